@@ -23,6 +23,7 @@
     <module>bundles/store</module>
     <module>bundles/scheduler</module>
     <module>bundles/jobtracker</module>
+    <module>bundles/triggers</module>
     <module>bundles/tasktracker</module>
     <module>programs/installer</module>
     <module>programs/runners</module>
@@ -129,6 +130,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>notify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>triggers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

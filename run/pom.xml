@@ -84,6 +84,11 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>triggers</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>web</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -219,6 +224,8 @@
             <groupId>org.apache.maven.plugins</groupId>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
+              <!-- Much of their time is spent waiting for another process. -->
+              <forkCount>2</forkCount>
               <environmentVariables>
                 <LC_ALL>C.UTF-8</LC_ALL>
               </environmentVariables>

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** Measures what a job type adds to the time that its engine takes when it is called directly. */
 public final class Overhead {
@@ -31,11 +31,7 @@ public final class Overhead {
       }
     }
     // Only after a success: a failure's message points at the logs in it.
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    PathUtils.deleteDirectory(folder);
   }
 
   private static void measure(Server server, Workload workload, Path folder, int rounds)

@@ -2,6 +2,7 @@ package dev.headway.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.ByteArrayOutputStream;
@@ -95,7 +96,7 @@ final class Server implements AutoCloseable {
       }
     }
     body.write(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
-    post("/manager", "multipart/form-data; boundary=" + boundary, body.toByteArray());
+    send("POST", "/manager", "multipart/form-data; boundary=" + boundary, body.toByteArray());
   }
 
   /** Runs the flow {@code job}. The time is from the request to the end that the server records. */
@@ -119,16 +120,29 @@ final class Server implements AutoCloseable {
     }
   }
 
-  private JsonObject post(String path, String form) throws IOException, InterruptedException {
-    return post(path, FORM, form.getBytes(UTF_8));
+  JsonObject rest(String method, String path, Map<String, ?> body)
+      throws IOException, InterruptedException {
+    return send(
+        method,
+        "/api/v1" + path,
+        "application/json",
+        body.isEmpty() ? new byte[0] : new Gson().toJson(body).getBytes(UTF_8));
   }
 
-  private JsonObject post(String path, String type, byte[] body)
+  Duration processorTime() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  private JsonObject post(String path, String form) throws IOException, InterruptedException {
+    return send("POST", path, FORM, form.getBytes(UTF_8));
+  }
+
+  private JsonObject send(String method, String path, String type, byte[] body)
       throws IOException, InterruptedException {
     HttpRequest request =
         HttpRequest.newBuilder(address.resolve(path))
             .header("Content-Type", type)
-            .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
             .build();
     JsonObject reply =
         JsonParser.parseString(client.send(request, HttpResponse.BodyHandlers.ofString()).body())

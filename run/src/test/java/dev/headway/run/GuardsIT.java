@@ -43,7 +43,9 @@ class GuardsIT {
           "listProjects",
           "listDeletedProjects",
           "listRuns",
-          "watchRuns");
+          "watchRuns",
+          "listSchedules",
+          "listBackfills");
 
   private static final Set<String> AJAX_FOR_ANY_USER =
       Set.of(
@@ -51,29 +53,37 @@ class GuardsIT {
           "checkForWritePermission",
           "fetchallprojects",
           "fetchuserprojects",
-          "fetch");
+          "fetch",
+          "fetchSchedules",
+          "loadFlow");
 
   private static final Map<String, List<String>> AJAX_BEYOND_READING =
       Map.of(
-          "WRITE", List.of("changeDescription", "setJobOverrideProperty"),
+          "WRITE",
+          List.of("changeDescription", "setJobOverrideProperty"),
           "EXECUTE",
-              List.of(
-                  "executeFlow",
-                  "getRunning",
-                  "cancelFlow",
-                  "pauseFlow",
-                  "resumeFlow",
-                  "retryFailedJobs"),
+          List.of(
+              "executeFlow",
+              "fetchscheduledflowgraph",
+              "getRunning",
+              "cancelFlow",
+              "pauseFlow",
+              "resumeFlow",
+              "retryFailedJobs"),
+          "SCHEDULE",
+          List.of("scheduleCronFlow", "scheduleFlow", "removeSched", "setSla"),
           "ADMIN",
-              List.of(
-                  "addPermission",
-                  "changePermission",
-                  "addProxyUser",
-                  "removeProxyUser",
-                  "setFlowLock",
-                  "reloadExecutors",
-                  "enableQueueProcessor",
-                  "disableQueueProcessor"));
+          List.of(
+              "pauseTrigger",
+              "resumeTrigger",
+              "addPermission",
+              "changePermission",
+              "addProxyUser",
+              "removeProxyUser",
+              "setFlowLock",
+              "reloadExecutors",
+              "enableQueueProcessor",
+              "disableQueueProcessor"));
 
   private static final String COOKIE = "azkaban.browser.session.id=";
 
@@ -99,10 +109,17 @@ class GuardsIT {
     projectId = admin.get("/projects/" + project).text("id");
     run = admin.submit(project, "job", "");
     admin.awaitStatus(run, "FAILED");
+    admin.put(
+        "/projects/" + project + "/flows/job/schedules/default",
+        "{'cron': '0 0 0 2 1 ? 2020,2099'}");
+    // The project, its schedule and this backfill, which has nothing to run, all have the id 1.
+    admin.post(
+        "/projects/" + project + "/flows/job/backfills",
+        "{'from': '2020-01-02', 'to': '2020-01-02', 'choice': 'FAILED'}");
     admin.newUser("nobody");
     careless = admin.newUser("careless");
     powerless = admin.newToken("nobody");
-    for (String right : List.of("READ", "WRITE", "EXECUTE", "ADMIN")) {
+    for (String right : List.of("READ", "WRITE", "EXECUTE", "SCHEDULE", "ADMIN")) {
       admin.newUser(right);
       admin.put(
           "/projects/" + project + "/users/" + right,
@@ -121,6 +138,7 @@ class GuardsIT {
 
   private static String state() throws Exception {
     return admin.get("/projects").body()
+        + admin.get("/schedules").body()
         + admin.get("/runs").body()
         + admin.get(run).body()
         + admin.get("/audit?limit=1000").each("type").stream()
@@ -178,7 +196,8 @@ class GuardsIT {
         }
       }
     }
-    for (String list : List.of("/projects", "/deleted-projects", "/runs")) {
+    for (String list :
+        List.of("/projects", "/deleted-projects", "/schedules", "/backfills", "/runs")) {
       assertThat(bearer(powerless).get(list).each("id")).isEmpty();
     }
   }
@@ -202,12 +221,16 @@ class GuardsIT {
             + project
             + "&execid="
             + run.substring(6)
+            + "&projectName="
+            + project
+            + "&projectId=1&scheduleId=1&flowId=job&cronExpression=*+*+*+*+*&settings%5B0%5D=,FINISH,1:00,true,true"
             + "&flow=job&flowName=job&jobName=job&node=job&jobId=job&jobid=job&name=nobody&group=false&description=x&isLocked=true&start=0&length=9&offset=0&lastUpdateTime=0"
             + Stream.of("admin", "read", "write", "execute", "schedule")
                 .map(right -> "&permissions%5B" + right + "%5D=true")
                 .collect(Collectors.joining());
     Map<String, String> targets = new TreeMap<>();
-    for (String path : List.of("/index", "/manager", "/executor", "/history")) {
+    for (String path :
+        List.of("/index", "/manager", "/executor", "/history", "/schedule", "/flowtrigger")) {
       String known =
           Http.json(server.client().get(path + "?ajax=none" + parameters))
               .get("error")

@@ -55,6 +55,8 @@ class RestApiIT {
     controls();
     streams();
     site();
+    schedules();
+    backfills();
     assertThat(admin.untried()).isEmpty();
   }
 
@@ -235,6 +237,48 @@ class RestApiIT {
           .doesNotContain("INFO - try 0")
           .contains("INFO - try 1");
     }
+  }
+
+  private static void schedules() throws Exception {
+    String name = admin.newProject(ProjectFiles.script("true"));
+    String schedule = "/projects/" + name + "/flows/job/schedules/often";
+    admin.put(
+        schedule,
+        "{'period': '1s', 'conditions': [{'type': 'event', 'parameters': {'name': 'ready'}}], 'options': {'slas': [{'within': '1h'}]}}");
+    Patiently.await()
+        .until(
+            () -> admin.get(schedule + "/ticks").body().contains("Waiting for the event ready."));
+    admin.post("/projects/" + name + "/events/ready", "");
+    Patiently.await()
+        .until(() -> admin.get("/runs?project=" + name).each("source").contains("EVENT"));
+    assertThat(admin.post(schedule + "/pause", "").text("pause")).isEqualTo("Paused by admin.");
+    assertThat(admin.get(schedule).json().keySet()).doesNotContain("nextTime");
+    admin.post(schedule + "/resume", "");
+    assertThat(admin.get("/schedules?project=" + name).each("name")).containsExactly("often");
+    admin.delete(schedule);
+  }
+
+  private static void backfills() throws Exception {
+    String backfills =
+        "/projects/" + admin.newProject(ProjectFiles.script("sleep 600")) + "/flows/job/backfills";
+    assertThat(admin.post(backfills + "/plan", "{'from': '2020-02-28', 'to': '2020-03-01'}").body())
+        .contains("2020-02-29T00:00:00");
+    assertThat(
+            admin
+                .send("POST", backfills, "{'from': '2020-01-01', 'to': '2020-12-31'}")
+                .text("error"))
+        .startsWith("That is 366 runs.");
+    String backfill =
+        "/backfills/"
+            + admin
+                .post(backfills, "{'from': '2020-01-01', 'to': '2020-12-31', 'isConfirmed': true}")
+                .text("id");
+    Patiently.await().until(() -> admin.get(backfill).body().contains("{\"RUNNING\":1}"));
+    admin.post(backfill + "/pause", "");
+    admin.post(backfill + "/resume", "");
+    admin.post(backfill + "/cancel", "");
+    Patiently.await().until(() -> admin.get(backfill).body().contains("{\"KILLED\":1}"));
+    assertThat(admin.get("/backfills").each("state")).containsExactly("CANCELLED");
   }
 
   private static void site() throws Exception {

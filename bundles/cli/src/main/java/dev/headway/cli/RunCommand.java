@@ -10,11 +10,14 @@ import dev.headway.cli.run.RunFollower;
 import dev.headway.cli.run.RunPlan;
 import dev.headway.cli.run.Terminal;
 import dev.headway.core.RefusedException;
+import dev.headway.core.Times;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +65,12 @@ final class RunCommand implements Callable<Integer> {
   @Mixin FlowOptions flowOptions;
 
   @Option(
+      names = "--date",
+      paramLabel = "TIME",
+      description = "The run's logical time, as in 2026-03-02 or 2026-03-02T04:00. Default: now")
+  @Nullable String date;
+
+  @Option(
       names = "--slots",
       paramLabel = "N",
       description = "How many jobs run at once. Default: 10")
@@ -83,6 +92,11 @@ final class RunCommand implements Callable<Integer> {
     RunOptions options = options();
     PrintWriter errors = spec.commandLine().getErr();
     try (Sandbox sandbox = new Sandbox(framework, common.home(), settings())) {
+      Clock clock = sandbox.clock();
+      Occasion occasion =
+          Occasion.manual(
+              date == null ? clock.millis() : Times.parse("--date", date, clock.getZone()),
+              clock.getZone());
       ProjectCatalog.Upload upload = sandbox.upload(project.source, project.parameters.keySet());
       upload.report().findings().forEach(errors::println);
       errors.flush();
@@ -93,7 +107,8 @@ final class RunCommand implements Callable<Integer> {
       RunPlan plan = RunPlan.of(upload.report().definition(), flow, options, sandbox.jobTypes());
       Terminal terminal = Terminal.of(spec.commandLine().getOut());
       Status status =
-          new RunFollower(sandbox.tracker(), plan, terminal).run(upload.project(), Sandbox.USER);
+          new RunFollower(sandbox.tracker(), plan, terminal)
+              .run(upload.project(), Sandbox.USER, occasion);
       if (keep) {
         terminal.line("The run's files are kept under " + sandbox.keep());
       }

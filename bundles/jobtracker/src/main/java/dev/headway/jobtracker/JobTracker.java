@@ -11,16 +11,19 @@ import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.LogPage;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
+import dev.headway.core.run.Sla;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.store.ProjectStore;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.trigger.Firing;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
@@ -36,11 +39,15 @@ import dev.headway.jobtracker.view.Logs;
 import dev.headway.jobtracker.view.RunViews;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -61,6 +68,7 @@ public final class JobTracker
   private final Logs logs;
   private final CurrentDefaults site;
   private final int mostFlowRetries;
+  private final Clock clock;
 
   @Activate
   public JobTracker(
@@ -75,6 +83,7 @@ public final class JobTracker
       throws IOException {
     this.projects = projects;
     this.store = store;
+    this.clock = settings.clock();
     this.versions = versions;
     this.site = new CurrentDefaults(settings, reader);
     JobProperties properties = new JobProperties(settings, site, resolver, amendments);
@@ -93,37 +102,88 @@ public final class JobTracker
 
   @Override
   public Submitted submit(Project project, String flow, RunOptions options, String user) {
+    return submit(project, flow, options, user, Occasion.manual(clock.millis(), clock.getZone()));
+  }
+
+  @Override
+  public Submitted submit(
+      Project project, String flow, RunOptions options, String user, Occasion occasion) {
     site.refresh();
-    RunGraph graph = versions.graph(latest(project), flow);
+    RunGraph graph = versions.graph(latest(project.id()), flow);
+    List<String> warnings = check(graph, options);
+    RunOptions effective = withFlowsFailureAction(options, graph.flow());
+    return new Submitted(
+        loop.call(tracker -> tracker.submit(graph, effective, user, occasion, warnings)), warnings);
+  }
+
+  @Override
+  public List<String> check(Project project, String flow, RunOptions options) {
+    return check(versions.graph(latest(project.id()), flow), options);
+  }
+
+  private List<String> check(RunGraph graph, RunOptions options) {
     if (Terms.read(options, graph.flow()).retry().most() > mostFlowRetries) {
       throw RefusedException.invalid(
           "The flow parameter %s can be up to %d on this server."
               .formatted(Terms.MOST_RETRIES, mostFlowRetries));
     }
-    RunOptions effective = withFlowsFailureAction(options, graph.flow());
-    List<String> warnings =
-        Stream.concat(options.disabled().stream(), options.nodeProperties().keySet().stream())
-            .distinct()
-            .filter(nestedId -> graph.find(nestedId).isEmpty())
-            .map(
-                nestedId ->
-                    "Flow %s has no job named '%s', so the option for it has no effect."
-                        .formatted(flow, nestedId))
-            .toList();
+    return Stream.of(
+            options.disabled().stream(),
+            options.nodeProperties().keySet().stream(),
+            options.sla().rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
+        .flatMap(Function.identity())
+        .distinct()
+        .filter(nestedId -> graph.find(nestedId).isEmpty())
+        .map(
+            nestedId ->
+                "Flow %s has no job named '%s', so the option for it has no effect."
+                    .formatted(graph.flow().id(), nestedId))
+        .toList();
+  }
 
-    return new Submitted(
-        loop.call(tracker -> tracker.submit(graph, effective, user, warnings)), warnings);
+  @Override
+  public List<Optional<String>> fire(List<Firing> firings) {
+    site.refresh();
+    Map<Long, Project> latest = new HashMap<>();
+    List<Function<Tracker, Optional<String>>> steps =
+        firings.stream().map(firing -> prepare(firing, latest)).toList();
+    return loop.call(tracker -> steps.stream().map(step -> step.apply(tracker)).toList());
+  }
+
+  /**
+   * Reads the store on the caller's thread. A refusal is kept for the tracker, which stores it with
+   * the tick.
+   */
+  private Function<Tracker, Optional<String>> prepare(Firing firing, Map<Long, Project> latest) {
+    try {
+      RunGraph graph =
+          versions.graph(latest.computeIfAbsent(firing.projectId(), this::latest), firing.flow());
+      return tracker ->
+          tracker.fire(firing, () -> graph, withFlowsFailureAction(firing.options(), graph.flow()));
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      return tracker ->
+          tracker.fire(
+              firing,
+              () -> {
+                throw refusal;
+              },
+              firing.options());
+    }
   }
 
   /** The caller's record is as old as its look-up. */
-  private Project latest(Project project) {
-    return projects
-        .find(project.name())
-        .filter(found -> found.id() == project.id())
-        .orElseThrow(
-            () ->
-                RefusedException.notFound(
-                    "Project %s has been deleted.".formatted(project.name())));
+  private Project latest(long projectId) {
+    Project project =
+        projects
+            .find(projectId)
+            .orElseThrow(() -> RefusedException.notFound("The project has been purged."));
+    if (project.isDeleted()) {
+      throw RefusedException.notFound("Project %s has been deleted.".formatted(project.name()));
+    }
+    return project;
   }
 
   private static RunOptions withFlowsFailureAction(RunOptions options, FlowDefinition flow) {

@@ -46,9 +46,10 @@ final class Letters {
         new StringBuilder(brief(run))
             .append("\n\nSubmitted by ")
             .append(run.submitUser())
-            .append(".\nStarted ")
-            .append(time(run.startTime()))
             .append(".\n");
+    if (run.startTime() >= 0) {
+      text.append("Started ").append(time(run.startTime())).append(".\n");
+    }
     if (run.endTime() >= 0) {
       text.append("Ended ")
           .append(time(run.endTime()))
@@ -99,10 +100,18 @@ final class Letters {
   }
 
   Optional<String> link(RunReport run) {
-    return serverUrl.map(url -> url + "/executor?execid=" + run.id());
+    return serverUrl.filter(any -> run.id() > 0).map(url -> url + "/executor?execid=" + run.id());
   }
 
   private static String headline(RunReport run) {
+    if (run.alert() != null) {
+      return (run.id() > 0 ? "Run " + run.id() + " of " : "")
+          + run.project()
+          + "/"
+          + run.flow()
+          + ": "
+          + run.alert().replaceFirst("\\.$", "");
+    }
     String what =
         switch (run.status()) {
           case SUCCEEDED -> "succeeded";

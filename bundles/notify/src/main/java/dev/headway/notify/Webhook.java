@@ -18,14 +18,15 @@ record Webhook(Requests requests, Letters letters) implements Notifier {
 
   private record Message(
       String text,
-      long id,
+      @Nullable Long id,
       String project,
       String flow,
       Status status,
       @Nullable String reason,
       String submitUser,
-      String startTime,
-      String endTime,
+      @Nullable String alert,
+      @Nullable String startTime,
+      @Nullable String endTime,
       List<RunReport.Failure> failures,
       @Nullable Long retriedAs,
       @Nullable String url) {}
@@ -41,14 +42,15 @@ record Webhook(Requests requests, Letters letters) implements Notifier {
     Message message =
         new Message(
             escape(letters.brief(run)),
-            run.id(),
+            run.id() < 0 ? null : run.id(),
             run.project(),
             run.flow(),
             run.status(),
             run.reason(),
             run.submitUser(),
-            Instant.ofEpochMilli(run.startTime()).toString(),
-            Instant.ofEpochMilli(run.endTime()).toString(),
+            run.alert(),
+            time(run.startTime()),
+            time(run.endTime()),
             run.failures(),
             run.retriedAs() < 0 ? null : run.retriedAs(),
             letters.link(run).orElse(null));
@@ -64,5 +66,9 @@ record Webhook(Requests requests, Letters letters) implements Notifier {
         .replace("<", "&lt;")
         .replace(">", "&gt;")
         .replace("@", "@\u200b");
+  }
+
+  private static @Nullable String time(long millis) {
+    return millis < 0 ? null : Instant.ofEpochMilli(millis).toString();
   }
 }

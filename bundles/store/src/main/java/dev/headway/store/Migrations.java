@@ -25,7 +25,8 @@ final class Migrations {
       List.of(
           "V1__projects_and_runs.sql",
           "V2__attempt_details.sql",
-          "V3__rights_secrets_and_notices.sql");
+          "V3__rights_secrets_and_notices.sql",
+          "V4__schedules_and_backfills.sql");
 
   private Migrations() {}
 

@@ -48,7 +48,8 @@ final class Purge {
             row -> row.getString(1),
             projectId,
             projectId);
-    for (String table : List.of("overrides", "secrets", "project_versions")) {
+    for (String table :
+        List.of("overrides", "secrets", "events", "backfills", "project_versions")) {
       session.update("DELETE FROM " + table + " WHERE project_id = ?", projectId);
     }
     session.update(

@@ -1,6 +1,7 @@
 package dev.headway.store;
 
 import dev.headway.core.run.Lineage;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.RunRecord;
@@ -9,15 +10,20 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The rows of {@code runs}. */
 final class RunTable {
+  static final String OCCASION =
+      "source, origin_id, logical_time, interval_start, interval_end, zone";
   private static final String SELECT =
       """
       SELECT id, submit_time, uuid, project_id, version, flow, submit_user, options,
         follows, root, parent, retry,
-        status, start_time, end_time, update_time, reason, worker, log_length, retried_as
-      FROM runs""";
+        status, start_time, end_time, update_time, reason, worker, log_length, retried_as, breaches,
+        %s
+      FROM runs"""
+          .formatted(OCCASION);
 
   private RunTable() {}
 
@@ -25,8 +31,9 @@ final class RunTable {
   static void insert(Session session, RunRecord run) throws SQLException {
     RunRecord.Submission asked = run.submission();
     Lineage lineage = asked.lineage();
+    Occasion occasion = asked.occasion();
     session.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '')",
         run.id(),
         asked.uuid(),
         asked.projectId(),
@@ -38,7 +45,13 @@ final class RunTable {
         lineage.follows(),
         lineage.root(),
         lineage.parent(),
-        lineage.retry());
+        lineage.retry(),
+        occasion.source().name(),
+        occasion.originId(),
+        occasion.logicalTime(),
+        occasion.intervalStart(),
+        occasion.intervalEnd(),
+        occasion.zone());
   }
 
   static void update(Session session, RunRecord run) throws SQLException {
@@ -46,7 +59,7 @@ final class RunTable {
     session.update(
         """
         UPDATE runs SET status = ?, start_time = ?, end_time = ?, update_time = ?, reason = ?,
-          worker = ?, log_length = ?, retried_as = ? WHERE id = ?""",
+          worker = ?, log_length = ?, retried_as = ?, breaches = ? WHERE id = ?""",
         now.status().name(),
         now.startTime(),
         now.endTime(),
@@ -55,6 +68,7 @@ final class RunTable {
         now.worker(),
         now.logLength(),
         now.retriedAs(),
+        String.join(" ", now.breaches()),
         run.id());
   }
 
@@ -102,7 +116,8 @@ final class RunTable {
             row.getString(6),
             row.getString(7),
             StoredJson.options(row.getString(8)),
-            new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12))),
+            new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12)),
+            occasion(row, 22)),
         new RunRecord.Progress(
             Status.valueOf(row.getString(13)),
             row.getLong(14),
@@ -111,6 +126,17 @@ final class RunTable {
             row.getString(17),
             row.getString(18),
             row.getLong(19),
-            row.getLong(20)));
+            row.getLong(20),
+            row.getString(21).isEmpty() ? Set.of() : Set.of(row.getString(21).split(" "))));
+  }
+
+  static Occasion occasion(ResultSet row, int first) throws SQLException {
+    return new Occasion(
+        Occasion.Source.valueOf(row.getString(first)),
+        row.getLong(first + 1),
+        row.getLong(first + 2),
+        row.getLong(first + 3),
+        row.getLong(first + 4),
+        row.getString(first + 5));
   }
 }

@@ -48,7 +48,7 @@ public final class SqlProjectStore implements ProjectStore {
         session -> {
           long id = session.number("SELECT max(id) FROM projects") + 1;
           session.update(
-              "INSERT INTO projects VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, NULL, FALSE) ON CONFLICT (live_name) DO NOTHING",
+              "INSERT INTO projects VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, NULL, FALSE, 0) ON CONFLICT (live_name) DO NOTHING",
               id,
               name,
               ProjectTable.liveName(name),

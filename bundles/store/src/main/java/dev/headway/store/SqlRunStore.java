@@ -9,6 +9,7 @@ import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.trigger.Tick;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
@@ -63,6 +64,9 @@ public final class SqlRunStore implements RunStore {
           }
           for (RunChanges.LogAppend text : changes.logs()) {
             LogTable.append(session, text);
+          }
+          for (Tick tick : changes.ticks()) {
+            TickTable.put(session, tick);
           }
           for (Notice notice : changes.notices()) {
             outbox.insert(session, notice);

@@ -9,6 +9,7 @@ import com.google.gson.reflect.TypeToken;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
 import dev.headway.core.worker.AttemptDetails;
 import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
@@ -39,10 +40,12 @@ final class StoredJson {
     return GSON.fromJson(json, type);
   }
 
-  /** Options that were stored before there was mail have none. */
+  /** Options that were stored before there were mail and SLAs have neither. */
   static RunOptions options(String json) {
     RunOptions options = GSON.fromJson(json, RunOptions.class);
-    return options.withMail(requireNonNullElse(options.mail(), MailOptions.DEFAULT));
+    return options
+        .withMail(requireNonNullElse(options.mail(), MailOptions.DEFAULT))
+        .withSla(requireNonNullElse(options.sla(), Sla.NONE));
   }
 
   static @Nullable String ofOutputs(Map<String, String> outputs) {

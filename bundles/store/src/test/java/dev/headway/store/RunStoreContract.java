@@ -46,12 +46,20 @@ abstract class RunStoreContract extends StoreFixture {
     RunRecord submitted = Samples.newRun(id, project);
     runs.commit(
         new RunChanges(
-            List.of(submitted), List.of(submitted), List.of(), List.of(), List.of(), List.of()));
+            List.of(submitted),
+            List.of(submitted),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of()));
     return submitted;
   }
 
   private void save(RunRecord record, List<JobRecord> jobs, List<AttemptRecord> attempts) {
-    runs.commit(new RunChanges(List.of(), List.of(record), jobs, attempts, List.of(), List.of()));
+    runs.commit(
+        new RunChanges(
+            List.of(), List.of(record), jobs, attempts, List.of(), List.of(), List.of()));
   }
 
   private void append(LogKey log, long offset, String text) {
@@ -62,6 +70,7 @@ abstract class RunStoreContract extends StoreFixture {
             List.of(),
             List.of(),
             List.of(new RunChanges.LogAppend(log, offset, text)),
+            List.of(),
             List.of()));
   }
 
@@ -133,6 +142,7 @@ abstract class RunStoreContract extends StoreFixture {
             List.of(Samples.endedJob(run, 1)),
             List.of(Samples.runningAttempt(run, 1, 0)),
             List.of(text, text),
+            List.of(),
             List.of());
     assertThatThrownBy(() -> runs.commit(changes))
         .isInstanceOfSatisfying(

@@ -10,6 +10,7 @@ import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.Lineage;
 import dev.headway.core.run.MailOptions;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
@@ -22,6 +23,7 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Records in which every component is set, and to a value of its own. */
 final class Samples {
@@ -98,15 +100,24 @@ final class Samples {
             "流",
             "bob",
             options(),
-            new Lineage(1, 2, 3, 4)),
-        new RunRecord.Progress(Status.PREPARING, -1, -1, time(0), null, null, 0, -1));
+            new Lineage(1, 2, 3, 4),
+            new Occasion(Occasion.Source.BACKFILL, 6, time(10), time(11), time(12), "Asia/Tokyo")),
+        new RunRecord.Progress(Status.PREPARING, -1, -1, time(0), null, null, 0, -1, Set.of()));
   }
 
   static RunRecord failed(RunRecord run) {
     return new RunRecord(
         run.submission(),
         new RunRecord.Progress(
-            Status.FAILED, time(1), time(2), time(3), "Job 报表 failed.", "w1", 5_000_000_000L, 8));
+            Status.FAILED,
+            time(1),
+            time(2),
+            time(3),
+            "Job 报表 failed.",
+            "w1",
+            5_000_000_000L,
+            8,
+            Set.of("0:0", "kill:1:0")));
   }
 
   static JobRecord queuedJob(RunRecord run, int job, long updateTime) {

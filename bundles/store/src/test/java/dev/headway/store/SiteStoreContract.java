@@ -94,7 +94,8 @@ abstract class SiteStoreContract extends StoreFixture {
             List.of(),
             List.of(),
             List.of(),
-            List.of(callback("http://u:p@a/1"), callback("http://A/2"), callback("http://b:80"))));
+            List.of(callback("http://u:p@a/1"), callback("http://A/2"), callback("http://b:80")),
+            List.of()));
     assertThat(announcements).hasValue(1);
     assertThat(outbox.due(0)).map(Outbox.Entry::receiver).containsExactly("a", "b:80");
     outbox.postpone(1, 500, "Refused.");

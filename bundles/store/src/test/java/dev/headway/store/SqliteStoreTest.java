@@ -7,6 +7,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectRules;
 import dev.headway.core.run.Lineage;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
@@ -107,7 +108,8 @@ class SqliteStoreTest {
                   null,
                   RunOptions.DEFAULT,
                   Lineage.NONE,
-                  -1));
+                  -1,
+                  new Occasion(Occasion.Source.MANUAL, -1, 7, -86_400_000, 0, "UTC")));
       assertThat(run.jobs()).singleElement().extracting(JobRecord::wasLost).isEqualTo(false);
     }
 

@@ -64,7 +64,7 @@ class StoredJsonTest {
             JsonParser.parseString(
                 OPTIONS.replaceFirst(
                     "\\{",
-                    "{level: 0, mail: {success: ['a@b'], onFirstFailure: true, onLastFailure: false},")));
+                    "{level: 0, sla: {rules: [], emails: []},  mail: {success: ['a@b'], onFirstFailure: true, onLastFailure: false},")));
   }
 
   @Test

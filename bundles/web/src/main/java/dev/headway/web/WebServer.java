@@ -6,6 +6,8 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.Outbox;
 import dev.headway.core.store.UserStore;
+import dev.headway.core.trigger.Backfills;
+import dev.headway.core.trigger.Schedules;
 import dev.headway.web.action.Actions;
 import dev.headway.web.azkaban.AzkabanApi;
 import dev.headway.web.http.Api;
@@ -42,6 +44,8 @@ public final class WebServer {
       @Reference UserStore userStore,
       @Reference AuditLog audit,
       @Reference Outbox outbox,
+      @Reference Schedules schedules,
+      @Reference Backfills backfills,
       @Reference Users users)
       throws Exception {
     Logins logins = new Logins(settings);
@@ -49,7 +53,8 @@ public final class WebServer {
     Identification identification = new Identification(settings, users, logins, tokens, audit);
     Actions actions =
         Actions.over(
-            new Actions.Services(settings, catalog, tracker, userStore, audit, outbox),
+            new Actions.Services(
+                settings, catalog, tracker, userStore, audit, outbox, schedules, backfills),
             users,
             logins,
             tokens);

@@ -2,13 +2,12 @@ package dev.headway.cli.client;
 
 import dev.headway.cli.host.Framework;
 import java.util.List;
-import java.util.concurrent.Callable;
 
 /** The commands that go to a server. */
 public final class ClientCommands {
   private ClientCommands() {}
 
-  public static List<Callable<Integer>> all(Framework framework) {
+  public static List<Object> all(Framework framework) {
     return List.of(
         new LoginCommand(),
         new LoginCommand.Logout(),
@@ -24,6 +23,11 @@ public final class ClientCommands {
         new ControlCommand.Pause(),
         new ControlCommand.Resume(),
         new ControlCommand.Succeed(),
+        ScheduleCommand.withSubcommands(framework),
+        new BackfillCommand(),
+        new BackfillCommand.Listing(),
+        new EventCommand(),
+        new ImportCommand(framework),
         new SecretsCommand(),
         new GrantCommand(),
         new UsersCommand(),

@@ -6,10 +6,11 @@ import com.google.gson.JsonParser;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An object in a reply of the server's. */
@@ -20,7 +21,7 @@ record Json(JsonObject object) {
   }
 
   boolean has(String name) {
-    return object.has(name);
+    return object.has(name) && !object.get(name).isJsonNull();
   }
 
   /** Empty if the member is left out. */
@@ -32,9 +33,25 @@ record Json(JsonObject object) {
     return elements(name).map(element -> new Json(element.getAsJsonObject())).toList();
   }
 
+  /** Empty if the member is left out. */
+  Json child(String name) {
+    return new Json(has(name) ? object.getAsJsonObject(name) : new JsonObject());
+  }
+
+  /** For an object whose members are all plain values. */
+  Map<String, String> asMap() {
+    Map<String, String> values = new LinkedHashMap<>();
+    object.keySet().forEach(name -> values.put(name, text(name)));
+    return values;
+  }
+
+  List<String> texts(String name) {
+    return elements(name).map(JsonElement::getAsString).toList();
+  }
+
   /** A list of texts, with commas between them. */
   String joined(String name) {
-    return elements(name).map(JsonElement::getAsString).collect(Collectors.joining(", "));
+    return String.join(", ", texts(name));
   }
 
   Optional<Instant> time(String name) {

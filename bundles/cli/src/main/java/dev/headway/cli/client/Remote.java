@@ -157,7 +157,7 @@ final class Remote {
         .header("Authorization", authorization);
   }
 
-  private Json read(HttpRequest.Builder request) throws InterruptedException {
+  Json read(HttpRequest.Builder request) throws InterruptedException {
     HttpResponse<String> response = exchange(request, HttpResponse.BodyHandlers.ofString(UTF_8));
     Json reply = parse(response.statusCode(), response.body());
     if (response.statusCode() >= 300 && !reply.has("findings")) {
@@ -166,8 +166,8 @@ final class Remote {
     return reply;
   }
 
-  private <T> HttpResponse<T> exchange(
-      HttpRequest.Builder request, HttpResponse.BodyHandler<T> body) throws InterruptedException {
+  <T> HttpResponse<T> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body)
+      throws InterruptedException {
     try {
       return client.send(request.build(), body);
     } catch (IOException e) {

@@ -39,13 +39,14 @@ final class RunsCommand extends ClientCommand {
                 "/runs",
                 Map.of("project", project, "flow", flow, "status", status, "user", user),
                 limit),
-        List.of("RUN", "PROJECT", "FLOW", "STATUS", "SUBMITTED", "BY", "TOOK"),
+        List.of("RUN", "PROJECT", "FLOW", "STATUS", "FOR", "SUBMITTED", "BY", "TOOK"),
         run ->
             List.of(
                 run.text("id"),
                 run.text("project"),
                 run.text("flow"),
                 run.text("status"),
+                run.localTime("logicalTime"),
                 run.localTime("submitTime"),
                 run.text("submitUser"),
                 RunText.took(run)));

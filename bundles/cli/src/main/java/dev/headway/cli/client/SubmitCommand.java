@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -57,6 +58,12 @@ final class SubmitCommand extends ClientCommand {
   @Option(names = "--pipeline-level", paramLabel = "N", description = "From 1 to 3. Default: 1")
   int level = 1;
 
+  @Option(
+      names = "--date",
+      paramLabel = "TIME",
+      description = "The run's logical time. A date means that day's first tick. Default: now")
+  @Nullable String date;
+
   @Option(names = "--wait", description = Waiter.HELP)
   boolean waits;
 
@@ -73,6 +80,7 @@ final class SubmitCommand extends ClientCommand {
                 concurrency,
                 "pipelineLevel",
                 level));
+    Optional.ofNullable(date).ifPresent(time -> body.put("logicalTime", time));
     options.failureAction().ifPresent(action -> body.put("failureAction", action));
     Json run =
         remote()

@@ -38,6 +38,10 @@ public final class Roles implements AutoCloseable {
     }
   }
 
+  Settings settings() {
+    return settings;
+  }
+
   public void startWeb() {
     start("web");
   }

@@ -7,6 +7,7 @@ import dev.headway.core.run.WorkerView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -60,6 +61,10 @@ public final class Sandbox implements AutoCloseable {
   public WorkerView worker() throws InterruptedException {
     roles.startTrackers();
     return tracker().workers().get(0);
+  }
+
+  public Clock clock() {
+    return roles.settings().clock();
   }
 
   public JobSubmissionProtocol tracker() {

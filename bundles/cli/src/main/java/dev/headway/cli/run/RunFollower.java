@@ -8,6 +8,7 @@ import dev.headway.core.project.Project;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.NodeView;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
 import java.util.ArrayList;
@@ -45,13 +46,13 @@ public final class RunFollower {
 
   /** Returns the status with which the run ended. The JobTracker must have no other run. */
   @SuppressWarnings("try") // The subscription is only held.
-  public Status run(Project project, String user) throws InterruptedException {
+  public Status run(Project project, String user, Occasion occasion) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
     try (JobSubmissionProtocol.Subscription events =
         tracker.subscribe(event -> arrivals.add(new Arrival(event, now())))) {
-      long runId = tracker.submit(project, plan.flow(), plan.options(), user).runId();
+      long runId = tracker.submit(project, plan.flow(), plan.options(), user, occasion).runId();
       terminal.line(
           "Running %s: %s.".formatted(plan.flow(), Words.count(plan.jobs().size(), "job")));
       while (!showNext(runId, user)) {

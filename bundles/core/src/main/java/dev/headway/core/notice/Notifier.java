@@ -15,6 +15,14 @@ public interface Notifier {
   /** What stands before a channel's name in a flow's settings. */
   String PREFIX = "headway.notify.";
 
+  /** The one key with that prefix which names no channel. */
+  String ONLY_FAILURES = PREFIX + "only.failures";
+
+  /** Whether a setting chooses a channel. */
+  static boolean isChannel(String key) {
+    return key.startsWith(PREFIX) && !key.equals(ONLY_FAILURES);
+  }
+
   String channel();
 
   /**

@@ -2,7 +2,9 @@ package dev.headway.core.run;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
+import dev.headway.core.trigger.Firing;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
@@ -28,6 +30,22 @@ public interface JobSubmissionProtocol {
 
   /** Starts a run of a flow in the latest version of a project. */
   Submitted submit(Project project, String flow, RunOptions options, String user);
+
+  /** The same, for a given logical time. */
+  Submitted submit(
+      Project project, String flow, RunOptions options, String user, Occasion occasion);
+
+  /**
+   * Refuses options that no run of the flow could be started with, and returns warnings about the
+   * rest.
+   */
+  List<String> check(Project project, String flow, RunOptions options);
+
+  /**
+   * Starts runs in one transaction. For each firing in turn, it returns why that was refused, if it
+   * was.
+   */
+  List<Optional<String>> fire(List<Firing> firings);
 
   /** RETRY also takes up a run that has ended, unless it succeeded. */
   void control(long runId, Control control, String user);

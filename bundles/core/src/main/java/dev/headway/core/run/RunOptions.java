@@ -22,7 +22,29 @@ public record RunOptions(
     List<String> disabled,
     Map<String, String> parameters,
     Map<String, Map<String, String>> nodeProperties,
-    MailOptions mail) {
+    MailOptions mail,
+    Sla sla) {
+  /** With no SLA. */
+  public RunOptions(
+      FailureAction failureAction,
+      boolean overridesFailureAction,
+      Concurrency concurrency,
+      int level,
+      List<String> disabled,
+      Map<String, String> parameters,
+      Map<String, Map<String, String>> nodeProperties,
+      MailOptions mail) {
+    this(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        parameters,
+        nodeProperties,
+        mail,
+        Sla.NONE);
+  }
 
   public static final RunOptions DEFAULT =
       new RunOptions(
@@ -56,7 +78,7 @@ public record RunOptions(
   /** These options, with a failure action that wins over the flow's own. */
   public RunOptions withFailureAction(FailureAction action) {
     return new RunOptions(
-        action, true, concurrency, level, disabled, parameters, nodeProperties, mail);
+        action, true, concurrency, level, disabled, parameters, nodeProperties, mail, sla);
   }
 
   public RunOptions withConcurrency(Concurrency option, int itsLevel) {
@@ -68,7 +90,8 @@ public record RunOptions(
         disabled,
         parameters,
         nodeProperties,
-        mail);
+        mail,
+        sla);
   }
 
   public RunOptions withDisabled(List<String> nestedIds) {
@@ -80,7 +103,8 @@ public record RunOptions(
         nestedIds,
         parameters,
         nodeProperties,
-        mail);
+        mail,
+        sla);
   }
 
   public RunOptions withParameters(Map<String, String> values) {
@@ -92,7 +116,8 @@ public record RunOptions(
         disabled,
         values,
         nodeProperties,
-        mail);
+        mail,
+        sla);
   }
 
   public RunOptions withNodeProperties(Map<String, Map<String, String>> values) {
@@ -104,7 +129,8 @@ public record RunOptions(
         disabled,
         parameters,
         values,
-        mail);
+        mail,
+        sla);
   }
 
   public RunOptions withMail(MailOptions options) {
@@ -116,6 +142,20 @@ public record RunOptions(
         disabled,
         parameters,
         nodeProperties,
-        options);
+        options,
+        sla);
+  }
+
+  public RunOptions withSla(Sla rules) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        parameters,
+        nodeProperties,
+        mail,
+        rules);
   }
 }

@@ -20,4 +20,5 @@ public record RunSummary(
     @Nullable String reason,
     RunOptions options,
     Lineage lineage,
-    long retriedAs) {}
+    long retriedAs,
+    Occasion occasion) {}

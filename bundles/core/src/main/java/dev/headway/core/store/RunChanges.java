@@ -1,6 +1,7 @@
 package dev.headway.core.store;
 
 import dev.headway.core.notice.Notice;
+import dev.headway.core.trigger.Tick;
 import java.util.List;
 
 /**
@@ -14,7 +15,8 @@ public record RunChanges(
     List<JobRecord> jobs,
     List<AttemptRecord> attempts,
     List<LogAppend> logs,
-    List<Notice> notices) {
+    List<Notice> notices,
+    List<Tick> ticks) {
   /** Text for the end of a log, which is {@code offset} bytes long. */
   public record LogAppend(LogKey log, long offset, String text) {}
 
@@ -23,6 +25,7 @@ public record RunChanges(
         && jobs.isEmpty()
         && attempts.isEmpty()
         && logs.isEmpty()
-        && notices.isEmpty();
+        && notices.isEmpty()
+        && ticks.isEmpty();
   }
 }

@@ -1,10 +1,12 @@
 package dev.headway.core.store;
 
 import dev.headway.core.run.Lineage;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
 import dev.headway.core.worker.RunKey;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A run: what was asked for, which never changes, and how far it has come. */
@@ -19,7 +21,8 @@ public record RunRecord(Submission submission, Progress progress) {
       String flow,
       String user,
       RunOptions options,
-      Lineage lineage) {}
+      Lineage lineage,
+      Occasion occasion) {}
 
   /**
    * How far the run has come.
@@ -28,6 +31,7 @@ public record RunRecord(Submission submission, Progress progress) {
    * @param worker the one that has the run's directory
    * @param logLength of the run's own log
    * @param retriedAs the run that its flow-level retry started, or -1
+   * @param breaches names for the SLA rules that have been acted on
    */
   public record Progress(
       Status status,
@@ -37,7 +41,8 @@ public record RunRecord(Submission submission, Progress progress) {
       @Nullable String reason,
       @Nullable String worker,
       long logLength,
-      long retriedAs) {}
+      long retriedAs,
+      Set<String> breaches) {}
 
   public long id() {
     return submission.key().id();
@@ -57,6 +62,7 @@ public record RunRecord(Submission submission, Progress progress) {
         progress.reason(),
         submission.options(),
         submission.lineage(),
-        progress.retriedAs());
+        progress.retriedAs(),
+        submission.occasion());
   }
 }

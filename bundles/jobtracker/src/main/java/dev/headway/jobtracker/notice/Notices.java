@@ -5,6 +5,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.notice.Notice;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.RunReport;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.properties.JobProperties;
@@ -18,13 +19,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides who is told of a change to a run. It only writes the notices: they are stored with the
  * change, and sent later.
  */
 public final class Notices {
-  private static final String ONLY_FAILURES = "headway.notify.only.failures";
+
   private static final int MOST_FAILURES = 5;
 
   /** Makes a notice, if one is asked for. */
@@ -62,7 +64,7 @@ public final class Notices {
     if (!node.isFlow()) {
       callbacks.add(run, change, now, sink);
     } else if (node.isTop() && change.status().isFinal()) {
-      RunReport report = report(run);
+      RunReport report = report(run, null);
       mail(run, report, sink);
       tellChannels(run, report, now, sink);
     } else if (node.isTop()
@@ -70,16 +72,24 @@ public final class Notices {
         && change.from() == Status.RUNNING
         && run.top().status() == Status.FAILED_FINISHING
         && run.submission().options().mail().onFirstFailure()) {
-      mail(run, report(run), sink);
+      mail(run, report(run, null), sink);
     }
   }
 
+  public void alert(Run run, String sentence, long now, Sink sink) {
+    RunReport report = report(run, sentence);
+    mail(run, report, sink);
+    tellChannels(run, report, now, sink);
+  }
+
   private static void mail(Run run, RunReport report, Sink sink) {
+    RunOptions options = run.submission().options();
     List<String> recipients =
-        run.submission()
-            .options()
-            .mail()
-            .recipients(report.status() == Status.SUCCEEDED, run.graph().settings());
+        report.alert() != null
+            ? options.sla().recipients(options.mail(), run.graph().settings())
+            : options
+                .mail()
+                .recipients(report.status() == Status.SUCCEEDED, run.graph().settings());
     if (!recipients.isEmpty()) {
       sink.notices()
           .accept(
@@ -93,7 +103,7 @@ public final class Notices {
 
   /** The site's channels are told as well as the flow's own. */
   private void tellChannels(Run run, RunReport report, long now, Sink sink) {
-    boolean hasFailed = report.status() != Status.SUCCEEDED;
+    boolean hasFailed = report.status() != Status.SUCCEEDED || report.alert() != null;
     Function<String, Function<String, Notice>> news =
         key ->
             destination ->
@@ -102,7 +112,7 @@ public final class Notices {
                     key.substring(Notifier.PREFIX.length()),
                     destination,
                     report);
-    if (hasFailed || !settings.flag(ONLY_FAILURES, false)) {
+    if (hasFailed || !settings.flag(Notifier.ONLY_FAILURES, false)) {
       channelKeys(settings.values().keySet())
           .forEach(key -> settings.text(key).map(news.apply(key)).ifPresent(sink.notices()));
     }
@@ -110,20 +120,18 @@ public final class Notices {
     for (String key : channelKeys(flow.properties().keySet())) {
       sink.attempt(
           () ->
-              hasFailed || !flow.get(ONLY_FAILURES).map(Boolean::parseBoolean).orElse(false)
+              hasFailed
+                      || !flow.get(Notifier.ONLY_FAILURES).map(Boolean::parseBoolean).orElse(false)
                   ? flow.get(key).map(news.apply(key))
                   : Optional.empty());
     }
   }
 
   private static List<String> channelKeys(Set<String> keys) {
-    return keys.stream()
-        .filter(key -> key.startsWith(Notifier.PREFIX) && !key.equals(ONLY_FAILURES))
-        .sorted()
-        .toList();
+    return keys.stream().filter(Notifier::isChannel).sorted().toList();
   }
 
-  private static RunReport report(Run run) {
+  private static RunReport report(Run run, @Nullable String alert) {
     List<RunReport.Failure> failures =
         run.jobs().stream()
             .filter(
@@ -151,6 +159,7 @@ public final class Notices {
         top.startTime(),
         top.endTime(),
         failures,
-        run.retriedAs());
+        run.retriedAs(),
+        alert);
   }
 }

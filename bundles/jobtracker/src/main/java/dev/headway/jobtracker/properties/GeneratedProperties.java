@@ -46,9 +46,23 @@ final class GeneratedProperties {
     keys.put("azkaban.flow.projectlastchangeddate", Long.toString(project.uploadTime()));
     keys.put("azkaban.flow.submituser", submission.user());
     keys.put("azkaban.flow.uuid", submission.uuid());
-    keys.put("azkaban.flow.executionsource", submission.lineage().parent() < 0 ? "adhoc" : "retry");
+    keys.put(
+        "azkaban.flow.executionsource",
+        submission.lineage().parent() >= 0
+            ? "retry"
+            : switch (submission.occasion().source()) {
+              case MANUAL -> "adhoc";
+              case EVENT -> "event";
+              case SCHEDULE, CATCH_UP, BACKFILL -> "schedule";
+            });
 
-    String start = TIMESTAMP.format(Instant.ofEpochMilli(run.top().startTime()).atZone(zone));
+    String start =
+        TIMESTAMP.format(
+            Instant.ofEpochMilli(
+                    submission.occasion().isBelated()
+                        ? submission.occasion().logicalTime()
+                        : run.top().startTime())
+                .atZone(zone));
     keys.put("azkaban.flow.start.timestamp", start);
     keys.put("azkaban.flow.start.year", start.substring(0, 4));
     keys.put("azkaban.flow.start.month", start.substring(5, 7));

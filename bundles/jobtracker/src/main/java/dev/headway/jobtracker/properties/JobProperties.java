@@ -141,6 +141,7 @@ public final class JobProperties {
   public Values ofFlow(Run run, long now) {
     Map<String, Property> merged = new HashMap<>(defaults.get().common());
     put(generated.ofRun(run), Location.GENERATED, merged);
+    merged.putAll(run.timeProperties());
     put(
         run.graph().settings(),
         Location.of("the settings of flow " + run.submission().flow()),
@@ -195,6 +196,7 @@ public final class JobProperties {
     merged.putAll(site.byType().getOrDefault(definition.type(), Map.of()));
     merged.putAll(run.graph().project().inheritedIn(definition.directory()));
     put(generated.ofRun(run), Location.GENERATED, merged);
+    merged.putAll(run.timeProperties());
     merged.putAll(run.graph().flow().config());
     putParameters(run, merged);
     for (Node flow : flows) {

@@ -2,6 +2,7 @@ package dev.headway.jobtracker.run;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.StoredRun;
@@ -9,8 +10,10 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a run that has not ended. Only a {@link Transition} changes its jobs. */
@@ -27,6 +30,10 @@ public final class Run {
   private long updateTime = Job.UNSET;
   private long logLength;
   private long retriedAs = Job.UNSET;
+  private final Set<String> breaches = new HashSet<>();
+
+  /** Worked out once, since every launch needs them. */
+  private @Nullable Map<String, Property> timeProperties;
 
   /** Why the run is paused, if it is. Its top flow keeps the status that it will go on with. */
   @Nullable String pause;
@@ -45,6 +52,7 @@ public final class Run {
     run.updateTime = stored.run().progress().updateTime();
     run.logLength = stored.run().progress().logLength();
     run.retriedAs = stored.run().progress().retriedAs();
+    run.breaches.addAll(stored.run().progress().breaches());
     run.pause =
         stored.run().progress().status() == Status.PAUSED ? stored.run().progress().reason() : null;
     stored.jobs().forEach(record -> run.jobs.get(record.job()).restore(record));
@@ -79,6 +87,40 @@ public final class Run {
 
   public Terms terms() {
     return terms;
+  }
+
+  public boolean isOf(Occasion.Source source) {
+    return submission.occasion().source() == source;
+  }
+
+  /** A backfill's runs come after all others, whatever they ask for. */
+  public int priority() {
+    return isOf(Occasion.Source.BACKFILL) ? terms.priority() - 1_000_000_000 : terms.priority();
+  }
+
+  public Map<String, Property> timeProperties() {
+    if (timeProperties == null) {
+      timeProperties = Property.from(Location.GENERATED, submission.occasion().properties());
+    }
+    return timeProperties;
+  }
+
+  /** False if this rule had already been broken by the job's present attempt. */
+  public boolean noteBreach(int rule, Job job) {
+    return breaches.add(rule + ":" + job.attempt);
+  }
+
+  void noteOverdue(Job job) {
+    breaches.add(overdueKey(job));
+  }
+
+  /** Whether it is an SLA that has killed the job's present attempt, and not a user. */
+  boolean isOverdue(Job job) {
+    return breaches.contains(overdueKey(job));
+  }
+
+  private static String overdueKey(Job job) {
+    return "kill:" + job.node.index() + ":" + job.attempt;
   }
 
   /** Whether it has been accepted, and has not been allowed to begin. */
@@ -179,6 +221,7 @@ public final class Run {
             isPaused() ? pause : top.reason,
             worker,
             logLength,
-            retriedAs));
+            retriedAs,
+            Set.copyOf(breaches)));
   }
 }

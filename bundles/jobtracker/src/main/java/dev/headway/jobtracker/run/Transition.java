@@ -81,6 +81,28 @@ public final class Transition {
     return new Transition(run, now).after(transition -> transition.killRun(reason));
   }
 
+  /**
+   * An SLA wants a job stopped, or all those of a flow. Unlike a user's kill, that leaves a job its
+   * retries.
+   */
+  public static List<Effect> overrun(Run run, Job late, String reason, long now) {
+    return new Transition(run, now)
+        .after(
+            transition -> {
+              if (late.node.isTop()) {
+                transition.killRun(reason);
+              }
+              for (Job job : late.node.isFlow() ? run.jobs() : List.of(late)) {
+                if (job.status == Status.RUNNING
+                    && !job.node.isFlow()
+                    && (job == late || job.node.embeddingFlows().contains(late.node))) {
+                  run.noteOverdue(job);
+                  transition.set(job, Status.KILLING, reason);
+                }
+              }
+            });
+  }
+
   static List<Effect> pause(Run run, String reason, long now) {
     return new Transition(run, now).after(transition -> transition.setPause(reason));
   }
@@ -191,6 +213,8 @@ public final class Transition {
       // Even if a kill was on its way: the work is done, and a retry of the run must not repeat it.
       job.outputs = outcome.outputs();
       end(job, Status.SUCCEEDED, false, null);
+    } else if (run.isOverdue(job) && job.attempt < policy.get().retries() && !isStopping()) {
+      retry(job, outcome, policy.get());
     } else if (outcome.kind() == Outcome.Kind.KILLED && job.status == Status.KILLING) {
       // KILLED says that its processes are gone, which nobody knows of an attempt that was lost.
       endBadly(job, Status.KILLED, outcome.reason());
@@ -203,17 +227,21 @@ public final class Transition {
     if (policy.succeedOnFailure()) {
       end(job, Status.FAILED_SUCCEEDED, false, outcome.reason());
     } else if (job.attempt < policy.retries() && !isStopping() && job.status != Status.KILLING) {
-      job.attempt++;
-      job.startTime = Job.UNSET;
-      job.dueTime = now + policy.backoffMillis();
-      if (run.isPaused()) {
-        set(job, Status.READY, outcome.reason());
-      } else {
-        enqueue(job, outcome.reason());
-      }
+      retry(job, outcome, policy);
     } else {
       job.wasLost = outcome.kind() == Outcome.Kind.LOST;
       endBadly(job, Status.FAILED, outcome.reason());
+    }
+  }
+
+  private void retry(Job job, Outcome outcome, FailurePolicy policy) {
+    job.attempt++;
+    job.startTime = Job.UNSET;
+    job.dueTime = now + policy.backoffMillis();
+    if (run.isPaused()) {
+      set(job, Status.READY, outcome.reason());
+    } else {
+      enqueue(job, outcome.reason());
     }
   }
 
@@ -310,7 +338,11 @@ public final class Transition {
     Optional<Job> failed =
         flow.node.nodes().stream().map(run::job).filter(Transition::failsItsFlow).findFirst();
     if (flow.status == Status.FAILED_FINISHING) {
-      end(flow, Status.FAILED, true, flow.reason);
+      boolean isOverdue =
+          flow.node.isTop()
+              && run.jobs().stream()
+                  .anyMatch(job -> job.status == Status.KILLED && run.isOverdue(job));
+      end(flow, isOverdue ? Status.KILLED : Status.FAILED, true, flow.reason);
     } else if (flow.status == Status.KILLING) {
       end(flow, Status.KILLED, true, flow.reason);
     } else if (failed.isPresent()) {

@@ -1,6 +1,9 @@
 package dev.headway.jobtracker.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.RefusedException;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.Run;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The runs that have not ended, by id and by flow. */
 public final class LiveRuns {
@@ -58,9 +62,16 @@ public final class LiveRuns {
     return byFlow.getOrDefault(flow, Collections.emptyNavigableSet());
   }
 
+  /** Oldest first, without those of backfills, which no other run waits for or is refused for. */
+  Stream<Run> foregroundOf(Flow flow) {
+    return idsOf(flow).stream()
+        .map(id -> requireNonNull(byId.get(id)))
+        .filter(run -> !run.isOf(Occasion.Source.BACKFILL));
+  }
+
   /** Or -1. */
   long newestOf(Flow flow) {
-    return idsOf(flow).isEmpty() ? -1 : idsOf(flow).last();
+    return foregroundOf(flow).mapToLong(run -> run.key().id()).max().orElse(-1);
   }
 
   Collection<Run> all() {

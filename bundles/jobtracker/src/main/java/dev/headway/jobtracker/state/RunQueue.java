@@ -2,6 +2,7 @@ package dev.headway.jobtracker.state;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.jobtracker.run.Run;
 import java.util.Comparator;
@@ -20,7 +21,7 @@ final class RunQueue {
   private static final String CAP = "azkaban.max.concurrent.runs.oneflow";
   private static final String EXCEPTIONS = "azkaban.concurrent.runs.oneflow.whitelist";
   private static final Comparator<Run> ORDER =
-      Comparator.comparingInt((Run run) -> -run.terms().priority())
+      Comparator.comparingInt((Run run) -> -run.priority())
           .thenComparingLong(run -> run.key().id());
 
   private final LiveRuns runs;
@@ -100,6 +101,43 @@ final class RunQueue {
   }
 
   /**
+   * Returns the options to run with. A run that makes up for the past is never refused. Nor is a
+   * tick while its schedule works off a backlog, unless the flow is slower than its ticks, when
+   * that would never end.
+   */
+  RunOptions settleOverlap(LiveRuns.Flow flow, RunOptions options, Occasion occasion, long now) {
+    if (options.concurrency() != RunOptions.Concurrency.SKIP || occasion.isBelated()) {
+      return options;
+    }
+    long interval = occasion.intervalEnd() - occasion.intervalStart();
+    if (occasion.source() != Occasion.Source.MANUAL
+        && runs.foregroundOf(flow).anyMatch(run -> isBacklog(run, occasion))
+        && runs.foregroundOf(flow)
+            .noneMatch(
+                run ->
+                    !run.isOf(Occasion.Source.CATCH_UP)
+                        && run.activeSince() >= 0
+                        && now - run.activeSince() > interval)) {
+      return options.withConcurrency(RunOptions.Concurrency.QUEUE, 0);
+    }
+    runs.foregroundOf(flow)
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw RefusedException.conflict(
+                  "Flow %s is already running, as run %d, so this run was skipped. To run alongside it, set the concurrency (Azkaban's concurrentOption) to ignore; to wait for it, to queue."
+                      .formatted(flow.name(), other.key().id()));
+            });
+    return options;
+  }
+
+  private static boolean isBacklog(Run run, Occasion tick) {
+    return run.isOf(Occasion.Source.CATCH_UP)
+        || (run.submission().occasion().originId() == tick.originId()
+            && run.submission().options().concurrency() == RunOptions.Concurrency.QUEUE);
+  }
+
+  /**
    * A run that has ended goes on at once or not at all, so it must not overstep what holds for the
    * others.
    */
@@ -109,7 +147,8 @@ final class RunQueue {
       throw RefusedException.conflict("An admin has stopped runs from beginning.");
     }
     if (isFull(ended)
-        || (!others.isEmpty()
+        || (runs.foregroundOf(LiveRuns.Flow.of(ended)).findAny().isPresent()
+            && !ended.isOf(Occasion.Source.BACKFILL)
             && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE)) {
       throw RefusedException.conflict(
           "Run %d cannot go on beside run %d of the same flow. Wait for that to end."
@@ -120,7 +159,13 @@ final class RunQueue {
   /** The run of the same flow that this one's concurrency option makes it wait for. */
   private Optional<Long> ahead(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
-    return switch (run.submission().options().concurrency()) {
+    RunOptions.Concurrency option =
+        run.isOf(Occasion.Source.BACKFILL)
+            ? RunOptions.Concurrency.IGNORE
+            : run.isOf(Occasion.Source.CATCH_UP)
+                ? RunOptions.Concurrency.QUEUE
+                : run.submission().options().concurrency();
+    return switch (option) {
       case IGNORE -> Optional.empty();
       // Otherwise it could take the last place under the cap, and wait for ever.
       case PIPELINE ->
@@ -128,15 +173,18 @@ final class RunQueue {
               .filter(Run::isHeld)
               .map(leader -> leader.key().id());
       case SKIP, QUEUE ->
-          runs.idsOf(flow).stream()
-              .filter(id -> id < run.key().id() || !runs.find(id).orElseThrow().isHeld())
+          runs.foregroundOf(flow)
+              .filter(other -> other.key().id() < run.key().id() || !other.isHeld())
+              .map(other -> other.key().id())
               .findFirst();
     };
   }
 
   private boolean isFull(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
-    return runs.idsOf(flow).size() - held.getOrDefault(flow, Set.of()).size() >= capOf(run);
+    // A backfill leaves the last place to the next tick.
+    int places = run.isOf(Occasion.Source.BACKFILL) ? Math.max(1, capOf(run) - 1) : capOf(run);
+    return runs.idsOf(flow).size() - held.getOrDefault(flow, Set.of()).size() >= places;
   }
 
   private int capOf(Run run) {

@@ -7,6 +7,7 @@ import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Lineage;
 import dev.headway.core.run.LogLine;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.scheduling.FreeSlot;
@@ -14,6 +15,8 @@ import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.trigger.Firing;
+import dev.headway.core.trigger.Tick;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogChunk;
@@ -35,10 +38,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * All of the JobTracker's live state, and the events that change it. One thread owns it. It writes
@@ -63,6 +66,7 @@ public final class Tracker {
   private final MissingTypes missingTypes;
   private final Overruns overruns;
   private final Notices notices;
+  private final Slas slas = new Slas();
   private Transaction transaction;
   private long lastRunId;
   private long now;
@@ -89,6 +93,7 @@ public final class Tracker {
     Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
     runs.add(run);
     queue.update(run);
+    slas.update(run);
     for (Job job : run.jobs()) {
       if (job.status() == Status.QUEUED) {
         enqueue(run, job);
@@ -103,25 +108,50 @@ public final class Tracker {
     now = Math.max(now, time);
   }
 
-  /** Accepts a run, and returns its id. */
+  /** For a flow with no schedule, now. */
   public long submit(RunGraph graph, RunOptions options, String user, List<String> warnings) {
-    refuseIfBarred(graph);
-    Set<Long> others = runs.idsOf(LiveRuns.Flow.of(graph));
-    if (!others.isEmpty() && options.concurrency() == RunOptions.Concurrency.SKIP) {
-      throw RefusedException.conflict(
-          "Flow %s is already running, as run %d, so this run was skipped. To run alongside it, set concurrentOption to ignore; to wait for it, to queue."
-              .formatted(graph.flow().id(), others.iterator().next()));
+    return submit(
+        graph, options, user, Occasion.manual(now, parts.settings().clock().getZone()), warnings);
+  }
+
+  /** Returns why the run was refused, if it was. The tick is stored either way. */
+  public Optional<String> fire(Firing firing, Supplier<RunGraph> graph, RunOptions options) {
+    Optional<Tick> tick = Optional.ofNullable(firing.tick());
+    try {
+      long runId = submit(graph.get(), options, firing.user(), firing.occasion(), List.of());
+      tick.ifPresent(due -> transaction.save(due.started(runId, now)));
+      return Optional.empty();
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      String reason = String.valueOf(refusal.getMessage());
+      tick.ifPresent(due -> transaction.save(due.skipped(reason, now)));
+      return Optional.of(reason);
     }
-    Run run = accept(graph, options, user, Lineage.NONE);
+  }
+
+  /** Accepts a run, and returns its id. */
+  public long submit(
+      RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
+    refuseIfBarred(graph);
+    Run run =
+        accept(
+            graph,
+            queue.settleOverlap(LiveRuns.Flow.of(graph), options, occasion, now),
+            user,
+            Lineage.NONE,
+            occasion);
     warnings.forEach(warning -> transaction.warn(run, warning));
     beginRuns();
     return run.key().id();
   }
 
-  private Run accept(RunGraph graph, RunOptions options, String user, Lineage lineage) {
+  private Run accept(
+      RunGraph graph, RunOptions options, String user, Lineage lineage, Occasion occasion) {
     ProjectVersion project = graph.version();
     long follows =
-        options.concurrency() == RunOptions.Concurrency.PIPELINE
+        options.concurrency() == RunOptions.Concurrency.PIPELINE && !occasion.isBelated()
             ? runs.newestOf(LiveRuns.Flow.of(graph))
             : -1;
     Run run =
@@ -134,7 +164,8 @@ public final class Tracker {
                 graph.flow().id(),
                 user,
                 options,
-                new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry())),
+                new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry()),
+                occasion),
             graph);
     runs.add(run);
     queue.update(run);
@@ -254,6 +285,7 @@ public final class Tracker {
     workers.expireSilent(now);
     waiting.releaseDueRetries(now);
     missingTypes.overdue(now).forEach(this::giveUp);
+    slas.overdue(now).forEach(this::enforce);
     overruns
         .overdue(now)
         .forEach(run -> apply(run, Transition.cancel(run, overruns.reason(), now)));
@@ -262,6 +294,17 @@ public final class Tracker {
     Commit commit = transaction.seal(now);
     transaction = new Transaction(parts.settings().clock().getZone());
     return commit;
+  }
+
+  private void enforce(Slas.Breach breach) {
+    Run run = breach.run();
+    transaction.warn(run, breach.sentence());
+    if (breach.rule().alerts()) {
+      notices.alert(run, breach.sentence(), now, transaction.sink(run));
+    }
+    if (breach.rule().kills() && !breach.job().status().isFinal()) {
+      apply(run, Transition.overrun(run, breach.job(), breach.sentence(), now));
+    }
   }
 
   private void giveUp(TaskId task) {
@@ -325,7 +368,8 @@ public final class Tracker {
                           run.graph(),
                           FlowRetries.options(run),
                           run.submission().user(),
-                          FlowRetries.lineage(run))));
+                          FlowRetries.lineage(run),
+                          run.submission().occasion())));
     }
   }
 
@@ -335,6 +379,10 @@ public final class Tracker {
     pipelines.wake(change.job()).forEach(parked -> enqueue(parked.run(), parked.job()));
     if (change.job().node().isTop()) {
       queue.update(run);
+      slas.update(run);
+    }
+    if (change.status().isFinal() && change.job().status().isFinal()) {
+      slas.atEnd(run, change.job(), now).forEach(this::enforce);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
+import dev.headway.core.trigger.Tick;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.jobtracker.graph.Node;
@@ -35,6 +36,7 @@ final class Transaction {
   private final Map<Run, Touched> runs = new LinkedHashMap<>();
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final List<RunChanges.LogAppend> logs = new ArrayList<>();
+  private final List<Tick> ticks = new ArrayList<>();
   private final List<Notice> notices = new ArrayList<>();
   private final List<RunEvent> events = new ArrayList<>();
   private final List<Runnable> replies = new ArrayList<>();
@@ -95,6 +97,10 @@ final class Transaction {
     touched(run).log.add(line);
   }
 
+  void save(Tick tick) {
+    ticks.add(tick);
+  }
+
   void save(AttemptRecord attempt) {
     attempts.put(attempt.id(), attempt);
   }
@@ -127,7 +133,8 @@ final class Transaction {
               job -> jobs.add(job.toRecord(record.id(), record.progress().updateTime())));
         });
     return new Commit(
-        new RunChanges(submissions, records, jobs, List.copyOf(attempts.values()), logs, notices),
+        new RunChanges(
+            submissions, records, jobs, List.copyOf(attempts.values()), logs, notices, ticks),
         replies,
         events);
   }

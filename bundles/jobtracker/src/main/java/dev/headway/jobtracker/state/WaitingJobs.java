@@ -87,6 +87,6 @@ final class WaitingJobs {
 
   private static WaitingTask task(Run run, Job job) {
     return new WaitingTask(
-        Attempt.idOf(run, job).task(), job.node().definition().type(), run.terms().priority());
+        Attempt.idOf(run, job).task(), job.node().definition().type(), run.priority());
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.state;
 
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
@@ -64,6 +65,18 @@ final class Worker {
       }
     }
     return used;
+  }
+
+  /**
+   * Priority alone would not do: once long jobs have every slot, a tick waits for them. So
+   * backfills leave a fifth.
+   */
+  boolean hasRoomForBackfill() {
+    int slots = latest == null ? 0 : latest.slots();
+    return attempts.values().stream()
+            .filter(attempt -> attempt.run.isOf(Occasion.Source.BACKFILL))
+            .count()
+        < Math.max(1, slots - Math.max(1, slots / 5));
   }
 
   List<AttemptReport> reports() {

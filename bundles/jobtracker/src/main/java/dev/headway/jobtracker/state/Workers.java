@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Durations;
 import dev.headway.core.run.LogLine;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.scheduling.FreeSlot;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.worker.Action;
@@ -301,7 +302,8 @@ final class Workers {
     @Override
     public boolean accepts(RunKey key) {
       Run run = runs.find(key).orElseThrow();
-      return run.worker() == null || (worker.id.equals(run.worker()) && capReached(run).isEmpty());
+      return (run.worker() == null || (worker.id.equals(run.worker()) && capReached(run).isEmpty()))
+          && (!run.isOf(Occasion.Source.BACKFILL) || worker.hasRoomForBackfill());
     }
   }
 }

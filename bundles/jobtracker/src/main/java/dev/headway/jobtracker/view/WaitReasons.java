@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.view;
 
 import dev.headway.core.Durations;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.store.AttemptRecord;
@@ -157,6 +158,9 @@ final class WaitReasons {
               + ", which has the run's directory, to offer the job type '"
               + type
               + "'.";
+    }
+    if (snapshot.run().submission().occasion().source() == Occasion.Source.BACKFILL) {
+      return "Waiting for a slot: backfills leave a fifth of them to other runs.";
     }
     return "Waiting for a free slot: "
         + (slots == 1 ? "the only one is" : "all " + slots + " are")

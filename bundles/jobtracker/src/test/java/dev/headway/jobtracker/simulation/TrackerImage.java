@@ -37,6 +37,7 @@ final class TrackerImage {
           "Worker.poll",
           "Worker.lastHeard",
           // A cache.
+          "Run.timeProperties",
           "Run.inputsOfFlows");
 
   private TrackerImage() {}

@@ -39,7 +39,8 @@ final class AllowedMethods implements JexlPermissions {
           "trim");
   private static final Set<String> NUMBER_METHODS =
       Set.of("intValue", "longValue", "doubleValue", "toString");
-  private static final Set<String> FUNCTIONS = Set.of("construct", "replace", "replaceAll");
+  private static final Set<String> FUNCTIONS =
+      Set.of("construct", "logical", "replace", "replaceAll");
   private static final Set<String> DATE_PACKAGES =
       Set.of("org.joda.time", "org.joda.time.base", "org.joda.time.field");
   private static final Set<Class<?>> DATE_RESULTS =

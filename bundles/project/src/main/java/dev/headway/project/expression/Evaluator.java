@@ -35,8 +35,9 @@ public final class Evaluator {
   private Evaluator() {}
 
   /** The value of an expression that {@link Screen} admits; empty if it is invalid or has none. */
-  public static Optional<String> evaluate(String expression, ZonedDateTime now) {
-    Functions functions = new Functions(now);
+  public static Optional<String> evaluate(
+      String expression, ZonedDateTime now, ZonedDateTime logical) {
+    Functions functions = new Functions(now, logical);
     try {
       // JEXL may construct nothing. A function stands in for 'new', and knows what time it is.
       JexlScript script = ENGINE.createScript(NEW.matcher(expression).replaceAll("construct("));

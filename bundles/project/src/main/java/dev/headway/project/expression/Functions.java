@@ -29,9 +29,13 @@ public final class Functions implements JexlContext {
   /** Without repetition or alternatives, a regular expression cannot backtrack. */
   private static final Pattern BACKTRACKS = Pattern.compile("[*+?{|]");
 
-  private final ZonedDateTime now;
+  private static final Pattern SHIFT = Pattern.compile("([+-]\\d{1,6})([yMwdhms])");
 
-  Functions(ZonedDateTime now) {
+  private final ZonedDateTime now;
+  private final ZonedDateTime logical;
+
+  Functions(ZonedDateTime now, ZonedDateTime logical) {
+    this.logical = logical;
     this.now = now;
   }
 
@@ -47,6 +51,37 @@ public final class Functions implements JexlContext {
       case "java.lang.String" -> only(arguments);
       default -> throw new IllegalArgumentException(type);
     };
+  }
+
+  /** The run's logical time, in its schedule's zone. */
+  public DateTime logical() {
+    return new DateTime(
+        logical.toInstant().toEpochMilli(),
+        DateTimeZone.forTimeZone(TimeZone.getTimeZone(logical.getZone().normalized())));
+  }
+
+  public String logical(String pattern) {
+    return logical().toString(pattern);
+  }
+
+  /** Shifted first, as by {@code -1d}. */
+  public String logical(String shift, String pattern) {
+    Matcher parts = SHIFT.matcher(shift);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(shift);
+    }
+    int amount = Integer.parseInt(parts.group(1));
+    DateTime shifted =
+        switch (parts.group(2)) {
+          case "y" -> logical().plusYears(amount);
+          case "M" -> logical().plusMonths(amount);
+          case "w" -> logical().plusWeeks(amount);
+          case "d" -> logical().plusDays(amount);
+          case "h" -> logical().plusHours(amount);
+          case "m" -> logical().plusMinutes(amount);
+          default -> logical().plusSeconds(amount);
+        };
+    return shifted.toString(pattern);
   }
 
   public String replace(String text, String target, String replacement) {

@@ -11,7 +11,7 @@ public final class Screen {
 
   private static final int DEEPEST = 10;
   private static final Pattern STARTS_WITH_VARIABLE =
-      Pattern.compile("[\\s(]*+(?!(?:new|true|false|size|empty|not)\\b)[A-Za-z_$./]");
+      Pattern.compile("[\\s(]*+(?!(?:new|logical|true|false|size|empty|not)\\b)[A-Za-z_$./]");
   private static final Pattern ALLOWED = Pattern.compile("[\\w\\s.,()+\\-*/%<>=!&|^?:']++");
 
   /** Shifts, ranges, comments and vast exponents. */

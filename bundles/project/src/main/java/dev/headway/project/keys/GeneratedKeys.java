@@ -42,6 +42,11 @@ public final class GeneratedKeys {
           "azkaban.link.attempt.url",
           "azkaban.link.workflow.url",
           "azkaban.link.job.url",
+          "headway.logical.time",
+          "headway.logical.date",
+          "headway.logical.zone",
+          "headway.interval.start",
+          "headway.interval.end",
           WORKING_DIRECTORY,
           "user.to.proxy");
 

@@ -1,7 +1,11 @@
 package dev.headway.project.substitution;
 
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Property;
+import dev.headway.core.run.Occasion;
 import dev.headway.project.expression.Evaluator;
 import dev.headway.project.expression.Screen;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,11 +19,13 @@ final class Brackets {
   private static final int MOST_EXPRESSIONS = 1000;
 
   private final ZonedDateTime now;
+  private final Map<String, Property> properties;
 
   /** An expression comes once for each key that uses the key it is written in. */
   private final Map<String, Optional<String>> results = new HashMap<>();
 
-  Brackets(ZonedDateTime now) {
+  Brackets(ZonedDateTime now, Map<String, Property> properties) {
+    this.properties = properties;
     this.now = now;
   }
 
@@ -51,11 +57,33 @@ final class Brackets {
     if (!Screen.admits(expression)) {
       return;
     }
-    Optional<String> result =
-        results.computeIfAbsent(expression, source -> Evaluator.evaluate(source, now));
+    Optional<String> result = results.computeIfAbsent(expression, this::valueOf);
     if (result.isPresent()) {
       text.setLength(bracket - 1);
       text.append(result.get());
     }
+  }
+
+  private Optional<String> valueOf(String expression) {
+    ZonedDateTime logical =
+        generated(Occasion.TIME)
+            .map(
+                time ->
+                    ZonedDateTime.parse(time)
+                        .withZoneSameInstant(
+                            generated(Occasion.ZONE).map(ZoneId::of).orElse(now.getZone())))
+            .orElse(now);
+    return Evaluator.evaluate(
+        expression,
+        generated(Occasion.IS_PRESENT).isPresent()
+            ? logical.withZoneSameInstant(now.getZone())
+            : now,
+        logical);
+  }
+
+  private Optional<String> generated(String key) {
+    return Optional.ofNullable(properties.get(key))
+        .filter(property -> property.origin().equals(Location.GENERATED))
+        .map(Property::value);
   }
 }

@@ -41,7 +41,7 @@ final class Resolution {
   Resolution(Map<String, Property> properties, Set<String> verbatimKeys, ZonedDateTime now) {
     this.properties = properties;
     this.verbatimKeys = verbatimKeys;
-    this.brackets = new Brackets(now);
+    this.brackets = new Brackets(now, properties);
   }
 
   String resolve(String key, Property property) throws InvalidJobException {

@@ -6,6 +6,8 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.Outbox;
 import dev.headway.core.store.UserStore;
+import dev.headway.core.trigger.Backfills;
+import dev.headway.core.trigger.Schedules;
 import dev.headway.web.login.Logins;
 import dev.headway.web.login.Tokens;
 import dev.headway.web.login.Users;
@@ -15,7 +17,14 @@ import dev.headway.web.login.Users;
  * change in the audit log.
  */
 public record Actions(
-    Projects projects, Flows flows, Grants grants, Runs runs, Accounts accounts, Site site) {
+    Projects projects,
+    Flows flows,
+    Grants grants,
+    Runs runs,
+    Accounts accounts,
+    Site site,
+    Timers timers,
+    Backfilling backfills) {
   /** The services that actions work with. */
   public record Services(
       Settings settings,
@@ -23,7 +32,9 @@ public record Actions(
       JobSubmissionProtocol tracker,
       UserStore userStore,
       AuditLog audit,
-      Outbox outbox) {}
+      Outbox outbox,
+      Schedules schedules,
+      Backfills backfills) {}
 
   public static Actions over(Services services, Users users, Logins logins, Tokens tokens) {
     Access access =
@@ -36,6 +47,8 @@ public record Actions(
         grants,
         new Runs(access, services),
         new Accounts(access, services.userStore(), users, logins, tokens, grants),
-        new Site(access, services));
+        new Site(access, services),
+        new Timers(access, services),
+        new Backfilling(access, services));
   }
 }

@@ -1,16 +1,21 @@
 package dev.headway.web.action;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.Location;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectReport;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.project.Secret;
 import dev.headway.core.store.AuditLog;
+import dev.headway.core.trigger.Schedules;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,6 +35,7 @@ public final class Projects {
   private final Access access;
   private final ProjectCatalog catalog;
   private final AuditLog audit;
+  private final Schedules schedules;
   private final boolean locksCreation;
   private final boolean locksUploads;
 
@@ -37,6 +43,7 @@ public final class Projects {
     this.access = access;
     this.catalog = services.catalog();
     this.audit = services.audit();
+    this.schedules = services.schedules();
     this.locksCreation = services.settings().flag("lockdown.create.projects", false);
     this.locksUploads = services.settings().flag("lockdown.upload.projects", false);
   }
@@ -89,6 +96,7 @@ public final class Projects {
   public Project delete(Caller caller, String name) {
     Project project = access.project(caller, name, Right.ADMIN);
     catalog.delete(project);
+    schedules.follow(project.id(), Optional.empty());
     access.record(caller, project.id(), "DELETED", "Deleted the project " + project.name() + ".");
     return project;
   }
@@ -115,21 +123,32 @@ public final class Projects {
   }
 
   /** The zip is asked for only once the caller is known to have the right. */
-  public ProjectCatalog.Upload upload(Caller caller, String name, Supplier<Path> zip) {
+  public ProjectCatalog.Upload upload(
+      Caller caller, String name, Supplier<Path> zip, Optional<ZoneId> imported) {
     if (locksUploads) {
       access.require(caller, Right.UPLOADPROJECTS);
     }
     ProjectCatalog.Upload upload =
         catalog.upload(
             access.project(caller, name, Right.WRITE), zip.get(), caller.name(), Set.of());
-    if (!upload.report().hasErrors()) {
-      access.record(
-          caller,
-          upload.project().id(),
-          "UPLOADED",
-          "Uploaded version " + upload.project().version() + ".");
+    ProjectReport report = upload.report();
+    if (report.hasErrors()) {
+      return upload;
     }
-    return upload;
+    access.record(
+        caller,
+        upload.project().id(),
+        "UPLOADED",
+        "Uploaded version " + upload.project().version() + ".");
+    Stream<Finding> warnings =
+        schedules.follow(upload.project().id(), imported).stream()
+            .map(warning -> Finding.warning(Location.of("schedules"), warning));
+    return new ProjectCatalog.Upload(
+        upload.project(),
+        new ProjectReport(
+            report.definition(),
+            Stream.concat(report.findings().stream(), warnings).toList(),
+            report.dependencies()));
   }
 
   public List<ProjectVersion> versions(Caller caller, String name) {

@@ -13,6 +13,7 @@ import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
+import dev.headway.core.trigger.Schedules;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.util.ArrayList;
@@ -47,28 +48,44 @@ public final class Runs {
   private final Access access;
   private final ProjectCatalog catalog;
   private final JobSubmissionProtocol tracker;
+  private final Schedules schedules;
 
   Runs(Access access, Actions.Services services) {
     this.access = access;
     this.catalog = services.catalog();
     this.tracker = services.tracker();
+    this.schedules = services.schedules();
   }
 
+  /** With no logical time, it is for now. */
   public JobSubmissionProtocol.Submitted submit(
-      Caller caller, String projectName, String flow, RunOptions options) {
+      Caller caller,
+      String projectName,
+      String flow,
+      RunOptions options,
+      Optional<String> logicalTime) {
     Project project = access.project(caller, projectName, Right.EXECUTE);
     List<String> warnings = new ArrayList<>();
+    JobSubmissionProtocol.Submitted run =
+        tracker.submit(
+            project,
+            flow,
+            allowed(caller, options, warnings),
+            caller.name(),
+            schedules.occasionOf(project.id(), flow, logicalTime));
+    warnings.addAll(run.warnings());
+    return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
+  }
+
+  /** Without what only an admin of the server may ask for. */
+  static RunOptions allowed(Caller caller, RunOptions options, List<String> warnings) {
     Map<String, Map<String, String>> byNode = new HashMap<>();
     options
         .nodeProperties()
         .forEach((node, properties) -> byNode.put(node, allowed(caller, properties, warnings)));
-    RunOptions allowed =
-        options
-            .withParameters(allowed(caller, options.parameters(), warnings))
-            .withNodeProperties(byNode);
-    JobSubmissionProtocol.Submitted run = tracker.submit(project, flow, allowed, caller.name());
-    warnings.addAll(run.warnings());
-    return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
+    return options
+        .withParameters(allowed(caller, options.parameters(), warnings))
+        .withNodeProperties(byNode);
   }
 
   private static Map<String, String> allowed(

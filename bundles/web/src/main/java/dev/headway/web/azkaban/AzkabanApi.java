@@ -18,6 +18,7 @@ public final class AzkabanApi implements Api {
   private final IndexRoutes index;
   private final ManagerRoutes manager;
   private final ExecutorRoutes executor;
+  private final ScheduleRoutes schedules;
 
   public AzkabanApi(Settings settings, Identification identification, Actions actions) {
     this.gate = new Gate(identification);
@@ -25,6 +26,7 @@ public final class AzkabanApi implements Api {
     this.index = new IndexRoutes(actions.projects());
     this.manager = new ManagerRoutes(actions);
     this.executor = new ExecutorRoutes(actions);
+    this.schedules = new ScheduleRoutes(actions, settings.clock());
   }
 
   @Override
@@ -47,6 +49,8 @@ public final class AzkabanApi implements Api {
       case "/index" -> index.answer(call);
       case "/manager" -> manager.answer(call);
       case "/executor" -> executor.answer(call);
+      case "/schedule" -> schedules.answerForSchedules(call);
+      case "/flowtrigger" -> schedules.answerForTriggers(call);
       // Azkaban's history is a page alone, and its one ajax name answers nothing.
       case "/history" ->
           new Answer()

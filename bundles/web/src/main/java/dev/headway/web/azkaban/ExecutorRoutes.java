@@ -6,15 +6,19 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.LogPage;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.user.Right;
 import dev.headway.web.action.Actions;
 import dev.headway.web.action.Flows;
 import dev.headway.web.action.Runs;
+import dev.headway.web.action.Timers;
 import dev.headway.web.http.Reply;
 import dev.headway.web.login.Caller;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -24,11 +28,13 @@ final class ExecutorRoutes {
 
   private final Runs runs;
   private final Flows flows;
+  private final Timers timers;
   private final Map<String, Ajax> routes = new HashMap<>();
 
   ExecutorRoutes(Actions actions) {
     this.runs = actions.runs();
     this.flows = actions.flows();
+    this.timers = actions.timers();
     routes.put("executeFlow", this::execute);
     routes.put(
         "getRunning",
@@ -54,6 +60,7 @@ final class ExecutorRoutes {
         (call, answer) ->
             RunJson.addStatistics(
                 runs.get(call.caller(), call.runId()).node(call.text("jobid")), answer));
+    routes.put("fetchscheduledflowgraph", this::drawScheduled);
     routes.put("flowInfo", this::describe);
     routes.put(
         "cancelFlow", (call, answer) -> runs.control(call.caller(), call.runId(), Control.CANCEL));
@@ -119,7 +126,8 @@ final class ExecutorRoutes {
         answer,
         () -> {
           JobSubmissionProtocol.Submitted run =
-              runs.submit(call.caller(), call.project(), call.text("flow"), options);
+              runs.submit(
+                  call.caller(), call.project(), call.text("flow"), options, Optional.empty());
           String warnings =
               run.warnings().stream().map(warning -> warning + " ").collect(Collectors.joining());
           answer
@@ -137,7 +145,39 @@ final class ExecutorRoutes {
       Flows.Flow flow = flows.get(call.caller(), call.project(), call.text("flow"));
       OptionsJson.addRecipients(
           MailOptions.DEFAULT, flow.definition().settingsOf(flow.flow()), answer);
+      defaultSchedule(call).ifPresent(shown -> answer.with("scheduled", shown.view().nextTime()));
     }
+  }
+
+  private Optional<Timers.Shown> defaultSchedule(Call call) {
+    return timers.find(call.caller(), call.project(), call.text("flow"), Schedule.DEFAULT);
+  }
+
+  private void drawScheduled(Call call, Answer answer) {
+    Schedule schedule =
+        timers
+            .get(
+                call.caller(),
+                timers.idOf(
+                    call.caller(),
+                    call.project(),
+                    call.text("flow"),
+                    Schedule.DEFAULT,
+                    Right.EXECUTE),
+                Right.EXECUTE)
+            .schedule();
+    Flows.Flow flow = flows.get(call.caller(), call.project(), schedule.flow());
+    answer
+        .with("execid", -1)
+        .with("project", flow.project().name())
+        .with("projectId", flow.project().id())
+        .with("submitUser", schedule.user())
+        .with("submitTime", -1);
+    GraphJson.addUnstarted(
+        flow,
+        "",
+        Set.copyOf(schedule.options().disabled()),
+        GraphJson.unstarted(answer, schedule.flow(), schedule.flow(), null, false));
   }
 
   private void addLog(Call call, Optional<String> job, Answer answer) {

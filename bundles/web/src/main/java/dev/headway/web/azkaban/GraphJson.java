@@ -1,11 +1,14 @@
 package dev.headway.web.azkaban;
 
 import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.run.Status;
 import dev.headway.web.action.Flows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A flow's graph as Azkaban gives it. */
 final class GraphJson {
@@ -68,5 +71,43 @@ final class GraphJson {
         .with("flowId", flow.flow().id())
         .with("isLocked", flow.lock().isPresent())
         .withEach("nodes", nodes.stream(), node -> node);
+  }
+
+  /** For {@code fetchscheduledflowgraph}. */
+  static void addUnstarted(Flows.Flow flow, String prefix, Set<String> disabled, Answer answer) {
+    answer
+        .with("flow", flow.flow().id())
+        .with("flowId", flow.flow().id())
+        .withEach(
+            "nodes",
+            flow.nodes().stream(),
+            node -> {
+              String nestedId = prefix + node.name();
+              Answer json =
+                  unstarted(
+                          new Answer(),
+                          node.name(),
+                          nestedId,
+                          node.type(),
+                          disabled.contains(nestedId))
+                      .withIfAny("in", flow.parents(node))
+                      .withIfAny("condition", node.condition());
+              flow.embedded(node)
+                  .ifPresent(inner -> addUnstarted(inner, nestedId + ":", disabled, json));
+              return json;
+            });
+  }
+
+  static Answer unstarted(
+      Answer answer, String id, String nestedId, @Nullable String type, boolean isDisabled) {
+    return answer
+        .with("id", id)
+        .with("nestedId", nestedId)
+        .with("type", type)
+        .with("status", isDisabled ? Status.DISABLED : Status.READY)
+        .with("attempt", 0)
+        .with("startTime", -1)
+        .with("endTime", -1)
+        .with("updateTime", -1);
   }
 }

@@ -1,16 +1,21 @@
 package dev.headway.web.azkaban;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.Masks;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.NodeView;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
 import dev.headway.web.action.Runs;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A run's options as {@code flowInfo} gives them. */
 final class OptionsJson {
@@ -51,7 +56,7 @@ final class OptionsJson {
             "nodeStatus",
             run.view().flow().nodes().stream()
                 .collect(Collectors.toMap(NodeView::id, NodeView::status)))
-        .with("disabled", disabled(run.view().flow(), Set.copyOf(options.disabled())));
+        .with("disabled", disabled(options.disabled()));
   }
 
   static void addRecipients(MailOptions mail, Map<String, String> flowSettings, Answer answer) {
@@ -60,20 +65,72 @@ final class OptionsJson {
         .with("failureEmails", mail.recipients(false, flowSettings));
   }
 
-  private static List<Object> disabled(NodeView flow, Set<String> nestedIds) {
-    List<Object> entries = new ArrayList<>();
-    for (NodeView node : flow.nodes()) {
-      boolean isWhole = nestedIds.contains(node.nestedId());
-      List<Object> inside = isWhole ? List.of() : disabled(node, nestedIds);
-      if (isWhole || !inside.isEmpty()) {
-        entries.add(
-            new Answer()
-                .with("name", node.id())
-                .with("children", isWhole ? null : inside)
-                .with("embeddedFlow", !isWhole)
-                .members());
-      }
-    }
-    return entries;
+  /** As {@code fetchSchedule} gives them. */
+  static Answer ofSchedule(RunOptions options, Masks masks) {
+    MailOptions mail = options.mail();
+    Map<String, Map<String, String>> byNode = new TreeMap<>();
+    options
+        .nodeProperties()
+        .forEach((node, properties) -> byNode.put(node, masks.apply(properties)));
+    return new Answer()
+        .with("flowParameters", masks.apply(options.parameters()))
+        .with("runtimeProperties", byNode)
+        .with("successEmails", requireNonNullElse(mail.success(), List.of()))
+        .with("failureEmails", requireNonNullElse(mail.failure(), List.of()))
+        .with("successEmailsOverridden", mail.success() != null)
+        .with("failureEmailsOverridden", mail.failure() != null)
+        .with("notifyOnFirstFailure", mail.onFirstFailure())
+        .with("notifyOnLastFailure", mail.onLastFailure())
+        .with("failureAction", options.failureAction())
+        .with("failureActionOverridden", options.overridesFailureAction())
+        .with("concurrentOption", options.concurrency().name().toLowerCase(Locale.ROOT))
+        .with(
+            "pipelineLevel",
+            options.concurrency() == RunOptions.Concurrency.PIPELINE
+                ? Integer.valueOf(options.level())
+                : null)
+        .with("pipelineExecutionId", null)
+        .with(
+            "queueLevel",
+            options.concurrency() == RunOptions.Concurrency.QUEUE ? options.level() : 0)
+        .with("mailCreator", "default")
+        .with("memoryCheck", false)
+        .withEach("slaOptions", options.sla().rules().stream(), OptionsJson::ofRule)
+        .with("disabledJobs", disabled(options.disabled()));
+  }
+
+  static Answer ofRule(Sla.Rule rule) {
+    return new Answer()
+        .with("id", rule.job())
+        .with("rule", rule.needsSuccess() ? "SUCCEED" : "FINISH")
+        .with("duration", (rule.millis() + 59_999) / 60_000 + "m")
+        .with(
+            "actions",
+            Stream.of(rule.alerts() ? "EMAIL" : "", rule.kills() ? "KILL" : "")
+                .filter(action -> !action.isEmpty())
+                .toList());
+  }
+
+  /** Nested ids, as a tree. */
+  private static List<Object> disabled(List<String> nestedIds) {
+    Map<String, List<String>> inside = new LinkedHashMap<>();
+    nestedIds.stream()
+        .map(id -> id.split(":", 2))
+        .forEach(
+            parts ->
+                inside
+                    .computeIfAbsent(parts[0], name -> new ArrayList<>())
+                    .addAll(List.of(parts).subList(1, parts.length)));
+    return inside.entrySet().stream()
+        .<Object>map(
+            node -> {
+              boolean isWhole = nestedIds.contains(node.getKey());
+              return new Answer()
+                  .with("name", node.getKey())
+                  .with("children", isWhole ? null : disabled(node.getValue()))
+                  .with("embeddedFlow", !isWhole)
+                  .members();
+            })
+        .toList();
   }
 }

@@ -71,7 +71,8 @@ final class RunOptionsForm {
             addresses(form, "successEmails"),
             addresses(form, "failureEmails"),
             form.flag("notifyFailureFirst", true),
-            form.flag("notifyFailureLast", false)));
+            form.flag("notifyFailureLast", false)),
+        SlaForm.read(form, "slaSettings"));
   }
 
   private static RunOptions.Concurrency concurrency(String option) {

@@ -9,6 +9,7 @@ import dev.headway.web.http.Reply;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -26,7 +27,7 @@ final class UploadRoute {
   Reply answer(Call call) {
     try {
       ProjectCatalog.Upload upload =
-          projects.upload(call.caller(), call.project(), () -> zip(call));
+          projects.upload(call.caller(), call.project(), () -> zip(call), Optional.empty());
       return call.parameters().has("ajax") ? asJson(upload) : asRedirect(upload);
     } catch (RefusedException refusal) {
       int status =

@@ -1,10 +1,16 @@
 package dev.headway.web.rest;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.Durations;
 import dev.headway.core.Masks;
+import dev.headway.core.RefusedException;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
 import dev.headway.web.rest.json.About;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +31,45 @@ record OptionsJson(
     @About("Replaces the flow's own list.") Optional<List<String>> successEmails,
     @About("Replaces the flow's own list.") Optional<List<String>> failureEmails,
     @About("Whether to mail also when a job fails while others still run. Default: true.")
-        Optional<Boolean> mailOnFirstFailure) {
+        Optional<Boolean> mailOnFirstFailure,
+    Optional<List<SlaRule>> slas,
+    @About("Default: those who hear of failures.") Optional<List<String>> slaEmails,
+    @About(
+            "Only for a single run: a date, which means that day's first tick, or a time. Default: now.")
+        Optional<String> logicalTime) {
+  record SlaRule(
+      @About("A nested id. Default: the whole run.") Optional<String> job,
+      @About("A duration such as 90m, from its start.") String within,
+      @About("Whether only a success meets it. Default: true.") Optional<Boolean> needsSuccess,
+      @About("Default: true.") Optional<Boolean> alerts,
+      Optional<Boolean> kills) {
+    static SlaRule of(Sla.Rule rule) {
+      return new SlaRule(
+          Optional.of(rule.job()).filter(name -> !name.isEmpty()),
+          Durations.format(Duration.ofMillis(rule.millis())),
+          Optional.of(rule.needsSuccess()),
+          Optional.of(rule.alerts()),
+          Optional.of(rule.kills()));
+    }
+
+    Sla.Rule toRule() {
+      return new Sla.Rule(
+          job.orElse(""),
+          needsSuccess.orElse(true),
+          duration("within", within),
+          alerts.orElse(true),
+          kills.orElse(false));
+    }
+  }
+
+  static long duration(String field, String text) {
+    return Durations.parse(text)
+        .orElseThrow(
+            () ->
+                RefusedException.invalid(
+                    "'%s' must be a duration such as 90m or 6h.".formatted(field)))
+        .toMillis();
+  }
 
   static OptionsJson of(RunOptions options, Masks masks) {
     Map<String, Map<String, String>> byNode = new TreeMap<>();
@@ -42,7 +86,10 @@ record OptionsJson(
             .filter(level -> options.concurrency() == RunOptions.Concurrency.PIPELINE),
         Optional.ofNullable(options.mail().success()),
         Optional.ofNullable(options.mail().failure()),
-        Optional.of(options.mail().onFirstFailure()));
+        Optional.of(options.mail().onFirstFailure()),
+        Optional.of(options.sla().rules().stream().map(SlaRule::of).toList()),
+        Optional.of(options.sla().emails()),
+        Optional.empty());
   }
 
   RunOptions toOptions() {
@@ -59,7 +106,10 @@ record OptionsJson(
             addresses(successEmails),
             addresses(failureEmails),
             mailOnFirstFailure.orElse(true),
-            false));
+            false),
+        new Sla(
+            slas.orElse(List.of()).stream().map(SlaRule::toRule).toList(),
+            requireNonNullElse(addresses(slaEmails), List.of())));
   }
 
   private static @Nullable List<String> addresses(Optional<List<String>> list) {

@@ -1,5 +1,6 @@
 package dev.headway.web.rest;
 
+import dev.headway.core.Times;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
@@ -69,6 +70,11 @@ record ProjectRoutes(Projects projects) {
           finding.message());
     }
   }
+
+  record UploadQuery(
+      @About(
+              "For a project from another scheduler: that one's zone. The triggers in its files get it, and new ones arrive paused.")
+          Optional<String> importedFromZone) {}
 
   record UploadJson(
       String project,
@@ -188,6 +194,7 @@ record ProjectRoutes(Projects projects) {
             "POST /projects/{project}/versions",
             "upload",
             "Makes a zip the project's latest version. One with errors gets 422, with the findings. Needs WRITE.")
+        .taking(UploadQuery.class)
         .createsFromZip(UploadJson.class, this::upload);
     routes
         .add(
@@ -203,9 +210,13 @@ record ProjectRoutes(Projects projects) {
             });
   }
 
-  private UploadJson upload(Invocation call) {
+  private UploadJson upload(Invocation call, UploadQuery query) {
     ProjectCatalog.Upload upload =
-        projects.upload(call.caller(), call.project(), call.exchange()::file);
+        projects.upload(
+            call.caller(),
+            call.project(),
+            call.exchange()::file,
+            query.importedFromZone().map(name -> Times.zone("importedFromZone", name)));
     List<FindingJson> findings = upload.report().findings().stream().map(FindingJson::of).toList();
     if (upload.report().hasErrors()) {
       throw new FaultyProjectException(findings);

@@ -51,6 +51,8 @@ public final class RestApi implements Api {
     new FlowRoutes(actions.flows()).addTo(table);
     new RunRoutes(actions.runs()).addTo(table);
     new LiveRoutes(actions.runs()).addTo(table);
+    new ScheduleRoutes(actions.timers(), settings.clock()).addTo(table);
+    new BackfillRoutes(actions.backfills()).addTo(table);
     new UserRoutes(actions.accounts(), identification).addTo(table);
     new SiteRoutes(actions.site(), actions.projects()).addTo(table);
     this.identification = identification;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Masks;
 import dev.headway.core.run.NodeView;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
 import dev.headway.core.run.Status;
@@ -32,6 +33,11 @@ record RunJson(
     @About("The run that it is pipelined behind.") Optional<Long> follows,
     @About("The run whose flow-level retry it is.") Optional<Long> retryOf,
     @About("The run that its flow-level retry started.") Optional<Long> retriedAs,
+    Occasion.Source source,
+    @About("The id of its schedule or its backfill.") Optional<Long> origin,
+    Instant logicalTime,
+    Instant intervalStart,
+    Instant intervalEnd,
     Optional<OptionsJson> options,
     Optional<List<RunNode>> nodes) {
 
@@ -109,6 +115,11 @@ record RunJson(
         Unset.id(run.lineage().follows()),
         Unset.id(run.lineage().parent()),
         Unset.id(run.retriedAs()),
+        run.occasion().source(),
+        Unset.id(run.occasion().originId()),
+        Instant.ofEpochMilli(run.occasion().logicalTime()),
+        Instant.ofEpochMilli(run.occasion().intervalStart()),
+        Instant.ofEpochMilli(run.occasion().intervalEnd()),
         options,
         nodes);
   }

@@ -58,7 +58,11 @@ record RunRoutes(Runs runs) {
             (call, options) -> {
               JobSubmissionProtocol.Submitted run =
                   runs.submit(
-                      call.caller(), call.project(), call.text("flow"), options.toOptions());
+                      call.caller(),
+                      call.project(),
+                      call.text("flow"),
+                      options.toOptions(),
+                      options.logicalTime());
               return new Submission(run.runId(), run.warnings());
             });
     routes

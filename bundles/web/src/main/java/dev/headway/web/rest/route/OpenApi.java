@@ -3,7 +3,6 @@ package dev.headway.web.rest.route;
 import dev.headway.web.rest.json.Json;
 import dev.headway.web.rest.json.Shape;
 import java.lang.reflect.Type;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -71,7 +70,7 @@ public final class OpenApi {
                         schema(NUMBERS.contains(name) ? Long.class : String.class))));
     Map<String, Object> operation =
         object("operationId", route.id(), "summary", route.summary(), "parameters", parameters);
-    if (route.method().equals("GET")) {
+    if (route.method().equals("GET") || route.takesZip()) {
       new Shape.Members(route.input())
           .all()
           .forEach(
@@ -88,10 +87,11 @@ public final class OpenApi {
                           false,
                           "schema",
                           schema(member))));
-    } else if (route.input() == Path.class) {
+    }
+    if (route.takesZip()) {
       operation.put(
           "requestBody", object("required", true, "content", object("application/zip", object())));
-    } else if (route.input() != Routes.None.class) {
+    } else if (!route.method().equals("GET") && route.input() != Routes.None.class) {
       operation.put("requestBody", object("content", json(schema(route.input()))));
     }
     operation.put(

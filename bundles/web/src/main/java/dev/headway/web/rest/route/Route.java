@@ -11,7 +11,7 @@ import java.util.function.Function;
  * One operation of the API, with all that its description needs.
  *
  * @param path below the API's root, with {@code {names}} for the parts that vary
- * @param input a record: the query of a GET, or else the body. For a zip it is {@link Path}
+ * @param input a record: the query of a GET or of an upload, or else the body
  */
 public record Route(
     String method,
@@ -19,6 +19,7 @@ public record Route(
     String id,
     String summary,
     Class<?> input,
+    boolean takesZip,
     int status,
     Output output,
     Function<Invocation, Reply> handler) {

@@ -4,7 +4,6 @@ import dev.headway.web.http.EventStream;
 import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Reply;
 import dev.headway.web.rest.json.Json;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +57,13 @@ public final class Routes {
     }
 
     /** The handler reads the zip itself, once it has checked the caller's rights. */
-    public <O extends Record> void createsFromZip(Class<O> type, Function<Invocation, O> handler) {
-      put(Path.class, HttpStatus.CREATED_201, new Route.One(type), handler.andThen(Routes::json));
+    public <O extends Record> void createsFromZip(
+        Class<O> type, BiFunction<Invocation, I, O> handler) {
+      put(
+          true,
+          HttpStatus.CREATED_201,
+          new Route.One(type),
+          call -> json(handler.apply(call, Json.readQuery(call.exchange().query().all(), input))));
     }
 
     public <O extends Record> void lists(
@@ -87,7 +91,7 @@ public final class Routes {
     }
 
     private void finish(int status, Route.Output output, BiFunction<Invocation, I, Reply> handler) {
-      put(input, status, output, call -> handler.apply(call, read(call.exchange())));
+      put(false, status, output, call -> handler.apply(call, read(call.exchange())));
     }
 
     private I read(Exchange exchange) {
@@ -99,7 +103,7 @@ public final class Routes {
     }
 
     private void put(
-        Class<?> type, int status, Route.Output output, Function<Invocation, Reply> handler) {
+        boolean takesZip, int status, Route.Output output, Function<Invocation, Reply> handler) {
       String[] words = signature.split(" ", 2);
       all.add(
           new Route(
@@ -107,7 +111,8 @@ public final class Routes {
               words[1],
               id,
               summary,
-              type,
+              input,
+              takesZip,
               status,
               output,
               handler.andThen(reply -> reply.withStatus(status))));

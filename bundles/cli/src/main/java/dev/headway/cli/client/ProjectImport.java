@@ -1,0 +1,285 @@
+package dev.headway.cli.client;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.ProjectLimits;
+import dev.headway.core.project.ProjectReader;
+import dev.headway.core.project.ProjectReport;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Copies one project from Azkaban. What cannot be copied is reported, and the rest goes on. */
+record ProjectImport(
+    Azkaban source,
+    Remote target,
+    ProjectReader reader,
+    Json listing,
+    ZoneId zone,
+    boolean isDryRun,
+    Consumer<Line> report) {
+  /** One thing that was done, or could not be. */
+  record Line(String project, boolean isProblem, String text) {}
+
+  private interface Step {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private String name() {
+    return listing.text("projectName");
+  }
+
+  private String path(Object... segments) {
+    return Remote.path("projects", name()) + Remote.path(segments);
+  }
+
+  void copy() throws IOException, InterruptedException {
+    if (attempt("the project", this::copyArchive)) {
+      attempt("the grants", this::copyGrants);
+      attempt(
+          "the flows",
+          () -> {
+            for (Json flow : ask("fetchprojectflows").list("flows")) {
+              copyFlow(flow.text("flowId"));
+            }
+          });
+    }
+  }
+
+  private boolean attempt(String what, Step step) throws IOException, InterruptedException {
+    try {
+      step.run();
+      return true;
+    } catch (RefusedException refusal) {
+      problem("Could not copy " + what + ". " + refusal.getMessage());
+      return false;
+    }
+  }
+
+  private void problem(String text) {
+    report.accept(new Line(name(), true, text));
+  }
+
+  private void change(String what, Step step) throws IOException, InterruptedException {
+    if (isDryRun || attempt(what, step)) {
+      report.accept(new Line(name(), false, (isDryRun ? "Would copy " : "Copied ") + what + "."));
+    }
+  }
+
+  private Json ask(String ajax, String... parameters) throws InterruptedException {
+    return source.ask(
+        "/manager",
+        ajax,
+        Stream.concat(Stream.of("project", name()), Stream.of(parameters)).toArray(String[]::new));
+  }
+
+  private Optional<Json> existing(String path) throws InterruptedException {
+    try {
+      return Optional.of(target.get(path));
+    } catch (RefusedException refusal) {
+      if (refusal.kind() != RefusedException.Kind.NOT_FOUND) {
+        throw refusal;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private void copyArchive() throws IOException, InterruptedException {
+    Path zip = Files.createTempFile("headway-import-", ".zip");
+    try {
+      boolean hasZip = !ask("fetchprojectflows").list("flows").isEmpty();
+      if (hasZip && !source.download(name(), zip)) {
+        throw RefusedException.forbidden("Azkaban would not give its zip.");
+      }
+      Optional<Json> versions = existing(path("versions") + "?limit=1000");
+      if (versions.isEmpty() && !isDryRun) {
+        target.send(
+            "POST", "/projects", Map.of("name", name(), "description", "Imported from Azkaban."));
+      }
+      if (hasZip) {
+        check(zip);
+        String hash = sha256(zip);
+        if (versions.stream()
+            .flatMap(page -> page.list("items").stream())
+            .noneMatch(version -> version.text("sha256").equals(hash))) {
+          if (versions.isPresent() && isCutOver()) {
+            problem(
+                "Azkaban has a zip that is not here. It is not copied, since the project's schedules have been resumed: upload it if it should replace this one.");
+          } else {
+            change("the zip", () -> upload(zip));
+          }
+        }
+      }
+    } finally {
+      Files.delete(zip);
+    }
+  }
+
+  private boolean isCutOver() throws InterruptedException {
+    return target
+        .list("/schedules", Map.of("project", name()), Integer.MAX_VALUE)
+        .list("items")
+        .stream()
+        .anyMatch(schedule -> !schedule.has("pause"));
+  }
+
+  /**
+   * Here, so that a dry run finds the same. Only the server knows its limits, so those come with
+   * the upload.
+   */
+  private void check(Path zip) throws IOException, InterruptedException {
+    List<JobTypeDescription> types =
+        target.list("/job-types").list("items").stream()
+            .map(type -> new JobTypeDescription(type.text("name"), "", List.of()))
+            .toList();
+    ProjectReport found =
+        reader.read(
+            zip,
+            types,
+            Set.of(),
+            new ProjectLimits(
+                Long.MAX_VALUE,
+                Long.MAX_VALUE,
+                ProjectLimits.DEFAULT.mostCallbacks(),
+                Integer.MAX_VALUE));
+    found
+        .findings()
+        .forEach(
+            finding ->
+                report.accept(
+                    new Line(
+                        name(),
+                        finding.isError()
+                            || finding.message().contains("not an installed job type"),
+                        finding.toString())));
+    if (found.hasErrors()) {
+      throw RefusedException.invalid("It has errors.");
+    }
+  }
+
+  private void upload(Path zip) throws IOException, InterruptedException {
+    Json reply =
+        target.upload(
+            path("versions") + Remote.query(Map.of("importedFromZone", zone.getId())), zip);
+    reply.list("findings").stream()
+        .filter(finding -> reply.has("error") || finding.text("file").equals("schedules"))
+        .forEach(finding -> problem(finding.text("file") + ": " + finding.text("message")));
+    if (reply.has("error")) {
+      throw RefusedException.invalid(reply.text("error"));
+    }
+  }
+
+  private static String sha256(Path file) throws IOException {
+    try (DigestInputStream in =
+        new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return HexFormat.of().formatHex(in.getMessageDigest().digest());
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java runtime has SHA-256.", e);
+    }
+  }
+
+  private void copyGrants() throws IOException, InterruptedException {
+    for (String kind : List.of("user", "group")) {
+      for (Json grant :
+          ask(kind.equals("user") ? "getPermissions" : "getGroupPermissions").list("permissions")) {
+        if (isDryRun
+            && kind.equals("user")
+            && existing(Remote.path("users", grant.text("username"))).isEmpty()) {
+          problem(
+              "Could not copy the grant of user %1$s. There is no user named '%1$s'."
+                  .formatted(grant.text("username")));
+          continue;
+        }
+        change(
+            "the grant of " + kind + " " + grant.text("username"),
+            () ->
+                target.send(
+                    "PUT",
+                    path(kind + "s", grant.text("username")),
+                    Map.of("rights", grant.texts("permission"))));
+      }
+    }
+    for (String account : ask("getProxyUsers").texts("proxyUsers")) {
+      change(
+          "the proxy user " + account,
+          () -> target.send("PUT", path("proxy-users", account), Map.of()));
+    }
+  }
+
+  /** The lock comes last, and is lifted meanwhile, since a locked flow cannot be scheduled. */
+  private void copyFlow(String flow) throws IOException, InterruptedException {
+    attempt("the overrides of " + flow, () -> copyOverrides(ask("fetchflowgraph", "flow", flow)));
+    boolean isLocked = ask("isFlowLocked", "flowName", flow).text("isLocked").equals("true");
+    attempt("the schedule of " + flow, () -> copySchedule(flow, isLocked));
+    if (isLocked) {
+      change(
+          "the lock of " + flow,
+          () ->
+              target.send(
+                  "PUT",
+                  path("flows", flow, "lock"),
+                  Map.of("message", "It was locked in Azkaban.")));
+    }
+  }
+
+  private void copyOverrides(Json graph) throws IOException, InterruptedException {
+    String flow = graph.text("flow");
+    for (Json node : graph.list("nodes")) {
+      if (node.has("nodes")) {
+        copyOverrides(node);
+        continue;
+      }
+      Json job = ask("fetchJobInfo", "flowName", flow, "jobName", node.text("id"));
+      Map<String, String> override = job.child("overrideParams").asMap();
+      if (!override.equals(job.child("generalParams").asMap())) {
+        change(
+            "the override of " + node.text("id") + " in " + flow,
+            () ->
+                target.send(
+                    "PUT",
+                    path("flows", flow, "jobs", node.text("id"), "override"),
+                    Map.of("properties", override)));
+      }
+    }
+  }
+
+  private void copySchedule(String flow, boolean isLocked)
+      throws IOException, InterruptedException {
+    Json reply =
+        source.ask(
+            "/schedule", "fetchSchedule", "projectId", listing.text("projectId"), "flowId", flow);
+    String path = path("flows", flow, "schedules", "default");
+    if (!reply.has("schedule") || existing(path).filter(here -> !here.has("pause")).isPresent()) {
+      return;
+    }
+    Json schedule = reply.child("schedule");
+    ImportedSchedule.check(schedule, zone, Instant.now());
+    Map<String, Object> setting =
+        ImportedSchedule.setting(
+            schedule,
+            source.ask("/schedule", "slaInfo", "scheduleId", schedule.text("scheduleId")),
+            zone);
+    change(
+        "the schedule of " + flow + ", paused",
+        () -> {
+          if (isLocked) {
+            target.send("DELETE", path("flows", flow, "lock"), Map.of());
+          }
+          target.send("PUT", path, setting);
+        });
+  }
+}

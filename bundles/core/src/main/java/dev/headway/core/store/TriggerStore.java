@@ -1,0 +1,98 @@
+package dev.headway.core.store;
+
+import dev.headway.core.notice.Notice;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Schedules, their ticks, posted events and backfills. A tick that starts a run arrives with {@link
+ * RunChanges}.
+ */
+@ProviderType
+public interface TriggerStore {
+  /** A run, by the time that it stands for. */
+  record TimedRun(long id, Status status, Occasion occasion) {
+    public boolean hasFailed() {
+      return status == Status.FAILED || status == Status.KILLED;
+    }
+  }
+
+  /** By id. Each one's {@code since} is no earlier than its last tick. */
+  List<Schedule> schedules();
+
+  /** Returns it with its id. */
+  Schedule put(Schedule schedule);
+
+  /** With its ticks. */
+  void delete(long scheduleId);
+
+  /** Refuses to change one that is no longer waiting. */
+  void put(List<Tick> ticks);
+
+  /** Newest first. */
+  List<Tick> ticks(long scheduleId, long before, int limit);
+
+  /** Oldest first. */
+  List<Tick> waitingTicks();
+
+  /** The tick whose deadline is the earliest. */
+  Optional<Tick> nextDeadline();
+
+  /** Takes the deadline away, and queues the notices, in one transaction. */
+  void settleDeadline(Tick tick, List<Notice> notices);
+
+  /** The projects whose schedules have not followed their latest upload, or their deletion. */
+  List<Long> unfollowedProjects();
+
+  void setFollowed(long projectId, int version);
+
+  /** Also drops the events from before {@code keepFrom}. */
+  void addEvent(long projectId, String name, String payload, long time, long keepFrom);
+
+  /** A posted event, and whether the tick that asks has claimed it. */
+  record Event(long id, String payload, boolean isClaimed) {}
+
+  /** Or 0. */
+  long lastEventId();
+
+  /**
+   * Those posted since a tick's interval began, but for those that the schedule's other ticks have
+   * claimed. Oldest first.
+   */
+  List<Event> events(long projectId, String name, Occasion tick);
+
+  void claim(long eventId, Occasion tick);
+
+  /** Those of a flow whose intervals end after one time and start before another, by the start. */
+  List<TimedRun> runsOver(long projectId, String flow, long from, long to);
+
+  /** Whether a schedule or a backfill has run the flow for an interval that ends by then. */
+  boolean hasTimedRunBy(long projectId, String flow, long time);
+
+  /** Returns it with its id. */
+  Backfill put(Backfill backfill);
+
+  Optional<Backfill> backfill(long id);
+
+  /** Newest first. */
+  List<Backfill> backfills(Set<Long> projectIds, long before, int limit);
+
+  /** Those that are running or paused. */
+  List<Backfill> openBackfills();
+
+  /**
+   * How many of a backfill's runs stand at each status, leaving out those that a flow-level retry
+   * has replaced.
+   */
+  Map<Status, Integer> countRuns(long backfillId);
+
+  List<Long> unfinishedRuns(long backfillId);
+}

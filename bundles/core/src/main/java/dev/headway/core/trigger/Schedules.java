@@ -1,0 +1,59 @@
+package dev.headway.core.trigger;
+
+import dev.headway.core.run.Occasion;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The server's schedules. A change is on disk when its call returns. Checking that the caller has
+ * the right is the caller's work.
+ */
+@ProviderType
+public interface Schedules {
+  /**
+   * A schedule as it stands.
+   *
+   * @param nextTime -1 if it is paused, or has no more ticks
+   */
+  record View(Schedule schedule, long firstTime, long nextTime) {}
+
+  /** By id. */
+  List<View> list();
+
+  /** By id. */
+  List<View> ofFlow(long projectId, String flow);
+
+  Optional<View> find(long id);
+
+  /** Adds a schedule, or replaces the flow's one of that name and keeps its id. */
+  View put(Schedule schedule);
+
+  /** For a change that leaves its timing alone. */
+  View change(long id, UnaryOperator<Schedule> change);
+
+  void delete(long id);
+
+  /** Newest first. */
+  List<Tick> ticks(long id, long before, int limit);
+
+  /**
+   * Brings a project's schedules into line with its latest upload, or its deletion.
+   *
+   * @param imported for a project from another scheduler, that one's zone. The schedules that its
+   *     files declare get it, and arrive paused if they are new
+   * @return warnings for the uploader
+   */
+  List<String> follow(long projectId, Optional<ZoneId> imported);
+
+  /**
+   * For a run that somebody starts, now or for a given date or time. Its interval is the last whole
+   * one of the flow's schedule.
+   */
+  Occasion occasionOf(long projectId, String flow, Optional<String> time);
+
+  /** Tells the ticks that wait for an event of that name in the project. */
+  void post(long projectId, String event, String payload);
+}

@@ -1,0 +1,284 @@
+package dev.headway.store;
+
+import dev.headway.core.notice.Notice;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Keeps schedules, ticks, events and backfills in the database. */
+@Component(immediate = true)
+public final class SqlTriggerStore implements TriggerStore {
+  private static final String OF_BACKFILL =
+      " FROM runs WHERE source = 'BACKFILL' AND origin_id = ?";
+
+  private final Database database;
+  private final SqlOutbox outbox;
+
+  @Activate
+  public SqlTriggerStore(@Reference Database database, @Reference SqlOutbox outbox) {
+    this.database = database;
+    this.outbox = outbox;
+  }
+
+  @Override
+  public List<Schedule> schedules() {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT id, schedule, (SELECT max(time) FROM ticks WHERE schedule_id = id) FROM schedules ORDER BY id",
+                row -> {
+                  Schedule schedule = StoredJson.read(row.getString(2), Schedule.class);
+                  return schedule.storedAs(
+                      row.getLong(1), Math.max(schedule.since(), row.getLong(3)));
+                }));
+  }
+
+  @Override
+  public Schedule put(Schedule schedule) {
+    return schedule.storedAs(
+        database.write(
+            session ->
+                session.number(
+                    "INSERT INTO schedules (project_id, flow, name, schedule) VALUES (?, ?, ?, ?) ON CONFLICT (project_id, flow, name) DO UPDATE SET schedule = excluded.schedule RETURNING id",
+                    schedule.projectId(),
+                    schedule.flow(),
+                    schedule.name(),
+                    StoredJson.write(schedule))),
+        schedule.since());
+  }
+
+  @Override
+  public void delete(long scheduleId) {
+    database.write(
+        session ->
+            session.update("DELETE FROM ticks WHERE schedule_id = ?", scheduleId)
+                + session.update("DELETE FROM schedules WHERE id = ?", scheduleId));
+  }
+
+  @Override
+  public void put(List<Tick> ticks) {
+    database.write(
+        session -> {
+          for (Tick tick : ticks) {
+            TickTable.put(session, tick);
+          }
+          return ticks;
+        });
+  }
+
+  @Override
+  public List<Tick> ticks(long scheduleId, long before, int limit) {
+    return database.read(
+        session ->
+            TickTable.where(
+                session,
+                "schedule_id = ? AND time < ? ORDER BY time DESC LIMIT ?",
+                scheduleId,
+                before,
+                limit));
+  }
+
+  @Override
+  public List<Tick> waitingTicks() {
+    return database.read(session -> TickTable.where(session, "state = 'WAITING' ORDER BY time"));
+  }
+
+  @Override
+  public Optional<Tick> nextDeadline() {
+    return database
+        .read(session -> TickTable.where(session, "deadline >= 0 ORDER BY deadline LIMIT 1"))
+        .stream()
+        .findFirst();
+  }
+
+  @Override
+  public void settleDeadline(Tick tick, List<Notice> notices) {
+    database.write(
+        session -> {
+          for (Notice notice : notices) {
+            outbox.insert(session, notice);
+          }
+          return session.update(
+              "UPDATE ticks SET deadline = -1 WHERE schedule_id = ? AND time = ?",
+              tick.scheduleId(),
+              tick.time());
+        });
+    outbox.announce();
+  }
+
+  @Override
+  public List<Long> unfollowedProjects() {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT id FROM projects WHERE CASE WHEN live_name IS NULL THEN id IN (SELECT project_id FROM schedules) ELSE version <> followed_version END",
+                row -> row.getLong(1)));
+  }
+
+  @Override
+  public void setFollowed(long projectId, int version) {
+    database.write(
+        session ->
+            session.update(
+                "UPDATE projects SET followed_version = ? WHERE id = ?", version, projectId));
+  }
+
+  @Override
+  public void addEvent(long projectId, String name, String payload, long time, long keepFrom) {
+    database.write(
+        session ->
+            session.update("DELETE FROM events WHERE time < ?", keepFrom)
+                + session.update(
+                    "INSERT INTO events (project_id, name, payload, time) VALUES (?, ?, ?, ?)",
+                    projectId,
+                    name,
+                    payload,
+                    time));
+  }
+
+  @Override
+  public long lastEventId() {
+    return database.read(session -> session.number("SELECT max(id) FROM events"));
+  }
+
+  @Override
+  public List<Event> events(long projectId, String name, Occasion tick) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT id, payload, tick_time IS NOT NULL FROM events LEFT JOIN event_claims ON event_id = id AND schedule_id = ? WHERE project_id = ? AND name = ? AND time > ? AND (tick_time IS NULL OR tick_time = ?) ORDER BY id",
+                row -> new Event(row.getLong(1), row.getString(2), row.getBoolean(3)),
+                tick.originId(),
+                projectId,
+                name,
+                tick.intervalStart(),
+                tick.logicalTime()));
+  }
+
+  @Override
+  public void claim(long eventId, Occasion tick) {
+    database.write(
+        session ->
+            session.update(
+                "INSERT INTO event_claims VALUES (?, ?, ?)",
+                eventId,
+                tick.originId(),
+                tick.logicalTime()));
+  }
+
+  @Override
+  public List<TimedRun> runsOver(long projectId, String flow, long from, long to) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT id, status, "
+                    + RunTable.OCCASION
+                    + " FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_start < ? ORDER BY interval_start, id",
+                row ->
+                    new TimedRun(
+                        row.getLong(1),
+                        Status.valueOf(row.getString(2)),
+                        RunTable.occasion(row, 3)),
+                projectId,
+                flow,
+                from,
+                to));
+  }
+
+  @Override
+  public boolean hasTimedRunBy(long projectId, String flow, long time) {
+    return database.read(
+            session ->
+                session.number(
+                    "SELECT 1 FROM runs WHERE project_id = ? AND flow = ? AND interval_end <= ? AND source <> 'MANUAL' LIMIT 1",
+                    projectId,
+                    flow,
+                    time))
+        == 1;
+  }
+
+  @Override
+  public Backfill put(Backfill backfill) {
+    if (backfill.id() > 0) {
+      database.write(
+          session ->
+              session.update(
+                  "UPDATE backfills SET state = ?, backfill = ? WHERE id = ?",
+                  backfill.state().name(),
+                  StoredJson.write(backfill),
+                  backfill.id()));
+      return backfill;
+    }
+    return backfill.with(
+        database.write(
+            session ->
+                session.number(
+                    "INSERT INTO backfills (project_id, state, backfill) VALUES (?, ?, ?) RETURNING id",
+                    backfill.projectId(),
+                    backfill.state().name(),
+                    StoredJson.write(backfill))),
+        backfill.state());
+  }
+
+  @Override
+  public Optional<Backfill> backfill(long id) {
+    return backfills(" WHERE id = ?", id).stream().findFirst();
+  }
+
+  @Override
+  public List<Backfill> backfills(Set<Long> projectIds, long before, int limit) {
+    Filter filter = new Filter().and("id < ?", before);
+    filter.andIn("project_id", projectIds);
+    return backfills(filter.sql() + " ORDER BY id DESC LIMIT ?", filter.values(limit));
+  }
+
+  @Override
+  public List<Backfill> openBackfills() {
+    return backfills(" WHERE state IN ('RUNNING', 'PAUSED') ORDER BY id");
+  }
+
+  private List<Backfill> backfills(String rest, Object... values) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT id, state, backfill FROM backfills" + rest,
+                row ->
+                    StoredJson.read(row.getString(3), Backfill.class)
+                        .with(row.getLong(1), Backfill.State.valueOf(row.getString(2))),
+                values));
+  }
+
+  @Override
+  public Map<Status, Integer> countRuns(long backfillId) {
+    return database.read(
+        session -> {
+          Map<Status, Integer> counts = new EnumMap<>(Status.class);
+          session.forEach(
+              "SELECT status, count(*)" + OF_BACKFILL + " AND retried_as = -1 GROUP BY status",
+              row -> counts.put(Status.valueOf(row.getString(1)), row.getInt(2)),
+              backfillId);
+          return counts;
+        });
+  }
+
+  @Override
+  public List<Long> unfinishedRuns(long backfillId) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT id" + OF_BACKFILL + " AND end_time = -1",
+                row -> row.getLong(1),
+                backfillId));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.headway.store;
+
+import dev.headway.core.trigger.Tick;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The rows of {@code ticks}. */
+final class TickTable {
+  private TickTable() {}
+
+  /** A deadline may have been settled while the tick waited, so it stays as it is. */
+  static void put(Session session, Tick tick) throws SQLException {
+    int changed =
+        session.update(
+            """
+        INSERT INTO ticks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (schedule_id, time) DO UPDATE
+        SET state = excluded.state, run_id = excluded.run_id, reason = excluded.reason, change_time = excluded.change_time
+        WHERE ticks.state = 'WAITING'""",
+            tick.scheduleId(),
+            tick.time(),
+            tick.intervalStart(),
+            tick.isLate(),
+            tick.state().name(),
+            tick.runId(),
+            tick.reason(),
+            tick.changeTime(),
+            tick.deadline());
+    if (changed == 0) {
+      throw new SQLException(
+          "the tick at %d of schedule %d has already been decided"
+              .formatted(tick.time(), tick.scheduleId()));
+    }
+  }
+
+  static List<Tick> where(Session session, String condition, Object... values) throws SQLException {
+    return session.list(
+        "SELECT schedule_id, time, interval_start, is_late, state, run_id, reason, change_time, deadline FROM ticks WHERE "
+            + condition,
+        row ->
+            new Tick(
+                row.getLong(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getBoolean(4),
+                Tick.State.valueOf(row.getString(5)),
+                row.getLong(6),
+                row.getString(7),
+                row.getLong(8),
+                row.getLong(9)),
+        values);
+  }
+}

@@ -1,0 +1,143 @@
+package dev.headway.triggers;
+
+import dev.headway.core.Settings;
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.PropertyResolver;
+import dev.headway.core.run.JobSubmissionProtocol;
+import dev.headway.core.run.RunEvent;
+import dev.headway.core.store.SecretStore;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.triggers.backfill.Backfiller;
+import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.schedule.Deadlines;
+import dev.headway.triggers.schedule.ScheduleBook;
+import dev.headway.triggers.schedule.WaitingTicks;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Two threads that sleep until they have work. One only fires ticks, so that no slow condition can
+ * make a tick late.
+ */
+@Component(
+    immediate = true,
+    service = {})
+public final class Clockwork {
+  private static final Logger LOG = LoggerFactory.getLogger(Clockwork.class);
+
+  /**
+   * A sleep is measured by another clock than the ticks are, so a jump of the time is noticed
+   * within this.
+   */
+  private static final long LONGEST_SLEEP_MILLIS = 1000;
+
+  private static final long AFTER_FAULT_MILLIS = 5000;
+
+  private final Clock clock;
+  private final List<Thread> threads = new ArrayList<>();
+  private final JobSubmissionProtocol.Subscription runEnds;
+  private volatile boolean isOpen = true;
+  private volatile boolean isAnyWaiting = true;
+
+  @Activate
+  public Clockwork(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference TriggerStore store,
+      @Reference ScheduleBook book,
+      @Reference Backfiller backfiller,
+      @Reference Conditions conditions,
+      @Reference ProjectCatalog catalog,
+      @Reference JobSubmissionProtocol tracker,
+      @Reference SecretStore secrets,
+      @Reference PropertyResolver resolver) {
+    clock = settings.clock();
+    long poll =
+        Math.max(10, settings.duration("headway.condition.poll", Duration.ofSeconds(5)).toMillis());
+    WaitingTicks waiting = new WaitingTicks(store, book, conditions, clock);
+    Deadlines deadlines = new Deadlines(settings, store, book, catalog, secrets, resolver);
+    Semaphore change = new Semaphore(0);
+    Semaphore news = new Semaphore(0);
+    book.listen(change::release, news::release);
+    backfiller.listen(news::release);
+    runEnds =
+        tracker.subscribe(
+            event -> {
+              if (isAnyWaiting
+                  && event instanceof RunEvent.RunChanged run
+                  && run.status().isFinal()) {
+                news.release();
+              }
+            });
+    start("ticks", change, book::fireDue);
+    start(
+        "conditions",
+        news,
+        () -> {
+          // Set first, so that a run which ends during the look is not missed.
+          isAnyWaiting = true;
+          boolean hasTicks = waiting.look();
+          isAnyWaiting = backfiller.advance() || hasTicks;
+          return Math.min(
+              deadlines.settleDue(), isAnyWaiting ? clock.millis() + poll : Long.MAX_VALUE);
+        });
+  }
+
+  /** The work returns when it is next needed. */
+  private void start(String name, Semaphore bell, LongSupplier work) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                while (isOpen) {
+                  long due = attempt(work);
+                  boolean isRung = false;
+                  while (isOpen && !isRung && clock.millis() < due) {
+                    isRung =
+                        bell.tryAcquire(
+                            Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()),
+                            TimeUnit.MILLISECONDS);
+                  }
+                  bell.drainPermits();
+                }
+              } catch (InterruptedException stopping) {
+                // All that it had to do is in the store.
+              }
+            },
+            name);
+    thread.setDaemon(true);
+    thread.start();
+    threads.add(thread);
+  }
+
+  private long attempt(LongSupplier work) {
+    try {
+      return work.getAsLong();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      if (isOpen) {
+        LOG.warn("Schedules are held up, and will be tried again. {}", e.toString());
+      }
+      return clock.millis() + AFTER_FAULT_MILLIS;
+    }
+  }
+
+  @Deactivate
+  public void stop() throws InterruptedException {
+    isOpen = false;
+    runEnds.close();
+    for (Thread thread : threads) {
+      thread.interrupt();
+      thread.join(LONGEST_SLEEP_MILLIS);
+    }
+  }
+}

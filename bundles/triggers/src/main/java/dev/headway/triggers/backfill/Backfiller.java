@@ -1,0 +1,205 @@
+package dev.headway.triggers.backfill;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.project.Project;
+import dev.headway.core.run.Control;
+import dev.headway.core.run.JobSubmissionProtocol;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Backfills;
+import dev.headway.core.trigger.Firing;
+import dev.headway.core.trigger.Timetable;
+import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.schedule.ScheduleBook;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Starts the runs of backfills, a few at a time. How far one has come is the number of its runs, so
+ * a restart needs no handling.
+ */
+@Component(service = {Backfills.class, Backfiller.class})
+public final class Backfiller implements Backfills {
+  private final TriggerStore store;
+  private final JobSubmissionProtocol tracker;
+  private final Conditions conditions;
+  private final Planner planner;
+  private final Map<Long, Backfill> open = new TreeMap<>();
+  private final Map<Long, String> reasons = new HashMap<>();
+  private volatile Runnable onNews = () -> {};
+
+  @Activate
+  public Backfiller(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference TriggerStore store,
+      @Reference JobSubmissionProtocol tracker,
+      @Reference ScheduleBook book,
+      @Reference Timetable.Reader timetables,
+      @Reference Conditions conditions) {
+    this.store = store;
+    this.tracker = tracker;
+    this.conditions = conditions;
+    this.planner = new Planner(store, book, timetables, settings.clock());
+    store.openBackfills().forEach(backfill -> open.put(backfill.id(), backfill));
+  }
+
+  public void listen(Runnable news) {
+    onNews = news;
+  }
+
+  @Override
+  public Backfill plan(Project project, String flow, Request request, String user) {
+    Backfill plan = planner.plan(project, flow, request, user);
+    tracker.check(project, flow, plan.options());
+    if (request.isNewestFirst() && conditions.needsPrevious(project.id(), flow)) {
+      throw RefusedException.invalid(
+          "Flow %s needs its previous interval, so it cannot be backfilled newest first."
+              .formatted(flow));
+    }
+    return plan;
+  }
+
+  @Override
+  public synchronized Progress start(Backfill plan) {
+    Backfill backfill = save(plan);
+    // The thread that releases waiting ticks starts its runs, so that the two cannot take one
+    // interval.
+    onNews.run();
+    return progress(backfill.id());
+  }
+
+  private Backfill save(Backfill changed) {
+    Backfill backfill = store.put(changed);
+    reasons.remove(backfill.id());
+    open.compute(
+        backfill.id(),
+        (id, old) ->
+            backfill.state() == Backfill.State.RUNNING || backfill.state() == Backfill.State.PAUSED
+                ? backfill
+                : null);
+    return backfill;
+  }
+
+  /** Returns whether any is still running. */
+  public synchronized boolean advance() {
+    List.copyOf(open.values()).stream()
+        .filter(backfill -> backfill.state() == Backfill.State.RUNNING)
+        .forEach(this::advance);
+    return open.values().stream().anyMatch(backfill -> backfill.state() == Backfill.State.RUNNING);
+  }
+
+  private void advance(Backfill backfill) {
+    Map<Status, Integer> counts = store.countRuns(backfill.id());
+    int started = counts.values().stream().mapToInt(Integer::intValue).sum();
+    long going =
+        counts.entrySet().stream()
+            .filter(count -> !count.getKey().isFinal())
+            .mapToInt(Map.Entry::getValue)
+            .sum();
+    reasons.remove(backfill.id());
+    if (started >= backfill.intervals().size() && going == 0) {
+      save(backfill.with(backfill.id(), Backfill.State.DONE));
+    }
+    for (;
+        started < backfill.intervals().size() && going < backfill.parallel();
+        started++, going++) {
+      Backfill.Interval interval = backfill.intervals().get(started);
+      if (planner.isTaken(backfill, interval)) {
+        advance(save(withoutTaken(backfill, started)));
+        return;
+      }
+      Occasion occasion =
+          new Occasion(
+              Occasion.Source.BACKFILL,
+              backfill.id(),
+              interval.end(),
+              interval.start(),
+              interval.end(),
+              backfill.zone());
+      Optional<String> obstacle =
+          conditions
+              .missingPrevious(backfill.projectId(), backfill.flow(), occasion)
+              .map(what -> "Waiting for " + what + ".")
+              .or(
+                  () ->
+                      tracker
+                          .fire(
+                              List.of(
+                                  new Firing(
+                                      backfill.projectId(),
+                                      backfill.flow(),
+                                      backfill.options(),
+                                      backfill.user(),
+                                      occasion,
+                                      null)))
+                          .get(0));
+      if (obstacle.isPresent()) {
+        reasons.put(backfill.id(), obstacle.get());
+        return;
+      }
+    }
+  }
+
+  private Backfill withoutTaken(Backfill backfill, int started) {
+    List<Backfill.Interval> all = backfill.intervals();
+    return backfill.withIntervals(
+        IntStream.range(0, all.size())
+            .filter(index -> index < started || !planner.isTaken(backfill, all.get(index)))
+            .mapToObj(all::get)
+            .toList());
+  }
+
+  @Override
+  public synchronized Progress progress(long id) {
+    return progressOf(find(id));
+  }
+
+  private Progress progressOf(Backfill backfill) {
+    return new Progress(backfill, store.countRuns(backfill.id()), reasons.get(backfill.id()));
+  }
+
+  private Backfill find(long id) {
+    return store
+        .backfill(id)
+        .orElseThrow(() -> RefusedException.notFound("There is no backfill %d.".formatted(id)));
+  }
+
+  @Override
+  public synchronized List<Progress> list(Set<Long> projectIds, long before, int limit) {
+    return store.backfills(projectIds, before, limit).stream().map(this::progressOf).toList();
+  }
+
+  /** A cancel can be repeated, in case the server stopped before it had killed the runs. */
+  @Override
+  public synchronized Progress change(long id, Backfill.State state, String user) {
+    Backfill backfill = find(id);
+    if (!open.containsKey(id) && backfill.state() != state) {
+      throw RefusedException.conflict("Backfill %d is %s.".formatted(id, backfill.state()));
+    }
+    save(backfill.with(id, state));
+    for (long runId :
+        state == Backfill.State.CANCELLED ? store.unfinishedRuns(id) : List.<Long>of()) {
+      try {
+        tracker.control(runId, Control.CANCEL, user);
+      } catch (RefusedException refusal) {
+        // A conflict means that the run has just ended by itself.
+        if (refusal.kind() != RefusedException.Kind.CONFLICT) {
+          throw refusal;
+        }
+      }
+    }
+    onNews.run();
+    return progress(id);
+  }
+}

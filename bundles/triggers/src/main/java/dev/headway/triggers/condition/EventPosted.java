@@ -1,0 +1,97 @@
+package dev.headway.triggers.condition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.TriggerCondition;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * An event has been posted to the project. Azkaban's {@code kafka} dependency is the same, with its
+ * topic for the name.
+ *
+ * @param nameKey the parameter that names the event
+ * @param lastEvent the newest that counts. It stands still during a look at the ticks, or one that
+ *     arrived in the middle would go to a later tick
+ */
+record EventPosted(TriggerStore store, String type, String nameKey, LongSupplier lastEvent)
+    implements TriggerCondition {
+  @Override
+  public Set<String> requiredParameters() {
+    return Set.of(nameKey);
+  }
+
+  @Override
+  public void check(String flow, Map<String, String> parameters) {
+    String match = parameters.getOrDefault("match", "");
+    try {
+      Pattern.compile(match.contains("${") ? "" : match);
+    } catch (PatternSyntaxException e) {
+      throw RefusedException.invalid(
+          "'match' is not a regular expression: %s.".formatted(e.getDescription()));
+    }
+  }
+
+  @Override
+  public Optional<String> missing(Question question) {
+    String name = requireNonNull(question.parameters().get(nameKey));
+    String match = question.parameters().getOrDefault("match", "");
+    Pattern pattern = Pattern.compile(match);
+    List<TriggerStore.Event> matching =
+        store.events(question.projectId(), name, question.occasion()).stream()
+            .filter(
+                event ->
+                    event.id() <= lastEvent.getAsLong()
+                        && pattern.matcher(new Metered(event.payload())).find())
+            .toList();
+    if (!matching.isEmpty() && matching.stream().noneMatch(TriggerStore.Event::isClaimed)) {
+      store.claim(matching.get(0).id(), question.occasion());
+    }
+    return !matching.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "the event " + name + (match.isEmpty() ? "" : " with a payload that matches " + match));
+  }
+
+  /**
+   * Ends a match that backtracks without end, which would hold up every other tick's conditions.
+   */
+  private static final class Metered implements CharSequence {
+    private final String text;
+    private long stepsLeft = 10_000_000;
+
+    Metered(String text) {
+      this.text = text;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (--stepsLeft < 0) {
+        throw new IllegalArgumentException("its 'match' takes too long");
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.headway.triggers.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Times;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Timing;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schedule that a flow's own file declares. Azkaban's {@code trigger} has no room for the rest,
+ * so that is in the flow's config.
+ */
+final class Declaration {
+  private static final String PREFIX = "headway.schedule.";
+
+  private Declaration() {}
+
+  static Schedule of(Project project, FlowDefinition flow, Clock clock, @Nullable String pause) {
+    TriggerDefinition trigger = requireNonNull(flow.trigger());
+    String missed = setting(flow, "missed").orElse("none");
+    return new Schedule(
+        0,
+        project.id(),
+        flow.id(),
+        Schedule.DECLARED,
+        project.modifiedBy(),
+        new Timing(
+            trigger.cron(),
+            null,
+            setting(flow, "zone")
+                .map(zone -> Times.zone(PREFIX + "zone", zone))
+                .orElse(clock.getZone())
+                .getId(),
+            clock.millis(),
+            -1),
+        RunOptions.DEFAULT,
+        Stream.of(Schedule.Missed.values())
+            .filter(policy -> policy.name().equalsIgnoreCase(missed))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    RefusedException.invalid(
+                        "'" + PREFIX + "missed' must be none, latest or all.")),
+        trigger.dependencies(),
+        Duration.ofMinutes(trigger.maxWaitMinutes()).toMillis(),
+        setting(flow, "deadline").orElse(null),
+        pause,
+        0);
+  }
+
+  private static Optional<String> setting(FlowDefinition flow, String key) {
+    return Optional.ofNullable(flow.config().get(PREFIX + key))
+        .map(property -> property.value().strip());
+  }
+}

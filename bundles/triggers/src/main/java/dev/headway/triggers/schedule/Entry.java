@@ -1,0 +1,186 @@
+package dev.headway.triggers.schedule;
+
+import dev.headway.core.Times;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.trigger.Firing;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Schedules;
+import dev.headway.core.trigger.Tick;
+import dev.headway.core.trigger.Timetable;
+import dev.headway.core.trigger.Timing;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** A schedule, and how far its ticks have been dealt with. */
+final class Entry {
+  /** How many missed ticks each get a record, and can get a run. Earlier ones share one record. */
+  static final int MOST_MISSED = 1000;
+
+  /**
+   * A tick that is later than this was missed, though the server was up: it was frozen, or its
+   * clock jumped.
+   */
+  private static final long GRACE_MILLIS = 60_000;
+
+  private static final String UNSEEN = "Waiting for its conditions to be looked at.";
+
+  final Schedule schedule;
+  final Timetable timetable;
+  final boolean waits;
+  private long last;
+  private long next;
+
+  /** Ticks up to this time passed while nobody was there to fire them. */
+  private final long absentUntil;
+
+  private final String absence;
+
+  Entry(Schedule schedule, Timetable timetable, boolean waits, long absentUntil, String absence) {
+    this.schedule = schedule;
+    this.timetable = timetable;
+    this.waits = waits;
+    this.absentUntil = absentUntil;
+    this.absence = absence;
+    moveTo(schedule.since());
+  }
+
+  private void moveTo(long time) {
+    last = time;
+    next = timetable.next(time).orElse(Long.MAX_VALUE);
+  }
+
+  long id() {
+    return schedule.id();
+  }
+
+  long last() {
+    return last;
+  }
+
+  long next() {
+    return next;
+  }
+
+  Schedules.View view() {
+    Timing timing = schedule.timing();
+    return new Schedules.View(
+        schedule,
+        timetable.next(timing.start() - 1).orElse(timing.start()),
+        schedule.pause() != null || next == Long.MAX_VALUE ? -1 : next);
+  }
+
+  /**
+   * The ticks that have come, oldest first: skipped by the policy for missed ones, or else waiting
+   * to be fired.
+   */
+  List<Tick> takeDue(long now, boolean tellsOfMisses) {
+    long missedUntil = Math.max(absentUntil, now - GRACE_MILLIS);
+    Deque<Long> missed = new ArrayDeque<>();
+    long first = next;
+    long dropped = 0;
+    long lastDropped = 0;
+    for (; next <= Math.min(missedUntil, now); moveTo(next)) {
+      missed.add(next);
+      if (missed.size() > MOST_MISSED) {
+        lastDropped = missed.remove();
+        dropped++;
+      }
+    }
+    List<Tick> ticks = new ArrayList<>();
+    if (dropped > 0) {
+      ticks.add(
+          tick(lastDropped, true, -1, now)
+              .skipped(
+                  "It is the last of %d ticks from %s on, which were missed and are too many to list or to run."
+                      .formatted(dropped, Times.format(first, zone())),
+                  now));
+    }
+    for (long time : missed) {
+      boolean isLatest = time == missed.getLast() && next > now;
+      boolean runs =
+          schedule.missed() == Schedule.Missed.ALL
+              || (schedule.missed() == Schedule.Missed.LATEST && isLatest);
+      // One alert is enough for an outage, and none is wanted for a pause.
+      boolean isOutage = !absence.equals(ScheduleBook.PAUSED);
+      long deadline = isLatest && (runs || isOutage) ? deadlineOf(time) : -1;
+      Tick tick =
+          tick(
+              time,
+              true,
+              deadline < 0 && isLatest && isOutage && tellsOfMisses ? time : deadline,
+              now);
+      ticks.add(
+          runs
+              ? tick
+              : tick.skipped(
+                  "It was missed: %s. The schedule's policy for missed ticks is %s."
+                      .formatted(
+                          time <= absentUntil
+                              ? absence
+                              : "the server was frozen, or its clock jumped",
+                          schedule.missed()),
+                  now));
+    }
+    for (; next <= now; moveTo(next)) {
+      ticks.add(tick(next, false, deadlineOf(next), now));
+    }
+    return ticks;
+  }
+
+  private Tick tick(long time, boolean isLate, long deadline, long now) {
+    return new Tick(
+        id(), time, timetable.before(time), isLate, Tick.State.WAITING, -1, UNSEEN, now, deadline);
+  }
+
+  /** The first time after the tick that the clock shows the deadline. */
+  private long deadlineOf(long time) {
+    String deadline = schedule.deadline();
+    if (deadline == null) {
+      return -1;
+    }
+    ZonedDateTime tick = Instant.ofEpochMilli(time).atZone(zone());
+    ZonedDateTime sameDay = tick.toLocalDate().atTime(LocalTime.parse(deadline)).atZone(zone());
+    return (sameDay.isAfter(tick)
+            ? sameDay
+            : tick.toLocalDate().plusDays(1).atTime(LocalTime.parse(deadline)).atZone(zone()))
+        .toInstant()
+        .toEpochMilli();
+  }
+
+  private ZoneId zone() {
+    return ZoneId.of(schedule.timing().zone());
+  }
+
+  static Firing firing(Schedule schedule, Tick tick) {
+    Occasion.Source source =
+        tick.isLate()
+            ? Occasion.Source.CATCH_UP
+            : schedule.conditions().isEmpty() ? Occasion.Source.SCHEDULE : Occasion.Source.EVENT;
+    // Late data releases several ticks at once, and none of them is to be skipped for the others.
+    boolean queues =
+        !UNSEEN.equals(tick.reason())
+            && schedule.options().concurrency() == RunOptions.Concurrency.SKIP;
+    return new Firing(
+        schedule.projectId(),
+        schedule.flow(),
+        queues
+            ? schedule.options().withConcurrency(RunOptions.Concurrency.QUEUE, 0)
+            : schedule.options(),
+        schedule.user(),
+        new Occasion(
+            source,
+            schedule.id(),
+            tick.time(),
+            tick.intervalStart(),
+            tick.time(),
+            schedule.timing().zone()),
+        tick);
+  }
+}

@@ -1,0 +1,438 @@
+package dev.headway.triggers.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.Times;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.run.JobSubmissionProtocol;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Firing;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Schedules;
+import dev.headway.core.trigger.Tick;
+import dev.headway.core.trigger.Timetable;
+import dev.headway.core.trigger.Timing;
+import dev.headway.triggers.condition.Conditions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * All schedules, in the order of their next ticks. What a schedule has fired is known from its
+ * stored ticks alone, so after any doubt the book is simply read again.
+ */
+@Component(service = {Schedules.class, ScheduleBook.class})
+public final class ScheduleBook implements Schedules {
+  static final String PAUSED = "the schedule was paused";
+  private static final Duration EVENT_LIFE = Duration.ofDays(62);
+
+  private final TriggerStore store;
+  private final ProjectCatalog catalog;
+  private final JobSubmissionProtocol tracker;
+  private final Timetable.Reader timetables;
+  private final ScheduleCheck check;
+  private final Clock clock;
+  private final long startTime;
+  private final boolean tellsOfMisses;
+  private final Map<Long, Entry> byId = new TreeMap<>();
+  private final Map<List<Object>, Map<Long, Entry>> byFlow = new HashMap<>();
+  private final NavigableSet<Entry> byTime =
+      new TreeSet<>(Comparator.comparingLong(Entry::next).thenComparingLong(Entry::id));
+  private boolean isInDoubt = true;
+  private volatile Runnable onChange = () -> {};
+  private volatile Runnable onNews = () -> {};
+
+  @Activate
+  public ScheduleBook(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference TriggerStore store,
+      @Reference ProjectCatalog catalog,
+      @Reference JobSubmissionProtocol tracker,
+      @Reference Timetable.Reader timetables,
+      @Reference Conditions conditions) {
+    this.store = store;
+    this.catalog = catalog;
+    this.tracker = tracker;
+    this.timetables = timetables;
+    this.check = new ScheduleCheck(catalog, tracker, conditions);
+    this.clock = settings.clock();
+    this.startTime = clock.millis();
+    this.tellsOfMisses = settings.flag("azkaban.missed.schedule.manager.enabled", false);
+    conditions.use(
+        (project, flow) -> mainOf(project, flow).map(main -> timetables.read(main.timing())));
+    reload();
+    store.unfollowedProjects().forEach(project -> follow(project, Optional.empty()));
+  }
+
+  /**
+   * The first is told when the next tick may have moved, and the second when there may be work for
+   * waiting ticks or deadlines.
+   */
+  public void listen(Runnable change, Runnable news) {
+    onChange = change;
+    onNews = news;
+  }
+
+  private void reload() {
+    if (isInDoubt) {
+      List<Schedule> stored = store.schedules();
+      List.copyOf(byId.values()).forEach(this::drop);
+      Map<List<Object>, Boolean> needsPast = new HashMap<>();
+      stored.forEach(
+          schedule ->
+              enter(
+                  schedule,
+                  needsPast.computeIfAbsent(key(schedule), any -> check.needsPrevious(schedule)),
+                  startTime,
+                  "the server was down"));
+      isInDoubt = false;
+    }
+  }
+
+  private static List<Object> key(Schedule schedule) {
+    return List.of(schedule.projectId(), schedule.flow());
+  }
+
+  private Entry enter(Schedule schedule, boolean needsPrevious, long absentUntil, String absence) {
+    Optional.ofNullable(byId.get(schedule.id())).ifPresent(this::drop);
+    Entry entry =
+        new Entry(
+            schedule,
+            timetables.read(schedule.timing()),
+            needsPrevious || !schedule.conditions().isEmpty(),
+            absentUntil,
+            absence);
+    byId.put(entry.id(), entry);
+    byFlow.computeIfAbsent(key(schedule), any -> new TreeMap<>()).put(entry.id(), entry);
+    if (schedule.pause() == null) {
+      byTime.add(entry);
+    }
+    return entry;
+  }
+
+  private void drop(Entry entry) {
+    byId.remove(entry.id());
+    byTime.remove(entry);
+    byFlow.computeIfPresent(
+        key(entry.schedule),
+        (any, entries) -> entries.remove(entry.id()) != null && entries.isEmpty() ? null : entries);
+  }
+
+  /** Fires what is due, and returns when the next tick is. */
+  public synchronized long fireDue() {
+    reload();
+    long now = clock.millis();
+    List<Tick> records = new ArrayList<>();
+    List<Firing> firings = new ArrayList<>();
+    isInDoubt = true;
+    while (!byTime.isEmpty() && byTime.first().next() <= now) {
+      Entry entry = requireNonNull(byTime.pollFirst());
+      for (Tick due : entry.takeDue(now, tellsOfMisses)) {
+        Tick tick =
+            due.isLate() && due.state() == Tick.State.WAITING
+                ? ifBackfilled(entry.schedule, due).orElse(due)
+                : due;
+        if (tick.state() == Tick.State.SKIPPED || entry.waits) {
+          if (!firings.isEmpty()
+              && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
+            commit(records, firings);
+          }
+          records.add(tick);
+        } else {
+          firings.add(Entry.firing(entry.schedule, tick));
+        }
+      }
+      byTime.add(entry);
+    }
+    commit(records, firings);
+    isInDoubt = false;
+    return byTime.isEmpty() ? Long.MAX_VALUE : byTime.first().next();
+  }
+
+  /**
+   * Empties both lists. No record may be newer than a firing of its own schedule, or a crash
+   * between the two would pass that over.
+   */
+  private void commit(List<Tick> records, List<Firing> firings) {
+    if (!records.isEmpty()) {
+      store.put(records);
+    }
+    if (!firings.isEmpty()) {
+      tracker.fire(firings);
+    }
+    if (!records.isEmpty()
+        || firings.stream().anyMatch(firing -> requireNonNull(firing.tick()).deadline() >= 0)) {
+      onNews.run();
+    }
+    records.clear();
+    firings.clear();
+  }
+
+  /** The tick as skipped, if a backfill has got to its interval first. */
+  Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {
+    return store
+        .runsOver(schedule.projectId(), schedule.flow(), tick.time() - 1, tick.time())
+        .stream()
+        .filter(
+            run ->
+                run.occasion().source() == Occasion.Source.BACKFILL
+                    && run.occasion().intervalEnd() == tick.time()
+                    && !run.hasFailed())
+        .findFirst()
+        .map(
+            run ->
+                tick.skipped(
+                    "Its interval has run %d, of a backfill.".formatted(run.id()), clock.millis()));
+  }
+
+  /** Decides a tick that was waiting, unless its schedule has gone meanwhile. */
+  synchronized void settle(Tick tick, boolean fires) {
+    Entry entry = byId.get(tick.scheduleId());
+    if (entry != null && !fires) {
+      store.put(List.of(tick));
+    } else if (entry != null && entry.schedule.pause() == null) {
+      tracker.fire(List.of(Entry.firing(entry.schedule, tick)));
+    }
+  }
+
+  @Override
+  public synchronized List<View> list() {
+    return byId.values().stream().map(Entry::view).toList();
+  }
+
+  @Override
+  public synchronized List<View> ofFlow(long projectId, String flow) {
+    return entriesOf(projectId, flow).map(Entry::view).toList();
+  }
+
+  private Stream<Entry> entriesOf(long projectId, String flow) {
+    return byFlow.getOrDefault(List.<Object>of(projectId, flow), Map.of()).values().stream();
+  }
+
+  @Override
+  public synchronized Optional<View> find(long id) {
+    return Optional.ofNullable(byId.get(id)).map(Entry::view);
+  }
+
+  @Override
+  public synchronized View put(Schedule schedule) {
+    check.whole(schedule, timetables.read(schedule.timing()), clock.millis());
+    if (entriesOf(schedule.projectId(), schedule.flow())
+            .anyMatch(other -> other.schedule.name().equals(Schedule.DECLARED))
+        && schedule.name().equals(Schedule.DEFAULT)) {
+      throw RefusedException.conflict(
+          "Flow %s declares its own trigger, so it has no default schedule. Another schedule needs a name."
+              .formatted(schedule.flow()));
+    }
+    return replace(schedule);
+  }
+
+  /**
+   * What was due under the old timing is fired first, and the new one counts from now. A pause
+   * keeps its missed ticks unless they change.
+   */
+  private View replace(Schedule schedule) {
+    fireDue();
+    long now = clock.millis();
+    Entry old =
+        entriesOf(schedule.projectId(), schedule.flow())
+            .filter(other -> other.schedule.name().equals(schedule.name()))
+            .findFirst()
+            .orElse(null);
+    if (old == null || Schedule.NOT_BEGUN.equals(old.schedule.pause())) {
+      return save(
+          (schedule.pause() == null ? schedule : schedule.withPause(Schedule.NOT_BEGUN))
+              .storedAs(0, now),
+          0,
+          "");
+    }
+    if (old.schedule.pause() != null && old.next() <= now) {
+      Optional<Timing> continued = schedule.timing().continuing(old.schedule.timing(), now);
+      if (continued.isPresent()) {
+        return save(schedule.withTiming(continued.get()).storedAs(0, old.last()), now, PAUSED);
+      }
+      isInDoubt = true;
+      store.put(
+          old.takeDue(now, false).stream()
+              .map(
+                  tick ->
+                      tick.abandoned(
+                          "The schedule was paused, and then given another timing.", now))
+              .toList());
+    }
+    return save(schedule.storedAs(0, Math.max(old.last(), now)), 0, "");
+  }
+
+  private View save(Schedule schedule, long absentUntil, String absence) {
+    isInDoubt = true;
+    View view =
+        enter(store.put(schedule), check.needsPrevious(schedule), absentUntil, absence).view();
+    isInDoubt = false;
+    onChange.run();
+    onNews.run();
+    return view;
+  }
+
+  @Override
+  public synchronized View change(long id, UnaryOperator<Schedule> change) {
+    fireDue();
+    Entry entry = entry(id);
+    boolean hasBegun = !Schedule.NOT_BEGUN.equals(entry.schedule.pause());
+    Schedule changed =
+        change.apply(entry.schedule).storedAs(id, hasBegun ? entry.last() : clock.millis());
+    if (!hasBegun && changed.pause() != null) {
+      changed = changed.withPause(Schedule.NOT_BEGUN);
+    }
+    if (changed.pause() == null || !changed.options().equals(entry.schedule.options())) {
+      check.flowAndOptions(changed);
+    }
+    save(changed, entry.schedule.pause() == null ? 0 : clock.millis(), PAUSED);
+    fireDue();
+    return entry(id).view();
+  }
+
+  @Override
+  public synchronized void delete(long id) {
+    Entry entry = entry(id);
+    store.delete(id);
+    drop(entry);
+  }
+
+  private Entry entry(long id) {
+    return Optional.ofNullable(byId.get(id))
+        .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
+  }
+
+  @Override
+  public List<Tick> ticks(long id, long before, int limit) {
+    return store.ticks(id, before, limit);
+  }
+
+  @Override
+  public synchronized List<String> follow(long projectId, Optional<ZoneId> imported) {
+    Optional<Project> project = catalog.find(projectId).filter(any -> !any.isDeleted());
+    ProjectDefinition definition = project.map(catalog::definition).orElse(ProjectDefinition.EMPTY);
+    List<String> warnings = new ArrayList<>();
+    for (Entry entry :
+        byId.values().stream().filter(any -> any.schedule.projectId() == projectId).toList()) {
+      Schedule schedule = entry.schedule;
+      Optional<FlowDefinition> flow = definition.runnableFlow(schedule.flow());
+      if (project.isEmpty()
+          || (schedule.name().equals(Schedule.DECLARED)
+              && flow.map(FlowDefinition::trigger).isEmpty())) {
+        delete(entry.id());
+      } else if (flow.isEmpty() && schedule.pause() == null) {
+        change(
+            entry.id(),
+            any ->
+                any.withPause(
+                    "Version %d has no flow of this name.".formatted(project.get().version())));
+        warnings.add(
+            "The schedule '%s' of flow %s is paused, since this version has no such flow."
+                .formatted(schedule.name(), schedule.flow()));
+      } else if (flow.isPresent()
+          && entry.waits != (check.needsPrevious(schedule) || !schedule.conditions().isEmpty())) {
+        save(schedule.storedAs(entry.id(), entry.last()), 0, "");
+      }
+    }
+    project.ifPresent(
+        live -> {
+          definition.flows().values().stream()
+              .filter(flow -> flow.trigger() != null)
+              .forEach(flow -> declare(live, flow, imported, warnings));
+          store.setFollowed(projectId, live.version());
+        });
+    return warnings;
+  }
+
+  /** A schedule that somebody has paused stays so through uploads. */
+  private void declare(
+      Project project, FlowDefinition flow, Optional<ZoneId> imported, List<String> warnings) {
+    Optional<Schedule> before =
+        entriesOf(project.id(), flow.id())
+            .map(entry -> entry.schedule)
+            .filter(any -> any.name().equals(Schedule.DECLARED))
+            .findFirst();
+    try {
+      Schedule declared =
+          Declaration.of(
+              project,
+              flow,
+              clock.withZone(
+                  imported
+                      .or(() -> before.map(old -> ZoneId.of(old.timing().zone())))
+                      .orElse(clock.getZone())),
+              before.isPresent()
+                  ? before.get().pause()
+                  : imported.isPresent() ? Schedule.NOT_BEGUN : null);
+      check.conditionsAndDeadline(declared);
+      timetables.read(declared.timing());
+      replace(declared);
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      before.ifPresent(stale -> delete(stale.id()));
+      warnings.add(
+          "The trigger of flow %s starts nothing. %s".formatted(flow.id(), refusal.getMessage()));
+    }
+  }
+
+  /** The one that gives a flow its intervals. */
+  public synchronized Optional<Schedule> mainOf(long projectId, String flow) {
+    return entriesOf(projectId, flow)
+        .map(entry -> entry.schedule)
+        .filter(schedule -> schedule.timing().cron() != null || schedule.timing().period() != null)
+        .min(
+            Comparator.comparing(
+                schedule ->
+                    !List.of(Schedule.DEFAULT, Schedule.DECLARED).contains(schedule.name())));
+  }
+
+  @Override
+  public Occasion occasionOf(long projectId, String flow, Optional<String> given) {
+    Optional<Timing> timing = mainOf(projectId, flow).map(Schedule::timing);
+    ZoneId zone = timing.map(any -> ZoneId.of(any.zone())).orElse(clock.getZone());
+    long time = given.map(text -> Times.parse("logicalTime", text, zone)).orElse(clock.millis());
+    if (timing.isEmpty()) {
+      return Occasion.manual(time, zone);
+    }
+    Timetable timetable = timetables.read(timing.get());
+    // A date means that day's first tick, so that the run can stand in for the scheduled one.
+    long first = timetable.after(time - 1).orElse(time);
+    long logical =
+        given.filter(Times::isDate).isPresent() && first - time < Duration.ofDays(1).toMillis()
+            ? first
+            : time;
+    long end = first == logical ? logical : timetable.before(logical);
+    return new Occasion(
+        Occasion.Source.MANUAL, -1, logical, timetable.before(end), end, zone.getId());
+  }
+
+  @Override
+  public void post(long projectId, String event, String payload) {
+    store.addEvent(
+        projectId, event, payload, clock.millis(), clock.millis() - EVENT_LIFE.toMillis());
+    onNews.run();
+  }
+}

@@ -1,0 +1,242 @@
+package dev.headway.triggers.time;
+
+import com.cronutils.model.Cron;
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.field.CronField;
+import com.cronutils.model.field.CronFieldName;
+import com.cronutils.model.field.expression.And;
+import com.cronutils.model.field.expression.Between;
+import com.cronutils.model.field.expression.Every;
+import com.cronutils.model.field.expression.FieldExpression;
+import com.cronutils.model.field.expression.On;
+import com.cronutils.parser.CronParser;
+import dev.headway.core.RefusedException;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAdjusters;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The wall-clock times that a cron expression names. The library reads the syntax; it knows nothing
+ * here of zones.
+ */
+final class CronFields {
+  private static final int LONGEST = 1000;
+  private static final int LAST_YEAR = 2199;
+  private static final CronParser QUARTZ =
+      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ));
+  private static final CronParser UNIX =
+      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
+  private static final List<String> NAMES =
+      List.of("second", "minute", "hour", "day of the month", "month", "day of the week", "year");
+
+  private final boolean isUnix;
+  private final boolean hasFixedHours;
+  private final boolean takesEitherDay;
+  private final BitSet seconds;
+  private final BitSet minutes;
+  private final BitSet hours;
+  private final BitSet months;
+  private final BitSet years;
+  private final FieldExpression dayOfMonth;
+  private final FieldExpression dayOfWeek;
+
+  CronFields(String expression) {
+    List<String> fields = List.of(expression.strip().toUpperCase(Locale.ROOT).split("\\s+"));
+    if (expression.length() > LONGEST || fields.size() < 5 || fields.size() > 7) {
+      throw RefusedException.invalid(
+          "'cron' must have five fields, as in '30 1 * * *', or Quartz's six or seven, as in '0 30 1 ? * *'.");
+    }
+    isUnix = fields.size() == 5;
+    Cron cron = parse(fields).orElseThrow(() -> refusal(fields));
+    hasFixedHours = !fields.get(isUnix ? 1 : 2).matches(".*[*/].*");
+    // As in Unix's own cron.
+    takesEitherDay = isUnix && !fields.get(2).startsWith("*") && !fields.get(4).startsWith("*");
+    seconds = isUnix ? BitSet.valueOf(new long[] {1}) : values(cron, CronFieldName.SECOND, 0, 59);
+    minutes = values(cron, CronFieldName.MINUTE, 0, 59);
+    hours = values(cron, CronFieldName.HOUR, 0, 23);
+    months = values(cron, CronFieldName.MONTH, 1, 12);
+    years = values(cron, CronFieldName.YEAR, 1970, LAST_YEAR);
+    dayOfMonth = cron.retrieve(CronFieldName.DAY_OF_MONTH).getExpression();
+    dayOfWeek = cron.retrieve(CronFieldName.DAY_OF_WEEK).getExpression();
+  }
+
+  private static Optional<Cron> parse(List<String> fields) {
+    try {
+      String text = String.join(" ", fields);
+      // The library takes Unix's SUN for 7, with which no range can begin.
+      return Optional.of(
+          fields.size() == 5 ? UNIX.parse(text.replace("SUN-", "0-")) : QUARTZ.parse(text));
+    } catch (RuntimeException invalid) {
+      // Odd text makes the library fail in more ways than the one that it documents.
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The library's messages are for programmers, so each field is tried alone to name the bad one.
+   */
+  private static RefusedException refusal(List<String> fields) {
+    boolean isUnix = fields.size() == 5;
+    if (!isUnix && fields.get(3).equals("?") == fields.get(5).equals("?")) {
+      return RefusedException.invalid(
+          "In Quartz's form of 'cron', exactly one of the day of the month and the day of the week must be '?'.");
+    }
+    for (int index = 0; index < fields.size(); index++) {
+      int tried = index;
+      if (parse(
+              IntStream.range(0, fields.size())
+                  .mapToObj(
+                      other ->
+                          other == tried
+                                  || (!isUnix
+                                      && fields.get(other).equals("?")
+                                      && (other == 3 || other == 5))
+                              ? fields.get(other)
+                              : "*")
+                  .toList())
+          .isEmpty()) {
+        return RefusedException.invalid(
+            "In 'cron', '%s' is not a valid %s."
+                .formatted(fields.get(index), NAMES.get(isUnix ? index + 1 : index)));
+      }
+    }
+    return RefusedException.invalid("'cron' is not a valid expression.");
+  }
+
+  /** Whether it names its hours one by one, with no wildcard or step. */
+  boolean hasFixedHours() {
+    return hasFixedHours;
+  }
+
+  Optional<LocalDateTime> after(LocalDateTime time) {
+    LocalDateTime first = time.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+    LocalTime from = first.toLocalTime();
+    for (LocalDate day = first.toLocalDate();
+        day.getYear() <= LAST_YEAR;
+        from = LocalTime.MIDNIGHT) {
+      boolean isInMonth = years.get(day.getYear()) && months.get(day.getMonthValue());
+      Optional<LocalDateTime> found =
+          isInMonth && isOn(day) ? firstTime(from).map(day::atTime) : Optional.empty();
+      if (found.isPresent()) {
+        return found;
+      }
+      day = isInMonth ? day.plusDays(1) : day.withDayOfMonth(1).plusMonths(1);
+    }
+    return Optional.empty();
+  }
+
+  private Optional<LocalTime> firstTime(LocalTime from) {
+    for (int hour = hours.nextSetBit(from.getHour());
+        hour >= 0;
+        hour = hours.nextSetBit(hour + 1)) {
+      boolean isSameHour = hour == from.getHour();
+      for (int minute = minutes.nextSetBit(isSameHour ? from.getMinute() : 0);
+          minute >= 0;
+          minute = minutes.nextSetBit(minute + 1)) {
+        int second =
+            seconds.nextSetBit(isSameHour && minute == from.getMinute() ? from.getSecond() : 0);
+        if (second >= 0) {
+          return Optional.of(LocalTime.of(hour, minute, second));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isOn(LocalDate day) {
+    boolean byMonth = matchesDayOfMonth(dayOfMonth, day);
+    boolean byWeek = matchesDayOfWeek(dayOfWeek, day);
+    return takesEitherDay ? byMonth || byWeek : byMonth && byWeek;
+  }
+
+  private static boolean matchesDayOfMonth(FieldExpression field, LocalDate day) {
+    if (field instanceof And list) {
+      return list.getExpressions().stream().anyMatch(item -> matchesDayOfMonth(item, day));
+    }
+    if (!(field instanceof On on)) {
+      return matches(field, day.getDayOfMonth(), 1, 31);
+    }
+    return switch (on.getSpecialChar().getValue()) {
+      case L -> day.getDayOfMonth() == day.lengthOfMonth() - Math.max(0, on.getNth().getValue());
+      case LW -> day.equals(nearestWeekday(day.with(TemporalAdjusters.lastDayOfMonth())));
+      case W ->
+          on.getTime().getValue() <= day.lengthOfMonth()
+              && day.equals(
+                  nearestWeekday(day.withDayOfMonth(Math.max(1, on.getTime().getValue()))));
+      default -> day.getDayOfMonth() == on.getTime().getValue();
+    };
+  }
+
+  /** It stays in its month. */
+  private static LocalDate nearestWeekday(LocalDate day) {
+    return switch (day.getDayOfWeek()) {
+      case SATURDAY -> day.plusDays(day.getDayOfMonth() == 1 ? 2 : -1);
+      case SUNDAY -> day.plusDays(day.getDayOfMonth() == day.lengthOfMonth() ? -2 : 1);
+      default -> day;
+    };
+  }
+
+  /** Quartz counts from Sunday as 1. In Unix, Sunday is both 0 and 7. */
+  private boolean matchesDayOfWeek(FieldExpression field, LocalDate day) {
+    if (field instanceof And list) {
+      return list.getExpressions().stream().anyMatch(item -> matchesDayOfWeek(item, day));
+    }
+    int fromSunday = day.getDayOfWeek().getValue() % 7;
+    if (isUnix) {
+      return matches(field, fromSunday, 0, 6) || (fromSunday == 0 && matches(field, 7, 0, 7));
+    }
+    if (!(field instanceof On on)) {
+      return matches(field, fromSunday + 1, 1, 7);
+    }
+    int named = on.getTime().getValue();
+    return switch (on.getSpecialChar().getValue()) {
+      case L ->
+          named < 1
+              ? day.getDayOfWeek() == DayOfWeek.SATURDAY
+              : named == fromSunday + 1 && day.plusWeeks(1).getMonth() != day.getMonth();
+      case HASH ->
+          named == fromSunday + 1 && (day.getDayOfMonth() + 6) / 7 == on.getNth().getValue();
+      default -> named == fromSunday + 1;
+    };
+  }
+
+  private static BitSet values(Cron cron, CronFieldName name, int least, int most) {
+    CronField field = cron.retrieve(name);
+    BitSet values = new BitSet();
+    IntStream.rangeClosed(least, most)
+        .filter(value -> field == null || matches(field.getExpression(), value, least, most))
+        .forEach(values::set);
+    return values;
+  }
+
+  private static boolean matches(FieldExpression field, int value, int least, int most) {
+    if (field instanceof And list) {
+      return list.getExpressions().stream().anyMatch(item -> matches(item, value, least, most));
+    }
+    if (field instanceof On on) {
+      return on.getTime().getValue() == value;
+    }
+    FieldExpression range = field instanceof Every every ? every.getExpression() : field;
+    int step = field instanceof Every every ? every.getPeriod().getValue() : 1;
+    int from =
+        range instanceof Between between
+            ? (Integer) between.getFrom().getValue()
+            : range instanceof On on ? on.getTime().getValue() : least;
+    int to = range instanceof Between between ? (Integer) between.getTo().getValue() : most;
+    // A range such as 22-2 goes round the end.
+    int span = most - least + 1;
+    int distance = from <= to ? value - from : Math.floorMod(value - from, span);
+    return distance >= 0
+        && distance <= (from <= to ? to - from : to - from + span)
+        && distance % step == 0;
+  }
+}

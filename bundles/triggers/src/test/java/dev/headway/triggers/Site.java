@@ -1,0 +1,305 @@
+package dev.headway.triggers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.core.Durations;
+import dev.headway.core.Settings;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.Property;
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.RunQuery;
+import dev.headway.core.run.RunSummary;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
+import dev.headway.core.trigger.Timing;
+import dev.headway.core.worker.Action;
+import dev.headway.core.worker.AttemptDetails;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.AttemptReport;
+import dev.headway.core.worker.Heartbeat;
+import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.LogChunk;
+import dev.headway.core.worker.LogPosition;
+import dev.headway.core.worker.Outcome;
+import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.jobtracker.JobTracker;
+import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.jobtracker.catalog.Catalog;
+import dev.headway.jobtracker.catalog.Versions;
+import dev.headway.project.ArchiveProjectReader;
+import dev.headway.project.substitution.Substitutions;
+import dev.headway.scheduler.RoundRobinScheduler;
+import dev.headway.store.SqlOutbox;
+import dev.headway.store.SqlProjectStore;
+import dev.headway.store.SqlRunStore;
+import dev.headway.store.SqlSecretStore;
+import dev.headway.store.SqlTriggerStore;
+import dev.headway.store.SqliteDatabase;
+import dev.headway.store.Vault;
+import dev.headway.triggers.backfill.Backfiller;
+import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.schedule.Deadlines;
+import dev.headway.triggers.schedule.ScheduleBook;
+import dev.headway.triggers.schedule.WaitingTicks;
+import dev.headway.triggers.time.Timetables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * The real store, JobTracker and triggers on a clock that the test moves, with a worker whose jobs
+ * end when the test says.
+ */
+final class Site implements AutoCloseable {
+  private final Path home;
+  private final AtomicLong now = new AtomicLong();
+  private final Map<AttemptId, Action.Launch> running = new LinkedHashMap<>();
+  private long beats;
+  private SqliteDatabase database;
+  private WaitingTicks waiting;
+  private Deadlines deadlines;
+  JobTracker tracker;
+  Catalog catalog;
+  ScheduleBook book;
+  Backfiller backfills;
+  SqlOutbox outbox;
+
+  Site(Path home, String time) throws IOException {
+    this.home = home;
+    now.set(Instant.parse(time).toEpochMilli());
+    start("UTC");
+  }
+
+  private Clock clock(ZoneId zone) {
+    return new Clock() {
+      @Override
+      public ZoneId getZone() {
+        return zone;
+      }
+
+      @Override
+      public Clock withZone(ZoneId other) {
+        return clock(other);
+      }
+
+      @Override
+      public Instant instant() {
+        return Instant.ofEpochMilli(now.get());
+      }
+    };
+  }
+
+  private void start(String zone) throws IOException {
+    Settings settings =
+        new Settings(
+            home,
+            home,
+            false,
+            clock(ZoneId.of(zone)),
+            Map.of(
+                "headway.worker.expiry",
+                "9999d",
+                "azkaban.missed.schedule.manager.enabled",
+                "true",
+                "azkaban.server.flow.max.running.minutes",
+                "-1"));
+    database = new SqliteDatabase(settings);
+    Vault vault = new Vault(settings);
+    outbox = new SqlOutbox(database, vault);
+    SqlProjectStore projects = new SqlProjectStore(database, settings);
+    SqlSecretStore secrets = new SqlSecretStore(database, vault);
+    SqlTriggerStore store = new SqlTriggerStore(database, outbox);
+    Versions versions = new Versions(projects, new dev.headway.project.condition.Conditions());
+    Amendments amendments = new Amendments(projects, secrets);
+    ArchiveProjectReader reader = new ArchiveProjectReader();
+    tracker =
+        new JobTracker(
+            settings,
+            projects,
+            new SqlRunStore(database, outbox),
+            versions,
+            amendments,
+            new RoundRobinScheduler(),
+            reader,
+            new Substitutions());
+    catalog =
+        new Catalog(settings, projects, secrets, outbox, reader, versions, amendments, tracker);
+    Conditions conditions = new Conditions(settings, store, catalog, new Substitutions());
+    book = new ScheduleBook(settings, store, catalog, tracker, new Timetables(), conditions);
+    backfills = new Backfiller(settings, store, tracker, book, new Timetables(), conditions);
+    waiting = new WaitingTicks(store, book, conditions, settings.clock());
+    deadlines = new Deadlines(settings, store, book, catalog, secrets, new Substitutions());
+  }
+
+  void restartAfter(String downtime, String zone) throws IOException {
+    close();
+    now.addAndGet(Durations.parse(downtime).orElseThrow().toMillis());
+    start(zone);
+    step();
+  }
+
+  /** Each flow has one job. The text is more of the flow's file. */
+  List<String> upload(Map<String, String> flows) throws IOException {
+    Path archive = home.resolve("upload.zip");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
+      zip.putNextEntry(new ZipEntry("p.project"));
+      zip.write("azkaban-flow-version: 2.0\n".getBytes(UTF_8));
+      for (Map.Entry<String, String> flow : flows.entrySet()) {
+        zip.putNextEntry(new ZipEntry(flow.getKey() + ".flow"));
+        zip.write(("nodes: [{name: job, type: command}]\n" + flow.getValue()).getBytes(UTF_8));
+      }
+    }
+    Project project = catalog.find("p").orElseGet(() -> catalog.create("p", "A test.", "ann"));
+    assertThat(catalog.upload(project, archive, "ann", Set.of()).report().hasErrors()).isFalse();
+    return book.follow(project.id(), Optional.empty());
+  }
+
+  Project project() {
+    return catalog.find("p").orElseThrow();
+  }
+
+  long schedule(
+      String flow,
+      String cron,
+      String zone,
+      Schedule.Missed missed,
+      RunOptions options,
+      TriggerDefinition.Dependency... conditions) {
+    return book.put(
+            new Schedule(
+                0,
+                1,
+                flow,
+                "default",
+                "ann",
+                new Timing(cron, null, zone, now.get(), -1),
+                options,
+                missed,
+                List.of(conditions),
+                0,
+                null,
+                null,
+                0))
+        .schedule()
+        .id();
+  }
+
+  /** Stops at each tick on the way. */
+  void pass(String time) {
+    long end = now.get() + Durations.parse(time).orElseThrow().toMillis();
+    while (now.get() < end) {
+      now.set(Math.min(end, book.fireDue()));
+      step();
+    }
+  }
+
+  void jump(Duration by) {
+    now.addAndGet(by.toMillis());
+    step();
+  }
+
+  void step() {
+    book.fireDue();
+    waiting.look();
+    backfills.advance();
+    deadlines.settleDue();
+    beat(List.of());
+  }
+
+  /** The second heartbeat makes the JobTracker answer the first. */
+  private void beat(List<AttemptReport> ended) {
+    CompletableFuture<HeartbeatReply> reply = tracker.heartbeat(heartbeat(ended, 5));
+    tracker.workers();
+    var unused = tracker.heartbeat(heartbeat(List.of(), 0));
+    reply.join().actions().stream()
+        .filter(Action.Launch.class::isInstance)
+        .map(Action.Launch.class::cast)
+        .forEach(launch -> running.put(launch.attempt(), launch));
+  }
+
+  private Heartbeat heartbeat(List<AttemptReport> reports, int slots) {
+    return new Heartbeat(
+        new WorkerIdentity("w", "host", 1, "boot"),
+        ++beats,
+        slots,
+        List.of(new JobTypeDescription("command", "", List.of())),
+        List.of(),
+        reports,
+        List.of());
+  }
+
+  /** Ends every job that runs. */
+  void finish(boolean succeeds) {
+    List<AttemptReport> reports =
+        running.keySet().stream()
+            .map(
+                id ->
+                    new AttemptReport(
+                        id,
+                        AttemptReport.Phase.ENDED,
+                        LogChunk.emptyAt(LogPosition.START),
+                        succeeds ? Outcome.succeeded(0, Map.of()) : Outcome.failed(1, "It failed."),
+                        AttemptDetails.NONE))
+            .toList();
+    running.clear();
+    beat(reports);
+    step();
+  }
+
+  /** What the text comes to in each job that runs. */
+  List<String> inRunningJobs(String text) throws InvalidJobException {
+    List<String> values = new ArrayList<>();
+    for (Action.Launch launch : running.values()) {
+      Map<String, Property> properties = new HashMap<>(launch.properties());
+      properties.put("text", new Property(text, Location.of("test")));
+      values.add(
+          new Substitutions()
+              .resolve("text", properties, ZonedDateTime.now(clock(ZoneOffset.UTC)))
+              .orElseThrow());
+    }
+    return values;
+  }
+
+  /** Oldest first. */
+  List<RunSummary> runs(String flow) {
+    return tracker.runs(RunQuery.ofFlow(1, flow), 0, 10_000).stream()
+        .sorted(Comparator.comparing(RunSummary::id))
+        .toList();
+  }
+
+  /** Oldest first. */
+  List<Tick> ticks(long schedule) {
+    return book.ticks(schedule, Long.MAX_VALUE, 10_000).stream()
+        .sorted(Comparator.comparing(Tick::time))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    tracker.close();
+    database.close();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.headway.web.action;
+
+import dev.headway.core.Masks;
+import dev.headway.core.RefusedException;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.run.Sla;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Schedules;
+import dev.headway.core.trigger.Tick;
+import dev.headway.core.user.Right;
+import dev.headway.web.login.Caller;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Schedules, and the events that their ticks wait for. */
+public final class Timers {
+  private static final int LONGEST_PAYLOAD = 64 * 1024;
+
+  /** A schedule, with its project's name and what hides the secrets in its options. */
+  public record Shown(Schedules.View view, String project, Masks masks) {
+    public Schedule schedule() {
+      return view.schedule();
+    }
+  }
+
+  /**
+   * Makes a schedule for a project, given the one that it replaces. Its id, user and {@code since}
+   * are filled in.
+   */
+  public interface Draft {
+    Schedule of(long projectId, Optional<Schedule> replaced);
+  }
+
+  private final Access access;
+  private final ProjectCatalog catalog;
+  private final Schedules schedules;
+
+  Timers(Access access, Actions.Services services) {
+    this.access = access;
+    this.catalog = services.catalog();
+    this.schedules = services.schedules();
+  }
+
+  /** Those that the caller may read, by id. */
+  public List<Shown> list(Caller caller, Optional<String> project) {
+    Map<Long, Project> readable =
+        (project.isPresent()
+                ? Stream.of(access.project(caller, project.get(), Right.READ))
+                : catalog.list().stream())
+            .filter(any -> any.rules().allow(caller.user(), Right.READ))
+            .collect(Collectors.toMap(Project::id, any -> any));
+    return schedules.list().stream()
+        .flatMap(
+            view ->
+                Stream.ofNullable(readable.get(view.schedule().projectId()))
+                    .map(owner -> shown(view, owner)))
+        .toList();
+  }
+
+  public Optional<Shown> find(Caller caller, String project, String flow, String name) {
+    Project owner = access.project(caller, project, Right.READ);
+    return named(owner, flow, name).map(view -> shown(view, owner));
+  }
+
+  /** For Azkaban's routes, which name a project by its id. */
+  public String projectName(long id) {
+    return catalog
+        .find(id)
+        .filter(project -> !project.isDeleted())
+        .map(Project::name)
+        .orElseThrow(() -> RefusedException.notFound("Project %d doesn't exist.".formatted(id)));
+  }
+
+  public Shown get(Caller caller, long id, Right right) {
+    Schedules.View view =
+        schedules
+            .find(id)
+            .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
+    return shown(view, access.project(caller, projectName(view.schedule().projectId()), right));
+  }
+
+  /** Its id. */
+  public long idOf(Caller caller, String project, String flow, String name, Right right) {
+    return named(access.project(caller, project, right), flow, name)
+        .map(view -> view.schedule().id())
+        .orElseThrow(
+            () ->
+                RefusedException.notFound(
+                    "Flow %s has no schedule named '%s'.".formatted(flow, name)));
+  }
+
+  private Optional<Schedules.View> named(Project project, String flow, String name) {
+    return schedules.ofFlow(project.id(), flow).stream()
+        .filter(view -> view.schedule().name().equals(name))
+        .findFirst();
+  }
+
+  private Shown shown(Schedules.View view, Project project) {
+    return new Shown(
+        view,
+        project.name(),
+        Masks.of(view.schedule().options().parameters()).and(catalog.masks(project.id()).values()));
+  }
+
+  public Shown put(Caller caller, String projectName, String flow, String name, Draft draft) {
+    Project project = access.project(caller, projectName, Right.SCHEDULE);
+    Schedule asked =
+        draft.of(project.id(), named(project, flow, name).map(Schedules.View::schedule));
+    Schedules.View view =
+        schedules.put(asked.withOptions(Runs.allowed(caller, asked.options(), new ArrayList<>())));
+    access.record(
+        caller,
+        project.id(),
+        "SCHEDULE",
+        "Set the schedule '%s' of flow %s.".formatted(name, flow));
+    return shown(view, project);
+  }
+
+  public Shown setPaused(Caller caller, long id, boolean isPaused, Right right) {
+    return change(
+        caller,
+        id,
+        right,
+        schedule -> schedule.withPause(isPaused ? "Paused by " + caller.name() + "." : null),
+        isPaused ? "Paused" : "Resumed");
+  }
+
+  public void setSla(Caller caller, long id, Sla sla) {
+    change(
+        caller,
+        id,
+        Right.SCHEDULE,
+        schedule -> schedule.withOptions(schedule.options().withSla(sla)),
+        "Set the SLA of");
+  }
+
+  private Shown change(
+      Caller caller, long id, Right right, UnaryOperator<Schedule> change, String verb) {
+    Shown before = get(caller, id, right);
+    Schedules.View view = schedules.change(id, change);
+    record(caller, before.schedule(), verb);
+    return new Shown(view, before.project(), before.masks());
+  }
+
+  public void delete(Caller caller, long id) {
+    Schedule schedule = get(caller, id, Right.SCHEDULE).schedule();
+    if (schedule.name().equals(Schedule.DECLARED)) {
+      throw RefusedException.conflict(
+          "This schedule is in the flow's own file. Take it out there, or pause it.");
+    }
+    schedules.delete(id);
+    record(caller, schedule, "Deleted");
+  }
+
+  private void record(Caller caller, Schedule schedule, String verb) {
+    access.record(
+        caller,
+        schedule.projectId(),
+        "SCHEDULE",
+        "%s the schedule '%s' of flow %s.".formatted(verb, schedule.name(), schedule.flow()));
+  }
+
+  public List<Tick> ticks(Caller caller, long id, long before, int limit) {
+    return schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
+  }
+
+  public void post(Caller caller, String project, String event, String payload) {
+    Project owner = access.project(caller, project, Right.EXECUTE);
+    Names.checkLength("An event's 'payload'", payload, LONGEST_PAYLOAD);
+    schedules.post(owner.id(), Names.check("An event's name", event), payload);
+  }
+}

@@ -1,0 +1,290 @@
+package dev.headway.web.azkaban;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Timing;
+import dev.headway.core.user.Right;
+import dev.headway.web.action.Actions;
+import dev.headway.web.action.Flows;
+import dev.headway.web.action.Timers;
+import dev.headway.web.http.Reply;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/**
+ * {@code /schedule}, which means each flow's default schedule, and {@code /flowtrigger}, which
+ * means the one that its file declares.
+ */
+final class ScheduleRoutes {
+  private static final Map<String, String> UNITS =
+      Map.of(
+          "y", "year", "M", "month", "w", "week", "d", "day", "h", "hour", "m", "minute", "s",
+          "second");
+  private static final Map<String, Long> UNIT_SECONDS =
+      Map.of(
+          "y",
+          365 * 86_400L,
+          "M",
+          30 * 86_400L,
+          "w",
+          7 * 86_400L,
+          "d",
+          86_400L,
+          "h",
+          3600L,
+          "m",
+          60L,
+          "s",
+          1L);
+
+  private final Timers timers;
+  private final Flows flows;
+  private final Clock clock;
+  private final Map<String, Ajax> ofSchedules = new HashMap<>();
+  private final Map<String, Ajax> ofTriggers = new HashMap<>();
+
+  ScheduleRoutes(Actions actions, Clock clock) {
+    this.timers = actions.timers();
+    this.flows = actions.flows();
+    this.clock = clock;
+    ofSchedules.put(
+        "scheduleCronFlow", withStatus((call, answer) -> put(call, TimingForm::cron, answer)));
+    ofSchedules.put(
+        "scheduleFlow", withStatus((call, answer) -> put(call, TimingForm::period, answer)));
+    ofSchedules.put(
+        "removeSched",
+        withStatus(
+            (call, answer) -> {
+              timers.delete(call.caller(), id(call));
+              answer.with("message", "Schedule %d is removed.".formatted(id(call)));
+            }));
+    ofSchedules.put(
+        "fetchSchedule",
+        (call, answer) ->
+            find(call, Schedule.DEFAULT)
+                .ifPresent(shown -> answer.with("schedule", describe(shown).members())));
+    ofSchedules.put("fetchSchedules", this::list);
+    ofSchedules.put("loadFlow", this::list);
+    ofSchedules.put("setSla", (call, answer) -> setSla(call));
+    ofSchedules.put("slaInfo", this::describeSla);
+    ofTriggers.put(
+        "fetchTrigger",
+        (call, answer) ->
+            find(call, Schedule.DECLARED)
+                .ifPresent(shown -> answer.with("flowTrigger", describeTrigger(shown).members())));
+    ofTriggers.put("pauseTrigger", (call, answer) -> pauseTrigger(call, true, answer));
+    ofTriggers.put("resumeTrigger", (call, answer) -> pauseTrigger(call, false, answer));
+  }
+
+  Reply answerForSchedules(Call call) {
+    Ajax byAction =
+        call.exchange().isPost() && !call.parameters().has("ajax")
+            ? ofSchedules.get(call.text("action"))
+            : null;
+    return new Answer()
+        .filledBy(
+            answer ->
+                requireNonNullElse(
+                        byAction, (any, empty) -> Ajax.dispatch(ofSchedules, call, answer))
+                    .answer(call, answer))
+        .toReply();
+  }
+
+  Reply answerForTriggers(Call call) {
+    return new Answer().filledBy(answer -> Ajax.dispatch(ofTriggers, call, answer)).toReply();
+  }
+
+  /** What is malformed goes under {@code error}, and any other refusal under {@code message}. */
+  private static Ajax withStatus(Ajax route) {
+    return (call, answer) -> {
+      try {
+        route.answer(call, answer);
+        answer.with("status", "success");
+      } catch (RefusedException refusal) {
+        if (refusal.kind() == RefusedException.Kind.INVALID) {
+          throw refusal;
+        }
+        answer.with("status", "error").with("message", refusal.getMessage());
+      }
+    };
+  }
+
+  private static long id(Call call) {
+    return call.parameters().number("scheduleId");
+  }
+
+  private Optional<Timers.Shown> find(Call call, String name) {
+    return timers.find(
+        call.caller(),
+        timers.projectName(call.parameters().number("projectId")),
+        call.text("flowId"),
+        name);
+  }
+
+  /** Whatever Azkaban's form cannot say stays as it was, the SLA included. A pause ends. */
+  private void put(Call call, Function<TimingForm, Timing> timing, Answer answer) {
+    String flow = call.text("flow");
+    Timers.Shown shown =
+        timers.put(
+            call.caller(),
+            call.text("projectName"),
+            flow,
+            Schedule.DEFAULT,
+            (projectId, replaced) -> {
+              RunOptions options = RunOptionsForm.read(call.parameters());
+              return new Schedule(
+                  0,
+                  projectId,
+                  flow,
+                  Schedule.DEFAULT,
+                  call.caller().name(),
+                  timing.apply(new TimingForm(call.parameters(), clock)),
+                  options.sla().rules().isEmpty()
+                      ? options.withSla(replaced.map(old -> old.options().sla()).orElse(Sla.NONE))
+                      : options,
+                  call.parameters().flag("backExecuteOnce", false)
+                      ? Schedule.Missed.LATEST
+                      : Schedule.Missed.NONE,
+                  replaced.map(Schedule::conditions).orElse(List.of()),
+                  replaced.map(Schedule::maxWaitMillis).orElse(0L),
+                  replaced.map(Schedule::deadline).orElse(null),
+                  null,
+                  0);
+            });
+    answer
+        .with("scheduleId", shown.schedule().id())
+        .with("message", "%s.%s scheduled.".formatted(shown.project(), flow));
+  }
+
+  private Answer describe(Timers.Shown shown) {
+    Schedule schedule = shown.schedule();
+    String period = schedule.timing().period();
+    return times(shown)
+        .with("scheduleId", Long.toString(schedule.id()))
+        .with(
+            "period",
+            period == null ? "null" : amountOf(period) + " " + UNITS.get(unitOf(period)) + "(s)")
+        .with("backExecuteOnce", schedule.missed() != Schedule.Missed.NONE)
+        .with(
+            "executionOptions",
+            OptionsJson.ofSchedule(schedule.options(), shown.masks()).members());
+  }
+
+  private static long amountOf(String period) {
+    return Long.parseLong(period.replaceAll("\\D", ""));
+  }
+
+  private static String unitOf(String period) {
+    return period.replaceAll("[\\d\\s]", "");
+  }
+
+  private Answer times(Timers.Shown shown) {
+    LongFunction<String> text =
+        time ->
+            time < 0
+                ? "null"
+                : DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+                    .format(Instant.ofEpochMilli(time).atZone(clock.getZone()));
+    return new Answer()
+        .with("submitUser", shown.schedule().user())
+        .with("cronExpression", shown.schedule().timing().cron())
+        .with("firstSchedTime", text.apply(shown.view().firstTime()))
+        .with("nextExecTime", text.apply(shown.view().nextTime()));
+  }
+
+  private void list(Call call, Answer answer) {
+    answer.withIfAny(
+        "items",
+        timers.list(call.caller(), Optional.empty()).stream()
+            .filter(shown -> shown.schedule().name().equals(Schedule.DEFAULT))
+            .map(
+                shown -> {
+                  String period = shown.schedule().timing().period();
+                  return new Answer()
+                      .with("scheduleId", shown.schedule().id())
+                      .with("projectname", shown.project())
+                      .with("flowname", shown.schedule().flow())
+                      .with("time", shown.view().firstTime())
+                      .with("cron", shown.schedule().timing().cron())
+                      .with(
+                          "period",
+                          period == null
+                              ? 0
+                              : 1000
+                                  * amountOf(period)
+                                  * UNIT_SECONDS.getOrDefault(unitOf(period), 0L))
+                      .with("history", false)
+                      .members();
+                })
+            .toList());
+  }
+
+  private void setSla(Call call) {
+    Sla sla = SlaForm.read(call.parameters(), "settings");
+    if (sla.rules().isEmpty()) {
+      throw RefusedException.invalid("Missing required parameter 'settings[0]'.");
+    }
+    timers.setSla(call.caller(), id(call), sla);
+  }
+
+  private void describeSla(Call call, Answer answer) {
+    Timers.Shown shown = timers.get(call.caller(), id(call), Right.READ);
+    Sla sla = shown.schedule().options().sla();
+    answer
+        .with(
+            "allJobNames",
+            flows.get(call.caller(), shown.project(), shown.schedule().flow()).nodes().stream()
+                .map(NodeDefinition::name)
+                .toList())
+        .withIfAny("slaEmails", sla.emails());
+    if (!sla.rules().isEmpty()) {
+      answer
+          .with("slaAlerters", Map.of("email", Map.of("recipients", sla.emails())))
+          .withEach("settings", sla.rules().stream(), OptionsJson::ofRule);
+    }
+  }
+
+  private Answer describeTrigger(Timers.Shown shown) {
+    return times(shown)
+        .with("maxWaitMin", Duration.ofMillis(shown.schedule().maxWaitMillis()).toMinutes())
+        .withIfAny(
+            "dependencies",
+            shown.schedule().conditions().stream()
+                .map(
+                    condition ->
+                        Map.of(
+                            "name",
+                            condition.name(),
+                            "type",
+                            condition.type(),
+                            "props",
+                            shown.masks().apply(condition.parameters())))
+                .toList());
+  }
+
+  private void pauseTrigger(Call call, boolean isPaused, Answer answer) {
+    long id =
+        timers.idOf(
+            call.caller(),
+            timers.projectName(call.parameters().number("projectId")),
+            call.text("flowId"),
+            Schedule.DECLARED,
+            Right.ADMIN);
+    timers.setPaused(call.caller(), id, isPaused, Right.ADMIN);
+    answer.with("status", "success");
+  }
+}
