@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>testing</module>
     <module>bundles/core</module>
     <module>bundles/project</module>
     <module>bundles/store</module>
@@ -148,6 +149,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.osgi</groupId>
         <artifactId>osgi.core</artifactId>
         <version>8.0.0</version>
@@ -216,6 +222,21 @@
         <groupId>org.flywaydb</groupId>
         <artifactId>flyway-core</artifactId>
         <version>13.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.flywaydb</groupId>
+        <artifactId>flyway-database-postgresql</artifactId>
+        <version>13.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
       <dependency>
         <groupId>com.unboundid</groupId>

@@ -12,6 +12,14 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>web</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>

@@ -37,6 +37,11 @@ final class Server implements AutoCloseable {
   private final URI address;
 
   Server(Path checkout, Path folder) throws IOException, InterruptedException {
+    this(checkout, folder, Map.of());
+  }
+
+  Server(Path checkout, Path folder, Map<String, String> variables, String... options)
+      throws IOException, InterruptedException {
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -54,6 +59,8 @@ final class Server implements AutoCloseable {
                 String.valueOf(port))
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
+    builder.command().addAll(List.of(options));
+    builder.environment().putAll(variables);
     builder.environment().put("HEADWAY_ADMIN_PASSWORD", password);
     process = builder.start();
     while (!isReady()) {
@@ -157,5 +164,21 @@ final class Server implements AutoCloseable {
   public void close() {
     process.destroy();
     process.onExit().join();
+  }
+
+  String url() {
+    return address.toString();
+  }
+
+  /** The sum of one of Prometheus's gauges, over its labels. */
+  long gauge(String name) throws IOException, InterruptedException {
+    return client
+        .send(
+            HttpRequest.newBuilder(address.resolve("/metrics")).build(),
+            HttpResponse.BodyHandlers.ofLines())
+        .body()
+        .filter(line -> line.matches(name + "[ {].*"))
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
   }
 }

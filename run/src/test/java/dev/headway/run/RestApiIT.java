@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
@@ -57,7 +58,37 @@ class RestApiIT {
     site();
     schedules();
     backfills();
+    fleet();
     assertThat(admin.untried()).isEmpty();
+  }
+
+  private static void fleet() throws Exception {
+    admin.put("/queues/reports", "{'weight': 3, 'cap': 5, 'users': ['ann']}");
+    admin.put("/queues/reports", "{'isUncapped': true,  'isRunning': false}");
+    assertThat(admin.get("/queues").body())
+        .contains("\"name\":\"reports\",\"weight\":3,\"isRunning\":false,\"users\":[\"ann\"]");
+    assertThat(admin.send("PUT", "/queues/reports", "{'weight': 0}").text("error"))
+        .contains("'weight'");
+    assertThat(admin.send("DELETE", "/queues/default", "").status()).isEqualTo(409);
+    admin.delete("/queues/reports");
+    admin.put("/pools/warehouse", "{'size': 2}");
+    assertThat(admin.get("/pools").each("size")).containsExactly("2");
+    admin.delete("/pools/warehouse");
+
+    assertThat(admin.send("POST", "/bundles", "not a jar").status()).isEqualTo(400);
+    assertThat(admin.send("POST", "/bundles", Bundles.scripted("extra", "1.0.0")).text("name"))
+        .isEqualTo("third.party.extra");
+    Patiently.await().until(() -> admin.get("/job-types").each("name").contains("extra"));
+    admin.delete("/bundles/" + admin.get("/bundles").each("name").get(0));
+    Patiently.await().until(() -> !admin.get("/job-types").each("name").contains("extra"));
+
+    String worker = "/workers/" + admin.get("/workers").each("id").get(0);
+    for (String action : List.of("drain", "decommission")) {
+      admin.post(worker + "/" + action, "");
+      assertThat(admin.get("/workers").each("standing").get(0)).startsWithIgnoringCase(action);
+    }
+    admin.post(worker + "/resume", "");
+    assertThat(admin.send("POST", "/workers/absent/drain", "").status()).isEqualTo(404);
   }
 
   private static void users() throws Exception {

@@ -30,7 +30,7 @@ class ServerCommandIT {
 
     assertThat(second.exitCode()).isEqualTo(1);
     assertThat(second.errors())
-        .contains("Another Headway server, process " + server.process().pid());
+        .contains("Another Headway server or worker, process " + server.process().pid());
     assertThat(server.http().url()).startsWith("http://127.0.0.1:");
     server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
   }

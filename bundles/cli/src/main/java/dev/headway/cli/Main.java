@@ -68,10 +68,14 @@ public final class Main implements Callable<Integer> {
             .addSubcommand(new RunCommand(framework))
             .addSubcommand(new ValidateCommand(framework))
             .addSubcommand(new ServerCommand(framework))
+            .addSubcommand(new WorkerCommand(framework))
             .addSubcommand(new JobTypesCommand(framework))
             .addSubcommand(new EnginesCommand(framework));
     // Reading their annotations takes time that a local run need not spend.
     if (arguments.length == 0 || !commands.getSubcommands().containsKey(arguments[0])) {
+      commands
+          .addSubcommand(new BackupCommand(framework))
+          .addSubcommand(new BackupCommand.Restore(framework));
       ClientCommands.all(framework).forEach(commands::addSubcommand);
     }
     return commands.addSubcommand(new CommandLine.HelpCommand());

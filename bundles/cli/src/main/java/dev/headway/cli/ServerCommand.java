@@ -1,22 +1,24 @@
 package dev.headway.cli;
 
+import dev.headway.cli.host.Candidate;
 import dev.headway.cli.host.Framework;
 import dev.headway.cli.host.Home;
 import dev.headway.cli.host.Roles;
 import dev.headway.cli.options.CommonOptions;
-import dev.headway.core.RefusedException;
+import dev.headway.cli.options.DatabaseOption;
+import dev.headway.cli.options.ServerOptions;
+import dev.headway.core.Settings;
+import dev.headway.core.cluster.Door;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** {@code headway server}. */
 @Command(
@@ -24,7 +26,7 @@ import picocli.CommandLine.Option;
     header = "Take projects by upload and run them durably.",
     description = {
       "",
-      "Serves Headway's HTTP API and Azkaban's. Stopping the server, even by kill -9, leaves its jobs running, and the next start takes them up again.",
+      "Serves Headway's HTTP API and Azkaban's. Stopping the server, even by kill -9, leaves its jobs running, and the next start takes them up again. Of several servers on one PostgreSQL database, one leads and the others stand by.",
       ""
     },
     footer = {
@@ -34,29 +36,14 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     sortSynopsis = false)
 final class ServerCommand implements Callable<Integer> {
-  private static final int HIGHEST_PORT = 65_535;
+  private static final Logger LOG = LoggerFactory.getLogger(ServerCommand.class);
 
   private final Framework framework;
 
   @Mixin CommonOptions common = new CommonOptions();
 
-  @Option(
-      names = "--port",
-      paramLabel = "PORT",
-      description = "The port to listen on. Default: 8081")
-  @Nullable Integer port;
-
-  @Option(
-      names = "--bind",
-      paramLabel = "ADDRESS",
-      description = "The address to listen on. Default: 127.0.0.1")
-  @Nullable String bind;
-
-  @Option(
-      names = "--slots",
-      paramLabel = "N",
-      description = "How many jobs run at once; with 0 the server has no worker. Default: 10")
-  @Nullable Integer slots;
+  @Mixin ServerOptions options = new ServerOptions();
+  @Mixin DatabaseOption database = new DatabaseOption();
 
   ServerCommand(Framework framework) {
     this.framework = framework;
@@ -65,37 +52,33 @@ final class ServerCommand implements Callable<Integer> {
   @Override
   @SuppressWarnings("try") // The lock is only held.
   public Integer call() throws IOException {
-    Map<String, String> options = options();
+    Map<String, String> values = options.values("headway.port");
+    values.putAll(database.values());
     Home home = common.home();
-    try (FileChannel lock = home.lock();
-        Roles roles = new Roles(framework, home.settings(framework, home.folder(), options))) {
-      roles.startTrackers();
-      roles.startWeb();
-      new CountDownLatch(1).await();
+    try (FileChannel lock = home.lock()) {
+      values.put("headway.home.id", home.identity());
+      Settings settings = home.settings(framework, home.folder(), values);
+      home.noteDatabase(settings.text(Roles.DATABASE));
+      serve(settings);
     } catch (InterruptedException e) {
-      LoggerFactory.getLogger(ServerCommand.class)
-          .info("Headway has stopped. Running jobs go on, and the next start takes them up.");
+      LOG.info("Headway has stopped. Running jobs go on, and the next start takes them up.");
     }
     return ExitCode.OK;
   }
 
-  private Map<String, String> options() {
-    Map<String, String> values = new HashMap<>();
-    if (port != null) {
-      if (port < 0 || port > HIGHEST_PORT) {
-        throw RefusedException.invalid("--port must be from 0 to %d.".formatted(HIGHEST_PORT));
+  private void serve(Settings settings) throws IOException, InterruptedException {
+    try (Roles roles = new Roles(framework, settings)) {
+      if (roles.isShared()) {
+        try (Candidate candidate = new Candidate(framework, roles)) {
+          candidate.serve();
+        }
+      } else {
+        roles.startTrackers();
+        roles.start("web");
+        roles.start("door");
+        LOG.info("Headway is ready at {}", framework.service(Door.class).url());
+        new CountDownLatch(1).await();
       }
-      values.put("headway.port", port.toString());
     }
-    if (bind != null) {
-      values.put("headway.bind", bind);
-    }
-    if (slots != null) {
-      if (slots < 0) {
-        throw RefusedException.invalid("--slots cannot be negative.");
-      }
-      values.put(Roles.SLOTS, slots.toString());
-    }
-    return values;
   }
 }

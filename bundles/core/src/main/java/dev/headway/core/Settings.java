@@ -30,6 +30,29 @@ public record Settings(
   public static final String WORKER = "(" + ROLE + "=worker)";
   public static final String WEB = "(" + ROLE + "=web)";
 
+  /**
+   * A server has one of these two from its start, and the tracker's and the web's only while it
+   * leads.
+   */
+  public static final String SQLITE = "(" + ROLE + "=sqlite)";
+
+  public static final String POSTGRESQL = "(" + ROLE + "=postgresql)";
+  public static final String STORE = "(|" + SQLITE + POSTGRESQL + ")";
+
+  /** A server's port. */
+  public static final String DOOR = "(" + ROLE + "=door)";
+
+  /** A worker's way to a JobTracker that may be in another process. */
+  public static final String REMOTE = "(" + ROLE + "=remote)";
+
+  /** The port of a worker that is on its own. */
+  public static final String STATUS_PAGE = "(" + ROLE + "=status)";
+
+  /** How much of a disk is kept free for the work that has begun. */
+  public long diskReserve() {
+    return durable ? bytes("headway.disk.reserve", 100 << 20) : 0;
+  }
+
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9}) ?([kmg]?)b?");
 
   public Settings {

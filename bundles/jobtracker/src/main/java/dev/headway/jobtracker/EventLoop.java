@@ -152,6 +152,8 @@ final class EventLoop implements AutoCloseable {
   private void process(List<Request<?>> batch) {
     Tracker current = tracker;
     if (current == null) {
+      // At once, where a try at the database could take seconds for each batch.
+      parts.store().confirmLead();
       current = new Tracker(parts, clock.millis());
       LOG.info("The JobTracker has rebuilt its state from the store, and carries on.");
     }
@@ -163,6 +165,8 @@ final class EventLoop implements AutoCloseable {
     Commit commit = current.settle();
     if (!commit.changes().isEmpty()) {
       parts.store().commit(commit.changes());
+    } else {
+      parts.store().confirmLead();
     }
     tracker = current;
     commit.replies().forEach(Runnable::run);
@@ -188,9 +192,13 @@ final class EventLoop implements AutoCloseable {
 
   private void abandon(List<Request<?>> batch, Throwable cause) {
     if (tracker != null) {
-      LOG.error(
-          "A change could not be stored. Running jobs go on, and the JobTracker keeps trying.",
-          cause);
+      String news =
+          "A change could not be stored. Running jobs go on, and the JobTracker keeps trying.";
+      if (cause instanceof RefusedException) {
+        LOG.error("{} {}", news, cause.getMessage());
+      } else {
+        LOG.error(news, cause);
+      }
     }
     tracker = null;
     RefusedException refusal =

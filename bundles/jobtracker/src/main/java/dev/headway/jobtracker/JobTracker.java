@@ -2,6 +2,7 @@ package dev.headway.jobtracker;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectReader;
@@ -46,9 +47,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -57,7 +61,8 @@ import org.osgi.service.component.annotations.Reference;
 /** The JobTracker as others see it: the service for clients, and the one for workers. */
 @Component(
     immediate = true,
-    service = {JobSubmissionProtocol.class, InterTrackerProtocol.class})
+    service = {JobSubmissionProtocol.class, InterTrackerProtocol.class, JobTracker.class},
+    property = InterTrackerProtocol.LOCAL)
 public final class JobTracker
     implements JobSubmissionProtocol, InterTrackerProtocol, AutoCloseable {
   private final ProjectStore projects;
@@ -69,6 +74,11 @@ public final class JobTracker
   private final CurrentDefaults site;
   private final int mostFlowRetries;
   private final Clock clock;
+
+  /** The one worker that this site has had, or null before the first has reported. */
+  private final AtomicReference<@Nullable String> firstWorker = new AtomicReference<>();
+
+  private volatile boolean isCluster;
 
   @Activate
   public JobTracker(
@@ -109,6 +119,12 @@ public final class JobTracker
   public Submitted submit(
       Project project, String flow, RunOptions options, String user, Occasion occasion) {
     site.refresh();
+    store
+        .shortage()
+        .ifPresent(
+            reason -> {
+              throw RefusedException.unavailable(reason, null);
+            });
     RunGraph graph = versions.graph(latest(project.id()), flow);
     List<String> warnings = check(graph, options);
     RunOptions effective = withFlowsFailureAction(options, graph.flow());
@@ -122,7 +138,7 @@ public final class JobTracker
   }
 
   private List<String> check(RunGraph graph, RunOptions options) {
-    if (Terms.read(options, graph.flow()).retry().most() > mostFlowRetries) {
+    if (Terms.read(options, graph).retry().most() > mostFlowRetries) {
       throw RefusedException.invalid(
           "The flow parameter %s can be up to %d on this server."
               .formatted(Terms.MOST_RETRIES, mostFlowRetries));
@@ -145,8 +161,9 @@ public final class JobTracker
   public List<Optional<String>> fire(List<Firing> firings) {
     site.refresh();
     Map<Long, Project> latest = new HashMap<>();
+    Optional<String> shortage = store.shortage();
     List<Function<Tracker, Optional<String>>> steps =
-        firings.stream().map(firing -> prepare(firing, latest)).toList();
+        firings.stream().map(firing -> prepare(firing, latest, shortage)).toList();
     return loop.call(tracker -> steps.stream().map(step -> step.apply(tracker)).toList());
   }
 
@@ -154,8 +171,13 @@ public final class JobTracker
    * Reads the store on the caller's thread. A refusal is kept for the tracker, which stores it with
    * the tick.
    */
-  private Function<Tracker, Optional<String>> prepare(Firing firing, Map<Long, Project> latest) {
+  private Function<Tracker, Optional<String>> prepare(
+      Firing firing, Map<Long, Project> latest, Optional<String> shortage) {
     try {
+      shortage.ifPresent(
+          reason -> {
+            throw RefusedException.conflict(reason);
+          });
       RunGraph graph =
           versions.graph(latest.computeIfAbsent(firing.projectId(), this::latest), firing.flow());
       return tracker ->
@@ -262,7 +284,7 @@ public final class JobTracker
 
   @Override
   public List<WorkerView> workers() {
-    return loop.call(Tracker::workers).stream().flatMap(worker -> worker.view().stream()).toList();
+    return loop.call(Tracker::workers);
   }
 
   @Override
@@ -278,7 +300,32 @@ public final class JobTracker
   @Override
   public CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat) {
     site.refreshIfChanged(heartbeat.worker().id(), heartbeat.jobTypeSources());
+    firstWorker.compareAndSet(null, heartbeat.worker().id());
+    if (!isCluster
+        && (heartbeat.resources().isRemote()
+            || !heartbeat.worker().id().equals(firstWorker.get()))) {
+      try {
+        changeRules(ClusterRules::asCluster);
+        isCluster = true;
+      } catch (RefusedException refusal) {
+        return CompletableFuture.failedFuture(refusal);
+      }
+    }
     return loop.heartbeat(heartbeat);
+  }
+
+  EventLoop loop() {
+    return loop;
+  }
+
+  synchronized void changeRules(UnaryOperator<ClusterRules> change) {
+    ClusterRules changed = change.apply(store.rules());
+    // On the tracker's thread, so that a write which is in doubt makes it read the store again.
+    loop.run(
+        tracker -> {
+          store.setRules(changed);
+          tracker.setRules(changed);
+        });
   }
 
   @Override

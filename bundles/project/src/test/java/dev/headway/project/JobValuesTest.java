@@ -26,6 +26,9 @@ class JobValuesTest extends ProjectFixture {
         "retries=3 ",
         "retry.backoff=${memory}",
         "timeout=90s",
+        "headway.memory=4g",
+        "headway.labels=gpu, ssd",
+        "headway.idempotent=TRUE",
         "failure.emails=a@example.com, B@example.com,"
       })
   void soundValuesPassInSilence(String line) throws IOException {
@@ -72,6 +75,11 @@ class JobValuesTest extends ProjectFixture {
     "retries=three, whole number",
     "retry.backoff=30s, milliseconds",
     "timeout=90, a number and a unit",
+    "headway.memory=lots, such as 4g",
+    "headway.pool=${azkaban.flow.flowid}, before substitution",
+    "headway.spread=yes, true or false",
+    "headway.idempotent=1, true or false",
+    "headway.label=gpu, headway.labels",
     "success.emails=a@example.com;b@example.com, commas",
     "notify.emails=ops, 'ops'"
   })

@@ -2,9 +2,13 @@ package dev.headway.store;
 
 import dev.headway.core.RefusedException;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,29 +20,62 @@ import org.slf4j.LoggerFactory;
  */
 public abstract class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
-  private static final int READERS = 4;
+  static final int READERS = 4;
 
-  private final Lane writer = new Lane(1);
-  private final Lane readers = new Lane(READERS);
-  private final DataSource source;
+  private final Lane writer;
+  private final Lane readers;
+  private final boolean isShared;
+  private final AtomicLong faults = new AtomicLong();
 
   /** Statements that belong in one transaction. */
   interface Work<T> {
     T in(Session session) throws SQLException;
   }
 
-  Database(DataSource source) {
-    this.source = source;
+  /** The connections to a shared database come from pools, and go back after each transaction. */
+  Database(DataSource writing, DataSource reading, boolean isShared) {
+    this.writer = new Lane(writing, 1);
+    this.readers = new Lane(reading, READERS);
+    this.isShared = isShared;
+  }
+
+  /** Whether several servers can use it. */
+  boolean isShared() {
+    return isShared;
+  }
+
+  abstract Archives archives();
+
+  /** Why nothing new should be stored, if the disk is known to be nearly full. */
+  Optional<String> shortage() {
+    return Optional.empty();
+  }
+
+  /** Refuses if another server may be leading. */
+  void confirmLead() {}
+
+  /**
+   * Called once rows have been inserted with their own ids, in a table that otherwise numbers them.
+   */
+  void continueIds(Session session, String table) throws SQLException {}
+
+  long faults() {
+    return faults.get();
   }
 
   /** Commits all of the work or none of it. */
   <T> T write(Work<T> work) {
-    return writer.run(work, "write to");
+    return write(work, hasFailed -> {});
+  }
+
+  /** The listener hears how it went before the next write begins. */
+  final <T> T write(Work<T> work, Consumer<Boolean> listener) {
+    return writer.run(work, "write to", listener);
   }
 
   /** Runs the work on one snapshot. */
   <T> T read(Work<T> work) {
-    return readers.run(work, "read");
+    return readers.run(work, "read", hasFailed -> {});
   }
 
   @Override
@@ -52,11 +89,14 @@ public abstract class Database implements AutoCloseable {
     private final Queue<Session> idle = new ConcurrentLinkedQueue<>();
     private final Semaphore permits;
 
-    Lane(int size) {
+    private final DataSource source;
+
+    Lane(DataSource source, int size) {
+      this.source = source;
       permits = new Semaphore(size, true);
     }
 
-    <T> T run(Work<T> work, String verb) {
+    <T> T run(Work<T> work, String verb, Consumer<Boolean> listener) {
       permits.acquireUninterruptibly();
       Session session = idle.poll();
       try {
@@ -64,12 +104,17 @@ public abstract class Database implements AutoCloseable {
           session = new Session(source.getConnection());
         }
         T result = session.transaction(work);
-        idle.add(session);
-        session = null;
+        listener.accept(false);
+        if (!isShared) {
+          idle.add(session);
+          session = null;
+        }
         return result;
       } catch (SQLException e) {
+        faults.incrementAndGet();
+        listener.accept(true);
         throw RefusedException.unavailable(
-            "Headway cannot %s its database: %s".formatted(verb, e.getMessage()), e);
+            "Headway cannot %s its database: %s".formatted(verb, describe(e)), e);
       } finally {
         // After a failure the connection's state is unknown. Closing it also rolls it back.
         if (session != null) {
@@ -86,11 +131,20 @@ public abstract class Database implements AutoCloseable {
     }
   }
 
+  /** A pool's own message says only that it has waited. */
+  static String describe(SQLException fault) {
+    Throwable told =
+        fault instanceof SQLTransientConnectionException && fault.getCause() != null
+            ? fault.getCause()
+            : fault;
+    return String.valueOf(told.getMessage()).lines().findFirst().orElse("");
+  }
+
   private static void discard(Session session) {
     try {
       session.close();
     } catch (SQLException e) {
-      LOG.warn("A database connection did not close cleanly: {}", e.getMessage());
+      LOG.debug("A database connection did not close cleanly: {}", e.getMessage());
     }
   }
 }

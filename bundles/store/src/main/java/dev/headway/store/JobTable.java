@@ -12,13 +12,13 @@ final class JobTable {
   static void put(Session session, JobRecord job) throws SQLException {
     session.update(
         """
-        INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (run_id, job) DO UPDATE SET
           status = excluded.status, attempt = excluded.attempt, start_time = excluded.start_time,
           end_time = excluded.end_time, update_time = excluded.update_time,
           due_time = excluded.due_time, carries_failure = excluded.carries_failure,
           reason = excluded.reason, outputs = excluded.outputs,
-          was_lost = excluded.was_lost""",
+          was_lost = excluded.was_lost, free_attempts = excluded.free_attempts""",
         job.runId(),
         job.job(),
         job.nestedId(),
@@ -31,14 +31,15 @@ final class JobTable {
         job.carriesFailure(),
         job.reason(),
         StoredJson.ofOutputs(job.outputs()),
-        job.wasLost());
+        job.wasLost(),
+        job.freeAttempts());
   }
 
   static List<JobRecord> updatedAfter(Session session, long runId, long since) throws SQLException {
     return session.list(
         """
         SELECT job, nested_id, status, attempt, start_time, end_time, update_time, due_time,
-          carries_failure, reason, outputs, was_lost
+          carries_failure, reason, outputs, was_lost, free_attempts
         FROM jobs WHERE run_id = ? AND update_time > ? ORDER BY job""",
         row ->
             new JobRecord(
@@ -53,6 +54,7 @@ final class JobTable {
                 row.getLong(8),
                 row.getBoolean(9),
                 row.getBoolean(12),
+                row.getInt(13),
                 row.getString(10),
                 StoredJson.textMap(row.getString(11))),
         runId,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.RunChanges;
+import dev.headway.core.store.RunRecord;
 import java.io.ByteArrayOutputStream;
 import java.sql.SQLException;
 
@@ -62,5 +63,17 @@ final class LogTable {
         log.job(),
         log.task(),
         log.attempt());
+  }
+
+  /**
+   * Notes how much the jobs of a run that has ended have logged, so that retirement need not add up
+   * chunks.
+   */
+  static void weigh(Session session, RunRecord run) throws SQLException {
+    session.update(
+        "INSERT INTO kept_logs SELECT ?, ?, coalesce(sum(log_length), 0) FROM attempts WHERE run_id = ? ON CONFLICT (run_id) DO UPDATE SET end_time = excluded.end_time, bytes = excluded.bytes",
+        run.id(),
+        run.progress().endTime(),
+        run.id());
   }
 }

@@ -18,21 +18,23 @@ import org.jspecify.annotations.Nullable;
 /** Brings a database up to this release's schema. */
 final class Migrations {
   /**
-   * Every dialect has each of these files. They are listed because Flyway cannot scan a bundle. A
-   * file that has been released is never edited.
+   * The files are listed because Flyway cannot scan a bundle. A file that has been released is
+   * never edited.
    */
-  static final List<String> FILES =
+  static final List<String> SQLITE =
       List.of(
           "V1__projects_and_runs.sql",
           "V2__attempt_details.sql",
           "V3__rights_secrets_and_notices.sql",
-          "V4__schedules_and_backfills.sql");
+          "V4__schedules_and_backfills.sql",
+          "V5__cluster.sql");
+
+  /** A version means the same tables, with their columns in the same order, in both dialects. */
+  static final List<String> POSTGRESQL = List.of("V5__everything.sql");
+
+  static final int VERSION = SQLITE.size();
 
   private Migrations() {}
-
-  static void apply(DataSource source, String dialect, String name) {
-    apply(source, dialect, name, FILES);
-  }
 
   /** With only the first of the files, it makes the schema of an earlier release. */
   static void apply(DataSource source, String dialect, String name, List<String> files) {

@@ -32,8 +32,8 @@ final class Purge {
     return Optional.of(database.write(session -> eraseProject(session, projectId)));
   }
 
-  private static int eraseRun(Session session, long runId) throws SQLException {
-    for (String table : List.of("log_chunks", "attempts", "tasks", "jobs")) {
+  static int eraseRun(Session session, long runId) throws SQLException {
+    for (String table : List.of("kept_logs", "log_chunks", "attempts", "tasks", "jobs")) {
       session.update("DELETE FROM " + table + " WHERE run_id = ?", runId);
     }
     session.update(

@@ -3,11 +3,13 @@ package dev.headway.store;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,21 @@ final class Session implements AutoCloseable {
     }
   }
 
+  /** The types of a table's columns in lower case, by their names, in order. */
+  Map<String, String> columns(String table) throws SQLException {
+    try (ResultSet none =
+        bind("SELECT * FROM " + table + " WHERE FALSE", new Object[0]).executeQuery()) {
+      Map<String, String> columns = new LinkedHashMap<>();
+      ResultSetMetaData described = none.getMetaData();
+      for (int column = 1; column <= described.getColumnCount(); column++) {
+        columns.put(
+            described.getColumnName(column),
+            described.getColumnTypeName(column).toLowerCase(Locale.ROOT));
+      }
+      return columns;
+    }
+  }
+
   /** The first column of the first row, or 0 if there is none or it is null. */
   long number(String sql, Object... values) throws SQLException {
     return first(sql, row -> row.getLong(1), values).orElse(0L);
@@ -85,7 +102,9 @@ final class Session implements AutoCloseable {
       }
     }
     for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i]);
+      // PostgreSQL refuses text with a NUL, and a job's failure can quote one.
+      statement.setObject(
+          i + 1, values[i] instanceof String text ? text.replace('\0', '\uFFFD') : values[i]);
     }
     return statement;
   }

@@ -53,11 +53,17 @@ public final class SqlOutbox implements Outbox {
 
   /** For a transaction of the caller's, who must {@link #announce} it once committed. */
   int insert(Session session, Notice notice) throws SQLException {
+    // Servers need to share a key only once there are secrets, and each must be able to deliver
+    // what another has left.
+    Vault sealer =
+        database.isShared() && session.number("SELECT 1 FROM secrets LIMIT 1") == 0
+            ? Vault.open()
+            : vault;
     return session.update(
         "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
         notice.receiver(),
         notice.getClass().getSimpleName(),
-        vault.seal(StoredJson.write(notice), PLACE));
+        sealer.seal(StoredJson.write(notice), PLACE));
   }
 
   void announce() {
@@ -105,6 +111,7 @@ public final class SqlOutbox implements Outbox {
             row ->
                 vault
                     .open(row.getValue(), PLACE)
+                    .or(() -> Vault.open().open(row.getValue(), PLACE))
                     .map(json -> StoredJson.read(json, requireNonNull(KINDS.get(row.getKey())))));
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.store;
 
+import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.project.Project;
@@ -15,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -28,18 +27,15 @@ import org.osgi.service.component.annotations.Reference;
 public final class SqlProjectStore implements ProjectStore {
 
   private final Database database;
-  private final ArchiveFiles archives;
-
-  /** Keeps a purge from deleting a zip that an upload has just found to be there. */
-  private final ReadWriteLock purging = new ReentrantReadWriteLock();
+  private final Archives archives;
 
   @Activate
   public SqlProjectStore(
       @Reference Database database, @Reference(target = Settings.TRACKER) Settings settings)
       throws IOException {
     this.database = database;
-    this.archives =
-        new ArchiveFiles(settings.state().resolve("store/archives"), settings.durable());
+    this.archives = database.archives();
+    archives.tidy();
   }
 
   @Override
@@ -117,7 +113,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public boolean purge(long projectId) {
-    purging.writeLock().lock();
+    archives.purging().writeLock().lock();
     try {
       Optional<List<String>> unused = Purge.of(database, projectId);
       for (String hash : unused.orElse(List.of())) {
@@ -127,7 +123,7 @@ public final class SqlProjectStore implements ProjectStore {
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot delete an archive: " + e.getMessage(), e);
     } finally {
-      purging.writeLock().unlock();
+      archives.purging().writeLock().unlock();
     }
   }
 
@@ -140,14 +136,20 @@ public final class SqlProjectStore implements ProjectStore {
   @Override
   public Optional<Project> addVersion(
       long projectId, Path archive, ProjectDefinition definition, String user, long time) {
-    purging.readLock().lock();
+    database
+        .shortage()
+        .ifPresent(
+            reason -> {
+              throw RefusedException.unavailable(reason, null);
+            });
+    archives.purging().readLock().lock();
     try {
       return addVersion(
           projectId, archives.keep(archive), StoredJson.ofDefinition(definition), user, time);
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot store the archive: " + e.getMessage(), e);
     } finally {
-      purging.readLock().unlock();
+      archives.purging().readLock().unlock();
     }
   }
 
@@ -257,7 +259,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public boolean hasDependency(String sha1) {
-    return archives.hasDependency(sha1);
+    return Hashes.algorithmOf(sha1).filter(Hashes.SHA_1::equals).isPresent() && archives.has(sha1);
   }
 
   @Override

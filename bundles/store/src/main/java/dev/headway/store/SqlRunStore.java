@@ -1,5 +1,6 @@
 package dev.headway.store;
 
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.notice.Notice;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
@@ -29,12 +30,42 @@ public final class SqlRunStore implements RunStore {
   }
 
   @Override
-  public long nextEpoch() {
+  public long nextEpoch(long now) {
     return database.write(
         session -> {
-          session.update("UPDATE counters SET value = value + 1 WHERE name = 'epoch'");
+          session.update(
+              "UPDATE counters SET value = CASE WHEN value < ? THEN ? ELSE value + 1 END WHERE name = 'epoch'",
+              now,
+              now);
           return session.number("SELECT value FROM counters WHERE name = 'epoch'");
         });
+  }
+
+  @Override
+  public void confirmLead() {
+    database.confirmLead();
+  }
+
+  @Override
+  public Optional<String> shortage() {
+    return database.shortage();
+  }
+
+  @Override
+  public ClusterRules rules() {
+    return database
+        .read(session -> session.first("SELECT rules FROM cluster", row -> row.getString(1)))
+        .map(json -> StoredJson.read(json, ClusterRules.class))
+        .orElse(ClusterRules.NONE);
+  }
+
+  @Override
+  public void setRules(ClusterRules rules) {
+    database.write(
+        session ->
+            session.update(
+                "INSERT INTO cluster VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET rules = excluded.rules",
+                StoredJson.write(rules)));
   }
 
   @Override
@@ -64,6 +95,11 @@ public final class SqlRunStore implements RunStore {
           }
           for (RunChanges.LogAppend text : changes.logs()) {
             LogTable.append(session, text);
+          }
+          for (RunRecord run : changes.runs()) {
+            if (run.progress().status().isFinal()) {
+              LogTable.weigh(session, run);
+            }
           }
           for (Tick tick : changes.ticks()) {
             TickTable.put(session, tick);
@@ -142,5 +178,15 @@ public final class SqlRunStore implements RunStore {
         session ->
             session.update(
                 "UPDATE counters SET value = ? WHERE name = 'admitting'", admitting ? 1 : 0));
+  }
+
+  @Override
+  public boolean areLogsPurged(long runId) {
+    return database.read(
+            session ->
+                session.number(
+                    "SELECT count(*) FROM runs WHERE id = ? AND end_time >= 0 AND NOT EXISTS (SELECT 1 FROM kept_logs WHERE run_id = id)",
+                    runId))
+        > 0;
   }
 }

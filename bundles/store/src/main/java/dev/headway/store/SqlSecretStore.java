@@ -2,6 +2,7 @@ package dev.headway.store;
 
 import dev.headway.core.project.Secret;
 import dev.headway.core.store.SecretStore;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,7 +13,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps projects' secrets in the database, sealed. */
-@Component(immediate = true)
+@Component(
+    immediate = true,
+    service = {SecretStore.class, SqlSecretStore.class})
 public final class SqlSecretStore implements SecretStore {
   private static final Logger LOG = LoggerFactory.getLogger(SqlSecretStore.class);
 
@@ -82,6 +85,15 @@ public final class SqlSecretStore implements SecretStore {
                 session.update(
                     "DELETE FROM secrets WHERE project_id = ? AND name = ?", projectId, name))
         > 0;
+  }
+
+  /** Whether this server's key is the one that the secrets, if there are any, were sealed with. */
+  boolean hasRightKey(Session session) throws SQLException {
+    return session
+        .first(
+            "SELECT sealed, project_id, name FROM secrets ORDER BY set_time DESC LIMIT 1",
+            row -> vault.open(row.getBytes(1), place(row.getLong(2), row.getString(3))).isPresent())
+        .orElse(true);
   }
 
   private static String place(long projectId, String name) {

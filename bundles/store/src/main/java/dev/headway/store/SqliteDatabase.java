@@ -1,9 +1,11 @@
 package dev.headway.store;
 
 import dev.headway.core.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.apache.commons.io.file.PathUtils;
 import org.osgi.service.component.annotations.Activate;
@@ -16,10 +18,35 @@ import org.sqlite.SQLiteDataSource;
 /** The store's database as one SQLite file in the home. */
 @Component(service = Database.class, immediate = true)
 public final class SqliteDatabase extends Database {
+  private final Archives archives;
+  private final File folder;
+  private final long reserve;
+
   @Activate
-  public SqliteDatabase(@Reference(target = Settings.TRACKER) Settings settings)
-      throws IOException {
-    super(open(settings));
+  public SqliteDatabase(@Reference(target = Settings.SQLITE) Settings settings) throws IOException {
+    this(settings, open(settings));
+  }
+
+  private SqliteDatabase(Settings settings, DataSource source) throws IOException {
+    super(source, source, false);
+    this.folder = settings.state().resolve("store").toFile();
+    this.reserve = settings.diskReserve();
+    this.archives =
+        new ArchiveFiles(settings.state().resolve("store/archives"), settings.durable());
+  }
+
+  @Override
+  Archives archives() {
+    return archives;
+  }
+
+  @Override
+  Optional<String> shortage() {
+    return reserve > 0 && folder.getUsableSpace() < reserve
+        ? Optional.of(
+            "The server's disk is nearly full: it has less than the %s of headway.disk.reserve free. Runs that have begun go on."
+                .formatted(Settings.formatSize(reserve)))
+        : Optional.empty();
   }
 
   private static DataSource open(Settings settings) throws IOException {
@@ -37,7 +64,7 @@ public final class SqliteDatabase extends Database {
     Path file = folder.resolve("headway.db");
     // As a URI, so that a question mark in the home's path is not read as the start of options.
     source.setUrl("jdbc:sqlite:" + file.toUri());
-    Migrations.apply(source, "sqlite", file.toString());
+    Migrations.apply(source, "sqlite", file.toString(), Migrations.SQLITE);
     return source;
   }
 

@@ -1,7 +1,6 @@
 package dev.headway.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
@@ -9,7 +8,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -38,26 +36,22 @@ public final class Vault {
   private final SecretKey key;
 
   @Activate
-  public Vault(@Reference(target = Settings.TRACKER) Settings settings) throws IOException {
+  public Vault(@Reference(target = Settings.STORE) Settings settings) throws IOException {
     String given = System.getenv().getOrDefault(VARIABLE, "");
     Path file = settings.state().resolve("conf/secret.key");
     if (given.isBlank() && !Files.exists(file)) {
-      generate(file, settings.durable());
+      Disk.writeRandomKey(file, settings.durable());
     }
     key = given.isBlank() ? parse(Files.readString(file), file.toString()) : parse(given, VARIABLE);
   }
 
-  /** Whole or absent after a power cut: a key that is half written would lock everything away. */
-  private void generate(Path file, boolean durable) throws IOException {
-    Path folder = Files.createDirectories(requireNonNull(file.getParent()));
-    Path draft =
-        Files.createTempFile(
-            folder,
-            "secret",
-            ".part",
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    Files.writeString(draft, HexFormat.of().formatHex(randomBytes(KEY_BYTES)) + "\n");
-    Disk.publish(draft, file, durable);
+  private Vault(SecretKey key) {
+    this.key = key;
+  }
+
+  /** One that hides nothing, since its key is all zeros. */
+  static Vault open() {
+    return new Vault(new SecretKeySpec(new byte[KEY_BYTES], "AES"));
   }
 
   private static SecretKey parse(String text, String source) {

@@ -124,11 +124,11 @@ abstract class RunStoreContract extends StoreFixture {
   void startUpFindsTheUnfinishedRunsTheLastIdAndAHigherEpoch() throws IOException {
     save(Samples.failed(submit(9)), List.of(), List.of());
     submit(3);
-    long epoch = runs.nextEpoch();
+    long epoch = runs.nextEpoch(0);
     reopen();
     assertThat(runs.unfinishedRuns()).containsExactly(3L, 7L);
     assertThat(runs.lastRunId()).isEqualTo(9);
-    assertThat(runs.nextEpoch()).isGreaterThan(epoch);
+    assertThat(runs.nextEpoch(0)).isGreaterThan(epoch);
   }
 
   @Test

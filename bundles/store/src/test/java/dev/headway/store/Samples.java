@@ -133,6 +133,7 @@ final class Samples {
         -1,
         false,
         false,
+        0,
         null,
         Map.of());
   }
@@ -150,6 +151,7 @@ final class Samples {
         time(7),
         true,
         true,
+        1,
         "It exited.",
         Map.of("rows", "7\n\"é\"\0"));
   }

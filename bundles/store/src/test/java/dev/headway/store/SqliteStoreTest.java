@@ -49,6 +49,13 @@ class SqliteStoreTest {
   }
 
   @Nested
+  class Upkeep extends UpkeepContract {
+    Upkeep() {
+      super(SqliteDatabase::new);
+    }
+  }
+
+  @Nested
   class DatabaseFile extends StoreFixture {
     private static final long FULL_SYNC = 2;
 
@@ -71,7 +78,7 @@ class SqliteStoreTest {
       PathUtils.cleanDirectory(home().resolve("store"));
       SQLiteDataSource source = new SQLiteDataSource();
       source.setUrl("jdbc:sqlite:" + home().resolve("store/headway.db").toUri());
-      Migrations.apply(source, "sqlite", "the old store", Migrations.FILES.subList(0, 2));
+      Migrations.apply(source, "sqlite", "the old store", Migrations.SQLITE.subList(0, 2));
       try (Connection old = source.getConnection();
           Statement statement = old.createStatement()) {
         statement.executeUpdate(

@@ -1,11 +1,14 @@
 package dev.headway.tasktracker;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
+import dev.headway.core.worker.LocalWorker;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.tasktracker.attempt.Attempt;
@@ -20,13 +23,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The worker's side of the heartbeat. Its one thread owns the worker's attempts. */
-final class HeartbeatLoop implements Runnable {
+final class HeartbeatLoop implements Runnable, LocalWorker {
   private static final Logger LOG = LoggerFactory.getLogger(HeartbeatLoop.class);
 
   /** How often running jobs are checked for new output. Their ends are not polled for. */
@@ -51,6 +58,9 @@ final class HeartbeatLoop implements Runnable {
   private final int slots;
 
   private final Workshop workshop;
+  private final Machine machine;
+  private final SiteBundles bundles;
+  private final CompletableFuture<String> ending = new CompletableFuture<>();
   private final Attempt.Crew crew;
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
   private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
@@ -63,10 +73,21 @@ final class HeartbeatLoop implements Runnable {
   private long nextBeat;
   private long nextTick = System.nanoTime();
   private long nextSweep = System.nanoTime() + SWEEP_NANOS;
-  private boolean failing;
+  private volatile Heartbeat latest;
+  private volatile @Nullable String fault;
+  private volatile long lastLaunchTime = -1;
+  private volatile boolean isActive = true;
 
-  HeartbeatLoop(InterTrackerProtocol tracker, WorkerIdentity identity, int slots, Workshop workshop)
+  HeartbeatLoop(
+      InterTrackerProtocol tracker,
+      WorkerIdentity identity,
+      int slots,
+      Workshop workshop,
+      Machine machine,
+      SiteBundles bundles)
       throws IOException {
+    this.machine = machine;
+    this.bundles = bundles;
     this.tracker = tracker;
     this.identity = identity;
     this.slots = slots;
@@ -76,6 +97,7 @@ final class HeartbeatLoop implements Runnable {
     for (AttemptFiles files : AttemptFiles.in(workshop.folder())) {
       attempts.put(files.id(), Attempt.adopt(files.id(), workshop, crew));
     }
+    this.latest = describe(0, List.of());
   }
 
   /** Sends a heartbeat without waiting for the answer to the last. Any thread may call it. */
@@ -101,13 +123,10 @@ final class HeartbeatLoop implements Runnable {
     nextBeat = giveUpAt;
     List<AttemptReport> reports = new ArrayList<>();
     attempts.values().forEach(attempt -> reports.add(attempt.report()));
-    JobTypes.Advertisement offered = workshop.jobTypes().advertisement();
-    Heartbeat heartbeat =
-        new Heartbeat(
-            identity, number, slots, offered.types(), offered.sources(), reports, runsToAskAbout());
+    latest = describe(number, reports);
     var unused =
         tracker
-            .heartbeat(heartbeat)
+            .heartbeat(latest)
             .whenComplete(
                 (reply, failure) ->
                     inbox.add(
@@ -116,12 +135,53 @@ final class HeartbeatLoop implements Runnable {
                             : new Failed(number, failure)));
   }
 
+  private Heartbeat describe(long number, List<AttemptReport> reports) {
+    JobTypes.Advertisement offered = workshop.jobTypes().advertisement();
+    return new Heartbeat(
+        identity,
+        number,
+        slots,
+        offered.types(),
+        offered.sources(),
+        reports,
+        runsToAskAbout(),
+        machine.resources(isActive),
+        bundles.wanted());
+  }
+
+  @Override
+  public Report report() {
+    return new Report(latest, fault, lastLaunchTime, isActive);
+  }
+
+  @Override
+  public void setActive(boolean active) {
+    isActive = active;
+    announce();
+  }
+
+  @Override
+  public void end(String reason) {
+    ending.complete(reason);
+  }
+
+  @Override
+  public String awaitEnd() throws InterruptedException {
+    try {
+      return ending.get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   private List<RunKey> runsToAskAbout() {
     if (System.nanoTime() - nextSweep < 0) {
       return List.of();
     }
     nextSweep = System.nanoTime() + SWEEP_NANOS;
-    workshop.directories().deleteExpired(workshop.clock().millis());
+    workshop
+        .directories()
+        .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : workshop.clock().millis());
     return workshop.directories().held();
   }
 
@@ -165,12 +225,21 @@ final class HeartbeatLoop implements Runnable {
       if (failed.sequence() == sequence) {
         nextBeat = System.nanoTime() + RETRY_NANOS;
       }
-      if (!failing) {
-        LOG.warn(
-            "The JobTracker does not answer. Jobs go on, and the worker keeps trying. {}",
-            failed.cause().getMessage());
+      Throwable cause = failed.cause();
+      String why =
+          String.valueOf(
+              (cause instanceof CompletionException
+                      ? requireNonNullElse(cause.getCause(), cause)
+                      : cause)
+                  .getMessage());
+      // One that has been overtaken by an answer says nothing of the present.
+      if (failed.sequence() > newest.sequence()) {
+        if (fault == null) {
+          LOG.warn(
+              "The JobTracker does not answer. Jobs go on, and the worker keeps trying. {}", why);
+        }
+        fault = why;
       }
-      failing = true;
       return false;
     }
     return true;
@@ -185,7 +254,10 @@ final class HeartbeatLoop implements Runnable {
       return false;
     }
     newest = new HeartbeatReply(reply.epoch(), reply.sequence(), List.of());
-    failing = false;
+    if (fault != null) {
+      LOG.info("The JobTracker answers.");
+    }
+    fault = null;
     for (Action action : reply.actions()) {
       // While this worker was frozen, the attempt may have been given up. If not, it is sent again.
       if (!(isOld && action instanceof Action.Launch)) {
@@ -197,7 +269,20 @@ final class HeartbeatLoop implements Runnable {
   }
 
   private void act(Action action) {
-    if (action instanceof Action.Launch launch) {
+    if (action instanceof Action.Deploy deploy) {
+      bundles.want(deploy.bundles());
+    } else if (action instanceof Action.Retire) {
+      end("It has been decommissioned.");
+    } else if (action instanceof Action.Superseded) {
+      String why =
+          "Another process has the id %s: one worker's folder is a copy of the other's. Delete worker/identity in the copy."
+              .formatted(identity.id());
+      LOG.error("This worker takes no more work. {}", why);
+      fault = why;
+      end(why);
+      Thread.currentThread().interrupt();
+    } else if (action instanceof Action.Launch launch) {
+      lastLaunchTime = workshop.clock().millis();
       attempts.computeIfAbsent(launch.attempt(), id -> Attempt.launch(launch, workshop, crew));
     } else if (action instanceof Action.Kill kill) {
       attempts

@@ -6,6 +6,7 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.worker.InterTrackerProtocol;
+import dev.headway.core.worker.LocalWorker;
 import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.tasktracker.account.Accounts;
 import dev.headway.tasktracker.attempt.Limits;
@@ -36,10 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The worker. It reaches the JobTracker only through heartbeats, even in the same process. */
-@Component(
-    immediate = true,
-    service = {})
-public final class TaskTracker implements AutoCloseable {
+@Component(immediate = true, service = LocalWorker.class)
+public final class TaskTracker implements LocalWorker, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TaskTracker.class);
 
   private final ExecutorService threads =
@@ -80,7 +79,15 @@ public final class TaskTracker implements AutoCloseable {
         new Workshop(
             identity.id(),
             attempts,
-            new RunDirectories(folder.resolve("runs"), cache, reader, accounts::erase, threads),
+            new RunDirectories(
+                folder.resolve("runs"),
+                cache,
+                reader,
+                accounts::erase,
+                threads,
+                settings.durable()
+                    ? settings.bytes("headway.keep.runs.size", 20L << 30)
+                    : Long.MAX_VALUE),
             supervisors,
             platform,
             accounts,
@@ -90,7 +97,14 @@ public final class TaskTracker implements AutoCloseable {
             settings,
             limits,
             threads);
-    loop = new HeartbeatLoop(tracker, identity, settings.number("headway.slots", 10), workshop);
+    loop =
+        new HeartbeatLoop(
+            tracker,
+            identity,
+            settings.number("headway.slots", 10),
+            workshop,
+            new Machine(settings, folder),
+            new SiteBundles(settings, tracker::openArchive, threads));
     deployer = new Deployer(settings, folder, reader, resolver, jobTypes, loop::announce);
     heart = new Thread(loop, "tasktracker");
     deploying = daemon(deployer, "deployer");
@@ -121,6 +135,26 @@ public final class TaskTracker implements AutoCloseable {
   public void removeJobType(ServiceReference<JobType> reference) {
     jobTypes.removeBuiltIn(reference.getBundle());
     loop.announce();
+  }
+
+  @Override
+  public Report report() {
+    return loop.report();
+  }
+
+  @Override
+  public void setActive(boolean isActive) {
+    loop.setActive(isActive);
+  }
+
+  @Override
+  public void end(String reason) {
+    loop.end(reason);
+  }
+
+  @Override
+  public String awaitEnd() throws InterruptedException {
+    return loop.awaitEnd();
   }
 
   /** Stops watching. Running jobs are left alone, for the next worker to adopt. */

@@ -26,6 +26,7 @@ import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogChunk;
 import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.Outcome;
+import dev.headway.core.worker.Resources;
 import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.jobtracker.JobTracker;
 import dev.headway.jobtracker.catalog.Amendments;
@@ -33,7 +34,7 @@ import dev.headway.jobtracker.catalog.Catalog;
 import dev.headway.jobtracker.catalog.Versions;
 import dev.headway.project.ArchiveProjectReader;
 import dev.headway.project.substitution.Substitutions;
-import dev.headway.scheduler.RoundRobinScheduler;
+import dev.headway.scheduler.FairScheduler;
 import dev.headway.store.SqlOutbox;
 import dev.headway.store.SqlProjectStore;
 import dev.headway.store.SqlRunStore;
@@ -142,7 +143,7 @@ final class Site implements AutoCloseable {
             new SqlRunStore(database, outbox),
             versions,
             amendments,
-            new RoundRobinScheduler(),
+            new FairScheduler(),
             reader,
             new Substitutions());
     catalog =
@@ -248,7 +249,9 @@ final class Site implements AutoCloseable {
         List.of(new JobTypeDescription("command", "", List.of())),
         List.of(),
         reports,
-        List.of());
+        List.of(),
+        Resources.UNKNOWN,
+        Map.of());
   }
 
   /** Ends every job that runs. */

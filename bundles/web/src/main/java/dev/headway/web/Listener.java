@@ -6,30 +6,43 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Collections;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** The server's one port, with or without TLS. */
+/** A process's one port, with or without TLS. */
 final class Listener {
   /** A GET can carry a long list of disabled jobs. */
   private static final int LONGEST_HEADER = 64 * 1024;
 
+  private final Server jetty;
   private final boolean isSecure;
   private final ServerConnector connector;
 
   /** Takes the port at once, so that one in use is reported before anything starts. */
-  Listener(Server jetty, Settings settings) {
+  Listener(Settings settings, Handler handler) {
+    QueuedThreadPool threads = new QueuedThreadPool(200, 4);
+    threads.setName("web");
+    jetty = new Server(threads);
+    ErrorHandler errors = new ErrorHandler();
+    errors.setShowStacks(false);
+    errors.setShowCauses(false);
+    jetty.setErrorHandler(errors);
+    jetty.setHandler(handler);
+
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(LONGEST_HEADER);
@@ -51,6 +64,8 @@ final class Listener {
             : new ServerConnector(jetty, new HttpConnectionFactory(http));
     connector.setHost(settings.text("headway.bind").orElse("127.0.0.1"));
     connector.setPort(settings.number("headway.port", isSecure ? 8443 : 8081));
+    // After a restart, all the workers call at once.
+    connector.setAcceptQueueSize(4096);
     jetty.addConnector(connector);
     try {
       connector.open();
@@ -66,15 +81,21 @@ final class Listener {
     }
   }
 
-  URI url() throws URISyntaxException {
-    return new URI(
-        isSecure ? "https" : "http",
-        null,
-        connector.getHost(),
-        connector.getLocalPort(),
-        "/",
-        null,
-        null);
+  void start() throws Exception {
+    jetty.start();
+  }
+
+  void stop() throws Exception {
+    jetty.stop();
+  }
+
+  URI url() {
+    return URI.create(
+        (isSecure ? "https://" : "http://")
+            + HostPort.normalizeHost(connector.getHost())
+            + ":"
+            + connector.getLocalPort()
+            + "/");
   }
 
   /** The key is tried here, since Jetty would report a wrong password only by a stack trace. */

@@ -65,7 +65,7 @@ public final class Bundles {
         .against(Installed.module("bundles/core"))
         .header("Bundle-ManifestVersion", "2")
         .header("Bundle-SymbolicName", "third.party." + service)
-        .header("DynamicImport-Package", "dev.headway.core.*")
+        .header("DynamicImport-Package", "dev.headway.core, dev.headway.core.*")
         .header("Service-Component", "component.xml")
         .resource(
             "component.xml",

@@ -230,7 +230,17 @@ public final class Rest {
           .map(name -> name + ":" + least(at(record, "properties", name.getAsString())))
           .collect(Collectors.joining(",", "{", "}"));
     }
-    return Map.of("string", "'anything'", "boolean", "false", "array", "[]", "object", "{}")
+    return Map.of(
+            "string",
+            "'anything'",
+            "boolean",
+            "false",
+            "integer",
+            "1",
+            "array",
+            "[]",
+            "object",
+            "{}")
         .get(schema.get("type").getAsString());
   }
 

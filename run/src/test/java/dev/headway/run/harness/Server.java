@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * {@code headway server} on a free port of the loopback address, with a client that is logged in.
@@ -18,17 +19,20 @@ import java.util.regex.Pattern;
 public final class Server implements AutoCloseable {
   public static final String PASSWORD = "correct horse é";
 
+  public static final String WORKER_TOKEN = "token-of-the-test";
   private static final Pattern READY = Pattern.compile("ready at (https?://\\S+)/");
 
   private final Path folder;
   private final Map<String, String> environment =
-      new HashMap<>(Map.of("HEADWAY_ADMIN_PASSWORD", PASSWORD));
+      new HashMap<>(
+          Map.of("HEADWAY_ADMIN_PASSWORD", PASSWORD, "HEADWAY_WORKER_TOKEN", WORKER_TOKEN));
   private Headway process;
   private Http http;
   private Client client;
 
   public Server(Path folder) {
     this.folder = folder;
+    folder.toFile().mkdirs();
   }
 
   public Path home() {
@@ -48,7 +52,18 @@ public final class Server implements AutoCloseable {
   }
 
   public Server start(String... options) throws IOException {
-    List<Object> arguments = new ArrayList<>(List.of("server", "--home", home()));
+    return begin("server", options);
+  }
+
+  /** As {@code headway worker}, whose status page {@link #http} then speaks to. */
+  public Server startWorker(String trackers, String... options) throws IOException {
+    return begin(
+        "worker",
+        Stream.concat(Stream.of("--tracker", trackers), Stream.of(options)).toArray(String[]::new));
+  }
+
+  private Server begin(String command, String... options) throws IOException {
+    List<Object> arguments = new ArrayList<>(List.of(command, "--home", home()));
     arguments.addAll(List.of(options).contains("--port") ? List.of() : List.of("--port", 0));
     arguments.addAll(List.of(options));
     process = Headway.start(folder, environment, arguments.toArray());

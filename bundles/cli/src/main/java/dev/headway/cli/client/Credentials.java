@@ -3,6 +3,7 @@ package dev.headway.cli.client;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import dev.headway.cli.host.Home;
+import dev.headway.cli.host.Urls;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import java.util.Optional;
  * login} saved it.
  */
 record Credentials(String url, Optional<String> token) {
-  private static final String DEFAULT_URL = "http://127.0.0.1:8081";
 
   /** What is in the file. */
   record Saved(String url, String user, String tokenId, String token) {}
@@ -23,9 +23,9 @@ record Credentials(String url, Optional<String> token) {
     Optional<Saved> saved = saved(home);
     String url =
         variable("HEADWAY_URL")
-            .map(Credentials::checked)
+            .map(Urls::checked)
             .or(() -> saved.map(Saved::url))
-            .orElse(DEFAULT_URL);
+            .orElse(Urls.DEFAULT);
     // A saved token goes only to the server that issued it.
     return new Credentials(
         url,
@@ -51,15 +51,6 @@ record Credentials(String url, Optional<String> token) {
 
   static Path file(Home home) {
     return home.folder().resolve("login.json");
-  }
-
-  /** Without a slash at its end. */
-  static String checked(String url) {
-    if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
-      throw RefusedException.invalid(
-          "'%s' is not a server's URL, such as %s.".formatted(url, DEFAULT_URL));
-    }
-    return url.replaceFirst("/+$", "");
   }
 
   static Optional<String> variable(String name) {

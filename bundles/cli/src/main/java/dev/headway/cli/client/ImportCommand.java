@@ -2,6 +2,7 @@ package dev.headway.cli.client;
 
 import com.google.gson.Gson;
 import dev.headway.cli.host.Framework;
+import dev.headway.cli.host.Urls;
 import dev.headway.cli.report.Words;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
@@ -63,8 +64,7 @@ final class ImportCommand extends ClientCommand {
   int run() throws IOException, InterruptedException {
     ZoneId place = Times.zone("--zone", zone);
     Azkaban source =
-        new Azkaban(
-            Credentials.checked(url), user, readSecret("Password of " + user + " at " + url));
+        new Azkaban(Urls.checked(url), user, readSecret("Password of " + user + " at " + url));
     List<Json> all = source.ask("/index", "fetchallprojects").list("projects");
     projects.stream()
         .filter(name -> all.stream().noneMatch(project -> project.text("projectName").equals(name)))

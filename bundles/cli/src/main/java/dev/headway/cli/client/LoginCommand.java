@@ -2,6 +2,7 @@ package dev.headway.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.cli.host.Urls;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ final class LoginCommand extends ClientCommand {
 
   @Override
   int run() throws IOException, InterruptedException {
-    String server = url == null ? Credentials.of(common.home()).url() : Credentials.checked(url);
+    String server = url == null ? Credentials.of(common.home()).url() : Urls.checked(url);
     String password = readSecret("Password of " + user + " at " + server);
     Remote remote =
         new Remote(

@@ -1,20 +1,16 @@
 package dev.headway.cli.client;
 
+import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.ProjectReport;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -111,7 +107,7 @@ record ProjectImport(
       }
       if (hasZip) {
         check(zip);
-        String hash = sha256(zip);
+        String hash = Hashes.of(zip, Hashes.SHA_256);
         if (versions.stream()
             .flatMap(page -> page.list("items").stream())
             .noneMatch(version -> version.text("sha256").equals(hash))) {
@@ -179,16 +175,6 @@ record ProjectImport(
         .forEach(finding -> problem(finding.text("file") + ": " + finding.text("message")));
     if (reply.has("error")) {
       throw RefusedException.invalid(reply.text("error"));
-    }
-  }
-
-  private static String sha256(Path file) throws IOException {
-    try (DigestInputStream in =
-        new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
-      in.transferTo(OutputStream.nullOutputStream());
-      return HexFormat.of().formatHex(in.getMessageDigest().digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256.", e);
     }
   }
 

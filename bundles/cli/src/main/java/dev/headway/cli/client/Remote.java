@@ -6,6 +6,7 @@ import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import dev.headway.core.Certificates;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,28 +17,20 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.TrustManagerFactory;
 
 /**
  * A server's {@code /api/v1}. Whatever it refuses, or keeps it from answering, is a {@link
  * RefusedException}.
  */
 final class Remote {
-  private static final String CERTIFICATES = "HEADWAY_CA_FILE";
+
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private final String url;
@@ -51,32 +44,8 @@ final class Remote {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(Duration.ofSeconds(10));
-    Optional<String> certificates = Credentials.variable(CERTIFICATES);
-    this.client =
-        (certificates.isPresent()
-                ? builder.sslContext(trusting(Path.of(certificates.get())))
-                : builder)
-            .build();
-  }
-
-  private static SSLContext trusting(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-      trusted.load(null, null);
-      for (Certificate certificate :
-          CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-        trusted.setCertificateEntry("certificate " + trusted.size(), certificate);
-      }
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(trusted);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw RefusedException.invalid(
-          "%s names %s, which holds no PEM certificate.".formatted(CERTIFICATES, file));
-    }
+    Certificates.trusted().ifPresent(builder::sslContext);
+    this.client = builder.build();
   }
 
   /** A path from its segments, each of which stays one whatever it holds. */
@@ -205,7 +174,7 @@ final class Remote {
     String why =
         fault instanceof SSLException
             ? "TLS failed. If the server's certificate is its own, name its PEM file in "
-                + CERTIFICATES
+                + Certificates.VARIABLE
                 + "."
             : fault instanceof ConnectException || fault instanceof HttpConnectTimeoutException
                 ? "Is the server running? HEADWAY_URL chooses another."

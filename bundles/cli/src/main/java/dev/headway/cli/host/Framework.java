@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,7 @@ public final class Framework {
           throw new BundleException("It is not an OSGi bundle.");
         }
         plugIn.getValue().start(Bundle.START_TRANSIENT);
+        checkServices(plugIn.getValue());
       }
     } catch (IOException | BundleException e) {
       throw RefusedException.unavailable(
@@ -102,5 +104,21 @@ public final class Framework {
 
   private static boolean isBuiltIn(@Nullable Bundle bundle) {
     return bundle != null && !bundle.getLocation().startsWith("headway:");
+  }
+
+  /**
+   * Declarative Services offers a service whose class cannot be loaded, and only its users would
+   * fail.
+   */
+  private void checkServices(Bundle plugIn) throws BundleException {
+    ServiceReference<?>[] offered = plugIn.getRegisteredServices();
+    for (ServiceReference<?> reference :
+        offered == null ? List.<ServiceReference<?>>of() : List.of(offered)) {
+      if (context.getService(reference) == null) {
+        throw new BundleException(
+            "Its component %s cannot be created. Check its constructor, and the packages that the bundle imports."
+                .formatted(reference.getProperty("component.name")));
+      }
+    }
   }
 }

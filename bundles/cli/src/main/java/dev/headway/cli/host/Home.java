@@ -3,6 +3,7 @@ package dev.headway.cli.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectReader;
@@ -18,6 +19,8 @@ import java.time.Clock;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.slf4j.LoggerFactory;
 
 /** The folder that holds a site's settings, its drop-ins and its server's data. */
@@ -77,6 +80,15 @@ public record Home(Path folder) {
     Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 
+  /** The same at each start, and unlike that of any other home. */
+  public String identity() throws IOException {
+    Path file = Files.createDirectories(folder.resolve("store")).resolve("server.id");
+    if (!Files.exists(file)) {
+      writePrivately(file, UUID.randomUUID() + "\n");
+    }
+    return Hashes.of(Files.readString(file) + folder.toRealPath());
+  }
+
   /**
    * Makes the home this process's own until the channel closes. The operating system lets go of the
    * lock when the process dies, so a crash leaves nothing to clear.
@@ -88,12 +100,29 @@ public record Home(Path folder) {
     if (channel.tryLock() == null) {
       channel.close();
       throw RefusedException.conflict(
-          "Another Headway server, process %s, is using %s. Stop it, or choose another folder with --home."
+          "Another Headway server or worker, process %s, is using %s. Stop it, or choose another folder with --home."
               .formatted(Files.readString(file).strip(), folder));
     }
     channel.truncate(0).write(UTF_8.encode(ProcessHandle.current().pid() + "\n"));
     settingsFile().writeTemplate();
     Files.createDirectories(folder.resolve("jobtypes"));
     return channel;
+  }
+
+  /** The PostgreSQL that a server on this home last used, unless it has used SQLite since. */
+  public Optional<String> lastDatabase() throws IOException {
+    Path file = folder().resolve("store/elsewhere");
+    return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
+  }
+
+  public void noteDatabase(Optional<String> url) throws IOException {
+    Path file = folder().resolve("store/elsewhere");
+    if (url.isEmpty()) {
+      Files.deleteIfExists(file);
+      return;
+    }
+    Files.createDirectories(folder().resolve("store"));
+    // The rest of the URL may hold a password.
+    Files.writeString(file, url.get().split("\\?", 2)[0] + "\n");
   }
 }

@@ -7,6 +7,8 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import org.osgi.framework.ServiceRegistration;
 
 /**
@@ -14,6 +16,7 @@ import org.osgi.framework.ServiceRegistration;
  */
 public final class Roles implements AutoCloseable {
   public static final String SLOTS = "headway.slots";
+  public static final String DATABASE = "headway.db";
 
   private static final Duration WORKER_PATIENCE = Duration.ofSeconds(60);
 
@@ -26,43 +29,72 @@ public final class Roles implements AutoCloseable {
     this.settings = settings;
   }
 
+  public Settings settings() {
+    return settings;
+  }
+
+  /** A local run keeps to its own store, whatever the home's settings say. */
+  public boolean isShared() {
+    return settings.durable() && settings.text(DATABASE).isPresent();
+  }
+
+  public void startPlugIns() {
+    framework.startPlugIns(settings.home().resolve("plugins"));
+  }
+
+  public void startStore() {
+    start(isShared() ? "postgresql" : "sqlite");
+  }
+
   /**
    * Returns once the worker, if there is to be one, has told the JobTracker which job types it has.
    */
   public void startTrackers() throws InterruptedException {
-    framework.startPlugIns(settings.home().resolve("plugins"));
+    startPlugIns();
+    startStore();
     start("tracker");
-    if (settings.number(SLOTS, 1) > 0) {
+    if (hasWorker()) {
       start("worker");
-      awaitWorker();
-    }
-  }
-
-  Settings settings() {
-    return settings;
-  }
-
-  public void startWeb() {
-    start("web");
-  }
-
-  private void start(String role) {
-    started.push(framework.publish(settings, role));
-    framework.checkComponents();
-  }
-
-  private void awaitWorker() throws InterruptedException {
-    JobSubmissionProtocol tracker = framework.service(JobSubmissionProtocol.class);
-    long deadline = System.nanoTime() + WORKER_PATIENCE.toNanos();
-    while (tracker.workers().isEmpty()) {
-      if (System.nanoTime() - deadline > 0) {
+      if (!awaitWorker(WORKER_PATIENCE)) {
         throw RefusedException.unavailable(
             "The worker did not report within " + Durations.format(WORKER_PATIENCE) + ".", null);
       }
-      Thread.sleep(2);
     }
   }
 
+  boolean hasWorker() {
+    return settings.number(SLOTS, 1) > 0;
+  }
+
+  public void start(String role) {
+    start(role, Map.of());
+  }
+
+  /** With settings that only the roles before it could tell. */
+  public void start(String role, Map<String, String> more) {
+    Map<String, String> values = new HashMap<>(settings.values());
+    values.putAll(more);
+    started.push(
+        framework.publish(
+            new Settings(
+                settings.home(), settings.state(), settings.durable(), settings.clock(), values),
+            role));
+    framework.checkComponents();
+  }
+
+  boolean awaitWorker(Duration patience) throws InterruptedException {
+    JobSubmissionProtocol tracker = framework.service(JobSubmissionProtocol.class);
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (tracker.workers().isEmpty()) {
+      if (System.nanoTime() - deadline > 0) {
+        return false;
+      }
+      Thread.sleep(2);
+    }
+    return true;
+  }
+
+  /** It can be started again afterwards. */
   @Override
   public void close() {
     while (!started.isEmpty()) {

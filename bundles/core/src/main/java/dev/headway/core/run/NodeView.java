@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param flowId null for a job
  * @param attempt from 0
  * @param reason one sentence on why it waits, or why it did not succeed
+ * @param worker that of its present attempt
  * @param details those of its present attempt
  * @param outputs what it passes to its children, with no secret masked
  * @param nodes the nodes of a flow
@@ -31,6 +32,7 @@ public record NodeView(
     long endTime,
     long updateTime,
     @Nullable String reason,
+    @Nullable String worker,
     AttemptDetails details,
     List<PastAttempt> pastAttempts,
     Map<String, String> outputs,
@@ -38,7 +40,12 @@ public record NodeView(
 
   /** An attempt that was followed by a retry. */
   public record PastAttempt(
-      int attempt, Status status, long startTime, long endTime, AttemptDetails details) {}
+      int attempt,
+      Status status,
+      long startTime,
+      long endTime,
+      String worker,
+      AttemptDetails details) {}
 
   /** The jobs at any depth below this flow, or this job alone. */
   public Stream<NodeView> jobs() {

@@ -1,15 +1,24 @@
 package dev.headway.core.scheduling;
 
-import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.Resources;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Room for one more attempt on a worker. */
 @ProviderType
 public interface FreeSlot {
-  boolean offers(String jobType);
+  /** Its id. */
+  String worker();
+
+  Resources resources();
+
+  /** This one included. */
+  int freeSlots();
+
+  /** When the worker was last given an attempt, or 0. */
+  long lastLaunchTime();
 
   /**
-   * False if the run's directory is on another worker, or the run has all the slots that it may.
+   * Whether the worker can take such a task now. Pools and queues are the scheduler's own business.
    */
-  boolean accepts(RunKey run);
+  boolean fits(Needs needs);
 }

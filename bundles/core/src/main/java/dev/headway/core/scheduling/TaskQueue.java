@@ -1,5 +1,6 @@
 package dev.headway.core.scheduling;
 
+import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -13,4 +14,23 @@ public interface TaskQueue {
 
   /** Removes and returns the task that should have the slot, if any fits it. */
   Optional<WaitingTask> take(FreeSlot slot);
+
+  /** An attempt at the task holds a slot: one that was just taken, or one from before a restart. */
+  default void started(WaitingTask task) {}
+
+  /** The attempt no longer holds its slot. */
+  default void ended(WaitingTask task) {}
+
+  /** The order in which workers are offered a task. After each has had one, it is asked again. */
+  default List<FreeSlot> rank(List<FreeSlot> slots) {
+    return slots;
+  }
+
+  /**
+   * If the queue itself keeps a task from the workers that could take it, the sentence that says
+   * why.
+   */
+  default Optional<String> obstacle(WaitingTask task, List<FreeSlot> workers) {
+    return Optional.empty();
+  }
 }

@@ -7,4 +7,4 @@ import dev.headway.core.worker.TaskId;
  *
  * @param priority that of its run; the higher goes first
  */
-public record WaitingTask(TaskId id, String jobType, int priority) {}
+public record WaitingTask(TaskId id, String queue, long projectId, int priority, Needs needs) {}

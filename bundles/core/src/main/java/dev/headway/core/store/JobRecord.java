@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     up again
  * @param carriesFailure whether it failed, or did not run because something else did
  * @param wasLost whether it failed because its attempt was lost
+ * @param freeAttempts how many of its attempts do not count against its retries
  */
 public record JobRecord(
     long runId,
@@ -26,5 +27,6 @@ public record JobRecord(
     long dueTime,
     boolean carriesFailure,
     boolean wasLost,
+    int freeAttempts,
     @Nullable String reason,
     Map<String, String> outputs) {}

@@ -1,5 +1,6 @@
 package dev.headway.core.store;
 
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.RunQuery;
 import java.util.List;
 import java.util.Optional;
@@ -8,8 +9,22 @@ import org.osgi.annotation.versioning.ProviderType;
 /** Runs, with their jobs, attempts and logs. Only the JobTracker writes them. */
 @ProviderType
 public interface RunStore {
-  /** A number higher than any that this method has returned before. */
-  long nextEpoch();
+  /**
+   * A number higher than any before it. It is no lower than the time, so that this holds for a
+   * store that has been replaced too. What is read afterwards includes every commit that was in
+   * doubt.
+   */
+  long nextEpoch(long now);
+
+  /** Refuses if another server may be leading. */
+  void confirmLead();
+
+  /** Why no new run should be stored, if the disk is nearly full. */
+  Optional<String> shortage();
+
+  ClusterRules rules();
+
+  void setRules(ClusterRules rules);
 
   /** The highest id that a run has had, or 0. */
   long lastRunId();
@@ -36,6 +51,9 @@ public interface RunStore {
   byte[] readLog(LogKey log, long offset, int length);
 
   long logLength(LogKey log);
+
+  /** Whether the run is still in the history, but has lost its jobs' logs to retirement. */
+  boolean areLogsPurged(long runId);
 
   /** Whether runs may begin. */
   boolean isAdmitting();

@@ -44,6 +44,15 @@ public sealed interface Action {
   /** The attempt's end is stored, or is of no interest; forget it. */
   record Release(AttemptId attempt) implements Action {}
 
+  /** Have these job-type bundles, and no others that came this way. They are SHA-1s, by name. */
+  record Deploy(Map<String, String> bundles) implements Action {}
+
+  /** The worker has been decommissioned and has nothing left; stop. */
+  record Retire() implements Action {}
+
+  /** A later process has this worker's id; stop. */
+  record Superseded() implements Action {}
+
   /** The run has ended; delete its directory after a delay. */
   record CleanUp(RunKey run, Duration delay) implements Action {}
 }

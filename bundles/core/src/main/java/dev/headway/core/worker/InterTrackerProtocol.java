@@ -15,6 +15,9 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface InterTrackerProtocol {
+  /** The service property of the JobTracker itself, as against a way to reach it. */
+  String LOCAL = "headway.local=true";
+
   /** The longest that a heartbeat is held. */
   Duration LONGEST_POLL = Duration.ofSeconds(3);
 
@@ -24,6 +27,9 @@ public interface InterTrackerProtocol {
    */
   CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat);
 
-  /** The zip that a launch names by its hash; or, by its SHA-1, a jar that the zip leaves out. */
+  /**
+   * The zip that a launch names by its hash; or, by its SHA-1, a jar that the zip leaves out, or a
+   * bundle. A fault that may pass, in opening or in reading, is a {@code RefusedException}.
+   */
   InputStream openArchive(String archiveHash) throws IOException;
 }

@@ -23,6 +23,7 @@ public final class CurrentDefaults implements Supplier<SiteDefaults> {
   private final ProjectReader reader;
   private final Map<String, List<JobTypeSource>> sourcesByWorker = new ConcurrentHashMap<>();
   private volatile SiteDefaults current;
+  private volatile List<JobTypeSource> lastSeen = List.of();
 
   public CurrentDefaults(Settings settings, ProjectReader reader) throws IOException {
     this.settings = settings;
@@ -47,7 +48,10 @@ public final class CurrentDefaults implements Supplier<SiteDefaults> {
 
   /** A job that has waited for an alias must get the defaults that came with it. */
   public void refreshIfChanged(String worker, List<JobTypeSource> sources) {
-    if (!sources.equals(sourcesByWorker.put(worker, sources))) {
+    // A worker's first heartbeat counts too, unless another has already brought the same.
+    List<JobTypeSource> before = sourcesByWorker.put(worker, sources);
+    if (!sources.equals(before) && (before != null || !sources.equals(lastSeen))) {
+      lastSeen = sources;
       refresh();
     }
   }

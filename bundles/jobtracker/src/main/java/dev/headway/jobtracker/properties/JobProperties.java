@@ -8,6 +8,7 @@ import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.Secret;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.Outcome;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Lays a job's properties over each other in Azkaban's order of precedence. */
 public final class JobProperties {
@@ -168,7 +170,8 @@ public final class JobProperties {
     return new FailurePolicy(
         (int) Math.min(Integer.MAX_VALUE, count(resolve("retries", values))),
         count(resolve("retry.backoff", values)),
-        Boolean.parseBoolean(resolve("job.succeed.on.failure", values)));
+        Boolean.parseBoolean(resolve("job.succeed.on.failure", values)),
+        Boolean.parseBoolean(resolve("headway.idempotent", values)));
   }
 
   private static String resolve(String key, Values values) {
@@ -182,6 +185,46 @@ public final class JobProperties {
 
   private static long count(String text) {
     return COUNT.matcher(text).matches() ? Long.parseLong(text) : 0;
+  }
+
+  /**
+   * One key as it is written, with no substitution and no outputs. Scheduling needs a few of every
+   * job's, and cannot afford to merge them all.
+   */
+  public Optional<String> literal(Run run, Node job, String key) {
+    RunOptions options = run.submission().options();
+    String parameter =
+        options.parameters().getOrDefault(key, valueIn(run.graph().flow().parameters(), key));
+    String found = parametersWin ? parameter : null;
+    for (Node node = job; found == null && !node.isTop(); node = node.flow()) {
+      found = options.nodeProperties().getOrDefault(node.nestedId(), Map.of()).get(key);
+      if (found == null) {
+        Optional<Map<String, String>> override =
+            amendments.override(
+                run.submission().projectId(), run.submission().version(), node.position());
+        found =
+            override.isPresent()
+                ? override.get().get(key)
+                : valueIn(node.definition().properties(), key);
+      }
+    }
+    found = found != null ? found : parameter;
+    found = found != null ? found : valueIn(run.graph().flow().config(), key);
+    for (String folder = job.definition().directory();
+        found == null && !folder.isEmpty();
+        folder = folder.substring(0, Math.max(0, folder.lastIndexOf('/')))) {
+      found = valueIn(run.graph().project().directories().get(folder), key);
+    }
+    found = found != null ? found : valueIn(run.graph().project().directories().get(""), key);
+    found =
+        found != null ? found : valueIn(defaults.get().byType().get(job.definition().type()), key);
+    found = found != null ? found : valueIn(defaults.get().common(), key);
+    return Optional.ofNullable(found).map(String::strip).filter(value -> !value.isEmpty());
+  }
+
+  private static @Nullable String valueIn(@Nullable Map<String, Property> properties, String key) {
+    Property property = properties == null ? null : properties.get(key);
+    return property == null ? null : property.value();
   }
 
   private Map<String, Property> merge(Run run, Job job, int attempt) {

@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.project.Condition;
+import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.Status;
 import dev.headway.jobtracker.graph.Node;
 import java.util.ArrayList;
@@ -49,7 +50,9 @@ sealed interface Admission {
           true,
           run.top().status == Status.KILLING
               ? "The run was stopped before its turn came."
-              : "Another job failed the run, and under finishCurrent nothing new starts.");
+              : run.submission().options().failureAction() == FailureAction.FINISH_CURRENTLY_RUNNING
+                  ? "The run has failed, and under finishCurrent nothing new starts."
+                  : "The run has failed, and can start nothing more.");
     }
     if (!macroHolds || !expressionHolds(run, job.node)) {
       return new Pass(

@@ -13,6 +13,7 @@ public final class Job {
   final Node node;
   Status status = Status.READY;
   int attempt;
+  int freeAttempts;
   long startTime = UNSET;
   long endTime = UNSET;
   long dueTime = UNSET;
@@ -99,6 +100,7 @@ public final class Job {
     dueTime = stored.dueTime();
     carriesFailure = stored.carriesFailure();
     wasLost = stored.wasLost();
+    freeAttempts = stored.freeAttempts();
     reason = stored.reason();
     outputs = stored.outputs();
   }
@@ -116,6 +118,7 @@ public final class Job {
         dueTime,
         carriesFailure,
         wasLost,
+        freeAttempts,
         reason,
         outputs);
   }

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a run that has not ended. Only a {@link Transition} changes its jobs. */
@@ -38,11 +39,17 @@ public final class Run {
   /** Why the run is paused, if it is. Its top flow keeps the status that it will go on with. */
   @Nullable String pause;
 
+  private @Nullable Whole whole;
+  private int cap = Integer.MAX_VALUE;
+
+  /** What a worker must have to take all of a run's jobs. */
+  public record Whole(Set<String> types, Set<String> labels, long mostMemory) {}
+
   /** A run in which nothing has happened yet. */
   public Run(RunRecord.Submission submission, RunGraph graph) {
     this.submission = submission;
     this.graph = graph;
-    this.terms = Terms.of(submission.options(), graph.flow());
+    this.terms = Terms.of(submission.options(), graph);
     this.jobs = graph.nodes().stream().map(Job::new).toList();
   }
 
@@ -87,6 +94,46 @@ public final class Run {
 
   public Terms terms() {
     return terms;
+  }
+
+  /** Worked out once, since it takes a look at every job. */
+  public Whole whole(Supplier<Whole> work) {
+    if (whole == null) {
+      whole = work.get();
+    }
+    return whole;
+  }
+
+  /** How many of its jobs may run at once. */
+  public int cap() {
+    return Math.min(cap, terms.mostJobs());
+  }
+
+  public void capAt(int mostOfSite) {
+    cap = mostOfSite;
+  }
+
+  /** Whether a job that starts processes has ended, and so may have left files for later ones. */
+  public boolean hasLeftFiles() {
+    return jobs.stream()
+        .anyMatch(
+            job ->
+                !job.node.isFlow()
+                    && job.status.isFinal()
+                    && job.status != Status.SKIPPED
+                    && job.status != Status.CANCELLED
+                    && !job.node.definition().type().equals("noop"));
+  }
+
+  /** Whether a job may yet start or succeed. */
+  public boolean hasWorkLeft() {
+    return top().status != Status.KILLING
+        && jobs.stream()
+            .anyMatch(
+                job ->
+                    !job.node.isTop()
+                        && !job.status.isFinal()
+                        && job(job.node.flow()).isOpenFlow());
   }
 
   public boolean isOf(Occasion.Source source) {

@@ -1,43 +1,61 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.project.Property;
 import dev.headway.core.run.FlowRetry;
 import dev.headway.core.run.RunOptions;
+import dev.headway.jobtracker.graph.RunGraph;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run's special flow parameters ask for.
  *
  * @param priority the higher begins first, and gets slots first
  * @param mostJobs how many of its jobs may run at once
+ * @param isSpread whether its jobs may go to different workers, and so share no files
+ * @param executor the worker that it asks for
  */
-public record Terms(int priority, int mostJobs, FlowRetry retry) {
+public record Terms(
+    int priority,
+    int mostJobs,
+    FlowRetry retry,
+    String queue,
+    boolean isSpread,
+    @Nullable String executor) {
+  public static final String QUEUE = "headway.queue";
   public static final String MOST_JOBS = "flow.num.job.threads";
   public static final String MOST_RETRIES = "flow.max.retries";
-  private static final Terms DEFAULT = new Terms(5, Integer.MAX_VALUE, FlowRetry.NEVER);
+  private static final Terms DEFAULT =
+      new Terms(5, Integer.MAX_VALUE, FlowRetry.NEVER, ClusterRules.DEFAULT_QUEUE, false, null);
 
   /** Refuses values that mean nothing. */
-  public static Terms read(RunOptions options, FlowDefinition flow) {
-    Map<String, String> parameters = Property.values(flow.parameters());
+  public static Terms read(RunOptions options, RunGraph graph) {
+    Map<String, String> parameters = Property.values(graph.flow().parameters());
     parameters.putAll(options.parameters());
+    Map<String, String> settings = new HashMap<>(graph.settings());
+    settings.putAll(parameters);
     return new Terms(
         // From the request alone: only an admin may set it, and anybody may write a project.
         number(options.parameters(), "flowPriority", Integer.MIN_VALUE).orElse(DEFAULT.priority),
         number(parameters, MOST_JOBS, 1).orElse(DEFAULT.mostJobs),
-        retry(parameters));
+        retry(parameters),
+        text(settings, QUEUE).orElse(DEFAULT.queue),
+        text(settings, "headway.spread").map(Boolean::parseBoolean).orElse(false),
+        text(options.parameters(), "useExecutor").orElse(null));
   }
 
   /** A stored run must open, even if it was accepted before its values were checked. */
-  public static Terms of(RunOptions options, FlowDefinition flow) {
+  public static Terms of(RunOptions options, RunGraph graph) {
     try {
-      return read(options, flow);
+      return read(options, graph);
     } catch (RefusedException e) {
       return DEFAULT;
     }

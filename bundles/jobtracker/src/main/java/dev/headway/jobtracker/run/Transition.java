@@ -28,6 +28,9 @@ public final class Transition {
   /** Nodes whose turn has come. A list rather than recursion, which a long chain would overflow. */
   private final Deque<Job> due = new ArrayDeque<>();
 
+  /** Whether the run can start nothing more, whatever its failure action. */
+  private boolean isStranded;
+
   private Transition(Run run, long now) {
     this.run = run;
     this.now = now;
@@ -72,8 +75,16 @@ public final class Transition {
               transition.fail(
                   job,
                   Outcome.failed(null, reason),
-                  new FailurePolicy(0, 0, policy.get().succeedOnFailure()));
+                  new FailurePolicy(0, 0, policy.get().succeedOnFailure(), false));
             });
+  }
+
+  /**
+   * The run's directory is gone with the files that its jobs had written, so it fails at once,
+   * whatever its retries.
+   */
+  public static List<Effect> strand(Run run, Outcome loss, String reason, long now) {
+    return new Transition(run, now).after(transition -> transition.strand(loss, reason));
   }
 
   /** Somebody wants the run stopped. */
@@ -213,8 +224,8 @@ public final class Transition {
       // Even if a kill was on its way: the work is done, and a retry of the run must not repeat it.
       job.outputs = outcome.outputs();
       end(job, Status.SUCCEEDED, false, null);
-    } else if (run.isOverdue(job) && job.attempt < policy.get().retries() && !isStopping()) {
-      retry(job, outcome, policy.get());
+    } else if (run.isOverdue(job) && policy.get().hasRetryFor(job) && !isStopping()) {
+      retry(job, outcome, policy.get().backoffMillis());
     } else if (outcome.kind() == Outcome.Kind.KILLED && job.status == Status.KILLING) {
       // KILLED says that its processes are gone, which nobody knows of an attempt that was lost.
       endBadly(job, Status.KILLED, outcome.reason());
@@ -224,20 +235,26 @@ public final class Transition {
   }
 
   private void fail(Job job, Outcome outcome, FailurePolicy policy) {
-    if (policy.succeedOnFailure()) {
+    if (outcome.kind() == Outcome.Kind.LOST
+        && policy.rerunsForFree(job)
+        && !isStopping()
+        && job.status != Status.KILLING) {
+      job.freeAttempts++;
+      retry(job, outcome, 0);
+    } else if (policy.succeedOnFailure()) {
       end(job, Status.FAILED_SUCCEEDED, false, outcome.reason());
-    } else if (job.attempt < policy.retries() && !isStopping() && job.status != Status.KILLING) {
-      retry(job, outcome, policy);
+    } else if (policy.hasRetryFor(job) && !isStopping() && job.status != Status.KILLING) {
+      retry(job, outcome, policy.backoffMillis());
     } else {
       job.wasLost = outcome.kind() == Outcome.Kind.LOST;
       endBadly(job, Status.FAILED, outcome.reason());
     }
   }
 
-  private void retry(Job job, Outcome outcome, FailurePolicy policy) {
+  private void retry(Job job, Outcome outcome, long backoffMillis) {
     job.attempt++;
     job.startTime = Job.UNSET;
-    job.dueTime = now + policy.backoffMillis();
+    job.dueTime = now + backoffMillis;
     if (run.isPaused()) {
       set(job, Status.READY, outcome.reason());
     } else {
@@ -277,6 +294,23 @@ public final class Transition {
         set(flow, Status.FAILED_FINISHING, reason);
       }
     }
+  }
+
+  private void strand(Outcome loss, String reason) {
+    isStranded = true;
+    setPause(null);
+    run.jobs().stream()
+        .filter(Job::isOpenFlow)
+        .forEach(flow -> set(flow, Status.FAILED_FINISHING, reason));
+    for (Job job : run.jobs().stream().filter(Job::isActive).toList()) {
+      boolean isQueued = job.status == Status.QUEUED;
+      if (isQueued) {
+        effects.add(new Effect.Dequeue(job));
+      }
+      job.wasLost = true;
+      end(job, Status.FAILED, true, isQueued ? reason : loss.reason());
+    }
+    findDue();
   }
 
   private void killRun(String reason) {
@@ -400,7 +434,8 @@ public final class Transition {
 
   private boolean isStopping() {
     Status status = run.top().status;
-    return status == Status.KILLING
+    return isStranded
+        || status == Status.KILLING
         || (status == Status.FAILED_FINISHING
             && failureAction() == FailureAction.FINISH_CURRENTLY_RUNNING);
   }

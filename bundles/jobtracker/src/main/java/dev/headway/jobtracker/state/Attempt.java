@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.state;
 
 import dev.headway.core.run.Status;
+import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
@@ -15,16 +16,27 @@ final class Attempt {
   final AttemptId id;
   final Run run;
   final Job job;
+  final WaitingTask task;
   final String worker;
   final String workerBoot;
   final long startTime;
   LogPosition log;
   AttemptDetails details = AttemptDetails.NONE;
 
+  /** Since when its worker's heartbeats have not named it. */
+  long missingSince = Long.MAX_VALUE;
+
   Attempt(
-      AttemptId id, Run run, String worker, String workerBoot, long startTime, LogPosition log) {
+      AttemptId id,
+      Run run,
+      WaitingTask task,
+      String worker,
+      String workerBoot,
+      long startTime,
+      LogPosition log) {
     this.id = id;
     this.run = run;
+    this.task = task;
     this.job = run.jobs().get(id.task().job());
     this.worker = worker;
     this.workerBoot = workerBoot;

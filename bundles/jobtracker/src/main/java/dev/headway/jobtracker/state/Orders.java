@@ -2,6 +2,7 @@ package dev.headway.jobtracker.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Works out a worker's actions from the difference between what it reports and what the JobTracker
@@ -26,10 +28,12 @@ final class Orders {
   private final JobProperties properties;
   private final RunStore store;
   private final LiveRuns runs;
+  private final Supplier<ClusterRules> rules;
   private final Duration keepSucceededRuns;
   private final Duration keepFailedRuns;
 
-  Orders(Tracker.Parts parts, LiveRuns runs) {
+  Orders(Tracker.Parts parts, LiveRuns runs, Supplier<ClusterRules> rules) {
+    this.rules = rules;
     this.properties = parts.properties();
     this.store = parts.store();
     this.runs = runs;
@@ -62,6 +66,14 @@ final class Orders {
       if (runs.find(run).isEmpty()) {
         cleanUp(run, now).ifPresent(actions::add);
       }
+    }
+    if (!heartbeat.bundles().equals(rules.get().bundles())) {
+      actions.add(new Action.Deploy(rules.get().bundles()));
+    }
+    if (heartbeat.resources().isRemote()
+        && reported.isEmpty()
+        && rules.get().standing(worker.id) == ClusterRules.Standing.DECOMMISSIONED) {
+      actions.add(new Action.Retire());
     }
     return actions;
   }

@@ -8,6 +8,7 @@ import dev.headway.core.run.Status;
 import dev.headway.core.store.RunRecord;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Effect;
+import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
 import java.util.Optional;
 
@@ -55,6 +56,11 @@ final class RunLog {
           case SUCCEED -> "mark " + nestedId + " as succeeded";
         };
     return new LogLine(LogLine.Level.INFO, user + " asked to " + wish + ".");
+  }
+
+  static LogLine placed(Job job, String worker) {
+    return new LogLine(
+        LogLine.Level.INFO, "Job " + job.node().nestedId() + " is on worker " + worker + ".");
   }
 
   /** Nothing for the steps that every job takes on its way to a slot. */

@@ -2,6 +2,8 @@ package dev.headway.jobtracker.state;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.core.cluster.ClusterProtocol;
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
@@ -10,8 +12,11 @@ import dev.headway.core.run.LogLine;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.run.WorkerView;
+import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.TaskScheduler;
+import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
@@ -33,11 +38,12 @@ import dev.headway.jobtracker.run.Controls;
 import dev.headway.jobtracker.run.Effect;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Terms;
 import dev.headway.jobtracker.run.Transition;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -63,11 +69,20 @@ public final class Tracker {
   private final Pipelines pipelines = new Pipelines(runs);
   private final WaitingJobs waiting;
   private final Workers workers;
+  private final Matching matching;
+  private final Heartbeats heartbeats;
+  private final Losses losses;
+  private final Suspects suspects;
+  private final Dispatcher dispatcher;
+  private final Demands demands;
+  private final int mostJobsOfRun;
   private final MissingTypes missingTypes;
   private final Overruns overruns;
   private final Notices notices;
   private final Slas slas = new Slas();
   private Transaction transaction;
+  private ClusterRules rules;
+  private final long startTime;
   private long lastRunId;
   private long now;
 
@@ -75,23 +90,37 @@ public final class Tracker {
   public Tracker(Parts parts, long startTime) {
     this.parts = parts;
     this.now = startTime;
+    this.startTime = startTime;
+    long epoch = parts.store().nextEpoch(startTime);
+    this.rules = parts.store().rules();
     this.transaction = new Transaction(parts.settings().clock().getZone());
     this.queue = new RunQueue(parts.settings(), runs, parts.store().isAdmitting());
-    this.waiting = new WaitingJobs(parts.scheduler().newQueue());
     this.lastRunId = parts.store().lastRunId();
-    this.workers = new Workers(parts, runs, new Events());
-    this.missingTypes = new MissingTypes(parts.settings(), waiting, workers, runs);
+    this.mostJobsOfRun = Math.max(1, parts.settings().number(Terms.MOST_JOBS, Integer.MAX_VALUE));
+    TaskQueue scheduler = parts.scheduler().newQueue(parts.settings(), this::rules);
+    WorkerEvents events = new Events();
+    this.workers = new Workers(scheduler);
+    this.suspects = new Suspects(parts.settings(), workers);
+    this.demands = new Demands(parts.properties(), suspects);
+    this.waiting = new WaitingJobs(scheduler, runs, demands);
+    this.matching = new Matching(workers, runs, this::rules);
+    this.heartbeats = new Heartbeats(workers, new Orders(parts, runs, this::rules), events, epoch);
+    this.losses = new Losses(parts, workers, runs, events);
+    this.dispatcher = new Dispatcher(workers, matching, waiting, events);
+    this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
     this.overruns = new Overruns(parts.settings(), runs);
     this.notices = new Notices(parts.settings(), parts.properties());
     // In order of id, so a run that others are pipelined behind is there before them.
     for (long id : parts.store().unfinishedRuns()) {
       restore(parts.store().load(id, -1).orElseThrow());
     }
+    // The server may have stopped between storing the order and carrying it out.
+    decommission();
   }
 
   private void restore(StoredRun stored) {
     Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
-    runs.add(run);
+    track(run);
     queue.update(run);
     slas.update(run);
     for (Job job : run.jobs()) {
@@ -99,12 +128,35 @@ public final class Tracker {
         enqueue(run, job);
       }
     }
-    workers.restore(run, stored.attempts(), now);
+    // Safe mode: the run's attempts stay as they are until their worker reports or expires. Nothing
+    // else waits for that.
+    Optional.ofNullable(run.worker()).ifPresent(worker -> workers.register(worker, now));
+    for (AttemptRecord record : stored.attempts()) {
+      if (!record.status().isFinal()) {
+        WaitingTask task = demands.task(run, run.jobs().get(record.id().task().job()));
+        Attempt attempt =
+            new Attempt(
+                record.id(),
+                run,
+                task,
+                record.worker(),
+                record.workerBoot(),
+                record.startTime(),
+                record.log());
+        attempt.details = record.details();
+        workers.add(workers.register(record.worker(), now), attempt);
+      }
+    }
+  }
+
+  private void track(Run run) {
+    run.capAt(mostJobsOfRun);
+    runs.add(run);
   }
 
   /** Sets the time of the events that follow. It never goes back, whatever the clock does. */
   public void advanceTo(long time) {
-    workers.excuseStall(time - now);
+    losses.excuseStall(time - now);
     now = Math.max(now, time);
   }
 
@@ -134,7 +186,7 @@ public final class Tracker {
   /** Accepts a run, and returns its id. */
   public long submit(
       RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
-    refuseIfBarred(graph);
+    refuseIfBarred(graph, Terms.of(options, graph), user);
     Run run =
         accept(
             graph,
@@ -167,14 +219,14 @@ public final class Tracker {
                 new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry()),
                 occasion),
             graph);
-    runs.add(run);
+    track(run);
     queue.update(run);
     transaction.submitted(run);
     apply(run, Transition.accept(run, now));
     return run;
   }
 
-  private void refuseIfBarred(RunGraph graph) {
+  private void refuseIfBarred(RunGraph graph, Terms terms, String user) {
     parts
         .amendments()
         .bar(graph.version(), graph.flow().id())
@@ -182,6 +234,7 @@ public final class Tracker {
             reason -> {
               throw RefusedException.conflict(reason);
             });
+    Demands.checkQueue(rules, terms.queue(), user, graph.version().projectName());
   }
 
   private void beginRuns() {
@@ -207,7 +260,7 @@ public final class Tracker {
   private Run find(long runId, boolean mayGoOn) {
     Run run = runs.find(runId).or(() -> transaction.find(runId)).orElseGet(() -> load(runId));
     if (mayGoOn && run.top().status().isFinal()) {
-      refuseIfBarred(run.graph());
+      refuseIfBarred(run.graph(), run.terms(), run.submission().user());
       queue.checkRoomFor(run);
     }
     return run;
@@ -220,10 +273,8 @@ public final class Tracker {
 
   private void carryOut(Run run, List<Effect> effects, LogLine request) {
     if (runs.find(run.key()).isEmpty()) {
-      runs.add(run);
-      if (!workers.knows(run.worker())) {
-        run.placeOn(null);
-      }
+      track(run);
+      Optional.ofNullable(run.worker()).ifPresent(worker -> returnTo(worker, run));
     }
     if (!effects.isEmpty()) {
       transaction.log(run, request);
@@ -233,6 +284,21 @@ public final class Tracker {
         .filter(other -> other.submission().lineage().follows() == run.key().id())
         .toList()
         .forEach(this::requeue);
+  }
+
+  /** Soon after a start, a worker that has not reported may just not have got round to it. */
+  private void returnTo(String worker, Run run) {
+    if (rules.standing(worker) != ClusterRules.Standing.DECOMMISSIONED
+        && (workers.find(worker).isPresent() || losses.mayYetReport(startTime, now))) {
+      workers.register(worker, startTime);
+    } else {
+      run.placeOn(null);
+      transaction.warn(
+          run,
+          "Worker "
+              + worker
+              + " is gone with the run's directory. The run gets a new copy of its project.");
+    }
   }
 
   /** A control may have taken back an ending that these jobs had been let go for. */
@@ -258,31 +324,58 @@ public final class Tracker {
     queue.setAdmitting(admitting);
   }
 
+  public ClusterRules rules() {
+    return rules;
+  }
+
+  /** For a change that is already stored. */
+  public void setRules(ClusterRules changed) {
+    rules = changed;
+    waiting.noteChange();
+    workers.all().forEach(workers::needsOrders);
+    decommission();
+  }
+
+  private void decommission() {
+    rules
+        .standings()
+        .forEach(
+            (id, standing) ->
+                workers
+                    .find(id)
+                    .filter(any -> standing == ClusterRules.Standing.DECOMMISSIONED)
+                    .ifPresent(worker -> losses.giveUp(worker, "has been decommissioned", now)));
+  }
+
   /** Takes a worker's news. The poll is answered by this or a later {@link #settle}. */
   public void heartbeat(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> poll) {
-    workers.heartbeat(heartbeat, poll, now);
+    heartbeats
+        .receive(heartbeat, poll, now)
+        .ifPresent(worker -> losses.checkUnreported(worker, heartbeat, now));
   }
 
   public List<Long> unfinishedRuns(long projectId, String flow) {
     return List.copyOf(runs.idsOf(new LiveRuns.Flow(projectId, flow)));
   }
 
-  public List<WorkerState> workers() {
-    return workers.states();
+  public List<WorkerView> workers() {
+    return new Overview(matching, waiting, now).workers();
+  }
+
+  public ClusterProtocol.Load load() {
+    return new Overview(matching, waiting, now).load();
   }
 
   public Waits waits(long runId) {
     Optional<Run> run = runs.find(runId);
-    return new Waits(
-        workers.states(),
-        run.filter(Run::isHeld).map(queue::reason),
-        run.map(pipelines::reasons).orElse(Map.of()),
-        run.map(workers::capReached).orElse(OptionalInt.empty()));
+    Map<Integer, String> jobs = new HashMap<>(run.map(pipelines::reasons).orElse(Map.of()));
+    run.map(new Overview(matching, waiting, now)::reasons).ifPresent(jobs::putAll);
+    return new Waits(run.filter(Run::isHeld).map(queue::reason), jobs);
   }
 
   /** Ends a batch: fires what is due, fills the free slots and decides the workers' answers. */
   public Commit settle() {
-    workers.expireSilent(now);
+    losses.expireSilent(now);
     waiting.releaseDueRetries(now);
     missingTypes.overdue(now).forEach(this::giveUp);
     slas.overdue(now).forEach(this::enforce);
@@ -290,7 +383,8 @@ public final class Tracker {
         .overdue(now)
         .forEach(run -> apply(run, Transition.cancel(run, overruns.reason(), now)));
     beginRuns();
-    workers.answerPolls(now);
+    dispatcher.dispatch(now);
+    heartbeats.answerDue(now);
     Commit commit = transaction.seal(now);
     transaction = new Transaction(parts.settings().clock().getZone());
     return commit;
@@ -307,7 +401,7 @@ public final class Tracker {
     }
   }
 
-  private void giveUp(TaskId task) {
+  private void giveUp(TaskId task, String reason) {
     // The failure of the one before may have ended this job, or its whole run.
     runs.find(task.run())
         .ifPresent(
@@ -319,7 +413,7 @@ public final class Tracker {
                     Transition.giveUp(
                         run,
                         job,
-                        missingTypes.reason(job),
+                        reason,
                         () -> parts.properties().failurePolicy(run, job, now),
                         now));
               }
@@ -328,7 +422,7 @@ public final class Tracker {
 
   /** When there is next something to settle, if no event comes first. */
   public long nextDeadline() {
-    return Math.min(waiting.nextDueTime(), workers.nextDeadline());
+    return Math.min(waiting.nextDueTime(), heartbeats.nextDeadline());
   }
 
   private void apply(Run run, List<Effect> effects) {
@@ -357,24 +451,32 @@ public final class Tracker {
   private void retire(Run run) {
     runs.remove(run);
     if (FlowRetries.isDue(run)) {
-      parts
-          .amendments()
-          .bar(run.graph().version(), run.submission().flow())
-          .ifPresentOrElse(
-              reason -> transaction.warn(run, "The run is not retried. " + reason),
-              () ->
-                  run.retryAs(
-                      accept(
-                          run.graph(),
-                          FlowRetries.options(run),
-                          run.submission().user(),
-                          FlowRetries.lineage(run),
-                          run.submission().occasion())));
+      try {
+        refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+      } catch (RefusedException refusal) {
+        if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+          throw refusal;
+        }
+        transaction.warn(run, "The run is not retried. " + refusal.getMessage());
+        return;
+      }
+      run.retryAs(
+          accept(
+              run.graph(),
+              FlowRetries.options(run),
+              run.submission().user(),
+              FlowRetries.lineage(run),
+              run.submission().occasion()));
     }
   }
 
   private void changed(Run run, Effect.Changed change) {
     transaction.changed(run, change);
+    if (change.status() == Status.KILLING) {
+      workers
+          .find(workers.attemptsOf(run.key().id()).get(Attempt.idOf(run, change.job())))
+          .ifPresent(workers::needsOrders);
+    }
     notices.add(run, change, now, transaction.sink(run));
     pipelines.wake(change.job()).forEach(parked -> enqueue(parked.run(), parked.job()));
     if (change.job().node().isTop()) {
@@ -396,28 +498,30 @@ public final class Tracker {
   }
 
   /** Turns what happens on workers into transitions of runs. */
-  private final class Events implements Workers.Listener {
+  private final class Events implements WorkerEvents {
     @Override
-    public Optional<Attempt> fill(FreeSlot slot, WorkerIdentity worker) {
-      return waiting
-          .take(slot)
-          .map(
-              task -> {
-                Run run = runs.find(task.run()).orElseThrow();
-                Job job = run.jobs().get(task.job());
-                run.placeOn(worker.id());
-                apply(run, Transition.start(run, job, now));
-                Attempt attempt =
-                    new Attempt(
-                        Attempt.idOf(run, job),
-                        run,
-                        worker.id(),
-                        worker.boot(),
-                        now,
-                        LogPosition.START);
-                transaction.save(attempt.running());
-                return attempt;
-              });
+    public Attempt started(TaskId task, WorkerIdentity worker) {
+      Run run = runs.find(task.run()).orElseThrow();
+      Job job = run.jobs().get(task.job());
+      if (run.worker() == null && !run.terms().isSpread()) {
+        run.placeOn(worker.id());
+        waiting.moved(run);
+      }
+      apply(run, Transition.start(run, job, now));
+      if (rules.isCluster()) {
+        transaction.log(run, RunLog.placed(job, worker.id()));
+      }
+      Attempt attempt =
+          new Attempt(
+              Attempt.idOf(run, job),
+              run,
+              demands.task(run, job),
+              worker.id(),
+              worker.boot(),
+              now,
+              LogPosition.START);
+      transaction.save(attempt.running());
+      return attempt;
     }
 
     @Override
@@ -433,6 +537,8 @@ public final class Tracker {
     public void ended(Attempt attempt, Outcome outcome) {
       Run run = attempt.run;
       transaction.save(attempt.ended(outcome, now));
+      suspects.ended(attempt, outcome, now);
+      waiting.noteChange();
       apply(
           run,
           Transition.finish(
@@ -446,11 +552,17 @@ public final class Tracker {
     @Override
     public void displaced(Run run, String worker) {
       run.placeOn(null);
+      waiting.moved(run);
       transaction.warn(
-          run,
-          "Worker "
-              + worker
-              + " was lost with the run's directory. The jobs that remain get a new copy of the project.");
+          run, "Worker " + worker + " was lost. The run gets a new copy of its project.");
+    }
+
+    @Override
+    public void stranded(Run run, List<Attempt> attempts, Outcome loss, String reason) {
+      attempts.forEach(attempt -> transaction.save(attempt.ended(loss, now)));
+      waiting.noteChange();
+      run.placeOn(null);
+      apply(run, Transition.strand(run, loss, reason, now));
     }
 
     @Override

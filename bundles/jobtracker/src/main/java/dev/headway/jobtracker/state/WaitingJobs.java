@@ -3,6 +3,7 @@ package dev.headway.jobtracker.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.scheduling.Needs;
 import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.worker.TaskId;
@@ -10,7 +11,9 @@ import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -19,41 +22,64 @@ import java.util.TreeSet;
 
 /** The queued jobs: those that are due are with the scheduler, and retries wait here until then. */
 final class WaitingJobs {
-  private record Retry(long dueTime, WaitingTask task) {}
+  /** Tasks that wait for the same thing. */
+  record Kind(String queue, Needs needs) {}
 
-  private final TaskQueue queue;
+  private record Retry(long dueTime, TaskId task) {}
 
-  /** What is with the scheduler, by job type. */
-  private final Map<String, Set<TaskId>> due = new HashMap<>();
+  private final TaskQueue scheduler;
+  private final LiveRuns runs;
+  private final Demands demands;
 
+  /** What is with the scheduler, by the run's id and the job's position. None is empty. */
+  private final Map<Long, Map<Integer, WaitingTask>> byRun = new HashMap<>();
+
+  private final Map<Kind, Set<TaskId>> byKind = new HashMap<>();
   private final NavigableSet<Retry> retries =
       new TreeSet<>(
           Comparator.comparingLong(Retry::dueTime)
-              .thenComparingLong(retry -> retry.task().id().run().id())
-              .thenComparingInt(retry -> retry.task().id().job()));
+              .thenComparingLong(retry -> retry.task().run().id())
+              .thenComparingInt(retry -> retry.task().job()));
 
-  WaitingJobs(TaskQueue queue) {
-    this.queue = queue;
+  private boolean hasChanged;
+
+  WaitingJobs(TaskQueue scheduler, LiveRuns runs, Demands demands) {
+    this.scheduler = scheduler;
+    this.runs = runs;
+    this.demands = demands;
+  }
+
+  TaskQueue scheduler() {
+    return scheduler;
   }
 
   void add(Run run, Job job, long now) {
     if (job.dueTime() > now) {
-      retries.add(new Retry(job.dueTime(), task(run, job)));
+      retries.add(new Retry(job.dueTime(), Attempt.idOf(run, job).task()));
     } else {
-      enqueue(task(run, job));
+      enqueue(run, job);
     }
   }
 
   void remove(Run run, Job job) {
-    if (!retries.remove(new Retry(job.dueTime(), task(run, job)))) {
-      queue.remove(task(run, job));
-      forget(task(run, job));
+    if (!retries.remove(new Retry(job.dueTime(), Attempt.idOf(run, job).task()))) {
+      Optional.ofNullable(of(run).get(job.node().index())).ifPresent(this::withdraw);
+    }
+  }
+
+  /** The run has been placed on a worker, or has lost it, so its tasks need something else. */
+  void moved(Run run) {
+    for (WaitingTask task : List.copyOf(of(run).values())) {
+      withdraw(task);
+      enqueue(run, run.jobs().get(task.id().job()));
     }
   }
 
   void releaseDueRetries(long now) {
     while (nextDueTime() <= now) {
-      enqueue(requireNonNull(retries.pollFirst()).task());
+      TaskId task = requireNonNull(retries.pollFirst()).task();
+      Run run = runs.find(task.run()).orElseThrow();
+      enqueue(run, run.jobs().get(task.job()));
     }
   }
 
@@ -61,32 +87,57 @@ final class WaitingJobs {
     return retries.isEmpty() ? Long.MAX_VALUE : retries.first().dueTime();
   }
 
+  boolean isEmpty() {
+    return byRun.isEmpty();
+  }
+
+  /** Something has happened that may let a task go to any worker. */
+  void noteChange() {
+    hasChanged = true;
+  }
+
+  boolean takeChange() {
+    boolean had = hasChanged;
+    hasChanged = false;
+    return had;
+  }
+
   Optional<TaskId> take(FreeSlot slot) {
-    Optional<WaitingTask> task = queue.take(slot);
+    Optional<WaitingTask> task = isEmpty() ? Optional.empty() : scheduler.take(slot);
     task.ifPresent(this::forget);
     return task.map(WaitingTask::id);
   }
 
-  Map<String, Set<TaskId>> dueByType() {
-    return due;
+  /** By the jobs' positions. */
+  Map<Integer, WaitingTask> of(Run run) {
+    return byRun.getOrDefault(run.key().id(), Map.of());
   }
 
-  private void enqueue(WaitingTask task) {
-    queue.add(task);
-    due.computeIfAbsent(task.jobType(), type -> new LinkedHashSet<>()).add(task.id());
+  Map<Kind, Set<TaskId>> byKind() {
+    return byKind;
+  }
+
+  private void enqueue(Run run, Job job) {
+    WaitingTask task = demands.task(run, job);
+    scheduler.add(task);
+    byRun.computeIfAbsent(run.key().id(), id -> new LinkedHashMap<>()).put(task.id().job(), task);
+    byKind
+        .computeIfAbsent(new Kind(task.queue(), task.needs()), kind -> new LinkedHashSet<>())
+        .add(task.id());
+    hasChanged = true;
+  }
+
+  private void withdraw(WaitingTask task) {
+    scheduler.remove(task);
+    forget(task);
   }
 
   private void forget(WaitingTask task) {
-    due.computeIfPresent(
-        task.jobType(),
-        (type, tasks) -> {
-          tasks.remove(task.id());
-          return tasks.isEmpty() ? null : tasks;
-        });
-  }
-
-  private static WaitingTask task(Run run, Job job) {
-    return new WaitingTask(
-        Attempt.idOf(run, job).task(), job.node().definition().type(), run.priority());
+    byRun.computeIfPresent(
+        task.id().run().id(),
+        (id, tasks) -> tasks.remove(task.id().job()) != null && tasks.isEmpty() ? null : tasks);
+    byKind.computeIfPresent(
+        new Kind(task.queue(), task.needs()),
+        (kind, tasks) -> tasks.remove(task.id()) && tasks.isEmpty() ? null : tasks);
   }
 }

@@ -1,12 +1,16 @@
 package dev.headway.jobtracker.state;
 
+import dev.headway.core.Durations;
 import dev.headway.core.jobtype.JobTypeDescription;
-import dev.headway.core.run.Occasion;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.InterTrackerProtocol;
+import dev.headway.core.worker.Resources;
+import dev.headway.core.worker.WorkerIdentity;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the JobTracker knows of one worker. */
 final class Worker {
+  /** Twice the longest poll, after which a healthy worker would have been heard again. */
+  private static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
+
   final String id;
   final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
 
@@ -28,6 +35,15 @@ final class Worker {
   @Nullable CompletableFuture<HeartbeatReply> poll;
 
   long lastHeard;
+  long lastLaunchTime;
+
+  /** Until when it gets no new runs, for having failed jobs that succeed elsewhere. */
+  long asideUntil;
+
+  /** Whether its idempotent attempts have been looked at in its present silence. */
+  boolean isDoubted;
+
+  private Set<String> types = Set.of();
 
   Worker(String id, long now) {
     this.id = id;
@@ -44,15 +60,39 @@ final class Worker {
     return byIncarnation > 0 || (byIncarnation == 0 && heartbeat.sequence() > latest.sequence());
   }
 
-  boolean offers(String jobType) {
-    if (latest != null) {
-      for (JobTypeDescription type : latest.jobTypes()) {
-        if (type.name().equals(jobType)) {
-          return true;
-        }
-      }
+  boolean hasSuccessor(WorkerIdentity sender) {
+    return latest != null && latest.worker().incarnation() > sender.incarnation();
+  }
+
+  void hear(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> answer, long now) {
+    if (latest == null || !latest.jobTypes().equals(heartbeat.jobTypes())) {
+      types =
+          heartbeat.jobTypes().stream().map(JobTypeDescription::name).collect(Collectors.toSet());
     }
-    return false;
+    latest = heartbeat;
+    poll = answer;
+    lastHeard = now;
+
+    isDoubted = false;
+  }
+
+  boolean offers(String jobType) {
+    return types.contains(jobType);
+  }
+
+  Resources resources() {
+    return latest == null ? Resources.UNKNOWN : latest.resources();
+  }
+
+  int slots() {
+    return latest == null ? 0 : latest.slots();
+  }
+
+  /** By its id, its host or its number. */
+  boolean isCalled(String name) {
+    return name.equals(id)
+        || name.equals(String.valueOf(WorkerView.numberOf(id)))
+        || (latest != null && name.equalsIgnoreCase(latest.worker().host()));
   }
 
   /** Derived afresh each time, so that no way of ending can leak a slot. */
@@ -67,39 +107,51 @@ final class Worker {
     return used;
   }
 
+  /** Whether it has that much, even if its attempts hold it at present. */
+  boolean hasMemory(long bytes) {
+    return resources().memory() < 0 || bytes <= resources().memory();
+  }
+
+  boolean hasFreeMemory(long bytes) {
+    return bytes == 0
+        || hasMemory(
+            bytes
+                + attempts.values().stream()
+                    .mapToLong(attempt -> attempt.task.needs().memory())
+                    .sum());
+  }
+
   /**
    * Priority alone would not do: once long jobs have every slot, a tick waits for them. So
    * backfills leave a fifth.
    */
   boolean hasRoomForBackfill() {
-    int slots = latest == null ? 0 : latest.slots();
-    return attempts.values().stream()
-            .filter(attempt -> attempt.run.isOf(Occasion.Source.BACKFILL))
-            .count()
-        < Math.max(1, slots - Math.max(1, slots / 5));
+    return attempts.values().stream().filter(attempt -> attempt.task.needs().isBackfill()).count()
+        < Math.max(1, slots() - Math.max(1, slots() / 5));
   }
 
   List<AttemptReport> reports() {
     return latest == null ? List.of() : latest.attempts();
   }
 
-  WorkerState state() {
-    Optional<WorkerView> view =
-        Optional.ofNullable(latest)
-            .map(
-                heartbeat ->
-                    new WorkerView(
-                        id,
-                        heartbeat.worker().host(),
-                        heartbeat.slots(),
-                        usedSlots(),
-                        heartbeat.jobTypes(),
-                        heartbeat.jobTypeSources()));
-    Set<AttemptId> localising =
-        reports().stream()
-            .filter(report -> report.phase() == AttemptReport.Phase.LOCALISING)
-            .map(AttemptReport::attempt)
-            .collect(Collectors.toSet());
-    return new WorkerState(id, view, lastHeard, localising);
+  /** The sentence for what waits for it, if it has not been heard lately. */
+  Optional<String> absence(long now) {
+    if (latest == null) {
+      return Optional.of("Waiting for worker " + id + " to report after the JobTracker's restart.");
+    }
+    long silence = now - lastHeard;
+    return silence < SILENCE_MILLIS
+        ? Optional.empty()
+        : Optional.of(
+            "Waiting for worker "
+                + id
+                + ", which has been silent for "
+                + Durations.format(Duration.ofSeconds(silence / 1000))
+                + ".");
+  }
+
+  /** Whether it could be given a task this instant. */
+  boolean isOpen() {
+    return poll != null && attempts.size() < slots();
   }
 }

@@ -33,7 +33,13 @@ public final class Logs {
   }
 
   public LogPage ofJob(long runId, String nestedId, OptionalInt attempt, long offset, int length) {
-    return page(key(runId, nestedId, attempt), offset, length);
+    LogPage page = page(key(runId, nestedId, attempt), offset, length);
+    if (page.length() == 0 && store.areLogsPurged(runId)) {
+      throw RefusedException.notFound(
+          "The logs of run %d's jobs have been purged, as the settings headway.keep.logs and headway.keep.logs.size ask."
+              .formatted(runId));
+    }
+    return page;
   }
 
   public String tailOfJob(long runId, String nestedId, int attempt, int length) {

@@ -48,6 +48,7 @@ final class NodeViews {
     JobRecord job = snapshot.job(node);
     List<NodeView.PastAttempt> pastAttempts = new ArrayList<>();
     AttemptDetails details = AttemptDetails.NONE;
+    String worker = null;
     for (AttemptRecord attempt : snapshot.attempts(node)) {
       if (attempt.id().number() < job.attempt()) {
         pastAttempts.add(
@@ -56,9 +57,11 @@ final class NodeViews {
                 attempt.status(),
                 attempt.startTime(),
                 attempt.endTime(),
+                attempt.worker(),
                 attempt.details()));
       } else {
         details = attempt.details();
+        worker = attempt.worker();
       }
     }
     List<String> parents = new ArrayList<>();
@@ -78,6 +81,7 @@ final class NodeViews {
         job.endTime(),
         job.updateTime(),
         reasons.of(node),
+        worker,
         details,
         pastAttempts,
         job.outputs(),

@@ -47,6 +47,7 @@ final class RunSnapshot {
             -1,
             false,
             false,
+            0,
             top.reason(),
             Map.of()));
   }
@@ -80,6 +81,7 @@ final class RunSnapshot {
             -1,
             false,
             false,
+            0,
             null,
             Map.of());
   }

@@ -55,7 +55,7 @@ public final class RunViews {
     return new RunView(
         stored.run().summary(),
         graph.version(),
-        Terms.of(stored.run().submission().options(), graph.flow()).retry(),
+        Terms.of(stored.run().submission().options(), graph).retry(),
         graph.settings(),
         new NodeViews(snapshot, reasons, since).top());
   }

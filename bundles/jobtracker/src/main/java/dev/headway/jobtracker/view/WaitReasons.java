@@ -1,20 +1,12 @@
 package dev.headway.jobtracker.view;
 
 import dev.headway.core.Durations;
-import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
-import dev.headway.core.run.WorkerView;
-import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
-import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.jobtracker.graph.Node;
-import dev.headway.jobtracker.run.Terms;
 import dev.headway.jobtracker.state.Waits;
-import dev.headway.jobtracker.state.WorkerState;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * stale.
  */
 final class WaitReasons {
-  /** Twice the longest poll, after which a healthy worker would have been heard again. */
-  private static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
 
   private static final int MOST_NAMES = 3;
   private static final String NO_STORE =
@@ -36,7 +26,6 @@ final class WaitReasons {
   private final @Nullable Waits waits;
 
   private final long now;
-  private final Map<String, String> slotReasonsByType = new HashMap<>();
 
   WaitReasons(RunSnapshot snapshot, @Nullable Waits waits, long now) {
     this.snapshot = snapshot;
@@ -110,100 +99,15 @@ final class WaitReasons {
           + job.attempt()
           + ".";
     }
-    if (waits != null && waits.pipelined().containsKey(node.index())) {
-      return waits.pipelined().get(node.index());
-    }
-    if (waits != null && waits.mostJobs().isPresent()) {
-      return "Waiting for another job of the run to end: "
-          + Terms.MOST_JOBS
-          + " allows "
-          + waits.mostJobs().getAsInt()
-          + " at once.";
-    }
-    return slotReasonsByType.computeIfAbsent(node.definition().type(), this::forSlot);
+    return onWorker(node).orElse("Waiting for a slot.");
   }
 
-  private String forSlot(String type) {
-    if (waits == null) {
-      return NO_STORE;
-    }
-    String placedOn = snapshot.run().progress().worker();
-    List<WorkerState> candidates =
-        waits.workers().stream()
-            .filter(worker -> placedOn == null || worker.id().equals(placedOn))
-            .toList();
-    List<WorkerView> present =
-        candidates.stream()
-            .filter(worker -> absence(worker).isEmpty())
-            .flatMap(worker -> worker.view().stream())
-            .toList();
-    if (present.isEmpty()) {
-      return candidates.stream()
-          .flatMap(worker -> absence(worker).stream())
-          .findFirst()
-          .orElse("Waiting for a worker: none is connected.");
-    }
-    int slots =
-        present.stream()
-            .filter(
-                worker ->
-                    worker.jobTypes().stream().anyMatch(offered -> offered.name().equals(type)))
-            .mapToInt(WorkerView::slots)
-            .sum();
-    if (slots == 0) {
-      return placedOn == null
-          ? "Waiting for a worker that offers the job type '" + type + "'."
-          : "Waiting for worker "
-              + placedOn
-              + ", which has the run's directory, to offer the job type '"
-              + type
-              + "'.";
-    }
-    if (snapshot.run().submission().occasion().source() == Occasion.Source.BACKFILL) {
-      return "Waiting for a slot: backfills leave a fifth of them to other runs.";
-    }
-    return "Waiting for a free slot: "
-        + (slots == 1 ? "the only one is" : "all " + slots + " are")
-        + " in use.";
-  }
-
-  /** What holds up an attempt that a worker has been given, if anything does. */
+  /**
+   * The job may have moved on between the reading of the store and the asking of the JobTracker.
+   */
   private Optional<String> onWorker(Node node) {
-    List<AttemptRecord> attempts = snapshot.attempts(node);
-    if (attempts.isEmpty()) {
-      return Optional.empty();
-    }
-    if (waits == null) {
-      return Optional.of(NO_STORE);
-    }
-    AttemptRecord attempt = attempts.get(attempts.size() - 1);
-    return waits.workers().stream()
-        .filter(worker -> worker.id().equals(attempt.worker()))
-        .findFirst()
-        .flatMap(
-            worker ->
-                absence(worker)
-                    .or(
-                        () ->
-                            worker.localising().contains(attempt.id())
-                                ? Optional.of(
-                                    "Waiting for the project to be copied into the run's directory.")
-                                : Optional.empty()));
-  }
-
-  private Optional<String> absence(WorkerState worker) {
-    if (worker.view().isEmpty()) {
-      return Optional.of(
-          "Waiting for worker " + worker.id() + " to report after the JobTracker's restart.");
-    }
-    long silence = now - worker.lastHeard();
-    return silence < SILENCE_MILLIS
-        ? Optional.empty()
-        : Optional.of(
-            "Waiting for worker "
-                + worker.id()
-                + ", which has been silent for "
-                + Durations.format(Duration.ofSeconds(silence / 1000))
-                + ".");
+    return waits == null
+        ? Optional.of(NO_STORE).filter(any -> !node.isFlow())
+        : Optional.ofNullable(waits.jobs().get(node.index()));
   }
 }

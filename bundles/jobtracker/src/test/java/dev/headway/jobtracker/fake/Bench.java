@@ -3,10 +3,12 @@ package dev.headway.jobtracker.fake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.NodeView;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.WorkerView;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.Outcome;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -102,6 +105,23 @@ public final class Bench {
 
   public void control(long runId, String nestedId, JobControl control) {
     tracker.control(runId, nestedId, control, "bob");
+    settle();
+  }
+
+  public void changeRules(UnaryOperator<ClusterRules> change) {
+    site.store.setRules(change.apply(site.store.rules()));
+    tracker.setRules(site.store.rules());
+    settle();
+  }
+
+  public List<WorkerView> workers() {
+    return tracker.workers();
+  }
+
+  /** The worker gets its replies, and loses them. */
+  public void beatDeaf(FakeWorker worker) {
+    polls.remove(worker);
+    tracker.heartbeat(worker.heartbeat(), new CompletableFuture<>());
     settle();
   }
 

@@ -7,6 +7,7 @@ import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.Outcome;
+import dev.headway.core.worker.Resources;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.WorkerIdentity;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -31,6 +33,8 @@ public final class FakeWorker {
   private long incarnation = 1;
   private long sequence;
   private int boot = 1;
+  private Resources resources = Resources.UNKNOWN;
+  private Map<String, String> bundles = Map.of();
 
   public FakeWorker(String id, int slots) {
     this.id = id;
@@ -44,6 +48,11 @@ public final class FakeWorker {
 
   public void offer(String... names) {
     types = Stream.of(names).map(name -> new JobTypeDescription(name, "", List.of())).toList();
+  }
+
+  public FakeWorker having(long memory, String refusal, String... labels) {
+    resources = new Resources(Set.of(labels), memory, memory, 1, 0, -1, -1, refusal);
+    return this;
   }
 
   public WorkerIdentity identity() {
@@ -60,7 +69,9 @@ public final class FakeWorker {
         types,
         List.of(),
         claims.values().stream().map(FakeProcess::report).toList(),
-        held);
+        held,
+        resources,
+        bundles);
   }
 
   /** Returns false for a reply that a newer one has superseded. */
@@ -75,7 +86,9 @@ public final class FakeWorker {
   }
 
   private void act(Action action) {
-    if (action instanceof Action.Launch launch) {
+    if (action instanceof Action.Deploy deploy) {
+      bundles = deploy.bundles();
+    } else if (action instanceof Action.Launch launch) {
       claim(launch.attempt(), launch);
       directories.putIfAbsent(launch.attempt().run(), Optional.empty());
     } else if (action instanceof Action.Kill kill) {

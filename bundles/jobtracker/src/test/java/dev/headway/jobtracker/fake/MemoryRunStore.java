@@ -2,6 +2,7 @@ package dev.headway.jobtracker.fake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.notice.Notice;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
@@ -31,6 +32,7 @@ public final class MemoryRunStore implements RunStore {
   private final List<Notice> notices = new ArrayList<>();
   private boolean admitting = true;
   private long epoch;
+  private ClusterRules rules = ClusterRules.NONE;
   private Runnable beforeWrite = () -> {};
   private Runnable afterCommit = () -> {};
 
@@ -45,7 +47,25 @@ public final class MemoryRunStore implements RunStore {
   }
 
   @Override
-  public synchronized long nextEpoch() {
+  public void confirmLead() {}
+
+  @Override
+  public Optional<String> shortage() {
+    return Optional.empty();
+  }
+
+  @Override
+  public synchronized ClusterRules rules() {
+    return rules;
+  }
+
+  @Override
+  public synchronized void setRules(ClusterRules changed) {
+    rules = changed;
+  }
+
+  @Override
+  public synchronized long nextEpoch(long now) {
     beforeWrite.run();
     return ++epoch;
   }
@@ -170,5 +190,10 @@ public final class MemoryRunStore implements RunStore {
 
   public String text(LogKey log) {
     return new String(readLog(log, 0, Integer.MAX_VALUE), UTF_8);
+  }
+
+  @Override
+  public boolean areLogsPurged(long runId) {
+    return false;
   }
 }

@@ -12,7 +12,7 @@ import dev.headway.jobtracker.JobTracker;
 import dev.headway.jobtracker.catalog.Catalog;
 import dev.headway.project.ArchiveProjectReader;
 import dev.headway.project.substitution.Substitutions;
-import dev.headway.scheduler.RoundRobinScheduler;
+import dev.headway.scheduler.FairScheduler;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ public final class Server implements AutoCloseable {
             site.store,
             site.versions,
             site.amendments,
-            new RoundRobinScheduler(),
+            new FairScheduler(),
             reader,
             new Substitutions());
     catalog =

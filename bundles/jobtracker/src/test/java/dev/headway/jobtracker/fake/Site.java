@@ -12,7 +12,7 @@ import dev.headway.jobtracker.state.Tracker;
 import dev.headway.jobtracker.view.RunViews;
 import dev.headway.project.condition.Conditions;
 import dev.headway.project.substitution.Substitutions;
-import dev.headway.scheduler.RoundRobinScheduler;
+import dev.headway.scheduler.FairScheduler;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class Site {
         new Tracker.Parts(
             store,
             versions::graph,
-            new RoundRobinScheduler(),
+            new FairScheduler(),
             new JobProperties(settings, () -> defaults, new Substitutions(), amendments),
             amendments,
             settings);

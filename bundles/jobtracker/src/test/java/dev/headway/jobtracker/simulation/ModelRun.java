@@ -21,6 +21,7 @@ import dev.headway.core.worker.Outcome;
 import dev.headway.jobtracker.fake.Sketch;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,6 +33,7 @@ final class ModelRun {
   final ModelNode top;
   private final Map<String, ModelNode> byId = new LinkedHashMap<>();
   private final FailureAction onFailure;
+  private boolean isStranded;
 
   ModelRun(Sketch flow, RunOptions options) {
     top = new ModelNode(flow, null);
@@ -90,6 +92,29 @@ final class ModelRun {
     }
   }
 
+  /** Whether losing its worker fails it. */
+  boolean needsItsDirectory() {
+    return top.status != KILLING
+        && nodes().stream()
+            .anyMatch(
+                node ->
+                    !node.sketch.isFlow()
+                        && !node.sketch.type().equals("noop")
+                        && List.of(SUCCEEDED, FAILED_SUCCEEDED, FAILED).contains(node.status));
+  }
+
+  void strand() {
+    isStranded = true;
+    for (ModelNode node : nodes()) {
+      if (isOpen(node)) {
+        node.status = FAILED_FINISHING;
+      } else if (node.status == RUNNING || node.status == QUEUED) {
+        node.status = FAILED;
+      }
+    }
+    drawConsequences();
+  }
+
   void cancel() {
     if (top.hasEnded()) {
       return;
@@ -106,7 +131,8 @@ final class ModelRun {
   }
 
   private boolean startsNewWork() {
-    return top.status != KILLING
+    return !isStranded
+        && top.status != KILLING
         && (top.status != FAILED_FINISHING || onFailure == FailureAction.FINISH_ALL_POSSIBLE);
   }
 

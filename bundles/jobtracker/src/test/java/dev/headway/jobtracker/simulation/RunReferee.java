@@ -50,7 +50,12 @@ final class RunReferee {
       if (event instanceof RunEvent.JobChanged change) {
         follow(change, commit.changes(), now);
       } else if (event instanceof RunEvent.RunChanged change) {
-        if (change.status() == Status.KILLING && cancelled.contains(change.runId())) {
+        if (change.status() == Status.FAILED_FINISHING
+            && isStranded(change.runId())
+            && workers.hasLostItsWorker(change.runId(), now)
+            && !models.get(change.runId()).top.hasEnded()) {
+          strand(change.runId(), commit.changes(), now);
+        } else if (change.status() == Status.KILLING && cancelled.contains(change.runId())) {
           models.get(change.runId()).cancel();
         } else if (change.status().isFinal()) {
           announcedAsEnded.add(change.runId());
@@ -70,6 +75,26 @@ final class RunReferee {
     if (!commit.changes().runs().isEmpty() || !submitted.isEmpty() || !cancelled.isEmpty()) {
       models.forEach(this::compare);
     }
+  }
+
+  private boolean isStranded(long runId) {
+    return String.valueOf(store.run(runId).orElseThrow().progress().reason())
+        .contains("was lost with the run's directory");
+  }
+
+  private void strand(long runId, RunChanges changes, long now) {
+    ModelRun model = models.get(runId);
+    require(
+        model.needsItsDirectory(),
+        "a run fails with its worker only if it may have left files there",
+        runId);
+    for (ModelNode job : model.nodes()) {
+      if (!job.sketch.isFlow() && job.status == Status.RUNNING) {
+        AttemptRecord attempt = attemptOf(runId, job, changes);
+        workers.trueOutcome(attempt, store.job(attempt.id()).reason(), now);
+      }
+    }
+    model.strand();
   }
 
   private void follow(RunEvent.JobChanged change, RunChanges changes, long now) {
@@ -157,7 +182,13 @@ final class RunReferee {
     models.forEach(
         (id, model) -> {
           String placedOn = store.run(id).orElseThrow().progress().worker();
-          if (placedOn == null || placedOn.equals(heartbeat.worker().id())) {
+          if (placedOn == null
+              ? model.nodes().stream()
+                  .allMatch(
+                      node ->
+                          node.sketch.isFlow()
+                              || WorkerReferee.offers(heartbeat, node.sketch.type()))
+              : placedOn.equals(heartbeat.worker().id())) {
             for (ModelNode job : model.nodes()) {
               require(
                   job.status != Status.QUEUED

@@ -38,7 +38,10 @@ final class Simulation {
       boolean isStale,
       CompletableFuture<HeartbeatReply> reply) {}
 
-  private final Site site = new Site(Map.of("headway.worker.expiry", EXPIRY_MILLIS + "ms"));
+  private final Site site =
+      new Site( // Where jobs have failed is forgotten at a restart, so with strikes the two
+          // trackers would differ.
+          Map.of("headway.worker.expiry", EXPIRY_MILLIS + "ms", "headway.worker.strikes", "0"));
   private final WorkerReferee workers = new WorkerReferee(site.store);
   private final RunReferee runs = new RunReferee(site.store, workers);
   private final Spectator spectator = new Spectator();
@@ -91,9 +94,7 @@ final class Simulation {
   private boolean isAtRest() {
     return runs.models().values().stream().allMatch(model -> model.top.hasEnded())
         && machines.stream().allMatch(machine -> machine.isAtRest(site.clock.millis()))
-        && tracker.workers().stream()
-            .flatMap(worker -> worker.view().stream())
-            .allMatch(view -> view.usedSlots() == 0);
+        && tracker.workers().stream().allMatch(view -> view.usedSlots() == 0);
   }
 
   private void tick(boolean submit, boolean cancel, boolean crash) {
@@ -173,7 +174,10 @@ final class Simulation {
   /** Returns whether the poll is over. */
   private boolean judge(Poll poll, boolean repliesLeave, long now) {
     require(
-        !poll.isStale() || (poll.reply().isDone() && poll.reply().join().actions().isEmpty()),
+        !poll.isStale()
+            || (poll.reply().isDone()
+                && poll.reply().join().actions().stream()
+                    .allMatch(Action.Superseded.class::isInstance)),
         "a late or repeated heartbeat is not acted on",
         poll.heartbeat());
     if (!poll.reply().isDone()) {

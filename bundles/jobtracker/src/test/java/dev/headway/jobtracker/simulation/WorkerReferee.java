@@ -87,8 +87,12 @@ final class WorkerReferee {
       boolean rebooted =
           !workers.get(attempt.worker()).identity().boot().equals(attempt.workerBoot());
       require(
-          rebooted || hasExpired(attempt.worker(), now),
-          "an attempt is given up only after a reboot or the expiry",
+          rebooted
+              || hasExpired(attempt.worker(), now)
+              || (now - attempt.startTime() >= Simulation.EXPIRY_MILLIS
+                  && newest.get(attempt.worker()).attempts().stream()
+                      .noneMatch(report -> report.attempt().equals(attempt.id()))),
+          "an attempt is given up only after a reboot, or the expiry of its worker or of itself",
           attempt);
       String printed = log.substring(0, log.lastIndexOf('\n', log.length() - 2) + 1);
       require(
@@ -107,6 +111,11 @@ final class WorkerReferee {
     require(
         Objects.equals(attempt.exitCode(), outcome.exitCode()), "the exit code survives", attempt);
     return outcome;
+  }
+
+  boolean hasLostItsWorker(long runId, long now) {
+    String before = placements.get(store.run(runId).orElseThrow().submission().key());
+    return before != null && hasExpired(before, now);
   }
 
   private boolean hasExpired(String worker, long now) {

@@ -5,7 +5,6 @@ import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Lineage;
 import dev.headway.core.run.NodeView;
@@ -13,6 +12,8 @@ import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.worker.Outcome;
 import dev.headway.jobtracker.fake.Bench;
+import dev.headway.jobtracker.fake.Site;
+import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.Terms;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -75,7 +76,7 @@ class FlowRetriesTest {
     "flow.num.job.threads, 0"
   })
   void aValueThatMeansNothingIsNamed(String key, String value) {
-    FlowDefinition flow = flow("f", job("a")).toProject().flows().get("f");
+    RunGraph flow = new Site(Map.of()).upload(flow("f", job("a")).toProject(), "f");
     assertThatThrownBy(
             () -> Terms.read(RunOptions.DEFAULT.withParameters(Map.of(key, value)), flow))
         .hasMessageContaining(key);

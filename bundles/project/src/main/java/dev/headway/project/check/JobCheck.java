@@ -36,6 +36,7 @@ public final class JobCheck {
   private final ProjectLimits limits;
   private final Findings findings;
   private final CallbackCheck callbacks;
+  private final PlacementCheck placement;
 
   public JobCheck(
       Collection<JobTypeDescription> jobTypes, ProjectLimits limits, Findings findings) {
@@ -48,6 +49,7 @@ public final class JobCheck {
     this.findings = findings;
     this.limits = limits;
     this.callbacks = new CallbackCheck(limits, findings);
+    this.placement = new PlacementCheck(findings);
   }
 
   public void checkType(String type, Location origin) {
@@ -74,6 +76,7 @@ public final class JobCheck {
     checkTimeout(job);
     EMAIL_KEYS.forEach(key -> checkAddresses(job, key));
     callbacks.check(job);
+    placement.check(job);
   }
 
   private void checkAddresses(Layers job, String key) {
@@ -138,7 +141,7 @@ public final class JobCheck {
     }
   }
 
-  private static String is(String key, Property property) {
+  static String is(String key, Property property) {
     return quote(key) + " is " + quote(property.value().strip());
   }
 

@@ -1,7 +1,9 @@
 package dev.headway.tasktracker.files;
 
+import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -19,6 +21,28 @@ public final class ProjectCache {
   /** Fetches a zip by its hash. */
   public interface Source {
     InputStream open(String archiveHash) throws IOException;
+
+    /**
+     * Waits out a JobTracker or a database that is away: their restart must not fail a job. Returns
+     * the size.
+     */
+    default long copy(String archiveHash, Path file) throws IOException {
+      while (true) {
+        try (InputStream in = open(archiveHash)) {
+          return Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+        } catch (RefusedException refusal) {
+          if (refusal.kind() != RefusedException.Kind.UNAVAILABLE) {
+            throw new IOException(refusal.getMessage(), refusal);
+          }
+          try {
+            Thread.sleep(500);
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the worker is stopping");
+          }
+        }
+      }
+    }
   }
 
   /** Uses a zip, which stays in the cache meanwhile. */
@@ -65,9 +89,7 @@ public final class ProjectCache {
     Path archive = folder.resolve(archiveHash);
     synchronized (entry) {
       if (entry.bytes == 0) {
-        try (InputStream in = source.open(archiveHash)) {
-          entry.bytes = Files.copy(in, archive, StandardCopyOption.REPLACE_EXISTING);
-        }
+        entry.bytes = source.copy(archiveHash, archive);
       }
     }
     return archive;

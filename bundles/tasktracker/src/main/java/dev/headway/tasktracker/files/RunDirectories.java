@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +31,14 @@ public final class RunDirectories {
   private final ProjectReader reader;
   private final IOConsumer<Path> eraser;
   private final Executor background;
+  private final long mostKeptBytes;
+
+  /**
+   * The sizes of the directories that are being kept after their runs' ends, once they have been
+   * measured.
+   */
+  private final Map<RunKey, Long> sizes = new HashMap<>();
+
   private final Map<RunKey, CompletableFuture<Path>> directories = new HashMap<>();
 
   /** When to delete the directories of runs that have ended, in epoch milliseconds. */
@@ -40,8 +49,10 @@ public final class RunDirectories {
       ProjectCache cache,
       ProjectReader reader,
       IOConsumer<Path> eraser,
-      Executor background)
+      Executor background,
+      long mostKeptBytes)
       throws IOException {
+    this.mostKeptBytes = mostKeptBytes;
     this.folder = Files.createDirectories(folder);
     this.cache = cache;
     this.reader = reader;
@@ -100,6 +111,7 @@ public final class RunDirectories {
   /** Deletes, in the background, the directories whose time has come. */
   public synchronized void deleteExpired(long now) {
     List<Path> doomed = new ArrayList<>();
+    expireExcess(now);
     for (RunKey run : List.copyOf(expiries.keySet())) {
       CompletableFuture<Path> directory = directories.get(run);
       if (expiries.getOrDefault(run, now) <= now && (directory == null || directory.isDone())) {
@@ -114,6 +126,35 @@ public final class RunDirectories {
     }
     if (!doomed.isEmpty()) {
       background.execute(() -> doomed.forEach(this::delete));
+    }
+  }
+
+  /** Those whose time comes first go first. */
+  private void expireExcess(long now) {
+    sizes.keySet().retainAll(expiries.keySet());
+    long excess = sizes.values().stream().mapToLong(Long::longValue).sum() - mostKeptBytes;
+    for (Map.Entry<RunKey, Long> kept :
+        expiries.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList()) {
+      RunKey run = kept.getKey();
+      if (excess > 0) {
+        excess -= sizes.getOrDefault(run, 0L);
+        kept.setValue(now);
+      } else if (kept.getValue() > now
+          && mostKeptBytes < Long.MAX_VALUE
+          && sizes.putIfAbsent(run, 0L) == null) {
+        background.execute(() -> measure(run));
+      }
+    }
+  }
+
+  private void measure(RunKey run) {
+    try {
+      long bytes = PathUtils.sizeOfDirectory(folder.resolve(run.toString()));
+      synchronized (this) {
+        sizes.replace(run, bytes);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      // It is gone, or a job has made part of it unreadable. It still goes at its time.
     }
   }
 

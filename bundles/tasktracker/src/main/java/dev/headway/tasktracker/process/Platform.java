@@ -23,7 +23,11 @@ import java.util.regex.Pattern;
 public record Platform(List<String> inNewSession, List<String> withDefaultSignals) {
   private static final Set<String> SERVER_SECRETS =
       Set.of(
-          "HEADWAY_ADMIN_PASSWORD", "HEADWAY_WORKER_TOKEN", "HEADWAY_SECRET_KEY", "HEADWAY_TOKEN");
+          "HEADWAY_ADMIN_PASSWORD",
+          "HEADWAY_WORKER_TOKEN",
+          "HEADWAY_SECRET_KEY",
+          "HEADWAY_TOKEN",
+          "HEADWAY_DB_PASSWORD");
 
   /** The launcher puts the JVM in a UTF-8 locale, and leaves here what LC_ALL was before. */
   private static final String ORIGINAL_LOCALE = "HEADWAY_ORIGINAL_LC_ALL";

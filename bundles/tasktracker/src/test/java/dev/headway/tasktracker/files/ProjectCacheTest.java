@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.core.RefusedException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,6 +99,23 @@ class ProjectCacheTest {
     assertThatThrownBy(() -> use(cache, "a")).hasMessage("cut off");
     assertThat(folder).isEmptyDirectory();
 
+    use(cache, "a");
+    assertThat(fetched).containsExactly("a", "a");
+  }
+
+  @Test
+  void aJobTrackerThatIsAwayIsWaitedFor() throws IOException {
+    ProjectCache cache =
+        new ProjectCache(
+            folder,
+            100,
+            hash -> {
+              InputStream content = open(hash);
+              if (fetched.size() == 1) {
+                throw RefusedException.unavailable("Away.", null);
+              }
+              return content;
+            });
     use(cache, "a");
     assertThat(fetched).containsExactly("a", "a");
   }

@@ -95,6 +95,18 @@ class RunDirectoriesTest {
   }
 
   @Test
+  void pastTheirSizeTheKeptDirectoriesGoOldestFirst() throws IOException {
+    RunDirectories directories = start();
+    for (int id = 1; id <= 3; id++) {
+      Files.write(localise(directories, new RunKey(id, 0)).resolve("out"), new byte[400]);
+      directories.expireAt(new RunKey(id, 0), 100 + id);
+    }
+    deleteExpired(directories, 0);
+    deleteExpired(directories, 0);
+    assertThat(runs.toFile().list()).containsExactlyInAnyOrder("2-0", "3-0");
+  }
+
+  @Test
   void aNewJobOfTheRunCallsOffTheExpiry() throws IOException {
     RunDirectories directories = start();
     Path output = Files.writeString(localise(directories, RUN).resolve("out"), "kept");
@@ -152,7 +164,7 @@ class RunDirectoriesTest {
     ProjectCache cache =
         new ProjectCache(
             home.resolve("cache"), 1 << 20, hash -> Files.newInputStream(home.resolve(hash)));
-    return new RunDirectories(runs, cache, reader, PathUtils::delete, background::add);
+    return new RunDirectories(runs, cache, reader, PathUtils::delete, background::add, 1000);
   }
 
   private Path localise(RunDirectories directories, RunKey run) {

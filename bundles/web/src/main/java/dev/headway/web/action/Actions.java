@@ -1,6 +1,7 @@
 package dev.headway.web.action;
 
 import dev.headway.core.Settings;
+import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.store.AuditLog;
@@ -24,7 +25,8 @@ public record Actions(
     Accounts accounts,
     Site site,
     Timers timers,
-    Backfilling backfills) {
+    Backfilling backfills,
+    Fleet fleet) {
   /** The services that actions work with. */
   public record Services(
       Settings settings,
@@ -34,7 +36,8 @@ public record Actions(
       AuditLog audit,
       Outbox outbox,
       Schedules schedules,
-      Backfills backfills) {}
+      Backfills backfills,
+      ClusterProtocol cluster) {}
 
   public static Actions over(Services services, Users users, Logins logins, Tokens tokens) {
     Access access =
@@ -49,6 +52,7 @@ public record Actions(
         new Accounts(access, services.userStore(), users, logins, tokens, grants),
         new Site(access, services),
         new Timers(access, services),
-        new Backfilling(access, services));
+        new Backfilling(access, services),
+        new Fleet(access, services));
   }
 }

@@ -23,10 +23,6 @@ public final class Site {
     this.outbox = services.outbox();
   }
 
-  public boolean isStoreUp() {
-    return tracker.isStoreUp();
-  }
-
   public List<WorkerView> workers() {
     return tracker.workers();
   }

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpStatus;
 
-/** Azkaban's routes, quirks and all. Every one but {@code /status} is behind the {@link Gate}. */
+/** Azkaban's routes, quirks and all. Every one is behind the {@link Gate}. */
 public final class AzkabanApi implements Api {
   private final Gate gate;
-  private final StatusRoute status;
+
   private final IndexRoutes index;
   private final ManagerRoutes manager;
   private final ExecutorRoutes executor;
@@ -22,7 +22,7 @@ public final class AzkabanApi implements Api {
 
   public AzkabanApi(Settings settings, Identification identification, Actions actions) {
     this.gate = new Gate(identification);
-    this.status = new StatusRoute(settings, actions.site());
+
     this.index = new IndexRoutes(actions.projects());
     this.manager = new ManagerRoutes(actions);
     this.executor = new ExecutorRoutes(actions);
@@ -35,9 +35,7 @@ public final class AzkabanApi implements Api {
       return failure(HttpStatus.METHOD_NOT_ALLOWED_405, "Only GET and POST are served.");
     }
     try {
-      return exchange.path().equals("/status")
-          ? status.answer()
-          : gate.guard(exchange, this::route);
+      return gate.guard(exchange, this::route);
     } catch (RefusedException refusal) {
       return failure(HttpStatus.OK_200, String.valueOf(refusal.getMessage()));
     }

@@ -1,5 +1,7 @@
 package dev.headway.web.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +13,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.file.PathUtils;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpFields;
@@ -19,7 +21,6 @@ import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EofException;
-import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -27,34 +28,40 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Joins the APIs to Jetty. Whatever goes wrong, the client gets a sentence and no stack trace. */
-public final class CallHandler extends Handler.Abstract {
+public final class CallHandler {
   private static final Logger LOG = LoggerFactory.getLogger(CallHandler.class);
   private static final int MOST_STREAMS = 500;
 
   private final Path spool;
-  private final Function<String, Api> apiByPath;
 
   /** Apart from Jetty's threads, so that any number of watchers leaves those free. */
-  private final ExecutorService streams =
-      new ThreadPoolExecutor(
-          0,
-          MOST_STREAMS,
-          30,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          task -> new Thread(task, "web-events"));
+  private final AtomicReference<ExecutorService> streams = new AtomicReference<>(newStreams());
 
   /** Uploads wait in the spool, which is emptied of what a crash left there. */
-  public CallHandler(Path spool, Function<String, Api> apiByPath) throws IOException {
+  public CallHandler(Path spool) throws IOException {
     this.spool = Files.createDirectories(spool);
-    this.apiByPath = apiByPath;
+
     PathUtils.cleanDirectory(spool);
   }
 
-  @Override
-  public boolean handle(Request request, Response response, Callback callback) throws IOException {
+  private static ExecutorService newStreams() {
+    return new ThreadPoolExecutor(
+        0,
+        MOST_STREAMS,
+        30,
+        TimeUnit.SECONDS,
+        new SynchronousQueue<>(),
+        task -> new Thread(task, "web-events"));
+  }
+
+  public void onOwnThread(Runnable stream) {
+    requireNonNull(streams.get()).execute(stream);
+  }
+
+  public void handle(Api api, Request request, Response response, Callback callback)
+      throws IOException {
     Exchange exchange = new Exchange(request, spool);
-    Api api = apiByPath.apply(exchange.path());
+
     Reply reply;
     // A client that has its reply can count on its upload having left the spool.
     try (exchange) {
@@ -70,7 +77,6 @@ public final class CallHandler extends Handler.Abstract {
           response,
           callback);
     }
-    return true;
   }
 
   private static Reply answer(Api api, Exchange exchange) {
@@ -86,7 +92,7 @@ public final class CallHandler extends Handler.Abstract {
     }
   }
 
-  private void send(Reply reply, Response response, Callback callback) {
+  public void send(Reply reply, Response response, Callback callback) {
     response.setStatus(reply.status());
     HttpFields.Mutable headers = response.getHeaders();
     headers.put(HttpHeader.CONTENT_TYPE, reply.type());
@@ -115,7 +121,7 @@ public final class CallHandler extends Handler.Abstract {
             }
           });
     } else if (reply.body() instanceof Reply.Events events) {
-      streams.execute(
+      onOwnThread(
           () ->
               write(
                   response,
@@ -144,9 +150,7 @@ public final class CallHandler extends Handler.Abstract {
     }
   }
 
-  @Override
-  protected void doStop() throws Exception {
-    streams.shutdownNow();
-    super.doStop();
+  public void endStreams() {
+    streams.getAndSet(newStreams()).shutdownNow();
   }
 }

@@ -33,6 +33,11 @@ import org.jspecify.annotations.Nullable;
  * kind.
  */
 public final class Exchange implements AutoCloseable {
+  /** Attributes of a request that a standby has forwarded. */
+  public static final String CLIENT_ADDRESS = "headway.client.address";
+
+  public static final String CLIENT_HOST = "headway.client.host";
+
   private static final int LONGEST_TEXT = 10 << 20;
   private static final String TEXT_LIMIT = "A form or a JSON body can be up to 10 MB.";
   private static final String ZIP_LIMIT = "A project's zip can be up to 4 GB.";
@@ -67,7 +72,10 @@ public final class Exchange implements AutoCloseable {
   }
 
   public Optional<String> header(String name) {
-    return Optional.ofNullable(request.getHeaders().get(name));
+    return Optional.ofNullable(
+        name.equals("Host") && request.getAttribute(CLIENT_HOST) instanceof String host
+            ? host
+            : request.getHeaders().get(name));
   }
 
   public Optional<String> cookie(String name) {
@@ -78,7 +86,9 @@ public final class Exchange implements AutoCloseable {
   }
 
   public String clientAddress() {
-    return Request.getRemoteAddr(request);
+    return request.getAttribute(CLIENT_ADDRESS) instanceof String address
+        ? address
+        : Request.getRemoteAddr(request);
   }
 
   public Parameters query() {

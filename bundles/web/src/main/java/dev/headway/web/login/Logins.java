@@ -1,22 +1,33 @@
 package dev.headway.web.login;
 
+import dev.headway.core.Hashes;
+import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.core.store.LoginStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Who is logged in. A login lapses when it has been idle for a while, and at a restart. */
+/** Who is logged in. A login lapses when it has been idle for a while, and outlasts a restart. */
 public final class Logins {
-  /** A login; a browser's must show that each change comes from Headway's own pages. */
-  record Login(String user, boolean isOfBrowser, long lapseTime) {}
+  /**
+   * How much of a login's idle time a restart may cost it. Storing each use would make every
+   * request a write.
+   */
+  private static final long UNSTORED_MILLIS = 60_000;
 
+  private record Known(LoginStore.Login login, long storedLapseTime) {}
+
+  private final LoginStore store;
   private final Clock clock;
   private final long idleMillis;
-  private final Map<String, Login> byId = new ConcurrentHashMap<>();
+  private final Map<String, Known> byHash = new ConcurrentHashMap<>();
 
-  public Logins(Settings settings) {
+  public Logins(Settings settings, LoginStore store) {
+    this.store = store;
     this.clock = settings.clock();
     this.idleMillis =
         settings.number("session.time.to.live", (int) Duration.ofHours(10).toMillis());
@@ -25,29 +36,47 @@ public final class Logins {
   /** Logs in a user whose password was accepted, and returns the id that stands for the login. */
   String open(String user, boolean isOfBrowser) {
     long now = clock.millis();
-    byId.values().removeIf(login -> login.lapseTime() <= now);
+    byHash.values().removeIf(known -> known.login().lapseTime() <= now);
     String id = Passwords.randomToken();
-    byId.put(id, new Login(user, isOfBrowser, now + idleMillis));
+    store.add(Hashes.of(id), new LoginStore.Login(user, isOfBrowser, now + idleMillis), now);
     return id;
   }
 
   /** A login that has not lapsed. Asking counts as activity. */
-  Optional<Login> find(String id) {
+  Optional<LoginStore.Login> find(String id) {
+    return Optional.ofNullable(byHash.compute(Hashes.of(id), this::use)).map(Known::login);
+  }
+
+  private @Nullable Known use(String hash, @Nullable Known remembered) {
     long now = clock.millis();
-    return Optional.ofNullable(
-        byId.computeIfPresent(
-            id,
-            (key, login) ->
-                login.lapseTime() > now
-                    ? new Login(login.user(), login.isOfBrowser(), now + idleMillis)
-                    : null));
+    Known known =
+        remembered != null
+            ? remembered
+            : store.find(hash).map(login -> new Known(login, login.lapseTime())).orElse(null);
+    if (known == null || known.login().lapseTime() <= now) {
+      return null;
+    }
+    long stored = known.storedLapseTime();
+    if (now + idleMillis - stored > UNSTORED_MILLIS) {
+      stored = now + idleMillis;
+      try {
+        store.extend(hash, stored);
+      } catch (RefusedException storeIsAway) {
+        // What can still be read is still served.
+      }
+    }
+    return new Known(
+        new LoginStore.Login(known.login().user(), known.login().isOfBrowser(), now + idleMillis),
+        stored);
   }
 
   void close(String id) {
-    byId.remove(id);
+    store.delete(Hashes.of(id));
+    byHash.remove(Hashes.of(id));
   }
 
   public void closeAllOf(String user) {
-    byId.values().removeIf(login -> login.user().equals(user));
+    store.deleteAllOf(user);
+    byHash.values().removeIf(known -> known.login().user().equals(user));
   }
 }

@@ -55,6 +55,7 @@ public final class RestApi implements Api {
     new BackfillRoutes(actions.backfills()).addTo(table);
     new UserRoutes(actions.accounts(), identification).addTo(table);
     new SiteRoutes(actions.site(), actions.projects()).addTo(table);
+    new FleetRoutes(actions.fleet()).addTo(table);
     this.identification = identification;
     this.routes = table.all();
     this.description =

@@ -52,6 +52,7 @@ record RunJson(
       @About("From 0.") int attempt,
       Optional<Instant> startTime,
       Optional<Instant> endTime,
+      @About("That of its present attempt.") Optional<String> worker,
       Details details,
       List<PastAttempt> pastAttempts,
       Map<String, String> outputs,
@@ -62,6 +63,7 @@ record RunJson(
       Status status,
       Optional<Instant> startTime,
       Optional<Instant> endTime,
+      String worker,
       Details details) {}
 
   record Details(
@@ -139,6 +141,7 @@ record RunJson(
                     node.attempt(),
                     Unset.time(node.startTime()),
                     Unset.time(node.endTime()),
+                    Optional.ofNullable(node.worker()),
                     Details.of(node.details()),
                     node.pastAttempts().stream()
                         .map(
@@ -148,6 +151,7 @@ record RunJson(
                                     past.status(),
                                     Unset.time(past.startTime()),
                                     Unset.time(past.endTime()),
+                                    past.worker(),
                                     Details.of(past.details())))
                         .toList(),
                     outputs(node, masks),

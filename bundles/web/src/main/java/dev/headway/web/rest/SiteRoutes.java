@@ -1,5 +1,6 @@
 package dev.headway.web.rest;
 
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.store.AuditLog;
@@ -22,8 +23,18 @@ record SiteRoutes(Site site, Projects projects) {
   record WorkerJson(
       String id,
       String host,
+      @About("By which Azkaban's clients know it.") int number,
+      ClusterRules.Standing standing,
+      @About("Why it gets no new runs, to follow 'It'.") Optional<String> note,
+      Instant lastHeard,
       int slots,
       int usedSlots,
+      @About("How many unfinished runs it has a part in.") int runs,
+      List<String> labels,
+      @About("What jobs may ask for. Sizes are in bytes.") Optional<Long> memory,
+      Optional<Long> freeMemory,
+      Optional<Long> freeDisk,
+      @About("Its load, against its processors.") int busyPercent,
       List<String> jobTypes,
       @About("The bundles and aliases that they come from.") List<TypeSource> sources) {}
 
@@ -133,8 +144,18 @@ record SiteRoutes(Site site, Projects projects) {
     return new WorkerJson(
         worker.id(),
         worker.host(),
+        WorkerView.numberOf(worker.id()),
+        worker.standing(),
+        Optional.ofNullable(worker.note()),
+        Instant.ofEpochMilli(worker.lastHeard()),
         worker.slots(),
         worker.usedSlots(),
+        worker.runs(),
+        List.copyOf(worker.resources().labels()),
+        Unset.id(worker.resources().memory()),
+        Unset.id(worker.resources().freeMemory()),
+        Unset.id(worker.resources().freeDisk()),
+        (int) worker.resources().processorUse(),
         worker.jobTypes().stream().map(JobTypeDescription::name).toList(),
         worker.jobTypeSources().stream()
             .map(

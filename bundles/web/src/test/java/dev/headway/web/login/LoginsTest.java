@@ -3,13 +3,17 @@ package dev.headway.web.login;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.Settings;
+import dev.headway.core.store.LoginStore;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class LoginsTest {
   private final ManualClock clock = new ManualClock();
+  private final MemoryStore store = new MemoryStore(new HashMap<>());
   private final Logins logins = logins(Map.of());
 
   @Test
@@ -17,9 +21,9 @@ class LoginsTest {
     String ann = logins.open("ann", false);
     String bob = logins.open("bob", false);
 
-    assertThat(logins.find(ann).map(Logins.Login::user)).contains("ann");
-    assertThat(logins.find(bob).map(Logins.Login::user)).contains("bob");
-    assertThat(logins.find("ann").map(Logins.Login::user)).isEmpty();
+    assertThat(logins.find(ann).map(LoginStore.Login::user)).contains("ann");
+    assertThat(logins.find(bob).map(LoginStore.Login::user)).contains("bob");
+    assertThat(logins.find("ann").map(LoginStore.Login::user)).isEmpty();
   }
 
   @Test
@@ -29,8 +33,8 @@ class LoginsTest {
 
     logins.close(closed);
 
-    assertThat(logins.find(closed).map(Logins.Login::user)).isEmpty();
-    assertThat(logins.find(other).map(Logins.Login::user)).contains("ann");
+    assertThat(logins.find(closed).map(LoginStore.Login::user)).isEmpty();
+    assertThat(logins.find(other).map(LoginStore.Login::user)).contains("ann");
   }
 
   @Test
@@ -41,9 +45,9 @@ class LoginsTest {
 
     clock.advance(Duration.ofHours(10).minusMillis(1));
 
-    assertThat(logins.find(late).map(Logins.Login::user)).contains("bob");
-    assertThat(logins.find(early).map(Logins.Login::user)).isEmpty();
-    assertThat(logins.find(early).map(Logins.Login::user)).isEmpty();
+    assertThat(logins.find(late).map(LoginStore.Login::user)).contains("bob");
+    assertThat(logins.find(early).map(LoginStore.Login::user)).isEmpty();
+    assertThat(logins.find(early).map(LoginStore.Login::user)).isEmpty();
   }
 
   @Test
@@ -52,7 +56,7 @@ class LoginsTest {
 
     for (int i = 0; i < 3; i++) {
       clock.advance(Duration.ofHours(9));
-      assertThat(logins.find(id).map(Logins.Login::user)).contains("ann");
+      assertThat(logins.find(id).map(LoginStore.Login::user)).contains("ann");
     }
   }
 
@@ -62,12 +66,52 @@ class LoginsTest {
     String id = brief.open("ann", false);
 
     clock.advance(Duration.ofMillis(499));
-    assertThat(brief.find(id).map(Logins.Login::user)).contains("ann");
+    assertThat(brief.find(id).map(LoginStore.Login::user)).contains("ann");
     clock.advance(Duration.ofMillis(500));
-    assertThat(brief.find(id).map(Logins.Login::user)).isEmpty();
+    assertThat(brief.find(id).map(LoginStore.Login::user)).isEmpty();
   }
 
   private Logins logins(Map<String, String> values) {
-    return new Logins(new Settings(Path.of("home"), Path.of("state"), false, clock, values));
+    return new Logins(new Settings(Path.of("home"), Path.of("state"), false, clock, values), store);
+  }
+
+  @Test
+  void aLoginAndItsUseOutlastARestartButNotItsUsersRemoval() {
+    String id = logins.open("ann", true);
+    clock.advance(Duration.ofHours(9));
+    logins.find(id);
+    clock.advance(Duration.ofHours(9));
+    assertThat(logins(Map.of()).find(id).map(LoginStore.Login::isOfBrowser)).contains(true);
+    assertThat(store.logins()).doesNotContainKey(id);
+    logins.closeAllOf("ann");
+    assertThat(logins(Map.of()).find(id)).isEmpty();
+  }
+
+  private record MemoryStore(Map<String, Login> logins) implements LoginStore {
+    @Override
+    public void add(String hash, Login login, long now) {
+      logins.put(hash, login);
+    }
+
+    @Override
+    public Optional<Login> find(String hash) {
+      return Optional.ofNullable(logins.get(hash));
+    }
+
+    @Override
+    public void extend(String hash, long lapseTime) {
+      logins.computeIfPresent(
+          hash, (key, old) -> new Login(old.user(), old.isOfBrowser(), lapseTime));
+    }
+
+    @Override
+    public void delete(String hash) {
+      logins.remove(hash);
+    }
+
+    @Override
+    public void deleteAllOf(String user) {
+      logins.values().removeIf(login -> login.user().equals(user));
+    }
   }
 }

@@ -1,0 +1,124 @@
+package dev.headway.cli.host;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.Door;
+import dev.headway.core.cluster.Leadership;
+import dev.headway.core.cluster.WorkerTokens;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A server on a shared database. Its port and its worker run throughout; the JobTracker and all
+ * that acts on the store run only while it holds the lease.
+ */
+public final class Candidate implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Candidate.class);
+  private static final long LOOK_MILLIS = 250;
+  private static final Duration WORKER_PATIENCE = Duration.ofSeconds(5);
+
+  private final Framework framework;
+  private final Roles always;
+  private final Roles leading;
+  private final Roles working;
+  private final Leadership leadership;
+  private final URI door;
+  private boolean leads;
+  private boolean isWorking;
+
+  /** Opens the store and the port. */
+  public Candidate(Framework framework, Roles always) {
+    this.framework = framework;
+    this.always = always;
+    this.leading = new Roles(framework, always.settings());
+    this.working = new Roles(framework, always.settings());
+    always.startPlugIns();
+    always.startStore();
+    always.start("door");
+    this.leadership = framework.service(Leadership.class);
+    this.door = framework.service(Door.class).url();
+  }
+
+  /** Until it is interrupted. */
+  public void serve() throws IOException, InterruptedException {
+    String url = advertised();
+    tryToLead(url);
+    startWorker();
+    LOG.info("Headway is ready at {}{}", door, leads ? "" : " and stands by.");
+    while (true) {
+      Thread.sleep(LOOK_MILLIS);
+      if (!leads) {
+        tryToLead(url);
+      } else if (leadership.isDeposed()) {
+        LOG.warn("Another server has taken the lead. This one stands by.");
+        stepDown();
+      }
+    }
+  }
+
+  private String advertised() throws IOException {
+    Optional<String> given = always.settings().text("headway.advertised.url");
+    if (given.isPresent()) {
+      return Urls.checked(given.get());
+    }
+    String host =
+        InetAddress.getByName(door.getHost()).isAnyLocalAddress()
+            ? InetAddress.getLocalHost().getHostName()
+            : door.getHost();
+    return door.getScheme() + "://" + host + ":" + door.getPort();
+  }
+
+  private void tryToLead(String url) throws InterruptedException {
+    if (!leadership.tryToLead(url)) {
+      return;
+    }
+    long faults = leadership.faults();
+    try {
+      leading.start("tracker");
+      if (startWorker()) {
+        // So that the first upload is checked against its job types.
+        leading.awaitWorker(WORKER_PATIENCE);
+      }
+      leading.start("web");
+      leads = true;
+      LOG.info("This server leads.");
+    } catch (RefusedException refusal) {
+      stepDown();
+      // If the database had no part in it, the fault is in this server's settings, and will not
+      // pass.
+      if (leadership.faults() == faults) {
+        throw refusal;
+      }
+      LOG.warn("This server could not take the lead, and will try again. {}", refusal.getMessage());
+    }
+  }
+
+  /** False if there is to be none, or it has been started. */
+  private boolean startWorker() {
+    if (isWorking || !always.hasWorker()) {
+      return false;
+    }
+    isWorking = true;
+    working.start(
+        "remote", Map.of(WorkerTokens.SETTING, framework.service(WorkerTokens.class).own()));
+    working.start("worker");
+    return true;
+  }
+
+  private void stepDown() {
+    leads = false;
+    leading.close();
+    leadership.resign();
+  }
+
+  @Override
+  public void close() {
+    working.close();
+    stepDown();
+  }
+}

@@ -1,0 +1,10 @@
+package dev.headway.core.cluster;
+
+import java.net.URI;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The port on which this process listens. */
+@ProviderType
+public interface Door {
+  URI url();
+}

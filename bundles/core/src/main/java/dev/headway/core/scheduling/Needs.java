@@ -1,0 +1,57 @@
+package dev.headway.core.scheduling;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a task asks of a slot. Tasks with equal needs fit the same slots.
+ *
+ * <p>The task that places a run asks for what all the run's jobs will need.
+ *
+ * @param worker the one that has the run's directory
+ * @param executor the worker that the run asked for, by its id, its host or its number
+ * @param laterTypes the job types of the rest of the run
+ * @param memory what the attempt holds while it runs, in bytes
+ * @param mostMemory what the largest job of the run will hold
+ * @param cappedRun the id of its run, if that may have only so many jobs running; otherwise -1
+ * @param shunned the workers on which it has lately failed, which it takes only if no other has
+ *     room
+ */
+public record Needs(
+    @Nullable String worker,
+    @Nullable String executor,
+    String jobType,
+    Set<String> laterTypes,
+    Set<String> labels,
+    long memory,
+    long mostMemory,
+    @Nullable String pool,
+    long cappedRun,
+    boolean isBackfill,
+    Set<String> shunned) {
+  /** With no worker shunned. */
+  public Needs(
+      @Nullable String worker,
+      @Nullable String executor,
+      String jobType,
+      Set<String> laterTypes,
+      Set<String> labels,
+      long memory,
+      long mostMemory,
+      @Nullable String pool,
+      long cappedRun,
+      boolean isBackfill) {
+    this(
+        worker,
+        executor,
+        jobType,
+        laterTypes,
+        labels,
+        memory,
+        mostMemory,
+        pool,
+        cappedRun,
+        isBackfill,
+        Set.of());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.headway.core.worker;
+
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The worker in this process, for its status page. */
+@ProviderType
+public interface LocalWorker {
+  /**
+   * How it stands.
+   *
+   * @param heartbeat the last that it sent
+   * @param fault why the JobTracker does not answer
+   * @param lastLaunchTime -1 if it has been given nothing
+   */
+  record Report(
+      Heartbeat heartbeat, @Nullable String fault, long lastLaunchTime, boolean isActive) {}
+
+  Report report();
+
+  /** While it is not, it takes no work. A restart makes it active. */
+  void setActive(boolean isActive);
+
+  /** Lets {@link #awaitEnd} return. */
+  void end(String reason);
+
+  /** Returns why the process is to stop. */
+  String awaitEnd() throws InterruptedException;
+}

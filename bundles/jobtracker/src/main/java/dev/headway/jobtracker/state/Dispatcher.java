@@ -1,0 +1,47 @@
+package dev.headway.jobtracker.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.worker.TaskId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Fills the slots of the workers that are listening. They get a task each in turn, so that runs
+ * spread over them.
+ */
+record Dispatcher(Workers workers, Matching matching, WaitingJobs waiting, WorkerEvents events) {
+  void dispatch(long now) {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    List<FreeSlot> slots = new ArrayList<>();
+    workers
+        .takeOpen(waiting.takeChange())
+        .forEach(worker -> slots.add(matching.slotOf(worker, now)));
+    fill(slots, now);
+  }
+
+  private void fill(List<FreeSlot> open, long now) {
+    List<FreeSlot> slots = open;
+    while (!slots.isEmpty()) {
+      slots.removeIf(slot -> slot.freeSlots() <= 0);
+      List<FreeSlot> served = new ArrayList<>();
+      for (FreeSlot slot : slots.size() > 1 ? waiting.scheduler().rank(slots) : slots) {
+        waiting
+            .take(slot)
+            .ifPresent(
+                task -> served.add(start(task, workers.find(slot.worker()).orElseThrow(), now)));
+      }
+      slots = served;
+    }
+  }
+
+  /** Returns what the worker has left. */
+  private FreeSlot start(TaskId task, Worker worker, long now) {
+    workers.add(worker, events.started(task, requireNonNull(worker.latest).worker()));
+    worker.lastLaunchTime = now;
+    return matching.slotOf(worker, now);
+  }
+}

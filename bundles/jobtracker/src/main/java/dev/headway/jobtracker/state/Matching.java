@@ -1,0 +1,116 @@
+package dev.headway.jobtracker.state;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.worker.Resources;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Whether a worker can take a task, and if not, what is in the way. */
+record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
+  boolean fits(Worker worker, Needs needs, long now) {
+    return canTake(worker, needs, now)
+        && !(needs.shunned().contains(worker.id)
+            && meant(needs)
+                .anyMatch(
+                    other ->
+                        !needs.shunned().contains(other.id)
+                            && other.absence(now).isEmpty()
+                            && other.usedSlots() < other.slots()
+                            && canTake(other, needs, now)));
+  }
+
+  private boolean canTake(Worker worker, Needs needs, long now) {
+    return isMeant(worker, needs)
+        && missingType(worker, needs).isEmpty()
+        && isEquipped(worker, needs)
+        && bar(worker, needs.worker() == null, now).isEmpty()
+        && !isAtCap(needs)
+        && (!needs.isBackfill() || worker.hasRoomForBackfill())
+        && worker.hasFreeMemory(needs.memory());
+  }
+
+  /** The workers that the task may go to, whatever they have. */
+  Stream<Worker> meant(Needs needs) {
+    return (needs.worker() == null ? workers.all().stream() : workers.find(needs.worker()).stream())
+        .filter(worker -> isMeant(worker, needs));
+  }
+
+  private static boolean isMeant(Worker worker, Needs needs) {
+    String executor = needs.executor();
+    return needs.worker() != null
+        ? worker.id.equals(needs.worker())
+        : executor == null || worker.isCalled(executor);
+  }
+
+  /** A lone server has no other worker to wait for, so there a run goes as far as it can. */
+  Optional<String> missingType(Worker worker, Needs needs) {
+    if (!worker.offers(needs.jobType())) {
+      return Optional.of(needs.jobType());
+    }
+    if (rules.get().isCluster() || workers.all().size() > 1) {
+      for (String type : needs.laterTypes()) {
+        if (!worker.offers(type)) {
+          return Optional.of(type);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  static boolean isEquipped(Worker worker, Needs needs) {
+    return worker.resources().labels().containsAll(needs.labels())
+        && worker.hasMemory(needs.mostMemory());
+  }
+
+  /** Why it is given no such work, to follow "worker w1". */
+  Optional<String> bar(Worker worker, boolean isNewRun, long now) {
+    ClusterRules.Standing standing = rules.get().standing(worker.id);
+    if (standing == ClusterRules.Standing.DECOMMISSIONED) {
+      return Optional.of("has been decommissioned");
+    }
+    if (isNewRun && standing == ClusterRules.Standing.DRAINING) {
+      return Optional.of("is draining");
+    }
+    if (isNewRun && worker.asideUntil > now) {
+      return Optional.of("is set aside for failing jobs that succeed elsewhere");
+    }
+    return Optional.ofNullable(worker.resources().refusal());
+  }
+
+  /** Its attempts are counted, so no way of ending can leak a place. */
+  boolean isAtCap(Needs needs) {
+    return needs.cappedRun() >= 0
+        && workers.attemptsOf(needs.cappedRun()).size()
+            >= runs.find(needs.cappedRun()).orElseThrow().cap();
+  }
+
+  FreeSlot slotOf(Worker worker, long now) {
+    return new Slot(this, worker, worker.slots() - worker.usedSlots(), now);
+  }
+
+  private record Slot(Matching matching, Worker owner, int freeSlots, long now)
+      implements FreeSlot {
+    @Override
+    public String worker() {
+      return owner.id;
+    }
+
+    @Override
+    public Resources resources() {
+      return owner.resources();
+    }
+
+    @Override
+    public long lastLaunchTime() {
+      return owner.lastLaunchTime;
+    }
+
+    @Override
+    public boolean fits(Needs needs) {
+      return matching.fits(owner, needs, now);
+    }
+  }
+}

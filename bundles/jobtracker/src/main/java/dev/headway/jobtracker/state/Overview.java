@@ -1,0 +1,112 @@
+package dev.headway.jobtracker.state;
+
+import dev.headway.core.cluster.ClusterProtocol;
+import dev.headway.core.run.WorkerView;
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.AttemptReport;
+import dev.headway.jobtracker.run.Run;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Copies of the tracker's state, for other threads. */
+record Overview(Matching matching, WaitingJobs waiting, long now) {
+  /** Those that have reported. */
+  List<WorkerView> workers() {
+    Map<String, Integer> runs = new HashMap<>();
+    for (Run run : matching.runs().all()) {
+      (run.worker() != null
+              ? Stream.of(run.worker())
+              : matching.workers().attemptsOf(run.key().id()).values().stream().distinct())
+          .forEach(worker -> runs.merge(worker, 1, Integer::sum));
+    }
+    return matching.workers().all().stream()
+        .flatMap(
+            worker ->
+                Stream.ofNullable(worker.latest)
+                    .map(
+                        heartbeat ->
+                            new WorkerView(
+                                worker.id,
+                                heartbeat.worker().host(),
+                                heartbeat.slots(),
+                                worker.usedSlots(),
+                                heartbeat.jobTypes(),
+                                heartbeat.jobTypeSources(),
+                                heartbeat.resources(),
+                                matching.rules().get().standing(worker.id),
+                                runs.getOrDefault(worker.id, 0),
+                                worker.lastHeard,
+                                worker
+                                    .absence(now)
+                                    .map(any -> "is silent")
+                                    .or(() -> matching.bar(worker, true, now))
+                                    .orElse(null))))
+        .toList();
+  }
+
+  ClusterProtocol.Load load() {
+    Map<String, ClusterProtocol.Usage> queues = new TreeMap<>();
+    Map<String, ClusterProtocol.Usage> pools = new TreeMap<>();
+    BiConsumer<WaitingJobs.Kind, ClusterProtocol.Usage> count =
+        (kind, usage) -> {
+          queues.merge(kind.queue(), usage, ClusterProtocol.Usage::plus);
+          Optional.ofNullable(kind.needs().pool())
+              .ifPresent(pool -> pools.merge(pool, usage, ClusterProtocol.Usage::plus));
+        };
+    waiting
+        .byKind()
+        .forEach((kind, tasks) -> count.accept(kind, new ClusterProtocol.Usage(tasks.size(), 0)));
+    matching.workers().all().stream()
+        .flatMap(worker -> worker.attempts.values().stream())
+        .forEach(
+            attempt ->
+                count.accept(
+                    new WaitingJobs.Kind(attempt.task.queue(), attempt.task.needs()),
+                    new ClusterProtocol.Usage(0, 1)));
+    return new ClusterProtocol.Load(
+        matching.runs().all().size(),
+        matching.workers().all().stream().map(worker -> worker.id).collect(Collectors.toSet()),
+        queues,
+        pools);
+  }
+
+  /** By the jobs' positions. */
+  Map<Integer, String> reasons(Run run) {
+    Map<Integer, String> reasons = new HashMap<>();
+    SlotReasons slots = new SlotReasons(matching, waiting.scheduler(), now);
+    Map<Needs, String> known = new HashMap<>();
+    waiting
+        .of(run)
+        .forEach(
+            (job, task) ->
+                reasons.put(job, known.computeIfAbsent(task.needs(), needs -> slots.of(task))));
+    matching
+        .workers()
+        .attemptsOf(run.key().id())
+        .forEach(
+            (attempt, id) ->
+                matching
+                    .workers()
+                    .find(id)
+                    .flatMap(worker -> worker.absence(now).or(() -> localising(worker, attempt)))
+                    .ifPresent(reason -> reasons.put(attempt.task().job(), reason)));
+    return reasons;
+  }
+
+  private static Optional<String> localising(Worker worker, AttemptId attempt) {
+    return worker.reports().stream()
+        .filter(
+            report ->
+                report.phase() == AttemptReport.Phase.LOCALISING
+                    && report.attempt().equals(attempt))
+        .findAny()
+        .map(any -> "Waiting for the project to be copied into the run's directory.");
+  }
+}

@@ -1,0 +1,159 @@
+package dev.headway.scheduler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.scheduling.TaskQueue;
+import dev.headway.core.scheduling.WaitingTask;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Gives a slot to the queue that is furthest below its share, within it to the highest priority,
+ * and then to the project that has fewest.
+ */
+final class FairQueue implements TaskQueue {
+  /**
+   * A line with nothing running that has been passed over for this many rounds goes first, so that
+   * nothing starves.
+   */
+  private static final int MOST_ROUNDS = 10;
+
+  private static final String ANY_WORKER = "";
+
+  private final Shares shares;
+  private final Selector selector;
+  private final Comparator<Line> order;
+
+  /**
+   * By the worker that has their runs' directories, so that no worker looks at another's. None is
+   * empty.
+   */
+  private final Map<String, Map<Line.Key, Line>> lines = new HashMap<>();
+
+  private long turns;
+  private int lineCount;
+
+  FairQueue(Shares shares, Selector selector) {
+    this.shares = shares;
+    this.selector = selector;
+    this.order =
+        Comparator.<Line>comparingLong(this::hunger)
+            .thenComparingDouble(line -> shares.ofQueue(line.key))
+            .thenComparingLong(line -> -(long) line.key.priority())
+            .thenComparingInt(line -> shares.ofProject(line.key))
+            .thenComparingLong(line -> line.turn);
+  }
+
+  /**
+   * Lower for a line that starves. One that has a job running does not: it would gain a slot every
+   * few rounds, and long jobs would end up with all.
+   */
+  private long hunger(Line line) {
+    long patience = turns - (long) MOST_ROUNDS * lineCount;
+    return line.turn < patience && !shares.isServed(line.key) ? line.turn : patience;
+  }
+
+  private static String placeOf(Line.Key key) {
+    return requireNonNullElse(key.needs().worker(), ANY_WORKER);
+  }
+
+  private Map<Line.Key, Line> linesOf(String place) {
+    return lines.getOrDefault(place, Map.of());
+  }
+
+  @Override
+  public void add(WaitingTask task) {
+    Line.Key key = Line.Key.of(task);
+    lines
+        .computeIfAbsent(placeOf(key), place -> new LinkedHashMap<>())
+        .computeIfAbsent(key, this::open)
+        .add(task);
+  }
+
+  private Line open(Line.Key key) {
+    lineCount++;
+    return new Line(key, turns);
+  }
+
+  @Override
+  public void remove(WaitingTask task) {
+    Line.Key key = Line.Key.of(task);
+    Line line = linesOf(placeOf(key)).get(key);
+    if (line != null) {
+      line.remove(task);
+      dropIfEmpty(line);
+    }
+  }
+
+  private void dropIfEmpty(Line line) {
+    if (line.isEmpty()) {
+      lineCount--;
+      lines.computeIfPresent(
+          placeOf(line.key),
+          (place, all) -> all.remove(line.key) != null && all.isEmpty() ? null : all);
+    }
+  }
+
+  @Override
+  public Optional<WaitingTask> take(FreeSlot slot) {
+    Line best = null;
+    // The filters choose a run's worker. One that has the run must go on with it.
+    for (String place :
+        selector.failedFilter(slot).isEmpty()
+            ? List.of(slot.worker(), ANY_WORKER)
+            : List.of(slot.worker())) {
+      for (Line line : linesOf(place).values()) {
+        if ((best == null || order.compare(line, best) < 0)
+            && shares.hasRoom(line.key)
+            && slot.fits(line.key.needs())) {
+          best = line;
+        }
+      }
+    }
+    if (best == null) {
+      return Optional.empty();
+    }
+    WaitingTask task = best.takeFirst();
+    best.turn = ++turns;
+    dropIfEmpty(best);
+    return Optional.of(task);
+  }
+
+  @Override
+  public void started(WaitingTask task) {
+    shares.count(task, 1);
+  }
+
+  @Override
+  public void ended(WaitingTask task) {
+    shares.count(task, -1);
+  }
+
+  @Override
+  public List<FreeSlot> rank(List<FreeSlot> slots) {
+    return selector.rank(slots);
+  }
+
+  @Override
+  public Optional<String> obstacle(WaitingTask task, List<FreeSlot> workers) {
+    boolean isFiltered =
+        task.needs().worker() == null
+            && workers.stream().allMatch(worker -> selector.failedFilter(worker).isPresent());
+    return shares
+        .obstacle(Line.Key.of(task))
+        .or(
+            () ->
+                workers.stream()
+                    .filter(any -> isFiltered)
+                    .findFirst()
+                    .flatMap(selector::failedFilter)
+                    .map(
+                        "Waiting for a worker with %s, as azkaban.executorselector.filters asks."
+                            ::formatted));
+  }
+}

@@ -1,0 +1,17 @@
+package dev.headway.scheduler;
+
+import dev.headway.core.Settings;
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.scheduling.TaskQueue;
+import dev.headway.core.scheduling.TaskScheduler;
+import java.util.function.Supplier;
+import org.osgi.service.component.annotations.Component;
+
+/** Headway's own scheduler. Its rank is low, so that one in a plug-in needs none to replace it. */
+@Component(property = "service.ranking:Integer=-100")
+public final class FairScheduler implements TaskScheduler {
+  @Override
+  public TaskQueue newQueue(Settings settings, Supplier<ClusterRules> rules) {
+    return new FairQueue(new Shares(rules), new Selector(settings));
+  }
+}

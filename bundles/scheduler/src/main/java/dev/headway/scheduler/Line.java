@@ -1,0 +1,60 @@
+package dev.headway.scheduler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.core.worker.RunKey;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Tasks that the scheduler cannot tell apart. Either all of them fit a slot or none do, so passing
+ * over them costs one step. Their runs take turns.
+ */
+final class Line {
+  /** What its tasks have in common. */
+  record Key(String queue, long projectId, int priority, Needs needs) {
+    static Key of(WaitingTask task) {
+      return new Key(task.queue(), task.projectId(), task.priority(), task.needs());
+    }
+  }
+
+  final Key key;
+
+  /** When it was last served, or else began, by the count of tasks handed out. */
+  long turn;
+
+  /** In the order of their turns. None is empty. */
+  private final Map<RunKey, Set<WaitingTask>> byRun = new LinkedHashMap<>();
+
+  Line(Key key, long turn) {
+    this.key = key;
+    this.turn = turn;
+  }
+
+  void add(WaitingTask task) {
+    byRun.computeIfAbsent(task.id().run(), run -> new LinkedHashSet<>()).add(task);
+  }
+
+  void remove(WaitingTask task) {
+    byRun.computeIfPresent(
+        task.id().run(), (run, tasks) -> tasks.remove(task) && tasks.isEmpty() ? null : tasks);
+  }
+
+  WaitingTask takeFirst() {
+    WaitingTask first = byRun.values().iterator().next().iterator().next();
+    Set<WaitingTask> rest = requireNonNull(byRun.remove(first.id().run()));
+    rest.remove(first);
+    if (!rest.isEmpty()) {
+      byRun.put(first.id().run(), rest);
+    }
+    return first;
+  }
+
+  boolean isEmpty() {
+    return byRun.isEmpty();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.headway.scheduler;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.worker.Resources;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Azkaban's settings for choosing among workers. With none, the one with the most free slots comes
+ * first.
+ */
+final class Selector {
+  private static final String FILTERS = "azkaban.executorselector.filters";
+  private static final String COMPARATOR = "azkaban.executorselector.comparator.";
+  private static final int BUSY_PERCENT = 95;
+
+  /** The greater is the better. */
+  private static final Map<String, Comparator<FreeSlot>> MEASURES =
+      Map.of(
+          "NumberOfAssignedFlowComparator", Comparator.comparingInt(FreeSlot::freeSlots),
+          "Memory", Comparator.comparingLong(slot -> slot.resources().freeMemory()),
+          "LastDispatched", Comparator.comparingLong(slot -> -slot.lastLaunchTime()),
+          "CpuUsage", Comparator.comparingDouble(slot -> -slot.resources().processorUse()));
+
+  private static final Comparator<FreeSlot> EMPTIEST_FIRST =
+      Comparator.<FreeSlot>comparingInt(slot -> -slot.freeSlots())
+          .thenComparingLong(FreeSlot::lastLaunchTime);
+
+  /** By what each asks of a worker. */
+  private final Map<String, Predicate<Resources>> filters = new LinkedHashMap<>();
+
+  private final Map<Comparator<FreeSlot>, Integer> weights = new HashMap<>();
+
+  Selector(Settings settings) {
+    long memory = settings.bytes("headway.selector.minimum.free.memory", 6L << 30);
+    for (String name : settings.text(FILTERS).orElse("").split("[,\\s]+", -1)) {
+      switch (name) {
+        // Only a worker with a free slot is ever asked.
+        case "", "StaticRemainingFlowSize" -> {}
+        case "MinimumFreeMemory" ->
+            filters.put(
+                "over " + Settings.formatSize(memory) + " of memory free",
+                machine -> machine.freeMemory() < 0 || machine.freeMemory() > memory);
+        case "CpuStatus" ->
+            filters.put(
+                "its processors under " + BUSY_PERCENT + "% busy",
+                machine -> machine.processorUse() < BUSY_PERCENT);
+        default ->
+            throw RefusedException.invalid(
+                "The setting %s can list StaticRemainingFlowSize, MinimumFreeMemory and CpuStatus, not '%s'."
+                    .formatted(FILTERS, name));
+      }
+    }
+    MEASURES.forEach(
+        (name, measure) -> weights.put(measure, settings.number(COMPARATOR + name, 0)));
+    weights.values().removeIf(weight -> weight == 0);
+  }
+
+  /** What the worker lacks. */
+  Optional<String> failedFilter(FreeSlot slot) {
+    return filters.isEmpty()
+        ? Optional.empty()
+        : filters.entrySet().stream()
+            .filter(filter -> !filter.getValue().test(slot.resources()))
+            .map(Map.Entry::getKey)
+            .findFirst();
+  }
+
+  /** Each comparator gives a worker its weight once for each worker that it beats. */
+  List<FreeSlot> rank(List<FreeSlot> slots) {
+    Map<String, Long> scores = new HashMap<>();
+    weights.forEach(
+        (measure, weight) -> {
+          List<FreeSlot> worstFirst = slots.stream().sorted(measure).toList();
+          int beaten = 0;
+          for (int i = 1; i < worstFirst.size(); i++) {
+            beaten = measure.compare(worstFirst.get(i), worstFirst.get(i - 1)) > 0 ? i : beaten;
+            scores.merge(worstFirst.get(i).worker(), (long) weight * beaten, Long::sum);
+          }
+        });
+    return slots.stream()
+        .sorted(
+            Comparator.<FreeSlot>comparingLong(slot -> -scores.getOrDefault(slot.worker(), 0L))
+                .thenComparing(EMPTIEST_FIRST))
+        .toList();
+  }
+}

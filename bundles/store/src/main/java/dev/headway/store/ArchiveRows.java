@@ -1,0 +1,119 @@
+package dev.headway.store;
+
+import dev.headway.core.RefusedException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Enumeration;
+import java.util.List;
+
+/**
+ * Archives as rows. Each part has a transaction of its own, so that a large upload holds up no run.
+ */
+final class ArchiveRows extends Archives {
+  private static final int PART_BYTES = 1 << 20;
+
+  private final Database database;
+
+  ArchiveRows(Database database, Path drafts) throws IOException {
+    super(drafts);
+    this.database = database;
+  }
+
+  @Override
+  void publish(Path draft, String hash) throws IOException {
+    if (has(hash)) {
+      return;
+    }
+    try (InputStream in = Files.newInputStream(draft)) {
+      byte[] first = in.readNBytes(PART_BYTES);
+      int number = 1;
+      for (byte[] part = in.readNBytes(PART_BYTES);
+          part.length > 0;
+          part = in.readNBytes(PART_BYTES)) {
+        put(hash, number++, part);
+      }
+      put(hash, 0, first);
+    }
+  }
+
+  private void put(String hash, int number, byte[] bytes) {
+    database.write(
+        session ->
+            session.update(
+                "INSERT INTO archive_parts VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+                hash,
+                number,
+                bytes));
+  }
+
+  @Override
+  boolean has(String hash) {
+    return database.read(
+            session ->
+                session.number("SELECT 1 FROM archive_parts WHERE hash = ? AND part = 0", hash))
+        == 1;
+  }
+
+  @Override
+  @SuppressWarnings("JdkObsolete") // It is what the stream takes.
+  InputStream read(String hash) {
+    long parts =
+        database.read(
+            session -> session.number("SELECT count(*) FROM archive_parts WHERE hash = ?", hash));
+    return new SequenceInputStream(
+        new Enumeration<>() {
+          private int next;
+
+          @Override
+          public boolean hasMoreElements() {
+            return next < parts;
+          }
+
+          @Override
+          public InputStream nextElement() {
+            return new ByteArrayInputStream(part(hash, next++));
+          }
+        }) {
+      /** The inherited one would fetch each part that is left, to close it. */
+      @Override
+      public void close() {}
+    };
+  }
+
+  private byte[] part(String hash, int number) {
+    return database
+        .read(
+            session ->
+                session.first(
+                    "SELECT bytes FROM archive_parts WHERE hash = ? AND part = ?",
+                    row -> row.getBytes(1),
+                    hash,
+                    number))
+        .orElseThrow(() -> RefusedException.notFound("The archive has just been purged."));
+  }
+
+  @Override
+  void delete(String hash) {
+    int deleted = 1;
+    while (deleted > 0) {
+      deleted =
+          database.write(
+              session ->
+                  session.update(
+                      "DELETE FROM archive_parts WHERE hash = ? AND part IN (SELECT part FROM archive_parts WHERE hash = ? ORDER BY part LIMIT 16)",
+                      hash,
+                      hash));
+    }
+  }
+
+  @Override
+  List<String> hashes() {
+    return database.read(
+        session ->
+            session.list("SELECT hash FROM archive_parts WHERE part = 0", row -> row.getString(1)));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.headway.store;
+
+import dev.headway.core.Hashes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Predicate;
+
+/** Project zips and jars, named by their hashes. So each is kept once. */
+abstract class Archives {
+  private static final String UNFINISHED = ".part";
+
+  private final Path drafts;
+  private final ReadWriteLock purging = new ReentrantReadWriteLock();
+
+  Archives(Path drafts) throws IOException {
+    this.drafts = Files.createDirectories(drafts);
+  }
+
+  /** Takes a draft, and returns once it would survive a power cut. */
+  abstract void publish(Path draft, String hash) throws IOException;
+
+  abstract boolean has(String hash);
+
+  abstract InputStream read(String hash) throws IOException;
+
+  abstract void delete(String hash) throws IOException;
+
+  abstract List<String> hashes() throws IOException;
+
+  /** Keeps a purge from deleting a zip that an upload has just found to be there. */
+  ReadWriteLock purging() {
+    return purging;
+  }
+
+  /** Deletes what crashes have left. */
+  void tidy() throws IOException {
+    try (DirectoryStream<Path> left = Files.newDirectoryStream(drafts, "*" + UNFINISHED)) {
+      for (Path file : left) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  /** Copies a zip in, and returns its SHA-256. */
+  String keep(Path archive) throws IOException {
+    try (InputStream content = Files.newInputStream(archive)) {
+      return keep(content, Hashes.SHA_256, hash -> true);
+    }
+  }
+
+  /** False, and nothing is kept, if the content has another hash. */
+  boolean keep(InputStream content, String hash) throws IOException {
+    return keep(content, Hashes.algorithmOf(hash).orElse(Hashes.SHA_1), hash::equals).equals(hash);
+  }
+
+  private String keep(InputStream content, String algorithm, Predicate<String> isWanted)
+      throws IOException {
+    Path draft = drafts.resolve(UUID.randomUUID() + UNFINISHED);
+    try {
+      MessageDigest digest = Hashes.digest(algorithm);
+      Files.copy(new DigestInputStream(content, digest), draft);
+      String hash = HexFormat.of().formatHex(digest.digest());
+      if (isWanted.test(hash)) {
+        publish(draft, hash);
+      }
+      return hash;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  InputStream open(String hash) throws IOException {
+    if (Hashes.algorithmOf(hash).isEmpty() || !has(hash)) {
+      throw new NoSuchFileException(hash, null, "not the hash of an archive");
+    }
+    return read(hash);
+  }
+}

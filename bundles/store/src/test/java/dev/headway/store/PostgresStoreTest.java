@@ -1,0 +1,179 @@
+package dev.headway.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.headway.core.Settings;
+import dev.headway.core.notice.Notice;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.Secret;
+import dev.headway.core.store.AuditLog;
+import dev.headway.testing.Postgres;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** Runs the contracts on a real PostgreSQL, and checks what is particular to it. */
+class PostgresStoreTest {
+  private static Postgres server;
+  private static final Map<Path, String> URLS = new HashMap<>();
+
+  @BeforeAll
+  static void start() throws Exception {
+    assumeTrue(
+        Postgres.isInstalled() || "true".equals(System.getenv("CI")), "The test needs PostgreSQL.");
+    server = new Postgres();
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    if (server != null) {
+      server.close();
+    }
+  }
+
+  private static PostgresDatabase connect(Settings settings) throws IOException {
+    try {
+      if (!URLS.containsKey(settings.home())) {
+        URLS.put(settings.home(), server.newDatabase());
+      }
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+    Map<String, String> values = new HashMap<>(settings.values());
+    values.putAll(Map.of(PostgresDatabase.URL, URLS.get(settings.home()), "headway.lease", "10m"));
+    return new PostgresDatabase(
+        new Settings(settings.home(), settings.state(), true, settings.clock(), values));
+  }
+
+  private static Database lead(Settings settings) throws IOException {
+    PostgresDatabase database = connect(settings);
+    assertThat(database.lease().take("http://first")).isTrue();
+    return database;
+  }
+
+  @Nested
+  class Projects extends ProjectStoreContract {
+    Projects() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
+  class Runs extends RunStoreContract {
+    Runs() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
+  class Site extends SiteStoreContract {
+    Site() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
+  class Upkeep extends UpkeepContract {
+    Upkeep() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
+  class Sharing extends StoreFixture {
+    Sharing() {
+      super(PostgresStoreTest::lead);
+    }
+
+    private Settings second() {
+      return new Settings(home(), folder.resolve("second"), true, Clock.systemUTC(), Map.of());
+    }
+
+    @Test
+    void onlyTheHolderOfTheLeaseCanWriteEvenIfItHasNotHeardOfTheTakeover() throws Exception {
+      try (PostgresDatabase other = connect(second())) {
+        SqlAuditLog audit = new SqlAuditLog(other);
+        assertThat(other.lease().take("http://second")).isFalse();
+        assertThat(other.lease().otherLeader()).contains("http://first");
+        assertThatThrownBy(() -> audit.add(1, "ann", -1, "EARLY", ""))
+            .hasMessageContaining("another server is leading");
+        assertThatThrownBy(other::confirmLead).hasMessageContaining("another may be leading");
+
+        database.write(
+            session -> session.update("UPDATE leader SET expiry = '-infinity', holder = 'frozen'"));
+        assertThat(other.lease().take("http://second")).isTrue();
+        audit.add(2, "ann", -1, "LEADING", "");
+
+        assertThatThrownBy(() -> create("late")).hasMessageContaining("another server is leading");
+        assertThat(projects.list()).isEmpty();
+        assertThat(audit.list(OptionalLong.empty(), 99, 0, 9))
+            .map(AuditLog.Entry::type)
+            .containsExactly("LEADING");
+      }
+    }
+
+    @Test
+    void serversNeedOneKeyOnlyOnceThereAreSecrets() throws Exception {
+      Project project = create("sales");
+      Notice notice =
+          new Notice.JobEdited(project.id(), List.of("ann@example.org"), "sales", "f", "a", "bob");
+      outbox.add(notice);
+      try (PostgresDatabase other = connect(second())) {
+        Vault vault = new Vault(second());
+        Election election = new Election(other, new SqlSecretStore(other, vault));
+        assertThat(new SqlOutbox(other, vault).read(1)).contains(notice);
+        assertThat(election.tryToLead("http://second")).isFalse();
+
+        secrets.put(project.id(), new Secret("db", "ann", 1), "hunter2");
+        outbox.add(notice);
+
+        assertThat(new SqlOutbox(other, vault).read(2)).isEmpty();
+        assertThatThrownBy(() -> election.tryToLead("http://second"))
+            .hasMessageContaining("HEADWAY_SECRET_KEY");
+      }
+    }
+
+    @Test
+    void bothDialectsHaveTheSameColumnsAndABackupHasEveryTable() throws Exception {
+      try (Database sqlite = new SqliteDatabase(second())) {
+        List<String> tables =
+            sqlite.read(
+                session ->
+                    session.list(
+                        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('flyway_schema_history', 'sqlite_sequence')",
+                        row -> row.getString(1)));
+        assertThat(tables).containsExactlyInAnyOrderElementsOf(ZipBackups.TABLES);
+        for (String table : tables) {
+          Database.Work<List<String>> columns =
+              session -> List.copyOf(session.columns(table).keySet());
+          assertThat(database.read(columns)).as(table).isEqualTo(sqlite.read(columns));
+        }
+      }
+    }
+
+    @Test
+    void anArchiveOfSeveralPartsComesBackWhole() throws Exception {
+      String content =
+          IntStream.range(0, 400_000).mapToObj(Integer::toString).collect(Collectors.joining(" "));
+      Project project = upload(create("sales"), content, DEFINITION).orElseThrow();
+      try (InputStream archive =
+          projects.openArchive(projects.version(project.id(), 1).archiveHash())) {
+        assertThat(new String(archive.readAllBytes(), UTF_8).equals(content)).isTrue();
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.headway.web.transport;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.cluster.Leadership;
+import dev.headway.core.cluster.WorkerTokens;
+import dev.headway.core.worker.Heartbeat;
+import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.InterTrackerProtocol;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * How a worker reaches the JobTracker where that may be in another process: at the URLs that it was
+ * given, or, as a server's own worker, wherever the lease is.
+ */
+@Component(property = "service.ranking:Integer=1")
+public final class TrackerRoute implements InterTrackerProtocol {
+  private final TrackerClient remote;
+  private volatile Optional<InterTrackerProtocol> local = Optional.empty();
+
+  @Activate
+  public TrackerRoute(
+      @Reference(target = Settings.REMOTE) Settings settings,
+      @Reference(cardinality = ReferenceCardinality.OPTIONAL) @Nullable Leadership leadership)
+      throws IOException {
+    String token = settings.text(WorkerTokens.SETTING).orElseThrow();
+    remote =
+        leadership == null
+            ? TrackerClient.of(
+                TrackerClient.newClient(),
+                token,
+                List.of(settings.text("headway.trackers").orElseThrow().split(",")))
+            : new TrackerClient(
+                TrackerClient.newClient(),
+                token,
+                () ->
+                    new Addresses(
+                        List.of(
+                            leadership
+                                .otherLeader()
+                                .orElseThrow(
+                                    () ->
+                                        RefusedException.unavailable(
+                                            "No server leads at present.", null)))));
+  }
+
+  @Reference(
+      target = "(" + LOCAL + ")",
+      cardinality = ReferenceCardinality.OPTIONAL,
+      policy = ReferencePolicy.DYNAMIC)
+  public void setLocal(InterTrackerProtocol tracker) {
+    local = Optional.of(tracker);
+  }
+
+  public void unsetLocal(InterTrackerProtocol tracker) {
+    local = Optional.empty();
+  }
+
+  @Override
+  public CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat) {
+    try {
+      return local.orElse(remote).heartbeat(heartbeat);
+    } catch (RefusedException refusal) {
+      return CompletableFuture.failedFuture(refusal);
+    }
+  }
+
+  @Override
+  public InputStream openArchive(String hash) throws IOException {
+    return local.orElse(remote).openArchive(hash);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.headway.web.transport;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import com.google.gson.reflect.TypeToken;
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.worker.Action;
+import dev.headway.core.worker.Heartbeat;
+import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.JobTypeSource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Heartbeats over HTTP, as JSON. The names of the protocol's components are part of the format. */
+public final class Wire {
+  public static final String ROOT = "/worker/v1/";
+
+  /** The header in which a standby names the leader. */
+  public static final String LEADER = "Headway-Leader";
+
+  static final String HEARTBEAT = ROOT + "heartbeat";
+  static final String ARCHIVES = ROOT + "archives/";
+
+  /** The status that tells a worker to reinitialise: the JobTracker does not know its job types. */
+  static final int UNKNOWN_OFFER = HttpStatus.CONFLICT_409;
+
+  static final Gson GSON =
+      new GsonBuilder()
+          .disableHtmlEscaping()
+          .registerTypeAdapterFactory(new QuietReports())
+          .registerTypeAdapter(
+              Duration.class,
+              (JsonSerializer<Duration>)
+                  (duration, type, context) -> new JsonPrimitive(duration.toMillis()))
+          .registerTypeAdapter(
+              Duration.class,
+              (JsonDeserializer<Duration>)
+                  (json, type, context) -> Duration.ofMillis(json.getAsLong()))
+          .create();
+
+  private static final Map<String, Class<?>> ACTIONS =
+      Stream.of(Action.class.getPermittedSubclasses())
+          .collect(Collectors.toMap(Class::getSimpleName, type -> type));
+
+  /**
+   * A worker's job types. They are most of a heartbeat and seldom change, so they are sent once and
+   * then named by their hash.
+   */
+  record Offer(List<JobTypeDescription> types, List<JobTypeSource> sources) {
+    static final Offer NONE = new Offer(List.of(), List.of());
+
+    static Offer of(Heartbeat heartbeat) {
+      return new Offer(heartbeat.jobTypes(), heartbeat.jobTypeSources());
+    }
+
+    Heartbeat into(Heartbeat heartbeat) {
+      return new Heartbeat(
+          requireNonNull(heartbeat.worker()),
+          heartbeat.sequence(),
+          heartbeat.slots(),
+          types,
+          sources,
+          requireNonNull(heartbeat.attempts()),
+          requireNonNull(heartbeat.heldRuns()),
+          requireNonNull(heartbeat.resources()),
+          requireNonNull(heartbeat.bundles()));
+    }
+  }
+
+  /** A heartbeat without its job types. */
+  record Beat(Heartbeat heartbeat, String offerHash, @Nullable Offer offer) {}
+
+  private record Order<T>(String kind, T action) {}
+
+  private record Answer<T>(long epoch, long sequence, List<Order<T>> orders) {}
+
+  private Wire() {}
+
+  public static String tokenOf(Request request) {
+    return requireNonNullElse(request.getHeaders().get(HttpHeader.AUTHORIZATION), "")
+        .replaceFirst("^Bearer ", "");
+  }
+
+  static String write(HeartbeatReply reply) {
+    return GSON.toJson(
+        new Answer<>(
+            reply.epoch(),
+            reply.sequence(),
+            reply.actions().stream()
+                .map(action -> new Order<Object>(action.getClass().getSimpleName(), action))
+                .toList()));
+  }
+
+  /** An action that a later release has added is passed over. */
+  static HeartbeatReply readReply(String json) {
+    Answer<JsonElement> answer = GSON.fromJson(json, new TypeToken<Answer<JsonElement>>() {});
+    return new HeartbeatReply(
+        answer.epoch(),
+        answer.sequence(),
+        answer.orders().stream()
+            .flatMap(
+                order ->
+                    Stream.ofNullable(ACTIONS.get(order.kind()))
+                        .map(type -> (Action) GSON.fromJson(order.action(), type)))
+            .toList());
+  }
+}

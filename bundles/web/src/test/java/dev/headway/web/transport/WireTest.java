@@ -1,0 +1,69 @@
+package dev.headway.web.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.core.worker.Action;
+import dev.headway.core.worker.AttemptDetails;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.AttemptReport;
+import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.LogChunk;
+import dev.headway.core.worker.LogPosition;
+import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class WireTest {
+  private static final AttemptId ID =
+      new AttemptId(new TaskId(new RunKey(1, 1_800_000_000_000L), 3, 4), 5);
+  private static final LogPosition END = new LogPosition(6, 7);
+
+  private static AttemptReport report(
+      AttemptReport.Phase phase, LogChunk log, String version, Integer percent) {
+    return new AttemptReport(
+        ID, phase, log, null, new AttemptDetails(version, percent, null, Map.of(), List.of()));
+  }
+
+  @Test
+  void aReportWithNoNewsIsShortAndEveryReportIsReadBackTheSame() {
+    LogChunk none = LogChunk.emptyAt(END);
+    AttemptReport quiet = report(AttemptReport.Phase.RUNNING, none, "1.0", null);
+
+    assertThat(Wire.GSON.toJson(quiet)).isEqualTo("[1,1800000000000,3,4,5,6,7,\"1.0\"]");
+    assertThat(
+            List.of(
+                quiet,
+                report(AttemptReport.Phase.RUNNING, none, "2.0", null),
+                report(AttemptReport.Phase.RUNNING, none, null, null),
+                report(AttemptReport.Phase.RUNNING, none, "1.0", 50),
+                report(AttemptReport.Phase.KILLING, none, "1.0", null),
+                report(
+                    AttemptReport.Phase.RUNNING,
+                    new LogChunk(LogPosition.START, END, "é\n"),
+                    "1.0",
+                    null)))
+        .allSatisfy(
+            report ->
+                assertThat(Wire.GSON.fromJson(Wire.GSON.toJson(report), AttemptReport.class))
+                    .isEqualTo(report));
+  }
+
+  @Test
+  void aReplyIsReadBackTheSameWithoutTheActionsOfALaterRelease() {
+    HeartbeatReply reply =
+        new HeartbeatReply(
+            1,
+            2,
+            List.of(
+                new Action.Kill(ID, "why"),
+                new Action.CleanUp(ID.run(), Duration.ofDays(1)),
+                new Action.Retire()));
+
+    assertThat(Wire.readReply(Wire.write(reply))).isEqualTo(reply);
+    assertThat(Wire.readReply(Wire.write(reply).replace("Retire", "Dance")).actions())
+        .isEqualTo(reply.actions().subList(0, 2));
+  }
+}

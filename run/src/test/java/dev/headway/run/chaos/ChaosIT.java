@@ -1,0 +1,298 @@
+package dev.headway.run.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import dev.headway.run.harness.Patiently;
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Rest;
+import dev.headway.run.harness.Server;
+import dev.headway.testing.Postgres;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Two servers, three workers and PostgreSQL are killed, frozen and restarted under load. The jobs'
+ * own traces say what ran. The seed fixes the faults, though not their timing.
+ */
+class ChaosIT {
+  private static final int FAULTS = Integer.getInteger("headway.faults", 18);
+  private static final long SEED = Long.getLong("headway.seed", 1);
+  private static final List<String> JOBS = List.of("a", "b", "c", "job");
+
+  private enum Fault {
+    KILL,
+    FREEZE,
+    RESTART
+  }
+
+  private record Blow(Victim victim, Fault fault) {}
+
+  /** One start of a job, as the job tells it. */
+  private record Start(long run, String job, String request, String logicalTime) {}
+
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
+
+  private final List<Victim> victims = new ArrayList<>();
+  private final Map<Victim, Long> healTimes = new HashMap<>();
+
+  @Test
+  void noRunIsLostNoJobOrTickIsRepeatedAndNothingStaysStuck() throws Exception {
+    Processes.require("PostgreSQL", Postgres.isInstalled());
+    try (Postgres postgres = new Postgres()) {
+      try {
+        play(postgres);
+      } finally {
+        for (Victim victim : victims.stream().filter(Victim.Program.class::isInstance).toList()) {
+          victim.crash();
+        }
+      }
+    }
+  }
+
+  private void play(Postgres postgres) throws Exception {
+    List<String> urls = startAll(postgres);
+    Rest admin =
+        Patiently.await()
+            .ignoreExceptions()
+            .until(
+                () ->
+                    Rest.withPassword(urls.get(0), "admin", Server.PASSWORD).withNewToken("admin"),
+                Objects::nonNull);
+    String project = "/projects/" + admin.newProject(project());
+    String schedule = project + "/flows/tick/schedules/default";
+    admin.put(
+        schedule,
+        "{'cron': '0/2 * * ? * *', 'missed': 'ALL', 'options': {'concurrency': 'IGNORE', 'parameters': {'request': 'tick'}}}");
+
+    Load load = new Load(urls, project + "/flows/job/runs", admin.newToken("admin"));
+    try (load) {
+      storm();
+    }
+
+    healing().until(() -> admin.post(schedule + "/pause", "") != null);
+    healing()
+        .until(
+            () ->
+                admin
+                        .get("/runs?status=PREPARING,RUNNING,PAUSED,KILLING,FAILED_FINISHING")
+                        .each("id")
+                        .isEmpty()
+                    && admin.get("/workers").each("usedSlots").equals(Collections.nCopies(5, "0")));
+    judge(admin, schedule, load);
+  }
+
+  private ConditionFactory healing() {
+    return Patiently.await()
+        .atMost(Duration.ofMinutes(5))
+        .pollInterval(Duration.ofMillis(500))
+        .ignoreExceptionsMatching(any -> true)
+        .conditionEvaluationListener(any -> heal());
+  }
+
+  private List<String> startAll(Postgres postgres) throws Exception {
+    String database = postgres.newDatabase();
+    victims.add(new Victim.Database(postgres, new AtomicBoolean()));
+    List<String> urls = new ArrayList<>();
+    for (int number = 1; number <= 2; number++) {
+      int port = Postgres.freePort();
+      urls.add("http://127.0.0.1:" + port);
+      victims.add(
+          new Victim.Program(
+              folder.resolve("server" + number),
+              "server",
+              "--db",
+              database,
+              "--port",
+              port,
+              "--slots",
+              3));
+    }
+    for (int number = 1; number <= 3; number++) {
+      victims.add(
+          new Victim.Program(
+              folder.resolve("worker" + number),
+              "worker",
+              "--tracker",
+              String.join(",", urls),
+              "--slots",
+              4));
+    }
+    return urls;
+  }
+
+  /** No job has retries, so any loss shows. The last needs the first one's file. */
+  private ProjectFiles project() {
+    String trace =
+        "echo $RUN $JOB_NAME $REQUEST $HEADWAY_LOGICAL_TIME >> "
+            + folder.resolve("trace")
+            + "; echo one; ";
+    return ProjectFiles.of(
+            "common.properties",
+            "env.RUN=${azkaban.flow.execid}\nenv.REQUEST=${request}\nrequest=none")
+        .job("a", trace + "touch file; echo two")
+        .job("b", trace + "sleep 2; echo two", "dependencies=a")
+        .job("c", trace + "sleep 0.3; echo two", "dependencies=a")
+        .job("job", trace + "cat file && echo two", "dependencies=b,c")
+        .job("tick", trace + "echo two");
+  }
+
+  /** Each fault happens to each victim before any comes again. Up to two are under way at once. */
+  private void storm() throws Exception {
+    Random random = new Random(SEED);
+    List<Blow> blows = new ArrayList<>();
+    while (blows.size() < FAULTS) {
+      List<Blow> round = new ArrayList<>();
+      victims.forEach(
+          victim -> Stream.of(Fault.values()).forEach(fault -> round.add(new Blow(victim, fault))));
+      Collections.shuffle(round, random);
+      blows.addAll(round);
+    }
+    for (Blow blow : blows.subList(0, FAULTS)) {
+      long earliest = System.currentTimeMillis() + 500 + random.nextInt(3000);
+      while (System.currentTimeMillis() < earliest
+          || healTimes.size() > 1
+          || healTimes.containsKey(blow.victim())) {
+        Thread.sleep(100);
+        heal();
+      }
+      switch (blow.fault()) {
+        case KILL -> blow.victim().crash();
+        case FREEZE -> blow.victim().signal("STOP");
+        case RESTART -> blow.victim().signal("TERM");
+      }
+      // Some freezes outlast the lease, and some do not.
+      healTimes.put(
+          blow.victim(),
+          System.currentTimeMillis()
+              + random.nextInt(blow.fault() == Fault.FREEZE ? 10_000 : 3000));
+      Files.writeString(
+          folder.resolve("faults"),
+          LocalTime.now(ZoneId.systemDefault()) + " " + blow + "\n",
+          StandardOpenOption.CREATE,
+          StandardOpenOption.APPEND);
+    }
+    while (!healTimes.isEmpty()) {
+      Thread.sleep(100);
+      heal();
+    }
+  }
+
+  private void heal() {
+    try {
+      for (Victim victim : victims) {
+        if (healTimes.getOrDefault(victim, 0L) <= System.currentTimeMillis()) {
+          if (healTimes.remove(victim) != null) {
+            victim.signal("CONT");
+          }
+          victim.revive();
+        }
+      }
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private static List<JsonObject> all(Rest admin, String path) throws Exception {
+    List<JsonObject> items = new ArrayList<>();
+    for (String after = ""; after != null; ) {
+      JsonObject page = admin.get(path + "?limit=1000" + after).json();
+      page.getAsJsonArray("items").forEach(item -> items.add(item.getAsJsonObject()));
+      after = page.has("next") ? "&after=" + page.get("next").getAsString() : null;
+    }
+    return items;
+  }
+
+  private void judge(Rest admin, String schedule, Load load) throws Exception {
+    List<Start> starts =
+        Files.readAllLines(folder.resolve("trace")).stream()
+            .map(line -> line.split(" "))
+            .map(words -> new Start(Long.parseLong(words[0]), words[1], words[2], words[3]))
+            .toList();
+    Map<Long, List<Start>> byRun = starts.stream().collect(Collectors.groupingBy(Start::run));
+    List<JsonObject> runs = all(admin, "/runs");
+    assertThat(runs)
+        .as("runs that did not succeed")
+        .filteredOn(run -> !run.get("status").getAsString().equals("SUCCEEDED"))
+        .isEmpty();
+    assertThat(runs.stream().map(run -> run.get("id").getAsLong()))
+        .as("the stored runs are those that ran")
+        .containsExactlyInAnyOrderElementsOf(byRun.keySet());
+    byRun.forEach(
+        (run, jobs) ->
+            assertThat(jobs.stream().map(Start::job).sorted())
+                .as("run %d", run)
+                .isEqualTo(jobs.get(0).request().equals("tick") ? List.of("tick") : JOBS));
+
+    assertThat(load.acknowledged)
+        .isNotEmpty()
+        .allSatisfy(
+            (run, requests) ->
+                assertThat(
+                        byRun.get(run).stream()
+                            .map(start -> Integer.valueOf(start.request()))
+                            .distinct())
+                    .as("acknowledged run %d", run)
+                    .isEqualTo(requests));
+    assertThat(starts.stream().filter(start -> start.job().equals("a")).map(Start::request))
+        .as("a request starts at most one run")
+        .doesNotHaveDuplicates();
+
+    List<Instant> fired =
+        starts.stream()
+            .filter(start -> start.job().equals("tick"))
+            .map(start -> OffsetDateTime.parse(start.logicalTime()).toInstant())
+            .sorted()
+            .toList();
+    assertThat(fired)
+        .as("every tick, once")
+        .isEqualTo(
+            IntStream.range(0, all(admin, schedule + "/ticks").size())
+                .mapToObj(number -> fired.get(0).plusSeconds(2L * number))
+                .toList());
+
+    for (Start start : starts) {
+      assertThat(
+              admin
+                  .get("/runs/" + start.run() + "/jobs/" + start.job() + "/log")
+                  .text("text")
+                  .lines()
+                  .filter(line -> line.contains(" INFO - "))
+                  .map(line -> line.replaceFirst(".* INFO - ", "")))
+          .as("the log of %s", start)
+          .containsExactly("one", "two");
+    }
+    System.out.printf(
+        "%d faults, seed %d: %d requests, %d acknowledged, %d runs, %d jobs, %d ticks.%n",
+        FAULTS,
+        SEED,
+        load.requests(),
+        load.acknowledged.size(),
+        runs.size(),
+        starts.size(),
+        fired.size());
+  }
+}

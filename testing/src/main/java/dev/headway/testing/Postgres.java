@@ -1,0 +1,189 @@
+package dev.headway.testing;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A PostgreSQL server of the test's own, from the installed binaries, on a free port of the
+ * loopback address.
+ */
+public final class Postgres implements AutoCloseable {
+  private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
+  private static final Duration PATIENCE = Duration.ofSeconds(90);
+
+  private final Path binaries = binaries().orElseThrow();
+  private final Path folder = Files.createTempDirectory("headway-postgres-");
+  private final int port = freePort();
+  private Process process;
+  private int databases;
+
+  public Postgres() throws IOException, InterruptedException {
+    if (IS_ROOT) {
+      Files.setOwner(
+          folder,
+          folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+    }
+    require(
+        launch(
+            "initdb",
+            "-D",
+            "data",
+            "-U",
+            "headway",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "--no-sync"));
+    process = launchServer();
+    awaitReady();
+  }
+
+  public static boolean isInstalled() {
+    return binaries().isPresent();
+  }
+
+  /** Debian keeps them off the PATH. */
+  private static Optional<Path> binaries() {
+    return Stream.concat(
+            Stream.of(System.getenv().getOrDefault("PATH", "").split(":")).map(Path::of),
+            Stream.ofNullable(new File("/usr/lib/postgresql").listFiles())
+                .flatMap(Stream::of)
+                .map(version -> version.toPath().resolve("bin")))
+        .filter(
+            candidate ->
+                Stream.of("initdb", "postgres", "psql")
+                    .map(candidate::resolve)
+                    .allMatch(Files::isExecutable))
+        .findFirst();
+  }
+
+  public static int freePort() throws IOException {
+    // Below the range from which the kernel gives out ports, so that no connection takes it while
+    // its server is down.
+    while (true) {
+      try (ServerSocket free =
+          new ServerSocket(
+              ThreadLocalRandom.current().nextInt(20_000, 32_000),
+              1,
+              InetAddress.getLoopbackAddress())) {
+        return free.getLocalPort();
+      } catch (BindException taken) {
+        // Another is tried.
+      }
+    }
+  }
+
+  /** It refuses to run as root. */
+  private Process launch(String program, String... arguments) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            IS_ROOT
+                ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups")
+                : List.of());
+    command.add(binaries.resolve(program).toString());
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command)
+        .directory(folder.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()))
+        .start();
+  }
+
+  private Process launchServer() throws IOException {
+    return launch(
+        "postgres", "-D", "data", "-p", String.valueOf(port), "-h", "127.0.0.1", "-k", "");
+  }
+
+  private Process sql(String statement) throws IOException {
+    return launch(
+        "psql",
+        "-X",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        String.valueOf(port),
+        "-U",
+        "headway",
+        "-d",
+        "postgres",
+        "-c",
+        statement);
+  }
+
+  private void require(Process tool) throws IOException, InterruptedException {
+    if (tool.waitFor() != 0) {
+      throw new IOException(Files.readString(folder.resolve("log")));
+    }
+  }
+
+  private void awaitReady() throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (sql("SELECT 1").waitFor() != 0) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new IOException(Files.readString(folder.resolve("log")));
+      }
+      Thread.sleep(100);
+      // It gives up while a process of its predecessor is still dying.
+      process = process.isAlive() ? process : launchServer();
+    }
+  }
+
+  /** Returns its JDBC URL. */
+  public String newDatabase() throws IOException, InterruptedException {
+    require(sql("CREATE DATABASE d" + ++databases));
+    return "jdbc:postgresql://127.0.0.1:" + port + "/d" + databases + "?user=headway";
+  }
+
+  /** After {@link #crash}. */
+  public void start() throws IOException, InterruptedException {
+    process = launchServer();
+    awaitReady();
+  }
+
+  /** To all its processes, the first of them first, so that it starts no more. */
+  public void signal(String name) throws IOException, InterruptedException {
+    new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor();
+    String children =
+        process.descendants().map(child -> " " + child.pid()).collect(Collectors.joining());
+    new ProcessBuilder("sh", "-c", "kill -" + name + children).start().waitFor();
+  }
+
+  /** As by kill -9. */
+  public void crash() throws IOException, InterruptedException {
+    signal("STOP");
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly().waitFor();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      if (process.isAlive()) {
+        // Unlike a kill, that frees its shared memory.
+        signal("CONT");
+        signal("QUIT");
+        process.waitFor();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    }
+  }
+}
