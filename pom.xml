@@ -28,6 +28,7 @@
     <module>bundles/tasktracker</module>
     <module>programs/installer</module>
     <module>programs/runners</module>
+    <module>programs/mapreduce</module>
     <module>bundles/engines</module>
     <module>bundles/jobtypes-kit</module>
     <module>bundles/jobtypes-shell</module>
@@ -126,6 +127,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>runners</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>mapreduce</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

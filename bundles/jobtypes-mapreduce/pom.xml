@@ -23,5 +23,10 @@
       <artifactId>jobtypes-kit</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>mapreduce</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -15,6 +15,14 @@
     </fileSet>
   </fileSets>
 
+  <files>
+    <file>
+      <source>../programs/mapreduce/${build.folder}/mapreduce-${project.version}.jar</source>
+      <outputDirectory>client</outputDirectory>
+      <destName>headway-mapreduce.jar</destName>
+    </file>
+  </files>
+
   <!-- Names have no version, so that a new one replaces the old instead of standing beside it. -->
   <dependencySets>
     <dependencySet>

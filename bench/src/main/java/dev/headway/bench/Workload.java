@@ -51,7 +51,7 @@ record Workload(String type, Map<String, byte[]> files, String command) {
             "'%s/bin/hadoop' fs -cat query.sql".formatted(hadoop)),
         of(
             "mapreduce",
-            "mapper=cat\nreducer=wc\ninput=query.sql\noutput=counts",
+            "framework=local\nmapper=cat\nreducer=wc\ninput=query.sql\noutput=counts",
             jar,
             "'%s/bin/hadoop' streaming -mapper cat -reducer wc -input query.sql -output counts"
                 .formatted(hadoop)),

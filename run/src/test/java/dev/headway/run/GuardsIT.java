@@ -166,7 +166,7 @@ class GuardsIT {
             .replace("{project}", project)
             .replace("/runs/{run}", run)
             .replace("{id}", projectId)
-            .replace("{version}", "1")
+            .replaceAll("\\{(version|task)}", "1")
             .replaceAll("\\{(flow|job)}", "job")
             .replaceAll("\\{\\w+}", "admin");
     return caller.send(operation.method(), path, admin.leastBody(operation));

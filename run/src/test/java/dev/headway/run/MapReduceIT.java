@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Real Hadoop, with its local job runner. */
+/** Real Hadoop, with no cluster. */
 @ExtendWith(SharedServer.class)
 class MapReduceIT {
   static final String[] COMMONEST_WORDS = {"the\t15", "for\t5", "waits\t5", "ferry\t4", "train\t4"};
@@ -103,7 +103,7 @@ class MapReduceIT {
     assertThat(job.get("percent").getAsInt()).isEqualTo(100);
     assertThat(job.getAsJsonObject("counters").getAsJsonObject("Demo").get("Lines").getAsLong())
         .isEqualTo(2);
-    assertThat(job.has("trackingUrl")).as("the local runner has no page").isFalse();
+    assertThat(job.has("trackingUrl")).as("there is no page").isFalse();
   }
 
   @ParameterizedTest
@@ -140,7 +140,10 @@ class MapReduceIT {
       })
   void badInputIsTheReason(String properties, String cause, Client client) throws Exception {
     ProjectFiles files =
-        ProjectFiles.of("job.job", "type=mapreduce\n" + properties.replace(';', '\n'))
+        ProjectFiles.of(
+                "job.job",
+                "type=mapreduce\nconf.mapreduce.map.maxattempts=1\n"
+                    + properties.replace(';', '\n'))
             .file("a.jar", new JavaSources(ECHO).jar());
 
     assertThat(client.start(files, "job").ends("FAILED").reason("job"))
@@ -228,7 +231,8 @@ class MapReduceIT {
   void aMappersMissingScriptIsTheReason(Client client) throws Exception {
     ProjectFiles project =
         ProjectFiles.of(
-            "job.job", "type=mapreduce\nmapper=bash absent.sh\ninput=job.job\noutput=out");
+            "job.job",
+            "type=mapreduce\nframework=local\nmapper=bash absent.sh\ninput=job.job\noutput=out");
     assertThat(client.start(project, "job").ends("FAILED").reason("job"))
         .contains("absent.sh: No such file or directory");
   }

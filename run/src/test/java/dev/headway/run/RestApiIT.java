@@ -59,7 +59,41 @@ class RestApiIT {
     schedules();
     backfills();
     fleet();
+    tasks();
     assertThat(admin.untried()).isEmpty();
+  }
+
+  private static void tasks() throws Exception {
+    String project =
+        admin.newProject(
+            ProjectFiles.script("echo task $(grep ^headway.task.word= \"$JOB_PROP_FILE\")"));
+    String plan =
+        "{'name': 'sent', 'reach': 'RUN', 'stages': [{'name': 'say', 'attempts': 1, 'tasks': [{'label': 'one', 'properties': {'%s': 'hello'}}]}]}"
+            .replace('\'', '"');
+    List<String> runs = new ArrayList<>();
+    for (String key : List.of("headway.task.word", "user.to.proxy")) {
+      String hash =
+          admin
+              .send(
+                  "POST",
+                  "/projects/" + project + "/parcels",
+                  ProjectFiles.of("plan.json", plan.formatted(key)).zip())
+              .text("hash");
+      runs.add(
+          admin.submit(
+              project,
+              "job",
+              "{'concurrency': 'IGNORE', 'parameters': {'headway.plan': '" + hash + "'}}"));
+    }
+    admin.awaitStatus(runs.get(0), "SUCCEEDED");
+    admin.awaitStatus(runs.get(1), "FAILED");
+    String job = runs.get(0) + "/jobs/job";
+    assertThat(admin.get(job + "/plans").each("name")).containsExactly("sent");
+    assertThat(admin.get(job + "/tasks").each("label")).containsExactly("one");
+    assertThat(admin.get(job + "/tasks/1/log").text("text"))
+        .contains("task headway.task.word=hello");
+    assertThat(admin.send("GET", job + "/tasks/2/log", "").status()).isEqualTo(404);
+    assertThat(admin.get(runs.get(1)).body()).contains("must start with");
   }
 
   private static void fleet() throws Exception {

@@ -24,6 +24,8 @@ import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.store.ProjectStore;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.PlanView;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
@@ -36,10 +38,13 @@ import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.run.Terms;
 import dev.headway.jobtracker.state.LiveRuns;
 import dev.headway.jobtracker.state.Tracker;
+import dev.headway.jobtracker.task.Summaries;
 import dev.headway.jobtracker.view.Logs;
 import dev.headway.jobtracker.view.RunViews;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -270,6 +275,27 @@ public final class JobTracker
   @Override
   public LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length) {
     return logs.ofJob(runId, nestedId, attempt, offset, length);
+  }
+
+  @Override
+  public List<PlanView> plans(long runId, String nestedId) {
+    return logs.plans(runId, nestedId).stream().map(Summaries::view).toList();
+  }
+
+  @Override
+  public LogPage taskLog(
+      long runId, String nestedId, int task, OptionalInt attempt, long offset, int length) {
+    return logs.ofTask(runId, nestedId, task, attempt, offset, length);
+  }
+
+  @Override
+  public String storeParcel(Path zip) throws IOException {
+    if (Files.size(zip) > Plan.LARGEST_PARCEL) {
+      throw RefusedException.invalid("The files of a plan can come to 1 GB.");
+    }
+    try (InputStream content = Files.newInputStream(zip)) {
+      return projects.keepParcel(content, clock.millis());
+    }
   }
 
   @Override

@@ -55,8 +55,12 @@ abstract class Archives {
   /** Copies a zip in, and returns its SHA-256. */
   String keep(Path archive) throws IOException {
     try (InputStream content = Files.newInputStream(archive)) {
-      return keep(content, Hashes.SHA_256, hash -> true);
+      return keep(content);
     }
+  }
+
+  String keep(InputStream content) throws IOException {
+    return keep(content, Hashes.SHA_256, hash -> true);
   }
 
   /** False, and nothing is kept, if the content has another hash. */

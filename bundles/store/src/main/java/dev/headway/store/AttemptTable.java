@@ -2,15 +2,22 @@ package dev.headway.store;
 
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.PlanRecord;
+import dev.headway.core.store.TaskFacts;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 
 /** The rows of {@code attempts}, and of the {@code tasks} that they belong to. */
 final class AttemptTable {
+  private static final String COLUMNS =
+      "SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time, exit_code, log_source, log_length, details, facts FROM ";
+  private static final String ORDER = " ORDER BY a.job, task, a.attempt";
+
   private AttemptTable() {}
 
   static void put(Session session, AttemptRecord attempt) throws SQLException {
@@ -22,10 +29,10 @@ final class AttemptTable {
         task.task());
     session.update(
         """
-        INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (run_id, job, task, attempt) DO UPDATE SET
           status = excluded.status, end_time = excluded.end_time, exit_code = excluded.exit_code,
-          log_source = excluded.log_source, log_length = excluded.log_length, details = excluded.details""",
+          log_source = excluded.log_source, log_length = excluded.log_length, details = excluded.details, facts = excluded.facts""",
         task.run().id(),
         task.job(),
         task.task(),
@@ -38,29 +45,44 @@ final class AttemptTable {
         attempt.exitCode(),
         attempt.log().source(),
         attempt.log().length(),
-        StoredJson.ofDetails(attempt.details()));
+        StoredJson.ofDetails(attempt.details()),
+        attempt.facts().equals(TaskFacts.NONE) ? null : StoredJson.write(attempt.facts()));
   }
 
   static List<AttemptRecord> ofJobsUpdatedAfter(Session session, RunKey run, long since)
       throws SQLException {
     return session.list(
-        """
-        SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time,
-          exit_code, log_source, log_length, details
-        FROM jobs j JOIN attempts a ON a.run_id = j.run_id AND a.job = j.job
-        WHERE j.run_id = ? AND j.update_time > ? ORDER BY a.job, task, a.attempt""",
-        row ->
-            new AttemptRecord(
-                new AttemptId(new TaskId(run, row.getInt(1), row.getInt(2)), row.getInt(3)),
-                row.getString(4),
-                row.getString(5),
-                Status.valueOf(row.getString(6)),
-                row.getLong(7),
-                row.getLong(8),
-                (Integer) row.getObject(9),
-                new LogPosition(row.getLong(10), row.getLong(11)),
-                StoredJson.details(row.getString(12))),
+        COLUMNS
+            + "jobs j JOIN attempts a ON a.run_id = j.run_id AND a.job = j.job AND task = 0 WHERE j.run_id = ? AND j.update_time > ?"
+            + ORDER,
+        row -> read(run, row),
         run.id(),
         since);
+  }
+
+  static List<AttemptRecord> of(Session session, PlanRecord plan) throws SQLException {
+    TaskId owner = plan.owner().task();
+    return session.list(
+        COLUMNS + "attempts a WHERE run_id = ? AND job = ? AND task >= ? AND task < ?" + ORDER,
+        row -> read(owner.run(), row),
+        owner.run().id(),
+        owner.job(),
+        plan.firstTask(),
+        plan.nextTask());
+  }
+
+  private static AttemptRecord read(RunKey run, ResultSet row) throws SQLException {
+    String facts = row.getString(13);
+    return new AttemptRecord(
+        new AttemptId(new TaskId(run, row.getInt(1), row.getInt(2)), row.getInt(3)),
+        row.getString(4),
+        row.getString(5),
+        Status.valueOf(row.getString(6)),
+        row.getLong(7),
+        row.getLong(8),
+        (Integer) row.getObject(9),
+        new LogPosition(row.getLong(10), row.getLong(11)),
+        StoredJson.details(row.getString(12)),
+        facts == null ? TaskFacts.NONE : StoredJson.read(facts, TaskFacts.class));
   }
 }

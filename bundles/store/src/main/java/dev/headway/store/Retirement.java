@@ -28,6 +28,7 @@ final class Retirement {
   private final Duration logAge;
   private final long mostLogBytes;
   private final int versions;
+  private final Duration parcelAge;
 
   /** Called between transactions. */
   interface Rest {
@@ -41,6 +42,7 @@ final class Retirement {
     this.mostRuns = settings.number("headway.keep.history.runs", 1_000_000);
     this.logAge = settings.duration("headway.keep.logs", Duration.ofDays(90));
     this.mostLogBytes = settings.bytes("headway.keep.logs.size", 20L << 30);
+    this.parcelAge = settings.duration("headway.keep.parcels", Duration.ofDays(1));
     this.versions = Math.max(1, settings.number("project.version.retention", 10));
   }
 
@@ -60,6 +62,44 @@ final class Retirement {
         oldest,
         10 * BATCH);
     purgeVersions(rest);
+    purgeParcels(rest);
+  }
+
+  private void purgeParcels(Rest rest) throws IOException, InterruptedException {
+    long oldest = clock.millis() - parcelAge.toMillis();
+    String isIdle =
+        "time < ? AND NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)";
+    for (String hash :
+        database.read(
+            session ->
+                session.list(
+                    "SELECT hash FROM parcels WHERE " + isIdle, row -> row.getString(1), oldest))) {
+      purgeArchive(
+          hash,
+          session ->
+              session.update("DELETE FROM parcels WHERE hash = ? AND " + isIdle, hash, oldest) > 0
+                  && isUnused(session, hash));
+      rest.take();
+    }
+  }
+
+  /** Deletes it if the work says so. */
+  private void purgeArchive(String hash, Database.Work<Boolean> release)
+      throws IOException, InterruptedException {
+    Lock purging = database.archives().purging().writeLock();
+    purging.lockInterruptibly();
+    try {
+      if (database.write(release)) {
+        database.archives().delete(hash);
+      }
+    } finally {
+      purging.unlock();
+    }
+  }
+
+  private static boolean isUnused(Session session, String hash) throws SQLException {
+    return session.number("SELECT count(*) FROM project_versions WHERE archive_hash = ?", hash)
+        == 0;
   }
 
   private void drain(Rest rest, String delete, Object... values) throws InterruptedException {
@@ -175,15 +215,7 @@ final class Retirement {
                     "SELECT project_id, v.version, archive_hash FROM project_versions v JOIN projects p ON p.id = project_id WHERE v.version <= p.version - ? AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.project_id = v.project_id AND r.version = v.version)",
                     row -> new Version(row.getLong(1), row.getInt(2), row.getString(3)),
                     versions))) {
-      Lock purging = database.archives().purging().writeLock();
-      purging.lockInterruptibly();
-      try {
-        if (database.write(session -> eraseVersion(session, old))) {
-          database.archives().delete(old.hash());
-        }
-      } finally {
-        purging.unlock();
-      }
+      purgeArchive(old.hash(), session -> eraseVersion(session, old));
       rest.take();
     }
   }
@@ -196,8 +228,6 @@ final class Retirement {
           old.projectId(),
           old.number());
     }
-    return session.number(
-            "SELECT count(*) FROM project_versions WHERE archive_hash = ?", old.hash())
-        == 0;
+    return isUnused(session, old.hash());
   }
 }

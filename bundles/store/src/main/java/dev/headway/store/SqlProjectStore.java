@@ -275,4 +275,27 @@ public final class SqlProjectStore implements ProjectStore {
   private static RefusedException noSuchVersion(long projectId, int version) {
     return RefusedException.notFound("Project %d has no version %d.".formatted(projectId, version));
   }
+
+  @Override
+  public String keepParcel(InputStream zip, long time) throws IOException {
+    database
+        .shortage()
+        .ifPresent(
+            reason -> {
+              throw RefusedException.unavailable(reason, null);
+            });
+    archives.purging().readLock().lock();
+    try {
+      String hash = archives.keep(zip);
+      database.write(
+          session ->
+              session.update(
+                  "INSERT INTO parcels VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET time = excluded.time",
+                  hash,
+                  time));
+      return hash;
+    } finally {
+      archives.purging().readLock().unlock();
+    }
+  }
 }

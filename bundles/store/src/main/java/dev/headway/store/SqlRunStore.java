@@ -6,11 +6,14 @@ import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
+import dev.headway.core.store.PlanRecord;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.store.StoredPlan;
 import dev.headway.core.store.StoredRun;
 import dev.headway.core.trigger.Tick;
+import dev.headway.core.worker.RunKey;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
@@ -89,6 +92,9 @@ public final class SqlRunStore implements RunStore {
           }
           for (JobRecord job : changes.jobs()) {
             JobTable.put(session, job);
+          }
+          for (PlanRecord plan : changes.plans()) {
+            PlanTable.put(session, plan);
           }
           for (AttemptRecord attempt : changes.attempts()) {
             AttemptTable.put(session, attempt);
@@ -188,5 +194,22 @@ public final class SqlRunStore implements RunStore {
                     "SELECT count(*) FROM runs WHERE id = ? AND end_time >= 0 AND NOT EXISTS (SELECT 1 FROM kept_logs WHERE run_id = id)",
                     runId))
         > 0;
+  }
+
+  @Override
+  public List<StoredPlan> plans(RunKey run, int job) {
+    return database.read(session -> PlanTable.of(session, run, job));
+  }
+
+  @Override
+  public int attemptCount(long runId, int job, int task) {
+    return database.read(
+        session ->
+            (int)
+                session.number(
+                    "SELECT count(*) FROM attempts WHERE run_id = ? AND job = ? AND task = ?",
+                    runId,
+                    job,
+                    task));
   }
 }

@@ -30,6 +30,8 @@ final class StoredJson {
   private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
   private static final TypeToken<Map<String, String>> TEXT_MAP = new TypeToken<>() {};
 
+  private static final TypeToken<Map<Integer, Map<String, String>>> CARRIED = new TypeToken<>() {};
+
   private StoredJson() {}
 
   static String write(Object record) {
@@ -82,5 +84,13 @@ final class StoredJson {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static String ofCarried(Map<Integer, Map<String, String>> outputs) {
+    return GSON.toJson(outputs, CARRIED.getType());
+  }
+
+  static Map<Integer, Map<String, String>> carried(String json) {
+    return GSON.fromJson(json, CARRIED);
   }
 }

@@ -18,6 +18,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -50,6 +51,8 @@ public final class ZipBackups implements Backups {
           "secrets",
           "runs",
           "jobs",
+          "plans",
+          "parcels",
           "tasks",
           "attempts",
           "log_chunks",
@@ -91,6 +94,7 @@ public final class ZipBackups implements Backups {
         zip.putNextEntry(new ZipEntry(VERSION));
         zip.write((Migrations.VERSION + "\n").getBytes(UTF_8));
         Set<String> hashes = new TreeSet<>();
+        Set<String> idle = new HashSet<>();
         contents =
             database.read(
                 session -> {
@@ -99,9 +103,16 @@ public final class ZipBackups implements Backups {
                   hashes.addAll(
                       session.list(
                           "SELECT archive_hash FROM project_versions", row -> row.getString(1)));
+                  idle.addAll(
+                      session.list(
+                          "SELECT hash FROM parcels WHERE NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)",
+                          row -> row.getString(1)));
                   return writeTables(session, zip);
                 });
-        hashes.addAll(database.archives().hashes());
+        // A parcel that no unfinished plan needs may be purged at any moment.
+        database.archives().hashes().stream()
+            .filter(hash -> !idle.contains(hash))
+            .forEach(hashes::add);
         for (String hash : hashes) {
           zip.putNextEntry(new ZipEntry(ARCHIVES + hash));
           try (InputStream archive = database.archives().open(hash)) {

@@ -158,7 +158,7 @@ final class Samples {
 
   static AttemptRecord runningAttempt(RunRecord run, int job, int number) {
     return new AttemptRecord(
-        new AttemptId(new TaskId(run.submission().key(), job, 3), number),
+        new AttemptId(new TaskId(run.submission().key(), job, 0), number),
         "w1",
         "boot",
         Status.RUNNING,

@@ -1,6 +1,7 @@
 package dev.headway.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,25 +15,37 @@ import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.LogKey;
+import dev.headway.core.store.PlanRecord;
 import dev.headway.core.store.ProjectStore;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.store.StoredPlan;
+import dev.headway.core.store.TaskFacts;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.Stage;
+import dev.headway.core.task.Task;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
 import dev.headway.core.trigger.Timing;
 import dev.headway.core.worker.AttemptDetails;
+import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
+import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -296,5 +309,71 @@ abstract class UpkeepContract extends StoreFixture {
           .hasMessageContaining("is not a backup, or is damaged");
       assertThat(projects.list()).isEmpty();
     }
+  }
+
+  @Test
+  void aParcelGoesAfterADayUnlessItsPlanIsStillGoing() throws Exception {
+    Project project = uploaded("zip");
+    addRun(1, project, -1);
+    List<String> hashes = new ArrayList<>();
+    for (String content : List.of("idle", "in use", "zip")) {
+      hashes.add(projects.keepParcel(new ByteArrayInputStream(content.getBytes(UTF_8)), 0));
+    }
+    RunKey run = runs.run(1).orElseThrow().submission().key();
+    Plan plan =
+        new Plan(
+            "p",
+            List.of(
+                Stage.of("s", List.of(new Task("é", Map.of("headway.task.k", "v"), List.of("h"))))),
+            null,
+            Plan.Reach.HERE,
+            null,
+            3,
+            true,
+            false,
+            hashes.get(1));
+    PlanRecord record =
+        new PlanRecord(
+            new AttemptId(new TaskId(run, 1, 0), 0),
+            1,
+            1,
+            "secret",
+            plan,
+            Map.of(1, Map.of("a", "b")),
+            5,
+            Status.RUNNING,
+            null,
+            -1);
+    AttemptRecord attempt =
+        new AttemptRecord(
+            new AttemptId(new TaskId(run, 1, 1), 0),
+            "w",
+            "boot",
+            Status.RUNNING,
+            6,
+            -1,
+            null,
+            LogPosition.START,
+            AttemptDetails.NONE,
+            TaskFacts.NONE.with(TaskFacts.Mark.MAY_COMMIT).withFiles(7, "url"));
+    runs.commit(
+        new RunChanges(
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(attempt),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(record)));
+
+    sweep(Map.of());
+
+    assertThat(runs.plans(run, 1)).containsExactly(new StoredPlan(record, List.of(attempt)));
+    assertThat(runs.load(1, -1).orElseThrow().attempts()).doesNotContain(attempt);
+    assertThatThrownBy(() -> projects.openArchive(hashes.get(0)))
+        .isInstanceOf(NoSuchFileException.class);
+    assertThat(projects.openArchive(hashes.get(1))).hasContent("in use");
+    assertThat(projects.openArchive(hashes.get(2))).as("a project's too").hasContent("zip");
   }
 }

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -33,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The worker's side of the heartbeat. Its one thread owns the worker's attempts. */
-final class HeartbeatLoop implements Runnable, LocalWorker {
+final class HeartbeatLoop implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(HeartbeatLoop.class);
 
   /** How often running jobs are checked for new output. Their ends are not polled for. */
@@ -149,24 +150,20 @@ final class HeartbeatLoop implements Runnable, LocalWorker {
         bundles.wanted());
   }
 
-  @Override
-  public Report report() {
-    return new Report(latest, fault, lastLaunchTime, isActive);
+  LocalWorker.Report report() {
+    return new LocalWorker.Report(latest, fault, lastLaunchTime, isActive);
   }
 
-  @Override
-  public void setActive(boolean active) {
+  void setActive(boolean active) {
     isActive = active;
     announce();
   }
 
-  @Override
-  public void end(String reason) {
+  void end(String reason) {
     ending.complete(reason);
   }
 
-  @Override
-  public String awaitEnd() throws InterruptedException {
+  String awaitEnd() throws InterruptedException {
     try {
       return ending.get();
     } catch (ExecutionException e) {
@@ -293,7 +290,13 @@ final class HeartbeatLoop implements Runnable, LocalWorker {
           .ifPresent(attempt -> attempt.continueLogAt(stored.position()));
     } else if (action instanceof Action.Release release) {
       Optional.ofNullable(attempts.remove(release.attempt())).ifPresent(released::add);
+    } else if (action instanceof Action.Brief brief) {
+      Optional.ofNullable(attempts.get(brief.attempt()))
+          .ifPresent(attempt -> attempt.brief(brief.briefing()));
+    } else if (action instanceof Action.Tidy tidy) {
+      workshop.plans().keepOnly(tidy.run(), tidy.plans());
     } else if (action instanceof Action.CleanUp cleanUp) {
+      workshop.plans().keepOnly(cleanUp.run(), Set.of());
       workshop
           .directories()
           .expireAt(cleanUp.run(), workshop.clock().millis() + cleanUp.delay().toMillis());

@@ -11,6 +11,7 @@ import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.tasktracker.account.Accounts;
 import dev.headway.tasktracker.attempt.Limits;
 import dev.headway.tasktracker.attempt.Workshop;
+import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.process.Platform;
@@ -19,6 +20,8 @@ import dev.headway.tasktracker.types.BundleLoader;
 import dev.headway.tasktracker.types.Deployer;
 import dev.headway.tasktracker.types.JobTypes;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -47,6 +50,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   private final JobTypes jobTypes;
   private final Supervisors supervisors;
   private final HeartbeatLoop loop;
+  private final PlanFolders plans;
   private final Deployer deployer;
   private final Thread heart;
   private final Thread deploying;
@@ -75,6 +79,14 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             tracker::openArchive);
     jobTypes = new JobTypes(new BundleLoader(context, components, threads, limits.jobType()));
     supervisors = new Supervisors(attempts, platform);
+    plans =
+        new PlanFolders(
+            folder.resolve("runs"),
+            folder.resolve("warm"),
+            cache,
+            reader,
+            accounts::erase,
+            threads);
     Workshop workshop =
         new Workshop(
             identity.id(),
@@ -88,6 +100,8 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
                 settings.durable()
                     ? settings.bytes("headway.keep.runs.size", 20L << 30)
                     : Long.MAX_VALUE),
+            plans,
+            tracker::storeParcel,
             supervisors,
             platform,
             accounts,
@@ -184,5 +198,15 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     // A thread that outlives a drop-in must not have inherited its class loader.
     thread.setContextClassLoader(TaskTracker.class.getClassLoader());
     return thread;
+  }
+
+  @Override
+  public void listenAt(URI url) {
+    plans.listenAt(url);
+  }
+
+  @Override
+  public SeekableByteChannel openOutput(String path, String secret) throws IOException {
+    return plans.open(path, secret);
   }
 }

@@ -64,7 +64,7 @@ public final class Desk {
     this.azkaban = new AzkabanApi(settings, identification, actions);
     this.tracker = tracker;
     this.cluster = cluster;
-    this.workers = new WorkerRoutes(heartbeats);
+    this.workers = new WorkerRoutes(heartbeats, settings.state().resolve("uploads"));
     this.metrics = new Metrics(tracker, cluster);
   }
 

@@ -6,9 +6,11 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.Leadership;
 import dev.headway.core.cluster.WorkerTokens;
+import dev.headway.core.worker.LocalWorker;
 import dev.headway.web.http.CallHandler;
 import dev.headway.web.http.Failure;
 import dev.headway.web.transport.Forwarder;
+import dev.headway.web.transport.OutputRoute;
 import dev.headway.web.transport.Wire;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,6 +34,7 @@ final class Front extends Handler.Abstract {
   private final CallHandler calls;
   private final Health health;
   private volatile Optional<Desk> desk = Optional.empty();
+  volatile Optional<LocalWorker> worker = Optional.empty();
 
   Front(Settings settings, WorkerTokens tokens, Optional<Leadership> leadership)
       throws IOException {
@@ -61,6 +64,8 @@ final class Front extends Handler.Abstract {
     try {
       if (Health.PATHS.contains(path)) {
         calls.handle(health, request, response, callback);
+      } else if (OutputRoute.isFor(request)) {
+        OutputRoute.handle(worker, request, response, callback);
       } else if (path.startsWith(Wire.ROOT)) {
         serveWorker(request, response, callback);
       } else {

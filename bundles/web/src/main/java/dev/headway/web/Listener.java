@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Collections;
+import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Handler;
@@ -30,10 +34,12 @@ final class Listener {
 
   private final Server jetty;
   private final boolean isSecure;
+  private final Optional<String> advertised;
   private final ServerConnector connector;
 
   /** Takes the port at once, so that one in use is reported before anything starts. */
   Listener(Settings settings, Handler handler) {
+    advertised = settings.text("headway.advertised.url");
     QueuedThreadPool threads = new QueuedThreadPool(200, 4);
     threads.setName("web");
     jetty = new Server(threads);
@@ -90,9 +96,28 @@ final class Listener {
   }
 
   URI url() {
+    return urlAt(connector.getHost());
+  }
+
+  URI advertisedUrl() {
+    try {
+      return advertised.isPresent()
+          ? new URI(advertised.get())
+          : urlAt(
+              InetAddress.getByName(connector.getHost()).isAnyLocalAddress()
+                  ? InetAddress.getLocalHost().getHostName()
+                  : connector.getHost());
+    } catch (UnknownHostException | URISyntaxException e) {
+      throw RefusedException.invalid(
+          "Set headway.advertised.url to the URL at which other machines reach this one: "
+              + e.getMessage());
+    }
+  }
+
+  private URI urlAt(String host) {
     return URI.create(
         (isSecure ? "https://" : "http://")
-            + HostPort.normalizeHost(connector.getHost())
+            + HostPort.normalizeHost(host)
             + ":"
             + connector.getLocalPort()
             + "/");

@@ -19,6 +19,7 @@ import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Failure;
 import dev.headway.web.http.Parameters;
 import dev.headway.web.http.Reply;
+import dev.headway.web.transport.OutputRoute;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -61,7 +62,11 @@ public final class StatusPage implements Door, Api {
               @Override
               public boolean handle(Request request, Response response, Callback callback)
                   throws IOException {
-                calls.handle(StatusPage.this, request, response, callback);
+                if (OutputRoute.isFor(request)) {
+                  OutputRoute.handle(worker, request, response, callback);
+                } else {
+                  calls.handle(StatusPage.this, request, response, callback);
+                }
                 return true;
               }
             });
@@ -70,11 +75,17 @@ public final class StatusPage implements Door, Api {
 
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   public void setWorker(LocalWorker started) {
+    started.listenAt(listener.advertisedUrl());
     worker = Optional.of(started);
   }
 
   public void unsetWorker(LocalWorker stopped) {
     worker = Optional.empty();
+  }
+
+  @Override
+  public URI advertisedUrl() {
+    return listener.advertisedUrl();
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.headway.core.Settings;
 import dev.headway.core.cluster.Door;
 import dev.headway.core.cluster.Leadership;
 import dev.headway.core.cluster.WorkerTokens;
+import dev.headway.core.worker.LocalWorker;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
@@ -44,6 +45,21 @@ public final class WebServer implements Door {
 
   public void unsetDesk(Desk desk) {
     front.close();
+  }
+
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setWorker(LocalWorker worker) {
+    worker.listenAt(listener.advertisedUrl());
+    front.worker = Optional.of(worker);
+  }
+
+  public void unsetWorker(LocalWorker worker) {
+    front.worker = Optional.empty();
+  }
+
+  @Override
+  public URI advertisedUrl() {
+    return listener.advertisedUrl();
   }
 
   @Override

@@ -43,7 +43,8 @@ public final class Yarn implements AutoCloseable {
     assertThat(log()).as(nodeManager.errors()).contains("Added node");
   }
 
-  private static Path install(Path folder) throws Exception {
+  /** Hadoop's servers and its examples. */
+  public static Path install(Path folder) throws Exception {
     Path cache = Installed.engine(folder, "hadoop").getParent();
     Path home =
         cache.resolve(
@@ -110,8 +111,12 @@ public final class Yarn implements AutoCloseable {
   }
 
   private void write(String file, String... settings) throws IOException {
+    writeSettings(configuration().resolve(file), settings);
+  }
+
+  public static void writeSettings(Path file, String... settings) throws IOException {
     Files.writeString(
-        configuration().resolve(file),
+        file,
         Stream.of(settings)
             .map(
                 setting ->
@@ -139,6 +144,10 @@ public final class Yarn implements AutoCloseable {
   }
 
   public Path examplesJar() throws IOException {
+    return examplesJar(home);
+  }
+
+  public static Path examplesJar(Path home) throws IOException {
     try (Stream<Path> jars = Files.list(home.resolve("jars"))) {
       return jars.filter(jar -> jar.toString().contains("mapreduce-examples"))
           .findFirst()

@@ -111,9 +111,13 @@ abstract class ClientCommand implements Callable<Integer> {
   }
 
   int printTable(Json list, List<String> headings, Function<Json, List<String>> row) {
-    List<Json> items = list.list("items");
+    return printTable(list, list.list("items"), headings, row);
+  }
+
+  int printTable(
+      Json reply, List<Json> items, List<String> headings, Function<Json, List<String>> row) {
     return print(
-        list,
+        reply,
         items.isEmpty()
             ? List.of("There are none.")
             : Columns.align(

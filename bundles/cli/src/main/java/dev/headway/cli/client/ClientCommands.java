@@ -18,6 +18,7 @@ public final class ClientCommands {
         new StatusCommand(),
         new WhyCommand(),
         new LogsCommand(),
+        new TasksCommand(),
         new ControlCommand.Kill(),
         new ControlCommand.Retry(),
         new ControlCommand.Pause(),

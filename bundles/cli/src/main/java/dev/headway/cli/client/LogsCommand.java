@@ -1,5 +1,6 @@
 package dev.headway.cli.client;
 
+import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +33,23 @@ final class LogsCommand extends ClientCommand {
   @Option(names = "--attempt", paramLabel = "N", description = "From 0. Default: the latest")
   String attempt = "";
 
+  @Option(
+      names = "--task",
+      paramLabel = "ID",
+      description = "That of one of the job's tasks, as 'headway tasks' lists them.")
+  @Nullable Integer task;
+
   @Override
   int run() throws IOException, InterruptedException {
+    if (task != null && (job == null || follows)) {
+      throw RefusedException.invalid("--task needs the job's name, and does not go with --follow.");
+    }
     String log =
-        job == null
-            ? Remote.path("runs", runId, "log")
-            : Remote.path("runs", runId, "jobs", job, "log");
+        task != null && job != null
+            ? Remote.path("runs", runId, "jobs", job, "tasks", task, "log")
+            : job == null
+                ? Remote.path("runs", runId, "log")
+                : Remote.path("runs", runId, "jobs", job, "log");
     if (follows) {
       new Events(remote(), errors())
           .follow(

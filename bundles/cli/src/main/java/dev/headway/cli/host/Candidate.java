@@ -5,11 +5,9 @@ import dev.headway.core.cluster.Door;
 import dev.headway.core.cluster.Leadership;
 import dev.headway.core.cluster.WorkerTokens;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,7 +44,7 @@ public final class Candidate implements AutoCloseable {
 
   /** Until it is interrupted. */
   public void serve() throws IOException, InterruptedException {
-    String url = advertised();
+    String url = Urls.checked(framework.service(Door.class).advertisedUrl().toString());
     tryToLead(url);
     startWorker();
     LOG.info("Headway is ready at {}{}", door, leads ? "" : " and stands by.");
@@ -59,18 +57,6 @@ public final class Candidate implements AutoCloseable {
         stepDown();
       }
     }
-  }
-
-  private String advertised() throws IOException {
-    Optional<String> given = always.settings().text("headway.advertised.url");
-    if (given.isPresent()) {
-      return Urls.checked(given.get());
-    }
-    String host =
-        InetAddress.getByName(door.getHost()).isAnyLocalAddress()
-            ? InetAddress.getLocalHost().getHostName()
-            : door.getHost();
-    return door.getScheme() + "://" + host + ":" + door.getPort();
   }
 
   private void tryToLead(String url) throws InterruptedException {

@@ -1,5 +1,6 @@
 package dev.headway.cli.host;
 
+import dev.headway.core.Folders;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.run.JobSubmissionProtocol;
@@ -13,8 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.io.file.StandardDeleteOption;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -91,7 +90,7 @@ public final class Sandbox implements AutoCloseable {
     roles.close();
     try {
       if (!kept) {
-        PathUtils.deleteDirectory(folder, StandardDeleteOption.OVERRIDE_READ_ONLY);
+        Folders.erase(folder);
       }
     } catch (IOException e) {
       LoggerFactory.getLogger(Sandbox.class)

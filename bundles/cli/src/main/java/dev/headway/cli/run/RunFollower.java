@@ -82,6 +82,8 @@ public final class RunFollower {
     }
     if (arrival.event() instanceof RunEvent.LogGrew log) {
       transcript.printNewOutput(log);
+    } else if (arrival.event() instanceof RunEvent.TaskEnded task) {
+      transcript.printTask(task);
     } else if (arrival.event() instanceof RunEvent.JobChanged change) {
       transcript.printChange(change, progress.record(change, arrival.time()));
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 
 /** Prints what each job says after a bar, and what Headway says about it after a dash. */
 final class Transcript {
@@ -34,18 +35,61 @@ final class Transcript {
   }
 
   void printNewOutput(RunEvent.LogGrew log) {
+    offsets.put(
+        log,
+        printFrom(
+            offsets.getOrDefault(log, 0L),
+            log.nestedId(),
+            offset ->
+                tracker.jobLog(
+                    log.runId(),
+                    log.nestedId(),
+                    OptionalInt.of(log.attempt()),
+                    offset,
+                    PAGE_BYTES)));
+  }
+
+  /**
+   * A task's log is printed whole, so that those of tasks side by side do not mix. A driver speaks
+   * for the tasks that went well.
+   */
+  void printTask(RunEvent.TaskEnded task) {
+    if (!task.isWatched() || task.status() == Status.FAILED) {
+      printFrom(
+          0,
+          task.nestedId(),
+          offset ->
+              tracker.taskLog(
+                  task.runId(),
+                  task.nestedId(),
+                  task.task(),
+                  OptionalInt.of(task.attempt()),
+                  offset,
+                  PAGE_BYTES));
+      remark(
+          task.nestedId(),
+          Style.of(task.status()),
+          "Task "
+              + task.name()
+              + ": "
+              + task.status()
+              + "."
+              + (task.reason() == null ? "" : " " + task.reason()));
+    }
+  }
+
+  /** Returns how far it has come. */
+  private long printFrom(long start, String job, LongFunction<LogPage> pages) {
     LogPage page;
-    long offset = offsets.getOrDefault(log, 0L);
+    long offset = start;
     do {
-      page =
-          tracker.jobLog(
-              log.runId(), log.nestedId(), OptionalInt.of(log.attempt()), offset, PAGE_BYTES);
+      page = pages.apply(offset);
       // A page can end inside a line, which the next page then gives whole.
       String lines = page.text().substring(0, page.text().lastIndexOf('\n') + 1);
-      lines.lines().map(LogLine::parse).forEach(line -> print(log.nestedId(), line));
+      lines.lines().map(LogLine::parse).forEach(line -> print(job, line));
       offset += lines.getBytes(UTF_8).length;
     } while (page.length() > PAGE_BYTES / 2);
-    offsets.put(log, offset);
+    return offset;
   }
 
   /** DEBUG repeats the command, and ERROR the reason that comes with the job's status. */

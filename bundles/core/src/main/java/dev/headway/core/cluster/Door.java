@@ -7,4 +7,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Door {
   URI url();
+
+  /** Where other machines reach it. */
+  URI advertisedUrl();
 }

@@ -1,5 +1,6 @@
 package dev.headway.core.jobtype;
 
+import dev.headway.core.task.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -90,4 +91,18 @@ public interface TaskContext {
 
   /** Adds a warning to the attempt's log. */
   void warn(String message);
+
+  /** Empty unless the attempt is at a task of a plan that its type has made. */
+  Optional<TaskPlace> place();
+
+  /**
+   * Has the plan's tasks run. The attempt ends as the plan does, and needs no commands of its own.
+   */
+  void plan(Plan plan) throws IOException;
+
+  /**
+   * Opens the folder of files through which the attempt's processes make plans, report progress and
+   * hear from the JobTracker.
+   */
+  Path mailbox() throws IOException;
 }

@@ -2,7 +2,10 @@ package dev.headway.core.run;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
+import dev.headway.core.task.PlanView;
 import dev.headway.core.trigger.Firing;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -76,6 +79,21 @@ public interface JobSubmissionProtocol {
 
   /** Up to {@code length} bytes of a job's log; of its latest attempt if none is given. */
   LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length);
+
+  /** All that a job has had, oldest first. */
+  List<PlanView> plans(long runId, String nestedId);
+
+  /**
+   * Up to {@code length} bytes of the log of a plan's task; of its latest attempt if none is given.
+   */
+  LogPage taskLog(
+      long runId, String nestedId, int task, OptionalInt attempt, long offset, int length);
+
+  /**
+   * Stores a plan with its files, and returns the hash by which a job's {@code headway.plan} can
+   * name it.
+   */
+  String storeParcel(Path zip) throws IOException;
 
   /** The last lines of an attempt's log that fit in {@code length} bytes. */
   String jobLogTail(long runId, String nestedId, int attempt, int length);

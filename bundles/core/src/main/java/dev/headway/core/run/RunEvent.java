@@ -14,6 +14,23 @@ public sealed interface RunEvent {
   /** There is more to read in the log of an attempt. */
   record LogGrew(long runId, String nestedId, int attempt) implements RunEvent {}
 
+  /**
+   * An attempt at a task of a plan has ended.
+   *
+   * @param name as in "map 3"
+   * @param isWatched as its plan is
+   */
+  record TaskEnded(
+      long runId,
+      String nestedId,
+      int task,
+      int attempt,
+      String name,
+      Status status,
+      @Nullable String reason,
+      boolean isWatched)
+      implements RunEvent {}
+
   /** The run has a new status. A final one is its last event, unless a user takes it up again. */
   record RunChanged(long runId, Status status) implements RunEvent {}
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param cappedRun the id of its run, if that may have only so many jobs running; otherwise -1
  * @param shunned the workers on which it has lately failed, which it takes only if no other has
  *     room
+ * @param among the ids of the only workers that it wants, unless it is empty
  */
 public record Needs(
     @Nullable String worker,
@@ -28,8 +29,9 @@ public record Needs(
     @Nullable String pool,
     long cappedRun,
     boolean isBackfill,
-    Set<String> shunned) {
-  /** With no worker shunned. */
+    Set<String> shunned,
+    Set<String> among) {
+  /** With no choice made among the workers. */
   public Needs(
       @Nullable String worker,
       @Nullable String executor,
@@ -52,6 +54,23 @@ public record Needs(
         pool,
         cappedRun,
         isBackfill,
+        Set.of(),
         Set.of());
+  }
+
+  public Needs onlyAmong(Set<String> workers) {
+    return new Needs(
+        worker,
+        executor,
+        jobType,
+        laterTypes,
+        labels,
+        memory,
+        mostMemory,
+        pool,
+        cappedRun,
+        isBackfill,
+        shunned,
+        workers);
   }
 }

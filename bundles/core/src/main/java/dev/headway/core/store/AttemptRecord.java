@@ -22,4 +22,25 @@ public record AttemptRecord(
     long endTime,
     @Nullable Integer exitCode,
     LogPosition log,
-    AttemptDetails details) {}
+    AttemptDetails details,
+    TaskFacts facts) {
+  /** For an attempt that is no part of a plan, or of which there is nothing more to say yet. */
+  public AttemptRecord(
+      AttemptId id,
+      String worker,
+      String workerBoot,
+      Status status,
+      long startTime,
+      long endTime,
+      @Nullable Integer exitCode,
+      LogPosition log,
+      AttemptDetails details) {
+    this(
+        id, worker, workerBoot, status, startTime, endTime, exitCode, log, details, TaskFacts.NONE);
+  }
+
+  public AttemptRecord with(TaskFacts changed) {
+    return new AttemptRecord(
+        id, worker, workerBoot, status, startTime, endTime, exitCode, log, details, changed);
+  }
+}

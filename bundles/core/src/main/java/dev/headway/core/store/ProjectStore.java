@@ -61,6 +61,9 @@ public interface ProjectStore {
   /** With null, the override is removed. */
   void override(long projectId, int version, int node, @Nullable Map<String, String> properties);
 
+  /** Keeps the files of a plan for a while, and returns the hash that opens them. */
+  String keepParcel(InputStream zip, long time) throws IOException;
+
   boolean hasDependency(String sha1);
 
   /**

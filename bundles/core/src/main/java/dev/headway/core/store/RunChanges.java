@@ -16,7 +16,20 @@ public record RunChanges(
     List<AttemptRecord> attempts,
     List<LogAppend> logs,
     List<Notice> notices,
-    List<Tick> ticks) {
+    List<Tick> ticks,
+    List<PlanRecord> plans) {
+  /** With no plans. */
+  public RunChanges(
+      List<RunRecord> submissions,
+      List<RunRecord> runs,
+      List<JobRecord> jobs,
+      List<AttemptRecord> attempts,
+      List<LogAppend> logs,
+      List<Notice> notices,
+      List<Tick> ticks) {
+    this(submissions, runs, jobs, attempts, logs, notices, ticks, List.of());
+  }
+
   /** Text for the end of a log, which is {@code offset} bytes long. */
   public record LogAppend(LogKey log, long offset, String text) {}
 
@@ -26,6 +39,7 @@ public record RunChanges(
         && attempts.isEmpty()
         && logs.isEmpty()
         && notices.isEmpty()
-        && ticks.isEmpty();
+        && ticks.isEmpty()
+        && plans.isEmpty();
   }
 }

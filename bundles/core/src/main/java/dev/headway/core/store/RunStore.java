@@ -2,6 +2,7 @@ package dev.headway.core.store;
 
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.RunQuery;
+import dev.headway.core.worker.RunKey;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
@@ -41,8 +42,17 @@ public interface RunStore {
 
   long count(RunQuery query);
 
-  /** A consistent view of a run, with the jobs updated after a time and all their attempts. */
+  /**
+   * A consistent view of a run, with the jobs updated after a time and all their attempts, but not
+   * those at the tasks of plans.
+   */
   Optional<StoredRun> load(long runId, long since);
+
+  /** All that a job has had, oldest first. Their attempts are in order of task and number. */
+  List<StoredPlan> plans(RunKey run, int job);
+
+  /** How many attempts a task has had. */
+  int attemptCount(long runId, int job, int task);
 
   /** The number of a job's present attempt, which may not have started. */
   int currentAttempt(long runId, int job);

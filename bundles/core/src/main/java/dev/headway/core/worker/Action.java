@@ -1,9 +1,12 @@
 package dev.headway.core.worker;
 
 import dev.headway.core.project.Property;
+import dev.headway.core.task.Assignment;
+import dev.headway.core.task.Briefing;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** An order to a worker. Carrying one out twice is the same as carrying it out once. */
 public sealed interface Action {
@@ -27,7 +30,8 @@ public sealed interface Action {
       Map<String, Property> properties,
       Set<String> verbatimKeys,
       Map<String, String> secrets,
-      Set<String> proxyUsers)
+      Set<String> proxyUsers,
+      @Nullable Assignment assignment)
       implements Action {
     @Override
     public String toString() {
@@ -37,6 +41,12 @@ public sealed interface Action {
 
   /** Stop an attempt, or make sure that it never starts. */
   record Kill(AttemptId attempt, String reason) implements Action {}
+
+  /** Pass this on to the attempt. */
+  record Brief(AttemptId attempt, Briefing briefing) implements Action {}
+
+  /** Delete the files of the run's plans, but for those named. */
+  record Tidy(RunKey run, Set<String> plans) implements Action {}
 
   /** The attempt's log is stored up to here; send what follows. */
   record ContinueLog(AttemptId attempt, LogPosition position) implements Action {}

@@ -25,6 +25,16 @@ public record AttemptId(TaskId task, int number) {
         .map(task -> new AttemptId(task, Integer.parseInt(parts.group(4))));
   }
 
+  /** Reads what {@link #folder} wrote, for an attempt of the same job as a task. */
+  public static Optional<AttemptId> ofFolder(TaskId sibling, String folder) {
+    return parse(sibling.run() + "_" + sibling.job() + "_" + folder);
+  }
+
+  /** Names it within its job. */
+  public String folder() {
+    return task.task() + "_" + number;
+  }
+
   public RunKey run() {
     return task.run();
   }

@@ -1,5 +1,6 @@
 package dev.headway.core.worker;
 
+import dev.headway.core.task.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,18 @@ public record AttemptReport(
     Phase phase,
     LogChunk log,
     @Nullable Outcome outcome,
-    AttemptDetails details) {
+    AttemptDetails details,
+    @Nullable Signals signals) {
+  /** For an attempt that has nothing to do with plans. */
+  public AttemptReport(
+      AttemptId attempt,
+      Phase phase,
+      LogChunk log,
+      @Nullable Outcome outcome,
+      AttemptDetails details) {
+    this(attempt, phase, log, outcome, details, null);
+  }
+
   /** What the worker is doing about the attempt. */
   public enum Phase {
     /** Copying the project into the run's directory. */

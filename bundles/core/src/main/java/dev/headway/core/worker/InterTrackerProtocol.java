@@ -2,6 +2,7 @@ package dev.headway.core.worker;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.osgi.annotation.versioning.ProviderType;
@@ -32,4 +33,10 @@ public interface InterTrackerProtocol {
    * bundle. A fault that may pass, in opening or in reading, is a {@code RefusedException}.
    */
   InputStream openArchive(String archiveHash) throws IOException;
+
+  /**
+   * Stores the files of a plan, and returns the hash that opens them. A fault that may pass is a
+   * {@code RefusedException}.
+   */
+  String storeParcel(Path zip) throws IOException;
 }

@@ -1,5 +1,8 @@
 package dev.headway.core.worker;
 
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.SeekableByteChannel;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -26,4 +29,16 @@ public interface LocalWorker {
 
   /** Returns why the process is to stop. */
   String awaitEnd() throws InterruptedException;
+
+  /** The path below which a process's port serves {@link #openOutput}. */
+  String OUTPUTS = "/worker/v1/outputs/";
+
+  /** Tells it where other workers reach this process. */
+  void listenAt(URI url);
+
+  /**
+   * A file that a task has left for the next stage. With another secret than its plan's, there is
+   * no such file.
+   */
+  SeekableByteChannel openOutput(String path, String secret) throws IOException;
 }

@@ -9,6 +9,7 @@ import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.Secret;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.Outcome;
@@ -61,9 +62,15 @@ public final class JobProperties {
     this.parametersWin = settings.flag("azkaban.executor.runtimeProps.override.eager", false);
   }
 
-  /** The order to start the job's present attempt. */
-  public Action.Launch launch(AttemptId attempt, Run run, Job job) {
+  /** The order to start the job's present attempt, or one at a task that it has planned. */
+  public Action.Launch launch(
+      AttemptId attempt,
+      Run run,
+      Job job,
+      Map<String, String> ofTask,
+      @Nullable Assignment assignment) {
     Map<String, Property> merged = merge(run, job, job.attempt());
+    put(ofTask, Location.GENERATED, merged);
     NodeDefinition definition = job.node().definition();
     return new Action.Launch(
         attempt,
@@ -74,7 +81,8 @@ public final class JobProperties {
         merged,
         verbatimKeys(merged),
         secretsIn(run, merged),
-        amendments.proxyUsers(run.submission().projectId()));
+        amendments.proxyUsers(run.submission().projectId()),
+        assignment);
   }
 
   private static Set<String> verbatimKeys(Map<String, Property> merged) {

@@ -41,6 +41,7 @@ public final class Run {
 
   private @Nullable Whole whole;
   private int cap = Integer.MAX_VALUE;
+  private boolean hasHadPlans;
 
   /** What a worker must have to take all of a run's jobs. */
   public record Whole(Set<String> types, Set<String> labels, long mostMemory) {}
@@ -270,5 +271,17 @@ public final class Run {
             logLength,
             retriedAs,
             Set.copyOf(breaches)));
+  }
+
+  /**
+   * Whether workers may have files of its plans. After a restart those of ended ones stay until the
+   * run's end.
+   */
+  public boolean hasHadPlans() {
+    return hasHadPlans;
+  }
+
+  public void notePlan() {
+    hasHadPlans = true;
   }
 }

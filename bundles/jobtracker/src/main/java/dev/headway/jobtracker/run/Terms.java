@@ -49,7 +49,9 @@ public record Terms(
         retry(parameters),
         text(settings, QUEUE).orElse(DEFAULT.queue),
         text(settings, "headway.spread").map(Boolean::parseBoolean).orElse(false),
-        text(options.parameters(), "useExecutor").orElse(null));
+        text(options.parameters(), "useExecutor")
+            .or(() -> text(settings, "headway.host"))
+            .orElse(null));
   }
 
   /** A stored run must open, even if it was accepted before its values were checked. */

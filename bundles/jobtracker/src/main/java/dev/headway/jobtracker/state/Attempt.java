@@ -1,8 +1,14 @@
 package dev.headway.jobtracker.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.run.Status;
 import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.TaskFacts;
+import dev.headway.core.task.Assignment;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.Stage;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
@@ -10,8 +16,16 @@ import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.task.LivePlan;
+import dev.headway.jobtracker.task.LiveTask;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** An attempt that a worker has been given and that has not ended. It holds one slot. */
+/** An attempt that a worker has been given and that has not ended. */
 final class Attempt {
   final AttemptId id;
   final Run run;
@@ -25,6 +39,21 @@ final class Attempt {
 
   /** Since when its worker's heartbeats have not named it. */
   long missingSince = Long.MAX_VALUE;
+
+  /** False once it has made a plan, whose tasks may need the slot. */
+  boolean holdsSlot = true;
+
+  /** Those that it has made, by their numbers. */
+  final Map<Integer, LivePlan> plans = new TreeMap<>();
+
+  final Set<LivePlan> withdrawn = new HashSet<>();
+
+  // The rest is for an attempt at a task of a plan.
+  @Nullable LiveTask part;
+  @Nullable Attempt owner;
+  TaskFacts facts = TaskFacts.NONE;
+  long pulseTime;
+  private long pulse;
 
   Attempt(
       AttemptId id,
@@ -44,14 +73,77 @@ final class Attempt {
     this.log = log;
   }
 
-  /** The job's present attempt. Every job is one task, so far. */
+  static Attempt atPart(Attempt owner, LiveTask part, AttemptRecord record, long now) {
+    Plan plan = part.stage().plan().record().plan();
+    Attempt attempt =
+        new Attempt(
+            record.id(),
+            owner.run,
+            Demands.ofPart(
+                owner, plan, part.id(), Demands.ofStage(owner, plan, part.stage().definition())),
+            record.worker(),
+            record.workerBoot(),
+            record.startTime(),
+            record.log());
+    attempt.part = part;
+    attempt.owner = owner;
+    attempt.details = record.details();
+    attempt.facts = record.facts();
+    attempt.pulseTime = now;
+    attempt.holdsSlot = part.stage().plan().stages().contains(part.stage());
+    return attempt;
+  }
+
+  void feel(long latest, long now) {
+    if (latest != pulse) {
+      pulse = latest;
+      pulseTime = now;
+    }
+  }
+
+  boolean isIdempotentPart() {
+    return part != null && part.stage().definition().is(Stage.Trait.IDEMPOTENT);
+  }
+
+  boolean isWantedDead() {
+    return part == null ? job.status() == Status.KILLING : facts.has(TaskFacts.Mark.STOPPED);
+  }
+
+  String whyWantedDead() {
+    return requireNonNull(part == null ? job.reason() : facts.reason());
+  }
+
+  /** What its task, and those that planned it, add to the job's properties. */
+  Map<String, String> ownProperties() {
+    Map<String, String> properties = owner == null ? new HashMap<>() : owner.ownProperties();
+    if (part != null) {
+      properties.putAll(part.definition().properties());
+    }
+    return properties;
+  }
+
+  @Nullable Assignment assignment() {
+    if (part == null) {
+      return null;
+    }
+    LivePlan plan = part.stage().plan();
+    return new Assignment(
+        plan.key(),
+        part.stage().definition().name(),
+        part.index(),
+        plan.record().plan().parcel(),
+        plan.record().secret(),
+        run.submission().projectId() + "/" + run.submission().user());
+  }
+
+  /** The job's present attempt, which is at its task 0. */
   static AttemptId idOf(Run run, Job job) {
     return new AttemptId(new TaskId(run.key(), job.node().index(), 0), job.attempt());
   }
 
   AttemptRecord running() {
     return new AttemptRecord(
-        id, worker, workerBoot, Status.RUNNING, startTime, -1, null, log, details);
+        id, worker, workerBoot, Status.RUNNING, startTime, -1, null, log, details, facts);
   }
 
   AttemptRecord ended(Outcome outcome, long now) {
@@ -62,6 +154,6 @@ final class Attempt {
           case KILLED -> Status.KILLED;
         };
     return new AttemptRecord(
-        id, worker, workerBoot, status, startTime, now, outcome.exitCode(), log, details);
+        id, worker, workerBoot, status, startTime, now, outcome.exitCode(), log, details, facts);
   }
 }

@@ -1,17 +1,21 @@
 package dev.headway.jobtracker.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.scheduling.Needs;
 import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.Stage;
 import dev.headway.core.worker.Resources;
+import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
-import dev.headway.jobtracker.run.Terms;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,12 +26,13 @@ import java.util.TreeSet;
  */
 record Demands(JobProperties properties, Suspects suspects) {
   /** Refuses a run that its queue does not take. */
-  static void checkQueue(ClusterRules rules, String name, String user, String project) {
+  static void checkQueue(
+      ClusterRules rules, String setting, String name, String user, String project) {
     ClusterRules.Queue queue = rules.queues().get(name);
     if (queue == null) {
       throw RefusedException.invalid(
           "%s is '%s', and there is no such queue. These are: %s."
-              .formatted(Terms.QUEUE, name, String.join(", ", rules.queues().keySet())));
+              .formatted(setting, name, String.join(", ", rules.queues().keySet())));
     }
     if (!queue.admits(user, project)) {
       throw RefusedException.forbidden(
@@ -66,7 +71,42 @@ record Demands(JobProperties properties, Suspects suspects) {
             run.isOf(Occasion.Source.BACKFILL),
             run.worker() == null
                 ? suspects.of(run, placesRun ? any -> true : index -> index == node.index())
-                : Set.of()));
+                : Set.of(),
+            Set.of()));
+  }
+
+  /**
+   * A task counts against its job's pool, but not against the number of jobs that its run may have.
+   */
+  static Needs ofStage(Attempt owner, Plan plan, Stage stage) {
+    Needs job = owner.task.needs();
+    String worker =
+        switch (plan.reach()) {
+          case HERE -> owner.worker;
+          case RUN -> owner.run.worker();
+          case ANYWHERE -> null;
+        };
+    long memory = stage.memory() > 0 ? stage.memory() : job.memory();
+    return new Needs(
+        worker,
+        job.executor(),
+        job.jobType(),
+        Set.of(),
+        job.labels(),
+        memory,
+        memory,
+        job.pool(),
+        -1,
+        job.isBackfill());
+  }
+
+  static WaitingTask ofPart(Attempt owner, Plan plan, TaskId id, Needs needs) {
+    return new WaitingTask(
+        id,
+        requireNonNullElse(plan.queue(), owner.task.queue()),
+        owner.task.projectId(),
+        owner.task.priority(),
+        needs);
   }
 
   private Run.Whole whole(Run run) {

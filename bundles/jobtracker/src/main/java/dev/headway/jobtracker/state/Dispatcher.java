@@ -1,7 +1,5 @@
 package dev.headway.jobtracker.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.core.scheduling.FreeSlot;
 import dev.headway.core.worker.TaskId;
 import java.util.ArrayList;
@@ -40,7 +38,7 @@ record Dispatcher(Workers workers, Matching matching, WaitingJobs waiting, Worke
 
   /** Returns what the worker has left. */
   private FreeSlot start(TaskId task, Worker worker, long now) {
-    workers.add(worker, events.started(task, requireNonNull(worker.latest).worker()));
+    events.started(task, worker);
     worker.lastLaunchTime = now;
     return matching.slotOf(worker, now);
   }

@@ -59,6 +59,9 @@ final class Heartbeats {
   private void accept(Worker worker, AttemptReport report) {
     Attempt attempt = worker.attempts.get(report.attempt());
     LogChunk chunk = report.log();
+    if (attempt != null && report.signals() != null) {
+      events.signalled(attempt, report.signals());
+    }
     if (attempt == null || !chunk.from().equals(attempt.log)) {
       return;
     }

@@ -125,6 +125,9 @@ final class Losses {
                     .failurePolicy(attempt.run, attempt.job, now)
                     .rerunsForFree(attempt.job);
     String reason = lossOf(worker, "has been silent for " + Durations.format(idempotentExpiry));
+    parts(worker).stream()
+        .filter(Attempt::isIdempotentPart)
+        .forEach(attempt -> lose(worker, attempt, reason, now));
     byRun(worker)
         .forEach(
             (run, attempts) -> {
@@ -139,8 +142,15 @@ final class Losses {
             });
   }
 
+  /** Its attempts at the tasks of plans. */
+  private static List<Attempt> parts(Worker worker) {
+    return worker.attempts.values().stream().filter(attempt -> attempt.part != null).toList();
+  }
+
+  /** Its attempts at jobs. */
   private static Map<Run, List<Attempt>> byRun(Worker worker) {
     return worker.attempts.values().stream()
+        .filter(attempt -> attempt.part == null)
         .collect(
             Collectors.groupingBy(attempt -> attempt.run, LinkedHashMap::new, Collectors.toList()));
   }
@@ -153,6 +163,7 @@ final class Losses {
   /** Takes from a worker all that it has. The fate follows "worker w1". */
   void giveUp(Worker worker, String fate, long now) {
     String reason = lossOf(worker, fate);
+    parts(worker).forEach(attempt -> lose(worker, attempt, reason, now));
     Map<Run, List<Attempt>> attempts = byRun(worker);
     for (Run run : runs.all().stream().filter(any -> worker.id.equals(any.worker())).toList()) {
       if (run.hasLeftFiles() && run.hasWorkLeft()) {
@@ -172,8 +183,11 @@ final class Losses {
   }
 
   private void lose(Worker worker, Attempt attempt, String reason, long now) {
-    close(worker, attempt, reason, now);
-    events.ended(attempt, Outcome.lost(reason));
+    // It may have gone with the attempt that planned it.
+    if (worker.attempts.containsKey(attempt.id)) {
+      close(worker, attempt, reason, now);
+      events.ended(attempt, Outcome.lost(reason));
+    }
   }
 
   private void close(Worker worker, Attempt attempt, String reason, long now) {

@@ -24,12 +24,21 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
 
   private boolean canTake(Worker worker, Needs needs, long now) {
     return isMeant(worker, needs)
+        && (needs.among().isEmpty() || needs.among().contains(worker.id))
         && missingType(worker, needs).isEmpty()
         && isEquipped(worker, needs)
         && bar(worker, needs.worker() == null, now).isEmpty()
         && !isAtCap(needs)
         && (!needs.isBackfill() || worker.hasRoomForBackfill())
         && worker.hasFreeMemory(needs.memory());
+  }
+
+  /** Whether it would fit, once other jobs have made room. */
+  boolean isAble(Worker worker, Needs needs, long now) {
+    return worker.absence(now).isEmpty()
+        && missingType(worker, needs).isEmpty()
+        && isEquipped(worker, needs)
+        && bar(worker, needs.worker() == null, now).isEmpty();
   }
 
   /** The workers that the task may go to, whatever they have. */
@@ -83,7 +92,9 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
   /** Its attempts are counted, so no way of ending can leak a place. */
   boolean isAtCap(Needs needs) {
     return needs.cappedRun() >= 0
-        && workers.attemptsOf(needs.cappedRun()).size()
+        && workers.attemptsOf(needs.cappedRun()).keySet().stream()
+                .filter(id -> id.task().task() == 0)
+                .count()
             >= runs.find(needs.cappedRun()).orElseThrow().cap();
   }
 

@@ -1,7 +1,5 @@
 package dev.headway.jobtracker.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.RunRecord;
@@ -28,15 +26,17 @@ final class Orders {
   private final JobProperties properties;
   private final RunStore store;
   private final LiveRuns runs;
+  private final Plans plans;
   private final Supplier<ClusterRules> rules;
   private final Duration keepSucceededRuns;
   private final Duration keepFailedRuns;
 
-  Orders(Tracker.Parts parts, LiveRuns runs, Supplier<ClusterRules> rules) {
+  Orders(Tracker.Parts parts, LiveRuns runs, Plans plans, Supplier<ClusterRules> rules) {
     this.rules = rules;
     this.properties = parts.properties();
     this.store = parts.store();
     this.runs = runs;
+    this.plans = plans;
     this.keepSucceededRuns =
         parts.settings().duration("headway.keep.succeeded.runs", Duration.ZERO);
     this.keepFailedRuns = parts.settings().duration("headway.keep.failed.runs", Duration.ofDays(1));
@@ -52,19 +52,29 @@ final class Orders {
         dismiss(report, actions);
       } else {
         follow(attempt, report, actions);
+        Optional.ofNullable(report.signals())
+            .flatMap(signals -> plans.briefing(attempt, signals))
+            .ifPresent(briefing -> actions.add(new Action.Brief(attempt.id, briefing)));
       }
     }
     for (Attempt attempt : worker.attempts.values()) {
       if (!reported.contains(attempt.id)) {
         actions.add(
-            isWantedDead(attempt)
+            attempt.isWantedDead()
                 ? kill(attempt)
-                : properties.launch(attempt.id, attempt.run, attempt.job));
+                : properties.launch(
+                    attempt.id,
+                    attempt.run,
+                    attempt.job,
+                    attempt.ownProperties(),
+                    attempt.assignment()));
       }
     }
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
         cleanUp(run, now).ifPresent(actions::add);
+      } else if (runs.find(run).orElseThrow().hasHadPlans()) {
+        actions.add(new Action.Tidy(run, plans.liveIn(run)));
       }
     }
     if (!heartbeat.bundles().equals(rules.get().bundles())) {
@@ -91,7 +101,7 @@ final class Orders {
     if (!report.log().from().equals(attempt.log)) {
       actions.add(new Action.ContinueLog(attempt.id, attempt.log));
     }
-    if (isWantedDead(attempt) && isAlive(report)) {
+    if (attempt.isWantedDead() && isAlive(report)) {
       actions.add(kill(attempt));
     }
   }
@@ -101,12 +111,8 @@ final class Orders {
         || report.phase() == AttemptReport.Phase.RUNNING;
   }
 
-  private static boolean isWantedDead(Attempt attempt) {
-    return attempt.job.status() == Status.KILLING;
-  }
-
   private static Action kill(Attempt attempt) {
-    return new Action.Kill(attempt.id, requireNonNull(attempt.job.reason()));
+    return new Action.Kill(attempt.id, attempt.whyWantedDead());
   }
 
   /** The files of a run that did not succeed are kept a while, for whoever looks into why. */

@@ -64,7 +64,7 @@ record Overview(Matching matching, WaitingJobs waiting, long now) {
         .byKind()
         .forEach((kind, tasks) -> count.accept(kind, new ClusterProtocol.Usage(tasks.size(), 0)));
     matching.workers().all().stream()
-        .flatMap(worker -> worker.attempts.values().stream())
+        .flatMap(Worker::slotHolders)
         .forEach(
             attempt ->
                 count.accept(
@@ -87,6 +87,7 @@ record Overview(Matching matching, WaitingJobs waiting, long now) {
         .forEach(
             (job, task) ->
                 reasons.put(job, known.computeIfAbsent(task.needs(), needs -> slots.of(task))));
+    waiting.ticketsOf(run).forEach(ticket -> reasons.put(ticket.id().job(), slots.of(ticket)));
     matching
         .workers()
         .attemptsOf(run.key().id())

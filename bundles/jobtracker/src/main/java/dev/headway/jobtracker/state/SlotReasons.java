@@ -44,11 +44,15 @@ record SlotReasons(Matching matching, TaskQueue scheduler, long now) {
       return "Waiting for another job of the run to end: %s allows %d at once."
           .formatted(Terms.MOST_JOBS, matching.runs().find(needs.cappedRun()).orElseThrow().cap());
     }
-    List<Worker> meant = matching.meant(needs).toList();
+    List<Worker> meant =
+        matching
+            .meant(needs)
+            .filter(worker -> needs.among().isEmpty() || needs.among().contains(worker.id))
+            .toList();
     if (meant.isEmpty()) {
       return needs.executor() == null
           ? "Waiting for a worker: none is connected."
-          : "Waiting for the worker '%s', which useExecutor names and which is not connected."
+          : "Waiting for the worker '%s', which the run asks for and which is not connected."
               .formatted(needs.executor());
     }
     List<Worker> able =

@@ -1,5 +1,7 @@
 package dev.headway.jobtracker.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
@@ -20,6 +22,7 @@ import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.task.Signals;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.trigger.Tick;
 import dev.headway.core.worker.Heartbeat;
@@ -72,6 +75,7 @@ public final class Tracker {
   private final Matching matching;
   private final Heartbeats heartbeats;
   private final Losses losses;
+  private final Plans plans;
   private final Suspects suspects;
   private final Dispatcher dispatcher;
   private final Demands demands;
@@ -104,7 +108,9 @@ public final class Tracker {
     this.demands = new Demands(parts.properties(), suspects);
     this.waiting = new WaitingJobs(scheduler, runs, demands);
     this.matching = new Matching(workers, runs, this::rules);
-    this.heartbeats = new Heartbeats(workers, new Orders(parts, runs, this::rules), events, epoch);
+    this.plans = new Plans(parts.store(), matching, waiting, this::transaction, epoch);
+    this.heartbeats =
+        new Heartbeats(workers, new Orders(parts, runs, plans, this::rules), events, epoch);
     this.losses = new Losses(parts, workers, runs, events);
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
     this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
@@ -116,6 +122,10 @@ public final class Tracker {
     }
     // The server may have stopped between storing the order and carrying it out.
     decommission();
+  }
+
+  private Transaction transaction() {
+    return transaction;
   }
 
   private void restore(StoredRun stored) {
@@ -145,6 +155,7 @@ public final class Tracker {
                 record.log());
         attempt.details = record.details();
         workers.add(workers.register(record.worker(), now), attempt);
+        plans.restore(attempt, now);
       }
     }
   }
@@ -234,7 +245,7 @@ public final class Tracker {
             reason -> {
               throw RefusedException.conflict(reason);
             });
-    Demands.checkQueue(rules, terms.queue(), user, graph.version().projectName());
+    Demands.checkQueue(rules, Terms.QUEUE, terms.queue(), user, graph.version().projectName());
   }
 
   private void beginRuns() {
@@ -383,7 +394,9 @@ public final class Tracker {
         .overdue(now)
         .forEach(run -> apply(run, Transition.cancel(run, overruns.reason(), now)));
     beginRuns();
+    plans.review(now);
     dispatcher.dispatch(now);
+    plans.review(now);
     heartbeats.answerDue(now);
     Commit commit = transaction.seal(now);
     transaction = new Transaction(parts.settings().clock().getZone());
@@ -475,7 +488,12 @@ public final class Tracker {
     if (change.status() == Status.KILLING) {
       workers
           .find(workers.attemptsOf(run.key().id()).get(Attempt.idOf(run, change.job())))
-          .ifPresent(workers::needsOrders);
+          .ifPresent(
+              worker -> {
+                workers.needsOrders(worker);
+                plans.noteKill(
+                    requireNonNull(worker.attempts.get(Attempt.idOf(run, change.job()))));
+              });
     }
     notices.add(run, change, now, transaction.sink(run));
     pipelines.wake(change.job()).forEach(parked -> enqueue(parked.run(), parked.job()));
@@ -500,7 +518,12 @@ public final class Tracker {
   /** Turns what happens on workers into transitions of runs. */
   private final class Events implements WorkerEvents {
     @Override
-    public Attempt started(TaskId task, WorkerIdentity worker) {
+    public void started(TaskId task, Worker holder) {
+      WorkerIdentity worker = requireNonNull(holder.latest).worker();
+      if (task.task() > 0) {
+        plans.start(task, worker, now);
+        return;
+      }
       Run run = runs.find(task.run()).orElseThrow();
       Job job = run.jobs().get(task.job());
       if (run.worker() == null && !run.terms().isSpread()) {
@@ -521,7 +544,12 @@ public final class Tracker {
               now,
               LogPosition.START);
       transaction.save(attempt.running());
-      return attempt;
+      workers.add(holder, attempt);
+    }
+
+    @Override
+    public void signalled(Attempt attempt, Signals signals) {
+      plans.signalled(attempt, signals, now);
     }
 
     @Override
@@ -530,15 +558,24 @@ public final class Tracker {
         transaction.append(attempt, chunk.text());
       }
       attempt.log = chunk.to();
-      transaction.save(attempt.running());
+      if (attempt.part == null) {
+        transaction.save(attempt.running());
+      } else {
+        plans.changed(attempt);
+      }
     }
 
     @Override
     public void ended(Attempt attempt, Outcome outcome) {
       Run run = attempt.run;
+      plans.abandon(attempt, now);
+      waiting.noteChange();
+      if (attempt.part != null) {
+        plans.ended(attempt, parts.properties().withoutSecrets(run, outcome), now);
+        return;
+      }
       transaction.save(attempt.ended(outcome, now));
       suspects.ended(attempt, outcome, now);
-      waiting.noteChange();
       apply(
           run,
           Transition.finish(
@@ -559,7 +596,10 @@ public final class Tracker {
 
     @Override
     public void stranded(Run run, List<Attempt> attempts, Outcome loss, String reason) {
-      attempts.forEach(attempt -> transaction.save(attempt.ended(loss, now)));
+      for (Attempt attempt : attempts) {
+        plans.abandon(attempt, now);
+        transaction.save(attempt.ended(loss, now));
+      }
       waiting.noteChange();
       run.placeOn(null);
       apply(run, Transition.strand(run, loss, reason, now));

@@ -9,6 +9,7 @@ import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
+import dev.headway.core.store.PlanRecord;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.trigger.Tick;
@@ -36,6 +37,7 @@ final class Transaction {
   private final Map<Run, Touched> runs = new LinkedHashMap<>();
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final List<RunChanges.LogAppend> logs = new ArrayList<>();
+  private final List<PlanRecord> plans = new ArrayList<>();
   private final List<Tick> ticks = new ArrayList<>();
   private final List<Notice> notices = new ArrayList<>();
   private final List<RunEvent> events = new ArrayList<>();
@@ -97,6 +99,14 @@ final class Transaction {
     touched(run).log.add(line);
   }
 
+  void save(PlanRecord plan) {
+    plans.add(plan);
+  }
+
+  void tell(RunEvent event) {
+    events.add(event);
+  }
+
   void save(Tick tick) {
     ticks.add(tick);
   }
@@ -108,9 +118,11 @@ final class Transaction {
   /** Adds to an attempt's log, at the end of what is stored. */
   void append(Attempt attempt, String text) {
     logs.add(new RunChanges.LogAppend(LogKey.of(attempt.id), attempt.log.length(), text));
-    events.add(
-        new RunEvent.LogGrew(
-            attempt.id.run().id(), attempt.job.node().nestedId(), attempt.id.number()));
+    if (attempt.part == null) {
+      events.add(
+          new RunEvent.LogGrew(
+              attempt.id.run().id(), attempt.job.node().nestedId(), attempt.id.number()));
+    }
   }
 
   void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
@@ -134,7 +146,14 @@ final class Transaction {
         });
     return new Commit(
         new RunChanges(
-            submissions, records, jobs, List.copyOf(attempts.values()), logs, notices, ticks),
+            submissions,
+            records,
+            jobs,
+            List.copyOf(attempts.values()),
+            logs,
+            notices,
+            ticks,
+            plans),
         replies,
         events);
   }

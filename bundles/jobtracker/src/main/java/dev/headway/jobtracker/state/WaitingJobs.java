@@ -41,6 +41,9 @@ final class WaitingJobs {
               .thenComparingLong(retry -> retry.task().run().id())
               .thenComparingInt(retry -> retry.task().job()));
 
+  /** Those of the stages of plans, by the id of their run. None is empty. */
+  private final Map<Long, Set<WaitingTask>> tickets = new HashMap<>();
+
   private boolean hasChanged;
 
   WaitingJobs(TaskQueue scheduler, LiveRuns runs, Demands demands) {
@@ -88,7 +91,7 @@ final class WaitingJobs {
   }
 
   boolean isEmpty() {
-    return byRun.isEmpty();
+    return byRun.isEmpty() && tickets.isEmpty();
   }
 
   /** Something has happened that may let a task go to any worker. */
@@ -132,7 +135,26 @@ final class WaitingJobs {
     forget(task);
   }
 
+  void addTicket(WaitingTask ticket) {
+    scheduler.add(ticket);
+    tickets.computeIfAbsent(ticket.id().run().id(), id -> new LinkedHashSet<>()).add(ticket);
+    hasChanged = true;
+  }
+
+  void withdrawTicket(WaitingTask ticket) {
+    withdraw(ticket);
+  }
+
+  Set<WaitingTask> ticketsOf(Run run) {
+    return tickets.getOrDefault(run.key().id(), Set.of());
+  }
+
   private void forget(WaitingTask task) {
+    if (task.id().task() > 0) {
+      tickets.computeIfPresent(
+          task.id().run().id(), (id, all) -> all.remove(task) && all.isEmpty() ? null : all);
+      return;
+    }
     byRun.computeIfPresent(
         task.id().run().id(),
         (id, tasks) -> tasks.remove(task.id().job()) != null && tasks.isEmpty() ? null : tasks);

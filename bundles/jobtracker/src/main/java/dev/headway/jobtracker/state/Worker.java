@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the JobTracker knows of one worker. */
@@ -97,7 +98,7 @@ final class Worker {
 
   /** Derived afresh each time, so that no way of ending can leak a slot. */
   int usedSlots() {
-    int used = attempts.size();
+    int used = (int) slotHolders().count();
     for (AttemptReport report : reports()) {
       // An attempt that was given up for lost holds its slot until its processes are gone.
       if (report.phase() != AttemptReport.Phase.ENDED && !attempts.containsKey(report.attempt())) {
@@ -115,10 +116,7 @@ final class Worker {
   boolean hasFreeMemory(long bytes) {
     return bytes == 0
         || hasMemory(
-            bytes
-                + attempts.values().stream()
-                    .mapToLong(attempt -> attempt.task.needs().memory())
-                    .sum());
+            bytes + slotHolders().mapToLong(attempt -> attempt.task.needs().memory()).sum());
   }
 
   /**
@@ -126,7 +124,7 @@ final class Worker {
    * backfills leave a fifth.
    */
   boolean hasRoomForBackfill() {
-    return attempts.values().stream().filter(attempt -> attempt.task.needs().isBackfill()).count()
+    return slotHolders().filter(attempt -> attempt.task.needs().isBackfill()).count()
         < Math.max(1, slots() - Math.max(1, slots() / 5));
   }
 
@@ -152,6 +150,14 @@ final class Worker {
 
   /** Whether it could be given a task this instant. */
   boolean isOpen() {
-    return poll != null && attempts.size() < slots();
+    return poll != null && slotHolders().count() < slots();
+  }
+
+  Stream<Attempt> slotHolders() {
+    return attempts.values().stream().filter(attempt -> attempt.holdsSlot);
+  }
+
+  String host() {
+    return latest == null ? "" : latest.worker().host();
   }
 }

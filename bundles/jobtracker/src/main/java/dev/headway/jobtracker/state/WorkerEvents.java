@@ -1,10 +1,10 @@
 package dev.headway.jobtracker.state;
 
+import dev.headway.core.task.Signals;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogChunk;
 import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.TaskId;
-import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.jobtracker.run.Run;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,7 +12,9 @@ import java.util.concurrent.CompletableFuture;
 /** What happens on workers, for the tracker to turn into changes of runs. */
 interface WorkerEvents {
   /** Returns the attempt that the task becomes. */
-  Attempt started(TaskId task, WorkerIdentity worker);
+  void started(TaskId task, Worker worker);
+
+  void signalled(Attempt attempt, Signals signals);
 
   void logged(Attempt attempt, LogChunk chunk);
 

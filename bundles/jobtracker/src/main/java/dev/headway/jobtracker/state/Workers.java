@@ -55,7 +55,9 @@ final class Workers {
     ofRuns
         .computeIfAbsent(attempt.id.run().id(), run -> new HashMap<>())
         .put(attempt.id, worker.id);
-    scheduler.started(attempt.task);
+    if (attempt.holdsSlot) {
+      scheduler.started(attempt.task);
+    }
   }
 
   void remove(Worker worker, Attempt attempt) {
@@ -65,7 +67,14 @@ final class Workers {
     ofRuns.computeIfPresent(
         attempt.id.run().id(),
         (run, all) -> all.remove(attempt.id) != null && all.isEmpty() ? null : all);
-    scheduler.ended(attempt.task);
+    releaseSlot(attempt);
+  }
+
+  void releaseSlot(Attempt attempt) {
+    if (attempt.holdsSlot) {
+      attempt.holdsSlot = false;
+      scheduler.ended(attempt.task);
+    }
   }
 
   Map<AttemptId, String> attemptsOf(long runId) {

@@ -7,9 +7,11 @@ import dev.headway.core.run.LogPage;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.store.StoredPlan;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.state.LiveRuns;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
@@ -32,8 +34,30 @@ public final class Logs {
     return page(LogKey.ofRun(run(runId).id()), offset, length);
   }
 
+  public List<StoredPlan> plans(long runId, String nestedId) {
+    return store.plans(run(runId).submission().key(), job(runId, nestedId).index());
+  }
+
+  public LogPage ofTask(
+      long runId, String nestedId, int task, OptionalInt attempt, long offset, int length) {
+    int job = job(runId, nestedId).index();
+    int attempts = task < 1 ? 0 : store.attemptCount(runId, job, task);
+    int number = attempt.orElse(attempts - 1);
+    if (number < 0 || number >= attempts) {
+      throw RefusedException.notFound(
+          "Job %s of run %d has no %stask %d that has started."
+              .formatted(nestedId, runId, attempts > 0 ? "such attempt at its " : "", task));
+    }
+    return keptPage(new LogKey(runId, job, task, number), offset, length);
+  }
+
   public LogPage ofJob(long runId, String nestedId, OptionalInt attempt, long offset, int length) {
-    LogPage page = page(key(runId, nestedId, attempt), offset, length);
+    return keptPage(key(runId, nestedId, attempt), offset, length);
+  }
+
+  private LogPage keptPage(LogKey log, long offset, int length) {
+    long runId = log.runId();
+    LogPage page = page(log, offset, length);
     if (page.length() == 0 && store.areLogsPurged(runId)) {
       throw RefusedException.notFound(
           "The logs of run %d's jobs have been purged, as the settings headway.keep.logs and headway.keep.logs.size ask."
@@ -50,15 +74,18 @@ public final class Logs {
     return start > 0 && secondLine < text.length() ? text.substring(secondLine) : text;
   }
 
+  private Node job(long runId, String nestedId) {
+    return graphs
+        .apply(run(runId).submission())
+        .find(nestedId)
+        .orElseThrow(
+            () ->
+                RefusedException.notFound(
+                    "Run %d has no job named '%s'.".formatted(runId, nestedId)));
+  }
+
   private LogKey key(long runId, String nestedId, OptionalInt attempt) {
-    Node job =
-        graphs
-            .apply(run(runId).submission())
-            .find(nestedId)
-            .orElseThrow(
-                () ->
-                    RefusedException.notFound(
-                        "Run %d has no job named '%s'.".formatted(runId, nestedId)));
+    Node job = job(runId, nestedId);
     int number = attempt.orElseGet(() -> store.currentAttempt(runId, job.index()));
     return new LogKey(runId, job.index(), 0, number);
   }

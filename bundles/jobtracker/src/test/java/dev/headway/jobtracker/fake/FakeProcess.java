@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.LogChunk;
@@ -24,6 +23,8 @@ public final class FakeProcess {
   private final List<String> lines = new ArrayList<>();
   private LogPosition stored = LogPosition.START;
   private boolean killing;
+
+  public final FakeMailbox mail = new FakeMailbox();
   private @Nullable Outcome outcome;
 
   /** Without a launch, it stands for an attempt that was killed before it could start. */
@@ -82,6 +83,7 @@ public final class FakeProcess {
         outcome == null ? alive : AttemptReport.Phase.ENDED,
         chunk,
         to == lines.size() ? outcome : null,
-        AttemptDetails.NONE);
+        mail.details(),
+        mail.signals());
   }
 }

@@ -11,6 +11,7 @@ import dev.headway.core.worker.Resources;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.WorkerIdentity;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,11 @@ public final class FakeWorker {
   private long incarnation = 1;
   private long sequence;
   private int boot = 1;
+
+  /** A real worker asks about its runs only now and then. */
+  private final Set<RunKey> justTidied = new HashSet<>();
+
+  private String host = "host";
   private Resources resources = Resources.UNKNOWN;
   private Map<String, String> bundles = Map.of();
 
@@ -56,12 +62,14 @@ public final class FakeWorker {
   }
 
   public WorkerIdentity identity() {
-    return new WorkerIdentity(id, "host", incarnation, "boot " + boot);
+    return new WorkerIdentity(id, host, incarnation, "boot " + boot);
   }
 
   public Heartbeat heartbeat() {
     List<RunKey> held =
-        directories.keySet().stream().filter(run -> directories.get(run).isEmpty()).toList();
+        directories.keySet().stream()
+            .filter(run -> !justTidied.remove(run) && directories.get(run).isEmpty())
+            .toList();
     return new Heartbeat(
         identity(),
         ++sequence,
@@ -96,6 +104,10 @@ public final class FakeWorker {
     } else if (action instanceof Action.ContinueLog stored
         && claims.containsKey(stored.attempt())) {
       claims.get(stored.attempt()).continueLogAt(stored.position());
+    } else if (action instanceof Action.Brief brief && claims.containsKey(brief.attempt())) {
+      claims.get(brief.attempt()).mail.brief(brief.briefing());
+    } else if (action instanceof Action.Tidy tidy) {
+      justTidied.add(tidy.run());
     } else if (action instanceof Action.Release release) {
       claims.remove(release.attempt());
     } else if (action instanceof Action.CleanUp cleanUp) {
@@ -117,6 +129,7 @@ public final class FakeWorker {
     sequence = 0;
     newest = new HeartbeatReply(0, 0, List.of());
     claims.values().forEach(process -> process.continueLogAt(LogPosition.START));
+    claims.values().forEach(process -> process.mail.forget());
   }
 
   /** The power is cut. Processes die, and claims that had not reached the disk are undone. */
@@ -139,5 +152,10 @@ public final class FakeWorker {
   /** Whether it has been released from every attempt and every directory. */
   public boolean isClean() {
     return claims.isEmpty() && directories.values().stream().allMatch(Optional::isPresent);
+  }
+
+  public FakeWorker on(String name) {
+    host = name;
+    return this;
   }
 }

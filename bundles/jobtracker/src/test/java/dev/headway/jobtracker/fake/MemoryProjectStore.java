@@ -175,4 +175,9 @@ public final class MemoryProjectStore implements ProjectStore {
   public InputStream openArchive(String archiveHash) {
     throw new UnsupportedOperationException();
   }
+
+  @Override
+  public String keepParcel(InputStream zip, long time) {
+    throw new UnsupportedOperationException("Parcels are tested on the real store.");
+  }
 }

@@ -8,11 +8,14 @@ import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
+import dev.headway.core.store.PlanRecord;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.store.StoredPlan;
 import dev.headway.core.store.StoredRun;
 import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.RunKey;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +33,7 @@ public final class MemoryRunStore implements RunStore {
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final Map<LogKey, ByteArrayOutputStream> logs = new HashMap<>();
   private final List<Notice> notices = new ArrayList<>();
+  private final Map<List<Object>, PlanRecord> plans = new LinkedHashMap<>();
   private boolean admitting = true;
   private long epoch;
   private ClusterRules rules = ClusterRules.NONE;
@@ -86,6 +90,13 @@ public final class MemoryRunStore implements RunStore {
       runs.put(run.id(), run);
     }
     changes.jobs().forEach(job -> jobs.get(job.runId()).put(job.job(), job));
+    changes
+        .plans()
+        .forEach(
+            plan ->
+                plans.put(
+                    List.of(plan.owner().run(), plan.owner().task().job(), plan.firstTask()),
+                    plan));
     for (AttemptRecord attempt : changes.attempts()) {
       AttemptId id = attempt.id();
       constraint(jobs.get(id.run().id()).containsKey(id.task().job()), "its job is stored", id);
@@ -134,6 +145,7 @@ public final class MemoryRunStore implements RunStore {
                         .filter(
                             attempt ->
                                 attempt.id().run().id() == runId
+                                    && attempt.id().task().task() == 0
                                     && job(attempt.id()).updateTime() > since)
                         .toList()));
   }
@@ -195,5 +207,33 @@ public final class MemoryRunStore implements RunStore {
   @Override
   public boolean areLogsPurged(long runId) {
     return false;
+  }
+
+  @Override
+  public synchronized List<StoredPlan> plans(RunKey run, int job) {
+    return plans.values().stream()
+        .filter(plan -> plan.owner().run().equals(run) && plan.owner().task().job() == job)
+        .map(
+            plan ->
+                new StoredPlan(
+                    plan,
+                    attempts.values().stream()
+                        .filter(
+                            attempt ->
+                                attempt.id().run().equals(run)
+                                    && attempt.id().task().job() == job
+                                    && attempt.id().task().task() >= plan.firstTask()
+                                    && attempt.id().task().task() < plan.nextTask())
+                        .toList()))
+        .toList();
+  }
+
+  @Override
+  public synchronized int attemptCount(long runId, int job, int task) {
+    return (int)
+        attempts.keySet().stream()
+            .filter(
+                id -> id.run().id() == runId && id.task().job() == job && id.task().task() == task)
+            .count();
   }
 }

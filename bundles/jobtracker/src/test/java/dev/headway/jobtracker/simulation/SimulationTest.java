@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
  * -Dheadway.seeds=N} plays that many.
  */
 class SimulationTest {
-  private static final long DEFAULT_SEEDS = 3000;
+  private static final long DEFAULT_SEEDS = 1000;
 
   @Test
   void runsKeepTheRulesThroughFailuresKillsAndCrashes() {

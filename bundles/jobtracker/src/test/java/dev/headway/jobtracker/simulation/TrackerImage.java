@@ -40,6 +40,7 @@ final class TrackerImage {
           // What a restart is meant to change.
           "Tracker.missingTypes",
           "Tracker.startTime",
+          "Tracker.plans",
           "Tracker.heartbeats",
           "Tracker.suspects",
           "WaitingJobs.hasChanged",

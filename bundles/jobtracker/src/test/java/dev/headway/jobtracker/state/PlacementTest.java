@@ -78,7 +78,7 @@ class PlacementTest {
       headway.labels=gpu,eu                 | No worker can take it: it needs one with the labels 'eu' and 'gpu'.
       headway.memory=64g                    | No worker can take it: it needs 64G of memory, and the most is 16G.
       headway.memory=9g headway.labels=eu   | No worker can take it: none has all the job types, the labels and the memory that its run needs.
-      useExecutor=w9                        | Waiting for the worker 'w9', which useExecutor names and which is not connected.
+      useExecutor=w9                        | Waiting for the worker 'w9', which the run asks for and which is not connected.
       headway.pool=warehouse                | Waiting for an admin to make the pool 'warehouse'.
       """)
   void aJobThatFitsNowhereIsToldWhyAndHidesNoOther(String parameters, String reason) {

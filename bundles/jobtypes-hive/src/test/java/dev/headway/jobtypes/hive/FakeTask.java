@@ -3,6 +3,8 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.core.task.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,5 +74,20 @@ record FakeTask(
   @Override
   public void warn(String message) {
     warnings.add(message);
+  }
+
+  @Override
+  public Optional<TaskPlace> place() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void plan(Plan plan) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public Path mailbox() {
+    throw new UnsupportedOperationException();
   }
 }

@@ -21,13 +21,13 @@ import java.util.TreeMap;
  *
  * @param configuration the attempt's own {@code HADOOP_CONF_DIR}
  * @param environment what the engine's programs need
- * @param usesYarn whether MapReduce jobs go to YARN
+ * @param framework where MapReduce jobs go
  */
 public record Cluster(
     Path configuration,
     Map<String, String> environment,
     Credentials credentials,
-    boolean usesYarn) {
+    String framework) {
   public static final PropertyDescription INJECT =
       PropertyDescription.optional("hadoop-inject.K", "Sets Hadoop's setting K.");
   public static final String FRAMEWORK = "mapreduce.framework.name";
@@ -46,15 +46,25 @@ public record Cluster(
    */
   public static Cluster of(TaskContext task, Map<String, String> overrides)
       throws InvalidJobException, IOException {
+    return of(task, overrides, "local");
+  }
+
+  /** The same, with a framework for when neither the job nor the site names one. */
+  public static Cluster of(TaskContext task, Map<String, String> overrides, String usualFramework)
+      throws InvalidJobException, IOException {
     SiteFiles site = new SiteFiles(Site.hadoopConfiguration(task));
     Map<String, String> settings = identifiers(task);
     settings.putAll(task.propertiesUnder("hadoop-inject."));
     settings.putAll(overrides);
-    boolean usesYarn =
+    Optional<String> named =
         Optional.ofNullable(settings.get(FRAMEWORK))
             .or(() -> site.value(FRAMEWORK))
-            .filter(name -> name.strip().startsWith("yarn"))
-            .isPresent();
+            .map(String::strip);
+    if (named.isEmpty() && !usualFramework.equals("local")) {
+      settings.put(FRAMEWORK, usualFramework);
+    }
+    String framework = named.orElse(usualFramework);
+    boolean usesYarn = framework.startsWith("yarn");
     if (usesYarn) {
       String tags = tags(task);
       for (String key : List.of(TAGS, "tez.application.tags")) {
@@ -79,7 +89,11 @@ public record Cluster(
     environment.put("HADOOP_CONF_DIR", configuration.toString());
     environment.put("JAVA_HOME", task.javaHome().toString());
     Site.hadoopHome(task).ifPresent(home -> environment.put("HADOOP_HOME", home.toString()));
-    return new Cluster(configuration, Map.copyOf(environment), credentials, usesYarn);
+    return new Cluster(configuration, Map.copyOf(environment), credentials, framework);
+  }
+
+  public boolean usesYarn() {
+    return framework.startsWith("yarn");
   }
 
   /** What lets a cluster's operator trace work back to its run. */

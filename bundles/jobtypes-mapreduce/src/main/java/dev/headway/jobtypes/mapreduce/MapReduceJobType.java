@@ -48,7 +48,7 @@ public final class MapReduceJobType implements JobType {
                     "files",
                     "Streaming: files for the tasks, besides those that the commands name."),
                 PropertyDescription.optional(
-                    FRAMEWORK, "local or yarn. Default: the site's, or else local"),
+                    FRAMEWORK, "headway, local or yarn. Default: the site's, or else headway"),
                 PropertyDescription.optional("conf.K", "Sets Hadoop's setting K."),
                 PropertyDescription.optional(
                     "classpath", "More jars for the client, with commas between them."),
@@ -59,15 +59,20 @@ public final class MapReduceJobType implements JobType {
 
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
+    if (task.place().isPresent()) {
+      return List.of(OwnFramework.task(task, task.place().get()));
+    }
     boolean isJar = task.property(JobJar.KEY).isPresent();
     if (isJar == task.property(Streaming.MAPPER).isPresent()) {
       throw new InvalidJobException(
           "A job of type mapreduce needs either the property 'jar' or, for streaming, 'mapper'"
               + (isJar ? ", but not both." : "."));
     }
-    Cluster cluster = Cluster.of(task, settings(task));
-    List<String> classPath =
-        new ArrayList<>(task.property("classpath").isPresent() ? Jvm.classPath(task) : List.of());
+    // A site's own Hadoop may be older than the client needs, so it is never the default there.
+    Cluster cluster =
+        Cluster.of(
+            task, settings(task), Site.hadoopHome(task).isPresent() ? "local" : OwnFramework.NAME);
+    List<String> classPath = moreJars(task);
     List<String> arguments = new ArrayList<>();
     if (isJar) {
       JobJar jar = JobJar.of(task);
@@ -79,11 +84,20 @@ public final class MapReduceJobType implements JobType {
     }
     arguments.addAll(Values.words(task.property("main.args")));
     Map<String, String> variables = new HashMap<>();
-    classPath.addAll(Jvm.siteClassPath(task));
+    List<String> options = new ArrayList<>(Values.words(task.property("jvm.args")));
+    if (cluster.framework().equals(OwnFramework.NAME)) {
+      OwnFramework.equipDriver(task, classPath, options, variables);
+    }
     Variables.extend(task, variables, "HADOOP_CLASSPATH", ":", classPath);
-    Variables.extend(
-        task, variables, "HADOOP_CLIENT_OPTS", " ", Values.words(task.property("jvm.args")));
+    Variables.extend(task, variables, "HADOOP_CLIENT_OPTS", " ", options);
     return cluster.run(arguments, variables);
+  }
+
+  static List<String> moreJars(TaskContext task) throws IOException {
+    List<String> entries =
+        new ArrayList<>(task.property("classpath").isPresent() ? Jvm.classPath(task) : List.of());
+    entries.addAll(Jvm.siteClassPath(task));
+    return entries;
   }
 
   private static Map<String, String> settings(TaskContext task) throws InvalidJobException {
@@ -93,9 +107,9 @@ public final class MapReduceJobType implements JobType {
     if (framework.isEmpty()) {
       return settings;
     }
-    if (!List.of("local", "yarn").contains(framework.get())) {
+    if (!List.of(OwnFramework.NAME, "local", "yarn").contains(framework.get())) {
       throw new InvalidJobException(
-          "'framework' is '%s'. It must be local or yarn.".formatted(framework.get()));
+          "'framework' is '%s'. It must be headway, local or yarn.".formatted(framework.get()));
     }
     boolean namesCluster =
         task.properties().keySet().stream().anyMatch(key -> key.contains(".yarn.resourcemanager."));

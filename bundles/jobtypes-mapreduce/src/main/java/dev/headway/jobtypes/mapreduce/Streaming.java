@@ -63,7 +63,10 @@ final class Streaming {
         : List.of(Site.program(site.get(), "mapred").toString(), "streaming");
   }
 
-  /** Local tasks run in the working directory. Those on a cluster need the scripts sent to them. */
+  /**
+   * Local tasks run in the working directory, and Headway's own have the project's files. Those on
+   * YARN need the scripts sent to them.
+   */
   private static Set<String> files(TaskContext task, Cluster cluster) throws InvalidJobException {
     Set<String> files = new LinkedHashSet<>();
     for (String name : Values.items(task.property("files"))) {
@@ -71,7 +74,8 @@ final class Streaming {
         files.add(name);
       } else {
         Path file = Values.file(task, "files", name);
-        if (cluster.usesYarn() || !task.workingDirectory().equals(file.getParent())) {
+        if (!cluster.framework().equals("local")
+            || !task.workingDirectory().equals(file.getParent())) {
           files.add(file.toUri().toString());
         }
       }

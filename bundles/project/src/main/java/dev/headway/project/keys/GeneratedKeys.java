@@ -47,6 +47,8 @@ public final class GeneratedKeys {
           "headway.logical.zone",
           "headway.interval.start",
           "headway.interval.end",
+          "headway.item",
+          "headway.item.index",
           WORKING_DIRECTORY,
           "user.to.proxy");
 

@@ -1,5 +1,6 @@
 package dev.headway.tasktracker.account;
 
+import dev.headway.core.Folders;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
@@ -19,8 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.commons.io.file.PathUtils;
-import org.apache.commons.io.file.StandardDeleteOption;
 
 /**
  * Lets jobs run as other accounts, and keeps each from the files of the rest.
@@ -170,7 +169,7 @@ public final class Accounts {
   /** Deletes a folder in which jobs have worked. */
   public void erase(Path folder) throws IOException {
     if (!isOn) {
-      PathUtils.delete(folder, StandardDeleteOption.OVERRIDE_READ_ONLY);
+      Folders.erase(folder);
       return;
     }
     try {

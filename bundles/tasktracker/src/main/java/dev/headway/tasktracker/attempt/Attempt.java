@@ -1,12 +1,14 @@
 package dev.headway.tasktracker.attempt;
 
 import dev.headway.core.run.LogLine;
+import dev.headway.core.task.Briefing;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.LogChunk;
 import dev.headway.core.worker.LogPosition;
 import dev.headway.tasktracker.log.AttemptLog;
+import dev.headway.tasktracker.plan.Mailbox;
 import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.process.Stop;
 import java.io.IOException;
@@ -32,6 +34,7 @@ public final class Attempt {
   private final AttemptLog log;
   private final CompletableFuture<Stop> killRequest = new CompletableFuture<>();
   private final Execution execution;
+  private final Mailbox mailbox;
   private CompletableFuture<Path> runDirectory = CompletableFuture.completedFuture(null);
   private volatile Execution.@Nullable Result result;
 
@@ -46,14 +49,15 @@ public final class Attempt {
     Execution.Result run() throws InterruptedException;
   }
 
-  /** Where attempts run, and whom they tell when they end. */
-  public record Crew(Executor threads, Runnable onEnd) {}
+  /** Where attempts run, and whom they tell when they end or have something to say. */
+  public record Crew(Executor threads, Runnable onNews) {}
 
   private Attempt(
-      AttemptId id, Workshop workshop, Function<AttemptFiles, Particulars> particulars) {
+      AttemptId id, Workshop workshop, Crew crew, Function<AttemptFiles, Particulars> particulars) {
     this.files = new AttemptFiles(workshop.folder(), id);
     this.workshop = workshop;
-    this.execution = new Execution(files, workshop, particulars.apply(files), killRequest);
+    this.mailbox = new Mailbox(files, workshop.courier(), workshop.clock(), crew.onNews());
+    this.execution = new Execution(files, workshop, particulars.apply(files), mailbox, killRequest);
     this.log =
         new AttemptLog(
             files.output(), workshop.limits().logBytes(), workshop.clock(), execution::inspected);
@@ -61,7 +65,7 @@ public final class Attempt {
 
   public static Attempt launch(Action.Launch launch, Workshop workshop, Crew crew) {
     Attempt attempt =
-        new Attempt(launch.attempt(), workshop, files -> Particulars.of(launch.name()));
+        new Attempt(launch.attempt(), workshop, crew, files -> Particulars.of(launch.name()));
     CompletableFuture<Path> directory =
         workshop.directories().localise(launch.attempt().run(), launch.archiveHash());
     attempt.runDirectory = directory;
@@ -70,13 +74,13 @@ public final class Attempt {
 
   /** Takes over an attempt whose files an earlier worker left. */
   public static Attempt adopt(AttemptId id, Workshop workshop, Crew crew) {
-    Attempt attempt = new Attempt(id, workshop, Attempt::recall);
+    Attempt attempt = new Attempt(id, workshop, crew, Attempt::recall);
     return attempt.begin(attempt.execution::adopt, crew);
   }
 
   /** Makes sure that an attempt whose launch never arrived will not start. */
   public static Attempt forbid(Action.Kill kill, Workshop workshop, Crew crew) {
-    Attempt attempt = new Attempt(kill.attempt(), workshop, Attempt::recall);
+    Attempt attempt = new Attempt(kill.attempt(), workshop, crew, Attempt::recall);
     attempt.kill(kill.reason());
     return attempt.begin(attempt.execution::adopt, crew);
   }
@@ -97,7 +101,7 @@ public final class Attempt {
             () -> {
               try {
                 result = work.run();
-                crew.onEnd().run();
+                crew.onNews().run();
               } catch (InterruptedException e) {
                 // The worker is stopping. The processes run on, and the next worker adopts them.
                 Thread.currentThread().interrupt();
@@ -156,7 +160,8 @@ public final class Attempt {
         phase(ended != null),
         part == null ? LogChunk.emptyAt(position) : part.chunk(),
         ended != null && part != null && part.isLast() ? ended.outcome() : null,
-        execution.details());
+        mailbox.amend(execution.details()),
+        mailbox.signals(this::outputUrl));
   }
 
   private AttemptReport.Phase phase(boolean ended) {
@@ -172,5 +177,14 @@ public final class Attempt {
   /** Deletes the attempt's files. Any thread may call it, once the attempt has been released. */
   public void deleteFiles() {
     files.delete(workshop.accounts());
+  }
+
+  public void brief(Briefing briefing) {
+    mailbox.brief(briefing);
+  }
+
+  private @Nullable String outputUrl() {
+    String plan = execution.particulars().plan();
+    return plan == null ? null : workshop.plans().urlOf(files.id(), plan);
   }
 }

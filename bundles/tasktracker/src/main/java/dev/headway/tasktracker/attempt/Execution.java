@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.Property;
 import dev.headway.core.run.LogLine;
+import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.Outcome;
 import dev.headway.tasktracker.log.OutputWatch;
+import dev.headway.tasktracker.plan.Mailbox;
 import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.process.Ending;
 import dev.headway.tasktracker.process.Stop;
@@ -54,6 +57,7 @@ final class Execution {
   private final CompletableFuture<Stop> killRequest;
   private final List<LogLine> closing = new ArrayList<>();
   private final OutputWatch watch;
+  private final Mailbox mailbox;
   private volatile Particulars particulars;
   private volatile boolean succeeded;
 
@@ -64,7 +68,9 @@ final class Execution {
       AttemptFiles files,
       Workshop workshop,
       Particulars particulars,
+      Mailbox mailbox,
       CompletableFuture<Stop> killRequest) {
+    this.mailbox = mailbox;
     this.files = files;
     this.workshop = workshop;
     this.particulars = particulars;
@@ -99,8 +105,15 @@ final class Execution {
       throws InterruptedException {
     return conclude(
         () -> {
-          awaitEither(runDirectory);
+          awaitEither(runDirectory, "the project");
+          Assignment task = launch.assignment();
+          if (task != null && task.parcel() != null && !killRequest.isDone()) {
+            awaitEither(
+                workshop.plans().localise(files.id().run(), task, task.parcel()),
+                "the files of its plan");
+          }
           if (killRequest.isDone()) {
+            mailbox.openIfCreated();
             return judge(supervision().adopt());
           }
           // A script from before a crash may be in a supervisor's hands, so it must stay as it is.
@@ -130,19 +143,21 @@ final class Execution {
       release = workshop.jobTypes().hold(copy);
     }
     watch.recall();
+    mailbox.openIfCreated();
   }
 
-  private void awaitEither(CompletableFuture<Path> runDirectory)
+  private void awaitEither(CompletableFuture<Path> copy, String what)
       throws IOException, InterruptedException {
     try {
-      CompletableFuture.anyOf(runDirectory, killRequest).get();
+      CompletableFuture.anyOf(copy, killRequest).get();
     } catch (ExecutionException e) {
       Throwable cause =
           e.getCause() instanceof UncheckedIOException unchecked
               ? unchecked.getCause()
               : e.getCause();
       throw new IOException(
-          "the project could not be copied into the run's directory: "
+          what
+              + " could not be copied into the run's directory: "
               + requireNonNull(cause).getMessage(),
           cause);
     }
@@ -150,6 +165,16 @@ final class Execution {
 
   private boolean prepare(Action.Launch launch, Path runDirectory)
       throws InvalidJobException, IOException, InterruptedException {
+    if (Planning.isNeeded(launch)) {
+      particulars =
+          particulars.withTerms(
+              Masks.of(Property.values(launch.properties())).and(launch.secrets().values()),
+              "",
+              Long.MAX_VALUE);
+      Mailbox.file(Planning.plan(launch, runDirectory, masks(), workshop), files);
+      mailbox.openIfCreated();
+      return false;
+    }
     Lease type = workshop.jobTypes().lease(launch.type(), TaskProperties.pin(launch, workshop));
     release = type.release();
     Preparation preparation = new Preparation(launch, files, workshop);
@@ -158,6 +183,7 @@ final class Execution {
     } finally {
       particulars = preparation.particulars();
       closing.addAll(preparation.notes());
+      mailbox.openIfCreated();
     }
   }
 
@@ -174,7 +200,12 @@ final class Execution {
             timeout,
             workshop.limits().killGrace(),
             workshop.clock());
-    return new Supervision(files, terms, killRequest, this::warn, () -> watch.advance(masks()));
+    return new Supervision(files, terms, killRequest, this::warn, this::look);
+  }
+
+  private void look() {
+    watch.advance(masks());
+    mailbox.collect();
   }
 
   private Masks masks() {
@@ -268,13 +299,16 @@ final class Execution {
     } finally {
       release.run();
     }
+    outcome = mailbox.settle(outcome, killRequest, closing::add);
     String reason = outcome.reason();
     closing.add(
         reason != null
             ? new LogLine(LogLine.Level.ERROR, reason)
             : new LogLine(
                 LogLine.Level.DEBUG,
-                outcome.exitCode() == null ? "Nothing to run." : "Exit code 0."));
+                outcome.exitCode() == null
+                    ? (mailbox.isOpen() ? "Its tasks are done." : "Nothing to run.")
+                    : "Exit code 0."));
     return new Result(outcome, List.copyOf(closing));
   }
 

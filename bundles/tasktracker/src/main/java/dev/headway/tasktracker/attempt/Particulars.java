@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadline in epoch milliseconds
  * @param typeVersion the version of the job type that described it
  * @param typeCopy which drop-in that was, if any
+ * @param plan the one whose task it is at, if any
  */
 record Particulars(
     String jobName,
@@ -27,30 +28,38 @@ record Particulars(
     @Nullable String typeVersion,
     @Nullable String typeCopy,
     @Nullable OutsideWork outside,
-    @Nullable String account) {
+    @Nullable String account,
+    @Nullable String plan) {
   private static final Gson GSON = new Gson();
 
   /** For an attempt of which nothing is known but, at most, its name. */
   static Particulars of(String jobName) {
-    return new Particulars(jobName, Masks.NONE, "", Long.MAX_VALUE, null, null, null, null);
+    return new Particulars(jobName, Masks.NONE, "", Long.MAX_VALUE, null, null, null, null, null);
   }
 
   Particulars withType(Lease type) {
     return new Particulars(
-        jobName, masks, timeout, deadline, type.version(), type.copy(), outside, account);
+        jobName, masks, timeout, deadline, type.version(), type.copy(), outside, account, plan);
   }
 
   Particulars withTerms(Masks secrets, String limit, long end) {
-    return new Particulars(jobName, secrets, limit, end, typeVersion, typeCopy, outside, account);
+    return new Particulars(
+        jobName, secrets, limit, end, typeVersion, typeCopy, outside, account, plan);
   }
 
   Particulars withOutside(OutsideWork work) {
-    return new Particulars(jobName, masks, timeout, deadline, typeVersion, typeCopy, work, account);
+    return new Particulars(
+        jobName, masks, timeout, deadline, typeVersion, typeCopy, work, account, plan);
   }
 
   Particulars withAccount(Account other) {
     return new Particulars(
-        jobName, masks, timeout, deadline, typeVersion, typeCopy, outside, other.name());
+        jobName, masks, timeout, deadline, typeVersion, typeCopy, outside, other.name(), plan);
+  }
+
+  Particulars withPlan(String key) {
+    return new Particulars(
+        jobName, masks, timeout, deadline, typeVersion, typeCopy, outside, account, key);
   }
 
   /** Empty if it runs as the worker does. */

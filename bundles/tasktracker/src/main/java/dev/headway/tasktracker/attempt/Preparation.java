@@ -7,9 +7,11 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.core.run.LogLine;
+import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.tasktracker.account.Account;
 import dev.headway.tasktracker.account.Accounts;
+import dev.headway.tasktracker.plan.Foreach;
 import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.process.Script;
@@ -76,6 +78,13 @@ final class Preparation {
         .accounts()
         .of(task)
         .ifPresent(account -> particulars = particulars.withAccount(account));
+    Assignment assignment = launch.assignment();
+    // To its type, an item is a job like any other.
+    if (assignment != null && !assignment.stage().equals(Foreach.STAGE)) {
+      particulars = particulars.withPlan(assignment.plan());
+      task.placeAt(
+          workshop.plans().place(launch.attempt(), assignment, particulars.otherAccount()));
+    }
     if (Boolean.parseBoolean(task.properties().getOrDefault("job.dump.properties", "").strip())) {
       new TreeMap<>(task.properties())
           .forEach(

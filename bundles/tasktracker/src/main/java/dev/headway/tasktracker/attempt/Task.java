@@ -6,6 +6,9 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.core.task.Plan;
+import dev.headway.tasktracker.plan.Mailbox;
 import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.types.Lease;
@@ -37,6 +40,7 @@ final class Task implements TaskContext {
   private final List<Command> onKill = new CopyOnWriteArrayList<>();
   private final Map<String, Command> installers = new ConcurrentHashMap<>();
   private volatile boolean isTagged;
+  private Optional<TaskPlace> place = Optional.empty();
 
   Task(
       String jobName,
@@ -167,6 +171,25 @@ final class Task implements TaskContext {
   @Override
   public void warn(String message) {
     warnings.add(message);
+  }
+
+  @Override
+  public Optional<TaskPlace> place() {
+    return place;
+  }
+
+  void placeAt(TaskPlace given) {
+    place = Optional.of(given);
+  }
+
+  @Override
+  public void plan(Plan plan) throws IOException {
+    Mailbox.file(plan, files);
+  }
+
+  @Override
+  public Path mailbox() throws IOException {
+    return Mailbox.create(files);
   }
 
   List<String> warnings() {

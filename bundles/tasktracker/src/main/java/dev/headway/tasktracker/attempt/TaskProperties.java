@@ -75,7 +75,7 @@ final class TaskProperties {
         : Optional.empty();
   }
 
-  private static Path workingDirectory(
+  static Path workingDirectory(
       Path standard, Map<String, Property> properties, PropertyResolver resolver, ZonedDateTime now)
       throws InvalidJobException {
     Property given = properties.get(WORKING_DIRECTORY);

@@ -5,7 +5,9 @@ import dev.headway.core.jobtype.Engines;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.tasktracker.account.Accounts;
+import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
+import dev.headway.tasktracker.plan.Mailbox;
 import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.process.Supervisors;
 import dev.headway.tasktracker.types.JobTypes;
@@ -23,6 +25,8 @@ public record Workshop(
     String workerId,
     Path folder,
     RunDirectories directories,
+    PlanFolders plans,
+    Mailbox.Courier courier,
     Supervisors supervisors,
     Platform platform,
     Accounts accounts,

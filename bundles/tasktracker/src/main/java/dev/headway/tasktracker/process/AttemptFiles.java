@@ -71,6 +71,11 @@ public record AttemptFiles(Path folder, AttemptId id) {
     return file(".errand");
   }
 
+  /** The worker's copy of the plan that it is sending. */
+  public Path parcel() {
+    return file(".parcel");
+  }
+
   /** The YARN applications that it has submitted. */
   public Path applications() {
     return file(".applications");
@@ -102,6 +107,7 @@ public record AttemptFiles(Path folder, AttemptId id) {
             attachment(),
             kerberosCache(),
             applications(),
+            parcel(),
             errand(),
             output(),
             stop(),

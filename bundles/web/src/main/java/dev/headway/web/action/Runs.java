@@ -13,9 +13,12 @@ import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
+import dev.headway.core.task.PlanView;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -202,6 +206,36 @@ public final class Runs {
     return nestedId.isPresent()
         ? tracker.jobLog(runId, nestedId.get(), attempt, offset, length)
         : tracker.runLog(runId, offset, length);
+  }
+
+  public List<PlanView> plans(Caller caller, long runId, String nestedId) {
+    access.run(caller, runId, Right.READ);
+    return tracker.plans(runId, nestedId);
+  }
+
+  public LogPage taskLog(
+      Caller caller,
+      long runId,
+      String nestedId,
+      int task,
+      OptionalInt attempt,
+      long offset,
+      int length) {
+    access.run(caller, runId, Right.READ);
+    return tracker.taskLog(runId, nestedId, task, attempt, offset, length);
+  }
+
+  /**
+   * It is code, so it takes the right to upload. The zip is asked for only once the caller is known
+   * to have that.
+   */
+  public String storeParcel(Caller caller, String project, Supplier<Path> zip) {
+    access.project(caller, project, Right.WRITE);
+    try {
+      return tracker.storeParcel(zip.get());
+    } catch (IOException e) {
+      throw RefusedException.unavailable("Headway cannot store the parcel: " + e.getMessage(), e);
+    }
   }
 
   /** Starts to gather the changes of one run, or of all. */

@@ -50,6 +50,7 @@ public final class RestApi implements Api {
     new GrantRoutes(actions.grants()).addTo(table);
     new FlowRoutes(actions.flows()).addTo(table);
     new RunRoutes(actions.runs()).addTo(table);
+    new TaskRoutes(actions.runs()).addTo(table);
     new LiveRoutes(actions.runs()).addTo(table);
     new ScheduleRoutes(actions.timers(), settings.clock()).addTo(table);
     new BackfillRoutes(actions.backfills()).addTo(table);

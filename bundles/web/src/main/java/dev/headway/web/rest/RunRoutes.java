@@ -19,7 +19,7 @@ import java.util.Set;
 record RunRoutes(Runs runs) {
   static final String OFFSET = "In bytes. Default: 0.";
   static final String LENGTH = "In bytes; no more than 4 MB are given. Default: 1 MB.";
-  private static final int USUAL_LENGTH = 1 << 20;
+  static final int USUAL_LENGTH = 1 << 20;
 
   record Submission(long id, List<String> warnings) {}
 

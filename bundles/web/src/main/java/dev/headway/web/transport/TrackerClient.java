@@ -18,7 +18,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -160,6 +162,31 @@ public final class TrackerClient implements InterTrackerProtocol {
                 + "."
             : requireNonNullElse(fault.getMessage(), "Is it running?");
     return RefusedException.unavailable("Cannot reach " + url + ". " + why, null);
+  }
+
+  @Override
+  public String storeParcel(Path zip) throws IOException {
+    String url = addresses.get().current();
+    HttpRequest request =
+        request(url, Wire.PARCELS)
+            .timeout(PATIENCE.plusSeconds(Files.size(zip) >> 20))
+            .POST(HttpRequest.BodyPublishers.ofFile(zip))
+            .build();
+    HttpResponse<String> response;
+    try {
+      response = client.send(request, HttpResponse.BodyHandlers.ofString(UTF_8));
+    } catch (IOException e) {
+      throw unreachable(url, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw unreachable(url, e);
+    }
+    if (response.statusCode() == HttpStatus.OK_200) {
+      return response.body();
+    }
+    throw response.statusCode() == HttpStatus.PAYLOAD_TOO_LARGE_413
+        ? RefusedException.invalid(errorIn(response.body()))
+        : RefusedException.unavailable(errorIn(response.body()), null);
   }
 
   /** By the JDK's older client, since only that can give up on a body that stops arriving. */

@@ -9,6 +9,7 @@ import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -78,5 +79,10 @@ public final class TrackerRoute implements InterTrackerProtocol {
   @Override
   public InputStream openArchive(String hash) throws IOException {
     return local.orElse(remote).openArchive(hash);
+  }
+
+  @Override
+  public String storeParcel(Path zip) throws IOException {
+    return local.orElse(remote).storeParcel(zip);
   }
 }

@@ -33,6 +33,7 @@ public final class Wire {
   public static final String LEADER = "Headway-Leader";
 
   static final String HEARTBEAT = ROOT + "heartbeat";
+  static final String PARCELS = ROOT + "parcels";
   static final String ARCHIVES = ROOT + "archives/";
 
   /** The status that tells a worker to reinitialise: the JobTracker does not know its job types. */

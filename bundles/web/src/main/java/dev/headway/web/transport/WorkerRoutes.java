@@ -4,15 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.task.Plan;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.web.http.Failure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.http.HttpHeader;
@@ -33,9 +37,11 @@ public final class WorkerRoutes {
   private static final int MOST_OFFERS = 20_000;
 
   private final InterTrackerProtocol tracker;
+  private final Path uploads;
   private final Map<String, Wire.Offer> offers = new ConcurrentHashMap<>();
 
-  public WorkerRoutes(InterTrackerProtocol tracker) {
+  public WorkerRoutes(InterTrackerProtocol tracker, Path uploads) {
+    this.uploads = uploads;
     this.tracker = tracker;
   }
 
@@ -49,10 +55,25 @@ public final class WorkerRoutes {
               .whenCompleteAsync(
                   (reply, fault) -> answer(reply, fault, response, callback),
                   request.getComponents().getExecutor());
+    } else if (path.equals(Wire.PARCELS) && request.getMethod().equals("POST")) {
+      Content.Sink.write(response, true, storeParcel(request), callback);
     } else if (path.startsWith(Wire.ARCHIVES)) {
       sendArchive(path.substring(Wire.ARCHIVES.length()), response, callback);
     } else {
       throw new Failure(HttpStatus.NOT_FOUND_404, "There is nothing at %s.".formatted(path));
+    }
+  }
+
+  private String storeParcel(Request request) throws IOException {
+    if (request.getLength() < 0 || request.getLength() > Plan.LARGEST_PARCEL) {
+      throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, "The files of a plan can come to 1 GB.");
+    }
+    Path zip = Files.createDirectories(uploads).resolve("parcel-" + UUID.randomUUID());
+    try {
+      Files.copy(Content.Source.asInputStream(request), zip);
+      return tracker.storeParcel(zip);
+    } finally {
+      Files.deleteIfExists(zip);
     }
   }
 

@@ -1,0 +1,218 @@
+package dev.headway.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
+
+/**
+ * Times Hadoop's stock examples on Headway, on YARN and under the local job runner, by the whole of
+ * the same client's process.
+ */
+public final class MapReduce {
+  static final String JAVA = System.getProperty("java.home") + "/bin/java";
+
+  private static final List<String> FRAMEWORKS = List.of("headway", "local", "yarn");
+  private static final int WARM_ROUNDS = 3;
+  private static final int WORDS = 50_000;
+
+  private final Path hadoop;
+  private final Path examples;
+  private final Path folder;
+  private final Map<String, String> variables;
+
+  private MapReduce(Path hadoop, Path examples, Path folder, Map<String, String> variables) {
+    this.hadoop = hadoop;
+    this.examples = examples;
+    this.folder = folder;
+    this.variables = variables;
+  }
+
+  /**
+   * Takes the checkout. It fetches the engines, and starts itself again where there is only
+   * loopback, since YARN listens on every address.
+   */
+  public static void main(String[] arguments) throws Exception {
+    Path checkout = Path.of(arguments[0]);
+    if (arguments.length > 1) {
+      compare(checkout, Path.of(arguments[1]), Path.of(arguments[2]));
+      return;
+    }
+    String said =
+        output(
+            new ProcessBuilder(
+                checkout.resolve("headway").toString(), "engines", "install", "hadoop"));
+    Path engine = Path.of(said.substring(said.lastIndexOf(" in /") + " in ".length()).strip());
+    Path definition = checkout.resolve("run/src/test/engines/yarn");
+    Path yarn =
+        engine.resolveSibling(
+            "test-yarn-"
+                + Integer.toHexString(
+                    Files.readString(definition.resolve("jars.lock")).hashCode()));
+    output(
+        new ProcessBuilder(
+            JAVA,
+            "-jar",
+            find(checkout.resolve("programs/installer/target/unchecked"), "installer-*.jar")
+                .toString(),
+            "yarn",
+            definition.toString(),
+            yarn.toString()));
+    System.exit(
+        new ProcessBuilder(
+                "unshare",
+                "-rnu",
+                "sh",
+                "-c",
+                "ip link set lo up && echo localhost >/proc/sys/kernel/hostname && exec \"$@\"",
+                "sh",
+                JAVA,
+                "-cp",
+                System.getProperty("java.class.path"),
+                MapReduce.class.getName(),
+                checkout.toString(),
+                engine.toString(),
+                yarn.toString())
+            .inheritIO()
+            .start()
+            .waitFor());
+  }
+
+  private static Path find(Path folder, String pattern) throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, pattern)) {
+      return files.iterator().next();
+    }
+  }
+
+  private static String output(ProcessBuilder command) throws IOException, InterruptedException {
+    Process process = command.redirectErrorStream(true).start();
+    String text = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(command.command() + " failed:\n" + text);
+    }
+    return text;
+  }
+
+  @SuppressWarnings("try") // YARN is only kept running.
+  private static void compare(Path checkout, Path engine, Path yarnHome) throws Exception {
+    Path folder = Files.createTempDirectory("headway-bench");
+    try (OneNodeYarn yarn = new OneNodeYarn(yarnHome, folder.resolve("yarn"));
+        Server server = new Server(checkout, folder)) {
+      for (String framework : List.of("headway", "local")) {
+        OneNodeYarn.writeSettings(
+            folder.resolve(framework + "/mapred-site.xml"),
+            "mapreduce.framework.name=" + framework,
+            "hadoop.tmp.dir=" + folder.resolve("tmp"));
+      }
+      MapReduce bench =
+          new MapReduce(
+              engine.resolve("bin/hadoop"),
+              find(yarnHome.resolve("jars"), "*mapreduce-examples*"),
+              folder,
+              Map.of(
+                  "HEADWAY_URL",
+                  server.url(),
+                  "HEADWAY_TOKEN",
+                  server
+                      .rest("POST", "/users/admin/tokens", Map.of("name", "bench"))
+                      .get("token")
+                      .getAsString(),
+                  "HADOOP_CLASSPATH",
+                  checkout
+                      .resolve("run/target/unchecked/headway/client/headway-mapreduce.jar")
+                      .toString()));
+      bench.measure("pi 4 10", WARM_ROUNDS, "pi", "4", "10");
+      for (int scale : List.of(1, 10)) {
+        int rounds = scale == 1 ? WARM_ROUNDS : 0;
+        bench.measure(
+            "wordcount of " + 50 * scale + " MB",
+            rounds,
+            "wordcount",
+            bench.text(scale).toString(),
+            "out");
+        bench.time("local", "teragen", "-Dmapreduce.job.maps=3", scale + "000000", "rows" + scale);
+        bench.measure(
+            "terasort of " + scale + "M rows",
+            rounds,
+            "terasort",
+            "-Dmapreduce.job.reduces=2",
+            "rows" + scale,
+            "out");
+      }
+    }
+    PathUtils.deleteDirectory(folder);
+  }
+
+  /** Four files of words whose frequencies fall off as in Zipf's law. */
+  private Path text(int scale) throws IOException {
+    Path text = Files.createDirectory(folder.resolve("text" + scale));
+    Random random = new Random(1);
+    for (int file = 0; file < 4; file++) {
+      try (Writer out = Files.newBufferedWriter(text.resolve("part" + file))) {
+        for (long size = 0, count = 1; size < 12_500_000L * scale; count++) {
+          String word =
+              "word" + (int) Math.pow(WORDS, random.nextDouble()) + (count % 12 == 0 ? "\n" : " ");
+          out.write(word);
+          size += word.length();
+        }
+      }
+    }
+    return text;
+  }
+
+  /** The frameworks take turns. The first round is shown apart. */
+  private void measure(String name, int moreRounds, String... example)
+      throws IOException, InterruptedException {
+    Map<String, List<Double>> times = new LinkedHashMap<>();
+    for (int round = 0; round <= moreRounds; round++) {
+      for (String framework : FRAMEWORKS) {
+        times.computeIfAbsent(framework, any -> new ArrayList<>()).add(time(framework, example));
+        FileUtils.deleteDirectory(folder.resolve("out").toFile());
+      }
+    }
+    times.forEach(
+        (framework, seconds) ->
+            System.out.printf(
+                Locale.ROOT,
+                "%-22s %-8s first %5.1f s%s%n",
+                name,
+                framework,
+                seconds.get(0),
+                moreRounds == 0
+                    ? ""
+                    : String.format(
+                        Locale.ROOT,
+                        ", then median %5.1f s of %s",
+                        Samples.of(seconds.subList(1, seconds.size())).percentile(0.5),
+                        seconds.subList(1, seconds.size()))));
+  }
+
+  /** In seconds, to a tenth. */
+  private double time(String framework, String... example)
+      throws IOException, InterruptedException {
+    ProcessBuilder client =
+        new ProcessBuilder(
+                Stream.concat(
+                        Stream.of(hadoop.toString(), "jar", examples.toString()),
+                        Stream.of(example))
+                    .toList())
+            .directory(folder.toFile());
+    client.environment().putAll(variables);
+    client.environment().put("HADOOP_CONF_DIR", folder.resolve(framework).toString());
+    long start = System.nanoTime();
+    output(client);
+    return Math.round((System.nanoTime() - start) / 1e8) / 10.0;
+  }
+}

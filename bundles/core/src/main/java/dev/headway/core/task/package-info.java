@@ -1,0 +1,7 @@
+/** Jobs that are planned into stages of tasks. */
+@Export
+@Version("1.0.0")
+package dev.headway.core.task;
+
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,230 @@
+package dev.headway.jobtracker.task;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.PlanRecord;
+import dev.headway.core.store.StoredPlan;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.PlanSummary;
+import dev.headway.core.task.Stage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rules by which a plan moves. It reads no clock, store or worker. */
+public final class LivePlan {
+  private static final int MOST_FAILURES_TOLD = 20;
+  private static final int CLEAN_UP_ATTEMPTS = 2;
+  private static final long CLEAN_UP_PATIENCE_MILLIS = 600_000;
+
+  private final LongSupplier stamps;
+  private final List<LiveStage> stages = new ArrayList<>();
+  private final List<LiveTask> tasks = new ArrayList<>();
+  private final Optional<LiveTask> cleanUp;
+  private final Map<String, Integer> failuresByWorker = new HashMap<>();
+  private final List<PlanSummary.Failure> failures = new ArrayList<>();
+  private PlanRecord record;
+  private boolean hasStarted;
+  private long stamp;
+
+  /** The stamps must rise. */
+  public LivePlan(StoredPlan stored, LongSupplier stamps) {
+    this.record = stored.plan();
+    this.stamps = stamps;
+    for (Stage definition : record.plan().stages()) {
+      LiveStage stage = add(definition);
+      if (!stages.isEmpty()) {
+        stage.previous = last();
+        last().next = stage;
+      }
+      stages.add(stage);
+    }
+    cleanUp =
+        Optional.ofNullable(record.plan().cleanUp())
+            .map(
+                task ->
+                    add(new Stage(
+                            Plan.CLEAN_UP,
+                            List.of(task),
+                            CLEAN_UP_ATTEMPTS,
+                            0,
+                            0,
+                            0,
+                            CLEAN_UP_PATIENCE_MILLIS,
+                            Set.of(),
+                            null))
+                        .tasks()
+                        .get(0));
+    stored.attempts().forEach(this::put);
+    touch();
+  }
+
+  private LiveStage add(Stage definition) {
+    LiveStage stage = new LiveStage(this, definition, record.firstTask() + tasks.size());
+    tasks.addAll(stage.tasks());
+    return stage;
+  }
+
+  LiveStage last() {
+    return stages.get(stages.size() - 1);
+  }
+
+  public PlanRecord record() {
+    return record;
+  }
+
+  /** Without the clean-up. */
+  public List<LiveStage> stages() {
+    return stages;
+  }
+
+  /** With the clean-up. */
+  public List<LiveTask> tasks() {
+    return tasks;
+  }
+
+  public Optional<LiveTask> task(int id) {
+    int position = id - record.firstTask();
+    return position >= 0 && position < tasks.size()
+        ? Optional.of(tasks.get(position))
+        : Optional.empty();
+  }
+
+  /** Its name within the run. */
+  public String key() {
+    return record.owner().task().job() + "-" + record.firstTask();
+  }
+
+  /** That of its last change. */
+  public long stamp() {
+    return stamp;
+  }
+
+  long touch() {
+    stamp = stamps.getAsLong();
+    return stamp;
+  }
+
+  List<PlanSummary.Failure> failures() {
+    return failures;
+  }
+
+  /** Takes a new attempt, or a newer record of one. */
+  public void put(AttemptRecord attempt) {
+    LiveTask task = task(attempt.id().task().task()).orElseThrow();
+    int number = attempt.id().number();
+    if (LiveTask.isFailure(attempt)
+        && (number == task.attempts().size() || !LiveTask.isFailure(task.attempts().get(number)))) {
+      failuresByWorker.merge(attempt.worker(), 1, Integer::sum);
+      if (failures.size() < MOST_FAILURES_TOLD) {
+        failures.add(
+            new PlanSummary.Failure(
+                task.stage().definition().name(),
+                task.index(),
+                number,
+                String.valueOf(attempt.facts().reason())));
+      }
+    }
+    hasStarted = true;
+    task.stage().put(task, attempt);
+    touch();
+  }
+
+  /** The workers on which too many of its attempts have failed. */
+  public Set<String> shunned() {
+    int most = record.plan().mostFailuresOnWorker();
+    return failuresByWorker.entrySet().stream()
+        .filter(worker -> most > 0 && worker.getValue() >= most)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
+  }
+
+  public Stream<AttemptRecord> runningAttempts() {
+    return Stream.concat(
+        stages.stream().flatMap(LiveStage::runningAttempts),
+        cleanUp.stream().flatMap(LiveTask::running));
+  }
+
+  public boolean hasEnded() {
+    return record.status().isFinal();
+  }
+
+  /** It ends once its tasks have stopped, and it has been cleaned up. */
+  public void kill(String reason, long now) {
+    if (record.status() == Status.RUNNING) {
+      become(Status.KILLING, reason, now);
+    }
+  }
+
+  /** It ends at once. */
+  public void abandon(String reason, long now) {
+    if (!hasEnded()) {
+      become(Status.FAILED, reason, now);
+    }
+  }
+
+  /** Works out what follows from the attempts as they are. */
+  public void advance(long now) {
+    if (record.status() == Status.RUNNING) {
+      fault().ifPresent(reason -> become(Status.FAILED_FINISHING, reason, now));
+    }
+    if (hasEnded()) {
+      return;
+    }
+    if (record.status() != Status.FAILED_FINISHING && last().isOver() && fault().isEmpty()) {
+      // Even if a kill was on its way: the work is done.
+      become(Status.SUCCEEDED, null, now);
+    } else if (isStopped()
+        && cleanUp.filter(task -> hasStarted && !task.status().isFinal()).isEmpty()) {
+      String warning =
+          cleanUp.flatMap(task -> task.stage().fault()).map(" Warning: "::concat).orElse("");
+      become(
+          record.status() == Status.KILLING ? Status.KILLED : Status.FAILED,
+          record.reason() + warning,
+          now);
+    }
+  }
+
+  private Optional<String> fault() {
+    return stages.stream().flatMap(stage -> stage.fault().stream()).findFirst();
+  }
+
+  private boolean isStopped() {
+    return record.status() != Status.RUNNING
+        && stages.stream().flatMap(LiveStage::runningAttempts).findAny().isEmpty();
+  }
+
+  private void become(Status status, @Nullable String reason, long now) {
+    record = record.with(status, reason, now);
+    touch();
+  }
+
+  /** The clean-up, if it should start now. */
+  public Optional<LiveTask> dueCleanUp() {
+    return cleanUp.filter(task -> !hasEnded() && isStopped() && task.status() == Status.QUEUED);
+  }
+
+  /** Why a task's running attempts are no longer wanted, if they are not. */
+  public Optional<String> objectionTo(LiveTask task) {
+    if (cleanUp.equals(Optional.of(task))
+        || (task.stage().definition().is(Stage.Trait.UNINTERRUPTIBLE)
+            && !task.status().isFinal())) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+        record.status() == Status.KILLING
+            ? record.reason()
+            : record.status() != Status.RUNNING
+                ? "Its plan has failed."
+                : task.status() == Status.SUCCEEDED
+                    ? "Another attempt at the task has succeeded."
+                    : task.stage().isDone() ? "Its output is no longer needed." : null);
+  }
+}

@@ -1,0 +1,309 @@
+package dev.headway.jobtracker.task;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.task.PlanSummary;
+import dev.headway.core.task.Stage;
+import dev.headway.core.worker.TaskId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stage of a plan, with its tasks sorted by how they stand, so that no event has to look at them
+ * all.
+ */
+public final class LiveStage {
+  private static final Comparator<LiveTask> IN_ORDER = Comparator.comparingInt(LiveTask::index);
+
+  /** How many queued tasks are looked at for one that has not failed on a worker. */
+  private static final int LONGEST_SEARCH = 100;
+
+  /** Sooner than this, a second attempt costs more than it can gain. */
+  private static final long SHORTEST_STRAGGLE_MILLIS = 10_000;
+
+  /** As for any job's outputs. */
+  private static final int MOST_OUTPUT = 1 << 20;
+
+  private final LivePlan plan;
+  private final Stage definition;
+  private final List<LiveTask> tasks = new ArrayList<>();
+  private final NavigableSet<LiveTask> queued = new TreeSet<>(IN_ORDER);
+  private final Map<String, Set<LiveTask>> queuedByHost = new HashMap<>();
+
+  /** With an attempt that holds a slot, even if another has succeeded. */
+  private final Set<LiveTask> running = new TreeSet<>(IN_ORDER);
+
+  private final NavigableSet<LiveTask> failed = new TreeSet<>(IN_ORDER);
+  private final NavigableMap<Long, LiveTask> endedByStamp = new TreeMap<>();
+  private int winners;
+  private long winnersMillis;
+  private long winnersBytes;
+  private long outputLength;
+  private long lastEndTime;
+
+  @Nullable LiveStage previous;
+  @Nullable LiveStage next;
+
+  LiveStage(LivePlan plan, Stage definition, int firstTask) {
+    this.plan = plan;
+    this.definition = definition;
+    TaskId owner = plan.record().owner().task();
+    for (int index = 0; index < definition.tasks().size(); index++) {
+      LiveTask task =
+          new LiveTask(
+              new TaskId(owner.run(), owner.job(), firstTask + index),
+              this,
+              index,
+              plan.record().carried().get(firstTask + index));
+      tasks.add(task);
+      enter(task);
+    }
+  }
+
+  public LivePlan plan() {
+    return plan;
+  }
+
+  public Stage definition() {
+    return definition;
+  }
+
+  public List<LiveTask> tasks() {
+    return tasks;
+  }
+
+  public SortedSet<LiveTask> queued() {
+    return queued;
+  }
+
+  public Stream<AttemptRecord> runningAttempts() {
+    return running.stream().flatMap(LiveTask::running);
+  }
+
+  /** The stage whose files its tasks read. */
+  public Optional<LiveStage> feeder() {
+    return Optional.ofNullable(definition.feed() == null ? null : previous);
+  }
+
+  /** The stage whose tasks read its files. */
+  public Optional<LiveStage> reader() {
+    return Optional.ofNullable(next).filter(after -> after.definition.feed() != null);
+  }
+
+  void put(LiveTask task, AttemptRecord attempt) {
+    leave(task);
+    task.put(attempt);
+    enter(task);
+    lastEndTime = Math.max(lastEndTime, attempt.endTime());
+  }
+
+  private void leave(LiveTask task) {
+    if (queued.remove(task)) {
+      hostsOf(task)
+          .forEach(
+              host ->
+                  queuedByHost.computeIfPresent(
+                      host, (key, all) -> all.remove(task) && all.isEmpty() ? null : all));
+    }
+    running.remove(task);
+    failed.remove(task);
+    endedByStamp.remove(task.stamp);
+    weigh(task, -1);
+  }
+
+  private void enter(LiveTask task) {
+    Status status = task.status();
+    if (status == Status.QUEUED) {
+      queued.add(task);
+      hostsOf(task)
+          .forEach(
+              host -> queuedByHost.computeIfAbsent(host, key -> new TreeSet<>(IN_ORDER)).add(task));
+    } else if (status == Status.FAILED) {
+      failed.add(task);
+    }
+    if (status.isFinal()) {
+      task.stamp = plan.touch();
+      endedByStamp.put(task.stamp, task);
+    }
+    if (task.running().findAny().isPresent()) {
+      running.add(task);
+    }
+    weigh(task, 1);
+  }
+
+  private void weigh(LiveTask task, int sign) {
+    outputLength +=
+        sign * task.outputs().values().stream().mapToLong(value -> value.length() + 3).sum();
+    task.winner()
+        .ifPresent(
+            attempt -> {
+              winners += sign;
+              winnersMillis += sign * (attempt.endTime() - attempt.startTime());
+              winnersBytes += sign * attempt.facts().outputBytes();
+            });
+  }
+
+  private static Stream<String> hostsOf(LiveTask task) {
+    return task.definition().hosts().stream().map(LiveStage::plain).distinct();
+  }
+
+  /** A file system may know a machine by its full name, and its worker only by the first part. */
+  private static String plain(String host) {
+    return (host.matches("[\\d.]+") ? host : host.split("\\.", 2)[0]).toLowerCase(Locale.ROOT);
+  }
+
+  private boolean hasEnded() {
+    return endedByStamp.size() == tasks.size();
+  }
+
+  /** Files that are lost after their last reader has finished are not missed. */
+  boolean isDone() {
+    return hasEnded()
+        || reader().filter(after -> !after.tasks.isEmpty() && after.isDone()).isPresent();
+  }
+
+  /** Whether it and all before it are done, with no process left. */
+  boolean isOver() {
+    return isDone() && running.isEmpty() && (previous == null || previous.isOver());
+  }
+
+  private boolean isOpen() {
+    Stage.Feed feed = definition.feed();
+    if (previous == null || feed == null) {
+      return previous == null || previous.isOver();
+    }
+    return previous.isOpen()
+        && previous.queued.isEmpty()
+        && previous.endedByStamp.size() >= Math.min(1, feed.startShare()) * previous.tasks.size();
+  }
+
+  /** Whether it could use another slot, were a task in need of one. */
+  public boolean hasRoom() {
+    return plan.record().status() == Status.RUNNING
+        && !isDone()
+        && isOpen()
+        && (definition.parallelism() == 0 || running.size() < definition.parallelism());
+  }
+
+  public boolean prefersHosts() {
+    return !queuedByHost.isEmpty();
+  }
+
+  public boolean prefers(String host) {
+    return queuedByHost.containsKey(plain(host));
+  }
+
+  /** The queued task that suits a worker best. */
+  public Optional<LiveTask> choose(String worker, String host) {
+    return Stream.concat(
+            queuedByHost.getOrDefault(plain(host), Set.of()).stream().limit(LONGEST_SEARCH),
+            queued.stream().limit(LONGEST_SEARCH))
+        .filter(task -> !task.hasFailedOn(worker))
+        .findFirst()
+        .or(() -> queued.stream().findFirst());
+  }
+
+  /**
+   * The task that a fresh attempt, at the usual pace, would overtake by most. A tenth of the tasks
+   * may have two attempts.
+   */
+  public Optional<LiveTask> straggler(long now) {
+    if (!definition.is(Stage.Trait.SPECULATIVE)
+        || winners == 0
+        || feeder().filter(before -> !before.hasEnded()).isPresent()
+        || runningAttempts().count() - running.size() >= Math.max(1, tasks.size() / 10)) {
+      return Optional.empty();
+    }
+    long usual = winnersMillis / winners;
+    return running.stream()
+        .filter(
+            task ->
+                task.isOpenToCommit()
+                    && task.running().count() == 1
+                    && age(task, now) > Math.max(SHORTEST_STRAGGLE_MILLIS, usual)
+                    && timeLeft(task, now) > usual)
+        .max(Comparator.comparingLong(task -> timeLeft(task, now)));
+  }
+
+  /** Waiting for its inputs is not held against it. */
+  private long age(LiveTask task, long now) {
+    return now
+        - Math.max(
+            task.running().findFirst().orElseThrow().startTime(),
+            feeder().map(before -> before.lastEndTime).orElse(0L));
+  }
+
+  private long timeLeft(LiveTask task, long now) {
+    int percent = Math.max(1, task.percent());
+    return age(task, now) * (100 - percent) / percent;
+  }
+
+  /** Those that have come to an end since a stamp. */
+  public Collection<LiveTask> endedAfter(long stamp) {
+    return endedByStamp.tailMap(stamp, false).values();
+  }
+
+  /** Why it fails its plan, if it does. */
+  Optional<String> fault() {
+    if (failed.size() * 100L > (long) definition.toleratedPercent() * tasks.size()
+        && (hasEnded() || !definition.is(Stage.Trait.EXHAUSTIVE))) {
+      LiveTask first = failed.first();
+      List<AttemptRecord> failures = first.failures().toList();
+      return Optional.of(
+          "%sTask %s failed%s: %s"
+              .formatted(
+                  failed.size() > 1
+                      ? failed.size() + " of " + tasks.size() + " tasks failed. "
+                      : "",
+                  first.name(),
+                  failures.size() > 1 ? " " + failures.size() + " times" : "",
+                  failures.get(failures.size() - 1).facts().reason()));
+    }
+    if (outputLength > MOST_OUTPUT) {
+      return Optional.of("The outputs of its tasks come to more than the limit of 1 MB.");
+    }
+    long limit = definition.feed() == null ? 0 : definition.feed().mostBytes();
+    return feeder()
+        .filter(
+            before ->
+                limit > 0
+                    && !tasks.isEmpty()
+                    && before.winners >= Math.max(1, before.tasks.size() / 10))
+        .map(before -> before.winnersBytes / before.winners * before.tasks.size() / tasks.size())
+        .filter(bytes -> bytes > limit)
+        .map(
+            bytes ->
+                "Each %s task would read about %d bytes, and the limit is %d."
+                    .formatted(definition.name(), bytes, limit));
+  }
+
+  PlanSummary.Progress progress() {
+    long points =
+        100L * endedByStamp.size()
+            + running.stream()
+                .filter(task -> !task.status().isFinal())
+                .mapToInt(LiveTask::percent)
+                .sum();
+    return new PlanSummary.Progress(
+        definition.name(),
+        tasks.size(),
+        running.size(),
+        endedByStamp.size() - failed.size(),
+        failed.size(),
+        tasks.isEmpty() ? 0 : (int) (points / tasks.size()));
+  }
+}

@@ -1,0 +1,150 @@
+package dev.headway.jobtracker.task;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.TaskFacts;
+import dev.headway.core.task.Task;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.TaskId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task of a plan. How it stands follows from its attempts alone, so a restart has nothing else to
+ * restore.
+ */
+public final class LiveTask {
+  /** A task that takes its machine down must not take down one after another. */
+  private static final int MOST_FREE_LOSSES = 3;
+
+  private final TaskId id;
+  private final LiveStage stage;
+  private final int index;
+  private final @Nullable Map<String, String> carried;
+  private final List<AttemptRecord> attempts = new ArrayList<>(1);
+
+  /** When it last came to an end, for those who read its files. */
+  long stamp;
+
+  LiveTask(TaskId id, LiveStage stage, int index, @Nullable Map<String, String> carried) {
+    this.id = id;
+    this.stage = stage;
+    this.index = index;
+    this.carried = carried;
+  }
+
+  public TaskId id() {
+    return id;
+  }
+
+  public LiveStage stage() {
+    return stage;
+  }
+
+  public int index() {
+    return index;
+  }
+
+  public Task definition() {
+    return stage.definition().tasks().get(index);
+  }
+
+  public List<AttemptRecord> attempts() {
+    return attempts;
+  }
+
+  public AttemptId nextAttempt() {
+    return new AttemptId(id, attempts.size());
+  }
+
+  void put(AttemptRecord attempt) {
+    if (attempt.id().number() == attempts.size()) {
+      attempts.add(attempt);
+    } else {
+      attempts.set(attempt.id().number(), attempt);
+    }
+  }
+
+  public Stream<AttemptRecord> running() {
+    return attempts.stream().filter(attempt -> attempt.status() == Status.RUNNING);
+  }
+
+  /** The attempt whose result counts. */
+  Optional<AttemptRecord> winner() {
+    return attempts.stream()
+        .filter(
+            attempt ->
+                attempt.status() == Status.SUCCEEDED
+                    && !attempt.facts().has(TaskFacts.Mark.OUTPUT_LOST))
+        .min(Comparator.comparingLong(AttemptRecord::endTime));
+  }
+
+  static boolean isFailure(AttemptRecord attempt) {
+    return attempt.status() == Status.FAILED || attempt.facts().has(TaskFacts.Mark.OUTPUT_LOST);
+  }
+
+  public Stream<AttemptRecord> failures() {
+    return attempts.stream().filter(LiveTask::isFailure);
+  }
+
+  public boolean hasFailedOn(String worker) {
+    return failures().anyMatch(attempt -> attempt.worker().equals(worker));
+  }
+
+  public Status status() {
+    if (carried != null || winner().isPresent()) {
+      return Status.SUCCEEDED;
+    }
+    if (running().findAny().isPresent()) {
+      return Status.RUNNING;
+    }
+    long excused =
+        failures().filter(attempt -> attempt.facts().has(TaskFacts.Mark.EXCUSED)).count();
+    return failures().count() - Math.min(excused, MOST_FREE_LOSSES) >= stage.definition().attempts()
+        ? Status.FAILED
+        : Status.QUEUED;
+  }
+
+  /** Whether an attempt that is running may be the one to commit. */
+  public boolean isOpenToCommit() {
+    return status() == Status.RUNNING
+        && running().noneMatch(attempt -> attempt.facts().has(TaskFacts.Mark.MAY_COMMIT));
+  }
+
+  public Map<String, String> outputs() {
+    return carried != null
+        ? carried
+        : winner().map(attempt -> attempt.facts().outputs()).orElse(Map.of());
+  }
+
+  int percent() {
+    return status().isFinal()
+        ? 100
+        : running()
+            .mapToInt(attempt -> requireNonNullElse(attempt.details().percent(), 0))
+            .max()
+            .orElse(0);
+  }
+
+  Map<String, Map<String, Long>> counters() {
+    return winner()
+        .or(() -> running().findFirst())
+        .map(attempt -> attempt.details().counters())
+        .orElse(Map.of());
+  }
+
+  /** As in "map 3", with its label if it has one. */
+  public String name() {
+    String label = definition().label();
+    return stage.definition().name()
+        + (stage.tasks().size() > 1 ? " " + index : "")
+        + (label.isEmpty() ? "" : " (" + label.substring(0, Math.min(label.length(), 200)) + ")");
+  }
+}

@@ -1,0 +1,210 @@
+package dev.headway.jobtypes.mapreduce;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.Hashes;
+import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.jobtype.TaskContext;
+import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.jobtypes.kit.Jvm;
+import dev.headway.jobtypes.kit.Site;
+import dev.headway.jobtypes.kit.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * MapReduce on Headway's own workers: what a driver needs to submit there, and the command for each
+ * task.
+ */
+final class OwnFramework {
+  static final String NAME = "headway";
+
+  /** The client and the tasks' main class. */
+  private static final String JAR = "/mapreduce.jar";
+
+  private static final String HOST = "dev.headway.mapreduce.task.Host";
+  private static final List<String> INHERITED =
+      List.of("PATH", "HOME", "LANG", "LC_ALL", "TZ", "KRB5_CONFIG", "HEADWAY_CA_FILE");
+
+  /** As on YARN, where PATH=$PATH:/opt/tools is usual. */
+  private static final Pattern REFERENCE = Pattern.compile("\\$(?:([A-Za-z_]\\w*)|\\{(\\w+)})");
+
+  private OwnFramework() {}
+
+  /** A driver mostly starts and waits, for which the quick compiler is enough. */
+  static void equipDriver(
+      TaskContext task, List<String> classPath, List<String> options, Map<String, String> variables)
+      throws IOException {
+    classPath.add(Jvm.extract(task, JAR).toString());
+    options.addAll(0, List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    variables.put("HEADWAY_MAILBOX", task.mailbox().toString());
+  }
+
+  static Command task(TaskContext task, TaskPlace place) throws InvalidJobException, IOException {
+    // In a file, since any account can read a process's arguments, and the variables may hold
+    // secrets.
+    String jvm = jvm(task, place);
+    List<String> arguments =
+        List.of(
+            "sh",
+            script(task).toString(),
+            place.warm().resolve(Hashes.of(jvm).substring(0, 16)).toString(),
+            request(task, place).toString(),
+            "env",
+            "-i",
+            "/bin/sh",
+            Files.writeString(task.scratchDirectory().resolve("jvm.sh"), jvm).toString());
+    return new Command(
+        arguments,
+        Map.of(),
+        place.stage()
+            + " "
+            + place.index()
+            + " in a JVM with "
+            + task.property("headway.task.java.options").orElse("no options"));
+  }
+
+  private static Path script(TaskContext task) throws IOException {
+    return Jvm.extract(task, "/dev/headway/jobtypes/mapreduce/warm.sh");
+  }
+
+  /**
+   * The script that starts one. Nothing in it may differ from run to run, for tasks share a JVM
+   * only if it is all the same.
+   */
+  private static String jvm(TaskContext task, TaskPlace place)
+      throws InvalidJobException, IOException {
+    Map<String, String> variables = new TreeMap<>();
+    for (String name : INHERITED) {
+      task.variable(name).ifPresent(value -> variables.put(name, value));
+    }
+    variables.putAll(Jvm.environment(task));
+    Site.hadoopConfiguration(task)
+        .ifPresent(folder -> variables.put("HADOOP_CONF_DIR", folder.toString()));
+    Map<String, String> inherited = new HashMap<>(variables);
+    inherited.put("PWD", ".");
+    for (Map.Entry<String, String> own : task.propertiesUnder("headway.task.env.").entrySet()) {
+      if (!own.getKey().matches("[A-Za-z_]\\w*")) {
+        throw new InvalidJobException(
+            "'%s' cannot be the name of a task's variable.".formatted(own.getKey()));
+      }
+      variables.put(
+          own.getKey(),
+          REFERENCE
+              .matcher(own.getValue())
+              .replaceAll(
+                  found ->
+                      Matcher.quoteReplacement(
+                          inherited.getOrDefault(
+                              requireNonNullElse(found.group(1), found.group(2)), ""))));
+    }
+    String options = task.property("headway.task.java.options").orElse("");
+    variables.put("JAVA_HOME", task.javaHome().toString());
+    variables.put("HADOOP_CLASSPATH", lastingJar(place).toString());
+    variables.put(
+        "HADOOP_CLIENT_OPTS",
+        "-Dlog4j.configuration=headway-tasks.properties -XX:-UsePerfData "
+            + (options.matches(".*-XX:\\+Use\\w+GC.*") ? "" : "-XX:+UseSerialGC ")
+            + options);
+    StringBuilder script = new StringBuilder();
+    variables.forEach(
+        (name, value) ->
+            script.append("export ").append(name).append('=').append(quoted(value)).append('\n'));
+    return script + "exec " + quoted(Site.hadoop(task).toString()) + " " + HOST + " \"$@\"\n";
+  }
+
+  private static String quoted(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** A JVM outlasts the attempt that starts it, and perhaps this bundle. */
+  private static Path lastingJar(TaskPlace place) throws IOException {
+    try (InputStream in = requireNonNull(OwnFramework.class.getResourceAsStream(JAR))) {
+      byte[] jar = in.readAllBytes();
+      Path file =
+          place
+              .warm()
+              .resolve(HexFormat.of().formatHex(Hashes.digest(Hashes.SHA_1).digest(jar)) + ".jar");
+      if (!Files.exists(file)) {
+        Files.move(
+            Files.write(place.warm().resolve(UUID.randomUUID() + ".part"), jar),
+            file,
+            StandardCopyOption.ATOMIC_MOVE);
+      }
+      return file;
+    }
+  }
+
+  private static Path request(TaskContext task, TaskPlace place)
+      throws InvalidJobException, IOException {
+    Properties request = new Properties();
+    request.putAll(
+        Map.of(
+            "stage",
+            place.stage(),
+            "index",
+            String.valueOf(place.index()),
+            "attempt",
+            String.valueOf(place.attempt()),
+            "jobAttempt",
+            task.property("azkaban.job.attempt").orElse("0"),
+            "split",
+            task.property("headway.task.split").orElse("0"),
+            "secret",
+            place.secret()));
+    request.putAll(
+        Map.of(
+            "parcel",
+            place
+                .parcel()
+                .orElseThrow(() -> new InvalidJobException("The plan has no files."))
+                .toString(),
+            "output",
+            place.output().toString(),
+            "outputs",
+            place.outputs().toString(),
+            "mailbox",
+            task.mailbox().toString(),
+            "project",
+            task.workingDirectory().toString(),
+            "classPath",
+            String.join(":", classPath(task))));
+    Path file = task.scratchDirectory().resolve("request");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      request.store(out, null);
+    }
+    return file;
+  }
+
+  /** What the driver had, so that a job that runs locally runs here too. */
+  private static List<String> classPath(TaskContext task) throws IOException {
+    List<String> entries = new ArrayList<>();
+    task.property(JobJar.KEY)
+        .ifPresent(jar -> entries.add(task.workingDirectory().resolve(jar).toString()));
+    for (String entry : MapReduceJobType.moreJars(task)) {
+      if (entry.endsWith("/*")) {
+        Values.jarsIn(Path.of(entry.substring(0, entry.length() - 1)))
+            .forEach(jar -> entries.add(jar.toString()));
+      } else {
+        entries.add(entry);
+      }
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.headway.store;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.store.PlanRecord;
+import dev.headway.core.store.StoredPlan;
+import dev.headway.core.task.Plan;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rows of {@code plans}. */
+final class PlanTable {
+  private PlanTable() {}
+
+  static void put(Session session, PlanRecord plan) throws SQLException {
+    TaskId owner = plan.owner().task();
+    // The definition can be large, and never changes.
+    if (session.update(
+            "UPDATE plans SET status = ?, reason = ?, end_time = ? WHERE run_id = ? AND job = ? AND first_task = ?",
+            plan.status().name(),
+            plan.reason(),
+            plan.endTime(),
+            owner.run().id(),
+            owner.job(),
+            plan.firstTask())
+        == 0) {
+      session.update(
+          "INSERT INTO plans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          owner.run().id(),
+          owner.job(),
+          plan.firstTask(),
+          plan.nextTask(),
+          owner.task(),
+          plan.owner().number(),
+          plan.number(),
+          plan.secret(),
+          plan.plan().parcel(),
+          StoredJson.write(plan.plan()),
+          StoredJson.ofCarried(plan.carried()),
+          plan.startTime(),
+          plan.status().name(),
+          plan.reason(),
+          plan.endTime());
+    }
+  }
+
+  static List<StoredPlan> of(Session session, RunKey run, int job) throws SQLException {
+    List<StoredPlan> plans = new ArrayList<>();
+    for (PlanRecord plan :
+        session.list(
+            "SELECT owner_task, owner_attempt, number, first_task, secret, definition, carried, start_time, status, reason, end_time FROM plans WHERE run_id = ? AND job = ? ORDER BY first_task",
+            row ->
+                new PlanRecord(
+                    new AttemptId(new TaskId(run, job, row.getInt(1)), row.getInt(2)),
+                    row.getInt(3),
+                    row.getInt(4),
+                    row.getString(5),
+                    StoredJson.read(row.getString(6), Plan.class),
+                    StoredJson.carried(row.getString(7)),
+                    row.getLong(8),
+                    Status.valueOf(row.getString(9)),
+                    row.getString(10),
+                    row.getLong(11)),
+            run.id(),
+            job)) {
+      plans.add(new StoredPlan(plan, AttemptTable.of(session, plan)));
+    }
+    return plans;
+  }
+}

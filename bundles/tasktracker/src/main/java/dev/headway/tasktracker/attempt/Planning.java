@@ -1,0 +1,79 @@
+package dev.headway.tasktracker.attempt;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.Hashes;
+import dev.headway.core.Masks;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Property;
+import dev.headway.core.task.Plan;
+import dev.headway.core.worker.Action;
+import dev.headway.tasktracker.plan.Foreach;
+import dev.headway.tasktracker.plan.Parcel;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/** The jobs that the worker itself plans, whatever their type. */
+final class Planning {
+  /** Names a parcel that a client has sent. */
+  private static final String SENT = "headway.plan";
+
+  private Planning() {}
+
+  static boolean isNeeded(Action.Launch launch) {
+    return launch.assignment() == null
+        && Stream.of(SENT, Foreach.LIST, Foreach.GLOB).anyMatch(launch.properties()::containsKey);
+  }
+
+  static Plan plan(Action.Launch launch, Path runDirectory, Masks masks, Workshop workshop)
+      throws InvalidJobException, IOException {
+    Map<String, Property> properties = new HashMap<>(launch.properties());
+    Path directory =
+        TaskProperties.workingDirectory(
+            runDirectory.resolve(launch.directory()),
+            properties,
+            workshop.resolver(),
+            ZonedDateTime.now(workshop.clock()));
+    Map<String, String> plain = new HashMap<>(launch.secrets());
+    plain.put(TaskProperties.WORKING_DIRECTORY, directory.toString());
+    properties.putAll(Property.from(Location.GENERATED, plain));
+    Set<String> verbatim = new HashSet<>(launch.verbatimKeys());
+    verbatim.addAll(plain.keySet());
+    Foreach.Keys keys =
+        key ->
+            workshop
+                .resolver()
+                .resolve(key, properties, verbatim, ZonedDateTime.now(workshop.clock()));
+    Optional<String> sent = keys.get(SENT).map(String::strip).filter(hash -> !hash.isEmpty());
+    return sent.isPresent() ? sentPlan(sent.get(), workshop) : Foreach.plan(keys, directory, masks);
+  }
+
+  private static Plan sentPlan(String hash, Workshop workshop)
+      throws InvalidJobException, IOException {
+    if (Hashes.algorithmOf(hash).isEmpty()) {
+      throw new InvalidJobException(SENT + " must be the hash of a parcel.");
+    }
+    AtomicReference<Plan> plan = new AtomicReference<>();
+    workshop
+        .plans()
+        .read(
+            hash,
+            zip -> {
+              try {
+                plan.set(Parcel.planIn(zip).withParcel(hash));
+              } catch (InvalidJobException e) {
+                throw new IOException(e.getMessage(), e);
+              }
+            });
+    return requireNonNull(plan.get());
+  }
+}

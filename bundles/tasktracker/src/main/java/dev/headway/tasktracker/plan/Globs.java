@@ -1,0 +1,60 @@
+package dev.headway.tasktracker.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.jobtype.InvalidJobException;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.StreamSupport;
+
+/**
+ * Expands a pattern one folder at a time, as a shell does, so that it reads only the folders that
+ * can match.
+ */
+final class Globs {
+  private Globs() {}
+
+  /** In order of name, and no more than the most. They are relative if the pattern is. */
+  static List<String> matches(Path directory, String pattern, int most)
+      throws InvalidJobException, IOException {
+    try {
+      Path whole = Path.of(pattern);
+      List<Path> found = List.of(requireNonNullElse(whole.getRoot(), Path.of("")));
+      for (Path part : whole) {
+        List<Path> deeper = new ArrayList<>();
+        for (Iterator<Path> each = found.iterator(); each.hasNext() && deeper.size() < most; ) {
+          deeper.addAll(within(directory, each.next(), part.toString()));
+        }
+        if (deeper.size() >= most) {
+          return deeper.stream().limit(most).map(Path::toString).toList();
+        }
+        found = deeper;
+      }
+      return found.stream().map(Path::toString).filter(name -> !name.isEmpty()).sorted().toList();
+    } catch (PatternSyntaxException | InvalidPathException e) {
+      throw new InvalidJobException(
+          "'%s' is not a pattern of files, such as data/*.csv.".formatted(pattern));
+    }
+  }
+
+  private static List<Path> within(Path directory, Path parent, String part) throws IOException {
+    Path folder = directory.resolve(parent);
+    if (part.matches("[^*?\\[{]*") || !Files.isDirectory(folder)) {
+      return Files.exists(folder.resolve(part)) ? List.of(parent.resolve(part)) : List.of();
+    }
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, part)) {
+      return StreamSupport.stream(entries.spliterator(), false)
+          .map(entry -> String.valueOf(entry.getFileName()))
+          .filter(name -> !name.startsWith(".") || part.startsWith("."))
+          .map(parent::resolve)
+          .toList();
+    }
+  }
+}

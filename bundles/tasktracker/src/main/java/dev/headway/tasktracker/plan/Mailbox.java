@@ -1,0 +1,304 @@
+package dev.headway.tasktracker.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import dev.headway.core.RefusedException;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.run.LogLine;
+import dev.headway.core.task.Briefing;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.PlanSummary;
+import dev.headway.core.task.Signals;
+import dev.headway.core.worker.AttemptDetails;
+import dev.headway.core.worker.Outcome;
+import dev.headway.tasktracker.process.AttemptFiles;
+import dev.headway.tasktracker.process.Stop;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The files through which an attempt's processes and the JobTracker talk. They outlast a restart of
+ * either tracker. A job of another account can write here, so no link is followed.
+ */
+public final class Mailbox {
+  private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
+  private static final Gson GSON = new Gson();
+  private static final String BRIEFINGS = "briefings";
+  private static final int LONGEST_NEWS = 1 << 20;
+
+  /** What a task's process says of itself. JSON can leave anything out. */
+  private record News(
+      long pulse,
+      @Nullable Integer percent,
+      @Nullable Map<String, Map<String, Long>> counters,
+      boolean wantsCommit,
+      @Nullable Set<String> lostInputs,
+      long outputBytes) {}
+
+  /** Sends a zip to the JobTracker, and returns its hash. */
+  public interface Courier {
+    String store(Path zip) throws IOException;
+  }
+
+  private final AttemptFiles files;
+  private final Courier courier;
+  private final Clock clock;
+  private final Runnable onNews;
+  private final Map<Integer, Plan> plans = new TreeMap<>();
+  private final Map<Integer, PlanSummary> summaries = new TreeMap<>();
+  private final Set<Integer> withdrawn = new HashSet<>();
+  private News news = new News(0, null, null, false, null, 0);
+  private int filed;
+  private long heard;
+  private boolean mayCommit;
+  private volatile boolean isOpen;
+
+  public Mailbox(AttemptFiles files, Courier courier, Clock clock, Runnable onNews) {
+    this.files = files;
+    this.courier = courier;
+    this.clock = clock;
+    this.onNews = onNews;
+  }
+
+  /** Makes the files, for a job type that wants them. */
+  public static Path create(AttemptFiles files) throws IOException {
+    Files.write(
+        files.createScratch().resolve(BRIEFINGS),
+        new byte[0],
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND,
+        LinkOption.NOFOLLOW_LINKS);
+    return files.scratch();
+  }
+
+  /** Makes it the attempt's first plan. */
+  public static void file(Plan plan, AttemptFiles files) throws IOException {
+    Parcel.write(plan, create(files).resolve(zipOf(1)));
+  }
+
+  private static String zipOf(int number) {
+    return "plan-" + number + ".zip";
+  }
+
+  /** Most attempts have none, and it then costs them no more than this. */
+  public void openIfCreated() {
+    isOpen = files.scratch().resolve(BRIEFINGS).toFile().exists();
+  }
+
+  /**
+   * Takes up what the processes have written. Only the attempt's own thread calls it. Returns false
+   * if a plan could not be sent yet.
+   */
+  public boolean collect() {
+    if (!isOpen) {
+      return true;
+    }
+    boolean hasNews = readNews();
+    boolean isSent = true;
+    while (isSent && files.scratch().resolve(zipOf(filed + 1)).toFile().exists()) {
+      isSent = send(filed + 1);
+      filed += isSent ? 1 : 0;
+      hasNews |= isSent;
+    }
+    if (withdraw(number -> files.scratch().resolve("plan-" + number + ".stop").toFile().exists())
+        || hasNews) {
+      onNews.run();
+    }
+    return isSent;
+  }
+
+  private boolean readNews() {
+    Path file = files.scratch().resolve("news");
+    if (!file.toFile().isFile()) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+      News latest =
+          requireNonNull(GSON.fromJson(new String(in.readNBytes(LONGEST_NEWS), UTF_8), News.class));
+      // A null in it would fail the JobTracker's sums.
+      requireNonNullElse(latest.counters(), Map.<String, Map<String, Long>>of())
+          .values()
+          .forEach(group -> group.values().forEach(Objects::requireNonNull));
+      synchronized (this) {
+        boolean isNew = !latest.equals(news);
+        news = latest;
+        return isNew;
+      }
+    } catch (IOException | JsonParseException | NullPointerException e) {
+      LOG.debug("The news of attempt {} cannot be read.", files.id(), e);
+      return false;
+    }
+  }
+
+  private boolean send(int number) {
+    try {
+      // The job cannot change this copy between its check and its use.
+      Path zip = files.parcel();
+      try (InputStream in =
+          Files.newInputStream(files.scratch().resolve(zipOf(number)), LinkOption.NOFOLLOW_LINKS)) {
+        Files.copy(in, zip, StandardCopyOption.REPLACE_EXISTING);
+      }
+      Plan plan = Parcel.planIn(zip);
+      Plan sent = Parcel.hasFiles(zip) ? plan.withParcel(courier.store(zip)) : plan;
+      synchronized (this) {
+        plans.put(number, sent);
+      }
+    } catch (IOException | InvalidJobException | RefusedException e) {
+      if (e instanceof RefusedException refusal
+          && refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        return false;
+      }
+      brief(
+          new Briefing(
+              0,
+              false,
+              List.of(),
+              List.of(
+                  PlanSummary.refused(number, String.valueOf(e.getMessage()), clock.millis()))));
+    }
+    return true;
+  }
+
+  /** Returns whether that is news. */
+  private synchronized boolean withdraw(IntPredicate isUnwanted) {
+    return withdrawn.addAll(unfinished().filter(isUnwanted::test).toList());
+  }
+
+  private Stream<Integer> unfinished() {
+    return plans.keySet().stream()
+        .filter(
+            number -> !summaries.containsKey(number) || !summaries.get(number).status().isFinal());
+  }
+
+  /** It counts as heard even if the disk is full, so that the attempt can still end. */
+  public synchronized void brief(Briefing briefing) {
+    try {
+      // The first line end closes whatever a crash has left of the line before.
+      Files.writeString(
+          files.scratch().resolve(BRIEFINGS),
+          "\n" + GSON.toJson(briefing) + "\n",
+          StandardOpenOption.APPEND,
+          LinkOption.NOFOLLOW_LINKS);
+    } catch (IOException e) {
+      LOG.warn("Attempt {} cannot be briefed: {}", files.id(), e.toString());
+    }
+    heard = Math.max(heard, briefing.stamp());
+    mayCommit |= briefing.mayCommit();
+    briefing.plans().forEach(summary -> summaries.put(summary.number(), summary));
+    notifyAll();
+  }
+
+  /** Null unless it is open. */
+  public synchronized @Nullable Signals signals(Supplier<@Nullable String> outputUrl) {
+    if (!isOpen) {
+      return null;
+    }
+    Map<Integer, Plan> proposals = new HashMap<>(plans);
+    proposals.keySet().removeAll(summaries.keySet());
+    return new Signals(
+        heard,
+        proposals,
+        Set.copyOf(withdrawn),
+        news.pulse(),
+        news.wantsCommit() && !mayCommit,
+        requireNonNullElse(news.lostInputs(), Set.of()),
+        news.outputBytes(),
+        outputUrl.get());
+  }
+
+  /** A task's own progress, or that of the plans that no process is watching. */
+  public synchronized AttemptDetails amend(AttemptDetails details) {
+    Optional<PlanSummary> plan =
+        summaries.values().stream()
+            .filter(summary -> !isWatched(summary.number()) && !summary.stages().isEmpty())
+            .findFirst();
+    Integer percent = plan.map(Verdicts::percent).orElse(news.percent());
+    return percent == null
+        ? details
+        : new AttemptDetails(
+            details.typeVersion(),
+            Math.max(0, Math.min(100, percent)),
+            details.link(),
+            plan.map(PlanSummary::counters).orElse(requireNonNullElse(news.counters(), Map.of())),
+            details.applications());
+  }
+
+  private boolean isWatched(int number) {
+    return plans.containsKey(number) && plans.get(number).isWatched();
+  }
+
+  /**
+   * Once the processes are gone: waits until the plans have ended, and returns what that makes of
+   * the attempt.
+   */
+  public Outcome settle(Outcome own, CompletableFuture<Stop> killRequest, Consumer<LogLine> log)
+      throws InterruptedException {
+    if (!isOpen) {
+      return own;
+    }
+    var unused = killRequest.thenRun(this::wake);
+    Set<Integer> seen = seenToEnd();
+    while (true) {
+      boolean isWanted = own.kind() == Outcome.Kind.SUCCEEDED && !killRequest.isDone();
+      boolean isSent = collect();
+      if (withdraw(any -> !isWanted)) {
+        onNews.run();
+      }
+      synchronized (this) {
+        if (unfinished().findAny().isEmpty() && (isSent || !isWanted)) {
+          Outcome outcome =
+              Verdicts.of(own, summaries.values(), seen, killRequest.getNow(null), isSent);
+          summaries.values().stream()
+              .filter(summary -> !isWatched(summary.number()))
+              .flatMap(Verdicts::lines)
+              .forEach(log);
+          return outcome;
+        }
+        wait(1000);
+      }
+    }
+  }
+
+  private synchronized Set<Integer> seenToEnd() {
+    return summaries.values().stream()
+        .filter(summary -> summary.status().isFinal())
+        .map(PlanSummary::number)
+        .filter(this::isWatched)
+        .collect(Collectors.toSet());
+  }
+
+  private synchronized void wake() {
+    notifyAll();
+  }
+
+  public boolean isOpen() {
+    return isOpen;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.headway.mapreduce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads what the worker appends to an attempt's mailbox: a line of JSON for each word from the
+ * JobTracker.
+ */
+public final class Briefings {
+  private final Path file;
+  private long position;
+
+  public Briefings(Path mailbox) {
+    this.file = mailbox.resolve("briefings");
+  }
+
+  /** Those that have arrived whole since the last call. */
+  public List<JsonObject> next() throws IOException {
+    List<JsonObject> briefings = new ArrayList<>();
+    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+      byte[] bytes = new byte[Math.toIntExact(in.length() - position)];
+      in.seek(position);
+      in.readFully(bytes);
+      int start = 0;
+      for (int end = 0; end < bytes.length; end++) {
+        if (bytes[end] == '\n') {
+          parse(new String(bytes, start, end - start, UTF_8)).ifPresent(briefings::add);
+          start = end + 1;
+        }
+      }
+      position += start;
+    }
+    return briefings;
+  }
+
+  /** A worker that was killed may have left half a line. It is briefed again when it returns. */
+  private static Optional<JsonObject> parse(String line) {
+    try {
+      return Optional.ofNullable(new Gson().fromJson(line, JsonObject.class));
+    } catch (JsonParseException half) {
+      return Optional.empty();
+    }
+  }
+}

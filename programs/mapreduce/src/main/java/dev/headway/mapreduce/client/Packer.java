@@ -1,0 +1,159 @@
+package dev.headway.mapreduce.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import dev.headway.mapreduce.Contents;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.util.RunJar;
+
+/**
+ * Gathers all that a job's tasks need into one zip, so that workers need no shared disk to start
+ * them.
+ */
+final class Packer implements Closeable {
+  private final JobConf job;
+  private final File staging;
+  private final ZipOutputStream zip;
+  private final Contents contents = new Contents();
+  private final Set<String> cached = new HashSet<>();
+
+  /** Hadoop has left the job's settings, its splits and its jar in the staging folder. */
+  Packer(JobConf job, File staging, File target) throws IOException {
+    this.job = job;
+    this.staging = staging;
+    this.zip = new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(target)));
+    zip.setLevel(Deflater.BEST_SPEED);
+  }
+
+  void pack(JobID id, JsonObject plan, int maps, Credentials credentials) throws IOException {
+    contents.jobId = id.toString();
+    contents.maps = maps;
+    contents.outputNames.addAll(Contents.outputNamesOf(job));
+    add(new File(staging, Contents.CONFIGURATION), Contents.CONFIGURATION);
+    add(new File(staging, Contents.SPLITS), Contents.SPLITS);
+    zip.putNextEntry(new ZipEntry(Contents.CREDENTIALS));
+    credentials.writeTokenStorageToStream(new DataOutputStream(zip));
+    if (job.getJar() != null) {
+      addJar(fetch(new Path(job.getJar())));
+    }
+    addCache(MRJobConfig.CACHE_FILES, MRJobConfig.CLASSPATH_FILES, contents.cacheFiles);
+    addCache(MRJobConfig.CACHE_ARCHIVES, MRJobConfig.CLASSPATH_ARCHIVES, contents.cacheArchives);
+    addJson(plan, "plan.json");
+    addJson(contents, Contents.ENTRY);
+  }
+
+  /** As on YARN, a job's jar can hold further jars in lib, and classes in classes. */
+  private void addJar(File jar) throws IOException {
+    add(jar, Contents.JAR);
+    contents.classPath.add(Contents.JAR);
+    File unpacked = newFolder();
+    RunJar.unJar(
+        jar,
+        unpacked,
+        job.getPattern(MRJobConfig.JAR_UNPACK_PATTERN, JobConf.UNPACK_JAR_PATTERN_DEFAULT));
+    add(unpacked, "jar");
+    contents.classPath.add("jar/classes");
+    String[] libraries = new File(unpacked, "lib").list();
+    Stream.of(libraries == null ? new String[0] : libraries)
+        .sorted()
+        .forEach(name -> contents.classPath.add("jar/lib/" + name));
+  }
+
+  private void addCache(String key, String classPathKey, List<String> entries) throws IOException {
+    Set<String> onClassPath =
+        job.getStringCollection(classPathKey).stream()
+            .map(path -> new Path(path.split("#", 2)[0]).getName())
+            .collect(Collectors.toSet());
+    for (String text : job.getStringCollection(key)) {
+      URI uri = URI.create(text);
+      Path source = new Path(uri.getScheme(), uri.getAuthority(), uri.getPath());
+      String entry =
+          Contents.CACHE + (uri.getFragment() == null ? source.getName() : uri.getFragment());
+      entries.add(entry);
+      if (cached.add(entry)) {
+        add(key.equals(MRJobConfig.CACHE_ARCHIVES) ? unpack(fetch(source)) : fetch(source), entry);
+        if (onClassPath.contains(source.getName())) {
+          contents.classPath.add(entry);
+        }
+      }
+    }
+  }
+
+  private File fetch(Path source) throws IOException {
+    // Hadoop drops the scheme of what it has staged.
+    if (source.toUri().getPath().startsWith(staging + "/")) {
+      return new File(source.toUri().getPath());
+    }
+    FileSystem system = source.getFileSystem(job);
+    if (system.getUri().getScheme().equals("file")) {
+      return new File(system.makeQualified(source).toUri().getPath());
+    }
+    File copy = new File(newFolder(), source.getName());
+    FileUtil.copy(system, source, copy, false, job);
+    return copy;
+  }
+
+  private File unpack(File archive) throws IOException {
+    File folder = newFolder();
+    String name = archive.getName().toLowerCase(Locale.ROOT);
+    if (name.endsWith(".zip") || name.endsWith(".jar")) {
+      RunJar.unJar(archive, folder, RunJar.MATCH_ANY);
+    } else if (name.matches(".*\\.(tar|tgz|tar\\.gz)")) {
+      FileUtil.unTar(archive, folder);
+    } else {
+      return archive;
+    }
+    return folder;
+  }
+
+  private File newFolder() throws IOException {
+    return Files.createTempDirectory(staging.toPath(), "part").toFile();
+  }
+
+  private void add(File file, String entry) throws IOException {
+    File[] inside = file.listFiles();
+    zip.putNextEntry(new ZipEntry(inside == null ? entry : entry + "/"));
+    if (inside == null) {
+      Files.copy(file.toPath(), zip);
+      return;
+    }
+    for (File each : inside) {
+      add(each, entry + "/" + each.getName());
+    }
+  }
+
+  private void addJson(Object value, String entry) throws IOException {
+    zip.putNextEntry(new ZipEntry(entry));
+    zip.write(new Gson().toJson(value).getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() throws IOException {
+    zip.close();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.headway.mapreduce.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * For a driver outside Headway. Each job is a run of a flow that has one job, and that this makes
+ * on first use.
+ */
+final class ServerChannel implements Channel {
+  private static final Logger LOG = LoggerFactory.getLogger(ServerChannel.class);
+  private static final String TRACKER = "headway";
+  private static final String FLOW = "mapreduce";
+  private static final String PROJECT = "mapreduce.headway.project";
+
+  private final Api api;
+  private String lastWait = "";
+
+  ServerChannel(Configuration settings) {
+    this.api =
+        new Api(
+            settings.getTrimmed(
+                "mapreduce.headway.url",
+                System.getenv().getOrDefault("HEADWAY_URL", "http://127.0.0.1:8081")));
+  }
+
+  @Override
+  public boolean isWatched() {
+    return false;
+  }
+
+  @Override
+  public JobID submit(Path parcel, JobConf job, boolean needsThisMachine)
+      throws IOException, InterruptedException {
+    String project =
+        prepare(
+            job.getTrimmed(
+                PROJECT,
+                "hadoop-" + api.get("/me").get("name").getAsString().replaceAll("[^\\w-]", "_")));
+    Map<String, String> parameters = new HashMap<>();
+    parameters.put("headway.spread", "true");
+    parameters.put("headway.queue", job.getQueueName());
+    if (needsThisMachine) {
+      parameters.put("headway.host", hostOfLocalWorker());
+    }
+    try (InputStream zip = Files.newInputStream(parcel)) {
+      parameters.put(
+          "headway.plan",
+          api.post(project + "/parcels", zip, Files.size(parcel)).get("hash").getAsString());
+    }
+    Map<String, Object> options = new HashMap<>();
+    options.put("concurrency", "ignore");
+    options.put("parameters", parameters);
+    return new JobID(
+        TRACKER, api.post(project + "/flows/" + FLOW + "/runs", options).get("id").getAsInt());
+  }
+
+  /** Returns the project's path. One that has flows of its own is left as it is. */
+  private String prepare(String name) throws IOException, InterruptedException {
+    String path = "/projects/" + URLEncoder.encode(name, "UTF-8");
+    Optional<JsonObject> project = api.find(path);
+    if (!project.isPresent()) {
+      Map<String, String> draft = new HashMap<>();
+      draft.put("name", name);
+      draft.put("description", "MapReduce jobs from Hadoop's own client.");
+      try {
+        api.post("/projects", draft);
+      } catch (Api.Refusal refusal) {
+        // Another client may have been quicker.
+        if (refusal.status != HttpURLConnection.HTTP_CONFLICT) {
+          throw new IOException(
+              "The project "
+                  + name
+                  + " cannot be made. "
+                  + refusal.getMessage()
+                  + " "
+                  + PROJECT
+                  + " names another.");
+        }
+      }
+    }
+    if (!project.isPresent() || project.get().get("version").getAsInt() == 0) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+        zip.putNextEntry(new ZipEntry(FLOW + ".job"));
+        zip.write("type=mapreduce\nheadway.idempotent=true\n".getBytes(UTF_8));
+      }
+      api.post(path + "/versions", new ByteArrayInputStream(bytes.toByteArray()), bytes.size());
+    }
+    return path;
+  }
+
+  private String hostOfLocalWorker() throws IOException, InterruptedException {
+    String own = InetAddress.getLocalHost().getHostName();
+    return api.list("/workers").stream()
+        .filter(worker -> !worker.has("note"))
+        .map(worker -> worker.get("host").getAsString())
+        .filter(host -> host.split("\\.", 2)[0].equalsIgnoreCase(own.split("\\.", 2)[0]))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "The job uses local files, and "
+                        + own
+                        + " has no worker that takes runs. If all workers have those paths, list them in "
+                        + Plans.SHARED
+                        + "."));
+  }
+
+  private static String runOf(JobID id) {
+    return "/runs/" + id.getId();
+  }
+
+  @Override
+  public Optional<Standing> look(JobID id) throws IOException, InterruptedException {
+    Optional<JsonObject> found =
+        id.getJtIdentifier().equals(TRACKER) ? api.find(runOf(id)) : Optional.empty();
+    if (!found.isPresent() || !found.get().get("flow").getAsString().equals(FLOW)) {
+      return Optional.empty();
+    }
+    JsonObject run = found.get();
+    JsonObject job = run.getAsJsonArray("nodes").get(0).getAsJsonObject();
+    List<JsonObject> plans = api.list(runOf(id) + "/jobs/" + FLOW + "/plans");
+    Standing standing = plans.isEmpty() ? new Standing() : Standing.of(plans.get(plans.size() - 1));
+    standing.user = run.get("submitUser").getAsString();
+    standing.startTime = Instant.parse(run.get("submitTime").getAsString()).toEpochMilli();
+    String reason = job.has("reason") ? job.get("reason").getAsString() : "";
+    if (run.has("endTime")) {
+      standing.status = run.get("status").getAsString();
+      standing.reason = reason;
+    } else if (standing.hasEnded() && standing.state() != JobStatus.State.SUCCEEDED) {
+      // It is planned again if its planner's worker was lost.
+      standing.status = "RUNNING";
+    } else if (plans.isEmpty()
+        && !reason.isEmpty()
+        && !reason.equals(lastWait)
+        && System.currentTimeMillis() - standing.startTime > 3000) {
+      lastWait = reason;
+      LOG.warn(reason);
+    }
+    return Optional.of(standing);
+  }
+
+  @Override
+  public void kill(JobID id) throws IOException {
+    api.post(runOf(id) + "/kill", Collections.emptyMap());
+  }
+
+  @Override
+  public List<JobID> list() throws IOException, InterruptedException {
+    // All that have not ended, and the latest page of the rest.
+    List<JsonObject> runs =
+        api.list(
+            "/runs?flow=" + FLOW + "&status=PREPARING,RUNNING,PAUSED,KILLING,FAILED_FINISHING");
+    api.get("/runs?flow=" + FLOW)
+        .getAsJsonArray("items")
+        .forEach(run -> runs.add(run.getAsJsonObject()));
+    return runs.stream()
+        .map(run -> new JobID(TRACKER, run.get("id").getAsInt()))
+        .distinct()
+        .collect(Collectors.toList());
+  }
+
+  @Override
+  public List<JsonObject> tasks(JobID id) throws IOException, InterruptedException {
+    return api.list(runOf(id) + "/jobs/" + FLOW + "/tasks");
+  }
+}

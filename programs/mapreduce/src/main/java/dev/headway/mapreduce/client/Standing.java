@@ -1,0 +1,115 @@
+package dev.headway.mapreduce.client;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobPriority;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** How a job stands, read from the JSON of its plan. */
+final class Standing {
+  /** How far a stage has come. */
+  static final class Progress {
+    String name = "";
+    int tasks;
+    int percent;
+  }
+
+  /** An attempt that has failed. */
+  static final class Failure {
+    String stage = "";
+    int index;
+    int attempt;
+    String reason = "";
+
+    TaskAttemptID id(JobID job) {
+      return new TaskAttemptID(
+          new TaskID(job, stage.equals(Plans.REDUCE) ? TaskType.REDUCE : TaskType.MAP, index),
+          attempt);
+    }
+  }
+
+  String name = "";
+  String status = "QUEUED";
+  String reason = "";
+  List<Progress> stages = new ArrayList<>();
+  List<Failure> failures = new ArrayList<>();
+  Map<String, Map<String, Long>> counters = new TreeMap<>();
+  transient String user = "";
+  transient long startTime;
+
+  static Standing of(JsonElement plan) {
+    return new Gson().fromJson(plan, Standing.class);
+  }
+
+  JobStatus.State state() {
+    switch (status) {
+      case "QUEUED":
+        return JobStatus.State.PREP;
+      case "SUCCEEDED":
+      case "FAILED":
+      case "KILLED":
+        return JobStatus.State.valueOf(status);
+      default:
+        return JobStatus.State.RUNNING;
+    }
+  }
+
+  boolean hasEnded() {
+    return state() != JobStatus.State.PREP && state() != JobStatus.State.RUNNING;
+  }
+
+  List<Failure> taskFailures() {
+    return failures.stream()
+        .filter(failure -> failure.stage.equals(Plans.MAP) || failure.stage.equals(Plans.REDUCE))
+        .collect(Collectors.toList());
+  }
+
+  private float share(String stage) {
+    return stages.stream()
+        .filter(any -> any.name.equals(stage))
+        .findFirst()
+        .map(found -> found.percent / 100f)
+        .orElse(0f);
+  }
+
+  JobStatus toStatus(JobID id) {
+    // Its setters are protected. Hadoop reads settings from the job's file if there is one, and no
+    // machine has this.
+    return new JobStatus(
+        id,
+        share(Plans.SET_UP),
+        share(Plans.MAP),
+        share(Plans.REDUCE),
+        share(Plans.COMMIT),
+        state(),
+        JobPriority.NORMAL,
+        user,
+        name,
+        "/headway/" + id + ".xml",
+        "") {
+      {
+        setFailureInfo(reason);
+        setStartTime(Standing.this.startTime);
+      }
+    };
+  }
+
+  static Counters toCounters(Map<String, Map<String, Long>> values) {
+    Counters counters = new Counters();
+    values.forEach(
+        (group, named) ->
+            named.forEach(
+                (counter, value) -> counters.findCounter(group, counter).setValue(value)));
+    return counters;
+  }
+}

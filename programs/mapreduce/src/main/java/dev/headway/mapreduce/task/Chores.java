@@ -1,0 +1,118 @@
+package dev.headway.mapreduce.task;
+
+import dev.headway.mapreduce.Contents;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobContextImpl;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.hadoop.util.ReflectionUtils;
+
+/** What a job's output committer does for the job as a whole. */
+final class Chores {
+  private static final Pattern NAMES_CLASS =
+      Pattern.compile(
+          "mapreduce\\.job\\.(map|combine|combiner\\.[\\w.]+|reduce|partitioner|inputformat|outputformat|output\\.[\\w.]+)\\.class|mapreduce\\.map\\.output\\.(key|value)\\.class|mapred\\.(mapper|combiner|reducer|partitioner|input\\.format|output\\.format)\\.class");
+
+  private final JobConf settings;
+  private final JobID id;
+  private final Contents contents;
+
+  Chores(JobConf settings, JobID id, Contents contents) {
+    this.contents = contents;
+    this.settings = settings;
+    this.id = id;
+  }
+
+  void run(String stage) throws IOException, InterruptedException, ClassNotFoundException {
+    if (stage.equals("set-up")) {
+      checkClasses();
+      checkOutput();
+    }
+    if (!settings.getBoolean(MRJobConfig.SETUP_CLEANUP_NEEDED, true)) {
+      return;
+    }
+    JobContextImpl job = new JobContextImpl(settings, id);
+    if (stage.equals("set-up")) {
+      committer().setupJob(job);
+    } else if (stage.equals("commit")) {
+      committer().commitJob(job);
+    } else {
+      committer().abortJob(job, JobStatus.State.FAILED);
+      removeEmptyOutput();
+    }
+  }
+
+  /** The job may have waited long since its client checked, or be run again without one. */
+  private void checkOutput() throws IOException {
+    if (Contents.outputNamesOf(settings).stream()
+        .anyMatch(
+            name ->
+                !name.equals(FileOutputCommitter.PENDING_DIR_NAME)
+                    && !contents.outputNames.contains(name))) {
+      throw new IOException(
+          "Output directory "
+              + FileOutputFormat.getOutputPath(settings)
+              + " already exists, and has been written to since the job was submitted.");
+    }
+  }
+
+  /** With the tasks' own class path, which the client's may differ from. */
+  private void checkClasses() throws IOException {
+    Map<String, String> named = settings.getValByRegex("^(" + NAMES_CLASS + ")$");
+    for (String key :
+        Arrays.asList(
+            MRJobConfig.MAP_OUTPUT_COMPRESS, "mapreduce.output.fileoutputformat.compress")) {
+      if (settings.getBoolean(key, false) && settings.get(key + ".codec") != null) {
+        named.put(key + ".codec", settings.get(key + ".codec"));
+      }
+    }
+    for (Map.Entry<String, String> setting : named.entrySet()) {
+      if (settings.getClassByNameOrNull(setting.getValue().trim()) == null) {
+        throw new IOException(
+            "The class "
+                + setting.getValue()
+                + ", which "
+                + setting.getKey()
+                + " names, is in none of the job's jars.");
+      }
+    }
+  }
+
+  private OutputCommitter committer()
+      throws IOException, InterruptedException, ClassNotFoundException {
+    if (!(settings.getNumReduceTasks() > 0
+        ? settings.getUseNewReducer()
+        : settings.getUseNewMapper())) {
+      return settings.getOutputCommitter();
+    }
+    TaskAttemptContextImpl task =
+        new TaskAttemptContextImpl(settings, new TaskAttemptID(new TaskID(id, TaskType.MAP, 0), 0));
+    return ReflectionUtils.newInstance(task.getOutputFormatClass(), settings)
+        .getOutputCommitter(task);
+  }
+
+  /** Hadoop leaves it, and the job's next attempt would be refused because it exists. */
+  private void removeEmptyOutput() throws IOException {
+    Path output = FileOutputFormat.getOutputPath(settings);
+    if (output != null) {
+      FileSystem system = output.getFileSystem(settings);
+      if (system.exists(output) && system.listStatus(output).length == 0) {
+        system.delete(output, false);
+      }
+    }
+  }
+}

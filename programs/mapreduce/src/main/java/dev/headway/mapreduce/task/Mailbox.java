@@ -1,0 +1,106 @@
+package dev.headway.mapreduce.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.headway.mapreduce.Briefings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.mapred.Counters;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's end of its talk with the JobTracker, through files that its worker passes on. Several of
+ * Hadoop's threads use it.
+ */
+public final class Mailbox {
+  private static final long PAUSE_MILLIS = 10;
+
+  /** Where a map's output is. With no folder, the map has failed and the job goes on without it. */
+  static final class Input {
+    int index;
+    @Nullable String folder;
+    boolean isLocal;
+    @Nullable String url;
+  }
+
+  final Request request;
+  final int maps;
+  private final Path folder;
+  private final Briefings briefings;
+  private final JsonObject news = new JsonObject();
+  private final JsonArray lostInputs = new JsonArray();
+  private final List<Input> inputs = new ArrayList<>();
+  private long pulse;
+  private boolean mayCommit;
+
+  Mailbox(Request request, int maps) {
+    this.request = request;
+    this.maps = maps;
+    this.folder = request.path("mailbox");
+    this.briefings = new Briefings(folder);
+    news.add("lostInputs", lostInputs);
+  }
+
+  public synchronized void report(float progress, Counters counters, long outputBytes)
+      throws IOException {
+    JsonObject groups = new JsonObject();
+    for (Counters.Group group : counters) {
+      JsonObject values = new JsonObject();
+      group.forEach(counter -> values.addProperty(counter.getName(), counter.getValue()));
+      groups.add(group.getName(), values);
+    }
+    news.add("counters", groups);
+    news.addProperty("percent", Math.round(100 * progress));
+    news.addProperty("outputBytes", Math.max(0, outputBytes));
+    news.addProperty("pulse", ++pulse);
+    publish();
+  }
+
+  /** If another attempt commits instead, this one is killed while it waits. */
+  public void awaitLeaveToCommit() throws IOException, InterruptedException {
+    synchronized (this) {
+      news.addProperty("wantsCommit", true);
+      publish();
+    }
+    while (!listen()) {
+      Thread.sleep(PAUSE_MILLIS);
+    }
+  }
+
+  /** The maps that have ended since the last call. */
+  synchronized List<Input> newInputs() throws IOException {
+    listen();
+    List<Input> taken = new ArrayList<>(inputs);
+    inputs.clear();
+    return taken;
+  }
+
+  /** The map is run again. */
+  synchronized void giveUp(Input input) throws IOException {
+    lostInputs.add(input.folder);
+    publish();
+  }
+
+  private synchronized boolean listen() throws IOException {
+    for (JsonObject briefing : briefings.next()) {
+      mayCommit |= briefing.get("mayCommit").getAsBoolean();
+      Collections.addAll(inputs, new Gson().fromJson(briefing.get("inputs"), Input[].class));
+    }
+    return mayCommit;
+  }
+
+  private void publish() throws IOException {
+    Files.move(
+        Files.write(folder.resolve("news.part"), news.toString().getBytes(UTF_8)),
+        folder.resolve("news"),
+        StandardCopyOption.ATOMIC_MOVE);
+  }
+}

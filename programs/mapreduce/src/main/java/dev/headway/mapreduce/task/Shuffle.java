@@ -1,0 +1,193 @@
+package dev.headway.mapreduce.task;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.mapred.HeadwayTasks;
+import org.apache.hadoop.mapred.IndexRecord;
+import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
+import org.apache.hadoop.mapred.TaskStatus;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.task.reduce.ExceptionReporter;
+import org.apache.hadoop.mapreduce.task.reduce.MapHost;
+import org.apache.hadoop.mapreduce.task.reduce.MapOutput;
+import org.apache.hadoop.mapreduce.task.reduce.MergeManagerImpl;
+import org.apache.hadoop.mapreduce.task.reduce.ShuffleClientMetrics;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fetches maps' outputs as they end, and hands them to Hadoop's own merge. */
+public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, ExceptionReporter {
+  private static final Logger LOG = LoggerFactory.getLogger(Shuffle.class);
+
+  /** Long enough for a worker to restart. */
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
+
+  private final Map<Integer, Mailbox.Input> pending = new LinkedHashMap<>();
+  private final BitSet copied = new BitSet();
+  private final Set<String> lost = new HashSet<>();
+
+  /** Since when each worker has failed to answer. */
+  private final Map<String, Long> failing = new HashMap<>();
+
+  private volatile @Nullable Throwable mergeFault;
+  private Context<K, V> context;
+  private Mailbox mailbox;
+  private MapOutputs outputs;
+  private MergeManagerImpl<K, V> merger;
+  private ShuffleClientMetrics metrics;
+
+  @SuppressWarnings("NullAway.Init") // Hadoop calls init next.
+  public Shuffle() {}
+
+  @Override
+  public void init(Context<K, V> given) {
+    context = given;
+    mailbox = HeadwayTasks.mailboxOf(context.getUmbilical());
+    outputs = new MapOutputs(mailbox.request);
+    metrics = ShuffleClientMetrics.create(context.getReduceId(), context.getJobConf());
+    merger =
+        new MergeManagerImpl<>(
+            context.getReduceId(),
+            context.getJobConf(),
+            context.getLocalFS(),
+            context.getLocalDirAllocator(),
+            context.getReporter(),
+            context.getCodec(),
+            context.getCombinerClass(),
+            context.getCombineCollector(),
+            context.getSpilledRecordsCounter(),
+            context.getReduceCombineInputCounter(),
+            context.getMergedMapOutputsCounter(),
+            this,
+            context.getMergePhase(),
+            context.getMapOutputFile());
+  }
+
+  @Override
+  public RawKeyValueIterator run() throws IOException, InterruptedException {
+    while (copied.cardinality() < mailbox.maps) {
+      for (Mailbox.Input input : mailbox.newInputs()) {
+        if (!copied.get(input.index) && !lost.contains(input.folder)) {
+          pending.put(input.index, input);
+        }
+      }
+      copyPending();
+      context.getReporter().progress();
+      if (copied.cardinality() < mailbox.maps) {
+        Thread.sleep(pending.isEmpty() ? 10 : 500);
+      }
+    }
+    context.getCopyPhase().complete();
+    context.getStatus().setPhase(TaskStatus.Phase.SORT);
+    try {
+      RawKeyValueIterator merged = merger.close();
+      checkMerge();
+      return merged;
+    } catch (Throwable fault) {
+      throw new IOException("The maps' outputs could not be merged.", fault);
+    }
+  }
+
+  /**
+   * A worker that does not answer is asked once in each round, so that it does not hold up the
+   * others.
+   */
+  private void copyPending() throws IOException, InterruptedException {
+    Set<String> silent = new HashSet<>();
+    for (Mailbox.Input input : new ArrayList<>(pending.values())) {
+      String worker =
+          input.isLocal || input.url == null ? "this worker" : URI.create(input.url).getAuthority();
+      checkMerge();
+      try {
+        if (!silent.contains(worker)) {
+          copy(input);
+          failing.remove(worker);
+        }
+      } catch (MapOutputs.Missing | ChecksumException e) {
+        giveUp(input, worker, String.valueOf(e.getMessage()));
+      } catch (IOException e) {
+        silent.add(worker);
+        if (failing.putIfAbsent(worker, System.nanoTime()) == null) {
+          LOG.warn(
+              "The output of map {} cannot be read from {}: {}", input.index, worker, e.toString());
+        }
+      }
+      if (silent.contains(worker)
+          && System.nanoTime() - requireNonNull(failing.get(worker)) > PATIENCE_NANOS) {
+        giveUp(input, worker, "it does not answer");
+      }
+    }
+  }
+
+  private void giveUp(Mailbox.Input input, String worker, String why) throws IOException {
+    LOG.warn("Map {} must be run again. Its output is on {}, and {}.", input.index, worker, why);
+    context.getFailedShuffleCounter().increment(1);
+    pending.remove(input.index);
+    lost.add(requireNonNull(input.folder));
+    mailbox.giveUp(input);
+  }
+
+  private void copy(Mailbox.Input input) throws IOException, InterruptedException {
+    if (input.folder != null) {
+      IndexRecord part = outputs.locate(input);
+      TaskAttemptID map =
+          new TaskAttemptID(
+              new TaskID(context.getReduceId().getJobID(), TaskType.MAP, input.index), 0);
+      MapOutput<K, V> room = null;
+      while (room == null) {
+        merger.waitForResource();
+        checkMerge();
+        room = merger.reserve(map, part.rawLength, 0);
+      }
+      try (InputStream data = outputs.open(input, part)) {
+        room.shuffle(
+            new MapHost("", ""),
+            data,
+            part.partLength,
+            part.rawLength,
+            metrics,
+            context.getReporter());
+      } catch (IOException e) {
+        room.abort();
+        throw e;
+      }
+      room.commit();
+      context.getShuffledMapsCounter().increment(1);
+      context.getReduceShuffleBytes().increment(part.partLength);
+    }
+    pending.remove(input.index);
+    copied.set(input.index);
+    context.getCopyPhase().set((float) copied.cardinality() / mailbox.maps);
+  }
+
+  /** Unchecked, so that it is not taken for the fault of a map's worker. */
+  private void checkMerge() {
+    if (mergeFault != null) {
+      throw new IllegalStateException("The maps' outputs could not be merged.", mergeFault);
+    }
+  }
+
+  @Override
+  public void reportException(Throwable fault) {
+    mergeFault = fault;
+  }
+
+  @Override
+  public void close() {}
+}

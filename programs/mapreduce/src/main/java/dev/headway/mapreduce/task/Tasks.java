@@ -1,0 +1,119 @@
+package dev.headway.mapreduce.task;
+
+import dev.headway.mapreduce.Contents;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.HeadwayTasks;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobID;
+import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.ReduceTask;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapred.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.counters.Limits;
+import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitIndex;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one attempt at a time. */
+final class Tasks {
+  private @Nullable JobFiles job;
+  private int jobCount;
+
+  int jobCount() {
+    return jobCount;
+  }
+
+  /**
+   * Returns whether it succeeded. If not, it has said why, as a program that ends by an exception
+   * does.
+   */
+  @SuppressWarnings("CatchAndPrintStackTrace")
+  boolean run(Path file) {
+    try {
+      Request request = new Request(file);
+      run(request, filesOf(request));
+      return true;
+    } catch (Throwable fault) {
+      System.err.print("Exception in thread \"main\" ");
+      fault.printStackTrace();
+      return false;
+    }
+  }
+
+  private JobFiles filesOf(Request request) throws IOException {
+    if (job != null && job.parcel.equals(request.path("parcel"))) {
+      return job;
+    }
+    if (job != null) {
+      job.close();
+    }
+    jobCount++;
+    job = new JobFiles(request);
+    return job;
+  }
+
+  private static void run(Request request, JobFiles job) throws IOException, InterruptedException {
+    JobConf settings = job.settingsFor(request);
+    String stage = request.text("stage");
+    job.link(request);
+    Thread.currentThread().setContextClassLoader(settings.getClassLoader());
+    LogManager.getRootLogger()
+        .setLevel(Level.toLevel(settings.get("mapreduce." + stage + ".log.level"), Level.INFO));
+    Limits.init(settings);
+    // They are static, and Hadoop's counters are read from them.
+    FileSystem.clearStatistics();
+    UserGroupInformation.setConfiguration(settings);
+    // A user of its own has file systems of its own, with no other task's settings or tokens.
+    UserGroupInformation user = UserGroupInformation.createRemoteUser(settings.getUser());
+    user.addCredentials(settings.getCredentials());
+    try {
+      user.doAs(
+          (PrivilegedExceptionAction<Boolean>)
+              () -> {
+                work(stage, request, job, settings);
+                return true;
+              });
+    } finally {
+      FileSystem.closeAllForUGI(user);
+    }
+  }
+
+  private static void work(String stage, Request request, JobFiles job, JobConf settings)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    JobID id = JobID.forName(job.contents.jobId);
+    FileSystem usual = FileSystem.get(settings);
+    // On the local one, relative paths must lead to the links of the distributed cache.
+    if (!usual.getUri().getScheme().equals("file")) {
+      usual.setWorkingDirectory(settings.getWorkingDirectory());
+    }
+    if (!stage.equals("map") && !stage.equals("reduce")) {
+      new Chores(settings, id, job.contents).run(stage);
+      return;
+    }
+    TaskAttemptID attempt =
+        new TaskAttemptID(
+            new TaskID(
+                id, stage.equals("map") ? TaskType.MAP : TaskType.REDUCE, request.number("index")),
+            request.number("attempt"));
+    String file = job.parcel.resolve(Contents.CONFIGURATION).toString();
+    HeadwayTasks.run(
+        stage.equals("map")
+            ? new MapTask(
+                file,
+                attempt,
+                request.number("index"),
+                new TaskSplitIndex(
+                    "file:" + job.parcel.resolve(Contents.SPLITS),
+                    Long.parseLong(request.text("split"))),
+                1)
+            : new ReduceTask(file, attempt, request.number("index"), job.contents.maps, 1),
+        settings,
+        new Mailbox(request, job.contents.maps));
+  }
+}

@@ -1,0 +1,133 @@
+package org.apache.hadoop.mapred;
+
+import dev.headway.mapreduce.task.Mailbox;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import org.apache.hadoop.ipc.ProtocolSignature;
+import org.apache.hadoop.mapreduce.checkpoint.TaskCheckpointID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs Hadoop's own tasks. It is in Hadoop's package because some of what that takes is not public.
+ */
+public final class HeadwayTasks implements TaskUmbilicalProtocol {
+  private static final Logger LOG = LoggerFactory.getLogger(HeadwayTasks.class);
+
+  private final Mailbox mailbox;
+
+  private HeadwayTasks(Mailbox mailbox) {
+    this.mailbox = mailbox;
+  }
+
+  public static void run(Task task, JobConf settings, Mailbox mailbox)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    HeadwayTasks umbilical = new HeadwayTasks(mailbox);
+    task.setUser(settings.getUser());
+    task.localizeConfiguration(settings);
+    task.setConf(settings);
+    try {
+      task.run(settings, umbilical);
+    } catch (Throwable fault) {
+      try {
+        task.taskCleanup(umbilical);
+      } catch (IOException | RuntimeException second) {
+        LOG.debug("The files of the failed task stay until the job's end.", second);
+      }
+      throw fault;
+    }
+  }
+
+  public static Mailbox mailboxOf(TaskUmbilicalProtocol umbilical) {
+    return ((HeadwayTasks) umbilical).mailbox;
+  }
+
+  /** With no status, the task has made no progress. */
+  @Override
+  public AMFeedback statusUpdate(TaskAttemptID attempt, @Nullable TaskStatus status)
+      throws IOException {
+    if (status != null) {
+      mailbox.report(status.getProgress(), status.getCounters(), status.getOutputSize());
+    }
+    AMFeedback feedback = new AMFeedback();
+    feedback.setTaskFound(true);
+    return feedback;
+  }
+
+  /** It waits, because after a no Hadoop would sleep for a second. */
+  @Override
+  public boolean canCommit(TaskAttemptID attempt) throws IOException {
+    try {
+      mailbox.awaitLeaveToCommit();
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
+  @Override
+  public void reportDiagnosticInfo(TaskAttemptID attempt, String text) {
+    LOG.warn(text);
+  }
+
+  @Override
+  public void shuffleError(TaskAttemptID attempt, String text) {
+    LOG.error(text);
+  }
+
+  @Override
+  public void fsError(TaskAttemptID attempt, String text) {
+    LOG.error(text);
+  }
+
+  @Override
+  public void fatalError(TaskAttemptID attempt, String text, boolean failsJob) {
+    LOG.error(text);
+  }
+
+  // The attempt's end says the first two. The rest are for what Headway does in other ways, or not
+  // at all.
+
+  @Override
+  public void commitPending(TaskAttemptID attempt, TaskStatus status) {}
+
+  @Override
+  public void done(TaskAttemptID attempt) {}
+
+  @Override
+  public void reportNextRecordRange(TaskAttemptID attempt, SortedRanges.Range range) {}
+
+  @Override
+  public void preempted(TaskAttemptID attempt, TaskStatus status) {}
+
+  @Override
+  public void setCheckpointID(TaskID task, TaskCheckpointID checkpoint) {}
+
+  @Override
+  public @Nullable TaskCheckpointID getCheckpointID(TaskID task) {
+    return null;
+  }
+
+  @Override
+  public JvmTask getTask(JvmContext context) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public MapTaskCompletionEventsUpdate getMapCompletionEvents(
+      JobID job, int from, int most, TaskAttemptID attempt) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public long getProtocolVersion(String protocol, long version) {
+    return versionID;
+  }
+
+  @Override
+  public ProtocolSignature getProtocolSignature(String protocol, long version, int hash) {
+    return new ProtocolSignature(versionID, null);
+  }
+}
