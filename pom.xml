@@ -37,6 +37,7 @@
     <module>bundles/jobtypes-hive</module>
     <module>bundles/jobtypes-spark</module>
     <module>bundles/notify</module>
+    <module>console</module>
     <module>bundles/web</module>
     <module>bundles/cli</module>
     <module>examples/jobtype-hello</module>
@@ -142,6 +143,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>triggers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -338,6 +344,18 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+        <exclusions>
+          <!-- Node.js for five platforms. The installed one is used. -->
+          <exclusion>
+            <groupId>com.microsoft.playwright</groupId>
+            <artifactId>driver-bundle</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>

@@ -20,6 +20,14 @@
       <artifactId>web</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testing</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>

@@ -10,5 +10,13 @@
   </parent>
 
   <artifactId>testing</artifactId>
-  <description>What the tests of several modules need: a real PostgreSQL server.</description>
+  <description>What the tests of several modules need: a real PostgreSQL server and a real browser.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
 </project>

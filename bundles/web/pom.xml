@@ -11,12 +11,26 @@
   </parent>
 
   <artifactId>web</artifactId>
-  <description>The HTTP server: users, Headway's API and Azkaban's.</description>
+  <description>The HTTP server: users, the console, Headway's API and Azkaban's.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>console</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

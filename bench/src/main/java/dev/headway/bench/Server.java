@@ -23,10 +23,12 @@ import java.util.UUID;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** A server with a new home, and a client of it. */
+/** A server whose home is in the given folder, and a client of it. */
 final class Server implements AutoCloseable {
   private static final String FORM = "application/x-www-form-urlencoded";
-  private static final long POLL_MILLISECONDS = 50;
+  private static final long POLL_MILLISECONDS = 20;
+
+  static final String PASSWORD = UUID.randomUUID().toString();
 
   private final HttpClient client =
       HttpClient.newBuilder()
@@ -35,6 +37,7 @@ final class Server implements AutoCloseable {
           .build();
   private final Process process;
   private final URI address;
+  private final Duration timeToReady;
 
   Server(Path checkout, Path folder) throws IOException, InterruptedException {
     this(checkout, folder, Map.of());
@@ -47,7 +50,7 @@ final class Server implements AutoCloseable {
       port = free.getLocalPort();
     }
     address = URI.create("http://127.0.0.1:" + port);
-    String password = UUID.randomUUID().toString();
+
     Path log = folder.resolve("server.log");
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -61,7 +64,8 @@ final class Server implements AutoCloseable {
             .redirectOutput(log.toFile());
     builder.command().addAll(List.of(options));
     builder.environment().putAll(variables);
-    builder.environment().put("HEADWAY_ADMIN_PASSWORD", password);
+    builder.environment().put("HEADWAY_ADMIN_PASSWORD", PASSWORD);
+    long start = System.nanoTime();
     process = builder.start();
     while (!isReady()) {
       if (!process.isAlive()) {
@@ -69,7 +73,8 @@ final class Server implements AutoCloseable {
       }
       Thread.sleep(POLL_MILLISECONDS);
     }
-    post("/", "action=login&username=admin&password=" + password);
+    timeToReady = Duration.ofNanos(System.nanoTime() - start);
+    post("/", "action=login&username=admin&password=" + PASSWORD);
   }
 
   private boolean isReady() throws IOException, InterruptedException {
@@ -114,7 +119,10 @@ final class Server implements AutoCloseable {
             .get("execid")
             .getAsString();
     while (true) {
-      JsonObject run = post("/executor", "ajax=fetchexecflow&execid=" + id);
+      JsonObject run =
+          post(
+              "/executor",
+              "ajax=fetchexecflowupdate&execid=" + id + "&lastUpdateTime=" + Long.MAX_VALUE);
       String status = run.get("status").getAsString();
       if (status.equals("SUCCEEDED")) {
         return Duration.ofMillis(run.get("endTime").getAsLong() - start);
@@ -123,7 +131,7 @@ final class Server implements AutoCloseable {
         throw new IOException("The run of " + project + " did not succeed: " + run);
       }
       // Seldom, since each request takes the processor from the job that is being timed.
-      Thread.sleep(10 * POLL_MILLISECONDS);
+      Thread.sleep(25 * POLL_MILLISECONDS);
     }
   }
 
@@ -134,6 +142,10 @@ final class Server implements AutoCloseable {
         "/api/v1" + path,
         "application/json",
         body.isEmpty() ? new byte[0] : new Gson().toJson(body).getBytes(UTF_8));
+  }
+
+  Duration timeToReady() {
+    return timeToReady;
   }
 
   Duration processorTime() {

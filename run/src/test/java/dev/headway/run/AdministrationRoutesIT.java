@@ -215,9 +215,9 @@ class AdministrationRoutesIT {
             "/executor?job=a&execid=" + run.id())) {
       assertThat(admin.get(page).body())
           .as(page)
-          .contains("&lt;i&gt;")
           .doesNotContain("<i>", "Login error", "<!-- /.login -->");
     }
+    assertThat(admin.get("/index").body()).contains("&lt;i&gt;");
   }
 
   @Test

@@ -48,7 +48,12 @@ class GuardsIT {
           "listRuns",
           "watchRuns",
           "listSchedules",
-          "listBackfills");
+          "listBackfills",
+          "getOverview",
+          "listTimelines",
+          "previewSchedule",
+          "logIn",
+          "logOut");
 
   private static final Set<String> AJAX_FOR_ANY_USER =
       Set.of(
@@ -169,7 +174,10 @@ class GuardsIT {
             .replaceAll("\\{(version|task)}", "1")
             .replaceAll("\\{(flow|job)}", "job")
             .replaceAll("\\{\\w+}", "admin");
-    return caller.send(operation.method(), path, admin.leastBody(operation));
+    return caller.send(
+        operation.method(),
+        path.replaceFirst("/file$", "/file?path=job.sh"),
+        admin.leastBody(operation));
   }
 
   private static Rest bearer(String token) {
@@ -211,7 +219,7 @@ class GuardsIT {
         admin.with(
             "Cookie", COOKIE + server.client().session(), "Origin", "http://elsewhere.invalid");
     for (Rest.Operation operation : admin.operations()) {
-      if (!operation.method().equals("GET")) {
+      if (!operation.method().equals("GET") && !operation.id().equals("previewSchedule")) {
         assertThat(attempt(browser, operation).status()).as(operation.id()).isEqualTo(403);
       }
     }
@@ -290,9 +298,16 @@ class GuardsIT {
     for (String target : otherTargets()) {
       HttpResponse<String> reply =
           server.http().get(target, "Authorization", "Bearer " + powerless);
-      assertThat(reply.body() + reply.headers().allValues("Set-Cookie"))
-          .as(target)
-          .containsPattern("lacks.the.right");
+      if (target.endsWith("=true")) {
+        assertThat(reply.body() + reply.headers().allValues("Set-Cookie"))
+            .as(target)
+            .containsPattern("lacks.the.right");
+      } else {
+        assertThat(reply.body())
+            .as("a page has nothing but the console")
+            .isEqualTo(
+                server.http().get("/history", "Authorization", "Bearer " + powerless).body());
+      }
     }
     assertThat(
             new Client(server.http(), "WRITE", "long enough")

@@ -104,25 +104,6 @@ class LoginIT {
   }
 
   @Test
-  void theLoginPageLeadsToTheProjects(Server server) throws Exception {
-    var reply =
-        server
-            .http()
-            .post(
-                "/",
-                Map.of(
-                    "action",
-                    "login",
-                    "page",
-                    "true",
-                    "username",
-                    "admin",
-                    "password",
-                    Server.PASSWORD));
-    assertThat(reply.headers().firstValue("Location")).contains("/index");
-  }
-
-  @Test
   void statusNeedsNoLogin(Server server) throws Exception {
     JsonObject status = Http.json(server.http().get("/status"));
     assertThat(status.get("pid").getAsLong()).isEqualTo(server.process().pid());

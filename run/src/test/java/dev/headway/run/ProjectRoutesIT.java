@@ -63,7 +63,7 @@ class ProjectRoutesIT {
     client.upload("markup", ProjectFiles.of("<b>.job", "type=noop").zip());
 
     assertThat(client.get("/index").body()).contains("&lt;script&gt;").doesNotContain("<script>");
-    assertThat(client.get("/manager?project=markup").body()).contains(">&lt;b&gt;</a>");
+    assertThat(client.get("/manager?project=markup").body()).doesNotContain("<b>", "<script>");
     assertThat(
             client
                 .upload("markup", ProjectFiles.of("a.job", "type=noop\ndependencies=<i>").zip())

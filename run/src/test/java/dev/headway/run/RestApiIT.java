@@ -14,6 +14,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -60,6 +61,9 @@ class RestApiIT {
     backfills();
     fleet();
     tasks();
+    files();
+    logs();
+    outlook();
     assertThat(admin.untried()).isEmpty();
   }
 
@@ -92,8 +96,73 @@ class RestApiIT {
     assertThat(admin.get(job + "/tasks").each("label")).containsExactly("one");
     assertThat(admin.get(job + "/tasks/1/log").text("text"))
         .contains("task headway.task.word=hello");
+    assertThat(admin.get(job + "/tasks/1/log/text").body()).contains("word=hello");
+    assertThat(admin.get(job + "/tasks/1/log/matches?text=HELLO").body()).contains("word=hello");
     assertThat(admin.send("GET", job + "/tasks/2/log", "").status()).isEqualTo(404);
     assertThat(admin.get(runs.get(1)).body()).contains("must start with");
+  }
+
+  private static void files() throws Exception {
+    String project = "/projects/" + admin.newProject(ProjectFiles.script("echo first"));
+    admin.send("POST", project + "/versions", ProjectFiles.script("echo second").zip());
+
+    assertThat(admin.get(project + "/versions/1/files").body())
+        .contains("\"path\":\"job.sh\",\"size\":10");
+    assertThat(admin.post(project + "/versions/1/restore", "").text("version")).isEqualTo("3");
+    assertThat(admin.get(project + "/versions/3/file?path=job.sh").text("text"))
+        .isEqualTo("echo first");
+    assertThat(admin.send("GET", project + "/versions/3/file?path=absent", "").status())
+        .isEqualTo(404);
+  }
+
+  private static void logs() throws Exception {
+    String project =
+        admin.newProject(
+            ProjectFiles.script(
+                "echo no errors here; echo 'ValueError: bad'; false",
+                "login=ann:${secret.key}",
+                "day=${when}"));
+    admin.put("/projects/" + project + "/secrets/key", "{'value': 'opensesame'}");
+    String run = admin.submit(project, "job", "{'parameters': {'when': 'monday'}}");
+    admin.awaitStatus(run, "FAILED");
+
+    assertThat(admin.get(run + "/jobs/job/log/matches").body())
+        .contains("ValueError: bad")
+        .doesNotContain("no errors");
+    assertThat(admin.get(run + "/log/matches?text=failed").body()).contains("Job job is FAILED");
+    for (String log : List.of(run + "/log", run + "/jobs/job/log")) {
+      assertThat(admin.get(log + "/text").body()).isEqualTo(admin.get(log).text("text"));
+    }
+    assertThat(admin.get(run + "/jobs/job/properties").body())
+        .contains(
+            "\"key\":\"day\",\"written\":\"${when}\",\"value\":\"monday\",\"origin\":\"job.job:4\"",
+            "\"key\":\"login\"")
+        .doesNotContain("opensesame");
+  }
+
+  private static void outlook() throws Exception {
+    String project = admin.newProject(ProjectFiles.script("false"));
+    String flow = "/projects/" + project + "/flows/job";
+    String run = admin.submit(project, "job", "");
+    Instant submitted = Instant.parse(admin.awaitStatus(run, "FAILED").text("submitTime"));
+    admin.put(flow + "/schedules/default", "{'cron': '0 0 0 2 1 ? 2099'}");
+
+    assertThat(admin.get("/overview").json().get("failed").toString()).contains(project);
+    assertThat(admin.get(flow + "/grid").json().get("rows").toString())
+        .contains("\"job\":\"job\"", "FAILED");
+    assertThat(admin.get("/timeline?project=" + project).body()).contains("2099-01-02");
+    assertThat(
+            admin
+                .post("/timeline/preview", "{'cron': '0 0 0 2 1 ? 2099', 'zone': 'Asia/Tokyo'}")
+                .body())
+        .contains("2099-01-01T15:00");
+    String runs = "/runs?project=" + project;
+    assertThat(admin.get(runs + "&from=" + submitted).each("id")).hasSize(1);
+    assertThat(admin.get(runs + "&from=" + submitted.plusMillis(1)).each("id")).isEmpty();
+    assertThat(admin.get(runs + "&until=" + submitted).each("id")).isEmpty();
+    assertThat(admin.get(runs + "&until=" + submitted.plusMillis(1)).each("id")).hasSize(1);
+    admin.as("admin", Server.PASSWORD).post("/login", "");
+    admin.delete("/login");
   }
 
   private static void fleet() throws Exception {
@@ -113,6 +182,14 @@ class RestApiIT {
     assertThat(admin.send("POST", "/bundles", Bundles.scripted("extra", "1.0.0")).text("name"))
         .isEqualTo("third.party.extra");
     Patiently.await().until(() -> admin.get("/job-types").each("name").contains("extra"));
+    assertThat(admin.send("POST", "/bundles/third.party.extra/roll-back", "").status())
+        .isEqualTo(409);
+    List<String> first = admin.get("/bundles").each("sha1");
+    admin.send("POST", "/bundles", Bundles.scripted("extra", "2.0.0"));
+    assertThat(admin.get("/bundles").each("earlierSha1")).isEqualTo(first);
+    admin.post("/bundles/third.party.extra/roll-back", "");
+    assertThat(admin.get("/bundles").each("sha1")).isEqualTo(first);
+    assertThat(admin.get("/framework?limit=1000").each("name")).contains("dev.headway.jobtracker");
     admin.delete("/bundles/" + admin.get("/bundles").each("name").get(0));
     Patiently.await().until(() -> !admin.get("/job-types").each("name").contains("extra"));
 

@@ -13,6 +13,7 @@ import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.LogPage;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.ResolvedProperty;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
@@ -40,6 +41,7 @@ import dev.headway.jobtracker.state.LiveRuns;
 import dev.headway.jobtracker.state.Tracker;
 import dev.headway.jobtracker.task.Summaries;
 import dev.headway.jobtracker.view.Logs;
+import dev.headway.jobtracker.view.ResolvedProperties;
 import dev.headway.jobtracker.view.RunViews;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,6 +78,7 @@ public final class JobTracker
   private final EventLoop loop;
   private final RunViews views;
   private final Logs logs;
+  private final ResolvedProperties resolved;
   private final CurrentDefaults site;
   private final int mostFlowRetries;
   private final Clock clock;
@@ -113,6 +116,7 @@ public final class JobTracker
             runId -> loop.call(tracker -> tracker.waits(runId)),
             settings.clock());
     this.logs = new Logs(store, versions::graph);
+    this.resolved = new ResolvedProperties(store, versions::graph, properties, clock);
   }
 
   @Override
@@ -275,6 +279,11 @@ public final class JobTracker
   @Override
   public LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length) {
     return logs.ofJob(runId, nestedId, attempt, offset, length);
+  }
+
+  @Override
+  public List<ResolvedProperty> properties(long runId, String nestedId, OptionalInt attempt) {
+    return resolved.of(runId, nestedId, attempt, workers());
   }
 
   @Override

@@ -2,15 +2,18 @@ package dev.headway.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.Dependency;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.ProjectFile;
 import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.ProjectReport;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.ArchiveEntry;
 import dev.headway.project.archive.DependencyList;
 import dev.headway.project.archive.Packer;
 import dev.headway.project.archive.ProjectArchive;
@@ -34,6 +37,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.osgi.service.component.annotations.Component;
@@ -92,6 +96,38 @@ public final class ArchiveProjectReader implements ProjectReader {
     return Files.isRegularFile(list)
         ? DependencyList.parse(Files.readAllBytes(list), new Findings())
         : List.of();
+  }
+
+  @Override
+  public List<ProjectFile> files(Path archive) throws IOException {
+    try (ProjectArchive zip = open(archive)) {
+      return zip.files().stream()
+          .map(entry -> new ProjectFile(entry.path(), entry.size(), entry.stored().getCrc()))
+          .toList();
+    }
+  }
+
+  @Override
+  public Optional<byte[]> readFile(Path archive, String path, int limit) throws IOException {
+    try (ProjectArchive zip = open(archive)) {
+      ArchiveEntry entry =
+          zip.contentOf(
+              zip.files().stream()
+                  .filter(any -> any.path().equals(path))
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          RefusedException.notFound(
+                              "The project has no file '%s'.".formatted(path))));
+      return entry == null || entry.size() > limit
+          ? Optional.empty()
+          : Optional.ofNullable(zip.read(entry));
+    }
+  }
+
+  private static ProjectArchive open(Path archive) throws IOException {
+    return Optional.ofNullable(ProjectArchive.open(archive, new Findings()))
+        .orElseThrow(() -> new IOException("It is damaged."));
   }
 
   @Override

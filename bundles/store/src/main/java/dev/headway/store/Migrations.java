@@ -28,10 +28,12 @@ final class Migrations {
           "V3__rights_secrets_and_notices.sql",
           "V4__schedules_and_backfills.sql",
           "V5__cluster.sql",
-          "V6__plans.sql");
+          "V6__plans.sql",
+          "V7__history_filters.sql");
 
   /** A version means the same tables, with their columns in the same order, in both dialects. */
-  static final List<String> POSTGRESQL = List.of("V5__everything.sql", "V6__plans.sql");
+  static final List<String> POSTGRESQL =
+      List.of("V5__everything.sql", "V6__plans.sql", "V7__history_filters.sql");
 
   static final int VERSION = SQLITE.size();
 

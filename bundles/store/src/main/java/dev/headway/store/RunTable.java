@@ -8,6 +8,8 @@ import dev.headway.core.store.RunRecord;
 import dev.headway.core.worker.RunKey;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -83,7 +85,24 @@ final class RunTable {
 
   static List<RunRecord> list(Session session, RunQuery query, int skip, int limit)
       throws SQLException {
-    Filter filter = filter(query);
+    if (query.statuses().size() < 2) {
+      return newest(session, filter(session, query, query.statuses()), skip, limit);
+    }
+    // No index has the runs of several statuses in order, so a database would read through all
+    // runs.
+    List<RunRecord> runs = new ArrayList<>();
+    for (Status status : query.statuses()) {
+      runs.addAll(newest(session, filter(session, query, Set.of(status)), 0, (long) skip + limit));
+    }
+    return runs.stream()
+        .sorted(Comparator.comparingLong(RunRecord::id).reversed())
+        .skip(skip)
+        .limit(limit)
+        .toList();
+  }
+
+  private static List<RunRecord> newest(Session session, Filter filter, int skip, long limit)
+      throws SQLException {
     return session.list(
         SELECT + filter.sql() + " ORDER BY id DESC LIMIT ? OFFSET ?",
         RunTable::run,
@@ -91,19 +110,39 @@ final class RunTable {
   }
 
   static long count(Session session, RunQuery query) throws SQLException {
-    Filter filter = filter(query);
+    Filter filter = filter(session, query, query.statuses());
     return session.number("SELECT count(*) FROM runs" + filter.sql(), filter.values());
   }
 
-  private static Filter filter(RunQuery query) {
-    Filter filter = new Filter().and("id < ?", query.before());
+  /** Ids rise with time, so times become bounds on ids, which every index can use. */
+  private static Filter filter(Session session, RunQuery query, Set<Status> statuses)
+      throws SQLException {
+    Filter filter =
+        new Filter()
+            .and(
+                "id < ?",
+                Math.min(
+                    query.before(),
+                    query.until() < 0 ? Long.MAX_VALUE : firstAt(session, query.until())));
+    if (query.from() >= 0) {
+      filter.and("id >= ?", firstAt(session, query.from()));
+    }
     Optional.ofNullable(query.projectIds()).ifPresent(ids -> filter.andIn("project_id", ids));
     Optional.ofNullable(query.flow()).ifPresent(flow -> filter.and("flow = ?", flow));
     Optional.ofNullable(query.user()).ifPresent(user -> filter.and("submit_user = ?", user));
-    if (!query.statuses().isEmpty()) {
-      filter.andIn("status", query.statuses().stream().map(Status::name).toList());
+    if (!statuses.isEmpty()) {
+      filter.andIn("status", statuses.stream().map(Status::name).toList());
     }
     return filter;
+  }
+
+  private static long firstAt(Session session, long time) throws SQLException {
+    return session
+        .first(
+            "SELECT id FROM runs WHERE submit_time >= ? ORDER BY submit_time, id LIMIT 1",
+            row -> row.getLong(1),
+            time)
+        .orElse(Long.MAX_VALUE);
   }
 
   private static RunRecord run(ResultSet row) throws SQLException {

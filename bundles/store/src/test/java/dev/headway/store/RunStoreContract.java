@@ -228,6 +228,9 @@ abstract class RunStoreContract extends StoreFixture {
     assertThat(runs.runs(all, 1, 5)).map(RunRecord::id).containsExactly(8L, 7L);
     assertThat(runs.count(all.withStatus(Status.PREPARING))).isEqualTo(2);
     assertThat(runs.runs(new RunQuery(null, null, Set.of(), "bob", 8), 0, 5)).containsExactly(run);
+    RunQuery several = new RunQuery(null, null, Set.of(Status.values()), null, 99);
+    assertThat(runs.runs(several, 0, 5)).isEqualTo(runs.runs(all, 0, 5));
+    assertThat(runs.runs(several, 1, 1)).isEqualTo(runs.runs(all, 1, 1));
     assertThat(runs.count(new RunQuery(Set.of(), null, Set.of(), null, 99))).isZero();
     assertThat(runs.count(RunQuery.ofFlow(project.id(), "' OR ''='"))).isZero();
   }

@@ -116,7 +116,8 @@ class SqliteStoreTest {
                   RunOptions.DEFAULT,
                   Lineage.NONE,
                   -1,
-                  new Occasion(Occasion.Source.MANUAL, -1, 7, -86_400_000, 0, "UTC")));
+                  new Occasion(Occasion.Source.MANUAL, -1, 7, -86_400_000, 0, "UTC"),
+                  false));
       assertThat(run.jobs()).singleElement().extracting(JobRecord::wasLost).isEqualTo(false);
     }
 

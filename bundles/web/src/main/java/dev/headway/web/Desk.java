@@ -3,6 +3,7 @@ package dev.headway.web;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectReader;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.LoginStore;
@@ -10,6 +11,7 @@ import dev.headway.core.store.Outbox;
 import dev.headway.core.store.UserStore;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedules;
+import dev.headway.core.trigger.Timetable;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.web.action.Actions;
 import dev.headway.web.azkaban.AzkabanApi;
@@ -20,10 +22,12 @@ import dev.headway.web.login.Tokens;
 import dev.headway.web.login.Users;
 import dev.headway.web.rest.RestApi;
 import dev.headway.web.transport.WorkerRoutes;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /** The APIs, for as long as this server leads. */
 @Component(immediate = true, service = Desk.class)
@@ -48,15 +52,30 @@ public final class Desk {
       @Reference Outbox outbox,
       @Reference Schedules schedules,
       @Reference Backfills backfills,
-      @Reference Users users) {
+      @Reference Users users,
+      @Reference ProjectReader reader,
+      @Reference Timetable.Reader timetables,
+      @Reference ServiceComponentRuntime components,
+      BundleContext framework) {
     Logins logins = new Logins(settings, loginStore);
     Tokens tokens = new Tokens(userStore, settings.clock());
     Identification identification = new Identification(settings, users, logins, tokens, audit);
     Actions actions =
         Actions.over(
             new Actions.Services(
-                settings, catalog, tracker, userStore, audit, outbox, schedules, backfills,
-                cluster),
+                settings,
+                catalog,
+                tracker,
+                userStore,
+                audit,
+                outbox,
+                schedules,
+                backfills,
+                cluster,
+                reader,
+                timetables,
+                framework,
+                components),
             users,
             logins,
             tokens);

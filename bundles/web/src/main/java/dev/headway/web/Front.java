@@ -7,6 +7,7 @@ import dev.headway.core.Settings;
 import dev.headway.core.cluster.Leadership;
 import dev.headway.core.cluster.WorkerTokens;
 import dev.headway.core.worker.LocalWorker;
+import dev.headway.web.console.Assets;
 import dev.headway.web.http.CallHandler;
 import dev.headway.web.http.Failure;
 import dev.headway.web.transport.Forwarder;
@@ -64,6 +65,8 @@ final class Front extends Handler.Abstract {
     try {
       if (Health.PATHS.contains(path)) {
         calls.handle(health, request, response, callback);
+      } else if (path.startsWith(Assets.ROOT)) {
+        calls.handle(new Assets(), request, response, callback);
       } else if (OutputRoute.isFor(request)) {
         OutputRoute.handle(worker, request, response, callback);
       } else if (path.startsWith(Wire.ROOT)) {

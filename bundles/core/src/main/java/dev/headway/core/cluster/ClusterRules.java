@@ -1,6 +1,9 @@
 package dev.headway.core.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param pools how many jobs of each may run at once
  * @param standings of the workers that are not active, by their ids
  * @param bundles the SHA-1 of each job-type bundle that every worker is to have, by its name
+ * @param earlierBundles likewise, of the jar that each of them replaced
  * @param isCluster whether there has ever been a worker beside a single server's own
  */
 public record ClusterRules(
@@ -18,10 +22,17 @@ public record ClusterRules(
     Map<String, Integer> pools,
     Map<String, Standing> standings,
     Map<String, String> bundles,
+    Map<String, String> earlierBundles,
     boolean isCluster) {
   public static final String DEFAULT_QUEUE = "default";
   public static final ClusterRules NONE =
-      new ClusterRules(Map.of(DEFAULT_QUEUE, Queue.PLAIN), Map.of(), Map.of(), Map.of(), false);
+      new ClusterRules(
+          Map.of(DEFAULT_QUEUE, Queue.PLAIN), Map.of(), Map.of(), Map.of(), Map.of(), false);
+
+  public ClusterRules {
+    // Stored rules may lack it.
+    earlierBundles = requireNonNullElse(earlierBundles, Map.of());
+  }
 
   /**
    * A share of the slots.
@@ -62,12 +73,14 @@ public record ClusterRules(
 
   /** With null, it is removed. */
   public ClusterRules withQueue(String name, @Nullable Queue queue) {
-    return new ClusterRules(with(queues, name, queue), pools, standings, bundles, isCluster);
+    return new ClusterRules(
+        with(queues, name, queue), pools, standings, bundles, earlierBundles, isCluster);
   }
 
   /** With null, it is removed. */
   public ClusterRules withPool(String name, @Nullable Integer size) {
-    return new ClusterRules(queues, with(pools, name, size), standings, bundles, isCluster);
+    return new ClusterRules(
+        queues, with(pools, name, size), standings, bundles, earlierBundles, isCluster);
   }
 
   public ClusterRules withStanding(String worker, Standing standing) {
@@ -76,16 +89,25 @@ public record ClusterRules(
         pools,
         with(standings, worker, standing == Standing.ACTIVE ? null : standing),
         bundles,
+        earlierBundles,
         isCluster);
   }
 
   /** With null, it is removed. */
   public ClusterRules withBundle(String name, @Nullable String sha1) {
-    return new ClusterRules(queues, pools, standings, with(bundles, name, sha1), isCluster);
+    return Objects.equals(sha1, bundles.get(name))
+        ? this
+        : new ClusterRules(
+            queues,
+            pools,
+            standings,
+            with(bundles, name, sha1),
+            with(earlierBundles, name, sha1 == null ? null : bundles.get(name)),
+            isCluster);
   }
 
   public ClusterRules asCluster() {
-    return new ClusterRules(queues, pools, standings, bundles, true);
+    return new ClusterRules(queues, pools, standings, bundles, earlierBundles, true);
   }
 
   private static <T> Map<String, T> with(Map<String, T> entries, String name, @Nullable T value) {

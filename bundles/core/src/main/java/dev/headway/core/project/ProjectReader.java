@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -30,6 +31,16 @@ public interface ProjectReader {
 
   /** What a project that has been unpacked still lacks, if it came as a thin archive. */
   List<Dependency> dependencies(Path directory) throws IOException;
+
+  /** The files of an archive that {@link #read} accepted. */
+  List<ProjectFile> files(Path archive) throws IOException;
+
+  /**
+   * One file of such an archive; empty if it is larger than the limit, or is a link to no file.
+   *
+   * @throws RefusedException if there is none at that path
+   */
+  Optional<byte[]> readFile(Path archive, String path, int limit) throws IOException;
 
   /** Writes the files of an archive that {@link #read} accepted into an empty directory. */
   void unpack(Path archive, Path directory) throws IOException;

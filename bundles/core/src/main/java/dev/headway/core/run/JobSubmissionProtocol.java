@@ -80,6 +80,9 @@ public interface JobSubmissionProtocol {
   /** Up to {@code length} bytes of a job's log; of its latest attempt if none is given. */
   LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length);
 
+  /** A job's properties, by key; those of its latest attempt if none is given. */
+  List<ResolvedProperty> properties(long runId, String nestedId, OptionalInt attempt);
+
   /** All that a job has had, oldest first. */
   List<PlanView> plans(long runId, String nestedId);
 

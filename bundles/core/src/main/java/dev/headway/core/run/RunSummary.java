@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A run without its nodes.
  *
  * @param retriedAs the run that its flow-level retry started, or -1
+ * @param isOverdue whether it has broken an SLA
  */
 public record RunSummary(
     long id,
@@ -21,4 +22,5 @@ public record RunSummary(
     RunOptions options,
     Lineage lineage,
     long retriedAs,
-    Occasion occasion) {}
+    Occasion occasion,
+    boolean isOverdue) {}

@@ -63,6 +63,7 @@ public record RunRecord(Submission submission, Progress progress) {
         submission.options(),
         submission.lineage(),
         progress.retriedAs(),
-        submission.occasion());
+        submission.occasion(),
+        !progress.breaches().isEmpty());
   }
 }

@@ -39,6 +39,12 @@ public interface Schedules {
   /** Newest first. */
   List<Tick> ticks(long id, long before, int limit);
 
+  /** Of all schedules, oldest first. */
+  List<Tick> waitingTicks();
+
+  /** The last tick whose deadline has passed, unless a run for it has succeeded. */
+  Optional<Tick> overdueTick(long id);
+
   /**
    * Brings a project's schedules into line with its latest upload, or its deletion.
    *

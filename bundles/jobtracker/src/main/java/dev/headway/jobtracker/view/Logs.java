@@ -110,7 +110,11 @@ public final class Logs {
     if (end == start && wanted > 0 && start < bytes.length) {
       end = nextCharacter(bytes, start + 1);
     }
-    return new LogPage(offset + start, end - start, new String(bytes, start, end - start, UTF_8));
+    return new LogPage(
+        offset + start,
+        end - start,
+        new String(bytes, start, end - start, UTF_8),
+        store.logLength(log));
   }
 
   private static int nextCharacter(byte[] bytes, int from) {

@@ -63,8 +63,9 @@ class LogsTest {
 
   @Test
   void aPagePastTheEndOrOfNoLengthIsEmpty() {
-    assertThat(page(1000, 10)).isEqualTo(new LogPage(1000, 0, ""));
-    assertThat(page(0, 0)).isEqualTo(new LogPage(0, 0, ""));
+    int size = (LINE + "\n").getBytes(UTF_8).length;
+    assertThat(page(1000, 10)).isEqualTo(new LogPage(1000, 0, "", size));
+    assertThat(page(0, 0)).isEqualTo(new LogPage(0, 0, "", size));
   }
 
   @Test

@@ -19,6 +19,8 @@ import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Tick;
+import java.time.Instant;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Comparator;
@@ -57,11 +59,32 @@ public record Deadlines(
     return next.map(Tick::deadline).orElse(Long.MAX_VALUE);
   }
 
+  static Optional<Tick> overdueTick(TriggerStore store, Schedule schedule, Instant now) {
+    if (schedule.deadline() == null) {
+      return Optional.empty();
+    }
+    ZonedDateTime today =
+        now.atZone(ZoneId.of(schedule.timing().zone())).with(LocalTime.parse(schedule.deadline()));
+    ZonedDateTime last = today.toInstant().isAfter(now) ? today.minusDays(1) : today;
+    return store.ticks(schedule.id(), last.toInstant().toEpochMilli(), 1).stream()
+        .filter(
+            tick ->
+                runsFor(store, schedule, tick).stream()
+                    .noneMatch(run -> run.status() == Status.SUCCEEDED))
+        .findFirst();
+  }
+
+  private static List<TriggerStore.TimedRun> runsFor(
+      TriggerStore store, Schedule schedule, Tick tick) {
+    return store
+        .runsOver(schedule.projectId(), schedule.flow(), tick.time() - 1, tick.time())
+        .stream()
+        .filter(run -> run.occasion().intervalEnd() == tick.time())
+        .toList();
+  }
+
   private List<Notice> alerts(Schedule schedule, Tick tick) {
-    List<TriggerStore.TimedRun> runs =
-        store.runsOver(schedule.projectId(), schedule.flow(), tick.time() - 1, tick.time()).stream()
-            .filter(run -> run.occasion().intervalEnd() == tick.time())
-            .toList();
+    List<TriggerStore.TimedRun> runs = runsFor(store, schedule, tick);
     Optional<Project> project = catalog.find(schedule.projectId());
     if (project.isEmpty() || runs.stream().anyMatch(run -> run.status() == Status.SUCCEEDED)) {
       return List.of();

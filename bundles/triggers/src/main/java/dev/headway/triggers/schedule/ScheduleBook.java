@@ -329,6 +329,18 @@ public final class ScheduleBook implements Schedules {
   }
 
   @Override
+  public List<Tick> waitingTicks() {
+    return store.waitingTicks();
+  }
+
+  @Override
+  public Optional<Tick> overdueTick(long id) {
+    return find(id)
+        .map(View::schedule)
+        .flatMap(schedule -> Deadlines.overdueTick(store, schedule, clock.instant()));
+  }
+
+  @Override
   public synchronized List<String> follow(long projectId, Optional<ZoneId> imported) {
     Optional<Project> project = catalog.find(projectId).filter(any -> !any.isDeleted());
     ProjectDefinition definition = project.map(catalog::definition).orElse(ProjectDefinition.EMPTY);

@@ -3,15 +3,19 @@ package dev.headway.web.action;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectReader;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.Outbox;
 import dev.headway.core.store.UserStore;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedules;
+import dev.headway.core.trigger.Timetable;
 import dev.headway.web.login.Logins;
 import dev.headway.web.login.Tokens;
 import dev.headway.web.login.Users;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /**
  * All that a user can ask of the server. Each action checks the caller's rights, and records a
@@ -26,7 +30,11 @@ public record Actions(
     Site site,
     Timers timers,
     Backfilling backfills,
-    Fleet fleet) {
+    Fleet fleet,
+    Logs logs,
+    Contents contents,
+    Outlook outlook,
+    Internals internals) {
   /** The services that actions work with. */
   public record Services(
       Settings settings,
@@ -37,22 +45,33 @@ public record Actions(
       Outbox outbox,
       Schedules schedules,
       Backfills backfills,
-      ClusterProtocol cluster) {}
+      ClusterProtocol cluster,
+      ProjectReader reader,
+      Timetable.Reader timetables,
+      BundleContext framework,
+      ServiceComponentRuntime components) {}
 
   public static Actions over(Services services, Users users, Logins logins, Tokens tokens) {
     Access access =
         new Access(
             services.catalog(), services.tracker(), services.audit(), services.settings().clock());
     Grants grants = new Grants(access, services.catalog(), users);
+    Projects projects = new Projects(access, services);
+    Runs runs = new Runs(access, services);
+    Timers timers = new Timers(access, services);
     return new Actions(
-        new Projects(access, services),
+        projects,
         new Flows(access, services.catalog()),
         grants,
-        new Runs(access, services),
+        runs,
         new Accounts(access, services.userStore(), users, logins, tokens, grants),
         new Site(access, services),
-        new Timers(access, services),
+        timers,
         new Backfilling(access, services),
-        new Fleet(access, services));
+        new Fleet(access, services),
+        new Logs(access, services.tracker()),
+        new Contents(access, projects, services),
+        new Outlook(runs, timers, services),
+        new Internals(access, services));
   }
 }

@@ -7,6 +7,7 @@ import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -99,6 +100,22 @@ public final class Fleet {
     String name = cluster.install(jar.get());
     access.record(caller, -1, "SERVER", "Installed the bundle " + name + " on all workers.");
     return name;
+  }
+
+  /** A second roll-back undoes the first. */
+  public void rollBack(Caller caller, String name) {
+    change(
+        caller,
+        rules ->
+            rules.withBundle(
+                name,
+                Optional.ofNullable(
+                        rules.earlierBundles().get(existing("bundle", name, rules.bundles())))
+                    .orElseThrow(
+                        () ->
+                            RefusedException.conflict(
+                                "The bundle %s has replaced no other.".formatted(name)))),
+        "Rolled the bundle " + name + " back on all workers.");
   }
 
   public void uninstall(Caller caller, String name) {

@@ -7,8 +7,8 @@ import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.LogPage;
 import dev.headway.core.run.NodeView;
+import dev.headway.core.run.ResolvedProperty;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
@@ -164,8 +164,8 @@ public final class Runs {
     return named(tracker.runs(narrowed(caller, project, query), skip, limit));
   }
 
-  public long count(Caller caller, String project, RunQuery query) {
-    return tracker.count(narrowed(caller, Optional.of(project), query));
+  public long count(Caller caller, Optional<String> project, RunQuery query) {
+    return tracker.count(narrowed(caller, project, query));
   }
 
   private RunQuery narrowed(Caller caller, Optional<String> project, RunQuery query) {
@@ -179,7 +179,7 @@ public final class Runs {
               .map(Project::id)
               .collect(Collectors.toSet());
     }
-    return new RunQuery(ids, query.flow(), query.statuses(), query.user(), query.before());
+    return query.withProjects(ids);
   }
 
   private List<Listed> named(List<RunSummary> runs) {
@@ -194,35 +194,15 @@ public final class Runs {
         .toList();
   }
 
-  /** The run's own log, if no job is given. */
-  public LogPage log(
-      Caller caller,
-      long runId,
-      Optional<String> nestedId,
-      OptionalInt attempt,
-      long offset,
-      int length) {
+  public List<ResolvedProperty> properties(
+      Caller caller, long runId, String nestedId, OptionalInt attempt) {
     access.run(caller, runId, Right.READ);
-    return nestedId.isPresent()
-        ? tracker.jobLog(runId, nestedId.get(), attempt, offset, length)
-        : tracker.runLog(runId, offset, length);
+    return tracker.properties(runId, nestedId, attempt);
   }
 
   public List<PlanView> plans(Caller caller, long runId, String nestedId) {
     access.run(caller, runId, Right.READ);
     return tracker.plans(runId, nestedId);
-  }
-
-  public LogPage taskLog(
-      Caller caller,
-      long runId,
-      String nestedId,
-      int task,
-      OptionalInt attempt,
-      long offset,
-      int length) {
-    access.run(caller, runId, Right.READ);
-    return tracker.taskLog(runId, nestedId, task, attempt, offset, length);
   }
 
   /**

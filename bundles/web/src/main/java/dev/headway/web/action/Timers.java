@@ -8,6 +8,8 @@ import dev.headway.core.run.Sla;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Tick;
+import dev.headway.core.trigger.Timetable;
+import dev.headway.core.trigger.Timing;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Schedules, and the events that their ticks wait for. */
@@ -40,11 +43,13 @@ public final class Timers {
   private final Access access;
   private final ProjectCatalog catalog;
   private final Schedules schedules;
+  private final Timetable.Reader timetables;
 
   Timers(Access access, Actions.Services services) {
     this.access = access;
     this.catalog = services.catalog();
     this.schedules = services.schedules();
+    this.timetables = services.timetables();
   }
 
   /** Those that the caller may read, by id. */
@@ -168,6 +173,15 @@ public final class Timers {
 
   public List<Tick> ticks(Caller caller, long id, long before, int limit) {
     return schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
+  }
+
+  /** The ticks of a timing after a time. */
+  public LongStream coming(Timing timing, long after) {
+    Timetable timetable = timetables.read(timing);
+    return LongStream.iterate(
+        timetable.next(after).orElse(-1),
+        time -> time >= 0,
+        time -> timetable.next(time).orElse(-1));
   }
 
   public void post(Caller caller, String project, String event, String payload) {

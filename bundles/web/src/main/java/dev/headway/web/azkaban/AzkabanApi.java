@@ -9,10 +9,14 @@ import dev.headway.web.http.Reply;
 import dev.headway.web.login.Identification;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Azkaban's routes, quirks and all. Every one is behind the {@link Gate}. */
 public final class AzkabanApi implements Api {
+  /** The paths at which a plain GET is for the console alone. */
+  private static final Set<String> CONSOLE = Set.of("/history", "/schedule", "/admin", "/account");
+
   private final Gate gate;
 
   private final IndexRoutes index;
@@ -42,6 +46,11 @@ public final class AzkabanApi implements Api {
   }
 
   private Reply route(Call call) {
+    if (CONSOLE.contains(call.exchange().path())
+        && !call.exchange().isPost()
+        && !call.parameters().has("ajax")) {
+      return Pages.console(call);
+    }
     return switch (call.exchange().path()) {
       case "/" -> Reply.redirect("/index");
       case "/index" -> index.answer(call);

@@ -10,6 +10,7 @@ import dev.headway.core.trigger.Schedule;
 import dev.headway.core.user.Right;
 import dev.headway.web.action.Actions;
 import dev.headway.web.action.Flows;
+import dev.headway.web.action.Logs;
 import dev.headway.web.action.Runs;
 import dev.headway.web.action.Timers;
 import dev.headway.web.http.Reply;
@@ -24,15 +25,16 @@ import java.util.stream.Collectors;
 
 /** {@code /executor}: starting, watching and steering runs. */
 final class ExecutorRoutes {
-  private static final int LOG_ON_A_PAGE = 1 << 20;
 
   private final Runs runs;
+  private final Logs logs;
   private final Flows flows;
   private final Timers timers;
   private final Map<String, Ajax> routes = new HashMap<>();
 
   ExecutorRoutes(Actions actions) {
     this.runs = actions.runs();
+    this.logs = actions.logs();
     this.flows = actions.flows();
     this.timers = actions.timers();
     routes.put("executeFlow", this::execute);
@@ -86,16 +88,7 @@ final class ExecutorRoutes {
     if (call.parameters().has("ajax") || !call.parameters().has("execid")) {
       return new Answer().filledBy(answer -> Ajax.dispatch(routes, call, answer)).toReply();
     }
-    return Pages.orRefusal(
-        call,
-        () -> {
-          Optional<String> job = call.parameters().optional("job");
-          return Pages.run(
-              call,
-              runs.get(call.caller(), call.runId()).view(),
-              job,
-              runs.log(call.caller(), call.runId(), job, attempt(call), 0, LOG_ON_A_PAGE).text());
-        });
+    return Pages.console(call);
   }
 
   private static Ajax withStatus(Consumer<Caller> action) {
@@ -182,11 +175,9 @@ final class ExecutorRoutes {
 
   private void addLog(Call call, Optional<String> job, Answer answer) {
     LogPage page =
-        runs.log(
+        logs.page(
             call.caller(),
-            call.runId(),
-            job,
-            attempt(call),
+            new Logs.Name(call.runId(), job, OptionalInt.empty(), attempt(call)),
             call.parameters().number("offset"),
             call.parameters().count("length"));
     answer

@@ -119,7 +119,7 @@ final class FlowQueries {
             call.caller(), Optional.of(call.project()), query, start, Math.min(length, MOST_RUNS));
     answer
         .with("flow", query.flow())
-        .with("total", runs.count(call.caller(), call.project(), query))
+        .with("total", runs.count(call.caller(), Optional.of(call.project()), query))
         .with("from", start)
         .with("length", length)
         .withEach(

@@ -63,18 +63,18 @@ final class Gate {
       return Answer.error(INCORRECT + "A browser may log in only from Headway's own page.")
           .toReply();
     }
-    boolean fromPage = parameters.has(Pages.FROM_LOGIN_PAGE);
     return withPassword(
         exchange,
         parameters,
         caller -> {
           String id = identification.logIn(exchange, caller);
-          return (fromPage
-                  ? Reply.redirect("/index")
-                  : new Answer().with("status", "success").with(SESSION, id).toReply())
+          return new Answer()
+              .with("status", "success")
+              .with(SESSION, id)
+              .toReply()
               .withCookie(Identification.COOKIE, id);
         },
-        complaint -> fromPage ? Pages.login(complaint) : Answer.error(complaint).toReply());
+        complaint -> Answer.error(complaint).toReply());
   }
 
   private Reply logOut(Exchange exchange, List<String> ids) {
@@ -120,6 +120,6 @@ final class Gate {
     }
     return !exchange.isPost() && form.parameters().has("ajax")
         ? Answer.error("session").toReply()
-        : Pages.login("");
+        : Pages.login(exchange);
   }
 }

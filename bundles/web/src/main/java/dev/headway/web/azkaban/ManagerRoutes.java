@@ -9,20 +9,19 @@ import dev.headway.web.http.Parameters;
 import dev.headway.web.http.Reply;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * {@code /manager}: projects as wholes. Its {@code ajax=} names are in {@link ProjectQueries} and
  * {@link FlowQueries}.
  */
 final class ManagerRoutes {
-  private final Actions actions;
+
   private final Projects projects;
   private final UploadRoute upload;
   private final Map<String, Ajax> queries = new HashMap<>();
 
   ManagerRoutes(Actions actions) {
-    this.actions = actions;
+
     this.projects = actions.projects();
     this.upload = new UploadRoute(projects);
     queries.putAll(new ProjectQueries(projects, actions.grants()).routes());
@@ -47,7 +46,7 @@ final class ManagerRoutes {
     if (parameters.is("purge", "true")) {
       return purge(call);
     }
-    return parameters.is("download", "true") ? download(call) : page(call);
+    return parameters.is("download", "true") ? download(call) : Pages.console(call);
   }
 
   private void query(Call call, Answer answer) {
@@ -104,7 +103,7 @@ final class ManagerRoutes {
               call.parameters()
                   .optional("version")
                   .map(given -> call.parameters().number("version")));
-      return Reply.zip(zip.fileName(), zip.content())
+      return Reply.file(Reply.ZIP, zip.fileName(), zip.content())
           .withHeader("version", Integer.toString(zip.version().version()))
           .withHeader("projectId", Long.toString(zip.version().projectId()));
     } catch (RefusedException refusal) {
@@ -112,24 +111,5 @@ final class ManagerRoutes {
           .toReply()
           .withStatus(Failure.statusOf(refusal));
     }
-  }
-
-  private Reply page(Call call) {
-    String project = call.project();
-    return Pages.orRefusal(
-        call,
-        () -> {
-          Optional<String> flow = call.parameters().optional("flow");
-          Optional<String> job = call.parameters().optional("job");
-          if (flow.isEmpty()) {
-            return Pages.project(
-                call,
-                projects.get(call.caller(), project),
-                actions.flows().list(call.caller(), project));
-          }
-          return job.isPresent()
-              ? Pages.job(call, actions.flows().job(call.caller(), project, flow.get(), job.get()))
-              : Pages.flow(call, actions.flows().get(call.caller(), project, flow.get()));
-        });
   }
 }

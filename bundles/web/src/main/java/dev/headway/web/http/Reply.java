@@ -15,6 +15,9 @@ import org.eclipse.jetty.http.HttpStatus;
  */
 public record Reply(
     int status, String type, Body body, Map<String, String> headers, List<HttpCookie> cookies) {
+  public static final String PLAIN = "text/plain;charset=utf-8";
+  public static final String ZIP = "application/zip";
+
   /** What follows the headers. */
   public sealed interface Body {}
 
@@ -36,12 +39,12 @@ public record Reply(
   }
 
   public static Reply text(String text) {
-    return of("text/plain;charset=utf-8", new Text(text));
+    return of(PLAIN, new Text(text));
   }
 
-  /** The name must need no quoting. */
-  public static Reply zip(String name, InputStream content) {
-    return of("application/zip", new Bytes(content))
+  /** For the client to save. The name must need no quoting. */
+  public static Reply file(String type, String name, InputStream content) {
+    return of(type, new Bytes(content))
         .withHeader("Content-Disposition", "attachment; filename=\"" + name + "\"");
   }
 
@@ -54,7 +57,7 @@ public record Reply(
     return text("").withStatus(HttpStatus.FOUND_302).withHeader("Location", location);
   }
 
-  private static Reply of(String type, Body body) {
+  public static Reply of(String type, Body body) {
     return new Reply(HttpStatus.OK_200, type, body, Map.of(), List.of());
   }
 

@@ -51,6 +51,10 @@ public final class Identification {
                 .flatMap(pair -> byPassword(exchange, pair[0], pair[1])));
   }
 
+  public static boolean hasPassword(Exchange exchange) {
+    return credentials(exchange, "Basic").isPresent();
+  }
+
   private static Optional<String> credentials(Exchange exchange, String scheme) {
     return exchange
         .header("Authorization")
@@ -78,7 +82,7 @@ public final class Identification {
    * checked again: that is slow on purpose.
    */
   public Optional<Caller> again(Exchange exchange, Caller caller) {
-    if (credentials(exchange, "Basic").isPresent()) {
+    if (hasPassword(exchange)) {
       return users.find(caller.name()).map(user -> new Caller(user, caller.isCrossSite()));
     }
     return byHeader(exchange).or(() -> byCookie(exchange));

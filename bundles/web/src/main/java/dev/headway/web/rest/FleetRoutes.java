@@ -50,7 +50,17 @@ record FleetRoutes(Fleet fleet) {
 
   record PoolJson(String name, int size, int waitingJobs, int runningJobs) {}
 
-  record BundleJson(@About("Its symbolic name.") String name, String sha1) {}
+  record BundleJson(
+      @About("Its symbolic name.") String name,
+      String sha1,
+      @About("That of the jar which it replaced.") Optional<String> earlierSha1) {
+    static BundleJson of(String name, ClusterRules rules) {
+      return new BundleJson(
+          name,
+          rules.bundles().getOrDefault(name, ""),
+          Optional.ofNullable(rules.earlierBundles().get(name)));
+    }
+  }
 
   void addTo(Routes routes) {
     addStanding(
@@ -104,11 +114,12 @@ record FleetRoutes(Fleet fleet) {
         .taking(Page.Query.class)
         .lists(
             BundleJson.class,
-            (call, page) ->
-                page.byName(
-                    fleet.rules().bundles().entrySet().stream()
-                        .map(bundle -> new BundleJson(bundle.getKey(), bundle.getValue())),
-                    BundleJson::name));
+            (call, page) -> {
+              ClusterRules rules = fleet.rules();
+              return page.byName(
+                  rules.bundles().keySet().stream().map(name -> BundleJson.of(name, rules)),
+                  BundleJson::name);
+            });
     routes
         .add(
             "POST /bundles",
@@ -118,8 +129,14 @@ record FleetRoutes(Fleet fleet) {
             BundleJson.class,
             (call, none) -> {
               String name = fleet.install(call.caller(), call.exchange()::file);
-              return new BundleJson(name, fleet.rules().bundles().getOrDefault(name, ""));
+              return BundleJson.of(name, fleet.rules());
             });
+    routes
+        .add(
+            "POST /bundles/{name}/roll-back",
+            "rollBackBundle",
+            "Gives all workers the jar that a bundle replaced." + ADMINS)
+        .does((call, none) -> fleet.rollBack(call.caller(), call.text("name")));
     routes
         .add(
             "DELETE /bundles/{name}", "uninstallBundle", "Takes a bundle off all workers." + ADMINS)

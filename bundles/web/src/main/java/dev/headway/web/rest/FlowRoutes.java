@@ -1,7 +1,10 @@
 package dev.headway.web.rest;
 
+import dev.headway.core.run.RunQuery;
 import dev.headway.web.action.Flows;
+import dev.headway.web.action.Runs;
 import dev.headway.web.rest.json.About;
+import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Page;
 import dev.headway.web.rest.route.Routes;
 import java.util.List;
@@ -9,12 +12,16 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The flows of a project's latest version. */
-record FlowRoutes(Flows flows) {
+record FlowRoutes(Flows flows, Runs runs) {
+  private static final int RECENT_RUNS = 10;
   private static final String FLOW = "/projects/{project}/flows/{flow}";
   static final String LOCK =
       "Present while the flow is locked: the lock's message, which may be empty.";
 
-  record FlowEntry(String name, @About(LOCK) Optional<String> lock) {}
+  record FlowEntry(
+      String name,
+      @About(LOCK) Optional<String> lock,
+      @About("Its last ten, newest first.") List<RunJson> runs) {}
 
   record FlowJson(String name, @About(LOCK) Optional<String> lock, List<GraphNode> nodes) {}
 
@@ -23,7 +30,8 @@ record FlowRoutes(Flows flows) {
       String type,
       List<String> dependsOn,
       Optional<String> condition,
-      @About("For an embedded flow, the name under which to ask for it.") Optional<String> flow) {}
+      @About("For an embedded flow, the name under which to ask for it.") Optional<String> flow,
+      @About("For an embedded flow, its own.") Optional<List<GraphNode>> nodes) {}
 
   record JobJson(
       String name,
@@ -47,11 +55,13 @@ record FlowRoutes(Flows flows) {
         .taking(Page.Query.class)
         .lists(
             FlowEntry.class,
-            (call, page) ->
-                page.byName(
-                    flows.list(call.caller(), call.project()).stream()
-                        .map(flow -> new FlowEntry(flow.flow().id(), flow.lock())),
-                    FlowEntry::name));
+            (call, page) -> {
+              Page<Flows.Flow> listed =
+                  page.byName(
+                      flows.list(call.caller(), call.project()).stream(), flow -> flow.flow().id());
+              return new Page<>(
+                  listed.items().stream().map(flow -> entry(call, flow)).toList(), listed.next());
+            });
     routes
         .add("GET " + FLOW, "getFlow", "A flow's graph. Needs READ.")
         .answers(
@@ -121,19 +131,38 @@ record FlowRoutes(Flows flows) {
                     Optional.empty()));
   }
 
-  private static FlowJson graph(Flows.Flow flow) {
-    return new FlowJson(
-        flow.flow().id(),
+  private FlowEntry entry(Invocation call, Flows.Flow flow) {
+    String name = flow.flow().id();
+    return new FlowEntry(
+        name,
         flow.lock(),
-        flow.nodes().stream()
-            .map(
-                node ->
-                    new GraphNode(
-                        node.name(),
-                        node.type(),
-                        flow.parents(node),
-                        Optional.ofNullable(node.condition()),
-                        Optional.ofNullable(node.flowId())))
+        runs
+            .list(
+                call.caller(),
+                Optional.of(call.project()),
+                RunQuery.ofFlow(flow.project().id(), name),
+                0,
+                RECENT_RUNS)
+            .stream()
+            .map(RunJson::of)
             .toList());
+  }
+
+  private static FlowJson graph(Flows.Flow flow) {
+    return new FlowJson(flow.flow().id(), flow.lock(), nodes(flow));
+  }
+
+  private static List<GraphNode> nodes(Flows.Flow flow) {
+    return flow.nodes().stream()
+        .map(
+            node ->
+                new GraphNode(
+                    node.name(),
+                    node.type(),
+                    flow.parents(node),
+                    Optional.ofNullable(node.condition()),
+                    Optional.ofNullable(node.flowId()),
+                    flow.embedded(node).map(FlowRoutes::nodes)))
+        .toList();
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.web.rest;
 
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
+import dev.headway.web.action.Logs;
 import dev.headway.web.action.Runs;
 import dev.headway.web.action.Watch;
 import dev.headway.web.http.EventStream;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Changes and logs as they happen, by server-sent events. */
-record LiveRoutes(Runs runs) {
+record LiveRoutes(Runs runs, Logs logs) {
   /**
    * How long a stream may be silent. A reader who has gone, or lost the right, is noticed by then.
    */
@@ -31,12 +32,16 @@ record LiveRoutes(Runs runs) {
       int attempt,
       Optional<String> reason) {}
 
-  record RunLogStart(@About(RunRoutes.OFFSET) Optional<Long> offset) {}
+  record EventFilter(
+      @About("Only this run's, even after its end.") Optional<Long> run,
+      @About("True to leave out the job events.") Optional<Boolean> isBrief) {}
+
+  record RunLogStart(@About(LogRoutes.OFFSET) Optional<Long> offset) {}
 
   record JobLogStart(
       @About("Only this one. Default: the latest, and those that follow it.")
           Optional<Integer> attempt,
-      @About(RunRoutes.OFFSET) Optional<Long> offset) {}
+      @About(LogRoutes.OFFSET) Optional<Long> offset) {}
 
   void addTo(Routes routes) {
     Map<String, Class<?>> changes = Map.of("run", RunChange.class, "job", JobChange.class);
@@ -46,7 +51,8 @@ record LiveRoutes(Runs runs) {
             "GET /events",
             "watchRuns",
             "The changes to the runs that the caller may read, from now on.")
-        .streams(changes, (call, none) -> stream -> sendChanges(call, Optional.empty(), stream));
+        .taking(EventFilter.class)
+        .streams(changes, (call, filter) -> stream -> sendChanges(call, filter, false, stream));
     routes
         .add(
             "GET /runs/{run}/events",
@@ -56,7 +62,9 @@ record LiveRoutes(Runs runs) {
             changes,
             (call, none) -> {
               long runId = runs.summary(call.caller(), call.run()).run().id();
-              return stream -> sendChanges(call, Optional.of(runId), stream);
+              return stream ->
+                  sendChanges(
+                      call, new EventFilter(Optional.of(runId), Optional.empty()), true, stream);
             });
     routes
         .add(
@@ -68,7 +76,12 @@ record LiveRoutes(Runs runs) {
             log,
             (call, start) ->
                 new LogFeed(
-                    runs, call, Optional.empty(), Optional.empty(), start.offset().orElse(0L)));
+                    runs,
+                    logs,
+                    call,
+                    Optional.empty(),
+                    Optional.empty(),
+                    start.offset().orElse(0L)));
     routes
         .add(
             "GET /runs/{run}/jobs/{job}/log/stream",
@@ -80,25 +93,29 @@ record LiveRoutes(Runs runs) {
             (call, start) ->
                 new LogFeed(
                     runs,
+                    logs,
                     call,
                     Optional.of(call.text("job")),
                     start.attempt(),
                     start.offset().orElse(0L)));
   }
 
-  private void sendChanges(Invocation call, Optional<Long> runId, EventStream stream)
+  private void sendChanges(
+      Invocation call, EventFilter filter, boolean endsWithRun, EventStream stream)
       throws IOException, InterruptedException {
     // The watch starts before the status is read, so that no change falls between them.
-    try (Watch watch = runs.watch(runId)) {
+    try (Watch watch = runs.watch(filter.run())) {
       List<RunEvent> events =
-          runId
+          filter
+              .run()
+              .filter(any -> endsWithRun)
               .<RunEvent>map(
                   id -> new RunEvent.RunChanged(id, runs.summary(call.caller(), id).run().status()))
               .stream()
               .toList();
       while (true) {
         for (RunEvent event : events) {
-          if (event instanceof RunEvent.JobChanged job) {
+          if (event instanceof RunEvent.JobChanged job && !filter.isBrief().orElse(false)) {
             stream.send(
                 "job",
                 Optional.empty(),
@@ -112,7 +129,7 @@ record LiveRoutes(Runs runs) {
           } else if (event instanceof RunEvent.RunChanged run) {
             stream.send(
                 "run", Optional.empty(), Json.write(new RunChange(run.runId(), run.status())));
-            if (runId.isPresent() && run.status().isFinal()) {
+            if (endsWithRun && run.status().isFinal()) {
               return;
             }
           }

@@ -4,6 +4,7 @@ import dev.headway.core.run.LogPage;
 import dev.headway.core.run.NodeView;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
+import dev.headway.web.action.Logs;
 import dev.headway.web.action.Runs;
 import dev.headway.web.action.Watch;
 import dev.headway.web.http.EventStream;
@@ -33,6 +34,7 @@ final class LogFeed implements EventStream.Source {
   private record Standing(Status status, int attempt, boolean isOver) {}
 
   private final Runs runs;
+  private final Logs logs;
   private final Invocation call;
   private final Optional<String> job;
   private final boolean followsRetries;
@@ -40,8 +42,15 @@ final class LogFeed implements EventStream.Source {
   private long offset;
 
   /** Refuses at once what cannot be followed. */
-  LogFeed(Runs runs, Invocation call, Optional<String> job, Optional<Integer> only, long offset) {
+  LogFeed(
+      Runs runs,
+      Logs logs,
+      Invocation call,
+      Optional<String> job,
+      Optional<Integer> only,
+      long offset) {
     this.runs = runs;
+    this.logs = logs;
     this.call = call;
     this.job = job;
     this.followsRetries = only.isEmpty();
@@ -88,7 +97,11 @@ final class LogFeed implements EventStream.Source {
   }
 
   private LogPage read(Caller reader) {
-    return runs.log(reader, call.run(), job, OptionalInt.of(attempt), offset, PIECE);
+    return logs.page(
+        reader,
+        new Logs.Name(call.run(), job, OptionalInt.empty(), OptionalInt.of(attempt)),
+        offset,
+        PIECE);
   }
 
   private boolean changesStanding(RunEvent event) {

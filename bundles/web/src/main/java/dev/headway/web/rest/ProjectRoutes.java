@@ -80,7 +80,20 @@ record ProjectRoutes(Projects projects) {
       String project,
       int version,
       List<String> flows,
-      @About("Warnings.") List<FindingJson> findings) {}
+      @About("Warnings.") List<FindingJson> findings) {
+    static UploadJson of(ProjectCatalog.Upload upload) {
+      List<FindingJson> findings =
+          upload.report().findings().stream().map(FindingJson::of).toList();
+      if (upload.report().hasErrors()) {
+        throw new FaultyProjectException(findings);
+      }
+      return new UploadJson(
+          upload.project().name(),
+          upload.project().version(),
+          upload.report().definition().runnableFlows(),
+          findings);
+    }
+  }
 
   record SecretJson(String name, String setBy, Instant setTime) {}
 
@@ -201,31 +214,23 @@ record ProjectRoutes(Projects projects) {
             "GET /projects/{project}/versions/{version}/archive",
             "download",
             "A version's zip, as it was uploaded. Needs READ.")
-        .sendsZip(
+        .sendsFile(
+            Reply.ZIP,
             (call, none) -> {
               Projects.Download zip =
                   projects.download(
                       call.caller(), call.project(), Optional.of(call.path().number("version")));
-              return Reply.zip(zip.fileName(), zip.content());
+              return Reply.file(Reply.ZIP, zip.fileName(), zip.content());
             });
   }
 
   private UploadJson upload(Invocation call, UploadQuery query) {
-    ProjectCatalog.Upload upload =
+    return UploadJson.of(
         projects.upload(
             call.caller(),
             call.project(),
             call.exchange()::file,
-            query.importedFromZone().map(name -> Times.zone("importedFromZone", name)));
-    List<FindingJson> findings = upload.report().findings().stream().map(FindingJson::of).toList();
-    if (upload.report().hasErrors()) {
-      throw new FaultyProjectException(findings);
-    }
-    return new UploadJson(
-        upload.project().name(),
-        upload.project().version(),
-        upload.report().definition().runnableFlows(),
-        findings);
+            query.importedFromZone().map(name -> Times.zone("importedFromZone", name))));
   }
 
   private void addSecrets(Routes routes) {

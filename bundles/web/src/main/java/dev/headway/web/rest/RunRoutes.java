@@ -1,9 +1,10 @@
 package dev.headway.web.rest;
 
+import dev.headway.core.Times;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.LogPage;
+import dev.headway.core.run.ResolvedProperty;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.Status;
 import dev.headway.web.action.Runs;
@@ -11,16 +12,13 @@ import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Page;
 import dev.headway.web.rest.route.Routes;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** Starting, reading and steering runs. */
 record RunRoutes(Runs runs) {
-  static final String OFFSET = "In bytes. Default: 0.";
-  static final String LENGTH = "In bytes; no more than 4 MB are given. Default: 1 MB.";
-  static final int USUAL_LENGTH = 1 << 20;
-
   record Submission(long id, List<String> warnings) {}
 
   record RunFilter(
@@ -28,21 +26,29 @@ record RunRoutes(Runs runs) {
       Optional<String> flow,
       Optional<List<Status>> status,
       Optional<String> user,
+      @About("Submitted then or later: a date or a time; with no offset, in UTC.")
+          Optional<String> from,
+      @About("Submitted before then.") Optional<String> until,
       @About(Page.AFTER) Optional<String> after,
       @About(Page.LIMIT) Optional<Integer> limit) {}
 
-  record RunLogRange(
-      @About(OFFSET) Optional<Long> offset, @About(LENGTH) Optional<Integer> length) {}
+  record PropertyQuery(@About("Default: the latest.") Optional<Integer> attempt) {}
 
-  record JobLogRange(
-      @About("Default: the latest.") Optional<Integer> attempt,
-      @About(OFFSET) Optional<Long> offset,
-      @About(LENGTH) Optional<Integer> length) {}
+  record JobProperties(List<PropertyJson> properties) {}
 
-  record LogJson(
-      long offset, @About("The offset to ask for next. Logs only grow.") long next, String text) {
-    static LogJson of(LogPage page) {
-      return new LogJson(page.offset(), page.offset() + page.length(), page.text());
+  record PropertyJson(
+      String key,
+      @About("Before substitution.") String written,
+      @About("Absent if it cannot be resolved.") Optional<String> value,
+      @About("Why it cannot.") Optional<String> fault,
+      @About("A file and a line, or a few words.") String origin) {
+    static PropertyJson of(ResolvedProperty property) {
+      return new PropertyJson(
+          property.key(),
+          property.written(),
+          Optional.ofNullable(property.value()),
+          Optional.ofNullable(property.fault()),
+          property.origin().toString());
     }
   }
 
@@ -74,24 +80,23 @@ record RunRoutes(Runs runs) {
         .answers(RunJson.class, (call, none) -> RunJson.of(runs.get(call.caller(), call.run())));
     routes
         .add(
-            "GET /runs/{run}/log",
-            "getRunLog",
-            "Part of the run's own log, which says what became of each job. Needs READ.")
-        .taking(RunLogRange.class)
+            "GET /runs/{run}/jobs/{job}/properties",
+            "getJobProperties",
+            "A job's properties, resolved and masked, with where each came from. Overrides and the site's defaults are today's. Needs READ.")
+        .taking(PropertyQuery.class)
         .answers(
-            LogJson.class,
-            (call, range) ->
-                log(
-                    call,
-                    Optional.empty(),
-                    new JobLogRange(Optional.empty(), range.offset(), range.length())));
-    routes
-        .add(
-            "GET /runs/{run}/jobs/{job}/log",
-            "getJobLog",
-            "Part of the log of a job, which is named by its nested id. Needs READ.")
-        .taking(JobLogRange.class)
-        .answers(LogJson.class, (call, range) -> log(call, Optional.of(call.text("job")), range));
+            JobProperties.class,
+            (call, query) ->
+                new JobProperties(
+                    runs
+                        .properties(
+                            call.caller(),
+                            call.run(),
+                            call.text("job"),
+                            query.attempt().stream().mapToInt(Integer::intValue).findFirst())
+                        .stream()
+                        .map(PropertyJson::of)
+                        .toList()));
     add(
         routes,
         "pause",
@@ -133,7 +138,9 @@ record RunRoutes(Runs runs) {
             filter.flow().orElse(null),
             Set.copyOf(filter.status().orElse(List.of())),
             filter.user().orElse(null),
-            page.afterId(Long.MAX_VALUE));
+            page.afterId(Long.MAX_VALUE),
+            time("from", filter.from()),
+            time("until", filter.until()));
     return page.of(
         runs.list(call.caller(), filter.project(), query, 0, page.size() + 1).stream()
             .map(RunJson::of)
@@ -141,14 +148,7 @@ record RunRoutes(Runs runs) {
         RunJson::id);
   }
 
-  private LogJson log(Invocation call, Optional<String> job, JobLogRange range) {
-    return LogJson.of(
-        runs.log(
-            call.caller(),
-            call.run(),
-            job,
-            range.attempt().stream().mapToInt(Integer::intValue).findFirst(),
-            range.offset().orElse(0L),
-            range.length().orElse(USUAL_LENGTH)));
+  private static long time(String field, Optional<String> text) {
+    return text.map(given -> Times.parse(field, given, ZoneOffset.UTC)).orElse(-1L);
   }
 }

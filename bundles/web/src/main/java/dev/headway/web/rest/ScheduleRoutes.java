@@ -47,7 +47,20 @@ record ScheduleRoutes(Timers timers, Clock clock) {
           Optional<String> deadline,
       @About("Default: as it was, or false.") Optional<Boolean> isPaused,
       @About("Default: as they were. So is the SLA, unless they have slas.")
-          Optional<OptionsJson> options) {}
+          Optional<OptionsJson> options) {
+    Timing toTiming(Clock clock) {
+      ZoneId place = zone.map(name -> Times.zone("zone", name)).orElse(clock.getZone());
+      if (cron.isEmpty() && period.isEmpty() && start.isEmpty()) {
+        throw RefusedException.invalid("A schedule needs a 'cron', a 'period' or a 'start'.");
+      }
+      return new Timing(
+          cron.orElse(null),
+          period.orElse(null),
+          place.getId(),
+          start.map(text -> Times.parse("start", text, place)).orElse(clock.millis() / 1000 * 1000),
+          end.map(text -> Times.parse("end", text, place)).orElse(-1L));
+    }
+  }
 
   record ScheduleJson(
       long id,
@@ -104,7 +117,16 @@ record ScheduleRoutes(Timers timers, Clock clock) {
       Tick.State state,
       Optional<Long> run,
       @About("What it waits for, or why it started no run.") Optional<String> reason,
-      @About("Whether it had been missed.") boolean isLate) {}
+      @About("Whether it had been missed.") boolean isLate) {
+    static TickJson of(Tick tick) {
+      return new TickJson(
+          Instant.ofEpochMilli(tick.time()),
+          tick.state(),
+          Unset.id(tick.runId()),
+          Optional.ofNullable(tick.reason()),
+          tick.isLate());
+    }
+  }
 
   record Event(Optional<String> payload) {}
 
@@ -194,14 +216,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
                             page.afterId(Long.MAX_VALUE),
                             page.size() + 1)
                         .stream()
-                        .map(
-                            tick ->
-                                new TickJson(
-                                    Instant.ofEpochMilli(tick.time()),
-                                    tick.state(),
-                                    Unset.id(tick.runId()),
-                                    Optional.ofNullable(tick.reason()),
-                                    tick.isLate()))
+                        .map(TickJson::of)
                         .toList(),
                     tick -> tick.time().toEpochMilli()));
     routes
@@ -230,20 +245,6 @@ record ScheduleRoutes(Timers timers, Clock clock) {
 
   private Schedule schedule(
       Invocation call, ScheduleSetting setting, long projectId, Optional<Schedule> replaced) {
-    ZoneId zone = setting.zone().map(name -> Times.zone("zone", name)).orElse(clock.getZone());
-    if (setting.cron().isEmpty() && setting.period().isEmpty() && setting.start().isEmpty()) {
-      throw RefusedException.invalid("A schedule needs a 'cron', a 'period' or a 'start'.");
-    }
-    Timing timing =
-        new Timing(
-            setting.cron().orElse(null),
-            setting.period().orElse(null),
-            zone.getId(),
-            setting
-                .start()
-                .map(text -> Times.parse("start", text, zone))
-                .orElse(clock.millis() / 1000 * 1000),
-            setting.end().map(text -> Times.parse("end", text, zone)).orElse(-1L));
     Optional<String> pause =
         setting.isPaused().isPresent()
             ? setting
@@ -257,7 +258,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         call.text("flow"),
         call.text("name"),
         call.caller().name(),
-        timing,
+        setting.toTiming(clock),
         options(setting.options(), replaced.map(Schedule::options).orElse(RunOptions.DEFAULT)),
         setting.missed().orElse(Schedule.Missed.LATEST),
         setting.conditions().orElse(List.of()).stream()

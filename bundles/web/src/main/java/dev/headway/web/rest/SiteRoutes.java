@@ -6,6 +6,7 @@ import dev.headway.core.run.WorkerView;
 import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.Outbox;
 import dev.headway.core.worker.JobTypeSource;
+import dev.headway.web.action.Internals;
 import dev.headway.web.action.Projects;
 import dev.headway.web.action.Site;
 import dev.headway.web.rest.json.About;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The server as a whole, and the audit log. */
-record SiteRoutes(Site site, Projects projects) {
+record SiteRoutes(Site site, Projects projects, Internals internals) {
   record WorkerJson(
       String id,
       String host,
@@ -66,6 +67,27 @@ record SiteRoutes(Site site, Projects projects) {
     }
   }
 
+  record FrameworkBundle(
+      long id,
+      String name,
+      String version,
+      Internals.State state,
+      List<FrameworkComponent> components) {
+    static FrameworkBundle of(Internals.Unit unit) {
+      return new FrameworkBundle(
+          unit.id(),
+          unit.name(),
+          unit.version(),
+          unit.state(),
+          unit.components().stream()
+              .map(part -> new FrameworkComponent(part.name(), part.state(), part.reason()))
+              .toList());
+    }
+  }
+
+  record FrameworkComponent(
+      String name, Internals.State state, @About("Why it does not run.") Optional<String> reason) {}
+
   record PendingNotice(
       long id,
       @About("A host, or a channel.") String receiver,
@@ -85,6 +107,21 @@ record SiteRoutes(Site site, Projects projects) {
         .add("GET /job-types", "listJobTypes", "The job types that some worker offers, by name.")
         .taking(Page.Query.class)
         .lists(JobTypeJson.class, (call, page) -> page.byName(jobTypes(), JobTypeJson::name));
+    routes
+        .add(
+            "GET /framework",
+            "listFrameworkBundles",
+            "The OSGi bundles of the server that leads, with their components. For admins of the server.")
+        .taking(Page.Query.class)
+        .lists(
+            FrameworkBundle.class,
+            (call, page) ->
+                page.of(
+                    internals.bundles(call.caller()).stream()
+                        .filter(unit -> unit.id() > page.afterId(-1))
+                        .map(FrameworkBundle::of)
+                        .toList(),
+                    FrameworkBundle::id));
     routes
         .add("GET /admission", "getAdmission", "Whether runs may begin.")
         .answers(Admission.class, (call, none) -> new Admission(site.isAdmitting()));

@@ -4,7 +4,6 @@ import dev.headway.core.run.Status;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.core.task.PlanView;
 import dev.headway.web.action.Runs;
-import dev.headway.web.http.Parameters;
 import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Page;
@@ -127,24 +126,7 @@ record TaskRoutes(Runs runs) {
                 page.of(
                     tasks(plans(call), page.afterId(0)).limit(page.size() + 1L).toList(),
                     TaskJson::id));
-    routes
-        .add(
-            "GET /runs/{run}/jobs/{job}/tasks/{task}/log",
-            "getTaskLog",
-            "Part of the log of a task. Needs READ.")
-        .taking(RunRoutes.JobLogRange.class)
-        .answers(
-            RunRoutes.LogJson.class,
-            (call, range) ->
-                RunRoutes.LogJson.of(
-                    runs.taskLog(
-                        call.caller(),
-                        call.run(),
-                        call.text("job"),
-                        taskIn(call),
-                        range.attempt().stream().mapToInt(Integer::intValue).findFirst(),
-                        range.offset().orElse(0L),
-                        range.length().orElse(RunRoutes.USUAL_LENGTH))));
+
     routes
         .add(
             "POST /projects/{project}/parcels",
@@ -159,12 +141,6 @@ record TaskRoutes(Runs runs) {
 
   private List<PlanView> plans(Invocation call) {
     return runs.plans(call.caller(), call.run(), call.text("job"));
-  }
-
-  private static int taskIn(Invocation call) {
-    return (int)
-        Math.min(
-            Integer.MAX_VALUE, new Parameters(Map.of("task", call.text("task"))).number("task"));
   }
 
   private static Stream<TaskJson> tasks(List<PlanView> plans, long after) {

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** Writes the OpenAPI 3.1 description of a table of routes. */
 public final class OpenApi {
   private static final Pattern VARIABLE = Pattern.compile("\\{(\\w+)}");
-  private static final Set<String> NUMBERS = Set.of("run", "version", "id");
+  private static final Set<String> NUMBERS = Set.of("run", "version", "id", "task");
 
   private final Map<String, Object> schemas = new TreeMap<>();
 
@@ -127,8 +127,8 @@ public final class OpenApi {
                           "string",
                           "description",
                           "Give it as 'after' for the next page. Absent on the last.")))));
-    } else if (output instanceof Route.Zip) {
-      response.put("content", object("application/zip", object()));
+    } else if (output instanceof Route.File file) {
+      response.put("content", object(file.type(), object()));
     } else if (output instanceof Route.Events events) {
       Map<String, Object> byName = new TreeMap<>();
       events.types().forEach((name, type) -> byName.put(name, schema(type)));

@@ -35,8 +35,8 @@ public record Route(
   /** Server-sent events, and the record that each name carries. */
   public record Events(Map<String, Class<?>> types) implements Output {}
 
-  /** A project's archive. */
-  public record Zip() implements Output {}
+  /** A file of a media type. */
+  public record File(String type) implements Output {}
 
   /** No body. */
   public record Nothing() implements Output {}

@@ -81,8 +81,12 @@ public final class Routes {
           });
     }
 
-    public void sendsZip(BiFunction<Invocation, I, Reply> handler) {
-      finish(HttpStatus.OK_200, new Route.Zip(), handler);
+    public void setsCookie(BiFunction<Invocation, I, Reply> handler) {
+      finish(HttpStatus.NO_CONTENT_204, new Route.Nothing(), handler);
+    }
+
+    public void sendsFile(String type, BiFunction<Invocation, I, Reply> handler) {
+      finish(HttpStatus.OK_200, new Route.File(type), handler);
     }
 
     public void streams(

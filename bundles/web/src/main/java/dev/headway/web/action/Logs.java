@@ -1,0 +1,110 @@
+package dev.headway.web.action;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.run.JobSubmissionProtocol;
+import dev.headway.core.run.LogPage;
+import dev.headway.core.user.Right;
+import dev.headway.web.login.Caller;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/** Reading and searching the logs of runs, jobs and tasks. */
+public final class Logs {
+  private static final int PAGE = 4 << 20;
+
+  /** A search answers after this much, so that it can show how far it has come and be given up. */
+  private static final int PAGES_OF_A_SEARCH = 8;
+
+  private static final int MOST_MATCHES = 200;
+
+  /**
+   * Names a log.
+   *
+   * @param job a nested id; with none, it is the run's own log
+   * @param attempt with none, the latest
+   */
+  public record Name(long runId, Optional<String> job, OptionalInt task, OptionalInt attempt) {}
+
+  /**
+   * What a search has found so far.
+   *
+   * @param next where to go on, unless it has come to the end
+   */
+  public record Found(List<LineSearch.Match> matches, Optional<Long> next, long size) {}
+
+  private final Access access;
+  private final JobSubmissionProtocol tracker;
+
+  Logs(Access access, JobSubmissionProtocol tracker) {
+    this.access = access;
+    this.tracker = tracker;
+  }
+
+  public LogPage page(Caller caller, Name log, long offset, int length) {
+    access.run(caller, log.runId(), Right.READ);
+    return read(log, offset, length);
+  }
+
+  private LogPage read(Name log, long offset, int length) {
+    if (log.job().isEmpty()) {
+      return tracker.runLog(log.runId(), offset, length);
+    }
+    return log.task().isPresent()
+        ? tracker.taskLog(
+            log.runId(), log.job().get(), log.task().getAsInt(), log.attempt(), offset, length)
+        : tracker.jobLog(log.runId(), log.job().get(), log.attempt(), offset, length);
+  }
+
+  /** As far as it goes at this moment. */
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
+  public InputStream whole(Caller caller, Name log) {
+    long size = page(caller, log, 0, 1).size();
+    Iterator<InputStream> pages =
+        Stream.iterate(
+                read(log, 0, PAGE),
+                page -> page.length() > 0 && page.offset() < size,
+                page -> read(log, page.offset() + page.length(), PAGE))
+            .<InputStream>map(page -> new ByteArrayInputStream(page.text().getBytes(UTF_8)))
+            .iterator();
+    return new SequenceInputStream(
+        new Enumeration<>() {
+          @Override
+          public boolean hasMoreElements() {
+            return pages.hasNext();
+          }
+
+          @Override
+          public InputStream nextElement() {
+            return pages.next();
+          }
+        });
+  }
+
+  /** The offset must be the start of a line. */
+  public Found search(Caller caller, Name log, LineSearch search, long from) {
+    access.run(caller, log.runId(), Right.READ);
+    List<LineSearch.Match> matches = new ArrayList<>();
+    long offset = from;
+    for (int pages = 1; ; pages++) {
+      LogPage page = read(log, offset, PAGE);
+      LineSearch.Result result = search.in(page, MOST_MATCHES - matches.size());
+      matches.addAll(result.matches());
+      offset = result.next();
+      if (page.length() == 0 || offset >= page.size()) {
+        return new Found(matches, Optional.empty(), page.size());
+      }
+      if (pages == PAGES_OF_A_SEARCH || matches.size() == MOST_MATCHES) {
+        return new Found(matches, Optional.of(offset), page.size());
+      }
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.headway.web.action;
+
+import dev.headway.core.run.NodeView;
+import dev.headway.core.run.RunQuery;
+import dev.headway.core.run.RunSummary;
+import dev.headway.core.run.Status;
+import dev.headway.core.trigger.Tick;
+import dev.headway.web.login.Caller;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What needs a caller's attention at this moment. */
+public final class Outlook {
+  /** Of each kind. Each unfinished run that is shown is read whole. */
+  private static final int MOST = 20;
+
+  private static final int FAILURES_READ = 500;
+  private static final int UNFINISHED_READ = 1000;
+
+  /** Long enough to reach over a weekend. */
+  private static final Duration RECENT = Duration.ofDays(3);
+
+  private static final Set<Status> BAD =
+      Set.of(Status.FAILED, Status.FAILED_FINISHING, Status.KILLED);
+  public static final Set<Status> GOING =
+      Set.of(Status.RUNNING, Status.FAILED_FINISHING, Status.KILLING);
+  public static final Set<Status> HELD = Set.of(Status.PREPARING, Status.PAUSED);
+
+  /**
+   * The last run of a flow that did not succeed.
+   *
+   * @param count how many of its recent runs did not
+   */
+  public record Setback(Runs.Listed last, int count, boolean hasRecovered) {}
+
+  /** A run that has not ended. */
+  public record Going(Runs.Listed listed, NodeView flow) {}
+
+  /** A tick that waits, or whose deadline has passed, with the sentence that says so. */
+  public record Pending(Timers.Shown schedule, Tick tick, String reason) {}
+
+  private final Runs runs;
+  private final Timers timers;
+  private final Actions.Services services;
+
+  Outlook(Runs runs, Timers timers, Actions.Services services) {
+    this.runs = runs;
+    this.timers = timers;
+    this.services = services;
+  }
+
+  /** Those that have not recovered first, and then the newest. */
+  public List<Setback> failed(Caller caller) {
+    long since = services.settings().clock().millis() - RECENT.toMillis();
+    Map<List<Object>, List<Runs.Listed>> byFlow = new LinkedHashMap<>();
+    for (Runs.Listed listed : list(caller, BAD, FAILURES_READ)) {
+      RunSummary run = listed.run();
+      if ((run.endTime() < 0 || run.endTime() >= since) && run.retriedAs() < 0) {
+        byFlow
+            .computeIfAbsent(List.of(run.projectId(), run.flow()), any -> new ArrayList<>())
+            .add(listed);
+      }
+    }
+    return byFlow.values().stream()
+        .map(
+            failures ->
+                new Setback(failures.get(0), failures.size(), hasRecovered(failures.get(0).run())))
+        .sorted(Comparator.comparing(Setback::hasRecovered))
+        .limit(MOST)
+        .toList();
+  }
+
+  private boolean hasRecovered(RunSummary run) {
+    return services.tracker().runs(RunQuery.ofFlow(run.projectId(), run.flow()), 0, 10).stream()
+        .anyMatch(later -> later.id() > run.id() && later.status() == Status.SUCCEEDED);
+  }
+
+  /** Newest first. */
+  public List<Going> unfinished(Caller caller, Set<Status> statuses) {
+    return list(caller, statuses, MOST).stream()
+        .map(listed -> new Going(listed, services.tracker().run(listed.run().id()).flow()))
+        .toList();
+  }
+
+  public long count(Caller caller, Set<Status> statuses) {
+    return runs.count(caller, Optional.empty(), query(statuses));
+  }
+
+  /** The unfinished runs that have broken an SLA. */
+  public List<Runs.Listed> overdue(Caller caller) {
+    return Stream.of(GOING, HELD)
+        .flatMap(statuses -> list(caller, statuses, UNFINISHED_READ).stream())
+        .filter(listed -> listed.run().isOverdue())
+        .limit(MOST)
+        .toList();
+  }
+
+  /** Takes the schedules that the caller may read. */
+  public List<Pending> missedDeadlines(List<Timers.Shown> schedules) {
+    return schedules.stream()
+        .filter(shown -> shown.schedule().deadline() != null && shown.schedule().pause() == null)
+        .flatMap(
+            shown ->
+                services.schedules().overdueTick(shown.schedule().id()).stream()
+                    .map(
+                        tick ->
+                            new Pending(
+                                shown,
+                                tick,
+                                "It had to succeed by %s (%s).%s"
+                                    .formatted(
+                                        shown.schedule().deadline(),
+                                        shown.schedule().timing().zone(),
+                                        tick.reason() == null ? "" : " " + tick.reason()))))
+        .limit(MOST)
+        .toList();
+  }
+
+  /** Likewise. Oldest first. */
+  public List<Pending> waitingTicks(List<Timers.Shown> schedules) {
+    Map<Long, Timers.Shown> byId =
+        schedules.stream()
+            .collect(Collectors.toMap(shown -> shown.schedule().id(), shown -> shown));
+    return services.schedules().waitingTicks().stream()
+        .flatMap(
+            tick ->
+                Stream.ofNullable(byId.get(tick.scheduleId()))
+                    .map(shown -> new Pending(shown, tick, String.valueOf(tick.reason()))))
+        .limit(MOST)
+        .toList();
+  }
+
+  /** Likewise. Soonest first. */
+  public List<Timers.Shown> due(List<Timers.Shown> schedules) {
+    return schedules.stream()
+        .filter(shown -> shown.view().nextTime() >= 0)
+        .sorted(Comparator.comparingLong(shown -> shown.view().nextTime()))
+        .limit(MOST / 2)
+        .toList();
+  }
+
+  public List<Timers.Shown> schedules(Caller caller) {
+    return timers.list(caller, Optional.empty());
+  }
+
+  public Optional<String> shortage() {
+    return services.cluster().shortage();
+  }
+
+  private List<Runs.Listed> list(Caller caller, Set<Status> statuses, int limit) {
+    return runs.list(caller, Optional.empty(), query(statuses), 0, limit);
+  }
+
+  private static RunQuery query(Set<Status> statuses) {
+    return new RunQuery(null, null, statuses, null, Long.MAX_VALUE);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.headway.web.console;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.web.http.Api;
+import dev.headway.web.http.Exchange;
+import dev.headway.web.http.Reply;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.zip.CRC32;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** The console's scripts and styles, which are in the bundle and need no login. */
+public final class Assets implements Api {
+  public static final String ROOT = "/console/";
+
+  private static final Map<String, String> TYPES =
+      Map.of(
+          "main.js", "text/javascript;charset=utf-8",
+          "layout.js", "text/javascript;charset=utf-8",
+          "main.css", "text/css;charset=utf-8",
+          "icon.svg", "image/svg+xml",
+          "licences.txt", Reply.PLAIN);
+
+  /** In each URL, so that a browser can keep a file for good and still gets the next release's. */
+  private static final String VERSION = version();
+
+  private static String version() {
+    CRC32 checksum = new CRC32();
+    new TreeSet<>(TYPES.keySet()).forEach(name -> checksum.update(read(name)));
+    return Long.toHexString(checksum.getValue());
+  }
+
+  private static byte[] read(String name) {
+    try (InputStream content =
+        requireNonNull(Assets.class.getResourceAsStream(ROOT + name), name)) {
+      return content.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static String urlOf(String name) {
+    return ROOT + name + "?v=" + VERSION;
+  }
+
+  @Override
+  public Reply answer(Exchange exchange) {
+    String name = exchange.path().substring(ROOT.length());
+    String type = TYPES.get(name);
+    if (type == null) {
+      return failure(HttpStatus.NOT_FOUND_404, "The console has no such file.");
+    }
+    Reply reply = Reply.of(type, new Reply.Bytes(new ByteArrayInputStream(read(name))));
+    return exchange.query().is("v", VERSION)
+        ? reply.withHeader("Cache-Control", "max-age=31536000, immutable")
+        : reply;
+  }
+
+  @Override
+  public Reply failure(int status, String message) {
+    return Reply.text(message + "\n").withStatus(status);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.headway.web.rest;
+
+import dev.headway.web.action.Contents;
+import dev.headway.web.rest.json.About;
+import dev.headway.web.rest.route.Routes;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** What a project's versions hold. */
+record FileRoutes(Contents contents) {
+  private static final String VERSION = "/projects/{project}/versions/{version}";
+
+  record FileJson(String path, long size, @About("Its CRC-32.") long checksum) {}
+
+  record FileList(List<FileJson> files) {}
+
+  record FileQuery(String path) {}
+
+  record FileText(
+      @About("Absent if the file is not text, or is over 1 MB.") Optional<String> text) {}
+
+  void addTo(Routes routes) {
+    routes
+        .add(
+            "GET " + VERSION + "/files",
+            "listFiles",
+            "All the files of a version, by path. Needs READ.")
+        .answers(
+            FileList.class,
+            (call, none) ->
+                new FileList(
+                    contents
+                        .list(call.caller(), call.project(), call.path().number("version"))
+                        .stream()
+                        .map(file -> new FileJson(file.path(), file.size(), file.checksum()))
+                        .sorted(Comparator.comparing(FileJson::path))
+                        .toList()));
+    routes
+        .add(
+            "GET " + VERSION + "/file",
+            "getFile",
+            "One file of a version, as it was uploaded. Needs READ.")
+        .taking(FileQuery.class)
+        .answers(
+            FileText.class,
+            (call, query) ->
+                new FileText(
+                    contents.text(
+                        call.caller(),
+                        call.project(),
+                        call.path().number("version"),
+                        query.path())));
+    routes
+        .add(
+            "POST " + VERSION + "/restore",
+            "restoreVersion",
+            "Uploads an earlier version again, as the latest. Needs WRITE.")
+        .creates(
+            ProjectRoutes.UploadJson.class,
+            (call, none) ->
+                ProjectRoutes.UploadJson.of(
+                    contents.restore(
+                        call.caller(), call.project(), call.path().number("version"))));
+  }
+}

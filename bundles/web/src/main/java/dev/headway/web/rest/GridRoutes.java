@@ -1,0 +1,125 @@
+package dev.headway.web.rest;
+
+import dev.headway.core.run.NodeView;
+import dev.headway.core.run.RunQuery;
+import dev.headway.core.run.Status;
+import dev.headway.web.action.Runs;
+import dev.headway.web.rest.json.About;
+import dev.headway.web.rest.route.Invocation;
+import dev.headway.web.rest.route.Routes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A flow's jobs against its runs. */
+record GridRoutes(Runs runs) {
+  private static final int MOST_RUNS = 40;
+  private static final int MOST_ROWS = 300;
+
+  /** Each run is read whole, so a large flow gets fewer. */
+  private static final int MOST_JOBS_READ = 50_000;
+
+  record GridQuery(
+      @About("Only the jobs whose nested ids hold this, in any case.") Optional<String> search,
+      @About("The 'next' of the reply before.") Optional<Long> after) {}
+
+  record Grid(
+      @About("Newest first: up to 40.") List<RunJson> runs,
+      @About("Up to 300, in the order in which they can run.") List<GridRow> rows,
+      @About("How many rows there would be with no limit.") int rowCount,
+      @About("Give it as 'after' for the runs before these.") Optional<Long> next) {}
+
+  record GridRow(
+      @About("Its nested id.") String job,
+      @About("Of the runs that have the job.") List<GridCell> cells) {}
+
+  record GridCell(
+      long run, Status status, int attempt, @About("Once it has ended.") Optional<Long> millis) {}
+
+  void addTo(Routes routes) {
+    routes
+        .add(
+            "GET /projects/{project}/flows/{flow}/grid",
+            "getGrid",
+            "How each job of a flow stands in each of its runs. Needs READ.")
+        .taking(GridQuery.class)
+        .answers(Grid.class, this::grid);
+  }
+
+  private Grid grid(Invocation call, GridQuery query) {
+    List<Runs.Listed> listed =
+        runs.list(
+            call.caller(),
+            Optional.of(call.project()),
+            new RunQuery(
+                null, call.text("flow"), Set.of(), null, query.after().orElse(Long.MAX_VALUE)),
+            0,
+            MOST_RUNS + 1);
+    String search = query.search().orElse("").toLowerCase(Locale.ROOT);
+    Map<String, List<GridCell>> rows = new LinkedHashMap<>();
+    List<RunJson> shown = new ArrayList<>();
+    int jobsRead = 0;
+    while (shown.size() < Math.min(listed.size(), MOST_RUNS) && jobsRead < MOST_JOBS_READ) {
+      Runs.Listed run = listed.get(shown.size());
+      List<NodeView> jobs = inOrder(runs.get(call.caller(), run.run().id()).view().flow()).toList();
+      jobs.stream()
+          .filter(job -> job.nestedId().toLowerCase(Locale.ROOT).contains(search))
+          .forEach(
+              job ->
+                  rows.computeIfAbsent(job.nestedId(), any -> new ArrayList<>())
+                      .add(cell(run.run().id(), job)));
+      jobsRead += jobs.size();
+      shown.add(RunJson.of(run));
+    }
+    return new Grid(
+        shown,
+        rows.entrySet().stream()
+            .limit(MOST_ROWS)
+            .map(row -> new GridRow(row.getKey(), row.getValue()))
+            .toList(),
+        rows.size(),
+        shown.size() < listed.size()
+            ? Optional.of(shown.get(shown.size() - 1).id())
+            : Optional.empty());
+  }
+
+  private static GridCell cell(long runId, NodeView job) {
+    return new GridCell(
+        runId,
+        job.status(),
+        job.attempt(),
+        job.startTime() < 0 || job.endTime() < 0
+            ? Optional.empty()
+            : Optional.of(job.endTime() - job.startTime()));
+  }
+
+  /** Each job after its parents. */
+  private static Stream<NodeView> inOrder(NodeView flow) {
+    Map<String, List<NodeView>> children = new HashMap<>();
+    Map<String, Integer> unseenParents = new HashMap<>();
+    List<NodeView> ordered = new ArrayList<>();
+    for (NodeView node : flow.nodes()) {
+      unseenParents.put(node.id(), node.parents().size());
+      node.parents()
+          .forEach(parent -> children.computeIfAbsent(parent, any -> new ArrayList<>()).add(node));
+      if (node.parents().isEmpty()) {
+        ordered.add(node);
+      }
+    }
+    for (int next = 0; next < ordered.size(); next++) {
+      for (NodeView child : children.getOrDefault(ordered.get(next).id(), List.of())) {
+        if (unseenParents.merge(child.id(), -1, Integer::sum) == 0) {
+          ordered.add(child);
+        }
+      }
+    }
+    return ordered.stream()
+        .flatMap(node -> node.flowId() == null ? Stream.of(node) : inOrder(node));
+  }
+}

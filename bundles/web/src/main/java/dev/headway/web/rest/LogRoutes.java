@@ -1,0 +1,120 @@
+package dev.headway.web.rest;
+
+import dev.headway.core.run.LogPage;
+import dev.headway.web.action.LineSearch;
+import dev.headway.web.action.Logs;
+import dev.headway.web.http.Reply;
+import dev.headway.web.rest.json.About;
+import dev.headway.web.rest.route.Invocation;
+import dev.headway.web.rest.route.Routes;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The logs of runs, jobs and tasks: by pages, searched, and whole. */
+record LogRoutes(Logs logs) {
+  static final String OFFSET = "In bytes. Default: 0.";
+  static final String ATTEMPT = "Of a job or a task. Default: the latest.";
+  private static final int USUAL_LENGTH = 1 << 20;
+
+  record LogRange(
+      @About(ATTEMPT) Optional<Integer> attempt,
+      @About(OFFSET) Optional<Long> offset,
+      @About("In bytes; no more than 4 MB are given. Default: 1 MB.") Optional<Integer> length) {}
+
+  record LogJson(
+      long offset,
+      @About("The offset to ask for next. Logs only grow.") long next,
+      @About("Of the whole log, so far.") long size,
+      String text) {}
+
+  record LogSearch(
+      @About(ATTEMPT) Optional<Integer> attempt,
+      @About("The letters A to Z match in either case. Default: whatever tells of an error.")
+          Optional<String> text,
+      @About("The 'next' of the reply before. Default: 0.") Optional<Long> offset) {}
+
+  record LogMatches(
+      List<LogMatch> matches,
+      @About("Where to go on, unless the search has reached the end.") Optional<Long> next,
+      long size) {}
+
+  record LogMatch(@About("Of the line's start.") long offset, String excerpt) {}
+
+  record LogAttempt(@About(ATTEMPT) Optional<Integer> attempt) {}
+
+  void addTo(Routes routes) {
+    add(routes, "/runs/{run}/log", "Run", "the run's own log, which says what became of each job");
+    add(
+        routes,
+        "/runs/{run}/jobs/{job}/log",
+        "Job",
+        "the log of a job, which is named by its nested id");
+    add(routes, "/runs/{run}/jobs/{job}/tasks/{task}/log", "Task", "the log of a task");
+  }
+
+  private void add(Routes routes, String path, String owner, String words) {
+    routes
+        .add("GET " + path, "get" + owner + "Log", "Part of " + words + ". Needs READ.")
+        .taking(LogRange.class)
+        .answers(LogJson.class, this::page);
+    routes
+        .add(
+            "GET " + path + "/matches",
+            "search" + owner + "Log",
+            "Searches " + words + ": up to 32 MB, or 200 lines found, at a time. Needs READ.")
+        .taking(LogSearch.class)
+        .answers(LogMatches.class, this::search);
+    routes
+        .add(
+            "GET " + path + "/text",
+            "download" + owner + "Log",
+            "All of " + words + ". Needs READ.")
+        .taking(LogAttempt.class)
+        .sendsFile(
+            Reply.PLAIN,
+            (call, given) ->
+                Reply.file(
+                    Reply.PLAIN,
+                    Stream.of("run", "job", "task")
+                        .flatMap(part -> call.path().optional(part).stream())
+                        .collect(Collectors.joining("-", "run-", ".log"))
+                        .replaceAll("[^\\w.-]", "_"),
+                    logs.whole(call.caller(), name(call, given.attempt()))));
+  }
+
+  private LogJson page(Invocation call, LogRange range) {
+    LogPage page =
+        logs.page(
+            call.caller(),
+            name(call, range.attempt()),
+            range.offset().orElse(0L),
+            range.length().orElse(USUAL_LENGTH));
+    return new LogJson(page.offset(), page.offset() + page.length(), page.size(), page.text());
+  }
+
+  private LogMatches search(Invocation call, LogSearch search) {
+    Logs.Found found =
+        logs.search(
+            call.caller(),
+            name(call, search.attempt()),
+            search.text().map(LineSearch::of).orElse(LineSearch.ERRORS),
+            search.offset().orElse(0L));
+    return new LogMatches(
+        found.matches().stream()
+            .map(match -> new LogMatch(match.offset(), match.excerpt()))
+            .toList(),
+        found.next(),
+        found.size());
+  }
+
+  private static Logs.Name name(Invocation call, Optional<Integer> attempt) {
+    return new Logs.Name(
+        call.run(),
+        call.path().optional("job"),
+        call.path().has("task") ? OptionalInt.of(call.path().count("task")) : OptionalInt.empty(),
+        attempt.stream().mapToInt(Integer::intValue).findFirst());
+  }
+}

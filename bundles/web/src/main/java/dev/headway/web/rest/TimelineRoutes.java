@@ -1,0 +1,93 @@
+package dev.headway.web.rest;
+
+import dev.headway.web.action.Timers;
+import dev.headway.web.login.Caller;
+import dev.headway.web.rest.json.About;
+import dev.headway.web.rest.route.Invocation;
+import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.Routes;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** When schedules have ticked, and when they will. */
+record TimelineRoutes(Timers timers, Clock clock) {
+  private static final int MOST_TICKS = 100;
+  private static final int PREVIEWED = 5;
+
+  record TimelineQuery(
+      Optional<String> project,
+      Optional<String> flow,
+      @About("How far to look back, and ahead. Default: 24.") Optional<Integer> hours,
+      @About(Page.AFTER) Optional<String> after,
+      @About(Page.LIMIT) Optional<Integer> limit) {}
+
+  record Timeline(
+      ScheduleRoutes.ScheduleJson schedule,
+      @About("Newest first: up to 100.") List<ScheduleRoutes.TickJson> past,
+      @About("Up to 100.") List<Instant> coming) {}
+
+  record Preview(@About("Up to five.") List<Instant> times) {}
+
+  void addTo(Routes routes) {
+    routes
+        .add(
+            "GET /timeline",
+            "listTimelines",
+            "The schedules that the caller may read, oldest first, with their ticks around the present.")
+        .taking(TimelineQuery.class)
+        .lists(Timeline.class, this::list);
+    routes
+        .add(
+            "POST /timeline/preview",
+            "previewSchedule",
+            "The next times of a schedule that is not stored.")
+        .taking(ScheduleRoutes.ScheduleSetting.class)
+        .answers(
+            Preview.class,
+            (call, setting) ->
+                new Preview(
+                    timers
+                        .coming(setting.toTiming(clock), clock.millis())
+                        .limit(PREVIEWED)
+                        .mapToObj(Instant::ofEpochMilli)
+                        .toList()));
+  }
+
+  private Page<Timeline> list(Invocation call, TimelineQuery query) {
+    Page.Query page = new Page.Query(query.after(), query.limit());
+    long reach = Duration.ofHours(query.hours().orElse(24)).toMillis();
+    return page.of(
+        timers.list(call.caller(), query.project()).stream()
+            .filter(
+                shown ->
+                    shown.schedule().id() > page.afterId(0)
+                        && query.flow().map(shown.schedule().flow()::equals).orElse(true))
+            .limit(page.size() + 1L)
+            .map(
+                shown ->
+                    timeline(call.caller(), shown, clock.millis() - reach, clock.millis() + reach))
+            .toList(),
+        timeline -> timeline.schedule().id());
+  }
+
+  private Timeline timeline(Caller caller, Timers.Shown shown, long from, long until) {
+    long next = shown.view().nextTime();
+    return new Timeline(
+        ScheduleRoutes.ScheduleJson.of(shown),
+        timers.ticks(caller, shown.schedule().id(), Long.MAX_VALUE, MOST_TICKS).stream()
+            .filter(tick -> tick.time() >= from)
+            .map(ScheduleRoutes.TickJson::of)
+            .toList(),
+        next < 0
+            ? List.of()
+            : timers
+                .coming(shown.schedule().timing(), next - 1)
+                .limit(MOST_TICKS)
+                .takeWhile(time -> time <= until)
+                .mapToObj(Instant::ofEpochMilli)
+                .toList());
+  }
+}

@@ -1,0 +1,20 @@
+const UNITS = ["B", "KB", "MB", "GB", "TB"];
+
+export function formatSize(bytes: number): string {
+  const power = Math.min(UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  const amount = bytes / 1024 ** power;
+  return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${UNITS[power]}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** CATCH_UP gives "Catch up". */
+export function inWords(constant: string): string {
+  return constant.charAt(0) + constant.slice(1).toLowerCase().replaceAll("_", " ");
+}
+
+export function holds(text: string, search: string | undefined): boolean {
+  return text.toLowerCase().includes((search ?? "").trim().toLowerCase());
+}

@@ -1,0 +1,60 @@
+/** What is in a form's fields. */
+export class Entries {
+  private readonly data: FormData;
+
+  constructor(form: HTMLFormElement) {
+    this.data = new FormData(form);
+  }
+
+  /** As typed, with the spaces around it. */
+  exact(name: string): string {
+    return String(this.data.get(name) ?? "");
+  }
+
+  text(name: string): string {
+    return this.exact(name).trim();
+  }
+
+  optional<Text extends string = string>(name: string): Text | undefined {
+    return (this.text(name) || undefined) as Text | undefined;
+  }
+
+  number(name: string): number | undefined {
+    return this.text(name) ? Number(this.text(name)) : undefined;
+  }
+
+  isTicked(name: string): boolean {
+    return this.data.has(name);
+  }
+
+  /** The values of all the fields of this name. */
+  all<Text extends string = string>(name: string): Text[] {
+    return this.data.getAll(name) as Text[];
+  }
+
+  /** Of one field, in which commas part them. */
+  list(name: string): string[] {
+    return this.text(name)
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean);
+  }
+
+  /** Of a PairFields. */
+  pairs(name: string): Record<string, string> {
+    const values = this.all(`${name}.value`);
+    const pairs = new Map<string, string>();
+    for (const [row, key] of this.all(`${name}.key`)
+      .map((typed) => typed.trim())
+      .entries()) {
+      const value = values[row] ?? "";
+      if (pairs.has(key) || (!key && value)) {
+        throw new Error(key ? `${key} is given twice.` : `The value "${value}" has no key.`);
+      }
+      if (key) {
+        pairs.set(key, value);
+      }
+    }
+    return Object.fromEntries(pairs);
+  }
+}

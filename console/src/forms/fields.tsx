@@ -1,0 +1,110 @@
+import type { InputHTMLAttributes, JSX } from "preact";
+import { useId, useState } from "preact/hooks";
+
+interface FieldProps
+  extends Pick<
+    InputHTMLAttributes,
+    "required" | "placeholder" | "min" | "readOnly" | "autocomplete" | "autofocus" | "list"
+  > {
+  label: string;
+  name: string;
+  type?: "text" | "password" | "number" | "date" | "time" | "datetime-local" | "email";
+  initial?: string | number;
+  hint?: string;
+}
+
+export function Field({ label, initial, hint, type = "text", ...input }: FieldProps): JSX.Element {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input
+        id={id}
+        type={type as "text"}
+        autocomplete="off"
+        defaultValue={String(initial ?? "")}
+        aria-describedby={hint && `${id}-hint`}
+        {...input}
+      />
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  name: string;
+  /** Their titles, by value. */
+  choices: Record<string, string>;
+  initial?: string;
+}
+
+export function SelectField({ label, name, choices, initial }: SelectProps): JSX.Element {
+  const id = useId();
+  const [chosen, choose] = useState(initial ?? Object.keys(choices)[0]);
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} name={name} value={chosen} onInput={(event) => choose(event.currentTarget.value)}>
+        {Object.entries(choices).map(([value, title]) => (
+          <option key={value} value={value}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+interface TickProps {
+  label: string;
+  name: string;
+  value?: string;
+  initial?: boolean;
+}
+
+export function TickField({ label, name, value = "yes", initial }: TickProps): JSX.Element {
+  return (
+    <label class="tick">
+      <input type="checkbox" name={name} value={value} defaultChecked={initial} /> {label}
+    </label>
+  );
+}
+
+/** Keys and their values. There is always an empty row to type in. */
+export function PairFields({
+  label,
+  name,
+  initial = {},
+}: {
+  label: string;
+  name: string;
+  initial?: Record<string, string>;
+}): JSX.Element {
+  const [rows, setRows] = useState<[string, string][]>([...Object.entries(initial), ["", ""]]);
+  const grow = (row: number): void => setRows(row === rows.length - 1 ? [...rows, ["", ""]] : rows);
+  return (
+    <fieldset class="pairs">
+      <legend>{label}</legend>
+      {rows.map(([key, value], row) => (
+        <div key={row}>
+          <input
+            name={`${name}.key`}
+            aria-label={`Key ${row + 1}`}
+            placeholder="key"
+            autocomplete="off"
+            defaultValue={key}
+            onInput={() => grow(row)}
+          />
+          <textarea
+            name={`${name}.value`}
+            aria-label={`Value ${row + 1}`}
+            placeholder="value"
+            rows={1}
+            defaultValue={value}
+          />
+        </div>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,60 @@
+import type { JSX } from "preact";
+import type { User } from "../api/types";
+import { AccountPage } from "../pages/account/AccountPage";
+import { AdminPage } from "../pages/admin/AdminPage";
+import { FlowPage } from "../pages/flow/FlowPage";
+import { HistoryPage } from "../pages/history/HistoryPage";
+import { OverviewPage } from "../pages/overview/OverviewPage";
+import { ProjectPage } from "../pages/project/ProjectPage";
+import { ProjectsPage } from "../pages/project/ProjectsPage";
+import { RunPage } from "../pages/run/RunPage";
+import { TimelinePage } from "../pages/timeline/TimelinePage";
+
+export type Area = "Overview" | "Projects" | "History" | "Timeline" | "Admin" | "Account";
+
+/** Those by which Azkaban's front page lists projects. */
+const LIST_PARAMETERS = ["all", "group", "searchterm"];
+
+export function areaOf({ pathname, searchParams }: URL): Area {
+  switch (pathname) {
+    case "/manager":
+      return "Projects";
+    case "/executor":
+    case "/history":
+      return "History";
+    case "/schedule":
+      return "Timeline";
+    case "/admin":
+      return "Admin";
+    case "/account":
+      return "Account";
+    default:
+      return LIST_PARAMETERS.some((name) => searchParams.has(name)) ? "Projects" : "Overview";
+  }
+}
+
+export function pageAt(url: URL, person: User): JSX.Element {
+  const project = url.searchParams.get("project");
+  const flow = url.searchParams.get("flow");
+  const run = url.searchParams.get("execid");
+  switch (areaOf(url)) {
+    case "Overview":
+      return <OverviewPage />;
+    case "Projects":
+      return project && flow ? (
+        <FlowPage name={{ project, flow }} />
+      ) : project ? (
+        <ProjectPage name={project} />
+      ) : (
+        <ProjectsPage />
+      );
+    case "History":
+      return run ? <RunPage id={Number(run)} /> : <HistoryPage />;
+    case "Timeline":
+      return <TimelinePage />;
+    case "Admin":
+      return <AdminPage person={person} />;
+    case "Account":
+      return <AccountPage person={person} />;
+  }
+}

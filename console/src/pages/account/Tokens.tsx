@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { send } from "../../api/client";
+import { useList } from "../../api/resource";
+import { FormLink, useOpenForm } from "../../forms/Dialog";
+import type { Entries } from "../../forms/Entries";
+import { FormDialog } from "../../forms/Form";
+import { Field } from "../../forms/fields";
+import { Action } from "../../widgets/Action";
+import { Loaded } from "../../widgets/Loaded";
+import { Section } from "../../widgets/Page";
+import { Table } from "../../widgets/Table";
+import { Time } from "../../widgets/Time";
+
+export function Tokens({ user }: { user: string }): JSX.Element {
+  const tokens = useList("/users/{user}/tokens", { user });
+  const [issued, setIssued] = useState<string>();
+
+  async function issue(entries: Entries): Promise<void> {
+    const request = { name: entries.text("name"), lifetime: entries.optional("lifetime") };
+    setIssued((await send("post", "/users/{user}/tokens", { user }, request)).token);
+  }
+
+  return (
+    <Section title={`API tokens of ${user}`} actions={<FormLink form="token">Issue a token</FormLink>}>
+      {issued && (
+        <p class="callout good">
+          Copy it now, since it is shown only once: <code class="secret">{issued}</code>
+        </p>
+      )}
+      <Loaded resource={tokens}>
+        {(rows) => (
+          <Table
+            rows={rows}
+            keyOf={(token) => token.id}
+            columns={[
+              { title: "For", cell: (token) => token.name },
+              { title: "Issued", kind: "minor", cell: (token) => <Time value={token.createTime} /> },
+              { title: "Expires", cell: (token) => (token.expiryTime ? <Time value={token.expiryTime} /> : "Never") },
+              {
+                title: "Actions",
+                kind: "actions",
+                cell: (token) => (
+                  <Action
+                    warning={`Whatever uses "${token.name}" will be refused.`}
+                    perform={() => send("delete", "/users/{user}/tokens/{token}", { user, token: token.id })}
+                  >
+                    Revoke
+                  </Action>
+                ),
+              },
+            ]}
+            empty="No tokens. Issue one for each script that calls the API."
+          />
+        )}
+      </Loaded>
+      {useOpenForm("token") && (
+        <FormDialog title="Issue a token" verb="Issue" onSubmit={issue}>
+          <Field label="What it is for" name="name" required />
+          <Field label="Lifetime" name="lifetime" placeholder="90d" hint="Empty for a token that never expires." />
+        </FormDialog>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import { useGet } from "../../api/resource";
+import type { User } from "../../api/types";
+import { useParameter } from "../../navigation/location";
+import { isAdmin } from "../../state/session";
+import { Page } from "../../widgets/Page";
+import { Tabs } from "../../widgets/Tabs";
+import { AuditLog } from "../project/AuditLog";
+import { Framework } from "./Framework";
+import { JobTypes } from "./JobTypes";
+import { Pools } from "./Pools";
+import { Queues } from "./Queues";
+import { Users } from "./Users";
+import { Workers } from "./Workers";
+
+export function AdminPage({ person }: { person: User }): JSX.Element {
+  const mayChange = isAdmin(person);
+  return (
+    <Page title="Admin">
+      {!mayChange && <p class="remark">You can look. Changing these takes an admin of the server.</p>}
+      <Tabs
+        tabs={{
+          Workers: () => <Workers />,
+          "Queues and pools": () => (
+            <>
+              <Queues />
+              <Pools />
+            </>
+          ),
+          "Job types": () => <JobTypes />,
+          Users: mayChange && (() => <Users />),
+          Framework: mayChange && (() => <Framework />),
+          "Audit log": mayChange && (() => <SiteAudit />),
+        }}
+      />
+    </Page>
+  );
+}
+
+function SiteAudit(): JSX.Element {
+  return <AuditLog page={useGet("/audit", { after: useParameter("after") })} />;
+}

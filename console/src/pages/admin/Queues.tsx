@@ -1,0 +1,120 @@
+import type { JSX } from "preact";
+import { send } from "../../api/client";
+import { useList } from "../../api/resource";
+import type { Queue } from "../../api/types";
+import { FormLink, useOpenForm } from "../../forms/Dialog";
+import type { Entries } from "../../forms/Entries";
+import { FormDialog } from "../../forms/Form";
+import { Field, TickField } from "../../forms/fields";
+import { Action } from "../../widgets/Action";
+import { Badge } from "../../widgets/Badge";
+import { Loaded } from "../../widgets/Loaded";
+import { Section } from "../../widgets/Page";
+import { Table } from "../../widgets/Table";
+
+export function Queues(): JSX.Element {
+  const queues = useList("/queues", {}, "live");
+  const form = useOpenForm("queue");
+  return (
+    <Section title="Queues" actions={<FormLink form="queue">Add a queue</FormLink>}>
+      <Loaded resource={queues}>
+        {(all) => (
+          <>
+            <Table
+              rows={all}
+              keyOf={({ name }) => name}
+              columns={[
+                {
+                  title: "Queue",
+                  cell: ({ name, isRunning }) => (
+                    <>
+                      <strong>{name}</strong> {!isRunning && <Badge tone="wary">Stopped</Badge>}
+                    </>
+                  ),
+                },
+                {
+                  title: "Running",
+                  cell: ({ runningJobs, cap }) => (cap === undefined ? runningJobs : `${runningJobs} of ${cap}`),
+                },
+                { title: "Waiting", cell: ({ waitingJobs }) => waitingJobs },
+                { title: "Weight", kind: "minor", cell: ({ weight }) => weight },
+                {
+                  title: "Open to",
+                  kind: "minor",
+                  cell: ({ users, projects }) => [...users, ...projects].join(", ") || "Anybody",
+                },
+                {
+                  title: "Actions",
+                  kind: "actions",
+                  cell: ({ name }) => (
+                    <>
+                      <FormLink form="queue" item={name}>
+                        Edit
+                      </FormLink>
+                      <Action
+                        warning={`The runs in ${name} go on, and new ones that name it are refused.`}
+                        perform={() => send("delete", "/queues/{name}", { name })}
+                      >
+                        Delete
+                      </Action>
+                    </>
+                  ),
+                },
+              ]}
+              empty="No queues. Add one to give a team its share of the slots."
+            />
+            {form && <QueueForm queue={all.find(({ name }) => name === form.item)} />}
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function QueueForm({ queue }: { queue: Queue | undefined }): JSX.Element {
+  const save = (entries: Entries): Promise<unknown> =>
+    send(
+      "put",
+      "/queues/{name}",
+      { name: entries.text("name") },
+      {
+        weight: entries.number("weight"),
+        cap: entries.number("cap"),
+        isUncapped: entries.number("cap") === undefined,
+        isRunning: entries.isTicked("isRunning"),
+        users: entries.list("users"),
+        projects: entries.list("projects"),
+      },
+    );
+  return (
+    <FormDialog title={queue ? `Edit ${queue.name}` : "Add a queue"} verb="Save" onSubmit={save}>
+      <Field label="Name" name="name" initial={queue?.name} readOnly={!!queue} required />
+      <div class="row">
+        <Field
+          label="Weight"
+          name="weight"
+          type="number"
+          min={1}
+          initial={queue?.weight ?? 1}
+          hint="Its share, against the other queues'."
+        />
+        <Field
+          label="Cap"
+          name="cap"
+          type="number"
+          min={0}
+          initial={queue?.cap}
+          hint="Jobs at once. Empty for no limit."
+        />
+      </div>
+      <Field label="Users" name="users" initial={queue?.users.join(", ")} />
+      <Field
+        label="Projects"
+        name="projects"
+        initial={queue?.projects.join(", ")}
+        hint="With commas between. If both are empty, it is open to anybody."
+      />
+      <TickField label="It takes new runs" name="isRunning" initial={queue?.isRunning ?? true} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import { send } from "../../api/client";
+import { useList } from "../../api/resource";
+import type { Right, User } from "../../api/types";
+import { holds, inWords } from "../../format/words";
+import { FormLink, useOpenForm } from "../../forms/Dialog";
+import type { Entries } from "../../forms/Entries";
+import { FormDialog } from "../../forms/Form";
+import { Field } from "../../forms/fields";
+import { here, useParameter } from "../../navigation/location";
+import { Action } from "../../widgets/Action";
+import { Loaded } from "../../widgets/Loaded";
+import { Section } from "../../widgets/Page";
+import { Search } from "../../widgets/Search";
+import { Table } from "../../widgets/Table";
+import { Tokens } from "../account/Tokens";
+import { PROJECT_RIGHTS, RightFields } from "../project/Permissions";
+
+const RIGHTS: Right[] = [...PROJECT_RIGHTS, "CREATEPROJECTS", "UPLOADPROJECTS", "METRICS"];
+
+export function Users(): JSX.Element {
+  const users = useList("/users", {});
+  const search = useParameter("search");
+  const owner = useParameter("user");
+  const form = useOpenForm("user");
+  return (
+    <Loaded resource={users}>
+      {(all) => (
+        <>
+          {owner && <Tokens key={owner} user={owner} />}
+          <Section
+            title="Users"
+            count={all.length}
+            actions={
+              <>
+                <Search label="Search users" />
+                <FormLink form="user">Add a user</FormLink>
+              </>
+            }
+          >
+            <Table
+              rows={all.filter(({ name, groups }) => holds([name, ...groups].join("\n"), search))}
+              keyOf={({ name }) => name}
+              columns={[
+                {
+                  title: "User",
+                  cell: ({ name, email }) => (
+                    <>
+                      <strong>{name}</strong> <small>{email}</small>
+                    </>
+                  ),
+                },
+                { title: "Rights on every project", cell: ({ rights }) => rights.map(inWords).join(", ") },
+                { title: "Groups", kind: "minor", cell: ({ groups }) => groups.join(", ") },
+                { title: "Kept in", kind: "minor", cell: ({ origin }) => inWords(origin) },
+                { title: "Actions", kind: "actions", cell: (user) => <Controls user={user} /> },
+              ]}
+              empty="No user fits the search."
+            />
+          </Section>
+          {form && <UserForm user={all.find(({ name }) => name === form.item)} taken={all.map(({ name }) => name)} />}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Controls({ user: { name: user, origin } }: { user: User }): JSX.Element {
+  return (
+    <>
+      <a class="button" href={here({ user })}>
+        Tokens
+      </a>
+      {origin === "STORE" && (
+        <>
+          <FormLink form="user" item={user}>
+            Edit
+          </FormLink>
+          <Action
+            warning={`${user} is deleted, with all tokens and grants.`}
+            perform={() => send("delete", "/users/{user}", { user })}
+          >
+            Delete
+          </Action>
+        </>
+      )}
+    </>
+  );
+}
+
+function UserForm({ user, taken }: { user: User | undefined; taken: string[] }): JSX.Element {
+  async function save(entries: Entries): Promise<void> {
+    const name = entries.text("name");
+    if (!user && taken.includes(name)) {
+      throw new Error(`There is a user named ${name} already.`);
+    }
+    const rights = entries.all<Right>("rights");
+    // Those shown include the groups' rights, which saving the form must not make the user's own.
+    const hasSameRights = user && String(rights.toSorted()) === String(user.rights.toSorted());
+    await send(
+      "put",
+      "/users/{user}",
+      { user: name },
+      {
+        password: entries.exact("password") || undefined,
+        email: entries.text("email"),
+        groups: entries.list("groups"),
+        proxies: entries.list("proxies"),
+        rights: hasSameRights ? undefined : rights,
+      },
+    );
+  }
+
+  return (
+    <FormDialog title={user ? `Edit ${user.name}` : "Add a user"} verb="Save" onSubmit={save}>
+      <div class="row">
+        <Field label="Name" name="name" initial={user?.name} readOnly={!!user} required />
+        <Field
+          label="Password"
+          name="password"
+          type="password"
+          autocomplete="new-password"
+          required={!user}
+          hint={user && "Empty to keep it."}
+        />
+      </div>
+      <Field label="Mail" name="email" type="email" initial={user?.email} />
+      <div class="row">
+        <Field label="Groups" name="groups" initial={user?.groups.join(", ")} hint="With commas between." />
+        <Field
+          label="May act as"
+          name="proxies"
+          initial={user?.proxies.join(", ")}
+          hint="Accounts to add as proxy users."
+        />
+      </div>
+      <RightFields legend="Rights on every project" choices={RIGHTS} initial={user?.rights ?? []} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,40 @@
+import type { JSX } from "preact";
+import type { Tick } from "../../api/types";
+import type { Tone } from "../../model/status";
+import { runLink } from "../../navigation/links";
+import { Badge } from "../../widgets/Badge";
+import { Table } from "../../widgets/Table";
+import { Time } from "../../widgets/Time";
+
+const TICKS_SHOWN = 10;
+
+export const TICK_LOOKS: Record<Tick["state"], { word: string; sign: string; tone: Tone }> = {
+  STARTED: { word: "Started", sign: "●", tone: "busy" },
+  WAITING: { word: "Waiting", sign: "◷", tone: "wary" },
+  SKIPPED: { word: "Skipped", sign: "✕", tone: "bad" },
+};
+
+export function Ticks({ ticks }: { ticks: Tick[] }): JSX.Element {
+  return (
+    <Table
+      rows={ticks.slice(0, TICKS_SHOWN)}
+      keyOf={(tick) => tick.time}
+      columns={[
+        { title: "Last ticks", cell: (tick) => <Time value={tick.time} /> },
+        {
+          title: "Outcome",
+          cell: ({ state }) => <Badge tone={TICK_LOOKS[state].tone}>{TICK_LOOKS[state].word}</Badge>,
+        },
+        {
+          title: "Detail",
+          cell: ({ run, reason, isLate }) => (
+            <>
+              {run !== undefined && <a href={runLink(run)}>Run {run}</a>} {reason} {isLate && <small>late</small>}
+            </>
+          ),
+        },
+      ]}
+      empty="It has not been due yet."
+    />
+  );
+}

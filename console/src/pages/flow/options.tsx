@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import type { Options } from "../../api/types";
+import type { Entries } from "../../forms/Entries";
+import { PairFields, SelectField } from "../../forms/fields";
+
+/** What the server shows for a secret. */
+const MASK = "********";
+
+export const FAILURE_ACTIONS: Record<NonNullable<Options["failureAction"]>, string> = {
+  FINISH_CURRENTLY_RUNNING: "Finish what is running",
+  FINISH_ALL_POSSIBLE: "Finish all that is possible",
+  CANCEL_ALL: "Kill everything",
+};
+
+const CONCURRENCY: Record<NonNullable<Options["concurrency"]>, string> = {
+  SKIP: "Do not start",
+  QUEUE: "Wait for it",
+  IGNORE: "Run beside it",
+  PIPELINE: "Follow it, job by job",
+};
+
+/** Those that a run and a schedule share. */
+export function OptionFields({ initial }: { initial: Options }): JSX.Element {
+  return (
+    <>
+      <PairFields label="Parameters" name="parameters" initial={initial.parameters} />
+      <div class="row">
+        <SelectField
+          label="When a job fails"
+          name="failureAction"
+          initial={initial.failureAction}
+          choices={{ "": "As the flow says", ...FAILURE_ACTIONS }}
+        />
+        <SelectField label="If a run is going" name="concurrency" initial={initial.concurrency} choices={CONCURRENCY} />
+      </div>
+    </>
+  );
+}
+
+export function readOptions(entries: Entries, initial: Options): Options {
+  const concurrency = entries.optional<NonNullable<Options["concurrency"]>>("concurrency");
+  return {
+    ...initial,
+    parameters: entries.pairs("parameters"),
+    failureAction: entries.optional<NonNullable<Options["failureAction"]>>("failureAction"),
+    concurrency,
+    pipelineLevel: concurrency === "PIPELINE" ? initial.pipelineLevel : undefined,
+  };
+}
+
+/** A value that came from the server masked must not go back as if it were the secret. */
+export function refuseMasks(request: object): void {
+  for (const [key, value] of Object.entries(request)) {
+    if (typeof value === "string" && value.includes(MASK)) {
+      throw new Error(`The value of ${key} is hidden, so it has to be given again.`);
+    }
+    if (value instanceof Object) {
+      refuseMasks(value);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Run } from "../../api/types";
+import { inWords } from "../../format/words";
+import { flowLink, projectLink, runLink } from "../../navigation/links";
+import { StatusBadge } from "../../widgets/Badge";
+import { Table } from "../../widgets/Table";
+import { Duration, Time } from "../../widgets/Time";
+
+export function RunTable({ runs, empty }: { runs: Run[]; empty: ComponentChildren }): JSX.Element {
+  return (
+    <Table
+      rows={runs}
+      keyOf={(run) => run.id}
+      columns={[
+        {
+          title: "Run",
+          cell: (run) => (
+            <a class="figure" href={runLink(run.id)}>
+              #{run.id}
+            </a>
+          ),
+        },
+        {
+          title: "Status",
+          cell: (run) => (
+            <a href={runLink(run.id)} title={run.reason} tabIndex={-1}>
+              <StatusBadge status={run.status} />
+            </a>
+          ),
+        },
+        { title: "Flow", cell: (run) => <a href={flowLink(run)}>{run.flow}</a> },
+        { title: "Project", kind: "minor", cell: (run) => <a href={projectLink(run.project)}>{run.project}</a> },
+        { title: "Submitted", kind: "minor", cell: (run) => <Time value={run.submitTime} /> },
+        { title: "Took", kind: "minor", cell: (run) => <Duration of={run} /> },
+        { title: "For", kind: "minor", cell: (run) => <Time value={run.logicalTime} /> },
+        { title: "Started by", kind: "minor", cell: startedBy },
+      ]}
+      empty={empty}
+    />
+  );
+}
+
+export function startedBy(run: Run): string {
+  return run.source === "MANUAL" ? run.submitUser : `${inWords(run.source)}, as ${run.submitUser}`;
+}

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useGet } from "../../api/resource";
+import type { Overview } from "../../api/types";
+import { counted } from "../../format/words";
+import { historyLink, PROJECTS } from "../../navigation/links";
+import { Alert, Loaded } from "../../widgets/Loaded";
+import { Meter, Page, Section } from "../../widgets/Page";
+import { GOING, HELD } from "../history/HistoryPage";
+import { Delays, Due, Failed, Running } from "./lists";
+
+export function OverviewPage(): JSX.Element {
+  const overview = useGet("/overview", {}, "live");
+  const firstProject = useGet("/projects", { limit: 1 });
+  return (
+    <Page title="Overview" actions={overview.value && <Cluster cluster={overview.value.cluster} />}>
+      {firstProject.value?.items.length === 0 && (
+        <p class="callout busy">
+          There is no project that you can see. <a href={`${PROJECTS}&form=upload`}>Upload a zip of your flows</a> to
+          begin.
+        </p>
+      )}
+      <Loaded resource={overview}>{(state) => <Lists state={state} />}</Loaded>
+    </Page>
+  );
+}
+
+function Cluster({ cluster }: { cluster: Overview["cluster"] }): JSX.Element {
+  return (
+    <>
+      <a href="/admin">{counted(cluster.workers, "worker")}</a>
+      <Meter
+        value={cluster.usedSlots}
+        of={cluster.slots}
+        label={`${cluster.usedSlots} of ${counted(cluster.slots, "slot")} in use`}
+      />
+    </>
+  );
+}
+
+function Lists({ state }: { state: Overview }): JSX.Element {
+  return (
+    <>
+      {state.cluster.warnings.map((warning) => (
+        <Alert key={warning}>{warning}</Alert>
+      ))}
+      <div class="columns">
+        <div>
+          <Section
+            title="Failed"
+            count={state.failed.filter((flow) => !flow.hasRecovered).length}
+            actions={<a href={historyLink({ status: "FAILED,KILLED" })}>All</a>}
+          >
+            <Failed flows={state.failed} />
+          </Section>
+          <Section title="Late" count={state.late.length}>
+            <Delays
+              delays={state.late}
+              empty="Nothing is late. A schedule with a deadline or an SLA shows here when it misses it."
+            />
+          </Section>
+          <Section title="Due next" actions={<a href="/schedule">Timeline</a>}>
+            <Due schedules={state.due} />
+          </Section>
+        </div>
+        <div>
+          <Section
+            title="Running"
+            count={state.runningCount}
+            actions={<a href={historyLink({ status: GOING })}>All</a>}
+          >
+            <Running runs={state.running} />
+          </Section>
+          <Section
+            title="Waiting"
+            count={Math.max(state.heldCount, state.waiting.length)}
+            actions={<a href={historyLink({ status: HELD })}>All</a>}
+          >
+            <Delays delays={state.waiting} empty="Nothing waits." />
+          </Section>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Delay, FlowName, Overview, Schedule } from "../../api/types";
+import { describeTiming } from "../../format/timing";
+import { counted } from "../../format/words";
+import { flowLink, PROJECTS, runLink } from "../../navigation/links";
+import { Badge, StatusBadge } from "../../widgets/Badge";
+import { Empty } from "../../widgets/Loaded";
+import { Meter } from "../../widgets/Page";
+import { Duration, RelativeTime } from "../../widgets/Time";
+
+interface EntryProps {
+  name: FlowName;
+  href: string;
+  badge?: ComponentChildren;
+  aside: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** All of it is one link. */
+function Entry({ name, href, badge, aside, children }: EntryProps): JSX.Element {
+  return (
+    <li>
+      <a href={href}>
+        <span class="heading">
+          {badge} <strong>{name.flow}</strong> <small>{name.project}</small>
+        </span>
+        <small class="aside">{aside}</small>
+        <span class="detail">{children}</span>
+      </a>
+    </li>
+  );
+}
+
+function Entries({ children, empty }: { children: JSX.Element[]; empty: ComponentChildren }): JSX.Element {
+  return children.length > 0 ? <ul class="entries">{children}</ul> : <Empty>{empty}</Empty>;
+}
+
+export function Failed({ flows }: { flows: Overview["failed"] }): JSX.Element {
+  return (
+    <Entries empty="Nothing has failed in the last three days.">
+      {flows.map(({ run, count, hasRecovered }) => (
+        <Entry
+          key={run.id}
+          name={run}
+          href={runLink(run.id)}
+          badge={hasRecovered ? <Badge tone="quiet">Has since succeeded</Badge> : <StatusBadge status={run.status} />}
+          aside={
+            <>
+              {count > 1 && `${count} times, last `}
+              <RelativeTime value={run.endTime ?? run.submitTime} />
+            </>
+          }
+        >
+          {run.reason}
+        </Entry>
+      ))}
+    </Entries>
+  );
+}
+
+export function Delays({ delays, empty }: { delays: Delay[]; empty: string }): JSX.Element {
+  return (
+    <Entries empty={empty}>
+      {delays.map((delay) => (
+        <Entry
+          key={JSON.stringify(delay)}
+          name={delay}
+          href={delay.run === undefined ? flowLink(delay, { tab: "schedules" }) : runLink(delay.run)}
+          aside={<RelativeTime value={delay.time} />}
+        >
+          {delay.reason}
+        </Entry>
+      ))}
+    </Entries>
+  );
+}
+
+export function Running({ runs }: { runs: Overview["running"] }): JSX.Element {
+  return (
+    <Entries
+      empty={
+        <>
+          Nothing is running. To start a run, open a flow of a <a href={PROJECTS}>project</a>.
+        </>
+      }
+    >
+      {runs.map(({ run, jobs, endedJobs, runningJobs }) => (
+        <Entry
+          key={run.id}
+          name={run}
+          href={runLink(run.id)}
+          badge={<StatusBadge status={run.status} />}
+          aside={<Duration of={run} />}
+        >
+          <Meter value={endedJobs} of={jobs} label={`${endedJobs} of ${counted(jobs, "job")} ended`} />
+          {runningJobs.length > 0 && ` · now ${runningJobs.join(", ")}`}
+        </Entry>
+      ))}
+    </Entries>
+  );
+}
+
+export function Due({ schedules }: { schedules: Schedule[] }): JSX.Element {
+  return (
+    <Entries empty="Nothing is due. To add a schedule, open a flow and choose Schedule.">
+      {schedules.map((schedule) => (
+        <Entry
+          key={schedule.id}
+          name={schedule}
+          href={flowLink(schedule, { tab: "schedules" })}
+          aside={schedule.nextTime && <RelativeTime value={schedule.nextTime} />}
+        >
+          {describeTiming(schedule.setting)}
+        </Entry>
+      ))}
+    </Entries>
+  );
+}

@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import type { Resource } from "../../api/resource";
+import type { AuditEntry } from "../../api/types";
+import { inWords } from "../../format/words";
+import { Loaded } from "../../widgets/Loaded";
+import { Pager } from "../../widgets/Pager";
+import { Table } from "../../widgets/Table";
+import { Time } from "../../widgets/Time";
+
+export function AuditLog({ page }: { page: Resource<{ items: AuditEntry[]; next?: string }> }): JSX.Element {
+  return (
+    <Loaded resource={page}>
+      {({ items, next }) => (
+        <>
+          <div class="card">
+            <Table
+              rows={items}
+              keyOf={(entry) => entry.id}
+              columns={[
+                { title: "When", cell: (entry) => <Time value={entry.time} /> },
+                { title: "Who", cell: (entry) => entry.user },
+                { title: "Kind", kind: "minor", cell: (entry) => inWords(entry.type) },
+                { title: "What", cell: (entry) => entry.message },
+              ]}
+              empty="Nothing has been changed yet."
+            />
+          </div>
+          <Pager next={next} />
+        </>
+      )}
+    </Loaded>
+  );
+}

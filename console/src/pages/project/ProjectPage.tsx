@@ -1,0 +1,81 @@
+import type { JSX } from "preact";
+import { ask, send } from "../../api/client";
+import { useGet } from "../../api/resource";
+import type { Project } from "../../api/types";
+import { FormLink, useOpenForm } from "../../forms/Dialog";
+import { FormDialog } from "../../forms/Form";
+import { Field } from "../../forms/fields";
+import { historyLink, PROJECTS } from "../../navigation/links";
+import { go, useParameter } from "../../navigation/location";
+import { Action } from "../../widgets/Action";
+import { Loaded } from "../../widgets/Loaded";
+import { Page } from "../../widgets/Page";
+import { Tabs } from "../../widgets/Tabs";
+import { AuditLog } from "./AuditLog";
+import { Files } from "./Files";
+import { Flows } from "./Flows";
+import { Permissions } from "./Permissions";
+import { Secrets } from "./Secrets";
+import { Upload } from "./Upload";
+import { Versions } from "./Versions";
+
+export function ProjectPage({ name }: { name: string }): JSX.Element {
+  const project = useGet("/projects/{project}", { project: name });
+  const actions = (
+    <>
+      <a class="button" href={historyLink({ project: name })}>
+        History
+      </a>
+      <FormLink form="describe">Describe</FormLink>
+      <Action
+        warning={`Nobody will be able to open ${name} or to start its flows, and its schedules end. Runs that have started go on.`}
+        perform={() => ask("delete", "/projects/{project}", { project: name }).then(() => go(PROJECTS))}
+      >
+        Delete
+      </Action>
+      <FormLink form="upload" isPrimary>
+        Upload
+      </FormLink>
+    </>
+  );
+  return (
+    <Page title={name} trail={[["Projects", PROJECTS]]} actions={project.value && actions}>
+      <Loaded resource={project}>{(value) => <Parts project={value} />}</Loaded>
+    </Page>
+  );
+}
+
+function Parts({ project }: { project: Project }): JSX.Element {
+  const { name, version } = project;
+  return (
+    <>
+      <p class="remark">{project.description}</p>
+      <Tabs
+        tabs={{
+          Flows: () => <Flows project={name} />,
+          Files: version > 0 && (() => <Files project={name} latest={version} />),
+          Versions: version > 0 && (() => <Versions project={name} latest={version} />),
+          Permissions: () => <Permissions project={project} />,
+          Secrets: () => <Secrets project={name} />,
+          "Audit log": () => <ProjectAudit project={name} />,
+        }}
+      />
+      <Upload project={name} known={[name]} />
+      {useOpenForm("describe") && (
+        <FormDialog
+          title={`Describe ${name}`}
+          verb="Save"
+          onSubmit={(entries) =>
+            send("patch", "/projects/{project}", { project: name }, { description: entries.text("description") })
+          }
+        >
+          <Field label="Description" name="description" initial={project.description} required />
+        </FormDialog>
+      )}
+    </>
+  );
+}
+
+function ProjectAudit({ project }: { project: string }): JSX.Element {
+  return <AuditLog page={useGet("/projects/{project}/audit", { project, after: useParameter("after") })} />;
+}

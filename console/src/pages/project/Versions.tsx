@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import { send, urlOf } from "../../api/client";
+import { useList } from "../../api/resource";
+import { projectLink } from "../../navigation/links";
+import { amend, here, useNumber } from "../../navigation/location";
+import { notify } from "../../state/notices";
+import { Action } from "../../widgets/Action";
+import { Badge } from "../../widgets/Badge";
+import { Loaded } from "../../widgets/Loaded";
+import { Section } from "../../widgets/Page";
+import { Choice } from "../../widgets/Search";
+import { Table } from "../../widgets/Table";
+import { Time } from "../../widgets/Time";
+import { Changes } from "./Changes";
+
+export function Versions({ project, latest }: { project: string; latest: number }): JSX.Element {
+  const versions = useList("/projects/{project}/versions", { project });
+  const numbers = versions.value?.map(({ version }) => version) ?? [];
+  const before = (version: number): number | undefined => numbers.find((other) => other < version);
+  const to = useNumber("to") ?? latest;
+  const from = useNumber("from") ?? before(to);
+  const choices = numbers.map((version): [string, string] => [String(version), `Version ${version}`]);
+
+  async function rollBack(version: number): Promise<void> {
+    const upload = await send("post", "/projects/{project}/versions/{version}/restore", { project, version });
+    amend({ from: undefined, to: undefined });
+    notify(`Version ${upload.version} has the files of version ${version}.`);
+  }
+
+  return (
+    <Loaded resource={versions}>
+      {(all) => (
+        <div class="columns">
+          <Section title="Versions" count={all.length}>
+            <Table
+              rows={all}
+              keyOf={({ version }) => version}
+              columns={[
+                {
+                  title: "Version",
+                  cell: ({ version }) => (
+                    <>
+                      <a href={projectLink(project, { tab: "files", version })}>Version {version}</a>{" "}
+                      {version === latest && <Badge tone="busy">Latest</Badge>}
+                    </>
+                  ),
+                },
+                {
+                  title: "Uploaded",
+                  cell: ({ uploadTime, uploadedBy }) => (
+                    <>
+                      <Time value={uploadTime} /> by {uploadedBy}
+                    </>
+                  ),
+                },
+                {
+                  title: "Actions",
+                  kind: "actions",
+                  cell: ({ version }) => (
+                    <>
+                      {version !== latest && (
+                        <Action
+                          warning={`Version ${version} is uploaded again, as the latest. Runs that have started keep their own.`}
+                          perform={() => rollBack(version)}
+                        >
+                          Roll back
+                        </Action>
+                      )}
+                      {before(version) && (
+                        <a class="button" href={here({ from: before(version), to: version })}>
+                          Changes
+                        </a>
+                      )}
+                      <a
+                        class="button"
+                        download
+                        href={urlOf("/projects/{project}/versions/{version}/archive", { project, version })}
+                      >
+                        Zip
+                      </a>
+                    </>
+                  ),
+                },
+              ]}
+              empty="Nothing has been uploaded."
+            />
+          </Section>
+          {from !== undefined && (
+            <Section
+              title="Changes"
+              actions={
+                <>
+                  <Choice label="From" parameter="from" choices={choices} fallback={String(from)} /> to{" "}
+                  <Choice label="To" parameter="to" choices={choices} fallback={String(to)} />
+                </>
+              }
+            >
+              <Changes key={`${from} ${to}`} project={project} from={from} to={to} />
+            </Section>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,109 @@
+import type { JSX } from "preact";
+import { useList } from "../../api/resource";
+import type { Details, Run, RunNode } from "../../api/types";
+import { LogView } from "../../log/LogView";
+import { jobLog } from "../../log/source";
+import { hasFailed, LOOKS } from "../../model/status";
+import { here, useNumber } from "../../navigation/location";
+import { StatusBadge } from "../../widgets/Badge";
+import { Empty } from "../../widgets/Loaded";
+import { Facts, Meter, Section } from "../../widgets/Page";
+import { PairTable } from "../../widgets/Table";
+import { Tabs } from "../../widgets/Tabs";
+import { Duration, Time } from "../../widgets/Time";
+import { Counters } from "./Counters";
+import { JobControls } from "./controls";
+import { Properties } from "./Properties";
+import { Tasks } from "./Tasks";
+
+export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Element {
+  const chosen = useNumber("attempt");
+  const attempts = [...node.pastAttempts, node];
+  const shown = attempts.find(({ attempt }) => attempt === chosen) ?? node;
+  const { percent, trackingUrl, applications, typeVersion } = shown.details;
+  return (
+    <Section
+      title={node.nestedId}
+      actions={
+        <>
+          <JobControls run={run.id} node={node} />
+          <a
+            class="button plain"
+            aria-label="Close"
+            href={here({ job: undefined, attempt: undefined, view: undefined, task: undefined })}
+          >
+            ✕
+          </a>
+        </>
+      }
+    >
+      <Facts
+        facts={{
+          Status: <StatusBadge status={shown.status} />,
+          Started: shown.startTime && <Time value={shown.startTime} />,
+          [shown.endTime ? "Took" : "So far"]: shown.startTime && <Duration of={shown} />,
+          Type: `${node.type} ${typeVersion ?? ""}`,
+          Worker: shown.worker,
+          Progress: percent !== undefined && !shown.endTime && <Meter value={percent} of={100} label={`${percent}%`} />,
+          Condition: node.condition && <code>{node.condition}</code>,
+          Tracking: /^https?:\/\//i.test(trackingUrl ?? "") && (
+            <a href={trackingUrl} rel="noreferrer">
+              {applications.join(", ") || "On the cluster"}
+            </a>
+          ),
+          Attempts: attempts.length > 1 && (
+            <span class="squares">
+              {attempts.map((each) => (
+                <a
+                  key={each.attempt}
+                  class={`badge ${LOOKS[each.status].tone}`}
+                  href={here({ attempt: each === node ? undefined : each.attempt, task: undefined })}
+                  aria-label={`Attempt ${each.attempt}: ${LOOKS[each.status].word}`}
+                  aria-current={each === shown || undefined}
+                >
+                  {LOOKS[each.status].sign} {each.attempt}
+                </a>
+              ))}
+            </span>
+          ),
+        }}
+      />
+      {shown === node && node.reason && (
+        <p class={hasFailed(node.status) ? "callout bad" : "callout wary"}>{node.reason}</p>
+      )}
+      {node.nodes ? (
+        <Empty>This is an embedded flow. Select a job inside it to see a log.</Empty>
+      ) : (
+        <Views run={run.id} node={node} shown={shown} />
+      )}
+    </Section>
+  );
+}
+
+interface ViewsProps {
+  run: number;
+  node: RunNode;
+  shown: Pick<RunNode, "attempt" | "status"> & { details: Details };
+}
+
+function Views({ run, node, shown: { attempt, status, details } }: ViewsProps): JSX.Element {
+  const job = node.nestedId;
+  const plans = useList("/runs/{run}/jobs/{job}/plans", { run, job }, "live").value ?? [];
+  return (
+    <Tabs
+      parameter="view"
+      tabs={{
+        Log: () => <LogView source={jobLog({ run, job, attempt })} status={status} />,
+        Tasks: plans.length > 0 && (() => <Tasks run={run} job={job} plans={plans} />),
+        Properties: () => <Properties key={status} run={run} job={job} attempt={attempt} />,
+        Outputs: () => (
+          <PairTable
+            pairs={node.outputs}
+            empty="It has no outputs. A job gives some by writing JSON to $JOB_OUTPUT_PROP_FILE."
+          />
+        ),
+        Counters: Object.keys(details.counters).length > 0 && (() => <Counters counters={details.counters} />),
+      }}
+    />
+  );
+}

@@ -1,0 +1,110 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useGet } from "../../api/resource";
+import type { Run, RunNode } from "../../api/types";
+import { useOpenForm } from "../../forms/Dialog";
+import { Graph } from "../../graph/Graph";
+import { LogView } from "../../log/LogView";
+import { runLog } from "../../log/source";
+import { allNodes, firstFailure } from "../../model/nodes";
+import { hasFailed, isFinal } from "../../model/status";
+import { flowLink, projectLink, runLink } from "../../navigation/links";
+import { amend, useParameter } from "../../navigation/location";
+import { StatusBadge } from "../../widgets/Badge";
+import { Alert, Loaded } from "../../widgets/Loaded";
+import { Facts, Page } from "../../widgets/Page";
+import { Tabs } from "../../widgets/Tabs";
+import { Duration, Time } from "../../widgets/Time";
+import { RunForm } from "../flow/RunForm";
+import { startedBy } from "../history/RunTable";
+import { RunControls } from "./controls";
+import { Gantt } from "./Gantt";
+import { JobList } from "./JobList";
+import { JobPanel } from "./JobPanel";
+import { RunOptions } from "./RunOptions";
+
+export function RunPage({ id }: { id: number }): JSX.Element {
+  const resource = useGet("/runs/{run}", { run: id }, "live");
+  const run = resource.value;
+  return (
+    <Page
+      title={`Run ${id}`}
+      trail={
+        run && [
+          [run.project, projectLink(run.project)],
+          [run.flow, flowLink(run, { tab: "grid" })],
+        ]
+      }
+      badge={run && <StatusBadge status={run.status} />}
+      actions={run && <RunControls run={run} />}
+    >
+      <Loaded resource={resource}>{(value) => <Parts run={value} />}</Loaded>
+    </Page>
+  );
+}
+
+function Parts({ run }: { run: Run }): JSX.Element {
+  const nodes = run.nodes ?? [];
+  const all = useMemo(() => allNodes(nodes), [nodes]);
+  const job = useChosenJob(all);
+  const node = all.find(({ nestedId }) => nestedId === job);
+  const link = (id: number | undefined): JSX.Element | false => id !== undefined && <a href={runLink(id)}>Run {id}</a>;
+  return (
+    <>
+      <Facts
+        facts={{
+          For: <Time value={run.logicalTime} />,
+          [run.startTime ? "Started" : "Submitted"]: <Time value={run.startTime ?? run.submitTime} />,
+          [run.endTime ? "Took" : "So far"]: run.startTime && <Duration of={run} />,
+          By: startedBy(run),
+          Version: <a href={projectLink(run.project, { tab: "files", version: run.version })}>{run.version}</a>,
+          Follows: link(run.follows),
+          "Retry of": link(run.retryOf),
+          "Retried as": link(run.retriedAs),
+        }}
+      />
+      {run.reason && !(node && isAbout(run.reason, node)) && (
+        <p class={hasFailed(run.status) ? "callout bad" : "callout wary"}>{run.reason}</p>
+      )}
+      {job && !node && <Alert>This run has no job named {job}.</Alert>}
+      <div class={node && "columns with-job"}>
+        <div>
+          <Tabs
+            tabs={{
+              Graph: () => <Graph nodes={nodes} selected={job} />,
+              Jobs: () => <JobList nodes={all} selected={job} />,
+              Gantt: () => <Gantt run={run} selected={job} />,
+              "Run log": () => (
+                <LogView source={runLog(run.id)} status={isFinal(run.status) ? "SUCCEEDED" : run.status} />
+              ),
+              Options: () => <RunOptions run={run} />,
+            }}
+          />
+        </div>
+        {node && <JobPanel key={node.nestedId} run={run} node={node} />}
+      </div>
+      {useOpenForm("run") && (
+        <RunForm
+          name={{ project: run.project, flow: run.flow }}
+          nodes={nodes}
+          initial={{ ...run.options, logicalTime: run.logicalTime }}
+        />
+      )}
+    </>
+  );
+}
+
+/** Then the job's own panel says it, and the log gets the room. */
+function isAbout(reason: string, job: RunNode): boolean {
+  return reason === `Job ${job.nestedId} failed.` || (job.reason !== undefined && reason.includes(job.reason));
+}
+
+/** A failure opens by itself, but only once, so that it can be closed. */
+function useChosenJob(nodes: RunNode[]): string | undefined {
+  const named = useParameter("job");
+  const hasChosen = useRef(false);
+  hasChosen.current ||= named !== undefined;
+  const failure = hasChosen.current ? undefined : firstFailure(nodes.filter((node) => !node.nodes))?.nestedId;
+  useEffect(() => void (failure && amend({ job: failure })), [failure]);
+  return named ?? failure;
+}

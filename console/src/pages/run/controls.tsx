@@ -1,0 +1,76 @@
+import type { JSX } from "preact";
+import { send } from "../../api/client";
+import type { Run, RunNode } from "../../api/types";
+import { FormLink } from "../../forms/Dialog";
+import { allJobs } from "../../model/nodes";
+import { hasFailed, isFinal } from "../../model/status";
+import { amend } from "../../navigation/location";
+import { Action } from "../../widgets/Action";
+
+/** So that the new attempt is the one that shows. */
+const showLatest = (): void => amend({ attempt: undefined, task: undefined });
+
+export function RunControls({ run: { id: run, status, nodes = [] } }: { run: Run }): JSX.Element {
+  const isGoing = !isFinal(status) && status !== "KILLING";
+  const canRetry = hasFailed(status) || (isGoing && allJobs(nodes).some((job) => hasFailed(job.status)));
+  return (
+    <>
+      {status === "PAUSED" && (
+        <Action isPrimary perform={() => send("post", "/runs/{run}/resume", { run })}>
+          Resume
+        </Action>
+      )}
+      {isGoing && status !== "PAUSED" && (
+        <Action perform={() => send("post", "/runs/{run}/pause", { run })}>Pause</Action>
+      )}
+      {isGoing && (
+        <Action
+          warning="What runs is killed, and the rest is cancelled."
+          perform={() => send("post", "/runs/{run}/kill", { run })}
+        >
+          Kill the run
+        </Action>
+      )}
+      {isFinal(status) && <FormLink form="run">Run again</FormLink>}
+      {canRetry && (
+        <Action isPrimary perform={() => send("post", "/runs/{run}/retry", { run }).then(showLatest)}>
+          Retry failed jobs
+        </Action>
+      )}
+    </>
+  );
+}
+
+export function JobControls({ run, node }: { run: number; node: RunNode }): JSX.Element {
+  const path = { run, job: node.nestedId };
+  const { status } = node;
+  const isJob = !node.nodes;
+  return (
+    <>
+      {isJob && (status === "RUNNING" || status === "QUEUED") && (
+        <Action
+          warning="It is not retried, and counts as failed."
+          perform={() => send("post", "/runs/{run}/jobs/{job}/kill", path)}
+        >
+          Kill the job
+        </Action>
+      )}
+      {isJob && (hasFailed(status) || status === "CANCELLED" || status === "QUEUED") && (
+        <Action
+          warning="The run goes on as if it had succeeded, with no outputs."
+          perform={() => send("post", "/runs/{run}/jobs/{job}/succeed", path)}
+        >
+          Mark as succeeded
+        </Action>
+      )}
+      {isFinal(status) && (
+        <Action
+          warning={hasFailed(status) ? undefined : "It runs again, and so does all that comes after it."}
+          perform={() => send("post", "/runs/{run}/jobs/{job}/rerun", path).then(showLatest)}
+        >
+          Rerun from here
+        </Action>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Resource } from "../api/resource";
+
+interface Props<T> {
+  resource: Resource<T>;
+  children: (value: T) => ComponentChildren;
+}
+
+/** Its content once that is there, and until then why it is not. */
+export function Loaded<T>({ resource, children }: Props<T>): JSX.Element {
+  if (resource.value !== undefined) {
+    return <>{children(resource.value)}</>;
+  }
+  return resource.fault ? <Alert>{resource.fault}</Alert> : <p class="loading">Loading…</p>;
+}
+
+export function Alert({ children }: { children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="callout bad" role="alert">
+      {children}
+    </div>
+  );
+}
+
+export function Empty({ children }: { children: ComponentChildren }): JSX.Element {
+  return <p class="empty">{children}</p>;
+}

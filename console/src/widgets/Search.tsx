@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { amend, useParameter } from "../navigation/location";
+
+const PAUSE_MILLIS = 200;
+
+/** A filter that is kept in the address. */
+export function Search({ label, parameter = "search" }: { label: string; parameter?: string }): JSX.Element {
+  const applied = useParameter(parameter) ?? "";
+  const [typed, setTyped] = useState<string>();
+  const timer = useRef<number>();
+  useEffect(() => () => clearTimeout(timer.current), []);
+
+  function type(text: string): void {
+    setTyped(text);
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => {
+      amend({ [parameter]: text || undefined, after: undefined });
+      setTyped(undefined);
+    }, PAUSE_MILLIS);
+  }
+
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={typed ?? applied}
+      onInput={(event) => type(event.currentTarget.value)}
+    />
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  parameter: string;
+  /** Their titles, by value. */
+  choices: [value: string, title: string][];
+  fallback?: string;
+}
+
+export function Choice({ label, parameter, choices, fallback = "" }: ChoiceProps): JSX.Element {
+  return (
+    <select
+      aria-label={label}
+      value={useParameter(parameter) ?? fallback}
+      onChange={(event) => amend({ [parameter]: event.currentTarget.value || undefined, after: undefined })}
+    >
+      {choices.map(([value, title]) => (
+        <option key={value} value={value}>
+          {title}
+        </option>
+      ))}
+    </select>
+  );
+}
