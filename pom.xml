@@ -5,7 +5,7 @@
 
   <groupId>dev.headway</groupId>
   <artifactId>headway</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Headway</name>
   <description>A workflow scheduler for data engineers.</description>
@@ -407,6 +407,11 @@
     <directory>${project.basedir}/${build.folder}</directory>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
         <plugin>
           <groupId>org.apache.maven.plugins</groupId>
           <artifactId>maven-clean-plugin</artifactId>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.headway</groupId>
     <artifactId>headway</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
   <artifactId>bench</artifactId>
   <description>Benchmarks, which drive a server as its users do.</description>

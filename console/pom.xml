@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.headway</groupId>
     <artifactId>headway</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>console</artifactId>
@@ -30,7 +30,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
           <execution>
             <phase>process-classes</phase>

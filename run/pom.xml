@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.headway</groupId>
     <artifactId>headway</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>run</artifactId>
@@ -150,19 +150,36 @@
         <groupId>org.apache.maven.plugins</groupId>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
-          <descriptors>
-            <descriptor>src/main/assembly/distribution.xml</descriptor>
-          </descriptors>
-          <finalName>headway</finalName>
           <appendAssemblyId>false</appendAssemblyId>
           <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
         </configuration>
         <executions>
           <execution>
+            <id>distribution</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
             </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/distribution.xml</descriptor>
+              </descriptors>
+              <finalName>headway</finalName>
+            </configuration>
+          </execution>
+          <execution>
+            <id>release</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/release.xml</descriptor>
+              </descriptors>
+              <finalName>headway-${project.version}</finalName>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -212,6 +229,22 @@
       </activation>
       <build>
         <plugins>
+          <!-- The tests start Headway some hundreds of times. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.build.directory}/headway/bin/tune</executable>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <!-- Fails if headway.bndrun is out of date, and makes a jar of it for a test to launch. -->
           <plugin>
             <groupId>biz.aQute.bnd</groupId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.headway</groupId>
     <artifactId>headway</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
     <relativePath>../..</relativePath>
   </parent>
 

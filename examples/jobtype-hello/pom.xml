@@ -18,7 +18,7 @@
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>core</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>0.1.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -53,6 +53,9 @@ function fill(path: string, values: unknown): string {
   const rest = new Map(Object.entries(values ?? {}).filter(([, value]) => value !== undefined));
   const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => {
     const value = encodeURIComponent(String(rest.get(name)));
+    if (/^\.\.?$/.test(value)) {
+      throw new Refusal(400, `A browser cannot ask for a ${name} that is named ${value}`);
+    }
     rest.delete(name);
     return value;
   });

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { amend, here, useParameter } from "../navigation/location";
+import { type Right, useLack } from "../state/rights";
 
 interface Props {
   title: string;
@@ -41,11 +42,17 @@ interface LinkProps {
   form: string;
   item?: string;
   isPrimary?: boolean;
+  needs?: Right;
   children: string;
 }
 
-export function FormLink({ form, item, isPrimary, children }: LinkProps): JSX.Element {
-  return (
+export function FormLink({ form, item, isPrimary, needs, children }: LinkProps): JSX.Element {
+  const lack = useLack(needs);
+  return lack ? (
+    <button type="button" disabled title={lack}>
+      {children}
+    </button>
+  ) : (
     <a class={isPrimary ? "button primary" : "button"} href={here({ form, item })}>
       {children}
     </a>

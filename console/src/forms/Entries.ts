@@ -23,6 +23,15 @@ export class Entries {
     return this.text(name) ? Number(this.text(name)) : undefined;
   }
 
+  /** The entry "name", for something whose saving would replace another of that name. */
+  newName(others: { name: string }[]): string {
+    const name = this.text("name");
+    if (others.some((other) => other.name === name)) {
+      throw new Error(`There is one named ${name}. Edit that, or choose another name.`);
+    }
+    return name;
+  }
+
   isTicked(name: string): boolean {
     return this.data.has(name);
   }

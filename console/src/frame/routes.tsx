@@ -9,6 +9,8 @@ import { ProjectPage } from "../pages/project/ProjectPage";
 import { ProjectsPage } from "../pages/project/ProjectsPage";
 import { RunPage } from "../pages/run/RunPage";
 import { TimelinePage } from "../pages/timeline/TimelinePage";
+import { ProjectRights, Rights } from "../state/rights";
+import { Alert } from "../widgets/Loaded";
 
 export type Area = "Overview" | "Projects" | "History" | "Timeline" | "Admin" | "Account";
 
@@ -42,18 +44,32 @@ export function pageAt(url: URL, person: User): JSX.Element {
       return <OverviewPage />;
     case "Projects":
       return project && flow ? (
-        <FlowPage name={{ project, flow }} />
+        <ProjectRights of={project}>
+          <FlowPage name={{ project, flow }} />
+        </ProjectRights>
       ) : project ? (
-        <ProjectPage name={project} />
+        <ProjectRights of={project}>
+          <ProjectPage name={project} />
+        </ProjectRights>
       ) : (
         <ProjectsPage />
       );
     case "History":
-      return run ? <RunPage id={Number(run)} /> : <HistoryPage />;
+      return !run ? (
+        <HistoryPage />
+      ) : /^\d+$/.test(run) ? (
+        <RunPage id={Number(run)} />
+      ) : (
+        <Alert>There is no run {run}.</Alert>
+      );
     case "Timeline":
       return <TimelinePage />;
     case "Admin":
-      return <AdminPage person={person} />;
+      return (
+        <Rights.Provider value={person.rights}>
+          <AdminPage person={person} />
+        </Rights.Provider>
+      );
     case "Account":
       return <AccountPage person={person} />;
   }

@@ -25,7 +25,9 @@ export function useShortcuts(): void {
         go(destination.address);
       } else if (event.key === "/") {
         event.preventDefault();
-        document.querySelector<HTMLElement>("input[type=search]")?.focus();
+        (
+          document.querySelector<HTMLElement>(".log input") ?? document.querySelector<HTMLElement>("input[type=search]")
+        )?.focus();
       }
     }
     addEventListener("keydown", press);

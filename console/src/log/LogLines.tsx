@@ -53,7 +53,9 @@ export class LogLines extends Component<Props> {
       const kept = aim === undefined ? anchor : { offset: aim, drop: view.clientHeight / 3 };
       const line = kept && this.lines().findLast((each) => Number(each.dataset.offset) <= kept.offset);
       if (line) {
-        view.scrollTop = line.offsetTop - kept.drop;
+        const mark = aim === undefined ? null : line.querySelector("mark");
+        const depth = mark ? mark.getBoundingClientRect().top - line.getBoundingClientRect().top : 0;
+        view.scrollTop = line.offsetTop + depth - kept.drop;
       }
     }
   }

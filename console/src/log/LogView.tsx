@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Status } from "../api/types";
 import { formatSize } from "../format/words";
 import { isFinal } from "../model/status";
+import { amend, useParameter } from "../navigation/location";
 import { useCell } from "../state/Cell";
 import { Alert } from "../widgets/Loaded";
 import { LogLines } from "./LogLines";
@@ -29,7 +30,8 @@ function View({ source, status }: Props): JSX.Element {
   const portion = useCell(log.portion);
   const follows = useRef(true);
   const [place, setPlace] = useState<number>();
-  const [text, setText] = useState("");
+  const linked = useParameter("find");
+  const [text, setText] = useState(linked ?? "");
   const [showsPrefixes, setShowsPrefixes] = useState(false);
   const search = useLogSearch(source, jump);
   const isLive = !isFinal(status);
@@ -46,6 +48,15 @@ function View({ source, status }: Props): JSX.Element {
     jump(aim);
   }
 
+  function find(by: 1 | -1): void {
+    amend({ find: text || undefined });
+    if (text) {
+      void search.step(text, by);
+    } else {
+      search.abandon();
+    }
+  }
+
   function scroll(offset: number, above: number, below: number): void {
     const isLast = portion === undefined || portion.end >= portion.size;
     follows.current = below < 4 && (isLast || follows.current);
@@ -60,8 +71,8 @@ function View({ source, status }: Props): JSX.Element {
   useEffect(() => {
     if (follows.current) {
       jump("end");
-      if (status === "FAILED") {
-        void search.step(undefined, 1);
+      if (linked || status === "FAILED") {
+        void search.step(linked, 1);
       }
     } else {
       log.extendForward(false);
@@ -86,9 +97,7 @@ function View({ source, status }: Props): JSX.Element {
           title="Enter finds the next line, and Shift+Enter the one before"
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
-          onKeyDown={(event) =>
-            event.key === "Enter" && (text ? search.step(text, event.shiftKey ? -1 : 1) : search.abandon())
-          }
+          onKeyDown={(event) => event.key === "Enter" && find(event.shiftKey ? -1 : 1)}
         />
         <button type="button" onClick={() => search.step(undefined, 1)}>
           {search.current !== undefined && search.sought === undefined ? "Next error" : "First error"}

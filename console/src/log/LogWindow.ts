@@ -70,7 +70,8 @@ export class LogWindow {
 
   private async around(aim: number | "end"): Promise<Portion> {
     const middle = aim === "end" ? (await this.source.read(0, 0)).size - STEP : aim;
-    const page = await this.source.read(Math.max(0, middle - STEP), 2 * STEP + (aim === "end" ? STEP : 0));
+    // Far enough for the longest line that starts at the aim.
+    const page = await this.source.read(Math.max(0, middle - STEP), 3.5 * STEP);
     return { lines: wholeLines(page), end: page.next, size: page.size, aim };
   }
 

@@ -1,9 +1,12 @@
 import { Cell, useCell } from "../state/Cell";
+import { fromAzkaban } from "./azkaban";
 
 /** Azkaban's addresses, where it has such a page. */
 const PAGES = ["/index", "/manager", "/executor", "/history", "/schedule", "/admin", "/account"];
 
 export type Query = Record<string, string | number | undefined>;
+
+history.replaceState(null, "", fromAzkaban(new URL(location.href)));
 
 const current = new Cell(new URL(location.href));
 
@@ -37,7 +40,13 @@ export function here(query: Query): string {
 
 export function go(address: string): void {
   const before = pageOf(current.value);
-  history.pushState(null, "", address);
+  // A form is no place to come back to.
+  const target = new URL(address, location.href);
+  if (target.searchParams.has("form") && pageOf(target) === before) {
+    history.replaceState(null, "", target);
+  } else {
+    history.pushState(null, "", target);
+  }
   current.set(new URL(location.href));
   if (pageOf(current.value) !== before) {
     scrollTo(0, 0);

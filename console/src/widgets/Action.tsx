@@ -4,6 +4,7 @@ import { messageOf } from "../api/client";
 import { Dialog } from "../forms/Dialog";
 import { Form } from "../forms/Form";
 import { notify } from "../state/notices";
+import { type Right, useLack } from "../state/rights";
 
 interface Props {
   children: string;
@@ -11,10 +12,12 @@ interface Props {
   /** What it will do, for an action that cannot be undone. The viewer has to confirm it. */
   warning?: ComponentChildren;
   isPrimary?: boolean;
+  needs?: Right;
 }
 
 /** A button that changes something on the server, and shows a refusal. */
-export function Action({ children: label, perform, warning, isPrimary }: Props): JSX.Element {
+export function Action({ children: label, perform, warning, isPrimary, needs }: Props): JSX.Element {
+  const lack = useLack(needs);
   const [phase, setPhase] = useState<"idle" | "asking" | "busy">("idle");
 
   async function act(): Promise<void> {
@@ -28,8 +31,11 @@ export function Action({ children: label, perform, warning, isPrimary }: Props):
       <button
         type="button"
         class={isPrimary ? "primary" : undefined}
-        disabled={phase === "busy"}
-        onClick={warning ? () => setPhase("asking") : act}
+        disabled={lack !== undefined}
+        title={lack}
+        // Disabling it meanwhile would take the focus away.
+        aria-busy={phase === "busy"}
+        onClick={() => phase === "idle" && (warning ? setPhase("asking") : act())}
       >
         {label}
       </button>

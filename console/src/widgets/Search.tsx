@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { inWords } from "../format/words";
 import { amend, useParameter } from "../navigation/location";
 
 const PAUSE_MILLIS = 200;
@@ -40,13 +41,15 @@ interface ChoiceProps {
 }
 
 export function Choice({ label, parameter, choices, fallback = "" }: ChoiceProps): JSX.Element {
+  const chosen = useParameter(parameter) ?? fallback;
+  const all = choices.some(([value]) => value === chosen) ? choices : [...choices, [chosen, inWords(chosen)]];
   return (
     <select
       aria-label={label}
-      value={useParameter(parameter) ?? fallback}
+      value={chosen}
       onChange={(event) => amend({ [parameter]: event.currentTarget.value || undefined, after: undefined })}
     >
-      {choices.map(([value, title]) => (
+      {all.map(([value, title]) => (
         <option key={value} value={value}>
           {title}
         </option>

@@ -43,7 +43,11 @@ export function Tokens({ user }: { user: string }): JSX.Element {
                 cell: (token) => (
                   <Action
                     warning={`Whatever uses "${token.name}" will be refused.`}
-                    perform={() => send("delete", "/users/{user}/tokens/{token}", { user, token: token.id })}
+                    perform={() =>
+                      send("delete", "/users/{user}/tokens/{token}", { user, token: token.id }).then(() =>
+                        setIssued(undefined),
+                      )
+                    }
                   >
                     Revoke
                   </Action>

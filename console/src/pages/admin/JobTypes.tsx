@@ -19,6 +19,8 @@ type Source = Worker["sources"][number] & { workers: string[] };
 
 const TONES: Record<Source["state"], Tone> = { ACTIVE: "good", DRAINING: "wary", STANDBY: "quiet", REFUSED: "bad" };
 
+const PRECEDENCE: Source["state"][] = ["ACTIVE", "REFUSED", "STANDBY", "DRAINING"];
+
 const openForm = (): void => amend({ form: "install" });
 
 export function JobTypes(): JSX.Element {
@@ -34,13 +36,17 @@ export function JobTypes(): JSX.Element {
     setFile(undefined);
   }
 
-  function controls({ name, state }: Source): JSX.Element | undefined {
-    const bundle = state === "DRAINING" ? undefined : installed.find((each) => each.name === name);
+  /** A bundle may have a row for each of several versions, and the controls go on the one that matters most. */
+  function controls({ name, state }: Source, all: Worker[]): JSX.Element | undefined {
+    const states = all.flatMap(({ sources }) => sources.filter((each) => each.name === name).map((each) => each.state));
+    const isFirst = state === PRECEDENCE.find((each) => states.includes(each));
+    const bundle = isFirst ? installed.find((each) => each.name === name) : undefined;
     return (
       bundle && (
         <>
           {bundle.earlierSha1 && (
             <Action
+              needs="ADMIN"
               warning="All workers get the jar that this one replaced. Jobs that are running finish as they are."
               perform={() => send("post", "/bundles/{name}/roll-back", { name })}
             >
@@ -48,6 +54,7 @@ export function JobTypes(): JSX.Element {
             </Action>
           )}
           <Action
+            needs="ADMIN"
             warning="Its job types leave all workers, once their running jobs have ended."
             perform={() => send("delete", "/bundles/{name}", { name })}
           >
@@ -63,7 +70,7 @@ export function JobTypes(): JSX.Element {
       <Section
         title="Bundles and aliases"
         actions={
-          <FormLink form="install" isPrimary>
+          <FormLink needs="ADMIN" form="install" isPrimary>
             Install a job type
           </FormLink>
         }
@@ -100,7 +107,7 @@ export function JobTypes(): JSX.Element {
                     </span>
                   ),
                 },
-                { title: "Actions", kind: "actions", cell: controls },
+                { title: "Actions", kind: "actions", cell: (source) => controls(source, all) },
               ]}
               empty="No worker is connected, so there is no job type to show."
             />

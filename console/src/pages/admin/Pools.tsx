@@ -14,7 +14,14 @@ export function Pools(): JSX.Element {
   const pools = useList("/pools", {}, "live");
   const form = useOpenForm("pool");
   return (
-    <Section title="Pools" actions={<FormLink form="pool">Add a pool</FormLink>}>
+    <Section
+      title="Pools"
+      actions={
+        <FormLink needs="ADMIN" form="pool">
+          Add a pool
+        </FormLink>
+      }
+    >
       <Loaded resource={pools}>
         {(all) => (
           <>
@@ -35,10 +42,11 @@ export function Pools(): JSX.Element {
                   kind: "actions",
                   cell: ({ name }) => (
                     <>
-                      <FormLink form="pool" item={name}>
+                      <FormLink needs="ADMIN" form="pool" item={name}>
                         Resize
                       </FormLink>
                       <Action
+                        needs="ADMIN"
                         warning={`Jobs that name ${name} will wait until it is back.`}
                         perform={() => send("delete", "/pools/{name}", { name })}
                       >
@@ -50,7 +58,7 @@ export function Pools(): JSX.Element {
               ]}
               empty="No pools. Add one to limit how many jobs use something, such as a database, at once."
             />
-            {form && <PoolForm pool={all.find(({ name }) => name === form.item)} />}
+            {form && <PoolForm pool={all.find(({ name }) => name === form.item)} all={all} />}
           </>
         )}
       </Loaded>
@@ -58,13 +66,18 @@ export function Pools(): JSX.Element {
   );
 }
 
-function PoolForm({ pool }: { pool: Pool | undefined }): JSX.Element {
+function PoolForm({ pool, all }: { pool: Pool | undefined; all: Pool[] }): JSX.Element {
   return (
     <FormDialog
       title={pool ? `Resize ${pool.name}` : "Add a pool"}
       verb="Save"
       onSubmit={(entries) =>
-        send("put", "/pools/{name}", { name: entries.text("name") }, { size: Number(entries.text("size")) })
+        send(
+          "put",
+          "/pools/{name}",
+          { name: pool?.name ?? entries.newName(all) },
+          { size: Number(entries.text("size")) },
+        )
       }
     >
       <Field

@@ -16,7 +16,14 @@ export function Queues(): JSX.Element {
   const queues = useList("/queues", {}, "live");
   const form = useOpenForm("queue");
   return (
-    <Section title="Queues" actions={<FormLink form="queue">Add a queue</FormLink>}>
+    <Section
+      title="Queues"
+      actions={
+        <FormLink needs="ADMIN" form="queue">
+          Add a queue
+        </FormLink>
+      }
+    >
       <Loaded resource={queues}>
         {(all) => (
           <>
@@ -48,10 +55,11 @@ export function Queues(): JSX.Element {
                   kind: "actions",
                   cell: ({ name }) => (
                     <>
-                      <FormLink form="queue" item={name}>
+                      <FormLink needs="ADMIN" form="queue" item={name}>
                         Edit
                       </FormLink>
                       <Action
+                        needs="ADMIN"
                         warning={`The runs in ${name} go on, and new ones that name it are refused.`}
                         perform={() => send("delete", "/queues/{name}", { name })}
                       >
@@ -63,7 +71,7 @@ export function Queues(): JSX.Element {
               ]}
               empty="No queues. Add one to give a team its share of the slots."
             />
-            {form && <QueueForm queue={all.find(({ name }) => name === form.item)} />}
+            {form && <QueueForm queue={all.find(({ name }) => name === form.item)} all={all} />}
           </>
         )}
       </Loaded>
@@ -71,12 +79,12 @@ export function Queues(): JSX.Element {
   );
 }
 
-function QueueForm({ queue }: { queue: Queue | undefined }): JSX.Element {
+function QueueForm({ queue, all }: { queue: Queue | undefined; all: Queue[] }): JSX.Element {
   const save = (entries: Entries): Promise<unknown> =>
     send(
       "put",
       "/queues/{name}",
-      { name: entries.text("name") },
+      { name: queue?.name ?? entries.newName(all) },
       {
         weight: entries.number("weight"),
         cap: entries.number("cap"),

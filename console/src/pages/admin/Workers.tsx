@@ -26,6 +26,7 @@ export function Workers(): JSX.Element {
           <Search label="Search workers" />
           {isOpen && (
             <Action
+              needs="ADMIN"
               warning="New runs are accepted and wait, on all workers. Those that have begun go on."
               perform={() => admit(false)}
             >
@@ -37,7 +38,10 @@ export function Workers(): JSX.Element {
     >
       {!isOpen && (
         <p class="callout wary">
-          New runs are held. <Action perform={() => admit(true)}>Let them begin</Action>
+          New runs are held.{" "}
+          <Action needs="ADMIN" perform={() => admit(true)}>
+            Let them begin
+          </Action>
         </p>
       )}
       <Loaded resource={workers}>
@@ -58,7 +62,8 @@ export function Workers(): JSX.Element {
                 title: "State",
                 cell: ({ standing, note }) => (
                   <>
-                    <Badge tone={note ? "wary" : "good"}>{inWords(standing)}</Badge> {note && <small>It {note}.</small>}
+                    <Badge tone={note ? "wary" : "good"}>{inWords(standing)}</Badge>{" "}
+                    {note && note !== `is ${standing.toLowerCase()}` && <small>It {note}.</small>}
                   </>
                 ),
               },
@@ -101,12 +106,17 @@ export function Workers(): JSX.Element {
 
 function Controls({ worker: { id: name, standing } }: { worker: Worker }): JSX.Element {
   return standing === "ACTIVE" ? (
-    <Action perform={() => send("post", "/workers/{name}/drain", { name })}>Drain</Action>
+    <Action needs="ADMIN" perform={() => send("post", "/workers/{name}/drain", { name })}>
+      Drain
+    </Action>
   ) : (
     <>
-      <Action perform={() => send("post", "/workers/{name}/resume", { name })}>Resume</Action>
+      <Action needs="ADMIN" perform={() => send("post", "/workers/{name}/resume", { name })}>
+        Resume
+      </Action>
       {standing === "DRAINING" && (
         <Action
+          needs="ADMIN"
           warning={`${name} is given up at once, with all that it runs, and is told to stop.`}
           perform={() => send("post", "/workers/{name}/decommission", { name })}
         >

@@ -50,7 +50,9 @@ export function Backfills({ name }: { name: FlowName }): JSX.Element {
             empty={
               <>
                 No backfills. One runs the flow for each tick of some past days.{" "}
-                <FormLink form="backfill">Start one</FormLink>
+                <FormLink needs="EXECUTE" form="backfill">
+                  Start one
+                </FormLink>
               </>
             }
           />
@@ -67,7 +69,7 @@ function Progress({ backfill: { project, flow, runs, total } }: { backfill: Back
     <span class="tools">
       <Meter value={ended} of={total} label={`${ended} of ${total}`} />
       {counts.map(([status, count]) => (
-        <a key={status} href={historyLink({ project, flow, status })}>
+        <a key={status} href={historyLink({ project, flow, status })} title="All such runs of the flow">
           <Badge tone={LOOKS[status].tone}>
             {count} {LOOKS[status].word.toLowerCase()}
           </Badge>
@@ -80,10 +82,19 @@ function Progress({ backfill: { project, flow, runs, total } }: { backfill: Back
 function Controls({ backfill: { id, state } }: { backfill: Backfill }): JSX.Element {
   return (
     <>
-      {state === "RUNNING" && <Action perform={() => send("post", "/backfills/{id}/pause", { id })}>Pause</Action>}
-      {state === "PAUSED" && <Action perform={() => send("post", "/backfills/{id}/resume", { id })}>Resume</Action>}
+      {state === "RUNNING" && (
+        <Action needs="EXECUTE" perform={() => send("post", "/backfills/{id}/pause", { id })}>
+          Pause
+        </Action>
+      )}
+      {state === "PAUSED" && (
+        <Action needs="EXECUTE" perform={() => send("post", "/backfills/{id}/resume", { id })}>
+          Resume
+        </Action>
+      )}
       {(state === "RUNNING" || state === "PAUSED") && (
         <Action
+          needs="EXECUTE"
           warning="Its runs are killed, and no others start."
           perform={() => send("post", "/backfills/{id}/cancel", { id })}
         >

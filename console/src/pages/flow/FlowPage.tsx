@@ -31,13 +31,21 @@ export function FlowPage({ name }: { name: FlowName }): JSX.Element {
         History
       </a>
       {flow.value?.lock === undefined ? (
-        <FormLink form="lock">Lock</FormLink>
+        <FormLink needs="ADMIN" form="lock">
+          Lock
+        </FormLink>
       ) : (
-        <Action perform={() => send("delete", "/projects/{project}/flows/{flow}/lock", name)}>Unlock</Action>
+        <Action needs="ADMIN" perform={() => send("delete", "/projects/{project}/flows/{flow}/lock", name)}>
+          Unlock
+        </Action>
       )}
-      <FormLink form="backfill">Backfill</FormLink>
-      <FormLink form="schedule">Schedule</FormLink>
-      <FormLink form="run" isPrimary>
+      <FormLink needs="EXECUTE" form="backfill">
+        Backfill
+      </FormLink>
+      <FormLink needs="SCHEDULE" form="schedule">
+        Schedule
+      </FormLink>
+      <FormLink needs="EXECUTE" form="run" isPrimary>
         Run
       </FormLink>
     </>

@@ -24,7 +24,9 @@ export function JobDefinition({ name, flow, node }: { name: FlowName; flow: Flow
       title={node.nestedId}
       actions={
         <>
-          <FormLink form="override">Override</FormLink>
+          <FormLink needs="WRITE" form="override">
+            Override
+          </FormLink>
           <a class="button plain" aria-label="Close" href={here({ job: undefined })}>
             ✕
           </a>
@@ -44,7 +46,9 @@ export function JobDefinition({ name, flow, node }: { name: FlowName; flow: Flow
             {override && (
               <p class="callout wary">
                 These keys override the uploaded ones, until the next upload.{" "}
-                <Action perform={() => send("delete", OVERRIDE, path)}>Restore</Action>
+                <Action needs="WRITE" perform={() => send("delete", OVERRIDE, path)}>
+                  Restore
+                </Action>
               </p>
             )}
             <PairTable pairs={override ?? properties} empty="It has no keys of its own." />

@@ -22,7 +22,10 @@ export function Schedules({ name }: { name: FlowName }): JSX.Element {
       {(all) =>
         all.length === 0 ? (
           <Empty>
-            It has no schedule. <FormLink form="schedule">Add one</FormLink>
+            It has no schedule.{" "}
+            <FormLink needs="SCHEDULE" form="schedule">
+              Add one
+            </FormLink>
           </Empty>
         ) : (
           all.map(({ schedule, past, coming }) => (
@@ -31,7 +34,11 @@ export function Schedules({ name }: { name: FlowName }): JSX.Element {
               title={describeTiming(schedule.setting)}
               actions={<Controls schedule={schedule} />}
             >
-              {schedule.pause !== undefined && <p class="callout wary">Paused: {schedule.pause}</p>}
+              {schedule.pause !== undefined && (
+                <p class="callout wary">
+                  {schedule.pause.startsWith("Paused") ? schedule.pause : `Paused: ${schedule.pause}`}
+                </p>
+              )}
               <Setting schedule={schedule} coming={coming} />
               <Ticks ticks={past} />
             </Section>
@@ -47,18 +54,25 @@ function Controls({ schedule: { project, flow, name, pause } }: { schedule: Sche
   return (
     <>
       {pause === undefined ? (
-        <Action perform={() => send("post", "/projects/{project}/flows/{flow}/schedules/{name}/pause", path)}>
+        <Action
+          needs="SCHEDULE"
+          perform={() => send("post", "/projects/{project}/flows/{flow}/schedules/{name}/pause", path)}
+        >
           Pause
         </Action>
       ) : (
-        <Action perform={() => send("post", "/projects/{project}/flows/{flow}/schedules/{name}/resume", path)}>
+        <Action
+          needs="SCHEDULE"
+          perform={() => send("post", "/projects/{project}/flows/{flow}/schedules/{name}/resume", path)}
+        >
           Resume
         </Action>
       )}
-      <FormLink form="schedule" item={name}>
+      <FormLink needs="SCHEDULE" form="schedule" item={name}>
         Edit
       </FormLink>
       <Action
+        needs="SCHEDULE"
         warning="The schedule and the record of its ticks are deleted. Its runs stay."
         perform={() => send("delete", "/projects/{project}/flows/{flow}/schedules/{name}", path)}
       >
@@ -91,7 +105,7 @@ function Setting({
         Name: name,
         Cron: setting.cron && <code>{setting.cron}</code>,
         "Runs as": user,
-        Deadline: setting.deadline,
+        Deadline: setting.deadline && `${setting.deadline} (${setting.zone})`,
         "Missed ticks": setting.missed && MISSED[setting.missed],
         "Waits for": setting.conditions?.map(({ type, parameters }) => `${type} (${pairs(parameters)})`).join("; "),
         Parameters: pairs(setting.options?.parameters),

@@ -13,10 +13,10 @@ export const FAILURE_ACTIONS: Record<NonNullable<Options["failureAction"]>, stri
 };
 
 const CONCURRENCY: Record<NonNullable<Options["concurrency"]>, string> = {
-  SKIP: "Do not start",
-  QUEUE: "Wait for it",
-  IGNORE: "Run beside it",
-  PIPELINE: "Follow it, job by job",
+  SKIP: "Skip: do not start",
+  QUEUE: "Queue: wait for it",
+  IGNORE: "Ignore: run beside it",
+  PIPELINE: "Pipeline: follow it",
 };
 
 /** Those that a run and a schedule share. */

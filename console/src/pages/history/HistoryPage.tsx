@@ -93,8 +93,10 @@ function Filter({
       <input
         type={type as "search"}
         placeholder={label}
+        min="1970-01-01"
         ref={(input) => void (input && input !== document.activeElement && Object.assign(input, { value: applied }))}
-        onChange={(event) => apply(event.currentTarget.value)}
+        // A year is not whole until its last digit.
+        onChange={(event) => event.currentTarget.validity.valid && apply(event.currentTarget.value)}
         onInput={(event) => event.currentTarget.value === "" && apply("")}
       />
     </label>

@@ -30,7 +30,14 @@ export function Permissions({ project }: { project: Project }): JSX.Element {
   ];
   return (
     <>
-      <Section title="Grants" actions={<FormLink form="grant">Grant rights</FormLink>}>
+      <Section
+        title="Grants"
+        actions={
+          <FormLink needs="ADMIN" form="grant">
+            Grant rights
+          </FormLink>
+        }
+      >
         <Table
           rows={grants}
           keyOf={keyOf}
@@ -49,10 +56,11 @@ export function Permissions({ project }: { project: Project }): JSX.Element {
               kind: "actions",
               cell: (grant) => (
                 <>
-                  <FormLink form="grant" item={keyOf(grant)}>
+                  <FormLink needs="ADMIN" form="grant" item={keyOf(grant)}>
                     Edit
                   </FormLink>
                   <Action
+                    needs="ADMIN"
                     warning={`${grant.name} loses these rights.`}
                     perform={() => send("delete", PATHS[grant.kind], { project: project.name, name: grant.name })}
                   >
@@ -115,7 +123,14 @@ export function RightFields({
 
 function ProxyUsers({ project: { name: project, proxyUsers } }: { project: Project }): JSX.Element {
   return (
-    <Section title="Proxy users" actions={<FormLink form="proxy">Add a proxy user</FormLink>}>
+    <Section
+      title="Proxy users"
+      actions={
+        <FormLink needs="ADMIN" form="proxy">
+          Add a proxy user
+        </FormLink>
+      }
+    >
       <Table
         rows={proxyUsers}
         keyOf={(name) => name}
@@ -126,6 +141,7 @@ function ProxyUsers({ project: { name: project, proxyUsers } }: { project: Proje
             kind: "actions",
             cell: (name) => (
               <Action
+                needs="ADMIN"
                 warning={`Jobs can no longer act as ${name}.`}
                 perform={() => send("delete", "/projects/{project}/proxy-users/{name}", { project, name })}
               >

@@ -26,14 +26,17 @@ export function ProjectPage({ name }: { name: string }): JSX.Element {
       <a class="button" href={historyLink({ project: name })}>
         History
       </a>
-      <FormLink form="describe">Describe</FormLink>
+      <FormLink needs="WRITE" form="describe">
+        Describe
+      </FormLink>
       <Action
+        needs="ADMIN"
         warning={`Nobody will be able to open ${name} or to start its flows, and its schedules end. Runs that have started go on.`}
         perform={() => ask("delete", "/projects/{project}", { project: name }).then(() => go(PROJECTS))}
       >
         Delete
       </Action>
-      <FormLink form="upload" isPrimary>
+      <FormLink needs="WRITE" form="upload" isPrimary>
         Upload
       </FormLink>
     </>

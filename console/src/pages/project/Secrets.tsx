@@ -14,7 +14,14 @@ export function Secrets({ project }: { project: string }): JSX.Element {
   const secrets = useList("/projects/{project}/secrets", { project });
   const form = useOpenForm("secret");
   return (
-    <Section title="Secrets" actions={<FormLink form="secret">Add a secret</FormLink>}>
+    <Section
+      title="Secrets"
+      actions={
+        <FormLink needs="WRITE" form="secret">
+          Add a secret
+        </FormLink>
+      }
+    >
       <Loaded resource={secrets}>
         {(all) => (
           <Table
@@ -36,10 +43,11 @@ export function Secrets({ project }: { project: string }): JSX.Element {
                 kind: "actions",
                 cell: ({ name }) => (
                   <>
-                    <FormLink form="secret" item={name}>
+                    <FormLink needs="WRITE" form="secret" item={name}>
                       Replace
                     </FormLink>
                     <Action
+                      needs="WRITE"
                       warning={`Jobs that use ${name} will fail.`}
                       perform={() => send("delete", "/projects/{project}/secrets/{name}", { project, name })}
                     >

@@ -10,6 +10,7 @@ import { allNodes, firstFailure } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
 import { flowLink, projectLink, runLink } from "../../navigation/links";
 import { amend, useParameter } from "../../navigation/location";
+import { ProjectRights } from "../../state/rights";
 import { StatusBadge } from "../../widgets/Badge";
 import { Alert, Loaded } from "../../widgets/Loaded";
 import { Facts, Page } from "../../widgets/Page";
@@ -27,19 +28,21 @@ export function RunPage({ id }: { id: number }): JSX.Element {
   const resource = useGet("/runs/{run}", { run: id }, "live");
   const run = resource.value;
   return (
-    <Page
-      title={`Run ${id}`}
-      trail={
-        run && [
-          [run.project, projectLink(run.project)],
-          [run.flow, flowLink(run, { tab: "grid" })],
-        ]
-      }
-      badge={run && <StatusBadge status={run.status} />}
-      actions={run && <RunControls run={run} />}
-    >
-      <Loaded resource={resource}>{(value) => <Parts run={value} />}</Loaded>
-    </Page>
+    <ProjectRights of={run?.project}>
+      <Page
+        title={`Run ${id}`}
+        trail={
+          run && [
+            [run.project, projectLink(run.project)],
+            [run.flow, flowLink(run, { tab: "grid" })],
+          ]
+        }
+        badge={run && <StatusBadge status={run.status} />}
+        actions={run && <RunControls run={run} />}
+      >
+        <Loaded resource={resource}>{(value) => <Parts run={value} />}</Loaded>
+      </Page>
+    </ProjectRights>
   );
 }
 
@@ -106,5 +109,7 @@ function useChosenJob(nodes: RunNode[]): string | undefined {
   hasChosen.current ||= named !== undefined;
   const failure = hasChosen.current ? undefined : firstFailure(nodes.filter((node) => !node.nodes))?.nestedId;
   useEffect(() => void (failure && amend({ job: failure })), [failure]);
-  return named ?? failure;
+  // Azkaban's links name a job inside an embedded flow without its path.
+  const isKnown = nodes.some((node) => node.nestedId === named);
+  return (isKnown ? named : nodes.find((node) => node.name === named)?.nestedId) ?? named ?? failure;
 }

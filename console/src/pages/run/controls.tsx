@@ -8,32 +8,39 @@ import { amend } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
 
 /** So that the new attempt is the one that shows. */
-const showLatest = (): void => amend({ attempt: undefined, task: undefined });
+const showLatest = (): void => amend({ attempt: undefined, task: undefined, find: undefined });
 
 export function RunControls({ run: { id: run, status, nodes = [] } }: { run: Run }): JSX.Element {
   const isGoing = !isFinal(status) && status !== "KILLING";
+  const isPaused = status === "PAUSED";
   const canRetry = hasFailed(status) || (isGoing && allJobs(nodes).some((job) => hasFailed(job.status)));
   return (
     <>
-      {status === "PAUSED" && (
-        <Action isPrimary perform={() => send("post", "/runs/{run}/resume", { run })}>
-          Resume
+      {isGoing && (
+        <Action
+          needs="EXECUTE"
+          isPrimary={isPaused}
+          perform={() => send("post", isPaused ? "/runs/{run}/resume" : "/runs/{run}/pause", { run })}
+        >
+          {isPaused ? "Resume" : "Pause"}
         </Action>
-      )}
-      {isGoing && status !== "PAUSED" && (
-        <Action perform={() => send("post", "/runs/{run}/pause", { run })}>Pause</Action>
       )}
       {isGoing && (
         <Action
+          needs="EXECUTE"
           warning="What runs is killed, and the rest is cancelled."
           perform={() => send("post", "/runs/{run}/kill", { run })}
         >
           Kill the run
         </Action>
       )}
-      {isFinal(status) && <FormLink form="run">Run again</FormLink>}
+      {isFinal(status) && (
+        <FormLink needs="EXECUTE" form="run">
+          Run again
+        </FormLink>
+      )}
       {canRetry && (
-        <Action isPrimary perform={() => send("post", "/runs/{run}/retry", { run }).then(showLatest)}>
+        <Action needs="EXECUTE" isPrimary perform={() => send("post", "/runs/{run}/retry", { run }).then(showLatest)}>
           Retry failed jobs
         </Action>
       )}
@@ -49,6 +56,7 @@ export function JobControls({ run, node }: { run: number; node: RunNode }): JSX.
     <>
       {isJob && (status === "RUNNING" || status === "QUEUED") && (
         <Action
+          needs="EXECUTE"
           warning="It is not retried, and counts as failed."
           perform={() => send("post", "/runs/{run}/jobs/{job}/kill", path)}
         >
@@ -57,6 +65,7 @@ export function JobControls({ run, node }: { run: number; node: RunNode }): JSX.
       )}
       {isJob && (hasFailed(status) || status === "CANCELLED" || status === "QUEUED") && (
         <Action
+          needs="EXECUTE"
           warning="The run goes on as if it had succeeded, with no outputs."
           perform={() => send("post", "/runs/{run}/jobs/{job}/succeed", path)}
         >
@@ -65,6 +74,7 @@ export function JobControls({ run, node }: { run: number; node: RunNode }): JSX.
       )}
       {isFinal(status) && (
         <Action
+          needs="EXECUTE"
           warning={hasFailed(status) ? undefined : "It runs again, and so does all that comes after it."}
           perform={() => send("post", "/runs/{run}/jobs/{job}/rerun", path).then(showLatest)}
         >

@@ -58,7 +58,7 @@ function Chart({ timelines, hours }: { timelines: Timeline[]; hours: number }): 
         <span />
         <div class="track">
           {[-0.66, 0, 0.66]
-            .map((share) => now + share * hours * HOUR)
+            .map((share) => (share === 0 ? now : roundNear(now + share * hours * HOUR, hours)))
             .map((time) => (
               <small key={time} style={at(time)}>
                 {time === now ? "Now" : label(time)}
@@ -138,4 +138,10 @@ function Skipped({ timelines }: { timelines: Timeline[] }): JSX.Element {
       />
     </Section>
   );
+}
+
+/** To a whole hour of the viewer's, or in a short reach to ten minutes. */
+function roundNear(time: number, hours: number): number {
+  const date = new Date(time);
+  return date.setMinutes(hours < 6 ? Math.floor(date.getMinutes() / 10) * 10 : 0, 0, 0);
 }

@@ -133,6 +133,8 @@ public final class MapReduce {
                   checkout
                       .resolve("run/target/unchecked/headway/client/headway-mapreduce.jar")
                       .toString()));
+      // Absolute, since YARN looks for terasort's partition file from another directory.
+      String out = folder.resolve("out").toString();
       bench.measure("pi 4 10", WARM_ROUNDS, "pi", "4", "10");
       for (int scale : List.of(1, 10)) {
         int rounds = scale == 1 ? WARM_ROUNDS : 0;
@@ -141,7 +143,7 @@ public final class MapReduce {
             rounds,
             "wordcount",
             bench.text(scale).toString(),
-            "out");
+            out);
         bench.time("local", "teragen", "-Dmapreduce.job.maps=3", scale + "000000", "rows" + scale);
         bench.measure(
             "terasort of " + scale + "M rows",
@@ -149,7 +151,7 @@ public final class MapReduce {
             "terasort",
             "-Dmapreduce.job.reduces=2",
             "rows" + scale,
-            "out");
+            out);
       }
     }
     PathUtils.deleteDirectory(folder);

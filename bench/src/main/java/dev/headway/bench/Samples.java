@@ -15,6 +15,12 @@ record Samples(List<Double> sorted) {
     return sorted.get((int) Math.ceil(share * sorted.size()) - 1);
   }
 
+  /** The median, and the range in brackets. */
+  String summary() {
+    return String.format(
+        Locale.ROOT, "%.2f (%.2f to %.2f)", percentile(0.5), sorted.get(0), percentile(1));
+  }
+
   String inMilliseconds() {
     return String.format(
         Locale.ROOT,

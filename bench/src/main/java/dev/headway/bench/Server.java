@@ -15,6 +15,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -142,6 +143,18 @@ final class Server implements AutoCloseable {
         "/api/v1" + path,
         "application/json",
         body.isEmpty() ? new byte[0] : new Gson().toJson(body).getBytes(UTF_8));
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  /** In megabytes. */
+  long residentMemory() throws IOException {
+    return Files.readAllLines(Path.of("/proc", String.valueOf(pid()), "status")).stream()
+        .filter(line -> line.startsWith("VmRSS:"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
+        .sum();
   }
 
   Duration timeToReady() {

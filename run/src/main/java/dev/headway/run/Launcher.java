@@ -76,6 +76,9 @@ public final class Launcher {
                 // Nothing here uses a bundle's URL scheme, and the handlers reach into the JDK.
                 "felix.service.urlhandlers",
                 "false",
+                // Its threads cost more than they save with so few bundles.
+                "felix.resolver.parallelism",
+                "1",
                 // The command line says in one sentence why a component failed.
                 "ds.log.enabled",
                 "false"));

@@ -147,7 +147,13 @@ class RestApiIT {
     Instant submitted = Instant.parse(admin.awaitStatus(run, "FAILED").text("submitTime"));
     admin.put(flow + "/schedules/default", "{'cron': '0 0 0 2 1 ? 2099'}");
 
-    assertThat(admin.get("/overview").json().get("failed").toString()).contains(project);
+    admin.send("POST", "/projects/" + project + "/versions", ProjectFiles.script("sleep 60").zip());
+    String killed = admin.submit(project, "job", "");
+    admin.post(killed + "/kill", "");
+    admin.awaitStatus(killed, "KILLED");
+    assertThat(admin.get(flow + "/schedules/default").body()).doesNotContain("failureAction");
+    assertThat(admin.get("/overview").json().get("failed").toString())
+        .contains("{\"run\":{\"id\":" + run.substring("/runs/".length()) + ",");
     assertThat(admin.get(flow + "/grid").json().get("rows").toString())
         .contains("\"job\":\"job\"", "FAILED");
     assertThat(admin.get("/timeline?project=" + project).body()).contains("2099-01-02");
@@ -156,7 +162,7 @@ class RestApiIT {
                 .post("/timeline/preview", "{'cron': '0 0 0 2 1 ? 2099', 'zone': 'Asia/Tokyo'}")
                 .body())
         .contains("2099-01-01T15:00");
-    String runs = "/runs?project=" + project;
+    String runs = "/runs?status=FAILED&project=" + project;
     assertThat(admin.get(runs + "&from=" + submitted).each("id")).hasSize(1);
     assertThat(admin.get(runs + "&from=" + submitted.plusMillis(1)).each("id")).isEmpty();
     assertThat(admin.get(runs + "&until=" + submitted).each("id")).isEmpty();

@@ -110,19 +110,27 @@ public final class Postgres implements AutoCloseable {
   }
 
   private Process sql(String statement) throws IOException {
-    return launch(
-        "psql",
-        "-X",
-        "-h",
-        "127.0.0.1",
-        "-p",
-        String.valueOf(port),
-        "-U",
-        "headway",
-        "-d",
-        "postgres",
-        "-c",
-        statement);
+    return client("psql", "postgres", "-X", "-c", statement);
+  }
+
+  private Process client(String program, String database, String... arguments) throws IOException {
+    Stream<String> address =
+        Stream.of("-h", "127.0.0.1", "-p", String.valueOf(port), "-U", "headway", "-d", database);
+    return launch(program, Stream.concat(address, Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  /** The newest database, as SQL. */
+  public String dump() throws IOException, InterruptedException {
+    require(client("pg_dump", "d" + databases, "--no-owner", "--file=dump.sql"));
+    // An older psql does not know these commands.
+    return Files.readString(folder.resolve("dump.sql"))
+        .replaceAll("(?m)^\\\\(un)?restrict .*\\n", "");
+  }
+
+  /** Runs SQL in the newest database. */
+  public void load(String sql) throws IOException, InterruptedException {
+    Files.writeString(folder.resolve("load.sql"), sql);
+    require(client("psql", "d" + databases, "-X", "--set=ON_ERROR_STOP=1", "--file=load.sql"));
   }
 
   private void require(Process tool) throws IOException, InterruptedException {

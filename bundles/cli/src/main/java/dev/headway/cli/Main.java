@@ -77,6 +77,7 @@ public final class Main implements Callable<Integer> {
           .addSubcommand(new BackupCommand(framework))
           .addSubcommand(new BackupCommand.Restore(framework));
       ClientCommands.all(framework).forEach(commands::addSubcommand);
+      commands.addSubcommand(new CompletionCommand());
     }
     return commands.addSubcommand(new CommandLine.HelpCommand());
   }

@@ -83,7 +83,7 @@ final class Courier implements AutoCloseable {
         }
       }
       return Math.min(LONGEST_SLEEP_MILLIS, outbox.nextDueTime(now) - now);
-    } catch (RefusedException e) {
+    } catch (RefusedException | OutOfMemoryError e) {
       LOG.warn("The outbox cannot be read at present. {}", e.getMessage());
       return LONGEST_SLEEP_MILLIS;
     }

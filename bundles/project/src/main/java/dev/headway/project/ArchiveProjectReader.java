@@ -162,7 +162,7 @@ public final class ArchiveProjectReader implements ProjectReader {
       throws IOException {
     Layout layout;
     Map<String, SourceFile> sources;
-    try (ProjectArchive archive = ProjectArchive.open(path, findings)) {
+    try (ProjectArchive archive = ProjectArchive.openNew(path, findings)) {
       if (archive == null) {
         return ProjectDefinition.EMPTY;
       }

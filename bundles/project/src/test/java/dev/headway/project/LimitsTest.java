@@ -3,6 +3,7 @@ package dev.headway.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -67,6 +68,18 @@ class LimitsTest extends ProjectFixture {
                             + "]}\n"))
         .read()
         .hasOneError("main.flow:2", "j19 -> (980 more) -> j0");
+  }
+
+  @Test
+  void linksWithLongTargetsAreBoundedTogether() throws IOException {
+    project.job("a");
+    for (int index = 0; index < 10_001; index++) {
+      ZipArchiveEntry link = new ZipArchiveEntry("link" + index);
+      link.setUnixMode(0120777);
+      project.entry(link, ("./".repeat(500) + "a.job").getBytes(StandardCharsets.UTF_8));
+    }
+
+    assertThat(project.read().errors()).singleElement().asString().contains("10,000,000 steps");
   }
 
   @Test

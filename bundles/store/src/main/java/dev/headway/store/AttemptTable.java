@@ -22,12 +22,12 @@ final class AttemptTable {
 
   static void put(Session session, AttemptRecord attempt) throws SQLException {
     TaskId task = attempt.id().task();
-    session.update(
+    session.defer(
         "INSERT INTO tasks VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
         task.run().id(),
         task.job(),
         task.task());
-    session.update(
+    session.defer(
         """
         INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (run_id, job, task, attempt) DO UPDATE SET

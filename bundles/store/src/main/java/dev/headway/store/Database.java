@@ -1,8 +1,10 @@
 package dev.headway.store;
 
 import dev.headway.core.RefusedException;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -101,7 +103,7 @@ public abstract class Database implements AutoCloseable {
       Session session = idle.poll();
       try {
         if (session == null) {
-          session = new Session(source.getConnection());
+          session = new Session(source.getConnection(), isShared);
         }
         T result = session.transaction(work);
         listener.accept(false);
@@ -131,12 +133,14 @@ public abstract class Database implements AutoCloseable {
     }
   }
 
-  /** A pool's own message says only that it has waited. */
+  /**
+   * A pool's own message says only that it has waited, and a batch's quotes the values of its rows.
+   */
   static String describe(SQLException fault) {
-    Throwable told =
-        fault instanceof SQLTransientConnectionException && fault.getCause() != null
-            ? fault.getCause()
-            : fault;
+    Throwable told = fault;
+    if (fault instanceof SQLTransientConnectionException || fault instanceof BatchUpdateException) {
+      told = Objects.requireNonNullElse(fault.getCause(), fault);
+    }
     return String.valueOf(told.getMessage()).lines().findFirst().orElse("");
   }
 

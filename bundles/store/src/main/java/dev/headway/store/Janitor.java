@@ -38,7 +38,7 @@ public final class Janitor {
         Thread.sleep(pause);
         try {
           retirement.sweep(() -> Thread.sleep(REST_MILLIS));
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
           LOG.warn(
               "Old runs and logs could not be purged, and will be tried again. {}", e.getMessage());
         }

@@ -10,7 +10,7 @@ final class JobTable {
   private JobTable() {}
 
   static void put(Session session, JobRecord job) throws SQLException {
-    session.update(
+    session.defer(
         """
         INSERT INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (run_id, job) DO UPDATE SET

@@ -57,7 +57,7 @@ final class Lease {
 
   /** On a connection of its own, which nothing else can keep busy. Empty if the database fails. */
   <T> Optional<T> ask(Database.Work<T> work) {
-    try (Session session = new Session(source.getConnection())) {
+    try (Session session = new Session(source.getConnection(), true)) {
       T result = session.transaction(work);
       lastAnswer = System.nanoTime();
       if (isFailing) {

@@ -16,7 +16,7 @@ final class LogTable {
 
   static void append(Session session, RunChanges.LogAppend append) throws SQLException {
     LogKey log = append.log();
-    session.update(
+    session.defer(
         "INSERT INTO log_chunks VALUES (?, ?, ?, ?, ?, ?)",
         log.runId(),
         log.job(),

@@ -3,9 +3,11 @@ package dev.headway.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.RefusedException;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import javax.sql.DataSource;
+import org.apache.commons.io.IOUtils;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.ClassProvider;
 import org.flywaydb.core.api.FlywayException;
@@ -39,15 +41,18 @@ final class Migrations {
 
   private Migrations() {}
 
-  /** With only the first of the files, it makes the schema of an earlier release. */
-  static void apply(DataSource source, String dialect, String name, List<String> files) {
+  /**
+   * Applies the files that the database lacks.
+   *
+   * @param madeAt the version of a schema that was made without Flyway, or 0
+   */
+  static void apply(
+      DataSource source, String dialect, String name, List<String> files, int madeAt) {
     ClassLoader loader = Migrations.class.getClassLoader();
     List<LoadableResource> scripts =
         files.stream()
             .<LoadableResource>map(
-                file ->
-                    new ClassPathResource(
-                        null, "migrations/" + dialect + "/" + file, loader, UTF_8))
+                file -> new ClassPathResource(null, pathOf(dialect, file), loader, UTF_8))
             .toList();
     ClassProvider<JavaMigration> noJavaMigrations = List::of;
     // Flyway looks for its own plug-ins through the thread's class loader.
@@ -61,19 +66,34 @@ final class Migrations {
           .resourceProvider(new Scripts(scripts))
           .javaMigrationClassProvider(noJavaMigrations)
           .locations(new String[0])
+          .baselineOnMigrate(madeAt > 0)
+          .baselineVersion(String.valueOf(madeAt))
           // By default Flyway accepts a schema from a later release, which this one would damage.
           .ignoreMigrationPatterns(new String[0])
           .load()
           .migrate();
     } catch (FlywayException e) {
-      throw RefusedException.unavailable(
-          "Headway cannot open %s. It may be damaged, or come from a later release. %s"
-              .formatted(
-                  name, String.valueOf(e.getMessage()).replaceAll("[\\s-]{2,}|\n", " ").strip()),
-          e);
+      throw refusal(
+          name, String.valueOf(e.getMessage()).replaceAll("[\\s-]{2,}|\n", " ").strip(), e);
     } finally {
       thread.setContextClassLoader(previous);
     }
+  }
+
+  static String text(String dialect, String file) throws IOException {
+    return IOUtils.resourceToString(
+        pathOf(dialect, file), UTF_8, Migrations.class.getClassLoader());
+  }
+
+  private static String pathOf(String dialect, String file) {
+    return "migrations/" + dialect + "/" + file;
+  }
+
+  static RefusedException refusal(String name, String detail, @Nullable Throwable cause) {
+    return RefusedException.unavailable(
+        "Headway cannot open %s. It may be damaged, or come from a later release. %s"
+            .formatted(name, detail),
+        cause);
   }
 
   private record Scripts(List<LoadableResource> all) implements ResourceProvider {

@@ -75,7 +75,7 @@ public final class PostgresDatabase extends Database {
       throw RefusedException.unavailable(
           "Headway cannot reach %s: %s".formatted(name, describe(e)), e);
     }
-    Migrations.apply(plain, "postgresql", name, Migrations.POSTGRESQL);
+    Migrations.apply(plain, "postgresql", name, Migrations.POSTGRESQL, 0);
     // A leader that freezes in a transaction must not keep its locks from the next one.
     String impatient =
         "SET idle_in_transaction_session_timeout = " + Lease.termOf(settings).toMillis();

@@ -58,13 +58,11 @@ final class RunTable {
 
   static void update(Session session, RunRecord run) throws SQLException {
     RunRecord.Progress now = run.progress();
-    session.update(
+    session.defer(
         """
-        UPDATE runs SET status = ?, start_time = ?, end_time = ?, update_time = ?, reason = ?,
-          worker = ?, log_length = ?, retried_as = ?, breaches = ? WHERE id = ?""",
-        now.status().name(),
+        UPDATE runs SET start_time = ?, update_time = ?, reason = ?, worker = ?, log_length = ?,
+          retried_as = ?, breaches = ? WHERE id = ?""",
         now.startTime(),
-        now.endTime(),
         now.updateTime(),
         now.reason(),
         now.worker(),
@@ -72,6 +70,15 @@ final class RunTable {
         now.retriedAs(),
         String.join(" ", now.breaches()),
         run.id());
+    // Apart, since SQLite rewrites every index on a column that is set, even to the value that it
+    // has.
+    session.defer(
+        "UPDATE runs SET status = ?, end_time = ? WHERE id = ? AND (status <> ? OR end_time <> ?)",
+        now.status().name(),
+        now.endTime(),
+        run.id(),
+        now.status().name(),
+        now.endTime());
   }
 
   static List<Long> unfinished(Session session) throws SQLException {

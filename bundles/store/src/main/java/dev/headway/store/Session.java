@@ -8,10 +8,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One connection and its prepared statements, used by one thread at a time. */
@@ -22,7 +24,11 @@ final class Session implements AutoCloseable {
   private static final int MOST_STATEMENTS = 200;
 
   private final Connection connection;
+  private final boolean isRemote;
   private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** In the order of their first rows. */
+  private final Set<PreparedStatement> batches = new LinkedHashSet<>();
 
   /** Makes a value from the row that a result stands on. */
   interface RowReader<T> {
@@ -34,13 +40,15 @@ final class Session implements AutoCloseable {
     void visit(ResultSet row) throws SQLException;
   }
 
-  Session(Connection connection) throws SQLException {
+  Session(Connection connection, boolean isRemote) throws SQLException {
+    this.isRemote = isRemote;
     this.connection = connection;
     connection.setAutoCommit(false);
   }
 
   <T> T transaction(Database.Work<T> work) throws SQLException {
     T result = work.in(this);
+    sendBatches();
     connection.commit();
     return result;
   }
@@ -48,6 +56,28 @@ final class Session implements AutoCloseable {
   /** Returns how many rows changed. */
   int update(String sql, @Nullable Object... values) throws SQLException {
     return bind(sql, values).executeUpdate();
+  }
+
+  /**
+   * Makes a change before the next statement of another kind, or the commit. To a server, the rows
+   * of one SQL text go in one round trip, so the texts must first be used in an order that suits
+   * the foreign keys.
+   */
+  void defer(String sql, @Nullable Object... values) throws SQLException {
+    PreparedStatement statement = prepare(sql, values);
+    if (isRemote) {
+      statement.addBatch();
+      batches.add(statement);
+    } else {
+      statement.executeUpdate();
+    }
+  }
+
+  private void sendBatches() throws SQLException {
+    for (PreparedStatement statement : batches) {
+      statement.executeBatch();
+    }
+    batches.clear();
   }
 
   void forEach(String sql, RowVisitor visitor, Object... values) throws SQLException {
@@ -91,6 +121,11 @@ final class Session implements AutoCloseable {
   }
 
   private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+    sendBatches();
+    return prepare(sql, values);
+  }
+
+  private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
       statement = connection.prepareStatement(sql);

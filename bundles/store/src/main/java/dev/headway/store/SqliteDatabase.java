@@ -58,13 +58,14 @@ public final class SqliteDatabase extends Database {
     config.setSynchronous(
         settings.durable() ? SQLiteConfig.SynchronousMode.FULL : SQLiteConfig.SynchronousMode.OFF);
     config.enforceForeignKeys(true);
+
     config.setBusyTimeout(10_000);
     config.setGetGeneratedKeys(false);
     SQLiteDataSource source = new SQLiteDataSource(config);
     Path file = folder.resolve("headway.db");
     // As a URI, so that a question mark in the home's path is not read as the start of options.
     source.setUrl("jdbc:sqlite:" + file.toUri());
-    Migrations.apply(source, "sqlite", file.toString(), Migrations.SQLITE);
+    SqliteSchema.prepare(source, file.toString());
     return source;
   }
 

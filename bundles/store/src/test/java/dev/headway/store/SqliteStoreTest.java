@@ -78,9 +78,13 @@ class SqliteStoreTest {
       PathUtils.cleanDirectory(home().resolve("store"));
       SQLiteDataSource source = new SQLiteDataSource();
       source.setUrl("jdbc:sqlite:" + home().resolve("store/headway.db").toUri());
-      Migrations.apply(source, "sqlite", "the old store", Migrations.SQLITE.subList(0, 2));
+
       try (Connection old = source.getConnection();
           Statement statement = old.createStatement()) {
+        for (String file : Migrations.SQLITE.subList(0, 2)) {
+          statement.executeUpdate(Migrations.text("sqlite", file));
+        }
+        statement.executeUpdate("PRAGMA user_version = 2");
         statement.executeUpdate(
             """
             INSERT INTO users VALUES ('admin', 'hash');
@@ -123,13 +127,7 @@ class SqliteStoreTest {
 
     @Test
     void aSchemaFromALaterReleaseIsRefused() {
-      database.write(
-          session ->
-              session.update(
-                  """
-          INSERT INTO flyway_schema_history
-            (installed_rank, version, description, type, script, installed_by, execution_time, success)
-          VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', '', 0, 1)"""));
+      database.write(session -> session.update("PRAGMA user_version = 999"));
       assertThatThrownBy(this::reopen)
           .isInstanceOf(RefusedException.class)
           .hasMessageContaining("later release");

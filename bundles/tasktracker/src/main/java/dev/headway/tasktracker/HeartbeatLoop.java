@@ -67,7 +67,7 @@ final class HeartbeatLoop implements Runnable {
   private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
 
   /** Deleted in batches, since deleting locks the folder in which the next job's files are made. */
-  private final List<Attempt> released = new ArrayList<>();
+  private final List<AttemptFiles> released = new ArrayList<>();
 
   private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
   private long sequence;
@@ -109,9 +109,21 @@ final class HeartbeatLoop implements Runnable {
   @Override
   public void run() {
     try {
+      boolean wasFull = false;
       while (true) {
-        beat();
-        awaitReasonToBeat();
+        try {
+          if (wasFull) {
+            TimeUnit.NANOSECONDS.sleep(RETRY_NANOS);
+            LOG.warn("The heap was full, and the worker carries on.");
+          }
+          wasFull = false;
+          beat();
+          awaitReasonToBeat();
+        } catch (OutOfMemoryError e) {
+          // Usually another thread's doing, and nothing can be allocated here. The next heartbeat
+          // makes up for what was dropped.
+          wasFull = true;
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -202,9 +214,10 @@ final class HeartbeatLoop implements Runnable {
     }
     nextTick = System.nanoTime() + TICK_NANOS;
     if (!released.isEmpty()) {
-      List<Attempt> batch = List.copyOf(released);
+      List<AttemptFiles> batch = List.copyOf(released);
       released.clear();
-      crew.threads().execute(() -> batch.forEach(Attempt::deleteFiles));
+      crew.threads()
+          .execute(() -> AttemptFiles.deleteAll(workshop.folder(), batch, workshop.accounts()));
     }
     boolean news = false;
     for (Attempt attempt : attempts.values()) {
@@ -289,7 +302,8 @@ final class HeartbeatLoop implements Runnable {
       Optional.ofNullable(attempts.get(stored.attempt()))
           .ifPresent(attempt -> attempt.continueLogAt(stored.position()));
     } else if (action instanceof Action.Release release) {
-      Optional.ofNullable(attempts.remove(release.attempt())).ifPresent(released::add);
+      Optional.ofNullable(attempts.remove(release.attempt()))
+          .ifPresent(attempt -> released.add(attempt.release()));
     } else if (action instanceof Action.Brief brief) {
       Optional.ofNullable(attempts.get(brief.attempt()))
           .ifPresent(attempt -> attempt.brief(brief.briefing()));

@@ -305,6 +305,37 @@ class ConsoleIT {
   }
 
   @Test
+  void aReaderIsOfferedNoControlAndAzkabansLinksLeadToTheirViews() throws Exception {
+    String project =
+        admin.newProject(ProjectFiles.script("printf '%60000s NEEDLE\\n' x | tr ' ' x"));
+    String run = admin.awaitStatus(admin.submit(project, "job", ""), "SUCCEEDED").text("id");
+    admin.newUser("reader");
+    admin.put("/projects/" + project + "/users/reader", "{'rights': ['READ']}");
+
+    viewer.logIn("/manager?permissions&project=" + project, "reader", "long enough");
+    assertThat(viewer.button("Grant rights")).isDisabled();
+    viewer.open("/history?advfilter=true&status=50&flowcontain=&projcontain=" + project);
+    assertThat(viewer.link("#" + run)).isVisible();
+    assertThat(viewer.page.getByLabel("Status")).hasValue("SUCCEEDED");
+    viewer.open("/executor?job=job&find=xNEEDLE&execid=" + run);
+    assertThat(viewer.log().locator("mark")).isInViewport();
+    assertThat(viewer.button("Run again")).isDisabled();
+    viewer.open("/executor");
+    assertThat(viewer.content().locator("h1")).hasText("Overview");
+  }
+
+  @Test
+  void addingAPoolDoesNotReplaceOne() throws Exception {
+    admin.put("/pools/warehouse", "{'size': 7}");
+    logIn("/admin?tab=queues-and-pools&form=pool");
+    viewer.dialog().locator("[name=name]").fill("warehouse");
+    viewer.confirm("Save");
+
+    assertThat(viewer.dialog()).containsText("There is one named warehouse.");
+    then(admin.get("/pools").each("size")).containsExactly("7");
+  }
+
+  @Test
   void thePolicyStopsAScriptThatGotIntoThePage() {
     logIn("/index");
     viewer.page.evaluate(

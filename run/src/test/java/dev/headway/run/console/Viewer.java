@@ -67,10 +67,6 @@ final class Viewer implements AutoCloseable {
     return page.getByRole(AriaRole.LOG);
   }
 
-  Locator field(String label) {
-    return named(dialog(), AriaRole.TEXTBOX, label);
-  }
-
   void confirm(String verb) {
     named(dialog(), AriaRole.BUTTON, verb).click();
   }

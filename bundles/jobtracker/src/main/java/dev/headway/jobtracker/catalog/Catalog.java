@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -225,7 +226,7 @@ public final class Catalog implements ProjectCatalog {
     if (secrets(project).stream().filter(other -> !other.name().equals(name)).count()
         >= MOST_SECRETS) {
       throw RefusedException.conflict(
-          "A project can have up to %d secrets.".formatted(MOST_SECRETS));
+          String.format(Locale.ROOT, "A project can have up to %,d secrets.", MOST_SECRETS));
     }
     secrets.put(project.id(), new Secret(name, user, clock.millis()), value);
     amendments.forget(project.id());

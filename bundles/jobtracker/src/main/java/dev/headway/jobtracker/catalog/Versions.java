@@ -3,6 +3,7 @@ package dev.headway.jobtracker.catalog;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.ConditionParser;
 import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
@@ -13,6 +14,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -20,18 +22,24 @@ import org.osgi.service.component.annotations.Reference;
 /** The definitions and graphs of the project versions that were used last. */
 @Component(service = Versions.class)
 public final class Versions {
-  /** About 100 MB of definitions. The version used last stays, whatever its size. */
-  private static final int MOST_NODES = 150_000;
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
+
+  /** The version used last stays, whatever its size. */
+  private static final long MOST_BYTES = Math.min(100 << 20, HEAP / 5);
+
+  /** What a node of a live run needs, with room for the collector and for other runs. */
+  private static final int BYTES_OF_LIVE_NODE = 2048;
 
   private record Key(long projectId, int version) {}
 
   private record Entry(
-      ProjectVersion version, ProjectDefinition definition, Map<String, RunGraph> graphs) {
-    /** Even an empty version takes some room. */
-    int weight() {
-      return 10
-          + definition.nodes().size()
-          + graphs.values().stream().mapToInt(graph -> graph.nodes().size() / 4).sum();
+      ProjectVersion version,
+      ProjectDefinition definition,
+      long definitionBytes,
+      Map<String, RunGraph> graphs) {
+    long bytes() {
+      return definitionBytes
+          + graphs.values().stream().mapToLong(graph -> 200L * graph.nodes().size()).sum();
     }
   }
 
@@ -51,12 +59,12 @@ public final class Versions {
       throw RefusedException.notFound(
           "Project %s has no flows: nothing has been uploaded to it.".formatted(project.name()));
     }
-    return graph(new Key(project.id(), project.version()), flow);
+    return graph(new Key(project.id(), project.version()), flow, HEAP / BYTES_OF_LIVE_NODE);
   }
 
   /** The graph that a run started with. */
   public RunGraph graph(RunRecord.Submission run) {
-    return graph(new Key(run.projectId(), run.version()), run.flow());
+    return graph(new Key(run.projectId(), run.version()), run.flow(), Long.MAX_VALUE);
   }
 
   ProjectDefinition definition(Project project) {
@@ -70,7 +78,7 @@ public final class Versions {
     add(new Key(project.id(), project.version()), definition);
   }
 
-  private RunGraph graph(Key key, String name) {
+  private RunGraph graph(Key key, String name, long mostNodes) {
     Entry entry = entry(key);
     FlowDefinition flow =
         entry
@@ -84,7 +92,22 @@ public final class Versions {
     return entry
         .graphs()
         .computeIfAbsent(
-            name, unused -> new RunGraph(entry.version(), entry.definition(), flow, conditions));
+            name,
+            unused ->
+                new RunGraph(entry.version(), entry.definition(), flow, conditions, mostNodes));
+  }
+
+  private static long roughBytesOf(ProjectDefinition definition) {
+    long ofProperties =
+        Stream.of(
+                definition.nodes().stream().map(NodeDefinition::properties),
+                definition.flows().values().stream().map(FlowDefinition::config),
+                definition.directories().values().stream())
+            .flatMap(maps -> maps)
+            .flatMap(properties -> properties.values().stream())
+            .mapToLong(property -> 200 + property.value().length())
+            .sum();
+    return 5000 + 400L * definition.nodes().size() + ofProperties;
   }
 
   private Entry entry(Key key) {
@@ -98,13 +121,16 @@ public final class Versions {
   private Entry add(Key key, ProjectDefinition definition) {
     Entry entry =
         new Entry(
-            store.version(key.projectId(), key.version()), definition, new ConcurrentHashMap<>());
+            store.version(key.projectId(), key.version()),
+            definition,
+            roughBytesOf(definition),
+            new ConcurrentHashMap<>());
     synchronized (entries) {
       entries.put(key, entry);
-      long weight = entries.values().stream().mapToLong(Entry::weight).sum();
+      long weight = entries.values().stream().mapToLong(Entry::bytes).sum();
       for (Iterator<Entry> oldest = entries.values().iterator();
-          weight > MOST_NODES && entries.size() > 1; ) {
-        weight -= oldest.next().weight();
+          weight > MOST_BYTES && entries.size() > 1; ) {
+        weight -= oldest.next().bytes();
         oldest.remove();
       }
     }

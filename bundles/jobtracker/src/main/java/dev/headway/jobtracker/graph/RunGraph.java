@@ -2,6 +2,7 @@ package dev.headway.jobtracker.graph;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.project.ConditionParser;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,11 +29,13 @@ public final class RunGraph {
   private final List<Node> nodes = new ArrayList<>();
   private final Map<String, Node> byNestedId = new HashMap<>();
 
+  /** Refuses a flow that comes to more nodes than the heap has room for. */
   public RunGraph(
       ProjectVersion version,
       ProjectDefinition project,
       FlowDefinition flow,
-      ConditionParser conditions) {
+      ConditionParser conditions,
+      long mostNodes) {
     this.version = version;
     this.project = project;
     this.flow = flow;
@@ -41,6 +45,14 @@ public final class RunGraph {
       Node node = nodes.get(i);
       if (node.isFlow()) {
         expand(node, conditions);
+      }
+      if (nodes.size() > mostNodes) {
+        throw RefusedException.conflict(
+            String.format(
+                Locale.ROOT,
+                "The flow '%s' comes to more than the %,d nodes that Headway's heap has room for. Start Headway with a larger one, as in HEADWAY_JAVA_OPTIONS=-Xmx4g.",
+                flow.id(),
+                mostNodes));
       }
     }
   }

@@ -55,7 +55,7 @@ final class Callbacks {
                 || change.from() == Status.KILLING
             ? eventsOf(status)
             : List.of();
-    if (events.isEmpty()) {
+    if (events.isEmpty() || !asksForAny(run, change.job(), events)) {
       return;
     }
     Values values =
@@ -72,6 +72,16 @@ final class Callbacks {
     if (change.status().isFinal()) {
       sink.attempt(() -> values.get(HADOOP_URL).map(url -> jobEnd(run, change, url)));
     }
+  }
+
+  /** Few jobs do, and this is far quicker than laying out all their properties. */
+  private boolean asksForAny(Run run, Job job, List<String> events) {
+    for (String event : events) {
+      if (properties.isSet(run, job.node(), "job.notification." + event + ".1.url")) {
+        return true;
+      }
+    }
+    return properties.isSet(run, job.node(), HADOOP_URL);
   }
 
   private static List<String> eventsOf(Status status) {

@@ -3,7 +3,9 @@ package dev.headway.jobtracker.properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Settings;
+import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.project.Property;
 import dev.headway.core.store.RunRecord;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
@@ -33,7 +35,11 @@ final class GeneratedProperties {
   }
 
   /** For a run that has started. */
-  Map<String, String> ofRun(Run run) {
+  Map<String, Property> ofRun(Run run) {
+    return run.generatedProperties(() -> Property.from(Location.GENERATED, describe(run)));
+  }
+
+  private Map<String, String> describe(Run run) {
     RunRecord.Submission submission = run.submission();
     ProjectVersion project = run.graph().version();
     Map<String, String> keys = new HashMap<>();
@@ -72,6 +78,7 @@ final class GeneratedProperties {
     keys.put("azkaban.flow.start.second", start.substring(17, 19));
     keys.put("azkaban.flow.start.milliseconds", start.substring(20, 23));
     keys.put("azkaban.flow.start.timezone", zone.getId());
+    keys.putAll(submission.occasion().properties());
     return keys;
   }
 

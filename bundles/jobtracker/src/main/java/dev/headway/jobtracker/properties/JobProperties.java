@@ -150,8 +150,7 @@ public final class JobProperties {
   /** What is set for the flow as a whole. */
   public Values ofFlow(Run run, long now) {
     Map<String, Property> merged = new HashMap<>(defaults.get().common());
-    put(generated.ofRun(run), Location.GENERATED, merged);
-    merged.putAll(run.timeProperties());
+    merged.putAll(generated.ofRun(run));
     put(
         run.graph().settings(),
         Location.of("the settings of flow " + run.submission().flow()),
@@ -230,6 +229,16 @@ public final class JobProperties {
     return Optional.ofNullable(found).map(String::strip).filter(value -> !value.isEmpty());
   }
 
+  /** Whether a key that is not a generated one has a value, from whatever level. */
+  public boolean isSet(Run run, Node job, String key) {
+    for (Node node = job; !node.isTop(); node = node.flow()) {
+      if (run.inputs(node).containsKey(key)) {
+        return true;
+      }
+    }
+    return literal(run, job, key).isPresent();
+  }
+
   private static @Nullable String valueIn(@Nullable Map<String, Property> properties, String key) {
     Property property = properties == null ? null : properties.get(key);
     return property == null ? null : property.value();
@@ -246,8 +255,7 @@ public final class JobProperties {
     merged.putAll(site.common());
     merged.putAll(site.byType().getOrDefault(definition.type(), Map.of()));
     merged.putAll(run.graph().project().inheritedIn(definition.directory()));
-    put(generated.ofRun(run), Location.GENERATED, merged);
-    merged.putAll(run.timeProperties());
+    merged.putAll(generated.ofRun(run));
     merged.putAll(run.graph().flow().config());
     putParameters(run, merged);
     for (Node flow : flows) {

@@ -34,7 +34,9 @@ public final class Run {
   private final Set<String> breaches = new HashSet<>();
 
   /** Worked out once, since every launch needs them. */
-  private @Nullable Map<String, Property> timeProperties;
+  private @Nullable Map<String, Property> generatedProperties;
+
+  private long generatedFor;
 
   /** Why the run is paused, if it is. Its top flow keeps the status that it will go on with. */
   @Nullable String pause;
@@ -146,11 +148,13 @@ public final class Run {
     return isOf(Occasion.Source.BACKFILL) ? terms.priority() - 1_000_000_000 : terms.priority();
   }
 
-  public Map<String, Property> timeProperties() {
-    if (timeProperties == null) {
-      timeProperties = Property.from(Location.GENERATED, submission.occasion().properties());
+  /** They are the same for all its jobs, and made again only if its start moves. */
+  public Map<String, Property> generatedProperties(Supplier<Map<String, Property>> generator) {
+    if (generatedProperties == null || generatedFor != top().startTime) {
+      generatedProperties = generator.get();
+      generatedFor = top().startTime;
     }
-    return timeProperties;
+    return generatedProperties;
   }
 
   /** False if this rule had already been broken by the job's present attempt. */

@@ -10,7 +10,6 @@ import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Lineage;
-import dev.headway.core.run.LogLine;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
@@ -22,22 +21,16 @@ import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
-import dev.headway.core.task.Signals;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.trigger.Tick;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.LogChunk;
-import dev.headway.core.worker.LogPosition;
-import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
-import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.notice.Notices;
 import dev.headway.jobtracker.properties.JobProperties;
-import dev.headway.jobtracker.run.Controls;
 import dev.headway.jobtracker.run.Effect;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
@@ -75,8 +68,8 @@ public final class Tracker {
   private final Matching matching;
   private final Heartbeats heartbeats;
   private final Losses losses;
+  private final Steering steering;
   private final Plans plans;
-  private final Suspects suspects;
   private final Dispatcher dispatcher;
   private final Demands demands;
   private final int mostJobsOfRun;
@@ -86,7 +79,6 @@ public final class Tracker {
   private final Slas slas = new Slas();
   private Transaction transaction;
   private ClusterRules rules;
-  private final long startTime;
   private long lastRunId;
   private long now;
 
@@ -94,7 +86,6 @@ public final class Tracker {
   public Tracker(Parts parts, long startTime) {
     this.parts = parts;
     this.now = startTime;
-    this.startTime = startTime;
     long epoch = parts.store().nextEpoch(startTime);
     this.rules = parts.store().rules();
     this.transaction = new Transaction(parts.settings().clock().getZone());
@@ -102,16 +93,18 @@ public final class Tracker {
     this.lastRunId = parts.store().lastRunId();
     this.mostJobsOfRun = Math.max(1, parts.settings().number(Terms.MOST_JOBS, Integer.MAX_VALUE));
     TaskQueue scheduler = parts.scheduler().newQueue(parts.settings(), this::rules);
-    WorkerEvents events = new Events();
     this.workers = new Workers(scheduler);
-    this.suspects = new Suspects(parts.settings(), workers);
+    Suspects suspects = new Suspects(parts.settings(), workers);
     this.demands = new Demands(parts.properties(), suspects);
     this.waiting = new WaitingJobs(scheduler, runs, demands);
     this.matching = new Matching(workers, runs, this::rules);
     this.plans = new Plans(parts.store(), matching, waiting, this::transaction, epoch);
+    WorkerEvents events =
+        new WorkerNews(this, runs, workers, waiting, plans, demands, suspects, parts.properties());
     this.heartbeats =
         new Heartbeats(workers, new Orders(parts, runs, plans, this::rules), events, epoch);
     this.losses = new Losses(parts, workers, runs, events);
+    this.steering = new Steering(this, parts, runs, queue, workers, losses, startTime);
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
     this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
     this.overruns = new Overruns(parts.settings(), runs);
@@ -124,8 +117,12 @@ public final class Tracker {
     decommission();
   }
 
-  private Transaction transaction() {
+  Transaction transaction() {
     return transaction;
+  }
+
+  long now() {
+    return now;
   }
 
   private void restore(StoredRun stored) {
@@ -160,7 +157,7 @@ public final class Tracker {
     }
   }
 
-  private void track(Run run) {
+  void track(Run run) {
     run.capAt(mostJobsOfRun);
     runs.add(run);
   }
@@ -237,7 +234,7 @@ public final class Tracker {
     return run;
   }
 
-  private void refuseIfBarred(RunGraph graph, Terms terms, String user) {
+  void refuseIfBarred(RunGraph graph, Terms terms, String user) {
     parts
         .amendments()
         .bar(graph.version(), graph.flow().id())
@@ -255,76 +252,14 @@ public final class Tracker {
   }
 
   public void control(long runId, Control control, String user) {
-    Run run = find(runId, control == Control.RETRY);
-    carryOut(run, Controls.apply(run, control, user, now), RunLog.asked(user, control));
+    steering.control(runId, control, user);
   }
 
   public void control(long runId, String nestedId, JobControl control, String user) {
-    Run run = find(runId, control != JobControl.KILL);
-    carryOut(
-        run,
-        Controls.apply(run, nestedId, control, user, now),
-        RunLog.asked(user, control, nestedId));
+    steering.control(runId, nestedId, control, user);
   }
 
-  /** A run that has ended is read back, and is live again only once a control has changed it. */
-  private Run find(long runId, boolean mayGoOn) {
-    Run run = runs.find(runId).or(() -> transaction.find(runId)).orElseGet(() -> load(runId));
-    if (mayGoOn && run.top().status().isFinal()) {
-      refuseIfBarred(run.graph(), run.terms(), run.submission().user());
-      queue.checkRoomFor(run);
-    }
-    return run;
-  }
-
-  private Run load(long runId) {
-    StoredRun stored = parts.store().load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
-    return Run.restore(stored, parts.graphs().apply(stored.run().submission()));
-  }
-
-  private void carryOut(Run run, List<Effect> effects, LogLine request) {
-    if (runs.find(run.key()).isEmpty()) {
-      track(run);
-      Optional.ofNullable(run.worker()).ifPresent(worker -> returnTo(worker, run));
-    }
-    if (!effects.isEmpty()) {
-      transaction.log(run, request);
-    }
-    apply(run, effects);
-    runs.all().stream()
-        .filter(other -> other.submission().lineage().follows() == run.key().id())
-        .toList()
-        .forEach(this::requeue);
-  }
-
-  /** Soon after a start, a worker that has not reported may just not have got round to it. */
-  private void returnTo(String worker, Run run) {
-    if (rules.standing(worker) != ClusterRules.Standing.DECOMMISSIONED
-        && (workers.find(worker).isPresent() || losses.mayYetReport(startTime, now))) {
-      workers.register(worker, startTime);
-    } else {
-      run.placeOn(null);
-      transaction.warn(
-          run,
-          "Worker "
-              + worker
-              + " is gone with the run's directory. The run gets a new copy of its project.");
-    }
-  }
-
-  /** A control may have taken back an ending that these jobs had been let go for. */
-  private void requeue(Run follower) {
-    for (Job job : follower.jobs()) {
-      if (job.status() == Status.QUEUED) {
-        dequeue(follower, job);
-        if (!enqueue(follower, job)) {
-          apply(follower, Transition.follow(follower, now));
-        }
-      }
-    }
-  }
-
-  private void dequeue(Run run, Job job) {
+  void dequeue(Run run, Job job) {
     if (!pipelines.remove(job)) {
       waiting.remove(run, job);
     }
@@ -438,7 +373,7 @@ public final class Tracker {
     return Math.min(waiting.nextDueTime(), heartbeats.nextDeadline());
   }
 
-  private void apply(Run run, List<Effect> effects) {
+  void apply(Run run, List<Effect> effects) {
     if (run.top().status().isFinal()) {
       retire(run);
     }
@@ -507,107 +442,11 @@ public final class Tracker {
   }
 
   /** False if the job must first wait for another run. */
-  private boolean enqueue(Run run, Job job) {
+  boolean enqueue(Run run, Job job) {
     boolean isFree = !pipelines.park(run, job);
     if (isFree) {
       waiting.add(run, job, now);
     }
     return isFree;
-  }
-
-  /** Turns what happens on workers into transitions of runs. */
-  private final class Events implements WorkerEvents {
-    @Override
-    public void started(TaskId task, Worker holder) {
-      WorkerIdentity worker = requireNonNull(holder.latest).worker();
-      if (task.task() > 0) {
-        plans.start(task, worker, now);
-        return;
-      }
-      Run run = runs.find(task.run()).orElseThrow();
-      Job job = run.jobs().get(task.job());
-      if (run.worker() == null && !run.terms().isSpread()) {
-        run.placeOn(worker.id());
-        waiting.moved(run);
-      }
-      apply(run, Transition.start(run, job, now));
-      if (rules.isCluster()) {
-        transaction.log(run, RunLog.placed(job, worker.id()));
-      }
-      Attempt attempt =
-          new Attempt(
-              Attempt.idOf(run, job),
-              run,
-              demands.task(run, job),
-              worker.id(),
-              worker.boot(),
-              now,
-              LogPosition.START);
-      transaction.save(attempt.running());
-      workers.add(holder, attempt);
-    }
-
-    @Override
-    public void signalled(Attempt attempt, Signals signals) {
-      plans.signalled(attempt, signals, now);
-    }
-
-    @Override
-    public void logged(Attempt attempt, LogChunk chunk) {
-      if (!chunk.text().isEmpty()) {
-        transaction.append(attempt, chunk.text());
-      }
-      attempt.log = chunk.to();
-      if (attempt.part == null) {
-        transaction.save(attempt.running());
-      } else {
-        plans.changed(attempt);
-      }
-    }
-
-    @Override
-    public void ended(Attempt attempt, Outcome outcome) {
-      Run run = attempt.run;
-      plans.abandon(attempt, now);
-      waiting.noteChange();
-      if (attempt.part != null) {
-        plans.ended(attempt, parts.properties().withoutSecrets(run, outcome), now);
-        return;
-      }
-      transaction.save(attempt.ended(outcome, now));
-      suspects.ended(attempt, outcome, now);
-      apply(
-          run,
-          Transition.finish(
-              run,
-              attempt.job,
-              parts.properties().withoutSecrets(run, outcome),
-              () -> parts.properties().failurePolicy(run, attempt.job, now),
-              now));
-    }
-
-    @Override
-    public void displaced(Run run, String worker) {
-      run.placeOn(null);
-      waiting.moved(run);
-      transaction.warn(
-          run, "Worker " + worker + " was lost. The run gets a new copy of its project.");
-    }
-
-    @Override
-    public void stranded(Run run, List<Attempt> attempts, Outcome loss, String reason) {
-      for (Attempt attempt : attempts) {
-        plans.abandon(attempt, now);
-        transaction.save(attempt.ended(loss, now));
-      }
-      waiting.noteChange();
-      run.placeOn(null);
-      apply(run, Transition.strand(run, loss, reason, now));
-    }
-
-    @Override
-    public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
-      transaction.reply(poll, reply);
-    }
   }
 }

@@ -39,10 +39,9 @@ final class TrackerImage {
           "Attempt.job",
           // What a restart is meant to change.
           "Tracker.missingTypes",
-          "Tracker.startTime",
+          "Tracker.steering",
           "Tracker.plans",
           "Tracker.heartbeats",
-          "Tracker.suspects",
           "WaitingJobs.hasChanged",
           "FairQueue.turns",
           "Line.turn",
@@ -58,7 +57,8 @@ final class TrackerImage {
           "Worker.poll",
           "Worker.lastHeard",
           // A cache.
-          "Run.timeProperties",
+          "Run.generatedProperties",
+          "Run.generatedFor",
           "Run.whole",
           "Run.inputsOfFlows");
 

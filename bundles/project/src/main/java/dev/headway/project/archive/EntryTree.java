@@ -23,7 +23,8 @@ final class EntryTree {
   private final Set<String> folders = new HashSet<>();
   private final Quota size = new Quota(Limits.ENTRIES, "files and folders");
 
-  EntryTree(List<ZipArchiveEntry> entries, Findings findings) {
+  EntryTree(List<ZipArchiveEntry> entries, Findings findings, boolean watchesHeap) {
+    size.watchingHeap(watchesHeap);
     this.findings = findings;
     entries.forEach(this::add);
   }

@@ -17,8 +17,9 @@ final class MeteredChannel extends FilterSeekableByteChannel<SeekableByteChannel
       new Quota(Limits.HEADER_BYTES, "bytes in its zip's list of files");
   private boolean metering = true;
 
-  MeteredChannel(SeekableByteChannel file) {
+  MeteredChannel(SeekableByteChannel file, boolean watchesHeap) {
     super(file);
+    headerBytes.watchingHeap(watchesHeap);
   }
 
   void stopMetering() {

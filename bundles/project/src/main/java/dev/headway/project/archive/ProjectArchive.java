@@ -45,7 +45,12 @@ public final class ProjectArchive implements Closeable {
    * @throws LimitException if it is too large, or would unpack to too much
    */
   public static @Nullable ProjectArchive open(Path path, Findings findings) throws IOException {
-    return new ZipOpener(findings).open(path);
+    return new ZipOpener(findings, false).open(path);
+  }
+
+  /** For one that has yet to be accepted, and so can be refused for want of memory. */
+  public static @Nullable ProjectArchive openNew(Path path, Findings findings) throws IOException {
+    return new ZipOpener(findings, true).open(path);
   }
 
   /** Files and links, in the order in which they are stored. */

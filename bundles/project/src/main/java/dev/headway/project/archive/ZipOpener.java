@@ -31,8 +31,10 @@ final class ZipOpener {
           ZipMethod.STORED, ZipMethod.DEFLATED, ZipMethod.ENHANCED_DEFLATED, ZipMethod.BZIP2);
 
   private final Findings findings;
+  private final boolean isNew;
 
-  ZipOpener(Findings findings) {
+  ZipOpener(Findings findings, boolean isNew) {
+    this.isNew = isNew;
     this.findings = findings;
   }
 
@@ -41,7 +43,7 @@ final class ZipOpener {
     long archiveBytes = Files.size(path);
     new Quota(ProjectReader.MAX_ARCHIVE_BYTES, "bytes in its zip")
         .use(archiveBytes, Findings.PROJECT);
-    MeteredChannel channel = new MeteredChannel(Files.newByteChannel(path));
+    MeteredChannel channel = new MeteredChannel(Files.newByteChannel(path), isNew);
     ProjectArchive archive = null;
     try {
       ZipFile zip = readHeaders(channel);
@@ -50,7 +52,7 @@ final class ZipOpener {
         entries.forEach(this::checkReadable);
         if (!findings.hasErrors()) {
           checkSizes(entries, archiveBytes);
-          archive = new ProjectArchive(zip, new EntryTree(entries, findings), findings);
+          archive = new ProjectArchive(zip, new EntryTree(entries, findings, isNew), findings);
         }
       }
       return archive;

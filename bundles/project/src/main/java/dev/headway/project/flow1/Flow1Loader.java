@@ -16,6 +16,7 @@ import dev.headway.project.keys.FlowParameters;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.layout.Layout;
 import dev.headway.project.layout.SourceFile;
+import dev.headway.project.limit.Heap;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
@@ -38,7 +39,7 @@ public final class Flow1Loader {
   private final JobReader reader;
   private final FolderProperties folders = new FolderProperties();
   private final Quota keyCount = new Quota(Limits.KEYS, "keys");
-  private final Quota jobCount = new Quota(Limits.NODES, "jobs");
+  private final Quota jobCount = new Quota(Limits.NODES, "jobs").watchingHeap(true);
   private final List<NodeDraft> jobs = new ArrayList<>();
   private final Set<Integer> flowEnds = new TreeSet<>();
   private final Map<String, Property> flowNames = new LinkedHashMap<>();
@@ -80,6 +81,7 @@ public final class Flow1Loader {
   private Optional<Map<String, Property>> keysOf(SourceFile file) throws IOException {
     Optional<Map<String, Property>> keys = PropertiesFile.read(file, findings);
     keyCount.use(keys.orElse(Map.of()).size(), file.line(0));
+    Heap.requireRoom(0, file.line(0));
     return keys;
   }
 

@@ -24,7 +24,8 @@ final class JobReader {
   private final JobCheck jobCheck;
   private final Findings findings;
   private final MisspeltKeys misspeltKeys;
-  private final Quota listedNames = new Quota(Limits.DEPENDENCIES, "dependencies");
+  private final Quota listedNames =
+      new Quota(Limits.DEPENDENCIES, "dependencies").watchingHeap(true);
 
   JobReader(JobCheck jobCheck, Findings findings) {
     this.jobCheck = jobCheck;

@@ -42,7 +42,7 @@ public final class Flow2Loader {
   private final Linker linker;
   private final Map<String, FlowDefinition> flows = new LinkedHashMap<>();
   private final Map<String, Location> flowLocations = new HashMap<>();
-  private final Quota nodeCount = new Quota(Limits.NODES, "nodes");
+  private final Quota nodeCount = new Quota(Limits.NODES, "nodes").watchingHeap(true);
   private final Quota idCharacters =
       new Quota(Limits.DEFINITION_BYTES, "characters in the ids of its flows");
 

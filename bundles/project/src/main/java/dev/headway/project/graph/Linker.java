@@ -21,7 +21,8 @@ public final class Linker {
   private final Findings findings;
   private final ConditionCheck conditions;
   private final List<NodeDefinition> nodes = new ArrayList<>();
-  private final Quota dependencyCount = new Quota(Limits.DEPENDENCIES, "dependencies");
+  private final Quota dependencyCount =
+      new Quota(Limits.DEPENDENCIES, "dependencies").watchingHeap(true);
 
   public Linker(Dialect dialect, Findings findings) {
     this.dialect = dialect;

@@ -5,6 +5,7 @@ import dev.headway.project.archive.ArchiveEntry;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.ScriptSniffer;
 import dev.headway.project.finding.Findings;
+import dev.headway.project.limit.Heap;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
@@ -46,6 +47,8 @@ public final class Sources {
       return new SourceFile(entry.path(), null);
     }
     bytes.use(content.size(), entry.location());
+    // Its bytes, and its text at two bytes a character.
+    Heap.requireRoom(3 * content.size(), entry.location());
     return new SourceFile(entry.path(), archive.read(content));
   }
 

@@ -8,9 +8,13 @@ import dev.headway.core.project.Location;
  * Counts something across the files of a project, and refuses the project when there is too much.
  */
 public final class Quota {
+  private static final int USES_BETWEEN_LOOKS = 64;
+
   private final long limit;
   private final String things;
   private long used;
+  private long uses;
+  private boolean watchesHeap;
 
   /** Takes what is counted as a plural noun, for the message. */
   public Quota(long limit, String things) {
@@ -18,11 +22,23 @@ public final class Quota {
     this.things = things;
   }
 
+  /**
+   * For what is held in memory as it is counted. Not for a project that has been accepted, whose
+   * runs must not be refused.
+   */
+  public Quota watchingHeap(boolean watches) {
+    watchesHeap = watches;
+    return this;
+  }
+
   public long used() {
     return used;
   }
 
   public void use(long amount, Location location) {
+    if (watchesHeap && ++uses % USES_BETWEEN_LOOKS == 0) {
+      Heap.requireRoom(0, location);
+    }
     used += amount;
     if (used > limit) {
       throw new LimitException(

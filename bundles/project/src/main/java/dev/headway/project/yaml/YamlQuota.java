@@ -7,9 +7,11 @@ import dev.headway.project.limit.Quota;
 /** How much YAML a project has, counting what an alias stands for each time that it is used. */
 final class YamlQuota {
   private final Quota valueQuota =
-      new Quota(Limits.YAML_VALUES, "YAML keys and values once aliases are expanded");
+      new Quota(Limits.YAML_VALUES, "YAML keys and values once aliases are expanded")
+          .watchingHeap(true);
   private final Quota characterQuota =
-      new Quota(Limits.DEFINITION_BYTES, "characters of YAML once aliases are expanded");
+      new Quota(Limits.DEFINITION_BYTES, "characters of YAML once aliases are expanded")
+          .watchingHeap(true);
 
   void use(long moreValues, long moreCharacters, Location location) {
     valueQuota.use(moreValues, location);

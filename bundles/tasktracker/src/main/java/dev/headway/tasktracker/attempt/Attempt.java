@@ -33,6 +33,7 @@ public final class Attempt {
   private final Workshop workshop;
   private final AttemptLog log;
   private final CompletableFuture<Stop> killRequest = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> released = new CompletableFuture<>();
   private final Execution execution;
   private final Mailbox mailbox;
   private CompletableFuture<Path> runDirectory = CompletableFuture.completedFuture(null);
@@ -69,7 +70,7 @@ public final class Attempt {
     CompletableFuture<Path> directory =
         workshop.directories().localise(launch.attempt().run(), launch.archiveHash());
     attempt.runDirectory = directory;
-    return attempt.begin(() -> attempt.execution.launch(launch, directory), crew);
+    return attempt.begin(() -> attempt.execution.launch(launch, directory, attempt.released), crew);
   }
 
   /** Takes over an attempt whose files an earlier worker left. */
@@ -174,9 +175,13 @@ public final class Attempt {
     return runDirectory.isDone() ? AttemptReport.Phase.RUNNING : AttemptReport.Phase.LOCALISING;
   }
 
-  /** Deletes the attempt's files. Any thread may call it, once the attempt has been released. */
-  public void deleteFiles() {
-    files.delete(workshop.accounts());
+  /**
+   * The JobTracker has stored its end, so its supervisor can serve another. Returns its files, to
+   * be deleted.
+   */
+  public AttemptFiles release() {
+    released.complete(true);
+    return files;
   }
 
   public void brief(Briefing briefing) {

@@ -101,7 +101,8 @@ final class Execution {
         reported.applications());
   }
 
-  Result launch(Action.Launch launch, CompletableFuture<Path> runDirectory)
+  Result launch(
+      Action.Launch launch, CompletableFuture<Path> runDirectory, CompletableFuture<?> released)
       throws InterruptedException {
     return conclude(
         () -> {
@@ -125,7 +126,7 @@ final class Execution {
                 ? judge(supervision().adopt())
                 : Outcome.succeeded(null, Map.of());
           }
-          return judge(supervision().start(workshop.supervisors()));
+          return judge(supervision().start(workshop.supervisors(), released));
         });
   }
 

@@ -9,13 +9,33 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /** The files of one attempt. They are all that a restarted worker knows about it. */
 public record AttemptFiles(Path folder, AttemptId id) {
+  private static final String SCRATCH = ".d";
+
+  /** The script goes first and the claim last, so that the attempt can never start again. */
+  private static final List<String> IN_ORDER_OF_DELETION =
+      List.of(
+          ".sh",
+          ".part",
+          ".properties",
+          ".json",
+          ".attach",
+          ".krb5",
+          ".applications",
+          ".parcel",
+          ".errand",
+          ".out",
+          ".stop",
+          ".claim");
+
   /** The attempts in a folder that were started, or that were forbidden to start. */
   public static Set<AttemptFiles> in(Path folder) throws IOException {
     Set<AttemptFiles> found = new HashSet<>();
@@ -83,7 +103,7 @@ public record AttemptFiles(Path folder, AttemptId id) {
 
   /** A folder for the job type's files. Most attempts have none. */
   public Path scratch() {
-    return file(".d");
+    return file(SCRATCH);
   }
 
   public Path createScratch() throws IOException {
@@ -97,25 +117,22 @@ public record AttemptFiles(Path folder, AttemptId id) {
     Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** The script goes first and the claim last, so that the attempt can never start again. */
-  public void delete(Accounts accounts) {
-    for (Path file :
-        List.of(
-            script(),
-            properties(),
-            results(),
-            attachment(),
-            kerberosCache(),
-            applications(),
-            parcel(),
-            errand(),
-            output(),
-            stop(),
-            claim())) {
-      // Most are absent, and unlike Files.delete this builds no exception for each of those.
-      boolean unused = file.toFile().delete();
+  /** One look at the folder costs less than asking for each file that an attempt might have. */
+  public static void deleteAll(Path folder, List<AttemptFiles> attempts, Accounts accounts) {
+    Set<String> present =
+        new HashSet<>(
+            Arrays.asList(Objects.requireNonNullElse(folder.toFile().list(), new String[0])));
+    attempts.forEach(attempt -> attempt.delete(present, accounts));
+  }
+
+  private void delete(Set<String> present, Accounts accounts) {
+    String name = id.toString();
+    for (String suffix : IN_ORDER_OF_DELETION) {
+      if (present.contains(name + suffix)) {
+        boolean unused = file(suffix).toFile().delete();
+      }
     }
-    if (scratch().toFile().exists()) {
+    if (present.contains(name + SCRATCH)) {
       try {
         accounts.erase(scratch());
       } catch (IOException e) {

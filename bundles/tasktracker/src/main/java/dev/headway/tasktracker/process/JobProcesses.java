@@ -78,9 +78,7 @@ final class JobProcesses {
               if (leader == null) {
                 return true;
               }
-              ProcessTable.Entry parent = table.byPid().get(leader.parent());
-              return (parent != null && parent.parent() == claim.supervisorPid())
-                  || leader.hasVariable(marker);
+              return leader.parent() == claim.supervisorPid() || leader.hasVariable(marker);
             })
         .collect(Collectors.toSet());
   }

@@ -59,6 +59,7 @@ public final class Supervision {
   private @Nullable Supervisor own;
   private CompletableFuture<Boolean> ownIsDone = CompletableFuture.completedFuture(false);
   private boolean sawSupervisor;
+  private boolean isOwnClaim;
   private int emptyClaimTicks;
 
   public Supervision(
@@ -76,22 +77,28 @@ public final class Supervision {
     wakeOn(killRequest);
   }
 
-  /** Hands the script to a supervisor, which runs it unless another has claimed it. */
-  public Ending start(Supervisors supervisors) throws IOException, InterruptedException {
+  /**
+   * Hands the script to a supervisor, which runs it unless another has claimed it.
+   *
+   * @param release completes once nobody will read the attempt's output again
+   */
+  public Ending start(Supervisors supervisors, CompletableFuture<?> release)
+      throws IOException, InterruptedException {
     Supervisor supervisor = supervisors.take();
     boolean reusable = false;
     try {
       own = supervisor;
       sawSupervisor = true;
+      boolean isLent = supervisor.lendOutput(files);
       ownIsDone = supervisor.run(files.id());
       wakeOn(ownIsDone);
       pause();
       Ending ending = watch(Optional.empty());
-      reusable = ownIsDone.getNow(false);
+      reusable = isLent && ownIsDone.getNow(false);
       return ending;
     } finally {
       if (reusable) {
-        supervisors.giveBack(supervisor);
+        var unused = release.thenRun(() -> supervisors.giveBack(supervisor, files));
       } else {
         supervisor.dismiss();
       }
@@ -109,8 +116,13 @@ public final class Supervision {
     }
     while (true) {
       // In this order: what a supervisor wrote before it went idle is then certain to be read.
-      boolean busy = isSupervisorBusy();
+      boolean wasDone = ownIsDone.isDone();
       Optional<Claim> claim = Claim.read(files);
+      isOwnClaim = own != null && claim.filter(own::made).isPresent();
+      boolean busy = !wasDone || (!isOwnClaim && isSupervisorBusy());
+      if (!busy && !isOwnClaim) {
+        claim = Claim.read(files);
+      }
       if (claim.isPresent() && claim.get().exitCode().isPresent()) {
         tidyUp(claim.get());
         return new Ending.Exited(claim.get().exitCode().getAsInt());
@@ -134,6 +146,9 @@ public final class Supervision {
   private boolean isSupervisorBusy() throws IOException {
     if (!ownIsDone.isDone()) {
       return true;
+    }
+    if (isOwnClaim) {
+      return false;
     }
     Optional<Claim> claim = Claim.read(files);
     if (claim.isEmpty() || (own != null && own.made(claim.get()))) {
@@ -165,7 +180,9 @@ public final class Supervision {
 
   private Ending lose() throws IOException, InterruptedException {
     if (Claim.read(files).isEmpty()) {
-      throw new IOException("its supervisor could not create " + files.claim());
+      throw new IOException(
+          "its supervisor could not create its named pipes, or %s. The worker's folder needs room, on a file system that has named pipes."
+              .formatted(files.claim()));
     }
     // Whatever is left must not run beside a retry.
     warnOf(killAll());
@@ -217,7 +234,11 @@ public final class Supervision {
     if (!awaitOutput(LINGER_TICKS)) {
       Claim.read(files)
           .flatMap(Claim::supervisor)
-          .ifPresent(supervisor -> supervisor.children().forEach(ProcessHandle::destroyForcibly));
+          .ifPresent(
+              supervisor -> {
+                supervisor.children().forEach(ProcessHandle::destroyForcibly);
+                supervisor.destroyForcibly();
+              });
       awaitOutput(LINGER_TICKS);
     }
   }

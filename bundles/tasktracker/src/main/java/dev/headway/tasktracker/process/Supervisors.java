@@ -7,6 +7,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,8 +17,12 @@ import java.util.UUID;
 
 /** Starts supervisors, and keeps the idle ones. There are never many more than there are slots. */
 public final class Supervisors implements AutoCloseable {
+  private static final FileAttribute<?> OWNER_ONLY =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
   private final Path script;
   private final Path attempts;
+  private final Path folders;
   private final Platform platform;
   private final Deque<Supervisor> idle = new ArrayDeque<>();
   private boolean closed;
@@ -24,6 +30,8 @@ public final class Supervisors implements AutoCloseable {
   public Supervisors(Path attempts, Platform platform) throws IOException {
     this.attempts = attempts;
     this.platform = platform;
+    this.folders = Files.createDirectories(attempts.resolveSibling("supervisors"), OWNER_ONLY);
+    SupervisorFolder.sweep(folders);
     this.script = attempts.resolveSibling("supervisor.sh");
     // This makes a new file, so supervisors from an earlier start keep reading the old one.
     try (InputStream source =
@@ -34,7 +42,7 @@ public final class Supervisors implements AutoCloseable {
 
   /** Starts one now, so that the first job does not wait for it. */
   public void warmUp() throws IOException {
-    giveBack(start());
+    keep(start());
   }
 
   Supervisor take() throws IOException {
@@ -49,7 +57,15 @@ public final class Supervisors implements AutoCloseable {
     return start();
   }
 
-  synchronized void giveBack(Supervisor supervisor) {
+  void giveBack(Supervisor supervisor, AttemptFiles last) {
+    if (supervisor.reclaimOutput(last)) {
+      keep(supervisor);
+    } else {
+      supervisor.dismiss();
+    }
+  }
+
+  private synchronized void keep(Supervisor supervisor) {
     if (closed) {
       supervisor.dismiss();
     } else {
@@ -58,13 +74,20 @@ public final class Supervisors implements AutoCloseable {
   }
 
   private Supervisor start() throws IOException {
-    String token = UUID.randomUUID().toString();
+    SupervisorFolder folder =
+        new SupervisorFolder(Files.createDirectory(folders.resolve(UUID.randomUUID().toString())));
     List<String> command = new ArrayList<>(platform.inNewSession());
     command.addAll(platform.withDefaultSignals());
-    command.addAll(List.of("/bin/sh", script.toString(), token, attempts.toString()));
+    command.addAll(
+        List.of(
+            "/bin/sh",
+            script.toString(),
+            folder.token(),
+            attempts.toString(),
+            folder.path().toString()));
     ProcessBuilder builder = new ProcessBuilder(command).directory(attempts.toFile());
     Platform.makeFitForJobs(builder.environment());
-    return new Supervisor(builder, token);
+    return new Supervisor(builder, folder);
   }
 
   @Override

@@ -100,7 +100,7 @@ public final class Deployer implements Runnable {
       deploy();
       shelf.save();
       lastFault = "";
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       if (!e.toString().equals(lastFault) && !Thread.currentThread().isInterrupted()) {
         LOG.warn(
             "The job types could not be brought up to date, and the worker keeps trying: {}",

@@ -1,6 +1,6 @@
 # Runs attempts, one at a time, for a worker that may die at any moment.
 #
-# usage: sh supervisor.sh TOKEN FOLDER
+# usage: sh supervisor.sh TOKEN FOLDER OWN_FOLDER 2>>OWN_FOLDER/out
 #
 # Reads the name of an attempt from standard input, claims it, runs FOLDER/NAME.sh, and echoes the
 # name once all its output is in NAME.out. Without a worker it finishes the attempt and exits.
@@ -11,10 +11,16 @@
 #   leftovers              some command's background processes outlived the last command
 #   exit CODE              the last command has ended
 #
+# A job writes to a pipe and not to the file, or its "echo x >/dev/stderr" would empty the file. One
+# cat copies for many attempts: it reads the named pipe "job", its own input and the named pipe "gate"
+# in turns, so once it has opened the gate, it has copied all that the job wrote. Its file is lent to
+# each attempt as NAME.out.
+#
 # Every name here starts with headway_, so that none can overwrite a variable that jobs inherit.
 
 headway_token=$1
 headway_folder=$2
+headway_own=$3
 
 # With noclobber the file is created only if it is absent, in one system call.
 headway_claim() {
@@ -50,15 +56,71 @@ headway_finish() {
   echo "exit $1"
 }
 
+# Where /proc allows it, the job gets the cat's own input. Whoever opens a named pipe again, as
+# /dev/stderr, would wait for ever once the cat has gone.
+headway_open_pipe() {
+  exec 3>"$headway_own/job"
+  [ ! -p "/proc/$headway_copier/fd/0" ] || exec 3>"/proc/$headway_copier/fd/0"
+}
+
+headway_start_copying() {
+  headway_turns=
+  headway_left=0
+  while [ "$headway_left" -lt 250 ]; do
+    headway_turns="$headway_turns job - gate"
+    headway_left=$((headway_left + 1))
+  done
+  exec 3>&-
+  # shellcheck disable=SC2086 # The names are split into words on purpose.
+  : | (cd "$headway_own" && LC_ALL=C exec cat $headway_turns) >&4 &
+  headway_copier=$!
+  headway_open_pipe
+  headway_is_copying
+}
+
+# Listing the jobs makes the shell notice one that has died.
+headway_is_copying() {
+  jobs >/dev/null
+  kill -0 "$headway_copier"
+}
+
+headway_await_output() {
+  exec 3>&-
+  headway_is_copying || exit
+  : >"$headway_own/gate"
+}
+
+headway_get_ready() {
+  headway_left=$((headway_left - 1))
+  if [ "$headway_left" -gt 0 ]; then
+    headway_open_pipe
+  else
+    wait
+    headway_start_copying
+  fi
+}
+
+exec 4>&2 2>/dev/null
+trap 'headway_is_copying && kill "$headway_copier"; rm -rf "$headway_own"' EXIT
+trap exit PIPE
+mkfifo -m 600 "$headway_own/job" "$headway_own/gate" || exit
+headway_start_copying
+
 while read -r headway_name; do
   headway_attempt=$headway_folder/$headway_name
+  headway_is_copying || headway_start_copying
   if headway_claim; then
-    # The job writes to a pipe and not to the file, or its "echo x >/dev/stderr" would empty the file.
+    # The worker has done this, unless an earlier one had already given the attempt a file.
+    [ ! -e "$headway_own/out" ] || mv -f "$headway_own/out" "$headway_attempt.out"
     {
       # shellcheck source=/dev/null
       . "$headway_attempt.sh"
       headway_finish $? >>"$headway_attempt.claim"
-    } </dev/null 2>&1 | LC_ALL=C cat >>"$headway_attempt.out"
+    } </dev/null >&3 2>&1 3>&- 4>&-
+    headway_await_output
+    echo "$headway_name"
+    headway_get_ready
+  else
+    echo "$headway_name"
   fi
-  echo "$headway_name"
 done

@@ -70,12 +70,21 @@ public final class Outlook {
       }
     }
     return byFlow.values().stream()
-        .map(
-            failures ->
-                new Setback(failures.get(0), failures.size(), hasRecovered(failures.get(0).run())))
+        .map(this::setback)
         .sorted(Comparator.comparing(Setback::hasRecovered))
         .limit(MOST)
         .toList();
+  }
+
+  /** A run that somebody killed must not hide one that failed. */
+  private Setback setback(List<Runs.Listed> newestFirst) {
+    Runs.Listed shown =
+        newestFirst.stream()
+            .filter(listed -> listed.run().status() != Status.KILLED)
+            .findFirst()
+            .filter(failed -> !hasRecovered(failed.run()))
+            .orElse(newestFirst.get(0));
+    return new Setback(shown, newestFirst.size(), hasRecovered(shown.run()));
   }
 
   private boolean hasRecovered(RunSummary run) {

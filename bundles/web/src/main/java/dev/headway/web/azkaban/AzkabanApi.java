@@ -15,7 +15,8 @@ import org.eclipse.jetty.http.HttpStatus;
 /** Azkaban's routes, quirks and all. Every one is behind the {@link Gate}. */
 public final class AzkabanApi implements Api {
   /** The paths at which a plain GET is for the console alone. */
-  private static final Set<String> CONSOLE = Set.of("/history", "/schedule", "/admin", "/account");
+  private static final Set<String> CONSOLE =
+      Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account");
 
   private final Gate gate;
 

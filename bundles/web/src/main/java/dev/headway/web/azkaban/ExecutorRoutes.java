@@ -85,10 +85,7 @@ final class ExecutorRoutes {
   }
 
   Reply answer(Call call) {
-    if (call.parameters().has("ajax") || !call.parameters().has("execid")) {
-      return new Answer().filledBy(answer -> Ajax.dispatch(routes, call, answer)).toReply();
-    }
-    return Pages.console(call);
+    return new Answer().filledBy(answer -> Ajax.dispatch(routes, call, answer)).toReply();
   }
 
   private static Ajax withStatus(Consumer<Caller> action) {

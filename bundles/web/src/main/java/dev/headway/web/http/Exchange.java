@@ -114,10 +114,14 @@ public final class Exchange implements AutoCloseable {
 
   /** The body as a file, which is deleted once the route has answered. */
   public Path file() {
+    return file(ProjectReader.MAX_ARCHIVE_BYTES, ZIP_LIMIT);
+  }
+
+  public Path file(long limit, String refusal) {
     return read(
         () -> {
           Path file = newSpoolFile();
-          Files.copy(body(ProjectReader.MAX_ARCHIVE_BYTES, ZIP_LIMIT), file);
+          Files.copy(body(limit, refusal), file);
           return file;
         });
   }

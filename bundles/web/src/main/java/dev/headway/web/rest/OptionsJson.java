@@ -71,7 +71,10 @@ record OptionsJson(
         .toMillis();
   }
 
-  static OptionsJson of(RunOptions options, Masks masks) {
+  /**
+   * Takes whether they are a run's. A schedule's may still leave the failure action to the flow.
+   */
+  static OptionsJson of(RunOptions options, Masks masks, boolean isSettled) {
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     options
         .nodeProperties()
@@ -80,7 +83,8 @@ record OptionsJson(
         Optional.of(masks.apply(options.parameters())),
         Optional.of(byNode),
         Optional.of(options.disabled()),
-        Optional.of(options.failureAction()),
+        Optional.of(options.failureAction())
+            .filter(action -> isSettled || options.overridesFailureAction()),
         Optional.of(options.concurrency()),
         Optional.of(options.level())
             .filter(level -> options.concurrency() == RunOptions.Concurrency.PIPELINE),

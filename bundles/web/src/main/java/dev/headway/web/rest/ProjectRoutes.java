@@ -8,6 +8,7 @@ import dev.headway.core.project.ProjectRules;
 import dev.headway.core.user.Right;
 import dev.headway.web.action.Projects;
 import dev.headway.web.http.Reply;
+import dev.headway.web.login.Caller;
 import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Page;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Projects, their versions and their secrets. */
 record ProjectRoutes(Projects projects) {
@@ -31,8 +33,9 @@ record ProjectRoutes(Projects projects) {
       Instant modifiedTime,
       @About("The rights granted to users.") Map<String, List<Right>> users,
       @About("The rights granted to groups.") Map<String, List<Right>> groups,
-      List<String> proxyUsers) {
-    static ProjectJson of(Project project) {
+      List<String> proxyUsers,
+      @About("What the caller may do with it.") List<Right> rights) {
+    static ProjectJson of(Project project, Caller caller) {
       ProjectRules rules = project.rules();
       return new ProjectJson(
           project.id(),
@@ -44,7 +47,10 @@ record ProjectRoutes(Projects projects) {
           Instant.ofEpochMilli(project.modifiedTime()),
           sorted(rules.users()),
           sorted(rules.groups()),
-          rules.proxyUsers().stream().sorted().toList());
+          rules.proxyUsers().stream().sorted().toList(),
+          Stream.of(Right.READ, Right.WRITE, Right.EXECUTE, Right.SCHEDULE, Right.ADMIN)
+              .filter(right -> rules.allow(caller.user(), right))
+              .toList());
     }
 
     private static Map<String, List<Right>> sorted(Map<String, Set<Right>> grants) {
@@ -123,7 +129,8 @@ record ProjectRoutes(Projects projects) {
             ProjectJson.class,
             (call, page) ->
                 page.byName(
-                    projects.readable(call.caller()).stream().map(ProjectJson::of),
+                    projects.readable(call.caller()).stream()
+                        .map(project -> ProjectJson.of(project, call.caller())),
                     ProjectJson::name));
     routes
         .add("POST /projects", "createProject", "Creates a project. The caller becomes its admin.")
@@ -131,12 +138,15 @@ record ProjectRoutes(Projects projects) {
         .creates(
             ProjectJson.class,
             (call, body) ->
-                ProjectJson.of(projects.create(call.caller(), body.name(), body.description())));
+                ProjectJson.of(
+                    projects.create(call.caller(), body.name(), body.description()),
+                    call.caller()));
     routes
         .add("GET /projects/{project}", "getProject", "A project, with its grants. Needs READ.")
         .answers(
             ProjectJson.class,
-            (call, none) -> ProjectJson.of(projects.get(call.caller(), call.project())));
+            (call, none) ->
+                ProjectJson.of(projects.get(call.caller(), call.project()), call.caller()));
     routes
         .add(
             "PATCH /projects/{project}",
@@ -147,7 +157,8 @@ record ProjectRoutes(Projects projects) {
             ProjectJson.class,
             (call, body) ->
                 ProjectJson.of(
-                    projects.describe(call.caller(), call.project(), body.description())));
+                    projects.describe(call.caller(), call.project(), body.description()),
+                    call.caller()));
     routes
         .add(
             "DELETE /projects/{project}",
@@ -166,7 +177,7 @@ record ProjectRoutes(Projects projects) {
                 page.of(
                     projects.deleted(call.caller()).stream()
                         .filter(project -> project.id() > page.afterId(0))
-                        .map(ProjectJson::of)
+                        .map(project -> ProjectJson.of(project, call.caller()))
                         .toList(),
                     ProjectJson::id));
     routes

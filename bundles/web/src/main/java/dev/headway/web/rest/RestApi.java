@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Headway's own API. Every route but its description needs a known caller, and no body is read
@@ -42,7 +43,8 @@ public final class RestApi implements Api {
 
   private final Identification identification;
   private final List<Route> routes;
-  private final String description;
+  private final String version;
+  private @Nullable String description;
 
   public RestApi(Settings settings, Identification identification, Actions actions) {
     Routes table = new Routes();
@@ -65,14 +67,21 @@ public final class RestApi implements Api {
     new FleetRoutes(actions.fleet()).addTo(table);
     this.identification = identification;
     this.routes = table.all();
-    this.description =
-        OpenApi.of(routes, ROOT, settings.text("headway.version").orElse("unknown"), Problem.class);
+    this.version = settings.text("headway.version").orElse("unknown");
+  }
+
+  /** Written when it is first asked for, which keeps it out of the start. */
+  private synchronized String description() {
+    if (description == null) {
+      description = OpenApi.of(routes, ROOT, version, Problem.class);
+    }
+    return description;
   }
 
   @Override
   public Reply answer(Exchange exchange) {
     if (exchange.path().equals(ROOT + "/openapi.json") && exchange.method().equals("GET")) {
-      return Reply.json(description);
+      return Reply.json(description());
     }
     try {
       return dispatch(exchange);

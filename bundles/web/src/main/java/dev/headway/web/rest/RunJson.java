@@ -93,7 +93,7 @@ record RunJson(
         view.summary(),
         view.project().projectName(),
         view.flow().reason(),
-        Optional.of(OptionsJson.of(view.summary().options(), shown.masks())),
+        Optional.of(OptionsJson.of(view.summary().options(), shown.masks(), true)),
         Optional.of(nodes(view.flow(), shown.masks())));
   }
 

@@ -103,7 +103,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
                   .map(millis -> Durations.format(Duration.ofMillis(millis))),
               Optional.ofNullable(schedule.deadline()),
               Optional.of(schedule.pause() != null),
-              Optional.of(OptionsJson.of(schedule.options(), shown.masks()))));
+              Optional.of(OptionsJson.of(schedule.options(), shown.masks(), false))));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.headway.web.rest;
 
 import dev.headway.core.run.Status;
+import dev.headway.core.task.Plan;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.core.task.PlanView;
 import dev.headway.web.action.Runs;
@@ -136,7 +137,14 @@ record TaskRoutes(Runs runs) {
             ParcelJson.class,
             (call, none) ->
                 new ParcelJson(
-                    runs.storeParcel(call.caller(), call.project(), call.exchange()::file)));
+                    runs.storeParcel(
+                        call.caller(),
+                        call.project(),
+                        () ->
+                            call.exchange()
+                                .file(
+                                    Plan.LARGEST_PARCEL,
+                                    "The files of a plan can come to 1 GB."))));
   }
 
   private List<PlanView> plans(Invocation call) {

@@ -1,0 +1,123 @@
+package dev.headway.jobtracker.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.task.Signals;
+import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.LogChunk;
+import dev.headway.core.worker.LogPosition;
+import dev.headway.core.worker.Outcome;
+import dev.headway.core.worker.TaskId;
+import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Transition;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Turns what happens on workers into transitions of runs. */
+record WorkerNews(
+    Tracker tracker,
+    LiveRuns runs,
+    Workers workers,
+    WaitingJobs waiting,
+    Plans plans,
+    Demands demands,
+    Suspects suspects,
+    JobProperties properties)
+    implements WorkerEvents {
+  @Override
+  public void started(TaskId task, Worker holder) {
+    WorkerIdentity worker = requireNonNull(holder.latest).worker();
+    if (task.task() > 0) {
+      plans.start(task, worker, tracker.now());
+      return;
+    }
+    Run run = runs.find(task.run()).orElseThrow();
+    Job job = run.jobs().get(task.job());
+    if (run.worker() == null && !run.terms().isSpread()) {
+      run.placeOn(worker.id());
+      waiting.moved(run);
+    }
+    tracker.apply(run, Transition.start(run, job, tracker.now()));
+    if (tracker.rules().isCluster()) {
+      tracker.transaction().log(run, RunLog.placed(job, worker.id()));
+    }
+    Attempt attempt =
+        new Attempt(
+            Attempt.idOf(run, job),
+            run,
+            demands.task(run, job),
+            worker.id(),
+            worker.boot(),
+            tracker.now(),
+            LogPosition.START);
+    tracker.transaction().save(attempt.running());
+    workers.add(holder, attempt);
+  }
+
+  @Override
+  public void signalled(Attempt attempt, Signals signals) {
+    plans.signalled(attempt, signals, tracker.now());
+  }
+
+  @Override
+  public void logged(Attempt attempt, LogChunk chunk) {
+    if (!chunk.text().isEmpty()) {
+      tracker.transaction().append(attempt, chunk.text());
+    }
+    attempt.log = chunk.to();
+    if (attempt.part == null) {
+      tracker.transaction().save(attempt.running());
+    } else {
+      plans.changed(attempt);
+    }
+  }
+
+  @Override
+  public void ended(Attempt attempt, Outcome outcome) {
+    Run run = attempt.run;
+    plans.abandon(attempt, tracker.now());
+    waiting.noteChange();
+    if (attempt.part != null) {
+      plans.ended(attempt, properties.withoutSecrets(run, outcome), tracker.now());
+      return;
+    }
+    tracker.transaction().save(attempt.ended(outcome, tracker.now()));
+    suspects.ended(attempt, outcome, tracker.now());
+    tracker.apply(
+        run,
+        Transition.finish(
+            run,
+            attempt.job,
+            properties.withoutSecrets(run, outcome),
+            () -> properties.failurePolicy(run, attempt.job, tracker.now()),
+            tracker.now()));
+  }
+
+  @Override
+  public void displaced(Run run, String worker) {
+    run.placeOn(null);
+    waiting.moved(run);
+    tracker
+        .transaction()
+        .warn(run, "Worker " + worker + " was lost. The run gets a new copy of its project.");
+  }
+
+  @Override
+  public void stranded(Run run, List<Attempt> attempts, Outcome loss, String reason) {
+    for (Attempt attempt : attempts) {
+      plans.abandon(attempt, tracker.now());
+      tracker.transaction().save(attempt.ended(loss, tracker.now()));
+    }
+    waiting.noteChange();
+    run.placeOn(null);
+    tracker.apply(run, Transition.strand(run, loss, reason, tracker.now()));
+  }
+
+  @Override
+  public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
+    tracker.transaction().reply(poll, reply);
+  }
+}

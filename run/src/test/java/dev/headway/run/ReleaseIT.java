@@ -1,0 +1,156 @@
+package dev.headway.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Http;
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.Rest;
+import dev.headway.run.harness.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The tar.gz as a newcomer has it: outside the checkout, with only a JRE, and not as root. */
+class ReleaseIT {
+  private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
+
+  /** What a JRE has beside Java SE. It has no compiler and no tools. */
+  private static final String MODULES =
+      "java.se,jdk.unsupported,jdk.crypto.ec,jdk.zipfs,jdk.management,jdk.localedata";
+
+  @TempDir Path folder;
+  private final Map<String, String> environment =
+      new HashMap<>(Map.of("HEADWAY_ADMIN_PASSWORD", Server.PASSWORD, "PATH", "/usr/bin:/bin"));
+
+  /** From {@code JAVA_17_HOME} or the like, or else the JDK of this test or one beside it. */
+  private static Optional<Path> jdk(int release) throws IOException {
+    Path own = Path.of(System.getProperty("java.home"));
+    try (Stream<Path> beside = Files.list(own.getParent())) {
+      return Stream.concat(
+              Stream.ofNullable(System.getenv("JAVA_" + release + "_HOME")).map(Path::of), beside)
+          .filter(home -> Files.isExecutable(home.resolve("bin/jlink")))
+          .filter(
+              home ->
+                  Uncheck.get(() -> Files.readString(home.resolve("release")))
+                      .contains("JAVA_VERSION=\"" + release))
+          .findFirst();
+    }
+  }
+
+  private Headway start(boolean asUser, Object... words) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            asUser && IS_ROOT
+                ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups")
+                : List.of());
+    Stream.of(words).map(Object::toString).forEach(command::add);
+    return new Headway(folder.resolve("user"), environment, command);
+  }
+
+  private Headway.Result succeed(boolean asUser, Object... words) throws Exception {
+    try (Headway process = start(asUser, words)) {
+      Headway.Result result = process.finish();
+      assertThat(result.exitCode()).as("%s", result).isZero();
+      assertThat(result.errors()).doesNotContainIgnoringCase("warn");
+      return result;
+    }
+  }
+
+  private Path unpack() throws Exception {
+    if (IS_ROOT) {
+      Processes.require("setpriv");
+    }
+    Files.createDirectories(folder.resolve("user/tmp"));
+    Path place = Files.createDirectory(folder.resolve("my programs"));
+    for (String open : List.of("", "my programs", "user", "user/tmp")) {
+      Files.setPosixFilePermissions(
+          folder.resolve(open), PosixFilePermissions.fromString("rwxrwxrwx"));
+    }
+    String version = Headway.run(folder, "--version").out().strip().replace("Headway ", "");
+    succeed(
+        false,
+        "tar",
+        "--extract",
+        "--strip-components=1",
+        "--file",
+        Path.of("target/headway-" + version + ".tar.gz").toAbsolutePath(),
+        "--directory",
+        place);
+    return place;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {17, 25})
+  void itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(int release) throws Exception {
+    Processes.require("a JDK " + release + " to make a JRE from", jdk(release).isPresent());
+    Path installed = unpack();
+    Path jre = folder.resolve("a jre");
+    succeed(
+        false,
+        jdk(release).orElseThrow().resolve("bin/jlink"),
+        "--add-modules",
+        MODULES,
+        "--include-locales=en",
+        "--output",
+        jre);
+    succeed(false, jre.resolve("bin/java"), "-Xshare:dump", "-Xlog:disable");
+    environment.put("JAVA_HOME", jre.toString());
+    Path launcher =
+        Files.createSymbolicLink(folder.resolve("headway"), installed.resolve("bin/headway"));
+    Path example = installed.resolve("examples/daily-sales");
+
+    assertThat(succeed(true, launcher, "run", example).out()).contains("Revenue on 2026-03-03");
+
+    succeed(false, installed.resolve("bin/tune"));
+    try (Headway server = start(true, launcher, "server", "--port", "0")) {
+      String url = Server.awaitReady(server).url();
+      environment.putAll(
+          Map.of(
+              "HEADWAY_URL",
+              url,
+              "HEADWAY_TOKEN",
+              Rest.withPassword(url, "admin", Server.PASSWORD).newToken("admin")));
+      succeed(true, launcher, "upload", example);
+      succeed(true, launcher, "submit", "daily-sales", "--wait");
+      assertThat(new Http(url).get("/index").body()).contains("<script");
+      assertThat(Files.readString(Path.of("/proc", String.valueOf(server.pid()), "maps")))
+          .contains("my programs/lib/classes.jsa");
+      assertThat(Files.getOwner(folder.resolve("user/.headway")).getName()).isNotEqualTo("root");
+      server.signal("TERM");
+      assertThat(server.finish().errors()).doesNotContainIgnoringCase("warn");
+    }
+
+    environment.put("HEADWAY_JAVA_OPTIONS", "-XX:+UseG1GC");
+    Path moved = Files.move(installed, folder.resolve("moved"));
+    assertThat(succeed(true, moved.resolve("bin/headway"), "--version").out())
+        .matches("Headway [\\d.]+\n");
+  }
+
+  @Test
+  void bashCompletesCommandsAndTheirOptions() throws Exception {
+    Processes.require("bash");
+    String script =
+        """
+        source <("$0" completion)
+        complete=$(complete -p headway | sed 's/.*-F \\([^ ]*\\).*/\\1/')
+        try() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE=$*; $complete 2>/dev/null; echo "${COMPREPLY[*]}"; }
+        try headway val
+        try headway server --sl
+        """;
+    assertThat(succeed(true, "bash", "-c", script, unpack().resolve("bin/headway")).out().lines())
+        .containsExactly("validate", "--slots");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.headway.run.manual;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * A fenced block of the manual.
+ *
+ * @param kind what follows its opening fence
+ */
+record Example(String page, String kind, String text) {
+  private static final Pattern BLOCK = Pattern.compile("(?ms)^( *)```([^\n]*)\n(.*?)^ *```");
+
+  static Stream<String> pages() {
+    return Stream.concat(
+        Stream.of("README.md", "examples/jobtype-hello/README.md"),
+        Stream.of(new File("../docs").list())
+            .filter(name -> name.endsWith(".md"))
+            .sorted()
+            .map(name -> "docs/" + name));
+  }
+
+  static String read(String page) {
+    return Uncheck.get(() -> Files.readString(Path.of("..", page)));
+  }
+
+  static Stream<Example> ofKind(String... kinds) {
+    return pages()
+        .flatMap(
+            page ->
+                BLOCK
+                    .matcher(read(page))
+                    .results()
+                    .map(
+                        block ->
+                            new Example(
+                                page,
+                                block.group(2),
+                                block.group(3).indent(-block.group(1).length()))))
+        .filter(example -> List.of(kinds).contains(example.kind()));
+  }
+
+  @Override
+  public String toString() {
+    return page + ": " + text.lines().findFirst().orElse("");
+  }
+}

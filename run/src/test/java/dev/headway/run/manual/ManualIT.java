@@ -1,0 +1,215 @@
+package dev.headway.run.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.run.harness.Client;
+import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SharedServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the examples of the manual, as they are printed. */
+@ExtendWith(SharedServer.class)
+class ManualIT {
+  private static final Pattern COMMAND =
+      Pattern.compile("(?m)(?:^|[\\s/(])headway ([a-z][a-z-]+)([^#\n]*)");
+  private static final Pattern OPTION = Pattern.compile("(?<= )--?[a-z][a-z-]*");
+  private static final Pattern KEY = Pattern.compile("(?m)^([\\w.-]+)=");
+  private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]+))?\\)");
+
+  @TempDir Path folder;
+
+  static Stream<String> pagesWithCommands() {
+    return Example.ofKind("sh").map(Example::page).distinct();
+  }
+
+  /**
+   * A page's blocks are one script, for a reader who has a new server and has uploaded the first
+   * example.
+   */
+  @ParameterizedTest
+  @MethodSource("pagesWithCommands")
+  void commandsSucceed(String page) throws Exception {
+    Processes.require("bash");
+    Processes.require("curl");
+    PathUtils.copyDirectory(Path.of("../examples"), folder.resolve("examples"));
+    Files.writeString(folder.resolve("password.txt"), "a password");
+    Files.writeString(folder.resolve(".curlrc"), "fail\nsilent\nshow-error\nnoproxy = \"*\"\n");
+    // Whoever is asked for a password types the same one.
+    Path typist =
+        Files.writeString(
+            folder.resolve("headway"),
+            "#!/bin/sh\necho \"$HEADWAY_ADMIN_PASSWORD\" | exec \"$LAUNCHER\" \"$@\"\n");
+    assertThat(typist.toFile().setExecutable(true)).isTrue();
+    try (Server server = new Server(folder.resolve("server")).start()) {
+      String script =
+          Example.ofKind("sh")
+              .filter(example -> example.page().equals(page))
+              .map(Example::text)
+              .collect(Collectors.joining())
+              .replace("http://127.0.0.1:8081", server.http().url())
+              .replace("/srv/headway", "'" + server.home() + "'")
+              .replace("/srv/", "srv/");
+      Map<String, String> environment =
+          Map.of(
+              "PATH",
+                  folder + ":" + System.getProperty("java.home") + "/bin:" + System.getenv("PATH"),
+              "LAUNCHER", Headway.LAUNCHER.toString(),
+              "HEADWAY_ADMIN_PASSWORD", Server.PASSWORD,
+              "HEADWAY_URL", server.http().url(),
+              "HEADWAY_TOKEN", server.rest().newToken("admin"));
+      try (Headway shell =
+          new Headway(
+              folder,
+              environment,
+              List.of("bash", "-exc", "headway upload examples/daily-sales\n" + script))) {
+        Headway.Result result = shell.finishEngine();
+        assertThat(result.exitCode()).as("%s", result).isZero();
+        assertThat(result.out()).doesNotContain("\"error\"");
+      }
+    }
+  }
+
+  /** A sketch cannot run here. Its commands and options must at least exist. */
+  @Test
+  void sketchesUseOnlyWhatTheHelpLists() throws Exception {
+    Map<String, Set<String>> options = new TreeMap<>();
+    Example.ofKind("sh sketch")
+        .flatMap(example -> COMMAND.matcher(example.text()).results())
+        .forEach(
+            line ->
+                OPTION
+                    .matcher(line.group(2))
+                    .results()
+                    .forEach(
+                        option ->
+                            options
+                                .computeIfAbsent(line.group(1), any -> new TreeSet<>())
+                                .add(option.group())));
+    assertThat(options).containsKeys("server", "worker");
+    for (Map.Entry<String, Set<String>> command : options.entrySet()) {
+      assertThat(Headway.run(folder, "help", command.getKey()).out().split("[\\s=,\\[\\]]+"))
+          .as(command.getKey())
+          .containsAll(command.getValue());
+    }
+  }
+
+  static Stream<Example> definitions() {
+    return Example.ofKind("yaml", "properties")
+        .filter(example -> example.kind().equals("yaml") || example.text().contains("type="));
+  }
+
+  /**
+   * One that needs an engine and the reader's own jar or script is only checked; the engines' own
+   * tests run the likes of it.
+   */
+  @ParameterizedTest
+  @MethodSource("definitions")
+  void definitionsAreValidAndRun(Example example, Server server, Client client) throws Exception {
+    Processes.require("python3");
+    ProjectFiles files =
+        complete(example)
+            .file(
+                "extract.py",
+                "import os\nos.mkdir('out')\nopen('out/orders for 2026-03-02.csv', 'w')\n")
+            .file("extract.sh", "echo '{\"rows\": 1}' > \"$JOB_OUTPUT_PROP_FILE\"\n")
+            .file("load.sh", "test -n \"$1\"\n")
+            .file("convert", "#!/bin/sh\ntest -f \"$1\"\n")
+            .file("incoming/a.csv", "1\n")
+            .file("orders.csv", "2026-03-02,1\n");
+    String project = client.project(files);
+    if (!example.text().matches("(?s).*type[=:] ?(mapreduce|hive|spark|javaprocess).*")) {
+      client
+          .start(
+              project,
+              client.flows(project).get(0),
+              "flowOverride[day]",
+              "2026-03-02",
+              "flowOverride[secret.chat_url]",
+              server.http().url())
+          .ends("SUCCEEDED");
+    }
+  }
+
+  /** Most examples are a part of a file. */
+  private static ProjectFiles complete(Example example) {
+    String text = example.text();
+    if (example.kind().equals("properties")) {
+      ProjectFiles job = ProjectFiles.of("job.job", text);
+      return text.contains("dependencies=")
+          ? job.file("extract.job", "type=noop").file("clean.job", "type=noop")
+          : job;
+    }
+    if (text.startsWith("condition:")) {
+      return ProjectFiles.flow(
+          "flow",
+          "nodes:\n- {name: check, type: noop}\n- name: job\n  type: noop\n  dependsOn: [check]\n  "
+              + text);
+    }
+    String nodes = text.contains("nodes:") ? "" : "nodes:\n";
+    return ProjectFiles.flow(
+        "flow",
+        text.startsWith("- ") || nodes.isEmpty()
+            ? nodes + text
+            : text + nodes + "- {name: job, type: noop}");
+  }
+
+  @Test
+  void settingsExist() {
+    String known =
+        Example.read("bundles/cli/src/main/resources/dev/headway/cli/host/headway.properties");
+    assertThat(
+            Example.ofKind("properties settings")
+                .flatMap(example -> KEY.matcher(example.text()).results())
+                .map(key -> key.group(1)))
+        .isNotEmpty()
+        .allMatch(key -> known.contains("\n#" + key + "="));
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.headway.run.manual.Example#pages")
+  void linksLeadSomewhere(String page) {
+    LINK.matcher(Example.read(page))
+        .results()
+        .forEach(
+            link -> {
+              Path target =
+                  link.group(1).isEmpty()
+                      ? Path.of(page)
+                      : Path.of(page).resolveSibling(link.group(1));
+              assertThat(Path.of("..").resolve(target)).exists();
+              if (link.group(2) != null) {
+                assertThat(
+                        Example.read(target.toString())
+                            .lines()
+                            .filter(line -> line.startsWith("#"))
+                            .map(
+                                heading ->
+                                    heading
+                                        .toLowerCase(Locale.ROOT)
+                                        .replaceAll("^#+ |[^\\w -]", "")
+                                        .replace(' ', '-')))
+                    .as("the headings of %s", target)
+                    .contains(link.group(2));
+              }
+            });
+  }
+}
