@@ -61,12 +61,14 @@ final class Pages {
     return reply;
   }
 
+  /** Clients read the user from the last line of its paragraph. */
   private static String summary(Project project) {
     return """
         <div class="project-info">
           <h2><a href="%s">%s</a></h2>
           <p>%s</p>
-          <p class="project-last-modified">Last modified by %s.</p>
+          <p class="project-last-modified">Last modified by
+            %s.</p>
         </div>
         """
         .formatted(
