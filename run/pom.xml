@@ -269,6 +269,7 @@
             <configuration>
               <!-- Much of their time is spent waiting for another process. -->
               <forkCount>2</forkCount>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <environmentVariables>
                 <LC_ALL>C.UTF-8</LC_ALL>
               </environmentVariables>

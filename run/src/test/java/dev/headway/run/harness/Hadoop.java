@@ -35,7 +35,7 @@ public final class Hadoop {
             "HADOOP_CONF_DIR",
             configuration.toString(),
             "HADOOP_CLIENT_OPTS",
-            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+            Headway.BRIEF_JVM,
             "HADOOP_CLASSPATH",
             Headway.LAUNCHER
                 .getParent()

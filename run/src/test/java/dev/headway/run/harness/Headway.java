@@ -20,6 +20,9 @@ public final class Headway implements AutoCloseable {
   public static final Duration ENGINE_PATIENCE = Duration.ofMinutes(5);
   public static final Path LAUNCHER = Path.of("target/headway/bin/headway").toAbsolutePath();
 
+  /** The engines' jobs here are over before the optimising compiler has earned what it costs. */
+  public static final String BRIEF_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
   private final Process process;
   private final Path out;
   private final Path errors;
@@ -58,6 +61,8 @@ public final class Headway implements AutoCloseable {
     builder
         .environment()
         .putIfAbsent("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+    builder.environment().put("HADOOP_OPTS", BRIEF_JVM);
+    builder.environment().put("SPARK_SUBMIT_OPTS", BRIEF_JVM);
     builder.environment().putAll(environment);
     builder
         .environment()
@@ -135,6 +140,10 @@ public final class Headway implements AutoCloseable {
   public void signal(String name) throws Exception {
     assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor())
         .isZero();
+    if (name.equals("STOP")) {
+      // kill only wakes one thread, and the others run on until that one has had its turn.
+      Patiently.await().until(() -> Processes.isFrozen(pid()));
+    }
   }
 
   /** As by kill -9. */

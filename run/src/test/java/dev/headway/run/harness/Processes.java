@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the tests ask of the operating system. */
 public final class Processes {
@@ -27,6 +29,15 @@ public final class Processes {
         .map(ProcessHandle::pid)
         .filter(child -> state(child.toString()).equals(Optional.of("Z")))
         .toList();
+  }
+
+  /** Whether none of its threads can run any more. */
+  static boolean isFrozen(long pid) {
+    String[] threads = Path.of("/proc/" + pid + "/task").toFile().list();
+    return threads == null
+        || Arrays.stream(threads)
+            .flatMap(thread -> state(pid + "/task/" + thread).stream())
+            .allMatch(Set.of("T", "Z")::contains);
   }
 
   private static Optional<String> state(String pid) {

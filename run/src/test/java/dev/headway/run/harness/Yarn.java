@@ -22,7 +22,7 @@ public final class Yarn implements AutoCloseable {
   private static final Path DEFINITION = Path.of("src/test/engines/yarn").toAbsolutePath();
   private static final String JAVA = System.getProperty("java.home") + "/bin/java";
   private static final String OPTIONS =
-      "--add-opens=java.base/java.lang=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+      "--add-opens=java.base/java.lang=ALL-UNNAMED " + Headway.BRIEF_JVM;
   private static final Pattern APPLICATION =
       Pattern.compile("Accepted application (application_\\d+_\\d+)");
 
