@@ -300,7 +300,7 @@ public final class JobTracker
   @Override
   public String storeParcel(Path zip) throws IOException {
     if (Files.size(zip) > Plan.LARGEST_PARCEL) {
-      throw RefusedException.invalid("The files of a plan can come to 1 GB.");
+      throw RefusedException.invalid(Plan.PARCEL_LIMIT);
     }
     try (InputStream content = Files.newInputStream(zip)) {
       return projects.keepParcel(content, clock.millis());

@@ -1,5 +1,6 @@
 package dev.headway.notify;
 
+import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.Notice;
@@ -61,11 +62,14 @@ final class Courier implements AutoCloseable {
 
   private void dispatch() {
     try {
-      while (true) {
-        news.tryAcquire(startDue(), TimeUnit.MILLISECONDS);
-        news.drainPermits();
-      }
-    } catch (InterruptedException | RejectedExecutionException stopping) {
+      Loops.repeat(
+          () -> {
+            news.tryAcquire(startDue(), TimeUnit.MILLISECONDS);
+            news.drainPermits();
+            return true;
+          },
+          () -> LOG.warn("The heap was full, and the outbox is read again."));
+    } catch (RejectedExecutionException stopping) {
       // What is left stays in the outbox for the next start.
     }
   }
@@ -83,7 +87,7 @@ final class Courier implements AutoCloseable {
         }
       }
       return Math.min(LONGEST_SLEEP_MILLIS, outbox.nextDueTime(now) - now);
-    } catch (RefusedException | OutOfMemoryError e) {
+    } catch (RefusedException e) {
       LOG.warn("The outbox cannot be read at present. {}", e.getMessage());
       return LONGEST_SLEEP_MILLIS;
     }

@@ -1,8 +1,10 @@
 package dev.headway.store;
 
+import dev.headway.core.Loops;
 import dev.headway.core.Settings;
 import java.io.IOException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -33,19 +35,21 @@ public final class Janitor {
 
   /** It waits first, so that start-up has the database to itself. */
   private static void work(Retirement retirement, long pause) {
-    try {
-      while (true) {
-        Thread.sleep(pause);
-        try {
-          retirement.sweep(() -> Thread.sleep(REST_MILLIS));
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-          LOG.warn(
-              "Old runs and logs could not be purged, and will be tried again. {}", e.getMessage());
-        }
-      }
-    } catch (InterruptedException stopping) {
-      // The next sweep finds what is left.
-    }
+    Loops.repeat(
+        () -> {
+          Thread.sleep(pause);
+          try {
+            retirement.sweep(() -> Thread.sleep(REST_MILLIS));
+          } catch (IOException | RuntimeException e) {
+            postpone(e.getMessage());
+          }
+          return true;
+        },
+        () -> postpone("The heap was full."));
+  }
+
+  private static void postpone(@Nullable String why) {
+    LOG.warn("Old runs and logs could not be purged, and will be tried again. {}", why);
   }
 
   @Deactivate

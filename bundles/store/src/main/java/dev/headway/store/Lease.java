@@ -1,5 +1,6 @@
 package dev.headway.store;
 
+import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import java.sql.SQLException;
@@ -83,7 +84,13 @@ final class Lease {
       isDeposed = false;
       certainUntil = asked + term.toNanos();
       epoch = won;
-      Thread renewer = new Thread(() -> renew(won), "lease");
+      Thread renewer =
+          new Thread(
+              () ->
+                  Loops.repeat(
+                      () -> renew(won),
+                      () -> LOG.warn("The heap was full, and the lease is renewed late.")),
+              "lease");
       renewer.setDaemon(true);
       renewer.start();
     }
@@ -110,25 +117,25 @@ final class Lease {
     return won;
   }
 
-  private void renew(long mine) {
-    while (epoch == mine && !isDeposed) {
-      long asked = System.nanoTime();
-      Optional<Integer> renewed =
-          ask(
-              session ->
-                  session.update(
-                      "UPDATE leader SET expiry = " + EXPIRY + " WHERE epoch = ? AND holder = ?",
-                      term.toMillis(),
-                      mine,
-                      holder));
-      synchronized (this) {
-        if (epoch == mine && renewed.isPresent()) {
-          isDeposed = renewed.get() == 0;
-          certainUntil = isDeposed ? asked : asked + term.toNanos();
-        }
+  /** Returns whether it is still held, when the next renewal is due. */
+  private boolean renew(long mine) {
+    long asked = System.nanoTime();
+    Optional<Integer> renewed =
+        ask(
+            session ->
+                session.update(
+                    "UPDATE leader SET expiry = " + EXPIRY + " WHERE epoch = ? AND holder = ?",
+                    term.toMillis(),
+                    mine,
+                    holder));
+    synchronized (this) {
+      if (epoch == mine && renewed.isPresent()) {
+        isDeposed = renewed.get() == 0;
+        certainUntil = isDeposed ? asked : asked + term.toNanos();
       }
-      LockSupport.parkNanos(term.toNanos() / RENEWALS_PER_TERM);
     }
+    LockSupport.parkNanos(term.toNanos() / RENEWALS_PER_TERM);
+    return epoch == mine && !isDeposed;
   }
 
   void resign() {

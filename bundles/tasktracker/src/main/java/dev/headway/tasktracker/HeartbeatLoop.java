@@ -2,6 +2,7 @@ package dev.headway.tasktracker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Loops;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
@@ -108,26 +109,13 @@ final class HeartbeatLoop implements Runnable {
 
   @Override
   public void run() {
-    try {
-      boolean wasFull = false;
-      while (true) {
-        try {
-          if (wasFull) {
-            TimeUnit.NANOSECONDS.sleep(RETRY_NANOS);
-            LOG.warn("The heap was full, and the worker carries on.");
-          }
-          wasFull = false;
+    Loops.repeat(
+        () -> {
           beat();
           awaitReasonToBeat();
-        } catch (OutOfMemoryError e) {
-          // Usually another thread's doing, and nothing can be allocated here. The next heartbeat
-          // makes up for what was dropped.
-          wasFull = true;
-        }
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+          return true;
+        },
+        () -> LOG.warn("The heap was full, and the worker carries on."));
   }
 
   private void beat() {

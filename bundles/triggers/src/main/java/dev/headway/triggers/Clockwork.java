@@ -1,5 +1,6 @@
 package dev.headway.triggers;
 
+import dev.headway.core.Loops;
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.PropertyResolver;
@@ -97,37 +98,42 @@ public final class Clockwork {
   private void start(String name, Semaphore bell, LongSupplier work) {
     Thread thread =
         new Thread(
-            () -> {
-              try {
-                while (isOpen) {
-                  long due = attempt(work);
-                  boolean isRung = false;
-                  while (isOpen && !isRung && clock.millis() < due) {
-                    isRung =
-                        bell.tryAcquire(
-                            Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()),
-                            TimeUnit.MILLISECONDS);
-                  }
-                  bell.drainPermits();
-                }
-              } catch (InterruptedException stopping) {
-                // All that it had to do is in the store.
-              }
-            },
+            () ->
+                Loops.repeat(
+                    () -> sleepUntil(attempt(work), bell), () -> holdUp("The heap was full.")),
             name);
     thread.setDaemon(true);
     thread.start();
     threads.add(thread);
   }
 
+  /**
+   * Or until the bell rings. Returns false once it is stopping: all that it had to do is in the
+   * store.
+   */
+  private boolean sleepUntil(long due, Semaphore bell) throws InterruptedException {
+    boolean isRung = false;
+    while (isOpen && !isRung && clock.millis() < due) {
+      isRung =
+          bell.tryAcquire(
+              Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()), TimeUnit.MILLISECONDS);
+    }
+    bell.drainPermits();
+    return isOpen;
+  }
+
   private long attempt(LongSupplier work) {
     try {
       return work.getAsLong();
-    } catch (RuntimeException | OutOfMemoryError e) {
-      if (isOpen) {
-        LOG.warn("Schedules are held up, and will be tried again. {}", e.toString());
-      }
+    } catch (RuntimeException e) {
+      holdUp(e.toString());
       return clock.millis() + AFTER_FAULT_MILLIS;
+    }
+  }
+
+  private void holdUp(String why) {
+    if (isOpen) {
+      LOG.warn("Schedules are held up, and will be tried again. {}", why);
     }
   }
 

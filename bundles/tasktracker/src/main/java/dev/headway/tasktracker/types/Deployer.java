@@ -2,6 +2,7 @@ package dev.headway.tasktracker.types;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Loops;
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.PropertyResolver;
@@ -70,14 +71,13 @@ public final class Deployer implements Runnable {
 
   @Override
   public void run() {
-    try {
-      while (true) {
-        Thread.sleep(PAUSE_MILLIS);
-        update();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Loops.repeat(
+        () -> {
+          Thread.sleep(PAUSE_MILLIS);
+          update();
+          return true;
+        },
+        () -> LOG.warn("The heap was full, and the worker looks at its job types again."));
   }
 
   /** Takes one look at the folder. */
@@ -100,7 +100,7 @@ public final class Deployer implements Runnable {
       deploy();
       shelf.save();
       lastFault = "";
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException e) {
       if (!e.toString().equals(lastFault) && !Thread.currentThread().isInterrupted()) {
         LOG.warn(
             "The job types could not be brought up to date, and the worker keeps trying: {}",

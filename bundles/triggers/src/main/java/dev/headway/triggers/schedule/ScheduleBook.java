@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.Times;
-import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
-import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.store.TriggerStore;
@@ -229,6 +227,12 @@ public final class ScheduleBook implements Schedules {
     return byFlow.getOrDefault(List.<Object>of(projectId, flow), Map.of()).values().stream();
   }
 
+  Optional<Entry> named(long projectId, String flow, String name) {
+    return entriesOf(projectId, flow)
+        .filter(entry -> entry.schedule.name().equals(name))
+        .findFirst();
+  }
+
   @Override
   public synchronized Optional<View> find(long id) {
     return Optional.ofNullable(byId.get(id)).map(Entry::view);
@@ -237,8 +241,7 @@ public final class ScheduleBook implements Schedules {
   @Override
   public synchronized View put(Schedule schedule) {
     check.whole(schedule, timetables.read(schedule.timing()), clock.millis());
-    if (entriesOf(schedule.projectId(), schedule.flow())
-            .anyMatch(other -> other.schedule.name().equals(Schedule.DECLARED))
+    if (named(schedule.projectId(), schedule.flow(), Schedule.DECLARED).isPresent()
         && schedule.name().equals(Schedule.DEFAULT)) {
       throw RefusedException.conflict(
           "Flow %s declares its own trigger, so it has no default schedule. Another schedule needs a name."
@@ -251,14 +254,10 @@ public final class ScheduleBook implements Schedules {
    * What was due under the old timing is fired first, and the new one counts from now. A pause
    * keeps its missed ticks unless they change.
    */
-  private View replace(Schedule schedule) {
+  View replace(Schedule schedule) {
     fireDue();
     long now = clock.millis();
-    Entry old =
-        entriesOf(schedule.projectId(), schedule.flow())
-            .filter(other -> other.schedule.name().equals(schedule.name()))
-            .findFirst()
-            .orElse(null);
+    Entry old = named(schedule.projectId(), schedule.flow(), schedule.name()).orElse(null);
     if (old == null || Schedule.NOT_BEGUN.equals(old.schedule.pause())) {
       return save(
           (schedule.pause() == null ? schedule : schedule.withPause(Schedule.NOT_BEGUN))
@@ -343,70 +342,30 @@ public final class ScheduleBook implements Schedules {
   @Override
   public synchronized List<String> follow(long projectId, Optional<ZoneId> imported) {
     Optional<Project> project = catalog.find(projectId).filter(any -> !any.isDeleted());
-    ProjectDefinition definition = project.map(catalog::definition).orElse(ProjectDefinition.EMPTY);
-    List<String> warnings = new ArrayList<>();
-    for (Entry entry :
-        byId.values().stream().filter(any -> any.schedule.projectId() == projectId).toList()) {
-      Schedule schedule = entry.schedule;
-      Optional<FlowDefinition> flow = definition.runnableFlow(schedule.flow());
-      if (project.isEmpty()
-          || (schedule.name().equals(Schedule.DECLARED)
-              && flow.map(FlowDefinition::trigger).isEmpty())) {
-        delete(entry.id());
-      } else if (flow.isEmpty() && schedule.pause() == null) {
-        change(
-            entry.id(),
-            any ->
-                any.withPause(
-                    "Version %d has no flow of this name.".formatted(project.get().version())));
-        warnings.add(
-            "The schedule '%s' of flow %s is paused, since this version has no such flow."
-                .formatted(schedule.name(), schedule.flow()));
-      } else if (flow.isPresent()
-          && entry.waits != (check.needsPrevious(schedule) || !schedule.conditions().isEmpty())) {
-        save(schedule.storedAs(entry.id(), entry.last()), 0, "");
-      }
+    if (project.isEmpty()) {
+      ofProject(projectId).forEach(schedule -> delete(schedule.id()));
+      return List.of();
     }
-    project.ifPresent(
-        live -> {
-          definition.flows().values().stream()
-              .filter(flow -> flow.trigger() != null)
-              .forEach(flow -> declare(live, flow, imported, warnings));
-          store.setFollowed(projectId, live.version());
-        });
+    List<String> warnings =
+        new UploadFollower(this, check, timetables, clock)
+            .follow(project.get(), catalog.definition(project.get()), imported);
+    store.setFollowed(projectId, project.get().version());
     return warnings;
   }
 
-  /** A schedule that somebody has paused stays so through uploads. */
-  private void declare(
-      Project project, FlowDefinition flow, Optional<ZoneId> imported, List<String> warnings) {
-    Optional<Schedule> before =
-        entriesOf(project.id(), flow.id())
-            .map(entry -> entry.schedule)
-            .filter(any -> any.name().equals(Schedule.DECLARED))
-            .findFirst();
-    try {
-      Schedule declared =
-          Declaration.of(
-              project,
-              flow,
-              clock.withZone(
-                  imported
-                      .or(() -> before.map(old -> ZoneId.of(old.timing().zone())))
-                      .orElse(clock.getZone())),
-              before.isPresent()
-                  ? before.get().pause()
-                  : imported.isPresent() ? Schedule.NOT_BEGUN : null);
-      check.conditionsAndDeadline(declared);
-      timetables.read(declared.timing());
-      replace(declared);
-    } catch (RefusedException refusal) {
-      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
-        throw refusal;
-      }
-      before.ifPresent(stale -> delete(stale.id()));
-      warnings.add(
-          "The trigger of flow %s starts nothing. %s".formatted(flow.id(), refusal.getMessage()));
+  List<Schedule> ofProject(long projectId) {
+    return byId.values().stream()
+        .map(entry -> entry.schedule)
+        .filter(schedule -> schedule.projectId() == projectId)
+        .toList();
+  }
+
+  /** Its flow may have begun or ceased to depend on the past. */
+  void reconsiderWaiting(long id) {
+    Entry entry = entry(id);
+    if (entry.waits
+        != (check.needsPrevious(entry.schedule) || !entry.schedule.conditions().isEmpty())) {
+      save(entry.schedule.storedAs(id, entry.last()), 0, "");
     }
   }
 
