@@ -73,19 +73,27 @@ record Steering(
 
   /** Soon after a start, a worker that has not reported may just not have got round to it. */
   private void returnTo(String worker, Run run) {
-    if (tracker.rules().standing(worker) != ClusterRules.Standing.DECOMMISSIONED
-        && (workers.find(worker).isPresent() || losses.mayYetReport(startTime, tracker.now()))) {
-      workers.register(worker, startTime);
+    ClusterRules.Standing standing = tracker.rules().standing(worker);
+    boolean isKnown =
+        workers.find(worker).isPresent() || losses.mayYetReport(startTime, tracker.now());
+    if (standing == ClusterRules.Standing.DECOMMISSIONED || !isKnown) {
+      move(run, "Worker " + worker + " is gone with the run's directory.");
+    } else if (standing == ClusterRules.Standing.DRAINING
+        && (!run.hasLeftFiles() || isSilent(worker))) {
+      move(run, "Worker " + worker + ", which has the run's directory, has been drained.");
     } else {
-      run.placeOn(null);
-      tracker
-          .transaction()
-          .warn(
-              run,
-              "Worker "
-                  + worker
-                  + " is gone with the run's directory. The run gets a new copy of its project.");
+      workers.register(worker, startTime);
     }
+  }
+
+  /** One that was drained has then probably been stopped for good. */
+  private boolean isSilent(String worker) {
+    return workers.find(worker).filter(known -> known.absence(tracker.now()).isEmpty()).isEmpty();
+  }
+
+  private void move(Run run, String why) {
+    run.placeOn(null);
+    tracker.transaction().warn(run, why + " The run gets a new copy of its project.");
   }
 
   /** A control may have taken back an ending that these jobs had been let go for. */

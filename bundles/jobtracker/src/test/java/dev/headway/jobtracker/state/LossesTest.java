@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LossesTest {
   private static final Duration EXPIRY = Duration.ofMinutes(10);
@@ -139,6 +141,25 @@ class LossesTest {
     assertThat(bench.node("b").worker()).isEqualTo("w2");
     assertThat(bench.site.store.text(LogKey.ofRun(run)))
         .contains("Worker w1 is gone with the run's directory.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, false, w1", "false, false, w2", "true, true, w2"})
+  void aRetryReturnsToADrainingWorkerOnlyIfItIsUpAndHasFilesOfTheRun(
+      boolean hasFiles, boolean isStopped, String place) {
+    bench.submit(hasFiles ? flow("f", job("a"), job("b", "a")) : flow("f", job("b")));
+    if (hasFiles) {
+      bench.succeed("a");
+    }
+    bench.fail("b");
+    bench.changeRules(rules -> rules.withStanding("w1", ClusterRules.Standing.DRAINING));
+    if (isStopped) {
+      loseFirstFor(SOONER);
+    } else {
+      bench.connect(second);
+    }
+    bench.control(Control.RETRY);
+    assertThat(bench.node("b").worker()).isEqualTo(place);
   }
 
   @Test
