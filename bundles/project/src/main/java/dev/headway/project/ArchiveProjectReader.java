@@ -19,6 +19,7 @@ import dev.headway.project.archive.Packer;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.Unpacker;
 import dev.headway.project.check.CleanupCheck;
+import dev.headway.project.check.FlowKeyCheck;
 import dev.headway.project.check.FlowWalk;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.finding.Findings;
@@ -78,6 +79,7 @@ public final class ArchiveProjectReader implements ProjectReader {
       project = load(archive, new JobCheck(jobTypes, limits, findings), dependencies, findings);
       new FlowWalk(project, jobTypes, definedKeys, findings).checkProperties();
       new CleanupCheck(project, findings).check();
+      new FlowKeyCheck(project, findings).check();
     } catch (LimitException refusal) {
       findings.stop(refusal);
     }

@@ -88,6 +88,24 @@ class JobValuesTest extends ProjectFixture {
   }
 
   @Test
+  void aFlowsKeyGetsAWarningOnAnyJobButTheOneThatNamesTheFlow() throws IOException {
+    project
+        .job("a", "headway.queue=reports")
+        .job("b", "headway.queue=reports", "dependencies=a")
+        .read()
+        .hasOneWarning("a.job:2", "the job that names the flow");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"headway.queue: reports", "headway.spread: true", "headway.host: big"})
+  void aFlowsKeyGetsAWarningOnANodeOfAFlowFile(String line) throws IOException {
+    project
+        .flow("config: {%s}\nnodes: [{name: main, type: noop, config: {%1$s}}]".formatted(line))
+        .read()
+        .hasOneWarning("main.flow:2", "top-level config");
+  }
+
+  @Test
   void callbacksMayGetOrPost() throws IOException {
     project.job(
         "a",

@@ -39,7 +39,7 @@ public final class Flow1Loader {
   private final JobReader reader;
   private final FolderProperties folders = new FolderProperties();
   private final Quota keyCount = new Quota(Limits.KEYS, "keys");
-  private final Quota jobCount = new Quota(Limits.NODES, "jobs").watchingHeap(true);
+  private final Quota jobCount = new Quota(Limits.NODES, "jobs");
   private final List<NodeDraft> jobs = new ArrayList<>();
   private final Set<Integer> flowEnds = new TreeSet<>();
   private final Map<String, Property> flowNames = new LinkedHashMap<>();
