@@ -9,6 +9,7 @@ interface Props {
   text: string;
   isCurrent: boolean;
   sought: string | undefined;
+  onPick: (offset: number) => void;
 }
 
 export class LogLine extends Component<Props> {
@@ -18,10 +19,11 @@ export class LogLine extends Component<Props> {
     );
   }
 
-  render({ offset, text, isCurrent, sought }: Props): JSX.Element {
+  render({ offset, text, isCurrent, sought, onPick }: Props): JSX.Element {
     const [prefix = "", level = "INFO"] = PREFIX.exec(text) ?? [];
     return (
       <div class={`line ${level.toLowerCase()}`} data-offset={offset} aria-current={isCurrent || undefined}>
+        <button type="button" class="pick" tabIndex={-1} title="Link to this line" onClick={() => onPick(offset)} />
         <span class="prefix">{prefix}</span>
         {level === "ERROR" || level === "WARN" ? <span class="level">{level} </span> : null}
         {coloured(text.slice(prefix.length), sought)}

@@ -9,6 +9,7 @@ interface Props {
   showsPrefixes: boolean;
   /** With the first line that can be seen, and how many pixels are left above and below. */
   onScroll: (offset: number, above: number, below: number) => void;
+  onPick: (offset: number) => void;
 }
 
 /** A line, and how far below the top of the view it is. */
@@ -60,7 +61,7 @@ export class LogLines extends Component<Props> {
     }
   }
 
-  render({ portion, current, sought, showsPrefixes, onScroll }: Props): JSX.Element {
+  render({ portion, current, sought, showsPrefixes, onScroll, onPick }: Props): JSX.Element {
     return (
       <div
         ref={this.view}
@@ -74,7 +75,14 @@ export class LogLines extends Component<Props> {
         }
       >
         {portion.lines.map(({ offset, text }) => (
-          <LogLine key={offset} offset={offset} text={text} isCurrent={offset === current} sought={sought} />
+          <LogLine
+            key={offset}
+            offset={offset}
+            text={text}
+            isCurrent={offset === current}
+            sought={sought}
+            onPick={onPick}
+          />
         ))}
       </div>
     );

@@ -9,6 +9,7 @@ import { Alert } from "../widgets/Loaded";
 import { LogLines } from "./LogLines";
 import { LogWindow } from "./LogWindow";
 import type { LogSource } from "./source";
+import { useLinkedLine } from "./useLinkedLine";
 import { useLogSearch } from "./useLogSearch";
 
 /** A tail is polled and not streamed, so that it can skip what a flood leaves no time to show. */
@@ -34,6 +35,7 @@ function View({ source, status }: Props): JSX.Element {
   const [text, setText] = useState(linked ?? "");
   const [showsPrefixes, setShowsPrefixes] = useState(false);
   const search = useLogSearch(source, jump);
+  const [linkedLine, linkTo] = useLinkedLine(source);
   const isLive = !isFinal(status);
   const isTroubled = portion?.fault !== undefined;
 
@@ -69,7 +71,9 @@ function View({ source, status }: Props): JSX.Element {
   }
 
   useEffect(() => {
-    if (follows.current) {
+    if (follows.current && linkedLine !== undefined && !portion) {
+      jump(linkedLine);
+    } else if (follows.current) {
       jump("end");
       if (linked || status === "FAILED") {
         void search.step(linked, 1);
@@ -120,10 +124,14 @@ function View({ source, status }: Props): JSX.Element {
       {portion && portion.lines.length > 0 ? (
         <LogLines
           portion={portion}
-          current={search.current}
+          current={search.current ?? linkedLine}
           sought={search.sought}
           showsPrefixes={showsPrefixes}
           onScroll={scroll}
+          onPick={(offset) => {
+            search.abandon();
+            linkTo(offset);
+          }}
         />
       ) : (
         <div class="lines silent">

@@ -1,10 +1,13 @@
 import { get, urlOf } from "../api/client";
 import type { Log, LogMatches } from "../api/types";
+import type { Query } from "../navigation/location";
 
 /** The log of a run, of a job's attempt or of a task's. */
 export interface LogSource {
   /** Of the whole log, which also tells it from others. */
   address: string;
+  /** What tells it, in the page's address, from the other logs that the page can show. */
+  link: { query: Query; anchor: string };
   read: (offset: number, length: number) => Promise<Log>;
   /** With no text, for errors. */
   search: (text: string | undefined, offset: number) => Promise<LogMatches>;
@@ -13,6 +16,7 @@ export interface LogSource {
 export function runLog(run: number): LogSource {
   return {
     address: urlOf("/runs/{run}/log/text", { run }),
+    link: { query: {}, anchor: "run-log" },
     read: (offset, length) => get("/runs/{run}/log", { run, offset, length }),
     search: (text, offset) => get("/runs/{run}/log/matches", { run, text, offset }),
   };
@@ -21,6 +25,7 @@ export function runLog(run: number): LogSource {
 export function jobLog(name: { run: number; job: string; attempt: number }): LogSource {
   return {
     address: urlOf("/runs/{run}/jobs/{job}/log/text", name),
+    link: { query: { attempt: name.attempt }, anchor: "job-log" },
     read: (offset, length) => get("/runs/{run}/jobs/{job}/log", { ...name, offset, length }),
     search: (text, offset) => get("/runs/{run}/jobs/{job}/log/matches", { ...name, text, offset }),
   };
@@ -29,6 +34,7 @@ export function jobLog(name: { run: number; job: string; attempt: number }): Log
 export function taskLog(name: { run: number; job: string; task: number; attempt: number }): LogSource {
   return {
     address: urlOf("/runs/{run}/jobs/{job}/tasks/{task}/log/text", name),
+    link: { query: { try: name.attempt }, anchor: "task-log" },
     read: (offset, length) => get("/runs/{run}/jobs/{job}/tasks/{task}/log", { ...name, offset, length }),
     search: (text, offset) => get("/runs/{run}/jobs/{job}/tasks/{task}/log/matches", { ...name, text, offset }),
   };

@@ -54,8 +54,8 @@ export function go(address: string): void {
 }
 
 /** For a change that the Back button should not stop at. */
-export function amend(query: Query): void {
-  history.replaceState(null, "", here(query));
+export function amend(query: Query, fragment = ""): void {
+  history.replaceState(null, "", here(query) + fragment);
   current.set(new URL(location.href));
 }
 

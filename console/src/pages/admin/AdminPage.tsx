@@ -38,5 +38,5 @@ export function AdminPage({ person }: { person: User }): JSX.Element {
 }
 
 function SiteAudit(): JSX.Element {
-  return <AuditLog page={useGet("/audit", { after: useParameter("after") })} />;
+  return <AuditLog page={useGet("/audit", { after: useParameter("after") })} showsProject />;
 }

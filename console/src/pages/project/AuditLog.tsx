@@ -7,7 +7,12 @@ import { Pager } from "../../widgets/Pager";
 import { Table } from "../../widgets/Table";
 import { Time } from "../../widgets/Time";
 
-export function AuditLog({ page }: { page: Resource<{ items: AuditEntry[]; next?: string }> }): JSX.Element {
+interface Props {
+  page: Resource<{ items: AuditEntry[]; next?: string }>;
+  showsProject?: boolean;
+}
+
+export function AuditLog({ page, showsProject }: Props): JSX.Element {
   return (
     <Loaded resource={page}>
       {({ items, next }) => (
@@ -19,6 +24,7 @@ export function AuditLog({ page }: { page: Resource<{ items: AuditEntry[]; next?
               columns={[
                 { title: "When", cell: (entry) => <Time value={entry.time} /> },
                 { title: "Who", cell: (entry) => entry.user },
+                ...(showsProject ? [{ title: "Project", cell: (entry: AuditEntry) => entry.project }] : []),
                 { title: "Kind", kind: "minor", cell: (entry) => inWords(entry.type) },
                 { title: "What", cell: (entry) => entry.message },
               ]}

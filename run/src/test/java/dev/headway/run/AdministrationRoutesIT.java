@@ -221,6 +221,11 @@ class AdministrationRoutesIT {
   }
 
   @Test
+  void theProjectListHasEachLastEditorOnALineOfItsOwnForScriptsThatScrapeIt() throws Exception {
+    assertThat(admin.get("/index").body()).containsPattern("Last modified by\n *admin\\.</p>");
+  }
+
+  @Test
   void aProjectIsPurgedOnlyOnceItIsDeleted() throws Exception {
     assertThat(admin.get("/manager?download=true&version=2&project=" + project).statusCode())
         .isEqualTo(404);

@@ -194,6 +194,8 @@ class ConsoleIT {
     viewer.page.getByLabel("Search the log").fill("31337");
     viewer.page.getByLabel("Search the log").press("Enter");
     assertThat(viewer.log().locator("[aria-current]")).containsText("31337");
+    viewer.log().locator(".line:has-text('31339')").getByTitle("Link to this line").click();
+    String link = viewer.page.url();
     then(viewer.page.waitForDownload(() -> viewer.page.getByText("Download").click()).path())
         .content()
         .contains("KeyError: customer")
@@ -204,6 +206,19 @@ class ConsoleIT {
     assertThat(viewer.link("load: Succeeded")).isVisible();
     viewer.link("Attempt 0: Failed").click();
     assertThat(viewer.log()).containsText("KeyError: customer");
+
+    viewer.open("/admin?tab=audit-log");
+    assertThat(
+            viewer
+                .content()
+                .getByRole(
+                    AriaRole.CELL, new Locator.GetByRoleOptions().setName(project).setExact(true))
+                .first())
+        .isVisible();
+
+    viewer.page.navigate(link);
+    assertThat(viewer.log().locator("[aria-current]")).containsText("31339");
+    assertThat(viewer.log().locator("[aria-current]")).isInViewport();
   }
 
   @Test

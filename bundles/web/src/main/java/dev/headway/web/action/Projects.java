@@ -173,6 +173,11 @@ public final class Projects {
     }
   }
 
+  /** Also of one that has been deleted. */
+  public Optional<String> nameOf(long id) {
+    return catalog.find(id).map(Project::name);
+  }
+
   public List<AuditLog.Entry> audit(Caller caller, String name, long before, int skip, int limit) {
     return audit.list(OptionalLong.of(get(caller, name).id()), before, skip, limit);
   }

@@ -49,8 +49,14 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
   record Admission(@About("While false, runs are accepted and wait.") boolean isOpen) {}
 
   record AuditEntry(
-      long id, Instant time, String user, Optional<Long> projectId, String type, String message) {
-    static Page<AuditEntry> page(Page.Query page, List<AuditLog.Entry> entries) {
+      long id,
+      Instant time,
+      String user,
+      Optional<Long> projectId,
+      @About("Its name, until it is purged.") Optional<String> project,
+      String type,
+      String message) {
+    static Page<AuditEntry> page(Page.Query page, Projects projects, List<AuditLog.Entry> entries) {
       return page.of(
           entries.stream()
               .map(
@@ -60,6 +66,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
                           Instant.ofEpochMilli(entry.time()),
                           entry.user(),
                           Unset.id(entry.projectId()),
+                          projects.nameOf(entry.projectId()),
                           entry.type(),
                           entry.message()))
               .toList(),
@@ -143,6 +150,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
             (call, page) ->
                 AuditEntry.page(
                     page,
+                    projects,
                     site.audit(call.caller(), page.afterId(Long.MAX_VALUE), page.size() + 1)));
     routes
         .add(
@@ -155,6 +163,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
             (call, page) ->
                 AuditEntry.page(
                     page,
+                    projects,
                     projects.audit(
                         call.caller(),
                         call.project(),
