@@ -339,12 +339,19 @@ class LimitsIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"parcels, 1073741825", "versions, 4294967297"})
-  void aZipThatDeclaresAByteTooManyIsRefusedUnsent(String kind, long length) throws Exception {
+  @CsvSource({
+    "/api/v1/projects/PROJECT/parcels, application/zip, 1073741825",
+    "/api/v1/projects/PROJECT/versions, application/zip, 4294967297",
+    "/api/v1/projects, application/json, 10485761",
+    "/manager, application/x-www-form-urlencoded, 10485761",
+    "/manager, multipart/form-data; boundary=b, 5000000000"
+  })
+  void aBodyThatDeclaresTooManyBytesIsRefusedUnsent(String path, String type, long length)
+      throws Exception {
     URI url = URI.create(server.http().url());
     String request =
-        "POST /api/v1/projects/%s/%s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n"
-            .formatted(project, kind, admin.newToken("admin"), length);
+        "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: %s\r\nContent-Length: %d\r\n\r\n"
+            .formatted(path.replace("PROJECT", project), admin.newToken("admin"), type, length);
     try (Socket socket = new Socket(url.getHost(), url.getPort())) {
       socket.setSoTimeout((int) Headway.PATIENCE.toMillis());
       socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));

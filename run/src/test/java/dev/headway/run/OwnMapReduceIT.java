@@ -51,6 +51,12 @@ class OwnMapReduceIT {
           out.collect(new Text(prefix + line), new LongWritable(1));
         }
 
+        public static class Fumbler extends FileOutputCommitter {
+          public void commitJob(JobContext job) throws IOException {
+            super.commitJob(job);
+            throw new IOException("The catalogue is away");
+          }
+        }
         public static void main(String[] arguments) throws Exception {
           JobConf job = new JobConf(Tricks.class);
           job.setMapperClass(Tricks.class);
@@ -152,6 +158,7 @@ class OwnMapReduceIT {
         "-Dmapred.mapper.class=demo.Absent|The class demo.Absent, which mapred.mapper.class names",
         "-Dmapreduce.job.queuename=absent|there is no such queue",
         "-Dmapreduce.reduce.input.limit=1|and the limit is 1.",
+        "-Dmapred.output.committer.class=Tricks$Fumbler|The catalogue is away",
         "-Dtrick=hang -Dmapreduce.job.reduces=0 -Dmapreduce.task.timeout=15000 -Dmapreduce.map.maxattempts=1|reported no progress"
       })
   void aJobThatFailsSaysWhyAndLeavesNoOutput(String options, String reason) throws Exception {

@@ -79,7 +79,7 @@ class ReleaseIT {
       Files.setPosixFilePermissions(
           folder.resolve(open), PosixFilePermissions.fromString("rwxrwxrwx"));
     }
-    String version = Headway.run(folder, "--version").out().strip().replace("Headway ", "");
+    String version = Headway.version(folder);
     succeed(
         false,
         "tar",

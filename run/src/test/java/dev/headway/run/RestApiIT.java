@@ -1,7 +1,6 @@
 package dev.headway.run;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Bundles;
@@ -9,9 +8,6 @@ import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -25,8 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Walks the whole API as a user would. {@link Rest} holds each reply against the description. */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -440,69 +434,5 @@ class RestApiIT {
     admin.put("/admission", "{'isOpen': true}");
     admin.awaitStatus(run, "SUCCEEDED");
     assertThat(admin.get("/audit?limit=1").each("message")).containsExactly("Let runs begin.");
-  }
-
-  @Test
-  void pagesMeetEndToEndWhateverIsAddedBetweenThem() throws Exception {
-    String project = admin.newProject(ProjectFiles.of("job.job", "type=noop"));
-    List<String> submitted = new ArrayList<>();
-    for (int i = 0; i < 5; i++) {
-      submitted.add(0, admin.submit(project, "job", "{'concurrency': 'ignore'}").substring(6));
-    }
-    String list = "/runs?limit=2&project=" + project;
-    Rest.Reply page = admin.get(list);
-    List<String> seen = new ArrayList<>(page.each("id"));
-    while (page.json().has("next")) {
-      admin.submit(project, "job", "{'concurrency': 'ignore'}");
-      page = admin.get(list + "&after=" + page.text("next"));
-      seen.addAll(page.each("id"));
-    }
-    assertThat(seen).isEqualTo(submitted);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-      GET  | /runs/first        | ``                  | 400 | 'run' must be a whole number
-      GET  | /runs/987654       | ``                  | 404 | no run 987654
-      GET  | /runs?limit=0      | ``                  | 400 | 'limit'
-      GET  | /runs?after=x      | ``                  | 400 | 'after'
-      GET  | /runs?stauts=x     | ``                  | 400 | 'stauts' is not known
-      GET  | /runs?user=%FF     | ``                  | 400 | could not be read
-      GET  | /nowhere           | ``                  | 404 | openapi.json
-      PUT  | /projects          | ``                  | 405 | GET or POST
-      POST | /projects          | {'name': 'p'}       | 400 | 'description' is missing
-      POST | /projects          | name=p              | 400 | not valid JSON
-      PUT  | /users/eve         | {'password': 'abc'} | 400 | 'password' is 8 to
-      """)
-  void aBadRequestGetsItsStatusAndASentence(
-      String method, String path, String body, int status, String message) throws Exception {
-    Rest.Reply reply = admin.send(method, path, body);
-    assertThat(reply.status()).as(reply.body()).isEqualTo(status);
-    assertThat(reply.text("error")).contains(message);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "/api/v1/projects, application/json, 10485761",
-    "/manager, application/x-www-form-urlencoded, 10485761",
-    "/manager, multipart/form-data; boundary=b, 5000000000"
-  })
-  void aBodyPastItsLimitIsRefusedBeforeItIsSent(String path, String type, long length)
-      throws Exception {
-    try (Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), URI.create(server.http().url()).getPort())) {
-      socket
-          .getOutputStream()
-          .write(
-              "POST %s HTTP/1.1\r\nHost: h\r\nAuthorization: Bearer %s\r\nContent-Type: %s\r\nContent-Length: %d\r\n\r\n"
-                  .formatted(path, admin.newToken("admin"), type, length)
-                  .getBytes(UTF_8));
-      assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
-          .isEqualTo("HTTP/1.1 413");
-    }
   }
 }

@@ -18,11 +18,14 @@ import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sqlite.SQLiteDataSource;
 
 /** Runs the contracts on SQLite, and checks what is particular to it. */
@@ -72,8 +75,10 @@ class SqliteStoreTest {
       assertThat(sync).isEqualTo(FULL_SYNC);
     }
 
-    @Test
-    void aStoreFromBeforeThereWereRightsKeepsItsAdminItsProjectsAndItsRuns() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStoreFromBeforeThereWereRightsKeepsItsAdminItsProjectsAndItsRuns(boolean isMadeByFlyway)
+        throws Exception {
       close();
       PathUtils.cleanDirectory(home().resolve("store"));
       SQLiteDataSource source = new SQLiteDataSource();
@@ -81,10 +86,15 @@ class SqliteStoreTest {
 
       try (Connection old = source.getConnection();
           Statement statement = old.createStatement()) {
-        for (String file : Migrations.SQLITE.subList(0, 2)) {
-          statement.executeUpdate(Migrations.text("sqlite", file));
+        List<String> files = Migrations.SQLITE.subList(0, 2);
+        if (isMadeByFlyway) {
+          Migrations.apply(source, "sqlite", "the old store", files, 0);
+        } else {
+          for (String file : files) {
+            statement.executeUpdate(Migrations.text("sqlite", file));
+          }
+          statement.executeUpdate("PRAGMA user_version = 2");
         }
-        statement.executeUpdate("PRAGMA user_version = 2");
         statement.executeUpdate(
             """
             INSERT INTO users VALUES ('admin', 'hash');

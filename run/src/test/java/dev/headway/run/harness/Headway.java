@@ -87,6 +87,10 @@ public final class Headway implements AutoCloseable {
     }
   }
 
+  public static String version(Path folder) throws Exception {
+    return run(folder, "--version").out().strip().replace("Headway ", "");
+  }
+
   public static Result runEngine(Path folder, Map<String, String> environment, Object... arguments)
       throws Exception {
     try (Headway headway = start(folder, environment, arguments)) {

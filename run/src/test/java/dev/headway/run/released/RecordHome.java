@@ -104,7 +104,7 @@ class RecordHome {
 
   @Test
   void record() throws Exception {
-    String version = Headway.run(folder, "--version").out().strip().replace("Headway ", "");
+    String version = Headway.version(folder);
     Fixture fixture = new Fixture(Files.createDirectory(Fixture.ALL.resolve(version)));
     JsonObject replies = new JsonObject();
     try (Server server = new Server(folder)) {

@@ -39,6 +39,9 @@ public record Plan(
 
   public static final long LARGEST_PARCEL = 1L << 30;
 
+  /** What to say of a larger one. */
+  public static final String PARCEL_LIMIT = "The files of a plan can come to 1 GB.";
+
   /** Where its tasks may go. */
   public enum Reach {
     /** Only to the planner's worker. */

@@ -20,21 +20,30 @@ import org.slf4j.LoggerFactory;
 public record AttemptFiles(Path folder, AttemptId id) {
   private static final String SCRATCH = ".d";
 
-  /** The script goes first and the claim last, so that the attempt can never start again. */
-  private static final List<String> IN_ORDER_OF_DELETION =
-      List.of(
-          ".sh",
-          ".part",
-          ".properties",
-          ".json",
-          ".attach",
-          ".krb5",
-          ".applications",
-          ".parcel",
-          ".errand",
-          ".out",
-          ".stop",
-          ".claim");
+  /**
+   * In the order of deletion: the script first and the claim last, so that the attempt can never
+   * start again.
+   */
+  private enum Kind {
+    SCRIPT(".sh"),
+    DRAFT(".part"),
+    PROPERTIES(".properties"),
+    RESULTS(".json"),
+    ATTACHMENT(".attach"),
+    KERBEROS_CACHE(".krb5"),
+    APPLICATIONS(".applications"),
+    PARCEL(".parcel"),
+    ERRAND(".errand"),
+    OUTPUT(".out"),
+    STOP(".stop"),
+    CLAIM(".claim");
+
+    final String suffix;
+
+    Kind(String suffix) {
+      this.suffix = suffix;
+    }
+  }
 
   /** The attempts in a folder that were started, or that were forbidden to start. */
   public static Set<AttemptFiles> in(Path folder) throws IOException {
@@ -51,59 +60,59 @@ public record AttemptFiles(Path folder, AttemptId id) {
 
   /** What the supervisor runs. It appears whole or not at all. */
   public Path script() {
-    return file(".sh");
+    return file(Kind.SCRIPT);
   }
 
   /** Made by the supervisor that wins the right to start the attempt. */
   public Path claim() {
-    return file(".claim");
+    return file(Kind.CLAIM);
   }
 
   /** Forbids any further command to start, and says why. */
   public Path stop() {
-    return file(".stop");
+    return file(Kind.STOP);
   }
 
   /** What the job printed. */
   public Path output() {
-    return file(".out");
+    return file(Kind.OUTPUT);
   }
 
   public Path properties() {
-    return file(".properties");
+    return file(Kind.PROPERTIES);
   }
 
   /** Where the job may leave values for its children. */
   public Path results() {
-    return file(".json");
+    return file(Kind.RESULTS);
   }
 
   public Path attachment() {
-    return file(".attach");
+    return file(Kind.ATTACHMENT);
   }
 
   public Path kerberosCache() {
-    return file(".krb5");
+    return file(Kind.KERBEROS_CACHE);
   }
 
   /** What the latest of the worker's own commands for it printed. */
   Path errand() {
-    return file(".errand");
+    return file(Kind.ERRAND);
   }
 
   /** The worker's copy of the plan that it is sending. */
   public Path parcel() {
-    return file(".parcel");
+    return file(Kind.PARCEL);
   }
 
   /** The YARN applications that it has submitted. */
   public Path applications() {
-    return file(".applications");
+    return file(Kind.APPLICATIONS);
   }
 
   /** A folder for the job type's files. Most attempts have none. */
   public Path scratch() {
-    return file(SCRATCH);
+    return folder.resolve(id + SCRATCH);
   }
 
   public Path createScratch() throws IOException {
@@ -112,7 +121,7 @@ public record AttemptFiles(Path folder, AttemptId id) {
 
   /** Puts a file in place in one step, so that a crash cannot leave half of it. */
   public void writeWhole(Path file, String text) throws IOException {
-    Path part = file(".part");
+    Path part = file(Kind.DRAFT);
     Files.write(part, text.getBytes(UTF_8));
     Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
   }
@@ -127,9 +136,9 @@ public record AttemptFiles(Path folder, AttemptId id) {
 
   private void delete(Set<String> present, Accounts accounts) {
     String name = id.toString();
-    for (String suffix : IN_ORDER_OF_DELETION) {
-      if (present.contains(name + suffix)) {
-        boolean unused = file(suffix).toFile().delete();
+    for (Kind kind : Kind.values()) {
+      if (present.contains(name + kind.suffix)) {
+        boolean unused = file(kind).toFile().delete();
       }
     }
     if (present.contains(name + SCRATCH)) {
@@ -142,7 +151,7 @@ public record AttemptFiles(Path folder, AttemptId id) {
     }
   }
 
-  private Path file(String suffix) {
-    return folder.resolve(id + suffix);
+  private Path file(Kind kind) {
+    return folder.resolve(id + kind.suffix);
   }
 }

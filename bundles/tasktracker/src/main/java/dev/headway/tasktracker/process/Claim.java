@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a supervisor has recorded about an attempt; {@code supervisor.sh} describes the file.
@@ -55,10 +56,11 @@ record Claim(
     return supervisorPid == 0
         ? Optional.empty()
         : ProcessHandle.of(supervisorPid)
-            .filter(
-                process ->
-                    process.info().arguments().stream()
-                        .flatMap(Arrays::stream)
-                        .anyMatch(token::equals));
+            .filter(process -> argumentsOf(process).anyMatch(token::equals));
+  }
+
+  /** Those of a supervisor include its token. */
+  static Stream<String> argumentsOf(ProcessHandle process) {
+    return process.info().arguments().stream().flatMap(Arrays::stream);
   }
 }

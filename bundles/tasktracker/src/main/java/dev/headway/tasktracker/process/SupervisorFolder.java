@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,8 +29,7 @@ record SupervisorFolder(Path path) {
           found.isEmpty()
               ? Set.of()
               : ProcessHandle.allProcesses()
-                  .flatMap(process -> process.info().arguments().stream())
-                  .flatMap(Arrays::stream)
+                  .flatMap(Claim::argumentsOf)
                   .collect(Collectors.toSet());
       found.stream()
           .filter(folder -> !inUse.contains(folder.token()))

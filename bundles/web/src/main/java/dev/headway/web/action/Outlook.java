@@ -78,13 +78,16 @@ public final class Outlook {
 
   /** A run that somebody killed must not hide one that failed. */
   private Setback setback(List<Runs.Listed> newestFirst) {
-    Runs.Listed shown =
+    Runs.Listed newest = newestFirst.get(0);
+    Runs.Listed failed =
         newestFirst.stream()
             .filter(listed -> listed.run().status() != Status.KILLED)
             .findFirst()
-            .filter(failed -> !hasRecovered(failed.run()))
-            .orElse(newestFirst.get(0));
-    return new Setback(shown, newestFirst.size(), hasRecovered(shown.run()));
+            .orElse(newest);
+    return hasRecovered(failed.run())
+        ? new Setback(
+            newest, newestFirst.size(), failed.equals(newest) || hasRecovered(newest.run()))
+        : new Setback(failed, newestFirst.size(), false);
   }
 
   private boolean hasRecovered(RunSummary run) {

@@ -140,11 +140,7 @@ record TaskRoutes(Runs runs) {
                     runs.storeParcel(
                         call.caller(),
                         call.project(),
-                        () ->
-                            call.exchange()
-                                .file(
-                                    Plan.LARGEST_PARCEL,
-                                    "The files of a plan can come to 1 GB."))));
+                        () -> call.exchange().file(Plan.LARGEST_PARCEL, Plan.PARCEL_LIMIT))));
   }
 
   private List<PlanView> plans(Invocation call) {

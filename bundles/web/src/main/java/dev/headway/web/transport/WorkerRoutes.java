@@ -66,7 +66,7 @@ public final class WorkerRoutes {
 
   private String storeParcel(Request request) throws IOException {
     if (request.getLength() < 0 || request.getLength() > Plan.LARGEST_PARCEL) {
-      throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, "The files of a plan can come to 1 GB.");
+      throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, Plan.PARCEL_LIMIT);
     }
     Path zip = Files.createDirectories(uploads).resolve("parcel-" + UUID.randomUUID());
     try {

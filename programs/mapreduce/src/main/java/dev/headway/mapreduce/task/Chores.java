@@ -3,6 +3,7 @@ package dev.headway.mapreduce.task;
 import dev.headway.mapreduce.Contents;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
@@ -49,10 +50,31 @@ final class Chores {
     if (stage.equals("set-up")) {
       committer().setupJob(job);
     } else if (stage.equals("commit")) {
-      committer().commitJob(job);
+      commit(job);
     } else {
       committer().abortJob(job, JobStatus.State.FAILED);
       removeEmptyOutput();
+    }
+  }
+
+  /**
+   * A committer moves the tasks' files into the output one by one, and its abort leaves those that
+   * it has moved.
+   */
+  private void commit(JobContextImpl job)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    List<String> before = Contents.outputNamesOf(settings);
+    try {
+      committer().commitJob(job);
+    } catch (IOException | RuntimeException fault) {
+      for (String name : Contents.outputNamesOf(settings)) {
+        if (!before.contains(name)) {
+          Path moved =
+              new Path(FileOutputFormat.getOutputPath(settings), new Path(null, null, name));
+          moved.getFileSystem(settings).delete(moved, true);
+        }
+      }
+      throw fault;
     }
   }
 
