@@ -84,6 +84,19 @@ class JobTypesCommandIT {
   }
 
   @Test
+  void anInstantTypeMayNotStartAProcess() throws Exception {
+    Bundles.drop(home(), "quick.jar", Bundles.falselyInstant("quick"));
+    Path project = ProjectFiles.of("job.job", "type=quick").writeTo(folder.resolve("project"));
+
+    Headway.Result result = Headway.run(folder, "run", project);
+
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.out())
+        .contains("The job type quick is described as instant, so it must give no commands.")
+        .doesNotContain("| ran");
+  }
+
+  @Test
   void anAliasSuppliesARequiredProperty() throws Exception {
     Bundles.drop(home(), "ping/private.properties", "headway.alias=command");
     Bundles.drop(home(), "ping/plugin.properties", "command=echo pong");

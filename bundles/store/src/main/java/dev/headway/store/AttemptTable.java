@@ -53,9 +53,10 @@ final class AttemptTable {
       throws SQLException {
     return session.list(
         COLUMNS
-            + "jobs j JOIN attempts a ON a.run_id = j.run_id AND a.job = j.job AND task = 0 WHERE j.run_id = ? AND j.update_time > ?"
+            + "attempts a WHERE run_id = ? AND task = 0 AND job IN (SELECT job FROM jobs WHERE run_id = ? AND update_time > ?)"
             + ORDER,
         row -> read(run, row),
+        run.id(),
         run.id(),
         since);
   }

@@ -148,6 +148,11 @@ public final class SqlRunStore implements RunStore {
           if (run.isEmpty()) {
             return Optional.empty();
           }
+          // A run is stored with each change to its jobs, so a poll that finds nothing new reads
+          // one row.
+          if (run.get().progress().updateTime() <= since) {
+            return Optional.of(new StoredRun(run.get(), List.of(), List.of()));
+          }
           return Optional.of(
               new StoredRun(
                   run.get(),

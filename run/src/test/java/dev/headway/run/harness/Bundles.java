@@ -23,9 +23,26 @@ public final class Bundles {
         .jar();
   }
 
+  /** A type that calls itself instant, and yet gives a command. */
+  public static byte[] falselyInstant(String type) throws IOException {
+    return sources(
+            type,
+            true,
+            "1.0.0",
+            "",
+            "return List.of(Command.of(List.of(\"echo\", \"ran\"), Map.of()));")
+        .jar();
+  }
+
   /** Takes the bodies of the component's constructor and of its {@code commands} method. */
   public static JavaSources sources(
       String type, String version, String constructor, String commands) throws IOException {
+    return sources(type, false, version, constructor, commands);
+  }
+
+  private static JavaSources sources(
+      String type, boolean isInstant, String version, String constructor, String commands)
+      throws IOException {
     return new JavaSources(
             """
         package third.party;
@@ -34,12 +51,12 @@ public final class Bundles {
         public class DropIn implements JobType {
           public DropIn() throws Exception { %s }
           public List<JobTypeDescription> types() {
-            return List.of(new JobTypeDescription("%s", "For a test.", List.of(PropertyDescription.optional("script", "What to run."))));
+            return List.of(new JobTypeDescription("%s", "For a test.", List.of(PropertyDescription.optional("script", "What to run.")), %s));
           }
           public List<Command> commands(TaskContext task) throws InvalidJobException, java.io.IOException { %s }
         }
         """
-                .formatted(constructor, type, commands))
+                .formatted(constructor, type, isInstant, commands))
         .against(Installed.module("bundles/core"))
         .header("Bundle-ManifestVersion", "2")
         .header("Bundle-SymbolicName", "third.party." + type)

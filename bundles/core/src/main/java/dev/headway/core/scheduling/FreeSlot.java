@@ -11,7 +11,7 @@ public interface FreeSlot {
 
   Resources resources();
 
-  /** This one included. */
+  /** This one included, or 0 if only a job of an instant type fits. */
   int freeSlots();
 
   /** When the worker was last given an attempt, or 0. */

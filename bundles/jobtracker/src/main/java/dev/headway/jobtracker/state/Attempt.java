@@ -43,6 +43,9 @@ final class Attempt {
   /** False once it has made a plan, whose tasks may need the slot. */
   boolean holdsSlot = true;
 
+  /** It counts against its queue and its pool, but takes nothing of its worker's. */
+  boolean isInstant;
+
   /** Those that it has made, by their numbers. */
   final Map<Integer, LivePlan> plans = new TreeMap<>();
 

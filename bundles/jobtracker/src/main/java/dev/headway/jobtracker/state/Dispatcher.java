@@ -24,7 +24,6 @@ record Dispatcher(Workers workers, Matching matching, WaitingJobs waiting, Worke
   private void fill(List<FreeSlot> open, long now) {
     List<FreeSlot> slots = open;
     while (!slots.isEmpty()) {
-      slots.removeIf(slot -> slot.freeSlots() <= 0);
       List<FreeSlot> served = new ArrayList<>();
       for (FreeSlot slot : slots.size() > 1 ? waiting.scheduler().rank(slots) : slots) {
         waiting
@@ -36,7 +35,7 @@ record Dispatcher(Workers workers, Matching matching, WaitingJobs waiting, Worke
     }
   }
 
-  /** Returns what the worker has left. */
+  /** Returns what the worker has left, which without a slot is still room for instant jobs. */
   private FreeSlot start(TaskId task, Worker worker, long now) {
     events.started(task, worker);
     worker.lastLaunchTime = now;

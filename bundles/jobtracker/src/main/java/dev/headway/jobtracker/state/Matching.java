@@ -29,8 +29,9 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
         && isEquipped(worker, needs)
         && bar(worker, needs.worker() == null, now).isEmpty()
         && !isAtCap(needs)
-        && (!needs.isBackfill() || worker.hasRoomForBackfill())
-        && worker.hasFreeMemory(needs.memory());
+        && (worker.isInstant(needs)
+            || ((!needs.isBackfill() || worker.hasRoomForBackfill())
+                && worker.hasFreeMemory(needs.memory())));
   }
 
   /** Whether it would fit, once other jobs have made room. */
@@ -99,7 +100,7 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
   }
 
   FreeSlot slotOf(Worker worker, long now) {
-    return new Slot(this, worker, worker.slots() - worker.usedSlots(), now);
+    return new Slot(this, worker, Math.max(0, worker.slots() - worker.usedSlots()), now);
   }
 
   private record Slot(Matching matching, Worker owner, int freeSlots, long now)
@@ -121,7 +122,8 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
 
     @Override
     public boolean fits(Needs needs) {
-      return matching.fits(owner, needs, now);
+      return (owner.isInstant(needs) ? owner.hasRoomForInstant() : freeSlots > 0)
+          && matching.fits(owner, needs, now);
     }
   }
 }

@@ -180,7 +180,9 @@ final class Plans {
             worker.id(),
             worker.boot(),
             now);
-    workers.add(workers.find(worker.id()).orElseThrow(), attempt);
+    Worker holder = workers.find(worker.id()).orElseThrow();
+    attempt.isInstant = holder.isInstant(attempt.task.needs());
+    workers.add(holder, attempt);
     // At once, so that its other tasks get slots in the same round.
     stage.plan().stages().forEach(each -> tickets.refresh(owner, each, now));
   }

@@ -113,6 +113,10 @@ record SlotReasons(Matching matching, TaskQueue scheduler, long now) {
   }
 
   private static String busy(List<Worker> workers, Needs needs) {
+    if (workers.get(0).isInstant(needs)) {
+      return "Waiting for its turn: a worker takes %d jobs that need no slot at a time."
+          .formatted(Worker.MOST_INSTANT);
+    }
     List<Worker> free = those(workers, worker -> worker.usedSlots() < worker.slots());
     if (!free.isEmpty()
         && free.stream().noneMatch(worker -> worker.hasFreeMemory(needs.memory()))) {

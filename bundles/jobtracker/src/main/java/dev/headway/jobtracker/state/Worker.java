@@ -3,6 +3,7 @@ package dev.headway.jobtracker.state;
 import dev.headway.core.Durations;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.run.WorkerView;
+import dev.headway.core.scheduling.Needs;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.Heartbeat;
@@ -15,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class Worker {
   /** Twice the longest poll, after which a healthy worker would have been heard again. */
   private static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
+
+  /** Enough to share the cost of a commit, and few enough to hold up no other job. */
+  static final int MOST_INSTANT = 50;
 
   final String id;
   final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
@@ -44,7 +47,7 @@ final class Worker {
   /** Whether its idempotent attempts have been looked at in its present silence. */
   boolean isDoubted;
 
-  private Set<String> types = Set.of();
+  private Map<String, JobTypeDescription> types = Map.of();
 
   Worker(String id, long now) {
     this.id = id;
@@ -68,7 +71,10 @@ final class Worker {
   void hear(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> answer, long now) {
     if (latest == null || !latest.jobTypes().equals(heartbeat.jobTypes())) {
       types =
-          heartbeat.jobTypes().stream().map(JobTypeDescription::name).collect(Collectors.toSet());
+          heartbeat.jobTypes().stream()
+              .collect(
+                  Collectors.toMap(
+                      JobTypeDescription::name, type -> type, (first, second) -> first));
     }
     latest = heartbeat;
     poll = answer;
@@ -78,7 +84,20 @@ final class Worker {
   }
 
   boolean offers(String jobType) {
-    return types.contains(jobType);
+    return types.containsKey(jobType);
+  }
+
+  /**
+   * The job that places a run takes a slot, whatever its type, so that runs go where there is room.
+   */
+  boolean isInstant(Needs needs) {
+    JobTypeDescription type = types.get(needs.jobType());
+    return type != null && type.isInstant() && needs.worker() != null;
+  }
+
+  boolean hasRoomForInstant() {
+    return attempts.size() < MOST_INSTANT
+        || attempts.values().stream().filter(attempt -> attempt.isInstant).count() < MOST_INSTANT;
   }
 
   Resources resources() {
@@ -148,13 +167,13 @@ final class Worker {
                 + ".");
   }
 
-  /** Whether it could be given a task this instant. */
+  /** Whether it is listening, and has a free slot. */
   boolean isOpen() {
     return poll != null && slotHolders().count() < slots();
   }
 
   Stream<Attempt> slotHolders() {
-    return attempts.values().stream().filter(attempt -> attempt.holdsSlot);
+    return attempts.values().stream().filter(attempt -> attempt.holdsSlot && !attempt.isInstant);
   }
 
   String host() {

@@ -36,7 +36,8 @@ record WorkerNews(
     }
     Run run = runs.find(task.run()).orElseThrow();
     Job job = run.jobs().get(task.job());
-    if (run.worker() == null && !run.terms().isSpread()) {
+    boolean placesRun = run.worker() == null && !run.terms().isSpread();
+    if (placesRun) {
       run.placeOn(worker.id());
       waiting.moved(run);
     }
@@ -53,6 +54,7 @@ record WorkerNews(
             worker.boot(),
             tracker.now(),
             LogPosition.START);
+    attempt.isInstant = !placesRun && holder.isInstant(attempt.task.needs());
     tracker.transaction().save(attempt.running());
     workers.add(holder, attempt);
   }

@@ -106,14 +106,17 @@ final class Workers {
   }
 
   /**
-   * Those that can be given a task: all, or only those that have been heard since the last call.
+   * Those that have been heard since the last call, which may take an instant job even if they are
+   * full, and if asked all others that are open.
    */
   List<Worker> takeOpen(boolean all) {
+    Set<Worker> open = new LinkedHashSet<>();
     if (all) {
       perhapsOpen.removeIf(worker -> !worker.isOpen());
+      open.addAll(perhapsOpen);
     }
-    List<Worker> open = (all ? perhapsOpen : newlyHeard).stream().filter(Worker::isOpen).toList();
+    newlyHeard.stream().filter(worker -> worker.poll != null).forEach(open::add);
     newlyHeard.clear();
-    return open;
+    return List.copyOf(open);
   }
 }

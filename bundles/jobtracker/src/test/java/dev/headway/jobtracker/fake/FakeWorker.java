@@ -52,8 +52,12 @@ public final class FakeWorker {
     onClaim = listener;
   }
 
+  /** As on a real worker, {@code noop} is instant. */
   public void offer(String... names) {
-    types = Stream.of(names).map(name -> new JobTypeDescription(name, "", List.of())).toList();
+    types =
+        Stream.of(names)
+            .map(name -> new JobTypeDescription(name, "", List.of(), name.equals("noop")))
+            .toList();
   }
 
   public FakeWorker having(long memory, String refusal, String... labels) {

@@ -14,7 +14,7 @@ public final class NoopJobType implements JobType {
   public List<JobTypeDescription> types() {
     return List.of(
         new JobTypeDescription(
-            "noop", "Succeeds at once; joins the branches of a flow.", List.of()));
+            "noop", "Succeeds at once; joins the branches of a flow.", List.of(), true));
   }
 
   @Override

@@ -103,6 +103,11 @@ final class Preparation {
     if (commands.isEmpty()) {
       return false;
     }
+    if (type.description().isInstant()) {
+      throw new InvalidJobException(
+          "The job type %s is described as instant, so it must give no commands."
+              .formatted(launch.type()));
+    }
     particulars =
         particulars.withOutside(
             task.outsideWork(environment(task, commands.get(commands.size() - 1))));

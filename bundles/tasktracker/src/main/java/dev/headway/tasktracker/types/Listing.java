@@ -35,7 +35,11 @@ record Listing(
               } else if (!folder.base().equals(name)) {
                 types.put(
                     name,
-                    new JobTypeDescription(name, base.get().summary(), base.get().properties()));
+                    new JobTypeDescription(
+                        name,
+                        base.get().summary(),
+                        base.get().properties(),
+                        base.get().isInstant()));
                 sources.add(
                     new JobTypeSource(
                         name + "/",
