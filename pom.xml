@@ -46,6 +46,9 @@
   </modules>
 
   <properties>
+    <!-- For the JVMs of tests, which are too brief to repay the optimising compiler. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <argLine>${test.jvm}</argLine>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>

@@ -12,6 +12,10 @@
   <artifactId>run</artifactId>
   <description>The launcher, the distribution and the whole-system tests.</description>
 
+  <properties>
+    <tags.left.out>thorough</tags.left.out>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.felix</groupId>
@@ -221,6 +225,17 @@
     </profile>
 
     <profile>
+      <id>thorough</id>
+      <activation>
+        <property>
+          <name>thorough</name>
+        </property>
+      </activation>
+      <properties>
+        <tags.left.out/>
+      </properties>
+    </profile>
+    <profile>
       <id>system-tests</id>
       <activation>
         <property>
@@ -269,7 +284,9 @@
             <configuration>
               <!-- Much of their time is spent waiting for another process. -->
               <forkCount>2</forkCount>
-              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <!-- This happens to put short ones last, so that neither fork is left to finish alone. -->
+              <runOrder>reversealphabetical</runOrder>
+              <excludedGroups>${tags.left.out}</excludedGroups>
               <environmentVariables>
                 <LC_ALL>C.UTF-8</LC_ALL>
               </environmentVariables>

@@ -15,7 +15,7 @@
 
   <properties>
     <!-- The tests of the limits mean something only in a heap of a server's size. -->
-    <argLine>-Xmx512m -XX:+UseSerialGC</argLine>
+    <argLine>-Xmx512m ${test.jvm}</argLine>
   </properties>
 
   <dependencies>

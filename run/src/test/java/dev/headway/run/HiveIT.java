@@ -10,6 +10,7 @@ import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Embedded Hive. The tests share a home, whose name is awkward, since a new metastore is slow. */
 class HiveIT {
+  private static final String HEADINGS = "section\tviews\tvisitors\tseconds";
   private static final Path EXAMPLE = Path.of("../examples/hive").toAbsolutePath();
 
   @TempDir static Path folder;
@@ -74,13 +76,18 @@ class HiveIT {
   }
 
   @Test
-  void theExampleComputesItsReportAndCanRunAgain() throws Exception {
-    String headings = "section\tviews\tvisitors\tseconds";
+  void theExampleComputesItsReport() throws Exception {
     assertThat(report())
         .containsSequence(
-            headings, "catalogue\t5\t3\t294", "checkout\t3\t2\t110", "home\t2\t2\t15");
+            HEADINGS, "catalogue\t5\t3\t294", "checkout\t3\t2\t110", "home\t2\t2\t15");
+  }
+
+  @Thorough
+  @Test
+  void theExampleCanRunAgainForAnotherDay() throws Exception {
+    report();
     assertThat(report("-p", "day=2026-03-02"))
-        .containsSequence(headings, "catalogue\t2\t2\t143", "home\t1\t1\t12");
+        .containsSequence(HEADINGS, "catalogue\t2\t2\t143", "home\t1\t1\t12");
   }
 
   @Test

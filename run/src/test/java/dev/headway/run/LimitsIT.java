@@ -9,6 +9,7 @@ import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -120,31 +121,9 @@ class LimitsIT {
             "67,108,864 bytes",
             () -> many(64, index -> index + ".properties", index -> "#".repeat(MEGABYTE)).zip()),
         zip(
-            "200,000 jobs",
-            () -> many(200_000, index -> index + ".job", index -> "type=noop").zip()),
-        zip(
-            "200,000 nodes",
-            () ->
-                ProjectFiles.flow(
-                        "f",
-                        "nodes:\n"
-                            + repeat(200_001, index -> "- {name: j" + index + ", type: noop}\n"))
-                    .zip()),
-        zip(
             "2,000,000 dependencies",
             () -> job().file("a.job", "type=noop\ndependencies=" + "job,".repeat(2_000_001)).zip()),
         zip("200,000 keys", () -> job(repeat(200_000, index -> "k" + index + "=\n")).zip()),
-        zip(
-            "2,000,000 keys",
-            () ->
-                many(
-                        10,
-                        index -> index + ".properties",
-                        index -> repeat(200_000, key -> "k" + key + "=\n"))
-                    .zip()),
-        zip(
-            "4,000,000 YAML",
-            () -> ProjectFiles.flow("f", "nodes: [" + "a,".repeat(4_000_000) + "]").zip()),
         zip(
             "1,048,576 characters",
             () ->
@@ -186,6 +165,39 @@ class LimitsIT {
     Rest.Reply reply = admin.send("POST", "/projects/" + project + "/versions", zip.call());
     assertThat(reply.body()).contains(words);
     assertThat(reply.status()).isEqualTo(422);
+  }
+
+  static Stream<Arguments> hugeProjects() {
+    return Stream.of(
+        zip(
+            "200,000 jobs",
+            () -> many(200_000, index -> index + ".job", index -> "type=noop").zip()),
+        zip(
+            "200,000 nodes",
+            () ->
+                ProjectFiles.flow(
+                        "f",
+                        "nodes:\n"
+                            + repeat(200_001, index -> "- {name: j" + index + ", type: noop}\n"))
+                    .zip()),
+        zip(
+            "2,000,000 keys",
+            () ->
+                many(
+                        10,
+                        index -> index + ".properties",
+                        index -> repeat(200_000, key -> "k" + key + "=\n"))
+                    .zip()),
+        zip(
+            "4,000,000 YAML",
+            () -> ProjectFiles.flow("f", "nodes: [" + "a,".repeat(4_000_000) + "]").zip()));
+  }
+
+  @Thorough
+  @ParameterizedTest
+  @MethodSource("hugeProjects")
+  void aHugeUploadIsRefused(String words, Callable<byte[]> zip) throws Exception {
+    anUploadIsRefused(words, zip);
   }
 
   @Test

@@ -100,8 +100,9 @@ class OwnMapReduceIT {
   private ProjectFiles project(String options) throws IOException {
     return ProjectFiles.of(
             "job.job",
-            "type=mapreduce\njar=t.jar\nconf.pids=%s\nmain.args=%s in %s"
-                .formatted(folder.resolve("pids"), options, folder.resolve("out")))
+            "type=mapreduce\njar=t.jar\nconf.pids=%s\nconf.mapred.child.java.opts=%s\nmain.args=%s in %s"
+                .formatted(
+                    folder.resolve("pids"), Headway.BRIEF_JVM, options, folder.resolve("out")))
         .file("t.jar", jar)
         .file("in/1", "a\na\n")
         .file("in/2", "b\n");

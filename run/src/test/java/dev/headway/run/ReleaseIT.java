@@ -27,9 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReleaseIT {
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
 
-  /** What a JRE has beside Java SE. It has no compiler and no tools. */
+  /** Java SE and what Headway needs beside it, which any JRE has: no compiler and no tools. */
   private static final String MODULES =
-      "java.se,jdk.unsupported,jdk.crypto.ec,jdk.zipfs,jdk.management,jdk.localedata";
+      "java.se,jdk.unsupported,jdk.crypto.ec,jdk.zipfs,jdk.management";
 
   @TempDir Path folder;
   private final Map<String, String> environment =
@@ -101,9 +101,9 @@ class ReleaseIT {
     succeed(
         false,
         jdk(release).orElseThrow().resolve("bin/jlink"),
+        "-J-XX:TieredStopAtLevel=1",
         "--add-modules",
         MODULES,
-        "--include-locales=en",
         "--output",
         jre);
     succeed(false, jre.resolve("bin/java"), "-Xshare:dump", "-Xlog:disable");

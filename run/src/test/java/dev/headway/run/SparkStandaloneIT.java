@@ -7,6 +7,7 @@ import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SparkCluster;
 import dev.headway.run.harness.SparkJobs;
+import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,6 +65,7 @@ class SparkStandaloneIT {
     assertThat(run.output("job")).contains("INFO Probe: total: 140 on " + cluster.address());
   }
 
+  @Thorough
   @Test
   void aKillEndsTheApplicationAndItsExecutor() throws Exception {
     killMidRun("client");
@@ -77,6 +79,7 @@ class SparkStandaloneIT {
     assertThat(cluster.states("completeddrivers")).containsOnlyOnce("KILLED");
   }
 
+  @Thorough
   @Test
   void aDriverThatFailsInTheClusterFailsTheJob() throws Exception {
     Run run = SparkJobs.run(server, jobs.probe("deploy-mode=cluster", "params=throw"), "FAILED");

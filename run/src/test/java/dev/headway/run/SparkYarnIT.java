@@ -6,6 +6,7 @@ import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.SparkJobs;
+import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +37,7 @@ class SparkYarnIT {
         conf.spark.yarn.maxAppAttempts=1
         conf.spark.ui.enabled=false
         conf.spark.yarn.am.extraJavaOptions=-XX:TieredStopAtLevel=1
+        conf.spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1
         conf.spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1
         """
             .formatted(Installed.engine(clusterFolder, "spark"), clusterFolder);
@@ -66,6 +68,7 @@ class SparkYarnIT {
     }
   }
 
+  @Thorough
   @Test
   void theExceptionOfADriverInTheClusterIsTheReason() throws Exception {
     try (Headway headway = start(jobs.probe(settings, "deploy-mode=cluster", "params=throw"))) {

@@ -10,6 +10,7 @@ import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
 import dev.headway.testing.Postgres;
 import java.io.IOException;
@@ -267,6 +268,7 @@ class StockExamplesIT {
         });
   }
 
+  @Thorough
   @Test
   void whenAWorkerDiesInTheMapPhase() throws Exception {
     startServer();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,6 +65,7 @@ class YarnIT {
         () -> Files.exists(folder.resolve("started")));
   }
 
+  @Thorough
   @Test
   void aKillStopsTheApplicationThatAPlainCommandSubmitted() throws Exception {
     int before = yarn.applications().size();

@@ -27,7 +27,10 @@ public final class Hadoop {
       Yarn.writeSettings(
           configuration.resolve(file),
           Stream.concat(
-                  Stream.of("hadoop.tmp.dir=" + folder.resolve("hadoop-tmp")), Stream.of(settings))
+                  Stream.of(
+                      "hadoop.tmp.dir=" + folder.resolve("hadoop-tmp"),
+                      "mapred.child.java.opts=" + Headway.BRIEF_JVM),
+                  Stream.of(settings))
               .toArray(String[]::new));
     }
     environment.putAll(

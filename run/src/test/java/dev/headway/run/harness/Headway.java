@@ -20,8 +20,12 @@ public final class Headway implements AutoCloseable {
   public static final Duration ENGINE_PATIENCE = Duration.ofMinutes(5);
   public static final Path LAUNCHER = Path.of("target/headway/bin/headway").toAbsolutePath();
 
-  /** The engines' jobs here are over before the optimising compiler has earned what it costs. */
-  public static final String BRIEF_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  /**
+   * The engines' jobs here are mostly start-up: too brief for the optimising compiler, and a tenth
+   * of it spent verifying the same classes.
+   */
+  public static final String BRIEF_JVM =
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
   private final Process process;
   private final Path out;

@@ -18,7 +18,8 @@ public final class Patiently {
     return Awaitility.await()
         .atMost(Headway.PATIENCE)
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(20))
+        // Ever more slowly, or the asking takes the processor from an engine that it waits for.
+        .pollInterval((count, previous) -> Duration.ofMillis(Math.min(20 + 3L * count, 250)))
         .pollInSameThread();
   }
 
