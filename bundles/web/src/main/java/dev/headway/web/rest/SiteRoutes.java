@@ -57,6 +57,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
       String type,
       String message) {
     static Page<AuditEntry> page(Page.Query page, Projects projects, List<AuditLog.Entry> entries) {
+      Map<Long, Optional<String>> names = new HashMap<>();
       return page.of(
           entries.stream()
               .map(
@@ -66,7 +67,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
                           Instant.ofEpochMilli(entry.time()),
                           entry.user(),
                           Unset.id(entry.projectId()),
-                          projects.nameOf(entry.projectId()),
+                          names.computeIfAbsent(entry.projectId(), projects::nameOf),
                           entry.type(),
                           entry.message()))
               .toList(),
