@@ -73,7 +73,7 @@ record WorkerNews(
     if (attempt.part == null) {
       tracker.transaction().save(attempt.running());
     } else {
-      plans.changed(attempt);
+      plans.attempts().changed(attempt);
     }
   }
 
@@ -83,7 +83,7 @@ record WorkerNews(
     plans.abandon(attempt, tracker.now());
     waiting.noteChange();
     if (attempt.part != null) {
-      plans.ended(attempt, properties.withoutSecrets(run, outcome), tracker.now());
+      plans.attempts().ended(attempt, properties.withoutSecrets(run, outcome), tracker.now());
       return;
     }
     tracker.transaction().save(attempt.ended(outcome, tracker.now()));
