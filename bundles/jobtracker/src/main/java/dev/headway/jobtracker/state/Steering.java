@@ -22,6 +22,7 @@ import java.util.Optional;
 record Steering(
     Tracker tracker,
     Tracker.Parts parts,
+    Intake intake,
     LiveRuns runs,
     RunQueue queue,
     Workers workers,
@@ -45,7 +46,7 @@ record Steering(
     Run run =
         runs.find(runId).or(() -> tracker.transaction().find(runId)).orElseGet(() -> load(runId));
     if (mayGoOn && run.top().status().isFinal()) {
-      tracker.refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+      intake.refuseIfBarred(run.graph(), run.terms(), run.submission().user());
       queue.checkRoomFor(run);
     }
     return run;

@@ -2,14 +2,11 @@ package dev.headway.jobtracker.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
-import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
-import dev.headway.core.run.Lineage;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
@@ -22,10 +19,8 @@ import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
 import dev.headway.core.trigger.Firing;
-import dev.headway.core.trigger.Tick;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.graph.RunGraph;
@@ -40,7 +35,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -68,6 +62,7 @@ public final class Tracker {
   private final Matching matching;
   private final Heartbeats heartbeats;
   private final Losses losses;
+  private final Intake intake;
   private final Steering steering;
   private final Plans plans;
   private final Dispatcher dispatcher;
@@ -79,7 +74,6 @@ public final class Tracker {
   private final Slas slas = new Slas();
   private Transaction transaction;
   private ClusterRules rules;
-  private long lastRunId;
   private long now;
 
   /** Rebuilds the state from the store, under a new epoch. */
@@ -90,7 +84,7 @@ public final class Tracker {
     this.rules = parts.store().rules();
     this.transaction = new Transaction(parts.settings().clock().getZone());
     this.queue = new RunQueue(parts.settings(), runs, parts.store().isAdmitting());
-    this.lastRunId = parts.store().lastRunId();
+    this.intake = new Intake(this, parts, runs, queue);
     this.mostJobsOfRun = Math.max(1, parts.settings().number(Terms.MOST_JOBS, Integer.MAX_VALUE));
     TaskQueue scheduler = parts.scheduler().newQueue(parts.settings(), this::rules);
     this.workers = new Workers(scheduler);
@@ -104,7 +98,7 @@ public final class Tracker {
     this.heartbeats =
         new Heartbeats(workers, new Orders(parts, runs, plans, this::rules), events, epoch);
     this.losses = new Losses(parts, workers, runs, events);
-    this.steering = new Steering(this, parts, runs, queue, workers, losses, startTime);
+    this.steering = new Steering(this, parts, intake, runs, queue, workers, losses, startTime);
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
     this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
     this.overruns = new Overruns(parts.settings(), runs);
@@ -174,78 +168,18 @@ public final class Tracker {
         graph, options, user, Occasion.manual(now, parts.settings().clock().getZone()), warnings);
   }
 
-  /** Returns why the run was refused, if it was. The tick is stored either way. */
-  public Optional<String> fire(Firing firing, Supplier<RunGraph> graph, RunOptions options) {
-    Optional<Tick> tick = Optional.ofNullable(firing.tick());
-    try {
-      long runId = submit(graph.get(), options, firing.user(), firing.occasion(), List.of());
-      tick.ifPresent(due -> transaction.save(due.started(runId, now)));
-      return Optional.empty();
-    } catch (RefusedException refusal) {
-      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
-        throw refusal;
-      }
-      String reason = String.valueOf(refusal.getMessage());
-      tick.ifPresent(due -> transaction.save(due.skipped(reason, now)));
-      return Optional.of(reason);
-    }
-  }
-
   /** Accepts a run, and returns its id. */
   public long submit(
       RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
-    refuseIfBarred(graph, Terms.of(options, graph), user);
-    Run run =
-        accept(
-            graph,
-            queue.settleOverlap(LiveRuns.Flow.of(graph), options, occasion, now),
-            user,
-            Lineage.NONE,
-            occasion);
-    warnings.forEach(warning -> transaction.warn(run, warning));
-    beginRuns();
-    return run.key().id();
+    return intake.submit(graph, options, user, occasion, warnings);
   }
 
-  private Run accept(
-      RunGraph graph, RunOptions options, String user, Lineage lineage, Occasion occasion) {
-    ProjectVersion project = graph.version();
-    long follows =
-        options.concurrency() == RunOptions.Concurrency.PIPELINE && !occasion.isBelated()
-            ? runs.newestOf(LiveRuns.Flow.of(graph))
-            : -1;
-    Run run =
-        new Run(
-            new RunRecord.Submission(
-                new RunKey(++lastRunId, now),
-                UUID.randomUUID().toString(),
-                project.projectId(),
-                project.version(),
-                graph.flow().id(),
-                user,
-                options,
-                new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry()),
-                occasion),
-            graph);
-    track(run);
-    queue.update(run);
-    transaction.submitted(run);
-    apply(run, Transition.accept(run, now));
-    return run;
+  /** Returns why the run was refused, if it was. The tick is stored either way. */
+  public Optional<String> fire(Firing firing, Supplier<RunGraph> graph, RunOptions options) {
+    return intake.fire(firing, graph, options);
   }
 
-  void refuseIfBarred(RunGraph graph, Terms terms, String user) {
-    parts
-        .amendments()
-        .bar(graph.version(), graph.flow().id())
-        .ifPresent(
-            reason -> {
-              throw RefusedException.conflict(reason);
-            });
-    Demands.checkQueue(rules, Terms.QUEUE, terms.queue(), user, graph.version().projectName());
-  }
-
-  private void beginRuns() {
+  void beginRuns() {
     for (Optional<Run> next = queue.next(); next.isPresent(); next = queue.next()) {
       apply(next.get(), Transition.begin(next.get(), now));
     }
@@ -375,7 +309,9 @@ public final class Tracker {
 
   void apply(Run run, List<Effect> effects) {
     if (run.top().status().isFinal()) {
-      retire(run);
+      runs.remove(run);
+      // Before the notices are written, since they name the run that a flow-level retry starts.
+      intake.retryIfDue(run);
     }
     boolean follows = false;
     for (Effect effect : effects) {
@@ -392,29 +328,6 @@ public final class Tracker {
     }
     if (follows) {
       apply(run, Transition.follow(run, now));
-    }
-  }
-
-  /** Before the notices are written, since they name the run that a flow-level retry starts. */
-  private void retire(Run run) {
-    runs.remove(run);
-    if (FlowRetries.isDue(run)) {
-      try {
-        refuseIfBarred(run.graph(), run.terms(), run.submission().user());
-      } catch (RefusedException refusal) {
-        if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
-          throw refusal;
-        }
-        transaction.warn(run, "The run is not retried. " + refusal.getMessage());
-        return;
-      }
-      run.retryAs(
-          accept(
-              run.graph(),
-              FlowRetries.options(run),
-              run.submission().user(),
-              FlowRetries.lineage(run),
-              run.submission().occasion()));
     }
   }
 
