@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 import org.apache.commons.compress.archivers.zip.UnrecognizedExtraField;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipShort;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.io.input.NullInputStream;
 import org.junit.jupiter.api.Test;
 
 class LimitsTest extends ProjectFixture {
@@ -89,6 +91,38 @@ class LimitsTest extends ProjectFixture {
     IntStream.range(0, 16).forEach(index -> project.file("zeros" + index, zeros));
 
     project.read().hasOneError("zeros15", "more than 256 MB");
+  }
+
+  @Test
+  void noZipMayUnpackToMoreThanSixteenGigabytes() throws IOException {
+    // Large enough for its ratio to be allowed. The refusal comes before the bytes are looked at.
+    long packed = 200L << 20;
+    ZipArchiveEntry entry = new ZipArchiveEntry("data");
+    entry.setMethod(ZipArchiveEntry.DEFLATED);
+    entry.setCrc(0);
+    entry.setCompressedSize(packed);
+    entry.setSize((16L << 30) + 1);
+    project.style(
+        zip -> Uncheck.run(() -> zip.addRawArchiveEntry(entry, new NullInputStream(packed))));
+
+    project.read().hasOneError("data", "more than 16,384 MB");
+  }
+
+  @Test
+  void measuringManyFlowsThatShareTheirJobsIsBounded() throws IOException {
+    project.job("j0");
+    IntStream.range(1, 5000)
+        .forEach(link -> project.job("j" + link, "dependencies=j" + (link - 1)));
+    for (int flow = 0; flow < 1000; flow++) {
+      project
+          .job("end" + flow, "dependencies=j4999")
+          .file("user" + flow + ".job", "type=flow\nflow.name=end" + flow);
+    }
+
+    assertThat(project.read().errors())
+        .singleElement()
+        .asString()
+        .contains("10,000,000 nodes in its embedded flows");
   }
 
   @Test
