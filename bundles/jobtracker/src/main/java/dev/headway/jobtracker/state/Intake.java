@@ -1,6 +1,5 @@
 package dev.headway.jobtracker.state;
 
-
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.run.Lineage;

@@ -1,6 +1,5 @@
 package dev.headway.jobtracker.state;
 
-
 import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.task.LivePlan;
 import java.util.LinkedHashMap;

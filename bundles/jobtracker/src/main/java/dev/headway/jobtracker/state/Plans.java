@@ -1,6 +1,5 @@
 package dev.headway.jobtracker.state;
 
-
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.PlanRecord;
 import dev.headway.core.store.RunStore;
