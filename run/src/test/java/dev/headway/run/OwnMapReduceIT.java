@@ -157,6 +157,7 @@ class OwnMapReduceIT {
       delimiter = '|',
       value = {
         "-Dmapred.mapper.class=demo.Absent|The class demo.Absent, which mapred.mapper.class names",
+        "-Dmapreduce.job.reduces=2147483647|the limit is 99,998 together",
         "-Dmapreduce.job.queuename=absent|there is no such queue",
         "-Dmapreduce.reduce.input.limit=1|and the limit is 1.",
         "-Dmapred.output.committer.class=Tricks$Fumbler|The catalogue is away",

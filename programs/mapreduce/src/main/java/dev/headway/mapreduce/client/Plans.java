@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -30,6 +31,9 @@ final class Plans {
   static final String REDUCE = "reduce";
   static final String COMMIT = "commit";
   static final String SHARED = "mapreduce.headway.shared.paths";
+
+  /** What the JobTracker takes in a plan, less the set-up and the commit. */
+  private static final int MOST_MAPS_AND_REDUCES = 100_000 - 2;
 
   private final JobConf job;
 
@@ -59,6 +63,15 @@ final class Plans {
   }
 
   JsonObject of(TaskSplitMetaInfo[] splits, boolean isWatched) throws IOException {
+    if ((long) splits.length + job.getNumReduceTasks() > MOST_MAPS_AND_REDUCES) {
+      throw new IOException(
+          String.format(
+              Locale.ROOT,
+              "The job has %,d maps and %,d reduces, and the limit is %,d together. Use larger splits or fewer reduces, or run it on YARN.",
+              splits.length,
+              job.getNumReduceTasks(),
+              MOST_MAPS_AND_REDUCES));
+    }
     JsonArray maps = new JsonArray();
     JsonObject ofMaps = task(TaskType.MAP);
     for (TaskSplitMetaInfo split : splits) {
