@@ -39,6 +39,12 @@ class BigLogIT {
       assertThat(log.length()).isBetween(64 << 20, 65 << 20);
       assertThat(log.substring(64 << 20))
           .contains("bytes of output are left out here", " INFO - last\n");
+      assertThat(
+              chatty
+                  .ask("fetchExecJobLogs", "jobId", "job", "offset", 0, "length", (4 << 20) + 1)
+                  .get("length")
+                  .getAsInt())
+          .isEqualTo(4 << 20);
       assertThat(server.stop().errors()).doesNotContain("ERROR");
     }
   }

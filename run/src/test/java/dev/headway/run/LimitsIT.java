@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.google.gson.JsonObject;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
@@ -391,6 +392,40 @@ class LimitsIT {
     } finally {
       IOUtils.close(sockets.toArray(Socket[]::new));
     }
+  }
+
+  @Thorough
+  @Test
+  void azkabansListsGiveTenThousandRowsAtATime() throws Exception {
+    String name = admin.newProject(job());
+    for (int row = 0; row <= 10_000; row++) {
+      admin.submit(name, "job", "{'concurrency': 'IGNORE'}");
+      admin.put("/projects/" + name + "/secrets/s", "{'value': 'v'}");
+    }
+    JsonObject runs =
+        server
+            .client()
+            .post(
+                "/manager",
+                "ajax",
+                "fetchFlowExecutions",
+                "project",
+                name,
+                "flow",
+                "job",
+                "start",
+                0,
+                "length",
+                10_001);
+    JsonObject changes =
+        server
+            .client()
+            .post("/manager", "ajax", "fetchProjectLogs", "project", name, "size", 10_001);
+
+    assertThat(runs.get("total").getAsInt()).isEqualTo(10_001);
+    assertThat(runs.get("length").getAsInt()).isEqualTo(10_000);
+    assertThat(runs.getAsJsonArray("executions")).hasSize(10_000);
+    assertThat(changes.getAsJsonArray("logData")).hasSize(10_000);
   }
 
   @ParameterizedTest

@@ -112,11 +112,11 @@ final class FlowQueries {
 
   private void listRuns(Call call, Answer answer) {
     int start = call.parameters().count("start");
-    int length = call.parameters().count("length");
+    // The answer gives the length that applied, so that a client can page by it.
+    int length = Math.min(call.parameters().count("length"), MOST_RUNS);
     RunQuery query = ofFlow(call, Set.of());
     List<Runs.Listed> page =
-        runs.list(
-            call.caller(), Optional.of(call.project()), query, start, Math.min(length, MOST_RUNS));
+        runs.list(call.caller(), Optional.of(call.project()), query, start, length);
     answer
         .with("flow", query.flow())
         .with("total", runs.count(call.caller(), Optional.of(call.project()), query))

@@ -1,0 +1,66 @@
+package dev.headway.web.action;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.run.JobSubmissionProtocol;
+import dev.headway.core.run.RunEvent;
+import java.lang.reflect.Proxy;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+class WatchTest {
+  private final List<Consumer<RunEvent>> listeners = new ArrayList<>();
+
+  /** It knows no run, so a reader who keeps up is given nothing. */
+  @SuppressWarnings("unchecked")
+  private final JobSubmissionProtocol tracker =
+      (JobSubmissionProtocol)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {JobSubmissionProtocol.class},
+              (proxy, method, arguments) -> {
+                if (!method.getName().equals("subscribe")) {
+                  throw RefusedException.notFound("There is no such run.");
+                }
+                listeners.add((Consumer<RunEvent>) arguments[0]);
+                return (JobSubmissionProtocol.Subscription) listeners::clear;
+              });
+
+  private final Access access = new Access(null, tracker, null, Clock.systemUTC());
+
+  @Test
+  void aReaderIsCutOffPastFiftyThousandUnreadEvents() throws Exception {
+    try (Watch watch = new Watch(access, tracker, Optional.empty())) {
+      publish(1, 50_000);
+      assertThat(watch.next(() -> null, Duration.ZERO)).isEmpty();
+
+      publish(1, 50_001);
+      assertThatThrownBy(() -> watch.next(() -> null, Duration.ZERO))
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("too far behind");
+    }
+    assertThat(listeners).isEmpty();
+  }
+
+  @Test
+  void eventsOfOtherRunsDoNotCountAgainstTheReaderOfOne() throws Exception {
+    try (Watch watch = new Watch(access, tracker, Optional.of(1L))) {
+      publish(2, 50_001);
+
+      assertThat(watch.next(() -> null, Duration.ZERO)).isEmpty();
+    }
+  }
+
+  private void publish(long runId, int count) {
+    for (int event = 0; event < count; event++) {
+      listeners.forEach(listener -> listener.accept(new RunEvent.LogGrew(runId, "job", 0)));
+    }
+  }
+}
