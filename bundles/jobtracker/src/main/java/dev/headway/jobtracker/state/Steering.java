@@ -89,7 +89,8 @@ record Steering(
 
   /** One that was drained has then probably been stopped for good. */
   private boolean isSilent(String worker) {
-    return workers.find(worker).filter(known -> known.absence(tracker.now()).isEmpty()).isEmpty();
+    return tracker.now() - startTime >= Worker.SILENCE_MILLIS
+        && workers.find(worker).filter(known -> known.absence(tracker.now()).isEmpty()).isEmpty();
   }
 
   private void move(Run run, String why) {

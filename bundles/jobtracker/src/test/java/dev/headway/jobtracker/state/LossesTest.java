@@ -163,6 +163,20 @@ class LossesTest {
   }
 
   @Test
+  void aRetryJustAfterARestartWaitsForTheDrainingWorkerThatHasItsFiles() {
+    bench.submit(flow("f", job("a"), job("b", "a")));
+    bench.succeed("a");
+    bench.fail("b");
+    bench.changeRules(rules -> rules.withStanding("w1", ClusterRules.Standing.DRAINING));
+    bench.restartTracker();
+    bench.connect(second);
+
+    bench.control(Control.RETRY);
+    bench.connect(first);
+    assertThat(bench.node("b").worker()).isEqualTo("w1");
+  }
+
+  @Test
   void aStoppedQueueTakesNoRetryEither() {
     bench.submit(flow("f", job("a")));
     bench.fail("a");
