@@ -64,7 +64,8 @@ record Overview(Matching matching, WaitingJobs waiting, long now) {
         .byKind()
         .forEach((kind, tasks) -> count.accept(kind, new ClusterProtocol.Usage(tasks.size(), 0)));
     matching.workers().all().stream()
-        .flatMap(Worker::slotHolders)
+        .flatMap(worker -> worker.attempts.values().stream())
+        .filter(attempt -> attempt.holdsSlot)
         .forEach(
             attempt ->
                 count.accept(

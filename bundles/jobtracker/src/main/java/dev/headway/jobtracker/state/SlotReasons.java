@@ -114,8 +114,10 @@ record SlotReasons(Matching matching, TaskQueue scheduler, long now) {
 
   private static String busy(List<Worker> workers, Needs needs) {
     if (workers.get(0).isInstant(needs)) {
-      return "Waiting for its turn: a worker takes %d jobs that need no slot at a time."
-          .formatted(Worker.MOST_INSTANT);
+      return workers.get(0).hasRoomForInstant()
+          ? "Waiting for the next heartbeat of worker %s.".formatted(workers.get(0).id)
+          : "Waiting for its turn: a worker takes %d jobs that need no slot at a time."
+              .formatted(Worker.MOST_INSTANT);
     }
     List<Worker> free = those(workers, worker -> worker.usedSlots() < worker.slots());
     if (!free.isEmpty()

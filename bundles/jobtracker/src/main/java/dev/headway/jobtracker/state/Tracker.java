@@ -359,6 +359,7 @@ public final class Tracker {
     boolean isFree = !pipelines.park(run, job);
     if (isFree) {
       waiting.add(run, job, now);
+      workers.awaited(run.worker());
     }
     return isFree;
   }

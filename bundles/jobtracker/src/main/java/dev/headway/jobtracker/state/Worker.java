@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** What the JobTracker knows of one worker. */
 final class Worker {
   /** Twice the longest poll, after which a healthy worker would have been heard again. */
-  private static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
+  static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
 
   /** Enough to share the cost of a commit, and few enough to hold up no other job. */
   static final int MOST_INSTANT = 50;
@@ -76,10 +76,13 @@ final class Worker {
                   Collectors.toMap(
                       JobTypeDescription::name, type -> type, (first, second) -> first));
     }
+    if (latest == null) {
+      // They were read from the store, before anyone knew which types are instant.
+      attempts.values().forEach(attempt -> attempt.isInstant = isInstant(attempt.task.needs()));
+    }
     latest = heartbeat;
     poll = answer;
     lastHeard = now;
-
     isDoubted = false;
   }
 

@@ -23,7 +23,7 @@ final class Workers {
 
   // With these a batch costs in proportion to its own news, and not to the size of the cluster.
   private final Set<Worker> needingOrders = new LinkedHashSet<>();
-  private final Set<Worker> newlyHeard = new LinkedHashSet<>();
+  private final Set<Worker> dueAnOffer = new LinkedHashSet<>();
   private final Set<Worker> perhapsOpen = new LinkedHashSet<>();
 
   Workers(TaskQueue scheduler) {
@@ -45,7 +45,7 @@ final class Workers {
   /** It must have no attempts. */
   void forget(Worker worker) {
     byId.remove(worker.id);
-    newlyHeard.remove(worker);
+    dueAnOffer.remove(worker);
     perhapsOpen.remove(worker);
   }
 
@@ -90,8 +90,13 @@ final class Workers {
 
   void heard(Worker worker) {
     needsOrders(worker);
-    newlyHeard.add(worker);
+    dueAnOffer.add(worker);
     perhapsOpen.add(worker);
+  }
+
+  /** A job now waits for this worker alone, and may need no slot. */
+  void awaited(@Nullable String id) {
+    find(id).ifPresent(dueAnOffer::add);
   }
 
   /** Something has happened that may change its orders. */
@@ -106,8 +111,8 @@ final class Workers {
   }
 
   /**
-   * Those that have been heard since the last call, which may take an instant job even if they are
-   * full, and if asked all others that are open.
+   * Those that have been heard or awaited since the last call, which may take an instant job even
+   * if they are full, and if asked all others that are open.
    */
   List<Worker> takeOpen(boolean all) {
     Set<Worker> open = new LinkedHashSet<>();
@@ -115,8 +120,8 @@ final class Workers {
       perhapsOpen.removeIf(worker -> !worker.isOpen());
       open.addAll(perhapsOpen);
     }
-    newlyHeard.stream().filter(worker -> worker.poll != null).forEach(open::add);
-    newlyHeard.clear();
+    dueAnOffer.stream().filter(worker -> worker.poll != null).forEach(open::add);
+    dueAnOffer.clear();
     return List.copyOf(open);
   }
 }

@@ -3,6 +3,7 @@ package dev.headway.jobtracker.fake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
@@ -116,6 +117,10 @@ public final class Bench {
 
   public List<WorkerView> workers() {
     return tracker.workers();
+  }
+
+  public ClusterProtocol.Load load() {
+    return tracker.load();
   }
 
   /** The worker gets its replies, and loses them. */

@@ -4,6 +4,8 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.core.cluster.ClusterProtocol;
+import dev.headway.core.run.Control;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Sketch;
@@ -36,6 +38,31 @@ class InstantJobsTest {
 
     bench.succeed("b");
     assertThat(bench.running()).containsExactlyInAnyOrder("c", "join");
+  }
+
+  @Test
+  void oneThatAControlLetsGoNeedsNoNewsFromItsFullWorker() {
+    long paused = bench.submit(flow("f", job("a"), noop("join", "a")));
+    bench.control(Control.PAUSE);
+    bench.submit(flow("g", job("long"), job("next")));
+    bench.succeed("a");
+
+    bench.control(paused, Control.RESUME);
+    assertThat(bench.running()).containsExactlyInAnyOrder("long", "join");
+  }
+
+  @Test
+  void oneThatAPoolLetsGoSaysThatItWaitsForItsFullWorkersHeartbeat() {
+    bench.submit(
+        flow("f", job("a"), job("long", "a"), noop("join", "a").with("headway.pool", "late")));
+    bench.succeed("a");
+
+    bench.changeRules(rules -> rules.withPool("late", 1));
+    assertThat(bench.node("join").reason())
+        .isEqualTo("Waiting for the next heartbeat of worker w1.");
+
+    bench.report();
+    assertThat(bench.running()).containsExactlyInAnyOrder("long", "join");
   }
 
   @Test
@@ -73,20 +100,24 @@ class InstantJobsTest {
 
     bench.succeed("a");
     assertThat(bench.running()).containsExactly("b");
+    assertThat(bench.load().pools()).containsEntry("single", new ClusterProtocol.Usage(1, 1));
 
     bench.succeed("b");
     assertThat(bench.running()).containsExactly("c");
   }
 
   @Test
-  void aRestartLosesNoneAndFreesEverySlotInTheEnd() {
+  void aRestartLosesNoneAndGivesNoneASlot() {
     bench.submit(flow("f", job("a"), noop("b", "a"), noop("c", "a"), job("d", "b", "c")));
     bench.succeed("a");
 
     bench.restartAndReconnect();
     assertThat(bench.running()).containsExactlyInAnyOrder("b", "c");
 
-    bench.succeed("b", "c");
+    bench.submit(flow("g", job("other")));
+    assertThat(bench.running()).containsExactlyInAnyOrder("b", "c", "other");
+
+    bench.succeed("other", "b", "c");
     assertThat(bench.running()).containsExactly("d");
   }
 }
