@@ -54,9 +54,16 @@ class OwnMapReduceIT {
         public static class Fumbler extends FileOutputCommitter {
           public void commitJob(JobContext job) throws IOException {
             super.commitJob(job);
+            String neighbour = job.getJobConf().get("neighbour");
+            if (neighbour != null) Files.createFile(Path.of(neighbour));
             throw new IOException("The catalogue is away");
           }
         }
+
+        public static class Partitions extends org.apache.hadoop.mapred.lib.MultipleTextOutputFormat<Text, LongWritable> {
+          protected String generateFileNameForKeyValue(Text key, LongWritable count, String name) { return "key=" + key + "/" + name; }
+        }
+
         public static void main(String[] arguments) throws Exception {
           JobConf job = new JobConf(Tricks.class);
           job.setMapperClass(Tricks.class);
@@ -167,6 +174,18 @@ class OwnMapReduceIT {
     assertThat(admin.get(run(admin.newProject(project(options)), "FAILED")).body())
         .contains(reason);
     assertThat(folder.resolve("out")).doesNotExist();
+  }
+
+  @Test
+  void aFailedCommitRemovesItsOwnFilesAndNotWhatOthersWroteMeanwhile() throws Exception {
+    Path neighbour = folder.resolve("out/key=a/theirs");
+    String options =
+        "-Dmapred.output.committer.class=Tricks$Fumbler -Dmapred.output.format.class=Tricks$Partitions -Dneighbour=";
+
+    run(admin.newProject(project(options + neighbour)), "FAILED");
+
+    assertThat(folder.resolve("out").toFile().list()).containsExactly("key=a");
+    assertThat(neighbour.getParent().toFile().list()).containsExactly("theirs");
   }
 
   @Test

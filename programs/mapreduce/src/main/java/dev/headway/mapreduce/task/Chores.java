@@ -3,7 +3,6 @@ package dev.headway.mapreduce.task;
 import dev.headway.mapreduce.Contents;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
@@ -57,22 +56,21 @@ final class Chores {
     }
   }
 
-  /**
-   * A committer moves the tasks' files into the output one by one, and its abort leaves those that
-   * it has moved.
-   */
   private void commit(JobContextImpl job)
       throws IOException, InterruptedException, ClassNotFoundException {
-    List<String> before = Contents.outputNamesOf(settings);
+    Path output = FileOutputFormat.getOutputPath(settings);
+    if (output == null) {
+      committer().commitJob(job);
+      return;
+    }
+    Additions additions = new Additions(job, output);
     try {
       committer().commitJob(job);
     } catch (IOException | RuntimeException fault) {
-      for (String name : Contents.outputNamesOf(settings)) {
-        if (!before.contains(name)) {
-          Path moved =
-              new Path(FileOutputFormat.getOutputPath(settings), new Path(null, null, name));
-          moved.getFileSystem(settings).delete(moved, true);
-        }
+      try {
+        additions.remove();
+      } catch (IOException alsoFailed) {
+        fault.addSuppressed(alsoFailed);
       }
       throw fault;
     }
