@@ -54,7 +54,7 @@ final class TrackerImage {
           "Worker.lastLaunchTime",
           "Worker.asideUntil",
           "Workers.needingOrders",
-          "Workers.newlyHeard",
+          "Workers.dueAnOffer",
           "Workers.perhapsOpen",
           "Worker.isDoubted",
           "Worker.latest",
