@@ -1,17 +1,67 @@
 package dev.headway.runners.hive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WarehouseTest {
   private final PrintStream out = new PrintStream(OutputStream.nullOutputStream());
+
+  /** Has its turn, says so, and keeps it until its input ends. */
+  public static final class Job {
+    public static void main(String[] arguments) throws IOException {
+      Warehouse.acquire(Paths.get(arguments[0]), System.out);
+      System.gc();
+      System.out.println("My turn");
+      System.in.read();
+    }
+  }
+
+  private static Process startJob(Path folder) throws IOException {
+    return new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Job.class.getName(),
+            folder.toString())
+        .start();
+  }
+
+  private static BufferedReader outputOf(Process job) {
+    return new BufferedReader(new InputStreamReader(job.getInputStream(), UTF_8));
+  }
+
+  @Test
+  void aJobWaitsForItsTurnAndGetsItWhenTheOtherIsKilledOutright(@TempDir Path folder)
+      throws IOException {
+    Files.createDirectories(folder.resolve("metastore"));
+    Process first = startJob(folder);
+    assertThat(outputOf(first).readLine()).isEqualTo("My turn");
+    Process second = startJob(folder);
+    try (BufferedReader output = outputOf(second)) {
+      assertThat(output.readLine()).startsWith("Waiting for another Hive job");
+      first.destroyForcibly();
+      assertThat(output.readLine()).isEqualTo("My turn");
+      try (FileChannel lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.WRITE)) {
+        assertThat(lock.tryLock()).isNull();
+      }
+    } finally {
+      first.destroyForcibly();
+      second.destroyForcibly();
+    }
+  }
 
   @Test
   void aMetastoreWhoseCreationWasCutShortIsStartedAgain(@TempDir Path folder) throws IOException {
