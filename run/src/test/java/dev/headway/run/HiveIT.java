@@ -117,6 +117,7 @@ class HiveIT {
     assertThat(folder).isDirectoryNotContaining("glob:**%*");
   }
 
+  @Thorough
   @Test
   void anErrorNamesItsLineAndStopsTheScript() throws Exception {
     String script =
@@ -137,6 +138,7 @@ class HiveIT {
         .contains("'hive.script' names none.hql, which is not a file");
   }
 
+  @Thorough
   @Test
   void jobsTakeTurnsWithoutListeningAndOutliveOneThatIsKilledOutright(@TempDir Path own)
       throws Exception {

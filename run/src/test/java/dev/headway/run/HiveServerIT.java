@@ -9,6 +9,7 @@ import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -80,6 +81,7 @@ class HiveServerIT {
     assertThat(run.output("job")).last().isEqualTo("ana");
   }
 
+  @Thorough
   @Test
   void usesTheDriverOfASitesInstallation(@TempDir Path home) throws Exception {
     Files.createSymbolicLink(home.resolve("lib"), driver.resolve("jars"));

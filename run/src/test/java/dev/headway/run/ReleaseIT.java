@@ -7,6 +7,7 @@ import dev.headway.run.harness.Http;
 import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,8 +21,6 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tar.gz as a newcomer has it: outside the checkout, with only a JRE, and not as root. */
 class ReleaseIT {
@@ -92,9 +91,18 @@ class ReleaseIT {
     return place;
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {17, 25})
-  void itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(int release) throws Exception {
+  @Thorough
+  @Test
+  void onJava17() throws Exception {
+    itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(17);
+  }
+
+  @Test
+  void onJava25() throws Exception {
+    itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(25);
+  }
+
+  private void itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(int release) throws Exception {
     Processes.require("a JDK " + release + " to make a JRE from", jdk(release).isPresent());
     Path installed = unpack();
     Path jre = folder.resolve("a jre");

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The pinned Spark on a real YARN. */
+@Thorough
 class SparkYarnIT {
   @TempDir static Path clusterFolder;
   static Yarn yarn;
@@ -68,7 +69,6 @@ class SparkYarnIT {
     }
   }
 
-  @Thorough
   @Test
   void theExceptionOfADriverInTheClusterIsTheReason() throws Exception {
     try (Headway headway = start(jobs.probe(settings, "deploy-mode=cluster", "params=throw"))) {

@@ -227,6 +227,7 @@ class StockExamplesIT {
     assertSameAsLocal(() -> {});
   }
 
+  @Thorough
   @Test
   void onTwoWorkersWithHdfs() throws Exception {
     startServer();

@@ -48,6 +48,7 @@ class YarnIT {
     assertThat(yarn.applications()).hasSize(before + 1);
   }
 
+  @Thorough
   @Test
   void aKillStopsTheApplicationOfAMapReduceJob() throws Exception {
     killMidRun(

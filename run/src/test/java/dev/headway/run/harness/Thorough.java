@@ -8,6 +8,6 @@ import org.junit.jupiter.api.Tag;
 
 /** A slow case of something that quicker tests also try. It runs only with {@code -Dthorough}. */
 @Tag("thorough")
-@Target(ElementType.METHOD)
+@Target({ElementType.METHOD, ElementType.TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Thorough {}
