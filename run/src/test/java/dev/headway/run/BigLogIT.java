@@ -13,14 +13,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BigLogIT {
   @Test
-  void outputTwiceTheHeapKeepsItsHeadAndTailAndHoldsNothingUp(@TempDir Path folder)
+  void outputManyTimesTheHeapKeepsItsHeadAndTailAndHoldsNothingUp(@TempDir Path folder)
       throws Exception {
     String script =
         """
         echo first
         head -c 50000000 /dev/zero | tr '\\0' x
         echo
-        yes 'one of very many lines, each much like the last' | head -c 220000000
+        yes 'one of very many lines, each much like the last' | head -c 350000000
         echo; echo last
         echo > %s/printed
         sleep 900
