@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.Times;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.run.JobSubmissionProtocol;
@@ -382,22 +381,8 @@ public final class ScheduleBook implements Schedules {
 
   @Override
   public Occasion occasionOf(long projectId, String flow, Optional<String> given) {
-    Optional<Timing> timing = mainOf(projectId, flow).map(Schedule::timing);
-    ZoneId zone = timing.map(any -> ZoneId.of(any.zone())).orElse(clock.getZone());
-    long time = given.map(text -> Times.parse("logicalTime", text, zone)).orElse(clock.millis());
-    if (timing.isEmpty()) {
-      return Occasion.manual(time, zone);
-    }
-    Timetable timetable = timetables.read(timing.get());
-    // A date means that day's first tick, so that the run can stand in for the scheduled one.
-    long first = timetable.after(time - 1).orElse(time);
-    long logical =
-        given.filter(Times::isDate).isPresent() && first - time < Duration.ofDays(1).toMillis()
-            ? first
-            : time;
-    long end = first == logical ? logical : timetable.before(logical);
-    return new Occasion(
-        Occasion.Source.MANUAL, -1, logical, timetable.before(end), end, zone.getId());
+    return new ManualOccasions(timetables, clock)
+        .of(mainOf(projectId, flow).map(Schedule::timing), given);
   }
 
   @Override
