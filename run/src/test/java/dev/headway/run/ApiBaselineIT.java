@@ -8,20 +8,53 @@ import aQute.bnd.osgi.Jar;
 import aQute.bnd.osgi.Processor;
 import dev.headway.run.harness.Installed;
 import java.io.File;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Has bnd compare the exported packages with the baseline's. Its Maven plugin can take a baseline
- * only from a repository, and a build must not depend on one that holds Headway.
+ * Has bnd compare the plug-in API with the baseline's. Its Maven plugin can take a baseline only
+ * from a repository, and a build must not depend on one that holds Headway.
  */
 class ApiBaselineIT {
   private static final File BASELINE = new File("../cnf/baseline/core.jar");
+  private static final String CORE = "dev.headway.core.";
 
-  /** A sentence for each package whose version does not own up to how it has changed. */
+  /** What the manual tells plug-ins to implement or to use. */
+  private static final List<String> ENTRY_POINTS =
+      List.of(
+          "RefusedException",
+          "Settings",
+          "jobtype.Engines",
+          "jobtype.JobType",
+          "notice.Notifier",
+          "project.ProjectValidator",
+          "scheduling.TaskScheduler",
+          "trigger.TriggerCondition",
+          "user.UserDirectory");
+
+  /** A sentence for each package whose version does not own up to how its API has changed. */
   private static List<String> mismatches(Jar newer) throws Exception {
+    Set<String> api = apiClasses();
     try (Jar older = new Jar(BASELINE);
         Processor reporter = new Processor()) {
+      for (Jar jar : List.of(older, newer)) {
+        List.copyOf(jar.getResources().keySet()).stream()
+            .filter(path -> path.endsWith(".class") && !path.endsWith("package-info.class"))
+            .filter(path -> !api.contains(path))
+            .forEach(jar::remove);
+      }
       return new Baseline(reporter, new DiffPluginImpl())
           .baseline(newer, older, null).stream()
               .filter(info -> info.mismatch)
@@ -32,6 +65,42 @@ class ApiBaselineIT {
                               info.packageName, info.packageDiff.getDelta(), info.suggestedVersion))
               .toList();
     }
+  }
+
+  /** The files of the baseline's classes that the signatures of the entry points reach. */
+  private static Set<String> apiClasses() throws Exception {
+    Set<Class<?>> found = new HashSet<>();
+    try (URLClassLoader loader =
+        new URLClassLoader(
+            new URL[] {BASELINE.toURI().toURL()}, ClassLoader.getPlatformClassLoader())) {
+      for (String name : ENTRY_POINTS) {
+        reach(loader.loadClass(CORE + name), found);
+      }
+    }
+    return found.stream()
+        .map(type -> type.getName().replace('.', '/') + ".class")
+        .collect(Collectors.toSet());
+  }
+
+  private static void reach(Type type, Set<Class<?>> found) {
+    List<Type> next = new ArrayList<>();
+    if (type instanceof ParameterizedType generic) {
+      next.add(generic.getRawType());
+      next.addAll(List.of(generic.getActualTypeArguments()));
+    } else if (type instanceof WildcardType wildcard) {
+      next.addAll(List.of(wildcard.getUpperBounds()));
+    } else if (type instanceof Class<?> plain
+        && plain.getName().startsWith(CORE)
+        && found.add(plain)) {
+      next.addAll(List.of(plain.getClasses()));
+      Stream.of(plain.getFields()).map(Field::getGenericType).forEach(next::add);
+      for (Method method : plain.getMethods()) {
+        next.add(method.getGenericReturnType());
+        next.addAll(List.of(method.getGenericParameterTypes()));
+        next.addAll(List.of(method.getGenericExceptionTypes()));
+      }
+    }
+    next.forEach(other -> reach(other, found));
   }
 
   @Test
