@@ -18,7 +18,9 @@ import dev.headway.core.run.Status;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Clock;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -97,7 +99,7 @@ final class RunCommand implements Callable<Integer> {
           Occasion.manual(
               date == null ? clock.millis() : Times.parse("--date", date, clock.getZone()),
               clock.getZone());
-      ProjectCatalog.Upload upload = sandbox.upload(project.source, project.parameters.keySet());
+      ProjectCatalog.Upload upload = sandbox.upload(project.source, keysOf(options));
       upload.report().findings().forEach(errors::println);
       errors.flush();
       Verdict verdict = new Verdict(upload.report());
@@ -116,6 +118,12 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
+  private static Set<String> keysOf(RunOptions options) {
+    Set<String> keys = new HashSet<>(options.parameters().keySet());
+    options.nodeProperties().values().forEach(properties -> keys.addAll(properties.keySet()));
+    return keys;
+  }
+
   private Map<String, String> settings() {
     if (slots < 1) {
       throw RefusedException.invalid("--slots must be at least 1.");
@@ -125,7 +133,10 @@ final class RunCommand implements Callable<Integer> {
 
   private RunOptions options() {
     RunOptions options =
-        RunOptions.DEFAULT.withParameters(project.parameters).withDisabled(flowOptions.disabled());
+        RunOptions.DEFAULT
+            .withParameters(project.parameters)
+            .withNodeProperties(flowOptions.nodeProperties())
+            .withDisabled(flowOptions.disabled());
     return flowOptions.failureAction().map(options::withFailureAction).orElse(options);
   }
 }

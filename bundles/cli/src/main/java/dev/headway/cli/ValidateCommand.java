@@ -4,6 +4,7 @@ import dev.headway.cli.host.Framework;
 import dev.headway.cli.host.Sandbox;
 import dev.headway.cli.options.CommonOptions;
 import dev.headway.cli.report.Verdict;
+import dev.headway.cli.report.Words;
 import dev.headway.core.project.ProjectReport;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -13,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code headway validate}. */
@@ -27,7 +29,7 @@ import picocli.CommandLine.Spec;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:The project can be run. There may be warnings.",
-      "2:It has errors, or no flows."
+      "2:It has errors or no flows; with --strict, also if it has warnings."
     },
     sortOptions = false,
     sortSynopsis = false)
@@ -37,6 +39,10 @@ final class ValidateCommand implements Callable<Integer> {
 
   @Spec CommandSpec spec;
   @Mixin ProjectOptions project;
+
+  @Option(names = "--strict", description = "Fail for a warning too.")
+  boolean isStrict;
+
   @Mixin CommonOptions common;
 
   ValidateCommand(Framework framework) {
@@ -52,6 +58,12 @@ final class ValidateCommand implements Callable<Integer> {
     Verdict verdict = new Verdict(report);
     PrintWriter out = spec.commandLine().getOut();
     report.findings().forEach(out::println);
+    if (isStrict && verdict.isRunnable() && !report.findings().isEmpty()) {
+      out.println(
+          "The project has %s, which --strict refuses."
+              .formatted(Words.count(report.findings().size(), "warning")));
+      return ExitCode.USAGE;
+    }
     out.println(verdict.sentence());
     return verdict.isRunnable() ? ExitCode.OK : ExitCode.USAGE;
   }

@@ -7,7 +7,9 @@ import java.util.regex.Pattern;
 
 /** Lengths of time as people write them: {@code 500ms}, {@code 90s}, {@code 1h30m}, {@code 2d}. */
 public final class Durations {
-  private static final Pattern PART = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d) ?");
+  /** The digits are bounded so that a duration fits a long as milliseconds. */
+  private static final Pattern PART =
+      Pattern.compile("(\\d{1,9}|\\d{10,15}(?= ?m?s)) ?(ms|s|m|h|d) ?");
 
   private Durations() {}
 

@@ -1,5 +1,6 @@
 package dev.headway.core;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request that was not carried out. The message is written for the person who made it. */
@@ -21,6 +22,7 @@ public final class RefusedException extends RuntimeException {
   }
 
   private final Kind kind;
+  private @Nullable String code;
 
   private RefusedException(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
@@ -49,5 +51,15 @@ public final class RefusedException extends RuntimeException {
 
   public Kind kind() {
     return kind;
+  }
+
+  /** Names the refusal, for a client that can offer a way past it. */
+  public RefusedException withCode(String name) {
+    code = name;
+    return this;
+  }
+
+  public Optional<String> code() {
+    return Optional.ofNullable(code);
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.core;
 
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,7 +54,9 @@ public record Settings(
     return durable ? bytes("headway.disk.reserve", 100 << 20) : 0;
   }
 
-  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9}) ?([kmg]?)b?");
+  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,100}) ?([kmg]?)b?");
+
+  private static final BigInteger LARGEST = BigInteger.TEN.pow(18).subtract(BigInteger.ONE);
 
   public Settings {
     values = Map.copyOf(values);
@@ -63,13 +66,26 @@ public record Settings(
     return Optional.ofNullable(values.get(key)).map(String::strip).filter(text -> !text.isEmpty());
   }
 
+  /** A count. One too large for an int counts as the largest. */
   public int number(String key, int otherwise) {
+    return (int) Math.min(Integer.MAX_VALUE, largeNumber(key, otherwise));
+  }
+
+  /** One of over 18 digits counts as the largest of 18. */
+  public long largeNumber(String key, long otherwise) {
     return read(
             key,
             "a whole number",
             text ->
-                text.matches("\\d{1,9}") ? Optional.of(Integer.parseInt(text)) : Optional.empty())
+                Optional.of(text)
+                    .filter(any -> text.matches("\\d+"))
+                    .map(digits -> scaled(digits, 0)))
         .orElse(otherwise);
+  }
+
+  /** Bounded so that adding a time or a size to it cannot overflow. */
+  private static long scaled(String digits, int shift) {
+    return new BigInteger(digits).shiftLeft(shift).min(LARGEST).longValueExact();
   }
 
   public boolean flag(String key, boolean otherwise) {
@@ -111,8 +127,7 @@ public record Settings(
       return Optional.empty();
     }
     String unit = size.group(2).toLowerCase(Locale.ROOT);
-    return Optional.of(
-        Long.parseLong(size.group(1)) << (unit.isEmpty() ? 0 : 10 * ("kmg".indexOf(unit) + 1)));
+    return Optional.of(scaled(size.group(1), unit.isEmpty() ? 0 : 10 * ("kmg".indexOf(unit) + 1)));
   }
 
   /** In the largest unit that needs no fraction. */

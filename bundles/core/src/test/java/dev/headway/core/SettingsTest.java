@@ -53,11 +53,21 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"many", "-1", "1.5", "99999999999"})
+  @ValueSource(strings = {"many", "-1", "1.5"})
   void aBadNumberIsRefusedByNameAndValue(String text) {
     assertThatThrownBy(() -> keyIs(text).number("key", 0))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("key", "whole number", "'" + text + "'");
+  }
+
+  @Test
+  void numbersSizesAndDurationsCanHaveTenDigitsAndMore() {
+    assertThat(keyIs("2592000000").largeNumber("key", 0)).isEqualTo(2_592_000_000L);
+    assertThat(keyIs("2592000000").number("key", 0)).isEqualTo(Integer.MAX_VALUE);
+    assertThat(keyIs("9".repeat(30)).largeNumber("key", 0)).isEqualTo(999_999_999_999_999_999L);
+    assertThat(keyIs("21474836480").bytes("key", 0)).isEqualTo(20L << 30);
+    assertThat(keyIs("99999999999999g").bytes("key", 0)).isEqualTo(999_999_999_999_999_999L);
+    assertThat(keyIs("2592000000ms").duration("key", Duration.ZERO)).isEqualTo(Duration.ofDays(30));
   }
 
   @Test
@@ -75,7 +85,7 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"k", "-1k", "1.5g", "10x", "99999999999999g"})
+  @ValueSource(strings = {"k", "-1k", "1.5g", "10x"})
   void aBadSizeIsRefusedByNameAndValue(String text) {
     assertThatThrownBy(() -> keyIs(text).bytes("key", 0))
         .isInstanceOf(RefusedException.class)

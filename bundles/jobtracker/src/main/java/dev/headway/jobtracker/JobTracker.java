@@ -7,19 +7,20 @@ import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.PropertyResolver;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.LogPage;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.ResolvedProperty;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
-import dev.headway.core.run.Sla;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.store.ProjectStore;
@@ -32,11 +33,12 @@ import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.jobtracker.catalog.RunGraphs;
 import dev.headway.jobtracker.catalog.Versions;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.CurrentDefaults;
 import dev.headway.jobtracker.properties.JobProperties;
-import dev.headway.jobtracker.run.Terms;
+import dev.headway.jobtracker.state.ControlRequest;
 import dev.headway.jobtracker.state.LiveRuns;
 import dev.headway.jobtracker.state.Tracker;
 import dev.headway.jobtracker.task.Summaries;
@@ -58,7 +60,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -80,7 +81,7 @@ public final class JobTracker
   private final Logs logs;
   private final ResolvedProperties resolved;
   private final CurrentDefaults site;
-  private final int mostFlowRetries;
+  private final RequestCheck requests;
   private final Clock clock;
 
   /** The one worker that this site has had, or null before the first has reported. */
@@ -105,18 +106,16 @@ public final class JobTracker
     this.versions = versions;
     this.site = new CurrentDefaults(settings, reader);
     JobProperties properties = new JobProperties(settings, site, resolver, amendments);
-    this.mostFlowRetries = settings.number("azkaban.flow.retry.limit", 2);
+    this.requests = new RequestCheck(properties, settings.number("azkaban.flow.retry.limit", 2));
+    RunGraphs graphs = new RunGraphs(versions, store);
     this.loop =
         new EventLoop(
-            new Tracker.Parts(store, versions::graph, scheduler, properties, amendments, settings));
+            new Tracker.Parts(store, graphs, scheduler, properties, amendments, settings));
     this.views =
         new RunViews(
-            store,
-            versions::graph,
-            runId -> loop.call(tracker -> tracker.waits(runId)),
-            settings.clock());
-    this.logs = new Logs(store, versions::graph);
-    this.resolved = new ResolvedProperties(store, versions::graph, properties, clock);
+            store, graphs, runId -> loop.call(tracker -> tracker.waits(runId)), settings.clock());
+    this.logs = new Logs(store, graphs);
+    this.resolved = new ResolvedProperties(store, graphs, properties, clock);
   }
 
   @Override
@@ -126,7 +125,12 @@ public final class JobTracker
 
   @Override
   public Submitted submit(
-      Project project, String flow, RunOptions options, String user, Occasion occasion) {
+      Project project,
+      String flow,
+      RunOptions options,
+      String user,
+      Occasion occasion,
+      Strictness strictness) {
     site.refresh();
     store
         .shortage()
@@ -135,35 +139,16 @@ public final class JobTracker
               throw RefusedException.unavailable(reason, null);
             });
     RunGraph graph = versions.graph(latest(project.id()), flow);
-    List<String> warnings = check(graph, options);
+    List<String> warnings = requests.of(graph, options, strictness);
     RunOptions effective = withFlowsFailureAction(options, graph.flow());
     return new Submitted(
         loop.call(tracker -> tracker.submit(graph, effective, user, occasion, warnings)), warnings);
   }
 
   @Override
-  public List<String> check(Project project, String flow, RunOptions options) {
-    return check(versions.graph(latest(project.id()), flow), options);
-  }
-
-  private List<String> check(RunGraph graph, RunOptions options) {
-    if (Terms.read(options, graph).retry().most() > mostFlowRetries) {
-      throw RefusedException.invalid(
-          "The flow parameter %s can be up to %d on this server."
-              .formatted(Terms.MOST_RETRIES, mostFlowRetries));
-    }
-    return Stream.of(
-            options.disabled().stream(),
-            options.nodeProperties().keySet().stream(),
-            options.sla().rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
-        .flatMap(Function.identity())
-        .distinct()
-        .filter(nestedId -> graph.find(nestedId).isEmpty())
-        .map(
-            nestedId ->
-                "Flow %s has no job named '%s', so the option for it has no effect."
-                    .formatted(graph.flow().id(), nestedId))
-        .toList();
+  public List<String> check(
+      Project project, String flow, RunOptions options, Strictness strictness) {
+    return requests.of(versions.graph(latest(project.id()), flow), options, strictness);
   }
 
   @Override
@@ -189,8 +174,13 @@ public final class JobTracker
           });
       RunGraph graph =
           versions.graph(latest.computeIfAbsent(firing.projectId(), this::latest), firing.flow());
+      List<String> warnings = RequestCheck.warnings(graph, firing.options());
       return tracker ->
-          tracker.fire(firing, () -> graph, withFlowsFailureAction(firing.options(), graph.flow()));
+          tracker.fire(
+              firing,
+              () -> graph,
+              withFlowsFailureAction(firing.options(), graph.flow()),
+              warnings);
     } catch (RefusedException refusal) {
       if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
         throw refusal;
@@ -201,7 +191,8 @@ public final class JobTracker
               () -> {
                 throw refusal;
               },
-              firing.options());
+              firing.options(),
+              List.of());
     }
   }
 
@@ -226,13 +217,26 @@ public final class JobTracker
   }
 
   @Override
-  public void control(long runId, Control control, String user) {
-    loop.run(tracker -> tracker.control(runId, control, user));
+  public void control(long runId, Control control, RetryOptions options, String user) {
+    ControlRequest request = request(runId, options, user);
+    loop.run(tracker -> tracker.control(request, control));
   }
 
   @Override
-  public void control(long runId, String nestedId, JobControl control, String user) {
-    loop.run(tracker -> tracker.control(runId, nestedId, control, user));
+  public void control(
+      long runId, String nestedId, JobControl control, RetryOptions options, String user) {
+    ControlRequest request = request(runId, options, user);
+    loop.run(tracker -> tracker.control(request, nestedId, control));
+  }
+
+  /** Reads the latest version on the caller's thread. */
+  private ControlRequest request(long runId, RetryOptions options, String user) {
+    Optional<RunGraph> graph =
+        options.latest()
+            ? Optional.of(summary(runId))
+                .map(run -> versions.graph(latest(run.projectId()), run.flow()))
+            : Optional.empty();
+    return new ControlRequest(runId, user, graph, options.missingFiles());
   }
 
   @Override
@@ -282,7 +286,7 @@ public final class JobTracker
   }
 
   @Override
-  public List<ResolvedProperty> properties(long runId, String nestedId, OptionalInt attempt) {
+  public AttemptProperties properties(long runId, String nestedId, OptionalInt attempt) {
     return resolved.of(runId, nestedId, attempt, workers());
   }
 

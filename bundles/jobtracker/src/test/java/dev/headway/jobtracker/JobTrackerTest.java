@@ -73,7 +73,7 @@ class JobTrackerTest {
     Project project = server.upload(FLOW).project();
     JobSubmissionProtocol.Submitted run =
         server.tracker.submit(
-            project, "f", RunOptions.DEFAULT.withDisabled(List.of("a", "typo", "typo")), "bob");
+            project, "f", RunOptions.DEFAULT.withDisabled(List.of("typo", "typo")), "bob");
     assertThat(run.warnings()).singleElement().asString().contains("no job named 'typo'");
     assertThat(server.tracker.runLog(run.runId(), 0, 1000).text())
         .contains("WARN - " + run.warnings().get(0));

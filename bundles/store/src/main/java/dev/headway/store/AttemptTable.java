@@ -15,7 +15,7 @@ import java.util.List;
 /** The rows of {@code attempts}, and of the {@code tasks} that they belong to. */
 final class AttemptTable {
   private static final String COLUMNS =
-      "SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time, exit_code, log_source, log_length, details, facts FROM ";
+      "SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time, exit_code, log_source, log_length, details, facts, version FROM ";
   private static final String ORDER = " ORDER BY a.job, task, a.attempt";
 
   private AttemptTable() {}
@@ -29,7 +29,7 @@ final class AttemptTable {
         task.task());
     session.defer(
         """
-        INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (run_id, job, task, attempt) DO UPDATE SET
           status = excluded.status, end_time = excluded.end_time, exit_code = excluded.exit_code,
           log_source = excluded.log_source, log_length = excluded.log_length, details = excluded.details, facts = excluded.facts""",
@@ -46,7 +46,8 @@ final class AttemptTable {
         attempt.log().source(),
         attempt.log().length(),
         StoredJson.ofDetails(attempt.details()),
-        attempt.facts().equals(TaskFacts.NONE) ? null : StoredJson.write(attempt.facts()));
+        attempt.facts().equals(TaskFacts.NONE) ? null : StoredJson.write(attempt.facts()),
+        attempt.version());
   }
 
   static List<AttemptRecord> ofJobsUpdatedAfter(Session session, RunKey run, long since)
@@ -76,6 +77,7 @@ final class AttemptTable {
     String facts = row.getString(13);
     return new AttemptRecord(
         new AttemptId(new TaskId(run, row.getInt(1), row.getInt(2)), row.getInt(3)),
+        row.getInt(14),
         row.getString(4),
         row.getString(5),
         Status.valueOf(row.getString(6)),

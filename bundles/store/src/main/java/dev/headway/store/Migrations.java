@@ -31,11 +31,12 @@ final class Migrations {
           "V4__schedules_and_backfills.sql",
           "V5__cluster.sql",
           "V6__plans.sql",
-          "V7__history_filters.sql");
+          "V7__history_filters.sql",
+          "V8__retries.sql");
 
   /** A version means the same tables, with their columns in the same order, in both dialects. */
   static final List<String> POSTGRESQL =
-      List.of("V5__everything.sql", "V6__plans.sql", "V7__history_filters.sql");
+      List.of("V5__everything.sql", "V6__plans.sql", "V7__history_filters.sql", "V8__retries.sql");
 
   static final int VERSION = SQLITE.size();
 

@@ -33,7 +33,15 @@ final class Purge {
   }
 
   static int eraseRun(Session session, long runId) throws SQLException {
-    for (String table : List.of("kept_logs", "log_chunks", "attempts", "tasks", "plans", "jobs")) {
+    for (String table :
+        List.of(
+            "kept_logs",
+            "log_chunks",
+            "attempt_properties",
+            "attempts",
+            "tasks",
+            "plans",
+            "jobs")) {
       session.update("DELETE FROM " + table + " WHERE run_id = ?", runId);
     }
     session.update(

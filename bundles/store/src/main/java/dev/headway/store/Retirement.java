@@ -150,6 +150,12 @@ final class Retirement {
             + those.sql()
             + " LIMIT ?)",
         those.values(BATCH));
+    drain(
+        rest,
+        "DELETE FROM attempt_properties WHERE (run_id, job, attempt) IN (SELECT run_id, job, attempt FROM attempt_properties JOIN runs ON id = run_id AND end_time >= 0"
+            + those.sql()
+            + " LIMIT ?)",
+        those.values(10 * BATCH));
   }
 
   private static Filter among(String column, List<Long> ids) {
@@ -206,13 +212,15 @@ final class Retirement {
 
   /**
    * A run needs its version to be shown or retried, so that stays for as long as any of its runs.
+   * One that has moved also needs those that it came through, to tell their files from those of its
+   * jobs.
    */
   private void purgeVersions(Rest rest) throws IOException, InterruptedException {
     for (Version old :
         database.read(
             session ->
                 session.list(
-                    "SELECT project_id, v.version, archive_hash FROM project_versions v JOIN projects p ON p.id = project_id WHERE v.version <= p.version - ? AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.project_id = v.project_id AND r.version = v.version)",
+                    "SELECT project_id, v.version, archive_hash FROM project_versions v JOIN projects p ON p.id = project_id WHERE v.version <= p.version - ? AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.project_id = v.project_id AND r.version = v.version) AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.project_id = v.project_id AND r.first_version > 0 AND v.version BETWEEN r.first_version AND r.version)",
                     row -> new Version(row.getLong(1), row.getInt(2), row.getString(3)),
                     versions))) {
       purgeArchive(old.hash(), session -> eraseVersion(session, old));

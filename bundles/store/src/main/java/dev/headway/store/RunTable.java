@@ -23,7 +23,7 @@ final class RunTable {
       SELECT id, submit_time, uuid, project_id, version, flow, submit_user, options,
         follows, root, parent, retry,
         status, start_time, end_time, update_time, reason, worker, log_length, retried_as, breaches,
-        %s
+             first_version, directory_since, %s
       FROM runs"""
           .formatted(OCCASION);
 
@@ -35,7 +35,7 @@ final class RunTable {
     Lineage lineage = asked.lineage();
     Occasion occasion = asked.occasion();
     session.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '')",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1)",
         run.id(),
         asked.uuid(),
         asked.projectId(),
@@ -61,7 +61,7 @@ final class RunTable {
     session.defer(
         """
         UPDATE runs SET start_time = ?, update_time = ?, reason = ?, worker = ?, log_length = ?,
-          retried_as = ?, breaches = ? WHERE id = ?""",
+          retried_as = ?, breaches = ?, directory_since = ? WHERE id = ?""",
         now.startTime(),
         now.updateTime(),
         now.reason(),
@@ -69,7 +69,16 @@ final class RunTable {
         now.logLength(),
         now.retriedAs(),
         String.join(" ", now.breaches()),
+        now.directorySince(),
         run.id());
+    if (run.submission().hasMoved()) {
+      session.defer(
+          "UPDATE runs SET version = ?, first_version = ? WHERE id = ? AND version <> ?",
+          run.submission().version(),
+          run.submission().firstVersion(),
+          run.id(),
+          run.submission().version());
+    }
     // Apart, since SQLite rewrites every index on a column that is set, even to the value that it
     // has.
     session.defer(
@@ -159,11 +168,12 @@ final class RunTable {
             row.getString(3),
             row.getLong(4),
             row.getInt(5),
+            row.getInt(22) > 0 ? row.getInt(22) : row.getInt(5),
             row.getString(6),
             row.getString(7),
             StoredJson.options(row.getString(8)),
             new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12)),
-            occasion(row, 22)),
+            occasion(row, 24)),
         new RunRecord.Progress(
             Status.valueOf(row.getString(13)),
             row.getLong(14),
@@ -171,6 +181,7 @@ final class RunTable {
             row.getLong(16),
             row.getString(17),
             row.getString(18),
+            row.getLong(23),
             row.getLong(19),
             row.getLong(20),
             row.getString(21).isEmpty() ? Set.of() : Set.of(row.getString(21).split(" "))));

@@ -145,7 +145,7 @@ public final class SqlProjectStore implements ProjectStore {
     archives.purging().readLock().lock();
     try {
       return addVersion(
-          projectId, archives.keep(archive), StoredJson.ofDefinition(definition), user, time);
+          projectId, archives.keep(archive), StoredJson.compress(definition), user, time);
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot store the archive: " + e.getMessage(), e);
     } finally {
@@ -218,7 +218,7 @@ public final class SqlProjectStore implements ProjectStore {
                     row -> row.getBytes(1),
                     projectId,
                     version))
-        .map(StoredJson::definition)
+        .map(bytes -> StoredJson.decompress(bytes, ProjectDefinition.class))
         .orElseThrow(() -> noSuchVersion(projectId, version));
   }
 

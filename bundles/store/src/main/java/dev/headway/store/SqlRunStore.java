@@ -2,6 +2,7 @@ package dev.headway.store;
 
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.notice.Notice;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
@@ -13,8 +14,10 @@ import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredPlan;
 import dev.headway.core.store.StoredRun;
 import dev.headway.core.trigger.Tick;
+import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.RunKey;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -98,6 +101,9 @@ public final class SqlRunStore implements RunStore {
           }
           for (AttemptRecord attempt : changes.attempts()) {
             AttemptTable.put(session, attempt);
+          }
+          for (Map.Entry<AttemptId, AttemptProperties> given : changes.properties().entrySet()) {
+            PropertiesTable.put(session, given.getKey(), given.getValue());
           }
           for (RunChanges.LogAppend text : changes.logs()) {
             LogTable.append(session, text);
@@ -216,5 +222,10 @@ public final class SqlRunStore implements RunStore {
                     runId,
                     job,
                     task));
+  }
+
+  @Override
+  public Optional<AttemptProperties> properties(long runId, int job, int attempt) {
+    return database.read(session -> PropertiesTable.find(session, runId, job, attempt));
   }
 }

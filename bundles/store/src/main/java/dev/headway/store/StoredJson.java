@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.reflect.TypeToken;
-import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
@@ -66,21 +65,21 @@ final class StoredJson {
     return json == null ? AttemptDetails.NONE : GSON.fromJson(json, AttemptDetails.class);
   }
 
-  static byte[] ofDefinition(ProjectDefinition definition) {
+  static byte[] compress(Object record) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Writer out =
         new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(bytes), UTF_8))) {
-      GSON.toJson(definition, out);
+      GSON.toJson(record, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
   }
 
-  static ProjectDefinition definition(byte[] bytes) {
+  static <T> T decompress(byte[] bytes, Class<T> type) {
     try (Reader in =
         new InputStreamReader(new GZIPInputStream(new ByteArrayInputStream(bytes)), UTF_8)) {
-      return GSON.fromJson(in, ProjectDefinition.class);
+      return GSON.fromJson(in, type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -80,17 +80,23 @@ final class TableText {
     Uncheck.run(() -> out.write(GSON.toJson(values) + "\n"));
   }
 
+  /** The columns that a later format has added at the table's end get their defaults. */
   static void read(Session session, String table, BufferedReader in) throws SQLException {
     Map<String, String> columns = session.columns(table);
-    List<Kind> kinds = columns.values().stream().map(Kind::of).toList();
     Iterator<String> lines = in.lines().iterator();
-    if (!lines.hasNext() || !lines.next().equals(GSON.toJson(columns.keySet()))) {
+    JsonArray header =
+        lines.hasNext() ? JsonParser.parseString(lines.next()).getAsJsonArray() : new JsonArray();
+    List<String> names = columns.keySet().stream().limit(header.size()).toList();
+    if (header.isEmpty() || !header.equals(GSON.toJsonTree(names))) {
       throw new JsonParseException("its table " + table + " has other columns");
     }
+    List<Kind> kinds = columns.values().stream().limit(names.size()).map(Kind::of).toList();
     String insert =
         "INSERT INTO "
             + table
-            + " VALUES ("
+            + " ("
+            + String.join(", ", names)
+            + ") VALUES ("
             + String.join(", ", Collections.nCopies(kinds.size(), "?"))
             + ")";
     while (lines.hasNext()) {

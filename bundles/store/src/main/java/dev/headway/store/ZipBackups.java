@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.zip.CRC32;
@@ -55,6 +56,7 @@ public final class ZipBackups implements Backups {
           "parcels",
           "tasks",
           "attempts",
+          "attempt_properties",
           "log_chunks",
           "kept_logs",
           "outbox",
@@ -64,6 +66,12 @@ public final class ZipBackups implements Backups {
           "events",
           "event_claims",
           "backfills");
+
+  /** The first format that had backups. */
+  private static final int OLDEST_FORMAT = 7;
+
+  /** The format that brought each of the later tables. */
+  private static final Map<String, Integer> ADDED_IN = Map.of("attempt_properties", 8);
 
   private static final List<String> NUMBERED =
       List.of("outbox", "audit", "schedules", "events", "backfills");
@@ -165,9 +173,10 @@ public final class ZipBackups implements Backups {
     }
     try (ZipFile zip = new ZipFile(file.toFile())) {
       String version = new String(open(zip, VERSION).readNBytes(20), UTF_8).strip();
-      if (!version.equals(String.valueOf(Migrations.VERSION))) {
+      int format = version.matches("\\d{1,9}") ? Integer.parseInt(version) : 0;
+      if (format < OLDEST_FORMAT || format > Migrations.VERSION) {
         throw RefusedException.invalid(
-            "%s has the format %s, and this release reads %d. It comes from a later release."
+            "%s has the format %s, and this release reads up to %d. It comes from a later release."
                 .formatted(file, version, Migrations.VERSION));
       }
       for (String name :
@@ -176,7 +185,7 @@ public final class ZipBackups implements Backups {
           throw new ZipException(name + " has another hash");
         }
       }
-      return database.write(session -> readTables(session, zip));
+      return database.write(session -> readTables(session, zip, format));
     } catch (ZipException
         | EOFException
         | UncheckedIOException
@@ -203,15 +212,17 @@ public final class ZipBackups implements Backups {
         .get();
   }
 
-  private Contents readTables(Session session, ZipFile zip) throws SQLException {
+  private Contents readTables(Session session, ZipFile zip, int format) throws SQLException {
     // A server that was started on the store has left its admin, and perhaps more.
     for (String table : TABLES) {
       session.update("DELETE FROM " + table);
-      TableText.read(
-          session,
-          table,
-          new BufferedReader(
-              new InputStreamReader(Uncheck.get(() -> open(zip, entryOf(table))), UTF_8)));
+      if (format >= ADDED_IN.getOrDefault(table, OLDEST_FORMAT)) {
+        TableText.read(
+            session,
+            table,
+            new BufferedReader(
+                new InputStreamReader(Uncheck.get(() -> open(zip, entryOf(table))), UTF_8)));
+      }
     }
     for (String table : NUMBERED) {
       database.continueIds(session, table);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
@@ -15,11 +16,13 @@ import dev.headway.core.store.LogKey;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.worker.AttemptId;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -92,6 +95,22 @@ abstract class RunStoreContract extends StoreFixture {
     assertThat(runs.load(7, -1)).contains(ended);
     assertThat(runs.run(7)).contains(ended.run());
     assertThat(runs.currentAttempt(7, 1)).isEqualTo(2);
+  }
+
+  @Test
+  void anAttemptsPropertiesComeBackEvenIfTheyAreSentTwice() throws IOException {
+    Map<AttemptId, AttemptProperties> given =
+        Map.of(Samples.runningAttempt(run, 1, 2).id(), Samples.properties());
+    RunChanges changes =
+        new RunChanges(
+            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+            given);
+    runs.commit(changes);
+    runs.commit(changes);
+    reopen();
+
+    assertThat(runs.properties(7, 1, 2)).contains(Samples.properties());
+    assertThat(runs.properties(7, 1, 1)).isEmpty();
   }
 
   @Test

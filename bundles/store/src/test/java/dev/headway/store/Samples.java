@@ -7,15 +7,18 @@ import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.Lineage;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.ResolvedProperty;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.RunRecord;
+import dev.headway.core.store.TaskFacts;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
@@ -97,12 +100,13 @@ final class Samples {
             "uuid-" + id,
             project.id(),
             project.version(),
+            project.version(),
             "流",
             "bob",
             options(),
             new Lineage(1, 2, 3, 4),
             new Occasion(Occasion.Source.BACKFILL, 6, time(10), time(11), time(12), "Asia/Tokyo")),
-        new RunRecord.Progress(Status.PREPARING, -1, -1, time(0), null, null, 0, -1, Set.of()));
+        new RunRecord.Progress(Status.PREPARING, -1, -1, time(0), null, null, -1, 0, -1, Set.of()));
   }
 
   static RunRecord failed(RunRecord run) {
@@ -115,6 +119,7 @@ final class Samples {
             time(3),
             "Job 报表 failed.",
             "w1",
+            time(4),
             5_000_000_000L,
             8,
             Set.of("0:0", "kill:1:0")));
@@ -159,6 +164,7 @@ final class Samples {
   static AttemptRecord runningAttempt(RunRecord run, int job, int number) {
     return new AttemptRecord(
         new AttemptId(new TaskId(run.submission().key(), job, 0), number),
+        run.submission().version(),
         "w1",
         "boot",
         Status.RUNNING,
@@ -166,12 +172,14 @@ final class Samples {
         -1,
         null,
         LogPosition.START,
-        AttemptDetails.NONE);
+        AttemptDetails.NONE,
+        TaskFacts.NONE);
   }
 
   static AttemptRecord ended(AttemptRecord attempt, int exitCode) {
     return new AttemptRecord(
         attempt.id(),
+        attempt.version(),
         attempt.worker(),
         attempt.workerBoot(),
         Status.FAILED,
@@ -184,6 +192,13 @@ final class Samples {
             50,
             "http://rm/?a=é",
             Map.of("Map", Map.of("Bytes", 9_000_000_000L)),
-            List.of("application_1_0001")));
+            List.of("application_1_0001")),
+        TaskFacts.NONE);
+  }
+
+  static AttemptProperties properties() {
+    return new AttemptProperties(
+        List.of(new ResolvedProperty("day", "${when}\0", "报表", null, new Location("a.job", 3))),
+        null);
   }
 }

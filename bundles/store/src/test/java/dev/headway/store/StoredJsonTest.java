@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
@@ -73,14 +74,14 @@ class StoredJsonTest {
     try (OutputStream out = new GZIPOutputStream(stored)) {
       out.write(DEFINITION.getBytes(UTF_8));
     }
-    assertThat(StoredJson.definition(stored.toByteArray())).isEqualTo(Samples.definition());
+    assertThat(StoredJson.decompress(stored.toByteArray(), ProjectDefinition.class))
+        .isEqualTo(Samples.definition());
   }
 
   @Test
   void aDefinitionIsStillWrittenTheSameWay() throws IOException {
     try (InputStream in =
-        new GZIPInputStream(
-            new ByteArrayInputStream(StoredJson.ofDefinition(Samples.definition())))) {
+        new GZIPInputStream(new ByteArrayInputStream(StoredJson.compress(Samples.definition())))) {
       assertThat(JsonParser.parseString(new String(in.readAllBytes(), UTF_8)))
           .isEqualTo(JsonParser.parseString(DEFINITION));
     }

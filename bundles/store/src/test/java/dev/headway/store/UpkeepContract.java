@@ -86,7 +86,16 @@ abstract class UpkeepContract extends StoreFixture {
             : new RunRecord(
                 run.submission(),
                 new RunRecord.Progress(
-                    Status.FAILED, 1, NOW - daysOld * DAY, 1, "A NUL: \0", "w1", 3, -1, Set.of()));
+                    Status.FAILED,
+                    1,
+                    NOW - daysOld * DAY,
+                    1,
+                    "A NUL: \0",
+                    "w1",
+                    -1,
+                    3,
+                    -1,
+                    Set.of()));
     AttemptRecord attempt = Samples.runningAttempt(run, 1, 0);
     runs.commit(
         new RunChanges(
@@ -108,7 +117,9 @@ abstract class UpkeepContract extends StoreFixture {
                 new RunChanges.LogAppend(LogKey.ofRun(id), 0, "own"),
                 new RunChanges.LogAppend(jobLog(id), 0, "x".repeat(1000))),
             List.of(),
-            List.of()));
+            List.of(),
+            List.of(),
+            Map.of(attempt.id(), Samples.properties())));
   }
 
   private static LogKey jobLog(long runId) {
@@ -121,7 +132,11 @@ abstract class UpkeepContract extends StoreFixture {
   }
 
   private List<Long> runsWithLogs() {
-    return runIds().stream().filter(id -> runs.logLength(jobLog(id)) > 0).toList();
+    List<Long> withLogs = runIds().stream().filter(id -> runs.logLength(jobLog(id)) > 0).toList();
+    assertThat(runIds().stream().filter(id -> runs.properties(id, 1, 0).isPresent()))
+        .as("the runs that still have their attempts' properties")
+        .isEqualTo(withLogs);
+    return withLogs;
   }
 
   private Project uploaded(String content) throws IOException {
@@ -178,6 +193,28 @@ abstract class UpkeepContract extends StoreFixture {
 
     assertThat(projects.versions(first.id())).map(ProjectVersion::version).containsExactly(4, 1);
     assertThat(database.archives().hashes()).hasSize(2).doesNotContain(second);
+  }
+
+  @Test
+  void aRunThatHasMovedKeepsTheVersionsThatItCameThrough() throws Exception {
+    Project project = create("sales");
+    List<Project> versions = new ArrayList<>();
+    for (int version = 1; version <= 5; version++) {
+      versions.add(upload(project, "zip " + version, Samples.definition()).orElseThrow());
+    }
+    addRun(1, versions.get(1), 1);
+    RunRecord stored = runs.run(1).orElseThrow();
+    RunRecord moved = new RunRecord(stored.submission().movedTo(4), stored.progress());
+    runs.commit(
+        new RunChanges(
+            List.of(), List.of(moved), List.of(), List.of(), List.of(), List.of(), List.of()));
+
+    sweep(Map.of("project.version.retention", "1"));
+
+    assertThat(runs.run(1)).contains(moved);
+    assertThat(projects.versions(project.id()))
+        .extracting(ProjectVersion::version)
+        .containsExactly(5, 4, 3, 2);
   }
 
   @Test
@@ -347,6 +384,7 @@ abstract class UpkeepContract extends StoreFixture {
     AttemptRecord attempt =
         new AttemptRecord(
             new AttemptId(new TaskId(run, 1, 1), 0),
+            0,
             "w",
             "boot",
             Status.RUNNING,
@@ -365,7 +403,8 @@ abstract class UpkeepContract extends StoreFixture {
             List.of(),
             List.of(),
             List.of(),
-            List.of(record)));
+            List.of(record),
+            Map.of()));
 
     sweep(Map.of());
 

@@ -72,6 +72,10 @@ final class HeartbeatLoop implements Runnable {
 
   private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
   private long sequence;
+
+  /** What the JobTracker was last told of the runs' directories; null if it must be told again. */
+  private @Nullable Set<Long> reportedDirectories;
+
   private long nextBeat;
   private long nextTick = System.nanoTime();
   private long nextSweep = System.nanoTime() + SWEEP_NANOS;
@@ -138,6 +142,8 @@ final class HeartbeatLoop implements Runnable {
 
   private Heartbeat describe(long number, List<AttemptReport> reports) {
     JobTypes.Advertisement offered = workshop.jobTypes().advertisement();
+    boolean sweeps = System.nanoTime() - nextSweep >= 0;
+    List<RunKey> held = sweeps ? sweep() : List.of();
     return new Heartbeat(
         identity,
         number,
@@ -145,7 +151,8 @@ final class HeartbeatLoop implements Runnable {
         offered.types(),
         offered.sources(),
         reports,
-        runsToAskAbout(),
+        held,
+        sweeps ? directoriesIfChanged() : null,
         machine.resources(isActive),
         bundles.wanted());
   }
@@ -171,14 +178,19 @@ final class HeartbeatLoop implements Runnable {
     }
   }
 
-  private List<RunKey> runsToAskAbout() {
-    if (System.nanoTime() - nextSweep < 0) {
-      return List.of();
-    }
+  private @Nullable Set<Long> directoriesIfChanged() {
+    Set<Long> before = reportedDirectories;
+    reportedDirectories = workshop.directories().present();
+    return reportedDirectories.equals(before) ? null : reportedDirectories;
+  }
+
+  /** Deletes the directories that have expired, and returns the runs to ask about. */
+  private List<RunKey> sweep() {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
     workshop
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : workshop.clock().millis());
+
     return workshop.directories().held();
   }
 
@@ -220,6 +232,7 @@ final class HeartbeatLoop implements Runnable {
       return obey(answered.reply(), System.nanoTime() - answered.giveUpAt() > 0);
     }
     if (message instanceof Failed failed) {
+      reportedDirectories = null;
       if (failed.sequence() == sequence) {
         nextBeat = System.nanoTime() + RETRY_NANOS;
       }
@@ -251,6 +264,9 @@ final class HeartbeatLoop implements Runnable {
     if (!isNewest) {
       return false;
     }
+    if (reply.epoch() != newest.epoch()) {
+      reportedDirectories = null;
+    }
     newest = new HeartbeatReply(reply.epoch(), reply.sequence(), List.of());
     if (fault != null) {
       LOG.info("The JobTracker answers.");
@@ -281,6 +297,8 @@ final class HeartbeatLoop implements Runnable {
       Thread.currentThread().interrupt();
     } else if (action instanceof Action.Launch launch) {
       lastLaunchTime = workshop.clock().millis();
+      // A directory that is made and deleted between two sweeps would otherwise be no change.
+      reportedDirectories = null;
       attempts.computeIfAbsent(launch.attempt(), id -> Attempt.launch(launch, workshop, crew));
     } else if (action instanceof Action.Kill kill) {
       attempts
@@ -301,7 +319,10 @@ final class HeartbeatLoop implements Runnable {
       workshop.plans().keepOnly(cleanUp.run(), Set.of());
       workshop
           .directories()
-          .expireAt(cleanUp.run(), workshop.clock().millis() + cleanUp.delay().toMillis());
+          .expireAt(
+              cleanUp.run(),
+              workshop.clock().millis() + cleanUp.delay().toMillis(),
+              cleanUp.hasSucceeded());
     }
   }
 }

@@ -1,9 +1,11 @@
 package dev.headway.cli.client;
 
+import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -15,14 +17,44 @@ abstract class ControlCommand extends ClientCommand {
   @Option(names = "--wait", description = Waiter.HELP)
   boolean waits;
 
+  /** What to do if the run's directory is gone. */
+  static final class MissingFiles {
+    @Option(
+        names = "--rerun-earlier",
+        description = "If the run's directory is gone, first run the earlier jobs again.")
+    boolean reruns;
+
+    @Option(
+        names = "--without-files",
+        description =
+            "If the run's directory is gone, go on without the files of the earlier jobs.")
+    boolean ignores;
+
+    String choice() {
+      if (reruns && ignores) {
+        throw RefusedException.invalid("Give --rerun-earlier or --without-files, but not both.");
+      }
+      return reruns ? "RERUN" : ignores ? "IGNORE" : "REFUSE";
+    }
+  }
+
   int ask(@Nullable String job, String verb) throws IOException, InterruptedException {
+    send(job, verb, Map.of());
+    return report();
+  }
+
+  void send(@Nullable String job, String verb, Map<String, ?> body)
+      throws IOException, InterruptedException {
     remote()
         .send(
             "POST",
             job == null
                 ? Remote.path("runs", runId, verb)
                 : Remote.path("runs", runId, "jobs", job, verb),
-            Map.of());
+            body);
+  }
+
+  int report() throws IOException, InterruptedException {
     if (waits) {
       return new Waiter(this).await(Long.toString(runId));
     }
@@ -53,9 +85,28 @@ abstract class ControlCommand extends ClientCommand {
         description = "Instead, run this job again, and all that comes after it.")
     @Nullable String job;
 
+    @Option(
+        names = "--latest",
+        description = "Go on with the project's latest version. What succeeded stands.")
+    boolean latest;
+
+    @Mixin MissingFiles missingFiles = new MissingFiles();
+
     @Override
     int run() throws IOException, InterruptedException {
-      return ask(job, job == null ? "retry" : "rerun");
+      send(
+          job,
+          job == null ? "retry" : "rerun",
+          Map.of("latest", latest, "missingFiles", missingFiles.choice()));
+      Json run = remote().get(Remote.path("runs", runId));
+      if (run.has("newerVersion")) {
+        errors()
+            .println(
+                "Run %d stays on version %s, although version %s has been uploaded. To use that, retry with --latest."
+                    .formatted(runId, run.text("version"), run.text("newerVersion")));
+        errors().flush();
+      }
+      return report();
     }
   }
 
@@ -80,9 +131,12 @@ abstract class ControlCommand extends ClientCommand {
     @Parameters(index = "1", paramLabel = "JOB")
     String job = "";
 
+    @Mixin MissingFiles missingFiles = new MissingFiles();
+
     @Override
     int run() throws IOException, InterruptedException {
-      return ask(job, "succeed");
+      send(job, "succeed", Map.of("missingFiles", missingFiles.choice()));
+      return report();
     }
   }
 }

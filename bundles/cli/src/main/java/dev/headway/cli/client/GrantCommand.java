@@ -1,7 +1,6 @@
 package dev.headway.cli.client;
 
 import java.io.IOException;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -32,12 +31,15 @@ final class GrantCommand extends ClientCommand {
 
   @Override
   int run() throws IOException, InterruptedException {
-    Json reply =
+    boolean replaced =
         remote()
-            .send(
-                "PUT",
+            .put(
                 Remote.path("projects", project, isGroup ? "groups" : "users", name),
-                Map.of("rights", UsersCommand.items(rights)));
-    return print(reply, "The rights of %s on %s are now: %s.".formatted(name, project, rights));
+                "rights",
+                UsersCommand.items(rights));
+    return print(
+        Json.parse(""),
+        (replaced ? "Replaced the earlier grant. " : "")
+            + "The rights of %s on %s are now: %s.".formatted(name, project, rights));
   }
 }

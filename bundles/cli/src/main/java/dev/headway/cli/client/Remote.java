@@ -96,6 +96,20 @@ final class Remote {
             .method(method, HttpRequest.BodyPublishers.ofString(new Gson().toJson(body))));
   }
 
+  /** Puts something that may replace another of its name, and returns whether it did. */
+  boolean put(String path, String member, Object value) throws InterruptedException {
+    try {
+      send("PUT", path, Map.of(member, value, "mustBeNew", true));
+      return false;
+    } catch (RefusedException refusal) {
+      if (refusal.kind() != RefusedException.Kind.CONFLICT) {
+        throw refusal;
+      }
+      send("PUT", path, Map.of(member, value));
+      return true;
+    }
+  }
+
   /** The reply has an {@code error} beside its findings if the project has errors. */
   Json upload(String path, Path zip) throws IOException, InterruptedException {
     return read(

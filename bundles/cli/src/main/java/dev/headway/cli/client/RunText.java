@@ -13,6 +13,13 @@ import java.util.stream.Stream;
 record RunText(Json run) {
   private static final int MOST_CAUSES = 20;
 
+  /** For a table. A run that succeeded has a reason only if a job of it failed. */
+  static String status(Json run) {
+    return run.text("status").equals("SUCCEEDED") && run.has("reason")
+        ? "SUCCEEDED (past a failure)"
+        : run.text("status");
+  }
+
   String headline() {
     return "Run %s of %s/%s is %s. %s%s"
         .formatted(
@@ -41,7 +48,8 @@ record RunText(Json run) {
    * cancelled after them, are left out.
    */
   List<String> why() {
-    Set<String> telling = Set.of("FAILED", "KILLED", "KILLING", "QUEUED", "RUNNING");
+    Set<String> telling =
+        Set.of("FAILED", "FAILED_SUCCEEDED", "KILLED", "KILLING", "QUEUED", "RUNNING");
     List<Json> causes =
         nodes().stream()
             .filter(node -> !node.has("nodes") && telling.contains(node.text("status")))

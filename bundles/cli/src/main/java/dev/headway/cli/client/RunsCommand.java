@@ -45,7 +45,7 @@ final class RunsCommand extends ClientCommand {
                 run.text("id"),
                 run.text("project"),
                 run.text("flow"),
-                run.text("status"),
+                RunText.status(run),
                 run.localTime("logicalTime"),
                 run.localTime("submitTime"),
                 run.text("submitUser"),

@@ -36,13 +36,13 @@ final class SecretsCommand extends ClientCommand {
   int run() throws IOException, InterruptedException {
     String path = Remote.path("projects", project, "secrets");
     if (change.set != null) {
-      return print(
+      boolean replaced =
           remote()
-              .send(
-                  "PUT",
-                  path + Remote.path(change.set),
-                  Map.of("value", readSecret("Value of " + change.set))),
-          "Jobs of %s can now use ${secret.%s}.".formatted(project, change.set));
+              .put(path + Remote.path(change.set), "value", readSecret("Value of " + change.set));
+      return print(
+          Json.parse(""),
+          (replaced ? "Replaced the secret's value. " : "")
+              + "Jobs of %s can now use ${secret.%s}.".formatted(project, change.set));
     }
     if (change.delete != null) {
       return print(

@@ -74,6 +74,8 @@ final class SubmitCommand extends ClientCommand {
             Map.of(
                 "parameters",
                 parameters,
+                "nodeProperties",
+                options.nodeProperties(),
                 "disabled",
                 options.disabled(),
                 "concurrency",

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.cli.host.Framework;
 import dev.headway.cli.host.ProjectSource;
-import dev.headway.core.RefusedException;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code headway upload}. */
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
     header = "Make a directory or a zip a project's latest version.",
     description = {
       "",
-      "Creates the project if there is none of its name. With errors, nothing changes and the exit code is 2.",
+      "Creates the project if there is none of its name. With errors or no flows, nothing changes and the exit code is 2.",
       ""
     })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -45,6 +45,9 @@ final class UploadCommand extends ClientCommand {
       description = "Default: the name of the directory or the zip")
   @Nullable String project;
 
+  @Option(names = "--strict", description = "Refuse it for a warning too.")
+  boolean isStrict;
+
   UploadCommand(Framework framework) {
     this.framework = framework;
   }
@@ -56,21 +59,10 @@ final class UploadCommand extends ClientCommand {
     Path scratch = Files.createTempDirectory("headway-upload-");
     try {
       Path zip = files.archive(framework, scratch);
-      createIfAbsent(name);
-      return report(remote().upload(Remote.path("projects", name, "versions"), zip));
+      String query = Remote.query(Map.of("createAs", name, "strict", isStrict));
+      return report(remote().upload(Remote.path("projects", name, "versions") + query, zip));
     } finally {
       PathUtils.deleteDirectory(scratch);
-    }
-  }
-
-  private void createIfAbsent(String name) throws IOException, InterruptedException {
-    try {
-      remote().get(Remote.path("projects", name, "flows") + "?limit=1");
-    } catch (RefusedException refusal) {
-      // Whoever may write to a project need not be allowed to read it.
-      if (refusal.kind() == RefusedException.Kind.NOT_FOUND) {
-        remote().send("POST", "/projects", Map.of("name", name, "description", name));
-      }
     }
   }
 
@@ -90,10 +82,7 @@ final class UploadCommand extends ClientCommand {
         reply.has("error")
             ? reply.text("error")
             : "Uploaded version %s of %s. Its flows: %s."
-                .formatted(
-                    reply.text("version"),
-                    reply.text("project"),
-                    reply.joined("flows").isEmpty() ? "none" : reply.joined("flows")));
+                .formatted(reply.text("version"), reply.text("project"), reply.joined("flows")));
     print(reply, lines);
     return reply.has("error") ? ExitCode.USAGE : ExitCode.OK;
   }

@@ -3,7 +3,9 @@ package dev.headway.cli.options;
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.FailureAction;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -22,6 +24,29 @@ public final class FlowOptions {
       description =
           "finishCurrent, cancelImmediately or finishPossible. Default: the flow's failure.action, or finishCurrent")
   @Nullable String failureAction;
+
+  @Option(
+      names = "--set",
+      paramLabel = "JOB:key=value",
+      description = "A property of one job or embedded flow. It beats the job's own keys.")
+  Map<String, String> nodeProperties = new LinkedHashMap<>();
+
+  /** By nested id, which can itself hold colons. */
+  public Map<String, Map<String, String>> nodeProperties() {
+    Map<String, Map<String, String>> byNode = new LinkedHashMap<>();
+    nodeProperties.forEach(
+        (name, value) -> {
+          int colon = name.lastIndexOf(':');
+          if (colon < 1 || colon == name.length() - 1) {
+            throw RefusedException.invalid(
+                "--set takes JOB:key=value, as in load:day=2026-03-02. For the whole flow, use -p.");
+          }
+          byNode
+              .computeIfAbsent(name.substring(0, colon), job -> new LinkedHashMap<>())
+              .put(name.substring(colon + 1), value);
+        });
+    return byNode;
+  }
 
   public List<String> disabled() {
     return disabled;

@@ -4,10 +4,7 @@ import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectReport;
 import java.util.List;
 
-/**
- * What a project's findings come to. An upload accepts a project with no flows; the command line
- * does not.
- */
+/** What a project's findings come to. */
 public record Verdict(ProjectReport report) {
   public boolean isRunnable() {
     return !report.definition().runnableFlows().isEmpty();

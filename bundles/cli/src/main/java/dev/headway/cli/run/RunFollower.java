@@ -11,6 +11,7 @@ import dev.headway.core.run.NodeView;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
+import dev.headway.core.run.Strictness;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +53,10 @@ public final class RunFollower {
     }
     try (JobSubmissionProtocol.Subscription events =
         tracker.subscribe(event -> arrivals.add(new Arrival(event, now())))) {
-      long runId = tracker.submit(project, plan.flow(), plan.options(), user, occasion).runId();
+      long runId =
+          tracker
+              .submit(project, plan.flow(), plan.options(), user, occasion, Strictness.STRICT)
+              .runId();
       terminal.line(
           "Running %s: %s.".formatted(plan.flow(), Words.count(plan.jobs().size(), "job")));
       while (!showNext(runId, user)) {

@@ -24,13 +24,7 @@ public record RunPlan(String flow, RunOptions options, List<String> jobs) {
     FlowDefinition flow = choose(project, name);
     Map<String, NodeDefinition> nodes = new LinkedHashMap<>();
     collect(project, flow, "", nodes);
-    for (String nestedId : options.disabled()) {
-      if (!nodes.containsKey(nestedId)) {
-        throw RefusedException.invalid(
-            "Flow %s has no job named '%s'. Its jobs: %s."
-                .formatted(flow.id(), nestedId, Words.list(nodes.keySet())));
-      }
-    }
+
     nodes
         .entrySet()
         .removeIf(node -> node.getValue().flowId() != null || isDisabled(node.getKey(), options));

@@ -33,7 +33,12 @@ final class Summary {
                 terminal.paint(Terminal.Style.of(flow.status()), flow.status().name()),
                 Words.elapsed(flow.startTime() < 0 ? 0 : flow.endTime() - flow.startTime()),
                 tally));
-    List<NodeView> culprits = flow.jobs().filter(job -> job.status() == Status.FAILED).toList();
+    String reason = flow.reason();
+    // The plainest reason is left out, since the job's own line follows.
+    if (reason != null && !reason.matches("Job \\S+ failed\\.")) {
+      terminal.line(reason);
+    }
+    List<NodeView> culprits = flow.failures().toList();
     culprits.stream()
         .limit(MOST_CULPRITS)
         .forEach(job -> terminal.line("  " + job.nestedId() + ": " + job.reason()));

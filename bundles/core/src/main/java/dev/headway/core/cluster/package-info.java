@@ -3,7 +3,7 @@
  * backups.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.cluster;
 
 import org.osgi.annotation.bundle.Export;

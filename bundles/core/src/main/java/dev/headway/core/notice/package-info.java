@@ -1,6 +1,6 @@
 /** Telling people and programs what became of their runs. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.notice;
 
 import org.osgi.annotation.bundle.Export;

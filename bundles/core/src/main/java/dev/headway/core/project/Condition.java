@@ -1,5 +1,6 @@
 package dev.headway.core.project;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.osgi.annotation.versioning.ProviderType;
@@ -27,6 +28,33 @@ public interface Condition {
     }
   }
 
+  /** {@code ${job:key}}. */
+  record Output(String job, String key) {
+    @Override
+    public String toString() {
+      return "${" + job + ":" + key + "}";
+    }
+  }
+
+  /** An output is compared with a number, and is missing or is not a number. */
+  final class NotANumberException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final transient Output output;
+
+    public NotANumberException(Output output) {
+      super(output + " is not a number.");
+      this.output = output;
+    }
+
+    public Output output() {
+      return output;
+    }
+  }
+
+  /** The outputs that it names, in order, each once. */
+  List<Output> outputs();
+
   /** The macro in the text, or {@link Macro#ALL_SUCCESS} if there is none. */
   Macro macro();
 
@@ -35,5 +63,5 @@ public interface Condition {
    *
    * @param outputs gives the outputs of a sibling by its name; empty if there are none
    */
-  boolean holds(Function<String, Map<String, String>> outputs);
+  boolean holds(Function<String, Map<String, String>> outputs) throws NotANumberException;
 }

@@ -42,11 +42,25 @@ public interface ProjectCatalog {
   List<Project> listDeleted();
 
   /**
-   * Makes a zip the project's latest version, unless it has errors.
+   * Makes every check of an upload that does not depend on the project, and stores nothing.
    *
    * @param definedKeys keys that the project's runs will be given as parameters, if that is known
    */
-  Upload upload(Project project, Path archive, String user, Set<String> definedKeys);
+  ProjectReport inspect(Path archive, Set<String> definedKeys);
+
+  /** Warnings about the overrides that an upload would drop. */
+  List<Finding> droppedOverrides(Project project);
+
+  /** Makes a zip that has been inspected, and has no errors, the project's latest version. */
+  Project addVersion(Project project, Path archive, ProjectDefinition definition, String user);
+
+  /** Inspects a zip, and adds it unless it has errors. */
+  default Upload upload(Project project, Path archive, String user, Set<String> definedKeys) {
+    ProjectReport report = inspect(archive, definedKeys);
+    return new Upload(
+        report.hasErrors() ? project : addVersion(project, archive, report.definition(), user),
+        report);
+  }
 
   /** Newest first. */
   List<ProjectVersion> versions(Project project);

@@ -1,6 +1,7 @@
 package dev.headway.core.project;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,12 +59,20 @@ public record ProjectDefinition(
 
   /** What a job in the folder inherits from it and from those above it. The deeper wins. */
   public Map<String, Property> inheritedIn(String directory) {
-    Map<String, Property> inherited = new HashMap<>(directories.getOrDefault("", Map.of()));
+    Map<String, Property> inherited = new HashMap<>();
+    foldersAbove(directory).forEach(inherited::putAll);
+    return inherited;
+  }
+
+  /** What the root sets, and then each folder down to this one. */
+  public List<Map<String, Property>> foldersAbove(String directory) {
+    List<Map<String, Property>> levels = new ArrayList<>();
+    levels.add(directories.getOrDefault("", Map.of()));
     String path = directory + "/";
     for (int slash = path.indexOf('/', 1); slash > 0; slash = path.indexOf('/', slash + 1)) {
-      inherited.putAll(directories.getOrDefault(path.substring(0, slash), Map.of()));
+      levels.add(directories.getOrDefault(path.substring(0, slash), Map.of()));
     }
-    return inherited;
+    return levels;
   }
 
   /**

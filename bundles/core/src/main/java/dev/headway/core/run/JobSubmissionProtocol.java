@@ -21,7 +21,7 @@ public interface JobSubmissionProtocol {
   /**
    * A run that was accepted.
    *
-   * @param warnings about options that name nothing in the flow
+   * @param warnings about options that have no effect
    */
   record Submitted(long runId, List<String> warnings) {}
 
@@ -36,13 +36,27 @@ public interface JobSubmissionProtocol {
 
   /** The same, for a given logical time. */
   Submitted submit(
-      Project project, String flow, RunOptions options, String user, Occasion occasion);
+      Project project,
+      String flow,
+      RunOptions options,
+      String user,
+      Occasion occasion,
+      Strictness strictness);
+
+  default Submitted submit(
+      Project project, String flow, RunOptions options, String user, Occasion occasion) {
+    return submit(project, flow, options, user, occasion, Strictness.LENIENT);
+  }
 
   /**
    * Refuses options that no run of the flow could be started with, and returns warnings about the
    * rest.
    */
-  List<String> check(Project project, String flow, RunOptions options);
+  List<String> check(Project project, String flow, RunOptions options, Strictness strictness);
+
+  default List<String> check(Project project, String flow, RunOptions options) {
+    return check(project, flow, options, Strictness.LENIENT);
+  }
 
   /**
    * Starts runs in one transaction. For each firing in turn, it returns why that was refused, if it
@@ -51,10 +65,18 @@ public interface JobSubmissionProtocol {
   List<Optional<String>> fire(List<Firing> firings);
 
   /** RETRY also takes up a run that has ended, unless it succeeded. */
-  void control(long runId, Control control, String user);
+  void control(long runId, Control control, RetryOptions options, String user);
+
+  default void control(long runId, Control control, String user) {
+    control(runId, control, RetryOptions.DEFAULT, user);
+  }
 
   /** RERUN and SUCCEED also take up a run that has ended. */
-  void control(long runId, String nestedId, JobControl control, String user);
+  void control(long runId, String nestedId, JobControl control, RetryOptions options, String user);
+
+  default void control(long runId, String nestedId, JobControl control, String user) {
+    control(runId, nestedId, control, RetryOptions.DEFAULT, user);
+  }
 
   /** Whether runs may begin. While they may not, they are accepted and wait. */
   boolean isAdmitting();
@@ -80,8 +102,8 @@ public interface JobSubmissionProtocol {
   /** Up to {@code length} bytes of a job's log; of its latest attempt if none is given. */
   LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length);
 
-  /** A job's properties, by key; those of its latest attempt if none is given. */
-  List<ResolvedProperty> properties(long runId, String nestedId, OptionalInt attempt);
+  /** Those of the job's latest attempt if none is given. */
+  AttemptProperties properties(long runId, String nestedId, OptionalInt attempt);
 
   /** All that a job has had, oldest first. */
   List<PlanView> plans(long runId, String nestedId);

@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param type null for the top flow
  * @param flowId null for a job
  * @param attempt from 0
- * @param reason one sentence on why it waits, or why it did not succeed
+ * @param reason one sentence on why it waits, why it did not succeed, or which failures a flow
+ *     succeeded past
  * @param worker that of its present attempt
+ * @param version the project version that its present attempt ran on, or 0 if that has not started
  * @param details those of its present attempt
  * @param outputs what it passes to its children, with no secret masked
  * @param nodes the nodes of a flow
@@ -33,6 +35,7 @@ public record NodeView(
     long updateTime,
     @Nullable String reason,
     @Nullable String worker,
+    int version,
     AttemptDetails details,
     List<PastAttempt> pastAttempts,
     Map<String, String> outputs,
@@ -45,10 +48,23 @@ public record NodeView(
       long startTime,
       long endTime,
       String worker,
+      int version,
       AttemptDetails details) {}
 
   /** The jobs at any depth below this flow, or this job alone. */
   public Stream<NodeView> jobs() {
     return flowId == null ? Stream.of(this) : nodes.stream().flatMap(NodeView::jobs);
+  }
+
+  /** The nodes below this flow that failed by themselves, and not through a node inside them. */
+  public Stream<NodeView> failures() {
+    return nodes.stream()
+        .flatMap(
+            node -> {
+              List<NodeView> inner = node.failures().toList();
+              return inner.isEmpty() && node.status == Status.FAILED
+                  ? Stream.of(node)
+                  : inner.stream();
+            });
   }
 }

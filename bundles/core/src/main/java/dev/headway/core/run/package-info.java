@@ -1,6 +1,6 @@
 /** Runs, and what a client may ask about them. Times are epoch milliseconds, -1 when unset. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.run;
 
 import org.osgi.annotation.bundle.Export;

@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * An attempt, from the moment that it is given to a worker.
  *
  * @param workerBoot {@link WorkerIdentity#boot} at that moment
+ * @param version that of the project. It is 0 for a task of a plan, and if it was not recorded
  * @param log how much of its log is stored
  */
 public record AttemptRecord(
     AttemptId id,
+    int version,
     String worker,
     String workerBoot,
     Status status,
@@ -24,7 +26,7 @@ public record AttemptRecord(
     LogPosition log,
     AttemptDetails details,
     TaskFacts facts) {
-  /** For an attempt that is no part of a plan, or of which there is nothing more to say yet. */
+  /** With no version, and no facts of a task. */
   public AttemptRecord(
       AttemptId id,
       String worker,
@@ -36,11 +38,31 @@ public record AttemptRecord(
       LogPosition log,
       AttemptDetails details) {
     this(
-        id, worker, workerBoot, status, startTime, endTime, exitCode, log, details, TaskFacts.NONE);
+        id,
+        0,
+        worker,
+        workerBoot,
+        status,
+        startTime,
+        endTime,
+        exitCode,
+        log,
+        details,
+        TaskFacts.NONE);
   }
 
   public AttemptRecord with(TaskFacts changed) {
     return new AttemptRecord(
-        id, worker, workerBoot, status, startTime, endTime, exitCode, log, details, changed);
+        id,
+        version,
+        worker,
+        workerBoot,
+        status,
+        startTime,
+        endTime,
+        exitCode,
+        log,
+        details,
+        changed);
   }
 }

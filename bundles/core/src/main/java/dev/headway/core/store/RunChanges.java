@@ -1,8 +1,11 @@
 package dev.headway.core.store;
 
 import dev.headway.core.notice.Notice;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.trigger.Tick;
+import dev.headway.core.worker.AttemptId;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one transaction writes. A record replaces the one with the same key.
@@ -17,8 +20,9 @@ public record RunChanges(
     List<LogAppend> logs,
     List<Notice> notices,
     List<Tick> ticks,
-    List<PlanRecord> plans) {
-  /** With no plans. */
+    List<PlanRecord> plans,
+    Map<AttemptId, AttemptProperties> properties) {
+  /** With no plans and no properties. */
   public RunChanges(
       List<RunRecord> submissions,
       List<RunRecord> runs,
@@ -27,7 +31,7 @@ public record RunChanges(
       List<LogAppend> logs,
       List<Notice> notices,
       List<Tick> ticks) {
-    this(submissions, runs, jobs, attempts, logs, notices, ticks, List.of());
+    this(submissions, runs, jobs, attempts, logs, notices, ticks, List.of(), Map.of());
   }
 
   /** Text for the end of a log, which is {@code offset} bytes long. */
@@ -40,6 +44,7 @@ public record RunChanges(
         && logs.isEmpty()
         && notices.isEmpty()
         && ticks.isEmpty()
-        && plans.isEmpty();
+        && plans.isEmpty()
+        && properties.isEmpty();
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.core.store;
 
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.worker.RunKey;
 import java.util.List;
@@ -50,6 +51,9 @@ public interface RunStore {
 
   /** All that a job has had, oldest first. Their attempts are in order of task and number. */
   List<StoredPlan> plans(RunKey run, int job);
+
+  /** What an attempt at a job ran with. They are purged with its log. */
+  Optional<AttemptProperties> properties(long runId, int job, int attempt);
 
   /** How many attempts a task has had. */
   int attemptCount(long runId, int job, int task);

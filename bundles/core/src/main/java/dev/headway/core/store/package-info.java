@@ -3,7 +3,7 @@
  * shows as a {@link dev.headway.core.RefusedException}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.store;
 
 import org.osgi.annotation.bundle.Export;

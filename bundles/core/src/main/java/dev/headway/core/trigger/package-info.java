@@ -3,7 +3,7 @@
  * milliseconds, -1 when unset.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.trigger;
 
 import org.osgi.annotation.bundle.Export;

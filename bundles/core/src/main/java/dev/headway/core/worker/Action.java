@@ -14,6 +14,7 @@ public sealed interface Action {
    * Start an attempt.
    *
    * @param name the job's name
+   * @param zone the one in which expressions take the present
    * @param directory the job's default working directory, from the project's root
    * @param properties merged by precedence, before substitution
    * @param verbatimKeys the generated keys whose values must not be read for substitutions
@@ -26,6 +27,8 @@ public sealed interface Action {
       String name,
       String type,
       String archiveHash,
+      RunFiles runFiles,
+      String zone,
       String directory,
       Map<String, Property> properties,
       Set<String> verbatimKeys,
@@ -37,6 +40,17 @@ public sealed interface Action {
     public String toString() {
       return "Launch[" + attempt + " of " + name + "]";
     }
+  }
+
+  /**
+   * What the run's directory must hold before an attempt starts in it.
+   *
+   * @param mustExist whether earlier jobs have worked there, so that a new one will not do
+   * @param firstArchiveHash if the run has moved to a newer version, the one that it started with
+   * @param predecessor the run whose directory it takes over, or -1
+   */
+  record RunFiles(boolean mustExist, @Nullable String firstArchiveHash, long predecessor) {
+    public static final RunFiles FRESH = new RunFiles(false, null, -1);
   }
 
   /** Stop an attempt, or make sure that it never starts. */
@@ -64,5 +78,5 @@ public sealed interface Action {
   record Superseded() implements Action {}
 
   /** The run has ended; delete its directory after a delay. */
-  record CleanUp(RunKey run, Duration delay) implements Action {}
+  record CleanUp(RunKey run, Duration delay, boolean hasSucceeded) implements Action {}
 }

@@ -1,5 +1,6 @@
 package dev.headway.core.worker;
 
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.task.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param log the next part of the log, which may be empty
  * @param outcome present only when {@code log} is the last part
+ * @param properties present until the JobTracker has stored the start of the log
  */
 public record AttemptReport(
     AttemptId attempt,
@@ -15,15 +17,16 @@ public record AttemptReport(
     LogChunk log,
     @Nullable Outcome outcome,
     AttemptDetails details,
-    @Nullable Signals signals) {
-  /** For an attempt that has nothing to do with plans. */
+    @Nullable Signals signals,
+    @Nullable AttemptProperties properties) {
+  /** With no news of plans or properties. */
   public AttemptReport(
       AttemptId attempt,
       Phase phase,
       LogChunk log,
       @Nullable Outcome outcome,
       AttemptDetails details) {
-    this(attempt, phase, log, outcome, details, null);
+    this(attempt, phase, log, outcome, details, null, null);
   }
 
   /** What the worker is doing about the attempt. */

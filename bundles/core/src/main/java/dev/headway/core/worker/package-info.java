@@ -1,6 +1,6 @@
 /** The protocol between the JobTracker and its workers. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.worker;
 
 import org.osgi.annotation.bundle.Export;

@@ -1,10 +1,16 @@
 package dev.headway.jobtracker.catalog;
 
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Project;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectRules;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.store.ProjectStore;
 import dev.headway.core.store.SecretStore;
+import dev.headway.jobtracker.graph.Node;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +33,12 @@ public final class Amendments {
       ProjectRules rules,
       boolean isDeleted,
       Map<String, String> secrets,
-      Map<Integer, Map<Integer, Map<String, String>>> overridesByVersion) {}
+      int latest,
+      Map<Integer, Overrides> overridesByVersion) {}
+
+  /** The definition is read only for a version that has overrides. */
+  private record Overrides(
+      Map<Integer, Map<String, String>> byNode, ProjectDefinition definition) {}
 
   private final ProjectStore projects;
   private final SecretStore secrets;
@@ -43,7 +54,7 @@ public final class Amendments {
    * Called after the change is stored. It waits for a reading that is under way, so that cannot
    * bring the old back.
    */
-  void forget(long projectId) {
+  public void forget(long projectId) {
     entries.remove(projectId);
   }
 
@@ -57,11 +68,52 @@ public final class Amendments {
   }
 
   public Optional<Map<String, String>> override(long projectId, int version, int node) {
-    return Optional.ofNullable(
-        entry(projectId)
-            .overridesByVersion()
-            .computeIfAbsent(version, key -> projects.overrides(projectId, version))
-            .get(node));
+    return Optional.ofNullable(overrides(projectId, version).byNode().get(node));
+  }
+
+  /** The override that the latest version has for the node of that flow, name and type. */
+  public Optional<Map<String, String>> latestOverride(long projectId, Node node) {
+    Overrides latest = overrides(projectId, entry(projectId).latest());
+    FlowDefinition flow = latest.definition().flows().get(node.flow().flowId());
+    for (Map.Entry<Integer, Map<String, String>> override : latest.byNode().entrySet()) {
+      NodeDefinition other = latest.definition().nodes().get(override.getKey());
+      if (flow != null
+          && other.name().equals(node.name())
+          && other.type().equals(node.definition().type())
+          && Arrays.binarySearch(latest.definition().members(flow), override.getKey()) >= 0) {
+        return Optional.of(override.getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The number of the project's latest version. */
+  public int latestVersion(long projectId) {
+    return entry(projectId).latest();
+  }
+
+  /** The nodes of a version that have an override. */
+  List<NodeDefinition> overridden(long projectId, int version) {
+    Overrides overrides = overrides(projectId, version);
+    return overrides.byNode().keySet().stream()
+        .sorted()
+        .map(overrides.definition().nodes()::get)
+        .toList();
+  }
+
+  private Overrides overrides(long projectId, int version) {
+    return entry(projectId)
+        .overridesByVersion()
+        .computeIfAbsent(
+            version,
+            key -> {
+              Map<Integer, Map<String, String>> byNode = projects.overrides(projectId, version);
+              return new Overrides(
+                  byNode,
+                  byNode.isEmpty()
+                      ? ProjectDefinition.EMPTY
+                      : projects.definition(projectId, version));
+            });
   }
 
   /** Why the flow may not start, if it may not. */
@@ -86,6 +138,7 @@ public final class Amendments {
               project.map(Project::rules).orElse(NO_RULES),
               project.map(Project::isDeleted).orElse(true),
               secrets.values(id),
+              project.map(Project::version).orElse(0),
               new ConcurrentHashMap<>());
         });
   }

@@ -4,7 +4,9 @@ import dev.headway.core.Masks;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.Notice;
+import dev.headway.core.project.Finding;
 import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.Location;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
@@ -22,7 +24,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -112,22 +113,35 @@ public final class Catalog implements ProjectCatalog {
   }
 
   @Override
-  public Upload upload(Project project, Path archive, String user, Set<String> definedKeys) {
-    Set<String> keys = new HashSet<>(definedKeys);
-    secrets(project).forEach(secret -> keys.add(Secret.PREFIX + secret.name()));
-    ProjectReport report = inspection.of(archive, keys);
-    if (report.hasErrors()) {
-      return new Upload(project, report);
-    }
+  public ProjectReport inspect(Path archive, Set<String> definedKeys) {
+    return inspection.of(archive, definedKeys);
+  }
+
+  @Override
+  public List<Finding> droppedOverrides(Project project) {
+    return amendments.overridden(project.id(), project.version()).stream()
+        .map(
+            node ->
+                Finding.warning(
+                    Location.of(node.location().file()),
+                    "Job %s has an override in version %d, which an upload drops. Put the change in the file if it is still needed."
+                        .formatted(node.name(), project.version())))
+        .toList();
+  }
+
+  @Override
+  public Project addVersion(
+      Project project, Path archive, ProjectDefinition definition, String user) {
     Project updated =
         store
-            .addVersion(project.id(), archive, report.definition(), user, clock.millis())
+            .addVersion(project.id(), archive, definition, user, clock.millis())
             .orElseThrow(
                 () ->
                     RefusedException.notFound(
                         "Project %s was deleted during the upload.".formatted(project.name())));
-    versions.remember(updated, report.definition());
-    return new Upload(updated, report);
+    versions.remember(updated, definition);
+    amendments.forget(project.id());
+    return updated;
   }
 
   @Override

@@ -62,8 +62,12 @@ public final class Versions {
     return graph(new Key(project.id(), project.version()), flow, HEAP / BYTES_OF_LIVE_NODE);
   }
 
-  /** The graph that a run started with. */
-  public RunGraph graph(RunRecord.Submission run) {
+  ProjectVersion first(RunRecord.Submission run) {
+    return store.version(run.projectId(), run.firstVersion());
+  }
+
+  /** The graph of a run's flow in the version that the run is on. */
+  RunGraph graph(RunRecord.Submission run) {
     return graph(new Key(run.projectId(), run.version()), run.flow(), Long.MAX_VALUE);
   }
 

@@ -8,6 +8,7 @@ import dev.headway.core.project.NodeDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,14 +49,19 @@ public final class Node {
     this.index = index;
     this.position = position;
     this.name = definition.name();
-    this.nestedId = flow.isTop() ? name : flow.nestedId + ":" + name;
+    this.nestedId = flow.nestedIdOf(name);
     this.flow = flow;
     this.definition = definition;
     this.flowId = definition.flowId();
     this.condition = condition;
   }
 
-  /** Its position in the graph, under which the store keeps it. */
+  /** The nested id of a node directly inside this flow. */
+  String nestedIdOf(String inner) {
+    return isTop() ? inner : nestedId + ":" + inner;
+  }
+
+  /** Its number in the graph, under which the store keeps it. */
   public int index() {
     return index;
   }
@@ -125,5 +131,15 @@ public final class Node {
   /** A flow's own nodes, by name. */
   public List<Node> nodes() {
     return nodes;
+  }
+
+  /** Whether it is a job that can read and write the run's directory. */
+  public boolean startsProcesses() {
+    return !isFlow() && !definition().type().equals("noop");
+  }
+
+  /** Whether neither it nor a flow around it is among these nested ids. */
+  public boolean isEnabled(Set<String> disabled) {
+    return isTop() || (!disabled.contains(nestedId) && flow().isEnabled(disabled));
   }
 }

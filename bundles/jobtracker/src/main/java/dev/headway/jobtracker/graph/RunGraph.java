@@ -8,6 +8,7 @@ import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.store.JobRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,10 +17,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A flow with its embedded flows expanded, shared by all its runs. The store refers to nodes by
- * position, so their order is part of its format: breadth first, and by name within a flow.
+ * index, so their order is part of its format: breadth first, and by name within a flow. A run that
+ * has moved to a newer version has a graph of its own, in which its nodes keep their indexes.
  */
 public final class RunGraph {
   private final ProjectVersion version;
@@ -28,6 +31,9 @@ public final class RunGraph {
   private final Map<String, String> settings;
   private final List<Node> nodes = new ArrayList<>();
   private final Map<String, Node> byNestedId = new HashMap<>();
+  private final List<@Nullable Node> byIndex = new ArrayList<>();
+  private final ConditionParser conditions;
+  private final ProjectVersion firstVersion;
 
   /** Refuses a flow that comes to more nodes than the heap has room for. */
   public RunGraph(
@@ -36,15 +42,34 @@ public final class RunGraph {
       FlowDefinition flow,
       ConditionParser conditions,
       long mostNodes) {
+    this(version, version, project, flow, conditions, mostNodes, new NodeIndexes(List.of()));
+  }
+
+  /** This graph for a run that started on another version, and has these records. */
+  public RunGraph forMovedRun(ProjectVersion first, List<JobRecord> records) {
+    return new RunGraph(
+        version, first, project, flow, conditions, Long.MAX_VALUE, new NodeIndexes(records));
+  }
+
+  private RunGraph(
+      ProjectVersion version,
+      ProjectVersion firstVersion,
+      ProjectDefinition project,
+      FlowDefinition flow,
+      ConditionParser conditions,
+      long mostNodes,
+      NodeIndexes indexes) {
+    this.conditions = conditions;
+    this.firstVersion = firstVersion;
     this.version = version;
     this.project = project;
     this.flow = flow;
     this.settings = project.settingsOf(flow);
-    nodes.add(new Node(flow));
+    add(new Node(flow));
     for (int i = 0; i < nodes.size(); i++) {
       Node node = nodes.get(i);
       if (node.isFlow()) {
-        expand(node, conditions);
+        expand(node, indexes);
       }
       if (nodes.size() > mostNodes) {
         throw RefusedException.conflict(
@@ -57,7 +82,15 @@ public final class RunGraph {
     }
   }
 
-  private void expand(Node container, ConditionParser conditions) {
+  private void add(Node node) {
+    nodes.add(node);
+    while (byIndex.size() <= node.index()) {
+      byIndex.add(null);
+    }
+    byIndex.set(node.index(), node);
+  }
+
+  private void expand(Node container, NodeIndexes indexes) {
     List<Integer> members =
         Arrays.stream(project.members(requireNonNull(project.flows().get(container.flowId()))))
             .boxed()
@@ -69,12 +102,12 @@ public final class RunGraph {
       String condition = definition.condition();
       Node node =
           new Node(
-              nodes.size(),
+              indexes.take(container.nestedIdOf(definition.name())),
               member,
               container,
               definition,
               condition == null ? null : conditions.parse(condition));
-      nodes.add(node);
+      add(node);
       container.nodes.add(node);
       byNestedId.putIfAbsent(node.nestedId(), node);
       placed.put(member, node);
@@ -112,7 +145,22 @@ public final class RunGraph {
     return nodes.get(0);
   }
 
-  /** Every node, the top flow included, by position. */
+  /** The version that its run was submitted on. */
+  public ProjectVersion firstVersion() {
+    return firstVersion;
+  }
+
+  /** Empty for a node that the run had only in an earlier version. */
+  public Optional<Node> at(int index) {
+    return index < byIndex.size() ? Optional.ofNullable(byIndex.get(index)) : Optional.empty();
+  }
+
+  /** One more than the highest index. */
+  public int indexLimit() {
+    return byIndex.size();
+  }
+
+  /** Every node, the top flow included, each after the flow around it. */
   public List<Node> nodes() {
     return nodes;
   }
@@ -123,6 +171,6 @@ public final class RunGraph {
 
   /** The node of that name in the same flow as another. */
   public Optional<Node> sibling(Node node, String name) {
-    return find(node.flow().isTop() ? name : node.flow().nestedId() + ":" + name);
+    return find(node.flow().nestedIdOf(name));
   }
 }

@@ -8,7 +8,7 @@ import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.Secret;
-import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
@@ -20,6 +20,7 @@ import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,23 +32,26 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Lays a job's properties over each other in Azkaban's order of precedence. */
+/** Gives a job's properties to its worker, and to those parts of the JobTracker that read them. */
 public final class JobProperties {
-  private static final Location PARAMETER = Location.of("a flow parameter");
-  private static final Location OVERRIDE = Location.of("the job's override");
+
   private static final Location SECRET = Location.of("a secret of the project");
   private static final Pattern COMPUTED_SECRET = Pattern.compile("\\$\\{secret\\.[\\w.]*\\$\\{");
-  private static final Location RUNTIME_PROPERTY = Location.of("a runtime property");
 
   /** Long enough for any real delay, and short enough that adding it to a time cannot overflow. */
   private static final Pattern COUNT = Pattern.compile("\\d{1,15}");
 
-  private final Supplier<SiteDefaults> defaults;
+  private static final List<String> PATHS =
+      List.of(
+          "working.dir",
+          "azkaban.job.log.file",
+          "azkaban.job.attachment.file",
+          "azkaban.job.metadata.file");
+
+  private final Precedence precedence;
   private final PropertyResolver resolver;
   private final Amendments amendments;
   private final GeneratedProperties generated;
-  private final ZoneId zone;
-  private final boolean parametersWin;
 
   public JobProperties(
       Settings settings,
@@ -55,11 +59,9 @@ public final class JobProperties {
       PropertyResolver resolver,
       Amendments amendments) {
     this.amendments = amendments;
-    this.defaults = defaults;
+    this.precedence = new Precedence(settings, defaults, amendments);
     this.resolver = resolver;
     this.generated = new GeneratedProperties(settings);
-    this.zone = settings.clock().getZone();
-    this.parametersWin = settings.flag("azkaban.executor.runtimeProps.override.eager", false);
   }
 
   /** The order to start the job's present attempt, or one at a task that it has planned. */
@@ -67,16 +69,21 @@ public final class JobProperties {
       AttemptId attempt,
       Run run,
       Job job,
+      Action.RunFiles runFiles,
       Map<String, String> ofTask,
       @Nullable Assignment assignment) {
     Map<String, Property> merged = merge(run, job, job.attempt());
-    put(ofTask, Location.GENERATED, merged);
+    merged.putAll(Property.from(Location.GENERATED, ofTask));
+    NoticeKeys.removeUnresolvable(
+        merged, amendments.secrets(run.submission().projectId()).keySet());
     NodeDefinition definition = job.node().definition();
     return new Action.Launch(
         attempt,
         definition.name(),
         definition.type(),
         run.graph().version().archiveHash(),
+        runFiles,
+        run.submission().occasion().zone(),
         definition.directory(),
         merged,
         verbatimKeys(merged),
@@ -149,14 +156,39 @@ public final class JobProperties {
 
   /** What is set for the flow as a whole. */
   public Values ofFlow(Run run, long now) {
-    Map<String, Property> merged = new HashMap<>(defaults.get().common());
-    merged.putAll(generated.ofRun(run));
-    put(
-        run.graph().settings(),
-        Location.of("the settings of flow " + run.submission().flow()),
-        merged);
-    putParameters(run, merged);
-    return values(run, merged, now);
+    Merge merge =
+        new Merge() {
+          @Override
+          public void generatedForRun() {
+            properties(generated.ofRun(run));
+          }
+        };
+    precedence.visitFlow(run, merge);
+    return values(run, merge.merged, now);
+  }
+
+  /**
+   * What the job's present attempt would get if it started now. Only a worker knows the paths, so
+   * each of those stands for itself.
+   */
+  public AttemptProperties preview(Run run, Job job, Set<String> verbatimOfType, long now) {
+    Map<String, Property> merged = merge(run, job, job.attempt());
+    PATHS.forEach(
+        key -> merged.putIfAbsent(key, new Property("${" + key + "}", Location.GENERATED)));
+    Set<String> verbatim = verbatimKeys(merged);
+    verbatim.addAll(verbatimOfType);
+    verbatim.addAll(PATHS);
+    return AttemptProperties.of(
+        merged, verbatim, secretsIn(run, merged), resolver, timeOf(run, now));
+  }
+
+  private static ZonedDateTime timeOf(Run run, long now) {
+    return Instant.ofEpochMilli(now).atZone(ZoneId.of(run.submission().occasion().zone()));
+  }
+
+  /** Refuses flow parameters that no job of the run would see. */
+  public void checkParameters(Run run) {
+    new ParameterCheck(run, precedence).run();
   }
 
   private Values values(Run run, Map<String, Property> merged, long now) {
@@ -168,7 +200,7 @@ public final class JobProperties {
               merged.put(Secret.PREFIX + name, new Property(secret, SECRET));
               verbatim.add(Secret.PREFIX + name);
             });
-    return new Values(merged, verbatim, resolver, Instant.ofEpochMilli(now).atZone(zone));
+    return new Values(merged, verbatim, resolver, timeOf(run, now));
   }
 
   /** A value that cannot be resolved or read counts as absent; validation warns of it. */
@@ -199,107 +231,43 @@ public final class JobProperties {
    * job's, and cannot afford to merge them all.
    */
   public Optional<String> literal(Run run, Node job, String key) {
-    RunOptions options = run.submission().options();
-    String parameter =
-        options.parameters().getOrDefault(key, valueIn(run.graph().flow().parameters(), key));
-    String found = parametersWin ? parameter : null;
-    for (Node node = job; found == null && !node.isTop(); node = node.flow()) {
-      found = options.nodeProperties().getOrDefault(node.nestedId(), Map.of()).get(key);
-      if (found == null) {
-        Optional<Map<String, String>> override =
-            amendments.override(
-                run.submission().projectId(), run.submission().version(), node.position());
-        found =
-            override.isPresent()
-                ? override.get().get(key)
-                : valueIn(node.definition().properties(), key);
-      }
-    }
-    found = found != null ? found : parameter;
-    found = found != null ? found : valueIn(run.graph().flow().config(), key);
-    for (String folder = job.definition().directory();
-        found == null && !folder.isEmpty();
-        folder = folder.substring(0, Math.max(0, folder.lastIndexOf('/')))) {
-      found = valueIn(run.graph().project().directories().get(folder), key);
-    }
-    found = found != null ? found : valueIn(run.graph().project().directories().get(""), key);
-    found =
-        found != null ? found : valueIn(defaults.get().byType().get(job.definition().type()), key);
-    found = found != null ? found : valueIn(defaults.get().common(), key);
-    return Optional.ofNullable(found).map(String::strip).filter(value -> !value.isEmpty());
+    Lookup lookup = new Lookup(key);
+    precedence.visit(run, job, lookup);
+    return lookup.result();
   }
 
   /** Whether a key that is not a generated one has a value, from whatever level. */
   public boolean isSet(Run run, Node job, String key) {
-    for (Node node = job; !node.isTop(); node = node.flow()) {
-      if (run.inputs(node).containsKey(key)) {
-        return true;
-      }
-    }
-    return literal(run, job, key).isPresent();
-  }
-
-  private static @Nullable String valueIn(@Nullable Map<String, Property> properties, String key) {
-    Property property = properties == null ? null : properties.get(key);
-    return property == null ? null : property.value();
+    Lookup lookup =
+        new Lookup(key) {
+          @Override
+          public void inputs(Node node) {
+            properties(run.inputs(node));
+          }
+        };
+    precedence.visit(run, job, lookup);
+    return lookup.result().isPresent();
   }
 
   private Map<String, Property> merge(Run run, Job job, int attempt) {
-    Node node = job.node();
-    NodeDefinition definition = node.definition();
-    List<Node> flows = node.embeddingFlows();
-    Map<String, Property> merged = new HashMap<>(64);
+    Merge merge =
+        new Merge() {
+          @Override
+          public void inputs(Node node) {
+            outputs(run.inputs(node));
+          }
 
-    merged.put("user.to.proxy", new Property(run.submission().user(), Location.GENERATED));
-    SiteDefaults site = defaults.get();
-    merged.putAll(site.common());
-    merged.putAll(site.byType().getOrDefault(definition.type(), Map.of()));
-    merged.putAll(run.graph().project().inheritedIn(definition.directory()));
-    merged.putAll(generated.ofRun(run));
-    merged.putAll(run.graph().flow().config());
-    putParameters(run, merged);
-    for (Node flow : flows) {
-      putOutputsAndOwnKeys(run, flow, merged);
-      putRuntimeProperties(run, flow, merged);
-    }
-    putOutputsAndOwnKeys(run, node, merged);
-    if (parametersWin) {
-      putParameters(run, merged);
-      flows.forEach(flow -> putRuntimeProperties(run, flow, merged));
-    }
-    putRuntimeProperties(run, node, merged);
-    put(generated.ofJob(run, node, attempt), Location.GENERATED, merged);
-    Optional.ofNullable(site.proxyUserByType().get(definition.type()))
-        .ifPresent(
-            user -> merged.put("user.to.proxy", new Property(user.strip(), Location.GENERATED)));
-    // Otherwise a job that inherits its type would see that of the flow around it.
-    merged.put("type", new Property(definition.type(), definition.location()));
-    return merged;
-  }
+          @Override
+          public void generatedForRun() {
+            properties(generated.ofRun(run));
+          }
 
-  private static void putParameters(Run run, Map<String, Property> merged) {
-    merged.putAll(run.graph().flow().parameters());
-    put(run.submission().options().parameters(), PARAMETER, merged);
-  }
-
-  private void putOutputsAndOwnKeys(Run run, Node node, Map<String, Property> merged) {
-    merged.putAll(run.inputs(node));
-    merged.putAll(
-        amendments
-            .override(run.submission().projectId(), run.submission().version(), node.position())
-            .map(keys -> Property.from(OVERRIDE, keys))
-            .orElse(node.definition().properties()));
-  }
-
-  private static void putRuntimeProperties(Run run, Node node, Map<String, Property> merged) {
-    put(
-        run.submission().options().nodeProperties().getOrDefault(node.nestedId(), Map.of()),
-        RUNTIME_PROPERTY,
-        merged);
-  }
-
-  private static void put(
-      Map<String, String> values, Location origin, Map<String, Property> merged) {
-    values.forEach((key, value) -> merged.put(key, new Property(value, origin)));
+          @Override
+          public void generatedForJob() {
+            values(generated.ofJob(run, job.node(), attempt), Location.GENERATED);
+          }
+        };
+    precedence.visit(run, job.node(), merge);
+    return merge.merged;
   }
 }

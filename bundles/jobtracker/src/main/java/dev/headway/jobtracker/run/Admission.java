@@ -6,8 +6,6 @@ import dev.headway.core.run.Status;
 import dev.headway.jobtracker.graph.Node;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what becomes of a node once all its parents have ended. */
@@ -18,6 +16,9 @@ sealed interface Admission {
   /** It ends without having started. */
   record Pass(Status status, boolean carriesFailure, @Nullable String reason)
       implements Admission {}
+
+  /** Its condition cannot be evaluated, which fails it and the run. */
+  record Fail(String reason) implements Admission {}
 
   /**
    * Applies the rules in Azkaban's order.
@@ -54,23 +55,17 @@ sealed interface Admission {
                   ? "The run has failed, and under finishCurrent nothing new starts."
                   : "The run has failed, and can start nothing more.");
     }
-    if (!macroHolds || !expressionHolds(run, job.node)) {
+    if (!macroHolds) {
       return new Pass(
           Status.CANCELLED,
           failureUpstream,
           "Its condition is false: " + job.node.definition().condition());
     }
-    return new Start();
-  }
-
-  private static boolean expressionHolds(Run run, Node node) {
-    Function<String, Map<String, String>> outputs =
-        name ->
-            run.graph()
-                .sibling(node, name)
-                .map(sibling -> run.job(sibling).outputs)
-                .orElse(Map.of());
-    return node.condition().map(condition -> condition.holds(outputs)).orElse(true);
+    boolean carriesFailure = failureUpstream;
+    return job.node
+        .condition()
+        .map(condition -> new ConditionEvaluation(run, job, condition, carriesFailure).result())
+        .orElseGet(Start::new);
   }
 
   private static String blame(Job parent) {

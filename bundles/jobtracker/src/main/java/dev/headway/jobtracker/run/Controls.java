@@ -5,33 +5,38 @@ import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Status;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /**
- * What users do to runs. A control that does not fit the run's state is refused before anything
- * changes.
+ * What users do to runs. A control that does not fit the run's state is refused. {@link
+ * MissingFiles} and {@link VersionChange} can refuse one half way, so with those it must be applied
+ * to a run that can be thrown away.
+ *
+ * @param change present if the control moves the run to a newer version
  */
-public final class Controls {
-  private Controls() {}
+public record Controls(
+    Run run, String user, long now, MissingFiles missingFiles, Optional<VersionChange> change) {
 
-  public static List<Effect> apply(Run run, Control control, String user, long now) {
+  public List<Effect> apply(Control control) {
     Status status = run.top().status;
     if (status.isFinal() && (control != Control.RETRY || status == Status.SUCCEEDED)) {
       throw RefusedException.conflict(
           "Run %d is not running: it ended %s.".formatted(run.key().id(), status));
     }
     if (control == Control.PAUSE || control == Control.RETRY) {
-      refuseIfKilling(run);
+      refuseIfKilling();
     }
     return switch (control) {
       case PAUSE -> Transition.pause(run, "Paused by " + user + ".", now);
       case RESUME -> Transition.resume(run, now);
       case CANCEL -> Transition.cancel(run, "Cancelled by " + user + ".", now);
-      case RETRY -> Transition.reopen(run, Reopening::retryFailures, now);
+      case RETRY -> retry();
     };
   }
 
-  public static List<Effect> apply(
-      Run run, String nestedId, JobControl control, String user, long now) {
+  public List<Effect> apply(String nestedId, JobControl control) {
     Job job =
         run.job(
             run.graph()
@@ -44,41 +49,46 @@ public final class Controls {
       throw RefusedException.invalid("%s is a flow. Choose one of its jobs.".formatted(nestedId));
     }
     return switch (control) {
-      case KILL -> kill(run, job, user, now);
-      case RERUN -> rerun(run, job, now);
-      case SUCCEED -> succeed(run, job, user, now);
+      case KILL -> kill(job);
+      case RERUN -> rerun(job);
+      case SUCCEED -> succeed(job);
     };
   }
 
-  private static List<Effect> kill(Run run, Job job, String user, long now) {
+  private List<Effect> retry() {
+    if (!run.top().status.isFinal()
+        && !run.isPaused()
+        && run.jobs().stream().noneMatch(Failures::hasFailed)) {
+      throw RefusedException.conflict(
+          "Run %d has no failed job to retry.".formatted(run.key().id()));
+    }
+    refuseIfAnyRuns(Failures.ranPastFailure(run), "a job that failed");
+    return reopen(Reopening::retryFailures);
+  }
+
+  private List<Effect> kill(Job job) {
     if (!job.isActive()) {
       throw unfit(job, "Only a job that is queued or running can be killed.");
     }
     return Transition.kill(run, job, "Killed by " + user + ".", now);
   }
 
-  private static List<Effect> rerun(Run run, Job job, long now) {
-    refuseIfKilling(run);
-    if (!job.status.isFinal()) {
+  private List<Effect> rerun(Job job) {
+    refuseIfKilling();
+    if (!job.status.isFinal() && change.filter(moved -> moved.hasAdded(job)).isEmpty()) {
       throw unfit(job, "Only a job that has ended can be run again.");
     }
-    for (Job later : Reopening.downstream(run, job)) {
-      if (later.isActive() || later.isOpenFlow()) {
-        throw unfit(
-            later,
-            "It comes after %s, so wait for it to end, or kill it.".formatted(job.node.nestedId()));
-      }
-    }
+    refuseIfAnyRuns(Reach.downstream(run, List.of(job)), job.node.nestedId());
     if (job.unfinishedParents == 0
         && Admission.of(run, job, false) instanceof Admission.Pass pass
         && pass.status() == Status.CANCELLED) {
       throw unfit(job, pass.reason() + " It would be cancelled again.");
     }
-    return Transition.reopen(run, reopening -> reopening.rerun(job), now);
+    return reopen(reopening -> reopening.rerun(job));
   }
 
-  private static List<Effect> succeed(Run run, Job job, String user, long now) {
-    refuseIfKilling(run);
+  private List<Effect> succeed(Job job) {
+    refuseIfKilling();
     String reason = "Marked as succeeded by " + user + ".";
     if (job.status == Status.QUEUED) {
       return Transition.excuse(run, job, reason, now);
@@ -88,10 +98,30 @@ public final class Controls {
           job,
           "Only a job that is queued, or that ended without success, can be marked as succeeded.");
     }
-    return Transition.reopen(run, reopening -> reopening.succeed(job, reason), now);
+    return reopen(reopening -> reopening.succeed(job, reason));
   }
 
-  private static void refuseIfKilling(Run run) {
+  private List<Effect> reopen(Consumer<Reopening> control) {
+    boolean hadEnded = run.top().status.isFinal();
+    return Transition.reopen(
+        run,
+        reopening -> {
+          control.accept(reopening);
+          change.ifPresent(moved -> moved.admitNewNodes(reopening));
+          missingFiles.handle(run, reopening, hadEnded);
+        },
+        now);
+  }
+
+  private static void refuseIfAnyRuns(Set<Job> later, String after) {
+    for (Job job : later) {
+      if (job.isActive() || job.isOpenFlow()) {
+        throw unfit(job, "It comes after %s, so wait for it to end, or kill it.".formatted(after));
+      }
+    }
+  }
+
+  private void refuseIfKilling() {
     if (run.top().status == Status.KILLING) {
       throw RefusedException.conflict(
           "Run %d is being killed. Wait for it to end.".formatted(run.key().id()));

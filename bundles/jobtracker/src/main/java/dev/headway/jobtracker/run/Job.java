@@ -70,6 +70,11 @@ public final class Job {
     return node.isFlow() && !awaitsTurn() && !status.isFinal();
   }
 
+  /** Whether it has run, and counts as a success. */
+  boolean hasSucceeded() {
+    return status == Status.SUCCEEDED || status == Status.FAILED_SUCCEEDED;
+  }
+
   boolean awaitsTurn() {
     return status == Status.READY || status == Status.DISABLED;
   }
@@ -86,10 +91,11 @@ public final class Job {
   }
 
   /**
-   * A skipped job stands in for its parents' failure, or its children would run on missing data.
+   * A skipped job stands in for its parents' failure, or its children would run on missing data. A
+   * flow that went on after an unhandled failure is FAILED, but lets its children run.
    */
   boolean countsAsGood() {
-    return status.isGood() && !carriesFailure;
+    return (status.isGood() || (node.isFlow() && status == Status.FAILED)) && !carriesFailure;
   }
 
   void restore(JobRecord stored) {

@@ -2,12 +2,9 @@ package dev.headway.jobtracker.run;
 
 import dev.headway.core.run.Status;
 import dev.headway.jobtracker.graph.Node;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.LinkedHashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +23,13 @@ final class Reopening {
   }
 
   void retryFailures() {
+    Failures.ranPastFailure(run).forEach(this::reset);
     reopen(run.top(), true);
     run.recount();
   }
 
   void rerun(Job chosen) {
-    downstream(run, chosen)
+    Reach.downstream(run, List.of(chosen))
         .forEach(job -> reset(job, job.status == Status.SKIPPED && job != chosen));
     reopenAround(chosen);
   }
@@ -43,19 +41,26 @@ final class Reopening {
     reopenAround(job);
   }
 
-  /** A node, all that is inside it, and all that comes after it or after the flows around it. */
-  static Set<Job> downstream(Run run, Job chosen) {
-    Deque<Node> unvisited = new ArrayDeque<>(List.of(chosen.node));
-    chosen.node.embeddingFlows().forEach(flow -> unvisited.addAll(flow.children()));
-    Set<Job> found = new LinkedHashSet<>();
-    while (!unvisited.isEmpty()) {
-      Node node = unvisited.poll();
-      if (found.add(run.job(node))) {
-        unvisited.addAll(node.nodes());
-        unvisited.addAll(node.children());
+  /**
+   * Gives more nodes a new turn, in a run where nothing is active. They need not be the last ones,
+   * so a flow that has been opened again may have to wait for them.
+   */
+  void rerunAlso(Collection<Job> jobs) {
+    jobs.forEach(this::reset);
+    for (Job job : jobs) {
+      job.node.embeddingFlows().stream()
+          .map(run::job)
+          .filter(flow -> flow.status.isFinal() && flow.status != Status.SKIPPED)
+          .forEach(this::reset);
+    }
+    run.recount();
+    for (Job flow : run.jobs()) {
+      if (flow.isOpenFlow()
+          && !flow.node.isTop()
+          && (flow.unfinishedParents > 0 || !run.job(flow.node.flow()).isOpenFlow())) {
+        set(flow, Status.READY, null);
       }
     }
-    return found;
   }
 
   private void reopenAround(Job job) {
@@ -68,15 +73,20 @@ final class Reopening {
     resume(flow);
     for (Node node : flow.node.nodes()) {
       Job job = run.job(node);
-      boolean hasFailed = job.status == Status.FAILED || job.status == Status.KILLED;
+      boolean hasFailed = Failures.hasFailed(job);
       if (job.status == Status.CANCELLED || (job.status == Status.SKIPPED && job.carriesFailure)) {
-        reset(job, job.status == Status.SKIPPED);
-      } else if (node.isFlow() && (hasFailed || job.isOpenFlow())) {
+        reset(job);
+      } else if (node.isFlow() && (job.isOpenFlow() || (hasFailed && hasOpened(job)))) {
         reopen(job, retries);
       } else if (hasFailed && retries) {
         reset(job, false);
       }
     }
+  }
+
+  /** False for a flow that failed by its condition, which must be judged again. */
+  private boolean hasOpened(Job flow) {
+    return flow.node.nodes().stream().anyMatch(node -> !run.job(node).awaitsTurn());
   }
 
   private void resume(Job flow) {
@@ -87,6 +97,10 @@ final class Reopening {
       clearEnd(flow);
       set(flow, Status.RUNNING, null);
     }
+  }
+
+  private void reset(Job job) {
+    reset(job, job.status == Status.SKIPPED);
   }
 
   private void reset(Job job, boolean isDisabled) {

@@ -1,14 +1,20 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.project.Location;
+import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.project.Property;
+import dev.headway.core.run.Lineage;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.StoredRun;
 import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,11 +29,12 @@ public final class Run {
   private final RunGraph graph;
   private final Terms terms;
   private final List<Job> jobs;
+  private final Job[] byIndex;
+  private final Placement placement = new Placement();
 
   /** Each job of an embedded flow needs these, and must not pay for the edges of the flow. */
   private final Map<Node, Map<String, Property>> inputsOfFlows = new HashMap<>();
 
-  private @Nullable String worker;
   private long updateTime = Job.UNSET;
   private long logLength;
   private long retriedAs = Job.UNSET;
@@ -54,20 +61,50 @@ public final class Run {
     this.graph = graph;
     this.terms = Terms.of(submission.options(), graph);
     this.jobs = graph.nodes().stream().map(Job::new).toList();
+    this.byIndex = new Job[graph.indexLimit()];
+    jobs.forEach(job -> byIndex[job.node.index()] = job);
+  }
+
+  /** The run that a request would start, for checking that request. */
+  public static Run draft(RunGraph graph, RunOptions options) {
+    ProjectVersion project = graph.version();
+    return new Run(
+        new RunRecord.Submission(
+            new RunKey(0, 0),
+            "",
+            project.projectId(),
+            project.version(),
+            project.version(),
+            graph.flow().id(),
+            "",
+            options,
+            Lineage.NONE,
+            Occasion.manual(0, ZoneOffset.UTC)),
+        graph);
   }
 
   public static Run restore(StoredRun stored, RunGraph graph) {
     Run run = new Run(stored.run().submission(), graph);
-    run.worker = stored.run().progress().worker();
+    run.placement.restore(stored, graph);
     run.updateTime = stored.run().progress().updateTime();
     run.logLength = stored.run().progress().logLength();
     run.retriedAs = stored.run().progress().retriedAs();
     run.breaches.addAll(stored.run().progress().breaches());
     run.pause =
         stored.run().progress().status() == Status.PAUSED ? stored.run().progress().reason() : null;
-    stored.jobs().forEach(record -> run.jobs.get(record.job()).restore(record));
+    for (JobRecord record : stored.jobs()) {
+      graph.at(record.job()).ifPresent(node -> run.job(node).restore(record));
+    }
     run.recount();
     return run;
+  }
+
+  /** A run with the same jobs in the same states, on which a change can be tried out. */
+  public Run copy() {
+    Run copy = new Run(submission, graph);
+    jobs.forEach(job -> copy.job(job.node).restore(job.toRecord(key().id(), updateTime)));
+    copy.recount();
+    return copy;
   }
 
   /** Works out afresh what is derived from the jobs' statuses and outputs. */
@@ -121,11 +158,20 @@ public final class Run {
     return jobs.stream()
         .anyMatch(
             job ->
-                !job.node.isFlow()
+                job.node.startsProcesses()
                     && job.status.isFinal()
                     && job.status != Status.SKIPPED
-                    && job.status != Status.CANCELLED
-                    && !job.node.definition().type().equals("noop"));
+                    && job.status != Status.CANCELLED);
+  }
+
+  /** Whether files that its jobs made are gone with a directory that it has lost. */
+  public boolean hasLostFiles() {
+    return jobs.stream()
+        .anyMatch(
+            job ->
+                job.node.startsProcesses()
+                    && job.hasSucceeded()
+                    && job.startTime < placement.since());
   }
 
   /** Whether a job may yet start or succeed. */
@@ -200,14 +246,22 @@ public final class Run {
   }
 
   /**
-   * The new run has just been accepted. The jobs that it skips keep their outputs, or a condition
-   * on one would leave out the job that failed.
+   * The new run has just been accepted. If it resumes this one, it takes over the directory, and
+   * the jobs that it skips keep their outputs, or a condition on one would leave out the job that
+   * failed.
    */
-  public void retryAs(Run next) {
+  public void retryAs(Run next, boolean resumes) {
     retriedAs = next.key().id();
-    next.jobs.stream()
-        .filter(job -> job.status == Status.DISABLED)
-        .forEach(job -> job.outputs = job(job.node).outputs);
+    if (!resumes) {
+      next.placement.lose(next.key().submitTime());
+      return;
+    }
+    next.placement.takeOver(placement);
+    for (Job job : next.jobs) {
+      if (job.status == Status.DISABLED) {
+        graph.find(job.node.nestedId()).ifPresent(node -> job.outputs = job(node).outputs);
+      }
+    }
   }
 
   public Job top() {
@@ -219,7 +273,11 @@ public final class Run {
   }
 
   public Job job(Node node) {
-    return jobs.get(node.index());
+    return byIndex[node.index()];
+  }
+
+  public Job job(TaskId task) {
+    return byIndex[task.job()];
   }
 
   /** The outputs of a node's parents, which must have ended. The last by name wins. */
@@ -243,11 +301,16 @@ public final class Run {
 
   /** The worker that has the run's directory, which all its jobs share. */
   public @Nullable String worker() {
-    return worker;
+    return placement.worker();
   }
 
-  public void placeOn(@Nullable String workerId) {
-    worker = workerId;
+  public Placement placement() {
+    return placement;
+  }
+
+  /** Whether a control has taken it up after its end. */
+  public boolean wasTakenUp() {
+    return top().dueTime != Job.UNSET;
   }
 
   /** Makes room at the end of the run's own log, and returns where the room starts. */
@@ -271,7 +334,8 @@ public final class Run {
             top.endTime,
             updateTime,
             isPaused() ? pause : top.reason,
-            worker,
+            placement.worker(),
+            placement.since(),
             logLength,
             retriedAs,
             Set.copyOf(breaches)));

@@ -1,6 +1,5 @@
 package dev.headway.jobtracker.run;
 
-import dev.headway.core.project.Condition;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.Status;
 import dev.headway.core.worker.Outcome;
@@ -9,9 +8,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +26,12 @@ public final class Transition {
 
   /** Nodes whose turn has come. A list rather than recursion, which a long chain would overflow. */
   private final Deque<Job> due = new ArrayDeque<>();
+
+  /**
+   * Nodes whose conditions cannot be evaluated, with the reasons. They fail once no other node is
+   * due, so that the order of names does not decide which nodes the failure stops.
+   */
+  private final Map<Job, String> undecided = new LinkedHashMap<>();
 
   /** Whether the run can start nothing more, whatever its failure action. */
   private boolean isStranded;
@@ -166,6 +171,9 @@ public final class Transition {
     event.accept(this);
     while (!due.isEmpty() && !run.isPaused()) {
       admit(due.poll());
+      if (due.isEmpty() && !undecided.isEmpty()) {
+        failUndecided();
+      }
     }
     return effects;
   }
@@ -264,27 +272,36 @@ public final class Transition {
 
   private void endBadly(Job job, Status status, @Nullable String reason) {
     boolean failsRun =
-        !isHandledByChildren(job.node)
+        !Failures.letsRunGoOn(job.node)
             && (status == Status.FAILED || run.top().status != Status.KILLING);
     if (failsRun) {
-      markFlowsFailed(job.node, blame(job.node, status) + ".");
+      markFlowsFailed(job.node, Failures.blame(job.node, status) + ".");
     }
     end(job, status, true, reason);
-    if (failsRun && failureAction() == FailureAction.CANCEL_ALL) {
-      killRun(blame(job.node, status) + ", and under cancelImmediately that stops the run.");
+    if (failsRun) {
+      killRunIfAsked(job);
     }
   }
 
-  private static String blame(Node node, Status status) {
-    return (node.isFlow() ? "Flow " : "Job ")
-        + node.nestedId()
-        + (status == Status.KILLED ? " was killed" : " failed");
+  private void failUndecided() {
+    startRun();
+    undecided.forEach(
+        (job, reason) -> {
+          // No process ran, so this costs the job none of its retries.
+          job.freeAttempts++;
+          markFlowsFailed(job.node, Failures.blame(job.node, Status.FAILED) + ".");
+          end(job, Status.FAILED, true, reason);
+        });
+    killRunIfAsked(undecided.keySet().iterator().next());
+    undecided.clear();
   }
 
-  private static boolean isHandledByChildren(Node node) {
-    return !node.children().isEmpty()
-        && node.children().stream()
-            .noneMatch(child -> child.macro() == Condition.Macro.ALL_SUCCESS);
+  private void killRunIfAsked(Job failed) {
+    if (failureAction() == FailureAction.CANCEL_ALL) {
+      killRun(
+          Failures.blame(failed.node, failed.status)
+              + ", and under cancelImmediately that stops the run.");
+    }
   }
 
   private void markFlowsFailed(Node failed, String reason) {
@@ -336,8 +353,13 @@ public final class Transition {
   private void admit(Job job) {
     if (!job.awaitsTurn()) {
       close(job);
-    } else if (Admission.of(run, job, isStopping()) instanceof Admission.Pass pass) {
+      return;
+    }
+    Admission admission = Admission.of(run, job, isStopping());
+    if (admission instanceof Admission.Pass pass) {
       end(job, pass.status(), pass.carriesFailure(), pass.reason());
+    } else if (admission instanceof Admission.Fail fail) {
+      undecided.put(job, fail.reason());
     } else if (job.node.isFlow()) {
       job.startTime = now;
       open(job, Status.RUNNING);
@@ -354,8 +376,8 @@ public final class Transition {
   private void open(Job flow, Status status) {
     set(flow, status, null);
     flow.node.nodes().stream()
-        .filter(node -> node.parents().isEmpty())
         .map(run::job)
+        .filter(job -> job.awaitsTurn() && job.unfinishedParents == 0)
         .forEach(due::add);
     if (flow.unfinishedNodes == 0) {
       due.add(flow);
@@ -364,42 +386,13 @@ public final class Transition {
 
   /** Ends a flow whose nodes have all ended. */
   private void close(Job flow) {
-    List<Job> endNodes =
-        flow.node.nodes().stream().filter(node -> node.children().isEmpty()).map(run::job).toList();
-    // A branch that its condition left out is no fault. One that a failure cut off is.
-    Optional<Job> cutOff = endNodes.stream().filter(job -> job.carriesFailure).findFirst();
-    // A flow that was reopened for one job may still hold the failure of another.
-    Optional<Job> failed =
-        flow.node.nodes().stream().map(run::job).filter(Transition::failsItsFlow).findFirst();
-    if (flow.status == Status.FAILED_FINISHING) {
-      boolean isOverdue =
-          flow.node.isTop()
-              && run.jobs().stream()
-                  .anyMatch(job -> job.status == Status.KILLED && run.isOverdue(job));
-      end(flow, isOverdue ? Status.KILLED : Status.FAILED, true, flow.reason);
-    } else if (flow.status == Status.KILLING) {
-      end(flow, Status.KILLED, true, flow.reason);
-    } else if (failed.isPresent()) {
-      end(flow, Status.FAILED, true, blame(failed.get().node, failed.get().status) + ".");
-    } else if (cutOff.isPresent()) {
-      end(
-          flow,
-          Status.KILLED,
-          true,
-          "A failure kept %s from finishing.".formatted(cutOff.get().node.nestedId()));
-    } else {
+    FlowEnding ending = FlowEnding.of(run, flow);
+    if (!ending.carriesFailure()) {
       Map<String, String> outputs = new HashMap<>();
-      endNodes.forEach(job -> outputs.putAll(job.outputs));
+      FlowEnding.endNodes(run, flow).forEach(job -> outputs.putAll(job.outputs));
       flow.outputs = outputs;
-      end(flow, Status.SUCCEEDED, false, null);
     }
-  }
-
-  private static boolean failsItsFlow(Job job) {
-    return job.node.isFlow()
-        ? job.status == Status.FAILED
-        : (job.status == Status.FAILED || job.status == Status.KILLED)
-            && !isHandledByChildren(job.node);
+    end(flow, ending.status(), ending.carriesFailure(), ending.reason());
   }
 
   private void end(Job job, Status status, boolean carriesFailure, @Nullable String reason) {

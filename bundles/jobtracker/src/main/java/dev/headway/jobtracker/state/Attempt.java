@@ -9,6 +9,7 @@ import dev.headway.core.store.TaskFacts;
 import dev.headway.core.task.Assignment;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.Stage;
+import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
@@ -36,6 +37,9 @@ final class Attempt {
   final long startTime;
   LogPosition log;
   AttemptDetails details = AttemptDetails.NONE;
+
+  /** Whether the properties that it runs with are stored. */
+  boolean hasProperties;
 
   /** Since when its worker's heartbeats have not named it. */
   long missingSince = Long.MAX_VALUE;
@@ -69,7 +73,7 @@ final class Attempt {
     this.id = id;
     this.run = run;
     this.task = task;
-    this.job = run.jobs().get(id.task().job());
+    this.job = run.job(id.task());
     this.worker = worker;
     this.workerBoot = workerBoot;
     this.startTime = startTime;
@@ -125,6 +129,16 @@ final class Attempt {
     return properties;
   }
 
+  Action.RunFiles runFiles() {
+    boolean isWithDirectory = worker.equals(run.worker());
+    boolean takesOver =
+        isWithDirectory && run.terms().retry().skipsSucceeded() && run.placement().since() < 0;
+    return new Action.RunFiles(
+        isWithDirectory && run.placement().holdsResults(),
+        run.submission().hasMoved() ? run.graph().firstVersion().archiveHash() : null,
+        takesOver ? run.submission().lineage().parent() : -1);
+  }
+
   @Nullable Assignment assignment() {
     if (part == null) {
       return null;
@@ -146,7 +160,17 @@ final class Attempt {
 
   AttemptRecord running() {
     return new AttemptRecord(
-        id, worker, workerBoot, Status.RUNNING, startTime, -1, null, log, details, facts);
+        id,
+        part == null ? run.submission().version() : 0,
+        worker,
+        workerBoot,
+        Status.RUNNING,
+        startTime,
+        -1,
+        null,
+        log,
+        details,
+        facts);
   }
 
   AttemptRecord ended(Outcome outcome, long now) {
@@ -157,6 +181,16 @@ final class Attempt {
           case KILLED -> Status.KILLED;
         };
     return new AttemptRecord(
-        id, worker, workerBoot, status, startTime, now, outcome.exitCode(), log, details, facts);
+        id,
+        part == null ? run.submission().version() : 0,
+        worker,
+        workerBoot,
+        status,
+        startTime,
+        now,
+        outcome.exitCode(),
+        log,
+        details,
+        facts);
   }
 }

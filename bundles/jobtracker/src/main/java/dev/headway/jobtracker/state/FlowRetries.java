@@ -4,7 +4,10 @@ import dev.headway.core.run.FlowRetry;
 import dev.headway.core.run.Lineage;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.jobtracker.run.Failures;
+import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Decides whether the end of a run starts a new one. */
@@ -25,14 +28,22 @@ final class FlowRetries {
                         && (retry.onFailure() || (retry.onLoss() && job.wasLost())));
   }
 
-  static RunOptions options(Run run) {
+  /** Whether the new run skips the jobs that succeeded, and has their outputs and their files. */
+  static boolean resumes(Run run) {
+    return run.terms().retry().skipsSucceeded()
+        && !run.hasLostFiles()
+        // A condition that could not be evaluated needs new outputs from the jobs before it.
+        && run.jobs().stream().noneMatch(job -> Failures.failedByCondition(run, job));
+  }
+
+  /** For a new run that resumes this one. */
+  static RunOptions skippingSucceeded(Run run) {
     RunOptions options = run.submission().options();
-    if (!run.terms().retry().skipsSucceeded()) {
-      return options;
-    }
+    Set<Job> repeated = Failures.ranPastFailure(run);
     Stream<String> succeeded =
         run.jobs().stream()
             .filter(job -> !job.node().isFlow() && job.status() == Status.SUCCEEDED)
+            .filter(job -> !repeated.contains(job))
             .map(job -> job.node().nestedId());
     return options.withDisabled(
         Stream.concat(options.disabled().stream(), succeeded).distinct().toList());

@@ -65,6 +65,10 @@ final class Heartbeats {
     if (attempt == null || !chunk.from().equals(attempt.log)) {
       return;
     }
+    if (report.properties() != null && !attempt.hasProperties) {
+      attempt.hasProperties = true;
+      events.prepared(attempt, report.properties());
+    }
     // The version alone is not worth a commit: the attempt's first output or its end will store it.
     boolean hasNews = report.details().hasProgress() && !report.details().equals(attempt.details);
     // A worker that has just adopted the attempt knows less than is stored, until it has read the

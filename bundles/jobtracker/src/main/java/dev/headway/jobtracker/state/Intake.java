@@ -49,10 +49,11 @@ final class Intake {
     return run.key().id();
   }
 
-  Optional<String> fire(Firing firing, Supplier<RunGraph> graph, RunOptions options) {
+  Optional<String> fire(
+      Firing firing, Supplier<RunGraph> graph, RunOptions options, List<String> warnings) {
     Optional<Tick> tick = Optional.ofNullable(firing.tick());
     try {
-      long runId = submit(graph.get(), options, firing.user(), firing.occasion(), List.of());
+      long runId = submit(graph.get(), options, firing.user(), firing.occasion(), warnings);
       tick.ifPresent(due -> tracker.transaction().save(due.started(runId, tracker.now())));
       return Optional.empty();
     } catch (RefusedException refusal) {
@@ -77,14 +78,27 @@ final class Intake {
         tracker.transaction().warn(run, "The run is not retried. " + refusal.getMessage());
         return;
       }
-      run.retryAs(
+      boolean resumes = FlowRetries.resumes(run);
+      Run next =
           accept(
-              run.graph(),
-              FlowRetries.options(run),
+              // A run that has moved has a graph of its own, which the new one must not share.
+              parts.graphs().apply(run.submission().asNew()),
+              resumes ? FlowRetries.skippingSucceeded(run) : firstOptions(run),
               run.submission().user(),
               FlowRetries.lineage(run),
-              run.submission().occasion()));
+              run.submission().occasion());
+      run.retryAs(next, resumes);
     }
+  }
+
+  /** Without the jobs that earlier retries have skipped. */
+  private RunOptions firstOptions(Run run) {
+    return parts
+        .store()
+        .run(run.submission().lineage().root())
+        .map(RunRecord::submission)
+        .orElse(run.submission())
+        .options();
   }
 
   private Run accept(
@@ -100,6 +114,7 @@ final class Intake {
                 new RunKey(++lastRunId, tracker.now()),
                 UUID.randomUUID().toString(),
                 project.projectId(),
+                project.version(),
                 project.version(),
                 graph.flow().id(),
                 user,

@@ -173,7 +173,7 @@ final class Losses {
             run,
             lost,
             Outcome.lost(reason),
-            "Worker %s was lost with the run's directory. A retry goes on wherever there is a slot, and may not find the files that its jobs wrote."
+            "Worker %s was lost with the run's directory. A retry can run the earlier jobs again, or go on without their files."
                 .formatted(worker.id));
       } else {
         events.displaced(run, worker.id);

@@ -1,16 +1,12 @@
 package dev.headway.jobtracker.state;
 
 import dev.headway.core.cluster.ClusterRules;
-import dev.headway.core.run.Status;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.RunStore;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.properties.JobProperties;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,22 +20,22 @@ import java.util.function.Supplier;
  */
 final class Orders {
   private final JobProperties properties;
-  private final RunStore store;
+  private final KeptDirectories directories;
   private final LiveRuns runs;
   private final Plans plans;
   private final Supplier<ClusterRules> rules;
-  private final Duration keepSucceededRuns;
-  private final Duration keepFailedRuns;
 
-  Orders(Tracker.Parts parts, LiveRuns runs, Plans plans, Supplier<ClusterRules> rules) {
+  Orders(
+      Tracker.Parts parts,
+      LiveRuns runs,
+      Plans plans,
+      KeptDirectories directories,
+      Supplier<ClusterRules> rules) {
     this.rules = rules;
     this.properties = parts.properties();
-    this.store = parts.store();
+    this.directories = directories;
     this.runs = runs;
     this.plans = plans;
-    this.keepSucceededRuns =
-        parts.settings().duration("headway.keep.succeeded.runs", Duration.ZERO);
-    this.keepFailedRuns = parts.settings().duration("headway.keep.failed.runs", Duration.ofDays(1));
   }
 
   List<Action> of(Worker worker, Heartbeat heartbeat, long now) {
@@ -66,13 +62,14 @@ final class Orders {
                     attempt.id,
                     attempt.run,
                     attempt.job,
+                    attempt.runFiles(),
                     attempt.ownProperties(),
                     attempt.assignment()));
       }
     }
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
-        cleanUp(run, now).ifPresent(actions::add);
+        directories.cleanUp(run, now).ifPresent(actions::add);
       } else if (runs.find(run).orElseThrow().hasHadPlans()) {
         actions.add(new Action.Tidy(run, plans.liveIn(run)));
       }
@@ -113,26 +110,5 @@ final class Orders {
 
   private static Action kill(Attempt attempt) {
     return new Action.Kill(attempt.id, attempt.whyWantedDead());
-  }
-
-  /** The files of a run that did not succeed are kept a while, for whoever looks into why. */
-  private Optional<Action> cleanUp(RunKey run, long now) {
-    Optional<RunRecord.Progress> stored =
-        store
-            .run(run.id())
-            .filter(found -> found.submission().key().equals(run))
-            .map(RunRecord::progress);
-    if (stored.isEmpty()) {
-      return Optional.of(new Action.CleanUp(run, Duration.ZERO));
-    }
-    RunRecord.Progress progress = stored.get();
-    if (!progress.status().isFinal()) {
-      // It ended in this very batch, and the worker will ask again.
-      return Optional.empty();
-    }
-    Duration keep = progress.status() == Status.SUCCEEDED ? keepSucceededRuns : keepFailedRuns;
-    // Counted from the run's end, since a worker asks again after each restart.
-    Duration left = keep.minusMillis(now - progress.endTime());
-    return Optional.of(new Action.CleanUp(run, left.isNegative() ? Duration.ZERO : left));
   }
 }

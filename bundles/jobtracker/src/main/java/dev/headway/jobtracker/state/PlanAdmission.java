@@ -99,7 +99,10 @@ final class PlanAdmission {
     }
   }
 
-  /** Nothing stands if a parent has run again since, for the tasks may then have other data. */
+  /**
+   * Nothing stands if a parent has run again since, for the tasks may then have other data. Nor if
+   * the files that they made are gone with the run's directory.
+   */
   private static Map<Integer, Map<String, String>> carried(
       Attempt owner, Plan plan, int firstTask, List<StoredPlan> earlier) {
     Map<List<Object>, Deque<Map<String, String>>> done = new HashMap<>();
@@ -110,6 +113,7 @@ final class PlanAdmission {
                     && any.plan().owner().task().equals(owner.id.task()))
         .reduce((older, newer) -> newer)
         .filter(last -> last.plan().status() != Status.SUCCEEDED)
+        .filter(last -> last.plan().startTime() >= owner.run.placement().since())
         .filter(
             last ->
                 Stream.concat(

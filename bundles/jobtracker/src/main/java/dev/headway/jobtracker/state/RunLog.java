@@ -58,6 +58,18 @@ final class RunLog {
     return new LogLine(LogLine.Level.INFO, user + " asked to " + wish + ".");
   }
 
+  static LogLine moved(Run run) {
+    return new LogLine(
+        LogLine.Level.INFO, "The run goes on with version " + run.submission().version() + ".");
+  }
+
+  static LogLine staysBehind(Run run, int latest) {
+    return new LogLine(
+        LogLine.Level.WARN,
+        "The run stays on version %d, although version %d has been uploaded."
+            .formatted(run.submission().version(), latest));
+  }
+
   static LogLine placed(Job job, String worker) {
     return new LogLine(
         LogLine.Level.INFO, "Job " + job.node().nestedId() + " is on worker " + worker + ".");

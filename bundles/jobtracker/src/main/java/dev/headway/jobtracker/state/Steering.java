@@ -1,18 +1,24 @@
 package dev.headway.jobtracker.state;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.run.Status;
+import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.StoredRun;
+import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.Controls;
 import dev.headway.jobtracker.run.Effect;
 import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.MissingFiles;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Transition;
+import dev.headway.jobtracker.run.VersionChange;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Carries out users' controls, on runs that are live and on those that have ended.
@@ -27,43 +33,62 @@ record Steering(
     RunQueue queue,
     Workers workers,
     Losses losses,
+    KeptDirectories directories,
     long startTime) {
-  void control(long runId, Control control, String user) {
-    Run run = find(runId, control == Control.RETRY);
-    carryOut(run, Controls.apply(run, control, user, tracker.now()), RunLog.asked(user, control));
+
+  void control(ControlRequest request, Control control) {
+    carryOut(
+        request,
+        control == Control.RETRY,
+        controls -> controls.apply(control),
+        RunLog.asked(request.user(), control));
   }
 
-  void control(long runId, String nestedId, JobControl control, String user) {
-    Run run = find(runId, control != JobControl.KILL);
+  void control(ControlRequest request, String nestedId, JobControl control) {
     carryOut(
-        run,
-        Controls.apply(run, nestedId, control, user, tracker.now()),
-        RunLog.asked(user, control, nestedId));
+        request,
+        control != JobControl.KILL,
+        controls -> controls.apply(nestedId, control),
+        RunLog.asked(request.user(), control, nestedId));
   }
 
   /** A run that has ended is read back, and is live again only once a control has changed it. */
-  private Run find(long runId, boolean mayGoOn) {
+  private void carryOut(
+      ControlRequest request,
+      boolean mayGoOn,
+      Function<Controls, List<Effect>> control,
+      LogLine asked) {
+    Optional<Run> inMemory =
+        runs.find(request.runId()).or(() -> tracker.transaction().find(request.runId()));
+    Optional<VersionChange> change =
+        request.latest().flatMap(latest -> versionChange(request.runId(), inMemory, latest));
     Run run =
-        runs.find(runId).or(() -> tracker.transaction().find(runId)).orElseGet(() -> load(runId));
-    if (mayGoOn && run.top().status().isFinal()) {
+        change.map(VersionChange::run).or(() -> inMemory).orElseGet(() -> load(request.runId()));
+    boolean takesUp = mayGoOn && run.top().status().isFinal();
+    if (takesUp) {
       intake.refuseIfBarred(run.graph(), run.terms(), run.submission().user());
       queue.checkRoomFor(run);
     }
-    return run;
-  }
-
-  private Run load(long runId) {
-    StoredRun stored = parts.store().load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
-    return Run.restore(stored, parts.graphs().apply(stored.run().submission()));
-  }
-
-  private void carryOut(Run run, List<Effect> effects, LogLine request) {
-    if (runs.find(run.key()).isEmpty()) {
-      tracker.track(run);
-      Optional.ofNullable(run.worker()).ifPresent(worker -> returnTo(worker, run));
+    Optional<String> loss = takesUp ? lossOfDirectory(run) : Optional.empty();
+    MissingFiles missing =
+        new MissingFiles(
+            loss.isPresent() ? Long.MAX_VALUE : run.placement().since(), request.missingFiles());
+    Function<Run, List<Effect>> apply =
+        target ->
+            control.apply(new Controls(target, request.user(), tracker.now(), missing, change));
+    if (mayGoOn && inMemory.isPresent() && missing.lostBefore() >= 0) {
+      // Missing files are found half way through a control, and a refusal must change nothing.
+      var unused = apply.apply(run.copy());
     }
+    List<Effect> effects = apply.apply(run);
     if (!effects.isEmpty()) {
-      tracker.transaction().log(run, request);
+      tracker.transaction().log(run, asked);
+    }
+    if (takesUp) {
+      takeUp(run, loss);
+    }
+    if (mayGoOn) {
+      noteVersion(run, change.isPresent());
     }
     tracker.apply(run, effects);
     runs.all().stream()
@@ -72,30 +97,83 @@ record Steering(
         .forEach(this::requeue);
   }
 
-  /** Soon after a start, a worker that has not reported may just not have got round to it. */
-  private void returnTo(String worker, Run run) {
+  /** Empty if the run is on that version already. */
+  private Optional<VersionChange> versionChange(
+      long runId, Optional<Run> inMemory, RunGraph latest) {
+    if (inMemory.isPresent()) {
+      if (inMemory.get().submission().version() >= latest.version().version()) {
+        return Optional.empty();
+      }
+      throw RefusedException.conflict(
+          "Run %d has not ended, so it cannot move to a newer version. Wait for it, or kill it."
+              .formatted(runId));
+    }
+    StoredRun stored = stored(runId);
+    RunRecord.Submission submission = stored.run().submission();
+    return submission.version() >= latest.version().version()
+        ? Optional.empty()
+        : Optional.of(new VersionChange(stored, parts.graphs().apply(submission), latest));
+  }
+
+  private Run load(long runId) {
+    StoredRun stored = stored(runId);
+    return Run.restore(stored, parts.graphs().apply(stored.run().submission()));
+  }
+
+  private StoredRun stored(long runId) {
+    return parts.store().load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
+  }
+
+  private void takeUp(Run run, Optional<String> loss) {
+    tracker.track(run);
+    String worker = run.worker();
+    if (loss.isPresent()) {
+      run.placement().lose(tracker.now());
+      if (worker != null) {
+        tracker.transaction().warn(run, loss.get() + " The run gets a new copy of its project.");
+      }
+    } else if (worker != null) {
+      workers.register(worker, startTime);
+    }
+  }
+
+  private void noteVersion(Run run, boolean hasMoved) {
+    int latest = parts.amendments().latestVersion(run.submission().projectId());
+    if (hasMoved) {
+      tracker.transaction().moved(run);
+      tracker.transaction().log(run, RunLog.moved(run));
+    } else if (latest > run.submission().version()) {
+      tracker.transaction().log(run, RunLog.staysBehind(run, latest));
+    }
+  }
+
+  /** Why a run that has ended cannot go back to its directory, if it cannot. */
+  private Optional<String> lossOfDirectory(Run run) {
+    String worker = run.worker();
+    if (worker == null) {
+      return Optional.of("No worker has the run's directory.")
+          .filter(any -> !run.terms().isSpread());
+    }
     ClusterRules.Standing standing = tracker.rules().standing(worker);
+    // Soon after a start, a worker that has not reported may just not have got round to it.
     boolean isKnown =
         workers.find(worker).isPresent() || losses.mayYetReport(startTime, tracker.now());
     if (standing == ClusterRules.Standing.DECOMMISSIONED || !isKnown) {
-      move(run, "Worker " + worker + " is gone with the run's directory.");
-    } else if (standing == ClusterRules.Standing.DRAINING
-        && (!run.hasLeftFiles() || isSilent(worker))) {
-      move(run, "Worker " + worker + ", which has the run's directory, has been drained.");
-    } else {
-      workers.register(worker, startTime);
+      return Optional.of("Worker " + worker + " is gone with the run's directory.");
     }
+    if (standing == ClusterRules.Standing.DRAINING
+        && (!run.placement().holdsResults() || isSilent(worker))) {
+      return Optional.of("Worker " + worker + ", which has the run's directory, has been drained.");
+    }
+    return directories.isDeleted(run, worker, tracker.now())
+        ? Optional.of("The run's directory has been deleted.")
+        : Optional.empty();
   }
 
   /** One that was drained has then probably been stopped for good. */
   private boolean isSilent(String worker) {
     return tracker.now() - startTime >= Worker.SILENCE_MILLIS
         && workers.find(worker).filter(known -> known.absence(tracker.now()).isEmpty()).isEmpty();
-  }
-
-  private void move(Run run, String why) {
-    run.placeOn(null);
-    tracker.transaction().warn(run, why + " The run gets a new copy of its project.");
   }
 
   /** A control may have taken back an ending that these jobs had been let go for. */

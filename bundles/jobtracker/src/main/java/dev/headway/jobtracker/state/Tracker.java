@@ -95,10 +95,13 @@ public final class Tracker {
     this.plans = new Plans(parts.store(), matching, waiting, this::transaction, epoch);
     WorkerEvents events =
         new WorkerNews(this, runs, workers, waiting, plans, demands, suspects, parts.properties());
+    KeptDirectories directories = new KeptDirectories(parts, workers);
     this.heartbeats =
-        new Heartbeats(workers, new Orders(parts, runs, plans, this::rules), events, epoch);
+        new Heartbeats(
+            workers, new Orders(parts, runs, plans, directories, this::rules), events, epoch);
     this.losses = new Losses(parts, workers, runs, events);
-    this.steering = new Steering(this, parts, intake, runs, queue, workers, losses, startTime);
+    this.steering =
+        new Steering(this, parts, intake, runs, queue, workers, losses, directories, startTime);
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
     this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
     this.overruns = new Overruns(parts.settings(), runs);
@@ -134,7 +137,7 @@ public final class Tracker {
     Optional.ofNullable(run.worker()).ifPresent(worker -> workers.register(worker, now));
     for (AttemptRecord record : stored.attempts()) {
       if (!record.status().isFinal()) {
-        WaitingTask task = demands.task(run, run.jobs().get(record.id().task().job()));
+        WaitingTask task = demands.task(run, run.job(record.id().task()));
         Attempt attempt =
             new Attempt(
                 record.id(),
@@ -175,8 +178,9 @@ public final class Tracker {
   }
 
   /** Returns why the run was refused, if it was. The tick is stored either way. */
-  public Optional<String> fire(Firing firing, Supplier<RunGraph> graph, RunOptions options) {
-    return intake.fire(firing, graph, options);
+  public Optional<String> fire(
+      Firing firing, Supplier<RunGraph> graph, RunOptions options, List<String> warnings) {
+    return intake.fire(firing, graph, options, warnings);
   }
 
   void beginRuns() {
@@ -185,12 +189,12 @@ public final class Tracker {
     }
   }
 
-  public void control(long runId, Control control, String user) {
-    steering.control(runId, control, user);
+  public void control(ControlRequest request, Control control) {
+    steering.control(request, control);
   }
 
-  public void control(long runId, String nestedId, JobControl control, String user) {
-    steering.control(runId, nestedId, control, user);
+  public void control(ControlRequest request, String nestedId, JobControl control) {
+    steering.control(request, nestedId, control);
   }
 
   void dequeue(Run run, Job job) {
@@ -288,7 +292,7 @@ public final class Tracker {
     runs.find(task.run())
         .ifPresent(
             run -> {
-              Job job = run.jobs().get(task.job());
+              Job job = run.job(task);
               if (job.status() == Status.QUEUED) {
                 apply(
                     run,

@@ -3,6 +3,7 @@ package dev.headway.jobtracker.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.notice.Notice;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
@@ -38,6 +39,7 @@ final class Transaction {
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final List<RunChanges.LogAppend> logs = new ArrayList<>();
   private final List<PlanRecord> plans = new ArrayList<>();
+  private final Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
   private final List<Tick> ticks = new ArrayList<>();
   private final List<Notice> notices = new ArrayList<>();
   private final List<RunEvent> events = new ArrayList<>();
@@ -107,6 +109,15 @@ final class Transaction {
     events.add(event);
   }
 
+  void save(AttemptId attempt, AttemptProperties given) {
+    properties.put(attempt, given);
+  }
+
+  /** Every node gets a record, since only those say which index it has. */
+  void moved(Run run) {
+    touched(run).jobs.addAll(run.jobs());
+  }
+
   void save(Tick tick) {
     ticks.add(tick);
   }
@@ -153,7 +164,8 @@ final class Transaction {
             logs,
             notices,
             ticks,
-            plans),
+            plans,
+            properties),
         replies,
         events);
   }

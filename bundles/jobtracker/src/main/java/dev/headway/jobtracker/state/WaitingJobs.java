@@ -74,7 +74,7 @@ final class WaitingJobs {
   void moved(Run run) {
     for (WaitingTask task : List.copyOf(of(run).values())) {
       withdraw(task);
-      enqueue(run, run.jobs().get(task.id().job()));
+      enqueue(run, run.job(task.id()));
     }
   }
 
@@ -82,7 +82,7 @@ final class WaitingJobs {
     while (nextDueTime() <= now) {
       TaskId task = requireNonNull(retries.pollFirst()).task();
       Run run = runs.find(task.run()).orElseThrow();
-      enqueue(run, run.jobs().get(task.job()));
+      enqueue(run, run.job(task));
     }
   }
 

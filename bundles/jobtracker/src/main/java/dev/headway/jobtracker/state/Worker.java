@@ -11,11 +11,13 @@ import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.Resources;
 import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.jobtracker.run.Run;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,6 +51,11 @@ final class Worker {
 
   private Map<String, JobTypeDescription> types = Map.of();
 
+  /** The runs whose directories it had when it last said, and when that was. */
+  private Set<Long> directories = Set.of();
+
+  private long directoriesTime = -1;
+
   Worker(String id, long now) {
     this.id = id;
     this.lastHeard = now;
@@ -80,10 +87,18 @@ final class Worker {
       // They were read from the store, before anyone knew which types are instant.
       attempts.values().forEach(attempt -> attempt.isInstant = isInstant(attempt.task.needs()));
     }
+    if (heartbeat.directories() != null) {
+      directories = heartbeat.directories();
+      directoriesTime = now;
+    }
     latest = heartbeat;
     poll = answer;
     lastHeard = now;
     isDoubted = false;
+  }
+
+  boolean lacksDirectoryOf(Run run) {
+    return run.placement().existedBefore(directoriesTime) && !directories.contains(run.key().id());
   }
 
   boolean offers(String jobType) {

@@ -1,5 +1,6 @@
 package dev.headway.jobtracker.state;
 
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.task.Signals;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogChunk;
@@ -15,6 +16,9 @@ interface WorkerEvents {
   void started(TaskId task, Worker worker);
 
   void signalled(Attempt attempt, Signals signals);
+
+  /** The worker has resolved the attempt's properties. */
+  void prepared(Attempt attempt, AttemptProperties given);
 
   void logged(Attempt attempt, LogChunk chunk);
 

@@ -2,6 +2,9 @@ package dev.headway.jobtracker.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.run.AttemptProperties;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.task.Signals;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogChunk;
@@ -35,10 +38,10 @@ record WorkerNews(
       return;
     }
     Run run = runs.find(task.run()).orElseThrow();
-    Job job = run.jobs().get(task.job());
+    Job job = run.job(task);
     boolean placesRun = run.worker() == null && !run.terms().isSpread();
     if (placesRun) {
-      run.placeOn(worker.id());
+      run.placement().placeOn(worker.id());
       waiting.moved(run);
     }
     tracker.apply(run, Transition.start(run, job, tracker.now()));
@@ -65,6 +68,11 @@ record WorkerNews(
   }
 
   @Override
+  public void prepared(Attempt attempt, AttemptProperties given) {
+    tracker.transaction().save(attempt.id, given);
+  }
+
+  @Override
   public void logged(Attempt attempt, LogChunk chunk) {
     if (!chunk.text().isEmpty()) {
       tracker.transaction().append(attempt, chunk.text());
@@ -86,7 +94,11 @@ record WorkerNews(
       plans.attempts().ended(attempt, properties.withoutSecrets(run, outcome), tracker.now());
       return;
     }
-    tracker.transaction().save(attempt.ended(outcome, tracker.now()));
+    AttemptRecord record = attempt.ended(outcome, tracker.now());
+    tracker.transaction().save(record);
+    if (record.status() == Status.SUCCEEDED) {
+      run.placement().noteSuccess(attempt.job.node(), record);
+    }
     suspects.ended(attempt, outcome, tracker.now());
     tracker.apply(
         run,
@@ -100,7 +112,7 @@ record WorkerNews(
 
   @Override
   public void displaced(Run run, String worker) {
-    run.placeOn(null);
+    run.placement().lose(tracker.now());
     waiting.moved(run);
     tracker
         .transaction()
@@ -114,7 +126,7 @@ record WorkerNews(
       tracker.transaction().save(attempt.ended(loss, tracker.now()));
     }
     waiting.noteChange();
-    run.placeOn(null);
+    run.placement().lose(tracker.now());
     tracker.apply(run, Transition.strand(run, loss, reason, tracker.now()));
   }
 

@@ -49,6 +49,7 @@ final class NodeViews {
     List<NodeView.PastAttempt> pastAttempts = new ArrayList<>();
     AttemptDetails details = AttemptDetails.NONE;
     String worker = null;
+    int version = 0;
     for (AttemptRecord attempt : snapshot.attempts(node)) {
       if (attempt.id().number() < job.attempt()) {
         pastAttempts.add(
@@ -58,10 +59,12 @@ final class NodeViews {
                 attempt.startTime(),
                 attempt.endTime(),
                 attempt.worker(),
+                versionOf(attempt),
                 attempt.details()));
       } else {
         details = attempt.details();
         worker = attempt.worker();
+        version = versionOf(attempt);
       }
     }
     List<String> parents = new ArrayList<>();
@@ -82,10 +85,15 @@ final class NodeViews {
         job.updateTime(),
         reasons.of(node),
         worker,
+        version,
         details,
         pastAttempts,
         job.outputs(),
         nodes);
+  }
+
+  private int versionOf(AttemptRecord attempt) {
+    return attempt.version() > 0 ? attempt.version() : snapshot.run().submission().firstVersion();
   }
 
   private List<Node> shownIn(Node flow) {
@@ -98,6 +106,6 @@ final class NodeViews {
   }
 
   private Node node(int index) {
-    return snapshot.graph().nodes().get(index);
+    return snapshot.graph().at(index).orElseThrow();
   }
 }

@@ -24,7 +24,10 @@ final class RunSnapshot {
   RunSnapshot(StoredRun stored, RunGraph graph) {
     this.run = stored.run();
     this.graph = graph;
-    stored.jobs().forEach(job -> jobs.put(job.job(), job));
+    // A run that has moved to a newer version keeps the records of the nodes that it lost.
+    stored.jobs().stream()
+        .filter(job -> graph.at(job.job()).isPresent())
+        .forEach(job -> jobs.put(job.job(), job));
     stored
         .attempts()
         .forEach(

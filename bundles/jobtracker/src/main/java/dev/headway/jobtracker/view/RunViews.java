@@ -69,7 +69,7 @@ public final class RunViews {
         && changes.jobs().stream()
             .noneMatch(job -> job.status() == Status.READY || job.status() == Status.DISABLED)
         && changes.jobs().stream()
-            .map(job -> graph.nodes().get(job.job()))
+            .flatMap(job -> graph.at(job.job()).stream())
             .allMatch(node -> node.isTop() || node.flow().isTop());
   }
 

@@ -59,7 +59,7 @@ final class WaitReasons {
     return snapshot.recorded().stream()
         .filter(job -> job.status() == Status.QUEUED)
         .findFirst()
-        .map(job -> queued(snapshot.graph().nodes().get(job.job()), job))
+        .map(job -> queued(snapshot.graph().at(job.job()).orElseThrow(), job))
         .orElse(null);
   }
 

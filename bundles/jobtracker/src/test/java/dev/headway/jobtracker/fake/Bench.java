@@ -8,6 +8,7 @@ import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.NodeView;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.worker.HeartbeatReply;
@@ -15,16 +16,19 @@ import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.Outcome;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.state.Commit;
+import dev.headway.jobtracker.state.ControlRequest;
 import dev.headway.jobtracker.state.Tracker;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A tracker and its workers, stepped by hand. Each step lasts until nobody has more to say. */
 public final class Bench {
@@ -96,7 +100,7 @@ public final class Bench {
   }
 
   public void control(long runId, Control control) {
-    tracker.control(runId, control, "bob");
+    tracker.control(new ControlRequest(runId, "bob"), control);
     settle();
   }
 
@@ -105,7 +109,22 @@ public final class Bench {
   }
 
   public void control(long runId, String nestedId, JobControl control) {
-    tracker.control(runId, nestedId, control, "bob");
+    tracker.control(new ControlRequest(runId, "bob"), nestedId, control);
+    settle();
+  }
+
+  /**
+   * Retries the last run's failures, or reruns it from a job; on a newer version if one is given.
+   */
+  public void retry(
+      @Nullable String from, @Nullable RunGraph latest, RetryOptions.MissingFiles missingFiles) {
+    ControlRequest request =
+        new ControlRequest(lastRunId, "bob", Optional.ofNullable(latest), missingFiles);
+    if (from == null) {
+      tracker.control(request, Control.RETRY);
+    } else {
+      tracker.control(request, from, JobControl.RERUN);
+    }
     settle();
   }
 

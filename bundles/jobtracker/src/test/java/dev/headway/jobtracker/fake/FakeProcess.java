@@ -84,6 +84,7 @@ public final class FakeProcess {
         chunk,
         to == lines.size() ? outcome : null,
         mail.details(),
-        mail.signals());
+        mail.signals(),
+        null);
   }
 }

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +83,7 @@ public final class FakeWorker {
         List.of(),
         claims.values().stream().map(FakeProcess::report).toList(),
         held,
+        directories.keySet().stream().map(RunKey::id).collect(Collectors.toSet()),
         resources,
         bundles);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.notice.Notice;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
@@ -32,6 +33,7 @@ public final class MemoryRunStore implements RunStore {
   private final Map<Long, Map<Integer, JobRecord>> jobs = new HashMap<>();
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final Map<LogKey, ByteArrayOutputStream> logs = new HashMap<>();
+  private final Map<LogKey, AttemptProperties> properties = new HashMap<>();
   private final List<Notice> notices = new ArrayList<>();
   private final Map<List<Object>, PlanRecord> plans = new LinkedHashMap<>();
   private boolean admitting = true;
@@ -108,6 +110,7 @@ public final class MemoryRunStore implements RunStore {
       constraint(append.offset() == log.size(), "text goes at the end of its log", append);
       log.writeBytes(append.text().getBytes(UTF_8));
     }
+    changes.properties().forEach((id, given) -> properties.putIfAbsent(LogKey.of(id), given));
     notices.addAll(changes.notices());
     afterCommit.run();
   }
@@ -235,5 +238,10 @@ public final class MemoryRunStore implements RunStore {
             .filter(
                 id -> id.run().id() == runId && id.task().job() == job && id.task().task() == task)
             .count();
+  }
+
+  @Override
+  public synchronized Optional<AttemptProperties> properties(long runId, int job, int attempt) {
+    return Optional.ofNullable(properties.get(new LogKey(runId, job, 0, attempt)));
   }
 }

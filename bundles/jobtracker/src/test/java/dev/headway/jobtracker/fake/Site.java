@@ -4,6 +4,7 @@ import dev.headway.core.Settings;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.jobtracker.catalog.RunGraphs;
 import dev.headway.jobtracker.catalog.Versions;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;
@@ -26,18 +27,14 @@ public final class Site {
   public final Versions versions = new Versions(projects, new Conditions());
   public final MemorySecretStore secrets = new MemorySecretStore();
   public final Amendments amendments = new Amendments(projects, secrets);
+  public final RunGraphs graphs = new RunGraphs(versions, store);
+  public final JobProperties properties;
   private final Tracker.Parts parts;
 
   public Site(Map<String, String> values, SiteDefaults defaults) {
     Settings settings = new Settings(Path.of("unused"), Path.of("unused"), false, clock, values);
-    parts =
-        new Tracker.Parts(
-            store,
-            versions::graph,
-            new FairScheduler(),
-            new JobProperties(settings, () -> defaults, new Substitutions(), amendments),
-            amendments,
-            settings);
+    properties = new JobProperties(settings, () -> defaults, new Substitutions(), amendments);
+    parts = new Tracker.Parts(store, graphs, new FairScheduler(), properties, amendments, settings);
   }
 
   public Site(Map<String, String> values) {
@@ -50,7 +47,7 @@ public final class Site {
   }
 
   public RunViews views(Tracker tracker) {
-    return new RunViews(store, versions::graph, tracker::waits, clock);
+    return new RunViews(store, graphs, tracker::waits, clock);
   }
 
   /** Makes the definition the next version of the project {@code sales}. */

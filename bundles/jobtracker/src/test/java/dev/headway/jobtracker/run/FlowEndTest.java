@@ -52,7 +52,8 @@ class FlowEndTest {
     bench.succeed("small");
     assertThat(bench.statuses())
         .isEqualTo("SUCCEEDED: a SUCCEEDED, full CANCELLED, more CANCELLED, small SUCCEEDED");
-    assertThat(bench.node("full").reason()).isEqualTo("Its condition is false: ${a:rows} > 100");
+    assertThat(bench.node("full").reason())
+        .isEqualTo("Its condition is false: ${a:rows} > 100, where ${a:rows} is '7'.");
   }
 
   @Test

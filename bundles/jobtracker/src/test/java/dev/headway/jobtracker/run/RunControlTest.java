@@ -76,15 +76,15 @@ class RunControlTest {
       HELD               | PAUSE  | PAUSED: a READY, b READY, c READY
       HELD               | RESUME | PREPARING: a READY, b READY, c READY
       HELD               | CANCEL | KILLED: a CANCELLED, b CANCELLED, c CANCELLED
-      HELD               | RETRY  | PREPARING: a READY, b READY, c READY
+      HELD               | RETRY  | Run 1 has no failed job to retry.
       WITHOUT_SLOT       | PAUSE  | PAUSED: a QUEUED, b QUEUED, c READY
       WITHOUT_SLOT       | RESUME | PREPARING: a QUEUED, b QUEUED, c READY
       WITHOUT_SLOT       | CANCEL | KILLED: a KILLED, b KILLED, c CANCELLED
-      WITHOUT_SLOT       | RETRY  | PREPARING: a QUEUED, b QUEUED, c READY
+      WITHOUT_SLOT       | RETRY  | Run 2 has no failed job to retry.
       RUNNING            | PAUSE  | PAUSED: a RUNNING, b RUNNING, c READY
       RUNNING            | RESUME | RUNNING: a RUNNING, b RUNNING, c READY
       RUNNING            | CANCEL | KILLING: a KILLING, b KILLING, c READY
-      RUNNING            | RETRY  | RUNNING: a RUNNING, b RUNNING, c READY
+      RUNNING            | RETRY  | Run 1 has no failed job to retry.
       PAUSED             | PAUSE  | PAUSED: a SUCCEEDED, b RUNNING, c READY
       PAUSED             | RESUME | RUNNING: a SUCCEEDED, b RUNNING, c RUNNING
       PAUSED             | CANCEL | KILLING: a SUCCEEDED, b KILLING, c CANCELLED

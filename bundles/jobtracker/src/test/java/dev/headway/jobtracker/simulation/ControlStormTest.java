@@ -6,6 +6,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.NodeView;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.worker.AttemptId;
@@ -14,20 +15,23 @@ import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Site;
 import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.graph.RunGraph;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Random flows under random controls, options and restarts. Whatever is asked, nothing may be
- * stuck, doubled or leaked.
+ * Random flows under random controls, options, new versions, lost directories and restarts.
+ * Whatever is asked, nothing may be stuck, doubled or leaked.
  */
 class ControlStormTest {
   private static final int SEEDS = 1500;
@@ -51,7 +55,7 @@ class ControlStormTest {
     private final Set<AttemptId> started = new HashSet<>();
     private final Random random;
     private final RandomFlows flows;
-    private final Sketch flow;
+    private Sketch flow;
 
     Storm(int seed) {
       random = new Random(new SplittableRandom(seed).nextLong());
@@ -90,7 +94,7 @@ class ControlStormTest {
 
     private void act() {
       long runId = 1 + random.nextLong(bench.site.store.lastRunId());
-      switch (random.nextInt(12)) {
+      switch (random.nextInt(15)) {
         case 0 -> submit();
         case 1, 2 -> bench.control(runId, oneOf(List.of(Control.values())));
         case 3, 4, 5 -> {
@@ -100,6 +104,12 @@ class ControlStormTest {
           }
         }
         case 6 -> restart();
+        case 8, 9 -> retry();
+        case 10 -> {
+          worker.directories().values().removeIf(Optional::isPresent);
+          bench.leap(Duration.ofMillis(1));
+          bench.report();
+        }
         case 7 -> bench.confirmKills();
         default -> {
           if (!worker.running().isEmpty()) {
@@ -127,6 +137,37 @@ class ControlStormTest {
               .withParameters(parameters));
     }
 
+    /** The new version has the names of the old, in another shape. */
+    private void retry() {
+      List<NodeView> nodes = Bench.below(bench.run()).toList();
+      Set<String> succeeded = succeededJobs();
+      RunGraph latest = null;
+      if (random.nextBoolean()) {
+        flow = random.nextBoolean() ? flow : flows.flow("f");
+        latest = bench.site.upload(flow.toProject(), "f");
+      }
+      boolean isPlain = nodes.isEmpty() || random.nextBoolean();
+      RetryOptions.MissingFiles choice = oneOf(List.of(RetryOptions.MissingFiles.values()));
+      bench.retry(isPlain ? null : oneOf(nodes).nestedId(), latest, choice);
+      if (isPlain
+          && choice != RetryOptions.MissingFiles.RERUN
+          && Bench.below(bench.run())
+              .noneMatch(node -> String.valueOf(node.condition()).contains("all_done"))) {
+        assertThat(bench.run().jobs().filter(job -> succeeded.contains(job.nestedId())))
+            .as("what had succeeded")
+            .allMatch(job -> job.status() == Status.SUCCEEDED);
+      }
+    }
+
+    private Set<String> succeededJobs() {
+      return bench
+          .run()
+          .jobs()
+          .filter(job -> job.status() == Status.SUCCEEDED)
+          .map(NodeView::nestedId)
+          .collect(Collectors.toSet());
+    }
+
     private void restart() {
       List<NodeView> before = runs().toList();
       bench.restartAndReconnect();
@@ -147,15 +188,21 @@ class ControlStormTest {
 
     private static void checkShape(NodeView flow) {
       for (NodeView node : flow.nodes()) {
-        if (flow.status() == Status.SUCCEEDED
-            || flow.status() == Status.FAILED
-            || flow.status() == Status.KILLED) {
+        boolean failedByCondition = String.valueOf(flow.reason()).startsWith("Its condition");
+        if (!failedByCondition
+            && (flow.status() == Status.SUCCEEDED
+                || flow.status() == Status.FAILED
+                || flow.status() == Status.KILLED)) {
           assertThat(node.status().isFinal()).as("%s in a flow that has ended", node).isTrue();
         }
-        if (flow.status() == Status.READY
+        if (failedByCondition
             || flow.status() == Status.CANCELLED
             || flow.status() == Status.SKIPPED) {
           assertThat(node.status()).isIn(Status.READY, Status.DISABLED);
+        }
+        if (flow.status() == Status.READY) {
+          // It keeps what succeeded in it, if it waits again for the jobs before it.
+          assertThat(node.status()).isNotIn(Status.QUEUED, Status.RUNNING, Status.KILLING);
         }
         assertThat(node.endTime() >= 0)
             .as("%s has an end time", node)

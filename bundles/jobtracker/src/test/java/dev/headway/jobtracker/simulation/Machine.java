@@ -67,7 +67,11 @@ final class Machine {
     }
     return Outcome.succeeded(
         0,
-        random.nextInt(3) == 0 ? Map.of() : Map.of("verdict", random.nextBoolean() ? "yes" : "no"));
+        random.nextInt(3) == 0
+            ? Map.of()
+            : random.nextBoolean()
+                ? Map.of("verdict", "yes", "share", "0.5")
+                : Map.of("verdict", "no", "share", "10.4"));
   }
 
   List<Heartbeat> arrivedHeartbeats(long now) {

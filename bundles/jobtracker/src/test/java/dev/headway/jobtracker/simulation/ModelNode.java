@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ModelNode {
   private static final Pattern MACRO = Pattern.compile("(all|one)_[a-z]+");
   private static final Pattern TEST = Pattern.compile("\\$\\{(\\w+):verdict} (==|!=) 'yes'");
+  private static final Pattern LIMIT = Pattern.compile("\\$\\{(\\w+):share} < 2\\.5");
   private static final Set<Status> GOOD =
       Set.of(Status.SUCCEEDED, Status.FAILED_SUCCEEDED, Status.SKIPPED);
   private static final Set<Status> BAD = Set.of(Status.FAILED, Status.KILLED, Status.CANCELLED);
@@ -28,6 +29,10 @@ final class ModelNode {
   int attempt;
   long notBefore;
   boolean cancelledByStop;
+
+  /** For a flow that is FAILED only because of a failure that it went on after. */
+  boolean wentOn;
+
   Optional<String> ownVerdict = Optional.empty();
 
   ModelNode(Sketch sketch, @Nullable ModelNode flow) {
@@ -61,13 +66,13 @@ final class ModelNode {
   }
 
   boolean isBad() {
-    return BAD.contains(status) || isHarmed();
+    return (BAD.contains(status) && !wentOn) || isHarmed();
   }
 
   /** Whether it failed or was stopped, or was left out because something before it was. */
   boolean isHarmed() {
     return switch (status) {
-      case FAILED, KILLED -> true;
+      case FAILED, KILLED -> !wentOn;
       case CANCELLED -> cancelledByStop || parents().stream().anyMatch(ModelNode::isHarmed);
       case SKIPPED -> !macroHolds() && parents().stream().anyMatch(ModelNode::isHarmed);
       default -> false;
@@ -100,9 +105,28 @@ final class ModelNode {
             == test.group(2).equals("==");
   }
 
-  /** The one output that simulated jobs have. */
+  /** The node whose output {@code share} its condition compares with a number, if it does. */
+  Optional<ModelNode> measured() {
+    Matcher limit = LIMIT.matcher(String.valueOf(sketch.condition()));
+    return limit.find() ? Optional.of(flow.nodes.get(limit.group(1))) : Optional.empty();
+  }
+
+  /** Whether the run went on after its failure, with no child but clean-ups to take it up. */
+  boolean isUnhandledFailure() {
+    return (status == Status.FAILED || status == Status.KILLED)
+        && !wentOn
+        && !children().isEmpty()
+        && children().stream().noneMatch(child -> child.macro().equals("all_success"))
+        && children().stream()
+            .allMatch(
+                child -> child.macro().equals("all_done") || child.status == Status.CANCELLED);
+  }
+
+  /** A simulated job that has it also has a {@code share}: 0.5 with "yes", and otherwise 10.4. */
   Optional<String> verdict() {
-    return sketch.isFlow() && status == Status.SUCCEEDED ? lastVerdict(endNodes()) : ownVerdict;
+    return sketch.isFlow() && (status == Status.SUCCEEDED || wentOn)
+        ? lastVerdict(endNodes())
+        : ownVerdict;
   }
 
   /** The output that it sees: from its direct parents, or else from those of a flow around it. */

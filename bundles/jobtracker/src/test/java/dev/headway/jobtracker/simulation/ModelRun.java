@@ -75,16 +75,18 @@ final class ModelRun {
       job.status = FAILED;
       if (job.children().isEmpty()
           || job.children().stream().anyMatch(child -> child.macro().equals("all_success"))) {
-        failFlowsAround(job);
+        failFlowsAround(List.of(job));
       }
     }
     drawConsequences();
   }
 
-  private void failFlowsAround(ModelNode job) {
-    for (ModelNode flow = job.flow; flow != null; flow = flow.flow) {
-      if (flow.status != KILLING) {
-        flow.status = FAILED_FINISHING;
+  private void failFlowsAround(List<ModelNode> failed) {
+    for (ModelNode node : failed) {
+      for (ModelNode flow = node.flow; flow != null; flow = flow.flow) {
+        if (flow.status != KILLING) {
+          flow.status = FAILED_FINISHING;
+        }
       }
     }
     if (onFailure == FailureAction.CANCEL_ALL) {
@@ -149,6 +151,13 @@ final class ModelRun {
         changed |= node.status != before;
       }
     }
+    // Only a node whose condition cannot be evaluated still has its turn.
+    List<ModelNode> undecided = nodes().stream().filter(ModelRun::hasItsTurn).toList();
+    if (!undecided.isEmpty()) {
+      undecided.forEach(node -> node.status = FAILED);
+      failFlowsAround(undecided);
+      drawConsequences();
+    }
   }
 
   private static boolean hasItsTurn(ModelNode node) {
@@ -173,6 +182,14 @@ final class ModelRun {
       node.cancelledByStop = node.macroHolds() || !node.macro().equals("all_success");
     } else if (!node.macroHolds() || !node.textHolds()) {
       node.status = CANCELLED;
+    } else if (node.measured()
+        .filter(other -> other.status == SUCCEEDED && other.verdict().isEmpty())
+        .isPresent()) {
+      return;
+    } else if (node.measured()
+        .filter(other -> !other.verdict().equals(Optional.of("yes")))
+        .isPresent()) {
+      node.status = CANCELLED;
     } else {
       node.status = node.sketch.isFlow() ? RUNNING : QUEUED;
     }
@@ -182,7 +199,21 @@ final class ModelRun {
     return switch (flow.status) {
       case FAILED_FINISHING -> FAILED;
       case KILLING -> KILLED;
-      default -> flow.endNodes().stream().anyMatch(ModelNode::isHarmed) ? KILLED : SUCCEEDED;
+      default -> resultAfterGoingOn(flow);
     };
+  }
+
+  private static Status resultAfterGoingOn(ModelNode flow) {
+    List<ModelNode> unhandled =
+        flow.withDescendants().skip(1).filter(ModelNode::isUnhandledFailure).toList();
+    boolean hasCleanUp =
+        unhandled.stream()
+            .flatMap(node -> node.children().stream())
+            .anyMatch(child -> child.macro().equals("all_done"));
+    if (flow.endNodes().stream().anyMatch(ModelNode::isHarmed)) {
+      return flow.flow == null && hasCleanUp ? FAILED : KILLED;
+    }
+    flow.wentOn = !unhandled.isEmpty();
+    return flow.wentOn ? FAILED : SUCCEEDED;
   }
 }

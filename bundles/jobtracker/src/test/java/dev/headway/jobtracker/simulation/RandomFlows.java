@@ -71,10 +71,11 @@ final class RandomFlows {
 
   private String condition(List<String> parents) {
     String test = "${" + pick(parents) + ":verdict} " + pick(List.of("==", "!=")) + " 'yes'";
-    return switch (random.nextInt(7)) {
+    return switch (random.nextInt(8)) {
       case 0 -> test;
       case 1 -> pick(MACROS) + " && " + test;
       case 2 -> pick(MACROS) + " || " + test;
+      case 3 -> pick(MACROS) + " && ${" + pick(parents) + ":share} < 2.5";
       default -> pick(MACROS);
     };
   }

@@ -154,6 +154,16 @@ final class RunReferee {
         "a run has the status that the rules give",
         model.top.status,
         run);
+    if (run.status() == Status.SUCCEEDED) {
+      require(
+          (run.reason() != null)
+              == model.nodes().stream()
+                  .anyMatch(
+                      node ->
+                          node.status == Status.FAILED || node.status == Status.FAILED_SUCCEEDED),
+          "a run says whether it succeeded past a failure",
+          run);
+    }
     require(
         model.top.hasEnded() == (run.endTime() >= 0), "a run has an end time once it ends", run);
     require(

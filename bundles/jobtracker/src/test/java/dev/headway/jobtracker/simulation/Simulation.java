@@ -12,6 +12,7 @@ import dev.headway.jobtracker.fake.Site;
 import dev.headway.jobtracker.fake.Sketch;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.state.Commit;
+import dev.headway.jobtracker.state.ControlRequest;
 import dev.headway.jobtracker.state.Tracker;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -159,7 +160,7 @@ final class Simulation {
   private void cancel() {
     long runId = 1L + random.nextInt(runs.models().size() + 1);
     try {
-      tracker.control(runId, Control.CANCEL, "bob");
+      tracker.control(new ControlRequest(runId, "bob"), Control.CANCEL);
     } catch (RefusedException refusal) {
       require(
           String.valueOf(refusal.getMessage()).matches("There is no run.*|.* it ended .*"),

@@ -51,6 +51,8 @@ final class TrackerImage {
           "Line.turn",
           "Attempt.missingSince",
           "Worker.types",
+          "Worker.directories",
+          "Worker.directoriesTime",
           "Worker.lastLaunchTime",
           "Worker.asideUntil",
           "Workers.needingOrders",
@@ -64,6 +66,7 @@ final class TrackerImage {
           "Run.generatedProperties",
           "Run.generatedFor",
           "Run.whole",
+          "Run.byIndex",
           "Run.inputsOfFlows");
 
   private TrackerImage() {}

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.FailureAction;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.LogKey;
@@ -53,7 +54,8 @@ class LossesTest {
     assertThat(bench.statuses()).isEqualTo("FAILED: a SUCCEEDED, b FAILED, c CANCELLED");
     assertThat(bench.run().reason()).startsWith("Worker w1 was lost with the run's directory.");
 
-    bench.control(Control.RETRY);
+    assertThat(bench.outcomeOf(() -> bench.control(Control.RETRY))).contains("is gone");
+    bench.retry(null, null, RetryOptions.MissingFiles.IGNORE);
     assertThat(second.running()).map(process -> process.launch().name()).containsExactly("b");
   }
 
@@ -137,7 +139,8 @@ class LossesTest {
     bench.succeed("a");
     bench.fail("b");
     loseFirstFor(EXPIRY);
-    bench.control(Control.RETRY);
+    assertThat(bench.outcomeOf(() -> bench.control(Control.RETRY))).contains("is gone");
+    bench.retry(null, null, RetryOptions.MissingFiles.IGNORE);
     assertThat(bench.node("b").worker()).isEqualTo("w2");
     assertThat(bench.site.store.text(LogKey.ofRun(run)))
         .contains("Worker w1 is gone with the run's directory.");
@@ -158,7 +161,7 @@ class LossesTest {
     } else {
       bench.connect(second);
     }
-    bench.control(Control.RETRY);
+    bench.retry(null, null, RetryOptions.MissingFiles.IGNORE);
     assertThat(bench.node("b").worker()).isEqualTo(place);
   }
 

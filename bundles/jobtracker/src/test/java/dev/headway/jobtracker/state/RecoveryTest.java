@@ -113,7 +113,7 @@ class RecoveryTest {
   }
 
   @Test
-  void onlyTheDirectoryOfARunThatDidNotSucceedIsKept() {
+  void theDirectoryOfARunThatHasEndedIsKeptForADay() {
     bench.submit(flow("f", job("a")));
     bench.succeed("a");
     bench.submit(flow("f", job("a")));
@@ -121,6 +121,6 @@ class RecoveryTest {
     bench.submit(flow("f", job("a")));
     assertThat(first.directories().values())
         .containsExactly(
-            Optional.of(Duration.ZERO), Optional.of(Duration.ofDays(1)), Optional.empty());
+            Optional.of(Duration.ofDays(1)), Optional.of(Duration.ofDays(1)), Optional.empty());
   }
 }

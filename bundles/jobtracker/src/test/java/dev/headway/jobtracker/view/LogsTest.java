@@ -20,7 +20,7 @@ class LogsTest {
   private static final String LINE = "a é 地 😀 z";
 
   private final Bench bench = Bench.withSlots(1);
-  private final Logs logs = new Logs(bench.site.store, bench.site.versions::graph);
+  private final Logs logs = new Logs(bench.site.store, bench.site.graphs);
   private final long runId = bench.submit(flow("f", job("a").with("retries", "1")));
 
   @BeforeEach

@@ -1,33 +1,38 @@
 package dev.headway.project.condition;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** JavaScript's conversions between strings, numbers and booleans. */
+/** Conversions between the values of a condition: strings, numbers and booleans. */
 final class Coercion {
-  private static final Pattern DECIMAL =
-      Pattern.compile("[+-]?(Infinity|(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?)");
-  private static final Pattern HEXADECIMAL = Pattern.compile("0[xX]\\p{XDigit}++");
+  /** Bounded, because an output can hold a million digits and parsing them takes quadratic time. */
+  static final Pattern DECIMAL =
+      Pattern.compile("[+-]?(\\d{1,1000}+(\\.\\d{0,1000}+)?|\\.\\d{1,1000}+)([eE][+-]?\\d{1,4}+)?");
+
+  private static final Pattern HEXADECIMAL = Pattern.compile("0[xX]\\p{XDigit}{1,1000}");
 
   private Coercion() {}
 
   static boolean toBoolean(Object value) {
-    return value instanceof String text ? !text.isEmpty() : toNumber(value) != 0;
+    return value instanceof String text
+        ? !text.isEmpty()
+        : toNumber(value).orElseThrow().signum() != 0;
   }
 
-  static double toNumber(Object value) {
-    if (value instanceof Double number) {
-      return number;
+  /** Exact, so that two ids of 19 digits are not taken for one. */
+  static Optional<BigDecimal> toNumber(Object value) {
+    if (value instanceof BigDecimal number) {
+      return Optional.of(number);
     }
     if (value instanceof Boolean truth) {
-      return truth ? 1 : 0;
+      return Optional.of(truth ? BigDecimal.ONE : BigDecimal.ZERO);
     }
     String text = value.toString().strip();
-    if (text.isEmpty()) {
-      return 0;
-    }
     if (HEXADECIMAL.matcher(text).matches()) {
-      return Double.parseDouble(text + "p0");
+      return Optional.of(new BigDecimal(new BigInteger(text.substring(2), 16)));
     }
-    return DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+    return DECIMAL.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
   }
 }

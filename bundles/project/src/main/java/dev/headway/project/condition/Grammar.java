@@ -2,6 +2,7 @@ package dev.headway.project.condition;
 
 import static dev.headway.project.finding.Wording.quote;
 
+import dev.headway.core.project.Condition;
 import dev.headway.core.project.Condition.Macro;
 import dev.headway.project.condition.Expression.Chain;
 import dev.headway.project.condition.Expression.Constant;
@@ -25,7 +26,7 @@ final class Grammar {
       Arrays.stream(Macro.values()).map(macro -> macro.name().toLowerCase(Locale.ROOT)).toList();
 
   private final Tokens tokens;
-  private final Set<String> jobs = new LinkedHashSet<>();
+  private final Set<Condition.Output> outputs = new LinkedHashSet<>();
   private @Nullable Macro macro;
 
   /** Whether only parentheses have come since a {@code !}. */
@@ -43,7 +44,7 @@ final class Grammar {
               ? "Remove the unmatched ')'"
               : "Write one of &&, ||, ==, !=, <, <=, > and >=");
     }
-    return new ParsedCondition(macro == null ? Macro.ALL_SUCCESS : macro, expression, jobs);
+    return new ParsedCondition(macro == null ? Macro.ALL_SUCCESS : macro, expression, outputs);
   }
 
   private Expression chain(int precedence, int depth) {
@@ -90,10 +91,10 @@ final class Grammar {
   }
 
   private Expression value() {
-    Optional<Output> output = tokens.takeOutput();
+    Optional<Condition.Output> output = tokens.takeOutput();
     if (output.isPresent()) {
-      jobs.add(output.get().job());
-      return output.get();
+      outputs.add(output.get());
+      return new Output(output.get());
     }
     if (tokens.sees("$")) {
       throw tokens.fault("Write a job's output as ${job:key}");
@@ -101,23 +102,16 @@ final class Grammar {
     return tokens
         .takeString()
         .map(Constant::new)
+        .or(() -> tokens.takeNumber().map(Constant::new))
         .or(() -> tokens.takeWord().map(this::word))
-        .orElseThrow(
-            () -> tokens.fault("Write a macro, ${job:key}, a whole number or a quoted string"));
+        .orElseThrow(() -> tokens.fault("Write a macro, ${job:key}, a number or a quoted string"));
   }
 
   private Constant word(String word) {
-    if (word.matches("\\d+")) {
-      // To JavaScript, a leading zero means octal if the digits allow it.
-      return new Constant(
-          word.matches("0[0-7]{1,20}")
-              ? (double) Long.parseLong(word, 8)
-              : Double.parseDouble(word));
-    }
     int index = MACROS.indexOf(word.toLowerCase(Locale.ROOT));
     if (index < 0) {
       throw new IllegalArgumentException(
-          "%s is neither a whole number nor a macro (%s). Put quotes around text.%s"
+          "%s is neither a number nor a macro (%s). Put quotes around text.%s"
               .formatted(
                   quote(word), String.join(", ", MACROS), new Spelling().suggestion(word, MACROS)));
     }

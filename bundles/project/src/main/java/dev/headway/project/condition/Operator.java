@@ -1,6 +1,6 @@
 package dev.headway.project.condition;
 
-/** The binary operators, as JavaScript has them. A symbol comes before any that it starts with. */
+/** The binary operators. A symbol comes before any that it starts with. */
 enum Operator {
   OR("||", 0),
   AND("&&", 1),
@@ -29,28 +29,24 @@ enum Operator {
     return precedence;
   }
 
-  Object apply(Object left, Object right) {
-    return switch (this) {
-      case OR -> Coercion.toBoolean(left) ? left : right;
-      case AND -> Coercion.toBoolean(left) ? right : left;
-      case EQUAL -> order(left, right) == 0;
-      case NOT_EQUAL -> order(left, right) != 0;
-      case AT_MOST -> order(left, right) <= 0;
-      case AT_LEAST -> order(left, right) >= 0;
-      case LESS -> order(left, right) < 0;
-      case GREATER -> order(left, right) > 0;
-    };
+  boolean isLogical() {
+    return this == OR || this == AND;
   }
 
-  /**
-   * Negative, zero or positive; or NaN, which only {@code !=} accepts, for text that is no number.
-   */
-  private static double order(Object left, Object right) {
-    if (left instanceof String first && right instanceof String second) {
-      return first.compareTo(second);
-    }
-    double first = Coercion.toNumber(left);
-    double second = Coercion.toNumber(right);
-    return first == second ? 0 : first - second;
+  boolean isOrdering() {
+    return precedence == HIGHEST_PRECEDENCE;
+  }
+
+  /** For a comparison. The order is negative, zero or positive. */
+  boolean accepts(int order) {
+    return switch (this) {
+      case EQUAL -> order == 0;
+      case NOT_EQUAL -> order != 0;
+      case AT_MOST -> order <= 0;
+      case AT_LEAST -> order >= 0;
+      case LESS -> order < 0;
+      case GREATER -> order > 0;
+      case OR, AND -> throw new IllegalStateException(symbol + " is not a comparison.");
+    };
   }
 }

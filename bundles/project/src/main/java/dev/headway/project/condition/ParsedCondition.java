@@ -1,8 +1,9 @@
 package dev.headway.project.condition;
 
 import dev.headway.core.project.Condition;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -10,12 +11,12 @@ import java.util.function.Function;
 public final class ParsedCondition implements Condition {
   private final Macro macro;
   private final Expression expression;
-  private final Set<String> jobs;
+  private final List<Output> outputs;
 
-  ParsedCondition(Macro macro, Expression expression, Set<String> jobs) {
+  ParsedCondition(Macro macro, Expression expression, Set<Output> outputs) {
     this.macro = macro;
     this.expression = expression;
-    this.jobs = Collections.unmodifiableSet(jobs);
+    this.outputs = List.copyOf(outputs);
   }
 
   @Override
@@ -24,12 +25,20 @@ public final class ParsedCondition implements Condition {
   }
 
   @Override
-  public boolean holds(Function<String, Map<String, String>> outputs) {
+  public boolean holds(Function<String, Map<String, String>> outputs) throws NotANumberException {
     return expression.evaluate(outputs) instanceof Boolean result && result;
   }
 
-  /** The jobs whose outputs it reads, in the order in which they are first named. */
-  public Set<String> jobs() {
-    return jobs;
+  @Override
+  public List<Output> outputs() {
+    return outputs;
+  }
+
+  /**
+   * Why a new upload may not have it, if it uses a value as a test or a test as a value. Parsing
+   * accepts that, because a stored version must still open.
+   */
+  public Optional<String> typeError() {
+    return expression.typeErrorAsTest();
   }
 }

@@ -2,6 +2,8 @@ package dev.headway.project.condition;
 
 import static dev.headway.project.finding.Wording.quote;
 
+import dev.headway.core.project.Condition;
+import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,7 +11,8 @@ import java.util.regex.Pattern;
 /** The text of a condition, and how far it has been read. */
 final class Tokens {
   private static final Pattern OUTPUT = Pattern.compile("\\$\\{([^:{}]++):([^:{}]++)}");
-  private static final Pattern WORD = Pattern.compile("[\\p{L}\\d_.]++");
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\d_.-]++");
+  private static final Pattern NUMBER = Pattern.compile(Coercion.DECIMAL + "(?!" + WORD + ")");
   private static final Pattern CODE_ESCAPE = Pattern.compile("u\\p{XDigit}{4}|x\\p{XDigit}{2}");
 
   private final String text;
@@ -40,8 +43,12 @@ final class Tokens {
     return takeMatch(WORD).map(Matcher::group);
   }
 
-  Optional<Expression.Output> takeOutput() {
-    return takeMatch(OUTPUT).map(match -> new Expression.Output(match.group(1), match.group(2)));
+  Optional<BigDecimal> takeNumber() {
+    return takeMatch(NUMBER).map(match -> new BigDecimal(match.group()));
+  }
+
+  Optional<Condition.Output> takeOutput() {
+    return takeMatch(OUTPUT).map(match -> new Condition.Output(match.group(1), match.group(2)));
   }
 
   /** The content of a quoted string, if one is next. */

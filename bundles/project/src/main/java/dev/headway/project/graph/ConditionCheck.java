@@ -2,12 +2,15 @@ package dev.headway.project.graph;
 
 import static dev.headway.project.finding.Wording.quote;
 
+import dev.headway.core.project.Condition;
 import dev.headway.core.project.Property;
 import dev.headway.project.condition.Conditions;
+import dev.headway.project.condition.ParsedCondition;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.limit.Effort;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -48,16 +51,30 @@ final class ConditionCheck {
                 "'condition' reads an output of %s, which runs only after %s. Read the output"
                     + " of a job that runs before it.",
                 quote(job), quote(node.name())));
+      } else if (dialect == Dialect.FLOW_2
+          && !graph.dependsOn(index, source, effort)
+          && !effort.isSpent()) {
+        findings.warning(
+            condition.origin(),
+            String.format(
+                "'condition' reads an output of %s, but %s does not wait for it, and fails if its"
+                    + " turn comes first. Add %s to 'dependsOn'.",
+                quote(job), quote(node.name()), quote(job)));
       }
     }
   }
 
-  private Set<String> jobsReadBy(Property condition) {
+  private List<String> jobsReadBy(Property condition) {
     try {
-      return new Conditions().parse(condition.value()).jobs();
+      ParsedCondition parsed = new Conditions().parse(condition.value());
+      parsed
+          .typeError()
+          .ifPresent(
+              error -> findings.error(condition.origin(), "'condition' is not valid. " + error));
+      return parsed.outputs().stream().map(Condition.Output::job).distinct().toList();
     } catch (IllegalArgumentException invalid) {
       findings.error(condition.origin(), "'condition' is not valid. " + invalid.getMessage());
-      return Set.of();
+      return List.of();
     }
   }
 }

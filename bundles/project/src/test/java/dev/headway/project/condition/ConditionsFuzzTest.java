@@ -1,9 +1,9 @@
 package dev.headway.project.condition;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.headway.core.project.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -71,10 +71,10 @@ class ConditionsFuzzTest {
     }
   }
 
-  private record Operand(String text, int number, boolean isString) {}
+  private record Operand(String text, int number) {}
 
   @Test
-  void aWellFormedConditionComesToWhatItsTreeDoes() {
+  void aWellFormedConditionComesToWhatItsTreeDoes() throws Exception {
     for (int seed = 0; seed < SEEDS; seed++) {
       Sample sample = sample(new Random(seed), 5);
       assertThat(new Conditions().parse(sample.text()).holds(job -> OUTPUTS))
@@ -95,9 +95,10 @@ class ConditionsFuzzTest {
       }
       Throwable refusal = catchThrowable(() -> new Conditions().parse(text.toString()));
       if (refusal == null) {
-        assertThatCode(() -> new Conditions().parse(text.toString()).holds(job -> OUTPUTS))
+        assertThat(
+                catchThrowable(() -> new Conditions().parse(text.toString()).holds(job -> OUTPUTS)))
             .as("seed %d: %s", seed, text)
-            .doesNotThrowAnyException();
+            .matches(fault -> fault == null || fault instanceof Condition.NotANumberException);
       } else {
         // A subclass, such as NumberFormatException, would be a library's words and not ours.
         assertThat(refusal)
@@ -136,10 +137,7 @@ class ConditionsFuzzTest {
   private static Sample comparison(Random random) {
     Operand left = operand(random);
     Operand right = operand(random);
-    int order =
-        left.isString() && right.isString()
-            ? String.valueOf(left.number()).compareTo(String.valueOf(right.number()))
-            : Integer.compare(left.number(), right.number());
+    int order = Integer.compare(left.number(), right.number());
     Map<String, Boolean> results =
         new TreeMap<>(
             Map.of(
@@ -163,7 +161,7 @@ class ConditionsFuzzTest {
   private static Operand operand(Random random) {
     int number = pick(random, List.of(0, 1, 2, 10));
     String form = pick(random, List.of("N", "'N'", "\"N\"", "${a:kN}"));
-    return new Operand(form.replace("N", String.valueOf(number)), number, !form.equals("N"));
+    return new Operand(form.replace("N", String.valueOf(number)), number);
   }
 
   private static String spaced(Random random, String text) {

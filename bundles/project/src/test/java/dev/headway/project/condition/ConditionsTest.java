@@ -32,7 +32,7 @@ class ConditionsTest {
   }
 
   @Test
-  void theMacroIsMandatoryEvenBesideOr() {
+  void theMacroIsMandatoryEvenBesideOr() throws Exception {
     Condition condition = parse("one_failed || 1 == 2");
 
     assertThat(condition.macro()).isEqualTo(Macro.ONE_FAILED);
@@ -47,12 +47,22 @@ class ConditionsTest {
         "${a:rows} >= 10",
         "${a:rows} <= 10",
         "${a:ratio} < 1",
-        "${a:rows} < '9'",
+        "${a:rows} > '9'",
+        "${a:rows} >= '2.5'",
+        "${a:rows} > ${a:ratio}",
+        "${a:ratio} == .5",
+        "${a:ratio} < 2.5",
+        "${a:ratio} > -1",
+        "${a:ratio} > -1e-3",
+        "${a:rows} == 010",
+        "'-2' < '-1'",
+        "9007199254740993 > 9007199254740992",
+        "'2026-03-02' < '2026-03-10'",
+        "${a:state} < 'pk'",
+        "${a:absent} == 'null' || ${a:absent} > 0",
         "${a:state} == \"ok\"",
-        "${a:state} != 1",
         "${a:absent} == 'null'",
         "${other:rows} == 'null'",
-        "${a:empty} == 0",
         "!${a:empty}",
         "!(${a:rows} < 5)",
         "1 == 1 || 1 == 2 && 1 == 2",
@@ -60,7 +70,7 @@ class ConditionsTest {
         "'all_done' != ''",
         "${a:state} && all_done"
       })
-  void holdsAsInJavaScript(String text) {
+  void theseHold(String text) throws Exception {
     assertThat(holds(text)).isTrue();
   }
 
@@ -69,24 +79,68 @@ class ConditionsTest {
       strings = {
         "${a:rows} > 10",
         "${a:rows} == '10.0'",
-        "${a:state} > 0",
-        "${a:state} <= 0",
-        "${a:absent} == 0",
+        "${a:rows} < '2.5'",
+        "${a:absent} == '0'",
+        "${a:absent} != 'null' && ${a:absent} > 0",
         "(1 == 1 || 1 == 2) && 1 == 2",
         "all_done && ${a:state} == 'OK'"
       })
-  void failsAsInJavaScript(String text) {
+  void theseDoNot(String text) throws Exception {
     assertThat(holds(text)).isFalse();
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "${a:absent} == 0; absent",
+        "0 != ${a:state}; state",
+        "${a:empty} == 0; empty",
+        "!(${a:absent} > 5); absent",
+        "${a:absent} >= '2.5'; absent",
+        "${a:rows} < ${a:absent}; absent"
+      })
+  void aNumberCannotBeComparedWithAnOutputThatIsNone(String text, String key) {
+    assertThatThrownBy(() -> holds(text))
+        .isInstanceOfSatisfying(
+            Condition.NotANumberException.class,
+            fault -> assertThat(fault.output()).isEqualTo(new Condition.Output("a", key)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      value = {
+        "${a:ok}; ${a:ok} == 'true'",
+        "!${a:ok}; ${a:ok} == 'true'",
+        "all_done && ${a:ok}; ${a:ok} == 'true'",
+        "${a:x} == 'p' || 'q'; on its own",
+        "1 < ${a:n} < 5; Join comparisons",
+        "all_done == 1; Join comparisons"
+      })
+  void aValueInThePlaceOfATestIsATypeError(String text, String advice) {
+    assertThat(new Conditions().parse(text).typeError().orElseThrow()).contains(advice);
+  }
+
+  @Test
+  void testsJoinedInAnyWayAreNoTypeError() {
+    assertThat(
+            new Conditions()
+                .parse("one_success && !(${a:n} > 1 || (${a:s} == 'x') != (1 < 2))")
+                .typeError())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"1", "${a:state}", "all_done && 'text'"})
-  void aResultThatIsNotABooleanIsFalse(String text) {
+  void inAStoredVersionAResultThatIsNotABooleanIsFalse(String text) throws Exception {
     assertThat(holds(text)).isFalse();
   }
 
   @Test
-  void anOutputIsAValueAndNeverCode() {
+  void anOutputIsAValueAndNeverCode() throws Exception {
     assertThat(holds("${a:tricky} == 'x'")).isFalse();
     assertThat(holds("${a:tricky} == \"' || 1 == 1 || '\"")).isTrue();
   }
@@ -100,8 +154,8 @@ class ConditionsTest {
         "!all_done; cannot be negated",
         "!(all_done); cannot be negated",
         "${a:x} == ok; Put quotes around text",
-        "${a:x} > 1.5; whole number",
-        "${a:x} > -1; whole number",
+        "${a:x} > 1.5.2; neither a number",
+        "${a:x} > 2026-03-02; Put quotes around text",
         "${x} == 1; ${job:key}",
         "${a:x} = 1; at '= 1'",
         "(1 == 1; Write ')'",
@@ -117,12 +171,12 @@ class ConditionsTest {
   }
 
   @Test
-  void lengthIsFreeButDepthIsBounded() {
+  void lengthIsFreeButDepthIsBounded() throws Exception {
     assertThat(holds("1 == 1 && ".repeat(20_000) + "all_done")).isTrue();
     assertThatThrownBy(() -> parse("(".repeat(20_000))).hasMessageContaining("at most 50 deep");
   }
 
-  private static boolean holds(String text) {
+  private static boolean holds(String text) throws Exception {
     return parse(text).holds(job -> job.equals("a") ? OUTPUTS : Map.of());
   }
 

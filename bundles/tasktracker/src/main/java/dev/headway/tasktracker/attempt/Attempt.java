@@ -68,7 +68,9 @@ public final class Attempt {
     Attempt attempt =
         new Attempt(launch.attempt(), workshop, crew, files -> Particulars.of(launch.name()));
     CompletableFuture<Path> directory =
-        workshop.directories().localise(launch.attempt().run(), launch.archiveHash());
+        workshop
+            .directories()
+            .localise(launch.attempt().run(), launch.archiveHash(), launch.runFiles());
     attempt.runDirectory = directory;
     return attempt.begin(() -> attempt.execution.launch(launch, directory, attempt.released), crew);
   }
@@ -162,7 +164,8 @@ public final class Attempt {
         part == null ? LogChunk.emptyAt(position) : part.chunk(),
         ended != null && part != null && part.isLast() ? ended.outcome() : null,
         mailbox.amend(execution.details()),
-        mailbox.signals(this::outputUrl));
+        mailbox.signals(this::outputUrl),
+        position.equals(LogPosition.START) ? execution.properties() : null);
   }
 
   private AttemptReport.Phase phase(boolean ended) {

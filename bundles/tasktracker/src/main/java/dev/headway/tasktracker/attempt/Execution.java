@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
@@ -24,9 +25,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,6 +63,7 @@ final class Execution {
   private final Mailbox mailbox;
   private volatile Particulars particulars;
   private volatile boolean succeeded;
+  private volatile @Nullable AttemptProperties properties;
 
   /** Lets go of the job type's bundle. */
   private Runnable release = () -> {};
@@ -81,6 +85,11 @@ final class Execution {
   /** Set before the job can print anything, so that no secret is ever read without its mask. */
   Particulars particulars() {
     return particulars;
+  }
+
+  /** Set before the job can print anything, and only for a job's own attempt. */
+  @Nullable AttemptProperties properties() {
+    return properties;
   }
 
   /** How much of the output has been searched for an engine's reports. */
@@ -148,10 +157,13 @@ final class Execution {
   }
 
   private void awaitEither(CompletableFuture<Path> copy, String what)
-      throws IOException, InterruptedException {
+      throws InvalidJobException, IOException, InterruptedException {
     try {
       CompletableFuture.anyOf(copy, killRequest).get();
     } catch (ExecutionException e) {
+      if (e.getCause() instanceof InvalidJobException refusal) {
+        throw refusal;
+      }
       Throwable cause =
           e.getCause() instanceof UncheckedIOException unchecked
               ? unchecked.getCause()
@@ -172,15 +184,24 @@ final class Execution {
               Masks.of(Property.values(launch.properties())).and(launch.secrets().values()),
               "",
               Long.MAX_VALUE);
-      Mailbox.file(Planning.plan(launch, runDirectory, masks(), workshop), files);
+      TaskProperties given = new TaskProperties(launch, Set.of(), runDirectory, files, workshop);
+      properties = given.shown();
+      Mailbox.file(Planning.plan(given, masks(), workshop), files);
       mailbox.openIfCreated();
       return false;
     }
     Lease type = workshop.jobTypes().lease(launch.type(), TaskProperties.pin(launch, workshop));
     release = type.release();
-    Preparation preparation = new Preparation(launch, files, workshop);
+    Preparation preparation = new Preparation(launch, type, files, workshop);
     try {
-      return preparation.writeScript(type, runDirectory, killRequest);
+      TaskProperties given =
+          new TaskProperties(
+              launch, type.description().verbatimKeys(), runDirectory, files, workshop);
+      // A flow can have very many instant jobs, and they start no process.
+      if (launch.assignment() == null && !type.description().isInstant()) {
+        properties = given.shown();
+      }
+      return preparation.writeScript(given, runDirectory, killRequest);
     } finally {
       particulars = preparation.particulars();
       closing.addAll(preparation.notes());
@@ -213,14 +234,12 @@ final class Execution {
     return particulars.masks();
   }
 
-  private Outcome judge(Ending ending) throws InterruptedException {
+  private Outcome judge(Ending ending) throws IOException, InterruptedException {
     watch.finish(masks());
     if (ending instanceof Ending.Exited exited) {
       int code = exited.code();
       if (code == 0) {
-        succeeded = true;
-        return Outcome.succeeded(
-            0, masks().tag(Results.read(files.results(), this::warn), files.id().task().job()));
+        return withOutputs();
       }
       String reason =
           watch
@@ -250,6 +269,16 @@ final class Execution {
     return Outcome.lost(
         "The attempt was lost: its supervisor is gone and left no exit code, as after a restart of the machine."
             + stopOutsideWork());
+  }
+
+  private Outcome withOutputs() throws IOException {
+    try {
+      Map<String, String> outputs = Results.read(files.results());
+      succeeded = true;
+      return Outcome.succeeded(0, masks().tag(outputs, files.id().task().job()));
+    } catch (InvalidJobException e) {
+      return Outcome.failed(0, masks().apply(String.valueOf(e.getMessage())));
+    }
   }
 
   /** Returns the warnings to add to the reason, if any. */

@@ -5,20 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.Hashes;
 import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.project.Location;
-import dev.headway.core.project.Property;
 import dev.headway.core.task.Plan;
 import dev.headway.core.worker.Action;
 import dev.headway.tasktracker.plan.Foreach;
 import dev.headway.tasktracker.plan.Parcel;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.ZonedDateTime;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
@@ -34,27 +26,12 @@ final class Planning {
         && Stream.of(SENT, Foreach.LIST, Foreach.GLOB).anyMatch(launch.properties()::containsKey);
   }
 
-  static Plan plan(Action.Launch launch, Path runDirectory, Masks masks, Workshop workshop)
+  static Plan plan(TaskProperties given, Masks masks, Workshop workshop)
       throws InvalidJobException, IOException {
-    Map<String, Property> properties = new HashMap<>(launch.properties());
-    Path directory =
-        TaskProperties.workingDirectory(
-            runDirectory.resolve(launch.directory()),
-            properties,
-            workshop.resolver(),
-            ZonedDateTime.now(workshop.clock()));
-    Map<String, String> plain = new HashMap<>(launch.secrets());
-    plain.put(TaskProperties.WORKING_DIRECTORY, directory.toString());
-    properties.putAll(Property.from(Location.GENERATED, plain));
-    Set<String> verbatim = new HashSet<>(launch.verbatimKeys());
-    verbatim.addAll(plain.keySet());
-    Foreach.Keys keys =
-        key ->
-            workshop
-                .resolver()
-                .resolve(key, properties, verbatim, ZonedDateTime.now(workshop.clock()));
-    Optional<String> sent = keys.get(SENT).map(String::strip).filter(hash -> !hash.isEmpty());
-    return sent.isPresent() ? sentPlan(sent.get(), workshop) : Foreach.plan(keys, directory, masks);
+    Optional<String> sent = given.resolve(SENT).map(String::strip).filter(hash -> !hash.isEmpty());
+    return sent.isPresent()
+        ? sentPlan(sent.get(), workshop)
+        : Foreach.plan(given::resolve, given.workingDirectory(), masks);
   }
 
   private static Plan sentPlan(String hash, Workshop workshop)

@@ -36,16 +36,21 @@ final class Preparation {
   private static final String VARIABLE_PREFIX = "env.";
 
   private final Action.Launch launch;
+  private final Lease type;
   private final AttemptFiles files;
   private final Workshop workshop;
   private final List<LogLine> notes = new ArrayList<>();
   private Particulars particulars;
 
-  Preparation(Action.Launch launch, AttemptFiles files, Workshop workshop) {
+  Preparation(Action.Launch launch, Lease type, AttemptFiles files, Workshop workshop) {
+    this.type = type;
     this.launch = launch;
     this.files = files;
     this.workshop = workshop;
-    this.particulars = Particulars.of(launch.name());
+    this.particulars =
+        Particulars.of(launch.name())
+            .withType(type)
+            .withTerms(Masks.NONE.and(launch.secrets().values()), "", Long.MAX_VALUE);
   }
 
   /** As much as is known, even if the preparation failed. */
@@ -59,19 +64,10 @@ final class Preparation {
   }
 
   /** Returns false if the job needs no process, or was killed while its type was describing it. */
-  boolean writeScript(Lease type, Path runDirectory, CompletableFuture<Stop> killRequest)
+  boolean writeScript(TaskProperties given, Path runDirectory, CompletableFuture<Stop> killRequest)
       throws InvalidJobException, IOException, InterruptedException {
-    particulars =
-        particulars
-            .withType(type)
-            .withTerms(Masks.NONE.and(launch.secrets().values()), "", Long.MAX_VALUE);
     Task task =
-        new Task(
-            launch.name(),
-            type,
-            TaskProperties.resolve(launch, type.description(), runDirectory, files, workshop),
-            files,
-            workshop);
+        new Task(launch.name(), type, given.resolveFor(type.description()), files, workshop);
     particulars = particularsOf(task);
     checkProxyUser(task);
     workshop

@@ -1,73 +1,84 @@
 package dev.headway.tasktracker.attempt;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
-import com.google.gson.stream.JsonToken;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.worker.Outputs;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the JSON object that a job leaves in {@code JOB_OUTPUT_PROP_FILE} for its children. */
 final class Results {
   /** Outputs are stored with the run and laid into every child's properties. */
   private static final int MOST_BYTES = 1 << 20;
 
+  private static final Pattern POSITION = Pattern.compile("line \\d+ column \\d+");
+
   private Results() {}
 
-  /** A fault costs a warning and no more than the entries that it spoils, never the job. */
-  static Map<String, String> read(Path file, Consumer<String> warnings) {
+  /** Any fault fails the job: without its outputs, a child would run on the flow's defaults. */
+  static Map<String, String> read(Path file) throws InvalidJobException, IOException {
     long size = file.toFile().length();
     if (size == 0) {
       return Map.of();
     }
     if (size > MOST_BYTES) {
-      warnings.accept(
-          "The job's outputs were ignored: JOB_OUTPUT_PROP_FILE holds %d bytes, and the limit is 1 MB."
-              .formatted(size));
-      return Map.of();
+      throw fault("are %d bytes long, and the limit is 1 MB.".formatted(size));
     }
-    Map<String, String> outputs = new HashMap<>();
+    String text;
     try {
-      String text = new String(Files.readAllBytes(file), UTF_8);
-      if (!text.isBlank()) {
-        readEntries(text, outputs, warnings);
-      }
-    } catch (IOException | JsonParseException | IllegalStateException e) {
-      warnings.accept(
-          "JOB_OUTPUT_PROP_FILE does not hold one whole JSON object. Outputs kept from before the fault: %s."
-              .formatted(
-                  outputs.isEmpty() ? "none" : String.join(", ", new TreeSet<>(outputs.keySet()))));
+      text = Files.readString(file);
+    } catch (CharacterCodingException e) {
+      throw fault("are not UTF-8 text.");
     }
-    return outputs;
+    return text.isBlank() ? Map.of() : parse(text);
   }
 
-  private static void readEntries(
-      String text, Map<String, String> outputs, Consumer<String> warnings) throws IOException {
+  private static Map<String, String> parse(String text) throws InvalidJobException {
+    Map<String, String> outputs = new HashMap<>();
     JsonReader json = new JsonReader(new StringReader(text));
-    json.setStrictness(Strictness.LENIENT);
-    json.beginObject();
-    while (json.hasNext()) {
-      String key = json.nextName();
-      JsonElement value = JsonParser.parseReader(json);
-      if (value.isJsonNull()) {
-        warnings.accept("The output '%s' is null, and was left out.".formatted(key));
-      } else {
-        outputs.put(key, value.isJsonPrimitive() ? value.getAsString() : value.toString());
+    json.setStrictness(Strictness.STRICT);
+    String place = "";
+    try {
+      json.beginObject();
+      while (json.hasNext()) {
+        String key = json.nextName();
+        place = ", in the value of '%s'".formatted(key.substring(0, Math.min(key.length(), 100)));
+        put(key, JsonParser.parseReader(json), outputs);
+        place = "";
       }
+      json.endObject();
+      place = ", after the object's end";
+      // In strict mode this throws unless the text ends here.
+      var unused = json.peek();
+      return outputs;
+    } catch (IOException | JsonParseException | IllegalStateException e) {
+      Matcher position = POSITION.matcher(json.toString());
+      throw fault(
+          "are not one JSON object: there is a fault near %s%s. Write them as in {\"rows\": 120, \"mode\": \"full\"}."
+              .formatted(position.find() ? position.group() : "the start", place));
     }
-    json.endObject();
-    if (json.peek() != JsonToken.END_DOCUMENT) {
-      throw new JsonParseException("More follows the object.");
+  }
+
+  private static void put(String key, JsonElement value, Map<String, String> outputs) {
+    if (value.isJsonNull()) {
+      outputs.put(Outputs.nullMarker(key), "");
+    } else {
+      outputs.put(key, value.isJsonPrimitive() ? value.getAsString() : value.toString());
     }
+  }
+
+  private static InvalidJobException fault(String predicate) {
+    return new InvalidJobException("Its outputs, in JOB_OUTPUT_PROP_FILE, " + predicate);
   }
 }

@@ -6,11 +6,13 @@ import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.worker.Action;
 import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.types.JobTypes;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,24 +21,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Resolves the properties of a launch on this worker. */
+/** The properties of a launch, with what this worker adds, at one moment. */
 final class TaskProperties {
   static final String WORKING_DIRECTORY = "working.dir";
 
-  private TaskProperties() {}
+  private final Action.Launch launch;
+  private final PropertyResolver resolver;
+  private final ZonedDateTime now;
+  private final Path directory;
+  private final Map<String, Property> properties;
+  private final Set<String> verbatim;
 
-  static Map<String, String> resolve(
+  TaskProperties(
       Action.Launch launch,
-      JobTypeDescription type,
+      Set<String> verbatimOfType,
       Path runDirectory,
       AttemptFiles files,
       Workshop workshop)
       throws InvalidJobException {
-    ZonedDateTime now = ZonedDateTime.now(workshop.clock());
-    Map<String, Property> properties = new HashMap<>(launch.properties());
-    Path directory =
-        workingDirectory(
-            runDirectory.resolve(launch.directory()), properties, workshop.resolver(), now);
+    this.launch = launch;
+    this.resolver = workshop.resolver();
+    this.now = now(launch, workshop);
+    this.properties = new HashMap<>(launch.properties());
+    this.directory =
+        workingDirectory(runDirectory.resolve(launch.directory()), properties, resolver, now);
     Map<String, String> paths =
         Map.of(
             WORKING_DIRECTORY,
@@ -49,12 +57,33 @@ final class TaskProperties {
             launch.attempt() + ".meta");
     paths.forEach((key, path) -> properties.put(key, new Property(path, Location.GENERATED)));
 
-    Set<String> verbatim = new HashSet<>(type.verbatimKeys());
+    this.verbatim = new HashSet<>(verbatimOfType);
     verbatim.addAll(launch.verbatimKeys());
     verbatim.addAll(paths.keySet());
     properties.putAll(Property.from(Location.of("a secret of the project"), launch.secrets()));
     verbatim.addAll(launch.secrets().keySet());
-    Map<String, String> resolved = workshop.resolver().resolveAll(properties, verbatim, now);
+  }
+
+  private static ZonedDateTime now(Action.Launch launch, Workshop workshop) {
+    return workshop.clock().instant().atZone(ZoneId.of(launch.zone()));
+  }
+
+  Path workingDirectory() {
+    return directory;
+  }
+
+  /** As they are stored with the attempt. */
+  AttemptProperties shown() {
+    return AttemptProperties.of(properties, verbatim, launch.secrets(), resolver, now);
+  }
+
+  /** One key, whatever is wrong with the others. */
+  Optional<String> resolve(String key) throws InvalidJobException {
+    return resolver.resolve(key, properties, verbatim, now);
+  }
+
+  Map<String, String> resolveFor(JobTypeDescription type) throws InvalidJobException {
+    Map<String, String> resolved = resolver.resolveAll(properties, verbatim, now);
     for (PropertyDescription property : type.properties()) {
       if (property.required() && resolved.getOrDefault(property.key(), "").isBlank()) {
         throw new InvalidJobException(
@@ -69,13 +98,13 @@ final class TaskProperties {
     return launch.properties().containsKey(JobTypes.PIN)
         ? workshop
             .resolver()
-            .resolve(JobTypes.PIN, launch.properties(), ZonedDateTime.now(workshop.clock()))
+            .resolve(JobTypes.PIN, launch.properties(), now(launch, workshop))
             .map(String::strip)
             .filter(version -> !version.isEmpty())
         : Optional.empty();
   }
 
-  static Path workingDirectory(
+  private static Path workingDirectory(
       Path standard, Map<String, Property> properties, PropertyResolver resolver, ZonedDateTime now)
       throws InvalidJobException {
     Property given = properties.get(WORKING_DIRECTORY);

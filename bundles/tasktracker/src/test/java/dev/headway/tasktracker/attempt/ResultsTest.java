@@ -1,25 +1,26 @@
 package dev.headway.tasktracker.attempt;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.worker.Outputs;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ResultsTest {
   @TempDir Path folder;
-  private final List<String> warnings = new ArrayList<>();
 
   @Test
-  void everyValueBecomesAStringAndNumbersStayAsWritten() throws IOException {
+  void everyValueBecomesAStringAndNumbersStayAsWritten() throws Exception {
     assertThat(
             read("{\"name\": \"报表\", \"price\": 1.50, \"id\": 12345678901234567890, \"ok\": true}"))
         .containsOnly(
@@ -27,72 +28,78 @@ class ResultsTest {
             entry("price", "1.50"),
             entry("id", "12345678901234567890"),
             entry("ok", "true"));
-    assertThat(warnings).isEmpty();
   }
 
   @Test
-  void listsAndObjectsArePassedOnAsJson() throws IOException {
+  void listsAndObjectsArePassedOnAsJson() throws Exception {
     assertThat(read("{\"list\": [1, \"a\"], \"object\": {\"k\": 2}}"))
         .containsOnly(entry("list", "[1,\"a\"]"), entry("object", "{\"k\":2}"));
   }
 
   @Test
-  void quotesLostToAShellAreForgiven() throws IOException {
-    assertThat(read("{rows: 120, 'mode': full}"))
-        .containsOnly(entry("rows", "120"), entry("mode", "full"));
-    assertThat(warnings).isEmpty();
+  void aByteOrderMarkAndWindowsLineEndsChangeNothing() throws Exception {
+    assertThat(read("\uFEFF{\r\n  \"a\": 1\r\n}\r\n")).containsOnly(entry("a", "1"));
   }
 
   @Test
-  void aJobNeedNotWriteAnything() throws IOException {
-    assertThat(Results.read(folder.resolve("missing"), warnings::add)).isEmpty();
+  void aJobNeedNotWriteAnything() throws Exception {
+    assertThat(Results.read(folder.resolve("missing"))).isEmpty();
     assertThat(read("")).isEmpty();
     assertThat(read(" \n")).isEmpty();
-    assertThat(warnings).isEmpty();
   }
 
   @Test
-  void aNullCostsOnlyItsOwnEntry() throws IOException {
-    assertThat(read("{\"a\": 1, \"b\": null, \"c\": 3}")).containsOnlyKeys("a", "c");
-    assertThat(warnings).containsExactly("The output 'b' is null, and was left out.");
+  void aNullIsMarkedAsOne() throws Exception {
+    assertThat(read("{\"a\": 1, \"b\": null}")).containsOnlyKeys("a", Outputs.nullMarker("b"));
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "{\"b\": 1, \"a\": 2, \"c\": \"cut",
-        "{\"b\": 1, \"a\": 2",
-        "{\"b\": 1, \"a\": 2}\n{\"c\": 3}"
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "{\"n\": , \"target\": \"staging\"} | in the value of 'n'",
+        "{\"n\": $rows} | in the value of 'n'",
+        "{\"n\": NaN} | in the value of 'n'",
+        "{\"a\": 2, \"c\": \"cut | in the value of 'c'",
+        "{\"a\": 2 | line 1 column 8",
+        "{\"a\": 2}{\"c\": 3} | after the object's end",
+        "{rows: 120} | line 1 column 3",
+        "{'rows': 120} | line 1 column 3",
+        "[1] | not one JSON object",
+        "rows=120 | not one JSON object",
+        "null | not one JSON object"
       })
-  void entriesBeforeAFaultAreKeptAndNamed(String text) throws IOException {
-    assertThat(read(text)).containsOnly(entry("a", "2"), entry("b", "1"));
-    assertThat(warnings).singleElement().asString().endsWith("before the fault: a, b.");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"[1]", "rows=120", "null"})
-  void whatIsNotAnObjectGivesOnlyAWarning(String text) throws IOException {
-    assertThat(read(text)).isEmpty();
-    assertThat(warnings).singleElement().asString().endsWith("before the fault: none.");
+  void whatIsNotOneJsonObjectFailsTheJobAndSaysWhere(String text, String cause) {
+    assertThatThrownBy(() -> read(text))
+        .isInstanceOf(InvalidJobException.class)
+        .hasMessageContainingAll("JOB_OUTPUT_PROP_FILE", cause);
   }
 
   @Test
-  void endlessNestingIsAFaultLikeAnyOther() throws IOException {
-    assertThat(read("{\"a\": 1, \"b\": " + "[".repeat(50_000) + "]".repeat(50_000) + "}"))
-        .containsOnlyKeys("a");
-    assertThat(warnings).hasSize(1);
+  void bytesThatAreNotUtf8FailTheJob() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("outputs"), "{\"city\": \"Köln\"}", StandardCharsets.ISO_8859_1);
+
+    assertThatThrownBy(() -> Results.read(file)).hasMessageContaining("not UTF-8");
   }
 
   @Test
-  void aMegabyteIsReadAndOneByteMoreIsNot() throws IOException {
+  void endlessNestingIsAFaultLikeAnyOther() {
+    assertThatThrownBy(() -> read("{\"b\": " + "[".repeat(50_000) + "]".repeat(50_000) + "}"))
+        .isInstanceOf(InvalidJobException.class);
+  }
+
+  @Test
+  void aMegabyteIsReadAndOneByteMoreFailsTheJob() throws Exception {
     String megabyte = "{\"a\": 1}" + " ".repeat((1 << 20) - 8);
 
     assertThat(read(megabyte)).containsOnlyKeys("a");
-    assertThat(read(megabyte + " ")).isEmpty();
-    assertThat(warnings).singleElement().asString().contains("1048577 bytes", "1 MB");
+    assertThatThrownBy(() -> read(megabyte + " ")).hasMessageContainingAll("1048577 bytes", "1 MB");
   }
 
-  private Map<String, String> read(String text) throws IOException {
-    return Results.read(Files.writeString(folder.resolve("outputs"), text), warnings::add);
+  private Map<String, String> read(String text) throws Exception {
+    return Results.read(Files.writeString(folder.resolve("outputs"), text));
   }
 }

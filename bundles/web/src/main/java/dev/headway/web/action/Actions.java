@@ -23,6 +23,7 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
  */
 public record Actions(
     Projects projects,
+    Uploads uploads,
     Flows flows,
     Grants grants,
     Runs runs,
@@ -57,10 +58,12 @@ public record Actions(
             services.catalog(), services.tracker(), services.audit(), services.settings().clock());
     Grants grants = new Grants(access, services.catalog(), users);
     Projects projects = new Projects(access, services);
+    Uploads uploads = new Uploads(access, projects, services);
     Runs runs = new Runs(access, services);
     Timers timers = new Timers(access, services);
     return new Actions(
         projects,
+        uploads,
         new Flows(access, services.catalog()),
         grants,
         runs,
@@ -70,7 +73,7 @@ public record Actions(
         new Backfilling(access, services),
         new Fleet(access, services),
         new Logs(access, services.tracker()),
-        new Contents(access, projects, services),
+        new Contents(access, projects, uploads, services),
         new Outlook(runs, timers, services),
         new Internals(access, services));
   }

@@ -3,7 +3,6 @@ package dev.headway.web.action;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectFile;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.user.Right;
@@ -24,10 +23,12 @@ public final class Contents {
 
   private final Access access;
   private final Projects projects;
+  private final Uploads uploads;
   private final ProjectReader reader;
   private final Path spool;
 
-  Contents(Access access, Projects projects, Actions.Services services) {
+  Contents(Access access, Projects projects, Uploads uploads, Actions.Services services) {
+    this.uploads = uploads;
     this.access = access;
     this.projects = projects;
     this.reader = services.reader();
@@ -47,20 +48,21 @@ public final class Contents {
   }
 
   /** Uploads it again, so that it passes today's checks and the history stays whole. */
-  public ProjectCatalog.Upload restore(Caller caller, String project, long version) {
+  public Uploads.Result restore(Caller caller, String project, long version) {
     long id = access.project(caller, project, Right.WRITE).id();
-    ProjectCatalog.Upload upload =
+    Uploads.Result upload =
         withArchive(
             caller,
             project,
             version,
-            archive -> projects.upload(caller, project, () -> archive, Optional.empty()));
-    if (!upload.report().hasErrors()) {
+            archive -> uploads.upload(caller, project, () -> archive, Uploads.Terms.DEFAULT));
+    if (upload.refusal().isEmpty()) {
       access.record(
           caller,
           id,
           "UPLOADED",
-          "Version %d is version %d again.".formatted(upload.project().version(), version));
+          "Version %d is version %d again."
+              .formatted(upload.project().orElseThrow().version(), version));
     }
     return upload;
   }

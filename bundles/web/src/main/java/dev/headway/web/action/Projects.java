@@ -1,11 +1,8 @@
 package dev.headway.web.action;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.Finding;
-import dev.headway.core.project.Location;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
-import dev.headway.core.project.ProjectReport;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.project.Secret;
 import dev.headway.core.store.AuditLog;
@@ -14,13 +11,9 @@ import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Projects, their versions and their secrets. */
@@ -37,7 +30,6 @@ public final class Projects {
   private final AuditLog audit;
   private final Schedules schedules;
   private final boolean locksCreation;
-  private final boolean locksUploads;
 
   Projects(Access access, Actions.Services services) {
     this.access = access;
@@ -45,7 +37,6 @@ public final class Projects {
     this.audit = services.audit();
     this.schedules = services.schedules();
     this.locksCreation = services.settings().flag("lockdown.create.projects", false);
-    this.locksUploads = services.settings().flag("lockdown.upload.projects", false);
   }
 
   /** As in Azkaban, any user may see which projects there are and whom to ask for access. */
@@ -75,11 +66,15 @@ public final class Projects {
     return access.project(caller, name, Right.READ);
   }
 
-  public Project create(Caller caller, String name, String description) {
+  void requireRightToCreate(Caller caller) {
     access.refuseCrossSite(caller);
     if (locksCreation) {
       access.require(caller, Right.CREATEPROJECTS);
     }
+  }
+
+  public Project create(Caller caller, String name, String description) {
+    requireRightToCreate(caller);
     Project project = catalog.create(name, description, caller.name());
     access.record(caller, project.id(), "CREATED", "Created the project " + name + ".");
     return project;
@@ -118,39 +113,6 @@ public final class Projects {
     access.record(caller, project.id(), "PURGE", "Purged the project " + project.name() + ".");
   }
 
-  public boolean isLockedOutOfUploads(Caller caller) {
-    return locksUploads && !caller.user().has(Right.UPLOADPROJECTS);
-  }
-
-  /** The zip is asked for only once the caller is known to have the right. */
-  public ProjectCatalog.Upload upload(
-      Caller caller, String name, Supplier<Path> zip, Optional<ZoneId> imported) {
-    if (locksUploads) {
-      access.require(caller, Right.UPLOADPROJECTS);
-    }
-    ProjectCatalog.Upload upload =
-        catalog.upload(
-            access.project(caller, name, Right.WRITE), zip.get(), caller.name(), Set.of());
-    ProjectReport report = upload.report();
-    if (report.hasErrors()) {
-      return upload;
-    }
-    access.record(
-        caller,
-        upload.project().id(),
-        "UPLOADED",
-        "Uploaded version " + upload.project().version() + ".");
-    Stream<Finding> warnings =
-        schedules.follow(upload.project().id(), imported).stream()
-            .map(warning -> Finding.warning(Location.of("schedules"), warning));
-    return new ProjectCatalog.Upload(
-        upload.project(),
-        new ProjectReport(
-            report.definition(),
-            Stream.concat(report.findings().stream(), warnings).toList(),
-            report.dependencies()));
-  }
-
   public List<ProjectVersion> versions(Caller caller, String name) {
     return catalog.versions(get(caller, name));
   }
@@ -186,8 +148,13 @@ public final class Projects {
     return catalog.secrets(get(caller, name));
   }
 
-  public void setSecret(Caller caller, String name, String secret, String value) {
+  public void setSecret(
+      Caller caller, String name, String secret, String value, boolean mustBeNew) {
     Project project = access.project(caller, name, Right.WRITE);
+    if (mustBeNew && catalog.secrets(project).stream().anyMatch(any -> any.name().equals(secret))) {
+      throw RefusedException.conflict(
+          "Project %s already has a secret named '%s'.".formatted(project.name(), secret));
+    }
     catalog.setSecret(project, secret, value, caller.name());
     access.record(caller, project.id(), "SECRET", "Set the secret " + secret + ".");
   }

@@ -4,15 +4,17 @@ import dev.headway.core.Masks;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.NodeView;
-import dev.headway.core.run.ResolvedProperty;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.task.PlanView;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.user.Right;
@@ -32,8 +34,11 @@ import java.util.stream.Stream;
 
 /** Starting, watching and steering runs. */
 public final class Runs {
-  /** A run's nodes, and what hides the secrets in its options and outputs. */
-  public record Shown(RunView view, Masks masks) {
+  /**
+   * A run's nodes, what hides the secrets in its options and outputs, and its project's latest
+   * version.
+   */
+  public record Shown(RunView view, Masks masks, int latestVersion) {
     public NodeView node(String nestedId) {
       return view.flow()
           .jobs()
@@ -67,33 +72,42 @@ public final class Runs {
       String projectName,
       String flow,
       RunOptions options,
-      Optional<String> logicalTime) {
+      Optional<String> logicalTime,
+      Strictness strictness) {
     Project project = access.project(caller, projectName, Right.EXECUTE);
     List<String> warnings = new ArrayList<>();
     JobSubmissionProtocol.Submitted run =
         tracker.submit(
             project,
             flow,
-            allowed(caller, options, warnings),
+            allowed(caller, options, strictness, warnings),
             caller.name(),
-            schedules.occasionOf(project.id(), flow, logicalTime));
+            schedules.occasionOf(project.id(), flow, logicalTime),
+            strictness);
     warnings.addAll(run.warnings());
     return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
   }
 
-  /** Without what only an admin of the server may ask for. */
   static RunOptions allowed(Caller caller, RunOptions options, List<String> warnings) {
+    return allowed(caller, options, Strictness.LENIENT, warnings);
+  }
+
+  /** Without what only an admin of the server may ask for. */
+  static RunOptions allowed(
+      Caller caller, RunOptions options, Strictness strictness, List<String> warnings) {
     Map<String, Map<String, String>> byNode = new HashMap<>();
     options
         .nodeProperties()
-        .forEach((node, properties) -> byNode.put(node, allowed(caller, properties, warnings)));
+        .forEach(
+            (node, properties) ->
+                byNode.put(node, allowed(caller, properties, strictness, warnings)));
     return options
-        .withParameters(allowed(caller, options.parameters(), warnings))
+        .withParameters(allowed(caller, options.parameters(), strictness, warnings))
         .withNodeProperties(byNode);
   }
 
   private static Map<String, String> allowed(
-      Caller caller, Map<String, String> parameters, List<String> warnings) {
+      Caller caller, Map<String, String> parameters, Strictness strictness, List<String> warnings) {
     Map<String, String> allowed = new HashMap<>();
     parameters.forEach(
         (key, value) -> {
@@ -103,6 +117,9 @@ public final class Runs {
           }
           if (caller.user().has(Right.ADMIN) || !isForAdmins(key)) {
             allowed.put(key, value);
+          } else if (strictness == Strictness.STRICT) {
+            throw RefusedException.forbidden(
+                "Only an admin of the server may set '%s'.".formatted(key));
           } else {
             warnings.add(
                 "Only an admin of the server may set '%s', so it was left out.".formatted(key));
@@ -118,20 +135,26 @@ public final class Runs {
         || key.startsWith("azkaban.job");
   }
 
-  public void control(Caller caller, long runId, Control control) {
+  public void control(Caller caller, long runId, Control control, RetryOptions options) {
     RunSummary run = access.run(caller, runId, Right.EXECUTE);
-    tracker.control(runId, control, caller.name());
-    access.record(caller, run.projectId(), "CONTROL", control + " run " + runId + ".");
+    tracker.control(runId, control, options, caller.name());
+    access.record(
+        caller, run.projectId(), "CONTROL", control + " run " + runId + versionOf(options));
   }
 
-  public void control(Caller caller, long runId, String nestedId, JobControl control) {
+  public void control(
+      Caller caller, long runId, String nestedId, JobControl control, RetryOptions options) {
     RunSummary run = access.run(caller, runId, Right.EXECUTE);
-    tracker.control(runId, nestedId, control, caller.name());
+    tracker.control(runId, nestedId, control, options, caller.name());
     access.record(
         caller,
         run.projectId(),
         "CONTROL",
-        control + " job " + nestedId + " of run " + runId + ".");
+        control + " job " + nestedId + " of run " + runId + versionOf(options));
+  }
+
+  private static String versionOf(RetryOptions options) {
+    return options.latest() ? ", on the latest version." : ".";
   }
 
   public List<Long> unfinished(Caller caller, String project, String flow) {
@@ -148,7 +171,8 @@ public final class Runs {
     return new Shown(
         view,
         Masks.of(run.options().parameters(), view.flowSettings())
-            .and(catalog.masks(run.projectId()).values()));
+            .and(catalog.masks(run.projectId()).values()),
+        catalog.find(run.projectId()).map(Project::version).orElse(run.version()));
   }
 
   public NodeView changes(Caller caller, long runId, long since) {
@@ -194,7 +218,7 @@ public final class Runs {
         .toList();
   }
 
-  public List<ResolvedProperty> properties(
+  public AttemptProperties properties(
       Caller caller, long runId, String nestedId, OptionalInt attempt) {
     access.run(caller, runId, Right.READ);
     return tracker.properties(runId, nestedId, attempt);

@@ -5,10 +5,12 @@ import dev.headway.core.Settings;
 import dev.headway.web.action.Actions;
 import dev.headway.web.http.Api;
 import dev.headway.web.http.Exchange;
+import dev.headway.web.http.Parameters;
 import dev.headway.web.http.Reply;
 import dev.headway.web.login.Identification;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -17,6 +19,11 @@ public final class AzkabanApi implements Api {
   /** The paths at which a plain GET is for the console alone. */
   private static final Set<String> CONSOLE =
       Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account");
+
+  private static final Set<String> PATHS =
+      Set.of("/", "/index", "/manager", "/executor", "/schedule", "/flowtrigger");
+
+  private static final Set<String> LOGIN = Set.of("session.id", "username", "password");
 
   private final Gate gate;
 
@@ -46,7 +53,42 @@ public final class AzkabanApi implements Api {
     }
   }
 
+  /**
+   * Refuses a request that would get a page or an empty reply although it asks for more. A POST
+   * with nothing but a login is how some clients ask whether theirs is still good.
+   */
+  private static Optional<String> whyNothingIsDone(Call call) {
+    Parameters parameters = call.parameters();
+    if (parameters.has("ajax")) {
+      return Optional.empty();
+    }
+    if (parameters.has("action")) {
+      boolean takesActions =
+          call.exchange().isPost() && !Set.of("/", "/index").contains(call.exchange().path());
+      return takesActions
+          ? Optional.empty()
+          : Optional.of(
+              "action=%s needs a POST to /manager or /schedule."
+                  .formatted(parameters.all().get("action")));
+    }
+    if (!call.exchange().isPost()) {
+      return Optional.empty();
+    }
+    if (call.form().hasUnreadBody()) {
+      return Optional.of(
+          "Parameters are read from the query, a form or a multipart body, and this body is none of those.");
+    }
+    return call.form().file().isEmpty() && LOGIN.containsAll(parameters.all().keySet())
+        ? Optional.empty()
+        : Optional.of("The request has no parameter 'ajax' or 'action', so it asks for nothing.");
+  }
+
   private Reply route(Call call) {
+    Optional<String> fault =
+        whyNothingIsDone(call).filter(any -> PATHS.contains(call.exchange().path()));
+    if (fault.isPresent()) {
+      return failure(HttpStatus.BAD_REQUEST_400, fault.get());
+    }
     if (CONSOLE.contains(call.exchange().path())
         && !call.exchange().isPost()
         && !call.parameters().has("ajax")) {

@@ -5,7 +5,9 @@ import dev.headway.core.run.Control;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.LogPage;
 import dev.headway.core.run.MailOptions;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.user.Right;
 import dev.headway.web.action.Actions;
@@ -64,18 +66,12 @@ final class ExecutorRoutes {
                 runs.get(call.caller(), call.runId()).node(call.text("jobid")), answer));
     routes.put("fetchscheduledflowgraph", this::drawScheduled);
     routes.put("flowInfo", this::describe);
-    routes.put(
-        "cancelFlow", (call, answer) -> runs.control(call.caller(), call.runId(), Control.CANCEL));
-    routes.put(
-        "pauseFlow", (call, answer) -> runs.control(call.caller(), call.runId(), Control.PAUSE));
-    routes.put(
-        "retryFailedJobs",
-        (call, answer) -> runs.control(call.caller(), call.runId(), Control.RETRY));
+    routes.put("cancelFlow", (call, answer) -> control(call, Control.CANCEL));
+    routes.put("pauseFlow", (call, answer) -> control(call, Control.PAUSE));
+    routes.put("retryFailedJobs", (call, answer) -> control(call, Control.RETRY));
     routes.put(
         "resumeFlow",
-        (call, answer) ->
-            alsoUnder(
-                "resume", answer, () -> runs.control(call.caller(), call.runId(), Control.RESUME)));
+        (call, answer) -> alsoUnder("resume", answer, () -> control(call, Control.RESUME)));
     // Workers announce themselves, so there is no list to load again.
     routes.put("reloadExecutors", withStatus(actions.site()::requireAdmin));
     routes.put(
@@ -86,6 +82,10 @@ final class ExecutorRoutes {
 
   Reply answer(Call call) {
     return new Answer().filledBy(answer -> Ajax.dispatch(routes, call, answer)).toReply();
+  }
+
+  private void control(Call call, Control control) {
+    runs.control(call.caller(), call.runId(), control, RetryOptions.DEFAULT);
   }
 
   private static Ajax withStatus(Consumer<Caller> action) {
@@ -117,7 +117,12 @@ final class ExecutorRoutes {
         () -> {
           JobSubmissionProtocol.Submitted run =
               runs.submit(
-                  call.caller(), call.project(), call.text("flow"), options, Optional.empty());
+                  call.caller(),
+                  call.project(),
+                  call.text("flow"),
+                  options,
+                  Optional.empty(),
+                  Strictness.LENIENT);
           String warnings =
               run.warnings().stream().map(warning -> warning + " ").collect(Collectors.joining());
           answer

@@ -23,7 +23,7 @@ final class ManagerRoutes {
   ManagerRoutes(Actions actions) {
 
     this.projects = actions.projects();
-    this.upload = new UploadRoute(projects);
+    this.upload = new UploadRoute(actions.uploads());
     queries.putAll(new ProjectQueries(projects, actions.grants()).routes());
     queries.putAll(new FlowQueries(actions.flows(), actions.runs()).routes());
   }
@@ -37,16 +37,15 @@ final class ManagerRoutes {
       return new Answer().filledBy(answer -> query(call, answer)).toReply();
     }
     if (call.exchange().isPost()) {
-      // A POST with nothing but a login is how some clients ask whether theirs is still good.
       return parameters.has("action") ? create(call).toReply() : Reply.text("");
     }
-    if (parameters.is("delete", "true")) {
+    if (parameters.flag("delete", false)) {
       return delete(call);
     }
-    if (parameters.is("purge", "true")) {
+    if (parameters.flag("purge", false)) {
       return purge(call);
     }
-    return parameters.is("download", "true") ? download(call) : Pages.console(call);
+    return parameters.flag("download", false) ? download(call) : Pages.console(call);
   }
 
   private void query(Call call, Answer answer) {

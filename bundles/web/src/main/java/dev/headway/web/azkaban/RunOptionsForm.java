@@ -7,6 +7,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import dev.headway.core.RefusedException;
+import dev.headway.core.Spelling;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a run's options from the parameters of a request. */
@@ -51,6 +53,13 @@ final class RunOptionsForm {
           "flowOverride and runtimeProperty cannot be mixed. Write flowOverride[key] as runtimeProperty[ROOT][key].");
     }
     Optional.ofNullable(byNode.remove(TOP_FLOW)).ifPresent(parameters::putAll);
+    refuseNearMiss(form, "concurrentOption", List.of("skip", "pipeline", "queue"));
+    if (form.optional("failureAction").flatMap(FailureAction::named).isEmpty()) {
+      refuseNearMiss(
+          form,
+          "failureAction",
+          Stream.of(FailureAction.values()).map(FailureAction::requestName).toList());
+    }
     RunOptions.Concurrency concurrency =
         concurrency(form.optional("concurrentOption").orElse("skip"));
     return new RunOptions(
@@ -73,6 +82,19 @@ final class RunOptionsForm {
             form.flag("notifyFailureFirst", true),
             form.flag("notifyFailureLast", false)),
         SlaForm.read(form, "slaSettings"));
+  }
+
+  /** Azkaban gives any other value a default meaning, and clients rely on that. */
+  private static void refuseNearMiss(Parameters form, String name, List<String> values) {
+    form.optional(name)
+        .filter(given -> !values.contains(given))
+        .flatMap(given -> new Spelling().nearest(given, values))
+        .ifPresent(
+            meant -> {
+              throw RefusedException.invalid(
+                  "The parameter '%s' cannot be '%s'. Did you mean '%s'?"
+                      .formatted(name, form.text(name), meant));
+            });
   }
 
   private static RunOptions.Concurrency concurrency(String option) {

@@ -1,16 +1,16 @@
 package dev.headway.web.azkaban;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.ProjectCatalog;
-import dev.headway.core.project.ProjectReport;
-import dev.headway.web.action.Projects;
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.Project;
+import dev.headway.web.action.Uploads;
 import dev.headway.web.http.Form;
 import dev.headway.web.http.Reply;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Takes a project's zip. This is the one route of Azkaban's whose failures have a status code. */
@@ -18,23 +18,23 @@ final class UploadRoute {
   private static final List<String> TYPES =
       List.of("application/zip", "application/x-zip-compressed", "application/octet-stream");
 
-  private final Projects projects;
+  private final Uploads uploads;
 
-  UploadRoute(Projects projects) {
-    this.projects = projects;
+  UploadRoute(Uploads uploads) {
+    this.uploads = uploads;
   }
 
   Reply answer(Call call) {
     try {
-      ProjectCatalog.Upload upload =
-          projects.upload(call.caller(), call.project(), () -> zip(call), Optional.empty());
+      Uploads.Result upload =
+          uploads.upload(call.caller(), call.project(), () -> zip(call), Uploads.Terms.OF_AZKABAN);
       return call.parameters().has("ajax") ? asJson(upload) : asRedirect(upload);
     } catch (RefusedException refusal) {
       int status =
           switch (refusal.kind()) {
             case INVALID -> HttpStatus.BAD_REQUEST_400;
             case FORBIDDEN ->
-                projects.isLockedOutOfUploads(call.caller())
+                uploads.isLockedOut(call.caller())
                     ? HttpStatus.FORBIDDEN_403
                     : HttpStatus.BAD_REQUEST_400;
             case NOT_FOUND -> HttpStatus.GONE_410;
@@ -61,34 +61,34 @@ final class UploadRoute {
     return file.content();
   }
 
-  private static Reply asJson(ProjectCatalog.Upload upload) {
+  private static Reply asJson(Uploads.Result upload) {
+    Project project = upload.project().orElseThrow();
     Answer answer =
         new Answer()
-            .with("projectId", Long.toString(upload.project().id()))
-            .with("version", Integer.toString(upload.project().version()));
-    ProjectReport report = upload.report();
-    if (!report.findings().isEmpty()) {
-      // Clients show these members as HTML.
-      answer.with(
-          report.hasErrors() ? "error" : "warn",
-          report.findings().stream()
-              .map(finding -> Html.escape(finding.toString()))
-              .collect(Collectors.joining("<br>")));
+            .with("projectId", Long.toString(project.id()))
+            .with("version", Integer.toString(project.version()));
+    // Clients show these members as HTML.
+    String text =
+        Stream.concat(upload.findings().stream().map(Finding::toString), upload.refusal().stream())
+            .map(Html::escape)
+            .collect(Collectors.joining("<br>"));
+    boolean isRefused = upload.refusal().isPresent();
+    if (!text.isEmpty()) {
+      answer.with(isRefused ? "error" : "warn", text);
     }
     return answer
         .toReply()
-        .withStatus(report.hasErrors() ? HttpStatus.INTERNAL_SERVER_ERROR_500 : HttpStatus.OK_200);
+        .withStatus(isRefused ? HttpStatus.INTERNAL_SERVER_ERROR_500 : HttpStatus.OK_200);
   }
 
-  private static Reply asRedirect(ProjectCatalog.Upload upload) {
-    String page = Pages.linkTo(upload.project().name());
+  private static Reply asRedirect(Uploads.Result upload) {
+    Project project = upload.project().orElseThrow();
+    String page = Pages.linkTo(project.name());
     String findings =
-        upload.report().findings().stream()
-            .map(finding -> "\n" + finding)
-            .collect(Collectors.joining());
-    return upload.report().hasErrors()
+        upload.findings().stream().map(finding -> "\n" + finding).collect(Collectors.joining());
+    return upload.refusal().isPresent()
         ? Flash.FAILURE.leave(page, "The upload was refused, and changed nothing." + findings)
         : Flash.SUCCESS.leave(
-            page, "Version %d is uploaded.%s".formatted(upload.project().version(), findings));
+            page, "Version %d is uploaded.%s".formatted(project.version(), findings));
   }
 }

@@ -97,15 +97,25 @@ public final class Exchange implements AutoCloseable {
 
   public Form form() {
     Map<String, String> parameters = new LinkedHashMap<>(query().all());
-    String type = header("Content-Type").orElse("");
+    // Azkaban's API document has uploads sent as multipart/mixed, with the parts of a form.
+    String type =
+        header("Content-Type")
+            .orElse("")
+            .replaceFirst("(?i)^multipart/mixed", "multipart/form-data");
     if (MimeTypes.getBaseType(type) == MimeTypes.Type.MULTIPART_FORM_DATA) {
       refuseLongerThan(LONGEST_MULTIPART, ZIP_LIMIT);
-      return new Form(new Parameters(parameters), true, read(() -> readParts(type, parameters)));
+      return new Form(
+          new Parameters(parameters), true, read(() -> readParts(type, parameters)), false);
     }
     refuseLongerThan(LONGEST_TEXT, TEXT_LIMIT);
     read(() -> firstValues(FormFields.getFields(request, MOST_FORM_FIELDS, LONGEST_TEXT)))
         .forEach(parameters::putIfAbsent);
-    return new Form(new Parameters(parameters), false, Optional.empty());
+    return new Form(
+        new Parameters(parameters),
+        false,
+        Optional.empty(),
+        (request.getLength() > 0 || header("Transfer-Encoding").isPresent())
+            && MimeTypes.getBaseType(type) != MimeTypes.Type.FORM_ENCODED);
   }
 
   public String text() {

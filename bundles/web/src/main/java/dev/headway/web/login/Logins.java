@@ -29,8 +29,7 @@ public final class Logins {
   public Logins(Settings settings, LoginStore store) {
     this.store = store;
     this.clock = settings.clock();
-    this.idleMillis =
-        settings.number("session.time.to.live", (int) Duration.ofHours(10).toMillis());
+    this.idleMillis = settings.largeNumber("session.time.to.live", Duration.ofHours(10).toMillis());
   }
 
   /** Logs in a user whose password was accepted, and returns the id that stands for the login. */

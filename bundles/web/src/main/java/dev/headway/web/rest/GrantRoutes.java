@@ -7,11 +7,15 @@ import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.route.Routes;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** A project's grants and proxy users. The project itself lists them. */
 record GrantRoutes(Grants grants) {
-  record Grant(@About("Of READ, WRITE, EXECUTE, SCHEDULE and ADMIN.") List<Right> rights) {}
+  record Grant(
+      @About("Of READ, WRITE, EXECUTE, SCHEDULE and ADMIN.") List<Right> rights,
+      @About("Whether to refuse, with 409, if the user or the group has a grant.")
+          Optional<Boolean> mustBeNew) {}
 
   void addTo(Routes routes) {
     addGrants(routes, ProjectRules.Grantee.USER, "User");
@@ -51,7 +55,9 @@ record GrantRoutes(Grants grants) {
                     kind,
                     call.text("name"),
                     Set.copyOf(body.rights()),
-                    Grants.Expecting.EITHER));
+                    body.mustBeNew().orElse(false)
+                        ? Grants.Expecting.NONE
+                        : Grants.Expecting.EITHER));
     routes
         .add(
             "DELETE " + path,

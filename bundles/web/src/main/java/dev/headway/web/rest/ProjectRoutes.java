@@ -3,10 +3,10 @@ package dev.headway.web.rest;
 import dev.headway.core.Times;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectRules;
 import dev.headway.core.user.Right;
 import dev.headway.web.action.Projects;
+import dev.headway.web.action.Uploads;
 import dev.headway.web.http.Reply;
 import dev.headway.web.login.Caller;
 import dev.headway.web.rest.json.About;
@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Projects, their versions and their secrets. */
-record ProjectRoutes(Projects projects) {
+record ProjectRoutes(Projects projects, Uploads uploads) {
   record ProjectJson(
       long id,
       String name,
@@ -80,39 +80,42 @@ record ProjectRoutes(Projects projects) {
   record UploadQuery(
       @About(
               "For a project from another scheduler: that one's zone. The triggers in its files get it, and new ones arrive paused.")
-          Optional<String> importedFromZone) {}
+          Optional<String> importedFromZone,
+      @About("Whether a warning refuses the upload, as an error does.") Optional<Boolean> strict,
+      @About(
+              "If there is no project of that name, one is created with this description, unless the upload is refused.")
+          Optional<String> createAs) {}
 
   record UploadJson(
       String project,
       int version,
       List<String> flows,
       @About("Warnings.") List<FindingJson> findings) {
-    static UploadJson of(ProjectCatalog.Upload upload) {
-      List<FindingJson> findings =
-          upload.report().findings().stream().map(FindingJson::of).toList();
-      if (upload.report().hasErrors()) {
-        throw new FaultyProjectException(findings);
+    static UploadJson of(Uploads.Result upload) {
+      List<FindingJson> findings = upload.findings().stream().map(FindingJson::of).toList();
+      if (upload.refusal().isPresent()) {
+        throw new FaultyProjectException(upload.refusal().get(), findings);
       }
-      return new UploadJson(
-          upload.project().name(),
-          upload.project().version(),
-          upload.report().definition().runnableFlows(),
-          findings);
+      Project project = upload.project().orElseThrow();
+      return new UploadJson(project.name(), project.version(), upload.flows(), findings);
     }
   }
 
   record SecretJson(String name, String setBy, Instant setTime) {}
 
-  record SecretValue(String value) {}
+  record SecretValue(
+      String value,
+      @About("Whether to refuse, with 409, if there is one of that name.")
+          Optional<Boolean> mustBeNew) {}
 
-  /** An upload with errors. */
+  /** An upload that its findings refuse. */
   static final class FaultyProjectException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient List<FindingJson> findings;
 
-    FaultyProjectException(List<FindingJson> findings) {
-      super("The project has errors, so the upload changed nothing.");
+    FaultyProjectException(String message, List<FindingJson> findings) {
+      super(message);
       this.findings = findings;
     }
 
@@ -217,7 +220,7 @@ record ProjectRoutes(Projects projects) {
         .add(
             "POST /projects/{project}/versions",
             "upload",
-            "Makes a zip the project's latest version. One with errors gets 422, with the findings. Needs WRITE.")
+            "Makes a zip the project's latest version. One with errors or no flows gets 422, with the findings. Needs WRITE.")
         .taking(UploadQuery.class)
         .createsFromZip(UploadJson.class, this::upload);
     routes
@@ -237,11 +240,15 @@ record ProjectRoutes(Projects projects) {
 
   private UploadJson upload(Invocation call, UploadQuery query) {
     return UploadJson.of(
-        projects.upload(
+        uploads.upload(
             call.caller(),
             call.project(),
             call.exchange()::file,
-            query.importedFromZone().map(name -> Times.zone("importedFromZone", name))));
+            new Uploads.Terms(
+                query.strict().orElse(false),
+                query.importedFromZone().isEmpty(),
+                query.createAs(),
+                query.importedFromZone().map(name -> Times.zone("importedFromZone", name)))));
   }
 
   private void addSecrets(Routes routes) {
@@ -271,7 +278,12 @@ record ProjectRoutes(Projects projects) {
         .taking(SecretValue.class)
         .does(
             (call, body) ->
-                projects.setSecret(call.caller(), call.project(), call.text("name"), body.value()));
+                projects.setSecret(
+                    call.caller(),
+                    call.project(),
+                    call.text("name"),
+                    body.value(),
+                    body.mustBeNew().orElse(false)));
     routes
         .add(
             "DELETE /projects/{project}/secrets/{name}",

@@ -38,6 +38,7 @@ public final class RestApi implements Api {
   /** What every failure holds. */
   record Problem(
       @About("One or two sentences, for a person.") String error,
+      @About("Names a refusal that a request can get past: MISSING_FILES.") Optional<String> code,
       @About("For an upload that was refused.")
           Optional<List<ProjectRoutes.FindingJson>> findings) {}
 
@@ -48,7 +49,7 @@ public final class RestApi implements Api {
 
   public RestApi(Settings settings, Identification identification, Actions actions) {
     Routes table = new Routes();
-    new ProjectRoutes(actions.projects()).addTo(table);
+    new ProjectRoutes(actions.projects(), actions.uploads()).addTo(table);
     new GrantRoutes(actions.grants()).addTo(table);
     new FileRoutes(actions.contents()).addTo(table);
     new FlowRoutes(actions.flows(), actions.runs()).addTo(table);
@@ -88,9 +89,14 @@ public final class RestApi implements Api {
     } catch (ProjectRoutes.FaultyProjectException faulty) {
       return reply(
           HttpStatus.UNPROCESSABLE_ENTITY_422,
-          new Problem(String.valueOf(faulty.getMessage()), Optional.of(faulty.findings())));
+          new Problem(
+              String.valueOf(faulty.getMessage()),
+              Optional.empty(),
+              Optional.of(faulty.findings())));
     } catch (RefusedException refusal) {
-      return failure(Failure.statusOf(refusal), String.valueOf(refusal.getMessage()));
+      return reply(
+          Failure.statusOf(refusal),
+          new Problem(String.valueOf(refusal.getMessage()), refusal.code(), Optional.empty()));
     }
   }
 
@@ -150,7 +156,7 @@ public final class RestApi implements Api {
 
   @Override
   public Reply failure(int status, String message) {
-    Reply reply = reply(status, new Problem(message, Optional.empty()));
+    Reply reply = reply(status, new Problem(message, Optional.empty(), Optional.empty()));
     // Not Basic: a browser would ask for the password, and then send it along for any site.
     return status == HttpStatus.UNAUTHORIZED_401
         ? reply.withHeader("WWW-Authenticate", "Bearer")

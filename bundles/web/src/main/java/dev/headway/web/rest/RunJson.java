@@ -9,6 +9,7 @@ import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.RunView;
 import dev.headway.core.run.Status;
 import dev.headway.core.worker.AttemptDetails;
+import dev.headway.core.worker.Outputs;
 import dev.headway.web.action.Runs;
 import dev.headway.web.rest.json.About;
 import java.time.Instant;
@@ -22,9 +23,12 @@ record RunJson(
     long id,
     String project,
     int version,
+    @About("The latest version, if that is not the run's. Not in a list.")
+        Optional<Integer> newerVersion,
     String flow,
     Status status,
-    @About("Why it waits, or why it did not succeed. In a list, only the latter.")
+    @About(
+            "Why it waits, why it did not succeed, or which failed jobs it succeeded past. In a list, not the first.")
         Optional<String> reason,
     String submitUser,
     Instant submitTime,
@@ -53,6 +57,7 @@ record RunJson(
       Optional<Instant> startTime,
       Optional<Instant> endTime,
       @About("That of its present attempt.") Optional<String> worker,
+      @About("The project version that its present attempt runs on.") Optional<Integer> version,
       Details details,
       List<PastAttempt> pastAttempts,
       Map<String, String> outputs,
@@ -64,6 +69,7 @@ record RunJson(
       Optional<Instant> startTime,
       Optional<Instant> endTime,
       String worker,
+      @About("The project version that it ran on.") int version,
       Details details) {}
 
   record Details(
@@ -84,7 +90,12 @@ record RunJson(
 
   static RunJson of(Runs.Listed listed) {
     return of(
-        listed.run(), listed.project(), listed.run().reason(), Optional.empty(), Optional.empty());
+        listed.run(),
+        listed.project(),
+        listed.run().reason(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   static RunJson of(Runs.Shown shown) {
@@ -93,6 +104,7 @@ record RunJson(
         view.summary(),
         view.project().projectName(),
         view.flow().reason(),
+        Optional.of(shown.latestVersion()).filter(latest -> latest > view.summary().version()),
         Optional.of(OptionsJson.of(view.summary().options(), shown.masks(), true)),
         Optional.of(nodes(view.flow(), shown.masks())));
   }
@@ -101,12 +113,14 @@ record RunJson(
       RunSummary run,
       String project,
       @Nullable String reason,
+      Optional<Integer> newerVersion,
       Optional<OptionsJson> options,
       Optional<List<RunNode>> nodes) {
     return new RunJson(
         run.id(),
         project,
         run.version(),
+        newerVersion,
         run.flow(),
         run.status(),
         Optional.ofNullable(reason),
@@ -142,6 +156,7 @@ record RunJson(
                     Unset.time(node.startTime()),
                     Unset.time(node.endTime()),
                     Optional.ofNullable(node.worker()),
+                    Optional.of(node.version()).filter(version -> version > 0),
                     Details.of(node.details()),
                     node.pastAttempts().stream()
                         .map(
@@ -152,16 +167,11 @@ record RunJson(
                                     Unset.time(past.startTime()),
                                     Unset.time(past.endTime()),
                                     past.worker(),
+                                    past.version(),
                                     Details.of(past.details())))
                         .toList(),
-                    outputs(node, masks),
+                    Outputs.shown(node.outputs(), masks),
                     Optional.ofNullable(node.flowId()).map(any -> nodes(node, masks))))
         .toList();
-  }
-
-  private static Map<String, String> outputs(NodeView node, Masks masks) {
-    Map<String, String> shown = masks.apply(node.outputs());
-    shown.keySet().removeIf(key -> key.startsWith(Masks.TAG));
-    return shown;
   }
 }

@@ -1,12 +1,15 @@
 package dev.headway.web.rest;
 
 import dev.headway.core.Times;
+import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.ResolvedProperty;
+import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.Status;
+import dev.headway.core.run.Strictness;
 import dev.headway.web.action.Runs;
 import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.route.Invocation;
@@ -34,7 +37,31 @@ record RunRoutes(Runs runs) {
 
   record PropertyQuery(@About("Default: the latest.") Optional<Integer> attempt) {}
 
-  record JobProperties(List<PropertyJson> properties) {}
+  record JobProperties(
+      List<PropertyJson> properties,
+      @About("Present if they are not, or not all, those that the attempt ran with.")
+          Optional<String> note) {
+    static JobProperties of(AttemptProperties given) {
+      return new JobProperties(
+          given.properties().stream().map(PropertyJson::of).toList(),
+          Optional.ofNullable(given.note()));
+    }
+  }
+
+  static final String MISSING_FILES =
+      "What to do if the files that earlier jobs made are gone with the run's directory: REFUSE, with 409 and the code MISSING_FILES; RERUN those jobs; or IGNORE that. Default: REFUSE.";
+
+  record Retry(
+      @About("Whether the run, which must have ended, moves to the project's latest version.")
+          Optional<Boolean> latest,
+      @About(MISSING_FILES) Optional<RetryOptions.MissingFiles> missingFiles) {
+    RetryOptions toOptions() {
+      return new RetryOptions(
+          latest.orElse(false), missingFiles.orElse(RetryOptions.DEFAULT.missingFiles()));
+    }
+  }
+
+  record Success(@About(MISSING_FILES) Optional<RetryOptions.MissingFiles> missingFiles) {}
 
   record PropertyJson(
       String key,
@@ -68,7 +95,8 @@ record RunRoutes(Runs runs) {
                       call.project(),
                       call.text("flow"),
                       options.toOptions(),
-                      options.logicalTime());
+                      options.logicalTime(),
+                      Strictness.STRICT);
               return new Submission(run.runId(), run.warnings());
             });
     routes
@@ -82,21 +110,21 @@ record RunRoutes(Runs runs) {
         .add(
             "GET /runs/{run}/jobs/{job}/properties",
             "getJobProperties",
-            "A job's properties, resolved and masked, with where each came from. Overrides and the site's defaults are today's. Needs READ.")
+            "The properties that an attempt ran with, resolved and masked, with where each came from. Needs READ.")
         .taking(PropertyQuery.class)
         .answers(
             JobProperties.class,
             (call, query) ->
-                new JobProperties(
-                    runs
-                        .properties(
-                            call.caller(),
-                            call.run(),
-                            call.text("job"),
-                            query.attempt().stream().mapToInt(Integer::intValue).findFirst())
-                        .stream()
-                        .map(PropertyJson::of)
-                        .toList()));
+                JobProperties.of(
+                    runs.properties(
+                        call.caller(),
+                        call.run(),
+                        call.text("job"),
+                        query.attempt().stream().mapToInt(Integer::intValue).findFirst())));
+    addControls(routes);
+  }
+
+  private void addControls(Routes routes) {
     add(
         routes,
         "pause",
@@ -104,30 +132,46 @@ record RunRoutes(Runs runs) {
         "Lets queued and running jobs go on, and gives no other its turn.");
     add(routes, "resume", Control.RESUME, "Ends a pause.");
     add(routes, "kill", Control.CANCEL, "Kills what runs, and cancels the rest.");
-    add(
-        routes,
-        "retry",
-        Control.RETRY,
-        "Gives failed and killed jobs a new attempt, also in a run that has ended.");
-    add(
-        routes,
-        "kill",
-        JobControl.KILL,
-        "Stops one job, with no retry. That counts as its failure.");
-    add(routes, "rerun", JobControl.RERUN, "Runs a job again, and all that comes after it.");
-    add(routes, "succeed", JobControl.SUCCEED, "Marks a job as succeeded, and lets the run go on.");
+    control(
+            routes,
+            "retry",
+            "Gives failed and killed jobs a new attempt, also in a run that has ended.")
+        .taking(Retry.class)
+        .does(
+            (call, body) ->
+                runs.control(call.caller(), call.run(), Control.RETRY, body.toOptions()));
+    jobControl(routes, "kill", "Stops one job, with no retry. That counts as its failure.")
+        .does((call, none) -> apply(call, JobControl.KILL, RetryOptions.DEFAULT));
+    jobControl(routes, "rerun", "Runs a job again, and all that comes after it.")
+        .taking(Retry.class)
+        .does((call, body) -> apply(call, JobControl.RERUN, body.toOptions()));
+    jobControl(routes, "succeed", "Marks a job as succeeded, and lets the run go on.")
+        .taking(Success.class)
+        .does(
+            (call, body) ->
+                apply(
+                    call,
+                    JobControl.SUCCEED,
+                    new Retry(Optional.empty(), body.missingFiles()).toOptions()));
   }
 
   private void add(Routes routes, String verb, Control control, String summary) {
-    routes
-        .add("POST /runs/{run}/" + verb, verb + "Run", summary + " Needs EXECUTE.")
-        .does((call, none) -> runs.control(call.caller(), call.run(), control));
+    control(routes, verb, summary)
+        .does(
+            (call, none) -> runs.control(call.caller(), call.run(), control, RetryOptions.DEFAULT));
   }
 
-  private void add(Routes routes, String verb, JobControl control, String summary) {
-    routes
-        .add("POST /runs/{run}/jobs/{job}/" + verb, verb + "Job", summary + " Needs EXECUTE.")
-        .does((call, none) -> runs.control(call.caller(), call.run(), call.text("job"), control));
+  private static Routes.Draft<Routes.None> control(Routes routes, String verb, String summary) {
+    return routes.add("POST /runs/{run}/" + verb, verb + "Run", summary + " Needs EXECUTE.");
+  }
+
+  private static Routes.Draft<Routes.None> jobControl(Routes routes, String verb, String summary) {
+    return routes.add(
+        "POST /runs/{run}/jobs/{job}/" + verb, verb + "Job", summary + " Needs EXECUTE.");
+  }
+
+  private void apply(Invocation call, JobControl control, RetryOptions options) {
+    runs.control(call.caller(), call.run(), call.text("job"), control, options);
   }
 
   private Page<RunJson> list(Invocation call, RunFilter filter) {

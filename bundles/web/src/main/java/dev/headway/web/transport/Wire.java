@@ -77,6 +77,7 @@ public final class Wire {
           sources,
           requireNonNull(heartbeat.attempts()),
           requireNonNull(heartbeat.heldRuns()),
+          heartbeat.directories(),
           requireNonNull(heartbeat.resources()),
           requireNonNull(heartbeat.bundles()));
     }

@@ -1,0 +1,90 @@
+package dev.headway.jobtracker;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Spelling;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
+import dev.headway.core.run.Strictness;
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Terms;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Checks the options of a request against its flow, before anything is stored. */
+record RequestCheck(JobProperties properties, int mostFlowRetries) {
+  private static final int MOST_NAMES = 20;
+
+  /** Returns warnings about the options that have no effect and are let through. */
+  List<String> of(RunGraph graph, RunOptions options, Strictness strictness) {
+    if (Terms.read(options, graph).retry().most() > mostFlowRetries) {
+      throw RefusedException.invalid(
+          "The flow parameter %s can be up to %d on this server."
+              .formatted(Terms.MOST_RETRIES, mostFlowRetries));
+    }
+    Spelling spelling = new Spelling();
+    unknownNames(graph, options).forEach(name -> refuse(graph, name, strictness, spelling));
+    refuseIfEmpty(graph, options);
+    if (strictness == Strictness.STRICT && !options.parameters().isEmpty()) {
+      properties.checkParameters(Run.draft(graph, options));
+    }
+    return warnings(graph, options);
+  }
+
+  /** For options that were accepted, perhaps for an earlier version. */
+  static List<String> warnings(RunGraph graph, RunOptions options) {
+    return unknownNames(graph, options)
+        .map(
+            name ->
+                "Flow %s has no job named '%s', so the option for it has no effect."
+                    .formatted(graph.flow().id(), name))
+        .toList();
+  }
+
+  private static Stream<String> unknownNames(RunGraph graph, RunOptions options) {
+    return Stream.of(
+            options.disabled().stream(),
+            options.nodeProperties().keySet().stream(),
+            options.sla().rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
+        .flatMap(Function.identity())
+        .distinct()
+        .filter(nestedId -> graph.find(nestedId).isEmpty());
+  }
+
+  private static void refuse(
+      RunGraph graph, String name, Strictness strictness, Spelling spelling) {
+    List<String> names = graph.nodes().stream().skip(1).map(Node::nestedId).toList();
+    Optional<String> meant =
+        names.stream()
+            .filter(id -> id.endsWith(":" + name) || Spelling.differOnlyInStyle(name, id))
+            .findFirst()
+            .or(() -> spelling.nearest(name, names));
+    if (meant.isPresent() || strictness == Strictness.STRICT) {
+      throw RefusedException.invalid(
+          "Flow %s has no job named '%s'. ".formatted(graph.flow().id(), name)
+              + meant
+                  .map("Did you mean '%s'?"::formatted)
+                  .orElse(
+                      "Its jobs: %s%s."
+                          .formatted(
+                              String.join(
+                                  ", ", names.subList(0, Math.min(names.size(), MOST_NAMES))),
+                              names.size() > MOST_NAMES ? " and more" : "")));
+    }
+  }
+
+  private static void refuseIfEmpty(RunGraph graph, RunOptions options) {
+    Set<String> disabled = Set.copyOf(options.disabled());
+    if (!disabled.isEmpty()
+        && graph.nodes().stream().noneMatch(node -> !node.isFlow() && node.isEnabled(disabled))) {
+      throw RefusedException.invalid(
+          "Every job of flow %s is disabled, or is inside a flow that is, so there is nothing to run."
+              .formatted(graph.flow().id()));
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.headway.jobtracker.graph;
+
+import dev.headway.core.store.JobRecord;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Numbers the nodes of a graph: by a run's records where it has them, and otherwise in order. */
+final class NodeIndexes {
+  /** Two nodes have one nested id if a job's name holds a colon. */
+  private final Map<String, Deque<Integer>> recorded = new HashMap<>();
+
+  private int next = 1;
+
+  NodeIndexes(List<JobRecord> records) {
+    for (JobRecord record : records) {
+      if (record.job() > 0) {
+        recorded.computeIfAbsent(record.nestedId(), id -> new ArrayDeque<>(1)).add(record.job());
+        next = Math.max(next, record.job() + 1);
+      }
+    }
+  }
+
+  int take(String nestedId) {
+    Deque<Integer> known = recorded.get(nestedId);
+    return known == null || known.isEmpty() ? next++ : known.remove();
+  }
+}

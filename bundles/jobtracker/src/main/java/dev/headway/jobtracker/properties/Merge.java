@@ -1,0 +1,33 @@
+package dev.headway.jobtracker.properties;
+
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Property;
+import dev.headway.core.worker.Outputs;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Lays levels of properties over each other, without outputs and generated keys. */
+class Merge implements Precedence.Visitor {
+  final Map<String, Property> merged = new HashMap<>(64);
+
+  @Override
+  public void properties(Map<String, Property> level) {
+    merged.putAll(level);
+  }
+
+  @Override
+  public void values(Map<String, String> level, Location origin) {
+    level.forEach((key, value) -> merged.put(key, new Property(value, origin)));
+  }
+
+  /** An output that is null unsets its key, or the job would run on a default in its place. */
+  void outputs(Map<String, Property> level) {
+    level.keySet().forEach(key -> Outputs.markedAsNull(key).ifPresent(merged::remove));
+    level.forEach(
+        (key, value) -> {
+          if (Outputs.markedAsNull(key).isEmpty()) {
+            merged.put(key, value);
+          }
+        });
+  }
+}

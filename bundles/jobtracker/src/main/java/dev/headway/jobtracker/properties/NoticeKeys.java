@@ -1,0 +1,53 @@
+package dev.headway.jobtracker.properties;
+
+import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.Property;
+import dev.headway.core.project.Secret;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The keys that say whom to tell about a run or a job. A job inherits them, but never needs them.
+ */
+final class NoticeKeys {
+  private NoticeKeys() {}
+
+  /**
+   * Takes out the keys that only notices use and that name a secret which is not set. The notice
+   * then fails, and the job does not.
+   *
+   * @param secrets the names of those that are set
+   */
+  static void removeUnresolvable(Map<String, Property> properties, Set<String> secrets) {
+    List<String> notices = properties.keySet().stream().filter(NoticeKeys::isOne).toList();
+    if (notices.isEmpty()) {
+      return;
+    }
+    Set<String> ofNotices = References.reachedFrom(notices, properties);
+    ofNotices.removeIf(key -> key.startsWith("env."));
+    ofNotices.addAll(notices);
+    ofNotices.removeAll(
+        References.reachedFrom(
+            properties.keySet().stream().filter(key -> !ofNotices.contains(key)).toList(),
+            properties));
+    Predicate<String> isMissingSecret =
+        name ->
+            name.startsWith(Secret.PREFIX)
+                && !properties.containsKey(name)
+                && !secrets.contains(name.substring(Secret.PREFIX.length()));
+    ofNotices.stream()
+        .filter(
+            key ->
+                References.reachedFrom(List.of(key), properties).stream().anyMatch(isMissingSecret))
+        .toList()
+        .forEach(properties::remove);
+  }
+
+  private static boolean isOne(String key) {
+    return key.startsWith(Notifier.PREFIX)
+        || key.startsWith("job.notification.")
+        || key.equals("job.end.notification.url");
+  }
+}

@@ -1,0 +1,154 @@
+package dev.headway.jobtracker.properties;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Spelling;
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Property;
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.run.Run;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Refuses a flow parameter that would leave the run as it is without it: one that is misspelt, and
+ * one that every job which uses it sets for itself. Any other is let through, since a job can read
+ * it from its properties file.
+ */
+final class ParameterCheck {
+  private final Run run;
+  private final Precedence precedence;
+  private final Set<String> parameters;
+  private final Set<String> disabled;
+
+  /** The names that the properties of the flow's jobs refer to. */
+  private final Set<String> referenced = new TreeSet<>();
+
+  /** The keys that have a value without the parameters. */
+  private final Set<String> defined = new TreeSet<>();
+
+  /** The run need not have been accepted. */
+  ParameterCheck(Run run, Precedence precedence) {
+    this.run = run;
+    this.precedence = precedence;
+    this.parameters = new TreeSet<>(run.submission().options().parameters().keySet());
+    this.disabled = Set.copyOf(run.submission().options().disabled());
+  }
+
+  void run() {
+    if (parameters.isEmpty()) {
+      return;
+    }
+    gatherNames();
+    for (String key : parameters) {
+      if (defined.contains(key)) {
+        refuseIfShadowed(key);
+      } else if (!referenced.contains(key)) {
+        refuseIfMisspelt(key);
+      }
+    }
+  }
+
+  private void gatherNames() {
+    // Most levels are the same map for every job.
+    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Precedence.Visitor names =
+        new Precedence.Visitor() {
+          @Override
+          public void properties(Map<String, Property> level) {
+            if (seen.add(level)) {
+              level.forEach(ParameterCheck.this::note);
+            }
+          }
+
+          @Override
+          public void values(Map<String, String> level, Location origin) {
+            level.forEach((key, value) -> note(key, new Property(value, origin)));
+          }
+        };
+    jobs().forEach(job -> precedence.visit(run, job, names));
+  }
+
+  private void note(String key, Property property) {
+    References.in(property).forEach(referenced::add);
+    if (!Precedence.isParameter(property)) {
+      defined.add(key);
+    }
+  }
+
+  private void refuseIfMisspelt(String key) {
+    Predicate<String> isFree = name -> !parameters.contains(name);
+    // Keys such as table1 and table2 are meant to differ.
+    List<String> candidates =
+        referenced.stream()
+            .filter(isFree)
+            .filter(name -> !withoutDigits(name).equals(withoutDigits(key)))
+            .toList();
+    Stream.concat(referenced.stream(), defined.stream())
+        .filter(isFree)
+        .filter(name -> Spelling.differOnlyInStyle(key, name))
+        .findFirst()
+        .or(() -> new Spelling().nearest(key, candidates))
+        .ifPresent(
+            meant -> {
+              throw RefusedException.invalid(
+                  "Flow %s does not use '%s', but it uses '%s'. Give that instead, or if a job reads '%s' from its properties file, set a default for it in the project."
+                      .formatted(run.submission().flow(), key, meant, key));
+            });
+  }
+
+  private static String withoutDigits(String name) {
+    return name.replaceAll("\\d", "");
+  }
+
+  private void refuseIfShadowed(String key) {
+    // A key that nothing refers to, such as retries, is read by the job itself or by Headway.
+    boolean isVariable = referenced.contains(key) && !key.startsWith("env.");
+    Node first = null;
+    Property own = null;
+    for (Node job : (Iterable<Node>) jobs().filter(this::isEnabled)::iterator) {
+      Merge merge = new Merge();
+      precedence.visit(run, job, merge);
+      Property value = requireNonNull(merge.merged.get(key));
+      if (isVariable ? uses(merge.merged, key) : job.startsProcesses()) {
+        if (Precedence.isParameter(value)) {
+          return;
+        }
+        if (first == null) {
+          first = job;
+          own = value;
+        }
+      }
+    }
+    if (first != null) {
+      throw RefusedException.invalid(
+          "The parameter '%s' would have no effect: every job that uses it sets its own, as %s does (%s). Move that value to the flow's config or a .properties file, or set it for that job: with --set %s:%s=VALUE, or in the API with nodeProperties."
+              .formatted(
+                  key, first.nestedId(), requireNonNull(own).origin(), first.nestedId(), key));
+    }
+  }
+
+  /** A key that others refer to is a variable. The job reads the rest, and what they lead to. */
+  private boolean uses(Map<String, Property> properties, String key) {
+    List<String> read =
+        properties.keySet().stream()
+            .filter(name -> !referenced.contains(name) || name.startsWith("env."))
+            .toList();
+    return References.reachedFrom(read, properties).contains(key);
+  }
+
+  private Stream<Node> jobs() {
+    return run.graph().nodes().stream().filter(node -> !node.isFlow());
+  }
+
+  private boolean isEnabled(Node job) {
+    return job.isEnabled(disabled);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.headway.jobtracker.run;
+
+import dev.headway.core.Masks;
+import dev.headway.core.project.Condition;
+import dev.headway.core.run.Status;
+import dev.headway.core.worker.Outputs;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Evaluates the condition of a node whose macro holds, and words the reason if it does not run.
+ *
+ * @param failureUpstream whether a parent failed, or was cut off by a failure
+ */
+record ConditionEvaluation(Run run, Job job, Condition condition, boolean failureUpstream) {
+  private static final int LONGEST_VALUE = 100;
+  private static final int MOST_NAMES = 20;
+
+  Admission result() {
+    for (Condition.Output output : condition.outputs()) {
+      // What comes after this node never has outputs yet. With any other, it is a matter of luck.
+      if (source(output.job())
+          .filter(other -> !other.status.isFinal())
+          .filter(other -> !Reach.downstream(run, List.of(job)).contains(other))
+          .isPresent()) {
+        return new Admission.Fail(
+            "Its condition reads %s, but %s has not ended. Make it depend on that job."
+                .formatted(output, output.job()));
+      }
+    }
+    try {
+      return condition.holds(this::outputsOf)
+          ? new Admission.Start()
+          : cancelled("Its condition is false: " + job.node.definition().condition() + values());
+    } catch (Condition.NotANumberException e) {
+      return notANumber(e.output());
+    }
+  }
+
+  private Admission notANumber(Condition.Output output) {
+    String comparison = "Its condition compares %s with a number, but ".formatted(output);
+    // A job that a flow-level retry skipped stands with the outputs of its success.
+    if (source(output.job())
+        .filter(other -> other.outputs.isEmpty() && other.status != Status.SUCCEEDED)
+        .isPresent()) {
+      return cancelled(comparison + output.job() + " did not succeed.");
+    }
+    Map<String, String> shown = shown(output.job());
+    String keys = shown.keySet().stream().limit(MOST_NAMES).collect(Collectors.joining(", "));
+    return new Admission.Fail(
+        comparison
+            + "it is %s. ".formatted(describe(output))
+            + (shown.isEmpty()
+                ? "%s has no outputs.".formatted(output.job())
+                : "The outputs of %s are: %s%s."
+                    .formatted(output.job(), keys, shown.size() > MOST_NAMES ? " and more" : "")));
+  }
+
+  private Admission cancelled(String reason) {
+    return new Admission.Pass(Status.CANCELLED, failureUpstream, reason);
+  }
+
+  private String values() {
+    return condition.outputs().isEmpty()
+        ? ""
+        : condition.outputs().stream()
+            .limit(MOST_NAMES)
+            .map(output -> output + " is " + describe(output))
+            .collect(Collectors.joining(", ", ", where ", "."));
+  }
+
+  private String describe(Condition.Output output) {
+    String value = shown(output.job()).get(output.key());
+    if (value == null) {
+      return outputsOf(output.job()).containsKey(Outputs.nullMarker(output.key()))
+          ? "null"
+          : "missing";
+    }
+    // A reason is one line, and PostgreSQL stores no NUL.
+    String line = value.replaceAll("\\p{Cntrl}", " ");
+    return "'"
+        + (line.length() > LONGEST_VALUE ? line.substring(0, LONGEST_VALUE) + "..." : line)
+        + "'";
+  }
+
+  private Map<String, String> shown(String name) {
+    return Outputs.shown(outputsOf(name), Masks.NONE);
+  }
+
+  private Map<String, String> outputsOf(String name) {
+    return source(name).map(other -> other.outputs).orElse(Map.of());
+  }
+
+  private Optional<Job> source(String name) {
+    return run.graph().sibling(job.node, name).map(run::job);
+  }
+}

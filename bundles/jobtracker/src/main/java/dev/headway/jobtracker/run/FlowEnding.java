@@ -1,0 +1,89 @@
+package dev.headway.jobtracker.run;
+
+import dev.headway.core.project.Condition;
+import dev.headway.core.run.Status;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a flow ends once all its nodes have.
+ *
+ * @param carriesFailure whether the nodes after it treat it as a failure
+ */
+record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason) {
+
+  static FlowEnding of(Run run, Job flow) {
+    if (flow.status == Status.FAILED_FINISHING) {
+      boolean isOverdue =
+          flow.node.isTop()
+              && run.jobs().stream()
+                  .anyMatch(job -> job.status == Status.KILLED && run.isOverdue(job));
+      return new FlowEnding(isOverdue ? Status.KILLED : Status.FAILED, true, flow.reason);
+    }
+    if (flow.status == Status.KILLING) {
+      return new FlowEnding(Status.KILLED, true, flow.reason);
+    }
+    // A flow that was reopened for one job may still hold the failure of another.
+    return flow.node.nodes().stream()
+        .map(run::job)
+        .filter(job -> Failures.failsItsFlow(run, job))
+        .findFirst()
+        .map(job -> new FlowEnding(Status.FAILED, true, Failures.blame(job.node, job.status) + "."))
+        .orElseGet(() -> afterGoingOn(run, flow));
+  }
+
+  /** For a flow that no failure has stopped. */
+  private static FlowEnding afterGoingOn(Run run, Job flow) {
+    List<Job> inside = below(run, flow).toList();
+    List<Job> unhandled = inside.stream().filter(job -> Failures.isUnhandled(run, job)).toList();
+    // A branch that its condition left out is no fault. One that a failure cut off is.
+    Optional<Job> cutOff = endNodes(run, flow).filter(job -> job.carriesFailure).findFirst();
+    boolean hasCleanUp =
+        unhandled.stream()
+            .flatMap(job -> job.node.children().stream())
+            .anyMatch(child -> child.macro() == Condition.Macro.ALL_DONE);
+    if (cutOff.isPresent() && !(flow.node.isTop() && hasCleanUp)) {
+      return new FlowEnding(
+          Status.KILLED,
+          true,
+          "A failure kept %s from finishing.".formatted(cutOff.get().node.nestedId()));
+    }
+    return unhandled.stream()
+        .findFirst()
+        .map(
+            job ->
+                new FlowEnding(
+                    Status.FAILED,
+                    flow.node.isTop(),
+                    Failures.blame(job.node, job.status)
+                        + ". The jobs after it ran, but all_done does not make up for a failure."))
+        .orElseGet(() -> new FlowEnding(Status.SUCCEEDED, false, toleratedFailures(inside)));
+  }
+
+  static Stream<Job> endNodes(Run run, Job flow) {
+    return flow.node.nodes().stream().filter(node -> node.children().isEmpty()).map(run::job);
+  }
+
+  private static Stream<Job> below(Run run, Job flow) {
+    return flow.node.nodes().stream()
+        .map(run::job)
+        .flatMap(
+            job ->
+                job.node.isFlow()
+                    ? Stream.concat(Stream.of(job), below(run, job))
+                    : Stream.of(job));
+  }
+
+  private static @Nullable String toleratedFailures(List<Job> inside) {
+    List<Job> failed =
+        inside.stream()
+            .filter(job -> !job.node.isFlow())
+            .filter(job -> Failures.hasFailed(job) || job.status == Status.FAILED_SUCCEEDED)
+            .toList();
+    return failed.isEmpty()
+        ? null
+        : "It succeeded although %s failed.".formatted(Reach.names(failed));
+  }
+}

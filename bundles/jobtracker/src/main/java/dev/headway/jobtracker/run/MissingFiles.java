@@ -1,0 +1,58 @@
+package dev.headway.jobtracker.run;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.run.RetryOptions;
+import dev.headway.core.run.Status;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Keeps a retry from running jobs without the files that the jobs before them made.
+ *
+ * @param lostBefore the files of jobs that started before this time are gone; -1 if none are
+ */
+public record MissingFiles(long lostBefore, RetryOptions.MissingFiles choice) {
+
+  /** Called once the control has decided which jobs get a new turn. */
+  void handle(Run run, Reopening reopening, boolean hadEnded) {
+    if (lostBefore < 0 || choice == RetryOptions.MissingFiles.IGNORE) {
+      return;
+    }
+    Set<Job> before =
+        Reach.upstream(run, run.jobs().stream().filter(job -> willRun(run, job)).toList());
+    List<Job> lost =
+        before.stream()
+            .filter(job -> job.node.startsProcesses() && job.hasSucceeded())
+            .filter(job -> job.startTime < lostBefore)
+            .toList();
+    if (lost.isEmpty()) {
+      return;
+    }
+    if (choice == RetryOptions.MissingFiles.REFUSE) {
+      throw RefusedException.conflict(
+              "The directory of run %d is gone, with any files that %s made. Run the earlier jobs again too, with --rerun-earlier, or go on without their files, with --without-files. In the API, set missingFiles to RERUN or IGNORE."
+                  .formatted(run.key().id(), Reach.names(lost)))
+          .withCode(RetryOptions.MISSING_FILES);
+    }
+    if (!hadEnded) {
+      throw RefusedException.conflict(
+          "Run %d has not ended. Its earlier jobs can be run again once it has."
+              .formatted(run.key().id()));
+    }
+    // A skipped job with outputs stands for its success in the run that this one retries.
+    reopening.rerunAlso(
+        before.stream()
+            .filter(
+                job ->
+                    job.hasSucceeded() || (job.status == Status.SKIPPED && job.outputs.isEmpty()))
+            .toList());
+  }
+
+  private static boolean willRun(Run run, Job job) {
+    return job.node.startsProcesses()
+        && job.status == Status.READY
+        && job.node.embeddingFlows().stream()
+            .map(run::job)
+            .noneMatch(flow -> flow.status.isFinal() || flow.status == Status.DISABLED);
+  }
+}

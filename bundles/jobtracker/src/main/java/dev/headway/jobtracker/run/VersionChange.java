@@ -1,0 +1,130 @@
+package dev.headway.jobtracker.run;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.RunRecord;
+import dev.headway.core.store.StoredRun;
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.graph.RunGraph;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Moves a run that has ended to a newer version of its project. Nodes are matched by nested id.
+ * Those that are new get a turn, and those that are gone no longer count.
+ */
+public final class VersionChange {
+  private final RunGraph before;
+  private final Run run;
+  private final List<Job> added;
+
+  /** Refuses a run whose options would come to mean something else. */
+  public VersionChange(StoredRun stored, RunGraph before, RunGraph latest) {
+    this.before = before;
+    this.run =
+        Run.restore(
+            new StoredRun(
+                new RunRecord(
+                    stored.run().submission().movedTo(latest.version().version()),
+                    stored.run().progress()),
+                stored.jobs(),
+                stored.attempts()),
+            latest.forMovedRun(before.firstVersion(), stored.jobs()));
+    this.added = run.jobs().stream().filter(job -> !job.node.isTop() && isNew(job.node)).toList();
+    refuseStaleOptions();
+    Set<String> disabled = Set.copyOf(run.submission().options().disabled());
+    for (Job job : added) {
+      // It has a record if a still earlier version had it, and an attempt's id is used once.
+      int attempt = job.awaitsTurn() ? job.attempt : job.attempt + 1;
+      job.restore(new Job(job.node).toRecord(run.key().id(), Job.UNSET));
+      job.attempt = attempt;
+      job.status = disabled.contains(job.node.nestedId()) ? Status.DISABLED : Status.READY;
+    }
+    run.recount();
+  }
+
+  /** The run on the new version. Nothing of it is stored until a control takes it up. */
+  public Run run() {
+    return run;
+  }
+
+  boolean hasAdded(Job job) {
+    return added.contains(job);
+  }
+
+  private boolean isNew(Node node) {
+    return before.find(node.nestedId()).filter(old -> old.isFlow() == node.isFlow()).isEmpty();
+  }
+
+  /** A job that was disabled may have been renamed, and would then run. */
+  private void refuseStaleOptions() {
+    RunOptions options = run.submission().options();
+    Stream.concat(options.disabled().stream(), options.nodeProperties().keySet().stream())
+        .filter(name -> before.find(name).isPresent() && run.graph().find(name).isEmpty())
+        .filter(name -> !added.isEmpty())
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw RefusedException.conflict(
+                  "The options of run %d name %s, which version %d no longer has. It may have been renamed, so start a new run."
+                      .formatted(run.key().id(), name, run.submission().version()));
+            });
+  }
+
+  /** Called once the control has decided which of the old nodes get a new turn. */
+  void admitNewNodes(Reopening reopening) {
+    List<Job> roots =
+        Stream.concat(added.stream(), run.jobs().stream().flatMap(this::ifBehindNewEdge))
+            .filter(job -> job.status != Status.DISABLED && !isInSkippedFlow(job))
+            .toList();
+    Set<Job> affected = Reach.downstream(run, roots);
+    List<Job> succeeded =
+        affected.stream().filter(job -> !job.node.isFlow() && job.hasSucceeded()).toList();
+    if (!succeeded.isEmpty()) {
+      Job cause =
+          roots.stream()
+              .filter(root -> Reach.downstream(run, List.of(root)).contains(succeeded.get(0)))
+              .findFirst()
+              .orElseThrow();
+      throw RefusedException.conflict(
+          "In version %d, %s comes after work that run %d has not done, but it has already succeeded. Retry from %s to run both in order, or start a new run."
+              .formatted(
+                  run.submission().version(),
+                  succeeded.get(0).node.nestedId(),
+                  run.key().id(),
+                  cause.node.nestedId()));
+    }
+    Set<Job> reopened = new LinkedHashSet<>(affected);
+    reopened.addAll(added.stream().filter(job -> !isInSkippedFlow(job)).toList());
+    reopening.rerunAlso(reopened);
+  }
+
+  /** The job, if it now depends on a node that it did not, and that node has yet to succeed. */
+  private Stream<Job> ifBehindNewEdge(Job job) {
+    if (job.node.isTop() || isNew(job.node)) {
+      return Stream.empty();
+    }
+    Set<String> known =
+        before.find(job.node.nestedId()).orElseThrow().parents().stream()
+            .map(Node::name)
+            .collect(Collectors.toSet());
+    return Stream.of(job)
+        .filter(
+            any ->
+                job.node.parents().stream()
+                    .filter(parent -> !known.contains(parent.name()))
+                    .map(run::job)
+                    .anyMatch(
+                        parent -> !parent.status.isGood() && parent.status != Status.DISABLED));
+  }
+
+  private boolean isInSkippedFlow(Job job) {
+    return job.node.embeddingFlows().stream()
+        .map(run::job)
+        .anyMatch(flow -> flow.status == Status.SKIPPED || flow.status == Status.DISABLED);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.headway.jobtracker.run;
+
+import static dev.headway.jobtracker.fake.Sketch.flow;
+import static dev.headway.jobtracker.fake.Sketch.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.core.run.JobControl;
+import dev.headway.core.run.RetryOptions.MissingFiles;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Status;
+import dev.headway.core.worker.Action;
+import dev.headway.jobtracker.fake.Bench;
+import dev.headway.jobtracker.fake.FakeWorker;
+import dev.headway.jobtracker.fake.Site;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+
+/** Retries of runs whose directories may be gone. */
+class MissingFilesTest {
+  private static final String REFUSAL =
+      "The directory of run 1 is gone, with any files that extract made.";
+
+  private final Bench bench = new Bench(new Site(Map.of("headway.keep.failed.runs", "1m")));
+  private final FakeWorker worker = bench.connect(new FakeWorker("w1", 4));
+
+  private void succeedWhole() {
+    bench.submit(flow("f", job("extract"), job("other", "extract"), job("load", "extract")));
+    bench.succeed("extract", "other", "load");
+    bench.report();
+  }
+
+  private void deleteDirectories() {
+    bench.pass(Duration.ofSeconds(1));
+    worker.directories().clear();
+    bench.report();
+  }
+
+  private String retry(@Nullable String from, MissingFiles choice) {
+    return bench.outcomeOf(() -> bench.retry(from, null, choice));
+  }
+
+  @Test
+  void aRunThatSucceededKeepsItsDirectoryForADayAndARerunNeedsThatOne() {
+    succeedWhole();
+    assertThat(worker.directories().values()).containsExactly(Optional.of(Duration.ofDays(1)));
+    bench.pass(Duration.ofSeconds(12));
+
+    retry("load", MissingFiles.REFUSE);
+
+    assertThat(bench.process("load").launch().runFiles().mustExist()).isTrue();
+  }
+
+  @Test
+  void onceTheWorkerHasDeletedItARerunIsRefusedOrGoesOnAsChosen() {
+    succeedWhole();
+    deleteDirectories();
+
+    assertThat(retry("load", MissingFiles.REFUSE))
+        .startsWith(REFUSAL)
+        .contains("--rerun-earlier", "--without-files");
+    assertThat(retry("load", MissingFiles.IGNORE))
+        .isEqualTo("RUNNING: extract SUCCEEDED, load RUNNING, other SUCCEEDED");
+    assertThat(bench.process("load").launch().runFiles().mustExist()).isFalse();
+  }
+
+  @Test
+  void rerunningTheEarlierJobsLeavesTheOtherBranchesAlone() {
+    succeedWhole();
+    deleteDirectories();
+
+    assertThat(retry("load", MissingFiles.RERUN))
+        .isEqualTo("RUNNING: extract RUNNING, load READY, other SUCCEEDED");
+    bench.succeed("extract", "load");
+    assertThat(retry("load", MissingFiles.REFUSE)).contains("load RUNNING");
+  }
+
+  @Test
+  void aNewDirectoryDoesNotBringBackTheOldFiles() {
+    succeedWhole();
+    deleteDirectories();
+    retry("other", MissingFiles.IGNORE);
+    bench.restartAndReconnect();
+
+    assertThat(retry("load", MissingFiles.REFUSE)).startsWith(REFUSAL);
+    bench.succeed("other");
+    assertThat(retry("load", MissingFiles.REFUSE)).startsWith(REFUSAL);
+  }
+
+  @Test
+  void pastItsTimeADirectoryCountsAsGoneAndAFlowWaitsForTheJobsBeforeIt() {
+    bench.submit(
+        flow("f", job("extract"), flow("inner", job("a"), job("b", "a")).after("extract")));
+    bench.succeed("extract", "a");
+    bench.fail("b");
+    bench.pass(Duration.ofMinutes(1));
+
+    assertThat(retry(null, MissingFiles.REFUSE)).contains("any files that inner:a, extract made");
+    assertThat(bench.outcomeOf(() -> bench.control("inner:b", JobControl.RERUN)))
+        .contains("is gone");
+    assertThat(retry(null, MissingFiles.RERUN))
+        .isEqualTo("RUNNING: extract RUNNING, inner READY, inner:a READY, inner:b READY");
+    bench.succeed("extract", "a", "b");
+    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
+  }
+
+  @Test
+  void aJobWithNothingBeforeItNeedsNoFiles() {
+    succeedWhole();
+    deleteDirectories();
+
+    assertThat(retry("extract", MissingFiles.REFUSE)).startsWith("RUNNING: extract RUNNING");
+  }
+
+  @Test
+  void aFlowLevelRetryThatSkipsWhatSucceededTakesOverTheDirectory() {
+    bench.submit(
+        flow("f", job("extract"), job("load", "extract")),
+        RunOptions.DEFAULT.withParameters(
+            Map.of(
+                "flow.retry.statuses", "FAILED", "flow.retry.strategy", "disableSucceededNodes")));
+    bench.succeed("extract");
+    bench.fail("load");
+
+    assertThat(bench.process("load").id().run().id()).isEqualTo(2);
+    assertThat(bench.process("load").launch().runFiles())
+        .isEqualTo(new Action.RunFiles(true, null, 1));
+  }
+}
