@@ -31,6 +31,7 @@ export class Refusal extends Error {
     readonly status: number,
     message: string,
     readonly findings: Finding[] = [],
+    readonly code?: string,
   ) {
     super(message);
   }
@@ -82,7 +83,12 @@ export async function fetchAnswer<T>(url: string, request: RequestInit = {}): Pr
     loginLosses.set(loginLosses.value + 1);
   }
   const problem: Problem | undefined = answer;
-  throw new Refusal(response.status, problem?.error ?? `The server answered ${response.status}.`, problem?.findings);
+  throw new Refusal(
+    response.status,
+    problem?.error ?? `The server answered ${response.status}.`,
+    problem?.findings,
+    problem?.code,
+  );
 }
 
 export function get<P extends PathOf<"get">>(

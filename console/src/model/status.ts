@@ -26,6 +26,13 @@ export const LOOKS: Record<Status, Look> = {
   CANCELLED: { word: "Cancelled", sign: "–", tone: "quiet" },
 };
 
+/** A run or a flow that has succeeded has a reason only if a job in it failed. */
+export function lookOf(status: Status, reason: string | undefined): Look {
+  return status === "SUCCEEDED" && reason
+    ? { word: "Succeeded past a failure", sign: "≈", tone: "wary" }
+    : LOOKS[status];
+}
+
 const FINAL: Status[] = ["SUCCEEDED", "FAILED_SUCCEEDED", "SKIPPED", "FAILED", "KILLED", "CANCELLED"];
 
 export function isFinal(status: Status): boolean {

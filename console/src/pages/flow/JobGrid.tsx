@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useGet } from "../../api/resource";
 import type { FlowName, Grid, Run } from "../../api/types";
 import { formatDuration, formatTime } from "../../format/time";
-import { LOOKS } from "../../model/status";
+import { lookOf } from "../../model/status";
 import { flowLink, runLink } from "../../navigation/links";
 import { useNumber, useParameter } from "../../navigation/location";
 import { RunSquare, StatusSquare } from "../../widgets/Badge";
@@ -85,7 +85,7 @@ function Squares({ name, runs, rows }: { name: FlowName; runs: Run[]; rows: Grid
             {runs.map((run) => (
               <td key={run.id}>
                 <div
-                  class={LOOKS[run.status].tone}
+                  class={lookOf(run.status, run.reason).tone}
                   title={formatDuration(millisOf(run) ?? 0)}
                   style={{ height: `${2 + (46 * (millisOf(run) ?? 0)) / longest}px` }}
                 />

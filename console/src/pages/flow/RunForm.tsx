@@ -9,6 +9,7 @@ import type { Entries } from "../../forms/Entries";
 import { Form } from "../../forms/Form";
 import { Field } from "../../forms/fields";
 import { allNodes, type FlowNode } from "../../model/nodes";
+import { jobsIn, jobsLeftOut, nodesToDisable } from "../../model/selection";
 import { runLink } from "../../navigation/links";
 import { go } from "../../navigation/location";
 import { notify } from "../../state/notices";
@@ -23,11 +24,11 @@ interface Props {
 }
 
 export function RunForm({ name, nodes, initial }: Props): JSX.Element {
-  const [disabled, setDisabled] = useState(initial.disabled ?? []);
+  const [leftOut, setLeftOut] = useState(() => jobsLeftOut(nodes, initial.disabled ?? []));
 
   async function submit(entries: Entries): Promise<void> {
     const logicalTime = instantOf(entries.optional("logicalTime")) ?? initial.logicalTime;
-    const options = { ...readOptions(entries, initial), disabled, logicalTime };
+    const options = { ...readOptions(entries, initial), disabled: nodesToDisable(nodes, leftOut), logicalTime };
     refuseMasks(options);
     const run = await ask("post", "/projects/{project}/flows/{flow}/runs", name, options);
     for (const warning of run.warnings) {
@@ -47,33 +48,31 @@ export function RunForm({ name, nodes, initial }: Props): JSX.Element {
           type="datetime-local"
           hint={`In ${VIEWER_ZONE}. Empty for ${initial.logicalTime ? "that of this run" : "now"}.`}
         />
-        <NodeChoice ids={allNodes(nodes).map((node) => node.nestedId)} disabled={disabled} onChange={setDisabled} />
+        <NodeChoice nodes={nodes} leftOut={leftOut} onChange={setLeftOut} />
       </Form>
     </Dialog>
   );
 }
 
-function NodeChoice({
-  ids,
-  disabled,
-  onChange,
-}: {
-  ids: string[];
-  disabled: string[];
-  onChange: (disabled: string[]) => void;
-}): JSX.Element {
-  const [filter, setFilter] = useState("");
-  const off = new Set(disabled);
-  const matching = ids.filter((id) => holds(id, filter));
+interface ChoiceProps {
+  nodes: FlowNode[];
+  leftOut: Set<string>;
+  onChange: (leftOut: Set<string>) => void;
+}
 
-  function set(chosen: string[], isOn: boolean): void {
-    const changed = new Set(chosen);
-    onChange([...disabled.filter((id) => !changed.has(id)), ...(isOn ? [] : chosen)]);
+/** A flow's box stands for all the jobs inside it. */
+function NodeChoice({ nodes, leftOut, onChange }: ChoiceProps): JSX.Element {
+  const [filter, setFilter] = useState("");
+  const matching = allNodes(nodes).filter(({ nestedId }) => holds(nestedId, filter));
+
+  function set(chosen: FlowNode[], isOn: boolean): void {
+    const changed = new Set(jobsIn(chosen));
+    onChange(new Set([...[...leftOut].filter((id) => !changed.has(id)), ...(isOn ? [] : changed)]));
   }
 
   return (
     <fieldset>
-      <legend>Jobs to run {disabled.length > 0 && <small>{disabled.length} disabled</small>}</legend>
+      <legend>Jobs to run {leftOut.size > 0 && <small>{leftOut.size} disabled</small>}</legend>
       <div class="tools">
         <input
           type="search"
@@ -91,12 +90,21 @@ function NodeChoice({
         </button>
       </div>
       <div class="ticks listed">
-        {matching.slice(0, MOST_LISTED).map((id) => (
-          <label key={id} class="tick">
-            <input type="checkbox" checked={!off.has(id)} onInput={(event) => set([id], event.currentTarget.checked)} />{" "}
-            {id}
-          </label>
-        ))}
+        {matching.slice(0, MOST_LISTED).map((node) => {
+          const jobs = jobsIn([node]);
+          const ticked = jobs.filter((job) => !leftOut.has(job)).length;
+          return (
+            <label key={node.nestedId} class="tick">
+              <input
+                type="checkbox"
+                checked={ticked === jobs.length}
+                indeterminate={ticked > 0 && ticked < jobs.length}
+                onInput={(event) => set([node], event.currentTarget.checked)}
+              />{" "}
+              {node.nestedId}
+            </label>
+          );
+        })}
         {matching.length > MOST_LISTED && <small>and {(matching.length - MOST_LISTED).toLocaleString()} more</small>}
       </div>
     </fieldset>

@@ -24,7 +24,7 @@ export function RunTable({ runs, empty }: { runs: Run[]; empty: ComponentChildre
           title: "Status",
           cell: (run) => (
             <a href={runLink(run.id)} title={run.reason} tabIndex={-1}>
-              <StatusBadge status={run.status} />
+              <StatusBadge status={run.status} reason={run.reason} />
             </a>
           ),
         },

@@ -85,7 +85,7 @@ function GrantForm({ project, grant }: { project: string; grant: Grant | undefin
       "put",
       PATHS[grant?.kind ?? entries.optional<Grant["kind"]>("kind") ?? "user"],
       { project, name: entries.text("name") },
-      { rights: entries.all<Right>("rights") },
+      { rights: entries.all<Right>("rights"), mustBeNew: !grant },
     );
   return (
     <FormDialog title="Grant rights" verb="Grant" onSubmit={save}>

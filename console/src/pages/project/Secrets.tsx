@@ -70,7 +70,7 @@ export function Secrets({ project }: { project: string }): JSX.Element {
               "put",
               "/projects/{project}/secrets/{name}",
               { project, name: entries.text("name") },
-              { value: entries.exact("value") },
+              { value: entries.exact("value"), mustBeNew: !form.item },
             )
           }
         >

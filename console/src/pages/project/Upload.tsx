@@ -31,11 +31,9 @@ export function Upload({ project, known }: Props): JSX.Element | null {
       throw new Error("Choose a zip first.");
     }
     const name = project ?? entries.text("project");
-    if (!known.some((other) => other.toLowerCase() === name.toLowerCase())) {
-      await send("post", "/projects", {}, { name, description: entries.text("description") || name });
-    }
+    const createAs = project ? undefined : entries.text("description") || name;
     try {
-      const accepted = await send("post", "/projects/{project}/versions", { project: name }, file);
+      const accepted = await send("post", "/projects/{project}/versions", { project: name, createAs }, file);
       setOutcome({ file, findings: accepted.findings, accepted });
     } catch (fault) {
       setOutcome({ file, findings: fault instanceof Refusal ? fault.findings : [] });

@@ -42,7 +42,7 @@ export function JobList({ nodes, selected }: { nodes: RunNode[]; selected: strin
               </a>
             ),
           },
-          { title: "Status", cell: (node) => <StatusBadge status={node.status} /> },
+          { title: "Status", cell: (node) => <StatusBadge status={node.status} reason={node.nodes && node.reason} /> },
           { title: "Took", cell: (node) => node.endTime !== node.startTime && <Duration of={node} /> },
           { title: "Started", kind: "minor", cell: (node) => <Time value={node.startTime} /> },
           { title: "Type", kind: "minor", cell: (node) => node.type },

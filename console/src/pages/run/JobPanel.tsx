@@ -26,7 +26,7 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
       title={node.nestedId}
       actions={
         <>
-          <JobControls run={run.id} node={node} />
+          <JobControls run={run} node={node} />
           <a
             class="button plain"
             aria-label="Close"
@@ -39,10 +39,11 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
     >
       <Facts
         facts={{
-          Status: <StatusBadge status={shown.status} />,
+          Status: <StatusBadge status={shown.status} reason={node.nodes && node.reason} />,
           Started: shown.startTime && <Time value={shown.startTime} />,
           [shown.endTime ? "Took" : "So far"]: shown.startTime && <Duration of={shown} />,
           Type: `${node.type} ${typeVersion ?? ""}`,
+          Version: attempts.some(({ version }) => version && version !== run.version) && shown.version,
           Worker: shown.worker,
           Progress: percent !== undefined && !shown.endTime && <Meter value={percent} of={100} label={`${percent}%`} />,
           Condition: node.condition && <code>{node.condition}</code>,

@@ -13,8 +13,9 @@ export function Properties(name: { run: number; job: string; attempt: number }):
   const [filter, setFilter] = useState("");
   return (
     <Loaded resource={resolved}>
-      {({ properties }) => (
+      {({ properties, note }) => (
         <>
+          {note && <p class="callout wary">{note}</p>}
           <div class="tools">
             <input
               type="search"
@@ -46,7 +47,7 @@ export function Properties(name: { run: number; job: string; attempt: number }):
               },
               { title: "From", cell: ({ origin }) => <small>{origin}</small> },
             ]}
-            empty="No property fits the filter."
+            empty={properties.length > 0 ? "No property fits the filter." : "There are none to show."}
           />
         </>
       )}

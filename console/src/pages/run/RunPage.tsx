@@ -37,7 +37,7 @@ export function RunPage({ id }: { id: number }): JSX.Element {
             [run.flow, flowLink(run, { tab: "grid" })],
           ]
         }
-        badge={run && <StatusBadge status={run.status} />}
+        badge={run && <StatusBadge status={run.status} reason={run.reason} />}
         actions={run && <RunControls run={run} />}
       >
         <Loaded resource={resource}>{(value) => <Parts run={value} />}</Loaded>
@@ -68,6 +68,11 @@ function Parts({ run }: { run: Run }): JSX.Element {
       />
       {run.reason && !(node && isAbout(run.reason, node)) && (
         <p class={hasFailed(run.status) ? "callout bad" : "callout wary"}>{run.reason}</p>
+      )}
+      {run.newerVersion && hasFailed(run.status) && (
+        <p class="callout wary">
+          Version {run.newerVersion} has been uploaded since. A plain retry stays on version {run.version}.
+        </p>
       )}
       {job && !node && <Alert>This run has no job named {job}.</Alert>}
       <div class={node && "columns with-job"}>

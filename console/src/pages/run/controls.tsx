@@ -6,11 +6,12 @@ import { allJobs } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
 import { amend } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
+import { RetryAction } from "./RetryAction";
 
 /** So that the new attempt is the one that shows. */
 const showLatest = (): void => amend({ attempt: undefined, task: undefined, find: undefined });
 
-export function RunControls({ run: { id: run, status, nodes = [] } }: { run: Run }): JSX.Element {
+export function RunControls({ run: { id: run, status, newerVersion, nodes = [] } }: { run: Run }): JSX.Element {
   const isGoing = !isFinal(status) && status !== "KILLING";
   const isPaused = status === "PAUSED";
   const canRetry = hasFailed(status) || (isGoing && allJobs(nodes).some((job) => hasFailed(job.status)));
@@ -40,18 +41,40 @@ export function RunControls({ run: { id: run, status, nodes = [] } }: { run: Run
         </FormLink>
       )}
       {canRetry && (
-        <Action needs="EXECUTE" isPrimary perform={() => send("post", "/runs/{run}/retry", { run }).then(showLatest)}>
+        <RetryAction
+          isPrimary
+          perform={(missingFiles) => send("post", "/runs/{run}/retry", { run }, { missingFiles }).then(showLatest)}
+        >
           Retry failed jobs
-        </Action>
+        </RetryAction>
+      )}
+      {hasFailed(status) && newerVersion && (
+        <RetryAction
+          perform={(missingFiles) =>
+            send("post", "/runs/{run}/retry", { run }, { latest: true, missingFiles }).then(showLatest)
+          }
+        >
+          {`Retry on version ${newerVersion}`}
+        </RetryAction>
       )}
     </>
   );
 }
 
-export function JobControls({ run, node }: { run: number; node: RunNode }): JSX.Element {
-  const path = { run, job: node.nestedId };
+export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Element {
+  const path = { run: run.id, job: node.nestedId };
   const { status } = node;
   const isJob = !node.nodes;
+  const rerun = (label: string, latest: boolean): JSX.Element => (
+    <RetryAction
+      warning={hasFailed(status) ? undefined : "It runs again, and so does all that comes after it."}
+      perform={(missingFiles) =>
+        send("post", "/runs/{run}/jobs/{job}/rerun", path, { latest, missingFiles }).then(showLatest)
+      }
+    >
+      {label}
+    </RetryAction>
+  );
   return (
     <>
       {isJob && (status === "RUNNING" || status === "QUEUED") && (
@@ -64,23 +87,18 @@ export function JobControls({ run, node }: { run: number; node: RunNode }): JSX.
         </Action>
       )}
       {isJob && (hasFailed(status) || status === "CANCELLED" || status === "QUEUED") && (
-        <Action
-          needs="EXECUTE"
+        <RetryAction
           warning="The run goes on as if it had succeeded, with no outputs."
-          perform={() => send("post", "/runs/{run}/jobs/{job}/succeed", path)}
+          perform={(missingFiles) => send("post", "/runs/{run}/jobs/{job}/succeed", path, { missingFiles })}
         >
           Mark as succeeded
-        </Action>
+        </RetryAction>
       )}
-      {isFinal(status) && (
-        <Action
-          needs="EXECUTE"
-          warning={hasFailed(status) ? undefined : "It runs again, and so does all that comes after it."}
-          perform={() => send("post", "/runs/{run}/jobs/{job}/rerun", path).then(showLatest)}
-        >
-          Rerun from here
-        </Action>
-      )}
+      {isFinal(status) && rerun("Rerun from here", false)}
+      {isFinal(status) &&
+        isFinal(run.status) &&
+        run.newerVersion &&
+        rerun(`Rerun on version ${run.newerVersion}`, true)}
     </>
   );
 }

@@ -1,0 +1,65 @@
+package dev.headway.run.console;
+
+import static org.assertj.core.api.BDDAssertions.then;
+
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.Rest;
+import dev.headway.run.harness.Server;
+import dev.headway.testing.Chromium;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A server and Chromium. Any error that the browser logs fails the test in which it comes. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class ConsoleFixture {
+  private final String[] settings;
+  private Chromium chromium;
+  Path folder;
+  Server server;
+  Rest admin;
+  Viewer viewer;
+
+  ConsoleFixture(String... settings) {
+    this.settings = settings;
+  }
+
+  @BeforeAll
+  void start(@TempDir Path temporary) throws Exception {
+    Processes.require("Chromium and Node.js", Chromium.isInstalled());
+    PlaywrightAssertions.setDefaultAssertionTimeout((double) Headway.PATIENCE.toMillis());
+    folder = temporary;
+    chromium = new Chromium();
+    server = new Server(folder).withSettings(settings).start();
+    admin = server.rest();
+  }
+
+  @AfterAll
+  void stop() {
+    if (chromium != null) {
+      chromium.close();
+      server.close();
+    }
+  }
+
+  @BeforeEach
+  void openBrowser() {
+    viewer = new Viewer(chromium.newPage("Asia/Tokyo"), server.http().url());
+  }
+
+  @AfterEach
+  void nothingWentWrong() {
+    viewer.close();
+    then(viewer.faults).isEmpty();
+  }
+
+  void logIn(String address) {
+    viewer.logIn(address, "admin", Server.PASSWORD);
+  }
+}
