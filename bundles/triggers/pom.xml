@@ -26,6 +26,25 @@
       <groupId>com.cronutils</groupId>
       <artifactId>cron-utils</artifactId>
     </dependency>
+    <!-- The manifest of cron-utils imports this, though its POM does not bring it. -->
+    <dependency>
+      <groupId>jakarta.validation</groupId>
+      <artifactId>jakarta.validation-api</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- The version in Azkaban, with which the tests compare the reading of cron expressions. -->
+    <dependency>
+      <groupId>org.quartz-scheduler</groupId>
+      <artifactId>quartz</artifactId>
+      <version>2.2.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The tests drive the real JobTracker and the real store. -->
     <dependency>
       <groupId>dev.headway</groupId>

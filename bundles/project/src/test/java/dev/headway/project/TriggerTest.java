@@ -22,6 +22,8 @@ class TriggerTest extends ProjectFixture {
                 + ", maxWaitMins: 5, triggerDependencies: [{name: a, type: kafka, params: {topic: t}}, {name: b, type: kafka, params: {topic: u}}]");
 
     assertThat(reading.flow("main").trigger())
+        .usingRecursiveComparison()
+        .ignoringFields("origins")
         .isEqualTo(
             new TriggerDefinition(
                 "0 30 1 ? * *",
@@ -36,38 +38,6 @@ class TriggerTest extends ProjectFixture {
   void theWaitIsCappedAtTenDays(String minutes) throws IOException {
     assertThat(read(SCHEDULE + ", maxWaitMins: " + minutes).flow("main").trigger().maxWaitMinutes())
         .isEqualTo(14_400);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "0 0/5 * * * ?",
-        "0 15 10 ? * MON-FRI",
-        "0 15 10 L * ?",
-        "0 0 12 15W * ?",
-        "0 0 9 ? * 6#3 2030",
-        "0  0 22-2 ? jan,jul 6L"
-      })
-  void quartzExpressionsAreAccepted(String cron) throws IOException {
-    Reading reading = read("schedule: {type: cron, value: '" + cron + "'}");
-
-    assertThat(reading.errors()).isEmpty();
-    assertThat(reading.flow("main").trigger().cron()).isEqualTo(cron);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '"',
-      value = {
-        "30 1 * * * | six fields",
-        "5 0 1 ? * * | must be 0",
-        "0 0 1 * * * | exactly one",
-        "0 0 25 ? * * | '25', which is the hour",
-        "0 0 1 ? * FUN | 'FUN', which is the day of the week"
-      })
-  void aBadExpressionNamesItsFault(String cron, String message) throws IOException {
-    read("schedule: {type: cron, value: '" + cron + "'}").hasOneError("main.flow:1", message);
   }
 
   @ParameterizedTest

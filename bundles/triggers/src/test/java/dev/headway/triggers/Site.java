@@ -7,8 +7,11 @@ import dev.headway.core.Durations;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Project;
+import dev.headway.core.project.ProjectLimits;
+import dev.headway.core.project.ProjectReport;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
@@ -43,9 +46,11 @@ import dev.headway.store.SqlTriggerStore;
 import dev.headway.store.SqliteDatabase;
 import dev.headway.store.Vault;
 import dev.headway.triggers.backfill.Backfiller;
+import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.schedule.Deadlines;
 import dev.headway.triggers.schedule.ScheduleBook;
+import dev.headway.triggers.schedule.TriggerValidator;
 import dev.headway.triggers.schedule.WaitingTicks;
 import dev.headway.triggers.time.Timetables;
 import java.io.IOException;
@@ -80,8 +85,10 @@ final class Site implements AutoCloseable {
   private final Map<AttemptId, Action.Launch> running = new LinkedHashMap<>();
   private long beats;
   private SqliteDatabase database;
+  private ArchiveProjectReader reader;
   private WaitingTicks waiting;
   private Deadlines deadlines;
+  ConditionTypes types;
   JobTracker tracker;
   Catalog catalog;
   ScheduleBook book;
@@ -135,7 +142,9 @@ final class Site implements AutoCloseable {
     SqlTriggerStore store = new SqlTriggerStore(database, outbox);
     Versions versions = new Versions(projects, new dev.headway.project.condition.Conditions());
     Amendments amendments = new Amendments(projects, secrets);
-    ArchiveProjectReader reader = new ArchiveProjectReader();
+    reader = new ArchiveProjectReader();
+    types = new ConditionTypes(new Substitutions());
+    reader.addValidator(new TriggerValidator(new Timetables(), types, settings.clock()));
     tracker =
         new JobTracker(
             settings,
@@ -148,7 +157,7 @@ final class Site implements AutoCloseable {
             new Substitutions());
     catalog =
         new Catalog(settings, projects, secrets, outbox, reader, versions, amendments, tracker);
-    Conditions conditions = new Conditions(settings, store, catalog, new Substitutions());
+    Conditions conditions = new Conditions(settings, store, catalog, types);
     book = new ScheduleBook(settings, store, catalog, tracker, new Timetables(), conditions);
     backfills = new Backfiller(settings, store, tracker, book, new Timetables(), conditions);
     waiting = new WaitingTicks(store, book, conditions, settings.clock());
@@ -162,20 +171,39 @@ final class Site implements AutoCloseable {
     step();
   }
 
-  /** Each flow has one job. The text is more of the flow's file. */
+  /** Returns the warnings. The text is a flow's file, which gets one job if it has no nodes. */
   List<String> upload(Map<String, String> flows) throws IOException {
+    List<String> findings = tryUpload("p", flows);
+    assertThat(findings).noneMatch(finding -> finding.contains(": error: "));
+    return findings;
+  }
+
+  /** Returns the errors and the warnings. */
+  List<String> tryUpload(String name, Map<String, String> flows) throws IOException {
     Path archive = home.resolve("upload.zip");
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(archive))) {
       zip.putNextEntry(new ZipEntry("p.project"));
       zip.write("azkaban-flow-version: 2.0\n".getBytes(UTF_8));
       for (Map.Entry<String, String> flow : flows.entrySet()) {
         zip.putNextEntry(new ZipEntry(flow.getKey() + ".flow"));
-        zip.write(("nodes: [{name: job, type: command}]\n" + flow.getValue()).getBytes(UTF_8));
+        String nodes =
+            flow.getValue().contains("nodes:") ? "" : "nodes: [{name: job, type: command}]\n";
+        zip.write((nodes + flow.getValue()).getBytes(UTF_8));
       }
     }
-    Project project = catalog.find("p").orElseGet(() -> catalog.create("p", "A test.", "ann"));
-    assertThat(catalog.upload(project, archive, "ann", Set.of()).report().hasErrors()).isFalse();
-    return book.follow(project.id(), Optional.empty());
+    ProjectReport report = reader.read(archive, List.of(), Set.of(), ProjectLimits.DEFAULT);
+    List<String> findings = new ArrayList<>();
+    report.findings().stream()
+        .filter(Finding::isError)
+        .forEach(error -> findings.add(error.toString()));
+    if (!report.hasErrors()) {
+      book.review(name, report.definition()).forEach(warning -> findings.add(warning.toString()));
+    }
+    Project project = catalog.find(name).orElseGet(() -> catalog.create(name, "A test.", "ann"));
+    assertThat(catalog.upload(project, archive, "ann", Set.of()).report().hasErrors())
+        .isEqualTo(report.hasErrors());
+    findings.addAll(book.follow(project.id(), Optional.empty()));
+    return findings;
   }
 
   Project project() {

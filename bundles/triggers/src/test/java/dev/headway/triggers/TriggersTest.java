@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.Times;
-import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Occasion;
@@ -14,9 +13,7 @@ import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -24,43 +21,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class TriggersTest {
+class TriggersTest extends SiteFixture {
   private static final RunOptions ALONGSIDE =
       RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.IGNORE, 0);
   private static final String TIME = "${headway.logical.time}";
-
-  @TempDir Path home;
-  private Site site;
-
-  @BeforeEach
-  void start() throws IOException {
-    site = new Site(home, "2026-03-07T00:00:10Z");
-    site.upload(Map.of("f", "config: {failure.emails: ann@example.org}", "g", ""));
-  }
-
-  @AfterEach
-  void stop() {
-    site.close();
-  }
-
-  private long schedule(
-      String cron, Schedule.Missed missed, TriggerDefinition.Dependency... conditions) {
-    return site.schedule("f", cron, "UTC", missed, RunOptions.DEFAULT, conditions);
-  }
-
-  private static TriggerDefinition.Dependency condition(
-      String type, Map<String, String> parameters) {
-    return new TriggerDefinition.Dependency("data", type, parameters);
-  }
 
   private long backfill(String from, String to, Backfills.Choice choice, int parallel) {
     long id =

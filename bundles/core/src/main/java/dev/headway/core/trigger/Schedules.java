@@ -1,5 +1,7 @@
 package dev.headway.core.trigger;
 
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.Occasion;
 import java.time.ZoneId;
 import java.util.List;
@@ -46,11 +48,19 @@ public interface Schedules {
   Optional<Tick> overdueTick(long id);
 
   /**
+   * The warnings for a version that is about to be stored: the schedules that it would pause or
+   * delete, and the dependencies and options that would name nothing. It changes nothing, and the
+   * project need not exist yet.
+   */
+  List<Finding> review(String project, ProjectDefinition definition);
+
+  /**
    * Brings a project's schedules into line with its latest upload, or its deletion.
    *
    * @param imported for a project from another scheduler, that one's zone. The schedules that its
    *     files declare get it, and arrive paused if they are new
-   * @return warnings for the uploader
+   * @return what the uploader should know besides the findings of {@link #review}, such as the
+   *     schedules that are resumed
    */
   List<String> follow(long projectId, Optional<ZoneId> imported);
 

@@ -13,6 +13,17 @@ public interface Timetable {
   interface Reader {
     /** Refuses one that is malformed, by the name of the field at fault. */
     Timetable read(Timing timing);
+
+    /**
+     * Refuses a new cron expression that has no plain meaning. A stored one only has to be read.
+     */
+    void check(String cron);
+
+    /**
+     * Likewise, for one that was written for Azkaban. It also refuses one that Quartz 2.2.1 would
+     * fire at other times, and names both readings.
+     */
+    void checkAgainstQuartz(String cron);
   }
 
   /** The first tick after a time. */

@@ -2,6 +2,7 @@ package dev.headway.project.flow2;
 
 import static dev.headway.project.finding.Wording.quote;
 
+import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.project.TriggerDefinition.Dependency;
@@ -18,13 +19,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads and checks the {@code trigger} of a flow. */
+/**
+ * Reads the {@code trigger} of a flow and checks its shape. The triggers bundle checks its values.
+ */
 final class TriggerReader {
   private static final String MAX_WAIT = "maxWaitMins";
   private static final String DEPENDENCIES = "triggerDependencies";
   private static final long LONGEST_WAIT_MINUTES = Duration.ofDays(10).toMinutes();
 
   private final Findings findings;
+  private final Map<String, Location> typeOrigins = new LinkedHashMap<>();
+  private final Map<String, Map<String, Location>> parameterOrigins = new LinkedHashMap<>();
 
   TriggerReader(Findings findings) {
     this.findings = findings;
@@ -49,10 +54,17 @@ final class TriggerReader {
     return trigger
         .section("schedule")
         .flatMap(this::cron)
-        .map(cron -> new TriggerDefinition(cron, maxWait, dependencies));
+        .map(
+            cron ->
+                new TriggerDefinition(
+                    cron.value(),
+                    maxWait,
+                    dependencies,
+                    new TriggerDefinition.Origins(
+                        cron.origin(), Map.copyOf(typeOrigins), Map.copyOf(parameterOrigins))));
   }
 
-  private Optional<String> cron(Section schedule) {
+  private Optional<Property> cron(Section schedule) {
     schedule.allowOnly(List.of("type", "value"), "");
     schedule
         .requiredText("type", "The schedule")
@@ -62,16 +74,7 @@ final class TriggerReader {
                 findings.error(
                     type.origin(),
                     "The schedule's 'type' is " + quote(type.value()) + ". Write 'type: cron'."));
-    Optional<Property> value = schedule.requiredText("value", "The schedule");
-    value.ifPresent(
-        cron ->
-            QuartzCron.faultIn(cron.value())
-                .ifPresent(
-                    fault ->
-                        findings.error(
-                            cron.origin(),
-                            "The schedule's 'value' is " + quote(cron.value()) + ". " + fault)));
-    return value.map(Property::value);
+    return schedule.requiredText("value", "The schedule");
   }
 
   private long minutes(Property written) {
@@ -97,9 +100,14 @@ final class TriggerReader {
       Optional<Property> name = section.requiredText("name", "The trigger dependency");
       Optional<Property> type = section.requiredText("type", "The trigger dependency");
       Map<String, String> parameters = new LinkedHashMap<>();
+      Map<String, Location> origins = new LinkedHashMap<>();
       section
           .properties("params")
-          .forEach((key, property) -> parameters.put(key, property.value()));
+          .forEach(
+              (key, property) -> {
+                parameters.put(key, property.value());
+                origins.put(key, property.origin());
+              });
       if (name.isEmpty() || type.isEmpty()) {
         continue;
       }
@@ -122,6 +130,8 @@ final class TriggerReader {
                     + " of them.",
                 quote(dependency.name()), quote(twin)));
       }
+      typeOrigins.put(dependency.name(), type.get().origin());
+      parameterOrigins.put(dependency.name(), Map.copyOf(origins));
       dependencies.add(dependency);
     }
     return List.copyOf(dependencies);

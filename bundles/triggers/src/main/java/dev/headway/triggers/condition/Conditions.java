@@ -2,14 +2,11 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.Times;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectCatalog;
-import dev.headway.core.project.Property;
-import dev.headway.core.project.PropertyResolver;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
@@ -20,30 +17,23 @@ import dev.headway.core.trigger.TriggerCondition;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** The kinds of data that ticks can wait for: Headway's own, and those that bundles add. */
+/** Says what a tick or a backfill still waits for. */
 @Component(service = Conditions.class)
 public final class Conditions {
   private static final String NEEDS_PREVIOUS = "headway.needs.previous";
 
-  private final List<TriggerCondition> all = new CopyOnWriteArrayList<>();
+  private final Map<BuiltIn, Check> builtIn;
   private final TriggerStore store;
   private final ProjectCatalog catalog;
-  private final PropertyResolver resolver;
+  private final ConditionTypes types;
   private final Clock clock;
 
   private volatile Timetables timetables = (project, flow) -> Optional.empty();
@@ -59,27 +49,18 @@ public final class Conditions {
       @Reference(target = Settings.WEB) Settings settings,
       @Reference TriggerStore store,
       @Reference ProjectCatalog catalog,
-      @Reference PropertyResolver resolver) {
+      @Reference ConditionTypes types) {
     this.store = store;
     this.catalog = catalog;
-    this.resolver = resolver;
+    this.types = types;
     this.clock = settings.clock();
-    all.addAll(
-        List.of(
-            new FlowSucceeded(store, catalog, (project, flow) -> timetables.of(project, flow)),
-            new FileExists(),
-            new EventPosted(store, "event", "name", () -> lastEvent),
-            new EventPosted(store, "kafka", "topic", () -> lastEvent)));
-  }
-
-  /** One of the same type as Headway's own replaces it. */
-  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-  public void addCondition(TriggerCondition condition) {
-    all.add(0, condition);
-  }
-
-  public void removeCondition(TriggerCondition condition) {
-    all.remove(condition);
+    this.builtIn =
+        Map.of(
+            BuiltIn.FLOW,
+                new FlowSucceeded(store, catalog, (project, flow) -> timetables.of(project, flow)),
+            BuiltIn.FILE, new FileExists(),
+            BuiltIn.EVENT, new EventPosted(store, BuiltIn.EVENT.required, () -> lastEvent),
+            BuiltIn.KAFKA, new EventPosted(store, BuiltIn.KAFKA.required, () -> lastEvent));
   }
 
   /** The schedules need the conditions in order to start, so they arrive afterwards. */
@@ -92,32 +73,15 @@ public final class Conditions {
     lastEvent = store.lastEventId();
   }
 
-  public void check(String flow, TriggerDefinition.Dependency dependency) {
-    TriggerCondition condition =
-        find(dependency.type())
-            .orElseThrow(
-                () ->
-                    RefusedException.invalid(
-                        "There is no condition of the 'type' '%s'. These are: %s."
-                            .formatted(
-                                dependency.type(),
-                                all.stream()
-                                    .map(TriggerCondition::type)
-                                    .distinct()
-                                    .sorted()
-                                    .collect(Collectors.joining(", ")))));
-    for (String parameter : condition.requiredParameters()) {
-      if (dependency.parameters().getOrDefault(parameter, "").isBlank()) {
-        throw RefusedException.invalid(
-            "A condition of the type %s needs the parameter '%s'."
-                .formatted(dependency.type(), parameter));
-      }
-    }
-    condition.check(flow, dependency.parameters());
+  public ConditionTypes types() {
+    return types;
   }
 
-  private Optional<TriggerCondition> find(String type) {
-    return all.stream().filter(condition -> condition.type().equals(type)).findFirst();
+  private Optional<Check> find(String type) {
+    return types
+        .plugIn(type)
+        .<Check>map(plugIn -> plugIn::missing)
+        .or(() -> BuiltIn.of(type).map(builtIn::get));
   }
 
   /** Whether the flow runs for an interval only once it has succeeded for the one before. */
@@ -155,17 +119,20 @@ public final class Conditions {
   /** A condition that fails is one that is not met, and says so. */
   private Optional<String> ask(
       TriggerDefinition.Dependency dependency, Schedule schedule, Occasion occasion) {
-    Optional<TriggerCondition> condition = find(dependency.type());
+    Optional<Check> condition = find(dependency.type());
     if (condition.isEmpty()) {
       return Optional.of("a bundle that offers the condition " + dependency.type());
     }
     try {
-      Map<String, Property> properties =
-          Property.from(Location.of("the condition " + dependency.name()), dependency.parameters());
-      properties.putAll(Property.from(Location.GENERATED, occasion.properties()));
+      ProjectDefinition project =
+          catalog
+              .find(schedule.projectId())
+              .map(catalog::definition)
+              .orElse(ProjectDefinition.EMPTY);
       Map<String, String> parameters =
-          new HashMap<>(resolver.resolveAll(properties, Set.of(), ZonedDateTime.now(clock)));
-      parameters.keySet().retainAll(dependency.parameters().keySet());
+          types.resolve(
+              dependency,
+              ParameterScope.of(project, schedule.flow(), schedule.options(), occasion, clock));
       return condition
           .get()
           .missing(

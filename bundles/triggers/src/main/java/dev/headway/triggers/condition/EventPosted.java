@@ -2,16 +2,12 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.TriggerCondition;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /**
  * An event has been posted to the project. Azkaban's {@code kafka} dependency is the same, with its
@@ -21,26 +17,9 @@ import java.util.regex.PatternSyntaxException;
  * @param lastEvent the newest that counts. It stands still during a look at the ticks, or one that
  *     arrived in the middle would go to a later tick
  */
-record EventPosted(TriggerStore store, String type, String nameKey, LongSupplier lastEvent)
-    implements TriggerCondition {
+record EventPosted(TriggerStore store, String nameKey, LongSupplier lastEvent) implements Check {
   @Override
-  public Set<String> requiredParameters() {
-    return Set.of(nameKey);
-  }
-
-  @Override
-  public void check(String flow, Map<String, String> parameters) {
-    String match = parameters.getOrDefault("match", "");
-    try {
-      Pattern.compile(match.contains("${") ? "" : match);
-    } catch (PatternSyntaxException e) {
-      throw RefusedException.invalid(
-          "'match' is not a regular expression: %s.".formatted(e.getDescription()));
-    }
-  }
-
-  @Override
-  public Optional<String> missing(Question question) {
+  public Optional<String> missing(TriggerCondition.Question question) {
     String name = requireNonNull(question.parameters().get(nameKey));
     String match = question.parameters().getOrDefault("match", "");
     Pattern pattern = Pattern.compile(match);

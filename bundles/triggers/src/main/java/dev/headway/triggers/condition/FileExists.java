@@ -2,48 +2,20 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.trigger.TriggerCondition;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** A file or a folder is there, on the server's machine. Each part of the path may be a glob. */
-record FileExists() implements TriggerCondition {
+record FileExists() implements Check {
   private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
   @Override
-  public String type() {
-    return "file";
-  }
-
-  @Override
-  public Set<String> requiredParameters() {
-    return Set.of("path");
-  }
-
-  @Override
-  public void check(String flow, Map<String, String> parameters) {
-    String path = requireNonNull(parameters.get("path"));
-    if (!path.startsWith("/") && !path.startsWith("$")) {
-      throw RefusedException.invalid("The 'path' of a file to wait for must start with a slash.");
-    }
-    try {
-      FileSystems.getDefault().getPathMatcher("glob:" + (path.contains("$") ? "" : path));
-    } catch (PatternSyntaxException e) {
-      throw RefusedException.invalid("'path' is not a glob: %s.".formatted(e.getDescription()));
-    }
-  }
-
-  @Override
-  public Optional<String> missing(Question question) throws IOException {
+  public Optional<String> missing(TriggerCondition.Question question) throws IOException {
     Path path = Path.of(requireNonNull(question.parameters().get("path")));
     if (!path.isAbsolute()) {
       throw new IOException("its path must start with a slash");

@@ -2,7 +2,6 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
@@ -12,9 +11,7 @@ import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Timetable;
 import dev.headway.core.trigger.TriggerCondition;
 import java.time.ZoneId;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Another flow's successful runs cover the tick's whole interval: one for one, or twenty-four
@@ -22,27 +19,9 @@ import java.util.Set;
  * at 04:00 would wait for the next day's load at 03:00.
  */
 record FlowSucceeded(TriggerStore store, ProjectCatalog catalog, Conditions.Timetables timetables)
-    implements TriggerCondition {
+    implements Check {
   @Override
-  public String type() {
-    return "flow";
-  }
-
-  @Override
-  public Set<String> requiredParameters() {
-    return Set.of("flow");
-  }
-
-  @Override
-  public void check(String flow, Map<String, String> parameters) {
-    if (!parameters.containsKey("project") && flow.equals(parameters.get("flow"))) {
-      throw RefusedException.invalid(
-          "A flow cannot wait for itself. For its previous interval, set headway.needs.previous.");
-    }
-  }
-
-  @Override
-  public Optional<String> missing(Question question) {
+  public Optional<String> missing(TriggerCondition.Question question) {
     String flow = requireNonNull(question.parameters().get("flow"));
     String name = question.parameters().get("project");
     Optional<Project> project =

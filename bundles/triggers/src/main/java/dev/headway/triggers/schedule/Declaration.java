@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  * so that is in the flow's config.
  */
 final class Declaration {
-  private static final String PREFIX = "headway.schedule.";
+  static final String PREFIX = "headway.schedule.";
+  static final String ZONE = PREFIX + "zone";
+  static final String MISSED = PREFIX + "missed";
+  static final String DEADLINE = PREFIX + "deadline";
 
   private Declaration() {}
 
   static Schedule of(Project project, FlowDefinition flow, Clock clock, @Nullable String pause) {
     TriggerDefinition trigger = requireNonNull(flow.trigger());
-    String missed = setting(flow, "missed").orElse("none");
+
     return new Schedule(
         0,
         project.id(),
@@ -37,29 +40,29 @@ final class Declaration {
         new Timing(
             trigger.cron(),
             null,
-            setting(flow, "zone")
-                .map(zone -> Times.zone(PREFIX + "zone", zone))
-                .orElse(clock.getZone())
-                .getId(),
+            setting(flow, ZONE).map(zone -> Times.zone(ZONE, zone)).orElse(clock.getZone()).getId(),
             clock.millis(),
             -1),
         RunOptions.DEFAULT,
-        Stream.of(Schedule.Missed.values())
-            .filter(policy -> policy.name().equalsIgnoreCase(missed))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    RefusedException.invalid(
-                        "'" + PREFIX + "missed' must be none, latest or all.")),
+        setting(flow, MISSED).map(Declaration::missed).orElse(Schedule.Missed.NONE),
         trigger.dependencies(),
         Duration.ofMinutes(trigger.maxWaitMinutes()).toMillis(),
-        setting(flow, "deadline").orElse(null),
+        setting(flow, DEADLINE).map(text -> ScheduleCheck.deadline(DEADLINE, text)).orElse(null),
         pause,
         0);
   }
 
+  static Schedule.Missed missed(String text) {
+    return Stream.of(Schedule.Missed.values())
+        .filter(policy -> policy.name().equalsIgnoreCase(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                RefusedException.invalid(
+                    "'%s' must be none, latest or all, not '%s'.".formatted(MISSED, text)));
+  }
+
   private static Optional<String> setting(FlowDefinition flow, String key) {
-    return Optional.ofNullable(flow.config().get(PREFIX + key))
-        .map(property -> property.value().strip());
+    return Optional.ofNullable(flow.config().get(key)).map(property -> property.value().strip());
   }
 }

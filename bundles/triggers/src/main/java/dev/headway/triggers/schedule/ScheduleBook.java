@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.core.project.Finding;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.store.TriggerStore;
@@ -24,12 +26,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -51,10 +49,7 @@ public final class ScheduleBook implements Schedules {
   private final Clock clock;
   private final long startTime;
   private final boolean tellsOfMisses;
-  private final Map<Long, Entry> byId = new TreeMap<>();
-  private final Map<List<Object>, Map<Long, Entry>> byFlow = new HashMap<>();
-  private final NavigableSet<Entry> byTime =
-      new TreeSet<>(Comparator.comparingLong(Entry::next).thenComparingLong(Entry::id));
+  private final ScheduleIndex index = new ScheduleIndex();
   private boolean isInDoubt = true;
   private volatile Runnable onChange = () -> {};
   private volatile Runnable onNews = () -> {};
@@ -71,8 +66,8 @@ public final class ScheduleBook implements Schedules {
     this.catalog = catalog;
     this.tracker = tracker;
     this.timetables = timetables;
-    this.check = new ScheduleCheck(catalog, tracker, conditions);
     this.clock = settings.clock();
+    this.check = new ScheduleCheck(catalog, tracker, conditions, timetables, clock);
     this.startTime = clock.millis();
     this.tellsOfMisses = settings.flag("azkaban.missed.schedule.manager.enabled", false);
     conditions.use(
@@ -93,25 +88,22 @@ public final class ScheduleBook implements Schedules {
   private void reload() {
     if (isInDoubt) {
       List<Schedule> stored = store.schedules();
-      List.copyOf(byId.values()).forEach(this::drop);
+      index.clear();
       Map<List<Object>, Boolean> needsPast = new HashMap<>();
       stored.forEach(
           schedule ->
               enter(
                   schedule,
-                  needsPast.computeIfAbsent(key(schedule), any -> check.needsPrevious(schedule)),
+                  needsPast.computeIfAbsent(
+                      ScheduleIndex.flowKey(schedule), any -> check.needsPrevious(schedule)),
                   startTime,
                   "the server was down"));
       isInDoubt = false;
     }
   }
 
-  private static List<Object> key(Schedule schedule) {
-    return List.of(schedule.projectId(), schedule.flow());
-  }
-
   private Entry enter(Schedule schedule, boolean needsPrevious, long absentUntil, String absence) {
-    Optional.ofNullable(byId.get(schedule.id())).ifPresent(this::drop);
+
     Entry entry =
         new Entry(
             schedule,
@@ -119,20 +111,8 @@ public final class ScheduleBook implements Schedules {
             needsPrevious || !schedule.conditions().isEmpty(),
             absentUntil,
             absence);
-    byId.put(entry.id(), entry);
-    byFlow.computeIfAbsent(key(schedule), any -> new TreeMap<>()).put(entry.id(), entry);
-    if (schedule.pause() == null) {
-      byTime.add(entry);
-    }
+    index.put(entry);
     return entry;
-  }
-
-  private void drop(Entry entry) {
-    byId.remove(entry.id());
-    byTime.remove(entry);
-    byFlow.computeIfPresent(
-        key(entry.schedule),
-        (any, entries) -> entries.remove(entry.id()) != null && entries.isEmpty() ? null : entries);
   }
 
   /** Fires what is due, and returns when the next tick is. */
@@ -142,28 +122,29 @@ public final class ScheduleBook implements Schedules {
     List<Tick> records = new ArrayList<>();
     List<Firing> firings = new ArrayList<>();
     isInDoubt = true;
-    while (!byTime.isEmpty() && byTime.first().next() <= now) {
-      Entry entry = requireNonNull(byTime.pollFirst());
-      for (Tick due : entry.takeDue(now, tellsOfMisses)) {
-        Tick tick =
-            due.isLate() && due.state() == Tick.State.WAITING
-                ? ifBackfilled(entry.schedule, due).orElse(due)
-                : due;
-        if (tick.state() == Tick.State.SKIPPED || entry.waits) {
-          if (!firings.isEmpty()
-              && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
-            commit(records, firings);
-          }
-          records.add(tick);
-        } else {
-          firings.add(Entry.firing(entry.schedule, tick));
-        }
-      }
-      byTime.add(entry);
+    while (index.nextTime() <= now) {
+      index.advanceFirst(
+          entry -> {
+            for (Tick due : entry.takeDue(now, tellsOfMisses)) {
+              Tick tick =
+                  due.isLate() && due.state() == Tick.State.WAITING
+                      ? ifBackfilled(entry.schedule, due).orElse(due)
+                      : due;
+              if (tick.state() == Tick.State.SKIPPED || entry.waits) {
+                if (!firings.isEmpty()
+                    && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
+                  commit(records, firings);
+                }
+                records.add(tick);
+              } else {
+                firings.add(Entry.firing(entry.schedule, tick));
+              }
+            }
+          });
     }
     commit(records, firings);
     isInDoubt = false;
-    return byTime.isEmpty() ? Long.MAX_VALUE : byTime.first().next();
+    return index.nextTime();
   }
 
   /**
@@ -204,7 +185,7 @@ public final class ScheduleBook implements Schedules {
 
   /** Decides a tick that was waiting, unless its schedule has gone meanwhile. */
   synchronized void settle(Tick tick, boolean fires) {
-    Entry entry = byId.get(tick.scheduleId());
+    Entry entry = index.find(tick.scheduleId()).orElse(null);
     if (entry != null && !fires) {
       store.put(List.of(tick));
     } else if (entry != null && entry.schedule.pause() == null) {
@@ -214,32 +195,29 @@ public final class ScheduleBook implements Schedules {
 
   @Override
   public synchronized List<View> list() {
-    return byId.values().stream().map(Entry::view).toList();
+    return index.all().map(Entry::view).toList();
   }
 
   @Override
   public synchronized List<View> ofFlow(long projectId, String flow) {
-    return entriesOf(projectId, flow).map(Entry::view).toList();
-  }
-
-  private Stream<Entry> entriesOf(long projectId, String flow) {
-    return byFlow.getOrDefault(List.<Object>of(projectId, flow), Map.of()).values().stream();
+    return index.ofFlow(projectId, flow).map(Entry::view).toList();
   }
 
   Optional<Entry> named(long projectId, String flow, String name) {
-    return entriesOf(projectId, flow)
+    return index
+        .ofFlow(projectId, flow)
         .filter(entry -> entry.schedule.name().equals(name))
         .findFirst();
   }
 
   @Override
   public synchronized Optional<View> find(long id) {
-    return Optional.ofNullable(byId.get(id)).map(Entry::view);
+    return index.find(id).map(Entry::view);
   }
 
   @Override
   public synchronized View put(Schedule schedule) {
-    check.whole(schedule, timetables.read(schedule.timing()), clock.millis());
+    check.whole(schedule);
     if (named(schedule.projectId(), schedule.flow(), Schedule.DECLARED).isPresent()
         && schedule.name().equals(Schedule.DEFAULT)) {
       throw RefusedException.conflict(
@@ -313,11 +291,12 @@ public final class ScheduleBook implements Schedules {
   public synchronized void delete(long id) {
     Entry entry = entry(id);
     store.delete(id);
-    drop(entry);
+    index.remove(entry);
   }
 
   private Entry entry(long id) {
-    return Optional.ofNullable(byId.get(id))
+    return index
+        .find(id)
         .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
   }
 
@@ -339,6 +318,12 @@ public final class ScheduleBook implements Schedules {
   }
 
   @Override
+  public List<Finding> review(String project, ProjectDefinition definition) {
+    return new UploadReview(catalog, check.conditions().types(), clock, project, definition)
+        .of(list().stream().map(View::schedule).toList());
+  }
+
+  @Override
   public synchronized List<String> follow(long projectId, Optional<ZoneId> imported) {
     Optional<Project> project = catalog.find(projectId).filter(any -> !any.isDeleted());
     if (project.isEmpty()) {
@@ -346,14 +331,15 @@ public final class ScheduleBook implements Schedules {
       return List.of();
     }
     List<String> warnings =
-        new UploadFollower(this, check, timetables, clock)
+        new UploadFollower(this, timetables, clock)
             .follow(project.get(), catalog.definition(project.get()), imported);
     store.setFollowed(projectId, project.get().version());
     return warnings;
   }
 
   List<Schedule> ofProject(long projectId) {
-    return byId.values().stream()
+    return index
+        .all()
         .map(entry -> entry.schedule)
         .filter(schedule -> schedule.projectId() == projectId)
         .toList();
@@ -370,7 +356,8 @@ public final class ScheduleBook implements Schedules {
 
   /** The one that gives a flow its intervals. */
   public synchronized Optional<Schedule> mainOf(long projectId, String flow) {
-    return entriesOf(projectId, flow)
+    return index
+        .ofFlow(projectId, flow)
         .map(entry -> entry.schedule)
         .filter(schedule -> schedule.timing().cron() != null || schedule.timing().period() != null)
         .min(

@@ -3,16 +3,28 @@ package dev.headway.triggers.schedule;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Timetable;
+import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.condition.ParameterScope;
+import dev.headway.triggers.condition.Upstream;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
 
 /** What is refused before a schedule is stored. */
-record ScheduleCheck(ProjectCatalog catalog, JobSubmissionProtocol tracker, Conditions conditions) {
-  private static final int MOST_CONDITIONS = 100;
+record ScheduleCheck(
+    ProjectCatalog catalog,
+    JobSubmissionProtocol tracker,
+    Conditions conditions,
+    Timetable.Reader timetables,
+    Clock clock) {
+  static final int MOST_CONDITIONS = 100;
 
-  void whole(Schedule schedule, Timetable timetable, long now) {
+  void whole(Schedule schedule) {
     if (!schedule.name().matches("[\\w.-]{1,64}")) {
       throw RefusedException.invalid(
           "A schedule's name is up to 64 letters, digits, '_', '.' or '-'.");
@@ -21,14 +33,17 @@ record ScheduleCheck(ProjectCatalog catalog, JobSubmissionProtocol tracker, Cond
       throw RefusedException.conflict(
           "The schedule named 'trigger' is set by the flow's own file.");
     }
-    if (timetable.next(now).isEmpty()) {
+    Optional.ofNullable(schedule.timing().cron()).ifPresent(timetables::check);
+    if (timetables.read(schedule.timing()).next(clock.millis()).isEmpty()) {
       throw RefusedException.invalid(
           schedule.timing().cron() != null
               ? "With this 'cron', 'start' and 'end', the schedule would never fire again."
               : "With this 'start' and 'end', the schedule has no tick in the future.");
     }
-    conditionsAndDeadline(schedule);
-    if (flowAndOptions(schedule).rules().locks().containsKey(schedule.flow())) {
+    Optional.ofNullable(schedule.deadline()).ifPresent(text -> deadline("deadline", text));
+    Project project = flowAndOptions(schedule);
+    checkConditions(project, schedule);
+    if (project.rules().locks().containsKey(schedule.flow())) {
       throw RefusedException.conflict(
           "Flow %s is locked, so it cannot be scheduled.".formatted(schedule.flow()));
     }
@@ -43,18 +58,48 @@ record ScheduleCheck(ProjectCatalog catalog, JobSubmissionProtocol tracker, Cond
     return project;
   }
 
-  void conditionsAndDeadline(Schedule schedule) {
-    if (schedule.deadline() != null
-        && !schedule.deadline().matches("([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d)?")) {
+  static String deadline(String field, String text) {
+    if (!text.matches("([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d)?")) {
       throw RefusedException.invalid(
-          "'deadline' must be a time of day such as 07:00, not '%s'."
-              .formatted(schedule.deadline()));
+          "'%s' must be a time of day such as 07:00, not '%s'.".formatted(field, text));
     }
-    if (schedule.conditions().size() > MOST_CONDITIONS) {
+    return text;
+  }
+
+  static void checkCount(List<TriggerDefinition.Dependency> conditions) {
+    if (conditions.size() > MOST_CONDITIONS) {
       throw RefusedException.invalid(
           "A schedule can have up to %d conditions.".formatted(MOST_CONDITIONS));
     }
-    schedule.conditions().forEach(condition -> conditions.check(schedule.flow(), condition));
+  }
+
+  private void checkConditions(Project project, Schedule schedule) {
+    checkCount(schedule.conditions());
+    ParameterScope scope =
+        ParameterScope.atPresent(
+            catalog.definition(project), schedule.flow(), schedule.options(), clock);
+    for (TriggerDefinition.Dependency condition : schedule.conditions()) {
+      List<ConditionTypes.Fault> faults =
+          conditions.types().faults(schedule.flow(), condition, scope);
+      if (!faults.isEmpty()) {
+        throw RefusedException.invalid(faults.get(0).message());
+      }
+      conditions
+          .types()
+          .upstreamOf(condition, scope)
+          .ifPresent(upstream -> checkUpstream(project, schedule, upstream));
+    }
+  }
+
+  private void checkUpstream(Project project, Schedule schedule, Upstream upstream) {
+    if (upstream.isIn(project.name(), project.name()) && upstream.flow().equals(schedule.flow())) {
+      throw RefusedException.invalid(ConditionTypes.WAITS_FOR_ITSELF);
+    }
+    Optional<String> absence = upstream.absence(catalog, project.name());
+    if (absence.isPresent()) {
+      throw RefusedException.invalid(
+          "The schedule would wait for %s, which does not exist.".formatted(absence.get()));
+    }
   }
 
   boolean needsPrevious(Schedule schedule) {

@@ -11,48 +11,74 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Brings a project's schedules into line with its latest version. Its caller holds the book's lock.
  */
-record UploadFollower(
-    ScheduleBook book, ScheduleCheck check, Timetable.Reader timetables, Clock clock) {
+record UploadFollower(ScheduleBook book, Timetable.Reader timetables, Clock clock) {
+  /** A stored pause is known as an upload's by these words, so they must not change. */
+  private static final String FLOW_IS_GONE = "Version %d has no flow of this name.";
+
+  private static final Pattern PAUSED_BY_UPLOAD =
+      Pattern.compile("Version \\d+ has no flow of this name\\.");
+
+  /** What a new version does to one of the project's schedules. */
+  enum Effect {
+    KEEP,
+    PAUSE,
+    RESUME,
+    DELETE;
+
+    static Effect on(Schedule schedule, ProjectDefinition version) {
+      Optional<FlowDefinition> flow = version.runnableFlow(schedule.flow());
+      if (flow.isEmpty()) {
+        return schedule.pause() == null ? PAUSE : KEEP;
+      }
+      if (schedule.name().equals(Schedule.DECLARED) && flow.get().trigger() == null) {
+        return DELETE;
+      }
+      return PAUSED_BY_UPLOAD.matcher(String.valueOf(schedule.pause())).matches() ? RESUME : KEEP;
+    }
+  }
+
   /**
-   * Returns the warnings for whoever uploaded it.
+   * Returns what the uploader should know, beyond the review.
    *
    * @param imported the zone of the Azkaban that it comes from, if it does
    */
   List<String> follow(Project project, ProjectDefinition definition, Optional<ZoneId> imported) {
-    List<String> warnings = new ArrayList<>();
-    for (Schedule schedule : book.ofProject(project.id())) {
-      adapt(schedule, definition.runnableFlow(schedule.flow()), project.version())
-          .ifPresent(warnings::add);
-    }
+    List<String> news = new ArrayList<>();
+    // First, so that the ticks which a resumed trigger makes up follow its new definition.
     for (FlowDefinition flow : definition.flows().values()) {
       if (flow.trigger() != null) {
-        declare(project, flow, imported).ifPresent(warnings::add);
+        declare(project, flow, imported).ifPresent(news::add);
       }
     }
-    return warnings;
-  }
-
-  private Optional<String> adapt(Schedule schedule, Optional<FlowDefinition> flow, int version) {
-    if (schedule.name().equals(Schedule.DECLARED) && flow.map(FlowDefinition::trigger).isEmpty()) {
-      book.delete(schedule.id());
-    } else if (flow.isPresent()) {
-      book.reconsiderWaiting(schedule.id());
-    } else if (schedule.pause() == null) {
-      book.change(
-          schedule.id(),
-          any -> any.withPause("Version %d has no flow of this name.".formatted(version)));
-      return Optional.of(
-          "The schedule '%s' of flow %s is paused, since this version has no such flow."
-              .formatted(schedule.name(), schedule.flow()));
+    for (Schedule schedule : book.ofProject(project.id())) {
+      switch (Effect.on(schedule, definition)) {
+        case KEEP -> book.reconsiderWaiting(schedule.id());
+        case PAUSE ->
+            book.change(
+                schedule.id(), any -> any.withPause(FLOW_IS_GONE.formatted(project.version())));
+        case RESUME -> news.add(resume(schedule));
+        case DELETE -> book.delete(schedule.id());
+      }
     }
-    return Optional.empty();
+    return news;
   }
 
-  /** A schedule that somebody has paused stays so through uploads. */
+  private String resume(Schedule schedule) {
+    String subject = "The schedule '%s' of flow %s".formatted(schedule.name(), schedule.flow());
+    return refusalOf(() -> book.change(schedule.id(), any -> any.withPause(null)))
+        .map(why -> subject + " stays paused. " + why)
+        .orElse(subject + " is resumed, since this version has the flow again.");
+  }
+
+  /**
+   * A pause outlasts uploads. Only a version that was stored before triggers were validated can be
+   * refused here, and the schedule then stays as it was.
+   */
   private Optional<String> declare(
       Project project, FlowDefinition flow, Optional<ZoneId> imported) {
     Optional<Schedule> before =
@@ -65,19 +91,28 @@ record UploadFollower(
         before.isPresent()
             ? before.get().pause()
             : imported.isPresent() ? Schedule.NOT_BEGUN : null;
+    return refusalOf(
+            () -> {
+              Schedule declared = Declaration.of(project, flow, clock.withZone(zone), pause);
+              timetables.read(declared.timing());
+              book.replace(declared);
+            })
+        .map(
+            why ->
+                "The trigger of flow %s %s. %s"
+                    .formatted(
+                        flow.id(), before.isPresent() ? "stays as it was" : "starts nothing", why));
+  }
+
+  private static Optional<String> refusalOf(Runnable change) {
     try {
-      Schedule declared = Declaration.of(project, flow, clock.withZone(zone), pause);
-      check.conditionsAndDeadline(declared);
-      timetables.read(declared.timing());
-      book.replace(declared);
+      change.run();
       return Optional.empty();
     } catch (RefusedException refusal) {
       if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
         throw refusal;
       }
-      before.ifPresent(stale -> book.delete(stale.id()));
-      return Optional.of(
-          "The trigger of flow %s starts nothing. %s".formatted(flow.id(), refusal.getMessage()));
+      return Optional.of(String.valueOf(refusal.getMessage()));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.triggers.time;
 
 import com.cronutils.model.Cron;
 import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronConstraintsFactory;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.field.CronField;
 import com.cronutils.model.field.CronFieldName;
@@ -18,10 +19,13 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -30,14 +34,54 @@ import java.util.stream.IntStream;
  */
 final class CronFields {
   private static final int LONGEST = 1000;
-  private static final int LAST_YEAR = 2199;
+  private static final int LAST_YEAR = CronPart.YEAR.most;
+
+  /** The library's own definition of Quartz ends with the year 2099. */
   private static final CronParser QUARTZ =
-      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ));
+      new CronParser(
+          CronDefinitionBuilder.defineCron()
+              .withSeconds()
+              .withValidRange(0, 59)
+              .and()
+              .withMinutes()
+              .withValidRange(0, 59)
+              .and()
+              .withHours()
+              .withValidRange(0, 23)
+              .and()
+              .withDayOfMonth()
+              .withValidRange(1, 31)
+              .supportsL()
+              .supportsW()
+              .supportsLW()
+              .supportsQuestionMark()
+              .and()
+              .withMonth()
+              .withValidRange(1, 12)
+              .and()
+              .withDayOfWeek()
+              .withValidRange(1, 7)
+              .withMondayDoWValue(2)
+              .supportsHash()
+              .supportsL()
+              .supportsQuestionMark()
+              .and()
+              .withYear()
+              .withValidRange(CronPart.YEAR.least, LAST_YEAR)
+              .withStrictRange()
+              .optional()
+              .and()
+              .withCronValidation(CronConstraintsFactory.ensureEitherDayOfWeekOrDayOfMonth())
+              .instance());
+
   private static final CronParser UNIX =
       new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
-  private static final List<String> NAMES =
-      List.of("second", "minute", "hour", "day of the month", "month", "day of the week", "year");
 
+  /** The weekday nearest to a day that is counted from the month's end. The library lacks it. */
+  private static final Pattern WEEKDAY_BEFORE_LAST = Pattern.compile("(L-\\d+)W");
+
+  private final List<String> written;
+  private final boolean movesToWeekday;
   private final boolean isUnix;
   private final boolean hasFixedHours;
   private final boolean takesEitherDay;
@@ -50,13 +94,15 @@ final class CronFields {
   private final FieldExpression dayOfWeek;
 
   CronFields(String expression) {
-    List<String> fields = List.of(expression.strip().toUpperCase(Locale.ROOT).split("\\s+"));
-    if (expression.length() > LONGEST || fields.size() < 5 || fields.size() > 7) {
+    written = List.of(expression.strip().toUpperCase(Locale.ROOT).split("\\s+"));
+    if (expression.length() > LONGEST || written.size() < 5 || written.size() > 7) {
       throw RefusedException.invalid(
           "'cron' must have five fields, as in '30 1 * * *', or Quartz's six or seven, as in '0 30 1 ? * *'.");
     }
-    isUnix = fields.size() == 5;
-    Cron cron = parse(fields).orElseThrow(() -> refusal(fields));
+    isUnix = written.size() == 5;
+    Cron cron = parse(written).orElseThrow(() -> refusal(written));
+    List<String> fields = normalize(written);
+    movesToWeekday = !isUnix && WEEKDAY_BEFORE_LAST.matcher(fields.get(3)).matches();
     hasFixedHours = !fields.get(isUnix ? 1 : 2).matches(".*[*/].*");
     // As in Unix's own cron.
     takesEitherDay = isUnix && !fields.get(2).startsWith("*") && !fields.get(4).startsWith("*");
@@ -64,12 +110,23 @@ final class CronFields {
     minutes = values(cron, CronFieldName.MINUTE, 0, 59);
     hours = values(cron, CronFieldName.HOUR, 0, 23);
     months = values(cron, CronFieldName.MONTH, 1, 12);
-    years = values(cron, CronFieldName.YEAR, 1970, LAST_YEAR);
+    years = values(cron, CronFieldName.YEAR, CronPart.YEAR.least, LAST_YEAR);
     dayOfMonth = cron.retrieve(CronFieldName.DAY_OF_MONTH).getExpression();
     dayOfWeek = cron.retrieve(CronFieldName.DAY_OF_WEEK).getExpression();
   }
 
-  private static Optional<Cron> parse(List<String> fields) {
+  private static List<String> normalize(List<String> fields) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(index -> CronPart.at(index, fields.size()).normalize(fields.get(index)))
+        .toList();
+  }
+
+  private static Optional<Cron> parse(List<String> written) {
+    List<String> fields = new ArrayList<>(normalize(written));
+    Matcher weekday = WEEKDAY_BEFORE_LAST.matcher(fields.get(3));
+    if (weekday.matches()) {
+      fields.set(3, weekday.group(1));
+    }
     try {
       String text = String.join(" ", fields);
       // The library takes Unix's SUN for 7, with which no range can begin.
@@ -104,12 +161,30 @@ final class CronFields {
                               : "*")
                   .toList())
           .isEmpty()) {
-        return RefusedException.invalid(
-            "In 'cron', '%s' is not a valid %s."
-                .formatted(fields.get(index), NAMES.get(isUnix ? index + 1 : index)));
+        return RefusedException.invalid(CronPart.at(index, fields.size()).fault(fields.get(index)));
       }
     }
     return RefusedException.invalid("'cron' is not a valid expression.");
+  }
+
+  /** The library also takes forms such as 5L for a day of the month, and ignores a part of them. */
+  void checkForm() {
+    for (int index = 0; index < written.size(); index++) {
+      CronPart part = CronPart.at(index, written.size());
+      if (!part.isWellFormed(part.normalize(written.get(index)))) {
+        throw RefusedException.invalid(part.fault(written.get(index)));
+      }
+    }
+  }
+
+  /** Its fields, in capitals. */
+  List<String> written() {
+    return written;
+  }
+
+  /** Whether it names the day, in whatever year. */
+  boolean namesDay(LocalDate day) {
+    return months.get(day.getMonthValue()) && isOn(day);
   }
 
   /** Whether it names its hours one by one, with no wildcard or step. */
@@ -158,7 +233,7 @@ final class CronFields {
     return takesEitherDay ? byMonth || byWeek : byMonth && byWeek;
   }
 
-  private static boolean matchesDayOfMonth(FieldExpression field, LocalDate day) {
+  private boolean matchesDayOfMonth(FieldExpression field, LocalDate day) {
     if (field instanceof And list) {
       return list.getExpressions().stream().anyMatch(item -> matchesDayOfMonth(item, day));
     }
@@ -166,7 +241,12 @@ final class CronFields {
       return matches(field, day.getDayOfMonth(), 1, 31);
     }
     return switch (on.getSpecialChar().getValue()) {
-      case L -> day.getDayOfMonth() == day.lengthOfMonth() - Math.max(0, on.getNth().getValue());
+      case L -> {
+        int named = day.lengthOfMonth() - Math.max(0, on.getNth().getValue());
+        yield movesToWeekday
+            ? named > 0 && day.equals(nearestWeekday(day.withDayOfMonth(named)))
+            : day.getDayOfMonth() == named;
+      }
       case LW -> day.equals(nearestWeekday(day.with(TemporalAdjusters.lastDayOfMonth())));
       case W ->
           on.getTime().getValue() <= day.lengthOfMonth()

@@ -53,6 +53,18 @@ public final class Timetables implements Timetable.Reader {
         zone);
   }
 
+  @Override
+  public void check(String cron) {
+    new CronFields(cron).checkForm();
+  }
+
+  @Override
+  public void checkAgainstQuartz(String cron) {
+    CronFields fields = new CronFields(cron);
+    fields.checkForm();
+    QuartzComparison.check(fields);
+  }
+
   private record Bounded(Ticks ticks, Timing timing, ZoneId zone) implements Timetable {
     @Override
     public OptionalLong after(long time) {

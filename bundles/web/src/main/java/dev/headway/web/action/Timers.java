@@ -155,7 +155,11 @@ public final class Timers {
 
   public void delete(Caller caller, long id) {
     Schedule schedule = get(caller, id, Right.SCHEDULE).schedule();
-    if (schedule.name().equals(Schedule.DECLARED)) {
+    if (schedule.name().equals(Schedule.DECLARED)
+        && catalog
+            .find(schedule.projectId())
+            .flatMap(project -> catalog.definition(project).runnableFlow(schedule.flow()))
+            .isPresent()) {
       throw RefusedException.conflict(
           "This schedule is in the flow's own file. Take it out there, or pause it.");
     }

@@ -85,7 +85,7 @@ public final class Uploads {
     Optional<String> refusal = refusalOf(report, existing, terms);
     if (refusal.isEmpty()) {
       existing.map(catalog::droppedOverrides).ifPresent(findings::addAll);
-      // REVIEW
+      findings.addAll(schedules.review(name, report.definition()));
       if (terms.refusesWarnings() && !findings.isEmpty()) {
         refusal = Optional.of("The project has warnings, so the strict upload changed nothing.");
       }

@@ -1,0 +1,175 @@
+package dev.headway.triggers.condition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.PropertyResolver;
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.trigger.TriggerCondition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * The types of condition, Headway's own and those that plug-ins add, and what each needs of its
+ * parameters. It needs no server, so {@code validate} makes the same checks as an upload.
+ */
+@Component(service = ConditionTypes.class)
+public final class ConditionTypes {
+  public static final String WAITS_FOR_ITSELF =
+      "A flow cannot wait for itself. For its previous interval, set headway.needs.previous.";
+
+  /**
+   * Why a condition could never be met.
+   *
+   * @param parameter the one at fault, or empty
+   */
+  public record Fault(String parameter, String message) {}
+
+  private final List<TriggerCondition> plugIns = new CopyOnWriteArrayList<>();
+  private final PropertyResolver resolver;
+
+  @Activate
+  public ConditionTypes(@Reference PropertyResolver resolver) {
+    this.resolver = resolver;
+  }
+
+  /** One of the same type as Headway's own replaces it. */
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  public void addCondition(TriggerCondition condition) {
+    plugIns.add(0, condition);
+  }
+
+  public void removeCondition(TriggerCondition condition) {
+    plugIns.remove(condition);
+  }
+
+  Optional<TriggerCondition> plugIn(String type) {
+    return plugIns.stream().filter(condition -> condition.type().equals(type)).findFirst();
+  }
+
+  /**
+   * What keeps a condition of a flow from ever being met.
+   *
+   * @param scope the values that its parameters may use, and a time to try them with
+   */
+  public List<Fault> faults(
+      String flow, TriggerDefinition.Dependency dependency, ParameterScope scope) {
+    Optional<TriggerCondition> plugIn = plugIn(dependency.type());
+    Optional<BuiltIn> builtIn = BuiltIn.of(dependency.type()).filter(any -> plugIn.isEmpty());
+    if (plugIn.isEmpty() && builtIn.isEmpty()) {
+      return List.of(
+          new Fault(
+              "",
+              "There is no condition of the 'type' '%s'. These are: %s. A plug-in can add others."
+                  .formatted(
+                      dependency.type(),
+                      Stream.concat(
+                              Stream.of(BuiltIn.values()).map(BuiltIn::type),
+                              plugIns.stream().map(TriggerCondition::type))
+                          .distinct()
+                          .sorted()
+                          .collect(Collectors.joining(", ")))));
+    }
+    List<Fault> faults = new ArrayList<>();
+    for (String key :
+        plugIn
+            .map(TriggerCondition::requiredParameters)
+            .orElseGet(() -> Set.of(builtIn.orElseThrow().required))) {
+      if (dependency.parameters().getOrDefault(key, "").isBlank()) {
+        faults.add(
+            new Fault(
+                key,
+                "A condition of the type %s needs the parameter '%s'."
+                    .formatted(dependency.type(), key)));
+      }
+    }
+    Map<String, String> values = new TreeMap<>();
+    for (String key : new TreeSet<>(dependency.parameters().keySet())) {
+      try {
+        values.put(key, scope.resolve(resolver, dependency, key));
+      } catch (InvalidJobException e) {
+        faults.add(new Fault(key, String.valueOf(e.getMessage())));
+      }
+    }
+    if (!faults.isEmpty()) {
+      return faults;
+    }
+    return plugIn
+        .map(condition -> faults(condition, flow, dependency))
+        .orElseGet(() -> faults(builtIn.orElseThrow(), flow, dependency, values));
+  }
+
+  private static List<Fault> faults(
+      TriggerCondition plugIn, String flow, TriggerDefinition.Dependency dependency) {
+    try {
+      plugIn.check(flow, dependency.parameters());
+      return List.of();
+    } catch (RuntimeException | LinkageError refusal) {
+      return List.of(new Fault("", requireNonNullElse(refusal.getMessage(), refusal.toString())));
+    }
+  }
+
+  private static List<Fault> faults(
+      BuiltIn type,
+      String flow,
+      TriggerDefinition.Dependency dependency,
+      Map<String, String> values) {
+    List<Fault> faults = new ArrayList<>();
+    values.forEach(
+        (key, value) -> {
+          if (type.parameters().contains(key)) {
+            type.faultIn(key, value).ifPresent(message -> faults.add(new Fault(key, message)));
+          } else if (dependency.parameters().values().stream()
+              .noneMatch(other -> other.contains("${" + key + "}"))) {
+            faults.add(
+                new Fault(
+                    key,
+                    "A condition of the type %s has no parameter '%s'. It has: %s."
+                        .formatted(type.type(), key, String.join(", ", type.parameters()))));
+          }
+        });
+    if (type == BuiltIn.FLOW && !values.containsKey("project") && flow.equals(values.get("flow"))) {
+      faults.add(new Fault("flow", WAITS_FOR_ITSELF));
+    }
+    return faults;
+  }
+
+  /** A condition's parameters after substitution. */
+  Map<String, String> resolve(TriggerDefinition.Dependency dependency, ParameterScope scope)
+      throws InvalidJobException {
+    Map<String, String> values = new HashMap<>();
+    for (String key : dependency.parameters().keySet()) {
+      values.put(key, scope.resolve(resolver, dependency, key));
+    }
+    return values;
+  }
+
+  /** The flow that a condition waits for, if it is of that type and its parameters can be read. */
+  public Optional<Upstream> upstreamOf(
+      TriggerDefinition.Dependency dependency, ParameterScope scope) {
+    if (!dependency.type().equals(BuiltIn.FLOW.type()) || plugIn(dependency.type()).isPresent()) {
+      return Optional.empty();
+    }
+    try {
+      Map<String, String> values = resolve(dependency, scope);
+      return Optional.ofNullable(values.get("flow"))
+          .map(flow -> new Upstream(Optional.ofNullable(values.get("project")), flow));
+    } catch (InvalidJobException e) {
+      return Optional.empty();
+    }
+  }
+}

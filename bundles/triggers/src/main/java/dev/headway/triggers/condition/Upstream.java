@@ -1,0 +1,31 @@
+package dev.headway.triggers.condition;
+
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectDefinition;
+import java.util.Optional;
+
+/**
+ * A flow that another waits for.
+ *
+ * @param project empty for that of the flow which waits
+ */
+public record Upstream(Optional<String> project, String flow) {
+  public boolean isIn(String candidate, String ofWaitingFlow) {
+    return project.orElse(ofWaitingFlow).equalsIgnoreCase(candidate);
+  }
+
+  /** Names the project or the flow that does not exist, as in "the flow shop/orders". */
+  public Optional<String> absence(ProjectCatalog catalog, String waitingProject) {
+    String name = project.orElse(waitingProject);
+    return catalog
+        .find(name)
+        .map(found -> absenceIn(found.name(), catalog.definition(found)))
+        .orElse(Optional.of("the project " + name));
+  }
+
+  public Optional<String> absenceIn(String name, ProjectDefinition definition) {
+    return definition.runnableFlow(flow).isPresent()
+        ? Optional.empty()
+        : Optional.of("the flow " + name + "/" + flow);
+  }
+}

@@ -1,0 +1,194 @@
+package dev.headway.triggers.schedule;
+
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.triggers.condition.ConditionTypes;
+import dev.headway.triggers.condition.ParameterScope;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Works out what a version would do to the server's schedules, before it is stored. */
+final class UploadReview {
+  private final ProjectCatalog catalog;
+  private final ConditionTypes conditions;
+  private final Clock clock;
+  private final String project;
+  private final ProjectDefinition next;
+  private final long projectId;
+  private final ProjectDefinition current;
+  private final List<Finding> findings = new ArrayList<>();
+
+  UploadReview(
+      ProjectCatalog catalog,
+      ConditionTypes conditions,
+      Clock clock,
+      String project,
+      ProjectDefinition next) {
+    this.catalog = catalog;
+    this.conditions = conditions;
+    this.clock = clock;
+    this.project = project;
+    this.next = next;
+    Optional<Project> stored = catalog.find(project);
+    this.projectId = stored.map(Project::id).orElse(-1L);
+    this.current = stored.map(catalog::definition).orElse(ProjectDefinition.EMPTY);
+  }
+
+  /** Takes all the server's schedules. */
+  List<Finding> of(List<Schedule> schedules) {
+    for (FlowDefinition flow : next.flows().values()) {
+      Optional.ofNullable(flow.trigger()).ifPresent(trigger -> reviewTrigger(flow, trigger));
+    }
+    schedules.stream()
+        .filter(schedule -> schedule.projectId() == projectId)
+        .forEach(this::reviewOwn);
+    if (current.runnableFlows().stream().anyMatch(flow -> next.runnableFlow(flow).isEmpty())) {
+      schedules.stream().filter(this::keepsItsConditions).forEach(this::reviewWaiting);
+    }
+    return findings.stream().distinct().toList();
+  }
+
+  private void reviewTrigger(FlowDefinition flow, TriggerDefinition trigger) {
+    ParameterScope scope = ParameterScope.atPresent(next, flow.id(), RunOptions.DEFAULT, clock);
+    for (TriggerDefinition.Dependency dependency : trigger.dependencies()) {
+      conditions
+          .upstreamOf(dependency, scope)
+          .ifPresent(
+              upstream -> {
+                Location origin = trigger.originOf(dependency, "flow");
+                boolean isOwn = upstream.isIn(project, project);
+                if (isOwn && upstream.flow().equals(flow.id())) {
+                  warn(origin, ConditionTypes.WAITS_FOR_ITSELF);
+                }
+                (isOwn ? upstream.absenceIn(project, next) : upstream.absence(catalog, project))
+                    .ifPresent(
+                        absent ->
+                            warn(
+                                origin,
+                                "The trigger waits for %s, which does not exist. Until it does, no tick starts a run."
+                                    .formatted(absent)));
+              });
+    }
+  }
+
+  private void reviewOwn(Schedule schedule) {
+    String subject = "The schedule '%s' of flow %s".formatted(schedule.name(), schedule.flow());
+    Location file = fileOf(schedule.flow());
+    UploadFollower.Effect effect = UploadFollower.Effect.on(schedule, next);
+    if (effect == UploadFollower.Effect.PAUSE) {
+      warn(file, subject + " is paused, since this version has no such flow.");
+    } else if (effect == UploadFollower.Effect.DELETE) {
+      warn(
+          file,
+          subject
+              + " is deleted with the record of its ticks, since the flow has no 'trigger' in this version.");
+    }
+    Optional<FlowDefinition> flow = next.runnableFlow(schedule.flow());
+    if (flow.isEmpty()) {
+      return;
+    }
+    TriggerDefinition trigger = flow.get().trigger();
+    if (trigger != null && schedule.name().equals(Schedule.DEFAULT) && schedule.pause() == null) {
+      warn(
+          trigger.cronOrigin(),
+          subject
+              + " goes on beside this trigger, so both start runs. Delete it with 'headway schedule delete' if the trigger replaces it.");
+    }
+    RunOptions options = schedule.options();
+    Stream.of(
+            options.disabled().stream(),
+            options.nodeProperties().keySet().stream(),
+            options.sla().rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
+        .flatMap(Function.identity())
+        .filter(job -> !hasNode(flow.get(), job))
+        .forEach(
+            job ->
+                warn(
+                    file,
+                    options.disabled().contains(job)
+                        ? "%s disables '%s', which this version does not have. If the job has a new name, it will run."
+                            .formatted(subject, job)
+                        : "%s has properties or an SLA for '%s', which this version does not have."
+                            .formatted(subject, job)));
+  }
+
+  private boolean hasNode(FlowDefinition flow, String nestedId) {
+    return Arrays.stream(next.members(flow))
+        .mapToObj(next.nodes()::get)
+        .anyMatch(
+            node ->
+                nestedId.equals(node.name())
+                    || (nestedId.startsWith(node.name() + ":")
+                        && next.embeddedFlow(node)
+                            .filter(
+                                inner ->
+                                    hasNode(inner, nestedId.substring(node.name().length() + 1)))
+                            .isPresent()));
+  }
+
+  private boolean keepsItsConditions(Schedule schedule) {
+    return !schedule.conditions().isEmpty()
+        && (schedule.projectId() != projectId
+            || (!schedule.name().equals(Schedule.DECLARED)
+                && next.runnableFlow(schedule.flow()).isPresent()));
+  }
+
+  /** The uploader may have no right to read another project, so its flows are not named. */
+  private void reviewWaiting(Schedule schedule) {
+    catalog
+        .find(schedule.projectId())
+        .ifPresent(
+            owner -> {
+              ParameterScope scope =
+                  ParameterScope.atPresent(
+                      catalog.definition(owner), schedule.flow(), schedule.options(), clock);
+              schedule.conditions().stream()
+                  .flatMap(condition -> conditions.upstreamOf(condition, scope).stream())
+                  .filter(
+                      upstream ->
+                          upstream.isIn(project, owner.name())
+                              && current.runnableFlow(upstream.flow()).isPresent()
+                              && next.runnableFlow(upstream.flow()).isEmpty())
+                  .forEach(
+                      upstream ->
+                          warn(
+                              fileOf(upstream.flow()),
+                              "A schedule of %s waits for the flow %s, which this version does not have."
+                                  .formatted(
+                                      owner.id() == projectId
+                                          ? "flow " + schedule.flow()
+                                          : "project " + owner.name(),
+                                      upstream.flow())));
+            });
+  }
+
+  /** In the new version, or else in the one that it replaces. */
+  private Location fileOf(String flow) {
+    return Stream.of(next, current)
+        .flatMap(
+            version ->
+                version.runnableFlow(flow).stream()
+                    .flatMap(found -> found.endNodes().stream())
+                    .map(version.nodes()::get))
+        .findFirst()
+        .map(node -> new Location(node.location().file(), 1))
+        .orElse(Location.of("schedules"));
+  }
+
+  private void warn(Location origin, String message) {
+    findings.add(Finding.warning(origin, message));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.headway.triggers;
+
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.trigger.Schedule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A site with the project p, whose flows f and g have one job each. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class SiteFixture {
+  @TempDir Path home;
+  Site site;
+
+  @BeforeEach
+  void start() throws IOException {
+    site = new Site(home, "2026-03-07T00:00:10Z");
+    site.upload(Map.of("f", "config: {failure.emails: ann@example.org}", "g", ""));
+  }
+
+  @AfterEach
+  void stop() {
+    site.close();
+  }
+
+  /** Of the flow f, in UTC. */
+  long schedule(String cron, Schedule.Missed missed, TriggerDefinition.Dependency... conditions) {
+    return site.schedule("f", cron, "UTC", missed, RunOptions.DEFAULT, conditions);
+  }
+
+  static TriggerDefinition.Dependency condition(String type, Map<String, String> parameters) {
+    return new TriggerDefinition.Dependency("data", type, parameters);
+  }
+
+  Schedule stored(long id) {
+    return site.book.find(id).orElseThrow().schedule();
+  }
+}
