@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { ask, send } from "../../api/client";
 import { useList } from "../../api/resource";
+import type { components } from "../../api/schema";
 import type { BackfillRequest, FlowName } from "../../api/types";
 import { describeTiming } from "../../format/timing";
 import { counted } from "../../format/words";
@@ -13,9 +14,12 @@ import { amend } from "../../navigation/location";
 import { Time } from "../../widgets/Time";
 
 type Choice = NonNullable<BackfillRequest["choice"]>;
+type Plan = components["schemas"]["BackfillPlan"];
+
+const WAITS_SHOWN = 10;
 
 const CHOICES: Record<Choice, string> = {
-  MISSING: "Those that have had no run",
+  MISSING: "Those that are not done",
   FAILED: "Those that failed",
   ALL: "All of them",
 };
@@ -24,7 +28,9 @@ const CHOICES: Record<Choice, string> = {
 export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
   const schedules =
     useList("/schedules", { project: name.project }).value?.filter(({ flow }) => flow === name.flow) ?? [];
-  const [times, setTimes] = useState<string[]>();
+  const [plan, setPlan] = useState<Plan>();
+  const times = plan?.times;
+  const waitsForFlows = schedules.some(({ setting }) => setting.conditions?.some(({ type }) => type === "flow"));
 
   async function submit(entries: Entries): Promise<void> {
     const request: BackfillRequest = {
@@ -34,6 +40,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
       choice: entries.optional<Choice>("choice"),
       parallel: entries.number("parallel"),
       isNewestFirst: entries.isTicked("isNewestFirst"),
+      ignoresConditions: entries.isTicked("ignoresConditions"),
       parameters: entries.pairs("parameters"),
     };
     if (times?.length) {
@@ -41,7 +48,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
       amend({ tab: "backfills" });
       closeForm();
     } else {
-      setTimes((await ask("post", "/projects/{project}/flows/{flow}/backfills/plan", name, request)).times);
+      setPlan(await ask("post", "/projects/{project}/flows/{flow}/backfills/plan", name, request));
     }
   }
 
@@ -50,7 +57,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
       <Form
         verb={times?.length ? `Start ${counted(times.length, "run")}` : "Preview"}
         onSubmit={submit}
-        onEdit={() => setTimes(undefined)}
+        onEdit={() => setPlan(undefined)}
       >
         <div class="row">
           <Field label="From" name="from" type="date" required hint="Days are in the schedule's zone." />
@@ -72,6 +79,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
           <Field label="Runs at once" name="parallel" type="number" min={1} initial={1} />
         </div>
         <TickField label="Newest first" name="isNewestFirst" />
+        {waitsForFlows && <TickField label="Go ahead without the flows that it waits for" name="ignoresConditions" />}
         <PairFields label="Parameters" name="parameters" />
         {times && (
           <p class="callout busy" role="status">
@@ -84,7 +92,24 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
             )}
           </p>
         )}
+        {plan && plan.waiting.length > 0 && <Waits waits={plan.waiting} />}
       </Form>
     </Dialog>
+  );
+}
+
+function Waits({ waits }: { waits: Plan["waiting"] }): JSX.Element {
+  return (
+    <div class="callout wary" role="status">
+      {counted(waits.length, "run")} would wait. Runs start in order, so the ones after them wait too.
+      <ul>
+        {waits.slice(0, WAITS_SHOWN).map(({ time, reason }) => (
+          <li key={time}>
+            <Time value={time} />: {reason}
+          </li>
+        ))}
+        {waits.length > WAITS_SHOWN && <li>And {waits.length - WAITS_SHOWN} more.</li>}
+      </ul>
+    </div>
   );
 }

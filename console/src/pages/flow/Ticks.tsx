@@ -8,11 +8,22 @@ import { Time } from "../../widgets/Time";
 
 const TICKS_SHOWN = 10;
 
-export const TICK_LOOKS: Record<Tick["state"], { word: string; sign: string; tone: Tone }> = {
+interface Look {
+  word: string;
+  sign: string;
+  tone: Tone;
+}
+
+export const TICK_LOOKS: Record<Tick["state"] | "LATE", Look> = {
   STARTED: { word: "Started", sign: "●", tone: "busy" },
   WAITING: { word: "Waiting", sign: "◷", tone: "wary" },
   SKIPPED: { word: "Skipped", sign: "✕", tone: "bad" },
+  LATE: { word: "Late", sign: "!", tone: "bad" },
 };
+
+export function lookOf({ state, isOverdue }: Tick): Look {
+  return TICK_LOOKS[isOverdue ? "LATE" : state];
+}
 
 export function Ticks({ ticks }: { ticks: Tick[] }): JSX.Element {
   return (
@@ -23,13 +34,14 @@ export function Ticks({ ticks }: { ticks: Tick[] }): JSX.Element {
         { title: "Last ticks", cell: (tick) => <Time value={tick.time} /> },
         {
           title: "Outcome",
-          cell: ({ state }) => <Badge tone={TICK_LOOKS[state].tone}>{TICK_LOOKS[state].word}</Badge>,
+          cell: (tick) => <Badge tone={lookOf(tick).tone}>{lookOf(tick).word}</Badge>,
         },
         {
           title: "Detail",
           cell: ({ run, reason, isLate }) => (
             <>
-              {run !== undefined && <a href={runLink(run)}>Run {run}</a>} {reason} {isLate && <small>late</small>}
+              {run !== undefined && <a href={runLink(run)}>Run {run}</a>} {reason}{" "}
+              {isLate && <small>missed at its time</small>}
             </>
           ),
         },

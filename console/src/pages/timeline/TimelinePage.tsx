@@ -11,7 +11,7 @@ import { Pager } from "../../widgets/Pager";
 import { Choice } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { Time } from "../../widgets/Time";
-import { TICK_LOOKS } from "../flow/Ticks";
+import { lookOf, TICK_LOOKS } from "../flow/Ticks";
 
 const REACHES: [string, string][] = [
   ["1", "An hour each way"],
@@ -102,7 +102,7 @@ function Chart({ timelines, hours }: { timelines: Timeline[]; hours: number }): 
 }
 
 function Mark({ tick, style }: { tick: Tick; style: { left: string } }): JSX.Element {
-  const { sign, tone, word } = TICK_LOOKS[tick.state];
+  const { sign, tone, word } = lookOf(tick);
   const title = `${word}: ${formatTime(tick.time)}. ${tick.reason ?? ""}`;
   return tick.run === undefined ? (
     <span class={`mark ${tone}`} style={style} title={title}>
@@ -132,7 +132,7 @@ function Skipped({ timelines }: { timelines: Timeline[] }): JSX.Element {
             title: "Flow",
             cell: ({ schedule }) => <a href={flowLink(schedule, { tab: "schedules" })}>{schedule.flow}</a>,
           },
-          { title: "Why", cell: ({ tick }) => tick.reason },
+          { title: "Why", cell: ({ tick }) => (tick.isOverdue ? `Late. ${tick.reason}` : tick.reason) },
         ]}
         empty="No tick was skipped in this time."
       />

@@ -4,9 +4,11 @@ import dev.headway.core.notice.Notice;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.store.TriggerStore.TimedRun;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,16 @@ import org.osgi.service.component.annotations.Reference;
 public final class SqlTriggerStore implements TriggerStore {
   private static final String OF_BACKFILL =
       " FROM runs WHERE source = 'BACKFILL' AND origin_id = ?";
+
+  private static final String TIMED_RUNS =
+      """
+      SELECT id, status, version, root, options,
+        CASE WHEN status = 'SUCCEEDED' AND EXISTS (
+          SELECT 1 FROM jobs j WHERE j.run_id = runs.id AND j.status IN ('FAILED', 'KILLED'))
+        THEN 1 ELSE 0 END, %s
+      FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_end <= ?
+        AND interval_start < ?"""
+          .formatted(RunTable.OCCASION);
 
   private final Database database;
   private final SqlOutbox outbox;
@@ -67,14 +79,32 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public void put(List<Tick> ticks) {
+  public void put(List<Tick> ticks, List<Notice> notices) {
     database.write(
         session -> {
           for (Tick tick : ticks) {
             TickTable.put(session, tick);
           }
+          for (Notice notice : notices) {
+            outbox.insert(session, notice);
+          }
           return ticks;
         });
+    if (!notices.isEmpty()) {
+      outbox.announce();
+    }
+  }
+
+  @Override
+  public List<Tick> skippedTicks(long scheduleId, int latest) {
+    return database.read(
+        session ->
+            TickTable.where(
+                session,
+                "schedule_id = ? AND state = 'SKIPPED' AND time > coalesce((SELECT time FROM ticks WHERE schedule_id = ? ORDER BY time DESC LIMIT 1 OFFSET ?), -1) ORDER BY time DESC",
+                scheduleId,
+                scheduleId,
+                latest));
   }
 
   @Override
@@ -178,22 +208,42 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public List<TimedRun> runsOver(long projectId, String flow, long from, long to) {
+  public List<TimedRun> runs(
+      long projectId, String flow, long endsAfter, long endsBy, long startsBefore) {
+    List<TimedRun> runs =
+        database.read(
+            session ->
+                session.list(
+                    TIMED_RUNS,
+                    row ->
+                        new TimedRun(
+                            row.getLong(1),
+                            Status.valueOf(row.getString(2)),
+                            RunTable.occasion(row, 7),
+                            row.getInt(3),
+                            row.getLong(4),
+                            StoredJson.options(row.getString(5)).disabled(),
+                            row.getInt(6) == 1),
+                    projectId,
+                    flow,
+                    endsAfter,
+                    endsBy,
+                    startsBefore));
+    // With ORDER BY, the database may walk the index of all the flow's runs instead of that by
+    // interval.
+    return runs.stream().sorted(Comparator.comparingLong(TimedRun::id)).toList();
+  }
+
+  @Override
+  public List<NodeOutcome> outcomes(long runId) {
     return database.read(
         session ->
             session.list(
-                "SELECT id, status, "
-                    + RunTable.OCCASION
-                    + " FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_start < ? ORDER BY interval_start, id",
+                "SELECT nested_id, status, carries_failure FROM jobs WHERE run_id = ? AND job > 0",
                 row ->
-                    new TimedRun(
-                        row.getLong(1),
-                        Status.valueOf(row.getString(2)),
-                        RunTable.occasion(row, 3)),
-                projectId,
-                flow,
-                from,
-                to));
+                    new NodeOutcome(
+                        row.getString(1), Status.valueOf(row.getString(2)), row.getBoolean(3)),
+                runId));
   }
 
   @Override

@@ -94,6 +94,13 @@ class PostgresStoreTest {
   }
 
   @Nested
+  class Triggers extends TriggerStoreContract {
+    Triggers() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
   class Sharing extends StoreFixture {
     Sharing() {
       super(PostgresStoreTest::lead);

@@ -59,6 +59,13 @@ class SqliteStoreTest {
   }
 
   @Nested
+  class Triggers extends TriggerStoreContract {
+    Triggers() {
+      super(SqliteDatabase::new);
+    }
+  }
+
+  @Nested
   class DatabaseFile extends StoreFixture {
     private static final long FULL_SYNC = 2;
 

@@ -2,14 +2,13 @@ package dev.headway.triggers;
 
 import dev.headway.core.Loops;
 import dev.headway.core.Settings;
-import dev.headway.core.project.ProjectCatalog;
-import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
-import dev.headway.core.store.SecretStore;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.interval.Completion;
+import dev.headway.triggers.schedule.Alerts;
 import dev.headway.triggers.schedule.Deadlines;
 import dev.headway.triggers.schedule.ScheduleBook;
 import dev.headway.triggers.schedule.WaitingTicks;
@@ -58,15 +57,14 @@ public final class Clockwork {
       @Reference ScheduleBook book,
       @Reference Backfiller backfiller,
       @Reference Conditions conditions,
-      @Reference ProjectCatalog catalog,
       @Reference JobSubmissionProtocol tracker,
-      @Reference SecretStore secrets,
-      @Reference PropertyResolver resolver) {
+      @Reference Completion completion,
+      @Reference Alerts alerts) {
     clock = settings.clock();
     long poll =
         Math.max(10, settings.duration("headway.condition.poll", Duration.ofSeconds(5)).toMillis());
     WaitingTicks waiting = new WaitingTicks(store, book, conditions, clock);
-    Deadlines deadlines = new Deadlines(settings, store, book, catalog, secrets, resolver);
+    Deadlines deadlines = new Deadlines(store, book, completion, alerts, clock);
     Semaphore change = new Semaphore(0);
     Semaphore news = new Semaphore(0);
     book.listen(change::release, news::release);

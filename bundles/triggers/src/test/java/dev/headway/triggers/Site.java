@@ -48,6 +48,8 @@ import dev.headway.store.Vault;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.interval.Completion;
+import dev.headway.triggers.schedule.Alerts;
 import dev.headway.triggers.schedule.Deadlines;
 import dev.headway.triggers.schedule.ScheduleBook;
 import dev.headway.triggers.schedule.TriggerValidator;
@@ -56,6 +58,10 @@ import dev.headway.triggers.time.Timetables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,6 +78,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -89,6 +96,7 @@ final class Site implements AutoCloseable {
   private WaitingTicks waiting;
   private Deadlines deadlines;
   ConditionTypes types;
+  Completion completion;
   JobTracker tracker;
   Catalog catalog;
   ScheduleBook book;
@@ -157,11 +165,37 @@ final class Site implements AutoCloseable {
             new Substitutions());
     catalog =
         new Catalog(settings, projects, secrets, outbox, reader, versions, amendments, tracker);
-    Conditions conditions = new Conditions(settings, store, catalog, types);
-    book = new ScheduleBook(settings, store, catalog, tracker, new Timetables(), conditions);
-    backfills = new Backfiller(settings, store, tracker, book, new Timetables(), conditions);
+    completion =
+        new Completion(store, projects, catalog, new dev.headway.project.condition.Conditions());
+    Alerts alerts = new Alerts(settings, catalog, secrets, new Substitutions());
+    Conditions conditions =
+        new Conditions(settings, store, catalog, types, completion, new Timetables());
+    book =
+        new ScheduleBook(
+            settings, store, catalog, tracker, new Timetables(), conditions, completion, alerts);
+    backfills =
+        new Backfiller(settings, store, tracker, book, new Timetables(), conditions, completion);
     waiting = new WaitingTicks(store, book, conditions, settings.clock());
-    deadlines = new Deadlines(settings, store, book, catalog, secrets, new Substitutions());
+    deadlines = new Deadlines(store, book, completion, alerts, settings.clock());
+  }
+
+  /** Changes the stored rows by hand, as an earlier release would have left them. */
+  void restartWith(String sql) throws IOException, SQLException {
+    close();
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:sqlite:" + home.resolve("store/headway.db"));
+        Statement statement = connection.createStatement()) {
+      assertThat(statement.executeUpdate(sql)).isPositive();
+    }
+    start("UTC");
+    step();
+  }
+
+  /** The notices that wait to be delivered, oldest first. */
+  List<String> notices() {
+    return outbox.list(0, 1000).stream()
+        .map(entry -> outbox.read(entry.id()).orElseThrow().toString())
+        .toList();
   }
 
   void restartAfter(String downtime, String zone) throws IOException {
@@ -284,15 +318,27 @@ final class Site implements AutoCloseable {
 
   /** Ends every job that runs. */
   void finish(boolean succeeds) {
+    finish(job -> succeeds ? Outcome.succeeded(0, Map.of()) : Outcome.failed(1, "It failed."));
+  }
+
+  /** Ends jobs, by their names, until none runs. */
+  void finishAll(Function<String, Outcome> outcomes) {
+    step();
+    while (!running.isEmpty()) {
+      finish(outcomes);
+    }
+  }
+
+  private void finish(Function<String, Outcome> outcomes) {
     List<AttemptReport> reports =
-        running.keySet().stream()
+        running.values().stream()
             .map(
-                id ->
+                launch ->
                     new AttemptReport(
-                        id,
+                        launch.attempt(),
                         AttemptReport.Phase.ENDED,
                         LogChunk.emptyAt(LogPosition.START),
-                        succeeds ? Outcome.succeeded(0, Map.of()) : Outcome.failed(1, "It failed."),
+                        outcomes.apply(launch.properties().get("azkaban.job.id").value()),
                         AttemptDetails.NONE))
             .toList();
     running.clear();

@@ -2,10 +2,15 @@ package dev.headway.triggers;
 
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedule;
+import dev.headway.core.worker.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -39,5 +44,38 @@ abstract class SiteFixture {
 
   Schedule stored(long id) {
     return site.book.find(id).orElseThrow().schedule();
+  }
+
+  /** Of the flow f, oldest first and one at a time. */
+  Backfill plan(String from, String to, Backfills.Choice choice, boolean ignoresConditions) {
+    return site.backfills.plan(
+        site.project(),
+        "f",
+        new Backfills.Request(
+            from, to, Optional.empty(), choice, false, 1, Map.of(), ignoresConditions),
+        "ann");
+  }
+
+  /** Starts a run by hand. */
+  long submit(String flow, String date, String... disabled) {
+    return site.tracker
+        .submit(
+            site.project(),
+            flow,
+            RunOptions.DEFAULT
+                .withConcurrency(RunOptions.Concurrency.IGNORE, 0)
+                .withDisabled(List.of(disabled)),
+            "ann",
+            site.book.occasionOf(1, flow, Optional.of(date)))
+        .runId();
+  }
+
+  /** Ends every job. Those named fail, and the others succeed with the output go=yes. */
+  void finishFailing(String... jobs) {
+    site.finishAll(
+        job ->
+            List.of(jobs).contains(job)
+                ? Outcome.failed(1, "It failed.")
+                : Outcome.succeeded(0, Map.of("go", "yes")));
   }
 }

@@ -38,7 +38,7 @@ class TriggersTest extends SiteFixture {
                     site.project(),
                     "f",
                     new Backfills.Request(
-                        from, to, Optional.empty(), choice, false, parallel, Map.of()),
+                        from, to, Optional.empty(), choice, false, parallel, Map.of(), false),
                     "ann"))
             .backfill()
             .id();
@@ -362,11 +362,11 @@ class TriggersTest extends SiteFixture {
     assertThat(site.ticks(1))
         .map(Tick::reason)
         .containsExactly("It gave up after 1h of waiting for the event feed.");
-    assertThat(site.outbox.list(0, 9)).isEmpty();
+    assertThat(site.outbox.list(0, 9)).hasSize(1);
     site.restartAfter("2h", "UTC");
     site.restartAfter("1h", "UTC");
-    assertThat(site.outbox.list(0, 9)).hasSize(1);
-    assertThat(site.outbox.read(1).orElseThrow().toString())
+    assertThat(site.outbox.list(0, 9)).hasSize(2);
+    assertThat(site.outbox.read(2).orElseThrow().toString())
         .contains(
             "ann@example.org",
             "No run has started. It gave up",

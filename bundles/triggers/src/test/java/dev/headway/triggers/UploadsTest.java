@@ -230,6 +230,7 @@ class UploadsTest extends SiteFixture {
 
   @Test
   void renamingAJobThatAScheduleDisablesAndAddingATriggerBesideItAreNamed() throws IOException {
+    site.upload(Map.of("f", "nodes: [{name: job, type: command}, {name: other, type: command}]"));
     site.schedule(
         "f",
         "0 * * * *",

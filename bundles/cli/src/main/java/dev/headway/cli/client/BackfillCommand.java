@@ -4,6 +4,7 @@ import dev.headway.cli.report.Columns;
 import dev.headway.cli.report.Words;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +50,8 @@ final class BackfillCommand extends ClientCommand {
   @Option(
       names = "--only",
       paramLabel = "CHOICE",
-      description = "The ticks that are missing, that failed, or all. Default: missing")
+      description =
+          "The ticks that are missing (not done), those of them that failed, or all. Default: missing")
   String choice = "missing";
 
   @Option(
@@ -74,7 +76,14 @@ final class BackfillCommand extends ClientCommand {
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 
-  @Option(names = "--dry-run", description = "Print the times, and start nothing.")
+  @Option(
+      names = "--ignore-conditions",
+      description = "Go ahead without the flows that the schedule waits for.")
+  boolean ignoresConditions;
+
+  @Option(
+      names = "--dry-run",
+      description = "Print the times and which would wait, and start nothing.")
   boolean isDryRun;
 
   @Option(names = "--yes", description = "Confirm a backfill of more than 100 runs.")
@@ -97,20 +106,40 @@ final class BackfillCommand extends ClientCommand {
                 isNewestFirst,
                 "parameters",
                 parameters,
+                "ignoresConditions",
+                ignoresConditions,
                 "isConfirmed",
                 isConfirmed));
     Optional.ofNullable(schedule).ifPresent(name -> request.put("schedule", name));
     String path = Remote.path("projects", project, "flows", flow, "backfills");
+    Json plan = remote().send("POST", path + "/plan", request);
+    Map<String, String> waits = new LinkedHashMap<>();
+    plan.list("waiting").forEach(wait -> waits.put(wait.text("time"), wait.text("reason")));
     if (isDryRun) {
-      Json plan = remote().send("POST", path + "/plan", request);
-      return print(plan, plan.texts("times"));
+      return print(
+          plan,
+          plan.texts("times").stream()
+              .map(time -> waits.containsKey(time) ? time + "  " + waits.get(time) : time)
+              .toList());
     }
     Json backfill = remote().send("POST", path, request);
-    return print(
-        backfill,
-        "Started backfill %s, of %s. 'headway backfills' shows how far it is."
-            .formatted(
-                backfill.text("id"), Words.count(Long.parseLong(backfill.text("total")), "run")));
+    long total = Long.parseLong(backfill.text("total"));
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        total == 0
+            ? "Backfill %s has nothing to run: no tick in the range is %s. '--only all' runs them all again."
+                .formatted(backfill.text("id"), choice.toLowerCase(Locale.ROOT))
+            : "Started backfill %s, of %s. 'headway backfills' shows how far it is."
+                .formatted(backfill.text("id"), Words.count(total, "run")));
+    waits.entrySet().stream()
+        .findFirst()
+        .ifPresent(
+            first ->
+                lines.add(
+                    "%s cannot start yet. The first is for %s: %s"
+                        .formatted(
+                            Words.count(waits.size(), "run"), first.getKey(), first.getValue())));
+    return print(backfill, lines);
   }
 
   /** {@code headway backfills}. */

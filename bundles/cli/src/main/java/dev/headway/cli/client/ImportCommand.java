@@ -7,6 +7,7 @@ import dev.headway.cli.report.Words;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
 import dev.headway.core.project.ProjectReader;
+import dev.headway.core.trigger.Timetable;
 import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -80,6 +81,7 @@ final class ImportCommand extends ClientCommand {
                 source,
                 remote(),
                 framework.service(ProjectReader.class),
+                framework.service(Timetable.Reader.class),
                 project,
                 place,
                 isDryRun,

@@ -3,9 +3,11 @@ package dev.headway.cli.client;
 import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.ProjectReport;
+import dev.headway.core.trigger.Timetable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Copies one project from Azkaban. What cannot be copied is reported, and the rest goes on. */
@@ -23,6 +26,7 @@ record ProjectImport(
     Azkaban source,
     Remote target,
     ProjectReader reader,
+    Timetable.Reader timetables,
     Json listing,
     ZoneId zone,
     boolean isDryRun,
@@ -106,7 +110,7 @@ record ProjectImport(
             "POST", "/projects", Map.of("name", name(), "description", "Imported from Azkaban."));
       }
       if (hasZip) {
-        check(zip);
+        Set<String> reported = check(zip);
         String hash = Hashes.of(zip, Hashes.SHA_256);
         if (versions.stream()
             .flatMap(page -> page.list("items").stream())
@@ -115,7 +119,7 @@ record ProjectImport(
             problem(
                 "Azkaban has a zip that is not here. It is not copied, since the project's schedules have been resumed: upload it if it should replace this one.");
           } else {
-            change("the zip", () -> upload(zip));
+            change("the zip", () -> upload(zip, reported));
           }
         }
       }
@@ -134,9 +138,9 @@ record ProjectImport(
 
   /**
    * Here, so that a dry run finds the same. Only the server knows its limits, so those come with
-   * the upload.
+   * the upload. Returns the messages that it has reported.
    */
-  private void check(Path zip) throws IOException, InterruptedException {
+  private Set<String> check(Path zip) throws IOException, InterruptedException {
     List<JobTypeDescription> types =
         target.list("/job-types").list("items").stream()
             .map(type -> new JobTypeDescription(type.text("name"), "", List.of()))
@@ -164,15 +168,22 @@ record ProjectImport(
     if (found.hasErrors()) {
       throw RefusedException.invalid("It has errors.");
     }
+    return found.findings().stream().map(Finding::message).collect(Collectors.toSet());
   }
 
-  private void upload(Path zip) throws IOException, InterruptedException {
+  private void upload(Path zip, Set<String> reported) throws IOException, InterruptedException {
     Json reply =
         target.upload(
             path("versions") + Remote.query(Map.of("importedFromZone", zone.getId())), zip);
-    reply.list("findings").stream()
-        .filter(finding -> reply.has("error") || finding.text("file").equals("schedules"))
-        .forEach(finding -> problem(finding.text("file") + ": " + finding.text("message")));
+    for (Json finding : reply.list("findings")) {
+      if (reply.has("error") || !reported.contains(finding.text("message"))) {
+        report.accept(
+            new Line(
+                name(),
+                reply.has("error") || finding.text("file").equals("schedules"),
+                finding.text("file") + ": " + finding.text("message")));
+      }
+    }
     if (reply.has("error")) {
       throw RefusedException.invalid(reply.text("error"));
     }
@@ -254,6 +265,9 @@ record ProjectImport(
     }
     Json schedule = reply.child("schedule");
     ImportedSchedule.check(schedule, zone, Instant.now());
+    if (schedule.has("cronExpression")) {
+      timetables.checkAgainstQuartz(schedule.text("cronExpression"));
+    }
     Map<String, Object> setting =
         ImportedSchedule.setting(
             schedule,

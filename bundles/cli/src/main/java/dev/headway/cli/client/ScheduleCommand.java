@@ -110,7 +110,7 @@ final class ScheduleCommand extends ClientCommand {
           tick ->
               List.of(
                   tick.localTime("time"),
-                  tick.text("state"),
+                  tick.text("state") + (tick.text("isOverdue").equals("true") ? ", LATE" : ""),
                   tick.text("run"),
                   tick.text("reason")));
     }

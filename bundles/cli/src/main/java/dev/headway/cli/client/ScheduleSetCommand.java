@@ -1,13 +1,13 @@
 package dev.headway.cli.client;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
     header = "Add or replace a schedule.",
     description = {
       "",
-      "One that is replaced keeps its SLA. It also keeps its run options, unless -p or --concurrency is given.",
+      "One that is replaced keeps its zone and its SLA, and its run options unless -p or --concurrency is given. If it would lose anything else that the command does not repeat, the command is refused, unless --replace is given.",
       ""
     },
     footer = {
@@ -46,7 +46,10 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
     setting.put("period", value);
   }
 
-  @Option(names = "--zone", paramLabel = "ZONE", description = "Default: the server's")
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      description = "Default: as it was, or the server's")
   void setZone(String value) {
     setting.put("zone", value);
   }
@@ -115,6 +118,11 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
       description = "If the flow is still running: skip, ignore, pipeline or queue. Default: skip")
   @Nullable String concurrency;
 
+  @Option(
+      names = "--replace",
+      description = "Drop the settings of the present schedule that are not given again.")
+  boolean replaces;
+
   @Override
   int run() throws IOException, InterruptedException {
     List<Object> conditions = new ArrayList<>();
@@ -136,10 +144,24 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
         event -> conditions.add(Map.of("type", "event", "parameters", Map.of("name", event))));
     setting.put("conditions", conditions);
     if (!parameters.isEmpty() || concurrency != null) {
-      setting.put(
-          "options",
-          Map.of("parameters", parameters, "concurrency", requireNonNullElse(concurrency, "skip")));
+      Map<String, Object> options = new HashMap<>(Map.of("parameters", parameters));
+      Optional.ofNullable(concurrency).ifPresent(option -> options.put("concurrency", option));
+      setting.put("options", options);
+    }
+    if (!replaces) {
+      present().ifPresent(old -> new ScheduleReplacement(old.child("setting")).carryInto(setting));
     }
     return show(remote().send("PUT", path(), setting));
+  }
+
+  private Optional<Json> present() throws IOException, InterruptedException {
+    try {
+      return Optional.of(remote().get(path()));
+    } catch (RefusedException refusal) {
+      if (refusal.kind() != RefusedException.Kind.NOT_FOUND) {
+        throw refusal;
+      }
+      return Optional.empty();
+    }
   }
 }

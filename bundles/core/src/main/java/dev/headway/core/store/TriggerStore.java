@@ -18,12 +18,28 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface TriggerStore {
-  /** A run, by the time that it stands for. */
-  record TimedRun(long id, Status status, Occasion occasion) {
+  /**
+   * A run, by the time that it stands for.
+   *
+   * @param root the first of its series of flow-level retries, or -1
+   * @param disabled the nested ids that its options skip
+   * @param succeededPastFailure whether it succeeded though one of its jobs failed or was killed
+   */
+  record TimedRun(
+      long id,
+      Status status,
+      Occasion occasion,
+      int version,
+      long root,
+      List<String> disabled,
+      boolean succeededPastFailure) {
     public boolean hasFailed() {
       return status == Status.FAILED || status == Status.KILLED;
     }
   }
+
+  /** How a job or an embedded flow of a run stands. */
+  record NodeOutcome(String nestedId, Status status, boolean carriesFailure) {}
 
   /** By id. Each one's {@code since} is no earlier than its last tick. */
   List<Schedule> schedules();
@@ -34,8 +50,18 @@ public interface TriggerStore {
   /** With its ticks. */
   void delete(long scheduleId);
 
-  /** Refuses to change one that is no longer waiting. */
-  void put(List<Tick> ticks);
+  /**
+   * Queues the notices in the same transaction. Refuses to change a tick that is no longer waiting.
+   */
+  void put(List<Tick> ticks, List<Notice> notices);
+
+  /** With no notices. */
+  default void put(List<Tick> ticks) {
+    put(ticks, List.of());
+  }
+
+  /** Those that started no run, among a schedule's latest ticks. Newest first. */
+  List<Tick> skippedTicks(long scheduleId, int latest);
 
   /** Newest first. */
   List<Tick> ticks(long scheduleId, long before, int limit);
@@ -71,8 +97,11 @@ public interface TriggerStore {
 
   void claim(long eventId, Occasion tick);
 
-  /** Those of a flow whose intervals end after one time and start before another, by the start. */
-  List<TimedRun> runsOver(long projectId, String flow, long from, long to);
+  /** Those of a flow whose intervals have such an end and such a start. By id. */
+  List<TimedRun> runs(long projectId, String flow, long endsAfter, long endsBy, long startsBefore);
+
+  /** A node that is still READY has none. */
+  List<NodeOutcome> outcomes(long runId);
 
   /** Whether a schedule or a backfill has run the flow for an interval that ends by then. */
   boolean hasTimedRunBy(long projectId, String flow, long time);

@@ -1,5 +1,8 @@
 package dev.headway.core.trigger;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
 import java.util.List;
 
@@ -8,6 +11,7 @@ import java.util.List;
  *
  * @param id 0 until it is stored
  * @param intervals in the order in which they run; each ends at its logical time
+ * @param conditions what each interval waits for
  * @param parallel how many of its runs may go at once
  */
 public record Backfill(
@@ -16,12 +20,46 @@ public record Backfill(
     String flow,
     String user,
     RunOptions options,
+    List<TriggerDefinition.Dependency> conditions,
     String zone,
     List<Interval> intervals,
     Backfills.Choice choice,
     int parallel,
     State state,
     long createTime) {
+  /** One that was stored without conditions has none. */
+  public Backfill {
+    conditions = requireNonNullElse(conditions, List.of());
+  }
+
+  /** With no conditions. */
+  public Backfill(
+      long id,
+      long projectId,
+      String flow,
+      String user,
+      RunOptions options,
+      String zone,
+      List<Interval> intervals,
+      Backfills.Choice choice,
+      int parallel,
+      State state,
+      long createTime) {
+    this(
+        id,
+        projectId,
+        flow,
+        user,
+        options,
+        List.of(),
+        zone,
+        intervals,
+        choice,
+        parallel,
+        state,
+        createTime);
+  }
+
   /** From one tick up to the next. */
   public record Interval(long start, long end) {}
 
@@ -40,6 +78,7 @@ public record Backfill(
         flow,
         user,
         options,
+        conditions,
         zone,
         intervals,
         choice,
@@ -50,6 +89,17 @@ public record Backfill(
 
   public Backfill withIntervals(List<Interval> others) {
     return new Backfill(
-        id, projectId, flow, user, options, zone, others, choice, parallel, state, createTime);
+        id,
+        projectId,
+        flow,
+        user,
+        options,
+        conditions,
+        zone,
+        others,
+        choice,
+        parallel,
+        state,
+        createTime);
   }
 }

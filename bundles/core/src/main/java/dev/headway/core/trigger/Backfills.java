@@ -14,9 +14,9 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface Backfills {
   /** Which of a range's times get a run. */
   enum Choice {
-    /** Those that have never had one. */
+    /** Those that are not done. */
     MISSING,
-    /** Those whose runs have all ended without success. */
+    /** Those that are not done, and have a run that failed or was killed. */
     FAILED,
     ALL
   }
@@ -29,6 +29,7 @@ public interface Backfills {
    * @param schedule the one whose ticks and options to use. Default: the flow's only one, or else
    *     each midnight
    * @param parameters laid over the schedule's
+   * @param ignoresConditions whether to go ahead without the flows that the schedule waits for
    */
   record Request(
       String from,
@@ -37,7 +38,11 @@ public interface Backfills {
       Choice choice,
       boolean isNewestFirst,
       int parallel,
-      Map<String, String> parameters) {}
+      Map<String, String> parameters,
+      boolean ignoresConditions) {}
+
+  /** An interval that could not start at present, and the sentence that says why. */
+  record Wait(long time, String reason) {}
 
   /**
    * How far one has come.
@@ -50,6 +55,11 @@ public interface Backfills {
 
   /** Works out the times, and stores nothing. */
   Backfill plan(Project project, String flow, Request request, String user);
+
+  /**
+   * The intervals of a plan that would wait for something outside it, in the order of their runs.
+   */
+  List<Wait> waits(Backfill plan);
 
   Progress start(Backfill plan);
 

@@ -3,6 +3,7 @@ package dev.headway.core.trigger;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunSummary;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +45,20 @@ public interface Schedules {
   /** Of all schedules, oldest first. */
   List<Tick> waitingTicks();
 
-  /** The last tick whose deadline has passed, unless a run for it has succeeded. */
+  /** The last tick whose deadline has passed, unless its interval is done. */
   Optional<Tick> overdueTick(long id);
+
+  /**
+   * Those of a schedule's ticks that are late. Such a tick gave up waiting, or got no run though
+   * the policy for missed ticks is ALL, and no other run has made up for it.
+   */
+  List<Tick> lateAmong(long id, List<Tick> ticks);
+
+  /** The ticks that have become late since a time, newest first. */
+  List<Tick> lateTicks(long id, long since);
+
+  /** Whether later runs have done what a run failed to do, so that its interval is done. */
+  boolean hasRecovered(RunSummary run);
 
   /**
    * The warnings for a version that is about to be stored: the schedules that it would pause or

@@ -37,7 +37,7 @@ public record Tick(
     return new Tick(scheduleId, time, intervalStart, isLate, State.SKIPPED, -1, why, now, deadline);
   }
 
-  /** Skipped, with nobody to be alerted. */
+  /** Skipped, with no deadline to keep. */
   public Tick abandoned(String why, long now) {
     return new Tick(scheduleId, time, intervalStart, true, State.SKIPPED, -1, why, now, -1);
   }

@@ -1,5 +1,6 @@
 package dev.headway.core.trigger;
 
+import java.time.ZoneId;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record Timing(
     @Nullable String cron, @Nullable String period, String zone, long start, long end) {
+  /** What gives a flow with no schedule its intervals. */
+  public static Timing eachMidnight(ZoneId zone) {
+    return new Timing("0 0 * * *", null, zone.getId(), -1, -1);
+  }
+
+  /** Whether it has more than one tick. */
+  public boolean repeats() {
+    return cron != null || period != null;
+  }
+
   /** This timing from the start of an earlier one, if it has begun and has the same ticks. */
   public Optional<Timing> continuing(Timing earlier, long now) {
     boolean isSame =

@@ -2,24 +2,33 @@ package dev.headway.triggers.backfill;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.core.Times;
 import dev.headway.core.project.Project;
 import dev.headway.core.run.Control;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.trigger.Timetable;
 import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.interval.Completion;
+import dev.headway.triggers.interval.Intervals;
+import dev.headway.triggers.interval.Verdict;
 import dev.headway.triggers.schedule.ScheduleBook;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -34,6 +43,7 @@ public final class Backfiller implements Backfills {
   private final TriggerStore store;
   private final JobSubmissionProtocol tracker;
   private final Conditions conditions;
+  private final Completion completion;
   private final Planner planner;
   private final Map<Long, Backfill> open = new TreeMap<>();
   private final Map<Long, String> reasons = new HashMap<>();
@@ -46,11 +56,13 @@ public final class Backfiller implements Backfills {
       @Reference JobSubmissionProtocol tracker,
       @Reference ScheduleBook book,
       @Reference Timetable.Reader timetables,
-      @Reference Conditions conditions) {
+      @Reference Conditions conditions,
+      @Reference Completion completion) {
     this.store = store;
     this.tracker = tracker;
     this.conditions = conditions;
-    this.planner = new Planner(store, book, timetables, settings.clock());
+    this.completion = completion;
+    this.planner = new Planner(completion, book, timetables, settings.clock());
     store.openBackfills().forEach(backfill -> open.put(backfill.id(), backfill));
   }
 
@@ -62,12 +74,40 @@ public final class Backfiller implements Backfills {
   public Backfill plan(Project project, String flow, Request request, String user) {
     Backfill plan = planner.plan(project, flow, request, user);
     tracker.check(project, flow, plan.options());
+    tracker.check(
+        project, flow, RunOptions.DEFAULT.withParameters(request.parameters()), Strictness.STRICT);
     if (request.isNewestFirst() && conditions.needsPrevious(project.id(), flow)) {
       throw RefusedException.invalid(
           "Flow %s needs its previous interval, so it cannot be backfilled newest first."
               .formatted(flow));
     }
     return plan;
+  }
+
+  @Override
+  public List<Wait> waits(Backfill plan) {
+    Conditions.Waiter waiter = Conditions.Waiter.of(plan);
+    Set<Long> ends =
+        plan.intervals().stream().map(Backfill.Interval::end).collect(Collectors.toSet());
+    List<Wait> waits = new ArrayList<>();
+    for (Backfill.Interval interval : plan.intervals()) {
+      Occasion occasion = occasionOf(plan, interval);
+      (ends.contains(interval.start())
+              ? conditions.missingData(waiter, occasion)
+              : conditions.missing(waiter, occasion))
+          .ifPresent(what -> waits.add(new Wait(interval.end(), "Waiting for " + what + ".")));
+    }
+    return waits;
+  }
+
+  private static Occasion occasionOf(Backfill backfill, Backfill.Interval interval) {
+    return new Occasion(
+        Occasion.Source.BACKFILL,
+        backfill.id(),
+        interval.end(),
+        interval.start(),
+        interval.end(),
+        backfill.zone());
   }
 
   @Override
@@ -115,22 +155,24 @@ public final class Backfiller implements Backfills {
         started < backfill.intervals().size() && going < backfill.parallel();
         started++, going++) {
       Backfill.Interval interval = backfill.intervals().get(started);
-      if (planner.isTaken(backfill, interval)) {
+      Optional<Verdict> verdict =
+          backfill.choice() == Choice.ALL
+              ? Optional.empty()
+              : Optional.of(historyOf(backfill).judge(interval));
+      if (verdict.filter(Verdict::isTaken).isPresent()) {
         advance(save(withoutTaken(backfill, started)));
         return;
       }
-      Occasion occasion =
-          new Occasion(
-              Occasion.Source.BACKFILL,
-              backfill.id(),
-              interval.end(),
-              interval.start(),
-              interval.end(),
-              backfill.zone());
+      Occasion occasion = occasionOf(backfill, interval);
       Optional<String> obstacle =
-          conditions
-              .missingPrevious(backfill.projectId(), backfill.flow(), occasion)
-              .map(what -> "Waiting for " + what + ".")
+          verdict
+              .flatMap(Backfiller::runInTheWay)
+              .or(() -> conditions.missing(Conditions.Waiter.of(backfill), occasion))
+              .map(
+                  what ->
+                      "The run for %s is waiting for %s."
+                          .formatted(
+                              Times.format(interval.end(), ZoneId.of(backfill.zone())), what))
               .or(
                   () ->
                       tracker
@@ -151,11 +193,27 @@ public final class Backfiller implements Backfills {
     }
   }
 
+  private Intervals historyOf(Backfill backfill) {
+    return completion.of(backfill.projectId(), backfill.flow(), backfill.options());
+  }
+
+  /**
+   * A run of some of the jobs may yet complete the interval, and no job is to run twice at once.
+   */
+  private static Optional<String> runInTheWay(Verdict verdict) {
+    return verdict.runs().stream()
+        .filter(run -> !run.status().isFinal())
+        .findFirst()
+        .map(run -> "run %d, which has the same interval, to end".formatted(run.id()));
+  }
+
+  /** Leaves out the intervals that other runs have taken since they were chosen. */
   private Backfill withoutTaken(Backfill backfill, int started) {
     List<Backfill.Interval> all = backfill.intervals();
+    List<Verdict> verdicts = historyOf(backfill).judgeAll(all.subList(started, all.size()));
     return backfill.withIntervals(
         IntStream.range(0, all.size())
-            .filter(index -> index < started || !planner.isTaken(backfill, all.get(index)))
+            .filter(index -> index < started || !verdicts.get(index - started).isTaken())
             .mapToObj(all::get)
             .toList());
   }

@@ -5,13 +5,16 @@ import dev.headway.core.Times;
 import dev.headway.core.project.Project;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
-import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Timetable;
 import dev.headway.core.trigger.Timing;
+import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.interval.Completion;
+import dev.headway.triggers.interval.Intervals;
+import dev.headway.triggers.interval.Verdict;
 import dev.headway.triggers.schedule.ScheduleBook;
 import java.time.Clock;
 import java.time.Instant;
@@ -23,9 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Works out which past times a backfill covers. */
-record Planner(TriggerStore store, ScheduleBook book, Timetable.Reader timetables, Clock clock) {
+record Planner(Completion completion, ScheduleBook book, Timetable.Reader timetables, Clock clock) {
   private static final int MOST_RUNS = 20_000;
   private static final int MOST_PARALLEL = 1000;
 
@@ -33,29 +37,17 @@ record Planner(TriggerStore store, ScheduleBook book, Timetable.Reader timetable
     if (request.parallel() < 1 || request.parallel() > MOST_PARALLEL) {
       throw RefusedException.invalid("'parallel' must be from 1 to %d.".formatted(MOST_PARALLEL));
     }
-    Optional<Schedule> schedule =
-        request.schedule().isEmpty()
-            ? book.mainOf(project.id(), flow)
-            : Optional.of(
-                book.ofFlow(project.id(), flow).stream()
-                    .map(Schedules.View::schedule)
-                    .filter(any -> any.name().equals(request.schedule().get()))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            RefusedException.notFound(
-                                "Flow %s has no schedule named '%s'."
-                                    .formatted(flow, request.schedule().get()))));
-    Timing timing =
-        schedule
-            .map(Schedule::timing)
-            .orElse(new Timing("0 0 * * *", null, clock.getZone().getId(), -1, -1));
+    Optional<Schedule> schedule = scheduleFor(project, flow, request.schedule());
+    Timing timing = schedule.map(Schedule::timing).orElse(Timing.eachMidnight(clock.getZone()));
+    RunOptions options = schedule.map(Schedule::options).orElse(RunOptions.DEFAULT);
     List<Backfill.Interval> intervals =
-        chosen(project, flow, intervals(timing, request), request.choice());
+        chosen(
+            completion.of(project.id(), flow, options),
+            intervals(timing, request),
+            request.choice());
     if (request.isNewestFirst()) {
       Collections.reverse(intervals);
     }
-    RunOptions options = schedule.map(Schedule::options).orElse(RunOptions.DEFAULT);
     Map<String, String> parameters = new HashMap<>(options.parameters());
     parameters.putAll(request.parameters());
     // An SLA is about today's run being on time.
@@ -65,12 +57,41 @@ record Planner(TriggerStore store, ScheduleBook book, Timetable.Reader timetable
         flow,
         user,
         options.withParameters(parameters).withSla(Sla.NONE),
+        schedule
+            .filter(any -> !request.ignoresConditions())
+            .map(Conditions::onFlows)
+            .orElse(List.of()),
         timing.zone(),
         intervals,
         request.choice(),
         request.parallel(),
         Backfill.State.RUNNING,
         clock.millis());
+  }
+
+  private Optional<Schedule> scheduleFor(Project project, String flow, Optional<String> name) {
+    List<Schedule> all =
+        book.ofFlow(project.id(), flow).stream().map(Schedules.View::schedule).toList();
+    if (name.isPresent()) {
+      return Optional.of(
+          all.stream()
+              .filter(any -> any.name().equals(name.get()))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      RefusedException.notFound(
+                          "Flow %s has no schedule named '%s'.".formatted(flow, name.get()))));
+    }
+    List<String> names =
+        all.stream().filter(any -> any.timing().repeats()).map(Schedule::name).toList();
+    if (names.size() > 1
+        && !names.contains(Schedule.DEFAULT)
+        && !names.contains(Schedule.DECLARED)) {
+      throw RefusedException.invalid(
+          "Flow %s has the schedules %s. Name one as the backfill's 'schedule'."
+              .formatted(flow, String.join(", ", names)));
+    }
+    return book.mainOf(project.id(), flow);
   }
 
   private List<Backfill.Interval> intervals(Timing timing, Backfills.Request request) {
@@ -115,35 +136,20 @@ record Planner(TriggerStore store, ScheduleBook book, Timetable.Reader timetable
     return intervals;
   }
 
-  /**
-   * Whether a run of another backfill, or of a tick, has taken the interval since it was chosen.
-   */
-  boolean isTaken(Backfill backfill, Backfill.Interval interval) {
-    return backfill.choice() != Backfills.Choice.ALL
-        && store
-            .runsOver(backfill.projectId(), backfill.flow(), interval.end() - 1, interval.end())
-            .stream()
-            .anyMatch(run -> run.occasion().intervalEnd() == interval.end() && !run.hasFailed());
-  }
-
-  private List<Backfill.Interval> chosen(
-      Project project, String flow, List<Backfill.Interval> all, Backfills.Choice choice) {
-    if (all.isEmpty() || choice == Backfills.Choice.ALL) {
+  private static List<Backfill.Interval> chosen(
+      Intervals history, List<Backfill.Interval> all, Backfills.Choice choice) {
+    if (choice == Backfills.Choice.ALL) {
       return all;
     }
-    Map<Long, Boolean> haveAllFailed = new HashMap<>();
-    store
-        .runsOver(project.id(), flow, all.get(0).start(), all.get(all.size() - 1).end())
-        .forEach(
-            run ->
-                haveAllFailed.merge(
-                    run.occasion().intervalEnd(), run.hasFailed(), Boolean::logicalAnd));
-    return all.stream()
+    List<Verdict> verdicts = history.judgeAll(all);
+    return IntStream.range(0, all.size())
+        .filter(index -> !verdicts.get(index).isTaken())
         .filter(
-            interval ->
+            index ->
                 choice == Backfills.Choice.MISSING
-                    ? !haveAllFailed.containsKey(interval.end())
-                    : haveAllFailed.getOrDefault(interval.end(), false))
+                    || verdicts.get(index).runs().stream()
+                        .anyMatch(run -> run.hasFailed() || run.succeededPastFailure()))
+        .mapToObj(all::get)
         .collect(Collectors.toCollection(ArrayList::new));
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Masks;
 import dev.headway.core.Settings;
 import dev.headway.core.Times;
 import dev.headway.core.jobtype.InvalidJobException;
@@ -9,11 +10,13 @@ import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.Status;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Timetable;
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.triggers.interval.Completion;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.ZoneId;
@@ -36,12 +39,30 @@ public final class Conditions {
   private final ConditionTypes types;
   private final Clock clock;
 
-  private volatile Timetables timetables = (project, flow) -> Optional.empty();
+  private final Completion completion;
+  private volatile MainSchedules schedules = (project, flow) -> Optional.empty();
   private volatile long lastEvent;
 
-  /** Finds the ticks that give a flow its intervals. */
-  public interface Timetables {
-    Optional<Timetable> of(long projectId, String flow);
+  /** Finds the schedule that gives a flow its intervals. */
+  public interface MainSchedules {
+    Optional<Schedule> of(long projectId, String flow);
+  }
+
+  /** A schedule or a backfill, as far as its waiting goes. */
+  public record Waiter(
+      long projectId,
+      String flow,
+      RunOptions options,
+      List<TriggerDefinition.Dependency> conditions) {
+    public static Waiter of(Schedule schedule) {
+      return new Waiter(
+          schedule.projectId(), schedule.flow(), schedule.options(), schedule.conditions());
+    }
+
+    public static Waiter of(Backfill backfill) {
+      return new Waiter(
+          backfill.projectId(), backfill.flow(), backfill.options(), backfill.conditions());
+    }
   }
 
   @Activate
@@ -49,7 +70,10 @@ public final class Conditions {
       @Reference(target = Settings.WEB) Settings settings,
       @Reference TriggerStore store,
       @Reference ProjectCatalog catalog,
-      @Reference ConditionTypes types) {
+      @Reference ConditionTypes types,
+      @Reference Completion completion,
+      @Reference Timetable.Reader timetables) {
+    this.completion = completion;
     this.store = store;
     this.catalog = catalog;
     this.types = types;
@@ -57,15 +81,20 @@ public final class Conditions {
     this.builtIn =
         Map.of(
             BuiltIn.FLOW,
-                new FlowSucceeded(store, catalog, (project, flow) -> timetables.of(project, flow)),
+                new FlowSucceeded(
+                    completion,
+                    catalog,
+                    (project, flow) -> schedules.of(project, flow),
+                    timetables,
+                    clock),
             BuiltIn.FILE, new FileExists(),
             BuiltIn.EVENT, new EventPosted(store, BuiltIn.EVENT.required, () -> lastEvent),
             BuiltIn.KAFKA, new EventPosted(store, BuiltIn.KAFKA.required, () -> lastEvent));
   }
 
   /** The schedules need the conditions in order to start, so they arrive afterwards. */
-  public void use(Timetables source) {
-    timetables = source;
+  public void use(MainSchedules source) {
+    schedules = source;
   }
 
   /** Called before the waiting ticks are asked about, oldest first. */
@@ -94,50 +123,67 @@ public final class Conditions {
         .orElse(false);
   }
 
-  /** The first interval of all has none before it. */
-  public Optional<String> missingPrevious(long projectId, String flow, Occasion occasion) {
-    long end = occasion.intervalStart();
-    boolean isMet =
-        !needsPrevious(projectId, flow)
-            || !store.hasTimedRunBy(projectId, flow, end)
-            || store.runsOver(projectId, flow, end - 1, end).stream()
-                .anyMatch(run -> run.status() == Status.SUCCEEDED);
-    return isMet
-        ? Optional.empty()
-        : Optional.of("the flow to succeed for " + Times.format(end, ZoneId.of(occasion.zone())));
+  /** Those of a schedule that a backfill waits for. Files and events are not kept for past days. */
+  public static List<TriggerDefinition.Dependency> onFlows(Schedule schedule) {
+    return schedule.conditions().stream()
+        .filter(condition -> condition.type().equals(BuiltIn.FLOW.type()))
+        .toList();
   }
 
-  /** All that a tick still waits for. */
-  public List<String> missing(Schedule schedule, Occasion occasion) {
-    return Stream.concat(
-            missingPrevious(schedule.projectId(), schedule.flow(), occasion).stream(),
-            schedule.conditions().stream()
-                .flatMap(dependency -> ask(dependency, schedule, occasion).stream()))
-        .toList();
+  /** The first interval of all has none before it. */
+  private Optional<String> missingPrevious(Waiter waiter, Occasion occasion) {
+    long end = occasion.intervalStart();
+    if (!needsPrevious(waiter.projectId(), waiter.flow())
+        || !store.hasTimedRunBy(waiter.projectId(), waiter.flow(), end)) {
+      return Optional.empty();
+    }
+    return completion
+        .of(waiter.projectId(), waiter.flow(), waiter.options())
+        .firstGap(end - 1, end)
+        .map(
+            gap ->
+                "the flow to succeed for "
+                    + Times.format(end, ZoneId.of(occasion.zone()))
+                    + gap.detail());
+  }
+
+  /** All that an interval still waits for, to follow "Waiting for". */
+  public Optional<String> missing(Waiter waiter, Occasion occasion) {
+    return join(
+        Stream.concat(
+            missingPrevious(waiter, occasion).stream(), missingData(waiter, occasion).stream()));
+  }
+
+  /** Likewise, apart from the flow's own previous interval. */
+  public Optional<String> missingData(Waiter waiter, Occasion occasion) {
+    return join(waiter.conditions().stream()
+            .flatMap(dependency -> ask(dependency, waiter, occasion).stream()))
+        .map(Masks.of(waiter.options().parameters())::apply);
+  }
+
+  private static Optional<String> join(Stream<String> missing) {
+    return missing.reduce((one, other) -> one + "; and for " + other);
   }
 
   /** A condition that fails is one that is not met, and says so. */
   private Optional<String> ask(
-      TriggerDefinition.Dependency dependency, Schedule schedule, Occasion occasion) {
+      TriggerDefinition.Dependency dependency, Waiter waiter, Occasion occasion) {
     Optional<Check> condition = find(dependency.type());
     if (condition.isEmpty()) {
       return Optional.of("a bundle that offers the condition " + dependency.type());
     }
     try {
       ProjectDefinition project =
-          catalog
-              .find(schedule.projectId())
-              .map(catalog::definition)
-              .orElse(ProjectDefinition.EMPTY);
+          catalog.find(waiter.projectId()).map(catalog::definition).orElse(ProjectDefinition.EMPTY);
       Map<String, String> parameters =
           types.resolve(
               dependency,
-              ParameterScope.of(project, schedule.flow(), schedule.options(), occasion, clock));
+              ParameterScope.of(project, waiter.flow(), waiter.options(), occasion, clock));
       return condition
           .get()
           .missing(
               new TriggerCondition.Question(
-                  schedule.projectId(), schedule.flow(), occasion, parameters));
+                  waiter.projectId(), waiter.flow(), occasion, parameters));
     } catch (IOException
         | InvalidJobException
         | RuntimeException

@@ -6,19 +6,27 @@ import dev.headway.core.Times;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.Status;
-import dev.headway.core.store.TriggerStore;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Timetable;
+import dev.headway.core.trigger.Timing;
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.triggers.interval.Completion;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.Optional;
 
 /**
- * Another flow's successful runs cover the tick's whole interval: one for one, or twenty-four
- * hourly ones for a daily. If it ticks at other times, that is up to its own last tick, or a report
- * at 04:00 would wait for the next day's load at 03:00.
+ * Another flow's done intervals cover the tick's whole interval: one for one, or twenty-four hourly
+ * ones for a daily. If it ticks at other times, that is up to its own last tick, or a report at
+ * 04:00 would wait for the next day's load at 03:00.
  */
-record FlowSucceeded(TriggerStore store, ProjectCatalog catalog, Conditions.Timetables timetables)
+record FlowSucceeded(
+    Completion completion,
+    ProjectCatalog catalog,
+    Conditions.MainSchedules schedules,
+    Timetable.Reader timetables,
+    Clock clock)
     implements Check {
   @Override
   public Optional<String> missing(TriggerCondition.Question question) {
@@ -33,21 +41,22 @@ record FlowSucceeded(TriggerStore store, ProjectCatalog catalog, Conditions.Time
       return Optional.of("the flow %s/%s to exist".formatted(project.get().name(), flow));
     }
     Occasion occasion = question.occasion();
-    Optional<Timetable> other = timetables.of(project.get().id(), flow);
-    long end =
-        other.map(ticks -> ticks.before(occasion.intervalEnd() + 1)).orElse(occasion.intervalEnd());
-    long covered =
-        end > occasion.intervalStart() ? occasion.intervalStart() : other.orElseThrow().before(end);
-    for (TriggerStore.TimedRun run : store.runsOver(project.get().id(), flow, covered, end)) {
-      if (run.status() == Status.SUCCEEDED && run.occasion().intervalStart() <= covered) {
-        covered = Math.max(covered, run.occasion().intervalEnd());
-      }
-    }
-    return covered >= end
-        ? Optional.empty()
-        : Optional.of(
-            "%s/%s to succeed for the data from %s on"
-                .formatted(
-                    project.get().name(), flow, Times.format(covered, ZoneId.of(occasion.zone()))));
+    Optional<Schedule> schedule = schedules.of(project.get().id(), flow);
+    Timetable ticks =
+        timetables.read(
+            schedule.map(Schedule::timing).orElse(Timing.eachMidnight(clock.getZone())));
+    long end = ticks.before(occasion.intervalEnd() + 1);
+    return completion
+        .of(project.get().id(), flow, schedule.map(Schedule::options).orElse(RunOptions.DEFAULT))
+        .firstGap(
+            end > occasion.intervalStart() ? occasion.intervalStart() : ticks.before(end), end)
+        .map(
+            gap ->
+                "%s/%s to succeed for the data from %s on%s"
+                    .formatted(
+                        project.get().name(),
+                        flow,
+                        Times.format(gap.start(), ZoneId.of(occasion.zone())),
+                        gap.detail()));
   }
 }

@@ -10,7 +10,10 @@ import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.RunSummary;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
@@ -18,6 +21,7 @@ import dev.headway.core.trigger.Tick;
 import dev.headway.core.trigger.Timetable;
 import dev.headway.core.trigger.Timing;
 import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.interval.Completion;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -43,7 +47,8 @@ public final class ScheduleBook implements Schedules {
 
   private final TriggerStore store;
   private final ProjectCatalog catalog;
-  private final JobSubmissionProtocol tracker;
+  private final Completion completion;
+  private final TickLedger ledger;
   private final Timetable.Reader timetables;
   private final ScheduleCheck check;
   private final Clock clock;
@@ -61,17 +66,19 @@ public final class ScheduleBook implements Schedules {
       @Reference ProjectCatalog catalog,
       @Reference JobSubmissionProtocol tracker,
       @Reference Timetable.Reader timetables,
-      @Reference Conditions conditions) {
+      @Reference Conditions conditions,
+      @Reference Completion completion,
+      @Reference Alerts alerts) {
     this.store = store;
     this.catalog = catalog;
-    this.tracker = tracker;
+    this.completion = completion;
     this.timetables = timetables;
     this.clock = settings.clock();
     this.check = new ScheduleCheck(catalog, tracker, conditions, timetables, clock);
+    this.ledger = new TickLedger(store, tracker, completion, alerts, clock);
     this.startTime = clock.millis();
     this.tellsOfMisses = settings.flag("azkaban.missed.schedule.manager.enabled", false);
-    conditions.use(
-        (project, flow) -> mainOf(project, flow).map(main -> timetables.read(main.timing())));
+    conditions.use(this::mainOf);
     reload();
     store.unfollowedProjects().forEach(project -> follow(project, Optional.empty()));
   }
@@ -123,28 +130,29 @@ public final class ScheduleBook implements Schedules {
     List<Firing> firings = new ArrayList<>();
     isInDoubt = true;
     while (index.nextTime() <= now) {
-      index.advanceFirst(
-          entry -> {
-            for (Tick due : entry.takeDue(now, tellsOfMisses)) {
-              Tick tick =
-                  due.isLate() && due.state() == Tick.State.WAITING
-                      ? ifBackfilled(entry.schedule, due).orElse(due)
-                      : due;
-              if (tick.state() == Tick.State.SKIPPED || entry.waits) {
-                if (!firings.isEmpty()
-                    && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
-                  commit(records, firings);
-                }
-                records.add(tick);
-              } else {
-                firings.add(Entry.firing(entry.schedule, tick));
-              }
-            }
-          });
+      index.advanceFirst(entry -> takeDue(entry, now, records, firings));
     }
     commit(records, firings);
     isInDoubt = false;
     return index.nextTime();
+  }
+
+  private void takeDue(Entry entry, long now, List<Tick> records, List<Firing> firings) {
+    for (Tick due : entry.takeDue(now, tellsOfMisses)) {
+      Tick tick =
+          due.isLate() && due.state() == Tick.State.WAITING
+              ? ifBackfilled(entry.schedule, due).orElse(due)
+              : due;
+      if (tick.state() == Tick.State.SKIPPED || entry.waits) {
+        if (!firings.isEmpty()
+            && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
+          commit(records, firings);
+        }
+        records.add(tick);
+      } else {
+        firings.add(Entry.firing(entry.schedule, tick));
+      }
+    }
   }
 
   /**
@@ -152,12 +160,8 @@ public final class ScheduleBook implements Schedules {
    * between the two would pass that over.
    */
   private void commit(List<Tick> records, List<Firing> firings) {
-    if (!records.isEmpty()) {
-      store.put(records);
-    }
-    if (!firings.isEmpty()) {
-      tracker.fire(firings);
-    }
+    ledger.record(records, this::scheduleOf);
+    ledger.fire(firings, this::scheduleOf);
     if (!records.isEmpty()
         || firings.stream().anyMatch(firing -> requireNonNull(firing.tick()).deadline() >= 0)) {
       onNews.run();
@@ -166,31 +170,28 @@ public final class ScheduleBook implements Schedules {
     firings.clear();
   }
 
-  /** The tick as skipped, if a backfill has got to its interval first. */
   Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {
-    return store
-        .runsOver(schedule.projectId(), schedule.flow(), tick.time() - 1, tick.time())
-        .stream()
-        .filter(
-            run ->
-                run.occasion().source() == Occasion.Source.BACKFILL
-                    && run.occasion().intervalEnd() == tick.time()
-                    && !run.hasFailed())
-        .findFirst()
-        .map(
-            run ->
-                tick.skipped(
-                    "Its interval has run %d, of a backfill.".formatted(run.id()), clock.millis()));
+    return ledger.ifBackfilled(schedule, tick);
   }
 
-  /** Decides a tick that was waiting, unless its schedule has gone meanwhile. */
-  synchronized void settle(Tick tick, boolean fires) {
-    Entry entry = index.find(tick.scheduleId()).orElse(null);
-    if (entry != null && !fires) {
-      store.put(List.of(tick));
-    } else if (entry != null && entry.schedule.pause() == null) {
-      tracker.fire(List.of(Entry.firing(entry.schedule, tick)));
-    }
+  /** Stores what has come of ticks that were waiting, unless their schedule has gone meanwhile. */
+  synchronized void record(List<Tick> ticks) {
+    ledger.record(
+        ticks.stream().filter(tick -> index.find(tick.scheduleId()).isPresent()).toList(),
+        this::scheduleOf);
+  }
+
+  /** Starts the run of a tick that was waiting, unless its schedule has gone or been paused. */
+  synchronized void release(Tick tick) {
+    index
+        .find(tick.scheduleId())
+        .filter(entry -> entry.schedule.pause() == null)
+        .ifPresent(
+            entry -> ledger.fire(List.of(Entry.firing(entry.schedule, tick)), this::scheduleOf));
+  }
+
+  private Schedule scheduleOf(long id) {
+    return entry(id).schedule;
   }
 
   @Override
@@ -248,7 +249,7 @@ public final class ScheduleBook implements Schedules {
         return save(schedule.withTiming(continued.get()).storedAs(0, old.last()), now, PAUSED);
       }
       isInDoubt = true;
-      store.put(
+      record(
           old.takeDue(now, false).stream()
               .map(
                   tick ->
@@ -312,9 +313,38 @@ public final class ScheduleBook implements Schedules {
 
   @Override
   public Optional<Tick> overdueTick(long id) {
-    return find(id)
-        .map(View::schedule)
-        .flatMap(schedule -> Deadlines.overdueTick(store, schedule, clock.instant()));
+    return stored(id)
+        .flatMap(schedule -> Deadlines.overdueTick(store, completion, schedule, clock.instant()));
+  }
+
+  @Override
+  public List<Tick> lateAmong(long id, List<Tick> ticks) {
+    return stored(id).map(schedule -> ledger.lateAmong(schedule, ticks)).orElse(List.of());
+  }
+
+  @Override
+  public List<Tick> lateTicks(long id, long since) {
+    return stored(id).map(schedule -> ledger.lateSince(schedule, since)).orElse(List.of());
+  }
+
+  private synchronized Optional<Schedule> stored(long id) {
+    return index.find(id).map(entry -> entry.schedule);
+  }
+
+  @Override
+  public boolean hasRecovered(RunSummary run) {
+    long origin = run.occasion().originId();
+    RunOptions options =
+        switch (run.occasion().source()) {
+          case MANUAL ->
+              mainOf(run.projectId(), run.flow()).map(Schedule::options).orElse(RunOptions.DEFAULT);
+          case BACKFILL -> store.backfill(origin).map(Backfill::options).orElse(run.options());
+          case SCHEDULE, EVENT, CATCH_UP ->
+              stored(origin).map(Schedule::options).orElse(run.options());
+        };
+    return completion
+        .of(run.projectId(), run.flow(), options)
+        .isDoneSince(run.id(), run.occasion());
   }
 
   @Override
@@ -359,7 +389,7 @@ public final class ScheduleBook implements Schedules {
     return index
         .ofFlow(projectId, flow)
         .map(entry -> entry.schedule)
-        .filter(schedule -> schedule.timing().cron() != null || schedule.timing().period() != null)
+        .filter(schedule -> schedule.timing().repeats())
         .min(
             Comparator.comparing(
                 schedule ->

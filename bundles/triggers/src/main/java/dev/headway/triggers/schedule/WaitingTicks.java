@@ -8,6 +8,7 @@ import dev.headway.core.trigger.Tick;
 import dev.headway.triggers.condition.Conditions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,46 +23,48 @@ public record WaitingTicks(
   /** Returns whether any is still waiting. */
   public boolean look() {
     boolean isAnyLeft = false;
+    List<Tick> expired = new ArrayList<>();
     conditions.beginLook();
     for (Tick tick : store.waitingTicks()) {
       isAnyLeft |=
           book.find(tick.scheduleId())
-              .map(view -> goesOnWaiting(view.schedule(), tick))
+              .map(view -> goesOnWaiting(view.schedule(), tick, expired))
               .orElse(false);
     }
+    // Together, so that a schedule raises one alert for all of them.
+    book.record(expired);
     return isAnyLeft;
   }
 
-  private boolean goesOnWaiting(Schedule schedule, Tick tick) {
+  private boolean goesOnWaiting(Schedule schedule, Tick tick, List<Tick> expired) {
     Optional<Tick> done = book.ifBackfilled(schedule, tick);
     if (done.isPresent()) {
-      book.settle(done.get(), false);
+      book.record(List.of(done.get()));
       return false;
     }
     Occasion occasion = Entry.firing(schedule, tick).occasion();
 
-    List<String> missing =
+    Optional<String> missing =
         schedule.pause() != null
-            ? List.of("the schedule to be resumed")
-            : conditions.missing(schedule, occasion);
+            ? Optional.of("the schedule to be resumed")
+            : conditions.missing(Conditions.Waiter.of(schedule), occasion);
     if (missing.isEmpty()) {
-      book.settle(tick, true);
+      book.release(tick);
       return false;
     }
-    String what = String.join("; and for ", missing) + ".";
+    String what = missing.get() + ".";
     Duration patience =
         schedule.maxWaitMillis() > 0 ? Duration.ofMillis(schedule.maxWaitMillis()) : LONGEST_WAIT;
     // A tick that was missed has its whole wait from when it was taken up.
     if (clock.millis() - (tick.isLate() ? tick.changeTime() : tick.time()) >= patience.toMillis()) {
-      book.settle(
+      expired.add(
           tick.skipped(
-              "It gave up after " + Durations.format(patience) + " of waiting for " + what,
-              clock.millis()),
-          false);
+              TickLedger.GAVE_UP + Durations.format(patience) + " of waiting for " + what,
+              clock.millis()));
       return false;
     }
     if (!("Waiting for " + what).equals(tick.reason())) {
-      book.settle(tick.waitingFor("Waiting for " + what), false);
+      book.record(List.of(tick.waitingFor("Waiting for " + what)));
     }
     return true;
   }

@@ -4,13 +4,13 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -34,22 +34,17 @@ public final class Backfilling {
 
   public Backfill plan(Caller caller, String project, String flow, Backfills.Request request) {
     Project owner = access.project(caller, project, Right.EXECUTE);
-    Map<String, String> parameters =
-        Runs.allowed(
-                caller, RunOptions.DEFAULT.withParameters(request.parameters()), new ArrayList<>())
-            .parameters();
-    return backfills.plan(
-        owner,
-        flow,
-        new Backfills.Request(
-            request.from(),
-            request.to(),
-            request.schedule(),
-            request.choice(),
-            request.isNewestFirst(),
-            request.parallel(),
-            parameters),
-        caller.name());
+    Runs.allowed(
+        caller,
+        RunOptions.DEFAULT.withParameters(request.parameters()),
+        Strictness.STRICT,
+        new ArrayList<>());
+    return backfills.plan(owner, flow, request, caller.name());
+  }
+
+  /** Takes a plan that the caller was allowed to make. */
+  public List<Backfills.Wait> waits(Backfill plan) {
+    return backfills.waits(plan);
   }
 
   public Shown start(

@@ -4,6 +4,7 @@ import dev.headway.core.run.NodeView;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
+import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
 import dev.headway.web.login.Caller;
 import java.time.Duration;
@@ -35,7 +36,8 @@ public final class Outlook {
   public static final Set<Status> HELD = Set.of(Status.PREPARING, Status.PAUSED);
 
   /**
-   * The last run of a flow that did not succeed.
+   * The last run of a flow that did not succeed and has not been made up for; or else the last of
+   * all.
    *
    * @param count how many of its recent runs did not
    */
@@ -44,7 +46,7 @@ public final class Outlook {
   /** A run that has not ended. */
   public record Going(Runs.Listed listed, NodeView flow) {}
 
-  /** A tick that waits, or whose deadline has passed, with the sentence that says so. */
+  /** A tick that waits or is late, with the sentence that says so. */
   public record Pending(Timers.Shown schedule, Tick tick, String reason) {}
 
   private final Runs runs;
@@ -78,21 +80,12 @@ public final class Outlook {
 
   /** A run that somebody killed must not hide one that failed. */
   private Setback setback(List<Runs.Listed> newestFirst) {
-    Runs.Listed newest = newestFirst.get(0);
-    Runs.Listed failed =
-        newestFirst.stream()
-            .filter(listed -> listed.run().status() != Status.KILLED)
-            .findFirst()
-            .orElse(newest);
-    return hasRecovered(failed.run())
-        ? new Setback(
-            newest, newestFirst.size(), failed.equals(newest) || hasRecovered(newest.run()))
-        : new Setback(failed, newestFirst.size(), false);
-  }
-
-  private boolean hasRecovered(RunSummary run) {
-    return services.tracker().runs(RunQuery.ofFlow(run.projectId(), run.flow()), 0, 10).stream()
-        .anyMatch(later -> later.id() > run.id() && later.status() == Status.SUCCEEDED);
+    return newestFirst.stream()
+        .sorted(Comparator.comparing(listed -> listed.run().status() == Status.KILLED))
+        .filter(listed -> !services.schedules().hasRecovered(listed.run()))
+        .findFirst()
+        .map(open -> new Setback(open, newestFirst.size(), false))
+        .orElse(new Setback(newestFirst.get(0), newestFirst.size(), true));
   }
 
   /** Newest first. */
@@ -116,24 +109,62 @@ public final class Outlook {
   }
 
   /** Takes the schedules that the caller may read. */
-  public List<Pending> missedDeadlines(List<Timers.Shown> schedules) {
+  public List<Pending> lateTicks(List<Timers.Shown> schedules) {
     return schedules.stream()
-        .filter(shown -> shown.schedule().deadline() != null && shown.schedule().pause() == null)
         .flatMap(
-            shown ->
-                services.schedules().overdueTick(shown.schedule().id()).stream()
-                    .map(
-                        tick ->
-                            new Pending(
-                                shown,
-                                tick,
-                                "It had to succeed by %s (%s).%s"
-                                    .formatted(
-                                        shown.schedule().deadline(),
-                                        shown.schedule().timing().zone(),
-                                        tick.reason() == null ? "" : " " + tick.reason()))))
+            shown -> {
+              Optional<Pending> overdue = missedDeadline(shown);
+              return Stream.concat(
+                  overdue.stream(),
+                  withoutRun(shown)
+                      .filter(
+                          late ->
+                              overdue
+                                  .filter(other -> other.tick().time() == late.tick().time())
+                                  .isEmpty())
+                      .stream());
+            })
         .limit(MOST)
         .toList();
+  }
+
+  private Optional<Pending> withoutRun(Timers.Shown shown) {
+    List<Tick> late =
+        services
+            .schedules()
+            .lateTicks(
+                shown.schedule().id(), services.settings().clock().millis() - RECENT.toMillis());
+    return late.stream()
+        .findFirst()
+        .map(
+            tick ->
+                new Pending(
+                    shown,
+                    tick,
+                    (late.size() == 1
+                            ? "It got no run. "
+                            : "It is the last of %d ticks that got no run. ".formatted(late.size()))
+                        + tick.reason()));
+  }
+
+  private Optional<Pending> missedDeadline(Timers.Shown shown) {
+    Schedule schedule = shown.schedule();
+    if (schedule.deadline() == null || schedule.pause() != null) {
+      return Optional.empty();
+    }
+    return services
+        .schedules()
+        .overdueTick(schedule.id())
+        .map(
+            tick ->
+                new Pending(
+                    shown,
+                    tick,
+                    "It had to succeed by %s (%s).%s"
+                        .formatted(
+                            schedule.deadline(),
+                            schedule.timing().zone(),
+                            tick.reason() == null ? "" : " " + tick.reason())));
   }
 
   /** Likewise. Oldest first. */

@@ -4,7 +4,10 @@ import dev.headway.core.Masks;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.run.JobSubmissionProtocol;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Tick;
@@ -12,10 +15,10 @@ import dev.headway.core.trigger.Timetable;
 import dev.headway.core.trigger.Timing;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -40,14 +43,19 @@ public final class Timers {
     Schedule of(long projectId, Optional<Schedule> replaced);
   }
 
+  /** A tick, and whether its interval still lacks the run that it should have had. */
+  public record ShownTick(Tick tick, boolean isOverdue) {}
+
   private final Access access;
   private final ProjectCatalog catalog;
+  private final JobSubmissionProtocol tracker;
   private final Schedules schedules;
   private final Timetable.Reader timetables;
 
   Timers(Access access, Actions.Services services) {
     this.access = access;
     this.catalog = services.catalog();
+    this.tracker = services.tracker();
     this.schedules = services.schedules();
     this.timetables = services.timetables();
   }
@@ -113,18 +121,41 @@ public final class Timers {
         Masks.of(view.schedule().options().parameters()).and(catalog.masks(project.id()).values()));
   }
 
-  public Shown put(Caller caller, String projectName, String flow, String name, Draft draft) {
+  /** Options that stay as they were are not held to the strictness. */
+  public Shown put(
+      Caller caller,
+      String projectName,
+      String flow,
+      String name,
+      Draft draft,
+      Strictness strictness,
+      List<String> warnings) {
     Project project = access.project(caller, projectName, Right.SCHEDULE);
-    Schedule asked =
-        draft.of(project.id(), named(project, flow, name).map(Schedules.View::schedule));
-    Schedules.View view =
-        schedules.put(asked.withOptions(Runs.allowed(caller, asked.options(), new ArrayList<>())));
+    Optional<Schedule> replaced = named(project, flow, name).map(Schedules.View::schedule);
+    Schedule asked = draft.of(project.id(), replaced);
+    Strictness applied =
+        replaced.filter(old -> old.options().equals(asked.options())).isPresent()
+            ? Strictness.LENIENT
+            : strictness;
+    RunOptions options = Runs.allowed(caller, asked.options(), applied, warnings);
+    warnings.addAll(tracker.check(project, flow, options, applied));
+    Schedules.View view = schedules.put(asked.withOptions(options));
     access.record(
         caller,
         project.id(),
         "SCHEDULE",
         "Set the schedule '%s' of flow %s.".formatted(name, flow));
     return shown(view, project);
+  }
+
+  /** Refuses a cron expression that Azkaban would fire at other times. */
+  public void checkAgainstQuartz(String cron) {
+    timetables.checkAgainstQuartz(cron);
+  }
+
+  /** Refuses a cron expression that could not be stored. */
+  public void check(Timing timing) {
+    Optional.ofNullable(timing.cron()).ifPresent(timetables::check);
   }
 
   public Shown setPaused(Caller caller, long id, boolean isPaused, Right right) {
@@ -137,6 +168,12 @@ public final class Timers {
   }
 
   public void setSla(Caller caller, long id, Sla sla) {
+    Shown shown = get(caller, id, Right.SCHEDULE);
+    tracker.check(
+        access.project(caller, shown.project(), Right.SCHEDULE),
+        shown.schedule().flow(),
+        RunOptions.DEFAULT.withSla(sla),
+        Strictness.STRICT);
     change(
         caller,
         id,
@@ -175,8 +212,10 @@ public final class Timers {
         "%s the schedule '%s' of flow %s.".formatted(verb, schedule.name(), schedule.flow()));
   }
 
-  public List<Tick> ticks(Caller caller, long id, long before, int limit) {
-    return schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
+  public List<ShownTick> ticks(Caller caller, long id, long before, int limit) {
+    List<Tick> ticks = schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
+    Set<Tick> late = Set.copyOf(schedules.lateAmong(id, ticks));
+    return ticks.stream().map(tick -> new ShownTick(tick, late.contains(tick))).toList();
   }
 
   /** The ticks of a timing after a time. */

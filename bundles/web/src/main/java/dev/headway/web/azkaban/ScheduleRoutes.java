@@ -1,22 +1,26 @@
 package dev.headway.web.azkaban;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Timing;
 import dev.headway.core.user.Right;
 import dev.headway.web.action.Actions;
 import dev.headway.web.action.Flows;
 import dev.headway.web.action.Timers;
+import dev.headway.web.http.Parameters;
 import dev.headway.web.http.Reply;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +28,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * {@code /schedule}, which means each flow's default schedule, and {@code /flowtrigger}, which
@@ -62,7 +68,7 @@ final class ScheduleRoutes {
     this.flows = actions.flows();
     this.clock = clock;
     ofSchedules.put(
-        "scheduleCronFlow", withStatus((call, answer) -> put(call, TimingForm::cron, answer)));
+        "scheduleCronFlow", withStatus((call, answer) -> put(call, this::cron, answer)));
     ofSchedules.put(
         "scheduleFlow", withStatus((call, answer) -> put(call, TimingForm::period, answer)));
     ofSchedules.put(
@@ -135,9 +141,25 @@ final class ScheduleRoutes {
         name);
   }
 
+  private Timing cron(TimingForm form) {
+    Timing timing = form.cron();
+    timers.checkAgainstQuartz(requireNonNull(timing.cron()));
+    return timing;
+  }
+
+  /** The form cannot say ALL, so only an explicit false takes that away. */
+  private static Schedule.Missed missed(Parameters form, Optional<Schedule> replaced) {
+    boolean runsAll = replaced.filter(old -> old.missed() == Schedule.Missed.ALL).isPresent();
+    if (!form.flag("backExecuteOnce", runsAll)) {
+      return Schedule.Missed.NONE;
+    }
+    return runsAll ? Schedule.Missed.ALL : Schedule.Missed.LATEST;
+  }
+
   /** Whatever Azkaban's form cannot say stays as it was, the SLA included. A pause ends. */
   private void put(Call call, Function<TimingForm, Timing> timing, Answer answer) {
     String flow = call.text("flow");
+    List<String> warnings = new ArrayList<>();
     Timers.Shown shown =
         timers.put(
             call.caller(),
@@ -156,18 +178,23 @@ final class ScheduleRoutes {
                   options.sla().rules().isEmpty()
                       ? options.withSla(replaced.map(old -> old.options().sla()).orElse(Sla.NONE))
                       : options,
-                  call.parameters().flag("backExecuteOnce", false)
-                      ? Schedule.Missed.LATEST
-                      : Schedule.Missed.NONE,
+                  missed(call.parameters(), replaced),
                   replaced.map(Schedule::conditions).orElse(List.of()),
                   replaced.map(Schedule::maxWaitMillis).orElse(0L),
                   replaced.map(Schedule::deadline).orElse(null),
                   null,
                   0);
-            });
+            },
+            Strictness.LENIENT,
+            warnings);
     answer
         .with("scheduleId", shown.schedule().id())
-        .with("message", "%s.%s scheduled.".formatted(shown.project(), flow));
+        .with(
+            "message",
+            Stream.concat(
+                    Stream.of("%s.%s scheduled.".formatted(shown.project(), flow)),
+                    warnings.stream())
+                .collect(Collectors.joining(" ")));
   }
 
   private Answer describe(Timers.Shown shown) {

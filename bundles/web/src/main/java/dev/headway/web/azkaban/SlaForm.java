@@ -28,6 +28,9 @@ final class SlaForm {
               Matcher number = numbered.matcher(key);
               if (number.matches()) {
                 rules.put(Integer.valueOf(number.group(1)), rule(key, value));
+              } else if (key.startsWith(name + "[")) {
+                throw RefusedException.invalid(
+                    "The parameter '%s' needs a number, as in %s[0].".formatted(key, name));
               }
             });
     return new Sla(
@@ -44,6 +47,11 @@ final class SlaForm {
       throw RefusedException.invalid(
           "The parameter '%s' must be job,rule,H:MM,email,kill, as in ,SUCCESS,1:30,true,false."
               .formatted(key));
+    }
+    if (!parts.group(2).matches("(?i)SUCCESS|SUCCEED|FINISH(ED)?|")) {
+      throw RefusedException.invalid(
+          "In the parameter '%s', the rule must be SUCCESS or FINISH, not '%s'."
+              .formatted(key, parts.group(2)));
     }
     return new Sla.Rule(
         parts.group(1).strip(),

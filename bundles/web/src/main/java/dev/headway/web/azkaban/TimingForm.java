@@ -11,6 +11,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.ResolverStyle;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -40,16 +41,29 @@ record TimingForm(Parameters form, Clock clock) {
           "The parameter 'scheduleTime' must be hour,minute,am or pm,zone, as in 4,30,am,UTC.");
     }
     ZoneId zone = zone(time.group(4).strip());
+    int hour = Integer.parseInt(time.group(1));
+    boolean isAfternoon = time.group(3).equalsIgnoreCase("pm");
+    if (hour > (isAfternoon ? 23 : 12)) {
+      throw RefusedException.invalid(
+          "In 'scheduleTime', %d %s is not an hour of the day.".formatted(hour, time.group(3)));
+    }
     LocalTime wall =
-        LocalTime.of(
-            Integer.parseInt(time.group(1)) % 12 + (time.group(3).equalsIgnoreCase("pm") ? 12 : 0),
-            Integer.parseInt(time.group(2)));
+        LocalTime.of(hour % 12 + (isAfternoon ? 12 : 0), Integer.parseInt(time.group(2)));
     return new Timing(
         null,
-        form.is("is_recurring", "on") ? form.text("period") : null,
+        isRecurring() ? form.text("period") : null,
         zone.getId(),
         date(zone).atTime(wall).atZone(zone).toInstant().toEpochMilli(),
         end());
+  }
+
+  /** Azkaban takes any other word than on to mean a single run. */
+  private boolean isRecurring() {
+    String word = form.optional("is_recurring").orElse("off").strip().toLowerCase(Locale.ROOT);
+    if (!List.of("on", "true", "off", "false").contains(word)) {
+      throw RefusedException.invalid("The parameter 'is_recurring' must be on or off.");
+    }
+    return word.equals("on") || word.equals("true");
   }
 
   /**
@@ -57,8 +71,8 @@ record TimingForm(Parameters form, Clock clock) {
    * zone.
    */
   private ZoneId zone(String name) {
-    return name.equals("UTC") || name.contains("/")
-        ? Times.zone("scheduleTime", name)
+    return name.equalsIgnoreCase("UTC") || name.contains("/")
+        ? Times.zone("scheduleTime", name.contains("/") ? name : "UTC")
         : form.optional("timezone")
             .map(other -> Times.zone("timezone", other))
             .orElse(clock.getZone());

@@ -24,10 +24,14 @@ record BackfillRoutes(Backfilling backfills) {
       @About(
               "The one whose ticks and options to use. Default: the flow's own, or else each midnight.")
           Optional<String> schedule,
-      @About("Default: MISSING.") Optional<Backfills.Choice> choice,
+      @About(
+              "MISSING: those that are not done. FAILED: those of them that have a failed run. Default: MISSING.")
+          Optional<Backfills.Choice> choice,
       Optional<Boolean> isNewestFirst,
       @About("How many runs go at once. Default: 1.") Optional<Integer> parallel,
       Optional<Map<String, String>> parameters,
+      @About("Whether to go ahead without the flows that the schedule waits for.")
+          Optional<Boolean> ignoresConditions,
       @About("Needed for more than 100 runs.") Optional<Boolean> isConfirmed) {
     Backfills.Request toRequest() {
       return new Backfills.Request(
@@ -37,12 +41,18 @@ record BackfillRoutes(Backfilling backfills) {
           choice.orElse(Backfills.Choice.MISSING),
           isNewestFirst.orElse(false),
           parallel.orElse(1),
-          parameters.orElse(Map.of()));
+          parameters.orElse(Map.of()),
+          ignoresConditions.orElse(false));
     }
   }
 
   record BackfillPlan(
-      @About("The logical times, in the order of their runs.") List<String> times) {}
+      @About("The logical times, in the order of their runs.") List<String> times,
+      @About(
+              "Those that could not start at present. Runs start in order, so the ones after them wait too.")
+          List<BackfillWait> waiting) {}
+
+  record BackfillWait(String time, String reason) {}
 
   record BackfillJson(
       long id,
@@ -87,9 +97,13 @@ record BackfillRoutes(Backfilling backfills) {
               Backfill plan =
                   backfills.plan(
                       call.caller(), call.project(), call.text("flow"), request.toRequest());
+              ZoneId zone = ZoneId.of(plan.zone());
               return new BackfillPlan(
                   plan.intervals().stream()
-                      .map(interval -> Times.format(interval.end(), ZoneId.of(plan.zone())))
+                      .map(interval -> Times.format(interval.end(), zone))
+                      .toList(),
+                  backfills.waits(plan).stream()
+                      .map(wait -> new BackfillWait(Times.format(wait.time(), zone), wait.reason()))
                       .toList());
             });
     routes

@@ -27,7 +27,9 @@ record OverviewRoutes(Outlook outlook, Site site) {
   record Overview(
       @About("The flows with a run that did not succeed in the last three days.")
           List<FailedFlow> failed,
-      @About("What has broken an SLA or a deadline, and has not succeeded.") List<Delay> late,
+      @About(
+              "What has broken an SLA or a deadline, or got no run in the last three days, and is not done.")
+          List<Delay> late,
       List<RunProgress> running,
       @About("Of all runs, not only those listed.") long runningCount,
       @About("Runs, jobs and ticks.") List<Delay> waiting,
@@ -38,7 +40,8 @@ record OverviewRoutes(Outlook outlook, Site site) {
   record FailedFlow(
       @About("The last such run.") RunJson run,
       int count,
-      @About("Whether a later run has succeeded.") boolean hasRecovered) {}
+      @About("Whether later runs have completed the interval of each of them.")
+          boolean hasRecovered) {}
 
   record Delay(
       String project,
@@ -78,7 +81,7 @@ record OverviewRoutes(Outlook outlook, Site site) {
         Stream.concat(
                 outlook.overdue(caller).stream()
                     .map(run -> delay(run, "It has broken an SLA, and has not ended.")),
-                outlook.missedDeadlines(schedules).stream().map(OverviewRoutes::delay))
+                outlook.lateTicks(schedules).stream().map(OverviewRoutes::delay))
             .toList(),
         going.stream().map(OverviewRoutes::progress).toList(),
         outlook.count(caller, Outlook.GOING),

@@ -5,6 +5,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Strictness;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
 import dev.headway.core.trigger.Timing;
@@ -18,6 +19,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -117,14 +119,19 @@ record ScheduleRoutes(Timers timers, Clock clock) {
       Tick.State state,
       Optional<Long> run,
       @About("What it waits for, or why it started no run.") Optional<String> reason,
-      @About("Whether it had been missed.") boolean isLate) {
-    static TickJson of(Tick tick) {
+      @About("Whether it had been missed.") boolean isLate,
+      @About(
+              "Whether it shows as late: it gave up waiting, or got no run under the policy ALL, and no other run has made up for it.")
+          boolean isOverdue) {
+    static TickJson of(Timers.ShownTick shown) {
+      Tick tick = shown.tick();
       return new TickJson(
           Instant.ofEpochMilli(tick.time()),
           tick.state(),
           Unset.id(tick.runId()),
           Optional.ofNullable(tick.reason()),
-          tick.isLate());
+          tick.isLate(),
+          shown.isOverdue());
     }
   }
 
@@ -164,7 +171,9 @@ record ScheduleRoutes(Timers timers, Clock clock) {
                         call.project(),
                         call.text("flow"),
                         call.text("name"),
-                        (projectId, replaced) -> schedule(call, setting, projectId, replaced))));
+                        (projectId, replaced) -> schedule(call, setting, projectId, replaced),
+                        Strictness.STRICT,
+                        new ArrayList<>())));
     routes
         .add("GET " + ONE, "getSchedule", "A schedule. Needs READ.")
         .answers(
@@ -245,6 +254,10 @@ record ScheduleRoutes(Timers timers, Clock clock) {
 
   private Schedule schedule(
       Invocation call, ScheduleSetting setting, long projectId, Optional<Schedule> replaced) {
+    if (setting.options().flatMap(OptionsJson::logicalTime).isPresent()) {
+      throw RefusedException.invalid(
+          "A schedule cannot have a 'logicalTime': each tick is its own.");
+    }
     Optional<String> pause =
         setting.isPaused().isPresent()
             ? setting

@@ -1,5 +1,6 @@
 package dev.headway.web.rest;
 
+import dev.headway.core.trigger.Timing;
 import dev.headway.web.action.Timers;
 import dev.headway.web.login.Caller;
 import dev.headway.web.rest.json.About;
@@ -45,15 +46,17 @@ record TimelineRoutes(Timers timers, Clock clock) {
             "previewSchedule",
             "The next times of a schedule that is not stored.")
         .taking(ScheduleRoutes.ScheduleSetting.class)
-        .answers(
-            Preview.class,
-            (call, setting) ->
-                new Preview(
-                    timers
-                        .coming(setting.toTiming(clock), clock.millis())
-                        .limit(PREVIEWED)
-                        .mapToObj(Instant::ofEpochMilli)
-                        .toList()));
+        .answers(Preview.class, (call, setting) -> preview(setting.toTiming(clock)));
+  }
+
+  private Preview preview(Timing timing) {
+    timers.check(timing);
+    return new Preview(
+        timers
+            .coming(timing, clock.millis())
+            .limit(PREVIEWED)
+            .mapToObj(Instant::ofEpochMilli)
+            .toList());
   }
 
   private Page<Timeline> list(Invocation call, TimelineQuery query) {
@@ -78,7 +81,7 @@ record TimelineRoutes(Timers timers, Clock clock) {
     return new Timeline(
         ScheduleRoutes.ScheduleJson.of(shown),
         timers.ticks(caller, shown.schedule().id(), Long.MAX_VALUE, MOST_TICKS).stream()
-            .filter(tick -> tick.time() >= from)
+            .filter(past -> past.tick().time() >= from)
             .map(ScheduleRoutes.TickJson::of)
             .toList(),
         next < 0

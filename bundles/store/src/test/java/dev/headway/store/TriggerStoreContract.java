@@ -1,0 +1,124 @@
+package dev.headway.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.core.notice.Notice;
+import dev.headway.core.project.Project;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.RunChanges;
+import dev.headway.core.store.RunRecord;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
+import dev.headway.core.trigger.Timing;
+import java.io.IOException;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What every database must answer about ticks, and about the runs of an interval. */
+abstract class TriggerStoreContract extends StoreFixture {
+  private TriggerStore triggers;
+  private Project project;
+
+  TriggerStoreContract(Engine engine) {
+    super(engine);
+  }
+
+  @BeforeEach
+  void uploadProject() throws IOException {
+    triggers = new SqlTriggerStore(database, outbox);
+    project = upload(create("sales"), "zip", DEFINITION).orElseThrow();
+  }
+
+  private void succeed(long id, boolean hasFailedJob) {
+    RunRecord run = Samples.newRun(id, project);
+    RunRecord ended =
+        new RunRecord(
+            run.submission(),
+            new RunRecord.Progress(Status.SUCCEEDED, 1, 2, 3, null, null, -1, 0, -1, Set.of()));
+    runs.commit(
+        new RunChanges(
+            List.of(run),
+            List.of(ended),
+            hasFailedJob ? List.of(Samples.endedJob(run, 1)) : List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of()));
+  }
+
+  @Test
+  void oneQueryTellsWhatARunDisabledAndWhetherItSucceededPastAFailure() {
+    succeed(8, true);
+    succeed(7, false);
+    Occasion occasion = Samples.newRun(7, project).submission().occasion();
+    long end = occasion.intervalEnd();
+
+    assertThat(triggers.runs(project.id(), "流", end - 1, end, end))
+        .containsExactly(
+            new TriggerStore.TimedRun(
+                7, Status.SUCCEEDED, occasion, 1, 2, List.of("inner:a"), false),
+            new TriggerStore.TimedRun(
+                8, Status.SUCCEEDED, occasion, 1, 2, List.of("inner:a"), true));
+    assertThat(triggers.runs(project.id(), "流", end, end + 1, end)).isEmpty();
+    assertThat(triggers.runs(project.id(), "流", 0, end - 1, end)).isEmpty();
+    assertThat(triggers.runs(project.id(), "流", 0, end, occasion.intervalStart())).isEmpty();
+    assertThat(triggers.outcomes(8))
+        .containsExactly(new TriggerStore.NodeOutcome("inner:报表", Status.FAILED, true));
+  }
+
+  @Test
+  void skippedTicksAreStoredWithTheirNoticesOrNotAtAll() {
+    long id =
+        triggers
+            .put(
+                new Schedule(
+                    0,
+                    project.id(),
+                    "f",
+                    "default",
+                    "ann",
+                    Timing.eachMidnight(ZoneOffset.UTC),
+                    RunOptions.DEFAULT,
+                    Schedule.Missed.ALL,
+                    List.of(),
+                    0,
+                    null,
+                    null,
+                    0))
+            .id();
+    List<Tick> ticks =
+        LongStream.rangeClosed(1, 4)
+            .mapToObj(
+                time ->
+                    new Tick(
+                        id,
+                        time,
+                        time - 1,
+                        false,
+                        time == 3 ? Tick.State.WAITING : Tick.State.SKIPPED,
+                        -1,
+                        "Why.",
+                        9,
+                        -1))
+            .toList();
+    List<Notice> notices =
+        List.of(
+            new Notice.JobEdited(
+                project.id(), List.of("ann@example.org"), "sales", "f", "a", "ann"));
+    triggers.put(ticks, notices);
+
+    assertThatThrownBy(() -> triggers.put(ticks, notices))
+        .hasMessageContaining("already been decided");
+    assertThat(outbox.list(0, 9)).hasSize(1);
+    assertThat(triggers.skippedTicks(id, 3)).map(Tick::time).containsExactly(4L, 2L);
+    assertThat(triggers.skippedTicks(id, 9)).map(Tick::time).containsExactly(4L, 2L, 1L);
+  }
+}

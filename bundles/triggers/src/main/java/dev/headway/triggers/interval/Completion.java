@@ -1,0 +1,68 @@
+package dev.headway.triggers.interval;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.project.ConditionParser;
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.store.ProjectStore;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Schedule;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Says which intervals of a flow are done. Every part of Headway that needs to know asks here. */
+@Component(service = Completion.class)
+public final class Completion {
+  private final TriggerStore store;
+  private final ProjectStore projects;
+  private final ProjectCatalog catalog;
+  private final ConditionParser conditions;
+
+  @Activate
+  public Completion(
+      @Reference TriggerStore store,
+      @Reference ProjectStore projects,
+      @Reference ProjectCatalog catalog,
+      @Reference ConditionParser conditions) {
+    this.store = store;
+    this.projects = projects;
+    this.catalog = catalog;
+    this.conditions = conditions;
+  }
+
+  public Intervals of(Schedule schedule) {
+    return of(schedule.projectId(), schedule.flow(), schedule.options());
+  }
+
+  /**
+   * For one question or one batch of them: it keeps the graphs that it reads.
+   *
+   * @param options those of the flow's schedule, or the default ones if it has none
+   */
+  public Intervals of(long projectId, String flow, RunOptions options) {
+    Map<Integer, List<Step>> graphs = new HashMap<>();
+    return new Intervals(
+        store,
+        projectId,
+        flow,
+        new Disabled(Set.copyOf(options.disabled())),
+        version -> graphs.computeIfAbsent(version, any -> graph(projectId, flow, version)));
+  }
+
+  private List<Step> graph(long projectId, String flow, int version) {
+    ProjectDefinition project =
+        catalog
+            .find(projectId)
+            .filter(latest -> latest.version() == version)
+            .map(catalog::definition)
+            .orElseGet(() -> projects.definition(projectId, version));
+    return Step.of(project, requireNonNull(project.flows().get(flow)), "", conditions);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.headway.triggers.interval;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The nested ids of disabled nodes. A disabled flow includes all that is in it. */
+record Disabled(Set<String> ids) {
+  boolean includes(String nestedId) {
+    for (int colon = nestedId.indexOf(':'); colon >= 0; colon = nestedId.indexOf(':', colon + 1)) {
+      if (ids.contains(nestedId.substring(0, colon))) {
+        return true;
+      }
+    }
+    return ids.contains(nestedId);
+  }
+
+  /** Whether it includes the node, or something inside it. */
+  boolean touches(String nestedId) {
+    return includes(nestedId) || ids.stream().anyMatch(id -> id.startsWith(nestedId + ":"));
+  }
+
+  Disabled without(Disabled others) {
+    return new Disabled(
+        ids.stream().filter(id -> !others.includes(id)).collect(Collectors.toSet()));
+  }
+
+  boolean isEmpty() {
+    return ids.isEmpty();
+  }
+}

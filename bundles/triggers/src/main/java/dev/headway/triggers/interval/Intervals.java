@@ -1,0 +1,205 @@
+package dev.headway.triggers.interval;
+
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.store.TriggerStore.TimedRun;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Tick;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+
+/**
+ * The rule for when an interval of a flow is done: once every job that its schedule enables has
+ * succeeded for it, in one run or across several that have ended.
+ *
+ * <p>A run is for an interval if it has the same end, and starts no later. The jobs of its runs are
+ * read only if no one run settles the question.
+ */
+public final class Intervals {
+  /** How far past a stretch of time the runs that cover it may reach. It bounds the query. */
+  private static final long LONGEST_OVERHANG = Duration.ofDays(32).toMillis();
+
+  private final TriggerStore store;
+  private final long projectId;
+  private final String flow;
+  private final Disabled bySchedule;
+  private final IntFunction<List<Step>> graphs;
+
+  /**
+   * Where the done intervals stop short of a stretch of time.
+   *
+   * @param shortfall which jobs are lacking there, if it is partly done
+   */
+  public record Gap(long start, Optional<String> shortfall) {
+    /** To follow the words for what is waited for. */
+    public String detail() {
+      return shortfall.map(text -> " (" + text + ")").orElse("");
+    }
+  }
+
+  Intervals(
+      TriggerStore store,
+      long projectId,
+      String flow,
+      Disabled bySchedule,
+      IntFunction<List<Step>> graphs) {
+    this.store = store;
+    this.projectId = projectId;
+    this.flow = flow;
+    this.bySchedule = bySchedule;
+    this.graphs = graphs;
+  }
+
+  public Verdict judge(Tick tick) {
+    return judge(new Backfill.Interval(tick.intervalStart(), tick.time()));
+  }
+
+  public Verdict judge(Backfill.Interval interval) {
+    return judgeAll(List.of(interval)).get(0);
+  }
+
+  /** In the same order, from one query. */
+  public List<Verdict> judgeAll(List<Backfill.Interval> intervals) {
+    if (intervals.isEmpty()) {
+      return List.of();
+    }
+    LongSummaryStatistics ends =
+        intervals.stream().mapToLong(Backfill.Interval::end).summaryStatistics();
+    Map<Long, List<TimedRun>> byEnd =
+        byEnd(store.runs(projectId, flow, ends.getMin() - 1, ends.getMax(), ends.getMax()));
+    return intervals.stream().map(interval -> verdict(runsFor(interval, byEnd))).toList();
+  }
+
+  /** Empty if done intervals, of whatever lengths, cover the whole stretch. */
+  public Optional<Gap> firstGap(long from, long to) {
+    List<TimedRun> runs = store.runs(projectId, flow, from, to + LONGEST_OVERHANG, to);
+    Map<Long, List<TimedRun>> byEnd = byEnd(runs);
+    Gap gap = new Gap(from, Optional.empty());
+    for (Backfill.Interval interval :
+        runs.stream()
+            .map(run -> intervalOf(run.occasion()))
+            .distinct()
+            .sorted(Comparator.comparingLong(Backfill.Interval::start))
+            .toList()) {
+      if (gap.start() < to && interval.start() <= gap.start() && interval.end() > gap.start()) {
+        Verdict verdict = verdict(runsFor(interval, byEnd));
+        gap =
+            verdict.isDone()
+                ? new Gap(interval.end(), Optional.empty())
+                : new Gap(gap.start(), verdict.shortfall());
+      }
+    }
+    return Optional.of(gap).filter(any -> any.start() < to);
+  }
+
+  /**
+   * Whether the interval is done though a run of it failed. What that run failed to do counts only
+   * if a later one has done it.
+   */
+  public boolean isDoneSince(long failedRun, Occasion occasion) {
+    long end = occasion.intervalEnd();
+    List<TimedRun> runs =
+        runsFor(intervalOf(occasion), byEnd(store.runs(projectId, flow, end - 1, end, end)));
+    List<TimedRun> later =
+        runs.stream().filter(run -> run.id() > failedRun && run.status().isFinal()).toList();
+    return !later.isEmpty()
+        && (later.stream().anyMatch(run -> isWholeSuccess(run, runs))
+            || tally(runs, failedRun).isEmpty());
+  }
+
+  private static Backfill.Interval intervalOf(Occasion occasion) {
+    return new Backfill.Interval(occasion.intervalStart(), occasion.intervalEnd());
+  }
+
+  private static Map<Long, List<TimedRun>> byEnd(List<TimedRun> runs) {
+    return runs.stream().collect(Collectors.groupingBy(run -> run.occasion().intervalEnd()));
+  }
+
+  private static List<TimedRun> runsFor(
+      Backfill.Interval interval, Map<Long, List<TimedRun>> byEnd) {
+    return byEnd.getOrDefault(interval.end(), List.of()).stream()
+        .filter(run -> run.occasion().intervalStart() <= interval.start())
+        .toList();
+  }
+
+  private Verdict verdict(List<TimedRun> runs) {
+    boolean isGoing =
+        runs.stream().anyMatch(run -> !run.status().isFinal() && omittedBy(run, runs).isEmpty());
+    if (runs.stream().anyMatch(run -> isWholeSuccess(run, runs))) {
+      return new Verdict(true, List.of(), runs, isGoing);
+    }
+    List<TimedRun> ended = runs.stream().filter(run -> run.status().isFinal()).toList();
+    // A lone failure can only be harmless if it ran a job that the schedule does not.
+    if (ended.isEmpty()
+        || (ended.size() == 1
+            && ended.get(0).hasFailed()
+            && bySchedule.without(disabledBy(ended.get(0))).isEmpty())) {
+      return new Verdict(false, List.of(), runs, isGoing);
+    }
+    List<String> lacking = tally(runs, -1);
+    return new Verdict(lacking.isEmpty(), lacking, runs, isGoing);
+  }
+
+  private boolean isWholeSuccess(TimedRun run, List<TimedRun> runs) {
+    return run.status() == Status.SUCCEEDED
+        && !run.succeededPastFailure()
+        && omittedBy(run, runs).isEmpty();
+  }
+
+  /**
+   * What a run was asked to leave out, besides what the schedule does. A flow-level retry also
+   * disables the jobs that have succeeded, but it has their outputs, so it counts as its first run
+   * does.
+   */
+  private Disabled omittedBy(TimedRun run, List<TimedRun> runs) {
+    return disabledBy(
+            runs.stream().filter(first -> first.id() == run.root()).findFirst().orElse(run))
+        .without(bySchedule);
+  }
+
+  private static Disabled disabledBy(TimedRun run) {
+    return new Disabled(Set.copyOf(run.disabled()));
+  }
+
+  /**
+   * The jobs that are lacking, by the version of the last run. It stops at the first run that
+   * leaves none, so that a later failure or a new job does not undo an interval.
+   *
+   * @param failedRun one that has to be made up for by those after it, or -1
+   */
+  private List<String> tally(List<TimedRun> runs, long failedRun) {
+    JobTally tally = new JobTally(bySchedule);
+    List<String> lacking = List.of();
+    for (TimedRun run : runs) {
+      if (!run.status().isFinal() && run.id() != failedRun) {
+        continue;
+      }
+      List<Step> graph = graphs.apply(run.version());
+      JobTally.Evidence evidence =
+          new JobTally.Evidence(
+              run.status() == Status.SUCCEEDED,
+              omittedBy(run, runs),
+              store.outcomes(run.id()).stream()
+                  .collect(
+                      Collectors.toMap(
+                          TriggerStore.NodeOutcome::nestedId, any -> any, (one, other) -> one)));
+      if (run.id() == failedRun) {
+        tally.reopen(evidence);
+      }
+      tally.add(graph, evidence);
+      lacking = tally.lacking(graph);
+      if (lacking.isEmpty() && run.id() > failedRun) {
+        break;
+      }
+    }
+    return lacking;
+  }
+}
