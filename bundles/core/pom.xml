@@ -12,11 +12,4 @@
 
   <artifactId>core</artifactId>
   <description>Protocols and value types: the one API that the other bundles import.</description>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-    </dependency>
-  </dependencies>
 </project>

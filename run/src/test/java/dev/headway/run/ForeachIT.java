@@ -60,7 +60,7 @@ class ForeachIT {
       String project =
           admin.newProject(
               ProjectFiles.script(
-                  "cd %s; mkdir lock || exit 9; echo $HEADWAY_ITEM | tee -a trace; until [ -e go ]; do sleep 0.1; done; rmdir lock; [ $HEADWAY_ITEM != b -o -e mended ] && echo {n: $HEADWAY_ITEM} > $JOB_OUTPUT_PROP_FILE"
+                  "cd %s; mkdir lock || exit 9; echo $HEADWAY_ITEM | tee -a trace; until [ -e go ]; do sleep 0.1; done; rmdir lock; [ $HEADWAY_ITEM != b -o -e mended ] && echo '{\"n\": \"'$HEADWAY_ITEM'\"}' > $JOB_OUTPUT_PROP_FILE"
                       .formatted(folder),
                   "headway.foreach=a, b, c",
                   "headway.foreach.parallelism=1",
@@ -132,7 +132,7 @@ class ForeachIT {
          null, dev.headway.core.task.Plan.Reach.RUN, null, 0, false, false, null));
      return List.of();
    }
-   String script = task.place().get().stage().equals("first") ? "echo x >> marks" : "echo {marks: $(wc -l < marks)} > $JOB_OUTPUT_PROP_FILE";
+   String script = task.place().get().stage().equals("first") ? "echo x >> marks" : "echo '{\\"marks\\": '$(wc -l < marks)'}' > $JOB_OUTPUT_PROP_FILE";
    return List.of(Command.of(List.of("sh", "-c", script), Map.of()));""")
             .header("Import-Package", "dev.headway.core.jobtype, dev.headway.core.task")
             .jar();

@@ -131,7 +131,16 @@ class JobsIT {
     Run run = client.start(files, "end").ends("SUCCEEDED");
     assertThat(run.output("many")).containsExactly("12");
     assertThat(run.status("few")).isEqualTo("CANCELLED");
-    assertThat(run.log("count")).contains("WARN - The output 'gone' is null");
+  }
+
+  @Test
+  void aChildThatUsesANullOutputFailsInsteadOfTakingTheDefault(Client client) throws Exception {
+    ProjectFiles files =
+        ProjectFiles.of("all.properties", "target=prod")
+            .job("choose", "echo '{\"target\": null}' > \"$JOB_OUTPUT_PROP_FILE\"")
+            .job("write", "true", "dependencies=choose", "env.TARGET=${target}");
+
+    assertThat(client.start(files, "write").ends("FAILED").reason("write")).contains("target");
   }
 
   @Test

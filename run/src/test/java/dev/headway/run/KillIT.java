@@ -92,11 +92,11 @@ class KillIT {
   }
 
   @Test
-  void aForgottenBackgroundProcessNeitherHoldsTheJobUpNorOutlivesIt(Server server, Client client)
+  void aForgottenBackgroundProcessIsStoppedAndFailsTheJob(Server server, Client client)
       throws Exception {
-    Run run = client.start(script("sleep 900 & echo $! >> $pids; exit 0"), "job").ends("SUCCEEDED");
+    Run run = client.start(script("sleep 900 & echo $! >> $pids; exit 0"), "job").ends("FAILED");
     assertThat(pids(1)).noneMatch(Processes::isAlive);
-    assertThat(run.log("job")).contains("WARN - Stopped what the job left running");
+    assertThat(run.reason("job")).contains("Stopped what the job left running", "sleep", "wait");
     Patiently.await().until(() -> Processes.zombiesUnder(server.process().pid()).isEmpty());
   }
 

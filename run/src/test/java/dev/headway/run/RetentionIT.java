@@ -27,6 +27,7 @@ class RetentionIT {
                 "headway.cache.limit=5m",
                 "project.version.retention=3",
                 "headway.keep.history.runs=1",
+                "headway.keep.runs.size=1k",
                 "headway.keep.sweep=200ms")
             .start()) {
       Rest admin = server.rest();

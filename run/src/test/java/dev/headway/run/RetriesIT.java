@@ -156,7 +156,7 @@ class RetriesIT {
     Patiently.await()
         .until(
             () -> {
-              Rest.Reply reply = admin.post(run + "/jobs/load/rerun", "{}");
+              Rest.Reply reply = admin.send("POST", run + "/jobs/load/rerun", "{}");
               if (reply.status() == 204) {
                 assertThat(admin.awaitStatus(run, "FAILED").body())
                     .contains("directory has been deleted");

@@ -73,6 +73,22 @@ class UploadsIT {
   }
 
   @Test
+  void anOverrideThatWouldChangeTheGraphIsRefused(Server server) throws Exception {
+    Rest admin = server.rest();
+    String override = "/projects/" + admin.newProject(SOUND) + "/flows/job/jobs/job/override";
+
+    assertThat(admin.send("PUT", override, "{'properties': {'type': 'noop'}}").text("error"))
+        .contains("'type'");
+    assertThat(admin.send("PUT", override, "{'properties': {'condition': 'all_done'}}").status())
+        .isEqualTo(400);
+    assertThat(
+            admin
+                .send("PUT", override, "{'properties': {'type': 'command', 'command': 'true'}}")
+                .status())
+        .isEqualTo(204);
+  }
+
+  @Test
   void strictValidationFailsForAWarning(@TempDir Path folder) throws Exception {
     Path project = ProjectFiles.script("true", "env.X=${nowhere}").writeTo(folder.resolve("p"));
 

@@ -1,13 +1,13 @@
 package dev.headway.jobtracker;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.Spelling;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
 import dev.headway.core.run.Strictness;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.properties.NearMisses;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Terms;
 import java.util.List;
@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 record RequestCheck(JobProperties properties, int mostFlowRetries) {
   private static final int MOST_NAMES = 20;
 
+  /** Each unknown name is compared with every node. */
+  private static final int MOST_SEARCHED = 200;
+
   /** Returns warnings about the options that have no effect and are let through. */
   List<String> of(RunGraph graph, RunOptions options, Strictness strictness) {
     if (Terms.read(options, graph).retry().most() > mostFlowRetries) {
@@ -27,8 +30,13 @@ record RequestCheck(JobProperties properties, int mostFlowRetries) {
           "The flow parameter %s can be up to %d on this server."
               .formatted(Terms.MOST_RETRIES, mostFlowRetries));
     }
-    Spelling spelling = new Spelling();
-    unknownNames(graph, options).forEach(name -> refuse(graph, name, strictness, spelling));
+    List<String> unknown = unknownNames(graph, options).limit(MOST_SEARCHED + 1).toList();
+    if (unknown.size() > MOST_SEARCHED) {
+      throw RefusedException.invalid(
+          "The options name over %d jobs that flow %s does not have, such as '%s'."
+              .formatted(MOST_SEARCHED, graph.flow().id(), unknown.get(0)));
+    }
+    unknown.forEach(name -> refuse(graph, name, strictness));
     refuseIfEmpty(graph, options);
     if (strictness == Strictness.STRICT && !options.parameters().isEmpty()) {
       properties.checkParameters(Run.draft(graph, options));
@@ -56,14 +64,13 @@ record RequestCheck(JobProperties properties, int mostFlowRetries) {
         .filter(nestedId -> graph.find(nestedId).isEmpty());
   }
 
-  private static void refuse(
-      RunGraph graph, String name, Strictness strictness, Spelling spelling) {
+  private static void refuse(RunGraph graph, String name, Strictness strictness) {
     List<String> names = graph.nodes().stream().skip(1).map(Node::nestedId).toList();
     Optional<String> meant =
         names.stream()
-            .filter(id -> id.endsWith(":" + name) || Spelling.differOnlyInStyle(name, id))
+            .filter(id -> id.endsWith(":" + name))
             .findFirst()
-            .or(() -> spelling.nearest(name, names));
+            .or(() -> NearMisses.inSpelling(name, names.stream()));
     if (meant.isPresent() || strictness == Strictness.STRICT) {
       throw RefusedException.invalid(
           "Flow %s has no job named '%s'. ".formatted(graph.flow().id(), name)

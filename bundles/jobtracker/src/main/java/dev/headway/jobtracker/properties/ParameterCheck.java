@@ -3,7 +3,6 @@ package dev.headway.jobtracker.properties;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.Spelling;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.jobtracker.graph.Node;
@@ -91,11 +90,8 @@ final class ParameterCheck {
             .filter(isFree)
             .filter(name -> !withoutDigits(name).equals(withoutDigits(key)))
             .toList();
-    Stream.concat(referenced.stream(), defined.stream())
-        .filter(isFree)
-        .filter(name -> Spelling.differOnlyInStyle(key, name))
-        .findFirst()
-        .or(() -> new Spelling().nearest(key, candidates))
+    NearMisses.inStyle(key, Stream.concat(referenced.stream(), defined.stream()).filter(isFree))
+        .or(() -> NearMisses.inSpelling(key, candidates.stream()))
         .ifPresent(
             meant -> {
               throw RefusedException.invalid(

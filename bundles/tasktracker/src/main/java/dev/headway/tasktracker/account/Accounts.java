@@ -100,9 +100,19 @@ public final class Accounts {
     }
   }
 
+  /** Reads a setting that restricts jobs. A misspelt value must not turn it off. */
+  public static boolean isOn(TaskContext task, String setting) throws InvalidJobException {
+    String value = task.setting(setting).orElse("false");
+    if (!value.matches("(?i)true|false")) {
+      throw new InvalidJobException(
+          "The site's setting %s must be true or false, not '%s'.".formatted(setting, value));
+    }
+    return Boolean.parseBoolean(value);
+  }
+
   /** The account that a job runs as; empty for the worker's own. */
   public Optional<Account> of(TaskContext task) throws InvalidJobException {
-    if (!settings.durable() || !task.setting(SETTING).map(Boolean::parseBoolean).orElse(false)) {
+    if (!settings.durable() || !isOn(task, SETTING)) {
       return Optional.empty();
     }
     if (!isOn) {

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -238,9 +239,18 @@ final class Execution {
     watch.finish(masks());
     if (ending instanceof Ending.Exited exited) {
       int code = exited.code();
+      Optional<String> interruption =
+          exited
+              .interrupted()
+              .map(
+                  "Stopped what the job left running in the background: %s. End the script with 'wait', or start it with nohup or setsid to let it live on."
+                      ::formatted)
+              .map(masks()::apply);
       if (code == 0) {
-        return withOutputs();
+        // Work that was cut off has not been done, whatever the exit code says.
+        return interruption.isPresent() ? Outcome.failed(0, interruption.get()) : withOutputs();
       }
+      interruption.ifPresent(this::warn);
       String reason =
           watch
               .cause(masks())

@@ -144,8 +144,7 @@ final class Preparation {
     Property given = launch.properties().get("user.to.proxy");
     String user = task.property("user.to.proxy").orElse("");
     boolean isLockedDown =
-        workshop.settings().durable()
-            && task.setting("proxy.user.lock.down").map(Boolean::parseBoolean).orElse(false);
+        workshop.settings().durable() && Accounts.isOn(task, "proxy.user.lock.down");
     if (isLockedDown
         && given != null
         && !given.origin().equals(Location.GENERATED)

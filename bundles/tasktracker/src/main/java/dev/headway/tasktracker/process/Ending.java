@@ -4,8 +4,12 @@ import java.util.Optional;
 
 /** How an attempt's processes came to an end. */
 public sealed interface Ending {
-  /** The last command exited by itself. */
-  record Exited(int code) implements Ending {}
+  /**
+   * The last command exited by itself.
+   *
+   * @param interrupted names the processes that it left running, which have been stopped
+   */
+  record Exited(int code, Optional<String> interrupted) implements Ending {}
 
   /**
    * They were stopped, or never started.

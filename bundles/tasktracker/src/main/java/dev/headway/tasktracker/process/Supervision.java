@@ -27,8 +27,14 @@ public final class Supervision {
    */
   private static final long TICK_MILLIS = 100;
 
-  /** How long background processes may go on after the last command: enough for a tee to flush. */
+  /** How long the output may take to reach its file after the last command. */
   private static final int LINGER_TICKS = 10;
+
+  /**
+   * How long background processes may go on after the last command: enough for a tee to flush, or
+   * for an engine's helper to notice, on a busy machine.
+   */
+  private static final int BACKGROUND_TICKS = 50;
 
   /** How long a claim may stay empty before its supervisor is taken to have died making it. */
   private static final int EMPTY_CLAIM_TICKS = 50;
@@ -124,8 +130,7 @@ public final class Supervision {
         claim = Claim.read(files);
       }
       if (claim.isPresent() && claim.get().exitCode().isPresent()) {
-        tidyUp(claim.get());
-        return new Ending.Exited(claim.get().exitCode().getAsInt());
+        return new Ending.Exited(claim.get().exitCode().getAsInt(), tidyUp(claim.get()));
       }
       Stop stop = killRequest.getNow(null);
       if (stop == null && busy && terms.clock().millis() >= terms.deadline()) {
@@ -208,25 +213,28 @@ public final class Supervision {
         terms.grace());
   }
 
-  /** After the last command has exited: deals with what it left in the background. */
-  private void tidyUp(Claim claim) throws IOException, InterruptedException {
+  /**
+   * After the last command has exited: deals with what it left in the background, and names what it
+   * had to stop.
+   */
+  private Optional<String> tidyUp(Claim claim) throws IOException, InterruptedException {
     // A supervisor cannot see what another account has left.
     if (!claim.leftovers() && terms.account().isEmpty() && awaitOutput(1)) {
-      return;
+      return Optional.empty();
     }
+    Optional<String> stopped = Optional.empty();
     if (sawSupervisor) {
-      for (int tick = 0; tick < LINGER_TICKS && !processes.leftovers(claim).isEmpty(); tick++) {
+      for (int tick = 0; tick < BACKGROUND_TICKS && !processes.leftovers(claim).isEmpty(); tick++) {
         Thread.sleep(TICK_MILLIS);
       }
       Set<Long> leftovers = processes.leftovers(claim);
       if (!leftovers.isEmpty()) {
-        warnings.accept(
-            "Stopped what the job left running in the background: %s. Wait for it, or start it with nohup or setsid to let it live on."
-                .formatted(Reaper.describe(leftovers)));
+        stopped = Optional.of(Reaper.describe(leftovers));
         warnOf(Reaper.end(() -> processes.leftovers(claim), terms.account(), terms.grace()));
       }
     }
     releaseOutput();
+    return stopped;
   }
 
   /** A process that lives on may hold the output pipe for ever, so the copying is cut short. */

@@ -12,6 +12,7 @@ import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -131,6 +132,9 @@ public final class Flows {
         properties
             .map(given -> unmasked(given, before, masks(flow, node).apply(before)))
             .orElse(null);
+    if (after != null) {
+      refuseChangeOfGraph(node, before, after);
+    }
     catalog.override(flow.project(), flow.flow(), position, after, caller.name());
     access.record(
         caller,
@@ -140,6 +144,22 @@ public final class Flows {
             ? "Restored job %s of flow %s.".formatted(name, flowName)
             : "Overrode job %s of flow %s. Changed keys: %s."
                 .formatted(name, flowName, changedKeys(before, after)));
+  }
+
+  /** These keys are read when a project is uploaded, so an override of one would do nothing. */
+  private static void refuseChangeOfGraph(
+      NodeDefinition node, Map<String, String> before, Map<String, String> after) {
+    Map<String, String> uploaded = new HashMap<>(Property.values(node.properties()));
+    uploaded.put("type", node.type());
+    for (String key : List.of("type", "dependencies", "dependsOn", "condition", "flow.name")) {
+      String value = after.getOrDefault(key, "").strip();
+      if (!value.isEmpty()
+          && !value.equals(uploaded.getOrDefault(key, "").strip())
+          && !value.equals(before.get(key))) {
+        throw RefusedException.invalid(
+            "An override cannot change a job's '%s'. Upload a new version instead.".formatted(key));
+      }
+    }
   }
 
   /** Clients edit a job by sending back what they read, with its masks. */

@@ -7,7 +7,6 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import dev.headway.core.RefusedException;
-import dev.headway.core.Spelling;
 import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.RunOptions;
@@ -15,11 +14,13 @@ import dev.headway.web.http.Parameters;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a run's options from the parameters of a request. */
@@ -28,6 +29,7 @@ final class RunOptionsForm {
       Pattern.compile("flowOverride\\[(.+)]", Pattern.DOTALL);
   private static final Pattern NODE_PROPERTY =
       Pattern.compile("runtimeProperty\\[(.+?)]\\[(.+)]", Pattern.DOTALL);
+  private static final DamerauLevenshteinDistance NEAR = new DamerauLevenshteinDistance(2);
   static final String TOP_FLOW = "ROOT";
 
   private RunOptionsForm() {}
@@ -88,7 +90,15 @@ final class RunOptionsForm {
   private static void refuseNearMiss(Parameters form, String name, List<String> values) {
     form.optional(name)
         .filter(given -> !values.contains(given))
-        .flatMap(given -> new Spelling().nearest(given, values))
+        .flatMap(
+            given ->
+                values.stream()
+                    .filter(
+                        value ->
+                            NEAR.apply(
+                                    given.toLowerCase(Locale.ROOT), value.toLowerCase(Locale.ROOT))
+                                >= 0)
+                    .findFirst())
         .ifPresent(
             meant -> {
               throw RefusedException.invalid(

@@ -1,0 +1,41 @@
+package dev.headway.jobtracker.properties;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+
+/** Finds the name that a request probably meant. */
+public final class NearMisses {
+  private static final int LONGEST_NAME = 100;
+  private static final Pattern SEPARATORS = Pattern.compile("[-_. ]");
+
+  private NearMisses() {}
+
+  /** One that is the same but for case and separators. */
+  static Optional<String> inStyle(String written, Stream<String> names) {
+    String plain = plain(written);
+    return names.filter(name -> plain(name).equals(plain)).findFirst();
+  }
+
+  /** The closest that is a few keystrokes away. A longer name may be further. */
+  public static Optional<String> inSpelling(String written, Stream<String> names) {
+    if (written.length() > LONGEST_NAME) {
+      return Optional.empty();
+    }
+    DamerauLevenshteinDistance distance =
+        new DamerauLevenshteinDistance(Math.min(3, (written.length() + 2) / 4));
+    String plain = plain(written);
+    return names
+        .map(name -> Map.entry(name, distance.apply(plain, plain(name))))
+        .filter(near -> near.getValue() >= 0)
+        .min(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey);
+  }
+
+  private static String plain(String name) {
+    return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+}
