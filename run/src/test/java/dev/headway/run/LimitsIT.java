@@ -291,13 +291,19 @@ class LimitsIT {
             .client()
             .start(
                 ProjectFiles.script(
-                    "echo \"$SUM\"; echo \"$NESTED\"; head -c 1048577 /dev/zero > \"$JOB_OUTPUT_PROP_FILE\"",
-                    "env.SUM=" + sum,
-                    "env.NESTED=" + nested),
+                    "echo \"$SUM\"; echo \"$NESTED\"", "env.SUM=" + sum, "env.NESTED=" + nested),
                 "job")
             .ends("SUCCEEDED");
     assertThat(run.output("job")).containsExactly(sum, nested);
-    assertThat(run.log("job")).contains("the limit is 1 MB");
+  }
+
+  @Test
+  void outputsPastTheLimitFailTheJob() throws Exception {
+    ProjectFiles files =
+        ProjectFiles.script("head -c 1048577 /dev/zero > \"$JOB_OUTPUT_PROP_FILE\"");
+
+    assertThat(server.client().start(files, "job").ends("FAILED").reason("job"))
+        .contains("the limit is 1 MB");
   }
 
   static Stream<Arguments> requests() {
