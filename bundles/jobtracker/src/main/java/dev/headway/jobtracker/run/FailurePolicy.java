@@ -1,5 +1,9 @@
 package dev.headway.jobtracker.run;
 
+import dev.headway.core.project.Retries;
+import java.time.Duration;
+import java.util.function.UnaryOperator;
+
 /**
  * What a job's properties say about its failing.
  *
@@ -10,6 +14,19 @@ public record FailurePolicy(
     int retries, long backoffMillis, boolean succeedOnFailure, boolean isIdempotent) {
   /** A job that takes its machine down must not take down one after another. */
   private static final int MOST_FREE_ATTEMPTS = 3;
+
+  /**
+   * A value that cannot be read counts as absent, so that a version stored with one still runs.
+   *
+   * @param values gives a key's resolved value, or the empty string
+   */
+  public static FailurePolicy read(UnaryOperator<String> values) {
+    return new FailurePolicy(
+        Retries.count(values.apply(Retries.COUNT)).orElse(0),
+        Retries.backoff(values.apply(Retries.BACKOFF)).orElse(Duration.ZERO).toMillis(),
+        Boolean.parseBoolean(values.apply("job.succeed.on.failure")),
+        Boolean.parseBoolean(values.apply("headway.idempotent")));
+  }
 
   /** Whether a lost attempt is followed by another that does not count as a retry. */
   public boolean rerunsForFree(Job job) {
