@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.notice.Notifier;
 import dev.headway.core.project.Dependency;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
@@ -18,20 +19,13 @@ import dev.headway.project.archive.DependencyList;
 import dev.headway.project.archive.Packer;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.Unpacker;
-import dev.headway.project.check.CleanupCheck;
-import dev.headway.project.check.FlowKeyCheck;
-import dev.headway.project.check.FlowWalk;
-import dev.headway.project.check.JobCheck;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.flow1.Flow1Loader;
 import dev.headway.project.flow1.PropertiesFile;
-import dev.headway.project.flow2.Flow2Loader;
-import dev.headway.project.layout.Layout;
-import dev.headway.project.layout.LayoutAdvice;
+import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.layout.SourceFile;
-import dev.headway.project.layout.Sources;
 import dev.headway.project.limit.LimitException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
@@ -53,6 +48,7 @@ import org.slf4j.LoggerFactory;
 @Component(service = ProjectReader.class)
 public final class ArchiveProjectReader implements ProjectReader {
   private final List<ProjectValidator> validators = new CopyOnWriteArrayList<>();
+  private final List<Notifier> notifiers = new CopyOnWriteArrayList<>();
 
   public ArchiveProjectReader() {}
 
@@ -65,6 +61,15 @@ public final class ArchiveProjectReader implements ProjectReader {
     validators.remove(validator);
   }
 
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  public void addNotifier(Notifier notifier) {
+    notifiers.add(notifier);
+  }
+
+  public void removeNotifier(Notifier notifier) {
+    notifiers.remove(notifier);
+  }
+
   @Override
   public ProjectReport read(
       Path archive,
@@ -75,11 +80,14 @@ public final class ArchiveProjectReader implements ProjectReader {
     Findings findings = new Findings();
     ProjectDefinition project = ProjectDefinition.EMPTY;
     List<Dependency> dependencies = new ArrayList<>();
-    try {
-      project = load(archive, new JobCheck(jobTypes, limits, findings), dependencies, findings);
-      new FlowWalk(project, jobTypes, definedKeys, findings).checkProperties();
-      new CleanupCheck(project, findings).check();
-      new FlowKeyCheck(project, findings).check();
+    try (ProjectArchive zip = ProjectArchive.openNew(archive, findings)) {
+      if (zip != null) {
+        KnownKeys known = new KnownKeys(jobTypes, this::channels);
+        project = new ProjectLoader(jobTypes, known, definedKeys, limits, findings).load(zip);
+        dependencies.addAll(DependencyList.in(zip, findings));
+      }
+    } catch (UncheckedIOException unreadable) {
+      throw new IOException(unreadable);
     } catch (LimitException refusal) {
       findings.stop(refusal);
     }
@@ -159,29 +167,8 @@ public final class ArchiveProjectReader implements ProjectReader {
     return properties;
   }
 
-  private static ProjectDefinition load(
-      Path path, JobCheck jobCheck, List<Dependency> dependencies, Findings findings)
-      throws IOException {
-    Layout layout;
-    Map<String, SourceFile> sources;
-    try (ProjectArchive archive = ProjectArchive.openNew(path, findings)) {
-      if (archive == null) {
-        return ProjectDefinition.EMPTY;
-      }
-      layout = new Layout(archive.files());
-      sources = Sources.read(archive, layout, findings);
-      dependencies.addAll(DependencyList.in(archive, findings));
-    }
-    ProjectDefinition project =
-        layout.isFlow2()
-            ? new Flow2Loader(jobCheck, findings).load(layout, sources)
-            : new Flow1Loader(jobCheck, findings).load(layout, sources.values());
-    if (!project.flows().isEmpty()) {
-      LayoutAdvice.checkTopFolder(layout, findings);
-    } else if (!findings.hasErrors()) {
-      LayoutAdvice.explainNoFlows(layout, findings);
-    }
-    return project;
+  private Set<String> channels() {
+    return notifiers.stream().map(Notifier::channel).collect(Collectors.toSet());
   }
 
   private static void validate(

@@ -30,8 +30,8 @@ class ArchiveTest extends ProjectFixture {
 
     Reading reading = Reading.of(archive);
     assertThat(reading.flows()).containsExactly("a");
-    reading.hasOneWarning("proj/p.project", "inside the folder 'proj/'");
-    assertThat(reading.node("a").directory()).isEmpty();
+    assertThat(reading.report().findings()).isEmpty();
+    assertThat(reading.node("a").directory()).isEqualTo("proj");
     assertThat(unpack(archive).toFile().list()).containsExactly("proj");
   }
 

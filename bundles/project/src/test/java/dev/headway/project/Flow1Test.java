@@ -119,7 +119,7 @@ class Flow1Test extends ProjectFixture {
         .file("param_override.properties", "param.override.day=1\nplain=2")
         .file("sub/param_override.properties", "param.override.hour=3");
 
-    assertThat(project.readClean().flow("a").parameters()).containsOnlyKeys("day");
+    assertThat(project.read().flow("a").parameters()).containsOnlyKeys("day");
   }
 
   @Test

@@ -190,7 +190,7 @@ class Flow2Test extends ProjectFixture {
         .flow(ONE_NODE)
         .file("b.flow", (ONE_NODE + "# café\n").getBytes(ISO_8859_1))
         .read()
-        .hasOneError("b.flow:2", "Save it as UTF-8");
+        .hasOneError("b.flow:2", "reads as '# caf\uFFFD'", "Save it as UTF-8");
   }
 
   @ParameterizedTest
@@ -211,7 +211,7 @@ class Flow2Test extends ProjectFixture {
         "{name: ROOT, type: noop} | reserved",
         "{type: noop} | has no 'name'",
         "{name: b, config: {type: noop}} | has no 'type'",
-        "{name: b, type: noop, config: {list: [1]}} | single value",
+        "{name: b, type: noop, config: {list: [1, 2]}} | single value",
         "{name: b, type: noop, condition: '1 +'} | 'condition' is not valid",
         "{name: b, type: noop, config: {x: *nowhere}} | '*nowhere'",
         "{name: b, type: noop, config: {x: !custom y}} | '!custom'",
@@ -272,18 +272,40 @@ class Flow2Test extends ProjectFixture {
   }
 
   @Test
-  void theLastOfARepeatedKeyWinsWithAWarning() throws IOException {
-    Reading reading = project.flow("config:\n  x: 1\n  x: 2\n" + ONE_NODE).read();
-
-    reading.hasOneWarning("main.flow:3", "line 2");
-    assertThat(reading.flow("main").config().get("x").value()).isEqualTo("2");
+  void aKeyThatIsSetTwiceIsAnError() throws IOException {
+    project
+        .flow("config:\n  x: 1\n  x: 2\n" + ONE_NODE)
+        .read()
+        .hasOneError("main.flow:3", "line 2");
   }
 
   @Test
-  void nodesUnderAJobGetAWarning() throws IOException {
+  void aKeyThatIsRepeatedWithItsValueGetsAWarning() throws IOException {
+    project
+        .flow("config:\n  x: 1\n  x: 1\n" + ONE_NODE)
+        .read()
+        .hasOneWarning("main.flow:3", "line 2");
+  }
+
+  @Test
+  void aNodeThatLacksItsDashDoesNotReplaceTheOneAbove() throws IOException {
+    project
+        .flow("nodes:\n- name: a\n  type: noop\n  name: b\n  type: noop")
+        .read()
+        .hasOneError("main.flow:4", "put '- ' before it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"condition: all_done", "dependsOn: [a]"})
+  void aNodesKeyAtTheTopLevelIsAnError(String line) throws IOException {
+    project.flow(ONE_NODE + line).read().hasOneError("main.flow:2", "only a node");
+  }
+
+  @Test
+  void nodesUnderAJobAreAnError() throws IOException {
     project
         .flow("nodes: [{name: a, type: noop, nodes: [{name: b, type: noop}]}]")
         .read()
-        .hasOneWarning("main.flow:1", "'type: flow'");
+        .hasOneError("main.flow:1", "'type: flow'");
   }
 }

@@ -25,6 +25,12 @@ class JobValuesTest extends ProjectFixture {
         "Xmx=${memory}",
         "retries=3 ",
         "retry.backoff=${memory}",
+        "retry.backoff=5m",
+        "retry.backoff=30000",
+        "retries=$(1 + 2)",
+        "job.succeed.on.failure=no",
+        "success.emails=a@example.com;b@example.com c@example.com",
+        "success.emails=Data Team <data@example.com>",
         "timeout=90s",
         "headway.memory=4g",
         "headway.labels=gpu, ssd",
@@ -73,36 +79,130 @@ class JobValuesTest extends ProjectFixture {
   @ParameterizedTest
   @CsvSource({
     "retries=three, whole number",
-    "retry.backoff=30s, milliseconds",
+    "retries=-1, whole number",
+    "retry.backoff=5 minutes, 5m",
+    "job.succeed.on.failure=yes, true or false",
+    "headway.needs.previous=on, true or false",
+    "headway.foreach.parallelism=all, whole number",
+    "headway.notify.webhook=hooks.example.com/x, https://",
+    "headway.host=${azkaban.flow.flowid}, before substitution",
+    "failure.emails=${azkaban.flow.submituser}@example.com, before substitution",
+    "job.notification.failure.1.url=example.com/x, https://",
+    "retries=$(1 + 0.5), '1.5'",
     "timeout=90, a number and a unit",
     "headway.memory=lots, such as 4g",
     "headway.pool=${azkaban.flow.flowid}, before substitution",
     "headway.spread=yes, true or false",
     "headway.idempotent=1, true or false",
     "headway.label=gpu, headway.labels",
-    "success.emails=a@example.com;b@example.com, commas",
+    "success.emails=a@example.com/b@example.com, commas",
     "notify.emails=ops, 'ops'"
   })
-  void aValueThatWouldBeIgnoredGetsAWarning(String line, String message) throws IOException {
-    project.job("a", line).read().hasOneWarning("a.job:2", message);
+  void aValueThatWouldBeIgnoredIsAnError(String line, String message) throws IOException {
+    project.job("a", line).read().hasOneError("a.job:2", message);
   }
 
   @Test
-  void aFlowsKeyGetsAWarningOnAnyJobButTheOneThatNamesTheFlow() throws IOException {
+  void aFlowsKeyIsAnErrorOnAnyJobButTheOneThatNamesTheFlow() throws IOException {
     project
         .job("a", "headway.queue=reports")
-        .job("b", "headway.queue=reports", "dependencies=a")
+        .job("b", "dependencies=a")
+        .read()
+        .hasOneError("a.job:2", "the job that names the flow");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "headway.queue: reports",
+        "headway.spread: true",
+        "headway.host: big",
+        "headway.needs.previous: true",
+        "headway.notify.webhook: 'https://example.com/'"
+      })
+  void aFlowsKeyIsAnErrorOnANodeOfAFlowFile(String line) throws IOException {
+    project
+        .flow("config: {}\nnodes: [{name: main, type: noop, config: {%s}}]".formatted(line))
+        .read()
+        .hasOneError("main.flow:2", "top-level config");
+  }
+
+  @Test
+  void aJobMayRepeatWhatItsFlowSays() throws IOException {
+    assertThat(
+            project
+                .job("a", "headway.queue=reports", "failure.emails=a@example.com")
+                .job("b", "headway.queue=reports", "failure.emails=a@example.com", "dependencies=a")
+                .readClean()
+                .flows())
+        .containsExactly("b");
+  }
+
+  @Test
+  void addressesThatOnlyAnInnerJobHasGetAWarning() throws IOException {
+    project
+        .job("a", "failure.emails=a@example.com")
+        .job("b", "dependencies=a")
         .read()
         .hasOneWarning("a.job:2", "the job that names the flow");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"headway.queue: reports", "headway.spread: true", "headway.host: big"})
-  void aFlowsKeyGetsAWarningOnANodeOfAFlowFile(String line) throws IOException {
+  @Test
+  void aValueIsJudgedAfterTheProjectsOwnKeysAreSubstituted() throws IOException {
     project
-        .flow("config: {%s}\nnodes: [{name: main, type: noop, config: {%1$s}}]".formatted(line))
+        .file("all.properties", "limit=90")
+        .job("a", "timeout=${limit}")
         .read()
-        .hasOneWarning("main.flow:2", "top-level config");
+        .hasOneError("a.job:2", "'timeout' is '90'");
+  }
+
+  @Test
+  void theProjectsOwnFlowParametersAreJudgedToo() throws IOException {
+    project
+        .flow("config: {param.override.retries: many}\nnodes: [{name: a, type: noop}]")
+        .read()
+        .hasOneError("main.flow:1", "'retries' is 'many'");
+  }
+
+  @Test
+  void aJobCannotHaveBothKindsOfItems() throws IOException {
+    project
+        .job("a", "headway.foreach=a,b", "headway.foreach.glob=*.csv")
+        .read()
+        .hasOneError("a.job:3", "Keep one");
+  }
+
+  @Test
+  void aTimeoutThatAValueUsesMayBeTheProjectsOwn() throws IOException {
+    project
+        .job("a", "timeout=2", "args=-t ${timeout}")
+        .read()
+        .hasOneWarning("a.job:2", "no time limit");
+  }
+
+  @Test
+  void soMayOneThatAScriptCanReadFromTheJobsProperties() throws IOException {
+    project
+        .job("a", "timeout=2")
+        .file("load.py", "open(os.environ['JOB_PROP_FILE'])")
+        .read()
+        .hasOneWarning("a.job:2", "no time limit");
+  }
+
+  @Test
+  void soMayOneInAFileThatAProgramReads() throws IOException {
+    project
+        .file("db.properties", "timeout=30")
+        .file("a.job", "type=command\ncommand=load --config db.properties")
+        .read()
+        .hasOneWarning("db.properties:1", "no time limit");
+  }
+
+  @Test
+  void soMayOneThatAJavaJobInherits() throws IOException {
+    project.file("all.properties", "timeout=30").job("a").file("b.job", "type=java");
+
+    assertThat(project.read().errors()).isEmpty();
   }
 
   @Test
@@ -148,15 +248,15 @@ class JobValuesTest extends ProjectFixture {
   }
 
   @Test
-  void aCallbackAfterAGapIsIgnoredWithAWarning() throws IOException {
+  void aCallbackAfterAGapIsAnError() throws IOException {
     project
         .job("a", CALLBACK + "2.url=http://localhost/", CALLBACK + "2.method=PUT")
         .read()
-        .hasOneWarning("a.job:2", "no gap");
+        .hasOneError("a.job:2", "no gap");
   }
 
   @Test
-  void aFourthCallbackIsIgnoredWithAWarning() throws IOException {
+  void aFourthCallbackIsAnError() throws IOException {
     project
         .job(
             "a",
@@ -164,7 +264,7 @@ class JobValuesTest extends ProjectFixture {
                 .mapToObj(number -> CALLBACK + number + ".url=http://localhost/")
                 .toArray(String[]::new))
         .read()
-        .hasOneWarning("a.job:5", "1 to 3");
+        .hasOneError("a.job:5", "1 to 3");
   }
 
   @Test

@@ -125,11 +125,11 @@ class PropertiesSyntaxTest extends ProjectFixture {
   }
 
   @Test
-  void aSpaceAfterAContinuingBackslashGetsAWarning() throws IOException {
+  void aSpaceAfterAContinuingBackslashIsNamed() throws IOException {
     project
-        .job("a", "list=x \\ ", "  y")
+        .job("a", "env.LIST=x \\ ", "  y")
         .read()
-        .hasOneWarning("a.job:2", "space after the last backslash");
+        .hasOneError("a.job:2", "space after the last backslash");
   }
 
   @Test

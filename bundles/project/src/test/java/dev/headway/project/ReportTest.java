@@ -69,7 +69,7 @@ class ReportTest extends ProjectFixture {
         .job("load")
         .job("a", "dependencies=load\u200B")
         .read()
-        .hasOneError("a.job:2", "'load<U+200B>'");
+        .hasOneError("a.job:2", "'load<U+200B zero width space>'");
   }
 
   @Test

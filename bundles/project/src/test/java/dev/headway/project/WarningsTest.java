@@ -41,34 +41,7 @@ class WarningsTest extends ProjectFixture {
     project
         .file("a.job", "type=command\ncomand=ls")
         .read()
-        .hasOneWarning("a.job:2", "Did you mean 'command'?");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "dependsOn, dependencies",
-    "dependancies, dependencies",
-    "Dependencies, dependencies",
-    "conditon, condition",
-    "timout, timeout",
-    "retry, retries"
-  })
-  void aMisspeltStructuralKeyIsPointedOut(String written, String meant) throws IOException {
-    project
-        .job("a", written + "=x")
-        .read()
-        .hasOneWarning("a.job:2", "Did you mean '" + meant + "'?");
-  }
-
-  @Test
-  void aKeyUsedAsAVariableIsNoSlip() throws IOException {
-    assertThat(
-            project
-                .job("a", "retry=3", "arguments=${retry}", "partition=1")
-                .read()
-                .report()
-                .findings())
-        .isEmpty();
+        .hasOneError("a.job:2", "Did you mean 'command'?");
   }
 
   @Test
@@ -119,7 +92,44 @@ class WarningsTest extends ProjectFixture {
 
   @Test
   void aCircularKeyIsReportedWithItsPath() throws IOException {
-    project.job("a", "x=${y}", "y=${x}").read().hasOneWarning("a.job:2", "x -> y -> x");
+    project.job("a", "x=${y}", "y=${x}").read().hasOneError("a.job:2", "x -> y -> x");
+  }
+
+  @Test
+  void anInheritedKeyThatOnlyNamesItselfStandsForAFlowParameter() throws IOException {
+    project.flow("config: {day: '${day}'}\nnodes: [{name: a, type: noop}]");
+
+    project.read().hasOneWarning("main.flow:1", "unless a flow parameter sets it");
+    assertThat(project.read("day").report().findings()).isEmpty();
+  }
+
+  @Test
+  void aJobsOwnKeyThatNamesItselfIsAnErrorEvenWithThatParameter() throws IOException {
+    project.job("a", "day=${day}").read("day").hasOneError("a.job:2", "circular");
+  }
+
+  @Test
+  void aJobThatDoesNotSayWhatToRunIsAnError() throws IOException {
+    project.file("a.job", "type=command").read().hasOneError("a.job:1", "has no 'command'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "env.PASSWORD",
+    "headway.notify.webhook",
+    "job.notification.failure.1.url",
+    "job.end.notification.url"
+  })
+  void aSecretThatIsNotSetYetIsNoFinding(String key) throws IOException {
+    assertThat(project.job("a", key + "=${secret.x}").read().report().findings()).isEmpty();
+  }
+
+  @Test
+  void anUndefinedNameInAWebhookIsSaidToFailTheNotice() throws IOException {
+    project
+        .job("a", "headway.notify.webhook=${hook}")
+        .read()
+        .hasOneWarning("a.job:2", "The notice will fail");
   }
 
   @Test
@@ -161,7 +171,7 @@ class WarningsTest extends ProjectFixture {
     project
         .flow("config: {failure.action: finishPosible}\nnodes: [{name: a, type: noop}]")
         .read()
-        .hasOneWarning("main.flow:1", "Did you mean 'finishPossible'?");
+        .hasOneError("main.flow:1", "Did you mean 'finishPossible'?");
   }
 
   @ParameterizedTest

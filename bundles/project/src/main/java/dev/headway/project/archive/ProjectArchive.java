@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,28 @@ public final class ProjectArchive implements Closeable {
   /** Files and links, in the order in which they are stored. */
   public Collection<ArchiveEntry> files() {
     return tree.files().values();
+  }
+
+  /** Whether a file is at the path, or could be, by way of a link. */
+  public boolean mayHave(String path) {
+    String plain = EntryPaths.normalise(path);
+    if (plain == null || tree.files().containsKey(plain)) {
+      return true;
+    }
+    for (String above = plain; !above.isEmpty(); above = EntryPaths.folderOf(above)) {
+      if (links.targets().containsKey(above)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The paths of the files in a folder at any depth, from that folder. */
+  public Stream<String> pathsBelow(String folder) {
+    String prefix = folder.isEmpty() ? "" : folder + "/";
+    return tree.files().keySet().stream()
+        .filter(path -> path.startsWith(prefix))
+        .map(path -> path.substring(prefix.length()));
   }
 
   /** The file that holds an entry's content; null for a link that leads to no file. */

@@ -1,16 +1,23 @@
 package dev.headway.project.archive;
 
 import static dev.headway.project.finding.Wording.quote;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headway.project.finding.Findings;
+import dev.headway.project.layout.Layout;
 import dev.headway.project.limit.LimitException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /** Writes an archive's files into a directory, by the same rules that it was read by. */
@@ -25,6 +32,8 @@ public final class Unpacker {
       if (archive != null && !findings.hasErrors()) {
         write(archive, directory);
       }
+    } catch (UncheckedIOException unreadable) {
+      throw new IOException(unreadable);
     } catch (LimitException refusal) {
       findings.stop(refusal);
     } catch (InvalidPathException unwritable) {
@@ -42,6 +51,11 @@ public final class Unpacker {
 
   private static void write(ProjectArchive archive, Path directory) throws IOException {
     Files.createDirectories(directory);
+    Layout layout = new Layout(archive.files());
+    Optional<String> copiedFolder =
+        layout
+            .topFolder()
+            .filter(top -> layout.isFlow2() && new TopFolder(top, archive).hasPathsOfBothKinds());
     // In sort order, a folder comes before those inside it.
     for (String folder : new TreeSet<>(archive.folders())) {
       Files.createDirectory(directory.resolve(folder));
@@ -55,17 +69,48 @@ public final class Unpacker {
     for (Map.Entry<String, String> link : archive.linkTargets().entrySet()) {
       Files.createSymbolicLink(directory.resolve(link.getKey()), Path.of(link.getValue()));
     }
+    if (copiedFolder.isPresent()) {
+      copyContents(directory.resolve(copiedFolder.get()), directory);
+    }
+  }
+
+  /** Copies, and not links, because a job may itself copy or move one name over the other. */
+  private static void copyContents(Path from, Path to) throws IOException {
+    try (DirectoryStream<Path> contents = Files.newDirectoryStream(from)) {
+      for (Path original : contents) {
+        Path copy = to.resolve(original.getFileName());
+        if (Files.exists(copy, LinkOption.NOFOLLOW_LINKS)) {
+          continue;
+        }
+        if (Files.isSymbolicLink(original)) {
+          // Its own target could lead out of the project from one level higher.
+          Files.createSymbolicLink(copy, to.relativize(original));
+        } else {
+          Files.copy(original, copy, StandardCopyOption.COPY_ATTRIBUTES);
+          if (Files.isDirectory(original)) {
+            copyContents(original, copy);
+          }
+        }
+      }
+    }
   }
 
   private static void writeFile(ProjectArchive archive, ArchiveEntry entry, Path file)
       throws IOException {
     boolean executable;
+    ScriptSniffer sniffer;
     try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
-      ScriptSniffer sniffer = new ScriptSniffer(out);
+      sniffer = new ScriptSniffer(out);
       archive.copy(entry, sniffer);
       // Windows has no executable bit to record, so there a script's first line stands in for it.
       int mode = entry.stored().getUnixMode();
       executable = mode == 0 ? sniffer.namesInterpreter() : (mode & EXECUTE_BITS) != 0;
+    }
+    if (sniffer.isScriptFromWindows(entry)) {
+      // Latin-1 maps each byte to itself, so the script's own encoding does not matter.
+      String script = Files.readString(file, ISO_8859_1);
+      Files.writeString(
+          file, script.substring(sniffer.byteOrderMarkLength()).replace("\r\n", "\n"), ISO_8859_1);
     }
     if (executable && !file.toFile().setExecutable(true, false)) {
       throw new IOException("The file " + file + " cannot be made executable.");

@@ -51,9 +51,9 @@ final class CallbackCheck {
         if (reached) {
           checkRequest(job, keys);
         } else if (url != null) {
-          findings.warning(
+          findings.error(
               url.origin(),
-              "%s is ignored. Number an event's callbacks from 1 to %s, with no gap."
+              "%s would never be called. Number an event's callbacks from 1 to %s, with no gap."
                   .formatted(quote(keys.url()), limits.mostCallbacks()));
         }
       }
@@ -61,6 +61,12 @@ final class CallbackCheck {
   }
 
   private void checkRequest(Layers job, Keys keys) {
+    Property url = JobCheck.literal(job, keys.url());
+    if (url != null && !url.value().strip().matches("(?is)https?://.+")) {
+      findings.error(
+          url.origin(),
+          JobCheck.is(keys.url(), url) + ". Write a URL that starts with https:// or http://.");
+    }
     Property method = JobCheck.literal(job, keys.method());
     if (method == null || method.value().strip().equalsIgnoreCase("GET")) {
       return;

@@ -57,15 +57,15 @@ public final class CleanupCheck {
 
   private FailureAction failureAction(FlowDefinition flow) {
     Property written = flow.config().get(FailureAction.CONFIG_KEY);
-    if (written == null) {
+    if (written == null || written.value().isBlank()) {
       return FailureAction.FINISH_CURRENTLY_RUNNING;
     }
     Optional<FailureAction> action = FailureAction.named(written.value());
     if (action.isEmpty()) {
-      findings.warning(
+      findings.error(
           written.origin(),
           String.format(
-              "'failure.action' is %s, which is unknown, so finishCurrent applies. Write"
+              "'failure.action' is %s, which is unknown. Write"
                   + " finishCurrent, finishPossible or cancelImmediately.",
               quote(written.value())),
           written.value(),

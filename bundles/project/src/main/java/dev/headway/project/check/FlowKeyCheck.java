@@ -1,35 +1,134 @@
 package dev.headway.project.check;
 
+import static dev.headway.project.finding.Wording.quote;
+
+import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.core.run.FailureAction;
+import dev.headway.core.run.MailOptions;
 import dev.headway.project.finding.Findings;
+import dev.headway.project.keys.FlowParameters;
+import dev.headway.project.keys.KeyUsage;
+import dev.headway.project.keys.KnownKeys;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the keys that only a whole flow can have, on a node where they would do nothing. */
-public record FlowKeyCheck(ProjectDefinition project, Findings findings) {
-  private static final List<String> KEYS =
-      List.of("headway.queue", "headway.spread", "headway.host");
+/** Finds keys that have a meaning, written in a place where they would do nothing. */
+public final class FlowKeyCheck {
+  /** In a {@code .flow} file these belong to the node, and one step of indentation hides them. */
+  static final Set<String> BESIDE_CONFIG = Set.of("dependsOn", "dependencies", "condition");
+
+  private static final Pattern CONDITION =
+      Pattern.compile("(?i)\\b(all|one)_(success|failed|done)\\b|\\$\\{[^}:]++:");
+
+  private final ProjectDefinition project;
+  private final KnownKeys known;
+  private final KeyUsage usage;
+  private final Findings findings;
+  private final Map<String, Set<String>> valuesOfFlows = new HashMap<>();
+  private @Nullable Set<String> nodeNames;
+
+  public FlowKeyCheck(
+      ProjectDefinition project, KnownKeys known, KeyUsage usage, Findings findings) {
+    this.project = project;
+    this.known = known;
+    this.usage = usage;
+    this.findings = findings;
+  }
 
   public void check() {
     for (NodeDefinition node : project.nodes()) {
-      for (String key : KEYS) {
-        Property property = node.properties().get(key);
-        if (property != null) {
-          check(node, key, property);
-        }
-      }
+      boolean isJobFile = node.location().file().endsWith(".job");
+      node.properties()
+          .forEach(
+              (key, property) -> {
+                if (!isJobFile && BESIDE_CONFIG.contains(key)) {
+                  checkInsideConfig(key, property);
+                } else if (key.startsWith(FlowParameters.PREFIX)
+                    || key.equals(FailureAction.CONFIG_KEY)) {
+                  reportOutsideConfig(key, property, isJobFile);
+                } else if ((known.isOfAFlow(key) || KnownKeys.EMAILS.contains(key))
+                    && !(isJobFile && project.runnableFlow(node.name()).isPresent())) {
+                  checkOnInnerNode(key, property, isJobFile);
+                }
+              });
     }
   }
 
-  private void check(NodeDefinition node, String key, Property property) {
-    boolean isJobFile = node.location().file().endsWith(".job");
-    if (!isJobFile || project.runnableFlow(node.name()).isEmpty()) {
-      findings.warning(
-          property.origin(),
-          "The key '%s' is for a whole flow, and has no effect here. Move it to %s."
-              .formatted(
-                  key, isJobFile ? "the job that names the flow" : "the file's top-level config"));
+  private void checkInsideConfig(String key, Property property) {
+    if (usage.isVariable(key)) {
+      return;
     }
+    // A Java job may read a key of such a name itself.
+    boolean isForTheGraph =
+        key.equals("condition")
+            ? CONDITION.matcher(property.value()).find()
+            : key.equals("dependsOn")
+                || nodeNames().contains(property.value().split("\\s*,", 2)[0]);
+    findings.report(
+        isForTheGraph,
+        property.origin(),
+        "%s is inside 'config', where it has no effect on when the job runs. Write %s beside 'type'."
+            .formatted(quote(key), quote(key.replace("dependencies", "dependsOn"))));
+  }
+
+  /** Azkaban ignores these here as well, and its projects have them. */
+  private void reportOutsideConfig(String key, Property property, boolean isJobFile) {
+    findings.warning(
+        property.origin(),
+        "The key %s is for a whole flow, and has no effect here. %s"
+            .formatted(
+                quote(key),
+                !isJobFile
+                    ? "Move it to the file's top-level config."
+                    : key.equals(FailureAction.CONFIG_KEY)
+                        ? "Choose the failure action when the flow is run or scheduled."
+                        : "Move it to param_override.properties, at the root."));
+  }
+
+  private void checkOnInnerNode(String key, Property property, boolean isJobFile) {
+    boolean isMail = KnownKeys.EMAILS.contains(key);
+    Set<String> inForce = valuesOfFlows.computeIfAbsent(key, this::valuesOfFlows);
+    // Saying again what a flow says takes nothing away.
+    if (!inForce.containsAll(itemsOf(key, property.value())) && !usage.isVariable(key)) {
+      findings.report(
+          !isMail,
+          property.origin(),
+          "The key %s is for a whole flow, and has no effect here. Move it to %s."
+              .formatted(
+                  quote(key),
+                  isJobFile ? "the job that names the flow" : "the file's top-level config"));
+    }
+  }
+
+  private Set<String> valuesOfFlows(String key) {
+    Set<String> values = new HashSet<>();
+    for (FlowDefinition flow : project.flows().values()) {
+      if (flow.runnable()) {
+        values.addAll(itemsOf(key, project.settingsOf(flow).getOrDefault(key, "")));
+      }
+    }
+    return values;
+  }
+
+  private static List<String> itemsOf(String key, String value) {
+    return KnownKeys.EMAILS.contains(key) || value.isBlank()
+        ? MailOptions.addresses(value)
+        : List.of(value.strip());
+  }
+
+  private Set<String> nodeNames() {
+    if (nodeNames == null) {
+      nodeNames = project.nodes().stream().map(NodeDefinition::name).collect(Collectors.toSet());
+    }
+    return nodeNames;
   }
 }

@@ -1,6 +1,5 @@
 package dev.headway.project.check;
 
-import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
@@ -10,7 +9,6 @@ import dev.headway.project.keys.Layers;
 import dev.headway.project.limit.Effort;
 import dev.headway.project.limit.Limits;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,13 +28,9 @@ public final class FlowWalk {
   private final Effort effort = new Effort(10_000_000);
   private final PropertyCheck properties;
 
-  public FlowWalk(
-      ProjectDefinition project,
-      Collection<JobTypeDescription> jobTypes,
-      Set<String> definedKeys,
-      Findings findings) {
+  public FlowWalk(ProjectDefinition project, CheckContext context, Findings findings) {
     this.project = project;
-    this.properties = new PropertyCheck(jobTypes, definedKeys, effort, findings);
+    this.properties = new PropertyCheck(project, context, effort, findings);
   }
 
   public void checkProperties() {
@@ -64,6 +58,7 @@ public final class FlowWalk {
     walk(
         new FlowDefinition("", true, sharedEnds, Map.of(), sharedParameters, null),
         new Use(List.of(Map.of(), sharedParameters), false));
+    properties.finish();
   }
 
   private void walk(FlowDefinition flow, Use use) {

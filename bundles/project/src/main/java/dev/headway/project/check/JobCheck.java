@@ -1,8 +1,8 @@
 package dev.headway.project.check;
 
+import static dev.headway.project.finding.Wording.commentIn;
 import static dev.headway.project.finding.Wording.quote;
 
-import dev.headway.core.Durations;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.Location;
@@ -12,31 +12,23 @@ import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.Layers;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a job's type, and those of its values that can be judged before substitution. */
+/** Checks a job's type, and its heap sizes and callbacks. */
 public final class JobCheck {
 
+  private static final Pattern NO_NAME = Pattern.compile("[\\h\\p{Cf}'\"$#;,]");
   private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,18})(?:([kmg])b?)?");
-  private static final Pattern WHOLE_NUMBER = Pattern.compile("\\+?\\d{1,18}");
 
-  private static final List<String> EMAIL_KEYS =
-      List.of("success.emails", "failure.emails", "notify.emails", "override.emails");
-
-  private final Set<Property> checkedLists = new HashSet<>();
   private final Set<String> typeNames = new TreeSet<>();
   private final ProjectLimits limits;
   private final Findings findings;
   private final CallbackCheck callbacks;
-  private final PlacementCheck placement;
 
   public JobCheck(
       Collection<JobTypeDescription> jobTypes, ProjectLimits limits, Findings findings) {
@@ -49,11 +41,19 @@ public final class JobCheck {
     this.findings = findings;
     this.limits = limits;
     this.callbacks = new CallbackCheck(limits, findings);
-    this.placement = new PlacementCheck(findings);
   }
 
   public void checkType(String type, Location origin) {
-    if (!typeNames.isEmpty() && !typeNames.contains(type)) {
+    if (typeNames.contains(type)) {
+      return;
+    }
+    if (NO_NAME.matcher(type).find()) {
+      findings.error(
+          origin,
+          "'type' is %s, which cannot be the name of a job type. Write the name alone, with no quotes and no ${...}.%s"
+              .formatted(quote(type), commentIn(type)));
+    } else if (!typeNames.isEmpty()) {
+      // The type may be installed later, or on a worker that is not connected now.
       findings.warning(
           origin,
           String.format(
@@ -71,30 +71,7 @@ public final class JobCheck {
   public void checkValues(Layers job) {
     checkMemory(job, "Xms", limits.largestXms());
     checkMemory(job, "Xmx", limits.largestXmx());
-    checkWholeNumber(job, "retries", "the number of extra attempts, such as 3");
-    checkWholeNumber(job, "retry.backoff", "the delay in milliseconds, such as 30000");
-    checkTimeout(job);
-    EMAIL_KEYS.forEach(key -> checkAddresses(job, key));
     callbacks.check(job);
-    placement.check(job);
-  }
-
-  private void checkAddresses(Layers job, String key) {
-    Property list = job.get(key);
-    // Many jobs can inherit one long list, and it means the same for them all.
-    if (list == null || !checkedLists.add(list)) {
-      return;
-    }
-    for (String address : list.value().split(",", -1)) {
-      if (!address.isBlank() && StringUtils.countMatches(address, '@') != 1) {
-        findings.warning(
-            list.origin(),
-            String.format(
-                "%s lists %s, which is not one address. Write each address in full, with"
-                    + " commas between them.",
-                quote(key), quote(address.strip())));
-      }
-    }
   }
 
   private void checkMemory(Layers job, String key, long largest) {
@@ -107,7 +84,8 @@ public final class JobCheck {
       findings.error(
           memory.origin(),
           is(key, memory)
-              + ", which is not a size. Write a whole number with k, m or g, such as 512m.");
+              + ", which is not a size. Write a whole number with k, m or g, such as 512m."
+              + commentIn(memory.value()));
       return;
     }
     int unit =
@@ -117,27 +95,6 @@ public final class JobCheck {
           memory.origin(),
           "%s, which is above the limit of %s. Lower it."
               .formatted(is(key, memory), Settings.formatSize(largest)));
-    }
-  }
-
-  private void checkWholeNumber(Layers job, String key, String meaning) {
-    Property number = literal(job, key);
-    if (number != null && !WHOLE_NUMBER.matcher(number.value().strip()).matches()) {
-      findings.warning(
-          number.origin(),
-          is(key, number) + ", which is not a whole number. Write " + meaning + ".");
-    }
-  }
-
-  private void checkTimeout(Layers job) {
-    Property timeout = literal(job, "timeout");
-    if (timeout != null && Durations.parse(timeout.value()).isEmpty()) {
-      findings.warning(
-          timeout.origin(),
-          String.format(
-              "%s, which is not a duration, so no time limit is enforced. For a limit,"
-                  + " write a number and a unit, such as 90s or 2h.",
-              is("timeout", timeout)));
     }
   }
 

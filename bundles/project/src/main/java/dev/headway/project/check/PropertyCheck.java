@@ -6,15 +6,18 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.ProjectText;
 import dev.headway.project.check.ReferenceWalk.Fault;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.finding.Wording;
 import dev.headway.project.keys.GeneratedKeys;
+import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.limit.Effort;
+import dev.headway.project.substitution.Preview;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -23,32 +26,45 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Warns of what would stop a job at its start: a missing key, or one that does not resolve. */
+/** Checks the keys that one job sees: those that are missing, do not resolve or cannot be read. */
 final class PropertyCheck {
   private final Map<String, JobTypeDescription> types = new HashMap<>();
   private final Set<String> definedKeys;
   private final Effort effort;
   private final Findings findings;
+  private final ControlCheck controls;
+  private final SubstitutionCheck substitutions;
+  private final ScriptFileCheck scripts;
 
-  PropertyCheck(
-      Collection<JobTypeDescription> jobTypes,
-      Set<String> definedKeys,
-      Effort effort,
-      Findings findings) {
-    for (JobTypeDescription type : jobTypes) {
+  PropertyCheck(ProjectDefinition project, CheckContext context, Effort effort, Findings findings) {
+    for (JobTypeDescription type : context.jobTypes()) {
       types.put(type.name(), type);
     }
-    this.definedKeys = definedKeys;
+    this.definedKeys = context.definedKeys();
     this.effort = effort;
     this.findings = findings;
+    Preview preview = new Preview();
+    this.controls =
+        new ControlCheck(preview, context.usage(), new ProjectText(context.archive()), findings);
+    this.substitutions = new SubstitutionCheck(project, preview, context.usage(), findings);
+    this.scripts = new ScriptFileCheck(context.archive(), context.topFolder(), preview, findings);
+  }
+
+  /** Reports what can be judged only once every job has been seen. */
+  void finish() {
+    controls.reportTimeouts();
   }
 
   /** Walks the inherited keys once, so that each job need walk only its own and the doubtful. */
   Scope scope(Layers inherited, boolean receivesOutputs) {
     Set<String> doubtful = new TreeSet<>();
+    Set<String> unchecked = new TreeSet<>();
     if (inherited != Layers.NONE) {
-      ReferenceWalk walk = new ReferenceWalk(inherited, Set.of(), definedKeys, effort);
+      ReferenceWalk walk = new ReferenceWalk(inherited, Set.of(), Set.of(), definedKeys, effort);
       for (String key : inherited.keys().toList()) {
+        if (SubstitutionCheck.concerns(requireNonNull(inherited.get(key)))) {
+          unchecked.add(key);
+        }
         for (Fault fault : walk.from(key)) {
           if (fault instanceof Fault.Undefined undefined) {
             doubtful.add(undefined.key());
@@ -58,7 +74,7 @@ final class PropertyCheck {
         }
       }
     }
-    return new Scope(inherited, doubtful, receivesOutputs);
+    return new Scope(inherited, doubtful, unchecked, receivesOutputs);
   }
 
   void check(NodeDefinition job, Scope scope, boolean parentsHaveOutputs) {
@@ -68,6 +84,10 @@ final class PropertyCheck {
     if (type != null) {
       checkRequired(job, type, keys);
     }
+    Set<String> verbatimKeys = type == null ? Set.of() : type.verbatimKeys();
+    controls.check(job, keys);
+    scripts.check(job, keys);
+    checkSubstitutions(job, scope, keys, verbatimKeys);
     List<String> starts = new ArrayList<>(scope.doubtful());
     for (Map.Entry<String, Property> property : job.properties().entrySet()) {
       if (property.getValue().value().contains("${")) {
@@ -79,10 +99,10 @@ final class PropertyCheck {
       return;
     }
     ReferenceWalk walk =
-        new ReferenceWalk(keys, type == null ? Set.of() : type.verbatimKeys(), definedKeys, effort);
+        new ReferenceWalk(keys, job.properties().keySet(), verbatimKeys, definedKeys, effort);
     for (String key : starts) {
       for (Fault fault : walk.from(key)) {
-        report(fault, keys, receivesOutputs);
+        report(fault, job, keys, receivesOutputs);
         if (!job.properties().containsKey(key)) {
           scope.doubtful().remove(key);
         }
@@ -90,14 +110,39 @@ final class PropertyCheck {
     }
   }
 
+  private void checkSubstitutions(
+      NodeDefinition job, Scope scope, Layers keys, Set<String> verbatimKeys) {
+    effort.spend(scope.unchecked().size());
+    for (String key : List.copyOf(scope.unchecked())) {
+      if (!job.properties().containsKey(key)) {
+        substitutions.check(key, job, keys, verbatimKeys.contains(key));
+        scope.unchecked().remove(key);
+      }
+    }
+    job.properties()
+        .forEach(
+            (key, property) -> {
+              if (SubstitutionCheck.concerns(property)) {
+                substitutions.check(key, job, keys, verbatimKeys.contains(key));
+              }
+            });
+  }
+
   private void checkRequired(NodeDefinition job, JobTypeDescription type, Layers keys) {
     for (PropertyDescription property : type.properties()) {
       String key = property.key();
       if (property.required() && keys.unlessBlank(key) == null && !definedKeys.contains(key)) {
         MissingKey missing =
-            new MissingKey(job.location(), "Set it, or the job will fail.")
+            new MissingKey(
+                    job.location(),
+                    "Set it. If a flow parameter or an output gives the value, set it to ${name}.")
                 .orSlip(key, job.properties());
-        findings.warning(
+        // A job that says what to run may be meant to get the rest from flow parameters.
+        boolean saysWhatToRun =
+            type.properties().stream()
+                .anyMatch(other -> other.required() && keys.unlessBlank(other.key()) != null);
+        findings.report(
+            !saysWhatToRun,
             missing.location(),
             "The job %s has no %s, which the type %s needs. %s"
                 .formatted(quote(job.name()), quote(key), quote(type.name()), missing.advice()));
@@ -105,15 +150,23 @@ final class PropertyCheck {
     }
   }
 
-  private void report(Fault fault, Layers keys, boolean receivesOutputs) {
-    if (fault instanceof Fault.Undefined undefined) {
+  private void report(Fault fault, NodeDefinition job, Layers keys, boolean receivesOutputs) {
+    if (fault instanceof Fault.Circular circular && isParameter(circular, job, keys)) {
+      String key = circular.keys().get(0);
+      report(
+          new Fault.Undefined(key, requireNonNull(keys.get(key)).origin(), key),
+          job,
+          keys,
+          receivesOutputs);
+    } else if (fault instanceof Fault.Undefined undefined) {
       findings.warning(
           undefined.origin(),
           String.format(
-              "%s uses %s, which is not defined. The job will fail unless %sa flow"
+              "%s uses %s, which is not defined. The %s will fail unless %sa flow"
                   + " parameter sets it.",
               quote(undefined.key()),
               quote("${" + undefined.name() + "}"),
+              KnownKeys.isOfANotice(undefined.key()) ? "notice" : "job",
               (receivesOutputs ? "a parent's output or " : "")),
           undefined.name(),
           () ->
@@ -124,12 +177,20 @@ final class PropertyCheck {
       // The same circle reads the same, whichever of its keys the walk came in by.
       List<String> ring = new ArrayList<>(circular.keys());
       Collections.rotate(ring, -ring.indexOf(Collections.min(ring)));
-      findings.warning(
+      findings.error(
           requireNonNull(keys.get(ring.get(0))).origin(),
           String.format(
               "%s is circular (%s), so the job will fail. A key cannot use itself, even to"
                   + " extend an inherited value; give one a new name.",
               quote(ring.get(0)), Wording.ring(ring)));
     }
+  }
+
+  /** An inherited {@code day: ${day}} declares a key that a flow parameter is to replace. */
+  private static boolean isParameter(Fault.Circular circular, NodeDefinition job, Layers keys) {
+    String key = circular.keys().get(0);
+    return circular.keys().size() == 1
+        && !job.properties().containsKey(key)
+        && requireNonNull(keys.get(key)).value().strip().equals("${" + key + "}");
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.project.check;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.core.project.Secret;
 import dev.headway.project.keys.GeneratedKeys;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.limit.Effort;
@@ -26,6 +27,7 @@ final class ReferenceWalk {
   private record Step(String key, Location origin, Iterator<String> names) {}
 
   private final Layers keys;
+  private final Set<String> ownKeys;
   private final Set<String> verbatimKeys;
   private final Set<String> suppliedKeys;
   private final Effort effort;
@@ -34,8 +36,14 @@ final class ReferenceWalk {
   private final List<Step> path = new ArrayList<>();
 
   /** Takes as supplied the keys that get a value from outside the project. */
-  ReferenceWalk(Layers keys, Set<String> verbatimKeys, Set<String> suppliedKeys, Effort effort) {
+  ReferenceWalk(
+      Layers keys,
+      Set<String> ownKeys,
+      Set<String> verbatimKeys,
+      Set<String> suppliedKeys,
+      Effort effort) {
     this.keys = keys;
+    this.ownKeys = ownKeys;
     this.verbatimKeys = verbatimKeys;
     this.suppliedKeys = suppliedKeys;
     this.effort = effort;
@@ -57,6 +65,10 @@ final class ReferenceWalk {
         // In its own value, this key stands for the default directory.
         continue;
       }
+      if (name.equals(step.key()) && suppliedKeys.contains(name) && !ownKeys.contains(name)) {
+        // What is supplied replaces an inherited value.
+        continue;
+      }
       if (onPath.contains(name)) {
         effort.spend(path.size());
         faults.add(
@@ -64,7 +76,10 @@ final class ReferenceWalk {
                 path.stream().map(Step::key).dropWhile(key -> !key.equals(name)).toList()));
       } else if (keys.get(name) != null) {
         enter(name);
-      } else if (!suppliedKeys.contains(name) && !GeneratedKeys.ALL.contains(name)) {
+      } else if (!suppliedKeys.contains(name)
+          && !GeneratedKeys.ALL.contains(name)
+          // Secrets are set after the first upload, and differ from server to server.
+          && !name.startsWith(Secret.PREFIX)) {
         faults.add(new Fault.Undefined(step.key(), step.origin(), name));
       }
     }

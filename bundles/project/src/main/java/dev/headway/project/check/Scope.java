@@ -8,6 +8,8 @@ import java.util.Set;
  *
  * @param doubtful inherited keys that do not resolve unless the job itself sets something. A key is
  *     removed once it has been reported, so that it is not checked again for every other job
+ * @param unchecked inherited keys that {@link SubstitutionCheck} has yet to see in a job
  * @param receivesOutputs whether an enclosing flow has a parent whose outputs reach these jobs
  */
-record Scope(Layers inherited, Set<String> doubtful, boolean receivesOutputs) {}
+record Scope(
+    Layers inherited, Set<String> doubtful, Set<String> unchecked, boolean receivesOutputs) {}

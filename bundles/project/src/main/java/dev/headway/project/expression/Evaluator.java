@@ -1,23 +1,46 @@
 package dev.headway.project.expression;
 
+import static dev.headway.project.finding.Wording.quote;
+
+import dev.headway.project.finding.Spelling;
 import java.time.ZonedDateTime;
 import java.util.Date;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.jexl3.JexlBuilder;
 import org.apache.commons.jexl3.JexlEngine;
 import org.apache.commons.jexl3.JexlException;
 import org.apache.commons.jexl3.JexlFeatures;
 import org.apache.commons.jexl3.JexlScript;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.logging.impl.NoOpLog;
+import org.joda.time.ReadableDuration;
 import org.joda.time.ReadableInstant;
 import org.joda.time.ReadablePartial;
+import org.joda.time.ReadablePeriod;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates {@code $(...)} with JEXL, cut down to arithmetic, strings and dates. */
 public final class Evaluator {
-  private static final Pattern NEW =
-      Pattern.compile("\\bnew\\s*\\((?=\\s*[\"'](?:org\\.joda|java)\\.)");
+  /** A string is matched so that what it holds is left alone. */
+  private static final Pattern REWRITTEN =
+      Pattern.compile(
+          "'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\""
+              + "|(?<new>(?<![\\w.])new\\s*+\\()|(?<zero>(?<![\\w.])0(?=[89]\\b))"
+              + "|(?<time>(?<=\\))\\.time\\b)");
+
+  private static final Pattern CLASS_NAME =
+      Pattern.compile("(?<![\\w.])new\\s*+\\(\\s*+['\"]([\\w.]++)['\"]\\s*+[,)]");
+  private static final Pattern CALL = Pattern.compile("([A-Za-z_]\\w*+)\\s*+\\(");
+  private static final Pattern JAVA_SYNTAX = Pattern.compile("(?<![\\w.])new\\s++[\\w']");
+  private static final Pattern UNQUOTED_DATE =
+      Pattern.compile("(?<![\\w.])(?:19|20)\\d\\d-(?:0[1-9]|1[0-2])-[0-3]\\d(?!\\.?\\d)");
+  private static final List<String> KEYWORDS =
+      List.of(
+          "new", "size", "empty", "not", "and", "or", "eq", "ne", "lt", "le", "gt", "ge", "div",
+          "mod");
 
   private static final JexlEngine ENGINE =
       new JexlBuilder()
@@ -34,35 +57,129 @@ public final class Evaluator {
 
   private Evaluator() {}
 
-  /** The value of an expression that {@link Screen} admits; empty if it is invalid or has none. */
-  public static Optional<String> evaluate(
-      String expression, ZonedDateTime now, ZonedDateTime logical) {
-    Functions functions = new Functions(now, logical);
+  /**
+   * The value of an expression.
+   *
+   * @throws ExpressionException if it is invalid or has none
+   */
+  public static String evaluate(String expression, ZonedDateTime now, ZonedDateTime logical) {
+    Optional<String> objection = Screen.objectionTo(expression).or(() -> unquotedDate(expression));
+    if (objection.isPresent()) {
+      throw new ExpressionException(objection.get());
+    }
     try {
-      // JEXL may construct nothing. A function stands in for 'new', and knows what time it is.
-      JexlScript script = ENGINE.createScript(NEW.matcher(expression).replaceAll("construct("));
-      return script.getVariables().isEmpty()
-          ? text(script.execute(functions), functions)
-          : Optional.empty();
-    } catch (JexlException
-        | ArithmeticException
-        | IllegalArgumentException
-        | StackOverflowError notAnExpression) {
-      return Optional.empty();
+      JexlScript script = ENGINE.createScript(rewrite(expression));
+      for (List<String> variable : script.getVariables()) {
+        throw new ExpressionException(
+            unknownName(expression)
+                .orElse(
+                    "%s is not in quotes. Put text in quotes, and write a property as ${name}."
+                        .formatted(quote(variable.get(0)))));
+      }
+      return text(script.execute(new Functions(now, logical)));
+    } catch (JexlException | ArithmeticException | IllegalArgumentException failure) {
+      throw new ExpressionException(unknownName(expression).orElseGet(() -> explain(failure)));
+    } catch (StackOverflowError tooLong) {
+      throw new ExpressionException("It has too many parts.");
     }
   }
 
-  private static Optional<String> text(@Nullable Object value, Functions functions) {
-    if (value instanceof Date date) {
-      return Optional.of(functions.describe(date));
+  /** Names a class or a method that no expression can use, whatever the values in it are. */
+  public static Optional<String> unknownName(String expression) {
+    String code = Screen.withEmptyStrings(expression);
+    if (JAVA_SYNTAX.matcher(code).find()) {
+      return Optional.of("Write an object as new('org.joda.time.DateTime', arguments).");
     }
-    boolean printable =
-        value instanceof String
-            || value instanceof Number
-            || value instanceof Boolean
-            || value instanceof Character
-            || value instanceof ReadableInstant
-            || value instanceof ReadablePartial;
-    return printable ? Optional.of(String.valueOf(value)) : Optional.empty();
+    return CLASS_NAME
+        .matcher(expression)
+        .results()
+        .map(type -> type.group(1))
+        .filter(type -> !Constructors.CLASSES.contains(type))
+        .findFirst()
+        .map(Constructors::refusalOf)
+        .or(() -> unknownMethod(code));
+  }
+
+  private static Optional<String> unknownMethod(String code) {
+    return CALL.matcher(code)
+        .results()
+        .map(call -> call.group(1))
+        .filter(name -> !KEYWORDS.contains(name) && !AllowedMethods.names().contains(name))
+        .findFirst()
+        .map(
+            name ->
+                name.matches("now|today|yesterday")
+                    ? "Write the present as new('org.joda.time.DateTime'), or the run's time as"
+                        + " logical()."
+                    : "%s is not a method that expressions can call.%s"
+                        .formatted(
+                            quote(name),
+                            name.equalsIgnoreCase("new")
+                                ? " Write 'new'."
+                                : new Spelling().suggestion(name, AllowedMethods.names())));
+  }
+
+  private static Optional<String> unquotedDate(String expression) {
+    Matcher date = UNQUOTED_DATE.matcher(Screen.withEmptyStrings(expression));
+    return date.find()
+        ? Optional.of(
+            "Without quotes, %s is a subtraction. Write new('org.joda.time.LocalDate', '%1$s')."
+                .formatted(date.group()))
+        : Optional.empty();
+  }
+
+  /**
+   * Functions that know the job's time stand in for 'new' and for a calendar's getTime(), which
+   * JEXL does not look for behind '.time'. And 08 and 09, as in a month, are not octal numbers, so
+   * they can only be decimal ones.
+   */
+  private static String rewrite(String expression) {
+    Matcher part = REWRITTEN.matcher(expression);
+    StringBuilder rewritten = new StringBuilder();
+    while (part.find()) {
+      String replacement = "$0";
+      if (part.group("new") != null) {
+        replacement = "construct(";
+      } else if (part.group("time") != null) {
+        replacement = ".getTime()";
+      } else if (part.group("zero") != null) {
+        replacement = "";
+      }
+      part.appendReplacement(rewritten, replacement);
+    }
+    return part.appendTail(rewritten).toString();
+  }
+
+  private static String explain(RuntimeException failure) {
+    if (failure instanceof JexlException.Parsing || failure instanceof JexlException.Tokenization) {
+      return "Its syntax is not valid. Check its quotes, commas and parentheses.";
+    }
+    Throwable cause = ExceptionUtils.getRootCause(failure);
+    if (cause instanceof JexlException.Method method) {
+      return "%s cannot be called on that value, or with those arguments."
+          .formatted(quote(method.getMethod()));
+    }
+    if (cause instanceof JexlException.Property property) {
+      return "The value has no property %s.".formatted(quote(property.getProperty()));
+    }
+    return cause instanceof ExpressionException
+        ? String.valueOf(cause.getMessage())
+        : "It fails with %s.".formatted(quote(String.valueOf(cause.getMessage())));
+  }
+
+  private static String text(@Nullable Object value) {
+    if (value instanceof String
+        || value instanceof Number
+        || value instanceof Boolean
+        || value instanceof Character
+        || value instanceof Date
+        || value instanceof java.time.Instant
+        || value instanceof ReadableInstant
+        || value instanceof ReadablePartial
+        || value instanceof ReadableDuration
+        || value instanceof ReadablePeriod) {
+      return String.valueOf(value);
+    }
+    throw new ExpressionException("Its result is not a text, a number or a date.");
   }
 }

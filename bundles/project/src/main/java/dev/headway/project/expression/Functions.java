@@ -1,27 +1,27 @@
 package dev.headway.project.expression;
 
-import static java.util.Objects.requireNonNull;
+import static dev.headway.project.finding.Wording.quote;
 
-import java.text.SimpleDateFormat;
+import java.text.DateFormat;
+import java.text.ParsePosition;
 import java.time.ZonedDateTime;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Calendar;
 import java.util.Date;
-import java.util.List;
-import java.util.Locale;
-import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.jexl3.JexlContext;
 import org.joda.time.DateTime;
-import org.joda.time.DateTimeZone;
+import org.joda.time.Instant;
 import org.joda.time.LocalDate;
 import org.joda.time.LocalDateTime;
+import org.joda.time.LocalTime;
+import org.joda.time.ReadableInstant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Safe stand-ins for constructors and for the string methods that can grow without bound. JEXL
- * looks here, by reflection, for a function and for a method that its receiver does not offer.
+ * Stand-ins for constructors, for the date methods that would use the machine's clock or zone, and
+ * for the string methods that can grow without bound. JEXL looks here, by reflection, for a
+ * function and for a method that its receiver does not offer.
  */
 public final class Functions implements JexlContext {
   private static final int LONGEST_STRING = 10_000;
@@ -31,33 +31,23 @@ public final class Functions implements JexlContext {
 
   private static final Pattern SHIFT = Pattern.compile("([+-]\\d{1,6})([yMwdhms])");
 
+  private final Constructors constructors;
   private final ZonedDateTime now;
   private final ZonedDateTime logical;
 
   Functions(ZonedDateTime now, ZonedDateTime logical) {
+    this.constructors = new Constructors(now);
     this.logical = logical;
     this.now = now;
   }
 
-  /** Does what {@code new(type, arguments)} would, with the job's time and zone as the defaults. */
   public Object construct(String type, Object... arguments) {
-    return switch (type) {
-      case "org.joda.time.DateTime" -> dateTime(arguments);
-      case "org.joda.time.LocalDate" -> new LocalDate(dateTime(arguments));
-      case "org.joda.time.LocalDateTime" -> new LocalDateTime(dateTime(arguments));
-      case "java.util.Date" -> dateTime(arguments).toDate();
-      case "java.text.SimpleDateFormat" ->
-          format(only(arguments), Locale.getDefault(Locale.Category.FORMAT));
-      case "java.lang.String" -> only(arguments);
-      default -> throw new IllegalArgumentException(type);
-    };
+    return constructors.construct(type, arguments);
   }
 
   /** The run's logical time, in its schedule's zone. */
   public DateTime logical() {
-    return new DateTime(
-        logical.toInstant().toEpochMilli(),
-        DateTimeZone.forTimeZone(TimeZone.getTimeZone(logical.getZone().normalized())));
+    return new DateTime(logical.toInstant().toEpochMilli(), Constructors.zoneOf(logical));
   }
 
   public String logical(String pattern) {
@@ -68,7 +58,9 @@ public final class Functions implements JexlContext {
   public String logical(String shift, String pattern) {
     Matcher parts = SHIFT.matcher(shift);
     if (!parts.matches()) {
-      throw new IllegalArgumentException(shift);
+      throw new ExpressionException(
+          "%s is not a shift. Write a sign, a number and one of y, M, w, d, h, m and s, as in '-1d'."
+              .formatted(quote(shift)));
     }
     int amount = Integer.parseInt(parts.group(1));
     DateTime shifted =
@@ -91,14 +83,55 @@ public final class Functions implements JexlContext {
   public String replaceAll(String text, String pattern, String replacement) {
     if (BACKTRACKS.matcher(pattern).find()
         || (long) pattern.length() * replacement.length() > LONGEST_STRING) {
-      throw new IllegalArgumentException(pattern);
+      throw new ExpressionException(
+          "replaceAll takes only a short pattern with none of * + ? { and |. Use replace.");
     }
     return replaceMatches(text, pattern, replacement);
   }
 
-  /** As {@link Date#toString}, but in the job's zone. */
-  String describe(Date date) {
-    return format("EEE MMM dd HH:mm:ss zzz yyyy", Locale.US).format(date);
+  public Date parse(DateFormat format, String text) {
+    ParsePosition position = new ParsePosition(0);
+    Date date = format.parse(text, position);
+    if (date == null) {
+      throw new ExpressionException(quote(text) + " is not a date in the format's pattern.");
+    }
+    return constructors.dateAt(date.toInstant().toEpochMilli());
+  }
+
+  public Date getTime(Calendar calendar) {
+    return constructors.dateAt(calendar.getTimeInMillis());
+  }
+
+  public Date toDate(ReadableInstant instant) {
+    return constructors.dateAt(instant.getMillis());
+  }
+
+  public Date toDate(LocalDate day) {
+    return toDate(toDateTimeAtStartOfDay(day));
+  }
+
+  public Date toDate(LocalDateTime time) {
+    return toDate(toDateTime(time));
+  }
+
+  public DateTime toDateTime(LocalDateTime time) {
+    return time.toDateTime(Constructors.zoneOf(now));
+  }
+
+  public DateTime toDateTime(Instant instant) {
+    return constructors.dateTime(instant);
+  }
+
+  public DateTime toDateTime(LocalDate day, LocalTime time) {
+    return day.toDateTime(time, Constructors.zoneOf(now));
+  }
+
+  public DateTime toDateTimeAtStartOfDay(LocalDate day) {
+    return day.toDateTimeAtStartOfDay(Constructors.zoneOf(now));
+  }
+
+  public DateTime toDateTimeAtCurrentTime(LocalDate day) {
+    return constructors.dateTime().withFields(day);
   }
 
   @Override
@@ -116,51 +149,13 @@ public final class Functions implements JexlContext {
     throw new UnsupportedOperationException("Expressions have no variables.");
   }
 
-  private DateTime dateTime(Object[] arguments) {
-    List<Object> values = new ArrayList<>(Arrays.asList(arguments));
-    DateTimeZone zone =
-        !values.isEmpty() && values.get(values.size() - 1) instanceof DateTimeZone
-            ? (DateTimeZone) values.remove(values.size() - 1)
-            : DateTimeZone.forTimeZone(TimeZone.getTimeZone(now.getZone().normalized()));
-    if (values.isEmpty()) {
-      return new DateTime(now.toInstant().toEpochMilli(), zone);
-    }
-    if (values.size() == 1) {
-      Object instant = requireNonNull(values.get(0));
-      return new DateTime(
-          instant instanceof Number millis ? Long.valueOf(millis.longValue()) : instant, zone);
-    }
-    if (values.size() < 3) {
-      throw new IllegalArgumentException("a date needs a year, a month and a day");
-    }
-    int[] fields = new int[7];
-    for (int index = 0; index < values.size(); index++) {
-      fields[index] = (Integer) values.get(index);
-    }
-    return new DateTime(
-        fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], zone);
-  }
-
-  private SimpleDateFormat format(String pattern, Locale locale) {
-    SimpleDateFormat format = new SimpleDateFormat(pattern, locale);
-    format.setTimeZone(TimeZone.getTimeZone(now.getZone()));
-    return format;
-  }
-
-  private static String only(Object[] arguments) {
-    if (arguments.length == 1 && arguments[0] instanceof String text) {
-      return text;
-    }
-    throw new IllegalArgumentException("one string is needed");
-  }
-
   private static String replaceMatches(String text, String pattern, String replacement) {
     StringBuilder result = new StringBuilder();
     Matcher match = Pattern.compile(pattern).matcher(text);
     while (match.find()) {
       match.appendReplacement(result, replacement);
       if (result.length() > LONGEST_STRING) {
-        throw new IllegalArgumentException("too long a result");
+        throw new ExpressionException("The result of a replacement is too long.");
       }
     }
     return match.appendTail(result).toString();

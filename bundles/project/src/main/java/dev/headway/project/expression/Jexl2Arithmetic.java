@@ -18,7 +18,7 @@ final class Jexl2Arithmetic extends JexlArithmetic {
     super(false);
   }
 
-  /** The engine asks for a strict copy of this; JEXL 2's is lenient, and gives 0.0 for 1/0. */
+  /** The engine asks for a strict copy of this; JEXL 2's is lenient. */
   @Override
   protected JexlArithmetic createWithOptions(boolean strict, MathContext context, int scale) {
     return this;
@@ -41,9 +41,23 @@ final class Jexl2Arithmetic extends JexlArithmetic {
     return super.add(left, right);
   }
 
+  @Override
+  public Object divide(Object left, Object right) {
+    refuseZero(right);
+    return super.divide(left, right);
+  }
+
+  /** JEXL 2 gives 0.0, which would pass for a result. */
+  private void refuseZero(Object divisor) {
+    if (toDouble(divisor) == 0) {
+      throw new ExpressionException("It divides by zero.");
+    }
+  }
+
   /** The remainder of whole numbers is never negative. */
   @Override
   public Object mod(Object left, Object right) {
+    refuseZero(right);
     if (isFloatingPointNumber(left)
         || isFloatingPointNumber(right)
         || left instanceof BigDecimal

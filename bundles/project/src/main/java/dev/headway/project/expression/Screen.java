@@ -1,10 +1,15 @@
 package dev.headway.project.expression;
 
+import static dev.headway.project.finding.Wording.count;
+import static dev.headway.project.finding.Wording.quote;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A first look at the text of an expression. It turns away shell commands without loading JEXL, and
- * those parts of JEXL's syntax whose cost no setting bounds.
+ * A first look at the text inside {@code $(...)}. It tells expressions from shell commands without
+ * loading JEXL, and turns away those parts of JEXL's syntax whose cost no setting bounds.
  */
 public final class Screen {
   public static final int LONGEST_EXPRESSION = 2000;
@@ -12,26 +17,80 @@ public final class Screen {
   private static final int DEEPEST = 10;
   private static final Pattern STARTS_WITH_VARIABLE =
       Pattern.compile("[\\s(]*+(?!(?:new|logical|true|false|size|empty|not)\\b)[A-Za-z_$./]");
-  private static final Pattern ALLOWED = Pattern.compile("[\\w\\s.,()+\\-*/%<>=!&|^?:']++");
+  private static final Pattern NOT_ALLOWED = Pattern.compile("[^\\w\\s.,()+\\-*/%<>=!&|^?:']");
 
   /** Shifts, ranges, comments and vast exponents. */
   private static final Pattern FORBIDDEN =
       Pattern.compile("<<|>>|\\.\\.|//|/\\*|[\\d.][eE][+-]?\\d{4}");
 
+  /** No shell command starts like this. The slips that people make of new and logical count. */
+  private static final Pattern STARTS_WITH_CALL =
+      Pattern.compile(
+          "[\\h\\v(]*+(?:(?i:new|lo[gic]{1,4}al)\\h*+\\(|new\\h++(?:'|(?:org|java)\\.|[A-Z]\\w*+\\()"
+              + "|[\\w-]++(?:\\.[\\w-]++){1,9}+\\(|(?:now|today|yesterday)\\(\\))");
+
+  private static final Pattern HAS_CALL =
+      Pattern.compile("(?<![\\w.])(?:new|logical)\\s*+\\(|[')]\\.\\w++\\(");
+  private static final Pattern CHOICE =
+      Pattern.compile(
+          "[\\s(]*+(?:'[^']*+'?|[\\w.-]++)\\s*+(?:[=!<>]=|[<>]\\s*+\\d)[^?]*+\\?[^:]*+:");
+  private static final Pattern ARITHMETIC =
+      Pattern.compile("(?=.*?[\\d)]\\s*+[-+*/%]\\s*+[-\\d(])[-\\d\\s.+*/%()]++");
+
   private Screen() {}
 
-  /** Whether the text may be an expression, and is safe to parse. */
-  public static boolean admits(String expression) {
-    if (STARTS_WITH_VARIABLE.matcher(expression).lookingAt()) {
-      return false;
-    }
-    String code = withEmptyStrings(expression);
-    return ALLOWED.matcher(code).matches()
-        && !FORBIDDEN.matcher(code).find()
-        && depthOf(code) <= DEEPEST;
+  /** Whether the text may be an expression. If not, it is for the shell. */
+  public static boolean mayBeExpression(String text) {
+    return !STARTS_WITH_VARIABLE.matcher(text).lookingAt()
+        || startsWithCall(text)
+        || CHOICE.matcher(text).lookingAt();
   }
 
-  private static String withEmptyStrings(String expression) {
+  /** Whether the text begins as only an expression does, however it goes on. */
+  public static boolean startsWithCall(String text) {
+    return STARTS_WITH_CALL.matcher(text).lookingAt();
+  }
+
+  /** Whether the text can be nothing but an expression, so that a shell could not use it either. */
+  public static boolean isPlainlyExpression(String text) {
+    if (!mayBeExpression(text)) {
+      return false;
+    }
+    String code = withEmptyStrings(text);
+    // A shell reads $((...)) as arithmetic of its own, which has more operators.
+    boolean isShellArithmetic = code.startsWith("(") && code.endsWith(")");
+    return startsWithCall(code)
+        || HAS_CALL.matcher(code).find()
+        || (!isShellArithmetic
+            && (ARITHMETIC.matcher(code).matches() || CHOICE.matcher(text).lookingAt()));
+  }
+
+  /** Why the text is not safe to parse, if it is not. */
+  static Optional<String> objectionTo(String expression) {
+    if (expression.length() > LONGEST_EXPRESSION) {
+      return Optional.of(
+          "It is longer than the limit of %s characters.".formatted(count(LONGEST_EXPRESSION)));
+    }
+    String code = withEmptyStrings(expression);
+    Matcher character = NOT_ALLOWED.matcher(code);
+    if (character.find()) {
+      return Optional.of(
+          "‘’“”".contains(character.group())
+              ? "It has typographic quotes. Write ' or \" instead."
+              : "It has %s outside quotes, which an expression cannot have."
+                  .formatted(quote(character.group())));
+    }
+    Matcher forbidden = FORBIDDEN.matcher(code);
+    if (forbidden.find()) {
+      return Optional.of("An expression cannot have %s.".formatted(quote(forbidden.group())));
+    }
+    return depthOf(code) > DEEPEST
+        ? Optional.of("Its parentheses are nested more than %s deep.".formatted(DEEPEST))
+        : Optional.empty();
+  }
+
+  /** The expression with one apostrophe in place of each string. */
+  static String withEmptyStrings(String expression) {
     StringBuilder code = new StringBuilder();
     char delimiter = 0;
     boolean escaped = false;

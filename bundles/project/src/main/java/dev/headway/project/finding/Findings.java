@@ -48,6 +48,11 @@ public final class Findings {
     add(Finding.warning(location, message), () -> spelling.suggestion(written, names));
   }
 
+  /** Adds an error for a fault that is certain, or else a warning. */
+  public void report(boolean isCertain, Location location, String message) {
+    add(isCertain ? Finding.error(location, message) : Finding.warning(location, message));
+  }
+
   public void add(Finding finding) {
     add(finding, () -> "");
   }

@@ -13,6 +13,7 @@ import dev.headway.project.graph.Embeddings;
 import dev.headway.project.graph.Linker;
 import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.FlowParameters;
+import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.layout.Layout;
 import dev.headway.project.layout.SourceFile;
@@ -37,6 +38,7 @@ public final class Flow1Loader {
 
   private final Findings findings;
   private final JobReader reader;
+  private final LineCheck lineCheck;
   private final FolderProperties folders = new FolderProperties();
   private final Quota keyCount = new Quota(Limits.KEYS, "keys");
   private final Quota jobCount = new Quota(Limits.NODES, "jobs");
@@ -45,7 +47,8 @@ public final class Flow1Loader {
   private final Map<String, Property> flowNames = new LinkedHashMap<>();
   private Map<String, Property> parameters = Map.of();
 
-  public Flow1Loader(JobCheck jobCheck, Findings findings) {
+  public Flow1Loader(JobCheck jobCheck, KeyUsage usage, Findings findings) {
+    this.lineCheck = new LineCheck(usage, findings);
     this.findings = findings;
     this.reader = new JobReader(jobCheck, findings);
   }
@@ -60,6 +63,16 @@ public final class Flow1Loader {
         folders.add(file.folder(), properties);
         if (file.path().equals(parametersFile)) {
           parameters = FlowParameters.in(properties);
+        } else {
+          FlowParameters.in(properties).values().stream()
+              .findFirst()
+              .ifPresent(
+                  stray ->
+                      findings.warning(
+                          stray.origin(),
+                          "A param.override key has no effect in this file. Move it to "
+                              + parametersFile
+                              + "."));
         }
       }
     }
@@ -79,7 +92,7 @@ public final class Flow1Loader {
   }
 
   private Optional<Map<String, Property>> keysOf(SourceFile file) throws IOException {
-    Optional<Map<String, Property>> keys = PropertiesFile.read(file, findings);
+    Optional<Map<String, Property>> keys = PropertiesFile.read(file, findings, lineCheck);
     keyCount.use(keys.orElse(Map.of()).size(), file.line(0));
     Heap.requireRoom(0, file.line(0));
     return keys;

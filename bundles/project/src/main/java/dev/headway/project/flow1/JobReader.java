@@ -23,14 +23,12 @@ final class JobReader {
 
   private final JobCheck jobCheck;
   private final Findings findings;
-  private final MisspeltKeys misspeltKeys;
   private final Quota listedNames =
       new Quota(Limits.DEPENDENCIES, "dependencies").watchingHeap(true);
 
   JobReader(JobCheck jobCheck, Findings findings) {
     this.jobCheck = jobCheck;
     this.findings = findings;
-    this.misspeltKeys = new MisspeltKeys(findings);
   }
 
   /** Stands in for a job whose file cannot be read, so that those which name it get no error. */
@@ -45,7 +43,6 @@ final class JobReader {
     if (name.equals(NodeDraft.RESERVED_NAME)) {
       findings.error(file.line(1), "The job name 'ROOT' is reserved. Rename the file.");
     }
-    misspeltKeys.check(own);
     String type = required("type", "command", file, own, visible);
     String flowId = null;
     if (type.equals(NodeDraft.FLOW_TYPE)) {

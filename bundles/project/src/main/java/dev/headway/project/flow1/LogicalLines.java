@@ -2,12 +2,16 @@ package dev.headway.project.flow1;
 
 import static dev.headway.project.finding.Wording.count;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.headway.project.finding.Findings;
 import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.LimitException;
 import dev.headway.project.limit.Limits;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Puts the number of its line before each key of a properties file, so that {@code a=1} on line 7
@@ -15,6 +19,10 @@ import java.io.ByteArrayOutputStream;
  * of keys, values and encoding. Line structure is ASCII in every encoding that it reads.
  */
 final class LogicalLines {
+  /** A key and its value as they were written, with the lines that continue them. */
+  @SuppressWarnings("ArrayRecordComponent") // Read once and never compared.
+  record Line(byte[] bytes, boolean precedesIndentedLine) {}
+
   private static final char SEPARATOR = '|';
 
   private final byte[] text;
@@ -22,15 +30,20 @@ final class LogicalLines {
   private final Findings findings;
   private final ByteArrayOutputStream numbered;
 
-  private LogicalLines(byte[] text, SourceFile file, Findings findings) {
+  /** Where each key's text starts and ends, and where the next line starts, by its first line. */
+  private final Map<Integer, int[]> ranges = new HashMap<>();
+
+  LogicalLines(byte[] text, SourceFile file, Findings findings) {
     this.text = text;
     this.file = file;
     this.findings = findings;
     this.numbered = new ByteArrayOutputStream(text.length + 32);
   }
 
-  static byte[] number(byte[] text, SourceFile file, Findings findings) {
-    return new LogicalLines(text, file, findings).numberAll();
+  /** The key that starts on a line, once {@link #number} has found it. */
+  Line startingAt(int line) {
+    int[] range = requireNonNull(ranges.get(line));
+    return new Line(Arrays.copyOfRange(text, range[0], range[1]), isIndented(range[2]));
   }
 
   static int lineOf(String numberedKey) {
@@ -41,9 +54,10 @@ final class LogicalLines {
     return numberedKey.substring(numberedKey.indexOf(SEPARATOR) + 1);
   }
 
-  private byte[] numberAll() {
+  byte[] number() {
     boolean continued = false;
     int keys = 0;
+    int[] range = new int[3];
     int start = 0;
     for (int line = 1; start < text.length; line++) {
       int first = skipBlanks(start);
@@ -63,8 +77,12 @@ final class LogicalLines {
         }
         numbered.writeBytes(Integer.toString(line).getBytes(ISO_8859_1));
         numbered.write(SEPARATOR);
+        range = new int[] {first, end, start};
+        ranges.put(line, range);
       }
-      continued = copyLine(first, end, start, line);
+      range[1] = end;
+      range[2] = start;
+      continued = copyLine(first, end, line);
     }
     return numbered.toByteArray();
   }
@@ -77,7 +95,7 @@ final class LogicalLines {
   }
 
   /** Copies one line, and returns whether the next continues it. */
-  private boolean copyLine(int first, int end, int nextLine, int line) {
+  private boolean copyLine(int first, int end, int line) {
     int copied = first;
     int index = first;
     while (index < end) {
@@ -92,11 +110,6 @@ final class LogicalLines {
         // Doubling it lets the rest of the file be read and checked.
         numbered.write(text, copied, index - copied);
         copied = index - 1;
-      } else if (index < end && skipBlanks(index) == end && isIndented(nextLine)) {
-        findings.warning(
-            file.line(line),
-            "There is a space after the last backslash, so the next line does not"
-                + " continue this one. Remove the space.");
       }
       index++;
     }

@@ -1,5 +1,7 @@
 package dev.headway.project.flow1;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.layout.SourceFile;
@@ -15,6 +17,7 @@ import java.util.Optional;
 import java.util.PropertyResourceBundle;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a {@code .job} or {@code .properties} file, in UTF-8 or Latin-1, keeping each key's line.
@@ -27,6 +30,12 @@ public final class PropertiesFile {
    */
   public static Optional<Map<String, Property>> read(SourceFile file, Findings findings)
       throws IOException {
+    return read(file, findings, null);
+  }
+
+  /** Only a project's files are checked line by line: those of the site must go on loading. */
+  static Optional<Map<String, Property>> read(
+      SourceFile file, Findings findings, @Nullable LineCheck check) throws IOException {
     byte[] content = file.content();
     if (content == null) {
       return Optional.empty();
@@ -39,18 +48,27 @@ public final class PropertiesFile {
       return Optional.empty();
     }
     byte[] text = BOMInputStream.builder().setByteArray(content).get().readAllBytes();
+    LogicalLines lines = new LogicalLines(text, file, findings);
     PropertyResourceBundle values =
-        new PropertyResourceBundle(
-            new ByteArrayInputStream(LogicalLines.number(text, file, findings)));
+        new PropertyResourceBundle(new ByteArrayInputStream(lines.number()));
 
     List<String> numberedKeys = new ArrayList<>(values.keySet());
     numberedKeys.sort(Comparator.comparingInt(LogicalLines::lineOf));
     Map<String, Property> properties = new LinkedHashMap<>();
+    String previous = "";
     for (String numbered : numberedKeys) {
       // Thousands of jobs set the same few keys.
-      properties.put(
-          LogicalLines.keyOf(numbered).intern(),
-          new Property(values.getString(numbered), file.line(LogicalLines.lineOf(numbered))));
+      String key = LogicalLines.keyOf(numbered).intern();
+      int line = LogicalLines.lineOf(numbered);
+      Property property = new Property(values.getString(numbered), file.line(line));
+      if (check != null) {
+        if (previous.equals("dependencies")) {
+          check.checkAfterDependencies(key, property, requireNonNull(properties.get(previous)));
+        }
+        property = check.check(key, property, lines.startingAt(line), properties.get(key));
+      }
+      properties.put(key, property);
+      previous = key;
     }
     return Optional.of(Collections.unmodifiableMap(properties));
   }

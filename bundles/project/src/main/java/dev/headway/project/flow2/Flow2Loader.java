@@ -36,6 +36,7 @@ public final class Flow2Loader {
       List.of("name", "type", "config", "dependsOn", "condition", "nodes", "trigger");
   private static final String KEY_ADVICE = "; a job's own keys go under config";
 
+  private final String directory;
   private final JobCheck jobCheck;
   private final Findings findings;
   private final YamlReader yaml;
@@ -46,7 +47,9 @@ public final class Flow2Loader {
   private final Quota idCharacters =
       new Quota(Limits.DEFINITION_BYTES, "characters in the ids of its flows");
 
-  public Flow2Loader(JobCheck jobCheck, Findings findings) {
+  /** Takes the folder that every job runs in. */
+  public Flow2Loader(String directory, JobCheck jobCheck, Findings findings) {
+    this.directory = directory;
     this.jobCheck = jobCheck;
     this.findings = findings;
     this.yaml = new YamlReader(findings);
@@ -75,6 +78,13 @@ public final class Flow2Loader {
 
   private void addTopFlow(String id, Section flow) {
     flow.allowOnly(KEYS, KEY_ADVICE);
+    refuse(flow, "condition", "only a node has one. Indent it under that node.");
+    if (!flow.texts("dependsOn").isEmpty()) {
+      refuse(
+          flow,
+          "dependsOn",
+          "only a node has it. Indent it under that node, or make one flow wait for another with a trigger.");
+    }
     Map<String, Property> config = Collections.unmodifiableMap(flow.properties("config"));
     TriggerDefinition trigger =
         flow.section("trigger")
@@ -138,24 +148,24 @@ public final class Flow2Loader {
     } else {
       type.ifPresent(written -> jobCheck.checkType(written.value(), written.origin()));
       jobCheck.checkValues(visible);
-      warnIfSet(
+      refuse(
           node, "nodes", "only a node of type flow has them. Write 'type: flow', or remove them.");
     }
-    warnIfSet(node, "trigger", "only a whole flow has one. Move it to the top level.");
+    refuse(node, "trigger", "only a whole flow has one. Move it to the top level.");
     return new NodeDraft(
         name,
         typeName,
         node.texts("dependsOn"),
         node.text("condition").orElse(null),
         innerId,
-        "",
+        directory,
         Collections.unmodifiableMap(config),
         node.location());
   }
 
-  private void warnIfSet(Section node, String key, String reason) {
+  private void refuse(Section node, String key, String reason) {
     if (node.has(key)) {
-      findings.warning(node.locationOf(key), quote(key) + " is ignored here: " + reason);
+      findings.error(node.locationOf(key), quote(key) + " has no effect here: " + reason);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.project.flow2;
 
+import static dev.headway.project.finding.Wording.commentIn;
 import static dev.headway.project.finding.Wording.quote;
 
 import dev.headway.core.project.Location;
@@ -42,7 +43,12 @@ final class ProjectFile {
     } else if (!version.get().value().matches("2(\\.0*)?")) {
       findings.error(
           version.get().origin(),
-          quote(VERSION) + " is " + quote(version.get().value()) + ". " + ADVICE);
+          quote(VERSION)
+              + " is "
+              + quote(version.get().value())
+              + ". "
+              + ADVICE
+              + commentIn(version.get().value()));
     }
   }
 }

@@ -109,6 +109,9 @@ public final class Linker {
     if (name.contains("${")) {
       return "Write the name itself: ${...} is not replaced in this key.";
     }
+    if (!Wording.commentIn(name).isEmpty()) {
+      return Wording.commentIn(name).strip();
+    }
     if (name.endsWith(".job")) {
       return "Leave out '.job'.";
     }

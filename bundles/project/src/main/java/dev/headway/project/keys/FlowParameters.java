@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** The flow parameters that a project sets for itself, as {@code param.override.<key>}. */
 public final class FlowParameters {
-  private static final String PREFIX = "param.override.";
+  public static final String PREFIX = "param.override.";
 
   private FlowParameters() {}
 

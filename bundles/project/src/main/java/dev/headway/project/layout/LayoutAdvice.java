@@ -23,19 +23,6 @@ public final class LayoutAdvice {
         inOtherFormat(layout).or(() -> misnamed(layout)).orElseGet(() -> nothingToRead(layout)));
   }
 
-  /** Warns if the paths in a Flow 2.0 project's commands are likely to be off by one folder. */
-  public static void checkTopFolder(Layout layout, Findings findings) {
-    if (layout.isFlow2() && layout.topFolder().isPresent()) {
-      String folder = layout.topFolder().get() + "/";
-      findings.warning(
-          Location.of(layout.projectFiles().get(0)),
-          String.format(
-              "Everything is inside the folder %s, but Flow 2.0 jobs run in the root of the"
-                  + " zip. Zip the folder's contents, or start relative paths with %s.",
-              quote(folder), quote(folder)));
-    }
-  }
-
   private static Optional<Finding> inOtherFormat(Layout layout) {
     if (layout.isFlow2() && !layout.endingIn(Layout.JOB).isEmpty()) {
       return Optional.of(

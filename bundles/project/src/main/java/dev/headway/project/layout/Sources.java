@@ -10,14 +10,11 @@ import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Reads an archive from end to end, so that damage shows now and not when a run unpacks it. */
 public final class Sources {
-  private static final List<String> SHELL_SUFFIXES = List.of(".sh", ".bash", ".ksh", ".zsh");
-
   private Sources() {}
 
   /** Returns the definition files by path, and checks all others on the way. */
@@ -57,12 +54,11 @@ public final class Sources {
     ScriptSniffer sniffer = new ScriptSniffer(OutputStream.nullOutputStream());
     if (archive.copy(entry, sniffer)
         && sniffer.hasWindowsLineEnds()
-        && (sniffer.namesInterpreter()
-            || SHELL_SUFFIXES.stream().anyMatch(entry.path()::endsWith))) {
+        && sniffer.isScriptFromWindows(entry)) {
       findings.warning(
           new Location(entry.path(), 1),
-          "The script has Windows (CRLF) line ends, so running it can fail with 'bad"
-              + " interpreter' or 'command not found'. Save it with LF line ends.");
+          "The script has Windows (CRLF) line ends, which a shell cannot read, so jobs get a copy"
+              + " with LF line ends. Save it with those.");
     }
   }
 }

@@ -1,9 +1,12 @@
 package dev.headway.project.substitution;
 
+import static dev.headway.project.finding.Wording.quote;
+
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.core.run.Occasion;
 import dev.headway.project.expression.Evaluator;
+import dev.headway.project.expression.ExpressionException;
 import dev.headway.project.expression.Screen;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -18,6 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class Brackets {
   private static final int MOST_EXPRESSIONS = 1000;
 
+  /** Its message follows the name of the key that holds the expression. */
+  static final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final String expression;
+
+    Failure(String expression, String cause) {
+      super("has the expression " + quote(expression) + ", which cannot be evaluated. " + cause);
+      this.expression = expression;
+    }
+  }
+
   private final ZonedDateTime now;
   private final Map<String, Property> properties;
 
@@ -29,7 +44,11 @@ final class Brackets {
     this.now = now;
   }
 
-  /** The text with inner expressions evaluated before outer ones; null if it passes a limit. */
+  /**
+   * The text with inner expressions evaluated before outer ones; null if it passes a limit.
+   *
+   * @throws Failure if what is plainly an expression has no value
+   */
   @Nullable String evaluate(String value, int longestResult) {
     StringBuilder text = new StringBuilder(value.length());
     Deque<Integer> open = new ArrayDeque<>();
@@ -45,26 +64,57 @@ final class Brackets {
         }
       }
     }
+    for (int bracket : open) {
+      String rest = opensExpression(text, bracket) ? excerpt(text, bracket, text.length()) : "";
+      if (Screen.startsWithCall(rest)) {
+        throw new Failure("$(" + rest, "Its parentheses are not all closed.");
+      }
+    }
     return text.toString();
   }
 
+  int evaluations() {
+    return results.size();
+  }
+
   private void replace(StringBuilder text, int bracket) {
-    int length = text.length() - bracket - 2;
-    if (bracket == 0 || text.charAt(bracket - 1) != '$' || length > Screen.LONGEST_EXPRESSION) {
+    if (!opensExpression(text, bracket)) {
       return;
     }
-    String expression = text.substring(bracket + 1, text.length() - 1);
-    if (!Screen.admits(expression)) {
-      return;
-    }
-    Optional<String> result = results.computeIfAbsent(expression, this::valueOf);
+    String expression = excerpt(text, bracket, text.length() - 1);
+    boolean isWorthTrying =
+        expression.length() > Screen.LONGEST_EXPRESSION
+            ? Screen.startsWithCall(expression)
+            : Screen.mayBeExpression(expression);
+    Optional<String> result =
+        isWorthTrying ? results.computeIfAbsent(expression, this::attempt) : Optional.empty();
     if (result.isPresent()) {
       text.setLength(bracket - 1);
       text.append(result.get());
     }
   }
 
-  private Optional<String> valueOf(String expression) {
+  private static boolean opensExpression(StringBuilder text, int bracket) {
+    return bracket > 0 && text.charAt(bracket - 1) == '$';
+  }
+
+  /** What follows the bracket, but no more than shows that it is too long. */
+  private static String excerpt(StringBuilder text, int bracket, int end) {
+    return text.substring(bracket + 1, Math.min(end, bracket + 2 + Screen.LONGEST_EXPRESSION));
+  }
+
+  private Optional<String> attempt(String expression) {
+    try {
+      return Optional.of(valueOf(expression));
+    } catch (ExpressionException noValue) {
+      if (Screen.isPlainlyExpression(expression)) {
+        throw new Failure("$(" + expression + ")", String.valueOf(noValue.getMessage()));
+      }
+      return Optional.empty();
+    }
+  }
+
+  private String valueOf(String expression) {
     ZonedDateTime logical =
         generated(Occasion.TIME)
             .map(

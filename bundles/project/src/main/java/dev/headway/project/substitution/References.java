@@ -22,6 +22,10 @@ public final class References {
     return names;
   }
 
+  public static boolean isName(String text) {
+    return !text.isEmpty() && text.chars().allMatch(unit -> isNameCharacter((char) unit));
+  }
+
   /** Where the name starts if a closing brace at the position would end a reference; else -1. */
   static int startOfName(CharSequence text, int end) {
     int start = end;

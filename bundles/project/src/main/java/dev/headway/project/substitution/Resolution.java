@@ -2,23 +2,28 @@ package dev.headway.project.substitution;
 
 import static dev.headway.project.finding.Wording.count;
 import static dev.headway.project.finding.Wording.quote;
+import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
+import dev.headway.core.project.Secret;
 import dev.headway.project.finding.Spelling;
 import dev.headway.project.finding.Wording;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The substitution of one job's properties. Each key is expanded once, however often it is used.
  */
 final class Resolution {
-  private static final int LONGEST_VALUE = 1 << 20;
+  static final int LONGEST_VALUE = 1 << 20;
   private static final int MOST_CHARACTERS = 16 << 20;
   private static final int DEEPEST = 200;
 
@@ -50,7 +55,7 @@ final class Resolution {
     }
     String text = expand(key, property).text();
     if (text.contains("$(")) {
-      String evaluated = brackets.evaluate(text, Math.max(LONGEST_VALUE, text.length()));
+      String evaluated = evaluate(text, key, property);
       if (evaluated == null) {
         throw fault(
             key,
@@ -62,6 +67,36 @@ final class Resolution {
       text = evaluated;
     }
     return usedVerbatim ? text.replace(INERT_DOLLAR, '$') : text;
+  }
+
+  /** The value of a key that is set, before its expressions are evaluated. */
+  String withNames(String key) throws InvalidJobException {
+    return expand(key, requireNonNull(properties.get(key))).text();
+  }
+
+  private @Nullable String evaluate(String text, String key, Property property)
+      throws InvalidJobException {
+    try {
+      return brackets.evaluate(text, Math.max(LONGEST_VALUE, text.length()));
+    } catch (Brackets.Failure failure) {
+      throw fault(
+          key,
+          property,
+          usesSecret(key, new HashSet<>())
+              ? "has an expression that cannot be evaluated. The cause could show a secret, so"
+                  + " try it with a plain value."
+              : String.valueOf(failure.getMessage()));
+    }
+  }
+
+  private boolean usesSecret(String key, Set<String> seen) {
+    Property property = properties.get(key);
+    return Masks.isSecret(key)
+        || (property != null
+            && seen.add(key)
+            && (property.value().contains("${" + Secret.PREFIX)
+                || References.in(property.value()).stream()
+                    .anyMatch(name -> usesSecret(name, seen))));
   }
 
   private Expansion expand(String key, Property property) throws InvalidJobException {

@@ -115,16 +115,16 @@ public final class Section {
     return List.copyOf(texts.values());
   }
 
-  /** The flat map under the key, with each value exactly as it was written. The caller owns it. */
+  /**
+   * The flat map under the key, with each value as the text that was written. The caller owns it.
+   */
   public Map<String, Property> properties(String key) {
     List<Member> members = section(key).map(section -> section.mapping.members()).orElse(List.of());
     Map<String, Property> properties = new LinkedHashMap<>();
     for (Member member : members) {
-      if (member.value() instanceof Scalar scalar) {
-        properties.put(member.key(), new Property(scalar.text(), file.line(member.line())));
-      } else {
-        reportNotText(quote(member.key()), member.line());
-      }
+      Location origin = file.line(member.line());
+      ConfigValues.textOf(member, origin, findings)
+          .ifPresent(text -> properties.put(member.key(), new Property(text, origin)));
     }
     return properties;
   }

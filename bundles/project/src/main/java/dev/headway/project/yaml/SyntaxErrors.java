@@ -2,6 +2,7 @@ package dev.headway.project.yaml;
 
 import static dev.headway.project.finding.Wording.quote;
 
+import dev.headway.core.Masks;
 import dev.headway.core.project.Finding;
 import dev.headway.project.layout.SourceFile;
 import java.nio.charset.CharacterCodingException;
@@ -29,10 +30,15 @@ final class SyntaxErrors {
                   + ". Remove it.");
     }
     if (failure.getCause() instanceof CharacterCodingException) {
+      int line = lineOf(text, '\uFFFD');
+      String read = text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("").strip();
+      String key = read.split(":", 2)[0];
       return Finding.error(
-          file.line(lineOf(text, '\uFFFD')),
-          "The file is not UTF-8; it may be in a legacy encoding such as Latin-1 or"
-              + " GBK. Save it as UTF-8.");
+          file.line(line),
+          String.format(
+              "The line has bytes that are not UTF-8, so it reads as %s. The file may be in a"
+                  + " legacy encoding such as Latin-1 or GBK. Save it as UTF-8.",
+              quote(Masks.isSecret(key) ? key + ": " + Masks.MASK : read)));
     }
     return Finding.error(
         file.line(1), "The file is not valid YAML. Check its indentation and quotes.");

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
@@ -35,20 +36,33 @@ final class TreeBuilder {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
   private static final String MERGE_KEY = "<<";
 
+  /** The tags that leave a value's text as it is. */
+  private static final Pattern TAGS =
+      Pattern.compile(
+          Pattern.quote(Tag.PREFIX)
+              + "(str|int|float|bool|null|timestamp|seq|map|merge|java\\.lang\\.String)");
+
   /** An anchored value, and what each use of it adds to the document. */
   private record Anchored(YamlValue value, long values, long characters) {}
 
   private final Parser parser;
   private final MeteredReader input;
+  private final YamlLines lines;
   private final SourceFile file;
   private final YamlQuota quota;
   private final Findings findings;
   private final Map<String, Anchored> anchors = new HashMap<>();
 
   TreeBuilder(
-      Parser parser, MeteredReader input, SourceFile file, YamlQuota quota, Findings findings) {
+      Parser parser,
+      MeteredReader input,
+      YamlLines lines,
+      SourceFile file,
+      YamlQuota quota,
+      Findings findings) {
     this.parser = parser;
     this.input = input;
+    this.lines = lines;
     this.file = file;
     this.quota = quota;
     this.findings = findings;
@@ -73,7 +87,7 @@ final class TreeBuilder {
       }
       document = next;
     }
-    return document == null ? new Scalar("", true, 1) : document;
+    return document == null ? Scalar.nothing(1) : document;
   }
 
   private YamlValue value(int depth) {
@@ -98,7 +112,13 @@ final class TreeBuilder {
       quota.use(1, scalar.getValue().length(), location);
       value =
           new Scalar(
-              scalar.getValue(), scalar.isPlain() && NULLS.contains(scalar.getValue()), line);
+              scalar.getValue(),
+              scalar.getTag() == null
+                  ? scalar.isPlain() && NULLS.contains(scalar.getValue())
+                  : scalar.getTag().equals(Tag.NULL.getValue()),
+              scalar.isPlain(),
+              scalar.isPlain() ? lines.commentAfter(scalar.getEndMark()) : "",
+              line);
     } else {
       checkTag(((CollectionStartEvent) event).getTag(), location);
       quota.use(1, 0, location);
@@ -125,20 +145,20 @@ final class TreeBuilder {
           name,
           anchors.keySet());
       quota.use(1, 0, location);
-      return new Scalar("", true, location.line());
+      return Scalar.nothing(location.line());
     }
     quota.use(anchored.values(), anchored.characters(), location);
     return anchored.value();
   }
 
   private void checkTag(@Nullable String tag, Location location) {
-    if (tag != null && !tag.startsWith(Tag.PREFIX)) {
+    if (tag != null && !TAGS.matcher(tag).matches()) {
       findings.error(
           location,
           String.format(
               "YAML takes %s for a tag, not for text. Put quotes around a value that starts"
                   + " with '!'.",
-              quote(tag)));
+              quote(tag.replace(Tag.PREFIX, "!!"))));
     }
   }
 
@@ -162,7 +182,7 @@ final class TreeBuilder {
             file.line(key.line()),
             "A list or map stands where a key should. Put quotes around a value that"
                 + " starts with '{' or '['.");
-      } else if (name.text().equals(MERGE_KEY)) {
+      } else if (name.isPlain() && name.text().equals(MERGE_KEY)) {
         merge(value, name.line(), merged);
       } else {
         // Thousands of nodes have the same few keys.
@@ -179,10 +199,20 @@ final class TreeBuilder {
   private void put(Member member, Map<String, Member> members) {
     Member earlier = members.put(member.key(), member);
     if (earlier != null) {
-      findings.warning(
+      boolean isSame =
+          earlier.value() instanceof Scalar first
+              && member.value() instanceof Scalar second
+              && first.text().equals(second.text());
+      findings.report(
+          !isSame,
           file.line(member.line()),
-          "%s is also set on line %s, and only this one counts. Remove one of them."
-              .formatted(quote(member.key()), earlier.line()));
+          "%s is also set on line %s, and only this one counts. %s"
+              .formatted(
+                  quote(member.key()),
+                  earlier.line(),
+                  member.key().equals("name")
+                      ? "If another node starts here, put '- ' before it."
+                      : "Remove one of them."));
     }
   }
 

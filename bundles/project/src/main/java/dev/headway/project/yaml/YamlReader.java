@@ -7,6 +7,7 @@ import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.Limits;
 import java.io.ByteArrayInputStream;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.parser.ParserImpl;
@@ -30,11 +31,16 @@ public final class YamlReader {
     if (content == null) {
       return Optional.empty();
     }
+    YamlLines lines = new YamlLines();
+    if (!Uncheck.get(
+        () -> lines.scan(new UnicodeReader(new ByteArrayInputStream(content)), file, findings))) {
+      return Optional.empty();
+    }
     MeteredReader input =
         new MeteredReader(new UnicodeReader(new ByteArrayInputStream(content)), file.line(1));
     try {
       ParserImpl parser = new ParserImpl(new StreamReader(input), options);
-      return Optional.of(new TreeBuilder(parser, input, file, quota, findings).document());
+      return Optional.of(new TreeBuilder(parser, input, lines, file, quota, findings).document());
     } catch (YAMLException invalid) {
       findings.add(SyntaxErrors.explain(invalid, file, new String(content, UTF_8)));
       return Optional.empty();

@@ -6,8 +6,18 @@ import java.util.List;
 public sealed interface YamlValue {
   int line();
 
-  /** A single value. It is null if it is unquoted and empty, {@code ~} or {@code null}. */
-  record Scalar(String text, boolean isNull, int line) implements YamlValue {}
+  /**
+   * A single value.
+   *
+   * @param isNull whether it is unquoted and empty, {@code ~} or {@code null}
+   * @param comment what follows an unquoted value on its line, from the '#'; or else empty
+   */
+  record Scalar(String text, boolean isNull, boolean isPlain, String comment, int line)
+      implements YamlValue {
+    static Scalar nothing(int line) {
+      return new Scalar("", true, true, "", line);
+    }
+  }
 
   /** A list. */
   record Sequence(List<YamlValue> items, int line) implements YamlValue {}

@@ -1,6 +1,7 @@
 package dev.headway.project.substitution;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
@@ -24,6 +25,8 @@ class ExpressionsTest {
       value = {
         "$(1+2); 3",
         "$(7/2); 3",
+        "$(08 + 09); 17",
+        "$('08 new(1)' + 'x'); 08 new(1)x",
         "$(7.0/2); 3.5",
         "$(-1 % 7); 6",
         "$((1+2)*3); 9",
@@ -87,7 +90,16 @@ class ExpressionsTest {
         "$(null)",
         "$(true; ls)",
         "$(\"$tool\" -v)",
-        "$(7z l a.zip)"
+        "$(7z l a.zip)",
+        "$((2 ** 3))",
+        "$((1 << 3))",
+        "$((10#08 + 1))",
+        "$((n > 1 ? a : b))",
+        "$(newgrp staff)",
+        "$(python3 -c 'print(Decimal.new(1))')",
+        "$(\"$ruby\" -e 'puts Time.new(2024)')",
+        "awk '{print $(NF-1), $(length(x))}'",
+        "$(date +%F"
       })
   void whatIsNoExpressionIsLeftForTheShell(String text) throws InvalidJobException {
     assertThat(resolve(text)).isEqualTo(text);
@@ -117,8 +129,8 @@ class ExpressionsTest {
         DATE_TIME + ".toGregorianCalendar().toString()",
         "(1).TYPE.toString()"
       })
-  void noOtherClassCanBeReached(String expression) throws InvalidJobException {
-    assertThat(resolve("$(" + expression + ")")).isEqualTo("$(" + expression + ")");
+  void noOtherClassCanBeReached(String expression) {
+    assertIsNotEvaluated("$(" + expression + ")");
   }
 
   @ParameterizedTest
@@ -137,8 +149,80 @@ class ExpressionsTest {
         "((((((((((((1))))))))))))",
         "'aaaaaaaaaa'.replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa')"
       })
-  void whatCouldRunAwayIsNotEvaluated(String expression) throws InvalidJobException {
-    assertThat(resolve("$(" + expression + ")")).isEqualTo("$(" + expression + ")");
+  void whatCouldRunAwayIsNotEvaluated(String expression) {
+    assertIsNotEvaluated("$(" + expression + ")");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      value = {
+        "$(" + DATE_TIME + ".minusDay(1)); Did you mean 'minusDays'?",
+        "$(" + DATE_TIME + ".minusDays('1')); 'minusDays' cannot be called",
+        "$(" + DATE_TIME + ".toString(yyyyMMdd)); 'yyyyMMdd' is not in quotes",
+        "$(" + DATE_TIME + ".toString('yyyy-MM-ddTHH')); Illegal pattern component: T",
+        "$(" + DATE_TIME + ".toString('yyyy'); not all closed",
+        "$(" + DATE_TIME + ".toString('yyyy)); syntax",
+        "$(" + DATE_TIME + ".dayOfMonth()); not a text, a number or a date",
+        "$(new('org.joda.time.Datetime')); Did you mean 'org.joda.time.DateTime'?",
+        "$(new('java.time.LocalDate')); Did you mean 'org.joda.time.LocalDate'?",
+        "$(new(‘org.joda.time.DateTime’)); typographic quotes",
+        "`$(new('org.joda.time.DateTime',\u00a00))`; no-break space",
+        "$(new org.joda.time.DateTime()); Write an object as",
+        "$(New('org.joda.time.DateTime')); Write 'new'",
+        "$(org.joda.time.DateTime.now()); Write the present as",
+        "$(new('org.joda.time.LocalDate', '2024-02-30')); must be in the range",
+        "$(new('org.joda.time.LocalDate', 2024-03-01)); is a subtraction",
+        "$(new('org.joda.time.LocalDate', 20240301)); not read as a date",
+        "$(new('org.joda.time.DateTime', '20240301')); not read as a date",
+        "$(new('java.util.Date', 2024, 3, 1)); from 1900",
+        "$(new('java.text.SimpleDateFormat', 'yyyyMMdd').parse('20240231')); not a date",
+        "$(logical('-1 day', 'yyyy')); is not a shift",
+        "$(logcal('yyyy')); Did you mean 'logical'?",
+        "$(1 - logical()); cannot be evaluated",
+        "$(2024-03-01.replace('-', '')); is a subtraction",
+        "$(orders.toUpperCase()); 'orders' is not in quotes",
+        "$(prod == 'prod' ? 1 : 2); 'prod' is not in quotes",
+        "$('abc'.substring(7)); cannot be evaluated",
+        "$(10 / 0); divides by zero",
+        "$(10 % 0); divides by zero"
+      })
+  void anExpressionWithoutAValueFailsWithItsCause(String text, String cause) {
+    assertThatThrownBy(() -> resolve("run " + text))
+        .isInstanceOf(InvalidJobException.class)
+        .hasMessageStartingWith("'key' (a.job) has the expression")
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void anExpressionPastTheLimitOfLengthFails() {
+    assertThatThrownBy(() -> resolve("$(" + DATE_TIME + ".plusDays(1)".repeat(200) + ")"))
+        .hasMessageContaining("2,000 characters");
+  }
+
+  @Test
+  void theCauseIsWithheldIfItCouldShowASecret() {
+    Map<String, Property> properties =
+        Property.from(
+            Location.of("a.job"),
+            Map.of(
+                "key", "$(new('org.joda.time.DateTime', '${login}'))",
+                "login", "${secret.db}",
+                "secret.db", "swordfish"));
+
+    assertThatThrownBy(() -> new Substitutions().resolve("key", properties, NOW))
+        .hasMessageContaining("cannot be evaluated")
+        .hasMessageNotContaining("swordfish");
+  }
+
+  /** It fails if it is plainly an expression, and is otherwise left for the shell. */
+  private static void assertIsNotEvaluated(String text) {
+    try {
+      assertThat(resolve(text)).isEqualTo(text).doesNotContain("new");
+    } catch (InvalidJobException refusal) {
+      assertThat(refusal).hasMessageContaining("cannot be evaluated");
+    }
   }
 
   private static String resolve(String text) throws InvalidJobException {

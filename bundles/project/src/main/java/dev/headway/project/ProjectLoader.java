@@ -1,0 +1,64 @@
+package dev.headway.project;
+
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.ProjectLimits;
+import dev.headway.project.archive.ProjectArchive;
+import dev.headway.project.archive.TopFolder;
+import dev.headway.project.check.CheckContext;
+import dev.headway.project.check.CleanupCheck;
+import dev.headway.project.check.FlowKeyCheck;
+import dev.headway.project.check.FlowWalk;
+import dev.headway.project.check.JobCheck;
+import dev.headway.project.check.KeyCheck;
+import dev.headway.project.finding.Findings;
+import dev.headway.project.flow1.Flow1Loader;
+import dev.headway.project.flow2.Flow2Loader;
+import dev.headway.project.keys.KeyUsage;
+import dev.headway.project.keys.KnownKeys;
+import dev.headway.project.layout.Layout;
+import dev.headway.project.layout.LayoutAdvice;
+import dev.headway.project.layout.MisnamedFiles;
+import dev.headway.project.layout.SourceFile;
+import dev.headway.project.layout.Sources;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+
+/** Builds the definition of one project, and makes the checks that need no plug-in. */
+record ProjectLoader(
+    Collection<JobTypeDescription> jobTypes,
+    KnownKeys known,
+    Set<String> definedKeys,
+    ProjectLimits limits,
+    Findings findings) {
+
+  /** If there are errors, returns as much as could be read. */
+  ProjectDefinition load(ProjectArchive archive) throws IOException {
+    Layout layout = new Layout(archive.files());
+    Map<String, SourceFile> sources = Sources.read(archive, layout, findings);
+    KeyUsage usage = new KeyUsage(sources.values(), known);
+    JobCheck jobCheck = new JobCheck(jobTypes, limits, findings);
+    ProjectDefinition project =
+        layout.isFlow2()
+            ? new Flow2Loader(workingDirectory(layout, archive), jobCheck, findings)
+                .load(layout, sources)
+            : new Flow1Loader(jobCheck, usage, findings).load(layout, sources.values());
+    new MisnamedFiles(archive, layout, usage, findings).check(!project.flows().isEmpty());
+    if (project.flows().isEmpty() && !findings.hasErrors()) {
+      LayoutAdvice.explainNoFlows(layout, findings);
+    }
+    CheckContext context =
+        new CheckContext(archive, layout.topFolder().orElse(""), usage, jobTypes, definedKeys);
+    new KeyCheck(jobTypes, known, usage, findings).check(project);
+    new FlowKeyCheck(project, known, usage, findings).check();
+    new FlowWalk(project, context, findings).checkProperties();
+    new CleanupCheck(project, findings).check();
+    return project;
+  }
+
+  private static String workingDirectory(Layout layout, ProjectArchive archive) {
+    return layout.topFolder().map(top -> new TopFolder(top, archive).workingDirectory()).orElse("");
+  }
+}

@@ -1,0 +1,121 @@
+package dev.headway.project.archive;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The one folder that holds a whole Flow 2.0 project, as when the folder itself was zipped. Its
+ * paths may start inside it, as its author tried them, or at the root of the zip, as in Azkaban.
+ *
+ * <p>Laying every file out under both names would show each twice to a job that searches its
+ * directory, and a link to the folder itself would send some programs round in a circle. So the
+ * paths that the project names decide, and only one that names both kinds gets both.
+ */
+public final class TopFolder {
+  private static final String NAME = "[^\\s/'\"`,;:=()\\[\\]{}<>|&\\\\]";
+
+  /** Not inside a longer name, nor after a folder other than "." or a variable such as $PWD. */
+  private static final String PATH_START =
+      "(?:(?<!%1$s|/)(?:\\./|\\$\\w++/)?|[})]/)".formatted(NAME);
+
+  private static final Pattern END_OF_WORD = Pattern.compile("(?!" + NAME + ")");
+  private static final Pattern FIRST_PART = Pattern.compile(PATH_START + "(" + NAME + "++)");
+
+  private final String name;
+  private final ProjectText text;
+
+  /** The names directly in the folder, by their first word. */
+  private final Map<String, Set<String>> entries;
+
+  public TopFolder(String name, ProjectArchive archive) {
+    this.name = name;
+    this.text = new ProjectText(archive);
+    this.entries =
+        archive.files().stream()
+            .map(ArchiveEntry::path)
+            .filter(path -> path.startsWith(name + "/"))
+            .map(path -> path.substring(name.length() + 1).split("/", 2)[0])
+            .distinct()
+            .collect(
+                Collectors.groupingBy(entry -> END_OF_WORD.split(entry, 2)[0], Collectors.toSet()));
+  }
+
+  /** Where jobs run: in the folder, unless the project has paths that start above it. */
+  public String workingDirectory() {
+    return hasPathsFromAbove() ? "" : name;
+  }
+
+  /** Whether jobs run above the folder, and also name its files as if they ran inside. */
+  boolean hasPathsOfBothKinds() {
+    return hasPathsFromAbove()
+        && text.texts().stream()
+            .anyMatch(
+                content ->
+                    FIRST_PART
+                        .matcher(content)
+                        .results()
+                        .anyMatch(part -> isFromInside(part, content)));
+  }
+
+  /** A word such as "data" may be prose, so it needs a suffix, a slash or a command for files. */
+  private boolean isFromInside(MatchResult part, String content) {
+    String word = part.group(1);
+    return isGlob(word)
+        || (!word.equals(name)
+            && entries.getOrDefault(word, Set.of()).stream()
+                .filter(entry -> content.startsWith(entry, part.start(1)))
+                .anyMatch(
+                    entry ->
+                        entry.contains(".")
+                            || part.start() < part.start(1)
+                            || content.startsWith("/", part.start(1) + entry.length())
+                            || isUsedAsFolder(content, part.start())));
+  }
+
+  private boolean isGlob(String part) {
+    return part.startsWith("*.")
+        && entries.keySet().stream().anyMatch(entry -> entry.endsWith(part.substring(1)));
+  }
+
+  private boolean hasPathsFromAbove() {
+    Pattern use =
+        Pattern.compile(PATH_START + Pattern.quote(name) + "(?:/(%s*+)|(?!%1$s))".formatted(NAME));
+    for (String content : text.texts()) {
+      Matcher path = use.matcher(content);
+      while (path.find()) {
+        if (isThisFolder(path, content)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isThisFolder(Matcher path, String content) {
+    String next = path.group(1);
+    if (next != null && entries.containsKey(next)) {
+      return true;
+    }
+    if (entries.containsKey(name)) {
+      // It has a folder of its own name, such as a Python package, which is the likelier meaning.
+      return false;
+    }
+    return next != null
+        ? next.isEmpty() || next.contains("*") || next.startsWith("$")
+        : isUsedAsFolder(content, path.start());
+  }
+
+  /** The bare name could as well be that of a table or a job, so what stands before it decides. */
+  private static boolean isUsedAsFolder(String content, int start) {
+    String before = content.substring(Math.max(0, start - 200), start);
+    String line = before.substring(before.lastIndexOf('\n') + 1);
+    return content.startsWith("./", start)
+        || line.matches(".*\\b(cd|pushd|find|ls|cp|mv|tar|zip|rsync|chdir)\\b[^;|&]*")
+        || line.matches(
+            "(?i).*(dir|path|base|root|home|folder)['\"]?\\s*[:=]\\s*['\"]?(\\$\\{.*)?");
+  }
+}

@@ -1,0 +1,219 @@
+package dev.headway.project.check;
+
+import static dev.headway.project.finding.Wording.commentIn;
+import static dev.headway.project.finding.Wording.quote;
+
+import dev.headway.core.Durations;
+import dev.headway.core.Settings;
+import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.project.Property;
+import dev.headway.core.project.Retries;
+import dev.headway.core.run.MailOptions;
+import dev.headway.project.archive.EntryPaths;
+import dev.headway.project.archive.ProjectText;
+import dev.headway.project.finding.Findings;
+import dev.headway.project.keys.KeyUsage;
+import dev.headway.project.keys.KnownKeys;
+import dev.headway.project.keys.Layers;
+import dev.headway.project.substitution.Preview;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Checks the values that steer a job or its flow, since a run passes over one it cannot read. */
+final class ControlCheck {
+  /**
+   * What one key's value must look like.
+   *
+   * @param isSubstituted false for one that is needed before the job starts
+   */
+  private record Control(
+      String key, boolean isSubstituted, Predicate<String> isSound, String form) {}
+
+  private static final List<Control> CONTROLS =
+      List.of(
+          new Control(
+              Retries.COUNT,
+              true,
+              text -> Retries.count(text).isPresent(),
+              "the number of extra attempts as a whole number, such as 3"),
+          new Control(
+              Retries.BACKOFF,
+              true,
+              text -> Retries.backoff(text).isPresent(),
+              "a duration such as 30s or 5m, or a whole number of milliseconds"),
+          new Control(
+              "headway.foreach.parallelism",
+              true,
+              text -> text.matches("\\d{1,9}"),
+              "a whole number"),
+          new Control(
+              "headway.memory",
+              false,
+              text -> Settings.parseSize(text).isPresent(),
+              "a size, such as 4g"),
+          new Control(
+              Notifier.PREFIX + Notifier.WEBHOOK,
+              true,
+              text -> text.matches("(?i)https?://\\S+"),
+              "a URL that starts with https:// or http://"),
+          flag("job.succeed.on.failure", true),
+          flag("headway.idempotent", true),
+          flag(Notifier.ONLY_FAILURES, true),
+          flag("headway.spread", false),
+          flag("headway.needs.previous", false),
+          flag("root.node", false),
+          name("headway.labels"),
+          name("headway.pool"),
+          name("headway.queue"),
+          name("headway.host"));
+
+  /** The types that hand a job's properties to none of the project's own code. */
+  private static final Set<String> WITHOUT_OWN_CODE =
+      Set.of("command", "shell", "noop", "hadoopShell", "hive", "pig", "spark-sql");
+
+  private static final Pattern READS_PROPERTIES = Pattern.compile("JOB_PROP_FILE");
+  private static final int MOST_FILES_SEARCHED_FOR = 100;
+
+  /** A timeout that is no duration, and whether a job that has it may read it itself. */
+  private record BadTimeout(String value, boolean mayBeRead) {}
+
+  private final Preview preview;
+  private final KeyUsage usage;
+  private final ProjectText text;
+  private final Findings findings;
+  private final Set<Property> checkedLists = new HashSet<>();
+  private final Map<Property, BadTimeout> badTimeouts = new LinkedHashMap<>();
+  private final Map<String, Boolean> namedFiles = new HashMap<>();
+
+  ControlCheck(Preview preview, KeyUsage usage, ProjectText text, Findings findings) {
+    this.preview = preview;
+    this.usage = usage;
+    this.text = text;
+    this.findings = findings;
+  }
+
+  /** Whatever is not true counts as false, which is right for the usual words for false. */
+  private static Control flag(String key, boolean isSubstituted) {
+    return new Control(
+        key, isSubstituted, text -> text.matches("(?i)true|false|no|off|0"), "true or false");
+  }
+
+  private static Control name(String key) {
+    return new Control(key, false, text -> true, "");
+  }
+
+  /**
+   * Takes all the keys that the job sees, so that one which it overrides is not held against it.
+   */
+  void check(NodeDefinition job, Layers keys) {
+    for (Control control : CONTROLS) {
+      Property property = keys.unlessBlank(control.key());
+      if (property != null && (control.isSubstituted() || isLiteral(control.key(), property))) {
+        known(control.key(), keys)
+            .filter(control.isSound().negate())
+            .ifPresent(
+                value ->
+                    findings.error(
+                        property.origin(),
+                        "%s is %s, which cannot be read. Write %s.%s"
+                            .formatted(
+                                quote(control.key()),
+                                quote(value),
+                                control.form(),
+                                commentIn(value))));
+      }
+    }
+    KnownKeys.EMAILS.forEach(key -> checkAddresses(key, keys));
+    checkForeach(keys);
+    Property timeout = keys.get(KnownKeys.TIMEOUT);
+    known(KnownKeys.TIMEOUT, keys)
+        .filter(value -> Durations.parse(value).isEmpty())
+        .ifPresent(
+            value ->
+                badTimeouts.merge(
+                    timeout,
+                    new BadTimeout(value, !WITHOUT_OWN_CODE.contains(job.type())),
+                    (earlier, later) -> earlier.mayBeRead() ? earlier : later));
+  }
+
+  /** Azkaban has no key 'timeout', so a project that was written for it may have its own. */
+  void reportTimeouts() {
+    boolean isOwnKey =
+        !badTimeouts.isEmpty()
+            && (usage.isVariable(KnownKeys.TIMEOUT) || text.has(READS_PROPERTIES));
+    badTimeouts.forEach(
+        (property, timeout) ->
+            findings.report(
+                !isOwnKey && !timeout.mayBeRead() && !isInFileOfAProgram(property),
+                property.origin(),
+                String.format(
+                    "'timeout' is %s, which is not a duration, so it sets no time limit. Write a"
+                        + " number and a unit, such as 90s or 2h. If the key is for your own"
+                        + " program, rename it.%s",
+                    quote(timeout.value()), commentIn(timeout.value()))));
+  }
+
+  private boolean isInFileOfAProgram(Property property) {
+    String file = EntryPaths.nameOf(property.origin().file());
+    return file.endsWith(".properties")
+        && namedFiles.computeIfAbsent(
+            file,
+            name ->
+                namedFiles.size() > MOST_FILES_SEARCHED_FOR
+                    || text.has(Pattern.compile(name, Pattern.LITERAL)));
+  }
+
+  private Optional<String> known(String key, Layers keys) {
+    return preview.valueOf(key, keys).map(String::strip).filter(value -> !value.isEmpty());
+  }
+
+  private boolean isLiteral(String key, Property property) {
+    boolean isLiteral = !property.value().contains("${") && !property.value().contains("$(");
+    if (!isLiteral) {
+      findings.error(
+          property.origin(),
+          JobCheck.is(key, property)
+              + ", but this key is read before substitution. Write the value itself.");
+    }
+    return isLiteral;
+  }
+
+  private void checkAddresses(String key, Layers keys) {
+    Property list = keys.get(key);
+    // Many jobs can inherit one long list, and it means the same for them all.
+    if (list == null || !checkedLists.add(list) || !isLiteral(key, list)) {
+      return;
+    }
+    List<String> items =
+        MailOptions.addresses(list.value().replaceAll("(?:^|[,;])[^,;<>]*+<([^<>]*+)>", " $1"));
+    for (String address : items) {
+      if (!address.matches("[^@\\h]+@[^@\\h]+")) {
+        findings.error(
+            list.origin(),
+            String.format(
+                "%s lists %s, which is not one address. Write each address in full, with"
+                    + " commas between them.",
+                quote(key), quote(address)));
+      }
+    }
+  }
+
+  private void checkForeach(Layers keys) {
+    Property glob = keys.unlessBlank("headway.foreach.glob");
+    if (glob != null
+        && known("headway.foreach", keys).isPresent()
+        && known("headway.foreach.glob", keys).isPresent()) {
+      findings.error(
+          glob.origin(),
+          "The job has both 'headway.foreach' and 'headway.foreach.glob'. Keep one.");
+    }
+  }
+}

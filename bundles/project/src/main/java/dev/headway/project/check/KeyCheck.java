@@ -1,0 +1,100 @@
+package dev.headway.project.check;
+
+import static dev.headway.project.finding.Wording.quote;
+
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.Property;
+import dev.headway.project.finding.Findings;
+import dev.headway.project.finding.Wording;
+import dev.headway.project.keys.KeyUsage;
+import dev.headway.project.keys.KnownKeys;
+import java.util.Collection;
+import java.util.Map;
+
+/**
+ * Checks each key where it is written. Any name is legal to Azkaban, so a slip in one fails
+ * silently.
+ */
+public final class KeyCheck {
+  private final KnownKeys known;
+  private final KeyUsage usage;
+  private final Findings findings;
+  private final NearMisses nearMisses;
+  private final SpaceCheck spaces;
+
+  public KeyCheck(
+      Collection<JobTypeDescription> jobTypes, KnownKeys known, KeyUsage usage, Findings findings) {
+    this.known = known;
+    this.usage = usage;
+    this.findings = findings;
+    this.nearMisses = new NearMisses(jobTypes);
+    this.spaces = new SpaceCheck(usage, findings);
+  }
+
+  public void check(ProjectDefinition project) {
+    project.directories().values().forEach(keys -> check(keys, "", false));
+    for (FlowDefinition flow : project.flows().values()) {
+      check(flow.config(), "", true);
+    }
+    project.flows().values().stream()
+        .map(FlowDefinition::parameters)
+        .distinct()
+        .forEach(keys -> check(keys, "", false));
+    for (NodeDefinition node : project.nodes()) {
+      check(node.properties(), node.type(), !node.location().file().endsWith(".job"));
+    }
+  }
+
+  private void check(Map<String, Property> keys, String type, boolean isYaml) {
+    keys.forEach(
+        (key, property) -> {
+          spaces.check(key, property);
+          if (Wording.hasInvisible(key)) {
+            findings.report(
+                usage.isUsed(Wording.withoutInvisible(key)),
+                property.origin(),
+                "The key %s has a character that cannot be seen. Remove it.".formatted(quote(key)));
+          } else if (key.startsWith(KnownKeys.PREFIX)) {
+            checkPrefixed(key, property);
+          } else {
+            nearMisses
+                .meantBy(key, type)
+                // A key that a value uses is a variable, whatever it is called.
+                .filter(meant -> !keys.containsKey(meant) && !usage.isVariable(key))
+                .ifPresent(meant -> reportNearMiss(key, property, meant, isYaml));
+          }
+        });
+  }
+
+  private void checkPrefixed(String key, Property property) {
+    if (!known.isKnown(key)) {
+      findings.error(
+          property.origin(),
+          Notifier.isChannel(key)
+              ? "The key %s names no channel for notices. Use webhook, or install its plug-in."
+                  .formatted(quote(key))
+              : "The key %s is not one that a project can set, so it would have no effect."
+                  .formatted(quote(key)),
+          key,
+          KnownKeys.prefixed());
+    }
+  }
+
+  private void reportNearMiss(String key, Property property, String meant, boolean isYaml) {
+    if (isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(key)) {
+      return;
+    }
+    findings.warning(
+        property.origin(),
+        "The key %s has no effect on how the job runs. Did you mean %s?"
+            .formatted(
+                quote(key),
+                isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(meant)
+                    ? quote(meant.replace("dependencies", "dependsOn")) + ", beside 'config'"
+                    : quote(meant)));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.headway.project.check;
+
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.jobtype.PropertyDescription;
+import dev.headway.project.keys.KnownKeys;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+
+/** Finds the key with a meaning that somebody probably meant by one without. */
+final class NearMisses {
+  private static final int REMEMBERED = 10_000;
+  private static final int LONGEST_KEY = 60;
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\d]");
+  private static final Pattern NUMBERED_COMMAND = Pattern.compile("command0*([1-9]\\d*)");
+  private static final Pattern CALLBACK =
+      Pattern.compile(
+          "job\\.notification\\.(started|success|failure|completed)\\.\\d+\\.(url|method|body|headers)");
+
+  /** Other words for the same thing, in lower case without punctuation. */
+  private static final Map<String, String> SYNONYMS =
+      Map.ofEntries(
+          Map.entry("dependency", "dependencies"),
+          Map.entry("dependence", "dependencies"),
+          Map.entry("dependson", "dependencies"),
+          Map.entry("dependon", "dependencies"),
+          Map.entry("depends", "dependencies"),
+          Map.entry("retry", "retries"),
+          Map.entry("retrys", "retries"),
+          Map.entry("retrydelay", "retry.backoff"),
+          Map.entry("retriesbackoff", "retry.backoff"),
+          Map.entry("succeedonfailure", "job.succeed.on.failure"),
+          Map.entry("failedemails", "failure.emails"),
+          Map.entry("failemails", "failure.emails"),
+          Map.entry("workingdirectory", "working.dir"));
+
+  private final DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(2);
+
+  /** Each by its spelling without punctuation. */
+  private final Map<String, String> ofEveryJob = new LinkedHashMap<>();
+
+  private final Map<String, Map<String, String>> byType = new HashMap<>();
+  private final Map<List<String>, Optional<String>> results = new HashMap<>();
+
+  NearMisses(Collection<JobTypeDescription> jobTypes) {
+    List<String> common = new ArrayList<>(KnownKeys.CONTROLS);
+    common.addAll(KnownKeys.prefixed());
+    common.forEach(key -> ofEveryJob.put(plain(key), key));
+    for (JobTypeDescription type : jobTypes) {
+      Map<String, String> keys = new LinkedHashMap<>(ofEveryJob);
+      // A slip for a required key is pointed out where that key is found to be missing.
+      type.properties().stream()
+          .filter(property -> !property.required() && !property.key().matches(".*\\.([A-Z]+|\\d+)"))
+          .map(PropertyDescription::key)
+          .forEach(key -> keys.put(plain(key), key));
+      byType.put(type.name(), keys);
+    }
+  }
+
+  Optional<String> meantBy(String key, String type) {
+    if (results.size() > REMEMBERED) {
+      results.clear();
+    }
+    return key.length() > LONGEST_KEY
+        ? Optional.empty()
+        : results.computeIfAbsent(
+            List.of(key, type),
+            unused ->
+                nearest(key, byType.getOrDefault(type, ofEveryJob))
+                    .filter(meant -> !meant.equals(key)));
+  }
+
+  private Optional<String> nearest(String key, Map<String, String> keys) {
+    if (key.startsWith("job.notification.")) {
+      return CALLBACK.matcher(key).matches()
+          ? Optional.empty()
+          : Optional.of(
+              "job.notification.<started|success|failure|completed>.<n>.<url|method|body|headers>");
+    }
+    String plain = plain(key);
+    Matcher command = NUMBERED_COMMAND.matcher(plain);
+    if (command.matches()) {
+      // One that is numbered like command.01 is found to follow a gap.
+      return key.matches("command\\.\\d+")
+          ? Optional.empty()
+          : Optional.of("command." + command.group(1));
+    }
+    return Optional.ofNullable(keys.getOrDefault(plain, SYNONYMS.get(plain)))
+        .or(
+            () ->
+                keys.entrySet().stream()
+                    .filter(known -> isSlip(plain, known.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findFirst());
+  }
+
+  /** The same first letter keeps an ordinary key such as 'partition' from passing for a slip. */
+  private boolean isSlip(String written, String known) {
+    int most = known.length() >= 12 ? 2 : known.length() >= 7 ? 1 : 0;
+    if (Math.abs(written.length() - known.length()) > most
+        || !written.regionMatches(0, known, 0, 1)) {
+      return false;
+    }
+    int edits = distance.apply(written, known);
+    return edits >= 0 && edits <= most;
+  }
+
+  private static String plain(String key) {
+    return PUNCTUATION.matcher(key).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+}

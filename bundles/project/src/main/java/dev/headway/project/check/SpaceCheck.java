@@ -1,0 +1,44 @@
+package dev.headway.project.check;
+
+import static dev.headway.project.finding.Wording.quote;
+
+import dev.headway.core.project.Property;
+import dev.headway.project.finding.Findings;
+import dev.headway.project.finding.Quoting;
+import dev.headway.project.finding.Wording;
+import dev.headway.project.keys.KeyUsage;
+import dev.headway.project.keys.KnownKeys;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds what looks like a space in a value and is not, as in text from a web page or a chat. */
+record SpaceCheck(KeyUsage usage, Findings findings) {
+  private static final Pattern FALSE_SPACE =
+      Pattern.compile("[\\u00A0\\u2000-\\u200B\\u202F\\u2060\\uFEFF]");
+  private static final Pattern AT_AN_END =
+      Pattern.compile("\\A *+(%1$s)|(%1$s) *+\\z".formatted(FALSE_SPACE));
+
+  /** The keys whose values are split at spaces. */
+  private static final Pattern WORDS =
+      Pattern.compile("(command|hive\\.query)(\\.\\d+)?|.*\\.args|params|classpath");
+
+  void check(String key, Property property) {
+    String value = property.value();
+    // The checks of these keys show their values, with such characters spelt out.
+    if (!Wording.hasInvisible(value)
+        || key.equals("type")
+        || (KnownKeys.CONTROLS.contains(key) && !key.matches("working\\.dir|user\\.to\\.proxy"))) {
+      return;
+    }
+    Matcher space = FALSE_SPACE.matcher(value);
+    if (space.find() && usage.isUsed(key)) {
+      findings.report(
+          AT_AN_END.matcher(value).find()
+              || (WORDS.matcher(key).matches()
+                  && FALSE_SPACE.matcher(Quoting.withoutQuoted(value)).find()),
+          property.origin(),
+          "%s has %s, which is not read as a space. Replace it with one, or remove it."
+              .formatted(quote(key), quote(space.group())));
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.headway.project.expression;
+
+import static dev.headway.project.finding.Wording.quote;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Finds a letter in the wrong case in a date's pattern, which gives a plausible but wrong date. */
+public final class DatePatterns {
+  private record Slip(Pattern shape, String advice) {
+    Slip(String shape, String advice) {
+      this(Pattern.compile(shape), advice);
+    }
+  }
+
+  private static final Pattern PATTERN =
+      Pattern.compile(
+          "(SimpleDateFormat['\"]\\s*+,|\\.toString\\(|\\blogical\\((?:\\s*+['\"][+-][^,]{1,40}+,)?)"
+              + "\\s*+['\"]([^'\"]{1,100}+)");
+
+  private static final List<Slip> SLIPS =
+      List.of(
+          new Slip(
+              "[yY]{2}[-/._]?mm|dd[-/._]?mm[-/._]?[yY]{2}", "mm is the minute. The month is MM."),
+          new Slip(
+              "MM[-/._]?DD(?!D)|(?<!D)DD[-/._]?MM",
+              "DD is the day of the year. The day of the month is dd."),
+          new Slip("HH:MM|HH[-._]?MM[-._]?[sS]{2}", "MM is the month. The minute is mm."));
+
+  /** In Joda's patterns, YYYY is the year. */
+  private static final Slip WEEK_YEAR =
+      new Slip(
+          "YY.?MM|MM.?(dd.?)?YY",
+          "YYYY is the year of the week, which differs around New Year. The year is yyyy.");
+
+  private DatePatterns() {}
+
+  /** Says what is wrong, in words that follow the name of the key. */
+  public static Optional<String> slipIn(String value) {
+    return PATTERN.matcher(value).results().flatMap(use -> slipIn(use).stream()).findFirst();
+  }
+
+  private static Optional<String> slipIn(MatchResult use) {
+    String pattern = use.group(2);
+    return SLIPS.stream()
+        .filter(slip -> slip.shape().matcher(pattern).find())
+        .findFirst()
+        .or(
+            () ->
+                Optional.of(WEEK_YEAR)
+                    .filter(slip -> use.group(1).startsWith("SimpleDateFormat"))
+                    .filter(slip -> slip.shape().matcher(pattern).find()))
+        .map(
+            slip ->
+                "has the date pattern %s, in which %s".formatted(quote(pattern), slip.advice()));
+  }
+}

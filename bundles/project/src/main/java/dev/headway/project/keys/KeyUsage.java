@@ -1,0 +1,64 @@
+package dev.headway.project.keys;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.project.layout.SourceFile;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Which keys a project uses. A flaw in the value of one that it does not use does no harm, and may
+ * be no flaw: a {@code .properties} file can belong to one of the project's own programs.
+ */
+public final class KeyUsage {
+  private static final Pattern REFERENCE =
+      Pattern.compile("\\$\\{([\\p{L}\\d_.]++)}([/_.:-][\\p{L}\\d$*])?");
+
+  private final Collection<SourceFile> definitions;
+  private final KnownKeys known;
+  private final Set<String> variables = new HashSet<>();
+  private final Set<String> prefixes = new HashSet<>();
+  private boolean isScanned;
+
+  public KeyUsage(Collection<SourceFile> definitions, KnownKeys known) {
+    this.definitions = definitions;
+    this.known = known;
+  }
+
+  /** Whether some definition has {@code ${key}}. */
+  public boolean isVariable(String key) {
+    scan();
+    return variables.contains(key);
+  }
+
+  /** Whether the value starts a longer word, as in {@code ${key}/tmp}. */
+  public boolean startsAWord(String key) {
+    scan();
+    return prefixes.contains(key);
+  }
+
+  public boolean isUsed(String key) {
+    return known.isRead(key) || isVariable(key);
+  }
+
+  /** Only a project with something odd in it gets this far. */
+  private void scan() {
+    if (isScanned) {
+      return;
+    }
+    isScanned = true;
+    for (SourceFile file : definitions) {
+      byte[] content = file.content();
+      Matcher reference = REFERENCE.matcher(content == null ? "" : new String(content, UTF_8));
+      for (int from = 0; reference.find(from); from = reference.end(1)) {
+        variables.add(reference.group(1));
+        if (reference.group(2) != null) {
+          prefixes.add(reference.group(1));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.headway.project.keys;
+
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.jobtype.PropertyDescription;
+import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.Retries;
+import dev.headway.core.run.FailureAction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** The keys that Headway or a job type reads. Any other is the project's own. */
+public final class KnownKeys {
+  public static final String PREFIX = "headway.";
+  public static final String TIMEOUT = "timeout";
+
+  public static final List<String> EMAILS =
+      List.of("success.emails", "failure.emails", "notify.emails", "override.emails");
+
+  /** The keys without the prefix that shape the graph or steer a run. */
+  public static final List<String> CONTROLS =
+      List.of(
+          "dependencies",
+          "condition",
+          "root.node",
+          Retries.COUNT,
+          Retries.BACKOFF,
+          TIMEOUT,
+          "job.succeed.on.failure",
+          FailureAction.CONFIG_KEY,
+          "success.emails",
+          "failure.emails",
+          "notify.emails",
+          "override.emails",
+          GeneratedKeys.WORKING_DIRECTORY,
+          "user.to.proxy");
+
+  private static final Set<String> OF_A_JOB =
+      Set.of(
+          "headway.labels",
+          "headway.memory",
+          "headway.pool",
+          "headway.idempotent",
+          "headway.foreach",
+          "headway.foreach.glob",
+          "headway.foreach.parallelism",
+          "headway.type.version",
+          "headway.plan");
+
+  private static final Set<String> OF_A_FLOW =
+      Set.of(
+          "headway.queue",
+          "headway.spread",
+          "headway.host",
+          "headway.needs.previous",
+          "headway.schedule.zone",
+          "headway.schedule.missed",
+          "headway.schedule.deadline",
+          Notifier.ONLY_FAILURES,
+          Notifier.PREFIX + Notifier.MAIL,
+          Notifier.PREFIX + Notifier.WEBHOOK);
+
+  private static final Pattern OTHERS_READ =
+      Pattern.compile(
+          "type|flow\\.name|Xm[sx]|(command|hive\\.query)(\\.\\d+)?"
+              + "|(env|headway|param\\.override|job\\.notification|job\\.end\\.notification)\\..+");
+
+  /** How a description ends that stands for a family of keys, as in {@code conf.K}. */
+  private static final Pattern ANY_ENDING = Pattern.compile("(?<=\\.)([A-Z]+|\\*|<\\w+>)$");
+
+  private final Set<String> described = new HashSet<>();
+  private final List<String> describedPrefixes = new ArrayList<>();
+  private final Supplier<Set<String>> channels;
+
+  /** Takes the channels that plug-ins add for notices. */
+  public KnownKeys(Collection<JobTypeDescription> jobTypes, Supplier<Set<String>> channels) {
+    this.channels = channels;
+    for (JobTypeDescription type : jobTypes) {
+      for (PropertyDescription property : type.properties()) {
+        String prefix = ANY_ENDING.matcher(property.key()).replaceFirst("");
+        (prefix.equals(property.key()) ? described : describedPrefixes).add(prefix);
+      }
+    }
+  }
+
+  /** Whether the value of a key with this name would be read by Headway or by a job type. */
+  public boolean isRead(String key) {
+    return CONTROLS.contains(key) || OTHERS_READ.matcher(key).matches() || isDescribed(key);
+  }
+
+  /** For a key that starts with {@link #PREFIX}. */
+  public boolean isKnown(String key) {
+    return OF_A_JOB.contains(key)
+        || OF_A_FLOW.contains(key)
+        || GeneratedKeys.ALL.contains(key)
+        || isDescribed(key)
+        || (Notifier.isChannel(key)
+            && channels.get().contains(key.substring(Notifier.PREFIX.length())));
+  }
+
+  /** Whether the key counts only where it is set for a whole flow. */
+  public boolean isOfAFlow(String key) {
+    return OF_A_FLOW.contains(key) || (Notifier.isChannel(key) && isKnown(key));
+  }
+
+  /** Whether the key says where news of a job or a run goes, so that no job needs its value. */
+  public static boolean isOfANotice(String key) {
+    return key.startsWith(Notifier.PREFIX)
+        || key.startsWith("job.notification.")
+        || key.equals("job.end.notification.url");
+  }
+
+  /** The keys with the prefix that a project can set. */
+  public static Set<String> prefixed() {
+    Set<String> keys = new TreeSet<>(OF_A_JOB);
+    keys.addAll(OF_A_FLOW);
+    return keys;
+  }
+
+  private boolean isDescribed(String key) {
+    return described.contains(key) || describedPrefixes.stream().anyMatch(key::startsWith);
+  }
+}

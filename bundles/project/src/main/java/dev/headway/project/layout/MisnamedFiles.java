@@ -1,0 +1,87 @@
+package dev.headway.project.layout;
+
+import static dev.headway.project.finding.Wording.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.project.archive.ArchiveEntry;
+import dev.headway.project.archive.EntryPaths;
+import dev.headway.project.archive.ProjectArchive;
+import dev.headway.project.finding.Findings;
+import dev.headway.project.keys.KeyUsage;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds files that hold a definition, but are not read because of how their names end. */
+public record MisnamedFiles(
+    ProjectArchive archive, Layout layout, KeyUsage usage, Findings findings) {
+  /** Notepad adds .txt, and Windows hides it. Any other addition, such as .bak, is on purpose. */
+  private static final Pattern NEAR_SUFFIX =
+      Pattern.compile("(?i)(?<=[^/])(\\.(?:job|flow|project|properties))(\\.txt|\\h+)?$");
+
+  private static final Pattern KEY = Pattern.compile("(?m)^[\\h\\uFEFF]*+([\\w.-]++)\\h*+[=:]");
+  private static final int LARGEST = 1 << 20;
+
+  public void check(boolean hasFlows) throws IOException {
+    for (ArchiveEntry entry : archive.files()) {
+      if (layout.isDefinition(entry.path())
+          || entry.isLink()
+          || entry.size() > LARGEST
+          || EntryPaths.nameOf(entry.path()).startsWith(".")) {
+        continue;
+      }
+      Matcher end = NEAR_SUFFIX.matcher(entry.path());
+      if (!end.find()) {
+        continue;
+      }
+      String suffix = end.group(1).toLowerCase(Locale.ROOT);
+      boolean isSpeltRight = end.group().equals(suffix);
+      boolean isOfOtherFormat = suffix.equals(Layout.FLOW) || suffix.equals(Layout.JOB);
+      if (isSpeltRight && hasFlows && isOfOtherFormat && holds(suffix, entry)) {
+        findings.warning(
+            entry.location(),
+            "The file is not read: a project with a .project file has only .flow files, and one"
+                + " without has only .job files. Keep to one of the two formats.");
+      } else if (!isSpeltRight && wouldBeRead(suffix, hasFlows) && holds(suffix, entry)) {
+        // A job or a flow may have been set aside in this way.
+        boolean mayBeMeant =
+            hasFlows && ".txt".equals(end.group(2)) && !suffix.equals(Layout.PROPERTIES);
+        findings.report(
+            !mayBeMeant,
+            entry.location(),
+            "The file is not read, because its suffix %s. Rename it to %s."
+                .formatted(
+                    end.group(2) == null
+                        ? "is in capitals, not in lower case"
+                        : "is followed by " + quote(end.group(2)),
+                    quote(EntryPaths.nameOf(entry.path().substring(0, end.start()) + suffix))));
+      }
+    }
+  }
+
+  private boolean wouldBeRead(String suffix, boolean hasFlows) {
+    return switch (suffix) {
+      case Layout.FLOW -> layout.isFlow2() || !hasFlows;
+      case Layout.PROJECT -> !layout.isFlow2() && !hasFlows;
+      default -> !layout.isFlow2();
+    };
+  }
+
+  /** Data can have such a name too, so the keys in the file decide. */
+  private boolean holds(String suffix, ArchiveEntry entry) throws IOException {
+    byte[] content = archive.read(entry);
+    return content != null
+        && KEY.matcher(new String(content, UTF_8))
+            .results()
+            .map(key -> key.group(1))
+            .anyMatch(
+                key ->
+                    switch (suffix) {
+                      case Layout.FLOW -> key.equals("nodes");
+                      case Layout.PROJECT -> key.equals("azkaban-flow-version");
+                      case Layout.JOB -> key.matches("type|command|dependencies");
+                      default -> usage.isUsed(key);
+                    });
+  }
+}

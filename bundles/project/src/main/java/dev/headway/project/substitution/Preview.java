@@ -1,0 +1,126 @@
+package dev.headway.project.substitution;
+
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.Property;
+import dev.headway.project.expression.Evaluator;
+import dev.headway.project.keys.Layers;
+import dev.headway.project.limit.Effort;
+import java.time.ZonedDateTime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Substitutes at upload, as far as the project's own values allow. */
+public final class Preview {
+  /** An expression such as withDayOfMonth(31) has a value on some days only. */
+  private static final List<ZonedDateTime> SAMPLE_TIMES =
+      List.of(
+          ZonedDateTime.parse("2024-01-31T12:00:00Z"), ZonedDateTime.parse("2024-07-01T12:00:00Z"));
+
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{[\\w.]++}");
+  private static final Pattern REFERENCE_IN_A_NAME =
+      Pattern.compile("}\\w*+\\(|new\\s*+\\(\\s*+['\"][\\w.]*+\\$\\{");
+
+  /** What evaluating one expression costs, in steps of the other checks. */
+  private static final int EXPRESSION_STEPS = 500;
+
+  private final Effort effort = new Effort(10_000_000);
+  private final Map<String, Optional<String>> faults = new HashMap<>();
+
+  /** The key's value, unless it needs something from outside the project or cannot be resolved. */
+  public Optional<String> valueOf(String key, Layers keys) {
+    Property property = keys.get(key);
+    if (property == null || !property.value().contains("$")) {
+      return Optional.ofNullable(property).map(Property::value);
+    }
+    try {
+      Optional<String> text = withNames(key, keys);
+      return text.isEmpty() || !text.get().contains("$(")
+          ? text
+          : Optional.ofNullable(evaluate(text.get(), SAMPLE_TIMES.get(0)));
+    } catch (Brackets.Failure reportedAsAnExpression) {
+      return Optional.empty();
+    }
+  }
+
+  /** The key's value with only its names replaced, if the project sets them all. */
+  public Optional<String> withNames(String key, Layers keys) {
+    Map<String, Property> used = keysBehind(key, keys);
+    try {
+      return effort.isSpent() || !used.containsKey(key)
+          ? Optional.empty()
+          : Optional.of(new Resolution(used, Set.of(), SAMPLE_TIMES.get(0)).withNames(key));
+    } catch (InvalidJobException undefinedOrCircular) {
+      return Optional.empty();
+    }
+  }
+
+  /** The key, and those of the project that its value uses, directly or not. */
+  public Map<String, Property> keysBehind(String key, Layers keys) {
+    Map<String, Property> used = new HashMap<>();
+    Deque<String> ahead = new ArrayDeque<>(List.of(key));
+    while (!ahead.isEmpty() && !effort.isSpent()) {
+      String name = ahead.pop();
+      Property property = keys.get(name);
+      effort.spend(1);
+      if (property != null && used.put(name, property) == null) {
+        effort.spend(property.value().length() / 64);
+        ahead.addAll(References.in(property.value()));
+      }
+    }
+    return used;
+  }
+
+  /** Why an expression in a text without names fails on any day, in words that follow its key. */
+  public Optional<String> faultIn(String text) {
+    return faults.computeIfAbsent(
+        text,
+        unused -> {
+          Optional<Brackets.Failure> failure = Optional.empty();
+          for (ZonedDateTime time : SAMPLE_TIMES) {
+            failure = failureOf(text, time);
+            if (failure.isEmpty()) {
+              break;
+            }
+          }
+          return failure.map(Brackets.Failure::getMessage);
+        });
+  }
+
+  /** Why an expression fails whatever the names in it stand for, in words that follow its key. */
+  public Optional<String> faultWithAnyValuesIn(String text) {
+    if (REFERENCE_IN_A_NAME.matcher(text).find()) {
+      return Optional.empty();
+    }
+    return failureOf(REFERENCE.matcher(text).replaceAll("1"), SAMPLE_TIMES.get(0))
+        .flatMap(failure -> Evaluator.unknownName(failure.expression))
+        .map(cause -> "has an expression that cannot be evaluated. " + cause);
+  }
+
+  private Optional<Brackets.Failure> failureOf(String text, ZonedDateTime time) {
+    try {
+      evaluate(text, time);
+      return Optional.empty();
+    } catch (Brackets.Failure failure) {
+      return Optional.of(failure);
+    }
+  }
+
+  private @Nullable String evaluate(String text, ZonedDateTime time) {
+    if (effort.isSpent()) {
+      return null;
+    }
+    Brackets brackets = new Brackets(time, Map.of());
+    try {
+      return brackets.evaluate(text, Math.max(Resolution.LONGEST_VALUE, text.length()));
+    } finally {
+      effort.spend(text.length() / 16 + (long) EXPRESSION_STEPS * (1 + brackets.evaluations()));
+    }
+  }
+}

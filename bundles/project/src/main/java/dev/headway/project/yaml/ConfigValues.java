@@ -1,0 +1,75 @@
+package dev.headway.project.yaml;
+
+import static dev.headway.project.finding.Wording.quote;
+
+import dev.headway.core.project.Location;
+import dev.headway.project.finding.Findings;
+import dev.headway.project.finding.Quoting;
+import dev.headway.project.yaml.YamlValue.Mapping;
+import dev.headway.project.yaml.YamlValue.Member;
+import dev.headway.project.yaml.YamlValue.Scalar;
+import dev.headway.project.yaml.YamlValue.Sequence;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Turns a value into text as Azkaban does. Its SnakeYAML 1.18 builds a String from whatever stands
+ * there, and takes the items of a list for the arguments of the constructor.
+ */
+final class ConfigValues {
+  private ConfigValues() {}
+
+  /** Empty, with an error reported, if the value has no text. */
+  static Optional<String> textOf(Member member, Location origin, Findings findings) {
+    YamlValue value = member.value();
+    if (value instanceof Scalar scalar) {
+      return Optional.of(textOf(scalar, member.key(), origin, findings));
+    }
+    List<?> parts = value instanceof Mapping map ? map.members() : ((Sequence) value).items();
+    if (parts.isEmpty()) {
+      return Optional.of("");
+    }
+    if (parts.size() == 1 && parts.get(0) instanceof Scalar item && !item.isNull()) {
+      return Optional.of(textOf(item, member.key(), origin, findings));
+    }
+    findings.error(
+        origin,
+        quote(member.key())
+            + " must be a single value, not a "
+            + (value instanceof Mapping
+                ? "map. Write each key in full, with dots, as in env.NAME."
+                : "list. Write its items on one line, with commas between them.")
+            + " If it is text that starts with '[' or '{', put quotes around it.");
+    return Optional.empty();
+  }
+
+  private static String textOf(Scalar scalar, String key, Location origin, Findings findings) {
+    if (!scalar.comment().isEmpty()) {
+      checkComment(scalar, key, origin, findings);
+    }
+    if (scalar.isNull() && !scalar.text().isEmpty()) {
+      findings.warning(
+          origin,
+          "YAML reads %s as no value, so %s is empty. Write '' for that, or put quotes around the text."
+              .formatted(quote(scalar.text()), quote(key)));
+    }
+    return scalar.isNull() ? "" : scalar.text();
+  }
+
+  /** Quotes inside an unquoted value mean nothing to YAML, so a '#' between them still ends it. */
+  private static void checkComment(Scalar scalar, String key, Location origin, Findings findings) {
+    String open = Quoting.openQuote(scalar.text());
+    boolean isCut = !open.isEmpty() && scalar.comment().contains(open);
+    boolean mayBeCut =
+        scalar.comment().matches("#\\d.*")
+            || (scalar.comment().matches("#[\\w-]+( -.*)?")
+                && scalar.text().matches("(?s)|.*\\s--?[\\w-]+"));
+    if (isCut || mayBeCut) {
+      findings.report(
+          isCut,
+          origin,
+          "YAML takes %s for a comment, so it is not part of %s. To keep it, put quotes around the whole value."
+              .formatted(quote(scalar.comment()), quote(key)));
+    }
+  }
+}
