@@ -94,7 +94,8 @@ class ClientCommandsIT {
                 "env.KEY=${secret.key}")
             .writeTo(folder.resolve("sales"));
     assertThat(says(0, "upload", project))
-        .contains("load.job:4: warning:", "Uploaded version 1 of sales. Its flows: load.");
+        .contains("Uploaded version 1 of sales. Its flows: load.")
+        .doesNotContain("warning");
     String failed = says(1, "submit", "sales", "--wait");
     String run = failed.replaceFirst("(?s)Submitted run (\\d+).*", "$1");
     assertThat(failed).contains("of sales/load is FAILED. Job load failed.");

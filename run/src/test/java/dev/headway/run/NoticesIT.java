@@ -70,7 +70,7 @@ class NoticesIT {
                 ProjectFiles.flow(
                         "f",
                         """
-        config: {failure.emails: "ann@failure.example, not-an-address", success.emails: bob@failure.example}
+        config: {failure.emails: "ann@failure.example, not@an..address", success.emails: bob@failure.example}
         nodes:
           - name: "报表\\r\\nBcc: eve@failure.example"
             type: command
@@ -89,7 +89,7 @@ class NoticesIT {
         .contains(
             "no rows for é as ********", "https://flows.example.org/executor?execid=" + run.id())
         .doesNotContain("the very start", "not-in-the-mail");
-    awaitInAudit(project, "These are not addresses: not-an-address. The others got the mail.");
+    awaitInAudit(project, "These are not addresses: not@an..address. The others got the mail.");
     assertThat(mail.getReceivedMessagesForDomain("failure.example")).hasSize(1);
   }
 

@@ -39,17 +39,47 @@ class SavedFilesIT {
   }
 
   @Test
-  void flow2InATopFolderRunsInTheZipsRootAndWarns(Client client) throws Exception {
+  void aFlow2FolderZippedByRightClickRunsWithEitherKindOfPath(Client client) throws Exception {
+    assertThat(outputIn("sales", "cat data.csv; find . -name '*.csv'", client))
+        .containsExactly("1", "./data.csv");
+    assertThat(outputIn("sales", "cat sales/data.csv; find . -type f -name 'd*'", client))
+        .containsExactly("1", "./sales/data.csv");
+    assertThat(
+            outputIn(
+                "sales",
+                "cat data.csv sales/data.csv; cp -rL sales copy; cat copy/data.csv",
+                client))
+        .containsExactly("1", "1", "1");
+  }
+
+  private static List<String> outputIn(String folder, String script, Client client)
+      throws Exception {
     ProjectFiles files =
-        ProjectFiles.flow("a", "nodes: [{name: list, type: command, config: {command: ls}}]")
-            .inFolder("proj")
-            .file("__MACOSX/proj/._a.flow", new byte[] {0, 5, 22, 7, (byte) 0xff})
+        ProjectFiles.flow(
+                "a",
+                "nodes: [{name: job, type: shell, config: {script: \"%s\"}}]".formatted(script))
+            .file("data.csv", "1\n")
+            .inFolder(folder)
+            .file("__MACOSX/" + folder + "/._a.flow", new byte[] {0, 5, 22, 7, (byte) 0xff})
             .file(".DS_Store", new byte[] {0, 1});
-    String project = client.create();
-    assertThat(Http.json(client.upload(project, files.zip())).get("warn").getAsString())
-        .contains("proj");
-    assertThat(client.flows(project)).containsExactly("a");
-    assertThat(client.start(project, "a").ends("SUCCEEDED").output("list")).containsExactly("proj");
+    return client.start(files, "a").ends("SUCCEEDED").output("job");
+  }
+
+  @Test
+  void aCommandFoldedOverLinesGetsNoLineEndInItsLastArgument(Client client) throws Exception {
+    ProjectFiles files =
+        ProjectFiles.flow(
+            "a",
+            """
+            nodes:
+              - name: job
+                type: command
+                config:
+                  command: >
+                    printf [%s]
+                    day
+            """);
+    assertThat(client.start(files, "a").ends("SUCCEEDED").output("job")).containsExactly("[day]");
   }
 
   @Test
@@ -64,7 +94,7 @@ class SavedFilesIT {
   void aJobSavedByNotepadRunsAndItsCrlfScriptGetsAWarning(Client client) throws Exception {
     ProjectFiles files =
         ProjectFiles.of("a.job", "\ufefftype=command \r\ncommand=sh a.sh\r\n")
-            .file("a.sh", "#!/bin/sh\r\necho ran\r\n");
+            .file("a.sh", "#!/bin/sh\r\ntouch out\r\ntest -f \"out\" && echo ran\r\n");
     String project = client.create();
     assertThat(Http.json(client.upload(project, files.zip())).get("warn").getAsString())
         .contains("a.sh", "CRLF");

@@ -43,9 +43,47 @@ class ValidateCommandIT {
   @Test
   void warningsAloneExitWith0AndNothingRuns() throws Exception {
     Headway.Result result =
-        validate(ProjectFiles.of("a.job", "type=command\ncommand=touch " + folder + "/ran > log"));
+        validate(
+            ProjectFiles.of("a.job", "type=command\ncommand=touch " + folder + "/ran\nretry=3"));
     assertThat(result.exitCode()).isZero();
-    assertThat(result.out()).startsWith("a.job:2: warning: '>'").endsWith("It has 1 flow: a.\n");
+    assertThat(result.out())
+        .startsWith("a.job:3: warning: The key 'retry'")
+        .endsWith("It has 1 flow: a.\n");
+    assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void theChecksOfTheShellTypesSeeWhatAJobInherits() throws Exception {
+    Headway.Result result =
+        validate(
+            ProjectFiles.flow(
+                "f",
+                """
+                config:
+                  day: 2026-03-02
+                nodes:
+                  - {name: a, type: command, config: {command: cd scripts}}
+                  - {name: b, type: shell, config: {script: 'echo ${day}'}}
+                  - {name: c, type: hive, config: {hive.script: report.hql}}
+                """));
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.out())
+        .containsPattern("f.flow:4: error: .*'cd'.*working.dir")
+        .containsPattern("f.flow:5: warning: .*env.DAY")
+        .containsPattern("f.flow:6: warning: .*report.hql");
+  }
+
+  @Test
+  void anExpressionThatAParameterBreaksFailsItsJobBeforeItStarts() throws Exception {
+    Path project =
+        ProjectFiles.of(
+                "a.job",
+                "type=command\ncommand=touch %s/ran $(new('org.joda.time.YearMonth', '${month}'))"
+                    .formatted(folder))
+            .writeTo(folder.resolve("p"));
+    Headway.Result result = Headway.run(folder, "run", project, "-p", "month=March");
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.out()).contains("'command' (a.job:2)", "cannot be evaluated", "March");
     assertThat(folder.resolve("ran")).doesNotExist();
   }
 

@@ -8,48 +8,57 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
 import dev.headway.jobtypes.kit.CommandKeys;
-import dev.headway.jobtypes.kit.CommandLine;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 
-/** Gives at upload the warnings that a {@code command} job would otherwise give when it runs. */
+/** Finds the commands that would not run, and those that were written for a shell. */
 @Component(immediate = true)
 public final class CommandValidator implements ProjectValidator {
-  /**
-   * An expression may hold operators of its own, and is gone by the time that the line is split.
-   */
-  private static final Pattern EXPRESSION = Pattern.compile("\\$\\(.*\\)", Pattern.DOTALL);
+  private static final Set<String> TYPES = Set.of(CommandJobType.NAME, "hadoopShell");
+  private static final Pattern COMMAND = Pattern.compile("command(\\.\\d+)?");
 
   @Override
   public List<Finding> validate(ProjectDefinition project) {
     Set<Finding> findings = new LinkedHashSet<>();
-    for (NodeDefinition job : project.nodes()) {
-      if (job.type().equals(CommandJobType.NAME)) {
-        Map<String, Property> properties = project.inheritedIn(job.directory());
-        properties.putAll(job.properties());
-        check(properties, findings);
+    for (JobKeys job : JobKeys.of(project, TYPES)) {
+      CommandKeys keys = CommandKeys.among(job.withCommandKeys());
+      for (String key : keys.unreachable()) {
+        findings.add(Finding.error(requireNonNull(job.get(key)).origin(), keys.gapWarning(key)));
+      }
+      for (String key : keys.inOrder()) {
+        Property command = job.get(key);
+        if (command != null) {
+          new ShellSyntax(key, command, job).find().ifPresent(findings::add);
+        }
       }
     }
+    project.nodes().forEach(job -> findUnread(job, findings));
     return List.copyOf(findings);
   }
 
-  private static void check(Map<String, Property> properties, Set<Finding> findings) {
-    CommandKeys keys = CommandKeys.among(properties.keySet());
-    for (String key : keys.unreachable()) {
-      findings.add(
-          Finding.warning(requireNonNull(properties.get(key)).origin(), keys.gapWarning(key)));
+  /** Changing a job's type to noop is a way to switch it off, so that may be meant. */
+  private static void findUnread(NodeDefinition job, Set<Finding> findings) {
+    boolean isShell = job.type().equals(ShellJobType.NAME);
+    if (!isShell && !job.type().equals(NoopJobType.NAME)) {
+      return;
     }
-    for (String key : keys.inOrder()) {
-      Property command = properties.get(key);
-      if (command != null) {
-        CommandLine.split(EXPRESSION.matcher(command.value()).replaceAll("_"))
-            .operatorWarning(key)
-            .ifPresent(warning -> findings.add(Finding.warning(command.origin(), warning)));
-      }
-    }
+    job.properties()
+        .forEach(
+            (key, property) -> {
+              if (COMMAND.matcher(key).matches()
+                  && job.properties().values().stream()
+                      .noneMatch(other -> other.value().contains("${" + key + "}"))) {
+                String message =
+                    "'%s' does not run in a job of type %s.".formatted(key, job.type());
+                findings.add(
+                    isShell
+                        ? Finding.error(property.origin(), message + " Put it in 'script'.")
+                        : Finding.warning(
+                            property.origin(), message + " Use type command, or remove it."));
+              }
+            });
   }
 }

@@ -10,11 +10,13 @@ import org.osgi.service.component.annotations.Component;
 /** The type {@code noop}. */
 @Component(immediate = true)
 public final class NoopJobType implements JobType {
+  static final String NAME = "noop";
+
   @Override
   public List<JobTypeDescription> types() {
     return List.of(
         new JobTypeDescription(
-            "noop", "Succeeds at once; joins the branches of a flow.", List.of(), true));
+            NAME, "Succeeds at once; joins the branches of a flow.", List.of(), true));
   }
 
   @Override

@@ -15,13 +15,14 @@ import org.osgi.service.component.annotations.Component;
  */
 @Component(immediate = true)
 public final class ShellJobType implements JobType {
-  private static final String SCRIPT = "script";
+  static final String NAME = "shell";
+  static final String SCRIPT = "script";
 
   @Override
   public List<JobTypeDescription> types() {
     return List.of(
         new JobTypeDescription(
-            "shell",
+            NAME,
             "Runs a script with bash -euo pipefail.",
             List.of(
                 new PropertyDescription(
