@@ -9,7 +9,28 @@
   <packaging>pom</packaging>
   <description>Hive's driver alone, for jobs that go to a HiveServer2. engines/pin makes jars.lock of this.</description>
 
+  <properties>
+    <hadoop.version>3.4.3</hadoop.version>
+  </properties>
+
   <dependencies>
+    <!-- These come first, because the older Hadoop inside the driver cannot log in to Kerberos on Java 23 or later. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-jdbc</artifactId>

@@ -11,7 +11,8 @@
 
   <properties>
     <hive.version>4.0.1</hive.version>
-    <hadoop.version>3.3.6</hadoop.version>
+    <!-- Hive was built with 3.3.6, which cannot find the current user on Java 23 or later. -->
+    <hadoop.version>3.4.3</hadoop.version>
     <tez.version>0.10.4</tez.version>
   </properties>
 

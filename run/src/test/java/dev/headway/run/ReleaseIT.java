@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Http;
+import dev.headway.run.harness.Jdks;
 import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
@@ -16,9 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,21 +32,6 @@ class ReleaseIT {
   @TempDir Path folder;
   private final Map<String, String> environment =
       new HashMap<>(Map.of("HEADWAY_ADMIN_PASSWORD", Server.PASSWORD, "PATH", "/usr/bin:/bin"));
-
-  /** From {@code JAVA_17_HOME} or the like, or else the JDK of this test or one beside it. */
-  private static Optional<Path> jdk(int release) throws IOException {
-    Path own = Path.of(System.getProperty("java.home"));
-    try (Stream<Path> beside = Files.list(own.getParent())) {
-      return Stream.concat(
-              Stream.ofNullable(System.getenv("JAVA_" + release + "_HOME")).map(Path::of), beside)
-          .filter(home -> Files.isExecutable(home.resolve("bin/jlink")))
-          .filter(
-              home ->
-                  Uncheck.get(() -> Files.readString(home.resolve("release")))
-                      .contains("JAVA_VERSION=\"" + release))
-          .findFirst();
-    }
-  }
 
   private Headway start(boolean asUser, Object... words) throws IOException {
     List<String> command =
@@ -103,12 +87,12 @@ class ReleaseIT {
   }
 
   private void itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(int release) throws Exception {
-    Processes.require("a JDK " + release + " to make a JRE from", jdk(release).isPresent());
+    Path jdk = Jdks.require(release);
     Path installed = unpack();
     Path jre = folder.resolve("a jre");
     succeed(
         false,
-        jdk(release).orElseThrow().resolve("bin/jlink"),
+        jdk.resolve("bin/jlink"),
         "-J-XX:TieredStopAtLevel=1",
         "--add-modules",
         MODULES,
