@@ -13,6 +13,9 @@ public final class FailureCause {
   private static final String UNCAUGHT = "Exception in thread \"main\" ";
   private static final String CAUSED_BY = "Caused by: ";
 
+  /** Python names the exception in the first line after this that is not indented. */
+  private static final String TRACEBACK = "Traceback (most recent call last):";
+
   /** Hadoop streaming catches what keeps a job from starting, and logs it after this. */
   private static final String STREAMING = "StreamJob: Error ";
 
@@ -55,6 +58,7 @@ public final class FailureCause {
   private String root = "";
   private String complaint = "";
   private boolean inTrace;
+  private boolean inTraceback;
   private int linesSince;
 
   public void read(String line) {
@@ -62,6 +66,8 @@ public final class FailureCause {
     if (line.endsWith("No such file or directory") || line.endsWith(": not found")) {
       complaint = line;
     }
+    boolean endsTraceback = inTraceback && !line.startsWith(" ");
+    inTraceback = line.equals(TRACEBACK) || (inTraceback && !endsTraceback);
     int stated = line.indexOf(STATED);
     if (stated >= 0) {
       take(Sign.STATED, line.substring(stated + STATED.length()));
@@ -76,7 +82,18 @@ public final class FailureCause {
           Sign.UNCAUGHT,
           line.substring(line.indexOf(STREAMING) + STREAMING.length())
               .replaceFirst("^[Ll]aunching job ?[:,] ?", ""));
-    } else if (isLikely(line)) {
+    } else if (ClientErrors.isError(line)) {
+      if (sign == Sign.NONE || !ClientErrors.isConsequence(line)) {
+        complaint = line;
+        take(Sign.LIKELY, line);
+      }
+      linesSince = 0;
+    } else if (sign == Sign.LIKELY
+        && root.isEmpty()
+        && linesSince == 0
+        && ClientErrors.isDetail(line)) {
+      root = line;
+    } else if (endsTraceback || isLikely(line)) {
       complaint = line.contains("java.") ? complaint : line;
       take(Sign.LIKELY, line.replaceFirst("^(?:Error|java.lang.Exception): ", ""));
     } else if (!line.startsWith("\t") && sign == Sign.LIKELY && ++linesSince > PATIENCE) {

@@ -57,7 +57,12 @@ final class OutputLines {
       end = fold(end);
       next = end;
     }
-    emit(masks.apply(new String(bytes, position, end - position, UTF_8)), log);
+    String line = new String(bytes, position, end - position, UTF_8);
+    if (!JvmWarnings.matches(line)) {
+      emit(masks.apply(line), log);
+    } else if (JvmWarnings.endsWithEmptyLine(line) && next < bytes.length && bytes[next] == '\n') {
+      next++;
+    }
     position = next;
     return true;
   }

@@ -30,6 +30,33 @@ class OutputLinesTest {
   }
 
   @Test
+  void theJvmsWarningsAboutItsLibrariesAreLeftOutAndNoOthers() {
+    String output =
+        """
+        WARNING: Using incubator modules: jdk.incubator.vector, jdk.incubator.foreign
+        WARNING: package sun.security.action not in java.base
+        WARNING: A restricted method in java.lang.System has been called
+        WARNING: java.lang.System::loadLibrary has been called by a.Loader in an unnamed module (file:/a.jar)
+        WARNING: Use --enable-native-access=ALL-UNNAMED to avoid a warning for callers in this module
+        WARNING: Restricted methods will be blocked in a future release unless native access is enabled
+
+        WARNING: A terminally deprecated method in sun.misc.Unsafe has been called
+        WARNING: sun.misc.Unsafe::objectFieldOffset has been called by a.Striped64 (file:/a.jar)
+        WARNING: Please consider reporting this to the maintainers of class a.Striped64
+        WARNING: sun.misc.Unsafe::objectFieldOffset will be removed in a future release
+        WARNING: 3 rows were skipped
+
+        OpenJDK 64-Bit Server VM warning: INFO: os::commit_memory(0x0, 1, 0) failed
+        """;
+
+    assertThat(texts(output, false))
+        .containsExactly(
+            "WARNING: 3 rows were skipped",
+            "",
+            "OpenJDK 64-Bit Server VM warning: INFO: os::commit_memory(0x0, 1, 0) failed");
+  }
+
+  @Test
   void theEndOfTheOutputAddsNoEmptyLine() {
     assertThat(texts("", true)).isEmpty();
     assertThat(texts("a\n", true)).containsExactly("a");
