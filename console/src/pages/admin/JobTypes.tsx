@@ -55,7 +55,7 @@ export function JobTypes(): JSX.Element {
           )}
           <Action
             needs="ADMIN"
-            warning="Its job types leave all workers, once their running jobs have ended."
+            warning="It leaves all workers, with its earlier versions. Jobs that are running finish as they are."
             perform={() => send("delete", "/bundles/{name}", { name })}
           >
             Uninstall

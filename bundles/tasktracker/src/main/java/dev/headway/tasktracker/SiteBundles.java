@@ -3,6 +3,7 @@ package dev.headway.tasktracker;
 import dev.headway.core.Hashes;
 import dev.headway.core.Settings;
 import dev.headway.tasktracker.files.ProjectCache;
+import dev.headway.tasktracker.types.Deployer;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 final class SiteBundles {
   private static final Logger LOG = LoggerFactory.getLogger(SiteBundles.class);
-  private static final String SUFFIX = ".cluster.jar";
+  private static final String SUFFIX = Deployer.CLUSTER_SUFFIX;
   private static final long RETRY_SECONDS = 10;
 
   private final Path folder;

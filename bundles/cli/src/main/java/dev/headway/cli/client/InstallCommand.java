@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,8 @@ final class InstallCommand extends ClientCommand {
   private static final Duration SETTLING = Duration.ofSeconds(3);
 
   private static final String OFFERS = "It offers ";
+  private static final String STILL_OFFERS = "It still offers ";
+  private static final String CLUSTER_SUFFIX = ".cluster.jar";
 
   @Parameters(arity = "0..1", paramLabel = "JAR")
   @Nullable Path jar;
@@ -41,15 +45,27 @@ final class InstallCommand extends ClientCommand {
   @Option(
       names = "--remove",
       paramLabel = "NAME",
-      description = "Take the bundle of that symbolic name off all workers.")
+      description = "Take the bundle of that symbolic name off all workers, in every version.")
   @Nullable String removed;
+
+  @Option(
+      names = "--roll-back",
+      paramLabel = "NAME",
+      description = "Give all workers the jar that the bundle of that name replaced.")
+  @Nullable String rolledBack;
 
   @Override
   int run() throws IOException, InterruptedException {
+    if (Stream.of(jar, removed, rolledBack).filter(Objects::nonNull).count() > 1) {
+      throw RefusedException.invalid("Give only one of JAR, --remove and --roll-back.");
+    }
     if (removed != null) {
+      return remove(removed);
+    }
+    if (rolledBack != null) {
       return print(
-          remote().send("DELETE", Remote.path("bundles", removed), Map.of()),
-          "Removed " + removed + ".");
+          remote().send("POST", Remote.path("bundles", rolledBack, "roll-back"), Map.of()),
+          "Rolled " + rolledBack + " back to the jar that it replaced.");
     }
     if (jar == null) {
       return printTable(
@@ -61,19 +77,44 @@ final class InstallCommand extends ClientCommand {
       throw RefusedException.notFound("There is no file %s.".formatted(jar));
     }
     Json bundle = remote().upload("/bundles", jar);
-    Map<String, String> outcomes = awaitWorkers(bundle.text("name"), versionOf(jar));
-    print(
-        bundle,
-        Stream.concat(
-                Stream.of("Installed " + bundle.text("name") + "."),
-                outcomes.entrySet().stream()
-                    .map(worker -> worker.getKey() + ": " + worker.getValue()))
-            .toList());
+    String name = bundle.text("name");
+    String version = versionOf(jar);
+    Map<String, String> outcomes =
+        awaitWorkers(
+            (worker, isSettled) -> installation(worker, name, version, isSettled),
+            "It has not taken it yet.");
+    report(bundle, "Installed " + name + ".", outcomes);
     if (outcomes.values().stream().allMatch(outcome -> outcome.startsWith(OFFERS))) {
       return ExitCode.OK;
     }
-    errors().println("It stays installed until: headway install --remove " + bundle.text("name"));
+    errors()
+        .println(
+            "It stays installed until: headway install %s %s"
+                .formatted(
+                    bundle.text("earlierSha1").isEmpty() ? "--remove" : "--roll-back", name));
     return ExitCode.SOFTWARE;
+  }
+
+  private int remove(String name) throws IOException, InterruptedException {
+    Json reply = remote().send("DELETE", Remote.path("bundles", name), Map.of());
+    Map<String, String> outcomes =
+        awaitWorkers(
+            (worker, isSettled) -> removal(worker, name),
+            "It has not heard yet, and removes it when it does.");
+    report(reply, "Removed " + name + ".", outcomes);
+    return outcomes.values().stream().anyMatch(outcome -> outcome.startsWith(STILL_OFFERS))
+        ? ExitCode.SOFTWARE
+        : ExitCode.OK;
+  }
+
+  private void report(Json reply, String headline, Map<String, String> outcomes) {
+    print(
+        reply,
+        Stream.concat(
+                Stream.of(headline),
+                outcomes.entrySet().stream()
+                    .map(worker -> worker.getKey() + ": " + worker.getValue()))
+            .toList());
   }
 
   private static String versionOf(Path file) throws IOException {
@@ -87,7 +128,8 @@ final class InstallCommand extends ClientCommand {
     }
   }
 
-  private Map<String, String> awaitWorkers(String name, String version)
+  private Map<String, String> awaitWorkers(
+      BiFunction<Json, Boolean, Optional<String>> outcomeOf, String ifUnknown)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
     while (true) {
@@ -96,10 +138,11 @@ final class InstallCommand extends ClientCommand {
       Map<String, String> outcomes = new TreeMap<>();
       List<Json> workers = remote().list("/workers").list("items");
       for (Json worker : workers) {
-        outcome(worker, name, version, waited.compareTo(SETTLING) > 0)
+        outcomeOf
+            .apply(worker, waited.compareTo(SETTLING) > 0)
             .or(
                 () ->
-                    Optional.of("It has not taken it yet.")
+                    Optional.of(ifUnknown)
                         .filter(
                             any ->
                                 waited.compareTo(PATIENCE) > 0
@@ -112,7 +155,26 @@ final class InstallCommand extends ClientCommand {
     }
   }
 
-  private static Optional<String> outcome(
+  private static Optional<String> removal(Json worker, String name) {
+    List<Json> sources =
+        worker.list("sources").stream().filter(source -> source.text("name").equals(name)).toList();
+    if (sources.stream().anyMatch(source -> source.text("note").endsWith(name + CLUSTER_SUFFIX))) {
+      return Optional.empty();
+    }
+    for (Json source : sources) {
+      if (source.text("state").equals("ACTIVE")) {
+        return Optional.of(
+            "%s%s, from a jar that was put in its own home: %s"
+                .formatted(STILL_OFFERS, source.joined("types"), source.text("note")));
+      }
+    }
+    return Optional.of(
+        sources.stream().anyMatch(source -> source.text("state").equals("DRAINING"))
+            ? "It no longer offers it. The jobs that are running finish on it."
+            : "It no longer offers it.");
+  }
+
+  private static Optional<String> installation(
       Json worker, String name, String version, boolean isSettled) {
     for (Json source : worker.list("sources")) {
       boolean isThis = source.text("name").equals(name) && source.text("version").equals(version);
@@ -121,7 +183,7 @@ final class InstallCommand extends ClientCommand {
       }
       if (isSettled
           && source.text("state").equals("REFUSED")
-          && source.text("name").equals(name + ".cluster.jar")) {
+          && source.text("name").equals(name + CLUSTER_SUFFIX)) {
         return Optional.of("It refuses it. " + source.text("note"));
       }
       if (isSettled && isThis) {

@@ -27,6 +27,9 @@ import org.slf4j.LoggerFactory;
 public final class Deployer implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Deployer.class);
 
+  /** After a bundle's name, it is the file of the jar that an admin installed on all workers. */
+  public static final String CLUSTER_SUFFIX = ".cluster.jar";
+
   /** A file is taken once two looks have found it the same. */
   private static final long PAUSE_MILLIS = 200;
 
@@ -94,6 +97,10 @@ public final class Deployer implements Runnable {
           .jars()
           .ifPresent(
               jars -> {
+                if (shelf.uninstallMissing(jars)) {
+                  // A jar with the same content as an uninstalled one has no entry of its own.
+                  folder.forgetJars();
+                }
                 shelf.keepOnly(jars, refusals.keySet());
                 refusals.keySet().retainAll(jars);
               });
@@ -125,7 +132,14 @@ public final class Deployer implements Runnable {
         Provider provider = jobTypes.load(hash, staged);
         shelf.accept(
             new Copy(
-                hash, provider.name(), provider.version(), provider.types(), file, false, false));
+                hash,
+                provider.name(),
+                provider.version(),
+                provider.types(),
+                file,
+                false,
+                false,
+                false));
       }
       broken.remove(hash);
       refusals.remove(file);

@@ -76,6 +76,11 @@ final class DropFolder {
     reported.remove(jar);
   }
 
+  /** Makes the next look report every jar again. */
+  void forgetJars() {
+    reported.keySet().removeIf(DropFolder::isJar);
+  }
+
   private Map<Path, Stamp> list() throws IOException {
     Map<Path, Stamp> stamps = new TreeMap<>();
     if (Files.isDirectory(folder)) {

@@ -112,7 +112,8 @@ public final class JobTypes {
           deployment.shelf().entrySet().stream()
               .filter(
                   entry ->
-                      entry.getKey().types().contains(site.base())
+                      !entry.getKey().uninstalled()
+                          && entry.getKey().types().contains(site.base())
                           && matches(entry.getKey().version(), pin))
               .sorted(Comparator.comparing(entry -> new Version(entry.getKey().version())))
               .reduce((older, newer) -> newer);
@@ -176,7 +177,7 @@ public final class JobTypes {
         Stream.concat(
                 stock(type).map(Provider::version),
                 deployment.shelf().keySet().stream()
-                    .filter(copy -> copy.types().contains(type))
+                    .filter(copy -> !copy.uninstalled() && copy.types().contains(type))
                     .map(Copy::version))
             .distinct()
             .toList();

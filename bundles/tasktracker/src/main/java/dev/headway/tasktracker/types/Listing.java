@@ -81,7 +81,11 @@ record Listing(
   }
 
   private List<JobTypeSource> sources(Copy copy, Path jar) {
-    String note = copy.file() != null ? "jobtypes/" + copy.file() : "Kept as " + jar;
+    String kept =
+        copy.uninstalled()
+            ? "Uninstalled. It goes when its attempts have ended."
+            : "Kept as " + jar;
+    String note = copy.file() != null ? "jobtypes/" + copy.file() : kept;
     return split(
         copy.name(),
         copy.version(),

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,28 @@ final class Shelf {
   }
 
   /**
+   * Uninstalls each bundle whose jar from the cluster has left the home's folder, with every
+   * version that is kept of it. Only a jar that the worker's operator has put in the folder stays.
+   *
+   * @return whether there was any such bundle
+   */
+  boolean uninstallMissing(Set<String> files) {
+    Set<String> bundles = new HashSet<>();
+    for (Copy copy : copies.values()) {
+      if ((copy.name() + Deployer.CLUSTER_SUFFIX).equals(copy.file())
+          && !files.contains(copy.file())) {
+        bundles.add(copy.name());
+      }
+    }
+    copies.replaceAll(
+        (hash, copy) ->
+            bundles.contains(copy.name()) && (copy.file() == null || !files.contains(copy.file()))
+                ? copy.asUninstalled()
+                : copy);
+    return !bundles.isEmpty();
+  }
+
+  /**
    * Notes which files have left the home's folder. Removing the jar in use withdraws it, and with
    * it any others of its bundle that go at the same time. Removing only an older jar is tidying up.
    *
@@ -160,7 +183,8 @@ final class Shelf {
   }
 
   /**
-   * Forgets the copies that somebody has deleted, and deletes the oldest of those beyond the limit.
+   * Forgets the copies that somebody has deleted, and deletes those that are uninstalled and the
+   * oldest of those beyond the limit.
    */
   void prune(Set<String> inUse) throws IOException {
     copies
@@ -174,7 +198,7 @@ final class Shelf {
       Copy copy = all.get(i);
       if (copy.file() == null
           && !inUse.contains(copy.hash())
-          && newer.merge(copy.name(), 1, Integer::sum) > MOST_VERSIONS) {
+          && (copy.uninstalled() || newer.merge(copy.name(), 1, Integer::sum) > MOST_VERSIONS)) {
         copies.remove(copy.hash());
         Files.deleteIfExists(path(copy));
       }

@@ -23,7 +23,8 @@ class ShelfTest {
 
   private Copy accept(String file, String version) throws IOException {
     Copy copy =
-        new Copy("%012d".formatted(++jars), "demo", version, List.of("demo"), file, false, false);
+        new Copy(
+            "%012d".formatted(++jars), "demo", version, List.of("demo"), file, false, false, false);
     Files.writeString(shelf.staging(), version);
     shelf.accept(copy);
     return copy;
@@ -95,6 +96,37 @@ class ShelfTest {
 
     assertThat(preference()).contains("0.1.0", "1.0.0").doesNotContain("0.2.0");
     assertThat(shelf.path(idle)).doesNotExist();
+  }
+
+  @Test
+  void uninstallingDeletesEveryVersionOnceNoAttemptUsesIt() throws IOException {
+    Copy oldest = accept("demo.cluster.jar", "1.0.0");
+    Copy inUse = accept("demo.cluster.jar", "2.0.0");
+    accept("demo.cluster.jar", "3.0.0");
+
+    assertThat(shelf.uninstallMissing(Set.of("demo.cluster.jar"))).isFalse();
+    assertThat(shelf.uninstallMissing(Set.of())).isTrue();
+    shelf.prune(Set.of(inUse.hash()));
+    shelf.save();
+    open();
+
+    assertThat(preference()).isEmpty();
+    assertThat(shelf.all()).map(Copy::version).containsExactly("2.0.0");
+    assertThat(shelf.path(oldest)).doesNotExist();
+    shelf.prune(Set.of());
+    assertThat(shelf.all()).isEmpty();
+    assertThat(shelf.path(inUse)).doesNotExist();
+  }
+
+  @Test
+  void uninstallingLeavesOnlyAJarThatTheOperatorHasInTheFolder() throws IOException {
+    accept("own.jar", "0.1.0");
+    accept("own.jar", "0.2.0");
+    accept("demo.cluster.jar", "1.0.0");
+
+    shelf.uninstallMissing(Set.of("own.jar"));
+
+    assertThat(preference()).containsExactly("0.2.0");
   }
 
   @Test
