@@ -28,5 +28,10 @@
       <artifactId>mapreduce</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>runners</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

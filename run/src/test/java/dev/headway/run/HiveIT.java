@@ -1,5 +1,6 @@
 package dev.headway.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
@@ -128,6 +129,46 @@ class HiveIT {
         .contains("column reference 'nope'");
     assertThat(run.output("job")).contains("first").doesNotContain("last");
     assertThat(run.log("job")).doesNotContain("\tat ");
+  }
+
+  @Test
+  void commentsMayBeInAnotherEncodingAndTheTablesFollowACopyOfTheHome(@TempDir Path own)
+      throws Exception {
+    String script =
+        """
+        -- Résumé de l'été
+        CREATE DATABASE copied; -- é
+        CREATE TABLE copied.t (s STRING) /* é */ PARTITIONED BY (k INT);
+        LOAD DATA LOCAL INPATH 'row.txt' INTO TABLE copied.t PARTITION (k = 1);
+        """;
+    server
+        .client()
+        .start(
+            script("").file("job.hql", script.getBytes(ISO_8859_1)).file("row.txt", "first\n"),
+            "job")
+        .ends("SUCCEEDED");
+    Path copy = Files.createDirectory(own.resolve("new home"));
+    assertThat(
+            new ProcessBuilder("cp", "-R", server.home() + "/hive", copy.toString())
+                .start()
+                .waitFor())
+        .isZero();
+    Files.delete(server.home().resolve("hive/warehouse/copied.db/t/k=1/row.txt"));
+    Path project =
+        script("CREATE TABLE copied.u (n INT); SELECT s, k FROM copied.t")
+            .writeTo(own.resolve("project"));
+
+    assertThat(Headway.runEngine(own, Map.of(), "run", project, "--home", copy).out())
+        .contains("first\t1");
+    assertThat(copy.resolve("hive/warehouse/copied.db/u")).isDirectory();
+  }
+
+  @Test
+  void aLiteralThatIsNotUtf8FailsTheJobWithItsLine() throws Exception {
+    ProjectFiles project = script("").file("job.hql", "-- é\nSELECT 'é'".getBytes(ISO_8859_1));
+
+    assertThat(server.client().start(project, "job").ends("FAILED").reason("job"))
+        .startsWith("job.hql, line 2: There are bytes that are not UTF-8");
   }
 
   @Test

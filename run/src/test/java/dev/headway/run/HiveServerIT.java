@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.HiveServer2;
 import dev.headway.run.harness.Installed;
+import dev.headway.run.harness.Jdks;
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Run;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that a site's settings send to a real HiveServer2. */
 class HiveServerIT {
@@ -72,6 +75,49 @@ class HiveServerIT {
         .doesNotContain(HiveServer2.USER, HiveServer2.PASSWORD, "SLF4J", "Compiling command");
     assertThat(folder.resolve("hive/warehouse/sales")).isDirectory();
     assertThat(server.home().resolve("hive")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {21, 25})
+  void theDriverRunsOnNewerJava(int release) throws Exception {
+    String java = "env.JAVA_HOME=" + Jdks.require(release);
+
+    assertThat(query("SELECT 6 * 7", java).ends("SUCCEEDED").output("job")).last().isEqualTo("42");
+  }
+
+  @Test
+  void theDriverGetsAsFarAsAskingForAKerberosTicketOnJava25(@TempDir Path own) throws Exception {
+    Path realm =
+        Files.writeString(
+            own.resolve("krb5.conf"),
+            "[libdefaults]\ndefault_realm=EXAMPLE.TEST\ndns_lookup_kdc=false\n");
+    Run run =
+        query(
+            "SELECT 1",
+            "hive.url=" + hive.url() + "/;principal=hive/localhost@EXAMPLE.TEST",
+            "jvm.args=-Djava.security.krb5.conf=" + realm,
+            "env.JAVA_HOME=" + Jdks.require(25));
+
+    assertThat(run.ends("FAILED").reason("job")).contains("GSS initiate failed");
+  }
+
+  @Test
+  void aVariableFailsTheScriptBeforeItStartsUnlessTheServerHasAValueForIt() throws Exception {
+    ProjectFiles project =
+        ProjectFiles.of("job.job", "type=hive\nhive.script=a.hql\nday=1")
+            .file(
+                "a.hql",
+                "SELECT '${hiveconf:hive.execution.engine}', '${system:user.name}', '$\\{day}';");
+    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
+        .last()
+        .isEqualTo("mr\t" + System.getProperty("user.name") + "\t${day}");
+
+    project.file("a.hql", "SELECT 'first';\nSELECT 1\nWHERE '1' = '${day}'");
+    Run run = server.client().start(project, "job").ends("FAILED");
+
+    assertThat(run.reason("job"))
+        .startsWith("a.hql, line 3: ${day} has no value. Give the job the property hivevar.day.");
+    assertThat(run.output("job")).doesNotContain("first");
   }
 
   @Test

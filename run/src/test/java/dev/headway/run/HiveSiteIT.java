@@ -83,6 +83,18 @@ class HiveSiteIT {
   }
 
   @Test
+  void doesNotGetAScriptThatItWouldMisread() throws Exception {
+    program("hive", "echo 'Hive has started.'");
+    Path script = Files.writeString(folder.resolve("day.hql"), "SELECT '${hivevar:day}'");
+
+    Headway.Result result = run("hive.query.file=" + script, "hive.script=");
+
+    assertThat(result.out() + result.errors())
+        .contains("day.hql, line 1: ${hivevar:day} has no value.")
+        .doesNotContain("Hive has started.");
+  }
+
+  @Test
   void itsErrorIsTheReason() throws Exception {
     program("hive", "echo 'FAILED: SemanticException Table not found'; echo 'Closing'; exit 17");
     Headway.Result result = run();

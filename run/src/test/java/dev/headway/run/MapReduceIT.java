@@ -55,6 +55,39 @@ class MapReduceIT {
       }
       """;
 
+  /** It runs a job for each word, and exits with 0 however they end. */
+  private static final String CARELESS =
+      """
+      import org.apache.hadoop.fs.Path;
+      import org.apache.hadoop.mapreduce.*;
+      import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+      import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+      public class Careless extends Mapper<Object, Object, Object, Object> {
+        protected void map(Object key, Object line, Context context) throws java.io.IOException {
+          if (context.getJobName().equals("bad")) throw new java.io.IOException("a bad row");
+        }
+
+        public void run() throws Exception {
+          main("bad");
+        }
+
+        public static void main(String... words) throws Exception {
+          for (String word : words) {
+            Job job = Job.getInstance();
+            job.setJobName(word);
+            job.setJarByClass(Careless.class);
+            job.setMapperClass(Careless.class);
+            job.setNumReduceTasks(0);
+            job.setMaxMapAttempts(1);
+            FileInputFormat.addInputPath(job, new Path("job.job"));
+            FileOutputFormat.setOutputPath(job, new Path(word));
+            job.waitForCompletion(true);
+          }
+        }
+      }
+      """;
+
   private static final String ECHO =
       "public class Echo { public static void main(String[] words) { System.out.println(\"Echo \" + java.util.List.of(words)); } }";
   private static final String OTHER =
@@ -150,6 +183,36 @@ class MapReduceIT {
         .contains(cause)
         .hasLineCount(1)
         .hasSizeLessThan(400);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "type=mapreduce;jar=a.jar;main.class=Careless;main.args=bad|a bad row",
+        "type=hadoopJava;job.class=Careless|its last MapReduce job did not succeed",
+        "type=hadoopShell;command=hadoop jar a.jar Careless good bad;command.1=echo next|its last MapReduce job did not succeed"
+      })
+  void aDriverThatIgnoresTheFailureOfItsLastJobFails(String properties, String cause, Client client)
+      throws Exception {
+    Run run = client.start(careless(properties), "job").ends("FAILED");
+
+    assertThat(run.reason("job")).contains(cause);
+    assertThat(run.output("job")).doesNotContain("next");
+  }
+
+  @Test
+  void aDriverMayFollowAFailedJobWithOneThatSucceeds(Client client) throws Exception {
+    ProjectFiles project =
+        careless("type=mapreduce;framework=local;jar=a.jar;main.class=Careless;main.args=bad good");
+
+    assertThat(client.start(project, "job").ends("SUCCEEDED").log("job"))
+        .contains("failed with state");
+  }
+
+  private static ProjectFiles careless(String properties) throws Exception {
+    return ProjectFiles.of("job.job", properties.replace(';', '\n'))
+        .file("a.jar", new JavaSources(CARELESS).against(hadoop).jar());
   }
 
   @Test

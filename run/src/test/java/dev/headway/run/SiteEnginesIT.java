@@ -1,5 +1,6 @@
 package dev.headway.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Bundles;
@@ -104,6 +105,34 @@ class SiteEnginesIT {
 
     assertThat(run(0, ProjectFiles.of("job.job", "type=hadoopShell\ncommand=hadoop version")))
         .contains("settings: its own");
+  }
+
+  @Test
+  void settingsThatCannotReachAHadoopOnThePathFailTheJob() throws Exception {
+    environment.remove("HADOOP_HOME");
+    StandIn hadoop = StandIn.write(folder.resolve("bin/hadoop"), "");
+
+    assertThat(
+            run(
+                1,
+                ProjectFiles.of(
+                    "job.job",
+                    "type=hadoopShell\ncommand=hadoop fs -rm x\nhadoop-inject.fs.defaultFS=hdfs://test")))
+        .contains("The hadoop-inject keys cannot reach");
+    assertThat(hadoop.calls()).isEmpty();
+  }
+
+  @Test
+  void pigGetsAScriptWhoseCommentsAreNotUtf8ButNotOneWhoseLiteralsAreNot() throws Exception {
+    environment.remove("HADOOP_HOME");
+    StandIn pig = StandIn.write(folder.resolve("bin/pig"), "");
+    ProjectFiles project = ProjectFiles.of("job.job", "type=pig\npig.script=a.pig");
+
+    run(0, project.file("a.pig", "-- é\na = LOAD 'e';".getBytes(ISO_8859_1)));
+
+    assertThat(run(1, project.file("a.pig", "-- é\na = LOAD 'é';".getBytes(ISO_8859_1))))
+        .contains("job: a.pig, line 2: There are bytes that are not UTF-8");
+    assertThat(pig.calls()).hasSize(1);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.headway.run;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
@@ -106,6 +107,23 @@ class SparkIT {
         .startsWith("report.sql, line 5: [UNRESOLVED_COLUMN")
         .contains("`colour`");
     assertThat(run.log("job")).doesNotContain("never reached", "\tat ");
+  }
+
+  @Test
+  void aTableThatWouldEndWithTheJobFailsItUnlessItHasALocation(Server server) throws Exception {
+    String script =
+        """
+        -- Résumé, which is not UTF-8.
+        CREATE TABLE kept USING csv LOCATION '${folder}' /* é */ AS SELECT 1 AS n;
+        CREATE TABLE lost USING csv AS SELECT 1 AS n;
+        """;
+    ProjectFiles project =
+        SparkJobs.sql("", "hivevar.folder=" + folder.resolve("kept"))
+            .file("report.sql", script.getBytes(ISO_8859_1));
+
+    assertThat(SparkJobs.run(server, project, "FAILED").reason("job"))
+        .startsWith("report.sql, line 3: The table lost would be lost when the job ends");
+    assertThat(folder.resolve("kept/_SUCCESS")).exists();
   }
 
   @Test

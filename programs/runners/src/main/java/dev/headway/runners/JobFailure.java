@@ -7,4 +7,8 @@ public final class JobFailure extends Exception {
   public JobFailure(String message) {
     super(message);
   }
+
+  public static JobFailure at(String script, int line, String message) {
+    return new JobFailure(script + ", line " + line + ": " + message);
+  }
 }

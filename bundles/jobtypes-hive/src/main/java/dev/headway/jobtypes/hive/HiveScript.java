@@ -4,7 +4,6 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Values;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -17,19 +16,14 @@ import java.util.stream.Stream;
  * A job's statements, from whichever property gives them.
  *
  * @param name what messages call them
- * @param text without a byte order mark or carriage returns
  */
-record HiveScript(String name, String text) {
+record HiveScript(String name, Path file) {
   static final String FILE = "hive.script";
   static final String QUERY = "hive.query";
   static final String OLD_FILE = "hive.query.file";
   private static final String OLD_URL = "hive.query.url";
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
   private static final int LARGEST_MEGABYTES = 16;
-
-  HiveScript {
-    text = text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
-  }
 
   static HiveScript of(TaskContext task) throws InvalidJobException, IOException {
     List<String> numbered = numberedKeys(task);
@@ -49,15 +43,14 @@ record HiveScript(String name, String text) {
     }
     String key = given.get(0);
     return switch (key) {
-      case FILE, OLD_FILE -> read(task, key);
-      case QUERY -> new HiveScript(QUERY, task.required(QUERY));
+      case FILE, OLD_FILE -> named(task, key);
+      case QUERY -> written(task, task.required(QUERY));
       case OLD_URL ->
           throw new InvalidJobException(
               "Headway does not fetch '%s'. Fetch the script in an earlier job, and name it in '%s'."
                   .formatted(OLD_URL, FILE));
       default ->
-          new HiveScript(
-              QUERY, numbered.stream().map(task::required).collect(Collectors.joining("\n")));
+          written(task, numbered.stream().map(task::required).collect(Collectors.joining("\n")));
     };
   }
 
@@ -69,20 +62,21 @@ record HiveScript(String name, String text) {
         .toList();
   }
 
-  private static HiveScript read(TaskContext task, String key)
+  private static HiveScript written(TaskContext task, String query) throws IOException {
+    return new HiveScript(
+        QUERY, Files.writeString(task.scratchDirectory().resolve("query.hql"), query));
+  }
+
+  private static HiveScript named(TaskContext task, String key)
       throws InvalidJobException, IOException {
     String name = task.required(key).strip();
     Path file = Values.file(task, key, name);
-    // It is read in the worker's own heap.
+    // It is read whole, in a JVM whose heap may be small.
     if (Files.size(file) > LARGEST_MEGABYTES << 20) {
       throw new InvalidJobException(
           "%s is larger than the %d MB that a script may be. Load data from a file of its own."
               .formatted(name, LARGEST_MEGABYTES));
     }
-    try {
-      return new HiveScript(name, Files.readString(file));
-    } catch (CharacterCodingException e) {
-      throw new InvalidJobException("%s is not UTF-8 text. Save it as UTF-8.".formatted(name));
-    }
+    return new HiveScript(name, file);
   }
 }

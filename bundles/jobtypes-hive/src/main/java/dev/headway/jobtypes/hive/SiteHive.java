@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,28 +33,39 @@ final class SiteHive {
     settings.forEach((key, value) -> arguments.addAll(List.of("--hiveconf", key + "=" + value)));
     job.variables()
         .forEach((key, value) -> arguments.addAll(List.of("--hivevar", key + "=" + value)));
-    arguments.addAll(List.of("-f", job.file().toString()));
+    Path copy = task.scratchDirectory().resolve("script.hql");
+    arguments.addAll(List.of("-f", copy.toString()));
 
     Map<String, String> environment = new HashMap<>(Map.of("HIVE_HOME", home.toString()));
-    Site.folder(task, "hive.conf.dir", "HIVE_CONF_DIR")
-        .ifPresent(folder -> environment.put("HIVE_CONF_DIR", folder.toString()));
+    Optional<Path> configuration = Site.folder(task, "hive.conf.dir", "HIVE_CONF_DIR");
+    configuration.ifPresent(folder -> environment.put("HIVE_CONF_DIR", folder.toString()));
     List<String> classPath = new ArrayList<>(Jvm.classPath(task));
     classPath.addAll(Jvm.siteClassPath(task));
     environment.put("HADOOP_CLASSPATH", extended(task, "HADOOP_CLASSPATH", ":", classPath));
     environment.put("HADOOP_CLIENT_OPTS", extended(task, "HADOOP_CLIENT_OPTS", " ", options(task)));
-    return Cluster.of(task, Map.of()).run(arguments, environment);
+    List<String> check =
+        Jvm.runner(
+            task,
+            "hive.ScriptCheck",
+            List.of(
+                job.writeRequest(task, Map.of()).toString(),
+                copy.toString(),
+                home.resolve("bin").toString(),
+                configuration.orElse(home.resolve("conf")).toString()));
+    return Cluster.of(task, Map.of())
+        .run(
+            List.of(
+                new Command(check, Map.of(), "check " + job.script().name()),
+                Command.of(arguments, environment)));
   }
 
   private static List<String> options(TaskContext task) throws InvalidJobException {
     List<String> options = new ArrayList<>(Values.words(task.setting("jobtype.global.jvm.args")));
     options.addAll(Values.words(task.setting("jobtype.jvm.args")));
     options.addAll(Jvm.options(task, "", ""));
-    return options.stream()
-        // Where the job gives no size, the site's hive-env.sh decides.
-        .filter(option -> !option.equals("-Xms") && !option.equals("-Xmx"))
-        // Hadoop's script splits the variable at spaces, which a job's name may hold.
-        .map(option -> option.replace(' ', '_'))
-        .toList();
+    // Where the job gives no size, the site's hive-env.sh decides.
+    options.removeAll(List.of("-Xms", "-Xmx"));
+    return Jvm.forVariable(options);
   }
 
   private static String extended(

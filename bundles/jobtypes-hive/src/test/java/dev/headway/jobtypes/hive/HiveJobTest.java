@@ -1,6 +1,5 @@
 package dev.headway.jobtypes.hive;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,38 +23,26 @@ class HiveJobTest {
   void numberedQueriesAreLinesInTheOrderOfTheirNumbers() throws Exception {
     assertThat(
             script(Map.of("hive.query.100", "c", "hive.query.01", "a", "hive.query.20", "b"))
-                .text())
-        .isEqualTo("a\nb\nc");
+                .file())
+        .hasContent("a\nb\nc");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"hive.script", "hive.query.file"})
-  void aFileFromWindowsIsCleaned(String key) throws Exception {
-    Files.writeString(folder.resolve("a.hql"), "\uFEFFselect\r\n1");
-    assertThat(script(Map.of(key, "a.hql "))).isEqualTo(new HiveScript("a.hql", "select\n1"));
-    assertThat(script(Map.of(key, "a.hql")).text()).isEqualTo("select\n1");
+  void aFileIsNamedByEitherKey(String key) throws Exception {
+    Path file = Files.writeString(folder.resolve("a.hql"), "select 1");
+
+    assertThat(script(Map.of(key, "a.hql "))).isEqualTo(new HiveScript("a.hql", file));
   }
 
   @Test
-  void needsExactlyOneScriptThatItCanRead() throws Exception {
-    Files.writeString(folder.resolve("a.hql"), "é", ISO_8859_1);
+  void needsExactlyOneScript() {
     assertThatThrownBy(() -> script(Map.of("hive.query", " ")))
         .hasMessageContaining("needs the property");
     assertThatThrownBy(() -> script(Map.of("hive.query", "a", "hive.query.01", "b")))
         .hasMessageContaining("both 'hive.query' and 'hive.query.01'");
     assertThatThrownBy(() -> script(Map.of("hive.query.url", "a")))
         .hasMessageContaining("does not fetch");
-    assertThatThrownBy(() -> script(Map.of("hive.script", "a.hql")))
-        .hasMessageStartingWith("a.hql is not UTF-8");
-  }
-
-  @Test
-  void warnsOfAVariableThatNothingSets() throws Exception {
-    String query = "set hivevar:b = 1; select '${hivevar:a}${hivevar:b}${hivevar:c}${hivevar:c}'";
-    FakeTask task = new FakeTask(folder, Map.of("hive.query", query, "hivevar.a", ""), Map.of());
-    HiveJob.of(task);
-    assertThat(task.warnings())
-        .containsExactly("hive.query uses ${hivevar:c}, but the job has no property 'hivevar.c'.");
   }
 
   @ParameterizedTest

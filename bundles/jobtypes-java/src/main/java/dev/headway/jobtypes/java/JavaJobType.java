@@ -7,6 +7,7 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Cluster;
+import dev.headway.jobtypes.kit.DriverCheck;
 import dev.headway.jobtypes.kit.HadoopJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.Values;
@@ -63,7 +64,9 @@ public final class JavaJobType implements JobType {
                 task.property("method.cancel").orElse("cancel")));
     if (task.type().equals(WITH_HADOOP)) {
       program.add(writeSettings(task).toString());
-      return HadoopJvm.commands(task, classPath, program);
+      List<Command> commands = new ArrayList<>(HadoopJvm.commands(task, classPath, program));
+      commands.add(DriverCheck.command(task));
+      return commands;
     }
     // Jars that were built for Azkaban count on its log4j. Their own copy and settings come first.
     classPath.add(Jvm.extract(task, "/reload4j.jar").toString());

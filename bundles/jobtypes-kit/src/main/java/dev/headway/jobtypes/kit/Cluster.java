@@ -76,9 +76,9 @@ public record Cluster(
                 .orElse(tags));
       }
     }
-    Path configuration = task.scratchDirectory().resolve("hadoop");
+    Path configuration = configuration(task);
     site.writeTo(configuration, defaults(task, usesYarn), settings);
-    Path logging = configuration.resolve("log4j.properties");
+    Path logging = logging(task);
     if (!Files.exists(logging)) {
       Files.move(
           Jvm.extract(task, "log4j.properties"), logging, StandardCopyOption.REPLACE_EXISTING);
@@ -90,6 +90,15 @@ public record Cluster(
     environment.put("JAVA_HOME", task.javaHome().toString());
     Site.hadoopHome(task).ifPresent(home -> environment.put("HADOOP_HOME", home.toString()));
     return new Cluster(configuration, Map.copyOf(environment), credentials, framework);
+  }
+
+  private static Path configuration(TaskContext task) throws IOException {
+    return task.scratchDirectory().resolve("hadoop");
+  }
+
+  /** The logging settings of Hadoop's client, which are there once {@link #of} has been called. */
+  static Path logging(TaskContext task) throws IOException {
+    return configuration(task).resolve("log4j.properties");
   }
 
   public boolean usesYarn() {

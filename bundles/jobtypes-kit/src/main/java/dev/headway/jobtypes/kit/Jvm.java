@@ -77,6 +77,21 @@ public final class Jvm {
     return options;
   }
 
+  /** For the scripts of Hadoop and Pig, which split the variable with a JVM's options at spaces. */
+  public static List<String> forVariable(List<String> options) throws InvalidJobException {
+    List<String> words = new ArrayList<>();
+    for (String option : options) {
+      // The names of the flow and the job are only labels, and are not the author's options.
+      if (option.contains(" ") && !option.matches("-Dazkaban\\.(?:flowid|jobid)=.*")) {
+        throw new InvalidJobException(
+            "The JVM option %s has a space in it, which the engine's script cannot pass on."
+                .formatted(option.split("[= ]", 2)[0]));
+      }
+      words.add(option.replace(' ', '_'));
+    }
+    return words;
+  }
+
   /** An upload cannot check a size that is known only after substitution. */
   private static Optional<String> heap(TaskContext task, String key, long defaultLimit)
       throws InvalidJobException {
@@ -140,5 +155,21 @@ public final class Jvm {
   /** The jar with Headway's own main classes, and those under Azkaban's names. */
   public static Path runners(TaskContext task) throws IOException {
     return extract(task, "/runners.jar");
+  }
+
+  /** Starts one of the small programs in that jar, such as {@code spark.MasterCheck}. */
+  public static List<String> runner(TaskContext task, String mainClass, List<String> arguments)
+      throws InvalidJobException, IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                task.javaHome().resolve("bin/java").toString(),
+                "-Xmx" + DEFAULT_XMX,
+                "-XX:+UseSerialGC",
+                "-cp",
+                runners(task).toString(),
+                "dev.headway.runners." + mainClass));
+    command.addAll(arguments);
+    return command;
   }
 }

@@ -10,6 +10,7 @@ import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Cluster;
 import dev.headway.jobtypes.kit.Credentials;
+import dev.headway.jobtypes.kit.DriverCheck;
 import dev.headway.jobtypes.kit.NumberedCommands;
 import dev.headway.jobtypes.kit.Site;
 import java.io.IOException;
@@ -72,7 +73,28 @@ public final class HadoopShellJobType implements JobType {
       }
       commands.add(new Command(arguments, variables, command.display()));
     }
-    return Cluster.of(task, Map.of()).run(commands);
+    return onCluster(task, commands);
+  }
+
+  private static List<Command> onCluster(TaskContext task, List<Command> commands)
+      throws InvalidJobException, IOException {
+    Cluster cluster = Cluster.of(task, Map.of());
+    if (commands.stream().noneMatch(HadoopShellJobType::startsDriver)) {
+      return cluster.run(commands);
+    }
+    Command check = DriverCheck.command(task);
+    return cluster.run(
+        commands.stream()
+            .flatMap(
+                command -> startsDriver(command) ? Stream.of(command, check) : Stream.of(command))
+            .toList());
+  }
+
+  private static boolean startsDriver(Command command) {
+    List<String> words = command.arguments();
+    return words.size() > 1
+        && words.get(0).matches("(?:.*/)?(?:hadoop|yarn)")
+        && words.get(1).equals("jar");
   }
 
   /** A vendor's script knows where its settings are, and a folder of ours would hide them. */
@@ -80,11 +102,11 @@ public final class HadoopShellJobType implements JobType {
       TaskContext task, List<Command> written, Map<String, String> variables)
       throws InvalidJobException, IOException {
     if (Site.hadoopConfiguration(task).isPresent()) {
-      return Cluster.of(task, Map.of()).run(with(variables, written));
+      return onCluster(task, with(variables, written));
     }
     if (!task.propertiesUnder("hadoop-inject.").isEmpty()) {
-      task.warn(
-          "The hadoop-inject keys have no effect until HADOOP_CONF_DIR names the site's settings.");
+      throw new InvalidJobException(
+          "The hadoop-inject keys cannot reach the hadoop on the PATH. Set HADOOP_CONF_DIR to the folder of its settings, or remove the keys.");
     }
     Credentials credentials = Credentials.of(task);
     variables.putAll(credentials.environment());

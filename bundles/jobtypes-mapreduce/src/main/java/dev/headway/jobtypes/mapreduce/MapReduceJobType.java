@@ -7,6 +7,7 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Cluster;
+import dev.headway.jobtypes.kit.DriverCheck;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.Site;
 import dev.headway.jobtypes.kit.Values;
@@ -84,13 +85,15 @@ public final class MapReduceJobType implements JobType {
     }
     arguments.addAll(Values.words(task.property("main.args")));
     Map<String, String> variables = new HashMap<>();
-    List<String> options = new ArrayList<>(Values.words(task.property("jvm.args")));
+    List<String> options =
+        new ArrayList<>(Jvm.forVariable(Values.words(task.property("jvm.args"))));
     if (cluster.framework().equals(OwnFramework.NAME)) {
       OwnFramework.equipDriver(task, classPath, options, variables);
     }
     Variables.extend(task, variables, "HADOOP_CLASSPATH", ":", classPath);
     Variables.extend(task, variables, "HADOOP_CLIENT_OPTS", " ", options);
-    return cluster.run(arguments, variables);
+    Command driver = Command.of(arguments, variables);
+    return cluster.run(isJar ? List.of(driver, DriverCheck.command(task)) : List.of(driver));
   }
 
   static List<String> moreJars(TaskContext task) throws IOException {

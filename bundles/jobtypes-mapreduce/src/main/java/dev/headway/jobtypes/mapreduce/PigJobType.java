@@ -26,6 +26,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(immediate = true)
 public final class PigJobType implements JobType {
   private static final String SCRIPT = "pig.script";
+  private static final String PARAMETER_FILES = "paramfile";
   private static final String IMPORTS = "udf.import.list";
   private static final String JARS = "pig.additional.jars";
 
@@ -37,7 +38,7 @@ public final class PigJobType implements JobType {
                 PropertyDescription.required(SCRIPT, "The script's file."),
                 PropertyDescription.optional("param.K", "The script's parameter K."),
                 PropertyDescription.optional(
-                    "paramfile", "Files of parameters, with commas between them."),
+                    PARAMETER_FILES, "Files of parameters, with commas between them."),
                 PropertyDescription.optional(IMPORTS, "Packages to look for functions in."),
                 PropertyDescription.optional(JARS, "Jars to register."),
                 PropertyDescription.optional(
@@ -52,6 +53,17 @@ public final class PigJobType implements JobType {
 
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
+    List<String> files = new ArrayList<>(List.of(task.required(SCRIPT).strip()));
+    files.addAll(Values.items(task.property(PARAMETER_FILES)));
+    Command check =
+        new Command(
+            Jvm.runner(task, "pig.ScriptCheck", files),
+            Jvm.environment(task),
+            "check " + String.join(", ", files));
+    return Stream.concat(Stream.of(check), pig(task).stream()).toList();
+  }
+
+  private static List<Command> pig(TaskContext task) throws InvalidJobException, IOException {
     List<String> arguments = systemProperties(task);
     List<String> classPath = new ArrayList<>(Jvm.classPath(task));
     Optional<Path> home = Site.folder(task, "pig.home", "PIG_HOME");
@@ -76,15 +88,12 @@ public final class PigJobType implements JobType {
     Map<String, String> variables = new HashMap<>();
     classPath.addAll(Jvm.siteClassPath(task));
     Variables.extend(task, variables, "PIG_CLASSPATH", ":", classPath);
-    // Pig's script splits the variable at spaces, which a job's name may hold.
     Variables.extend(
         task,
         variables,
         "PIG_OPTS",
         " ",
-        Jvm.options(task, Jvm.DEFAULT_XMS, "1G").stream()
-            .map(option -> option.replace(' ', '_'))
-            .toList());
+        Jvm.forVariable(Jvm.options(task, Jvm.DEFAULT_XMS, "1G")));
     return Cluster.of(task, Map.of()).run(arguments, variables);
   }
 
@@ -115,7 +124,7 @@ public final class PigJobType implements JobType {
                 arguments.addAll(List.of("-param", key + "=" + value));
               }
             });
-    Values.items(task.property("paramfile"))
+    Values.items(task.property(PARAMETER_FILES))
         .forEach(file -> arguments.addAll(List.of("-param_file", file)));
     if (Values.isTrue(task.property("debug"))) {
       arguments.addAll(List.of("-debug", "DEBUG"));

@@ -53,6 +53,10 @@ record Application(List<String> arguments, boolean isPython) {
     if (Files.isRegularFile(exact)) {
       return exact;
     }
+    // Python files carry no version, so load_test.py must not run in place of a missing load.py.
+    if (name.endsWith(".py")) {
+      return Values.file(task, KEY, name);
+    }
     Path folder = exact.getParent();
     List<Path> matches = List.of();
     if (folder != null && Files.isDirectory(folder)) {
@@ -63,6 +67,7 @@ record Application(List<String> arguments, boolean isPython) {
                 .filter(
                     file ->
                         file.toString().startsWith(start) && ENDING.matcher(file.toString()).find())
+                .filter(file -> !name.endsWith(".jar") || file.toString().endsWith(".jar"))
                 .filter(Files::isRegularFile)
                 .sorted()
                 .toList();

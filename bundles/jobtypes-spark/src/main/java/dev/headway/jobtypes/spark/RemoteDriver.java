@@ -3,6 +3,7 @@ package dev.headway.jobtypes.spark;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.jobtypes.kit.Jvm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import java.util.UUID;
  */
 record RemoteDriver(
     TaskContext task, SparkSettings settings, String master, List<String> submitter) {
-  private static final String WATCH = "DriverWatch";
+  private static final String WATCH = "spark.DriverWatch";
   private static final String POD = "spark.kubernetes.driver.pod.name";
 
   /** There is no id if the kill came before the master's answer, or after the driver's end. */
@@ -41,7 +42,7 @@ record RemoteDriver(
     kill.addAll(
         List.of("--class", "org.apache.spark.deploy.Client", "spark-internal", "kill", master));
     onKill(kill, environment, "stop the driver at " + master);
-    return Runners.command(task, WATCH, "standalone", idFile);
+    return Jvm.runner(task, WATCH, List.of("standalone", idFile));
   }
 
   /** Returns the words that go before the submitter's. */
@@ -56,7 +57,7 @@ record RemoteDriver(
     kill.addAll(settings.arguments());
     kill.addAll(List.of("--master", master, "--kill", id));
     onKill(kill, environment, "spark-submit --kill " + id);
-    return waits ? Runners.command(task, WATCH, "kubernetes", id) : List.of();
+    return waits ? Jvm.runner(task, WATCH, List.of("kubernetes", id)) : List.of();
   }
 
   private boolean waits(String setting) {

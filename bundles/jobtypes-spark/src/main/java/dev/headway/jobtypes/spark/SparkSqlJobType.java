@@ -55,15 +55,19 @@ public final class SparkSqlJobType implements JobType {
           "The deploy mode is client, not cluster, so that the script's results reach this log.");
       target = new Target(target.master(), false);
     }
+    boolean forgetsTables = settings.get(CATALOG).filter("hive"::equals).isEmpty();
+    boolean isWarehouseTemporary =
+        forgetsTables
+            && target.manager() == Target.Manager.LOCAL
+            && settings.get(Submission.WAREHOUSE).isEmpty();
     List<String> application =
         List.of(
             "--class",
             "dev.headway.runners.spark.SparkSqlRunner",
             Jvm.runners(task).toUri().toString(),
             script.toString(),
-            writeValues(task).toString());
-    return new Submission(task, spark, settings, target)
-        .commands(application, settings.get(CATALOG).filter("hive"::equals).isEmpty());
+            writeValues(task, isWarehouseTemporary).toString());
+    return new Submission(task, spark, settings, target).commands(application, forgetsTables);
   }
 
   /** Spark's own {@code spark-sql} sees the site's Hive tables without being told to. */
@@ -81,8 +85,10 @@ public final class SparkSqlJobType implements JobType {
   }
 
   /** In a file, so that no list of processes shows them. */
-  private static Path writeValues(TaskContext task) throws IOException {
+  private static Path writeValues(TaskContext task, boolean isWarehouseTemporary)
+      throws IOException {
     Properties values = new Properties();
+    values.setProperty("warehouse.temporary", String.valueOf(isWarehouseTemporary));
     for (String prefix : List.of("param.", "hivevar.")) {
       task.propertiesUnder(prefix).forEach((key, value) -> values.setProperty(prefix + key, value));
     }

@@ -5,6 +5,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Cluster;
 import dev.headway.jobtypes.kit.Credentials;
+import dev.headway.jobtypes.kit.Jvm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +14,8 @@ import java.util.Map;
 
 /** Puts together the commands that submit one application. */
 record Submission(TaskContext task, Installation spark, SparkSettings settings, Target target) {
+  static final String WAREHOUSE = "spark.sql.warehouse.dir";
+
   private static final String PROXY_VARIABLE = "HADOOP_PROXY_USER";
   private static final String LOOPBACK = "127.0.0.1";
 
@@ -36,7 +39,7 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
       case STANDALONE -> {
         commands.add(
             new Command(
-                Runners.command(task, "MasterCheck", target.master()),
+                Jvm.runner(task, "spark.MasterCheck", List.of(target.master())),
                 environment,
                 "check that " + target.master() + " answers"));
         watcher = target.isDriverRemote() ? driver.inStandalone(environment) : watcher;
@@ -86,8 +89,7 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
     settings.prefer("spark.ui.enabled", "false");
     if (forgetsTables) {
       // Files that outlived the catalog would keep a retry from creating its tables again.
-      settings.suggest(
-          "spark.sql.warehouse.dir", "file:" + task.scratchDirectory().resolve("warehouse"));
+      settings.suggest(WAREHOUSE, "file:" + task.scratchDirectory().resolve("warehouse"));
     }
   }
 

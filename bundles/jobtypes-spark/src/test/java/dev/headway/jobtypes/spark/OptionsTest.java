@@ -110,6 +110,9 @@ class OptionsTest {
           """
       execution-jar=app.jar    | could be any of app-1.jar, app-2.jar
       execution-jar=lib/a.jar  | names lib/a.jar, but no jar
+      execution-jar=app-1.py   | names app-1.py, which is not a file
+      execution-jar=load.py    | names load.py, which is not a file
+      execution-jar=load.jar   | names load.jar, but no jar
       execution-jar=/          | names /, but no jar
       execution-jar=broken.jar | broken.jar is not a jar, or is damaged
       execution-jar=a,b.jar    | the path has ',' in it
@@ -127,6 +130,7 @@ class OptionsTest {
     for (String name : List.of("app-1.jar", "app-2.jar", "a,b.jar")) {
       task.writeJar("work/" + name);
     }
+    task.write("work/load_test.py", "");
     task.write("work/broken.jar", "<html>");
     task.write("work/bad.conf", "spark.a \\uZ");
 

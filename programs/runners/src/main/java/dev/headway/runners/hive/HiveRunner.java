@@ -5,7 +5,6 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.sql.Connection;
-import java.util.List;
 import java.util.Optional;
 
 /** Runs a script through Hive's JDBC driver, on a HiveServer2 or on a Hive inside this JVM. */
@@ -22,7 +21,7 @@ public final class HiveRunner {
   private static void run(Request request) throws Exception {
     PrintStream out = System.out;
     // Before any waiting or connecting, which a fault in the script's files would waste.
-    List<Step> steps = Steps.read(request.script(), request.scriptName(), request.variables());
+    Steps steps = Steps.read(request.script(), request.scriptName(), request.variables());
     Optional<Path> data = request.warehouse();
     PrintStream errors = System.err;
     if (!request.debug()) {
@@ -40,7 +39,7 @@ public final class HiveRunner {
     }
   }
 
-  private static void runEmbedded(List<Step> steps, Path data, Request request, PrintStream out)
+  private static void runEmbedded(Steps steps, Path data, Request request, PrintStream out)
       throws Exception {
     Warehouse warehouse = Warehouse.acquire(data, out);
     PlainPath scratch = new PlainPath(Paths.get(System.getProperty("java.io.tmpdir")));
@@ -57,6 +56,7 @@ public final class HiveRunner {
               Runtime.getRuntime().halt(EXIT_CODE_OF_TERM);
             });
     Runtime.getRuntime().addShutdownHook(halt);
+    warehouse.relocate(out);
     try (Connection connection = Login.embedded(request)) {
       warehouse.markCreated();
       out.println("Embedded Hive is ready, with its tables in " + data + ".");
@@ -68,8 +68,7 @@ public final class HiveRunner {
     }
   }
 
-  private static void runRemote(List<Step> steps, Request request, PrintStream out)
-      throws Exception {
+  private static void runRemote(Steps steps, Request request, PrintStream out) throws Exception {
     Session session = new Session(Login.remote(request), out, request.debug());
     out.println("Connected to HiveServer2 at " + Login.address(request.url()) + ".");
     // This ends the session however the JVM ends: after the last statement, an error or a kill.

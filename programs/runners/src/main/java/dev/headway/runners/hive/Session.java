@@ -11,10 +11,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements in order on one connection, and prints their logs and their rows. */
 final class Session {
+  private static final String PROBE = "hivevar:headway.probe";
+
   private final Connection connection;
   private final PrintStream out;
   private final boolean debug;
@@ -30,8 +33,11 @@ final class Session {
   }
 
   /** Stops at the first failure; or, without one, once the session has been ended. */
-  void run(List<Step> steps) throws JobFailure, InterruptedException {
-    for (Step step : steps) {
+  void run(Steps steps) throws JobFailure, InterruptedException {
+    for (Map.Entry<String, Step> use : steps.unsetVariables().entrySet()) {
+      requireValue(use.getKey(), use.getValue());
+    }
+    for (Step step : steps.list()) {
       try (Statement statement = connection.createStatement()) {
         if (!begin(statement)) {
           return;
@@ -47,6 +53,24 @@ final class Session {
         }
         throw step.failure(e);
       }
+    }
+  }
+
+  /**
+   * Hive leaves a variable with no value as it is written, which within quotes gives a wrong result
+   * and no error. Only Hive knows what its own settings and the URL have set, so it is asked.
+   */
+  private void requireValue(String variable, Step use) throws JobFailure {
+    String assignment = PROBE + "=${" + variable + "}";
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET " + assignment);
+      try (ResultSet value = statement.executeQuery("SET " + PROBE)) {
+        if (value.next() && assignment.equals(value.getString(1))) {
+          throw use.failure(Variables.advice(variable));
+        }
+      }
+    } catch (SQLException e) {
+      throw use.failure(e);
     }
   }
 

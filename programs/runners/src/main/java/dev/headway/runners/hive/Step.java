@@ -33,6 +33,11 @@ final class Step {
     return place(line) + lines[0].trim() + (lines.length > 1 ? " ..." : "");
   }
 
+  /** The same statement, with a later line of it as the place of a failure. */
+  Step linesFurther(int count) {
+    return new Step(script, line + count, text);
+  }
+
   JobFailure failure(String why) {
     return new JobFailure(place(line) + why);
   }

@@ -6,8 +6,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,42 +18,79 @@ import java.util.regex.Pattern;
 final class Steps {
   private static final Pattern SOURCE = Pattern.compile("(?is)source\\s+(.+)");
   private static final Pattern QUIT = Pattern.compile("(?i)!?(?:quit|exit)");
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}$ ]+)}");
-  private static final Pattern SET =
-      Pattern.compile("(?is)set\\s+((?:hivevar|hiveconf):[^=\\s]+)\\s*=\\s*(.*)");
 
-  private final Map<String, String> variables;
+  /** Beeline's commands end with their line, and one of them runs another file. */
+  private static final Pattern MAY_SET_VARIABLES = Pattern.compile("(?is)!run\\b.*|!.*\n.*");
+
+  private final Variables variables;
+  private final boolean isForCommandLine;
   private final List<Step> steps = new ArrayList<>();
+  private final Map<String, Step> unset = new LinkedHashMap<>();
   private final Set<Path> open = new HashSet<>();
   private boolean hasQuit;
+  private boolean hasSeenEveryStatement = true;
 
-  private Steps(Map<String, String> variables) {
-    this.variables = new HashMap<>(variables);
+  private Steps(Map<String, String> variables, boolean isForCommandLine) {
+    this.variables = new Variables(variables);
+    this.isForCommandLine = isForCommandLine;
   }
 
-  static List<Step> read(Path file, String name, Map<String, String> variables)
+  /** For running through JDBC. */
+  static Steps read(Path file, String name, Map<String, String> variables)
       throws IOException, JobFailure {
-    Steps reader = new Steps(variables);
+    Steps reader = new Steps(variables, false);
     reader.add(file, name);
-    return reader.steps;
+    return reader;
+  }
+
+  /**
+   * For checking what Hive's own command line will run. It passes over commands for the shell, and
+   * files that are not there, which such a command may yet make.
+   *
+   * @param startUpFiles those that the command line runs first
+   */
+  static Steps readForCommandLine(
+      List<Path> startUpFiles, Path file, String name, Map<String, String> variables)
+      throws IOException, JobFailure {
+    Steps reader = new Steps(variables, true);
+    for (Path startUp : startUpFiles) {
+      reader.add(startUp, startUp.toString());
+    }
+    reader.unset.clear();
+    reader.add(file, name);
+    return reader;
+  }
+
+  List<Step> list() {
+    return steps;
+  }
+
+  /**
+   * The variables that are used before the job or the script sets them, and where that first is.
+   */
+  Map<String, Step> unsetVariables() {
+    return unset;
   }
 
   private void add(Path file, String name) throws IOException, JobFailure {
     open.add(file.toRealPath());
-    for (SqlScript.Statement statement : SqlScript.read(file)) {
+    for (SqlScript.Statement statement : SqlScript.read(file, name, SqlScript.Dialect.HIVE)) {
       Step step = new Step(name, statement.line(), statement.text());
-      Matcher source = SOURCE.matcher(step.text());
-      hasQuit |= QUIT.matcher(step.text()).matches();
+      Matcher source = SOURCE.matcher(statement.code());
+      hasQuit |= QUIT.matcher(statement.code()).matches();
       if (hasQuit) {
         break;
       } else if (source.matches()) {
-        addSourced(step, substitute(source.group(1)));
-      } else if (step.text().startsWith("!")) {
+        addSourced(step, variables.substitute(source.group(1)));
+      } else if (!step.text().startsWith("!")) {
+        noteUnsetVariables(step, statement.code());
+        variables.follow(step.text());
+        steps.add(step);
+      } else if (isForCommandLine) {
+        hasSeenEveryStatement &= !MAY_SET_VARIABLES.matcher(step.text()).matches();
+      } else {
         throw step.failure(
             "A command that starts with ! needs Hive's own command line. Run it in a job of type shell.");
-      } else {
-        remember(step);
-        steps.add(step);
       }
     }
     open.remove(file.toRealPath());
@@ -61,32 +98,27 @@ final class Steps {
 
   private void addSourced(Step step, String name) throws IOException, JobFailure {
     File file = new File(name);
-    if (!file.isFile()) {
+    if (!file.isFile() && isForCommandLine) {
+      hasSeenEveryStatement = false;
+    } else if (!file.isFile()) {
       throw step.failure("'source' names " + name + ", which is not a file.");
-    }
-    if (open.contains(file.toPath().toRealPath())) {
+    } else if (open.contains(file.toPath().toRealPath())) {
       throw step.failure("'source' names " + name + ", which is being read already.");
-    }
-    add(file.toPath(), name);
-  }
-
-  private void remember(Step step) {
-    Matcher set = SET.matcher(step.text());
-    if (set.matches()) {
-      variables.put(set.group(1), substitute(set.group(2)));
+    } else {
+      add(file.toPath(), name);
     }
   }
 
-  /** Only for the name of a file. Hive substitutes in statements itself. */
-  private String substitute(String text) {
-    Matcher variable = VARIABLE.matcher(text);
-    StringBuffer result = new StringBuffer();
-    while (variable.find()) {
-      String name = variable.group(1);
-      String value =
-          variables.getOrDefault(name.contains(":") ? name : "hivevar:" + name, variable.group());
-      variable.appendReplacement(result, Matcher.quoteReplacement(value));
+  private void noteUnsetVariables(Step step, String code) {
+    // Hive substitutes in a value again when it is used, by when more may have been set.
+    if (!hasSeenEveryStatement || Variables.isAssignment(code)) {
+      return;
     }
-    return variable.appendTail(result).toString();
+    String[] lines = code.split("\n", -1);
+    for (int i = 0; i < lines.length; i++) {
+      for (String variable : variables.unsetIn(lines[i])) {
+        unset.putIfAbsent(variable, step.linesFurther(i));
+      }
+    }
   }
 }

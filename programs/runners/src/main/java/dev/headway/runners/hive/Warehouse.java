@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -84,6 +85,15 @@ final class Warehouse {
           REACHED_BY_SQL.stream()
               .map(name -> "org.apache.hadoop.hive.metastore.model." + name)
               .collect(Collectors.joining(",")));
+    }
+  }
+
+  /** Must precede Hive's start, which keeps what it reads of the metastore. */
+  void relocate(PrintStream out) throws SQLException {
+    if (Files.exists(metastore)) {
+      try (Connection connection = DriverManager.getConnection("jdbc:derby:metastore")) {
+        Relocation.apply(connection, metastore.resolveSibling("warehouse"), out);
+      }
     }
   }
 

@@ -18,6 +18,9 @@ final class ScriptValues {
   private static final Pattern VARIABLE =
       Pattern.compile("\\$\\{(?:(?:hivevar|hiveconf|spark|sparkconf):)?([^\\s:}]+)}");
 
+  private static final Pattern PROCESS_VARIABLE =
+      Pattern.compile("\\$\\{((?:env|system):[^\\s}]+)}");
+  private static final Pattern QUOTED_MARKER = Pattern.compile("['\"]:(\\w+)['\"]");
   private static final Pattern MARKER = Pattern.compile(":(\\w+)");
 
   private final Properties properties;
@@ -36,6 +39,41 @@ final class ScriptValues {
 
   static Set<String> variablesIn(String statement) {
     return names(VARIABLE, statement);
+  }
+
+  /** The {@code ${env:NAME}} and {@code ${system:NAME}} of a statement that have no value. */
+  static Set<String> unsetInProcess(String statement) {
+    Set<String> names = names(PROCESS_VARIABLE, statement);
+    names.removeIf(
+        name ->
+            (name.startsWith("env:")
+                    ? System.getenv(name.substring("env:".length()))
+                    : System.getProperty(name.substring("system:".length())))
+                != null);
+    return names;
+  }
+
+  /** The job's parameters whose markers stand alone in quotes, where they are only text. */
+  Set<String> quotedParametersOf(String statement) {
+    Set<String> names = names(QUOTED_MARKER, statement);
+    names.retainAll(under("param.").keySet());
+    return names;
+  }
+
+  /** With the job's own variables in place. */
+  String substitute(String statement) {
+    Matcher variable = VARIABLE.matcher(statement);
+    StringBuffer result = new StringBuffer();
+    while (variable.find()) {
+      String value = properties.getProperty("hivevar." + variable.group(1), variable.group());
+      variable.appendReplacement(result, Matcher.quoteReplacement(value));
+    }
+    return variable.appendTail(result).toString();
+  }
+
+  /** Whether the warehouse is a folder of the attempt's, which is deleted with it. */
+  boolean isWarehouseTemporary() {
+    return Boolean.parseBoolean(properties.getProperty("warehouse.temporary"));
   }
 
   Map<String, String> variables() {

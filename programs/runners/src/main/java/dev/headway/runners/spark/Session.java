@@ -62,6 +62,22 @@ final class Session implements AutoCloseable {
     }
   }
 
+  /**
+   * Whether a table's files are in the warehouse, and not at a location or in a catalog of its own.
+   */
+  boolean isInWarehouse(String table) throws ReflectiveOperationException {
+    Object description = call(session, "sql", String.class, "DESCRIBE TABLE EXTENDED " + table);
+    Method cell = Class.forName("org.apache.spark.sql.Row").getMethod("get", int.class);
+    String warehouse = get("spark.sql.warehouse.dir") + "/";
+    for (Object row : (List<?>) call(description, "collectAsList")) {
+      if ("Location".equals(cell.invoke(row, 0))
+          && String.valueOf(cell.invoke(row, 1)).startsWith(warehouse)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private Object sql(String statement, Map<String, String> parameters)
       throws ReflectiveOperationException, JobFailure {
     if (parameters.isEmpty()) {

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The application behind the type {@code spark-sql}. */
 public final class SparkSqlRunner {
@@ -20,24 +22,58 @@ public final class SparkSqlRunner {
   }
 
   private static void run(Path script, ScriptValues values) throws Exception {
-    List<SqlScript.Statement> statements = SqlScript.read(script);
+    String name = String.valueOf(script.getFileName());
+    List<SqlScript.Statement> statements = SqlScript.read(script, name, SqlScript.Dialect.SPARK);
     if (statements.isEmpty()) {
-      System.out.println(script.getFileName() + " has no statements.");
+      System.out.println(name + " has no statements.");
       return;
     }
+    for (SqlScript.Statement statement : statements) {
+      checkParameters(values, name, statement);
+    }
+    LostTables tables =
+        new LostTables(
+            statements.stream()
+                .map(statement -> values.substitute(statement.code()))
+                .collect(Collectors.toList()));
     try (Session session = Session.open()) {
       for (Map.Entry<String, String> variable : values.variables().entrySet()) {
         session.set(variable.getKey(), variable.getValue());
       }
-      for (SqlScript.Statement statement : statements) {
-        String name = String.valueOf(script.getFileName());
+      for (int i = 0; i < statements.size(); i++) {
+        SqlScript.Statement statement = statements.get(i);
         checkVariables(session, name, statement);
         try {
           session.print(statement.text(), values.parametersOf(statement.text()), System.out);
+          Optional<String> table =
+              values.isWarehouseTemporary() ? tables.createdToLast(i) : Optional.empty();
+          if (table.isPresent() && session.isInWarehouse(table.get())) {
+            throw JobFailure.at(
+                name,
+                statement.line(),
+                "The table "
+                    + table.get()
+                    + " would be lost when the job ends, because this Spark has no metastore. Give it a LOCATION, or drop it at the end of the script if it need not last.");
+          }
         } catch (InvocationTargetException e) {
           throw SqlFailure.of(name, statement, e.getTargetException());
         }
       }
+    }
+  }
+
+  private static void checkParameters(
+      ScriptValues values, String script, SqlScript.Statement statement) throws JobFailure {
+    Optional<String> quoted = values.quotedParametersOf(statement.code()).stream().findFirst();
+    if (quoted.isPresent()) {
+      throw JobFailure.at(
+          script,
+          statement.line(),
+          "In quotes, :"
+              + quoted.get()
+              + " is text and not the value of param."
+              + quoted.get()
+              + ". Remove the quotes.");
     }
   }
 
@@ -49,9 +85,14 @@ public final class SparkSqlRunner {
     if ("false".equalsIgnoreCase(session.get("spark.sql.variable.substitute"))) {
       return;
     }
-    for (String variable : ScriptValues.variablesIn(statement.text())) {
+    Optional<String> unset = ScriptValues.unsetInProcess(statement.code()).stream().findFirst();
+    if (unset.isPresent()) {
+      throw JobFailure.at(
+          script, statement.line(), "The variable " + unset.get() + " has no value.");
+    }
+    for (String variable : ScriptValues.variablesIn(statement.code())) {
       if (session.get(variable) == null) {
-        throw SqlFailure.at(
+        throw JobFailure.at(
             script,
             statement.line(),
             "The variable "

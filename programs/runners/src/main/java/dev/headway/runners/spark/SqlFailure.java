@@ -14,10 +14,6 @@ final class SqlFailure {
 
   private SqlFailure() {}
 
-  static JobFailure at(String script, int line, String message) {
-    return new JobFailure(script + ", line " + line + ": " + message);
-  }
-
   /** Prints the whole of what Spark said, and returns the gist. */
   static JobFailure of(String script, SqlScript.Statement statement, Throwable thrown) {
     String message = String.valueOf(thrown.getMessage()).trim();
@@ -30,7 +26,7 @@ final class SqlFailure {
     Matcher place = PLACE.matcher(message);
     int line = statement.line() + (place.find() ? Integer.parseInt(place.group(1)) - 1 : 0);
     String gist = isAboutTheText ? message.split("\\R", 2)[0] : Runner.describe(thrown);
-    return at(script, line, PLACE.matcher(gist).replaceFirst("").replaceFirst(";$", ""));
+    return JobFailure.at(script, line, PLACE.matcher(gist).replaceFirst("").replaceFirst(";$", ""));
   }
 
   private static boolean isAnalysis(Class<?> type) {

@@ -1,9 +1,8 @@
 package dev.headway.runners.sql;
 
 import dev.headway.runners.JobFailure;
+import dev.headway.runners.ScriptText;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,14 +10,27 @@ import java.util.regex.Pattern;
 
 /** Cuts a Hive or Spark SQL script into statements, at semicolons outside quotes and comments. */
 public final class SqlScript {
+  /** The engines differ in one thing: only Spark lets a block comment hold another. */
+  public enum Dialect {
+    HIVE,
+    SPARK
+  }
+
   /** One statement, without its semicolon and its line comments. */
   public static final class Statement {
     private final String text;
+    private final String code;
     private final int line;
 
-    Statement(String text, int line) {
+    Statement(String text, String code, int line) {
       this.text = text;
+      this.code = code;
       this.line = line;
+    }
+
+    /** The text without its block comments either, but with the same lines. */
+    public String code() {
+      return code;
     }
 
     public String text() {
@@ -36,26 +48,32 @@ public final class SqlScript {
       Pattern.compile("(?i)(?:dfs|add|list)\\s|set\\s[^=]*=\\S*$|!");
 
   private final String script;
+  private final Dialect dialect;
   private final List<Statement> statements = new ArrayList<>();
   private final StringBuilder current = new StringBuilder();
+  private final StringBuilder code = new StringBuilder();
   private int position;
   private int line = 1;
   private int firstLine;
 
-  private SqlScript(String script) {
+  private SqlScript(String script, Dialect dialect) {
     this.script = script;
+    this.dialect = dialect;
   }
 
-  public static List<Statement> read(Path file) throws IOException, JobFailure {
-    try {
-      return split(String.join("\n", Files.readAllLines(file)));
-    } catch (CharacterCodingException e) {
-      throw new JobFailure(file.getFileName() + " is not UTF-8 text. Save it as UTF-8.");
+  /** The name is what a failure calls the file. */
+  public static List<Statement> read(Path file, String name, Dialect dialect)
+      throws IOException, JobFailure {
+    List<Statement> statements = split(ScriptText.read(file), dialect);
+    for (Statement statement : statements) {
+      ScriptText.requireUtf8(name, statement.line(), statement.code());
     }
+    return statements;
   }
 
-  public static List<Statement> split(String script) {
-    return new SqlScript(script.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n")).statements();
+  /** Takes text as {@link ScriptText#read} gives it. */
+  public static List<Statement> split(String script, Dialect dialect) {
+    return new SqlScript(script, dialect).statements();
   }
 
   private List<Statement> statements() {
@@ -64,10 +82,7 @@ public final class SqlScript {
       if (script.startsWith("--", position)) {
         advanceTo(indexOrEnd("\n", position), false);
       } else if (script.startsWith("/*", position) && !TAKES_PATHS.matcher(current).lookingAt()) {
-        // Within a statement it may be a hint. One that is never closed is for the engine to
-        // refuse.
-        int end = indexOrEnd("*/", position + 2);
-        advanceTo(end + 2, current.length() > 0 || end == script.length());
+        passBlockComment();
       } else if (next == '\'' || next == '"' || next == '`') {
         advanceTo(endOfQuote(next), true);
       } else if (script.startsWith("\\;", position)) {
@@ -82,6 +97,40 @@ public final class SqlScript {
     }
     finish();
     return statements;
+  }
+
+  private void passBlockComment() {
+    int end = endOfBlockComment();
+    if (end < 0) {
+      // One that is never closed is for the engine to refuse.
+      advanceTo(script.length(), true);
+    } else if (current.length() > 0 && !script.startsWith("/*+", position)) {
+      // It stays in the text, since the engine counts its lines in the place of an error.
+      String comment = script.substring(position, end);
+      current.append(comment);
+      code.append(ScriptText.blank(comment));
+      advanceTo(end, false);
+    } else {
+      advanceTo(end, current.length() > 0);
+    }
+  }
+
+  private int endOfBlockComment() {
+    int depth = 1;
+    for (int i = position + 2; i < script.length(); i++) {
+      if (script.startsWith("*/", i)) {
+        i++;
+        if (--depth == 0) {
+          return i + 1;
+        }
+      } else if (dialect == Dialect.SPARK
+          && script.startsWith("/*", i)
+          && !script.startsWith("/*+", i)) {
+        i++;
+        depth++;
+      }
+    }
+    return -1;
   }
 
   private int indexOrEnd(String text, int from) {
@@ -106,14 +155,18 @@ public final class SqlScript {
       line += passed == '\n' ? 1 : 0;
       if (keep) {
         current.append(passed);
+        code.append(passed);
       }
     }
   }
 
   private void finish() {
     if (current.length() > 0) {
-      statements.add(new Statement(current.toString().trim(), firstLine));
+      statements.add(
+          new Statement(
+              ScriptText.wellFormed(current.toString().trim()), code.toString().trim(), firstLine));
       current.setLength(0);
+      code.setLength(0);
     }
   }
 }

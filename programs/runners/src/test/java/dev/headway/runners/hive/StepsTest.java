@@ -1,5 +1,6 @@
 package dev.headway.runners.hive;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +17,7 @@ class StepsTest {
 
   private List<Step> read(String script) throws Exception {
     Path file = Files.writeString(folder.resolve("main.hql"), script);
-    return Steps.read(file, "main.hql", Map.of("hivevar:folder", folder.toString()));
+    return Steps.read(file, "main.hql", Map.of("hivevar:folder", folder.toString())).list();
   }
 
   private String failure(String message) throws Exception {
@@ -32,6 +33,14 @@ class StepsTest {
             "main.hql, line 1: set hivevar:name=b",
             other + ", line 2: select 2",
             "main.hql, line 3: select ...");
+  }
+
+  @Test
+  void aSourcedFileThatIsNotUtf8IsNamed() throws Exception {
+    Path other = Files.writeString(folder.resolve("b.hql"), "-- é\nselect 'é'", ISO_8859_1);
+
+    assertThatThrownBy(() -> read("source ${folder}/b.hql"))
+        .hasMessageStartingWith(other + ", line 2: There are bytes that are not UTF-8");
   }
 
   @Test

@@ -17,7 +17,8 @@ class SqlFailureTest {
       The disk is full                      | a.sql, line 3: IllegalStateException: The disk is full
       """)
   void aPlaceInAStatementBecomesOneInTheScript(String message, String reason) {
-    SqlScript.Statement statement = SqlScript.split("SELECT 1;\n\nSELECT\na\nFROM b").get(1);
+    SqlScript.Statement statement =
+        SqlScript.split("SELECT 1;\n\nSELECT\na\nFROM b", SqlScript.Dialect.SPARK).get(1);
 
     assertThat(SqlFailure.of("a.sql", statement, new IllegalStateException(message)))
         .hasMessage(reason);

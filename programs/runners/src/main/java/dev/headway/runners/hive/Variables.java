@@ -1,0 +1,108 @@
+package dev.headway.runners.hive;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The variables that the job and the statements so far have set. */
+final class Variables {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}$ ]+)}");
+
+  /** Other text between the braces is left for a shell or a template to read. */
+  private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.:-]*");
+
+  private static final Pattern NAMESPACE = Pattern.compile("(?:hivevar|hiveconf|system|env):");
+  private static final Pattern SET = Pattern.compile("(?is)set\\s+([^=]*[^=\\s])\\s*=\\s*(.*)");
+
+  /** Hive's default for how deeply variables may refer to others. */
+  private static final int DEEPEST = 40;
+
+  private final Map<String, String> values;
+
+  /** Takes the job's own, by their full names, such as {@code hivevar:day}. */
+  Variables(Map<String, String> values) {
+    this.values = new HashMap<>(values);
+  }
+
+  /**
+   * Whether a statement sets a variable that only later statements read, unlike a setting of
+   * Hive's.
+   */
+  static boolean isAssignment(String statement) {
+    Matcher set = SET.matcher(statement);
+    return set.matches() && (set.group(1).startsWith("hivevar:") || !set.group(1).contains("."));
+  }
+
+  /** Notes what a statement sets, if anything. */
+  void follow(String statement) {
+    Matcher set = SET.matcher(statement);
+    if (set.matches()) {
+      values.put(fullName(substitute(set.group(1)), "hiveconf:"), substitute(set.group(2)));
+    }
+  }
+
+  String substitute(String text) {
+    String result = text;
+    for (int depth = 0; depth < DEEPEST; depth++) {
+      String next = substituteOnce(result);
+      if (next.equals(result)) {
+        break;
+      }
+      result = next;
+    }
+    return result;
+  }
+
+  private String substituteOnce(String text) {
+    Matcher reference = REFERENCE.matcher(text);
+    StringBuffer result = new StringBuffer();
+    while (reference.find()) {
+      String value =
+          values.getOrDefault(fullName(reference.group(1), "hivevar:"), reference.group());
+      reference.appendReplacement(result, Matcher.quoteReplacement(value));
+    }
+    return reference.appendTail(result).toString();
+  }
+
+  /** The names, as they are written, that the text refers to and that have no value here. */
+  List<String> unsetIn(String text) {
+    List<String> names = new ArrayList<>();
+    if (!"false".equalsIgnoreCase(values.get("hiveconf:hive.variable.substitute"))) {
+      Matcher reference = REFERENCE.matcher(substitute(text));
+      while (reference.find()) {
+        if (NAME.matcher(reference.group(1)).matches()) {
+          names.add(reference.group(1));
+        }
+      }
+    }
+    return names;
+  }
+
+  /** What to tell the author of a script that uses a variable with no value. */
+  static String advice(String name) {
+    String fullName = fullName(name, "hivevar:");
+    String remedy =
+        fullName.startsWith("system:")
+            ? "Set it in the script"
+            : "Give the job the property " + fullName.replaceFirst(":", ".");
+    return "${"
+        + name
+        + "} has no value. "
+        + remedy
+        + ". If it is meant as text, write $\\{"
+        + name
+        + "}.";
+  }
+
+  /** Whether a site may have set it in a way that no script shows. */
+  static boolean mayBeTheSites(String name) {
+    return name.matches("(?:env|system):.*|hiveconf:.*\\..*");
+  }
+
+  private static String fullName(String name, String usualNamespace) {
+    return NAMESPACE.matcher(name).lookingAt() ? name : usualNamespace + name;
+  }
+}
