@@ -63,6 +63,19 @@ class JavaTypesIT {
         .contains("WARN - gone.jar is on the classpath, but does not exist.", "-Xmx256M");
   }
 
+  @Test
+  void aMisspeltEntryOfTheClassPathFailsTheJob(Client client) throws Exception {
+    ProjectFiles project =
+        ProjectFiles.of(
+                "job.job",
+                "type=javaprocess\njava.class=Main\nclasspath=lib/main-1.jar,lib/*,conf-prd")
+            .file("lib/main-2.jar", new JavaSources(MAIN).jar())
+            .file("conf-prod/app.properties", "");
+
+    assertThat(client.start(project, "job").ends("FAILED").reason("job"))
+        .startsWith("conf-prd is on the classpath, but does not exist. Did you mean conf-prod?");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -136,6 +136,15 @@ class SiteEnginesIT {
   }
 
   @Test
+  void theLineEndOfAYamlBlockIsNoPartOfAPath() throws Exception {
+    StandIn.write(folder.resolve("hadoop/bin/hadoop"), "echo \"[$3]\"");
+    String flow =
+        "nodes:\n- name: job\n  type: hadoopShell\n  config:\n    command: >\n      hadoop fs -mkdir\n      out\n";
+
+    assertThat(run(0, ProjectFiles.flow("f", flow))).contains("job | [out]");
+  }
+
+  @Test
   void aForbiddenCommandFailsTheJobBeforeAnyRuns() throws Exception {
     StandIn hadoop = StandIn.write(folder.resolve("hadoop/bin/hadoop"), "");
     settings("hadoopShell/private.properties", "command.blacklist.regex=.* -rm .*");

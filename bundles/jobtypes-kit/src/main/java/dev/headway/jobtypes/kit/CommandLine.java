@@ -18,6 +18,10 @@ public record CommandLine(List<String> arguments, Optional<String> operator) {
   private static final char NO_QUOTE = 0;
 
   public static CommandLine split(String text) {
+    return split(text, " ");
+  }
+
+  static CommandLine split(String text, String separators) {
     List<String> arguments = new ArrayList<>();
     StringBuilder argument = new StringBuilder();
     StringBuilder unquoted = new StringBuilder();
@@ -29,7 +33,7 @@ public record CommandLine(List<String> arguments, Optional<String> operator) {
         quote = c;
       } else if (quote != NO_QUOTE && c == quote) {
         quote = NO_QUOTE;
-      } else if (quote == NO_QUOTE && c == ' ') {
+      } else if (quote == NO_QUOTE && separators.indexOf(c) >= 0) {
         finish(argument, arguments);
       } else {
         argument.append(c);

@@ -8,12 +8,14 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.project.ProjectLimits;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +23,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** The command line of a JVM, from the keys that Azkaban's Java types share. */
 public final class Jvm {
@@ -117,13 +120,57 @@ public final class Jvm {
   }
 
   /** The job's own class path, as absolute paths. By default, the jars in its working directory. */
-  public static List<String> classPath(TaskContext task) throws IOException {
+  public static List<String> classPath(TaskContext task) throws InvalidJobException, IOException {
     Path directory = task.workingDirectory();
     List<String> entries = new ArrayList<>(entries(task.property("global.classpaths"), directory));
     List<String> own = entries(task.property("classpath"), directory);
     entries.addAll(
         own.isEmpty() ? Values.jarsIn(directory).stream().map(Path::toString).toList() : own);
+    for (String entry : entries) {
+      checkSpelling(entry, entries, directory);
+    }
     return entries;
+  }
+
+  /**
+   * Java passes over a missing entry, and a program then runs without the settings or the patch in
+   * it. One that resembles nothing in the project is only left over, and does no harm.
+   */
+  private static void checkSpelling(String entry, List<String> entries, Path directory)
+      throws InvalidJobException {
+    File missing = new File(entry.replaceFirst("/\\*$", ""));
+    String[] siblings =
+        missing.exists() || !entry.startsWith(directory + "/")
+            ? null
+            : missing.getParentFile().list();
+    if (siblings == null) {
+      return;
+    }
+    String folder = missing.getParent() + "/";
+    List<String> unlisted =
+        Arrays.stream(siblings)
+            .filter(
+                name -> !entries.contains(folder + name) && !entries.contains(folder + name + "/*"))
+            .filter(
+                name ->
+                    name.endsWith(".jar")
+                        ? !entries.contains(folder + "*")
+                        : new File(folder, name).isDirectory())
+            .toList();
+    Optional<String> meant =
+        unlisted.stream().filter(name -> isSimilar(missing.getName(), name)).sorted().findFirst();
+    if (meant.isPresent()) {
+      throw new InvalidJobException(
+          "%s is on the classpath, but does not exist. Did you mean %s? If not, take it off the classpath."
+              .formatted(directory.relativize(missing.toPath()), meant.get()));
+    }
+  }
+
+  private static boolean isSimilar(String written, String name) {
+    String stem = written.replaceFirst("\\.jar$", "");
+    return new DamerauLevenshteinDistance(Math.min(2, (stem.length() + 1) / 4))
+            .apply(written.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT))
+        >= 0;
   }
 
   /** What the site adds to the class path of the job's type. */

@@ -26,7 +26,9 @@ public final class NumberedCommands {
     keys.unreachable().forEach(key -> task.warn(keys.gapWarning(key)));
     List<Command> commands = new ArrayList<>();
     for (String key : keys.inOrder()) {
-      String text = properties.getOrDefault(key, "");
+      String value = properties.getOrDefault(key, "");
+      // YAML ends a value written after | or > with a line end, which is no part of an argument.
+      String text = value.endsWith("\n") ? value.stripTrailing() : value;
       CommandLine line = CommandLine.split(text);
       if (line.arguments().isEmpty()) {
         throw new InvalidJobException("'%s' names no program.".formatted(key));

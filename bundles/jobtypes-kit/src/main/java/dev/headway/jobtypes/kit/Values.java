@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 public final class Values {
   private Values() {}
 
-  /** Split as a command is. */
+  /** Split as a command is, and at line ends too, which a YAML block leaves between them. */
   public static List<String> words(Optional<String> text) {
-    return text.map(value -> CommandLine.split(value).arguments()).orElse(List.of());
+    return text.map(value -> CommandLine.split(value, " \n").arguments()).orElse(List.of());
   }
 
   /** Split at commas, without the spaces around them. */

@@ -96,7 +96,7 @@ public final class MapReduceJobType implements JobType {
     return cluster.run(isJar ? List.of(driver, DriverCheck.command(task)) : List.of(driver));
   }
 
-  static List<String> moreJars(TaskContext task) throws IOException {
+  static List<String> moreJars(TaskContext task) throws InvalidJobException, IOException {
     List<String> entries =
         new ArrayList<>(task.property("classpath").isPresent() ? Jvm.classPath(task) : List.of());
     entries.addAll(Jvm.siteClassPath(task));

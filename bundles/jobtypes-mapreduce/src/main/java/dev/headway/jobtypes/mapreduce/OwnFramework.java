@@ -193,7 +193,7 @@ final class OwnFramework {
   }
 
   /** What the driver had, so that a job that runs locally runs here too. */
-  private static List<String> classPath(TaskContext task) throws IOException {
+  private static List<String> classPath(TaskContext task) throws InvalidJobException, IOException {
     List<String> entries = new ArrayList<>();
     task.property(JobJar.KEY)
         .ifPresent(jar -> entries.add(task.workingDirectory().resolve(jar).toString()));
