@@ -117,13 +117,12 @@ public final class PigJobType implements JobType {
 
   private static List<String> pigArguments(TaskContext task) throws InvalidJobException {
     List<String> arguments = new ArrayList<>();
-    task.propertiesUnder("param.")
-        .forEach(
-            (key, value) -> {
-              if (!key.startsWith("override.")) {
-                arguments.addAll(List.of("-param", key + "=" + value));
-              }
-            });
+    for (Map.Entry<String, String> parameter : task.propertiesUnder("param.").entrySet()) {
+      if (!parameter.getKey().startsWith("override.")) {
+        arguments.addAll(
+            List.of("-param", PigParameter.of(parameter.getKey(), parameter.getValue())));
+      }
+    }
     Values.items(task.property(PARAMETER_FILES))
         .forEach(file -> arguments.addAll(List.of("-param_file", file)));
     if (Values.isTrue(task.property("debug"))) {
