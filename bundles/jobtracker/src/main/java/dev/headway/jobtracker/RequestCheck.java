@@ -38,7 +38,8 @@ record RequestCheck(JobProperties properties, int mostFlowRetries) {
     }
     unknown.forEach(name -> refuse(graph, name, strictness));
     refuseIfEmpty(graph, options);
-    if (strictness == Strictness.STRICT && !options.parameters().isEmpty()) {
+    if (strictness == Strictness.STRICT
+        && !(options.parameters().isEmpty() && options.nodeProperties().isEmpty())) {
       properties.checkParameters(Run.draft(graph, options));
     }
     return warnings(graph, options);

@@ -127,6 +127,31 @@ class RequestCheckTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "retries, three, cannot be read",
+    "timeout, 2, a number and a unit",
+    "headway.spread, yes, true or false",
+    "headway.pool, ${pool}, before substitution",
+    "headway.memroy, 4g, headway.memory"
+  })
+  void aControlThatNoRunCouldReadIsRefused(String key, String value, String advice) {
+    for (RunOptions options :
+        List.of(
+            RunOptions.DEFAULT.withParameters(Map.of(key, value)),
+            RunOptions.DEFAULT.withNodeProperties(Map.of("drop_table", Map.of(key, value))))) {
+      assertThatThrownBy(() -> check(FLOW, options, Strictness.STRICT))
+          .hasMessageContaining(advice);
+    }
+  }
+
+  @Test
+  void aProjectsOwnTimeoutCanHaveAnyValue() {
+    assertThat(give("timeout", flow("f", job("a").with("command", "curl -m ${timeout}"))))
+        .isEmpty();
+    assertThat(give("timeout", flow("f", job("a")).with("timeout", "30"))).isEmpty();
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"Start_Day", "start-day", "startDay", "strat_day"})
   void aMisspeltParameterIsRefused(String key) {
     assertThatThrownBy(

@@ -38,9 +38,6 @@ public final class JobProperties {
   private static final Location SECRET = Location.of("a secret of the project");
   private static final Pattern COMPUTED_SECRET = Pattern.compile("\\$\\{secret\\.[\\w.]*\\$\\{");
 
-  /** Long enough for any real delay, and short enough that adding it to a time cannot overflow. */
-  private static final Pattern COUNT = Pattern.compile("\\d{1,15}");
-
   private static final List<String> PATHS =
       List.of(
           "working.dir",
@@ -203,14 +200,9 @@ public final class JobProperties {
     return new Values(merged, verbatim, resolver, timeOf(run, now));
   }
 
-  /** A value that cannot be resolved or read counts as absent; validation warns of it. */
   public FailurePolicy failurePolicy(Run run, Job job, long now) {
     Values values = ofJob(run, job, job.attempt(), now);
-    return new FailurePolicy(
-        (int) Math.min(Integer.MAX_VALUE, count(resolve("retries", values))),
-        count(resolve("retry.backoff", values)),
-        Boolean.parseBoolean(resolve("job.succeed.on.failure", values)),
-        Boolean.parseBoolean(resolve("headway.idempotent", values)));
+    return FailurePolicy.read(key -> resolve(key, values));
   }
 
   private static String resolve(String key, Values values) {
@@ -220,10 +212,6 @@ public final class JobProperties {
       // The worker met the same fault, and it is the reason that the attempt gives for failing.
       return "";
     }
-  }
-
-  private static long count(String text) {
-    return COUNT.matcher(text).matches() ? Long.parseLong(text) : 0;
   }
 
   /**

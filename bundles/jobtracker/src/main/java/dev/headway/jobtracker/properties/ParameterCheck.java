@@ -3,8 +3,10 @@ package dev.headway.jobtracker.properties;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.core.run.RunOptions;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
 import java.util.Collections;
@@ -17,9 +19,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Refuses a flow parameter that would leave the run as it is without it: one that is misspelt, and
- * one that every job which uses it sets for itself. Any other is let through, since a job can read
- * it from its properties file.
+ * Refuses a flow parameter that would leave the run as it is without it: one that is misspelt, one
+ * whose value cannot be read, and one that every job which uses it sets for itself. Any other is
+ * let through, since a job can read it from its properties file.
  */
 final class ParameterCheck {
   private final Run run;
@@ -33,6 +35,9 @@ final class ParameterCheck {
   /** The keys that have a value without the parameters. */
   private final Set<String> defined = new TreeSet<>();
 
+  /** Whether the project gives {@code timeout} a meaning of its own. */
+  private boolean hasOwnTimeout;
+
   /** The run need not have been accepted. */
   ParameterCheck(Run run, Precedence precedence) {
     this.run = run;
@@ -42,16 +47,27 @@ final class ParameterCheck {
   }
 
   void run() {
-    if (parameters.isEmpty()) {
-      return;
-    }
     gatherNames();
+    RunOptions options = run.submission().options();
+    Stream.concat(Stream.of(options.parameters()), options.nodeProperties().values().stream())
+        .forEach(this::checkControls);
     for (String key : parameters) {
       if (defined.contains(key)) {
         refuseIfShadowed(key);
       } else if (!referenced.contains(key)) {
         refuseIfMisspelt(key);
       }
+    }
+    options.nodeProperties().values().stream()
+        .flatMap(properties -> properties.keySet().stream())
+        .filter(key -> !defined.contains(key) && !referenced.contains(key))
+        .forEach(this::refuseIfMisspelt);
+  }
+
+  private void checkControls(Map<String, String> values) {
+    ControlKey.checkAll(values);
+    if (!referenced.contains(ControlKey.TIMEOUT.key()) && !hasOwnTimeout) {
+      ControlKey.TIMEOUT.check(values);
     }
   }
 
@@ -77,8 +93,11 @@ final class ParameterCheck {
 
   private void note(String key, Property property) {
     References.in(property).forEach(referenced::add);
-    if (!Precedence.isParameter(property)) {
+    if (!Precedence.isOfRequest(property)) {
       defined.add(key);
+      hasOwnTimeout |=
+          key.equals(ControlKey.TIMEOUT.key())
+              && !ControlKey.TIMEOUT.isSound().test(property.value());
     }
   }
 
@@ -86,7 +105,9 @@ final class ParameterCheck {
     Predicate<String> isFree = name -> !parameters.contains(name);
     // Keys such as table1 and table2 are meant to differ.
     List<String> candidates =
-        referenced.stream()
+        Stream.concat(
+                referenced.stream(),
+                ControlKey.ALL.stream().map(ControlKey::key).filter(name -> name.contains(".")))
             .filter(isFree)
             .filter(name -> !withoutDigits(name).equals(withoutDigits(key)))
             .toList();

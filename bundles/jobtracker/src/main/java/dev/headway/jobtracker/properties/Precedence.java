@@ -85,6 +85,10 @@ final class Precedence {
     parameters(run, visitor);
   }
 
+  static boolean isOfRequest(Property property) {
+    return isParameter(property) || property.origin().equals(RUNTIME_PROPERTY);
+  }
+
   static boolean isParameter(Property property) {
     return property.origin().equals(PARAMETER);
   }

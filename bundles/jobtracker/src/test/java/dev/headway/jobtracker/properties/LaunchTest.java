@@ -12,6 +12,7 @@ import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Site;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.Run;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -66,5 +67,17 @@ class LaunchTest {
           .hasValue(bench.properties("a").get("k"));
       bench.succeed("a");
     }
+  }
+
+  @Test
+  void aBackoffCanBeADuration() {
+    Bench bench = Bench.withSlots(1);
+    bench.submit(flow("f", job("a").with("retries", "1").with("retry.backoff", "5m")));
+    bench.fail("a");
+
+    bench.pass(Duration.ofSeconds(299));
+    assertThat(bench.running()).isEmpty();
+    bench.pass(Duration.ofSeconds(1));
+    assertThat(bench.running()).containsExactly("a");
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.web.action;
 
 import dev.headway.core.Masks;
 import dev.headway.core.RefusedException;
+import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Project;
@@ -134,6 +135,9 @@ public final class Flows {
             .orElse(null);
     if (after != null) {
       refuseChangeOfGraph(node, before, after);
+      Map<String, String> changed = new HashMap<>(after);
+      changed.entrySet().removeAll(before.entrySet());
+      ControlKey.checkAll(changed);
     }
     catalog.override(flow.project(), flow.flow(), position, after, caller.name());
     access.record(
