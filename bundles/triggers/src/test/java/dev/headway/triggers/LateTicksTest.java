@@ -122,4 +122,34 @@ class LateTicksTest extends SiteFixture {
         .asString()
         .contains("2 ticks got no run", "another timing");
   }
+
+  @Test
+  void aTickThatIsRefusedForAMistakeIsLateUnderAnyPolicy() throws IOException {
+    long id = schedule("0 * * * *", Schedule.Missed.NONE);
+    site.upload(Map.of("f", "config: {failure.emails: ann@example.org, headway.queue: nightly}"));
+    site.pass("1h");
+
+    assertThat(late(id)).hasSize(1);
+    assertThat(site.notices())
+        .singleElement()
+        .asString()
+        .contains("got no run", "there is no such queue");
+  }
+
+  @Test
+  void ticksThatAreSkippedByChoiceAreNotLate() {
+    long id = schedule("* * * * *", Schedule.Missed.NONE);
+    site.pass("2m");
+    site.book.change(id, schedule -> schedule.withPause("Paused."));
+    site.pass("1005m");
+    site.book.change(id, schedule -> schedule.withPause(null));
+    site.book.change(id, schedule -> schedule.withPause("Paused."));
+    site.pass("1m");
+    schedule("0 * * * *", Schedule.Missed.NONE);
+
+    assertThat(site.ticks(id).toString())
+        .contains("already running", "too many to list", "It was missed", "another timing");
+    assertThat(late(id)).isEmpty();
+    assertThat(site.notices()).isEmpty();
+  }
 }

@@ -61,10 +61,9 @@ final class SchedulePreviewCommand implements Callable<Integer> {
       throw RefusedException.invalid("--count must be at least 1.");
     }
     ZoneId place = Times.zone("--zone", zone);
-    Timetable timetable =
-        framework
-            .service(Timetable.Reader.class)
-            .read(new Timing(cron, null, place.getId(), -1, -1));
+    Timetable.Reader reader = framework.service(Timetable.Reader.class);
+    reader.check(cron);
+    Timetable timetable = reader.read(new Timing(cron, null, place.getId(), -1, -1));
     OptionalLong next =
         timetable.after(
             (from == null ? System.currentTimeMillis() : Times.parse("--from", from, place)) - 1);

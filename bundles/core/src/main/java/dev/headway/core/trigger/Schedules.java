@@ -49,8 +49,9 @@ public interface Schedules {
   Optional<Tick> overdueTick(long id);
 
   /**
-   * Those of a schedule's ticks that are late. Such a tick gave up waiting, or got no run though
-   * the policy for missed ticks is ALL, and no other run has made up for it.
+   * Those of a schedule's ticks that are late. Such a tick got no run, and no other has made up for
+   * it. Unless the policy for missed ticks is ALL, one that was missed, or skipped for a lock or
+   * for a run that was still going, is not late.
    */
   List<Tick> lateAmong(long id, List<Tick> ticks);
 

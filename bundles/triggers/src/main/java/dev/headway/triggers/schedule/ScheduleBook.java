@@ -1,7 +1,5 @@
 package dev.headway.triggers.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.project.Finding;
@@ -14,7 +12,6 @@ import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Firing;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Tick;
@@ -25,7 +22,6 @@ import dev.headway.triggers.interval.Completion;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -126,48 +122,14 @@ public final class ScheduleBook implements Schedules {
   public synchronized long fireDue() {
     reload();
     long now = clock.millis();
-    List<Tick> records = new ArrayList<>();
-    List<Firing> firings = new ArrayList<>();
+    TickBatch batch = new TickBatch(ledger, this::scheduleOf, onNews);
     isInDoubt = true;
     while (index.nextTime() <= now) {
-      index.advanceFirst(entry -> takeDue(entry, now, records, firings));
+      index.advanceFirst(entry -> batch.add(entry, entry.takeDue(now, tellsOfMisses)));
     }
-    commit(records, firings);
+    batch.commit();
     isInDoubt = false;
     return index.nextTime();
-  }
-
-  private void takeDue(Entry entry, long now, List<Tick> records, List<Firing> firings) {
-    for (Tick due : entry.takeDue(now, tellsOfMisses)) {
-      Tick tick =
-          due.isLate() && due.state() == Tick.State.WAITING
-              ? ifBackfilled(entry.schedule, due).orElse(due)
-              : due;
-      if (tick.state() == Tick.State.SKIPPED || entry.waits) {
-        if (!firings.isEmpty()
-            && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
-          commit(records, firings);
-        }
-        records.add(tick);
-      } else {
-        firings.add(Entry.firing(entry.schedule, tick));
-      }
-    }
-  }
-
-  /**
-   * Empties both lists. No record may be newer than a firing of its own schedule, or a crash
-   * between the two would pass that over.
-   */
-  private void commit(List<Tick> records, List<Firing> firings) {
-    ledger.record(records, this::scheduleOf);
-    ledger.fire(firings, this::scheduleOf);
-    if (!records.isEmpty()
-        || firings.stream().anyMatch(firing -> requireNonNull(firing.tick()).deadline() >= 0)) {
-      onNews.run();
-    }
-    records.clear();
-    firings.clear();
   }
 
   Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {

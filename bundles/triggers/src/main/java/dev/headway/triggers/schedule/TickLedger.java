@@ -22,13 +22,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Stores what comes of ticks, and raises the alert for those that are late. */
 final class TickLedger {
-  /** A stored tick is known to have given up by these words, so they must not change. */
-  static final String GAVE_UP = "It gave up after ";
+  /**
+   * The reasons for a skipped tick that somebody has chosen: the policy for missed ticks, a pause,
+   * a backfill, the concurrency option and a lock. A stored tick has only its words to tell them
+   * by.
+   */
+  private static final Pattern CHOSEN =
+      Pattern.compile(
+          "It was missed: |It is the last of |The schedule was paused|Its interval has run "
+              + "|Flow .+ is already running, as run |Flow .+ of project .+ is locked\\.");
 
   /** Enough for all that one outage records. */
   private static final int TICKS_SEARCHED = 2 * Entry.MOST_MISSED;
@@ -120,7 +128,7 @@ final class TickLedger {
                 tick ->
                     tick.state() == Tick.State.SKIPPED
                         && (schedule.missed() == Schedule.Missed.ALL
-                            || String.valueOf(tick.reason()).startsWith(GAVE_UP)))
+                            || !CHOSEN.matcher(String.valueOf(tick.reason())).lookingAt()))
             .toList();
     List<Verdict> verdicts =
         completion

@@ -59,7 +59,7 @@ public record WaitingTicks(
     if (clock.millis() - (tick.isLate() ? tick.changeTime() : tick.time()) >= patience.toMillis()) {
       expired.add(
           tick.skipped(
-              TickLedger.GAVE_UP + Durations.format(patience) + " of waiting for " + what,
+              "It gave up after " + Durations.format(patience) + " of waiting for " + what,
               clock.millis()));
       return false;
     }

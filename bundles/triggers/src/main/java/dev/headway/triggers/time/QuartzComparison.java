@@ -43,16 +43,27 @@ final class QuartzComparison {
         throw refusal(field, inQuartz, plainReading(part, field));
       }
     }
-    if (quartzReading(CronPart.DAY_OF_MONTH, fields.get(CronPart.DAY_OF_MONTH.position))
-            .equals("31W")
-        && !Collections.disjoint(
-            valuesOf(CronPart.MONTH, fields.get(CronPart.MONTH.position)),
-            List.of("APR", "JUN", "SEP", "NOV"))) {
+    String day = quartzReading(CronPart.DAY_OF_MONTH, fields.get(CronPart.DAY_OF_MONTH.position));
+    if (firesInShorterMonth(day, fields.get(CronPart.MONTH.position))) {
       throw refusal(
-          "31W",
-          "the weekday nearest the 31st and also on a Friday the 30th that ends its month",
+          day,
+          "the weekday nearest that day and also on a Friday that ends a month which is one day too short",
           "the first of these only (the last weekday of every month is LW)");
     }
+  }
+
+  /**
+   * Quartz takes the day after a month's last for a day of that month, and moves it back if it is a
+   * Saturday. In February it does so only when it has not come from January.
+   */
+  private static boolean firesInShorterMonth(String day, String monthField) {
+    if (!day.matches("(29|30|31)W")) {
+      return false;
+    }
+    List<String> months = valuesOf(CronPart.MONTH, monthField);
+    return day.equals("31W")
+        ? !Collections.disjoint(months, List.of("APR", "JUN", "SEP", "NOV"))
+        : months.contains("FEB") && !months.contains("JAN");
   }
 
   private static boolean isRefusedByQuartz(List<String> fields) {

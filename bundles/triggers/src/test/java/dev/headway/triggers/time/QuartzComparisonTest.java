@@ -148,16 +148,28 @@ class QuartzComparisonTest {
       0 0 3 ? * MONKEY  | not a valid day of the week
       0 0 3 ? * L-1     | not a valid day of the week
       0 0 3 5L * ?      | not a valid day of the month
+          0 0 3 23-L * ?    | not a valid day of the month
       """)
   void whatHasNoPlainMeaningIsRefusedEverywhere(String cron, String message) {
     assertThatThrownBy(() -> timetables.check(cron)).hasMessageContaining(message);
   }
 
-  @Test
-  void theWeekdayNearestTheThirtyFirstHasTwoReadingsOnlyInAShorterMonth() throws ParseException {
-    assertThat(firesAlike("0 0 3 31W * ?")).isFalse();
-    assertThat(refusal("0 0 3 31W * ?").orElseThrow()).contains("Friday the 30th");
-    assertThat(refusal("0 0 3 31W 1,3 ?")).isEmpty();
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "31W * | false",
+        "31W 1-3 | true",
+        "29W 2,6 | false",
+        "30W 2,6 | false",
+        "29W * | true"
+      })
+  void theWeekdayNearestADayThatAMonthLacksIsRefusedWhereQuartzFiresOnIt(
+      String days, boolean isAlike) throws ParseException {
+    String cron = "0 0 3 " + days + " ?";
+
+    assertThat(firesAlike(cron)).isEqualTo(isAlike);
+    assertThat(refusal(cron).isEmpty()).isEqualTo(isAlike);
   }
 
   @Test

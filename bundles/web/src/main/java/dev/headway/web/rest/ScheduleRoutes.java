@@ -121,7 +121,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
       @About("What it waits for, or why it started no run.") Optional<String> reason,
       @About("Whether it had been missed.") boolean isLate,
       @About(
-              "Whether it shows as late: it gave up waiting, or got no run under the policy ALL, and no other run has made up for it.")
+              "Whether it shows as late: it gave up waiting, was refused, or got no run under the policy ALL, and no other run has made up for it.")
           boolean isOverdue) {
     static TickJson of(Timers.ShownTick shown) {
       Tick tick = shown.tick();

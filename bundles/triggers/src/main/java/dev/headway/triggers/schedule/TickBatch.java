@@ -1,0 +1,59 @@
+package dev.headway.triggers.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.trigger.Firing;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/** Gathers the ticks that are due, so that many schedules share a transaction. */
+final class TickBatch {
+  private final TickLedger ledger;
+  private final LongFunction<Schedule> schedules;
+  private final Runnable onNews;
+  private final List<Tick> records = new ArrayList<>();
+  private final List<Firing> firings = new ArrayList<>();
+
+  /** The listener is told when there may be work for waiting ticks or deadlines. */
+  TickBatch(TickLedger ledger, LongFunction<Schedule> schedules, Runnable onNews) {
+    this.ledger = ledger;
+    this.schedules = schedules;
+    this.onNews = onNews;
+  }
+
+  /** Takes a schedule's ticks, oldest first. */
+  void add(Entry entry, List<Tick> ticks) {
+    for (Tick due : ticks) {
+      Tick tick =
+          due.isLate() && due.state() == Tick.State.WAITING
+              ? ledger.ifBackfilled(entry.schedule, due).orElse(due)
+              : due;
+      if (tick.state() == Tick.State.SKIPPED || entry.waits) {
+        // Records are stored first. A crash after one that is newer than a firing of its own
+        // schedule would pass that firing over.
+        if (!firings.isEmpty()
+            && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
+          commit();
+        }
+        records.add(tick);
+      } else {
+        firings.add(Entry.firing(entry.schedule, tick));
+      }
+    }
+  }
+
+  /** Stores what it holds, and is then empty. */
+  void commit() {
+    ledger.record(records, schedules);
+    ledger.fire(firings, schedules);
+    if (!records.isEmpty()
+        || firings.stream().anyMatch(firing -> requireNonNull(firing.tick()).deadline() >= 0)) {
+      onNews.run();
+    }
+    records.clear();
+    firings.clear();
+  }
+}
