@@ -87,6 +87,21 @@ class PastedTextTest extends ProjectFixture {
   }
 
   @Test
+  void aNameInFullWidthLettersGetsThePlainOneSuggested() throws IOException {
+    project.file("a.job", "type=ｎｏｏｐ").read().hasOneWarning("a.job:1", "Did you mean 'noop'?");
+  }
+
+  @Test
+  void quotesAroundANumberAreNamed() throws IOException {
+    project.job("a", "retries=\"2\"").read().hasOneError("a.job:2", "without quotes");
+  }
+
+  @Test
+  void anEmptyFlowFileIsCalledEmpty() throws IOException {
+    project.flow("").read().hasOneError("main.flow:1", "is empty");
+  }
+
+  @Test
   void aFenceAroundAFlowIsNamed() throws IOException {
     project.flow("```yaml\n" + NODES + "```\n").read().hasOneError("main.flow:1", "code fence");
   }

@@ -127,7 +127,9 @@ final class ControlCheck {
                             .formatted(
                                 quote(control.key()),
                                 quote(value),
-                                control.form(),
+                                value.matches("(?s)['\"].*")
+                                    ? control.form() + ", without quotes"
+                                    : control.form(),
                                 commentIn(value))));
       }
     }

@@ -3,6 +3,7 @@ package dev.headway.project.finding;
 import static dev.headway.project.finding.Wording.quote;
 
 import dev.headway.project.limit.Effort;
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
@@ -23,7 +24,8 @@ public final class Spelling {
     if (written.length() > LONGEST_NAME) {
       return Optional.empty();
     }
-    String wanted = written.toLowerCase(Locale.ROOT);
+    // This turns the full-width letters of an East Asian keyboard into plain ones.
+    String wanted = Normalizer.normalize(written, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     int fewestEdits = Math.min(3, (wanted.length() + 2) / 4);
     DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(fewestEdits);
     String best = null;

@@ -38,7 +38,9 @@ public final class Section {
     }
     findings.error(
         file.line(value.line()),
-        subject + " must be a map. Write 'key: value' lines, with a space after each colon.");
+        subject
+            + (value instanceof Scalar scalar && scalar.isNull() ? " is empty, but" : "")
+            + " must be a map. Write 'key: value' lines, with a space after each colon.");
     return Optional.empty();
   }
 
