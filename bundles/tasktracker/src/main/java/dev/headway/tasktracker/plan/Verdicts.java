@@ -19,8 +19,8 @@ final class Verdicts {
   private Verdicts() {}
 
   /**
-   * A process that failed after its plan had is given the plan's reason, which says more than an
-   * exit code.
+   * A process whose last plan failed has failed, even if it exits with 0, and is given the plan's
+   * reason, which says more than an exit code.
    *
    * @param seen the plans whose ends the process has seen, and drawn its own conclusions from
    * @param areAllSent false if a plan never reached the JobTracker
@@ -31,16 +31,15 @@ final class Verdicts {
       Set<Integer> seen,
       @Nullable Stop kill,
       boolean areAllSent) {
+    Optional<PlanSummary> lastFailed =
+        plans.stream()
+            .reduce((earlier, later) -> later)
+            .filter(last -> last.status() == Status.FAILED && seen.contains(last.number()));
+    if (lastFailed.isPresent() && own.exitCode() != null) {
+      return Outcome.failed(own.exitCode(), String.valueOf(lastFailed.get().reason()));
+    }
     if (own.kind() != Outcome.Kind.SUCCEEDED) {
-      return plans.stream()
-          .reduce((earlier, later) -> later)
-          .filter(
-              last ->
-                  last.status() == Status.FAILED
-                      && seen.contains(last.number())
-                      && own.exitCode() != null)
-          .map(last -> Outcome.failed(own.exitCode(), String.valueOf(last.reason())))
-          .orElse(own);
+      return own;
     }
     List<PlanSummary> deciding =
         plans.stream().filter(plan -> !seen.contains(plan.number())).toList();
