@@ -4,13 +4,9 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Chromium;
 import java.net.URI;
@@ -18,54 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The console in Chromium. Any error that the browser logs fails the test in which it comes. */
-class ConsoleIT {
+/** The console in Chromium. */
+class ConsoleIT extends ConsoleFixture {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
-
-  @TempDir static Path folder;
-  private static Chromium chromium;
-  private static Server server;
-  private static Rest admin;
-  private Viewer viewer;
-
-  @BeforeAll
-  static void start() throws Exception {
-    Processes.require("Chromium and Node.js", Chromium.isInstalled());
-    PlaywrightAssertions.setDefaultAssertionTimeout((double) Headway.PATIENCE.toMillis());
-    chromium = new Chromium();
-    server = new Server(folder).start();
-    admin = server.rest();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (chromium != null) {
-      chromium.close();
-      server.close();
-    }
-  }
-
-  @BeforeEach
-  void openBrowser() {
-    viewer = new Viewer(chromium.newPage("Asia/Tokyo"), server.http().url());
-  }
-
-  @AfterEach
-  void nothingWentWrong() {
-    viewer.close();
-    then(viewer.faults).isEmpty();
-  }
-
-  private void logIn(String address) {
-    viewer.logIn(address, "admin", Server.PASSWORD);
-  }
 
   @Test
   void aWrongPasswordIsSaidAndTheRightOneLeadsToTheLinkedPage() {

@@ -161,7 +161,7 @@ class ManualIT {
     if (text.startsWith("condition:")) {
       return ProjectFiles.flow(
           "flow",
-          "nodes:\n- {name: check, type: noop}\n- name: job\n  type: noop\n  dependsOn: [check]\n  "
+          "nodes:\n- {name: check, type: command, config: {command: sh extract.sh}}\n- name: job\n  type: noop\n  dependsOn: [check]\n  "
               + text);
     }
     String nodes = text.contains("nodes:") ? "" : "nodes:\n";
