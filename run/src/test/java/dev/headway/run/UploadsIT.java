@@ -18,6 +18,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +71,24 @@ class UploadsIT {
     Rest.Reply plain = upload(admin, project, "", SOUND);
     assertThat(plain.status()).isEqualTo(201);
     assertThat(plain.body()).contains("Job job has an override in version 1");
+  }
+
+  @Test
+  void aJobThatAScheduleDisablesCannotComeBackUnderANewName(Server server) throws Exception {
+    Rest admin = server.rest();
+    Function<String, ProjectFiles> with =
+        name -> new ProjectFiles().job(name, "true").job("end", "true", "dependencies=" + name);
+    String project = admin.newProject(with.apply("drop"));
+    admin.put(
+        "/projects/" + project + "/flows/end/schedules/default",
+        "{'cron': '0 4 1 1 *', 'options': {'disabled': ['drop']}}");
+
+    Rest.Reply renamed = upload(admin, project, "", with.apply("drop_table"));
+
+    assertThat(renamed.status()).isEqualTo(422);
+    assertThat(renamed.body()).contains("disables 'drop'");
+    assertThat(upload(admin, project, "", new ProjectFiles().job("end", "true")).status())
+        .isEqualTo(201);
   }
 
   @Test

@@ -2,7 +2,6 @@ package dev.headway.jobtracker;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.Sla;
 import dev.headway.core.run.Strictness;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
@@ -13,7 +12,6 @@ import dev.headway.jobtracker.run.Terms;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Checks the options of a request against its flow, before anything is stored. */
@@ -56,13 +54,7 @@ record RequestCheck(JobProperties properties, int mostFlowRetries) {
   }
 
   private static Stream<String> unknownNames(RunGraph graph, RunOptions options) {
-    return Stream.of(
-            options.disabled().stream(),
-            options.nodeProperties().keySet().stream(),
-            options.sla().rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
-        .flatMap(Function.identity())
-        .distinct()
-        .filter(nestedId -> graph.find(nestedId).isEmpty());
+    return options.namedNodes().stream().filter(nestedId -> graph.find(nestedId).isEmpty());
   }
 
   private static void refuse(RunGraph graph, String name, Strictness strictness) {

@@ -229,7 +229,7 @@ class UploadsTest extends SiteFixture {
   }
 
   @Test
-  void renamingAJobThatAScheduleDisablesAndAddingATriggerBesideItAreNamed() throws IOException {
+  void removingAJobThatAScheduleDisablesAndAddingATriggerBesideItAreNamed() throws IOException {
     site.upload(Map.of("f", "nodes: [{name: job, type: command}, {name: other, type: command}]"));
     site.schedule(
         "f",
@@ -238,11 +238,11 @@ class UploadsTest extends SiteFixture {
         Schedule.Missed.NONE,
         RunOptions.DEFAULT.withDisabled(List.of("job")));
 
-    assertThat(site.upload(Map.of("f", "nodes: [{name: task, type: command}]\n" + HOURLY)))
+    assertThat(site.upload(Map.of("f", "nodes: [{name: other, type: command}]\n" + HOURLY)))
         .satisfiesExactly(
             warning -> assertThat(warning).contains("f.flow:3: warning: ", "beside this trigger"),
             warning ->
-                assertThat(warning).contains("disables 'job', which this version does not have"));
+                assertThat(warning).contains("option for 'job', which this version does not have"));
   }
 
   @Test

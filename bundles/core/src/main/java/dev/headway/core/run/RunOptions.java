@@ -3,6 +3,8 @@ package dev.headway.core.run;
 import dev.headway.core.RefusedException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * How a flow is to be run.
@@ -73,6 +75,17 @@ public record RunOptions(
     if (concurrency == Concurrency.PIPELINE && (level < 1 || level > 3)) {
       throw RefusedException.invalid("A pipeline needs a pipelineLevel of 1, 2 or 3.");
     }
+  }
+
+  /** The nested ids that it disables, gives properties or has an SLA for, each once. */
+  public List<String> namedNodes() {
+    return Stream.of(
+            disabled.stream(),
+            nodeProperties.keySet().stream(),
+            sla.rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
+        .flatMap(Function.identity())
+        .distinct()
+        .toList();
   }
 
   /** These options, with a failure action that wins over the flow's own. */

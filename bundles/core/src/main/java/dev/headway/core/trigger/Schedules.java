@@ -62,7 +62,7 @@ public interface Schedules {
   boolean hasRecovered(RunSummary run);
 
   /**
-   * The warnings for a version that is about to be stored: the schedules that it would pause or
+   * The findings for a version that is about to be stored: the schedules that it would pause or
    * delete, and the dependencies and options that would name nothing. It changes nothing, and the
    * project need not exist yet.
    */

@@ -8,7 +8,6 @@ import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.Sla;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.ParameterScope;
@@ -17,7 +16,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Works out what a version would do to the server's schedules, before it is stored. */
@@ -107,36 +107,53 @@ final class UploadReview {
           subject
               + " goes on beside this trigger, so both start runs. Delete it with 'headway schedule delete' if the trigger replaces it.");
     }
-    RunOptions options = schedule.options();
-    Stream.of(
-            options.disabled().stream(),
-            options.nodeProperties().keySet().stream(),
-            options.sla().rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
-        .flatMap(Function.identity())
-        .filter(job -> !hasNode(flow.get(), job))
-        .forEach(
-            job ->
-                warn(
-                    file,
-                    options.disabled().contains(job)
-                        ? "%s disables '%s', which this version does not have. If the job has a new name, it will run."
-                            .formatted(subject, job)
-                        : "%s has properties or an SLA for '%s', which this version does not have."
-                            .formatted(subject, job)));
+    if (!schedule.options().namedNodes().isEmpty()) {
+      reviewOptions(schedule, subject, file);
+    }
   }
 
-  private boolean hasNode(FlowDefinition flow, String nestedId) {
-    return Arrays.stream(next.members(flow))
-        .mapToObj(next.nodes()::get)
-        .anyMatch(
+  private void reviewOptions(Schedule schedule, String subject, Location file) {
+    RunOptions options = schedule.options();
+    Set<String> before = nestedIds(current, schedule.flow());
+    Set<String> after = nestedIds(next, schedule.flow());
+    options.namedNodes().stream()
+        .filter(job -> !after.contains(job))
+        .forEach(
+            job -> {
+              // A new job may be the disabled one under another name, and would run.
+              if (options.disabled().contains(job)
+                  && before.contains(job)
+                  && !before.containsAll(after)) {
+                findings.add(
+                    Finding.error(
+                        file,
+                        "%s disables '%s', which this version does not have. If that job has a new name, it would run. Pause the schedule and take the name out of it first."
+                            .formatted(subject, job)));
+              } else {
+                warn(
+                    file,
+                    "%s has an option for '%s', which this version does not have."
+                        .formatted(subject, job));
+              }
+            });
+  }
+
+  private static Set<String> nestedIds(ProjectDefinition version, String flow) {
+    return version.runnableFlow(flow).stream()
+        .flatMap(top -> nestedIds(version, top, ""))
+        .collect(Collectors.toSet());
+  }
+
+  private static Stream<String> nestedIds(
+      ProjectDefinition version, FlowDefinition flow, String prefix) {
+    return Arrays.stream(version.members(flow))
+        .mapToObj(version.nodes()::get)
+        .flatMap(
             node ->
-                nestedId.equals(node.name())
-                    || (nestedId.startsWith(node.name() + ":")
-                        && next.embeddedFlow(node)
-                            .filter(
-                                inner ->
-                                    hasNode(inner, nestedId.substring(node.name().length() + 1)))
-                            .isPresent()));
+                Stream.concat(
+                    Stream.of(prefix + node.name()),
+                    version.embeddedFlow(node).stream()
+                        .flatMap(inner -> nestedIds(version, inner, prefix + node.name() + ":"))));
   }
 
   private boolean keepsItsConditions(Schedule schedule) {

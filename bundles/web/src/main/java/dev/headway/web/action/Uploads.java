@@ -86,7 +86,11 @@ public final class Uploads {
     if (refusal.isEmpty()) {
       existing.map(catalog::droppedOverrides).ifPresent(findings::addAll);
       findings.addAll(schedules.review(name, report.definition()));
-      if (terms.refusesWarnings() && !findings.isEmpty()) {
+      if (findings.stream().anyMatch(Finding::isError)) {
+        refusal =
+            Optional.of(
+                "The version does not fit the project's schedules, so the upload changed nothing.");
+      } else if (terms.refusesWarnings() && !findings.isEmpty()) {
         refusal = Optional.of("The project has warnings, so the strict upload changed nothing.");
       }
     }
