@@ -151,8 +151,8 @@ class ForeachIT {
       delimiter = '|',
       value = {
         "headway.foreach=[1, 2|not a whole JSON array",
-        "headway.foreach=a;headway.foreach.glob=*|but not both",
-        "headway.foreach=a;headway.foreach.parallelism=many|must be a whole number",
+        "headway.foreach=a;headway.foreach.glob=${azkaban.job.id}*|but not both",
+        "headway.foreach=a;headway.foreach.parallelism=${azkaban.job.id}|must be a whole number",
         "headway.foreach.glob=[a|not a pattern",
         "headway.foreach=${db.password};db.password=long-enough|holds a secret"
       })

@@ -73,6 +73,13 @@ public record ControlKey(
     return new ControlKey(key, false, text -> true, "");
   }
 
+  /** Whether the key says where news of a job or a run goes, so that no job needs its value. */
+  public static boolean isOfANotice(String key) {
+    return key.startsWith(Notifier.PREFIX)
+        || key.startsWith("job.notification.")
+        || key.equals("job.end.notification.url");
+  }
+
   /** Refuses the values of a request that no run could read. */
   public static void checkAll(Map<String, String> values) {
     ALL.forEach(control -> control.check(values));

@@ -1,6 +1,6 @@
 package dev.headway.jobtracker.properties;
 
-import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.Secret;
 import java.util.List;
@@ -21,7 +21,7 @@ final class NoticeKeys {
    * @param secrets the names of those that are set
    */
   static void removeUnresolvable(Map<String, Property> properties, Set<String> secrets) {
-    List<String> notices = properties.keySet().stream().filter(NoticeKeys::isOne).toList();
+    List<String> notices = properties.keySet().stream().filter(ControlKey::isOfANotice).toList();
     if (notices.isEmpty()) {
       return;
     }
@@ -43,11 +43,5 @@ final class NoticeKeys {
                 References.reachedFrom(List.of(key), properties).stream().anyMatch(isMissingSecret))
         .toList()
         .forEach(properties::remove);
-  }
-
-  private static boolean isOne(String key) {
-    return key.startsWith(Notifier.PREFIX)
-        || key.startsWith("job.notification.")
-        || key.equals("job.end.notification.url");
   }
 }

@@ -3,12 +3,9 @@ package dev.headway.project.check;
 import static dev.headway.project.finding.Wording.commentIn;
 import static dev.headway.project.finding.Wording.quote;
 
-import dev.headway.core.Durations;
-import dev.headway.core.Settings;
-import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.Retries;
 import dev.headway.core.run.MailOptions;
 import dev.headway.project.archive.EntryPaths;
 import dev.headway.project.archive.ProjectText;
@@ -24,56 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Checks the values that steer a job or its flow, since a run passes over one it cannot read. */
 final class ControlCheck {
-  /**
-   * What one key's value must look like.
-   *
-   * @param isSubstituted false for one that is needed before the job starts
-   */
-  private record Control(
-      String key, boolean isSubstituted, Predicate<String> isSound, String form) {}
-
-  private static final List<Control> CONTROLS =
-      List.of(
-          new Control(
-              Retries.COUNT,
-              true,
-              text -> Retries.count(text).isPresent(),
-              "the number of extra attempts as a whole number, such as 3"),
-          new Control(
-              Retries.BACKOFF,
-              true,
-              text -> Retries.backoff(text).isPresent(),
-              "a duration such as 30s or 5m, or a whole number of milliseconds"),
-          new Control(
-              "headway.foreach.parallelism",
-              true,
-              text -> text.matches("\\d{1,9}"),
-              "a whole number"),
-          new Control(
-              "headway.memory",
-              false,
-              text -> Settings.parseSize(text).isPresent(),
-              "a size, such as 4g"),
-          new Control(
-              Notifier.PREFIX + Notifier.WEBHOOK,
-              true,
-              text -> text.matches("(?i)https?://\\S+"),
-              "a URL that starts with https:// or http://"),
-          flag("job.succeed.on.failure", true),
-          flag("headway.idempotent", true),
-          flag(Notifier.ONLY_FAILURES, true),
-          flag("headway.spread", false),
-          flag("headway.needs.previous", false),
-          flag("root.node", false),
-          name("headway.labels"),
-          name("headway.pool"),
-          name("headway.queue"),
-          name("headway.host"));
 
   /** The types that hand a job's properties to none of the project's own code. */
   private static final Set<String> WITHOUT_OWN_CODE =
@@ -100,21 +51,11 @@ final class ControlCheck {
     this.findings = findings;
   }
 
-  /** Whatever is not true counts as false, which is right for the usual words for false. */
-  private static Control flag(String key, boolean isSubstituted) {
-    return new Control(
-        key, isSubstituted, text -> text.matches("(?i)true|false|no|off|0"), "true or false");
-  }
-
-  private static Control name(String key) {
-    return new Control(key, false, text -> true, "");
-  }
-
   /**
    * Takes all the keys that the job sees, so that one which it overrides is not held against it.
    */
   void check(NodeDefinition job, Layers keys) {
-    for (Control control : CONTROLS) {
+    for (ControlKey control : ControlKey.ALL) {
       Property property = keys.unlessBlank(control.key());
       if (property != null && (control.isSubstituted() || isLiteral(control.key(), property))) {
         known(control.key(), keys)
@@ -137,7 +78,7 @@ final class ControlCheck {
     checkForeach(keys);
     Property timeout = keys.get(KnownKeys.TIMEOUT);
     known(KnownKeys.TIMEOUT, keys)
-        .filter(value -> Durations.parse(value).isEmpty())
+        .filter(ControlKey.TIMEOUT.isSound().negate())
         .ifPresent(
             value ->
                 badTimeouts.merge(

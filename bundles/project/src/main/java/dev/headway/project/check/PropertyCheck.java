@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
+import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
@@ -13,7 +14,6 @@ import dev.headway.project.check.ReferenceWalk.Fault;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.finding.Wording;
 import dev.headway.project.keys.GeneratedKeys;
-import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.limit.Effort;
 import dev.headway.project.substitution.Preview;
@@ -166,7 +166,7 @@ final class PropertyCheck {
                   + " parameter sets it.",
               quote(undefined.key()),
               quote("${" + undefined.name() + "}"),
-              KnownKeys.isOfANotice(undefined.key()) ? "notice" : "job",
+              ControlKey.isOfANotice(undefined.key()) ? "notice" : "job",
               (receivesOutputs ? "a parent's output or " : "")),
           undefined.name(),
           () ->

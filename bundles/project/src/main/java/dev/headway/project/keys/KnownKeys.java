@@ -108,13 +108,6 @@ public final class KnownKeys {
     return OF_A_FLOW.contains(key) || (Notifier.isChannel(key) && isKnown(key));
   }
 
-  /** Whether the key says where news of a job or a run goes, so that no job needs its value. */
-  public static boolean isOfANotice(String key) {
-    return key.startsWith(Notifier.PREFIX)
-        || key.startsWith("job.notification.")
-        || key.equals("job.end.notification.url");
-  }
-
   /** The keys with the prefix that a project can set. */
   public static Set<String> prefixed() {
     Set<String> keys = new TreeSet<>(OF_A_JOB);
