@@ -341,4 +341,22 @@ class SchedulesIT {
         .contains(project, "got no run", "the event never");
     assertThat(cli(server, "schedule", "ticks", project, "f").out()).contains("SKIPPED, LATE");
   }
+
+  @Test
+  void nowInAnExpressionIsInTheZoneOfTheFlowsSchedule(Server server) throws Exception {
+    Rest admin = server.rest();
+    String project =
+        admin.newProject(
+            ProjectFiles.script(
+                "echo \"offset $OFFSET\"",
+                "env.OFFSET=$(new('org.joda.time.DateTime').toString('ZZ'))"));
+    admin.put(
+        "/projects/" + project + "/flows/job/schedules/default",
+        "{'cron': '0 4 1 1 *', 'zone': 'Asia/Kathmandu'}");
+
+    String run = admin.submit(project, "job", "{}");
+
+    admin.awaitStatus(run, "SUCCEEDED");
+    assertThat(admin.get(run + "/jobs/job/log").text("text")).contains("offset +05:45");
+  }
 }

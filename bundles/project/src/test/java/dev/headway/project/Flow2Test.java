@@ -212,6 +212,7 @@ class Flow2Test extends ProjectFixture {
         "{type: noop} | has no 'name'",
         "{name: b, config: {type: noop}} | has no 'type'",
         "{name: b, type: noop, config: {list: [1, 2]}} | single value",
+        "{name: b, type: noop, dependsOn: [first], condition: '${first:ok}'} | neither true nor false",
         "{name: b, type: noop, condition: '1 +'} | 'condition' is not valid",
         "{name: b, type: noop, config: {x: *nowhere}} | '*nowhere'",
         "{name: b, type: noop, config: {x: !custom y}} | '!custom'",
@@ -261,6 +262,14 @@ class Flow2Test extends ProjectFixture {
         """)
         .read()
         .hasOneError("main.flow:2", "'c', which runs only after 'a'");
+  }
+
+  @Test
+  void aConditionOnAJobThatItsNodeDoesNotWaitForGetsAWarning() throws IOException {
+    project
+        .flow("nodes: [{name: a, type: noop}, {name: b, type: noop, condition: '${a:x} < 2.5'}]")
+        .read()
+        .hasOneWarning("main.flow:1", "Add 'a' to 'dependsOn'");
   }
 
   @Test

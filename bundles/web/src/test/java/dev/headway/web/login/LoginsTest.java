@@ -76,6 +76,16 @@ class LoginsTest {
   }
 
   @Test
+  void aLoginCanLastThirtyDays() {
+    Logins lasting = logins(Map.of("session.time.to.live", "2592000000"));
+    String id = lasting.open("ann", false);
+
+    clock.advance(Duration.ofDays(30).minusMillis(1));
+
+    assertThat(lasting.find(id)).isPresent();
+  }
+
+  @Test
   void aLoginAndItsUseOutlastARestartButNotItsUsersRemoval() {
     String id = logins.open("ann", true);
     clock.advance(Duration.ofHours(9));
