@@ -2,12 +2,15 @@ package dev.headway.store;
 
 import dev.headway.core.notice.Notice;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.store.TriggerStore.TimedRun;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -29,7 +32,8 @@ public final class SqlTriggerStore implements TriggerStore {
       SELECT id, status, version, root, options,
         CASE WHEN status = 'SUCCEEDED' AND EXISTS (
           SELECT 1 FROM jobs j WHERE j.run_id = runs.id AND j.status IN ('FAILED', 'KILLED'))
-        THEN 1 ELSE 0 END, %s
+        THEN 1 ELSE 0 END,
+        CASE WHEN source = 'MANUAL' AND submit_time - logical_time BETWEEN 0 AND 60000 THEN 1 ELSE 0 END, %s
       FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_end <= ?
         AND interval_start < ?"""
           .formatted(RunTable.OCCASION);
@@ -215,15 +219,7 @@ public final class SqlTriggerStore implements TriggerStore {
             session ->
                 session.list(
                     TIMED_RUNS,
-                    row ->
-                        new TimedRun(
-                            row.getLong(1),
-                            Status.valueOf(row.getString(2)),
-                            RunTable.occasion(row, 7),
-                            row.getInt(3),
-                            row.getLong(4),
-                            StoredJson.options(row.getString(5)).disabled(),
-                            row.getInt(6) == 1),
+                    SqlTriggerStore::timedRun,
                     projectId,
                     flow,
                     endsAfter,
@@ -232,6 +228,31 @@ public final class SqlTriggerStore implements TriggerStore {
     // With ORDER BY, the database may walk the index of all the flow's runs instead of that by
     // interval.
     return runs.stream().sorted(Comparator.comparingLong(TimedRun::id)).toList();
+  }
+
+  private static TimedRun timedRun(ResultSet row) throws SQLException {
+    RunOptions options = StoredJson.options(row.getString(5));
+    return new TimedRun(
+        row.getLong(1),
+        Status.valueOf(row.getString(2)),
+        RunTable.occasion(row, 8),
+        row.getInt(3),
+        row.getLong(4),
+        options.disabled(),
+        options.values(),
+        row.getInt(7) == 1,
+        row.getInt(6) == 1);
+  }
+
+  @Override
+  public List<RunOptions> optionsOfSchedules(long projectId, String flow) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT schedule FROM schedules WHERE project_id = ? AND flow = ?",
+                row -> StoredJson.read(row.getString(1), Schedule.class).options(),
+                projectId,
+                flow));
   }
 
   @Override

@@ -64,9 +64,25 @@ abstract class TriggerStoreContract extends StoreFixture {
     assertThat(triggers.runs(project.id(), "流", end - 1, end, end))
         .containsExactly(
             new TriggerStore.TimedRun(
-                7, Status.SUCCEEDED, occasion, 1, 2, List.of("inner:a"), false),
+                7,
+                Status.SUCCEEDED,
+                occasion,
+                1,
+                2,
+                List.of("inner:a"),
+                Samples.options().values(),
+                false,
+                false),
             new TriggerStore.TimedRun(
-                8, Status.SUCCEEDED, occasion, 1, 2, List.of("inner:a"), true));
+                8,
+                Status.SUCCEEDED,
+                occasion,
+                1,
+                2,
+                List.of("inner:a"),
+                Samples.options().values(),
+                false,
+                true));
     assertThat(triggers.runs(project.id(), "流", end, end + 1, end)).isEmpty();
     assertThat(triggers.runs(project.id(), "流", 0, end - 1, end)).isEmpty();
     assertThat(triggers.runs(project.id(), "流", 0, end, occasion.intervalStart())).isEmpty();

@@ -2,9 +2,11 @@ package dev.headway.triggers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
+import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
@@ -12,6 +14,7 @@ import dev.headway.core.worker.Outcome;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -265,5 +268,79 @@ class CompletionTest extends SiteFixture {
 
     finishFailing();
     assertThat(site.backfills.progress(id).runs()).isEqualTo(Map.of(Status.SUCCEEDED, 1));
+  }
+
+  private long runWith(Optional<String> date, Map<String, String> parameters, String... failing) {
+    long id =
+        site.tracker
+            .submit(
+                site.project(),
+                "f",
+                RunOptions.DEFAULT.withParameters(parameters),
+                "ann",
+                site.book.occasionOf(1, "f", date))
+            .runId();
+    site.step();
+    finishFailing(failing);
+    return id;
+  }
+
+  private boolean isDone(long run, RunOptions schedule) {
+    Occasion occasion = site.tracker.summary(run).occasion();
+    return site.completion
+        .of(1, "f", schedule)
+        .judge(new Backfill.Interval(occasion.intervalStart(), occasion.intervalEnd()))
+        .isDone();
+  }
+
+  @Test
+  void aRunForAnotherDayByItsParametersAloneCompletesNothing() {
+    schedule("0 0 * * *", Schedule.Missed.NONE);
+    long failed = runWith(Optional.empty(), Map.of(), "job");
+
+    runWith(Optional.empty(), Map.of("day", "2020-03-02"));
+    assertThat(hasRecovered(failed)).isFalse();
+    assertThat(isDone(failed, RunOptions.DEFAULT)).isFalse();
+
+    runWith(Optional.empty(), Map.of("retries", "3"));
+    assertThat(hasRecovered(failed)).isTrue();
+    assertThat(isDone(failed, RunOptions.DEFAULT)).isTrue();
+  }
+
+  @Test
+  void aRunThatNamesItsDateCountsWhateverElseItIsGiven() {
+    schedule("0 0 * * *", Schedule.Missed.NONE);
+
+    assertThat(isDone(runWith(Optional.of(DAY), Map.of("source", "backup")), RunOptions.DEFAULT))
+        .isTrue();
+  }
+
+  @Test
+  void oneSchedulesRunDoesNotCompleteAnothersInterval() {
+    RunOptions europe = RunOptions.DEFAULT.withParameters(Map.of("region", "eu"));
+    RunOptions america = RunOptions.DEFAULT.withParameters(Map.of("region", "us"));
+    Schedule first = stored(site.schedule("f", "0 0 * * *", "UTC", Schedule.Missed.NONE, europe));
+    site.book.put(
+        new Schedule(
+            0,
+            1,
+            "f",
+            "us",
+            "ann",
+            first.timing(),
+            america,
+            first.missed(),
+            List.of(),
+            0,
+            null,
+            null,
+            0));
+    long failed = runWith(Optional.of(DAY), america.parameters(), "job");
+
+    long run = runWith(Optional.of(DAY), europe.parameters());
+
+    assertThat(isDone(run, europe)).isTrue();
+    assertThat(isDone(run, america)).isFalse();
+    assertThat(hasRecovered(failed)).isFalse();
   }
 }

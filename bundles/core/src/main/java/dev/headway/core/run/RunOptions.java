@@ -1,6 +1,7 @@
 package dev.headway.core.run;
 
 import dev.headway.core.RefusedException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -75,6 +76,15 @@ public record RunOptions(
     if (concurrency == Concurrency.PIPELINE && (level < 1 || level > 3)) {
       throw RefusedException.invalid("A pipeline needs a pipelineLevel of 1, 2 or 3.");
     }
+  }
+
+  /** Its parameters, and as {@code job:key} its properties for single nodes. */
+  public Map<String, String> values() {
+    Map<String, String> values = new HashMap<>(parameters);
+    nodeProperties.forEach(
+        (node, properties) ->
+            properties.forEach((key, value) -> values.put(node + ":" + key, value)));
+    return values;
   }
 
   /** The nested ids that it disables, gives properties or has an SLA for, each once. */

@@ -2,6 +2,7 @@ package dev.headway.core.store;
 
 import dev.headway.core.notice.Notice;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
@@ -23,6 +24,8 @@ public interface TriggerStore {
    *
    * @param root the first of its series of flow-level retries, or -1
    * @param disabled the nested ids that its options skip
+   * @param values its parameters, and as {@code job:key} its properties for single nodes
+   * @param isUndated whether somebody started it for the present, without naming a logical time
    * @param succeededPastFailure whether it succeeded though one of its jobs failed or was killed
    */
   record TimedRun(
@@ -32,6 +35,8 @@ public interface TriggerStore {
       int version,
       long root,
       List<String> disabled,
+      Map<String, String> values,
+      boolean isUndated,
       boolean succeededPastFailure) {
     public boolean hasFailed() {
       return status == Status.FAILED || status == Status.KILLED;
@@ -43,6 +48,9 @@ public interface TriggerStore {
 
   /** By id. Each one's {@code since} is no earlier than its last tick. */
   List<Schedule> schedules();
+
+  /** The options of each of a flow's schedules. */
+  List<RunOptions> optionsOfSchedules(long projectId, String flow);
 
   /** Returns it with its id. */
   Schedule put(Schedule schedule);

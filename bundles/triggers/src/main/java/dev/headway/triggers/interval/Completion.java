@@ -53,6 +53,7 @@ public final class Completion {
         projectId,
         flow,
         new Disabled(Set.copyOf(options.disabled())),
+        new SameWork(options.values(), () -> store.optionsOfSchedules(projectId, flow)),
         version -> graphs.computeIfAbsent(version, any -> graph(projectId, flow, version)));
   }
 

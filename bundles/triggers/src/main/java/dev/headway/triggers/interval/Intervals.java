@@ -20,8 +20,8 @@ import java.util.stream.Collectors;
  * The rule for when an interval of a flow is done: once every job that its schedule enables has
  * succeeded for it, in one run or across several that have ended.
  *
- * <p>A run is for an interval if it has the same end, and starts no later. The jobs of its runs are
- * read only if no one run settles the question.
+ * <p>A run is for an interval if it has the same end, starts no later and does the {@link SameWork
+ * same work}. The jobs of its runs are read only if no one run settles the question.
  */
 public final class Intervals {
   /** How far past a stretch of time the runs that cover it may reach. It bounds the query. */
@@ -31,6 +31,7 @@ public final class Intervals {
   private final long projectId;
   private final String flow;
   private final Disabled bySchedule;
+  private final SameWork sameWork;
   private final IntFunction<List<Step>> graphs;
 
   /**
@@ -50,7 +51,9 @@ public final class Intervals {
       long projectId,
       String flow,
       Disabled bySchedule,
+      SameWork sameWork,
       IntFunction<List<Step>> graphs) {
+    this.sameWork = sameWork;
     this.store = store;
     this.projectId = projectId;
     this.flow = flow;
@@ -74,13 +77,16 @@ public final class Intervals {
     LongSummaryStatistics ends =
         intervals.stream().mapToLong(Backfill.Interval::end).summaryStatistics();
     Map<Long, List<TimedRun>> byEnd =
-        byEnd(store.runs(projectId, flow, ends.getMin() - 1, ends.getMax(), ends.getMax()));
+        byEnd(
+            sameWork.among(
+                store.runs(projectId, flow, ends.getMin() - 1, ends.getMax(), ends.getMax())));
     return intervals.stream().map(interval -> verdict(runsFor(interval, byEnd))).toList();
   }
 
   /** Empty if done intervals, of whatever lengths, cover the whole stretch. */
   public Optional<Gap> firstGap(long from, long to) {
-    List<TimedRun> runs = store.runs(projectId, flow, from, to + LONGEST_OVERHANG, to);
+    List<TimedRun> runs =
+        sameWork.among(store.runs(projectId, flow, from, to + LONGEST_OVERHANG, to));
     Map<Long, List<TimedRun>> byEnd = byEnd(runs);
     Gap gap = new Gap(from, Optional.empty());
     for (Backfill.Interval interval :
@@ -106,8 +112,14 @@ public final class Intervals {
    */
   public boolean isDoneSince(long failedRun, Occasion occasion) {
     long end = occasion.intervalEnd();
-    List<TimedRun> runs =
+    List<TimedRun> all =
         runsFor(intervalOf(occasion), byEnd(store.runs(projectId, flow, end - 1, end, end)));
+    List<TimedRun> runs =
+        all.stream()
+            .filter(run -> run.id() == failedRun)
+            .findFirst()
+            .map(failed -> sameWork.amongRepeats(all, failed))
+            .orElse(List.of());
     List<TimedRun> later =
         runs.stream().filter(run -> run.id() > failedRun && run.status().isFinal()).toList();
     return !later.isEmpty()

@@ -1,0 +1,67 @@
+package dev.headway.triggers.interval;
+
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.store.TriggerStore.TimedRun;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Says whether a run of a flow did the work that a schedule stands for. One that did not says
+ * nothing of that schedule's intervals.
+ *
+ * @param expected the schedule's parameters and properties
+ * @param schedules the options of all the flow's schedules, which are read only if a run differs
+ */
+record SameWork(Map<String, String> expected, Supplier<List<RunOptions>> schedules) {
+  /** These decide how a run is carried out or reported, and not which data it works on. */
+  private static final Pattern CONTROL =
+      Pattern.compile(
+          "(.*:)?((headway|azkaban|flow|job|retry|allow)\\..*|.*\\.emails|retries|timeout|flowPriority|useExecutor|Xm[sx])");
+
+  /** Those that count for the schedule. */
+  List<TimedRun> among(List<TimedRun> runs) {
+    if (runs.stream().allMatch(run -> differences(run.values(), expected).isEmpty())) {
+      return runs;
+    }
+    List<RunOptions> all = schedules.get();
+    Set<String> distinguishing =
+        all.stream()
+            .flatMap(options -> differences(options.values(), all.get(0).values()).stream())
+            .collect(Collectors.toSet());
+    return runs.stream()
+        .filter(run -> Collections.disjoint(differences(run.values(), expected), distinguishing))
+        // A flow with no schedule is only ever started by hand, with whatever parameters.
+        .filter(run -> all.isEmpty() || !mayBeForAnotherTime(run, runs))
+        .toList();
+  }
+
+  /** Those that can make up for a run with these values. */
+  List<TimedRun> amongRepeats(List<TimedRun> runs, TimedRun failed) {
+    SameWork repeat = new SameWork(failed.values(), schedules);
+    return repeat.among(runs).stream()
+        .filter(run -> !repeat.mayBeForAnotherTime(run, runs))
+        .toList();
+  }
+
+  /** With {@code -p day=...} and no date, a run has today's interval and another day's data. */
+  private boolean mayBeForAnotherTime(TimedRun run, List<TimedRun> runs) {
+    TimedRun first =
+        runs.stream().filter(other -> other.id() == run.root()).findFirst().orElse(run);
+    return first.isUndated()
+        && differences(run.values(), expected).stream().anyMatch(run.values()::containsKey);
+  }
+
+  private static Set<String> differences(Map<String, String> one, Map<String, String> other) {
+    return Stream.concat(one.keySet().stream(), other.keySet().stream())
+        .filter(key -> !Objects.equals(one.get(key), other.get(key)))
+        .filter(key -> !CONTROL.matcher(key).matches())
+        .collect(Collectors.toSet());
+  }
+}
