@@ -70,6 +70,31 @@ class TopFolderTest extends ProjectFixture {
         .isEqualTo(files.resolve("sales/data.csv").toRealPath());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "glob.glob(os.path.join('sales', '*.txt'))",
+        "python3 -m sales.etl",
+        "cat data.csv sales/data.csv"
+      })
+  void whereAProgramMayNameTheFolderBothPathsLeadToOneFile(String script) throws IOException {
+    zipped(script);
+    Path files = project.unpack();
+
+    assertThat(project.readClean().node("a").directory()).isEmpty();
+    Files.writeString(files.resolve("data.csv"), "2");
+    assertThat(files.resolve("sales/data.csv")).hasContent("2");
+  }
+
+  @Test
+  void aJobCanCopyTheFolderOverTheRoot() throws IOException {
+    zipped("cp -r sales/* . && cat data.csv");
+    Path files = project.unpack();
+
+    assertThat(Files.isSameFile(files.resolve("data.csv"), files.resolve("sales/data.csv")))
+        .isFalse();
+  }
+
   @Test
   void thePathsInAScriptCountToo() throws IOException {
     zipped("sh load.sh").file("sales/load.sh", "cat sales/data.csv");

@@ -242,7 +242,7 @@ class TriggersTest extends SiteFixture {
     site.step();
     assertThat(
             site.inRunningJobs(
-                "$(logical('-1d', 'yyyyMMdd')) ${env.HEADWAY_LOGICAL_DATE} ${headway.interval.start}"))
+                "$(logical('-1d').toString('yyyyMMdd')) ${env.HEADWAY_LOGICAL_DATE} ${headway.interval.start}"))
         .containsExactly("20260306 2026-03-07 2026-03-06T02:00:00Z");
   }
 

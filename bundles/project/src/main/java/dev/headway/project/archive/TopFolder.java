@@ -46,19 +46,36 @@ public final class TopFolder {
 
   /** Where jobs run: in the folder, unless the project has paths that start above it. */
   public String workingDirectory() {
-    return hasPathsFromAbove() ? "" : name;
+    return hasPathsFromAbove() || mayNameItself() ? "" : name;
   }
 
   /** Whether jobs run above the folder, and also name its files as if they ran inside. */
   boolean hasPathsOfBothKinds() {
-    return hasPathsFromAbove()
-        && text.texts().stream()
-            .anyMatch(
-                content ->
-                    FIRST_PART
-                        .matcher(content)
-                        .results()
-                        .anyMatch(part -> isFromInside(part, content)));
+    if (!hasPathsFromAbove()) {
+      return mayNameItself();
+    }
+    return text.texts().stream()
+        .anyMatch(
+            content ->
+                FIRST_PART
+                    .matcher(content)
+                    .results()
+                    .anyMatch(part -> isFromInside(part, content)));
+  }
+
+  /** A program may join the folder's name to a path, or import from it as a package. */
+  private boolean mayNameItself() {
+    return !entries.containsKey(name)
+        && text.has(
+            Pattern.compile(
+                "[(,=/]\\h*+['\"]%1$s['\"]|(?:-m|from|import)\\h++%1$s\\b[. ]"
+                    .formatted(Pattern.quote(name))));
+  }
+
+  /** Whether a job may copy or move the folder's files over those in the root. */
+  boolean isCopiedByJobs() {
+    return text.has(
+        Pattern.compile("\\b(?:cp|mv|rsync|copy\\w*+|move)\\b.{0,200}" + Pattern.quote(name)));
   }
 
   /** A word such as "data" may be prose, so it needs a suffix, a slash or a command for files. */

@@ -70,12 +70,19 @@ public final class Unpacker {
       Files.createSymbolicLink(directory.resolve(link.getKey()), Path.of(link.getValue()));
     }
     if (copiedFolder.isPresent()) {
-      copyContents(directory.resolve(copiedFolder.get()), directory);
+      repeatContents(
+          directory.resolve(copiedFolder.get()),
+          directory,
+          new TopFolder(copiedFolder.get(), archive).isCopiedByJobs());
     }
   }
 
-  /** Copies, and not links, because a job may itself copy or move one name over the other. */
-  private static void copyContents(Path from, Path to) throws IOException {
+  /**
+   * A file gets a hard link, so that what a job writes under one name is read under the other. But
+   * {@code cp} and {@code mv} refuse to put a file over its own link, so jobs that may do that get
+   * copies.
+   */
+  private static void repeatContents(Path from, Path to, boolean copies) throws IOException {
     try (DirectoryStream<Path> contents = Files.newDirectoryStream(from)) {
       for (Path original : contents) {
         Path copy = to.resolve(original.getFileName());
@@ -85,11 +92,12 @@ public final class Unpacker {
         if (Files.isSymbolicLink(original)) {
           // Its own target could lead out of the project from one level higher.
           Files.createSymbolicLink(copy, to.relativize(original));
-        } else {
+        } else if (Files.isDirectory(original)) {
+          repeatContents(original, Files.createDirectory(copy), copies);
+        } else if (copies) {
           Files.copy(original, copy, StandardCopyOption.COPY_ATTRIBUTES);
-          if (Files.isDirectory(original)) {
-            copyContents(original, copy);
-          }
+        } else {
+          Files.createLink(copy, original);
         }
       }
     }

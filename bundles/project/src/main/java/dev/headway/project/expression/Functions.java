@@ -50,12 +50,19 @@ public final class Functions implements JexlContext {
     return new DateTime(logical.toInstant().toEpochMilli(), Constructors.zoneOf(logical));
   }
 
-  public String logical(String pattern) {
-    return logical().toString(pattern);
+  /** Takes a pattern, or else a shift, which as a pattern would give a meaningless number. */
+  public Object logical(String patternOrShift) {
+    return patternOrShift.matches("[+-]\\d+ ?[A-Za-z]+|\\d+[a-zM]")
+        ? shifted(patternOrShift)
+        : logical().toString(patternOrShift);
   }
 
   /** Shifted first, as by {@code -1d}. */
   public String logical(String shift, String pattern) {
+    return shifted(shift).toString(pattern);
+  }
+
+  private DateTime shifted(String shift) {
     Matcher parts = SHIFT.matcher(shift);
     if (!parts.matches()) {
       throw new ExpressionException(
@@ -63,17 +70,15 @@ public final class Functions implements JexlContext {
               .formatted(quote(shift)));
     }
     int amount = Integer.parseInt(parts.group(1));
-    DateTime shifted =
-        switch (parts.group(2)) {
-          case "y" -> logical().plusYears(amount);
-          case "M" -> logical().plusMonths(amount);
-          case "w" -> logical().plusWeeks(amount);
-          case "d" -> logical().plusDays(amount);
-          case "h" -> logical().plusHours(amount);
-          case "m" -> logical().plusMinutes(amount);
-          default -> logical().plusSeconds(amount);
-        };
-    return shifted.toString(pattern);
+    return switch (parts.group(2)) {
+      case "y" -> logical().plusYears(amount);
+      case "M" -> logical().plusMonths(amount);
+      case "w" -> logical().plusWeeks(amount);
+      case "d" -> logical().plusDays(amount);
+      case "h" -> logical().plusHours(amount);
+      case "m" -> logical().plusMinutes(amount);
+      default -> logical().plusSeconds(amount);
+    };
   }
 
   public String replace(String text, String target, String replacement) {

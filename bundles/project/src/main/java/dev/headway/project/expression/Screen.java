@@ -27,7 +27,7 @@ public final class Screen {
   private static final Pattern STARTS_WITH_CALL =
       Pattern.compile(
           "[\\h\\v(]*+(?:(?i:new|lo[gic]{1,4}al)\\h*+\\(|new\\h++(?:'|(?:org|java)\\.|[A-Z]\\w*+\\()"
-              + "|[\\w-]++(?:\\.[\\w-]++){1,9}+\\(|(?:now|today|yesterday)\\(\\))");
+              + "|[\\w-]++(?:\\.[\\w-]++){1,9}+\\(|(?:now|today|yesterday)\\(\\)|[A-Za-z_]\\w*+\\(\\h*+['\"])");
 
   private static final Pattern HAS_CALL =
       Pattern.compile("(?<![\\w.])(?:new|logical)\\s*+\\(|[')]\\.\\w++\\(");

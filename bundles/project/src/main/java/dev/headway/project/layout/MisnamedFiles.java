@@ -16,9 +16,12 @@ import java.util.regex.Pattern;
 /** Finds files that hold a definition, but are not read because of how their names end. */
 public record MisnamedFiles(
     ProjectArchive archive, Layout layout, KeyUsage usage, Findings findings) {
-  /** Notepad adds .txt, and Windows hides it. Any other addition, such as .bak, is on purpose. */
+  /**
+   * Notepad adds .txt, Windows hides it, and .yaml is a habit. Any other addition, such as .bak, is
+   * on purpose.
+   */
   private static final Pattern NEAR_SUFFIX =
-      Pattern.compile("(?i)(?<=[^/])(\\.(?:job|flow|project|properties))(\\.txt|\\h+)?$");
+      Pattern.compile("(?i)(?<=[^/])(\\.(?:job|flow|project|properties))(\\.txt|\\.ya?ml|\\h+)?$");
 
   private static final Pattern KEY = Pattern.compile("(?m)^[\\h\\uFEFF]*+([\\w.-]++)\\h*+[=:]");
   private static final int LARGEST = 1 << 20;
@@ -46,7 +49,9 @@ public record MisnamedFiles(
       } else if (!isSpeltRight && wouldBeRead(suffix, hasFlows) && holds(suffix, entry)) {
         // A job or a flow may have been set aside in this way.
         boolean mayBeMeant =
-            hasFlows && ".txt".equals(end.group(2)) && !suffix.equals(Layout.PROPERTIES);
+            hasFlows
+                && String.valueOf(end.group(2)).startsWith(".")
+                && !suffix.equals(Layout.PROPERTIES);
         findings.report(
             !mayBeMeant,
             entry.location(),

@@ -179,6 +179,8 @@ class ExpressionsTest {
         "$(new('java.util.Date', 2024, 3, 1)); from 1900",
         "$(new('java.text.SimpleDateFormat', 'yyyyMMdd').parse('20240231')); not a date",
         "$(logical('-1 day', 'yyyy')); is not a shift",
+        "$(logical('-1day')); is not a shift",
+        "$(logicl('yyyy')); Did you mean 'logical'?",
         "$(logcal('yyyy')); Did you mean 'logical'?",
         "$(1 - logical()); cannot be evaluated",
         "$(2024-03-01.replace('-', '')); is a subtraction",
