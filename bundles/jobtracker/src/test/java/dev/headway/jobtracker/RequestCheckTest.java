@@ -4,6 +4,7 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Strictness;
@@ -132,7 +133,9 @@ class RequestCheckTest {
     "timeout, 2, a number and a unit",
     "headway.spread, yes, true or false",
     "headway.pool, ${pool}, before substitution",
-    "headway.memroy, 4g, headway.memory"
+    "headway.memroy, 4g, headway.memory",
+    "timout, 1m, timeout",
+    "retrys, 3, retries"
   })
   void aControlThatNoRunCouldReadIsRefused(String key, String value, String advice) {
     for (RunOptions options :
@@ -142,6 +145,26 @@ class RequestCheckTest {
       assertThatThrownBy(() -> check(FLOW, options, Strictness.STRICT))
           .hasMessageContaining(advice);
     }
+  }
+
+  @Test
+  void aParameterNamedAfterAVariableOfTheEnvironmentIsRefused() {
+    assertThatThrownBy(() -> give("DAY", flow("f", job("a")).with("env.DAY", "1")))
+        .hasMessageContaining("it uses 'env.DAY'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"inner, false", "other, false", "inner:load, true"})
+  void aPropertyForANodeMustReachAJobThatUsesIt(String node, boolean isAccepted) {
+    Sketch flow =
+        flow(
+            "f",
+            job("other"),
+            flow("inner", job("load").with("day", "1").with("command", "${day}")));
+    RunOptions options = RunOptions.DEFAULT.withNodeProperties(Map.of(node, Map.of("day", "2")));
+
+    assertThat(catchThrowable(() -> check(flow, options, Strictness.STRICT)) == null)
+        .isEqualTo(isAccepted);
   }
 
   @Test

@@ -9,12 +9,14 @@ import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.Secret;
 import dev.headway.core.run.AttemptProperties;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.Outcome;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.FailurePolicy;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
@@ -181,6 +183,14 @@ public final class JobProperties {
 
   private static ZonedDateTime timeOf(Run run, long now) {
     return Instant.ofEpochMilli(now).atZone(ZoneId.of(run.submission().occasion().zone()));
+  }
+
+  /** Refuses a move to a newer version in which a parameter of the run has lost its effect. */
+  public void checkMove(RunGraph from, RunGraph to, RunOptions options) {
+    if (!options.parameters().isEmpty()) {
+      new ParameterCheck(Run.draft(to, options), precedence)
+          .compareWith(new ParameterCheck(Run.draft(from, options), precedence));
+    }
   }
 
   /** Refuses flow parameters that no job of the run would see. */

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -62,6 +63,59 @@ final class ParameterCheck {
         .flatMap(properties -> properties.keySet().stream())
         .filter(key -> !defined.contains(key) && !referenced.contains(key))
         .forEach(this::refuseIfMisspelt);
+    options
+        .nodeProperties()
+        .forEach(
+            (node, properties) -> properties.keySet().forEach(key -> refuseIfUnseen(node, key)));
+  }
+
+  /** Refuses to move a run to a version in which one of its parameters has lost its effect. */
+  void compareWith(ParameterCheck older) {
+    gatherNames();
+    older.gatherNames();
+    Set<String> newNames = new TreeSet<>(referenced);
+    newNames.removeAll(older.referenced);
+    newNames.removeIf(name -> name.contains(".") || parameters.contains(name));
+    for (String key : parameters) {
+      boolean mayBeRenamed = !referenced.contains(key) && !newNames.isEmpty();
+      if (older.referenced.contains(key)
+          && older.shadowOf(key).isEmpty()
+          && (mayBeRenamed || shadowOf(key).isPresent())) {
+        throw RefusedException.conflict(
+            "In version %d, no job would see the run's parameter '%s'%s. Start a new run."
+                .formatted(
+                    run.graph().version().version(),
+                    key,
+                    mayBeRenamed ? ", and the flow now uses " + String.join(", ", newNames) : ""));
+      }
+    }
+  }
+
+  /** A variable that is set for a node must be used by a job there, and not be set by that job. */
+  private void refuseIfUnseen(String nestedId, String key) {
+    if (!referenced.contains(key) || key.contains(".")) {
+      return;
+    }
+    Set<String> node = Set.of(nestedId);
+    boolean isSeen =
+        jobs()
+            .filter(job -> !job.isEnabled(node))
+            .map(this::propertiesOf)
+            .anyMatch(
+                properties ->
+                    Precedence.isOfRequest(requireNonNull(properties.get(key)))
+                        && uses(properties, key));
+    if (!isSeen) {
+      throw RefusedException.invalid(
+          "Setting '%s' for %s would have no effect: no job there uses it, or each that does sets its own. Set it for the job that uses it."
+              .formatted(key, nestedId));
+    }
+  }
+
+  private Map<String, Property> propertiesOf(Node job) {
+    Merge merge = new Merge();
+    precedence.visit(run, job, merge);
+    return merge.merged;
   }
 
   private void checkControls(Map<String, String> values) {
@@ -102,16 +156,22 @@ final class ParameterCheck {
   }
 
   private void refuseIfMisspelt(String key) {
+    if (key.equals(ControlKey.TIMEOUT.key())
+        || ControlKey.ALL.stream().anyMatch(control -> control.key().equals(key))) {
+      return;
+    }
     Predicate<String> isFree = name -> !parameters.contains(name);
     // Keys such as table1 and table2 are meant to differ.
     List<String> candidates =
         Stream.concat(
                 referenced.stream(),
-                ControlKey.ALL.stream().map(ControlKey::key).filter(name -> name.contains(".")))
+                Stream.concat(ControlKey.ALL.stream(), Stream.of(ControlKey.TIMEOUT))
+                    .map(ControlKey::key))
             .filter(isFree)
             .filter(name -> !withoutDigits(name).equals(withoutDigits(key)))
             .toList();
     NearMisses.inStyle(key, Stream.concat(referenced.stream(), defined.stream()).filter(isFree))
+        .or(() -> NearMisses.inStyle("env." + key, defined.stream().filter(isFree)))
         .or(() -> NearMisses.inSpelling(key, candidates.stream()))
         .ifPresent(
             meant -> {
@@ -126,30 +186,33 @@ final class ParameterCheck {
   }
 
   private void refuseIfShadowed(String key) {
+    shadowOf(key)
+        .ifPresent(
+            job -> {
+              throw RefusedException.invalid(
+                  "The parameter '%1$s' would have no effect: every job that uses it sets its own, as %2$s does (%3$s). Move that value to the flow's config or a .properties file, or set it for that job: with --set %2$s:%1$s=VALUE, or in the API with nodeProperties."
+                      .formatted(
+                          key,
+                          job.nestedId(),
+                          requireNonNull(propertiesOf(job).get(key)).origin()));
+            });
+  }
+
+  /** The first job that uses the parameter, if each that does sets its own. */
+  private Optional<Node> shadowOf(String key) {
     // A key that nothing refers to, such as retries, is read by the job itself or by Headway.
     boolean isVariable = referenced.contains(key) && !key.startsWith("env.");
-    Node first = null;
-    Property own = null;
-    for (Node job : (Iterable<Node>) jobs().filter(this::isEnabled)::iterator) {
-      Merge merge = new Merge();
-      precedence.visit(run, job, merge);
-      Property value = requireNonNull(merge.merged.get(key));
-      if (isVariable ? uses(merge.merged, key) : job.startsProcesses()) {
-        if (Precedence.isParameter(value)) {
-          return;
+    Optional<Node> first = Optional.empty();
+    for (Node job : jobs().filter(this::isEnabled).toList()) {
+      Map<String, Property> properties = propertiesOf(job);
+      if (isVariable ? uses(properties, key) : job.startsProcesses()) {
+        if (Precedence.isParameter(requireNonNull(properties.get(key)))) {
+          return Optional.empty();
         }
-        if (first == null) {
-          first = job;
-          own = value;
-        }
+        first = first.or(() -> Optional.of(job));
       }
     }
-    if (first != null) {
-      throw RefusedException.invalid(
-          "The parameter '%s' would have no effect: every job that uses it sets its own, as %s does (%s). Move that value to the flow's config or a .properties file, or set it for that job: with --set %s:%s=VALUE, or in the API with nodeProperties."
-              .formatted(
-                  key, first.nestedId(), requireNonNull(own).origin(), first.nestedId(), key));
-    }
+    return first;
   }
 
   /** A key that others refer to is a variable. The job reads the rest, and what they lead to. */

@@ -101,6 +101,24 @@ public final class VersionChange {
     Set<Job> reopened = new LinkedHashSet<>(affected);
     reopened.addAll(added.stream().filter(job -> !isInSkippedFlow(job)).toList());
     reopening.rerunAlso(reopened);
+    refuseMovedDirectories();
+  }
+
+  private void refuseMovedDirectories() {
+    for (Job job : run.jobs()) {
+      if (job.node.startsProcesses()
+          && job.hasSucceeded()
+          && !before
+              .find(job.node.nestedId())
+              .orElseThrow()
+              .definition()
+              .directory()
+              .equals(job.node.definition().directory())) {
+        throw RefusedException.conflict(
+            "In version %1$d, %2$s runs in another folder, so later jobs would not find the files that it made. Retry from %2$s, or start a new run."
+                .formatted(run.submission().version(), job.node.nestedId()));
+      }
+    }
   }
 
   /** The job, if it now depends on a node that it did not, and that node has yet to succeed. */

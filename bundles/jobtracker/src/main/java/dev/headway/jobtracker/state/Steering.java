@@ -110,9 +110,12 @@ record Steering(
     }
     StoredRun stored = stored(runId);
     RunRecord.Submission submission = stored.run().submission();
-    return submission.version() >= latest.version().version()
-        ? Optional.empty()
-        : Optional.of(new VersionChange(stored, parts.graphs().apply(submission), latest));
+    if (submission.version() >= latest.version().version()) {
+      return Optional.empty();
+    }
+    RunGraph before = parts.graphs().apply(submission);
+    parts.properties().checkMove(before, latest, submission.options());
+    return Optional.of(new VersionChange(stored, before, latest));
   }
 
   private Run load(long runId) {

@@ -19,6 +19,7 @@ import dev.headway.jobtracker.view.Logs;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -126,6 +127,22 @@ class VersionChangeTest {
     assertThat(
             retry(null, upload(job("extract"), job("load", "extract"), job("drop_table", "load"))))
         .contains("name drop", "start a new run");
+  }
+
+  @Test
+  void aParameterMustKeepItsEffect() {
+    failAtLoad(
+        RunOptions.DEFAULT.withParameters(Map.of("day", "March")),
+        job("report", "load").with("command", "${day}"));
+    Function<Sketch, String> retryWith =
+        report -> retry(null, upload(job("extract"), job("load", "extract"), report));
+    Sketch report = job("report", "load");
+
+    assertThat(retryWith.apply(report.with("command", "${run_day}")))
+        .contains("parameter 'day'", "now uses run_day");
+    assertThat(retryWith.apply(report.with("command", "${day}").with("day", "1")))
+        .contains("parameter 'day'");
+    assertThat(retryWith.apply(report.with("command", "true"))).startsWith("RUNNING");
   }
 
   @Test

@@ -46,7 +46,15 @@ record ProjectCopies(ProjectCache cache, ProjectReader reader) {
       Path fresh = newer.resolve(name);
       if (isFolder(target) && isFolder(fresh)) {
         update(target, old, fresh, eraser);
-      } else if (!Files.exists(target, LinkOption.NOFOLLOW_LINKS) || !areSame(old, fresh)) {
+      } else if (isFolder(old)
+          && isFolder(fresh)
+          && !Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+        // A job has deleted the folder, and only what the new version changes in it comes back.
+        update(Files.createDirectory(target), old, fresh, eraser);
+        if (namesIn(target).isEmpty()) {
+          Files.delete(target);
+        }
+      } else if (!areSame(old, fresh)) {
         if (isFolder(target)) {
           eraser.accept(target);
         }

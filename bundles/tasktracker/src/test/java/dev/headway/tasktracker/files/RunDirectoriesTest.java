@@ -241,6 +241,24 @@ class RunDirectoriesTest {
   }
 
   @Test
+  void whatAJobDeletedComesBackOnlyIfTheNewVersionChangesIt() throws IOException {
+    pack(
+        "v1", Map.of("bad.csv", "1", "in/done.csv", "1", "sql/same.sql", "1", "sql/load.sql", "1"));
+    pack(
+        "v2", Map.of("bad.csv", "1", "in/done.csv", "1", "sql/same.sql", "1", "sql/load.sql", "2"));
+    RunDirectories directories = start();
+    Path directory = localise(directories, RUN, "v1", Action.RunFiles.FRESH);
+    for (String name : List.of("bad.csv", "in", "sql")) {
+      PathUtils.delete(directory.resolve(name));
+    }
+
+    localise(directories, RUN, "v2", new Action.RunFiles(true, "v1", -1));
+
+    assertThat(contents(directory)).containsOnly(entry("sql/load.sql", "2"));
+    assertThat(directory.resolve("in")).doesNotExist();
+  }
+
+  @Test
   void aVersionIsAppliedOnceEvenAcrossARestartAndTheNextIsAppliedToIt() throws IOException {
     pack("v1", Map.of("load.sh", "1"));
     pack("v2", Map.of("load.sh", "2", "only2", "2"));
