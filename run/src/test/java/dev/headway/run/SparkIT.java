@@ -3,6 +3,7 @@ package dev.headway.run;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Run;
@@ -142,7 +143,6 @@ class SparkIT {
           params=throw            | IllegalStateException: The ledger does not balance
           class=Absent            | Failed to load class Absent
           execution-jar=other.jar | 'execution-jar' names other.jar, but no jar
-          type=spark-sql          | spark.script
           master=mesas://a        | Master must
           """)
   void theCauseOfAFailureIsItsReason(String property, String cause, Server server)
@@ -162,5 +162,11 @@ class SparkIT {
       assertThat(run.reason("job"))
           .startsWith("The Spark master " + master + " cannot be reached: Connection refused");
     }
+  }
+
+  @Test
+  void aSparkSqlJobWithNoScriptIsRefusedAtUpload(Client client) throws Exception {
+    assertThat(client.upload(client.create(), jobs.probe("type=spark-sql").zip()).body())
+        .contains("has no 'spark.script'");
   }
 }

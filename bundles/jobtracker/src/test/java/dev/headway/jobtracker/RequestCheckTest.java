@@ -108,6 +108,8 @@ class RequestCheckTest {
     assertThat(give("day", flow("f", own, job("report")).with("env.DAY", "${day}"))).isEmpty();
     assertThat(give("retries", flow("f", own, job("report")))).isEmpty();
     assertThat(give("region", flow("f", own))).isEmpty();
+    assertThat(give("headway.plan", flow("f", own))).isEmpty();
+    assertThat(give("db.port", flow("f", job("a").with("command", "${db.host}")))).isEmpty();
     assertThat(give("day2", flow("f", job("a").with("command", "${day1}")))).isEmpty();
   }
 

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A user's Spark application, and the running of jobs that take as long as Spark does. */
 public final class SparkJobs {
@@ -79,10 +82,18 @@ public final class SparkJobs {
    * ends; and {@code throw} fails.
    */
   public ProjectFiles probe(String... properties) {
-    return ProjectFiles.of(
-            "job.job",
-            "type=spark\nexecution-jar=probe.jar\nclass=Probe\njars=lib/*\nfiles=rate.txt\n"
-                + String.join("\n", properties))
+    // A key that is set twice is an error, so a given one replaces the default.
+    Map<String, String> lines = new LinkedHashMap<>();
+    Stream.concat(
+            Stream.of(
+                "type=spark",
+                "execution-jar=probe.jar",
+                "class=Probe",
+                "jars=lib/*",
+                "files=rate.txt"),
+            Stream.of(properties))
+        .forEach(line -> lines.put(line.split("=", 2)[0], line));
+    return ProjectFiles.of("job.job", String.join("\n", lines.values()))
         .file("probe-1.0.jar", application)
         .file("lib/tax.jar", library)
         .file("rate.txt", "10");

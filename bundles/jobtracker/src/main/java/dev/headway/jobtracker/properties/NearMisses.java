@@ -25,8 +25,10 @@ public final class NearMisses {
     if (written.length() > LONGEST_NAME) {
       return Optional.empty();
     }
+    // Keys such as db.host and db.port share all but their last part, so only its length counts.
+    int length = written.length() - written.lastIndexOf('.') - 1;
     DamerauLevenshteinDistance distance =
-        new DamerauLevenshteinDistance(Math.min(3, (written.length() + 2) / 4));
+        new DamerauLevenshteinDistance(Math.min(3, (length + 2) / 4));
     String plain = plain(written);
     return names
         .map(name -> Map.entry(name, distance.apply(plain, plain(name))))
