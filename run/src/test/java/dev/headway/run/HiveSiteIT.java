@@ -24,9 +24,13 @@ class HiveSiteIT {
   }
 
   private Headway.Result run(String... properties) throws Exception {
+    return runWith("hive.script=job.hql\n" + String.join("\n", properties));
+  }
+
+  private Headway.Result runWith(String properties) throws Exception {
     Path project =
         ProjectFiles.of("job.hql", "\uFEFFSELECT 1;\r\n")
-            .file("job.job", "type=hive\nhive.script=job.hql\n" + String.join("\n", properties))
+            .file("job.job", "type=hive\n" + properties)
             .writeTo(folder.resolve("project"));
     Path site = folder.resolve("site");
     return Headway.runEngine(
@@ -87,7 +91,7 @@ class HiveSiteIT {
     program("hive", "echo 'Hive has started.'");
     Path script = Files.writeString(folder.resolve("day.hql"), "SELECT '${hivevar:day}'");
 
-    Headway.Result result = run("hive.query.file=" + script, "hive.script=");
+    Headway.Result result = runWith("hive.query.file=" + script);
 
     assertThat(result.out() + result.errors())
         .contains("day.hql, line 1: ${hivevar:day} has no value.")

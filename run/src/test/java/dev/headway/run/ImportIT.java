@@ -101,7 +101,7 @@ class ImportIT {
       after.post(schedule + "/resume", "");
       assertThat(run(source, target)).doesNotContain("the zip", "the schedule");
       assertThat(after.get(schedule).json().keySet()).doesNotContain("pause");
-      azkaban.upload(name, ProjectFiles.flow("f", "nodes: [{name: newer, type: noop}]").zip());
+      azkaban.upload(name, ProjectFiles.flow("f", "nodes: [{name: a, type: noop}]").zip());
       assertThat(run(source, target)).contains("PROBLEM: Azkaban has a zip that is not here");
       after.delete(project + "/flows/f/lock");
       assertThat(
