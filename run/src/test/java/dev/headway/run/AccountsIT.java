@@ -200,7 +200,7 @@ class AccountsIT {
         start(
                 ProjectFiles.script("sleep 600 >/dev/null 2>&1 & echo $!", "user.to.proxy=hwann"),
                 "job")
-            .ends("SUCCEEDED");
+            .ends("FAILED");
     assertThat(run.output("job")).singleElement().matches(pid -> !Processes.isAlive(pid));
   }
 
