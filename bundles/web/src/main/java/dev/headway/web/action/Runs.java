@@ -88,10 +88,6 @@ public final class Runs {
     return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
   }
 
-  static RunOptions allowed(Caller caller, RunOptions options, List<String> warnings) {
-    return allowed(caller, options, Strictness.LENIENT, warnings);
-  }
-
   /** Without what only an admin of the server may ask for. */
   static RunOptions allowed(
       Caller caller, RunOptions options, Strictness strictness, List<String> warnings) {
