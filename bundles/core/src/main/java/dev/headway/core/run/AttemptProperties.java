@@ -50,10 +50,11 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
     verbatim.addAll(secrets.keySet());
     Map<String, String> faults = new HashMap<>();
     Map<String, String> resolved = resolve(properties, verbatim, resolver, now, faults);
-    Masks masks = Masks.of(Property.values(given), resolved).and(secrets.values());
+    Map<String, String> asWritten = Property.values(given);
+    Masks masks = Masks.of(asWritten, resolved).and(secrets.values());
     Map<String, String> shown = masks.apply(resolved);
     return limited(
-        masks.apply(Property.values(given)).entrySet().stream()
+        masks.apply(asWritten).entrySet().stream()
             .filter(written -> !Outputs.isMetadata(written.getKey()))
             .filter(written -> !secrets.containsKey(written.getKey()))
             .map(

@@ -44,6 +44,10 @@ public final class TopFolder {
                 Collectors.groupingBy(entry -> END_OF_WORD.split(entry, 2)[0], Collectors.toSet()));
   }
 
+  String name() {
+    return name;
+  }
+
   /** Where jobs run: in the folder, unless the project has paths that start above it. */
   public String workingDirectory() {
     return hasPathsFromAbove() || mayNameItself() ? "" : name;

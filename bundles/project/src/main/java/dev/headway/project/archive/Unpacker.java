@@ -52,10 +52,12 @@ public final class Unpacker {
   private static void write(ProjectArchive archive, Path directory) throws IOException {
     Files.createDirectories(directory);
     Layout layout = new Layout(archive.files());
-    Optional<String> copiedFolder =
+    Optional<TopFolder> repeated =
         layout
             .topFolder()
-            .filter(top -> layout.isFlow2() && new TopFolder(top, archive).hasPathsOfBothKinds());
+            .filter(top -> layout.isFlow2())
+            .map(top -> new TopFolder(top, archive))
+            .filter(TopFolder::hasPathsOfBothKinds);
     // In sort order, a folder comes before those inside it.
     for (String folder : new TreeSet<>(archive.folders())) {
       Files.createDirectory(directory.resolve(folder));
@@ -69,11 +71,9 @@ public final class Unpacker {
     for (Map.Entry<String, String> link : archive.linkTargets().entrySet()) {
       Files.createSymbolicLink(directory.resolve(link.getKey()), Path.of(link.getValue()));
     }
-    if (copiedFolder.isPresent()) {
+    if (repeated.isPresent()) {
       repeatContents(
-          directory.resolve(copiedFolder.get()),
-          directory,
-          new TopFolder(copiedFolder.get(), archive).isCopiedByJobs());
+          directory.resolve(repeated.get().name()), directory, repeated.get().isCopiedByJobs());
     }
   }
 
