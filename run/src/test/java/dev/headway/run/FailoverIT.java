@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -145,6 +146,45 @@ class FailoverIT {
     assertThat(new Run(server.client(), 1).ends("SUCCEEDED").output("job"))
         .containsExactly("before", "after");
     assertThat(admin.get("/runs").each("id")).hasSize(1);
+  }
+
+  @Test
+  void aServerWaitsForADatabaseThatIsAwayOrReadOnlyButNotForOneThatDoesNotExist() throws Exception {
+    Path home = folder.resolve("home");
+    Headway.Result mistyped =
+        Headway.run(
+            folder,
+            "server",
+            "--home",
+            folder.resolve("other"),
+            "--port",
+            0,
+            "--db",
+            database.replace("/d", "/x"));
+    assertThat(mistyped.errors()).contains("does not exist").doesNotContain("waits");
+
+    postgres.setReadOnly(true);
+    postgres.crash();
+    try (Headway server =
+        Headway.start(folder, Map.of(), "server", "--home", home, "--port", 0, "--db", database)) {
+      try {
+        Patiently.await().until(() -> server.errors().contains("waits for its database"));
+      } finally {
+        postgres.start();
+      }
+      Patiently.await().until(() -> server.errors().contains("primary"));
+      postgres.setReadOnly(false);
+      Http http = Server.awaitReady(server);
+      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 200);
+
+      postgres.setReadOnly(true);
+      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 503);
+      postgres.setReadOnly(false);
+      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 200);
+      assertThat(server.errors()).doesNotContain("\tat ");
+    } finally {
+      postgres.setReadOnly(false);
+    }
   }
 
   @Test

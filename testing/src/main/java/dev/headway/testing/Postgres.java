@@ -157,6 +157,15 @@ public final class Postgres implements AutoCloseable {
     return "jdbc:postgresql://127.0.0.1:" + port + "/d" + databases + "?user=headway";
   }
 
+  /**
+   * As after a failover that has made it a replica, or its primary again: connections stay open,
+   * and their next transactions are read-only or not.
+   */
+  public void setReadOnly(boolean isReadOnly) throws IOException, InterruptedException {
+    require(sql("ALTER SYSTEM SET default_transaction_read_only = " + isReadOnly));
+    require(sql("SELECT pg_reload_conf()"));
+  }
+
   /** After {@link #crash}. */
   public void start() throws IOException, InterruptedException {
     process = launchServer();

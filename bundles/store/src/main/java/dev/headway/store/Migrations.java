@@ -74,8 +74,13 @@ final class Migrations {
           .load()
           .migrate();
     } catch (FlywayException e) {
-      throw refusal(
-          name, String.valueOf(e.getMessage()).replaceAll("[\\s-]{2,}|\n", " ").strip(), e);
+      throw PostgresFaults.explain(name, e)
+          .orElseGet(
+              () ->
+                  refusal(
+                      name,
+                      String.valueOf(e.getMessage()).replaceAll("[\\s-]{2,}|\n", " ").strip(),
+                      e));
     } finally {
       thread.setContextClassLoader(previous);
     }

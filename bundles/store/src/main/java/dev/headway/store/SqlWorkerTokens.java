@@ -60,7 +60,7 @@ public final class SqlWorkerTokens implements WorkerTokens {
                               "INSERT INTO worker_tokens VALUES (?) ON CONFLICT DO NOTHING",
                               ownHash));
       if (added.isEmpty()) {
-        throw RefusedException.unavailable("Headway cannot write to its database.", null);
+        throw PostgresFaults.away("Headway cannot write to its database.", null);
       }
     }
   }

@@ -14,6 +14,7 @@ import dev.headway.testing.Postgres;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.sql.SQLTransientConnectionException;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the contracts on a real PostgreSQL, and checks what is particular to it. */
 class PostgresStoreTest {
@@ -97,6 +99,74 @@ class PostgresStoreTest {
   class Triggers extends TriggerStoreContract {
     Triggers() {
       super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
+  class Opening {
+    @TempDir Path folder;
+
+    private PostgresDatabase open(String url) throws IOException {
+      return new PostgresDatabase(
+          new Settings(
+              folder,
+              folder,
+              true,
+              Clock.systemUTC(),
+              Map.of(PostgresDatabase.URL, url, "headway.lease", "10m")));
+    }
+
+    /** The old primary stays up, and so do the connections to it. */
+    @Test
+    void afterAFailoverWritesAndReadsGoToTheNewPrimary() throws Exception {
+      try (Postgres old = new Postgres();
+          Postgres promoted = new Postgres()) {
+        String first = old.newDatabase();
+        String both =
+            first.replaceFirst("/d1", "," + promoted.newDatabase().split("/", -1)[2] + "/d1");
+        try (PostgresDatabase database = open(both)) {
+          assertThat(database.lease().take("http://first")).isTrue();
+          SqlAuditLog audit = new SqlAuditLog(database);
+          audit.add(1, "ann", -1, "BEFORE", "");
+          assertThat(audit.list(OptionalLong.empty(), 99, 0, 9)).hasSize(1);
+          promoted.load(old.dump());
+          old.setReadOnly(true);
+          while (!database
+              .read(
+                  session -> session.first("SHOW transaction_read_only", row -> row.getBoolean(1)))
+              .orElseThrow()) {
+            Thread.sleep(10);
+          }
+
+          assertThatThrownBy(() -> audit.add(2, "ann", -1, "REFUSED", ""))
+              .hasMessageContaining("read-only");
+          audit.add(3, "ann", -1, "AFTER", "");
+
+          assertThat(audit.list(OptionalLong.empty(), 99, 0, 9))
+              .map(AuditLog.Entry::type)
+              .containsExactly("AFTER", "BEFORE");
+        }
+        assertThatThrownBy(() -> open(first))
+            .hasMessageContaining("primary")
+            .hasCauseInstanceOf(SQLTransientConnectionException.class);
+      }
+    }
+
+    @Test
+    void aMissingPrivilegeIsNamedAsTheCause() throws Exception {
+      String url = server.newDatabase().replace("user=headway", "user=guest");
+      server.load("CREATE ROLE guest LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC;");
+      assertThatThrownBy(() -> open(url))
+          .hasMessageContainingAll("permission denied for schema public", "GRANT USAGE, CREATE")
+          .hasMessageNotContaining("damaged");
+
+      server.load("REVOKE ALL ON SCHEMA public FROM PUBLIC;");
+      assertThatThrownBy(() -> open(url))
+          .hasMessageContaining("GRANT USAGE, CREATE")
+          .hasMessageNotContaining("damaged");
+
+      server.load("GRANT USAGE, CREATE ON SCHEMA public TO guest;");
+      open(url).close();
     }
   }
 

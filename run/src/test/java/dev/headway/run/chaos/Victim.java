@@ -51,10 +51,7 @@ interface Victim {
     }
   }
 
-  /**
-   * A server or a worker. One that starts while the database is away exits, and is started again,
-   * as systemd would.
-   */
+  /** A server or a worker. */
   final class Program implements Victim {
     private final Path folder;
     private final Object[] arguments;

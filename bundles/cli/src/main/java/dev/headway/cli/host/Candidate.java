@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class Candidate implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Candidate.class);
   private static final long LOOK_MILLIS = 250;
+  private static final long RETRY_MILLIS = 1000;
   private static final Duration WORKER_PATIENCE = Duration.ofSeconds(5);
 
   private final Framework framework;
@@ -29,17 +31,37 @@ public final class Candidate implements AutoCloseable {
   private boolean leads;
   private boolean isWorking;
 
-  /** Opens the store and the port. */
-  public Candidate(Framework framework, Roles always) {
+  /** Opens the store, once the database is there, and then the port. */
+  public Candidate(Framework framework, Roles always) throws InterruptedException {
     this.framework = framework;
     this.always = always;
     this.leading = new Roles(framework, always.settings());
     this.working = new Roles(framework, always.settings());
     always.startPlugIns();
-    always.startStore();
-    always.start("door");
+    open(always);
     this.leadership = framework.service(Leadership.class);
     this.door = framework.service(Door.class).url();
+  }
+
+  private static void open(Roles always) throws InterruptedException {
+    String told = "";
+    while (true) {
+      try {
+        always.startStore();
+        always.start("door");
+        return;
+      } catch (RefusedException refusal) {
+        if (!refusal.code().equals(Optional.of(Faults.DATABASE_AWAY))) {
+          throw refusal;
+        }
+        always.close();
+        if (!told.equals(refusal.getMessage())) {
+          told = String.valueOf(refusal.getMessage());
+          LOG.warn("The server waits for its database. {}", told);
+        }
+        Thread.sleep(RETRY_MILLIS);
+      }
+    }
   }
 
   /** Until it is interrupted. */

@@ -1,6 +1,7 @@
 package dev.headway.cli.host;
 
 import dev.headway.core.RefusedException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,18 @@ public final class Faults {
       Pattern.compile("(?:Caused by: )?(?:[\\w$]+\\.)+([\\w$]+?)(?:Exception|Error)(?:: (.*))?");
   private static final String REFUSAL = RefusedException.class.getName() + ": ";
 
+  /** The code of a refusal that will pass once the database is back. */
+  static final String DATABASE_AWAY = "DATABASE_AWAY";
+
   private Faults() {}
+
+  /** Takes the stack trace of a component that could not start. */
+  static RefusedException refusalOf(String failure) {
+    RefusedException refusal = RefusedException.unavailable(describe(failure), null);
+    return failure.contains("Caused by: " + SQLTransientConnectionException.class.getName())
+        ? refusal.withCode(DATABASE_AWAY)
+        : refusal;
+  }
 
   /** Takes an exception's own text, or a whole stack trace. */
   public static String describe(String fault) {

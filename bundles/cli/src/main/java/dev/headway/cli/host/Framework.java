@@ -98,7 +98,7 @@ public final class Framework {
         .min(Comparator.comparing(failure -> !failure.contains("Caused by: ")))
         .ifPresent(
             failure -> {
-              throw RefusedException.unavailable(Faults.describe(failure), null);
+              throw Faults.refusalOf(failure);
             });
   }
 
