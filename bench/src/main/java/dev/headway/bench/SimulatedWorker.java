@@ -69,7 +69,7 @@ final class SimulatedWorker {
       ScheduledExecutorService thread,
       Supplier<Duration> jobLength,
       Witness witness) {
-    this.identity = new WorkerIdentity(id, id, 1, "boot");
+    this.identity = new WorkerIdentity(id, id, 1, "boot", id, false);
     this.tracker = tracker;
     this.thread = thread;
     this.jobLength = jobLength;

@@ -224,18 +224,4 @@ class WorkersIT {
 
     assertThat(folder.resolve("order")).hasContent("c\nb\na");
   }
-
-  @Test
-  void aWorkerWhoseHomeHasBeenCopiedAndStartedStopsAndSaysWhy() throws Exception {
-    Server server = node("server").start("--port", port, "--slots", "0");
-    Server original = node("original").startWorker(url);
-    Rest admin = server.rest();
-    Patiently.await().until(() -> admin.get("/workers").each("id").size() == 1);
-    Server copy = node("copy");
-    Files.copy(
-        original.home().resolve("worker/identity"),
-        Files.createDirectories(copy.home().resolve("worker/attempts")).resolveSibling("identity"));
-    copy.startWorker(url);
-    assertThat(original.process().finish().errors()).contains("is a copy of the other's");
-  }
 }

@@ -2,8 +2,10 @@ package dev.headway.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
 class LoopsTest {
@@ -11,7 +13,7 @@ class LoopsTest {
 
   @Test
   void aFullHeapEndsOnlyTheTurnEvenIfTellingOfItFillsTheHeapAgain() {
-    Loops.repeat(() -> !failsOnce("turn"), () -> failsOnce("told"));
+    Loops.repeat(() -> !failsOnce("turn"), fault -> failsOnce("told"));
 
     assertThat(events).containsExactly("turn", "told", "told", "turn");
   }
@@ -31,9 +33,47 @@ class LoopsTest {
         () -> {
           throw new InterruptedException();
         },
-        () -> events.add("told"));
+        fault -> events.add("told"));
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(events).isEmpty();
+  }
+
+  @Test
+  void anUncheckedExceptionEndsOnlyTheTurnAndASeriesIsToldOnce() {
+    Loops.repeat(
+        () -> {
+          events.add("turn");
+          if (events.size() < 4) {
+            throw new IllegalStateException("a bug");
+          }
+          return false;
+        },
+        fault -> events.add(fault.getMessage()));
+
+    assertThat(events).containsExactly("turn", "a bug", "turn", "turn");
+  }
+
+  @Test
+  void aVitalThreadThatKeepsFailingIsStalledUntilItStops() throws InterruptedException {
+    CountDownLatch told = new CountDownLatch(1);
+    Thread thread =
+        new Thread(
+            () ->
+                Loops.repeatVital(
+                    Duration.ofMillis(500),
+                    () -> {
+                      throw new IllegalStateException();
+                    },
+                    fault -> told.countDown()),
+            "failing");
+    thread.start();
+    told.await();
+
+    assertThat(Loops.stalled())
+        .containsExactly("The thread 'failing' has been failing or hanging for over 500ms.");
+    thread.interrupt();
+    thread.join();
+    assertThat(Loops.stalled()).isEmpty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.jobtracker;
 
+import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
@@ -117,17 +118,43 @@ final class EventLoop implements AutoCloseable {
   }
 
   private void loop() {
-    while (open) {
-      List<Request<?>> batch = nextBatch();
-      try {
-        process(batch);
-      } catch (RuntimeException | Error e) {
-        // Whatever it is: if this thread ended, every caller would wait for ever.
-        abandon(batch, e);
-      }
-    }
+    Loops.repeatVital(
+        Loops.STORE_PATIENCE,
+        this::turn,
+        fault ->
+            LOG.error(
+                "The JobTracker met a fault of its own. Running jobs go on, and it keeps trying.",
+                fault));
+    open = false;
     refusePolls(stopping());
     refuseWaiting();
+  }
+
+  /**
+   * A store that is away is no fault of this process, so it does not count against its liveness.
+   */
+  private boolean turn() {
+    List<Request<?>> batch = nextBatch();
+    try {
+      process(batch);
+    } catch (RefusedException refusal) {
+      if (tracker != null) {
+        LOG.error(
+            "A change could not be stored. Running jobs go on, and the JobTracker keeps trying. {}",
+            refusal.getMessage());
+      }
+      abandon(batch, refusal);
+    } catch (RuntimeException | Error e) {
+      abandon(
+          batch,
+          RefusedException.unavailable(
+              "The JobTracker met a fault of its own, and changed nothing. Its log has the details.",
+              e));
+      if (open) {
+        throw e;
+      }
+    }
+    return open;
   }
 
   private List<Request<?>> nextBatch() {
@@ -190,23 +217,8 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  private void abandon(List<Request<?>> batch, Throwable cause) {
-    if (tracker != null) {
-      String news =
-          "A change could not be stored. Running jobs go on, and the JobTracker keeps trying.";
-      if (cause instanceof RefusedException) {
-        LOG.error("{} {}", news, cause.getMessage());
-      } else {
-        LOG.error(news, cause);
-      }
-    }
+  private void abandon(List<Request<?>> batch, RefusedException refusal) {
     tracker = null;
-    RefusedException refusal =
-        cause instanceof RefusedException known
-            ? known
-            : RefusedException.unavailable(
-                "The JobTracker met a fault of its own, and changed nothing. Its log has the details.",
-                cause);
     refusePolls(refusal);
     batch.forEach(request -> request.result().completeExceptionally(refusal));
   }

@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -61,17 +60,14 @@ final class Courier implements AutoCloseable {
   }
 
   private void dispatch() {
-    try {
-      Loops.repeat(
-          () -> {
-            news.tryAcquire(startDue(), TimeUnit.MILLISECONDS);
-            news.drainPermits();
-            return true;
-          },
-          () -> LOG.warn("The heap was full, and the outbox is read again."));
-    } catch (RejectedExecutionException stopping) {
-      // What is left stays in the outbox for the next start.
-    }
+    Loops.repeatVital(
+        Loops.STORE_PATIENCE,
+        () -> {
+          news.tryAcquire(startDue(), TimeUnit.MILLISECONDS);
+          news.drainPermits();
+          return true;
+        },
+        fault -> LOG.error("The courier met a fault, and reads the outbox again.", fault));
   }
 
   /** Returns how long there is nothing to do, unless a notice comes or a delivery ends. */

@@ -45,7 +45,7 @@ public final class Janitor {
           }
           return true;
         },
-        () -> postpone("The heap was full."));
+        fault -> postpone(fault.toString()));
   }
 
   private static void postpone(@Nullable String why) {

@@ -87,9 +87,10 @@ final class Lease {
       Thread renewer =
           new Thread(
               () ->
-                  Loops.repeat(
+                  Loops.repeatVital(
+                      Loops.STORE_PATIENCE.plus(term),
                       () -> renew(won),
-                      () -> LOG.warn("The heap was full, and the lease is renewed late.")),
+                      fault -> LOG.error("The lease is renewed late.", fault)),
               "lease");
       renewer.setDaemon(true);
       renewer.start();

@@ -1,8 +1,10 @@
 package dev.headway.tasktracker;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Loops;
+import dev.headway.core.RefusedException;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
@@ -11,9 +13,9 @@ import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.LocalWorker;
 import dev.headway.core.worker.RunKey;
-import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.tasktracker.attempt.Attempt;
 import dev.headway.tasktracker.attempt.Workshop;
+import dev.headway.tasktracker.identity.Identity;
 import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.types.JobTypes;
 import java.io.IOException;
@@ -30,6 +32,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +50,12 @@ final class HeartbeatLoop implements Runnable {
   private static final long GIVE_UP_NANOS =
       InterTrackerProtocol.LONGEST_POLL.multipliedBy(2).toNanos();
 
+  /** How long heartbeats may fail or hang here before the process is not called alive. */
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  /** How long the JobTracker with the highest epoch may be silent before a lower one is obeyed. */
+  private static final long EPOCH_NANOS = Duration.ofSeconds(30).toNanos();
+
   private sealed interface Message {}
 
   private record Answered(HeartbeatReply reply, long giveUpAt) implements Message {}
@@ -56,7 +66,7 @@ final class HeartbeatLoop implements Runnable {
   private record News() implements Message {}
 
   private final InterTrackerProtocol tracker;
-  private final WorkerIdentity identity;
+  private final Identity identity;
   private final int slots;
 
   private final Workshop workshop;
@@ -71,7 +81,13 @@ final class HeartbeatLoop implements Runnable {
   private final List<AttemptFiles> released = new ArrayList<>();
 
   private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
+  private long newestTime = System.nanoTime();
   private long sequence;
+
+  /** Ends the present turn once all its other work is done. */
+  private @Nullable RuntimeException postponed;
+
+  private @Nullable RefusedException refusal;
 
   /** What the JobTracker was last told of the runs' directories; null if it must be told again. */
   private @Nullable Set<Long> reportedDirectories;
@@ -86,7 +102,7 @@ final class HeartbeatLoop implements Runnable {
 
   HeartbeatLoop(
       InterTrackerProtocol tracker,
-      WorkerIdentity identity,
+      Identity identity,
       int slots,
       Workshop workshop,
       Machine machine,
@@ -100,10 +116,19 @@ final class HeartbeatLoop implements Runnable {
 
     this.workshop = workshop;
     this.crew = new Attempt.Crew(workshop.threads(), this::announce);
-    for (AttemptFiles files : AttemptFiles.in(workshop.folder())) {
-      attempts.put(files.id(), Attempt.adopt(files.id(), workshop, crew));
+    if (identity.current().isUnconfirmed()) {
+      LOG.info(
+          "The machine has restarted, or the folder has moved. The worker begins once the JobTracker has seen that no other has its id.");
+    } else {
+      adoptAll();
     }
     this.latest = describe(0, List.of());
+  }
+
+  private void adoptAll() throws IOException {
+    for (AttemptFiles files : AttemptFiles.in(workshop.folder())) {
+      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(id, workshop, crew));
+    }
   }
 
   /** Sends a heartbeat without waiting for the answer to the last. Any thread may call it. */
@@ -113,13 +138,38 @@ final class HeartbeatLoop implements Runnable {
 
   @Override
   public void run() {
-    Loops.repeat(
-        () -> {
-          beat();
-          awaitReasonToBeat();
-          return true;
-        },
-        () -> LOG.warn("The heap was full, and the worker carries on."));
+    Loops.repeatVital(PATIENCE, this::turn, this::tellOf);
+  }
+
+  private boolean turn() throws InterruptedException {
+    if (refusal != null) {
+      // A server goes on without its worker, and must not look healthy.
+      throw refusal;
+    }
+    postponed = null;
+    beat();
+    awaitReasonToBeat();
+    if (postponed != null) {
+      throw postponed;
+    }
+    return true;
+  }
+
+  private void tellOf(Throwable cause) {
+    if (refusal == null) {
+      LOG.error("The worker met a fault of its own. Its jobs go on, and it keeps trying.", cause);
+    } else {
+      LOG.error("This worker takes no work. {}", refusal.getMessage());
+    }
+  }
+
+  /** A fault in the work for one attempt or one order must not hold up the others. */
+  private void isolate(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException e) {
+      postponed = requireNonNullElse(postponed, e);
+    }
   }
 
   private void beat() {
@@ -127,7 +177,7 @@ final class HeartbeatLoop implements Runnable {
     long giveUpAt = System.nanoTime() + GIVE_UP_NANOS;
     nextBeat = giveUpAt;
     List<AttemptReport> reports = new ArrayList<>();
-    attempts.values().forEach(attempt -> reports.add(attempt.report()));
+    attempts.values().forEach(attempt -> isolate(() -> reports.add(attempt.report())));
     latest = describe(number, reports);
     var unused =
         tracker
@@ -145,7 +195,7 @@ final class HeartbeatLoop implements Runnable {
     boolean sweeps = System.nanoTime() - nextSweep >= 0;
     List<RunKey> held = sweeps ? sweep() : List.of();
     return new Heartbeat(
-        identity,
+        identity.current(),
         number,
         slots,
         offered.types(),
@@ -174,7 +224,7 @@ final class HeartbeatLoop implements Runnable {
     try {
       return ending.get();
     } catch (ExecutionException e) {
-      throw new IllegalStateException(e);
+      throw (RefusedException) requireNonNull(e.getCause());
     }
   }
 
@@ -189,9 +239,13 @@ final class HeartbeatLoop implements Runnable {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
     workshop
         .directories()
-        .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : workshop.clock().millis());
+        .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());
 
     return workshop.directories().held();
+  }
+
+  private static long monotonicMillis() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
   }
 
   private void awaitReasonToBeat() throws InterruptedException {
@@ -219,11 +273,11 @@ final class HeartbeatLoop implements Runnable {
       crew.threads()
           .execute(() -> AttemptFiles.deleteAll(workshop.folder(), batch, workshop.accounts()));
     }
-    boolean news = false;
-    for (Attempt attempt : attempts.values()) {
-      news |= attempt.collectOutput();
-    }
-    return news;
+    AtomicBoolean news = new AtomicBoolean();
+    attempts
+        .values()
+        .forEach(attempt -> isolate(() -> news.compareAndSet(false, attempt.collectOutput())));
+    return news.get();
   }
 
   /** Returns whether a heartbeat should follow. */
@@ -261,13 +315,19 @@ final class HeartbeatLoop implements Runnable {
     boolean isNewest =
         reply.epoch() > newest.epoch()
             || (reply.epoch() == newest.epoch() && reply.sequence() > newest.sequence());
-    if (!isNewest) {
+    // Epochs follow the clock, so a store that was restored can be behind the one that it replaces.
+    boolean isHeir =
+        !isOld
+            && reply.sequence() > newest.sequence()
+            && System.nanoTime() - newestTime > EPOCH_NANOS;
+    if (!isNewest && !isHeir) {
       return false;
     }
     if (reply.epoch() != newest.epoch()) {
       reportedDirectories = null;
     }
     newest = new HeartbeatReply(reply.epoch(), reply.sequence(), List.of());
+    newestTime = System.nanoTime();
     if (fault != null) {
       LOG.info("The JobTracker answers.");
     }
@@ -275,26 +335,33 @@ final class HeartbeatLoop implements Runnable {
     for (Action action : reply.actions()) {
       // While this worker was frozen, the attempt may have been given up. If not, it is sent again.
       if (!(isOld && action instanceof Action.Launch)) {
-        act(action);
+        isolate(() -> Uncheck.run(() -> act(action)));
       }
     }
 
     return reply.sequence() == sequence || !reply.actions().isEmpty();
   }
 
-  private void act(Action action) {
+  private void act(Action action) throws IOException {
     if (action instanceof Action.Deploy deploy) {
       bundles.want(deploy.bundles());
     } else if (action instanceof Action.Retire) {
       end("It has been decommissioned.");
+    } else if (action instanceof Action.Confirmed) {
+      adoptAll();
+      identity.confirm();
+      reportedDirectories = null;
     } else if (action instanceof Action.Superseded) {
-      String why =
-          "Another process has the id %s: one worker's folder is a copy of the other's. Delete worker/identity in the copy."
-              .formatted(identity.id());
-      LOG.error("This worker takes no more work. {}", why);
-      fault = why;
-      end(why);
-      Thread.currentThread().interrupt();
+      refusal =
+          RefusedException.conflict(
+              "Another process is worker %s: one's disk is a copy of the other's. Start this one again, and it becomes a new worker."
+                  .formatted(identity.current().id()));
+      fault = refusal.getMessage();
+      try {
+        identity.renounce();
+      } finally {
+        ending.completeExceptionally(refusal);
+      }
     } else if (action instanceof Action.Launch launch) {
       lastLaunchTime = workshop.clock().millis();
       // A directory that is made and deleted between two sweeps would otherwise be no change.
@@ -321,7 +388,7 @@ final class HeartbeatLoop implements Runnable {
           .directories()
           .expireAt(
               cleanUp.run(),
-              workshop.clock().millis() + cleanUp.delay().toMillis(),
+              monotonicMillis() + cleanUp.delay().toMillis(),
               cleanUp.hasSucceeded());
     }
   }

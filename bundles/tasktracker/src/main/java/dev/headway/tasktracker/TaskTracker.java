@@ -7,13 +7,13 @@ import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.LocalWorker;
-import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.tasktracker.account.Accounts;
 import dev.headway.tasktracker.attempt.Limits;
 import dev.headway.tasktracker.attempt.Workshop;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
+import dev.headway.tasktracker.identity.Identity;
 import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.process.Supervisors;
 import dev.headway.tasktracker.types.BundleLoader;
@@ -49,6 +49,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   private final BundleContext context;
   private final JobTypes jobTypes;
   private final Supervisors supervisors;
+  private final Identity identity;
   private final HeartbeatLoop loop;
   private final PlanFolders plans;
   private final Deployer deployer;
@@ -69,7 +70,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     Accounts accounts = new Accounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
     Path attempts = folder.resolve("attempts");
-    WorkerIdentity identity = WorkerFolder.nextIdentity(folder, settings.durable());
+    identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
     Platform platform = Platform.detect();
     Limits limits = Limits.of(settings);
     ProjectCache cache =
@@ -89,7 +90,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             threads);
     Workshop workshop =
         new Workshop(
-            identity.id(),
+            identity.current().id(),
             attempts,
             new RunDirectories(
                 folder.resolve("runs"),
@@ -174,7 +175,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   /** Stops watching. Running jobs are left alone, for the next worker to adopt. */
   @Deactivate
   @Override
-  public void close() {
+  public void close() throws IOException {
     try {
       for (Thread thread : List.of(heart, deploying)) {
         thread.interrupt();
@@ -189,6 +190,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       Thread.currentThread().interrupt();
     } finally {
       supervisors.close();
+      identity.close();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.headway.triggers;
 
 import dev.headway.core.Loops;
+import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
@@ -97,41 +98,51 @@ public final class Clockwork {
     Thread thread =
         new Thread(
             () ->
-                Loops.repeat(
-                    () -> sleepUntil(attempt(work), bell), () -> holdUp("The heap was full.")),
+                Loops.repeatVital(
+                    Loops.STORE_PATIENCE,
+                    new Shift(bell, work),
+                    fault -> LOG.error("Schedules are held up, and will be tried again.", fault)),
             name);
     thread.setDaemon(true);
     thread.start();
     threads.add(thread);
   }
 
-  /**
-   * Or until the bell rings. Returns false once it is stopping: all that it had to do is in the
-   * store.
-   */
-  private boolean sleepUntil(long due, Semaphore bell) throws InterruptedException {
-    boolean isRung = false;
-    while (isOpen && !isRung && clock.millis() < due) {
-      isRung =
+  /** Works when that is due or the bell has rung, and otherwise sleeps a little. */
+  private final class Shift implements Loops.Turn {
+    private final Semaphore bell;
+    private final LongSupplier work;
+    private long due;
+
+    Shift(Semaphore bell, LongSupplier work) {
+      this.bell = bell;
+      this.work = work;
+    }
+
+    /** Returns false once it is stopping: all that it had to do is in the store. */
+    @Override
+    public boolean take() throws InterruptedException {
+      boolean isRung =
           bell.tryAcquire(
               Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()), TimeUnit.MILLISECONDS);
+      if (isOpen && (isRung || clock.millis() >= due)) {
+        bell.drainPermits();
+        // So that it is tried again if it throws.
+        due = 0;
+        due = attempt(work);
+      }
+      return isOpen;
     }
-    bell.drainPermits();
-    return isOpen;
   }
 
   private long attempt(LongSupplier work) {
     try {
       return work.getAsLong();
-    } catch (RuntimeException e) {
-      holdUp(e.toString());
+    } catch (RefusedException e) {
+      if (isOpen) {
+        LOG.warn("Schedules are held up, and will be tried again. {}", e.getMessage());
+      }
       return clock.millis() + AFTER_FAULT_MILLIS;
-    }
-  }
-
-  private void holdUp(String why) {
-    if (isOpen) {
-      LOG.warn("Schedules are held up, and will be tried again. {}", why);
     }
   }
 

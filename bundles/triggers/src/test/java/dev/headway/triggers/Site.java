@@ -305,7 +305,7 @@ final class Site implements AutoCloseable {
 
   private Heartbeat heartbeat(List<AttemptReport> reports, int slots) {
     return new Heartbeat(
-        new WorkerIdentity("w", "host", 1, "boot"),
+        new WorkerIdentity("w", "host", 1, "boot", "place", false),
         ++beats,
         slots,
         List.of(new JobTypeDescription("command", "", List.of())),

@@ -1,6 +1,7 @@
 package dev.headway.web;
 
 import com.google.gson.Gson;
+import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.Leadership;
@@ -36,6 +37,10 @@ final class Health implements Api {
     if (!List.of("GET", "HEAD", "POST").contains(exchange.method())) {
       return failure(HttpStatus.METHOD_NOT_ALLOWED_405, "Only GET and POST are served.");
     }
+    // Before anything is asked of a thread that may hang.
+    if (exchange.path().equals("/health/live")) {
+      return liveness();
+    }
     Optional<Desk> open = desk.get();
     // The lease is asked first: the JobTracker may be waiting for a database that has frozen.
     boolean isStoreUp =
@@ -49,7 +54,6 @@ final class Health implements Api {
     }
     Optional<Desk> working = open.filter(any -> isStoreUp);
     return switch (exchange.path()) {
-      case "/health/live" -> Reply.text("Alive.\n");
       case "/health/ready" ->
           isReady
               ? Reply.text("Ready.\n")
@@ -66,6 +70,15 @@ final class Health implements Api {
                       ? HttpStatus.OK_200
                       : HttpStatus.SERVICE_UNAVAILABLE_503);
     };
+  }
+
+  /** Of a server or a worker. */
+  static Reply liveness() {
+    List<String> stalled = Loops.stalled();
+    return stalled.isEmpty()
+        ? Reply.text("Alive.\n")
+        : Reply.text(String.join("\n", stalled) + "\n")
+            .withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
   }
 
   /** Azkaban's members, and the server's role. */

@@ -101,7 +101,7 @@ public final class StatusPage implements Door, Api {
     LocalWorker.Report report = local.report();
     return switch (exchange.path()) {
       case "/", "/status" -> Reply.text(page(report));
-      case "/health/live" -> Reply.text("Alive.\n");
+      case "/health/live" -> Health.liveness();
       case "/health/ready" ->
           report.fault() == null
               ? Reply.text("Ready.\n")

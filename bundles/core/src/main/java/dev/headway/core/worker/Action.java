@@ -74,7 +74,10 @@ public sealed interface Action {
   /** The worker has been decommissioned and has nothing left; stop. */
   record Retire() implements Action {}
 
-  /** A later process has this worker's id; stop. */
+  /** No other process answers to this worker's id, so the id and its attempts are its own. */
+  record Confirmed() implements Action {}
+
+  /** Another process has this worker's id; stop. */
   record Superseded() implements Action {}
 
   /** The run has ended; delete its directory after a delay. */

@@ -27,7 +27,7 @@ public interface LocalWorker {
   /** Lets {@link #awaitEnd} return. */
   void end(String reason);
 
-  /** Returns why the process is to stop. */
+  /** Returns why the process is to stop, or throws a refusal if that is a failure. */
   String awaitEnd() throws InterruptedException;
 
   /** The path below which a process's port serves {@link #openOutput}. */

@@ -22,6 +22,7 @@ final class Heartbeats {
   private final Workers workers;
   private final Orders orders;
   private final WorkerEvents events;
+  private final Identities identities;
   private final long epoch;
 
   /** The workers whose heartbeats are being held, the longest held first. */
@@ -31,11 +32,15 @@ final class Heartbeats {
     this.workers = workers;
     this.orders = orders;
     this.events = events;
+    this.identities = new Identities(events, epoch);
     this.epoch = epoch;
   }
 
-  /** Returns the worker, unless the heartbeat is out of date. */
+  /** Returns the worker, unless the heartbeat is out of date or is not the worker's own. */
   Optional<Worker> receive(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> poll, long now) {
+    if (!identities.admits(heartbeat, poll, now)) {
+      return Optional.empty();
+    }
     Worker worker = workers.register(heartbeat.worker().id(), now);
     if (!worker.isNews(heartbeat)) {
       events.reply(
@@ -52,6 +57,7 @@ final class Heartbeats {
     worker.hear(heartbeat, poll, now);
     listening.add(worker);
     workers.heard(worker);
+    identities.heard(worker.id);
     heartbeat.attempts().forEach(report -> accept(worker, report));
     return Optional.of(worker);
   }
@@ -88,6 +94,7 @@ final class Heartbeats {
 
   /** Those that have orders, and those that have been held for long enough. */
   void answerDue(long now) {
+    identities.answerDue(now);
     workers.takeNeedingOrders().forEach(worker -> answerIfDue(worker, now));
     while (nextDeadline() <= now) {
       answerIfDue(listening.iterator().next(), now);

@@ -63,7 +63,7 @@ final class Worker {
 
   /** False for a heartbeat that was overtaken on its way, or sent by a process since replaced. */
   boolean isNews(Heartbeat heartbeat) {
-    if (latest == null) {
+    if (latest == null || !latest.worker().place().equals(heartbeat.worker().place())) {
       return true;
     }
     int byIncarnation =

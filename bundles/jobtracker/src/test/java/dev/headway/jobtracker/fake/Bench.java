@@ -65,6 +65,15 @@ public final class Bench {
     pass(InterTrackerProtocol.LONGEST_POLL);
   }
 
+  /** The power is cut before any claim is synced, and the worker waits to be given its id back. */
+  public void reboot(FakeWorker worker) {
+    worker.reboot(process -> false);
+    connect(worker);
+    while (worker.identity().isUnconfirmed()) {
+      pass(Duration.ofSeconds(1));
+    }
+  }
+
   /** The new tracker has heard from nobody. */
   public void restartTracker() {
     polls.clear();
@@ -229,7 +238,11 @@ public final class Bench {
       answered = polls.keySet().stream().filter(worker -> polls.get(worker).isDone()).toList();
       for (FakeWorker worker : answered) {
         worker.obey(polls.get(worker).join());
-        beat(worker);
+        if (worker.isRefused()) {
+          polls.remove(worker);
+        } else {
+          beat(worker);
+        }
       }
     } while (!answered.isEmpty());
   }

@@ -35,6 +35,8 @@ public final class FakeWorker {
   private long incarnation = 1;
   private long sequence;
   private int boot = 1;
+  private boolean isUnconfirmed;
+  private boolean isRefused;
 
   /** A real worker asks about its runs only now and then. */
   private final Set<RunKey> justTidied = new HashSet<>();
@@ -67,10 +69,23 @@ public final class FakeWorker {
   }
 
   public WorkerIdentity identity() {
-    return new WorkerIdentity(id, host, incarnation, "boot " + boot);
+    return new WorkerIdentity(
+        id, host, incarnation, "boot " + boot, host + " " + boot, isUnconfirmed);
   }
 
   public Heartbeat heartbeat() {
+    if (isUnconfirmed) {
+      return new Heartbeat(
+          identity(),
+          ++sequence,
+          slots,
+          types,
+          List.of(),
+          List.of(),
+          List.of(),
+          resources,
+          bundles);
+    }
     List<RunKey> held =
         directories.keySet().stream()
             .filter(run -> !justTidied.remove(run) && directories.get(run).isEmpty())
@@ -100,7 +115,11 @@ public final class FakeWorker {
   }
 
   private void act(Action action) {
-    if (action instanceof Action.Deploy deploy) {
+    if (action instanceof Action.Confirmed) {
+      isUnconfirmed = false;
+    } else if (action instanceof Action.Superseded) {
+      isRefused = true;
+    } else if (action instanceof Action.Deploy deploy) {
       bundles = deploy.bundles();
     } else if (action instanceof Action.Launch launch) {
       claim(launch.attempt(), launch);
@@ -141,9 +160,24 @@ public final class FakeWorker {
   /** The power is cut. Processes die, and claims that had not reached the disk are undone. */
   public void reboot(Predicate<FakeProcess> wasSynced) {
     boot++;
+    isUnconfirmed = true;
     claims.values().removeIf(wasSynced.negate());
     running().forEach(process -> process.exit(Outcome.lost("Its process vanished.")));
     restart();
+  }
+
+  /** A machine that is booted from a copy of this one's disk, and so has none of its processes. */
+  public FakeWorker copyTo(String otherHost) {
+    FakeWorker copy = new FakeWorker(id, slots).on(otherHost);
+    copy.incarnation = incarnation;
+    copy.boot = boot;
+    copy.reboot(process -> false);
+    return copy;
+  }
+
+  /** Whether it has been told that another process has its id. It then sends nothing more. */
+  public boolean isRefused() {
+    return isRefused;
   }
 
   public List<FakeProcess> running() {

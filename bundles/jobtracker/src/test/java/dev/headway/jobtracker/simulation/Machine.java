@@ -42,6 +42,7 @@ final class Machine {
     for (HeartbeatReply reply : incoming.receive(now)) {
       news |= worker.obey(reply);
     }
+    Rule.require(!worker.isRefused(), "a worker that has no copy keeps its id", worker.identity());
     if (news || now >= nextBeat) {
       outgoing.send(worker.heartbeat(), now);
       nextBeat = now + GIVE_UP_MILLIS;

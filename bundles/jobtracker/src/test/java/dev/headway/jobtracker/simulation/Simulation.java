@@ -183,7 +183,7 @@ final class Simulation {
         poll.heartbeat());
     if (!poll.reply().isDone()) {
       workers.held(poll.heartbeat());
-      if (workers.freeSlots(poll.heartbeat()) > 0) {
+      if (!poll.heartbeat().worker().isUnconfirmed() && workers.freeSlots(poll.heartbeat()) > 0) {
         runs.idling(poll.heartbeat(), now);
       }
       return false;

@@ -63,6 +63,9 @@ final class WorkerReferee {
 
   /** Returns whether the JobTracker must know that the heartbeat is out of date. */
   boolean delivered(Heartbeat heartbeat, long now) {
+    if (heartbeat.worker().isUnconfirmed()) {
+      return false;
+    }
     Comparator<Heartbeat> byAge =
         Comparator.<Heartbeat>comparingLong(beat -> beat.worker().incarnation())
             .thenComparingLong(Heartbeat::sequence);

@@ -88,8 +88,7 @@ class LossesTest {
     bench.submit(flow("f", job("a").with("headway.idempotent", "true")));
     for (int attempt = 0; attempt < 4; attempt++) {
       assertThat(bench.statuses()).isEqualTo("RUNNING: a RUNNING");
-      first.reboot(process -> false);
-      bench.report();
+      bench.reboot(first);
     }
     assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED");
   }

@@ -106,8 +106,7 @@ class RecoveryTest {
   @Test
   void anAttemptThatARebootedWorkerDoesNotKnowIsLostRatherThanRepeated() {
     bench.submit(flow("f", job("a")));
-    first.reboot(process -> false);
-    bench.report();
+    bench.reboot(first);
     assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED");
     assertThat(bench.node("a").reason()).contains("machine of worker w1 restarted");
   }

@@ -80,7 +80,7 @@ public final class Deployer implements Runnable {
           update();
           return true;
         },
-        () -> LOG.warn("The heap was full, and the worker looks at its job types again."));
+        fault -> LOG.error("The worker met a fault, and looks at its job types again.", fault));
   }
 
   /** Takes one look at the folder. */

@@ -1,0 +1,193 @@
+package dev.headway.tasktracker.identity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.worker.WorkerIdentity;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides who a worker is when it starts: the same as last time, or a new one because its folder is
+ * a copy. Where the folder cannot tell, as after a reboot, the JobTracker does.
+ */
+public final class Identity implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
+
+  /** The folders that name a worker's processes and runs. A new worker must not find another's. */
+  private static final List<String> PERSONAL = List.of("attempts", "runs", "supervisors", "warm");
+
+  private final Path folder;
+  private final boolean durable;
+  private final Place place;
+  private final FileChannel lock;
+  private WorkerIdentity current;
+
+  private Identity(
+      Path folder, boolean durable, Place place, FileChannel lock, WorkerIdentity current) {
+    this.folder = folder;
+    this.durable = durable;
+    this.place = place;
+    this.lock = lock;
+    this.current = current;
+  }
+
+  /** Makes the folder this process's own. Nothing else may have read it yet. */
+  public static Identity take(Path folder, String boot, Settings settings, IOConsumer<Path> eraser)
+      throws IOException {
+    // A server on SQLite is copied with its store, so no other JobTracker knows its worker's id.
+    boolean sharesTracker =
+        settings.text("headway.trackers").or(() -> settings.text("headway.db")).isPresent();
+    return take(folder, Place.of(folder, boot), sharesTracker, settings.durable(), eraser);
+  }
+
+  static Identity take(
+      Path folder, Place place, boolean sharesTracker, boolean durable, IOConsumer<Path> eraser)
+      throws IOException {
+    FileChannel lock =
+        FileChannel.open(
+            folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    try {
+      // The home's lock is not enough: a copy's settings, or a link in it, can name the same
+      // folder.
+      if (lock.tryLock() == null) {
+        throw RefusedException.conflict(
+            "Another worker is using %s. Give each worker a folder of its own.".formatted(folder));
+      }
+      IdentityFile next = next(folder, place, sharesTracker, eraser);
+      boolean isCertain =
+          !sharesTracker || next.place().map(Place::key).equals(Optional.of(place.key()));
+      Identity identity =
+          new Identity(
+              folder,
+              durable,
+              place,
+              lock,
+              new WorkerIdentity(
+                  next.id(),
+                  place.host(),
+                  next.incarnation(),
+                  place.boot(),
+                  place.key(),
+                  !isCertain));
+      if (isCertain) {
+        identity.confirm();
+      } else {
+        next.write(folder, durable);
+      }
+      return identity;
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  private static IdentityFile next(
+      Path folder, Place place, boolean sharesTracker, IOConsumer<Path> eraser) throws IOException {
+    IdentityFile last = IdentityFile.read(folder).orElse(null);
+    if (last != null
+        && !hasOriginalHere(folder, last)
+        && !(sharesTracker && last.place().filter(place::isCopyFrom).isPresent())) {
+      return new IdentityFile(last.id(), last.incarnation() + 1, last.place());
+    }
+    for (String name : PERSONAL) {
+      empty(folder.resolve(name), eraser);
+    }
+    String id = place.host() + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
+    if (last != null) {
+      LOG.warn(
+          "{} is a copy of the folder of worker {}. This is a new worker, {}, which leaves that one's jobs and runs to it.",
+          folder,
+          last.id(),
+          id);
+    }
+    return new IdentityFile(id, 1, Optional.of(place));
+  }
+
+  /** Whether another folder on this machine has the same id, and has had it for longer. */
+  private static boolean hasOriginalHere(Path folder, IdentityFile mine) {
+    return mine.place()
+        .map(before -> Stream.of(Path.of(before.path())))
+        .orElseGet(() -> foldersOfSupervisors(folder))
+        .anyMatch(
+            other -> {
+              try {
+                return !Files.isSameFile(other, folder)
+                    && IdentityFile.read(other)
+                        .filter(its -> its.id().equals(mine.id()))
+                        .isPresent();
+              } catch (IOException | RefusedException goneOrUnreadable) {
+                return false;
+              }
+            });
+  }
+
+  /**
+   * A folder of release 0.1.0 does not say where it was, but the arguments of its supervisors do.
+   */
+  private static Stream<Path> foldersOfSupervisors(Path folder) {
+    List<String> endings =
+        Stream.of(requireNonNullElse(folder.resolve("supervisors").toFile().list(), new String[0]))
+            .map(token -> "/supervisors/" + token)
+            .toList();
+    return ProcessHandle.allProcesses()
+        .flatMap(process -> process.info().arguments().stream().flatMap(Arrays::stream))
+        .flatMap(
+            argument ->
+                endings.stream()
+                    .filter(argument::endsWith)
+                    .map(
+                        ending ->
+                            Path.of(argument.substring(0, argument.length() - ending.length()))));
+  }
+
+  private static void empty(Path folder, IOConsumer<Path> eraser) throws IOException {
+    for (File entry : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+      if (Files.isSymbolicLink(folder)) {
+        throw RefusedException.invalid(
+            "This is a new worker, and %s is a link to files that may be another's. Link it to an empty folder."
+                .formatted(folder));
+      }
+      if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
+        eraser.accept(entry.toPath());
+      } else {
+        Files.deleteIfExists(entry.toPath());
+      }
+    }
+  }
+
+  public WorkerIdentity current() {
+    return current;
+  }
+
+  /** The id belongs to this place. */
+  public void confirm() throws IOException {
+    new IdentityFile(current.id(), current.incarnation(), Optional.of(place))
+        .write(folder, durable);
+    current = current.confirmed();
+  }
+
+  /** The id is another's. The next start makes a new worker. */
+  public void renounce() throws IOException {
+    IdentityFile.delete(folder);
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+}

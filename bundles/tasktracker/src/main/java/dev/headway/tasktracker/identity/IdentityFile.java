@@ -1,0 +1,75 @@
+package dev.headway.tasktracker.identity;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonParseException;
+import dev.headway.core.RefusedException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the file {@code identity} in a worker's folder holds, a line for each.
+ *
+ * @param place where the folder was when its id was last certain. Release 0.1.0 wrote none
+ */
+record IdentityFile(String id, long incarnation, Optional<Place> place) {
+  private static final Gson GSON = new Gson();
+  private static final String NAME = "identity";
+
+  static Optional<IdentityFile> read(Path folder) throws IOException {
+    Path file = folder.resolve(NAME);
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
+    try {
+      if (lines.size() > 1 && lines.get(0).matches("\\p{Graph}+")) {
+        return Optional.of(
+            new IdentityFile(
+                lines.get(0),
+                Long.parseLong(lines.get(1)),
+                lines.stream()
+                    .skip(2)
+                    .filter(line -> !line.isBlank())
+                    .findFirst()
+                    .map(json -> GSON.fromJson(json, Place.class))));
+      }
+    } catch (NumberFormatException | JsonParseException e) {
+      // Refused below, in the same words as a file that is too short.
+    }
+    throw RefusedException.invalid(
+        "%s is damaged. Delete it, and the worker starts as a new one.".formatted(file));
+  }
+
+  void write(Path folder, boolean durable) throws IOException {
+    Path draft =
+        Files.writeString(
+            folder.resolve(NAME + ".part"),
+            id
+                + "\n"
+                + incarnation
+                + "\n"
+                + place.map(known -> GSON.toJson(known) + "\n").orElse(""));
+    sync(draft, durable);
+    Files.move(draft, folder.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
+    sync(folder, durable);
+  }
+
+  static void delete(Path folder) throws IOException {
+    Files.deleteIfExists(folder.resolve(NAME));
+  }
+
+  private static void sync(Path path, boolean durable) throws IOException {
+    if (durable) {
+      try (FileChannel channel = FileChannel.open(path)) {
+        channel.force(true);
+      }
+    }
+  }
+}
