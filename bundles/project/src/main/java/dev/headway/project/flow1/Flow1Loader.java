@@ -92,9 +92,10 @@ public final class Flow1Loader {
   }
 
   private Optional<Map<String, Property>> keysOf(SourceFile file) throws IOException {
+    Heap.requireRoom(PropertiesFile.bytesToRead(file), file.line(0));
     Optional<Map<String, Property>> keys = PropertiesFile.read(file, findings, lineCheck);
     keyCount.use(keys.orElse(Map.of()).size(), file.line(0));
-    Heap.requireRoom(0, file.line(0));
+
     return keys;
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.layout.SourceFile;
+import dev.headway.project.limit.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * Reads a {@code .job} or {@code .properties} file, in UTF-8 or Latin-1, keeping each key's line.
  */
 public final class PropertiesFile {
+  private static final int BYTES_FOR_A_KEY = 300;
+
   private PropertiesFile() {}
 
   /**
@@ -31,6 +34,15 @@ public final class PropertiesFile {
   public static Optional<Map<String, Property>> read(SourceFile file, Findings findings)
       throws IOException {
     return read(file, findings, null);
+  }
+
+  /** About how much memory its keys take while they are read, besides their text. */
+  static long bytesToRead(SourceFile file) {
+    long lines = 0;
+    for (byte character : ArrayUtils.nullToEmpty(file.content())) {
+      lines += character == '\n' || character == '\r' ? 1 : 0;
+    }
+    return Math.min(lines, Limits.KEYS_IN_A_FILE) * BYTES_FOR_A_KEY;
   }
 
   /** Only a project's files are checked line by line: those of the site must go on loading. */

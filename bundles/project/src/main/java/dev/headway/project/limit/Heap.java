@@ -3,33 +3,45 @@ package dev.headway.project.limit;
 import static dev.headway.project.finding.Wording.count;
 
 import dev.headway.core.project.Location;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Keeps a project that is within its limits from filling the heap that a server's other work needs.
+ *
+ * <p>The heap's use includes garbage, so it cannot show that room is lacking. When it is high, the
+ * room is taken, by arrays that are held only softly. Java frees those before it runs out of
+ * memory, and seldom earlier, so the room is there for as long as they are.
  */
 public final class Heap {
-  /** Below this share of the heap, garbage included, it is not worth a collection to know more. */
-  private static final double SUSPICIOUS = 0.85;
-
-  private static final double FULL = 0.75;
+  private static final long ROOM = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 4);
+  private static final int BLOCK = 256 * 1024;
+  private static final List<SoftReference<byte[]>> BLOCKS = new ArrayList<>();
 
   private Heap() {}
 
   /** Refuses the project unless that many more bytes would still leave room. */
   public static void requireRoom(long bytes, Location location) {
-    if (shareWith(bytes) > SUSPICIOUS) {
-      System.gc();
-      if (shareWith(bytes) > FULL) {
-        throw new LimitException(
-            location,
-            "Reading the project needs more memory than is free in Headway's heap of %s MB. Start Headway with a larger one, as in HEADWAY_JAVA_OPTIONS=-Xmx4g, or split the project."
-                .formatted(count(Runtime.getRuntime().maxMemory() >> 20)));
-      }
+    Runtime runtime = Runtime.getRuntime();
+    long unused = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();
+    if (unused < ROOM + bytes && !canHold(ROOM + bytes)) {
+      throw new LimitException(
+          location,
+          "Reading the project needs more memory than is free in Headway's heap of %s MB. Start Headway with a larger one, as in HEADWAY_JAVA_OPTIONS=-Xmx4g, or split the project."
+              .formatted(count(Runtime.getRuntime().maxMemory() >> 20)));
     }
   }
 
-  private static double shareWith(long bytes) {
-    Runtime runtime = Runtime.getRuntime();
-    return (double) (runtime.totalMemory() - runtime.freeMemory() + bytes) / runtime.maxMemory();
+  private static synchronized boolean canHold(long bytes) {
+    BLOCKS.removeIf(block -> block.get() == null);
+    try {
+      while ((long) BLOCKS.size() * BLOCK < bytes) {
+        BLOCKS.add(new SoftReference<>(new byte[BLOCK]));
+      }
+    } catch (OutOfMemoryError full) {
+      return false;
+    }
+    return BLOCKS.stream().allMatch(block -> block.get() != null);
   }
 }
