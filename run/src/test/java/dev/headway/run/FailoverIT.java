@@ -10,15 +10,19 @@ import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SlowClients;
 import dev.headway.testing.Postgres;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -107,6 +111,39 @@ class FailoverIT {
     assertThat(ticks.each("run"))
         .doesNotHaveDuplicates()
         .hasSize(1 + (int) Duration.between(times.get(times.size() - 1), times.get(0)).toSeconds());
+  }
+
+  @Test
+  void aStandbyHoldsNoThreadForASlowClientOrForOneThatAwaitsTheFailover() throws Exception {
+    Server first = server("first").start("--db", database, "--slots", "0");
+    Server second = server("second").start("--db", database, "--slots", "0");
+    Rest admin = second.rest();
+    String token = "Authorization: Bearer " + admin.newToken("admin");
+    byte[] ballast = new byte[6 << 20];
+    new Random(1).nextBytes(ballast);
+    ProjectFiles files = ProjectFiles.of("job.job", "type=noop").file("ballast", ballast);
+    String project = admin.newProject(files);
+    try (SlowClients slow = new SlowClients(second.http())) {
+      Socket form = slow.open(250, "POST /", "action=", SlowClients.FORM, "Content-Length: 12");
+      Socket download = slow.open(70, "GET /manager?download=true&project=" + project, "", token);
+      Patiently.await().until(() -> slow.answered() == 70);
+      assertThat(admin.get("/me").text("name")).isEqualTo("admin");
+      assertThat(SlowClients.finish(form, "login")).contains("Incorrect Login");
+      assertThat(download.getInputStream().readAllBytes())
+          .hasSizeGreaterThan(ballast.length)
+          .endsWith(Arrays.copyOfRange(files.zip(), files.zip().length - 22, files.zip().length));
+    }
+
+    first.crash();
+    try (SlowClients waiting = new SlowClients(second.http())) {
+      Socket post =
+          waiting.open(1, "POST /", "action=login", SlowClients.FORM, "Content-Length: 12");
+      waiting.open(250, "GET /api/v1/me", "", token);
+      assertThat(status(second, "role")).isEqualTo("standby");
+      assertThat(SlowClients.finish(post, "")).containsAnyOf("Incorrect Login", "may or may not");
+      Patiently.await().until(() -> waiting.answered() == 250);
+    }
+    assertThat(second.process().errors()).doesNotContain("\tat ");
   }
 
   @Test

@@ -1,13 +1,11 @@
 package dev.headway.store;
 
+import dev.headway.core.Pieces;
 import dev.headway.core.RefusedException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Enumeration;
 import java.util.List;
 
 /**
@@ -59,40 +57,27 @@ final class ArchiveRows extends Archives {
   }
 
   @Override
-  @SuppressWarnings("JdkObsolete") // It is what the stream takes.
   InputStream read(String hash) {
     long parts =
         database.read(
             session -> session.number("SELECT count(*) FROM archive_parts WHERE hash = ?", hash));
-    return new SequenceInputStream(
-        new Enumeration<>() {
-          private int next;
-
-          @Override
-          public boolean hasMoreElements() {
-            return next < parts;
-          }
-
-          @Override
-          public InputStream nextElement() {
-            return new ByteArrayInputStream(part(hash, next++));
-          }
-        }) {
-      /** The inherited one would fetch each part that is left, to close it. */
-      @Override
-      public void close() {}
-    };
+    return new Pieces(
+        (offset, length) ->
+            offset < parts * PART_BYTES ? slice(hash, offset, length) : new byte[0]);
   }
 
-  private byte[] part(String hash, int number) {
+  /** No further than the end of the part that the offset is in. */
+  private byte[] slice(String hash, long offset, int length) {
     return database
         .read(
             session ->
                 session.first(
-                    "SELECT bytes FROM archive_parts WHERE hash = ? AND part = ?",
+                    "SELECT substr(bytes, ?, ?) FROM archive_parts WHERE hash = ? AND part = ?",
                     row -> row.getBytes(1),
+                    (int) (offset % PART_BYTES) + 1,
+                    length,
                     hash,
-                    number))
+                    (int) (offset / PART_BYTES)))
         .orElseThrow(() -> RefusedException.notFound("The archive has just been purged."));
   }
 

@@ -83,7 +83,7 @@ public final class Desk {
     this.azkaban = new AzkabanApi(settings, identification, actions);
     this.tracker = tracker;
     this.cluster = cluster;
-    this.workers = new WorkerRoutes(heartbeats, settings.state().resolve("uploads"));
+    this.workers = new WorkerRoutes(heartbeats);
     this.metrics = new Metrics(tracker, cluster);
   }
 

@@ -2,7 +2,6 @@ package dev.headway.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.Leadership;
 import dev.headway.core.cluster.WorkerTokens;
@@ -10,12 +9,16 @@ import dev.headway.core.worker.LocalWorker;
 import dev.headway.web.console.Assets;
 import dev.headway.web.http.CallHandler;
 import dev.headway.web.http.Failure;
+import dev.headway.web.http.Spool;
 import dev.headway.web.transport.Forwarder;
 import dev.headway.web.transport.OutputRoute;
 import dev.headway.web.transport.Wire;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -33,6 +36,8 @@ final class Front extends Handler.Abstract {
   private final Optional<Leadership> leadership;
   private final Optional<Forwarder> forwarder;
   private final CallHandler calls;
+  private final CallHandler workerCalls;
+  final Connections connections = new Connections();
   private final Health health;
   private volatile Optional<Desk> desk = Optional.empty();
   volatile Optional<LocalWorker> worker = Optional.empty();
@@ -45,7 +50,12 @@ final class Front extends Handler.Abstract {
         leadership.isPresent()
             ? Optional.of(new Forwarder(leadership.get(), tokens))
             : Optional.empty();
-    this.calls = new CallHandler(settings.state().resolve("uploads"));
+    Path spool = settings.state().resolve("uploads");
+    this.calls = new CallHandler("web-clients", Spool.in(spool, settings.diskReserve()));
+    // The reserve is there so that what workers report can still be stored.
+    this.workerCalls = new CallHandler("web-workers", Spool.in(spool, 0));
+    addBean(calls);
+    addBean(workerCalls);
     this.health = new Health(settings, leadership, () -> desk);
   }
 
@@ -59,77 +69,114 @@ final class Front extends Handler.Abstract {
     calls.endStreams();
   }
 
+  /** Jetty's threads answer only the health routes, so nothing else can keep those waiting. */
   @Override
-  public boolean handle(Request request, Response response, Callback callback) throws Exception {
+  public boolean handle(Request request, Response response, Callback callback) {
+    // A client is timed out when it is waited for, and not while it waits for the server.
+    request.addIdleTimeoutListener(timeout -> false);
     String path = requireNonNullElse(request.getHttpURI().getPath(), "/");
-    try {
-      if (Health.PATHS.contains(path)) {
-        calls.handle(health, request, response, callback);
-      } else if (path.startsWith(Assets.ROOT)) {
-        calls.handle(new Assets(), request, response, callback);
-      } else if (OutputRoute.isFor(request)) {
-        OutputRoute.handle(worker, request, response, callback);
-      } else if (path.startsWith(Wire.ROOT)) {
-        serveWorker(request, response, callback);
-      } else {
-        serveClient(path, request, response, callback);
-      }
-    } catch (Failure failure) {
-      calls.send(
-          health.failure(failure.status(), String.valueOf(failure.getMessage())),
-          response,
-          callback);
-    } catch (RefusedException refusal) {
-      calls.send(
-          health.failure(Failure.statusOf(refusal), String.valueOf(refusal.getMessage())),
-          response,
-          callback);
+    Call call = new Call(path, request, response, callback);
+    if (Health.PATHS.contains(path)) {
+      calls.handle(health, request, response, callback);
+    } else if (path.startsWith(Assets.ROOT)) {
+      call.on(calls, () -> calls.handle(new Assets(), request, response, callback));
+    } else if (OutputRoute.isFor(path)) {
+      call.on(
+          workerCalls,
+          () -> workerCalls.handle(new OutputRoute(worker), request, response, callback));
+    } else if (path.startsWith(Wire.ROOT)) {
+      call.on(workerCalls, call::serveWorker);
+    } else {
+      call.on(calls, call::serveClient);
     }
     return true;
   }
 
-  /** A standby names the leader instead of holding a connection for each worker. */
-  private void serveWorker(Request request, Response response, Callback callback)
-      throws IOException {
-    if (!tokens.accepts(Wire.tokenOf(request))) {
-      throw new Failure(
-          HttpStatus.UNAUTHORIZED_401,
-          "The worker's token is not accepted. Set "
-              + WorkerTokens.VARIABLE
-              + " to the server's, which is in its conf/worker.token unless that variable gave it one.");
-    }
-    Optional<Desk> open = desk;
-    if (open.isPresent()) {
-      open.get().workers.handle(request, response, callback);
-    } else {
-      leadership
-          .flatMap(Leadership::otherLeader)
-          .ifPresent(url -> response.getHeaders().put(Wire.LEADER, url));
-      throw new Failure(HttpStatus.SERVICE_UNAVAILABLE_503, "This server is standing by.");
-    }
-  }
+  /** A request on its way to whoever answers it. */
+  private final class Call {
+    private final String path;
+    private final Request request;
+    private final Response response;
+    private final Callback callback;
+    private final long deadline = System.nanoTime() + PATIENCE.toNanos();
 
-  private void serveClient(String path, Request request, Response response, Callback callback)
-      throws IOException, InterruptedException {
-    // Never forwarded twice: two servers can each take the other for the leader, for a moment.
-    boolean wasForwarded = forwarder.isPresent() && forwarder.get().unwrap(request);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    do {
+    Call(String path, Request request, Response response, Callback callback) {
+      this.path = path;
+      this.request = request;
+      this.response = response;
+      this.callback = callback;
+    }
+
+    void on(CallHandler handler, Runnable step) {
+      handler.execute(
+          () -> {
+            try {
+              step.run();
+            } catch (RuntimeException | Error e) {
+              handler.refuse(health, e, response, callback);
+            }
+          });
+    }
+
+    /** A standby names the leader instead of holding a connection for each worker. */
+    void serveWorker() {
+      if (!tokens.accepts(Wire.tokenIn(request.getHeaders().get(HttpHeader.AUTHORIZATION)))) {
+        throw new Failure(
+            HttpStatus.UNAUTHORIZED_401,
+            "The worker's token is not accepted. Set "
+                + WorkerTokens.VARIABLE
+                + " to the server's, which is in its conf/worker.token unless that variable gave it one.");
+      }
+      connections.exempt(request);
+      Optional<Desk> open = desk;
+      if (open.isPresent()) {
+        workerCalls.handle(open.get().workers, request, response, callback);
+      } else {
+        leadership
+            .flatMap(Leadership::otherLeader)
+            .ifPresent(url -> response.getHeaders().put(Wire.LEADER, url));
+        throw new Failure(HttpStatus.SERVICE_UNAVAILABLE_503, "This server is standing by.");
+      }
+    }
+
+    void serveClient() {
+      // Never forwarded twice: two servers can each take the other for the leader, for a moment.
+      boolean wasForwarded = forwarder.isPresent() && forwarder.get().unwrap(request);
       Optional<Desk> open = desk;
       if (open.isPresent()) {
         calls.handle(open.get().apiFor(path), request, response, callback);
-        return;
+      } else if (wasForwarded || forwarder.isEmpty()) {
+        awaitLeader();
+      } else {
+        var unused =
+            forwarder
+                .get()
+                .forward(request, response, callback)
+                .whenComplete(
+                    (isRelayed, fault) -> {
+                      if (fault != null) {
+                        calls.refuse(health, fault, response, callback);
+                      } else if (!isRelayed) {
+                        awaitLeader();
+                      }
+                    });
       }
-      if (!wasForwarded
-          && forwarder.isPresent()
-          && forwarder.get().forward(request, response, callback, calls::onOwnThread)) {
-        return;
+    }
+
+    private void awaitLeader() {
+      request
+          .getComponents()
+          .getScheduler()
+          .schedule(() -> on(calls, this::tryAgain), PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private void tryAgain() {
+      if (System.nanoTime() - deadline >= 0 || leadership.filter(Leadership::isStoreUp).isEmpty()) {
+        throw new Failure(
+            HttpStatus.SERVICE_UNAVAILABLE_503,
+            "No server can be reached that leads at present, so nothing was done. Try again soon.");
       }
-      Thread.sleep(PAUSE_MILLIS);
-    } while (System.nanoTime() - deadline < 0
-        && leadership.filter(Leadership::isStoreUp).isPresent());
-    throw new Failure(
-        HttpStatus.SERVICE_UNAVAILABLE_503,
-        "No server can be reached that leads at present, so nothing was done. Try again soon.");
+      serveClient();
+    }
   }
 }

@@ -38,7 +38,7 @@ final class Listener {
   private final ServerConnector connector;
 
   /** Takes the port at once, so that one in use is reported before anything starts. */
-  Listener(Settings settings, Handler handler) {
+  Listener(Settings settings, Handler handler, Connections connections) {
     advertised = settings.text("headway.advertised.url");
     QueuedThreadPool threads = new QueuedThreadPool(200, 4);
     threads.setName("web");
@@ -72,6 +72,7 @@ final class Listener {
     connector.setPort(settings.number("headway.port", isSecure ? 8443 : 8081));
     // After a restart, all the workers call at once.
     connector.setAcceptQueueSize(4096);
+    connector.addEventListener(connections);
     jetty.addConnector(connector);
     try {
       connector.open();

@@ -19,8 +19,8 @@ import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Failure;
 import dev.headway.web.http.Parameters;
 import dev.headway.web.http.Reply;
+import dev.headway.web.http.Spool;
 import dev.headway.web.transport.OutputRoute;
-import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,22 +54,23 @@ public final class StatusPage implements Door, Api {
   @Activate
   public StatusPage(@Reference(target = Settings.STATUS_PAGE) Settings settings) throws Exception {
     this.settings = settings;
-    CallHandler calls = new CallHandler(settings.state().resolve("uploads"));
-    this.listener =
-        new Listener(
-            settings,
-            new Handler.Abstract() {
-              @Override
-              public boolean handle(Request request, Response response, Callback callback)
-                  throws IOException {
-                if (OutputRoute.isFor(request)) {
-                  OutputRoute.handle(worker, request, response, callback);
-                } else {
-                  calls.handle(StatusPage.this, request, response, callback);
-                }
-                return true;
-              }
-            });
+    CallHandler calls =
+        new CallHandler(
+            "web-clients", Spool.in(settings.state().resolve("uploads"), settings.diskReserve()));
+    Handler.Abstract handler =
+        new Handler.Abstract() {
+          @Override
+          public boolean handle(Request request, Response response, Callback callback) {
+            Api api =
+                OutputRoute.isFor(String.valueOf(request.getHttpURI().getPath()))
+                    ? new OutputRoute(worker)
+                    : StatusPage.this;
+            calls.handle(api, request, response, callback);
+            return true;
+          }
+        };
+    handler.addBean(calls);
+    this.listener = new Listener(settings, handler, new Connections());
     listener.start();
   }
 

@@ -29,7 +29,7 @@ public final class WebServer implements Door {
       @Reference(cardinality = ReferenceCardinality.OPTIONAL) @Nullable Leadership leadership)
       throws IOException {
     front = new Front(settings, tokens, Optional.ofNullable(leadership));
-    listener = new Listener(settings, front);
+    listener = new Listener(settings, front, front.connections);
   }
 
   /** Called after the desk, if there is one, has been set. */

@@ -2,24 +2,21 @@ package dev.headway.web.action;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.core.Pieces;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.LogPage;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.util.ArrayList;
-import java.util.Enumeration;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 
 /** Reading and searching the logs of runs, jobs and tasks. */
 public final class Logs {
-  private static final int PAGE = 4 << 20;
+  /** How much a search holds at a time. */
+  public static final int PAGE = 4 << 20;
 
   /** A search answers after this much, so that it can show how far it has come and be given up. */
   private static final int PAGES_OF_A_SEARCH = 8;
@@ -64,29 +61,12 @@ public final class Logs {
         : tracker.jobLog(log.runId(), log.job().get(), log.attempt(), offset, length);
   }
 
-  /** As far as it goes at this moment. */
-  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
+  /** As far as it goes at this moment. It holds no more than it is asked for at a time. */
   public InputStream whole(Caller caller, Name log) {
     long size = page(caller, log, 0, 1).size();
-    Iterator<InputStream> pages =
-        Stream.iterate(
-                read(log, 0, PAGE),
-                page -> page.length() > 0 && page.offset() < size,
-                page -> read(log, page.offset() + page.length(), PAGE))
-            .<InputStream>map(page -> new ByteArrayInputStream(page.text().getBytes(UTF_8)))
-            .iterator();
-    return new SequenceInputStream(
-        new Enumeration<>() {
-          @Override
-          public boolean hasMoreElements() {
-            return pages.hasNext();
-          }
-
-          @Override
-          public InputStream nextElement() {
-            return pages.next();
-          }
-        });
+    return new Pieces(
+        (offset, length) ->
+            offset < size ? read(log, offset, length).text().getBytes(UTF_8) : new byte[0]);
   }
 
   /** The offset must be the start of a line. */

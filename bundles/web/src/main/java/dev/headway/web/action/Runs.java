@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,6 +59,7 @@ public final class Runs {
   private final ProjectCatalog catalog;
   private final JobSubmissionProtocol tracker;
   private final Schedules schedules;
+  private final AtomicInteger unreadEvents = new AtomicInteger();
 
   Runs(Access access, Actions.Services services) {
     this.access = access;
@@ -239,7 +241,7 @@ public final class Runs {
   }
 
   /** Starts to gather the changes of one run, or of all. */
-  public Watch watch(Optional<Long> runId) {
-    return new Watch(access, tracker, runId);
+  public Watch watch(Optional<Long> runId, Runnable onNews) {
+    return new Watch(access, tracker, runId, unreadEvents, onNews);
   }
 }

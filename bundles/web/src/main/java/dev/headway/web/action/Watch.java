@@ -5,15 +5,14 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
-import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
@@ -23,32 +22,74 @@ import java.util.function.Supplier;
 public final class Watch implements AutoCloseable {
   private static final int MOST_UNREAD = 50_000;
 
-  private final Access access;
-  private final BlockingQueue<RunEvent> unread = new LinkedBlockingQueue<>(MOST_UNREAD);
-  private final JobSubmissionProtocol.Subscription subscription;
-  private volatile boolean hasOverflowed;
+  /** Past this many in all watches together, only a few more are kept for each. */
+  private static final int MOST_UNREAD_OF_ALL = 500_000;
 
-  Watch(Access access, JobSubmissionProtocol tracker, Optional<Long> runId) {
+  private static final int AT_ONCE = 1000;
+
+  private final Access access;
+  private final AtomicInteger unreadOfAll;
+  private final JobSubmissionProtocol.Subscription subscription;
+  private Queue<RunEvent> unread = new ArrayDeque<>();
+  private boolean isDropped;
+
+  /** The listener is called on the JobTracker's thread. */
+  Watch(
+      Access access,
+      JobSubmissionProtocol tracker,
+      Optional<Long> runId,
+      AtomicInteger unreadOfAll,
+      Runnable onNews) {
     this.access = access;
+    this.unreadOfAll = unreadOfAll;
     this.subscription =
         tracker.subscribe(
             event -> {
-              if ((runId.isEmpty() || runId.get() == event.runId()) && !unread.offer(event)) {
-                hasOverflowed = true;
+              if (runId.isEmpty() || runId.get() == event.runId()) {
+                keep(event);
+                onNews.run();
               }
             });
   }
 
-  /** Waits for changes, and returns those that the caller may see. */
-  public List<RunEvent> next(Supplier<Caller> caller, Duration patience)
-      throws InterruptedException {
-    List<RunEvent> events = new ArrayList<>();
-    Optional.ofNullable(unread.poll(patience.toMillis(), TimeUnit.MILLISECONDS))
-        .ifPresent(events::add);
-    unread.drainTo(events);
-    if (hasOverflowed) {
+  private synchronized void keep(RunEvent event) {
+    if (unread.size() >= (unreadOfAll.get() < MOST_UNREAD_OF_ALL ? MOST_UNREAD : AT_ONCE)) {
+      drop();
+    } else if (!isDropped) {
+      unread.add(event);
+      unreadOfAll.incrementAndGet();
+    }
+  }
+
+  private synchronized void drop() {
+    isDropped = true;
+    unreadOfAll.addAndGet(-unread.size());
+    unread = new ArrayDeque<>();
+  }
+
+  private synchronized List<RunEvent> take() {
+    if (isDropped) {
       throw RefusedException.unavailable("The reader fell too far behind.", null);
     }
+    List<RunEvent> events = new ArrayList<>();
+    while (events.size() < AT_ONCE && !unread.isEmpty()) {
+      events.add(unread.remove());
+    }
+    unreadOfAll.addAndGet(-events.size());
+    if (unread.isEmpty()) {
+      // A queue never shrinks.
+      unread = new ArrayDeque<>();
+    }
+    return events;
+  }
+
+  public synchronized boolean hasMore() {
+    return !unread.isEmpty();
+  }
+
+  /** Of the oldest changes that are unread, those that the caller may see. */
+  public List<RunEvent> next(Supplier<Caller> caller) {
+    List<RunEvent> events = take();
     Caller reader = caller.get();
     Map<Long, Boolean> isReadable = new HashMap<>();
     events.removeIf(
@@ -71,5 +112,6 @@ public final class Watch implements AutoCloseable {
   @Override
   public void close() {
     subscription.close();
+    drop();
   }
 }

@@ -176,6 +176,7 @@ final class ExecutorRoutes {
   }
 
   private void addLog(Call call, Optional<String> job, Answer answer) {
+    call.exchange().requireRoom(call.parameters().count("length", 0));
     LogPage page =
         logs.page(
             call.caller(),

@@ -1,5 +1,6 @@
 package dev.headway.web.azkaban;
 
+import java.util.regex.Pattern;
 import org.apache.commons.text.StringEscapeUtils;
 import org.apache.commons.text.translate.CharSequenceTranslator;
 import org.apache.commons.text.translate.EntityArrays;
@@ -17,6 +18,8 @@ final class Html {
   private static final CharSequenceTranslator TO_ASCII =
       StringEscapeUtils.ESCAPE_HTML4.with(NumericEntityEscaper.above(0x7f));
 
+  private static final Pattern NOT_PLAIN = Pattern.compile("[\"&<>\\P{ASCII}]++");
+
   private Html() {}
 
   static String escape(String text) {
@@ -26,6 +29,7 @@ final class Html {
 
   /** As Azkaban sends logs. */
   static String escapeToAscii(String text) {
-    return TO_ASCII.translate(text);
+    // The translator is slow, and most of a log needs none of it.
+    return NOT_PLAIN.matcher(text).replaceAll(odd -> TO_ASCII.translate(odd.group()));
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.web.http.Api;
 import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Reply;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -36,12 +35,15 @@ public final class Assets implements Api {
   }
 
   private static byte[] read(String name) {
-    try (InputStream content =
-        requireNonNull(Assets.class.getResourceAsStream(ROOT + name), name)) {
+    try (InputStream content = open(name)) {
       return content.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static InputStream open(String name) {
+    return requireNonNull(Assets.class.getResourceAsStream(ROOT + name), name);
   }
 
   static String urlOf(String name) {
@@ -55,8 +57,9 @@ public final class Assets implements Api {
     if (type == null) {
       return failure(HttpStatus.NOT_FOUND_404, "The console has no such file.");
     }
-    Reply reply = Reply.of(type, new Reply.Bytes(new ByteArrayInputStream(read(name))));
-    return exchange.query().is("v", VERSION)
+    boolean isOfThisRelease = exchange.query().is("v", VERSION);
+    Reply reply = Reply.of(type, new Reply.Bytes(open(name)));
+    return isOfThisRelease
         ? reply.withHeader("Cache-Control", "max-age=31536000, immutable")
         : reply;
   }

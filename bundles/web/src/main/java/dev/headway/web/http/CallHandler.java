@@ -1,98 +1,144 @@
 package dev.headway.web.http;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.core.RefusedException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.concurrent.ExecutorService;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.commons.io.file.PathUtils;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.ContainerLifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Joins the APIs to Jetty. Whatever goes wrong, the client gets a sentence and no stack trace. */
-public final class CallHandler {
+/**
+ * Joins the APIs to Jetty, for one kind of caller. It has threads of its own, so that no kind can
+ * take those of another, and none of them waits for a client. Whatever goes wrong, the client gets
+ * a sentence and no stack trace.
+ */
+public final class CallHandler extends ContainerLifeCycle implements Executor {
   private static final Logger LOG = LoggerFactory.getLogger(CallHandler.class);
+  private static final int THREADS = 64;
   private static final int MOST_STREAMS = 500;
 
-  private final Path spool;
+  /** Answering one large request can take a quarter of this. */
+  private static final long HEAP_FOR_A_LARGE_ONE = 192 << 20;
 
-  /** Apart from Jetty's threads, so that any number of watchers leaves those free. */
-  private final AtomicReference<ExecutorService> streams = new AtomicReference<>(newStreams());
+  private final Spool spool;
+  private final Executor threads;
 
-  /** Uploads wait in the spool, which is emptied of what a crash left there. */
-  public CallHandler(Path spool) throws IOException {
-    this.spool = Files.createDirectories(spool);
+  /** Few, so that the requests which need much memory take turns. */
+  private final Executor roomyThreads;
 
-    PathUtils.cleanDirectory(spool);
+  private final Set<EventSender> streams = ConcurrentHashMap.newKeySet();
+
+  /** The name is for its threads. */
+  public CallHandler(String name, Spool spool) {
+    this.spool = spool;
+    this.threads = pool(name, THREADS);
+    long fitting = Runtime.getRuntime().maxMemory() / HEAP_FOR_A_LARGE_ONE;
+    this.roomyThreads = pool(name + "-large", (int) Math.max(1, Math.min(THREADS / 4, fitting)));
   }
 
-  private static ExecutorService newStreams() {
-    return new ThreadPoolExecutor(
-        0,
-        MOST_STREAMS,
-        30,
-        TimeUnit.SECONDS,
-        new SynchronousQueue<>(),
-        task -> new Thread(task, "web-events"));
+  private Executor pool(String name, int size) {
+    QueuedThreadPool pool = new QueuedThreadPool(size, 0);
+    pool.setName(name);
+    pool.setReservedThreads(0);
+    addBean(pool);
+    return pool;
   }
 
-  public void onOwnThread(Runnable stream) {
-    requireNonNull(streams.get()).execute(stream);
+  @Override
+  public void execute(Runnable task) {
+    try {
+      threads.execute(task);
+    } catch (RejectedExecutionException stopping) {
+      LOG.debug("A request is dropped, since the server is stopping.");
+    }
   }
 
-  public void handle(Api api, Request request, Response response, Callback callback)
-      throws IOException {
-    Exchange exchange = new Exchange(request, spool);
+  /** Begins on the calling thread. If the request has to wait, it goes on with one of its own. */
+  public void handle(Api api, Request request, Response response, Callback callback) {
+    serve(api, new Exchange(request, spool), response, callback);
+  }
 
+  private void serve(Api api, Exchange exchange, Response response, Callback callback) {
     Reply reply;
+    try {
+      reply = api.answer(exchange);
+    } catch (Deferral notYet) {
+      exchange.resume(this, roomyThreads, () -> serve(api, exchange, response, callback));
+      return;
+    } catch (RuntimeException | Error e) {
+      reply = failure(api, exchange.method() + " " + exchange.path(), e);
+    }
     // A client that has its reply can count on its upload having left the spool.
-    try (exchange) {
-      reply = answer(api, exchange);
-    }
-    try {
-      send(reply, response, callback);
-    } catch (RejectedExecutionException e) {
-      send(
-          api.failure(
-              HttpStatus.SERVICE_UNAVAILABLE_503,
-              "Up to %d event streams can be open at once.".formatted(MOST_STREAMS)),
-          response,
-          callback);
-    }
+    exchange.close();
+    send(api, reply, response, callback);
   }
 
-  private static Reply answer(Api api, Exchange exchange) {
-    try {
-      return api.answer(exchange);
-    } catch (Failure failure) {
+  /** Answers with what was thrown. */
+  public void refuse(Api api, Throwable fault, Response response, Callback callback) {
+    send(
+        api, failure(api, response.getRequest().getHttpURI().getPath(), fault), response, callback);
+  }
+
+  private static Reply failure(Api api, String request, Throwable fault) {
+    if (fault instanceof Failure failure) {
       return api.failure(failure.status(), String.valueOf(failure.getMessage()));
+    }
+    if (fault instanceof RefusedException refusal) {
+      return api.failure(Failure.statusOf(refusal), String.valueOf(refusal.getMessage()));
+    }
+    LOG.error("{} failed.", request, fault);
+    return api.failure(
+        HttpStatus.INTERNAL_SERVER_ERROR_500,
+        "Headway met a fault of its own. The server's log has the details.");
+  }
+
+  private void send(Api api, Reply reply, Response response, Callback callback) {
+    if (reply.body() instanceof Reply.Later later) {
+      var unused =
+          later
+              .reply()
+              .thenApplyAsync(Supplier::get, this)
+              .whenComplete(
+                  (given, fault) -> {
+                    if (given != null) {
+                      send(api, given, response, callback);
+                    } else {
+                      refuse(api, fault, response, callback);
+                    }
+                  });
+      return;
+    }
+    try {
+      putHeaders(reply, response);
+      if (reply.body() instanceof Reply.Text text) {
+        Sender.send(text.text(), spool, response, true, this, callback);
+      } else if (reply.body() instanceof Reply.Bytes bytes) {
+        Sender.send(bytes.content(), response, this, callback);
+      } else if (reply.body() instanceof Reply.Events events) {
+        stream(events.source(), response, callback);
+      }
     } catch (RuntimeException | OutOfMemoryError e) {
-      LOG.error("{} {} failed.", exchange.method(), exchange.path(), e);
-      return api.failure(
-          HttpStatus.INTERNAL_SERVER_ERROR_500,
-          "Headway met a fault of its own. The server's log has the details.");
+      if (response.isCommitted()) {
+        callback.failed(e);
+      } else {
+        response.reset();
+        refuse(api, e, response, callback);
+      }
     }
   }
 
-  public void send(Reply reply, Response response, Callback callback) {
+  private static void putHeaders(Reply reply, Response response) {
     response.setStatus(reply.status());
     HttpFields.Mutable headers = response.getHeaders();
     headers.put(HttpHeader.CONTENT_TYPE, reply.type());
@@ -109,48 +155,23 @@ public final class CallHandler {
                 Response.addCookie(
                     response,
                     HttpCookie.build(cookie).secure(response.getRequest().isSecure()).build()));
-    if (reply.body() instanceof Reply.Text text) {
-      Content.Sink.write(response, true, text.text(), callback);
-    } else if (reply.body() instanceof Reply.Bytes bytes) {
-      write(
-          response,
-          callback,
-          out -> {
-            try (InputStream content = bytes.content()) {
-              content.transferTo(out);
-            }
-          });
-    } else if (reply.body() instanceof Reply.Events events) {
-      onOwnThread(
-          () ->
-              write(
-                  response,
-                  callback,
-                  out -> {
-                    EventStream stream = new EventStream(out);
-                    events.source().sendTo(stream);
-                    stream.flush();
-                  }));
-    }
   }
 
-  private interface Writing {
-    void to(OutputStream out) throws IOException, InterruptedException;
-  }
-
-  /** A body that breaks off is not ended properly, so the client cannot take it for whole. */
-  private static void write(Response response, Callback callback, Writing writing) {
-    try {
-      writing.to(Content.Sink.asOutputStream(response));
-      callback.succeeded();
-    } catch (IOException | InterruptedException | RefusedException | Failure e) {
-      callback.failed(new EofException(e));
-    } catch (RuntimeException e) {
-      callback.failed(e);
+  private void stream(EventStream.Source source, Response response, Callback callback) {
+    EventSender sender = new EventSender(source, response, spool, this, callback);
+    synchronized (streams) {
+      if (streams.size() >= MOST_STREAMS) {
+        throw new Failure(
+            HttpStatus.SERVICE_UNAVAILABLE_503,
+            "Up to %d event streams can be open at once.".formatted(MOST_STREAMS));
+      }
+      streams.add(sender);
     }
+    Request.addCompletionListener(response.getRequest(), fault -> streams.remove(sender));
+    sender.start();
   }
 
   public void endStreams() {
-    streams.getAndSet(newStreams()).shutdownNow();
+    streams.forEach(EventSender::cutOff);
   }
 }

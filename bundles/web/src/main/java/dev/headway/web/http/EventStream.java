@@ -1,47 +1,41 @@
 package dev.headway.web.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.util.Optional;
 
-/** The sending end of server-sent events. */
+/** The server-sent events that go out together. */
 public final class EventStream {
-  /**
-   * Sends events until there are no more. It has a thread of its own, which is interrupted when the
-   * server stops.
-   */
-  public interface Source {
-    void sendTo(EventStream stream) throws IOException, InterruptedException;
+  /** What a source has after the events that it has just given. */
+  public enum Rest {
+    /** It is asked again as soon as the client has taken them. */
+    MORE,
+    /** It is asked again when it says so, or after a while. */
+    NONE_YET,
+    END
   }
 
-  private final Writer out;
+  /** Gives events when it is asked, by one thread at a time. It never waits for any. */
+  public interface Source extends AutoCloseable {
+    /** Called first. The listener is quick, and any thread may call it when there is news. */
+    void open(Runnable onNews);
 
-  EventStream(OutputStream out) {
-    this.out = new OutputStreamWriter(out, UTF_8);
+    /** Gives a bounded amount, since it is held until the client has taken it. */
+    Rest sendTo(EventStream stream);
+
+    @Override
+    void close();
   }
+
+  private final StringBuilder text = new StringBuilder();
 
   /** The data must be one line. */
-  public void send(String event, Optional<String> id, String data) throws IOException {
-    out.write(
-        "event: "
-            + event
-            + "\n"
-            + id.map(text -> "id: " + text + "\n").orElse("")
-            + "data: "
-            + data
-            + "\n\n");
+  public void send(String event, Optional<String> id, String data) {
+    text.append("event: ").append(event).append('\n');
+    id.ifPresent(given -> text.append("id: ").append(given).append('\n'));
+    text.append("data: ").append(data).append("\n\n");
   }
 
-  /**
-   * Sends what has been written, and a comment, so that a quiet connection stays open and a dead
-   * one is noticed.
-   */
-  public void flush() throws IOException {
-    out.write(":\n");
-    out.flush();
+  /** With a comment, so that a quiet connection stays open and a dead one is noticed. */
+  String text() {
+    return text + ":\n";
   }
 }

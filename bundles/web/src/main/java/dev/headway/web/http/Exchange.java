@@ -6,14 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.project.ProjectReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.Executor;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpHeader;
@@ -22,17 +23,23 @@ import org.eclipse.jetty.http.MimeTypes;
 import org.eclipse.jetty.http.MultiPart;
 import org.eclipse.jetty.http.MultiPartConfig;
 import org.eclipse.jetty.http.MultiPartFormData;
+import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.FormFields;
 import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.Attributes;
 import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One request. Its body is read only when a route asks for it, and only within the limit for its
  * kind.
+ *
+ * <p>No method waits for the client. One that would have to, throws, and the route is called again
+ * from its start when the body is there. So a route changes nothing before it has read the body, or
+ * before {@link #requireRoom}.
  */
-public final class Exchange implements AutoCloseable {
+public final class Exchange {
   /** Attributes of a request that a standby has forwarded. */
   public static final String CLIENT_ADDRESS = "headway.client.address";
 
@@ -46,16 +53,45 @@ public final class Exchange implements AutoCloseable {
   private static final int LONGEST_TEXT_PART = 64 * 1024;
   private static final long LONGEST_MULTIPART = ProjectReader.MAX_ARCHIVE_BYTES + LONGEST_TEXT;
 
+  /** Bodies and replies above this take turns. */
+  private static final int LARGE = 256 * 1024;
+
+  private static final int LONGEST_PART_IN_MEMORY = 4096;
+  private static final ByteBufferPool.Sized BUFFERS =
+      new ByteBufferPool.Sized(ByteBufferPool.NON_POOLING, false, 32 * 1024);
+
   private final Request request;
+  private final Spool spool;
+  private @Nullable RequestBody body;
+  private @Nullable Form form;
+  private @Nullable Path attachment;
+  private boolean hasRoom;
 
-  /** Where an upload waits. */
-  private final Path spool;
-
-  private @Nullable Path spooled;
-
-  Exchange(Request request, Path spool) {
+  Exchange(Request request, Spool spool) {
     this.request = request;
     this.spool = spool;
+  }
+
+  /** For a route that is about to hold that many bytes, and copies of them. */
+  public void requireRoom(long bytes) {
+    if (bytes > LARGE && !hasRoom) {
+      throw new Deferral();
+    }
+  }
+
+  /** After a {@link Deferral}, runs the task once the request has what it lacked. */
+  void resume(Executor threads, Executor roomyThreads, Runnable task) {
+    if (body != null && !body.isOver()) {
+      body.await(threads, task);
+    } else {
+      hasRoom = true;
+      roomyThreads.execute(task);
+    }
+  }
+
+  /** For what is too slow to work out again when the route is called again. */
+  public Attributes notes() {
+    return request;
   }
 
   public String method() {
@@ -96,6 +132,13 @@ public final class Exchange implements AutoCloseable {
   }
 
   public Form form() {
+    if (form == null) {
+      form = readForm();
+    }
+    return form;
+  }
+
+  private Form readForm() {
     Map<String, String> parameters = new LinkedHashMap<>(query().all());
     // Azkaban's API document has uploads sent as multipart/mixed, with the parts of a form.
     String type =
@@ -103,13 +146,25 @@ public final class Exchange implements AutoCloseable {
             .orElse("")
             .replaceFirst("(?i)^multipart/mixed", "multipart/form-data");
     if (MimeTypes.getBaseType(type) == MimeTypes.Type.MULTIPART_FORM_DATA) {
-      refuseLongerThan(LONGEST_MULTIPART, ZIP_LIMIT);
-      return new Form(
-          new Parameters(parameters), true, read(() -> readParts(type, parameters)), false);
+      Spool.Buffer parts = body(LONGEST_MULTIPART, ZIP_LIMIT);
+      Optional<Form.Attachment> file = read(parts, in -> readParts(in, type, parameters));
+      parts.close();
+      return new Form(new Parameters(parameters), true, file, false);
     }
-    refuseLongerThan(LONGEST_TEXT, TEXT_LIMIT);
-    read(() -> firstValues(FormFields.getFields(request, MOST_FORM_FIELDS, LONGEST_TEXT)))
-        .forEach(parameters::putIfAbsent);
+    if (request.getLength() > LONGEST_TEXT) {
+      throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, TEXT_LIMIT);
+    }
+    Charset charset =
+        read(() -> Optional.ofNullable(FormFields.getFormEncodedCharset(request))).orElse(null);
+    if (charset != null) {
+      Fields fields =
+          read(
+              textBody(LONGEST_TEXT, TEXT_LIMIT),
+              in ->
+                  FormFields.getFields(
+                      Content.Source.from(in), request, charset, MOST_FORM_FIELDS, LONGEST_TEXT));
+      firstValues(fields).forEach(parameters::putIfAbsent);
+    }
     return new Form(
         new Parameters(parameters),
         false,
@@ -119,7 +174,11 @@ public final class Exchange implements AutoCloseable {
   }
 
   public String text() {
-    return read(() -> new String(body(LONGEST_TEXT, TEXT_LIMIT).readAllBytes(), UTF_8));
+    return text(LONGEST_TEXT, TEXT_LIMIT);
+  }
+
+  public String text(int limit, String refusal) {
+    return read(textBody(limit, refusal), in -> new String(in.readAllBytes(), UTF_8));
   }
 
   /** The body as a file, which is deleted once the route has answered. */
@@ -128,51 +187,45 @@ public final class Exchange implements AutoCloseable {
   }
 
   public Path file(long limit, String refusal) {
-    return read(
-        () -> {
-          Path file = newSpoolFile();
-          Files.copy(body(limit, refusal), file);
-          return file;
-        });
+    return body(limit, refusal).asFile();
   }
 
-  /** A chunked body declares no length, so it is counted too. */
-  private InputStream body(long limit, String message) throws IOException {
-    refuseLongerThan(limit, message);
-    return BoundedInputStream.builder()
-        .setInputStream(Content.Source.asInputStream(request))
-        .setMaxCount(limit + 1)
-        .setOnMaxCount(
-            (most, count) -> {
-              throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, message);
-            })
-        .get();
+  private Spool.Buffer textBody(long limit, String refusal) {
+    Spool.Buffer text = body(limit, refusal);
+    requireRoom(text.size());
+    return text;
   }
 
-  private void refuseLongerThan(long limit, String message) {
-    if (request.getLength() > limit) {
-      throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, message);
+  private Spool.Buffer body(long limit, String refusal) {
+    if (body == null) {
+      body = new RequestBody(request, spool.newBuffer(), limit, refusal);
     }
+    return body.whole();
   }
 
-  private Optional<Form.Attachment> readParts(String type, Map<String, String> parameters)
-      throws IOException {
+  private Optional<Form.Attachment> readParts(
+      InputStream in, String type, Map<String, String> parameters) throws IOException {
     MultiPartConfig limits =
         new MultiPartConfig.Builder()
-            .location(spool)
+            .location(spool.folder())
             .maxParts(MOST_PARTS)
             .maxSize(LONGEST_MULTIPART)
             .maxPartSize(LONGEST_MULTIPART)
-            .maxMemoryPartSize(LONGEST_TEXT_PART)
+            .maxMemoryPartSize(LONGEST_PART_IN_MEMORY)
+            .useFilesForPartsWithoutFileName(true)
             .build();
+    Content.Source source = Content.Source.from(BUFFERS, in);
     try (MultiPartFormData.Parts parts =
-        MultiPartFormData.getParts(request, request, type, limits)) {
+        MultiPartFormData.getParts(source, new Attributes.Mapped(), type, limits)) {
+      long textBytes = 0;
       for (MultiPart.Part part : parts) {
         if (part.getFileName() == null && part.getName() != null) {
           if (part.getLength() > LONGEST_TEXT_PART) {
             throw new Failure(
                 HttpStatus.PAYLOAD_TOO_LARGE_413, "A part that is not a file can be up to 64 KB.");
           }
+          textBytes += part.getLength();
+          requireRoom(textBytes);
           parameters.putIfAbsent(part.getName(), part.getContentAsString(UTF_8));
         }
       }
@@ -180,32 +233,40 @@ public final class Exchange implements AutoCloseable {
       if (file == null || file.getFileName() == null) {
         return Optional.empty();
       }
-      Path content = newSpoolFile();
-      file.writeTo(content);
+      attachment = spool.newFile();
+      file.writeTo(attachment);
       return Optional.of(
           new Form.Attachment(
               file.getFileName(),
               requireNonNullElse(file.getHeaders().get(HttpHeader.CONTENT_TYPE), ""),
-              content));
+              attachment));
     }
   }
 
-  private Path newSpoolFile() {
-    spooled = spool.resolve(UUID.randomUUID().toString());
-    return spooled;
+  private static <T> T read(Spool.Buffer body, IOFunction<InputStream, T> reading) {
+    return read(
+        () -> {
+          try (InputStream in = body.open()) {
+            return reading.apply(in);
+          }
+        });
   }
 
   private static <T> T read(IOSupplier<T> reading) {
     try {
       return reading.get();
-    } catch (Failure failure) {
-      throw failure;
+    } catch (Failure | Deferral known) {
+      throw known;
     } catch (IOException | RuntimeException e) {
-      throw new Failure(
-          HttpStatus.BAD_REQUEST_400,
-          "The request could not be read. "
-              + requireNonNullElse(ExceptionUtils.getRootCause(e).getMessage(), ""));
+      throw unreadable(e);
     }
+  }
+
+  static Failure unreadable(Throwable fault) {
+    return new Failure(
+        HttpStatus.BAD_REQUEST_400,
+        "The request could not be read. "
+            + requireNonNullElse(ExceptionUtils.getRootCause(fault).getMessage(), ""));
   }
 
   private static Map<String, String> firstValues(Fields fields) {
@@ -214,10 +275,12 @@ public final class Exchange implements AutoCloseable {
     return values;
   }
 
-  @Override
-  public void close() throws IOException {
-    if (spooled != null) {
-      Files.deleteIfExists(spooled);
+  void close() {
+    if (body != null) {
+      body.close();
+    }
+    if (attachment != null) {
+      FileUtils.deleteQuietly(attachment.toFile());
     }
   }
 }

@@ -4,6 +4,8 @@ import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpCookie;
 import org.eclipse.jetty.http.HttpStatus;
@@ -29,6 +31,13 @@ public record Reply(
 
   /** Server-sent events. */
   public record Events(EventStream.Source source) implements Body {}
+
+  /** Stands for another reply, which is made on one of the web's threads when its time has come. */
+  public record Later(CompletionStage<Supplier<Reply>> reply) implements Body {}
+
+  public static Reply later(CompletionStage<Supplier<Reply>> reply) {
+    return of(PLAIN, new Later(reply));
+  }
 
   public static Reply json(String json) {
     return of("application/json", new Text(json));

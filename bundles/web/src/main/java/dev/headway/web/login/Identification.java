@@ -9,6 +9,7 @@ import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Failure;
 import java.time.Clock;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -17,6 +18,7 @@ public final class Identification {
   public static final String COOKIE = "azkaban.browser.session.id";
   public static final String WRONG = "The user name or the password is wrong.";
   private static final int LONGEST_NAME = 256;
+  private static final String ACCEPTED = "headway.accepted.password";
 
   private final Users users;
   private final Logins logins;
@@ -101,6 +103,11 @@ public final class Identification {
     if (name.isBlank() || name.length() > LONGEST_NAME || password.isEmpty()) {
       return Optional.empty();
     }
+    // The check is slow on purpose, and a route may be called again for one request.
+    List<String> pair = List.of(name, password);
+    if (pair.equals(exchange.notes().getAttribute(ACCEPTED))) {
+      return users.find(name).map(user -> caller(exchange, user, false));
+    }
     String address = exchange.clientAddress();
     // A name that is unknown may be a password typed into the wrong field.
     Runnable onLock =
@@ -117,9 +124,10 @@ public final class Identification {
                             "Logins from "
                                 + address
                                 + " are slowed, after too many wrong passwords."));
-    return throttle
-        .check(name, address, () -> users.authenticate(name, password), onLock)
-        .map(user -> caller(exchange, user, false));
+    Optional<User> known =
+        throttle.check(name, address, () -> users.authenticate(name, password), onLock);
+    known.ifPresent(user -> exchange.notes().setAttribute(ACCEPTED, pair));
+    return known.map(user -> caller(exchange, user, false));
   }
 
   /** Returns the id that stands for the login. */

@@ -1,28 +1,15 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
 import dev.headway.web.action.Logs;
 import dev.headway.web.action.Runs;
-import dev.headway.web.action.Watch;
-import dev.headway.web.http.EventStream;
 import dev.headway.web.rest.json.About;
-import dev.headway.web.rest.json.Json;
-import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Routes;
-import java.io.IOException;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Changes and logs as they happen, by server-sent events. */
 record LiveRoutes(Runs runs, Logs logs) {
-  /**
-   * How long a stream may be silent. A reader who has gone, or lost the right, is noticed by then.
-   */
-  static final Duration QUIET = Duration.ofSeconds(10);
-
   record RunChange(long run, Status status) {}
 
   record JobChange(
@@ -52,7 +39,7 @@ record LiveRoutes(Runs runs, Logs logs) {
             "watchRuns",
             "The changes to the runs that the caller may read, from now on.")
         .taking(EventFilter.class)
-        .streams(changes, (call, filter) -> stream -> sendChanges(call, filter, false, stream));
+        .streams(changes, (call, filter) -> new ChangeFeed(runs, call, filter, false));
     routes
         .add(
             "GET /runs/{run}/events",
@@ -62,9 +49,8 @@ record LiveRoutes(Runs runs, Logs logs) {
             changes,
             (call, none) -> {
               long runId = runs.summary(call.caller(), call.run()).run().id();
-              return stream ->
-                  sendChanges(
-                      call, new EventFilter(Optional.of(runId), Optional.empty()), true, stream);
+              return new ChangeFeed(
+                  runs, call, new EventFilter(Optional.of(runId), Optional.empty()), true);
             });
     routes
         .add(
@@ -98,45 +84,5 @@ record LiveRoutes(Runs runs, Logs logs) {
                     Optional.of(call.text("job")),
                     start.attempt(),
                     start.offset().orElse(0L)));
-  }
-
-  private void sendChanges(
-      Invocation call, EventFilter filter, boolean endsWithRun, EventStream stream)
-      throws IOException, InterruptedException {
-    // The watch starts before the status is read, so that no change falls between them.
-    try (Watch watch = runs.watch(filter.run())) {
-      List<RunEvent> events =
-          filter
-              .run()
-              .filter(any -> endsWithRun)
-              .<RunEvent>map(
-                  id -> new RunEvent.RunChanged(id, runs.summary(call.caller(), id).run().status()))
-              .stream()
-              .toList();
-      while (true) {
-        for (RunEvent event : events) {
-          if (event instanceof RunEvent.JobChanged job && !filter.isBrief().orElse(false)) {
-            stream.send(
-                "job",
-                Optional.empty(),
-                Json.write(
-                    new JobChange(
-                        job.runId(),
-                        job.nestedId(),
-                        job.status(),
-                        job.attempt(),
-                        Optional.ofNullable(job.reason()))));
-          } else if (event instanceof RunEvent.RunChanged run) {
-            stream.send(
-                "run", Optional.empty(), Json.write(new RunChange(run.runId(), run.status())));
-            if (endsWithRun && run.status().isFinal()) {
-              return;
-            }
-          }
-        }
-        stream.flush();
-        events = watch.next(call.present(), QUIET);
-      }
-    }
   }
 }

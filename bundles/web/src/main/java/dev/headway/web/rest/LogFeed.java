@@ -1,5 +1,7 @@
 package dev.headway.web.rest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.run.LogPage;
 import dev.headway.core.run.NodeView;
 import dev.headway.core.run.RunEvent;
@@ -12,18 +14,18 @@ import dev.headway.web.login.Caller;
 import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.json.Json;
 import dev.headway.web.rest.route.Invocation;
-import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a log as it grows. Events only say when to look: the text comes from the store, so none is
  * lost or sent twice.
  */
 final class LogFeed implements EventStream.Source {
-  private static final int PIECE = 256 * 1024;
+  private static final int PIECE = 128 * 1024;
   private static final Pattern POSITION = Pattern.compile("(\\d{1,9}):(\\d{1,18})");
 
   record LogPiece(int attempt, long offset, String text) {}
@@ -40,6 +42,8 @@ final class LogFeed implements EventStream.Source {
   private final boolean followsRetries;
   private int attempt;
   private long offset;
+  private @Nullable Watch watch;
+  private @Nullable Standing standing;
 
   /** Refuses at once what cannot be followed. */
   LogFeed(
@@ -62,37 +66,47 @@ final class LogFeed implements EventStream.Source {
   }
 
   @Override
-  public void sendTo(EventStream stream) throws IOException, InterruptedException {
-    try (Watch watch = runs.watch(Optional.of(call.run()))) {
-      // Known before the log is read, so that an end comes after all of its text.
-      Standing standing = look();
-      while (true) {
-        sendRest(stream);
-        if (followsRetries && attempt < standing.attempt()) {
-          attempt++;
-          offset = 0;
-        } else if (standing.isOver() || attempt < standing.attempt()) {
-          stream.send("end", Optional.empty(), Json.write(new LogEnd(standing.status())));
-          return;
-        } else {
-          stream.flush();
-          standing =
-              watch.next(call.present(), LiveRoutes.QUIET).stream().anyMatch(this::changesStanding)
-                  ? look()
-                  : standing;
-        }
-      }
-    }
+  public void open(Runnable onNews) {
+    watch = runs.watch(Optional.of(call.run()), onNews);
   }
 
-  private void sendRest(EventStream stream) throws IOException {
+  @Override
+  public EventStream.Rest sendTo(EventStream stream) {
     Caller reader = call.present().get();
-    for (LogPage page = read(reader); page.length() > 0; page = read(reader)) {
+    boolean hasChanged = false;
+    Watch changes = requireNonNull(watch);
+    do {
+      hasChanged |= changes.next(() -> reader).stream().anyMatch(this::changesStanding);
+    } while (changes.hasMore());
+    // Known before the log is read, so that an end comes after all of its text.
+    if (standing == null || hasChanged) {
+      standing = look();
+    }
+    LogPage page = read(reader);
+    if (page.length() > 0) {
       offset = page.offset() + page.length();
       stream.send(
           "log",
           Optional.of(attempt + ":" + offset),
           Json.write(new LogPiece(attempt, page.offset(), page.text())));
+      return EventStream.Rest.MORE;
+    }
+    if (followsRetries && attempt < standing.attempt()) {
+      attempt++;
+      offset = 0;
+      return EventStream.Rest.MORE;
+    }
+    if (standing.isOver() || attempt < standing.attempt()) {
+      stream.send("end", Optional.empty(), Json.write(new LogEnd(standing.status())));
+      return EventStream.Rest.END;
+    }
+    return EventStream.Rest.NONE_YET;
+  }
+
+  @Override
+  public void close() {
+    if (watch != null) {
+      watch.close();
     }
   }
 

@@ -86,6 +86,7 @@ record LogRoutes(Logs logs) {
   }
 
   private LogJson page(Invocation call, LogRange range) {
+    call.exchange().requireRoom(range.length().orElse(USUAL_LENGTH));
     LogPage page =
         logs.page(
             call.caller(),
@@ -96,6 +97,7 @@ record LogRoutes(Logs logs) {
   }
 
   private LogMatches search(Invocation call, LogSearch search) {
+    call.exchange().requireRoom(Logs.PAGE);
     Logs.Found found =
         logs.search(
             call.caller(),

@@ -9,7 +9,6 @@ import dev.headway.core.cluster.WorkerTokens;
 import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Failure;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -17,25 +16,21 @@ import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
-import org.apache.commons.io.IOUtils;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
 
 /**
  * Passes a client's request from a standby to the leader, and the reply back. It lets go as soon as
@@ -72,52 +67,79 @@ public final class Forwarder {
     return token != null;
   }
 
-  /** False if nothing was sent, so that it can be tried again. */
-  public boolean forward(Request request, Response response, Callback callback, Executor streams)
-      throws InterruptedException {
+  /**
+   * True once the leader's reply is on its way to the client. False if nothing was sent, so that it
+   * can be tried again. Otherwise it fails with a {@link Failure}.
+   */
+  public CompletableFuture<Boolean> forward(Request request, Response response, Callback callback) {
     Optional<String> leader = leadership.otherLeader();
     if (leader.isEmpty()) {
-      return false;
+      return CompletableFuture.completedFuture(false);
     }
-    BooleanSupplier stillLeads = () -> leadership.otherLeader().equals(leader);
-    CompletableFuture<HttpResponse<InputStream>> sent =
-        client.sendAsync(copy(request, leader.get()), HttpResponse.BodyHandlers.ofInputStream());
-    try {
-      while (stillLeads.getAsBoolean() || sent.isDone()) {
-        try {
-          relay(
-              sent.get(LOOK_MILLIS, TimeUnit.MILLISECONDS),
-              response,
-              callback,
-              streams,
-              stillLeads);
-          return true;
-        } catch (TimeoutException notYet) {
-          // Looked at again above.
-        }
-      }
-      sent.cancel(true);
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof ConnectException
-          || e.getCause() instanceof HttpConnectTimeoutException) {
-        return false;
-      }
-      if (e.getCause() instanceof SSLHandshakeException) {
-        throw new Failure(
-            HttpStatus.SERVICE_UNAVAILABLE_503,
-            "This standby does not trust the leader's certificate. Name its PEM file in "
-                + Certificates.VARIABLE
-                + ".");
-      }
-    }
-    throw new Failure(
+    CompletableFuture<HttpResponse<Flow.Publisher<List<ByteBuffer>>>> sent =
+        client.sendAsync(copy(request, leader.get()), HttpResponse.BodyHandlers.ofPublisher());
+    Relay relay = new Relay(response, callback);
+    CompletableFuture<Boolean> result = new CompletableFuture<>();
+    var unused =
+        sent.whenComplete(
+            (reply, fault) -> {
+              if (reply != null) {
+                copyHeaders(reply, response);
+                result.complete(true);
+                reply.body().subscribe(relay);
+              } else if (wasNotSent(fault)) {
+                result.complete(false);
+              } else {
+                result.completeExceptionally(explain(fault));
+              }
+            });
+    watch(
+        request.getComponents().getScheduler(),
+        leader,
+        () -> sent.isCompletedExceptionally() || relay.isOver(),
+        () -> {
+          if (!sent.cancel(true)) {
+            relay.cutOff();
+          }
+        });
+    return result;
+  }
+
+  private void watch(
+      Scheduler scheduler, Optional<String> leader, BooleanSupplier isOver, Runnable letGo) {
+    scheduler.schedule(
+        () -> {
+          if (isOver.getAsBoolean()) {
+            return;
+          }
+          if (leadership.otherLeader().equals(leader)) {
+            watch(scheduler, leader, isOver, letGo);
+          } else {
+            letGo.run();
+          }
+        },
+        LOOK_MILLIS,
+        TimeUnit.MILLISECONDS);
+  }
+
+  private static boolean wasNotSent(Throwable fault) {
+    return fault.getCause() instanceof ConnectException
+        || fault.getCause() instanceof HttpConnectTimeoutException;
+  }
+
+  private static Failure explain(Throwable fault) {
+    return new Failure(
         HttpStatus.SERVICE_UNAVAILABLE_503,
-        "The leader did not answer, so the request may or may not have taken effect.");
+        fault.getCause() instanceof SSLHandshakeException
+            ? "This standby does not trust the leader's certificate. Name its PEM file in "
+                + Certificates.VARIABLE
+                + "."
+            : "The leader did not answer, so the request may or may not have taken effect.");
   }
 
   private HttpRequest copy(Request request, String leader) {
     HttpRequest.BodyPublisher stream =
-        HttpRequest.BodyPublishers.ofInputStream(() -> Content.Source.asInputStream(request));
+        HttpRequest.BodyPublishers.fromPublisher(new ForwardedBody(request));
     HttpRequest.BodyPublisher body =
         request.getLength() > 0
             ? HttpRequest.BodyPublishers.fromPublisher(stream, request.getLength())
@@ -146,12 +168,7 @@ public final class Forwarder {
     }
   }
 
-  private static void relay(
-      HttpResponse<InputStream> reply,
-      Response response,
-      Callback callback,
-      Executor streams,
-      BooleanSupplier stillLeads) {
+  private static void copyHeaders(HttpResponse<?> reply, Response response) {
     response.setStatus(reply.statusCode());
     reply
         .headers()
@@ -161,44 +178,5 @@ public final class Forwarder {
                 values.stream()
                     .filter(any -> !NOT_PASSED_ON.matcher(name).matches())
                     .forEach(value -> response.getHeaders().add(name, value)));
-    AtomicBoolean isOver = new AtomicBoolean();
-    Runnable copying =
-        () -> {
-          try (InputStream body = reply.body()) {
-            body.transferTo(Content.Sink.asOutputStream(response));
-            callback.succeeded();
-          } catch (IOException e) {
-            callback.failed(new EofException(e));
-          } finally {
-            isOver.set(true);
-          }
-        };
-    watch(reply.body(), isOver, stillLeads);
-    try {
-      (reply
-                  .headers()
-                  .firstValue("Content-Type")
-                  .filter(type -> type.startsWith("text/event-stream"))
-                  .isPresent()
-              ? streams
-              : (Executor) Runnable::run)
-          .execute(copying);
-    } catch (RejectedExecutionException e) {
-      isOver.set(true);
-      IOUtils.closeQuietly(reply.body());
-      callback.failed(new EofException(e));
-    }
-  }
-
-  private static void watch(InputStream body, AtomicBoolean isOver, BooleanSupplier stillLeads) {
-    CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run)
-        .execute(
-            () -> {
-              if (!stillLeads.getAsBoolean()) {
-                IOUtils.closeQuietly(body);
-              } else if (!isOver.get()) {
-                watch(body, isOver, stillLeads);
-              }
-            });
   }
 }

@@ -1,75 +1,81 @@
 package dev.headway.web.transport;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.worker.LocalWorker;
+import dev.headway.web.http.Api;
+import dev.headway.web.http.Exchange;
+import dev.headway.web.http.Reply;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.eclipse.jetty.http.ByteRange;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.Callback;
 
 /**
  * Serves what tasks have left on this process's worker to the other tasks of their plan, whose
- * secret is the token.
+ * secret is the token. It takes one range of bytes, or none.
  */
-public final class OutputRoute {
-  private OutputRoute() {}
-
-  public static boolean isFor(Request request) {
-    return String.valueOf(request.getHttpURI().getPath()).startsWith(LocalWorker.OUTPUTS);
+public record OutputRoute(Optional<LocalWorker> worker) implements Api {
+  public static boolean isFor(String path) {
+    return path.startsWith(LocalWorker.OUTPUTS);
   }
 
-  /** Takes one range of bytes, or none. */
-  public static void handle(
-      Optional<LocalWorker> worker, Request request, Response response, Callback callback) {
+  @Override
+  public Reply answer(Exchange exchange) {
     if (worker.isEmpty()) {
-      Response.writeError(request, response, callback, HttpStatus.SERVICE_UNAVAILABLE_503);
-      return;
+      return failure(HttpStatus.SERVICE_UNAVAILABLE_503, "No worker runs here at present.");
     }
-    try (SeekableByteChannel file =
-        worker
-            .get()
-            .openOutput(
-                request.getHttpURI().getPath().substring(LocalWorker.OUTPUTS.length()),
-                Wire.tokenOf(request))) {
-      List<String> header = request.getHeaders().getValuesList(HttpHeader.RANGE);
-      List<ByteRange> ranges = ByteRange.parse(header, file.size());
-      if (!header.isEmpty() && ranges.size() != 1) {
-        Response.writeError(request, response, callback, HttpStatus.RANGE_NOT_SATISFIABLE_416);
-        return;
-      }
-      long length = ranges.isEmpty() ? file.size() : ranges.get(0).getLength();
-      if (!ranges.isEmpty()) {
-        response.setStatus(HttpStatus.PARTIAL_CONTENT_206);
-        response
-            .getHeaders()
-            .put(HttpHeader.CONTENT_RANGE, ranges.get(0).toHeaderValue(file.size()));
-        file.position(ranges.get(0).first());
-      }
-      response
-          .getHeaders()
-          .put(HttpHeader.CONTENT_TYPE, "application/octet-stream")
-          .put(HttpHeader.CONTENT_LENGTH, length);
-      IOUtils.copyLarge(
-          Channels.newInputStream(file),
-          Content.Sink.asOutputStream(response),
-          0,
-          length,
-          new byte[64 * 1024]);
-      callback.succeeded();
+    SeekableByteChannel file = null;
+    try {
+      file =
+          worker
+              .get()
+              .openOutput(
+                  exchange.path().substring(LocalWorker.OUTPUTS.length()),
+                  Wire.tokenIn(exchange.header("Authorization").orElse(null)));
+      return send(file, exchange.header("Range"));
     } catch (FileSystemException e) {
-      Response.writeError(request, response, callback, HttpStatus.NOT_FOUND_404);
+      return failure(HttpStatus.NOT_FOUND_404, "There is no such output.");
     } catch (IOException e) {
-      callback.failed(new EofException(e));
+      IOUtils.closeQuietly(file);
+      throw RefusedException.unavailable("The output cannot be read: " + e.getMessage(), e);
     }
+  }
+
+  private Reply send(SeekableByteChannel file, Optional<String> header) throws IOException {
+    long size = file.size();
+    if (header.isEmpty()) {
+      return part(file, size);
+    }
+    List<ByteRange> ranges = ByteRange.parse(List.of(header.get()), size);
+    if (ranges.size() != 1) {
+      file.close();
+      return failure(HttpStatus.RANGE_NOT_SATISFIABLE_416, "Give one range within the output.");
+    }
+    ByteRange range = ranges.get(0);
+    return part(file.position(range.first()), range.getLength())
+        .withStatus(HttpStatus.PARTIAL_CONTENT_206)
+        .withHeader("Content-Range", range.toHeaderValue(size));
+  }
+
+  private static Reply part(SeekableByteChannel file, long length) throws IOException {
+    InputStream content =
+        BoundedInputStream.builder()
+            .setInputStream(Channels.newInputStream(file))
+            .setMaxCount(length)
+            .get();
+    return Reply.of("application/octet-stream", new Reply.Bytes(content))
+        .withHeader("Content-Length", Long.toString(length));
+  }
+
+  @Override
+  public Reply failure(int status, String message) {
+    return Reply.text(message + "\n").withStatus(status);
   }
 }

@@ -20,9 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /** Heartbeats over HTTP, as JSON. The names of the protocol's components are part of the format. */
@@ -92,9 +90,8 @@ public final class Wire {
 
   private Wire() {}
 
-  public static String tokenOf(Request request) {
-    return requireNonNullElse(request.getHeaders().get(HttpHeader.AUTHORIZATION), "")
-        .replaceFirst("^Bearer ", "");
+  public static String tokenIn(@Nullable String authorization) {
+    return requireNonNullElse(authorization, "").replaceFirst("^Bearer ", "");
   }
 
   static String write(HeartbeatReply reply) {

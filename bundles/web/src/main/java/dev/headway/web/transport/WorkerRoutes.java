@@ -1,6 +1,5 @@
 package dev.headway.web.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
@@ -8,82 +7,63 @@ import dev.headway.core.task.Plan;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
+import dev.headway.web.http.Api;
+import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Failure;
+import dev.headway.web.http.Reply;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.io.Content;
-import org.eclipse.jetty.io.EofException;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.server.Response;
-import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The JobTracker's end of the wire, for a caller whose token has been checked. A heartbeat that is
  * held holds no thread.
  */
-public final class WorkerRoutes {
+public final class WorkerRoutes implements Api {
   private static final int LONGEST_HEARTBEAT = 256 << 20;
   private static final int MOST_OFFERS = 20_000;
 
   private final InterTrackerProtocol tracker;
-  private final Path uploads;
+
   private final Map<String, Wire.Offer> offers = new ConcurrentHashMap<>();
 
-  public WorkerRoutes(InterTrackerProtocol tracker, Path uploads) {
-    this.uploads = uploads;
+  public WorkerRoutes(InterTrackerProtocol tracker) {
     this.tracker = tracker;
   }
 
-  public void handle(Request request, Response response, Callback callback) throws IOException {
-    String path = request.getHttpURI().getPath();
-    if (path.equals(Wire.HEARTBEAT) && request.getMethod().equals("POST")) {
+  @Override
+  public Reply answer(Exchange exchange) {
+    String path = exchange.path();
+    if (path.equals(Wire.HEARTBEAT) && exchange.isPost()) {
       // The JobTracker's own thread completes it, and must not spend its time writing JSON.
-      var unused =
-          tracker
-              .heartbeat(read(request))
-              .whenCompleteAsync(
-                  (reply, fault) -> answer(reply, fault, response, callback),
-                  request.getComponents().getExecutor());
-    } else if (path.equals(Wire.PARCELS) && request.getMethod().equals("POST")) {
-      Content.Sink.write(response, true, storeParcel(request), callback);
-    } else if (path.startsWith(Wire.ARCHIVES)) {
-      sendArchive(path.substring(Wire.ARCHIVES.length()), response, callback);
-    } else {
-      throw new Failure(HttpStatus.NOT_FOUND_404, "There is nothing at %s.".formatted(path));
+      return Reply.later(
+          tracker.heartbeat(read(exchange)).handle((reply, fault) -> () -> answer(reply, fault)));
     }
+    if (path.equals(Wire.PARCELS) && exchange.isPost()) {
+      return Reply.text(storeParcel(exchange.file(Plan.LARGEST_PARCEL, Plan.PARCEL_LIMIT)));
+    }
+    if (path.startsWith(Wire.ARCHIVES)) {
+      return archive(path.substring(Wire.ARCHIVES.length()));
+    }
+    return failure(HttpStatus.NOT_FOUND_404, "There is nothing at %s.".formatted(path));
   }
 
-  private String storeParcel(Request request) throws IOException {
-    if (request.getLength() < 0 || request.getLength() > Plan.LARGEST_PARCEL) {
-      throw new Failure(HttpStatus.PAYLOAD_TOO_LARGE_413, Plan.PARCEL_LIMIT);
-    }
-    Path zip = Files.createDirectories(uploads).resolve("parcel-" + UUID.randomUUID());
+  private String storeParcel(Path zip) {
     try {
-      Files.copy(Content.Source.asInputStream(request), zip);
       return tracker.storeParcel(zip);
-    } finally {
-      Files.deleteIfExists(zip);
+    } catch (IOException e) {
+      throw RefusedException.unavailable("Headway cannot store the parcel: " + e.getMessage(), e);
     }
   }
 
-  private Heartbeat read(Request request) throws IOException {
-    if (request.getLength() < 0 || request.getLength() > LONGEST_HEARTBEAT) {
-      throw new Failure(
-          HttpStatus.PAYLOAD_TOO_LARGE_413,
-          "A heartbeat must give its length, which can be up to 256 MB.");
-    }
-    String json = new String(Content.Source.asInputStream(request).readAllBytes(), UTF_8);
+  private Heartbeat read(Exchange exchange) {
+    String json = exchange.text(LONGEST_HEARTBEAT, "A heartbeat can be up to 256 MB.");
     Wire.Beat beat;
     Heartbeat bare;
     try {
@@ -105,31 +85,27 @@ public final class WorkerRoutes {
         .into(bare);
   }
 
-  private static void answer(
-      @Nullable HeartbeatReply reply,
-      @Nullable Throwable fault,
-      Response response,
-      Callback callback) {
-    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
-    response.setStatus(reply != null ? HttpStatus.OK_200 : HttpStatus.SERVICE_UNAVAILABLE_503);
+  private Reply answer(@Nullable HeartbeatReply reply, @Nullable Throwable fault) {
+    if (reply != null) {
+      return Reply.json(Wire.write(reply));
+    }
     Throwable cause = fault instanceof CompletionException ? fault.getCause() : fault;
-    Content.Sink.write(
-        response,
-        true,
-        reply != null
-            ? Wire.write(reply)
-            : Wire.GSON.toJson(Map.of("error", String.valueOf(requireNonNull(cause).getMessage()))),
-        callback);
+    return failure(
+        HttpStatus.SERVICE_UNAVAILABLE_503, String.valueOf(requireNonNull(cause).getMessage()));
   }
 
-  private void sendArchive(String hash, Response response, Callback callback) {
-    try (InputStream archive = tracker.openArchive(hash)) {
-      archive.transferTo(Content.Sink.asOutputStream(response));
-      callback.succeeded();
+  private Reply archive(String hash) {
+    try {
+      return Reply.of(Reply.ZIP, new Reply.Bytes(tracker.openArchive(hash)));
     } catch (NoSuchFileException e) {
-      throw new Failure(HttpStatus.NOT_FOUND_404, "The server has no archive " + hash + ".");
-    } catch (IOException | RefusedException e) {
-      callback.failed(new EofException(e));
+      return failure(HttpStatus.NOT_FOUND_404, "The server has no archive " + hash + ".");
+    } catch (IOException e) {
+      throw RefusedException.unavailable("Headway cannot read the archive: " + e.getMessage(), e);
     }
+  }
+
+  @Override
+  public Reply failure(int status, String message) {
+    return Reply.json(Wire.GSON.toJson(Map.of("error", message))).withStatus(status);
   }
 }

@@ -8,11 +8,12 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
 import java.lang.reflect.Proxy;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WatchTest {
@@ -33,16 +34,19 @@ class WatchTest {
                 return (JobSubmissionProtocol.Subscription) listeners::clear;
               });
 
+  private final AtomicInteger unreadOfAll = new AtomicInteger();
   private final Access access = new Access(null, tracker, null, Clock.systemUTC());
 
   @Test
   void aReaderIsCutOffPastFiftyThousandUnreadEvents() throws Exception {
-    try (Watch watch = new Watch(access, tracker, Optional.empty())) {
+    try (Watch watch = watch(Optional.empty())) {
       publish(1, 50_000);
-      assertThat(watch.next(() -> null, Duration.ZERO)).isEmpty();
+      while (watch.hasMore()) {
+        assertThat(watch.next(() -> null)).isEmpty();
+      }
 
       publish(1, 50_001);
-      assertThatThrownBy(() -> watch.next(() -> null, Duration.ZERO))
+      assertThatThrownBy(() -> watch.next(() -> null))
           .isInstanceOf(RefusedException.class)
           .hasMessageContaining("too far behind");
     }
@@ -51,11 +55,25 @@ class WatchTest {
 
   @Test
   void eventsOfOtherRunsDoNotCountAgainstTheReaderOfOne() throws Exception {
-    try (Watch watch = new Watch(access, tracker, Optional.of(1L))) {
+    try (Watch watch = watch(Optional.of(1L))) {
       publish(2, 50_001);
 
-      assertThat(watch.next(() -> null, Duration.ZERO)).isEmpty();
+      assertThat(watch.next(() -> null)).isEmpty();
     }
+  }
+
+  @Test
+  void manyReadersThatFallBehindShareOneLimit() {
+    List<Watch> watches = Stream.generate(() -> watch(Optional.empty())).limit(100).toList();
+    publish(1, 40_000);
+    assertThat(unreadOfAll.get()).isBetween(40_000, 500_000);
+
+    watches.forEach(Watch::close);
+    assertThat(unreadOfAll).hasValue(0);
+  }
+
+  private Watch watch(Optional<Long> runId) {
+    return new Watch(access, tracker, runId, unreadOfAll, () -> {});
   }
 
   private void publish(long runId, int count) {
