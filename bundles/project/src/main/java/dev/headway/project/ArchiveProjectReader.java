@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -146,8 +147,8 @@ public final class ArchiveProjectReader implements ProjectReader {
   }
 
   @Override
-  public void pack(Path directory, Path archive) throws IOException {
-    Packer.pack(directory, archive);
+  public void pack(Path directory, Path archive, Consumer<String> notes) throws IOException {
+    Packer.pack(directory, archive, notes);
   }
 
   @Override

@@ -51,14 +51,14 @@ class PackTest {
   @Test
   void gitMacLitterAndTheZipItselfAreLeftOut() throws IOException {
     Files.writeString(Files.createDirectory(source.resolve(".git")).resolve("HEAD"), "x");
-    for (String name : List.of(".DS_Store", ".env", "self.zip")) {
+    for (String name : List.of(".DS_Store", ".hidden", "self.zip")) {
       Files.writeString(source.resolve(name), "x");
     }
 
     reader.pack(source, source.resolve("self.zip"));
     reader.unpack(source.resolve("self.zip"), output);
 
-    assertThat(output.toFile().list()).containsExactly(".env");
+    assertThat(output.toFile().list()).containsExactly(".hidden");
   }
 
   @Test

@@ -8,7 +8,9 @@ import java.nio.file.Path;
 
 /** A project as a command line names it: a directory or a zip. */
 public record ProjectSource(Path path) {
-  /** A directory is zipped into the scratch folder. */
+  /**
+   * A directory is zipped into the scratch folder, and standard error says what that leaves out.
+   */
   public Path archive(Framework framework, Path scratch) throws IOException {
     if (!Files.exists(path)) {
       throw RefusedException.notFound("There is no directory or zip at %s.".formatted(path));
@@ -21,7 +23,7 @@ public record ProjectSource(Path path) {
       return path;
     }
     Path archive = scratch.resolve("project.zip");
-    framework.service(ProjectReader.class).pack(path, archive);
+    framework.service(ProjectReader.class).pack(path, archive, System.err::println);
     return archive;
   }
 

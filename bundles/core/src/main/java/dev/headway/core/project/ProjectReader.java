@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Understands project archives. */
@@ -46,11 +47,18 @@ public interface ProjectReader {
   void unpack(Path archive, Path directory) throws IOException;
 
   /**
-   * Zips a project's directory, keeping executable bits.
+   * Zips a project's directory, keeping executable bits. Environment files, virtual environments
+   * and caches are left out, as amended by its {@code .headwayignore} files.
    *
+   * @param notes is given sentences that say what was left out
    * @throws RefusedException if the directory is past the limits of a project
    */
-  void pack(Path directory, Path archive) throws IOException;
+  void pack(Path directory, Path archive, Consumer<String> notes) throws IOException;
+
+  /** The same, in silence. */
+  default void pack(Path directory, Path archive) throws IOException {
+    pack(directory, archive, note -> {});
+  }
 
   /** Reads a properties file of the site by the same rules as those of a project. */
   Map<String, Property> readProperties(Path file) throws IOException;

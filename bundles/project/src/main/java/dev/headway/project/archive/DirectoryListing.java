@@ -19,11 +19,13 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Lists what belongs in a project's zip, so that a directory is refused before any is written. */
 final class DirectoryListing extends SimpleFileVisitor<Path> {
   private final Path root;
   private final Path archive;
+  private final Exclusions exclusions = new Exclusions();
   private final Map<String, Path> entries = new TreeMap<>();
   private final Quota entryCount = new Quota(Limits.ENTRIES, "files and folders");
   private final Quota bytes = new Quota(ProjectReader.MAX_ARCHIVE_BYTES, "bytes in its files");
@@ -34,7 +36,8 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
   }
 
   /** The files and folders by entry name, in sort order, without the archive itself. */
-  static Map<String, Path> of(Path directory, Path archive) throws IOException {
+  static Map<String, Path> of(Path directory, Path archive, Consumer<String> notes)
+      throws IOException {
     if (!Files.isDirectory(directory)) {
       throw RefusedException.invalid(directory + " is not a directory.");
     }
@@ -47,26 +50,34 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
                 .resolve(destination.getFileName()));
     Files.walkFileTree(
         listing.root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, listing);
+    listing.exclusions.report(notes);
     return listing.entries;
   }
 
   @Override
-  public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-    if (folder.equals(root)) {
-      return FileVisitResult.CONTINUE;
-    }
+  public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
+      throws IOException {
     String name = nameOf(folder);
-    if (isSkipped(name)) {
-      return FileVisitResult.SKIP_SUBTREE;
+    if (!folder.equals(root)) {
+      if (exclusions.excludes(folder, name, true)) {
+        return FileVisitResult.SKIP_SUBTREE;
+      }
+      add(name + "/", folder);
     }
-    add(name + "/", folder);
+    exclusions.enter(folder, name);
     return FileVisitResult.CONTINUE;
+  }
+
+  @Override
+  public FileVisitResult postVisitDirectory(Path folder, IOException failure) throws IOException {
+    exclusions.leave();
+    return super.postVisitDirectory(folder, failure);
   }
 
   @Override
   public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
     String name = nameOf(file);
-    if (isSkipped(name) || file.equals(archive)) {
+    if (file.equals(archive) || exclusions.excludes(file, name, false)) {
       return FileVisitResult.CONTINUE;
     }
     // The walk gives a link's own attributes only when it cannot follow it.
@@ -87,6 +98,9 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+    if (!file.equals(root) && exclusions.excludes(file, nameOf(file), Files.isDirectory(file))) {
+      return FileVisitResult.CONTINUE;
+    }
     if (failure instanceof FileSystemLoopException) {
       throw RefusedException.invalid(
           String.format(
@@ -111,9 +125,5 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
 
   private String nameOf(Path path) {
     return root.relativize(path).toString().replace(root.getFileSystem().getSeparator(), "/");
-  }
-
-  private static boolean isSkipped(String name) {
-    return EntryPaths.nameOf(name).equals(".git") || EntryPaths.isMacLitter(name);
   }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.archivers.zip.UnixStat;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -25,9 +26,9 @@ public final class Packer {
   private Packer() {}
 
   /** Zips the directory, or throws {@link RefusedException} and leaves no zip. */
-  public static void pack(Path directory, Path archive) throws IOException {
+  public static void pack(Path directory, Path archive, Consumer<String> notes) throws IOException {
     try {
-      write(DirectoryListing.of(directory, archive), archive);
+      write(DirectoryListing.of(directory, archive, notes), archive);
     } catch (LimitException refusal) {
       throw RefusedException.invalid(refusal.finding().message());
     } catch (AccessDeniedException denied) {

@@ -1,0 +1,102 @@
+package dev.headway.project.archive;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Decides what of a directory stays out of its zip, during a walk from the top down. */
+final class Exclusions {
+  private static final int MOST_NAMED = 8;
+
+  private static final Pattern ENVIRONMENT_FILE =
+      Pattern.compile("(?i)\\.envrc|.*\\.env|\\.env[._-](?!(.*\\.)?(example|sample|template)$).*");
+
+  private static final Set<String> FOLDERS =
+      Set.of(
+          ".venv",
+          ".tox",
+          ".nox",
+          ".direnv",
+          ".pixi",
+          "__pycache__",
+          ".cache",
+          ".gradle",
+          ".ipynb_checkpoints",
+          ".mypy_cache",
+          ".pytest_cache",
+          ".ruff_cache");
+
+  /** What a virtual environment holds, whatever its name. */
+  private static final List<String> MARKERS = List.of("pyvenv.cfg", "conda-meta");
+
+  /** Environment files matter most, and are seldom deep. */
+  private static final Comparator<String> SHALLOW_FIRST =
+      Comparator.<String, Boolean>comparing(path -> path.endsWith("/"))
+          .thenComparingInt(path -> path.split("/", -1).length)
+          .thenComparing(Comparator.naturalOrder());
+
+  /** Those of the folders that the walk is in, the deepest first. */
+  private final Deque<Optional<IgnoreFile>> files = new ArrayDeque<>();
+
+  private final SortedSet<String> byDefault = new TreeSet<>(SHALLOW_FIRST);
+  private final SortedSet<String> byFile = new TreeSet<>(SHALLOW_FIRST);
+
+  void enter(Path folder, String name) throws IOException {
+    files.push(IgnoreFile.in(folder, name.isEmpty() ? "" : name + "/"));
+  }
+
+  void leave() {
+    files.pop();
+  }
+
+  boolean excludes(Path path, String name, boolean isFolder) {
+    String last = EntryPaths.nameOf(name);
+    if (last.equals(".git") || EntryPaths.isMacLitter(name)) {
+      return true;
+    }
+    Optional<Boolean> said =
+        files.stream()
+            .flatMap(Optional::stream)
+            .flatMap(file -> file.ignores(name, isFolder).stream())
+            .findFirst();
+    boolean isExcluded = said.orElseGet(() -> isLocal(path, last, isFolder));
+    if (isExcluded) {
+      (said.isPresent() ? byFile : byDefault).add(isFolder ? name + "/" : name);
+    }
+    return isExcluded;
+  }
+
+  private static boolean isLocal(Path path, String name, boolean isFolder) {
+    return FOLDERS.contains(name)
+        || (isFolder
+            ? MARKERS.stream().anyMatch(marker -> Files.exists(path.resolve(marker)))
+            : ENVIRONMENT_FILE.matcher(name).matches());
+  }
+
+  void report(Consumer<String> notes) {
+    if (!byDefault.isEmpty()) {
+      notes.accept(
+          "Left out as environment files, virtual environments or caches: %s. To include one, add a line such as '!%s' to %s."
+              .formatted(list(byDefault), byDefault.first(), IgnoreFile.NAME));
+    }
+    if (!byFile.isEmpty()) {
+      notes.accept("Left out by %s: %s.".formatted(IgnoreFile.NAME, list(byFile)));
+    }
+  }
+
+  private static String list(Set<String> paths) {
+    return paths.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+        + (paths.size() > MOST_NAMED ? " and " + (paths.size() - MOST_NAMED) + " more" : "");
+  }
+}
