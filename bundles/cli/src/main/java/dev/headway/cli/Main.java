@@ -10,6 +10,7 @@ import dev.headway.core.RefusedException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.osgi.framework.BundleContext;
@@ -32,6 +33,7 @@ public final class Main implements Callable<Integer> {
 
   private final Framework framework;
   private final String[] arguments;
+  private final SecretArguments secrets;
 
   @Activate
   public Main(
@@ -41,6 +43,7 @@ public final class Main implements Callable<Integer> {
           Map<String, Object> launcher) {
     this.framework = new Framework(context, components);
     this.arguments = (String[]) requireNonNull(launcher.get(ARGUMENTS));
+    this.secrets = new SecretArguments(List.of(arguments));
   }
 
   @Override
@@ -87,18 +90,20 @@ public final class Main implements Callable<Integer> {
     return new PrintWriter(new FileOutputStream(stream), false, UTF_8);
   }
 
-  private static int explainMisuse(ParameterException misuse) {
+  private int explainMisuse(ParameterException misuse) {
     PrintWriter errors = misuse.getCommandLine().getErr();
-    errors.println("headway: " + misuse.getMessage());
+    List<String> unmatched =
+        misuse instanceof UnmatchedArgumentException stray ? stray.getUnmatched() : List.of();
+    errors.println("headway: " + secrets.hideIn(String.valueOf(misuse.getMessage()), unmatched));
     UnmatchedArgumentException.printSuggestions(misuse, errors);
     errors.println(
         "See '" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return ExitCode.USAGE;
   }
 
-  private static int explainFailure(Exception failure, CommandLine command) {
+  private int explainFailure(Exception failure, CommandLine command) {
     if (!(failure instanceof InterruptedException) && !Thread.currentThread().isInterrupted()) {
-      command.getErr().println("headway: " + Faults.describe(failure.toString()));
+      command.getErr().println("headway: " + Faults.describe(secrets.hideIn(failure.toString())));
     }
     boolean isBadInput =
         failure instanceof RefusedException refusal

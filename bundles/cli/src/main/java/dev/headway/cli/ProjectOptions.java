@@ -1,5 +1,6 @@
 package dev.headway.cli;
 
+import dev.headway.cli.options.KeyValue;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,6 +19,7 @@ final class ProjectOptions {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
+      parameterConsumer = KeyValue.class,
       description =
           "A flow parameter. It beats .properties files and the flow's config, but not a job's own keys.")
   Map<String, String> parameters = new LinkedHashMap<>();

@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -33,6 +32,16 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
 
   private static final Pattern REFERENCE = Pattern.compile("\\s*\\$\\{[\\w.]+}\\s*");
 
+  private static final Pattern FLAG = Pattern.compile("(?i)true|false|yes|no|on|off|none|null|\\d");
+
+  /** A short password that no log holds by chance, since it is neither a word nor a number. */
+  private static final Pattern UNLIKE_A_WORD = Pattern.compile("(?!\\p{L}+$|[\\d.-]+$).{4,}");
+
+  /** The user and the password before a host, or a parameter and its value. */
+  private static final Pattern PASSWORD_IN_URL =
+      Pattern.compile(
+          "(?i)(?<=://|[?&;])((?<=://)[^\\s/:@]*+(?=:[^\\s/@]++@)|password(?==)|pwd(?==))[:=]((?<=:)[^@]++|[^\\s&;'\"]++)");
+
   /**
    * The last word of a key, which is all that a variable or an option keeps of it, and its value.
    */
@@ -47,14 +56,10 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   }
 
   public static boolean isSecret(String key) {
-    String name = key.toLowerCase(Locale.ROOT);
-    return key.endsWith("_X")
-        || name.contains("password")
-        || name.contains("secret")
-        || name.contains("token");
+    return SecretKeys.suggestsSecret(key);
   }
 
-  /** For the properties whose keys suggest a secret. */
+  /** For the properties whose keys suggest a secret, and the passwords in URLs. */
   @SafeVarargs
   public static Masks of(Map<String, String>... sources) {
     List<String> values = new ArrayList<>();
@@ -62,15 +67,49 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     for (Map<String, String> properties : sources) {
       properties.forEach(
           (key, value) -> {
-            if (isSecret(key) && !value.isBlank() && !REFERENCE.matcher(value).matches()) {
-              addLongLines(value, values);
-              if (value.strip().length() < SHORTEST) {
-                pairs.add(new Pair(key.substring(key.lastIndexOf('.') + 1), value.strip()));
-              }
+            if (hidesWhole(key, value)) {
+              add(key, value, values, pairs);
+            } else if (value.contains("://")) {
+              addPasswordsOfUrls(value, values, pairs);
             }
           });
     }
     return values.isEmpty() && pairs.isEmpty() ? NONE : new Masks(values, pairs);
+  }
+
+  /** Whether it is the value of a key that suggests a secret, and more than another's name. */
+  public static boolean hidesWhole(String key, String value) {
+    return isSecret(key) && !value.isBlank() && !REFERENCE.matcher(value).matches();
+  }
+
+  private static void add(String key, String value, List<String> values, List<Pair> pairs) {
+    String text = value.strip();
+    if (text.length() >= SHORTEST) {
+      addLongLines(value, values);
+    } else if (key.startsWith(TAG)
+        || (SecretKeys.isCredential(key) && UNLIKE_A_WORD.matcher(text).matches())) {
+      addForms(text, values);
+    } else {
+      pairs.add(new Pair(key.substring(key.lastIndexOf('.') + 1), text));
+    }
+  }
+
+  private static void addPasswordsOfUrls(String text, List<String> values, List<Pair> pairs) {
+    PASSWORD_IN_URL
+        .matcher(text)
+        .results()
+        .filter(
+            found ->
+                !found.group(2).contains("${") && !found.group(2).matches("\\$[A-Za-z_]\\w*|\\*+"))
+        .forEach(
+            found -> {
+              String password = found.group(2);
+              if (password.length() >= SHORTEST || UNLIKE_A_WORD.matcher(password).matches()) {
+                addForms(password, values);
+              } else {
+                pairs.add(new Pair(found.group(1), password));
+              }
+            });
   }
 
   /**
@@ -79,8 +118,23 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
    */
   public Map<String, String> tag(Map<String, String> outputs, int job) {
     Map<String, String> tagged = new HashMap<>(outputs);
-    values.stream()
-        .filter(value -> outputs.values().stream().anyMatch(output -> output.contains(value)))
+    Stream<String> whole =
+        values.stream()
+            .filter(value -> outputs.values().stream().anyMatch(output -> output.contains(value)));
+    Stream<String> brief =
+        besideKeys.stream()
+            .filter(
+                pair ->
+                    SecretKeys.isCredential(pair.key()) && !FLAG.matcher(pair.value()).matches())
+            .map(Pair::value)
+            .filter(
+                value ->
+                    outputs.values().stream()
+                        .anyMatch(
+                            Pattern.compile("(?<!\\w)" + Pattern.quote(value) + "(?!\\w)")
+                                .asPredicate()));
+    Stream.concat(whole, brief)
+        .distinct()
         .forEach(value -> tagged.put(TAG + job + "." + tagged.size(), value));
     return tagged;
   }
@@ -153,12 +207,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
             Stream.concat(besideKeys.stream(), own.besideKeys.stream()).toList());
     Map<String, String> shown = new TreeMap<>();
     properties.forEach(
-        (key, value) ->
-            shown.put(
-                key,
-                isSecret(key) && !value.isBlank() && !REFERENCE.matcher(value).matches()
-                    ? MASK
-                    : all.apply(value)));
+        (key, value) -> shown.put(key, hidesWhole(key, value) ? MASK : all.apply(value)));
     return shown;
   }
 }

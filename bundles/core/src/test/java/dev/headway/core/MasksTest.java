@@ -10,18 +10,44 @@ import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MasksTest {
   @ParameterizedTest
-  @ValueSource(strings = {"key_X", "db.password", "env.AWS_SECRET_KEY", "apiToken"})
+  @ValueSource(
+      strings = {
+        "key_X",
+        "db.password",
+        "env.AWS_SECRET_KEY",
+        "apiToken",
+        "api_key",
+        "openaiApiKey",
+        "fs.s3a.access.key",
+        "fs.azure.account.key.x.net",
+        "env.MYSQL_PWD",
+        "db_pass",
+        "dbPass",
+        "passwd",
+        "gcp.credentials"
+      })
   void theValueOfASecretKeyIsMaskedWhereverItAppears(String key) {
     assertThat(Masks.of(Map.of(key, "hunter22")).apply("hunter22 and xhunter22x"))
         .isEqualTo("******** and x********x");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"user", "key_x", "key_X.note"})
+  @ValueSource(
+      strings = {
+        "user",
+        "key_x",
+        "key_X.note",
+        "partition_key",
+        "account_key",
+        "bypass",
+        "env.PWD",
+        "api_keyspace"
+      })
   void theValueOfAnyOtherKeyIsShown(String key) {
     assertThat(Masks.of(Map.of(key, "hunter22")).apply("hunter22")).isEqualTo("hunter22");
   }
@@ -67,5 +93,38 @@ class MasksTest {
     assertThat(
             Masks.of(Map.of("password", "abc12")).apply(Map.of("command", "login password=abc12")))
         .containsEntry("command", "login password=********");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "db_password, hunter2, ********",
+    "db_password, hive, hive",
+    "token.lifetime, 30min, 30min"
+  })
+  void aShortCredentialIsMaskedEverywhereUnlessItCouldBeAnyWord(
+      String key, String value, String shown) {
+    assertThat(Masks.of(Map.of(key, value)).apply("-W " + value)).isEqualTo("-W " + shown);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "postgres://ann:hunter22@db:5432/x, postgres://ann:********@db:5432/x",
+    "redis://:hunter22@db, redis://:********@db",
+    "mysql://ann:word@db/word, mysql://ann:********@db/word",
+    "jdbc:mysql://db/x?user=ann&password=a:b@c&ssl=1, jdbc:mysql://db/x?user=ann&password=********&ssl=1",
+    "http://db:8080/ann@x, http://db:8080/ann@x",
+    "postgres://ann:${pw}@db, postgres://ann:${pw}@db"
+  })
+  void aPasswordInAUrlIsMaskedWhateverTheKey(String url, String shown) {
+    assertThat(Masks.NONE.apply(Map.of("url", url))).containsEntry("url", shown);
+  }
+
+  @Test
+  void aShortPasswordThatIsPassedOnStaysHidden() {
+    Masks masks = Masks.of(Map.of("db_password", "4711", "max_tokens", "5", "use.token", "true"));
+    Map<String, String> outputs = masks.tag(Map.of("pin", "4711", "rows", "5", "ok", "true"), 0);
+
+    assertThat(Masks.NONE.apply(outputs))
+        .containsAllEntriesOf(Map.of("pin", "********", "rows", "5", "ok", "true"));
   }
 }

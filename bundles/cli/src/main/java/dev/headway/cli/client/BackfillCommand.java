@@ -1,5 +1,6 @@
 package dev.headway.cli.client;
 
+import dev.headway.cli.options.KeyValue;
 import dev.headway.cli.report.Columns;
 import dev.headway.cli.report.Words;
 import dev.headway.core.RefusedException;
@@ -73,6 +74,7 @@ final class BackfillCommand extends ClientCommand {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
+      parameterConsumer = KeyValue.class,
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 

@@ -1,5 +1,6 @@
 package dev.headway.cli.client;
 
+import dev.headway.cli.options.KeyValue;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -109,6 +110,7 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
+      parameterConsumer = KeyValue.class,
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 

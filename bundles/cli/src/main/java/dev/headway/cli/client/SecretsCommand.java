@@ -1,5 +1,6 @@
 package dev.headway.cli.client;
 
+import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,10 @@ final class SecretsCommand extends ClientCommand {
   int run() throws IOException, InterruptedException {
     String path = Remote.path("projects", project, "secrets");
     if (change.set != null) {
+      if (change.set.contains("=")) {
+        throw RefusedException.invalid(
+            "--set takes only the secret's name. Type the value when asked, or give it on standard input.");
+      }
       boolean replaced =
           remote()
               .put(path + Remote.path(change.set), "value", readSecret("Value of " + change.set));

@@ -1,6 +1,7 @@
 package dev.headway.cli.client;
 
 import dev.headway.cli.options.FlowOptions;
+import dev.headway.cli.options.KeyValue;
 import dev.headway.cli.report.Words;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
@@ -43,6 +44,7 @@ final class SubmitCommand extends ClientCommand {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
+      parameterConsumer = KeyValue.class,
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 

@@ -3,6 +3,7 @@ package dev.headway.core.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Masks;
+import dev.headway.core.SecretKeys;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
@@ -48,6 +49,16 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
         .keySet()
         .forEach(key -> properties.put(key, new Property(Masks.MASK, Location.GENERATED)));
     verbatim.addAll(secrets.keySet());
+    given.forEach(
+        (key, property) -> {
+          // One that is too short to be masked wherever it occurs would show in the values that use
+          // it.
+          if (property.value().length() < Masks.SHORTEST
+              && Masks.hidesWhole(key, property.value())
+              && SecretKeys.isCredential(key)) {
+            properties.put(key, new Property(Masks.MASK, property.origin()));
+          }
+        });
     Map<String, String> faults = new HashMap<>();
     Map<String, String> resolved = resolve(properties, verbatim, resolver, now, faults);
     Map<String, String> asWritten = Property.values(given);

@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.properties;
 
 import dev.headway.core.Masks;
+import dev.headway.core.SecretKeys;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
@@ -95,7 +96,8 @@ public final class JobProperties {
     Set<String> verbatim = new HashSet<>();
     merged.forEach(
         (key, property) -> {
-          if (property.origin().equals(Location.GENERATED) && property.value().contains("$")) {
+          if (property.value().contains("$")
+              && (property.origin().equals(Location.GENERATED) || isGivenSecret(key, property))) {
             verbatim.add(key);
           }
         });
@@ -103,11 +105,38 @@ public final class JobProperties {
   }
 
   /**
+   * A secret that a request or a job has given is text. A password can instead stand for another
+   * property, or hold a secret of the project.
+   */
+  private static boolean isGivenSecret(String key, Property property) {
+    if (Merge.isTaggedText(key, property) || isSecretOfRequest(key, property)) {
+      return true;
+    }
+    String value = property.value().strip();
+    return (Precedence.isOfRequest(property) || Run.isOutput(property))
+        && SecretKeys.isPassword(key)
+        && !(value.startsWith("${") && value.endsWith("}"))
+        && !value.contains("${" + Secret.PREFIX)
+        && !value.contains("${" + Masks.TAG);
+  }
+
+  private static boolean isSecretOfRequest(String key, Property property) {
+    return key.startsWith(Secret.PREFIX) && Precedence.isOfRequest(property);
+  }
+
+  /**
    * A job gets the secrets that it names, and those that reach it as a parent's output, which its
-   * log must mask.
+   * log must mask. A parameter with the key of a secret counts as one.
    */
   private Map<String, String> secretsIn(Run run, Map<String, Property> merged) {
     Map<String, String> used = new HashMap<>();
+    for (String key : run.submission().options().values().keySet()) {
+      String name = key.substring(key.lastIndexOf(':') + 1);
+      Property given = merged.get(name);
+      if (given != null && isSecretOfRequest(name, given)) {
+        used.put(name, given.value());
+      }
+    }
     amendments
         .secrets(run.submission().projectId())
         .forEach(

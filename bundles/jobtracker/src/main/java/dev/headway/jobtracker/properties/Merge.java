@@ -1,7 +1,9 @@
 package dev.headway.jobtracker.properties;
 
+import dev.headway.core.Masks;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.core.project.Secret;
 import dev.headway.core.worker.Outputs;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,5 +31,26 @@ class Merge implements Precedence.Visitor {
             merged.put(key, value);
           }
         });
+    level.forEach(
+        (key, hidden) -> {
+          if (isTaggedText(key, hidden) && hidden.value().contains("$")) {
+            level.keySet().forEach(output -> referTo(key, hidden.value(), output));
+          }
+        });
+  }
+
+  /** Whether it is a hidden value that outputs hold, and not the name of one of the project's. */
+  static boolean isTaggedText(String key, Property property) {
+    return key.startsWith(Masks.TAG) && !property.value().contains("${" + Secret.PREFIX);
+  }
+
+  /** An output takes substitution, and a secret inside it must not. So it is put in by its name. */
+  private void referTo(String tag, String secret, String output) {
+    if (!Outputs.isMetadata(output)) {
+      merged.computeIfPresent(
+          output,
+          (key, property) ->
+              new Property(property.value().replace(secret, "${" + tag + "}"), property.origin()));
+    }
   }
 }

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of a run that has not ended. Only a {@link Transition} changes its jobs. */
 public final class Run {
+  private static final String OUTPUT = "the output of ";
+
   private final RunRecord.Submission submission;
   private final RunGraph graph;
   private final Terms terms;
@@ -287,12 +289,17 @@ public final class Run {
         : gatherInputs(node);
   }
 
+  /** Whether it is one of the {@link #inputs} of some node. */
+  public static boolean isOutput(Property property) {
+    return property.origin().file().startsWith(OUTPUT);
+  }
+
   private Map<String, Property> gatherInputs(Node node) {
     Map<String, Property> inputs = new HashMap<>();
     for (Node parent : node.parents()) {
       Map<String, String> outputs = job(parent).outputs;
       if (!outputs.isEmpty()) {
-        Location origin = Location.of("the output of " + parent.nestedId());
+        Location origin = Location.of(OUTPUT + parent.nestedId());
         outputs.forEach((key, value) -> inputs.put(key, new Property(value, origin)));
       }
     }

@@ -1,0 +1,46 @@
+package dev.headway.cli;
+
+import dev.headway.core.Masks;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps the secrets of a command line out of the messages that quote it. */
+record SecretArguments(List<String> arguments) {
+  /** Hides the value of each {@code key=value} whose key suggests a secret. */
+  String hideIn(String message) {
+    String hidden = message;
+    for (String argument : arguments) {
+      for (int end = argument.indexOf('='); end >= 0; end = argument.indexOf('=', end + 1)) {
+        String key = argument.substring(0, end);
+        if (Masks.isSecret(key)) {
+          String value = argument.substring(end + 1);
+          String name = key.substring(key.lastIndexOf('=') + 1).replaceFirst("^-p", "");
+          hidden =
+              Masks.of(Map.of(name, value))
+                  .apply(
+                      value.isEmpty()
+                          ? hidden
+                          : hidden.replace(name + "=" + value, name + "=" + Masks.MASK));
+          break;
+        }
+      }
+    }
+    return hidden;
+  }
+
+  /**
+   * Also hides the stray words that come after the mention of a secret, as in {@code --password
+   * WORD}, or in a value that has a space and no quotes.
+   */
+  String hideIn(String message, List<String> unmatched) {
+    String hidden = message;
+    boolean followsSecret = false;
+    for (String argument : arguments) {
+      if (followsSecret && unmatched.contains(argument) && !argument.matches("--[a-z-]+")) {
+        hidden = hidden.replace("'" + argument + "'", "'" + Masks.MASK + "'");
+      }
+      followsSecret |= Masks.isSecret(argument.split("=", 2)[0]);
+    }
+    return hideIn(hidden);
+  }
+}

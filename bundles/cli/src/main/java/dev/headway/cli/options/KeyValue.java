@@ -1,0 +1,32 @@
+package dev.headway.cli.options;
+
+import java.util.Map;
+import java.util.Stack;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+
+/**
+ * Adds one {@code key=value} to an option's map. The value may be a secret, and picocli's own way
+ * reads the quotes in it, and prints it when they do not pair.
+ */
+public final class KeyValue implements IParameterConsumer {
+  public KeyValue() {}
+
+  @Override
+  public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
+    String argument = arguments.isEmpty() ? "" : arguments.pop();
+    int equals = argument.indexOf('=');
+    if (equals < 1 || argument.startsWith("--")) {
+      throw new ParameterException(
+          command.commandLine(),
+          "%s takes %s, with no space around the '='."
+              .formatted(((OptionSpec) option).shortestName(), option.paramLabel()));
+    }
+    option
+        .<Map<String, String>>getValue()
+        .put(argument.substring(0, equals), argument.substring(equals + 1));
+  }
+}

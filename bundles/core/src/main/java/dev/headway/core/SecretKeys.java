@@ -1,0 +1,61 @@
+package dev.headway.core;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Tells from a property's key whether its value is a secret. */
+public final class SecretKeys {
+  private static final List<String> ANYWHERE =
+      List.of("password", "passwd", "passphrase", "secret", "token");
+
+  /** Not {@code key} alone, which is mostly a column, as in {@code partition_key}. */
+  private static final String KEYS =
+      "(?:(?:api|access|private|app|auth|encryption|licen[cs]e|signing|ssh|storage)[._-]?key|account\\.key)";
+
+  private static final String PASSWORDS =
+      "password|passwd|passphrase|secret|(?<![a-z])pass|(?<!^env\\.|^env\\.old)pwd";
+
+  private static final Pattern NAMES_A_KEY = Pattern.compile(KEYS + "(?![a-z])");
+  private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z0-9])(?=[A-Z][a-z])");
+  private static final Pattern PASSWORD = Pattern.compile("(?:" + PASSWORDS + ")$");
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "(?:%s|%s|secret[._-]?key|token|credentials?|authorization)$".formatted(PASSWORDS, KEYS));
+
+  private SecretKeys() {}
+
+  /** It is asked of every property of every job, so most keys must get by without a pattern. */
+  static boolean suggestsSecret(String key) {
+    String name = key.toLowerCase(Locale.ROOT);
+    for (String word : ANYWHERE) {
+      if (name.contains(word)) {
+        return true;
+      }
+    }
+    return key.endsWith("_X")
+        || (name.contains("key") && NAMES_A_KEY.matcher(words(key)).find())
+        || ((name.endsWith("pass")
+                || name.endsWith("pwd")
+                || name.contains("credential")
+                || name.endsWith("authorization"))
+            && isCredential(key));
+  }
+
+  /**
+   * Whether the value is the credential itself, as for {@code db_password}, and not something about
+   * one, as for {@code token.lifetime}.
+   */
+  public static boolean isCredential(String key) {
+    return key.endsWith("_X") || CREDENTIAL.matcher(words(key)).find();
+  }
+
+  /** Whether it is a credential that people choose, and that can so hold any character. */
+  public static boolean isPassword(String key) {
+    return suggestsSecret(key) && PASSWORD.matcher(words(key)).find();
+  }
+
+  private static String words(String key) {
+    return CAMEL_HUMP.matcher(key).replaceAll("_").toLowerCase(Locale.ROOT);
+  }
+}
