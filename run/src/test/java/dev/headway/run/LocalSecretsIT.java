@@ -27,8 +27,15 @@ class LocalSecretsIT {
                 "env.A=${secret.db}",
                 "env.B=${db_password}",
                 "env.C=${secret.own}")
-            .job("b", note + "test ! -e .env", "dependencies=a", "env.A=${x}", "env.B=${y}")
+            .job(
+                "b",
+                note + "test ! -e .env -a ! -e my.key",
+                "dependencies=a",
+                "env.A=${x}",
+                "env.B=${y}")
             .file(".env", "PASSWORD=dummy")
+            .file("my.key", "dummy")
+            .file(".headwayignore", "*.k[e]y")
             .writeTo(folder.resolve("project"));
 
     Headway.Result result =
