@@ -32,5 +32,11 @@
       <artifactId>angus-mail</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -32,6 +32,7 @@ class NoticesIT {
     server =
         new Server(folder)
             .withSettings(
+                "headway.callback.local.hosts=127.0.0.1",
                 "mail.host=127.0.0.1",
                 "mail.port=" + mail.getSmtp().getPort(),
                 "mail.user=headway",

@@ -2,53 +2,59 @@ package dev.headway.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.core.Durations;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.UndeliverableException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.net.URIAuthority;
 
 /** Makes the HTTP requests of callbacks and webhooks, to the hosts that the site allows. */
 final class Requests {
-  private static final String HOSTS = "headway.callback.hosts";
-
-  /** The client sets these itself, and refuses them from a caller. */
+  /** The client sets these itself. */
   private static final Set<String> OWN_HEADERS =
-      Set.of("connection", "content-length", "expect", "host", "upgrade");
+      Set.of("connection", "content-length", "expect", "host", "transfer-encoding", "upgrade");
 
-  private final Optional<List<String>> allowed;
+  private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+  private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7e\\x80-\\xff]*");
+
+  private final Destinations destinations;
   private final Duration patience;
-  private @Nullable HttpClient client;
 
   Requests(Settings settings) {
-    this.allowed =
-        settings.text(HOSTS).map(list -> List.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+")));
+    this(settings, InetAddress::getAllByName);
+  }
+
+  Requests(Settings settings, Destinations.Names names) {
+    this.destinations = new Destinations(settings, names);
     this.patience = settings.duration("headway.callback.timeout", Duration.ofSeconds(30));
   }
 
   /** No message repeats the URL or a header, either of which may hold a secret. */
   void send(String method, String url, Map<String, String> headers, String body)
-      throws IOException, InterruptedException, UndeliverableException {
-    HttpRequest request = request(method, url, headers, body);
-    if (!isAllowed(request.uri())) {
-      throw new UndeliverableException("The setting " + HOSTS + " does not allow that host.");
+      throws IOException, UndeliverableException {
+    if (!method.equals("GET") && !method.equals("POST")) {
+      throw new UndeliverableException("Its method is neither GET nor POST.");
     }
-    int status = statusOf(request);
+    URI uri;
+    HttpUriRequestBase request;
+    try {
+      uri = URI.create(url);
+      request = request(method, uri, headers, body);
+    } catch (IllegalArgumentException e) {
+      throw new UndeliverableException(
+          "Its URL is not a well-formed one for http or https, or a header is malformed.");
+    }
+    int status = Transport.statusOf(request, destinations.addressesOf(uri), patience);
     if (status >= 500 || status == 408 || status == 429) {
       throw new IOException("The receiver answered " + status + ".");
     }
@@ -61,74 +67,31 @@ final class Requests {
     }
   }
 
-  private HttpRequest request(String method, String url, Map<String, String> headers, String body)
-      throws UndeliverableException {
-    if (!method.equals("GET") && !method.equals("POST")) {
-      throw new UndeliverableException("Its method is neither GET nor POST.");
+  private static HttpUriRequestBase request(
+      String method, URI url, Map<String, String> headers, String body) {
+    if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("(?i)https?")) {
+      throw new IllegalArgumentException();
     }
-    try {
-      HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url)).timeout(patience);
-      Optional.ofNullable(URI.create(url).getUserInfo())
-          .ifPresent(
-              login ->
-                  request.header(
-                      "Authorization",
-                      "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8))));
-      headers.forEach(
-          (name, value) -> {
-            if (!OWN_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
-              request.setHeader(name, value);
-            }
-          });
-      return method.equals("POST")
-          ? request.POST(HttpRequest.BodyPublishers.ofString(body)).build()
-          : request.build();
-    } catch (IllegalArgumentException e) {
-      throw new UndeliverableException(
-          "Its URL is not a well-formed one for http or https, or a header is malformed.");
+    HttpUriRequestBase request = new HttpUriRequestBase(method, URI.create(url.toASCIIString()));
+    request.setAuthority(new URIAuthority(url.getHost(), url.getPort()));
+    request.setConfig(RequestConfig.custom().setProtocolUpgradeEnabled(false).build());
+    if (url.getUserInfo() != null) {
+      request.setHeader(
+          "Authorization",
+          "Basic " + Base64.getEncoder().encodeToString(url.getUserInfo().getBytes(UTF_8)));
     }
-  }
-
-  private boolean isAllowed(URI uri) {
-    String host = uri.getHost().toLowerCase(Locale.ROOT);
-    int port =
-        uri.getPort() >= 0 ? uri.getPort() : uri.getScheme().equalsIgnoreCase("https") ? 443 : 80;
-    return allowed.isEmpty()
-        || allowed.get().stream()
-            .anyMatch(
-                pattern ->
-                    Stream.of(host, host + ":" + port)
-                        .anyMatch(
-                            name ->
-                                pattern.startsWith("*.")
-                                    ? name.endsWith(pattern.substring(1))
-                                    : name.equals(pattern)));
-  }
-
-  /** The reply's body is left unread: it could be endless. */
-  private int statusOf(HttpRequest request) throws IOException, InterruptedException {
-    try {
-      HttpResponse<InputStream> response =
-          client().send(request, HttpResponse.BodyHandlers.ofInputStream());
-      response.body().close();
-      return response.statusCode();
-    } catch (HttpTimeoutException e) {
-      throw new IOException(
-          "The receiver did not answer within " + Durations.format(patience) + ".", e);
-    } catch (ConnectException e) {
-      throw new IOException("The receiver could not be reached.", e);
+    headers.forEach(
+        (name, value) -> {
+          if (!HEADER_NAME.matcher(name).matches() || !HEADER_VALUE.matcher(value).matches()) {
+            throw new IllegalArgumentException();
+          }
+          if (!OWN_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
+            request.setHeader(name, value);
+          }
+        });
+    if (method.equals("POST")) {
+      request.setEntity(new ByteArrayEntity(body.getBytes(UTF_8), null));
     }
-  }
-
-  /** Made at first use, since setting up TLS would slow every start. */
-  private synchronized HttpClient client() {
-    if (client == null) {
-      client =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(patience)
-              .build();
-    }
-    return client;
+    return request;
   }
 }

@@ -37,8 +37,7 @@ record Webhook(Requests requests, Letters letters) implements Notifier {
   }
 
   @Override
-  public void send(String url, RunReport run)
-      throws IOException, InterruptedException, UndeliverableException {
+  public void send(String url, RunReport run) throws IOException, UndeliverableException {
     Message message =
         new Message(
             escape(letters.brief(run)),

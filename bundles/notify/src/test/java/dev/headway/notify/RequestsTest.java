@@ -5,24 +5,38 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.UndeliverableException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestsTest {
+  private static final String LOCAL_HOSTS = "headway.callback.local.hosts";
+
   private final List<String> received = new CopyOnWriteArrayList<>();
   private HttpServer server;
   private String address;
@@ -54,9 +68,14 @@ class RequestsTest {
     server.stop(0);
   }
 
-  private static Requests requests(Map<String, String> settings) {
-    return new Requests(
-        new Settings(Path.of("home"), Path.of("home"), false, Clock.systemUTC(), settings));
+  private static Settings settings(Map<String, String> values) {
+    return new Settings(Path.of("home"), Path.of("home"), false, Clock.systemUTC(), values);
+  }
+
+  private static Requests requests(Map<String, String> more) {
+    Map<String, String> values = new HashMap<>(more);
+    values.put(LOCAL_HOSTS, "127.0.0.1");
+    return new Requests(settings(values));
   }
 
   @Test
@@ -124,5 +143,128 @@ class RequestsTest {
                       .send("GET", "http://127.0.0.1:" + silent.getLocalPort(), Map.of(), ""))
           .hasMessageContaining("within 200ms");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"127.0.0.1", "LOCALHOST", "[::1]", "[::ffff:127.0.0.1]", "2130706433"})
+  void byDefaultNothingGoesToTheServersOwnMachine(String host) {
+    String url = "http://" + address.replace("127.0.0.1", host) + "/200";
+    assertThatThrownBy(() -> new Requests(settings(Map.of())).send("GET", url, Map.of(), ""))
+        .isInstanceOf(UndeliverableException.class)
+        .hasMessageContaining(LOCAL_HOSTS);
+    assertThat(received).isEmpty();
+  }
+
+  @Test
+  void aNameIsRefusedIfAnyOfItsAddressesIsLocalAndAnotherPortIsNotAllowedWithIt() {
+    Destinations destinations =
+        new Destinations(
+            settings(Map.of(LOCAL_HOSTS, "hooks.invalid:81")),
+            host ->
+                new InetAddress[] {
+                  InetAddress.getByName("192.0.2.1"), InetAddress.getLoopbackAddress()
+                });
+    assertThatThrownBy(() -> destinations.addressesOf(URI.create("http://hooks.invalid/")))
+        .hasMessageContaining(LOCAL_HOSTS);
+  }
+
+  @Test
+  void aRequestGoesToTheAddressThatWasCheckedWithNoSecondLookUp() throws Exception {
+    List<String> asked = new ArrayList<>();
+    Requests requests =
+        new Requests(
+            settings(Map.of(LOCAL_HOSTS, "localhost")),
+            host -> {
+              asked.add(host);
+              return new InetAddress[] {InetAddress.getByName("127.0.0.2")};
+            });
+    // The system's answer for the name is the address that the receiver listens on.
+    assertThatThrownBy(
+            () ->
+                requests.send(
+                    "GET",
+                    "http://" + address.replace("127.0.0.1", "localhost") + "/200",
+                    Map.of(),
+                    ""))
+        .hasMessageContaining("could not be reached");
+    assertThat(asked).containsExactly("localhost");
+    assertThat(received).isEmpty();
+  }
+
+  @Test
+  void aNameThatWasUnknownIsNotLookedUpAgain() {
+    Requests requests =
+        new Requests(
+            settings(Map.of()),
+            host -> {
+              throw new UnknownHostException(host);
+            });
+    for (String host : List.of("localhost", "127.0.0.1", "[::ffff:127.0.0.1]")) {
+      assertThatThrownBy(
+              () ->
+                  requests.send(
+                      "GET", "http://" + address.replace("127.0.0.1", host) + "/200", Map.of(), ""))
+          .hasMessageContaining("could not be reached");
+    }
+    assertThat(received).isEmpty();
+  }
+
+  @Test
+  void theSitesOwnWebhookMayBeLocalAndOpensNoOtherPath() throws Exception {
+    String url = "http://" + address + "/200";
+    Requests requests = new Requests(settings(Map.of("headway.notify.webhook", url)));
+    requests.send("POST", url, Map.of(), "");
+    assertThatThrownBy(() -> requests.send("POST", url.replace("/200", "/204"), Map.of(), ""))
+        .hasMessageContaining(LOCAL_HOSTS);
+    assertThat(received).hasSize(1);
+  }
+
+  @Test
+  void httpsNeedsACertificateThatIsTrustedAndForTheHost(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("keys.p12");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("java.home") + "/bin/keytool", "-keystore", file.toString()));
+    command.addAll(
+        List.of(
+            "-genkeypair -keyalg EC -dname CN=x -ext san=dns:hooks.invalid -storepass changeit"
+                .split(" ")));
+    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    KeyStore store = KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
+    SSLContext tls =
+        SSLContexts.custom()
+            .loadKeyMaterial(store, "changeit".toCharArray())
+            .loadTrustMaterial(store, null)
+            .build();
+    HttpsServer secure =
+        HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    secure.setHttpsConfigurator(new HttpsConfigurator(tls));
+    secure.createContext(
+        "/",
+        exchange -> {
+          received.add(exchange.getRequestURI().toString());
+          exchange.sendResponseHeaders(204, -1);
+          exchange.close();
+        });
+    secure.start();
+    Requests requests =
+        new Requests(
+            settings(Map.of(LOCAL_HOSTS, "*.invalid")),
+            host -> new InetAddress[] {InetAddress.getLoopbackAddress()});
+    String url = "https://hooks.invalid:" + secure.getAddress().getPort() + "/a%2Fb?c=d%20e";
+    SSLContext usual = SSLContext.getDefault();
+    try {
+      assertThatThrownBy(() -> requests.send("GET", url, Map.of(), ""))
+          .isInstanceOf(SSLException.class);
+      SSLContext.setDefault(tls);
+      assertThatThrownBy(() -> requests.send("GET", url.replace("hooks", "other"), Map.of(), ""))
+          .isInstanceOf(SSLException.class);
+      requests.send("GET", url, Map.of(), "");
+    } finally {
+      SSLContext.setDefault(usual);
+      secure.stop(0);
+    }
+    assertThat(received).containsExactly("/a%2Fb?c=d%20e");
   }
 }

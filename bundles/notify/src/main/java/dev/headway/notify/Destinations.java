@@ -1,0 +1,79 @@
+package dev.headway.notify;
+
+import dev.headway.core.Settings;
+import dev.headway.core.notice.Notifier;
+import dev.headway.core.notice.UndeliverableException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where the site lets callbacks and webhooks go. */
+final class Destinations {
+  private static final String HOSTS = "headway.callback.hosts";
+  private static final String LOCAL_HOSTS = "headway.callback.local.hosts";
+
+  /** Finds the addresses of a host. */
+  interface Names {
+    InetAddress[] lookUp(String host) throws UnknownHostException;
+  }
+
+  private final Optional<List<String>> allowed;
+  private final List<String> allowedLocally;
+  private final Optional<String> siteWebhook;
+  private final Names names;
+
+  Destinations(Settings settings, Names names) {
+    this.allowed = patterns(settings, HOSTS);
+    this.allowedLocally = patterns(settings, LOCAL_HOSTS).orElse(List.of());
+    this.siteWebhook = settings.text(Notifier.PREFIX + Notifier.WEBHOOK);
+    this.names = names;
+  }
+
+  private static Optional<List<String>> patterns(Settings settings, String key) {
+    return settings.text(key).map(list -> List.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+")));
+  }
+
+  /**
+   * The only addresses that a request for the URL may be sent to: a second look-up could give
+   * others. None if the host is unknown here.
+   */
+  List<InetAddress> addressesOf(URI url) throws UndeliverableException {
+    if (allowed.isPresent() && !matches(url, allowed.get())) {
+      throw new UndeliverableException("The setting " + HOSTS + " does not allow that host.");
+    }
+    List<InetAddress> addresses;
+    try {
+      addresses = List.of(names.lookUp(url.getHost()));
+    } catch (UnknownHostException e) {
+      return List.of();
+    }
+    if (addresses.stream().anyMatch(LocalAddresses::include)
+        && !matches(url, allowedLocally)
+        && !siteWebhook.equals(Optional.of(url.toString()))) {
+      throw new UndeliverableException(
+          "That host has a loopback, link-local or metadata address. An admin can allow it in the setting "
+              + LOCAL_HOSTS
+              + ".");
+    }
+    return addresses;
+  }
+
+  private static boolean matches(URI url, List<String> patterns) {
+    String host = url.getHost().toLowerCase(Locale.ROOT);
+    int port =
+        url.getPort() >= 0 ? url.getPort() : url.getScheme().equalsIgnoreCase("https") ? 443 : 80;
+    return patterns.stream()
+        .anyMatch(
+            pattern ->
+                Stream.of(host, host + ":" + port)
+                    .anyMatch(
+                        name ->
+                            pattern.startsWith("*.")
+                                ? name.endsWith(pattern.substring(1))
+                                : name.equals(pattern)));
+  }
+}
