@@ -56,7 +56,7 @@ class SiteIT {
           "objectClass: top",
           "uid: " + name,
           "userPassword: from ldap",
-          "memberOf: cn=makers,dc=example");
+          "memberOf: cn=Makers,dc=example");
     }
     ldap.startListening();
     repository = new Receiver("abc");
@@ -66,6 +66,8 @@ class SiteIT {
                 "user.manager.ldap.host=127.0.0.1",
                 "user.manager.ldap.port=" + ldap.getListenPort(),
                 "user.manager.ldap.userBase=dc=example",
+                "user.manager.ldap.groupSearchBase=dc=example",
+                "user.manager.ldap.embeddedGroups=true",
                 "lockdown.create.projects=true",
                 "lockdown.upload.projects=true",
                 "azkaban.startup.dependencies.remote.download.baseurl="

@@ -38,8 +38,8 @@ public record ProjectRules(
   public boolean allow(User user, Right right) {
     return user.has(right)
         || right.isIn(users.getOrDefault(user.name(), Set.of()))
-        || user.groups().stream()
-            .anyMatch(group -> right.isIn(groups.getOrDefault(group, Set.of())));
+        || groups.entrySet().stream()
+            .anyMatch(grant -> right.isIn(grant.getValue()) && user.isIn(grant.getKey()));
   }
 
   public Map<String, Set<Right>> grants(Grantee kind) {

@@ -25,4 +25,9 @@ public record User(
   public boolean has(Right right) {
     return right.isIn(rights);
   }
+
+  /** The case of a group's name does not count, as in LDAP. */
+  public boolean isIn(String group) {
+    return groups.stream().anyMatch(group::equalsIgnoreCase);
+  }
 }

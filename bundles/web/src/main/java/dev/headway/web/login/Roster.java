@@ -77,7 +77,7 @@ record Roster(
 
   User withRightsOfGroups(User user) {
     Set<Right> rights = new HashSet<>(user.rights());
-    user.groups().forEach(group -> rights.addAll(rightsOfGroups.getOrDefault(group, Set.of())));
+    rightsOfGroups.forEach((group, given) -> rights.addAll(user.isIn(group) ? given : Set.of()));
     return new User(user.name(), user.groups(), rights, user.proxies(), user.email());
   }
 

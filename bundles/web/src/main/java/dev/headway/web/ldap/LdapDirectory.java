@@ -1,8 +1,9 @@
-package dev.headway.web.login;
+package dev.headway.web.ldap;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.unboundid.ldap.sdk.DN;
+import com.unboundid.ldap.sdk.ExtendedResult;
 import com.unboundid.ldap.sdk.Filter;
 import com.unboundid.ldap.sdk.LDAPConnection;
 import com.unboundid.ldap.sdk.LDAPConnectionOptions;
@@ -11,18 +12,15 @@ import com.unboundid.ldap.sdk.ResultCode;
 import com.unboundid.ldap.sdk.SearchResultEntry;
 import com.unboundid.ldap.sdk.SearchScope;
 import com.unboundid.ldap.sdk.extensions.StartTLSExtendedRequest;
-import com.unboundid.util.ssl.HostNameSSLSocketVerifier;
-import com.unboundid.util.ssl.PEMFileTrustManager;
-import com.unboundid.util.ssl.SSLUtil;
+import dev.headway.core.Certificates;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import dev.headway.core.user.UserDirectory;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,31 +39,32 @@ import org.slf4j.LoggerFactory;
 @Component(immediate = true)
 public final class LdapDirectory implements UserDirectory {
   private static final Logger LOG = LoggerFactory.getLogger(LdapDirectory.class);
-  private static final String PREFIX = "user.manager.ldap.";
+
   private static final int PATIENCE_MILLIS = 10_000;
 
   private interface Query<T> {
     T on(LDAPConnection connection) throws LDAPException;
   }
 
-  private final Settings settings;
+  private final LdapSettings settings;
+  private final Groups groups;
   private final String nameAttribute;
   private final String mailAttribute;
 
   @Activate
-  public LdapDirectory(@Reference(target = Settings.WEB) Settings settings) {
-    this.settings = settings;
-    this.nameAttribute = setting("userIdProperty").orElse("uid");
-    this.mailAttribute = setting("emailProperty").orElse("mail");
-    if (setting("host").isPresent() && setting("userBase").isEmpty()) {
-      throw RefusedException.invalid(
-          "The setting %shost needs %<suserBase beside it.".formatted(PREFIX));
+  public LdapDirectory(@Reference(target = Settings.WEB) Settings all) {
+    this.settings = new LdapSettings(all);
+    this.nameAttribute = settings.text("userIdProperty").orElse("uid");
+    this.mailAttribute = settings.text("emailProperty").orElse("mail");
+    if (settings.text("host").isPresent()) {
+      settings.check();
     }
+    this.groups = new Groups(settings);
   }
 
   @Override
   public Optional<User> find(String name) {
-    if (setting("host").isEmpty()) {
+    if (settings.text("host").isEmpty()) {
       return Optional.empty();
     }
     return ask(
@@ -103,12 +102,13 @@ public final class LdapDirectory implements UserDirectory {
     List<SearchResultEntry> entries =
         connection
             .search(
-                setting("userBase").orElseThrow(),
+                settings.text("userBase").orElseThrow(),
                 SearchScope.SUB,
                 Filter.createEqualityFilter(nameAttribute, name),
                 nameAttribute,
                 mailAttribute,
-                "memberOf")
+                Groups.MEMBER_OF,
+                Groups.PRIMARY_GROUP)
             .getSearchEntries();
     return entries.size() == 1 ? Optional.of(entries.get(0)) : Optional.empty();
   }
@@ -117,84 +117,55 @@ public final class LdapDirectory implements UserDirectory {
       throws LDAPException {
     // The directory's own spelling, so that "Ann" has the grants of "ann".
     String name = requireNonNullElse(entry.getAttributeValue(nameAttribute), asked);
-    Set<String> groups = groups(connection, entry, name);
-    if (!names("allowedGroups").isEmpty()
-        && Collections.disjoint(groups, names("allowedGroups"))
-        && Collections.disjoint(groups, names("adminGroups"))) {
+    Set<DN> own = groups.of(entry, name, connection);
+    if (!groups.admit(own)) {
       return Optional.empty();
     }
-    Set<Right> rights =
-        Collections.disjoint(groups, names("adminGroups")) ? Set.of() : Set.of(Right.ADMIN);
+    Set<Right> rights = groups.makeAdmin(own) ? Set.of(Right.ADMIN) : Set.of();
     return Optional.of(
-        new User(name, groups, rights, Set.of(), entry.getAttributeValue(mailAttribute)));
-  }
-
-  /**
-   * With a base for groups, only those under it count: whoever can make a group elsewhere must not
-   * become an admin by its name.
-   */
-  private Set<String> groups(LDAPConnection connection, SearchResultEntry user, String name)
-      throws LDAPException {
-    Set<String> groups = new HashSet<>();
-    Optional<String> base = setting("groupsSearchBase");
-    if (base.isPresent()) {
-      Filter membership =
-          Filter.createORFilter(
-              Filter.createEqualityFilter("member", user.getDN()),
-              Filter.createEqualityFilter("uniqueMember", user.getDN()),
-              Filter.createEqualityFilter("memberUid", name));
-      connection
-          .search(base.get(), SearchScope.SUB, membership, "cn")
-          .getSearchEntries()
-          .forEach(
-              group -> Optional.ofNullable(group.getAttributeValue("cn")).ifPresent(groups::add));
-    } else {
-      for (String group : requireNonNullElse(user.getAttributeValues("memberOf"), new String[0])) {
-        groups.add(new DN(group).getRDN().getAttributeValues()[0]);
-      }
-    }
-    return groups;
+        new User(
+            name, groups.names(own), rights, Set.of(), entry.getAttributeValue(mailAttribute)));
   }
 
   private <T> T ask(Query<T> query) {
-    boolean isSsl = settings.flag(PREFIX + "useSsl", false);
+    boolean isSsl = settings.flag("useSsl");
     LDAPConnectionOptions options = new LDAPConnectionOptions();
     options.setUseSynchronousMode(true);
     options.setConnectTimeoutMillis(PATIENCE_MILLIS);
     options.setResponseTimeoutMillis(PATIENCE_MILLIS);
-    options.setSSLSocketVerifier(new HostNameSSLSocketVerifier(true));
+
     try (LDAPConnection connection =
         new LDAPConnection(
             isSsl ? sockets() : null,
             options,
-            setting("host").orElseThrow(),
-            settings.number(PREFIX + "port", isSsl ? 636 : 389))) {
-      if (settings.flag(PREFIX + "startTls", false)) {
-        connection.processExtendedOperation(new StartTLSExtendedRequest(sockets()));
+            settings.text("host").orElseThrow(),
+            settings.all().number(LdapSettings.PREFIX + "port", isSsl ? 636 : 389))) {
+      if (settings.flag("startTls")) {
+        ExtendedResult result =
+            connection.processExtendedOperation(new StartTLSExtendedRequest(sockets()));
+        // The library throws for some refusals only, and after the others goes on in the clear.
+        if (!result.getResultCode().equals(ResultCode.SUCCESS)) {
+          throw new LDAPException(result);
+        }
       }
-      if (setting("bindAccount").isPresent()) {
-        connection.bind(setting("bindAccount").get(), setting("bindPassword").orElse(""));
+      if (settings.text("bindAccount").isPresent()) {
+        connection.bind(
+            settings.text("bindAccount").get(), settings.text("bindPassword").orElse(""));
       }
       return query.on(connection);
-    } catch (LDAPException | GeneralSecurityException e) {
-      LOG.warn("The LDAP server cannot be asked: {}", e.getMessage());
+    } catch (LDAPException | GeneralSecurityException | IOException | RefusedException e) {
+      LOG.warn("The LDAP server cannot be asked: {}", e.toString());
       throw RefusedException.unavailable(
           "Headway cannot ask the LDAP server. The server's log has the details.", e);
     }
   }
 
-  private SSLSocketFactory sockets() throws GeneralSecurityException {
-    Optional<Path> certificates = setting("certificates").map(settings.home()::resolve);
-    return certificates.isPresent()
-        ? new SSLUtil(new PEMFileTrustManager(certificates.get().toFile())).createSSLSocketFactory()
-        : SSLContext.getDefault().getSocketFactory();
-  }
-
-  private List<String> names(String key) {
-    return setting(key).map(list -> List.of(list.split("\\s*,\\s*"))).orElse(List.of());
-  }
-
-  private Optional<String> setting(String key) {
-    return settings.text(PREFIX + key);
+  private SSLSocketFactory sockets() throws GeneralSecurityException, IOException {
+    Optional<Path> certificates = settings.text("certificates").map(settings.all().home()::resolve);
+    SSLContext context =
+        certificates.isPresent()
+            ? Certificates.trusting(certificates.get(), LdapSettings.PREFIX + "certificates")
+            : SSLContext.getDefault();
+    return new CheckedSockets(context.getSocketFactory());
   }
 }
