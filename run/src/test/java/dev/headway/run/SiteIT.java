@@ -112,7 +112,7 @@ class SiteIT {
         .satisfiesExactly(
             line ->
                 assertThat(line)
-                    .contains("headway.properties:8: 'mail.hots'", "Did you mean 'mail.host'?"),
+                    .contains("headway.properties:10: 'mail.hots'", "Did you mean 'mail.host'?"),
             line -> assertThat(line).contains("'mysql.port'").endsWith("has no effect."));
     assertThat(
             server

@@ -1,6 +1,6 @@
 /** Who may log in, and what they may do. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.user;
 
 import org.osgi.annotation.bundle.Export;
