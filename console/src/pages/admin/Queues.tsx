@@ -48,7 +48,8 @@ export function Queues(): JSX.Element {
                 {
                   title: "Open to",
                   kind: "minor",
-                  cell: ({ users, projects }) => [...users, ...projects].join(", ") || "Anybody",
+                  cell: ({ isRestricted, users, projects }) =>
+                    isRestricted ? [...users, ...projects].join(", ") || "Others only" : "Anybody",
                 },
                 {
                   title: "Actions",

@@ -106,6 +106,7 @@ class GuardsIT {
   private static final Map<String, String> LACKING = new HashMap<>();
 
   private static String powerless;
+  private static String warningsOfUpload;
   private static Rest careless;
   private String before;
 
@@ -136,6 +137,21 @@ class GuardsIT {
               .collect(Collectors.joining("','", "{'rights': ['", "']}")));
       LACKING.put(right, admin.newToken(right));
     }
+    admin.put("/queues/own", "{'users': ['careless'], 'projects': ['" + project + "']}");
+    Rest outsider = admin.newUser("outsider");
+    String upstream = outsider.newProject(ProjectFiles.script("true"));
+    admin.put(
+        "/projects/" + project + "/flows/job/schedules/waiting",
+        "{'cron': '0 0 0 2 1 ? 2099', 'conditions': [{'type': 'flow-succeeded', 'parameters': {'project': '"
+            + upstream
+            + "', 'flow': 'job'}}]}");
+    warningsOfUpload =
+        outsider
+            .send(
+                "POST",
+                "/projects/" + upstream + "/versions",
+                ProjectFiles.of("other.job", "type=noop").zip())
+            .body();
     server.client();
   }
 
@@ -211,6 +227,49 @@ class GuardsIT {
         List.of("/projects", "/deleted-projects", "/schedules", "/backfills", "/runs")) {
       assertThat(bearer(powerless).get(list).each("id")).isEmpty();
     }
+  }
+
+  @Test
+  void noRouteNamesAProjectOrItsGranteesToAUserWithNoRightOnIt() throws Exception {
+    for (Rest.Operation operation : admin.operations()) {
+      if (operation.method().equals("GET") && !operation.id().equals("watchRuns")) {
+        assertThat(attempt(bearer(powerless), operation).body())
+            .as(operation.id())
+            .doesNotContain(project, "careless");
+      }
+    }
+    Map<String, String> targets = ajaxTargets();
+    targets.put("all", "/index?all");
+    targets.put("another's", "/index?ajax=fetchuserprojects&user=admin");
+    targets.put("purge", "/manager?purge=true&project=" + projectId);
+    for (Map.Entry<String, String> target : targets.entrySet()) {
+      // Azkaban's replies repeat the name that they were given.
+      assertThat(
+              server
+                  .http()
+                  .get(target.getValue(), "Authorization", "Bearer " + powerless)
+                  .body()
+                  .replace("\"project\" : \"" + project, ""))
+          .as(target.getKey())
+          .doesNotContain(project, "careless", "projectId");
+    }
+    assertThat(server.http().get("/metrics").body() + server.http().get("/status").body())
+        .doesNotContain(project);
+    assertThat(bearer(powerless).get("/queues").each("isRestricted"))
+        .containsExactly("false", "true");
+
+    String reader = "Bearer " + LACKING.get("WRITE");
+    for (String list : List.of("/index?ajax=fetchallprojects", "/index?all", "/api/v1/queues")) {
+      assertThat(server.http().get(list, "Authorization", reader).body()).contains(project);
+    }
+    assertThat(admin.get("/queues").body()).contains(project, "careless");
+  }
+
+  @Test
+  void anUploadNamesNoOtherProjectToAUserWithNoRightOnIt() throws Exception {
+    assertThat(warningsOfUpload)
+        .contains("A schedule of another project waits")
+        .doesNotContain(project);
   }
 
   @Test

@@ -231,7 +231,8 @@ final class Site implements AutoCloseable {
         .filter(Finding::isError)
         .forEach(error -> findings.add(error.toString()));
     if (!report.hasErrors()) {
-      book.review(name, report.definition()).forEach(warning -> findings.add(warning.toString()));
+      book.review(name, report.definition(), other -> true)
+          .forEach(warning -> findings.add(warning.toString()));
     }
     Project project = catalog.find(name).orElseGet(() -> catalog.create(name, "A test.", "ann"));
     assertThat(catalog.upload(project, archive, "ann", Set.of()).report().hasErrors())

@@ -190,8 +190,8 @@ class UploadsTest extends SiteFixture {
   void aReviewChangesNothing() {
     long id = schedule("0 * * * *", Schedule.Missed.NONE);
 
-    assertThat(site.book.review("P", ProjectDefinition.EMPTY)).hasSize(1);
-    assertThat(site.book.review("new", ProjectDefinition.EMPTY)).isEmpty();
+    assertThat(site.book.review("P", ProjectDefinition.EMPTY, other -> true)).hasSize(1);
+    assertThat(site.book.review("new", ProjectDefinition.EMPTY, other -> true)).isEmpty();
     assertThat(stored(id).pause()).isNull();
   }
 

@@ -105,7 +105,15 @@ final class QueuesCommand extends ClientCommand {
                 queue.text("cap"),
                 queue.text("runningJobs"),
                 queue.text("waitingJobs"),
-                queue.joined("users"),
+                usersOf(queue),
                 queue.joined("projects")));
+  }
+
+  /** With both columns empty, it would seem open to anybody. */
+  private static String usersOf(Json queue) {
+    boolean showsNobody = queue.texts("users").isEmpty() && queue.texts("projects").isEmpty();
+    return showsNobody && queue.text("isRestricted").equals("true")
+        ? "(others only)"
+        : queue.joined("users");
   }
 }

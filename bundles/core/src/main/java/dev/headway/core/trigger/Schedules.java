@@ -1,12 +1,14 @@
 package dev.headway.core.trigger;
 
 import dev.headway.core.project.Finding;
+import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunSummary;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -65,8 +67,10 @@ public interface Schedules {
    * The findings for a version that is about to be stored: the schedules that it would pause or
    * delete, and the dependencies and options that would name nothing. It changes nothing, and the
    * project need not exist yet.
+   *
+   * @param isShown which other projects the uploader may be told of
    */
-  List<Finding> review(String project, ProjectDefinition definition);
+  List<Finding> review(String project, ProjectDefinition definition, Predicate<Project> isShown);
 
   /**
    * Brings a project's schedules into line with its latest upload, or its deletion.

@@ -57,6 +57,7 @@ record FlowSucceeded(
                         project.get().name(),
                         flow,
                         Times.format(gap.start(), ZoneId.of(occasion.zone())),
-                        gap.detail()));
+                        // It names jobs, and those who read the reason may have no right there.
+                        project.get().id() == question.projectId() ? gap.detail() : ""));
   }
 }

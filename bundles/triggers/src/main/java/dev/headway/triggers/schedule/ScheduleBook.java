@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -310,8 +311,10 @@ public final class ScheduleBook implements Schedules {
   }
 
   @Override
-  public List<Finding> review(String project, ProjectDefinition definition) {
-    return new UploadReview(catalog, check.conditions().types(), clock, project, definition)
+  public List<Finding> review(
+      String project, ProjectDefinition definition, Predicate<Project> isShown) {
+    return new UploadReview(
+            catalog, check.conditions().types(), clock, project, definition, isShown)
         .of(list().stream().map(View::schedule).toList());
   }
 

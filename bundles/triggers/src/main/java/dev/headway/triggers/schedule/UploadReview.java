@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,6 +28,7 @@ final class UploadReview {
   private final Clock clock;
   private final String project;
   private final ProjectDefinition next;
+  private final Predicate<Project> isShown;
   private final long projectId;
   private final ProjectDefinition current;
   private final List<Finding> findings = new ArrayList<>();
@@ -36,7 +38,9 @@ final class UploadReview {
       ConditionTypes conditions,
       Clock clock,
       String project,
-      ProjectDefinition next) {
+      ProjectDefinition next,
+      Predicate<Project> isShown) {
+    this.isShown = isShown;
     this.catalog = catalog;
     this.conditions = conditions;
     this.clock = clock;
@@ -72,6 +76,14 @@ final class UploadReview {
                 boolean isOwn = upstream.isIn(project, project);
                 if (isOwn && upstream.flow().equals(flow.id())) {
                   warn(origin, ConditionTypes.WAITS_FOR_ITSELF);
+                }
+                if (!isOwn
+                    && upstream
+                        .project()
+                        .flatMap(catalog::find)
+                        .filter(isShown.negate())
+                        .isPresent()) {
+                  return;
                 }
                 (isOwn ? upstream.absenceIn(project, next) : upstream.absence(catalog, project))
                     .ifPresent(
@@ -163,7 +175,6 @@ final class UploadReview {
                 && next.runnableFlow(schedule.flow()).isPresent()));
   }
 
-  /** The uploader may have no right to read another project, so its flows are not named. */
   private void reviewWaiting(Schedule schedule) {
     catalog
         .find(schedule.projectId())
@@ -187,7 +198,9 @@ final class UploadReview {
                                   .formatted(
                                       owner.id() == projectId
                                           ? "flow " + schedule.flow()
-                                          : "project " + owner.name(),
+                                          : isShown.test(owner)
+                                              ? "project " + owner.name()
+                                              : "another project",
                                       upstream.flow())));
             });
   }

@@ -35,6 +35,19 @@ final class Access {
             () -> RefusedException.notFound("Project '%s' doesn't exist.".formatted(name)));
   }
 
+  /**
+   * The one rule for what lists and messages show: a project, its grants, its flows and its runs.
+   */
+  static boolean shows(Caller caller, Project project) {
+    return project.rules().allow(caller.user(), Right.READ);
+  }
+
+  /** With any right on it, the caller may be told its name and its id. */
+  static boolean knows(Caller caller, Project project) {
+    return Right.OF_PROJECTS.stream()
+        .anyMatch(right -> project.rules().allow(caller.user(), right));
+  }
+
   Project project(Caller caller, String name, Right right) {
     return require(caller, anyProject(name), right);
   }
@@ -57,7 +70,11 @@ final class Access {
     }
     if (!project.rules().allow(caller.user(), right)) {
       throw RefusedException.forbidden(
-          "%s lacks the right %s on project %s.".formatted(caller.name(), right, project.name()));
+          "%s lacks the right %s on %s."
+              .formatted(
+                  caller.name(),
+                  right,
+                  knows(caller, project) ? "project " + project.name() : "that project"));
     }
     return project;
   }

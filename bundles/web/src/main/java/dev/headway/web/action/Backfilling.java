@@ -72,7 +72,7 @@ public final class Backfilling {
   public List<Shown> list(Caller caller, long before, int limit) {
     Set<Long> readable =
         catalog.list().stream()
-            .filter(project -> project.rules().allow(caller.user(), Right.READ))
+            .filter(project -> Access.shows(caller, project))
             .map(Project::id)
             .collect(Collectors.toSet());
     return backfills.list(readable, before, limit).stream()

@@ -3,9 +3,11 @@ package dev.headway.web.action;
 import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,16 +20,39 @@ import java.util.function.UnaryOperator;
 public final class Fleet {
   private static final int MOST_OF_A_KIND = 10_000;
 
+  /** Users and projects, by name. */
+  public record Admitted(List<String> users, List<String> projects) {}
+
   private final Access access;
   private final ClusterProtocol cluster;
+  private final ProjectCatalog catalog;
 
   Fleet(Access access, Actions.Services services) {
     this.access = access;
     this.cluster = services.cluster();
+    this.catalog = services.catalog();
   }
 
   public ClusterRules rules() {
     return cluster.rules();
+  }
+
+  /**
+   * Of those whom a queue admits, only admins see other users, and projects that they cannot read.
+   */
+  public Admitted admittedTo(Caller caller, ClusterRules.Queue queue) {
+    boolean isAdmin = caller.user().has(Right.ADMIN);
+    return new Admitted(
+        queue.users().stream().filter(user -> isAdmin || user.equals(caller.name())).toList(),
+        queue.projects().stream()
+            .filter(
+                name ->
+                    isAdmin
+                        || catalog
+                            .find(name)
+                            .filter(project -> Access.shows(caller, project))
+                            .isPresent())
+            .toList());
   }
 
   public ClusterProtocol.Load load() {

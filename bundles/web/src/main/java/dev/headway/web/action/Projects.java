@@ -39,20 +39,13 @@ public final class Projects {
     this.locksCreation = services.settings().flag("lockdown.create.projects", false);
   }
 
-  /** As in Azkaban, any user may see which projects there are and whom to ask for access. */
-  public List<Project> directory() {
-    return catalog.list();
-  }
-
-  /** One entry of the {@link #directory}. */
-  public Project lookUp(String name) {
-    return access.anyProject(name);
+  /** Empty if the caller has no right at all on it. */
+  public Optional<Project> lookUp(Caller caller, String name) {
+    return Optional.of(access.anyProject(name)).filter(project -> Access.knows(caller, project));
   }
 
   public List<Project> readable(Caller caller) {
-    return catalog.list().stream()
-        .filter(project -> project.rules().allow(caller.user(), Right.READ))
-        .toList();
+    return catalog.list().stream().filter(project -> Access.shows(caller, project)).toList();
   }
 
   /** Those that the caller could purge. */

@@ -197,7 +197,7 @@ public final class Runs {
     } else if (!caller.user().has(Right.READ)) {
       ids =
           Stream.concat(catalog.list().stream(), catalog.listDeleted().stream())
-              .filter(any -> any.rules().allow(caller.user(), Right.READ))
+              .filter(any -> Access.shows(caller, any))
               .map(Project::id)
               .collect(Collectors.toSet());
     }

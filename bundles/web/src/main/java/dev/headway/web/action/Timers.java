@@ -66,7 +66,7 @@ public final class Timers {
         (project.isPresent()
                 ? Stream.of(access.project(caller, project.get(), Right.READ))
                 : catalog.list().stream())
-            .filter(any -> any.rules().allow(caller.user(), Right.READ))
+            .filter(any -> Access.shows(caller, any))
             .collect(Collectors.toMap(Project::id, any -> any));
     return schedules.list().stream()
         .flatMap(

@@ -85,7 +85,8 @@ public final class Uploads {
     Optional<String> refusal = refusalOf(report, existing, terms);
     if (refusal.isEmpty()) {
       existing.map(catalog::droppedOverrides).ifPresent(findings::addAll);
-      findings.addAll(schedules.review(name, report.definition()));
+      findings.addAll(
+          schedules.review(name, report.definition(), other -> Access.shows(caller, other)));
       if (findings.stream().anyMatch(Finding::isError)) {
         refusal =
             Optional.of(

@@ -17,11 +17,12 @@ final class IndexRoutes {
     this.projects = projects;
     this.routes =
         Map.of(
-            "fetchallprojects", (call, answer) -> list(project -> true, answer),
+            "fetchallprojects", (call, answer) -> list(call, project -> true, answer),
             "fetchuserprojects",
                 (call, answer) -> {
                   String user = call.parameters().optional("user").orElse(call.caller().name());
                   list(
+                      call,
                       project ->
                           Right.READ.isIn(project.rules().users().getOrDefault(user, Set.of())),
                       answer);
@@ -32,15 +33,13 @@ final class IndexRoutes {
     if (call.parameters().has("ajax")) {
       return new Answer().filledBy(answer -> Ajax.dispatch(routes, call, answer)).toReply();
     }
-    return Pages.projects(
-        call,
-        call.parameters().has("all") ? projects.directory() : projects.readable(call.caller()));
+    return Pages.projects(call, projects.readable(call.caller()));
   }
 
-  private void list(Predicate<Project> isWanted, Answer answer) {
+  private void list(Call call, Predicate<Project> isWanted, Answer answer) {
     answer.withEach(
         "projects",
-        projects.directory().stream().filter(isWanted),
+        projects.readable(call.caller()).stream().filter(isWanted),
         project ->
             new Answer()
                 .with("projectId", project.id())

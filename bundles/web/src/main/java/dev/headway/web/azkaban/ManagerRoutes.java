@@ -49,7 +49,10 @@ final class ManagerRoutes {
   }
 
   private void query(Call call, Answer answer) {
-    answer.with("project", call.project()).with("projectId", projects.lookUp(call.project()).id());
+    answer.with("project", call.project());
+    projects
+        .lookUp(call.caller(), call.project())
+        .ifPresent(project -> answer.with("projectId", project.id()));
     Ajax.dispatch(queries, call, answer);
   }
 

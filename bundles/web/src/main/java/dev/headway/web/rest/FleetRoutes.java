@@ -3,6 +3,7 @@ package dev.headway.web.rest;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.web.action.Fleet;
+import dev.headway.web.login.Caller;
 import dev.headway.web.rest.json.About;
 import dev.headway.web.rest.route.Page;
 import dev.headway.web.rest.route.Routes;
@@ -41,8 +42,9 @@ record FleetRoutes(Fleet fleet) {
       int weight,
       Optional<Integer> cap,
       boolean isRunning,
-      List<String> users,
-      List<String> projects,
+      @About("False if it takes anybody's runs.") boolean isRestricted,
+      @About("Only an admin of the server is shown other users.") List<String> users,
+      @About("Those that the caller may read.") List<String> projects,
       int waitingJobs,
       int runningJobs) {}
 
@@ -79,7 +81,8 @@ record FleetRoutes(Fleet fleet) {
     routes
         .add("GET /queues", "listQueues", "The queues, by name.")
         .taking(Page.Query.class)
-        .lists(QueueJson.class, (call, page) -> page.byName(queues(), QueueJson::name));
+        .lists(
+            QueueJson.class, (call, page) -> page.byName(queues(call.caller()), QueueJson::name));
     routes
         .add(
             "PUT /queues/{name}",
@@ -150,7 +153,7 @@ record FleetRoutes(Fleet fleet) {
         .does((call, none) -> fleet.setStanding(call.caller(), call.text("name"), standing));
   }
 
-  private Stream<QueueJson> queues() {
+  private Stream<QueueJson> queues(Caller caller) {
     ClusterProtocol.Load load = fleet.load();
     return fleet.rules().queues().entrySet().stream()
         .map(
@@ -158,13 +161,15 @@ record FleetRoutes(Fleet fleet) {
               ClusterRules.Queue queue = entry.getValue();
               ClusterProtocol.Usage usage =
                   load.queues().getOrDefault(entry.getKey(), ClusterProtocol.Usage.NONE);
+              Fleet.Admitted admitted = fleet.admittedTo(caller, queue);
               return new QueueJson(
                   entry.getKey(),
                   queue.weight(),
                   Optional.of(queue.cap()).filter(cap -> cap < Integer.MAX_VALUE),
                   queue.isRunning(),
-                  List.copyOf(queue.users()),
-                  List.copyOf(queue.projects()),
+                  !queue.users().isEmpty() || !queue.projects().isEmpty(),
+                  admitted.users(),
+                  admitted.projects(),
                   usage.waiting(),
                   usage.running());
             });
