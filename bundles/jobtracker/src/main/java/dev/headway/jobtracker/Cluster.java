@@ -65,7 +65,8 @@ public final class Cluster implements ClusterProtocol {
     }
   }
 
-  private static String nameOf(Path jar) {
+  @Override
+  public String nameOf(Path jar) {
     if (jar.toFile().length() > LARGEST_BUNDLE) {
       throw RefusedException.invalid(
           "A bundle can be up to %s.".formatted(Settings.formatSize(LARGEST_BUNDLE)));

@@ -23,6 +23,8 @@ import dev.headway.core.run.RunView;
 import dev.headway.core.run.Strictness;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.scheduling.TaskScheduler;
+import dev.headway.core.store.AuditLog;
+import dev.headway.core.store.PendingEntry;
 import dev.headway.core.store.ProjectStore;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
@@ -219,14 +221,19 @@ public final class JobTracker
   @Override
   public void control(long runId, Control control, RetryOptions options, String user) {
     ControlRequest request = request(runId, options, user);
-    loop.run(tracker -> tracker.control(request, control));
+    steer(tracker -> tracker.control(request, control));
   }
 
   @Override
   public void control(
       long runId, String nestedId, JobControl control, RetryOptions options, String user) {
     ControlRequest request = request(runId, options, user);
-    loop.run(tracker -> tracker.control(request, nestedId, control));
+    steer(tracker -> tracker.control(request, nestedId, control));
+  }
+
+  private void steer(Consumer<Tracker> control) {
+    Optional<AuditLog.Entry> entry = PendingEntry.take();
+    loop.run(control.andThen(tracker -> entry.ifPresent(tracker::audit)));
   }
 
   /** Reads the latest version on the caller's thread. */
@@ -359,10 +366,11 @@ public final class JobTracker
 
   synchronized void changeRules(UnaryOperator<ClusterRules> change) {
     ClusterRules changed = change.apply(store.rules());
+    Runnable storing = PendingEntry.carriedTo(() -> store.setRules(changed));
     // On the tracker's thread, so that a write which is in doubt makes it read the store again.
     loop.run(
         tracker -> {
-          store.setRules(changed);
+          storing.run();
           tracker.setRules(changed);
         });
   }

@@ -139,8 +139,9 @@ final class Courier implements AutoCloseable {
   /** In the project's audit log, where its owners can see it. */
   private void giveUp(Outbox.Entry entry, long projectId, String why) {
     String message = "A notice for %s was not delivered. %s".formatted(entry.receiver(), why);
-    audit.add(clock.millis(), "headway", projectId, "NOTICE", message);
-    outbox.remove(entry.id());
+    audit.with(
+        AuditLog.Entry.of(clock.millis(), "headway", projectId, "NOTICE", message),
+        () -> outbox.remove(entry.id()));
     LOG.warn("{}", message);
   }
 

@@ -1,6 +1,8 @@
 package dev.headway.store;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.store.AuditLog;
+import dev.headway.core.store.PendingEntry;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -11,6 +13,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,6 +71,32 @@ public abstract class Database implements AutoCloseable {
   /** Commits all of the work or none of it. */
   <T> T write(Work<T> work) {
     return write(work, hasFailed -> {});
+  }
+
+  /** A write that somebody may have asked for. It takes the thread's pending audit entry along. */
+  final <T> T change(Work<T> work) {
+    return change(work, result -> Optional.of(-1L));
+  }
+
+  /**
+   * Likewise, where the result tells what was made: its number, or -1. If that is empty, nothing
+   * has changed, and there is no entry.
+   */
+  final <T> T change(Work<T> work, Function<T, Optional<Long>> made) {
+    return write(
+        session -> {
+          T result = work.in(session);
+          Optional<AuditLog.Entry> entry = made.apply(result).flatMap(PendingEntry::take);
+          if (entry.isPresent()) {
+            AuditTable.insert(session, entry.get());
+          }
+          return result;
+        });
+  }
+
+  /** Likewise, for work that returns how many rows it has changed. Returns whether any. */
+  final boolean changeRows(Work<Integer> work) {
+    return change(work, rows -> Optional.of(-1L).filter(any -> rows > 0)) > 0;
   }
 
   /** The listener hears how it went before the next write begins. */

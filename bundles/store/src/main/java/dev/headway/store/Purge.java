@@ -29,7 +29,7 @@ final class Purge {
                     projectId))) {
       database.write(session -> eraseRun(session, runId));
     }
-    return Optional.of(database.write(session -> eraseProject(session, projectId)));
+    return Optional.of(database.change(session -> eraseProject(session, projectId)));
   }
 
   static int eraseRun(Session session, long runId) throws SQLException {

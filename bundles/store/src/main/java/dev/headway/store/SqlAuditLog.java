@@ -20,14 +20,7 @@ public final class SqlAuditLog implements AuditLog {
   @Override
   public void add(long time, String user, long projectId, String type, String message) {
     database.write(
-        session ->
-            session.update(
-                "INSERT INTO audit (time, user_name, project_id, type, message) VALUES (?, ?, ?, ?, ?)",
-                time,
-                user,
-                projectId,
-                type,
-                message));
+        session -> AuditTable.insert(session, Entry.of(time, user, projectId, type, message)));
   }
 
   @Override

@@ -18,7 +18,7 @@ public final class SqlLoginStore implements LoginStore {
 
   @Override
   public void add(String hash, Login login, long now) {
-    database.write(
+    database.change(
         session ->
             session.update("DELETE FROM logins WHERE lapse_time <= ?", now)
                 + session.update(

@@ -128,7 +128,7 @@ public final class SqlOutbox implements Outbox {
 
   @Override
   public void remove(long id) {
-    database.write(session -> session.update("DELETE FROM outbox WHERE id = ?", id));
+    database.change(session -> session.update("DELETE FROM outbox WHERE id = ?", id));
   }
 
   @Override

@@ -40,7 +40,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public Optional<Project> create(String name, String description, String user, long time) {
-    return database.write(
+    return database.change(
         session -> {
           long id = session.number("SELECT max(id) FROM projects") + 1;
           session.update(
@@ -54,7 +54,8 @@ public final class SqlProjectStore implements ProjectStore {
               user,
               time);
           return ProjectTable.live(session, id);
-        });
+        },
+        made -> made.map(Project::id));
   }
 
   @Override
@@ -83,7 +84,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public Optional<Project> describe(long projectId, String description, String user, long time) {
-    return database.write(
+    return database.change(
         session -> {
           session.update(
               "UPDATE projects SET description = ?, modified_by = ?, modified_time = ? WHERE id = ? AND "
@@ -93,12 +94,13 @@ public final class SqlProjectStore implements ProjectStore {
               time,
               projectId);
           return ProjectTable.live(session, projectId);
-        });
+        },
+        changed -> changed.map(Project::id));
   }
 
   @Override
   public Optional<Project> changeRules(long projectId, UnaryOperator<ProjectRules> change) {
-    return database.write(
+    return database.change(
         session -> {
           Optional<Project> project = ProjectTable.live(session, projectId);
           if (project.isPresent()) {
@@ -108,7 +110,8 @@ public final class SqlProjectStore implements ProjectStore {
                 projectId);
           }
           return ProjectTable.live(session, projectId);
-        });
+        },
+        changed -> changed.map(Project::id));
   }
 
   @Override
@@ -129,7 +132,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public void delete(long projectId) {
-    database.write(
+    database.change(
         session -> session.update("UPDATE projects SET live_name = NULL WHERE id = ?", projectId));
   }
 
@@ -155,7 +158,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   private Optional<Project> addVersion(
       long projectId, String hash, byte[] stored, String user, long time) {
-    return database.write(
+    return database.change(
         session -> {
           session.update(
               """
@@ -176,7 +179,8 @@ public final class SqlProjectStore implements ProjectStore {
                 stored);
           }
           return project;
-        });
+        },
+        changed -> changed.map(project -> (long) project.version()));
   }
 
   @Override
@@ -239,7 +243,7 @@ public final class SqlProjectStore implements ProjectStore {
   @Override
   public void override(
       long projectId, int version, int node, @Nullable Map<String, String> properties) {
-    database.write(
+    database.change(
         session -> {
           session.update(
               "DELETE FROM overrides WHERE project_id = ? AND version = ? AND node = ?",

@@ -5,6 +5,7 @@ import dev.headway.core.notice.Notice;
 import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.PlanRecord;
@@ -67,7 +68,7 @@ public final class SqlRunStore implements RunStore {
 
   @Override
   public void setRules(ClusterRules rules) {
-    database.write(
+    database.change(
         session ->
             session.update(
                 "INSERT INTO cluster VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET rules = excluded.rules",
@@ -118,6 +119,9 @@ public final class SqlRunStore implements RunStore {
           }
           for (Notice notice : changes.notices()) {
             outbox.insert(session, notice);
+          }
+          for (AuditLog.Entry entry : changes.audit()) {
+            AuditTable.insert(session, entry);
           }
           return changes;
         });
@@ -191,7 +195,7 @@ public final class SqlRunStore implements RunStore {
 
   @Override
   public void setAdmitting(boolean admitting) {
-    database.write(
+    database.change(
         session ->
             session.update(
                 "UPDATE counters SET value = ? WHERE name = 'admitting'", admitting ? 1 : 0));

@@ -65,7 +65,7 @@ public final class SqlSecretStore implements SecretStore {
   @Override
   public void put(long projectId, Secret secret, String value) {
     byte[] sealed = vault.seal(value, place(projectId, secret.name()));
-    database.write(
+    database.change(
         session ->
             session.update(
                 """
@@ -80,11 +80,10 @@ public final class SqlSecretStore implements SecretStore {
 
   @Override
   public boolean delete(long projectId, String name) {
-    return database.write(
-            session ->
-                session.update(
-                    "DELETE FROM secrets WHERE project_id = ? AND name = ?", projectId, name))
-        > 0;
+    return database.changeRows(
+        session ->
+            session.update(
+                "DELETE FROM secrets WHERE project_id = ? AND name = ?", projectId, name));
   }
 
   /** Whether this server's key is the one that the secrets, if there are any, were sealed with. */

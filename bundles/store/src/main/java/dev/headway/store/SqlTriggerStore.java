@@ -63,7 +63,7 @@ public final class SqlTriggerStore implements TriggerStore {
   @Override
   public Schedule put(Schedule schedule) {
     return schedule.storedAs(
-        database.write(
+        database.change(
             session ->
                 session.number(
                     "INSERT INTO schedules (project_id, flow, name, schedule) VALUES (?, ?, ?, ?) ON CONFLICT (project_id, flow, name) DO UPDATE SET schedule = excluded.schedule RETURNING id",
@@ -76,7 +76,7 @@ public final class SqlTriggerStore implements TriggerStore {
 
   @Override
   public void delete(long scheduleId) {
-    database.write(
+    database.change(
         session ->
             session.update("DELETE FROM ticks WHERE schedule_id = ?", scheduleId)
                 + session.update("DELETE FROM schedules WHERE id = ?", scheduleId));
@@ -282,7 +282,7 @@ public final class SqlTriggerStore implements TriggerStore {
   @Override
   public Backfill put(Backfill backfill) {
     if (backfill.id() > 0) {
-      database.write(
+      database.change(
           session ->
               session.update(
                   "UPDATE backfills SET state = ?, backfill = ? WHERE id = ?",
@@ -292,13 +292,14 @@ public final class SqlTriggerStore implements TriggerStore {
       return backfill;
     }
     return backfill.with(
-        database.write(
+        database.change(
             session ->
                 session.number(
                     "INSERT INTO backfills (project_id, state, backfill) VALUES (?, ?, ?) RETURNING id",
                     backfill.projectId(),
                     backfill.state().name(),
-                    StoredJson.write(backfill))),
+                    StoredJson.write(backfill)),
+            Optional::of),
         backfill.state());
   }
 

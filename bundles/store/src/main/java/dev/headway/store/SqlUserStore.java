@@ -38,7 +38,7 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public void put(Account account) {
-    database.write(
+    database.change(
         session ->
             session.update(
                 """
@@ -51,19 +51,20 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public boolean delete(String name) {
-    return database.write(
+    return database.changeRows(
         session -> {
-          boolean wasThere = session.update("DELETE FROM users WHERE name = ?", name) > 0;
-          if (wasThere) {
+          int deleted = session.update("DELETE FROM users WHERE name = ?", name);
+          if (deleted > 0) {
             session.update("DELETE FROM tokens WHERE user_name = ?", name);
+            session.update("DELETE FROM logins WHERE user_name = ?", name);
           }
-          return wasThere;
+          return deleted;
         });
   }
 
   @Override
   public void addToken(Token token, String hash) {
-    database.write(
+    database.change(
         session ->
             session.update(
                 "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?)",
@@ -93,10 +94,8 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public boolean deleteToken(String user, String id) {
-    return database.write(
-            session ->
-                session.update("DELETE FROM tokens WHERE user_name = ? AND id = ?", user, id))
-        > 0;
+    return database.changeRows(
+        session -> session.update("DELETE FROM tokens WHERE user_name = ? AND id = ?", user, id));
   }
 
   private static Account account(ResultSet row) throws SQLException {

@@ -35,6 +35,9 @@ public interface ClusterProtocol {
    */
   String install(Path jar);
 
+  /** The symbolic name of a jar. Refuses one that could not be installed. */
+  String nameOf(Path jar);
+
   Load load();
 
   /** Why no upload or new run is taken, if the store's disk is nearly full. */

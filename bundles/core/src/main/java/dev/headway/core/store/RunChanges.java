@@ -21,8 +21,9 @@ public record RunChanges(
     List<Notice> notices,
     List<Tick> ticks,
     List<PlanRecord> plans,
-    Map<AttemptId, AttemptProperties> properties) {
-  /** With no plans and no properties. */
+    Map<AttemptId, AttemptProperties> properties,
+    List<AuditLog.Entry> audit) {
+  /** With no plans, properties or audit entries. */
   public RunChanges(
       List<RunRecord> submissions,
       List<RunRecord> runs,
@@ -31,7 +32,7 @@ public record RunChanges(
       List<LogAppend> logs,
       List<Notice> notices,
       List<Tick> ticks) {
-    this(submissions, runs, jobs, attempts, logs, notices, ticks, List.of(), Map.of());
+    this(submissions, runs, jobs, attempts, logs, notices, ticks, List.of(), Map.of(), List.of());
   }
 
   /** Text for the end of a log, which is {@code offset} bytes long. */
@@ -45,6 +46,7 @@ public record RunChanges(
         && notices.isEmpty()
         && ticks.isEmpty()
         && plans.isEmpty()
-        && properties.isEmpty();
+        && properties.isEmpty()
+        && audit.isEmpty();
   }
 }

@@ -27,7 +27,7 @@ public interface UserStore {
   /** Adds or replaces. */
   void put(Account account);
 
-  /** With the user's tokens. False if there was no such user. */
+  /** With the user's tokens and logins. False if there was no such user. */
   boolean delete(String name);
 
   void addToken(Token token, String hash);

@@ -15,6 +15,7 @@ import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
@@ -187,6 +188,11 @@ public final class Tracker {
     for (Optional<Run> next = queue.next(); next.isPresent(); next = queue.next()) {
       apply(next.get(), Transition.begin(next.get(), now));
     }
+  }
+
+  /** Stored with the control that it tells of. */
+  public void audit(AuditLog.Entry entry) {
+    transaction().save(entry);
   }
 
   public void control(ControlRequest request, Control control) {

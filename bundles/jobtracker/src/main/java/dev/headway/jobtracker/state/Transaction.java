@@ -8,6 +8,7 @@ import dev.headway.core.run.LogLine;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.PlanRecord;
@@ -42,6 +43,7 @@ final class Transaction {
   private final Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
   private final List<Tick> ticks = new ArrayList<>();
   private final List<Notice> notices = new ArrayList<>();
+  private final List<AuditLog.Entry> audit = new ArrayList<>();
   private final List<RunEvent> events = new ArrayList<>();
   private final List<Runnable> replies = new ArrayList<>();
 
@@ -118,6 +120,10 @@ final class Transaction {
     touched(run).jobs.addAll(run.jobs());
   }
 
+  void save(AuditLog.Entry entry) {
+    audit.add(entry);
+  }
+
   void save(Tick tick) {
     ticks.add(tick);
   }
@@ -165,7 +171,8 @@ final class Transaction {
             notices,
             ticks,
             plans,
-            properties),
+            properties,
+            audit),
         replies,
         events);
   }

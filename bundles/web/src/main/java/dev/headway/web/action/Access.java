@@ -9,6 +9,8 @@ import dev.headway.core.store.AuditLog;
 import dev.headway.core.user.Right;
 import dev.headway.web.login.Caller;
 import java.time.Clock;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /**
  * The one check of rights. Routes reach projects and runs only through actions, and actions only
@@ -95,7 +97,23 @@ final class Access {
     }
   }
 
-  void record(Caller caller, long projectId, String type, String message) {
-    audit.add(clock.millis(), caller.name(), projectId, type, message);
+  /** Makes the change. Its audit entry is stored in the same transaction. */
+  void record(Caller caller, long projectId, String type, String message, Runnable change) {
+    audit.with(entry(caller, projectId, type, message), change);
+  }
+
+  void record(AuditLog.Entry entry, Runnable change) {
+    audit.with(entry, change);
+  }
+
+  /**
+   * Likewise, with a result. The draft is given the id or the version that the change gives out.
+   */
+  <T> T record(LongFunction<AuditLog.Entry> draft, Supplier<T> change) {
+    return audit.with(draft, change);
+  }
+
+  AuditLog.Entry entry(Caller caller, long projectId, String type, String message) {
+    return AuditLog.Entry.of(clock.millis(), caller.name(), projectId, type, message);
   }
 }

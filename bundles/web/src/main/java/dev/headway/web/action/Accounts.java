@@ -87,8 +87,6 @@ public final class Accounts {
       // Those of somebody who once had this name, in the file or in a directory.
       store.tokens(name).forEach(token -> store.deleteToken(name, token.id()));
     }
-    store.put(new UserStore.Account(user, hash));
-    password.ifPresent(changed -> logins.closeAllOf(name));
     access.record(
         caller,
         -1,
@@ -99,16 +97,18 @@ public final class Accounts {
                 name,
                 new TreeSet<>(user.rights()),
                 new TreeSet<>(user.groups()),
-                password.isPresent() ? " Set the password." : ""));
+                password.isPresent() ? " Set the password." : ""),
+        () -> store.put(new UserStore.Account(user, hash)));
+    password.ifPresent(changed -> logins.closeAllOf(name));
     return get(caller, name);
   }
 
   /** For a caller who has just shown the present password. */
   public synchronized void changeOwnPassword(Caller caller, String password) {
     access.refuseCrossSite(caller);
-    store.put(new UserStore.Account(stored(caller.name()).user(), hash(password)));
+    UserStore.Account account = new UserStore.Account(stored(caller.name()).user(), hash(password));
+    access.record(caller, -1, "USER", "Changed their own password.", () -> store.put(account));
     logins.closeAllOf(caller.name());
-    access.record(caller, -1, "USER", "Changed their own password.");
   }
 
   public synchronized void delete(Caller caller, String name) {
@@ -116,9 +116,10 @@ public final class Accounts {
     if (name.equals(caller.name())) {
       throw RefusedException.conflict("You cannot delete yourself. Another admin can.");
     }
-    store.delete(stored(name).user().name());
+    User user = stored(name).user();
+    access.record(
+        caller, -1, "USER", "Deleted the user " + name + ".", () -> store.delete(user.name()));
     logins.closeAllOf(name);
-    access.record(caller, -1, "USER", "Deleted the user " + name + ".");
     if (users.find(name).isEmpty()) {
       grants.removeAllOf(caller, name);
     }
@@ -157,22 +158,29 @@ public final class Accounts {
       throw RefusedException.conflict(
           "A user can have up to %d tokens. Revoke one first.".formatted(MOST_TOKENS));
     }
-    Tokens.Issued issued = tokens.issue(owner, Names.check("A token's 'name'", name), life);
+    Tokens.Issued issued = tokens.draft(owner, Names.check("A token's 'name'", name), life);
     access.record(
         caller,
         -1,
         "TOKEN",
-        "Issued the token %s (%s) to %s.".formatted(issued.token().id(), name, owner));
+        "Issued the token %s (%s) to %s.".formatted(issued.token().id(), name, owner),
+        () -> tokens.store(issued));
     return issued;
   }
 
   public void revokeToken(Caller caller, String user, String id) {
     access.refuseCrossSite(caller);
     requireSelfOrAdmin(caller, user);
-    if (!store.deleteToken(user, id)) {
-      throw RefusedException.notFound("%s has no token %s.".formatted(user, id));
-    }
-    access.record(caller, -1, "TOKEN", "Revoked the token %s of %s.".formatted(id, user));
+    access.record(
+        caller,
+        -1,
+        "TOKEN",
+        "Revoked the token %s of %s.".formatted(id, user),
+        () -> {
+          if (!store.deleteToken(user, id)) {
+            throw RefusedException.notFound("%s has no token %s.".formatted(user, id));
+          }
+        });
   }
 
   private void requireSelfOrAdmin(Caller caller, String user) {

@@ -55,13 +55,16 @@ public final class Backfilling {
           "That is %d runs. More than %d need confirming: give 'isConfirmed', or --yes on the command line."
               .formatted(plan.intervals().size(), MOST_UNCONFIRMED));
     }
-    Backfills.Progress progress = backfills.start(plan);
-    access.record(
-        caller,
-        plan.projectId(),
-        "BACKFILL",
-        "Started backfill %d of flow %s, with %d runs."
-            .formatted(progress.backfill().id(), flow, plan.intervals().size()));
+    Backfills.Progress progress =
+        access.record(
+            id ->
+                access.entry(
+                    caller,
+                    plan.projectId(),
+                    "BACKFILL",
+                    "Started backfill %d of flow %s, with %d runs."
+                        .formatted(id, flow, plan.intervals().size())),
+            () -> backfills.start(plan));
     return shown(caller, progress, Right.EXECUTE);
   }
 
@@ -83,8 +86,12 @@ public final class Backfilling {
   public Shown change(Caller caller, long id, Backfill.State state) {
     long projectId =
         shown(caller, backfills.progress(id), Right.EXECUTE).progress().backfill().projectId();
-    Backfills.Progress progress = backfills.change(id, state, caller.name());
-    access.record(caller, projectId, "BACKFILL", "Backfill %d is %s.".formatted(id, state));
+    Backfills.Progress progress =
+        access.record(
+            made ->
+                access.entry(
+                    caller, projectId, "BACKFILL", "Backfill %d is %s.".formatted(id, state)),
+            () -> backfills.change(id, state, caller.name()));
     return shown(caller, progress, Right.EXECUTE);
   }
 

@@ -49,22 +49,9 @@ public final class Contents {
 
   /** Uploads it again, so that it passes today's checks and the history stays whole. */
   public Uploads.Result restore(Caller caller, String project, long version) {
-    long id = access.project(caller, project, Right.WRITE).id();
-    Uploads.Result upload =
-        withArchive(
-            caller,
-            project,
-            version,
-            archive -> uploads.upload(caller, project, () -> archive, Uploads.Terms.DEFAULT));
-    if (upload.refusal().isEmpty()) {
-      access.record(
-          caller,
-          id,
-          "UPLOADED",
-          "Version %d is version %d again."
-              .formatted(upload.project().orElseThrow().version(), version));
-    }
-    return upload;
+    access.project(caller, project, Right.WRITE);
+    return withArchive(
+        caller, project, version, archive -> uploads.restore(caller, project, archive, version));
   }
 
   /** A zip is read from its end, so it has to be a file. */

@@ -122,8 +122,14 @@ public final class Fleet {
    */
   public String install(Caller caller, Supplier<Path> jar) {
     access.require(caller, Right.ADMIN);
-    String name = cluster.install(jar.get());
-    access.record(caller, -1, "SERVER", "Installed the bundle " + name + " on all workers.");
+    Path file = jar.get();
+    String name = cluster.nameOf(file);
+    access.record(
+        caller,
+        -1,
+        "SERVER",
+        "Installed the bundle " + name + " on all workers.",
+        () -> cluster.install(file));
     return name;
   }
 
@@ -152,8 +158,7 @@ public final class Fleet {
 
   private void change(Caller caller, UnaryOperator<ClusterRules> change, String record) {
     access.require(caller, Right.ADMIN);
-    cluster.change(change);
-    access.record(caller, -1, "SERVER", record);
+    access.record(caller, -1, "SERVER", record, () -> cluster.change(change));
   }
 
   private static String checked(String kind, String name, Map<String, ?> others) {

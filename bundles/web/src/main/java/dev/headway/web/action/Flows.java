@@ -139,7 +139,6 @@ public final class Flows {
       changed.entrySet().removeAll(before.entrySet());
       ControlKey.checkAll(changed);
     }
-    catalog.override(flow.project(), flow.flow(), position, after, caller.name());
     access.record(
         caller,
         flow.project().id(),
@@ -147,7 +146,8 @@ public final class Flows {
         after == null
             ? "Restored job %s of flow %s.".formatted(name, flowName)
             : "Overrode job %s of flow %s. Changed keys: %s."
-                .formatted(name, flowName, changedKeys(before, after)));
+                .formatted(name, flowName, changedKeys(before, after)),
+        () -> catalog.override(flow.project(), flow.flow(), position, after, caller.name()));
   }
 
   /** These keys are read when a project is uploaded, so an override of one would do nothing. */
@@ -199,13 +199,13 @@ public final class Flows {
       find(project, flow);
     }
     message.ifPresent(text -> Names.checkLength("A lock's message", text, 1000));
-    catalog.changeRules(project, rules -> rules.withLock(flow, message.orElse(null)));
     access.record(
         caller,
         project.id(),
         "LOCK",
         message
             .map(text -> ("Locked flow " + flow + ". " + text).strip())
-            .orElse("Unlocked flow " + flow + "."));
+            .orElse("Unlocked flow " + flow + "."),
+        () -> catalog.changeRules(project, rules -> rules.withLock(flow, message.orElse(null))));
   }
 }

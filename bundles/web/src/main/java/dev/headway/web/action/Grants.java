@@ -55,27 +55,28 @@ public final class Grants {
                     () -> RefusedException.notFound("There is no user named '%s'.".formatted(name)))
                 .name()
             : Names.check("A name", name);
-    catalog.changeRules(
-        project,
-        rules -> {
-          boolean exists = rules.grants(kind).containsKey(grantee);
-          if (exists && expecting == Expecting.NONE) {
-            throw RefusedException.conflict(
-                "%s already has a grant on project %s.".formatted(grantee, project.name()));
-          }
-          if (!exists && expecting == Expecting.ONE) {
-            throw RefusedException.notFound(
-                "%s has no grant on project %s.".formatted(grantee, project.name()));
-          }
-          return rules.withGrant(kind, grantee, rights);
-        });
     access.record(
         caller,
         project.id(),
         kind + "_PERMISSION",
         rights.isEmpty()
             ? "Removed the grant of " + grantee + "."
-            : "Granted " + new TreeSet<>(rights) + " to " + grantee + ".");
+            : "Granted " + new TreeSet<>(rights) + " to " + grantee + ".",
+        () ->
+            catalog.changeRules(
+                project,
+                rules -> {
+                  boolean exists = rules.grants(kind).containsKey(grantee);
+                  if (exists && expecting == Expecting.NONE) {
+                    throw RefusedException.conflict(
+                        "%s already has a grant on project %s.".formatted(grantee, project.name()));
+                  }
+                  if (!exists && expecting == Expecting.ONE) {
+                    throw RefusedException.notFound(
+                        "%s has no grant on project %s.".formatted(grantee, project.name()));
+                  }
+                  return rules.withGrant(kind, grantee, rights);
+                }));
   }
 
   public void setProxyUser(Caller caller, String projectName, String account, boolean isAllowed) {
@@ -88,12 +89,12 @@ public final class Grants {
         && !user.proxies().contains(account)) {
       throw RefusedException.forbidden("%s may not act as %s.".formatted(user.name(), account));
     }
-    catalog.changeRules(project, rules -> rules.withProxyUser(account, isAllowed));
     access.record(
         caller,
         project.id(),
         "PROXY_USER",
-        (isAllowed ? "Added" : "Removed") + " the proxy user " + account + ".");
+        (isAllowed ? "Added" : "Removed") + " the proxy user " + account + ".",
+        () -> catalog.changeRules(project, rules -> rules.withProxyUser(account, isAllowed)));
   }
 
   /** So that a later user of the same name inherits nothing. */

@@ -68,24 +68,29 @@ public final class Projects {
 
   public Project create(Caller caller, String name, String description) {
     requireRightToCreate(caller);
-    Project project = catalog.create(name, description, caller.name());
-    access.record(caller, project.id(), "CREATED", "Created the project " + name + ".");
-    return project;
+    return access.record(
+        id -> access.entry(caller, id, "CREATED", "Created the project " + name + "."),
+        () -> catalog.create(name, description, caller.name()));
   }
 
   public Project describe(Caller caller, String name, String description) {
-    Project project =
-        catalog.describe(access.project(caller, name, Right.WRITE), description, caller.name());
-    access.record(
-        caller, project.id(), "DESCRIPTION", "Changed the description to: " + description);
-    return project;
+    Project project = access.project(caller, name, Right.WRITE);
+    return access.record(
+        made ->
+            access.entry(
+                caller, project.id(), "DESCRIPTION", "Changed the description to: " + description),
+        () -> catalog.describe(project, description, caller.name()));
   }
 
   public Project delete(Caller caller, String name) {
     Project project = access.project(caller, name, Right.ADMIN);
-    catalog.delete(project);
+    access.record(
+        caller,
+        project.id(),
+        "DELETED",
+        "Deleted the project " + project.name() + ".",
+        () -> catalog.delete(project));
     schedules.follow(project.id(), Optional.empty());
-    access.record(caller, project.id(), "DELETED", "Deleted the project " + project.name() + ".");
     return project;
   }
 
@@ -102,8 +107,13 @@ public final class Projects {
                 () ->
                     RefusedException.notFound(
                         "There is no deleted project '%s'.".formatted(nameOrId)));
-    catalog.purge(access.require(caller, project, Right.ADMIN));
-    access.record(caller, project.id(), "PURGE", "Purged the project " + project.name() + ".");
+    access.require(caller, project, Right.ADMIN);
+    access.record(
+        caller,
+        project.id(),
+        "PURGE",
+        "Purged the project " + project.name() + ".",
+        () -> catalog.purge(project));
   }
 
   public List<ProjectVersion> versions(Caller caller, String name) {
@@ -148,13 +158,21 @@ public final class Projects {
       throw RefusedException.conflict(
           "Project %s already has a secret named '%s'.".formatted(project.name(), secret));
     }
-    catalog.setSecret(project, secret, value, caller.name());
-    access.record(caller, project.id(), "SECRET", "Set the secret " + secret + ".");
+    access.record(
+        caller,
+        project.id(),
+        "SECRET",
+        "Set the secret " + secret + ".",
+        () -> catalog.setSecret(project, secret, value, caller.name()));
   }
 
   public void deleteSecret(Caller caller, String name, String secret) {
     Project project = access.project(caller, name, Right.WRITE);
-    catalog.deleteSecret(project, secret);
-    access.record(caller, project.id(), "SECRET", "Deleted the secret " + secret + ".");
+    access.record(
+        caller,
+        project.id(),
+        "SECRET",
+        "Deleted the secret " + secret + ".",
+        () -> catalog.deleteSecret(project, secret));
   }
 }

@@ -135,20 +135,23 @@ public final class Runs {
 
   public void control(Caller caller, long runId, Control control, RetryOptions options) {
     RunSummary run = access.run(caller, runId, Right.EXECUTE);
-    tracker.control(runId, control, options, caller.name());
     access.record(
-        caller, run.projectId(), "CONTROL", control + " run " + runId + versionOf(options));
+        caller,
+        run.projectId(),
+        "CONTROL",
+        control + " run " + runId + versionOf(options),
+        () -> tracker.control(runId, control, options, caller.name()));
   }
 
   public void control(
       Caller caller, long runId, String nestedId, JobControl control, RetryOptions options) {
     RunSummary run = access.run(caller, runId, Right.EXECUTE);
-    tracker.control(runId, nestedId, control, options, caller.name());
     access.record(
         caller,
         run.projectId(),
         "CONTROL",
-        control + " job " + nestedId + " of run " + runId + versionOf(options));
+        control + " job " + nestedId + " of run " + runId + versionOf(options),
+        () -> tracker.control(runId, nestedId, control, options, caller.name()));
   }
 
   private static String versionOf(RetryOptions options) {

@@ -33,9 +33,12 @@ public final class Site {
 
   public void setAdmitting(Caller caller, boolean admitting) {
     requireAdmin(caller);
-    tracker.setAdmitting(admitting);
     access.record(
-        caller, -1, "SERVER", admitting ? "Let runs begin." : "Stopped runs from beginning.");
+        caller,
+        -1,
+        "SERVER",
+        admitting ? "Let runs begin." : "Stopped runs from beginning.",
+        () -> tracker.setAdmitting(admitting));
   }
 
   public void requireAdmin(Caller caller) {

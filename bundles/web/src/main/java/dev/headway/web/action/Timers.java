@@ -8,6 +8,7 @@ import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
 import dev.headway.core.run.Strictness;
+import dev.headway.core.store.AuditLog;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Tick;
@@ -139,12 +140,9 @@ public final class Timers {
             : strictness;
     RunOptions options = Runs.allowed(caller, asked.options(), applied, warnings);
     warnings.addAll(tracker.check(project, flow, options, applied));
-    Schedules.View view = schedules.put(asked.withOptions(options));
-    access.record(
-        caller,
-        project.id(),
-        "SCHEDULE",
-        "Set the schedule '%s' of flow %s.".formatted(name, flow));
+    Schedules.View view =
+        access.record(
+            made -> entry(caller, asked, "Set"), () -> schedules.put(asked.withOptions(options)));
     return shown(view, project);
   }
 
@@ -185,8 +183,9 @@ public final class Timers {
   private Shown change(
       Caller caller, long id, Right right, UnaryOperator<Schedule> change, String verb) {
     Shown before = get(caller, id, right);
-    Schedules.View view = schedules.change(id, change);
-    record(caller, before.schedule(), verb);
+    Schedules.View view =
+        access.record(
+            made -> entry(caller, before.schedule(), verb), () -> schedules.change(id, change));
     return new Shown(view, before.project(), before.masks());
   }
 
@@ -200,12 +199,11 @@ public final class Timers {
       throw RefusedException.conflict(
           "This schedule is in the flow's own file. Take it out there, or pause it.");
     }
-    schedules.delete(id);
-    record(caller, schedule, "Deleted");
+    access.record(entry(caller, schedule, "Deleted"), () -> schedules.delete(id));
   }
 
-  private void record(Caller caller, Schedule schedule, String verb) {
-    access.record(
+  private AuditLog.Entry entry(Caller caller, Schedule schedule, String verb) {
+    return access.entry(
         caller,
         schedule.projectId(),
         "SCHEDULE",

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 
 /** Checks a project's zip, and stores it as the latest version. */
@@ -70,6 +71,20 @@ public final class Uploads {
 
   /** The zip is asked for only once the caller is known to have the right. */
   public Result upload(Caller caller, String name, Supplier<Path> zip, Terms terms) {
+    return upload(caller, name, zip, terms, version -> "Uploaded version " + version + ".");
+  }
+
+  Result restore(Caller caller, String name, Path zip, long earlier) {
+    return upload(
+        caller,
+        name,
+        () -> zip,
+        Terms.DEFAULT,
+        version -> "Version %d is version %d again.".formatted(version, earlier));
+  }
+
+  private Result upload(
+      Caller caller, String name, Supplier<Path> zip, Terms terms, LongFunction<String> message) {
     if (isLocked) {
       access.require(caller, Right.UPLOADPROJECTS);
     }
@@ -98,14 +113,13 @@ public final class Uploads {
     if (refusal.isPresent()) {
       return new Result(existing, List.of(), findings, refusal);
     }
+    Project target =
+        existing.orElseGet(
+            () -> projects.create(caller, name, terms.newDescription().orElseThrow()));
     Project project =
-        catalog.addVersion(
-            existing.orElseGet(
-                () -> projects.create(caller, name, terms.newDescription().orElseThrow())),
-            archive,
-            report.definition(),
-            caller.name());
-    access.record(caller, project.id(), "UPLOADED", "Uploaded version " + project.version() + ".");
+        access.record(
+            version -> access.entry(caller, target.id(), "UPLOADED", message.apply(version)),
+            () -> catalog.addVersion(target, archive, report.definition(), caller.name()));
     schedules
         .follow(project.id(), terms.importedZone())
         .forEach(warning -> findings.add(Finding.warning(Location.of("schedules"), warning)));

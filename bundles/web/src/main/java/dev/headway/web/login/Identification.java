@@ -132,13 +132,10 @@ public final class Identification {
 
   /** Returns the id that stands for the login. */
   public String logIn(Exchange exchange, Caller caller) {
-    audit.add(
-        clock.millis(),
-        caller.name(),
-        -1,
-        "LOGIN",
-        "Logged in from " + exchange.clientAddress() + ".");
-    return logins.open(caller.name(), provenance(exchange) != Provenance.UNKNOWN);
+    String message = "Logged in from " + exchange.clientAddress() + ".";
+    return audit.with(
+        made -> AuditLog.Entry.of(clock.millis(), caller.name(), -1, "LOGIN", message),
+        () -> logins.open(caller.name(), provenance(exchange) != Provenance.UNKNOWN));
   }
 
   public void logOut(String id) {

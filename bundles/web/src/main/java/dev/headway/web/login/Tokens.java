@@ -22,7 +22,8 @@ public final class Tokens {
     this.clock = clock;
   }
 
-  public Issued issue(String user, String name, Optional<Duration> life) {
+  /** It works once it has been stored. */
+  public Issued draft(String user, String name, Optional<Duration> life) {
     String text = PREFIX + Passwords.randomToken();
     long now = clock.millis();
     UserStore.Token token =
@@ -32,8 +33,11 @@ public final class Tokens {
             name,
             now,
             life.map(time -> now + time.toMillis()).orElse(-1L));
-    store.addToken(token, hash(text));
     return new Issued(token, text);
+  }
+
+  public void store(Issued issued) {
+    store.addToken(issued.token(), hash(issued.text()));
   }
 
   Optional<String> userOf(String text) {

@@ -1,0 +1,65 @@
+package dev.headway.core.store;
+
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The audit entry for the change that this thread is making. The store takes it into the
+ * transaction that makes the change, so that the two are kept or lost together. The services in
+ * between need not know of it.
+ */
+public final class PendingEntry {
+  private static final ThreadLocal<@Nullable PendingEntry> CURRENT = new ThreadLocal<>();
+
+  private final LongFunction<AuditLog.Entry> draft;
+  private volatile boolean isTaken;
+
+  PendingEntry(LongFunction<AuditLog.Entry> draft) {
+    this.draft = draft;
+  }
+
+  /** For a change that makes nothing with a number. */
+  public static Optional<AuditLog.Entry> take() {
+    return take(-1);
+  }
+
+  /**
+   * Whoever takes it must store it with the change, or fail.
+   *
+   * @param made the id or the version that the change has given out
+   */
+  public static Optional<AuditLog.Entry> take(long made) {
+    PendingEntry pending = CURRENT.get();
+    return pending == null ? Optional.empty() : pending.claim(made);
+  }
+
+  /** Lets another thread make the change, while this one waits for it. */
+  public static Runnable carriedTo(Runnable change) {
+    PendingEntry pending = CURRENT.get();
+    return () ->
+        during(
+            pending,
+            () -> {
+              change.run();
+              return true;
+            });
+  }
+
+  Optional<AuditLog.Entry> claim(long made) {
+    boolean wasTaken = isTaken;
+    isTaken = true;
+    return wasTaken ? Optional.empty() : Optional.of(draft.apply(made));
+  }
+
+  static <T> T during(@Nullable PendingEntry pending, Supplier<T> change) {
+    PendingEntry outer = CURRENT.get();
+    CURRENT.set(pending);
+    try {
+      return change.get();
+    } finally {
+      CURRENT.set(outer);
+    }
+  }
+}
