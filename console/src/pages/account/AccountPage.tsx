@@ -5,7 +5,7 @@ import { inWords } from "../../format/words";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
-import { Field } from "../../forms/fields";
+import { Field, TickField } from "../../forms/fields";
 import { notify } from "../../state/notices";
 import { logIn, logOut } from "../../state/session";
 import { Action } from "../../widgets/Action";
@@ -18,7 +18,12 @@ export function AccountPage({ person }: { person: User }): JSX.Element {
     if (password !== entries.exact("again")) {
       throw new Error("The two new passwords differ.");
     }
-    await ask("put", "/me/password", {}, { current: entries.exact("current"), password });
+    await ask(
+      "put",
+      "/me/password",
+      {},
+      { current: entries.exact("current"), password, revokesTokens: entries.isTicked("revokesTokens") },
+    );
     // The change has ended all the user's logins, this one too.
     await logIn(person.name, password);
     notify("The password is changed.");
@@ -52,6 +57,7 @@ export function AccountPage({ person }: { person: User }): JSX.Element {
           <Field label="Present password" name="current" type="password" autocomplete="current-password" required />
           <Field label="New password" name="password" type="password" autocomplete="new-password" required />
           <Field label="New password again" name="again" type="password" autocomplete="new-password" required />
+          <TickField label="Also revoke all my API tokens" name="revokesTokens" />
         </FormDialog>
       )}
     </Page>

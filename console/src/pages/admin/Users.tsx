@@ -6,15 +6,17 @@ import { holds, inWords } from "../../format/words";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
-import { Field } from "../../forms/fields";
+import { Field, TickField } from "../../forms/fields";
 import { here, useParameter } from "../../navigation/location";
-import { Action } from "../../widgets/Action";
+
 import { Loaded } from "../../widgets/Loaded";
 import { Section } from "../../widgets/Page";
 import { Search } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { Tokens } from "../account/Tokens";
 import { PROJECT_RIGHTS, RightFields } from "../project/Permissions";
+
+import { DeleteUserForm, HandOverForm } from "./HandOver";
 
 const RIGHTS: Right[] = [...PROJECT_RIGHTS, "CREATEPROJECTS", "UPLOADPROJECTS", "METRICS"];
 
@@ -23,6 +25,8 @@ export function Users(): JSX.Element {
   const search = useParameter("search");
   const owner = useParameter("user");
   const form = useOpenForm("user");
+  const deleted = useOpenForm("delete")?.item;
+  const leaving = useOpenForm("hand-over")?.item;
   return (
     <Loaded resource={users}>
       {(all) => (
@@ -58,6 +62,8 @@ export function Users(): JSX.Element {
               empty="No user fits the search."
             />
           </Section>
+          {deleted && <DeleteUserForm user={deleted} />}
+          {leaving && <HandOverForm user={leaving} />}
           {form && <UserForm user={all.find(({ name }) => name === form.item)} taken={all.map(({ name }) => name)} />}
         </>
       )}
@@ -71,17 +77,17 @@ function Controls({ user: { name: user, origin } }: { user: User }): JSX.Element
       <a class="button" href={here({ user })}>
         Tokens
       </a>
+      <FormLink form="hand-over" item={user}>
+        Hand over
+      </FormLink>
       {origin === "STORE" && (
         <>
           <FormLink form="user" item={user}>
             Edit
           </FormLink>
-          <Action
-            warning={`${user} is deleted, with all tokens and grants.`}
-            perform={() => send("delete", "/users/{user}", { user })}
-          >
+          <FormLink form="delete" item={user}>
             Delete
-          </Action>
+          </FormLink>
         </>
       )}
     </>
@@ -103,6 +109,7 @@ function UserForm({ user, taken }: { user: User | undefined; taken: string[] }):
       { user: name },
       {
         password: entries.exact("password") || undefined,
+        revokesTokens: entries.isTicked("revokesTokens") || undefined,
         email: entries.text("email"),
         groups: entries.list("groups"),
         proxies: entries.list("proxies"),
@@ -124,6 +131,7 @@ function UserForm({ user, taken }: { user: User | undefined; taken: string[] }):
           hint={user && "Empty to keep it."}
         />
       </div>
+      {user && <TickField label="With a new password, also revoke all API tokens" name="revokesTokens" />}
       <Field label="Mail" name="email" type="email" initial={user?.email} />
       <div class="row">
         <Field label="Groups" name="groups" initial={user?.groups.join(", ")} hint="With commas between." />

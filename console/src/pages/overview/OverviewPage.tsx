@@ -5,6 +5,7 @@ import { counted } from "../../format/words";
 import { historyLink, PROJECTS } from "../../navigation/links";
 import { Alert, Loaded } from "../../widgets/Loaded";
 import { Meter, Page, Section } from "../../widgets/Page";
+import { Ownerless } from "../admin/HandOver";
 import { GOING, HELD } from "../history/HistoryPage";
 import { Delays, Due, Failed, Running } from "./lists";
 
@@ -43,6 +44,7 @@ function Lists({ state }: { state: Overview }): JSX.Element {
       {state.cluster.warnings.map((warning) => (
         <Alert key={warning}>{warning}</Alert>
       ))}
+      <Ownerless work={state.ownerless} />
       <div class="columns">
         <div>
           <Section

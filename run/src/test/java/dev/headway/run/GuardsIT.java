@@ -142,7 +142,7 @@ class GuardsIT {
     String upstream = outsider.newProject(ProjectFiles.script("true"));
     admin.put(
         "/projects/" + project + "/flows/job/schedules/waiting",
-        "{'cron': '0 0 0 2 1 ? 2099', 'conditions': [{'type': 'flow-succeeded', 'parameters': {'project': '"
+        "{'cron': '0 0 0 2 1 ? 2099', 'conditions': [{'type': 'flow', 'parameters': {'project': '"
             + upstream
             + "', 'flow': 'job'}}]}");
     warningsOfUpload =

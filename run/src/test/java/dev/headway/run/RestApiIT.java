@@ -169,7 +169,8 @@ class RestApiIT {
     admin.put("/queues/reports", "{'weight': 3, 'cap': 5, 'users': ['ann']}");
     admin.put("/queues/reports", "{'isUncapped': true,  'isRunning': false}");
     assertThat(admin.get("/queues").body())
-        .contains("\"name\":\"reports\",\"weight\":3,\"isRunning\":false,\"users\":[\"ann\"]");
+        .contains(
+            "\"name\":\"reports\",\"weight\":3,\"isRunning\":false,\"isRestricted\":true,\"users\":[\"ann\"]");
     assertThat(admin.send("PUT", "/queues/reports", "{'weight': 0}").text("error"))
         .contains("'weight'");
     assertThat(admin.send("DELETE", "/queues/default", "").status()).isEqualTo(409);
@@ -256,6 +257,8 @@ class RestApiIT {
     admin.delete(project + "/users/admin");
     admin.delete(project + "/groups/etl");
     admin.delete(project + "/proxy-users/hive");
+    admin.get("/users/ann/work");
+    admin.post("/users/ann/hand-over", "{'to': 'admin'}");
     admin.delete("/users/ann");
     assertThat(admin.get(project).body())
         .contains("\"users\":{},\"groups\":{},\"proxyUsers\":[\"admin\"]");

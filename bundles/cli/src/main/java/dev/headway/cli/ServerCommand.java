@@ -75,6 +75,7 @@ final class ServerCommand implements Callable<Integer> {
       } else {
         roles.startTrackers();
         roles.start("web");
+        roles.start("ticks");
         roles.start("door");
         LOG.info("Headway is ready at {}", framework.service(Door.class).url());
         new CountDownLatch(1).await();

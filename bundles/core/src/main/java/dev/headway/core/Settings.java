@@ -31,6 +31,9 @@ public record Settings(
   public static final String WORKER = "(" + ROLE + "=worker)";
   public static final String WEB = "(" + ROLE + "=web)";
 
+  /** Follows the web's role, so every directory of users has started before a schedule fires. */
+  public static final String TICKS = "(" + ROLE + "=ticks)";
+
   /**
    * A server has one of these two from its start, and the tracker's and the web's only while it
    * leads.

@@ -50,9 +50,4 @@ public final class SqlLoginStore implements LoginStore {
   public void delete(String hash) {
     database.write(session -> session.update("DELETE FROM logins WHERE hash = ?", hash));
   }
-
-  @Override
-  public void deleteAllOf(String user) {
-    database.write(session -> session.update("DELETE FROM logins WHERE user_name = ?", user));
-  }
 }

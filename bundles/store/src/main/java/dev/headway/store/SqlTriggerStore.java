@@ -75,6 +75,28 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
+  public void put(Schedule schedule, List<Notice> notices) {
+    changeAndTell(
+        session ->
+            session.update(
+                "UPDATE schedules SET schedule = ? WHERE id = ?",
+                StoredJson.write(schedule),
+                schedule.id()),
+        notices);
+  }
+
+  private void changeAndTell(Database.Work<?> change, List<Notice> notices) {
+    database.change(
+        session -> {
+          for (Notice notice : notices) {
+            outbox.insert(session, notice);
+          }
+          return change.in(session);
+        });
+    outbox.announce();
+  }
+
+  @Override
   public void delete(long scheduleId) {
     database.change(
         session ->
@@ -280,15 +302,21 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
+  public void put(Backfill backfill, List<Notice> notices) {
+    changeAndTell(
+        session ->
+            session.update(
+                "UPDATE backfills SET state = ?, backfill = ? WHERE id = ?",
+                backfill.state().name(),
+                StoredJson.write(backfill),
+                backfill.id()),
+        notices);
+  }
+
+  @Override
   public Backfill put(Backfill backfill) {
     if (backfill.id() > 0) {
-      database.change(
-          session ->
-              session.update(
-                  "UPDATE backfills SET state = ?, backfill = ? WHERE id = ?",
-                  backfill.state().name(),
-                  StoredJson.write(backfill),
-                  backfill.id()));
+      put(backfill, List.of());
       return backfill;
     }
     return backfill.with(

@@ -38,15 +38,39 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public void put(Account account) {
+    database.change(session -> put(session, account));
+  }
+
+  @Override
+  public void putWithNewPassword(Account account, boolean revokesTokens) {
     database.change(
         session ->
-            session.update(
-                """
+            put(session, account) + endLogins(session, account.user().name(), revokesTokens));
+  }
+
+  private static int put(Session session, Account account) throws SQLException {
+    return session.update(
+        """
         INSERT INTO users VALUES (?, ?, ?) ON CONFLICT (name) DO UPDATE
         SET password_hash = excluded.password_hash, profile = excluded.profile""",
-                account.user().name(),
-                account.passwordHash(),
-                StoredJson.write(account.user())));
+        account.user().name(),
+        account.passwordHash(),
+        StoredJson.write(account.user()));
+  }
+
+  @Override
+  public void endLogins(String name, boolean revokesTokens) {
+    database.write(session -> endLogins(session, name, revokesTokens));
+  }
+
+  private static int endLogins(Session session, String name, boolean revokesTokens)
+      throws SQLException {
+    return session.update("DELETE FROM logins WHERE user_name = ?", name)
+        + session.update(
+            "DELETE FROM tokens WHERE user_name = ? AND (name = ? OR ?)",
+            name,
+            Token.OF_LOGIN,
+            revokesTokens);
   }
 
   @Override
@@ -55,8 +79,7 @@ public final class SqlUserStore implements UserStore {
         session -> {
           int deleted = session.update("DELETE FROM users WHERE name = ?", name);
           if (deleted > 0) {
-            session.update("DELETE FROM tokens WHERE user_name = ?", name);
-            session.update("DELETE FROM logins WHERE user_name = ?", name);
+            endLogins(session, name, true);
           }
           return deleted;
         });

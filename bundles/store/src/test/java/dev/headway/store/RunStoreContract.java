@@ -104,7 +104,7 @@ abstract class RunStoreContract extends StoreFixture {
     RunChanges changes =
         new RunChanges(
             List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            given);
+            given, List.of());
     runs.commit(changes);
     runs.commit(changes);
     reopen();

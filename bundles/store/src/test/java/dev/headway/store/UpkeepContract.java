@@ -119,7 +119,8 @@ abstract class UpkeepContract extends StoreFixture {
             List.of(),
             List.of(),
             List.of(),
-            Map.of(attempt.id(), Samples.properties())));
+            Map.of(attempt.id(), Samples.properties()),
+            List.of()));
   }
 
   private static LogKey jobLog(long runId) {
@@ -404,7 +405,8 @@ abstract class UpkeepContract extends StoreFixture {
             List.of(),
             List.of(),
             List.of(record),
-            Map.of()));
+            Map.of(),
+            List.of()));
 
     sweep(Map.of());
 

@@ -53,7 +53,7 @@ public final class Clockwork {
 
   @Activate
   public Clockwork(
-      @Reference(target = Settings.WEB) Settings settings,
+      @Reference(target = Settings.TICKS) Settings settings,
       @Reference TriggerStore store,
       @Reference ScheduleBook book,
       @Reference Backfiller backfiller,

@@ -38,6 +38,7 @@ import dev.headway.jobtracker.catalog.Versions;
 import dev.headway.project.ArchiveProjectReader;
 import dev.headway.project.substitution.Substitutions;
 import dev.headway.scheduler.FairScheduler;
+import dev.headway.store.SqlAuditLog;
 import dev.headway.store.SqlOutbox;
 import dev.headway.store.SqlProjectStore;
 import dev.headway.store.SqlRunStore;
@@ -51,6 +52,7 @@ import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.interval.Completion;
 import dev.headway.triggers.schedule.Alerts;
 import dev.headway.triggers.schedule.Deadlines;
+import dev.headway.triggers.schedule.Owners;
 import dev.headway.triggers.schedule.ScheduleBook;
 import dev.headway.triggers.schedule.TriggerValidator;
 import dev.headway.triggers.schedule.WaitingTicks;
@@ -102,6 +104,8 @@ final class Site implements AutoCloseable {
   ScheduleBook book;
   Backfiller backfills;
   SqlOutbox outbox;
+  SqlAuditLog audit;
+  final Directory users = new Directory();
 
   Site(Path home, String time) throws IOException {
     this.home = home;
@@ -168,13 +172,24 @@ final class Site implements AutoCloseable {
     completion =
         new Completion(store, projects, catalog, new dev.headway.project.condition.Conditions());
     Alerts alerts = new Alerts(settings, catalog, secrets, new Substitutions());
+    audit = new SqlAuditLog(database);
+    Owners owners = new Owners(settings, users, catalog, store, audit, alerts);
     Conditions conditions =
         new Conditions(settings, store, catalog, types, completion, new Timetables());
     book =
         new ScheduleBook(
-            settings, store, catalog, tracker, new Timetables(), conditions, completion, alerts);
+            settings,
+            store,
+            catalog,
+            tracker,
+            new Timetables(),
+            conditions,
+            completion,
+            alerts,
+            owners);
     backfills =
-        new Backfiller(settings, store, tracker, book, new Timetables(), conditions, completion);
+        new Backfiller(
+            settings, store, tracker, book, new Timetables(), conditions, completion, owners);
     waiting = new WaitingTicks(store, book, conditions, settings.clock());
     deadlines = new Deadlines(store, book, completion, alerts, settings.clock());
   }

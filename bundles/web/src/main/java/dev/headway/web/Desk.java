@@ -77,7 +77,6 @@ public final class Desk {
                 framework,
                 components),
             users,
-            logins,
             tokens);
     this.rest = new RestApi(settings, identification, actions);
     this.azkaban = new AzkabanApi(settings, identification, actions);

@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Chromium;
 import java.net.URI;
@@ -37,6 +38,30 @@ class ConsoleIT extends ConsoleFixture {
     assertThat(viewer.button("Log in")).isVisible();
     viewer.page.reload();
     assertThat(viewer.button("Log in")).isVisible();
+  }
+
+  @Test
+  void theScheduleOfADeletedUserShowsOnTheOverviewAndIsHandedOverThere() throws Exception {
+    Rest leaver = admin.newUser("leaver");
+    String schedule =
+        "/projects/"
+            + leaver.newProject(ProjectFiles.script("true"))
+            + "/flows/job/schedules/default";
+    leaver.put(schedule, "{'cron': '0 0 0 2 1 ?'}");
+    logIn("/admin?tab=users&search=leaver");
+    viewer.link("Delete").click();
+    assertThat(viewer.dialog()).containsText("the schedule 'default'");
+    viewer.confirm("Delete");
+    assertThat(viewer.dialog()).isHidden();
+
+    viewer.open("/index");
+    assertThat(viewer.content()).containsText("leaver, no longer exists");
+    viewer.link("Hand over").click();
+    viewer.dialog().getByLabel("Hand over to").fill("admin");
+    viewer.confirm("Hand over");
+    assertThat(viewer.content()).not().containsText("no longer exists");
+    then(admin.get(schedule).text("user")).isEqualTo("admin");
+    admin.delete(schedule);
   }
 
   @Test

@@ -136,4 +136,12 @@ abstract class ClientCommand implements Callable<Integer> {
     }
     return new String(System.in.readAllBytes(), UTF_8).replaceFirst("\\r?\\n\\z", "");
   }
+
+  /** False where there is no terminal to ask on. */
+  @SuppressWarnings("SystemConsoleNull") // On Java 17 and 25, null is how a pipe shows.
+  static boolean agrees(String question) {
+    Console terminal = System.console();
+    return terminal != null
+        && String.valueOf(terminal.readLine("%s [y/N] ", question)).strip().matches("(?i)y|yes");
+  }
 }

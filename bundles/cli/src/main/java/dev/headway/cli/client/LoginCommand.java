@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.cli.host.Urls;
 import dev.headway.core.RefusedException;
+import dev.headway.core.store.UserStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Base64;
@@ -48,7 +49,8 @@ final class LoginCommand extends ClientCommand {
     Json me = remote.get("/me");
     String name = me.text("name");
     Json token =
-        remote.send("POST", Remote.path("users", name, "tokens"), Map.of("name", "headway login"));
+        remote.send(
+            "POST", Remote.path("users", name, "tokens"), Map.of("name", UserStore.Token.OF_LOGIN));
     Optional<Credentials.Saved> earlier =
         Credentials.saved(common.home())
             .filter(login -> server.equals(login.url()) && name.equals(login.user()));

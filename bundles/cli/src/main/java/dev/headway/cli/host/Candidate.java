@@ -93,6 +93,7 @@ public final class Candidate implements AutoCloseable {
         leading.awaitWorker(WORKER_PATIENCE);
       }
       leading.start("web");
+      leading.start("ticks");
       leads = true;
       LOG.info("This server leads.");
     } catch (RefusedException refusal) {

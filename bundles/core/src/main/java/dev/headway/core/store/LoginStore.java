@@ -17,6 +17,4 @@ public interface LoginStore {
   void extend(String hash, long lapseTime);
 
   void delete(String hash);
-
-  void deleteAllOf(String user);
 }

@@ -55,6 +55,9 @@ public interface TriggerStore {
   /** Returns it with its id. */
   Schedule put(Schedule schedule);
 
+  /** Replaces one, and queues the notices in the same transaction. */
+  void put(Schedule schedule, List<Notice> notices);
+
   /** With its ticks. */
   void delete(long scheduleId);
 
@@ -116,6 +119,9 @@ public interface TriggerStore {
 
   /** Returns it with its id. */
   Backfill put(Backfill backfill);
+
+  /** Replaces one, and queues the notices in the same transaction. */
+  void put(Backfill backfill, List<Notice> notices);
 
   Optional<Backfill> backfill(long id);
 

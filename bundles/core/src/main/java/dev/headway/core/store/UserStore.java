@@ -17,7 +17,10 @@ public interface UserStore {
    *
    * @param expiryTime -1 if it never expires
    */
-  record Token(String id, String user, String name, long createTime, long expiryTime) {}
+  record Token(String id, String user, String name, long createTime, long expiryTime) {
+    /** The name of those that stand for a login on the command line, and end as logins do. */
+    public static final String OF_LOGIN = "headway login";
+  }
 
   Optional<Account> find(String name);
 
@@ -26,6 +29,12 @@ public interface UserStore {
 
   /** Adds or replaces. */
   void put(Account account);
+
+  /** Adds or replaces, and does what {@link #endLogins} does in the same transaction. */
+  void putWithNewPassword(Account account, boolean revokesTokens);
+
+  /** Those of browsers and of the command line. The user need not be in this store. */
+  void endLogins(String name, boolean revokesTokens);
 
   /** With the user's tokens and logins. False if there was no such user. */
   boolean delete(String name);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An order to run a flow for past times.
@@ -13,6 +14,7 @@ import java.util.List;
  * @param intervals in the order in which they run; each ends at its logical time
  * @param conditions what each interval waits for
  * @param parallel how many of its runs may go at once
+ * @param pause why Headway itself has paused it, if it has
  */
 public record Backfill(
     long id,
@@ -26,7 +28,9 @@ public record Backfill(
     Backfills.Choice choice,
     int parallel,
     State state,
-    long createTime) {
+    long createTime,
+    @Nullable String pause) {
+
   /** One that was stored without conditions has none. */
   public Backfill {
     conditions = requireNonNullElse(conditions, List.of());
@@ -57,7 +61,8 @@ public record Backfill(
         choice,
         parallel,
         state,
-        createTime);
+        createTime,
+        null);
   }
 
   /** From one tick up to the next. */
@@ -84,7 +89,35 @@ public record Backfill(
         choice,
         parallel,
         next,
-        createTime);
+        createTime,
+        next == State.PAUSED ? pause : null);
+  }
+
+  /** For its user's sake. */
+  public Backfill pausedFor(String reason) {
+    return with(user, State.PAUSED, reason);
+  }
+
+  /** If it was paused for its user's sake, it goes on. */
+  public Backfill handedTo(String other) {
+    return with(other, pause == null ? state : State.RUNNING, null);
+  }
+
+  private Backfill with(String owner, State next, @Nullable String reason) {
+    return new Backfill(
+        id,
+        projectId,
+        flow,
+        owner,
+        options,
+        conditions,
+        zone,
+        intervals,
+        choice,
+        parallel,
+        next,
+        createTime,
+        reason);
   }
 
   public Backfill withIntervals(List<Interval> others) {
@@ -100,6 +133,7 @@ public record Backfill(
         choice,
         parallel,
         state,
-        createTime);
+        createTime,
+        pause);
   }
 }

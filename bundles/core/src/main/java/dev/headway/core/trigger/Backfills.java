@@ -70,4 +70,13 @@ public interface Backfills {
 
   /** Pausing lets its runs go on. Cancelling kills them. */
   Progress change(long id, Backfill.State state, String user);
+
+  /** Those that are running or paused, by id. */
+  List<Backfill> open();
+
+  /** Its later runs are that user's. If it was paused for the earlier user's sake, it goes on. */
+  void handOver(long id, String user);
+
+  /** Pauses, with an alert, those whose user is gone or has lost the right. */
+  void pauseOwnerless();
 }

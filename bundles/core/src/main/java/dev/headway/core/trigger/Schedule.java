@@ -2,6 +2,7 @@ package dev.headway.core.trigger;
 
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.user.Right;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ public record Schedule(
    */
   public static final String NOT_BEGUN = "It was created paused.";
 
+  /** A stored pause is known as one for the user's sake by these words, so they must not change. */
+  public static final String OWNERLESS = "It was paused because ";
+
   /**
    * Which of the ticks that passed while the server was down, or the schedule paused, still get a
    * run.
@@ -66,6 +70,33 @@ public record Schedule(
         maxWaitMillis,
         deadline,
         reason,
+        since);
+  }
+
+  /** Whether it is paused because its user is gone, or has lost the right. */
+  public boolean isOwnerless() {
+    return pause != null && pause.startsWith(OWNERLESS);
+  }
+
+  /** Its user must keep one of these. One that a flow declares came with an upload. */
+  public List<Right> rightsOfUser() {
+    return name.equals(DECLARED) ? List.of(Right.WRITE, Right.SCHEDULE) : List.of(Right.SCHEDULE);
+  }
+
+  public Schedule withUser(String other) {
+    return new Schedule(
+        id,
+        projectId,
+        flow,
+        name,
+        other,
+        timing,
+        options,
+        missed,
+        conditions,
+        maxWaitMillis,
+        deadline,
+        pause,
         since);
   }
 

@@ -41,6 +41,14 @@ public interface Schedules {
 
   void delete(long id);
 
+  /**
+   * Its later runs are that user's. If it was paused for the earlier user's sake, it is resumed.
+   */
+  void handOver(long id, String user);
+
+  /** Pauses, with an alert, those whose user is gone or has lost the right. */
+  void pauseOwnerless();
+
   /** Newest first. */
   List<Tick> ticks(long id, long before, int limit);
 

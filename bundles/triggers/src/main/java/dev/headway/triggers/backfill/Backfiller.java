@@ -19,6 +19,7 @@ import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.interval.Completion;
 import dev.headway.triggers.interval.Intervals;
 import dev.headway.triggers.interval.Verdict;
+import dev.headway.triggers.schedule.Owners;
 import dev.headway.triggers.schedule.ScheduleBook;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -45,6 +46,7 @@ public final class Backfiller implements Backfills {
   private final Conditions conditions;
   private final Completion completion;
   private final Planner planner;
+  private final Owners owners;
   private final Map<Long, Backfill> open = new TreeMap<>();
   private final Map<Long, String> reasons = new HashMap<>();
   private volatile Runnable onNews = () -> {};
@@ -57,7 +59,9 @@ public final class Backfiller implements Backfills {
       @Reference ScheduleBook book,
       @Reference Timetable.Reader timetables,
       @Reference Conditions conditions,
-      @Reference Completion completion) {
+      @Reference Completion completion,
+      @Reference Owners owners) {
+    this.owners = owners;
     this.store = store;
     this.tracker = tracker;
     this.conditions = conditions;
@@ -133,6 +137,8 @@ public final class Backfiller implements Backfills {
 
   /** Returns whether any is still running. */
   public synchronized boolean advance() {
+    Owners.Check users = owners.quickCheck();
+    List.copyOf(open.keySet()).forEach(id -> pauseIfOwnerless(id, users));
     List.copyOf(open.values()).stream()
         .filter(backfill -> backfill.state() == Backfill.State.RUNNING)
         .forEach(this::advance);
@@ -193,6 +199,35 @@ public final class Backfiller implements Backfills {
     }
   }
 
+  /** The directories are asked without the lock. */
+  @Override
+  public void pauseOwnerless() {
+    Owners.Check users = owners.freshCheck();
+    open().stream()
+        .filter(
+            backfill ->
+                backfill.state() == Backfill.State.RUNNING && users.lack(backfill).isPresent())
+        .forEach(backfill -> pauseIfOwnerless(backfill.id(), owners.quickCheck()));
+  }
+
+  private synchronized void pauseIfOwnerless(long id, Owners.Check users) {
+    Backfill backfill = open.get(id);
+    if (backfill != null && backfill.state() == Backfill.State.RUNNING) {
+      users.lack(backfill).ifPresent(lack -> open.put(id, owners.pause(backfill, lack)));
+    }
+  }
+
+  @Override
+  public synchronized List<Backfill> open() {
+    return List.copyOf(open.values());
+  }
+
+  @Override
+  public synchronized void handOver(long id, String user) {
+    save(find(id).handedTo(user));
+    onNews.run();
+  }
+
   private Intervals historyOf(Backfill backfill) {
     return completion.of(backfill.projectId(), backfill.flow(), backfill.options());
   }
@@ -224,7 +259,10 @@ public final class Backfiller implements Backfills {
   }
 
   private Progress progressOf(Backfill backfill) {
-    return new Progress(backfill, store.countRuns(backfill.id()), reasons.get(backfill.id()));
+    return new Progress(
+        backfill,
+        store.countRuns(backfill.id()),
+        backfill.pause() != null ? backfill.pause() : reasons.get(backfill.id()));
   }
 
   private Backfill find(long id) {
@@ -244,6 +282,9 @@ public final class Backfiller implements Backfills {
     Backfill backfill = find(id);
     if (!open.containsKey(id) && backfill.state() != state) {
       throw RefusedException.conflict("Backfill %d is %s.".formatted(id, backfill.state()));
+    }
+    if (state == Backfill.State.RUNNING) {
+      Owners.refuse(backfill.user(), owners.quickCheck().lack(backfill));
     }
     save(backfill.with(id, state));
     for (long runId :

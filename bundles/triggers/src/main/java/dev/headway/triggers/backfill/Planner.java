@@ -66,7 +66,8 @@ record Planner(Completion completion, ScheduleBook book, Timetable.Reader timeta
         request.choice(),
         request.parallel(),
         Backfill.State.RUNNING,
-        clock.millis());
+        clock.millis(),
+        null);
   }
 
   private Optional<Schedule> scheduleFor(Project project, String flow, Optional<String> name) {

@@ -15,6 +15,7 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.Secret;
+import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Sla;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.SecretStore;
@@ -35,7 +36,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes the notices about a tick whose interval is not done. */
+/** Writes the notices about a tick whose interval is not done, or a pause that nobody asked for. */
 @Component(service = Alerts.class)
 public final class Alerts {
   private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
@@ -90,26 +91,66 @@ public final class Alerts {
             List.of(),
             -1,
             headline);
-    ProjectDefinition definition = catalog.definition(project.get());
+    return notices(
+        project.get(),
+        schedule.options(),
+        Entry.firing(schedule, tick).occasion().properties(),
+        sla,
+        report);
+  }
+
+  /** For those who hear of the flow's failures. */
+  List<Notice> aboutPause(Owners.Subject subject, String headline, String reason) {
+    return catalog
+        .find(subject.projectId())
+        .map(
+            project ->
+                notices(
+                    project,
+                    subject.options(),
+                    Map.of(),
+                    Sla.NONE,
+                    new RunReport(
+                        -1,
+                        project.name(),
+                        subject.flow(),
+                        subject.user(),
+                        Status.READY,
+                        reason,
+                        -1,
+                        -1,
+                        List.of(),
+                        -1,
+                        headline)))
+        .orElse(List.of());
+  }
+
+  private List<Notice> notices(
+      Project project,
+      RunOptions options,
+      Map<String, String> ofOccasion,
+      Sla sla,
+      RunReport report) {
+    ProjectDefinition definition = catalog.definition(project);
     Map<String, String> flow =
         new HashMap<>(
-            definition.runnableFlow(schedule.flow()).map(definition::settingsOf).orElse(Map.of()));
-    List<String> recipients = sla.recipients(schedule.options().mail(), flow);
-    flow.putAll(schedule.options().parameters());
-    flow.putAll(Entry.firing(schedule, tick).occasion().properties());
-    flow.put("azkaban.flow.projectname", project.get().name());
-    flow.put("azkaban.flow.flowid", schedule.flow());
+            definition.runnableFlow(report.flow()).map(definition::settingsOf).orElse(Map.of()));
+    List<String> recipients = sla.recipients(options.mail(), flow);
+    flow.putAll(options.parameters());
+    flow.putAll(ofOccasion);
+    flow.put("azkaban.flow.projectname", project.name());
+    flow.put("azkaban.flow.flowid", report.flow());
     Stream<Map.Entry<String, String>> mail =
         recipients.isEmpty()
             ? Stream.empty()
             : Stream.of(Map.entry(Notifier.PREFIX + Notifier.MAIL, String.join(",", recipients)));
-    return Stream.of(mail, settings.values().entrySet().stream(), resolved(flow, schedule))
+    return Stream.of(mail, settings.values().entrySet().stream(), resolved(flow, project))
         .flatMap(Function.identity())
         .filter(channel -> Notifier.isChannel(channel.getKey()) && !channel.getValue().isBlank())
         .<Notice>map(
             channel ->
                 new Notice.RunNews(
-                    schedule.projectId(),
+                    project.id(),
                     channel.getKey().substring(Notifier.PREFIX.length()),
                     channel.getValue().strip(),
                     report))
@@ -119,11 +160,9 @@ public final class Alerts {
   /**
    * A destination that needs a run's own properties cannot be had without a run, and is left out.
    */
-  private Stream<Map.Entry<String, String>> resolved(Map<String, String> flow, Schedule schedule) {
+  private Stream<Map.Entry<String, String>> resolved(Map<String, String> flow, Project project) {
     Map<String, String> hidden = new HashMap<>();
-    secrets
-        .values(schedule.projectId())
-        .forEach((name, value) -> hidden.put(Secret.PREFIX + name, value));
+    secrets.values(project.id()).forEach((name, value) -> hidden.put(Secret.PREFIX + name, value));
     Map<String, Property> properties = Property.from(Location.of("the flow's settings"), flow);
     properties.putAll(Property.from(Location.of("a secret of the project"), hidden));
     return flow.keySet().stream()
@@ -137,8 +176,8 @@ public final class Alerts {
                     .stream();
               } catch (InvalidJobException e) {
                 LOG.warn(
-                    "An alert of schedule {} was not sent. {}",
-                    schedule.id(),
+                    "An alert of project {} was not sent. {}",
+                    project.name(),
                     Masks.of(flow).and(hidden.values()).apply(String.valueOf(e.getMessage())));
                 return Stream.empty();
               }

@@ -68,6 +68,10 @@ final class Entry {
     return next;
   }
 
+  boolean hasWorkAhead() {
+    return schedule.pause() == null && next != Long.MAX_VALUE;
+  }
+
   Schedules.View view() {
     Timing timing = schedule.timing();
     return new Schedules.View(

@@ -48,6 +48,7 @@ public final class ScheduleBook implements Schedules {
   private final TickLedger ledger;
   private final Timetable.Reader timetables;
   private final ScheduleCheck check;
+  private final Owners owners;
   private final Clock clock;
   private final long startTime;
   private final boolean tellsOfMisses;
@@ -65,7 +66,9 @@ public final class ScheduleBook implements Schedules {
       @Reference Timetable.Reader timetables,
       @Reference Conditions conditions,
       @Reference Completion completion,
-      @Reference Alerts alerts) {
+      @Reference Alerts alerts,
+      @Reference Owners owners) {
+    this.owners = owners;
     this.store = store;
     this.catalog = catalog;
     this.completion = completion;
@@ -123,6 +126,8 @@ public final class ScheduleBook implements Schedules {
   public synchronized long fireDue() {
     reload();
     long now = clock.millis();
+    Owners.Check users = owners.quickCheck();
+    index.due(now).forEach(entry -> pauseIfOwnerless(entry.id(), users));
     TickBatch batch = new TickBatch(ledger, this::scheduleOf, onNews);
     isInDoubt = true;
     while (index.nextTime() <= now) {
@@ -146,11 +151,47 @@ public final class ScheduleBook implements Schedules {
 
   /** Starts the run of a tick that was waiting, unless its schedule has gone or been paused. */
   synchronized void release(Tick tick) {
+    pauseIfOwnerless(tick.scheduleId(), owners.quickCheck());
     index
         .find(tick.scheduleId())
         .filter(entry -> entry.schedule.pause() == null)
         .ifPresent(
             entry -> ledger.fire(List.of(Entry.firing(entry.schedule, tick)), this::scheduleOf));
+  }
+
+  /** The directories are asked without the lock. */
+  @Override
+  public void pauseOwnerless() {
+    Owners.Check users = owners.freshCheck();
+    active().stream()
+        .filter(schedule -> users.lack(schedule).isPresent())
+        .forEach(schedule -> pauseIfOwnerless(schedule.id(), owners.quickCheck()));
+  }
+
+  private synchronized List<Schedule> active() {
+    return index.all().filter(Entry::hasWorkAhead).map(entry -> entry.schedule).toList();
+  }
+
+  /** Before its due ticks are taken, so that they count as missed in a pause. */
+  private synchronized void pauseIfOwnerless(long id, Owners.Check users) {
+    reload();
+    Optional<Entry> active = index.find(id).filter(entry -> entry.schedule.pause() == null);
+    Optional<String> lack = active.flatMap(entry -> users.lack(entry.schedule));
+    if (lack.isPresent()) {
+      Entry entry = active.orElseThrow();
+      isInDoubt = true;
+      enter(
+          owners.pause(entry.schedule.storedAs(id, entry.last()), lack.get()), entry.waits, 0, "");
+      isInDoubt = false;
+      onNews.run();
+    }
+  }
+
+  @Override
+  public synchronized void handOver(long id, String user) {
+    change(
+        id,
+        old -> old.withUser(user).withPause(old.isOwnerless() ? check.obstacle(old) : old.pause()));
   }
 
   private Schedule scheduleOf(long id) {
@@ -195,8 +236,13 @@ public final class ScheduleBook implements Schedules {
    * What was due under the old timing is fired first, and the new one counts from now. A pause
    * keeps its missed ticks unless they change.
    */
-  View replace(Schedule schedule) {
+  View replace(Schedule asked) {
     fireDue();
+    // Whoever sets it anew, or uploads its flow, takes it over.
+    Schedule schedule =
+        asked.isOwnerless() && owners.quickCheck().lack(asked).isEmpty()
+            ? asked.withPause(null)
+            : asked;
     long now = clock.millis();
     Entry old = named(schedule.projectId(), schedule.flow(), schedule.name()).orElse(null);
     if (old == null || Schedule.NOT_BEGUN.equals(old.schedule.pause())) {
@@ -242,6 +288,9 @@ public final class ScheduleBook implements Schedules {
         change.apply(entry.schedule).storedAs(id, hasBegun ? entry.last() : clock.millis());
     if (!hasBegun && changed.pause() != null) {
       changed = changed.withPause(Schedule.NOT_BEGUN);
+    }
+    if (changed.pause() == null && entry.schedule.pause() != null) {
+      Owners.refuse(changed.user(), owners.quickCheck().lack(changed));
     }
     if (changed.pause() == null || !changed.options().equals(entry.schedule.options())) {
       check.flowAndOptions(changed);

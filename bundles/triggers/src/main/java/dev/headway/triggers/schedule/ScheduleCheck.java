@@ -14,6 +14,7 @@ import dev.headway.triggers.condition.Upstream;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What is refused before a schedule is stored. */
 record ScheduleCheck(
@@ -104,5 +105,18 @@ record ScheduleCheck(
 
   boolean needsPrevious(Schedule schedule) {
     return conditions.needsPrevious(schedule.projectId(), schedule.flow());
+  }
+
+  /** Why it could not be resumed, as a pause; or null. */
+  @Nullable String obstacle(Schedule schedule) {
+    try {
+      flowAndOptions(schedule);
+      return null;
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      return "It stayed paused when it was handed over. " + refusal.getMessage();
+    }
   }
 }

@@ -68,6 +68,11 @@ final class ScheduleIndex {
     return byTime.isEmpty() ? Long.MAX_VALUE : byTime.first().next();
   }
 
+  /** Those that are not paused, and have a tick by then. */
+  List<Entry> due(long time) {
+    return byTime.stream().takeWhile(entry -> entry.next() <= time).toList();
+  }
+
   /** Lets the caller move on the entry whose tick is next, and then sorts it in again. */
   void advanceFirst(Consumer<Entry> advance) {
     Entry entry = requireNonNull(byTime.pollFirst());

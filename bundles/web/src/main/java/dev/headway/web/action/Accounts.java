@@ -5,7 +5,6 @@ import dev.headway.core.store.UserStore;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import dev.headway.web.login.Caller;
-import dev.headway.web.login.Logins;
 import dev.headway.web.login.Passwords;
 import dev.headway.web.login.Tokens;
 import dev.headway.web.login.Users;
@@ -30,16 +29,21 @@ public final class Accounts {
   private final Access access;
   private final UserStore store;
   private final Users users;
-  private final Logins logins;
+  private final Succession succession;
   private final Tokens tokens;
   private final Grants grants;
 
   Accounts(
-      Access access, UserStore store, Users users, Logins logins, Tokens tokens, Grants grants) {
+      Access access,
+      UserStore store,
+      Users users,
+      Tokens tokens,
+      Grants grants,
+      Succession succession) {
     this.access = access;
     this.store = store;
     this.users = users;
-    this.logins = logins;
+    this.succession = succession;
     this.tokens = tokens;
     this.grants = grants;
   }
@@ -58,8 +62,15 @@ public final class Accounts {
    * Adds a user, or changes one. The change is given the user as stored, or else one with nothing.
    */
   public synchronized Known put(
-      Caller caller, String name, UnaryOperator<User> change, Optional<String> password) {
+      Caller caller,
+      String name,
+      UnaryOperator<User> change,
+      Optional<String> password,
+      boolean revokesTokens) {
     access.require(caller, Right.ADMIN);
+    if (revokesTokens && password.isEmpty()) {
+      throw RefusedException.invalid("'revokesTokens' needs a new 'password' beside it.");
+    }
     if (Names.check("A user's name", name).contains(":")) {
       throw RefusedException.invalid("A user's name cannot hold a colon.");
     }
@@ -83,10 +94,12 @@ public final class Accounts {
             .map(Accounts::hash)
             .or(() -> before.map(UserStore.Account::passwordHash))
             .orElseThrow(() -> RefusedException.invalid("A new user needs a 'password'."));
-    if (before.isEmpty() && users.originOf(name) == Users.Origin.DIRECTORY) {
-      // Those of somebody who once had this name, in the file or in a directory.
-      store.tokens(name).forEach(token -> store.deleteToken(name, token.id()));
+    // Somebody may once have had this name, in the file or in a directory.
+    boolean isNewName = before.isEmpty() && users.originOf(name) == Users.Origin.DIRECTORY;
+    if (isNewName) {
+      succession.pauseOwnerless();
     }
+    UserStore.Account account = new UserStore.Account(user, hash);
     access.record(
         caller,
         -1,
@@ -97,29 +110,48 @@ public final class Accounts {
                 name,
                 new TreeSet<>(user.rights()),
                 new TreeSet<>(user.groups()),
-                password.isPresent() ? " Set the password." : ""),
-        () -> store.put(new UserStore.Account(user, hash)));
-    password.ifPresent(changed -> logins.closeAllOf(name));
+                password.isPresent() ? " Set the password." + aboutTokens(revokesTokens) : ""),
+        () -> {
+          if (password.isPresent()) {
+            store.putWithNewPassword(account, revokesTokens || isNewName);
+          } else {
+            store.put(account);
+          }
+        });
+    if (before.isPresent()) {
+      succession.pauseOwnerless();
+    }
     return get(caller, name);
   }
 
-  /** For a caller who has just shown the present password. */
-  public synchronized void changeOwnPassword(Caller caller, String password) {
-    access.refuseCrossSite(caller);
-    UserStore.Account account = new UserStore.Account(stored(caller.name()).user(), hash(password));
-    access.record(caller, -1, "USER", "Changed their own password.", () -> store.put(account));
-    logins.closeAllOf(caller.name());
+  private static String aboutTokens(boolean areRevoked) {
+    return areRevoked ? " Revoked all tokens." : "";
   }
 
-  public synchronized void delete(Caller caller, String name) {
+  /** For a caller who has just shown the present password. */
+  public synchronized void changeOwnPassword(
+      Caller caller, String password, boolean revokesTokens) {
+    access.refuseCrossSite(caller);
+    UserStore.Account account = new UserStore.Account(stored(caller.name()).user(), hash(password));
+    access.record(
+        caller,
+        -1,
+        "USER",
+        "Changed their own password." + aboutTokens(revokesTokens),
+        () -> store.putWithNewPassword(account, revokesTokens));
+  }
+
+  /** Without an heir, the user's schedules and backfills are paused. */
+  public synchronized void delete(Caller caller, String name, Optional<String> heir) {
     access.require(caller, Right.ADMIN);
     if (name.equals(caller.name())) {
       throw RefusedException.conflict("You cannot delete yourself. Another admin can.");
     }
     User user = stored(name).user();
+    heir.ifPresent(given -> succession.handOver(caller, name, given, Optional.empty()));
     access.record(
         caller, -1, "USER", "Deleted the user " + name + ".", () -> store.delete(user.name()));
-    logins.closeAllOf(name);
+    succession.pauseOwnerless();
     if (users.find(name).isEmpty()) {
       grants.removeAllOf(caller, name);
     }

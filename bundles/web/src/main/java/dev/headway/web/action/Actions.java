@@ -11,7 +11,6 @@ import dev.headway.core.store.UserStore;
 import dev.headway.core.trigger.Backfills;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Timetable;
-import dev.headway.web.login.Logins;
 import dev.headway.web.login.Tokens;
 import dev.headway.web.login.Users;
 import org.osgi.framework.BundleContext;
@@ -35,7 +34,8 @@ public record Actions(
     Logs logs,
     Contents contents,
     Outlook outlook,
-    Internals internals) {
+    Internals internals,
+    Succession succession) {
   /** The services that actions work with. */
   public record Services(
       Settings settings,
@@ -52,11 +52,12 @@ public record Actions(
       BundleContext framework,
       ServiceComponentRuntime components) {}
 
-  public static Actions over(Services services, Users users, Logins logins, Tokens tokens) {
+  public static Actions over(Services services, Users users, Tokens tokens) {
     Access access =
         new Access(
             services.catalog(), services.tracker(), services.audit(), services.settings().clock());
-    Grants grants = new Grants(access, services.catalog(), users);
+    Succession succession = new Succession(access, services, users);
+    Grants grants = new Grants(access, services.catalog(), users, succession);
     Projects projects = new Projects(access, services);
     Uploads uploads = new Uploads(access, projects, services);
     Runs runs = new Runs(access, services);
@@ -67,7 +68,7 @@ public record Actions(
         new Flows(access, services.catalog()),
         grants,
         runs,
-        new Accounts(access, services.userStore(), users, logins, tokens, grants),
+        new Accounts(access, services.userStore(), users, tokens, grants, succession),
         new Site(access, services),
         timers,
         new Backfilling(access, services),
@@ -75,6 +76,7 @@ public record Actions(
         new Logs(access, services.tracker()),
         new Contents(access, projects, uploads, services),
         new Outlook(runs, timers, services),
-        new Internals(access, services));
+        new Internals(access, services),
+        succession);
   }
 }

@@ -23,8 +23,10 @@ public final class Grants {
   private final Access access;
   private final ProjectCatalog catalog;
   private final Users users;
+  private final Succession succession;
 
-  Grants(Access access, ProjectCatalog catalog, Users users) {
+  Grants(Access access, ProjectCatalog catalog, Users users, Succession succession) {
+    this.succession = succession;
     this.access = access;
     this.catalog = catalog;
     this.users = users;
@@ -77,6 +79,9 @@ public final class Grants {
                   }
                   return rules.withGrant(kind, grantee, rights);
                 }));
+    if (project.rules().grants(kind).containsKey(grantee)) {
+      succession.pauseOwnerless();
+    }
   }
 
   public void setProxyUser(Caller caller, String projectName, String account, boolean isAllowed) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** What needs a caller's attention at this moment. */
 public final class Outlook {
   /** Of each kind. Each unfinished run that is shown is read whole. */
-  private static final int MOST = 20;
+  public static final int MOST = 20;
 
   private static final int FAILURES_READ = 500;
   private static final int UNFINISHED_READ = 1000;

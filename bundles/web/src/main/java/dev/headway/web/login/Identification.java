@@ -41,6 +41,7 @@ public final class Identification {
 
   /** By an API token or a password in the Authorization header. */
   public Optional<Caller> byHeader(Exchange exchange) {
+    users.refresh();
     Optional<Caller> bearer =
         credentials(exchange, "Bearer")
             .flatMap(tokens::userOf)
@@ -91,6 +92,7 @@ public final class Identification {
   }
 
   public Optional<Caller> byLogin(Exchange exchange, String id) {
+    users.refresh();
     return logins
         .find(id)
         .flatMap(

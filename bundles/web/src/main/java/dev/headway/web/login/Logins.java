@@ -48,10 +48,12 @@ public final class Logins {
 
   private @Nullable Known use(String hash, @Nullable Known remembered) {
     long now = clock.millis();
+    // Only the store knows whether it has been ended, as by a new password.
     Known known =
-        remembered != null
-            ? remembered
-            : store.find(hash).map(login -> new Known(login, login.lapseTime())).orElse(null);
+        store
+            .find(hash)
+            .map(login -> remembered != null ? remembered : new Known(login, login.lapseTime()))
+            .orElse(null);
     if (known == null || known.login().lapseTime() <= now) {
       return null;
     }
@@ -72,10 +74,5 @@ public final class Logins {
   void close(String id) {
     store.delete(Hashes.of(id));
     byHash.remove(Hashes.of(id));
-  }
-
-  public void closeAllOf(String user) {
-    store.deleteAllOf(user);
-    byHash.values().removeIf(known -> known.login().user().equals(user));
   }
 }

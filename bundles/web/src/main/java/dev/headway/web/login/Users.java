@@ -49,7 +49,9 @@ public final class Users {
   @Activate
   public Users(@Reference(target = Settings.WEB) Settings settings, @Reference UserStore store) {
     this.store = store;
-    this.file = new UsersFile(settings, name -> revokeTokens(store, name));
+    this.file =
+        new UsersFile(
+            settings, name -> revokeTokens(store, name), name -> store.endLogins(name, false));
     this.clock = settings.clock();
     if (store.list().isEmpty()) {
       String password =
@@ -66,7 +68,7 @@ public final class Users {
   /** So that they do not work for a later user of the same name. */
   private static void revokeTokens(UserStore store, String name) {
     if (store.find(name).isEmpty()) {
-      store.tokens(name).forEach(token -> store.deleteToken(name, token.id()));
+      store.endLogins(name, true);
     }
   }
 
@@ -127,6 +129,15 @@ public final class Users {
         .sorted()
         .flatMap(name -> find(name).stream())
         .toList();
+  }
+
+  /** Reads the file if it has changed, which may end logins and tokens. */
+  void refresh() {
+    file.current();
+  }
+
+  boolean isFileBrieflyAway() {
+    return file.isBrieflyAway();
   }
 
   public Origin originOf(String name) {

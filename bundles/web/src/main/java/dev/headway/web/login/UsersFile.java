@@ -6,8 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,22 +16,27 @@ import org.slf4j.LoggerFactory;
 /** Azkaban's users file, read again whenever it has changed. */
 final class UsersFile {
   private static final Logger LOG = LoggerFactory.getLogger(UsersFile.class);
+  private static final Duration MOMENT = Duration.ofMinutes(1);
   private static final String SETTING = "user.manager.xml.file";
 
   private final Path file;
   private final Consumer<String> onRemoved;
+  private final Consumer<String> onNewPassword;
 
   /**
    * Those of the last file that could be read. A file that is away for a moment removes nobody for
    * good.
    */
-  private Set<String> names = Set.of();
+  private Map<String, String> passwords = Map.of();
+
+  private long awayUntil = System.nanoTime();
 
   private List<Object> stamp;
   private Roster roster;
 
   /** A file that cannot be read stops the start. Later it only keeps the users as they were. */
-  UsersFile(Settings settings, Consumer<String> onRemoved) {
+  UsersFile(Settings settings, Consumer<String> onRemoved, Consumer<String> onNewPassword) {
+    this.onNewPassword = onNewPassword;
     this.onRemoved = onRemoved;
     file = settings.home().resolve(settings.text(SETTING).orElse("conf/azkaban-users.xml"));
     stamp = stamp();
@@ -45,6 +51,7 @@ final class UsersFile {
     List<Object> latest = stamp();
     if (!latest.equals(stamp)) {
       stamp = latest;
+      awayUntil = System.nanoTime() + (latest.isEmpty() ? MOMENT.toNanos() : 0);
       try {
         roster = read();
       } catch (RefusedException e) {
@@ -54,13 +61,26 @@ final class UsersFile {
     return roster;
   }
 
+  /** As while an editor or a deployment replaces it. */
+  synchronized boolean isBrieflyAway() {
+    current();
+    return System.nanoTime() - awayUntil < 0;
+  }
+
   private Roster read() {
     if (stamp.isEmpty()) {
       return Roster.EMPTY;
     }
     Roster read = Roster.read(file, warning -> LOG.warn("{}: {}", file, warning));
-    names.stream().filter(name -> !read.users().containsKey(name)).forEach(onRemoved);
-    names = read.users().keySet();
+    passwords.forEach(
+        (name, password) -> {
+          if (!read.users().containsKey(name)) {
+            onRemoved.accept(name);
+          } else if (!password.equals(read.passwords().get(name))) {
+            onNewPassword.accept(name);
+          }
+        });
+    passwords = read.passwords();
     return read;
   }
 

@@ -9,6 +9,7 @@ import dev.headway.core.run.WorkerView;
 import dev.headway.web.action.Outlook;
 import dev.headway.web.action.Runs;
 import dev.headway.web.action.Site;
+import dev.headway.web.action.Succession;
 import dev.headway.web.action.Timers;
 import dev.headway.web.login.Caller;
 import dev.headway.web.rest.json.About;
@@ -21,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The state of things, in one reply. */
-record OverviewRoutes(Outlook outlook, Site site) {
+record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
   private static final int MOST_NAMES = 5;
 
   record Overview(
@@ -35,6 +36,8 @@ record OverviewRoutes(Outlook outlook, Site site) {
       @About("Runs, jobs and ticks.") List<Delay> waiting,
       @About("How many runs have not begun, or are paused.") long heldCount,
       @About("Soonest first.") List<ScheduleRoutes.ScheduleJson> due,
+      @About("Paused because its user is gone, or has lost the right.")
+          List<SuccessionRoutes.OwnedWork> ownerless,
       ClusterHealth cluster) {}
 
   record FailedFlow(
@@ -98,6 +101,8 @@ record OverviewRoutes(Outlook outlook, Site site) {
             .toList(),
         outlook.count(caller, Outlook.HELD),
         outlook.due(schedules).stream().map(ScheduleRoutes.ScheduleJson::of).toList(),
+        SuccessionRoutes.OwnedWork.of(
+            succession.ownerless(caller).stream().limit(Outlook.MOST).toList()),
         health());
   }
 

@@ -58,11 +58,12 @@ public final class RestApi implements Api {
     new TaskRoutes(actions.runs()).addTo(table);
     new LogRoutes(actions.logs()).addTo(table);
     new LiveRoutes(actions.runs(), actions.logs()).addTo(table);
-    new OverviewRoutes(actions.outlook(), actions.site()).addTo(table);
+    new OverviewRoutes(actions.outlook(), actions.site(), actions.succession()).addTo(table);
     new ScheduleRoutes(actions.timers(), settings.clock()).addTo(table);
     new TimelineRoutes(actions.timers(), settings.clock()).addTo(table);
     new BackfillRoutes(actions.backfills()).addTo(table);
     new UserRoutes(actions.accounts(), identification).addTo(table);
+    new SuccessionRoutes(actions.succession()).addTo(table);
     new LoginRoutes(identification).addTo(table);
     new SiteRoutes(actions.site(), actions.projects(), actions.internals()).addTo(table);
     new FleetRoutes(actions.fleet()).addTo(table);

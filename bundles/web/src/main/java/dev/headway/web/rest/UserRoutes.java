@@ -21,6 +21,9 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Users and API tokens. */
 record UserRoutes(Accounts accounts, Identification identification) {
+  static final String REVOKES =
+      "With a new password: true to revoke all the user's API tokens. Logins end anyway.";
+
   record UserJson(
       String name,
       Users.Origin origin,
@@ -42,6 +45,7 @@ record UserRoutes(Accounts accounts, Identification identification) {
 
   record UserChange(
       @About("Required for a new user.") Optional<String> password,
+      @About(REVOKES) Optional<Boolean> revokesTokens,
       Optional<List<Right>> rights,
       Optional<List<String>> groups,
       Optional<List<String>> proxies,
@@ -56,7 +60,12 @@ record UserRoutes(Accounts accounts, Identification identification) {
     }
   }
 
-  record PasswordChange(String current, String password) {}
+  record PasswordChange(
+      String current, String password, @About(REVOKES) Optional<Boolean> revokesTokens) {}
+
+  record UserDeletion(
+      @About("Who takes over the user's schedules and backfills. Default: they are paused.")
+          Optional<String> handOverTo) {}
 
   record NewToken(
       @About("What it is for.") String name,
@@ -88,7 +97,7 @@ record UserRoutes(Accounts accounts, Identification identification) {
         .add(
             "PUT /me/password",
             "changePassword",
-            "Changes the caller's password, and ends the caller's logins. Tokens stay.")
+            "Changes the caller's password, and ends the caller's logins, also on the command line.")
         .taking(PasswordChange.class)
         .does(
             (call, body) -> {
@@ -97,7 +106,8 @@ record UserRoutes(Accounts accounts, Identification identification) {
                   .isEmpty()) {
                 throw RefusedException.forbidden("'current' is not the present password.");
               }
-              accounts.changeOwnPassword(call.caller(), body.password());
+              accounts.changeOwnPassword(
+                  call.caller(), body.password(), body.revokesTokens().orElse(false));
             });
     routes
         .add(
@@ -126,13 +136,18 @@ record UserRoutes(Accounts accounts, Identification identification) {
             (call, body) ->
                 UserJson.of(
                     accounts.put(
-                        call.caller(), call.text("user"), body::applyTo, body.password())));
+                        call.caller(),
+                        call.text("user"),
+                        body::applyTo,
+                        body.password(),
+                        body.revokesTokens().orElse(false))));
     routes
         .add(
             "DELETE /users/{user}",
             "deleteUser",
             "Deletes a user, with the user's tokens and grants. For admins of the server.")
-        .does((call, none) -> accounts.delete(call.caller(), call.text("user")));
+        .taking(UserDeletion.class)
+        .does((call, body) -> accounts.delete(call.caller(), call.text("user"), body.handOverTo()));
     routes
         .add(
             "GET /users/{user}/tokens",

@@ -93,8 +93,8 @@ class LoginsTest {
     clock.advance(Duration.ofHours(9));
     assertThat(logins(Map.of()).find(id).map(LoginStore.Login::isOfBrowser)).contains(true);
     assertThat(store.logins()).doesNotContainKey(id);
-    logins.closeAllOf("ann");
-    assertThat(logins(Map.of()).find(id)).isEmpty();
+    store.logins().clear();
+    assertThat(logins.find(id)).isEmpty();
   }
 
   private record MemoryStore(Map<String, Login> logins) implements LoginStore {
@@ -117,11 +117,6 @@ class LoginsTest {
     @Override
     public void delete(String hash) {
       logins.remove(hash);
-    }
-
-    @Override
-    public void deleteAllOf(String user) {
-      logins.values().removeIf(login -> login.user().equals(user));
     }
   }
 }

@@ -47,7 +47,8 @@ class UsersFileTest {
     return new UsersFile(
         new Settings(
             home, home, false, Clock.systemUTC(), Map.of("user.manager.xml.file", "users.xml")),
-        removed::add);
+        removed::add,
+        name -> {});
   }
 
   static Stream<byte[]> savedFiles() {

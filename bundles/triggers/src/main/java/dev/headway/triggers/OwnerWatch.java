@@ -1,0 +1,55 @@
+package dev.headway.triggers;
+
+import dev.headway.core.Settings;
+import dev.headway.core.trigger.Backfills;
+import dev.headway.core.trigger.Schedules;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds the users whom the users file or a directory has dropped, so that the alert comes before
+ * the tick that will not run. It has a thread of its own, since a directory can be slow.
+ */
+@Component(
+    immediate = true,
+    service = {})
+public final class OwnerWatch {
+  private static final Logger LOG = LoggerFactory.getLogger(OwnerWatch.class);
+  private static final long PAUSE_SECONDS = 15;
+
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "owners"));
+
+  @Activate
+  public OwnerWatch(
+      @Reference(target = Settings.TICKS) Settings settings,
+      @Reference Schedules schedules,
+      @Reference Backfills backfills) {
+    var unused =
+        thread.scheduleWithFixedDelay(
+            () -> look(schedules, backfills), 0, PAUSE_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private static void look(Schedules schedules, Backfills backfills) {
+    try {
+      schedules.pauseOwnerless();
+      backfills.pauseOwnerless();
+    } catch (RuntimeException | Error e) {
+      // Whatever it is: the executor would never run this again.
+      LOG.warn("The users of schedules could not be checked, and will be again. {}", e.toString());
+    }
+  }
+
+  @Deactivate
+  public void stop() throws InterruptedException {
+    thread.shutdownNow();
+    thread.awaitTermination(1, TimeUnit.SECONDS);
+  }
+}

@@ -1,0 +1,165 @@
+package dev.headway.triggers.schedule;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.notice.Notice;
+import dev.headway.core.project.Project;
+import dev.headway.core.project.ProjectCatalog;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.store.AuditLog;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.user.KnownUsers;
+import dev.headway.core.user.Right;
+import dev.headway.core.user.User;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A schedule or a backfill runs as its user only for as long as that user could have set it up. */
+@Component(service = Owners.class)
+public final class Owners {
+  private static final Logger LOG = LoggerFactory.getLogger(Owners.class);
+  private static final String REMEDY = "Hand it over with 'headway users %s --hand-over-to NAME'";
+
+  private final KnownUsers users;
+  private final ProjectCatalog catalog;
+  private final TriggerStore store;
+  private final AuditLog audit;
+  private final Alerts alerts;
+  private final Clock clock;
+
+  @Activate
+  public Owners(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference KnownUsers users,
+      @Reference ProjectCatalog catalog,
+      @Reference TriggerStore store,
+      @Reference AuditLog audit,
+      @Reference Alerts alerts) {
+    this.users = users;
+    this.catalog = catalog;
+    this.store = store;
+    this.audit = audit;
+    this.alerts = alerts;
+    this.clock = settings.clock();
+  }
+
+  /** For work that is due, which a directory that is slow must not make late. */
+  public Check quickCheck() {
+    return new Check(users::findQuickly);
+  }
+
+  public Check freshCheck() {
+    return new Check(users::find);
+  }
+
+  /** One look at many, in which a user or a project is read once. */
+  public final class Check {
+    private final Function<String, Optional<User>> source;
+    private final Map<String, Optional<User>> found = new HashMap<>();
+    private final Map<String, Optional<User>> confirmed = new HashMap<>();
+    private final Map<Long, Optional<Project>> projects = new HashMap<>();
+
+    private Check(Function<String, Optional<User>> source) {
+      this.source = source;
+    }
+
+    /** What its user lacks, to follow "because". Empty also if that cannot be told. */
+    public Optional<String> lack(Schedule schedule) {
+      return lack(schedule.user(), schedule.projectId(), schedule.rightsOfUser());
+    }
+
+    public Optional<String> lack(Backfill backfill) {
+      return lack(backfill.user(), backfill.projectId(), List.of(Right.EXECUTE));
+    }
+
+    /** An old answer is enough to go on, but not to stop. */
+    private Optional<String> lack(String name, long projectId, List<Right> anyOf) {
+      try {
+        return lack(name, found.computeIfAbsent(name, source), projectId, anyOf)
+            .flatMap(
+                any -> lack(name, confirmed.computeIfAbsent(name, users::find), projectId, anyOf));
+      } catch (RefusedException cannotTell) {
+        return Optional.empty();
+      }
+    }
+
+    private Optional<String> lack(
+        String name, Optional<User> user, long projectId, List<Right> anyOf) {
+      if (user.isEmpty()) {
+        return Optional.of("its user, %s, no longer exists".formatted(name));
+      }
+      if (anyOf.stream().anyMatch(user.get()::has)) {
+        return Optional.empty();
+      }
+      return projects
+          .computeIfAbsent(projectId, catalog::find)
+          .filter(
+              project ->
+                  anyOf.stream().noneMatch(right -> project.rules().allow(user.get(), right)))
+          .map(any -> "its user, %s, no longer has the right %s".formatted(name, anyOf.get(0)));
+    }
+  }
+
+  /** Refuses to resume what would be paused again at once. */
+  public static void refuse(String user, Optional<String> lack) {
+    if (lack.isPresent()) {
+      throw RefusedException.conflict(
+          "It cannot be resumed, because %s. %s.".formatted(lack.get(), REMEDY.formatted(user)));
+    }
+  }
+
+  /** Stores it as paused, and returns it so. */
+  Schedule pause(Schedule schedule, String lack) {
+    Schedule paused = schedule.withPause(reason(schedule.user(), lack));
+    alert(
+        new Subject(schedule.projectId(), schedule.flow(), schedule.user(), schedule.options()),
+        "SCHEDULE",
+        "The schedule '%s'".formatted(schedule.name()),
+        lack,
+        notices -> store.put(paused, notices));
+    return paused;
+  }
+
+  /** Likewise. */
+  public Backfill pause(Backfill backfill, String lack) {
+    Backfill paused = backfill.pausedFor(reason(backfill.user(), lack));
+    alert(
+        new Subject(backfill.projectId(), backfill.flow(), backfill.user(), backfill.options()),
+        "BACKFILL",
+        "Backfill " + backfill.id(),
+        lack,
+        notices -> store.put(paused, notices));
+    return paused;
+  }
+
+  /** Whose work on which flow. */
+  record Subject(long projectId, String flow, String user, RunOptions options) {}
+
+  private static String reason(String user, String lack) {
+    return Schedule.OWNERLESS + lack + ". " + REMEDY.formatted(user) + ".";
+  }
+
+  private void alert(
+      Subject subject, String type, String name, String lack, Consumer<List<Notice>> storing) {
+    List<Notice> notices =
+        alerts.aboutPause(subject, name + " is paused", reason(subject.user(), lack));
+    String message = "%s of flow %s is paused, because %s.".formatted(name, subject.flow(), lack);
+    audit.with(
+        AuditLog.Entry.of(clock.millis(), "headway", subject.projectId(), type, message),
+        () -> storing.accept(notices));
+    LOG.warn(
+        "Project {}: {}", catalog.find(subject.projectId()).map(Project::name).orElse(""), message);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.headway.triggers;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.KnownUsers;
+import dev.headway.core.user.User;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The users of a test. At first: ann, who creates the projects, and bob. */
+final class Directory implements KnownUsers {
+  final Map<String, User> byName = new HashMap<>();
+  boolean isAway;
+
+  Directory() {
+    put("ann");
+    put("bob");
+  }
+
+  void put(String name, String... groups) {
+    byName.put(name, new User(name, Set.of(groups), Set.of(), Set.of(), null));
+  }
+
+  @Override
+  public Optional<User> find(String name) {
+    if (isAway) {
+      throw RefusedException.unavailable("It does not answer.", null);
+    }
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  @Override
+  public Optional<User> findQuickly(String name) {
+    return find(name);
+  }
+}

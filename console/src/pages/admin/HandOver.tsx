@@ -1,0 +1,71 @@
+import type { JSX } from "preact";
+import { send } from "../../api/client";
+import { useGet } from "../../api/resource";
+import type { Overview } from "../../api/types";
+import { FormLink, useOpenForm } from "../../forms/Dialog";
+import type { Entries } from "../../forms/Entries";
+import { FormDialog } from "../../forms/Form";
+import { Field } from "../../forms/fields";
+import { flowLink } from "../../navigation/links";
+import { Alert } from "../../widgets/Loaded";
+
+type Work = Overview["ownerless"][number];
+
+/** What is paused because its user is gone, or has lost the right. */
+export function Ownerless({ work }: { work: Work[] }): JSX.Element {
+  const form = useOpenForm("hand-over");
+  const chosen = work.find((item) => keyOf(item) === form?.item);
+  return (
+    <>
+      {work.map((item) => (
+        <Alert key={JSON.stringify(item)}>
+          <a href={flowLink(item, { tab: item.title.startsWith("backfill") ? "backfills" : "schedules" })}>
+            {item.project}/{item.flow}, {item.title}
+          </a>
+          : {item.pause}{" "}
+          <FormLink form="hand-over" item={keyOf(item)}>
+            Hand over
+          </FormLink>
+        </Alert>
+      ))}
+      {chosen && <HandOverForm user={chosen.user} project={chosen.project} />}
+    </>
+  );
+}
+
+function keyOf({ project, user }: Work): string {
+  return `${project}/${user}`;
+}
+
+export function HandOverForm({ user, project }: { user: string; project?: string }): JSX.Element {
+  const handOver = (entries: Entries): Promise<unknown> =>
+    send("post", "/users/{user}/hand-over", { user }, { to: entries.text("to"), project });
+  return (
+    <FormDialog title={`Hand over from ${user}`} verb="Hand over" onSubmit={handOver}>
+      <p>
+        The schedules and backfills of {user}
+        {project && ` in ${project}`} run as another user from now on.
+      </p>
+      <Field label="Hand over to" name="to" hint="A user who has the rights that they need." required />
+    </FormDialog>
+  );
+}
+
+export function DeleteUserForm({ user }: { user: string }): JSX.Element {
+  const work = useGet("/users/{user}/work", { user }).value?.items ?? [];
+  const remove = (entries: Entries): Promise<unknown> =>
+    send("delete", "/users/{user}", { user }, { handOverTo: entries.text("to") || undefined });
+  return (
+    <FormDialog title={`Delete ${user}?`} verb="Delete" isDangerous onSubmit={remove}>
+      <p>{user} is deleted, with all tokens and grants.</p>
+      {work.length > 0 && (
+        <>
+          <p>
+            These run as {user}: {work.map(({ title, project, flow }) => `${title} of ${project}/${flow}`).join(", ")}.
+          </p>
+          <Field label="Hand over to" name="to" hint="A user who has the rights that they need. Empty to pause them." />
+        </>
+      )}
+    </FormDialog>
+  );
+}
