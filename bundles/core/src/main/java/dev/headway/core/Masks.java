@@ -21,6 +21,9 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   public static final Masks NONE = new Masks(List.of(), List.of());
   public static final String MASK = "********";
 
+  /** How a value starts that the store has encrypted, and so one that it could not decrypt. */
+  public static final String SEALED = "headway-sealed:";
+
   /** How the keys that {@link #tag} adds start. */
   public static final String TAG = "headway.output.secret.";
 
@@ -176,6 +179,15 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
             .collect(Collectors.joining()));
   }
 
+  /** These masks and others. */
+  public Masks and(Masks others) {
+    return others.equals(NONE)
+        ? this
+        : new Masks(
+            Stream.concat(values.stream(), others.values.stream()).toList(),
+            Stream.concat(besideKeys.stream(), others.besideKeys.stream()).distinct().toList());
+  }
+
   public String apply(String text) {
     String masked = text;
     for (String value : values) {
@@ -200,11 +212,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
    * Properties as they may be shown, by key. A value that only names another property is no secret.
    */
   public Map<String, String> apply(Map<String, String> properties) {
-    Masks own = of(properties);
-    Masks all =
-        new Masks(
-            Stream.concat(values.stream(), own.values.stream()).toList(),
-            Stream.concat(besideKeys.stream(), own.besideKeys.stream()).toList());
+    Masks all = and(of(properties));
     Map<String, String> shown = new TreeMap<>();
     properties.forEach(
         (key, value) -> shown.put(key, hidesWhole(key, value) ? MASK : all.apply(value)));

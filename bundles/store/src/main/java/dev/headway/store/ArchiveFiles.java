@@ -26,6 +26,12 @@ final class ArchiveFiles extends Archives {
     Disk.publish(draft, file(hash), durable);
   }
 
+  /** In one step. */
+  @Override
+  void replace(Path draft, String hash) throws IOException {
+    publish(draft, hash);
+  }
+
   @Override
   boolean has(String hash) {
     return Files.exists(file(hash));

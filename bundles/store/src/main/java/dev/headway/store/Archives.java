@@ -1,8 +1,10 @@
 package dev.headway.store;
 
 import dev.headway.core.Hashes;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -68,9 +70,73 @@ abstract class Archives {
     return keep(content, Hashes.algorithmOf(hash).orElse(Hashes.SHA_1), hash::equals).equals(hash);
   }
 
+  /** Copies a zip in, encrypted, and returns the SHA-256 that it has in the clear. */
+  String keepSealed(InputStream content, Vault vault) throws IOException {
+    Path draft = newDraft();
+    try {
+      MessageDigest digest = Hashes.digest(Hashes.SHA_256);
+      try (OutputStream out = Files.newOutputStream(draft)) {
+        SealedStream.write(new DigestInputStream(content, digest), out, vault);
+      }
+      String hash = HexFormat.of().formatHex(digest.digest());
+      // What is there may be a project's zip, which must not come to need the key.
+      if (!has(hash)) {
+        publish(draft, hash);
+      }
+      return hash;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Encrypts one that is there in the clear. */
+  void seal(String hash, Vault vault) throws IOException {
+    if (!has(hash)) {
+      return;
+    }
+    Path draft = newDraft();
+    try {
+      try (BufferedInputStream in = new BufferedInputStream(read(hash));
+          OutputStream out = Files.newOutputStream(draft)) {
+        if (SealedStream.isSealed(in)) {
+          return;
+        }
+        SealedStream.write(in, out, vault);
+      }
+      replace(draft, hash);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  void replace(Path draft, String hash) throws IOException {
+    delete(hash);
+    publish(draft, hash);
+  }
+
+  /** From a backup. False, and nothing is kept, if it is in the clear and has another hash. */
+  boolean restore(InputStream content, String hash) throws IOException {
+    BufferedInputStream stored = new BufferedInputStream(content);
+    if (!SealedStream.isSealed(stored) || Hashes.algorithmOf(hash).isEmpty()) {
+      return keep(stored, hash);
+    }
+    Path draft = newDraft();
+    try {
+      Files.copy(stored, draft);
+      publish(draft, hash);
+      return true;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private Path newDraft() {
+    return drafts.resolve(UUID.randomUUID() + UNFINISHED);
+  }
+
   private String keep(InputStream content, String algorithm, Predicate<String> isWanted)
       throws IOException {
-    Path draft = drafts.resolve(UUID.randomUUID() + UNFINISHED);
+    Path draft = newDraft();
     try {
       MessageDigest digest = Hashes.digest(algorithm);
       Files.copy(new DigestInputStream(content, digest), draft);

@@ -46,7 +46,9 @@ final class AttemptTable {
         attempt.log().source(),
         attempt.log().length(),
         StoredJson.ofDetails(attempt.details()),
-        attempt.facts().equals(TaskFacts.NONE) ? null : StoredJson.write(attempt.facts()),
+        attempt.facts().equals(TaskFacts.NONE)
+            ? null
+            : SealedColumn.FACTS.seal(session, task.run().id(), StoredJson.write(attempt.facts())),
         attempt.version());
   }
 
@@ -56,7 +58,7 @@ final class AttemptTable {
         COLUMNS
             + "attempts a WHERE run_id = ? AND task = 0 AND job IN (SELECT job FROM jobs WHERE run_id = ? AND update_time > ?)"
             + ORDER,
-        row -> read(run, row),
+        row -> read(session, run, row),
         run.id(),
         run.id(),
         since);
@@ -66,15 +68,16 @@ final class AttemptTable {
     TaskId owner = plan.owner().task();
     return session.list(
         COLUMNS + "attempts a WHERE run_id = ? AND job = ? AND task >= ? AND task < ?" + ORDER,
-        row -> read(owner.run(), row),
+        row -> read(session, owner.run(), row),
         owner.run().id(),
         owner.job(),
         plan.firstTask(),
         plan.nextTask());
   }
 
-  private static AttemptRecord read(RunKey run, ResultSet row) throws SQLException {
-    String facts = row.getString(13);
+  private static AttemptRecord read(Session session, RunKey run, ResultSet row)
+      throws SQLException {
+    String facts = SealedColumn.FACTS.openNullable(session, run.id(), row.getString(13));
     return new AttemptRecord(
         new AttemptId(new TaskId(run, row.getInt(1), row.getInt(2)), row.getInt(3)),
         row.getInt(14),

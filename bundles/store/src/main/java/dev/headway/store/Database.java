@@ -30,6 +30,7 @@ public abstract class Database implements AutoCloseable {
   private final Lane writer;
   private final Lane readers;
   private final boolean isShared;
+  private final Vault vault;
   private final AtomicLong faults = new AtomicLong();
 
   /** Statements that belong in one transaction. */
@@ -38,7 +39,8 @@ public abstract class Database implements AutoCloseable {
   }
 
   /** The connections to a shared database come from pools, and go back after each transaction. */
-  Database(DataSource writing, DataSource reading, boolean isShared) {
+  Database(DataSource writing, DataSource reading, boolean isShared, Vault vault) {
+    this.vault = vault;
     this.writer = new Lane(writing, 1);
     this.readers = new Lane(reading, READERS);
     this.isShared = isShared;
@@ -50,6 +52,13 @@ public abstract class Database implements AutoCloseable {
   }
 
   abstract Archives archives();
+
+  Vault vault() {
+    return vault;
+  }
+
+  /** Removes what earlier versions of rows have left in the files, where a client can. */
+  void eraseFreeSpace() {}
 
   /** Why nothing new should be stored, if the disk is known to be nearly full. */
   Optional<String> shortage() {
@@ -132,7 +141,7 @@ public abstract class Database implements AutoCloseable {
       Session session = idle.poll();
       try {
         if (session == null) {
-          session = new Session(source.getConnection(), isShared);
+          session = new Session(source.getConnection(), isShared, vault);
         }
         T result = session.transaction(work);
         listener.accept(false);

@@ -30,7 +30,8 @@ final class JobTable {
         job.dueTime(),
         job.carriesFailure(),
         job.reason(),
-        StoredJson.ofOutputs(job.outputs()),
+        SealedColumn.OUTPUTS.sealNullable(
+            session, job.runId(), StoredJson.ofOutputs(job.outputs())),
         job.wasLost(),
         job.freeAttempts());
   }
@@ -56,7 +57,8 @@ final class JobTable {
                 row.getBoolean(12),
                 row.getInt(13),
                 row.getString(10),
-                StoredJson.textMap(row.getString(11))),
+                StoredJson.textMap(
+                    SealedColumn.OUTPUTS.openNullable(session, runId, row.getString(11)))),
         runId,
         since);
   }

@@ -36,15 +36,23 @@ final class PlanTable {
           owner.task(),
           plan.owner().number(),
           plan.number(),
-          plan.secret(),
+          secretOf(session, plan),
           plan.plan().parcel(),
           StoredJson.write(plan.plan()),
-          StoredJson.ofCarried(plan.carried()),
+          SealedColumn.CARRIED.seal(
+              session, owner.run().id(), StoredJson.ofCarried(plan.carried())),
           plan.startTime(),
           plan.status().name(),
           plan.reason(),
           plan.endTime());
     }
+  }
+
+  /** It guards the output of maps. A plan with no parcel has none, and so needs no key. */
+  private static String secretOf(Session session, PlanRecord plan) {
+    return plan.plan().parcel() == null
+        ? plan.secret()
+        : SealedColumn.CARRIED.sealText(session.vault(), plan.owner().run().id(), plan.secret());
   }
 
   static List<StoredPlan> of(Session session, RunKey run, int job) throws SQLException {
@@ -57,9 +65,10 @@ final class PlanTable {
                     new AttemptId(new TaskId(run, job, row.getInt(1)), row.getInt(2)),
                     row.getInt(3),
                     row.getInt(4),
-                    row.getString(5),
+                    SealedColumn.CARRIED.openText(session.vault(), run.id(), row.getString(5)),
                     StoredJson.read(row.getString(6), Plan.class),
-                    StoredJson.carried(row.getString(7)),
+                    StoredJson.carried(
+                        SealedColumn.CARRIED.open(session, run.id(), row.getString(7))),
                     row.getLong(8),
                     Status.valueOf(row.getString(9)),
                     row.getString(10),

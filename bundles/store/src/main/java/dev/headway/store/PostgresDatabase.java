@@ -39,7 +39,7 @@ public final class PostgresDatabase extends Database {
   }
 
   private PostgresDatabase(Settings settings, PostgresPools pools) throws IOException {
-    super(pools.writing, pools.reading, true);
+    super(pools.writing, pools.reading, true, new Vault(settings));
     this.pools = pools;
     this.archives = new ArchiveRows(this, settings.state().resolve("store/drafts"));
     this.lease = new Lease(pools.leasing, settings);

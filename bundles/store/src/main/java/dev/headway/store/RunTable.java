@@ -43,7 +43,7 @@ final class RunTable {
         asked.flow(),
         asked.user(),
         asked.key().submitTime(),
-        StoredJson.write(asked.options()),
+        SealedColumn.OPTIONS.seal(session, asked.projectId(), StoredJson.write(asked.options())),
         lineage.follows(),
         lineage.root(),
         lineage.parent(),
@@ -96,7 +96,7 @@ final class RunTable {
   }
 
   static Optional<RunRecord> find(Session session, long id) throws SQLException {
-    return session.first(SELECT + " WHERE id = ?", RunTable::run, id);
+    return session.first(SELECT + " WHERE id = ?", row -> run(session, row), id);
   }
 
   static List<RunRecord> list(Session session, RunQuery query, int skip, int limit)
@@ -121,7 +121,7 @@ final class RunTable {
       throws SQLException {
     return session.list(
         SELECT + filter.sql() + " ORDER BY id DESC LIMIT ? OFFSET ?",
-        RunTable::run,
+        row -> run(session, row),
         filter.values(limit, skip));
   }
 
@@ -161,7 +161,7 @@ final class RunTable {
         .orElse(Long.MAX_VALUE);
   }
 
-  private static RunRecord run(ResultSet row) throws SQLException {
+  private static RunRecord run(Session session, ResultSet row) throws SQLException {
     return new RunRecord(
         new RunRecord.Submission(
             new RunKey(row.getLong(1), row.getLong(2)),
@@ -171,7 +171,8 @@ final class RunTable {
             row.getInt(22) > 0 ? row.getInt(22) : row.getInt(5),
             row.getString(6),
             row.getString(7),
-            StoredJson.options(row.getString(8)),
+            StoredJson.options(
+                SealedColumn.OPTIONS.open(session, row.getLong(4), row.getString(8))),
             new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12)),
             occasion(row, 24)),
         new RunRecord.Progress(

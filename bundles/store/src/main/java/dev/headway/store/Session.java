@@ -1,10 +1,13 @@
 package dev.headway.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -25,6 +28,7 @@ final class Session implements AutoCloseable {
 
   private final Connection connection;
   private final boolean isRemote;
+  private final @Nullable Vault vault;
   private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
 
   /** In the order of their first rows. */
@@ -40,7 +44,13 @@ final class Session implements AutoCloseable {
     void visit(ResultSet row) throws SQLException;
   }
 
+  /** For statements that touch nothing that is encrypted. */
   Session(Connection connection, boolean isRemote) throws SQLException {
+    this(connection, isRemote, null);
+  }
+
+  Session(Connection connection, boolean isRemote, @Nullable Vault vault) throws SQLException {
+    this.vault = vault;
     this.isRemote = isRemote;
     this.connection = connection;
     connection.setAutoCommit(false);
@@ -51,6 +61,21 @@ final class Session implements AutoCloseable {
     sendBatches();
     connection.commit();
     return result;
+  }
+
+  Vault vault() {
+    return requireNonNull(vault);
+  }
+
+  /** Commits what has been done, and runs statements that a transaction does not allow. */
+  void runAlone(String... sql) throws SQLException {
+    connection.setAutoCommit(true);
+    for (String each : sql) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(each);
+      }
+    }
+    connection.setAutoCommit(false);
   }
 
   /** Returns how many rows changed. */

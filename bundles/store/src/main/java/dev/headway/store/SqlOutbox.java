@@ -40,9 +40,9 @@ public final class SqlOutbox implements Outbox {
   private volatile Runnable listener = () -> {};
 
   @Activate
-  public SqlOutbox(@Reference Database database, @Reference Vault vault) {
+  public SqlOutbox(@Reference Database database) {
     this.database = database;
-    this.vault = vault;
+    this.vault = database.vault();
   }
 
   @Override
@@ -55,15 +55,32 @@ public final class SqlOutbox implements Outbox {
   int insert(Session session, Notice notice) throws SQLException {
     // Servers need to share a key only once there are secrets, and each must be able to deliver
     // what another has left.
-    Vault sealer =
-        database.isShared() && session.number("SELECT 1 FROM secrets LIMIT 1") == 0
-            ? Vault.open()
-            : vault;
+    Vault sealer = database.isShared() && !StoreKey.isKeyNeeded(session) ? Vault.open() : vault;
     return session.update(
         "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
         notice.receiver(),
         notice.getClass().getSimpleName(),
         sealer.seal(StoredJson.write(notice), PLACE));
+  }
+
+  /** Puts under the key the notices that were stored before one was needed. */
+  static int sealAgain(Session session) throws SQLException {
+    int count = 0;
+    if (StoreKey.isKeyNeeded(session)) {
+      for (Map.Entry<Long, byte[]> notice :
+          session.list(
+              "SELECT id, sealed FROM outbox", row -> Map.entry(row.getLong(1), row.getBytes(2)))) {
+        Optional<String> json = Vault.open().open(notice.getValue(), PLACE);
+        if (json.isPresent()) {
+          count +=
+              session.update(
+                  "UPDATE outbox SET sealed = ? WHERE id = ?",
+                  session.vault().seal(json.get(), PLACE),
+                  notice.getKey());
+        }
+      }
+    }
+    return count;
   }
 
   void announce() {

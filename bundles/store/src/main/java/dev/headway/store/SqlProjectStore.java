@@ -233,7 +233,11 @@ public final class SqlProjectStore implements ProjectStore {
           Map<Integer, Map<String, String>> byNode = new HashMap<>();
           session.forEach(
               "SELECT node, properties FROM overrides WHERE project_id = ? AND version = ?",
-              row -> byNode.put(row.getInt(1), StoredJson.textMap(row.getString(2))),
+              row ->
+                  byNode.put(
+                      row.getInt(1),
+                      StoredJson.textMap(
+                          SealedColumn.OVERRIDE.open(session, projectId, row.getString(2)))),
               projectId,
               version);
           return byNode;
@@ -257,7 +261,8 @@ public final class SqlProjectStore implements ProjectStore {
                   projectId,
                   version,
                   node,
-                  StoredJson.write(new TreeMap<>(properties)));
+                  SealedColumn.OVERRIDE.seal(
+                      session, projectId, StoredJson.write(new TreeMap<>(properties))));
         });
   }
 
@@ -273,7 +278,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public InputStream openArchive(String archiveHash) throws IOException {
-    return archives.open(archiveHash);
+    return SealedStream.open(archives.open(archiveHash), database.vault());
   }
 
   private static RefusedException noSuchVersion(long projectId, int version) {
@@ -290,13 +295,15 @@ public final class SqlProjectStore implements ProjectStore {
             });
     archives.purging().readLock().lock();
     try {
-      String hash = archives.keep(zip);
+      String hash = archives.keepSealed(zip, database.vault());
       database.write(
-          session ->
-              session.update(
-                  "INSERT INTO parcels VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET time = excluded.time",
-                  hash,
-                  time));
+          session -> {
+            StoreKey.record(session);
+            return session.update(
+                "INSERT INTO parcels VALUES (?, ?) ON CONFLICT (hash) DO UPDATE SET time = excluded.time",
+                hash,
+                time);
+          });
       return hash;
     } finally {
       archives.purging().readLock().unlock();

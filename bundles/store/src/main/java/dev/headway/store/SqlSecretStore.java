@@ -23,9 +23,9 @@ public final class SqlSecretStore implements SecretStore {
   private final Vault vault;
 
   @Activate
-  public SqlSecretStore(@Reference Database database, @Reference Vault vault) {
+  public SqlSecretStore(@Reference Database database) {
     this.database = database;
-    this.vault = vault;
+    this.vault = database.vault();
   }
 
   @Override
@@ -88,14 +88,10 @@ public final class SqlSecretStore implements SecretStore {
 
   /** Whether this server's key is the one that the secrets, if there are any, were sealed with. */
   boolean hasRightKey(Session session) throws SQLException {
-    return session
-        .first(
-            "SELECT sealed, project_id, name FROM secrets ORDER BY set_time DESC LIMIT 1",
-            row -> vault.open(row.getBytes(1), place(row.getLong(2), row.getString(3))).isPresent())
-        .orElse(true);
+    return StoreKey.isRight(session, vault);
   }
 
-  private static String place(long projectId, String name) {
+  static String place(long projectId, String name) {
     return "secrets/" + projectId + "/" + name;
   }
 }

@@ -52,9 +52,10 @@ public final class SqlTriggerStore implements TriggerStore {
     return database.read(
         session ->
             session.list(
-                "SELECT id, schedule, (SELECT max(time) FROM ticks WHERE schedule_id = id) FROM schedules ORDER BY id",
+                "SELECT id, schedule, (SELECT max(time) FROM ticks WHERE schedule_id = id), project_id FROM schedules ORDER BY id",
                 row -> {
-                  Schedule schedule = StoredJson.read(row.getString(2), Schedule.class);
+                  Schedule schedule =
+                      schedule(session, row.getLong("project_id"), row.getString(2));
                   return schedule.storedAs(
                       row.getLong(1), Math.max(schedule.since(), row.getLong(3)));
                 }));
@@ -70,7 +71,8 @@ public final class SqlTriggerStore implements TriggerStore {
                     schedule.projectId(),
                     schedule.flow(),
                     schedule.name(),
-                    StoredJson.write(schedule))),
+                    SealedColumn.SCHEDULE.seal(
+                        session, schedule.projectId(), StoredJson.write(schedule)))),
         schedule.since());
   }
 
@@ -80,7 +82,8 @@ public final class SqlTriggerStore implements TriggerStore {
         session ->
             session.update(
                 "UPDATE schedules SET schedule = ? WHERE id = ?",
-                StoredJson.write(schedule),
+                SealedColumn.SCHEDULE.seal(
+                    session, schedule.projectId(), StoredJson.write(schedule)),
                 schedule.id()),
         notices);
   }
@@ -241,7 +244,7 @@ public final class SqlTriggerStore implements TriggerStore {
             session ->
                 session.list(
                     TIMED_RUNS,
-                    SqlTriggerStore::timedRun,
+                    row -> timedRun(session, projectId, row),
                     projectId,
                     flow,
                     endsAfter,
@@ -252,8 +255,14 @@ public final class SqlTriggerStore implements TriggerStore {
     return runs.stream().sorted(Comparator.comparingLong(TimedRun::id)).toList();
   }
 
-  private static TimedRun timedRun(ResultSet row) throws SQLException {
-    RunOptions options = StoredJson.options(row.getString(5));
+  private static Schedule schedule(Session session, long projectId, String json) {
+    return StoredJson.read(SealedColumn.SCHEDULE.open(session, projectId, json), Schedule.class);
+  }
+
+  private static TimedRun timedRun(Session session, long projectId, ResultSet row)
+      throws SQLException {
+    RunOptions options =
+        StoredJson.options(SealedColumn.OPTIONS.open(session, projectId, row.getString(5)));
     return new TimedRun(
         row.getLong(1),
         Status.valueOf(row.getString(2)),
@@ -272,7 +281,7 @@ public final class SqlTriggerStore implements TriggerStore {
         session ->
             session.list(
                 "SELECT schedule FROM schedules WHERE project_id = ? AND flow = ?",
-                row -> StoredJson.read(row.getString(1), Schedule.class).options(),
+                row -> schedule(session, projectId, row.getString(1)).options(),
                 projectId,
                 flow));
   }
@@ -308,7 +317,8 @@ public final class SqlTriggerStore implements TriggerStore {
             session.update(
                 "UPDATE backfills SET state = ?, backfill = ? WHERE id = ?",
                 backfill.state().name(),
-                StoredJson.write(backfill),
+                SealedColumn.BACKFILL.seal(
+                    session, backfill.projectId(), StoredJson.write(backfill)),
                 backfill.id()),
         notices);
   }
@@ -326,7 +336,8 @@ public final class SqlTriggerStore implements TriggerStore {
                     "INSERT INTO backfills (project_id, state, backfill) VALUES (?, ?, ?) RETURNING id",
                     backfill.projectId(),
                     backfill.state().name(),
-                    StoredJson.write(backfill)),
+                    SealedColumn.BACKFILL.seal(
+                        session, backfill.projectId(), StoredJson.write(backfill))),
             Optional::of),
         backfill.state());
   }
@@ -352,9 +363,11 @@ public final class SqlTriggerStore implements TriggerStore {
     return database.read(
         session ->
             session.list(
-                "SELECT id, state, backfill FROM backfills" + rest,
+                "SELECT id, state, backfill, project_id FROM backfills" + rest,
                 row ->
-                    StoredJson.read(row.getString(3), Backfill.class)
+                    StoredJson.read(
+                            SealedColumn.BACKFILL.open(session, row.getLong(4), row.getString(3)),
+                            Backfill.class)
                         .with(row.getLong(1), Backfill.State.valueOf(row.getString(2))),
                 values));
   }

@@ -28,7 +28,7 @@ public final class SqliteDatabase extends Database {
   }
 
   private SqliteDatabase(Settings settings, DataSource source) throws IOException {
-    super(source, source, false);
+    super(source, source, false, new Vault(settings));
     this.folder = settings.state().resolve("store").toFile();
     this.reserve = settings.diskReserve();
     this.archives =
@@ -38,6 +38,15 @@ public final class SqliteDatabase extends Database {
   @Override
   Archives archives() {
     return archives;
+  }
+
+  @Override
+  void eraseFreeSpace() {
+    write(
+        session -> {
+          session.runAlone("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)");
+          return session;
+        });
   }
 
   @Override

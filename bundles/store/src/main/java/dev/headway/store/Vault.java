@@ -2,6 +2,7 @@ package dev.headway.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import java.io.IOException;
@@ -17,26 +18,24 @@ import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Reference;
 
 /**
  * Encrypts what must not be readable in a copy of the database. Its key is kept apart from the
  * store.
  */
-@Component(service = Vault.class)
-public final class Vault {
+final class Vault {
   static final String VARIABLE = "HEADWAY_SECRET_KEY";
   private static final int KEY_BYTES = 32;
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BITS = 128;
 
+  /** How much longer a value is once it is sealed. */
+  static final int OVERHEAD = NONCE_BYTES + TAG_BITS / 8;
+
   private final SecureRandom random = new SecureRandom();
   private final SecretKey key;
 
-  @Activate
-  public Vault(@Reference(target = Settings.STORE) Settings settings) throws IOException {
+  Vault(Settings settings) throws IOException {
     String given = System.getenv().getOrDefault(VARIABLE, "");
     Path file = settings.state().resolve("conf/secret.key");
     if (given.isBlank() && !Files.exists(file)) {
@@ -68,9 +67,13 @@ public final class Vault {
    * project.
    */
   byte[] seal(String text, String place) {
+    return seal(text.getBytes(UTF_8), place);
+  }
+
+  byte[] seal(byte[] content, String place) {
     byte[] nonce = randomBytes(NONCE_BYTES);
     try {
-      byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce, place).doFinal(text.getBytes(UTF_8));
+      byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce, place).doFinal(content);
       return ByteBuffer.allocate(NONCE_BYTES + encrypted.length).put(nonce).put(encrypted).array();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every Java runtime has AES-GCM.", e);
@@ -79,12 +82,22 @@ public final class Vault {
 
   /** Empty if it was sealed with another key, or for another place. */
   Optional<String> open(byte[] sealed, String place) {
+    return openBytes(sealed, place).map(bytes -> new String(bytes, UTF_8));
+  }
+
+  /** Tells keys apart, and says nothing of them. */
+  long fingerprint() {
+    return ByteBuffer.wrap(Hashes.digest(Hashes.SHA_256).digest(key.getEncoded())).getLong();
+  }
+
+  Optional<byte[]> openBytes(byte[] sealed, String place) {
+    if (sealed.length < OVERHEAD) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(
-          new String(
-              cipher(Cipher.DECRYPT_MODE, sealed, place)
-                  .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES),
-              UTF_8));
+          cipher(Cipher.DECRYPT_MODE, sealed, place)
+              .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
     } catch (AEADBadTagException e) {
       return Optional.empty();
     } catch (GeneralSecurityException e) {

@@ -181,7 +181,7 @@ public final class ZipBackups implements Backups {
       }
       for (String name :
           zip.stream().map(ZipEntry::getName).filter(any -> any.startsWith(ARCHIVES)).toList()) {
-        if (!database.archives().keep(open(zip, name), name.substring(ARCHIVES.length()))) {
+        if (!database.archives().restore(open(zip, name), name.substring(ARCHIVES.length()))) {
           throw new ZipException(name + " has another hash");
         }
       }

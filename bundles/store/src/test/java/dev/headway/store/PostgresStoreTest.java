@@ -89,6 +89,13 @@ class PostgresStoreTest {
   }
 
   @Nested
+  class Sealed extends SealingContract {
+    Sealed() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
   class Upkeep extends UpkeepContract {
     Upkeep() {
       super(PostgresStoreTest::lead);
@@ -210,16 +217,26 @@ class PostgresStoreTest {
           new Notice.JobEdited(project.id(), List.of("ann@example.org"), "sales", "f", "a", "bob");
       outbox.add(notice);
       try (PostgresDatabase other = connect(second())) {
-        Vault vault = new Vault(second());
-        Election election = new Election(other, new SqlSecretStore(other, vault));
-        assertThat(new SqlOutbox(other, vault).read(1)).contains(notice);
+        Election election = new Election(other, new SqlSecretStore(other));
+        assertThat(new SqlOutbox(other).read(1)).contains(notice);
         assertThat(election.tryToLead("http://second")).isFalse();
 
         secrets.put(project.id(), new Secret("db", "ann", 1), "hunter2");
         outbox.add(notice);
 
-        assertThat(new SqlOutbox(other, vault).read(2)).isEmpty();
+        assertThat(new SqlOutbox(other).read(2)).isEmpty();
         assertThatThrownBy(() -> election.tryToLead("http://second"))
+            .hasMessageContaining("HEADWAY_SECRET_KEY");
+      }
+    }
+
+    @Test
+    void aParameterThatIsEncryptedAlsoNeedsTheOneKey() throws Exception {
+      Project project = upload(create("sales"), "zip", DEFINITION).orElseThrow();
+      projects.override(project.id(), 1, 0, Map.of("api_key", "dummy"));
+      try (PostgresDatabase other = connect(second())) {
+        assertThatThrownBy(
+                () -> new Election(other, new SqlSecretStore(other)).tryToLead("http://second"))
             .hasMessageContaining("HEADWAY_SECRET_KEY");
       }
     }

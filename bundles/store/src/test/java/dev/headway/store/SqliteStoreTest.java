@@ -59,6 +59,13 @@ class SqliteStoreTest {
   }
 
   @Nested
+  class Sealed extends SealingContract {
+    Sealed() {
+      super(SqliteDatabase::new);
+    }
+  }
+
+  @Nested
   class Triggers extends TriggerStoreContract {
     Triggers() {
       super(SqliteDatabase::new);

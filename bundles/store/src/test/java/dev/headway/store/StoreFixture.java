@@ -39,9 +39,8 @@ abstract class StoreFixture {
     Settings settings = new Settings(home(), home(), true, Clock.systemUTC(), Map.of());
     database = engine.open(settings);
     projects = new SqlProjectStore(database, settings);
-    Vault vault = new Vault(settings);
-    secrets = new SqlSecretStore(database, vault);
-    outbox = new SqlOutbox(database, vault);
+    secrets = new SqlSecretStore(database);
+    outbox = new SqlOutbox(database);
     runs = new SqlRunStore(database, outbox);
     users = new SqlUserStore(database);
   }

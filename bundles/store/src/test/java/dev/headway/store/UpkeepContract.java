@@ -299,7 +299,7 @@ abstract class UpkeepContract extends StoreFixture {
     try (Database source = new SqliteDatabase(settings(folder.resolve("source"), Map.of()))) {
       Settings settings = settings(folder.resolve("source"), Map.of());
       projects = new SqlProjectStore(source, settings);
-      runs = new SqlRunStore(source, new SqlOutbox(source, Vault.open()));
+      runs = new SqlRunStore(source, new SqlOutbox(source));
       Project project = uploaded("zip");
       addRun(1, project, 5);
       addRun(2, project, -1);

@@ -45,7 +45,6 @@ import dev.headway.store.SqlRunStore;
 import dev.headway.store.SqlSecretStore;
 import dev.headway.store.SqlTriggerStore;
 import dev.headway.store.SqliteDatabase;
-import dev.headway.store.Vault;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
@@ -147,10 +146,9 @@ final class Site implements AutoCloseable {
                 "azkaban.server.flow.max.running.minutes",
                 "-1"));
     database = new SqliteDatabase(settings);
-    Vault vault = new Vault(settings);
-    outbox = new SqlOutbox(database, vault);
+    outbox = new SqlOutbox(database);
     SqlProjectStore projects = new SqlProjectStore(database, settings);
-    SqlSecretStore secrets = new SqlSecretStore(database, vault);
+    SqlSecretStore secrets = new SqlSecretStore(database);
     SqlTriggerStore store = new SqlTriggerStore(database, outbox);
     Versions versions = new Versions(projects, new dev.headway.project.condition.Conditions());
     Amendments amendments = new Amendments(projects, secrets);

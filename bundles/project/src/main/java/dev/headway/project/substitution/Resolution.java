@@ -50,6 +50,7 @@ final class Resolution {
   }
 
   String resolve(String key, Property property) throws InvalidJobException {
+    refuseIfSealed(key, property);
     if (verbatimKeys.contains(key)) {
       return property.value();
     }
@@ -99,7 +100,17 @@ final class Resolution {
                     .anyMatch(name -> usesSecret(name, seen))));
   }
 
+  private static void refuseIfSealed(String key, Property property) throws InvalidJobException {
+    if (property.value().startsWith(Masks.SEALED)) {
+      throw fault(
+          key,
+          property,
+          "was encrypted with another key than the server's. Restore conf/secret.key, or give the value again.");
+    }
+  }
+
   private Expansion expand(String key, Property property) throws InvalidJobException {
+    refuseIfSealed(key, property);
     if (verbatimKeys.contains(key)) {
       usedVerbatim = true;
       return new Expansion(property.value().replace('$', INERT_DOLLAR), 0);

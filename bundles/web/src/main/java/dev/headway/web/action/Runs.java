@@ -109,7 +109,7 @@ public final class Runs {
     Map<String, String> allowed = new HashMap<>();
     parameters.forEach(
         (key, value) -> {
-          if (value.equals(Masks.MASK)) {
+          if (value.equals(Masks.MASK) || (value.contains("://") && value.contains(Masks.MASK))) {
             throw RefusedException.invalid(
                 "The value of '%s' is a mask from a reply. Give the value itself.".formatted(key));
           }
@@ -171,7 +171,7 @@ public final class Runs {
     RunView view = tracker.run(runId);
     return new Shown(
         view,
-        Masks.of(run.options().parameters(), view.flowSettings())
+        Masks.of(run.options().values(), view.flowSettings())
             .and(catalog.masks(run.projectId()).values()),
         catalog.find(run.projectId()).map(Project::version).orElse(run.version()));
   }

@@ -119,7 +119,7 @@ public final class Timers {
     return new Shown(
         view,
         project.name(),
-        Masks.of(view.schedule().options().parameters()).and(catalog.masks(project.id()).values()));
+        Masks.of(view.schedule().options().values()).and(catalog.masks(project.id()).values()));
   }
 
   /** Options that stay as they were are not held to the strictness. */
