@@ -42,7 +42,8 @@ class SealedStoreIT {
                       "env.C=${headway.item}",
                       "headway.foreach=[\"item\"]")
                   .job(
-                      "b", SCRIPT.formatted(seen).split(";", 2)[0],
+                      "b",
+                      SCRIPT.formatted(seen).split(";", 2)[0],
                       "dependencies=a",
                       "env.A=${x}",
                       "env.B=${y}",

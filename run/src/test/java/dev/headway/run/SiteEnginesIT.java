@@ -53,7 +53,8 @@ class SiteEnginesIT {
         StandIn.write(folder.resolve("bin/kinit"), "echo a-fresh-ticket > \"$KRB5CCNAME\"");
     ProjectFiles.of(
             "mapred-site.xml",
-            "<configuration><property><name>mapreduce.framework.name</name><value>yarn</value></property></configuration>")
+            "<configuration><property><name>mapreduce.framework.name</name><value>yarn</value></property>"
+                + "<property><name>yarn.resourcemanager.connect.max-wait.ms</name><value>1</value></property></configuration>")
         .file("topology", "rack-7")
         .writeTo(folder.resolve("hadoop/etc/hadoop"));
     settings(

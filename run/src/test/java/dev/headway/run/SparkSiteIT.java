@@ -57,7 +57,9 @@ class SparkSiteIT {
             "echo \"${HADOOP_PROXY_USER:-nobody} with $(cat \"$KRB5CCNAME\") in $(cat \"$HADOOP_CONF_DIR\"/topology)\"");
     StandIn kinit =
         StandIn.write(folder.resolve("bin/kinit"), "echo a-fresh-ticket > \"$KRB5CCNAME\"");
-    ProjectFiles.of("spark/conf/spark-defaults.conf", "spark.master yarn\nspark.yarn.tags nightly")
+    ProjectFiles.of(
+            "spark/conf/spark-defaults.conf",
+            "spark.master yarn\nspark.yarn.tags nightly\nspark.hadoop.yarn.resourcemanager.connect.max-wait.ms 1")
         .file("hadoop/topology", "rack-7")
         .writeTo(folder);
     Bundles.drop(

@@ -1,8 +1,10 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.jobtracker.graph.Node;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ public final class Job {
   boolean wasLost;
   @Nullable String reason;
   Map<String, String> outputs = Map.of();
+
+  /** Derived from its stored attempts. */
+  private List<String> leftApplications = List.of();
 
   // These two are derived. They let an ending cost only as much as the job's own edges.
   int unfinishedParents;
@@ -50,6 +55,20 @@ public final class Job {
 
   public long endTime() {
     return endTime;
+  }
+
+  /** The YARN applications that its attempts so far may have left running. */
+  public List<String> leftApplications() {
+    return leftApplications;
+  }
+
+  /** An attempt that submitted anything had first stopped what those before it left. */
+  public void noteEnd(AttemptRecord ended) {
+    if (ended.status() == Status.SUCCEEDED) {
+      leftApplications = List.of();
+    } else if (!ended.details().applications().isEmpty()) {
+      leftApplications = ended.details().liveApplications();
+    }
   }
 
   public boolean wasLost() {

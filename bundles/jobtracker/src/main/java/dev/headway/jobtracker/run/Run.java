@@ -7,6 +7,7 @@ import dev.headway.core.run.Lineage;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.StoredRun;
@@ -96,6 +97,11 @@ public final class Run {
         stored.run().progress().status() == Status.PAUSED ? stored.run().progress().reason() : null;
     for (JobRecord record : stored.jobs()) {
       graph.at(record.job()).ifPresent(node -> run.job(node).restore(record));
+    }
+    for (AttemptRecord attempt : stored.attempts()) {
+      if (attempt.status().isFinal()) {
+        graph.at(attempt.id().task().job()).ifPresent(node -> run.job(node).noteEnd(attempt));
+      }
     }
     run.recount();
     return run;

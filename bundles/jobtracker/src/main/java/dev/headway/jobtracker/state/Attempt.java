@@ -125,6 +125,8 @@ final class Attempt {
     Map<String, String> properties = owner == null ? new HashMap<>() : owner.ownProperties();
     if (part != null) {
       properties.putAll(part.definition().properties());
+    } else if (!job.leftApplications().isEmpty()) {
+      properties.put(AttemptDetails.LEFT_APPLICATIONS, String.join(",", job.leftApplications()));
     }
     return properties;
   }

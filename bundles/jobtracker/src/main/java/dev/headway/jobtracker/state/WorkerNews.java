@@ -96,6 +96,7 @@ record WorkerNews(
     }
     AttemptRecord record = attempt.ended(outcome, tracker.now());
     tracker.transaction().save(record);
+    attempt.job.noteEnd(record);
     if (record.status() == Status.SUCCEEDED) {
       run.placement().noteSuccess(attempt.job.node(), record);
     }
@@ -123,7 +124,9 @@ record WorkerNews(
   public void stranded(Run run, List<Attempt> attempts, Outcome loss, String reason) {
     for (Attempt attempt : attempts) {
       plans.abandon(attempt, tracker.now());
-      tracker.transaction().save(attempt.ended(loss, tracker.now()));
+      AttemptRecord record = attempt.ended(loss, tracker.now());
+      tracker.transaction().save(record);
+      attempt.job.noteEnd(record);
     }
     waiting.noteChange();
     run.placement().lose(tracker.now());

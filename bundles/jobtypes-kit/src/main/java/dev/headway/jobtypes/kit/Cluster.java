@@ -1,5 +1,7 @@
 package dev.headway.jobtypes.kit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.PropertyDescription;
@@ -22,12 +24,14 @@ import java.util.TreeMap;
  * @param configuration the attempt's own {@code HADOOP_CONF_DIR}
  * @param environment what the engine's programs need
  * @param framework where MapReduce jobs go
+ * @param firstContact what waits for YARN before the job, if anything
  */
 public record Cluster(
     Path configuration,
     Map<String, String> environment,
     Credentials credentials,
-    String framework) {
+    String framework,
+    List<Command> firstContact) {
   public static final PropertyDescription INJECT =
       PropertyDescription.optional("hadoop-inject.K", "Sets Hadoop's setting K.");
   public static final String FRAMEWORK = "mapreduce.framework.name";
@@ -89,7 +93,32 @@ public record Cluster(
     environment.put("HADOOP_CONF_DIR", configuration.toString());
     environment.put("JAVA_HOME", task.javaHome().toString());
     Site.hadoopHome(task).ifPresent(home -> environment.put("HADOOP_HOME", home.toString()));
-    return new Cluster(configuration, Map.copyOf(environment), credentials, framework);
+    ResourceManagers managers =
+        new ResourceManagers(
+            key -> Optional.ofNullable(settings.get(key)).or(() -> site.value(key)));
+    return new Cluster(
+        configuration,
+        Map.copyOf(environment),
+        credentials,
+        framework,
+        usesYarn ? firstContact(task, managers) : List.of());
+  }
+
+  private static List<Command> firstContact(TaskContext task, ResourceManagers managers)
+      throws InvalidJobException, IOException {
+    Path settings = configuration(task).resolve("yarn-site.xml");
+    List<String> addresses =
+        managers.addresses(!Files.readString(settings, ISO_8859_1).contains("XInclude"));
+    if (addresses.isEmpty() || managers.hasOwnPatience()) {
+      return List.of();
+    }
+    List<String> arguments = new ArrayList<>(List.of(settings.toString()));
+    arguments.addAll(addresses);
+    return List.of(
+        new Command(
+            Jvm.runner(task, "yarn.FirstContact", arguments),
+            Map.of(),
+            "wait for a ResourceManager at " + String.join(" or ", addresses)));
   }
 
   private static Path configuration(TaskContext task) throws IOException {
@@ -134,9 +163,7 @@ public record Cluster(
   private static Map<String, String> defaults(TaskContext task, boolean usesYarn)
       throws IOException {
     Map<String, String> defaults = new TreeMap<>();
-    // Hadoop's own patience with a ResourceManager that does not answer is 20 minutes.
-    defaults.put("yarn.resourcemanager.connect.max-wait.ms", "30000");
-    defaults.put("yarn.resourcemanager.connect.retry-interval.ms", "10000");
+
     if (!usesYarn) {
       // Local jobs that share these folders can take each other's files, and a kill leaves them
       // full.
@@ -162,6 +189,7 @@ public record Cluster(
 
   public List<Command> run(List<Command> commands) {
     List<Command> all = new ArrayList<>(credentials.login());
+    all.addAll(firstContact);
     for (Command command : commands) {
       Map<String, String> variables = new HashMap<>(environment);
       variables.putAll(command.environment());

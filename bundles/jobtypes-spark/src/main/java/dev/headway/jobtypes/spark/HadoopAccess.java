@@ -1,5 +1,6 @@
 package dev.headway.jobtypes.spark;
 
+import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Cluster;
@@ -7,6 +8,7 @@ import dev.headway.jobtypes.kit.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -25,8 +27,13 @@ final class HadoopAccess {
     return environment;
   }
 
-  /** The {@code yarn} that a kill runs reads none of Spark's settings, so they go in a folder. */
-  static Map<String, String> forYarn(TaskContext task, Installation spark, SparkSettings settings)
+  /**
+   * The {@code yarn} that a kill runs reads none of Spark's settings, so they go in a folder.
+   *
+   * @param before is given the commands that must precede the submission
+   */
+  static Map<String, String> forYarn(
+      TaskContext task, Installation spark, SparkSettings settings, List<Command> before)
       throws InvalidJobException, IOException {
     Map<String, String> overrides = new TreeMap<>();
     settings
@@ -35,7 +42,9 @@ final class HadoopAccess {
     if (Site.hadoopConfiguration(task).isPresent()
         || overrides.keySet().stream().anyMatch(key -> key.startsWith("yarn.resourcemanager."))) {
       overrides.put(Cluster.FRAMEWORK, "yarn");
-      return Cluster.of(task, overrides).environment();
+      Cluster cluster = Cluster.of(task, overrides);
+      before.addAll(cluster.firstContact());
+      return cluster.environment();
     }
     // An empty folder of ours would hide one that Spark finds for itself.
     if (task.variable("YARN_CONF_DIR").isPresent()

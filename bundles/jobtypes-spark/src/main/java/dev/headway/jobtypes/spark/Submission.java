@@ -30,8 +30,8 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
     Credentials credentials = Credentials.of(task);
     Identity identity = Identity.of(task, settings, credentials);
     List<String> submitter = spark.submitter(task, settings);
-    Map<String, String> environment = environment(credentials);
     List<Command> commands = new ArrayList<>(credentials.login());
+    Map<String, String> environment = environment(credentials, commands);
     List<String> watcher = List.of();
     RemoteDriver driver = new RemoteDriver(task, settings, target.master(), submitter);
     switch (target.manager()) {
@@ -68,12 +68,12 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
     return commands;
   }
 
-  private Map<String, String> environment(Credentials credentials)
+  private Map<String, String> environment(Credentials credentials, List<Command> before)
       throws InvalidJobException, IOException {
     Map<String, String> environment = new HashMap<>(credentials.environment());
     environment.putAll(
         target.manager() == Target.Manager.YARN
-            ? HadoopAccess.forYarn(task, spark, settings)
+            ? HadoopAccess.forYarn(task, spark, settings, before)
             : HadoopAccess.forFiles(task));
     environment.remove(PROXY_VARIABLE);
     environment.putAll(spark.environment());

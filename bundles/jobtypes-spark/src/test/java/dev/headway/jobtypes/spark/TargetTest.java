@@ -85,7 +85,8 @@ class TargetTest {
     assertThat(
             Path.of(requireNonNull(command.environment().get("HADOOP_CONF_DIR")), "yarn-site.xml"))
         .content()
-        .contains("other:8032");
+        .contains("other:8032")
+        .doesNotContain("max-wait");
   }
 
   @Test
@@ -127,7 +128,7 @@ class TargetTest {
     FakeTask task = task("", "master=yarn-cluster", "spark.script=a.sql", "param.key=private");
     task.write("work/a.sql", "");
 
-    assertThat(new SparkSqlJobType().commands(task).get(0).arguments())
+    assertThat(new SparkSqlJobType().commands(task).get(1).arguments())
         .containsSequence("--master", "yarn", "--deploy-mode", "client")
         .contains("spark.app.name=report")
         .noneMatch(word -> word.contains("private"));

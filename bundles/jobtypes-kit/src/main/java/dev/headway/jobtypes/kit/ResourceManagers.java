@@ -1,0 +1,56 @@
+package dev.headway.jobtypes.kit;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Where Hadoop's settings say that YARN's ResourceManagers are. */
+record ResourceManagers(Function<String, Optional<String>> settings) {
+  private static final String PREFIX = "yarn.resourcemanager.";
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]+)}");
+
+  /** Whether the site or the job has said how long to wait for one. */
+  boolean hasOwnPatience() {
+    return Stream.of(PREFIX + "connect.max-wait.ms", "yarn.client.failover-max-attempts")
+        .anyMatch(key -> settings.apply(key).isPresent());
+  }
+
+  /**
+   * Each as {@code host:port}; none if any is written in a way that only Hadoop can read.
+   *
+   * @param isWhole whether these are all the settings, so that Hadoop's default holds for the rest
+   */
+  List<String> addresses(boolean isWhole) {
+    boolean isReplicated = value("ha.enabled").map(Boolean::parseBoolean).orElse(false);
+    List<String> addresses =
+        (isReplicated
+                ? Values.items(value("ha.rm-ids")).stream().map(id -> address("." + id).orElse(""))
+                : Stream.of(address("").orElse(isWhole ? "0.0.0.0:8032" : "")))
+            .toList();
+    return addresses.stream().allMatch(address -> address.matches("[\\w.:\\[\\]-]+:\\d+"))
+        ? addresses
+        : List.of();
+  }
+
+  private Optional<String> address(String suffix) {
+    return value("address" + suffix)
+        .or(() -> value("hostname" + suffix))
+        .map(address -> address.contains(":") ? address : address + ":8032");
+  }
+
+  private Optional<String> value(String key) {
+    return settings
+        .apply(PREFIX + key)
+        .map(
+            text ->
+                VARIABLE
+                    .matcher(text.strip())
+                    .replaceAll(
+                        name ->
+                            Matcher.quoteReplacement(
+                                settings.apply(name.group(1)).orElse(name.group()))));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.headway.runners.yarn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.runners.Runner;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Waits for a ResourceManager before a job starts. Hadoop has one patience, of 15 minutes, both for
+ * a failover in mid-job and for an address that is wrong. So it is cut only if none answers now.
+ * The job still starts, since it may not need YARN, and otherwise fails in Hadoop's own words.
+ */
+public final class FirstContact {
+  private static final int PATIENCE_MILLIS = 30_000;
+  private static final int CONNECT_MILLIS = 5000;
+  private static final int PAUSE_MILLIS = 500;
+  private static final String END = "</configuration>";
+  private static final String IMPATIENCE =
+      "<property><name>yarn.resourcemanager.connect.max-wait.ms</name><value>2000</value></property>"
+          + "<property><name>yarn.resourcemanager.connect.retry-interval.ms</name><value>1000</value></property>";
+
+  private FirstContact() {}
+
+  /** Takes the attempt's own {@code yarn-site.xml}, and then each {@code host:port}. */
+  public static void main(String[] arguments) {
+    List<String> addresses = Arrays.asList(arguments).subList(1, arguments.length);
+    Runner.runAndExit(() -> await(Paths.get(arguments[0]), addresses, PATIENCE_MILLIS));
+  }
+
+  static void await(Path settings, List<String> addresses, long patienceMillis)
+      throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceMillis);
+    while (addresses.stream().noneMatch(FirstContact::answers)) {
+      if (System.nanoTime() - deadline >= 0) {
+        System.out.println(
+            "No ResourceManager answers at "
+                + String.join(" or ", addresses)
+                + ", so this attempt will not wait for one.");
+        String text = new String(Files.readAllBytes(settings), UTF_8);
+        Files.write(settings, text.replace(END, IMPATIENCE + END).getBytes(UTF_8));
+        return;
+      }
+      Thread.sleep(PAUSE_MILLIS);
+    }
+  }
+
+  private static boolean answers(String address) {
+    int colon = address.lastIndexOf(':');
+    try (Socket socket = new Socket()) {
+      socket.connect(
+          new InetSocketAddress(
+              address.substring(0, colon), Integer.parseInt(address.substring(colon + 1))),
+          CONNECT_MILLIS);
+      return true;
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+}
