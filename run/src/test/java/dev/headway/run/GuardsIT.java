@@ -251,7 +251,7 @@ class GuardsIT {
                   .body()
                   .replace("\"project\" : \"" + project, ""))
           .as(target.getKey())
-          .doesNotContain(project, "careless", "projectId");
+          .doesNotContain(project, "careless");
     }
     assertThat(server.http().get("/metrics").body() + server.http().get("/status").body())
         .doesNotContain(project);

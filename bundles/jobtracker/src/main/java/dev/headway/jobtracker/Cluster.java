@@ -53,13 +53,12 @@ public final class Cluster implements ClusterProtocol {
 
   /** Whether it works is for each worker to find, as with a jar that is dropped into its home. */
   @Override
-  public String install(Path jar) {
+  public void install(Path jar) {
     try (InputStream content = Files.newInputStream(jar)) {
       String name = nameOf(jar);
       String sha1 = Hashes.of(jar, Hashes.SHA_1);
       archives.keepDependency(sha1, content);
       change(rules -> rules.withBundle(name, sha1));
-      return name;
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot store the bundle: " + e.getMessage(), e);
     }

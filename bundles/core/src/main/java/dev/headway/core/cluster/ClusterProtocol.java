@@ -29,11 +29,8 @@ public interface ClusterProtocol {
   /** The change is on disk, and in force, when this returns. */
   void change(UnaryOperator<ClusterRules> change);
 
-  /**
-   * Keeps a job-type bundle and has every worker install it, now or when it next reports. Returns
-   * its name.
-   */
-  String install(Path jar);
+  /** Keeps a job-type bundle and has every worker install it, now or when it next reports. */
+  void install(Path jar);
 
   /** The symbolic name of a jar. Refuses one that could not be installed. */
   String nameOf(Path jar);

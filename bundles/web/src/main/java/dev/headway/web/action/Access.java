@@ -44,8 +44,8 @@ final class Access {
     return project.rules().allow(caller.user(), Right.READ);
   }
 
-  /** With any right on it, the caller may be told its name and its id. */
-  static boolean knows(Caller caller, Project project) {
+  /** With any right on it, the caller may be told its name. */
+  private static boolean knows(Caller caller, Project project) {
     return Right.OF_PROJECTS.stream()
         .anyMatch(right -> project.rules().allow(caller.user(), right));
   }

@@ -39,9 +39,15 @@ public final class Projects {
     this.locksCreation = services.settings().flag("lockdown.create.projects", false);
   }
 
-  /** Empty if the caller has no right at all on it. */
-  public Optional<Project> lookUp(Caller caller, String name) {
-    return Optional.of(access.anyProject(name)).filter(project -> Access.knows(caller, project));
+  /**
+   * Azkaban's clients expect it even in a refusal. It tells no more than that the name is taken.
+   */
+  public long idOf(String name) {
+    return access.anyProject(name).id();
+  }
+
+  public boolean allows(Caller caller, String name, Right right) {
+    return access.anyProject(name).rules().allow(caller.user(), right);
   }
 
   public List<Project> readable(Caller caller) {

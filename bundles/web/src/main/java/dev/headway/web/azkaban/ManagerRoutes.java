@@ -49,10 +49,7 @@ final class ManagerRoutes {
   }
 
   private void query(Call call, Answer answer) {
-    answer.with("project", call.project());
-    projects
-        .lookUp(call.caller(), call.project())
-        .ifPresent(project -> answer.with("projectId", project.id()));
+    answer.with("project", call.project()).with("projectId", projects.idOf(call.project()));
     Ajax.dispatch(queries, call, answer);
   }
 

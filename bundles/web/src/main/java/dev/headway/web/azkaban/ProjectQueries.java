@@ -27,16 +27,12 @@ final class ProjectQueries {
 
   Map<String, Ajax> routes() {
     Map<String, Ajax> routes = new HashMap<>();
-    routes.put("getProjectId", (call, answer) -> requireAnyRight(call));
+    routes.put("getProjectId", (call, answer) -> {});
     routes.put(
         "checkForWritePermission",
         (call, answer) ->
             answer.with(
-                "hasWritePermission",
-                projects
-                    .lookUp(call.caller(), call.project())
-                    .filter(project -> project.rules().allow(call.caller().user(), Right.WRITE))
-                    .isPresent()));
+                "hasWritePermission", projects.allows(call.caller(), call.project(), Right.WRITE)));
     routes.put(
         "changeDescription",
         (call, answer) ->
@@ -57,12 +53,6 @@ final class ProjectQueries {
         (call, answer) ->
             grants.setProxyUser(call.caller(), call.project(), call.text("name"), false));
     return routes;
-  }
-
-  private void requireAnyRight(Call call) {
-    if (projects.lookUp(call.caller(), call.project()).isEmpty()) {
-      projects.get(call.caller(), call.project());
-    }
   }
 
   private ProjectRules rules(Call call) {
