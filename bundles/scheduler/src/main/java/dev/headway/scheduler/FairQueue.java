@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.scheduling.FreeSlot;
 import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.WaitingTask;
+import java.time.Clock;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a slot to the queue that is furthest below its share, within it to the highest priority,
@@ -27,6 +29,7 @@ final class FairQueue implements TaskQueue {
 
   private final Shares shares;
   private final Selector selector;
+  private final Reservations reservations;
   private final Comparator<Line> order;
 
   /**
@@ -38,7 +41,8 @@ final class FairQueue implements TaskQueue {
   private long turns;
   private int lineCount;
 
-  FairQueue(Shares shares, Selector selector) {
+  FairQueue(Shares shares, Selector selector, Clock clock) {
+    this.reservations = new Reservations(shares, clock);
     this.shares = shares;
     this.selector = selector;
     this.order =
@@ -93,6 +97,7 @@ final class FairQueue implements TaskQueue {
   private void dropIfEmpty(Line line) {
     if (line.isEmpty()) {
       lineCount--;
+      reservations.release(line);
       lines.computeIfPresent(
           placeOf(line.key),
           (place, all) -> all.remove(line.key) != null && all.isEmpty() ? null : all);
@@ -101,37 +106,64 @@ final class FairQueue implements TaskQueue {
 
   @Override
   public Optional<WaitingTask> take(FreeSlot slot) {
-    Line best = null;
-    // The filters choose a run's worker. One that has the run must go on with it.
-    for (String place :
-        selector.failedFilter(slot).isEmpty()
-            ? List.of(slot.worker(), ANY_WORKER)
-            : List.of(slot.worker())) {
-      for (Line line : linesOf(place).values()) {
-        if ((best == null || order.compare(line, best) < 0)
-            && shares.hasRoom(line.key)
-            && slot.fits(line.key.needs())) {
-          best = line;
-        }
-      }
+    Line best = reservations.due(slot);
+    if (best == null) {
+      best = choose(slot);
     }
     if (best == null) {
       return Optional.empty();
     }
     WaitingTask task = best.takeFirst();
     best.turn = ++turns;
+    reservations.taken(slot, best);
     dropIfEmpty(best);
     return Optional.of(task);
+  }
+
+  /**
+   * If the line that fits would overtake one that lacks only memory, that is saved for it first.
+   */
+  private @Nullable Line choose(FreeSlot slot) {
+    Line best = null;
+    Line large = null;
+    // The filters choose a run's worker. One that has the run must go on with it.
+    for (String place :
+        selector.failedFilter(slot).isEmpty()
+            ? List.of(slot.worker(), ANY_WORKER)
+            : List.of(slot.worker())) {
+      for (Line line : linesOf(place).values()) {
+        if (isBefore(line, best) && shares.hasRoom(line.key)) {
+          if (slot.fits(line.key.needs())) {
+            best = reservations.bar(slot, line) ? best : line;
+          } else if (line.key.needs().memory() > 0
+              && isBefore(line, large)
+              && reservations.canBeMade(slot, line)) {
+            large = line;
+          }
+        }
+      }
+    }
+    if (best != null && large != null && !isBefore(best, large)) {
+      reservations.make(slot, large);
+      return choose(slot);
+    }
+    return best;
+  }
+
+  private boolean isBefore(Line line, @Nullable Line other) {
+    return other == null || order.compare(line, other) < 0;
   }
 
   @Override
   public void started(WaitingTask task) {
     shares.count(task, 1);
+    reservations.started(task);
   }
 
   @Override
   public void ended(WaitingTask task) {
     shares.count(task, -1);
+    reservations.ended(task);
   }
 
   @Override
@@ -144,8 +176,13 @@ final class FairQueue implements TaskQueue {
     boolean isFiltered =
         task.needs().worker() == null
             && workers.stream().allMatch(worker -> selector.failedFilter(worker).isPresent());
+    Line.Key key = Line.Key.of(task);
     return shares
-        .obstacle(Line.Key.of(task))
+        .obstacle(key)
+        .or(
+            () ->
+                Optional.ofNullable(linesOf(placeOf(key)).get(key))
+                    .flatMap(line -> reservations.obstacle(line, workers)))
         .or(
             () ->
                 workers.stream()

@@ -57,6 +57,21 @@ final class Shares {
             || byPool.getOrDefault(pool, 0) < rules.get().pools().getOrDefault(pool, 0));
   }
 
+  /** Whether one more task would fill its pool or its queue. */
+  boolean isAtLastPlace(Line.Key line) {
+    return shareLastPlace(line, line);
+  }
+
+  /** Whether one more task of the first would fill a pool or a queue that the second needs too. */
+  boolean shareLastPlace(Line.Key line, Line.Key other) {
+    String pool = line.needs().pool();
+    return (line.queue().equals(other.queue())
+            && byQueue.getOrDefault(line.queue(), 0) + 1 == rules.get().queue(line.queue()).cap())
+        || (pool != null
+            && pool.equals(other.needs().pool())
+            && byPool.getOrDefault(pool, 0) + 1 == rules.get().pools().getOrDefault(pool, 0));
+  }
+
   private boolean isQueueFull(Line.Key line) {
     return byQueue.getOrDefault(line.queue(), 0) >= rules.get().queue(line.queue()).cap();
   }

@@ -43,6 +43,11 @@ class FairSchedulerTest {
     public boolean fits(Needs needs) {
       return test.test(needs);
     }
+
+    @Override
+    public boolean lacksMemoryFor(Needs needs) {
+      return false;
+    }
   }
 
   private static Slot slot(String worker, int free, long gigabytes, Predicate<Needs> test) {

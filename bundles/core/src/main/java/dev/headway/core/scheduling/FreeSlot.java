@@ -21,4 +21,10 @@ public interface FreeSlot {
    * Whether the worker can take such a task now. Pools and queues are the scheduler's own business.
    */
   boolean fits(Needs needs);
+
+  /**
+   * Whether the worker could take such a task but for the memory that its attempts hold. A
+   * scheduler that never waits for that memory lets small tasks overtake a large one for ever.
+   */
+  boolean lacksMemoryFor(Needs needs);
 }

@@ -1,6 +1,6 @@
 /** The plug-in point that decides which waiting task gets a free slot. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 package dev.headway.core.scheduling;
 
 import org.osgi.annotation.bundle.Export;

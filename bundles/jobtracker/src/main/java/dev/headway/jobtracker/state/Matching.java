@@ -23,15 +23,18 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
   }
 
   private boolean canTake(Worker worker, Needs needs, long now) {
+    return canTakeGivenMemory(worker, needs, now)
+        && (worker.isInstant(needs) || worker.hasFreeMemory(needs.memory()));
+  }
+
+  private boolean canTakeGivenMemory(Worker worker, Needs needs, long now) {
     return isMeant(worker, needs)
         && (needs.among().isEmpty() || needs.among().contains(worker.id))
         && missingType(worker, needs).isEmpty()
         && isEquipped(worker, needs)
         && bar(worker, needs.worker() == null, now).isEmpty()
         && !isAtCap(needs)
-        && (worker.isInstant(needs)
-            || ((!needs.isBackfill() || worker.hasRoomForBackfill())
-                && worker.hasFreeMemory(needs.memory())));
+        && (worker.isInstant(needs) || !needs.isBackfill() || worker.hasRoomForBackfill());
   }
 
   /** Whether it would fit, once other jobs have made room. */
@@ -124,6 +127,13 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
     public boolean fits(Needs needs) {
       return (owner.isInstant(needs) ? owner.hasRoomForInstant() : freeSlots > 0)
           && matching.fits(owner, needs, now);
+    }
+
+    @Override
+    public boolean lacksMemoryFor(Needs needs) {
+      return !owner.hasFreeMemory(needs.memory())
+          && !owner.isInstant(needs)
+          && matching.canTakeGivenMemory(owner, needs, now);
     }
   }
 }
