@@ -10,9 +10,14 @@
   </parent>
 
   <artifactId>testing</artifactId>
-  <description>What the tests of several modules need: a real PostgreSQL server and a real browser.</description>
+  <description>What the tests of several modules need: a real PostgreSQL server, a real browser, and clocks that jump.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>core</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>

@@ -71,5 +71,10 @@
       <artifactId>flyway-core</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * @param home where the site's configuration and drop-ins are
  * @param state where the store and the worker's files are: the home, or a temporary folder
  * @param durable false if the state is thrown away at exit, and need not be synced to disk
- * @param clock the time, in the server's zone
+ * @param clock the time, in the server's zone. It does not follow a short jump of the machine's
  * @param values the settings file, overlaid with the command line's options
  */
 public record Settings(

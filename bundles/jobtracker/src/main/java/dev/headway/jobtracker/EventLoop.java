@@ -4,6 +4,7 @@ import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.jobtracker.state.Commit;
@@ -41,6 +42,7 @@ final class EventLoop implements AutoCloseable {
 
   private final Tracker.Parts parts;
   private final Clock clock;
+  private final ClockRecord clockRecord;
   private final Thread thread = new Thread(this::loop, "jobtracker");
   private volatile boolean open = true;
 
@@ -67,7 +69,10 @@ final class EventLoop implements AutoCloseable {
   EventLoop(Tracker.Parts parts) {
     this.parts = parts;
     this.clock = parts.settings().clock();
-    this.tracker = new Tracker(parts, clock.millis());
+    this.clockRecord = new ClockRecord(clock, parts.store());
+    Timeline time = Timeline.of(clock);
+    clockRecord.update(time);
+    this.tracker = new Tracker(parts, time);
     thread.start();
   }
 
@@ -178,13 +183,20 @@ final class EventLoop implements AutoCloseable {
 
   private void process(List<Request<?>> batch) {
     Tracker current = tracker;
-    if (current == null) {
+    Timeline time = Timeline.of(clock);
+    // After a step of the clock, the times in memory are of the old one. A new tracker has none.
+    boolean rebuilds = current == null || !clockRecord.isCurrent(time);
+    if (rebuilds) {
       // At once, where a try at the database could take seconds for each batch.
       parts.store().confirmLead();
-      current = new Tracker(parts, clock.millis());
+      refusePolls(RefusedException.unavailable("The JobTracker is rebuilding its state.", null));
+    }
+    clockRecord.update(time);
+    if (current == null || rebuilds) {
+      current = new Tracker(parts, time);
       LOG.info("The JobTracker has rebuilt its state from the store, and carries on.");
     }
-    current.advanceTo(clock.millis());
+    current.advanceTo(time.now());
     List<Runnable> answers = new ArrayList<>();
     for (Request<?> request : batch) {
       answers.add(request.apply(current));

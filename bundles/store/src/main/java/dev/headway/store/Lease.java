@@ -14,7 +14,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The right to write to a shared database. It lapses by the database's clock, so the servers' own
- * need not agree.
+ * need not agree. That clock can jump too, so a server that has been watching goes by the renewals
+ * that it sees.
  */
 final class Lease {
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
@@ -39,6 +40,11 @@ final class Lease {
   private volatile boolean isFailing;
   private volatile boolean isDeposed;
   private volatile Optional<String> otherLeader = Optional.empty();
+
+  /** The expiry that this server last saw, when it first saw it, and whether it saw one before. */
+  private record Sighting(String expiry, long time, boolean isRenewal) {}
+
+  private volatile Sighting sighting = new Sighting("", 0, false);
 
   Lease(DataSource source, Settings settings) {
     this.source = source;
@@ -99,14 +105,24 @@ final class Lease {
   }
 
   private long take(Session session, String url) throws SQLException {
+    String expiry =
+        session.first("SELECT expiry::text FROM leader", row -> row.getString(1)).orElseThrow();
+    if (!expiry.equals(sighting.expiry())) {
+      sighting = new Sighting(expiry, System.nanoTime(), !sighting.expiry().isEmpty());
+    }
+    boolean isSilent = System.nanoTime() - sighting.time() >= term.toNanos();
     long won =
         session.number(
             "UPDATE leader SET epoch = epoch + 1, holder = ?, url = ?, expiry = "
                 + EXPIRY
-                + " WHERE expiry < clock_timestamp() OR holder = ? OR split_part(holder, ' ', 1) = ? RETURNING epoch",
+                + " WHERE expiry = '-infinity' OR (? AND expiry < clock_timestamp()) OR (? AND expiry::text = ?)"
+                + " OR holder = ? OR split_part(holder, ' ', 1) = ? RETURNING epoch",
             holder,
             url,
             term.toMillis(),
+            !sighting.isRenewal(),
+            isSilent,
+            expiry,
             holder,
             predecessor);
     predecessor = " ";

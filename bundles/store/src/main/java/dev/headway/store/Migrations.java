@@ -32,11 +32,17 @@ final class Migrations {
           "V5__cluster.sql",
           "V6__plans.sql",
           "V7__history_filters.sql",
-          "V8__retries.sql");
+          "V8__retries.sql",
+          "V9__site_state.sql");
 
   /** A version means the same tables, with their columns in the same order, in both dialects. */
   static final List<String> POSTGRESQL =
-      List.of("V5__everything.sql", "V6__plans.sql", "V7__history_filters.sql", "V8__retries.sql");
+      List.of(
+          "V5__everything.sql",
+          "V6__plans.sql",
+          "V7__history_filters.sql",
+          "V8__retries.sql",
+          "V9__site_state.sql");
 
   static final int VERSION = SQLITE.size();
 

@@ -1,6 +1,7 @@
 package dev.headway.store;
 
 import dev.headway.core.Settings;
+import dev.headway.core.time.Timeline;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -47,7 +48,7 @@ final class Retirement {
   }
 
   void sweep(Rest rest) throws IOException, InterruptedException {
-    long oldest = clock.millis() - historyAge.toMillis();
+    long oldest = Timeline.of(clock).before(historyAge);
     purgeLogs(rest);
     purgeRuns(oldest, rest);
     // A schedule's last tick says how far it has come.
@@ -66,7 +67,7 @@ final class Retirement {
   }
 
   private void purgeParcels(Rest rest) throws IOException, InterruptedException {
-    long oldest = clock.millis() - parcelAge.toMillis();
+    long oldest = Timeline.of(clock).before(parcelAge);
     String isIdle =
         "time < ? AND NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)";
     for (String hash :
@@ -111,7 +112,7 @@ final class Retirement {
   private record KeptLogs(long runId, long endTime, long bytes) {}
 
   private void purgeLogs(Rest rest) throws InterruptedException {
-    long oldest = clock.millis() - logAge.toMillis();
+    long oldest = Timeline.of(clock).before(logAge);
     long excess =
         database.read(session -> session.number("SELECT sum(bytes) FROM kept_logs")) - mostLogBytes;
     while (true) {

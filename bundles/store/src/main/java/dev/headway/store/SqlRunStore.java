@@ -14,6 +14,7 @@ import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredPlan;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.trigger.Tick;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.RunKey;
@@ -45,6 +46,33 @@ public final class SqlRunStore implements RunStore {
               now,
               now);
           return session.number("SELECT value FROM counters WHERE name = 'epoch'");
+        });
+  }
+
+  @Override
+  public Optional<Timeline> timeline() {
+    return database.read(
+        session -> SiteStateTable.find(session, SiteStateTable.CLOCK, Timeline.class));
+  }
+
+  @Override
+  public void setTimeline(Timeline timeline) {
+    database.write(
+        session -> {
+          long shift =
+              SiteStateTable.find(session, SiteStateTable.CLOCK, Timeline.class)
+                  .map(timeline::setSince)
+                  .orElse(0L);
+          if (shift != 0) {
+            session.update(
+                "UPDATE jobs SET due_time = due_time + ? WHERE job > 0 AND due_time > 0 AND run_id IN (SELECT id FROM runs WHERE end_time = -1)",
+                shift);
+            // Never later: one may have been postponed by the new time already, and early does no
+            // harm.
+            session.update(
+                "UPDATE outbox SET due_time = due_time + ? WHERE due_time > 0", Math.min(0, shift));
+          }
+          return SiteStateTable.put(session, SiteStateTable.CLOCK, timeline);
         });
   }
 

@@ -149,6 +149,11 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
+  public void forgetTicksAfter(long time, long recordedFrom, long keptUntil) {
+    database.write(session -> TickTable.forgetAfter(session, time, recordedFrom, keptUntil));
+  }
+
+  @Override
   public List<Tick> waitingTicks() {
     return database.read(session -> TickTable.where(session, "state = 'WAITING' ORDER BY time"));
   }

@@ -28,7 +28,7 @@ public final class SqlWorkerTokens implements WorkerTokens {
   private final String ownHash;
   private volatile Known known = new Known(Set.of(), 0);
 
-  private record Known(Set<String> hashes, long until) {}
+  private record Known(Set<String> hashes, long time) {}
 
   @Activate
   public SqlWorkerTokens(
@@ -77,14 +77,15 @@ public final class SqlWorkerTokens implements WorkerTokens {
     if (hash.equals(ownHash) || !database.isShared()) {
       return hash.equals(ownHash);
     }
-    if (clock.millis() > known.until() || !known.hashes().contains(hash)) {
+    if (Math.abs(clock.millis() - known.time()) > REMEMBER_MILLIS
+        || !known.hashes().contains(hash)) {
       known =
           new Known(
               Set.copyOf(
                   database.read(
                       session ->
                           session.list("SELECT hash FROM worker_tokens", row -> row.getString(1)))),
-              clock.millis() + REMEMBER_MILLIS);
+              clock.millis());
     }
     return known.hashes().contains(hash);
   }

@@ -32,6 +32,23 @@ final class TickTable {
     }
   }
 
+  static int forgetAfter(Session session, long time, long recordedFrom, long keptUntil)
+      throws SQLException {
+    session.update(
+        """
+        DELETE FROM ticks WHERE time > ? AND change_time >= ? AND NOT EXISTS (
+          SELECT 1 FROM ticks later WHERE later.schedule_id = ticks.schedule_id
+            AND later.state = 'STARTED' AND later.time BETWEEN ticks.time AND ?)""",
+        time,
+        recordedFrom,
+        keptUntil);
+    return session.update(
+        """
+        DELETE FROM event_claims WHERE tick_time > ? AND NOT EXISTS (
+          SELECT 1 FROM ticks WHERE schedule_id = event_claims.schedule_id AND time = tick_time)""",
+        time);
+  }
+
   static List<Tick> where(Session session, String condition, Object... values) throws SQLException {
     return session.list(
         "SELECT schedule_id, time, interval_start, is_late, state, run_id, reason, change_time, deadline FROM ticks WHERE "

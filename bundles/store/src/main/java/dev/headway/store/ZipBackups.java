@@ -43,6 +43,7 @@ public final class ZipBackups implements Backups {
       List.of(
           "counters",
           "cluster",
+          "site_state",
           "users",
           "tokens",
           "logins",
@@ -71,7 +72,8 @@ public final class ZipBackups implements Backups {
   private static final int OLDEST_FORMAT = 7;
 
   /** The format that brought each of the later tables. */
-  private static final Map<String, Integer> ADDED_IN = Map.of("attempt_properties", 8);
+  private static final Map<String, Integer> ADDED_IN =
+      Map.of("attempt_properties", 8, "site_state", 9);
 
   private static final List<String> NUMBERED =
       List.of("outbox", "audit", "schedules", "events", "backfills");

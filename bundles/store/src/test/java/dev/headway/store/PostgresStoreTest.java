@@ -56,7 +56,8 @@ class PostgresStoreTest {
       throw new AssertionError(e);
     }
     Map<String, String> values = new HashMap<>(settings.values());
-    values.putAll(Map.of(PostgresDatabase.URL, URLS.get(settings.home()), "headway.lease", "10m"));
+    values.put(PostgresDatabase.URL, URLS.get(settings.home()));
+    values.putIfAbsent("headway.lease", "10m");
     return new PostgresDatabase(
         new Settings(settings.home(), settings.state(), true, settings.clock(), values));
   }
@@ -207,6 +208,40 @@ class PostgresStoreTest {
         assertThat(audit.list(OptionalLong.empty(), 99, 0, 9))
             .map(AuditLog.Entry::type)
             .containsExactly("LEADING");
+      }
+    }
+
+    @Test
+    void aLeaderThatIsSeenToRenewIsNotDeposedByTheDatabasesClock() throws Exception {
+      try (PostgresDatabase other = connect(second())) {
+        assertThat(other.lease().take("http://second")).isFalse();
+        database.write(
+            session -> session.update("UPDATE leader SET expiry = expiry - INTERVAL '11 days'"));
+
+        assertThat(other.lease().take("http://second")).isFalse();
+      }
+    }
+
+    @Test
+    void aLeaderThatIsSilentIsDeposedWhateverTheDatabasesClockShows() throws Exception {
+      Lease first = ((PostgresDatabase) database).lease();
+      first.resign();
+      first.ask(
+          session ->
+              session.update(
+                  "UPDATE leader SET holder = 'dead', expiry = now() + INTERVAL '11 days'"));
+      try (PostgresDatabase other =
+          connect(
+              new Settings(
+                  home(),
+                  folder.resolve("second"),
+                  true,
+                  Clock.systemUTC(),
+                  Map.of("headway.lease", "1s")))) {
+        assertThat(other.lease().take("http://second")).isFalse();
+        Thread.sleep(1000);
+
+        assertThat(other.lease().take("http://second")).isTrue();
       }
     }
 

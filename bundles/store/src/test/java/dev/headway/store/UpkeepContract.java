@@ -36,6 +36,7 @@ import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
+import dev.headway.testing.FakeMachine;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +52,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -160,6 +163,21 @@ abstract class UpkeepContract extends StoreFixture {
     assertThat(runs.logLength(LogKey.ofRun(3))).isEqualTo(3);
     assertThat(runs.lastRunId()).isEqualTo(4);
     assertThat(LongStream.of(1, 2, 3).filter(runs::areLogsPurged)).containsExactly(3L);
+  }
+
+  @Test
+  void aClockThatJumpsAheadAgesNothing() throws Exception {
+    Project project = uploaded("zip");
+    addRun(1, project, 89);
+    addRun(2, project, 91);
+    FakeMachine machine = new FakeMachine(new AtomicLong(NOW));
+    Clock clock = machine.newClock(ZoneOffset.UTC);
+    machine.setErrorForGood(clock, 1000 * DAY);
+
+    new Retirement(database, new Settings(home(), home(), true, clock, Map.of())).sweep(() -> {});
+
+    assertThat(runIds()).containsExactly(1L, 2L);
+    assertThat(runsWithLogs()).containsExactly(1L);
   }
 
   @Test
@@ -288,6 +306,27 @@ abstract class UpkeepContract extends StoreFixture {
     assertThat(triggers.events(1, "go", tick.apply(1, 30))).isEmpty();
     assertThat(triggers.events(1, "go", tick.apply(2, 20)))
         .containsExactly(new TriggerStore.Event(1, "é", false));
+  }
+
+  @Test
+  void ticksThatAWrongClockMadeAreForgottenButForThoseThatRanALittleEarly() throws IOException {
+    TriggerStore triggers = new SqlTriggerStore(database, outbox);
+    long id = schedule(triggers, uploaded("zip"));
+    LongFunction<Tick> due =
+        time -> new Tick(id, time, 0, false, Tick.State.WAITING, -1, "", 0, -1);
+    triggers.put(
+        List.of(
+            due.apply(1100).skipped("", 5000),
+            due.apply(1200).started(1, 5000),
+            due.apply(1300).skipped("", 5000),
+            due.apply(1400).skipped("From before the jump.", 1400),
+            due.apply(4000).started(2, 5000)));
+
+    triggers.forgetTicksAfter(1000, 5000, 2000);
+
+    assertThat(triggers.ticks(id, Long.MAX_VALUE, 3))
+        .map(Tick::time)
+        .containsExactly(1400L, 1200L, 1100L);
   }
 
   @Test

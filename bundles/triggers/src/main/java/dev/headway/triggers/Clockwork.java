@@ -6,6 +6,8 @@ import dev.headway.core.Settings;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.time.ClockStep;
+import dev.headway.core.time.Timeline;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.interval.Completion;
@@ -108,11 +110,15 @@ public final class Clockwork {
     threads.add(thread);
   }
 
-  /** Works when that is due or the bell has rung, and otherwise sleeps a little. */
+  /**
+   * Works when that is due, the bell has rung or the clock has stepped, and otherwise sleeps a
+   * little.
+   */
   private final class Shift implements Loops.Turn {
     private final Semaphore bell;
     private final LongSupplier work;
     private long due;
+    private List<ClockStep> steps = List.of();
 
     Shift(Semaphore bell, LongSupplier work) {
       this.bell = bell;
@@ -125,7 +131,9 @@ public final class Clockwork {
       boolean isRung =
           bell.tryAcquire(
               Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()), TimeUnit.MILLISECONDS);
-      if (isOpen && (isRung || clock.millis() >= due)) {
+      Timeline time = Timeline.of(clock);
+      if (isOpen && (isRung || time.now() >= due || !time.steps().equals(steps))) {
+        steps = time.steps();
         bell.drainPermits();
         // So that it is tried again if it throws.
         due = 0;

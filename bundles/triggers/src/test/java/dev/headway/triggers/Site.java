@@ -45,6 +45,7 @@ import dev.headway.store.SqlRunStore;
 import dev.headway.store.SqlSecretStore;
 import dev.headway.store.SqlTriggerStore;
 import dev.headway.store.SqliteDatabase;
+import dev.headway.testing.FakeMachine;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
@@ -91,6 +92,8 @@ final class Site implements AutoCloseable {
   private final Path home;
   private final AtomicLong now = new AtomicLong();
   private final Map<AttemptId, Action.Launch> running = new LinkedHashMap<>();
+  private final Map<String, String> values;
+  final FakeMachine machine = new FakeMachine(now);
   private long beats;
   private SqliteDatabase database;
   private ArchiveProjectReader reader;
@@ -107,7 +110,13 @@ final class Site implements AutoCloseable {
   final Directory users = new Directory();
 
   Site(Path home, String time) throws IOException {
+    this(home, time, Map.of());
+  }
+
+  /** With settings, it has a server's steady clock, and how far the machine's is off can be set. */
+  Site(Path home, String time, Map<String, String> values) throws IOException {
     this.home = home;
+    this.values = values;
     now.set(Instant.parse(time).toEpochMilli());
     start("UTC");
   }
@@ -137,14 +146,16 @@ final class Site implements AutoCloseable {
             home,
             home,
             false,
-            clock(ZoneId.of(zone)),
-            Map.of(
-                "headway.worker.expiry",
-                "9999d",
-                "azkaban.missed.schedule.manager.enabled",
-                "true",
-                "azkaban.server.flow.max.running.minutes",
-                "-1"));
+            values.isEmpty() ? clock(ZoneId.of(zone)) : machine.newClock(ZoneId.of(zone)),
+            !values.isEmpty()
+                ? values
+                : Map.of(
+                    "headway.worker.expiry",
+                    "9999d",
+                    "azkaban.missed.schedule.manager.enabled",
+                    "true",
+                    "azkaban.server.flow.max.running.minutes",
+                    "-1"));
     database = new SqliteDatabase(settings);
     outbox = new SqlOutbox(database);
     SqlProjectStore projects = new SqlProjectStore(database, settings);
@@ -272,7 +283,7 @@ final class Site implements AutoCloseable {
                 flow,
                 "default",
                 "ann",
-                new Timing(cron, null, zone, now.get(), -1),
+                new Timing(cron, null, zone, machine.wall(), -1),
                 options,
                 missed,
                 List.of(conditions),
@@ -290,6 +301,14 @@ final class Site implements AutoCloseable {
     while (now.get() < end) {
       now.set(Math.min(end, book.fireDue()));
       step();
+    }
+  }
+
+  /** With a step at each, whatever the clock shows. */
+  void passMinutes(int minutes) {
+    for (int minute = 0; minute < minutes; minute++) {
+      step();
+      jump(Duration.ofMinutes(1));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.Leadership;
 import dev.headway.core.run.WorkerView;
+import dev.headway.core.time.SteadyClock;
 import dev.headway.web.http.Api;
 import dev.headway.web.http.Exchange;
 import dev.headway.web.http.Reply;
@@ -61,7 +62,10 @@ final class Health implements Api {
                   .withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
       case "/metrics" ->
           Reply.text(
-              Metrics.ofProcess(open.isPresent(), isStoreUp)
+              Metrics.ofProcess(
+                      open.isPresent(),
+                      isStoreUp,
+                      SteadyClock.warningOf(settings.clock()).isPresent())
                   + working.map(any -> any.metrics.ofSite()).orElse(""));
       default ->
           status(open.isPresent(), isStoreUp, leader, working)
@@ -120,6 +124,7 @@ final class Health implements Api {
                 "role",
                 leads ? "leader" : "standby"));
     leader.ifPresent(url -> status.put("leader", url));
+    SteadyClock.warningOf(settings.clock()).ifPresent(warning -> status.put("clock", warning));
     working
         .flatMap(any -> any.cluster.shortage())
         .ifPresent(reason -> status.put("shortage", reason));

@@ -43,10 +43,14 @@ final class Metrics implements AutoCloseable {
     }
   }
 
-  static String ofProcess(boolean leads, boolean isStoreUp) {
+  static String ofProcess(boolean leads, boolean isStoreUp, boolean hasClockJumped) {
     Runtime runtime = Runtime.getRuntime();
     return one("leader", "Whether this server leads.", leads ? 1 : 0)
         + one("database_up", "Whether changes can be stored.", isStoreUp ? 1 : 0)
+        + one(
+            "clock_jumped",
+            "Whether the machine's clock is wrong, or was set within the last hour.",
+            hasClockJumped ? 1 : 0)
         + one(
             "heap_used_bytes", "Java's heap in use.", runtime.totalMemory() - runtime.freeMemory())
         + one("heap_max_bytes", "Java's largest heap.", runtime.maxMemory());

@@ -48,12 +48,17 @@ public record Home(Path folder) {
                 framework.service(ProjectReader.class), LoggerFactory.getLogger(Home.class)::warn);
     values.putAll(options);
     values.put("headway.version", framework.version());
-    return new Settings(
-        folder,
-        state,
-        state.equals(folder),
-        Clock.system(zone(values.getOrDefault("default.timezone.id", "").strip())),
-        values);
+    Settings plain =
+        new Settings(
+            folder,
+            state,
+            state.equals(folder),
+            Clock.system(zone(values.getOrDefault("default.timezone.id", "").strip())),
+            values);
+    boolean isServed = plain.durable() && Files.exists(folder.resolve("server.pid"));
+    Clock clock =
+        MachineClock.open(plain, Optional.of(folder.resolve("clock")).filter(any -> isServed));
+    return new Settings(folder, state, plain.durable(), clock, values);
   }
 
   private static ZoneId zone(String name) {

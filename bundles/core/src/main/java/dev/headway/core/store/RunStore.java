@@ -3,6 +3,7 @@ package dev.headway.core.store;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.run.RunQuery;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.worker.RunKey;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,12 @@ public interface RunStore {
    * doubt.
    */
   long nextEpoch(long now);
+
+  /** As a server last stored it, if any has. */
+  Optional<Timeline> timeline();
+
+  /** If the clock has been set since the last, the times at which retries are due move with it. */
+  void setTimeline(Timeline timeline);
 
   /** Refuses if another server may be leading. */
   void confirmLead();

@@ -77,6 +77,13 @@ public interface TriggerStore {
   /** Newest first. */
   List<Tick> ticks(long scheduleId, long before, int limit);
 
+  /**
+   * Erases the ticks after a time that were recorded from another on, so that they come again, and
+   * frees the events that they claimed. A schedule keeps those up to the last that has a run and is
+   * no later than {@code keptUntil}.
+   */
+  void forgetTicksAfter(long time, long recordedFrom, long keptUntil);
+
   /** Oldest first. */
   List<Tick> waitingTicks();
 

@@ -11,6 +11,7 @@ import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.graph.Node;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a run that has not ended. Only a {@link Transition} changes its jobs. */
@@ -37,6 +39,9 @@ public final class Run {
 
   /** Each job of an embedded flow needs these, and must not pay for the edges of the flow. */
   private final Map<Node, Map<String, Property>> inputsOfFlows = new HashMap<>();
+
+  /** By a start time: how much of the time since then is steps of the clock. */
+  private final Map<Long, Long> stepsSince = new HashMap<>();
 
   private long updateTime = Job.UNSET;
   private long logLength;
@@ -246,6 +251,18 @@ public final class Run {
   /** When it started, or was last taken up again after its end; -1 before that. */
   public long activeSince() {
     return Math.max(top().startTime, top().dueTime);
+  }
+
+  /** Worked out now, since a clock that was set back shows the same times again later. */
+  public void allowFor(Timeline timeline) {
+    LongStream.concat(LongStream.of(activeSince()), jobs.stream().mapToLong(Job::startTime))
+        .filter(time -> time != Job.UNSET && timeline.runningSince(time) != timeline.now() - time)
+        .forEach(time -> stepsSince.put(time, timeline.now() - time - timeline.runningSince(time)));
+  }
+
+  /** How long it has been since the start of the run or of one of its jobs. */
+  public long timeSince(long start, long now) {
+    return now - start - stepsSince.getOrDefault(start, 0L);
   }
 
   /** The run that its flow-level retry started, or -1. */

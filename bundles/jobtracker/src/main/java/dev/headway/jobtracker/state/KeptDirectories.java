@@ -3,6 +3,7 @@ package dev.headway.jobtracker.state;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.run.Run;
@@ -15,10 +16,12 @@ import java.util.Optional;
 final class KeptDirectories {
   private final RunStore store;
   private final Workers workers;
+  private final Timeline timeline;
   private final Duration afterSuccess;
   private final Duration afterFailure;
 
-  KeptDirectories(Tracker.Parts parts, Workers workers) {
+  KeptDirectories(Tracker.Parts parts, Workers workers, Timeline timeline) {
+    this.timeline = timeline;
     this.store = parts.store();
     this.workers = workers;
     this.afterSuccess =
@@ -60,7 +63,8 @@ final class KeptDirectories {
   /** Counted from the run's end, since a worker asks again after each restart. */
   private Duration timeLeft(Status status, long endTime, long now) {
     Duration left =
-        (status == Status.SUCCEEDED ? afterSuccess : afterFailure).minusMillis(now - endTime);
+        (status == Status.SUCCEEDED ? afterSuccess : afterFailure)
+            .minusMillis(timeline.at(now).runningSince(endTime));
     return left.isNegative() ? Duration.ZERO : left;
   }
 }

@@ -28,7 +28,10 @@ final class Overruns {
     }
     nextSweep = now + SWEEP_MILLIS;
     return runs.all().stream()
-        .filter(run -> run.activeSince() >= 0 && now - run.activeSince() > longest.toMillis())
+        .filter(
+            run ->
+                run.activeSince() >= 0
+                    && run.timeSince(run.activeSince(), now) > longest.toMillis())
         .toList();
   }
 

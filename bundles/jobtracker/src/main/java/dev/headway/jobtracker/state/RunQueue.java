@@ -117,7 +117,7 @@ final class RunQueue {
                 run ->
                     !run.isOf(Occasion.Source.CATCH_UP)
                         && run.activeSince() >= 0
-                        && now - run.activeSince() > interval)) {
+                        && run.timeSince(run.activeSince(), now) > interval)) {
       return options.withConcurrency(RunOptions.Concurrency.QUEUE, 0);
     }
     runs.foregroundOf(flow)

@@ -56,7 +56,7 @@ final class Slas {
                   ? Optional.of(run.top())
                   : run.graph().find(rule.job()).map(run::job))
               .filter(isMeant);
-      Optional<String> fault = target.flatMap(job -> fault(rule, job, now));
+      Optional<String> fault = target.flatMap(job -> fault(rule, run, job, now));
       if (fault.isPresent() && run.noteBreach(index, target.get())) {
         breaches.add(
             new Breach(
@@ -70,12 +70,12 @@ final class Slas {
     return breaches;
   }
 
-  private static Optional<String> fault(Sla.Rule rule, Job job, long now) {
+  private static Optional<String> fault(Sla.Rule rule, Run run, Job job, long now) {
     boolean hasFailed = job.status() == Status.FAILED || job.status() == Status.KILLED;
     if (rule.needsSuccess() && hasFailed) {
       return Optional.of("ended " + job.status() + ", and had to succeed");
     }
-    return job.startTime() >= 0 && now - job.startTime() >= rule.millis()
+    return job.startTime() >= 0 && run.timeSince(job.startTime(), now) >= rule.millis()
         ? Optional.of(
             "did not "
                 + (rule.needsSuccess() ? "succeed" : "end")

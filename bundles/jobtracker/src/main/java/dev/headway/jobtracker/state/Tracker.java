@@ -19,6 +19,7 @@ import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
@@ -55,6 +56,10 @@ public final class Tracker {
       Settings settings) {}
 
   private final Parts parts;
+
+  /** The clock takes no further step in a tracker's life. */
+  private final Timeline start;
+
   private final LiveRuns runs = new LiveRuns();
   private final RunQueue queue;
   private final Pipelines pipelines = new Pipelines(runs);
@@ -78,8 +83,10 @@ public final class Tracker {
   private long now;
 
   /** Rebuilds the state from the store, under a new epoch. */
-  public Tracker(Parts parts, long startTime) {
+  public Tracker(Parts parts, Timeline start) {
+    long startTime = start.now();
     this.parts = parts;
+    this.start = start;
     this.now = startTime;
     long epoch = parts.store().nextEpoch(startTime);
     this.rules = parts.store().rules();
@@ -96,7 +103,7 @@ public final class Tracker {
     this.plans = new Plans(parts.store(), matching, waiting, this::transaction, epoch);
     WorkerEvents events =
         new WorkerNews(this, runs, workers, waiting, plans, demands, suspects, parts.properties());
-    KeptDirectories directories = new KeptDirectories(parts, workers);
+    KeptDirectories directories = new KeptDirectories(parts, workers, start);
     this.heartbeats =
         new Heartbeats(
             workers, new Orders(parts, runs, plans, directories, this::rules), events, epoch);
@@ -157,6 +164,7 @@ public final class Tracker {
 
   void track(Run run) {
     run.capAt(mostJobsOfRun);
+    run.allowFor(start.at(now));
     runs.add(run);
   }
 

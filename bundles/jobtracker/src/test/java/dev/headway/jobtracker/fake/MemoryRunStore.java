@@ -15,6 +15,7 @@ import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredPlan;
 import dev.headway.core.store.StoredRun;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.RunKey;
 import java.io.ByteArrayOutputStream;
@@ -38,6 +39,7 @@ public final class MemoryRunStore implements RunStore {
   private final Map<List<Object>, PlanRecord> plans = new LinkedHashMap<>();
   private boolean admitting = true;
   private long epoch;
+  private Optional<Timeline> timeline = Optional.empty();
   private ClusterRules rules = ClusterRules.NONE;
   private Runnable beforeWrite = () -> {};
   private Runnable afterCommit = () -> {};
@@ -50,6 +52,16 @@ public final class MemoryRunStore implements RunStore {
   /** A hook that throws makes a store that commits, but fails to say so. */
   public synchronized void afterCommit(Runnable hook) {
     afterCommit = hook;
+  }
+
+  @Override
+  public synchronized Optional<Timeline> timeline() {
+    return timeline;
+  }
+
+  @Override
+  public synchronized void setTimeline(Timeline latest) {
+    timeline = Optional.of(latest);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.headway.jobtracker.fake;
 import dev.headway.core.Settings;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.time.Timeline;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.catalog.RunGraphs;
 import dev.headway.jobtracker.catalog.Versions;
@@ -43,7 +44,7 @@ public final class Site {
 
   /** A tracker that knows only what the store holds. */
   public Tracker startTracker() {
-    return new Tracker(parts, clock.millis());
+    return new Tracker(parts, Timeline.of(clock));
   }
 
   public RunViews views(Tracker tracker) {

@@ -11,6 +11,7 @@ import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
@@ -50,9 +51,10 @@ public final class ScheduleBook implements Schedules {
   private final ScheduleCheck check;
   private final Owners owners;
   private final Clock clock;
-  private final long startTime;
+  private long startTime;
   private final boolean tellsOfMisses;
   private final ScheduleIndex index = new ScheduleIndex();
+  private final Rewind rewind;
   private boolean isInDoubt = true;
   private volatile Runnable onChange = () -> {};
   private volatile Runnable onNews = () -> {};
@@ -76,10 +78,11 @@ public final class ScheduleBook implements Schedules {
     this.clock = settings.clock();
     this.check = new ScheduleCheck(catalog, tracker, conditions, timetables, clock);
     this.ledger = new TickLedger(store, tracker, completion, alerts, clock);
+    this.rewind = new Rewind(store);
     this.startTime = clock.millis();
     this.tellsOfMisses = settings.flag("azkaban.missed.schedule.manager.enabled", false);
     conditions.use(this::mainOf);
-    reload();
+    reload(Timeline.of(clock));
     store.unfollowedProjects().forEach(project -> follow(project, Optional.empty()));
   }
 
@@ -92,9 +95,11 @@ public final class ScheduleBook implements Schedules {
     onNews = news;
   }
 
-  private void reload() {
+  private void reload(Timeline time) {
+    isInDoubt |= rewind.isDue(time);
     if (isInDoubt) {
-      List<Schedule> stored = store.schedules();
+      List<Schedule> stored = rewind.schedules(time);
+      startTime = Math.min(startTime, time.now());
       index.clear();
       Map<List<Object>, Boolean> needsPast = new HashMap<>();
       stored.forEach(
@@ -124,8 +129,9 @@ public final class ScheduleBook implements Schedules {
 
   /** Fires what is due, and returns when the next tick is. */
   public synchronized long fireDue() {
-    reload();
-    long now = clock.millis();
+    Timeline time = Timeline.of(clock);
+    reload(time);
+    long now = time.now();
     Owners.Check users = owners.quickCheck();
     index.due(now).forEach(entry -> pauseIfOwnerless(entry.id(), users));
     TickBatch batch = new TickBatch(ledger, this::scheduleOf, onNews);
@@ -135,7 +141,7 @@ public final class ScheduleBook implements Schedules {
     }
     batch.commit();
     isInDoubt = false;
-    return index.nextTime();
+    return Math.min(index.nextTime(), rewind.nextTime());
   }
 
   Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {
@@ -419,7 +425,7 @@ public final class ScheduleBook implements Schedules {
   @Override
   public void post(long projectId, String event, String payload) {
     store.addEvent(
-        projectId, event, payload, clock.millis(), clock.millis() - EVENT_LIFE.toMillis());
+        projectId, event, payload, clock.millis(), Timeline.of(clock).before(EVENT_LIFE));
     onNews.run();
   }
 }

@@ -3,6 +3,7 @@ package dev.headway.triggers.schedule;
 import dev.headway.core.Durations;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.store.TriggerStore;
+import dev.headway.core.time.Timeline;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
 import dev.headway.triggers.condition.Conditions;
@@ -56,7 +57,8 @@ public record WaitingTicks(
     Duration patience =
         schedule.maxWaitMillis() > 0 ? Duration.ofMillis(schedule.maxWaitMillis()) : LONGEST_WAIT;
     // A tick that was missed has its whole wait from when it was taken up.
-    if (clock.millis() - (tick.isLate() ? tick.changeTime() : tick.time()) >= patience.toMillis()) {
+    if (Timeline.of(clock).runningSince(tick.isLate() ? tick.changeTime() : tick.time())
+        >= patience.toMillis()) {
       expired.add(
           tick.skipped(
               "It gave up after " + Durations.format(patience) + " of waiting for " + what,

@@ -4,6 +4,7 @@ import dev.headway.core.run.NodeView;
 import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
+import dev.headway.core.time.SteadyClock;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
 import dev.headway.web.login.Caller;
@@ -204,5 +205,9 @@ public final class Outlook {
 
   private static RunQuery query(Set<Status> statuses) {
     return new RunQuery(null, null, statuses, null, Long.MAX_VALUE);
+  }
+
+  public Optional<String> clockWarning() {
+    return SteadyClock.warningOf(services.settings().clock());
   }
 }

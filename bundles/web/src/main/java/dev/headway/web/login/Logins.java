@@ -4,6 +4,7 @@ import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.store.LoginStore;
+import dev.headway.core.time.Timeline;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -34,10 +35,13 @@ public final class Logins {
 
   /** Logs in a user whose password was accepted, and returns the id that stands for the login. */
   String open(String user, boolean isOfBrowser) {
-    long now = clock.millis();
-    byHash.values().removeIf(known -> known.login().lapseTime() <= now);
+    Timeline time = Timeline.of(clock);
+    byHash.values().removeIf(known -> hasLapsed(known, time));
     String id = Passwords.randomToken();
-    store.add(Hashes.of(id), new LoginStore.Login(user, isOfBrowser, now + idleMillis), now);
+    store.add(
+        Hashes.of(id),
+        new LoginStore.Login(user, isOfBrowser, time.now() + idleMillis),
+        time.before(Duration.ofMillis(idleMillis)) + idleMillis);
     return id;
   }
 
@@ -47,18 +51,19 @@ public final class Logins {
   }
 
   private @Nullable Known use(String hash, @Nullable Known remembered) {
-    long now = clock.millis();
+    Timeline time = Timeline.of(clock);
+    long now = time.now();
     // Only the store knows whether it has been ended, as by a new password.
     Known known =
         store
             .find(hash)
             .map(login -> remembered != null ? remembered : new Known(login, login.lapseTime()))
             .orElse(null);
-    if (known == null || known.login().lapseTime() <= now) {
+    if (known == null || hasLapsed(known, time)) {
       return null;
     }
     long stored = known.storedLapseTime();
-    if (now + idleMillis - stored > UNSTORED_MILLIS) {
+    if (Math.abs(now + idleMillis - stored) > UNSTORED_MILLIS) {
       stored = now + idleMillis;
       try {
         store.extend(hash, stored);
@@ -69,6 +74,10 @@ public final class Logins {
     return new Known(
         new LoginStore.Login(known.login().user(), known.login().isOfBrowser(), now + idleMillis),
         stored);
+  }
+
+  private boolean hasLapsed(Known known, Timeline time) {
+    return time.elapsedSince(known.login().lapseTime() - idleMillis) >= idleMillis;
   }
 
   void close(String id) {

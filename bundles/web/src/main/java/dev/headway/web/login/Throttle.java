@@ -1,6 +1,7 @@
 package dev.headway.web.login;
 
 import dev.headway.core.Durations;
+import dev.headway.core.time.Timeline;
 import dev.headway.web.http.Failure;
 import java.time.Clock;
 import java.time.Duration;
@@ -43,7 +44,7 @@ final class Throttle {
   <T> Optional<T> check(String name, String address, Supplier<Optional<T>> check, Runnable onLock) {
     Tries tries = triesOf(List.of(name.strip().toLowerCase(Locale.ROOT), address));
     synchronized (tries) {
-      Duration since = Duration.ofMillis(clock.millis() - tries.lastFailure);
+      Duration since = Duration.ofMillis(Timeline.of(clock).elapsedSince(tries.lastFailure));
       if (since.compareTo(MEMORY) > 0) {
         tries.failures = 0;
       }

@@ -162,6 +162,7 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
       warnings.add("An admin has stopped runs from beginning.");
     }
     outlook.shortage().ifPresent(warnings::add);
+    outlook.clockWarning().ifPresent(warnings::add);
     workers.stream()
         .filter(worker -> worker.note() != null)
         .limit(MOST_NAMES)

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.Settings;
 import dev.headway.core.store.LoginStore;
+import dev.headway.testing.FakeMachine;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class LoginsTest {
@@ -73,6 +78,26 @@ class LoginsTest {
 
   private Logins logins(Map<String, String> values) {
     return new Logins(new Settings(Path.of("home"), Path.of("state"), false, clock, values), store);
+  }
+
+  @Test
+  void aClockThatIsSetNeitherEndsALoginNorLengthensIt() {
+    for (long days : List.of(11L, -11L)) {
+      AtomicLong time = new AtomicLong(Duration.ofDays(100).toMillis());
+      FakeMachine machine = new FakeMachine(time);
+      Clock steady = machine.newClock(ZoneOffset.UTC);
+      Logins jumping =
+          new Logins(
+              new Settings(Path.of("home"), Path.of("state"), false, steady, Map.of()), store);
+      String used = jumping.open("ann", false);
+      String idle = jumping.open("bob", false);
+
+      machine.setErrorForGood(steady, Duration.ofDays(days).toMillis());
+      time.addAndGet(Duration.ofHours(9).toMillis());
+      assertThat(jumping.find(used)).isPresent();
+      time.addAndGet(Duration.ofHours(1).toMillis());
+      assertThat(jumping.find(idle)).isEmpty();
+    }
   }
 
   @Test

@@ -1,0 +1,67 @@
+package dev.headway.jobtracker;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Times;
+import dev.headway.core.store.RunStore;
+import dev.headway.core.time.ClockStep;
+import dev.headway.core.time.SteadyClock;
+import dev.headway.core.time.Timeline;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the clock's steps in the store, so that ages hold across restarts and failovers. */
+final class ClockRecord {
+  private static final Logger LOG = LoggerFactory.getLogger(ClockRecord.class);
+
+  /** How often the time is stored, for the next server to check its clock against. */
+  private static final long PERIOD_MILLIS = Duration.ofMinutes(1).toMillis();
+
+  private final RunStore store;
+  private Timeline stored;
+
+  ClockRecord(Clock clock, RunStore store) {
+    this.store = store;
+    Optional<Timeline> last = store.timeline();
+    boolean isNew = store.lastRunId() == 0;
+    if (clock instanceof SteadyClock steady) {
+      steady.resume(
+          now -> last.map(known -> known.resumedAt(now)).orElseGet(() -> first(now, isNew)));
+    }
+    stored = Timeline.of(clock);
+    if (last.filter(known -> stored.setSince(known) < 0).isPresent()) {
+      LOG.warn(
+          "The clock shows {}, and a server has already run at {}. No tick that is recorded is repeated.",
+          Times.format(stored.now(), clock.getZone()),
+          Times.format(last.get().now(), clock.getZone()));
+    }
+    store.setTimeline(stored);
+  }
+
+  private static Timeline first(long now, boolean isNew) {
+    Timeline blank = new Timeline(now, List.of());
+    return isNew ? blank.after(ClockStep.Kind.FIRST, now) : blank;
+  }
+
+  /** Whether the clock has taken no step that the store lacks. */
+  boolean isCurrent(Timeline time) {
+    return time.steps().equals(stored.steps());
+  }
+
+  void update(Timeline time) {
+    if (!isCurrent(time)) {
+      store.setTimeline(time);
+      stored = time;
+    } else if (time.now() - stored.now() >= PERIOD_MILLIS) {
+      stored = time;
+      try {
+        store.setTimeline(time);
+      } catch (RefusedException storeIsAway) {
+        // Nothing rests on it until the next start, and it is tried again in a minute.
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+-- JSON, by name: 'clock' is a Timeline, and 'restore' a RestoreHold.
+CREATE TABLE site_state (
+  name  TEXT PRIMARY KEY,
+  state TEXT NOT NULL
+);

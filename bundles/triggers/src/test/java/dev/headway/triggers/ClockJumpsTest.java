@@ -1,0 +1,195 @@
+package dev.headway.triggers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Sla;
+import dev.headway.core.run.Status;
+import dev.headway.core.trigger.Schedule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ClockJumpsTest {
+  private static final long DAYS = Duration.ofDays(11).toMillis();
+  private static final String EVERY_TEN_MINUTES = "*/10 * * * *";
+
+  private static final RunOptions ALONGSIDE =
+      RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.IGNORE, 0);
+
+  @TempDir Path home;
+  private Site site;
+
+  @BeforeEach
+  void start() throws IOException {
+    site =
+        new Site(
+            home,
+            "2026-03-07T00:00:10Z",
+            Map.of(
+                "azkaban.server.flow.max.running.minutes", "60", "headway.worker.expiry", "9999d"));
+    site.upload(Map.of("f", "", "g", "config: {retries: 1, retry.backoff: 1200000}"));
+  }
+
+  @AfterEach
+  void stop() {
+    site.close();
+  }
+
+  private long schedule(Schedule.Missed missed) {
+    return site.schedule("f", EVERY_TEN_MINUTES, "UTC", missed, ALONGSIDE);
+  }
+
+  /**
+   * The times, as in {@code 07T00:10}, that the runs of f stand for, in the order of their starts.
+   */
+  private List<String> ticksRun() {
+    return site.runs("f").stream()
+        .map(run -> Instant.ofEpochMilli(run.occasion().logicalTime()).toString().substring(8, 16))
+        .toList();
+  }
+
+  private long submit(RunOptions options) {
+    long id = site.tracker.submit(site.project(), "g", options, "ann").runId();
+    site.step();
+    return id;
+  }
+
+  @Test
+  void aShortJumpLeavesNoTrace() {
+    long id = schedule(Schedule.Missed.ALL);
+    site.passMinutes(9);
+    site.machine.setError(DAYS);
+    site.passMinutes(2);
+    site.machine.setError(0);
+    site.passMinutes(10);
+
+    assertThat(ticksRun()).containsExactly("07T00:10", "07T00:20");
+    assertThat(site.ticks(id)).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aScheduleTicksAgainOnceAClockThatWasAheadIsCorrected(boolean startsWrong)
+      throws IOException {
+    long id = schedule(Schedule.Missed.NONE);
+    site.passMinutes(11);
+    site.machine.setError(DAYS);
+    if (startsWrong) {
+      site.restartAfter("1s", "UTC");
+    }
+    site.passMinutes(10);
+    site.machine.setError(0);
+    site.passMinutes(20);
+
+    assertThat(ticksRun()).containsExactly("07T00:10", "18T00:20", "07T00:30", "07T00:40");
+    assertThat(site.ticks(id))
+        .allMatch(tick -> tick.time() < Instant.parse("2026-03-07T01:00:00Z").toEpochMilli());
+    site.restartAfter("1s", "UTC");
+    site.passMinutes(10);
+    assertThat(ticksRun()).hasSize(5).endsWith("07T00:50");
+  }
+
+  @Test
+  void aTickThatRanALittleEarlyIsNotRepeated() {
+    schedule(Schedule.Missed.ALL);
+    site.machine.setError(Duration.ofMinutes(30).toMillis());
+    site.passMinutes(6);
+    site.machine.setError(0);
+    site.passMinutes(45);
+
+    assertThat(ticksRun())
+        .containsExactly("07T00:10", "07T00:20", "07T00:30", "07T00:40", "07T00:50");
+  }
+
+  @Test
+  void aClockThatWasBehindForAWhileRepeatsAndErasesNothing() {
+    long id = schedule(Schedule.Missed.ALL);
+    site.passMinutes(21);
+    site.machine.setError(-Duration.ofMinutes(20).toMillis());
+    site.passMinutes(20);
+    site.machine.setError(0);
+    site.passMinutes(10);
+
+    assertThat(ticksRun())
+        .containsExactly("07T00:10", "07T00:20", "07T00:30", "07T00:40", "07T00:50");
+    assertThat(site.ticks(id)).hasSize(5);
+  }
+
+  @Test
+  void aNewSiteWhoseClockWasAheadFromTheStartTicksAgainAndPassesOverWhatRan() throws IOException {
+    site.schedule("f", "5/10 * * * *", "UTC", Schedule.Missed.ALL, ALONGSIDE);
+    site.passMinutes(11);
+    site.machine.setError(-Duration.ofMinutes(40).toMillis());
+    site.passMinutes(20);
+    site.restartAfter("1s", "UTC");
+    site.passMinutes(35);
+
+    assertThat(ticksRun())
+        .containsExactly("07T00:05", "07T00:15", "06T23:45", "06T23:55", "07T00:25");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {11 * 24 * 60, -11 * 24 * 60, -30})
+  void aRunIsKilledAsTooOldByItsTrueAge(long minutes) {
+    long run = submit(RunOptions.DEFAULT);
+    site.machine.setError(Duration.ofMinutes(minutes).toMillis());
+    site.passMinutes(59);
+    assertThat(site.tracker.summary(run).status()).isEqualTo(Status.RUNNING);
+
+    site.passMinutes(2);
+    assertThat(site.tracker.summary(run).status()).isEqualTo(Status.KILLING);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, -1})
+  void aServerThatStartsUnderAWrongClockKillsNothing(long sign) throws IOException {
+    long run = submit(RunOptions.DEFAULT);
+    site.machine.setError(sign * DAYS);
+    site.restartAfter("1s", "UTC");
+    site.passMinutes(1);
+    site.machine.setError(0);
+    site.passMinutes(10);
+
+    assertThat(site.tracker.summary(run).status()).isEqualTo(Status.RUNNING);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, -1})
+  void anSlaIsMissedAtItsTrueTime(long sign) {
+    long run =
+        submit(
+            RunOptions.DEFAULT.withSla(
+                new Sla(List.of(new Sla.Rule("", false, 20 * 60_000, false, true)), List.of())));
+    site.machine.setError(sign * DAYS);
+    site.passMinutes(19);
+    assertThat(site.tracker.summary(run).status()).isEqualTo(Status.RUNNING);
+
+    site.passMinutes(2);
+    assertThat(site.tracker.summary(run).status()).isEqualTo(Status.KILLING);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, -1})
+  void aRetryWaitsForItsTrueBackOff(long sign) {
+    long run = submit(RunOptions.DEFAULT);
+    site.finish(false);
+    site.machine.setError(sign * DAYS);
+    site.passMinutes(19);
+    assertThat(site.tracker.run(run).flow().nodes().get(0).status()).isEqualTo(Status.QUEUED);
+
+    site.passMinutes(2);
+    assertThat(site.tracker.run(run).flow().nodes().get(0).status()).isEqualTo(Status.RUNNING);
+  }
+}
