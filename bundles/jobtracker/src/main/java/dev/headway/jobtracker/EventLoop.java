@@ -8,10 +8,13 @@ import dev.headway.core.time.Timeline;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.jobtracker.state.Commit;
+import dev.headway.jobtracker.state.Faults;
+import dev.headway.jobtracker.state.RunFault;
 import dev.headway.jobtracker.state.Tracker;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -43,6 +46,7 @@ final class EventLoop implements AutoCloseable {
   private final Tracker.Parts parts;
   private final Clock clock;
   private final ClockRecord clockRecord;
+  private final Faults faults = new Faults();
   private final Thread thread = new Thread(this::loop, "jobtracker");
   private volatile boolean open = true;
 
@@ -72,7 +76,7 @@ final class EventLoop implements AutoCloseable {
     this.clockRecord = new ClockRecord(clock, parts.store());
     Timeline time = Timeline.of(clock);
     clockRecord.update(time);
-    this.tracker = new Tracker(parts, time);
+    this.tracker = rebuild(time);
     thread.start();
   }
 
@@ -181,37 +185,64 @@ final class EventLoop implements AutoCloseable {
     return batch;
   }
 
+  private Tracker rebuild(Timeline time) {
+    refusePolls(RefusedException.unavailable("The JobTracker is rebuilding its state.", null));
+    while (true) {
+      try {
+        return new Tracker(parts, time, faults);
+      } catch (RunFault fault) {
+        note(fault);
+      }
+    }
+  }
+
+  private void note(RunFault fault) {
+    if (!faults.add(fault)) {
+      throw fault;
+    }
+  }
+
   private void process(List<Request<?>> batch) {
     Tracker current = tracker;
     Timeline time = Timeline.of(clock);
     // After a step of the clock, the times in memory are of the old one. A new tracker has none.
-    boolean rebuilds = current == null || !clockRecord.isCurrent(time);
-    if (rebuilds) {
+    if (current == null || current.isOutdated() || !clockRecord.isCurrent(time)) {
       // At once, where a try at the database could take seconds for each batch.
       parts.store().confirmLead();
-      refusePolls(RefusedException.unavailable("The JobTracker is rebuilding its state.", null));
-    }
-    clockRecord.update(time);
-    if (current == null || rebuilds) {
-      current = new Tracker(parts, time);
+      clockRecord.update(time);
+      current = rebuild(time);
       LOG.info("The JobTracker has rebuilt its state from the store, and carries on.");
+    } else {
+      clockRecord.update(time);
     }
-    current.advanceTo(time.now());
     List<Runnable> answers = new ArrayList<>();
-    for (Request<?> request : batch) {
-      answers.add(request.apply(current));
+    Commit commit = null;
+    while (commit == null) {
+      try {
+        current.advanceTo(time.now());
+        for (Request<?> request : batch) {
+          answers.add(request.apply(current));
+        }
+        commit = current.settle();
+      } catch (RunFault fault) {
+        // Nothing has been stored or answered, so the batch is played again without that run.
+        note(fault);
+        answers.clear();
+        current = rebuild(time);
+      }
     }
-    Commit commit = current.settle();
     if (!commit.changes().isEmpty()) {
       parts.store().commit(commit.changes());
     } else {
       parts.store().confirmLead();
     }
     tracker = current;
+    faults.endBatch(current.quarantined());
     commit.replies().forEach(Runnable::run);
     polls.removeIf(CompletableFuture::isDone);
     answers.forEach(Runnable::run);
-    listeners.forEach(listener -> tell(listener, commit.events()));
+    List<RunEvent> events = commit.events();
+    listeners.forEach(listener -> tell(listener, events));
   }
 
   private static void tell(Consumer<RunEvent> listener, List<RunEvent> events) {
@@ -231,6 +262,7 @@ final class EventLoop implements AutoCloseable {
 
   private void abandon(List<Request<?>> batch, RefusedException refusal) {
     tracker = null;
+    faults.endBatch(Set.of());
     refusePolls(refusal);
     batch.forEach(request -> request.result().completeExceptionally(refusal));
   }

@@ -67,6 +67,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.slf4j.LoggerFactory;
 
 /** The JobTracker as others see it: the service for clients, and the one for workers. */
 @Component(
@@ -183,7 +184,8 @@ public final class JobTracker
               () -> graph,
               withFlowsFailureAction(firing.options(), graph.flow()),
               warnings);
-    } catch (RefusedException refusal) {
+    } catch (RuntimeException e) {
+      RefusedException refusal = e instanceof RefusedException known ? known : faultIn(firing, e);
       if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
         throw refusal;
       }
@@ -196,6 +198,14 @@ public final class JobTracker
               firing.options(),
               List.of());
     }
+  }
+
+  /** It must not hold up the other firings of its batch. */
+  private static RefusedException faultIn(Firing firing, RuntimeException fault) {
+    LoggerFactory.getLogger(JobTracker.class)
+        .error("Flow {} could not be started.", firing.flow(), fault);
+    return RefusedException.conflict(
+        "The JobTracker met a fault of its own in starting the run. Its log has the details.");
   }
 
   /** The caller's record is as old as its look-up. */

@@ -92,6 +92,10 @@ final class Metrics implements AutoCloseable {
               "Whether uploads and new runs are refused for want of disk.",
               cluster.shortage().isPresent() ? 1 : 0)
           + one("runs_unfinished", "Runs that have not ended.", load.runs())
+          + one(
+              "runs_quarantined",
+              "Those that the JobTracker leaves alone after a fault of its own.",
+              load.quarantined().size())
           + family(
               "queue_jobs_waiting",
               "Jobs that wait for a slot.",

@@ -1,6 +1,7 @@
 package dev.headway.core.cluster;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +23,12 @@ public interface ClusterProtocol {
   }
 
   /** What is going on at this moment. Queues and pools with nothing in them are left out. */
-  record Load(int runs, Set<String> workers, Map<String, Usage> queues, Map<String, Usage> pools) {}
+  record Load(
+      int runs,
+      Set<String> workers,
+      Map<String, Usage> queues,
+      Map<String, Usage> pools,
+      List<Long> quarantined) {}
 
   ClusterRules rules();
 

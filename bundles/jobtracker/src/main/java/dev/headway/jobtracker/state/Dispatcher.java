@@ -37,7 +37,7 @@ record Dispatcher(Workers workers, Matching matching, WaitingJobs waiting, Worke
 
   /** Returns what the worker has left, which without a slot is still room for instant jobs. */
   private FreeSlot start(TaskId task, Worker worker, long now) {
-    events.started(task, worker);
+    RunFault.guard(task.run().id(), () -> events.started(task, worker));
     worker.lastLaunchTime = now;
     return matching.slotOf(worker, now);
   }

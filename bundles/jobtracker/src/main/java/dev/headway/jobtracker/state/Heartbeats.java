@@ -58,7 +58,10 @@ final class Heartbeats {
     listening.add(worker);
     workers.heard(worker);
     identities.heard(worker.id);
-    heartbeat.attempts().forEach(report -> accept(worker, report));
+    heartbeat
+        .attempts()
+        .forEach(
+            report -> RunFault.guard(report.attempt().run().id(), () -> accept(worker, report)));
     return Optional.of(worker);
   }
 

@@ -24,9 +24,11 @@ final class Intake {
   private final Tracker.Parts parts;
   private final LiveRuns runs;
   private final RunQueue queue;
+  private final Faults faults;
   private long lastRunId;
 
-  Intake(Tracker tracker, Tracker.Parts parts, LiveRuns runs, RunQueue queue) {
+  Intake(Tracker tracker, Tracker.Parts parts, LiveRuns runs, RunQueue queue, Faults faults) {
+    this.faults = faults;
     this.tracker = tracker;
     this.parts = parts;
     this.runs = runs;
@@ -37,13 +39,10 @@ final class Intake {
   long submit(
       RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
     refuseIfBarred(graph, Terms.of(options, graph), user);
-    Run run =
-        accept(
-            graph,
-            queue.settleOverlap(LiveRuns.Flow.of(graph), options, occasion, tracker.now()),
-            user,
-            Lineage.NONE,
-            occasion);
+    RunOptions settled =
+        queue.settleOverlap(LiveRuns.Flow.of(graph), options, occasion, tracker.now());
+    refuseIfFaulty(graph, options, occasion);
+    Run run = accept(graph, settled, user, Lineage.NONE, occasion);
     warnings.forEach(warning -> tracker.transaction().warn(run, warning));
     tracker.beginRuns();
     return run.key().id();
@@ -71,6 +70,7 @@ final class Intake {
     if (FlowRetries.isDue(run)) {
       try {
         refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+        refuseIfFaulty(run.graph(), run.submission().options(), run.submission().occasion());
       } catch (RefusedException refusal) {
         if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
           throw refusal;
@@ -122,11 +122,32 @@ final class Intake {
                 new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry()),
                 occasion),
             graph);
-    tracker.track(run);
-    queue.update(run);
-    tracker.transaction().submitted(run);
-    tracker.apply(run, Transition.accept(run, tracker.now()));
+    RunFault.guard(
+        run,
+        () -> {
+          tracker.track(run);
+          queue.update(run);
+          tracker.transaction().submitted(run);
+          tracker.apply(run, Transition.accept(run, tracker.now()));
+        });
     return run;
+  }
+
+  /** The batch is being played again, and the first time this run threw before it was stored. */
+  private void refuseIfFaulty(RunGraph graph, RunOptions options, Occasion occasion) {
+    Optional<String> cause =
+        faults.ofRequest(
+            lastRunId + 1,
+            () -> List.of(LiveRuns.Flow.of(graph), graph.version().version(), options, occasion));
+    if (faults.of(lastRunId + 1).isPresent()) {
+      // So that the later runs of the batch get the ids that they had.
+      lastRunId++;
+    }
+    if (cause.isPresent()) {
+      throw RefusedException.conflict(
+          "The JobTracker met a fault of its own in starting the run (%s), and has not accepted it. Its log has the details."
+              .formatted(cause.get()));
+    }
   }
 
   void refuseIfBarred(RunGraph graph, Terms terms, String user) {

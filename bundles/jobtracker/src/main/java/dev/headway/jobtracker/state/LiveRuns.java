@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.store.RunRecord;
 import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.Run;
@@ -32,6 +33,11 @@ public final class LiveRuns {
   private final Map<Long, Run> byId = new LinkedHashMap<>();
   private final Map<Flow, NavigableSet<Long>> byFlow = new HashMap<>();
 
+  /**
+   * The ids of those that are in quarantine, and so not in memory. Other runs still wait for them.
+   */
+  private final Map<Flow, NavigableSet<Long>> quarantined = new HashMap<>();
+
   LiveRuns() {}
 
   public static RefusedException noSuchRun(long runId) {
@@ -47,6 +53,16 @@ public final class LiveRuns {
     byId.remove(run.key().id());
     byFlow.computeIfPresent(
         Flow.of(run), (flow, ids) -> ids.remove(run.key().id()) && ids.isEmpty() ? null : ids);
+  }
+
+  void quarantine(RunRecord.Submission run) {
+    quarantined
+        .computeIfAbsent(new Flow(run.projectId(), run.flow()), flow -> new TreeSet<>())
+        .add(run.key().id());
+  }
+
+  NavigableSet<Long> quarantinedOf(Flow flow) {
+    return quarantined.getOrDefault(flow, Collections.emptyNavigableSet());
   }
 
   Optional<Run> find(long id) {
@@ -71,7 +87,10 @@ public final class LiveRuns {
 
   /** Or -1. */
   long newestOf(Flow flow) {
-    return foregroundOf(flow).mapToLong(run -> run.key().id()).max().orElse(-1);
+    return Stream.concat(
+            foregroundOf(flow).map(run -> run.key().id()), quarantinedOf(flow).stream())
+        .max(Long::compare)
+        .orElse(-1L);
   }
 
   Collection<Run> all() {

@@ -130,16 +130,19 @@ final class Losses {
         .forEach(attempt -> lose(worker, attempt, reason, now));
     byRun(worker)
         .forEach(
-            (run, attempts) -> {
-              if (run.worker() == null) {
-                attempts.stream()
-                    .filter(isFree)
-                    .forEach(attempt -> lose(worker, attempt, reason, now));
-              } else if (!run.hasLeftFiles() && attempts.stream().allMatch(isFree)) {
-                events.displaced(run, worker.id);
-                attempts.forEach(attempt -> lose(worker, attempt, reason, now));
-              }
-            });
+            (run, attempts) ->
+                RunFault.guard(
+                    run,
+                    () -> {
+                      if (run.worker() == null) {
+                        attempts.stream()
+                            .filter(isFree)
+                            .forEach(attempt -> lose(worker, attempt, reason, now));
+                      } else if (!run.hasLeftFiles() && attempts.stream().allMatch(isFree)) {
+                        events.displaced(run, worker.id);
+                        attempts.forEach(attempt -> lose(worker, attempt, reason, now));
+                      }
+                    }));
   }
 
   /** Its attempts at the tasks of plans. */
@@ -166,27 +169,35 @@ final class Losses {
     parts(worker).forEach(attempt -> lose(worker, attempt, reason, now));
     Map<Run, List<Attempt>> attempts = byRun(worker);
     for (Run run : runs.all().stream().filter(any -> worker.id.equals(any.worker())).toList()) {
-      if (run.hasLeftFiles() && run.hasWorkLeft()) {
-        List<Attempt> lost = attempts.getOrDefault(run, List.of());
-        lost.forEach(attempt -> close(worker, attempt, reason, now));
-        events.stranded(
-            run,
-            lost,
-            Outcome.lost(reason),
-            "Worker %s was lost with the run's directory. A retry can run the earlier jobs again, or go on without their files."
-                .formatted(worker.id));
-      } else {
-        events.displaced(run, worker.id);
-      }
+      RunFault.guard(
+          run, () -> takeFrom(worker, run, attempts.getOrDefault(run, List.of()), reason, now));
     }
     List.copyOf(worker.attempts.values()).forEach(attempt -> lose(worker, attempt, reason, now));
+  }
+
+  private void takeFrom(Worker worker, Run run, List<Attempt> lost, String reason, long now) {
+    if (run.hasLeftFiles() && run.hasWorkLeft()) {
+      lost.forEach(attempt -> close(worker, attempt, reason, now));
+      events.stranded(
+          run,
+          lost,
+          Outcome.lost(reason),
+          "Worker %s was lost with the run's directory. A retry can run the earlier jobs again, or go on without their files."
+              .formatted(worker.id));
+    } else {
+      events.displaced(run, worker.id);
+    }
   }
 
   private void lose(Worker worker, Attempt attempt, String reason, long now) {
     // It may have gone with the attempt that planned it.
     if (worker.attempts.containsKey(attempt.id)) {
-      close(worker, attempt, reason, now);
-      events.ended(attempt, Outcome.lost(reason));
+      RunFault.guard(
+          attempt.run,
+          () -> {
+            close(worker, attempt, reason, now);
+            events.ended(attempt, Outcome.lost(reason));
+          });
     }
   }
 

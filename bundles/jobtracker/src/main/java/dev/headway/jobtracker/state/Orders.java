@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -24,13 +25,16 @@ final class Orders {
   private final LiveRuns runs;
   private final Plans plans;
   private final Supplier<ClusterRules> rules;
+  private final Predicate<RunKey> isLeftAlone;
 
   Orders(
       Tracker.Parts parts,
       LiveRuns runs,
       Plans plans,
       KeptDirectories directories,
-      Supplier<ClusterRules> rules) {
+      Supplier<ClusterRules> rules,
+      Predicate<RunKey> isLeftAlone) {
+    this.isLeftAlone = isLeftAlone;
     this.rules = rules;
     this.properties = parts.properties();
     this.directories = directories;
@@ -45,31 +49,41 @@ final class Orders {
       reported.add(report.attempt());
       Attempt attempt = worker.attempts.get(report.attempt());
       if (attempt == null) {
-        dismiss(report, actions);
+        if (!isLeftAlone.test(report.attempt().run())) {
+          dismiss(report, actions);
+        }
       } else {
         follow(attempt, report, actions);
-        Optional.ofNullable(report.signals())
-            .flatMap(signals -> plans.briefing(attempt, signals))
-            .ifPresent(briefing -> actions.add(new Action.Brief(attempt.id, briefing)));
+        RunFault.guard(
+            attempt.run,
+            () ->
+                Optional.ofNullable(report.signals())
+                    .flatMap(signals -> plans.briefing(attempt, signals))
+                    .ifPresent(briefing -> actions.add(new Action.Brief(attempt.id, briefing))));
       }
     }
     for (Attempt attempt : worker.attempts.values()) {
       if (!reported.contains(attempt.id)) {
-        actions.add(
-            attempt.isWantedDead()
-                ? kill(attempt)
-                : properties.launch(
-                    attempt.id,
-                    attempt.run,
-                    attempt.job,
-                    attempt.runFiles(),
-                    attempt.ownProperties(),
-                    attempt.assignment()));
+        RunFault.guard(
+            attempt.run,
+            () ->
+                actions.add(
+                    attempt.isWantedDead()
+                        ? kill(attempt)
+                        : properties.launch(
+                            attempt.id,
+                            attempt.run,
+                            attempt.job,
+                            attempt.runFiles(),
+                            attempt.ownProperties(),
+                            attempt.assignment())));
       }
     }
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
-        directories.cleanUp(run, now).ifPresent(actions::add);
+        if (!isLeftAlone.test(run)) {
+          directories.cleanUp(run, now).ifPresent(actions::add);
+        }
       } else if (runs.find(run).orElseThrow().hasHadPlans()) {
         actions.add(new Action.Tidy(run, plans.liveIn(run)));
       }

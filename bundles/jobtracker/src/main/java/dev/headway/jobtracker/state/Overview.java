@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -51,7 +52,7 @@ record Overview(Matching matching, WaitingJobs waiting, long now) {
         .toList();
   }
 
-  ClusterProtocol.Load load() {
+  ClusterProtocol.Load load(Set<Long> quarantined) {
     Map<String, ClusterProtocol.Usage> queues = new TreeMap<>();
     Map<String, ClusterProtocol.Usage> pools = new TreeMap<>();
     BiConsumer<WaitingJobs.Kind, ClusterProtocol.Usage> count =
@@ -72,10 +73,11 @@ record Overview(Matching matching, WaitingJobs waiting, long now) {
                     new WaitingJobs.Kind(attempt.task.queue(), attempt.task.needs()),
                     new ClusterProtocol.Usage(0, 1)));
     return new ClusterProtocol.Load(
-        matching.runs().all().size(),
+        matching.runs().all().size() + quarantined.size(),
         matching.workers().all().stream().map(worker -> worker.id).collect(Collectors.toSet()),
         queues,
-        pools);
+        pools,
+        List.copyOf(quarantined));
   }
 
   /** By the jobs' positions. */

@@ -7,6 +7,7 @@ import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +24,22 @@ final class Pipelines {
   private final Map<Job, Parked> byJob = new HashMap<>();
   private final Map<Job, Set<Parked>> byWatched = new HashMap<>();
 
+  /** Those behind a run in quarantine. The tracker is built anew when that run leaves it. */
+  private final Set<Job> blocked = new HashSet<>();
+
   Pipelines(LiveRuns runs) {
     this.runs = runs;
   }
 
   /** False if the job need not wait. */
   boolean park(Run run, Job job) {
+    long follows = run.submission().lineage().follows();
+    if (follows >= 0 && runs.quarantinedOf(LiveRuns.Flow.of(run)).contains(follows)) {
+      blocked.add(job);
+      return true;
+    }
     Optional<Parked> wait =
-        runs.find(run.submission().lineage().follows())
+        runs.find(follows)
             .flatMap(
                 leader ->
                     unfinished(
@@ -51,7 +60,7 @@ final class Pipelines {
       byWatched.computeIfPresent(
           parked.watched(), (key, all) -> all.remove(parked) && all.isEmpty() ? null : all);
     }
-    return parked != null;
+    return parked != null || blocked.remove(job);
   }
 
   /**
@@ -66,6 +75,14 @@ final class Pipelines {
   /** Why each of a run's parked jobs waits, by its position. */
   Map<Integer, String> reasons(Run run) {
     Map<Integer, String> reasons = new HashMap<>();
+    for (Job job : blocked.isEmpty() ? List.<Job>of() : run.jobs()) {
+      if (blocked.contains(job)) {
+        reasons.put(
+            job.node().index(),
+            "Waiting for run %d, which this run is pipelined behind, and which is quarantined."
+                .formatted(run.submission().lineage().follows()));
+      }
+    }
     for (Parked parked : byJob.values()) {
       if (parked.run() == run) {
         Node watched = parked.watched().node();

@@ -180,7 +180,8 @@ final class Plans {
 
   /** Acts on all that has happened to the plans in this batch. */
   void review(long now) {
-    open.reviewDue(now, (plan, owner) -> review.of(plan, owner, now));
+    open.reviewDue(
+        now, (plan, owner) -> RunFault.guard(owner.run, () -> review.of(plan, owner, now)));
   }
 
   /** What an attempt has yet to hear, if anything. */

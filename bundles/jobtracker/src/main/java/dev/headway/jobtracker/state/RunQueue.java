@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The runs that have been accepted and have not begun, and the rules for when they do. */
 final class RunQueue {
@@ -120,13 +121,14 @@ final class RunQueue {
                         && run.timeSince(run.activeSince(), now) > interval)) {
       return options.withConcurrency(RunOptions.Concurrency.QUEUE, 0);
     }
-    runs.foregroundOf(flow)
+    Stream.concat(
+            runs.foregroundOf(flow).map(run -> run.key().id()), runs.quarantinedOf(flow).stream())
         .findFirst()
         .ifPresent(
             other -> {
               throw RefusedException.conflict(
                   "Flow %s is already running, as run %d, so this run was skipped. To run alongside it, set the concurrency (Azkaban's concurrentOption) to ignore; to wait for it, to queue."
-                      .formatted(flow.name(), other.key().id()));
+                      .formatted(flow.name(), other));
             });
     return options;
   }
@@ -145,6 +147,13 @@ final class RunQueue {
     Set<Long> others = runs.idsOf(LiveRuns.Flow.of(ended));
     if (!isAdmitting) {
       throw RefusedException.conflict("An admin has stopped runs from beginning.");
+    }
+    Set<Long> quarantined = runs.quarantinedOf(LiveRuns.Flow.of(ended));
+    if (!quarantined.isEmpty()
+        && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE) {
+      throw RefusedException.conflict(
+          "Run %d cannot go on beside run %d of the same flow, which is quarantined."
+              .formatted(ended.key().id(), quarantined.iterator().next()));
     }
     if (isFull(ended)
         || (runs.foregroundOf(LiveRuns.Flow.of(ended)).findAny().isPresent()
@@ -176,7 +185,8 @@ final class RunQueue {
           runs.foregroundOf(flow)
               .filter(other -> other.key().id() < run.key().id() || !other.isHeld())
               .map(other -> other.key().id())
-              .findFirst();
+              .findFirst()
+              .or(() -> runs.quarantinedOf(flow).stream().findFirst());
     };
   }
 

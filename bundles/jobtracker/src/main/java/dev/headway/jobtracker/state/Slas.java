@@ -37,7 +37,11 @@ final class Slas {
     return watched.isEmpty()
         ? List.of()
         : watched.stream()
-            .flatMap(run -> find(run, job -> !job.status().isFinal(), now).stream())
+            .<Breach>mapMulti(
+                (run, breaches) ->
+                    RunFault.guard(
+                        run,
+                        () -> find(run, job -> !job.status().isFinal(), now).forEach(breaches)))
             .toList();
   }
 

@@ -23,6 +23,7 @@ import dev.headway.core.time.Timeline;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.graph.RunGraph;
@@ -37,9 +38,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * All of the JobTracker's live state, and the events that change it. One thread owns it. It writes
@@ -77,13 +80,14 @@ public final class Tracker {
   private final MissingTypes missingTypes;
   private final Overruns overruns;
   private final Notices notices;
+  private final Quarantine quarantine;
   private final Slas slas = new Slas();
   private Transaction transaction;
   private ClusterRules rules;
   private long now;
 
   /** Rebuilds the state from the store, under a new epoch. */
-  public Tracker(Parts parts, Timeline start) {
+  public Tracker(Parts parts, Timeline start, Faults faults) {
     long startTime = start.now();
     this.parts = parts;
     this.start = start;
@@ -92,7 +96,9 @@ public final class Tracker {
     this.rules = parts.store().rules();
     this.transaction = new Transaction(parts.settings().clock().getZone());
     this.queue = new RunQueue(parts.settings(), runs, parts.store().isAdmitting());
-    this.intake = new Intake(this, parts, runs, queue);
+    this.notices = new Notices(parts.settings(), parts.properties());
+    this.quarantine = new Quarantine(this, parts, faults, runs, notices);
+    this.intake = new Intake(this, parts, runs, queue, faults);
     this.mostJobsOfRun = Math.max(1, parts.settings().number(Terms.MOST_JOBS, Integer.MAX_VALUE));
     TaskQueue scheduler = parts.scheduler().newQueue(parts.settings(), this::rules);
     this.workers = new Workers(scheduler);
@@ -106,17 +112,22 @@ public final class Tracker {
     KeptDirectories directories = new KeptDirectories(parts, workers, start);
     this.heartbeats =
         new Heartbeats(
-            workers, new Orders(parts, runs, plans, directories, this::rules), events, epoch);
+            workers,
+            new Orders(parts, runs, plans, directories, this::rules, this::isLeftAlone),
+            events,
+            epoch);
     this.losses = new Losses(parts, workers, runs, events);
     this.steering =
         new Steering(this, parts, intake, runs, queue, workers, losses, directories, startTime);
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
     this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
     this.overruns = new Overruns(parts.settings(), runs);
-    this.notices = new Notices(parts.settings(), parts.properties());
+
     // In order of id, so a run that others are pipelined behind is there before them.
     for (long id : parts.store().unfinishedRuns()) {
-      restore(parts.store().load(id, -1).orElseThrow());
+      if (!quarantine.takes(id)) {
+        RunFault.guard(id, () -> restore(parts.store().load(id, -1).orElseThrow()));
+      }
     }
     // The server may have stopped between storing the order and carrying it out.
     decommission();
@@ -194,7 +205,8 @@ public final class Tracker {
 
   void beginRuns() {
     for (Optional<Run> next = queue.next(); next.isPresent(); next = queue.next()) {
-      apply(next.get(), Transition.begin(next.get(), now));
+      Run run = next.get();
+      RunFault.guard(run, () -> apply(run, Transition.begin(run, now)));
     }
   }
 
@@ -204,11 +216,29 @@ public final class Tracker {
   }
 
   public void control(ControlRequest request, Control control) {
-    steering.control(request, control);
+    if (!quarantine.control(request, control)) {
+      quarantine.refuseControl(request.runId());
+      RunFault.guardRequest(request.runId(), () -> steering.control(request, control));
+    }
   }
 
   public void control(ControlRequest request, String nestedId, JobControl control) {
-    steering.control(request, nestedId, control);
+    quarantine.refuseControl(request.runId());
+    RunFault.guardRequest(request.runId(), () -> steering.control(request, nestedId, control));
+  }
+
+  public Set<Long> quarantined() {
+    return quarantine.ids();
+  }
+
+  /** Whether it must be built anew once its batch is stored. */
+  public boolean isOutdated() {
+    return quarantine.hasReleased();
+  }
+
+  /** Whether the worker is to keep what it has of a run that is not in memory. */
+  private boolean isLeftAlone(RunKey run) {
+    return quarantine.ids().contains(run.id());
   }
 
   void dequeue(Run run, Job job) {
@@ -253,7 +283,10 @@ public final class Tracker {
   }
 
   public List<Long> unfinishedRuns(long projectId, String flow) {
-    return List.copyOf(runs.idsOf(new LiveRuns.Flow(projectId, flow)));
+    LiveRuns.Flow key = new LiveRuns.Flow(projectId, flow);
+    return Stream.concat(runs.idsOf(key).stream(), runs.quarantinedOf(key).stream())
+        .sorted()
+        .toList();
   }
 
   public List<WorkerView> workers() {
@@ -261,25 +294,30 @@ public final class Tracker {
   }
 
   public ClusterProtocol.Load load() {
-    return new Overview(matching, waiting, now).load();
+    return new Overview(matching, waiting, now).load(quarantine.ids());
   }
 
   public Waits waits(long runId) {
     Optional<Run> run = runs.find(runId);
     Map<Integer, String> jobs = new HashMap<>(run.map(pipelines::reasons).orElse(Map.of()));
     run.map(new Overview(matching, waiting, now)::reasons).ifPresent(jobs::putAll);
-    return new Waits(run.filter(Run::isHeld).map(queue::reason), jobs);
+    return new Waits(run.filter(Run::isHeld).map(queue::reason), jobs, quarantine.reason(runId));
   }
 
   /** Ends a batch: fires what is due, fills the free slots and decides the workers' answers. */
   public Commit settle() {
     losses.expireSilent(now);
     waiting.releaseDueRetries(now);
-    missingTypes.overdue(now).forEach(this::giveUp);
-    slas.overdue(now).forEach(this::enforce);
+    missingTypes
+        .overdue(now)
+        .forEach((task, reason) -> RunFault.guard(task.run().id(), () -> giveUp(task, reason)));
+    slas.overdue(now).forEach(breach -> RunFault.guard(breach.run(), () -> enforce(breach)));
     overruns
         .overdue(now)
-        .forEach(run -> apply(run, Transition.cancel(run, overruns.reason(), now)));
+        .forEach(
+            run ->
+                RunFault.guard(
+                    run, () -> apply(run, Transition.cancel(run, overruns.reason(), now))));
     beginRuns();
     plans.review(now);
     dispatcher.dispatch(now);
@@ -326,6 +364,10 @@ public final class Tracker {
   }
 
   void apply(Run run, List<Effect> effects) {
+    RunFault.guard(run, () -> carryOut(run, effects));
+  }
+
+  private void carryOut(Run run, List<Effect> effects) {
     if (run.top().status().isFinal()) {
       runs.remove(run);
       // Before the notices are written, since they name the run that a flow-level retry starts.
@@ -362,7 +404,9 @@ public final class Tracker {
               });
     }
     notices.add(run, change, now, transaction.sink(run));
-    pipelines.wake(change.job()).forEach(parked -> enqueue(parked.run(), parked.job()));
+    pipelines
+        .wake(change.job())
+        .forEach(parked -> RunFault.guard(parked.run(), () -> enqueue(parked.run(), parked.job())));
     if (change.job().node().isTop()) {
       queue.update(run);
       slas.update(run);

@@ -41,6 +41,8 @@ final class Transaction {
   private final List<RunChanges.LogAppend> logs = new ArrayList<>();
   private final List<PlanRecord> plans = new ArrayList<>();
   private final Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
+  private final List<RunRecord> rewrittenRuns = new ArrayList<>();
+  private final List<JobRecord> rewrittenJobs = new ArrayList<>();
   private final List<Tick> ticks = new ArrayList<>();
   private final List<Notice> notices = new ArrayList<>();
   private final List<AuditLog.Entry> audit = new ArrayList<>();
@@ -124,6 +126,17 @@ final class Transaction {
     audit.add(entry);
   }
 
+  /** For a run that is not in memory. */
+  void rewrite(RunRecord run, List<JobRecord> jobs, RunChanges.LogAppend log) {
+    rewrittenRuns.add(run);
+    rewrittenJobs.addAll(jobs);
+    logs.add(log);
+  }
+
+  void save(Notice notice) {
+    notices.add(notice);
+  }
+
   void save(Tick tick) {
     ticks.add(tick);
   }
@@ -148,19 +161,22 @@ final class Transaction {
 
   Commit seal(long now) {
     List<RunRecord> submissions = new ArrayList<>();
-    List<RunRecord> records = new ArrayList<>();
-    List<JobRecord> jobs = new ArrayList<>();
+    List<RunRecord> records = new ArrayList<>(rewrittenRuns);
+    List<JobRecord> jobs = new ArrayList<>(rewrittenJobs);
     runs.forEach(
-        (run, touched) -> {
-          appendRunLog(run, touched.log, now);
-          RunRecord record = run.nextRecord(now);
-          records.add(record);
-          if (touched.isNew) {
-            submissions.add(record);
-          }
-          touched.jobs.forEach(
-              job -> jobs.add(job.toRecord(record.id(), record.progress().updateTime())));
-        });
+        (run, touched) ->
+            RunFault.guard(
+                run,
+                () -> {
+                  appendRunLog(run, touched.log, now);
+                  RunRecord record = run.nextRecord(now);
+                  records.add(record);
+                  if (touched.isNew) {
+                    submissions.add(record);
+                  }
+                  touched.jobs.forEach(
+                      job -> jobs.add(job.toRecord(record.id(), record.progress().updateTime())));
+                }));
     return new Commit(
         new RunChanges(
             submissions,

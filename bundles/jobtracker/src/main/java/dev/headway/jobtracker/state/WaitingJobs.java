@@ -82,7 +82,7 @@ final class WaitingJobs {
     while (nextDueTime() <= now) {
       TaskId task = requireNonNull(retries.pollFirst()).task();
       Run run = runs.find(task.run()).orElseThrow();
-      enqueue(run, run.job(task));
+      RunFault.guard(run, () -> enqueue(run, run.job(task)));
     }
   }
 

@@ -9,5 +9,7 @@ import java.util.Optional;
  * @param hold why the run has not begun, if it has not
  * @param jobs why its queued jobs have no slot, and what holds up those that a worker has been
  *     given, by their positions
+ * @param quarantine why nothing of the run moves, if it is quarantined
  */
-public record Waits(Optional<String> hold, Map<Integer, String> jobs) {}
+public record Waits(
+    Optional<String> hold, Map<Integer, String> jobs, Optional<String> quarantine) {}

@@ -36,6 +36,9 @@ final class WaitReasons {
   /** Why the node waits; otherwise why it ended as it did, if that needs saying. */
   @Nullable String of(Node node) {
     JobRecord job = snapshot.job(node);
+    if (waits != null && waits.quarantine().isPresent() && !job.status().isFinal()) {
+      return waits.quarantine().get();
+    }
     return switch (job.status()) {
       case PREPARING -> hold().orElseGet(this::firstQueued);
       case READY, DISABLED -> beforeItsTurn(node);

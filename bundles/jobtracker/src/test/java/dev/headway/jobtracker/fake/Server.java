@@ -7,6 +7,7 @@ import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.store.Outbox;
 import dev.headway.jobtracker.JobTracker;
 import dev.headway.jobtracker.catalog.Catalog;
@@ -44,6 +45,10 @@ public final class Server implements AutoCloseable {
   private int archives;
 
   public Server(Path home) throws IOException {
+    this(home, new FairScheduler());
+  }
+
+  public Server(Path home, TaskScheduler scheduler) throws IOException {
     this.home = home;
     Settings settings = new Settings(home, home, false, site.clock, Map.of());
     ProjectReader reader = new ArchiveProjectReader();
@@ -54,7 +59,7 @@ public final class Server implements AutoCloseable {
             site.store,
             site.versions,
             site.amendments,
-            new FairScheduler(),
+            scheduler,
             reader,
             new Substitutions());
     catalog =

@@ -10,6 +10,7 @@ import dev.headway.jobtracker.catalog.Versions;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.properties.SiteDefaults;
+import dev.headway.jobtracker.state.Faults;
 import dev.headway.jobtracker.state.Tracker;
 import dev.headway.jobtracker.view.RunViews;
 import dev.headway.project.condition.Conditions;
@@ -44,7 +45,7 @@ public final class Site {
 
   /** A tracker that knows only what the store holds. */
   public Tracker startTracker() {
-    return new Tracker(parts, Timeline.of(clock));
+    return new Tracker(parts, Timeline.of(clock), new Faults());
   }
 
   public RunViews views(Tracker tracker) {

@@ -43,6 +43,8 @@ final class TrackerImage {
           "Attempt.job",
           // What a restart is meant to change.
           "Tracker.start",
+          "Tracker.quarantine",
+          "Intake.faults",
           "Tracker.missingTypes",
           "Tracker.steering",
           "Tracker.plans",

@@ -210,4 +210,8 @@ public final class Outlook {
   public Optional<String> clockWarning() {
     return SteadyClock.warningOf(services.settings().clock());
   }
+
+  public List<Long> quarantined() {
+    return services.cluster().load().quarantined();
+  }
 }

@@ -162,6 +162,12 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
       warnings.add("An admin has stopped runs from beginning.");
     }
     outlook.shortage().ifPresent(warnings::add);
+    outlook.quarantined().stream()
+        .limit(MOST_NAMES)
+        .forEach(
+            run ->
+                warnings.add(
+                    "Run %d is quarantined. Resume it to try again, or kill it.".formatted(run)));
     outlook.clockWarning().ifPresent(warnings::add);
     workers.stream()
         .filter(worker -> worker.note() != null)
