@@ -7,6 +7,7 @@ export type Backfill = Schemas["Backfill"];
 export type BackfillRequest = Schemas["BackfillRequest"];
 export type Delay = Schemas["Delay"];
 export type Details = Schemas["Details"];
+export type Doubt = Schemas["Doubt"];
 export type Finding = Schemas["Finding"];
 export type Flow = Schemas["Flow"];
 export type GraphNode = Schemas["GraphNode"];

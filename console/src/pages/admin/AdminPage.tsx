@@ -10,6 +10,7 @@ import { Framework } from "./Framework";
 import { JobTypes } from "./JobTypes";
 import { Pools } from "./Pools";
 import { Queues } from "./Queues";
+import { Restore } from "./Restore";
 import { Users } from "./Users";
 import { Workers } from "./Workers";
 
@@ -18,6 +19,7 @@ export function AdminPage({ person }: { person: User }): JSX.Element {
   return (
     <Page title="Admin">
       {!mayChange && <p class="remark">You can look. Changing these takes an admin of the server.</p>}
+      {mayChange && <Restore />}
       <Tabs
         tabs={{
           Workers: () => <Workers />,

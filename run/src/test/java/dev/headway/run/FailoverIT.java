@@ -243,6 +243,7 @@ class FailoverIT {
     server.stop();
     server.start("--db", database);
 
+    server.rest().post("/restore/rerun", "{'all': true}");
     assertThat(new Run(server.client(), 1).output("job")).containsExactly("7");
     assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
         .containsExactly("7");

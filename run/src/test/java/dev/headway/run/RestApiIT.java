@@ -430,6 +430,12 @@ class RestApiIT {
     assertThat(admin.get("/workers").each("slots")).containsExactly("10");
     assertThat(admin.get("/job-types").each("name")).contains("command", "hive");
     assertThat(admin.get("/outbox").each("id")).isEmpty();
+    assertThat(admin.get("/restore").text("isHeld")).isEqualTo("false");
+    for (String decision : List.of("/restore/rerun", "/restore/abandon")) {
+      admin.post(decision, "{'all': true}");
+      assertThat(admin.send("POST", decision, "{}").status()).isEqualTo(400);
+      assertThat(admin.send("POST", decision, "{'items': ['run:1']}").status()).isEqualTo(409);
+    }
     admin.put("/admission", "{'isOpen': false}");
     assertThat(admin.get("/admission").text("isOpen")).isEqualTo("false");
     String run = admin.submit(admin.newProject(ProjectFiles.script("true")), "job", "");

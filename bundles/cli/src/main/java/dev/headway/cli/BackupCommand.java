@@ -123,7 +123,7 @@ class BackupCommand implements Callable<Integer> {
               "A server is using that database. Stop it, or restore into another.");
         }
         return report(
-            "Restored %s and %s from %s. Whatever has run since the backup is unknown to it, and may run again.",
+            "Restored %s and %s from %s. The server will start held: 'headway restored' then lists what may have run since the backup.",
             framework.service(Backups.class).restore(file));
       }
     }

@@ -5,7 +5,9 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.store.PendingEntry;
 import dev.headway.core.store.ProjectStore;
+import dev.headway.core.store.RestoreHold;
 import dev.headway.core.store.RunStore;
 import dev.headway.jobtracker.state.Tracker;
 import java.io.IOException;
@@ -44,6 +46,21 @@ public final class Cluster implements ClusterProtocol {
   @Override
   public void change(UnaryOperator<ClusterRules> change) {
     tracker.changeRules(change);
+  }
+
+  @Override
+  public void setHold(Optional<RestoreHold> hold) {
+    Runnable storing = PendingEntry.carriedTo(() -> runs.setHold(hold));
+    // On the tracker's thread, so that a write which is in doubt makes it read the store again.
+    tracker
+        .loop()
+        .run(
+            current -> {
+              storing.run();
+              if (hold.isEmpty()) {
+                current.endHold();
+              }
+            });
   }
 
   @Override

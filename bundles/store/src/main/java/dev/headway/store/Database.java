@@ -68,10 +68,8 @@ public abstract class Database implements AutoCloseable {
   /** Refuses if another server may be leading. */
   void confirmLead() {}
 
-  /**
-   * Called once rows have been inserted with their own ids, in a table that otherwise numbers them.
-   */
-  void continueIds(Session session, String table) throws SQLException {}
+  /** Has a table that numbers its rows go on after that id. */
+  abstract void continueIds(Session session, String table, long last) throws SQLException;
 
   long faults() {
     return faults.get();

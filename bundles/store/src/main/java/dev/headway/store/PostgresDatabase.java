@@ -105,8 +105,8 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  void continueIds(Session session, String table) throws SQLException {
-    session.number("SELECT setval(pg_get_serial_sequence(?, 'id'), max(id)) FROM " + table, table);
+  void continueIds(Session session, String table, long last) throws SQLException {
+    session.number("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, last);
   }
 
   @Deactivate

@@ -1,11 +1,13 @@
 package dev.headway.store;
 
+import dev.headway.core.store.RestoreHold;
 import java.sql.SQLException;
 import java.util.Optional;
 
 /** The rows of {@code site_state}. */
 final class SiteStateTable {
   static final String CLOCK = "clock";
+  static final String RESTORE = "restore";
 
   private SiteStateTable() {}
 
@@ -21,5 +23,9 @@ final class SiteStateTable {
         "INSERT INTO site_state VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET state = excluded.state",
         name,
         StoredJson.write(state));
+  }
+
+  static Optional<RestoreHold> hold(Session session) throws SQLException {
+    return find(session, RESTORE, RestoreHold.class);
   }
 }

@@ -42,7 +42,11 @@ public final class SqlProjectStore implements ProjectStore {
   public Optional<Project> create(String name, String description, String user, long time) {
     return database.change(
         session -> {
-          long id = session.number("SELECT max(id) FROM projects") + 1;
+          long id =
+              Math.max(
+                      session.number("SELECT max(id) FROM projects"),
+                      RestoredStore.counter(session, RestoredStore.ID_FLOOR))
+                  + 1;
           session.update(
               "INSERT INTO projects VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, NULL, FALSE, 0) ON CONFLICT (live_name) DO NOTHING",
               id,

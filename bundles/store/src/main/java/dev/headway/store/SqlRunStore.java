@@ -9,6 +9,7 @@ import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.PlanRecord;
+import dev.headway.core.store.RestoreHold;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
@@ -212,6 +213,20 @@ public final class SqlRunStore implements RunStore {
   @Override
   public long logLength(LogKey log) {
     return database.read(session -> LogTable.length(session, log));
+  }
+
+  @Override
+  public Optional<RestoreHold> hold() {
+    return database.read(SiteStateTable::hold);
+  }
+
+  @Override
+  public void setHold(Optional<RestoreHold> hold) {
+    database.change(
+        session ->
+            hold.isPresent()
+                ? SiteStateTable.put(session, SiteStateTable.RESTORE, hold.get())
+                : session.update("DELETE FROM site_state WHERE name = ?", SiteStateTable.RESTORE));
   }
 
   @Override

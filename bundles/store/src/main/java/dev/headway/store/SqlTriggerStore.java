@@ -62,6 +62,11 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
+  public boolean isHeld() {
+    return database.read(SiteStateTable::hold).isPresent();
+  }
+
+  @Override
   public Schedule put(Schedule schedule) {
     return schedule.storedAs(
         database.change(

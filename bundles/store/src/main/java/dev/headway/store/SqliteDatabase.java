@@ -5,6 +5,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.apache.commons.io.file.PathUtils;
@@ -91,5 +92,11 @@ public final class SqliteDatabase extends Database {
   @Override
   public void close() {
     super.close();
+  }
+
+  @Override
+  void continueIds(Session session, String table, long last) throws SQLException {
+    session.update("DELETE FROM sqlite_sequence WHERE name = ?", table);
+    session.update("INSERT INTO sqlite_sequence VALUES (?, ?)", table, last);
   }
 }

@@ -75,8 +75,6 @@ public final class ZipBackups implements Backups {
   private static final Map<String, Integer> ADDED_IN =
       Map.of("attempt_properties", 8, "site_state", 9);
 
-  private static final List<String> NUMBERED =
-      List.of("outbox", "audit", "schedules", "events", "backfills");
   private static final String VERSION = "version";
   private static final String ARCHIVES = "archives/";
 
@@ -226,12 +224,7 @@ public final class ZipBackups implements Backups {
                 new InputStreamReader(Uncheck.get(() -> open(zip, entryOf(table))), UTF_8)));
       }
     }
-    for (String table : NUMBERED) {
-      database.continueIds(session, table);
-    }
-    // An attempt that its worker no longer knows has probably ended since the backup. As after a
-    // reboot, it is lost and not launched again.
-    session.update("UPDATE attempts SET worker_boot = '' WHERE status = 'RUNNING'");
+    RestoredStore.prepare(database, session, System.currentTimeMillis());
     return count(session);
   }
 }

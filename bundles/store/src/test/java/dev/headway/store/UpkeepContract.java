@@ -17,6 +17,7 @@ import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.PlanRecord;
 import dev.headway.core.store.ProjectStore;
+import dev.headway.core.store.RestoreHold;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
@@ -357,13 +358,18 @@ abstract class UpkeepContract extends StoreFixture {
       assertThat(restoredProjects.definition(1, 1)).isEqualTo(DEFINITION);
       assertThat(restoredProjects.openArchive(restoredProjects.version(1, 1).archiveHash()))
           .hasContent("zip");
-      assertThat(schedule(new SqlTriggerStore(target, outbox), project)).isEqualTo(2);
+      assertThat(restored.hold().map(RestoreHold::lastRunId)).contains(2L);
+      assertThat(restored.lastRunId()).isGreaterThan(100_000);
+      assertThat(schedule(new SqlTriggerStore(target, outbox), project)).isGreaterThan(1000);
+      assertThat(restoredProjects.create("new", "", "ann", 1).orElseThrow().id())
+          .isGreaterThan(1000);
       assertThatThrownBy(() -> new ZipBackups(target).restore(first))
           .hasMessageContaining("already has projects");
     }
     new ZipBackups(target).backUp(folder.resolve("second.zip"));
     try (Database back = new SqliteDatabase(settings(folder.resolve("back"), Map.of()))) {
       new ZipBackups(back).restore(folder.resolve("second.zip"));
+      assertThat(new SqlRunStore(back, outbox).lastRunId()).isGreaterThan(restored.lastRunId());
       assertThat(new SqlRunStore(back, outbox).load(1, -1)).isEqualTo(restored.load(1, -1));
     }
   }

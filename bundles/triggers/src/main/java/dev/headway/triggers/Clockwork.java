@@ -86,6 +86,9 @@ public final class Clockwork {
         "conditions",
         news,
         () -> {
+          if (book.isHeld()) {
+            return Long.MAX_VALUE;
+          }
           // Set first, so that a run which ends during the look is not missed.
           isAnyWaiting = true;
           boolean hasTicks = waiting.look();

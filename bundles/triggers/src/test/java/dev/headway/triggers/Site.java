@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.Durations;
+import dev.headway.core.Folders;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobTypeDescription;
@@ -31,6 +32,7 @@ import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.Resources;
 import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.jobtracker.Cluster;
 import dev.headway.jobtracker.JobTracker;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.catalog.Catalog;
@@ -45,11 +47,13 @@ import dev.headway.store.SqlRunStore;
 import dev.headway.store.SqlSecretStore;
 import dev.headway.store.SqlTriggerStore;
 import dev.headway.store.SqliteDatabase;
+import dev.headway.store.ZipBackups;
 import dev.headway.testing.FakeMachine;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.interval.Completion;
+import dev.headway.triggers.restore.Doubts;
 import dev.headway.triggers.schedule.Alerts;
 import dev.headway.triggers.schedule.Deadlines;
 import dev.headway.triggers.schedule.Owners;
@@ -105,6 +109,7 @@ final class Site implements AutoCloseable {
   Catalog catalog;
   ScheduleBook book;
   Backfiller backfills;
+  Doubts doubts;
   SqlOutbox outbox;
   SqlAuditLog audit;
   final Directory users = new Directory();
@@ -199,6 +204,10 @@ final class Site implements AutoCloseable {
     backfills =
         new Backfiller(
             settings, store, tracker, book, new Timetables(), conditions, completion, owners);
+    SqlRunStore runs = new SqlRunStore(database, outbox);
+    doubts =
+        new Doubts(
+            settings, runs, store, tracker, new Cluster(tracker, projects, runs), book, backfills);
     waiting = new WaitingTicks(store, book, conditions, settings.clock());
     deadlines = new Deadlines(store, book, completion, alerts, settings.clock());
   }
@@ -211,6 +220,22 @@ final class Site implements AutoCloseable {
         Statement statement = connection.createStatement()) {
       assertThat(statement.executeUpdate(sql)).isPositive();
     }
+    start("UTC");
+    step();
+  }
+
+  /** Makes a backup now, and replaces the store by it after that time. */
+  void restoreAfter(String time) throws IOException {
+    Path backup = home.resolve("backup.zip");
+    new ZipBackups(database).backUp(backup);
+    close();
+    Folders.erase(home.resolve("store"));
+    try (SqliteDatabase empty =
+        new SqliteDatabase(new Settings(home, home, false, Clock.systemUTC(), Map.of()))) {
+      new ZipBackups(empty).restore(backup);
+    }
+    running.clear();
+    now.addAndGet(Durations.parse(time).orElseThrow().toMillis());
     start("UTC");
     step();
   }
@@ -319,9 +344,11 @@ final class Site implements AutoCloseable {
 
   void step() {
     book.fireDue();
-    waiting.look();
-    backfills.advance();
-    deadlines.settleDue();
+    if (!book.isHeld()) {
+      waiting.look();
+      backfills.advance();
+      deadlines.settleDue();
+    }
     beat(List.of());
   }
 

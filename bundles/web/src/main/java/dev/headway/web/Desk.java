@@ -2,6 +2,7 @@ package dev.headway.web;
 
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
+import dev.headway.core.cluster.Restoration;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.run.JobSubmissionProtocol;
@@ -36,6 +37,7 @@ public final class Desk {
   private final Api azkaban;
   final JobSubmissionProtocol tracker;
   final ClusterProtocol cluster;
+
   final WorkerRoutes workers;
   final Metrics metrics;
 
@@ -46,6 +48,7 @@ public final class Desk {
       @Reference JobSubmissionProtocol tracker,
       @Reference(target = "(" + InterTrackerProtocol.LOCAL + ")") InterTrackerProtocol heartbeats,
       @Reference ClusterProtocol cluster,
+      @Reference Restoration restoration,
       @Reference UserStore userStore,
       @Reference LoginStore loginStore,
       @Reference AuditLog audit,
@@ -72,6 +75,7 @@ public final class Desk {
                 schedules,
                 backfills,
                 cluster,
+                restoration,
                 reader,
                 timetables,
                 framework,
@@ -83,7 +87,7 @@ public final class Desk {
     this.tracker = tracker;
     this.cluster = cluster;
     this.workers = new WorkerRoutes(heartbeats);
-    this.metrics = new Metrics(tracker, cluster);
+    this.metrics = new Metrics(tracker, cluster, restoration);
   }
 
   Api apiFor(String path) {

@@ -3,6 +3,7 @@ package dev.headway.web;
 import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.cluster.Restoration;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.RunEvent;
 import dev.headway.core.run.Status;
@@ -20,11 +21,13 @@ import java.util.stream.Stream;
 final class Metrics implements AutoCloseable {
   private final JobSubmissionProtocol tracker;
   private final ClusterProtocol cluster;
+  private final Restoration restoration;
   private final JobSubmissionProtocol.Subscription subscription;
   private final Map<String, Long> endedRuns = new ConcurrentSkipListMap<>();
   private final Map<String, Long> endedJobs = new ConcurrentSkipListMap<>();
 
-  Metrics(JobSubmissionProtocol tracker, ClusterProtocol cluster) {
+  Metrics(JobSubmissionProtocol tracker, ClusterProtocol cluster, Restoration restoration) {
+    this.restoration = restoration;
     this.tracker = tracker;
     this.cluster = cluster;
     // A rate needs the 0 before the first.
@@ -91,6 +94,10 @@ final class Metrics implements AutoCloseable {
               "disk_short",
               "Whether uploads and new runs are refused for want of disk.",
               cluster.shortage().isPresent() ? 1 : 0)
+          + one(
+              "held",
+              "Whether no job starts, after a restore.",
+              restoration.backupTime().isPresent() ? 1 : 0)
           + one("runs_unfinished", "Runs that have not ended.", load.runs())
           + one(
               "runs_quarantined",

@@ -66,7 +66,9 @@ class ReleasedHomesIT {
       Headway.Result restore =
           Headway.run(folder, "restore", fixture.backup(), "--home", server.home());
       assertThat(restore.exitCode()).as(restore.errors()).isZero();
-      check(fixture, server.start());
+      assertThat(server.start().rest().get("/restore").text("isHeld")).isEqualTo("true");
+      server.rest().post("/restore/rerun", "{'all': true}");
+      check(fixture, server);
     }
   }
 

@@ -33,6 +33,7 @@ public final class ClientCommands {
         new QueuesCommand(),
         new PoolsCommand(),
         new InstallCommand(),
+        new RestoredCommand(),
         new SecretsCommand(),
         new GrantCommand(),
         new UsersCommand(),

@@ -1,5 +1,6 @@
 package dev.headway.core.cluster;
 
+import dev.headway.core.store.RestoreHold;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,11 @@ public interface ClusterProtocol {
   String nameOf(Path jar);
 
   Load load();
+
+  /**
+   * With none, a restored server starts jobs again. It is on disk, and in force, when this returns.
+   */
+  void setHold(Optional<RestoreHold> hold);
 
   /** Why no upload or new run is taken, if the store's disk is nearly full. */
   Optional<String> shortage();

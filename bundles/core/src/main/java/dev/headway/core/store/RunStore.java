@@ -76,6 +76,10 @@ public interface RunStore {
   /** Whether the run is still in the history, but has lost its jobs' logs to retirement. */
   boolean areLogsPurged(long runId);
 
+  Optional<RestoreHold> hold();
+
+  void setHold(Optional<RestoreHold> hold);
+
   /** Whether runs may begin. */
   boolean isAdmitting();
 

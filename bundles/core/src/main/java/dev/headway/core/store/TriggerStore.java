@@ -49,6 +49,9 @@ public interface TriggerStore {
   /** By id. Each one's {@code since} is no earlier than its last tick. */
   List<Schedule> schedules();
 
+  /** Whether there is a {@link RestoreHold}. */
+  boolean isHeld();
+
   /** The options of each of a flow's schedules. */
   List<RunOptions> optionsOfSchedules(long projectId, String flow);
 

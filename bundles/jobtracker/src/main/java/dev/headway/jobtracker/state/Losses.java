@@ -86,6 +86,23 @@ final class Losses {
     }
   }
 
+  /**
+   * A lone server that was restored into a new home has a new worker, and the old one will not
+   * report.
+   */
+  void afterRestore(boolean isCluster, long now) {
+    boolean isReplaced =
+        !isCluster && workers.all().stream().anyMatch(worker -> worker.latest != null);
+    for (Worker worker : List.copyOf(workers.all())) {
+      if (worker.latest != null) {
+        checkUnreported(worker, worker.latest, now);
+      } else if (isReplaced) {
+        giveUp(worker, "is of the home that the backup was made from", now);
+        workers.forget(worker);
+      }
+    }
+  }
+
   boolean mayYetReport(long since, long now) {
     return now - since < expiry.toMillis();
   }

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -25,7 +25,8 @@ final class Orders {
   private final LiveRuns runs;
   private final Plans plans;
   private final Supplier<ClusterRules> rules;
-  private final Predicate<RunKey> isLeftAlone;
+  private final Set<Long> quarantined;
+  private final BooleanSupplier isHeld;
 
   Orders(
       Tracker.Parts parts,
@@ -33,8 +34,10 @@ final class Orders {
       Plans plans,
       KeptDirectories directories,
       Supplier<ClusterRules> rules,
-      Predicate<RunKey> isLeftAlone) {
-    this.isLeftAlone = isLeftAlone;
+      Set<Long> quarantined,
+      BooleanSupplier isHeld) {
+    this.quarantined = quarantined;
+    this.isHeld = isHeld;
     this.rules = rules;
     this.properties = parts.properties();
     this.directories = directories;
@@ -49,7 +52,9 @@ final class Orders {
       reported.add(report.attempt());
       Attempt attempt = worker.attempts.get(report.attempt());
       if (attempt == null) {
-        if (!isLeftAlone.test(report.attempt().run())) {
+        // In a hold, one that the store does not know may have started since the backup.
+        if (!quarantined.contains(report.attempt().run().id())
+            && !(isHeld.getAsBoolean() && isAlive(report))) {
           dismiss(report, actions);
         }
       } else {
@@ -63,7 +68,7 @@ final class Orders {
       }
     }
     for (Attempt attempt : worker.attempts.values()) {
-      if (!reported.contains(attempt.id)) {
+      if (!reported.contains(attempt.id) && (attempt.isWantedDead() || !isHeld.getAsBoolean())) {
         RunFault.guard(
             attempt.run,
             () ->
@@ -81,7 +86,7 @@ final class Orders {
     }
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
-        if (!isLeftAlone.test(run)) {
+        if (!quarantined.contains(run.id()) && !isHeld.getAsBoolean()) {
           directories.cleanUp(run, now).ifPresent(actions::add);
         }
       } else if (runs.find(run).orElseThrow().hasHadPlans()) {

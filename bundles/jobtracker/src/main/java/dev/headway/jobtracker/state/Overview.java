@@ -3,6 +3,7 @@ package dev.headway.jobtracker.state;
 import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.scheduling.Needs;
+import dev.headway.core.store.RestoreHold;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.jobtracker.run.Run;
@@ -101,6 +102,27 @@ record Overview(Matching matching, WaitingJobs waiting, long now) {
                     .find(id)
                     .flatMap(worker -> worker.absence(now).or(() -> localising(worker, attempt)))
                     .ifPresent(reason -> reasons.put(attempt.task().job(), reason)));
+    return reasons;
+  }
+
+  /**
+   * Of the jobs that would start but for a restore, and those that no worker has been heard to run.
+   */
+  Map<Integer, String> reasonsInHold(Run run) {
+    Map<Integer, String> reasons = new HashMap<>();
+    waiting.of(run).keySet().forEach(job -> reasons.put(job, RestoreHold.REASON));
+    waiting.ticketsOf(run).forEach(ticket -> reasons.put(ticket.id().job(), RestoreHold.REASON));
+    matching
+        .workers()
+        .attemptsOf(run.key().id())
+        .forEach(
+            (attempt, id) -> {
+              if (matching.workers().find(id).stream()
+                  .flatMap(worker -> worker.reports().stream())
+                  .noneMatch(report -> report.attempt().equals(attempt))) {
+                reasons.put(attempt.task().job(), RestoreHold.REASON);
+              }
+            });
     return reasons;
   }
 

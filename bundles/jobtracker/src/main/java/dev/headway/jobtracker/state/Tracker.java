@@ -23,8 +23,6 @@ import dev.headway.core.time.Timeline;
 import dev.headway.core.trigger.Firing;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.RunKey;
-import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.notice.Notices;
@@ -77,13 +75,16 @@ public final class Tracker {
   private final Dispatcher dispatcher;
   private final Demands demands;
   private final int mostJobsOfRun;
-  private final MissingTypes missingTypes;
-  private final Overruns overruns;
+  private final TimeLimits limits;
   private final Notices notices;
   private final Quarantine quarantine;
-  private final Slas slas = new Slas();
+
   private Transaction transaction;
   private ClusterRules rules;
+
+  /** After a restore: no attempt is started or given up, and no time limit applies. */
+  private boolean isHeld;
+
   private long now;
 
   /** Rebuilds the state from the store, under a new epoch. */
@@ -94,6 +95,7 @@ public final class Tracker {
     this.now = startTime;
     long epoch = parts.store().nextEpoch(startTime);
     this.rules = parts.store().rules();
+    this.isHeld = parts.store().hold().isPresent();
     this.transaction = new Transaction(parts.settings().clock().getZone());
     this.queue = new RunQueue(parts.settings(), runs, parts.store().isAdmitting());
     this.notices = new Notices(parts.settings(), parts.properties());
@@ -113,15 +115,15 @@ public final class Tracker {
     this.heartbeats =
         new Heartbeats(
             workers,
-            new Orders(parts, runs, plans, directories, this::rules, this::isLeftAlone),
+            new Orders(
+                parts, runs, plans, directories, this::rules, quarantine.ids(), () -> isHeld),
             events,
             epoch);
     this.losses = new Losses(parts, workers, runs, events);
     this.steering =
         new Steering(this, parts, intake, runs, queue, workers, losses, directories, startTime);
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
-    this.missingTypes = new MissingTypes(parts.settings(), waiting, matching);
-    this.overruns = new Overruns(parts.settings(), runs);
+    this.limits = new TimeLimits(this, parts, matching, waiting, notices);
 
     // In order of id, so a run that others are pipelined behind is there before them.
     for (long id : parts.store().unfinishedRuns()) {
@@ -145,7 +147,7 @@ public final class Tracker {
     Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
     track(run);
     queue.update(run);
-    slas.update(run);
+    limits.update(run);
     for (Job job : run.jobs()) {
       if (job.status() == Status.QUEUED) {
         enqueue(run, job);
@@ -236,9 +238,14 @@ public final class Tracker {
     return quarantine.hasReleased();
   }
 
-  /** Whether the worker is to keep what it has of a run that is not in memory. */
-  private boolean isLeftAlone(RunKey run) {
-    return quarantine.ids().contains(run.id());
+  /** For a change that is already stored. */
+  public void endHold() {
+    if (isHeld) {
+      isHeld = false;
+      losses.afterRestore(rules.isCluster(), now);
+      waiting.noteChange();
+      workers.all().forEach(workers::needsOrders);
+    }
   }
 
   void dequeue(Run run, Job job) {
@@ -279,6 +286,7 @@ public final class Tracker {
   public void heartbeat(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> poll) {
     heartbeats
         .receive(heartbeat, poll, now)
+        .filter(any -> !isHeld)
         .ifPresent(worker -> losses.checkUnreported(worker, heartbeat, now));
   }
 
@@ -301,61 +309,29 @@ public final class Tracker {
     Optional<Run> run = runs.find(runId);
     Map<Integer, String> jobs = new HashMap<>(run.map(pipelines::reasons).orElse(Map.of()));
     run.map(new Overview(matching, waiting, now)::reasons).ifPresent(jobs::putAll);
+    if (isHeld) {
+      run.map(new Overview(matching, waiting, now)::reasonsInHold).ifPresent(jobs::putAll);
+    }
     return new Waits(run.filter(Run::isHeld).map(queue::reason), jobs, quarantine.reason(runId));
   }
 
   /** Ends a batch: fires what is due, fills the free slots and decides the workers' answers. */
   public Commit settle() {
-    losses.expireSilent(now);
     waiting.releaseDueRetries(now);
-    missingTypes
-        .overdue(now)
-        .forEach((task, reason) -> RunFault.guard(task.run().id(), () -> giveUp(task, reason)));
-    slas.overdue(now).forEach(breach -> RunFault.guard(breach.run(), () -> enforce(breach)));
-    overruns
-        .overdue(now)
-        .forEach(
-            run ->
-                RunFault.guard(
-                    run, () -> apply(run, Transition.cancel(run, overruns.reason(), now))));
+    if (!isHeld) {
+      losses.expireSilent(now);
+      limits.enforce(now);
+    }
     beginRuns();
     plans.review(now);
-    dispatcher.dispatch(now);
+    if (!isHeld) {
+      dispatcher.dispatch(now);
+    }
     plans.review(now);
     heartbeats.answerDue(now);
     Commit commit = transaction.seal(now);
     transaction = new Transaction(parts.settings().clock().getZone());
     return commit;
-  }
-
-  private void enforce(Slas.Breach breach) {
-    Run run = breach.run();
-    transaction.warn(run, breach.sentence());
-    if (breach.rule().alerts()) {
-      notices.alert(run, breach.sentence(), now, transaction.sink(run));
-    }
-    if (breach.rule().kills() && !breach.job().status().isFinal()) {
-      apply(run, Transition.overrun(run, breach.job(), breach.sentence(), now));
-    }
-  }
-
-  private void giveUp(TaskId task, String reason) {
-    // The failure of the one before may have ended this job, or its whole run.
-    runs.find(task.run())
-        .ifPresent(
-            run -> {
-              Job job = run.job(task);
-              if (job.status() == Status.QUEUED) {
-                apply(
-                    run,
-                    Transition.giveUp(
-                        run,
-                        job,
-                        reason,
-                        () -> parts.properties().failurePolicy(run, job, now),
-                        now));
-              }
-            });
   }
 
   /** When there is next something to settle, if no event comes first. */
@@ -409,10 +385,10 @@ public final class Tracker {
         .forEach(parked -> RunFault.guard(parked.run(), () -> enqueue(parked.run(), parked.job())));
     if (change.job().node().isTop()) {
       queue.update(run);
-      slas.update(run);
+      limits.update(run);
     }
     if (change.status().isFinal() && change.job().status().isFinal()) {
-      slas.atEnd(run, change.job(), now).forEach(this::enforce);
+      limits.ended(run, change.job(), now);
     }
   }
 

@@ -13,6 +13,7 @@ import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.TaskId;
 import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.FailurePolicy;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Transition;
@@ -107,8 +108,17 @@ record WorkerNews(
             run,
             attempt.job,
             properties.withoutSecrets(run, outcome),
-            () -> properties.failurePolicy(run, attempt.job, tracker.now()),
+            () -> policyAfter(attempt),
             tracker.now()));
+  }
+
+  /** One from before a restore is lost only once an admin has chosen to run it again. */
+  private FailurePolicy policyAfter(Attempt attempt) {
+    FailurePolicy policy = properties.failurePolicy(attempt.run, attempt.job, tracker.now());
+    return attempt.workerBoot.isEmpty()
+        ? new FailurePolicy(
+            policy.retries(), policy.backoffMillis(), policy.succeedOnFailure(), true)
+        : policy;
   }
 
   @Override

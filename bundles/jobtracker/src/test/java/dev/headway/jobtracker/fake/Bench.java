@@ -158,6 +158,12 @@ public final class Bench {
     settle();
   }
 
+  public void endHold() {
+    site.store.setHold(Optional.empty());
+    tracker.endHold();
+    settle();
+  }
+
   public void setAdmitting(boolean admitting) {
     site.store.setAdmitting(admitting);
     tracker.setAdmitting(admitting);

@@ -10,6 +10,7 @@ import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.PlanRecord;
+import dev.headway.core.store.RestoreHold;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.RunStore;
@@ -26,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Keeps runs in memory, and rejects what would break the database's keys or a log's offsets. */
@@ -39,6 +41,7 @@ public final class MemoryRunStore implements RunStore {
   private final Map<List<Object>, PlanRecord> plans = new LinkedHashMap<>();
   private boolean admitting = true;
   private long epoch;
+  private Optional<RestoreHold> hold = Optional.empty();
   private Optional<Timeline> timeline = Optional.empty();
   private ClusterRules rules = ClusterRules.NONE;
   private Runnable beforeWrite = () -> {};
@@ -62,6 +65,35 @@ public final class MemoryRunStore implements RunStore {
   @Override
   public synchronized void setTimeline(Timeline latest) {
     timeline = Optional.of(latest);
+  }
+
+  @Override
+  public synchronized Optional<RestoreHold> hold() {
+    return hold;
+  }
+
+  @Override
+  public synchronized void setHold(Optional<RestoreHold> next) {
+    hold = next;
+  }
+
+  /** As a restore leaves it. */
+  public synchronized void markRestored() {
+    hold = Optional.of(new RestoreHold(0, lastRunId(), Set.of()));
+    attempts.replaceAll(
+        (id, old) ->
+            new AttemptRecord(
+                id,
+                old.version(),
+                old.worker(),
+                "",
+                old.status(),
+                old.startTime(),
+                old.endTime(),
+                old.exitCode(),
+                old.log(),
+                old.details(),
+                old.facts()));
   }
 
   @Override

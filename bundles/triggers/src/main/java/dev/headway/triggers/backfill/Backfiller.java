@@ -10,6 +10,7 @@ import dev.headway.core.run.Occasion;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.run.Strictness;
+import dev.headway.core.store.RestoreHold;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
@@ -47,6 +48,7 @@ public final class Backfiller implements Backfills {
   private final Completion completion;
   private final Planner planner;
   private final Owners owners;
+  private final ScheduleBook book;
   private final Map<Long, Backfill> open = new TreeMap<>();
   private final Map<Long, String> reasons = new HashMap<>();
   private volatile Runnable onNews = () -> {};
@@ -63,6 +65,7 @@ public final class Backfiller implements Backfills {
       @Reference Owners owners) {
     this.owners = owners;
     this.store = store;
+    this.book = book;
     this.tracker = tracker;
     this.conditions = conditions;
     this.completion = completion;
@@ -259,10 +262,13 @@ public final class Backfiller implements Backfills {
   }
 
   private Progress progressOf(Backfill backfill) {
+    boolean isHeld = book.isHeld() && backfill.state() == Backfill.State.RUNNING;
     return new Progress(
         backfill,
         store.countRuns(backfill.id()),
-        backfill.pause() != null ? backfill.pause() : reasons.get(backfill.id()));
+        isHeld
+            ? RestoreHold.REASON
+            : backfill.pause() != null ? backfill.pause() : reasons.get(backfill.id()));
   }
 
   private Backfill find(long id) {

@@ -8,11 +8,9 @@ import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.RunSummary;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.time.Timeline;
-import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Schedules;
 import dev.headway.core.trigger.Tick;
@@ -24,9 +22,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -41,6 +37,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = {Schedules.class, ScheduleBook.class})
 public final class ScheduleBook implements Schedules {
   static final String PAUSED = "the schedule was paused";
+
   private static final Duration EVENT_LIFE = Duration.ofDays(62);
 
   private final TriggerStore store;
@@ -51,10 +48,10 @@ public final class ScheduleBook implements Schedules {
   private final ScheduleCheck check;
   private final Owners owners;
   private final Clock clock;
-  private long startTime;
+
   private final boolean tellsOfMisses;
   private final ScheduleIndex index = new ScheduleIndex();
-  private final Rewind rewind;
+  private final ScheduleLoader loader;
   private boolean isInDoubt = true;
   private volatile Runnable onChange = () -> {};
   private volatile Runnable onNews = () -> {};
@@ -78,8 +75,7 @@ public final class ScheduleBook implements Schedules {
     this.clock = settings.clock();
     this.check = new ScheduleCheck(catalog, tracker, conditions, timetables, clock);
     this.ledger = new TickLedger(store, tracker, completion, alerts, clock);
-    this.rewind = new Rewind(store);
-    this.startTime = clock.millis();
+    this.loader = new ScheduleLoader(store, check, index);
     this.tellsOfMisses = settings.flag("azkaban.missed.schedule.manager.enabled", false);
     conditions.use(this::mainOf);
     reload(Timeline.of(clock));
@@ -96,41 +92,20 @@ public final class ScheduleBook implements Schedules {
   }
 
   private void reload(Timeline time) {
-    isInDoubt |= rewind.isDue(time);
+    isInDoubt |= loader.isDue(time);
     if (isInDoubt) {
-      List<Schedule> stored = rewind.schedules(time);
-      startTime = Math.min(startTime, time.now());
-      index.clear();
-      Map<List<Object>, Boolean> needsPast = new HashMap<>();
-      stored.forEach(
-          schedule ->
-              enter(
-                  schedule,
-                  needsPast.computeIfAbsent(
-                      ScheduleIndex.flowKey(schedule), any -> check.needsPrevious(schedule)),
-                  startTime,
-                  "the server was down"));
+      loader.load(time);
       isInDoubt = false;
     }
-  }
-
-  private Entry enter(Schedule schedule, boolean needsPrevious, long absentUntil, String absence) {
-
-    Entry entry =
-        new Entry(
-            schedule,
-            timetables.read(schedule.timing()),
-            needsPrevious || !schedule.conditions().isEmpty(),
-            absentUntil,
-            absence);
-    index.put(entry);
-    return entry;
   }
 
   /** Fires what is due, and returns when the next tick is. */
   public synchronized long fireDue() {
     Timeline time = Timeline.of(clock);
     reload(time);
+    if (isHeld()) {
+      return Long.MAX_VALUE;
+    }
     long now = time.now();
     Owners.Check users = owners.quickCheck();
     index.due(now).forEach(entry -> pauseIfOwnerless(entry.id(), users));
@@ -141,7 +116,21 @@ public final class ScheduleBook implements Schedules {
     }
     batch.commit();
     isInDoubt = false;
-    return Math.min(index.nextTime(), rewind.nextTime());
+    return Math.min(index.nextTime(), loader.nextTime());
+  }
+
+  /** Whether nothing is fired, after a restore. */
+  public boolean isHeld() {
+    return loader.isHeld();
+  }
+
+  /** For a change that was made in the store, and not here. */
+  synchronized void readAgain() {
+
+    isInDoubt = true;
+    onChange.run();
+    reload(Timeline.of(clock));
+    onNews.run();
   }
 
   Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {
@@ -180,13 +169,13 @@ public final class ScheduleBook implements Schedules {
 
   /** Before its due ticks are taken, so that they count as missed in a pause. */
   private synchronized void pauseIfOwnerless(long id, Owners.Check users) {
-    reload();
+    reload(Timeline.of(clock));
     Optional<Entry> active = index.find(id).filter(entry -> entry.schedule.pause() == null);
     Optional<String> lack = active.flatMap(entry -> users.lack(entry.schedule));
     if (lack.isPresent()) {
       Entry entry = active.orElseThrow();
       isInDoubt = true;
-      enter(
+      loader.enter(
           owners.pause(entry.schedule.storedAs(id, entry.last()), lack.get()), entry.waits, 0, "");
       isInDoubt = false;
       onNews.run();
@@ -258,7 +247,7 @@ public final class ScheduleBook implements Schedules {
           0,
           "");
     }
-    if (old.schedule.pause() != null && old.next() <= now) {
+    if ((old.schedule.pause() != null || isHeld()) && old.next() <= now) {
       Optional<Timing> continued = schedule.timing().continuing(old.schedule.timing(), now);
       if (continued.isPresent()) {
         return save(schedule.withTiming(continued.get()).storedAs(0, old.last()), now, PAUSED);
@@ -278,7 +267,9 @@ public final class ScheduleBook implements Schedules {
   private View save(Schedule schedule, long absentUntil, String absence) {
     isInDoubt = true;
     View view =
-        enter(store.put(schedule), check.needsPrevious(schedule), absentUntil, absence).view();
+        loader
+            .enter(store.put(schedule), check.needsPrevious(schedule), absentUntil, absence)
+            .view();
     isInDoubt = false;
     onChange.run();
     onNews.run();
@@ -313,7 +304,7 @@ public final class ScheduleBook implements Schedules {
     index.remove(entry);
   }
 
-  private Entry entry(long id) {
+  Entry entry(long id) {
     return index
         .find(id)
         .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
@@ -351,18 +342,11 @@ public final class ScheduleBook implements Schedules {
 
   @Override
   public boolean hasRecovered(RunSummary run) {
-    long origin = run.occasion().originId();
-    RunOptions options =
-        switch (run.occasion().source()) {
-          case MANUAL ->
-              mainOf(run.projectId(), run.flow()).map(Schedule::options).orElse(RunOptions.DEFAULT);
-          case BACKFILL -> store.backfill(origin).map(Backfill::options).orElse(run.options());
-          case SCHEDULE, EVENT, CATCH_UP ->
-              stored(origin).map(Schedule::options).orElse(run.options());
-        };
-    return completion
-        .of(run.projectId(), run.flow(), options)
-        .isDoneSince(run.id(), run.occasion());
+    return ledger.hasRecovered(
+        run,
+        run.occasion().source() == Occasion.Source.MANUAL
+            ? mainOf(run.projectId(), run.flow())
+            : stored(run.occasion().originId()));
   }
 
   @Override

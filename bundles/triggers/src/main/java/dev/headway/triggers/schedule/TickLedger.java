@@ -6,6 +6,8 @@ import dev.headway.core.Times;
 import dev.headway.core.notice.Notice;
 import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Sla;
 import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.Backfill;
@@ -35,7 +37,7 @@ final class TickLedger {
    */
   private static final Pattern CHOSEN =
       Pattern.compile(
-          "It was missed: |It is the last of |The schedule was paused|Its interval has run "
+          "It was missed: |It is the last of |It was abandoned |The schedule was paused|Its interval has run "
               + "|Flow .+ is already running, as run |Flow .+ of project .+ is locked\\.");
 
   /** Enough for all that one outage records. */
@@ -160,6 +162,23 @@ final class TickLedger {
             store.skippedTicks(schedule.id(), TICKS_SEARCHED).stream()
                 .filter(tick -> tick.changeTime() >= since)
                 .toList());
+  }
+
+  /** The schedule is the one that gave the run its interval, unless a backfill did. */
+  boolean hasRecovered(RunSummary run, Optional<Schedule> schedule) {
+    RunOptions options =
+        switch (run.occasion().source()) {
+          case MANUAL -> schedule.map(Schedule::options).orElse(RunOptions.DEFAULT);
+          case BACKFILL ->
+              store
+                  .backfill(run.occasion().originId())
+                  .map(Backfill::options)
+                  .orElse(run.options());
+          case SCHEDULE, EVENT, CATCH_UP -> schedule.map(Schedule::options).orElse(run.options());
+        };
+    return completion
+        .of(run.projectId(), run.flow(), options)
+        .isDoneSince(run.id(), run.occasion());
   }
 
   /** The tick as skipped, if a backfill has got to its interval first. */

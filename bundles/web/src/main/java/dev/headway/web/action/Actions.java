@@ -2,6 +2,7 @@ package dev.headway.web.action;
 
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterProtocol;
+import dev.headway.core.cluster.Restoration;
 import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.run.JobSubmissionProtocol;
@@ -31,6 +32,7 @@ public record Actions(
     Timers timers,
     Backfilling backfills,
     Fleet fleet,
+    Restoring restoring,
     Logs logs,
     Contents contents,
     Outlook outlook,
@@ -47,6 +49,7 @@ public record Actions(
       Schedules schedules,
       Backfills backfills,
       ClusterProtocol cluster,
+      Restoration restoration,
       ProjectReader reader,
       Timetable.Reader timetables,
       BundleContext framework,
@@ -73,6 +76,7 @@ public record Actions(
         timers,
         new Backfilling(access, services),
         new Fleet(access, services),
+        new Restoring(access, services),
         new Logs(access, services.tracker()),
         new Contents(access, projects, uploads, services),
         new Outlook(runs, timers, services),

@@ -214,4 +214,8 @@ public final class Outlook {
   public List<Long> quarantined() {
     return services.cluster().load().quarantined();
   }
+
+  public boolean isHeld() {
+    return services.restoration().backupTime().isPresent();
+  }
 }

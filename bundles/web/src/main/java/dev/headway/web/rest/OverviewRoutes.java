@@ -158,6 +158,10 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
     if (workers.isEmpty()) {
       warnings.add("No worker is connected, so no job can start.");
     }
+    if (outlook.isHeld()) {
+      warnings.add(
+          "The server was restored from a backup. No job starts until an admin has decided, on the Admin page, what runs again.");
+    }
     if (!site.isAdmitting()) {
       warnings.add("An admin has stopped runs from beginning.");
     }

@@ -67,6 +67,7 @@ public final class RestApi implements Api {
     new LoginRoutes(identification).addTo(table);
     new SiteRoutes(actions.site(), actions.projects(), actions.internals()).addTo(table);
     new FleetRoutes(actions.fleet()).addTo(table);
+    new RestoreRoutes(actions.restoring(), actions.projects()).addTo(table);
     this.identification = identification;
     this.routes = table.all();
     this.version = settings.text("headway.version").orElse("unknown");

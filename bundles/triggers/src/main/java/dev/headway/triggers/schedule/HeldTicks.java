@@ -1,0 +1,84 @@
+package dev.headway.triggers.schedule;
+
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Schedules;
+import dev.headway.core.trigger.Tick;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The ticks that a restored server would give a run: those that wait, and those that it has missed.
+ */
+public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
+  /** By schedule, oldest first. A schedule whose policy is to skip missed ticks repeats none. */
+  public Map<Schedule, List<Tick>> all() {
+    Map<Long, List<Tick>> waiting =
+        store.waitingTicks().stream().collect(Collectors.groupingBy(Tick::scheduleId));
+    Map<Schedule, List<Tick>> all = new LinkedHashMap<>();
+    for (Schedules.View view : book.list()) {
+      Schedule schedule = view.schedule();
+      List<Tick> ticks = new ArrayList<>(waiting.getOrDefault(schedule.id(), List.of()));
+      if (schedule.missed() != Schedule.Missed.NONE) {
+        missed(schedule.id()).stream()
+            .filter(tick -> tick.state() == Tick.State.WAITING)
+            .forEach(ticks::add);
+      }
+      if (!ticks.isEmpty()) {
+        all.put(schedule, ticks);
+      }
+    }
+    return all;
+  }
+
+  /** From a copy of the entry, which leaves the schedule where it is. */
+  private List<Tick> missed(long id) {
+    long now = clock.millis();
+    Entry copy;
+    synchronized (book) {
+      Entry entry = book.entry(id);
+      copy =
+          new Entry(
+              entry.schedule.storedAs(id, entry.last()),
+              entry.timetable,
+              entry.waits,
+              now,
+              ScheduleLoader.HELD);
+    }
+    return Schedule.NOT_BEGUN.equals(copy.schedule.pause()) ? List.of() : copy.takeDue(now, false);
+  }
+
+  public void abandon(Set<Long> schedules, String user) {
+    String reason =
+        "It was abandoned by %s after a restore, and may have run since the backup."
+            .formatted(user);
+    synchronized (book) {
+      try {
+        book.record(
+            Stream.concat(
+                    store.waitingTicks().stream()
+                        .filter(tick -> schedules.contains(tick.scheduleId())),
+                    schedules.stream().flatMap(id -> missed(id).stream()))
+                .map(
+                    tick ->
+                        tick.state() == Tick.State.WAITING
+                            ? tick.abandoned(reason, clock.millis())
+                            : tick)
+                .toList());
+      } finally {
+        book.readAgain();
+      }
+    }
+  }
+
+  /** Once the hold has left the store. */
+  public void release() {
+    book.readAgain();
+  }
+}
