@@ -72,6 +72,7 @@ class AccountsIT {
             "headway.keep.failed.runs=0s"));
     Bundles.drop(home, "default-proxy-users.properties", "bobs=hwbob");
     Bundles.drop(home, "bobs/private.properties", "headway.alias=command");
+Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");
     server =
         new Headway(
             folder,
@@ -238,5 +239,19 @@ class AccountsIT {
         start(ProjectFiles.script("echo ran", "user.to.proxy=" + account), "job").ends("FAILED");
     assertThat(run.reason("job")).contains(cause);
     assertThat(run.output("job")).doesNotContain("ran");
+  }
+
+  @Test
+  void aTypeThatRunsAsTheServerIsConfinedInstead() throws Exception {
+    String script = "id -un; cat %s/home/conf/secret.key 2>/dev/null; ls ../../.. | wc -l; echo '{\"rows\": 3}' >\"$JOB_OUTPUT_PROP_FILE\"";
+    ProjectFiles files =
+        ProjectFiles.of("first.job", "type=exempt\ncommand=sh first.sh")
+            .file("first.sh", script.formatted(folder))
+            .job("job", "echo $ROWS", "dependencies=first", "env.ROWS=${rows}", "user.to.proxy=hwann");
+
+    Run run = start(files, "job").ends("SUCCEEDED");
+
+    assertThat(run.output("first")).containsExactly("hwserver", "1");
+    assertThat(run.output("job")).containsExactly("3");
   }
 }

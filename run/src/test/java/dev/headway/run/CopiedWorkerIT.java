@@ -116,7 +116,7 @@ class CopiedWorkerIT {
   @Test
   void aHomeThatWasMovedKeepsItsWorkerAndItsJob() throws Exception {
     original.stop();
-    Files.createSymbolicLink(original.home(), Files.move(original.home(), copy.home()));
+    Files.move(original.home(), copy.home());
     copy.startWorker(server.http().url());
 
     assertThatTheJobRanOnce();

@@ -185,7 +185,7 @@ class HiveIT {
       throws Exception {
     Path pid = own.resolve("pid");
     Run holder = holdAfter("CREATE TABLE turns (name STRING);", pid);
-    String hive = Patiently.awaitLines(pid, 1).get(0);
+    String hive = Processes.onHost(Patiently.awaitLines(pid, 1).get(0));
     assertThat(Files.readString(Path.of("/proc", hive, "cmdline"))).contains("HiveRunner");
     assertThat(ListeningSockets.of(Long.parseLong(hive))).isEmpty();
 

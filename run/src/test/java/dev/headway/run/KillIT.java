@@ -114,4 +114,50 @@ class KillIT {
     assertThat(client.start(script("kill -9 0"), "job").ends("FAILED").reason("job"))
         .contains("137");
   }
+
+  private static final String DAEMON = "(env -i setsid sh -c 'echo $$ >> $0; exec sleep 900' $pids &)\n";
+
+  @Test
+  void eachRetryFindsNothingLeftOfTheAttemptBefore(Client client) throws Exception {
+    Run run =
+        client.start(
+            script(
+                """
+                touch $pids; for pid in $(cat $pids); do ! grep -qs 'State:.[RS]' /proc/$pid/status || exit 9; done
+                before=$(wc -l < $pids)
+                nohup sleep 900 >/dev/null 2>&1 & echo $! >> $pids
+                """
+                    + DAEMON
+                    + "until [ $(wc -l < $pids) = $((before + 2)) ]; do sleep 0.02; done; exit 3",
+                "retries=2"),
+            "job");
+
+    assertThat(run.ends("FAILED").reason("job")).contains("3");
+    assertThat(pids(6)).noneMatch(Processes::isAlive);
+  }
+
+  @Test
+  void aKillBetweenJobsEndsWhatEarlierJobsLeftButNotWhatAnotherRunLeft(Client client) throws Exception {
+    ProjectFiles files = script(DAEMON).job("last", "exit $CODE", "dependencies=job", "env.CODE=${code}", "retries=1", "retry.backoff=600000");
+    String project = client.project(files.file("p.properties", "code=0"));
+    client.start(project, "last").ends("SUCCEEDED");
+    String spared = pids(1).get(0);
+    Run run = client.start(project, "last", "flowOverride[code]", 1);
+    String doomed = pids(2).get(1);
+    Patiently.await().until(() -> run.reason("last").contains("retry"));
+
+    run.cancel().ends("KILLED");
+
+    Patiently.await().until(() -> !Processes.isAlive(doomed));
+    boolean survived = Processes.isAlive(spared);
+    Processes.kill(spared);
+    assertThat(survived).isTrue();
+  }
+
+  @Test
+  void theJobAfterOneThatDeletedTheDirectorySaysSo(Client client) throws Exception {
+    Run run = client.start(script("rm -rf \"$PWD\"").job("next", "true", "dependencies=job"), "next");
+
+    assertThat(run.ends("FAILED").reason("next")).contains("directory was deleted while job 'job' ran");
+  }
 }

@@ -208,7 +208,7 @@ class OwnMapReduceIT {
       assertThat(hadoop.run("job", "-list").out()).containsPattern(id + ".*RUNNING");
       assertThat(hadoop.run("job", "-list-attempt-ids", id, "MAP", "completed").out())
           .contains("_m_000000_0");
-      try (Stream<Path> files = Files.walk(server.home().resolve("worker/runs"))) {
+      try (Stream<Path> files = Files.walk(server.home().resolve("worker/projects"))) {
         String output =
             files
                 .map(Path::toString)

@@ -149,9 +149,8 @@ class RetriesIT {
       PathUtils.deleteDirectory(
           directories
               .filter(path -> path.getFileName().toString().startsWith(idOf(run) + "-"))
-              .findFirst()
-              .orElseThrow());
-    }
+              .findFirst().orElseThrow().toRealPath());
+}
     // Until the worker has told of it, the attempt fails instead.
     Patiently.await()
         .until(

@@ -38,8 +38,9 @@ class SupervisorIT {
   private static void killCopiersOf(Server server) {
     for (ProcessHandle copier :
         Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty())) {
+      long shell = copier.parent().orElseThrow().pid();
       copier.destroyForcibly();
-      Patiently.await().until(() -> !Processes.isAlive(String.valueOf(copier.pid())));
+      Patiently.await().until(() -> !Processes.isAlive(String.valueOf(shell)));
     }
   }
 
@@ -94,6 +95,7 @@ class SupervisorIT {
   void aJobKeepsItsOutputAfterSomeoneHasKilledTheIdleCopier() throws Exception {
     try (Server server = oneSlot()) {
       String project = server.client().project(ProjectFiles.script("echo heard"));
+      server.client().start(project, "job").ends("SUCCEEDED");
       for (int round = 0; round < 3; round++) {
         killCopiersOf(server);
         assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
@@ -141,11 +143,11 @@ class SupervisorIT {
   @Test
   void supervisorsThatDiedWithTheWorkerLeaveNothingBehind() throws Exception {
     try (Server server = oneSlot()) {
-      List<ProcessHandle> copiers =
-          Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty());
+      server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
+      List<ProcessHandle> copiers = Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty());
       server.process().signal("STOP");
       for (ProcessHandle copier : copiers) {
-        ProcessHandle supervisor = copier.parent().orElseThrow();
+        ProcessHandle supervisor = copier.parent().flatMap(ProcessHandle::parent).orElseThrow();
         supervisor.destroyForcibly();
         Patiently.await().until(() -> !Processes.isAlive(String.valueOf(supervisor.pid())));
       }

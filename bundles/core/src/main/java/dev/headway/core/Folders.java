@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 
 /** Folders in which jobs have worked. */
 public final class Folders {
+
   private Folders() {}
 
   /**
@@ -17,18 +19,46 @@ public final class Folders {
    * each file to make it writable, and so wait for ever at a named pipe.
    */
   public static void erase(Path path) throws IOException {
-    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      File folder = path.toFile();
-      boolean unused =
-          folder.setReadable(true) && folder.setWritable(true) && folder.setExecutable(true);
-      try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-        for (Path entry : entries) {
-          erase(entry);
-        }
-      } catch (NoSuchFileException gone) {
-        return;
-      }
+    Path whole = path.toAbsolutePath();
+    try (DirectoryStream<Path> parent = Files.newDirectoryStream(whole.getParent())) {
+      erase(parent, whole);
+    } catch (NoSuchFileException gone) {
+      // Its folder has gone too.
     }
-    Files.deleteIfExists(path);
+  }
+
+  /**
+   * By name within a folder that is held open, where the platform can, since a process that is
+   * still running could turn a folder of the path into a link.
+   */
+  private static void erase(DirectoryStream<Path> parent, Path path) throws IOException {
+    SecureDirectoryStream<Path> held =
+        parent instanceof SecureDirectoryStream<Path> secure ? secure : null;
+    boolean isFolder = Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
+
+    try {
+      if (isFolder) {
+        File folder = path.toFile();
+        boolean unused =
+            folder.setReadable(true) && folder.setWritable(true) && folder.setExecutable(true);
+        try (DirectoryStream<Path> entries =
+            held == null
+                ? Files.newDirectoryStream(path)
+                : held.newDirectoryStream(path.getFileName(), LinkOption.NOFOLLOW_LINKS)) {
+          for (Path entry : entries) {
+            erase(entries, entry);
+          }
+        }
+      }
+      if (held == null) {
+        Files.delete(path);
+      } else if (isFolder) {
+        held.deleteDirectory(path.getFileName());
+      } else {
+        held.deleteFile(path.getFileName());
+      }
+    } catch (NoSuchFileException gone) {
+      // Somebody else has deleted it.
+    }
   }
 }

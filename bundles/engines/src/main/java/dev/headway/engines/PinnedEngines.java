@@ -47,12 +47,16 @@ public final class PinnedEngines implements Engines {
 
   @Override
   public List<Engine> list(Settings settings) {
-    Path cache =
-        settings
-            .text("headway.engine.cache")
-            .map(settings.home()::resolve)
-            .orElseGet(PinnedEngines::usersCache);
+    Path cache = cache(settings);
     return definitions().values().stream().map(definition -> definition.in(cache)).toList();
+  }
+
+  @Override
+  public Path cache(Settings settings) {
+    return settings
+        .text("headway.engine.cache")
+        .map(settings.home()::resolve)
+        .orElseGet(PinnedEngines::usersCache);
   }
 
   private static Path usersCache() {

@@ -16,7 +16,7 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.tasktracker.attempt.Attempt;
 import dev.headway.tasktracker.attempt.Workshop;
 import dev.headway.tasktracker.identity.Identity;
-import dev.headway.tasktracker.process.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.types.JobTypes;
 import java.io.IOException;
 import java.time.Duration;
@@ -125,10 +125,10 @@ final class HeartbeatLoop implements Runnable {
     this.latest = describe(0, List.of());
   }
 
-  private void adoptAll() throws IOException {
-    for (AttemptFiles files : AttemptFiles.in(workshop.folder())) {
-      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(id, workshop, crew));
-    }
+  private void adoptAll() {
+for (AttemptFiles files : workshop.launcher().takeAdoptable()) {
+attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, workshop, crew));
+}
   }
 
   /** Sends a heartbeat without waiting for the answer to the last. Any thread may call it. */
@@ -270,8 +270,7 @@ final class HeartbeatLoop implements Runnable {
     if (!released.isEmpty()) {
       List<AttemptFiles> batch = List.copyOf(released);
       released.clear();
-      crew.threads()
-          .execute(() -> AttemptFiles.deleteAll(workshop.folder(), batch, workshop.accounts()));
+      crew.threads().execute(() -> AttemptFiles.deleteAll(batch, workshop.accounts()::erase));
     }
     AtomicBoolean news = new AtomicBoolean();
     attempts
@@ -370,7 +369,7 @@ final class HeartbeatLoop implements Runnable {
     } else if (action instanceof Action.Kill kill) {
       attempts
           .computeIfAbsent(kill.attempt(), id -> Attempt.forbid(kill, workshop, crew))
-          .kill(kill.reason());
+          .kill(kill);
     } else if (action instanceof Action.ContinueLog stored) {
       Optional.ofNullable(attempts.get(stored.attempt()))
           .ifPresent(attempt -> attempt.continueLogAt(stored.position()));
@@ -383,6 +382,9 @@ final class HeartbeatLoop implements Runnable {
     } else if (action instanceof Action.Tidy tidy) {
       workshop.plans().keepOnly(tidy.run(), tidy.plans());
     } else if (action instanceof Action.CleanUp cleanUp) {
+      if (cleanUp.wasKilled()) {
+        workshop.killInBackground(cleanUp.run());
+      }
       workshop.plans().keepOnly(cleanUp.run(), Set.of());
       workshop
           .directories()

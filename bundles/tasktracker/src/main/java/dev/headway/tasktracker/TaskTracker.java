@@ -8,14 +8,21 @@ import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.LocalWorker;
 import dev.headway.tasktracker.account.Accounts;
-import dev.headway.tasktracker.attempt.Limits;
 import dev.headway.tasktracker.attempt.Workshop;
+import dev.headway.tasktracker.confinement.Confiner;
+import dev.headway.tasktracker.confinement.Installation;
+import dev.headway.tasktracker.confinement.Policy;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.identity.Identity;
+import dev.headway.tasktracker.files.RunIndex;
+import dev.headway.tasktracker.files.RunSync;
+import dev.headway.tasktracker.launch.Launcher;
+import dev.headway.tasktracker.launch.Limits;
+import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.process.LocalLauncher;
 import dev.headway.tasktracker.process.Platform;
-import dev.headway.tasktracker.process.Supervisors;
 import dev.headway.tasktracker.types.BundleLoader;
 import dev.headway.tasktracker.types.Deployer;
 import dev.headway.tasktracker.types.JobTypes;
@@ -24,6 +31,7 @@ import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -48,8 +56,9 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       Executors.newCachedThreadPool(work -> daemon(work, "attempt"));
   private final BundleContext context;
   private final JobTypes jobTypes;
-  private final Supervisors supervisors;
-  private final Identity identity;
+private final Launcher launcher;
+private final Optional<RunSync> sync;
+private final Identity identity;
   private final HeartbeatLoop loop;
   private final PlanFolders plans;
   private final Deployer deployer;
@@ -69,9 +78,8 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     this.context = context;
     Accounts accounts = new Accounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
-    Path attempts = folder.resolve("attempts");
-    identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
-    Platform platform = Platform.detect();
+identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
+Marks marks = new Marks(identity.current().id());
     Limits limits = Limits.of(settings);
     ProjectCache cache =
         new ProjectCache(
@@ -79,21 +87,27 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             settings.bytes("headway.cache.limit", 10L << 30),
             tracker::openArchive);
     jobTypes = new JobTypes(new BundleLoader(context, components, threads, limits.jobType()));
-    supervisors = new Supervisors(attempts, platform);
-    plans =
-        new PlanFolders(
-            folder.resolve("runs"),
-            folder.resolve("warm"),
-            cache,
-            reader,
-            accounts::erase,
-            threads);
+    Policy policy = new Policy(settings, folder, Installation.of(context), engines.cache(settings));
+    launcher =
+        new LocalLauncher(
+            settings,
+            folder,
+            marks,
+            accounts,
+            new Confiner(settings, folder, policy, accounts.areInUse()),
+            limits);
+    RunIndex runs = new RunIndex(folder);
+    sync =
+        settings.durable()
+            ? Optional.of(new RunSync(runs, Platform.bootId(), threads))
+            : Optional.empty();
+    plans = new PlanFolders(runs, cache, reader, accounts::erase, threads);
     Workshop workshop =
         new Workshop(
-            identity.current().id(),
-            attempts,
+            marks,
             new RunDirectories(
-                folder.resolve("runs"),
+                runs,
+                sync,
                 cache,
                 reader,
                 accounts::erase,
@@ -103,8 +117,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
                     : Long.MAX_VALUE),
             plans,
             tracker::storeParcel,
-            supervisors,
-            platform,
+            launcher,
             accounts,
             jobTypes,
             resolver,
@@ -130,7 +143,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
    */
   @Activate
   public void start() throws IOException, InterruptedException {
-    supervisors.warmUp();
+
     deployer.update();
     deploying.start();
     heart.start();
@@ -189,8 +202,9 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      supervisors.close();
-      identity.close();
+launcher.close();
+sync.ifPresent(RunSync::close);
+identity.close();
     }
   }
 

@@ -79,8 +79,13 @@ public final class Headway implements AutoCloseable {
 
   public static Headway start(Path folder, Map<String, String> environment, Object... arguments)
       throws IOException {
+    return start(List.of(LAUNCHER.toString()), folder, environment, arguments);
+  }
+
+  static Headway start(List<String> launcher, Path folder, Map<String, String> environment, Object... arguments) throws IOException {
     // A build that was started in the background would otherwise pass its deafness to Ctrl-C on.
-    List<String> command = new ArrayList<>(List.of("env", "--default-signal", LAUNCHER.toString()));
+    List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
+    command.addAll(launcher);
     Arrays.stream(arguments).map(Object::toString).forEach(command::add);
     return new Headway(folder, environment, command);
   }

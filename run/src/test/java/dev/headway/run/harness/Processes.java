@@ -1,5 +1,6 @@
 package dev.headway.run.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -19,7 +20,24 @@ public final class Processes {
    * A zombie has ended. Whether an orphan's is cleared away is up to the machine's first process.
    */
   public static boolean isAlive(String pid) {
-    return state(pid).filter(state -> !state.equals("Z")).isPresent();
+    return state(onHost(pid)).filter(state -> !state.equals("Z")).isPresent();
+  }
+
+  /** A confined job knows its pid in its project's namespace, which starts at a random number. */
+  public static String onHost(String pid) {
+    return ProcessHandle.allProcesses()
+        .map(process -> String.valueOf(process.pid()))
+        .filter(outer -> read(outer, "status").lines().anyMatch(line -> line.matches("NSpid:\t\\d+.*\t" + pid)))
+        .findFirst()
+        .orElse(pid);
+  }
+
+  private static String read(String pid, String file) {
+    try {
+      return new String(Files.readAllBytes(Path.of("/proc", pid, file)), UTF_8);
+    } catch (IOException gone) {
+      return "";
+    }
   }
 
   public static List<Long> zombiesUnder(long pid) {
@@ -50,8 +68,12 @@ public final class Processes {
     }
   }
 
+  /** Only a job's process, so that the pid of one that has ended cannot hit a stranger. */
   public static void kill(String pid) {
-    ProcessHandle.of(Long.parseLong(pid)).ifPresent(ProcessHandle::destroyForcibly);
+    String outer = onHost(pid);
+    if (read(outer, "limits").lines().anyMatch(line -> line.matches("Max file locks +\\d{19} .*"))) {
+      ProcessHandle.of(Long.parseLong(outer)).ifPresent(ProcessHandle::destroyForcibly);
+    }
   }
 
   /** Skips the test where the program is missing; but in CI, which installs it, fails. */

@@ -26,7 +26,8 @@ public final class Server implements AutoCloseable {
   private final Map<String, String> environment =
       new HashMap<>(
           Map.of("HEADWAY_ADMIN_PASSWORD", PASSWORD, "HEADWAY_WORKER_TOKEN", WORKER_TOKEN));
-  private Headway process;
+  private List<String> launcher = List.of(Headway.LAUNCHER.toString());
+private Headway process;
   private Http http;
   private Client client;
 
@@ -51,6 +52,12 @@ public final class Server implements AutoCloseable {
     return this;
   }
 
+  /** The words that come before the command, in place of the build's own launcher. */
+  public Server startedBy(List<String> words) {
+    launcher = words;
+    return this;
+  }
+
   public Server start(String... options) throws IOException {
     return begin("server", options);
   }
@@ -66,7 +73,7 @@ public final class Server implements AutoCloseable {
     List<Object> arguments = new ArrayList<>(List.of(command, "--home", home()));
     arguments.addAll(List.of(options).contains("--port") ? List.of() : List.of("--port", 0));
     arguments.addAll(List.of(options));
-    process = Headway.start(folder, environment, arguments.toArray());
+    process = Headway.start(launcher, folder, environment, arguments.toArray());
     http = awaitReady(process);
     client = null;
     return this;

@@ -1,5 +1,7 @@
 package dev.headway.cli.host;
 
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.Folders;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectCatalog;
@@ -77,10 +79,14 @@ public final class Sandbox implements AutoCloseable {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Leaves the folder in place at the end, and returns where the worker has its runs. */
+  /** Leaves the folder in place at the end, and returns where the worker has the project's runs. */
   public Path keep() {
     kept = true;
-    return folder.resolve("worker/runs");
+    Path projects = folder.resolve("worker/projects");
+    return Stream.of(requireNonNullElse(projects.toFile().list(), new String[0]))
+        .findFirst()
+        .map(project -> projects.resolve(project).resolve("runs"))
+        .orElse(folder);
   }
 
   @Override

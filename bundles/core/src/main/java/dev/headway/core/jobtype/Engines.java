@@ -2,6 +2,7 @@ package dev.headway.core.jobtype;
 
 import dev.headway.core.Settings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -10,6 +11,9 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface Engines {
   /** In order of name, each with its place in the cache that the settings name. */
   List<Engine> list(Settings settings);
+
+  /** The folder that holds them all. */
+  Path cache(Settings settings);
 
   /** A command that installs an engine and prints its progress. Any number may run at once. */
   Command installer(Engine engine, Settings settings) throws IOException;

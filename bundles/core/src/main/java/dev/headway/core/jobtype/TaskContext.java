@@ -2,6 +2,7 @@ package dev.headway.core.jobtype;
 
 import dev.headway.core.task.Plan;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -68,8 +69,26 @@ public interface TaskContext {
    */
   Path scratchDirectory() throws IOException;
 
-  /** The site's home, for data that outlives the run. */
+  /**
+   * The site's home, for data that outlives the run. The commands can reach only what {@link
+   * #allowReading} and {@link #allowWriting} name in it.
+   */
   Path home();
+
+  /**
+   * Lets the commands read a file or a folder that confinement would hide. The site's settings may
+   * choose it, and a job never. The server's own files stay hidden.
+   */
+  void allowReading(Path path);
+
+  /** The same for a folder that they may change too. It is made if it is missing. */
+  void allowWriting(Path folder) throws IOException;
+
+  /**
+   * Opens a file unless it is hidden from the job. A job type runs in the worker, which can read
+   * the server's files, so it must use this for every file that a job has named or can replace.
+   */
+  InputStream open(Path file) throws IOException;
 
   /** The Java runtime that engines and users' classes run on. */
   Path javaHome() throws InvalidJobException;

@@ -13,6 +13,8 @@ public sealed interface Action {
   /**
    * Start an attempt.
    *
+   * @param project the same for all the runs of one project, and fit to be a file's name
+   * @param isTrusted whether an admin has exempted the project from confinement
    * @param name the job's name
    * @param zone the one in which expressions take the present
    * @param directory the job's default working directory, from the project's root
@@ -24,6 +26,8 @@ public sealed interface Action {
    */
   record Launch(
       AttemptId attempt,
+      String project,
+      boolean isTrusted,
       String name,
       String type,
       String archiveHash,
@@ -53,8 +57,13 @@ public sealed interface Action {
     public static final RunFiles FRESH = new RunFiles(false, null, -1);
   }
 
-  /** Stop an attempt, or make sure that it never starts. */
-  record Kill(AttemptId attempt, String reason) implements Action {}
+  /**
+   * Stop an attempt, or make sure that it never starts.
+   *
+   * @param isOfRun whether its whole run is being killed, with what the run's earlier jobs left
+   *     running
+   */
+  record Kill(AttemptId attempt, String reason, boolean isOfRun) implements Action {}
 
   /** Pass this on to the attempt. */
   record Brief(AttemptId attempt, Briefing briefing) implements Action {}
@@ -80,6 +89,11 @@ public sealed interface Action {
   /** Another process has this worker's id; stop. */
   record Superseded() implements Action {}
 
-  /** The run has ended; delete its directory after a delay. */
-  record CleanUp(RunKey run, Duration delay, boolean hasSucceeded) implements Action {}
+  /**
+   * The run has ended; delete its directory after a delay.
+   *
+   * @param wasKilled whether to end what its jobs left running
+   */
+  record CleanUp(RunKey run, Duration delay, boolean hasSucceeded, boolean wasKilled)
+      implements Action {}
 }

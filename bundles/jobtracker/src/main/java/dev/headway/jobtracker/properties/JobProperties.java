@@ -1,11 +1,13 @@
 package dev.headway.jobtracker.properties;
 
+import dev.headway.core.Hashes;
 import dev.headway.core.Masks;
 import dev.headway.core.SecretKeys;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.Secret;
@@ -79,6 +81,8 @@ public final class JobProperties {
     NodeDefinition definition = job.node().definition();
     return new Action.Launch(
         attempt,
+        keyOf(run.graph().version()),
+        false,
         definition.name(),
         definition.type(),
         run.graph().version().archiveHash(),
@@ -90,6 +94,11 @@ public final class JobProperties {
         secretsIn(run, merged),
         amendments.proxyUsers(run.submission().projectId()),
         assignment);
+  }
+
+  /** The name tells it from a project that had the same id in a store since replaced. */
+  private static String keyOf(ProjectVersion project) {
+    return project.projectId() + "-" + Hashes.of(project.projectName()).substring(0, 8);
   }
 
   private static Set<String> verbatimKeys(Map<String, Property> merged) {

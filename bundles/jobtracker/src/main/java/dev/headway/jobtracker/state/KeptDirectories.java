@@ -37,7 +37,7 @@ final class KeptDirectories {
             .filter(found -> found.submission().key().equals(run))
             .map(RunRecord::progress);
     if (stored.isEmpty()) {
-      return Optional.of(new Action.CleanUp(run, Duration.ZERO, true));
+      return Optional.of(new Action.CleanUp(run, Duration.ZERO, true, false));
     }
     RunRecord.Progress progress = stored.get();
     if (!progress.status().isFinal()) {
@@ -48,7 +48,8 @@ final class KeptDirectories {
         new Action.CleanUp(
             run,
             timeLeft(progress.status(), progress.endTime(), now),
-            progress.status() == Status.SUCCEEDED));
+            progress.status() == Status.SUCCEEDED,
+            progress.status() == Status.KILLED));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.state;
 
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Status;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
@@ -109,7 +110,8 @@ final class Orders {
     if (report.phase() == AttemptReport.Phase.ENDED) {
       actions.add(new Action.Release(report.attempt()));
     } else if (isAlive(report)) {
-      actions.add(new Action.Kill(report.attempt(), "The JobTracker had given the attempt up."));
+      actions.add(
+          new Action.Kill(report.attempt(), "The JobTracker had given the attempt up.", false));
     }
   }
 
@@ -128,6 +130,7 @@ final class Orders {
   }
 
   private static Action kill(Attempt attempt) {
-    return new Action.Kill(attempt.id, attempt.whyWantedDead());
+    return new Action.Kill(
+        attempt.id, attempt.whyWantedDead(), attempt.run.top().status() == Status.KILLING);
   }
 }

@@ -48,6 +48,7 @@ final class EmbeddedHive {
               .formatted(data, unusable.group(), HiveServer.URL));
     }
     Path scratch = Files.createDirectories(task.scratchDirectory().resolve("hive"));
+    task.allowWriting(data);
     Engine engine = task.engine("hive");
     // The site's files still say how to reach a table whose location is hdfs://...
     Cluster cluster =

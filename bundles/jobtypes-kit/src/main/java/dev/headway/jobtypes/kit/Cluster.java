@@ -56,7 +56,7 @@ public record Cluster(
   /** The same, with a framework for when neither the job nor the site names one. */
   public static Cluster of(TaskContext task, Map<String, String> overrides, String usualFramework)
       throws InvalidJobException, IOException {
-    SiteFiles site = new SiteFiles(Site.hadoopConfiguration(task));
+    SiteFiles site = new SiteFiles(task, Site.hadoopConfiguration(task));
     Map<String, String> settings = identifiers(task);
     settings.putAll(task.propertiesUnder("hadoop-inject."));
     settings.putAll(overrides);

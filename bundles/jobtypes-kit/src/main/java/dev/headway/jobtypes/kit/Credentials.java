@@ -32,6 +32,7 @@ public record Credentials(
                   () ->
                       new InvalidJobException(
                           "The site sets proxy.keytab.location, but not its principal, proxy.user."));
+      task.allowReading(task.home().resolve(keytab.get().replace('\0', ' ')));
       // The ticket goes to the cache that the worker gives each attempt.
       login =
           List.of(

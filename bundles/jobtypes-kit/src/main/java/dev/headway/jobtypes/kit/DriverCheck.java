@@ -6,6 +6,7 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.TaskContext;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +43,9 @@ public final class DriverCheck {
 
     Path logging = Cluster.logging(task);
     ByteArrayOutputStream settings = new ByteArrayOutputStream();
-    Files.copy(logging, settings);
+    try (InputStream in = task.open(logging)) {
+      settings.write(in.readNBytes(1 << 20));
+    }
     settings.write("\n\n".getBytes(ISO_8859_1));
     added.store(settings, null);
     // It may be a link to the site's file, which must stay as it is.

@@ -176,9 +176,12 @@ public final class Jvm {
   /** What the site adds to the class path of the job's type. */
   public static List<String> siteClassPath(TaskContext task) {
     Path plugin = task.setting("plugin.dir").map(Path::of).orElse(task.home());
-    return Stream.of("jobtype.classpath", "jobtype.global.classpath")
-        .flatMap(key -> entries(task.setting(key), plugin).stream())
-        .toList();
+    List<String> entries =
+        Stream.of("jobtype.classpath", "jobtype.global.classpath")
+            .flatMap(key -> entries(task.setting(key), plugin).stream())
+            .toList();
+    entries.forEach(entry -> task.allowReading(Path.of(entry.replaceFirst("/\\*$", ""))));
+    return entries;
   }
 
   private static List<String> entries(Optional<String> list, Path directory) {

@@ -26,6 +26,9 @@ public final class Site {
                   task.setting(setting).isPresent() ? "The setting " + setting : variable,
                   name.get()));
     }
+    if (task.setting(setting).isPresent()) {
+      task.allowReading(folder.orElseThrow());
+    }
     return folder;
   }
 

@@ -3,9 +3,12 @@ package dev.headway.jobtypes.kit;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.jobtype.TaskContext;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringReader;
+import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -44,10 +47,10 @@ final class SiteFiles {
   private final Map<String, Document> documents = new HashMap<>();
   private final Map<String, String> values = new HashMap<>();
 
-  SiteFiles(Optional<Path> folder) throws InvalidJobException, IOException {
+  SiteFiles(TaskContext task, Optional<Path> folder) throws InvalidJobException, IOException {
     this.folder = folder;
     for (String name : NAMES) {
-      Document document = read(folder.map(path -> path.resolve(name)).filter(Files::exists));
+      Document document = read(task, folder.map(path -> path.resolve(name)).filter(Files::exists));
       documents.put(name, document);
       NodeList properties = document.getElementsByTagName("property");
       for (int i = 0; i < properties.getLength(); i++) {
@@ -57,17 +60,32 @@ final class SiteFiles {
     }
   }
 
-  private static Document read(Optional<Path> file) throws InvalidJobException, IOException {
+  private static Document read(TaskContext task, Optional<Path> file)
+      throws InvalidJobException, IOException {
     try {
       DocumentBuilder builder = DocumentBuilderFactory.newDefaultNSInstance().newDocumentBuilder();
       // The standard handler prints what the exception says as well.
       builder.setErrorHandler(new DefaultHandler());
+      // The folder may be a job's, and an entity may name any file.
+      builder.setEntityResolver((name, location) -> source(task, location));
       return file.isPresent()
-          ? builder.parse(file.get().toFile())
+          ? builder.parse(source(task, file.get().toUri().toString()))
           : builder.parse(new InputSource(new StringReader("<configuration/>")));
     } catch (SAXException | ParserConfigurationException e) {
       throw new InvalidJobException(
           "The site's %s is not well-formed XML: %s".formatted(file.orElseThrow(), e.getMessage()));
+    }
+  }
+
+  /** The parser closes it. */
+  private static InputSource source(TaskContext task, String location)
+      throws IOException, SAXException {
+    try {
+      InputSource source = new InputSource(task.open(new File(URI.create(location)).toPath()));
+      source.setSystemId(location);
+      return source;
+    } catch (IllegalArgumentException e) {
+      throw new SAXException("It refers to %s, which is not a file.".formatted(location), e);
     }
   }
 

@@ -16,7 +16,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -59,13 +57,19 @@ final class OwnFramework {
   static Command task(TaskContext task, TaskPlace place) throws InvalidJobException, IOException {
     // In a file, since any account can read a process's arguments, and the variables may hold
     // secrets.
-    String jvm = jvm(task, place);
+    Path jar = lastingJar(place);
+    String jvm = jvm(task, jar);
+    // The script puts it in place, since a job could have laid a link there for the worker to
+    // follow.
+    Path copy = Files.exists(jar) ? jar : Jvm.extract(task, JAR);
     List<String> arguments =
         List.of(
             "sh",
             script(task).toString(),
             place.warm().resolve(Hashes.of(jvm).substring(0, 16)).toString(),
             request(task, place).toString(),
+            jar.toString(),
+            copy.toString(),
             "env",
             "-i",
             "/bin/sh",
@@ -88,8 +92,7 @@ final class OwnFramework {
    * The script that starts one. Nothing in it may differ from run to run, for tasks share a JVM
    * only if it is all the same.
    */
-  private static String jvm(TaskContext task, TaskPlace place)
-      throws InvalidJobException, IOException {
+  private static String jvm(TaskContext task, Path jar) throws InvalidJobException, IOException {
     Map<String, String> variables = new TreeMap<>();
     for (String name : INHERITED) {
       task.variable(name).ifPresent(value -> variables.put(name, value));
@@ -116,7 +119,7 @@ final class OwnFramework {
     }
     String options = task.property("headway.task.java.options").orElse("");
     variables.put("JAVA_HOME", task.javaHome().toString());
-    variables.put("HADOOP_CLASSPATH", lastingJar(place).toString());
+    variables.put("HADOOP_CLASSPATH", jar.toString());
     variables.put(
         "HADOOP_CLIENT_OPTS",
         "-Dlog4j.configuration=headway-tasks.properties -XX:-UsePerfData "
@@ -136,18 +139,11 @@ final class OwnFramework {
   /** A JVM outlasts the attempt that starts it, and perhaps this bundle. */
   private static Path lastingJar(TaskPlace place) throws IOException {
     try (InputStream in = requireNonNull(OwnFramework.class.getResourceAsStream(JAR))) {
-      byte[] jar = in.readAllBytes();
-      Path file =
-          place
-              .warm()
-              .resolve(HexFormat.of().formatHex(Hashes.digest(Hashes.SHA_1).digest(jar)) + ".jar");
-      if (!Files.exists(file)) {
-        Files.move(
-            Files.write(place.warm().resolve(UUID.randomUUID() + ".part"), jar),
-            file,
-            StandardCopyOption.ATOMIC_MOVE);
-      }
-      return file;
+      return place
+          .warm()
+          .resolve(
+              HexFormat.of().formatHex(Hashes.digest(Hashes.SHA_1).digest(in.readAllBytes()))
+                  + ".jar");
     }
   }
 

@@ -1,8 +1,9 @@
 # Has a warm JVM run one task, and stands for it: this prints the task's output, ends as the task does, and
 # takes the JVM along when it is killed.
 #
-# usage: sh warm.sh POOL REQUEST COMMAND...
+# usage: sh warm.sh POOL REQUEST JAR COPY COMMAND...
 #
+# COMMAND needs JAR, which is made from COPY if it is missing.
 # POOL holds a folder for each JVM that COMMAND has started, with:
 #
 #   idle       a token. Whoever removes it has the JVM
@@ -13,7 +14,8 @@
 
 pool=$1
 request=$2
-shift 2
+[ -e "$3" ] || { cp "$4" "$3.$$" && mv -f "$3.$$" "$3"; } || exit
+shift 4
 most_idle=10
 jvm=
 is_ours=
@@ -26,7 +28,8 @@ fi
 # The pid in a folder from before a reboot may be a stranger's, so only a JVM that has been heard is killed.
 discard() {
   if [ -n "$is_ours" ] && read -r pid <"$jvm/pid"; then
-    kill -KILL "-$pid" "$pid" 2>/dev/null
+    # Landlock allows no signal to a JVM that another supervisor started. It ends when its folder goes.
+    kill -KILL "-$pid" "$pid" 2>/dev/null || rm -rf "$jvm"
     cat <&5 >/dev/null
   fi
   [ -z "$jvm" ] || rm -rf "$jvm"
@@ -77,6 +80,9 @@ start() {
   connect
   (
     cd "$jvm/cwd" || exit
+    # The limit marks this run's processes, and the JVM will serve other runs.
+    # shellcheck disable=SC3045 # Each shell has one of the two.
+    ulimit -S -w unlimited 2>/dev/null || ulimit -S -x unlimited 2>/dev/null
     # shellcheck disable=SC2016 # It is for the inner shell.
     setsid sh -c '"$@" <>../requests; echo "ended $?" >&4; kill -KILL 0' sh "$@" &
     echo $! >../pid

@@ -51,10 +51,10 @@ final class SparkSettings {
         configuration.map(folder -> folder.resolve("spark-defaults.conf")).filter(Files::exists);
     if (site.isPresent()
         && (name.isEmpty() || Values.isTrue(task.property("flag.load-spark-defaults")))) {
-      settings.read(site.get());
+      settings.read(task, site.get());
     }
     if (settings.ownFile.isPresent()) {
-      settings.read(settings.ownFile.get());
+      settings.read(task, settings.ownFile.get());
     }
     task.propertiesUnder("hadoop-inject.")
         .forEach((key, value) -> settings.set("spark.hadoop." + key, value));
@@ -62,8 +62,8 @@ final class SparkSettings {
     return settings;
   }
 
-  private void read(Path file) throws InvalidJobException, IOException {
-    try (Reader reader = new InputStreamReader(Files.newInputStream(file), UTF_8)) {
+  private void read(TaskContext task, Path file) throws InvalidJobException, IOException {
+    try (Reader reader = new InputStreamReader(task.open(file), UTF_8)) {
       defaults.load(reader);
     } catch (IllegalArgumentException e) {
       throw new InvalidJobException(

@@ -9,6 +9,7 @@ import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
 import dev.headway.core.task.Plan;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -156,5 +157,16 @@ final class FakeTask implements TaskContext {
   @Override
   public Path mailbox() {
     throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void allowReading(Path path) {}
+
+  @Override
+  public void allowWriting(Path folder) {}
+
+  @Override
+  public InputStream open(Path file) throws IOException {
+    return Files.newInputStream(file);
   }
 }

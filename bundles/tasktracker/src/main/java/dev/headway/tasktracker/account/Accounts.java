@@ -5,7 +5,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.tasktracker.process.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.process.Script;
 import java.io.IOException;
@@ -98,6 +98,25 @@ public final class Accounts {
           "The setting %s needs a file system with ACLs, and azkaban.group.name ('%s') to be a group. %s"
               .formatted(SETTING, group, tool.output()));
     }
+  }
+
+  /** Whether jobs run as other accounts, unless their type says otherwise. */
+  public boolean areInUse() {
+    return isOn;
+  }
+
+  /** The other accounts that these processes run as. */
+  public Set<Account> ownersOf(Set<Long> pids) {
+    Set<Account> owners = new HashSet<>();
+    for (long pid : isOn ? pids : Set.<Long>of()) {
+      try {
+        owners.add(new Account(Files.getOwner(Path.of("/proc/" + pid)).getName()));
+      } catch (IOException gone) {
+        // It needs no signal.
+      }
+    }
+    owners.removeAll(List.of(new Account(OWN), new Account("root")));
+    return owners;
   }
 
   /** Reads a setting that restricts jobs. A misspelt value must not turn it off. */

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What came of a short command of the system's. */
-record Tool(boolean succeeded, String output) {
-  static Tool run(List<String> command, String input) throws IOException, InterruptedException {
+public record Tool(boolean succeeded, String output) {
+  public static Tool run(List<String> command, String input)
+      throws IOException, InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true);
     Platform.makeFitForJobs(builder.environment());

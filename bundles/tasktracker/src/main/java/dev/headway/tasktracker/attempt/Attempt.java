@@ -3,21 +3,19 @@ package dev.headway.tasktracker.attempt;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Briefing;
 import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.LogChunk;
 import dev.headway.core.worker.LogPosition;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.AttemptLog;
 import dev.headway.tasktracker.plan.Mailbox;
-import dev.headway.tasktracker.process.AttemptFiles;
-import dev.headway.tasktracker.process.Stop;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,45 +51,47 @@ public final class Attempt {
   /** Where attempts run, and whom they tell when they end or have something to say. */
   public record Crew(Executor threads, Runnable onNews) {}
 
-  private Attempt(
-      AttemptId id, Workshop workshop, Crew crew, Function<AttemptFiles, Particulars> particulars) {
-    this.files = new AttemptFiles(workshop.folder(), id);
+  private Attempt(AttemptFiles files, Workshop workshop, Crew crew, Particulars particulars) {
+    this.files = files;
     this.workshop = workshop;
     this.mailbox = new Mailbox(files, workshop.courier(), workshop.clock(), crew.onNews());
-    this.execution = new Execution(files, workshop, particulars.apply(files), mailbox, killRequest);
+    this.execution = new Execution(files, workshop, particulars, mailbox, killRequest);
     this.log =
         new AttemptLog(
-            files.output(), workshop.limits().logBytes(), workshop.clock(), execution::inspected);
+            workshop.launcher().output(files), workshop.limits().logBytes(), workshop.clock());
   }
 
   public static Attempt launch(Action.Launch launch, Workshop workshop, Crew crew) {
     Attempt attempt =
-        new Attempt(launch.attempt(), workshop, crew, files -> Particulars.of(launch.name()));
+        new Attempt(
+            workshop.launcher().filesOf(launch), workshop, crew, Particulars.of(launch.name()));
     CompletableFuture<Path> directory =
         workshop
             .directories()
-            .localise(launch.attempt().run(), launch.archiveHash(), launch.runFiles());
+            .localise(
+                launch.attempt().run(), launch.project(), launch.archiveHash(), launch.runFiles());
     attempt.runDirectory = directory;
     return attempt.begin(() -> attempt.execution.launch(launch, directory, attempt.released), crew);
   }
 
   /** Takes over an attempt whose files an earlier worker left. */
-  public static Attempt adopt(AttemptId id, Workshop workshop, Crew crew) {
-    Attempt attempt = new Attempt(id, workshop, crew, Attempt::recall);
+  public static Attempt adopt(AttemptFiles files, Workshop workshop, Crew crew) {
+    Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
     return attempt.begin(attempt.execution::adopt, crew);
   }
 
   /** Makes sure that an attempt whose launch never arrived will not start. */
   public static Attempt forbid(Action.Kill kill, Workshop workshop, Crew crew) {
-    Attempt attempt = new Attempt(kill.attempt(), workshop, crew, Attempt::recall);
-    attempt.kill(kill.reason());
+    AttemptFiles files = workshop.launcher().filesOf(kill.attempt());
+    Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
+    attempt.kill(kill);
     return attempt.begin(attempt.execution::adopt, crew);
   }
 
-  private static Particulars recall(AttemptFiles files) {
+  private static Particulars recall(AttemptFiles files, Workshop workshop) {
     Particulars unknown = Particulars.of("job");
     try {
-      return Particulars.read(files).orElse(unknown);
+      return Particulars.read(files, workshop).orElse(unknown);
     } catch (IOException e) {
       LOG.warn("The script of attempt {} cannot be read: {}", files.id(), e.toString());
       return unknown;
@@ -113,8 +113,11 @@ public final class Attempt {
     return this;
   }
 
-  public void kill(String reason) {
-    killRequest.complete(Stop.kill(reason));
+  public void kill(Action.Kill order) {
+    if (order.isOfRun()) {
+      execution.killRunToo();
+    }
+    killRequest.complete(Stop.kill(order.reason()));
   }
 
   public void continueLogAt(LogPosition stored) {

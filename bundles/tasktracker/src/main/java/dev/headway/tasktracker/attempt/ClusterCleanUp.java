@@ -2,9 +2,7 @@ package dev.headway.tasktracker.attempt;
 
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.Engine;
-import dev.headway.tasktracker.account.Account;
-import dev.headway.tasktracker.process.AttemptFiles;
-import dev.headway.tasktracker.process.Errands;
+import dev.headway.tasktracker.launch.Errands;
 import dev.headway.tasktracker.process.Platform;
 import java.io.File;
 import java.io.IOException;
@@ -26,21 +24,16 @@ final class ClusterCleanUp {
   private final OutsideWork work;
   private final Workshop workshop;
   private final Errands errands;
-  private final Optional<Account> account;
+
   private final Consumer<String> notes;
   private final Map<String, String> environment;
   private final List<String> warnings = new ArrayList<>();
 
-  ClusterCleanUp(
-      OutsideWork work,
-      Optional<Account> account,
-      AttemptFiles files,
-      Workshop workshop,
-      Consumer<String> notes) {
+  ClusterCleanUp(OutsideWork work, Errands errands, Workshop workshop, Consumer<String> notes) {
     this.work = work;
-    this.account = account;
+
     this.workshop = workshop;
-    this.errands = new Errands(files, workshop.limits().cleanUp());
+    this.errands = errands;
     this.notes = notes;
     this.environment = new HashMap<>(work.environment());
   }
@@ -55,7 +48,7 @@ final class ClusterCleanUp {
       Map<String, String> variables = new HashMap<>(environment);
       variables.putAll(command.environment());
       errands
-          .run(account, command.arguments(), variables)
+          .run(command.arguments(), variables)
           .failure()
           .ifPresent(
               why ->
@@ -77,7 +70,7 @@ final class ClusterCleanUp {
   private void kill(String yarn, Collection<String> applications) throws InterruptedException {
     for (String id : applications) {
       errands
-          .run(account, List.of(yarn, "application", "-kill", id), environment)
+          .run(List.of(yarn, "application", "-kill", id), environment)
           .failure()
           .ifPresentOrElse(
               why ->
@@ -90,7 +83,6 @@ final class ClusterCleanUp {
   private List<String> tagged(String yarn, String tag) throws InterruptedException {
     Errands.Result listing =
         errands.run(
-            account,
             List.of(yarn, "application", "-list", "-appStates", LIVE_STATES, "-appTags", tag),
             environment);
     listing
@@ -132,10 +124,7 @@ final class ClusterCleanUp {
     if (!hadoop.isInstalled()) {
       try {
         errands
-            .run(
-                Optional.empty(),
-                workshop.engines().installer(hadoop, workshop.settings()).arguments(),
-                Map.of())
+            .runAsWorker(workshop.engines().installer(hadoop, workshop.settings()).arguments())
             .failure()
             .ifPresent(notes);
       } catch (IOException e) {

@@ -11,12 +11,13 @@ import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.Outcome;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptHandle;
+import dev.headway.tasktracker.launch.AttemptSpec;
+import dev.headway.tasktracker.launch.Ending;
+import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.OutputWatch;
 import dev.headway.tasktracker.plan.Mailbox;
-import dev.headway.tasktracker.process.AttemptFiles;
-import dev.headway.tasktracker.process.Ending;
-import dev.headway.tasktracker.process.Stop;
-import dev.headway.tasktracker.process.Supervision;
 import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,11 +41,6 @@ import org.slf4j.LoggerFactory;
 final class Execution {
   private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
-  /** A shell gives a process that a signal ended the exit code of this plus the signal's number. */
-  private static final int SIGNAL_BASE = 128;
-
-  private static final int LAST_SIGNAL = 64;
-
   /**
    * How the attempt ended.
    *
@@ -64,7 +60,20 @@ final class Execution {
   private final Mailbox mailbox;
   private volatile Particulars particulars;
   private volatile boolean succeeded;
+  private volatile boolean killsRun;
   private volatile @Nullable AttemptProperties properties;
+
+  /** Null until there is something to start or to adopt. */
+  private @Nullable AttemptHandle handle;
+
+  /** Whether work that it started on a cluster may have outlived its processes. */
+  private boolean mayHaveLeftWork;
+
+  /** Whether a stop has already named processes that it could not end. */
+  private boolean hasSurvivors;
+
+  /** Whether it ended well under an earlier worker, with nothing to sync its files. */
+  private boolean mayBeUnwritten;
 
   /** Lets go of the job type's bundle. */
   private Runnable release = () -> {};
@@ -80,7 +89,7 @@ final class Execution {
     this.workshop = workshop;
     this.particulars = particulars;
     this.killRequest = killRequest;
-    this.watch = new OutputWatch(files.output(), files.applications());
+    this.watch = new OutputWatch(workshop.launcher().output(files), files.applications());
   }
 
   /** Set before the job can print anything, so that no secret is ever read without its mask. */
@@ -93,9 +102,9 @@ final class Execution {
     return properties;
   }
 
-  /** How much of the output has been searched for an engine's reports. */
-  long inspected() {
-    return watch.position();
+  /** Has its end take along what the run's earlier jobs left running. */
+  void killRunToo() {
+    killsRun = true;
   }
 
   AttemptDetails details() {
@@ -123,20 +132,30 @@ final class Execution {
                 workshop.plans().localise(files.id().run(), task, task.parcel()),
                 "the files of its plan");
           }
-          if (killRequest.isDone()) {
-            mailbox.openIfCreated();
-            return judge(supervision().adopt());
-          }
-          // A script from before a crash may be in a supervisor's hands, so it must stay as it is.
-          if (files.script().toFile().exists()) {
-            particulars = Particulars.read(files).orElse(particulars);
+          // What was stored before a crash may have been started, so it must stay as it is.
+          Optional<Particulars> stored = Particulars.read(files, workshop);
+          if (stored.isPresent()) {
+            particulars = stored.get();
             resume();
-          } else if (!prepare(launch, runDirectory.join())) {
+            return judge(killRequest.isDone() ? attach().adopt() : attach().startStored(released));
+          }
+          Optional<AttemptSpec> spec =
+              killRequest.isDone() ? Optional.empty() : prepare(launch, runDirectory.join());
+          if (spec.isEmpty()) {
             return killRequest.isDone()
-                ? judge(supervision().adopt())
+                ? judge(attach().adopt())
                 : Outcome.succeeded(null, Map.of());
           }
-          return judge(supervision().start(workshop.supervisors(), released));
+          AttemptHandle processes = attach();
+          // A plan may run two attempts at one task on purpose.
+          Optional<String> survivors =
+              task == null ? processes.killPredecessors() : Optional.empty();
+          if (survivors.isPresent()) {
+            throw new InvalidJobException(
+                "It was not started, because processes of its earlier attempt could not be stopped: %s."
+                    .formatted(survivors.get()));
+          }
+          return judge(processes.start(spec.get(), released));
         });
   }
 
@@ -144,7 +163,10 @@ final class Execution {
     return conclude(
         () -> {
           resume();
-          return judge(supervision().adopt());
+          Ending ending = attach().adopt();
+          mayBeUnwritten =
+              ending instanceof Ending.Exited exited && exited.code() == 0 && !exited.isSynced();
+          return judge(ending);
         });
   }
 
@@ -154,7 +176,7 @@ final class Execution {
       release = workshop.jobTypes().hold(copy);
     }
     watch.recall();
-    mailbox.openIfCreated();
+    mailbox.reopen();
   }
 
   private void awaitEither(CompletableFuture<Path> copy, String what)
@@ -177,19 +199,18 @@ final class Execution {
     }
   }
 
-  private boolean prepare(Action.Launch launch, Path runDirectory)
+  private Optional<AttemptSpec> prepare(Action.Launch launch, Path runDirectory)
       throws InvalidJobException, IOException, InterruptedException {
     if (Planning.isNeeded(launch)) {
       particulars =
-          particulars.withTerms(
-              Masks.of(Property.values(launch.properties())).and(launch.secrets().values()),
-              "",
-              Long.MAX_VALUE);
+          particulars.withMasks(
+              Masks.of(Property.values(launch.properties())).and(launch.secrets().values()));
       TaskProperties given = new TaskProperties(launch, Set.of(), runDirectory, files, workshop);
       properties = given.shown();
-      Mailbox.file(Planning.plan(given, masks(), workshop), files);
+      Mailbox.file(
+          Planning.plan(given, Planning.view(launch, files, workshop), masks(), workshop), files);
       mailbox.openIfCreated();
-      return false;
+      return Optional.empty();
     }
     Lease type = workshop.jobTypes().lease(launch.type(), TaskProperties.pin(launch, workshop));
     release = type.release();
@@ -202,7 +223,7 @@ final class Execution {
       if (launch.assignment() == null && !type.description().isInstant()) {
         properties = given.shown();
       }
-      return preparation.writeScript(given, runDirectory, killRequest);
+      return preparation.describe(given, runDirectory, killRequest);
     } finally {
       particulars = preparation.particulars();
       closing.addAll(preparation.notes());
@@ -210,20 +231,15 @@ final class Execution {
     }
   }
 
-  private Supervision supervision() {
-    Stop timeout =
-        new Stop(
-            Outcome.Kind.FAILED,
-            "It ran past its timeout of " + particulars.timeout() + ", and was killed.");
-    Supervision.Terms terms =
-        new Supervision.Terms(
-            workshop.marker(files.id()),
-            particulars.otherAccount(),
-            particulars.deadline(),
-            timeout,
-            workshop.limits().killGrace(),
-            workshop.clock());
-    return new Supervision(files, terms, killRequest, this::warn, this::look);
+  private AttemptHandle attach() {
+    handle =
+        workshop
+            .launcher()
+            .attach(
+                files,
+                particulars.constraints(),
+                new AttemptHandle.Listener(killRequest, this::warn, this::look));
+    return handle;
   }
 
   private void look() {
@@ -235,7 +251,7 @@ final class Execution {
     return particulars.masks();
   }
 
-  private Outcome judge(Ending ending) throws IOException, InterruptedException {
+  private Outcome judge(Ending ending) throws IOException {
     watch.finish(masks());
     if (ending instanceof Ending.Exited exited) {
       int code = exited.code();
@@ -255,35 +271,69 @@ final class Execution {
           watch
               .cause(masks())
               .map(cause -> cause + " (exit code " + code + ")")
-              .orElseGet(() -> explain(code));
+              .orElseGet(() -> ExitCodes.explain(code));
       // A client that a signal ended has left its application running, and a retry would start a
       // second.
-      return Outcome.failed(
-          code,
-          code > SIGNAL_BASE && code <= SIGNAL_BASE + LAST_SIGNAL
-              ? reason + stopOutsideWork()
-              : reason);
+      mayHaveLeftWork = ExitCodes.isSignal(code);
+      return Outcome.failed(code, reason);
     }
+    mayHaveLeftWork = true;
     if (ending instanceof Ending.Stopped stopped) {
-      String warning =
-          stopped
-              .survivors()
-              .map(" Warning: these processes could not be stopped: %s."::formatted)
-              .orElse("");
+      hasSurvivors = stopped.survivors().isPresent();
       return new Outcome(
           stopped.stop().kind(),
           null,
-          stopped.stop().reason() + warning + stopOutsideWork(),
+          stopped.stop().reason() + warningOf(stopped.survivors()),
           Map.of());
     }
     return Outcome.lost(
-        "The attempt was lost: its supervisor is gone and left no exit code, as after a restart of the machine."
-            + stopOutsideWork());
+        "The attempt was lost: its supervisor is gone and left no exit code, as after a restart of the machine.");
+  }
+
+  private static String warningOf(Optional<String> survivors) {
+    return survivors
+        .map(" Warning: these processes could not be stopped: %s."::formatted)
+        .orElse("");
+  }
+
+  /**
+   * Only a job that has succeeded may leave a daemon: anything else would run beside a retry, or
+   * after a kill. Adds what could not be stopped to the reason.
+   */
+  private Outcome leaveNothing(Outcome outcome) throws InterruptedException {
+    String warnings = "";
+    try {
+      boolean hasStarted = handle != null && handle.hasStarted();
+      if (handle != null && hasStarted && outcome.kind() != Outcome.Kind.SUCCEEDED) {
+        warnings += hasSurvivors ? "" : warningOf(handle.killRemaining());
+        warnings += mayHaveLeftWork ? stopOutsideWork(handle) : "";
+      }
+      if (hasStarted) {
+        workshop.directories().noteEnd(files.id().run(), particulars.jobName(), mayBeUnwritten);
+      }
+      if (handle != null && !hasSurvivors) {
+        handle.close();
+      }
+      warnings += killsRun ? warningOf(workshop.launcher().killRun(files.id().run())) : "";
+    } catch (IOException e) {
+      LOG.warn("The worker could not tidy up after attempt {}: {}", files.id(), e.toString());
+    } finally {
+      if (handle != null) {
+        handle.close();
+      }
+    }
+    return warnings.isEmpty() || outcome.reason() == null
+        ? outcome
+        : new Outcome(
+            outcome.kind(), outcome.exitCode(), outcome.reason() + warnings, outcome.outputs());
   }
 
   private Outcome withOutputs() throws IOException {
     try {
-      Map<String, String> outputs = Results.read(files.results());
+      Map<String, String> outputs =
+          Results.read(
+              files.results(),
+              () -> workshop.launcher().view(files, particulars.constraints().scope()));
       succeeded = true;
       return Outcome.succeeded(0, masks().tag(outputs, files.id().task().job()));
     } catch (InvalidJobException e) {
@@ -292,7 +342,7 @@ final class Execution {
   }
 
   /** Returns the warnings to add to the reason, if any. */
-  private String stopOutsideWork() throws InterruptedException {
+  private String stopOutsideWork(AttemptHandle processes) throws InterruptedException {
     OutsideWork work = particulars.outside();
     if (work == null || !Files.exists(files.claim())) {
       return "";
@@ -300,26 +350,13 @@ final class Execution {
     List<String> warnings =
         new ClusterCleanUp(
                 work,
-                particulars.otherAccount(),
-                files,
+                processes.errands(workshop.limits().cleanUp()),
                 workshop,
                 note -> closing.add(new LogLine(LogLine.Level.DEBUG, note)))
             .run(watch.liveApplications());
     return masks()
         .apply(
             warnings.stream().map(warning -> " Warning: " + warning).collect(Collectors.joining()));
-  }
-
-  private static String explain(int exitCode) {
-    return "Exit code "
-        + exitCode
-        + switch (exitCode) {
-          case 126 -> ", which usually means that a program is not executable.";
-          case 127 ->
-              ", which usually means that a program or a script's interpreter was not found.";
-          case 137 -> ", which usually means that it was killed, perhaps for want of memory.";
-          default -> ".";
-        };
   }
 
   private Result conclude(Work work) throws InterruptedException {
@@ -339,7 +376,7 @@ final class Execution {
     } finally {
       release.run();
     }
-    outcome = mailbox.settle(outcome, killRequest, closing::add);
+    outcome = leaveNothing(mailbox.settle(outcome, killRequest, closing::add));
     String reason = outcome.reason();
     closing.add(
         reason != null

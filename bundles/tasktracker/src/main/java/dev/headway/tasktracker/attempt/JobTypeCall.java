@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.Durations;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.tasktracker.process.Stop;
+import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.types.Lease;
 import dev.headway.tasktracker.types.Reasons;
 import java.time.Duration;

@@ -3,19 +3,26 @@ package dev.headway.tasktracker.attempt;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import dev.headway.core.Masks;
+import dev.headway.core.worker.Outcome;
 import dev.headway.tasktracker.account.Account;
-import dev.headway.tasktracker.process.AttemptFiles;
-import dev.headway.tasktracker.process.Script;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Constraints;
+import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a worker needs in order to adopt an attempt, kept as the first line of its script.
+ * What a worker needs in order to adopt an attempt. The launcher keeps it where no job can change
+ * it.
  *
  * @param timeout as the job gave it, or empty
- * @param deadline in epoch milliseconds
+ * @param deadline in epoch milliseconds, which is all that release 0.1.0 recorded
+ * @param expiry the same by {@link System#nanoTime}, which all of a machine's processes share
  * @param typeVersion the version of the job type that described it
  * @param typeCopy which drop-in that was, if any
  * @param plan the one whose task it is at, if any
@@ -24,52 +31,143 @@ record Particulars(
     String jobName,
     Masks masks,
     String timeout,
-    long deadline,
+    @Nullable Long deadline,
+    @Nullable Long expiry,
     @Nullable String typeVersion,
     @Nullable String typeCopy,
     @Nullable OutsideWork outside,
     @Nullable String account,
+    @Nullable Scope scope,
     @Nullable String plan) {
   private static final Gson GSON = new Gson();
 
+  /** Longer than any job runs, and short enough to count in nanoseconds. */
+  private static final Duration LONGEST = Duration.ofDays(36_500);
+
   /** For an attempt of which nothing is known but, at most, its name. */
   static Particulars of(String jobName) {
-    return new Particulars(jobName, Masks.NONE, "", Long.MAX_VALUE, null, null, null, null, null);
+    return new Particulars(jobName, Masks.NONE, "", null, null, null, null, null, null, null, null);
   }
 
   Particulars withType(Lease type) {
     return new Particulars(
-        jobName, masks, timeout, deadline, type.version(), type.copy(), outside, account, plan);
+        jobName,
+        masks,
+        timeout,
+        deadline,
+        expiry,
+        type.version(),
+        type.copy(),
+        outside,
+        account,
+        scope,
+        plan);
   }
 
-  Particulars withTerms(Masks secrets, String limit, long end) {
+  Particulars withMasks(Masks secrets) {
     return new Particulars(
-        jobName, secrets, limit, end, typeVersion, typeCopy, outside, account, plan);
+        jobName,
+        secrets,
+        timeout,
+        deadline,
+        expiry,
+        typeVersion,
+        typeCopy,
+        outside,
+        account,
+        scope,
+        plan);
+  }
+
+  /** The time counts from now. */
+  Particulars withTimeout(String given, Duration left) {
+    long end = System.nanoTime() + (left.compareTo(LONGEST) < 0 ? left : LONGEST).toNanos();
+    return new Particulars(
+        jobName, masks, given, null, end, typeVersion, typeCopy, outside, account, scope, plan);
   }
 
   Particulars withOutside(OutsideWork work) {
     return new Particulars(
-        jobName, masks, timeout, deadline, typeVersion, typeCopy, work, account, plan);
+        jobName,
+        masks,
+        timeout,
+        deadline,
+        expiry,
+        typeVersion,
+        typeCopy,
+        work,
+        account,
+        scope,
+        plan);
   }
 
   Particulars withAccount(Account other) {
     return new Particulars(
-        jobName, masks, timeout, deadline, typeVersion, typeCopy, outside, other.name(), plan);
+        jobName,
+        masks,
+        timeout,
+        deadline,
+        expiry,
+        typeVersion,
+        typeCopy,
+        outside,
+        other.name(),
+        scope,
+        plan);
+  }
+
+  Particulars withScope(Scope confined) {
+    return new Particulars(
+        jobName,
+        masks,
+        timeout,
+        deadline,
+        expiry,
+        typeVersion,
+        typeCopy,
+        outside,
+        account,
+        confined,
+        plan);
   }
 
   Particulars withPlan(String key) {
     return new Particulars(
-        jobName, masks, timeout, deadline, typeVersion, typeCopy, outside, account, key);
+        jobName,
+        masks,
+        timeout,
+        deadline,
+        expiry,
+        typeVersion,
+        typeCopy,
+        outside,
+        account,
+        scope,
+        key);
   }
 
-  /** Empty if it runs as the worker does. */
-  Optional<Account> otherAccount() {
-    return Optional.ofNullable(account).map(Account::new);
+  Constraints constraints() {
+    return new Constraints(
+        Optional.ofNullable(account).map(Account::new),
+        Optional.ofNullable(scope),
+        expiry == null ? OptionalLong.empty() : OptionalLong.of(expiry),
+        new Stop(
+            Outcome.Kind.FAILED, "It ran past its timeout of " + timeout + ", and was killed."));
   }
 
-  static Optional<Particulars> read(AttemptFiles files) throws IOException {
+  static Optional<Particulars> read(AttemptFiles files, Workshop workshop) throws IOException {
     try {
-      return Script.header(files).map(json -> GSON.fromJson(json, Particulars.class));
+      return workshop
+          .launcher()
+          .recordOf(files)
+          .map(json -> GSON.fromJson(json, Particulars.class))
+          .map(
+              read ->
+                  read.deadline == null
+                      ? read
+                      : read.withTimeout(
+                          read.timeout,
+                          Duration.ofMillis(read.deadline - workshop.clock().millis())));
     } catch (JsonParseException e) {
       // Only a power cut can damage the line, and then no process is left to look after.
       return Optional.empty();

@@ -7,6 +7,11 @@ import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
 import dev.headway.core.worker.Action;
+import dev.headway.tasktracker.confinement.Policy;
+import dev.headway.tasktracker.launch.Access;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.FileView;
+import dev.headway.tasktracker.launch.Scope;
 import dev.headway.tasktracker.plan.Foreach;
 import dev.headway.tasktracker.plan.Parcel;
 import java.io.IOException;
@@ -26,12 +31,23 @@ final class Planning {
         && Stream.of(SENT, Foreach.LIST, Foreach.GLOB).anyMatch(launch.properties()::containsKey);
   }
 
-  static Plan plan(TaskProperties given, Masks masks, Workshop workshop)
+  static Plan plan(TaskProperties given, FileView view, Masks masks, Workshop workshop)
       throws InvalidJobException, IOException {
     Optional<String> sent = given.resolve(SENT).map(String::strip).filter(hash -> !hash.isEmpty());
     return sent.isPresent()
         ? sentPlan(sent.get(), workshop)
-        : Foreach.plan(given::resolve, given.workingDirectory(), masks);
+        : Foreach.plan(given::resolve, given.workingDirectory(), view, masks);
+  }
+
+  /** No job type has been asked, so only the server's settings say what more the job may read. */
+  static FileView view(Action.Launch launch, AttemptFiles files, Workshop workshop) {
+    Access site = Policy.allowedBy(workshop.settings()::text, workshop.settings().home());
+    return workshop
+        .launcher()
+        .view(
+            files,
+            Optional.of(new Scope(launch.project(), site))
+                .filter(any -> workshop.launcher().confines(launch)));
   }
 
   private static Plan sentPlan(String hash, Workshop workshop)

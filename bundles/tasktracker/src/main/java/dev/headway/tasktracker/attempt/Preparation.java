@@ -1,5 +1,7 @@
 package dev.headway.tasktracker.attempt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.Durations;
 import dev.headway.core.Masks;
 import dev.headway.core.jobtype.Command;
@@ -9,13 +11,12 @@ import dev.headway.core.project.Property;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
-import dev.headway.tasktracker.account.Account;
 import dev.headway.tasktracker.account.Accounts;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptSpec;
+import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.plan.Foreach;
-import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.process.Platform;
-import dev.headway.tasktracker.process.Script;
-import dev.headway.tasktracker.process.Stop;
 import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,7 +32,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
-/** Turns a launch into the files from which a supervisor runs it. It starts nothing. */
+/** Turns a launch into a description of what to run. It starts nothing. */
 final class Preparation {
   private static final String VARIABLE_PREFIX = "env.";
 
@@ -50,7 +51,7 @@ final class Preparation {
     this.particulars =
         Particulars.of(launch.name())
             .withType(type)
-            .withTerms(Masks.NONE.and(launch.secrets().values()), "", Long.MAX_VALUE);
+            .withMasks(Masks.NONE.and(launch.secrets().values()));
   }
 
   /** As much as is known, even if the preparation failed. */
@@ -58,16 +59,16 @@ final class Preparation {
     return particulars;
   }
 
-  /** The remarks that did not get into a script. */
+  /** The remarks that did not get into a description. */
   List<LogLine> notes() {
     return notes;
   }
 
-  /** Returns false if the job needs no process, or was killed while its type was describing it. */
-  boolean writeScript(TaskProperties given, Path runDirectory, CompletableFuture<Stop> killRequest)
+  /** Empty if the job needs no process, or was killed while its type was describing it. */
+  Optional<AttemptSpec> describe(
+      TaskProperties given, Path runDirectory, CompletableFuture<Stop> killRequest)
       throws InvalidJobException, IOException, InterruptedException {
-    Task task =
-        new Task(launch.name(), type, given.resolveFor(type.description()), files, workshop);
+    Task task = new Task(launch, type, given.resolveFor(type.description()), files, workshop);
     particulars = particularsOf(task);
     checkProxyUser(task);
     workshop
@@ -79,7 +80,10 @@ final class Preparation {
     if (assignment != null && !assignment.stage().equals(Foreach.STAGE)) {
       particulars = particulars.withPlan(assignment.plan());
       task.placeAt(
-          workshop.plans().place(launch.attempt(), assignment, particulars.otherAccount()));
+          workshop
+              .plans()
+              .place(
+                  launch.attempt(), assignment, warmFolder(), particulars.constraints().account()));
     }
     if (Boolean.parseBoolean(task.properties().getOrDefault("job.dump.properties", "").strip())) {
       new TreeMap<>(task.properties())
@@ -97,7 +101,7 @@ final class Preparation {
       task.warnings().forEach(this::warn);
     }
     if (commands.isEmpty()) {
-      return false;
+      return Optional.empty();
     }
     if (type.description().isInstant()) {
       throw new InvalidJobException(
@@ -107,36 +111,34 @@ final class Preparation {
     particulars =
         particulars.withOutside(
             task.outsideWork(environment(task, commands.get(commands.size() - 1))));
-    Script script = new Script(workshop.platform(), particulars.toJson());
-    notes.forEach(script::note);
-    Optional<Account> account = particulars.otherAccount();
-    for (Command installer : task.installers()) {
-      // It fills the cache that all jobs share, so another account's job has no say in its
-      // variables.
-      script.note(new LogLine(LogLine.Level.DEBUG, "Command: " + installer.display()));
-      script.run(
-          installer.arguments(),
-          files.folder(),
-          account.isPresent() ? installer.environment() : environment(task, installer));
-    }
+    task.scope().ifPresent(scope -> particulars = particulars.withScope(scope));
+    List<Command> complete = new ArrayList<>();
     for (Command command : commands) {
       Map<String, String> environment = environment(task, command);
-      script.note(new LogLine(LogLine.Level.DEBUG, "Command: " + command.display()));
-      if (account.isPresent()) {
-        script.runAs(
-            account.get(), arguments(command, environment), task.workingDirectory(), environment);
-      } else {
-        script.run(arguments(command, environment), task.workingDirectory(), environment);
-      }
+      complete.add(new Command(arguments(command, environment), environment, command.display()));
     }
     writeProperties(task);
-    Files.write(files.results(), new byte[0]);
-    if (account.isPresent()) {
-      workshop.accounts().admit(account.get(), runDirectory, files);
-    }
-    files.writeWhole(files.script(), script.toString());
+    AttemptSpec spec =
+        new AttemptSpec(
+            particulars.toJson(),
+            List.copyOf(notes),
+            List.copyOf(task.installers()),
+            complete,
+            task.workingDirectory(),
+            runDirectory);
     notes.clear();
-    return true;
+    return Optional.of(spec);
+  }
+
+  /**
+   * Where processes are kept warm from one run to the next. A confined job can write to the shared
+   * one, so a trusted job must not take its processes from there.
+   */
+  private Optional<Path> warmFolder() {
+    return workshop.accounts().areInUse()
+        ? Optional.empty()
+        : Optional.of(
+            files.isSplit() ? files.shared() : requireNonNull(files.folder().getParent()));
   }
 
   /** The user who started the run, and one that the site sets for the type, need no leave. */
@@ -163,24 +165,20 @@ final class Preparation {
           "The job has no time limit: its timeout, '%s', is not a duration such as 90s or 2h."
               .formatted(timeout));
     }
-    long deadline =
-        limit
-            .map(duration -> workshop.clock().millis() + duration.toMillis())
-            .orElse(Long.MAX_VALUE);
-    return particulars.withTerms(
-        Masks.of(task.properties(), task.settings()).and(launch.secrets().values()),
-        timeout,
-        deadline);
+    Particulars masked =
+        particulars.withMasks(
+            Masks.of(task.properties(), task.settings()).and(launch.secrets().values()));
+    return limit.map(duration -> masked.withTimeout(timeout, duration)).orElse(masked);
   }
 
   private Map<String, String> environment(Task task, Command command) throws InvalidJobException {
     Map<String, String> environment = new LinkedHashMap<>();
-    boolean isOwnAccount = particulars.otherAccount().isEmpty();
-    environment.putAll(isOwnAccount ? Map.of() : Accounts.inheritedVariables());
-    // Kerberos replaces its cache, so another account needs it in a folder that it can write to.
+    environment.putAll(particulars.account() == null ? Map.of() : Accounts.inheritedVariables());
+    // Kerberos replaces its cache, so that must be in a folder that the job can write to.
     environment.put(
         "KRB5CCNAME",
-        (isOwnAccount ? files.kerberosCache() : files.scratch().resolve("krb5")).toString());
+        (workshop.accounts().areInUse() ? files.scratch().resolve("krb5") : files.kerberosCache())
+            .toString());
     for (Map.Entry<String, String> property : task.properties().entrySet()) {
       if (property.getKey().startsWith(VARIABLE_PREFIX)) {
         String name = property.getKey().substring(VARIABLE_PREFIX.length());
@@ -195,7 +193,7 @@ final class Preparation {
     environment.put("JOB_NAME", task.jobName());
     environment.put("JOB_PROP_FILE", files.properties().toString());
     environment.put("JOB_OUTPUT_PROP_FILE", files.results().toString());
-    environment.put(workshop.marker(launch.attempt()), "1");
+
     return environment;
   }
 

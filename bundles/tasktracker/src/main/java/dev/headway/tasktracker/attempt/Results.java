@@ -1,5 +1,7 @@
 package dev.headway.tasktracker.attempt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -7,13 +9,19 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.worker.Outputs;
+import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,7 +35,8 @@ final class Results {
   private Results() {}
 
   /** Any fault fails the job: without its outputs, a child would run on the flow's defaults. */
-  static Map<String, String> read(Path file) throws InvalidJobException, IOException {
+  static Map<String, String> read(Path file, Supplier<FileView> view)
+      throws InvalidJobException, IOException {
     long size = file.toFile().length();
     if (size == 0) {
       return Map.of();
@@ -36,8 +45,13 @@ final class Results {
       throw fault("are %d bytes long, and the limit is 1 MB.".formatted(size));
     }
     String text;
-    try {
-      text = Files.readString(file);
+    try (InputStream in =
+        Files.isSymbolicLink(file)
+            ? view.get().open(file)
+            : Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+      text = UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readNBytes(MOST_BYTES))).toString();
+    } catch (AccessDeniedException e) {
+      throw fault("are in a file that the job may not read.");
     } catch (CharacterCodingException e) {
       throw fault("are not UTF-8 text.");
     }

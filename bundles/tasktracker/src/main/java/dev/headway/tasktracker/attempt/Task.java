@@ -1,5 +1,6 @@
 package dev.headway.tasktracker.attempt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.Command;
@@ -8,11 +9,16 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
 import dev.headway.core.task.Plan;
+import dev.headway.core.worker.Action;
+import dev.headway.tasktracker.confinement.Policy;
+import dev.headway.tasktracker.launch.Access;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Scope;
 import dev.headway.tasktracker.plan.Mailbox;
-import dev.headway.tasktracker.process.AttemptFiles;
 import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -29,7 +35,7 @@ final class Task implements TaskContext {
   private static final String JAVA_SETTING = "headway.engine.java.home";
   private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
 
-  private final String jobName;
+  private final Action.Launch launch;
   private final Lease lease;
   private final Map<String, String> properties;
   private final AttemptFiles files;
@@ -39,16 +45,18 @@ final class Task implements TaskContext {
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private final List<Command> onKill = new CopyOnWriteArrayList<>();
   private final Map<String, Command> installers = new ConcurrentHashMap<>();
+  private final List<Path> readable = new CopyOnWriteArrayList<>();
+  private final List<Path> writable = new CopyOnWriteArrayList<>();
   private volatile boolean isTagged;
   private Optional<TaskPlace> place = Optional.empty();
 
   Task(
-      String jobName,
+      Action.Launch launch,
       Lease lease,
       Map<String, String> properties,
       AttemptFiles files,
       Workshop workshop) {
-    this.jobName = jobName;
+    this.launch = launch;
     this.lease = lease;
     this.properties = properties;
     this.files = files;
@@ -62,7 +70,7 @@ final class Task implements TaskContext {
 
   @Override
   public String jobName() {
-    return jobName;
+    return launch.name();
   }
 
   @Override
@@ -103,6 +111,35 @@ final class Task implements TaskContext {
   }
 
   @Override
+  public void allowReading(Path path) {
+    // All else can be read anyway, and attempts share a supervisor only if they ask for the same.
+    if (path.normalize().startsWith(home())) {
+      readable.add(path.normalize());
+    }
+  }
+
+  @Override
+  public void allowWriting(Path folder) throws IOException {
+    writable.add(Files.isDirectory(folder) ? folder : Files.createDirectories(folder));
+  }
+
+  @Override
+  public InputStream open(Path file) throws IOException {
+    return workshop.launcher().view(files, scope()).open(file);
+  }
+
+  /** What the site's settings allow, with what the job type has asked for so far. */
+  Optional<Scope> scope() {
+    if (!workshop.launcher().confines(launch)) {
+      return Optional.empty();
+    }
+    Access site =
+        Policy.allowedBy(this::setting, home())
+            .with(setting("plugin.dir").map(Path::of).stream().toList(), List.of());
+    return Optional.of(new Scope(launch.project(), site.with(readable, writable)));
+  }
+
+  @Override
   public Path javaHome() throws InvalidJobException {
     String name =
         setting(JAVA_SETTING)
@@ -115,6 +152,9 @@ final class Task implements TaskContext {
               .formatted(
                   setting(JAVA_SETTING).isPresent() ? "The setting " + JAVA_SETTING : "JAVA_HOME",
                   name));
+    }
+    if (setting(JAVA_SETTING).isPresent()) {
+      allowReading(java);
     }
     return java;
   }
@@ -139,7 +179,13 @@ final class Task implements TaskContext {
   /** On the wrong Java an engine fails deep inside, with a message that does not say so. */
   private void checkJava(Engine engine) throws InvalidJobException, IOException {
     Path release = javaHome().resolve("release");
-    Matcher version = JAVA_VERSION.matcher(Files.exists(release) ? Files.readString(release) : "");
+    String text = "";
+    if (Files.exists(release)) {
+      try (InputStream in = open(release)) {
+        text = new String(in.readNBytes(1 << 16), UTF_8);
+      }
+    }
+    Matcher version = JAVA_VERSION.matcher(text);
     if (version.find()
         && (Integer.parseInt(version.group(1)) > engine.newestJava()
             || Integer.parseInt(version.group(1)) < Engine.OLDEST_JAVA)) {
@@ -160,7 +206,7 @@ final class Task implements TaskContext {
   @Override
   public String yarnTag() {
     isTagged = true;
-    return workshop.yarnTag(files.id());
+    return workshop.marks().yarnTag(files.id());
   }
 
   @Override
@@ -210,7 +256,7 @@ final class Task implements TaskContext {
     return new OutsideWork(
         List.copyOf(onKill),
         killsYarn,
-        isTagged ? workshop.yarnTag(files.id()) : null,
+        isTagged ? workshop.marks().yarnTag(files.id()) : null,
         OutsideWork.clusterVariables(environment));
   }
 }

@@ -8,7 +8,7 @@ import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.run.AttemptProperties;
 import dev.headway.core.worker.Action;
-import dev.headway.tasktracker.process.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.types.JobTypes;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,32 +3,28 @@ package dev.headway.tasktracker.attempt;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.Engines;
 import dev.headway.core.project.PropertyResolver;
-import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.RunKey;
 import dev.headway.tasktracker.account.Accounts;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
+import dev.headway.tasktracker.launch.Launcher;
+import dev.headway.tasktracker.launch.Limits;
+import dev.headway.tasktracker.launch.Marks;
 import dev.headway.tasktracker.plan.Mailbox;
-import dev.headway.tasktracker.process.Platform;
-import dev.headway.tasktracker.process.Supervisors;
 import dev.headway.tasktracker.types.JobTypes;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.time.Clock;
-import java.util.Locale;
 import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/**
- * What all the attempts of one worker share.
- *
- * @param folder where their files are
- */
+/** What all the attempts of one worker share. */
 public record Workshop(
-    String workerId,
-    Path folder,
+    Marks marks,
     RunDirectories directories,
     PlanFolders plans,
     Mailbox.Courier courier,
-    Supervisors supervisors,
-    Platform platform,
+    Launcher launcher,
     Accounts accounts,
     JobTypes jobTypes,
     PropertyResolver resolver,
@@ -40,17 +36,26 @@ public record Workshop(
     return settings.clock();
   }
 
-  /**
-   * The name of the variable that marks an attempt's processes. It is the name that is unique, so
-   * that a job which itself runs Headway passes its own mark on.
-   */
-  String marker(AttemptId attempt) {
-    return "HEADWAY_ATTEMPT_"
-        + (workerId.substring(workerId.lastIndexOf('-') + 1) + "_" + attempt).replace('-', '_');
-  }
-
-  /** YARN keeps tags in lower case. */
-  String yarnTag(AttemptId attempt) {
-    return marker(attempt).toLowerCase(Locale.ROOT);
+  /** Ends what the jobs of a killed run left running, where no attempt was there to do so. */
+  public void killInBackground(RunKey run) {
+    Logger log = LoggerFactory.getLogger(Workshop.class);
+    threads.execute(
+        () -> {
+          try {
+            launcher
+                .killRun(run)
+                .ifPresent(
+                    survivors ->
+                        log.warn(
+                            "These processes of run {} could not be stopped: {}",
+                            run.id(),
+                            survivors));
+          } catch (IOException e) {
+            log.warn("The processes of run {} could not be looked for: {}", run.id(), e.toString());
+          } catch (InterruptedException e) {
+            // The next worker is told again.
+            Thread.currentThread().interrupt();
+          }
+        });
   }
 }

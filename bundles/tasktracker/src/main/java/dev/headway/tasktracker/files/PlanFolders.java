@@ -1,5 +1,6 @@
 package dev.headway.tasktracker.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Hashes;
@@ -13,19 +14,12 @@ import dev.headway.tasktracker.account.Account;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SecureDirectoryStream;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributeView;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -47,8 +41,7 @@ public final class PlanFolders {
   private static final Pattern OUTPUT =
       Pattern.compile("(\\d+-\\d+)/(\\d+-\\d+)/(\\d+_\\d+(?:/\\w[\\w.-]*)+)");
 
-  private final Path runs;
-  private final Path warm;
+  private final RunIndex index;
   private final ProjectCache cache;
   private final ProjectReader reader;
   private final IOConsumer<Path> eraser;
@@ -57,14 +50,12 @@ public final class PlanFolders {
   private volatile Optional<URI> door = Optional.empty();
 
   public PlanFolders(
-      Path runs,
-      Path warm,
+      RunIndex index,
       ProjectCache cache,
       ProjectReader reader,
       IOConsumer<Path> eraser,
       Executor background) {
-    this.runs = runs;
-    this.warm = warm;
+    this.index = index;
     this.cache = cache;
     this.reader = reader;
     this.eraser = eraser;
@@ -72,7 +63,7 @@ public final class PlanFolders {
   }
 
   private Path plansOf(RunKey run) {
-    return runs.resolve(run.toString()).resolve(PLANS);
+    return index.directory(run).resolve(PLANS);
   }
 
   /**
@@ -95,17 +86,30 @@ public final class PlanFolders {
             target,
             key ->
                 CompletableFuture.supplyAsync(
-                    () -> Uncheck.get(() -> unpack(hash, target)), background));
+                    () -> Uncheck.get(() -> unpack(run, hash, target)), background));
     return done.whenComplete((path, fault) -> unpacking.remove(target, done));
   }
 
-  private Path unpack(String hash, Path target) throws IOException {
+  private Path unpack(RunKey run, String hash, Path target) throws IOException {
     if (!Files.exists(target)) {
-      Path draft = Files.createDirectories(target.resolveSibling("draft-" + UUID.randomUUID()));
-      cache.with(hash, zip -> reader.unpack(zip, draft));
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      Path draft = Files.createDirectory(index.scratch(run));
+      try {
+        cache.with(hash, zip -> reader.unpack(zip, draft));
+        createDirectories(run, index.parentOf(run), requireNonNull(target.getParent()));
+        index.parentOf(run).moveIn(draft, target);
+      } finally {
+        if (Files.exists(draft)) {
+          eraser.accept(draft);
+        }
+      }
     }
     return target;
+  }
+
+  /** One at a time, since a second would replace a folder that the first has just made. */
+  private synchronized Path createDirectories(RunKey run, UntrustedFolder root, Path folder)
+      throws IOException {
+    return root.createDirectories(folder, index.scratch(run));
   }
 
   /** Reads a parcel that was sent to the JobTracker from outside. */
@@ -114,25 +118,32 @@ public final class PlanFolders {
   }
 
   /**
-   * Another account cannot enter the worker's own folders, so its processes stay warm only within
-   * the run.
+   * Processes stay warm for the project's later runs in {@code shared}, if its jobs can all write
+   * there. Otherwise they do so only within the run, for each account.
    */
-  public TaskPlace place(AttemptId attempt, Assignment task, Optional<Account> account)
+  public TaskPlace place(
+      AttemptId attempt, Assignment task, Optional<Path> shared, Optional<Account> account)
       throws IOException {
-    Path outputs = folderOf(attempt.run(), task);
+    RunKey run = attempt.run();
+    Path outputs = folderOf(run, task);
     Path pools =
-        account
-            .map(other -> plansOf(attempt.run()).resolveSibling(".headway-warm-" + other.name()))
-            .orElse(warm);
+        shared
+            .map(folder -> folder.resolve("warm"))
+            .orElse(
+                plansOf(run)
+                    .resolveSibling(".headway-warm-" + account.map(Account::name).orElse("")));
     return new TaskPlace(
         task.stage(),
         task.index(),
         attempt.number(),
         Optional.ofNullable(task.parcel()).map(any -> outputs.resolve("parcel")),
-        Files.createDirectories(outputs.resolve(attempt.folder())),
+        createDirectories(run, index.parentOf(run), outputs.resolve(attempt.folder())),
         outputs,
         task.secret(),
-        Files.createDirectories(pools.resolve(Hashes.of(task.tenant()).substring(0, 16))));
+        createDirectories(
+            run,
+            shared.map(UntrustedFolder::new).orElse(index.parentOf(run)),
+            pools.resolve(Hashes.of(task.tenant()).substring(0, 16))));
   }
 
   public void listenAt(URI url) {
@@ -149,37 +160,16 @@ public final class PlanFolders {
         .orElse(null);
   }
 
-  /**
-   * A step at a time and past no link, since a job of another account may have laid one to the
-   * worker's own files.
-   */
+  /** One of the files that a task has left for the next stage. */
   public SeekableByteChannel open(String path, String secret) throws IOException {
     Matcher parts = OUTPUT.matcher(path);
-    if (!parts.matches()) {
+    Optional<RunKey> run = parts.matches() ? RunKey.parse(parts.group(1)) : Optional.empty();
+    if (run.isEmpty()) {
       throw new NoSuchFileException(path);
     }
-    try (DirectoryStream<Path> top = Files.newDirectoryStream(runs)) {
-      return open(
-          (SecureDirectoryStream<Path>) top,
-          Path.of(parts.group(1), PLANS, nameOf(parts.group(2), secret), parts.group(3)));
-    }
-  }
-
-  private static SeekableByteChannel open(SecureDirectoryStream<Path> folder, Path rest)
-      throws IOException {
-    if (rest.getNameCount() > 1) {
-      try (SecureDirectoryStream<Path> inner =
-          folder.newDirectoryStream(rest.getName(0), LinkOption.NOFOLLOW_LINKS)) {
-        return open(inner, rest.subpath(1, rest.getNameCount()));
-      }
-    }
-    if (!folder
-        .getFileAttributeView(rest, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
-        .readAttributes()
-        .isRegularFile()) {
-      throw new NoSuchFileException(rest.toString());
-    }
-    return folder.newByteChannel(rest, Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
+    return index
+        .parentOf(run.get())
+        .open(plansOf(run.get()).resolve(nameOf(parts.group(2), secret)).resolve(parts.group(3)));
   }
 
   /** Deletes, in the background, the folders of all the run's plans but these. */
@@ -193,7 +183,7 @@ public final class PlanFolders {
         background.execute(
             () -> {
               try {
-                eraser.accept(all.resolve(name));
+                eraser.accept(index.parentOf(run).moveOut(all.resolve(name), index.scratch(run)));
               } catch (IOException e) {
                 LOG.debug("The files of a plan stay until their run's directory goes.", e);
               }

@@ -1,7 +1,6 @@
 package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.ProjectReader;
@@ -10,6 +9,7 @@ import dev.headway.core.worker.RunKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
@@ -22,9 +22,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
@@ -38,10 +36,8 @@ public final class RunDirectories {
   /** Small directories cost inodes and heartbeats, whatever their bytes. */
   private static final int MOST_KEPT = 10_000;
 
-  /** Beside the directory of a run that has moved, a file names the archive that it now holds. */
-  private static final String VERSION_SUFFIX = ".archive";
-
-  private final Path folder;
+  private final RunIndex index;
+  private final Optional<RunSync> sync;
   private final ProjectCopies copies;
   private final IOConsumer<Path> eraser;
   private final Executor background;
@@ -61,11 +57,13 @@ public final class RunDirectories {
   /** When to delete the directories of runs that have ended. */
   private final Map<RunKey, Expiry> expiries = new HashMap<>();
 
-  /** The time is in epoch milliseconds. */
+  /** The time is in milliseconds, on a monotonic clock. */
   private record Expiry(long time, boolean hasSucceeded) {}
 
+  /** With no {@code sync}, the directories need not outlast the process. */
   public RunDirectories(
-      Path folder,
+      RunIndex index,
+      Optional<RunSync> sync,
       ProjectCache cache,
       ProjectReader reader,
       IOConsumer<Path> eraser,
@@ -73,58 +71,66 @@ public final class RunDirectories {
       long mostKeptBytes)
       throws IOException {
     this.mostKeptBytes = mostKeptBytes;
-    this.folder = Files.createDirectories(folder);
+    this.index = index;
+    this.sync = sync;
     this.copies = new ProjectCopies(cache, reader);
     this.eraser = eraser;
     this.background = background;
-    try (Stream<Path> existing = Files.list(folder)) {
-      for (Path path : existing.toList()) {
-        String name = String.valueOf(path.getFileName());
-        Optional<RunKey> run = RunKey.parse(name);
-        if (run.isPresent()) {
-          directories.put(run.get(), CompletableFuture.completedFuture(path));
-        } else if (!name.endsWith(VERSION_SUFFIX)) {
-          background.execute(() -> delete(path));
-        }
-      }
-    }
+    index.strays().forEach(path -> background.execute(() -> delete(path)));
+    // A run's first launch gives it its place, so these count as not ready.
+    CompletableFuture<Path> unplaced = CompletableFuture.failedFuture(new IOException());
+    index.runs().forEach(run -> directories.put(run, unplaced));
   }
 
   /** The run's directory, made or brought up to date in the background if it needs that. */
   public synchronized CompletableFuture<Path> localise(
-      RunKey run, String archiveHash, Action.RunFiles terms) {
+      RunKey run, String project, String archiveHash, Action.RunFiles terms) {
     expiries.remove(run);
     CompletableFuture<Path> known = directories.get(run);
     boolean isCurrent =
         terms.firstArchiveHash() == null || archiveHash.equals(archives.put(run, archiveHash));
     if (known != null
         && isCurrent
-        && (!known.isDone() || (!known.isCompletedExceptionally() && Files.exists(pathOf(run))))) {
+        && (!known.isDone()
+            || (!known.isCompletedExceptionally()
+                && Files.isDirectory(known.join(), LinkOption.NOFOLLOW_LINKS)))) {
       return known;
     }
     if (known == null && terms.predecessor() >= 0) {
-      takeOver(run, terms.predecessor());
+      takeOver(run, project, terms.predecessor());
     }
     CompletableFuture<Path> directory =
-        (known == null ? CompletableFuture.completedFuture(folder) : known)
-            .handleAsync((path, failure) -> prepare(run, archiveHash, terms), background);
+        (known == null ? CompletableFuture.completedFuture(index.folder()) : known)
+            .handleAsync((path, failure) -> prepare(run, project, archiveHash, terms), background);
     directories.put(run, directory);
     return directory;
   }
 
-  private void takeOver(RunKey run, long predecessor) {
-    directories.keySet().stream()
-        .filter(other -> other.id() == predecessor)
-        .findFirst()
-        .filter(other -> pathOf(other).toFile().renameTo(pathOf(run).toFile()))
-        .ifPresent(this::forget);
+  private void takeOver(RunKey run, String project, long predecessor) {
+    for (RunKey other : List.copyOf(directories.keySet())) {
+      try {
+        if (other.id() == predecessor && index.hasDirectory(other)) {
+          Files.move(
+              index.assign(other, project),
+              index.assign(run, project),
+              StandardCopyOption.ATOMIC_MOVE);
+          forget(other);
+        }
+      } catch (IOException e) {
+        LOG.warn(
+            "Run {} could not take over the directory of run {}: {}",
+            run.id(),
+            predecessor,
+            e.toString());
+      }
+    }
   }
 
-  private Path prepare(RunKey run, String archiveHash, Action.RunFiles terms) {
-    Path directory = pathOf(run);
+  private Path prepare(RunKey run, String project, String archiveHash, Action.RunFiles terms) {
     String first = terms.firstArchiveHash();
     try {
-      if (Files.exists(directory)) {
+      Path directory = index.assign(run, project);
+      if (index.hasDirectory(run)) {
         if (first != null) {
           update(run, first, archiveHash);
         }
@@ -133,21 +139,58 @@ public final class RunDirectories {
       if (terms.mustExist()) {
         throw new CompletionException(
             new InvalidJobException(
-                "The run's directory has been deleted, with the files that its earlier jobs made. A retry can run those jobs again, or go on without their files."));
+                index
+                        .read(run, RunIndex.Note.MISSING)
+                        .orElse(
+                            "The run's directory has been deleted, with the files that its earlier jobs made.")
+                    + " A retry can run those jobs again, or go on without their files."));
       }
+      noteChange(run);
+      Files.deleteIfExists(index.fileOf(run, RunIndex.Note.MISSING));
       if (first != null) {
-        noteVersion(run, archiveHash);
+        index.write(run, RunIndex.Note.ARCHIVE, archiveHash);
       }
       return withCopy(
-          run, archiveHash, copy -> Files.move(copy, directory, StandardCopyOption.ATOMIC_MOVE));
+          run,
+          archiveHash,
+          copy -> {
+            Files.deleteIfExists(directory);
+            return Files.move(copy, directory, StandardCopyOption.ATOMIC_MOVE);
+          });
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  /**
+   * Called before the end of a job's attempt is reported.
+   *
+   * @param mayBeUnwritten if it ended well under an earlier worker, and nothing synced its files
+   */
+  public void noteEnd(RunKey run, String job, boolean mayBeUnwritten) throws IOException {
+    if (mayBeUnwritten && sync.isPresent()) {
+      sync.get().distrustIfRebooted(run);
+    }
+    noteChange(run);
+    if (!index.hasDirectory(run) && index.read(run, RunIndex.Note.MISSING).isEmpty()) {
+      index.write(
+          run,
+          RunIndex.Note.MISSING,
+          "The run's directory was deleted while job '%s' ran, with the files that the run's jobs had made."
+              .formatted(job));
+    }
+  }
+
+  private void noteChange(RunKey run) throws IOException {
+    if (sync.isPresent()) {
+      sync.get().changed(run);
+    }
+  }
+
   private void update(RunKey run, String first, String wanted) throws IOException {
-    String present = Files.exists(versionOf(run)) ? Files.readString(versionOf(run)) : first;
+    String present = index.read(run, RunIndex.Note.ARCHIVE).orElse(first);
     if (!present.equals(wanted)) {
+      noteChange(run);
       withCopy(
           run,
           present,
@@ -156,24 +199,17 @@ public final class RunDirectories {
                   run,
                   wanted,
                   newer -> {
-                    ProjectCopies.update(pathOf(run), older, newer, eraser);
+                    new VersionUpdate(index, run, eraser).apply(index.directory(run), older, newer);
                     return newer;
                   }));
-      noteVersion(run, wanted);
+      index.write(run, RunIndex.Note.ARCHIVE, wanted);
     }
-  }
-
-  private void noteVersion(RunKey run, String archiveHash) throws IOException {
-    Files.move(
-        Files.writeString(scratch(run), archiveHash),
-        versionOf(run),
-        StandardCopyOption.ATOMIC_MOVE);
   }
 
   /** The copy is deleted afterwards, unless it has been moved. */
   private Path withCopy(RunKey run, String archiveHash, IOFunction<Path, Path> use)
       throws IOException {
-    Path copy = scratch(run);
+    Path copy = index.scratch(run);
     try {
       copies.unpack(archiveHash, copy);
       return use.apply(copy);
@@ -189,8 +225,8 @@ public final class RunDirectories {
 
   /** The ids of the runs that have a directory, by the disk, since anybody may have deleted one. */
   public Set<Long> present() {
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
-        .flatMap(name -> RunKey.parse(name).stream())
+    return index.runs().stream()
+        .filter(index::hasDirectory)
         .map(RunKey::id)
         .collect(Collectors.toSet());
   }
@@ -201,18 +237,15 @@ public final class RunDirectories {
 
   /** Deletes, in the background, the directories whose time has come. */
   public synchronized void deleteExpired(long now) {
+    sync.ifPresent(RunSync::syncIfDue);
     List<Path> doomed = new ArrayList<>();
     expireExcess(now);
     for (RunKey run : List.copyOf(expiries.keySet())) {
       CompletableFuture<Path> directory = directories.get(run);
       if (requireNonNull(expiries.get(run)).time() <= now
           && (directory == null || directory.isDone())) {
+        index.setAside(run).ifPresent(doomed::add);
         forget(run);
-        // Moved aside first, so that what a crash leaves is not taken for a whole copy.
-        Path aside = scratch(run);
-        if (pathOf(run).toFile().renameTo(aside.toFile())) {
-          doomed.add(aside);
-        }
       }
     }
     if (!doomed.isEmpty()) {
@@ -224,7 +257,7 @@ public final class RunDirectories {
     expiries.remove(run);
     directories.remove(run);
     archives.remove(run);
-    delete(versionOf(run));
+    index.remove(run);
   }
 
   /**
@@ -256,7 +289,7 @@ public final class RunDirectories {
 
   private void measure(RunKey run) {
     try {
-      long bytes = PathUtils.sizeOfDirectory(pathOf(run));
+      long bytes = PathUtils.sizeOfDirectory(index.directory(run));
       synchronized (this) {
         sizes.replace(run, bytes);
       }
@@ -265,22 +298,9 @@ public final class RunDirectories {
     }
   }
 
-  private Path pathOf(RunKey run) {
-    return folder.resolve(run.toString());
-  }
-
-  private Path versionOf(RunKey run) {
-    return folder.resolve(run + VERSION_SUFFIX);
-  }
-
-  private Path scratch(RunKey run) {
-    return folder.resolve(
-        run + ".scratch-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-  }
-
   private void delete(Path path) {
     try {
-      if (Files.exists(path)) {
+      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
         eraser.accept(path);
       }
     } catch (IOException e) {

@@ -6,14 +6,13 @@ import dev.headway.core.Masks;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.worker.LogChunk;
 import dev.headway.core.worker.LogPosition;
+import dev.headway.tasktracker.launch.AttemptOutput;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -38,20 +37,14 @@ public final class AttemptLog {
    */
   public record Part(LogChunk chunk, boolean isLast, boolean hasMore) {}
 
-  private final RawOutput raw;
+  private final AttemptOutput raw;
   private final long limit;
   private final Clock clock;
-  private final LongSupplier inspected;
 
-  /**
-   * Output past the limit is discarded only as far as {@code inspected}, which is how far its other
-   * reader has got.
-   */
-  public AttemptLog(Path output, long limit, Clock clock, LongSupplier inspected) {
-    this.raw = new RawOutput(output);
+  public AttemptLog(AttemptOutput raw, long limit, Clock clock) {
+    this.raw = raw;
     this.limit = limit;
     this.clock = clock;
-    this.inspected = inspected;
   }
 
   /**
@@ -66,7 +59,7 @@ public final class AttemptLog {
     long size = Math.max(from.source(), raw.size());
     boolean isFull = from.length() >= limit;
     if (closing.isEmpty() && (isFull || size == from.source())) {
-      raw.discard(from.source(), Math.min(inspected.getAsLong(), size - TAIL_BYTES));
+
       return new Part(LogChunk.emptyAt(from), false, false);
     }
     Masks masks = secrets.get();
@@ -118,7 +111,7 @@ public final class AttemptLog {
       text.add(
           new LogLine(
               LogLine.Level.WARN,
-              String.format(Locale.ROOT, "%,d bytes of output are left out here.", leftOut)));
+              String.format(Locale.ROOT, "About %,d bytes of output are left out here.", leftOut)));
     }
     OutputLines lines = new OutputLines(bytes, start, true, masks);
     boolean more = true;

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Cuts a stretch of a job's raw output into the lines of its log. */
-final class OutputLines {
+public final class OutputLines {
   /** A longer line is folded, so that neither the worker nor a viewer has to hold it whole. */
   static final int LONGEST_LINE = 64 * 1024;
 
@@ -28,6 +28,11 @@ final class OutputLines {
     this.position = start;
     this.isLast = isLast;
     this.masks = masks;
+  }
+
+  /** The raw output for one line of Headway's own. */
+  public static String remark(LogLine.Level level, String text) {
+    return REMARK + level + " " + text + "\n";
   }
 
   /** How many of the bytes have been turned into lines. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Masks;
 import dev.headway.core.worker.AttemptDetails;
+import dev.headway.tasktracker.launch.AttemptOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,12 +29,12 @@ public final class OutputWatch {
   /** Further behind than this, the watch skips ahead, or the job's end would wait for it. */
   private static final long LONGEST_BACKLOG = 64L << 20;
 
-  private final RawOutput raw;
+  private final AttemptOutput raw;
   private final Path applications;
   private final EngineReports reports = new EngineReports();
   private final FailureCause cause = new FailureCause();
   private Set<String> recorded = Set.of();
-  private volatile long position;
+  private long position;
   private volatile AttemptDetails details = AttemptDetails.NONE;
 
   /**
@@ -42,8 +43,8 @@ public final class OutputWatch {
    * @param applications where the ids of live applications are kept, since the output that named
    *     them may be discarded
    */
-  public OutputWatch(Path output, Path applications) {
-    this.raw = new RawOutput(output);
+  public OutputWatch(AttemptOutput raw, Path applications) {
+    this.raw = raw;
     this.applications = applications;
   }
 
@@ -75,7 +76,8 @@ public final class OutputWatch {
       for (int step = -1; step != 0 && reached < size && reached - start < most; reached += step) {
         byte[] bytes = raw.read(reached, (int) Math.min(CHUNK_BYTES, size - reached));
         step = ended && reached + bytes.length == size ? bytes.length : wholeLines(bytes);
-        for (String line : new String(bytes, 0, step, UTF_8).lines().toList()) {
+        // A stretch that has been dropped reads as zeros.
+        for (String line : new String(bytes, 0, step, UTF_8).replace("\0", "").lines().toList()) {
           cause.read(line);
           // A remark of Headway's repeats the job's command, which is not what an engine reported.
           news |= !line.startsWith(OutputLines.REMARK) && reports.read(line);
@@ -110,11 +112,6 @@ public final class OutputWatch {
           StandardOpenOption.APPEND);
       recorded = live;
     }
-  }
-
-  /** How much of the output has been read. Any thread may ask. */
-  public long position() {
-    return position;
   }
 
   /** Any thread may ask. */

@@ -7,6 +7,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
+import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class Foreach {
 
   private Foreach() {}
 
-  public static Plan plan(Keys keys, Path directory, Masks masks)
+  public static Plan plan(Keys keys, Path directory, FileView view, Masks masks)
       throws InvalidJobException, IOException {
     Optional<String> list = keys.get(LIST).filter(text -> !text.isBlank());
     Optional<String> glob = keys.get(GLOB).filter(text -> !text.isBlank());
@@ -40,7 +41,7 @@ public final class Foreach {
     }
     List<String> items =
         glob.isPresent()
-            ? Globs.matches(directory, glob.get().strip(), Plan.MOST_TASKS + 1)
+            ? Globs.matches(directory, view, glob.get().strip(), Plan.MOST_TASKS + 1)
             : itemsIn(list.orElse("").strip());
     if (items.size() > Plan.MOST_TASKS
         || items.stream().anyMatch(item -> item.length() > LONGEST_ITEM)

@@ -3,7 +3,9 @@ package dev.headway.tasktracker.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -22,7 +24,7 @@ final class Globs {
   private Globs() {}
 
   /** In order of name, and no more than the most. They are relative if the pattern is. */
-  static List<String> matches(Path directory, String pattern, int most)
+  static List<String> matches(Path directory, FileView view, String pattern, int most)
       throws InvalidJobException, IOException {
     try {
       Path whole = Path.of(pattern);
@@ -30,7 +32,7 @@ final class Globs {
       for (Path part : whole) {
         List<Path> deeper = new ArrayList<>();
         for (Iterator<Path> each = found.iterator(); each.hasNext() && deeper.size() < most; ) {
-          deeper.addAll(within(directory, each.next(), part.toString()));
+          deeper.addAll(within(directory, view, each.next(), part.toString()));
         }
         if (deeper.size() >= most) {
           return deeper.stream().limit(most).map(Path::toString).toList();
@@ -44,10 +46,14 @@ final class Globs {
     }
   }
 
-  private static List<Path> within(Path directory, Path parent, String part) throws IOException {
+  private static List<Path> within(Path directory, FileView view, Path parent, String part)
+      throws IOException {
     Path folder = directory.resolve(parent);
     if (part.matches("[^*?\\[{]*") || !Files.isDirectory(folder)) {
       return Files.exists(folder.resolve(part)) ? List.of(parent.resolve(part)) : List.of();
+    }
+    if (!view.shows(folder)) {
+      throw new AccessDeniedException(folder.toString(), null, "it is hidden from jobs");
     }
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, part)) {
       return StreamSupport.stream(entries.spliterator(), false)

@@ -15,8 +15,8 @@ import dev.headway.core.task.PlanSummary;
 import dev.headway.core.task.Signals;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.Outcome;
-import dev.headway.tasktracker.process.AttemptFiles;
-import dev.headway.tasktracker.process.Stop;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Stop;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -45,12 +45,13 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The files through which an attempt's processes and the JobTracker talk. They outlast a restart of
- * either tracker. A job of another account can write here, so no link is followed.
+ * either tracker. A job can write here, so no link is followed.
  */
 public final class Mailbox {
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
   private static final Gson GSON = new Gson();
   private static final String BRIEFINGS = "briefings";
+  private static final String NEWS = "news";
   private static final int LONGEST_NEWS = 1 << 20;
 
   /** What a task's process says of itself. JSON can leave anything out. */
@@ -89,12 +90,12 @@ public final class Mailbox {
 
   /** Makes the files, for a job type that wants them. */
   public static Path create(AttemptFiles files) throws IOException {
+    Path name = files.createScratch().resolve(BRIEFINGS);
     Files.write(
-        files.createScratch().resolve(BRIEFINGS),
-        new byte[0],
-        StandardOpenOption.CREATE,
-        StandardOpenOption.APPEND,
-        LinkOption.NOFOLLOW_LINKS);
+        files.briefings(), new byte[0], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    if (!Files.exists(name, LinkOption.NOFOLLOW_LINKS)) {
+      Files.createLink(name, files.briefings());
+    }
     return files.scratch();
   }
 
@@ -109,7 +110,20 @@ public final class Mailbox {
 
   /** Most attempts have none, and it then costs them no more than this. */
   public void openIfCreated() {
-    isOpen = files.scratch().resolve(BRIEFINGS).toFile().exists();
+    isOpen = files.briefings().toFile().exists();
+  }
+
+  /**
+   * For an attempt that an earlier worker started. Release 0.1.0 gave the briefings one name only.
+   */
+  public void reopen() throws IOException {
+    Path name = files.scratch().resolve(BRIEFINGS);
+    if (!files.isSplit()
+        && Files.isRegularFile(name, LinkOption.NOFOLLOW_LINKS)
+        && !Files.exists(files.briefings())) {
+      Files.createLink(files.briefings(), name);
+    }
+    openIfCreated();
   }
 
   /**
@@ -135,11 +149,10 @@ public final class Mailbox {
   }
 
   private boolean readNews() {
-    Path file = files.scratch().resolve("news");
-    if (!file.toFile().isFile()) {
+    if (!files.scratch().resolve(NEWS).toFile().isFile()) {
       return false;
     }
-    try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+    try (InputStream in = files.openInScratch(NEWS)) {
       News latest =
           requireNonNull(GSON.fromJson(new String(in.readNBytes(LONGEST_NEWS), UTF_8), News.class));
       // A null in it would fail the JobTracker's sums.
@@ -161,8 +174,7 @@ public final class Mailbox {
     try {
       // The job cannot change this copy between its check and its use.
       Path zip = files.parcel();
-      try (InputStream in =
-          Files.newInputStream(files.scratch().resolve(zipOf(number)), LinkOption.NOFOLLOW_LINKS)) {
+      try (InputStream in = files.openInScratch(zipOf(number))) {
         Files.copy(in, zip, StandardCopyOption.REPLACE_EXISTING);
       }
       Plan plan = Parcel.planIn(zip);
@@ -202,7 +214,7 @@ public final class Mailbox {
     try {
       // The first line end closes whatever a crash has left of the line before.
       Files.writeString(
-          files.scratch().resolve(BRIEFINGS),
+          files.briefings(),
           "\n" + GSON.toJson(briefing) + "\n",
           StandardOpenOption.APPEND,
           LinkOption.NOFOLLOW_LINKS);

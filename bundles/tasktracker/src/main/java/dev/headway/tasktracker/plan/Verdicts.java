@@ -4,7 +4,7 @@ import dev.headway.core.run.LogLine;
 import dev.headway.core.run.Status;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.core.worker.Outcome;
-import dev.headway.tasktracker.process.Stop;
+import dev.headway.tasktracker.launch.Stop;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

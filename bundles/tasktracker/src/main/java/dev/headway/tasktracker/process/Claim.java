@@ -2,61 +2,110 @@ package dev.headway.tasktracker.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.tasktracker.launch.AttemptFiles;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a supervisor has recorded about an attempt; {@code supervisor.sh} describes the file.
+ * What a supervisor has recorded about an attempt; {@code supervisor.sh} describes the file. A
+ * confined job can write it too, and its pids are those of the job's namespace.
  *
  * @param supervisorPid 0 if the first line has not been written yet
+ * @param remarks the lines of one word
  */
 record Claim(
-    long supervisorPid, String token, Set<Long> sessions, boolean leftovers, OptionalInt exitCode) {
+    long supervisorPid,
+    String token,
+    Set<Long> sessions,
+    Set<String> remarks,
+    OptionalInt exitCode) {
+  private static final int MOST_BYTES = 1 << 20;
+  private static final Pattern LINE =
+      Pattern.compile("(?m)^([a-z]+)(?: (\\d{1,9})(?: ([0-9a-f-]{36}))?)?\\n");
+
   /** Empty if the attempt has not been claimed. */
   static Optional<Claim> read(AttemptFiles files) throws IOException {
-    try {
-      return Optional.of(parse(new String(Files.readAllBytes(files.claim()), UTF_8)));
+    try (FileChannel file = AttemptFiles.openShared(files.claim())) {
+      int size = (int) Math.min(MOST_BYTES, file.size());
+      return Optional.of(parse(new String(Channels.newInputStream(file).readNBytes(size), UTF_8)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
   }
 
+  /** A last line with no end was cut short by a full disk or a power cut. */
   private static Claim parse(String text) {
     long pid = 0;
     String token = "";
     Set<Long> sessions = new HashSet<>();
-    boolean leftovers = false;
+    Set<String> remarks = new HashSet<>();
     OptionalInt exitCode = OptionalInt.empty();
-    // A last line with no end was cut short by a full disk or a power cut.
-    for (String line : text.substring(0, text.lastIndexOf('\n') + 1).lines().toList()) {
-      String[] words = line.split(" ", -1);
-      switch (words[0]) {
-        case "supervisor" -> {
-          pid = Long.parseLong(words[1]);
-          token = words[2];
-        }
-        case "session" -> sessions.add(Long.valueOf(words[1]));
-        case "leftovers" -> leftovers = true;
-        case "exit" -> exitCode = OptionalInt.of(Integer.parseInt(words[1]));
-        default -> {}
+    for (Matcher line = LINE.matcher(text); line.find(); ) {
+      if (line.group(2) == null) {
+        remarks.add(line.group(1));
+      } else if (line.group(3) != null) {
+        pid = Long.parseLong(line.group(2));
+        token = line.group(3);
+      } else if (line.group(1).equals("session")) {
+        sessions.add(Long.valueOf(line.group(2)));
+      } else if (line.group(1).equals("exit")) {
+        exitCode = OptionalInt.of(Integer.parseInt(line.group(2)));
       }
     }
-    return new Claim(pid, token, sessions, leftovers, exitCode);
+    return new Claim(pid, token, sessions, remarks, exitCode);
   }
 
-  /** The supervisor, if it is alive. The token tells it from a stranger that has reused its pid. */
-  Optional<ProcessHandle> supervisor() {
-    return supervisorPid == 0
-        ? Optional.empty()
-        : ProcessHandle.of(supervisorPid)
-            .filter(process -> argumentsOf(process).anyMatch(token::equals));
+  boolean hasLeftovers() {
+    return remarks.contains("leftovers");
+  }
+
+  boolean hasLostOutput() {
+    return remarks.contains("lost");
+  }
+
+  boolean isSynced() {
+    return remarks.contains("synced");
+  }
+
+  /**
+   * The supervisor, if it is alive. Its arguments tell it from a stranger that has reused its pid,
+   * and from another project's that a job has named.
+   */
+  Optional<ProcessHandle> supervisor(AttemptFiles files) throws IOException {
+    // The end of the path names the project, and stays the same if the home is moved.
+    Path folder = files.folder();
+    String ending =
+        files.isSplit()
+            ? "/" + folder.subpath(folder.getNameCount() - 2, folder.getNameCount())
+            : "";
+    Predicate<ProcessHandle> isIt =
+        process ->
+            argumentsOf(process).anyMatch(token::equals)
+                && argumentsOf(process).anyMatch(word -> word.endsWith(ending));
+    if (supervisorPid == 0) {
+      return Optional.empty();
+    }
+    Optional<ProcessHandle> direct = ProcessHandle.of(supervisorPid).filter(isIt);
+    if (direct.isPresent() || !files.isSplit()) {
+      return direct;
+    }
+    return ProcessTable.read().byPid().values().stream()
+        .filter(process -> process.innerPid() == supervisorPid)
+        .flatMap(process -> ProcessHandle.of(process.pid()).stream())
+        .filter(isIt)
+        .findFirst();
   }
 
   /** Those of a supervisor include its token. */

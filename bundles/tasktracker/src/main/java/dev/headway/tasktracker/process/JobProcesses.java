@@ -1,56 +1,74 @@
 package dev.headway.tasktracker.process;
 
 import dev.headway.tasktracker.account.Account;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Marks;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Finds the processes of one attempt. Each of three trails catches what the others miss: the
- * session has orphans, descent has those that left the session and cleared their environment, and
- * the marker has daemons that left both.
+ * Finds the processes of one attempt. Each trail catches what the others miss: the number marks
+ * daemons that cleared their environment, the variable marks those of a Headway inside the job, the
+ * session has orphans where neither can be read, and descent has the rest.
  */
 final class JobProcesses {
-  private final String marker;
+  private final AttemptFiles files;
+  private final String variable;
+  private final long number;
   private final Optional<Account> account;
 
   /** Start times by pid. A process stays ours when the death of its parent breaks its trail. */
   private final Map<Long, Long> seen = new HashMap<>();
 
-  JobProcesses(String marker, Optional<Account> account) {
+  JobProcesses(AttemptFiles files, Marks marks, Optional<Account> account) {
+    this.files = files;
+    this.variable = marks.variable(files.id());
+    this.number = marks.number(files.id());
     this.account = account;
-    this.marker = marker;
+  }
+
+  /** Those whose number passes a test, and all that descend from them. */
+  static Set<Long> numbered(LongPredicate test) throws IOException {
+    return pidsOf(
+        ProcessTable.read().withDescendants(process -> test.test(process.mark())).stream());
   }
 
   /**
    * All that the attempt started.
    *
-   * @param recent whether the claim's pids are known to be fresh, and not from before a reboot
+   * @param recent the claim, if its pids are known to be fresh, and not from before a reboot
    */
-  Set<Long> all(Claim claim, boolean recent) throws IOException, InterruptedException {
-    Optional<ProcessHandle> supervisor = claim.supervisor();
+  Set<Long> all(Optional<Claim> recent) throws IOException, InterruptedException {
+    Optional<ProcessHandle> supervisor =
+        recent.isPresent() ? recent.get().supervisor(files) : Optional.empty();
     if (!ProcessTable.isAvailable()) {
       return supervisor.stream()
           .flatMap(ProcessHandle::descendants)
           .map(ProcessHandle::pid)
           .collect(Collectors.toSet());
     }
-    Set<Long> marked = account.isPresent() ? account.get().processesWith(marker) : Set.of();
+    Set<Long> marked = account.isPresent() ? account.get().processesWith(variable) : Set.of();
     ProcessTable table = ProcessTable.read();
-    Set<Long> sessions = recent ? sessions(claim, table) : Set.of();
+    long parent = supervisor.map(ProcessHandle::pid).orElse(-1L);
+    Predicate<ProcessTable.Entry> inSession =
+        recent.map(claim -> inSessions(claim, table, parent)).orElse(process -> false);
     Set<ProcessTable.Entry> found =
         table.withDescendants(
             process ->
-                sessions.contains(process.session())
-                    || Objects.equals(seen.get(process.pid()), process.startTime())
+                Objects.equals(seen.get(process.pid()), process.startTime())
                     || marked.contains(process.pid())
-                    || process.hasVariable(marker));
+                    || isMarked(process)
+                    || inSession.test(process));
     found.forEach(process -> seen.put(process.pid(), process.startTime()));
-    return found.stream().map(ProcessTable.Entry::pid).collect(Collectors.toSet());
+    return pidsOf(found.stream());
   }
 
   /**
@@ -58,28 +76,40 @@ final class JobProcesses {
    * nohup} or {@code setsid} has asked to live on.
    */
   Set<Long> leftovers(Claim claim) throws IOException {
-    if (!ProcessTable.isAvailable()) {
-      return Set.of();
-    }
     ProcessTable table = ProcessTable.read();
-    Set<Long> sessions = sessions(claim, table);
-    return table.byPid().values().stream()
-        .filter(process -> sessions.contains(process.session()) && !process.ignoresHangUp())
-        .map(ProcessTable.Entry::pid)
-        .collect(Collectors.toSet());
+    return pidsOf(
+        table.byPid().values().stream()
+            .filter(process -> !process.ignoresHangUp())
+            .filter(inSessions(claim, table, -1)));
   }
 
-  /** A session whose leader is a stranger has a number that was free, and has been reused. */
-  private Set<Long> sessions(Claim claim, ProcessTable table) {
-    return claim.sessions().stream()
-        .filter(
-            session -> {
-              ProcessTable.Entry leader = table.byPid().get(session);
-              if (leader == null) {
-                return true;
-              }
-              return leader.parent() == claim.supervisorPid() || leader.hasVariable(marker);
-            })
-        .collect(Collectors.toSet());
+  private Predicate<ProcessTable.Entry> inSessions(
+      Claim claim, ProcessTable table, long supervisor) {
+    if (files.isSplit()) {
+      // The job could name any session there, so the claim only chooses among its own processes.
+      return process ->
+          (process.parent() == supervisor || isMarked(process))
+              && claim.sessions().contains(process.innerSession());
+    }
+    // A session whose leader is a stranger has a number that was free, and has been reused.
+    Set<Long> sessions =
+        claim.sessions().stream()
+            .filter(
+                session -> {
+                  ProcessTable.Entry leader = table.byPid().get(session);
+                  return leader == null
+                      || leader.parent() == claim.supervisorPid()
+                      || isMarked(leader);
+                })
+            .collect(Collectors.toSet());
+    return process -> sessions.contains(process.session());
+  }
+
+  private boolean isMarked(ProcessTable.Entry process) {
+    return process.mark() == number || process.hasVariable(variable);
+  }
+
+  private static Set<Long> pidsOf(Stream<ProcessTable.Entry> processes) {
+    return processes.map(ProcessTable.Entry::pid).collect(Collectors.toSet());
   }
 }

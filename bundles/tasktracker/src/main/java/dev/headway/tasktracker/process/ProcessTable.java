@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The live processes of this machine at one moment, from {@code /proc}. */
@@ -28,6 +30,10 @@ record ProcessTable(Map<Long, Entry> byPid) {
   private static final int THREADS = 17;
   private static final int START_TIME = 19;
   private static final int IGNORED_SIGNALS = 30;
+
+  private static final Pattern MARK = Pattern.compile("(?m)^Max file locks +([1-8]\\d{18}) ");
+  private static final Pattern INNER_PID = Pattern.compile("(?m)^NSpid:.*\\t(\\d+)$");
+  private static final Pattern INNER_SESSION = Pattern.compile("(?m)^NSsid:.*\\t(\\d+)$");
 
   /**
    * One process.
@@ -44,6 +50,28 @@ record ProcessTable(Map<Long, Entry> byPid) {
           .filter(variables -> ('\0' + variables).contains('\0' + name + '='))
           .isPresent();
     }
+
+    /** Its limit on file locks, as {@link Marks#number} gives it; or 0. Any account can read it. */
+    long mark() {
+      return number("limits", MARK);
+    }
+
+    /** As the process itself sees it, which differs in a pid namespace. */
+    long innerPid() {
+      return number("status", INNER_PID);
+    }
+
+    long innerSession() {
+      return number("status", INNER_SESSION);
+    }
+
+    private long number(String file, Pattern pattern) {
+      return readFile(pid, file)
+          .map(pattern::matcher)
+          .filter(Matcher::find)
+          .map(found -> Long.parseLong(found.group(1)))
+          .orElse(0L);
+    }
   }
 
   static boolean isAvailable() {
@@ -52,6 +80,9 @@ record ProcessTable(Map<Long, Entry> byPid) {
 
   static ProcessTable read() throws IOException {
     Map<Long, Entry> byPid = new HashMap<>();
+    if (!isAvailable()) {
+      return new ProcessTable(byPid);
+    }
     try (DirectoryStream<Path> folders = Files.newDirectoryStream(PROC, "[0-9]*")) {
       for (Path folder : folders) {
         long pid = Long.parseLong(String.valueOf(folder.getFileName()));

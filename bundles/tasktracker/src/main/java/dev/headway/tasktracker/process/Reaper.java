@@ -1,15 +1,17 @@
 package dev.headway.tasktracker.process;
 
 import dev.headway.tasktracker.account.Account;
+import dev.headway.tasktracker.account.Accounts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Ends processes: first by asking, then by force, and always checking. */
-final class Reaper {
+record Reaper(Accounts accounts, Duration grace) {
   private static final long SHORTEST_PAUSE_MILLIS = 5;
   private static final long LONGEST_PAUSE_MILLIS = 200;
 
@@ -23,15 +25,12 @@ final class Reaper {
     }
   }
 
-  private Reaper() {}
-
   /**
    * Sends TERM, and KILL once the grace is over.
    *
-   * @return the processes that were still there a second grace later
+   * @return names the processes that were still there a second grace later
    */
-  static Set<Long> end(Quarry quarry, Optional<Account> account, Duration grace)
-      throws IOException, InterruptedException {
+  Optional<String> end(Quarry quarry) throws IOException, InterruptedException {
     long start = System.nanoTime();
     long deadline =
         grace
@@ -43,16 +42,27 @@ final class Reaper {
       Set<Long> alive = quarry.find();
       long waited = System.nanoTime() - start;
       if ((alive.isEmpty() && !mayStartMore) || waited > deadline) {
-        return alive;
+        return alive.isEmpty() ? Optional.empty() : Optional.of(describe(alive));
       }
       if (waited >= grace.toNanos()) {
-        signal(alive, account, true);
+        signal(alive, true);
       } else if (Collections.disjoint(alive, asked)) {
         // While those that were asked are tidying up, the helpers that they start are left alone.
-        signal(alive, account, false);
+        signal(alive, false);
         asked = alive;
       }
       Thread.sleep(pause);
+    }
+  }
+
+  /** Ends a child of the worker's at once, with all that descends from it. */
+  void destroy(Process process) throws IOException, InterruptedException {
+    if (process.isAlive()) {
+      signal(
+          Stream.concat(Stream.of(process.toHandle()), process.descendants())
+              .map(ProcessHandle::pid)
+              .collect(Collectors.toSet()),
+          true);
     }
   }
 
@@ -74,10 +84,9 @@ final class Reaper {
   }
 
   /** Parents mostly come first, so a script is told before it can act on the death of its child. */
-  static void signal(Set<Long> pids, Optional<Account> account, boolean byForce)
-      throws IOException, InterruptedException {
-    if (account.isPresent()) {
-      account.get().signal(byForce ? "KILL" : "TERM", pids);
+  void signal(Set<Long> pids, boolean byForce) throws IOException, InterruptedException {
+    for (Account account : accounts.ownersOf(pids)) {
+      account.signal(byForce ? "KILL" : "TERM", pids);
     }
     pids.stream()
         .sorted()

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.run.LogLine;
-import dev.headway.tasktracker.account.Account;
+import dev.headway.tasktracker.launch.AttemptFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,13 +53,21 @@ public final class Script {
   private final StringBuilder text = new StringBuilder(1024);
   private final Platform platform;
 
-  /** The header is one line that the shell ignores, and that {@link #header} reads back. */
-  public Script(Platform platform, String header) {
+  /** The limit on file locks is -w in dash, and -x in other shells. */
+  private final String mark;
+
+  /**
+   * Each command's processes get the number.
+   *
+   * @param header one line that the shell ignores, and that {@link #header} reads back
+   */
+  Script(Platform platform, String header, long number) {
     this.platform = platform;
+    this.mark = "{ ulimit -S -w " + number + " || ulimit -S -x " + number + "; } 2>/dev/null; ";
     text.append("# ").append(header).append('\n');
   }
 
-  public static Optional<String> header(AttemptFiles files) throws IOException {
+  static Optional<String> header(AttemptFiles files) throws IOException {
     try (BufferedReader script = Files.newBufferedReader(files.script())) {
       return Optional.ofNullable(script.readLine())
           .filter(line -> line.startsWith("# "))
@@ -70,7 +78,7 @@ public final class Script {
   }
 
   /** Adds a remark to the log, at this point among the commands. */
-  public void note(LogLine note) {
+  void note(LogLine note) {
     note.text()
         .replace('\0', ' ')
         .lines()
@@ -81,27 +89,30 @@ public final class Script {
   }
 
   /** Adds a command. If it fails, the script ends with its exit code. */
-  public void run(List<String> arguments, Path directory, Map<String, String> environment)
+  void run(List<String> arguments, Path directory, Map<String, String> environment)
       throws InvalidJobException {
-    text.append("(headway_enter ")
+    text.append("(")
+        .append(mark)
+        .append("headway_enter ")
         .append(quoted(directory.toString()))
         .append(execution(platform.inNewSession(), arguments, environment, INHERITED_ODDITIES))
         .append(") || return\n");
   }
 
   /**
-   * Adds a command of another account's. Nothing of the job's takes effect until the account has
-   * been changed.
+   * Adds a command that a shell of another account's, or a confined one, reads from standard input.
+   * Nothing of the job's takes effect before that shell has started.
    */
-  public void runAs(
-      Account account, List<String> arguments, Path directory, Map<String, String> environment)
+  void runIn(
+      List<String> shell, List<String> arguments, Path directory, Map<String, String> environment)
       throws InvalidJobException {
     String end = "end-" + UUID.randomUUID();
     text.append("(headway_enter /")
-        .append(execution(platform.inNewSession(), account.shell(), Map.of(), Map.of()))
+        .append(execution(platform.inNewSession(), shell, Map.of(), Map.of()))
         .append(" <<'")
         .append(end)
         .append("'\n")
+        .append(mark)
         .append(alone(arguments, directory, environment))
         .append(end)
         .append("\n) || return\n");

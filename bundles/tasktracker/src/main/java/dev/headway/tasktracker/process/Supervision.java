@@ -1,15 +1,18 @@
 package dev.headway.tasktracker.process;
 
-import dev.headway.tasktracker.account.Account;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptHandle;
+import dev.headway.tasktracker.launch.Constraints;
+import dev.headway.tasktracker.launch.Ending;
+import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.launch.Stop;
 import java.io.IOException;
-import java.time.Clock;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * alone, so it works the same for an attempt that an earlier worker started. An interrupt leaves
  * the processes running, for the next worker.
  */
-public final class Supervision {
+final class Supervision {
   private static final Logger LOG = LoggerFactory.getLogger(Supervision.class);
 
   /**
@@ -39,26 +42,10 @@ public final class Supervision {
   /** How long a claim may stay empty before its supervisor is taken to have died making it. */
   private static final int EMPTY_CLAIM_TICKS = 50;
 
-  /**
-   * What to enforce.
-   *
-   * @param marker the name of a variable that only this attempt's processes have
-   * @param deadline when {@code timeout} applies, in epoch milliseconds
-   * @param grace how long processes have between TERM and KILL
-   */
-  public record Terms(
-      String marker,
-      Optional<Account> account,
-      long deadline,
-      Stop timeout,
-      Duration grace,
-      Clock clock) {}
-
   private final AttemptFiles files;
-  private final Terms terms;
-  private final CompletableFuture<Stop> killRequest;
-  private final Consumer<String> warnings;
-  private final Runnable onTick;
+  private final Constraints constraints;
+  private final AttemptHandle.Listener listener;
+  private final Reaper reaper;
   private final JobProcesses processes;
   private final Semaphore wakeUp = new Semaphore(0);
 
@@ -66,21 +53,21 @@ public final class Supervision {
   private CompletableFuture<Boolean> ownIsDone = CompletableFuture.completedFuture(false);
   private boolean sawSupervisor;
   private boolean isOwnClaim;
+  private Optional<ProcessHandle> adopted = Optional.empty();
   private int emptyClaimTicks;
 
-  public Supervision(
+  Supervision(
       AttemptFiles files,
-      Terms terms,
-      CompletableFuture<Stop> killRequest,
-      Consumer<String> warnings,
-      Runnable onTick) {
-    this.onTick = onTick;
+      Constraints constraints,
+      AttemptHandle.Listener listener,
+      Marks marks,
+      Reaper reaper) {
     this.files = files;
-    this.terms = terms;
-    this.killRequest = killRequest;
-    this.warnings = warnings;
-    this.processes = new JobProcesses(terms.marker(), terms.account());
-    wakeOn(killRequest);
+    this.constraints = constraints;
+    this.listener = listener;
+    this.reaper = reaper;
+    this.processes = new JobProcesses(files, marks, constraints.account());
+    wakeOn(listener.killRequest());
   }
 
   /**
@@ -88,9 +75,9 @@ public final class Supervision {
    *
    * @param release completes once nobody will read the attempt's output again
    */
-  public Ending start(Supervisors supervisors, CompletableFuture<?> release)
+  Ending start(Supervisors supervisors, Supervisors.Kind kind, CompletableFuture<?> release)
       throws IOException, InterruptedException {
-    Supervisor supervisor = supervisors.take();
+    Supervisor supervisor = supervisors.take(kind);
     boolean reusable = false;
     try {
       own = supervisor;
@@ -99,7 +86,7 @@ public final class Supervision {
       ownIsDone = supervisor.run(files.id());
       wakeOn(ownIsDone);
       pause();
-      Ending ending = watch(Optional.empty());
+      Ending ending = withLostOutput(watch(Optional.empty()));
       reusable = isLent && ownIsDone.getNow(false);
       return ending;
     } finally {
@@ -112,8 +99,18 @@ public final class Supervision {
   }
 
   /** Takes over an attempt that was started earlier, or stops one from ever starting. */
-  public Ending adopt() throws IOException, InterruptedException {
-    return watch(Stop.read(files));
+  Ending adopt() throws IOException, InterruptedException {
+    return withLostOutput(watch(Stop.read(files)));
+  }
+
+  /** A supervisor that has lost output serves no other attempt, so the rest cost no second look. */
+  private Ending withLostOutput(Ending ending) throws IOException {
+    if (!ownIsDone.getNow(false) && Claim.read(files).filter(Claim::hasLostOutput).isPresent()) {
+      listener
+          .warnings()
+          .accept("Some of the job's output is missing, because the worker's disk was full.");
+    }
+    return ending;
   }
 
   private Ending watch(Optional<Stop> decided) throws IOException, InterruptedException {
@@ -130,11 +127,12 @@ public final class Supervision {
         claim = Claim.read(files);
       }
       if (claim.isPresent() && claim.get().exitCode().isPresent()) {
-        return new Ending.Exited(claim.get().exitCode().getAsInt(), tidyUp(claim.get()));
+        return new Ending.Exited(
+            claim.get().exitCode().getAsInt(), tidyUp(claim.get()), claim.get().isSynced());
       }
-      Stop stop = killRequest.getNow(null);
-      if (stop == null && busy && terms.clock().millis() >= terms.deadline()) {
-        stop = terms.timeout();
+      Stop stop = listener.killRequest().getNow(null);
+      if (stop == null && busy) {
+        stop = constraints.overdue().orElse(null);
       }
       if (stop != null) {
         record(stop);
@@ -143,7 +141,7 @@ public final class Supervision {
       if (!busy) {
         return lose();
       }
-      onTick.run();
+      listener.onTick().run();
       pause();
     }
   }
@@ -162,7 +160,10 @@ public final class Supervision {
     if (claim.get().supervisorPid() == 0) {
       return emptyClaimTicks++ < EMPTY_CLAIM_TICKS;
     }
-    boolean alive = claim.get().supervisor().isPresent();
+    // Finding one that is in a pid namespace takes a look at every process.
+    adopted = adopted.isPresent() ? adopted : claim.get().supervisor(files);
+    boolean alive =
+        adopted.filter(process -> Claim.argumentsOf(process).findAny().isPresent()).isPresent();
     sawSupervisor |= alive;
     return alive;
   }
@@ -177,40 +178,50 @@ public final class Supervision {
   }
 
   private Ending stop(Stop stop) throws IOException, InterruptedException {
-    Set<Long> survivors = killAll();
+    Optional<String> survivors = killAll();
     releaseOutput();
-    return new Ending.Stopped(
-        stop, survivors.isEmpty() ? Optional.empty() : Optional.of(Reaper.describe(survivors)));
+    return new Ending.Stopped(stop, survivors);
   }
 
   private Ending lose() throws IOException, InterruptedException {
     if (Claim.read(files).isEmpty()) {
+      Optional<String> refusal = Optional.ofNullable(own).flatMap(Supervisor::refusal);
+      if (refusal.isPresent()) {
+        throw new IOException("it could not be confined (%s).".formatted(refusal.get()));
+      }
       throw new IOException(
           "its supervisor could not create its named pipes, or %s. The worker's folder needs room, on a file system that has named pipes."
               .formatted(files.claim()));
     }
-    // Whatever is left must not run beside a retry.
-    warnOf(killAll());
+
     return new Ending.Lost();
   }
 
-  private Set<Long> killAll() throws IOException, InterruptedException {
-    return Reaper.end(
+  Optional<String> killAll() throws IOException, InterruptedException {
+    return reaper.end(
         new Reaper.Quarry() {
           @Override
           public Set<Long> find() throws IOException, InterruptedException {
-            Optional<Claim> claim = Claim.read(files);
-            return claim.isPresent() ? processes.all(claim.get(), sawSupervisor) : Set.of();
+            return processes.all(readableClaim().filter(any -> sawSupervisor));
           }
 
           @Override
           public boolean mayStartMore() throws IOException {
-            return isSupervisorBusy()
-                && Claim.read(files).filter(claim -> claim.exitCode().isPresent()).isEmpty();
+            return readableClaim()
+                    .map(claim -> claim.exitCode().isEmpty())
+                    .orElse(!files.claim().toFile().exists())
+                && isSupervisorBusy();
           }
-        },
-        terms.account(),
-        terms.grace());
+        });
+  }
+
+  /** A job that has spoilt its claim must still be killed. */
+  private Optional<Claim> readableClaim() {
+    try {
+      return Claim.read(files);
+    } catch (IOException e) {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -219,7 +230,7 @@ public final class Supervision {
    */
   private Optional<String> tidyUp(Claim claim) throws IOException, InterruptedException {
     // A supervisor cannot see what another account has left.
-    if (!claim.leftovers() && terms.account().isEmpty() && awaitOutput(1)) {
+    if (!claim.hasLeftovers() && constraints.account().isEmpty() && awaitOutput(1)) {
       return Optional.empty();
     }
     Optional<String> stopped = Optional.empty();
@@ -230,7 +241,8 @@ public final class Supervision {
       Set<Long> leftovers = processes.leftovers(claim);
       if (!leftovers.isEmpty()) {
         stopped = Optional.of(Reaper.describe(leftovers));
-        warnOf(Reaper.end(() -> processes.leftovers(claim), terms.account(), terms.grace()));
+        // The job has failed, so whatever survives this is looked for again and named.
+        var unused = reaper.end(() -> processes.leftovers(claim));
       }
     }
     releaseOutput();
@@ -240,13 +252,13 @@ public final class Supervision {
   /** A process that lives on may hold the output pipe for ever, so the copying is cut short. */
   private void releaseOutput() throws IOException, InterruptedException {
     if (!awaitOutput(LINGER_TICKS)) {
-      Claim.read(files)
-          .flatMap(Claim::supervisor)
-          .ifPresent(
-              supervisor -> {
-                supervisor.children().forEach(ProcessHandle::destroyForcibly);
-                supervisor.destroyForcibly();
-              });
+      Optional<Claim> claim = Claim.read(files);
+      Optional<ProcessHandle> supervisor =
+          claim.isPresent() ? claim.get().supervisor(files) : Optional.empty();
+      supervisor.stream()
+          .flatMap(shell -> Stream.concat(shell.descendants(), Stream.of(shell)))
+          .toList()
+          .forEach(ProcessHandle::destroyForcibly);
       awaitOutput(LINGER_TICKS);
     }
   }
@@ -260,12 +272,6 @@ public final class Supervision {
       pause();
     }
     return true;
-  }
-
-  private void warnOf(Set<Long> survivors) {
-    if (!survivors.isEmpty()) {
-      warnings.accept("These processes could not be stopped: " + Reaper.describe(survivors) + ".");
-    }
   }
 
   private void wakeOn(CompletableFuture<?> event) {

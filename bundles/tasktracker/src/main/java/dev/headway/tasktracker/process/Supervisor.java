@@ -3,11 +3,14 @@ package dev.headway.tasktracker.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.worker.AttemptId;
+import dev.headway.tasktracker.confinement.Confiner;
+import dev.headway.tasktracker.launch.AttemptFiles;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -19,12 +22,20 @@ final class Supervisor {
   /** A process may still be freeing the space behind a large one. */
   private static final long LARGEST_REUSED_OUTPUT = 8 << 20;
 
+  /** The longest line that a supervisor has to say. A job can write to the same pipe. */
+  private static final int LONGEST_LINE = 1000;
+
+  private final Supervisors.Kind kind;
+  private final long startTime = System.nanoTime();
   private final SupervisorFolder folder;
   private final Process process;
   private volatile CompletableFuture<Boolean> done = CompletableFuture.completedFuture(true);
   private volatile boolean gone;
+  private volatile Optional<String> refusal = Optional.empty();
 
-  Supervisor(ProcessBuilder command, SupervisorFolder folder) throws IOException {
+  Supervisor(ProcessBuilder command, Supervisors.Kind kind, SupervisorFolder folder)
+      throws IOException {
+    this.kind = kind;
     this.folder = folder;
     this.process =
         command.redirectError(ProcessBuilder.Redirect.appendTo(folder.output().toFile())).start();
@@ -34,8 +45,8 @@ final class Supervisor {
   }
 
   /**
-   * False if the attempt has a file already, which an earlier worker's supervisor may be writing
-   * to.
+   * False if the attempt has a file already: from its set-up, or from an earlier worker's
+   * supervisor.
    */
   boolean lendOutput(AttemptFiles files) {
     File output = files.output().toFile();
@@ -47,8 +58,8 @@ final class Supervisor {
     if (files.output().toFile().length() > LARGEST_REUSED_OUTPUT) {
       return false;
     }
-    try {
-      Files.newOutputStream(files.output(), StandardOpenOption.TRUNCATE_EXISTING).close();
+    try (FileChannel output = AttemptFiles.openShared(files.output())) {
+      output.truncate(0);
       return files.output().toFile().renameTo(folder.output().toFile());
     } catch (IOException e) {
       return false;
@@ -72,9 +83,15 @@ final class Supervisor {
   }
 
   private void listen() {
-    try (BufferedReader names = process.inputReader(UTF_8)) {
-      while (names.readLine() != null) {
-        done.complete(true);
+    try (BufferedReader said = process.inputReader(UTF_8)) {
+      StringBuilder line = new StringBuilder();
+      for (int next = said.read(); next >= 0; next = said.read()) {
+        if (next == '\n') {
+          hear(line.toString());
+          line.setLength(0);
+        } else if (line.length() < LONGEST_LINE) {
+          line.append((char) next);
+        }
       }
     } catch (IOException e) {
       // A broken pipe means the same as its end.
@@ -82,6 +99,27 @@ final class Supervisor {
     gone = true;
     done.complete(false);
     folder.erase();
+  }
+
+  private void hear(String line) {
+    if (line.startsWith(Confiner.FAILURE)) {
+      refusal = Optional.of(line.substring(Confiner.FAILURE.length()));
+    } else {
+      done.complete(true);
+    }
+  }
+
+  /** Why it could not be confined, if that is why it is gone. */
+  Optional<String> refusal() {
+    return refusal;
+  }
+
+  Supervisors.Kind kind() {
+    return kind;
+  }
+
+  Duration age() {
+    return Duration.ofNanos(System.nanoTime() - startTime);
   }
 
   boolean made(Claim claim) {

@@ -1,60 +1,90 @@
 package dev.headway.tasktracker.process;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.headway.tasktracker.confinement.Confiner;
+import dev.headway.tasktracker.files.ProjectFolder;
+import dev.headway.tasktracker.files.Resource;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Scope;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Starts supervisors, and keeps the idle ones. There are never many more than there are slots. */
-public final class Supervisors implements AutoCloseable {
+final class Supervisors implements AutoCloseable {
   private static final FileAttribute<?> OWNER_ONLY =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
+  /**
+   * A confined one has the rules that were right when it started, and a file that is replaced from
+   * outside loses its mount.
+   */
+  private static final Duration LONGEST_CONFINED_USE = Duration.ofMinutes(1);
+
+  /**
+   * Which attempts a supervisor can serve.
+   *
+   * @param scope empty unless it is confined, and its jobs with it
+   */
+  record Kind(Path folder, Path shared, Optional<Scope> scope) {}
+
+  private final Path worker;
   private final Path script;
-  private final Path attempts;
+private final Path copier;
   private final Path folders;
   private final Platform platform;
+  private final Confiner confiner;
+  private final long logLimit;
+  private final int mostIdle;
+
+  /** The most recently used first. */
   private final Deque<Supervisor> idle = new ArrayDeque<>();
+
   private boolean closed;
 
-  public Supervisors(Path attempts, Platform platform) throws IOException {
-    this.attempts = attempts;
+  Supervisors(Path worker, Platform platform, Confiner confiner, long logLimit, int slots)
+      throws IOException {
+    this.worker = worker;
     this.platform = platform;
-    this.folders = Files.createDirectories(attempts.resolveSibling("supervisors"), OWNER_ONLY);
+    this.confiner = confiner;
+    this.logLimit = logLimit;
+    // A supervisor is in use until its attempt's end is stored, when the next has already started.
+    this.mostIdle = 3 * Math.min(slots, 10_000);
+    this.folders = Files.createDirectories(worker.resolve("supervisors"), OWNER_ONLY);
     SupervisorFolder.sweep(folders);
-    this.script = attempts.resolveSibling("supervisor.sh");
-    // This makes a new file, so supervisors from an earlier start keep reading the old one.
-    try (InputStream source =
-        requireNonNull(Supervisors.class.getResourceAsStream("supervisor.sh"))) {
-      Files.copy(source, script, StandardCopyOption.REPLACE_EXISTING);
-    }
+    this.script = Resource.install(Supervisors.class, worker.resolve("supervisor.sh"));
+this.copier = Resource.install(Supervisors.class, worker.resolve("copier.sh"));
   }
 
   /** Starts one now, so that the first job does not wait for it. */
-  public void warmUp() throws IOException {
-    keep(start());
+  void warmUp(Kind kind) throws IOException {
+    keep(start(kind));
   }
 
-  Supervisor take() throws IOException {
+  Supervisor take(Kind kind) throws IOException {
     synchronized (this) {
-      while (!idle.isEmpty()) {
-        Supervisor supervisor = idle.pop();
-        if (!supervisor.isGone()) {
+      idle.removeIf(Supervisor::isGone);
+      for (Iterator<Supervisor> each = idle.iterator(); each.hasNext(); ) {
+        Supervisor supervisor = each.next();
+        if (supervisor.kind().equals(kind)) {
+          each.remove();
           return supervisor;
         }
       }
     }
-    return start();
+    return start(kind);
   }
 
   void giveBack(Supervisor supervisor, AttemptFiles last) {
@@ -66,28 +96,60 @@ public final class Supervisors implements AutoCloseable {
   }
 
   private synchronized void keep(Supervisor supervisor) {
-    if (closed) {
+    if (closed || isStale(supervisor)) {
       supervisor.dismiss();
-    } else {
-      idle.push(supervisor);
+      return;
+    }
+    idle.push(supervisor);
+    if (idle.size() > mostIdle) {
+      idle.removeLast().dismiss();
     }
   }
 
-  private Supervisor start() throws IOException {
+  private static boolean isStale(Supervisor supervisor) {
+    return supervisor.kind().scope().isPresent()
+        && supervisor.age().compareTo(LONGEST_CONFINED_USE) >= 0;
+  }
+
+  private synchronized void dismissIfIdle(Supervisor supervisor) {
+    if (idle.remove(supervisor)) {
+      supervisor.dismiss();
+    }
+  }
+
+  private Supervisor start(Kind kind) throws IOException {
     SupervisorFolder folder =
         new SupervisorFolder(Files.createDirectory(folders.resolve(UUID.randomUUID().toString())));
     List<String> command = new ArrayList<>(platform.inNewSession());
     command.addAll(platform.withDefaultSignals());
-    command.addAll(
-        List.of(
+    kind.scope().ifPresent(scope -> command.addAll(wrapper(scope, folder)));
+    Stream.of(
             "/bin/sh",
-            script.toString(),
+            script,
             folder.token(),
-            attempts.toString(),
-            folder.path().toString()));
-    ProcessBuilder builder = new ProcessBuilder(command).directory(attempts.toFile());
+            kind.folder(),
+            folder.path(),
+            "./" + kind.folder().relativize(kind.shared()),
+            logLimit)
+        .map(Object::toString)
+        .forEach(command::add);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(kind.folder().toFile());
     Platform.makeFitForJobs(builder.environment());
-    return new Supervisor(builder, folder);
+    Supervisor supervisor = new Supervisor(builder, kind, folder);
+    if (kind.scope().isPresent()) {
+      CompletableFuture.delayedExecutor(
+              LONGEST_CONFINED_USE.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(() -> dismissIfIdle(supervisor));
+    }
+    return supervisor;
+  }
+
+  private List<String> wrapper(Scope scope, SupervisorFolder folder) {
+    ProjectFolder project = ProjectFolder.of(worker, scope.project());
+    return confiner.wrapper(
+        project,
+        scope.access(),
+        OwnFiles.ofProject(project).with(List.of(script, copier), List.of(folder.path())));
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.PropertyResolver;
+import dev.headway.tasktracker.confinement.Policy;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +42,8 @@ record SiteTypes(
           "job.max.Xms",
           "job.max.Xmx",
           "execute.as.user",
+          Policy.READABLE,
+          Policy.WRITABLE,
           "proxy.user.lock.down",
           "azkaban.server.blacklist.users");
 

@@ -1,31 +1,35 @@
 # Runs attempts, one at a time, for a worker that may die at any moment.
 #
-# usage: sh supervisor.sh TOKEN FOLDER OWN_FOLDER 2>>OWN_FOLDER/out
+# usage: sh supervisor.sh TOKEN FOLDER OWN_FOLDER SHARED_FOLDER LOG_LIMIT 2>>OWN_FOLDER/out
+#
+# It starts in FOLDER. SHARED_FOLDER is relative to that, so an exit is recorded even if both have moved.
 #
 # Reads the name of an attempt from standard input, claims it, runs FOLDER/NAME.sh, and echoes the
-# name once all its output is in NAME.out. Without a worker it finishes the attempt and exits.
-# NAME.claim gains one line for each fact that a later worker needs:
+# name once all its output is in SHARED_FOLDER/NAME.out. Without a worker it finishes the attempt and
+# exits. SHARED_FOLDER/NAME.claim gains one line for each fact that a later worker needs:
 #
 #   supervisor PID TOKEN   who made the claim
 #   session PID            a command has started, as the leader of a new session
 #   leftovers              some command's background processes outlived the last command
 #   exit CODE              the last command has ended
+#   lost                   some output could not be written
+#   synced                 no worker was there, and what the job wrote is on the disk
 #
 # A job writes to a pipe and not to the file, or its "echo x >/dev/stderr" would empty the file. One
-# cat copies for many attempts: it reads the named pipe "job", its own input and the named pipe "gate"
-# in turns, so once it has opened the gate, it has copied all that the job wrote. Its file is lent to
-# each attempt as NAME.out.
+# copier.sh serves many attempts, and its file is lent to each as NAME.out.
 #
 # Every name here starts with headway_, so that none can overwrite a variable that jobs inherit.
 
 headway_token=$1
 headway_folder=$2
 headway_own=$3
+headway_shared=$4
+headway_limit=$5
 
 # With noclobber the file is created only if it is absent, in one system call.
 headway_claim() {
   set -C
-  echo "supervisor $$ $headway_token" >"$headway_attempt.claim"
+  echo "supervisor $$ $headway_token" >"$headway_record"
   # shellcheck disable=SC2320 # Whether the file could be made is what matters.
   headway_claimed=$?
   set +C
@@ -42,7 +46,7 @@ headway_note() {
 headway_enter() {
   [ ! -e "$headway_attempt.stop" ] || exit 143
   if cd -P /proc/self 2>/dev/null; then
-    echo "session ${PWD##*/}" >>"$headway_attempt.claim"
+    echo "session ${PWD##*/}" >>"$headway_folder/$headway_record"
   fi
   cd "$1" && unset OLDPWD
 }
@@ -52,27 +56,21 @@ headway_finish() {
     if [ "$headway_fact" = session ] && kill -0 "-$headway_value" 2>/dev/null; then
       echo leftovers
     fi
-  done <"$headway_attempt.claim"
+  done <"$headway_record"
   echo "exit $1"
 }
 
-# Where /proc allows it, the job gets the cat's own input. Whoever opens a named pipe again, as
-# /dev/stderr, would wait for ever once the cat has gone.
+# Where /proc allows it, the job gets the copier's own input. Whoever opens a named pipe again, as
+# /dev/stderr, would wait for ever once the copier has gone.
 headway_open_pipe() {
   exec 3>"$headway_own/job"
   [ ! -p "/proc/$headway_copier/fd/0" ] || exec 3>"/proc/$headway_copier/fd/0"
 }
 
 headway_start_copying() {
-  headway_turns=
-  headway_left=0
-  while [ "$headway_left" -lt 250 ]; do
-    headway_turns="$headway_turns job - gate"
-    headway_left=$((headway_left + 1))
-  done
+  headway_left=250
   exec 3>&-
-  # shellcheck disable=SC2086 # The names are split into words on purpose.
-  : | (cd "$headway_own" && LC_ALL=C exec cat $headway_turns) >&4 &
+  : | (cd "$headway_own" && exec /bin/sh "${0%/*}/copier.sh" "$headway_left" "$headway_limit") >&4 &
   headway_copier=$!
   headway_open_pipe
   headway_is_copying
@@ -88,6 +86,15 @@ headway_await_output() {
   exec 3>&-
   headway_is_copying || exit
   : >"$headway_own/gate"
+  if [ -e "$headway_own/overflowed" ]; then
+    [ ! -e "$headway_own/lost" ] || echo lost >>"$headway_record"
+    exit
+  fi
+}
+
+# With a worker there, the worker does this later, for many attempts at once.
+headway_sync() {
+  sync -f "$headway_shared" && echo synced >>"$headway_record"
 }
 
 headway_get_ready() {
@@ -102,20 +109,26 @@ headway_get_ready() {
 
 exec 4>&2 2>/dev/null
 trap 'headway_is_copying && kill "$headway_copier"; rm -rf "$headway_own"' EXIT
-trap exit PIPE
+trap 'headway_sync; exit' PIPE
 mkfifo -m 600 "$headway_own/job" "$headway_own/gate" || exit
 headway_start_copying
 
 while read -r headway_name; do
   headway_attempt=$headway_folder/$headway_name
+  headway_record=$headway_shared/$headway_name.claim
   headway_is_copying || headway_start_copying
   if headway_claim; then
-    # The worker has done this, unless an earlier one had already given the attempt a file.
-    [ ! -e "$headway_own/out" ] || mv -f "$headway_own/out" "$headway_attempt.out"
+    # The worker has lent the file, unless the attempt had one already.
+    if [ -e "$headway_own/out" ]; then
+      kill "$headway_copier"
+      wait
+      exec 4>>"$headway_shared/$headway_name.out"
+      headway_start_copying
+    fi
     {
       # shellcheck source=/dev/null
       . "$headway_attempt.sh"
-      headway_finish $? >>"$headway_attempt.claim"
+      headway_finish $? >>"$headway_record"
     } </dev/null >&3 2>&1 3>&- 4>&-
     headway_await_output
     echo "$headway_name"

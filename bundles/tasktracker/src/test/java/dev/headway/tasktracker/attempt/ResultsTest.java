@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.worker.Outputs;
+import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ class ResultsTest {
 
   @Test
   void aJobNeedNotWriteAnything() throws Exception {
-    assertThat(Results.read(folder.resolve("missing"))).isEmpty();
+    assertThat(Results.read(folder.resolve("missing"), () -> FileView.WHOLE)).isEmpty();
     assertThat(read("")).isEmpty();
     assertThat(read(" \n")).isEmpty();
   }
@@ -82,7 +83,8 @@ class ResultsTest {
         Files.writeString(
             folder.resolve("outputs"), "{\"city\": \"Köln\"}", StandardCharsets.ISO_8859_1);
 
-    assertThatThrownBy(() -> Results.read(file)).hasMessageContaining("not UTF-8");
+    assertThatThrownBy(() -> Results.read(file, () -> FileView.WHOLE))
+        .hasMessageContaining("not UTF-8");
   }
 
   @Test
@@ -100,6 +102,6 @@ class ResultsTest {
   }
 
   private Map<String, String> read(String text) throws Exception {
-    return Results.read(Files.writeString(folder.resolve("outputs"), text));
+    return Results.read(Files.writeString(folder.resolve("outputs"), text), () -> FileView.WHOLE);
   }
 }

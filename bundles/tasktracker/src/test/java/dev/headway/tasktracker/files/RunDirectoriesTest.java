@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -30,12 +31,13 @@ class RunDirectoriesTest {
   private static final String HASH = "abc";
 
   @TempDir Path home;
-  @TempDir Path runs;
+  private Path runs;
   private final ArchiveProjectReader reader = new ArchiveProjectReader();
   private final Queue<Runnable> background = new ArrayDeque<>();
 
   @BeforeEach
   void packAProject() throws IOException {
+    runs = home.resolve("worker/runs");
     Path project = Files.createDirectory(home.resolve("project"));
     Files.writeString(project.resolve("a.job"), "type=noop");
     reader.pack(project, home.resolve(HASH));
@@ -45,8 +47,8 @@ class RunDirectoriesTest {
   void theJobsOfARunShareOneCopyMadeInTheBackground() throws IOException {
     RunDirectories directories = start();
 
-    CompletableFuture<Path> first = directories.localise(RUN, HASH, Action.RunFiles.FRESH);
-    CompletableFuture<Path> second = directories.localise(RUN, HASH, Action.RunFiles.FRESH);
+    CompletableFuture<Path> first = directories.localise(RUN, "p", HASH, Action.RunFiles.FRESH);
+    CompletableFuture<Path> second = directories.localise(RUN, "p", HASH, Action.RunFiles.FRESH);
     assertThat(runs).isEmptyDirectory();
     finishBackgroundWork();
 
@@ -70,7 +72,7 @@ class RunDirectoriesTest {
 
     assertThatThrownBy(() -> localise(directories, RUN))
         .hasRootCauseInstanceOf(NoSuchFileException.class);
-    assertThat(runs).isEmptyDirectory();
+    assertThat(home.resolve("worker/projects/p/runs")).isEmptyDirectory();
 
     Files.move(home.resolve("away"), home.resolve(HASH));
     assertThat(localise(directories, RUN).resolve("a.job")).exists();
@@ -82,7 +84,7 @@ class RunDirectoriesTest {
     RunDirectories directories = start();
 
     assertThatThrownBy(() -> localise(directories, RUN)).isInstanceOf(CompletionException.class);
-    assertThat(runs).isEmptyDirectory();
+    assertThat(home.resolve("worker/projects/p/runs")).isEmptyDirectory();
   }
 
   @Test
@@ -129,7 +131,7 @@ class RunDirectoriesTest {
   @Test
   void aCopyThatExpiresWhileItIsMadeIsDeletedAfterwards() throws IOException {
     RunDirectories directories = start();
-    CompletableFuture<Path> copy = directories.localise(RUN, HASH, Action.RunFiles.FRESH);
+    CompletableFuture<Path> copy = directories.localise(RUN, "p", HASH, Action.RunFiles.FRESH);
     directories.expireAt(RUN, 50, false);
 
     deleteExpired(directories, 100);
@@ -321,7 +323,14 @@ class RunDirectoriesTest {
     ProjectCache cache =
         new ProjectCache(
             home.resolve("cache"), 1 << 20, hash -> Files.newInputStream(home.resolve(hash)));
-    return new RunDirectories(runs, cache, reader, PathUtils::delete, background::add, 1000);
+    return new RunDirectories(
+        new RunIndex(home.resolve("worker")),
+        Optional.empty(),
+        cache,
+        reader,
+        PathUtils::delete,
+        background::add,
+        1000);
   }
 
   private Path localise(RunDirectories directories, RunKey run) {
@@ -330,7 +339,7 @@ class RunDirectoriesTest {
 
   private Path localise(
       RunDirectories directories, RunKey run, String hash, Action.RunFiles terms) {
-    CompletableFuture<Path> directory = directories.localise(run, hash, terms);
+    CompletableFuture<Path> directory = directories.localise(run, "p", hash, terms);
     finishBackgroundWork();
     assertThat(directory).isDone();
     return directory.join();

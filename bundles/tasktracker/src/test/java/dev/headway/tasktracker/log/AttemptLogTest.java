@@ -7,6 +7,7 @@ import dev.headway.core.Masks;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.run.LogLine.Level;
 import dev.headway.core.worker.LogPosition;
+import dev.headway.tasktracker.process.OutputFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,7 +114,7 @@ class AttemptLogTest {
     assertThat(store(ROOM_FOR_ONE_LINE, ENDED).isLast()).isTrue();
 
     // Lines 1 to 999: nine of 7 bytes, ninety of 8 and nine hundred of 9.
-    assertThat(texts().get(2)).isEqualTo("8,883 bytes of output are left out here.");
+    assertThat(texts().get(2)).isEqualTo("About 8,883 bytes of output are left out here.");
     assertThat(texts().subList(3, 2003)).isEqualTo(lines.subList(1000, 3000));
     assertThat(texts()).hasSize(2004).endsWith("The end.");
   }
@@ -126,7 +127,7 @@ class AttemptLogTest {
 
     store(ROOM_FOR_ONE_LINE, ENDED);
 
-    assertThat(texts().get(2)).isEqualTo("250,005 bytes of output are left out here.");
+    assertThat(texts().get(2)).isEqualTo("About 250,005 bytes of output are left out here.");
     assertThat(texts().subList(3, texts().size() - 1)).hasSize(5).containsOnly(line);
   }
 
@@ -167,7 +168,7 @@ class AttemptLogTest {
   }
 
   private AttemptLog log(long limit) {
-    return new AttemptLog(folder.resolve("output"), limit, CLOCK, () -> Long.MAX_VALUE);
+    return new AttemptLog(new OutputFile(folder.resolve("output")), limit, CLOCK);
   }
 
   private List<String> texts() {

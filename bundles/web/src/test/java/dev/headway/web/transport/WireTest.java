@@ -58,8 +58,8 @@ class WireTest {
             1,
             2,
             List.of(
-                new Action.Kill(ID, "why"),
-                new Action.CleanUp(ID.run(), Duration.ofDays(1), true),
+                new Action.Kill(ID, "why", true),
+                new Action.CleanUp(ID.run(), Duration.ofDays(1), true, false),
                 new Action.Retire()));
 
     assertThat(Wire.readReply(Wire.write(reply))).isEqualTo(reply);

@@ -76,7 +76,7 @@ public final class Host {
     watch.start();
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
       String[] request = line.split(" ", 2);
-      client = Optional.of(new File("/proc/" + request[0] + "/cwd"));
+      client = Optional.of(new File("/proc/" + request[0] + "/stat"));
       boolean hasSucceeded;
       try (OutputStream log = new FileOutputStream(new File(home, "output"))) {
         reply("begun");
@@ -118,10 +118,21 @@ public final class Host {
   private boolean isDeserted() {
     Optional<File> present = client;
     if (present.isPresent()) {
-      return !present.get().exists() && present.equals(client);
+      return !isAlive(present.get()) && present.equals(client);
     }
     // Deleting the token is how a client claims it, so no client can be about to use it.
     long idle = System.nanoTime() - idleSince;
     return idle > 2 * IDLE_NANOS || (idle > IDLE_NANOS && new File(home, "idle").delete());
+  }
+
+  /**
+   * Under Landlock, this file is all that can be seen of a process that another supervisor started.
+   */
+  private static boolean isAlive(File stat) {
+    try {
+      return !new String(Files.readAllBytes(stat.toPath()), UTF_8).matches("(?s).*\\) [ZX] [^)]*");
+    } catch (IOException gone) {
+      return false;
+    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.headway.tasktracker.process;
+package dev.headway.tasktracker.launch;
 
 import dev.headway.core.worker.Outcome;
 import java.io.IOException;
@@ -15,7 +15,7 @@ public record Stop(Outcome.Kind kind, String reason) {
     return new Stop(Outcome.Kind.KILLED, reason);
   }
 
-  static Optional<Stop> read(AttemptFiles files) throws IOException {
+  public static Optional<Stop> read(AttemptFiles files) throws IOException {
     try {
       String[] parts = Files.readString(files.stop()).split(" ", 2);
       // Only a power cut can leave the file without its text.
@@ -28,7 +28,8 @@ public record Stop(Outcome.Kind kind, String reason) {
     }
   }
 
-  void write(AttemptFiles files) throws IOException {
+  public void write(AttemptFiles files) throws IOException {
+    Files.createDirectories(files.folder());
     files.writeWhole(files.stop(), kind + " " + reason);
   }
 }

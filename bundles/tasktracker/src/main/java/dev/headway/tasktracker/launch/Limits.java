@@ -1,4 +1,4 @@
-package dev.headway.tasktracker.attempt;
+package dev.headway.tasktracker.launch;
 
 import dev.headway.core.Settings;
 import java.time.Duration;

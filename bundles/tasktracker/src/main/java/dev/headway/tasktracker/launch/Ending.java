@@ -1,4 +1,4 @@
-package dev.headway.tasktracker.process;
+package dev.headway.tasktracker.launch;
 
 import java.util.Optional;
 
@@ -8,8 +8,9 @@ public sealed interface Ending {
    * The last command exited by itself.
    *
    * @param interrupted names the processes that it left running, which have been stopped
+   * @param isSynced whether what it wrote is known to be on the disk
    */
-  record Exited(int code, Optional<String> interrupted) implements Ending {}
+  record Exited(int code, Optional<String> interrupted, boolean isSynced) implements Ending {}
 
   /**
    * They were stopped, or never started.

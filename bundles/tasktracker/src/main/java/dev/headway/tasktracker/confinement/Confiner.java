@@ -1,0 +1,170 @@
+package dev.headway.tasktracker.confinement;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.worker.Confinement;
+import dev.headway.tasktracker.account.Tool;
+import dev.headway.tasktracker.files.ProjectFolder;
+import dev.headway.tasktracker.files.Resource;
+import dev.headway.tasktracker.launch.Access;
+import dev.headway.tasktracker.launch.FileView;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds out how this machine can confine a process, and gives the words that do it. */
+public final class Confiner {
+  public static final String SETTING = "headway.confinement";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Confiner.class);
+
+  /** Not whichever is on the PATH, whose modules a job might be able to change. */
+  private static final String PERL = "/usr/bin/perl";
+
+  /** How {@code confine.pl} starts the line that says why it has given up. */
+  public static final String FAILURE = "Error: The job could not be confined: ";
+
+  private static final int LANDLOCK_WITH_SIGNALS = 6;
+private static final int LANDLOCK_WITH_SOCKETS = 9;
+
+  private final Policy policy;
+  private final Path script;
+  private final Optional<Confinement.Kind> mechanism;
+  private final Confinement confinement;
+
+  /** Tries the mechanisms that the setting allows, the better first. A local run needs none. */
+  public Confiner(Settings settings, Path worker, Policy policy, boolean hasAccounts)
+      throws IOException, InterruptedException {
+    this.policy = policy;
+    this.script = worker.resolve("confine.pl");
+    List<Confinement.Kind> allowed = settings.durable() ? allowedBy(settings) : List.of();
+    Confinement found =
+        allowed.isEmpty()
+            ? Confinement.OFF
+            : probe(allowed, ProjectFolder.of(worker, "probe").create());
+    this.mechanism = Optional.of(found.kind()).filter(allowed::contains);
+    this.confinement =
+        !hasAccounts
+            ? found
+            : new Confinement(
+                Confinement.Kind.ACCOUNTS,
+                mechanism.isPresent()
+                    ? null
+                    : "The jobs of a type with execute.as.user=false are not confined.");
+    if (confinement.kind() == Confinement.Kind.UNAVAILABLE) {
+      LOG.warn(
+          "This worker cannot confine jobs, so it runs only what admins uploaded and started, and trusted projects. {}",
+          confinement.note());
+    } else if (confinement.note() != null) {
+      LOG.info(
+          "Jobs are confined by {}. {}",
+          confinement.kind().name().toLowerCase(Locale.ROOT),
+          confinement.note());
+    }
+  }
+
+  private static List<Confinement.Kind> allowedBy(Settings settings) {
+    String value = settings.text(SETTING).orElse("auto");
+    return switch (value.toLowerCase(Locale.ROOT)) {
+      case "auto" -> List.of(Confinement.Kind.NAMESPACES, Confinement.Kind.LANDLOCK);
+      case "namespaces" -> List.of(Confinement.Kind.NAMESPACES);
+      case "landlock" -> List.of(Confinement.Kind.LANDLOCK);
+      case "off" -> List.of();
+      default ->
+          throw RefusedException.invalid(
+              "The setting %s must be auto, namespaces, landlock or off, not '%s'."
+                  .formatted(SETTING, value));
+    };
+  }
+
+  private Confinement probe(List<Confinement.Kind> allowed, ProjectFolder project)
+      throws IOException, InterruptedException {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      return new Confinement(Confinement.Kind.UNAVAILABLE, "It needs Linux.");
+    }
+    if (!Files.isExecutable(Path.of(PERL))) {
+      return new Confinement(Confinement.Kind.UNAVAILABLE, "It needs " + PERL + ".");
+    }
+    Resource.install(Confiner.class, script);
+
+    FileRules rules =
+        policy.rules(
+            Access.NONE, Access.NONE.with(List.of(project.attempts()), List.of(project.shared())));
+    List<String> reasons = new ArrayList<>();
+    for (Confinement.Kind kind : allowed) {
+      Tool tried = Tool.run(words(kind, project, rules), "");
+      if (tried.succeeded()) {
+        return new Confinement(
+            kind, kind == Confinement.Kind.LANDLOCK ? landlockNote(tried.output(), rules) : null);
+      }
+      reasons.add(
+          (kind == Confinement.Kind.LANDLOCK
+                  ? "Landlock is not available (%s)."
+                  : "Namespaces are barred (%s).")
+              .formatted(tried.output().replace(FAILURE, "").replace('\n', ' ')));
+    }
+    return new Confinement(Confinement.Kind.UNAVAILABLE, String.join(" ", reasons));
+  }
+
+  private static String landlockNote(String version, FileRules rules) {
+    return "Jobs cannot make new files directly in %s.%s%s"
+        .formatted(
+            rules.partlyProtectedFolders().stream()
+                .map(Path::toString)
+                .collect(Collectors.joining(", ")),
+            Integer.parseInt(version) < LANDLOCK_WITH_SIGNALS
+                ? " Before Linux 6.12 they can signal any process of the account." : "",
+ Integer.parseInt(version) < LANDLOCK_WITH_SOCKETS ? " This kernel lets them use the account's sockets, such as Docker's." : "");
+  }
+
+  public Confinement confinement() {
+    return confinement;
+  }
+
+  /** Whether {@link #wrapper} has anything to give. */
+  public boolean canConfine() {
+    return mechanism.isPresent();
+  }
+
+  /**
+   * The words to put before a command. If they fail, it does not run.
+   *
+   * @param own those of the worker's files that it may reach
+   */
+  public List<String> wrapper(ProjectFolder project, Access granted, Access own) {
+    Confinement.Kind kind = mechanism.orElseThrow();
+    if (kind == Confinement.Kind.LANDLOCK) {
+      return words(kind, project, policy.rules(granted, own));
+    }
+    policy.createMountPoints();
+    FileRules rules = policy.rules(granted, own);
+    // Landlock could hide these only by closing /tmp to new files.
+    policy.terminalSockets().forEach(folder -> rules.add(FileRules.Mode.HIDE, folder));
+    return words(kind, project, rules);
+  }
+
+  public FileView view(Access granted, Access own) {
+    return policy.rules(granted, own);
+  }
+
+  private List<String> words(Confinement.Kind kind, ProjectFolder project, FileRules rules) {
+    // Perl would otherwise complain in every log about a locale that is not installed.
+    List<String> words =
+        new ArrayList<>(List.of("/usr/bin/env", "PERL_BADLANG=0", PERL, script.toString()));
+    words.addAll(
+        List.of(
+            kind.name().toLowerCase(Locale.ROOT),
+            System.getProperty("os.arch"),
+            project.path().toString()));
+    words.addAll(rules.words(kind == Confinement.Kind.LANDLOCK));
+    words.add("--");
+    return words;
+  }
+}

@@ -1,0 +1,291 @@
+package dev.headway.tasktracker.confinement;
+
+import static dev.headway.tasktracker.confinement.FileRules.Mode.HIDE;
+import static dev.headway.tasktracker.confinement.FileRules.Mode.READ;
+import static dev.headway.tasktracker.confinement.FileRules.Mode.WRITE;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.tasktracker.launch.Access;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What confinement hides and what it protects on this machine. {@code docs/security.md} gives the
+ * reasons.
+ */
+public final class Policy {
+  public static final String READABLE = "headway.confinement.readable";
+  public static final String WRITABLE = "headway.confinement.writable";
+
+  /** Through these, root would change what the machine runs. */
+  private static final List<String> SYSTEM =
+      List.of(
+          "/usr",
+          "/etc",
+          "/bin",
+          "/sbin",
+          "/lib",
+          "/lib32",
+          "/lib64",
+          "/libx32",
+          "/boot",
+          "/efi",
+          "/snap",
+          "/var/spool/cron",
+          "/var/spool/at",
+          "/var/lib/dpkg",
+          "/var/lib/rpm",
+          "/run/systemd",
+          "/sys",
+          "/proc/sys",
+          "/proc/sysrq-trigger",
+          "/proc/irq",
+          "/proc/bus",
+          "/proc/fs",
+          "/proc/acpi");
+
+  /** Each would start a process outside the confinement, for an account that may use it. */
+  private static final List<String> ENGINE_SOCKETS =
+      List.of(
+          "/run/docker.sock",
+          "/run/containerd",
+          "/run/podman",
+          "/run/crio",
+          "/var/lib/lxd/unix.socket",
+          "/var/snap/lxd/common/lxd/unix.socket");
+
+  private static final List<String> ROOT_SOCKETS =
+      List.of("/run/systemd/private", "/run/dbus/system_bus_socket");
+  private static final List<String> SESSION_SOCKETS =
+      List.of("bus", "systemd", "docker.sock", "podman");
+
+  /** What Headway keeps in a home. Any may be a link to another disk. */
+  private static final List<String> OWN_FOLDERS =
+      List.of("conf", "store", "uploads", "plugins", "jobtypes");
+
+  private static final List<String> SECRET_FILES =
+      List.of(
+          "conf/headway.properties",
+          "conf/secret.key",
+          "conf/worker.token",
+          "conf/azkaban-users.xml",
+          "jobtypes/commonprivate.properties",
+          "login.json",
+          "/etc/default/headway");
+
+  private static final List<String> SECRET_SETTINGS =
+      List.of("jetty.keystore", "user.manager.xml.file", "headway.engine.maven.settings");
+
+  /** Devices that take commands for a disk, though they are not block devices. */
+  private static final Pattern DISK_CONTROLLER = Pattern.compile("(sg|nvme)\\d+|ng\\d+n\\d+|bsg");
+
+  private static final int FILE_TYPE = 0xF000;
+  private static final int BLOCK_DEVICE = 0x6000;
+
+  private final Settings settings;
+  private final Path home;
+  private final Path worker;
+  private final List<Path> programs;
+  private final List<Path> temporary;
+  private final Path account;
+  private final int user;
+
+  public Policy(Settings settings, Path worker, Installation installation, Path engines)
+      throws IOException {
+    this.settings = settings;
+    this.home = settings.home();
+    this.worker = worker;
+    this.programs = Stream.concat(installation.programs().stream(), Stream.of(engines)).toList();
+    this.temporary = installation.temporary();
+    this.account = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
+    this.user =
+        (Integer)
+            Files.getAttribute(
+                Files.exists(Path.of("/proc/self")) ? Path.of("/proc/self") : worker, "unix:uid");
+    for (String key : List.of(READABLE, WRITABLE)) {
+      for (Path path : pathsIn(settings.text(key), home)) {
+        if (isServers(path)) {
+          throw RefusedException.invalid(
+              "The setting %s names %s, which holds the server's own files. To let a project's jobs reach those, mark it as trusted."
+                  .formatted(key, path));
+        }
+        if (settings.durable() && !Files.exists(path)) {
+          throw RefusedException.invalid(
+              "The setting %s names %s, which does not exist.".formatted(key, path));
+        }
+      }
+    }
+  }
+
+  /** What the server's settings, or those of a job type, allow besides. */
+  public static Access allowedBy(Function<String, Optional<String>> settings, Path home) {
+    return Access.NONE.with(
+        pathsIn(settings.apply(READABLE), home), pathsIn(settings.apply(WRITABLE), home));
+  }
+
+  private static List<Path> pathsIn(Optional<String> list, Path home) {
+    return list.stream()
+        .flatMap(text -> Stream.of(text.replace('\0', ' ').split(",")))
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .map(name -> home.resolve(name).normalize())
+        .toList();
+  }
+
+  /** Makes what a job could otherwise make first, since a mount can protect only what exists. */
+  void createMountPoints() {
+    new StartUpFiles(account).createMissing();
+    Stream.of(
+            programs.stream(),
+            Stream.of(account.resolve(".headway")),
+            searchPath().filter(folder -> folder.startsWith(account)))
+        .flatMap(paths -> paths)
+        .forEach(StartUpFiles::createFolder);
+  }
+
+  /**
+   * The rules as things are now.
+   *
+   * @param own those of the worker's files that are the attempt's, which no other rule can show
+   */
+  FileRules rules(Access granted, Access own) {
+    FileRules rules = new FileRules();
+    protectedPaths().forEach(path -> rules.add(READ, path));
+    hiddenPaths().forEach(path -> rules.add(HIDE, path));
+    // A service account's folder is often the home, and its tools' files are not the server's.
+    if (FileRules.resolve(account).equals(FileRules.resolve(home))) {
+      Set<Path> guarded =
+          Stream.concat(protectedPaths(), hiddenPaths()).collect(Collectors.toSet());
+      entriesOf(account)
+          .filter(
+              path -> String.valueOf(path.getFileName()).startsWith(".") && !guarded.contains(path))
+          .forEach(path -> rules.add(WRITE, path));
+    }
+    granted.readable().stream()
+        .map(Path::of)
+        .flatMap(this::shown)
+        .forEach(path -> rules.add(READ, path));
+    granted.writable().stream()
+        .map(Path::of)
+        .filter(path -> !isServers(path))
+        .forEach(path -> rules.add(WRITE, path));
+    own.readable().forEach(path -> rules.add(READ, Path.of(path)));
+    own.writable().forEach(path -> rules.add(WRITE, Path.of(path)));
+    return rules;
+  }
+
+  private Stream<Path> protectedPaths() {
+    return Stream.of(
+            programs.stream(),
+            Stream.of(Path.of(System.getProperty("java.home"))),
+            Stream.ofNullable(System.getenv("JAVA_HOME")).map(Path::of).filter(Path::isAbsolute),
+            settings.text("headway.engine.java.home").map(home::resolve).stream(),
+            settings
+                .text("executor.global.properties")
+                .map(home::resolve)
+                .filter(file -> !file.startsWith(home))
+                .stream(),
+            searchPath(),
+            // ssh and login go by the account's entry, whatever HOME says.
+            Stream.of(account, Path.of(System.getProperty("user.home")))
+                .filter(Path::isAbsolute)
+                .distinct()
+                .flatMap(folder -> new StartUpFiles(folder).all().stream()),
+            linksOutOf("jobtypes"),
+            linksOutOf("plugins"),
+            user == 0 ? SYSTEM.stream().map(Path::of) : Stream.<Path>empty())
+        .flatMap(paths -> paths);
+  }
+
+  private Stream<Path> hiddenPaths() {
+    return Stream.of(
+            Stream.of(home, worker, account.resolve(".headway")),
+            temporary.stream(),
+            OWN_FOLDERS.stream().map(home::resolve),
+            secretFiles(),
+            Stream.of(
+                    ENGINE_SOCKETS.stream(),
+                    user == 0 ? ROOT_SOCKETS.stream() : Stream.<String>empty(),
+                    SESSION_SOCKETS.stream().map(name -> "/run/user/" + user + "/" + name))
+                .flatMap(names -> names)
+                .map(Path::of)
+                .filter(Files::exists),
+            entriesOf(Path.of("/dev")).filter(Policy::isOpenDisk))
+        .flatMap(paths -> paths);
+  }
+
+  /** Through these a job could type into the account's terminals. */
+  List<Path> terminalSockets() {
+    return List.of(Path.of("/tmp/tmux-" + user), Path.of("/run/screen"));
+  }
+
+  private Stream<Path> secretFiles() {
+    return Stream.of(
+            SECRET_FILES.stream().map(home::resolve),
+            SECRET_SETTINGS.stream().flatMap(key -> settings.text(key).stream()).map(home::resolve),
+            entriesOf(home.resolve("jobtypes")).map(type -> type.resolve("private.properties")))
+        .flatMap(paths -> paths)
+        .filter(Files::exists);
+  }
+
+  /** What a link in one of the home's folders leads to is run by the server. */
+  private Stream<Path> linksOutOf(String name) {
+    return entriesOf(home.resolve(name))
+        .filter(Files::isSymbolicLink)
+        .map(FileRules::resolve)
+        .filter(target -> !target.startsWith(FileRules.resolve(home)));
+  }
+
+  private static Stream<Path> searchPath() {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(":"))
+        .map(Path::of)
+        .filter(Path::isAbsolute);
+  }
+
+  private static boolean isOpenDisk(Path device) {
+    try {
+      int type =
+          (Integer) Files.getAttribute(device, "unix:mode", LinkOption.NOFOLLOW_LINKS) & FILE_TYPE;
+      return (type == BLOCK_DEVICE
+              || DISK_CONTROLLER.matcher(String.valueOf(device.getFileName())).matches())
+          && Files.isReadable(device);
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  /** Of a job type's folder, the jobs get the libraries and not the settings. */
+  private Stream<Path> shown(Path path) {
+    if (path.startsWith(home.resolve("jobtypes"))
+        && Files.exists(path.resolve("private.properties"))) {
+      return entriesOf(path).filter(entry -> !entry.toString().endsWith(".properties"));
+    }
+    return isServers(path) ? Stream.empty() : Stream.of(path);
+  }
+
+  private boolean isServers(Path path) {
+    Path real = FileRules.resolve(path);
+    return Stream.concat(
+                Stream.of(home, home.resolve("conf"), home.resolve("jobtypes")), secretFiles())
+            .anyMatch(own -> real.equals(FileRules.resolve(own)))
+        || Stream.of(
+                worker, home.resolve("store"), home.resolve("uploads"), home.resolve("plugins"))
+            .anyMatch(own -> real.startsWith(FileRules.resolve(own)));
+  }
+
+  private static Stream<Path> entriesOf(Path folder) {
+    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+        .map(folder::resolve);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.headway.tasktracker.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.worker.RunKey;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Knows which runs' directories would be whole after a power cut. Syncing after every job would
+ * cost more than most jobs, so the file system is synced a while later, and a directory that had
+ * not been is discarded once the machine has restarted.
+ */
+public final class RunSync implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunSync.class);
+
+  /** By then Linux has written most of it anyway. */
+  private static final Duration DELAY = Duration.ofSeconds(30);
+
+  /** How long a worker that is stopping waits for the disk. */
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  private static final String REASON =
+      "The worker's machine restarted before the run's directory was safely on its disk, so the files that its earlier jobs made cannot be trusted.";
+
+  private final RunIndex index;
+  private final Executor background;
+  private final boolean hasRebooted;
+
+  /** The runs that are not noted as synced, with the time of their last change. */
+  private final Map<RunKey, Long> changes = new HashMap<>();
+
+  private long lastSync = System.nanoTime();
+  private boolean isSyncing;
+
+  /**
+   * Discards what cannot be trusted, by setting it aside.
+   *
+   * @param boot differs after the machine has restarted
+   */
+  public RunSync(RunIndex index, String boot, Executor background) throws IOException {
+    this.index = index;
+    this.background = background;
+    Path file = index.folder().resolveSibling("boot");
+    // A power cut cannot leave it empty, and a folder without it has just been upgraded.
+    String last = Files.exists(file) ? Files.readString(file) : null;
+    hasRebooted = last != null && !last.equals(boot);
+    for (RunKey run : index.runs()) {
+      if (!Files.exists(index.fileOf(run, RunIndex.Note.SYNCED))) {
+        if (hasRebooted) {
+          discard(run);
+        } else {
+          changes.put(run, System.nanoTime());
+        }
+      }
+    }
+    if (!boot.equals(last)) {
+      force(index.folder());
+      Path draft = Files.writeString(file.resolveSibling("boot.part"), boot);
+      force(draft);
+      force(requireNonNull(Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE).getParent()));
+    }
+  }
+
+  private void discard(RunKey run) throws IOException {
+    if (index.setAside(run).isPresent()) {
+      LOG.warn(
+          "The directory of run {} is discarded: it was not synced before the machine restarted.",
+          run.id());
+      Files.deleteIfExists(index.fileOf(run, RunIndex.Note.SYNCED));
+      index.write(run, RunIndex.Note.MISSING, REASON);
+    }
+  }
+
+  /**
+   * For a job that ended well with no worker to see it, and whose files may not have been written.
+   */
+  public void distrustIfRebooted(RunKey run) throws IOException {
+    if (hasRebooted) {
+      discard(run);
+    }
+  }
+
+  /** Must have returned before anything relies on the change. */
+  public synchronized void changed(RunKey run) throws IOException {
+    if (changes.put(run, System.nanoTime()) == null
+        && index.fileOf(run, RunIndex.Note.SYNCED).toFile().delete()) {
+      force(index.folder());
+    }
+  }
+
+  /** Called every few seconds. */
+  public synchronized void syncIfDue() {
+    if (changes.isEmpty()) {
+      lastSync = System.nanoTime();
+    } else if (!isSyncing && System.nanoTime() - lastSync > DELAY.toNanos()) {
+      isSyncing = true;
+      background.execute(() -> sync(Duration.ofDays(1)));
+    }
+  }
+
+  private void sync(Duration patience) {
+    Map<RunKey, Long> before;
+    synchronized (this) {
+      before = Map.copyOf(changes);
+    }
+    try {
+      if (!before.isEmpty() && syncFileSystem(patience)) {
+        for (Map.Entry<RunKey, Long> change : before.entrySet()) {
+          noteIfUnchanged(change.getKey(), change.getValue());
+        }
+      }
+    } catch (IOException e) {
+      LOG.warn("The runs' directories could not be synced: {}", e.getMessage());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      synchronized (this) {
+        isSyncing = false;
+        lastSync = System.nanoTime();
+      }
+    }
+  }
+
+  private synchronized void noteIfUnchanged(RunKey run, long change) throws IOException {
+    if (changes.remove(run, change) && index.hasDirectory(run)) {
+      Files.write(index.fileOf(run, RunIndex.Note.SYNCED), new byte[0]);
+    }
+  }
+
+  private boolean syncFileSystem(Duration patience) throws IOException, InterruptedException {
+    Process sync = new ProcessBuilder("sync", "-f", index.folder().toString()).start();
+    return sync.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS) && sync.exitValue() == 0;
+  }
+
+  private static void force(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
+  }
+
+  /** An orderly restart of the machine so loses nothing. */
+  @Override
+  public void close() {
+    sync(PATIENCE);
+  }
+}

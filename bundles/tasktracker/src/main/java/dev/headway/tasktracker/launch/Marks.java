@@ -1,0 +1,52 @@
+package dev.headway.tasktracker.launch;
+
+import dev.headway.core.Hashes;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.RunKey;
+import java.util.Locale;
+
+/** The names and numbers by which an attempt's processes and applications are found. */
+public record Marks(String workerId) {
+  /** The last nine digits of a number tell a run's attempts apart. */
+  private static final long PER_RUN = 1_000_000_000;
+
+  /**
+   * The name of a variable. It is the name that is unique, so that a job which itself runs Headway
+   * passes its own mark on.
+   */
+  public String variable(AttemptId attempt) {
+    return variablePrefix() + attempt.toString().replace('-', '_');
+  }
+
+  public String variablePrefix() {
+    return "HEADWAY_ATTEMPT_" + workerId.substring(workerId.lastIndexOf('-') + 1) + "_";
+  }
+
+  /** YARN keeps tags in lower case. */
+  public String yarnTag(AttemptId attempt) {
+    return variable(attempt).toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * The value for the processes' limit on file locks, which Linux passes on and shows but has not
+   * enforced since 2.4. Unlike a variable, a session or a parent, no way of becoming a daemon
+   * clears it.
+   */
+  public long number(AttemptId attempt) {
+    return number(attempt.run()) * PER_RUN + hash(attempt.toString()) % PER_RUN;
+  }
+
+  /** The first ten digits of the numbers of all the run's attempts. */
+  public long number(RunKey run) {
+    return PER_RUN + hash(workerId + " " + run) % (8 * PER_RUN);
+  }
+
+  /** Which run's number an attempt's starts with. */
+  public static long runOf(long number) {
+    return number / PER_RUN;
+  }
+
+  private static long hash(String text) {
+    return Long.parseLong(Hashes.of(text).substring(0, 15), 16);
+  }
+}

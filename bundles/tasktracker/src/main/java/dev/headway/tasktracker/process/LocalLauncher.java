@@ -1,0 +1,188 @@
+package dev.headway.tasktracker.process;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.Settings;
+import dev.headway.core.worker.Action;
+import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.Confinement;
+import dev.headway.core.worker.RunKey;
+import dev.headway.tasktracker.account.Accounts;
+import dev.headway.tasktracker.confinement.Confiner;
+import dev.headway.tasktracker.files.ProjectFolder;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptHandle;
+import dev.headway.tasktracker.launch.AttemptOutput;
+import dev.headway.tasktracker.launch.Constraints;
+import dev.headway.tasktracker.launch.FileView;
+import dev.headway.tasktracker.launch.Launcher;
+import dev.headway.tasktracker.launch.Limits;
+import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.launch.Scope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/**
+ * Runs attempts as processes of the worker's machine, under supervisors that outlive the worker.
+ *
+ * <p>A confined attempt has a supervisor that is confined too, so that its start costs nothing
+ * more. That cannot be where jobs run as other accounts, since sudo does not work inside. There the
+ * supervisors stay outside, and each command of the worker's own account is confined as it starts.
+ */
+public final class LocalLauncher implements Launcher {
+  final Path worker;
+  final Platform platform = Platform.detect();
+  final Accounts accounts;
+  final Confiner confiner;
+  final Marks marks;
+  final Reaper reaper;
+  final Supervisors supervisors;
+
+  private final Path unconfined;
+  private final Optional<Watchdog> watchdog;
+  private final Set<AttemptFiles> toAdopt = new HashSet<>();
+
+  /**
+   * Those that an earlier worker prepared. A supervisor may yet start one, so its files stay where
+   * they are.
+   */
+  private final Map<AttemptId, AttemptFiles> prepared = new ConcurrentHashMap<>();
+
+  /** The numbers of the attempts that have not finished. */
+  private final Set<Long> live = ConcurrentHashMap.newKeySet();
+
+  public LocalLauncher(
+      Settings settings,
+      Path worker,
+      Marks marks,
+      Accounts accounts,
+      Confiner confiner,
+      Limits limits)
+      throws IOException {
+    this.worker = worker;
+    this.marks = marks;
+    this.accounts = accounts;
+    this.confiner = confiner;
+    this.reaper = new Reaper(accounts, limits.killGrace());
+    this.unconfined = worker.resolve("attempts");
+    this.watchdog =
+        settings.durable()
+            ? Optional.empty()
+            : Optional.of(new Watchdog(settings.state(), platform, marks, limits.killGrace()));
+    this.supervisors =
+        new Supervisors(
+            worker, platform, confiner, limits.logBytes(), settings.number("headway.slots", 10));
+    takeStock(AttemptFiles.in(unconfined, unconfined));
+    for (ProjectFolder project : ProjectFolder.all(worker)) {
+      takeStock(AttemptFiles.in(project.attempts(), project.shared()));
+    }
+    if (!confinesSupervisors()) {
+      supervisors.warmUp(new Supervisors.Kind(unconfined, unconfined, Optional.empty()));
+    }
+  }
+
+  private void takeStock(Set<AttemptFiles> found) throws IOException {
+    for (AttemptFiles files : found) {
+      if (files.isDecided()) {
+        toAdopt.add(files);
+      } else if (Files.exists(files.script())) {
+        prepared.put(files.id(), files);
+      } else if (Files.isSymbolicLink(files.scratch())) {
+        // Its job type will be asked again, and must not write where jobs can.
+        Files.delete(files.scratch());
+      }
+    }
+  }
+
+  private boolean confinesSupervisors() {
+    return confiner.canConfine() && !accounts.areInUse();
+  }
+
+  @Override
+  public Confinement confinement() {
+    return confiner.confinement();
+  }
+
+  @Override
+  public boolean confines(Action.Launch launch) {
+    return !launch.isTrusted() && (confiner.canConfine() || accounts.areInUse());
+  }
+
+  @Override
+  public Set<AttemptFiles> takeAdoptable() {
+Set<AttemptFiles> taken = Set.copyOf(toAdopt);
+toAdopt.clear();
+return taken;
+}
+
+  @Override
+  public AttemptFiles filesOf(Action.Launch launch) {
+    if (prepared.containsKey(launch.attempt()) || launch.isTrusted() || !confinesSupervisors()) {
+      return filesOf(launch.attempt());
+    }
+    ProjectFolder project = ProjectFolder.of(worker, launch.project());
+    return new AttemptFiles(project.attempts(), project.shared(), launch.attempt());
+  }
+
+  @Override
+  public AttemptFiles filesOf(AttemptId attempt) {
+    return requireNonNullElse(
+        prepared.remove(attempt), new AttemptFiles(unconfined, unconfined, attempt));
+  }
+
+  @Override
+  public Optional<String> recordOf(AttemptFiles files) throws IOException {
+    return Script.header(files);
+  }
+
+  @Override
+  public AttemptOutput output(AttemptFiles files) {
+    return new OutputFile(files.output());
+  }
+
+  @Override
+  public AttemptHandle attach(
+      AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener) {
+    long number = marks.number(files.id());
+    live.add(number);
+    watchdog.ifPresent(dog -> dog.watch(Marks.runOf(number)));
+    return new LocalAttempt(this, files, constraints, listener, () -> live.remove(number));
+  }
+
+  @Override
+  public FileView view(AttemptFiles files, Optional<Scope> scope) {
+    return scope
+        .map(
+            its ->
+                confiner.view(
+                    its.access(), OwnFiles.of(files, ProjectFolder.of(worker, its.project()))))
+        .orElse(FileView.WHOLE);
+  }
+
+  @Override
+  public Optional<String> killRun(RunKey run) throws IOException, InterruptedException {
+    long ofRun = marks.number(run);
+    // Fixed now, since a retry of the run may start while these are still ending.
+    Set<Long> numbers =
+        ProcessTable.read().byPid().values().stream()
+            .map(ProcessTable.Entry::mark)
+            .filter(number -> Marks.runOf(number) == ofRun && !live.contains(number))
+            .collect(Collectors.toSet());
+    return numbers.isEmpty()
+        ? Optional.empty()
+        : reaper.end(() -> JobProcesses.numbered(numbers::contains));
+  }
+
+  @Override
+  public void close() {
+    supervisors.close();
+    watchdog.ifPresent(Watchdog::close);
+  }
+}

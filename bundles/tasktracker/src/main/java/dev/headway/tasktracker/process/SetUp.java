@@ -1,0 +1,85 @@
+package dev.headway.tasktracker.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.jobtype.Command;
+import dev.headway.core.run.LogLine;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptHandle;
+import dev.headway.tasktracker.launch.Constraints;
+import dev.headway.tasktracker.launch.Ending;
+import dev.headway.tasktracker.launch.Stop;
+import dev.headway.tasktracker.log.OutputLines;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs the worker's own commands for an attempt, such as the one that fetches an engine. They write
+ * what all jobs share, so they are children of the worker, outside the job's confinement. A restart
+ * runs them again.
+ */
+record SetUp(
+    AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener, Reaper reaper) {
+  private static final long TICK_MILLIS = 100;
+
+  /** Returns how the attempt has ended, unless all the commands succeeded. */
+  Optional<Ending> run(List<Command> commands) throws IOException, InterruptedException {
+    if (commands.isEmpty()) {
+      return Optional.empty();
+    }
+    if (!Files.exists(files.output())) {
+      AttemptFiles.createShared(files.output());
+    }
+    try (FileChannel file = AttemptFiles.openShared(files.output())) {
+      OutputStream log = Channels.newOutputStream(file.position(file.size()));
+      for (Command command : commands) {
+        log.write(
+            OutputLines.remark(LogLine.Level.DEBUG, "Command: " + command.display())
+                .getBytes(UTF_8));
+        Optional<Ending> failure = run(command, log);
+        if (failure.isPresent()) {
+          return failure;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Ending> run(Command command, OutputStream log)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command.arguments()).directory(new File("/")).redirectErrorStream(true);
+    Platform.makeFitForJobs(builder.environment());
+    builder.environment().putAll(command.environment());
+    Process process = builder.start();
+    try (InputStream output = process.getInputStream()) {
+      while (!process.waitFor(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+        log.write(output.readNBytes(output.available()));
+        listener.onTick().run();
+        Optional<Stop> stop =
+            Optional.ofNullable(listener.killRequest().getNow(null)).or(constraints::overdue);
+        if (stop.isPresent()) {
+          return Optional.of(
+              new Ending.Stopped(
+                  stop.get(),
+                  reaper.end(() -> process.isAlive() ? Set.of(process.pid()) : Set.of())));
+        }
+      }
+      output.transferTo(log);
+      return process.exitValue() == 0
+          ? Optional.empty()
+          : Optional.of(new Ending.Exited(process.exitValue(), Optional.empty(), true));
+    } finally {
+      reaper.destroy(process);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.headway.tasktracker.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.tasktracker.files.Resource;
+import dev.headway.tasktracker.launch.Marks;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * For a worker whose state is temporary: a shell that ends the jobs and deletes the state if this
+ * process dies without doing so. No later worker would adopt them.
+ */
+final class Watchdog implements AutoCloseable {
+  private final Process process;
+  private final Set<Long> runs = new HashSet<>();
+
+  Watchdog(Path state, Platform platform, Marks marks, Duration grace) throws IOException {
+    List<String> command = new ArrayList<>(platform.inNewSession());
+    Stream.of(
+            "/bin/sh",
+            Resource.install(Watchdog.class, state.resolve("watchdog.sh")),
+            state,
+            marks.variablePrefix(),
+            grace.toSeconds())
+        .map(Object::toString)
+        .forEach(command::add);
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(new File("/"))
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    Platform.makeFitForJobs(builder.environment());
+    process = builder.start();
+  }
+
+  /** Before any of a run's jobs starts, with the run's number. */
+  synchronized void watch(long run) {
+    if (runs.add(run)) {
+      tell(Long.toString(run));
+    }
+  }
+
+  private void tell(String line) {
+    try {
+      process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      // Somebody has killed it. An orderly end needs none.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    tell("done");
+  }
+}

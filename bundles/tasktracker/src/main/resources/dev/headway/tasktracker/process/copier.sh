@@ -1,0 +1,65 @@
+# Copies the output of a supervisor's attempts to a file, which never takes much more of the disk than
+# the log's limit, whether or not a worker is there.
+#
+# usage: sh copier.sh ATTEMPTS LOG_LIMIT >>FILE 4>>FILE, in the supervisor's own folder
+#
+# One cat reads the named pipe "job", standard input and the named pipe "gate" in turns, so once it has
+# opened the gate, it has copied all that the job wrote. If it cannot write, this finishes the present
+# attempt and leaves these files:
+#
+#   overflowed   it serves no further attempt
+#   lost         the cause was not the limit, so the disk was full
+
+# The worker reads up to the limit, and then only the end.
+head=$(($2 + 1048576))
+tail=16777216
+
+measure() {
+  size=$(stat -L -c %s /proc/self/fd/4)
+}
+
+# The job must neither die of SIGPIPE nor wait, so what cannot be written is dropped.
+overflow() {
+  true >overflowed
+  measure
+  [ "$size" -ge "$head" ] || true >lost
+  # cat has read more than it wrote.
+  printf '\n\036headway WARN Some output is left out here.\n'
+  while measure; do
+    before=$size
+    if ! dd bs=65536 count=64; then
+      true >lost
+    elif measure && [ "$size" -eq "$before" ]; then
+      return
+    fi
+    if [ "$size" -gt $((head + tail)) ]; then
+      fallocate -p -o "$head" -l $((size - head - tail)) /proc/self/fd/4 || break
+    fi
+  done
+  # This file system cannot free the middle of a file.
+  tail -c 1048576 || true >lost
+}
+
+turns=
+left=$1
+while [ "$left" -gt 0 ]; do
+  turns="$turns job - gate"
+  left=$((left - 1))
+done
+
+# Before cat starts, since the supervisor goes on as soon as it has.
+trap 'kill $!; wait; exit' TERM
+exec 5<&0
+(
+  trap '' XFSZ
+  # Without /proc the job writes to "job" itself, which would lose its only reader.
+  [ ! -d /proc/self ] || ulimit -f $((head / 512 + 1))
+  # shellcheck disable=SC2086 # The names are split into words on purpose.
+  LC_ALL=C exec cat $turns
+) <&5 5<&- &
+wait $!
+if [ $? -eq 1 ] && [ -p gate ]; then
+  trap - TERM
+  overflow
+  : <gate
+fi

@@ -1,0 +1,48 @@
+# Ends the jobs of a local run and deletes its folder, if the run's own process dies without doing so.
+#
+# usage: sh watchdog.sh FOLDER VARIABLE_PREFIX GRACE_SECONDS
+#
+# Standard input gives the number of each run that starts jobs, and "done" at an orderly end.
+
+folder=$1
+prefix=$2
+grace=$3
+numbers=none
+
+while read -r line; do
+  [ "$line" != "done" ] || exit
+  numbers="$numbers|$line"
+done
+
+# Fails if no process is left.
+signal() {
+  pids=$(
+    {
+      grep -lsE "^Max file locks +($numbers)[0-9]{9} " /proc/[0-9]*/limits
+      grep -lsz "^$prefix" /proc/[0-9]*/environ
+    } | cut -d / -f 3 | sort -u
+  )
+  [ -n "$pids" ] || return
+  # shellcheck disable=SC2086 # The pids are split into words on purpose.
+  kill "-$1" $pids
+  return 0
+}
+
+# No further command of an attempt starts once it has this file.
+for script in "$folder"/worker/attempts/*.sh; do
+  true >"${script%.sh}.stop"
+done
+
+signal TERM
+ticks=$((grace * 10))
+while [ "$ticks" -gt 0 ] && signal 0; do
+  sleep 0.1
+  ticks=$((ticks - 1))
+done
+for _ in 1 2 3 4 5; do
+  signal KILL || break
+  sleep 0.1
+done
+chmod -R u+rwX "$folder"
+rm -rf "$folder"
+signal KILL

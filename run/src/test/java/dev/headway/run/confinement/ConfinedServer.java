@@ -1,0 +1,82 @@
+package dev.headway.run.confinement;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import dev.headway.core.Folders;
+import dev.headway.run.harness.Headway;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.headway.run.harness.Patiently;
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.Server;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+/**
+ * A server with dummy secrets all round it, and with an installation, an engine cache and an
+ * account's folder that are its account's own, so that only confinement keeps a job from them.
+ */
+final class ConfinedServer implements AutoCloseable {
+  static final String SECRET = "dummy-secret-of-the-test";
+  static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
+  private static final String NOBODY = "65534";
+
+  /** Not in /tmp, which Landlock would then have to close to new files. */
+  final Path folder = Files.createTempDirectory(Path.of("/var/tmp"), "headway-test-");
+
+  final Server server = new Server(folder);
+  final Path data = Files.createDirectory(folder.resolve("data"));
+  final Path installation = folder.resolve("headway");
+  final Path engines = folder.resolve("cache/headway/engines");
+  private final List<String> launcher = new ArrayList<>();
+  private final boolean changesAccount;
+
+  ConfinedServer(boolean asRoot, String... settings) throws Exception {
+    if (asRoot && !IS_ROOT) {
+      close();
+    }
+    Processes.require("root", IS_ROOT || !asRoot);
+    changesAccount = IS_ROOT && !asRoot;
+    run("cp", "-r", Headway.LAUNCHER.getParent().getParent().toString(), installation.toString());
+    for (String name : List.of(".bashrc", "dotfiles/profile", ".ssh/authorized_keys", "tools/tool", "cache/headway/engines/e/engine.jar")) {
+      write(name, "# dummy\n");
+    }
+    Files.createSymbolicLink(folder.resolve(".profile"), Path.of("dotfiles/profile"));
+    write(".headway/login.json", "{\"token\": \"" + SECRET + "\"}");
+    write("cache/headway/tmp/headway-run-1/secret", SECRET);
+    Files.createDirectory(folder.resolve("tmp"));
+    server.withSettings(Stream.concat(Stream.of("headway.kill.grace=1s", "jetty.password=" + SECRET), Stream.of(settings)).toArray(String[]::new));
+    server.withVariable("XDG_CACHE_HOME", folder.resolve("cache").toString());
+    server.withVariable("PATH", folder.resolve("tools") + ":/usr/bin:/bin");
+    if (IS_ROOT) {
+      // A /run of its own, in which a test can put stand-ins for the machine's sockets.
+      launcher.addAll(List.of("unshare", "-m", "sh", "-c", "mount -t tmpfs tmpfs /run && exec \"$@\"", "sh"));
+    }
+    if (changesAccount) { launcher.addAll(List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
+    }
+    launcher.add(installation.resolve("bin/headway").toString());
+  }
+
+  Path write(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+
+  Server start() throws Exception {
+    if (changesAccount) {
+      run("chown", "-hR", NOBODY + ":" + NOBODY, folder.toString());
+    }
+    return server.startedBy(launcher).start();
+  }
+
+  private static void run(String... command) throws Exception {
+    assertThat(new ProcessBuilder(command).inheritIO().start().waitFor()).isZero();
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+    Patiently.await().ignoreExceptions().untilAsserted(() -> Folders.erase(folder));
+  }
+}
