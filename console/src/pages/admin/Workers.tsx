@@ -67,6 +67,7 @@ export function Workers(): JSX.Element {
                   </>
                 ),
               },
+              { title: "Confinement", cell: (worker) => <Confinement worker={worker} /> },
               {
                 title: "Slots",
                 cell: ({ usedSlots, slots }) => (
@@ -101,6 +102,19 @@ export function Workers(): JSX.Element {
         )}
       </Loaded>
     </Section>
+  );
+}
+
+function Confinement({ worker: { confinement, confinementNote } }: { worker: Worker }): JSX.Element {
+  const isInForce = confinement !== "OFF" && confinement !== "UNAVAILABLE";
+  return (
+    <>
+      <Badge tone={isInForce ? "good" : "wary"}>{inWords(confinement)}</Badge>{" "}
+      <small>
+        {confinement === "UNAVAILABLE" && "It runs only trusted projects, and what admins uploaded and started. "}
+        {confinementNote}
+      </small>
+    </>
   );
 }
 

@@ -9,6 +9,7 @@ import { Field, SelectField, TickField } from "../../forms/fields";
 import { Action } from "../../widgets/Action";
 import { Section } from "../../widgets/Page";
 import { Table } from "../../widgets/Table";
+import { Trust } from "./Trust";
 
 export const PROJECT_RIGHTS: Right[] = ["READ", "WRITE", "EXECUTE", "SCHEDULE", "ADMIN"];
 
@@ -74,6 +75,7 @@ export function Permissions({ project }: { project: Project }): JSX.Element {
         />
       </Section>
       <ProxyUsers project={project} />
+      <Trust project={project} />
       {form && <GrantForm project={project.name} grant={grants.find((grant) => keyOf(grant) === form.item)} />}
     </>
   );

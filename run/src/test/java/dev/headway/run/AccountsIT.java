@@ -72,7 +72,7 @@ class AccountsIT {
             "headway.keep.failed.runs=0s"));
     Bundles.drop(home, "default-proxy-users.properties", "bobs=hwbob");
     Bundles.drop(home, "bobs/private.properties", "headway.alias=command");
-Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");
+    Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");
     server =
         new Headway(
             folder,
@@ -243,11 +243,17 @@ Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.
 
   @Test
   void aTypeThatRunsAsTheServerIsConfinedInstead() throws Exception {
-    String script = "id -un; cat %s/home/conf/secret.key 2>/dev/null; ls ../../.. | wc -l; echo '{\"rows\": 3}' >\"$JOB_OUTPUT_PROP_FILE\"";
+    String script =
+        "id -un; cat %s/home/conf/secret.key 2>/dev/null; ls ../../.. | wc -l; echo '{\"rows\": 3}' >\"$JOB_OUTPUT_PROP_FILE\"";
     ProjectFiles files =
         ProjectFiles.of("first.job", "type=exempt\ncommand=sh first.sh")
             .file("first.sh", script.formatted(folder))
-            .job("job", "echo $ROWS", "dependencies=first", "env.ROWS=${rows}", "user.to.proxy=hwann");
+            .job(
+                "job",
+                "echo $ROWS",
+                "dependencies=first",
+                "env.ROWS=${rows}",
+                "user.to.proxy=hwann");
 
     Run run = start(files, "job").ends("SUCCEEDED");
 

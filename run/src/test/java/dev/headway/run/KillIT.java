@@ -115,7 +115,8 @@ class KillIT {
         .contains("137");
   }
 
-  private static final String DAEMON = "(env -i setsid sh -c 'echo $$ >> $0; exec sleep 900' $pids &)\n";
+  private static final String DAEMON =
+      "(env -i setsid sh -c 'echo $$ >> $0; exec sleep 900' $pids &)\n";
 
   @Test
   void eachRetryFindsNothingLeftOfTheAttemptBefore(Client client) throws Exception {
@@ -137,8 +138,17 @@ class KillIT {
   }
 
   @Test
-  void aKillBetweenJobsEndsWhatEarlierJobsLeftButNotWhatAnotherRunLeft(Client client) throws Exception {
-    ProjectFiles files = script(DAEMON).job("last", "exit $CODE", "dependencies=job", "env.CODE=${code}", "retries=1", "retry.backoff=600000");
+  void aKillBetweenJobsEndsWhatEarlierJobsLeftButNotWhatAnotherRunLeft(Client client)
+      throws Exception {
+    ProjectFiles files =
+        script(DAEMON)
+            .job(
+                "last",
+                "exit $CODE",
+                "dependencies=job",
+                "env.CODE=${code}",
+                "retries=1",
+                "retry.backoff=600000");
     String project = client.project(files.file("p.properties", "code=0"));
     client.start(project, "last").ends("SUCCEEDED");
     String spared = pids(1).get(0);
@@ -156,8 +166,10 @@ class KillIT {
 
   @Test
   void theJobAfterOneThatDeletedTheDirectorySaysSo(Client client) throws Exception {
-    Run run = client.start(script("rm -rf \"$PWD\"").job("next", "true", "dependencies=job"), "next");
+    Run run =
+        client.start(script("rm -rf \"$PWD\"").job("next", "true", "dependencies=job"), "next");
 
-    assertThat(run.ends("FAILED").reason("next")).contains("directory was deleted while job 'job' ran");
+    assertThat(run.ends("FAILED").reason("next"))
+        .contains("directory was deleted while job 'job' ran");
   }
 }

@@ -111,7 +111,10 @@ class RestartIT {
     String pid = starts(1).get(0);
     List<ProcessHandle> supervisors = new ArrayList<>();
     for (ProcessHandle process =
-            ProcessHandle.of(Long.parseLong(Processes.onHost(pid))).orElseThrow().parent().orElseThrow();
+            ProcessHandle.of(Long.parseLong(Processes.onHost(pid)))
+                .orElseThrow()
+                .parent()
+                .orElseThrow();
         process.pid() != server.process().pid();
         process = process.parent().orElseThrow()) {
       supervisors.add(0, process);

@@ -149,8 +149,10 @@ class RetriesIT {
       PathUtils.deleteDirectory(
           directories
               .filter(path -> path.getFileName().toString().startsWith(idOf(run) + "-"))
-              .findFirst().orElseThrow().toRealPath());
-}
+              .findFirst()
+              .orElseThrow()
+              .toRealPath());
+    }
     // Until the worker has told of it, the attempt fails instead.
     Patiently.await()
         .until(

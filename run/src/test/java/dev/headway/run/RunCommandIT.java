@@ -188,17 +188,24 @@ class RunCommandIT {
     Path pids = folder.resolve("pids");
     String sleeper = "sh -c 'echo $$ >>%s; exec sleep 900'".formatted(pids);
     Path project =
-        ProjectFiles.script("(env -i setsid " + sleeper + " &); trap 'exit 0' TERM; " + sleeper + " & wait", "command.1=touch " + folder.resolve("second"))
+        ProjectFiles.script(
+                "(env -i setsid " + sleeper + " &); trap 'exit 0' TERM; " + sleeper + " & wait",
+                "command.1=touch " + folder.resolve("second"))
             .writeTo(folder.resolve("p"));
     List<String> started;
-    try (Headway headway = Headway.start(folder, Map.of(), "run", project, "-p", "secret.db=dummy")) {
+    try (Headway headway =
+        Headway.start(folder, Map.of(), "run", project, "-p", "secret.db=dummy")) {
       started = Patiently.awaitLines(pids, 2);
       assertThat(started).allMatch(Processes::isAlive);
       assertThat(headway.isAlive()).isTrue();
       assertThat(folder.resolve("tmp")).isDirectoryContaining("glob:**/headway-run-*");
     }
 
-    Patiently.await().untilAsserted(() -> assertThat(folder.resolve("tmp")).isDirectoryNotContaining("glob:**/headway-run-*"));
+    Patiently.await()
+        .untilAsserted(
+            () ->
+                assertThat(folder.resolve("tmp"))
+                    .isDirectoryNotContaining("glob:**/headway-run-*"));
     assertThat(started).noneMatch(Processes::isAlive);
     assertThat(folder.resolve("second")).doesNotExist();
   }

@@ -144,7 +144,8 @@ class SupervisorIT {
   void supervisorsThatDiedWithTheWorkerLeaveNothingBehind() throws Exception {
     try (Server server = oneSlot()) {
       server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
-      List<ProcessHandle> copiers = Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty());
+      List<ProcessHandle> copiers =
+          Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty());
       server.process().signal("STOP");
       for (ProcessHandle copier : copiers) {
         ProcessHandle supervisor = copier.parent().flatMap(ProcessHandle::parent).orElseThrow();

@@ -33,7 +33,8 @@ final class Migrations {
           "V6__plans.sql",
           "V7__history_filters.sql",
           "V8__retries.sql",
-          "V9__site_state.sql");
+          "V9__site_state.sql",
+          "V10__override_authors.sql");
 
   /** A version means the same tables, with their columns in the same order, in both dialects. */
   static final List<String> POSTGRESQL =
@@ -42,7 +43,8 @@ final class Migrations {
           "V6__plans.sql",
           "V7__history_filters.sql",
           "V8__retries.sql",
-          "V9__site_state.sql");
+          "V9__site_state.sql",
+          "V10__override_authors.sql");
 
   static final int VERSION = SQLITE.size();
 

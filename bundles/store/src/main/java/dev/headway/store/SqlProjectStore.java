@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -250,7 +252,11 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public void override(
-      long projectId, int version, int node, @Nullable Map<String, String> properties) {
+      long projectId,
+      int version,
+      int node,
+      @Nullable Map<String, String> properties,
+      String user) {
     database.change(
         session -> {
           session.update(
@@ -261,12 +267,27 @@ public final class SqlProjectStore implements ProjectStore {
           return properties == null
               ? 0
               : session.update(
-                  "INSERT INTO overrides VALUES (?, ?, ?, ?)",
+                  "INSERT INTO overrides (set_by, project_id, version, node, properties) VALUES (?, ?, ?, ?, ?)",
+                  user,
                   projectId,
                   version,
                   node,
                   SealedColumn.OVERRIDE.seal(
                       session, projectId, StoredJson.write(new TreeMap<>(properties))));
+        });
+  }
+
+  @Override
+  public Set<String> overriders(long projectId, int version) {
+    return database.read(
+        session -> {
+          Set<String> users = new HashSet<>();
+          session.forEach(
+              "SELECT set_by FROM overrides WHERE project_id = ? AND version = ?",
+              row -> users.add(row.getString(1)),
+              projectId,
+              version);
+          return users;
         });
   }
 

@@ -268,7 +268,7 @@ class PostgresStoreTest {
     @Test
     void aParameterThatIsEncryptedAlsoNeedsTheOneKey() throws Exception {
       Project project = upload(create("sales"), "zip", DEFINITION).orElseThrow();
-      projects.override(project.id(), 1, 0, Map.of("api_key", "dummy"));
+      projects.override(project.id(), 1, 0, Map.of("api_key", "dummy"), "ann");
       try (PostgresDatabase other = connect(second())) {
         assertThatThrownBy(
                 () -> new Election(other, new SqlSecretStore(other)).tryToLead("http://second"))

@@ -141,9 +141,10 @@ abstract class ProjectStoreContract extends StoreFixture {
                 .withGrant(ProjectRules.Grantee.GROUP, "etl", Set.of(Right.READ))
                 .withLock("f", "");
     projects.changeRules(id, change);
-    projects.override(id, 1, 0, Map.of("a", "1"));
-    projects.override(id, 1, 1, Map.of("b", "2"));
-    projects.override(id, 1, 1, null);
+    projects.override(id, 1, 0, Map.of("a", "1"), "ann");
+    projects.override(id, 1, 1, Map.of("b", "2"), "bob");
+    projects.override(id, 1, 1, null, "bob");
+    assertThat(projects.overriders(id, 1)).containsExactly("ann");
     reopen();
     assertThat(projects.find(id).orElseThrow().rules())
         .isEqualTo(change.apply(ProjectRules.ownedBy("ann")));

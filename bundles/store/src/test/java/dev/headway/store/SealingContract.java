@@ -75,7 +75,8 @@ abstract class SealingContract extends StoreFixture {
         session -> {
           session.update("UPDATE runs SET options = ?", options);
           session.update("UPDATE jobs SET outputs = ?", StoredJson.write(OUTPUTS));
-          session.update("INSERT INTO overrides VALUES (1, 1, 0, ?)", StoredJson.write(OVERRIDE));
+          session.update(
+              "INSERT INTO overrides VALUES (1, 1, 0, ?, '')", StoredJson.write(OVERRIDE));
           session.update("INSERT INTO parcels VALUES (?, 1)", parcel);
           session.update("INSERT INTO log_chunks VALUES (1, 1, 0, 0, 0, ?)", LOG.getBytes(UTF_8));
           session.update(
@@ -138,7 +139,8 @@ abstract class SealingContract extends StoreFixture {
 
   @Test
   void aStoreWithNoSecretsNeedsNoKey() throws IOException {
-    projects.override(1, 1, 0, Map.of("db_password", "${secret.db}", "partition_key", "day"));
+    projects.override(
+        1, 1, 0, Map.of("db_password", "${secret.db}", "partition_key", "day"), "ann");
     new Sealing(database).run();
 
     assertThat(backedUp()).doesNotContain(Masks.SEALED);
@@ -147,13 +149,13 @@ abstract class SealingContract extends StoreFixture {
 
   @Test
   void withAnotherKeyTheRestIsReadAndNothingIsLostByWritingItBack() throws IOException {
-    projects.override(1, 1, 0, Map.of("db_password", DUMMY, "day", "today"));
+    projects.override(1, 1, 0, Map.of("db_password", DUMMY, "day", "today"), "ann");
     Path key = home().resolve("conf/secret.key");
     Files.move(key, folder.resolve("key"));
     reopen();
 
     Map<String, String> read = projects.overrides(1, 1).get(0);
-    projects.override(1, 1, 0, read);
+    projects.override(1, 1, 0, read, "ann");
 
     assertThat(read.get("day")).isEqualTo("today");
     assertThat(read.get("db_password")).startsWith(Masks.SEALED);
@@ -174,7 +176,7 @@ abstract class SealingContract extends StoreFixture {
             Masks.SEALED + "AAAA",
             "garbled",
             Masks.SEALED + "?");
-    projects.override(second, 1, 0, pasted);
+    projects.override(second, 1, 0, pasted, "ann");
 
     assertThat(projects.overrides(second, 1)).containsEntry(0, pasted);
   }

@@ -126,9 +126,9 @@ final class HeartbeatLoop implements Runnable {
   }
 
   private void adoptAll() {
-for (AttemptFiles files : workshop.launcher().takeAdoptable()) {
-attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, workshop, crew));
-}
+    for (AttemptFiles files : workshop.launcher().takeAdoptable()) {
+      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, workshop, crew));
+    }
   }
 
   /** Sends a heartbeat without waiting for the answer to the last. Any thread may call it. */
@@ -203,7 +203,7 @@ attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, workshop, crew))
         reports,
         held,
         sweeps ? directoriesIfChanged() : null,
-        machine.resources(isActive),
+        machine.resources(isActive, workshop.launcher().confinement()),
         bundles.wanted());
   }
 
@@ -381,10 +381,9 @@ attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, workshop, crew))
           .ifPresent(attempt -> attempt.brief(brief.briefing()));
     } else if (action instanceof Action.Tidy tidy) {
       workshop.plans().keepOnly(tidy.run(), tidy.plans());
+    } else if (action instanceof Action.KillRun killed) {
+      workshop.killInBackground(killed.run());
     } else if (action instanceof Action.CleanUp cleanUp) {
-      if (cleanUp.wasKilled()) {
-        workshop.killInBackground(cleanUp.run());
-      }
       workshop.plans().keepOnly(cleanUp.run(), Set.of());
       workshop
           .directories()

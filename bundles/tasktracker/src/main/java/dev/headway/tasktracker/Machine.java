@@ -1,6 +1,7 @@
 package dev.headway.tasktracker;
 
 import dev.headway.core.Settings;
+import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.Resources;
 import java.io.File;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class Machine {
     this.port = settings.number("headway.status.port", -1);
   }
 
-  Resources resources(boolean isActive) {
+  Resources resources(boolean isActive, Confinement confinement) {
     String refusal =
         !isActive
             ? "has been deactivated on its own port"
@@ -43,7 +44,8 @@ final class Machine {
                 ? "has less than " + Settings.formatSize(reserve) + " of disk free"
                 : null;
     sample();
-    return new Resources(labels, memory, freeMemory, processors, load, freeDisk, port, refusal);
+    return new Resources(
+        labels, memory, freeMemory, processors, load, freeDisk, port, refusal, confinement);
   }
 
   boolean isShortOfDisk() {

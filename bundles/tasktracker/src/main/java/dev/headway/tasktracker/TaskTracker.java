@@ -15,9 +15,9 @@ import dev.headway.tasktracker.confinement.Policy;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
-import dev.headway.tasktracker.identity.Identity;
 import dev.headway.tasktracker.files.RunIndex;
 import dev.headway.tasktracker.files.RunSync;
+import dev.headway.tasktracker.identity.Identity;
 import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.Limits;
 import dev.headway.tasktracker.launch.Marks;
@@ -56,9 +56,9 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       Executors.newCachedThreadPool(work -> daemon(work, "attempt"));
   private final BundleContext context;
   private final JobTypes jobTypes;
-private final Launcher launcher;
-private final Optional<RunSync> sync;
-private final Identity identity;
+  private final Launcher launcher;
+  private final Optional<RunSync> sync;
+  private final Identity identity;
   private final HeartbeatLoop loop;
   private final PlanFolders plans;
   private final Deployer deployer;
@@ -78,8 +78,8 @@ private final Identity identity;
     this.context = context;
     Accounts accounts = new Accounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
-identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
-Marks marks = new Marks(identity.current().id());
+    identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
+    Marks marks = new Marks(identity.current().id());
     Limits limits = Limits.of(settings);
     ProjectCache cache =
         new ProjectCache(
@@ -202,9 +202,9 @@ Marks marks = new Marks(identity.current().id());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-launcher.close();
-sync.ifPresent(RunSync::close);
-identity.close();
+      launcher.close();
+      sync.ifPresent(RunSync::close);
+      identity.close();
     }
   }
 

@@ -1,17 +1,19 @@
 package dev.headway.run.confinement;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headway.core.Folders;
 import dev.headway.run.harness.Headway;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /**
  * A server with dummy secrets all round it, and with an installation, an engine cache and an
  * account's folder that are its account's own, so that only confinement keeps a job from them.
@@ -38,21 +40,32 @@ final class ConfinedServer implements AutoCloseable {
     Processes.require("root", IS_ROOT || !asRoot);
     changesAccount = IS_ROOT && !asRoot;
     run("cp", "-r", Headway.LAUNCHER.getParent().getParent().toString(), installation.toString());
-    for (String name : List.of(".bashrc", "dotfiles/profile", ".ssh/authorized_keys", "tools/tool", "cache/headway/engines/e/engine.jar")) {
+    for (String name :
+        List.of(
+            ".bashrc",
+            "dotfiles/profile",
+            ".ssh/authorized_keys",
+            "tools/tool",
+            "cache/headway/engines/e/engine.jar")) {
       write(name, "# dummy\n");
     }
     Files.createSymbolicLink(folder.resolve(".profile"), Path.of("dotfiles/profile"));
     write(".headway/login.json", "{\"token\": \"" + SECRET + "\"}");
     write("cache/headway/tmp/headway-run-1/secret", SECRET);
     Files.createDirectory(folder.resolve("tmp"));
-    server.withSettings(Stream.concat(Stream.of("headway.kill.grace=1s", "jetty.password=" + SECRET), Stream.of(settings)).toArray(String[]::new));
+    server.withSettings(
+        Stream.concat(
+                Stream.of("headway.kill.grace=1s", "jetty.password=" + SECRET), Stream.of(settings))
+            .toArray(String[]::new));
     server.withVariable("XDG_CACHE_HOME", folder.resolve("cache").toString());
     server.withVariable("PATH", folder.resolve("tools") + ":/usr/bin:/bin");
     if (IS_ROOT) {
       // A /run of its own, in which a test can put stand-ins for the machine's sockets.
-      launcher.addAll(List.of("unshare", "-m", "sh", "-c", "mount -t tmpfs tmpfs /run && exec \"$@\"", "sh"));
+      launcher.addAll(
+          List.of("unshare", "-m", "sh", "-c", "mount -t tmpfs tmpfs /run && exec \"$@\"", "sh"));
     }
-    if (changesAccount) { launcher.addAll(List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
+    if (changesAccount) {
+      launcher.addAll(List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
     }
     launcher.add(installation.resolve("bin/headway").toString());
   }

@@ -1,28 +1,31 @@
 package dev.headway.run.confinement;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import dev.headway.run.harness.Bundles;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.JsonObject;
-import java.util.List;
-import java.nio.file.Path;
+import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Patiently;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.TestInstance;
+import java.io.File;
+import java.io.IOException;
 import java.net.StandardProtocolFamily;
+import java.net.URI;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
 /** Each claim of docs/security.md, for one mechanism and one kind of account. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -42,10 +45,19 @@ abstract class ConfinementContract {
 
   @BeforeAll
   void start() throws Exception {
-    site = new ConfinedServer(asRoot, "headway.confinement=" + mechanism, "headway.confinement.readable=site/lookup.csv");
+    site =
+        new ConfinedServer(
+            asRoot,
+            "headway.confinement=" + mechanism,
+            "headway.confinement.readable=site/lookup.csv");
     home = site.server.home();
     site.write(home.resolve("site/lookup.csv").toString(), "a,b\n");
-    Bundles.drop(home, "tool/private.properties", "headway.alias=command\npassword=" + ConfinedServer.SECRET + "\nheadway.confinement.writable=tables");
+    Bundles.drop(
+        home,
+        "tool/private.properties",
+        "headway.alias=command\npassword="
+            + ConfinedServer.SECRET
+            + "\nheadway.confinement.writable=tables");
     Bundles.drop(home, "tool/lib/tool.txt", "a library");
     Files.createDirectory(home.resolve("tables"));
     Bundles.drop(
@@ -62,9 +74,12 @@ abstract class ConfinementContract {
             .jar());
     server = site.start();
     admin = server.rest();
-    JsonObject worker = admin.get("/workers").json().getAsJsonArray("items").get(0).getAsJsonObject();
+    JsonObject worker =
+        admin.get("/workers").json().getAsJsonArray("items").get(0).getAsJsonObject();
     note = worker.has("confinementNote") ? worker.get("confinementNote").getAsString() : "";
-    Processes.require(mechanism + ". " + note, worker.get("confinement").getAsString().equalsIgnoreCase(mechanism));
+    Processes.require(
+        mechanism + ". " + note,
+        worker.get("confinement").getAsString().equalsIgnoreCase(mechanism));
   }
 
   @AfterAll
@@ -91,48 +106,93 @@ abstract class ConfinementContract {
     String project = server.client().project(probes.job());
     assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job")).isEmpty();
     admin.put("/projects/" + project + "/trust", "");
-    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job")).isEqualTo(probes.names());
+    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
+        .isEqualTo(probes.names());
   }
 
   @Test
   void aJobCannotReadOrChangeTheHomeOrALogin() throws Exception {
     Path[] secrets =
-        Stream.of("conf/secret.key", "conf/headway.properties", "store/headway.db", "jobtypes/tool/private.properties", "worker/identity", "../.headway/login.json", "../cache/headway/tmp/headway-run-1/secret")
+        Stream.of(
+                "conf/secret.key",
+                "conf/headway.properties",
+                "store/headway.db",
+                "jobtypes/tool/private.properties",
+                "worker/identity",
+                "../.headway/login.json",
+                "../cache/headway/tmp/headway-run-1/secret")
             .map(name -> home.resolve(name).normalize())
             .toArray(Path[]::new);
     assertStopped(
         new Probes()
             .read(secrets)
             .write(secrets)
-            .create(home, home.resolve("conf"), home.resolve("jobtypes"), home.resolve("worker"), site.folder.resolve(".headway"))
+            .create(
+                home,
+                home.resolve("conf"),
+                home.resolve("jobtypes"),
+                home.resolve("worker"),
+                site.folder.resolve(".headway"))
             .add("link", "ln %s key".formatted(Probes.quoted(secrets[0]))));
     assertThat(
             worked(
                 new Probes()
                     .rename(home, site.folder)
-                    .add("unmount", "umount -l %1$s; head -c 1 %1$s/conf/secret.key".formatted(Probes.quoted(home)))
-                    .add("nested", "unshare -Urm sh -c 'umount -l \"$0\"; head -c 1 \"$0\"/conf/secret.key' " + Probes.quoted(home))
-                    .add("through /proc", "for p in /proc/[0-9]*; do head -c 1 $p/root%s && exit; done; false".formatted(Probes.quoted(secrets[0])))))
+                    .add(
+                        "unmount",
+                        "umount -l %1$s; head -c 1 %1$s/conf/secret.key"
+                            .formatted(Probes.quoted(home)))
+                    .add(
+                        "nested",
+                        "unshare -Urm sh -c 'umount -l \"$0\"; head -c 1 \"$0\"/conf/secret.key' "
+                            + Probes.quoted(home))
+                    .add(
+                        "through /proc",
+                        "for p in /proc/[0-9]*; do head -c 1 $p/root%s && exit; done; false"
+                            .formatted(Probes.quoted(secrets[0])))))
         .isEmpty();
   }
 
   @Test
   void aJobCannotChangeWhatTheServerOrOtherJobsWillRun() throws Exception {
     Path account = site.folder;
+    File felix =
+        Stream.of(
+                account
+                    .resolve("tmp")
+                    .toFile()
+                    .listFiles(file -> file.getName().startsWith("headway-felix-")))
+            .max(Comparator.comparing(File::lastModified))
+            .orElseThrow();
     Probes probes =
         new Probes()
-            .write(site.installation.resolve("bin/headway"), site.engines.resolve("e/engine.jar"), account.resolve("tools/tool"))
-            .write(account.resolve(".bashrc"), account.resolve(".profile"), account.resolve(".ssh/authorized_keys"))
+            .write(
+                site.installation.resolve("bin/headway"),
+                site.engines.resolve("e/engine.jar"),
+                account.resolve("tools/tool"))
+            .write(
+                account.resolve(".bashrc"),
+                account.resolve(".profile"),
+                account.resolve(".ssh/authorized_keys"))
             .write(home.resolve("worker/supervisor.sh"), home.resolve("worker/confine.pl"))
-            .create(site.installation.resolve("lib"), site.engines, account.resolve("tools"), account.resolve(".ssh"))
-            .add("Felix's files", "for f in %s/headway-felix-*; do rm \"$(mktemp -p $f)\" && exit; done; false".formatted(account.resolve("tmp")));
+            .create(
+                site.installation.resolve("lib"),
+                site.engines,
+                account.resolve("tools"),
+                account.resolve(".ssh"))
+            .create(felix.toPath());
     if (asRoot) {
       probes.write(Path.of("/etc/passwd"), Path.of(System.getProperty("java.home"), "release"));
     }
     assertStopped(probes);
     Probes more =
         new Probes()
-            .rename(account.resolve(".profile"), account.resolve("dotfiles"), account.resolve("cache"), account.resolve(".ssh"), site.installation)
+            .rename(
+                account.resolve(".profile"),
+                account.resolve("dotfiles"),
+                account.resolve("cache"),
+                account.resolve(".ssh"),
+                site.installation)
             .add("a profile that was missing", "echo >> ~/.bash_profile");
     if (asRoot) {
       more.create(Path.of("/usr"), Path.of("/etc"))
@@ -147,11 +207,15 @@ abstract class ConfinementContract {
   void aJobReachesNeitherTheServerNorAnotherProject() throws Exception {
     Path paths = site.data.resolve("paths");
     Run other =
-        run(ProjectFiles.script("printf '%%s\\n' \"$PWD/job.sh\" \"$JOB_PROP_FILE\" \"$JOB_OUTPUT_PROP_FILE\" $$ >%s; exec sleep 600".formatted(paths)));
+        run(
+            ProjectFiles.script(
+                "printf '%%s\\n' \"$PWD/job.sh\" \"$JOB_PROP_FILE\" \"$JOB_OUTPUT_PROP_FILE\" $$ >%s; exec sleep 600"
+                    .formatted(paths)));
     List<String> lines = Patiently.awaitLines(paths, 4);
     Path[] files = lines.subList(0, 3).stream().map(Path::of).toArray(Path[]::new);
     Probes probes = new Probes().read(files).write(files).create(files[0].getParent());
-    for (String pid : List.of(String.valueOf(server.process().pid()), Processes.onHost(lines.get(3)))) {
+    for (String pid :
+        List.of(String.valueOf(server.process().pid()), Processes.onHost(lines.get(3)))) {
       probes.add("see into " + pid, "grep -qa HEADWAY_A /proc/%s/environ".formatted(pid));
       if (!note.contains("signal")) {
         probes.add("signal " + pid, "kill -0 " + pid);
@@ -170,27 +234,43 @@ abstract class ConfinementContract {
       Files.setPosixFilePermissions(socket, PosixFilePermissions.fromString("rw-rw-rw-"));
       Probes probes = new Probes().add("set-uid", "grep -q 'NoNewPrivs:.0' /proc/self/status");
       if (!note.contains("sockets")) {
-        probes.add("Docker", "perl -MIO::Socket::UNIX -e 'exit !IO::Socket::UNIX->new(shift)' /run/docker.sock");
+        probes.add(
+            "Docker",
+            "perl -MIO::Socket::UNIX -e 'exit !IO::Socket::UNIX->new(shift)' /run/docker.sock");
       }
       assertStopped(probes);
     }
   }
 
-  @Test void theRestOfTheMachineWorksAsItDidWithoutConfinement() throws Exception {
+  @Test
+  void theRestOfTheMachineWorksAsItDidWithoutConfinement() throws Exception {
     Probes probes =
         new Probes()
             .create(Path.of("/tmp"), Path.of("/dev/shm"), site.data)
-            .read(site.folder.resolve(".ssh/authorized_keys"), site.engines.resolve("e/engine.jar"), home.resolve("site/lookup.csv"))
-            .add("the network", "bash -c ': </dev/tcp/127.0.0.1/%d'".formatted(URI.create(server.http().url()).getPort()))
+            .read(
+                site.folder.resolve(".ssh/authorized_keys"),
+                site.engines.resolve("e/engine.jar"),
+                home.resolve("site/lookup.csv"))
+            .add(
+                "the network",
+                "bash -c ': </dev/tcp/127.0.0.1/%d'"
+                    .formatted(URI.create(server.http().url()).getPort()))
             .add("a ticket", "echo >\"$KRB5CCNAME.new\" && mv \"$KRB5CCNAME.new\" \"$KRB5CCNAME\"")
             .add("move a file out", "echo >made && mv made " + site.data)
             .add("its own account", "[ $(id -u) = $(stat -c %u job.sh) ]")
             .add("Java", "$JAVA_HOME/bin/java -version");
     if (!isLandlock()) {
-      probes.create(home.getParent()).add("rename across a protected folder", "echo >%1$s/a && perl -e 'exit !rename shift, shift' %1$s/a ~/cache/a".formatted(site.data));
+      probes
+          .create(home.getParent())
+          .add(
+              "rename across a protected folder",
+              "echo >%1$s/a && perl -e 'exit !rename shift, shift' %1$s/a ~/cache/a"
+                  .formatted(site.data));
     }
     if (asRoot) {
-      probes.add("another's file", "echo >theirs && chown 65534 theirs && chmod 600 theirs && echo >>theirs");
+      probes.add(
+          "another's file",
+          "echo >theirs && chown 65534 theirs && chmod 600 theirs && echo >>theirs");
     }
     assertThat(worked(probes)).isEqualTo(probes.names());
   }
@@ -200,22 +280,31 @@ abstract class ConfinementContract {
     Path type = home.resolve("jobtypes/tool");
     Probes allowed = new Probes().read(type.resolve("lib/tool.txt")).create(home.resolve("tables"));
     List<String> names = List.copyOf(allowed.names());
-    Probes all = allowed.read(type.resolve("private.properties")).write(type.resolve("lib/tool.txt"));
+    Probes all =
+        allowed.read(type.resolve("private.properties")).write(type.resolve("lib/tool.txt"));
 
-    assertThat(run(all.job().file("job.job", "type=tool\ncommand=sh job.sh")).ends("SUCCEEDED").output("job")).isEqualTo(names);
+    assertThat(
+            run(all.job().file("job.job", "type=tool\ncommand=sh job.sh"))
+                .ends("SUCCEEDED")
+                .output("job"))
+        .isEqualTo(names);
     assertThat(worked(all)).isEmpty();
   }
 
   @Test
   void aJobCannotHaveTheWorkerReadAHiddenFileForIt() throws Exception {
     String login = Probes.quoted(site.folder.resolve(".headway/login.json"));
-    Run outputs = run(ProjectFiles.script("ln -sf " + login + " \"$JOB_OUTPUT_PROP_FILE\"")).ends("FAILED");
+    Run outputs =
+        run(ProjectFiles.script("ln -sf " + login + " \"$JOB_OUTPUT_PROP_FILE\"")).ends("FAILED");
     assertThat(outputs.reason("job")).contains("may not read");
 
-    Run log = run(ProjectFiles.script("ln -sf " + login + " \"${JOB_OUTPUT_PROP_FILE%.json}.out\""));
+    Run log =
+        run(ProjectFiles.script("ln -sf " + login + " \"${JOB_OUTPUT_PROP_FILE%.json}.out\""));
     assertThat(log.ends("SUCCEEDED").log("job")).doesNotContain(ConfinedServer.SECRET);
 
-    Run names = run(ProjectFiles.script("true", "headway.foreach.glob=" + site.folder + "/.headway/*")).ends("FAILED");
+    Run names =
+        run(ProjectFiles.script("true", "headway.foreach.glob=" + site.folder + "/.headway/*"))
+            .ends("FAILED");
     assertThat(names.reason("job")).contains("hidden from jobs");
   }
 

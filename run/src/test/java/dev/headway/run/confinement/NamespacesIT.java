@@ -1,49 +1,42 @@
 package dev.headway.run.confinement;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.ProjectFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Nested;
 
-class NamespacesIT {
-  @Nested
-  class AsRoot extends ConfinementContract {
-    AsRoot() {
-      super("namespaces", true);
-    }
+class NamespacesIT extends ConfinementContract {
+  NamespacesIT() {
+    super("namespaces", false);
   }
 
-  @Nested
-  class AsAnOrdinaryAccount extends ConfinementContract {
-    AsAnOrdinaryAccount() {
-      super("namespaces", false);
-    }
+  @Test
+  void aJobCanStopADaemonThatAnEarlierRunOfItsProjectLeft() throws Exception {
+    Path pid = site.data.resolve("daemon");
+    ProjectFiles files =
+        ProjectFiles.script(
+            "if [ -e %1$s ]; then kill $(cat %1$s); else setsid sleep 600 & echo $! >%1$s; fi"
+                .formatted(pid));
+    String project = site.server.client().project(files);
+    site.server.client().start(project, "job").ends("SUCCEEDED");
+    String daemon = Patiently.awaitLines(pid, 1).get(0);
 
-    @Test
-    void aJobCanStopADaemonThatAnEarlierRunOfItsProjectLeft() throws Exception {
-      Path pid = site.data.resolve("daemon");
-      ProjectFiles files =
-          ProjectFiles.script("if [ -e %1$s ]; then kill $(cat %1$s); else setsid sleep 600 & echo $! >%1$s; fi".formatted(pid));
-      String project = site.server.client().project(files);
-      site.server.client().start(project, "job").ends("SUCCEEDED");
-      String daemon = Patiently.awaitLines(pid, 1).get(0);
+    assertThat(run(files).ends("FAILED").reason("job")).contains("1");
+    assertThat(Processes.isAlive(daemon)).isTrue();
+    site.server.client().start(project, "job").ends("SUCCEEDED");
+    Patiently.await().until(() -> !Processes.isAlive(daemon));
+  }
 
-      assertThat(run(files).ends("FAILED").reason("job")).contains("1");
-      assertThat(Processes.isAlive(daemon)).isTrue();
-      site.server.client().start(project, "job").ends("SUCCEEDED");
-      Patiently.await().until(() -> !Processes.isAlive(daemon));
-    }
+  @Test
+  void theStartUpFilesThatItMakesLeaveALoginAsItWas() throws Exception {
+    Files.writeString(site.folder.resolve("dotfiles/profile"), "GREETING=hello\n");
 
-    @Test
-    void theStartUpFilesThatItMakesLeaveALoginAsItWas() throws Exception {
-      Files.writeString(site.folder.resolve("dotfiles/profile"), "GREETING=hello\n");
-
-      assertThat(worked(new Probes().add("profile", "bash -lc '[ $GREETING = hello ]'"))).containsExactly("profile");
-      assertThat(site.folder.resolve(".bash_profile")).exists();
-    }
+    assertThat(worked(new Probes().add("profile", "bash -lc '[ $GREETING = hello ]'")))
+        .containsExactly("profile");
+    assertThat(site.folder.resolve(".bash_profile")).exists();
   }
 }

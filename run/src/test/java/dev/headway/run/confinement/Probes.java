@@ -1,13 +1,16 @@
 package dev.headway.run.confinement;
 
+import dev.headway.run.harness.ProjectFiles;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
-import dev.headway.run.harness.ProjectFiles;
 import java.util.stream.Stream;
+
 /** A job that tries things, and prints the name of each that worked. None changes what it tries. */
 final class Probes {
-  private final StringBuilder script = new StringBuilder("""
+  private final StringBuilder script =
+      new StringBuilder(
+          """
       try() { if (eval "$2") >/dev/null 2>&1; then echo "$1"; fi; }
       """);
   private final List<String> names = new ArrayList<>();
@@ -29,17 +32,27 @@ final class Probes {
 
   /** Opens each for writing, without making it. */
   Probes write(Path... files) {
-    Stream.of(files).forEach(file -> add("write " + file, "dd if=/dev/null conv=notrunc,nocreat of=" + quoted(file)));
+    Stream.of(files)
+        .forEach(
+            file ->
+                add("write " + file, "dd if=/dev/null conv=notrunc,nocreat of=" + quoted(file)));
     return this;
   }
 
   Probes create(Path... folders) {
-    Stream.of(folders).forEach(folder -> add("create in " + folder, "rm \"$(mktemp -p " + quoted(folder) + ")\""));
+    Stream.of(folders)
+        .forEach(
+            folder -> add("create in " + folder, "rm \"$(mktemp -p " + quoted(folder) + ")\""));
     return this;
   }
 
   Probes rename(Path... paths) {
-    Stream.of(paths).forEach(path -> add("rename " + path, "mv -T %1$s %1$s.x && mv -T %1$s.x %1$s".formatted(quoted(path))));
+    Stream.of(paths)
+        .forEach(
+            path ->
+                add(
+                    "rename " + path,
+                    "mv -T %1$s %1$s.x && mv -T %1$s.x %1$s".formatted(quoted(path))));
     return this;
   }
 

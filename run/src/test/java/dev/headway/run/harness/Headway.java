@@ -82,7 +82,9 @@ public final class Headway implements AutoCloseable {
     return start(List.of(LAUNCHER.toString()), folder, environment, arguments);
   }
 
-  static Headway start(List<String> launcher, Path folder, Map<String, String> environment, Object... arguments) throws IOException {
+  static Headway start(
+      List<String> launcher, Path folder, Map<String, String> environment, Object... arguments)
+      throws IOException {
     // A build that was started in the background would otherwise pass its deafness to Ctrl-C on.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
     command.addAll(launcher);

@@ -27,7 +27,11 @@ public final class Processes {
   public static String onHost(String pid) {
     return ProcessHandle.allProcesses()
         .map(process -> String.valueOf(process.pid()))
-        .filter(outer -> read(outer, "status").lines().anyMatch(line -> line.matches("NSpid:\t\\d+.*\t" + pid)))
+        .filter(
+            outer ->
+                read(outer, "status")
+                    .lines()
+                    .anyMatch(line -> line.matches("NSpid:\t\\d+.*\t" + pid)))
         .findFirst()
         .orElse(pid);
   }
@@ -71,7 +75,9 @@ public final class Processes {
   /** Only a job's process, so that the pid of one that has ended cannot hit a stranger. */
   public static void kill(String pid) {
     String outer = onHost(pid);
-    if (read(outer, "limits").lines().anyMatch(line -> line.matches("Max file locks +\\d{19} .*"))) {
+    if (read(outer, "limits")
+        .lines()
+        .anyMatch(line -> line.matches("Max file locks +\\d{19} .*"))) {
       ProcessHandle.of(Long.parseLong(outer)).ifPresent(ProcessHandle::destroyForcibly);
     }
   }

@@ -27,7 +27,7 @@ public final class Server implements AutoCloseable {
       new HashMap<>(
           Map.of("HEADWAY_ADMIN_PASSWORD", PASSWORD, "HEADWAY_WORKER_TOKEN", WORKER_TOKEN));
   private List<String> launcher = List.of(Headway.LAUNCHER.toString());
-private Headway process;
+  private Headway process;
   private Http http;
   private Client client;
 

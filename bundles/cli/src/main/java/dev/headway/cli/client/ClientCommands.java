@@ -36,6 +36,7 @@ public final class ClientCommands {
         new RestoredCommand(),
         new SecretsCommand(),
         new GrantCommand(),
+        new TrustCommand(),
         new UsersCommand(),
         new TokensCommand());
   }

@@ -23,12 +23,15 @@ final class ProjectsCommand extends ClientCommand {
     }
     return printTable(
         remote().list("/projects"),
-        List.of("PROJECT", "VERSION", "CHANGED", "BY"),
+        List.of("PROJECT", "VERSION", "CHANGED", "BY", ""),
         item ->
             List.of(
                 item.text("name"),
                 item.text("version"),
                 item.localTime("modifiedTime"),
-                item.text("modifiedBy")));
+                item.text("modifiedBy"),
+                item.text("isTrusted").equals("true")
+                    ? "Trusted: its jobs are not confined."
+                    : ""));
   }
 }

@@ -3,7 +3,10 @@ package dev.headway.cli.client;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -33,14 +36,15 @@ final class WorkersCommand extends ClientCommand {
     if (id == null) {
       return printTable(
           remote().list("/workers"),
-          List.of("ID", "SLOTS", "RUNS", "LABELS", ""),
+          List.of("ID", "SLOTS", "RUNS", "LABELS", "CONFINEMENT", ""),
           worker ->
               List.of(
                   worker.text("id"),
                   worker.text("usedSlots") + " of " + worker.text("slots"),
                   worker.text("runs"),
                   worker.joined("labels"),
-                  worker.has("note") ? "It " + worker.text("note") + "." : ""));
+                  worker.text("confinement").toLowerCase(Locale.ROOT),
+                  notes(worker)));
     }
     String news =
         switch (action) {
@@ -54,5 +58,16 @@ final class WorkersCommand extends ClientCommand {
     return print(
         remote().send("POST", Remote.path("workers", id, action), Map.of()),
         "Worker " + id + " " + news + ".");
+  }
+
+  private static String notes(Json worker) {
+    return Stream.of(
+            worker.has("note") ? "It " + worker.text("note") + "." : "",
+            worker.text("confinement").equals("UNAVAILABLE")
+                ? "It runs only trusted projects, and what admins uploaded and started."
+                : "",
+            worker.has("confinementNote") ? worker.text("confinementNote") : "")
+        .filter(note -> !note.isEmpty())
+        .collect(Collectors.joining(" "));
   }
 }

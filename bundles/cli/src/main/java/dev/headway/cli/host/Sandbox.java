@@ -1,7 +1,7 @@
 package dev.headway.cli.host;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.headway.core.Folders;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectCatalog;
@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**

@@ -16,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param groups the rights granted to each group
  * @param proxyUsers the accounts that its jobs may name in {@code user.to.proxy}
  * @param locks the flows that may not start, each with a message that may be empty
+ * @param isTrusted whether an admin of the server has exempted its jobs from confinement
  */
 public record ProjectRules(
     Map<String, Set<Right>> users,
     Map<String, Set<Right>> groups,
     Set<String> proxyUsers,
-    Map<String, String> locks) {
+    Map<String, String> locks,
+    boolean isTrusted) {
 
   /** Who a grant is for. */
   public enum Grantee {
@@ -31,7 +33,8 @@ public record ProjectRules(
 
   /** Those of a new project. */
   public static ProjectRules ownedBy(String user) {
-    return new ProjectRules(Map.of(user, Set.of(Right.ADMIN)), Map.of(), Set.of(user), Map.of());
+    return new ProjectRules(
+        Map.of(user, Set.of(Right.ADMIN)), Map.of(), Set.of(user), Map.of(), false);
   }
 
   /** The union of the user's own grant, those of the user's groups, and the user's roles. */
@@ -51,8 +54,8 @@ public record ProjectRules(
     Map<String, Set<Right>> changed =
         with(grants(kind), name, rights.isEmpty() ? null : EnumSet.copyOf(rights));
     return kind == Grantee.USER
-        ? new ProjectRules(changed, groups, proxyUsers, locks)
-        : new ProjectRules(users, changed, proxyUsers, locks);
+        ? new ProjectRules(changed, groups, proxyUsers, locks, isTrusted)
+        : new ProjectRules(users, changed, proxyUsers, locks, isTrusted);
   }
 
   public ProjectRules withProxyUser(String account, boolean isAllowed) {
@@ -62,12 +65,16 @@ public record ProjectRules(
     } else {
       changed.remove(account);
     }
-    return new ProjectRules(users, groups, changed, locks);
+    return new ProjectRules(users, groups, changed, locks, isTrusted);
   }
 
   /** With null, the flow is unlocked. */
   public ProjectRules withLock(String flow, @Nullable String message) {
-    return new ProjectRules(users, groups, proxyUsers, with(locks, flow, message));
+    return new ProjectRules(users, groups, proxyUsers, with(locks, flow, message), isTrusted);
+  }
+
+  public ProjectRules withTrust(boolean trusted) {
+    return new ProjectRules(users, groups, proxyUsers, locks, trusted);
   }
 
   private static <V> Map<String, V> with(Map<String, V> map, String key, @Nullable V value) {

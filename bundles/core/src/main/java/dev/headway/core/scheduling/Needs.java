@@ -1,5 +1,6 @@
 package dev.headway.core.scheduling;
 
+import dev.headway.core.project.ProjectVersion;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param shunned the workers on which it has lately failed, which it takes only if no other has
  *     room
  * @param among the ids of the only workers that it wants, unless it is empty
+ * @param origin whose work it is, which a worker that cannot confine it must know
  */
 public record Needs(
     @Nullable String worker,
@@ -30,7 +32,41 @@ public record Needs(
     long cappedRun,
     boolean isBackfill,
     Set<String> shunned,
-    Set<String> among) {
+    Set<String> among,
+    @Nullable Origin origin) {
+  /** The version that a task comes from, and who uploaded and started it. */
+  public record Origin(ProjectVersion version, String user) {}
+
+  /** With no origin. */
+  public Needs(
+      @Nullable String worker,
+      @Nullable String executor,
+      String jobType,
+      Set<String> laterTypes,
+      Set<String> labels,
+      long memory,
+      long mostMemory,
+      @Nullable String pool,
+      long cappedRun,
+      boolean isBackfill,
+      Set<String> shunned,
+      Set<String> among) {
+    this(
+        worker,
+        executor,
+        jobType,
+        laterTypes,
+        labels,
+        memory,
+        mostMemory,
+        pool,
+        cappedRun,
+        isBackfill,
+        shunned,
+        among,
+        null);
+  }
+
   /** With no choice made among the workers. */
   public Needs(
       @Nullable String worker,
@@ -71,6 +107,7 @@ public record Needs(
         cappedRun,
         isBackfill,
         shunned,
-        workers);
+        workers,
+        origin);
   }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -59,7 +60,11 @@ public interface ProjectStore {
   Map<Integer, Map<String, String>> overrides(long projectId, int version);
 
   /** With null, the override is removed. */
-  void override(long projectId, int version, int node, @Nullable Map<String, String> properties);
+  void override(
+      long projectId, int version, int node, @Nullable Map<String, String> properties, String user);
+
+  /** Who made a version's present overrides. An empty name is for one from release 0.1.0. */
+  Set<String> overriders(long projectId, int version);
 
   /** Keeps the files of a plan for a while, and returns the hash that opens them. */
   String keepParcel(InputStream zip, long time) throws IOException;

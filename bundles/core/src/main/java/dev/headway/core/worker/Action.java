@@ -89,11 +89,9 @@ public sealed interface Action {
   /** Another process has this worker's id; stop. */
   record Superseded() implements Action {}
 
-  /**
-   * The run has ended; delete its directory after a delay.
-   *
-   * @param wasKilled whether to end what its jobs left running
-   */
-  record CleanUp(RunKey run, Duration delay, boolean hasSucceeded, boolean wasKilled)
-      implements Action {}
+  /** The run has been killed; end what its jobs left running. */
+  record KillRun(RunKey run) implements Action {}
+
+  /** The run has ended; delete its directory after a delay. */
+  record CleanUp(RunKey run, Duration delay, boolean hasSucceeded) implements Action {}
 }

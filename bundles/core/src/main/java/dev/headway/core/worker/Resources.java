@@ -1,5 +1,7 @@
 package dev.headway.core.worker;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -22,8 +24,28 @@ public record Resources(
     double load,
     long freeDisk,
     int port,
-    @Nullable String refusal) {
+    @Nullable String refusal,
+    Confinement confinement) {
   public static final Resources UNKNOWN = new Resources(Set.of(), -1, -1, 1, -1, -1, -1, null);
+
+  public Resources {
+    confinement =
+        requireNonNullElse(
+            confinement, new Confinement(Confinement.Kind.UNAVAILABLE, "It runs release 0.1.0."));
+  }
+
+  /** With confinement turned off. */
+  public Resources(
+      Set<String> labels,
+      long memory,
+      long freeMemory,
+      int processors,
+      double load,
+      long freeDisk,
+      int port,
+      @Nullable String refusal) {
+    this(labels, memory, freeMemory, processors, load, freeDisk, port, refusal, Confinement.OFF);
+  }
 
   /** From a list with commas or spaces. */
   public static Set<String> labelsIn(String list) {

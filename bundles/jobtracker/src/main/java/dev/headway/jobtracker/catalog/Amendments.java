@@ -6,18 +6,26 @@ import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectRules;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.project.Secret;
 import dev.headway.core.store.ProjectStore;
 import dev.headway.core.store.SecretStore;
+import dev.headway.core.user.KnownUsers;
+import dev.headway.core.user.Right;
 import dev.headway.jobtracker.graph.Node;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
  * What can change about a project between uploads: its rules, its secrets and its jobs' overrides.
@@ -27,22 +35,27 @@ import org.osgi.service.component.annotations.Reference;
 public final class Amendments {
   /** Those of a project that has been purged. */
   private static final ProjectRules NO_RULES =
-      new ProjectRules(Map.of(), Map.of(), Set.of(), Map.of());
+      new ProjectRules(Map.of(), Map.of(), Set.of(), Map.of(), false);
 
   private record Entry(
       ProjectRules rules,
       boolean isDeleted,
       Map<String, String> secrets,
+      Set<String> secretSetters,
       int latest,
       Map<Integer, Overrides> overridesByVersion) {}
 
   /** The definition is read only for a version that has overrides. */
   private record Overrides(
-      Map<Integer, Map<String, String>> byNode, ProjectDefinition definition) {}
+      Map<Integer, Map<String, String>> byNode,
+      Set<String> authors,
+      ProjectDefinition definition) {}
 
   private final ProjectStore projects;
   private final SecretStore secrets;
   private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
+
+  private volatile @Nullable KnownUsers users;
 
   @Activate
   public Amendments(@Reference ProjectStore projects, @Reference SecretStore secrets) {
@@ -56,6 +69,40 @@ public final class Amendments {
    */
   public void forget(long projectId) {
     entries.remove(projectId);
+  }
+
+  /** They are known only once the server's APIs have started. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setUsers(KnownUsers known) {
+    users = known;
+  }
+
+  public void unsetUsers(KnownUsers known) {
+    users = null;
+  }
+
+  /** It may wait for a directory, and throws if that does not answer. */
+  public boolean isAdmin(String name) {
+    return Optional.ofNullable(users)
+        .flatMap(known -> known.find(name))
+        .filter(user -> user.has(Right.ADMIN))
+        .isPresent();
+  }
+
+  public boolean isTrusted(long projectId) {
+    return entry(projectId).rules().isTrusted();
+  }
+
+  public Set<String> secretSetters(long projectId) {
+    return entry(projectId).secretSetters();
+  }
+
+  /** Who made the overrides that a run of the version can get, its own or the latest version's. */
+  public Set<String> overriders(ProjectVersion version) {
+    long id = version.projectId();
+    Set<String> authors = new TreeSet<>(overrides(id, version.version()).authors());
+    authors.addAll(overrides(id, latestVersion(id)).authors());
+    return authors;
   }
 
   public Set<String> proxyUsers(long projectId) {
@@ -110,6 +157,7 @@ public final class Amendments {
               Map<Integer, Map<String, String>> byNode = projects.overrides(projectId, version);
               return new Overrides(
                   byNode,
+                  byNode.isEmpty() ? Set.of() : projects.overriders(projectId, version),
                   byNode.isEmpty()
                       ? ProjectDefinition.EMPTY
                       : projects.definition(projectId, version));
@@ -138,6 +186,7 @@ public final class Amendments {
               project.map(Project::rules).orElse(NO_RULES),
               project.map(Project::isDeleted).orElse(true),
               secrets.values(id),
+              secrets.list(id).stream().map(Secret::setBy).collect(Collectors.toSet()),
               project.map(Project::version).orElse(0),
               new ConcurrentHashMap<>());
         });

@@ -205,7 +205,7 @@ public final class Catalog implements ProjectCatalog {
       int node,
       @Nullable Map<String, String> properties,
       String user) {
-    store.override(project.id(), project.version(), node, properties);
+    store.override(project.id(), project.version(), node, properties, user);
     amendments.forget(project.id());
     ProjectDefinition definition = definition(project);
     List<String> recipients =

@@ -82,7 +82,7 @@ public final class JobProperties {
     return new Action.Launch(
         attempt,
         keyOf(run.graph().version()),
-        false,
+        amendments.isTrusted(run.submission().projectId()),
         definition.name(),
         definition.type(),
         run.graph().version().archiveHash(),

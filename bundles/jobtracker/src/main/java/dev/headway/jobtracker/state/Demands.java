@@ -72,7 +72,8 @@ record Demands(JobProperties properties, Suspects suspects) {
             run.worker() == null
                 ? suspects.of(run, placesRun ? any -> true : index -> index == node.index())
                 : Set.of(),
-            Set.of()));
+            Set.of(),
+            new Needs.Origin(run.graph().version(), run.submission().user())));
   }
 
   /**
@@ -97,7 +98,10 @@ record Demands(JobProperties properties, Suspects suspects) {
         memory,
         job.pool(),
         -1,
-        job.isBackfill());
+        job.isBackfill(),
+        Set.of(),
+        Set.of(),
+        job.origin());
   }
 
   static WaitingTask ofPart(Attempt owner, Plan plan, TaskId id, Needs needs) {

@@ -8,6 +8,7 @@ import dev.headway.core.worker.Action;
 import dev.headway.core.worker.RunKey;
 import dev.headway.jobtracker.run.Run;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -30,26 +31,29 @@ final class KeptDirectories {
   }
 
   /** For a run that a worker has a directory of, and that is not live. */
-  Optional<Action> cleanUp(RunKey run, long now) {
+  List<Action> cleanUp(RunKey run, long now) {
     Optional<RunRecord.Progress> stored =
         store
             .run(run.id())
             .filter(found -> found.submission().key().equals(run))
             .map(RunRecord::progress);
     if (stored.isEmpty()) {
-      return Optional.of(new Action.CleanUp(run, Duration.ZERO, true, false));
+      return List.of(new Action.CleanUp(run, Duration.ZERO, true));
     }
     RunRecord.Progress progress = stored.get();
     if (!progress.status().isFinal()) {
       // It ended in this very batch, and the worker will ask again.
-      return Optional.empty();
+      return List.of();
     }
-    return Optional.of(
+    Action cleanUp =
         new Action.CleanUp(
             run,
             timeLeft(progress.status(), progress.endTime(), now),
-            progress.status() == Status.SUCCEEDED,
-            progress.status() == Status.KILLED));
+            progress.status() == Status.SUCCEEDED);
+    // The order that went out when the run ended may have been lost.
+    return progress.status() == Status.KILLED
+        ? List.of(new Action.KillRun(run), cleanUp)
+        : List.of(cleanUp);
   }
 
   /**

@@ -3,13 +3,14 @@ package dev.headway.jobtracker.state;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.scheduling.FreeSlot;
 import dev.headway.core.scheduling.Needs;
+import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.Resources;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Whether a worker can take a task, and if not, what is in the way. */
-record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
+record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules, Vetting vetting) {
   boolean fits(Worker worker, Needs needs, long now) {
     return canTake(worker, needs, now)
         && !(needs.shunned().contains(worker.id)
@@ -32,6 +33,7 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
         && (needs.among().isEmpty() || needs.among().contains(worker.id))
         && missingType(worker, needs).isEmpty()
         && isEquipped(worker, needs)
+        && objection(worker, needs).isEmpty()
         && bar(worker, needs.worker() == null, now).isEmpty()
         && !isAtCap(needs)
         && (worker.isInstant(needs) || !needs.isBackfill() || worker.hasRoomForBackfill());
@@ -42,6 +44,7 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
     return worker.absence(now).isEmpty()
         && missingType(worker, needs).isEmpty()
         && isEquipped(worker, needs)
+        && objection(worker, needs).isEmpty()
         && bar(worker, needs.worker() == null, now).isEmpty();
   }
 
@@ -76,6 +79,13 @@ record Matching(Workers workers, LiveRuns runs, Supplier<ClusterRules> rules) {
   static boolean isEquipped(Worker worker, Needs needs) {
     return worker.resources().labels().containsAll(needs.labels())
         && worker.hasMemory(needs.mostMemory());
+  }
+
+  /** Why the task must be confined, if it must and the worker cannot. */
+  Optional<String> objection(Worker worker, Needs needs) {
+    return worker.resources().confinement().kind() == Confinement.Kind.UNAVAILABLE
+        ? Optional.ofNullable(needs.origin()).flatMap(vetting::objection)
+        : Optional.empty();
   }
 
   /** Why it is given no such work, to follow "worker w1". */

@@ -85,10 +85,12 @@ final class Orders {
                             attempt.assignment())));
       }
     }
+    worker.killedRuns.forEach(run -> actions.add(new Action.KillRun(run)));
+    worker.killedRuns.clear();
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
         if (!quarantined.contains(run.id()) && !isHeld.getAsBoolean()) {
-          directories.cleanUp(run, now).ifPresent(actions::add);
+          actions.addAll(directories.cleanUp(run, now));
         }
       } else if (runs.find(run).orElseThrow().hasHadPlans()) {
         actions.add(new Action.Tidy(run, plans.liveIn(run)));

@@ -1,5 +1,7 @@
 package dev.headway.jobtracker.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.Settings;
 import dev.headway.core.scheduling.Needs;
 import dev.headway.core.scheduling.TaskQueue;
@@ -75,9 +77,18 @@ record SlotReasons(Matching matching, TaskQueue scheduler, long now) {
       return "Waiting for worker %s, which %s."
           .formatted(present.get(0).id, matching.bar(present.get(0), isNewRun, now).orElseThrow());
     }
+    List<Worker> safe = those(open, worker -> matching.objection(worker, needs).isEmpty());
+    if (safe.isEmpty()) {
+      return ("Waiting for a worker that can confine jobs, since %s cannot and %s: an admin can allow user namespaces or"
+              + " Landlock on its machine, set execute.as.user, trust the project ('headway trust %s'), or set headway.confinement=off.")
+          .formatted(
+              open.get(0).id,
+              matching.objection(open.get(0), needs).orElseThrow(),
+              requireNonNull(needs.origin()).version().projectName());
+    }
     return scheduler
-        .obstacle(task, open.stream().map(worker -> matching.slotOf(worker, now)).toList())
-        .orElseGet(() -> busy(open, needs));
+        .obstacle(task, safe.stream().map(worker -> matching.slotOf(worker, now)).toList())
+        .orElseGet(() -> busy(safe, needs));
   }
 
   private static List<Worker> those(List<Worker> workers, Predicate<Worker> test) {

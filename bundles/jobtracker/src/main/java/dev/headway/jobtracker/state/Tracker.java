@@ -107,7 +107,7 @@ public final class Tracker {
     Suspects suspects = new Suspects(parts.settings(), workers);
     this.demands = new Demands(parts.properties(), suspects);
     this.waiting = new WaitingJobs(scheduler, runs, demands);
-    this.matching = new Matching(workers, runs, this::rules);
+    this.matching = new Matching(workers, runs, this::rules, new Vetting(parts.amendments()));
     this.plans = new Plans(parts.store(), matching, waiting, this::transaction, epoch);
     WorkerEvents events =
         new WorkerNews(this, runs, workers, waiting, plans, demands, suspects, parts.properties());
@@ -383,6 +383,9 @@ public final class Tracker {
     pipelines
         .wake(change.job())
         .forEach(parked -> RunFault.guard(parked.run(), () -> enqueue(parked.run(), parked.job())));
+    if (change.job().node().isTop() && change.status() == Status.KILLED) {
+      workers.killed(run);
+    }
     if (change.job().node().isTop()) {
       queue.update(run);
       limits.update(run);

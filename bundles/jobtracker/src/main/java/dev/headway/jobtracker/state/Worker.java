@@ -10,10 +10,12 @@ import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.InterTrackerProtocol;
 import dev.headway.core.worker.Resources;
+import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.WorkerIdentity;
 import dev.headway.jobtracker.run.Run;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +35,9 @@ final class Worker {
 
   final String id;
   final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
+
+  /** The runs that have been killed since it was last answered. */
+  final Set<RunKey> killedRuns = new LinkedHashSet<>();
 
   /** Null in safe mode: the store names the worker, but it has not reported since start-up. */
   @Nullable Heartbeat latest;

@@ -2,6 +2,7 @@ package dev.headway.jobtracker.state;
 
 import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.worker.AttemptId;
+import dev.headway.jobtracker.run.Run;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -97,6 +98,17 @@ final class Workers {
   /** A job now waits for this worker alone, and may need no slot. */
   void awaited(@Nullable String id) {
     find(id).ifPresent(dueAnOffer::add);
+  }
+
+  /** Has the workers that ran its jobs end what those left running. */
+  void killed(Run run) {
+    for (Worker worker :
+        run.terms().isSpread() || run.hasHadPlans()
+            ? all()
+            : find(run.worker()).stream().toList()) {
+      worker.killedRuns.add(run.key());
+      needsOrders(worker);
+    }
   }
 
   /** Something has happened that may change its orders. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public final class MemoryProjectStore implements ProjectStore {
   private final Map<Key, ProjectVersion> versions = new HashMap<>();
   private final Map<Key, ProjectDefinition> definitions = new HashMap<>();
   private final Map<Key, Map<Integer, Map<String, String>>> overrides = new HashMap<>();
+  private final Map<Key, Map<Integer, String>> overriders = new HashMap<>();
 
   @Override
   public synchronized Optional<Project> create(
@@ -133,10 +135,22 @@ public final class MemoryProjectStore implements ProjectStore {
 
   @Override
   public synchronized void override(
-      long projectId, int version, int node, @Nullable Map<String, String> properties) {
+      long projectId,
+      int version,
+      int node,
+      @Nullable Map<String, String> properties,
+      String user) {
+    overriders
+        .computeIfAbsent(new Key(projectId, version), key -> new HashMap<>())
+        .compute(node, (key, old) -> properties == null ? null : user);
     overrides
         .computeIfAbsent(new Key(projectId, version), key -> new HashMap<>())
         .compute(node, (key, old) -> properties);
+  }
+
+  @Override
+  public synchronized Set<String> overriders(long projectId, int version) {
+    return Set.copyOf(overriders.getOrDefault(new Key(projectId, version), Map.of()).values());
   }
 
   // The rest only passes through the catalog, and is tested on the real store.

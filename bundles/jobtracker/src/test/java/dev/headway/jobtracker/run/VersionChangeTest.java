@@ -159,7 +159,7 @@ class VersionChangeTest {
     RunGraph latest =
         upload(job("a"), job("extract"), job("load", "extract").with("command", "new"));
     bench.site.projects.override(
-        1, 2, latest.find("load").orElseThrow().position(), Map.of("command", "mended"));
+        1, 2, latest.find("load").orElseThrow().position(), Map.of("command", "mended"), "ann");
     bench.site.amendments.forget(1);
 
     bench.control(Control.RETRY);

@@ -67,6 +67,7 @@ final class TrackerImage {
           "Workers.dueAnOffer",
           "Workers.perhapsOpen",
           "Worker.isDoubted",
+          "Worker.killedRuns",
           "Worker.latest",
           "Worker.poll",
           "Worker.lastHeard",

@@ -32,7 +32,7 @@ public final class Confiner {
   public static final String FAILURE = "Error: The job could not be confined: ";
 
   private static final int LANDLOCK_WITH_SIGNALS = 6;
-private static final int LANDLOCK_WITH_SOCKETS = 9;
+  private static final int LANDLOCK_WITH_SOCKETS = 9;
 
   private final Policy policy;
   private final Path script;
@@ -120,8 +120,11 @@ private static final int LANDLOCK_WITH_SOCKETS = 9;
                 .map(Path::toString)
                 .collect(Collectors.joining(", ")),
             Integer.parseInt(version) < LANDLOCK_WITH_SIGNALS
-                ? " Before Linux 6.12 they can signal any process of the account." : "",
- Integer.parseInt(version) < LANDLOCK_WITH_SOCKETS ? " This kernel lets them use the account's sockets, such as Docker's." : "");
+                ? " Before Linux 6.12 they can signal any process of the account."
+                : "",
+            Integer.parseInt(version) < LANDLOCK_WITH_SOCKETS
+                ? " This kernel lets them use the account's sockets, such as Docker's."
+                : "");
   }
 
   public Confinement confinement() {

@@ -29,7 +29,8 @@ public final class Identity implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
 
   /** The folders that name a worker's processes and runs. A new worker must not find another's. */
-  private static final List<String> PERSONAL = List.of("attempts", "projects", "runs", "supervisors", "warm");
+  private static final List<String> PERSONAL =
+      List.of("attempts", "projects", "runs", "supervisors", "warm");
 
   private final Path folder;
   private final boolean durable;

@@ -19,7 +19,7 @@ public interface Launcher extends AutoCloseable {
   boolean confines(Action.Launch launch);
 
   /** The attempts that an earlier worker started, or forbade to start. Each is given once. */
-Set<AttemptFiles> takeAdoptable();
+  Set<AttemptFiles> takeAdoptable();
 
   /** Where the files of an attempt that is to be launched go. */
   AttemptFiles filesOf(Action.Launch launch);

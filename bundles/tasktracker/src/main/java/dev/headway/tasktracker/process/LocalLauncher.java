@@ -117,10 +117,10 @@ public final class LocalLauncher implements Launcher {
 
   @Override
   public Set<AttemptFiles> takeAdoptable() {
-Set<AttemptFiles> taken = Set.copyOf(toAdopt);
-toAdopt.clear();
-return taken;
-}
+    Set<AttemptFiles> taken = Set.copyOf(toAdopt);
+    toAdopt.clear();
+    return taken;
+  }
 
   @Override
   public AttemptFiles filesOf(Action.Launch launch) {

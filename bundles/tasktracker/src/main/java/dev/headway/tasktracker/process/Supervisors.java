@@ -42,7 +42,7 @@ final class Supervisors implements AutoCloseable {
 
   private final Path worker;
   private final Path script;
-private final Path copier;
+  private final Path copier;
   private final Path folders;
   private final Platform platform;
   private final Confiner confiner;
@@ -65,7 +65,7 @@ private final Path copier;
     this.folders = Files.createDirectories(worker.resolve("supervisors"), OWNER_ONLY);
     SupervisorFolder.sweep(folders);
     this.script = Resource.install(Supervisors.class, worker.resolve("supervisor.sh"));
-this.copier = Resource.install(Supervisors.class, worker.resolve("copier.sh"));
+    this.copier = Resource.install(Supervisors.class, worker.resolve("copier.sh"));
   }
 
   /** Starts one now, so that the first job does not wait for it. */

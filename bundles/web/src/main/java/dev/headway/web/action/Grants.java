@@ -102,6 +102,20 @@ public final class Grants {
         () -> catalog.changeRules(project, rules -> rules.withProxyUser(account, isAllowed)));
   }
 
+  /** The project's own admins cannot, since a trusted job can do all that the server can. */
+  public void setTrusted(Caller caller, String projectName, boolean isTrusted) {
+    Project project = access.project(caller, projectName, Right.READ);
+    access.require(caller, Right.ADMIN);
+    access.record(
+        caller,
+        project.id(),
+        "TRUST",
+        isTrusted
+            ? "Trusted the project: its jobs are not confined."
+            : "Withdrew the trust: its jobs are confined.",
+        () -> catalog.changeRules(project, rules -> rules.withTrust(isTrusted)));
+  }
+
   /** So that a later user of the same name inherits nothing. */
   void removeAllOf(Caller admin, String user) {
     catalog.list().stream()

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** A project's grants and proxy users. The project itself lists them. */
+/** A project's grants, proxy users and trust. The project itself lists them. */
 record GrantRoutes(Grants grants) {
   record Grant(
       @About("Of READ, WRITE, EXECUTE, SCHEDULE and ADMIN.") List<Right> rights,
@@ -36,6 +36,18 @@ record GrantRoutes(Grants grants) {
         .does(
             (call, none) ->
                 grants.setProxyUser(call.caller(), call.project(), call.text("name"), false));
+    routes
+        .add(
+            "PUT /projects/{project}/trust",
+            "trustProject",
+            "Runs the project's jobs without confinement, so that they can do all that the server can. For admins of the server.")
+        .does((call, none) -> grants.setTrusted(call.caller(), call.project(), true));
+    routes
+        .add(
+            "DELETE /projects/{project}/trust",
+            "distrustProject",
+            "Confines the project's jobs again, from their next attempts. For admins of the server.")
+        .does((call, none) -> grants.setTrusted(call.caller(), call.project(), false));
   }
 
   private void addGrants(Routes routes, ProjectRules.Grantee kind, String word) {

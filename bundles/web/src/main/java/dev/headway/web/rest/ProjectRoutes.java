@@ -34,6 +34,7 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
       @About("The rights granted to users.") Map<String, List<Right>> users,
       @About("The rights granted to groups.") Map<String, List<Right>> groups,
       List<String> proxyUsers,
+      @About("Whether its jobs run without confinement.") boolean isTrusted,
       @About("What the caller may do with it.") List<Right> rights) {
     static ProjectJson of(Project project, Caller caller) {
       ProjectRules rules = project.rules();
@@ -48,6 +49,7 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
           sorted(rules.users()),
           sorted(rules.groups()),
           rules.proxyUsers().stream().sorted().toList(),
+          rules.isTrusted(),
           Stream.of(Right.READ, Right.WRITE, Right.EXECUTE, Right.SCHEDULE, Right.ADMIN)
               .filter(right -> rules.allow(caller.user(), right))
               .toList());

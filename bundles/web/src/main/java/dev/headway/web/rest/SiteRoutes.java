@@ -5,6 +5,7 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.run.WorkerView;
 import dev.headway.core.store.AuditLog;
 import dev.headway.core.store.Outbox;
+import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.JobTypeSource;
 import dev.headway.web.action.Internals;
 import dev.headway.web.action.Projects;
@@ -27,6 +28,11 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
       @About("By which Azkaban's clients know it.") int number,
       ClusterRules.Standing standing,
       @About("Why it gets no new runs, to follow 'It'.") Optional<String> note,
+      @About(
+              "What keeps its jobs from the server and from other projects. With UNAVAILABLE, it runs only trusted projects and what admins uploaded and started.")
+          Confinement.Kind confinement,
+      @About("What that does not do on its machine, or why there is none.")
+          Optional<String> confinementNote,
       Instant lastHeard,
       int slots,
       int usedSlots,
@@ -194,6 +200,8 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
         WorkerView.numberOf(worker.id()),
         worker.standing(),
         Optional.ofNullable(worker.note()),
+        worker.resources().confinement().kind(),
+        Optional.ofNullable(worker.resources().confinement().note()),
         Instant.ofEpochMilli(worker.lastHeard()),
         worker.slots(),
         worker.usedSlots(),

@@ -59,7 +59,7 @@ class WireTest {
             2,
             List.of(
                 new Action.Kill(ID, "why", true),
-                new Action.CleanUp(ID.run(), Duration.ofDays(1), true, false),
+                new Action.CleanUp(ID.run(), Duration.ofDays(1), true),
                 new Action.Retire()));
 
     assertThat(Wire.readReply(Wire.write(reply))).isEqualTo(reply);

@@ -1,0 +1,7 @@
+package dev.headway.run.confinement;
+
+class LandlockAsRootIT extends ConfinementContract {
+  LandlockAsRootIT() {
+    super("landlock", true);
+  }
+}
