@@ -53,6 +53,11 @@ public final class Main implements Callable<Integer> {
             .setOut(writer(FileDescriptor.out))
             .setErr(writer(FileDescriptor.err))
             .setExpandAtFiles(false)
+            .setExecutionStrategy(
+                parsed -> {
+                  SecretArguments.refuseMisplaced(parsed);
+                  return new CommandLine.RunLast().execute(parsed);
+                })
             .setParameterExceptionHandler((misuse, unused) -> explainMisuse(misuse))
             .setExecutionExceptionHandler(
                 (failure, command, unused) -> explainFailure(failure, command));

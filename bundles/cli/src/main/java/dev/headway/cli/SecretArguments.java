@@ -3,6 +3,9 @@ package dev.headway.cli;
 import dev.headway.core.Masks;
 import java.util.List;
 import java.util.Map;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** Keeps the secrets of a command line out of the messages that quote it. */
 record SecretArguments(List<String> arguments) {
@@ -42,5 +45,25 @@ record SecretArguments(List<String> arguments) {
       followsSecret |= Masks.isSecret(argument.split("=", 2)[0]);
     }
     return hideIn(hidden);
+  }
+
+  /** Taken for a project or a flow, it would be sent in a URL and come back in the error. */
+  static void refuseMisplaced(ParseResult parsed) {
+    for (ParseResult command = parsed; command != null; command = command.subcommand()) {
+      for (PositionalParamSpec positional : command.matchedPositionals()) {
+        for (String word : positional.originalStringValues()) {
+          String[] parts = word.split("=", 2);
+          if (parts.length == 2
+              && !parts[0].contains("/")
+              && Masks.isSecret(parts[0])
+              && !positional.paramLabel().equals("PAYLOAD")) {
+            throw new ParameterException(
+                command.commandSpec().commandLine(),
+                "%s is not a key=value. Put -p before the parameter %s."
+                    .formatted(positional.paramLabel(), parts[0]));
+          }
+        }
+      }
+    }
   }
 }

@@ -1,11 +1,16 @@
 package dev.headway.core;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells from a property's key whether its value is a secret. */
 public final class SecretKeys {
+  private static final String OWN_PREFIX = "secret.";
+
   private static final List<String> ANYWHERE =
       List.of("password", "passwd", "passphrase", "secret", "token");
 
@@ -50,9 +55,26 @@ public final class SecretKeys {
     return key.endsWith("_X") || CREDENTIAL.matcher(words(key)).find();
   }
 
-  /** Whether it is a credential that people choose, and that can so hold any character. */
-  public static boolean isPassword(String key) {
-    return suggestsSecret(key) && PASSWORD.matcher(words(key)).find();
+  /**
+   * Whether a parameter or an output is a secret that takes no substitution. People choose
+   * passwords, so one can hold any character. It can instead stand for another property, or hold a
+   * secret of the project.
+   */
+  public static boolean isVerbatim(String key, String value) {
+    String text = value.strip();
+    return key.startsWith(OWN_PREFIX)
+        || (suggestsSecret(key)
+            && PASSWORD.matcher(words(key)).find()
+            && !(text.startsWith("${") && text.endsWith("}"))
+            && !text.contains("${" + OWN_PREFIX)
+            && !text.contains("${" + Masks.TAG));
+  }
+
+  /** The keys of those parameters. */
+  public static Set<String> verbatimIn(Map<String, String> parameters) {
+    Set<String> keys = new HashSet<>(parameters.keySet());
+    keys.removeIf(key -> !isVerbatim(key, parameters.getOrDefault(key, "")));
+    return keys;
   }
 
   private static String words(String key) {

@@ -262,4 +262,22 @@ class UploadsTest extends SiteFixture {
         .map(Tick::reason)
         .containsExactly("Waiting for the file /none/us/01.");
   }
+
+  @Test
+  void aConditionNeitherSubstitutesInASecretParameterNorShowsIt() throws IOException {
+    site.upload(Map.of("f", "config: {path: '/none/${db_password}'}"));
+    long id =
+        site.schedule(
+            "f",
+            "0 * * * *",
+            "UTC",
+            Schedule.Missed.NONE,
+            RunOptions.DEFAULT.withParameters(Map.of("db_password", "Pa${w0rd}$(1+1)")),
+            condition("file", Map.of("path", "${path}")));
+    site.pass("1h");
+
+    assertThat(site.ticks(id))
+        .map(Tick::reason)
+        .containsExactly("Waiting for the file /none/********.");
+  }
 }

@@ -113,20 +113,13 @@ public final class JobProperties {
     return verbatim;
   }
 
-  /**
-   * A secret that a request or a job has given is text. A password can instead stand for another
-   * property, or hold a secret of the project.
-   */
-  private static boolean isGivenSecret(String key, Property property) {
-    if (Merge.isTaggedText(key, property) || isSecretOfRequest(key, property)) {
-      return true;
-    }
-    String value = property.value().strip();
-    return (Precedence.isOfRequest(property) || Run.isOutput(property))
-        && SecretKeys.isPassword(key)
-        && !(value.startsWith("${") && value.endsWith("}"))
-        && !value.contains("${" + Secret.PREFIX)
-        && !value.contains("${" + Masks.TAG);
+  /** A secret that a request or a job has given is text. */
+  static boolean isGivenSecret(String key, Property property) {
+    return Merge.isTaggedText(key, property)
+        || isSecretOfRequest(key, property)
+        || ((Precedence.isOfRequest(property) || Run.isOutput(property))
+            && !key.startsWith(Secret.PREFIX)
+            && SecretKeys.isVerbatim(key, property.value()));
   }
 
   private static boolean isSecretOfRequest(String key, Property property) {

@@ -146,7 +146,9 @@ final class ParameterCheck {
   }
 
   private void note(String key, Property property) {
-    References.in(property).forEach(referenced::add);
+    if (!JobProperties.isGivenSecret(key, property)) {
+      References.in(property).forEach(referenced::add);
+    }
     if (!Precedence.isOfRequest(property)) {
       defined.add(key);
       hasOwnTimeout |=

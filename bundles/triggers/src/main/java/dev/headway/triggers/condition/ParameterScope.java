@@ -1,5 +1,6 @@
 package dev.headway.triggers.condition;
 
+import dev.headway.core.SecretKeys;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
@@ -13,9 +14,11 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** What the parameters of a flow's conditions can refer to. */
-public record ParameterScope(Map<String, String> values, Occasion occasion, Clock clock) {
+public record ParameterScope(
+    Map<String, String> values, Set<String> verbatimKeys, Occasion occasion, Clock clock) {
   /** The flow's config, and over it the parameters that its runs get. */
   public static ParameterScope of(
       ProjectDefinition project, String flow, RunOptions options, Occasion occasion, Clock clock) {
@@ -28,7 +31,7 @@ public record ParameterScope(Map<String, String> values, Occasion occasion, Cloc
               values.putAll(Property.values(found.parameters()));
             });
     values.putAll(options.parameters());
-    return new ParameterScope(values, occasion, clock);
+    return new ParameterScope(values, SecretKeys.verbatimIn(options.parameters()), occasion, clock);
   }
 
   /** For a check that is made before there is a tick. */
@@ -60,6 +63,7 @@ public record ParameterScope(Map<String, String> values, Occasion occasion, Cloc
         .resolve(
             "params." + key,
             properties,
+            verbatimKeys,
             ZonedDateTime.now(clock.withZone(ZoneId.of(occasion.zone()))))
         .orElseThrow();
   }

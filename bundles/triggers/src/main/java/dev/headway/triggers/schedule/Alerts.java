@@ -3,6 +3,7 @@ package dev.headway.triggers.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Masks;
+import dev.headway.core.SecretKeys;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.notice.Notice;
@@ -144,7 +145,7 @@ public final class Alerts {
         recipients.isEmpty()
             ? Stream.empty()
             : Stream.of(Map.entry(Notifier.PREFIX + Notifier.MAIL, String.join(",", recipients)));
-    return Stream.of(mail, settings.values().entrySet().stream(), resolved(flow, project))
+    return Stream.of(mail, settings.values().entrySet().stream(), resolved(flow, options, project))
         .flatMap(Function.identity())
         .filter(channel -> Notifier.isChannel(channel.getKey()) && !channel.getValue().isBlank())
         .<Notice>map(
@@ -160,8 +161,10 @@ public final class Alerts {
   /**
    * A destination that needs a run's own properties cannot be had without a run, and is left out.
    */
-  private Stream<Map.Entry<String, String>> resolved(Map<String, String> flow, Project project) {
-    Map<String, String> hidden = new HashMap<>();
+  private Stream<Map.Entry<String, String>> resolved(
+      Map<String, String> flow, RunOptions options, Project project) {
+    Map<String, String> hidden = new HashMap<>(options.parameters());
+    hidden.keySet().retainAll(SecretKeys.verbatimIn(options.parameters()));
     secrets.values(project.id()).forEach((name, value) -> hidden.put(Secret.PREFIX + name, value));
     Map<String, Property> properties = Property.from(Location.of("the flow's settings"), flow);
     properties.putAll(Property.from(Location.of("a secret of the project"), hidden));
