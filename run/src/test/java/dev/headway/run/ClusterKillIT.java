@@ -38,6 +38,8 @@ class ClusterKillIT {
   @BeforeEach
   void makeServer() throws Exception {
     StandIn.write(folder.resolve("bin/spark-submit"), SUBMITS);
+    // A confined job cannot write to a folder on the server's PATH.
+    Files.createSymbolicLink(folder.resolve("bin/yarn.calls"), folder.resolve("yarn.calls"));
     server =
         new Server(folder)
             .withVariable("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));

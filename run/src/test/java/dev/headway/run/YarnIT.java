@@ -104,4 +104,31 @@ class YarnIT {
     }
     assertThat(yarn.state(yarn.applications().get(before))).isEqualTo("KILLED");
   }
+
+  @Test
+  void aClientThatFailsLeavesNoApplicationBesideItsRetry() throws Exception {
+    int before = yarn.applications().size();
+    ProjectFiles project =
+        ProjectFiles.of("job.job", "type=hadoopShell\ncommand=sh client.sh\nretries=1")
+            .file(
+                "client.sh",
+                """
+      cd '%s'
+      if [ -e tried ]; then ! grep -q max-wait "$HADOOP_CONF_DIR/yarn-site.xml"; exit; fi
+      touch tried
+      hadoop jar %s pi 1 100000000000 >/dev/null 2>&1 &
+      until [ -e submitted ]; do sleep 0.2; done
+      kill -9 $!
+      exit 1
+      """
+                    .formatted(folder, yarn.examplesJar()));
+    try (Headway headway =
+        yarn.headway(folder, "run", project.writeTo(folder.resolve("project")))) {
+      Yarn.await(() -> yarn.applications().size() > before || !headway.isAlive());
+      Files.createFile(folder.resolve("submitted"));
+      Headway.Result result = headway.finishEngine();
+      assertThat(result.exitCode()).as(result.out()).isZero();
+    }
+    assertThat(yarn.state(yarn.applications().get(before))).isEqualTo("KILLED");
+  }
 }

@@ -17,6 +17,7 @@ import dev.headway.tasktracker.launch.AttemptSpec;
 import dev.headway.tasktracker.launch.Ending;
 import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.OutputWatch;
+import dev.headway.tasktracker.plan.Foreach;
 import dev.headway.tasktracker.plan.Mailbox;
 import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
@@ -60,14 +61,15 @@ final class Execution {
   private final Mailbox mailbox;
   private volatile Particulars particulars;
   private volatile boolean succeeded;
+  private volatile Set<String> endedApplications = Set.of();
   private volatile boolean killsRun;
   private volatile @Nullable AttemptProperties properties;
 
   /** Null until there is something to start or to adopt. */
   private @Nullable AttemptHandle handle;
 
-  /** Whether work that it started on a cluster may have outlived its processes. */
-  private boolean mayHaveLeftWork;
+  /** Whether its processes had no chance to end what they started on a cluster. */
+  private boolean wasCutOff;
 
   /** Whether a stop has already named processes that it could not end. */
   private boolean hasSurvivors;
@@ -117,7 +119,10 @@ final class Execution {
         percent,
         reported.link(),
         reported.counters(),
-        reported.applications());
+        reported.applications(),
+        reported.liveApplications().stream()
+            .filter(id -> !endedApplications.contains(id))
+            .toList());
   }
 
   Result launch(
@@ -154,6 +159,12 @@ final class Execution {
             throw new InvalidJobException(
                 "It was not started, because processes of its earlier attempt could not be stopped: %s."
                     .formatted(survivors.get()));
+          }
+          OutsideWork work = particulars.outside();
+          if (work != null
+              && files.id().number() > 0
+              && (task == null || task.stage().equals(Foreach.STAGE))) {
+            cleanUp(work, processes).stopPredecessors(launch, spec.get().commands());
           }
           return judge(processes.start(spec.get(), released));
         });
@@ -272,12 +283,11 @@ final class Execution {
               .cause(masks())
               .map(cause -> cause + " (exit code " + code + ")")
               .orElseGet(() -> ExitCodes.explain(code));
-      // A client that a signal ended has left its application running, and a retry would start a
-      // second.
-      mayHaveLeftWork = ExitCodes.isSignal(code);
+
+      wasCutOff = ExitCodes.isSignal(code);
       return Outcome.failed(code, reason);
     }
-    mayHaveLeftWork = true;
+    wasCutOff = true;
     if (ending instanceof Ending.Stopped stopped) {
       hasSurvivors = stopped.survivors().isPresent();
       return new Outcome(
@@ -306,7 +316,7 @@ final class Execution {
       boolean hasStarted = handle != null && handle.hasStarted();
       if (handle != null && hasStarted && outcome.kind() != Outcome.Kind.SUCCEEDED) {
         warnings += hasSurvivors ? "" : warningOf(handle.killRemaining());
-        warnings += mayHaveLeftWork ? stopOutsideWork(handle) : "";
+        warnings += stopOutsideWork(handle);
       }
       if (hasStarted) {
         workshop.directories().noteEnd(files.id().run(), particulars.jobName(), mayBeUnwritten);
@@ -347,16 +357,25 @@ final class Execution {
     if (work == null || !Files.exists(files.claim())) {
       return "";
     }
-    List<String> warnings =
-        new ClusterCleanUp(
-                work,
-                processes.errands(workshop.limits().cleanUp()),
-                workshop,
-                note -> closing.add(new LogLine(LogLine.Level.DEBUG, note)))
-            .run(watch.liveApplications());
+    ClusterCleanUp cleanUp = cleanUp(work, processes);
+    if (wasCutOff) {
+      cleanUp.runOnKill();
+    }
+    // A client that loses the ResourceManager fails by itself, and its application goes on.
+    cleanUp.stopApplications(watch.liveApplications());
+    endedApplications = Set.copyOf(cleanUp.ended());
+    List<String> warnings = cleanUp.warnings();
     return masks()
         .apply(
             warnings.stream().map(warning -> " Warning: " + warning).collect(Collectors.joining()));
+  }
+
+  private ClusterCleanUp cleanUp(OutsideWork work, AttemptHandle processes) {
+    return new ClusterCleanUp(
+        work,
+        processes.errands(workshop.limits().cleanUp()),
+        workshop,
+        note -> closing.add(new LogLine(LogLine.Level.DEBUG, note)));
   }
 
   private Result conclude(Work work) throws InterruptedException {

@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.attempt;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.core.worker.AttemptId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,14 @@ record OutsideWork(
     @Nullable String yarnTag,
     Map<String, String> environment) {
   private static final List<String> PREFIXES = List.of("HADOOP_", "YARN_", "KRB5", "JAVA_HOME");
+
+  /**
+   * It follows from the id alone, so that a retry on any worker knows those of the attempts before
+   * it.
+   */
+  static String yarnTag(AttemptId attempt) {
+    return "headway_attempt_" + attempt;
+  }
 
   static Map<String, String> clusterVariables(Map<String, String> environment) {
     Map<String, String> chosen = new HashMap<>();

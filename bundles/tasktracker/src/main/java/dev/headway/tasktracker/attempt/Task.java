@@ -206,7 +206,7 @@ final class Task implements TaskContext {
   @Override
   public String yarnTag() {
     isTagged = true;
-    return workshop.marks().yarnTag(files.id());
+    return OutsideWork.yarnTag(files.id());
   }
 
   @Override
@@ -256,7 +256,7 @@ final class Task implements TaskContext {
     return new OutsideWork(
         List.copyOf(onKill),
         killsYarn,
-        isTagged ? workshop.marks().yarnTag(files.id()) : null,
+        isTagged ? OutsideWork.yarnTag(files.id()) : null,
         OutsideWork.clusterVariables(environment));
   }
 }

@@ -3,9 +3,8 @@ package dev.headway.tasktracker.launch;
 import dev.headway.core.Hashes;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.RunKey;
-import java.util.Locale;
 
-/** The names and numbers by which an attempt's processes and applications are found. */
+/** The names and numbers by which an attempt's processes are found. */
 public record Marks(String workerId) {
   /** The last nine digits of a number tell a run's attempts apart. */
   private static final long PER_RUN = 1_000_000_000;
@@ -20,11 +19,6 @@ public record Marks(String workerId) {
 
   public String variablePrefix() {
     return "HEADWAY_ATTEMPT_" + workerId.substring(workerId.lastIndexOf('-') + 1) + "_";
-  }
-
-  /** YARN keeps tags in lower case. */
-  public String yarnTag(AttemptId attempt) {
-    return variable(attempt).toLowerCase(Locale.ROOT);
   }
 
   /**

@@ -136,6 +136,11 @@ final class EngineReports {
                     copy.computeIfAbsent(masks.apply(name), key -> new LinkedHashMap<>())
                         .put(masks.apply(counter), value)));
     return new AttemptDetails(
-        null, percent, link == null ? null : masks.apply(link), copy, List.copyOf(submitted));
+        null,
+        percent,
+        link == null ? null : masks.apply(link),
+        copy,
+        List.copyOf(submitted),
+        List.copyOf(live()));
   }
 }

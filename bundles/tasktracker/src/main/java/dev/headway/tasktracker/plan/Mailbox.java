@@ -259,7 +259,8 @@ public final class Mailbox {
             Math.max(0, Math.min(100, percent)),
             details.link(),
             plan.map(PlanSummary::counters).orElse(requireNonNullElse(news.counters(), Map.of())),
-            details.applications());
+            details.applications(),
+            details.liveApplications());
   }
 
   private boolean isWatched(int number) {
