@@ -1,9 +1,11 @@
 package dev.headway.store;
 
+import dev.headway.core.Times;
 import dev.headway.core.store.RestoreHold;
 import dev.headway.core.time.Timeline;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 
@@ -53,9 +55,18 @@ final class RestoredStore {
     for (String table : List.of("schedules", "backfills")) {
       database.continueIds(session, table, floor);
     }
-    for (String table : List.of("outbox", "audit", "events")) {
+    for (String table : List.of("outbox", "events")) {
       database.continueIds(session, table, lastId(session, table) + runGap);
     }
+    // SQLite numbers the audit log from its last row, so the gap is made by an entry.
+    long entry = lastId(session, "audit") + runGap;
+    session.update(
+        "INSERT INTO audit (id, time, user_name, project_id, type, message) VALUES (?, ?, 'headway', -1, 'SERVER', ?)",
+        entry,
+        now,
+        "Restored from a backup that knows nothing after %s."
+            .formatted(Times.format(since, ZoneOffset.UTC)));
+    database.continueIds(session, "audit", entry);
   }
 
   private static long lastId(Session session, String table) throws SQLException {

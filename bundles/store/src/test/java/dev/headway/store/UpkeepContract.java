@@ -51,6 +51,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -360,6 +361,11 @@ abstract class UpkeepContract extends StoreFixture {
           .hasContent("zip");
       assertThat(restored.hold().map(RestoreHold::lastRunId)).contains(2L);
       assertThat(restored.lastRunId()).isGreaterThan(100_000);
+      SqlAuditLog audit = new SqlAuditLog(target);
+      audit.add(1, "ann", -1, "NEW", "");
+      assertThat(audit.list(OptionalLong.empty(), Long.MAX_VALUE, 0, 9))
+          .hasSize(2)
+          .allMatch(entry -> entry.id() >= 100_000);
       assertThat(schedule(new SqlTriggerStore(target, outbox), project)).isGreaterThan(1000);
       assertThat(restoredProjects.create("new", "", "ann", 1).orElseThrow().id())
           .isGreaterThan(1000);
