@@ -1,12 +1,10 @@
 package dev.headway.run;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -62,7 +60,7 @@ public final class Launcher {
   }
 
   private static int launch(Path bundles, String[] arguments) throws Exception {
-    Path cache = Files.createTempDirectory("headway-felix-");
+    Path cache = FelixStorage.create();
     Framework felix =
         new Felix(
             Map.of(
@@ -96,9 +94,7 @@ public final class Launcher {
       felix.stop();
       // Not for ever, since a job type may hang as it stops.
       felix.waitForStop(STOP_MILLIS);
-      try (Stream<Path> files = Files.walk(cache)) {
-        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-      }
+      FelixStorage.delete(cache);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SmallDisks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +43,7 @@ class FullDiskIT {
                     "-m",
                     "sh",
                     "-c",
-                    "mount -t tmpfs -o size=120m tmpfs \"$1\" && exec \"$0\" server --home \"$1/home\" --port 0 --slots 0",
+                    "mount -t tmpfs -o size=150m tmpfs \"$1\" && exec \"$0\" server --home \"$1/home\" --port 0 --slots 0",
                     Headway.LAUNCHER.toString(),
                     disk.toString()));
         Server worker = new Server(folder.resolve("worker"))) {
@@ -53,13 +54,14 @@ class FullDiskIT {
       String project =
           admin.newProject(
               ProjectFiles.script(
-                  "echo x >> %s; while [ ! -e %s ]; do sleep 0.1; done; seq 100000"
-                      .formatted(folder.resolve("starts"), folder.resolve("go"))));
+                  "echo x >> %s; while [ ! -e %s ]; do sleep 0.1; done; seq 100000; echo > %s"
+                      .formatted(
+                          folder.resolve("starts"), folder.resolve("go"), folder.resolve("ends"))));
       Run run = client.start(project, "job");
       Patiently.awaitLines(folder.resolve("starts"), 1);
 
       Path ballast = Path.of("/proc/" + server.pid() + "/root" + disk, "ballast");
-      Files.write(ballast, new byte[50 << 20]);
+      Files.write(ballast, new byte[60 << 20]);
       assertThat(
               admin
                   .send(
@@ -77,10 +79,11 @@ class FullDiskIT {
                   .status())
           .isEqualTo(503);
 
-      assertThatThrownBy(() -> Files.write(ballast, new byte[120 << 20]))
+      assertThatThrownBy(() -> Files.write(ballast, new byte[150 << 20]))
           .hasMessageContaining("No space");
       Files.createFile(folder.resolve("go"));
-      Patiently.await().until(() -> server.errors().contains("disk is full"));
+      Patiently.awaitLines(folder.resolve("ends"), 1);
+      assertThat(run.status("job")).isEqualTo("RUNNING");
       Files.delete(ballast);
 
       Patiently.await().until(() -> http.get("/health/ready").statusCode() == 200);
@@ -90,6 +93,43 @@ class FullDiskIT {
                   .equals(IntStream.rangeClosed(1, 100_000).mapToObj(String::valueOf).toList()))
           .isTrue();
       assertThat(folder.resolve("starts")).hasContent("x");
+    }
+  }
+
+  @Test
+  void onAFullDiskTheServerStartsAndAKillWorks() throws Exception {
+    Path disk = folder.resolve("disk");
+    try (SmallDisks disks = new SmallDisks(96, List.of(disk));
+        Server server = new Server(folder).withHome(disk.resolve("home"))) {
+      Files.writeString(
+          Files.createDirectories(disks.outside(server.home().resolve("conf")))
+              .resolve("headway.properties"),
+          "headway.disk.reserve=32m");
+      Path temporary = Files.createDirectory(disks.outside(disk.resolve("tmp")));
+      server
+          .startedBy(disks.launcher())
+          .withTemporaryFolder(disk.resolve(temporary.getFileName()))
+          .start();
+      Run run =
+          server
+              .client()
+              .start(
+                  ProjectFiles.script(
+                      "echo $$ >%1$s/pid; until [ -e %1$s/go ]; do sleep 0.05; done; seq 3000000; echo >%1$s/printed; exec sleep 900"
+                          .formatted(folder)),
+                  "job");
+      String pid = Patiently.awaitLines(folder.resolve("pid"), 1).get(0);
+      server.stop();
+      Files.createFile(folder.resolve("go"));
+      Patiently.awaitLines(folder.resolve("printed"), 1);
+      disks.fill(disk);
+
+      run = run.on(server.start());
+      disks.fill(disk);
+
+      assertThat(run.cancel().ends("KILLED").log("job"))
+          .contains("left out, because the server's disk was full");
+      assertThat(Processes.isAlive(pid)).isFalse();
     }
   }
 }

@@ -41,7 +41,7 @@ class LogLimitIT {
       Files.createFile(folder.resolve("go"));
       Patiently.awaitLines(folder.resolve("done"), 1);
 
-      assertThat(megabytesIn(server.home().resolve("worker"))).isLessThan(25);
+      assertThat(megabytesIn(server.home().resolve("worker/projects"))).isLessThanOrEqualTo(23);
       String log = run.on(server.start()).ends("SUCCEEDED").log("job");
       assertThat(log)
           .contains(" - first\n", "bytes of output are left out here", " - last\n")
@@ -62,7 +62,7 @@ class LogLimitIT {
                     "-m",
                     "sh",
                     "-c",
-                    "mount -t tmpfs -o size=8m tmpfs \"$0\" && exec \"$@\"",
+                    "mount -t tmpfs -o size=24m tmpfs \"$0\" && exec \"$@\"",
                     disk.toString(),
                     Headway.LAUNCHER.toString()))
             .start()) {
@@ -73,7 +73,7 @@ class LogLimitIT {
               .client()
               .start(
                   ProjectFiles.script(
-                      held("cat /dev/zero >ballast 2>/dev/null; seq 200000 && rm ballast")),
+                      held("cat /dev/zero >ballast 2>/dev/null; seq 400000 && rm ballast")),
                   "job");
 
       assertThat(run.ends("SUCCEEDED").log("job"))

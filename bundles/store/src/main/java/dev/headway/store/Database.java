@@ -65,6 +65,13 @@ public abstract class Database implements AutoCloseable {
     return Optional.empty();
   }
 
+  boolean isFull() {
+    return false;
+  }
+
+  /** Before each write. */
+  void makeRoom() {}
+
   /** Refuses if another server may be leading. */
   void confirmLead() {}
 
@@ -108,6 +115,7 @@ public abstract class Database implements AutoCloseable {
 
   /** The listener hears how it went before the next write begins. */
   final <T> T write(Work<T> work, Consumer<Boolean> listener) {
+    makeRoom();
     return writer.run(work, "write to", listener);
   }
 

@@ -88,6 +88,11 @@ public final class SqlRunStore implements RunStore {
   }
 
   @Override
+  public boolean isFull() {
+    return database.isFull();
+  }
+
+  @Override
   public ClusterRules rules() {
     return database
         .read(session -> session.first("SELECT rules FROM cluster", row -> row.getString(1)))

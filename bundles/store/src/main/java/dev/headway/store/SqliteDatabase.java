@@ -1,5 +1,6 @@
 package dev.headway.store;
 
+import dev.headway.core.DiskReserve;
 import dev.headway.core.Settings;
 import java.io.File;
 import java.io.IOException;
@@ -19,17 +20,27 @@ import org.sqlite.SQLiteDataSource;
 /** The store's database as one SQLite file in the home. */
 @Component(service = Database.class, immediate = true)
 public final class SqliteDatabase extends Database {
+  /** Enough to start several times, and to store hundreds of kills. */
+  private static final long RESERVE_BYTES = 32 << 20;
+
   private final Archives archives;
+  private final DiskReserve space;
   private final File folder;
   private final long reserve;
 
   @Activate
   public SqliteDatabase(@Reference(target = Settings.SQLITE) Settings settings) throws IOException {
-    this(settings, open(settings));
+    this(
+        settings,
+        DiskReserve.open(
+            Files.createDirectories(settings.state().resolve("store")), settings, RESERVE_BYTES),
+        open(settings));
   }
 
-  private SqliteDatabase(Settings settings, DataSource source) throws IOException {
+  private SqliteDatabase(Settings settings, DiskReserve space, DataSource source)
+      throws IOException {
     super(source, source, false, new Vault(settings));
+    this.space = space;
     this.folder = settings.state().resolve("store").toFile();
     this.reserve = settings.diskReserve();
     this.archives =
@@ -48,6 +59,16 @@ public final class SqliteDatabase extends Database {
           session.runAlone("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)");
           return session;
         });
+  }
+
+  @Override
+  boolean isFull() {
+    return space.isFull();
+  }
+
+  @Override
+  void makeRoom() {
+    space.keepRoom();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headway.tasktracker;
 
+import dev.headway.core.DiskReserve;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.Engines;
 import dev.headway.core.jobtype.JobType;
@@ -52,6 +53,9 @@ import org.slf4j.LoggerFactory;
 public final class TaskTracker implements LocalWorker, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TaskTracker.class);
 
+  /** Enough to start, and to start or kill some attempts. */
+  private static final long RESERVE_BYTES = 8 << 20;
+
   private final ExecutorService threads =
       Executors.newCachedThreadPool(work -> daemon(work, "attempt"));
   private final BundleContext context;
@@ -78,6 +82,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     this.context = context;
     Accounts accounts = new Accounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
+    DiskReserve reserve = DiskReserve.open(folder, settings, RESERVE_BYTES);
     identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
     Marks marks = new Marks(identity.current().id());
     Limits limits = Limits.of(settings);
@@ -124,6 +129,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             engines,
             settings,
             limits,
+            reserve,
             threads);
     loop =
         new HeartbeatLoop(

@@ -73,7 +73,7 @@ public final class Headway implements AutoCloseable {
         .merge(
             "HEADWAY_JAVA_OPTIONS",
             "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
-            (own, ours) -> own + " " + ours);
+            (own, ours) -> ours + " " + own);
     process = builder.start();
   }
 
@@ -82,7 +82,7 @@ public final class Headway implements AutoCloseable {
     return start(List.of(LAUNCHER.toString()), folder, environment, arguments);
   }
 
-  static Headway start(
+  public static Headway start(
       List<String> launcher, Path folder, Map<String, String> environment, Object... arguments)
       throws IOException {
     // A build that was started in the background would otherwise pass its deafness to Ctrl-C on.

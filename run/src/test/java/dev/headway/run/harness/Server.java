@@ -27,17 +27,28 @@ public final class Server implements AutoCloseable {
       new HashMap<>(
           Map.of("HEADWAY_ADMIN_PASSWORD", PASSWORD, "HEADWAY_WORKER_TOKEN", WORKER_TOKEN));
   private List<String> launcher = List.of(Headway.LAUNCHER.toString());
+  private Path home;
   private Headway process;
   private Http http;
   private Client client;
 
   public Server(Path folder) {
     this.folder = folder;
+    this.home = folder.resolve("a home?é");
     folder.toFile().mkdirs();
   }
 
   public Path home() {
-    return folder.resolve("a home?é");
+    return home;
+  }
+
+  public Server withHome(Path elsewhere) {
+    home = elsewhere;
+    return this;
+  }
+
+  public Server withTemporaryFolder(Path temporary) {
+    return withVariable("HEADWAY_JAVA_OPTIONS", "-Djava.io.tmpdir=" + temporary);
   }
 
   public Server withSettings(String... lines) throws IOException {

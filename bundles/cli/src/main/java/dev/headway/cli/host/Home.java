@@ -108,7 +108,8 @@ public record Home(Path folder) {
           "Another Headway server or worker, process %s, is using %s. Stop it, or choose another folder with --home."
               .formatted(Files.readString(file).strip(), folder));
     }
-    channel.truncate(0).write(UTF_8.encode(ProcessHandle.current().pid() + "\n"));
+    // Over the old text, which needs no room on a full disk.
+    channel.truncate(channel.write(UTF_8.encode(ProcessHandle.current().pid() + "\n")));
     settingsFile().writeTemplate();
     Files.createDirectories(folder.resolve("jobtypes"));
     return channel;

@@ -31,6 +31,9 @@ public interface RunStore {
   /** Why no new run should be stored, if the disk is nearly full. */
   Optional<String> shortage();
 
+  /** Whether its disk is so full that only what cannot wait should be stored. */
+  boolean isFull();
+
   ClusterRules rules();
 
   void setRules(ClusterRules rules);

@@ -23,12 +23,14 @@ final class Heartbeats {
   private final Orders orders;
   private final WorkerEvents events;
   private final Identities identities;
+  private final FullDiskLogs logs;
   private final long epoch;
 
   /** The workers whose heartbeats are being held, the longest held first. */
   private final Set<Worker> listening = new LinkedHashSet<>();
 
-  Heartbeats(Workers workers, Orders orders, WorkerEvents events, long epoch) {
+  Heartbeats(Workers workers, Orders orders, WorkerEvents events, FullDiskLogs logs, long epoch) {
+    this.logs = logs;
     this.workers = workers;
     this.orders = orders;
     this.events = events;
@@ -61,17 +63,22 @@ final class Heartbeats {
     heartbeat
         .attempts()
         .forEach(
-            report -> RunFault.guard(report.attempt().run().id(), () -> accept(worker, report)));
+            report ->
+                RunFault.guard(report.attempt().run().id(), () -> accept(worker, report, now)));
     return Optional.of(worker);
   }
 
-  private void accept(Worker worker, AttemptReport report) {
+  private void accept(Worker worker, AttemptReport report, long now) {
     Attempt attempt = worker.attempts.get(report.attempt());
-    LogChunk chunk = report.log();
+
     if (attempt != null && report.signals() != null) {
       events.signalled(attempt, report.signals());
     }
-    if (attempt == null || !chunk.from().equals(attempt.log)) {
+    if (attempt == null || !report.log().from().equals(attempt.log)) {
+      return;
+    }
+    LogChunk chunk = logs.admit(attempt, report, now).orElse(null);
+    if (chunk == null) {
       return;
     }
     if (report.properties() != null && !attempt.hasProperties) {

@@ -118,6 +118,7 @@ public final class Tracker {
             new Orders(
                 parts, runs, plans, directories, this::rules, quarantine.ids(), () -> isHeld),
             events,
+            new FullDiskLogs(parts.store(), parts.settings().clock().getZone()),
             epoch);
     this.losses = new Losses(parts, workers, runs, events);
     this.steering =

@@ -100,6 +100,11 @@ public final class MemoryRunStore implements RunStore {
   public void confirmLead() {}
 
   @Override
+  public boolean isFull() {
+    return false;
+  }
+
+  @Override
   public Optional<String> shortage() {
     return Optional.empty();
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,13 +66,20 @@ public final class Attempt {
     Attempt attempt =
         new Attempt(
             workshop.launcher().filesOf(launch), workshop, crew, Particulars.of(launch.name()));
-    CompletableFuture<Path> directory =
-        workshop
-            .directories()
-            .localise(
-                launch.attempt().run(), launch.project(), launch.archiveHash(), launch.runFiles());
+    Supplier<CompletableFuture<Path>> localise =
+        () ->
+            workshop
+                .directories()
+                .localise(
+                    launch.attempt().run(),
+                    launch.project(),
+                    launch.archiveHash(),
+                    launch.runFiles());
+    // Here, so that it takes effect in the order of the JobTracker's actions.
+    CompletableFuture<Path> directory = localise.get();
     attempt.runDirectory = directory;
-    return attempt.begin(() -> attempt.execution.launch(launch, directory, attempt.released), crew);
+    return attempt.begin(
+        () -> attempt.execution.launch(launch, directory, localise, attempt.released), crew);
   }
 
   /** Takes over an attempt whose files an earlier worker left. */

@@ -14,7 +14,6 @@ import dev.headway.core.worker.Outcome;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.AttemptSpec;
-import dev.headway.tasktracker.launch.Ending;
 import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.OutputWatch;
 import dev.headway.tasktracker.plan.Foreach;
@@ -31,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +40,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Execution {
   private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+
+  private static final int TRIES_ON_FULL_DISK = 3;
 
   /**
    * How the attempt ended.
@@ -59,23 +60,14 @@ final class Execution {
   private final List<LogLine> closing = new ArrayList<>();
   private final OutputWatch watch;
   private final Mailbox mailbox;
+  private final Conclusion conclusion;
   private volatile Particulars particulars;
-  private volatile boolean succeeded;
-  private volatile Set<String> endedApplications = Set.of();
+
   private volatile boolean killsRun;
   private volatile @Nullable AttemptProperties properties;
 
   /** Null until there is something to start or to adopt. */
   private @Nullable AttemptHandle handle;
-
-  /** Whether its processes had no chance to end what they started on a cluster. */
-  private boolean wasCutOff;
-
-  /** Whether a stop has already named processes that it could not end. */
-  private boolean hasSurvivors;
-
-  /** Whether it ended well under an earlier worker, with nothing to sync its files. */
-  private boolean mayBeUnwritten;
 
   /** Lets go of the job type's bundle. */
   private Runnable release = () -> {};
@@ -92,6 +84,7 @@ final class Execution {
     this.particulars = particulars;
     this.killRequest = killRequest;
     this.watch = new OutputWatch(workshop.launcher().output(files), files.applications());
+    this.conclusion = new Conclusion(files, workshop, watch, closing::add);
   }
 
   /** Set before the job can print anything, so that no secret is ever read without its mask. */
@@ -110,74 +103,83 @@ final class Execution {
   }
 
   AttemptDetails details() {
-    AttemptDetails reported = watch.details();
-    // A job with no reducers never prints more than half.
-    Integer percent =
-        succeeded && reported.percent() != null ? Integer.valueOf(100) : reported.percent();
-    return new AttemptDetails(
-        particulars.typeVersion(),
-        percent,
-        reported.link(),
-        reported.counters(),
-        reported.applications(),
-        reported.liveApplications().stream()
-            .filter(id -> !endedApplications.contains(id))
-            .toList());
+    return conclusion.details(particulars);
   }
 
+  /** The supplier tries again to make the run's directory. */
   Result launch(
-      Action.Launch launch, CompletableFuture<Path> runDirectory, CompletableFuture<?> released)
+      Action.Launch launch,
+      CompletableFuture<Path> runDirectory,
+      Supplier<CompletableFuture<Path>> again,
+      CompletableFuture<?> released)
       throws InterruptedException {
     return conclude(
         () -> {
-          awaitEither(runDirectory, "the project");
-          Assignment task = launch.assignment();
-          if (task != null && task.parcel() != null && !killRequest.isDone()) {
-            awaitEither(
-                workshop.plans().localise(files.id().run(), task, task.parcel()),
-                "the files of its plan");
+          for (int tries = 1; ; tries++) {
+            try {
+              return start(launch, tries == 1 ? runDirectory : again.get(), released);
+            } catch (IOException e) {
+              // The disk can fill between a heartbeat and the launch that answers it.
+              if (tries == TRIES_ON_FULL_DISK
+                  || Files.exists(files.claim())
+                  || !workshop.reserve().releaseIfFull()) {
+                throw e;
+              }
+              release.run();
+              release = () -> {};
+              files.unshareScratch();
+            }
           }
-          // What was stored before a crash may have been started, so it must stay as it is.
-          Optional<Particulars> stored = Particulars.read(files, workshop);
-          if (stored.isPresent()) {
-            particulars = stored.get();
-            resume();
-            return judge(killRequest.isDone() ? attach().adopt() : attach().startStored(released));
-          }
-          Optional<AttemptSpec> spec =
-              killRequest.isDone() ? Optional.empty() : prepare(launch, runDirectory.join());
-          if (spec.isEmpty()) {
-            return killRequest.isDone()
-                ? judge(attach().adopt())
-                : Outcome.succeeded(null, Map.of());
-          }
-          AttemptHandle processes = attach();
-          // A plan may run two attempts at one task on purpose.
-          Optional<String> survivors =
-              task == null ? processes.killPredecessors() : Optional.empty();
-          if (survivors.isPresent()) {
-            throw new InvalidJobException(
-                "It was not started, because processes of its earlier attempt could not be stopped: %s."
-                    .formatted(survivors.get()));
-          }
-          OutsideWork work = particulars.outside();
-          if (work != null
-              && files.id().number() > 0
-              && (task == null || task.stage().equals(Foreach.STAGE))) {
-            cleanUp(work, processes).stopPredecessors(launch, spec.get().commands());
-          }
-          return judge(processes.start(spec.get(), released));
         });
+  }
+
+  private Outcome start(
+      Action.Launch launch, CompletableFuture<Path> runDirectory, CompletableFuture<?> released)
+      throws InvalidJobException, IOException, InterruptedException {
+    awaitEither(runDirectory, "the project");
+    Assignment task = launch.assignment();
+    if (task != null && task.parcel() != null && !killRequest.isDone()) {
+      awaitEither(
+          workshop.plans().localise(files.id().run(), task, task.parcel()),
+          "the files of its plan");
+    }
+    // What was stored before a crash may have been started, so it must stay as it is.
+    Optional<Particulars> stored = Particulars.read(files, workshop);
+    if (stored.isPresent()) {
+      particulars = stored.get();
+      resume();
+      return conclusion.of(
+          killRequest.isDone() ? attach().adopt() : attach().startStored(released), particulars);
+    }
+    Optional<AttemptSpec> spec =
+        killRequest.isDone() ? Optional.empty() : prepare(launch, runDirectory.join());
+    if (spec.isEmpty()) {
+      return killRequest.isDone()
+          ? conclusion.of(attach().adopt(), particulars)
+          : Outcome.succeeded(null, Map.of());
+    }
+    AttemptHandle processes = attach();
+    // Other plans may run two attempts at one task on purpose.
+    if (files.id().number() > 0 && (task == null || task.stage().equals(Foreach.STAGE))) {
+      Optional<String> survivors = processes.killPredecessors();
+      if (survivors.isPresent()) {
+        throw new InvalidJobException(
+            "It was not started, because processes of its earlier attempt could not be stopped: %s."
+                .formatted(survivors.get()));
+      }
+      OutsideWork work = particulars.outside();
+      if (work != null) {
+        conclusion.cleanUp(work, processes).stopPredecessors(launch, spec.get().commands());
+      }
+    }
+    return conclusion.of(processes.start(spec.get(), released), particulars);
   }
 
   Result adopt() throws InterruptedException {
     return conclude(
         () -> {
           resume();
-          Ending ending = attach().adopt();
-          mayBeUnwritten =
-              ending instanceof Ending.Exited exited && exited.code() == 0 && !exited.isSynced();
-          return judge(ending);
+          return conclusion.ofAdopted(attach().adopt(), particulars);
         });
   }
 
@@ -262,122 +264,6 @@ final class Execution {
     return particulars.masks();
   }
 
-  private Outcome judge(Ending ending) throws IOException {
-    watch.finish(masks());
-    if (ending instanceof Ending.Exited exited) {
-      int code = exited.code();
-      Optional<String> interruption =
-          exited
-              .interrupted()
-              .map(
-                  "Stopped what the job left running in the background: %s. End the script with 'wait', or start it with nohup or setsid to let it live on."
-                      ::formatted)
-              .map(masks()::apply);
-      if (code == 0) {
-        // Work that was cut off has not been done, whatever the exit code says.
-        return interruption.isPresent() ? Outcome.failed(0, interruption.get()) : withOutputs();
-      }
-      interruption.ifPresent(this::warn);
-      String reason =
-          watch
-              .cause(masks())
-              .map(cause -> cause + " (exit code " + code + ")")
-              .orElseGet(() -> ExitCodes.explain(code));
-
-      wasCutOff = ExitCodes.isSignal(code);
-      return Outcome.failed(code, reason);
-    }
-    wasCutOff = true;
-    if (ending instanceof Ending.Stopped stopped) {
-      hasSurvivors = stopped.survivors().isPresent();
-      return new Outcome(
-          stopped.stop().kind(),
-          null,
-          stopped.stop().reason() + warningOf(stopped.survivors()),
-          Map.of());
-    }
-    return Outcome.lost(
-        "The attempt was lost: its supervisor is gone and left no exit code, as after a restart of the machine.");
-  }
-
-  private static String warningOf(Optional<String> survivors) {
-    return survivors
-        .map(" Warning: these processes could not be stopped: %s."::formatted)
-        .orElse("");
-  }
-
-  /**
-   * Only a job that has succeeded may leave a daemon: anything else would run beside a retry, or
-   * after a kill. Adds what could not be stopped to the reason.
-   */
-  private Outcome leaveNothing(Outcome outcome) throws InterruptedException {
-    String warnings = "";
-    try {
-      boolean hasStarted = handle != null && handle.hasStarted();
-      if (handle != null && hasStarted && outcome.kind() != Outcome.Kind.SUCCEEDED) {
-        warnings += hasSurvivors ? "" : warningOf(handle.killRemaining());
-        warnings += stopOutsideWork(handle);
-      }
-      if (hasStarted) {
-        workshop.directories().noteEnd(files.id().run(), particulars.jobName(), mayBeUnwritten);
-      }
-      if (handle != null && !hasSurvivors) {
-        handle.close();
-      }
-      warnings += killsRun ? warningOf(workshop.launcher().killRun(files.id().run())) : "";
-    } catch (IOException e) {
-      LOG.warn("The worker could not tidy up after attempt {}: {}", files.id(), e.toString());
-    } finally {
-      if (handle != null) {
-        handle.close();
-      }
-    }
-    return warnings.isEmpty() || outcome.reason() == null
-        ? outcome
-        : new Outcome(
-            outcome.kind(), outcome.exitCode(), outcome.reason() + warnings, outcome.outputs());
-  }
-
-  private Outcome withOutputs() throws IOException {
-    try {
-      Map<String, String> outputs =
-          Results.read(
-              files.results(),
-              () -> workshop.launcher().view(files, particulars.constraints().scope()));
-      succeeded = true;
-      return Outcome.succeeded(0, masks().tag(outputs, files.id().task().job()));
-    } catch (InvalidJobException e) {
-      return Outcome.failed(0, masks().apply(String.valueOf(e.getMessage())));
-    }
-  }
-
-  /** Returns the warnings to add to the reason, if any. */
-  private String stopOutsideWork(AttemptHandle processes) throws InterruptedException {
-    OutsideWork work = particulars.outside();
-    if (work == null || !Files.exists(files.claim())) {
-      return "";
-    }
-    ClusterCleanUp cleanUp = cleanUp(work, processes);
-    if (wasCutOff) {
-      cleanUp.runOnKill();
-    }
-    // A client that loses the ResourceManager fails by itself, and its application goes on.
-    cleanUp.stopApplications(watch.liveApplications());
-    endedApplications = Set.copyOf(cleanUp.ended());
-    List<String> warnings = cleanUp.warnings();
-    return masks()
-        .apply(
-            warnings.stream().map(warning -> " Warning: " + warning).collect(Collectors.joining()));
-  }
-
-  private ClusterCleanUp cleanUp(OutsideWork work, AttemptHandle processes) {
-    return new ClusterCleanUp(
-        work,
-        processes.errands(workshop.limits().cleanUp()),
-        workshop,
-        note -> closing.add(new LogLine(LogLine.Level.DEBUG, note)));
-  }
-
   private Result conclude(Work work) throws InterruptedException {
     Outcome outcome;
     try {
@@ -395,7 +281,10 @@ final class Execution {
     } finally {
       release.run();
     }
-    outcome = leaveNothing(mailbox.settle(outcome, killRequest, closing::add));
+    outcome = mailbox.settle(outcome, killRequest, closing::add);
+    if (handle != null) {
+      outcome = conclusion.leaveNothing(outcome, handle, particulars, killsRun);
+    }
     String reason = outcome.reason();
     closing.add(
         reason != null

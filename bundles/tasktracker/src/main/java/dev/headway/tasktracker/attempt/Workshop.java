@@ -1,5 +1,6 @@
 package dev.headway.tasktracker.attempt;
 
+import dev.headway.core.DiskReserve;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.Engines;
 import dev.headway.core.project.PropertyResolver;
@@ -31,6 +32,7 @@ public record Workshop(
     Engines engines,
     Settings settings,
     Limits limits,
+    DiskReserve reserve,
     Executor threads) {
   public Clock clock() {
     return settings.clock();

@@ -168,6 +168,16 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     }
   }
 
+  /**
+   * For one that has no script: its job type will be asked again, and must not write where jobs
+   * can.
+   */
+  public void unshareScratch() throws IOException {
+    if (Files.isSymbolicLink(scratch()) && !Files.exists(script())) {
+      Files.delete(scratch());
+    }
+  }
+
   private Path sharedScratch() {
     return shared.resolve(id + SCRATCH);
   }

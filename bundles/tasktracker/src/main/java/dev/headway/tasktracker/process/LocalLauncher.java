@@ -94,9 +94,8 @@ public final class LocalLauncher implements Launcher {
         toAdopt.add(files);
       } else if (Files.exists(files.script())) {
         prepared.put(files.id(), files);
-      } else if (Files.isSymbolicLink(files.scratch())) {
-        // Its job type will be asked again, and must not write where jobs can.
-        Files.delete(files.scratch());
+      } else {
+        files.unshareScratch();
       }
     }
   }

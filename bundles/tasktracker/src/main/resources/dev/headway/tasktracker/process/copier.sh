@@ -18,17 +18,36 @@ measure() {
   size=$(stat -L -c %s /proc/self/fd/4)
 }
 
-# The job must neither die of SIGPIPE nor wait, so what cannot be written is dropped.
+has_room() {
+  [ $(($(stat -f -L -c '%a * %S' /proc/self/fd/4))) -ge 8388608 ]
+}
+
+# The job must neither die of SIGPIPE nor wait, so its output is dropped. The first space that is freed
+# is not taken, since the server may have freed it in order to store a kill. Fails at the output's end.
+drop_until_room() {
+  true >lost
+  while block=$(dd bs=65536 count=1 | tr '\0' ' ' && echo .) && [ "$block" != . ]; do
+    if has_room; then
+      printf '\n\036headway WARN Some output is left out here.\n%s' "${block%.}"
+      return 0
+    fi
+  done
+  return 1
+}
+
 overflow() {
   true >overflowed
   measure
-  [ "$size" -ge "$head" ] || true >lost
-  # cat has read more than it wrote.
-  printf '\n\036headway WARN Some output is left out here.\n'
+  if [ "$size" -lt "$head" ]; then
+    drop_until_room || return
+  else
+    # cat has read more than it wrote.
+    printf '\n\036headway WARN Some output is left out here.\n'
+  fi
   while measure; do
     before=$size
     if ! dd bs=65536 count=64; then
-      true >lost
+      drop_until_room || return
     elif measure && [ "$size" -eq "$before" ]; then
       return
     fi

@@ -29,11 +29,12 @@ headway_limit=$5
 # With noclobber the file is created only if it is absent, in one system call.
 headway_claim() {
   set -C
-  echo "supervisor $$ $headway_token" >"$headway_record"
-  # shellcheck disable=SC2320 # Whether the file could be made is what matters.
+  true >"$headway_record"
   headway_claimed=$?
   set +C
-  return "$headway_claimed"
+  [ "$headway_claimed" -eq 0 ] || return
+  # On a full disk the claim is given up, so that the worker can try again.
+  echo "supervisor $$ $headway_token" >>"$headway_record" || ! rm -f "$headway_record"
 }
 
 # Adds a remark of Headway's to the job's output: a level, then the text.

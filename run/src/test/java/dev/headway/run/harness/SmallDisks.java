@@ -1,0 +1,60 @@
+package dev.headway.run.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Small file systems that can be filled, in a mount namespace that outlasts the programs on them.
+ */
+public final class SmallDisks implements AutoCloseable {
+  private static final String SET_UP =
+      "for disk; do mkdir -p \"$disk\" && mount -t tmpfs -o size=$0m tmpfs \"$disk\" || exit; done; echo ready; exec cat";
+
+  private final Process holder;
+
+  /** Skips the test without root; but in CI, fails. */
+  public SmallDisks(int megabytes, List<Path> disks) throws Exception {
+    Processes.require("root", System.getProperty("user.name").equals("root"));
+    Processes.require("nsenter");
+    List<String> command =
+        new ArrayList<>(List.of("unshare", "-m", "sh", "-c", SET_UP, String.valueOf(megabytes)));
+    disks.forEach(disk -> command.add(disk.toString()));
+    holder = new ProcessBuilder(command).redirectErrorStream(true).start();
+    assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("ready");
+  }
+
+  /** The words that start Headway where it sees them. */
+  public List<String> launcher() {
+    return List.of("nsenter", "-t", Long.toString(holder.pid()), "-m", Headway.LAUNCHER.toString());
+  }
+
+  /** By which this process reaches a path on one. */
+  public Path outside(Path path) {
+    return Path.of("/proc/" + holder.pid() + "/root" + path);
+  }
+
+  /** To the last block. */
+  public void fill(Path disk) throws Exception {
+    Process cat =
+        new ProcessBuilder("cat", "/dev/zero")
+            .redirectOutput(
+                ProcessBuilder.Redirect.appendTo(outside(disk).resolve("ballast").toFile()))
+            .start();
+    assertThat(cat.errorReader(UTF_8).readLine()).contains("No space");
+  }
+
+  public void free(Path disk) throws IOException {
+    Files.delete(outside(disk).resolve("ballast"));
+  }
+
+  @Override
+  public void close() {
+    holder.destroyForcibly();
+  }
+}
