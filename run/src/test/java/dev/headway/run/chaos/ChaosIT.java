@@ -8,6 +8,7 @@ import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SmallDisks;
 import dev.headway.testing.Postgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,29 +25,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Two servers, three workers and PostgreSQL are killed, frozen and restarted under load. The jobs'
- * own traces say what ran. The seed fixes the faults, though not their timing.
+ * Two servers, three workers and PostgreSQL suffer every kind of {@link Fault} under load. The
+ * jobs' own traces say what ran. The seed fixes the faults, though not their timing.
  */
 class ChaosIT {
-  private static final int FAULTS = Integer.getInteger("headway.faults", 18);
+  private static final int FAULTS = Integer.getInteger("headway.faults", 32);
   private static final long SEED = Long.getLong("headway.seed", 1);
   private static final List<String> JOBS = List.of("a", "b", "c", "job");
 
-  private enum Fault {
-    KILL,
-    FREEZE,
-    RESTART
-  }
+  private static final List<String> PROGRAMS =
+      List.of("server1", "server2", "worker1", "worker2", "worker3");
+
+  private record Illness(long healTime, Victim.Cure cure) {}
 
   private record Blow(Victim victim, Fault fault) {}
 
@@ -57,24 +55,28 @@ class ChaosIT {
   Path folder;
 
   private final List<Victim> victims = new ArrayList<>();
-  private final Map<Victim, Long> healTimes = new HashMap<>();
+  private final Map<Victim, Illness> illnesses = new HashMap<>();
 
   @Test
   void noRunIsLostNoJobOrTickIsRepeatedAndNothingStaysStuck() throws Exception {
     Processes.require("PostgreSQL", Postgres.isInstalled());
-    try (Postgres postgres = new Postgres()) {
+    try (SmallDisks disks =
+            new SmallDisks(
+                96, PROGRAMS.stream().map(folder::resolve).map(Program::diskOf).toList());
+        Postgres postgres = new Postgres()) {
       try {
-        play(postgres);
+        play(postgres, disks);
       } finally {
-        for (Victim victim : victims.stream().filter(Victim.Program.class::isInstance).toList()) {
-          victim.crash();
-        }
+        victims.stream()
+            .filter(Program.class::isInstance)
+            .map(Program.class::cast)
+            .forEach(Program::close);
       }
     }
   }
 
-  private void play(Postgres postgres) throws Exception {
-    List<String> urls = startAll(postgres);
+  private void play(Postgres postgres, SmallDisks disks) throws Exception {
+    List<String> urls = startAll(postgres, disks);
     Rest admin =
         Patiently.await()
             .ignoreExceptions()
@@ -101,7 +103,11 @@ class ChaosIT {
                         .get("/runs?status=PREPARING,RUNNING,PAUSED,KILLING,FAILED_FINISHING")
                         .each("id")
                         .isEmpty()
-                    && admin.get("/workers").each("usedSlots").equals(Collections.nCopies(5, "0")));
+                    && all(admin, "/workers").stream()
+                        .filter(worker -> worker.get("labels").toString().contains(Program.LABEL))
+                        .map(worker -> worker.get("usedSlots").getAsInt())
+                        .toList()
+                        .equals(Collections.nCopies(5, 0)));
     judge(admin, schedule, load);
   }
 
@@ -113,16 +119,17 @@ class ChaosIT {
         .conditionEvaluationListener(any -> heal());
   }
 
-  private List<String> startAll(Postgres postgres) throws Exception {
+  private List<String> startAll(Postgres postgres, SmallDisks disks) throws Exception {
     String database = postgres.newDatabase();
-    victims.add(new Victim.Database(postgres, new AtomicBoolean()));
+    victims.add(new Database(postgres));
     List<String> urls = new ArrayList<>();
     for (int number = 1; number <= 2; number++) {
       int port = Postgres.freePort();
       urls.add("http://127.0.0.1:" + port);
       victims.add(
-          new Victim.Program(
+          new Program(
               folder.resolve("server" + number),
+              disks,
               "server",
               "--db",
               database,
@@ -133,8 +140,9 @@ class ChaosIT {
     }
     for (int number = 1; number <= 3; number++) {
       victims.add(
-          new Victim.Program(
+          new Program(
               folder.resolve("worker" + number),
+              disks,
               "worker",
               "--tracker",
               String.join(",", urls),
@@ -152,7 +160,8 @@ class ChaosIT {
             + "; echo one; ";
     return ProjectFiles.of(
             "common.properties",
-            "env.RUN=${azkaban.flow.execid}\nenv.REQUEST=${request}\nrequest=none")
+            "env.RUN=${azkaban.flow.execid}\nenv.REQUEST=${request}\nrequest=none\nheadway.labels="
+                + Program.LABEL)
         .job("a", trace + "touch file; echo two")
         .job("b", trace + "sleep 2; echo two", "dependencies=a")
         .job("c", trace + "sleep 0.3; echo two", "dependencies=a")
@@ -167,35 +176,30 @@ class ChaosIT {
     while (blows.size() < FAULTS) {
       List<Blow> round = new ArrayList<>();
       victims.forEach(
-          victim -> Stream.of(Fault.values()).forEach(fault -> round.add(new Blow(victim, fault))));
+          victim -> victim.faults().forEach(fault -> round.add(new Blow(victim, fault))));
       Collections.shuffle(round, random);
       blows.addAll(round);
     }
     for (Blow blow : blows.subList(0, FAULTS)) {
       long earliest = System.currentTimeMillis() + 500 + random.nextInt(3000);
       while (System.currentTimeMillis() < earliest
-          || healTimes.size() > 1
-          || healTimes.containsKey(blow.victim())) {
+          || illnesses.size() > 1
+          || illnesses.containsKey(blow.victim())) {
         Thread.sleep(100);
         heal();
       }
-      switch (blow.fault()) {
-        case KILL -> blow.victim().crash();
-        case FREEZE -> blow.victim().signal("STOP");
-        case RESTART -> blow.victim().signal("TERM");
-      }
-      // Some freezes outlast the lease, and some do not.
-      healTimes.put(
+      Victim.Cure cure = blow.victim().inflict(blow.fault());
+      illnesses.put(
           blow.victim(),
-          System.currentTimeMillis()
-              + random.nextInt(blow.fault() == Fault.FREEZE ? 10_000 : 3000));
+          new Illness(
+              System.currentTimeMillis() + random.nextInt(blow.fault().longestMillis), cure));
       Files.writeString(
           folder.resolve("faults"),
           LocalTime.now(ZoneId.systemDefault()) + " " + blow + "\n",
           StandardOpenOption.CREATE,
           StandardOpenOption.APPEND);
     }
-    while (!healTimes.isEmpty()) {
+    while (!illnesses.isEmpty()) {
       Thread.sleep(100);
       heal();
     }
@@ -204,10 +208,10 @@ class ChaosIT {
   private void heal() {
     try {
       for (Victim victim : victims) {
-        if (healTimes.getOrDefault(victim, 0L) <= System.currentTimeMillis()) {
-          if (healTimes.remove(victim) != null) {
-            victim.signal("CONT");
-          }
+        Illness illness = illnesses.get(victim);
+        if (illness == null
+            || (illness.healTime() <= System.currentTimeMillis() && illness.cure().apply())) {
+          illnesses.remove(victim);
           victim.revive();
         }
       }
@@ -274,25 +278,35 @@ class ChaosIT {
                 .mapToObj(number -> fired.get(0).plusSeconds(2L * number))
                 .toList());
 
+    int cutShort = 0;
     for (Start start : starts) {
-      assertThat(
-              admin
-                  .get("/runs/" + start.run() + "/jobs/" + start.job() + "/log")
-                  .text("text")
-                  .lines()
-                  .filter(line -> line.contains(" INFO - "))
-                  .map(line -> line.replaceFirst(".* INFO - ", "")))
-          .as("the log of %s", start)
-          .containsExactly("one", "two");
+      String log = admin.get("/runs/" + start.run() + "/jobs/" + start.job() + "/log").text("text");
+      List<String> lines =
+          log.lines()
+              .filter(line -> line.contains(" INFO - "))
+              .map(line -> line.replaceFirst(".* INFO - ", ""))
+              .filter(line -> !line.isEmpty())
+              .toList();
+      // What a job prints to a full disk cannot be kept, and its log must then say so.
+      if (log.contains("disk was full")) {
+        cutShort++;
+        assertThat(lines)
+            .as("the log of %s", start)
+            .doesNotHaveDuplicates()
+            .isSubsetOf("one", "two");
+      } else {
+        assertThat(lines).as("the log of %s", start).containsExactly("one", "two");
+      }
     }
     System.out.printf(
-        "%d faults, seed %d: %d requests, %d acknowledged, %d runs, %d jobs, %d ticks.%n",
+        "%d faults, seed %d: %d requests, %d acknowledged, %d runs, %d jobs, %d ticks, %d logs cut short by a full disk.%n",
         FAULTS,
         SEED,
         load.requests(),
         load.acknowledged.size(),
         runs.size(),
         starts.size(),
-        fired.size());
+        fired.size(),
+        cutShort);
   }
 }
