@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Tells from a property's key whether its value is a secret. */
@@ -28,10 +29,28 @@ public final class SecretKeys {
       Pattern.compile(
           "(?:%s|%s|secret[._-]?key|token|credentials?|authorization)$".formatted(PASSWORDS, KEYS));
 
+  private static final int MOST_REMEMBERED = 2000;
+  private static final int LONGEST_REMEMBERED = 100;
+  private static final Map<String, Boolean> ANSWERS = new ConcurrentHashMap<>();
+
   private SecretKeys() {}
 
-  /** It is asked of every property of every job, so most keys must get by without a pattern. */
+  /**
+   * It is asked several times of every property of every job, and jobs have mostly the same keys.
+   */
   static boolean suggestsSecret(String key) {
+    Boolean known = ANSWERS.get(key);
+    if (known != null) {
+      return known;
+    }
+    boolean answer = hasSecretWord(key);
+    if (key.length() <= LONGEST_REMEMBERED && ANSWERS.size() < MOST_REMEMBERED) {
+      ANSWERS.put(key, answer);
+    }
+    return answer;
+  }
+
+  private static boolean hasSecretWord(String key) {
     String name = key.toLowerCase(Locale.ROOT);
     for (String word : ANYWHERE) {
       if (name.contains(word)) {
