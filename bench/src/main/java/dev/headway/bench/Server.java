@@ -64,6 +64,11 @@ final class Server implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.command().addAll(List.of(options));
+    // A server makes files in its account's folder. The engines are shared, being large.
+    builder
+        .environment()
+        .putIfAbsent("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+    builder.environment().put("HOME", folder.toString());
     builder.environment().putAll(variables);
     builder.environment().put("HEADWAY_ADMIN_PASSWORD", PASSWORD);
     long start = System.nanoTime();
