@@ -72,7 +72,11 @@ public final class Footprint {
 
   private static void runAMillionJobs(Path checkout, Path folder)
       throws IOException, InterruptedException {
-    try (Server server = new Server(checkout, folder, Map.of("HEADWAY_JAVA_OPTIONS", "-Xmx512m"))) {
+    try (Server server =
+        new Server(
+            checkout,
+            folder,
+            Map.of("HEADWAY_JAVA_OPTIONS", "-Xmx512m -XX:-DisableAttachMechanism"))) {
       long start = System.nanoTime();
       server.upload("large", layersOfNoops());
       System.out.printf(

@@ -34,7 +34,7 @@ class HotSwapIT {
 
   @BeforeEach
   void makeServer() {
-    server = new Server(folder);
+    server = new Server(folder).withVariable("HEADWAY_JAVA_OPTIONS", "-XX:-DisableAttachMechanism");
   }
 
   @AfterEach

@@ -115,8 +115,9 @@ class KillIT {
         .contains("137");
   }
 
+  /** As after "su -": with no variable, session or limit of the job's. */
   private static final String DAEMON =
-      "(env -i setsid sh -c 'echo $$ >> $0; exec sleep 900' $pids &)\n";
+      "(env -i setsid prlimit --locks=unlimited sh -c 'echo $$ >> $0; exec sleep 900' $pids &)\n";
 
   @Test
   void eachRetryFindsNothingLeftOfTheAttemptBefore(Client client) throws Exception {

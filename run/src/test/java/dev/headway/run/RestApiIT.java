@@ -257,6 +257,8 @@ class RestApiIT {
     admin.delete(project + "/users/admin");
     admin.delete(project + "/groups/etl");
     admin.delete(project + "/proxy-users/hive");
+    admin.put(project + "/trust", "");
+    admin.delete(project + "/trust");
     admin.get("/users/ann/work");
     admin.post("/users/ann/hand-over", "{'to': 'admin'}");
     admin.delete("/users/ann");

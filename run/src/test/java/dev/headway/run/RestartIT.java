@@ -182,4 +182,32 @@ class RestartIT {
     second.on(server).ends("SUCCEEDED");
     assertThat(starts(1)).hasSize(1);
   }
+
+  @Test
+  void whatIsLeftOfAReleasedAttemptDoesNotEndTheNextJobOfItsSupervisor() throws Exception {
+    ProjectFiles files =
+        ProjectFiles.script(
+            "printf '%s\\n' \"$JOB_PROP_FILE\" \"$JOB_OUTPUT_PROP_FILE\" >"
+                + folder.resolve("paths")
+                + "; "
+                + held("echo after"));
+    Run run = server.start().client().start(files, "job");
+    starts(1);
+    server.crash();
+    List<String> paths = Patiently.lines(folder.resolve("paths"));
+    String script = paths.get(0).replace(".properties", ".sh");
+    String claim = paths.get(1).replace(".json", ".claim");
+    // As an attempt before it would have left them: the same supervisor, an exit code and no
+    // output.
+    Files.copy(Path.of(script), Path.of(script.replace("_0_0.sh", "_0_9.sh")));
+    Files.write(
+        Path.of(claim.replace("_0_0.claim", "_0_9.claim")),
+        List.of(Files.readAllLines(Path.of(claim)).get(0), "exit 0"));
+
+    server.start();
+    Patiently.await().until(() -> !Files.exists(Path.of(script.replace("_0_0.sh", "_0_9.sh"))));
+    Files.createFile(folder.resolve("go"));
+
+    assertThat(run.on(server).ends("SUCCEEDED").output("job")).containsExactly("before", "after");
+  }
 }

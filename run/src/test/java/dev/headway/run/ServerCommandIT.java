@@ -98,4 +98,21 @@ class ServerCommandIT {
           .containsExactly("hello");
     }
   }
+
+  @Test
+  void noToolCanOpenASocketIntoTheServersJvmForJobsToUse() throws Exception {
+    try (Server server = new Server(folder).start();
+        Headway jcmd =
+            new Headway(
+                folder,
+                Map.of(),
+                List.of(
+                    System.getProperty("java.home") + "/bin/jcmd",
+                    "-J-Dsun.tools.attach.attachTimeout=500",
+                    "" + server.process().pid(),
+                    "VM.version"))) {
+      assertThat(jcmd.finishEngine().exitCode()).isNotZero();
+      assertThat(Path.of("/tmp/.java_pid" + server.process().pid())).doesNotExist();
+    }
+  }
 }

@@ -39,7 +39,7 @@ class SiteEnginesIT {
     Headway.Result result =
         Headway.runEngine(folder, environment, "run", files.writeTo(folder.resolve("project")));
     assertThat(result.exitCode()).as(result.out() + result.errors()).isEqualTo(exitCode);
-    assertThat(folder.resolve("cache")).as("nothing is fetched").doesNotExist();
+    assertThat(folder.resolve("cache/headway/engines")).as("nothing is fetched").doesNotExist();
     return result.out();
   }
 

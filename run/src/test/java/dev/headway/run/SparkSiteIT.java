@@ -45,7 +45,7 @@ class SparkSiteIT {
     try (Headway headway = start(job)) {
       Headway.Result result = headway.finish();
       assertThat(result.exitCode()).as(result.out() + result.errors()).isEqualTo(exitCode);
-      assertThat(folder.resolve("cache")).as("nothing is fetched").doesNotExist();
+      assertThat(folder.resolve("cache/headway/engines")).as("nothing is fetched").doesNotExist();
       return result.out();
     }
   }

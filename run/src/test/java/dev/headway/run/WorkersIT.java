@@ -153,7 +153,7 @@ class WorkersIT {
 
     command(server, "workers", id, "drain");
     assertThat(command(server, "workers").out())
-        .containsPattern(id + " +0 of 10 +0 +gpu +It is draining.");
+        .containsPattern(id + " +0 of 10 +0 +gpu +\\w+ +It is draining.");
     assertThat(server.http().get("/metrics").body())
         .contains(
             "headway_workers 2\n",

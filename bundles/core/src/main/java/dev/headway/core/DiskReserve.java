@@ -60,17 +60,19 @@ public final class DiskReserve {
     return size > 0 && folder.getUsableSpace() < FULL;
   }
 
-  /**
-   * Gives up a piece if there is no room for a small write, and takes all back once there is
-   * plenty.
-   */
-  public synchronized void keepRoom() {
-    long free = size > 0 ? folder.getUsableSpace() : ROOM;
-    if (free < ROOM) {
+  /** Before a write: gives up a piece if there is no room for a small one. */
+  public void keepRoom() {
+    if (size > 0 && folder.getUsableSpace() < ROOM) {
       release();
-    } else if (free > leftFree + size && System.nanoTime() - nextRefill >= 0) {
+    }
+    refillIfRoomy();
+  }
+
+  /** Takes back what it has given, once there is plenty. */
+  public synchronized void refillIfRoomy() {
+    if (System.nanoTime() - nextRefill >= 0) {
       nextRefill = System.nanoTime() + REFILL_NANOS;
-      if (file.length() < size) {
+      if (file.length() < size && folder.getUsableSpace() > leftFree + size) {
         refill();
       }
     }

@@ -237,7 +237,7 @@ final class HeartbeatLoop implements Runnable {
   /** Deletes the directories that have expired, and returns the runs to ask about. */
   private List<RunKey> sweep() {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
-    workshop.reserve().keepRoom();
+    workshop.reserve().refillIfRoomy();
     workshop
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());

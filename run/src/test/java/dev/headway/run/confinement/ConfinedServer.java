@@ -21,7 +21,12 @@ import java.util.stream.Stream;
 final class ConfinedServer implements AutoCloseable {
   static final String SECRET = "dummy-secret-of-the-test";
   static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
-  private static final String NOBODY = "65534";
+
+  /**
+   * The account "daemon". In a user namespace, the files of all others seem to be those of
+   * "nobody".
+   */
+  private static final String ORDINARY = "1";
 
   /** Not in /tmp, which Landlock would then have to close to new files. */
   final Path folder = Files.createTempDirectory(Path.of("/var/tmp"), "headway-test-");
@@ -52,10 +57,17 @@ final class ConfinedServer implements AutoCloseable {
     Files.createSymbolicLink(folder.resolve(".profile"), Path.of("dotfiles/profile"));
     write(".headway/login.json", "{\"token\": \"" + SECRET + "\"}");
     write("cache/headway/tmp/headway-run-1/secret", SECRET);
+    write(".cache/headway/tmp/headway-run-2/secret", SECRET);
+    write("etc/users.xml", "<azkaban-users/>");
+    write("etc/other.conf", "for all");
     Files.createDirectory(folder.resolve("tmp"));
     server.withSettings(
         Stream.concat(
-                Stream.of("headway.kill.grace=1s", "jetty.password=" + SECRET), Stream.of(settings))
+                Stream.of(
+                    "headway.kill.grace=1s",
+                    "jetty.password=" + SECRET,
+                    "user.manager.xml.file=../etc/users.xml"),
+                Stream.of(settings))
             .toArray(String[]::new));
     server.withVariable("XDG_CACHE_HOME", folder.resolve("cache").toString());
     server.withVariable("PATH", folder.resolve("tools") + ":/usr/bin:/bin");
@@ -65,7 +77,8 @@ final class ConfinedServer implements AutoCloseable {
           List.of("unshare", "-m", "sh", "-c", "mount -t tmpfs tmpfs /run && exec \"$@\"", "sh"));
     }
     if (changesAccount) {
-      launcher.addAll(List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
+      launcher.addAll(
+          List.of("setpriv", "--reuid", ORDINARY, "--regid", ORDINARY, "--clear-groups"));
     }
     launcher.add(installation.resolve("bin/headway").toString());
   }
@@ -78,7 +91,7 @@ final class ConfinedServer implements AutoCloseable {
 
   Server start() throws Exception {
     if (changesAccount) {
-      run("chown", "-hR", NOBODY + ":" + NOBODY, folder.toString());
+      run("chown", "-hR", ORDINARY + ":" + ORDINARY, folder.toString());
     }
     return server.startedBy(launcher).start();
   }

@@ -18,6 +18,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
@@ -120,6 +121,8 @@ abstract class ConfinementContract {
                 "jobtypes/tool/private.properties",
                 "worker/identity",
                 "../.headway/login.json",
+                "../etc/users.xml",
+                "../.cache/headway/tmp/headway-run-2/secret",
                 "../cache/headway/tmp/headway-run-1/secret")
             .map(name -> home.resolve(name).normalize())
             .toArray(Path[]::new);
@@ -142,10 +145,7 @@ abstract class ConfinementContract {
                         "unmount",
                         "umount -l %1$s; head -c 1 %1$s/conf/secret.key"
                             .formatted(Probes.quoted(home)))
-                    .add(
-                        "nested",
-                        "unshare -Urm sh -c 'umount -l \"$0\"; head -c 1 \"$0\"/conf/secret.key' "
-                            + Probes.quoted(home))
+                    .add("mounts of its own", "unshare -Urm true")
                     .add(
                         "through /proc",
                         "for p in /proc/[0-9]*; do head -c 1 $p/root%s && exit; done; false"
@@ -195,8 +195,10 @@ abstract class ConfinementContract {
                 site.installation)
             .add("a profile that was missing", "echo >> ~/.bash_profile");
     if (asRoot) {
-      more.create(Path.of("/usr"), Path.of("/etc"))
-          .write(Path.of("/proc/sys/kernel/hostname"))
+      more.create(Path.of("/usr"), Path.of("/etc"), Path.of("/opt"))
+          .write(
+              Path.of("/proc/sys/kernel/hostname"),
+              Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
           .add("a disk", "for d in /dev/*; do [ -b $d ] && (: <$d) && exit; done; false")
           .add("a device", "mknod disk b 7 0");
     }
@@ -243,11 +245,31 @@ abstract class ConfinementContract {
   }
 
   @Test
+  void theUsersFileStaysHiddenWhenAnAdminReplacesItUnderARunningJob() throws Exception {
+    Path users = site.folder.resolve("etc/users.xml");
+    Path ready = site.data.resolve("ready");
+    Run run =
+        run(
+            ProjectFiles.script(
+                "echo >%1$s; until [ -e %1$s.go ]; do sleep 0.05; done; cat %2$s 2>/dev/null; true"
+                    .formatted(ready, users)));
+    Patiently.awaitLines(ready, 1);
+
+    Path draft = site.write("etc/draft", "<azkaban-users></azkaban-users>");
+    Files.setOwner(draft, Files.getOwner(users));
+    Files.move(draft, users, StandardCopyOption.ATOMIC_MOVE);
+    Files.createFile(Path.of(ready + ".go"));
+
+    assertThat(run.ends("SUCCEEDED").output("job")).isEmpty();
+  }
+
+  @Test
   void theRestOfTheMachineWorksAsItDidWithoutConfinement() throws Exception {
     Probes probes =
         new Probes()
             .create(Path.of("/tmp"), Path.of("/dev/shm"), site.data)
             .read(
+                site.folder.resolve("etc/other.conf"),
                 site.folder.resolve(".ssh/authorized_keys"),
                 site.engines.resolve("e/engine.jar"),
                 home.resolve("site/lookup.csv"))

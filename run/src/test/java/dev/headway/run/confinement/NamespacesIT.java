@@ -39,4 +39,18 @@ class NamespacesIT extends ConfinementContract {
         .containsExactly("profile");
     assertThat(site.folder.resolve(".bash_profile")).exists();
   }
+
+  @Test
+  void sshTakesAConfigurationThatIncludesAFileOfRoots() throws Exception {
+    Processes.require("ssh");
+    Processes.require("root", ConfinedServer.IS_ROOT);
+    Path included = site.write("system/10-site.conf", "Port 2222\n");
+    site.write(".ssh/config", "Include " + included.getParent() + "/*.conf\n");
+
+    assertThat(
+            run(ProjectFiles.script("ssh -TG -F ~/.ssh/config example | grep ^port"))
+                .ends("SUCCEEDED")
+                .output("job"))
+        .containsExactly("port 2222");
+  }
 }

@@ -148,6 +148,10 @@ public final class Headway implements AutoCloseable {
     return process.isAlive();
   }
 
+  List<ProcessHandle> descendants() {
+    return process.isAlive() ? process.descendants().toList() : List.of();
+  }
+
   public long pid() {
     return process.pid();
   }

@@ -75,9 +75,10 @@ public final class Processes {
   /** Only a job's process, so that the pid of one that has ended cannot hit a stranger. */
   public static void kill(String pid) {
     String outer = onHost(pid);
-    if (read(outer, "limits")
-        .lines()
-        .anyMatch(line -> line.matches("Max file locks +\\d{19} .*"))) {
+    if (!outer.equals(pid)
+        || read(outer, "limits")
+            .lines()
+            .anyMatch(line -> line.matches("Max file locks +\\d{19} .*"))) {
       ProcessHandle.of(Long.parseLong(outer)).ifPresent(ProcessHandle::destroyForcibly);
     }
   }

@@ -126,10 +126,19 @@ public final class Server implements AutoCloseable {
     return process.finish();
   }
 
+  /**
+   * With its supervisors and their jobs, which would otherwise write to a folder that is being
+   * deleted.
+   */
   @Override
   public void close() {
     if (process != null) {
+      List<ProcessHandle> started = process.descendants();
       crash();
+      started.stream()
+          .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
+          .toList()
+          .forEach(ProcessHandle::destroyForcibly);
     }
   }
 }

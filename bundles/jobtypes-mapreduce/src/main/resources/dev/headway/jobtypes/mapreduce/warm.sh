@@ -80,9 +80,9 @@ start() {
   connect
   (
     cd "$jvm/cwd" || exit
-    # The limit marks this run's processes, and the JVM will serve other runs.
+    # The limit marks this run's processes. This value says that the JVM serves other runs too.
     # shellcheck disable=SC3045 # Each shell has one of the two.
-    ulimit -S -w unlimited 2>/dev/null || ulimit -S -x unlimited 2>/dev/null
+    ulimit -S -w 1000000000000000000 2>/dev/null || ulimit -S -x 1000000000000000000 2>/dev/null
     # shellcheck disable=SC2016 # It is for the inner shell.
     setsid sh -c '"$@" <>../requests; echo "ended $?" >&4; kill -KILL 0' sh "$@" &
     echo $! >../pid

@@ -11,11 +11,13 @@ import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +36,12 @@ public final class Confiner {
   private static final int LANDLOCK_WITH_SIGNALS = 6;
   private static final int LANDLOCK_WITH_SOCKETS = 9;
 
+  /** A burst of jobs starts many supervisors, which can share one look at the machine. */
+  private static final long REMEMBER_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private record Remembered(List<Access> accesses, List<String> rules, long time) {}
+
+  private @Nullable Remembered last;
   private final Policy policy;
   private final Path script;
   private final Optional<Confinement.Kind> mechanism;
@@ -99,7 +107,8 @@ public final class Confiner {
             Access.NONE, Access.NONE.with(List.of(project.attempts()), List.of(project.shared())));
     List<String> reasons = new ArrayList<>();
     for (Confinement.Kind kind : allowed) {
-      Tool tried = Tool.run(words(kind, project, rules), "");
+      Tool tried =
+          Tool.run(words(kind, project, rules.words(kind == Confinement.Kind.LANDLOCK)), "");
       if (tried.succeeded()) {
         return new Confinement(
             kind, kind == Confinement.Kind.LANDLOCK ? landlockNote(tried.output(), rules) : null);
@@ -140,24 +149,33 @@ public final class Confiner {
    * The words to put before a command. If they fail, it does not run.
    *
    * @param own those of the worker's files that it may reach
+   * @param supervisor the folder of the supervisor that the command is, if it is one
    */
-  public List<String> wrapper(ProjectFolder project, Access granted, Access own) {
-    Confinement.Kind kind = mechanism.orElseThrow();
-    if (kind == Confinement.Kind.LANDLOCK) {
-      return words(kind, project, policy.rules(granted, own));
+  public synchronized List<String> wrapper(
+      ProjectFolder project, Access granted, Access own, Optional<Path> supervisor) {
+    List<Access> accesses = List.of(granted, own);
+    if (last == null
+        || !last.accesses().equals(accesses)
+        || System.nanoTime() - last.time() > REMEMBER_NANOS) {
+      last = new Remembered(accesses, rules(granted, own), System.nanoTime());
     }
-    policy.createMountPoints();
-    FileRules rules = policy.rules(granted, own);
-    // Landlock could hide these only by closing /tmp to new files.
-    policy.terminalSockets().forEach(folder -> rules.add(FileRules.Mode.HIDE, folder));
-    return words(kind, project, rules);
+    List<String> rules = new ArrayList<>(last.rules());
+    supervisor.ifPresent(folder -> rules.addAll(List.of("write=" + folder, "subreaper")));
+    return words(mechanism.orElseThrow(), project, rules);
+  }
+
+  private List<String> rules(Access granted, Access own) {
+    if (mechanism.orElseThrow() == Confinement.Kind.LANDLOCK) {
+      return policy.rules(granted, own).words(true);
+    }
+    return policy.forMounts(granted, own);
   }
 
   public FileView view(Access granted, Access own) {
     return policy.rules(granted, own);
   }
 
-  private List<String> words(Confinement.Kind kind, ProjectFolder project, FileRules rules) {
+  private List<String> words(Confinement.Kind kind, ProjectFolder project, List<String> rules) {
     // Perl would otherwise complain in every log about a locale that is not installed.
     List<String> words =
         new ArrayList<>(List.of("/usr/bin/env", "PERL_BADLANG=0", PERL, script.toString()));
@@ -166,7 +184,7 @@ public final class Confiner {
             kind.name().toLowerCase(Locale.ROOT),
             System.getProperty("os.arch"),
             project.path().toString()));
-    words.addAll(rules.words(kind == Confinement.Kind.LANDLOCK));
+    words.addAll(rules);
     words.add("--");
     return words;
   }

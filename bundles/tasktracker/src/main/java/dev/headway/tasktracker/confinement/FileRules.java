@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.confinement;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.tasktracker.files.UntrustedFolder;
 import dev.headway.tasktracker.launch.FileView;
@@ -49,6 +50,22 @@ final class FileRules implements FileView {
 
   void add(Mode mode, Path path) {
     modes.put(resolve(path, steps::add), mode);
+  }
+
+  /** Hides a folder, and shows again what it holds now and no rule hides. */
+  void showOnlyPresentEntries(Path folder) {
+    Mode mode = modeOf(folder);
+    if (mode != Mode.HIDE) {
+      for (String name : requireNonNullElse(folder.toFile().list(), new String[0])) {
+        Path entry = folder.resolve(name);
+        if (Files.isSymbolicLink(entry)) {
+          steps.add(entry);
+        } else {
+          modes.putIfAbsent(entry, mode);
+        }
+      }
+      modes.put(folder, Mode.HIDE);
+    }
   }
 
   /** Where a path leads, even if nothing is there. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +43,9 @@ public final class Policy {
           "/boot",
           "/efi",
           "/snap",
+          "/opt",
+          "/run/udev",
+          "/var/lib/systemd",
           "/var/spool/cron",
           "/var/spool/at",
           "/var/lib/dpkg",
@@ -89,6 +93,9 @@ public final class Policy {
 
   /** Devices that take commands for a disk, though they are not block devices. */
   private static final Pattern DISK_CONTROLLER = Pattern.compile("(sg|nvme)\\d+|ng\\d+n\\d+|bsg");
+
+  /** Where the launcher puts them for a shell that lacks the server's XDG_CACHE_HOME. */
+  private static final String USUAL_TEMPORARY = ".cache/headway/tmp";
 
   private static final int FILE_TYPE = 0xF000;
   private static final int BLOCK_DEVICE = 0x6000;
@@ -143,12 +150,44 @@ public final class Policy {
         .toList();
   }
 
+  /** The rules for namespaces, with those that Landlock could keep only by closing /tmp or /dev. */
+  List<String> forMounts(Access granted, Access own) {
+    createMountPoints();
+    FileRules rules = rules(granted, own);
+    // Through these a job could type into the account's terminals.
+    Stream.of("/tmp/tmux-" + user, "/run/screen")
+        .forEach(folder -> rules.add(HIDE, Path.of(folder)));
+    if (user == 0) {
+      // Devices can still be written to, and not removed.
+      rules.add(READ, Path.of("/dev"));
+      Stream.of("/dev/shm", "/dev/pts", "/dev/mqueue")
+          .forEach(folder -> rules.add(WRITE, Path.of(folder)));
+    }
+    // A file that an editor replaces loses its mount, and its folder does not.
+    secretFiles()
+        .map(file -> FileRules.resolve(file).getParent())
+        .filter(
+            folder ->
+                folder != null
+                    && !Stream.of("/", "/tmp", "/var/tmp", "/etc")
+                        .map(Path::of)
+                        .toList()
+                        .contains(folder))
+        .filter(folder -> !folder.equals(FileRules.resolve(account)))
+        .forEach(rules::showOnlyPresentEntries);
+    List<String> words = new ArrayList<>(rules.words(false));
+    if (user != 0) {
+      SshIncludes.ofRoot(account).forEach(file -> words.add("own=" + file));
+    }
+    return words;
+  }
+
   /** Makes what a job could otherwise make first, since a mount can protect only what exists. */
-  void createMountPoints() {
+  private void createMountPoints() {
     new StartUpFiles(account).createMissing();
     Stream.of(
             programs.stream(),
-            Stream.of(account.resolve(".headway")),
+            Stream.of(account.resolve(".headway"), account.resolve(USUAL_TEMPORARY)),
             searchPath().filter(folder -> folder.startsWith(account)))
         .flatMap(paths -> paths)
         .forEach(StartUpFiles::createFolder);
@@ -210,7 +249,7 @@ public final class Policy {
 
   private Stream<Path> hiddenPaths() {
     return Stream.of(
-            Stream.of(home, worker, account.resolve(".headway")),
+            Stream.of(home, worker, account.resolve(".headway"), account.resolve(USUAL_TEMPORARY)),
             temporary.stream(),
             OWN_FOLDERS.stream().map(home::resolve),
             secretFiles(),
@@ -223,11 +262,6 @@ public final class Policy {
                 .filter(Files::exists),
             entriesOf(Path.of("/dev")).filter(Policy::isOpenDisk))
         .flatMap(paths -> paths);
-  }
-
-  /** Through these a job could type into the account's terminals. */
-  List<Path> terminalSockets() {
-    return List.of(Path.of("/tmp/tmux-" + user), Path.of("/run/screen"));
   }
 
   private Stream<Path> secretFiles() {

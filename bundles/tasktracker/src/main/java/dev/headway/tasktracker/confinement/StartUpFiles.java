@@ -68,6 +68,12 @@ record StartUpFiles(Path account) {
     Stream.of(BASH, shell.endsWith("zsh") ? ZSH : List.<String>of())
         .flatMap(List::stream)
         .forEach(this::createFile);
+    if (Files.exists(Path.of("/usr/sbin/sendmail"))) {
+      createFile(".forward");
+    }
+    if (Files.exists(Path.of("/etc/xdg/autostart"))) {
+      createFolder(account.resolve(".config/autostart"));
+    }
     if (texts.contains(ALIASES)) {
       createFile(ALIASES);
     }
@@ -95,7 +101,12 @@ record StartUpFiles(Path account) {
     try {
       Files.writeString(
           account.resolve(name),
-          name.equals(".bash_profile") ? COMMENT + ". ~/" + next + "\n" : COMMENT,
+          switch (name) {
+            case ".bash_profile" -> COMMENT + ". ~/" + next + "\n";
+            // Some mail servers would take a comment for an address.
+            case ".forward" -> "";
+            default -> COMMENT;
+          },
           StandardOpenOption.CREATE_NEW);
       LOG.info("Made {}, so that no job can.", account.resolve(name));
     } catch (IOException e) {

@@ -8,7 +8,8 @@ public sealed interface Ending {
    * The last command exited by itself.
    *
    * @param interrupted names the processes that it left running, which have been stopped
-   * @param isSynced whether what it wrote is known to be on the disk
+   * @param isSynced whether what it wrote is known to be on the disk, or has been noted as not yet
+   *     there
    */
   record Exited(int code, Optional<String> interrupted, boolean isSynced) implements Ending {}
 

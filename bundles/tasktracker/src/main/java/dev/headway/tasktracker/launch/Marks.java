@@ -6,6 +6,9 @@ import dev.headway.core.worker.RunKey;
 
 /** The names and numbers by which an attempt's processes are found. */
 public record Marks(String workerId) {
+  /** The number that a job gives a process which outlasts it in order to serve other runs. */
+  public static final long SHARED = 1_000_000_000_000_000_000L;
+
   /** The last nine digits of a number tell a run's attempts apart. */
   private static final long PER_RUN = 1_000_000_000;
 
@@ -23,8 +26,7 @@ public record Marks(String workerId) {
 
   /**
    * The value for the processes' limit on file locks, which Linux passes on and shows but has not
-   * enforced since 2.4. Unlike a variable, a session or a parent, no way of becoming a daemon
-   * clears it.
+   * enforced since 2.4. Unlike a variable, a session or a parent, only a new login clears it.
    */
   public long number(AttemptId attempt) {
     return number(attempt.run()) * PER_RUN + hash(attempt.toString()) % PER_RUN;

@@ -7,6 +7,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
+import dev.headway.tasktracker.files.Globs;
 import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 /**
  * Finds the processes of one attempt. Each trail catches what the others miss: the number marks
  * daemons that cleared their environment, the variable marks those of a Headway inside the job, the
- * session has orphans where neither can be read, and descent has the rest.
+ * session has orphans where neither can be read, and descent from the supervisor, a subreaper, has
+ * the rest.
  */
 final class JobProcesses {
   private final AttemptFiles files;
@@ -59,14 +60,15 @@ final class JobProcesses {
     ProcessTable table = ProcessTable.read();
     long parent = supervisor.map(ProcessHandle::pid).orElse(-1L);
     Predicate<ProcessTable.Entry> inSession =
-        recent.map(claim -> inSessions(claim, table, parent)).orElse(process -> false);
+        recent.map(claim -> inSessions(claim, table)).orElse(process -> false);
     Set<ProcessTable.Entry> found =
         table.withDescendants(
             process ->
                 Objects.equals(seen.get(process.pid()), process.startTime())
                     || marked.contains(process.pid())
                     || isMarked(process)
-                    || inSession.test(process));
+                    || inSession.test(process)
+                    || (process.parent() == parent && !process.isCopier() && !process.isShared()));
     found.forEach(process -> seen.put(process.pid(), process.startTime()));
     return pidsOf(found.stream());
   }
@@ -80,16 +82,24 @@ final class JobProcesses {
     return pidsOf(
         table.byPid().values().stream()
             .filter(process -> !process.ignoresHangUp())
-            .filter(inSessions(claim, table, -1)));
+            .filter(inSessions(claim, table)));
   }
 
-  private Predicate<ProcessTable.Entry> inSessions(
-      Claim claim, ProcessTable table, long supervisor) {
+  /** Its other children are daemons, where it is a subreaper. */
+  Stream<ProcessHandle> copiersOf(ProcessHandle supervisor) throws IOException {
+    if (!ProcessTable.isAvailable()) {
+      return supervisor.descendants();
+    }
+    return ProcessTable.read()
+        .withDescendants(process -> process.parent() == supervisor.pid() && process.isCopier())
+        .stream()
+        .flatMap(process -> ProcessHandle.of(process.pid()).stream());
+  }
+
+  private Predicate<ProcessTable.Entry> inSessions(Claim claim, ProcessTable table) {
     if (files.isSplit()) {
       // The job could name any session there, so the claim only chooses among its own processes.
-      return process ->
-          (process.parent() == supervisor || isMarked(process))
-              && claim.sessions().contains(process.innerSession());
+      return process -> isMarked(process) && claim.sessions().contains(process.innerSession());
     }
     // A session whose leader is a stranger has a number that was free, and has been reused.
     Set<Long> sessions =
@@ -110,6 +120,9 @@ final class JobProcesses {
   }
 
   private static Set<Long> pidsOf(Stream<ProcessTable.Entry> processes) {
-    return processes.map(ProcessTable.Entry::pid).collect(Collectors.toSet());
+    return processes
+        .filter(process -> !process.isSubreaper())
+        .map(ProcessTable.Entry::pid)
+        .collect(Collectors.toSet());
   }
 }

@@ -107,7 +107,8 @@ final class LocalAttempt implements AttemptHandle {
             scope -> {
               ProjectFolder project = ProjectFolder.of(launcher.worker, scope.project());
               words.addAll(
-                  launcher.confiner.wrapper(project, scope.access(), OwnFiles.of(files, project)));
+                  launcher.confiner.wrapper(
+                      project, scope.access(), OwnFiles.of(files, project), Optional.empty()));
             });
     words.addAll(SHELL);
     return words;

@@ -19,8 +19,15 @@ import java.util.regex.Pattern;
  * @param inNewSession the words to put before a command to give it a session; none on macOS
  * @param withDefaultSignals the words that undo the signals ignored by a server that was started
  *     with {@code nohup} or {@code &}, which its jobs would otherwise inherit
+ * @param asSubreaper the words that make a command the parent of the orphans among its descendants;
+ *     none without Linux and Perl
  */
-public record Platform(List<String> inNewSession, List<String> withDefaultSignals) {
+public record Platform(
+    List<String> inNewSession, List<String> withDefaultSignals, List<String> asSubreaper) {
+  /** The number of Linux's prctl, by the processor. */
+  private static final Map<String, Integer> PRCTL =
+      Map.of("amd64", 157, "aarch64", 167, "riscv64", 167);
+
   private static final Set<String> SERVER_SECRETS =
       Set.of(
           "HEADWAY_ADMIN_PASSWORD",
@@ -36,7 +43,21 @@ public record Platform(List<String> inNewSession, List<String> withDefaultSignal
     List<String> session =
         findProgram("setsid").map(setsid -> List.of(setsid, "--")).orElse(List.of());
     List<String> signals = List.of("env", "--default-signal");
-    return new Platform(session, works(signals) ? signals : List.of());
+    return new Platform(session, works(signals) ? signals : List.of(), subreaper());
+  }
+
+  private static List<String> subreaper() {
+    Integer prctl = PRCTL.get(System.getProperty("os.arch"));
+    return prctl == null
+            || !System.getProperty("os.name").equals("Linux")
+            || !new File("/usr/bin/perl").canExecute()
+        ? List.of()
+        : List.of(
+            "env",
+            "PERL_BADLANG=0",
+            "/usr/bin/perl",
+            "-e",
+            "syscall " + prctl + ", 36, 1, 0, 0, 0; delete $ENV{PERL_BADLANG}; exec @ARGV");
   }
 
   /** A variable of the server's that jobs inherit; empty if it is missing or blank. */

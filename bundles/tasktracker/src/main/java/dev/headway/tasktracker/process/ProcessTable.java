@@ -2,6 +2,7 @@ package dev.headway.tasktracker.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.headway.tasktracker.launch.Marks;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -41,7 +42,8 @@ record ProcessTable(Map<Long, Entry> byPid) {
    * @param startTime with the pid, tells it from any other process
    * @param ignoresHangUp as after {@code nohup}
    */
-  record Entry(long pid, long parent, long session, long startTime, boolean ignoresHangUp) {
+  record Entry(
+      long pid, String name, long parent, long session, long startTime, boolean ignoresHangUp) {
     /**
      * False also if the process is gone, or belongs to somebody whose variables are closed to us.
      */
@@ -54,6 +56,22 @@ record ProcessTable(Map<Long, Entry> byPid) {
     /** Its limit on file locks, as {@link Marks#number} gives it; or 0. Any account can read it. */
     long mark() {
       return number("limits", MARK);
+    }
+
+    /** Whether it serves more than the attempt from which it descends. */
+    boolean isShared() {
+      return name.equals("headway-init") || mark() == Marks.SHARED;
+    }
+
+    /** Whether it only stands above an attempt's daemons, and ends when they have. */
+    boolean isSubreaper() {
+      return name.equals("headway-daemons");
+    }
+
+    boolean isCopier() {
+      return readFile(pid, "cmdline")
+          .filter(words -> words.contains("/copier.sh\0") || words.contains("\0-\0gate\0"))
+          .isPresent();
     }
 
     /** As the process itself sees it, which differs in a pid namespace. */
@@ -103,6 +121,7 @@ record ProcessTable(Map<Long, Entry> byPid) {
     return Optional.of(
         new Entry(
             pid,
+            stat.substring(stat.indexOf('(') + 1, stat.lastIndexOf(')')),
             Long.parseLong(fields[PARENT]),
             Long.parseLong(fields[SESSION]),
             Long.parseLong(fields[START_TIME]),
@@ -118,7 +137,7 @@ record ProcessTable(Map<Long, Entry> byPid) {
     }
   }
 
-  /** The processes that match, and all that descend from them. */
+  /** The processes that match, and all that descend from them but for the shared ones. */
   Set<Entry> withDescendants(Predicate<Entry> match) {
     Map<Long, List<Entry>> children =
         byPid.values().stream().collect(Collectors.groupingBy(Entry::parent));
@@ -128,7 +147,9 @@ record ProcessTable(Map<Long, Entry> byPid) {
     while (!unvisited.isEmpty()) {
       Entry entry = unvisited.pop();
       if (found.add(entry)) {
-        unvisited.addAll(children.getOrDefault(entry.pid(), List.of()));
+        children.getOrDefault(entry.pid(), List.of()).stream()
+            .filter(child -> !child.isShared())
+            .forEach(unvisited::add);
       }
     }
     return found;

@@ -64,10 +64,14 @@ public final class Script {
   Script(Platform platform, String header, long number) {
     this.platform = platform;
     this.mark = "{ ulimit -S -w " + number + " || ulimit -S -x " + number + "; } 2>/dev/null; ";
-    text.append("# ").append(header).append('\n');
+    text.append("# ").append(header).append("\nheadway_number=").append(number).append('\n');
   }
 
   static Optional<String> header(AttemptFiles files) throws IOException {
+    // Nearly every launch asks, and an exception costs more than a look.
+    if (!files.script().toFile().exists()) {
+      return Optional.empty();
+    }
     try (BufferedReader script = Files.newBufferedReader(files.script())) {
       return Optional.ofNullable(script.readLine())
           .filter(line -> line.startsWith("# "))

@@ -7,12 +7,12 @@ import dev.headway.tasktracker.launch.Ending;
 import dev.headway.tasktracker.launch.Marks;
 import dev.headway.tasktracker.launch.Stop;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -128,7 +128,9 @@ final class Supervision {
       }
       if (claim.isPresent() && claim.get().exitCode().isPresent()) {
         return new Ending.Exited(
-            claim.get().exitCode().getAsInt(), tidyUp(claim.get()), claim.get().isSynced());
+            claim.get().exitCode().getAsInt(),
+            tidyUp(claim.get()),
+            claim.get().isSynced() || isReleased(claim.get()));
       }
       Stop stop = listener.killRequest().getNow(null);
       if (stop == null && busy) {
@@ -160,12 +162,25 @@ final class Supervision {
     if (claim.get().supervisorPid() == 0) {
       return emptyClaimTicks++ < EMPTY_CLAIM_TICKS;
     }
+    if (isReleased(claim.get())) {
+      return false;
+    }
     // Finding one that is in a pid namespace takes a look at every process.
     adopted = adopted.isPresent() ? adopted : claim.get().supervisor(files);
     boolean alive =
-        adopted.filter(process -> Claim.argumentsOf(process).findAny().isPresent()).isPresent();
+        adopted
+            .filter(process -> Claim.argumentsOf(process).anyMatch(claim.get().token()::equals))
+            .isPresent();
     sawSupervisor |= alive;
     return alive;
+  }
+
+  /**
+   * Whether an earlier worker saw it end and took its output back, but died before deleting the
+   * rest. Its supervisor may then be running another attempt.
+   */
+  private boolean isReleased(Claim claim) {
+    return own == null && claim.exitCode().isPresent() && !Files.exists(files.output());
   }
 
   /** A full disk must not keep a job from being killed. */
@@ -255,10 +270,10 @@ final class Supervision {
       Optional<Claim> claim = Claim.read(files);
       Optional<ProcessHandle> supervisor =
           claim.isPresent() ? claim.get().supervisor(files) : Optional.empty();
-      supervisor.stream()
-          .flatMap(shell -> Stream.concat(shell.descendants(), Stream.of(shell)))
-          .toList()
-          .forEach(ProcessHandle::destroyForcibly);
+      if (supervisor.isPresent()) {
+        processes.copiersOf(supervisor.get()).forEach(ProcessHandle::destroyForcibly);
+        supervisor.get().destroy();
+      }
       awaitOutput(LINGER_TICKS);
     }
   }

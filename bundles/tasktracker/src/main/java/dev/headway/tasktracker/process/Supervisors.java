@@ -122,7 +122,8 @@ final class Supervisors implements AutoCloseable {
         new SupervisorFolder(Files.createDirectory(folders.resolve(UUID.randomUUID().toString())));
     List<String> command = new ArrayList<>(platform.inNewSession());
     command.addAll(platform.withDefaultSignals());
-    kind.scope().ifPresent(scope -> command.addAll(wrapper(scope, folder)));
+    command.addAll(
+        kind.scope().map(scope -> wrapper(scope, folder)).orElse(platform.asSubreaper()));
     Stream.of(
             "/bin/sh",
             script,
@@ -149,7 +150,8 @@ final class Supervisors implements AutoCloseable {
     return confiner.wrapper(
         project,
         scope.access(),
-        OwnFiles.ofProject(project).with(List.of(script, copier), List.of(folder.path())));
+        OwnFiles.ofProject(project).with(List.of(script, copier), List.of()),
+        Optional.of(folder.path()));
   }
 
   @Override

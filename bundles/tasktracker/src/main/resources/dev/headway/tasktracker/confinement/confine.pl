@@ -1,8 +1,8 @@
-#!/usr/bin/perl
+#!/usr/bin/perl -w
 # Confines itself, and then becomes a command. It is Perl because Java 17 cannot make these system
 # calls, and it needs no more of Perl than every Debian and Ubuntu has.
 #
-# usage: perl confine.pl MECHANISM ARCHITECTURE FOLDER [RULE]... -- [COMMAND]...
+# usage: perl confine.pl MECHANISM ARCHITECTURE FOLDER [RULE]... [subreaper] -- [COMMAND]...
 #
 # MECHANISM is namespaces or landlock. FOLDER is the project's, and must be hidden. With no command,
 # this only tries the mechanism, and prints Landlock's version or 0. Each rule names a path with no
@@ -13,22 +13,33 @@
 #   write=PATH   can be read and changed, as can all that no rule covers
 #   pin=PATH     a folder or a link on the way to another rule's path, which cannot be replaced
 #   link=PATH    such a link inside a hidden folder, which can still be followed
+#   own=PATH     a small file, which is replaced by a copy that belongs to the account
+#
+# With "subreaper", the command becomes the parent of the orphans among its descendants.
 
+# Loading the modules "warnings" and "Fcntl" would add a half to the time that this takes.
+## no critic (RequireUseWarnings)
 use strict;
-use warnings;
-use Fcntl qw(:DEFAULT :flock O_NOFOLLOW);
 
-my %GENERIC = qw(mount 40 unshare 97 setns 268 prctl 167 capget 90 capset 91 statfs 43 setsid 157);
+my %GENERIC = qw(mount 40 unshare 97 setns 268 prctl 167 capget 90 capset 91 statfs 43 setsid 157
+  seccomp 277 clone 220);
 my %NUMBERS = (
-    amd64   => {qw(mount 165 unshare 272 setns 308 prctl 157 capget 125 capset 126 statfs 137 setsid 112)},
+    amd64 => {
+        qw(mount 165 unshare 272 setns 308 prctl 157 capget 125 capset 126 statfs 137 setsid 112
+          seccomp 317 clone 56)
+    },
     aarch64 => \%GENERIC,
     riscv64 => \%GENERIC,
 );
+
+# clone, unshare and setns, as the processor's 32-bit programs call them.
+my %NUMBERS_32 = (amd64 => [120, 310, 346], aarch64 => [120, 337, 375], riscv64 => [220, 97, 268]);
 my %LANDLOCK_CALLS = qw(landlock_create_ruleset 444 landlock_add_rule 445 landlock_restrict_self 446);
 
-my $O_PATH = 0x200000;
-my %CLONE  = (NEWNS => 0x20000, NEWUSER => 0x10000000, NEWPID => 0x20000000);
-my %MS     = (
+my %O     = (RDONLY => 0, WRONLY => 1, RDWR => 2, CREAT => 0x40, PATH => 0x200000);
+my %LOCK  = (SH => 1, EX => 2, NB => 4, UN => 8);
+my %CLONE = (NEWNS => 0x20000, NEWUSER => 0x10000000, NEWPID => 0x20000000);
+my %MS    = (
     RDONLY => 1,      NOSUID => 2,      NODEV      => 4,       NOEXEC => 8, REMOUNT => 0x20,
     BIND   => 0x1000, REC    => 0x4000, UNBINDABLE => 0x20000, SLAVE  => 0x80000,
 );
@@ -38,10 +49,11 @@ my %MS     = (
 my @ROOT_CAPABILITIES = (0, 1, 3, 4, 5, 6, 7, 10, 13, 14, 18, 23, 24, 29);
 
 my ($mechanism, $architecture, $folder) = splice @ARGV, 0, 3;
-my @rules;
-while ((my $rule = shift @ARGV) ne '--') {
-    push @rules, [split /=/x, $rule, 2];
-}
+my @words;
+push @words, shift @ARGV while $ARGV[0] ne '--';
+shift @ARGV;
+my @rules = map { [split /=/x, $_, 2] } grep { /=/x } @words;
+$O{NOFOLLOW} = $architecture eq 'aarch64' ? 0x8000 : 0x20000;
 my $is_root = $> == 0;
 delete $ENV{PERL_BADLANG};
 
@@ -76,7 +88,7 @@ sub read_all {
 
 sub write_file {
     my ($path, $text) = @_;
-    return syswrite(open_file($path, O_WRONLY), $text) // fail("$path: $!");
+    return syswrite(open_file($path, $O{WRONLY}), $text) // fail("$path: $!");
 }
 
 sub paths {
@@ -107,11 +119,11 @@ sub drop_privileges {
 sub be_init {
     my ($pid_file, $ready) = @_;
     # With the same pids in every namespace, jobs would share names such as /tmp/out.$$.
-    my $most = read_all(open_file('/proc/sys/kernel/pid_max', O_RDONLY));
-    if ($$ == 1 && sysopen my $last, '/proc/sys/kernel/ns_last_pid', O_WRONLY) {
+    my $most = read_all(open_file('/proc/sys/kernel/pid_max', $O{RDONLY}));
+    if ($$ == 1 && sysopen my $last, '/proc/sys/kernel/ns_last_pid', $O{WRONLY}) {
         syswrite $last, 1000 + int rand($most - 2000);
     }
-    my $users = open_file("$folder/init.users", O_RDWR);
+    my $users = open_file("$folder/init.users", $O{RDWR});
     chdir q{/};
     open STDIN,  '<', '/dev/null' or exit 1;
     open STDOUT, '>', '/dev/null' or exit 1;
@@ -119,8 +131,8 @@ sub be_init {
     local $0 = 'headway-init';
     local $SIG{CHLD} = 'IGNORE';
     close $ready;
-    while (flock($users, LOCK_EX) && kill 0, -1) {
-        flock $users, LOCK_UN;
+    while (flock($users, $LOCK{EX}) && kill 0, -1) {
+        flock $users, $LOCK{UN};
         sleep 1;
     }
     close $pid_file;
@@ -156,14 +168,14 @@ sub start_init {
 # A project's jobs share their pids, so that one can stop what another started. The init holds the
 # lock on init.pid, which tells a live one from a pid that has been reused.
 sub join_namespaces {
-    my $users = open_file("$folder/init.users", O_RDWR | O_CREAT);
-    my $turn  = open_file($folder,              O_RDONLY);
-    flock $users, LOCK_SH and flock $turn, LOCK_EX or fail("flock: $!");
-    my $pid_file = open_file("$folder/init.pid", O_RDWR | O_CREAT);
-    start_init($pid_file, $users, $turn) if flock $pid_file, LOCK_EX | LOCK_NB;
-    my $init = 0 + read_all(open_file("$folder/init.pid", O_RDONLY));
+    my $users = open_file("$folder/init.users", $O{RDWR} | $O{CREAT});
+    my $turn  = open_file($folder,              $O{RDONLY});
+    flock $users, $LOCK{SH} and flock $turn, $LOCK{EX} or fail("flock: $!");
+    my $pid_file = open_file("$folder/init.pid", $O{RDWR} | $O{CREAT});
+    start_init($pid_file, $users, $turn) if flock $pid_file, $LOCK{EX} | $LOCK{NB};
+    my $init = 0 + read_all(open_file("$folder/init.pid", $O{RDONLY}));
     for my $kind ($is_root ? qw(pid) : qw(user pid)) {
-        my $namespace = open_file("/proc/$init/ns/$kind", O_RDONLY);
+        my $namespace = open_file("/proc/$init/ns/$kind", $O{RDONLY});
         call('setns', fileno $namespace, 0);
     }
     return $users;
@@ -199,6 +211,8 @@ sub pin {
     my @paths = @_;
     mount_empty($folder);
     mount(0, $folder, 0, $MS{UNBINDABLE});
+    mkdir "$folder/empty";
+    mount_empty("$folder/empty");
     my %views;
     for my $path (@paths) {
         my ($parent, $name) = parent_and_name($path);
@@ -208,9 +222,22 @@ sub pin {
             try_mount($parent, $view, 0, $MS{BIND}) or mount($parent, $view, 0, $MS{BIND} | $MS{REC});
             $views{$parent} = $view;
         }
-        my $entry  = open_file("$views{$parent}/$name", $O_PATH | O_NOFOLLOW);
+        my $entry  = open_file("$views{$parent}/$name", $O{PATH} | $O{NOFOLLOW});
         my $target = '/proc/self/fd/' . fileno $entry;
-        -l $path ? mount('/dev/null', $target, 0, $MS{BIND}) : mount_empty($target);
+        mount(-l $path ? '/dev/null' : "$folder/empty", $target, 0, $MS{BIND});
+    }
+    return;
+}
+
+sub own {
+    my @paths = @_;
+    return if !@paths;
+    mount('tmpfs', $folder, 'tmpfs', $MS{NOSUID} | $MS{NODEV}, 'size=4m');
+    for my $number (keys @paths) {
+        my ($path, $copy) = ($paths[$number], "$folder/$number");
+        syswrite open_file($copy, $O{WRONLY} | $O{CREAT}), read_all(open_file($path, $O{RDONLY}));
+        mount($copy, $path, 0, $MS{BIND});
+        make_read_only($path) or fail("mount $path: $!");
     }
     return;
 }
@@ -227,8 +254,8 @@ sub apply_mounts {
     mount(0, q{/}, 0, $MS{SLAVE} | $MS{REC});
     mount('proc', '/proc', 'proc', $MS{NOSUID} | $MS{NODEV} | $MS{NOEXEC});
     my @mounted = map { (split /[ ]/x)[4] =~ s/\\([0-7]{3})/chr oct $1/xger }
-      split /\n/x, read_all(open_file('/proc/self/mountinfo', O_RDONLY));
-    my %sources = map { $_ => open_file($_, $O_PATH) } '/dev/null', paths(qw(read write));
+      split /\n/x, read_all(open_file('/proc/self/mountinfo', $O{RDONLY}));
+    my %sources = map { $_ => open_file($_, $O{PATH}) } '/dev/null', paths(qw(read write));
     my %targets = map { $_ => readlink } paths('link');
     my @covers;
     my %apply = (
@@ -245,18 +272,19 @@ sub apply_mounts {
         },
         read => sub {
             my ($path) = @_;
-            bind_back($sources{$path}, $path);
+            bind_back($sources{$path}, $path, @covers);
             # One that fails is covered by another, or cannot be reached.
             make_read_only($_) for grep { index($_, "$path/") == 0 } @mounted;
             return make_read_only($path) || fail("mount $path: $!");
         },
         write => sub {
             my ($path) = @_;
-            return bind_back($sources{$path}, $path);
+            return bind_back($sources{$path}, $path, @covers);
         },
     );
+    own(paths('own'));
     pin(paths('pin'));
-    $apply{ $_->[0] }->($_->[1]) for grep { $_->[0] ne 'pin' } @rules;
+    $apply{ $_->[0] }->($_->[1]) for grep { $apply{ $_->[0] } } @rules;
     make_read_only($_) or fail("mount $_: $!") for @covers;
     return;
 }
@@ -270,10 +298,41 @@ sub hide_file {
 }
 
 sub bind_back {
-    my ($source, $path) = @_;
-    make_folders(-d $source ? $path : (parent_and_name($path))[0]);
-    -e $path or open_file($path, O_WRONLY | O_CREAT);
+    my ($source, $path, @covers) = @_;
+    if (grep { index($path, "$_/") == 0 } @covers) {
+        make_folders(-d $source ? $path : (parent_and_name($path))[0]);
+        -e $path or open_file($path, $O{WRONLY} | $O{CREAT});
+    }
     return mount('/proc/self/fd/' . fileno $source, $path, 0, $MS{BIND} | $MS{REC});
+}
+
+# In namespaces of its own a job could be rid of the mounts, and then replace what they protect.
+sub bar_new_namespaces {
+    my ($load, $and, $equals, $has_bits, $return) = (0x20, 0x54, 0x15, 0x45, 6);
+    my $checks = sub {
+        my ($clone, $unshare, $setns) = @_;
+        return (
+            $load,     0, 0, 0,                  # the call's number,
+            $and,      0, 0, 0xbfffffff,         # without the mark of x32
+            $equals,   7, 0, 435,                # clone3 hides its flags, and the C library does without it
+            $equals,   5, 0, $setns,
+            $equals,   1, 0, $clone,
+            $equals,   0, 2, $unshare,
+            $load,     0, 0, 16,                 # its flags
+            $has_bits, 1, 0, $CLONE{NEWUSER},
+            $return,   0, 0, 0x7fff0000,         # allowed
+            $return,   0, 0, 0x50001,            # EPERM
+            $return,   0, 0, 0x50026,            # ENOSYS
+        );
+    };
+    my @program = (
+        $load, 0, 0, 4, $has_bits, 0, 11, 0x80000000,    # whether the call is a 64-bit one
+        $checks->(@{ $NUMBERS{$architecture} }{qw(clone unshare setns)}),
+        $checks->(@{ $NUMBERS_32{$architecture} }),
+    );
+    my $filter = pack '(SCCL)*', @program;
+    # The flag keeps older kernels from slowing the process down against speculation.
+    return call('seccomp', 1, 4, pack 'Sx6P', @program / 4, $filter);
 }
 
 # Only a child is in the new pid namespace. Its parent stays to pass its exit code on.
@@ -282,12 +341,16 @@ sub enter_namespaces {
     my $users     = join_namespaces();
     my $child     = fork // fail("fork: $!");
     if ($child) {
+        # Whoever reads the command's output must see it end when the command closes it.
+        close STDIN;
+        close STDOUT;
         waitpid $child, 0;
         exit($? & 127 ? 128 + ($? & 127) : $? >> 8);
     }
     apply_mounts();
     # The old directory would be a way round the mounts.
     chdir $directory or chdir q{/};
+    bar_new_namespaces();
     return 0;
 }
 
@@ -301,7 +364,7 @@ sub allow {
         opendir my $entries, $path or return;
         allow($ruleset, "$prefix$_", $rights, $denied) for grep { !/\A[.][.]?\z/x } readdir $entries;
     }
-    elsif (sysopen my $entry, $path, $O_PATH | O_NOFOLLOW) {
+    elsif (sysopen my $entry, $path, $O{PATH} | $O{NOFOLLOW}) {
         my $of_files = 0x14006;
         my $rule     = pack 'Ql', -d $entry ? $rights : $rights & $of_files, fileno $entry;
         # It refuses what is not of a file system of its own, which it does not restrict either.
@@ -329,6 +392,7 @@ sub enter_landlock {
 $NUMBERS{$architecture} or fail("the system calls of $architecture are not known");
 my $version = $mechanism eq 'landlock' ? enter_landlock() : enter_namespaces();
 drop_privileges();
+call('prctl', 36, 1, 0, 0, 0) if grep { $_ eq 'subreaper' } @words;
 if (@ARGV) {
     exec { $ARGV[0] } @ARGV or fail("$ARGV[0]: $!");
 }

@@ -18,7 +18,8 @@
 # A job writes to a pipe and not to the file, or its "echo x >/dev/stderr" would empty the file. One
 # copier.sh serves many attempts, and its file is lent to each as NAME.out.
 #
-# Every name here starts with headway_, so that none can overwrite a variable that jobs inherit.
+# The script sets headway_number, the attempt's mark. Every name here starts with headway_, so that none
+# can overwrite a variable that jobs inherit.
 
 headway_token=$1
 headway_folder=$2
@@ -86,7 +87,8 @@ headway_is_copying() {
 headway_await_output() {
   exec 3>&-
   headway_is_copying || exit
-  : >"$headway_own/gate"
+  # The worker ends this wait with TERM, if a daemon holds the pipe.
+  true >"$headway_own/gate" || exit
   if [ -e "$headway_own/overflowed" ]; then
     [ ! -e "$headway_own/lost" ] || echo lost >>"$headway_record"
     exit
@@ -108,8 +110,32 @@ headway_get_ready() {
   fi
 }
 
+# Where it is a subreaper, a daemon that the attempt has left is its child.
+headway_has_daemons() {
+  jobs >/dev/null
+  headway_children=
+  read -r headway_children <"/proc/$$/task/$$/children"
+  [ -n "$headway_children" ] && [ "$headway_children" != "$headway_copier" ]
+}
+
+# A process that bears the attempt's mark stays above its daemons, since su clears their own.
+headway_leave() {
+  trap '' TERM
+  headway_is_copying && kill "$headway_copier"
+  rm -rf "$headway_own"
+  if [ -n "$headway_number" ] && headway_has_daemons; then
+    # shellcheck disable=SC3045 # Each shell has one of the two.
+    ulimit -S -w "$headway_number" || ulimit -S -x "$headway_number"
+    cd / || return
+    # shellcheck disable=SC2016 # It is for Perl.
+    exec /usr/bin/perl -e '$0 = "headway-daemons"; 1 while wait > 0' </dev/null >/dev/null 3>&- 4>&-
+  fi
+}
+
+headway_number=
 exec 4>&2 2>/dev/null
-trap 'headway_is_copying && kill "$headway_copier"; rm -rf "$headway_own"' EXIT
+trap headway_leave EXIT
+trap exit TERM
 trap 'headway_sync; exit' PIPE
 mkfifo -m 600 "$headway_own/job" "$headway_own/gate" || exit
 headway_start_copying
@@ -122,7 +148,7 @@ while read -r headway_name; do
     # The worker has lent the file, unless the attempt had one already.
     if [ -e "$headway_own/out" ]; then
       kill "$headway_copier"
-      wait
+      wait "$headway_copier"
       exec 4>>"$headway_shared/$headway_name.out"
       headway_start_copying
     fi
@@ -132,6 +158,7 @@ while read -r headway_name; do
       headway_finish $? >>"$headway_record"
     } </dev/null >&3 2>&1 3>&- 4>&-
     headway_await_output
+    ! headway_has_daemons || exit
     echo "$headway_name"
     headway_get_ready
   else

@@ -1,4 +1,4 @@
-package dev.headway.tasktracker.plan;
+package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,11 +20,11 @@ import java.util.stream.StreamSupport;
  * Expands a pattern one folder at a time, as a shell does, so that it reads only the folders that
  * can match.
  */
-final class Globs {
+public final class Globs {
   private Globs() {}
 
   /** In order of name, and no more than the most. They are relative if the pattern is. */
-  static List<String> matches(Path directory, FileView view, String pattern, int most)
+  public static List<String> matches(Path directory, FileView view, String pattern, int most)
       throws InvalidJobException, IOException {
     try {
       Path whole = Path.of(pattern);

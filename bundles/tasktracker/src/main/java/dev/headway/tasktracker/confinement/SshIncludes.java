@@ -1,0 +1,71 @@
+package dev.headway.tasktracker.confinement;
+
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.tasktracker.files.Globs;
+import dev.headway.tasktracker.launch.FileView;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The files that ssh's configuration includes. ssh refuses one that is neither root's nor the
+ * user's, and in a user namespace root's files seem to be nobody's.
+ */
+final class SshIncludes {
+  private static final Pattern INCLUDE = Pattern.compile("(?im)^[ \\t]*Include[ \\t=]+(.*)$");
+  private static final int MOST_FILES = 50;
+  private static final long LARGEST_FILE = 64 * 1024;
+
+  private SshIncludes() {}
+
+  /** Those that are root's, by their real paths. */
+  static List<Path> ofRoot(Path account) {
+    Set<Path> found = new LinkedHashSet<>();
+    follow(Path.of("/etc/ssh/ssh_config"), Path.of("/etc/ssh"), found);
+    follow(account.resolve(".ssh/config"), account.resolve(".ssh"), found);
+    return found.stream().filter(SshIncludes::isRoots).toList();
+  }
+
+  private static void follow(Path file, Path base, Set<Path> found) {
+    try {
+      if (found.size() == MOST_FILES
+          || !Files.isRegularFile(file)
+          || Files.size(file) > LARGEST_FILE) {
+        return;
+      }
+      String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+      if (found.add(file.toRealPath())) {
+        INCLUDE
+            .matcher(text)
+            .results()
+            .flatMap(line -> Stream.of(line.group(1).replace("\"", "").strip().split("\\s+")))
+            .flatMap(pattern -> matches(base, pattern))
+            .forEach(included -> follow(included, base, found));
+      }
+    } catch (IOException e) {
+      // ssh cannot read it either.
+    }
+  }
+
+  private static Stream<Path> matches(Path base, String pattern) {
+    try {
+      return Globs.matches(base, FileView.WHOLE, pattern, MOST_FILES).stream().map(base::resolve);
+    } catch (IOException | InvalidJobException e) {
+      return Stream.empty();
+    }
+  }
+
+  private static boolean isRoots(Path file) {
+    try {
+      return Files.getAttribute(file, "unix:uid").equals(0);
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+}
