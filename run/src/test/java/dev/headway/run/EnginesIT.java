@@ -8,6 +8,8 @@ import com.sun.net.httpserver.HttpServer;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Run;
+import dev.headway.run.harness.Server;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -135,6 +137,23 @@ class EnginesIT {
         .doesNotContain("Fetching");
     assertThat(headway("engines", "list", "hadoop").out())
         .contains("installed in " + folder.resolve(".headway/cache"));
+  }
+
+  @Test
+  void aServerFetchesForAConfinedJobWithoutThatJobsVariables() throws Exception {
+
+    try (Server server = new Server(folder).withHome(folder.resolve(".headway")).start()) {
+      ProjectFiles files =
+          ProjectFiles.of(
+              "a.job",
+              "type=hadoopShell\ncommand=hadoop version\nenv.JAVA_TOOL_OPTIONS=-Dof=the.job");
+
+      Run run = server.client().start(files, "a").ends("SUCCEEDED");
+
+      assertThat(run.log("a"))
+          .containsSubsequence("100%", "Hadoop 3.5.0")
+          .containsOnlyOnce("Picked up JAVA_TOOL_OPTIONS");
+    }
   }
 
   @Test

@@ -357,12 +357,14 @@ sub enter_namespaces {
 # Landlock can only allow, and always a whole tree. So a folder that holds an exception is not
 # allowed itself, and each of its other entries is.
 sub allow {
-    my ($ruleset, $path, $rights, $denied) = @_;
-    return if $denied->{$path} || -l $path;
-    my $prefix = $path eq q{/} ? $path : "$path/";
-    if (grep { index($_, $prefix) == 0 } keys %{$denied}) {
+    my ($ruleset, $path, $rights, $exceptions) = @_;
+    return if ($exceptions->{$path} // q{}) eq 'itself' || -l $path;
+    if ($exceptions->{$path}) {
         opendir my $entries, $path or return;
-        allow($ruleset, "$prefix$_", $rights, $denied) for grep { !/\A[.][.]?\z/x } readdir $entries;
+        # The folders of other processes come and go, and hold nothing for a job to change.
+        my $skipped = $path eq '/proc' ? qr/\A(?:[.][.]?|\d+)\z/x : qr/\A[.][.]?\z/x;
+        my $prefix  = $path eq q{/}    ? $path                     : "$path/";
+        allow($ruleset, "$prefix$_", $rights, $exceptions) for grep { !/$skipped/x } readdir $entries;
     }
     elsif (sysopen my $entry, $path, $O{PATH} | $O{NOFOLLOW}) {
         my $of_files = 0x14006;
@@ -373,6 +375,16 @@ sub allow {
     return;
 }
 
+sub exceptions {
+    my @denied = @_;
+    my %exceptions;
+    for my $path (@denied) {
+        my $above = $path;
+        $exceptions{ $above = (parent_and_name($above))[0] } = 'within' while $above ne q{/};
+    }
+    return { %exceptions, map { $_ => 'itself' } @denied };
+}
+
 sub enter_landlock {
     my $version = call('landlock_create_ruleset', 0, 0, 1);
     $version >= 3 or fail('before Linux 6.2, Landlock lets a job empty any file');
@@ -380,10 +392,10 @@ sub enter_landlock {
     my ($reading, $writing) = (0x4 | ($version >= 9 ? 0x10000 : 0), 0x7ff2);
     my $signals = $version >= 6 ? 2 : 0;
     my $ruleset = call('landlock_create_ruleset', pack('Q3', $reading | $writing, 0, $signals), 24, 0);
-    my %unreadable = map { $_ => 1 } paths('hide');
-    my %unwritable = map { $_ => 1 } paths(qw(hide read)), grep { -l } paths('pin');
-    allow($ruleset, $_, $reading, \%unreadable) for q{/}, paths(qw(read write));
-    allow($ruleset, $_, $writing, \%unwritable) for q{/}, paths('write');
+    my $unreadable = exceptions(paths('hide'));
+    my $unwritable = exceptions(paths(qw(hide read)), grep { -l } paths('pin'));
+    allow($ruleset, $_, $reading, $unreadable) for q{/}, paths(qw(read write));
+    allow($ruleset, $_, $writing, $unwritable) for q{/}, paths('write');
     drop_privileges();
     call('landlock_restrict_self', $ruleset, 0);
     return $version;
