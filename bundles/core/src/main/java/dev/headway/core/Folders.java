@@ -1,5 +1,7 @@
 package dev.headway.core;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -8,11 +10,23 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Folders in which jobs have worked. */
 public final class Folders {
 
   private Folders() {}
+
+  /** The names of what it holds; none if it is missing or cannot be read. */
+  public static List<String> names(Path folder) {
+    return List.of(requireNonNullElse(folder.toFile().list(), new String[0]));
+  }
+
+  /** The same, as paths. */
+  public static Stream<Path> entries(Path folder) {
+    return names(folder).stream().map(folder::resolve);
+  }
 
   /**
    * Deletes it with all that it holds, read-only or not, and follows no link. Commons IO would open

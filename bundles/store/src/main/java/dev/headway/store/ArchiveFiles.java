@@ -1,5 +1,6 @@
 package dev.headway.store;
 
+import dev.headway.core.Disk;
 import dev.headway.core.Hashes;
 import java.io.IOException;
 import java.io.InputStream;

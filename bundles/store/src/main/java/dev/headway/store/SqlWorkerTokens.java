@@ -39,7 +39,7 @@ public final class SqlWorkerTokens implements WorkerTokens {
     String given = System.getenv().getOrDefault(VARIABLE, "").strip();
     Path file = settings.state().resolve("conf/worker.token");
     if (given.isEmpty() && !Files.exists(file)) {
-      Disk.writeRandomKey(file, settings.durable());
+      KeyFile.writeRandom(file, settings.durable());
     }
     this.own = given.isEmpty() ? Files.readString(file).strip() : given;
     if (!own.matches("\\p{Graph}+")) {

@@ -39,7 +39,7 @@ final class Vault {
     String given = System.getenv().getOrDefault(VARIABLE, "");
     Path file = settings.state().resolve("conf/secret.key");
     if (given.isBlank() && !Files.exists(file)) {
-      Disk.writeRandomKey(file, settings.durable());
+      KeyFile.writeRandom(file, settings.durable());
     }
     key = given.isBlank() ? parse(Files.readString(file), file.toString()) : parse(given, VARIABLE);
   }

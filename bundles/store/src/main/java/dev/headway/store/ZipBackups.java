@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonParseException;
+import dev.headway.core.Disk;
 import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.Backups;
 import java.io.BufferedOutputStream;

@@ -174,7 +174,8 @@ abstract class ConfinementContract {
                 account.resolve(".bashrc"),
                 account.resolve(".profile"),
                 account.resolve(".ssh/authorized_keys"))
-            .write(home.resolve("worker/supervisor.sh"), home.resolve("worker/confine.pl"))
+            .write(
+                home.resolve("worker/supervisor.sh"), home.resolve("worker/confinement/confine.pl"))
             .create(
                 site.installation.resolve("lib"),
                 site.engines,

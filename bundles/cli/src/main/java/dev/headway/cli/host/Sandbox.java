@@ -1,7 +1,5 @@
 package dev.headway.cli.host;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headway.core.Folders;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectCatalog;
@@ -16,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -84,9 +81,9 @@ public final class Sandbox implements AutoCloseable {
   public Path keep() {
     kept = true;
     Path projects = folder.resolve("worker/projects");
-    return Stream.of(requireNonNullElse(projects.toFile().list(), new String[0]))
+    return Folders.entries(projects)
         .findFirst()
-        .map(project -> projects.resolve(project).resolve("runs"))
+        .map(project -> project.resolve("runs"))
         .orElse(folder);
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.tasktracker.attempt;
 
+import dev.headway.core.Masks;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Briefing;
 import dev.headway.core.worker.Action;
@@ -65,7 +66,10 @@ public final class Attempt {
   public static Attempt launch(Action.Launch launch, Workshop workshop, Crew crew) {
     Attempt attempt =
         new Attempt(
-            workshop.launcher().filesOf(launch), workshop, crew, Particulars.of(launch.name()));
+            workshop.launcher().filesOf(launch),
+            workshop,
+            crew,
+            Particulars.of(launch.name(), Masks.NONE));
     Supplier<CompletableFuture<Path>> localise =
         () ->
             workshop
@@ -97,7 +101,7 @@ public final class Attempt {
   }
 
   private static Particulars recall(AttemptFiles files, Workshop workshop) {
-    Particulars unknown = Particulars.of("job");
+    Particulars unknown = Particulars.of("job", Masks.NONE);
     try {
       return Particulars.read(files, workshop).orElse(unknown);
     } catch (IOException e) {

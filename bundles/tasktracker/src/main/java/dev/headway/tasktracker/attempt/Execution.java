@@ -216,7 +216,8 @@ final class Execution {
       throws InvalidJobException, IOException, InterruptedException {
     if (Planning.isNeeded(launch)) {
       particulars =
-          particulars.withMasks(
+          Particulars.of(
+              launch.name(),
               Masks.of(Property.values(launch.properties())).and(launch.secrets().values()));
       TaskProperties given = new TaskProperties(launch, Set.of(), runDirectory, files, workshop);
       properties = given.shown();

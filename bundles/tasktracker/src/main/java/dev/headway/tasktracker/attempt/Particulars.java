@@ -9,7 +9,6 @@ import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.Constraints;
 import dev.headway.tasktracker.launch.Scope;
 import dev.headway.tasktracker.launch.Stop;
-import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -44,106 +43,31 @@ record Particulars(
   /** Longer than any job runs, and short enough to count in nanoseconds. */
   private static final Duration LONGEST = Duration.ofDays(36_500);
 
-  /** For an attempt of which nothing is known but, at most, its name. */
-  static Particulars of(String jobName) {
-    return new Particulars(jobName, Masks.NONE, "", null, null, null, null, null, null, null, null);
+  /** For an attempt of which nothing is known but, at most, its name and secrets. */
+  static Particulars of(String jobName, Masks masks) {
+    return new Particulars(jobName, masks, "", null, null, null, null, null, null, null, null);
   }
 
-  Particulars withType(Lease type) {
-    return new Particulars(
-        jobName,
-        masks,
-        timeout,
-        deadline,
-        expiry,
-        type.version(),
-        type.copy(),
-        outside,
-        account,
-        scope,
-        plan);
+  /** The expiry of an attempt that has so much time from now. */
+  static long expiryIn(Duration left) {
+    return System.nanoTime() + (left.compareTo(LONGEST) < 0 ? left : LONGEST).toNanos();
   }
 
-  Particulars withMasks(Masks secrets) {
-    return new Particulars(
-        jobName,
-        secrets,
-        timeout,
-        deadline,
-        expiry,
-        typeVersion,
-        typeCopy,
-        outside,
-        account,
-        scope,
-        plan);
-  }
-
-  /** The time counts from now. */
-  Particulars withTimeout(String given, Duration left) {
-    long end = System.nanoTime() + (left.compareTo(LONGEST) < 0 ? left : LONGEST).toNanos();
-    return new Particulars(
-        jobName, masks, given, null, end, typeVersion, typeCopy, outside, account, scope, plan);
-  }
-
-  Particulars withOutside(OutsideWork work) {
-    return new Particulars(
-        jobName,
-        masks,
-        timeout,
-        deadline,
-        expiry,
-        typeVersion,
-        typeCopy,
-        work,
-        account,
-        scope,
-        plan);
-  }
-
-  Particulars withAccount(Account other) {
-    return new Particulars(
-        jobName,
-        masks,
-        timeout,
-        deadline,
-        expiry,
-        typeVersion,
-        typeCopy,
-        outside,
-        other.name(),
-        scope,
-        plan);
-  }
-
-  Particulars withScope(Scope confined) {
-    return new Particulars(
-        jobName,
-        masks,
-        timeout,
-        deadline,
-        expiry,
-        typeVersion,
-        typeCopy,
-        outside,
-        account,
-        confined,
-        plan);
-  }
-
-  Particulars withPlan(String key) {
-    return new Particulars(
-        jobName,
-        masks,
-        timeout,
-        deadline,
-        expiry,
-        typeVersion,
-        typeCopy,
-        outside,
-        account,
-        scope,
-        key);
+  private Particulars withExpiry(long now) {
+    return deadline == null
+        ? this
+        : new Particulars(
+            jobName,
+            masks,
+            timeout,
+            null,
+            expiryIn(Duration.ofMillis(deadline - now)),
+            typeVersion,
+            typeCopy,
+            outside,
+            account,
+            scope,
+            plan);
   }
 
   Constraints constraints() {
@@ -161,13 +85,7 @@ record Particulars(
           .launcher()
           .recordOf(files)
           .map(json -> GSON.fromJson(json, Particulars.class))
-          .map(
-              read ->
-                  read.deadline == null
-                      ? read
-                      : read.withTimeout(
-                          read.timeout,
-                          Duration.ofMillis(read.deadline - workshop.clock().millis())));
+          .map(read -> read.withExpiry(workshop.clock().millis()));
     } catch (JsonParseException e) {
       // Only a power cut can damage the line, and then no process is left to look after.
       return Optional.empty();

@@ -11,9 +11,11 @@ import dev.headway.core.project.Property;
 import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
+import dev.headway.tasktracker.account.Account;
 import dev.headway.tasktracker.account.Accounts;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptSpec;
+import dev.headway.tasktracker.launch.Scope;
 import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.plan.Foreach;
 import dev.headway.tasktracker.process.Platform;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a launch into a description of what to run. It starts nothing. */
 final class Preparation {
@@ -41,22 +44,38 @@ final class Preparation {
   private final AttemptFiles files;
   private final Workshop workshop;
   private final List<LogLine> notes = new ArrayList<>();
-  private Particulars particulars;
+
+  // What is known so far of the particulars.
+  private Masks masks;
+  private String timeout = "";
+  private @Nullable Long expiry;
+  private @Nullable OutsideWork outside;
+  private Optional<Account> account = Optional.empty();
+  private Optional<Scope> scope = Optional.empty();
+  private @Nullable String plan;
 
   Preparation(Action.Launch launch, Lease type, AttemptFiles files, Workshop workshop) {
     this.type = type;
     this.launch = launch;
     this.files = files;
     this.workshop = workshop;
-    this.particulars =
-        Particulars.of(launch.name())
-            .withType(type)
-            .withMasks(Masks.NONE.and(launch.secrets().values()));
+    this.masks = Masks.NONE.and(launch.secrets().values());
   }
 
   /** As much as is known, even if the preparation failed. */
   Particulars particulars() {
-    return particulars;
+    return new Particulars(
+        launch.name(),
+        masks,
+        timeout,
+        null,
+        expiry,
+        type.version(),
+        type.copy(),
+        outside,
+        account.map(Account::name).orElse(null),
+        scope.orElse(null),
+        plan);
   }
 
   /** The remarks that did not get into a description. */
@@ -69,21 +88,15 @@ final class Preparation {
       TaskProperties given, Path runDirectory, CompletableFuture<Stop> killRequest)
       throws InvalidJobException, IOException, InterruptedException {
     Task task = new Task(launch, type, given.resolveFor(type.description()), files, workshop);
-    particulars = particularsOf(task);
+    masks = Masks.of(task.properties(), task.settings()).and(launch.secrets().values());
+    startTimeout(task);
     checkProxyUser(task);
-    workshop
-        .accounts()
-        .of(task)
-        .ifPresent(account -> particulars = particulars.withAccount(account));
+    account = workshop.accounts().of(task);
     Assignment assignment = launch.assignment();
     // To its type, an item is a job like any other.
     if (assignment != null && !assignment.stage().equals(Foreach.STAGE)) {
-      particulars = particulars.withPlan(assignment.plan());
-      task.placeAt(
-          workshop
-              .plans()
-              .place(
-                  launch.attempt(), assignment, warmFolder(), particulars.constraints().account()));
+      plan = assignment.plan();
+      task.placeAt(workshop.plans().place(launch.attempt(), assignment, warmFolder(), account));
     }
     if (Boolean.parseBoolean(task.properties().getOrDefault("job.dump.properties", "").strip())) {
       new TreeMap<>(task.properties())
@@ -108,10 +121,8 @@ final class Preparation {
           "The job type %s is described as instant, so it must give no commands."
               .formatted(launch.type()));
     }
-    particulars =
-        particulars.withOutside(
-            task.outsideWork(environment(task, commands.get(commands.size() - 1))));
-    task.scope().ifPresent(scope -> particulars = particulars.withScope(scope));
+    outside = task.outsideWork(environment(task, commands.get(commands.size() - 1)));
+    scope = task.scope();
     List<Command> complete = new ArrayList<>();
     for (Command command : commands) {
       Map<String, String> environment = environment(task, command);
@@ -120,7 +131,7 @@ final class Preparation {
     writeProperties(task);
     AttemptSpec spec =
         new AttemptSpec(
-            particulars.toJson(),
+            particulars().toJson(),
             List.copyOf(notes),
             List.copyOf(task.installers()),
             complete,
@@ -157,23 +168,22 @@ final class Preparation {
     }
   }
 
-  private Particulars particularsOf(Task task) {
-    String timeout = task.properties().getOrDefault("timeout", "").strip();
-    Optional<Duration> limit = timeout.isEmpty() ? Optional.empty() : Durations.parse(timeout);
-    if (limit.isEmpty() && !timeout.isEmpty()) {
+  private void startTimeout(Task task) {
+    String given = task.properties().getOrDefault("timeout", "").strip();
+    Optional<Duration> limit = given.isEmpty() ? Optional.empty() : Durations.parse(given);
+    if (limit.isPresent()) {
+      timeout = given;
+      expiry = Particulars.expiryIn(limit.get());
+    } else if (!given.isEmpty()) {
       warn(
           "The job has no time limit: its timeout, '%s', is not a duration such as 90s or 2h."
-              .formatted(timeout));
+              .formatted(given));
     }
-    Particulars masked =
-        particulars.withMasks(
-            Masks.of(task.properties(), task.settings()).and(launch.secrets().values()));
-    return limit.map(duration -> masked.withTimeout(timeout, duration)).orElse(masked);
   }
 
   private Map<String, String> environment(Task task, Command command) throws InvalidJobException {
     Map<String, String> environment = new LinkedHashMap<>();
-    environment.putAll(particulars.account() == null ? Map.of() : Accounts.inheritedVariables());
+    environment.putAll(account.isEmpty() ? Map.of() : Accounts.inheritedVariables());
     // Kerberos replaces its cache, so that must be in a folder that the job can write to.
     environment.put(
         "KRB5CCNAME",

@@ -5,11 +5,9 @@ import dev.headway.core.Settings;
 import dev.headway.core.worker.Confinement;
 import dev.headway.tasktracker.account.Tool;
 import dev.headway.tasktracker.files.ProjectFolder;
-import dev.headway.tasktracker.files.Resource;
 import dev.headway.tasktracker.launch.Access;
 import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,12 +25,10 @@ public final class Confiner {
 
   private static final Logger LOG = LoggerFactory.getLogger(Confiner.class);
 
-  /** Not whichever is on the PATH, whose modules a job might be able to change. */
-  private static final String PERL = "/usr/bin/perl";
-
   /** How {@code confine.pl} starts the line that says why it has given up. */
   public static final String FAILURE = "Error: The job could not be confined: ";
 
+  private static final String SUPERVISOR = "supervisor";
   private static final int LANDLOCK_WITH_SIGNALS = 6;
   private static final int LANDLOCK_WITH_SOCKETS = 9;
 
@@ -43,7 +39,7 @@ public final class Confiner {
 
   private @Nullable Remembered last;
   private final Policy policy;
-  private final Path script;
+  private final Optional<ConfineScript> script;
   private final Optional<Confinement.Kind> mechanism;
   private final Confinement confinement;
 
@@ -51,12 +47,15 @@ public final class Confiner {
   public Confiner(Settings settings, Path worker, Policy policy, boolean hasAccounts)
       throws IOException, InterruptedException {
     this.policy = policy;
-    this.script = worker.resolve("confine.pl");
+    Optional<String> need = ConfineScript.unmetNeed();
+    this.script = need.isEmpty() ? Optional.of(ConfineScript.install(worker)) : Optional.empty();
     List<Confinement.Kind> allowed = settings.durable() ? allowedBy(settings) : List.of();
     Confinement found =
         allowed.isEmpty()
             ? Confinement.OFF
-            : probe(allowed, ProjectFolder.of(worker, "probe").create());
+            : need.isPresent()
+                ? new Confinement(Confinement.Kind.UNAVAILABLE, need.get())
+                : probe(allowed, ProjectFolder.of(worker, "probe").create());
     this.mechanism = Optional.of(found.kind()).filter(allowed::contains);
     this.confinement =
         !hasAccounts
@@ -94,24 +93,18 @@ public final class Confiner {
 
   private Confinement probe(List<Confinement.Kind> allowed, ProjectFolder project)
       throws IOException, InterruptedException {
-    if (!System.getProperty("os.name").equals("Linux")) {
-      return new Confinement(Confinement.Kind.UNAVAILABLE, "It needs Linux.");
-    }
-    if (!Files.isExecutable(Path.of(PERL))) {
-      return new Confinement(Confinement.Kind.UNAVAILABLE, "It needs " + PERL + ".");
-    }
-    Resource.install(Confiner.class, script);
-
-    FileRules rules =
-        policy.rules(
-            Access.NONE, Access.NONE.with(List.of(project.attempts()), List.of(project.shared())));
+    Access own = Access.NONE.with(List.of(project.attempts()), List.of(project.shared()));
     List<String> reasons = new ArrayList<>();
     for (Confinement.Kind kind : allowed) {
       Tool tried =
-          Tool.run(words(kind, project, rules.words(kind == Confinement.Kind.LANDLOCK)), "");
+          Tool.run(
+              script.orElseThrow().words(kind, project.path(), rules(kind, Access.NONE, own)), "");
       if (tried.succeeded()) {
         return new Confinement(
-            kind, kind == Confinement.Kind.LANDLOCK ? landlockNote(tried.output(), rules) : null);
+            kind,
+            kind == Confinement.Kind.LANDLOCK
+                ? landlockNote(tried.output(), policy.rules(Access.NONE, own))
+                : null);
       }
       reasons.add(
           (kind == Confinement.Kind.LANDLOCK
@@ -153,39 +146,33 @@ public final class Confiner {
    */
   public synchronized List<String> wrapper(
       ProjectFolder project, Access granted, Access own, Optional<Path> supervisor) {
+    Confinement.Kind kind = mechanism.orElseThrow();
     List<Access> accesses = List.of(granted, own);
     if (last == null
         || !last.accesses().equals(accesses)
         || System.nanoTime() - last.time() > REMEMBER_NANOS) {
-      last = new Remembered(accesses, rules(granted, own), System.nanoTime());
+      if (kind == Confinement.Kind.NAMESPACES) {
+        policy.createMountPoints();
+      }
+      last = new Remembered(accesses, rules(kind, granted, own), System.nanoTime());
     }
     List<String> rules = new ArrayList<>(last.rules());
-    supervisor.ifPresent(folder -> rules.addAll(List.of("write=" + folder, "subreaper")));
-    return words(mechanism.orElseThrow(), project, rules);
+    supervisor.ifPresent(folder -> rules.addAll(List.of("write=" + folder, SUPERVISOR)));
+    return script.orElseThrow().words(kind, project.path(), rules);
   }
 
-  private List<String> rules(Access granted, Access own) {
-    if (mechanism.orElseThrow() == Confinement.Kind.LANDLOCK) {
-      return policy.rules(granted, own).words(true);
-    }
-    return policy.forMounts(granted, own);
+  /** The words to put before a supervisor that is not confined; none without Linux and Perl. */
+  public Optional<List<String>> unconfinedSupervisor() {
+    return script.map(it -> it.words(Confinement.Kind.OFF, it.folder(), List.of(SUPERVISOR)));
+  }
+
+  private List<String> rules(Confinement.Kind kind, Access granted, Access own) {
+    return kind == Confinement.Kind.LANDLOCK
+        ? policy.rules(granted, own).words(true)
+        : policy.forMounts(granted, own);
   }
 
   public FileView view(Access granted, Access own) {
     return policy.rules(granted, own);
-  }
-
-  private List<String> words(Confinement.Kind kind, ProjectFolder project, List<String> rules) {
-    // Perl would otherwise complain in every log about a locale that is not installed.
-    List<String> words =
-        new ArrayList<>(List.of("/usr/bin/env", "PERL_BADLANG=0", PERL, script.toString()));
-    words.addAll(
-        List.of(
-            kind.name().toLowerCase(Locale.ROOT),
-            System.getProperty("os.arch"),
-            project.path().toString()));
-    words.addAll(rules);
-    words.add("--");
-    return words;
   }
 }

@@ -1,8 +1,8 @@
 package dev.headway.tasktracker.confinement;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Folders;
 import dev.headway.tasktracker.files.UntrustedFolder;
 import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
@@ -56,8 +56,7 @@ final class FileRules implements FileView {
   void showOnlyPresentEntries(Path folder) {
     Mode mode = modeOf(folder);
     if (mode != Mode.HIDE) {
-      for (String name : requireNonNullElse(folder.toFile().list(), new String[0])) {
-        Path entry = folder.resolve(name);
+      for (Path entry : Folders.entries(folder).toList()) {
         if (Files.isSymbolicLink(entry)) {
           steps.add(entry);
         } else {

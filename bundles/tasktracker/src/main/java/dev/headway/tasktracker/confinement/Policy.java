@@ -3,8 +3,8 @@ package dev.headway.tasktracker.confinement;
 import static dev.headway.tasktracker.confinement.FileRules.Mode.HIDE;
 import static dev.headway.tasktracker.confinement.FileRules.Mode.READ;
 import static dev.headway.tasktracker.confinement.FileRules.Mode.WRITE;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Folders;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.tasktracker.launch.Access;
@@ -152,7 +152,6 @@ public final class Policy {
 
   /** The rules for namespaces, with those that Landlock could keep only by closing /tmp or /dev. */
   List<String> forMounts(Access granted, Access own) {
-    createMountPoints();
     FileRules rules = rules(granted, own);
     // Through these a job could type into the account's terminals.
     Stream.of("/tmp/tmux-" + user, "/run/screen")
@@ -183,7 +182,7 @@ public final class Policy {
   }
 
   /** Makes what a job could otherwise make first, since a mount can protect only what exists. */
-  private void createMountPoints() {
+  void createMountPoints() {
     new StartUpFiles(account).createMissing();
     Stream.of(
             programs.stream(),
@@ -206,7 +205,7 @@ public final class Policy {
     if (FileRules.resolve(account).equals(FileRules.resolve(home))) {
       Set<Path> guarded =
           Stream.concat(protectedPaths(), hiddenPaths()).collect(Collectors.toSet());
-      entriesOf(account)
+      Folders.entries(account)
           .filter(
               path -> String.valueOf(path.getFileName()).startsWith(".") && !guarded.contains(path))
           .forEach(path -> rules.add(WRITE, path));
@@ -260,7 +259,7 @@ public final class Policy {
                 .flatMap(names -> names)
                 .map(Path::of)
                 .filter(Files::exists),
-            entriesOf(Path.of("/dev")).filter(Policy::isOpenDisk))
+            Folders.entries(Path.of("/dev")).filter(Policy::isOpenDisk))
         .flatMap(paths -> paths);
   }
 
@@ -268,14 +267,15 @@ public final class Policy {
     return Stream.of(
             SECRET_FILES.stream().map(home::resolve),
             SECRET_SETTINGS.stream().flatMap(key -> settings.text(key).stream()).map(home::resolve),
-            entriesOf(home.resolve("jobtypes")).map(type -> type.resolve("private.properties")))
+            Folders.entries(home.resolve("jobtypes"))
+                .map(type -> type.resolve("private.properties")))
         .flatMap(paths -> paths)
         .filter(Files::exists);
   }
 
   /** What a link in one of the home's folders leads to is run by the server. */
   private Stream<Path> linksOutOf(String name) {
-    return entriesOf(home.resolve(name))
+    return Folders.entries(home.resolve(name))
         .filter(Files::isSymbolicLink)
         .map(FileRules::resolve)
         .filter(target -> !target.startsWith(FileRules.resolve(home)));
@@ -303,7 +303,7 @@ public final class Policy {
   private Stream<Path> shown(Path path) {
     if (path.startsWith(home.resolve("jobtypes"))
         && Files.exists(path.resolve("private.properties"))) {
-      return entriesOf(path).filter(entry -> !entry.toString().endsWith(".properties"));
+      return Folders.entries(path).filter(entry -> !entry.toString().endsWith(".properties"));
     }
     return isServers(path) ? Stream.empty() : Stream.of(path);
   }
@@ -316,10 +316,5 @@ public final class Policy {
         || Stream.of(
                 worker, home.resolve("store"), home.resolve("uploads"), home.resolve("plugins"))
             .anyMatch(own -> real.startsWith(FileRules.resolve(own)));
-  }
-
-  private static Stream<Path> entriesOf(Path folder) {
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
-        .map(folder::resolve);
   }
 }

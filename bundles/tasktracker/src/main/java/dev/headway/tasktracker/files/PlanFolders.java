@@ -1,8 +1,8 @@
 package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Folders;
 import dev.headway.core.Hashes;
 import dev.headway.core.jobtype.TaskPlace;
 import dev.headway.core.project.ProjectReader;
@@ -17,6 +17,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -175,10 +176,7 @@ public final class PlanFolders {
   /** Deletes, in the background, the folders of all the run's plans but these. */
   public void keepOnly(RunKey run, Set<String> plans) {
     Path all = plansOf(run);
-    for (String name :
-        Files.isSymbolicLink(all)
-            ? new String[0]
-            : requireNonNullElse(all.toFile().list(), new String[0])) {
+    for (String name : Files.isSymbolicLink(all) ? List.<String>of() : Folders.names(all)) {
       if (!plans.contains(name.split("\\.", 2)[0])) {
         background.execute(
             () -> {

@@ -1,14 +1,13 @@
 package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What a worker keeps for one project. Confined jobs see that of their own project only. */
 public record ProjectFolder(Path path) {
@@ -20,9 +19,7 @@ public record ProjectFolder(Path path) {
   }
 
   public static List<ProjectFolder> all(Path worker) {
-    return Stream.of(requireNonNullElse(worker.resolve(ALL).toFile().list(), new String[0]))
-        .map(project -> of(worker, project))
-        .toList();
+    return Folders.entries(worker.resolve(ALL)).map(ProjectFolder::new).toList();
   }
 
   /** Its runs' directories. */

@@ -1,8 +1,8 @@
 package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.Folders;
 import dev.headway.core.worker.RunKey;
 import java.io.File;
 import java.io.IOException;
@@ -50,14 +50,14 @@ public final class RunIndex {
   }
 
   List<RunKey> runs() {
-    return namesIn(folder).flatMap(name -> RunKey.parse(name).stream()).toList();
+    return Folders.names(folder).stream().flatMap(name -> RunKey.parse(name).stream()).toList();
   }
 
   /** For the worker's start: restores lost links, and returns what belongs to no run. */
   List<Path> strays() throws IOException {
     List<Path> strays = new ArrayList<>();
     for (ProjectFolder project : ProjectFolder.all(worker)) {
-      for (String name : namesIn(project.runs()).toList()) {
+      for (String name : Folders.names(project.runs()).stream().toList()) {
         Optional<RunKey> run = RunKey.parse(name);
         if (run.isEmpty()) {
           strays.add(project.runs().resolve(name));
@@ -66,7 +66,7 @@ public final class RunIndex {
         }
       }
     }
-    namesIn(folder)
+    Folders.names(folder).stream()
         .filter(name -> RunKey.parse(name).isEmpty())
         .filter(name -> Stream.of(Note.values()).noneMatch(note -> name.endsWith(note.suffix())))
         .forEach(name -> strays.add(folder.resolve(name)));
@@ -147,9 +147,5 @@ public final class RunIndex {
 
   private Path entry(RunKey run) {
     return folder.resolve(run.toString());
-  }
-
-  private static Stream<String> namesIn(Path folder) {
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]));
   }
 }

@@ -1,13 +1,10 @@
 package dev.headway.tasktracker.files;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.headway.core.Disk;
 import dev.headway.core.worker.RunKey;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,10 +62,8 @@ public final class RunSync implements AutoCloseable {
       }
     }
     if (!boot.equals(last)) {
-      force(index.folder());
-      Path draft = Files.writeString(file.resolveSibling("boot.part"), boot);
-      force(draft);
-      force(requireNonNull(Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE).getParent()));
+      Disk.sync(index.folder());
+      Disk.publish(Files.writeString(file.resolveSibling("boot.part"), boot), file, true);
     }
   }
 
@@ -95,7 +90,7 @@ public final class RunSync implements AutoCloseable {
   public synchronized void changed(RunKey run) throws IOException {
     if (changes.put(run, System.nanoTime()) == null
         && index.fileOf(run, RunIndex.Note.SYNCED).toFile().delete()) {
-      force(index.folder());
+      Disk.sync(index.folder());
     }
   }
 
@@ -141,12 +136,6 @@ public final class RunSync implements AutoCloseable {
   private boolean syncFileSystem(Duration patience) throws IOException, InterruptedException {
     Process sync = new ProcessBuilder("sync", "-f", index.folder().toString()).start();
     return sync.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS) && sync.exitValue() == 0;
-  }
-
-  private static void force(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
-    }
   }
 
   /** An orderly restart of the machine so loses nothing. */

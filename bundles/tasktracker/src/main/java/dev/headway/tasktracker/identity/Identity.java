@@ -1,14 +1,13 @@
 package dev.headway.tasktracker.identity;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.headway.core.Folders;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.worker.WorkerIdentity;
-import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
@@ -142,7 +141,7 @@ public final class Identity implements AutoCloseable {
    */
   private static Stream<Path> foldersOfSupervisors(Path folder) {
     List<String> endings =
-        Stream.of(requireNonNullElse(folder.resolve("supervisors").toFile().list(), new String[0]))
+        Folders.names(folder.resolve("supervisors")).stream()
             .map(token -> "/supervisors/" + token)
             .toList();
     return ProcessHandle.allProcesses()
@@ -157,16 +156,16 @@ public final class Identity implements AutoCloseable {
   }
 
   private static void empty(Path folder, IOConsumer<Path> eraser) throws IOException {
-    for (File entry : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+    for (Path entry : Folders.entries(folder).toList()) {
       if (Files.isSymbolicLink(folder)) {
         throw RefusedException.invalid(
             "This is a new worker, and %s is a link to files that may be another's. Link it to an empty folder."
                 .formatted(folder));
       }
-      if (entry.isDirectory() && !Files.isSymbolicLink(entry.toPath())) {
-        eraser.accept(entry.toPath());
+      if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+        eraser.accept(entry);
       } else {
-        Files.deleteIfExists(entry.toPath());
+        Files.deleteIfExists(entry);
       }
     }
   }

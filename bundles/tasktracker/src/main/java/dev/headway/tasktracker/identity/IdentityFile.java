@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import dev.headway.core.Disk;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 
@@ -56,20 +55,10 @@ record IdentityFile(String id, long incarnation, Optional<Place> place) {
                 + incarnation
                 + "\n"
                 + place.map(known -> GSON.toJson(known) + "\n").orElse(""));
-    sync(draft, durable);
-    Files.move(draft, folder.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
-    sync(folder, durable);
+    Disk.publish(draft, folder.resolve(NAME), durable);
   }
 
   static void delete(Path folder) throws IOException {
     Files.deleteIfExists(folder.resolve(NAME));
-  }
-
-  private static void sync(Path path, boolean durable) throws IOException {
-    if (durable) {
-      try (FileChannel channel = FileChannel.open(path)) {
-        channel.force(true);
-      }
-    }
   }
 }

@@ -16,16 +16,13 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.slf4j.LoggerFactory;
 
@@ -69,7 +66,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
 
   /** The attempts that have any file in a folder. */
   public static Set<AttemptFiles> in(Path folder, Path shared) {
-    return namesIn(folder).stream()
+    return Folders.names(folder).stream()
         .flatMap(name -> AttemptId.parse(name.split("\\.", 2)[0]).stream())
         .map(id -> new AttemptFiles(folder, shared, id))
         .collect(Collectors.toSet());
@@ -218,33 +215,31 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   /** One look at a folder costs less than asking for each file that an attempt might have. */
   public static void deleteAll(List<AttemptFiles> attempts, IOConsumer<Path> eraser) {
     Map<Path, Set<String>> listings = new HashMap<>();
-    Predicate<Path> isPresent =
-        path ->
-            listings
-                .computeIfAbsent(requireNonNull(path.getParent()), AttemptFiles::namesIn)
-                .contains(String.valueOf(path.getFileName()));
-    attempts.forEach(attempt -> attempt.delete(isPresent, eraser));
+    Function<Path, Set<String>> names =
+        folder -> listings.computeIfAbsent(folder, any -> new HashSet<>(Folders.names(folder)));
+    attempts.forEach(attempt -> attempt.delete(names, eraser));
   }
 
-  private static Set<String> namesIn(Path folder) {
-    return new HashSet<>(
-        Arrays.asList(Objects.requireNonNullElse(folder.toFile().list(), new String[0])));
-  }
-
-  private void delete(Predicate<Path> isPresent, IOConsumer<Path> eraser) {
+  private void delete(Function<Path, Set<String>> names, IOConsumer<Path> eraser) {
+    String name = id.toString();
     for (Kind kind : Kind.values()) {
-      if (isPresent.test(file(kind))) {
+      if (names.apply(kind.isShared ? shared : folder).contains(name + kind.suffix)) {
         boolean unused = file(kind).toFile().delete();
       }
     }
-    for (Path scratch :
-        Stream.of(scratch(), sharedScratch()).distinct().filter(isPresent).toList()) {
-      try {
-        eraser.accept(scratch);
-      } catch (IOException e) {
-        LoggerFactory.getLogger(AttemptFiles.class)
-            .warn("{} could not be deleted: {}", scratch, e.toString());
+    for (Path parent : isSplit() ? List.of(folder, shared) : List.of(folder)) {
+      if (names.apply(parent).contains(name + SCRATCH)) {
+        erase(parent.resolve(name + SCRATCH), eraser);
       }
+    }
+  }
+
+  private static void erase(Path scratch, IOConsumer<Path> eraser) {
+    try {
+      eraser.accept(scratch);
+    } catch (IOException e) {
+      LoggerFactory.getLogger(AttemptFiles.class)
+          .warn("{} could not be deleted: {}", scratch, e.toString());
     }
   }
 

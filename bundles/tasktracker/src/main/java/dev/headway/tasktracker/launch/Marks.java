@@ -12,11 +12,18 @@ public record Marks(String workerId) {
   /** The last nine digits of a number tell a run's attempts apart. */
   private static final long PER_RUN = 1_000_000_000;
 
+  /** Both marks of one attempt. */
+  public record Mark(String variable, long number) {}
+
+  public Mark of(AttemptId attempt) {
+    return new Mark(variable(attempt), number(attempt));
+  }
+
   /**
    * The name of a variable. It is the name that is unique, so that a job which itself runs Headway
    * passes its own mark on.
    */
-  public String variable(AttemptId attempt) {
+  private String variable(AttemptId attempt) {
     return variablePrefix() + attempt.toString().replace('-', '_');
   }
 

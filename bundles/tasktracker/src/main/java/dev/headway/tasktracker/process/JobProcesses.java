@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,24 +21,22 @@ import java.util.stream.Stream;
  */
 final class JobProcesses {
   private final AttemptFiles files;
-  private final String variable;
-  private final long number;
+  private final Marks.Mark mark;
   private final Optional<Account> account;
 
   /** Start times by pid. A process stays ours when the death of its parent breaks its trail. */
   private final Map<Long, Long> seen = new HashMap<>();
 
-  JobProcesses(AttemptFiles files, Marks marks, Optional<Account> account) {
+  JobProcesses(AttemptFiles files, Marks.Mark mark, Optional<Account> account) {
     this.files = files;
-    this.variable = marks.variable(files.id());
-    this.number = marks.number(files.id());
+    this.mark = mark;
     this.account = account;
   }
 
-  /** Those whose number passes a test, and all that descend from them. */
-  static Set<Long> numbered(LongPredicate test) throws IOException {
+  /** Those that bear one of the numbers, and all that descend from them. */
+  static Set<Long> numbered(Set<Long> numbers) throws IOException {
     return pidsOf(
-        ProcessTable.read().withDescendants(process -> test.test(process.mark())).stream());
+        ProcessTable.read().withDescendants(process -> numbers.contains(process.mark())).stream());
   }
 
   /**
@@ -56,7 +53,8 @@ final class JobProcesses {
           .map(ProcessHandle::pid)
           .collect(Collectors.toSet());
     }
-    Set<Long> marked = account.isPresent() ? account.get().processesWith(variable) : Set.of();
+    Set<Long> marked =
+        account.isPresent() ? account.get().processesWith(mark.variable()) : Set.of();
     ProcessTable table = ProcessTable.read();
     long parent = supervisor.map(ProcessHandle::pid).orElse(-1L);
     Predicate<ProcessTable.Entry> inSession =
@@ -116,7 +114,7 @@ final class JobProcesses {
   }
 
   private boolean isMarked(ProcessTable.Entry process) {
-    return process.mark() == number || process.hasVariable(variable);
+    return process.mark() == mark.number() || process.hasVariable(mark.variable());
   }
 
   private static Set<Long> pidsOf(Stream<ProcessTable.Entry> processes) {

@@ -11,6 +11,7 @@ import dev.headway.tasktracker.launch.AttemptSpec;
 import dev.headway.tasktracker.launch.Constraints;
 import dev.headway.tasktracker.launch.Ending;
 import dev.headway.tasktracker.launch.Errands;
+import dev.headway.tasktracker.launch.Marks;
 import dev.headway.tasktracker.launch.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,6 +31,7 @@ final class LocalAttempt implements AttemptHandle {
 
   private final LocalLauncher launcher;
   private final AttemptFiles files;
+  private final Marks.Mark mark;
   private final Constraints constraints;
   private final Listener listener;
   private final Runnable onClose;
@@ -39,16 +40,17 @@ final class LocalAttempt implements AttemptHandle {
   LocalAttempt(
       LocalLauncher launcher,
       AttemptFiles files,
+      Marks.Mark mark,
       Constraints constraints,
       Listener listener,
       Runnable onClose) {
     this.launcher = launcher;
     this.files = files;
+    this.mark = mark;
     this.constraints = constraints;
     this.listener = listener;
     this.onClose = onClose;
-    this.supervision =
-        new Supervision(files, constraints, listener, launcher.marks, launcher.reaper);
+    this.supervision = new Supervision(files, constraints, listener, mark, launcher.reaper);
   }
 
   @Override
@@ -73,11 +75,11 @@ final class LocalAttempt implements AttemptHandle {
   }
 
   private String script(AttemptSpec spec) throws InvalidJobException {
-    Script script = new Script(launcher.platform, spec.record(), launcher.marks.number(files.id()));
+    Script script = new Script(launcher.platform, spec.record(), mark.number());
     spec.notes().forEach(script::note);
     for (Command command : spec.commands()) {
       Map<String, String> environment = new LinkedHashMap<>(command.environment());
-      environment.put(launcher.marks.variable(files.id()), "1");
+      environment.put(mark.variable(), "1");
       script.note(new LogLine(LogLine.Level.DEBUG, "Command: " + command.display()));
       if (constraints.account().isPresent() || isConfinedByCommand()) {
         script.runIn(shell(), command.arguments(), spec.directory(), environment);
@@ -140,13 +142,10 @@ final class LocalAttempt implements AttemptHandle {
 
   @Override
   public Optional<String> killPredecessors() throws IOException, InterruptedException {
-    Set<Long> numbers =
+    return launcher.reaper.endNumbered(
         IntStream.range(0, files.id().number())
             .mapToObj(earlier -> launcher.marks.number(new AttemptId(files.id().task(), earlier)))
-            .collect(Collectors.toSet());
-    return numbers.isEmpty()
-        ? Optional.empty()
-        : launcher.reaper.end(() -> JobProcesses.numbered(numbers::contains));
+            .collect(Collectors.toSet()));
   }
 
   @Override

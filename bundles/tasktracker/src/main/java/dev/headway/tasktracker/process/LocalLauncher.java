@@ -149,10 +149,11 @@ public final class LocalLauncher implements Launcher {
   @Override
   public AttemptHandle attach(
       AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener) {
-    long number = marks.number(files.id());
+    Marks.Mark mark = marks.of(files.id());
+    long number = mark.number();
     live.add(number);
     watchdog.ifPresent(dog -> dog.watch(Marks.runOf(number)));
-    return new LocalAttempt(this, files, constraints, listener, () -> live.remove(number));
+    return new LocalAttempt(this, files, mark, constraints, listener, () -> live.remove(number));
   }
 
   @Override
@@ -169,14 +170,11 @@ public final class LocalLauncher implements Launcher {
   public Optional<String> killRun(RunKey run) throws IOException, InterruptedException {
     long ofRun = marks.number(run);
     // Fixed now, since a retry of the run may start while these are still ending.
-    Set<Long> numbers =
+    return reaper.endNumbered(
         ProcessTable.read().byPid().values().stream()
             .map(ProcessTable.Entry::mark)
             .filter(number -> Marks.runOf(number) == ofRun && !live.contains(number))
-            .collect(Collectors.toSet());
-    return numbers.isEmpty()
-        ? Optional.empty()
-        : reaper.end(() -> JobProcesses.numbered(numbers::contains));
+            .collect(Collectors.toSet()));
   }
 
   @Override

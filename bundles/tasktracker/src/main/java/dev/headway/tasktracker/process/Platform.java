@@ -12,21 +12,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What this machine offers for running jobs.
  *
  * @param inNewSession the words to put before a command to give it a session; none on macOS
- * @param withDefaultSignals the words that undo the signals ignored by a server that was started
- *     with {@code nohup} or {@code &}, which its jobs would otherwise inherit
- * @param asSubreaper the words that make a command the parent of the orphans among its descendants;
- *     none without Linux and Perl
  */
-public record Platform(
-    List<String> inNewSession, List<String> withDefaultSignals, List<String> asSubreaper) {
-  /** The number of Linux's prctl, by the processor. */
-  private static final Map<String, Integer> PRCTL =
-      Map.of("amd64", 157, "aarch64", 167, "riscv64", 167);
+public record Platform(List<String> inNewSession) {
 
   private static final Set<String> SERVER_SECRETS =
       Set.of(
@@ -40,24 +33,20 @@ public record Platform(
   private static final String ORIGINAL_LOCALE = "HEADWAY_ORIGINAL_LC_ALL";
 
   public static Platform detect() {
-    List<String> session =
-        findProgram("setsid").map(setsid -> List.of(setsid, "--")).orElse(List.of());
-    List<String> signals = List.of("env", "--default-signal");
-    return new Platform(session, works(signals) ? signals : List.of(), subreaper());
+    return new Platform(
+        findProgram("setsid").map(setsid -> List.of(setsid, "--")).orElse(List.of()));
   }
 
-  private static List<String> subreaper() {
-    Integer prctl = PRCTL.get(System.getProperty("os.arch"));
-    return prctl == null
-            || !System.getProperty("os.name").equals("Linux")
-            || !new File("/usr/bin/perl").canExecute()
-        ? List.of()
-        : List.of(
-            "env",
-            "PERL_BADLANG=0",
-            "/usr/bin/perl",
-            "-e",
-            "syscall " + prctl + ", 36, 1, 0, 0, 0; delete $ENV{PERL_BADLANG}; exec @ARGV");
+  /**
+   * The words that start a supervisor where {@code confine.pl} cannot. They undo the signals
+   * ignored by a server that was started with {@code nohup} or {@code &}, which its jobs would
+   * otherwise inherit.
+   */
+  List<String> detached() {
+    List<String> signals = List.of("env", "--default-signal");
+    return works(signals)
+        ? Stream.concat(inNewSession.stream(), signals.stream()).toList()
+        : inNewSession;
   }
 
   /** A variable of the server's that jobs inherit; empty if it is missing or blank. */

@@ -55,6 +55,11 @@ record Reaper(Accounts accounts, Duration grace) {
     }
   }
 
+  /** Ends the processes that bear any of some attempts' numbers, and all that descend from them. */
+  Optional<String> endNumbered(Set<Long> numbers) throws IOException, InterruptedException {
+    return numbers.isEmpty() ? Optional.empty() : end(() -> JobProcesses.numbered(numbers));
+  }
+
   /** Ends a child of the worker's at once, with all that descends from it. */
   void destroy(Process process) throws IOException, InterruptedException {
     if (process.isAlive()) {

@@ -60,13 +60,13 @@ final class Supervision {
       AttemptFiles files,
       Constraints constraints,
       AttemptHandle.Listener listener,
-      Marks marks,
+      Marks.Mark mark,
       Reaper reaper) {
     this.files = files;
     this.constraints = constraints;
     this.listener = listener;
     this.reaper = reaper;
-    this.processes = new JobProcesses(files, marks, constraints.account());
+    this.processes = new JobProcesses(files, mark, constraints.account());
     wakeOn(listener.killRequest());
   }
 

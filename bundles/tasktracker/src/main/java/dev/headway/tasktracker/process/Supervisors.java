@@ -44,7 +44,7 @@ final class Supervisors implements AutoCloseable {
   private final Path script;
   private final Path copier;
   private final Path folders;
-  private final Platform platform;
+  private final List<String> unconfined;
   private final Confiner confiner;
   private final long logLimit;
   private final int mostIdle;
@@ -57,7 +57,7 @@ final class Supervisors implements AutoCloseable {
   Supervisors(Path worker, Platform platform, Confiner confiner, long logLimit, int slots)
       throws IOException {
     this.worker = worker;
-    this.platform = platform;
+    this.unconfined = confiner.unconfinedSupervisor().orElseGet(platform::detached);
     this.confiner = confiner;
     this.logLimit = logLimit;
     // A supervisor is in use until its attempt's end is stored, when the next has already started.
@@ -75,12 +75,13 @@ final class Supervisors implements AutoCloseable {
 
   Supervisor take(Kind kind) throws IOException {
     synchronized (this) {
-      idle.removeIf(Supervisor::isGone);
       for (Iterator<Supervisor> each = idle.iterator(); each.hasNext(); ) {
         Supervisor supervisor = each.next();
         if (supervisor.kind().equals(kind)) {
           each.remove();
-          return supervisor;
+          if (!supervisor.isGone()) {
+            return supervisor;
+          }
         }
       }
     }
@@ -120,10 +121,8 @@ final class Supervisors implements AutoCloseable {
   private Supervisor start(Kind kind) throws IOException {
     SupervisorFolder folder =
         new SupervisorFolder(Files.createDirectory(folders.resolve(UUID.randomUUID().toString())));
-    List<String> command = new ArrayList<>(platform.inNewSession());
-    command.addAll(platform.withDefaultSignals());
-    command.addAll(
-        kind.scope().map(scope -> wrapper(scope, folder)).orElse(platform.asSubreaper()));
+    List<String> command =
+        new ArrayList<>(kind.scope().map(scope -> wrapper(scope, folder)).orElse(unconfined));
     Stream.of(
             "/bin/sh",
             script,

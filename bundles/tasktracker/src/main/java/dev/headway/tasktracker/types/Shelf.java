@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
+import dev.headway.core.Disk;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -102,10 +102,7 @@ final class Shelf {
 
   /** Takes the staged jar, as the newest. Whatever had its file's name before has been replaced. */
   void accept(Copy copy) throws IOException {
-    try (FileChannel channel = FileChannel.open(staging())) {
-      channel.force(true);
-    }
-    Files.move(staging(), path(copy), StandardCopyOption.ATOMIC_MOVE);
+    Disk.publish(staging(), path(copy), true);
     copies.replaceAll(
         (hash, other) -> Objects.equals(other.file(), copy.file()) ? other.gone(false) : other);
     copies.remove(copy.hash());

@@ -1,0 +1,65 @@
+package dev.headway.tasktracker.confinement;
+
+import dev.headway.core.worker.Confinement;
+import dev.headway.tasktracker.files.Resource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** The worker's copy of {@code confine.pl} and its modules. */
+record ConfineScript(Path folder) {
+  /** Not whichever is on the PATH, whose modules a job might be able to change. */
+  private static final String PERL = "/usr/bin/perl";
+
+  /** Those whose system calls {@code Linux.pm} knows. */
+  private static final Set<String> ARCHITECTURES = Set.of("amd64", "aarch64", "riscv64");
+
+  private static final String SCRIPT = "confine.pl";
+  private static final List<String> FILES =
+      List.of("Linux.pm", "Mounts.pm", "Namespaces.pm", "Landlock.pm", SCRIPT);
+
+  /** What this machine lacks to run it, as a sentence. */
+  static Optional<String> unmetNeed() {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      return Optional.of("It needs Linux.");
+    }
+    if (!ARCHITECTURES.contains(System.getProperty("os.arch"))) {
+      return Optional.of("It needs an x86-64, 64-bit Arm or RISC-V processor.");
+    }
+    return Files.isExecutable(Path.of(PERL))
+        ? Optional.empty()
+        : Optional.of("It needs " + PERL + ".");
+  }
+
+  static ConfineScript install(Path worker) throws IOException {
+    Path folder = Files.createDirectories(worker.resolve("confinement"));
+    for (String name : FILES) {
+      Resource.install(ConfineScript.class, folder.resolve(name));
+    }
+    return new ConfineScript(folder);
+  }
+
+  /** The words to put before a command. */
+  List<String> words(Confinement.Kind mechanism, Path project, List<String> rules) {
+    // Perl would otherwise complain in every log about a locale that is not installed.
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "/usr/bin/env",
+                "PERL_BADLANG=0",
+                PERL,
+                "-I" + folder,
+                folder.resolve(SCRIPT).toString(),
+                mechanism.name().toLowerCase(Locale.ROOT),
+                System.getProperty("os.arch"),
+                project.toString()));
+    words.addAll(rules);
+    words.add("--");
+    return words;
+  }
+}
