@@ -17,7 +17,7 @@ final class PropertiesTable {
         attempt.run().id(),
         attempt.task().job(),
         attempt.number(),
-        StoredJson.compress(properties));
+        StoredJson.compressSmall(properties));
   }
 
   static Optional<AttemptProperties> find(Session session, long runId, int job, int attempt)

@@ -22,6 +22,7 @@ import java.io.Writer;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON inside the database. The names of the records' components are part of its format. */
@@ -66,14 +67,25 @@ final class StoredJson {
   }
 
   static byte[] compress(Object record) {
+    return gzip(out -> GSON.toJson(record, out));
+  }
+
+  private static byte[] gzip(IOConsumer<Writer> content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Writer out =
         new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(bytes), UTF_8))) {
-      GSON.toJson(record, out);
+      content.accept(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  /** The same bytes, for a small record: a stream takes a lock for each piece that is written. */
+  static byte[] compressSmall(Object record) {
+    StringBuilder json = new StringBuilder(8192);
+    GSON.toJson(record, json);
+    return gzip(out -> out.append(json));
   }
 
   static <T> T decompress(byte[] bytes, Class<T> type) {
