@@ -62,6 +62,7 @@ class LocalSecretsIT {
         new Object[][] {
           {"run", project, "secret.db=" + SECRET},
           {"submit", "p", "-p", SECRET},
+          {"run", project, "-p", "secret.db=", SECRET},
           {"submit", "p", "secret.db=" + SECRET},
           {"schedule", "set", "p", "f", "-P", "api_key=" + SECRET},
           {"secrets", "p", "--set", "db", SECRET},

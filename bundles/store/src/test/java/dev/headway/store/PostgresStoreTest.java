@@ -97,6 +97,13 @@ class PostgresStoreTest {
   }
 
   @Nested
+  class Backup extends BackupContract {
+    Backup() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
   class Upkeep extends UpkeepContract {
     Upkeep() {
       super(PostgresStoreTest::lead);

@@ -52,6 +52,13 @@ class SqliteStoreTest {
   }
 
   @Nested
+  class Backup extends BackupContract {
+    Backup() {
+      super(SqliteDatabase::new);
+    }
+  }
+
+  @Nested
   class Upkeep extends UpkeepContract {
     Upkeep() {
       super(SqliteDatabase::new);

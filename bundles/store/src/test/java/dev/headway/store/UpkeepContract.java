@@ -1,13 +1,10 @@
 package dev.headway.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.Settings;
-import dev.headway.core.cluster.Backups;
-import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.run.Occasion;
@@ -16,11 +13,8 @@ import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.PlanRecord;
-import dev.headway.core.store.ProjectStore;
-import dev.headway.core.store.RestoreHold;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.RunStore;
 import dev.headway.core.store.StoredPlan;
 import dev.headway.core.store.TaskFacts;
 import dev.headway.core.store.TriggerStore;
@@ -29,9 +23,7 @@ import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
-import dev.headway.core.trigger.Timing;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
@@ -40,19 +32,12 @@ import dev.headway.core.worker.TaskId;
 import dev.headway.testing.FakeMachine;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
@@ -61,18 +46,11 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** Retirement and backups, on any database. */
-abstract class UpkeepContract extends StoreFixture {
-  private static final long DAY = Duration.ofDays(1).toMillis();
-  private static final long NOW = Samples.time(0) + 1000 * DAY;
+/** What is deleted in time and what stays, on any database. */
+abstract class UpkeepContract extends HistoryFixture {
 
   UpkeepContract(Engine engine) {
     super(engine);
-  }
-
-  private Settings settings(Path home, Map<String, String> values) {
-    return new Settings(
-        home, home, true, Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC), values);
   }
 
   /** Returns how many transactions deleted something. */
@@ -80,56 +58,6 @@ abstract class UpkeepContract extends StoreFixture {
     AtomicInteger rests = new AtomicInteger();
     new Retirement(database, settings(home(), values)).sweep(rests::incrementAndGet);
     return rests.get();
-  }
-
-  /** With one job, whose log has 1,000 bytes. An age of -1 leaves it running. */
-  private void addRun(long id, Project project, int daysOld) {
-    RunRecord run = Samples.newRun(id, project);
-    RunRecord now =
-        daysOld < 0
-            ? run
-            : new RunRecord(
-                run.submission(),
-                new RunRecord.Progress(
-                    Status.FAILED,
-                    1,
-                    NOW - daysOld * DAY,
-                    1,
-                    "A NUL: \0",
-                    "w1",
-                    -1,
-                    3,
-                    -1,
-                    Set.of()));
-    AttemptRecord attempt = Samples.runningAttempt(run, 1, 0);
-    runs.commit(
-        new RunChanges(
-            List.of(run),
-            List.of(now),
-            List.of(Samples.endedJob(run, 1)),
-            List.of(
-                new AttemptRecord(
-                    attempt.id(),
-                    "w1",
-                    "boot",
-                    daysOld < 0 ? Status.RUNNING : Status.FAILED,
-                    1,
-                    2,
-                    null,
-                    new LogPosition(1000, 1000),
-                    AttemptDetails.NONE)),
-            List.of(
-                new RunChanges.LogAppend(LogKey.ofRun(id), 0, "own"),
-                new RunChanges.LogAppend(jobLog(id), 0, "x".repeat(1000))),
-            List.of(),
-            List.of(),
-            List.of(),
-            Map.of(attempt.id(), Samples.properties()),
-            List.of()));
-  }
-
-  private static LogKey jobLog(long runId) {
-    return new LogKey(runId, 1, 3, 0);
   }
 
   private List<Long> runIds() {
@@ -143,11 +71,6 @@ abstract class UpkeepContract extends StoreFixture {
         .as("the runs that still have their attempts' properties")
         .isEqualTo(withLogs);
     return withLogs;
-  }
-
-  private Project uploaded(String content) throws IOException {
-    return upload(projects.find("sales").orElseGet(() -> create("sales")), content, DEFINITION)
-        .orElseThrow();
   }
 
   @Test
@@ -274,26 +197,6 @@ abstract class UpkeepContract extends StoreFixture {
     assertThat(triggers.countRuns(6)).isEqualTo(Map.of(Status.FAILED, 1));
   }
 
-  private static long schedule(TriggerStore triggers, Project project) {
-    return triggers
-        .put(
-            new Schedule(
-                0,
-                project.id(),
-                "f",
-                "n" + triggers.schedules().size(),
-                "ann",
-                new Timing("0 4 * * *", null, "UTC", 0, -1),
-                RunOptions.DEFAULT,
-                Schedule.Missed.ALL,
-                List.of(),
-                0,
-                null,
-                null,
-                0))
-        .id();
-  }
-
   @Test
   void anEventServesOneTickOfEachSchedule() {
     TriggerStore triggers = new SqlTriggerStore(database, outbox);
@@ -329,75 +232,6 @@ abstract class UpkeepContract extends StoreFixture {
     assertThat(triggers.ticks(id, Long.MAX_VALUE, 3))
         .map(Tick::time)
         .containsExactly(1400L, 1200L, 1100L);
-  }
-
-  @Test
-  void aBackupOfSqliteIsRestoredHereAndBackAgainWithNothingLost() throws Exception {
-    Path first = folder.resolve("first.zip");
-    Database target = database;
-    RunStore restored = runs;
-    ProjectStore restoredProjects = projects;
-    try (Database source = new SqliteDatabase(settings(folder.resolve("source"), Map.of()))) {
-      Settings settings = settings(folder.resolve("source"), Map.of());
-      projects = new SqlProjectStore(source, settings);
-      runs = new SqlRunStore(source, new SqlOutbox(source));
-      Project project = uploaded("zip");
-      addRun(1, project, 5);
-      addRun(2, project, -1);
-      schedule(new SqlTriggerStore(source, outbox), project);
-      runs.setRules(ClusterRules.NONE.withPool("warehouse", 2));
-      assertThat(new ZipBackups(source).backUp(first)).isEqualTo(new Backups.Contents(1, 2));
-
-      new ZipBackups(target).restore(first);
-
-      assertThat(restored.load(1, -1)).isEqualTo(runs.load(1, -1));
-      assertThat(restored.load(2, -1).orElseThrow().attempts())
-          .map(AttemptRecord::workerBoot)
-          .containsExactly("");
-      assertThat(restored.readLog(jobLog(1), 0, 5000)).hasSize(1000);
-      assertThat(restored.rules().pools()).containsEntry("warehouse", 2);
-      assertThat(restoredProjects.definition(1, 1)).isEqualTo(DEFINITION);
-      assertThat(restoredProjects.openArchive(restoredProjects.version(1, 1).archiveHash()))
-          .hasContent("zip");
-      assertThat(restored.hold().map(RestoreHold::lastRunId)).contains(2L);
-      assertThat(restored.lastRunId()).isGreaterThan(100_000);
-      SqlAuditLog audit = new SqlAuditLog(target);
-      audit.add(1, "ann", -1, "NEW", "");
-      assertThat(audit.list(OptionalLong.empty(), Long.MAX_VALUE, 0, 9))
-          .hasSize(2)
-          .allMatch(entry -> entry.id() >= 100_000);
-      assertThat(schedule(new SqlTriggerStore(target, outbox), project)).isGreaterThan(1000);
-      assertThat(restoredProjects.create("new", "", "ann", 1).orElseThrow().id())
-          .isGreaterThan(1000);
-      assertThatThrownBy(() -> new ZipBackups(target).restore(first))
-          .hasMessageContaining("already has projects");
-    }
-    new ZipBackups(target).backUp(folder.resolve("second.zip"));
-    try (Database back = new SqliteDatabase(settings(folder.resolve("back"), Map.of()))) {
-      new ZipBackups(back).restore(folder.resolve("second.zip"));
-      assertThat(new SqlRunStore(back, outbox).lastRunId()).isGreaterThan(restored.lastRunId());
-      assertThat(new SqlRunStore(back, outbox).load(1, -1)).isEqualTo(restored.load(1, -1));
-    }
-  }
-
-  @Test
-  void aDamagedBackupRestoresNothing() throws Exception {
-    Path file = folder.resolve("backup.zip");
-    try (Database source = new SqliteDatabase(settings(folder.resolve("source"), Map.of()))) {
-      new SqlProjectStore(source, settings(folder.resolve("source"), Map.of()))
-          .create("sales", "Sales", "ann", 1);
-      new ZipBackups(source).backUp(file);
-    }
-    byte[] bytes = Files.readAllBytes(file);
-    String name = "tables/backfills.jsonl";
-    bytes[new String(bytes, ISO_8859_1).indexOf(name) + name.length() + 20] ^= 1;
-
-    for (byte[] content : List.of(bytes, Arrays.copyOf(bytes, 500))) {
-      Files.write(file, content);
-      assertThatThrownBy(() -> new ZipBackups(database).restore(file))
-          .hasMessageContaining("is not a backup, or is damaged");
-      assertThat(projects.list()).isEmpty();
-    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.headway.cli.options;
 
+import dev.headway.core.Masks;
 import java.util.Map;
 import java.util.Stack;
 import picocli.CommandLine.IParameterConsumer;
@@ -24,6 +25,16 @@ public final class KeyValue implements IParameterConsumer {
           command.commandLine(),
           "%s takes %s, with no space around the '='."
               .formatted(((OptionSpec) option).shortestName(), option.paramLabel()));
+    }
+    // The word would be taken for a flow or a project, and be named in the error.
+    if (equals == argument.length() - 1
+        && Masks.isSecret(argument.substring(0, equals))
+        && !arguments.isEmpty()
+        && !arguments.peek().startsWith("-")) {
+      throw new ParameterException(
+          command.commandLine(),
+          "The value of %s is empty, and another word follows. Leave out the space after the '=', or put an empty value last."
+              .formatted(argument.substring(0, equals)));
     }
     option
         .<Map<String, String>>getValue()

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 
 /**
  * Works out a worker's actions from the difference between what it reports and what the JobTracker
@@ -25,7 +24,8 @@ final class Orders {
   private final KeptDirectories directories;
   private final LiveRuns runs;
   private final Plans plans;
-  private final Supplier<ClusterRules> rules;
+  private final Matching matching;
+
   private final Set<Long> quarantined;
   private final BooleanSupplier isHeld;
 
@@ -34,12 +34,12 @@ final class Orders {
       LiveRuns runs,
       Plans plans,
       KeptDirectories directories,
-      Supplier<ClusterRules> rules,
+      Matching matching,
       Set<Long> quarantined,
       BooleanSupplier isHeld) {
     this.quarantined = quarantined;
     this.isHeld = isHeld;
-    this.rules = rules;
+    this.matching = matching;
     this.properties = parts.properties();
     this.directories = directories;
     this.runs = runs;
@@ -69,7 +69,8 @@ final class Orders {
       }
     }
     for (Attempt attempt : worker.attempts.values()) {
-      if (!reported.contains(attempt.id) && (attempt.isWantedDead() || !isHeld.getAsBoolean())) {
+      if (!reported.contains(attempt.id)
+          && (attempt.isWantedDead() || mayLaunch(worker, attempt))) {
         RunFault.guard(
             attempt.run,
             () ->
@@ -96,15 +97,20 @@ final class Orders {
         actions.add(new Action.Tidy(run, plans.liveIn(run)));
       }
     }
-    if (!heartbeat.bundles().equals(rules.get().bundles())) {
-      actions.add(new Action.Deploy(rules.get().bundles()));
+    if (!heartbeat.bundles().equals(matching.rules().get().bundles())) {
+      actions.add(new Action.Deploy(matching.rules().get().bundles()));
     }
     if (heartbeat.resources().isRemote()
         && reported.isEmpty()
-        && rules.get().standing(worker.id) == ClusterRules.Standing.DECOMMISSIONED) {
+        && matching.rules().get().standing(worker.id) == ClusterRules.Standing.DECOMMISSIONED) {
       actions.add(new Action.Retire());
     }
     return actions;
+  }
+
+  /** A worker that has restarted before it got a launch may no longer be able to confine it. */
+  private boolean mayLaunch(Worker worker, Attempt attempt) {
+    return !isHeld.getAsBoolean() && matching.objection(worker, attempt.task.needs()).isEmpty();
   }
 
   /** For an attempt that has ended here: by this report, or earlier as lost. */

@@ -115,8 +115,7 @@ public final class Tracker {
     this.heartbeats =
         new Heartbeats(
             workers,
-            new Orders(
-                parts, runs, plans, directories, this::rules, quarantine.ids(), () -> isHeld),
+            new Orders(parts, runs, plans, directories, matching, quarantine.ids(), () -> isHeld),
             events,
             new FullDiskLogs(parts.store(), parts.settings().clock().getZone()),
             epoch);

@@ -3,6 +3,7 @@ package dev.headway.jobtracker.fake;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.Heartbeat;
 import dev.headway.core.worker.HeartbeatReply;
 import dev.headway.core.worker.LogPosition;
@@ -66,6 +67,20 @@ public final class FakeWorker {
   public FakeWorker having(long memory, String refusal, String... labels) {
     resources = new Resources(Set.of(labels), memory, memory, 1, 0, -1, -1, refusal);
     return this;
+  }
+
+  public void loseConfinement() {
+    resources =
+        new Resources(
+            Set.of(),
+            -1,
+            -1,
+            1,
+            -1,
+            -1,
+            -1,
+            null,
+            new Confinement(Confinement.Kind.UNAVAILABLE, "It needs Linux."));
   }
 
   public WorkerIdentity identity() {

@@ -107,6 +107,21 @@ class LossesTest {
   }
 
   @Test
+  void aLaunchIsNotSentAgainToAWorkerThatCanNoLongerConfineIt() {
+    bench.beatDeaf(first);
+    bench.submit(flow("f", job("a")));
+    assertThat(bench.statuses()).isEqualTo("RUNNING: a RUNNING");
+
+    first.restart();
+    first.loseConfinement();
+    bench.connect(first);
+    bench.pass(Duration.ofMinutes(11));
+
+    assertThat(first.directories()).isEmpty();
+    assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED");
+  }
+
+  @Test
   void decommissioningLosesAtOnceAndKillsWhatItCanReach() {
     bench.submit(flow("f", job("a").with("retries", "1")));
     FakeProcess stale = bench.process("a");

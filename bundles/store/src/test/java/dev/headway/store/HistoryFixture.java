@@ -1,0 +1,114 @@
+package dev.headway.store;
+
+import dev.headway.core.Settings;
+import dev.headway.core.project.Project;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.store.LogKey;
+import dev.headway.core.store.RunChanges;
+import dev.headway.core.store.RunRecord;
+import dev.headway.core.store.TriggerStore;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Timing;
+import dev.headway.core.worker.AttemptDetails;
+import dev.headway.core.worker.LogPosition;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A store that can be given runs of any age. */
+abstract class HistoryFixture extends StoreFixture {
+  static final long DAY = Duration.ofDays(1).toMillis();
+  static final long NOW = Samples.time(0) + 1000 * DAY;
+
+  HistoryFixture(Engine engine) {
+    super(engine);
+  }
+
+  Settings settings(Path home, Map<String, String> values) {
+    return new Settings(
+        home, home, true, Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC), values);
+  }
+
+  /** With one job, whose log has 1,000 bytes. An age of -1 leaves it running. */
+  void addRun(long id, Project project, int daysOld) {
+    RunRecord run = Samples.newRun(id, project);
+    RunRecord now =
+        daysOld < 0
+            ? run
+            : new RunRecord(
+                run.submission(),
+                new RunRecord.Progress(
+                    Status.FAILED,
+                    1,
+                    NOW - daysOld * DAY,
+                    1,
+                    "A NUL: \0",
+                    "w1",
+                    -1,
+                    3,
+                    -1,
+                    Set.of()));
+    AttemptRecord attempt = Samples.runningAttempt(run, 1, 0);
+    runs.commit(
+        new RunChanges(
+            List.of(run),
+            List.of(now),
+            List.of(Samples.endedJob(run, 1)),
+            List.of(
+                new AttemptRecord(
+                    attempt.id(),
+                    "w1",
+                    "boot",
+                    daysOld < 0 ? Status.RUNNING : Status.FAILED,
+                    1,
+                    2,
+                    null,
+                    new LogPosition(1000, 1000),
+                    AttemptDetails.NONE)),
+            List.of(
+                new RunChanges.LogAppend(LogKey.ofRun(id), 0, "own"),
+                new RunChanges.LogAppend(jobLog(id), 0, "x".repeat(1000))),
+            List.of(),
+            List.of(),
+            List.of(),
+            Map.of(attempt.id(), Samples.properties()),
+            List.of()));
+  }
+
+  static LogKey jobLog(long runId) {
+    return new LogKey(runId, 1, 3, 0);
+  }
+
+  Project uploaded(String content) throws IOException {
+    return upload(projects.find("sales").orElseGet(() -> create("sales")), content, DEFINITION)
+        .orElseThrow();
+  }
+
+  static long schedule(TriggerStore triggers, Project project) {
+    return triggers
+        .put(
+            new Schedule(
+                0,
+                project.id(),
+                "f",
+                "n" + triggers.schedules().size(),
+                "ann",
+                new Timing("0 4 * * *", null, "UTC", 0, -1),
+                RunOptions.DEFAULT,
+                Schedule.Missed.ALL,
+                List.of(),
+                0,
+                null,
+                null,
+                0))
+        .id();
+  }
+}
