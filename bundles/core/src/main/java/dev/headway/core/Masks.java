@@ -40,10 +40,18 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   /** A short password that no log holds by chance, since it is neither a word nor a number. */
   private static final Pattern UNLIKE_A_WORD = Pattern.compile("(?!\\p{L}+$|[\\d.-]+$).{4,}");
 
-  /** The user and the password before a host, or a parameter and its value. */
-  private static final Pattern PASSWORD_IN_URL =
-      Pattern.compile(
-          "(?i)(?<=://|[?&;])((?<=://)[^\\s/:@]*+(?=:[^\\s/@]++@)|password(?==)|pwd(?==))[:=]((?<=:)[^@]++|[^\\s&;'\"]++)");
+  /** Each gives what stands before a password, and the password. */
+  private static final List<Pattern> PASSWORDS_IN_TEXT =
+      Stream.of(
+              "://([^\\s/:@]*+):([^\\s/@]++)@",
+              "(password|(?<=[?&;])pwd)=([^\\s&;'\"]++)",
+              "(password)='([^'\\n]++)'")
+          .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
+          .toList();
+
+  /** Where a shell or a later substitution will put the password, or it is masked already. */
+  private static final Pattern PLACEHOLDER =
+      Pattern.compile(".*\\$\\{.*|\\$\\(.*|`.*|\\$[A-Za-z_]\\w*|\\*+");
 
   /**
    * The last word of a key, which is all that a variable or an option keeps of it, and its value.
@@ -62,7 +70,10 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     return SecretKeys.suggestsSecret(key);
   }
 
-  /** For the properties whose keys suggest a secret, and the passwords in URLs. */
+  /**
+   * For the properties whose keys suggest a secret, and the passwords in URLs and connection
+   * strings.
+   */
   @SafeVarargs
   public static Masks of(Map<String, String>... sources) {
     List<String> values = new ArrayList<>();
@@ -72,8 +83,8 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
           (key, value) -> {
             if (hidesWhole(key, value)) {
               add(key, value, values, pairs);
-            } else if (value.contains("://")) {
-              addPasswordsOfUrls(value, values, pairs);
+            } else if (value.contains("://") || value.contains("=")) {
+              addPasswordsIn(value, values, pairs);
             }
           });
     }
@@ -97,13 +108,10 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     }
   }
 
-  private static void addPasswordsOfUrls(String text, List<String> values, List<Pair> pairs) {
-    PASSWORD_IN_URL
-        .matcher(text)
-        .results()
-        .filter(
-            found ->
-                !found.group(2).contains("${") && !found.group(2).matches("\\$[A-Za-z_]\\w*|\\*+"))
+  private static void addPasswordsIn(String text, List<String> values, List<Pair> pairs) {
+    PASSWORDS_IN_TEXT.stream()
+        .flatMap(pattern -> pattern.matcher(text).results())
+        .filter(found -> !PLACEHOLDER.matcher(found.group(2)).matches())
         .forEach(
             found -> {
               String password = found.group(2);

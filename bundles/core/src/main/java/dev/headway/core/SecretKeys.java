@@ -20,14 +20,13 @@ public final class SecretKeys {
       "(?:(?:api|access|private|app|auth|encryption|licen[cs]e|signing|ssh|storage)[._-]?key|account\\.key)";
 
   private static final String PASSWORDS =
-      "password|passwd|passphrase|secret|(?<![a-z])pass|(?<!^env\\.|^env\\.old)pwd";
+      "password|passwd|passphrase|secret(?:[._-]?key)?|(?<![a-z])(?:pass|pw)|(?<!^env\\.|^env\\.old)pwd";
 
   private static final Pattern NAMES_A_KEY = Pattern.compile(KEYS + "(?![a-z])");
   private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z0-9])(?=[A-Z][a-z])");
   private static final Pattern PASSWORD = Pattern.compile("(?:" + PASSWORDS + ")$");
   private static final Pattern CREDENTIAL =
-      Pattern.compile(
-          "(?:%s|%s|secret[._-]?key|token|credentials?|authorization)$".formatted(PASSWORDS, KEYS));
+      Pattern.compile("(?:%s|%s|token|credentials?|authorization)$".formatted(PASSWORDS, KEYS));
 
   private static final int MOST_REMEMBERED = 2000;
   private static final int LONGEST_REMEMBERED = 100;
@@ -61,6 +60,7 @@ public final class SecretKeys {
         || (name.contains("key") && NAMES_A_KEY.matcher(words(key)).find())
         || ((name.endsWith("pass")
                 || name.endsWith("pwd")
+                || name.endsWith("pw")
                 || name.contains("credential")
                 || name.endsWith("authorization"))
             && isCredential(key));

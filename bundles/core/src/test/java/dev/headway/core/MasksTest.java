@@ -27,6 +27,7 @@ class MasksTest {
         "fs.azure.account.key.x.net",
         "env.MYSQL_PWD",
         "db_pass",
+        "db_pw",
         "dbPass",
         "passwd",
         "gcp.credentials"
@@ -112,11 +113,22 @@ class MasksTest {
     "redis://:hunter22@db, redis://:********@db",
     "mysql://ann:word@db/word, mysql://ann:********@db/word",
     "jdbc:mysql://db/x?user=ann&password=a:b@c&ssl=1, jdbc:mysql://db/x?user=ann&password=********&ssl=1",
+    "host=db password=hunter22 port=1, host=db password=******** port=1",
+    "host=db password='hunter 22', host=db password='********'",
+    "Server=db;Pwd=hunter22;, Server=db;Pwd=********;",
+    "PGPASSWORD=hunter22 psql, PGPASSWORD=******** psql",
+    "PWD=/data/sales mysql --password=$(cat /data/sales), PWD=/data/sales mysql --password=$(cat /data/sales)",
     "http://db:8080/ann@x, http://db:8080/ann@x",
     "postgres://ann:${pw}@db, postgres://ann:${pw}@db"
   })
-  void aPasswordInAUrlIsMaskedWhateverTheKey(String url, String shown) {
+  void aPasswordInAUrlOrAConnectionStringIsMaskedWhateverTheKey(String url, String shown) {
     assertThat(Masks.NONE.apply(Map.of("url", url))).containsEntry("url", shown);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"db_pw, true", "secret_key, true", "secretKey, true", "secret_name, false"})
+  void aValueThatPeopleChooseTakesNoSubstitution(String key, boolean isVerbatim) {
+    assertThat(SecretKeys.isVerbatim(key, "a${y}$(b")).isEqualTo(isVerbatim);
   }
 
   @Test

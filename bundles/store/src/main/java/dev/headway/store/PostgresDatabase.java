@@ -56,7 +56,11 @@ public final class PostgresDatabase extends Database {
       }
       // PostgreSQL leaves a schema that the user may not use out of the search path.
       if (first.getSchema() == null) {
-        throw PostgresFaults.noPrivilege(name, "there is no schema that it may use", null);
+        throw plain.getCurrentSchema() == null
+            ? PostgresFaults.noPrivilege(name, "there is no schema that it may use", null)
+            : RefusedException.invalid(
+                "The schema '%s' that currentSchema names is not in %s, or the database user may not use it."
+                    .formatted(plain.getCurrentSchema(), name));
       }
       if (settings.flag(Backups.EXISTING, false)) {
         try (ResultSet tables =

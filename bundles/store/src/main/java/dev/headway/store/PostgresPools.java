@@ -54,8 +54,16 @@ final class PostgresPools implements AutoCloseable {
       source.setHostRecheckSeconds(1);
     }
     Optional.ofNullable(System.getenv(PASSWORD)).ifPresent(source::setPassword);
+    String url = settings.text(PostgresDatabase.URL).orElseThrow();
+    // The driver would take them for a part of the host's name, which is logged.
+    if (url.split("\\?", 2)[0].contains("@")) {
+      throw RefusedException.invalid(
+          "--db takes no user or password before the host. Add ?user=NAME, and put the password in "
+              + PASSWORD
+              + ".");
+    }
     try {
-      source.setUrl(settings.text(PostgresDatabase.URL).orElseThrow());
+      source.setUrl(url);
     } catch (IllegalArgumentException e) {
       throw RefusedException.invalid(
           "--db must be a URL such as jdbc:postgresql://host:5432/headway?user=headway.");

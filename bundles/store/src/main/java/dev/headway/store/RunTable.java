@@ -35,7 +35,7 @@ final class RunTable {
     Lineage lineage = asked.lineage();
     Occasion occasion = asked.occasion();
     session.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1, 0)",
         run.id(),
         asked.uuid(),
         asked.projectId(),

@@ -35,7 +35,7 @@ public final class SqlTriggerStore implements TriggerStore {
         THEN 1 ELSE 0 END,
         CASE WHEN source = 'MANUAL' AND submit_time - logical_time BETWEEN 0 AND 60000 THEN 1 ELSE 0 END, %s
       FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_end <= ?
-        AND interval_start < ?"""
+        AND interval_start < ? AND is_premature = 0"""
           .formatted(RunTable.OCCASION);
 
   private final Database database;
@@ -156,6 +156,16 @@ public final class SqlTriggerStore implements TriggerStore {
   @Override
   public void forgetTicksAfter(long time, long recordedFrom, long keptUntil) {
     database.write(session -> TickTable.forgetAfter(session, time, recordedFrom, keptUntil));
+  }
+
+  @Override
+  public void markPremature(long submittedAfter, long endsAfter) {
+    database.write(
+        session ->
+            session.update(
+                "UPDATE runs SET is_premature = 1 WHERE submit_time > ? AND interval_end > ?",
+                submittedAfter,
+                endsAfter));
   }
 
   @Override

@@ -182,6 +182,16 @@ class PostgresStoreTest {
 
       server.load("GRANT USAGE, CREATE ON SCHEMA public TO guest;");
       open(url).close();
+      assertThatThrownBy(() -> open(url + "&currentSchema=typo"))
+          .hasMessageContaining("The schema 'typo'");
+    }
+
+    @Test
+    void aPasswordBeforeTheHostIsRefusedAndNotShown() {
+      assertThatThrownBy(() -> open("jdbc:postgresql://ann:hunter22@127.0.0.1:1/headway"))
+          .hasMessageContaining("HEADWAY_DB_PASSWORD")
+          .hasMessageNotContaining("hunter22")
+          .hasNoCause();
     }
   }
 

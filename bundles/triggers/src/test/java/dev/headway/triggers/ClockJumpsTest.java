@@ -3,9 +3,11 @@ package dev.headway.triggers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Sla;
 import dev.headway.core.run.Status;
 import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -99,6 +101,32 @@ class ClockJumpsTest {
     site.restartAfter("1s", "UTC");
     site.passMinutes(10);
     assertThat(ticksRun()).hasSize(5).endsWith("07T00:50");
+  }
+
+  @Test
+  void aRunThatAWrongClockStartedLeavesItsIntervalToBeDone() {
+    site.schedule("f", "0 4 * * *", "UTC", Schedule.Missed.ALL, ALONGSIDE);
+    site.machine.setError(Duration.ofDays(1).toMillis());
+    site.passMinutes(6);
+    site.finish(true);
+    assertThat(site.runs("f")).map(RunSummary::status).containsExactly(Status.SUCCEEDED);
+    site.machine.setError(0);
+    site.passMinutes(6);
+    long report =
+        site.schedule(
+            "g",
+            "0 4 * * *",
+            "UTC",
+            Schedule.Missed.ALL,
+            ALONGSIDE,
+            SiteFixture.condition("flow", Map.of("flow", "f")));
+
+    site.passMinutes(4 * 60);
+
+    assertThat(ticksRun()).containsExactly("07T04:00", "07T04:00");
+    assertThat(site.ticks(report)).map(Tick::state).containsExactly(Tick.State.WAITING);
+    site.finish(true);
+    assertThat(site.ticks(report)).map(Tick::state).containsExactly(Tick.State.STARTED);
   }
 
   @Test

@@ -299,6 +299,21 @@ abstract class ConfinementContract {
   }
 
   @Test
+  void aJobReadsWhatHasArrivedSinceTheProjectsLastJob() throws Exception {
+    String project =
+        server
+            .client()
+            .project(ProjectFiles.script("cat ~/arrived ~/etc/arrived 2>/dev/null; true"));
+    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job")).isEmpty();
+
+    site.write("arrived", "beside the home\n");
+    site.write("etc/arrived", "beside the users file\n");
+
+    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
+        .containsExactly("beside the home", "beside the users file");
+  }
+
+  @Test
   void aJobTypeGivesItsJobsItsLibrariesAndItsDataButNotItsSettings() throws Exception {
     Path type = home.resolve("jobtypes/tool");
     Probes allowed = new Probes().read(type.resolve("lib/tool.txt")).create(home.resolve("tables"));

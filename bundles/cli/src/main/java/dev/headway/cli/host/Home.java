@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
@@ -85,13 +86,19 @@ public record Home(Path folder) {
     Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** The same at each start, and unlike that of any other home. */
+  /**
+   * The same at each start until the machine restarts, and unlike that of any other home or copy.
+   */
   public String identity() throws IOException {
     Path file = Files.createDirectories(folder.resolve("store")).resolve("server.id");
     if (!Files.exists(file)) {
       writePrivately(file, UUID.randomUUID() + "\n");
     }
-    return Hashes.of(Files.readString(file) + folder.toRealPath());
+    return Hashes.of(
+        Files.readString(file)
+            + folder.toRealPath()
+            + Files.readAttributes(file, BasicFileAttributes.class).fileKey()
+            + MachineClock.bootId().orElse(""));
   }
 
   /**

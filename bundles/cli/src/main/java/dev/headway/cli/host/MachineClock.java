@@ -27,10 +27,15 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
       Pattern.compile("(\\S+) (\\d{1,18}) (-?\\d{1,18}) (-?\\d{1,18})");
 
   private final Optional<Path> file;
-  private final Optional<String> boot = read(Path.of("/proc/sys/kernel/random/boot_id"));
+  private final Optional<String> boot = bootId();
 
   private MachineClock(Optional<Path> file) {
     this.file = file;
+  }
+
+  /** It differs after the machine has restarted. Only Linux has one. */
+  static Optional<String> bootId() {
+    return read(Path.of("/proc/sys/kernel/random/boot_id"));
   }
 
   /** The file is where the note is kept, if there is to be one. */

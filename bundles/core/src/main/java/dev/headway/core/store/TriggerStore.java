@@ -87,6 +87,9 @@ public interface TriggerStore {
    */
   void forgetTicksAfter(long time, long recordedFrom, long keptUntil);
 
+  /** Has {@link #runs} leave out those with such a time of submission and such an interval. */
+  void markPremature(long submittedAfter, long endsAfter);
+
   /** Oldest first. */
   List<Tick> waitingTicks();
 

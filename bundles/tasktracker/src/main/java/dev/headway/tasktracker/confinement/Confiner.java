@@ -35,7 +35,7 @@ public final class Confiner {
   /** A burst of jobs starts many supervisors, which can share one look at the machine. */
   private static final long REMEMBER_NANOS = Duration.ofSeconds(1).toNanos();
 
-  private record Remembered(List<Access> accesses, List<String> rules, long time) {}
+  private record Remembered(List<Access> accesses, Wrapper rules, long time) {}
 
   private @Nullable Remembered last;
   private final Policy policy;
@@ -98,7 +98,10 @@ public final class Confiner {
     for (Confinement.Kind kind : allowed) {
       Tool tried =
           Tool.run(
-              script.orElseThrow().words(kind, project.path(), rules(kind, Access.NONE, own)), "");
+              script
+                  .orElseThrow()
+                  .words(kind, project.path(), rules(kind, Access.NONE, own).words()),
+              "");
       if (tried.succeeded()) {
         return new Confinement(
             kind,
@@ -139,26 +142,28 @@ public final class Confiner {
   }
 
   /**
-   * The words to put before a command. If they fail, it does not run.
+   * What confines a command of a project.
    *
    * @param own those of the worker's files that it may reach
    * @param supervisor the folder of the supervisor that the command is, if it is one
    */
-  public synchronized List<String> wrapper(
+  public synchronized Wrapper wrapper(
       ProjectFolder project, Access granted, Access own, Optional<Path> supervisor) {
     Confinement.Kind kind = mechanism.orElseThrow();
     List<Access> accesses = List.of(granted, own);
     if (last == null
         || !last.accesses().equals(accesses)
-        || System.nanoTime() - last.time() > REMEMBER_NANOS) {
+        || System.nanoTime() - last.time() > REMEMBER_NANOS
+        || !last.rules().isCurrent()) {
       if (kind == Confinement.Kind.NAMESPACES) {
         policy.createMountPoints();
       }
       last = new Remembered(accesses, rules(kind, granted, own), System.nanoTime());
     }
-    List<String> rules = new ArrayList<>(last.rules());
+    List<String> rules = new ArrayList<>(last.rules().words());
     supervisor.ifPresent(folder -> rules.addAll(List.of("write=" + folder, SUPERVISOR)));
-    return script.orElseThrow().words(kind, project.path(), rules);
+    return new Wrapper(
+        script.orElseThrow().words(kind, project.path(), rules), last.rules().listed());
   }
 
   /** The words to put before a supervisor that is not confined; none without Linux and Perl. */
@@ -166,9 +171,9 @@ public final class Confiner {
     return script.map(it -> it.words(Confinement.Kind.OFF, it.folder(), List.of(SUPERVISOR)));
   }
 
-  private List<String> rules(Confinement.Kind kind, Access granted, Access own) {
+  private Wrapper rules(Confinement.Kind kind, Access granted, Access own) {
     return kind == Confinement.Kind.LANDLOCK
-        ? policy.rules(granted, own).words(true)
+        ? policy.forLandlock(granted, own)
         : policy.forMounts(granted, own);
   }
 

@@ -14,9 +14,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -48,6 +50,9 @@ final class FileRules implements FileView {
    */
   private final Set<Path> steps = new HashSet<>();
 
+  /** As in {@link Wrapper#listed}. */
+  private final Map<Path, Long> listed = new HashMap<>();
+
   void add(Mode mode, Path path) {
     modes.put(resolve(path, steps::add), mode);
   }
@@ -56,6 +61,7 @@ final class FileRules implements FileView {
   void showOnlyPresentEntries(Path folder) {
     Mode mode = modeOf(folder);
     if (mode != Mode.HIDE) {
+      noteListing(folder);
       for (Path entry : Folders.entries(folder).toList()) {
         if (Files.isSymbolicLink(entry)) {
           steps.add(entry);
@@ -65,6 +71,20 @@ final class FileRules implements FileView {
       }
       modes.put(folder, Mode.HIDE);
     }
+  }
+
+  private void noteListing(Path folder) {
+    listed.put(folder, folder.toFile().lastModified());
+  }
+
+  /** Landlock allows one by one what is in the folders above a rule's path. */
+  void noteListingsOfLandlock() {
+    steps.stream().filter(step -> modeOf(step) != Mode.HIDE).forEach(this::noteListing);
+    noteListing(Path.of("/"));
+  }
+
+  Map<Path, Long> listed() {
+    return listed;
   }
 
   /** Where a path leads, even if nothing is there. */

@@ -151,7 +151,7 @@ public final class Policy {
   }
 
   /** The rules for namespaces, with those that Landlock could keep only by closing /tmp or /dev. */
-  List<String> forMounts(Access granted, Access own) {
+  Wrapper forMounts(Access granted, Access own) {
     FileRules rules = rules(granted, own);
     // Through these a job could type into the account's terminals.
     Stream.of("/tmp/tmux-" + user, "/run/screen")
@@ -178,7 +178,13 @@ public final class Policy {
     if (user != 0) {
       SshIncludes.ofRoot(account).forEach(file -> words.add("own=" + file));
     }
-    return words;
+    return new Wrapper(words, rules.listed());
+  }
+
+  Wrapper forLandlock(Access granted, Access own) {
+    FileRules rules = rules(granted, own);
+    rules.noteListingsOfLandlock();
+    return new Wrapper(rules.words(true), rules.listed());
   }
 
   /** Makes what a job could otherwise make first, since a mount can protect only what exists. */

@@ -14,7 +14,9 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 import org.slf4j.Logger;
@@ -100,7 +102,7 @@ public final class Identity implements AutoCloseable {
       Path folder, Place place, boolean sharesTracker, IOConsumer<Path> eraser) throws IOException {
     IdentityFile last = IdentityFile.read(folder).orElse(null);
     if (last != null
-        && !hasOriginalHere(folder, last)
+        && !hasOriginalHere(folder, place, last)
         && !(sharesTracker && last.place().filter(place::isCopyFrom).isPresent())) {
       return new IdentityFile(last.id(), last.incarnation() + 1, last.place());
     }
@@ -119,10 +121,13 @@ public final class Identity implements AutoCloseable {
   }
 
   /** Whether another folder on this machine has the same id, and has had it for longer. */
-  private static boolean hasOriginalHere(Path folder, IdentityFile mine) {
-    return mine.place()
-        .map(before -> Stream.of(Path.of(before.path())))
-        .orElseGet(() -> foldersOfSupervisors(folder))
+  private static boolean hasOriginalHere(Path folder, Place place, IdentityFile mine) {
+    if (mine.place().map(Place::key).equals(Optional.of(place.key()))) {
+      return false;
+    }
+    return Stream.concat(
+            mine.place().map(before -> Path.of(before.path())).stream(),
+            foldersOfSupervisors(folder))
         .anyMatch(
             other -> {
               try {
@@ -137,22 +142,27 @@ public final class Identity implements AutoCloseable {
   }
 
   /**
-   * A folder of release 0.1.0 does not say where it was, but the arguments of its supervisors do.
+   * The folders in and above which its supervisors work. They lead to an original that has been
+   * renamed, and to one of release 0.1.0, whose copy does not say where it was.
    */
   private static Stream<Path> foldersOfSupervisors(Path folder) {
-    List<String> endings =
-        Folders.names(folder.resolve("supervisors")).stream()
-            .map(token -> "/supervisors/" + token)
-            .toList();
+    Set<String> tokens = Set.copyOf(Folders.names(folder.resolve("supervisors")));
     return ProcessHandle.allProcesses()
-        .flatMap(process -> process.info().arguments().stream().flatMap(Arrays::stream))
-        .flatMap(
-            argument ->
-                endings.stream()
-                    .filter(argument::endsWith)
-                    .map(
-                        ending ->
-                            Path.of(argument.substring(0, argument.length() - ending.length()))));
+        .filter(
+            process ->
+                process.info().arguments().stream()
+                    .flatMap(Arrays::stream)
+                    .anyMatch(tokens::contains))
+        .flatMap(process -> directoryOf(process).stream())
+        .flatMap(directory -> Stream.iterate(directory, Objects::nonNull, Path::getParent));
+  }
+
+  private static Optional<Path> directoryOf(ProcessHandle process) {
+    try {
+      return Optional.of(Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd")));
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
   }
 
   private static void empty(Path folder, IOConsumer<Path> eraser) throws IOException {

@@ -109,8 +109,11 @@ final class LocalAttempt implements AttemptHandle {
             scope -> {
               ProjectFolder project = ProjectFolder.of(launcher.worker, scope.project());
               words.addAll(
-                  launcher.confiner.wrapper(
-                      project, scope.access(), OwnFiles.of(files, project), Optional.empty()));
+                  launcher
+                      .confiner
+                      .wrapper(
+                          project, scope.access(), OwnFiles.of(files, project), Optional.empty())
+                      .words());
             });
     words.addAll(SHELL);
     return words;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.worker.AttemptId;
 import dev.headway.tasktracker.confinement.Confiner;
+import dev.headway.tasktracker.confinement.Wrapper;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import java.io.BufferedReader;
 import java.io.File;
@@ -26,6 +27,7 @@ final class Supervisor {
   private static final int LONGEST_LINE = 1000;
 
   private final Supervisors.Kind kind;
+  private final Wrapper wrapper;
   private final long startTime = System.nanoTime();
   private final SupervisorFolder folder;
   private final Process process;
@@ -33,9 +35,11 @@ final class Supervisor {
   private volatile boolean gone;
   private volatile Optional<String> refusal = Optional.empty();
 
-  Supervisor(ProcessBuilder command, Supervisors.Kind kind, SupervisorFolder folder)
+  Supervisor(
+      ProcessBuilder command, Supervisors.Kind kind, Wrapper wrapper, SupervisorFolder folder)
       throws IOException {
     this.kind = kind;
+    this.wrapper = wrapper;
     this.folder = folder;
     this.process =
         command.redirectError(ProcessBuilder.Redirect.appendTo(folder.output().toFile())).start();
@@ -126,8 +130,8 @@ final class Supervisor {
     return claim.token().equals(folder.token());
   }
 
-  boolean isGone() {
-    return gone;
+  boolean canServe() {
+    return !gone && wrapper.isCurrent();
   }
 
   /** Lets it exit once it has finished what it is doing. */

@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.process;
 
 import dev.headway.tasktracker.confinement.Confiner;
+import dev.headway.tasktracker.confinement.Wrapper;
 import dev.headway.tasktracker.files.ProjectFolder;
 import dev.headway.tasktracker.files.Resource;
 import dev.headway.tasktracker.launch.AttemptFiles;
@@ -44,7 +45,7 @@ final class Supervisors implements AutoCloseable {
   private final Path script;
   private final Path copier;
   private final Path folders;
-  private final List<String> unconfined;
+  private final Wrapper unconfined;
   private final Confiner confiner;
   private final long logLimit;
   private final int mostIdle;
@@ -57,7 +58,7 @@ final class Supervisors implements AutoCloseable {
   Supervisors(Path worker, Platform platform, Confiner confiner, long logLimit, int slots)
       throws IOException {
     this.worker = worker;
-    this.unconfined = confiner.unconfinedSupervisor().orElseGet(platform::detached);
+    this.unconfined = Wrapper.of(confiner.unconfinedSupervisor().orElseGet(platform::detached));
     this.confiner = confiner;
     this.logLimit = logLimit;
     // A supervisor is in use until its attempt's end is stored, when the next has already started.
@@ -79,9 +80,10 @@ final class Supervisors implements AutoCloseable {
         Supervisor supervisor = each.next();
         if (supervisor.kind().equals(kind)) {
           each.remove();
-          if (!supervisor.isGone()) {
+          if (supervisor.canServe()) {
             return supervisor;
           }
+          supervisor.dismiss();
         }
       }
     }
@@ -121,8 +123,8 @@ final class Supervisors implements AutoCloseable {
   private Supervisor start(Kind kind) throws IOException {
     SupervisorFolder folder =
         new SupervisorFolder(Files.createDirectory(folders.resolve(UUID.randomUUID().toString())));
-    List<String> command =
-        new ArrayList<>(kind.scope().map(scope -> wrapper(scope, folder)).orElse(unconfined));
+    Wrapper wrapper = kind.scope().map(scope -> wrapper(scope, folder)).orElse(unconfined);
+    List<String> command = new ArrayList<>(wrapper.words());
     Stream.of(
             "/bin/sh",
             script,
@@ -135,7 +137,7 @@ final class Supervisors implements AutoCloseable {
         .forEach(command::add);
     ProcessBuilder builder = new ProcessBuilder(command).directory(kind.folder().toFile());
     Platform.makeFitForJobs(builder.environment());
-    Supervisor supervisor = new Supervisor(builder, kind, folder);
+    Supervisor supervisor = new Supervisor(builder, kind, wrapper, folder);
     if (kind.scope().isPresent()) {
       CompletableFuture.delayedExecutor(
               LONGEST_CONFINED_USE.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
@@ -144,7 +146,7 @@ final class Supervisors implements AutoCloseable {
     return supervisor;
   }
 
-  private List<String> wrapper(Scope scope, SupervisorFolder folder) {
+  private Wrapper wrapper(Scope scope, SupervisorFolder folder) {
     ProjectFolder project = ProjectFolder.of(worker, scope.project());
     return confiner.wrapper(
         project,

@@ -126,16 +126,38 @@ class IdentityTest {
   @Test
   void aFolderOfTheFirstReleaseOpensAndItsCopyIsKnownByItsSupervisors() throws Exception {
     Files.writeString(folder.resolve("identity"), first.id() + "\n1\n");
-    Path own = Files.createDirectories(folder.resolve("supervisors/" + UUID.randomUUID()));
-    Process supervisor = new ProcessBuilder("sh", "-c", "echo; read line", own.toString()).start();
+    Process supervisor = startSupervisor();
     try {
-      assertThat(supervisor.getInputStream().read()).isEqualTo('\n');
       Path copy = copy();
       assertIsNew(start(copy, "boot"), copy);
       assertIsSame(start(folder, "boot"), folder, true);
     } finally {
       supervisor.destroy();
     }
+  }
+
+  @Test
+  void aCopyIsANewWorkerThoughItsOriginalHasBeenRenamed() throws Exception {
+    Process supervisor = startSupervisor();
+    try {
+      Path copy = copy();
+      Path renamed = Files.move(folder, root.resolve("renamed"));
+      assertIsNew(start(copy, "boot"), copy);
+      assertIsSame(start(renamed, "boot"), renamed, false);
+    } finally {
+      supervisor.destroy();
+    }
+  }
+
+  private Process startSupervisor() throws IOException {
+    String token = UUID.randomUUID().toString();
+    Files.createDirectories(folder.resolve("supervisors/" + token));
+    Process supervisor =
+        new ProcessBuilder("sh", "-c", "echo; read line", token)
+            .directory(folder.resolve("attempts").toFile())
+            .start();
+    assertThat(supervisor.getInputStream().read()).isEqualTo('\n');
+    return supervisor;
   }
 
   @Test

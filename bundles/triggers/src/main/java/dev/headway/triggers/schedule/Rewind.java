@@ -22,6 +22,9 @@ final class Rewind {
    */
   private static final long EARLIEST_RUN = Duration.ofHours(3).toMillis();
 
+  /** A run that is submitted while this works must not be taken for one of the wrong clock's. */
+  private static final long MARGIN = Duration.ofMinutes(1).toMillis();
+
   private final TriggerStore store;
   private Optional<ClockStep> setting = Optional.empty();
   private long nextTime = Long.MAX_VALUE;
@@ -45,8 +48,9 @@ final class Rewind {
     Timeline.Correction correction = time.correction().orElse(null);
     if (correction != null) {
       if (!correction.wasFromStart()) {
-        store.forgetTicksAfter(
-            time.now(), correction.first(), correction.corrected() + EARLIEST_RUN);
+        long keptUntil = correction.corrected() + EARLIEST_RUN;
+        store.markPremature(time.now() + MARGIN, keptUntil);
+        store.forgetTicksAfter(time.now(), correction.first(), keptUntil);
       }
       store.schedules().stream()
           .filter(schedule -> schedule.since() > time.now())
