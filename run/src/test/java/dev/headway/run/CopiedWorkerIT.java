@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.headway.core.Folders;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.ProjectFiles;
@@ -84,6 +85,8 @@ class CopiedWorkerIT {
     place.addProperty("path", worker.toRealPath().toString());
     place.addProperty("inode", Files.getAttribute(worker, "unix:ino").toString());
     Files.write(worker.resolve("identity"), List.of(lines.get(0), lines.get(1), place.toString()));
+    // No supervisor of the original runs there.
+    Folders.erase(worker.resolve("supervisors"));
 
     Headway.Result refused = copy.startWorker(server.http().url()).process().finish();
     assertThat(refused.exitCode()).isNotZero();
