@@ -168,6 +168,9 @@ public final class Headway implements AutoCloseable {
   /** As by kill -9. */
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    // For one that has long ended, onExit would wait for whichever process has its pid now.
+    if (process.isAlive()) {
+      process.destroyForcibly().onExit().join();
+    }
   }
 }

@@ -13,8 +13,13 @@ import java.util.List;
  * Small file systems that can be filled, in a mount namespace that outlasts the programs on them.
  */
 public final class SmallDisks implements AutoCloseable {
+  /**
+   * Where it can write to /dev/shm, libfaketime keeps a lock there. A process that is killed while
+   * it holds that leaves every later one waiting.
+   */
   private static final String SET_UP =
-      "for disk; do mkdir -p \"$disk\" && mount -t tmpfs -o size=$0m tmpfs \"$disk\" || exit; done; echo ready; exec cat";
+      "mount -t tmpfs -o ro tmpfs /dev/shm || exit; "
+          + "for disk; do mkdir -p \"$disk\" && mount -t tmpfs -o size=$0m tmpfs \"$disk\" || exit; done; echo ready; exec cat";
 
   private final Process holder;
 
