@@ -25,7 +25,6 @@ final class Orders {
   private final LiveRuns runs;
   private final Plans plans;
   private final Matching matching;
-
   private final Set<Long> quarantined;
   private final BooleanSupplier isHeld;
 

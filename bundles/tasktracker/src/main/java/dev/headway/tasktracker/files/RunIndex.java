@@ -57,7 +57,7 @@ public final class RunIndex {
   List<Path> strays() throws IOException {
     List<Path> strays = new ArrayList<>();
     for (ProjectFolder project : ProjectFolder.all(worker)) {
-      for (String name : Folders.names(project.runs()).stream().toList()) {
+      for (String name : Folders.names(project.runs())) {
         Optional<RunKey> run = RunKey.parse(name);
         if (run.isEmpty()) {
           strays.add(project.runs().resolve(name));

@@ -18,7 +18,7 @@
 # A supervisor gets a session of its own and the default action for every signal, and becomes the
 # parent of the orphans among its descendants.
 
-# Loading the modules "warnings", "Fcntl" and "Exporter" would double the time that this takes.
+# Loading the modules "warnings", "Fcntl" and "Exporter" would slow the start of every supervisor.
 ## no critic (RequireUseWarnings)
 use strict;
 use Linux ();
