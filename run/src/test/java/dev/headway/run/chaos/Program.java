@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -135,17 +134,11 @@ final class Program implements Victim, AutoCloseable {
   }
 
   private Headway start(Path home) throws IOException {
-    Map<String, String> variables = new HashMap<>(FakeTime.variables(clock()));
-    variables.putAll(
-        Map.of(
-            "HEADWAY_ADMIN_PASSWORD",
-            Server.PASSWORD,
-            "HEADWAY_WORKER_TOKEN",
-            Server.WORKER_TOKEN));
     return Headway.start(
-        disks.launcher(),
+        disks.launcher(FakeTime.variables(clock())),
         folder,
-        variables,
+        Map.of(
+            "HEADWAY_ADMIN_PASSWORD", Server.PASSWORD, "HEADWAY_WORKER_TOKEN", Server.WORKER_TOKEN),
         Stream.concat(arguments.stream(), Stream.of("--home", home)).toArray());
   }
 

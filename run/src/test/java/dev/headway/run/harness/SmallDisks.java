@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Small file systems that can be filled, in a mount namespace that outlasts the programs on them.
@@ -36,7 +37,16 @@ public final class SmallDisks implements AutoCloseable {
 
   /** The words that start Headway where it sees them. */
   public List<String> launcher() {
-    return List.of("nsenter", "-t", Long.toString(holder.pid()), "-m", Headway.LAUNCHER.toString());
+    return launcher(Map.of());
+  }
+
+  /** The same, with variables that take effect only there. */
+  public List<String> launcher(Map<String, String> variables) {
+    List<String> words =
+        new ArrayList<>(List.of("nsenter", "-t", Long.toString(holder.pid()), "-m", "env"));
+    variables.forEach((name, value) -> words.add(name + "=" + value));
+    words.add(Headway.LAUNCHER.toString());
+    return words;
   }
 
   /** By which this process reaches a path on one. */
