@@ -64,6 +64,9 @@ class ChaosIT {
             new SmallDisks(
                 96, PROGRAMS.stream().map(folder::resolve).map(Program::diskOf).toList());
         Postgres postgres = new Postgres()) {
+      // libfaketime would keep a lock there, and a process that is killed while it holds that
+      // leaves every later one waiting.
+      disks.cover(Path.of("/dev/shm"));
       try {
         play(postgres, disks);
       } finally {

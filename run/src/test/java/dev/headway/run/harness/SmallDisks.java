@@ -14,13 +14,8 @@ import java.util.Map;
  * Small file systems that can be filled, in a mount namespace that outlasts the programs on them.
  */
 public final class SmallDisks implements AutoCloseable {
-  /**
-   * Where it can write to /dev/shm, libfaketime keeps a lock there. A process that is killed while
-   * it holds that leaves every later one waiting.
-   */
   private static final String SET_UP =
-      "mount -t tmpfs -o ro tmpfs /dev/shm || exit; "
-          + "for disk; do mkdir -p \"$disk\" && mount -t tmpfs -o size=$0m tmpfs \"$disk\" || exit; done; echo ready; exec cat";
+      "for disk; do mkdir -p \"$disk\" && mount -t tmpfs -o size=$0m tmpfs \"$disk\" || exit; done; echo ready; exec cat";
 
   private final Process holder;
 
@@ -52,6 +47,25 @@ public final class SmallDisks implements AutoCloseable {
   /** By which this process reaches a path on one. */
   public Path outside(Path path) {
     return Path.of("/proc/" + holder.pid() + "/root" + path);
+  }
+
+  /** Puts an empty folder that cannot be written to in its place, for the programs alone. */
+  public void cover(Path folder) throws Exception {
+    Process mount =
+        new ProcessBuilder(
+                "nsenter",
+                "-t",
+                Long.toString(holder.pid()),
+                "-m",
+                "mount",
+                "-t",
+                "tmpfs",
+                "-o",
+                "ro",
+                "tmpfs",
+                folder.toString())
+            .start();
+    assertThat(mount.waitFor()).isZero();
   }
 
   /** To the last block. */
