@@ -84,7 +84,9 @@ class ClockIT {
     String running = admin.submit(project, "slow", "{}");
     admin.awaitStatus(running, "RUNNING");
     String schedule = "/projects/" + project + "/flows/ticking/schedules/default";
-    admin.put(schedule, "{'cron': '* * * * * ?'}");
+    // A minute of ticks would queue behind a run that catches up, and on a busy machine hold up the
+    // rest.
+    admin.put(schedule, "{'cron': '* * * * * ?', 'missed': 'NONE'}");
 
     setClock("+11d");
     awaitLog("clock has jumped 264h ahead");
