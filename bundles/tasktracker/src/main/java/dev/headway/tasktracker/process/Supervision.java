@@ -33,6 +33,9 @@ final class Supervision {
   /** How long the output may take to reach its file after the last command. */
   private static final int LINGER_TICKS = 10;
 
+  /** The same where no process is left to add to it, so that only a busy machine is in the way. */
+  private static final int COPYING_TICKS = 200;
+
   /**
    * How long background processes may go on after the last command: enough for a tee to flush, or
    * for an engine's helper to notice, on a busy machine.
@@ -266,7 +269,11 @@ final class Supervision {
 
   /** A process that lives on may hold the output pipe for ever, so the copying is cut short. */
   private void releaseOutput() throws IOException, InterruptedException {
-    if (!awaitOutput(LINGER_TICKS)) {
+    boolean isCopied =
+        awaitOutput(LINGER_TICKS)
+            || (processes.all(readableClaim().filter(any -> sawSupervisor)).isEmpty()
+                && awaitOutput(COPYING_TICKS));
+    if (!isCopied) {
       Optional<Claim> claim = Claim.read(files);
       Optional<ProcessHandle> supervisor =
           claim.isPresent() ? claim.get().supervisor(files) : Optional.empty();
