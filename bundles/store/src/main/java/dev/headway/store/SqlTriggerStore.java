@@ -9,9 +9,6 @@ import dev.headway.core.store.TriggerStore.TimedRun;
 import dev.headway.core.trigger.Backfill;
 import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -26,17 +23,6 @@ import org.osgi.service.component.annotations.Reference;
 public final class SqlTriggerStore implements TriggerStore {
   private static final String OF_BACKFILL =
       " FROM runs WHERE source = 'BACKFILL' AND origin_id = ?";
-
-  private static final String TIMED_RUNS =
-      """
-      SELECT id, status, version, root, options,
-        CASE WHEN status = 'SUCCEEDED' AND EXISTS (
-          SELECT 1 FROM jobs j WHERE j.run_id = runs.id AND j.status IN ('FAILED', 'KILLED'))
-        THEN 1 ELSE 0 END,
-        CASE WHEN source = 'MANUAL' AND submit_time - logical_time BETWEEN 0 AND 60000 THEN 1 ELSE 0 END, %s
-      FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_end <= ?
-        AND interval_start < ? AND is_premature = 0"""
-          .formatted(RunTable.OCCASION);
 
   private final Database database;
   private final SqlOutbox outbox;
@@ -160,12 +146,7 @@ public final class SqlTriggerStore implements TriggerStore {
 
   @Override
   public void markPremature(long submittedAfter, long endsAfter) {
-    database.write(
-        session ->
-            session.update(
-                "UPDATE runs SET is_premature = 1 WHERE submit_time > ? AND interval_end > ?",
-                submittedAfter,
-                endsAfter));
+    database.write(session -> TimedRuns.markPremature(session, submittedAfter, endsAfter));
   }
 
   @Override
@@ -259,40 +240,12 @@ public final class SqlTriggerStore implements TriggerStore {
   @Override
   public List<TimedRun> runs(
       long projectId, String flow, long endsAfter, long endsBy, long startsBefore) {
-    List<TimedRun> runs =
-        database.read(
-            session ->
-                session.list(
-                    TIMED_RUNS,
-                    row -> timedRun(session, projectId, row),
-                    projectId,
-                    flow,
-                    endsAfter,
-                    endsBy,
-                    startsBefore));
-    // With ORDER BY, the database may walk the index of all the flow's runs instead of that by
-    // interval.
-    return runs.stream().sorted(Comparator.comparingLong(TimedRun::id)).toList();
+    return database.read(
+        session -> TimedRuns.within(session, projectId, flow, endsAfter, endsBy, startsBefore));
   }
 
   private static Schedule schedule(Session session, long projectId, String json) {
     return StoredJson.read(SealedColumn.SCHEDULE.open(session, projectId, json), Schedule.class);
-  }
-
-  private static TimedRun timedRun(Session session, long projectId, ResultSet row)
-      throws SQLException {
-    RunOptions options =
-        StoredJson.options(SealedColumn.OPTIONS.open(session, projectId, row.getString(5)));
-    return new TimedRun(
-        row.getLong(1),
-        Status.valueOf(row.getString(2)),
-        RunTable.occasion(row, 8),
-        row.getInt(3),
-        row.getLong(4),
-        options.disabled(),
-        options.values(),
-        row.getInt(7) == 1,
-        row.getInt(6) == 1);
   }
 
   @Override
@@ -320,14 +273,7 @@ public final class SqlTriggerStore implements TriggerStore {
 
   @Override
   public boolean hasTimedRunBy(long projectId, String flow, long time) {
-    return database.read(
-            session ->
-                session.number(
-                    "SELECT 1 FROM runs WHERE project_id = ? AND flow = ? AND interval_end <= ? AND source <> 'MANUAL' LIMIT 1",
-                    projectId,
-                    flow,
-                    time))
-        == 1;
+    return database.read(session -> TimedRuns.anyEndsBy(session, projectId, flow, time));
   }
 
   @Override

@@ -22,7 +22,6 @@ import java.io.Writer;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON inside the database. The names of the records' components are part of its format. */
@@ -31,6 +30,8 @@ final class StoredJson {
   private static final TypeToken<Map<String, String>> TEXT_MAP = new TypeToken<>() {};
 
   private static final TypeToken<Map<Integer, Map<String, String>>> CARRIED = new TypeToken<>() {};
+
+  private static final ReusableGzip GZIP = ReusableGzip.create();
 
   private StoredJson() {}
 
@@ -67,25 +68,21 @@ final class StoredJson {
   }
 
   static byte[] compress(Object record) {
-    return gzip(out -> GSON.toJson(record, out));
-  }
-
-  private static byte[] gzip(IOConsumer<Writer> content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Writer out =
         new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(bytes), UTF_8))) {
-      content.accept(out);
+      GSON.toJson(record, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
   }
 
-  /** The same bytes, for a small record: a stream takes a lock for each piece that is written. */
+  /** The same bytes, at a fraction of the cost for a record whose text fits in memory. */
   static byte[] compressSmall(Object record) {
     StringBuilder json = new StringBuilder(8192);
     GSON.toJson(record, json);
-    return gzip(out -> out.append(json));
+    return GZIP.compress(json.toString().getBytes(UTF_8));
   }
 
   static <T> T decompress(byte[] bytes, Class<T> type) {

@@ -2,14 +2,12 @@ package dev.headway.store;
 
 import dev.headway.core.Settings;
 import dev.headway.core.project.Project;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.LogKey;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Timing;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.LogPosition;
@@ -95,20 +93,10 @@ abstract class HistoryFixture extends StoreFixture {
   static long schedule(TriggerStore triggers, Project project) {
     return triggers
         .put(
-            new Schedule(
-                0,
-                project.id(),
-                "f",
+            Samples.schedule(
+                project,
                 "n" + triggers.schedules().size(),
-                "ann",
-                new Timing("0 4 * * *", null, "UTC", 0, -1),
-                RunOptions.DEFAULT,
-                Schedule.Missed.ALL,
-                List.of(),
-                0,
-                null,
-                null,
-                0))
+                new Timing("0 4 * * *", null, "UTC", 0, -1)))
         .id();
   }
 }

@@ -19,6 +19,8 @@ import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.TaskFacts;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Timing;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.LogPosition;
@@ -89,6 +91,23 @@ final class Samples {
   }
 
   /** Times are past the range of an int, as real ones are. */
+  static Schedule schedule(Project project, String name, Timing timing) {
+    return new Schedule(
+        0,
+        project.id(),
+        "f",
+        name,
+        "ann",
+        timing,
+        RunOptions.DEFAULT,
+        Schedule.Missed.ALL,
+        List.of(),
+        0,
+        null,
+        null,
+        0);
+  }
+
   static long time(int offset) {
     return 1_700_000_000_000L + offset;
   }

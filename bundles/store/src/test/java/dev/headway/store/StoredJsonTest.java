@@ -88,6 +88,13 @@ class StoredJsonTest {
   }
 
   @Test
+  void smallRecordsAreCompressedAlikeWhateverCameBefore() {
+    for (Object record : List.of(Samples.definition(), Samples.properties(), Samples.options())) {
+      assertThat(StoredJson.compressSmall(record)).isEqualTo(StoredJson.compress(record));
+    }
+  }
+
+  @Test
   void constantsThatAreStoredByNameKeepTheirNames() {
     assertThat(FailureAction.values())
         .extracting(Enum::name)

@@ -6,12 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.core.notice.Notice;
 import dev.headway.core.project.Project;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.store.RunChanges;
 import dev.headway.core.store.RunRecord;
 import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Schedule;
 import dev.headway.core.trigger.Tick;
 import dev.headway.core.trigger.Timing;
 import java.io.IOException;
@@ -94,21 +92,7 @@ abstract class TriggerStoreContract extends StoreFixture {
   void skippedTicksAreStoredWithTheirNoticesOrNotAtAll() {
     long id =
         triggers
-            .put(
-                new Schedule(
-                    0,
-                    project.id(),
-                    "f",
-                    "default",
-                    "ann",
-                    Timing.eachMidnight(ZoneOffset.UTC),
-                    RunOptions.DEFAULT,
-                    Schedule.Missed.ALL,
-                    List.of(),
-                    0,
-                    null,
-                    null,
-                    0))
+            .put(Samples.schedule(project, "default", Timing.eachMidnight(ZoneOffset.UTC)))
             .id();
     List<Tick> ticks =
         LongStream.rangeClosed(1, 4)
