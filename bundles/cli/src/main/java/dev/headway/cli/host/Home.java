@@ -3,6 +3,7 @@ package dev.headway.cli.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.Boot;
 import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
@@ -98,7 +99,7 @@ public record Home(Path folder) {
         Files.readString(file)
             + folder.toRealPath()
             + Files.readAttributes(file, BasicFileAttributes.class).fileKey()
-            + MachineClock.bootId().orElse(""));
+            + Boot.id().orElse(""));
   }
 
   /**

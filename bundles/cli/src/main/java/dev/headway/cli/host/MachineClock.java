@@ -2,6 +2,7 @@ package dev.headway.cli.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.core.Boot;
 import dev.headway.core.Settings;
 import dev.headway.core.time.SteadyClock;
 import dev.headway.core.time.TimeSource;
@@ -27,15 +28,10 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
       Pattern.compile("(\\S+) (\\d{1,18}) (-?\\d{1,18}) (-?\\d{1,18})");
 
   private final Optional<Path> file;
-  private final Optional<String> boot = bootId();
+  private final Optional<String> boot = Boot.id();
 
   private MachineClock(Optional<Path> file) {
     this.file = file;
-  }
-
-  /** It differs after the machine has restarted. Only Linux has one. */
-  static Optional<String> bootId() {
-    return read(Path.of("/proc/sys/kernel/random/boot_id"));
   }
 
   /** The file is where the note is kept, if there is to be one. */

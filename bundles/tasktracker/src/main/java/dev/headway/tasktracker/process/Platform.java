@@ -1,9 +1,8 @@
 package dev.headway.tasktracker.process;
 
+import dev.headway.core.Boot;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -71,14 +70,14 @@ public record Platform(List<String> inNewSession) {
   }
 
   /** Something that differs after the machine has restarted. */
-  public static String bootId() throws IOException {
-    Path id = Path.of("/proc/sys/kernel/random/boot_id");
-    return Files.exists(id)
-        ? Files.readString(id).strip()
-        : ProcessHandle.of(1)
-            .flatMap(init -> init.info().startInstant())
-            .map(Instant::toString)
-            .orElse("unknown");
+  public static String bootId() {
+    return Boot.id()
+        .or(
+            () ->
+                ProcessHandle.of(1)
+                    .flatMap(init -> init.info().startInstant())
+                    .map(Instant::toString))
+        .orElse("unknown");
   }
 
   /** Turns the server's environment into the one that jobs start from. */
