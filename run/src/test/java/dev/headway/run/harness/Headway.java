@@ -157,12 +157,7 @@ public final class Headway implements AutoCloseable {
   }
 
   public void signal(String name) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor())
-        .isZero();
-    if (name.equals("STOP")) {
-      // kill only wakes one thread, and the others run on until that one has had its turn.
-      Patiently.await().until(() -> Processes.isFrozen(pid()));
-    }
+    Processes.signal(name, pid());
   }
 
   /** As by kill -9. */

@@ -53,8 +53,17 @@ public final class Processes {
         .toList();
   }
 
+  public static void signal(String name, long pid) throws Exception {
+    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor())
+        .isZero();
+    if (name.equals("STOP")) {
+      // kill only wakes one thread, and the others run on until that one has had its turn.
+      Patiently.await().until(() -> isFrozen(pid));
+    }
+  }
+
   /** Whether none of its threads can run any more. */
-  static boolean isFrozen(long pid) {
+  private static boolean isFrozen(long pid) {
     String[] threads = Path.of("/proc/" + pid + "/task").toFile().list();
     return threads == null
         || Arrays.stream(threads)

@@ -37,10 +37,16 @@ public final class SmallDisks implements AutoCloseable {
 
   /** The same, with variables that take effect only there. */
   public List<String> launcher(Map<String, String> variables) {
-    List<String> words =
-        new ArrayList<>(List.of("nsenter", "-t", Long.toString(holder.pid()), "-m", "env"));
+    List<String> words = inside("env");
     variables.forEach((name, value) -> words.add(name + "=" + value));
     words.add(Headway.LAUNCHER.toString());
+    return words;
+  }
+
+  private List<String> inside(String... command) {
+    List<String> words =
+        new ArrayList<>(List.of("nsenter", "-t", Long.toString(holder.pid()), "-m"));
+    words.addAll(List.of(command));
     return words;
   }
 
@@ -52,18 +58,7 @@ public final class SmallDisks implements AutoCloseable {
   /** Puts an empty folder that cannot be written to in its place, for the programs alone. */
   public void cover(Path folder) throws Exception {
     Process mount =
-        new ProcessBuilder(
-                "nsenter",
-                "-t",
-                Long.toString(holder.pid()),
-                "-m",
-                "mount",
-                "-t",
-                "tmpfs",
-                "-o",
-                "ro",
-                "tmpfs",
-                folder.toString())
+        new ProcessBuilder(inside("mount", "-t", "tmpfs", "-o", "ro", "tmpfs", folder.toString()))
             .start();
     assertThat(mount.waitFor()).isZero();
   }

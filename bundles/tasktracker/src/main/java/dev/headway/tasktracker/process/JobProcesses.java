@@ -88,10 +88,19 @@ final class JobProcesses {
     if (!ProcessTable.isAvailable()) {
       return supervisor.descendants();
     }
+    return copierEntries(supervisor).flatMap(process -> ProcessHandle.of(process.pid()).stream());
+  }
+
+  /** A copier that waits for input has copied all that was written to it so far. */
+  boolean isCopierBehind(ProcessHandle supervisor) throws IOException {
+    return !copierEntries(supervisor).allMatch(ProcessTable.Entry::isWaiting);
+  }
+
+  private static Stream<ProcessTable.Entry> copierEntries(ProcessHandle supervisor)
+      throws IOException {
     return ProcessTable.read()
         .withDescendants(process -> process.parent() == supervisor.pid() && process.isCopier())
-        .stream()
-        .flatMap(process -> ProcessHandle.of(process.pid()).stream());
+        .stream();
   }
 
   private Predicate<ProcessTable.Entry> inSessions(Claim claim, ProcessTable table) {

@@ -41,9 +41,16 @@ record ProcessTable(Map<Long, Entry> byPid) {
    *
    * @param startTime with the pid, tells it from any other process
    * @param ignoresHangUp as after {@code nohup}
+   * @param isWaiting for an event such as input, and not for the processor or a disk
    */
   record Entry(
-      long pid, String name, long parent, long session, long startTime, boolean ignoresHangUp) {
+      long pid,
+      String name,
+      long parent,
+      long session,
+      long startTime,
+      boolean ignoresHangUp,
+      boolean isWaiting) {
     /**
      * False also if the process is gone, or belongs to somebody whose variables are closed to us.
      */
@@ -125,7 +132,8 @@ record ProcessTable(Map<Long, Entry> byPid) {
             Long.parseLong(fields[PARENT]),
             Long.parseLong(fields[SESSION]),
             Long.parseLong(fields[START_TIME]),
-            (Long.parseUnsignedLong(fields[IGNORED_SIGNALS]) & 1) != 0));
+            (Long.parseUnsignedLong(fields[IGNORED_SIGNALS]) & 1) != 0,
+            fields[STATE].equals("S")));
   }
 
   private static Optional<String> readFile(long pid, String name) {

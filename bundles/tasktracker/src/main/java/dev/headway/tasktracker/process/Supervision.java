@@ -33,7 +33,7 @@ final class Supervision {
   /** How long the output may take to reach its file after the last command. */
   private static final int LINGER_TICKS = 10;
 
-  /** The same where no process is left to add to it, so that only a busy machine is in the way. */
+  /** The same where only a busy machine is in the way. */
   private static final int COPYING_TICKS = 200;
 
   /**
@@ -220,7 +220,7 @@ final class Supervision {
         new Reaper.Quarry() {
           @Override
           public Set<Long> find() throws IOException, InterruptedException {
-            return processes.all(readableClaim().filter(any -> sawSupervisor));
+            return liveProcesses();
           }
 
           @Override
@@ -231,6 +231,10 @@ final class Supervision {
                 && isSupervisorBusy();
           }
         });
+  }
+
+  private Set<Long> liveProcesses() throws IOException, InterruptedException {
+    return processes.all(readableClaim().filter(any -> sawSupervisor));
   }
 
   /** A job that has spoilt its claim must still be killed. */
@@ -269,20 +273,41 @@ final class Supervision {
 
   /** A process that lives on may hold the output pipe for ever, so the copying is cut short. */
   private void releaseOutput() throws IOException, InterruptedException {
-    boolean isCopied =
-        awaitOutput(LINGER_TICKS)
-            || (processes.all(readableClaim().filter(any -> sawSupervisor)).isEmpty()
-                && awaitOutput(COPYING_TICKS));
-    if (!isCopied) {
-      Optional<Claim> claim = Claim.read(files);
-      Optional<ProcessHandle> supervisor =
-          claim.isPresent() ? claim.get().supervisor(files) : Optional.empty();
-      if (supervisor.isPresent()) {
-        processes.copiersOf(supervisor.get()).forEach(ProcessHandle::destroyForcibly);
-        supervisor.get().destroy();
-      }
-      awaitOutput(LINGER_TICKS);
+    if (awaitOutput(LINGER_TICKS)) {
+      return;
     }
+    Optional<Claim> claim = Claim.read(files);
+    Optional<ProcessHandle> supervisor =
+        claim.isPresent() ? claim.get().supervisor(files) : Optional.empty();
+    if (supervisor.isPresent()) {
+      if (awaitCopier(supervisor.get())) {
+        return;
+      }
+      processes.copiersOf(supervisor.get()).forEach(ProcessHandle::destroyForcibly);
+      supervisor.get().destroy();
+    }
+    awaitOutput(LINGER_TICKS);
+  }
+
+  /** Waits until the job's own output is copied. True if nothing holds the pipe by then. */
+  private boolean awaitCopier(ProcessHandle supervisor) throws IOException, InterruptedException {
+    boolean isHeld = !liveProcesses().isEmpty();
+    for (int tick = 0; tick < COPYING_TICKS; tick++) {
+      if (isHeld && !processes.isCopierBehind(supervisor)) {
+        return false;
+      }
+      if (awaitOutput(1)) {
+        return true;
+      }
+    }
+    if (processes.isCopierBehind(supervisor)) {
+      listener
+          .warnings()
+          .accept(
+              "The end of the job's output may be missing, because it was still being copied %d s after the job ended."
+                  .formatted(COPYING_TICKS * TICK_MILLIS / 1000));
+    }
+    return false;
   }
 
   /** Whether all the output reached its file within that many ticks. */

@@ -53,6 +53,11 @@ record SupervisorFolder(Path path) {
    */
   @SuppressWarnings("try") // The pipes are only held open.
   void erase() {
+    // A confined one leaves it empty, and cannot remove it.
+    if (path.toFile().delete()) {
+      return;
+    }
+
     try (FileChannel job = open("job");
         FileChannel gate = open("gate")) {
       Folders.erase(path);

@@ -73,8 +73,10 @@ exec 5<&0
   trap '' XFSZ
   # Without /proc the job writes to "job" itself, which would lose its only reader.
   [ ! -d /proc/self ] || ulimit -f $((head / 512 + 1))
+  # cat would otherwise map and unmap its buffer for each of the names.
+  export LC_ALL=C MALLOC_TOP_PAD_=1048576
   # shellcheck disable=SC2086 # The names are split into words on purpose.
-  LC_ALL=C exec cat $turns
+  exec cat $turns
 ) <&5 5<&- &
 wait $!
 if [ $? -eq 1 ] && [ -p gate ]; then
