@@ -3,6 +3,7 @@ package dev.headway.tasktracker.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Masks;
+import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
 import dev.headway.core.run.AttemptProperties;
@@ -11,9 +12,11 @@ import dev.headway.core.task.Assignment;
 import dev.headway.core.worker.Action;
 import dev.headway.core.worker.AttemptDetails;
 import dev.headway.core.worker.Outcome;
+import dev.headway.tasktracker.confinement.Policy;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.AttemptSpec;
+import dev.headway.tasktracker.launch.Scope;
 import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.OutputWatch;
 import dev.headway.tasktracker.plan.Foreach;
@@ -136,6 +139,13 @@ final class Execution {
   private Outcome start(
       Action.Launch launch, CompletableFuture<Path> runDirectory, CompletableFuture<?> released)
       throws InvalidJobException, IOException, InterruptedException {
+    if (!runDirectory.isDone() && workshop.launcher().confines(launch)) {
+      // Most job types ask for no more than the site allows to all.
+      Settings settings = workshop.settings();
+      workshop
+          .launcher()
+          .warmUp(new Scope(launch.project(), Policy.allowedBy(settings::text, settings.home())));
+    }
     awaitEither(runDirectory, "the project");
     Assignment task = launch.assignment();
     if (task != null && task.parcel() != null && !killRequest.isDone()) {

@@ -32,6 +32,9 @@ public interface Launcher extends AutoCloseable {
 
   AttemptOutput output(AttemptFiles files);
 
+  /** An attempt of this scope is likely to follow, so what would delay its start can begin now. */
+  void warmUp(Scope scope);
+
   /** It starts nothing yet. */
   AttemptHandle attach(
       AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener);

@@ -147,6 +147,19 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
+  public void warmUp(Scope scope) {
+    if (confinesSupervisors()) {
+      try {
+        ProjectFolder project = ProjectFolder.of(worker, scope.project()).create();
+        supervisors.warmUp(
+            new Supervisors.Kind(project.attempts(), project.shared(), Optional.of(scope)));
+      } catch (IOException e) {
+        // An attempt that needs one meets the same fault, and gives it as its reason.
+      }
+    }
+  }
+
+  @Override
   public AttemptHandle attach(
       AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener) {
     Marks.Mark mark = marks.of(files.id());

@@ -18,8 +18,10 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -53,6 +55,9 @@ final class Supervisors implements AutoCloseable {
   /** The most recently used first. */
   private final Deque<Supervisor> idle = new ArrayDeque<>();
 
+  /** Those of which one has been started, and may still serve. */
+  private final Set<Kind> warm = ConcurrentHashMap.newKeySet();
+
   private boolean closed;
 
   Supervisors(Path worker, Platform platform, Confiner confiner, long logLimit, int slots)
@@ -69,9 +74,11 @@ final class Supervisors implements AutoCloseable {
     this.copier = Resource.install(Supervisors.class, worker.resolve("copier.sh"));
   }
 
-  /** Starts one now, so that the first job does not wait for it. */
+  /** Starts one now, so that the first job does not wait for it, unless one has been started. */
   void warmUp(Kind kind) throws IOException {
-    keep(start(kind));
+    if (warm.add(kind)) {
+      keep(start(kind));
+    }
   }
 
   Supervisor take(Kind kind) throws IOException {
@@ -114,7 +121,8 @@ final class Supervisors implements AutoCloseable {
         && supervisor.age().compareTo(LONGEST_CONFINED_USE) >= 0;
   }
 
-  private synchronized void dismissIfIdle(Supervisor supervisor) {
+  private synchronized void expire(Supervisor supervisor) {
+    warm.remove(supervisor.kind());
     if (idle.remove(supervisor)) {
       supervisor.dismiss();
     }
@@ -138,10 +146,11 @@ final class Supervisors implements AutoCloseable {
     ProcessBuilder builder = new ProcessBuilder(command).directory(kind.folder().toFile());
     Platform.makeFitForJobs(builder.environment());
     Supervisor supervisor = new Supervisor(builder, kind, wrapper, folder);
+    warm.add(kind);
     if (kind.scope().isPresent()) {
       CompletableFuture.delayedExecutor(
               LONGEST_CONFINED_USE.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-          .execute(() -> dismissIfIdle(supervisor));
+          .execute(() -> expire(supervisor));
     }
     return supervisor;
   }

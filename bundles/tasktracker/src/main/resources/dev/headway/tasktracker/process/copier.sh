@@ -3,6 +3,8 @@
 #
 # usage: sh copier.sh ATTEMPTS LOG_LIMIT >>FILE 4>>FILE, in the supervisor's own folder
 #
+# ATTEMPTS is how many it serves, a power of two.
+#
 # One cat reads the named pipe "job", standard input and the named pipe "gate" in turns, so once it has
 # opened the gate, it has copied all that the job wrote. If it cannot write, this finishes the present
 # attempt and leaves these files:
@@ -59,11 +61,11 @@ overflow() {
   tail -c 1048576 || true >lost
 }
 
-turns=
+turns='job - gate'
 left=$1
-while [ "$left" -gt 0 ]; do
-  turns="$turns job - gate"
-  left=$((left - 1))
+while [ "$left" -gt 1 ]; do
+  turns="$turns $turns"
+  left=$((left / 2))
 done
 
 # Before cat starts, since the supervisor goes on as soon as it has.

@@ -70,7 +70,7 @@ headway_open_pipe() {
 }
 
 headway_start_copying() {
-  headway_left=250
+  headway_left=256
   exec 3>&-
   : | (cd "$headway_own" && exec /bin/sh "${0%/*}/copier.sh" "$headway_left" "$headway_limit") >&4 &
   headway_copier=$!
