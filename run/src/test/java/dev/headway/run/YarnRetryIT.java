@@ -14,11 +14,14 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A retry never runs beside an application of the attempt before it. Stand-ins play Hadoop. */
 class YarnRetryIT {
   private static final String NAMED = "application_1700000000000_0007";
   private static final String UNNAMED = "application_1700000000000_0008";
+  private static final String KILL = "yarn application -kill " + NAMED;
 
   @TempDir Path folder;
 
@@ -39,14 +42,18 @@ class YarnRetryIT {
     return Patiently.lines(folder.resolve("calls"));
   }
 
-  @Test
-  void aFailedAttemptsApplicationIsKilledAndNoRetryStartsUntilItIs() throws Exception {
+  private void failOnceWithYarnAway() throws IOException {
     program(
         "client",
         "[ -e failed ] && exit; touch failed; echo 'Submitted application %s'; exit 1"
             .formatted(NAMED));
     program("yarn", "[ -e back ] || { echo 'Connection refused'; exit 255; }");
-    String kill = "yarn application -kill " + NAMED;
+  }
+
+  @Test
+  void aFailedAttemptsApplicationIsKilledAndNoRetryStartsUntilItIs() throws Exception {
+    failOnceWithYarnAway();
+
     try (Server server = node("server").start()) {
       Run run =
           server
@@ -55,18 +62,46 @@ class YarnRetryIT {
                   ProjectFiles.of("job.job", "type=command\ncommand=client go\nretries=1"), "job")
               .ends("FAILED");
       assertThat(run.reason("job")).contains("It was not started", NAMED, "Connection refused");
-      assertThat(calls()).containsExactly("client go", kill, kill);
+      assertThat(calls()).containsExactly("client go", KILL, KILL);
 
       server.crash();
       Files.createFile(folder.resolve("back"));
       server.start().rest().post("/runs/1/retry", "");
       run.on(server).ends("SUCCEEDED");
-      assertThat(calls()).containsExactly("client go", kill, kill, kill, "client go");
+      assertThat(calls()).containsExactly("client go", KILL, KILL, KILL, "client go");
     }
   }
 
   @Test
-  void anotherWorkerKillsWhatALostAttemptSubmittedWhetherItSaidSoOrNot() throws Exception {
+  void noRetryOfTheWholeFlowStartsItUntilThenEither() throws Exception {
+    failOnceWithYarnAway();
+    try (Server server = node("server").start()) {
+      server
+          .client()
+          .start(
+              ProjectFiles.of("job.job", "type=command\ncommand=client go"),
+              "job",
+              "flowOverride[flow.retry.statuses]",
+              "FAILED",
+              "flowOverride[flow.max.retries]",
+              2)
+          .ends("FAILED");
+      new Run(server.client(), 2).ends("FAILED");
+      Run last = new Run(server.client(), 3).ends("FAILED");
+      assertThat(last.reason("job")).contains("It was not started", NAMED);
+      assertThat(calls()).containsExactly("client go", KILL, KILL, KILL);
+
+      Files.createFile(folder.resolve("back"));
+      server.rest().post("/runs/3/retry", "");
+      last.ends("SUCCEEDED");
+      assertThat(calls()).containsExactly("client go", KILL, KILL, KILL, KILL, "client go");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anotherWorkerKillsWhatALostAttemptSubmittedWhetherItSaidSoOrNot(boolean retriesFlow)
+      throws Exception {
     ProjectFiles.of(
             "mapred-site.xml",
             "<configuration><property><name>mapreduce.framework.name</name><value>yarn</value></property>"
@@ -96,20 +131,25 @@ class YarnRetryIT {
           server
               .client()
               .start(
-                  ProjectFiles.of("job.job", "type=hadoopShell\ncommand=hadoop go\nretries=1"),
-                  "job");
+                  ProjectFiles.of(
+                      "job.job",
+                      "type=hadoopShell\ncommand=hadoop go\nretries=" + (retriesFlow ? 0 : 1)),
+                  "job",
+                  "flowOverride[flow.retry.statuses]",
+                  "EXECUTION_STOPPED");
       Patiently.await().until(() -> run.node("job").has("applications"));
       lost.crash();
+      if (retriesFlow) {
+        run.ends("FAILED");
+        server.crash();
+        server.start("--port", port, "--slots", "0");
+      }
       other.startWorker(url);
 
-      run.ends("SUCCEEDED");
+      new Run(server.client(), retriesFlow ? 2 : 1).ends("SUCCEEDED");
       assertThat(calls())
           .filteredOn(call -> !call.contains("-list"))
-          .containsExactly(
-              "hadoop go",
-              "yarn application -kill " + NAMED,
-              "yarn application -kill " + UNNAMED,
-              "hadoop go");
+          .containsExactly("hadoop go", KILL, "yarn application -kill " + UNNAMED, "hadoop go");
     } finally {
       Files.deleteIfExists(folder.resolve("tag"));
     }

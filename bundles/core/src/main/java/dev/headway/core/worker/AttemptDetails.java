@@ -29,6 +29,9 @@ public record AttemptDetails(
    */
   public static final String LEFT_APPLICATIONS = "headway.left.applications";
 
+  /** Likewise, the job's attempts that did not succeed in the runs that this run retries. */
+  public static final String LEFT_ATTEMPTS = "headway.left.attempts";
+
   public static final AttemptDetails NONE =
       new AttemptDetails(null, null, null, Map.of(), List.of());
 

@@ -4,7 +4,6 @@ import dev.headway.core.run.Status;
 import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.store.JobRecord;
 import dev.headway.jobtracker.graph.Node;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,12 @@ public final class Job {
   Map<String, String> outputs = Map.of();
 
   /** Derived from its stored attempts. */
-  private List<String> leftApplications = List.of();
+  private Leftovers leftovers = Leftovers.NONE;
+
+  /** Those of the same job in the runs that this one retries. */
+  private Leftovers inherited = Leftovers.NONE;
+
+  private boolean hasStoppedInherited;
 
   // These two are derived. They let an ending cost only as much as the job's own edges.
   int unfinishedParents;
@@ -57,18 +61,23 @@ public final class Job {
     return endTime;
   }
 
-  /** The YARN applications that its attempts so far may have left running. */
-  public List<String> leftApplications() {
-    return leftApplications;
+  public Leftovers leftovers() {
+    return leftovers;
   }
 
-  /** An attempt that submitted anything had first stopped what those before it left. */
+  /** Until it has stopped them, which an attempt does before it submits anything or succeeds. */
+  public Leftovers inherited() {
+    return hasStoppedInherited ? Leftovers.NONE : inherited;
+  }
+
+  void inherit(Job earlier) {
+    inherited = earlier.inherited().and(earlier.leftovers);
+  }
+
   public void noteEnd(AttemptRecord ended) {
-    if (ended.status() == Status.SUCCEEDED) {
-      leftApplications = List.of();
-    } else if (!ended.details().applications().isEmpty()) {
-      leftApplications = ended.details().liveApplications();
-    }
+    leftovers = leftovers.after(ended);
+    hasStoppedInherited |=
+        ended.status() == Status.SUCCEEDED || !ended.details().applications().isEmpty();
   }
 
   public boolean wasLost() {

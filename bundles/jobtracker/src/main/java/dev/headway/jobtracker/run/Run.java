@@ -277,6 +277,7 @@ public final class Run {
    */
   public void retryAs(Run next, boolean resumes) {
     retriedAs = next.key().id();
+    next.inherit(this);
     if (!resumes) {
       next.placement.lose(next.key().submitTime());
       return;
@@ -381,5 +382,12 @@ public final class Run {
 
   public void notePlan() {
     hasHadPlans = true;
+  }
+
+  /** Its jobs will first stop what they left on YARN in the run that this one retries. */
+  public void inherit(Run parent) {
+    for (Job job : jobs) {
+      parent.graph.find(job.node.nestedId()).map(parent::job).ifPresent(job::inherit);
+    }
   }
 }

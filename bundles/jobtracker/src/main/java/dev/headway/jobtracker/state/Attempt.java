@@ -16,14 +16,17 @@ import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Leftovers;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.task.LivePlan;
 import dev.headway.jobtracker.task.LiveTask;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that a worker has been given and that has not ended. */
@@ -125,10 +128,21 @@ final class Attempt {
     Map<String, String> properties = owner == null ? new HashMap<>() : owner.ownProperties();
     if (part != null) {
       properties.putAll(part.definition().properties());
-    } else if (!job.leftApplications().isEmpty()) {
-      properties.put(AttemptDetails.LEFT_APPLICATIONS, String.join(",", job.leftApplications()));
+    } else {
+      Leftovers inherited = job.inherited();
+      putList(properties, AttemptDetails.LEFT_ATTEMPTS, inherited.attempts());
+      putList(
+          properties,
+          AttemptDetails.LEFT_APPLICATIONS,
+          inherited.and(job.leftovers()).applications());
     }
     return properties;
+  }
+
+  private static void putList(Map<String, String> properties, String key, List<?> values) {
+    if (!values.isEmpty()) {
+      properties.put(key, values.stream().map(Object::toString).collect(Collectors.joining(",")));
+    }
   }
 
   Action.RunFiles runFiles() {

@@ -4,9 +4,11 @@ import dev.headway.core.run.FlowRetry;
 import dev.headway.core.run.Lineage;
 import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.core.store.StoredRun;
 import dev.headway.jobtracker.run.Failures;
 import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -53,5 +55,16 @@ final class FlowRetries {
     Lineage before = run.submission().lineage();
     return new Lineage(
         -1, before.root() < 0 ? run.key().id() : before.root(), run.key().id(), before.retry() + 1);
+  }
+
+  /** Gives a run that was read from the store what the runs before it in its series have left. */
+  static void recallParents(Run run, Tracker.Parts parts) {
+    long parentId = run.submission().lineage().parent();
+    Optional<StoredRun> stored = parentId < 0 ? Optional.empty() : parts.store().load(parentId, -1);
+    if (stored.isPresent()) {
+      Run parent = Run.restore(stored.get(), parts.graphs().apply(stored.get().run().submission()));
+      recallParents(parent, parts);
+      run.inherit(parent);
+    }
   }
 }

@@ -128,6 +128,7 @@ record Steering(
   }
 
   private void takeUp(Run run, Optional<String> loss) {
+    FlowRetries.recallParents(run, parts);
     tracker.track(run);
     String worker = run.worker();
     if (loss.isPresent()) {

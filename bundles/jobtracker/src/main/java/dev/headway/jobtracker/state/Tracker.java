@@ -145,6 +145,7 @@ public final class Tracker {
 
   private void restore(StoredRun stored) {
     Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
+    FlowRetries.recallParents(run, parts);
     track(run);
     queue.update(run);
     limits.update(run);

@@ -95,17 +95,11 @@ final class ClusterCleanUp {
   void stopPredecessors(Action.Launch launch, List<Command> commands)
       throws InvalidJobException, InterruptedException {
     List<String> left =
-        Stream.ofNullable(launch.properties().get(AttemptDetails.LEFT_APPLICATIONS))
-            .flatMap(list -> Stream.of(list.value().split(",")))
-            .filter(ID.asMatchPredicate())
-            .toList();
-    AttemptId retry = launch.attempt();
+        listed(launch, AttemptDetails.LEFT_APPLICATIONS).filter(ID.asMatchPredicate()).toList();
     List<String> tags =
         work.yarnTag() == null
             ? List.of()
-            : IntStream.range(Math.max(0, retry.number() - MOST_TAGS), retry.number())
-                .mapToObj(number -> OutsideWork.yarnTag(new AttemptId(retry.task(), number)))
-                .toList();
+            : predecessors(launch).map(OutsideWork::yarnTag).toList();
     if (!work.killsYarn() || (left.isEmpty() && tags.isEmpty())) {
       return;
     }
@@ -129,6 +123,19 @@ final class ClusterCleanUp {
           "It was not started, because an earlier attempt may still be running on YARN. "
               + String.join(" ", warnings));
     }
+  }
+
+  private static Stream<AttemptId> predecessors(Action.Launch launch) {
+    AttemptId retry = launch.attempt();
+    return Stream.concat(
+        listed(launch, AttemptDetails.LEFT_ATTEMPTS).flatMap(id -> AttemptId.parse(id).stream()),
+        IntStream.range(Math.max(0, retry.number() - MOST_TAGS), retry.number())
+            .mapToObj(number -> new AttemptId(retry.task(), number)));
+  }
+
+  private static Stream<String> listed(Action.Launch launch, String key) {
+    return Stream.ofNullable(launch.properties().get(key))
+        .flatMap(list -> Stream.of(list.value().split(",")));
   }
 
   private void stop(String yarn, Collection<String> known, List<String> tags)

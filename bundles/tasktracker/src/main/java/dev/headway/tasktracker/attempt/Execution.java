@@ -169,8 +169,11 @@ final class Execution {
           : Outcome.succeeded(null, Map.of());
     }
     AttemptHandle processes = attach();
+    boolean isRetry =
+        files.id().number() > 0
+            || (task == null && launch.properties().containsKey(AttemptDetails.LEFT_ATTEMPTS));
     // Other plans may run two attempts at one task on purpose.
-    if (files.id().number() > 0 && (task == null || task.stage().equals(Foreach.STAGE))) {
+    if (isRetry && (task == null || task.stage().equals(Foreach.STAGE))) {
       Optional<String> survivors = processes.killPredecessors();
       if (survivors.isPresent()) {
         throw new InvalidJobException(

@@ -1,0 +1,36 @@
+package dev.headway.jobtracker.run;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.store.AttemptRecord;
+import dev.headway.core.worker.AttemptId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a job's attempts may have left running on YARN.
+ *
+ * @param attempts the latest of those that did not succeed, whose applications bear their tags
+ * @param applications those that were reported, and are not known to have ended
+ */
+public record Leftovers(List<AttemptId> attempts, List<String> applications) {
+  static final Leftovers NONE = new Leftovers(List.of(), List.of());
+
+  private static final int MOST_ATTEMPTS = 100;
+
+  /** An attempt that submitted anything had first stopped what those before it left. */
+  Leftovers after(AttemptRecord ended) {
+    if (ended.status() == Status.SUCCEEDED) {
+      return NONE;
+    }
+    Leftovers its = new Leftovers(List.of(ended.id()), ended.details().liveApplications());
+    return ended.details().applications().isEmpty() ? and(its) : its;
+  }
+
+  public Leftovers and(Leftovers later) {
+    return new Leftovers(
+        Stream.concat(attempts.stream(), later.attempts.stream())
+            .skip(Math.max(0, attempts.size() + later.attempts.size() - MOST_ATTEMPTS))
+            .toList(),
+        Stream.concat(applications.stream(), later.applications.stream()).distinct().toList());
+  }
+}
