@@ -40,12 +40,17 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   /** A short password that no log holds by chance, since it is neither a word nor a number. */
   private static final Pattern UNLIKE_A_WORD = Pattern.compile("(?!\\p{L}+$|[\\d.-]+$).{4,}");
 
+  /** A shell's PWD is followed by a path. */
+  private static final String ASSIGNMENT =
+      "(password|(?<=[?&;])pwd|(?<![a-z])pwd(?!=['\"]?[/.~]))(?:=| = )";
+
   /** Each gives what stands before a password, and the password. */
   private static final List<Pattern> PASSWORDS_IN_TEXT =
       Stream.of(
               "://([^\\s/:@]*+):([^\\s/@]++)@",
-              "(password|(?<=[?&;])pwd)=([^\\s&;'\"]++)",
-              "(password)='([^'\\n]++)'")
+              ASSIGNMENT + "(?!\\\\\")([^\\s&;'\"]++)",
+              ASSIGNMENT + "'([^'\\n]++)'",
+              ASSIGNMENT + "\\\\?\"((?:[^\"\\\\\\n]|\\\\(?!\"))++)\\\\?\"")
           .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
           .toList();
 

@@ -126,6 +126,38 @@ class MasksTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "PlainLoginModule required username=\"ann\" password=\"%s\";",
+        "--config \"password=\\\"%s\\\"\"",
+        "PGPASSWORD=\"%s\" psql",
+        "MYSQL_PWD=%s mysql",
+        "Server=db; Uid=ann; Pwd=%s;",
+        "Pwd=%s;Server=db",
+        "host=db password = %s",
+        "host=db password = '%s'"
+      })
+  void soIsOneInTheOtherFormsThatClientsTake(String form) {
+    Masks masks = Masks.of(Map.of("options", form.formatted("s3cr3t-value")));
+
+    assertThat(masks.apply(form.formatted("s3cr3t-value"))).isEqualTo(form.formatted("********"));
+    assertThat(masks.apply("refused s3cr3t-value")).isEqualTo("refused ********");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "PWD=/data/sales make",
+        "OLDPWD=somewhere",
+        "pwd=\"$(pwd)\"",
+        "PGPASSWORD=\"$SECRET\" psql",
+        "--password= --verbose"
+      })
+  void whatOnlyResemblesOneIsNotMasked(String command) {
+    assertThat(Masks.of(Map.of("command", command))).isEqualTo(Masks.NONE);
+  }
+
+  @ParameterizedTest
   @CsvSource({"db_pw, true", "secret_key, true", "secretKey, true", "secret_name, false"})
   void aValueThatPeopleChooseTakesNoSubstitution(String key, boolean isVerbatim) {
     assertThat(SecretKeys.isVerbatim(key, "a${y}$(b")).isEqualTo(isVerbatim);
