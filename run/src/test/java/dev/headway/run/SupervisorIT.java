@@ -66,6 +66,15 @@ class SupervisorIT {
   }
 
   @Test
+  void theOneThatIsStartedAheadOfARunServesItsFirstJob() throws Exception {
+    try (Server server = oneSlot()) {
+      server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
+
+      assertThat(supervisorFolders(server)).hasSize(1);
+    }
+  }
+
+  @Test
   void whatADaemonPrintsLaterIsInNoOtherLog() throws Exception {
     Path pid = folder.resolve("pid");
     try (Server server = oneSlot()) {

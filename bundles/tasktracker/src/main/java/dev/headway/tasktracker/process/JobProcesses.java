@@ -88,17 +88,21 @@ final class JobProcesses {
     if (!ProcessTable.isAvailable()) {
       return supervisor.descendants();
     }
-    return copierEntries(supervisor).flatMap(process -> ProcessHandle.of(process.pid()).stream());
+    return copiersIn(ProcessTable.read(), supervisor)
+        .flatMap(process -> ProcessHandle.of(process.pid()).stream());
   }
 
-  /** A copier that waits for input has copied all that was written to it so far. */
-  boolean isCopierBehind(ProcessHandle supervisor) throws IOException {
-    return !copierEntries(supervisor).allMatch(ProcessTable.Entry::isWaiting);
+  /** If it and its copier both only wait, all that was written to the pipe so far is copied. */
+  boolean isCopying(ProcessHandle supervisor) throws IOException {
+    ProcessTable table = ProcessTable.read();
+    return !Stream.concat(
+            Stream.ofNullable(table.byPid().get(supervisor.pid())), copiersIn(table, supervisor))
+        .allMatch(ProcessTable.Entry::isWaiting);
   }
 
-  private static Stream<ProcessTable.Entry> copierEntries(ProcessHandle supervisor)
-      throws IOException {
-    return ProcessTable.read()
+  private static Stream<ProcessTable.Entry> copiersIn(
+      ProcessTable table, ProcessHandle supervisor) {
+    return table
         .withDescendants(process -> process.parent() == supervisor.pid() && process.isCopier())
         .stream();
   }

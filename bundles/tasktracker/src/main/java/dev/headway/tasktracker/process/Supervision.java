@@ -36,6 +36,9 @@ final class Supervision {
   /** The same where only a busy machine is in the way. */
   private static final int COPYING_TICKS = 200;
 
+  /** How many looks must find a copier idle. One can fall between two of its processes. */
+  private static final int IDLE_TICKS = 3;
+
   /**
    * How long background processes may go on after the last command: enough for a tee to flush, or
    * for an engine's helper to notice, on a busy machine.
@@ -220,7 +223,7 @@ final class Supervision {
         new Reaper.Quarry() {
           @Override
           public Set<Long> find() throws IOException, InterruptedException {
-            return liveProcesses();
+            return processes.all(readableClaim().filter(any -> sawSupervisor));
           }
 
           @Override
@@ -231,10 +234,6 @@ final class Supervision {
                 && isSupervisorBusy();
           }
         });
-  }
-
-  private Set<Long> liveProcesses() throws IOException, InterruptedException {
-    return processes.all(readableClaim().filter(any -> sawSupervisor));
   }
 
   /** A job that has spoilt its claim must still be killed. */
@@ -291,16 +290,14 @@ final class Supervision {
 
   /** Waits until the job's own output is copied. True if nothing holds the pipe by then. */
   private boolean awaitCopier(ProcessHandle supervisor) throws IOException, InterruptedException {
-    boolean isHeld = !liveProcesses().isEmpty();
-    for (int tick = 0; tick < COPYING_TICKS; tick++) {
-      if (isHeld && !processes.isCopierBehind(supervisor)) {
-        return false;
-      }
+    int idleTicks = 0;
+    for (int tick = 0; tick < COPYING_TICKS && idleTicks < IDLE_TICKS; tick++) {
       if (awaitOutput(1)) {
         return true;
       }
+      idleTicks += processes.isCopying(supervisor) ? 0 : 1;
     }
-    if (processes.isCopierBehind(supervisor)) {
+    if (idleTicks == 0) {
       listener
           .warnings()
           .accept(
