@@ -10,6 +10,7 @@ import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +131,16 @@ class ReleaseIT {
     Path moved = Files.move(installed, folder.resolve("moved"));
     assertThat(succeed(true, moved.resolve("bin/headway"), "--version").out())
         .matches("Headway [\\d.]+\n");
+  }
+
+  /** It gives a service up after five starts within ten seconds. */
+  @Test
+  void systemdNeverRestartsTheServerFastEnoughToGiveItUp() throws Exception {
+    Properties unit = new Properties();
+    try (Reader text = Files.newBufferedReader(Path.of("target/headway/deploy/headway.service"))) {
+      unit.load(text);
+    }
+    assertThat(Integer.parseInt(unit.getProperty("RestartSec"))).isGreaterThan(2);
   }
 
   @Test

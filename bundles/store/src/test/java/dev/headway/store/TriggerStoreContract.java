@@ -89,6 +89,21 @@ abstract class TriggerStoreContract extends StoreFixture {
   }
 
   @Test
+  void aPrematureRunCoversNoInterval() {
+    succeed(7, false);
+    RunRecord.Submission run = Samples.newRun(7, project).submission();
+    long submitted = run.key().submitTime();
+    long end = run.occasion().intervalEnd();
+
+    triggers.markPremature(submitted, end - 1);
+    triggers.markPremature(submitted - 1, end);
+    assertThat(triggers.runs(project.id(), "流", 0, end, end)).hasSize(1);
+
+    triggers.markPremature(submitted - 1, end - 1);
+    assertThat(triggers.runs(project.id(), "流", 0, end, end)).isEmpty();
+  }
+
+  @Test
   void skippedTicksAreStoredWithTheirNoticesOrNotAtAll() {
     long id =
         triggers
