@@ -57,7 +57,6 @@ record SupervisorFolder(Path path) {
     if (path.toFile().delete()) {
       return;
     }
-
     try (FileChannel job = open("job");
         FileChannel gate = open("gate")) {
       Folders.erase(path);
