@@ -172,13 +172,18 @@ final class HeartbeatLoop implements Runnable {
     }
   }
 
-  private void beat() {
+  private void beat() throws InterruptedException {
     long number = ++sequence;
     long giveUpAt = System.nanoTime() + GIVE_UP_NANOS;
     nextBeat = giveUpAt;
     List<AttemptReport> reports = new ArrayList<>();
     attempts.values().forEach(attempt -> isolate(() -> reports.add(attempt.report())));
     latest = describe(number, reports);
+    // An interrupt makes reading fail, so this might give a log as ended that the next worker can
+    // finish.
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
     var unused =
         tracker
             .heartbeat(latest)
