@@ -298,7 +298,7 @@ class ChaosIT {
             .doesNotHaveDuplicates()
             .isSubsetOf("one", "two");
       } else {
-        assertThat(lines).as("the log of %s", start).containsExactly("one", "two");
+        assertThat(lines).as("the log of %s: %s", start, log).containsExactly("one", "two");
       }
     }
     System.out.printf(

@@ -183,8 +183,10 @@ public final class Mailbox {
         plans.put(number, sent);
       }
     } catch (IOException | InvalidJobException | RefusedException e) {
-      if (e instanceof RefusedException refusal
-          && refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+      // A worker that is being stopped cannot read, and the next one sends the plan.
+      if (Thread.currentThread().isInterrupted()
+          || (e instanceof RefusedException refusal
+              && refusal.kind() == RefusedException.Kind.UNAVAILABLE)) {
         return false;
       }
       brief(
