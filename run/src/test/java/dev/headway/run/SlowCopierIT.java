@@ -56,14 +56,7 @@ class SlowCopierIT {
   /** Returns the copier's pid. */
   private long endWithStoppedCopier(Server server) throws Exception {
     Patiently.awaitLines(folder.resolve("ready"), 1);
-    long copier =
-        ProcessHandle.of(server.process().pid())
-            .orElseThrow()
-            .descendants()
-            .filter(process -> process.info().commandLine().orElse("").contains("cat job - gate"))
-            .findFirst()
-            .orElseThrow()
-            .pid();
+    long copier = server.copiers().get(0).pid();
     Processes.signal("STOP", copier);
     Files.createFile(folder.resolve("go"));
     Patiently.awaitLines(folder.resolve("done"), 1);

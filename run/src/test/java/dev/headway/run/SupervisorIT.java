@@ -10,7 +10,6 @@ import dev.headway.run.harness.Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,21 +22,9 @@ class SupervisorIT {
     return new Server(folder).start("--slots", "1");
   }
 
-  private static List<ProcessHandle> copiersOf(Server server) {
-    return ProcessHandle.of(server.process().pid())
-        .orElseThrow()
-        .descendants()
-        .filter(
-            process ->
-                process.info().arguments().stream()
-                    .flatMap(Arrays::stream)
-                    .anyMatch("gate"::equals))
-        .toList();
-  }
-
   private static void killCopiersOf(Server server) {
     for (ProcessHandle copier :
-        Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty())) {
+        Patiently.await().until(() -> server.copiers(), found -> !found.isEmpty())) {
       long shell = copier.parent().orElseThrow().pid();
       copier.destroyForcibly();
       Patiently.await().until(() -> !Processes.isAlive(String.valueOf(shell)));
@@ -154,7 +141,7 @@ class SupervisorIT {
     try (Server server = oneSlot()) {
       server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
       List<ProcessHandle> copiers =
-          Patiently.await().until(() -> copiersOf(server), found -> !found.isEmpty());
+          Patiently.await().until(() -> server.copiers(), found -> !found.isEmpty());
       server.process().signal("STOP");
       for (ProcessHandle copier : copiers) {
         ProcessHandle supervisor = copier.parent().flatMap(ProcessHandle::parent).orElseThrow();

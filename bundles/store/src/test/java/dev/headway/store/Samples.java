@@ -90,7 +90,6 @@ final class Samples {
     return Map.of(key, new Property(value, new Location("p", line)));
   }
 
-  /** Times are past the range of an int, as real ones are. */
   static Schedule schedule(Project project, String name, Timing timing) {
     return new Schedule(
         0,
@@ -108,6 +107,7 @@ final class Samples {
         0);
   }
 
+  /** Times are past the range of an int, as real ones are. */
   static long time(int offset) {
     return 1_700_000_000_000L + offset;
   }

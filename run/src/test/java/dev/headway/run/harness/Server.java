@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -140,5 +141,14 @@ public final class Server implements AutoCloseable {
           .toList()
           .forEach(ProcessHandle::destroyForcibly);
     }
+  }
+
+  /** The cats that copy its jobs' output. */
+  public List<ProcessHandle> copiers() {
+    return process().descendants().stream()
+        .filter(
+            child ->
+                child.info().arguments().stream().flatMap(Arrays::stream).anyMatch("gate"::equals))
+        .toList();
   }
 }
