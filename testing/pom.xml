@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>testing</artifactId>
-  <description>What the tests of several modules need: a real PostgreSQL server, a real browser, and clocks that jump.</description>
+  <description>What the tests of several modules share: PostgreSQL, a browser, fake clocks, in-memory stores and format checks.</description>
 
   <dependencies>
     <dependency>
@@ -22,6 +22,16 @@
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

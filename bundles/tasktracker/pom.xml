@@ -49,5 +49,10 @@
       <artifactId>jobtypes-shell</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -25,8 +25,8 @@ public final class SqlOutbox implements Outbox {
   private static final String SELECT =
       "SELECT id, receiver, tries, due_time, last_error FROM outbox ";
 
-  /** These names are stored. */
-  private static final Map<String, Class<? extends Notice>> KINDS =
+  /** The stored name of each kind. It must not follow a rename of the class. */
+  static final Map<String, Class<? extends Notice>> KINDS =
       Map.of(
           "Callback",
           Notice.Callback.class,
@@ -59,7 +59,7 @@ public final class SqlOutbox implements Outbox {
     return session.update(
         "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
         notice.receiver(),
-        notice.getClass().getSimpleName(),
+        kindOf(notice),
         sealer.seal(StoredJson.write(notice), PLACE));
   }
 
@@ -156,5 +156,13 @@ public final class SqlOutbox implements Outbox {
   private static Entry entry(ResultSet row) throws SQLException {
     return new Entry(
         row.getLong(1), row.getString(2), row.getInt(3), row.getLong(4), row.getString(5));
+  }
+
+  private static String kindOf(Notice notice) {
+    return KINDS.entrySet().stream()
+        .filter(kind -> kind.getValue().isInstance(notice))
+        .findFirst()
+        .orElseThrow()
+        .getKey();
   }
 }

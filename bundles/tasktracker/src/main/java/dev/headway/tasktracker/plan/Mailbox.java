@@ -55,7 +55,7 @@ public final class Mailbox {
   private static final int LONGEST_NEWS = 1 << 20;
 
   /** What a task's process says of itself. JSON can leave anything out. */
-  private record News(
+  record News(
       long pulse,
       @Nullable Integer percent,
       @Nullable Map<String, Map<String, Long>> counters,

@@ -51,9 +51,24 @@ public final class Wire {
                   (json, type, context) -> Duration.ofMillis(json.getAsLong()))
           .create();
 
-  private static final Map<String, Class<?>> ACTIONS =
-      Stream.of(Action.class.getPermittedSubclasses())
-          .collect(Collectors.toMap(Class::getSimpleName, type -> type));
+  /** The name of each action on the wire. It must not follow a rename of the class. */
+  static final Map<String, Class<? extends Action>> ACTIONS =
+      Map.ofEntries(
+          Map.entry("Launch", Action.Launch.class),
+          Map.entry("Kill", Action.Kill.class),
+          Map.entry("Brief", Action.Brief.class),
+          Map.entry("Tidy", Action.Tidy.class),
+          Map.entry("ContinueLog", Action.ContinueLog.class),
+          Map.entry("Release", Action.Release.class),
+          Map.entry("Deploy", Action.Deploy.class),
+          Map.entry("Retire", Action.Retire.class),
+          Map.entry("Confirmed", Action.Confirmed.class),
+          Map.entry("Superseded", Action.Superseded.class),
+          Map.entry("KillRun", Action.KillRun.class),
+          Map.entry("CleanUp", Action.CleanUp.class));
+
+  private static final Map<Class<?>, String> KINDS =
+      ACTIONS.entrySet().stream().collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));
 
   /**
    * A worker's job types. They are most of a heartbeat and seldom change, so they are sent once and
@@ -100,7 +115,9 @@ public final class Wire {
             reply.epoch(),
             reply.sequence(),
             reply.actions().stream()
-                .map(action -> new Order<Object>(action.getClass().getSimpleName(), action))
+                .map(
+                    action ->
+                        new Order<Object>(requireNonNull(KINDS.get(action.getClass())), action))
                 .toList()));
   }
 

@@ -1,0 +1,60 @@
+package dev.headway.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.notice.Notice;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.ProjectRules;
+import dev.headway.core.run.AttemptProperties;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.RunOptions;
+import dev.headway.core.run.Status;
+import dev.headway.core.store.RestoreHold;
+import dev.headway.core.store.TaskFacts;
+import dev.headway.core.task.Plan;
+import dev.headway.core.time.Timeline;
+import dev.headway.core.trigger.Backfill;
+import dev.headway.core.trigger.Schedule;
+import dev.headway.core.trigger.Tick;
+import dev.headway.core.user.User;
+import dev.headway.core.worker.AttemptDetails;
+import dev.headway.testing.JsonFormat;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Existing databases hold these names, in JSON columns and in columns of enum constants. */
+class StoredFormatTest {
+
+  @Test
+  void storedRecordsKeepTheirFormat() throws IOException {
+    JsonFormat.assertPinned(
+        "records.txt",
+        Map.ofEntries(
+            Map.entry("attempt.details", AttemptDetails.class),
+            Map.entry("attempt.facts", TaskFacts.class),
+            Map.entry("attempt.properties", AttemptProperties.class),
+            Map.entry("backfill", Backfill.class),
+            Map.entry("cluster", ClusterRules.class),
+            Map.entry("plan", Plan.class),
+            Map.entry("project.definition", ProjectDefinition.class),
+            Map.entry("project.rules", ProjectRules.class),
+            Map.entry("run.options", RunOptions.class),
+            Map.entry("run.source", Occasion.Source.class),
+            Map.entry("schedule", Schedule.class),
+            Map.entry("site.clock", Timeline.class),
+            Map.entry("site.restore", RestoreHold.class),
+            Map.entry("status", Status.class),
+            Map.entry("tick.state", Tick.State.class),
+            Map.entry("user", User.class)));
+  }
+
+  @Test
+  void everyKindOfNoticeKeepsItsNameAndFormat() throws IOException {
+    assertThat(Set.<Class<?>>copyOf(SqlOutbox.KINDS.values()))
+        .isEqualTo(Set.of(Notice.class.getPermittedSubclasses()));
+    JsonFormat.assertPinned("notices.txt", SqlOutbox.KINDS);
+  }
+}

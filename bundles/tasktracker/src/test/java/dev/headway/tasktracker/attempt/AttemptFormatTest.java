@@ -1,0 +1,16 @@
+package dev.headway.tasktracker.attempt;
+
+import dev.headway.core.worker.Outcome;
+import dev.headway.testing.JsonFormat;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** An upgraded worker reads what the worker before it left in its folder. */
+class AttemptFormatTest {
+  @Test
+  void theRecordOfAnAttemptKeepsItsFormat() throws IOException {
+    JsonFormat.assertPinned(
+        "attempt.txt", Map.of("attempt", Particulars.class, "stop.kind", Outcome.Kind.class));
+  }
+}

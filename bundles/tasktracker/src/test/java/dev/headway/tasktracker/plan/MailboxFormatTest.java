@@ -1,0 +1,18 @@
+package dev.headway.tasktracker.plan;
+
+import dev.headway.core.task.Briefing;
+import dev.headway.core.task.Plan;
+import dev.headway.testing.JsonFormat;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Jobs' own processes read and write these files, as the manual describes them. */
+class MailboxFormatTest {
+  @Test
+  void theFilesKeepTheirFormat() throws IOException {
+    JsonFormat.assertPinned(
+        "mailbox.txt",
+        Map.of("news", Mailbox.News.class, "briefings", Briefing.class, "plan.json", Plan.class));
+  }
+}
