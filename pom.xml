@@ -18,27 +18,42 @@
   </licenses>
 
   <modules>
-    <module>testing</module>
     <module>bundles/core</module>
+    <module>bundles/internal</module>
+    <module>bundles/logging</module>
+    <module>testing</module>
     <module>bundles/project</module>
     <module>bundles/store</module>
     <module>bundles/scheduler</module>
     <module>bundles/jobtracker</module>
     <module>bundles/triggers</module>
-    <module>bundles/tasktracker</module>
-    <module>programs/installer</module>
-    <module>programs/runners</module>
-    <module>programs/mapreduce</module>
+    <module>bundles/engines/installer</module>
     <module>bundles/engines</module>
+    <module>bundles/jobtypes-kit/runner</module>
     <module>bundles/jobtypes-kit</module>
     <module>bundles/jobtypes-shell</module>
+    <module>bundles/jobtypes-java/runner</module>
     <module>bundles/jobtypes-java</module>
+    <module>bundles/jobtypes-mapreduce/framework</module>
+    <module>bundles/jobtypes-mapreduce/runner</module>
     <module>bundles/jobtypes-mapreduce</module>
+    <module>bundles/jobtypes-hive/runner</module>
     <module>bundles/jobtypes-hive</module>
+    <module>bundles/jobtypes-spark/runner</module>
     <module>bundles/jobtypes-spark</module>
+    <module>bundles/jobtypes-yarn</module>
+    <module>bundles/tasktracker</module>
     <module>bundles/notify</module>
+    <module>bundles/http</module>
+    <module>bundles/transport</module>
+    <module>bundles/metrics</module>
+    <module>bundles/auth</module>
+    <module>bundles/application</module>
+    <module>bundles/api</module>
     <module>console</module>
     <module>bundles/web</module>
+    <module>bundles/azkaban</module>
+    <module>bundles/runtime</module>
     <module>bundles/cli</module>
     <module>examples/jobtype-hello</module>
     <module>run</module>
@@ -65,6 +80,21 @@
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
+        <artifactId>internal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>logging</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
         <artifactId>project</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -85,42 +115,7 @@
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
-        <artifactId>tasktracker</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>jobtypes-shell</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>jobtypes-kit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>jobtypes-java</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>jobtypes-mapreduce</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>jobtypes-hive</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>jobtypes-spark</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.headway</groupId>
-        <artifactId>engines</artifactId>
+        <artifactId>triggers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -130,7 +125,32 @@
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
-        <artifactId>runners</artifactId>
+        <artifactId>engines</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-kit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-kit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-shell</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-java</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-java</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -140,12 +160,77 @@
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
+        <artifactId>runner-mapreduce</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-mapreduce</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-hive</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-hive</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-yarn</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>tasktracker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
         <artifactId>notify</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
-        <artifactId>triggers</artifactId>
+        <artifactId>http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>auth</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>application</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -160,12 +245,17 @@
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
-        <artifactId>cli</artifactId>
+        <artifactId>azkaban</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.headway</groupId>
-        <artifactId>testing</artifactId>
+        <artifactId>runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -227,6 +317,42 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.qos.logback</groupId>
+        <artifactId>logback-classic</artifactId>
+        <version>1.6.8</version>
+      </dependency>
+      <dependency>
+        <groupId>org.osgi</groupId>
+        <artifactId>org.osgi.service.log</artifactId>
+        <version>1.5.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.ben-manes.caffeine</groupId>
+        <artifactId>caffeine</artifactId>
+        <version>3.3.1</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.jspecify</groupId>
+            <artifactId>jspecify</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-core</artifactId>
+        <version>1.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+        <version>1.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>web</artifactId>
+      <artifactId>transport</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>

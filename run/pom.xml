@@ -24,7 +24,6 @@
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>cli</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
@@ -97,13 +96,33 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.felix</groupId>
-      <artifactId>org.apache.felix.scr</artifactId>
+      <groupId>dev.headway</groupId>
+      <artifactId>logging</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
+      <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-yarn</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>metrics</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>transport</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>azkaban</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.scr</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -144,6 +163,11 @@
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

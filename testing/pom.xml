@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>internal</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

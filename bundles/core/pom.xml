@@ -11,5 +11,5 @@
   </parent>
 
   <artifactId>core</artifactId>
-  <description>Protocols and value types: the one API that the other bundles import.</description>
+  <description>The plug-in API: what job types and other plug-ins compile against.</description>
 </project>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>internal</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
@@ -29,21 +29,4 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <resources>
-      <resource>
-        <directory>../../engines</directory>
-        <targetPath>engines</targetPath>
-        <includes>
-          <include>*/**</include>
-        </includes>
-        <excludes>
-          <exclude>pin</exclude>
-          <exclude>*/pom.xml</exclude>
-          <exclude>*/target/**</exclude>
-        </excludes>
-      </resource>
-    </resources>
-  </build>
 </project>

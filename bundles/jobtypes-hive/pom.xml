@@ -25,8 +25,25 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>runners</artifactId>
+      <artifactId>runner-hive</artifactId>
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The engines bundle finds these definitions in whichever built-in bundle has them. -->
+      <resource>
+        <directory>engines</directory>
+        <targetPath>engines</targetPath>
+        <excludes>
+          <exclude>*/pom.xml</exclude>
+          <exclude>*/target/**</exclude>
+        </excludes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>runners</artifactId>
+      <artifactId>runner-java</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>

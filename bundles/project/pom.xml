@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>internal</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>

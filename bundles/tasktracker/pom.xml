@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>internal</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -52,6 +52,11 @@
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-yarn</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

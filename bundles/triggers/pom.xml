@@ -16,11 +16,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>internal</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
       <groupId>com.cronutils</groupId>

@@ -11,30 +11,33 @@
   </parent>
 
   <artifactId>web</artifactId>
-  <description>The HTTP server: users, the console, Headway's API and Azkaban's.</description>
+  <description>A server's port, /api/v1 and the console.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>internal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>application</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>auth</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>http</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>console</artifactId>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>osgi.core</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.osgi</groupId>
-      <artifactId>org.osgi.service.component</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>
@@ -43,31 +46,6 @@
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.unboundid</groupId>
-      <artifactId>unboundid-ldapsdk</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>at.favre.lib</groupId>
-      <artifactId>bcrypt</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.headway</groupId>
-      <artifactId>testing</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

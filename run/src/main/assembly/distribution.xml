@@ -35,7 +35,7 @@
 
   <files>
     <file>
-      <source>../programs/mapreduce/${build.folder}/mapreduce-${project.version}.jar</source>
+      <source>../bundles/jobtypes-mapreduce/framework/${build.folder}/mapreduce-${project.version}.jar</source>
       <outputDirectory>client</outputDirectory>
       <destName>headway-mapreduce.jar</destName>
     </file>
@@ -48,6 +48,8 @@
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <includes>
         <include>dev.headway:run</include>
+        <include>dev.headway:logging</include>
+        <include>ch.qos.logback:*</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
         <include>org.slf4j:*</include>
       </includes>
@@ -59,6 +61,9 @@
       <includes>
         <include>dev.headway:*</include>
       </includes>
+      <excludes>
+        <exclude>dev.headway:logging</exclude>
+      </excludes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>bundles</outputDirectory>
@@ -67,6 +72,7 @@
         <exclude>dev.headway:*</exclude>
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
         <exclude>org.slf4j:*</exclude>
+        <exclude>ch.qos.logback:*</exclude>
         <!-- Only compilers need these. -->
         <exclude>com.google.errorprone:error_prone_annotations</exclude>
         <exclude>org.codehaus.mojo:animal-sniffer-annotations</exclude>

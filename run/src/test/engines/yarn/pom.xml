@@ -7,7 +7,7 @@
   <artifactId>yarn</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>The daemons of a one-node YARN cluster, and Hadoop's examples. engines/pin makes jars.lock of this.</description>
+  <description>The daemons of a one-node YARN cluster, and Hadoop's examples. bundles/engines/pin makes jars.lock of this.</description>
 
   <properties>
     <hadoop.version>3.5.0</hadoop.version>

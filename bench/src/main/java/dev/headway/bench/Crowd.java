@@ -2,7 +2,7 @@ package dev.headway.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.web.transport.TrackerClient;
+import dev.headway.transport.TrackerClient;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.nio.file.Files;

@@ -65,7 +65,7 @@ public final class MapReduce {
         new ProcessBuilder(
             JAVA,
             "-jar",
-            find(checkout.resolve("programs/installer/target/unchecked"), "installer-*.jar")
+            find(checkout.resolve("bundles/engines/installer/target/unchecked"), "installer-*.jar")
                 .toString(),
             "yarn",
             definition.toString(),

@@ -1,7 +1,7 @@
 package dev.headway.testing;
 
-import dev.headway.core.time.SteadyClock;
-import dev.headway.core.time.TimeSource;
+import dev.headway.internal.time.SteadyClock;
+import dev.headway.internal.time.TimeSource;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;

@@ -1,5 +1,7 @@
 package dev.headway.cli;
 
+import dev.headway.cli.context.CliContext;
+import dev.headway.cli.context.ContextCommand;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -15,7 +17,9 @@ import picocli.CommandLine.Spec;
     commandListHeading = "%nCommands:%n",
     footer = "%nStart with: headway run examples/daily-sales")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class HeadwayCommand implements Callable<Integer> {
+final class HeadwayCommand implements Callable<Integer>, ContextCommand.Root {
+  private final CliContext context;
+
   @Spec CommandSpec spec;
 
   @Option(
@@ -29,6 +33,15 @@ final class HeadwayCommand implements Callable<Integer> {
       versionHelp = true,
       description = "Show the version.")
   boolean version;
+
+  HeadwayCommand(CliContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public CliContext context() {
+    return context;
+  }
 
   @Override
   public Integer call() {

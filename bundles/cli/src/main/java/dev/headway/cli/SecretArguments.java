@@ -1,6 +1,6 @@
 package dev.headway.cli;
 
-import dev.headway.core.Masks;
+import dev.headway.internal.secret.Masks;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Model.PositionalParamSpec;

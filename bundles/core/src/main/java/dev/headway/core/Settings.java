@@ -52,11 +52,6 @@ public record Settings(
   /** The port of a worker that is on its own. */
   public static final String STATUS_PAGE = "(" + ROLE + "=status)";
 
-  /** How much of a disk is kept free for the work that has begun. */
-  public long diskReserve() {
-    return durable ? bytes("headway.disk.reserve", 100 << 20) : 0;
-  }
-
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,100}) ?([kmg]?)b?");
 
   private static final BigInteger LARGEST = BigInteger.TEN.pow(18).subtract(BigInteger.ONE);

@@ -1,4 +1,4 @@
-/** What every part of Headway shares: its settings and its way of saying no. */
+/** The settings of a process, refusals, and times and durations as people write them. */
 @Export
 @Version("1.1.0")
 package dev.headway.core;

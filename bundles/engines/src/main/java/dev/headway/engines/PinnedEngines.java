@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.Engine;
-import dev.headway.core.jobtype.Engines;
+import dev.headway.internal.jobtype.BundleLocations;
+import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.settings.EngineSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,23 +26,33 @@ import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 
-/** The engines whose definitions this bundle holds. Fetching one is left to a child process. */
+/**
+ * The engines whose definitions the job types hold in their {@code engines} folders. Fetching one
+ * is left to a child process.
+ */
 @Component
 public final class PinnedEngines implements Engines {
-  private final Bundle bundle;
+  private final BundleContext context;
   private final SortedMap<String, Definition> definitions = new TreeMap<>();
 
   @Activate
   public PinnedEngines(BundleContext context) {
-    bundle = context.getBundle();
+    this.context = context;
   }
 
   /** Not at activation, since most starts need no engine. */
   private synchronized SortedMap<String, Definition> definitions() {
     if (definitions.isEmpty()) {
-      for (String folder : Collections.list(bundle.getEntryPaths("engines/"))) {
-        Definition definition = Definition.read(bundle, folder);
-        definitions.put(definition.name(), definition);
+      for (Bundle bundle : context.getBundles()) {
+        // A drop-in can be removed at any time, so only built-in bundles define engines.
+        Enumeration<String> folders =
+            BundleLocations.isDropIn(bundle.getLocation())
+                ? null
+                : bundle.getEntryPaths("engines/");
+        for (String folder : folders == null ? List.<String>of() : Collections.list(folders)) {
+          Definition definition = Definition.read(bundle, folder);
+          definitions.putIfAbsent(definition.name(), definition);
+        }
       }
     }
     return definitions;
@@ -53,10 +66,7 @@ public final class PinnedEngines implements Engines {
 
   @Override
   public Path cache(Settings settings) {
-    return settings
-        .text("headway.engine.cache")
-        .map(settings.home()::resolve)
-        .orElseGet(PinnedEngines::usersCache);
+    return EngineSettings.CACHE.from(settings).orElseGet(PinnedEngines::usersCache);
   }
 
   private static Path usersCache() {
@@ -76,7 +86,7 @@ public final class PinnedEngines implements Engines {
         requireNonNull(definitions().get(engine.name())).files().entrySet()) {
       writeWhole(definition.resolve(file.getKey()), file.getValue(), setUp);
     }
-    byte[] program = Definition.bytes(bundle.getEntry("installer.jar"));
+    byte[] program = Definition.bytes(context.getBundle().getEntry("installer.jar"));
     Path jar = setUp.resolve("installer-" + Definition.fingerprint(List.of(program)) + ".jar");
     writeWhole(jar, program, setUp);
     String title = engine.name() + " " + engine.version();
@@ -89,8 +99,7 @@ public final class PinnedEngines implements Engines {
                 title,
                 definition.toString(),
                 engine.home().toString()));
-    Optional<Path> maven =
-        settings.text("headway.engine.maven.settings").map(settings.home()::resolve);
+    Optional<Path> maven = EngineSettings.MAVEN_SETTINGS.from(settings);
     if (maven.isPresent() && !Files.isRegularFile(maven.get())) {
       throw new IOException(
           "the setting headway.engine.maven.settings names %s, which is not a file."

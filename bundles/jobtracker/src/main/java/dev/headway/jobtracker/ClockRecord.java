@@ -2,10 +2,10 @@ package dev.headway.jobtracker;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
-import dev.headway.core.store.RunStore;
-import dev.headway.core.time.ClockStep;
-import dev.headway.core.time.SteadyClock;
-import dev.headway.core.time.Timeline;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.time.ClockStep;
+import dev.headway.internal.time.SteadyClock;
+import dev.headway.internal.time.Timeline;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

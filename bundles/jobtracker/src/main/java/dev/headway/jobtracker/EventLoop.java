@@ -1,19 +1,25 @@
 package dev.headway.jobtracker;
 
-import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.RunEvent;
-import dev.headway.core.time.Timeline;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.jobtracker.state.Commit;
-import dev.headway.jobtracker.state.Faults;
-import dev.headway.jobtracker.state.RunFault;
-import dev.headway.jobtracker.state.Tracker;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.thread.Loops;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.tracker.TrackerMetrics;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.fault.FaultRegistry;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.state.TrackerState;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -23,13 +29,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one thread that touches the {@link Tracker}. It takes whatever requests have arrived, applies
- * them, commits once, and only then lets anybody hear of the results.
+ * The one thread that touches the {@link TrackerState}. It takes whatever requests have arrived,
+ * applies them, commits once, and only then lets anybody hear of the results.
  */
 final class EventLoop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EventLoop.class);
@@ -43,19 +50,20 @@ final class EventLoop implements AutoCloseable {
   /** The heartbeats that the tracker holds. Nobody would answer them once it is discarded. */
   private final List<CompletableFuture<HeartbeatReply>> polls = new ArrayList<>();
 
-  private final Tracker.Parts parts;
+  private final TrackerServices parts;
+  private final Supplier<TrackerMetrics> metrics;
   private final Clock clock;
   private final ClockRecord clockRecord;
-  private final Faults faults = new Faults();
+  private final FaultRegistry faults = new FaultRegistry();
   private final Thread thread = new Thread(this::loop, "jobtracker");
   private volatile boolean open = true;
 
   /** Null after a failed commit: memory is then ahead of the store, and is rebuilt from it. */
-  private volatile @Nullable Tracker tracker;
+  private volatile @Nullable TrackerState tracker;
 
-  private record Request<T>(Function<Tracker, T> action, CompletableFuture<T> result) {
+  private record Request<T>(Function<TrackerState, T> action, CompletableFuture<T> result) {
     /** Applies the action, and returns what tells the caller. */
-    Runnable apply(Tracker tracker) {
+    Runnable apply(TrackerState tracker) {
       try {
         T value = action.apply(tracker);
         return () -> result.complete(value);
@@ -70,8 +78,9 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  EventLoop(Tracker.Parts parts) {
+  EventLoop(TrackerServices parts, Supplier<TrackerMetrics> metrics) {
     this.parts = parts;
+    this.metrics = metrics;
     this.clock = parts.settings().clock();
     this.clockRecord = new ClockRecord(clock, parts.store());
     Timeline time = Timeline.of(clock);
@@ -81,7 +90,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   /** The result is complete once what the action changed is stored. */
-  private <T> CompletableFuture<T> send(Function<Tracker, T> action) {
+  private <T> CompletableFuture<T> send(Function<TrackerState, T> action) {
     Request<T> request = new Request<>(action, new CompletableFuture<>());
     requests.add(request);
     if (!open) {
@@ -91,7 +100,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   /** Sends, and waits for the result. */
-  <T> T call(Function<Tracker, T> action) {
+  <T> T call(Function<TrackerState, T> action) {
     try {
       return send(action).join();
     } catch (CompletionException e) {
@@ -99,7 +108,7 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  void run(Consumer<Tracker> action) {
+  void run(Consumer<TrackerState> action) {
     call(
         current -> {
           action.accept(current);
@@ -107,14 +116,25 @@ final class EventLoop implements AutoCloseable {
         });
   }
 
-  CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat) {
+  /**
+   * Completes with the reply, which may be held for a while.
+   *
+   * @param storedLogs where the logs end, for the attempts whose output has just been stored
+   * @param arrival when the heartbeat arrived, by {@link System#nanoTime}
+   */
+  CompletableFuture<HeartbeatReply> heartbeat(
+      Heartbeat heartbeat, Map<AttemptId, LogPosition> storedLogs, long arrival) {
     CompletableFuture<HeartbeatReply> poll = new CompletableFuture<>();
     return send(current -> {
           polls.add(poll);
-          current.heartbeat(heartbeat, poll);
+          current.heartbeat(heartbeat, storedLogs, poll);
           return heartbeat;
         })
-        .thenCompose(stored -> poll);
+        .thenCompose(
+            stored -> {
+              metrics.get().heartbeat(Duration.ofNanos(System.nanoTime() - arrival));
+              return poll;
+            });
   }
 
   JobSubmissionProtocol.Subscription subscribe(Consumer<RunEvent> listener) {
@@ -167,7 +187,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   private List<Request<?>> nextBatch() {
-    Tracker current = tracker;
+    TrackerState current = tracker;
     long sleep =
         current == null
             ? LONGEST_SLEEP_MILLIS
@@ -185,11 +205,11 @@ final class EventLoop implements AutoCloseable {
     return batch;
   }
 
-  private Tracker rebuild(Timeline time) {
+  private TrackerState rebuild(Timeline time) {
     refusePolls(RefusedException.unavailable("The JobTracker is rebuilding its state.", null));
     while (true) {
       try {
-        return new Tracker(parts, time, faults);
+        return new TrackerState(parts, time, faults);
       } catch (RunFault fault) {
         note(fault);
       }
@@ -203,7 +223,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   private void process(List<Request<?>> batch) {
-    Tracker current = tracker;
+    TrackerState current = tracker;
     Timeline time = Timeline.of(clock);
     // After a step of the clock, the times in memory are of the old one. A new tracker has none.
     if (current == null || current.isOutdated() || !clockRecord.isCurrent(time)) {
@@ -232,7 +252,9 @@ final class EventLoop implements AutoCloseable {
       }
     }
     if (!commit.changes().isEmpty()) {
+      long start = System.nanoTime();
       parts.store().commit(commit.changes());
+      metrics.get().commit(Duration.ofNanos(System.nanoTime() - start));
     } else {
       parts.store().confirmLead();
     }
@@ -241,6 +263,9 @@ final class EventLoop implements AutoCloseable {
     commit.replies().forEach(Runnable::run);
     polls.removeIf(CompletableFuture::isDone);
     answers.forEach(Runnable::run);
+    commit
+        .queueWaits()
+        .forEach(wait -> metrics.get().queueWait(wait.queue(), Duration.ofMillis(wait.millis())));
     List<RunEvent> events = commit.events();
     listeners.forEach(listener -> tell(listener, events));
   }

@@ -3,48 +3,51 @@ package dev.headway.jobtracker;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterRules;
-import dev.headway.core.project.FlowDefinition;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.project.PropertyResolver;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.LogPage;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RetryOptions;
-import dev.headway.core.run.RunEvent;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.RunQuery;
-import dev.headway.core.run.RunSummary;
-import dev.headway.core.run.RunView;
-import dev.headway.core.run.Strictness;
-import dev.headway.core.run.WorkerView;
 import dev.headway.core.scheduling.TaskScheduler;
-import dev.headway.core.store.AuditLog;
-import dev.headway.core.store.PendingEntry;
-import dev.headway.core.store.ProjectStore;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.RunStore;
 import dev.headway.core.task.Plan;
-import dev.headway.core.task.PlanView;
-import dev.headway.core.trigger.Firing;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.InterTrackerProtocol;
-import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.PlanView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.RunView;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.store.ArchiveStore;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.LogStore;
+import dev.headway.internal.store.PendingAuditEntry;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.tracker.TrackerMetrics;
+import dev.headway.internal.trigger.Firing;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.jobtracker.catalog.RunGraphs;
-import dev.headway.jobtracker.catalog.Versions;
+import dev.headway.jobtracker.catalog.VersionCache;
+import dev.headway.jobtracker.control.ControlRequest;
 import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.log.LogIngestion;
+import dev.headway.jobtracker.log.LogWriter;
 import dev.headway.jobtracker.properties.CurrentDefaults;
 import dev.headway.jobtracker.properties.JobProperties;
-import dev.headway.jobtracker.state.ControlRequest;
-import dev.headway.jobtracker.state.LiveRuns;
-import dev.headway.jobtracker.state.Tracker;
+import dev.headway.jobtracker.properties.ProjectStateCache;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.state.TrackerState;
 import dev.headway.jobtracker.task.Summaries;
-import dev.headway.jobtracker.view.Logs;
 import dev.headway.jobtracker.view.ResolvedProperties;
 import dev.headway.jobtracker.view.RunViews;
 import java.io.IOException;
@@ -67,7 +70,8 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
-import org.slf4j.LoggerFactory;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 
 /** The JobTracker as others see it: the service for clients, and the one for workers. */
 @Component(
@@ -76,12 +80,16 @@ import org.slf4j.LoggerFactory;
     property = InterTrackerProtocol.LOCAL)
 public final class JobTracker
     implements JobSubmissionProtocol, InterTrackerProtocol, AutoCloseable {
-  private final ProjectStore projects;
+  private static final TrackerMetrics NO_METRICS = new TrackerMetrics() {};
+
+  private final RunPreparation preparation;
   private final RunStore store;
-  private final Versions versions;
+  private final VersionCache versions;
   private final EventLoop loop;
   private final RunViews views;
-  private final Logs logs;
+  private final LogWriter logWriter;
+  private final ArchiveStore archives;
+  private final RunGraphs graphs;
   private final ResolvedProperties resolved;
   private final CurrentDefaults site;
   private final RequestCheck requests;
@@ -91,34 +99,51 @@ public final class JobTracker
   private final AtomicReference<@Nullable String> firstWorker = new AtomicReference<>();
 
   private volatile boolean isCluster;
+  private volatile TrackerMetrics metrics = NO_METRICS;
 
   @Activate
   public JobTracker(
       @Reference(target = Settings.TRACKER) Settings settings,
       @Reference ProjectStore projects,
       @Reference RunStore store,
-      @Reference Versions versions,
-      @Reference Amendments amendments,
+      @Reference LogStore logs,
+      @Reference ArchiveStore archives,
+      @Reference VersionCache versions,
+      @Reference ProjectStateCache amendments,
       @Reference TaskScheduler scheduler,
       @Reference ProjectReader reader,
       @Reference PropertyResolver resolver)
       throws IOException {
-    this.projects = projects;
+    this.preparation = new RunPreparation(projects, versions);
     this.store = store;
+    this.archives = archives;
     this.clock = settings.clock();
     this.versions = versions;
     this.site = new CurrentDefaults(settings, reader);
     JobProperties properties = new JobProperties(settings, site, resolver, amendments);
-    this.requests = new RequestCheck(properties, settings.number("azkaban.flow.retry.limit", 2));
-    RunGraphs graphs = new RunGraphs(versions, store);
+    this.requests = new RequestCheck(properties, RunSettings.MAX_FLOW_RETRIES.from(settings));
+    this.graphs = new RunGraphs(versions, store);
     this.loop =
         new EventLoop(
-            new Tracker.Parts(store, graphs, scheduler, properties, amendments, settings));
+            new TrackerServices(store, graphs, scheduler, properties, amendments, settings),
+            () -> metrics);
     this.views =
         new RunViews(
             store, graphs, runId -> loop.call(tracker -> tracker.waits(runId)), settings.clock());
-    this.logs = new Logs(store, graphs);
-    this.resolved = new ResolvedProperties(store, graphs, properties, clock);
+    this.logWriter =
+        new LogWriter(
+            new LogIngestion(
+                logs, clock, worker -> loop.call(tracker -> tracker.attemptsBeingKilled(worker))));
+    this.resolved = new ResolvedProperties(store, logs, graphs, properties, clock);
+  }
+
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setMetrics(TrackerMetrics added) {
+    metrics = added;
+  }
+
+  public void unsetMetrics(TrackerMetrics removed) {
+    metrics = NO_METRICS;
   }
 
   @Override
@@ -141,9 +166,9 @@ public final class JobTracker
             reason -> {
               throw RefusedException.unavailable(reason, null);
             });
-    RunGraph graph = versions.graph(latest(project.id()), flow);
+    RunGraph graph = versions.graph(preparation.latest(project.id()), flow);
     List<String> warnings = requests.of(graph, options, strictness);
-    RunOptions effective = withFlowsFailureAction(options, graph.flow());
+    RunOptions effective = RunPreparation.withFlowsFailureAction(options, graph.flow());
     return new Submitted(
         loop.call(tracker -> tracker.submit(graph, effective, user, occasion, warnings)), warnings);
   }
@@ -151,7 +176,7 @@ public final class JobTracker
   @Override
   public List<String> check(
       Project project, String flow, RunOptions options, Strictness strictness) {
-    return requests.of(versions.graph(latest(project.id()), flow), options, strictness);
+    return requests.of(versions.graph(preparation.latest(project.id()), flow), options, strictness);
   }
 
   @Override
@@ -159,77 +184,13 @@ public final class JobTracker
     site.refresh();
     Map<Long, Project> latest = new HashMap<>();
     Optional<String> shortage = store.shortage();
-    List<Function<Tracker, Optional<String>>> steps =
-        firings.stream().map(firing -> prepare(firing, latest, shortage)).toList();
+    List<Function<TrackerState, Optional<String>>> steps =
+        firings.stream().map(firing -> preparation.prepare(firing, latest, shortage)).toList();
     return loop.call(tracker -> steps.stream().map(step -> step.apply(tracker)).toList());
   }
 
-  /**
-   * Reads the store on the caller's thread. A refusal is kept for the tracker, which stores it with
-   * the tick.
-   */
-  private Function<Tracker, Optional<String>> prepare(
-      Firing firing, Map<Long, Project> latest, Optional<String> shortage) {
-    try {
-      shortage.ifPresent(
-          reason -> {
-            throw RefusedException.conflict(reason);
-          });
-      RunGraph graph =
-          versions.graph(latest.computeIfAbsent(firing.projectId(), this::latest), firing.flow());
-      List<String> warnings = RequestCheck.warnings(graph, firing.options());
-      return tracker ->
-          tracker.fire(
-              firing,
-              () -> graph,
-              withFlowsFailureAction(firing.options(), graph.flow()),
-              warnings);
-    } catch (RuntimeException e) {
-      RefusedException refusal = e instanceof RefusedException known ? known : faultIn(firing, e);
-      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
-        throw refusal;
-      }
-      return tracker ->
-          tracker.fire(
-              firing,
-              () -> {
-                throw refusal;
-              },
-              firing.options(),
-              List.of());
-    }
-  }
-
-  /** It must not hold up the other firings of its batch. */
-  private static RefusedException faultIn(Firing firing, RuntimeException fault) {
-    LoggerFactory.getLogger(JobTracker.class)
-        .error("Flow {} could not be started.", firing.flow(), fault);
-    return RefusedException.conflict(
-        "The JobTracker met a fault of its own in starting the run. Its log has the details.");
-  }
-
-  /** The caller's record is as old as its look-up. */
-  private Project latest(long projectId) {
-    Project project =
-        projects
-            .find(projectId)
-            .orElseThrow(() -> RefusedException.notFound("The project has been purged."));
-    if (project.isDeleted()) {
-      throw RefusedException.notFound("Project %s has been deleted.".formatted(project.name()));
-    }
-    return project;
-  }
-
-  private static RunOptions withFlowsFailureAction(RunOptions options, FlowDefinition flow) {
-    return Optional.ofNullable(flow.config().get(FailureAction.CONFIG_KEY))
-        .filter(property -> !options.overridesFailureAction())
-        .flatMap(property -> FailureAction.named(property.value()))
-        .map(options::withFailureAction)
-        .orElse(options);
-  }
-
   @Override
-  public void control(long runId, Control control, RetryOptions options, String user) {
+  public void control(long runId, RunControl control, RetryOptions options, String user) {
     ControlRequest request = request(runId, options, user);
     steer(tracker -> tracker.control(request, control));
   }
@@ -241,8 +202,8 @@ public final class JobTracker
     steer(tracker -> tracker.control(request, nestedId, control));
   }
 
-  private void steer(Consumer<Tracker> control) {
-    Optional<AuditLog.Entry> entry = PendingEntry.take();
+  private void steer(Consumer<TrackerState> control) {
+    Optional<AuditLog.Entry> entry = PendingAuditEntry.take();
     loop.run(control.andThen(tracker -> entry.ifPresent(tracker::audit)));
   }
 
@@ -251,7 +212,7 @@ public final class JobTracker
     Optional<RunGraph> graph =
         options.latest()
             ? Optional.of(summary(runId))
-                .map(run -> versions.graph(latest(run.projectId()), run.flow()))
+                .map(run -> versions.graph(preparation.latest(run.projectId()), run.flow()))
             : Optional.empty();
     return new ControlRequest(runId, user, graph, options.missingFiles());
   }
@@ -269,7 +230,11 @@ public final class JobTracker
 
   @Override
   public RunSummary summary(long runId) {
-    return store.run(runId).orElseThrow(() -> LiveRuns.noSuchRun(runId)).summary();
+    return stored(runId).summary();
+  }
+
+  private RunRecord stored(long runId) {
+    return store.run(runId).orElseThrow(() -> LiveRuns.noSuchRun(runId));
   }
 
   @Override
@@ -298,24 +263,16 @@ public final class JobTracker
   }
 
   @Override
-  public LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length) {
-    return logs.ofJob(runId, nestedId, attempt, offset, length);
-  }
-
-  @Override
   public AttemptProperties properties(long runId, String nestedId, OptionalInt attempt) {
     return resolved.of(runId, nestedId, attempt, workers());
   }
 
   @Override
   public List<PlanView> plans(long runId, String nestedId) {
-    return logs.plans(runId, nestedId).stream().map(Summaries::view).toList();
-  }
-
-  @Override
-  public LogPage taskLog(
-      long runId, String nestedId, int task, OptionalInt attempt, long offset, int length) {
-    return logs.ofTask(runId, nestedId, task, attempt, offset, length);
+    RunRecord.Submission run = stored(runId).submission();
+    return store.plans(run.key(), graphs.node(run, nestedId).index()).stream()
+        .map(Summaries::view)
+        .toList();
   }
 
   @Override
@@ -324,23 +281,13 @@ public final class JobTracker
       throw RefusedException.invalid(Plan.PARCEL_LIMIT);
     }
     try (InputStream content = Files.newInputStream(zip)) {
-      return projects.keepParcel(content, clock.millis());
+      return archives.putParcel(content, clock.millis());
     }
   }
 
   @Override
-  public String jobLogTail(long runId, String nestedId, int attempt, int length) {
-    return logs.tailOfJob(runId, nestedId, attempt, length);
-  }
-
-  @Override
-  public LogPage runLog(long runId, long offset, int length) {
-    return logs.ofRun(runId, offset, length);
-  }
-
-  @Override
   public List<WorkerView> workers() {
-    return loop.call(Tracker::workers);
+    return loop.call(TrackerState::workers);
   }
 
   @Override
@@ -355,6 +302,7 @@ public final class JobTracker
 
   @Override
   public CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat) {
+    long arrival = System.nanoTime();
     site.refreshIfChanged(heartbeat.worker().id(), heartbeat.jobTypeSources());
     firstWorker.compareAndSet(null, heartbeat.worker().id());
     if (!isCluster
@@ -367,7 +315,9 @@ public final class JobTracker
         return CompletableFuture.failedFuture(refusal);
       }
     }
-    return loop.heartbeat(heartbeat);
+    return logWriter
+        .write(heartbeat)
+        .thenCompose(storedLogs -> loop.heartbeat(heartbeat, storedLogs, arrival));
   }
 
   EventLoop loop() {
@@ -376,7 +326,7 @@ public final class JobTracker
 
   synchronized void changeRules(UnaryOperator<ClusterRules> change) {
     ClusterRules changed = change.apply(store.rules());
-    Runnable storing = PendingEntry.carriedTo(() -> store.setRules(changed));
+    Runnable storing = PendingAuditEntry.carriedTo(() -> store.setRules(changed));
     // On the tracker's thread, so that a write which is in doubt makes it read the store again.
     loop.run(
         tracker -> {
@@ -387,12 +337,13 @@ public final class JobTracker
 
   @Override
   public InputStream openArchive(String archiveHash) throws IOException {
-    return projects.openArchive(archiveHash);
+    return archives.open(archiveHash);
   }
 
   @Deactivate
   @Override
   public void close() {
+    logWriter.close();
     loop.close();
   }
 }

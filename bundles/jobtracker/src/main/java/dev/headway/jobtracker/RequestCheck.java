@@ -1,8 +1,8 @@
 package dev.headway.jobtracker;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.Strictness;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Strictness;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;

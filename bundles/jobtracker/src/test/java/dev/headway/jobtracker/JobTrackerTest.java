@@ -3,18 +3,18 @@ package dev.headway.jobtracker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.project.Project;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.MailOptions;
-import dev.headway.core.run.RunEvent;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.run.WorkerView;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.MailOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.jobtracker.fake.Server;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -64,7 +64,7 @@ class JobTrackerTest {
                 Map.of(),
                 Map.of(),
                 MailOptions.DEFAULT));
-    assertThat(server.tracker.runLog(id, 0, 1000).text())
+    assertThat(server.site.logs.runLog(id, 0, 1000).text())
         .contains("on failure: " + expected.requestName());
   }
 
@@ -75,7 +75,7 @@ class JobTrackerTest {
         server.tracker.submit(
             project, "f", RunOptions.DEFAULT.withDisabled(List.of("typo", "typo")), "bob");
     assertThat(run.warnings()).singleElement().asString().contains("no job named 'typo'");
-    assertThat(server.tracker.runLog(run.runId(), 0, 1000).text())
+    assertThat(server.site.logs.runLog(run.runId(), 0, 1000).text())
         .contains("WARN - " + run.warnings().get(0));
   }
 
@@ -83,10 +83,10 @@ class JobTrackerTest {
   void cancellingARunThatIsNotLiveSaysWhy() throws IOException {
     server.upload(FLOW);
     long id = server.submit(RunOptions.DEFAULT);
-    server.tracker.control(id, Control.CANCEL, "bob");
-    assertThatThrownBy(() -> server.tracker.control(id, Control.CANCEL, "bob"))
+    server.tracker.control(id, RunControl.CANCEL, "bob");
+    assertThatThrownBy(() -> server.tracker.control(id, RunControl.CANCEL, "bob"))
         .hasMessage("Run 1 is not running: it ended KILLED.");
-    assertThatThrownBy(() -> server.tracker.control(9, Control.CANCEL, "bob"))
+    assertThatThrownBy(() -> server.tracker.control(9, RunControl.CANCEL, "bob"))
         .hasMessage("There is no run 9.");
   }
 
@@ -119,7 +119,7 @@ class JobTrackerTest {
           throw new NoClassDefFoundError("a class of a bundle that was removed");
         });
     long id = server.submit(RunOptions.DEFAULT);
-    server.tracker.control(id, Control.CANCEL, "bob");
+    server.tracker.control(id, RunControl.CANCEL, "bob");
     assertThat(server.tracker.unfinishedRuns(project, "f")).isEmpty();
     assertThat(heard).endsWith(new RunEvent.RunChanged(id, Status.KILLED));
   }

@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterRules;
-import dev.headway.core.project.Project;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.NodeView;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RetryOptions;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
 import dev.headway.core.scheduling.FreeSlot;
 import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.WaitingTask;
-import dev.headway.core.trigger.Firing;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.trigger.Firing;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.Server;
 import dev.headway.scheduler.FairScheduler;
@@ -136,7 +136,7 @@ class QuarantineTest {
     return run;
   }
 
-  private void control(long run, Control control) {
+  private void control(long run, RunControl control) {
     server.tracker.control(run, control, RetryOptions.DEFAULT, "bob");
     talk();
   }
@@ -152,24 +152,24 @@ class QuarantineTest {
     assertThat(server.tracker.isStoreUp()).isTrue();
     assertThat(server.tracker.run(run).flow().reason())
         .contains("quarantined", "IllegalStateException");
-    assertThat(server.tracker.runLog(run, 0, 9999).text()).containsOnlyOnce("quarantined");
+    assertThat(server.site.logs.runLog(run, 0, 9999).text()).containsOnlyOnce("quarantined");
     assertThat(server.site.store.notices())
         .singleElement()
         .asString()
         .contains("ann@example.org", "quarantined");
     assertThat(server.tracker.unfinishedRuns(project, "f")).containsExactly(run);
     assertThat(processesOf(run)).singleElement().matches(process -> !process.isKilling());
-    assertThatThrownBy(() -> control(run, Control.PAUSE)).hasMessageContaining("resume it");
+    assertThatThrownBy(() -> control(run, RunControl.PAUSE)).hasMessageContaining("resume it");
   }
 
   @Test
   void resumingTriesAgainAndRepeatsNoJob() {
     long run = quarantineARun();
-    control(run, Control.RESUME);
+    control(run, RunControl.RESUME);
     assertThat(server.tracker.run(run).flow().reason()).contains("quarantined");
 
     poisonedType = "none";
-    control(run, Control.RESUME);
+    control(run, RunControl.RESUME);
     succeed(run, "b", "long");
 
     assertThat(server.tracker.summary(run).status()).isEqualTo(Status.SUCCEEDED);
@@ -179,7 +179,7 @@ class QuarantineTest {
   @Test
   void killingEndsItAndItsProcessesAndItCanBeRetried() {
     long run = quarantineARun();
-    control(run, Control.CANCEL);
+    control(run, RunControl.CANCEL);
 
     assertThat(server.tracker.summary(run).status()).isEqualTo(Status.FAILED);
     assertThat(server.tracker.run(run).flow().nodes())
@@ -189,7 +189,7 @@ class QuarantineTest {
 
     processesOf(run).get(0).exit(Outcome.killed("It was killed."));
     poisonedType = "none";
-    control(run, Control.RETRY);
+    control(run, RunControl.RETRY);
     succeed(run, "a", "b", "long");
     assertThat(server.tracker.summary(run).status()).isEqualTo(Status.SUCCEEDED);
   }
@@ -207,7 +207,7 @@ class QuarantineTest {
     assertThat(server.tracker.run(pipelined).flow().nodes().get(0).reason())
         .contains("which is quarantined");
 
-    control(run, Control.CANCEL);
+    control(run, RunControl.CANCEL);
     assertThat(processesOf(pipelined)).hasSize(2);
   }
 

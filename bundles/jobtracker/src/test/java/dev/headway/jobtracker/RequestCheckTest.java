@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.Strictness;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Strictness;
 import dev.headway.jobtracker.fake.Site;
 import dev.headway.jobtracker.fake.Sketch;
 import dev.headway.jobtracker.graph.RunGraph;

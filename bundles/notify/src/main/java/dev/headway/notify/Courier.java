@@ -1,12 +1,13 @@
 package dev.headway.notify;
 
-import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.notice.Notice;
 import dev.headway.core.notice.UndeliverableException;
-import dev.headway.core.store.AuditLog;
-import dev.headway.core.store.Outbox;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.settings.NotificationSettings;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.Outbox;
+import dev.headway.internal.thread.Loops;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,8 +54,8 @@ final class Courier implements AutoCloseable {
     this.audit = audit;
     this.delivery = delivery;
     this.clock = settings.clock();
-    this.firstDelay = settings.duration("headway.outbox.retry.delay", Duration.ofSeconds(10));
-    this.mostTries = settings.number("headway.outbox.tries", 32);
+    this.firstDelay = NotificationSettings.RETRY_DELAY.from(settings);
+    this.mostTries = NotificationSettings.MAX_TRIES.from(settings);
     outbox.onAdded(news::release);
     threads.execute(this::dispatch);
   }

@@ -1,8 +1,9 @@
 package dev.headway.notify;
 
 import dev.headway.core.Settings;
-import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.UndeliverableException;
+import dev.headway.internal.settings.NotificationSettings;
+import dev.headway.internal.settings.Setting;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -13,8 +14,6 @@ import java.util.stream.Stream;
 
 /** Where the site lets callbacks and webhooks go. */
 final class Destinations {
-  private static final String HOSTS = "headway.callback.hosts";
-  private static final String LOCAL_HOSTS = "headway.callback.local.hosts";
 
   /** Finds the addresses of a host. */
   interface Names {
@@ -27,14 +26,18 @@ final class Destinations {
   private final Names names;
 
   Destinations(Settings settings, Names names) {
-    this.allowed = patterns(settings, HOSTS);
-    this.allowedLocally = patterns(settings, LOCAL_HOSTS).orElse(List.of());
-    this.siteWebhook = settings.text(Notifier.PREFIX + Notifier.WEBHOOK);
+    this.allowed = patterns(settings, NotificationSettings.ALLOWED_HOSTS);
+    this.allowedLocally =
+        patterns(settings, NotificationSettings.ALLOWED_LOCAL_HOSTS).orElse(List.of());
+    this.siteWebhook = NotificationSettings.WEBHOOK.from(settings);
     this.names = names;
   }
 
-  private static Optional<List<String>> patterns(Settings settings, String key) {
-    return settings.text(key).map(list -> List.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+")));
+  private static Optional<List<String>> patterns(
+      Settings settings, Setting<Optional<String>> hosts) {
+    return hosts
+        .from(settings)
+        .map(list -> List.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+")));
   }
 
   /**
@@ -43,7 +46,8 @@ final class Destinations {
    */
   List<InetAddress> addressesOf(URI url) throws UndeliverableException {
     if (allowed.isPresent() && !matches(url, allowed.get())) {
-      throw new UndeliverableException("The setting " + HOSTS + " does not allow that host.");
+      throw new UndeliverableException(
+          "The setting " + NotificationSettings.ALLOWED_HOSTS + " does not allow that host.");
     }
     List<InetAddress> addresses;
     try {
@@ -56,7 +60,7 @@ final class Destinations {
         && !siteWebhook.equals(Optional.of(url.toString()))) {
       throw new UndeliverableException(
           "That host has a loopback, link-local or metadata address. An admin can allow it in the setting "
-              + LOCAL_HOSTS
+              + NotificationSettings.ALLOWED_LOCAL_HOSTS
               + ".");
     }
     return addresses;

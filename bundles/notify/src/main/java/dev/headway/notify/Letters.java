@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.notice.Notice;
 import dev.headway.core.notice.RunReport;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.settings.ServerSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -37,8 +38,8 @@ final class Letters {
   Letters(Settings settings, LogTails logs) {
     this.logs = logs;
     this.zone = settings.clock().getZone();
-    this.serverUrl = settings.text("azkaban.webserver.url");
-    this.site = "[" + settings.text("azkaban.name").orElse("Headway") + "] ";
+    this.serverUrl = ServerSettings.PUBLIC_URL.from(settings);
+    this.site = "[" + ServerSettings.SITE_NAME.from(settings) + "] ";
   }
 
   Letter of(RunReport run) {

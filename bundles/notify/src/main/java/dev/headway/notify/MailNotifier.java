@@ -3,7 +3,7 @@ package dev.headway.notify;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.RunReport;
 import dev.headway.core.notice.UndeliverableException;
-import dev.headway.core.run.MailOptions;
+import dev.headway.internal.run.MailOptions;
 import java.io.IOException;
 
 /** Mails news of a run to a list of addresses. */

@@ -2,6 +2,7 @@ package dev.headway.notify;
 
 import dev.headway.core.Settings;
 import dev.headway.core.notice.UndeliverableException;
+import dev.headway.internal.settings.NotificationSettings;
 import jakarta.mail.Address;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
@@ -33,10 +34,13 @@ final class Mailer {
 
   Mailer(Settings settings) {
     this.settings = settings;
-    this.user = settings.text("mail.user").filter(name -> settings.flag("mail.useAuth", true));
-    int port = settings.number("mail.port", 25);
-    boolean isStartTls = settings.flag("mail.tls", false) && port != IMPLICIT_TLS_PORT;
-    settings.text("mail.host").ifPresent(host -> set("host", host));
+    this.user =
+        NotificationSettings.MAIL_USER
+            .from(settings)
+            .filter(name -> NotificationSettings.MAIL_AUTH.from(settings));
+    int port = NotificationSettings.MAIL_PORT.from(settings);
+    boolean isStartTls = NotificationSettings.MAIL_TLS.from(settings) && port != IMPLICIT_TLS_PORT;
+    NotificationSettings.MAIL_HOST.from(settings).ifPresent(host -> set("host", host));
     set("port", port);
     set("ssl.enable", port == IMPLICIT_TLS_PORT);
     set("starttls.enable", isStartTls);
@@ -54,7 +58,7 @@ final class Mailer {
 
   void send(List<String> recipients, Letters.Letter letter)
       throws IOException, UndeliverableException {
-    if (settings.text("mail.host").isEmpty()) {
+    if (NotificationSettings.MAIL_HOST.from(settings).isEmpty()) {
       throw new UndeliverableException("The server has no setting mail.host.");
     }
     List<Address> valid = new ArrayList<>();
@@ -86,7 +90,11 @@ final class Mailer {
     thread.setContextClassLoader(Mailer.class.getClassLoader());
     try {
       MimeMessage message = new MimeMessage(Session.getInstance(smtp));
-      message.setFrom(settings.text("mail.sender").or(() -> user).orElse("headway@localhost"));
+      message.setFrom(
+          NotificationSettings.MAIL_SENDER
+              .from(settings)
+              .or(() -> user)
+              .orElse("headway@localhost"));
       message.setRecipients(Message.RecipientType.TO, recipients.toArray(Address[]::new));
       String subject = letter.subject().replaceAll("\\p{Cntrl}", " ");
       message.setSubject(
@@ -94,7 +102,10 @@ final class Mailer {
       message.setHeader("Auto-Submitted", "auto-generated");
       message.setSentDate(Date.from(settings.clock().instant()));
       message.setText(letter.text(), "UTF-8");
-      Transport.send(message, user.orElse(null), settings.text("mail.password").orElse(null));
+      Transport.send(
+          message,
+          user.orElse(null),
+          NotificationSettings.MAIL_PASSWORD.from(settings).orElse(null));
     } catch (MessagingException e) {
       if (e instanceof SendFailedException refusal && isLasting(refusal)) {
         throw new UndeliverableException(

@@ -1,12 +1,12 @@
 package dev.headway.notify;
 
 import dev.headway.core.Settings;
-import dev.headway.core.notice.Notice;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.UndeliverableException;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.store.AuditLog;
-import dev.headway.core.store.Outbox;
+import dev.headway.internal.log.RunLogs;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.Outbox;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,11 +36,11 @@ public final class Post {
       @Reference(target = Settings.WEB) Settings settings,
       @Reference Outbox outbox,
       @Reference AuditLog audit,
-      @Reference JobSubmissionProtocol tracker,
+      @Reference RunLogs logs,
       @Reference(policyOption = ReferencePolicyOption.GREEDY) List<Notifier> dropIns) {
     this.requests = new Requests(settings);
     this.mailer = new Mailer(settings);
-    this.letters = new Letters(settings, tracker::jobLogTail);
+    this.letters = new Letters(settings, logs::jobLogTail);
     this.builtIn = List.of(new MailNotifier(mailer, letters), new Webhook(requests, letters));
     this.dropIns = dropIns;
     this.courier = new Courier(settings, outbox, audit, this::send);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Settings;
 import dev.headway.core.notice.UndeliverableException;
+import dev.headway.internal.settings.NotificationSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -36,7 +37,7 @@ final class Requests {
 
   Requests(Settings settings, Destinations.Names names) {
     this.destinations = new Destinations(settings, names);
-    this.patience = settings.duration("headway.callback.timeout", Duration.ofSeconds(30));
+    this.patience = NotificationSettings.CALLBACK_TIMEOUT.from(settings);
   }
 
   /** No message repeats the URL or a header, either of which may hold a secret. */

@@ -5,24 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.notice.Notifier;
-import dev.headway.core.project.Dependency;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.project.ProjectFile;
-import dev.headway.core.project.ProjectLimits;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.project.ProjectReport;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.JarDependency;
+import dev.headway.internal.project.ProjectFile;
+import dev.headway.internal.project.ProjectLimits;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.ProjectReport;
 import dev.headway.project.archive.ArchiveEntry;
 import dev.headway.project.archive.DependencyList;
 import dev.headway.project.archive.Packer;
 import dev.headway.project.archive.ProjectArchive;
-import dev.headway.project.archive.Unpacker;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.flow1.PropertiesFile;
 import dev.headway.project.keys.KnownKeys;
-import dev.headway.project.layout.SourceFile;
+import dev.headway.project.layout.Unpacker;
 import dev.headway.project.limit.LimitException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -80,7 +80,7 @@ public final class ArchiveProjectReader implements ProjectReader {
       throws IOException {
     Findings findings = new Findings();
     ProjectDefinition project = ProjectDefinition.EMPTY;
-    List<Dependency> dependencies = new ArrayList<>();
+    List<JarDependency> dependencies = new ArrayList<>();
     try (ProjectArchive zip = ProjectArchive.openNew(archive, findings)) {
       if (zip != null) {
         KnownKeys known = new KnownKeys(jobTypes, this::channels);
@@ -102,8 +102,8 @@ public final class ArchiveProjectReader implements ProjectReader {
   }
 
   @Override
-  public List<Dependency> dependencies(Path directory) throws IOException {
-    Path list = directory.resolve(Dependency.LIST);
+  public List<JarDependency> dependencies(Path directory) throws IOException {
+    Path list = directory.resolve(JarDependency.LIST);
     return Files.isRegularFile(list)
         ? DependencyList.parse(Files.readAllBytes(list), new Findings())
         : List.of();

@@ -2,8 +2,9 @@ package dev.headway.project;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.project.ProjectLimits;
+import dev.headway.internal.project.ProjectLimits;
 import dev.headway.project.archive.ProjectArchive;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.archive.TopFolder;
 import dev.headway.project.check.CheckContext;
 import dev.headway.project.check.CleanupCheck;
@@ -19,7 +20,6 @@ import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.layout.Layout;
 import dev.headway.project.layout.LayoutAdvice;
 import dev.headway.project.layout.MisnamedFiles;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.layout.Sources;
 import java.io.IOException;
 import java.util.Collection;

@@ -6,7 +6,7 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.RunReport;
-import dev.headway.core.project.ProjectLimits;
+import dev.headway.internal.project.ProjectLimits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

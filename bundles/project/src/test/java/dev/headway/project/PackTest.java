@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.ProjectReader;
+import dev.headway.internal.project.ProjectReader;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.headway.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.project.Finding;
-import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.project.ProjectValidator;
+import dev.headway.internal.project.ProjectLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
-import dev.headway.core.project.ProjectLimits;
+import dev.headway.internal.project.ProjectLimits;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

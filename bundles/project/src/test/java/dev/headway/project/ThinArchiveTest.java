@@ -2,7 +2,7 @@ package dev.headway.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.project.Dependency;
+import dev.headway.internal.project.JarDependency;
 import java.io.IOException;
 import java.util.Locale;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,9 +21,10 @@ class ThinArchiveTest extends ProjectFixture {
   @ParameterizedTest
   @ValueSource(strings = {"", "\uFEFF"})
   void aDependencyHasAPlaceInTheProjectAndOneInARepository(String start) throws IOException {
-    assertThat(project.job("a").file(Dependency.LIST, start + LIST).read().report().dependencies())
+    assertThat(
+            project.job("a").file(JarDependency.LIST, start + LIST).read().report().dependencies())
         .containsExactly(
-            new Dependency("lib/util-1.0.jar", "org/example/util/1.0/util-1.0.jar", SHA1));
+            new JarDependency("lib/util-1.0.jar", "org/example/util/1.0/util-1.0.jar", SHA1));
   }
 
   @ParameterizedTest
@@ -39,8 +40,8 @@ class ThinArchiveTest extends ProjectFixture {
   void whatIsMalformedIsNamed(String part, String replacement, String message) throws IOException {
     project
         .job("a")
-        .file(Dependency.LIST, LIST.replace(part, replacement))
+        .file(JarDependency.LIST, LIST.replace(part, replacement))
         .read()
-        .hasOneError(Dependency.LIST, message);
+        .hasOneError(JarDependency.LIST, message);
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.project.ProjectLimits;
+import dev.headway.internal.project.ProjectLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,6 +4,8 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.scheduling.FreeSlot;
 import dev.headway.core.worker.Resources;
+import dev.headway.internal.settings.PlacementSettings;
+import dev.headway.internal.settings.Setting;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,17 +19,19 @@ import java.util.function.Predicate;
  * first.
  */
 final class Selector {
-  private static final String FILTERS = "azkaban.executorselector.filters";
-  private static final String COMPARATOR = "azkaban.executorselector.comparator.";
+
   private static final int BUSY_PERCENT = 95;
 
   /** The greater is the better. */
-  private static final Map<String, Comparator<FreeSlot>> MEASURES =
+  private static final Map<Setting<Integer>, Comparator<FreeSlot>> MEASURES =
       Map.of(
-          "NumberOfAssignedFlowComparator", Comparator.comparingInt(FreeSlot::freeSlots),
-          "Memory", Comparator.comparingLong(slot -> slot.resources().freeMemory()),
-          "LastDispatched", Comparator.comparingLong(slot -> -slot.lastLaunchTime()),
-          "CpuUsage", Comparator.comparingDouble(slot -> -slot.resources().processorUse()));
+          PlacementSettings.FREE_SLOTS_WEIGHT, Comparator.comparingInt(FreeSlot::freeSlots),
+          PlacementSettings.MEMORY_WEIGHT,
+              Comparator.comparingLong(slot -> slot.resources().freeMemory()),
+          PlacementSettings.LAST_DISPATCH_WEIGHT,
+              Comparator.comparingLong(slot -> -slot.lastLaunchTime()),
+          PlacementSettings.CPU_WEIGHT,
+              Comparator.comparingDouble(slot -> -slot.resources().processorUse()));
 
   private static final Comparator<FreeSlot> EMPTIEST_FIRST =
       Comparator.<FreeSlot>comparingInt(slot -> -slot.freeSlots())
@@ -39,8 +43,8 @@ final class Selector {
   private final Map<Comparator<FreeSlot>, Integer> weights = new HashMap<>();
 
   Selector(Settings settings) {
-    long memory = settings.bytes("headway.selector.minimum.free.memory", 6L << 30);
-    for (String name : settings.text(FILTERS).orElse("").split("[,\\s]+", -1)) {
+    long memory = PlacementSettings.MIN_FREE_MEMORY.from(settings);
+    for (String name : PlacementSettings.FILTERS.from(settings).orElse("").split("[,\\s]+", -1)) {
       switch (name) {
         // Only a worker with a free slot is ever asked.
         case "", "StaticRemainingFlowSize" -> {}
@@ -55,11 +59,10 @@ final class Selector {
         default ->
             throw RefusedException.invalid(
                 "The setting %s can list StaticRemainingFlowSize, MinimumFreeMemory and CpuStatus, not '%s'."
-                    .formatted(FILTERS, name));
+                    .formatted(PlacementSettings.FILTERS, name));
       }
     }
-    MEASURES.forEach(
-        (name, measure) -> weights.put(measure, settings.number(COMPARATOR + name, 0)));
+    MEASURES.forEach((weight, measure) -> weights.put(measure, weight.from(settings)));
     weights.values().removeIf(weight -> weight == 0);
   }
 

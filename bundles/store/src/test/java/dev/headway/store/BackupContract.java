@@ -5,13 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.Settings;
-import dev.headway.core.cluster.Backups;
 import dev.headway.core.cluster.ClusterRules;
-import dev.headway.core.project.Project;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.ProjectStore;
-import dev.headway.core.store.RestoreHold;
-import dev.headway.core.store.RunStore;
+import dev.headway.internal.cluster.Backups;
+import dev.headway.internal.cluster.RestoreHold;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.store.RunStore;
+import dev.headway.store.backup.ZipBackups;
+import dev.headway.store.database.Database;
+import dev.headway.store.log.SqlLogStore;
+import dev.headway.store.project.SqlArchiveStore;
+import dev.headway.store.project.SqlProjectStore;
+import dev.headway.store.run.SqlRunStore;
+import dev.headway.store.site.SqlAuditLog;
+import dev.headway.store.site.SqlOutbox;
+import dev.headway.store.sqlite.SqliteDatabase;
+import dev.headway.store.trigger.SqlTriggerStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -49,10 +59,10 @@ abstract class BackupContract extends HistoryFixture {
       assertThat(restored.load(2, -1).orElseThrow().attempts())
           .map(AttemptRecord::workerBoot)
           .containsExactly("");
-      assertThat(restored.readLog(jobLog(1), 0, 5000)).hasSize(1000);
+      assertThat(new SqlLogStore(target).read(jobLog(1), 0, 5000)).hasSize(1000);
       assertThat(restored.rules().pools()).containsEntry("warehouse", 2);
       assertThat(restoredProjects.definition(1, 1)).isEqualTo(DEFINITION);
-      assertThat(restoredProjects.openArchive(restoredProjects.version(1, 1).archiveHash()))
+      assertThat(new SqlArchiveStore(target).open(restoredProjects.version(1, 1).archiveHash()))
           .hasContent("zip");
       assertThat(restored.hold().map(RestoreHold::lastRunId)).contains(2L);
       assertThat(restored.lastRunId()).isGreaterThan(100_000);

@@ -1,6 +1,7 @@
 package dev.headway.store;
 
 import dev.headway.core.Settings;
+import dev.headway.store.database.Database;
 import java.io.IOException;
 
 /** A kind of database that the store runs on. */

@@ -1,16 +1,16 @@
 package dev.headway.store;
 
 import dev.headway.core.Settings;
-import dev.headway.core.project.Project;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.store.RunChanges;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Timing;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.LogPosition;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Timing;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.LogPosition;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -69,11 +69,10 @@ abstract class HistoryFixture extends StoreFixture {
                     1,
                     2,
                     null,
-                    new LogPosition(1000, 1000),
+                    LogPosition.START,
                     AttemptDetails.NONE)),
-            List.of(
-                new RunChanges.LogAppend(LogKey.ofRun(id), 0, "own"),
-                new RunChanges.LogAppend(jobLog(id), 0, "x".repeat(1000))),
+            List.of(new RunChanges.RunLogText(id, 0, "own")),
+            Map.of(attempt.id(), "x".repeat(1000)),
             List.of(),
             List.of(),
             List.of(),
@@ -82,7 +81,7 @@ abstract class HistoryFixture extends StoreFixture {
   }
 
   static LogKey jobLog(long runId) {
-    return new LogKey(runId, 1, 3, 0);
+    return new LogKey(runId, 1, 0, 0);
   }
 
   Project uploaded(String content) throws IOException {

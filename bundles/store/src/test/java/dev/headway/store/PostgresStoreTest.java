@@ -6,10 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.core.Settings;
-import dev.headway.core.notice.Notice;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.Secret;
-import dev.headway.core.store.AuditLog;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.store.backup.ZipBackups;
+import dev.headway.store.database.Database;
+import dev.headway.store.postgres.LeaderLease;
+import dev.headway.store.postgres.PostgresDatabase;
+import dev.headway.store.postgres.PostgresLeadership;
+import dev.headway.store.secret.SqlSecretStore;
+import dev.headway.store.site.SqlAuditLog;
+import dev.headway.store.site.SqlOutbox;
+import dev.headway.store.sqlite.SqliteDatabase;
 import dev.headway.testing.Postgres;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +66,7 @@ class PostgresStoreTest {
       throw new AssertionError(e);
     }
     Map<String, String> values = new HashMap<>(settings.values());
-    values.put(PostgresDatabase.URL, URLS.get(settings.home()));
+    values.put(ServerSettings.DATABASE.key(), URLS.get(settings.home()));
     values.putIfAbsent("headway.lease", "10m");
     return new PostgresDatabase(
         new Settings(settings.home(), settings.state(), true, settings.clock(), values));
@@ -78,6 +88,13 @@ class PostgresStoreTest {
   @Nested
   class Runs extends RunStoreContract {
     Runs() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
+  class RunTransactions extends RunTransactionContract {
+    RunTransactions() {
       super(PostgresStoreTest::lead);
     }
   }
@@ -128,7 +145,7 @@ class PostgresStoreTest {
               folder,
               true,
               Clock.systemUTC(),
-              Map.of(PostgresDatabase.URL, url, "headway.lease", "10m")));
+              Map.of(ServerSettings.DATABASE.key(), url, "headway.lease", "10m")));
     }
 
     /** The old primary stays up, and so do the connections to it. */
@@ -241,7 +258,7 @@ class PostgresStoreTest {
 
     @Test
     void aLeaderThatIsSilentIsDeposedWhateverTheDatabasesClockShows() throws Exception {
-      Lease first = ((PostgresDatabase) database).lease();
+      LeaderLease first = ((PostgresDatabase) database).lease();
       first.resign();
       first.ask(
           session ->
@@ -269,7 +286,7 @@ class PostgresStoreTest {
           new Notice.JobEdited(project.id(), List.of("ann@example.org"), "sales", "f", "a", "bob");
       outbox.add(notice);
       try (PostgresDatabase other = connect(second())) {
-        Election election = new Election(other, new SqlSecretStore(other));
+        PostgresLeadership election = new PostgresLeadership(other, new SqlSecretStore(other));
         assertThat(new SqlOutbox(other).read(1)).contains(notice);
         assertThat(election.tryToLead("http://second")).isFalse();
 
@@ -288,7 +305,9 @@ class PostgresStoreTest {
       projects.override(project.id(), 1, 0, Map.of("api_key", "dummy"), "ann");
       try (PostgresDatabase other = connect(second())) {
         assertThatThrownBy(
-                () -> new Election(other, new SqlSecretStore(other)).tryToLead("http://second"))
+                () ->
+                    new PostgresLeadership(other, new SqlSecretStore(other))
+                        .tryToLead("http://second"))
             .hasMessageContaining("HEADWAY_SECRET_KEY");
       }
     }
@@ -316,8 +335,7 @@ class PostgresStoreTest {
       String content =
           IntStream.range(0, 400_000).mapToObj(Integer::toString).collect(Collectors.joining(" "));
       Project project = upload(create("sales"), content, DEFINITION).orElseThrow();
-      try (InputStream archive =
-          projects.openArchive(projects.version(project.id(), 1).archiveHash())) {
+      try (InputStream archive = archives.open(projects.version(project.id(), 1).archiveHash())) {
         assertThat(new String(archive.readAllBytes(), UTF_8).equals(content)).isTrue();
       }
     }

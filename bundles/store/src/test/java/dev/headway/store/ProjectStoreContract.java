@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.project.ProjectRules;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.user.Right;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectRules;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,8 +29,7 @@ abstract class ProjectStoreContract extends StoreFixture {
   }
 
   private String archive(Project project, int version) throws IOException {
-    try (InputStream in =
-        projects.openArchive(projects.version(project.id(), version).archiveHash())) {
+    try (InputStream in = archives.open(projects.version(project.id(), version).archiveHash())) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }
@@ -128,7 +127,7 @@ abstract class ProjectStoreContract extends StoreFixture {
   @Test
   void onlyAHashNamesAnArchive() throws IOException {
     Path outside = Files.writeString(folder.resolve("outside.zip"), "private");
-    assertThatThrownBy(() -> projects.openArchive(outside.toString().replace(".zip", "")))
+    assertThatThrownBy(() -> archives.open(outside.toString().replace(".zip", "")))
         .isInstanceOf(NoSuchFileException.class);
   }
 
@@ -155,12 +154,10 @@ abstract class ProjectStoreContract extends StoreFixture {
   @Test
   void aDependencyIsKeptOnlyIfItHasItsHash() throws IOException {
     String sha1 = "a9993e364706816aba3e25717850c26c9cd0d89d";
-    assertThat(projects.keepDependency(sha1, new ByteArrayInputStream("abd".getBytes(UTF_8))))
-        .isFalse();
-    assertThat(projects.hasDependency(sha1)).isFalse();
-    assertThat(projects.keepDependency(sha1, new ByteArrayInputStream("abc".getBytes(UTF_8))))
-        .isTrue();
-    try (InputStream jar = projects.openArchive(sha1)) {
+    assertThat(archives.putJar(sha1, new ByteArrayInputStream("abd".getBytes(UTF_8)))).isFalse();
+    assertThat(archives.hasJar(sha1)).isFalse();
+    assertThat(archives.putJar(sha1, new ByteArrayInputStream("abc".getBytes(UTF_8)))).isTrue();
+    try (InputStream jar = archives.open(sha1)) {
       assertThat(jar).hasContent("abc");
     }
   }

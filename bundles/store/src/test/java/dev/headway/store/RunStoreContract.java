@@ -2,79 +2,43 @@ package dev.headway.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.RefusedException;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectVersion;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.JobRecord;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.store.RunChanges;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.StoredRun;
-import dev.headway.core.worker.AttemptId;
+import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.LogStore;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.internal.store.TaskFacts;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What every database must do with runs and their logs. */
-abstract class RunStoreContract extends StoreFixture {
-  private Project project;
-  private RunRecord run;
+/**
+ * What every store of runs and logs must do: both databases, and the in-memory one that other tests
+ * rely on.
+ */
+abstract class RunStoreContract extends RunFixture {
 
   RunStoreContract(Engine engine) {
     super(engine);
-  }
-
-  @BeforeEach
-  void submitOneRun() throws IOException {
-    project = upload(create("sales"), "zip", DEFINITION).orElseThrow();
-    run = submit(7);
-  }
-
-  private RunRecord submit(long id) {
-    RunRecord submitted = Samples.newRun(id, project);
-    runs.commit(
-        new RunChanges(
-            List.of(submitted),
-            List.of(submitted),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of()));
-    return submitted;
-  }
-
-  private void save(RunRecord record, List<JobRecord> jobs, List<AttemptRecord> attempts) {
-    runs.commit(
-        new RunChanges(
-            List.of(), List.of(record), jobs, attempts, List.of(), List.of(), List.of()));
-  }
-
-  private void append(LogKey log, long offset, String text) {
-    runs.commit(
-        new RunChanges(
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(),
-            List.of(new RunChanges.LogAppend(log, offset, text)),
-            List.of(),
-            List.of()));
   }
 
   @ParameterizedTest
@@ -103,8 +67,8 @@ abstract class RunStoreContract extends StoreFixture {
         Map.of(Samples.runningAttempt(run, 1, 2).id(), Samples.properties());
     RunChanges changes =
         new RunChanges(
-            List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
-            given, List.of());
+            List.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(),
+            List.of(), given, List.of());
     runs.commit(changes);
     runs.commit(changes);
     reopen();
@@ -118,7 +82,7 @@ abstract class RunStoreContract extends StoreFixture {
     assertThat(runs.run(8)).isEmpty();
     assertThat(runs.load(8, -1)).isEmpty();
     assertThat(runs.currentAttempt(7, 1)).isZero();
-    assertThat(runs.readLog(LogKey.ofRun(7), 0, 10)).isEmpty();
+    assertThat(logs.read(LogKey.ofRun(7), 0, 10)).isEmpty();
   }
 
   @Test
@@ -151,92 +115,33 @@ abstract class RunStoreContract extends StoreFixture {
   }
 
   @Test
-  void aCommitThatFailsAtItsLastRowStoresNothingAndTheNextOneWorks() {
-    RunRecord added = Samples.newRun(8, project);
-    RunChanges.LogAppend text = new RunChanges.LogAppend(LogKey.ofRun(7), 0, "twice");
-    RunChanges changes =
-        new RunChanges(
-            List.of(added),
-            List.of(added, Samples.failed(run)),
-            List.of(Samples.endedJob(run, 1)),
-            List.of(Samples.runningAttempt(run, 1, 0)),
-            List.of(text, text),
-            List.of(),
-            List.of());
-    assertThatThrownBy(() -> runs.commit(changes))
-        .isInstanceOfSatisfying(
-            RefusedException.class,
-            refusal -> assertThat(refusal.kind()).isEqualTo(RefusedException.Kind.UNAVAILABLE));
-    submit(9);
-    assertThat(runs.unfinishedRuns()).containsExactly(7L, 9L);
-    assertThat(runs.load(7, -1)).contains(new StoredRun(run, List.of(), List.of()));
-    assertThat(runs.readLog(LogKey.ofRun(7), 0, 10)).isEmpty();
-  }
-
-  @Test
-  void anAttemptOfAJobThatIsNotStoredIsRefused() {
-    assertThatThrownBy(() -> save(run, List.of(), List.of(Samples.runningAttempt(run, 1, 0))))
-        .isInstanceOf(RefusedException.class);
-  }
-
-  @Test
-  void aReadNeitherWaitsForAWriteNorSeesItEarly() {
-    Optional<RunRecord> seenMeanwhile =
-        database.write(
-            session -> {
-              RunTable.update(session, Samples.failed(run));
-              return runs.run(7);
-            });
-    assertThat(seenMeanwhile).contains(run);
-    assertThat(runs.run(7)).contains(Samples.failed(run));
-  }
-
-  @Test
-  void aReadSeesOneSnapshotWhateverIsCommittedMeanwhile() {
-    Optional<RunRecord> seenAfterwards =
-        database.read(
-            session -> {
-              assertThat(RunTable.find(session, 7)).contains(run);
-              save(Samples.failed(run), List.of(), List.of());
-              return RunTable.find(session, 7);
-            });
-    assertThat(seenAfterwards).contains(run);
-  }
-
-  @Test
   void aLogReadsTheSameAtEveryOffsetAndLength() {
-    LogKey log = new LogKey(7, 1, 0, 0);
+    AttemptId attempt = start(run, 1, 0);
+    LogKey log = LogKey.of(attempt);
     ByteArrayOutputStream written = new ByteArrayOutputStream();
     for (String chunk : List.of("one\n", "\n", "地理\0é\n", "end\n")) {
-      append(log, written.size(), chunk);
+      append(attempt, "w1", written.size(), chunk);
       written.writeBytes(chunk.getBytes(UTF_8));
     }
-    for (LogKey other :
+    AttemptId otherTask = new AttemptId(new TaskId(attempt.run(), 1, 1), 0);
+    for (AttemptId other :
         List.of(
-            new LogKey(8, 1, 0, 0),
-            new LogKey(7, 2, 0, 0),
-            new LogKey(7, 1, 1, 0),
-            new LogKey(7, 1, 0, 1))) {
-      append(other, 2, "another log");
+            start(submit(8), 1, 0), start(run, 2, 0), start(run, otherTask), start(run, 1, 1))) {
+      append(other, "w1", 0, "an");
+      assertThat(append(other, "w1", 2, "other log")).contains(new LogPosition(11, 11));
     }
     byte[] all = written.toByteArray();
     for (int offset = 0; offset <= all.length + 1; offset++) {
       for (int length = 0; length <= all.length + 1; length++) {
-        assertThat(runs.readLog(log, offset, length))
+        assertThat(logs.read(log, offset, length))
             .as("%d bytes at %d", length, offset)
             .isEqualTo(
                 Arrays.copyOfRange(
                     all, Math.min(offset, all.length), Math.min(offset + length, all.length)));
       }
     }
-    assertThat(runs.readLog(log, 1, Integer.MAX_VALUE)).hasSize(all.length - 1);
-    assertThat(runs.readLog(log, Long.MAX_VALUE, 10)).isEmpty();
-  }
-
-  @Test
-  void offsetsMayPassTheRangeOfAnInt() {
-    append(LogKey.ofRun(7), 5_000_000_000L, "far away");
-    assertThat(runs.readLog(LogKey.ofRun(7), 5_000_000_004L, 10)).asString(UTF_8).isEqualTo("away");
+    assertThat(logs.read(log, 1, Integer.MAX_VALUE)).hasSize(all.length - 1);
+    assertThat(logs.read(log, Long.MAX_VALUE, 10)).isEmpty();
   }
 
   @Test
@@ -254,25 +159,90 @@ abstract class RunStoreContract extends StoreFixture {
     assertThat(runs.count(RunQuery.ofFlow(project.id(), "' OR ''='"))).isZero();
   }
 
-  @Test
-  void aPurgeWaitsForRunsErasesAllButSharedZipsAndFreesNoId() throws IOException {
-    upload(project, "only here", DEFINITION);
-    upload(create("other"), "zip", DEFINITION);
-    List<ProjectVersion> versions = projects.versions(project.id());
-    append(LogKey.ofRun(7), 0, "text");
-    projects.delete(project.id());
-    assertThat(projects.purge(project.id())).isFalse();
+  private AttemptId start(RunRecord of, int job, int number) {
+    return start(of, new AttemptId(new TaskId(of.submission().key(), job, 0), number));
+  }
+
+  private AttemptId start(RunRecord of, AttemptId id) {
     save(
-        Samples.failed(run),
-        List.of(Samples.endedJob(run, 1)),
-        List.of(Samples.runningAttempt(run, 1, 0)));
-    assertThat(projects.purge(project.id())).isTrue();
-    assertThat(projects.listDeleted()).isEmpty();
-    assertThat(runs.run(7)).isEmpty();
-    assertThat(runs.logLength(LogKey.ofRun(7))).isZero();
-    assertThat(runs.lastRunId()).isEqualTo(7);
-    assertThatThrownBy(() -> projects.openArchive(versions.get(0).archiveHash()))
-        .isInstanceOf(NoSuchFileException.class);
-    projects.openArchive(versions.get(1).archiveHash()).close();
+        of,
+        List.of(Samples.queuedJob(of, id.task().job(), 100)),
+        List.of(attempt(id, Status.RUNNING)));
+    return id;
+  }
+
+  private static AttemptRecord attempt(AttemptId id, Status status) {
+    return new AttemptRecord(
+        id,
+        1,
+        "w1",
+        "boot",
+        status,
+        1,
+        -1,
+        null,
+        LogPosition.START,
+        AttemptDetails.NONE,
+        TaskFacts.NONE);
+  }
+
+  private Optional<LogPosition> append(AttemptId attempt, String worker, long offset, String text) {
+    long end = offset + text.getBytes(UTF_8).length;
+    LogChunk chunk = new LogChunk(new LogPosition(offset, offset), new LogPosition(end, end), text);
+    return Optional.ofNullable(
+        logs.append(List.of(new LogStore.Output(attempt, worker, chunk))).get(attempt));
+  }
+
+  private String text(AttemptId attempt) {
+    return new String(logs.read(LogKey.of(attempt), 0, 1000), UTF_8);
+  }
+
+  @Test
+  void outputIsStoredOnlyWhereItsLogEndsAndTheEndSurvivesARestart() throws IOException {
+    AttemptId attempt = start(run, 1, 0);
+    LogPosition end = new LogPosition(4, 4);
+    assertThat(append(attempt, "w1", 0, "one\n")).contains(end);
+    assertThat(append(attempt, "w1", 0, "again\n")).contains(end);
+    assertThat(append(attempt, "w1", 9, "gap\n")).contains(end);
+    // The JobTracker's record is older than the log.
+    save(run, List.of(), List.of(attempt(attempt, Status.RUNNING)));
+    reopen();
+    assertThat(text(attempt)).isEqualTo("one\n");
+    assertThat(runs.load(7, -1).orElseThrow().attempts())
+        .map(AttemptRecord::log)
+        .containsExactly(end);
+  }
+
+  @Test
+  void outputIsIgnoredFromAnotherWorkerForAnotherStoresRunAndAfterTheEnd() {
+    AttemptId attempt = start(run, 1, 0);
+    AttemptId namesake = new AttemptId(new TaskId(new RunKey(7, 1), 1, 0), 0);
+    assertThat(append(attempt, "w2", 0, "other worker\n")).isEmpty();
+    assertThat(append(namesake, "w1", 0, "other store\n")).isEmpty();
+    save(run, List.of(), List.of(attempt(attempt, Status.FAILED)));
+    assertThat(append(attempt, "w1", 0, "late\n")).isEmpty();
+    assertThat(text(attempt)).isEmpty();
+  }
+
+  @Test
+  void theLastLineOfALostAttemptFollowsOutputThatTheJobTrackerHasNotHeardOf() {
+    AttemptId attempt = start(run, 1, 0);
+    append(attempt, "w1", 0, "one\n");
+    runs.commit(
+        new RunChanges(
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(attempt(attempt, Status.FAILED)),
+            List.of(),
+            Map.of(attempt, "lost é\n"),
+            List.of(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            List.of()));
+    assertThat(text(attempt)).isEqualTo("one\nlost é\n");
+    assertThat(runs.load(7, -1).orElseThrow().attempts().get(0).log().length())
+        .isEqualTo(logs.length(LogKey.of(attempt)));
   }
 }

@@ -3,38 +3,41 @@ package dev.headway.store;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.NodeDefinition;
-import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.Lineage;
-import dev.headway.core.run.MailOptions;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.ResolvedProperty;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.JobRecord;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.TaskFacts;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Timing;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ResolvedProperty;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.Lineage;
+import dev.headway.internal.run.MailOptions;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.TaskFacts;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timing;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogPosition;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Records in which every component is set, and to a value of its own. */
-final class Samples {
+public final class Samples {
   private Samples() {}
 
-  static RunOptions options() {
+  public static RunOptions options() {
     return new RunOptions(
         FailureAction.FINISH_ALL_POSSIBLE,
         true,
@@ -46,7 +49,7 @@ final class Samples {
         MailOptions.DEFAULT);
   }
 
-  static ProjectDefinition definition() {
+  public static ProjectDefinition definition() {
     NodeDefinition job =
         new NodeDefinition(
             "报表",
@@ -190,7 +193,7 @@ final class Samples {
         time(8),
         -1,
         null,
-        LogPosition.START,
+        new LogPosition(6_000_000_000L, 7_000_000_000L),
         AttemptDetails.NONE,
         TaskFacts.NONE);
   }
@@ -205,7 +208,7 @@ final class Samples {
         attempt.startTime(),
         time(9),
         exitCode,
-        new LogPosition(6_000_000_000L, 7_000_000_000L),
+        attempt.log(),
         new AttemptDetails(
             "1.2.0",
             50,
@@ -215,9 +218,31 @@ final class Samples {
         TaskFacts.NONE);
   }
 
-  static AttemptProperties properties() {
+  public static AttemptProperties properties() {
     return new AttemptProperties(
         List.of(new ResolvedProperty("day", "${when}\0", "报表", null, new Location("a.job", 3))),
         null);
+  }
+
+  static RunChanges changes(
+      List<RunRecord> submissions,
+      List<RunRecord> runs,
+      List<JobRecord> jobs,
+      List<AttemptRecord> attempts,
+      List<RunChanges.RunLogText> runLogs,
+      List<Notice> notices,
+      List<Tick> ticks) {
+    return new RunChanges(
+        submissions,
+        runs,
+        jobs,
+        attempts,
+        runLogs,
+        Map.of(),
+        notices,
+        ticks,
+        List.of(),
+        Map.of(),
+        List.of());
   }
 }

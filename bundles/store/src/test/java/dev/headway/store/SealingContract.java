@@ -5,15 +5,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.Masks;
 import dev.headway.core.Settings;
 import dev.headway.core.project.Location;
-import dev.headway.core.project.Project;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.ResolvedProperty;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.store.RunRecord;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ResolvedProperty;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.store.backup.ZipBackups;
+import dev.headway.store.crypto.EncryptedStream;
+import dev.headway.store.crypto.SecretCipher;
+import dev.headway.store.database.Database;
+import dev.headway.store.json.StoredJson;
+import dev.headway.store.project.SqlArchiveStore;
+import dev.headway.store.run.JobTable;
+import dev.headway.store.run.RunTable;
+import dev.headway.store.secret.EncryptedColumn;
+import dev.headway.store.secret.KeyFingerprint;
+import dev.headway.store.sqlite.SqliteDatabase;
+import dev.headway.store.trigger.SqlTriggerStore;
+import dev.headway.store.upgrade.SecretEncryptionUpgrade;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -116,7 +129,7 @@ abstract class SealingContract extends StoreFixture {
     assertThat(runs.run(1).orElseThrow().submission().options()).isEqualTo(OPTIONS);
     assertThat(backedUp()).contains("dummy");
 
-    new Sealing(database).run();
+    new SecretEncryptionUpgrade(database).run();
 
     assertThat(backedUp()).doesNotContain("dummy").contains("today");
     try (Stream<Path> files = Files.walk(home())) {
@@ -129,10 +142,10 @@ abstract class SealingContract extends StoreFixture {
     assertThat(projects.overrides(1, 1)).containsEntry(0, OVERRIDE);
     assertThat(new SqlTriggerStore(database, outbox).optionsOfSchedules(1, "f"))
         .containsExactly(OPTIONS);
-    assertThat(projects.openArchive(parcel)).hasBinaryContent(DUMMY.getBytes(UTF_8));
+    assertThat(archives.open(parcel)).hasBinaryContent(DUMMY.getBytes(UTF_8));
     assertThat(runs.properties(1, 1, 0).orElseThrow().properties().get(0).value())
         .isEqualTo(Masks.MASK);
-    assertThat(runs.readLog(new LogKey(1, 1, 0, 0), 0, 99))
+    assertThat(logs.read(new LogKey(1, 1, 0, 0), 0, 99))
         .asString(UTF_8)
         .isEqualTo("KEY=" + "*".repeat(15) + "\n");
   }
@@ -141,10 +154,10 @@ abstract class SealingContract extends StoreFixture {
   void aStoreWithNoSecretsNeedsNoKey() throws IOException {
     projects.override(
         1, 1, 0, Map.of("db_password", "${secret.db}", "partition_key", "day"), "ann");
-    new Sealing(database).run();
+    new SecretEncryptionUpgrade(database).run();
 
     assertThat(backedUp()).doesNotContain(Masks.SEALED);
-    assertThat((boolean) database.read(StoreKey::isKeyNeeded)).isFalse();
+    assertThat((boolean) database.read(KeyFingerprint::isKeyNeeded)).isFalse();
   }
 
   @Test
@@ -159,7 +172,7 @@ abstract class SealingContract extends StoreFixture {
 
     assertThat(read.get("day")).isEqualTo("today");
     assertThat(read.get("db_password")).startsWith(Masks.SEALED);
-    assertThatThrownBy(new Sealing(database)::run).hasMessageContaining("key");
+    assertThatThrownBy(new SecretEncryptionUpgrade(database)::run).hasMessageContaining("key");
     Files.move(folder.resolve("key"), key, StandardCopyOption.REPLACE_EXISTING);
     reopen();
     assertThat(projects.overrides(1, 1).get(0)).containsEntry("db_password", DUMMY);
@@ -171,7 +184,7 @@ abstract class SealingContract extends StoreFixture {
     Map<String, String> pasted =
         Map.of(
             "stolen",
-            SealedColumn.OVERRIDE.sealText(database.vault(), project.id(), DUMMY),
+            EncryptedColumn.OVERRIDE.sealText(database.vault(), project.id(), DUMMY),
             "short",
             Masks.SEALED + "AAAA",
             "garbled",
@@ -186,15 +199,15 @@ abstract class SealingContract extends StoreFixture {
   void aParcelOfAnySizeComesBackThroughABackup(int size) throws IOException {
     byte[] content = new byte[size];
     new Random(size).nextBytes(content);
-    String hash = projects.keepParcel(new ByteArrayInputStream(content), 1);
+    String hash = archives.putParcel(new ByteArrayInputStream(content), 1);
     database.write(session -> session.update("DELETE FROM parcels"));
     backedUp();
 
     try (Database restored = new SqliteDatabase(elsewhere())) {
       new ZipBackups(restored).restore(folder.resolve("backup.zip"));
-      assertThat(SealedStream.open(restored.archives().open(hash), database.vault()))
+      assertThat(EncryptedStream.open(restored.archives().open(hash), database.vault()))
           .hasBinaryContent(content);
-      assertThatThrownBy(() -> new SqlProjectStore(restored, elsewhere()).openArchive(hash))
+      assertThatThrownBy(() -> new SqlArchiveStore(restored).open(hash))
           .hasMessageContaining("another key");
     }
   }
@@ -202,11 +215,11 @@ abstract class SealingContract extends StoreFixture {
   @Test
   void aParcelThatEndsEarlyIsNotTakenForWhole() throws IOException {
     ByteArrayOutputStream sealed = new ByteArrayOutputStream();
-    SealedStream.write(new ByteArrayInputStream(new byte[65_536]), sealed, database.vault());
+    EncryptedStream.write(new ByteArrayInputStream(new byte[65_536]), sealed, database.vault());
     InputStream cut =
-        new ByteArrayInputStream(sealed.toByteArray(), 0, sealed.size() - Vault.OVERHEAD);
+        new ByteArrayInputStream(sealed.toByteArray(), 0, sealed.size() - SecretCipher.OVERHEAD);
 
-    assertThatThrownBy(SealedStream.open(cut, database.vault())::readAllBytes)
+    assertThatThrownBy(EncryptedStream.open(cut, database.vault())::readAllBytes)
         .hasMessageContaining("damaged");
   }
 }

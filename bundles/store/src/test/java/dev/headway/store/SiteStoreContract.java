@@ -3,14 +3,14 @@ package dev.headway.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.notice.Notice;
-import dev.headway.core.project.Secret;
-import dev.headway.core.store.AuditLog;
-import dev.headway.core.store.Outbox;
-import dev.headway.core.store.RunChanges;
-import dev.headway.core.store.UserStore;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.Outbox;
+import dev.headway.internal.store.UserStore;
+import dev.headway.store.site.SqlAuditLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +88,7 @@ abstract class SiteStoreContract extends StoreFixture {
     AtomicInteger announcements = new AtomicInteger();
     outbox.onAdded(announcements::incrementAndGet);
     runs.commit(
-        new RunChanges(
+        Samples.changes(
             List.of(),
             List.of(),
             List.of(),

@@ -4,18 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectRules;
-import dev.headway.core.run.Lineage;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.JobRecord;
-import dev.headway.core.store.StoredRun;
-import dev.headway.core.store.UserStore;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectRules;
+import dev.headway.internal.run.Lineage;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.internal.store.UserStore;
+import dev.headway.store.database.Migrations;
+import dev.headway.store.sqlite.SqliteDatabase;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
@@ -40,6 +42,13 @@ class SqliteStoreTest {
   @Nested
   class Runs extends RunStoreContract {
     Runs() {
+      super(SqliteDatabase::new);
+    }
+  }
+
+  @Nested
+  class RunTransactions extends RunTransactionContract {
+    RunTransactions() {
       super(SqliteDatabase::new);
     }
   }

@@ -1,12 +1,22 @@
 package dev.headway.store;
 
 import dev.headway.core.Settings;
-import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.store.ProjectStore;
-import dev.headway.core.store.RunStore;
-import dev.headway.core.store.SecretStore;
-import dev.headway.core.store.UserStore;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.store.ArchiveStore;
+import dev.headway.internal.store.LogStore;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.SecretStore;
+import dev.headway.internal.store.UserStore;
+import dev.headway.store.database.Database;
+import dev.headway.store.log.SqlLogStore;
+import dev.headway.store.project.SqlArchiveStore;
+import dev.headway.store.project.SqlProjectStore;
+import dev.headway.store.run.SqlRunStore;
+import dev.headway.store.secret.SqlSecretStore;
+import dev.headway.store.site.SqlOutbox;
+import dev.headway.store.user.SqlUserStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +35,8 @@ abstract class StoreFixture {
   Database database;
   ProjectStore projects;
   RunStore runs;
+  LogStore logs;
+  ArchiveStore archives;
   UserStore users;
   SecretStore secrets;
   SqlOutbox outbox;
@@ -35,6 +47,15 @@ abstract class StoreFixture {
   }
 
   @BeforeEach
+  void setUp() throws IOException {
+    open();
+  }
+
+  @AfterEach
+  void tearDown() {
+    close();
+  }
+
   void open() throws IOException {
     Settings settings = new Settings(home(), home(), true, Clock.systemUTC(), Map.of());
     database = engine.open(settings);
@@ -42,6 +63,8 @@ abstract class StoreFixture {
     secrets = new SqlSecretStore(database);
     outbox = new SqlOutbox(database);
     runs = new SqlRunStore(database, outbox);
+    logs = new SqlLogStore(database);
+    archives = new SqlArchiveStore(database);
     users = new SqlUserStore(database);
   }
 
@@ -50,7 +73,6 @@ abstract class StoreFixture {
     return folder.resolve("a b?c#d%e 地");
   }
 
-  @AfterEach
   void close() {
     database.close();
   }

@@ -3,15 +3,15 @@ package dev.headway.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.notice.Notice;
-import dev.headway.core.project.Project;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.RunChanges;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Tick;
-import dev.headway.core.trigger.Timing;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timing;
+import dev.headway.store.trigger.SqlTriggerStore;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -42,7 +42,7 @@ abstract class TriggerStoreContract extends StoreFixture {
             run.submission(),
             new RunRecord.Progress(Status.SUCCEEDED, 1, 2, 3, null, null, -1, 0, -1, Set.of()));
     runs.commit(
-        new RunChanges(
+        Samples.changes(
             List.of(run),
             List.of(ended),
             hasFailedJob ? List.of(Samples.endedJob(run, 1)) : List.of(),

@@ -5,30 +5,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.Settings;
-import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.store.PlanRecord;
-import dev.headway.core.store.RunChanges;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.StoredPlan;
-import dev.headway.core.store.TaskFacts;
-import dev.headway.core.store.TriggerStore;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Tick;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.LogPosition;
 import dev.headway.core.worker.RunKey;
 import dev.headway.core.worker.TaskId;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.PlanRecord;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.StoredPlan;
+import dev.headway.internal.store.TaskFacts;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.store.retention.RetentionSweep;
+import dev.headway.store.trigger.SqlTriggerStore;
 import dev.headway.testing.FakeMachine;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -56,7 +58,7 @@ abstract class UpkeepContract extends HistoryFixture {
   /** Returns how many transactions deleted something. */
   private int sweep(Map<String, String> values) throws Exception {
     AtomicInteger rests = new AtomicInteger();
-    new Retirement(database, settings(home(), values)).sweep(rests::incrementAndGet);
+    new RetentionSweep(database, settings(home(), values)).sweep(rests::incrementAndGet);
     return rests.get();
   }
 
@@ -66,7 +68,7 @@ abstract class UpkeepContract extends HistoryFixture {
   }
 
   private List<Long> runsWithLogs() {
-    List<Long> withLogs = runIds().stream().filter(id -> runs.logLength(jobLog(id)) > 0).toList();
+    List<Long> withLogs = runIds().stream().filter(id -> logs.length(jobLog(id)) > 0).toList();
     assertThat(runIds().stream().filter(id -> runs.properties(id, 1, 0).isPresent()))
         .as("the runs that still have their attempts' properties")
         .isEqualTo(withLogs);
@@ -85,9 +87,9 @@ abstract class UpkeepContract extends HistoryFixture {
 
     assertThat(runIds()).containsExactly(1L, 2L, 3L);
     assertThat(runsWithLogs()).containsExactly(1L, 2L);
-    assertThat(runs.logLength(LogKey.ofRun(3))).isEqualTo(3);
+    assertThat(logs.length(LogKey.ofRun(3))).isEqualTo(3);
     assertThat(runs.lastRunId()).isEqualTo(4);
-    assertThat(LongStream.of(1, 2, 3).filter(runs::areLogsPurged)).containsExactly(3L);
+    assertThat(LongStream.of(1, 2, 3).filter(logs::isPurged)).containsExactly(3L);
   }
 
   @Test
@@ -99,7 +101,8 @@ abstract class UpkeepContract extends HistoryFixture {
     Clock clock = machine.newClock(ZoneOffset.UTC);
     machine.setErrorForGood(clock, 1000 * DAY);
 
-    new Retirement(database, new Settings(home(), home(), true, clock, Map.of())).sweep(() -> {});
+    new RetentionSweep(database, new Settings(home(), home(), true, clock, Map.of()))
+        .sweep(() -> {});
 
     assertThat(runIds()).containsExactly(1L, 2L);
     assertThat(runsWithLogs()).containsExactly(1L);
@@ -150,7 +153,7 @@ abstract class UpkeepContract extends HistoryFixture {
     RunRecord stored = runs.run(1).orElseThrow();
     RunRecord moved = new RunRecord(stored.submission().movedTo(4), stored.progress());
     runs.commit(
-        new RunChanges(
+        Samples.changes(
             List.of(), List.of(moved), List.of(), List.of(), List.of(), List.of(), List.of()));
 
     sweep(Map.of("project.version.retention", "1"));
@@ -240,7 +243,7 @@ abstract class UpkeepContract extends HistoryFixture {
     addRun(1, project, -1);
     List<String> hashes = new ArrayList<>();
     for (String content : List.of("idle", "in use", "zip")) {
-      hashes.add(projects.keepParcel(new ByteArrayInputStream(content.getBytes(UTF_8)), 0));
+      hashes.add(archives.putParcel(new ByteArrayInputStream(content.getBytes(UTF_8)), 0));
     }
     RunKey run = runs.run(1).orElseThrow().submission().key();
     Plan plan =
@@ -287,6 +290,7 @@ abstract class UpkeepContract extends HistoryFixture {
             List.of(),
             List.of(attempt),
             List.of(),
+            Map.of(),
             List.of(),
             List.of(),
             List.of(record),
@@ -297,9 +301,8 @@ abstract class UpkeepContract extends HistoryFixture {
 
     assertThat(runs.plans(run, 1)).containsExactly(new StoredPlan(record, List.of(attempt)));
     assertThat(runs.load(1, -1).orElseThrow().attempts()).doesNotContain(attempt);
-    assertThatThrownBy(() -> projects.openArchive(hashes.get(0)))
-        .isInstanceOf(NoSuchFileException.class);
-    assertThat(projects.openArchive(hashes.get(1))).hasContent("in use");
-    assertThat(projects.openArchive(hashes.get(2))).as("a project's too").hasContent("zip");
+    assertThatThrownBy(() -> archives.open(hashes.get(0))).isInstanceOf(NoSuchFileException.class);
+    assertThat(archives.open(hashes.get(1))).hasContent("in use");
+    assertThat(archives.open(hashes.get(2))).as("a project's too").hasContent("zip");
   }
 }

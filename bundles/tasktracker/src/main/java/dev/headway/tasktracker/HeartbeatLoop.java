@@ -3,29 +3,24 @@ package dev.headway.tasktracker;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.Loops;
 import dev.headway.core.RefusedException;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.AttemptReport;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.InterTrackerProtocol;
-import dev.headway.core.worker.LocalWorker;
 import dev.headway.core.worker.RunKey;
-import dev.headway.tasktracker.attempt.Attempt;
-import dev.headway.tasktracker.attempt.Workshop;
+import dev.headway.internal.thread.Loops;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.LocalWorker;
+import dev.headway.tasktracker.attempt.WorkerContext;
 import dev.headway.tasktracker.identity.Identity;
-import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.types.JobTypes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -69,16 +64,16 @@ final class HeartbeatLoop implements Runnable {
   private final Identity identity;
   private final int slots;
 
-  private final Workshop workshop;
+  private final WorkerContext workshop;
   private final Machine machine;
   private final SiteBundles bundles;
   private final CompletableFuture<String> ending = new CompletableFuture<>();
-  private final Attempt.Crew crew;
-  private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
-  private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
 
-  /** Deleted in batches, since deleting locks the folder in which the next job's files are made. */
-  private final List<AttemptFiles> released = new ArrayList<>();
+  private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
+  private final LocalAttempts attempts;
+
+  /** The kinds of action that the JobTracker has sent and this release does not have. */
+  private final Set<String> unknownActions = new TreeSet<>();
 
   private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
   private long newestTime = System.nanoTime();
@@ -104,7 +99,7 @@ final class HeartbeatLoop implements Runnable {
       InterTrackerProtocol tracker,
       Identity identity,
       int slots,
-      Workshop workshop,
+      WorkerContext workshop,
       Machine machine,
       SiteBundles bundles)
       throws IOException {
@@ -115,20 +110,14 @@ final class HeartbeatLoop implements Runnable {
     this.slots = slots;
 
     this.workshop = workshop;
-    this.crew = new Attempt.Crew(workshop.threads(), this::announce);
+    this.attempts = new LocalAttempts(workshop, this::announce);
     if (identity.current().isUnconfirmed()) {
       LOG.info(
           "The machine has restarted, or the folder has moved. The worker begins once the JobTracker has seen that no other has its id.");
     } else {
-      adoptAll();
+      attempts.adoptAll();
     }
     this.latest = describe(0, List.of());
-  }
-
-  private void adoptAll() {
-    for (AttemptFiles files : workshop.launcher().takeAdoptable()) {
-      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, workshop, crew));
-    }
   }
 
   /** Sends a heartbeat without waiting for the answer to the last. Any thread may call it. */
@@ -177,7 +166,7 @@ final class HeartbeatLoop implements Runnable {
     long giveUpAt = System.nanoTime() + GIVE_UP_NANOS;
     nextBeat = giveUpAt;
     List<AttemptReport> reports = new ArrayList<>();
-    attempts.values().forEach(attempt -> isolate(() -> reports.add(attempt.report())));
+    attempts.all().forEach(attempt -> isolate(() -> reports.add(attempt.report())));
     latest = describe(number, reports);
     // An interrupt makes reading fail, so this might give a log as ended that the next worker can
     // finish.
@@ -208,7 +197,7 @@ final class HeartbeatLoop implements Runnable {
         reports,
         held,
         sweeps ? directoriesIfChanged() : null,
-        machine.resources(isActive, workshop.launcher().confinement()),
+        machine.resources(isActive, unknownActions, workshop.launcher().confinement()),
         bundles.wanted());
   }
 
@@ -257,8 +246,7 @@ final class HeartbeatLoop implements Runnable {
   private void awaitReasonToBeat() throws InterruptedException {
     boolean due = false;
     while (!due) {
-      boolean isIdle = attempts.isEmpty() && released.isEmpty();
-      long wakeAt = isIdle || nextBeat - nextTick < 0 ? nextBeat : nextTick;
+      long wakeAt = attempts.isIdle() || nextBeat - nextTick < 0 ? nextBeat : nextTick;
       Message message = inbox.poll(wakeAt - System.nanoTime(), TimeUnit.NANOSECONDS);
       for (; message != null; message = inbox.poll()) {
         due |= handle(message);
@@ -273,14 +261,10 @@ final class HeartbeatLoop implements Runnable {
       return false;
     }
     nextTick = System.nanoTime() + TICK_NANOS;
-    if (!released.isEmpty()) {
-      List<AttemptFiles> batch = List.copyOf(released);
-      released.clear();
-      crew.threads().execute(() -> AttemptFiles.deleteAll(batch, workshop.accounts()::erase));
-    }
+    attempts.deleteReleasedFiles();
     AtomicBoolean news = new AtomicBoolean();
     attempts
-        .values()
+        .all()
         .forEach(attempt -> isolate(() -> news.compareAndSet(false, attempt.collectOutput())));
     return news.get();
   }
@@ -344,6 +328,12 @@ final class HeartbeatLoop implements Runnable {
       }
     }
 
+    if (!reply.actions().isEmpty()
+        && reply.actions().stream().allMatch(Action.Unknown.class::isInstance)) {
+      // The JobTracker may repeat them at once in each reply, since they have had no effect.
+      nextBeat = System.nanoTime() + RETRY_NANOS;
+      return false;
+    }
     return reply.sequence() == sequence || !reply.actions().isEmpty();
   }
 
@@ -353,7 +343,7 @@ final class HeartbeatLoop implements Runnable {
     } else if (action instanceof Action.Retire) {
       end("It has been decommissioned.");
     } else if (action instanceof Action.Confirmed) {
-      adoptAll();
+      attempts.adoptAll();
       identity.confirm();
       reportedDirectories = null;
     } else if (action instanceof Action.Superseded) {
@@ -371,20 +361,17 @@ final class HeartbeatLoop implements Runnable {
       lastLaunchTime = workshop.clock().millis();
       // A directory that is made and deleted between two sweeps would otherwise be no change.
       reportedDirectories = null;
-      attempts.computeIfAbsent(launch.attempt(), id -> Attempt.launch(launch, workshop, crew));
+      attempts.launch(launch);
     } else if (action instanceof Action.Kill kill) {
-      attempts
-          .computeIfAbsent(kill.attempt(), id -> Attempt.forbid(kill, workshop, crew))
-          .kill(kill);
+      attempts.kill(kill);
     } else if (action instanceof Action.ContinueLog stored) {
-      Optional.ofNullable(attempts.get(stored.attempt()))
+      attempts
+          .find(stored.attempt())
           .ifPresent(attempt -> attempt.continueLogAt(stored.position()));
     } else if (action instanceof Action.Release release) {
-      Optional.ofNullable(attempts.remove(release.attempt()))
-          .ifPresent(attempt -> released.add(attempt.release()));
+      attempts.release(release.attempt());
     } else if (action instanceof Action.Brief brief) {
-      Optional.ofNullable(attempts.get(brief.attempt()))
-          .ifPresent(attempt -> attempt.brief(brief.briefing()));
+      attempts.find(brief.attempt()).ifPresent(attempt -> attempt.brief(brief.briefing()));
     } else if (action instanceof Action.Tidy tidy) {
       workshop.plans().keepOnly(tidy.run(), tidy.plans());
     } else if (action instanceof Action.KillRun killed) {
@@ -397,6 +384,16 @@ final class HeartbeatLoop implements Runnable {
               cleanUp.run(),
               monotonicMillis() + cleanUp.delay().toMillis(),
               cleanUp.hasSucceeded());
+    } else {
+      String kind =
+          action instanceof Action.Unknown unknown
+              ? unknown.kind()
+              : action.getClass().getSimpleName();
+      if (unknownActions.add(kind)) {
+        LOG.error(
+            "The JobTracker has sent the action {}, which this release does not have. The worker takes no new work until it is upgraded.",
+            kind);
+      }
     }
   }
 }

@@ -3,6 +3,9 @@ package dev.headway.tasktracker;
 import dev.headway.core.Settings;
 import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.Resources;
+import dev.headway.internal.io.DiskReserve;
+import dev.headway.internal.settings.ProcessSettings;
+import dev.headway.internal.settings.WorkerSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Measures what the worker's machine has. Only the heartbeat's thread asks. */
 final class Machine {
@@ -30,22 +34,31 @@ final class Machine {
 
   Machine(Settings settings, Path folder) {
     this.folder = folder.toFile();
-    this.labels = Resources.labelsIn(settings.text("headway.worker.labels").orElse(""));
-    this.memory = settings.bytes("headway.worker.memory", memoryCalled("MemTotal"));
-    this.reserve = settings.diskReserve();
-    this.port = settings.number("headway.status.port", -1);
+    this.labels = Resources.labelsIn(WorkerSettings.LABELS.from(settings).orElse(""));
+    this.memory = WorkerSettings.MEMORY.from(settings).orElse(memoryCalled("MemTotal"));
+    this.reserve = DiskReserve.minimumFree(settings);
+    this.port = ProcessSettings.STATUS_PORT.from(settings).orElse(-1);
   }
 
-  Resources resources(boolean isActive, Confinement confinement) {
-    String refusal =
-        !isActive
-            ? "has been deactivated on its own port"
-            : isShortOfDisk()
-                ? "has less than " + Settings.formatSize(reserve) + " of disk free"
-                : null;
+  Resources resources(boolean isActive, Set<String> unknownActions, Confinement confinement) {
+    String refusal = refusal(isActive, unknownActions);
     sample();
     return new Resources(
         labels, memory, freeMemory, processors, load, freeDisk, port, refusal, confinement);
+  }
+
+  /** Why the worker takes no work, as the rest of a sentence that starts with its name. */
+  private @Nullable String refusal(boolean isActive, Set<String> unknownActions) {
+    if (!isActive) {
+      return "has been deactivated on its own port";
+    }
+    if (!unknownActions.isEmpty()) {
+      return "must be upgraded, since it does not have the action "
+          + String.join(", ", unknownActions);
+    }
+    return isShortOfDisk()
+        ? "has less than " + Settings.formatSize(reserve) + " of disk free"
+        : null;
   }
 
   boolean isShortOfDisk() {

@@ -1,7 +1,7 @@
 package dev.headway.tasktracker;
 
-import dev.headway.core.Hashes;
 import dev.headway.core.Settings;
+import dev.headway.internal.io.Hashes;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.types.Deployer;
 import java.io.IOException;

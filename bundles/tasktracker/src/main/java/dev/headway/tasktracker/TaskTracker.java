@@ -1,15 +1,18 @@
 package dev.headway.tasktracker;
 
-import dev.headway.core.DiskReserve;
 import dev.headway.core.Settings;
-import dev.headway.core.jobtype.Engines;
 import dev.headway.core.jobtype.JobType;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.project.PropertyResolver;
-import dev.headway.core.worker.InterTrackerProtocol;
-import dev.headway.core.worker.LocalWorker;
-import dev.headway.tasktracker.account.Accounts;
-import dev.headway.tasktracker.attempt.Workshop;
+import dev.headway.internal.io.DiskReserve;
+import dev.headway.internal.jobtype.ClusterApplications;
+import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.LocalWorker;
+import dev.headway.tasktracker.account.JobAccounts;
+import dev.headway.tasktracker.attempt.WorkerContext;
 import dev.headway.tasktracker.confinement.Confiner;
 import dev.headway.tasktracker.confinement.Installation;
 import dev.headway.tasktracker.confinement.Policy;
@@ -22,8 +25,8 @@ import dev.headway.tasktracker.identity.Identity;
 import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.Limits;
 import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.os.Platform;
 import dev.headway.tasktracker.process.LocalLauncher;
-import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.types.BundleLoader;
 import dev.headway.tasktracker.types.Deployer;
 import dev.headway.tasktracker.types.JobTypes;
@@ -77,10 +80,11 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       @Reference ProjectReader reader,
       @Reference PropertyResolver resolver,
       @Reference Engines engines,
+      @Reference ClusterApplications applications,
       @Reference ServiceComponentRuntime components)
       throws IOException, InterruptedException {
     this.context = context;
-    Accounts accounts = new Accounts(settings);
+    JobAccounts accounts = new JobAccounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
     DiskReserve reserve = DiskReserve.open(folder, settings, RESERVE_BYTES);
     identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
@@ -89,7 +93,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     ProjectCache cache =
         new ProjectCache(
             folder.resolve("cache"),
-            settings.bytes("headway.cache.limit", 10L << 30),
+            WorkerSettings.CACHE_SIZE.from(settings),
             tracker::openArchive);
     jobTypes = new JobTypes(new BundleLoader(context, components, threads, limits.jobType()));
     Policy policy = new Policy(settings, folder, Installation.of(context), engines.cache(settings));
@@ -107,8 +111,8 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             ? Optional.of(new RunSync(runs, Platform.bootId(), threads))
             : Optional.empty();
     plans = new PlanFolders(runs, cache, reader, accounts::erase, threads);
-    Workshop workshop =
-        new Workshop(
+    WorkerContext workshop =
+        new WorkerContext(
             marks,
             new RunDirectories(
                 runs,
@@ -117,9 +121,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
                 reader,
                 accounts::erase,
                 threads,
-                settings.durable()
-                    ? settings.bytes("headway.keep.runs.size", 20L << 30)
-                    : Long.MAX_VALUE),
+                settings.durable() ? WorkerSettings.KEPT_RUNS_SIZE.from(settings) : Long.MAX_VALUE),
             plans,
             tracker::storeParcel,
             launcher,
@@ -127,6 +129,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             jobTypes,
             resolver,
             engines,
+            applications,
             settings,
             limits,
             reserve,
@@ -135,7 +138,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
         new HeartbeatLoop(
             tracker,
             identity,
-            settings.number("headway.slots", 10),
+            RunSettings.SLOTS.from(settings),
             workshop,
             new Machine(settings, folder),
             new SiteBundles(settings, tracker::openArchive, threads));

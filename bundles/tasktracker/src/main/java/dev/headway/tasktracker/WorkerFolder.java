@@ -2,7 +2,8 @@ package dev.headway.tasktracker;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.tasktracker.account.Accounts;
+import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.tasktracker.account.JobAccounts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,13 +14,12 @@ final class WorkerFolder {
   private WorkerFolder() {}
 
   /** That of a local run goes with the run, whatever the home's settings say. */
-  static Path open(Settings settings, Accounts accounts) throws IOException, InterruptedException {
+  static Path open(Settings settings, JobAccounts accounts)
+      throws IOException, InterruptedException {
     Path chosen =
-        settings
-            .text(Accounts.FOLDER)
-            .filter(any -> settings.durable())
-            .map(settings.home()::resolve)
-            .orElse(settings.state().resolve("worker"));
+        settings.durable() && WorkerSettings.FOLDER.isSetIn(settings)
+            ? WorkerSettings.FOLDER.from(settings)
+            : settings.state().resolve("worker");
     Path folder = Files.createDirectories(chosen).toRealPath();
     if (!Files.exists(folder.resolve("attempts")) && !PathUtils.isEmptyDirectory(folder)) {
       throw RefusedException.invalid(

@@ -2,15 +2,20 @@ package dev.headway.tasktracker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Folders;
 import dev.headway.core.Settings;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.AttemptReport;
 import dev.headway.core.worker.Confinement;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.InterTrackerProtocol;
-import dev.headway.core.worker.Outcome;
-import dev.headway.tasktracker.attempt.Workshop;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.jobtypes.yarn.YarnApplications;
+import dev.headway.tasktracker.attempt.WorkerContext;
 import dev.headway.tasktracker.identity.Identity;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
@@ -25,10 +30,12 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -42,6 +49,8 @@ class HeartbeatLoopTest {
   @TempDir Path home;
 
   private final List<AttemptReport> reports = new ArrayList<>();
+  private final List<String> refusals = new ArrayList<>();
+  private final Queue<List<Action>> replies = new ArrayDeque<>();
   private boolean stopsWhileReading;
 
   @Test
@@ -61,16 +70,41 @@ class HeartbeatLoopTest {
             });
   }
 
+  @Test
+  void anUnknownActionIsReportedAndTheOthersAreCarriedOut() throws IOException {
+    replies.add(List.of(new Action.Unknown("Dance"), new Action.Release(ATTEMPT)));
+
+    runWorker(false);
+
+    assertThat(refusals)
+        .containsExactly(null, "must be upgraded, since it does not have the action Dance");
+    assertThat(reports).as("released before the second heartbeat").hasSize(1);
+  }
+
+  @Test
+  void aLogThatIsStoredWithItsClosingLinesGetsNoMoreFromARestartedWorker() throws IOException {
+    Files.writeString(files().output(), "one\n");
+    runWorker(false);
+    LogPosition end = reports.get(0).log().to();
+    replies.add(List.of(new Action.ContinueLog(ATTEMPT, end)));
+
+    runWorker(false);
+
+    AttemptReport last = reports.get(reports.size() - 1);
+    assertThat(last.log()).isEqualTo(LogChunk.emptyAt(end));
+    assertThat(last.outcome().kind()).isEqualTo(Outcome.Kind.SUCCEEDED);
+  }
+
   private AttemptFiles files() {
     return new AttemptFiles(home, home, ATTEMPT);
   }
 
-  /** On this thread, until its first heartbeat at the latest. */
+  /** On this thread, until the replies have run out. */
   @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands it to the worker.
   private void runWorker(boolean isStoppedWhileReading) throws IOException {
     Settings settings = new Settings(home, home, false, Clock.systemUTC(), Map.of());
-    Workshop workshop =
-        new Workshop(
+    WorkerContext workshop =
+        new WorkerContext(
             null,
             null,
             null,
@@ -80,6 +114,7 @@ class HeartbeatLoopTest {
             new JobTypes(null),
             null,
             null,
+            new YarnApplications(null),
             settings,
             Limits.of(settings),
             null,
@@ -90,7 +125,13 @@ class HeartbeatLoopTest {
             Map.of(
                 "heartbeat",
                 arguments -> {
-                  reports.addAll(((Heartbeat) arguments[0]).attempts());
+                  Heartbeat heartbeat = (Heartbeat) arguments[0];
+                  reports.addAll(heartbeat.attempts());
+                  refusals.add(heartbeat.resources().refusal());
+                  if (!replies.isEmpty()) {
+                    return CompletableFuture.completedFuture(
+                        new HeartbeatReply(1, heartbeat.sequence(), replies.remove()));
+                  }
                   Thread.currentThread().interrupt();
                   return new CompletableFuture<>();
                 }));

@@ -1,8 +1,8 @@
 package dev.headway.triggers;
 
 import dev.headway.core.Settings;
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Schedules;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedules;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;

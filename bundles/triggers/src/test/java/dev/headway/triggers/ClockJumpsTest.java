@@ -2,12 +2,12 @@ package dev.headway.triggers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.RunSummary;
-import dev.headway.core.run.Sla;
 import dev.headway.core.run.Status;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.Sla;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

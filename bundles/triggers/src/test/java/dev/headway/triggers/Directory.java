@@ -1,8 +1,8 @@
 package dev.headway.triggers;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.user.KnownUsers;
 import dev.headway.core.user.User;
+import dev.headway.internal.user.KnownUsers;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

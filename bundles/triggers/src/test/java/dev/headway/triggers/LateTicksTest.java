@@ -2,9 +2,9 @@ package dev.headway.triggers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

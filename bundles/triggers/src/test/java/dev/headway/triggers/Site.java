@@ -4,50 +4,52 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.Durations;
-import dev.headway.core.Folders;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectLimits;
-import dev.headway.core.project.ProjectReport;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.RunQuery;
-import dev.headway.core.run.RunSummary;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
-import dev.headway.core.trigger.Timing;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.AttemptReport;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.LogChunk;
-import dev.headway.core.worker.LogPosition;
-import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.Resources;
-import dev.headway.core.worker.WorkerIdentity;
-import dev.headway.jobtracker.Cluster;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectLimits;
+import dev.headway.internal.project.ProjectReport;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timing;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.WorkerIdentity;
+import dev.headway.jobtracker.ClusterAdministration;
 import dev.headway.jobtracker.JobTracker;
-import dev.headway.jobtracker.catalog.Amendments;
 import dev.headway.jobtracker.catalog.Catalog;
-import dev.headway.jobtracker.catalog.Versions;
+import dev.headway.jobtracker.catalog.VersionCache;
+import dev.headway.jobtracker.properties.ProjectStateCache;
 import dev.headway.project.ArchiveProjectReader;
 import dev.headway.project.substitution.Substitutions;
 import dev.headway.scheduler.FairScheduler;
-import dev.headway.store.SqlAuditLog;
-import dev.headway.store.SqlOutbox;
-import dev.headway.store.SqlProjectStore;
-import dev.headway.store.SqlRunStore;
-import dev.headway.store.SqlSecretStore;
-import dev.headway.store.SqlTriggerStore;
-import dev.headway.store.SqliteDatabase;
-import dev.headway.store.ZipBackups;
+import dev.headway.store.backup.ZipBackups;
+import dev.headway.store.log.SqlLogStore;
+import dev.headway.store.project.SqlArchiveStore;
+import dev.headway.store.project.SqlProjectStore;
+import dev.headway.store.run.SqlRunStore;
+import dev.headway.store.secret.SqlSecretStore;
+import dev.headway.store.site.SqlAuditLog;
+import dev.headway.store.site.SqlOutbox;
+import dev.headway.store.sqlite.SqliteDatabase;
+import dev.headway.store.trigger.SqlTriggerStore;
 import dev.headway.testing.FakeMachine;
 import dev.headway.triggers.backfill.Backfiller;
 import dev.headway.triggers.condition.ConditionTypes;
@@ -166,8 +168,9 @@ final class Site implements AutoCloseable {
     SqlProjectStore projects = new SqlProjectStore(database, settings);
     SqlSecretStore secrets = new SqlSecretStore(database);
     SqlTriggerStore store = new SqlTriggerStore(database, outbox);
-    Versions versions = new Versions(projects, new dev.headway.project.condition.Conditions());
-    Amendments amendments = new Amendments(projects, secrets);
+    VersionCache versions =
+        new VersionCache(projects, new dev.headway.project.condition.Conditions());
+    ProjectStateCache amendments = new ProjectStateCache(projects, secrets);
     reader = new ArchiveProjectReader();
     types = new ConditionTypes(new Substitutions());
     reader.addValidator(new TriggerValidator(new Timetables(), types, settings.clock()));
@@ -176,13 +179,24 @@ final class Site implements AutoCloseable {
             settings,
             projects,
             new SqlRunStore(database, outbox),
+            new SqlLogStore(database),
+            new SqlArchiveStore(database),
             versions,
             amendments,
             new FairScheduler(),
             reader,
             new Substitutions());
     catalog =
-        new Catalog(settings, projects, secrets, outbox, reader, versions, amendments, tracker);
+        new Catalog(
+            settings,
+            projects,
+            new SqlArchiveStore(database),
+            secrets,
+            outbox,
+            reader,
+            versions,
+            amendments,
+            tracker);
     completion =
         new Completion(store, projects, catalog, new dev.headway.project.condition.Conditions());
     Alerts alerts = new Alerts(settings, catalog, secrets, new Substitutions());
@@ -207,7 +221,13 @@ final class Site implements AutoCloseable {
     SqlRunStore runs = new SqlRunStore(database, outbox);
     doubts =
         new Doubts(
-            settings, runs, store, tracker, new Cluster(tracker, projects, runs), book, backfills);
+            settings,
+            runs,
+            store,
+            tracker,
+            new ClusterAdministration(tracker, new SqlArchiveStore(database), runs),
+            book,
+            backfills);
     waiting = new WaitingTicks(store, book, conditions, settings.clock());
     deadlines = new Deadlines(store, book, completion, alerts, settings.clock());
   }

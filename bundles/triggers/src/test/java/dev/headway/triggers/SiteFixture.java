@@ -1,11 +1,11 @@
 package dev.headway.triggers;
 
 import dev.headway.core.project.TriggerDefinition;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.worker.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.Times;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -238,7 +238,7 @@ class TriggersTest extends SiteFixture {
     site.pass("2h");
     site.finish(false);
     site.pass("23h");
-    site.tracker.control(1, Control.RETRY, "ann");
+    site.tracker.control(1, RunControl.RETRY, "ann");
     site.step();
     assertThat(
             site.inRunningJobs(
@@ -304,7 +304,7 @@ class TriggersTest extends SiteFixture {
     assertThat(site.ticks(daily))
         .map(Tick::reason)
         .containsExactly("Waiting for p/g to succeed for the data from 2026-03-07T06:00:00Z on.");
-    site.tracker.control(7, Control.RETRY, "ann");
+    site.tracker.control(7, RunControl.RETRY, "ann");
     site.step();
     site.finish(true);
     assertThat(site.runs("f")).hasSize(1);

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Schedules;
-import dev.headway.core.trigger.Tick;
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Tick;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

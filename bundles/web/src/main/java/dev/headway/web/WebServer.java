@@ -1,10 +1,12 @@
 package dev.headway.web;
 
 import dev.headway.core.Settings;
-import dev.headway.core.cluster.Door;
-import dev.headway.core.cluster.Leadership;
-import dev.headway.core.cluster.WorkerTokens;
-import dev.headway.core.worker.LocalWorker;
+import dev.headway.http.HttpListener;
+import dev.headway.http.RouteGroup;
+import dev.headway.internal.cluster.HttpEndpoint;
+import dev.headway.internal.cluster.Leadership;
+import dev.headway.internal.cluster.WorkerTokens;
+import dev.headway.internal.worker.LocalWorker;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
@@ -16,11 +18,11 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** A server's port, whether it leads or stands by. */
+/** A server's HTTP port, whether it leads or stands by. */
 @Component(immediate = true)
-public final class WebServer implements Door {
-  private final Front front;
-  private final Listener listener;
+public final class WebServer implements HttpEndpoint {
+  private final RequestRouter router;
+  private final HttpListener listener;
 
   @Activate
   public WebServer(
@@ -28,34 +30,41 @@ public final class WebServer implements Door {
       @Reference WorkerTokens tokens,
       @Reference(cardinality = ReferenceCardinality.OPTIONAL) @Nullable Leadership leadership)
       throws IOException {
-    front = new Front(settings, tokens, Optional.ofNullable(leadership));
-    listener = new Listener(settings, front, front.connections);
+    router = new RequestRouter(settings, tokens, Optional.ofNullable(leadership));
+    listener = new HttpListener(settings, router);
   }
 
-  /** Called after the desk, if there is one, has been set. */
+  /** Called after the services that already exist have been bound. */
   @Activate
   public void start() throws Exception {
     listener.start();
   }
 
-  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-  public void setDesk(Desk desk) {
-    front.open(desk);
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  public void addRoutes(RouteGroup group) {
+    router.add(group);
   }
 
-  public void unsetDesk(Desk desk) {
-    front.close();
+  public void removeRoutes(RouteGroup group) {
+    router.remove(group);
+  }
+
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setLeader(LeaderServices services) {
+    router.startLeading(services);
+  }
+
+  public void unsetLeader(LeaderServices services) {
+    router.stopLeading();
   }
 
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   public void setWorker(LocalWorker worker) {
     worker.listenAt(listener.advertisedUrl());
-    front.worker = Optional.of(worker);
   }
 
-  public void unsetWorker(LocalWorker worker) {
-    front.worker = Optional.empty();
-  }
+  /** Declarative Services requires it of a dynamic reference. */
+  public void unsetWorker(LocalWorker worker) {}
 
   @Override
   public URI advertisedUrl() {
@@ -69,7 +78,7 @@ public final class WebServer implements Door {
 
   @Deactivate
   public void stop() throws Exception {
-    front.close();
+    router.stopLeading();
     listener.stop();
   }
 }

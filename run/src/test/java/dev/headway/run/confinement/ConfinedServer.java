@@ -2,7 +2,7 @@ package dev.headway.run.confinement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Folders;
+import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.Processes;

@@ -2,7 +2,7 @@ package dev.headway.run.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import dev.headway.core.Folders;
+import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.ProjectFiles;
 import java.net.URI;

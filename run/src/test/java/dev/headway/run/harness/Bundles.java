@@ -73,16 +73,19 @@ public final class Bundles {
             """);
   }
 
-  /** A plug-in whose one class, {@code third.party.Plug}, offers a service of core's. */
+  /** A plug-in whose one class, {@code third.party.Plug}, offers a service of Headway's. */
   public static byte[] plugIn(String service, String members) throws IOException {
     String api = service.substring(0, service.lastIndexOf('.'));
     return new JavaSources(
             "package third.party; import %s.*; import java.util.*; public class Plug implements %s { %s }"
                 .formatted(api, service, members))
-        .against(Installed.module("bundles/core"))
+        .against(
+            service.startsWith("dev.headway.core.")
+                ? new Path[] {Installed.module("bundles/core")}
+                : Installed.bundles())
         .header("Bundle-ManifestVersion", "2")
         .header("Bundle-SymbolicName", "third.party." + service)
-        .header("DynamicImport-Package", "dev.headway.core, dev.headway.core.*")
+        .header("DynamicImport-Package", "dev.headway.*")
         .header("Service-Component", "component.xml")
         .resource(
             "component.xml",

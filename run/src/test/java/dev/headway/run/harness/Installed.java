@@ -20,7 +20,7 @@ public final class Installed {
         result.out().substring(result.out().lastIndexOf(" in /") + " in ".length()).strip());
   }
 
-  /** The jar of one of the reactor's modules, such as {@code programs/runners}. */
+  /** The jar of one of the reactor's modules, such as {@code bundles/core}. */
   public static Path module(String name) throws IOException {
     Path target = Path.of("..", name, "target").toAbsolutePath().normalize();
     try (Stream<Path> files = Files.list(target)) {
@@ -29,9 +29,16 @@ public final class Installed {
               file ->
                   file.getFileName()
                       .toString()
-                      .matches(Path.of(name).getFileName() + "-\\d.*\\.jar"))
+                      .matches(Path.of(name).getFileName() + "(-[a-z]+)?-[\\d.]+jar"))
           .findFirst()
           .orElseThrow();
+    }
+  }
+
+  /** All the bundles of the distribution. */
+  static Path[] bundles() throws IOException {
+    try (Stream<Path> jars = Files.list(Path.of("target/headway/bundles").toAbsolutePath())) {
+      return jars.toArray(Path[]::new);
     }
   }
 }

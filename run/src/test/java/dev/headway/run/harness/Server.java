@@ -21,7 +21,7 @@ public final class Server implements AutoCloseable {
   public static final String PASSWORD = "correct horse é";
 
   public static final String WORKER_TOKEN = "token-of-the-test";
-  private static final Pattern READY = Pattern.compile("ready at (https?://\\S+)/");
+  private static final Pattern READY = Pattern.compile("ready at (https?://[^\\s\"]+)/");
 
   private final Path folder;
   private final Map<String, String> environment =

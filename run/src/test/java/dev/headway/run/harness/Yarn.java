@@ -58,7 +58,7 @@ public final class Yarn implements AutoCloseable {
             List.of(
                 JAVA,
                 "-jar",
-                Installed.module("programs/installer").toString(),
+                Installed.module("bundles/engines/installer").toString(),
                 "yarn",
                 DEFINITION.toString(),
                 home.toString()))) {

@@ -2,6 +2,7 @@ package dev.headway.run.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.internal.settings.SettingCatalog;
 import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Processes;
@@ -174,8 +175,7 @@ class ManualIT {
 
   @Test
   void settingsExist() {
-    String known =
-        Example.read("bundles/cli/src/main/resources/dev/headway/cli/host/headway.properties");
+    String known = SettingCatalog.template();
     assertThat(
             Example.ofKind("properties settings")
                 .flatMap(example -> KEY.matcher(example.text()).results())

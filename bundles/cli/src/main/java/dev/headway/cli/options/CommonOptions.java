@@ -1,6 +1,6 @@
 package dev.headway.cli.options;
 
-import dev.headway.cli.host.Home;
+import dev.headway.runtime.Home;
 import java.nio.file.Path;
 import picocli.CommandLine.Option;
 

@@ -1,7 +1,7 @@
 package dev.headway.cli.options;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.FailureAction;
+import dev.headway.internal.run.FailureAction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.headway.cli.options;
 
-import dev.headway.core.Masks;
+import dev.headway.internal.secret.Masks;
 import java.util.Map;
 import java.util.Stack;
 import picocli.CommandLine.IParameterConsumer;

@@ -1,7 +1,4 @@
-/**
- * Several machines as one site: who leads, what admins have decided about workers and queues, and
- * backups.
- */
+/** The queues and pools that a scheduler plug-in is given. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.cluster;

@@ -1,4 +1,4 @@
-/** Telling people and programs what became of their runs. */
+/** The plug-in point for channels of notification. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.notice;

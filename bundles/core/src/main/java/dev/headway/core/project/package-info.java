@@ -1,4 +1,4 @@
-/** Projects: what their files define, and the services that read and keep them. */
+/** The plug-in point for checks of projects, and the definitions that they are given. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.project;

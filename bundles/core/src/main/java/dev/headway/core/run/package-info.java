@@ -1,4 +1,4 @@
-/** Runs, and what a client may ask about them. Times are epoch milliseconds, -1 when unset. */
+/** The status of a run, and the time that it stands for. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.run;

@@ -1,6 +1,5 @@
 package dev.headway.core.task;
 
-import dev.headway.core.Hashes;
 import dev.headway.core.RefusedException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +62,8 @@ public record Plan(
         stages.stream().mapToLong(stage -> stage.tasks().size()).sum() <= MOST_TASKS,
         "A plan can have up to 100,000 tasks.");
     require(
-        parcel == null || Hashes.algorithmOf(parcel).isPresent(), "A parcel is named by its hash.");
+        parcel == null || parcel.matches("[0-9a-f]{40}|[0-9a-f]{64}"),
+        "A parcel is named by its hash.");
   }
 
   public Plan withParcel(@Nullable String hash) {

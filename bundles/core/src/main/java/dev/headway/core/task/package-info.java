@@ -1,4 +1,4 @@
-/** Jobs that are planned into stages of tasks. */
+/** Plans, by which a job type divides a job into tasks. */
 @Export
 @Version("1.0.0")
 package dev.headway.core.task;

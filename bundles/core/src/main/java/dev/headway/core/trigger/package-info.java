@@ -1,7 +1,4 @@
-/**
- * When runs start: schedules, what their ticks wait for, and backfills. Times are epoch
- * milliseconds, -1 when unset.
- */
+/** The plug-in point for the conditions that a tick waits for. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.trigger;

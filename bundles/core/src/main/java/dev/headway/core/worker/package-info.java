@@ -1,4 +1,4 @@
-/** The protocol between the JobTracker and its workers. */
+/** What a scheduler plug-in is told of workers and tasks. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.worker;

@@ -1,25 +1,27 @@
 package dev.headway.jobtracker.catalog;
 
-import dev.headway.core.Masks;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.notice.Notice;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.project.ProjectReport;
-import dev.headway.core.project.ProjectRules;
 import dev.headway.core.project.ProjectVersion;
-import dev.headway.core.project.Secret;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.MailOptions;
-import dev.headway.core.store.Outbox;
-import dev.headway.core.store.ProjectStore;
-import dev.headway.core.store.SecretStore;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.ProjectReport;
+import dev.headway.internal.project.ProjectRules;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.run.MailOptions;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.store.ArchiveStore;
+import dev.headway.internal.store.Outbox;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.store.SecretStore;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.jobtracker.properties.ProjectStateCache;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -46,10 +48,11 @@ public final class Catalog implements ProjectCatalog {
   private static final int MOST_SECRETS = 1000;
 
   private final ProjectStore store;
+  private final ArchiveStore archives;
   private final SecretStore secrets;
   private final Outbox outbox;
-  private final Versions versions;
-  private final Amendments amendments;
+  private final VersionCache versions;
+  private final ProjectStateCache amendments;
   private final Inspection inspection;
   private final Clock clock;
 
@@ -57,19 +60,21 @@ public final class Catalog implements ProjectCatalog {
   public Catalog(
       @Reference(target = Settings.TRACKER) Settings settings,
       @Reference ProjectStore store,
+      @Reference ArchiveStore archives,
       @Reference SecretStore secrets,
       @Reference Outbox outbox,
       @Reference ProjectReader reader,
-      @Reference Versions versions,
-      @Reference Amendments amendments,
+      @Reference VersionCache versions,
+      @Reference ProjectStateCache amendments,
       @Reference JobSubmissionProtocol tracker)
       throws IOException {
     this.store = store;
+    this.archives = archives;
     this.secrets = secrets;
     this.outbox = outbox;
     this.versions = versions;
     this.amendments = amendments;
-    this.inspection = new Inspection(settings, reader, store, tracker);
+    this.inspection = new Inspection(settings, reader, archives, tracker);
     this.clock = settings.clock();
   }
 
@@ -151,7 +156,7 @@ public final class Catalog implements ProjectCatalog {
 
   @Override
   public InputStream download(ProjectVersion version) throws IOException {
-    return store.openArchive(version.archiveHash());
+    return archives.open(version.archiveHash());
   }
 
   @Override

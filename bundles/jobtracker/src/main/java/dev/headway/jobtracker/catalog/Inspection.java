@@ -4,11 +4,11 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.project.ProjectLimits;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.project.ProjectReport;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.store.ProjectStore;
+import dev.headway.internal.project.ProjectLimits;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.ProjectReport;
+import dev.headway.internal.store.ArchiveStore;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.jobtracker.properties.CurrentDefaults;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,13 +26,13 @@ final class Inspection {
   private final ThinArchives thinArchives;
 
   Inspection(
-      Settings settings, ProjectReader reader, ProjectStore store, JobSubmissionProtocol tracker)
+      Settings settings, ProjectReader reader, ArchiveStore archives, JobSubmissionProtocol tracker)
       throws IOException {
     this.reader = reader;
     this.tracker = tracker;
     this.site = new CurrentDefaults(settings, reader);
     this.limits = ProjectLimits.of(settings);
-    this.thinArchives = new ThinArchives(settings, store);
+    this.thinArchives = new ThinArchives(settings, archives);
   }
 
   ProjectReport of(Path archive, Set<String> definedKeys) {

@@ -1,25 +1,26 @@
 package dev.headway.jobtracker.catalog;
 
-import dev.headway.core.store.JobRecord;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.RunStore;
-import dev.headway.core.store.StoredRun;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the graph of a stored run. */
 public final class RunGraphs implements Function<RunRecord.Submission, RunGraph> {
-  private final Versions versions;
+  private final VersionCache versions;
   private final RunStore store;
 
   /** Whoever follows a run asks for its graph again and again. */
-  private volatile @Nullable Moved last;
+  private final Cache<RunRecord.Submission, RunGraph> ofMovedRuns =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(2).build();
 
-  private record Moved(RunRecord.Submission run, RunGraph graph) {}
-
-  public RunGraphs(Versions versions, RunStore store) {
+  public RunGraphs(VersionCache versions, RunStore store) {
     this.versions = versions;
     this.store = store;
   }
@@ -29,13 +30,23 @@ public final class RunGraphs implements Function<RunRecord.Submission, RunGraph>
     if (!run.hasMoved()) {
       return versions.graph(run);
     }
-    Moved known = last;
-    if (known == null || !known.run().equals(run)) {
-      List<JobRecord> records =
-          store.load(run.key().id(), -1).map(StoredRun::jobs).orElse(List.of());
-      known = new Moved(run, versions.graph(run).forMovedRun(versions.first(run), records));
-      last = known;
-    }
-    return known.graph();
+    return ofMovedRuns.get(
+        run,
+        any ->
+            versions
+                .graph(run)
+                .forMovedRun(
+                    versions.first(run),
+                    store.load(run.key().id(), -1).map(StoredRun::jobs).orElse(List.of())));
+  }
+
+  /** Refuses a name that the run does not have. */
+  public Node node(RunRecord.Submission run, String nestedId) {
+    return apply(run)
+        .find(nestedId)
+        .orElseThrow(
+            () ->
+                RefusedException.notFound(
+                    "Run %d has no job named '%s'.".formatted(run.key().id(), nestedId)));
   }
 }

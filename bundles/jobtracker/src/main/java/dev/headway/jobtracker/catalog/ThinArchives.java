@@ -3,10 +3,11 @@ package dev.headway.jobtracker.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Settings;
-import dev.headway.core.project.Dependency;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
-import dev.headway.core.store.ProjectStore;
+import dev.headway.internal.project.JarDependency;
+import dev.headway.internal.settings.UploadSettings;
+import dev.headway.internal.store.ArchiveStore;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,37 +23,40 @@ import java.util.Optional;
  * on the repository.
  */
 final class ThinArchives {
-  private static final String REPOSITORY = "azkaban.startup.dependencies.remote.download.baseurl";
+
   private static final int PATIENCE_MILLIS = 60_000;
 
-  private final ProjectStore store;
+  private final ArchiveStore store;
   private final Optional<String> repository;
 
-  ThinArchives(Settings settings, ProjectStore store) {
+  ThinArchives(Settings settings, ArchiveStore store) {
     this.store = store;
-    this.repository = settings.text(REPOSITORY).map(url -> url.endsWith("/") ? url : url + "/");
+    this.repository =
+        UploadSettings.DEPENDENCY_REPOSITORY
+            .from(settings)
+            .map(url -> url.endsWith("/") ? url : url + "/");
   }
 
   /**
    * An error for the first jar that cannot be had: the rest would most likely fail as slowly, for
    * the same reason.
    */
-  Optional<Finding> fetch(List<Dependency> dependencies) {
+  Optional<Finding> fetch(List<JarDependency> dependencies) {
     return dependencies.stream()
-        .filter(jar -> !store.hasDependency(jar.sha1()))
+        .filter(jar -> !store.hasJar(jar.sha1()))
         .flatMap(jar -> fetch(jar).stream())
         .findFirst()
-        .map(fault -> Finding.error(Location.of(Dependency.LIST), fault));
+        .map(fault -> Finding.error(Location.of(JarDependency.LIST), fault));
   }
 
-  private Optional<String> fetch(Dependency jar) {
+  private Optional<String> fetch(JarDependency jar) {
     if (repository.isEmpty()) {
       return Optional.of(
           "%s is left out, and there is no repository to fetch it from. Put it in the zip, or set %s."
-              .formatted(jar.path(), REPOSITORY));
+              .formatted(jar.path(), UploadSettings.DEPENDENCY_REPOSITORY));
     }
     try (InputStream content = open(URI.create(repository.get() + jar.repositoryPath()).toURL())) {
-      return store.keepDependency(jar.sha1(), content)
+      return store.putJar(jar.sha1(), content)
           ? Optional.empty()
           : Optional.of(
               "The repository's %s does not have the sha1 that is listed for it."

@@ -2,9 +2,9 @@ package dev.headway.jobtracker.graph;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.project.Condition;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
+import dev.headway.internal.project.Condition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

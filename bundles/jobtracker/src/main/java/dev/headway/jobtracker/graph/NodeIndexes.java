@@ -1,6 +1,6 @@
 package dev.headway.jobtracker.graph;
 
-import dev.headway.core.store.JobRecord;
+import dev.headway.internal.store.JobRecord;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

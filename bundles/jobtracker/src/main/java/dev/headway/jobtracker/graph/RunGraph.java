@@ -3,12 +3,12 @@ package dev.headway.jobtracker.graph;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.ConditionParser;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
-import dev.headway.core.store.JobRecord;
+import dev.headway.internal.project.ConditionParser;
+import dev.headway.internal.store.JobRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

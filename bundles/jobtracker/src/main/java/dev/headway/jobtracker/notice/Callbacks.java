@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.notice.Notice;
-import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.run.Status;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.ProjectLimits;
+import dev.headway.internal.settings.ServerSettings;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.properties.Values;
 import dev.headway.jobtracker.run.Effect;
@@ -37,13 +38,10 @@ final class Callbacks {
     this.properties = properties;
     this.most = ProjectLimits.of(settings).mostCallbacks();
     this.server =
-        settings
-            .text("azkaban.webserver.url")
+        ServerSettings.PUBLIC_URL
+            .from(settings)
             .map(url -> url.replaceFirst("^\\w+://", "").replaceFirst("/.*", ""))
-            .orElse(
-                settings.text("headway.bind").orElse("127.0.0.1")
-                    + ":"
-                    + settings.number("headway.port", 8081));
+            .orElse(ServerSettings.BIND.from(settings) + ":" + ServerSettings.PORT.from(settings));
   }
 
   void add(Run run, Effect.Changed change, long now, Notices.Sink sink) {

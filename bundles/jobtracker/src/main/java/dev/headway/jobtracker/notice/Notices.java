@@ -2,11 +2,12 @@ package dev.headway.jobtracker.notice;
 
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.notice.Notice;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.RunReport;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.settings.NotificationSettings;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.properties.Values;
@@ -112,7 +113,7 @@ public final class Notices {
                     key.substring(Notifier.PREFIX.length()),
                     destination,
                     report);
-    if (hasFailed || !settings.flag(Notifier.ONLY_FAILURES, false)) {
+    if (hasFailed || !NotificationSettings.ONLY_FAILURES.from(settings)) {
       channelKeys(settings.values().keySet())
           .forEach(key -> settings.text(key).map(news.apply(key)).ifPresent(sink.notices()));
     }

@@ -2,8 +2,8 @@ package dev.headway.jobtracker.properties;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.worker.JobTypeSource;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.worker.JobTypeSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

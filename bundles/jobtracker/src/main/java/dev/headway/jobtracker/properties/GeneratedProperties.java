@@ -6,7 +6,8 @@ import dev.headway.core.Settings;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.project.Property;
-import dev.headway.core.store.RunRecord;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.store.RunRecord;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
 import java.net.URLEncoder;
@@ -31,7 +32,7 @@ final class GeneratedProperties {
 
   GeneratedProperties(Settings settings) {
     zone = settings.clock().getZone();
-    serverUrl = settings.text("azkaban.webserver.url");
+    serverUrl = ServerSettings.PUBLIC_URL.from(settings);
   }
 
   /** For a run that has started. */

@@ -1,23 +1,22 @@
 package dev.headway.jobtracker.properties;
 
-import dev.headway.core.Hashes;
-import dev.headway.core.Masks;
-import dev.headway.core.SecretKeys;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.PropertyResolver;
-import dev.headway.core.project.Secret;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.task.Assignment;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.Outcome;
-import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.internal.io.Hashes;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.secret.SecretKeys;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.FailurePolicy;
@@ -52,14 +51,14 @@ public final class JobProperties {
 
   private final Precedence precedence;
   private final PropertyResolver resolver;
-  private final Amendments amendments;
+  private final ProjectStateCache amendments;
   private final GeneratedProperties generated;
 
   public JobProperties(
       Settings settings,
       Supplier<SiteDefaults> defaults,
       PropertyResolver resolver,
-      Amendments amendments) {
+      ProjectStateCache amendments) {
     this.amendments = amendments;
     this.precedence = new Precedence(settings, defaults, amendments);
     this.resolver = resolver;
@@ -73,7 +72,7 @@ public final class JobProperties {
       Job job,
       Action.RunFiles runFiles,
       Map<String, String> ofTask,
-      @Nullable Assignment assignment) {
+      @Nullable TaskAssignment assignment) {
     Map<String, Property> merged = merge(run, job, job.attempt());
     merged.putAll(Property.from(Location.GENERATED, ofTask));
     NoticeKeys.removeUnresolvable(

@@ -1,10 +1,10 @@
 package dev.headway.jobtracker.properties;
 
-import dev.headway.core.Masks;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.Secret;
-import dev.headway.core.worker.Outputs;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.secret.JobOutputs;
+import dev.headway.internal.secret.Masks;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -24,10 +24,10 @@ class Merge implements Precedence.Visitor {
 
   /** An output that is null unsets its key, or the job would run on a default in its place. */
   void outputs(Map<String, Property> level) {
-    level.keySet().forEach(key -> Outputs.markedAsNull(key).ifPresent(merged::remove));
+    level.keySet().forEach(key -> JobOutputs.markedAsNull(key).ifPresent(merged::remove));
     level.forEach(
         (key, value) -> {
-          if (Outputs.markedAsNull(key).isEmpty()) {
+          if (JobOutputs.markedAsNull(key).isEmpty()) {
             merged.put(key, value);
           }
         });
@@ -46,7 +46,7 @@ class Merge implements Precedence.Visitor {
 
   /** An output takes substitution, and a secret inside it must not. So it is put in by its name. */
   private void referTo(String tag, String secret, String output) {
-    if (!Outputs.isMetadata(output)) {
+    if (!JobOutputs.isMetadata(output)) {
       merged.computeIfPresent(
           output,
           (key, property) ->

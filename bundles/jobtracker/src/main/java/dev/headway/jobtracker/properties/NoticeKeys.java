@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.properties;
 
-import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.Secret;
+import dev.headway.internal.project.ControlKey;
+import dev.headway.internal.project.Secret;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

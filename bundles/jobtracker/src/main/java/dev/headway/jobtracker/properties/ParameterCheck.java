@@ -3,10 +3,10 @@ package dev.headway.jobtracker.properties;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
-import dev.headway.core.run.RunOptions;
+import dev.headway.internal.project.ControlKey;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
 import java.util.Collections;

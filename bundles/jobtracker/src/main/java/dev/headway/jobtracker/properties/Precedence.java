@@ -4,8 +4,8 @@ import dev.headway.core.Settings;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
-import dev.headway.core.store.RunRecord;
-import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.store.RunRecord;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
 import java.util.List;
@@ -37,13 +37,13 @@ final class Precedence {
   }
 
   private final Supplier<SiteDefaults> defaults;
-  private final Amendments amendments;
+  private final ProjectStateCache amendments;
   private final boolean parametersWin;
 
-  Precedence(Settings settings, Supplier<SiteDefaults> defaults, Amendments amendments) {
+  Precedence(Settings settings, Supplier<SiteDefaults> defaults, ProjectStateCache amendments) {
     this.defaults = defaults;
     this.amendments = amendments;
-    this.parametersWin = settings.flag("azkaban.executor.runtimeProps.override.eager", false);
+    this.parametersWin = RunSettings.PARAMETERS_OVERRIDE_JOBS.from(settings);
   }
 
   void visit(Run run, Node job, Visitor visitor) {

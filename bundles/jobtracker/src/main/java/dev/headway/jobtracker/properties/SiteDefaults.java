@@ -2,8 +2,9 @@ package dev.headway.jobtracker.properties;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.settings.RunSettings;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -22,8 +23,7 @@ public record SiteDefaults(
   /** Reads Azkaban's files for them. */
   public static SiteDefaults read(Settings settings, ProjectReader reader) throws IOException {
     Map<String, Property> common = new HashMap<>();
-    Optional<Path> global =
-        settings.text("executor.global.properties").map(settings.home()::resolve);
+    Optional<Path> global = RunSettings.GLOBAL_PROPERTIES.from(settings);
     if (global.isPresent()) {
       if (!Files.isRegularFile(global.get())) {
         throw RefusedException.invalid(

@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.run;
 
-import dev.headway.core.project.Condition;
-import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.Status;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.run.FailureAction;
 import dev.headway.jobtracker.graph.Node;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.headway.jobtracker.run;
 
-import dev.headway.core.Masks;
-import dev.headway.core.project.Condition;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.Outputs;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.secret.JobOutputs;
+import dev.headway.internal.secret.Masks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +74,7 @@ record ConditionEvaluation(Run run, Job job, Condition condition, boolean failur
   private String describe(Condition.Output output) {
     String value = shown(output.job()).get(output.key());
     if (value == null) {
-      return outputsOf(output.job()).containsKey(Outputs.nullMarker(output.key()))
+      return outputsOf(output.job()).containsKey(JobOutputs.nullMarker(output.key()))
           ? "null"
           : "missing";
     }
@@ -86,7 +86,7 @@ record ConditionEvaluation(Run run, Job job, Condition condition, boolean failur
   }
 
   private Map<String, String> shown(String name) {
-    return Outputs.shown(outputsOf(name), Masks.NONE);
+    return JobOutputs.shown(outputsOf(name), Masks.NONE);
   }
 
   private Map<String, String> outputsOf(String name) {

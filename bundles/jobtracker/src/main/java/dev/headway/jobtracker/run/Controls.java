@@ -1,9 +1,9 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
 import dev.headway.core.run.Status;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,13 +19,13 @@ import java.util.function.Consumer;
 public record Controls(
     Run run, String user, long now, MissingFiles missingFiles, Optional<VersionChange> change) {
 
-  public List<Effect> apply(Control control) {
+  public List<Effect> apply(RunControl control) {
     Status status = run.top().status;
-    if (status.isFinal() && (control != Control.RETRY || status == Status.SUCCEEDED)) {
+    if (status.isFinal() && (control != RunControl.RETRY || status == Status.SUCCEEDED)) {
       throw RefusedException.conflict(
           "Run %d is not running: it ended %s.".formatted(run.key().id(), status));
     }
-    if (control == Control.PAUSE || control == Control.RETRY) {
+    if (control == RunControl.PAUSE || control == RunControl.RETRY) {
       refuseIfKilling();
     }
     return switch (control) {

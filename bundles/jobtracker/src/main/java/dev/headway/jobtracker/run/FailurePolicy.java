@@ -1,6 +1,6 @@
 package dev.headway.jobtracker.run;
 
-import dev.headway.core.project.Retries;
+import dev.headway.internal.project.RetryKeys;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 
@@ -22,8 +22,8 @@ public record FailurePolicy(
    */
   public static FailurePolicy read(UnaryOperator<String> values) {
     return new FailurePolicy(
-        Retries.count(values.apply(Retries.COUNT)).orElse(0),
-        Retries.backoff(values.apply(Retries.BACKOFF)).orElse(Duration.ZERO).toMillis(),
+        RetryKeys.count(values.apply(RetryKeys.COUNT)).orElse(0),
+        RetryKeys.backoff(values.apply(RetryKeys.BACKOFF)).orElse(Duration.ZERO).toMillis(),
         Boolean.parseBoolean(values.apply("job.succeed.on.failure")),
         Boolean.parseBoolean(values.apply("headway.idempotent")));
   }

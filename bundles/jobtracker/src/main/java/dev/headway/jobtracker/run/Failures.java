@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.run;
 
-import dev.headway.core.project.Condition;
 import dev.headway.core.run.Status;
+import dev.headway.internal.project.Condition;
 import dev.headway.jobtracker.graph.Node;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.JobRecord;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.JobRecord;
 import dev.headway.jobtracker.graph.Node;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

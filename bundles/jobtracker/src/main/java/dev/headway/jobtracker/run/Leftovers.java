@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.worker.AttemptId;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.worker.AttemptId;
 import java.util.List;
 import java.util.stream.Stream;
 

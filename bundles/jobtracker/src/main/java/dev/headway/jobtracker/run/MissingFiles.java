@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.RetryOptions;
 import dev.headway.core.run.Status;
+import dev.headway.internal.run.RetryOptions;
 import java.util.List;
 import java.util.Set;
 

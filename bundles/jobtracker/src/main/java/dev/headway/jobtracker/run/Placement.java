@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.StoredRun;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,9 @@ package dev.headway.jobtracker.run;
 import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.project.Property;
-import dev.headway.core.run.FlowRetry;
-import dev.headway.core.run.RunOptions;
+import dev.headway.internal.run.FlowRetry;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.settings.RunSettings;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ public record Terms(
     boolean isSpread,
     @Nullable String executor) {
   public static final String QUEUE = "headway.queue";
-  public static final String MOST_JOBS = "flow.num.job.threads";
+
   public static final String MOST_RETRIES = "flow.max.retries";
   private static final Terms DEFAULT =
       new Terms(5, Integer.MAX_VALUE, FlowRetry.NEVER, ClusterRules.DEFAULT_QUEUE, false, null);
@@ -45,7 +46,7 @@ public record Terms(
     return new Terms(
         // From the request alone: only an admin may set it, and anybody may write a project.
         number(options.parameters(), "flowPriority", Integer.MIN_VALUE).orElse(DEFAULT.priority),
-        number(parameters, MOST_JOBS, 1).orElse(DEFAULT.mostJobs),
+        number(parameters, RunSettings.MAX_JOBS_PER_RUN.key(), 1).orElse(DEFAULT.mostJobs),
         retry(parameters),
         text(settings, QUEUE).orElse(DEFAULT.queue),
         text(settings, "headway.spread").map(Boolean::parseBoolean).orElse(false),

@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.run;
 
-import dev.headway.core.run.FailureAction;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.graph.Node;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.StoredRun;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.LinkedHashSet;

@@ -1,12 +1,12 @@
 package dev.headway.jobtracker.task;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.PlanRecord;
-import dev.headway.core.store.StoredPlan;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.core.task.Stage;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.PlanRecord;
+import dev.headway.internal.store.StoredPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

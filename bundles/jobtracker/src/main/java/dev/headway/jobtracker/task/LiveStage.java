@@ -1,10 +1,10 @@
 package dev.headway.jobtracker.task;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.core.task.Stage;
 import dev.headway.core.worker.TaskId;
+import dev.headway.internal.store.AttemptRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

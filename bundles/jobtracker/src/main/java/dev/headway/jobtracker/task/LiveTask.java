@@ -3,11 +3,11 @@ package dev.headway.jobtracker.task;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.TaskFacts;
 import dev.headway.core.task.Task;
-import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.TaskId;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.TaskFacts;
+import dev.headway.internal.worker.AttemptId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

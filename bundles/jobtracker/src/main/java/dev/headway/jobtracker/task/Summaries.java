@@ -1,14 +1,14 @@
 package dev.headway.jobtracker.task;
 
 import com.google.gson.JsonArray;
-import dev.headway.core.Masks;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.PlanRecord;
-import dev.headway.core.store.StoredPlan;
 import dev.headway.core.task.Briefing;
 import dev.headway.core.task.PlanSummary;
-import dev.headway.core.task.PlanView;
+import dev.headway.internal.run.PlanView;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.PlanRecord;
+import dev.headway.internal.store.StoredPlan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

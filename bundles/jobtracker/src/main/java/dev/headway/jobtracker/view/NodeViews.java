@@ -1,9 +1,9 @@
 package dev.headway.jobtracker.view;
 
-import dev.headway.core.run.NodeView;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.JobRecord;
-import dev.headway.core.worker.AttemptDetails;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.jobtracker.graph.Node;
 import java.util.ArrayList;
 import java.util.Collections;

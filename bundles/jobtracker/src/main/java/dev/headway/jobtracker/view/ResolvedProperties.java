@@ -2,16 +2,17 @@ package dev.headway.jobtracker.view;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.WorkerView;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.RunStore;
-import dev.headway.core.store.StoredRun;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.store.LogStore;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
-import dev.headway.jobtracker.state.LiveRuns;
 import java.time.Clock;
 import java.util.List;
 import java.util.OptionalInt;
@@ -21,6 +22,7 @@ import java.util.function.Function;
 /** Shows the properties that an attempt ran with, or for one that has yet to start, would get. */
 public record ResolvedProperties(
     RunStore store,
+    LogStore logs,
     Function<RunRecord.Submission, RunGraph> graphs,
     JobProperties properties,
     Clock clock) {
@@ -60,7 +62,7 @@ public record ResolvedProperties(
     if (number == job.attempt() && !job.status().isFinal()) {
       return "Its worker has not reported them yet.";
     }
-    return store.areLogsPurged(runId)
+    return logs.isPurged(runId)
         ? "They have been purged with the run's logs."
         : "None were recorded for this attempt.";
   }

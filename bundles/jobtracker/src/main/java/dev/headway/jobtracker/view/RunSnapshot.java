@@ -1,10 +1,10 @@
 package dev.headway.jobtracker.view;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.JobRecord;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.StoredRun;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.headway.jobtracker.view;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.RunView;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.store.RunStore;
-import dev.headway.core.store.StoredRun;
+import dev.headway.internal.run.RunView;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Terms;
-import dev.headway.jobtracker.state.LiveRuns;
-import dev.headway.jobtracker.state.Waits;
+import dev.headway.jobtracker.state.WaitSnapshot;
 import java.time.Clock;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -24,13 +24,13 @@ public final class RunViews {
 
   private final RunStore store;
   private final Function<RunRecord.Submission, RunGraph> graphs;
-  private final LongFunction<Waits> waits;
+  private final LongFunction<WaitSnapshot> waits;
   private final Clock clock;
 
   public RunViews(
       RunStore store,
       Function<RunRecord.Submission, RunGraph> graphs,
-      LongFunction<Waits> waits,
+      LongFunction<WaitSnapshot> waits,
       Clock clock) {
     this.store = store;
     this.graphs = graphs;
@@ -78,7 +78,7 @@ public final class RunViews {
   }
 
   /** A store that cannot be written can often still be read, and then runs can still be shown. */
-  private @Nullable Waits waitsIfKnown(long runId) {
+  private @Nullable WaitSnapshot waitsIfKnown(long runId) {
     try {
       return waits.apply(runId);
     } catch (RefusedException e) {

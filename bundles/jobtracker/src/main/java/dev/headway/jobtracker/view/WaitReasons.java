@@ -2,9 +2,9 @@ package dev.headway.jobtracker.view;
 
 import dev.headway.core.Durations;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.JobRecord;
+import dev.headway.internal.store.JobRecord;
 import dev.headway.jobtracker.graph.Node;
-import dev.headway.jobtracker.state.Waits;
+import dev.headway.jobtracker.state.WaitSnapshot;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,11 +23,11 @@ final class WaitReasons {
   private final RunSnapshot snapshot;
 
   /** Null if the JobTracker could not be asked, or the run has ended. */
-  private final @Nullable Waits waits;
+  private final @Nullable WaitSnapshot waits;
 
   private final long now;
 
-  WaitReasons(RunSnapshot snapshot, @Nullable Waits waits, long now) {
+  WaitReasons(RunSnapshot snapshot, @Nullable WaitSnapshot waits, long now) {
     this.snapshot = snapshot;
     this.waits = waits;
     this.now = now;
@@ -55,7 +55,7 @@ final class WaitReasons {
   }
 
   private Optional<String> hold() {
-    return Optional.ofNullable(waits).flatMap(Waits::hold);
+    return Optional.ofNullable(waits).flatMap(WaitSnapshot::hold);
   }
 
   private @Nullable String firstQueued() {

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.Server;
 import java.io.IOException;
@@ -171,10 +171,11 @@ class CatalogTest {
     server.worker.running().get(0).exit(Outcome.failed(1, "It failed."));
     server.exchange();
     String locked = "Flow f of project sales is locked. Frozen.";
-    assertThat(server.tracker.runLog(id, 0, 9999).text())
+    assertThat(server.site.logs.runLog(id, 0, 9999).text())
         .contains("The run is not retried. " + locked);
     assertThatThrownBy(() -> server.submit(RunOptions.DEFAULT)).hasMessage(locked);
-    assertThatThrownBy(() -> server.tracker.control(id, Control.RETRY, "bob")).hasMessage(locked);
+    assertThatThrownBy(() -> server.tracker.control(id, RunControl.RETRY, "bob"))
+        .hasMessage(locked);
     assertThatThrownBy(() -> server.tracker.control(id, "a", JobControl.RERUN, "bob"))
         .hasMessage(locked);
   }

@@ -3,21 +3,22 @@ package dev.headway.jobtracker.fake;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.cluster.ClusterProtocol;
 import dev.headway.core.cluster.ClusterRules;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RetryOptions;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.WorkerView;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.InterTrackerProtocol;
-import dev.headway.core.worker.Outcome;
+import dev.headway.core.run.Occasion;
+import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.control.ControlRequest;
 import dev.headway.jobtracker.graph.RunGraph;
-import dev.headway.jobtracker.state.Commit;
-import dev.headway.jobtracker.state.ControlRequest;
-import dev.headway.jobtracker.state.Tracker;
+import dev.headway.jobtracker.state.TrackerState;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bench {
   public final Site site;
   private final Map<FakeWorker, CompletableFuture<HeartbeatReply>> polls = new LinkedHashMap<>();
-  private Tracker tracker;
+  private TrackerState tracker;
   private long lastRunId;
 
   /** With no worker yet. */
@@ -89,7 +90,13 @@ public final class Bench {
   }
 
   public long submit(RunGraph graph, RunOptions options) {
-    lastRunId = tracker.submit(graph, options, "bob", List.of());
+    lastRunId =
+        tracker.submit(
+            graph,
+            options,
+            "bob",
+            Occasion.manual(site.clock.millis(), site.clock.getZone()),
+            List.of());
     settle();
     return lastRunId;
   }
@@ -101,14 +108,14 @@ public final class Bench {
   }
 
   public void cancel() {
-    control(Control.CANCEL);
+    control(RunControl.CANCEL);
   }
 
-  public void control(Control control) {
+  public void control(RunControl control) {
     control(lastRunId, control);
   }
 
-  public void control(long runId, Control control) {
+  public void control(long runId, RunControl control) {
     tracker.control(new ControlRequest(runId, "bob"), control);
     settle();
   }
@@ -130,7 +137,7 @@ public final class Bench {
     ControlRequest request =
         new ControlRequest(lastRunId, "bob", Optional.ofNullable(latest), missingFiles);
     if (from == null) {
-      tracker.control(request, Control.RETRY);
+      tracker.control(request, RunControl.RETRY);
     } else {
       tracker.control(request, from, JobControl.RERUN);
     }
@@ -154,7 +161,7 @@ public final class Bench {
   /** The worker gets its replies, and loses them. */
   public void beatDeaf(FakeWorker worker) {
     polls.remove(worker);
-    tracker.heartbeat(worker.heartbeat(), new CompletableFuture<>());
+    site.deliver(tracker, worker.heartbeat(), new CompletableFuture<>());
     settle();
   }
 
@@ -232,7 +239,7 @@ public final class Bench {
 
   private void beat(FakeWorker worker) {
     polls.put(worker, new CompletableFuture<>());
-    tracker.heartbeat(worker.heartbeat(), polls.get(worker));
+    site.deliver(tracker, worker.heartbeat(), polls.get(worker));
   }
 
   private void settle() {

@@ -3,8 +3,8 @@ package dev.headway.jobtracker.fake;
 import dev.headway.core.task.Briefing;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.PlanSummary;
-import dev.headway.core.task.Signals;
-import dev.headway.core.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.TaskSignals;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -44,10 +44,10 @@ public final class FakeMailbox {
         : new AttemptDetails(null, percent, null, Map.of("g", Map.of("n", 2L)), List.of());
   }
 
-  Signals signals() {
+  TaskSignals signals() {
     Map<Integer, Plan> proposals = new HashMap<>(plans);
     proposals.keySet().removeAll(summaries.keySet());
-    return new Signals(
+    return new TaskSignals(
         heard,
         proposals,
         Set.copyOf(withdrawn),

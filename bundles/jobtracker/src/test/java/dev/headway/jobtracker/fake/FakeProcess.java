@@ -3,12 +3,12 @@ package dev.headway.jobtracker.fake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.AttemptReport;
-import dev.headway.core.worker.LogChunk;
-import dev.headway.core.worker.LogPosition;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,16 +1,16 @@
 package dev.headway.jobtracker.fake;
 
 import dev.headway.core.jobtype.JobTypeDescription;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.Confinement;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.LogPosition;
-import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.Resources;
 import dev.headway.core.worker.RunKey;
-import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.WorkerIdentity;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

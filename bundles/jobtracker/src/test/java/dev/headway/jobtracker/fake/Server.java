@@ -3,12 +3,12 @@ package dev.headway.jobtracker.fake;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Settings;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectCatalog;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.scheduling.TaskScheduler;
-import dev.headway.core.store.Outbox;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.Outbox;
 import dev.headway.jobtracker.JobTracker;
 import dev.headway.jobtracker.catalog.Catalog;
 import dev.headway.project.ArchiveProjectReader;
@@ -57,6 +57,8 @@ public final class Server implements AutoCloseable {
             settings,
             site.projects,
             site.store,
+            site.store,
+            site.projects,
             site.versions,
             site.amendments,
             scheduler,
@@ -65,6 +67,7 @@ public final class Server implements AutoCloseable {
     catalog =
         new Catalog(
             settings,
+            site.projects,
             site.projects,
             site.secrets,
             NO_OUTBOX,

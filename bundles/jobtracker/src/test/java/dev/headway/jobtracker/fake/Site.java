@@ -1,24 +1,35 @@
 package dev.headway.jobtracker.fake;
 
 import dev.headway.core.Settings;
-import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.time.Timeline;
-import dev.headway.jobtracker.catalog.Amendments;
+import dev.headway.internal.log.RunLogs;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.jobtracker.catalog.RunGraphs;
-import dev.headway.jobtracker.catalog.Versions;
+import dev.headway.jobtracker.catalog.VersionCache;
+import dev.headway.jobtracker.fault.FaultRegistry;
 import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.log.LogIngestion;
+import dev.headway.jobtracker.log.LogReader;
 import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.properties.ProjectStateCache;
 import dev.headway.jobtracker.properties.SiteDefaults;
-import dev.headway.jobtracker.state.Faults;
-import dev.headway.jobtracker.state.Tracker;
+import dev.headway.jobtracker.state.TrackerState;
 import dev.headway.jobtracker.view.RunViews;
 import dev.headway.project.condition.Conditions;
 import dev.headway.project.substitution.Substitutions;
 import dev.headway.scheduler.FairScheduler;
+import dev.headway.testing.store.MemoryProjectStore;
+import dev.headway.testing.store.MemoryRunStore;
+import dev.headway.testing.store.MemorySecretStore;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** What outlives a tracker: the stores, the settings and the clock. */
 public final class Site {
@@ -26,17 +37,19 @@ public final class Site {
       new SettableClock(ZonedDateTime.parse("2024-03-05T07:08:09.012+08:00[Asia/Shanghai]"));
   public final MemoryRunStore store = new MemoryRunStore();
   public final MemoryProjectStore projects = new MemoryProjectStore();
-  public final Versions versions = new Versions(projects, new Conditions());
+  public final VersionCache versions = new VersionCache(projects, new Conditions());
   public final MemorySecretStore secrets = new MemorySecretStore();
-  public final Amendments amendments = new Amendments(projects, secrets);
+  public final ProjectStateCache amendments = new ProjectStateCache(projects, secrets);
   public final RunGraphs graphs = new RunGraphs(versions, store);
+  public final RunLogs logs = new LogReader(store, store, versions);
   public final JobProperties properties;
-  private final Tracker.Parts parts;
+  private final TrackerServices parts;
 
   public Site(Map<String, String> values, SiteDefaults defaults) {
     Settings settings = new Settings(Path.of("unused"), Path.of("unused"), false, clock, values);
     properties = new JobProperties(settings, () -> defaults, new Substitutions(), amendments);
-    parts = new Tracker.Parts(store, graphs, new FairScheduler(), properties, amendments, settings);
+    parts =
+        new TrackerServices(store, graphs, new FairScheduler(), properties, amendments, settings);
   }
 
   public Site(Map<String, String> values) {
@@ -44,11 +57,20 @@ public final class Site {
   }
 
   /** A tracker that knows only what the store holds. */
-  public Tracker startTracker() {
-    return new Tracker(parts, Timeline.of(clock), new Faults());
+  public TrackerState startTracker() {
+    return new TrackerState(parts, Timeline.of(clock), new FaultRegistry());
   }
 
-  public RunViews views(Tracker tracker) {
+  /** Delivers a heartbeat as the JobTracker does: its output is stored first. */
+  public void deliver(
+      TrackerState tracker, Heartbeat heartbeat, CompletableFuture<HeartbeatReply> poll) {
+    tracker.heartbeat(
+        heartbeat,
+        new LogIngestion(store, clock, tracker::attemptsBeingKilled).store(List.of(heartbeat)),
+        poll);
+  }
+
+  public RunViews views(TrackerState tracker) {
     return new RunViews(store, graphs, tracker::waits, clock);
   }
 

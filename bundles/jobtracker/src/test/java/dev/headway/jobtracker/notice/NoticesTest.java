@@ -4,13 +4,13 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.notice.Notice;
 import dev.headway.core.notice.RunReport;
-import dev.headway.core.project.Secret;
-import dev.headway.core.run.MailOptions;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.LogKey;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.run.MailOptions;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.Sketch;
 import java.util.List;

@@ -4,9 +4,9 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.LogKey;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Site;

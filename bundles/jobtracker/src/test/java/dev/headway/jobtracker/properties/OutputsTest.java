@@ -4,7 +4,7 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.RunOptions;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Bench;
 import java.util.List;
 import java.util.Map;

@@ -4,12 +4,12 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Masks;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.Outputs;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.JobOutputs;
+import dev.headway.internal.secret.Masks;
 import dev.headway.jobtracker.fake.Bench;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +88,7 @@ class ConditionTest {
         flow("f", job("check"), flow("inner", job("x")).after("check").when("${check:n} > 0")));
     bench.succeed("check");
 
-    bench.control(Control.RETRY);
+    bench.control(RunControl.RETRY);
     assertThat(bench.statuses()).isEqualTo("FAILED: check SUCCEEDED, inner FAILED, inner:x READY");
 
     bench.control("check", JobControl.RERUN);
@@ -108,8 +108,8 @@ class ConditionTest {
   @Test
   void aNullOutputUnsetsTheFlowsDefault() {
     bench.submit(flow("f", job("a"), job("b", "a")).with("target", "prod"));
-    bench.succeedWith("a", Map.of(Outputs.nullMarker("target"), ""));
+    bench.succeedWith("a", Map.of(JobOutputs.nullMarker("target"), ""));
 
-    assertThat(bench.properties("b")).doesNotContainKeys("target", Outputs.nullMarker("target"));
+    assertThat(bench.properties("b")).doesNotContainKeys("target", JobOutputs.nullMarker("target"));
   }
 }

@@ -4,8 +4,8 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.RunOptions;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Bench;
 import java.util.List;
 import org.junit.jupiter.api.Test;

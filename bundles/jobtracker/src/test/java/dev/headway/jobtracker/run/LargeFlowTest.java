@@ -4,9 +4,9 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.NodeView;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.Sketch;

@@ -4,11 +4,11 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.RetryOptions.MissingFiles;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.Action;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RetryOptions.MissingFiles;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.worker.Action;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Site;

@@ -5,11 +5,11 @@ import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.run.Control;
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Site;
@@ -34,12 +34,12 @@ class RunControlTest {
     RUNNING(bench -> {}),
     PAUSED(
         bench -> {
-          bench.control(Control.PAUSE);
+          bench.control(RunControl.PAUSE);
           bench.succeed("a");
         }),
     PAUSED_AND_FAILING(
         bench -> {
-          bench.control(Control.PAUSE);
+          bench.control(RunControl.PAUSE);
           bench.fail("a");
         }),
     FAILING(bench -> bench.fail("a")),
@@ -114,7 +114,7 @@ class RunControlTest {
       KILLED             | CANCEL | Run 1 is not running: it ended KILLED.
       KILLED             | RETRY  | RUNNING: a RUNNING, b RUNNING, c READY
       """)
-  void fromEveryState(State state, Control control, String expected) {
+  void fromEveryState(State state, RunControl control, String expected) {
     state.reach.accept(bench);
     assertThat(bench.outcomeOf(() -> bench.control(control))).isEqualTo(expected);
 
@@ -129,28 +129,28 @@ class RunControlTest {
     State.PAUSED.reach.accept(bench);
     assertThat(bench.run().reason()).isEqualTo("Paused by bob.");
     assertThat(bench.node("c").reason()).isEqualTo("Waiting for the run to be resumed.");
-    bench.control(Control.RESUME);
-    bench.control(Control.PAUSE);
+    bench.control(RunControl.RESUME);
+    bench.control(RunControl.PAUSE);
     bench.succeed("b", "c");
     assertThat(bench.statuses()).isEqualTo("PAUSED: a SUCCEEDED, b SUCCEEDED, c SUCCEEDED");
-    bench.control(Control.RESUME);
+    bench.control(RunControl.RESUME);
     assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
   }
 
   @Test
   void aJobsOwnRetryWaitsForThePauseToEnd() {
     bench.submit(flow("f", job("a").with("retries", "1")));
-    bench.control(Control.PAUSE);
+    bench.control(RunControl.PAUSE);
     bench.fail("a");
     assertThat(bench.running()).isEmpty();
-    bench.control(Control.RESUME);
+    bench.control(RunControl.RESUME);
     assertThat(bench.process("a").id().number()).isEqualTo(1);
   }
 
   @Test
   void aFailureUnderCancelImmediatelyLiftsThePause() {
     bench.submit(FLOW, RunOptions.DEFAULT.withFailureAction(FailureAction.CANCEL_ALL));
-    bench.control(Control.PAUSE);
+    bench.control(RunControl.PAUSE);
     bench.fail("a");
     assertThat(bench.statuses()).isEqualTo("KILLING: a FAILED, b KILLING, c CANCELLED");
   }
@@ -163,7 +163,7 @@ class RunControlTest {
     bench.succeedWith("x", Map.of("file", "x.csv"));
     bench.fail("y");
     bench.restartAndReconnect();
-    bench.control(Control.RETRY);
+    bench.control(RunControl.RETRY);
     assertThat(bench.statuses())
         .isEqualTo(
             "RUNNING: a SUCCEEDED, inner RUNNING, inner:x SUCCEEDED, inner:y RUNNING, z READY");
@@ -194,7 +194,7 @@ class RunControlTest {
             .withFailureAction(FailureAction.FINISH_ALL_POSSIBLE));
     bench.fail("a");
     bench.succeed("alarm");
-    bench.control(Control.RETRY);
+    bench.control(RunControl.RETRY);
     bench.succeed("a", "after");
     assertThat(bench.statuses())
         .isEqualTo("SUCCEEDED: a SUCCEEDED, after SUCCEEDED, alarm SUCCEEDED, off SKIPPED");
@@ -204,7 +204,7 @@ class RunControlTest {
   void aFinishedRunDoesNotGoOnBesideOneThatItWasToKeepClearOf() {
     State.FAILED.reach.accept(bench);
     bench.submit(FLOW);
-    assertThatThrownBy(() -> bench.control(1, Control.RETRY))
+    assertThatThrownBy(() -> bench.control(1, RunControl.RETRY))
         .hasMessageContaining("Run 1 cannot go on beside run 2");
   }
 
@@ -218,7 +218,7 @@ class RunControlTest {
     limited.pass(Duration.ofSeconds(12));
     limited.confirmKills();
     assertThat(limited.run().reason()).contains("longer than the 1m");
-    limited.control(Control.RETRY);
+    limited.control(RunControl.RETRY);
     limited.pass(Duration.ofSeconds(30));
     assertThat(limited.run().status()).isEqualTo(Status.RUNNING);
   }

@@ -4,10 +4,10 @@ import static dev.headway.jobtracker.fake.Sketch.flow;
 import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.run.Control;
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.Sketch;
 import java.util.Map;
@@ -87,11 +87,11 @@ class UnhandledFailureTest {
     bench.submit(flow("f", job("other"), LOAD, TIDY, job("report", "tidy")));
     bench.fail("load");
     bench.succeed("other", "tidy");
-    assertThat(bench.outcomeOf(() -> bench.control(Control.RETRY)))
+    assertThat(bench.outcomeOf(() -> bench.control(RunControl.RETRY)))
         .startsWith("report is RUNNING.");
     bench.succeed("report");
 
-    bench.control(Control.RETRY);
+    bench.control(RunControl.RETRY);
     assertThat(bench.statuses())
         .isEqualTo("RUNNING: load RUNNING, other SUCCEEDED, report READY, tidy READY");
     bench.succeed("load", "tidy", "report");

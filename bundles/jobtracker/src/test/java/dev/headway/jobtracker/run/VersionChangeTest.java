@@ -5,17 +5,16 @@ import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.headway.core.run.Control;
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RetryOptions;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.worker.Action;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.worker.Action;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.Sketch;
 import dev.headway.jobtracker.graph.RunGraph;
-import dev.headway.jobtracker.view.Logs;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -80,10 +79,7 @@ class VersionChangeTest {
 
     assertThat(bench.statuses())
         .isEqualTo("RUNNING: a RUNNING, extract SUCCEEDED, load READY, z READY");
-    assertThat(
-            new Logs(bench.site.store, bench.site.graphs)
-                .ofJob(1, "extract", OptionalInt.empty(), 0, 99)
-                .text())
+    assertThat(bench.site.logs.jobLog(1, "extract", OptionalInt.empty(), 0, 99).text())
         .isEqualTo("extracted\n");
     bench.succeed("a", "load", "z");
     assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
@@ -162,7 +158,7 @@ class VersionChangeTest {
         1, 2, latest.find("load").orElseThrow().position(), Map.of("command", "mended"), "ann");
     bench.site.amendments.forget(1);
 
-    bench.control(Control.RETRY);
+    bench.control(RunControl.RETRY);
 
     assertThat(bench.properties("load"))
         .contains(entry("command", "mended"), entry("azkaban.flow.projectversion", "1"));

@@ -3,14 +3,14 @@ package dev.headway.jobtracker.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RetryOptions;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import dev.headway.jobtracker.fake.Site;
@@ -96,7 +96,7 @@ class ControlStormTest {
       long runId = 1 + random.nextLong(bench.site.store.lastRunId());
       switch (random.nextInt(15)) {
         case 0 -> submit();
-        case 1, 2 -> bench.control(runId, oneOf(List.of(Control.values())));
+        case 1, 2 -> bench.control(runId, oneOf(List.of(RunControl.values())));
         case 3, 4, 5 -> {
           List<NodeView> nodes = Bench.below(bench.run(runId)).toList();
           if (!nodes.isEmpty()) {
@@ -178,7 +178,7 @@ class ControlStormTest {
       for (int round = 0; round < 2000 && !bench.site.store.unfinishedRuns().isEmpty(); round++) {
         bench.site.store.unfinishedRuns().stream()
             .filter(id -> bench.run(id).status() == Status.PAUSED)
-            .forEach(id -> bench.control(id, Control.RESUME));
+            .forEach(id -> bench.control(id, RunControl.RESUME));
         worker.running().forEach(process -> process.exit(Outcome.succeeded(0, Map.of())));
         bench.report();
         bench.leap(Duration.ofSeconds(1));

@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.simulation;
 
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.FakeWorker;
 import java.util.List;

@@ -14,10 +14,10 @@ import static dev.headway.core.run.Status.RUNNING;
 import static dev.headway.core.run.Status.SKIPPED;
 import static dev.headway.core.run.Status.SUCCEEDED;
 
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.Sketch;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.headway.jobtracker.simulation;
 
-import dev.headway.core.run.FailureAction;
-import dev.headway.core.run.MailOptions;
-import dev.headway.core.run.RunOptions;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.MailOptions;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.fake.Sketch;
 import java.util.ArrayList;
 import java.util.Collections;

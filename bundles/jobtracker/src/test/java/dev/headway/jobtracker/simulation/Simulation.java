@@ -3,17 +3,18 @@ package dev.headway.jobtracker.simulation;
 import static dev.headway.jobtracker.simulation.Rule.require;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
+import dev.headway.core.run.Occasion;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.control.ControlRequest;
 import dev.headway.jobtracker.fake.Site;
 import dev.headway.jobtracker.fake.Sketch;
 import dev.headway.jobtracker.graph.RunGraph;
-import dev.headway.jobtracker.state.Commit;
-import dev.headway.jobtracker.state.ControlRequest;
-import dev.headway.jobtracker.state.Tracker;
+import dev.headway.jobtracker.state.TrackerState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -52,7 +53,7 @@ final class Simulation {
   private final Set<Long> cancelled = new HashSet<>();
   private final Random random;
   private final RandomFlows flows;
-  private Tracker tracker;
+  private TrackerState tracker;
 
   Simulation(long seed) {
     // Neighbouring seeds would start java.util.Random off with nearly the same numbers.
@@ -139,7 +140,7 @@ final class Simulation {
     Poll poll =
         new Poll(machine, heartbeat, workers.delivered(heartbeat, now), new CompletableFuture<>());
     polls.add(poll);
-    tracker.heartbeat(heartbeat, poll.reply());
+    site.deliver(tracker, heartbeat, poll.reply());
   }
 
   private void submit() {
@@ -150,7 +151,14 @@ final class Simulation {
         options.concurrency() == RunOptions.Concurrency.SKIP
             && !tracker.unfinishedRuns(graph.version().projectId(), flow.name()).isEmpty();
     try {
-      submitted.put(tracker.submit(graph, options, "ann", List.of()), new ModelRun(flow, options));
+      submitted.put(
+          tracker.submit(
+              graph,
+              options,
+              "ann",
+              Occasion.manual(site.clock.millis(), site.clock.getZone()),
+              List.of()),
+          new ModelRun(flow, options));
       require(!mustSkip, "a run with the skip option does not overlap another", flow.name());
     } catch (RefusedException refusal) {
       require(mustSkip, "only an overlap refuses a run", refusal);
@@ -160,7 +168,7 @@ final class Simulation {
   private void cancel() {
     long runId = 1L + random.nextInt(runs.models().size() + 1);
     try {
-      tracker.control(new ControlRequest(runId, "bob"), Control.CANCEL);
+      tracker.control(new ControlRequest(runId, "bob"), RunControl.CANCEL);
     } catch (RefusedException refusal) {
       require(
           String.valueOf(refusal.getMessage()).matches("There is no run.*|.* it ended .*"),

@@ -2,8 +2,8 @@ package dev.headway.jobtracker.simulation;
 
 import static dev.headway.jobtracker.simulation.Rule.require;
 
-import dev.headway.core.run.NodeView;
 import dev.headway.core.run.Status;
+import dev.headway.internal.run.NodeView;
 import dev.headway.jobtracker.view.RunViews;
 import java.util.HashMap;
 import java.util.List;

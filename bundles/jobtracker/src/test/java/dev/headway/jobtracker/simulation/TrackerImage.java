@@ -1,5 +1,16 @@
 package dev.headway.jobtracker.simulation;
 
+import dev.headway.jobtracker.dispatch.WaitingJobs;
+import dev.headway.jobtracker.lifecycle.Pipelines;
+import dev.headway.jobtracker.lifecycle.RunAdmission;
+import dev.headway.jobtracker.lifecycle.RunLifecycle;
+import dev.headway.jobtracker.lifecycle.RunQueue;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.state.TrackerState;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
@@ -7,6 +18,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,69 +27,88 @@ import org.jspecify.annotations.Nullable;
  * is not named here, so a new field that start-up forgets to restore fails the simulation.
  */
 final class TrackerImage {
-  private static final Set<String> NOT_RESTORED =
-      Set.of(
-          // Collaborators and definitions.
-          "Tracker.parts",
-          "Tracker.transaction",
-          "Tracker.notices",
-          "TimeLimits.tracker",
-          "TimeLimits.properties",
-          "TimeLimits.runs",
-          "TimeLimits.notices",
-          "TimeLimits.overruns",
-          "Intake.tracker",
-          "Intake.parts",
-          "Intake.runs",
-          "Intake.queue",
-          "RunQueue.runs",
-          "Pipelines.runs",
-          "Tracker.matching",
-          "Tracker.losses",
-          "Tracker.dispatcher",
-          "Tracker.demands",
-          "Workers.scheduler",
-          "WaitingJobs.runs",
-          "WaitingJobs.demands",
-          "FairQueue.order",
-          "FairQueue.selector",
-          "Shares.rules",
-          "Run.graph",
-          "Job.node",
-          "Attempt.run",
-          "Attempt.job",
-          // What a restart is meant to change.
-          "Tracker.start",
-          "Tracker.quarantine",
-          "Intake.faults",
-          "TimeLimits.missingTypes",
-          "Tracker.steering",
-          "Tracker.plans",
-          "Tracker.heartbeats",
-          "WaitingJobs.hasChanged",
-          "FairQueue.turns",
-          "FairQueue.reservations",
-          "Line.turn",
-          "Attempt.missingSince",
-          "Worker.types",
-          "Worker.directories",
-          "Worker.directoriesTime",
-          "Worker.lastLaunchTime",
-          "Worker.asideUntil",
-          "Workers.needingOrders",
-          "Workers.dueAnOffer",
-          "Workers.perhapsOpen",
-          "Worker.isDoubted",
-          "Worker.killedRuns",
-          "Worker.latest",
-          "Worker.poll",
-          "Worker.lastHeard",
-          // A cache.
-          "Run.generatedProperties",
-          "Run.generatedFor",
-          "Run.whole",
-          "Run.byIndex",
-          "Run.inputsOfFlows");
+  private static final Set<Field> NOT_RESTORED =
+      Stream.of(
+              // Collaborators and definitions.
+              named(
+                  TrackerState.class,
+                  "parts",
+                  "batch",
+                  "matching",
+                  "losses",
+                  "dispatcher",
+                  "demands",
+                  "submissions"),
+              named(
+                  RunLifecycle.class,
+                  "batch",
+                  "runs",
+                  "queue",
+                  "pipelines",
+                  "waiting",
+                  "workers",
+                  "plans",
+                  "notices"),
+              named(RunAdmission.class, "parts", "batch", "runs", "rules"),
+              named(RunQueue.class, "runs"),
+              named(Pipelines.class, "runs"),
+              named(WorkerRegistry.class, "scheduler"),
+              named(WaitingJobs.class, "runs", "demands"),
+              named(scheduler("FairQueue"), "order", "selector"),
+              named(scheduler("Shares"), "rules"),
+              named(Run.class, "graph"),
+              named(Job.class, "node"),
+              named(RunningAttempt.class, "run", "job"),
+              // What a restart is meant to change.
+              named(TrackerState.class, "quarantine", "controls", "plans", "heartbeats", "limits"),
+              named(RunLifecycle.class, "timeline"),
+              named(RunAdmission.class, "faults"),
+              named(WaitingJobs.class, "hasChanged", "dueSince"),
+              named(scheduler("FairQueue"), "turns", "reservations"),
+              named(scheduler("Line"), "turn"),
+              named(RunningAttempt.class, "missingSince", "hasUnsavedDetails"),
+              named(
+                  WorkerState.class,
+                  "types",
+                  "directories",
+                  "directoriesTime",
+                  "lastLaunchTime",
+                  "asideUntil",
+                  "isDoubted",
+                  "killedRuns",
+                  "latest",
+                  "poll",
+                  "lastHeard"),
+              named(WorkerRegistry.class, "needingOrders", "dueAnOffer", "perhapsOpen"),
+              // A cache.
+              named(
+                  Run.class,
+                  "generatedProperties",
+                  "generatedFor",
+                  "whole",
+                  "byIndex",
+                  "inputsOfFlows"))
+          .flatMap(fields -> fields)
+          .collect(Collectors.toSet());
+
+  private static Stream<Field> named(Class<?> type, String... names) {
+    return Stream.of(names)
+        .map(
+            name ->
+                Stream.of(type.getDeclaredFields())
+                    .filter(field -> field.getName().equals(name))
+                    .findFirst()
+                    .orElseThrow(() -> new LinkageError(type + " has no field " + name)));
+  }
+
+  /** The scheduler's classes are not public. */
+  private static Class<?> scheduler(String name) {
+    try {
+      return Class.forName("dev.headway.scheduler." + name);
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError(name, e);
+    }
+  }
 
   private TrackerImage() {}
 
@@ -94,19 +126,24 @@ final class TrackerImage {
       return new HashSet<>(set);
     }
     boolean isOurs = value != null && value.getClass().getName().startsWith("dev.headway.");
-    return isOurs && !(value instanceof Record) && !(value instanceof Enum) ? fields(value) : value;
+    return isOurs
+            && (value instanceof RunLifecycle || !(value instanceof Record))
+            && !(value instanceof Enum)
+        ? fields(value)
+        : value;
   }
 
   /** A worker with no attempts may be unknown after a restart, until it reports. */
   private static boolean isIdleWorker(Object image) {
-    return image instanceof Map<?, ?> fields && Map.of().equals(fields.get("Worker.attempts"));
+    return image instanceof Map<?, ?> fields
+        && Map.of().equals(fields.get(WorkerState.class.getSimpleName() + ".attempts"));
   }
 
   private static Map<String, Object> fields(Object value) {
     Map<String, Object> image = new HashMap<>();
     for (Field field : value.getClass().getDeclaredFields()) {
       String name = value.getClass().getSimpleName() + "." + field.getName();
-      if (!Modifier.isStatic(field.getModifiers()) && !NOT_RESTORED.contains(name)) {
+      if (!Modifier.isStatic(field.getModifiers()) && !NOT_RESTORED.contains(field)) {
         field.setAccessible(true);
         try {
           image.put(name, of(field.get(value)));

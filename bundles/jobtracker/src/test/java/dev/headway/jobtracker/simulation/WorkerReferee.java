@@ -4,20 +4,20 @@ import static dev.headway.jobtracker.simulation.Rule.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.store.RunChanges;
-import dev.headway.core.store.RunRecord;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.AttemptReport;
-import dev.headway.core.worker.Heartbeat;
-import dev.headway.core.worker.HeartbeatReply;
-import dev.headway.core.worker.Outcome;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.MemoryRunStore;
+import dev.headway.testing.store.MemoryRunStore;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,7 +83,7 @@ final class WorkerReferee {
     FakeProcess process = processes.get(attempt.id());
     String log = store.text(LogKey.of(attempt.id()));
     require(
-        log.getBytes(UTF_8).length == attempt.log().length(),
+        log.getBytes(UTF_8).length == store.logPosition(attempt.id()).length(),
         "an attempt knows its log's length",
         attempt);
     if (reason != null && reason.startsWith(GIVEN_UP)) {

@@ -5,9 +5,9 @@ import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.AttemptRecord;
-import dev.headway.core.store.LogKey;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.log.LogKey;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.FakeWorker;

@@ -5,7 +5,7 @@ import static dev.headway.jobtracker.fake.Sketch.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
-import dev.headway.core.store.RestoreHold;
+import dev.headway.internal.cluster.RestoreHold;
 import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
 import java.time.Duration;

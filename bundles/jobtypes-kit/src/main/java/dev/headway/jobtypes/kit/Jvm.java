@@ -7,7 +7,6 @@ import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.core.project.ProjectLimits;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -75,8 +74,8 @@ public final class Jvm {
     options.add("-Dazkaban.jobid=" + task.jobName());
     options.addAll(Values.words(task.property("jvm.args")));
     options.addAll(Values.words(task.setting("azkaban.jobs.java.opts")));
-    options.add("-Xms" + heap(task, "Xms", ProjectLimits.DEFAULT.largestXms()).orElse(defaultXms));
-    options.add("-Xmx" + heap(task, "Xmx", ProjectLimits.DEFAULT.largestXmx()).orElse(defaultXmx));
+    options.add("-Xms" + heap(task, "Xms").orElse(defaultXms));
+    options.add("-Xmx" + heap(task, "Xmx").orElse(defaultXmx));
     return options;
   }
 
@@ -96,8 +95,7 @@ public final class Jvm {
   }
 
   /** An upload cannot check a size that is known only after substitution. */
-  private static Optional<String> heap(TaskContext task, String key, long defaultLimit)
-      throws InvalidJobException {
+  private static Optional<String> heap(TaskContext task, String key) throws InvalidJobException {
     Optional<String> given = task.property(key);
     if (given.isEmpty()) {
       return given;
@@ -110,7 +108,7 @@ public final class Jvm {
     }
     String unit = requireNonNullElse(size.group(2), "").toLowerCase(Locale.ROOT);
     int shift = unit.isEmpty() ? 0 : 10 * ("kmg".indexOf(unit) + 1);
-    long limit = task.setting("job.max." + key).flatMap(Settings::parseSize).orElse(defaultLimit);
+    long limit = heapLimit(task, "job.max." + key);
     if (Long.parseLong(size.group(1)) << shift > limit) {
       throw new InvalidJobException(
           "'%s' is '%s', which is above the limit of %s. Lower it."
@@ -221,5 +219,18 @@ public final class Jvm {
                 "dev.headway.runners." + mainClass));
     command.addAll(arguments);
     return command;
+  }
+
+  /**
+   * The worker gives every type the server's limit, unless the site has set another for the type.
+   */
+  private static long heapLimit(TaskContext task, String setting) throws InvalidJobException {
+    String limit = task.setting(setting).orElse("");
+    return Settings.parseSize(limit)
+        .orElseThrow(
+            () ->
+                new InvalidJobException(
+                    "The site's setting %s must be a size such as 2G, not '%s'."
+                        .formatted(setting, limit)));
   }
 }

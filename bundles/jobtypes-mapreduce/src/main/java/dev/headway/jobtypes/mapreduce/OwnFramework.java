@@ -1,9 +1,9 @@
 package dev.headway.jobtypes.mapreduce;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.Hashes;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
@@ -18,11 +18,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -66,7 +66,7 @@ final class OwnFramework {
         List.of(
             "sh",
             script(task).toString(),
-            place.warm().resolve(Hashes.of(jvm).substring(0, 16)).toString(),
+            place.warm().resolve(fingerprint(jvm.getBytes(UTF_8))).toString(),
             request(task, place).toString(),
             jar.toString(),
             copy.toString(),
@@ -139,11 +139,7 @@ final class OwnFramework {
   /** A JVM outlasts the attempt that starts it, and perhaps this bundle. */
   private static Path lastingJar(TaskPlace place) throws IOException {
     try (InputStream in = requireNonNull(OwnFramework.class.getResourceAsStream(JAR))) {
-      return place
-          .warm()
-          .resolve(
-              HexFormat.of().formatHex(Hashes.digest(Hashes.SHA_1).digest(in.readAllBytes()))
-                  + ".jar");
+      return place.warm().resolve(fingerprint(in.readAllBytes()) + ".jar");
     }
   }
 
@@ -202,5 +198,10 @@ final class OwnFramework {
       }
     }
     return entries;
+  }
+
+  /** A short name that changes with the content. It is part of a path, which has a length limit. */
+  private static String fingerprint(byte[] content) {
+    return UUID.nameUUIDFromBytes(content).toString().replace("-", "").substring(0, 16);
   }
 }

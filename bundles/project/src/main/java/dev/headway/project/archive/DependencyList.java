@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import dev.headway.core.project.Dependency;
 import dev.headway.core.project.Location;
+import dev.headway.internal.project.JarDependency;
 import dev.headway.project.finding.Findings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The file in which a thin archive lists the jars that it leaves out. */
 public final class DependencyList {
   private static final int LONGEST = 8 << 20;
-  private static final Location FILE = Location.of(Dependency.LIST);
+  private static final Location FILE = Location.of(JarDependency.LIST);
   private static final Pattern NAME = Pattern.compile("\\w[\\w.+-]*");
   private static final Pattern COORDINATES =
       Pattern.compile("([\\w-]+(?:\\.[\\w-]+)*):(%1$s):(%1$s)(?::.*)?".formatted(NAME));
@@ -36,10 +36,11 @@ public final class DependencyList {
   private DependencyList() {}
 
   /** Empty for an archive that is not thin. */
-  public static List<Dependency> in(ProjectArchive archive, Findings findings) throws IOException {
+  public static List<JarDependency> in(ProjectArchive archive, Findings findings)
+      throws IOException {
     Optional<ArchiveEntry> list =
         archive.files().stream()
-            .filter(entry -> entry.path().equals(Dependency.LIST))
+            .filter(entry -> entry.path().equals(JarDependency.LIST))
             .findFirst()
             .map(archive::contentOf);
     if (list.isEmpty()) {
@@ -54,7 +55,7 @@ public final class DependencyList {
     return content == null ? List.of() : parse(content, findings);
   }
 
-  public static List<Dependency> parse(byte[] content, Findings findings) {
+  public static List<JarDependency> parse(byte[] content, Findings findings) {
     Listing listing;
     try {
       listing = new Gson().fromJson(new String(content, UTF_8), Listing.class);
@@ -65,7 +66,7 @@ public final class DependencyList {
       findings.error(FILE, "This must be a JSON object with a list named 'dependencies'.");
       return List.of();
     }
-    List<Dependency> dependencies = new ArrayList<>();
+    List<JarDependency> dependencies = new ArrayList<>();
     int number = 0;
     for (Entry entry : listing.dependencies()) {
       number++;
@@ -78,7 +79,7 @@ public final class DependencyList {
     return dependencies;
   }
 
-  private static Dependency dependency(Entry entry) {
+  private static JarDependency dependency(Entry entry) {
     String file = requireNonNullElse(entry.file(), "");
     String sha1 = requireNonNullElse(entry.sha1(), "").toLowerCase(Locale.ROOT);
     Matcher coordinates = COORDINATES.matcher(requireNonNullElse(entry.ivyCoordinates(), ""));
@@ -99,7 +100,7 @@ public final class DependencyList {
     if (!sha1.matches("[0-9a-f]{40}")) {
       throw new IllegalArgumentException("a 'sha1' of 40 hexadecimal digits");
     }
-    return new Dependency(
+    return new JarDependency(
         path,
         String.join(
             "/",

@@ -1,10 +1,10 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.ProjectReader;
+import dev.headway.internal.project.ProjectReader;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;

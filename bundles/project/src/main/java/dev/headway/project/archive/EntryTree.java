@@ -1,7 +1,7 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.finding.Wording.count;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.project.finding.Findings;

@@ -1,6 +1,6 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -104,11 +104,11 @@ public final class ProjectArchive implements Closeable {
     return false;
   }
 
-  Set<String> folders() {
+  public Set<String> folders() {
     return tree.folders();
   }
 
-  Map<String, String> linkTargets() {
+  public Map<String, String> linkTargets() {
     return links.targets();
   }
 

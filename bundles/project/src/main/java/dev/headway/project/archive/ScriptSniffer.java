@@ -33,7 +33,7 @@ public final class ScriptSniffer extends OutputStream {
     return windowsLineEnds;
   }
 
-  int byteOrderMarkLength() {
+  public int byteOrderMarkLength() {
     return byteOrderMarkLength;
   }
 

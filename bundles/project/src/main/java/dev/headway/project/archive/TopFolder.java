@@ -44,7 +44,7 @@ public final class TopFolder {
                 Collectors.groupingBy(entry -> END_OF_WORD.split(entry, 2)[0], Collectors.toSet()));
   }
 
-  String name() {
+  public String name() {
     return name;
   }
 
@@ -54,7 +54,7 @@ public final class TopFolder {
   }
 
   /** Whether jobs run above the folder, and also name its files as if they ran inside. */
-  boolean hasPathsOfBothKinds() {
+  public boolean hasPathsOfBothKinds() {
     if (!hasPathsFromAbove()) {
       return mayNameItself();
     }
@@ -77,7 +77,7 @@ public final class TopFolder {
   }
 
   /** Whether a job may copy or move the folder's files over those in the root. */
-  boolean isCopiedByJobs() {
+  public boolean isCopiedByJobs() {
     return text.has(
         Pattern.compile("\\b(?:cp|mv|rsync|copy\\w*+|move)\\b.{0,200}" + Pattern.quote(name)));
   }

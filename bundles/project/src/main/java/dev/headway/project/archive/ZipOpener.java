@@ -1,11 +1,11 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.finding.Wording.count;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.Wording.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.project.Location;
-import dev.headway.core.project.ProjectReader;
+import dev.headway.internal.project.ProjectReader;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.limit.LimitException;
 import dev.headway.project.limit.Limits;

@@ -1,10 +1,10 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.count;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.ProjectLimits;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.Layers;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.project.Condition.Macro;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
-import dev.headway.core.run.FailureAction;
+import dev.headway.internal.project.Condition.Macro;
+import dev.headway.internal.run.FailureAction;
 import dev.headway.project.condition.Conditions;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.Graph;

@@ -1,12 +1,12 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.commentIn;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.commentIn;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
-import dev.headway.core.run.MailOptions;
+import dev.headway.internal.project.ControlKey;
+import dev.headway.internal.run.MailOptions;
 import dev.headway.project.archive.EntryPaths;
 import dev.headway.project.archive.ProjectText;
 import dev.headway.project.finding.Findings;

@@ -1,13 +1,13 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.commentIn;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.commentIn;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.Location;
-import dev.headway.core.project.ProjectLimits;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.ProjectLimits;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.Layers;

@@ -1,6 +1,6 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.notice.Notifier;
@@ -9,9 +9,9 @@ import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Wording;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
+import dev.headway.project.text.Wording;
 import java.util.Collection;
 import java.util.Map;
 

@@ -1,22 +1,22 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
-import dev.headway.core.project.ControlKey;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.ControlKey;
 import dev.headway.project.archive.ProjectText;
 import dev.headway.project.check.ReferenceWalk.Fault;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Wording;
 import dev.headway.project.keys.GeneratedKeys;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.limit.Effort;
 import dev.headway.project.substitution.Preview;
+import dev.headway.project.text.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

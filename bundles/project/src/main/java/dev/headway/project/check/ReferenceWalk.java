@@ -2,7 +2,7 @@ package dev.headway.project.check;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.Secret;
+import dev.headway.internal.project.Secret;
 import dev.headway.project.keys.GeneratedKeys;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.limit.Effort;

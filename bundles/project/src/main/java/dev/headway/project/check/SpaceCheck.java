@@ -1,13 +1,13 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Quoting;
-import dev.headway.project.finding.Wording;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
+import dev.headway.project.text.Quoting;
+import dev.headway.project.text.Wording;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

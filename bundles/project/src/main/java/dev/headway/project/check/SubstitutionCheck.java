@@ -1,6 +1,6 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;

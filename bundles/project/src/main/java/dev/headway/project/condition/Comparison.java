@@ -1,6 +1,6 @@
 package dev.headway.project.condition;
 
-import dev.headway.core.project.Condition.NotANumberException;
+import dev.headway.internal.project.Condition.NotANumberException;
 import java.math.BigDecimal;
 import java.util.Optional;
 

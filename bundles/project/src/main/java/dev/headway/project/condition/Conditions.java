@@ -1,6 +1,6 @@
 package dev.headway.project.condition;
 
-import dev.headway.core.project.ConditionParser;
+import dev.headway.internal.project.ConditionParser;
 import org.osgi.service.component.annotations.Component;
 
 /** Parses the conditions of nodes. Outputs are values to it, never text to be parsed. */

@@ -1,7 +1,7 @@
 package dev.headway.project.condition;
 
-import dev.headway.core.project.Condition;
-import dev.headway.core.project.Condition.NotANumberException;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.project.Condition.NotANumberException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

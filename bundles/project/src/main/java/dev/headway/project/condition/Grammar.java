@@ -1,9 +1,9 @@
 package dev.headway.project.condition;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.project.Condition;
-import dev.headway.core.project.Condition.Macro;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.project.Condition.Macro;
 import dev.headway.project.condition.Expression.Chain;
 import dev.headway.project.condition.Expression.Constant;
 import dev.headway.project.condition.Expression.Link;

@@ -1,6 +1,6 @@
 package dev.headway.project.condition;
 
-import dev.headway.core.project.Condition;
+import dev.headway.internal.project.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

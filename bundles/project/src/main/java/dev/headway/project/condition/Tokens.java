@@ -1,8 +1,8 @@
 package dev.headway.project.condition;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.project.Condition;
+import dev.headway.internal.project.Condition;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package dev.headway.project.expression;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import java.util.List;
 import java.util.Optional;

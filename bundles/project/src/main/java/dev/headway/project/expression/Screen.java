@@ -1,7 +1,7 @@
 package dev.headway.project.expression;
 
-import static dev.headway.project.finding.Wording.count;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.Wording.quote;
 
 import java.util.Optional;
 import java.util.regex.Matcher;

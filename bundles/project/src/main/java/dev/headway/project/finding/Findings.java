@@ -1,6 +1,6 @@
 package dev.headway.project.finding;
 
-import static dev.headway.project.finding.Wording.count;
+import static dev.headway.project.text.Wording.count;
 
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;

@@ -1,6 +1,6 @@
 package dev.headway.project.finding;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.project.limit.Effort;
 import java.text.Normalizer;

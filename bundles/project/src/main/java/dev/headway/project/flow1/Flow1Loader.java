@@ -1,11 +1,12 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.Dialect;
@@ -16,7 +17,6 @@ import dev.headway.project.keys.FlowParameters;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.layout.Layout;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.Heap;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;

@@ -1,15 +1,15 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.check.MissingKey;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.Layers;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
 import java.util.Arrays;

@@ -1,16 +1,16 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.core.Masks;
 import dev.headway.core.project.Property;
+import dev.headway.internal.secret.Masks;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Quoting;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.layout.Layout;
+import dev.headway.project.text.Quoting;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,11 +1,11 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.finding.Wording.count;
+import static dev.headway.project.text.Wording.count;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.LimitException;
 import dev.headway.project.limit.Limits;
 import java.io.ByteArrayOutputStream;

@@ -3,8 +3,8 @@ package dev.headway.project.flow1;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

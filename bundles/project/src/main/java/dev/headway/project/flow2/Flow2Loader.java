@@ -1,6 +1,6 @@
 package dev.headway.project.flow2;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.FlowDefinition;
@@ -8,6 +8,7 @@ import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.Dialect;
@@ -17,7 +18,6 @@ import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.FlowParameters;
 import dev.headway.project.keys.Layers;
 import dev.headway.project.layout.Layout;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
 import dev.headway.project.yaml.Section;

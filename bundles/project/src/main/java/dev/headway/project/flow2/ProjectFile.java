@@ -1,12 +1,12 @@
 package dev.headway.project.flow2;
 
-import static dev.headway.project.finding.Wording.commentIn;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.commentIn;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.yaml.Section;
 import dev.headway.project.yaml.YamlReader;
 import dev.headway.project.yaml.YamlValue;

@@ -1,9 +1,9 @@
 package dev.headway.project.graph;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.project.Condition;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.Condition;
 import dev.headway.project.condition.Conditions;
 import dev.headway.project.condition.ParsedCondition;
 import dev.headway.project.finding.Findings;

@@ -1,7 +1,7 @@
 package dev.headway.project.graph;
 
-import static dev.headway.project.finding.Wording.count;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
@@ -9,10 +9,10 @@ import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Wording;
 import dev.headway.project.limit.LimitException;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
+import dev.headway.project.text.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

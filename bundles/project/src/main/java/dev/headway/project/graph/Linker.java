@@ -1,13 +1,13 @@
 package dev.headway.project.graph;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Wording;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
+import dev.headway.project.text.Wording;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

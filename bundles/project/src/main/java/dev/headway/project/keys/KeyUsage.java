@@ -2,7 +2,7 @@ package dev.headway.project.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.project.layout.SourceFile;
+import dev.headway.project.archive.SourceFile;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;

@@ -3,8 +3,8 @@ package dev.headway.project.keys;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.notice.Notifier;
-import dev.headway.core.project.Retries;
-import dev.headway.core.run.FailureAction;
+import dev.headway.internal.project.RetryKeys;
+import dev.headway.internal.run.FailureAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -28,8 +28,8 @@ public final class KnownKeys {
           "dependencies",
           "condition",
           "root.node",
-          Retries.COUNT,
-          Retries.BACKOFF,
+          RetryKeys.COUNT,
+          RetryKeys.BACKOFF,
           TIMEOUT,
           "job.succeed.on.failure",
           FailureAction.CONFIG_KEY,

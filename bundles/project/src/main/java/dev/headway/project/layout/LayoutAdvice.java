@@ -1,6 +1,6 @@
 package dev.headway.project.layout;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;

@@ -1,6 +1,6 @@
 package dev.headway.project.layout;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.project.archive.ArchiveEntry;

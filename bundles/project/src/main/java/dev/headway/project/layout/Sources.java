@@ -4,6 +4,7 @@ import dev.headway.core.project.Location;
 import dev.headway.project.archive.ArchiveEntry;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.ScriptSniffer;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.limit.Heap;
 import dev.headway.project.limit.Limits;

@@ -1,6 +1,6 @@
 package dev.headway.project.substitution;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;

@@ -1,15 +1,15 @@
 package dev.headway.project.substitution;
 
-import static dev.headway.project.finding.Wording.count;
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.Wording.quote;
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.Secret;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.secret.Masks;
 import dev.headway.project.finding.Spelling;
-import dev.headway.project.finding.Wording;
+import dev.headway.project.text.Wording;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,7 +2,7 @@ package dev.headway.project.substitution;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.PropertyResolver;
+import dev.headway.internal.project.PropertyResolver;
 import java.time.ZonedDateTime;
 import java.util.LinkedHashMap;
 import java.util.Map;

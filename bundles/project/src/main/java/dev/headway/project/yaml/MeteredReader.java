@@ -1,6 +1,6 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.finding.Wording.count;
+import static dev.headway.project.text.Wording.count;
 
 import dev.headway.core.project.Location;
 import dev.headway.project.limit.LimitException;

@@ -1,11 +1,11 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.yaml.YamlValue.Mapping;
 import dev.headway.project.yaml.YamlValue.Member;
 import dev.headway.project.yaml.YamlValue.Scalar;

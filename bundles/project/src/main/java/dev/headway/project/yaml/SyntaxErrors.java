@@ -1,10 +1,10 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
-import dev.headway.core.Masks;
 import dev.headway.core.project.Finding;
-import dev.headway.project.layout.SourceFile;
+import dev.headway.internal.secret.Masks;
+import dev.headway.project.archive.SourceFile;
 import java.nio.charset.CharacterCodingException;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;

@@ -1,10 +1,10 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
 import dev.headway.core.project.Location;
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.LimitException;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.yaml.YamlValue.Mapping;

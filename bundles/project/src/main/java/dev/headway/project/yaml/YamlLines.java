@@ -1,10 +1,10 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.finding.Wording.quote;
+import static dev.headway.project.text.Wording.quote;
 
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.finding.Wording;
-import dev.headway.project.layout.SourceFile;
+import dev.headway.project.text.Wording;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;

@@ -2,8 +2,8 @@ package dev.headway.project.yaml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.layout.SourceFile;
 import dev.headway.project.limit.Limits;
 import java.io.ByteArrayInputStream;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.headway.project.condition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.headway.core.project.Condition;
+import dev.headway.internal.project.Condition;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

@@ -3,8 +3,8 @@ package dev.headway.project.condition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.project.Condition;
-import dev.headway.core.project.Condition.Macro;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.project.Condition.Macro;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,12 +1,13 @@
 package dev.headway.tasktracker.attempt;
 
-import dev.headway.core.Masks;
-import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Briefing;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptReport;
-import dev.headway.core.worker.LogChunk;
-import dev.headway.core.worker.LogPosition;
+import dev.headway.internal.log.LogContext;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.AttemptLog;
@@ -30,7 +31,7 @@ public final class Attempt {
   private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
 
   private final AttemptFiles files;
-  private final Workshop workshop;
+  private final WorkerContext workshop;
   private final AttemptLog log;
   private final CompletableFuture<Stop> killRequest = new CompletableFuture<>();
   private final CompletableFuture<Boolean> released = new CompletableFuture<>();
@@ -53,7 +54,8 @@ public final class Attempt {
   /** Where attempts run, and whom they tell when they end or have something to say. */
   public record Crew(Executor threads, Runnable onNews) {}
 
-  private Attempt(AttemptFiles files, Workshop workshop, Crew crew, Particulars particulars) {
+  private Attempt(
+      AttemptFiles files, WorkerContext workshop, Crew crew, AttemptMetadata particulars) {
     this.files = files;
     this.workshop = workshop;
     this.mailbox = new Mailbox(files, workshop.courier(), workshop.clock(), crew.onNews());
@@ -63,13 +65,13 @@ public final class Attempt {
             workshop.launcher().output(files), workshop.limits().logBytes(), workshop.clock());
   }
 
-  public static Attempt launch(Action.Launch launch, Workshop workshop, Crew crew) {
+  public static Attempt launch(Action.Launch launch, WorkerContext workshop, Crew crew) {
     Attempt attempt =
         new Attempt(
             workshop.launcher().filesOf(launch),
             workshop,
             crew,
-            Particulars.of(launch.name(), Masks.NONE));
+            AttemptMetadata.of(launch.name(), Masks.NONE));
     Supplier<CompletableFuture<Path>> localise =
         () ->
             workshop
@@ -87,23 +89,23 @@ public final class Attempt {
   }
 
   /** Takes over an attempt whose files an earlier worker left. */
-  public static Attempt adopt(AttemptFiles files, Workshop workshop, Crew crew) {
+  public static Attempt adopt(AttemptFiles files, WorkerContext workshop, Crew crew) {
     Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
     return attempt.begin(attempt.execution::adopt, crew);
   }
 
   /** Makes sure that an attempt whose launch never arrived will not start. */
-  public static Attempt forbid(Action.Kill kill, Workshop workshop, Crew crew) {
+  public static Attempt forbid(Action.Kill kill, WorkerContext workshop, Crew crew) {
     AttemptFiles files = workshop.launcher().filesOf(kill.attempt());
     Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
     attempt.kill(kill);
     return attempt.begin(attempt.execution::adopt, crew);
   }
 
-  private static Particulars recall(AttemptFiles files, Workshop workshop) {
-    Particulars unknown = Particulars.of("job", Masks.NONE);
+  private static AttemptMetadata recall(AttemptFiles files, WorkerContext workshop) {
+    AttemptMetadata unknown = AttemptMetadata.of("job", Masks.NONE);
     try {
-      return Particulars.read(files, workshop).orElse(unknown);
+      return AttemptMetadata.read(files, workshop).orElse(unknown);
     } catch (IOException e) {
       LOG.warn("The script of attempt {} cannot be read: {}", files.id(), e.toString());
       return unknown;
@@ -111,18 +113,21 @@ public final class Attempt {
   }
 
   private Attempt begin(Work work, Crew crew) {
-    crew.threads()
-        .execute(
-            () -> {
-              try {
-                result = work.run();
-                crew.onNews().run();
-              } catch (InterruptedException e) {
-                // The worker is stopping. The processes run on, and the next worker adopts them.
-                Thread.currentThread().interrupt();
-              }
-            });
+    crew.threads().execute(() -> LogContext.forAttempt(files.id(), () -> carryOut(work, crew)));
     return this;
+  }
+
+  private void carryOut(Work work, Crew crew) {
+    try {
+      LOG.debug("The worker has taken the attempt.");
+      Execution.Result ended = work.run();
+      LOG.debug("The attempt has ended as {}.", ended.outcome().kind());
+      result = ended;
+      crew.onNews().run();
+    } catch (InterruptedException e) {
+      // The worker is stopping. The processes run on, and the next worker adopts them.
+      Thread.currentThread().interrupt();
+    }
   }
 
   public void kill(Action.Kill order) {

@@ -1,9 +1,10 @@
 package dev.headway.tasktracker.attempt;
 
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.Ending;
@@ -23,7 +24,7 @@ final class Conclusion {
   private static final Logger LOG = LoggerFactory.getLogger(Conclusion.class);
 
   private final AttemptFiles files;
-  private final Workshop workshop;
+  private final WorkerContext workshop;
   private final OutputWatch watch;
   private final Consumer<LogLine> log;
   private volatile boolean succeeded;
@@ -38,7 +39,7 @@ final class Conclusion {
   /** Whether it ended well under an earlier worker, with nothing to sync its files. */
   private boolean mayBeUnwritten;
 
-  Conclusion(AttemptFiles files, Workshop workshop, OutputWatch watch, Consumer<LogLine> log) {
+  Conclusion(AttemptFiles files, WorkerContext workshop, OutputWatch watch, Consumer<LogLine> log) {
     this.files = files;
     this.workshop = workshop;
     this.watch = watch;
@@ -46,7 +47,7 @@ final class Conclusion {
   }
 
   /** Any thread may ask. */
-  AttemptDetails details(Particulars particulars) {
+  AttemptDetails details(AttemptMetadata particulars) {
     AttemptDetails reported = watch.details();
     // A job with no reducers never prints more than half.
     Integer percent =
@@ -62,13 +63,13 @@ final class Conclusion {
             .toList());
   }
 
-  Outcome ofAdopted(Ending ending, Particulars particulars) throws IOException {
+  Outcome ofAdopted(Ending ending, AttemptMetadata particulars) throws IOException {
     mayBeUnwritten =
         ending instanceof Ending.Exited exited && exited.code() == 0 && !exited.isSynced();
     return of(ending, particulars);
   }
 
-  Outcome of(Ending ending, Particulars particulars) throws IOException {
+  Outcome of(Ending ending, AttemptMetadata particulars) throws IOException {
     watch.finish(particulars.masks());
     if (ending instanceof Ending.Exited exited) {
       return ofExit(exited, particulars);
@@ -86,7 +87,7 @@ final class Conclusion {
         "The attempt was lost: its supervisor is gone and left no exit code, as after a restart of the machine.");
   }
 
-  private Outcome ofExit(Ending.Exited exited, Particulars particulars) throws IOException {
+  private Outcome ofExit(Ending.Exited exited, AttemptMetadata particulars) throws IOException {
     int code = exited.code();
     Optional<String> interruption =
         exited
@@ -111,7 +112,7 @@ final class Conclusion {
             .orElseGet(() -> ExitCodes.explain(code)));
   }
 
-  private Outcome withOutputs(Particulars particulars) throws IOException {
+  private Outcome withOutputs(AttemptMetadata particulars) throws IOException {
     try {
       Map<String, String> outputs =
           Results.read(
@@ -131,7 +132,7 @@ final class Conclusion {
    * @param killsRun whether to stop what the run's earlier jobs left too
    */
   Outcome leaveNothing(
-      Outcome outcome, AttemptHandle processes, Particulars particulars, boolean killsRun)
+      Outcome outcome, AttemptHandle processes, AttemptMetadata particulars, boolean killsRun)
       throws InterruptedException {
     StringBuilder warnings = new StringBuilder();
     try {
@@ -165,13 +166,13 @@ final class Conclusion {
   }
 
   /** Returns the warnings to add to the reason, if any. */
-  private String stopOutsideWork(AttemptHandle processes, Particulars particulars)
+  private String stopOutsideWork(AttemptHandle processes, AttemptMetadata particulars)
       throws InterruptedException {
-    OutsideWork work = particulars.outside();
+    ExternalCleanup work = particulars.outside();
     if (work == null || !Files.exists(files.claim())) {
       return "";
     }
-    ClusterCleanUp cleanUp = cleanUp(work, processes);
+    ExternalWorkStopper cleanUp = cleanUp(work, processes);
     if (wasCutOff) {
       cleanUp.runOnKill();
     }
@@ -186,8 +187,8 @@ final class Conclusion {
                 .collect(Collectors.joining()));
   }
 
-  ClusterCleanUp cleanUp(OutsideWork work, AttemptHandle processes) {
-    return new ClusterCleanUp(
+  ExternalWorkStopper cleanUp(ExternalCleanup work, AttemptHandle processes) {
+    return new ExternalWorkStopper(
         work,
         processes.errands(workshop.limits().cleanUp()),
         workshop,

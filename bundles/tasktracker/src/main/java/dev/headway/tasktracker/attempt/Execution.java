@@ -2,16 +2,17 @@ package dev.headway.tasktracker.attempt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Masks;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.task.Assignment;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.tasktracker.confinement.Policy;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
@@ -58,13 +59,13 @@ final class Execution {
   }
 
   private final AttemptFiles files;
-  private final Workshop workshop;
+  private final WorkerContext workshop;
   private final CompletableFuture<Stop> killRequest;
   private final List<LogLine> closing = new ArrayList<>();
   private final OutputWatch watch;
   private final Mailbox mailbox;
   private final Conclusion conclusion;
-  private volatile Particulars particulars;
+  private volatile AttemptMetadata particulars;
 
   private volatile boolean killsRun;
   private volatile @Nullable AttemptProperties properties;
@@ -77,8 +78,8 @@ final class Execution {
 
   Execution(
       AttemptFiles files,
-      Workshop workshop,
-      Particulars particulars,
+      WorkerContext workshop,
+      AttemptMetadata particulars,
       Mailbox mailbox,
       CompletableFuture<Stop> killRequest) {
     this.mailbox = mailbox;
@@ -86,12 +87,16 @@ final class Execution {
     this.workshop = workshop;
     this.particulars = particulars;
     this.killRequest = killRequest;
-    this.watch = new OutputWatch(workshop.launcher().output(files), files.applications());
+    this.watch =
+        new OutputWatch(
+            workshop.launcher().output(files),
+            files.applications(),
+            workshop.applications().newOutputParser());
     this.conclusion = new Conclusion(files, workshop, watch, closing::add);
   }
 
   /** Set before the job can print anything, so that no secret is ever read without its mask. */
-  Particulars particulars() {
+  AttemptMetadata particulars() {
     return particulars;
   }
 
@@ -147,14 +152,14 @@ final class Execution {
           .warmUp(new Scope(launch.project(), Policy.allowedBy(settings::text, settings.home())));
     }
     awaitEither(runDirectory, "the project");
-    Assignment task = launch.assignment();
+    TaskAssignment task = launch.assignment();
     if (task != null && task.parcel() != null && !killRequest.isDone()) {
       awaitEither(
           workshop.plans().localise(files.id().run(), task, task.parcel()),
           "the files of its plan");
     }
     // What was stored before a crash may have been started, so it must stay as it is.
-    Optional<Particulars> stored = Particulars.read(files, workshop);
+    Optional<AttemptMetadata> stored = AttemptMetadata.read(files, workshop);
     if (stored.isPresent()) {
       particulars = stored.get();
       resume();
@@ -180,7 +185,7 @@ final class Execution {
             "It was not started, because processes of its earlier attempt could not be stopped: %s."
                 .formatted(survivors.get()));
       }
-      OutsideWork work = particulars.outside();
+      ExternalCleanup work = particulars.outside();
       if (work != null) {
         conclusion.cleanUp(work, processes).stopPredecessors(launch, spec.get().commands());
       }
@@ -229,7 +234,7 @@ final class Execution {
       throws InvalidJobException, IOException, InterruptedException {
     if (Planning.isNeeded(launch)) {
       particulars =
-          Particulars.of(
+          AttemptMetadata.of(
               launch.name(),
               Masks.of(Property.values(launch.properties())).and(launch.secrets().values()));
       TaskProperties given = new TaskProperties(launch, Set.of(), runDirectory, files, workshop);

@@ -26,7 +26,10 @@ final class JobTypeCall {
 
   /** Empty if the attempt was killed first. */
   static Optional<List<Command>> commands(
-      Lease type, Task task, Workshop workshop, CompletableFuture<Stop> killRequest)
+      Lease type,
+      DefaultTaskContext task,
+      WorkerContext workshop,
+      CompletableFuture<Stop> killRequest)
       throws InvalidJobException, InterruptedException {
     CompletableFuture<List<Command>> answer = new CompletableFuture<>();
     FutureTask<?> call =

@@ -2,11 +2,11 @@ package dev.headway.tasktracker.attempt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Hashes;
-import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
-import dev.headway.core.worker.Action;
+import dev.headway.internal.io.Hashes;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.Action;
 import dev.headway.tasktracker.confinement.Policy;
 import dev.headway.tasktracker.launch.Access;
 import dev.headway.tasktracker.launch.AttemptFiles;
@@ -31,7 +31,7 @@ final class Planning {
         && Stream.of(SENT, Foreach.LIST, Foreach.GLOB).anyMatch(launch.properties()::containsKey);
   }
 
-  static Plan plan(TaskProperties given, FileView view, Masks masks, Workshop workshop)
+  static Plan plan(TaskProperties given, FileView view, Masks masks, WorkerContext workshop)
       throws InvalidJobException, IOException {
     Optional<String> sent = given.resolve(SENT).map(String::strip).filter(hash -> !hash.isEmpty());
     return sent.isPresent()
@@ -40,7 +40,7 @@ final class Planning {
   }
 
   /** No job type has been asked, so only the server's settings say what more the job may read. */
-  static FileView view(Action.Launch launch, AttemptFiles files, Workshop workshop) {
+  static FileView view(Action.Launch launch, AttemptFiles files, WorkerContext workshop) {
     Access site = Policy.allowedBy(workshop.settings()::text, workshop.settings().home());
     return workshop
         .launcher()
@@ -50,7 +50,7 @@ final class Planning {
                 .filter(any -> workshop.launcher().confines(launch)));
   }
 
-  private static Plan sentPlan(String hash, Workshop workshop)
+  private static Plan sentPlan(String hash, WorkerContext workshop)
       throws InvalidJobException, IOException {
     if (Hashes.algorithmOf(hash).isEmpty()) {
       throw new InvalidJobException(SENT + " must be the hash of a parcel.");

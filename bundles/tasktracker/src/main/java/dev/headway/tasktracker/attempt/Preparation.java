@@ -3,22 +3,24 @@ package dev.headway.tasktracker.attempt;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Durations;
-import dev.headway.core.Masks;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.task.Assignment;
-import dev.headway.core.worker.Action;
-import dev.headway.tasktracker.account.Account;
-import dev.headway.tasktracker.account.Accounts;
+import dev.headway.internal.io.Programs;
+import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.settings.IsolationSettings;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.TaskAssignment;
+import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptSpec;
 import dev.headway.tasktracker.launch.Scope;
 import dev.headway.tasktracker.launch.Stop;
+import dev.headway.tasktracker.os.OsAccount;
 import dev.headway.tasktracker.plan.Foreach;
-import dev.headway.tasktracker.process.Platform;
 import dev.headway.tasktracker.types.Lease;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -42,19 +44,19 @@ final class Preparation {
   private final Action.Launch launch;
   private final Lease type;
   private final AttemptFiles files;
-  private final Workshop workshop;
+  private final WorkerContext workshop;
   private final List<LogLine> notes = new ArrayList<>();
 
   // What is known so far of the particulars.
   private Masks masks;
   private String timeout = "";
   private @Nullable Long expiry;
-  private @Nullable OutsideWork outside;
-  private Optional<Account> account = Optional.empty();
+  private @Nullable ExternalCleanup outside;
+  private Optional<OsAccount> account = Optional.empty();
   private Optional<Scope> scope = Optional.empty();
   private @Nullable String plan;
 
-  Preparation(Action.Launch launch, Lease type, AttemptFiles files, Workshop workshop) {
+  Preparation(Action.Launch launch, Lease type, AttemptFiles files, WorkerContext workshop) {
     this.type = type;
     this.launch = launch;
     this.files = files;
@@ -63,8 +65,8 @@ final class Preparation {
   }
 
   /** As much as is known, even if the preparation failed. */
-  Particulars particulars() {
-    return new Particulars(
+  AttemptMetadata particulars() {
+    return new AttemptMetadata(
         launch.name(),
         masks,
         timeout,
@@ -73,7 +75,7 @@ final class Preparation {
         type.version(),
         type.copy(),
         outside,
-        account.map(Account::name).orElse(null),
+        account.map(OsAccount::name).orElse(null),
         scope.orElse(null),
         plan);
   }
@@ -87,12 +89,13 @@ final class Preparation {
   Optional<AttemptSpec> describe(
       TaskProperties given, Path runDirectory, CompletableFuture<Stop> killRequest)
       throws InvalidJobException, IOException, InterruptedException {
-    Task task = new Task(launch, type, given.resolveFor(type.description()), files, workshop);
+    DefaultTaskContext task =
+        new DefaultTaskContext(launch, type, given.resolveFor(type.description()), files, workshop);
     masks = Masks.of(task.properties(), task.settings()).and(launch.secrets().values());
     startTimeout(task);
     checkProxyUser(task);
     account = workshop.accounts().of(task);
-    Assignment assignment = launch.assignment();
+    TaskAssignment assignment = launch.assignment();
     // To its type, an item is a job like any other.
     if (assignment != null && !assignment.stage().equals(Foreach.STAGE)) {
       plan = assignment.plan();
@@ -153,11 +156,12 @@ final class Preparation {
   }
 
   /** The user who started the run, and one that the site sets for the type, need no leave. */
-  private void checkProxyUser(Task task) throws InvalidJobException {
+  private void checkProxyUser(DefaultTaskContext task) throws InvalidJobException {
     Property given = launch.properties().get("user.to.proxy");
     String user = task.property("user.to.proxy").orElse("");
     boolean isLockedDown =
-        workshop.settings().durable() && Accounts.isOn(task, "proxy.user.lock.down");
+        workshop.settings().durable()
+            && JobAccounts.isOn(task, IsolationSettings.RESTRICT_PROXY_USERS);
     if (isLockedDown
         && given != null
         && !given.origin().equals(Location.GENERATED)
@@ -168,12 +172,12 @@ final class Preparation {
     }
   }
 
-  private void startTimeout(Task task) {
+  private void startTimeout(DefaultTaskContext task) {
     String given = task.properties().getOrDefault("timeout", "").strip();
     Optional<Duration> limit = given.isEmpty() ? Optional.empty() : Durations.parse(given);
     if (limit.isPresent()) {
       timeout = given;
-      expiry = Particulars.expiryIn(limit.get());
+      expiry = AttemptMetadata.expiryIn(limit.get());
     } else if (!given.isEmpty()) {
       warn(
           "The job has no time limit: its timeout, '%s', is not a duration such as 90s or 2h."
@@ -181,9 +185,10 @@ final class Preparation {
     }
   }
 
-  private Map<String, String> environment(Task task, Command command) throws InvalidJobException {
+  private Map<String, String> environment(DefaultTaskContext task, Command command)
+      throws InvalidJobException {
     Map<String, String> environment = new LinkedHashMap<>();
-    environment.putAll(account.isEmpty() ? Map.of() : Accounts.inheritedVariables());
+    environment.putAll(account.isEmpty() ? Map.of() : JobAccounts.inheritedVariables());
     // Kerberos replaces its cache, so that must be in a folder that the job can write to.
     environment.put(
         "KRB5CCNAME",
@@ -211,12 +216,12 @@ final class Preparation {
   private static List<String> arguments(Command command, Map<String, String> environment) {
     List<String> arguments = new ArrayList<>(command.arguments());
     if (environment.containsKey("PATH") && !arguments.get(0).contains("/")) {
-      Platform.findProgram(arguments.get(0)).ifPresent(program -> arguments.set(0, program));
+      Programs.find(arguments.get(0)).ifPresent(program -> arguments.set(0, program));
     }
     return arguments;
   }
 
-  private void writeProperties(Task task) throws IOException {
+  private void writeProperties(DefaultTaskContext task) throws IOException {
     Properties properties = new Properties();
     properties.putAll(task.properties());
     try (OutputStream out = Files.newOutputStream(files.properties())) {

@@ -8,7 +8,7 @@ import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.worker.Outputs;
+import dev.headway.internal.secret.JobOutputs;
 import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,7 +86,7 @@ final class Results {
 
   private static void put(String key, JsonElement value, Map<String, String> outputs) {
     if (value.isJsonNull()) {
-      outputs.put(Outputs.nullMarker(key), "");
+      outputs.put(JobOutputs.nullMarker(key), "");
     } else {
       outputs.put(key, value.isJsonPrimitive() ? value.getAsString() : value.toString());
     }

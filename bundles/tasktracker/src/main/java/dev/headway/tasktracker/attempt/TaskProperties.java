@@ -5,9 +5,9 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.PropertyResolver;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.worker.Action;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.worker.Action;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.types.JobTypes;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ final class TaskProperties {
       Set<String> verbatimOfType,
       Path runDirectory,
       AttemptFiles files,
-      Workshop workshop)
+      WorkerContext workshop)
       throws InvalidJobException {
     this.launch = launch;
     this.resolver = workshop.resolver();
@@ -64,7 +64,7 @@ final class TaskProperties {
     verbatim.addAll(launch.secrets().keySet());
   }
 
-  private static ZonedDateTime now(Action.Launch launch, Workshop workshop) {
+  private static ZonedDateTime now(Action.Launch launch, WorkerContext workshop) {
     return workshop.clock().instant().atZone(ZoneId.of(launch.zone()));
   }
 
@@ -94,7 +94,8 @@ final class TaskProperties {
   }
 
   /** The version of its type that the job asks for, if any. */
-  static Optional<String> pin(Action.Launch launch, Workshop workshop) throws InvalidJobException {
+  static Optional<String> pin(Action.Launch launch, WorkerContext workshop)
+      throws InvalidJobException {
     return launch.properties().containsKey(JobTypes.PIN)
         ? workshop
             .resolver()

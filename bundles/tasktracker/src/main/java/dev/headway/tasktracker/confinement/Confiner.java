@@ -1,12 +1,12 @@
 package dev.headway.tasktracker.confinement;
 
-import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.worker.Confinement;
-import dev.headway.tasktracker.account.Tool;
+import dev.headway.internal.settings.IsolationSettings;
 import dev.headway.tasktracker.files.ProjectFolder;
 import dev.headway.tasktracker.launch.Access;
 import dev.headway.tasktracker.launch.FileView;
+import dev.headway.tasktracker.os.SystemCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,7 +21,6 @@ import org.slf4j.LoggerFactory;
 
 /** Finds out how this machine can confine a process, and gives the words that do it. */
 public final class Confiner {
-  public static final String SETTING = "headway.confinement";
 
   private static final Logger LOG = LoggerFactory.getLogger(Confiner.class);
 
@@ -78,16 +77,11 @@ public final class Confiner {
   }
 
   private static List<Confinement.Kind> allowedBy(Settings settings) {
-    String value = settings.text(SETTING).orElse("auto");
-    return switch (value.toLowerCase(Locale.ROOT)) {
-      case "auto" -> List.of(Confinement.Kind.NAMESPACES, Confinement.Kind.LANDLOCK);
+    return switch (IsolationSettings.CONFINEMENT.from(settings)) {
       case "namespaces" -> List.of(Confinement.Kind.NAMESPACES);
       case "landlock" -> List.of(Confinement.Kind.LANDLOCK);
       case "off" -> List.of();
-      default ->
-          throw RefusedException.invalid(
-              "The setting %s must be auto, namespaces, landlock or off, not '%s'."
-                  .formatted(SETTING, value));
+      default -> List.of(Confinement.Kind.NAMESPACES, Confinement.Kind.LANDLOCK);
     };
   }
 
@@ -96,8 +90,8 @@ public final class Confiner {
     Access own = Access.NONE.with(List.of(project.attempts()), List.of(project.shared()));
     List<String> reasons = new ArrayList<>();
     for (Confinement.Kind kind : allowed) {
-      Tool tried =
-          Tool.run(
+      SystemCommand tried =
+          SystemCommand.run(
               script
                   .orElseThrow()
                   .words(kind, project.path(), rules(kind, Access.NONE, own).words()),

@@ -2,9 +2,9 @@ package dev.headway.tasktracker.confinement;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Folders;
-import dev.headway.tasktracker.files.UntrustedFolder;
+import dev.headway.internal.io.Folders;
 import dev.headway.tasktracker.launch.FileView;
+import dev.headway.tasktracker.os.UntrustedFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;

@@ -4,9 +4,15 @@ import static dev.headway.tasktracker.confinement.FileRules.Mode.HIDE;
 import static dev.headway.tasktracker.confinement.FileRules.Mode.READ;
 import static dev.headway.tasktracker.confinement.FileRules.Mode.WRITE;
 
-import dev.headway.core.Folders;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.settings.EngineSettings;
+import dev.headway.internal.settings.IsolationSettings;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.settings.Setting;
+import dev.headway.internal.settings.UserSettings;
 import dev.headway.tasktracker.launch.Access;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,8 +32,6 @@ import java.util.stream.Stream;
  * reasons.
  */
 public final class Policy {
-  public static final String READABLE = "headway.confinement.readable";
-  public static final String WRITABLE = "headway.confinement.writable";
 
   /** Through these, root would change what the machine runs. */
   private static final List<String> SYSTEM =
@@ -88,9 +92,6 @@ public final class Policy {
           "login.json",
           "/etc/default/headway");
 
-  private static final List<String> SECRET_SETTINGS =
-      List.of("jetty.keystore", "user.manager.xml.file", "headway.engine.maven.settings");
-
   /** Devices that take commands for a disk, though they are not block devices. */
   private static final Pattern DISK_CONTROLLER = Pattern.compile("(sg|nvme)\\d+|ng\\d+n\\d+|bsg");
 
@@ -120,8 +121,9 @@ public final class Policy {
         (Integer)
             Files.getAttribute(
                 Files.exists(Path.of("/proc/self")) ? Path.of("/proc/self") : worker, "unix:uid");
-    for (String key : List.of(READABLE, WRITABLE)) {
-      for (Path path : pathsIn(settings.text(key), home)) {
+    for (Setting<Optional<String>> key :
+        List.of(IsolationSettings.READABLE, IsolationSettings.WRITABLE)) {
+      for (Path path : pathsIn(key.from(settings), home)) {
         if (isServers(path)) {
           throw RefusedException.invalid(
               "The setting %s names %s, which holds the server's own files. To let a project's jobs reach those, mark it as trusted."
@@ -138,7 +140,8 @@ public final class Policy {
   /** What the server's settings, or those of a job type, allow besides. */
   public static Access allowedBy(Function<String, Optional<String>> settings, Path home) {
     return Access.NONE.with(
-        pathsIn(settings.apply(READABLE), home), pathsIn(settings.apply(WRITABLE), home));
+        pathsIn(settings.apply(IsolationSettings.READABLE.key()), home),
+        pathsIn(settings.apply(IsolationSettings.WRITABLE.key()), home));
   }
 
   private static List<Path> pathsIn(Optional<String> list, Path home) {
@@ -234,10 +237,9 @@ public final class Policy {
             programs.stream(),
             Stream.of(Path.of(System.getProperty("java.home"))),
             Stream.ofNullable(System.getenv("JAVA_HOME")).map(Path::of).filter(Path::isAbsolute),
-            settings.text("headway.engine.java.home").map(home::resolve).stream(),
-            settings
-                .text("executor.global.properties")
-                .map(home::resolve)
+            EngineSettings.JAVA_HOME.from(settings).stream(),
+            RunSettings.GLOBAL_PROPERTIES
+                .from(settings)
                 .filter(file -> !file.startsWith(home))
                 .stream(),
             searchPath(),
@@ -272,10 +274,13 @@ public final class Policy {
   private Stream<Path> secretFiles() {
     return Stream.of(
             SECRET_FILES.stream().map(home::resolve),
-            SECRET_SETTINGS.stream().flatMap(key -> settings.text(key).stream()).map(home::resolve),
+            ServerSettings.KEY_STORE.from(settings).stream(),
+            Stream.of(UserSettings.USERS_FILE.from(settings)),
+            EngineSettings.MAVEN_SETTINGS.from(settings).stream(),
             Folders.entries(home.resolve("jobtypes"))
                 .map(type -> type.resolve("private.properties")))
         .flatMap(paths -> paths)
+        .distinct()
         .filter(Files::exists);
   }
 

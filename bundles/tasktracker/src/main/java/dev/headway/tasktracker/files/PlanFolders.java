@@ -2,15 +2,16 @@ package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Folders;
-import dev.headway.core.Hashes;
 import dev.headway.core.jobtype.TaskPlace;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.task.Assignment;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.core.worker.LocalWorker;
 import dev.headway.core.worker.RunKey;
-import dev.headway.tasktracker.account.Account;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.io.Hashes;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LocalWorker;
+import dev.headway.internal.worker.TaskAssignment;
+import dev.headway.tasktracker.os.OsAccount;
+import dev.headway.tasktracker.os.UntrustedFolder;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
@@ -75,12 +76,12 @@ public final class PlanFolders {
     return plan + "." + Hashes.of(secret).substring(0, 32);
   }
 
-  private Path folderOf(RunKey run, Assignment task) {
+  private Path folderOf(RunKey run, TaskAssignment task) {
     return plansOf(run).resolve(nameOf(task.plan(), task.secret()));
   }
 
   /** Unpacks the task's parcel, unless an earlier task has. The run's directory must be there. */
-  public CompletableFuture<Path> localise(RunKey run, Assignment task, String hash) {
+  public CompletableFuture<Path> localise(RunKey run, TaskAssignment task, String hash) {
     Path target = folderOf(run, task).resolve("parcel");
     CompletableFuture<Path> done =
         unpacking.computeIfAbsent(
@@ -123,7 +124,7 @@ public final class PlanFolders {
    * there. Otherwise they do so only within the run, for each account.
    */
   public TaskPlace place(
-      AttemptId attempt, Assignment task, Optional<Path> shared, Optional<Account> account)
+      AttemptId attempt, TaskAssignment task, Optional<Path> shared, Optional<OsAccount> account)
       throws IOException {
     RunKey run = attempt.run();
     Path outputs = folderOf(run, task);
@@ -132,7 +133,7 @@ public final class PlanFolders {
             .map(folder -> folder.resolve("warm"))
             .orElse(
                 plansOf(run)
-                    .resolveSibling(".headway-warm-" + account.map(Account::name).orElse("")));
+                    .resolveSibling(".headway-warm-" + account.map(OsAccount::name).orElse("")));
     return new TaskPlace(
         task.stage(),
         task.index(),

@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.files;
 
-import dev.headway.core.project.Dependency;
-import dev.headway.core.project.ProjectReader;
+import dev.headway.internal.project.JarDependency;
+import dev.headway.internal.project.ProjectReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ record ProjectCopies(ProjectCache cache, ProjectReader reader) {
         directory,
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     cache.with(archiveHash, archive -> reader.unpack(archive, directory));
-    for (Dependency jar : reader.dependencies(directory)) {
+    for (JarDependency jar : reader.dependencies(directory)) {
       Path target = directory.resolve(jar.path());
       Files.createDirectories(target.getParent());
       cache.with(jar.sha1(), file -> Files.copy(file, target, StandardCopyOption.REPLACE_EXISTING));

@@ -2,7 +2,7 @@ package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Folders;
+import dev.headway.internal.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

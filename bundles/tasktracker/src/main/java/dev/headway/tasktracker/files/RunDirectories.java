@@ -3,9 +3,9 @@ package dev.headway.tasktracker.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.worker.Action;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.worker.Action;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

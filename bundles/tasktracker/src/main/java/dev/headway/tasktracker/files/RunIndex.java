@@ -2,8 +2,9 @@ package dev.headway.tasktracker.files;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Folders;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.io.Folders;
+import dev.headway.tasktracker.os.UntrustedFolder;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

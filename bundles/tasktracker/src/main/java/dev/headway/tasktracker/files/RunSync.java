@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.files;
 
-import dev.headway.core.Disk;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.io.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,8 +62,8 @@ public final class RunSync implements AutoCloseable {
       }
     }
     if (!boot.equals(last)) {
-      Disk.sync(index.folder());
-      Disk.publish(Files.writeString(file.resolveSibling("boot.part"), boot), file, true);
+      DurableFiles.sync(index.folder());
+      DurableFiles.publish(Files.writeString(file.resolveSibling("boot.part"), boot), file, true);
     }
   }
 
@@ -90,7 +90,7 @@ public final class RunSync implements AutoCloseable {
   public synchronized void changed(RunKey run) throws IOException {
     if (changes.put(run, System.nanoTime()) == null
         && index.fileOf(run, RunIndex.Note.SYNCED).toFile().delete()) {
-      Disk.sync(index.folder());
+      DurableFiles.sync(index.folder());
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.headway.tasktracker.identity;
 
-import dev.headway.core.Folders;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.settings.ProcessSettings;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.worker.WorkerIdentity;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -53,7 +55,10 @@ public final class Identity implements AutoCloseable {
       throws IOException {
     // A server on SQLite is copied with its store, so no other JobTracker knows its worker's id.
     boolean sharesTracker =
-        settings.text("headway.trackers").or(() -> settings.text("headway.db")).isPresent();
+        ProcessSettings.TRACKERS
+            .from(settings)
+            .or(() -> ServerSettings.DATABASE.from(settings))
+            .isPresent();
     return take(folder, Place.of(folder, boot), sharesTracker, settings.durable(), eraser);
   }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import dev.headway.core.Disk;
 import dev.headway.core.RefusedException;
+import dev.headway.internal.io.DurableFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ record IdentityFile(String id, long incarnation, Optional<Place> place) {
                 + incarnation
                 + "\n"
                 + place.map(known -> GSON.toJson(known) + "\n").orElse(""));
-    Disk.publish(draft, folder.resolve(NAME), durable);
+    DurableFiles.publish(draft, folder.resolve(NAME), durable);
   }
 
   static void delete(Path folder) throws IOException {

@@ -1,6 +1,6 @@
 package dev.headway.tasktracker.identity;
 
-import dev.headway.core.Hashes;
+import dev.headway.internal.io.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

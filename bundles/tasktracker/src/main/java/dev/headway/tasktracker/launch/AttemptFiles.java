@@ -3,9 +3,9 @@ package dev.headway.tasktracker.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Folders;
-import dev.headway.core.worker.AttemptId;
-import dev.headway.tasktracker.files.UntrustedFolder;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.tasktracker.os.UntrustedFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -139,7 +139,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     return file(Kind.BRIEFINGS);
   }
 
-  /** The YARN applications that it has submitted. */
+  /** The ids of the applications that it has submitted to a cluster. */
   public Path applications() {
     return file(Kind.APPLICATIONS);
   }

@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.launch;
 
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.internal.jobtype.HelperCommands;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -46,7 +47,7 @@ public interface AttemptHandle extends AutoCloseable {
   Optional<String> killPredecessors() throws IOException, InterruptedException;
 
   /** For commands on its behalf, which share one time limit. */
-  Errands errands(Duration limit);
+  HelperCommands errands(Duration limit);
 
   /** It counts as finished from now on. */
   @Override

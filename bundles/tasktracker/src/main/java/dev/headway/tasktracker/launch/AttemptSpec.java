@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.launch;
 
 import dev.headway.core.jobtype.Command;
-import dev.headway.core.run.LogLine;
+import dev.headway.internal.log.LogLine;
 import java.nio.file.Path;
 import java.util.List;
 

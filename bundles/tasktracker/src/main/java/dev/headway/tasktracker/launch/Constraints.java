@@ -1,6 +1,6 @@
 package dev.headway.tasktracker.launch;
 
-import dev.headway.tasktracker.account.Account;
+import dev.headway.tasktracker.os.OsAccount;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -12,7 +12,7 @@ import java.util.OptionalLong;
  * @param deadline when {@code timeout} applies, by {@link System#nanoTime}
  */
 public record Constraints(
-    Optional<Account> account, Optional<Scope> scope, OptionalLong deadline, Stop timeout) {
+    Optional<OsAccount> account, Optional<Scope> scope, OptionalLong deadline, Stop timeout) {
   /** The stop that is due, if one is. */
   public Optional<Stop> overdue() {
     return deadline.isPresent() && System.nanoTime() - deadline.getAsLong() >= 0

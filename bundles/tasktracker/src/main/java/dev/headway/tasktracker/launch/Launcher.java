@@ -1,9 +1,9 @@
 package dev.headway.tasktracker.launch;
 
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;

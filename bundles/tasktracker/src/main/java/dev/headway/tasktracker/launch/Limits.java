@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.launch;
 
 import dev.headway.core.Settings;
+import dev.headway.internal.settings.WorkerSettings;
 import java.time.Duration;
 
 /**
@@ -14,9 +15,9 @@ import java.time.Duration;
 public record Limits(Duration killGrace, Duration cleanUp, Duration jobType, long logBytes) {
   public static Limits of(Settings settings) {
     return new Limits(
-        settings.duration("headway.kill.grace", Duration.ofSeconds(10)),
-        settings.duration("headway.kill.cluster.timeout", Duration.ofMinutes(1)),
-        settings.duration("headway.jobtype.timeout", Duration.ofSeconds(30)),
-        settings.bytes("headway.log.limit", 64L << 20));
+        WorkerSettings.KILL_GRACE.from(settings),
+        WorkerSettings.CLUSTER_KILL_TIMEOUT.from(settings),
+        WorkerSettings.JOB_TYPE_TIMEOUT.from(settings),
+        WorkerSettings.LOG_LIMIT.from(settings));
   }
 }

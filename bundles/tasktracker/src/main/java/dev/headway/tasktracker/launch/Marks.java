@@ -1,8 +1,8 @@
 package dev.headway.tasktracker.launch;
 
-import dev.headway.core.Hashes;
-import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.io.Hashes;
+import dev.headway.internal.worker.AttemptId;
 
 /** The names and numbers by which an attempt's processes are found. */
 public record Marks(String workerId) {

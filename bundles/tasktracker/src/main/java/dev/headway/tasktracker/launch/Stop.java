@@ -1,6 +1,6 @@
 package dev.headway.tasktracker.launch;
 
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.worker.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

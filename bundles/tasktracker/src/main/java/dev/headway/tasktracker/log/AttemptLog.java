@@ -2,10 +2,10 @@ package dev.headway.tasktracker.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.core.Masks;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.worker.LogChunk;
-import dev.headway.core.worker.LogPosition;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
 import dev.headway.tasktracker.launch.AttemptOutput;
 import java.io.IOException;
 import java.time.Clock;
@@ -56,6 +56,9 @@ public final class AttemptLog {
   public Part read(
       LogPosition from, String jobName, Supplier<Masks> secrets, Optional<List<LogLine>> closing)
       throws IOException {
+    if (from.isComplete()) {
+      return new Part(LogChunk.emptyAt(from), closing.isPresent(), false);
+    }
     long size = Math.max(from.source(), raw.size());
     boolean isFull = from.length() >= limit;
     if (closing.isEmpty() && (isFull || size == from.source())) {
@@ -71,7 +74,7 @@ public final class AttemptLog {
       closing.get().forEach(line -> text.add(new LogLine(line.level(), masks.apply(line.text()))));
     }
     return new Part(
-        text.upTo(reached),
+        isLast ? text.complete() : text.upTo(reached),
         isLast,
         !isLast && (closing.isPresent() || size - reached > OutputLines.LONGEST_LINE));
   }
@@ -80,7 +83,7 @@ public final class AttemptLog {
   public Part closeEarly(LogPosition from, String jobName, List<LogLine> closing) {
     Text text = new Text(from, LogLine.prefix(ZonedDateTime.now(clock), jobName));
     closing.forEach(text::add);
-    return new Part(text.upTo(from.source()), true, false);
+    return new Part(text.complete(), true, false);
   }
 
   private long addHead(Text text, long size, boolean ended, Masks masks) throws IOException {
@@ -151,6 +154,11 @@ public final class AttemptLog {
 
     void add(LogLine line) {
       line.appendTo(lines, prefix);
+    }
+
+    LogChunk complete() {
+      LogChunk chunk = upTo(from.source());
+      return new LogChunk(from, chunk.to().complete(), chunk.text());
     }
 
     LogChunk upTo(long source) {

@@ -1,6 +1,6 @@
 package dev.headway.tasktracker.log;
 
-import dev.headway.core.Masks;
+import dev.headway.internal.secret.Masks;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

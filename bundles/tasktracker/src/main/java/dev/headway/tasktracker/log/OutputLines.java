@@ -2,8 +2,8 @@ package dev.headway.tasktracker.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.core.Masks;
-import dev.headway.core.run.LogLine;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.secret.Masks;
 import java.util.Arrays;
 import java.util.function.Consumer;
 

@@ -2,8 +2,9 @@ package dev.headway.tasktracker.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.core.Masks;
-import dev.headway.core.worker.AttemptDetails;
+import dev.headway.internal.jobtype.ClusterApplications;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.tasktracker.launch.AttemptOutput;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ public final class OutputWatch {
 
   private final AttemptOutput raw;
   private final Path applications;
-  private final EngineReports reports = new EngineReports();
+  private final ClusterApplications.OutputParser reports;
   private final FailureCause cause = new FailureCause();
   private Set<String> recorded = Set.of();
   private long position;
@@ -43,17 +44,17 @@ public final class OutputWatch {
    * @param applications where the ids of live applications are kept, since the output that named
    *     them may be discarded
    */
-  public OutputWatch(AttemptOutput raw, Path applications) {
+  public OutputWatch(
+      AttemptOutput raw, Path applications, ClusterApplications.OutputParser reports) {
     this.raw = raw;
+    this.reports = reports;
     this.applications = applications;
   }
 
   /** Takes up what an earlier worker noted. */
   public void recall() throws IOException {
     if (Files.exists(applications)) {
-      Files.readAllLines(applications).stream()
-          .filter(id -> id.matches("application_\\d+_\\d+"))
-          .forEach(reports::submitted);
+      Files.readAllLines(applications).forEach(reports::recall);
     }
   }
 

@@ -2,11 +2,11 @@ package dev.headway.tasktracker.plan;
 
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import dev.headway.core.Masks;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
+import dev.headway.internal.secret.Masks;
 import dev.headway.tasktracker.files.Globs;
 import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;

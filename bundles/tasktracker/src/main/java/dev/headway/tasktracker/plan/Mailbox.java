@@ -8,13 +8,13 @@ import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.run.LogLine;
 import dev.headway.core.task.Briefing;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.PlanSummary;
-import dev.headway.core.task.Signals;
-import dev.headway.core.worker.AttemptDetails;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskSignals;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.Stop;
 import java.io.IOException;
@@ -230,13 +230,13 @@ public final class Mailbox {
   }
 
   /** Null unless it is open. */
-  public synchronized @Nullable Signals signals(Supplier<@Nullable String> outputUrl) {
+  public synchronized @Nullable TaskSignals signals(Supplier<@Nullable String> outputUrl) {
     if (!isOpen) {
       return null;
     }
     Map<Integer, Plan> proposals = new HashMap<>(plans);
     proposals.keySet().removeAll(summaries.keySet());
-    return new Signals(
+    return new TaskSignals(
         heard,
         proposals,
         Set.copyOf(withdrawn),

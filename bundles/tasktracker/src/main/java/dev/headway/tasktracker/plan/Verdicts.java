@@ -1,9 +1,9 @@
 package dev.headway.tasktracker.plan;
 
-import dev.headway.core.run.LogLine;
 import dev.headway.core.run.Status;
 import dev.headway.core.task.PlanSummary;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.tasktracker.launch.Stop;
 import java.util.Collection;
 import java.util.HashMap;

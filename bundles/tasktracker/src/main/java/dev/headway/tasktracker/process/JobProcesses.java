@@ -1,8 +1,8 @@
 package dev.headway.tasktracker.process;
 
-import dev.headway.tasktracker.account.Account;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.os.OsAccount;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 final class JobProcesses {
   private final AttemptFiles files;
   private final Marks.Mark mark;
-  private final Optional<Account> account;
+  private final Optional<OsAccount> account;
 
   /** Start times by pid. A process stays ours when the death of its parent breaks its trail. */
   private final Map<Long, Long> seen = new HashMap<>();
 
-  JobProcesses(AttemptFiles files, Marks.Mark mark, Optional<Account> account) {
+  JobProcesses(AttemptFiles files, Marks.Mark mark, Optional<OsAccount> account) {
     this.files = files;
     this.mark = mark;
     this.account = account;

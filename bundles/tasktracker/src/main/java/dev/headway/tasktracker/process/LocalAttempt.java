@@ -2,15 +2,15 @@ package dev.headway.tasktracker.process;
 
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.worker.AttemptId;
+import dev.headway.internal.jobtype.HelperCommands;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.tasktracker.files.ProjectFolder;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.AttemptSpec;
 import dev.headway.tasktracker.launch.Constraints;
 import dev.headway.tasktracker.launch.Ending;
-import dev.headway.tasktracker.launch.Errands;
 import dev.headway.tasktracker.launch.Marks;
 import dev.headway.tasktracker.launch.Scope;
 import java.io.IOException;
@@ -152,8 +152,8 @@ final class LocalAttempt implements AttemptHandle {
   }
 
   @Override
-  public Errands errands(Duration limit) {
-    return new LocalErrands(files, this::shell, launcher.reaper, limit);
+  public HelperCommands errands(Duration limit) {
+    return new LocalHelperCommands(files, this::shell, launcher.reaper, limit);
   }
 
   @Override

@@ -3,11 +3,12 @@ package dev.headway.tasktracker.process;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Settings;
-import dev.headway.core.worker.Action;
-import dev.headway.core.worker.AttemptId;
 import dev.headway.core.worker.Confinement;
 import dev.headway.core.worker.RunKey;
-import dev.headway.tasktracker.account.Accounts;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.confinement.Confiner;
 import dev.headway.tasktracker.files.ProjectFolder;
 import dev.headway.tasktracker.launch.AttemptFiles;
@@ -19,6 +20,7 @@ import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.Limits;
 import dev.headway.tasktracker.launch.Marks;
 import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.os.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +41,7 @@ import java.util.stream.Collectors;
 public final class LocalLauncher implements Launcher {
   final Path worker;
   final Platform platform = Platform.detect();
-  final Accounts accounts;
+  final JobAccounts accounts;
   final Confiner confiner;
   final Marks marks;
   final Reaper reaper;
@@ -62,7 +64,7 @@ public final class LocalLauncher implements Launcher {
       Settings settings,
       Path worker,
       Marks marks,
-      Accounts accounts,
+      JobAccounts accounts,
       Confiner confiner,
       Limits limits)
       throws IOException {
@@ -78,7 +80,7 @@ public final class LocalLauncher implements Launcher {
             : Optional.of(new Watchdog(settings.state(), platform, marks, limits.killGrace()));
     this.supervisors =
         new Supervisors(
-            worker, platform, confiner, limits.logBytes(), settings.number("headway.slots", 10));
+            worker, platform, confiner, limits.logBytes(), RunSettings.SLOTS.from(settings));
     takeStock(AttemptFiles.in(unconfined, unconfined));
     for (ProjectFolder project : ProjectFolder.all(worker)) {
       takeStock(AttemptFiles.in(project.attempts(), project.shared()));

@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.process;
 
-import dev.headway.tasktracker.account.Account;
-import dev.headway.tasktracker.account.Accounts;
+import dev.headway.tasktracker.account.JobAccounts;
+import dev.headway.tasktracker.os.OsAccount;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Ends processes: first by asking, then by force, and always checking. */
-record Reaper(Accounts accounts, Duration grace) {
+record Reaper(JobAccounts accounts, Duration grace) {
   private static final long SHORTEST_PAUSE_MILLIS = 5;
   private static final long LONGEST_PAUSE_MILLIS = 200;
 
@@ -90,7 +90,7 @@ record Reaper(Accounts accounts, Duration grace) {
 
   /** Parents mostly come first, so a script is told before it can act on the death of its child. */
   void signal(Set<Long> pids, boolean byForce) throws IOException, InterruptedException {
-    for (Account account : accounts.ownersOf(pids)) {
+    for (OsAccount account : accounts.ownersOf(pids)) {
       account.signal(byForce ? "KILL" : "TERM", pids);
     }
     pids.stream()

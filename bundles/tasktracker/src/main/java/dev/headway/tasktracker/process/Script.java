@@ -1,10 +1,12 @@
 package dev.headway.tasktracker.process;
 
+import static dev.headway.tasktracker.os.ShellWords.quoted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.run.LogLine;
+import dev.headway.internal.log.LogLine;
 import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.os.Platform;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -167,10 +169,6 @@ public final class Script {
       throw new InvalidJobException(
           what + " is longer than the 128 KB that a program can be given. Put the text in a file.");
     }
-  }
-
-  public static String quoted(String word) {
-    return "'" + word.replace("'", "'\\''") + "'";
   }
 
   @Override

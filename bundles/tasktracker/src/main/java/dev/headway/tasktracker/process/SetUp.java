@@ -3,13 +3,14 @@ package dev.headway.tasktracker.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.jobtype.Command;
-import dev.headway.core.run.LogLine;
+import dev.headway.internal.log.LogLine;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.Constraints;
 import dev.headway.tasktracker.launch.Ending;
 import dev.headway.tasktracker.launch.Stop;
 import dev.headway.tasktracker.log.OutputLines;
+import dev.headway.tasktracker.os.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

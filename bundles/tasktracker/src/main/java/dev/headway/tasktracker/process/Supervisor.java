@@ -2,7 +2,7 @@ package dev.headway.tasktracker.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.core.worker.AttemptId;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.tasktracker.confinement.Confiner;
 import dev.headway.tasktracker.confinement.Wrapper;
 import dev.headway.tasktracker.launch.AttemptFiles;

@@ -1,6 +1,6 @@
 package dev.headway.tasktracker.process;
 
-import dev.headway.core.Folders;
+import dev.headway.internal.io.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

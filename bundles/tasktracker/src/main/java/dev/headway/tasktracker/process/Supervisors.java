@@ -6,6 +6,7 @@ import dev.headway.tasktracker.files.ProjectFolder;
 import dev.headway.tasktracker.files.Resource;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.os.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.tasktracker.files.Resource;
 import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.os.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

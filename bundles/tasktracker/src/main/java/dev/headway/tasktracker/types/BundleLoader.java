@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Durations;
 import dev.headway.core.jobtype.JobType;
+import dev.headway.internal.jobtype.BundleLocations;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ public final class BundleLoader {
   private static final Logger LOG = LoggerFactory.getLogger(BundleLoader.class);
 
   /** How the location of every drop-in starts. */
-  private static final String SCHEME = "headway:";
+  private static final String SCHEME = BundleLocations.DROP_IN;
 
   private final BundleContext context;
   private final ServiceComponentRuntime components;

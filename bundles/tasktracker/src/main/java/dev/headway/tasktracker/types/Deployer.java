@@ -2,10 +2,10 @@ package dev.headway.tasktracker.types;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.Loops;
 import dev.headway.core.Settings;
-import dev.headway.core.project.ProjectReader;
-import dev.headway.core.project.PropertyResolver;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.thread.Loops;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class Deployer implements Runnable {
   private final JobTypes jobTypes;
   private final Runnable onChange;
   private final DropFolder folder;
-  private final Shelf shelf;
+  private final BundleArchive shelf;
 
   /** Why files in the folder were refused, by their names. */
   private final Map<String, String> refusals = new TreeMap<>();
@@ -68,7 +68,8 @@ public final class Deployer implements Runnable {
     this.onChange = onChange;
     this.folder = new DropFolder(settings.home().resolve("jobtypes"));
     this.shelf =
-        new Shelf(workerFolder.resolve("jobtypes"), settings.home().resolve("worker/jobtypes"));
+        new BundleArchive(
+            workerFolder.resolve("jobtypes"), settings.home().resolve("worker/jobtypes"));
     this.site = SiteTypes.read(settings, reader, resolver);
   }
 

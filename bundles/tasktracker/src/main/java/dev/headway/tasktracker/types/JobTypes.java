@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
-import dev.headway.core.worker.JobTypeSource;
+import dev.headway.internal.worker.JobTypeSource;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;

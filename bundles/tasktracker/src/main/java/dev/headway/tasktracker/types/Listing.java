@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.types;
 
 import dev.headway.core.jobtype.JobTypeDescription;
-import dev.headway.core.worker.JobTypeSource;
+import dev.headway.internal.worker.JobTypeSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -6,19 +6,22 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
-import dev.headway.core.project.ProjectReader;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.PropertyResolver;
-import dev.headway.tasktracker.confinement.Policy;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.settings.EngineSettings;
+import dev.headway.internal.settings.IsolationSettings;
+import dev.headway.internal.settings.Setting;
+import dev.headway.internal.settings.UploadSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -37,15 +40,18 @@ record SiteTypes(
   static final SiteTypes NONE = new SiteTypes(Map.of(), Map.of(), Map.of());
 
   /** The server's settings that are also those of every type. */
-  private static final Set<String> SHARED =
-      Set.of(
-          "job.max.Xms",
-          "job.max.Xmx",
-          "execute.as.user",
-          Policy.READABLE,
-          Policy.WRITABLE,
-          "proxy.user.lock.down",
-          "azkaban.server.blacklist.users");
+  private static final List<Setting<?>> SHARED =
+      List.of(
+          UploadSettings.MAX_XMS,
+          UploadSettings.MAX_XMX,
+          IsolationSettings.EXECUTE_AS_USER,
+          IsolationSettings.READABLE,
+          IsolationSettings.WRITABLE,
+          IsolationSettings.RESTRICT_PROXY_USERS,
+          IsolationSettings.FORBIDDEN_ACCOUNTS,
+          EngineSettings.JAVA_HOME,
+          EngineSettings.CACHE,
+          EngineSettings.MAVEN_SETTINGS);
 
   private static final String ALIAS = "headway.alias";
   private static final String CLASS = "jobtype.class";
@@ -95,14 +101,15 @@ record SiteTypes(
           }
         };
     Map<String, Property> common = new HashMap<>();
-    settings
-        .values()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith("headway.engine.") || SHARED.contains(key)) {
-                common.put(key, new Property(value, Location.of("conf/headway.properties")));
-              }
-            });
+    for (Setting<?> shared : SHARED) {
+      settings
+          .text(shared.key())
+          .or(shared::defaultValue)
+          .ifPresent(
+              value ->
+                  common.put(
+                      shared.key(), new Property(value, Location.of("conf/headway.properties"))));
+    }
     common.putAll(read.apply(root.resolve("commonprivate.properties")));
 
     ZonedDateTime now = ZonedDateTime.now(settings.clock());

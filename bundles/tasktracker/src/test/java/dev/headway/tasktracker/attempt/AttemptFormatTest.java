@@ -1,6 +1,6 @@
 package dev.headway.tasktracker.attempt;
 
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.worker.Outcome;
 import dev.headway.testing.JsonFormat;
 import java.io.IOException;
 import java.util.Map;
@@ -11,6 +11,6 @@ class AttemptFormatTest {
   @Test
   void theRecordOfAnAttemptKeepsItsFormat() throws IOException {
     JsonFormat.assertPinned(
-        "attempt.txt", Map.of("attempt", Particulars.class, "stop.kind", Outcome.Kind.class));
+        "attempt.txt", Map.of("attempt", AttemptMetadata.class, "stop.kind", Outcome.Kind.class));
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.worker.Outputs;
+import dev.headway.internal.secret.JobOutputs;
 import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -51,7 +51,7 @@ class ResultsTest {
 
   @Test
   void aNullIsMarkedAsOne() throws Exception {
-    assertThat(read("{\"a\": 1, \"b\": null}")).containsOnlyKeys("a", Outputs.nullMarker("b"));
+    assertThat(read("{\"a\": 1, \"b\": null}")).containsOnlyKeys("a", JobOutputs.nullMarker("b"));
   }
 
   @ParameterizedTest

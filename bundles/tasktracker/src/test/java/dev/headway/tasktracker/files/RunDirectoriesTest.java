@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.worker.Action;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.worker.Action;
 import dev.headway.project.ArchiveProjectReader;
 import java.io.IOException;
 import java.nio.file.Files;

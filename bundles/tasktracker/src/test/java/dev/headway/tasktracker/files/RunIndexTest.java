@@ -3,10 +3,11 @@ package dev.headway.tasktracker.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.Folders;
-import dev.headway.core.worker.Action;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.worker.Action;
 import dev.headway.project.ArchiveProjectReader;
+import dev.headway.tasktracker.os.UntrustedFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

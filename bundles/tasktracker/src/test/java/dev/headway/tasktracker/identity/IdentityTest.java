@@ -3,8 +3,8 @@ package dev.headway.tasktracker.identity;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.core.Folders;
-import dev.headway.core.worker.WorkerIdentity;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.worker.WorkerIdentity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

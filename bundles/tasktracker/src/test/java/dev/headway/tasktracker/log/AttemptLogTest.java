@@ -3,10 +3,10 @@ package dev.headway.tasktracker.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Masks;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.run.LogLine.Level;
-import dev.headway.core.worker.LogPosition;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.log.LogLine.Level;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.LogPosition;
 import dev.headway.tasktracker.process.OutputFile;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.headway.tasktracker.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Masks;
+import dev.headway.internal.secret.Masks;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -3,9 +3,9 @@ package dev.headway.tasktracker.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Masks;
-import dev.headway.core.run.LogLine;
-import dev.headway.core.run.LogLine.Level;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.log.LogLine.Level;
+import dev.headway.internal.secret.Masks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.headway.tasktracker.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.worker.AttemptId;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import java.io.IOException;
 import java.nio.file.Files;

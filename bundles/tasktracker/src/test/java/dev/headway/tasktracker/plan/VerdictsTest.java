@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.core.task.PlanSummary;
-import dev.headway.core.worker.Outcome;
+import dev.headway.internal.worker.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

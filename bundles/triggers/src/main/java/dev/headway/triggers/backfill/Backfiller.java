@@ -3,19 +3,19 @@ package dev.headway.triggers.backfill;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.Times;
-import dev.headway.core.project.Project;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobSubmissionProtocol;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
 import dev.headway.core.run.Status;
-import dev.headway.core.run.Strictness;
-import dev.headway.core.store.RestoreHold;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Firing;
-import dev.headway.core.trigger.Timetable;
+import dev.headway.internal.cluster.RestoreHold;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Firing;
+import dev.headway.internal.trigger.Timetable;
 import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.interval.Completion;
 import dev.headway.triggers.interval.Intervals;
@@ -296,7 +296,7 @@ public final class Backfiller implements Backfills {
     for (long runId :
         state == Backfill.State.CANCELLED ? store.unfinishedRuns(id) : List.<Long>of()) {
       try {
-        tracker.control(runId, Control.CANCEL, user);
+        tracker.control(runId, RunControl.CANCEL, user);
       } catch (RefusedException refusal) {
         // A conflict means that the run has just ended by itself.
         if (refusal.kind() != RefusedException.Kind.CONFLICT) {

@@ -3,9 +3,9 @@ package dev.headway.triggers.condition;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.internal.project.PropertyResolver;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

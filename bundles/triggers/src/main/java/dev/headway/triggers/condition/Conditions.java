@@ -2,20 +2,20 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.Masks;
 import dev.headway.core.Settings;
 import dev.headway.core.Times;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Timetable;
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Timetable;
 import dev.headway.triggers.interval.Completion;
 import java.io.IOException;
 import java.time.Clock;

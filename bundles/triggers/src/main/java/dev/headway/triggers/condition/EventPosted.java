@@ -2,8 +2,8 @@ package dev.headway.triggers.condition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.store.TriggerStore;
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.internal.store.TriggerStore;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;

@@ -1,14 +1,14 @@
 package dev.headway.triggers.condition;
 
-import dev.headway.core.SecretKeys;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
-import dev.headway.core.project.PropertyResolver;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.run.RunOptions;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.SecretKeys;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;

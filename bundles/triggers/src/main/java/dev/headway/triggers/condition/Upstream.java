@@ -1,7 +1,7 @@
 package dev.headway.triggers.condition;
 
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.internal.project.ProjectCatalog;
 import java.util.Optional;
 
 /**

@@ -2,13 +2,13 @@ package dev.headway.triggers.interval;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.project.ConditionParser;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.store.ProjectStore;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Schedule;
+import dev.headway.internal.project.ConditionParser;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Schedule;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

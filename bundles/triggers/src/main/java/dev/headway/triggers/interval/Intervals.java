@@ -2,10 +2,10 @@ package dev.headway.triggers.interval;
 
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.store.TriggerStore.TimedRun;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.store.TriggerStore.TimedRun;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Tick;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.headway.triggers.interval;
 
-import dev.headway.core.project.Condition;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.TriggerStore;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.store.TriggerStore;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

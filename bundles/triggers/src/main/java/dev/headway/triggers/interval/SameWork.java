@@ -1,7 +1,7 @@
 package dev.headway.triggers.interval;
 
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.store.TriggerStore.TimedRun;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.TriggerStore.TimedRun;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.headway.triggers.interval;
 
-import dev.headway.core.project.Condition;
-import dev.headway.core.project.ConditionParser;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.internal.project.Condition;
+import dev.headway.internal.project.ConditionParser;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,6 +1,6 @@
 package dev.headway.triggers.interval;
 
-import dev.headway.core.store.TriggerStore;
+import dev.headway.internal.store.TriggerStore;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;

@@ -3,20 +3,20 @@ package dev.headway.triggers.restore;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.Times;
-import dev.headway.core.cluster.ClusterProtocol;
-import dev.headway.core.cluster.Restoration;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RunSummary;
 import dev.headway.core.run.Status;
-import dev.headway.core.store.RestoreHold;
-import dev.headway.core.store.RunStore;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Backfill;
-import dev.headway.core.trigger.Backfills;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.cluster.Restoration;
+import dev.headway.internal.cluster.RestoreHold;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
 import dev.headway.triggers.schedule.HeldTicks;
 import dev.headway.triggers.schedule.ScheduleBook;
 import java.time.ZoneId;
@@ -200,7 +200,7 @@ public final class Doubts implements Restoration {
     numbers(ids, BACKFILL).forEach(id -> backfills.change(id, Backfill.State.CANCELLED, user));
     for (long id : numbers(ids, RUN)) {
       try {
-        tracker.control(id, Control.CANCEL, user);
+        tracker.control(id, RunControl.CANCEL, user);
       } catch (RefusedException refusal) {
         // A conflict means that the run has just ended, perhaps with its backfill.
         if (refusal.kind() != RefusedException.Kind.CONFLICT) {

@@ -1,11 +1,11 @@
 package dev.headway.triggers.schedule;
 
 import dev.headway.core.Times;
-import dev.headway.core.notice.Notice;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Schedules;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Tick;
 import dev.headway.triggers.interval.Completion;
 import dev.headway.triggers.interval.Verdict;
 import java.time.Clock;

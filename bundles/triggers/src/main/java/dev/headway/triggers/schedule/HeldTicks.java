@@ -1,9 +1,9 @@
 package dev.headway.triggers.schedule;
 
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Schedules;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Tick;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

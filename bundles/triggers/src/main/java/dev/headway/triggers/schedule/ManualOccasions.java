@@ -2,8 +2,8 @@ package dev.headway.triggers.schedule;
 
 import dev.headway.core.Times;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.trigger.Timetable;
-import dev.headway.core.trigger.Timing;
+import dev.headway.internal.trigger.Timetable;
+import dev.headway.internal.trigger.Timing;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;

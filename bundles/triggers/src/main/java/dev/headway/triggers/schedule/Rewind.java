@@ -1,11 +1,11 @@
 package dev.headway.triggers.schedule;
 
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.time.ClockStep;
-import dev.headway.core.time.Timeline;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
-import dev.headway.core.trigger.Timing;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.time.ClockStep;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.headway.triggers.schedule;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectCatalog;
 import dev.headway.core.project.TriggerDefinition;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Timetable;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Timetable;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.condition.ParameterScope;

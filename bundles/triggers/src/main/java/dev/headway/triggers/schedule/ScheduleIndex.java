@@ -2,7 +2,7 @@ package dev.headway.triggers.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.trigger.Schedule;
+import dev.headway.internal.trigger.Schedule;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

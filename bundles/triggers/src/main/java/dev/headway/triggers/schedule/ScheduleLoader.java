@@ -1,8 +1,8 @@
 package dev.headway.triggers.schedule;
 
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.time.Timeline;
-import dev.headway.core.trigger.Schedule;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.trigger.Schedule;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

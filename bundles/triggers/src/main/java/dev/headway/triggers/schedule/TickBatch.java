@@ -2,9 +2,9 @@ package dev.headway.triggers.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.trigger.Firing;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.trigger.Firing;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;

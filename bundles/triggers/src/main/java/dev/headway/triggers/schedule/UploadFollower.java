@@ -2,10 +2,10 @@ package dev.headway.triggers.schedule;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.FlowDefinition;
-import dev.headway.core.project.Project;
 import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Timetable;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Timetable;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.headway.triggers.schedule;
 
 import dev.headway.core.Durations;
 import dev.headway.core.run.Occasion;
-import dev.headway.core.store.TriggerStore;
-import dev.headway.core.time.Timeline;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
 import dev.headway.triggers.condition.Conditions;
 import java.time.Clock;
 import java.time.Duration;

@@ -1,15 +1,15 @@
 package dev.headway.triggers.time;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
-import dev.headway.core.trigger.Timetable;
-import dev.headway.core.trigger.Timing;
+import dev.headway.internal.trigger.Timetable;
+import dev.headway.internal.trigger.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.service.component.annotations.Component;
 
 /** Reads timings. It needs no server. */
@@ -19,7 +19,11 @@ public final class Timetables implements Timetable.Reader {
   private static final long LONGEST_LOOK_BACK = Duration.ofDays(366 * 30).toMillis();
 
   /** Thousands of schedules often share a few expressions. */
-  private final Map<String, CronFields> parsed = new ConcurrentHashMap<>();
+  private final LoadingCache<String, CronFields> parsed =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MOST_REMEMBERED)
+          .build(CronFields::new);
 
   public Timetables() {}
 
@@ -33,13 +37,8 @@ public final class Timetables implements Timetable.Reader {
       throw RefusedException.invalid("'end' is before 'start'.");
     }
     if (timing.cron() != null) {
-      if (parsed.size() > MOST_REMEMBERED) {
-        parsed.clear();
-      }
-      return new Bounded(
-          new CronTicks(parsed.computeIfAbsent(timing.cron(), CronFields::new), zone),
-          timing,
-          zone);
+
+      return new Bounded(new CronTicks(parsed.get(timing.cron()), zone), timing, zone);
     }
     if (timing.start() < 0) {
       throw RefusedException.invalid("A schedule with no 'cron' needs a 'start'.");

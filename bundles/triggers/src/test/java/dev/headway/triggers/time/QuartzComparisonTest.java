@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.RefusedException;
-import dev.headway.core.trigger.Timetable;
-import dev.headway.core.trigger.Timing;
+import dev.headway.internal.trigger.Timetable;
+import dev.headway.internal.trigger.Timing;
 import java.text.ParseException;
 import java.time.Instant;
 import java.util.Date;

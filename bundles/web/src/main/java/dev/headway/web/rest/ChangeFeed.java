@@ -2,11 +2,13 @@ package dev.headway.web.rest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.run.RunEvent;
-import dev.headway.web.action.Runs;
-import dev.headway.web.action.Watch;
-import dev.headway.web.http.EventStream;
-import dev.headway.web.rest.json.Json;
+import dev.headway.api.json.Json;
+import dev.headway.api.run.JobChange;
+import dev.headway.api.run.RunChange;
+import dev.headway.application.RunEventQueue;
+import dev.headway.application.RunService;
+import dev.headway.http.EventStream;
+import dev.headway.internal.run.RunEvent;
 import dev.headway.web.rest.route.Invocation;
 import java.util.List;
 import java.util.Optional;
@@ -14,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends the changes to runs as they happen. */
 final class ChangeFeed implements EventStream.Source {
-  private final Runs runs;
+  private final RunService runs;
   private final Invocation call;
   private final LiveRoutes.EventFilter filter;
 
   /** Whether it begins with the status of the filter's run, and ends with that run. */
   private final boolean spansRun;
 
-  private @Nullable Watch watch;
+  private @Nullable RunEventQueue watch;
   private boolean hasBegun;
 
-  ChangeFeed(Runs runs, Invocation call, LiveRoutes.EventFilter filter, boolean spansRun) {
+  ChangeFeed(RunService runs, Invocation call, LiveRoutes.EventFilter filter, boolean spansRun) {
     this.runs = runs;
     this.call = call;
     this.filter = filter;
@@ -38,7 +40,7 @@ final class ChangeFeed implements EventStream.Source {
 
   @Override
   public EventStream.Rest sendTo(EventStream stream) {
-    Watch changes = requireNonNull(watch);
+    RunEventQueue changes = requireNonNull(watch);
     List<RunEvent> events = spansRun && !hasBegun ? status() : changes.next(call.present());
     hasBegun = true;
     for (RunEvent event : events) {
@@ -47,17 +49,14 @@ final class ChangeFeed implements EventStream.Source {
             "job",
             Optional.empty(),
             Json.write(
-                new LiveRoutes.JobChange(
+                new JobChange(
                     job.runId(),
                     job.nestedId(),
                     job.status(),
                     job.attempt(),
                     Optional.ofNullable(job.reason()))));
       } else if (event instanceof RunEvent.RunChanged run) {
-        stream.send(
-            "run",
-            Optional.empty(),
-            Json.write(new LiveRoutes.RunChange(run.runId(), run.status())));
+        stream.send("run", Optional.empty(), Json.write(new RunChange(run.runId(), run.status())));
         if (spansRun && run.status().isFinal()) {
           return EventStream.Rest.END;
         }

@@ -1,24 +1,25 @@
 package dev.headway.web.rest;
 
-import dev.headway.web.action.Contents;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.json.Description;
+import dev.headway.api.project.UploadJson;
+import dev.headway.application.ProjectFileService;
 import dev.headway.web.rest.route.Routes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** What a project's versions hold. */
-record FileRoutes(Contents contents) {
+record FileRoutes(ProjectFileService contents) {
   private static final String VERSION = "/projects/{project}/versions/{version}";
 
-  record FileJson(String path, long size, @About("Its CRC-32.") long checksum) {}
+  record FileJson(String path, long size, @Description("Its CRC-32.") long checksum) {}
 
   record FileList(List<FileJson> files) {}
 
   record FileQuery(String path) {}
 
   record FileText(
-      @About("Absent if the file is not text, or is over 1 MB.") Optional<String> text) {}
+      @Description("Absent if the file is not text, or is over 1 MB.") Optional<String> text) {}
 
   void addTo(Routes routes) {
     routes
@@ -57,9 +58,9 @@ record FileRoutes(Contents contents) {
             "restoreVersion",
             "Uploads an earlier version again, as the latest. Needs WRITE.")
         .creates(
-            ProjectRoutes.UploadJson.class,
+            UploadJson.class,
             (call, none) ->
-                ProjectRoutes.UploadJson.of(
+                ProjectRoutes.toJson(
                     contents.restore(
                         call.caller(), call.project(), call.path().number("version"))));
   }

@@ -1,50 +1,44 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.run.RunQuery;
-import dev.headway.web.action.Flows;
-import dev.headway.web.action.Runs;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.json.Description;
+import dev.headway.api.json.Page;
+import dev.headway.api.project.FlowEntry;
+import dev.headway.api.project.FlowLock;
+import dev.headway.api.project.JobOverride;
+import dev.headway.application.FlowService;
+import dev.headway.application.RunService;
+import dev.headway.internal.run.RunQuery;
 import dev.headway.web.rest.route.Invocation;
-import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The flows of a project's latest version. */
-record FlowRoutes(Flows flows, Runs runs) {
+record FlowRoutes(FlowService flows, RunService runs) {
   private static final int RECENT_RUNS = 10;
   private static final String FLOW = "/projects/{project}/flows/{flow}";
-  static final String LOCK =
-      "Present while the flow is locked: the lock's message, which may be empty.";
 
-  record FlowEntry(
-      String name,
-      @About(LOCK) Optional<String> lock,
-      @About("Its last ten, newest first.") List<RunJson> runs) {}
-
-  record FlowJson(String name, @About(LOCK) Optional<String> lock, List<GraphNode> nodes) {}
+  record FlowJson(
+      String name, @Description(FlowEntry.LOCK) Optional<String> lock, List<GraphNode> nodes) {}
 
   record GraphNode(
       String name,
       String type,
       List<String> dependsOn,
       Optional<String> condition,
-      @About("For an embedded flow, the name under which to ask for it.") Optional<String> flow,
-      @About("For an embedded flow, its own.") Optional<List<GraphNode>> nodes) {}
+      @Description("For an embedded flow, the name under which to ask for it.")
+          Optional<String> flow,
+      @Description("For an embedded flow, its own.") Optional<List<GraphNode>> nodes) {}
 
   record JobJson(
       String name,
       String type,
       String file,
-      @About("Its own keys, as uploaded.") Map<String, String> properties,
-      @About("What replaces them until the next upload.") Optional<Map<String, String>> override) {}
-
-  record JobOverride(
-      @About("All the job's own keys. A value that is sent back masked stays as it was.")
-          Map<String, String> properties) {}
-
-  record FlowLock(Optional<String> message) {}
+      @Description("Its own keys, as uploaded.") Map<String, String> properties,
+      @Description("What replaces them until the next upload.")
+          Optional<Map<String, String>> override) {}
 
   void addTo(Routes routes) {
     routes
@@ -52,11 +46,11 @@ record FlowRoutes(Flows flows, Runs runs) {
             "GET /projects/{project}/flows",
             "listFlows",
             "The flows that can be run, by name. Needs READ.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             FlowEntry.class,
             (call, page) -> {
-              Page<Flows.Flow> listed =
+              Page<FlowService.Flow> listed =
                   page.byName(
                       flows.list(call.caller(), call.project()).stream(), flow -> flow.flow().id());
               return new Page<>(
@@ -93,7 +87,7 @@ record FlowRoutes(Flows flows, Runs runs) {
         .answers(
             JobJson.class,
             (call, none) -> {
-              Flows.Job job =
+              FlowService.Job job =
                   flows.job(call.caller(), call.project(), call.text("flow"), call.text("job"));
               return new JobJson(
                   job.node().name(),
@@ -131,7 +125,7 @@ record FlowRoutes(Flows flows, Runs runs) {
                     Optional.empty()));
   }
 
-  private FlowEntry entry(Invocation call, Flows.Flow flow) {
+  private FlowEntry entry(Invocation call, FlowService.Flow flow) {
     String name = flow.flow().id();
     return new FlowEntry(
         name,
@@ -144,15 +138,15 @@ record FlowRoutes(Flows flows, Runs runs) {
                 0,
                 RECENT_RUNS)
             .stream()
-            .map(RunJson::of)
+            .map(RunMapper::toJson)
             .toList());
   }
 
-  private static FlowJson graph(Flows.Flow flow) {
+  private static FlowJson graph(FlowService.Flow flow) {
     return new FlowJson(flow.flow().id(), flow.lock(), nodes(flow));
   }
 
-  private static List<GraphNode> nodes(Flows.Flow flow) {
+  private static List<GraphNode> nodes(FlowService.Flow flow) {
     return flow.nodes().stream()
         .map(
             node ->

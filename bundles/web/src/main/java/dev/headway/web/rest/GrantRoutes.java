@@ -1,21 +1,14 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.project.ProjectRules;
-import dev.headway.core.user.Right;
-import dev.headway.web.action.Grants;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.project.Grant;
+import dev.headway.application.GrantService;
+import dev.headway.internal.project.ProjectRules;
 import dev.headway.web.rest.route.Routes;
-import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 
 /** A project's grants, proxy users and trust. The project itself lists them. */
-record GrantRoutes(Grants grants) {
-  record Grant(
-      @About("Of READ, WRITE, EXECUTE, SCHEDULE and ADMIN.") List<Right> rights,
-      @About("Whether to refuse, with 409, if the user or the group has a grant.")
-          Optional<Boolean> mustBeNew) {}
+record GrantRoutes(GrantService grants) {
 
   void addTo(Routes routes) {
     addGrants(routes, ProjectRules.Grantee.USER, "User");
@@ -68,8 +61,8 @@ record GrantRoutes(Grants grants) {
                     call.text("name"),
                     Set.copyOf(body.rights()),
                     body.mustBeNew().orElse(false)
-                        ? Grants.Expecting.NONE
-                        : Grants.Expecting.EITHER));
+                        ? GrantService.Expecting.NONE
+                        : GrantService.Expecting.EITHER));
     routes
         .add(
             "DELETE " + path,
@@ -83,6 +76,6 @@ record GrantRoutes(Grants grants) {
                     kind,
                     call.text("name"),
                     Set.of(),
-                    Grants.Expecting.ONE));
+                    GrantService.Expecting.ONE));
   }
 }

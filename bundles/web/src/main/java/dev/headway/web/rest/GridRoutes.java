@@ -1,10 +1,11 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RunQuery;
+import dev.headway.api.json.Description;
+import dev.headway.api.run.RunJson;
+import dev.headway.application.RunService;
 import dev.headway.core.run.Status;
-import dev.headway.web.action.Runs;
-import dev.headway.web.rest.json.About;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunQuery;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Routes;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A flow's jobs against its runs. */
-record GridRoutes(Runs runs) {
+record GridRoutes(RunService runs) {
   private static final int MOST_RUNS = 40;
   private static final int MOST_ROWS = 300;
 
@@ -26,21 +27,25 @@ record GridRoutes(Runs runs) {
   private static final int MOST_JOBS_READ = 50_000;
 
   record GridQuery(
-      @About("Only the jobs whose nested ids hold this, in any case.") Optional<String> search,
-      @About("The 'next' of the reply before.") Optional<Long> after) {}
+      @Description("Only the jobs whose nested ids hold this, in any case.")
+          Optional<String> search,
+      @Description("The 'next' of the reply before.") Optional<Long> after) {}
 
   record Grid(
-      @About("Newest first: up to 40.") List<RunJson> runs,
-      @About("Up to 300, in the order in which they can run.") List<GridRow> rows,
-      @About("How many rows there would be with no limit.") int rowCount,
-      @About("Give it as 'after' for the runs before these.") Optional<Long> next) {}
+      @Description("Newest first: up to 40.") List<RunJson> runs,
+      @Description("Up to 300, in the order in which they can run.") List<GridRow> rows,
+      @Description("How many rows there would be with no limit.") int rowCount,
+      @Description("Give it as 'after' for the runs before these.") Optional<Long> next) {}
 
   record GridRow(
-      @About("Its nested id.") String job,
-      @About("Of the runs that have the job.") List<GridCell> cells) {}
+      @Description("Its nested id.") String job,
+      @Description("Of the runs that have the job.") List<GridCell> cells) {}
 
   record GridCell(
-      long run, Status status, int attempt, @About("Once it has ended.") Optional<Long> millis) {}
+      long run,
+      Status status,
+      int attempt,
+      @Description("Once it has ended.") Optional<Long> millis) {}
 
   void addTo(Routes routes) {
     routes
@@ -53,7 +58,7 @@ record GridRoutes(Runs runs) {
   }
 
   private Grid grid(Invocation call, GridQuery query) {
-    List<Runs.Listed> listed =
+    List<RunService.Listed> listed =
         runs.list(
             call.caller(),
             Optional.of(call.project()),
@@ -66,7 +71,7 @@ record GridRoutes(Runs runs) {
     List<RunJson> shown = new ArrayList<>();
     int jobsRead = 0;
     while (shown.size() < Math.min(listed.size(), MOST_RUNS) && jobsRead < MOST_JOBS_READ) {
-      Runs.Listed run = listed.get(shown.size());
+      RunService.Listed run = listed.get(shown.size());
       List<NodeView> jobs = inOrder(runs.get(call.caller(), run.run().id()).view().flow()).toList();
       jobs.stream()
           .filter(job -> job.nestedId().toLowerCase(Locale.ROOT).contains(search))
@@ -75,7 +80,7 @@ record GridRoutes(Runs runs) {
                   rows.computeIfAbsent(job.nestedId(), any -> new ArrayList<>())
                       .add(cell(run.run().id(), job)));
       jobsRead += jobs.size();
-      shown.add(RunJson.of(run));
+      shown.add(RunMapper.toJson(run));
     }
     return new Grid(
         shown,

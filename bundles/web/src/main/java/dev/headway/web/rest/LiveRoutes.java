@@ -1,38 +1,32 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.run.Status;
-import dev.headway.web.action.Logs;
-import dev.headway.web.action.Runs;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.json.Description;
+import dev.headway.api.run.JobChange;
+import dev.headway.api.run.LogPiece;
+import dev.headway.api.run.RunChange;
+import dev.headway.application.LogService;
+import dev.headway.application.RunService;
 import dev.headway.web.rest.route.Routes;
 import java.util.Map;
 import java.util.Optional;
 
 /** Changes and logs as they happen, by server-sent events. */
-record LiveRoutes(Runs runs, Logs logs) {
-  record RunChange(long run, Status status) {}
-
-  record JobChange(
-      long run,
-      @About("Its nested id.") String job,
-      Status status,
-      int attempt,
-      Optional<String> reason) {}
+record LiveRoutes(RunService runs, LogService logs) {
 
   record EventFilter(
-      @About("Only this run's, even after its end.") Optional<Long> run,
-      @About("True to leave out the job events.") Optional<Boolean> isBrief) {}
+      @Description("Only this run's, even after its end.") Optional<Long> run,
+      @Description("True to leave out the job events.") Optional<Boolean> isBrief) {}
 
-  record RunLogStart(@About(LogRoutes.OFFSET) Optional<Long> offset) {}
+  record RunLogStart(@Description(LogRoutes.OFFSET) Optional<Long> offset) {}
 
   record JobLogStart(
-      @About("Only this one. Default: the latest, and those that follow it.")
+      @Description("Only this one. Default: the latest, and those that follow it.")
           Optional<Integer> attempt,
-      @About(LogRoutes.OFFSET) Optional<Long> offset) {}
+      @Description(LogRoutes.OFFSET) Optional<Long> offset) {}
 
   void addTo(Routes routes) {
     Map<String, Class<?>> changes = Map.of("run", RunChange.class, "job", JobChange.class);
-    Map<String, Class<?>> log = Map.of("log", LogFeed.LogPiece.class, "end", LogFeed.LogEnd.class);
+    Map<String, Class<?>> log = Map.of("log", LogPiece.class, "end", LogFeed.LogEnd.class);
     routes
         .add(
             "GET /events",

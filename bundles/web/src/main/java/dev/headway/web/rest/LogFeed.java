@@ -2,17 +2,18 @@ package dev.headway.web.rest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.run.LogPage;
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RunEvent;
+import dev.headway.api.json.Description;
+import dev.headway.api.json.Json;
+import dev.headway.api.run.LogPiece;
+import dev.headway.application.LogService;
+import dev.headway.application.RunEventQueue;
+import dev.headway.application.RunService;
+import dev.headway.auth.access.Caller;
 import dev.headway.core.run.Status;
-import dev.headway.web.action.Logs;
-import dev.headway.web.action.Runs;
-import dev.headway.web.action.Watch;
-import dev.headway.web.http.EventStream;
-import dev.headway.web.login.Caller;
-import dev.headway.web.rest.json.About;
-import dev.headway.web.rest.json.Json;
+import dev.headway.http.EventStream;
+import dev.headway.internal.log.LogPage;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunEvent;
 import dev.headway.web.rest.route.Invocation;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -28,27 +29,25 @@ final class LogFeed implements EventStream.Source {
   private static final int PIECE = 128 * 1024;
   private static final Pattern POSITION = Pattern.compile("(\\d{1,9}):(\\d{1,18})");
 
-  record LogPiece(int attempt, long offset, String text) {}
-
-  record LogEnd(@About("That of the job, or of the run.") Status status) {}
+  record LogEnd(@Description("That of the job, or of the run.") Status status) {}
 
   /** Where the job, or else the run, stands. */
   private record Standing(Status status, int attempt, boolean isOver) {}
 
-  private final Runs runs;
-  private final Logs logs;
+  private final RunService runs;
+  private final LogService logs;
   private final Invocation call;
   private final Optional<String> job;
   private final boolean followsRetries;
   private int attempt;
   private long offset;
-  private @Nullable Watch watch;
+  private @Nullable RunEventQueue watch;
   private @Nullable Standing standing;
 
   /** Refuses at once what cannot be followed. */
   LogFeed(
-      Runs runs,
-      Logs logs,
+      RunService runs,
+      LogService logs,
       Invocation call,
       Optional<String> job,
       Optional<Integer> only,
@@ -74,7 +73,7 @@ final class LogFeed implements EventStream.Source {
   public EventStream.Rest sendTo(EventStream stream) {
     Caller reader = call.present().get();
     boolean hasChanged = false;
-    Watch changes = requireNonNull(watch);
+    RunEventQueue changes = requireNonNull(watch);
     do {
       hasChanged |= changes.next(() -> reader).stream().anyMatch(this::changesStanding);
     } while (changes.hasMore());
@@ -113,7 +112,7 @@ final class LogFeed implements EventStream.Source {
   private LogPage read(Caller reader) {
     return logs.page(
         reader,
-        new Logs.Name(call.run(), job, OptionalInt.empty(), OptionalInt.of(attempt)),
+        new LogService.Name(call.run(), job, OptionalInt.empty(), OptionalInt.of(attempt)),
         offset,
         PIECE);
   }
@@ -129,7 +128,7 @@ final class LogFeed implements EventStream.Source {
       Status status = runs.summary(call.caller(), call.run()).run().status();
       return new Standing(status, 0, status.isFinal());
     }
-    Runs.Shown run = runs.get(call.caller(), call.run());
+    RunService.Shown run = runs.get(call.caller(), call.run());
     NodeView node = run.node(job.get());
     // A job inside a flow that was skipped never ends by itself.
     return new Standing(

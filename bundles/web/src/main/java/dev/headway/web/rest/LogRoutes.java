@@ -1,10 +1,11 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.run.LogPage;
-import dev.headway.web.action.LineSearch;
-import dev.headway.web.action.Logs;
-import dev.headway.web.http.Reply;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.json.Description;
+import dev.headway.api.run.LogJson;
+import dev.headway.application.LineSearch;
+import dev.headway.application.LogService;
+import dev.headway.http.Reply;
+import dev.headway.internal.log.LogPage;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Routes;
 import java.util.List;
@@ -14,36 +15,31 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The logs of runs, jobs and tasks: by pages, searched, and whole. */
-record LogRoutes(Logs logs) {
+record LogRoutes(LogService logs) {
   static final String OFFSET = "In bytes. Default: 0.";
   static final String ATTEMPT = "Of a job or a task. Default: the latest.";
   private static final int USUAL_LENGTH = 1 << 20;
 
   record LogRange(
-      @About(ATTEMPT) Optional<Integer> attempt,
-      @About(OFFSET) Optional<Long> offset,
-      @About("In bytes; no more than 4 MB are given. Default: 1 MB.") Optional<Integer> length) {}
-
-  record LogJson(
-      long offset,
-      @About("The offset to ask for next. Logs only grow.") long next,
-      @About("Of the whole log, so far.") long size,
-      String text) {}
+      @Description(ATTEMPT) Optional<Integer> attempt,
+      @Description(OFFSET) Optional<Long> offset,
+      @Description("In bytes; no more than 4 MB are given. Default: 1 MB.")
+          Optional<Integer> length) {}
 
   record LogSearch(
-      @About(ATTEMPT) Optional<Integer> attempt,
-      @About("The letters A to Z match in either case. Default: whatever tells of an error.")
+      @Description(ATTEMPT) Optional<Integer> attempt,
+      @Description("The letters A to Z match in either case. Default: whatever tells of an error.")
           Optional<String> text,
-      @About("The 'next' of the reply before. Default: 0.") Optional<Long> offset) {}
+      @Description("The 'next' of the reply before. Default: 0.") Optional<Long> offset) {}
 
   record LogMatches(
       List<LogMatch> matches,
-      @About("Where to go on, unless the search has reached the end.") Optional<Long> next,
+      @Description("Where to go on, unless the search has reached the end.") Optional<Long> next,
       long size) {}
 
-  record LogMatch(@About("Of the line's start.") long offset, String excerpt) {}
+  record LogMatch(@Description("Of the line's start.") long offset, String excerpt) {}
 
-  record LogAttempt(@About(ATTEMPT) Optional<Integer> attempt) {}
+  record LogAttempt(@Description(ATTEMPT) Optional<Integer> attempt) {}
 
   void addTo(Routes routes) {
     add(routes, "/runs/{run}/log", "Run", "the run's own log, which says what became of each job");
@@ -97,8 +93,8 @@ record LogRoutes(Logs logs) {
   }
 
   private LogMatches search(Invocation call, LogSearch search) {
-    call.exchange().requireRoom(Logs.PAGE);
-    Logs.Found found =
+    call.exchange().requireRoom(LogService.PAGE);
+    LogService.Found found =
         logs.search(
             call.caller(),
             name(call, search.attempt()),
@@ -112,8 +108,8 @@ record LogRoutes(Logs logs) {
         found.size());
   }
 
-  private static Logs.Name name(Invocation call, Optional<Integer> attempt) {
-    return new Logs.Name(
+  private static LogService.Name name(Invocation call, Optional<Integer> attempt) {
+    return new LogService.Name(
         call.run(),
         call.path().optional("job"),
         call.path().has("task") ? OptionalInt.of(call.path().count("task")) : OptionalInt.empty(),

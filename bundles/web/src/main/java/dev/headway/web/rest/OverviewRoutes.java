@@ -2,17 +2,22 @@ package dev.headway.web.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.core.run.NodeView;
-import dev.headway.core.run.RunSummary;
+import dev.headway.api.json.Unset;
+import dev.headway.api.overview.ClusterHealth;
+import dev.headway.api.overview.Delay;
+import dev.headway.api.overview.FailedFlow;
+import dev.headway.api.overview.Overview;
+import dev.headway.api.overview.RunProgress;
+import dev.headway.application.OverviewService;
+import dev.headway.application.OwnershipService;
+import dev.headway.application.RunService;
+import dev.headway.application.ScheduleService;
+import dev.headway.application.SiteService;
+import dev.headway.auth.access.Caller;
 import dev.headway.core.run.Status;
-import dev.headway.core.run.WorkerView;
-import dev.headway.web.action.Outlook;
-import dev.headway.web.action.Runs;
-import dev.headway.web.action.Site;
-import dev.headway.web.action.Succession;
-import dev.headway.web.action.Timers;
-import dev.headway.web.login.Caller;
-import dev.headway.web.rest.json.About;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.WorkerView;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,45 +27,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The state of things, in one reply. */
-record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
+record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipService succession) {
   private static final int MOST_NAMES = 5;
-
-  record Overview(
-      @About("The flows with a run that did not succeed in the last three days.")
-          List<FailedFlow> failed,
-      @About(
-              "What has broken an SLA or a deadline, or got no run in the last three days, and is not done.")
-          List<Delay> late,
-      List<RunProgress> running,
-      @About("Of all runs, not only those listed.") long runningCount,
-      @About("Runs, jobs and ticks.") List<Delay> waiting,
-      @About("How many runs have not begun, or are paused.") long heldCount,
-      @About("Soonest first.") List<ScheduleRoutes.ScheduleJson> due,
-      @About("Paused because its user is gone, or has lost the right.")
-          List<SuccessionRoutes.OwnedWork> ownerless,
-      ClusterHealth cluster) {}
-
-  record FailedFlow(
-      @About("The last such run.") RunJson run,
-      int count,
-      @About("Whether later runs have completed the interval of each of them.")
-          boolean hasRecovered) {}
-
-  record Delay(
-      String project,
-      String flow,
-      Optional<Long> run,
-      @About("When the run was submitted, or the tick was due.") Instant time,
-      String reason) {}
-
-  record RunProgress(
-      RunJson run, int jobs, int endedJobs, @About("Up to five.") List<String> runningJobs) {}
-
-  record ClusterHealth(
-      int workers,
-      int slots,
-      int usedSlots,
-      @About("A sentence for whatever keeps work from starting.") List<String> warnings) {}
 
   void addTo(Routes routes) {
     routes
@@ -72,14 +40,14 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
   }
 
   private Overview overview(Caller caller) {
-    List<Timers.Shown> schedules = outlook.schedules(caller);
-    List<Outlook.Going> going = outlook.unfinished(caller, Outlook.GOING);
+    List<ScheduleService.Shown> schedules = outlook.schedules(caller);
+    List<OverviewService.Going> going = outlook.unfinished(caller, OverviewService.GOING);
     return new Overview(
         outlook.failed(caller).stream()
             .map(
                 setback ->
                     new FailedFlow(
-                        RunJson.of(setback.last()), setback.count(), setback.hasRecovered()))
+                        RunMapper.toJson(setback.last()), setback.count(), setback.hasRecovered()))
             .toList(),
         Stream.concat(
                 outlook.overdue(caller).stream()
@@ -87,9 +55,9 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
                 outlook.lateTicks(schedules).stream().map(OverviewRoutes::delay))
             .toList(),
         going.stream().map(OverviewRoutes::progress).toList(),
-        outlook.count(caller, Outlook.GOING),
+        outlook.count(caller, OverviewService.GOING),
         Stream.of(
-                outlook.unfinished(caller, Outlook.HELD).stream()
+                outlook.unfinished(caller, OverviewService.HELD).stream()
                     .map(
                         held ->
                             delay(
@@ -99,17 +67,17 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
                 outlook.waitingTicks(schedules).stream().map(OverviewRoutes::delay))
             .flatMap(Function.identity())
             .toList(),
-        outlook.count(caller, Outlook.HELD),
-        outlook.due(schedules).stream().map(ScheduleRoutes.ScheduleJson::of).toList(),
-        SuccessionRoutes.OwnedWork.of(
-            succession.ownerless(caller).stream().limit(Outlook.MOST).toList()),
+        outlook.count(caller, OverviewService.HELD),
+        outlook.due(schedules).stream().map(ScheduleRoutes::toJson).toList(),
+        OwnershipRoutes.toJson(
+            succession.ownerless(caller).stream().limit(OverviewService.MOST).toList()),
         health());
   }
 
-  private static RunProgress progress(Outlook.Going run) {
+  private static RunProgress progress(OverviewService.Going run) {
     List<NodeView> jobs = run.flow().jobs().toList();
     return new RunProgress(
-        RunJson.of(run.listed()),
+        RunMapper.toJson(run.listed()),
         jobs.size(),
         (int) jobs.stream().filter(job -> job.status().isFinal()).count(),
         jobs.stream()
@@ -119,7 +87,7 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
             .toList());
   }
 
-  private static Optional<Delay> queued(Outlook.Going run) {
+  private static Optional<Delay> queued(OverviewService.Going run) {
     List<NodeView> queued = run.flow().jobs().filter(job -> job.status() == Status.QUEUED).toList();
     return queued.stream()
         .findFirst()
@@ -133,7 +101,7 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
                         + job.reason()));
   }
 
-  private static Delay delay(Runs.Listed listed, String reason) {
+  private static Delay delay(RunService.Listed listed, String reason) {
     RunSummary run = listed.run();
     return new Delay(
         listed.project(),
@@ -143,7 +111,7 @@ record OverviewRoutes(Outlook outlook, Site site, Succession succession) {
         reason);
   }
 
-  private static Delay delay(Outlook.Pending pending) {
+  private static Delay delay(OverviewService.Pending pending) {
     return new Delay(
         pending.schedule().project(),
         pending.schedule().schedule().flow(),

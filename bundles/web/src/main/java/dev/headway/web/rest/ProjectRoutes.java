@@ -1,114 +1,39 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.json.Description;
+import dev.headway.api.project.FindingJson;
+import dev.headway.api.project.NewProject;
+import dev.headway.api.project.ProjectJson;
+import dev.headway.api.project.SecretJson;
+import dev.headway.api.project.SecretValue;
+import dev.headway.api.project.UploadJson;
+import dev.headway.api.project.VersionJson;
+import dev.headway.application.ProjectService;
+import dev.headway.application.UploadService;
 import dev.headway.core.Times;
-import dev.headway.core.project.Finding;
-import dev.headway.core.project.Project;
-import dev.headway.core.project.ProjectRules;
-import dev.headway.core.user.Right;
-import dev.headway.web.action.Projects;
-import dev.headway.web.action.Uploads;
-import dev.headway.web.http.Reply;
-import dev.headway.web.login.Caller;
-import dev.headway.web.rest.json.About;
+import dev.headway.http.Reply;
+import dev.headway.internal.project.Project;
 import dev.headway.web.rest.route.Invocation;
-import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Projects, their versions and their secrets. */
-record ProjectRoutes(Projects projects, Uploads uploads) {
-  record ProjectJson(
-      long id,
-      String name,
-      String description,
-      @About("The latest, or 0 before the first upload.") int version,
-      Instant createdTime,
-      String modifiedBy,
-      Instant modifiedTime,
-      @About("The rights granted to users.") Map<String, List<Right>> users,
-      @About("The rights granted to groups.") Map<String, List<Right>> groups,
-      List<String> proxyUsers,
-      @About("Whether its jobs run without confinement.") boolean isTrusted,
-      @About("What the caller may do with it.") List<Right> rights) {
-    static ProjectJson of(Project project, Caller caller) {
-      ProjectRules rules = project.rules();
-      return new ProjectJson(
-          project.id(),
-          project.name(),
-          project.description(),
-          project.version(),
-          Instant.ofEpochMilli(project.createdTime()),
-          project.modifiedBy(),
-          Instant.ofEpochMilli(project.modifiedTime()),
-          sorted(rules.users()),
-          sorted(rules.groups()),
-          rules.proxyUsers().stream().sorted().toList(),
-          rules.isTrusted(),
-          Stream.of(Right.READ, Right.WRITE, Right.EXECUTE, Right.SCHEDULE, Right.ADMIN)
-              .filter(right -> rules.allow(caller.user(), right))
-              .toList());
-    }
-
-    private static Map<String, List<Right>> sorted(Map<String, Set<Right>> grants) {
-      Map<String, List<Right>> sorted = new TreeMap<>();
-      grants.forEach((name, rights) -> sorted.put(name, rights.stream().sorted().toList()));
-      return sorted;
-    }
-  }
-
-  record NewProject(String name, String description) {}
+record ProjectRoutes(ProjectService projects, UploadService uploads) {
 
   record ProjectChange(String description) {}
 
-  record VersionJson(int version, String sha256, String uploadedBy, Instant uploadTime) {}
-
-  record FindingJson(
-      Finding.Severity severity, String file, Optional<Integer> line, String message) {
-    static FindingJson of(Finding finding) {
-      return new FindingJson(
-          finding.severity(),
-          finding.location().file(),
-          Optional.of(finding.location().line()).filter(line -> line > 0),
-          finding.message());
-    }
-  }
-
   record UploadQuery(
-      @About(
+      @Description(
               "For a project from another scheduler: that one's zone. The triggers in its files get it, and new ones arrive paused.")
           Optional<String> importedFromZone,
-      @About("Whether a warning refuses the upload, as an error does.") Optional<Boolean> strict,
-      @About(
+      @Description("Whether a warning refuses the upload, as an error does.")
+          Optional<Boolean> strict,
+      @Description(
               "If there is no project of that name, one is created with this description, unless the upload is refused.")
           Optional<String> createAs) {}
-
-  record UploadJson(
-      String project,
-      int version,
-      List<String> flows,
-      @About("Warnings.") List<FindingJson> findings) {
-    static UploadJson of(Uploads.Result upload) {
-      List<FindingJson> findings = upload.findings().stream().map(FindingJson::of).toList();
-      if (upload.refusal().isPresent()) {
-        throw new FaultyProjectException(upload.refusal().get(), findings);
-      }
-      Project project = upload.project().orElseThrow();
-      return new UploadJson(project.name(), project.version(), upload.flows(), findings);
-    }
-  }
-
-  record SecretJson(String name, String setBy, Instant setTime) {}
-
-  record SecretValue(
-      String value,
-      @About("Whether to refuse, with 409, if there is one of that name.")
-          Optional<Boolean> mustBeNew) {}
 
   /** An upload that its findings refuse. */
   static final class FaultyProjectException extends RuntimeException {
@@ -129,13 +54,13 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
   void addTo(Routes routes) {
     routes
         .add("GET /projects", "listProjects", "The projects that the caller may read, by name.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             ProjectJson.class,
             (call, page) ->
                 page.byName(
                     projects.readable(call.caller()).stream()
-                        .map(project -> ProjectJson.of(project, call.caller())),
+                        .map(project -> ProjectJson.of(project, call.caller().user())),
                     ProjectJson::name));
     routes
         .add("POST /projects", "createProject", "Creates a project. The caller becomes its admin.")
@@ -145,13 +70,13 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
             (call, body) ->
                 ProjectJson.of(
                     projects.create(call.caller(), body.name(), body.description()),
-                    call.caller()));
+                    call.caller().user()));
     routes
         .add("GET /projects/{project}", "getProject", "A project, with its grants. Needs READ.")
         .answers(
             ProjectJson.class,
             (call, none) ->
-                ProjectJson.of(projects.get(call.caller(), call.project()), call.caller()));
+                ProjectJson.of(projects.get(call.caller(), call.project()), call.caller().user()));
     routes
         .add(
             "PATCH /projects/{project}",
@@ -163,7 +88,7 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
             (call, body) ->
                 ProjectJson.of(
                     projects.describe(call.caller(), call.project(), body.description()),
-                    call.caller()));
+                    call.caller().user()));
     routes
         .add(
             "DELETE /projects/{project}",
@@ -175,14 +100,14 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
             "GET /deleted-projects",
             "listDeletedProjects",
             "The deleted projects that the caller may purge, oldest first.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             ProjectJson.class,
             (call, page) ->
                 page.of(
                     projects.deleted(call.caller()).stream()
                         .filter(project -> project.id() > page.afterId(0))
-                        .map(project -> ProjectJson.of(project, call.caller()))
+                        .map(project -> ProjectJson.of(project, call.caller().user()))
                         .toList(),
                     ProjectJson::id));
     routes
@@ -202,7 +127,7 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
             "GET /projects/{project}/versions",
             "listVersions",
             "A project's uploads, newest first. Needs READ.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             VersionJson.class,
             (call, page) ->
@@ -233,7 +158,7 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
         .sendsFile(
             Reply.ZIP,
             (call, none) -> {
-              Projects.Download zip =
+              ProjectService.Download zip =
                   projects.download(
                       call.caller(), call.project(), Optional.of(call.path().number("version")));
               return Reply.file(Reply.ZIP, zip.fileName(), zip.content());
@@ -241,12 +166,12 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
   }
 
   private UploadJson upload(Invocation call, UploadQuery query) {
-    return UploadJson.of(
+    return toJson(
         uploads.upload(
             call.caller(),
             call.project(),
             call.exchange()::file,
-            new Uploads.Terms(
+            new UploadService.Terms(
                 query.strict().orElse(false),
                 query.importedFromZone().isEmpty(),
                 query.createAs(),
@@ -259,7 +184,7 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
             "GET /projects/{project}/secrets",
             "listSecrets",
             "The names of a project's secrets. No route gives their values. Needs READ.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             SecretJson.class,
             (call, page) ->
@@ -294,5 +219,14 @@ record ProjectRoutes(Projects projects, Uploads uploads) {
         .does(
             (call, none) ->
                 projects.deleteSecret(call.caller(), call.project(), call.text("name")));
+  }
+
+  static UploadJson toJson(UploadService.Result upload) {
+    List<FindingJson> findings = upload.findings().stream().map(FindingJson::of).toList();
+    if (upload.refusal().isPresent()) {
+      throw new FaultyProjectException(upload.refusal().get(), findings);
+    }
+    Project project = upload.project().orElseThrow();
+    return new UploadJson(project.name(), project.version(), upload.flows(), findings);
   }
 }

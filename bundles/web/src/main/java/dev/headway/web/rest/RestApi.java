@@ -2,20 +2,21 @@ package dev.headway.web.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.api.Problem;
+import dev.headway.api.json.Json;
+import dev.headway.auth.access.Caller;
+import dev.headway.auth.login.Authenticator;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.web.action.Actions;
-import dev.headway.web.http.Api;
-import dev.headway.web.http.Exchange;
-import dev.headway.web.http.Failure;
-import dev.headway.web.http.Parameters;
-import dev.headway.web.http.Reply;
-import dev.headway.web.login.Caller;
-import dev.headway.web.login.Identification;
-import dev.headway.web.rest.json.About;
-import dev.headway.web.rest.json.Json;
+import dev.headway.http.Exchange;
+import dev.headway.http.HttpFailure;
+import dev.headway.http.Parameters;
+import dev.headway.http.Reply;
+import dev.headway.http.RouteGroup;
+import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.OpenApi;
+import dev.headway.web.rest.route.RestRoutes;
 import dev.headway.web.rest.route.Route;
 import dev.headway.web.rest.route.Routes;
 import java.net.URLDecoder;
@@ -27,50 +28,38 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 
 /**
  * Headway's own API. Every route but its description needs a known caller, and no body is read
  * before that is settled.
  */
-public final class RestApi implements Api {
+@Component(immediate = true)
+public final class RestApi implements RouteGroup {
   public static final String ROOT = "/api/v1";
 
-  /** What every failure holds. */
-  record Problem(
-      @About("One or two sentences, for a person.") String error,
-      @About("Names a refusal that a request can get past: MISSING_FILES.") Optional<String> code,
-      @About("For an upload that was refused.")
-          Optional<List<ProjectRoutes.FindingJson>> findings) {}
-
-  private final Identification identification;
+  private final Authenticator identification;
   private final List<Route> routes;
   private final String version;
   private @Nullable String description;
 
-  public RestApi(Settings settings, Identification identification, Actions actions) {
+  @Activate
+  public RestApi(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference Authenticator identification,
+      @Reference(
+              cardinality = ReferenceCardinality.AT_LEAST_ONE,
+              policyOption = ReferencePolicyOption.GREEDY)
+          List<RestRoutes> groups) {
     Routes table = new Routes();
-    new ProjectRoutes(actions.projects(), actions.uploads()).addTo(table);
-    new GrantRoutes(actions.grants()).addTo(table);
-    new FileRoutes(actions.contents()).addTo(table);
-    new FlowRoutes(actions.flows(), actions.runs()).addTo(table);
-    new GridRoutes(actions.runs()).addTo(table);
-    new RunRoutes(actions.runs()).addTo(table);
-    new TaskRoutes(actions.runs()).addTo(table);
-    new LogRoutes(actions.logs()).addTo(table);
-    new LiveRoutes(actions.runs(), actions.logs()).addTo(table);
-    new OverviewRoutes(actions.outlook(), actions.site(), actions.succession()).addTo(table);
-    new ScheduleRoutes(actions.timers(), settings.clock()).addTo(table);
-    new TimelineRoutes(actions.timers(), settings.clock()).addTo(table);
-    new BackfillRoutes(actions.backfills()).addTo(table);
-    new UserRoutes(actions.accounts(), identification).addTo(table);
-    new SuccessionRoutes(actions.succession()).addTo(table);
-    new LoginRoutes(identification).addTo(table);
-    new SiteRoutes(actions.site(), actions.projects(), actions.internals()).addTo(table);
-    new FleetRoutes(actions.fleet()).addTo(table);
-    new RestoreRoutes(actions.restoring(), actions.projects()).addTo(table);
+    groups.forEach(group -> group.addTo(table));
     this.identification = identification;
     this.routes = table.all();
-    this.version = settings.text("headway.version").orElse("unknown");
+    this.version = ProcessSettings.VERSION.from(settings);
   }
 
   /** Written when it is first asked for, which keeps it out of the start. */
@@ -79,6 +68,16 @@ public final class RestApi implements Api {
       description = OpenApi.of(routes, ROOT, version, Problem.class);
     }
     return description;
+  }
+
+  @Override
+  public Set<String> paths() {
+    return Set.of(ROOT, ROOT + "/");
+  }
+
+  @Override
+  public Audience audience() {
+    return Audience.USERS;
   }
 
   @Override
@@ -97,7 +96,7 @@ public final class RestApi implements Api {
               Optional.of(faulty.findings())));
     } catch (RefusedException refusal) {
       return reply(
-          Failure.statusOf(refusal),
+          HttpFailure.statusOf(refusal),
           new Problem(String.valueOf(refusal.getMessage()), refusal.code(), Optional.empty()));
     }
   }
@@ -138,8 +137,8 @@ public final class RestApi implements Api {
         .orElseThrow(RestApi::stranger);
   }
 
-  private static Failure stranger() {
-    return new Failure(
+  private static HttpFailure stranger() {
+    return new HttpFailure(
         HttpStatus.UNAUTHORIZED_401,
         "This needs an API token that is still valid, or the right user name and password.");
   }
@@ -152,7 +151,7 @@ public final class RestApi implements Api {
           .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), UTF_8))
           .toList();
     } catch (IllegalArgumentException e) {
-      throw new Failure(HttpStatus.BAD_REQUEST_400, "The path has a % that starts no escape.");
+      throw new HttpFailure(HttpStatus.BAD_REQUEST_400, "The path has a % that starts no escape.");
     }
   }
 

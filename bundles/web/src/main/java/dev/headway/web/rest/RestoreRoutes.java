@@ -1,35 +1,20 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.cluster.Restoration;
-import dev.headway.web.action.Projects;
-import dev.headway.web.action.Restoring;
-import dev.headway.web.login.Caller;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.cluster.Doubt;
+import dev.headway.api.cluster.Restore;
+import dev.headway.api.cluster.RestoreDecision;
+import dev.headway.api.json.Unset;
+import dev.headway.application.ProjectService;
+import dev.headway.application.RestoreService;
+import dev.headway.auth.access.Caller;
+import dev.headway.internal.cluster.Restoration;
 import dev.headway.web.rest.route.Routes;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The hold after a restore. */
-record RestoreRoutes(Restoring restoring, Projects projects) {
+record RestoreRoutes(RestoreService restoring, ProjectService projects) {
   private static final String ADMINS = " For admins of the server.";
-
-  record Restore(
-      @About("While it is, no job starts and no schedule ticks.") boolean isHeld,
-      @About("The last time of which the backup knows.") Optional<Instant> backupTime,
-      @About("What would start, though it may have run since then.") List<Doubt> items) {}
-
-  record Doubt(
-      @About("Such as run:12, schedule:3 or backfill:1.") String id,
-      String project,
-      String flow,
-      @About("A sentence on what would run.") String work,
-      @About("Whether an admin has chosen that.") boolean willRerun) {}
-
-  record RestoreDecision(
-      @About("By their ids. The server stays held.") Optional<List<String>> items,
-      @About("True for all that is undecided. That ends the hold.") Optional<Boolean> all) {}
 
   void addTo(Routes routes) {
     routes

@@ -1,19 +1,26 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.json.Description;
+import dev.headway.api.json.None;
+import dev.headway.api.json.Page;
+import dev.headway.api.run.OptionsJson;
+import dev.headway.api.run.Retry;
+import dev.headway.api.run.RunJson;
+import dev.headway.api.run.Submission;
+import dev.headway.api.run.Success;
+import dev.headway.application.RunService;
 import dev.headway.core.Times;
-import dev.headway.core.run.AttemptProperties;
-import dev.headway.core.run.Control;
-import dev.headway.core.run.JobControl;
-import dev.headway.core.run.JobSubmissionProtocol;
-import dev.headway.core.run.ResolvedProperty;
-import dev.headway.core.run.RetryOptions;
-import dev.headway.core.run.RunQuery;
 import dev.headway.core.run.Status;
-import dev.headway.core.run.Strictness;
-import dev.headway.web.action.Runs;
-import dev.headway.web.rest.json.About;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.ResolvedProperty;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.web.rest.route.Invocation;
-import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -21,25 +28,24 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Starting, reading and steering runs. */
-record RunRoutes(Runs runs) {
-  record Submission(long id, List<String> warnings) {}
+record RunRoutes(RunService runs) {
 
   record RunFilter(
       Optional<String> project,
       Optional<String> flow,
       Optional<List<Status>> status,
       Optional<String> user,
-      @About("Submitted then or later: a date or a time; with no offset, in UTC.")
+      @Description("Submitted then or later: a date or a time; with no offset, in UTC.")
           Optional<String> from,
-      @About("Submitted before then.") Optional<String> until,
-      @About(Page.AFTER) Optional<String> after,
-      @About(Page.LIMIT) Optional<Integer> limit) {}
+      @Description("Submitted before then.") Optional<String> until,
+      @Description(PageQuery.AFTER) Optional<String> after,
+      @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
 
-  record PropertyQuery(@About("Default: the latest.") Optional<Integer> attempt) {}
+  record PropertyQuery(@Description("Default: the latest.") Optional<Integer> attempt) {}
 
   record JobProperties(
       List<PropertyJson> properties,
-      @About("Present if they are not, or not all, those that the attempt ran with.")
+      @Description("Present if they are not, or not all, those that the attempt ran with.")
           Optional<String> note) {
     static JobProperties of(AttemptProperties given) {
       return new JobProperties(
@@ -48,27 +54,12 @@ record RunRoutes(Runs runs) {
     }
   }
 
-  static final String MISSING_FILES =
-      "What to do if the files that earlier jobs made are gone with the run's directory: REFUSE, with 409 and the code MISSING_FILES; RERUN those jobs; or IGNORE that. Default: REFUSE.";
-
-  record Retry(
-      @About("Whether the run, which must have ended, moves to the project's latest version.")
-          Optional<Boolean> latest,
-      @About(MISSING_FILES) Optional<RetryOptions.MissingFiles> missingFiles) {
-    RetryOptions toOptions() {
-      return new RetryOptions(
-          latest.orElse(false), missingFiles.orElse(RetryOptions.DEFAULT.missingFiles()));
-    }
-  }
-
-  record Success(@About(MISSING_FILES) Optional<RetryOptions.MissingFiles> missingFiles) {}
-
   record PropertyJson(
       String key,
-      @About("Before substitution.") String written,
-      @About("Absent if it cannot be resolved.") Optional<String> value,
-      @About("Why it cannot.") Optional<String> fault,
-      @About("A file and a line, or a few words.") String origin) {
+      @Description("Before substitution.") String written,
+      @Description("Absent if it cannot be resolved.") Optional<String> value,
+      @Description("Why it cannot.") Optional<String> fault,
+      @Description("A file and a line, or a few words.") String origin) {
     static PropertyJson of(ResolvedProperty property) {
       return new PropertyJson(
           property.key(),
@@ -105,7 +96,8 @@ record RunRoutes(Runs runs) {
         .lists(RunJson.class, this::list);
     routes
         .add("GET /runs/{run}", "getRun", "A run, with its options and all its nodes. Needs READ.")
-        .answers(RunJson.class, (call, none) -> RunJson.of(runs.get(call.caller(), call.run())));
+        .answers(
+            RunJson.class, (call, none) -> RunMapper.toJson(runs.get(call.caller(), call.run())));
     routes
         .add(
             "GET /runs/{run}/jobs/{job}/properties",
@@ -128,10 +120,10 @@ record RunRoutes(Runs runs) {
     add(
         routes,
         "pause",
-        Control.PAUSE,
+        RunControl.PAUSE,
         "Lets queued and running jobs go on, and gives no other its turn.");
-    add(routes, "resume", Control.RESUME, "Ends a pause.");
-    add(routes, "kill", Control.CANCEL, "Kills what runs, and cancels the rest.");
+    add(routes, "resume", RunControl.RESUME, "Ends a pause.");
+    add(routes, "kill", RunControl.CANCEL, "Kills what runs, and cancels the rest.");
     control(
             routes,
             "retry",
@@ -139,7 +131,7 @@ record RunRoutes(Runs runs) {
         .taking(Retry.class)
         .does(
             (call, body) ->
-                runs.control(call.caller(), call.run(), Control.RETRY, body.toOptions()));
+                runs.control(call.caller(), call.run(), RunControl.RETRY, body.toOptions()));
     jobControl(routes, "kill", "Stops one job, with no retry. That counts as its failure.")
         .does((call, none) -> apply(call, JobControl.KILL, RetryOptions.DEFAULT));
     jobControl(routes, "rerun", "Runs a job again, and all that comes after it.")
@@ -155,17 +147,17 @@ record RunRoutes(Runs runs) {
                     new Retry(Optional.empty(), body.missingFiles()).toOptions()));
   }
 
-  private void add(Routes routes, String verb, Control control, String summary) {
+  private void add(Routes routes, String verb, RunControl control, String summary) {
     control(routes, verb, summary)
         .does(
             (call, none) -> runs.control(call.caller(), call.run(), control, RetryOptions.DEFAULT));
   }
 
-  private static Routes.Draft<Routes.None> control(Routes routes, String verb, String summary) {
+  private static Routes.Draft<None> control(Routes routes, String verb, String summary) {
     return routes.add("POST /runs/{run}/" + verb, verb + "Run", summary + " Needs EXECUTE.");
   }
 
-  private static Routes.Draft<Routes.None> jobControl(Routes routes, String verb, String summary) {
+  private static Routes.Draft<None> jobControl(Routes routes, String verb, String summary) {
     return routes.add(
         "POST /runs/{run}/jobs/{job}/" + verb, verb + "Job", summary + " Needs EXECUTE.");
   }
@@ -175,7 +167,7 @@ record RunRoutes(Runs runs) {
   }
 
   private Page<RunJson> list(Invocation call, RunFilter filter) {
-    Page.Query page = new Page.Query(filter.after(), filter.limit());
+    PageQuery page = new PageQuery(filter.after(), filter.limit());
     RunQuery query =
         new RunQuery(
             null,
@@ -187,7 +179,7 @@ record RunRoutes(Runs runs) {
             time("until", filter.until()));
     return page.of(
         runs.list(call.caller(), filter.project(), query, 0, page.size() + 1).stream()
-            .map(RunJson::of)
+            .map(RunMapper::toJson)
             .toList(),
         RunJson::id);
   }

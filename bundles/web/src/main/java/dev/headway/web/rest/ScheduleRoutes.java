@@ -1,19 +1,26 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.json.Description;
+import dev.headway.api.json.Unset;
+import dev.headway.api.run.OptionsJson;
+import dev.headway.api.schedule.ConditionJson;
+import dev.headway.api.schedule.Event;
+import dev.headway.api.schedule.ScheduleJson;
+import dev.headway.api.schedule.ScheduleSetting;
+import dev.headway.api.schedule.TickJson;
+import dev.headway.application.ScheduleService;
 import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
 import dev.headway.core.project.TriggerDefinition;
-import dev.headway.core.run.RunOptions;
-import dev.headway.core.run.Strictness;
-import dev.headway.core.trigger.Schedule;
-import dev.headway.core.trigger.Tick;
-import dev.headway.core.trigger.Timing;
 import dev.headway.core.user.Right;
-import dev.headway.web.action.Timers;
-import dev.headway.web.rest.json.About;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timing;
 import dev.headway.web.rest.route.Invocation;
-import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,121 +28,17 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** Schedules, their ticks, and events. */
-record ScheduleRoutes(Timers timers, Clock clock) {
+record ScheduleRoutes(ScheduleService timers, Clock clock) {
   private static final String ONE = "/projects/{project}/flows/{flow}/schedules/{name}";
-
-  record ConditionJson(
-      @About("flow, file, event, or one that a plug-in adds.") String type,
-      Map<String, String> parameters) {}
-
-  record ScheduleSetting(
-      @About("Five fields, or Quartz's six or seven.") Optional<String> cron,
-      @About(
-              "Instead of cron: a number and one of y, M, w, d, h, m and s, counted from the start. With neither, there is one tick, at the start.")
-          Optional<String> period,
-      @About("Default: the server's.") Optional<String> zone,
-      @About("A date or a time; with no offset, in the zone.") Optional<String> start,
-      @About("Likewise.") Optional<String> end,
-      @About("Which missed ticks still get a run. Default: LATEST.")
-          Optional<Schedule.Missed> missed,
-      @About("What each tick waits for.") Optional<List<ConditionJson>> conditions,
-      @About("A duration such as 6h. Default: ten days.") Optional<String> maxWait,
-      @About("A time of day such as 07:00, by which each tick's run should have succeeded.")
-          Optional<String> deadline,
-      @About("Default: as it was, or false.") Optional<Boolean> isPaused,
-      @About("Default: as they were. So is the SLA, unless they have slas.")
-          Optional<OptionsJson> options) {
-    Timing toTiming(Clock clock) {
-      ZoneId place = zone.map(name -> Times.zone("zone", name)).orElse(clock.getZone());
-      if (cron.isEmpty() && period.isEmpty() && start.isEmpty()) {
-        throw RefusedException.invalid("A schedule needs a 'cron', a 'period' or a 'start'.");
-      }
-      return new Timing(
-          cron.orElse(null),
-          period.orElse(null),
-          place.getId(),
-          start.map(text -> Times.parse("start", text, place)).orElse(clock.millis() / 1000 * 1000),
-          end.map(text -> Times.parse("end", text, place)).orElse(-1L));
-    }
-  }
-
-  record ScheduleJson(
-      long id,
-      String project,
-      String flow,
-      String name,
-      @About("Whom its runs are started as.") String user,
-      @About("Present while it is paused: why.") Optional<String> pause,
-      Optional<Instant> nextTime,
-      ScheduleSetting setting) {
-    static ScheduleJson of(Timers.Shown shown) {
-      Schedule schedule = shown.schedule();
-      Timing timing = schedule.timing();
-      LongFunction<Optional<String>> text =
-          time -> Unset.id(time).map(set -> Times.format(set, ZoneId.of(timing.zone())));
-      return new ScheduleJson(
-          schedule.id(),
-          shown.project(),
-          schedule.flow(),
-          schedule.name(),
-          schedule.user(),
-          Optional.ofNullable(schedule.pause()),
-          Unset.time(shown.view().nextTime()),
-          new ScheduleSetting(
-              Optional.ofNullable(timing.cron()),
-              Optional.ofNullable(timing.period()),
-              Optional.of(timing.zone()),
-              text.apply(timing.start()),
-              text.apply(timing.end()),
-              Optional.of(schedule.missed()),
-              Optional.of(
-                  schedule.conditions().stream()
-                      .map(
-                          condition ->
-                              new ConditionJson(
-                                  condition.type(), shown.masks().apply(condition.parameters())))
-                      .toList()),
-              Optional.of(schedule.maxWaitMillis())
-                  .filter(millis -> millis > 0)
-                  .map(millis -> Durations.format(Duration.ofMillis(millis))),
-              Optional.ofNullable(schedule.deadline()),
-              Optional.of(schedule.pause() != null),
-              Optional.of(OptionsJson.of(schedule.options(), shown.masks(), false))));
-    }
-  }
 
   record ScheduleFilter(
       Optional<String> project,
-      @About(Page.AFTER) Optional<String> after,
-      @About(Page.LIMIT) Optional<Integer> limit) {}
-
-  record TickJson(
-      Instant time,
-      Tick.State state,
-      Optional<Long> run,
-      @About("What it waits for, or why it started no run.") Optional<String> reason,
-      @About("Whether it had been missed.") boolean isLate,
-      @About(
-              "Whether it shows as late: it gave up waiting, was refused, or got no run under the policy ALL, and no other run has made up for it.")
-          boolean isOverdue) {
-    static TickJson of(Timers.ShownTick shown) {
-      Tick tick = shown.tick();
-      return new TickJson(
-          Instant.ofEpochMilli(tick.time()),
-          tick.state(),
-          Unset.id(tick.runId()),
-          Optional.ofNullable(tick.reason()),
-          tick.isLate(),
-          shown.isOverdue());
-    }
-  }
-
-  record Event(Optional<String> payload) {}
+      @Description(PageQuery.AFTER) Optional<String> after,
+      @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
 
   void addTo(Routes routes) {
     routes
@@ -147,12 +50,12 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         .lists(
             ScheduleJson.class,
             (call, filter) -> {
-              Page.Query page = new Page.Query(filter.after(), filter.limit());
+              PageQuery page = new PageQuery(filter.after(), filter.limit());
               return page.of(
                   timers.list(call.caller(), filter.project()).stream()
                       .filter(shown -> shown.schedule().id() > page.afterId(0))
                       .limit(page.size() + 1L)
-                      .map(ScheduleJson::of)
+                      .map(ScheduleRoutes::toJson)
                       .toList(),
                   ScheduleJson::id);
             });
@@ -165,7 +68,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         .answers(
             ScheduleJson.class,
             (call, setting) ->
-                ScheduleJson.of(
+                toJson(
                     timers.put(
                         call.caller(),
                         call.project(),
@@ -178,8 +81,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         .add("GET " + ONE, "getSchedule", "A schedule. Needs READ.")
         .answers(
             ScheduleJson.class,
-            (call, none) ->
-                ScheduleJson.of(timers.get(call.caller(), id(call, Right.READ), Right.READ)));
+            (call, none) -> toJson(timers.get(call.caller(), id(call, Right.READ), Right.READ)));
     routes
         .add(
             "DELETE " + ONE,
@@ -194,7 +96,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         .answers(
             ScheduleJson.class,
             (call, none) ->
-                ScheduleJson.of(
+                toJson(
                     timers.setPaused(
                         call.caller(), id(call, Right.SCHEDULE), true, Right.SCHEDULE)));
     routes
@@ -205,7 +107,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         .answers(
             ScheduleJson.class,
             (call, none) ->
-                ScheduleJson.of(
+                toJson(
                     timers.setPaused(
                         call.caller(), id(call, Right.SCHEDULE), false, Right.SCHEDULE)));
     routes
@@ -213,7 +115,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
             "GET " + ONE + "/ticks",
             "listTicks",
             "What came of each tick, newest first. Needs READ.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             TickJson.class,
             (call, page) ->
@@ -225,7 +127,7 @@ record ScheduleRoutes(Timers timers, Clock clock) {
                             page.afterId(Long.MAX_VALUE),
                             page.size() + 1)
                         .stream()
-                        .map(TickJson::of)
+                        .map(ScheduleRoutes::tickToJson)
                         .toList(),
                     tick -> tick.time().toEpochMilli()));
     routes
@@ -284,5 +186,51 @@ record ScheduleRoutes(Timers timers, Clock clock) {
         setting.deadline().orElse(null),
         pause.orElse(null),
         0);
+  }
+
+  static ScheduleJson toJson(ScheduleService.Shown shown) {
+    Schedule schedule = shown.schedule();
+    Timing timing = schedule.timing();
+    LongFunction<Optional<String>> text =
+        time -> Unset.id(time).map(set -> Times.format(set, ZoneId.of(timing.zone())));
+    return new ScheduleJson(
+        schedule.id(),
+        shown.project(),
+        schedule.flow(),
+        schedule.name(),
+        schedule.user(),
+        Optional.ofNullable(schedule.pause()),
+        Unset.time(shown.view().nextTime()),
+        new ScheduleSetting(
+            Optional.ofNullable(timing.cron()),
+            Optional.ofNullable(timing.period()),
+            Optional.of(timing.zone()),
+            text.apply(timing.start()),
+            text.apply(timing.end()),
+            Optional.of(schedule.missed()),
+            Optional.of(
+                schedule.conditions().stream()
+                    .map(
+                        condition ->
+                            new ConditionJson(
+                                condition.type(), shown.masks().apply(condition.parameters())))
+                    .toList()),
+            Optional.of(schedule.maxWaitMillis())
+                .filter(millis -> millis > 0)
+                .map(millis -> Durations.format(Duration.ofMillis(millis))),
+            Optional.ofNullable(schedule.deadline()),
+            Optional.of(schedule.pause() != null),
+            Optional.of(OptionsJson.of(schedule.options(), shown.masks(), false))));
+  }
+
+  static TickJson tickToJson(ScheduleService.ShownTick shown) {
+    Tick tick = shown.tick();
+    return new TickJson(
+        Instant.ofEpochMilli(tick.time()),
+        tick.state(),
+        Unset.id(tick.runId()),
+        Optional.ofNullable(tick.reason()),
+        tick.isLate(),
+        shown.isOverdue());
   }
 }

@@ -1,17 +1,20 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.cluster.ClusterRules;
+import dev.headway.api.cluster.JobTypeJson;
+import dev.headway.api.cluster.TypeProperty;
+import dev.headway.api.cluster.TypeSource;
+import dev.headway.api.cluster.WorkerJson;
+import dev.headway.api.json.Description;
+import dev.headway.api.json.Page;
+import dev.headway.api.json.Unset;
+import dev.headway.application.FrameworkService;
+import dev.headway.application.ProjectService;
+import dev.headway.application.SiteService;
 import dev.headway.core.jobtype.JobTypeDescription;
-import dev.headway.core.run.WorkerView;
-import dev.headway.core.store.AuditLog;
-import dev.headway.core.store.Outbox;
-import dev.headway.core.worker.Confinement;
-import dev.headway.core.worker.JobTypeSource;
-import dev.headway.web.action.Internals;
-import dev.headway.web.action.Projects;
-import dev.headway.web.action.Site;
-import dev.headway.web.rest.json.About;
-import dev.headway.web.rest.route.Page;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.Outbox;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
 import java.util.HashMap;
@@ -21,48 +24,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The server as a whole, and the audit log. */
-record SiteRoutes(Site site, Projects projects, Internals internals) {
-  record WorkerJson(
-      String id,
-      String host,
-      @About("By which Azkaban's clients know it.") int number,
-      ClusterRules.Standing standing,
-      @About("Why it gets no new runs, to follow 'It'.") Optional<String> note,
-      @About(
-              "What keeps its jobs from the server and from other projects. With UNAVAILABLE, it runs only trusted projects and what admins uploaded and started.")
-          Confinement.Kind confinement,
-      @About("What that does not do on its machine, or why there is none.")
-          Optional<String> confinementNote,
-      Instant lastHeard,
-      int slots,
-      int usedSlots,
-      @About("How many unfinished runs it has a part in.") int runs,
-      List<String> labels,
-      @About("What jobs may ask for. Sizes are in bytes.") Optional<Long> memory,
-      Optional<Long> freeMemory,
-      Optional<Long> freeDisk,
-      @About("Its load, against its processors.") int busyPercent,
-      List<String> jobTypes,
-      @About("The bundles and aliases that they come from.") List<TypeSource> sources) {}
+record SiteRoutes(SiteService site, ProjectService projects, FrameworkService internals) {
 
-  record TypeSource(
-      String name, String version, List<String> types, JobTypeSource.State state, String note) {}
-
-  record JobTypeJson(String name, String summary, List<TypeProperty> properties) {}
-
-  record TypeProperty(String key, String summary, boolean required) {}
-
-  record Admission(@About("While false, runs are accepted and wait.") boolean isOpen) {}
+  record Admission(@Description("While false, runs are accepted and wait.") boolean isOpen) {}
 
   record AuditEntry(
       long id,
       Instant time,
       String user,
       Optional<Long> projectId,
-      @About("Its name, until it is purged.") Optional<String> project,
+      @Description("Its name, until it is purged.") Optional<String> project,
       String type,
       String message) {
-    static Page<AuditEntry> page(Page.Query page, Projects projects, List<AuditLog.Entry> entries) {
+    static Page<AuditEntry> page(
+        PageQuery page, ProjectService projects, List<AuditLog.Entry> entries) {
       Map<Long, Optional<String>> names = new HashMap<>();
       return page.of(
           entries.stream()
@@ -85,9 +60,9 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
       long id,
       String name,
       String version,
-      Internals.State state,
+      FrameworkService.State state,
       List<FrameworkComponent> components) {
-    static FrameworkBundle of(Internals.Unit unit) {
+    static FrameworkBundle of(FrameworkService.Unit unit) {
       return new FrameworkBundle(
           unit.id(),
           unit.name(),
@@ -100,11 +75,13 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
   }
 
   record FrameworkComponent(
-      String name, Internals.State state, @About("Why it does not run.") Optional<String> reason) {}
+      String name,
+      FrameworkService.State state,
+      @Description("Why it does not run.") Optional<String> reason) {}
 
   record PendingNotice(
       long id,
-      @About("A host, or a channel.") String receiver,
+      @Description("A host, or a channel.") String receiver,
       int failedTries,
       Optional<Instant> nextTry,
       Optional<String> lastError) {}
@@ -112,21 +89,21 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
   void addTo(Routes routes) {
     routes
         .add("GET /workers", "listWorkers", "The workers that are connected.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             WorkerJson.class,
             (call, page) ->
                 page.byName(site.workers().stream().map(SiteRoutes::worker), WorkerJson::id));
     routes
         .add("GET /job-types", "listJobTypes", "The job types that some worker offers, by name.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(JobTypeJson.class, (call, page) -> page.byName(jobTypes(), JobTypeJson::name));
     routes
         .add(
             "GET /framework",
             "listFrameworkBundles",
             "The OSGi bundles of the server that leads, with their components. For admins of the server.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             FrameworkBundle.class,
             (call, page) ->
@@ -151,7 +128,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
             "GET /audit",
             "listChanges",
             "Who changed what, newest first. For admins of the server.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             AuditEntry.class,
             (call, page) ->
@@ -164,7 +141,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
             "GET /projects/{project}/audit",
             "listProjectChanges",
             "Who changed what in a project, newest first. Needs READ.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             AuditEntry.class,
             (call, page) ->
@@ -182,7 +159,7 @@ record SiteRoutes(Site site, Projects projects, Internals internals) {
             "GET /outbox",
             "listPendingNotices",
             "The notices that have yet to be delivered, oldest first. For admins of the server.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             PendingNotice.class,
             (call, page) ->

@@ -1,11 +1,15 @@
 package dev.headway.web.rest;
 
-import dev.headway.core.trigger.Timing;
-import dev.headway.web.action.Timers;
-import dev.headway.web.login.Caller;
-import dev.headway.web.rest.json.About;
+import dev.headway.api.json.Description;
+import dev.headway.api.json.Page;
+import dev.headway.api.schedule.ScheduleJson;
+import dev.headway.api.schedule.ScheduleSetting;
+import dev.headway.api.schedule.TickJson;
+import dev.headway.application.ScheduleService;
+import dev.headway.auth.access.Caller;
+import dev.headway.internal.trigger.Timing;
 import dev.headway.web.rest.route.Invocation;
-import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Clock;
 import java.time.Duration;
@@ -14,23 +18,23 @@ import java.util.List;
 import java.util.Optional;
 
 /** When schedules have ticked, and when they will. */
-record TimelineRoutes(Timers timers, Clock clock) {
+record TimelineRoutes(ScheduleService timers, Clock clock) {
   private static final int MOST_TICKS = 100;
   private static final int PREVIEWED = 5;
 
   record TimelineQuery(
       Optional<String> project,
       Optional<String> flow,
-      @About("How far to look back, and ahead. Default: 24.") Optional<Integer> hours,
-      @About(Page.AFTER) Optional<String> after,
-      @About(Page.LIMIT) Optional<Integer> limit) {}
+      @Description("How far to look back, and ahead. Default: 24.") Optional<Integer> hours,
+      @Description(PageQuery.AFTER) Optional<String> after,
+      @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
 
   record Timeline(
-      ScheduleRoutes.ScheduleJson schedule,
-      @About("Newest first: up to 100.") List<ScheduleRoutes.TickJson> past,
-      @About("Up to 100.") List<Instant> coming) {}
+      ScheduleJson schedule,
+      @Description("Newest first: up to 100.") List<TickJson> past,
+      @Description("Up to 100.") List<Instant> coming) {}
 
-  record Preview(@About("Up to five.") List<Instant> times) {}
+  record Preview(@Description("Up to five.") List<Instant> times) {}
 
   void addTo(Routes routes) {
     routes
@@ -45,7 +49,7 @@ record TimelineRoutes(Timers timers, Clock clock) {
             "POST /timeline/preview",
             "previewSchedule",
             "The next times of a schedule that is not stored.")
-        .taking(ScheduleRoutes.ScheduleSetting.class)
+        .taking(ScheduleSetting.class)
         .answers(Preview.class, (call, setting) -> preview(setting.toTiming(clock)));
   }
 
@@ -60,7 +64,7 @@ record TimelineRoutes(Timers timers, Clock clock) {
   }
 
   private Page<Timeline> list(Invocation call, TimelineQuery query) {
-    Page.Query page = new Page.Query(query.after(), query.limit());
+    PageQuery page = new PageQuery(query.after(), query.limit());
     long reach = Duration.ofHours(query.hours().orElse(24)).toMillis();
     return page.of(
         timers.list(call.caller(), query.project()).stream()
@@ -76,13 +80,13 @@ record TimelineRoutes(Timers timers, Clock clock) {
         timeline -> timeline.schedule().id());
   }
 
-  private Timeline timeline(Caller caller, Timers.Shown shown, long from, long until) {
+  private Timeline timeline(Caller caller, ScheduleService.Shown shown, long from, long until) {
     long next = shown.view().nextTime();
     return new Timeline(
-        ScheduleRoutes.ScheduleJson.of(shown),
+        ScheduleRoutes.toJson(shown),
         timers.ticks(caller, shown.schedule().id(), Long.MAX_VALUE, MOST_TICKS).stream()
             .filter(past -> past.tick().time() >= from)
-            .map(ScheduleRoutes.TickJson::of)
+            .map(ScheduleRoutes::tickToJson)
             .toList(),
         next < 0
             ? List.of()

@@ -1,98 +1,36 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.json.Description;
+import dev.headway.api.user.NewToken;
+import dev.headway.api.user.TokenJson;
+import dev.headway.api.user.UserChange;
+import dev.headway.api.user.UserDeletion;
+import dev.headway.api.user.UserJson;
+import dev.headway.application.UserService;
+import dev.headway.auth.login.ApiTokens;
+import dev.headway.auth.login.Authenticator;
 import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
-import dev.headway.core.store.UserStore;
-import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
-import dev.headway.web.action.Accounts;
-import dev.headway.web.login.Identification;
-import dev.headway.web.login.Tokens;
-import dev.headway.web.login.Users;
-import dev.headway.web.rest.json.About;
-import dev.headway.web.rest.route.Page;
+import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 
 /** Users and API tokens. */
-record UserRoutes(Accounts accounts, Identification identification) {
-  static final String REVOKES =
-      "With a new password: true to revoke all the user's API tokens. Logins end anyway.";
-
-  record UserJson(
-      String name,
-      Users.Origin origin,
-      @About("Those that hold for every project, by way of groups too.") List<Right> rights,
-      List<String> groups,
-      @About("The accounts that the user may add as proxy users.") List<String> proxies,
-      Optional<String> email) {
-    static UserJson of(Accounts.Known known) {
-      User user = known.user();
-      return new UserJson(
-          user.name(),
-          known.origin(),
-          user.rights().stream().sorted().toList(),
-          user.groups().stream().sorted().toList(),
-          user.proxies().stream().sorted().toList(),
-          Optional.ofNullable(user.email()));
-    }
-  }
-
-  record UserChange(
-      @About("Required for a new user.") Optional<String> password,
-      @About(REVOKES) Optional<Boolean> revokesTokens,
-      Optional<List<Right>> rights,
-      Optional<List<String>> groups,
-      Optional<List<String>> proxies,
-      @About("Empty to remove it.") Optional<String> email) {
-    User applyTo(User user) {
-      return new User(
-          user.name(),
-          groups.map(Set::copyOf).orElse(user.groups()),
-          rights.map(Set::copyOf).orElse(user.rights()),
-          proxies.map(Set::copyOf).orElse(user.proxies()),
-          email.isPresent() ? StringUtils.stripToNull(email.get()) : user.email());
-    }
-  }
+record UserRoutes(UserService accounts, Authenticator identification) {
 
   record PasswordChange(
-      String current, String password, @About(REVOKES) Optional<Boolean> revokesTokens) {}
-
-  record UserDeletion(
-      @About("Who takes over the user's schedules and backfills. Default: they are paused.")
-          Optional<String> handOverTo) {}
-
-  record NewToken(
-      @About("What it is for.") String name,
-      @About("A duration such as 30d. Default: for ever.") Optional<String> lifetime) {}
-
-  record TokenJson(
-      String id,
-      String name,
-      Instant createTime,
-      Optional<Instant> expiryTime,
-      @About("The token itself, given only when it is issued.") Optional<String> token) {
-    static TokenJson of(UserStore.Token token, Optional<String> text) {
-      return new TokenJson(
-          token.id(),
-          token.name(),
-          Instant.ofEpochMilli(token.createTime()),
-          Unset.time(token.expiryTime()),
-          text);
-    }
-  }
+      String current,
+      String password,
+      @Description(UserChange.REVOKES) Optional<Boolean> revokesTokens) {}
 
   void addTo(Routes routes) {
     routes
         .add("GET /me", "getCaller", "The caller.")
         .answers(
             UserJson.class,
-            (call, none) -> UserJson.of(accounts.get(call.caller(), call.caller().name())));
+            (call, none) -> toJson(accounts.get(call.caller(), call.caller().name())));
     routes
         .add(
             "PUT /me/password",
@@ -114,17 +52,16 @@ record UserRoutes(Accounts accounts, Identification identification) {
             "GET /users",
             "listUsers",
             "The users of the store and of the users file, by name. For admins of the server.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             UserJson.class,
             (call, page) ->
                 page.byName(
-                    accounts.list(call.caller()).stream().map(UserJson::of), UserJson::name));
+                    accounts.list(call.caller()).stream().map(UserRoutes::toJson), UserJson::name));
     routes
         .add("GET /users/{user}", "getUser", "A user. For that user, and admins of the server.")
         .answers(
-            UserJson.class,
-            (call, none) -> UserJson.of(accounts.get(call.caller(), call.text("user"))));
+            UserJson.class, (call, none) -> toJson(accounts.get(call.caller(), call.text("user"))));
     routes
         .add(
             "PUT /users/{user}",
@@ -134,7 +71,7 @@ record UserRoutes(Accounts accounts, Identification identification) {
         .answers(
             UserJson.class,
             (call, body) ->
-                UserJson.of(
+                toJson(
                     accounts.put(
                         call.caller(),
                         call.text("user"),
@@ -153,7 +90,7 @@ record UserRoutes(Accounts accounts, Identification identification) {
             "GET /users/{user}/tokens",
             "listTokens",
             "A user's API tokens. For that user, and admins of the server.")
-        .taking(Page.Query.class)
+        .taking(PageQuery.class)
         .lists(
             TokenJson.class,
             (call, page) ->
@@ -170,7 +107,7 @@ record UserRoutes(Accounts accounts, Identification identification) {
         .creates(
             TokenJson.class,
             (call, body) -> {
-              Tokens.Issued issued =
+              ApiTokens.Issued issued =
                   accounts.issueToken(
                       call.caller(),
                       call.text("user"),
@@ -195,5 +132,16 @@ record UserRoutes(Accounts accounts, Identification identification) {
             () ->
                 RefusedException.invalid(
                     "'lifetime' must be a duration such as 12h or 30d, of up to 100 years."));
+  }
+
+  static UserJson toJson(UserService.Known known) {
+    User user = known.user();
+    return new UserJson(
+        user.name(),
+        known.origin(),
+        user.rights().stream().sorted().toList(),
+        user.groups().stream().sorted().toList(),
+        user.proxies().stream().sorted().toList(),
+        Optional.ofNullable(user.email()));
   }
 }

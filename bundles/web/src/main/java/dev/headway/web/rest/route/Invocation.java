@@ -1,8 +1,8 @@
 package dev.headway.web.rest.route;
 
-import dev.headway.web.http.Exchange;
-import dev.headway.web.http.Parameters;
-import dev.headway.web.login.Caller;
+import dev.headway.auth.access.Caller;
+import dev.headway.http.Exchange;
+import dev.headway.http.Parameters;
 import java.util.function.Supplier;
 
 /**

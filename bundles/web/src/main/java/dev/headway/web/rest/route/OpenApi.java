@@ -1,7 +1,8 @@
 package dev.headway.web.rest.route;
 
-import dev.headway.web.rest.json.Json;
-import dev.headway.web.rest.json.Shape;
+import dev.headway.api.json.Json;
+import dev.headway.api.json.JsonShape;
+import dev.headway.api.json.None;
 import java.lang.reflect.Type;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ public final class OpenApi {
     Map<String, Object> operation =
         object("operationId", route.id(), "summary", route.summary(), "parameters", parameters);
     if (route.method().equals("GET") || route.takesZip()) {
-      new Shape.Members(route.input())
+      new JsonShape.Members(route.input())
           .all()
           .forEach(
               member ->
@@ -91,7 +92,7 @@ public final class OpenApi {
     if (route.takesZip()) {
       operation.put(
           "requestBody", object("required", true, "content", object("application/zip", object())));
-    } else if (!route.method().equals("GET") && route.input() != Routes.None.class) {
+    } else if (!route.method().equals("GET") && route.input() != None.class) {
       operation.put("requestBody", object("content", json(schema(route.input()))));
     }
     operation.put(
@@ -139,24 +140,24 @@ public final class OpenApi {
     return response;
   }
 
-  private Map<String, Object> schema(Shape.Member member) {
+  private Map<String, Object> schema(JsonShape.Member member) {
     Map<String, Object> schema = schema(member.type());
     member.about().ifPresent(text -> schema.put("description", text));
     return schema;
   }
 
   private Map<String, Object> schema(Type type) {
-    Shape shape = Shape.of(type);
-    if (shape instanceof Shape.Members members) {
+    JsonShape shape = JsonShape.of(type);
+    if (shape instanceof JsonShape.Members members) {
       return reference(members);
-    } else if (shape instanceof Shape.ListOf list) {
+    } else if (shape instanceof JsonShape.ListOf list) {
       return object("type", "array", "items", schema(list.item()));
-    } else if (shape instanceof Shape.MapOf map) {
+    } else if (shape instanceof JsonShape.MapOf map) {
       return object("type", "object", "additionalProperties", schema(map.value()));
-    } else if (shape instanceof Shape.Choice choice) {
+    } else if (shape instanceof JsonShape.Choice choice) {
       return object("type", "string", "enum", choice.constants());
     }
-    Class<?> scalar = ((Shape.Scalar) shape).type();
+    Class<?> scalar = ((JsonShape.Scalar) shape).type();
     if (Number.class.isAssignableFrom(scalar)) {
       return object("type", "integer", "format", scalar == Long.class ? "int64" : "int32");
     }
@@ -165,7 +166,7 @@ public final class OpenApi {
         : object("type", scalar == Boolean.class ? "boolean" : "string");
   }
 
-  private Map<String, Object> reference(Shape.Members shape) {
+  private Map<String, Object> reference(JsonShape.Members shape) {
     String name = shape.type().getSimpleName().replaceFirst("Json$", "");
     Map<String, Object> properties = object();
     // Entered before its members are, since a record may hold itself.
@@ -177,7 +178,7 @@ public final class OpenApi {
                 "required",
                 shape.all().stream()
                     .filter(member -> !member.isOptional())
-                    .map(Shape.Member::name)
+                    .map(JsonShape.Member::name)
                     .toList(),
                 "properties",
                 properties))

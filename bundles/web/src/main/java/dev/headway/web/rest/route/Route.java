@@ -1,6 +1,6 @@
 package dev.headway.web.rest.route;
 
-import dev.headway.web.http.Reply;
+import dev.headway.http.Reply;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

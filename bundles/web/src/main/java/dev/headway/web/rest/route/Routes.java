@@ -1,9 +1,11 @@
 package dev.headway.web.rest.route;
 
-import dev.headway.web.http.EventStream;
-import dev.headway.web.http.Exchange;
-import dev.headway.web.http.Reply;
-import dev.headway.web.rest.json.Json;
+import dev.headway.api.json.Json;
+import dev.headway.api.json.None;
+import dev.headway.api.json.Page;
+import dev.headway.http.EventStream;
+import dev.headway.http.Exchange;
+import dev.headway.http.Reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +18,6 @@ import org.eclipse.jetty.http.HttpStatus;
  * The table of the API's operations. A route's handler must give the type that the route declares.
  */
 public final class Routes {
-  /** The input of a route that takes none. */
-  public record None() {}
 
   private final List<Route> all = new ArrayList<>();
 

@@ -1,0 +1,4 @@
+package dev.headway.api.json;
+
+/** The body of a request or a reply that has none. */
+public record None() {}

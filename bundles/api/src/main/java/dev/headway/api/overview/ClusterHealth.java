@@ -1,0 +1,11 @@
+package dev.headway.api.overview;
+
+import dev.headway.api.json.Description;
+import java.util.List;
+
+/** The capacity of the workers, and whatever keeps work from starting. */
+public record ClusterHealth(
+    int workers,
+    int slots,
+    int usedSlots,
+    @Description("A sentence for whatever keeps work from starting.") List<String> warnings) {}

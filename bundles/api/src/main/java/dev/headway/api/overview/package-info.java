@@ -1,0 +1,5 @@
+/** The overview in /api/v1. */
+@Export
+package dev.headway.api.overview;
+
+import org.osgi.annotation.bundle.Export;

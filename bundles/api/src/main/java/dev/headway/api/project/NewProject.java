@@ -1,0 +1,4 @@
+package dev.headway.api.project;
+
+/** A project to create. */
+public record NewProject(String name, String description) {}

@@ -1,0 +1,4 @@
+package dev.headway.api.run;
+
+/** The event that a log has grown. */
+public record LogPiece(int attempt, long offset, String text) {}

@@ -1,0 +1,82 @@
+package dev.headway.api.run;
+
+import dev.headway.api.json.Description;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.internal.worker.AttemptDetails;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A run. In a list it has no options and no nodes. */
+public record RunJson(
+    long id,
+    String project,
+    int version,
+    @Description("The latest version, if that is not the run's. Not in a list.")
+        Optional<Integer> newerVersion,
+    String flow,
+    Status status,
+    @Description(
+            "Why it waits, why it did not succeed, or which failed jobs it succeeded past. In a list, not the first.")
+        Optional<String> reason,
+    String submitUser,
+    Instant submitTime,
+    Optional<Instant> startTime,
+    Optional<Instant> endTime,
+    @Description("The run that it is pipelined behind.") Optional<Long> follows,
+    @Description("The run whose flow-level retry it is.") Optional<Long> retryOf,
+    @Description("The run that its flow-level retry started.") Optional<Long> retriedAs,
+    Occasion.Source source,
+    @Description("The id of its schedule or its backfill.") Optional<Long> origin,
+    Instant logicalTime,
+    Instant intervalStart,
+    Instant intervalEnd,
+    Optional<OptionsJson> options,
+    Optional<List<RunNode>> nodes) {
+
+  public record RunNode(
+      String name,
+      @Description("Its path below the top flow, joined by colons.") String nestedId,
+      String type,
+      List<String> dependsOn,
+      Optional<String> condition,
+      Status status,
+      @Description("Why it waits, or why it did not succeed.") Optional<String> reason,
+      @Description("From 0.") int attempt,
+      Optional<Instant> startTime,
+      Optional<Instant> endTime,
+      @Description("That of its present attempt.") Optional<String> worker,
+      @Description("The project version that its present attempt runs on.")
+          Optional<Integer> version,
+      Details details,
+      List<PastAttempt> pastAttempts,
+      Map<String, String> outputs,
+      @Description("Present for an embedded flow.") Optional<List<RunNode>> nodes) {}
+
+  public record PastAttempt(
+      int attempt,
+      Status status,
+      Optional<Instant> startTime,
+      Optional<Instant> endTime,
+      String worker,
+      @Description("The project version that it ran on.") int version,
+      Details details) {}
+
+  public record Details(
+      Optional<String> typeVersion,
+      Optional<Integer> percent,
+      Optional<String> trackingUrl,
+      Map<String, Map<String, Long>> counters,
+      @Description("On YARN.") List<String> applications) {
+    public static Details of(AttemptDetails details) {
+      return new Details(
+          Optional.ofNullable(details.typeVersion()),
+          Optional.ofNullable(details.percent()),
+          Optional.ofNullable(details.link()),
+          details.counters(),
+          details.applications());
+    }
+  }
+}

@@ -1,0 +1,6 @@
+package dev.headway.api.schedule;
+
+import java.util.Optional;
+
+/** An event to post. */
+public record Event(Optional<String> payload) {}

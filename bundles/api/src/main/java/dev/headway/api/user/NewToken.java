@@ -1,0 +1,9 @@
+package dev.headway.api.user;
+
+import dev.headway.api.json.Description;
+import java.util.Optional;
+
+/** An API token to issue. */
+public record NewToken(
+    @Description("What it is for.") String name,
+    @Description("A duration such as 30d. Default: for ever.") Optional<String> lifetime) {}

@@ -1,0 +1,16 @@
+package dev.headway.api.user;
+
+import dev.headway.api.json.Description;
+import dev.headway.core.user.Right;
+import dev.headway.internal.user.UserOrigin;
+import java.util.List;
+import java.util.Optional;
+
+/** A user. */
+public record UserJson(
+    String name,
+    UserOrigin origin,
+    @Description("Those that hold for every project, by way of groups too.") List<Right> rights,
+    List<String> groups,
+    @Description("The accounts that the user may add as proxy users.") List<String> proxies,
+    Optional<String> email) {}

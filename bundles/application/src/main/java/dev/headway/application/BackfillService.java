@@ -1,0 +1,112 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Running flows for past times. */
+public final class BackfillService {
+  /** A typing error in a year should not start hundreds of runs. */
+  private static final int MOST_UNCONFIRMED = 100;
+
+  /** A backfill, with its project's name. */
+  public record Shown(Backfills.Progress progress, String project) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final ProjectCatalog catalog;
+  private final Backfills backfills;
+
+  BackfillService(AccessControl access, ServerServices services) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.catalog = services.catalog();
+    this.backfills = services.backfills();
+  }
+
+  public Backfill plan(Caller caller, String project, String flow, Backfills.Request request) {
+    Project owner = access.project(caller, project, Right.EXECUTE);
+    RunService.allowed(
+        caller,
+        RunOptions.DEFAULT.withParameters(request.parameters()),
+        Strictness.STRICT,
+        new ArrayList<>());
+    return backfills.plan(owner, flow, request, caller.name());
+  }
+
+  /** Takes a plan that the caller was allowed to make. */
+  public List<Backfills.Wait> waits(Backfill plan) {
+    return backfills.waits(plan);
+  }
+
+  public Shown start(
+      Caller caller, String project, String flow, Backfills.Request request, boolean isConfirmed) {
+    Backfill plan = plan(caller, project, flow, request);
+    if (plan.intervals().size() > MOST_UNCONFIRMED && !isConfirmed) {
+      throw RefusedException.conflict(
+          "That is %d runs. More than %d need confirming: give 'isConfirmed', or --yes on the command line."
+              .formatted(plan.intervals().size(), MOST_UNCONFIRMED));
+    }
+    Backfills.Progress progress =
+        auditor.record(
+            id ->
+                auditor.entry(
+                    caller,
+                    plan.projectId(),
+                    "BACKFILL",
+                    "Started backfill %d of flow %s, with %d runs."
+                        .formatted(id, flow, plan.intervals().size())),
+            () -> backfills.start(plan));
+    return shown(caller, progress, Right.EXECUTE);
+  }
+
+  public Shown get(Caller caller, long id) {
+    return shown(caller, backfills.progress(id), Right.READ);
+  }
+
+  public List<Shown> list(Caller caller, long before, int limit) {
+    Set<Long> readable =
+        catalog.list().stream()
+            .filter(project -> AccessControl.shows(caller, project))
+            .map(Project::id)
+            .collect(Collectors.toSet());
+    return backfills.list(readable, before, limit).stream()
+        .map(progress -> shown(caller, progress, Right.READ))
+        .toList();
+  }
+
+  public Shown change(Caller caller, long id, Backfill.State state) {
+    long projectId =
+        shown(caller, backfills.progress(id), Right.EXECUTE).progress().backfill().projectId();
+    Backfills.Progress progress =
+        auditor.record(
+            made ->
+                auditor.entry(
+                    caller, projectId, "BACKFILL", "Backfill %d is %s.".formatted(id, state)),
+            () -> backfills.change(id, state, caller.name()));
+    return shown(caller, progress, Right.EXECUTE);
+  }
+
+  private Shown shown(Caller caller, Backfills.Progress progress, Right right) {
+    return new Shown(
+        progress,
+        access
+            .require(
+                caller,
+                catalog
+                    .find(progress.backfill().projectId())
+                    .orElseThrow(() -> RefusedException.notFound("The project has been purged.")),
+                right)
+            .name());
+  }
+}

@@ -1,0 +1,183 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.user.Right;
+import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.project.ProjectCatalog;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * Workers, queues, pools and the bundles of all workers. Any user may look, and admins of the
+ * server may change them.
+ */
+public final class ClusterService {
+  private static final int MOST_OF_A_KIND = 10_000;
+
+  /** Users and projects, by name. */
+  public record Admitted(List<String> users, List<String> projects) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final ClusterProtocol cluster;
+  private final ProjectCatalog catalog;
+
+  ClusterService(AccessControl access, ServerServices services) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.cluster = services.cluster();
+    this.catalog = services.catalog();
+  }
+
+  public ClusterRules rules() {
+    return cluster.rules();
+  }
+
+  /**
+   * Of those whom a queue admits, only admins see other users, and projects that they cannot read.
+   */
+  public Admitted admittedTo(Caller caller, ClusterRules.Queue queue) {
+    boolean isAdmin = caller.user().has(Right.ADMIN);
+    return new Admitted(
+        queue.users().stream().filter(user -> isAdmin || user.equals(caller.name())).toList(),
+        queue.projects().stream()
+            .filter(
+                name ->
+                    isAdmin
+                        || catalog
+                            .find(name)
+                            .filter(project -> AccessControl.shows(caller, project))
+                            .isPresent())
+            .toList());
+  }
+
+  public ClusterProtocol.Load load() {
+    return cluster.load();
+  }
+
+  public void setStanding(Caller caller, String worker, ClusterRules.Standing standing) {
+    access.require(caller, Right.ADMIN);
+    if (!load().workers().contains(worker) && !rules().standings().containsKey(worker)) {
+      throw RefusedException.notFound("There is no worker '%s'.".formatted(worker));
+    }
+    change(
+        caller,
+        rules -> rules.withStanding(worker, standing),
+        "Worker %s is %s.".formatted(worker, standing));
+  }
+
+  /** The draft is given the queue as it is, or a plain one. */
+  public void putQueue(Caller caller, String name, UnaryOperator<ClusterRules.Queue> draft) {
+    change(
+        caller,
+        rules -> {
+          ClusterRules.Queue queue =
+              draft.apply(rules.queue(checked("queue", name, rules.queues())));
+          if (queue.weight() < 1 || queue.cap() < 0) {
+            throw RefusedException.invalid(
+                queue.weight() < 1 ? "'weight' must be at least 1." : "'cap' cannot be negative.");
+          }
+          return rules.withQueue(name, queue);
+        },
+        "Set the queue " + name + ".");
+  }
+
+  public void deleteQueue(Caller caller, String name) {
+    change(
+        caller,
+        rules -> {
+          if (existing("queue", name, rules.queues()).equals(ClusterRules.DEFAULT_QUEUE)) {
+            throw RefusedException.conflict("The default queue can be stopped, but not deleted.");
+          }
+          return rules.withQueue(name, null);
+        },
+        "Deleted the queue " + name + ".");
+  }
+
+  public void putPool(Caller caller, String name, int size) {
+    change(
+        caller,
+        rules -> {
+          if (size < 0) {
+            throw RefusedException.invalid("'size' cannot be negative.");
+          }
+          return rules.withPool(checked("pool", name, rules.pools()), size);
+        },
+        "Set the pool " + name + " to " + size + ".");
+  }
+
+  public void deletePool(Caller caller, String name) {
+    change(
+        caller,
+        rules -> rules.withPool(existing("pool", name, rules.pools()), null),
+        "Deleted the pool " + name + ".");
+  }
+
+  /**
+   * The jar is asked for only once the caller is known to be an admin. Returns the bundle's name.
+   */
+  public String install(Caller caller, Supplier<Path> jar) {
+    access.require(caller, Right.ADMIN);
+    Path file = jar.get();
+    String name = cluster.nameOf(file);
+    auditor.record(
+        caller,
+        -1,
+        "SERVER",
+        "Installed the bundle " + name + " on all workers.",
+        () -> cluster.install(file));
+    return name;
+  }
+
+  /** A second roll-back undoes the first. */
+  public void rollBack(Caller caller, String name) {
+    change(
+        caller,
+        rules ->
+            rules.withBundle(
+                name,
+                Optional.ofNullable(
+                        rules.earlierBundles().get(existing("bundle", name, rules.bundles())))
+                    .orElseThrow(
+                        () ->
+                            RefusedException.conflict(
+                                "The bundle %s has replaced no other.".formatted(name)))),
+        "Rolled the bundle " + name + " back on all workers.");
+  }
+
+  public void uninstall(Caller caller, String name) {
+    change(
+        caller,
+        rules -> rules.withBundle(existing("bundle", name, rules.bundles()), null),
+        "Took the bundle " + name + " off all workers.");
+  }
+
+  private void change(Caller caller, UnaryOperator<ClusterRules> change, String record) {
+    access.require(caller, Right.ADMIN);
+    auditor.record(caller, -1, "SERVER", record, () -> cluster.change(change));
+  }
+
+  private static String checked(String kind, String name, Map<String, ?> others) {
+    if (!name.matches("[\\w.-]{1,64}")) {
+      throw RefusedException.invalid(
+          "A %s's name is up to 64 letters, digits, '_', '.' or '-'.".formatted(kind));
+    }
+    if (others.size() >= MOST_OF_A_KIND && !others.containsKey(name)) {
+      throw RefusedException.conflict("There can be up to %d %ss.".formatted(MOST_OF_A_KIND, kind));
+    }
+    return name;
+  }
+
+  private static String existing(String kind, String name, Map<String, ?> all) {
+    if (!all.containsKey(name)) {
+      throw RefusedException.notFound("There is no %s '%s'.".formatted(kind, name));
+    }
+    return name;
+  }
+}

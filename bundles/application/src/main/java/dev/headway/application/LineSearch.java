@@ -1,0 +1,137 @@
+package dev.headway.application;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.RefusedException;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.log.LogPage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Finds lines in a log. It looks for words in the bytes first, since a pattern is too slow for a
+ * gigabyte.
+ *
+ * @param words in lower case, with a character for each byte. A line needs one of them
+ * @param confirms has the last word on such a line
+ */
+public record LineSearch(List<String> words, Predicate<String> confirms) {
+  private static final int LONGEST_TEXT = 1000;
+  private static final int LONGEST_EXCERPT = 300;
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
+  private static final Pattern ERROR =
+      Pattern.compile(
+          "\\b(?:ERROR|FATAL|SEVERE|FAILED)\\b|(?:Error|Exception)(?::|$)|^Exception in|^Traceback \\(|"
+              + "\\b(?:error|fatal):|No such file or directory$|: (?:command )?not found$|Permission denied$");
+
+  /** The lines that tell of an error: Headway's own, and those in the usual words of programs. */
+  public static final LineSearch ERRORS =
+      new LineSearch(
+          List.of(
+              "error",
+              "exception",
+              "fatal",
+              "severe",
+              "failed",
+              "traceback",
+              "no such file",
+              "not found",
+              "denied"),
+          LineSearch::isError);
+
+  /** A line, and the offset of its start. */
+  public record Match(long offset, String excerpt) {}
+
+  record Result(List<Match> matches, long next) {}
+
+  /** The letters A to Z match in either case. */
+  public static LineSearch of(String text) {
+    if (text.isEmpty() || text.length() > LONGEST_TEXT || text.contains("\n")) {
+      throw RefusedException.invalid(
+          "'text' must be one line of 1 to %d characters.".formatted(LONGEST_TEXT));
+    }
+    return new LineSearch(List.of(folded(text.getBytes(UTF_8))), line -> true);
+  }
+
+  private static boolean isError(String text) {
+    LogLine line = LogLine.parse(COLOUR.matcher(text).replaceAll(""));
+    return line.level() == LogLine.Level.ERROR
+        || (line.level() == LogLine.Level.INFO && ERROR.matcher(line.text()).find());
+  }
+
+  private static String folded(byte[] bytes) {
+    byte[] lower = bytes.clone();
+    for (int i = 0; i < lower.length; i++) {
+      if (lower[i] >= 'A' && lower[i] <= 'Z') {
+        lower[i] = (byte) (lower[i] + 'a' - 'A');
+      }
+    }
+    return new String(lower, ISO_8859_1);
+  }
+
+  /** A line that the page cuts short is left for the next. */
+  Result in(LogPage page, int most) {
+    byte[] bytes = page.text().getBytes(UTF_8);
+    String text = folded(bytes);
+    int wholeLines = text.lastIndexOf('\n') + 1;
+    int end =
+        wholeLines == 0 || page.offset() + bytes.length >= page.size() ? bytes.length : wholeLines;
+    boolean[] beginnings = beginnings();
+    List<Match> matches = new ArrayList<>();
+    int position = 0;
+    while (matches.size() < most) {
+      int hit = firstWord(text, beginnings, position, end);
+      if (hit == end) {
+        return new Result(matches, page.offset() + end);
+      }
+      int start = text.lastIndexOf('\n', hit) + 1;
+      int lineEnd = text.indexOf('\n', hit) < 0 ? end : text.indexOf('\n', hit);
+      String line = new String(bytes, start, lineEnd - start, UTF_8);
+      if (confirms.test(line)) {
+        matches.add(
+            new Match(page.offset() + start, StringUtils.abbreviate(line, LONGEST_EXCERPT)));
+      }
+      position = Math.min(lineEnd + 1, end);
+    }
+    return new Result(matches, page.offset() + position);
+  }
+
+  /** For each pair of bytes, whether a word begins so. It lets one pass look for all the words. */
+  private boolean[] beginnings() {
+    boolean[] pairs = new boolean[1 << 16];
+    for (String word : words) {
+      int first = word.charAt(0) << 8;
+      if (word.length() == 1) {
+        Arrays.fill(pairs, first, first + 256, true);
+      } else {
+        pairs[first | word.charAt(1)] = true;
+      }
+    }
+    return pairs;
+  }
+
+  private int firstWord(String text, boolean[] beginnings, int from, int end) {
+    int pair = from < end ? text.charAt(from) : 0;
+    for (int place = from; place < end; place++) {
+      pair = (pair << 8 & 0xFFFF) | (place + 1 < end ? text.charAt(place + 1) : 0);
+      if (beginnings[pair] && hasWordAt(text, place)) {
+        return place;
+      }
+    }
+    return end;
+  }
+
+  private boolean hasWordAt(String text, int place) {
+    for (String word : words) {
+      if (text.startsWith(word, place)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

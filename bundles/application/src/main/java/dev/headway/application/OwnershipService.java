@@ -1,0 +1,182 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.auth.user.Users;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.core.user.User;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The schedules and backfills that run in users' names, and giving them to another user. */
+public final class OwnershipService {
+  /**
+   * A schedule, or a backfill that has not ended.
+   *
+   * @param title such as "the schedule 'default'"
+   * @param pause why it is paused, if that is for its user's sake
+   */
+  public record Work(
+      Project project, String flow, String title, String user, Optional<String> pause) {}
+
+  /** Its user needs one of the rights. */
+  private record Item(Work work, String type, List<Right> rights, Consumer<String> handOver) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final ProjectCatalog catalog;
+  private final Schedules schedules;
+  private final Backfills backfills;
+  private final Users users;
+
+  OwnershipService(AccessControl access, ServerServices services, Users users) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.catalog = services.catalog();
+    this.schedules = services.schedules();
+    this.backfills = services.backfills();
+    this.users = users;
+  }
+
+  /** Those that are paused for their user's sake, of the projects that the caller may read. */
+  public List<Work> ownerless(Caller caller) {
+    return items((user, isOwnerless) -> isOwnerless)
+        .map(Item::work)
+        .filter(work -> AccessControl.shows(caller, work.project()))
+        .toList();
+  }
+
+  /** The user need no longer exist. */
+  public List<Work> of(Caller caller, String user) {
+    if (!caller.name().equals(user)) {
+      access.require(caller, Right.ADMIN);
+    }
+    return itemsOf(user)
+        .map(Item::work)
+        .filter(work -> AccessControl.shows(caller, work.project()))
+        .toList();
+  }
+
+  /**
+   * All of a user's, or those of one project. To name another heir than oneself is to act as that
+   * user, so it is for admins of the server. If the heir lacks a right, nothing changes.
+   */
+  public List<Work> handOver(
+      Caller caller, String user, String heirName, Optional<String> projectName) {
+    if (projectName.isEmpty() || !heirName.equals(caller.name())) {
+      access.require(caller, Right.ADMIN);
+    }
+    Optional<Long> only = projectName.map(name -> access.project(caller, name, Right.ADMIN).id());
+    User heir =
+        users
+            .find(heirName)
+            .orElseThrow(
+                () ->
+                    RefusedException.notFound("There is no user named '%s'.".formatted(heirName)));
+    if (heir.name().equals(user)) {
+      throw RefusedException.invalid("Name another user than %s to hand over to.".formatted(user));
+    }
+    List<Item> items =
+        itemsOf(user)
+            .filter(item -> only.isEmpty() || only.get() == item.work().project().id())
+            .toList();
+    items.forEach(item -> requireRight(heir, item));
+    for (Item item : items) {
+      Work work = item.work();
+      auditor.record(
+          caller,
+          work.project().id(),
+          item.type(),
+          "Handed %s of flow %s over from %s to %s."
+              .formatted(work.title(), work.flow(), user, heir.name()),
+          () -> item.handOver().accept(heir.name()));
+    }
+    return items.stream()
+        .map(Item::work)
+        .map(
+            work ->
+                new Work(work.project(), work.flow(), work.title(), heir.name(), Optional.empty()))
+        .toList();
+  }
+
+  /** After a change that may have taken a right away. */
+  void pauseOwnerless() {
+    schedules.pauseOwnerless();
+    backfills.pauseOwnerless();
+  }
+
+  private static void requireRight(User heir, Item item) {
+    Work work = item.work();
+    if (item.rights().stream().noneMatch(right -> work.project().rules().allow(heir, right))) {
+      throw RefusedException.conflict(
+          "%s lacks the right %s on project %s, which %s of flow %s needs. Nothing was changed."
+              .formatted(
+                  heir.name(),
+                  item.rights().get(0),
+                  work.project().name(),
+                  work.title(),
+                  work.flow()));
+    }
+  }
+
+  private Stream<Item> itemsOf(String user) {
+    return items((owner, isOwnerless) -> owner.equals(user));
+  }
+
+  /** The filter is given an item's user, and whether it is paused for that user's sake. */
+  private Stream<Item> items(BiPredicate<String, Boolean> isWanted) {
+    Map<Long, Optional<Project>> read = new HashMap<>();
+    Function<Long, Stream<Project>> projectOf =
+        id -> read.computeIfAbsent(id, catalog::find).filter(any -> !any.isDeleted()).stream();
+    return Stream.concat(
+        schedules.list().stream()
+            .map(Schedules.View::schedule)
+            .filter(schedule -> isWanted.test(schedule.user(), schedule.isOwnerless()))
+            .flatMap(
+                schedule ->
+                    projectOf.apply(schedule.projectId()).map(project -> item(project, schedule))),
+        backfills.open().stream()
+            .filter(backfill -> isWanted.test(backfill.user(), backfill.pause() != null))
+            .flatMap(
+                backfill ->
+                    projectOf.apply(backfill.projectId()).map(project -> item(project, backfill))));
+  }
+
+  private Item item(Project project, Schedule schedule) {
+    return new Item(
+        new Work(
+            project,
+            schedule.flow(),
+            "the schedule '%s'".formatted(schedule.name()),
+            schedule.user(),
+            Optional.ofNullable(schedule.pause()).filter(any -> schedule.isOwnerless())),
+        "SCHEDULE",
+        schedule.rightsOfUser(),
+        heir -> schedules.handOver(schedule.id(), heir));
+  }
+
+  private Item item(Project project, Backfill backfill) {
+    return new Item(
+        new Work(
+            project,
+            backfill.flow(),
+            "backfill " + backfill.id(),
+            backfill.user(),
+            Optional.ofNullable(backfill.pause())),
+        "BACKFILL",
+        List.of(Right.EXECUTE),
+        heir -> backfills.handOver(backfill.id(), heir));
+  }
+}

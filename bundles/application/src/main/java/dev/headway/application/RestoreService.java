@@ -1,0 +1,57 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.internal.cluster.Restoration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** What admins of the server decide after a restore. */
+public final class RestoreService {
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final Restoration restoration;
+
+  RestoreService(AccessControl access, ServerServices services) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.restoration = services.restoration();
+  }
+
+  /** Empty unless the server is held. */
+  public OptionalLong backupTime() {
+    return restoration.backupTime();
+  }
+
+  public List<Restoration.Doubt> doubts(Caller caller) {
+    access.require(caller, Right.ADMIN);
+    return restoration.doubts();
+  }
+
+  /** Either those that are named, or all the rest, which ends the hold. */
+  public void decide(
+      Caller caller, Restoration.Decision decision, List<String> ids, boolean isForAll) {
+    access.require(caller, Right.ADMIN);
+    if (ids.isEmpty() != isForAll) {
+      throw RefusedException.invalid("Give either 'items' or 'all'.");
+    }
+    String verb = decision == Restoration.Decision.RERUN ? "Chose to rerun " : "Abandoned ";
+    if (!isForAll) {
+      auditor.record(
+          caller,
+          -1,
+          "SERVER",
+          verb + String.join(", ", ids) + " after a restore.",
+          () -> restoration.decide(Set.copyOf(ids), decision, caller.name()));
+    } else if (backupTime().isPresent()) {
+      auditor.record(
+          caller,
+          -1,
+          "SERVER",
+          verb + "all that was undecided after a restore, to end the hold.",
+          () -> restoration.release(decision, caller.name()));
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/**
+ * The changes to runs since a moment, kept for one reader. Rights are checked as they are read,
+ * since a watch can outlast them.
+ */
+public final class RunEventQueue implements AutoCloseable {
+  private static final int MOST_UNREAD = 50_000;
+
+  /** Past this many in all watches together, only a few more are kept for each. */
+  private static final int MOST_UNREAD_OF_ALL = 500_000;
+
+  private static final int AT_ONCE = 1000;
+
+  private final AccessControl access;
+  private final AtomicInteger unreadOfAll;
+  private final JobSubmissionProtocol.Subscription subscription;
+  private Queue<RunEvent> unread = new ArrayDeque<>();
+  private boolean isDropped;
+
+  /** The listener is called on the JobTracker's thread. */
+  RunEventQueue(
+      AccessControl access,
+      JobSubmissionProtocol tracker,
+      Optional<Long> runId,
+      AtomicInteger unreadOfAll,
+      Runnable onNews) {
+    this.access = access;
+    this.unreadOfAll = unreadOfAll;
+    this.subscription =
+        tracker.subscribe(
+            event -> {
+              if (runId.isEmpty() || runId.get() == event.runId()) {
+                keep(event);
+                onNews.run();
+              }
+            });
+  }
+
+  private synchronized void keep(RunEvent event) {
+    if (unread.size() >= (unreadOfAll.get() < MOST_UNREAD_OF_ALL ? MOST_UNREAD : AT_ONCE)) {
+      drop();
+    } else if (!isDropped) {
+      unread.add(event);
+      unreadOfAll.incrementAndGet();
+    }
+  }
+
+  private synchronized void drop() {
+    isDropped = true;
+    unreadOfAll.addAndGet(-unread.size());
+    unread = new ArrayDeque<>();
+  }
+
+  private synchronized List<RunEvent> take() {
+    if (isDropped) {
+      throw RefusedException.unavailable("The reader fell too far behind.", null);
+    }
+    List<RunEvent> events = new ArrayList<>();
+    while (events.size() < AT_ONCE && !unread.isEmpty()) {
+      events.add(unread.remove());
+    }
+    unreadOfAll.addAndGet(-events.size());
+    if (unread.isEmpty()) {
+      // A queue never shrinks.
+      unread = new ArrayDeque<>();
+    }
+    return events;
+  }
+
+  public synchronized boolean hasMore() {
+    return !unread.isEmpty();
+  }
+
+  /** Of the oldest changes that are unread, those that the caller may see. */
+  public List<RunEvent> next(Supplier<Caller> caller) {
+    List<RunEvent> events = take();
+    Caller reader = caller.get();
+    Map<Long, Boolean> isReadable = new HashMap<>();
+    events.removeIf(
+        event -> !isReadable.computeIfAbsent(event.runId(), runId -> mayRead(reader, runId)));
+    return events;
+  }
+
+  private boolean mayRead(Caller caller, long runId) {
+    try {
+      access.run(caller, runId, Right.READ);
+      return true;
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    subscription.close();
+    drop();
+  }
+}

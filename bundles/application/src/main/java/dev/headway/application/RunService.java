@@ -1,0 +1,252 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.PlanView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.RunView;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Schedules;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Starting, watching and steering runs. */
+public final class RunService {
+  /**
+   * A run's nodes, what hides the secrets in its options and outputs, and its project's latest
+   * version.
+   */
+  public record Shown(RunView view, Masks masks, int latestVersion) {
+    public NodeView node(String nestedId) {
+      return view.flow()
+          .jobs()
+          .filter(job -> job.nestedId().equals(nestedId))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  RefusedException.notFound(
+                      "Run %d has no job named '%s'.".formatted(view.summary().id(), nestedId)));
+    }
+  }
+
+  /** A run in a list. */
+  public record Listed(RunSummary run, String project) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final ProjectCatalog catalog;
+  private final JobSubmissionProtocol tracker;
+  private final Schedules schedules;
+  private final AtomicInteger unreadEvents = new AtomicInteger();
+
+  RunService(AccessControl access, ServerServices services) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.catalog = services.catalog();
+    this.tracker = services.tracker();
+    this.schedules = services.schedules();
+  }
+
+  /** With no logical time, it is for now. */
+  public JobSubmissionProtocol.Submitted submit(
+      Caller caller,
+      String projectName,
+      String flow,
+      RunOptions options,
+      Optional<String> logicalTime,
+      Strictness strictness) {
+    Project project = access.project(caller, projectName, Right.EXECUTE);
+    List<String> warnings = new ArrayList<>();
+    JobSubmissionProtocol.Submitted run =
+        tracker.submit(
+            project,
+            flow,
+            allowed(caller, options, strictness, warnings),
+            caller.name(),
+            schedules.occasionOf(project.id(), flow, logicalTime),
+            strictness);
+    warnings.addAll(run.warnings());
+    return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
+  }
+
+  /** Without what only an admin of the server may ask for. */
+  static RunOptions allowed(
+      Caller caller, RunOptions options, Strictness strictness, List<String> warnings) {
+    Map<String, Map<String, String>> byNode = new HashMap<>();
+    options
+        .nodeProperties()
+        .forEach(
+            (node, properties) ->
+                byNode.put(node, allowed(caller, properties, strictness, warnings)));
+    return options
+        .withParameters(allowed(caller, options.parameters(), strictness, warnings))
+        .withNodeProperties(byNode);
+  }
+
+  private static Map<String, String> allowed(
+      Caller caller, Map<String, String> parameters, Strictness strictness, List<String> warnings) {
+    Map<String, String> allowed = new HashMap<>();
+    parameters.forEach(
+        (key, value) -> {
+          if (value.equals(Masks.MASK) || (value.contains("://") && value.contains(Masks.MASK))) {
+            throw RefusedException.invalid(
+                "The value of '%s' is a mask from a reply. Give the value itself.".formatted(key));
+          }
+          if (caller.user().has(Right.ADMIN) || !isForAdmins(key)) {
+            allowed.put(key, value);
+          } else if (strictness == Strictness.STRICT) {
+            throw RefusedException.forbidden(
+                "Only an admin of the server may set '%s'.".formatted(key));
+          } else {
+            warnings.add(
+                "Only an admin of the server may set '%s', so it was left out.".formatted(key));
+          }
+        });
+    return allowed;
+  }
+
+  private static boolean isForAdmins(String key) {
+    return key.equals("flowPriority")
+        || key.equals("useExecutor")
+        || key.startsWith("azkaban.flow")
+        || key.startsWith("azkaban.job");
+  }
+
+  public void control(Caller caller, long runId, RunControl control, RetryOptions options) {
+    RunSummary run = access.run(caller, runId, Right.EXECUTE);
+    auditor.record(
+        caller,
+        run.projectId(),
+        "CONTROL",
+        control + " run " + runId + versionOf(options),
+        () -> tracker.control(runId, control, options, caller.name()));
+  }
+
+  public void control(
+      Caller caller, long runId, String nestedId, JobControl control, RetryOptions options) {
+    RunSummary run = access.run(caller, runId, Right.EXECUTE);
+    auditor.record(
+        caller,
+        run.projectId(),
+        "CONTROL",
+        control + " job " + nestedId + " of run " + runId + versionOf(options),
+        () -> tracker.control(runId, nestedId, control, options, caller.name()));
+  }
+
+  private static String versionOf(RetryOptions options) {
+    return options.latest() ? ", on the latest version." : ".";
+  }
+
+  public List<Long> unfinished(Caller caller, String project, String flow) {
+    return tracker.unfinishedRuns(access.project(caller, project, Right.EXECUTE), flow);
+  }
+
+  public Listed summary(Caller caller, long runId) {
+    return named(List.of(access.run(caller, runId, Right.READ))).get(0);
+  }
+
+  public Shown get(Caller caller, long runId) {
+    RunSummary run = access.run(caller, runId, Right.READ);
+    RunView view = tracker.run(runId);
+    return new Shown(
+        view,
+        Masks.of(run.options().values(), view.flowSettings())
+            .and(catalog.masks(run.projectId()).values()),
+        catalog.find(run.projectId()).map(Project::version).orElse(run.version()));
+  }
+
+  public NodeView changes(Caller caller, long runId, long since) {
+    access.run(caller, runId, Right.READ);
+    return tracker.changes(runId, since).flow();
+  }
+
+  /**
+   * Of one project, or else of all that the caller may read. The query's own projects do not count.
+   */
+  public List<Listed> list(
+      Caller caller, Optional<String> project, RunQuery query, int skip, int limit) {
+    return named(tracker.runs(narrowed(caller, project, query), skip, limit));
+  }
+
+  public long count(Caller caller, Optional<String> project, RunQuery query) {
+    return tracker.count(narrowed(caller, project, query));
+  }
+
+  private RunQuery narrowed(Caller caller, Optional<String> project, RunQuery query) {
+    Set<Long> ids = null;
+    if (project.isPresent()) {
+      ids = Set.of(access.project(caller, project.get(), Right.READ).id());
+    } else if (!caller.user().has(Right.READ)) {
+      ids =
+          Stream.concat(catalog.list().stream(), catalog.listDeleted().stream())
+              .filter(any -> AccessControl.shows(caller, any))
+              .map(Project::id)
+              .collect(Collectors.toSet());
+    }
+    return query.withProjects(ids);
+  }
+
+  private List<Listed> named(List<RunSummary> runs) {
+    Map<Long, String> names = new HashMap<>();
+    return runs.stream()
+        .map(
+            run ->
+                new Listed(
+                    run,
+                    names.computeIfAbsent(
+                        run.projectId(), id -> catalog.find(id).map(Project::name).orElse(""))))
+        .toList();
+  }
+
+  public AttemptProperties properties(
+      Caller caller, long runId, String nestedId, OptionalInt attempt) {
+    access.run(caller, runId, Right.READ);
+    return tracker.properties(runId, nestedId, attempt);
+  }
+
+  public List<PlanView> plans(Caller caller, long runId, String nestedId) {
+    access.run(caller, runId, Right.READ);
+    return tracker.plans(runId, nestedId);
+  }
+
+  /**
+   * It is code, so it takes the right to upload. The zip is asked for only once the caller is known
+   * to have that.
+   */
+  public String storeParcel(Caller caller, String project, Supplier<Path> zip) {
+    access.project(caller, project, Right.WRITE);
+    try {
+      return tracker.storeParcel(zip.get());
+    } catch (IOException e) {
+      throw RefusedException.unavailable("Headway cannot store the parcel: " + e.getMessage(), e);
+    }
+  }
+
+  /** Starts to gather the changes of one run, or of all. */
+  public RunEventQueue watch(Optional<Long> runId, Runnable onNews) {
+    return new RunEventQueue(access, tracker, runId, unreadEvents, onNews);
+  }
+}

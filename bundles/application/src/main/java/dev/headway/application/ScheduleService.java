@@ -1,0 +1,235 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Sla;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timetable;
+import dev.headway.internal.trigger.Timing;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Schedules, and the events that their ticks wait for. */
+public final class ScheduleService {
+  private static final int LONGEST_PAYLOAD = 64 * 1024;
+
+  /** A schedule, with its project's name and what hides the secrets in its options. */
+  public record Shown(Schedules.View view, String project, Masks masks) {
+    public Schedule schedule() {
+      return view.schedule();
+    }
+  }
+
+  /**
+   * Makes a schedule for a project, given the one that it replaces. Its id, user and {@code since}
+   * are filled in.
+   */
+  public interface Draft {
+    Schedule of(long projectId, Optional<Schedule> replaced);
+  }
+
+  /** A tick, and whether its interval still lacks the run that it should have had. */
+  public record ShownTick(Tick tick, boolean isOverdue) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final ProjectCatalog catalog;
+  private final JobSubmissionProtocol tracker;
+  private final Schedules schedules;
+  private final Timetable.Reader timetables;
+
+  ScheduleService(AccessControl access, ServerServices services) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.catalog = services.catalog();
+    this.tracker = services.tracker();
+    this.schedules = services.schedules();
+    this.timetables = services.timetables();
+  }
+
+  /** Those that the caller may read, by id. */
+  public List<Shown> list(Caller caller, Optional<String> project) {
+    Map<Long, Project> readable =
+        (project.isPresent()
+                ? Stream.of(access.project(caller, project.get(), Right.READ))
+                : catalog.list().stream())
+            .filter(any -> AccessControl.shows(caller, any))
+            .collect(Collectors.toMap(Project::id, any -> any));
+    return schedules.list().stream()
+        .flatMap(
+            view ->
+                Stream.ofNullable(readable.get(view.schedule().projectId()))
+                    .map(owner -> shown(view, owner)))
+        .toList();
+  }
+
+  public Optional<Shown> find(Caller caller, String project, String flow, String name) {
+    Project owner = access.project(caller, project, Right.READ);
+    return named(owner, flow, name).map(view -> shown(view, owner));
+  }
+
+  /** For Azkaban's routes, which name a project by its id. */
+  public String projectName(long id) {
+    return catalog
+        .find(id)
+        .filter(project -> !project.isDeleted())
+        .map(Project::name)
+        .orElseThrow(() -> RefusedException.notFound("Project %d doesn't exist.".formatted(id)));
+  }
+
+  public Shown get(Caller caller, long id, Right right) {
+    Schedules.View view =
+        schedules
+            .find(id)
+            .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
+    return shown(view, access.project(caller, projectName(view.schedule().projectId()), right));
+  }
+
+  /** Its id. */
+  public long idOf(Caller caller, String project, String flow, String name, Right right) {
+    return named(access.project(caller, project, right), flow, name)
+        .map(view -> view.schedule().id())
+        .orElseThrow(
+            () ->
+                RefusedException.notFound(
+                    "Flow %s has no schedule named '%s'.".formatted(flow, name)));
+  }
+
+  private Optional<Schedules.View> named(Project project, String flow, String name) {
+    return schedules.ofFlow(project.id(), flow).stream()
+        .filter(view -> view.schedule().name().equals(name))
+        .findFirst();
+  }
+
+  private Shown shown(Schedules.View view, Project project) {
+    return new Shown(
+        view,
+        project.name(),
+        Masks.of(view.schedule().options().values()).and(catalog.masks(project.id()).values()));
+  }
+
+  /** Options that stay as they were are not held to the strictness. */
+  public Shown put(
+      Caller caller,
+      String projectName,
+      String flow,
+      String name,
+      Draft draft,
+      Strictness strictness,
+      List<String> warnings) {
+    Project project = access.project(caller, projectName, Right.SCHEDULE);
+    Optional<Schedule> replaced = named(project, flow, name).map(Schedules.View::schedule);
+    Schedule asked = draft.of(project.id(), replaced);
+    Strictness applied =
+        replaced.filter(old -> old.options().equals(asked.options())).isPresent()
+            ? Strictness.LENIENT
+            : strictness;
+    RunOptions options = RunService.allowed(caller, asked.options(), applied, warnings);
+    warnings.addAll(tracker.check(project, flow, options, applied));
+    Schedules.View view =
+        auditor.record(
+            made -> entry(caller, asked, "Set"), () -> schedules.put(asked.withOptions(options)));
+    return shown(view, project);
+  }
+
+  /** Refuses a cron expression that Azkaban would fire at other times. */
+  public void checkAgainstQuartz(String cron) {
+    timetables.checkAgainstQuartz(cron);
+  }
+
+  /** Refuses a cron expression that could not be stored. */
+  public void check(Timing timing) {
+    Optional.ofNullable(timing.cron()).ifPresent(timetables::check);
+  }
+
+  public Shown setPaused(Caller caller, long id, boolean isPaused, Right right) {
+    return change(
+        caller,
+        id,
+        right,
+        schedule -> schedule.withPause(isPaused ? "Paused by " + caller.name() + "." : null),
+        isPaused ? "Paused" : "Resumed");
+  }
+
+  public void setSla(Caller caller, long id, Sla sla) {
+    Shown shown = get(caller, id, Right.SCHEDULE);
+    tracker.check(
+        access.project(caller, shown.project(), Right.SCHEDULE),
+        shown.schedule().flow(),
+        RunOptions.DEFAULT.withSla(sla),
+        Strictness.STRICT);
+    change(
+        caller,
+        id,
+        Right.SCHEDULE,
+        schedule -> schedule.withOptions(schedule.options().withSla(sla)),
+        "Set the SLA of");
+  }
+
+  private Shown change(
+      Caller caller, long id, Right right, UnaryOperator<Schedule> change, String verb) {
+    Shown before = get(caller, id, right);
+    Schedules.View view =
+        auditor.record(
+            made -> entry(caller, before.schedule(), verb), () -> schedules.change(id, change));
+    return new Shown(view, before.project(), before.masks());
+  }
+
+  public void delete(Caller caller, long id) {
+    Schedule schedule = get(caller, id, Right.SCHEDULE).schedule();
+    if (schedule.name().equals(Schedule.DECLARED)
+        && catalog
+            .find(schedule.projectId())
+            .flatMap(project -> catalog.definition(project).runnableFlow(schedule.flow()))
+            .isPresent()) {
+      throw RefusedException.conflict(
+          "This schedule is in the flow's own file. Take it out there, or pause it.");
+    }
+    auditor.record(entry(caller, schedule, "Deleted"), () -> schedules.delete(id));
+  }
+
+  private AuditLog.Entry entry(Caller caller, Schedule schedule, String verb) {
+    return auditor.entry(
+        caller,
+        schedule.projectId(),
+        "SCHEDULE",
+        "%s the schedule '%s' of flow %s.".formatted(verb, schedule.name(), schedule.flow()));
+  }
+
+  public List<ShownTick> ticks(Caller caller, long id, long before, int limit) {
+    List<Tick> ticks = schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
+    Set<Tick> late = Set.copyOf(schedules.lateAmong(id, ticks));
+    return ticks.stream().map(tick -> new ShownTick(tick, late.contains(tick))).toList();
+  }
+
+  /** The ticks of a timing after a time. */
+  public LongStream coming(Timing timing, long after) {
+    Timetable timetable = timetables.read(timing);
+    return LongStream.iterate(
+        timetable.next(after).orElse(-1),
+        time -> time >= 0,
+        time -> timetable.next(time).orElse(-1));
+  }
+
+  public void post(Caller caller, String project, String event, String payload) {
+    Project owner = access.project(caller, project, Right.EXECUTE);
+    NameCheck.checkLength("An event's 'payload'", payload, LONGEST_PAYLOAD);
+    schedules.post(owner.id(), NameCheck.check("An event's name", event), payload);
+  }
+}

@@ -1,0 +1,147 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.Location;
+import dev.headway.core.user.Right;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.ProjectReport;
+import dev.headway.internal.settings.UserSettings;
+import dev.headway.internal.trigger.Schedules;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+
+/** Checks a project's zip, and stores it as the latest version. */
+public final class UploadService {
+  /**
+   * How an upload is to be made.
+   *
+   * @param refusesWarnings whether a warning refuses it, as an error does
+   * @param needsFlows whether a zip with no flows is refused even where it would replace none
+   * @param newDescription if present, a project that does not exist is created with it
+   * @param importedZone for a project from another scheduler, that one's zone
+   */
+  public record Terms(
+      boolean refusesWarnings,
+      boolean needsFlows,
+      Optional<String> newDescription,
+      Optional<ZoneId> importedZone) {
+    public static final Terms DEFAULT = new Terms(false, true, Optional.empty(), Optional.empty());
+
+    /** Azkaban takes a zip with no flows. */
+    public static final Terms OF_AZKABAN =
+        new Terms(false, false, Optional.empty(), Optional.empty());
+  }
+
+  /**
+   * What came of an upload.
+   *
+   * @param project as it now stands; empty if a first upload was refused
+   * @param refusal why nothing changed, if nothing did
+   */
+  public record Result(
+      Optional<Project> project,
+      List<String> flows,
+      List<Finding> findings,
+      Optional<String> refusal) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final ProjectService projects;
+  private final ProjectCatalog catalog;
+  private final Schedules schedules;
+  private final boolean isLocked;
+
+  UploadService(AccessControl access, ProjectService projects, ServerServices services) {
+    this.access = access;
+    this.auditor = services.auditor();
+    this.projects = projects;
+    this.catalog = services.catalog();
+    this.schedules = services.schedules();
+    this.isLocked = UserSettings.RESTRICT_UPLOADS.from(services.settings());
+  }
+
+  public boolean isLockedOut(Caller caller) {
+    return isLocked && !caller.user().has(Right.UPLOADPROJECTS);
+  }
+
+  /** The zip is asked for only once the caller is known to have the right. */
+  public Result upload(Caller caller, String name, Supplier<Path> zip, Terms terms) {
+    return upload(caller, name, zip, terms, version -> "Uploaded version " + version + ".");
+  }
+
+  Result restore(Caller caller, String name, Path zip, long earlier) {
+    return upload(
+        caller,
+        name,
+        () -> zip,
+        Terms.DEFAULT,
+        version -> "Version %d is version %d again.".formatted(version, earlier));
+  }
+
+  private Result upload(
+      Caller caller, String name, Supplier<Path> zip, Terms terms, LongFunction<String> message) {
+    if (isLocked) {
+      access.require(caller, Right.UPLOADPROJECTS);
+    }
+    Optional<Project> existing = Optional.empty();
+    if (terms.newDescription().isPresent() && catalog.find(name).isEmpty()) {
+      projects.requireRightToCreate(caller);
+    } else {
+      existing = Optional.of(access.project(caller, name, Right.WRITE));
+    }
+    Path archive = zip.get();
+    ProjectReport report = catalog.inspect(archive, Set.of());
+    List<Finding> findings = new ArrayList<>(report.findings());
+    Optional<String> refusal = refusalOf(report, existing, terms);
+    if (refusal.isEmpty()) {
+      existing.map(catalog::droppedOverrides).ifPresent(findings::addAll);
+      findings.addAll(
+          schedules.review(name, report.definition(), other -> AccessControl.shows(caller, other)));
+      if (findings.stream().anyMatch(Finding::isError)) {
+        refusal =
+            Optional.of(
+                "The version does not fit the project's schedules, so the upload changed nothing.");
+      } else if (terms.refusesWarnings() && !findings.isEmpty()) {
+        refusal = Optional.of("The project has warnings, so the strict upload changed nothing.");
+      }
+    }
+    if (refusal.isPresent()) {
+      return new Result(existing, List.of(), findings, refusal);
+    }
+    Project target =
+        existing.orElseGet(
+            () -> projects.create(caller, name, terms.newDescription().orElseThrow()));
+    Project project =
+        auditor.record(
+            version -> auditor.entry(caller, target.id(), "UPLOADED", message.apply(version)),
+            () -> catalog.addVersion(target, archive, report.definition(), caller.name()));
+    schedules
+        .follow(project.id(), terms.importedZone())
+        .forEach(warning -> findings.add(Finding.warning(Location.of("schedules"), warning)));
+    return new Result(
+        Optional.of(project), report.definition().runnableFlows(), findings, Optional.empty());
+  }
+
+  private Optional<String> refusalOf(
+      ProjectReport report, Optional<Project> existing, Terms terms) {
+    if (report.hasErrors()) {
+      return Optional.of("The project has errors, so the upload changed nothing.");
+    }
+    boolean needsFlows =
+        terms.needsFlows()
+            || existing
+                .filter(project -> !catalog.definition(project).runnableFlows().isEmpty())
+                .isPresent();
+    return needsFlows && report.definition().runnableFlows().isEmpty()
+        ? Optional.of("The project has no flows, so the upload changed nothing.")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,231 @@
+package dev.headway.application;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.auth.login.ApiTokens;
+import dev.headway.auth.user.Passwords;
+import dev.headway.auth.user.Users;
+import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
+import dev.headway.core.user.User;
+import dev.headway.internal.store.UserStore;
+import dev.headway.internal.user.UserOrigin;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The users that Headway keeps itself, and API tokens. */
+public final class UserService {
+  private static final int SHORTEST_PASSWORD = 8;
+  private static final int LONGEST_PASSWORD = 1024;
+  private static final int MOST_TOKENS = 100;
+
+  /** A user, and where the user is defined. */
+  public record Known(User user, UserOrigin origin) {}
+
+  private final AccessControl access;
+  private final AuditRecorder auditor;
+  private final UserStore store;
+  private final Users users;
+  private final OwnershipService succession;
+  private final ApiTokens tokens;
+  private final GrantService grants;
+
+  UserService(
+      AccessControl access,
+      AuditRecorder auditor,
+      UserStore store,
+      Users users,
+      ApiTokens tokens,
+      GrantService grants,
+      OwnershipService succession) {
+    this.access = access;
+    this.auditor = auditor;
+    this.store = store;
+    this.users = users;
+    this.succession = succession;
+    this.tokens = tokens;
+    this.grants = grants;
+  }
+
+  public List<Known> list(Caller caller) {
+    access.require(caller, Right.ADMIN);
+    return users.list().stream().map(user -> new Known(user, users.originOf(user.name()))).toList();
+  }
+
+  public Known get(Caller caller, String name) {
+    requireSelfOrAdmin(caller, name);
+    return new Known(users.find(name).orElseThrow(() -> noSuchUser(name)), users.originOf(name));
+  }
+
+  /**
+   * Adds a user, or changes one. The change is given the user as stored, or else one with nothing.
+   */
+  public synchronized Known put(
+      Caller caller,
+      String name,
+      UnaryOperator<User> change,
+      Optional<String> password,
+      boolean revokesTokens) {
+    access.require(caller, Right.ADMIN);
+    if (revokesTokens && password.isEmpty()) {
+      throw RefusedException.invalid("'revokesTokens' needs a new 'password' beside it.");
+    }
+    if (NameCheck.check("A user's name", name).contains(":")) {
+      throw RefusedException.invalid("A user's name cannot hold a colon.");
+    }
+    Optional<UserStore.Account> before = store.find(name);
+    User user =
+        change.apply(
+            before
+                .map(UserStore.Account::user)
+                .orElse(new User(name, Set.of(), Set.of(), Set.of(), null)));
+    Stream.of(user.groups().stream(), user.proxies().stream(), Stream.ofNullable(user.email()))
+        .flatMap(Function.identity())
+        .forEach(text -> NameCheck.check("A group, an account or an address", text));
+    if (name.equals(caller.name())
+        && before.filter(account -> account.user().has(Right.ADMIN)).isPresent()
+        && !user.has(Right.ADMIN)) {
+      throw RefusedException.conflict(
+          "You cannot take the right ADMIN from yourself. Another admin can.");
+    }
+    String hash =
+        password
+            .map(UserService::hash)
+            .or(() -> before.map(UserStore.Account::passwordHash))
+            .orElseThrow(() -> RefusedException.invalid("A new user needs a 'password'."));
+    // Somebody may once have had this name, in the file or in a directory.
+    boolean isNewName = before.isEmpty() && users.originOf(name) == UserOrigin.DIRECTORY;
+    if (isNewName) {
+      succession.pauseOwnerless();
+    }
+    UserStore.Account account = new UserStore.Account(user, hash);
+    auditor.record(
+        caller,
+        -1,
+        "USER",
+        "%s the user %s, with the rights %s and the groups %s.%s"
+            .formatted(
+                before.isEmpty() ? "Added" : "Changed",
+                name,
+                new TreeSet<>(user.rights()),
+                new TreeSet<>(user.groups()),
+                password.isPresent() ? " Set the password." + aboutTokens(revokesTokens) : ""),
+        () -> {
+          if (password.isPresent()) {
+            store.putWithNewPassword(account, revokesTokens || isNewName);
+          } else {
+            store.put(account);
+          }
+        });
+    if (before.isPresent()) {
+      succession.pauseOwnerless();
+    }
+    return get(caller, name);
+  }
+
+  private static String aboutTokens(boolean areRevoked) {
+    return areRevoked ? " Revoked all tokens." : "";
+  }
+
+  /** For a caller who has just shown the present password. */
+  public synchronized void changeOwnPassword(
+      Caller caller, String password, boolean revokesTokens) {
+    access.refuseCrossSite(caller);
+    UserStore.Account account = new UserStore.Account(stored(caller.name()).user(), hash(password));
+    auditor.record(
+        caller,
+        -1,
+        "USER",
+        "Changed their own password." + aboutTokens(revokesTokens),
+        () -> store.putWithNewPassword(account, revokesTokens));
+  }
+
+  /** Without an heir, the user's schedules and backfills are paused. */
+  public synchronized void delete(Caller caller, String name, Optional<String> heir) {
+    access.require(caller, Right.ADMIN);
+    if (name.equals(caller.name())) {
+      throw RefusedException.conflict("You cannot delete yourself. Another admin can.");
+    }
+    User user = stored(name).user();
+    heir.ifPresent(given -> succession.handOver(caller, name, given, Optional.empty()));
+    auditor.record(
+        caller, -1, "USER", "Deleted the user " + name + ".", () -> store.delete(user.name()));
+    succession.pauseOwnerless();
+    if (users.find(name).isEmpty()) {
+      grants.removeAllOf(caller, name);
+    }
+  }
+
+  private UserStore.Account stored(String name) {
+    return store
+        .find(name)
+        .orElseThrow(
+            () ->
+                users.find(name).isEmpty()
+                    ? noSuchUser(name)
+                    : RefusedException.conflict(
+                        "%s comes from the users file or from a directory, and can be changed only there."
+                            .formatted(name)));
+  }
+
+  private static String hash(String password) {
+    if (password.length() < SHORTEST_PASSWORD || password.length() > LONGEST_PASSWORD) {
+      throw RefusedException.invalid(
+          "A 'password' is %d to %d characters.".formatted(SHORTEST_PASSWORD, LONGEST_PASSWORD));
+    }
+    return Passwords.hash(password);
+  }
+
+  public List<UserStore.Token> tokens(Caller caller, String user) {
+    requireSelfOrAdmin(caller, user);
+    return store.tokens(user);
+  }
+
+  public ApiTokens.Issued issueToken(
+      Caller caller, String user, String name, Optional<Duration> life) {
+    access.refuseCrossSite(caller);
+    String owner = get(caller, user).user().name();
+    if (store.tokens(owner).size() >= MOST_TOKENS) {
+      throw RefusedException.conflict(
+          "A user can have up to %d tokens. Revoke one first.".formatted(MOST_TOKENS));
+    }
+    ApiTokens.Issued issued = tokens.draft(owner, NameCheck.check("A token's 'name'", name), life);
+    auditor.record(
+        caller,
+        -1,
+        "TOKEN",
+        "Issued the token %s (%s) to %s.".formatted(issued.token().id(), name, owner),
+        () -> tokens.store(issued));
+    return issued;
+  }
+
+  public void revokeToken(Caller caller, String user, String id) {
+    access.refuseCrossSite(caller);
+    requireSelfOrAdmin(caller, user);
+    auditor.record(
+        caller,
+        -1,
+        "TOKEN",
+        "Revoked the token %s of %s.".formatted(id, user),
+        () -> {
+          if (!store.deleteToken(user, id)) {
+            throw RefusedException.notFound("%s has no token %s.".formatted(user, id));
+          }
+        });
+  }
+
+  private void requireSelfOrAdmin(Caller caller, String user) {
+    if (!caller.name().equals(user)) {
+      access.require(caller, Right.ADMIN);
+    }
+  }
+
+  private static RefusedException noSuchUser(String name) {
+    return RefusedException.notFound("There is no user named '%s'.".formatted(name));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.headway.auth.ldap;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+
+/** Has the JDK check, during the handshake, that the certificate is for the host that was named. */
+final class CheckedSockets extends SSLSocketFactory {
+  private final SSLSocketFactory sockets;
+
+  CheckedSockets(SSLSocketFactory sockets) {
+    this.sockets = sockets;
+  }
+
+  private static Socket checked(Socket socket) {
+    SSLParameters parameters = ((SSLSocket) socket).getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("LDAPS");
+    ((SSLSocket) socket).setSSLParameters(parameters);
+    return socket;
+  }
+
+  @Override
+  public Socket createSocket() throws IOException {
+    return checked(sockets.createSocket());
+  }
+
+  @Override
+  public Socket createSocket(Socket plain, String host, int port, boolean closesPlain)
+      throws IOException {
+    return checked(sockets.createSocket(plain, host, port, closesPlain));
+  }
+
+  @Override
+  public Socket createSocket(String host, int port) throws IOException {
+    return checked(sockets.createSocket(host, port));
+  }
+
+  @Override
+  public Socket createSocket(String host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return checked(sockets.createSocket(host, port, local, localPort));
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port) throws IOException {
+    return checked(sockets.createSocket(host, port));
+  }
+
+  @Override
+  public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort)
+      throws IOException {
+    return checked(sockets.createSocket(host, port, local, localPort));
+  }
+
+  @Override
+  public String[] getDefaultCipherSuites() {
+    return sockets.getDefaultCipherSuites();
+  }
+
+  @Override
+  public String[] getSupportedCipherSuites() {
+    return sockets.getSupportedCipherSuites();
+  }
+}

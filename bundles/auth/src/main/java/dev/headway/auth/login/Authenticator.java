@@ -1,0 +1,173 @@
+package dev.headway.auth.login;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.auth.user.Users;
+import dev.headway.core.Settings;
+import dev.headway.core.user.User;
+import dev.headway.http.Exchange;
+import dev.headway.http.HttpFailure;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.LoginStore;
+import dev.headway.internal.store.UserStore;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.jetty.http.HttpStatus;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Finds out who sent a request, for both APIs. */
+@Component(service = Authenticator.class)
+public final class Authenticator {
+  public static final String COOKIE = "azkaban.browser.session.id";
+  public static final String WRONG = "The user name or the password is wrong.";
+  private static final int LONGEST_NAME = 256;
+  private static final String ACCEPTED = "headway.accepted.password";
+
+  private final Users users;
+  private final Logins logins;
+  private final ApiTokens tokens;
+  private final AuditLog audit;
+  private final LoginThrottle throttle;
+  private final Clock clock;
+  private final Optional<String> publicUrl;
+
+  @Activate
+  public Authenticator(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference Users users,
+      @Reference LoginStore loginStore,
+      @Reference UserStore userStore,
+      @Reference AuditLog audit) {
+    this.users = users;
+    this.logins = new Logins(settings, loginStore);
+    this.tokens = new ApiTokens(userStore, settings.clock());
+    this.audit = audit;
+    this.clock = settings.clock();
+    this.throttle = new LoginThrottle(clock);
+    this.publicUrl = ServerSettings.PUBLIC_URL.from(settings);
+  }
+
+  /** By an API token or a password in the Authorization header. */
+  public Optional<Caller> byHeader(Exchange exchange) {
+    users.refresh();
+    Optional<Caller> bearer =
+        credentials(exchange, "Bearer")
+            .flatMap(tokens::userOf)
+            .flatMap(users::find)
+            .map(user -> caller(exchange, user, false));
+    return bearer.or(
+        () ->
+            credentials(exchange, "Basic")
+                .map(Authenticator::nameAndPassword)
+                .flatMap(pair -> byPassword(exchange, pair[0], pair[1])));
+  }
+
+  public static boolean hasPassword(Exchange exchange) {
+    return credentials(exchange, "Basic").isPresent();
+  }
+
+  private static Optional<String> credentials(Exchange exchange, String scheme) {
+    return exchange
+        .header("Authorization")
+        .map(value -> value.split(" +", 2))
+        .filter(words -> words.length == 2 && words[0].equalsIgnoreCase(scheme))
+        .map(words -> words[1]);
+  }
+
+  private static String[] nameAndPassword(String encoded) {
+    try {
+      String[] pair = new String(Base64.getDecoder().decode(encoded), UTF_8).split(":", 2);
+      return new String[] {pair[0], pair.length > 1 ? pair[1] : ""};
+    } catch (IllegalArgumentException e) {
+      throw new HttpFailure(
+          HttpStatus.BAD_REQUEST_400, "The Authorization header is not valid Base64.");
+    }
+  }
+
+  public Optional<Caller> byCookie(Exchange exchange) {
+    return exchange.cookie(COOKIE).flatMap(id -> byLogin(exchange, id));
+  }
+
+  /**
+   * The caller of a request that is still being answered, with today's rights. A password is not
+   * checked again: that is slow on purpose.
+   */
+  public Optional<Caller> again(Exchange exchange, Caller caller) {
+    if (hasPassword(exchange)) {
+      return users.find(caller.name()).map(user -> new Caller(user, caller.isCrossSite()));
+    }
+    return byHeader(exchange).or(() -> byCookie(exchange));
+  }
+
+  public Optional<Caller> byLogin(Exchange exchange, String id) {
+    users.refresh();
+    return logins
+        .find(id)
+        .flatMap(
+            login ->
+                users.find(login.user()).map(user -> caller(exchange, user, login.isOfBrowser())));
+  }
+
+  /** Throws a {@link HttpFailure} after too many wrong ones. */
+  public Optional<Caller> byPassword(Exchange exchange, String name, String password) {
+    if (name.isBlank() || name.length() > LONGEST_NAME || password.isEmpty()) {
+      return Optional.empty();
+    }
+    // The check is slow on purpose, and a route may be called again for one request.
+    List<String> pair = List.of(name, password);
+    if (pair.equals(exchange.notes().getAttribute(ACCEPTED))) {
+      return users.find(name).map(user -> caller(exchange, user, false));
+    }
+    String address = exchange.clientAddress();
+    // A name that is unknown may be a password typed into the wrong field.
+    Runnable onLock =
+        () ->
+            users
+                .find(name)
+                .ifPresent(
+                    user ->
+                        audit.add(
+                            clock.millis(),
+                            user.name(),
+                            -1,
+                            "LOGIN",
+                            "Logins from "
+                                + address
+                                + " are slowed, after too many wrong passwords."));
+    Optional<User> known =
+        throttle.check(name, address, () -> users.authenticate(name, password), onLock);
+    known.ifPresent(user -> exchange.notes().setAttribute(ACCEPTED, pair));
+    return known.map(user -> caller(exchange, user, false));
+  }
+
+  /** Returns the id that stands for the login. */
+  public String logIn(Exchange exchange, Caller caller) {
+    String message = "Logged in from " + exchange.clientAddress() + ".";
+    return audit.with(
+        made -> AuditLog.Entry.of(clock.millis(), caller.name(), -1, "LOGIN", message),
+        () -> logins.open(caller.name(), provenance(exchange) != RequestOrigin.UNKNOWN));
+  }
+
+  public void logOut(String id) {
+    logins.close(id);
+  }
+
+  public boolean isCrossSite(Exchange exchange) {
+    return provenance(exchange) == RequestOrigin.ELSEWHERE;
+  }
+
+  private Caller caller(Exchange exchange, User user, boolean isOfBrowser) {
+    return new Caller(
+        user, isOfBrowser ? provenance(exchange) != RequestOrigin.OWN_PAGE : isCrossSite(exchange));
+  }
+
+  private RequestOrigin provenance(Exchange exchange) {
+    return RequestOrigin.of(exchange::header, publicUrl);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.headway.auth.user;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.user.User;
+import dev.headway.internal.user.KnownUsers;
+import dev.headway.internal.user.UserOrigin;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Tells a user who is gone from one whose source is only away. */
+@Component
+public final class LastKnownUsers implements KnownUsers {
+  /** A directory that took longer than this to fail is left alone for a while. */
+  private static final Duration SLOW = Duration.ofSeconds(1);
+
+  private static final Duration REST = Duration.ofSeconds(30);
+
+  private final Users users;
+  private final Map<String, User> ofDirectories = new ConcurrentHashMap<>();
+  private volatile long restsUntil = System.nanoTime();
+  private volatile boolean hasAllDirectories;
+
+  @Activate
+  public LastKnownUsers(@Reference Users users) {
+    this.users = users;
+  }
+
+  @Reference(
+      target = Settings.TICKS,
+      cardinality = ReferenceCardinality.OPTIONAL,
+      policy = ReferencePolicy.DYNAMIC)
+  public void setStarted(Settings settings) {
+    hasAllDirectories = true;
+  }
+
+  public void unsetStarted(Settings settings) {
+    hasAllDirectories = false;
+  }
+
+  @Override
+  public Optional<User> find(String name) {
+    return isOwn(name) ? users.find(name) : ask(name);
+  }
+
+  @Override
+  public Optional<User> findQuickly(String name) {
+    return isOwn(name)
+        ? users.find(name)
+        : Optional.ofNullable(ofDirectories.get(name)).or(() -> ask(name));
+  }
+
+  /** The file gives rights to the users of every source, so nobody's are known without it. */
+  private boolean isOwn(String name) {
+    if (users.isFileBrieflyAway()) {
+      throw RefusedException.unavailable("The users file is away.", null);
+    }
+    return users.originOf(name) != UserOrigin.DIRECTORY;
+  }
+
+  private Optional<User> ask(String name) {
+    long start = System.nanoTime();
+    if (!hasAllDirectories || start - restsUntil < 0) {
+      throw RefusedException.unavailable("The directories cannot be asked at present.", null);
+    }
+    try {
+      Optional<User> user = users.find(name);
+      user.ifPresentOrElse(
+          found -> ofDirectories.put(name, found), () -> ofDirectories.remove(name));
+      return user;
+    } catch (RuntimeException e) {
+      if (System.nanoTime() - start > SLOW.toNanos()) {
+        restsUntil = System.nanoTime() + REST.toNanos();
+      }
+      throw RefusedException.unavailable("A directory does not answer.", e);
+    }
+  }
+}

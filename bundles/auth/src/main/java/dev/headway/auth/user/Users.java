@@ -1,0 +1,189 @@
+package dev.headway.auth.user;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.headway.core.Settings;
+import dev.headway.core.user.Right;
+import dev.headway.core.user.User;
+import dev.headway.core.user.UserDirectory;
+import dev.headway.internal.store.UserStore;
+import dev.headway.internal.user.UserOrigin;
+import dev.headway.logging.LogSetup;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MarkerFactory;
+
+/**
+ * Everybody who may log in. The store and the users file are the site's own; other directories are
+ * asked only about names that neither has, so none can stand in for an admin.
+ */
+@Component(service = Users.class)
+public final class Users {
+  private static final Logger LOG = LoggerFactory.getLogger(Users.class);
+  private static final Duration DIRECTORY_CACHE_TIME = Duration.ofMinutes(1);
+
+  private record Found(User user, UserDirectory directory) {}
+
+  private final UserStore store;
+  private final UsersFile file;
+
+  private final List<UserDirectory> directories = new CopyOnWriteArrayList<>();
+  private final Cache<String, Found> remembered;
+
+  @Activate
+  public Users(@Reference(target = Settings.WEB) Settings settings, @Reference UserStore store) {
+    this.store = store;
+    this.file =
+        new UsersFile(
+            settings, name -> revokeTokens(store, name), name -> store.endLogins(name, false));
+    Clock clock = settings.clock();
+    this.remembered =
+        Caffeine.newBuilder()
+            .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()))
+            .expireAfterWrite(DIRECTORY_CACHE_TIME)
+            .build();
+    if (store.list().isEmpty()) {
+      String password =
+          Optional.ofNullable(System.getenv("HEADWAY_ADMIN_PASSWORD"))
+              .filter(given -> !given.isEmpty())
+              .orElseGet(() -> announceNewPassword(settings));
+      store.put(
+          new UserStore.Account(
+              new User("admin", Set.of(), Set.of(Right.ADMIN), Set.of(), null),
+              Passwords.hash(password)));
+    }
+  }
+
+  /** So that they do not work for a later user of the same name. */
+  private static void revokeTokens(UserStore store, String name) {
+    if (store.find(name).isEmpty()) {
+      store.endLogins(name, true);
+    }
+  }
+
+  /** Printed before it is stored: after a crash between the two, the next start makes another. */
+  private static String announceNewPassword(Settings settings) {
+    String password = Passwords.randomToken();
+    LOG.info(
+        MarkerFactory.getMarker(LogSetup.CONSOLE_ONLY),
+        "{} is a new home. Log in as admin with this password, which is shown only once: {}",
+        settings.home(),
+        password);
+    return password;
+  }
+
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  public void addDirectory(UserDirectory directory) {
+    directories.add(directory);
+  }
+
+  public void removeDirectory(UserDirectory directory) {
+    directories.remove(directory);
+    remembered.invalidateAll();
+  }
+
+  /** With the rights that the users file gives to the user's groups. */
+  public Optional<User> find(String name) {
+    return own(name)
+        .or(() -> elsewhere(name).map(Found::user))
+        .map(file.current()::withRightsOfGroups);
+  }
+
+  public Optional<User> authenticate(String name, String password) {
+    if (own(name).isPresent()) {
+      boolean isRight =
+          file.current().accepts(name, password)
+              || store
+                  .find(name)
+                  .filter(account -> Passwords.matches(password, account.passwordHash()))
+                  .isPresent();
+      return isRight ? find(name) : Optional.empty();
+    }
+    Optional<Found> found = elsewhere(name);
+    if (found.isEmpty()) {
+      // Takes as long as a check in the store, so that the delay does not tell which names are
+      // there.
+      Passwords.hash(password);
+    }
+    return found
+        .filter(known -> known.directory().accepts(name, password))
+        .map(known -> file.current().withRightsOfGroups(known.user()));
+  }
+
+  /** Those of the store and of the file, by name. */
+  public List<User> list() {
+    return Stream.concat(
+            store.list().stream().map(account -> account.user().name()),
+            file.current().users().keySet().stream())
+        .distinct()
+        .sorted()
+        .flatMap(name -> find(name).stream())
+        .toList();
+  }
+
+  /** Reads the file if it has changed, which may end logins and tokens. */
+  public void refresh() {
+    file.current();
+  }
+
+  boolean isFileBrieflyAway() {
+    return file.isBrieflyAway();
+  }
+
+  public UserOrigin originOf(String name) {
+    return store.find(name).isPresent()
+        ? UserOrigin.STORE
+        : file.current().users().containsKey(name) ? UserOrigin.FILE : UserOrigin.DIRECTORY;
+  }
+
+  /** A name in both places is one user, with all that either gives. */
+  private Optional<User> own(String name) {
+    return Stream.concat(
+            store.find(name).map(UserStore.Account::user).stream(),
+            Stream.ofNullable(file.current().users().get(name)))
+        .reduce(
+            (stored, filed) ->
+                new User(
+                    name,
+                    union(stored.groups(), filed.groups()),
+                    union(stored.rights(), filed.rights()),
+                    union(stored.proxies(), filed.proxies()),
+                    stored.email() != null ? stored.email() : filed.email()));
+  }
+
+  private static <T> Set<T> union(Set<T> one, Set<T> other) {
+    return Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
+  }
+
+  private Optional<Found> elsewhere(String name) {
+
+    Optional<Found> found =
+        Optional.ofNullable(remembered.getIfPresent(name))
+            .or(
+                () ->
+                    directories.stream()
+                        .flatMap(
+                            directory ->
+                                directory.find(name).stream()
+                                    .map(user -> new Found(user, directory)))
+                        .findFirst());
+    // Only if absent, since writing it again would put off its expiry for as long as it is in use.
+    found.ifPresent(known -> remembered.asMap().putIfAbsent(known.user().name(), known));
+    // A directory may answer to "Admin" with its own "admin".
+    return found.filter(known -> own(known.user().name()).isEmpty());
+  }
+}

@@ -1,0 +1,98 @@
+package dev.headway.auth.user;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.internal.settings.UserSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Azkaban's users file, read again whenever it has changed. */
+final class UsersFile {
+  private static final Logger LOG = LoggerFactory.getLogger(UsersFile.class);
+  private static final Duration MOMENT = Duration.ofMinutes(1);
+
+  private final Path file;
+  private final Consumer<String> onRemoved;
+  private final Consumer<String> onNewPassword;
+
+  /**
+   * Those of the last file that could be read. A file that is away for a moment removes nobody for
+   * good.
+   */
+  private Map<String, String> passwords = Map.of();
+
+  private long awayUntil = System.nanoTime();
+
+  private List<Object> stamp;
+  private UsersFileContents roster;
+
+  /** A file that cannot be read stops the start. Later it only keeps the users as they were. */
+  UsersFile(Settings settings, Consumer<String> onRemoved, Consumer<String> onNewPassword) {
+    this.onNewPassword = onNewPassword;
+    this.onRemoved = onRemoved;
+    file = UserSettings.USERS_FILE.from(settings);
+    stamp = stamp();
+    if (stamp.isEmpty() && UserSettings.USERS_FILE.isSetIn(settings)) {
+      throw RefusedException.invalid(
+          "The setting %s names %s, which is not there.".formatted(UserSettings.USERS_FILE, file));
+    }
+    roster = read();
+  }
+
+  synchronized UsersFileContents current() {
+    List<Object> latest = stamp();
+    if (!latest.equals(stamp)) {
+      stamp = latest;
+      awayUntil = System.nanoTime() + (latest.isEmpty() ? MOMENT.toNanos() : 0);
+      try {
+        roster = read();
+      } catch (RefusedException e) {
+        LOG.warn("{} The users stay as they were.", e.getMessage());
+      }
+    }
+    return roster;
+  }
+
+  /** As while an editor or a deployment replaces it. */
+  synchronized boolean isBrieflyAway() {
+    current();
+    return System.nanoTime() - awayUntil < 0;
+  }
+
+  private UsersFileContents read() {
+    if (stamp.isEmpty()) {
+      return UsersFileContents.EMPTY;
+    }
+    UsersFileContents read =
+        UsersFileContents.read(file, warning -> LOG.warn("{}: {}", file, warning));
+    passwords.forEach(
+        (name, password) -> {
+          if (!read.users().containsKey(name)) {
+            onRemoved.accept(name);
+          } else if (!password.equals(read.passwords().get(name))) {
+            onNewPassword.accept(name);
+          }
+        });
+    passwords = read.passwords();
+    return read;
+  }
+
+  /** Empty if there is no file. */
+  private List<Object> stamp() {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return List.of(
+          attributes.lastModifiedTime(), attributes.size(), String.valueOf(attributes.fileKey()));
+    } catch (IOException e) {
+      return List.of();
+    }
+  }
+}

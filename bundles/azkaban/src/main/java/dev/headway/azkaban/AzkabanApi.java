@@ -1,0 +1,139 @@
+package dev.headway.azkaban;
+
+import dev.headway.application.Application;
+import dev.headway.auth.login.Authenticator;
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.http.Exchange;
+import dev.headway.http.Parameters;
+import dev.headway.http.Reply;
+import dev.headway.http.RouteGroup;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.jetty.http.HttpStatus;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Azkaban's routes, quirks and all. Every one is behind the {@link LoginFilter}. */
+@Component(immediate = true)
+public final class AzkabanApi implements RouteGroup {
+  /** The paths at which a plain GET is for the console alone. */
+  private static final Set<String> CONSOLE =
+      Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account");
+
+  private static final Set<String> PATHS =
+      Set.of("/", "/index", "/manager", "/executor", "/schedule", "/flowtrigger");
+
+  private static final Set<String> LOGIN = Set.of("session.id", "username", "password");
+
+  private final LoginFilter gate;
+
+  private final IndexRoutes index;
+  private final ManagerRoutes manager;
+  private final ExecutorRoutes executor;
+  private final SchedulerRoutes schedules;
+
+  @Activate
+  public AzkabanApi(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference Authenticator identification,
+      @Reference Application actions) {
+    this.gate = new LoginFilter(identification);
+
+    this.index = new IndexRoutes(actions.projects());
+    this.manager = new ManagerRoutes(actions);
+    this.executor = new ExecutorRoutes(actions);
+    this.schedules = new SchedulerRoutes(actions, settings.clock());
+  }
+
+  @Override
+  public Set<String> paths() {
+    return Set.of("/");
+  }
+
+  @Override
+  public Audience audience() {
+    return Audience.USERS;
+  }
+
+  @Override
+  public Reply answer(Exchange exchange) {
+    if (!List.of("GET", "HEAD", "POST").contains(exchange.method())) {
+      return failure(HttpStatus.METHOD_NOT_ALLOWED_405, "Only GET and POST are served.");
+    }
+    try {
+      return gate.guard(exchange, this::route);
+    } catch (RefusedException refusal) {
+      return failure(HttpStatus.OK_200, String.valueOf(refusal.getMessage()));
+    }
+  }
+
+  /**
+   * Refuses a request that would get a page or an empty reply although it asks for more. A POST
+   * with nothing but a login is how some clients ask whether theirs is still good.
+   */
+  private static Optional<String> whyNothingIsDone(AzkabanRequest call) {
+    Parameters parameters = call.parameters();
+    if (parameters.has("ajax")) {
+      return Optional.empty();
+    }
+    if (parameters.has("action")) {
+      boolean takesActions =
+          call.exchange().isPost() && !Set.of("/", "/index").contains(call.exchange().path());
+      return takesActions
+          ? Optional.empty()
+          : Optional.of(
+              "action=%s needs a POST to /manager or /schedule."
+                  .formatted(parameters.all().get("action")));
+    }
+    if (!call.exchange().isPost()) {
+      return Optional.empty();
+    }
+    if (call.form().hasUnreadBody()) {
+      return Optional.of(
+          "Parameters are read from the query, a form or a multipart body, and this body is none of those.");
+    }
+    return call.form().file().isEmpty() && LOGIN.containsAll(parameters.all().keySet())
+        ? Optional.empty()
+        : Optional.of("The request has no parameter 'ajax' or 'action', so it asks for nothing.");
+  }
+
+  private Reply route(AzkabanRequest call) {
+    Optional<String> fault =
+        whyNothingIsDone(call).filter(any -> PATHS.contains(call.exchange().path()));
+    if (fault.isPresent()) {
+      return failure(HttpStatus.BAD_REQUEST_400, fault.get());
+    }
+    if (CONSOLE.contains(call.exchange().path())
+        && !call.exchange().isPost()
+        && !call.parameters().has("ajax")) {
+      return Pages.console(call);
+    }
+    return switch (call.exchange().path()) {
+      case "/" -> Reply.redirect("/index");
+      case "/index" -> index.answer(call);
+      case "/manager" -> manager.answer(call);
+      case "/executor" -> executor.answer(call);
+      case "/schedule" -> schedules.answerForSchedules(call);
+      case "/flowtrigger" -> schedules.answerForTriggers(call);
+      // Azkaban's history is a page alone, and its one ajax name answers nothing.
+      case "/history" ->
+          new AjaxReply()
+              .filledBy(
+                  answer -> AjaxHandler.dispatch(Map.of("fetch", (any, empty) -> {}), call, answer))
+              .toReply();
+      default ->
+          failure(
+              HttpStatus.NOT_FOUND_404,
+              "There is nothing at %s.".formatted(call.exchange().path()));
+    };
+  }
+
+  @Override
+  public Reply failure(int code, String message) {
+    return AjaxReply.error(message).toReply().withStatus(code);
+  }
+}

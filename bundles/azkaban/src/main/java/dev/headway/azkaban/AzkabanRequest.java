@@ -1,0 +1,25 @@
+package dev.headway.azkaban;
+
+import dev.headway.auth.access.Caller;
+import dev.headway.http.Exchange;
+import dev.headway.http.Form;
+import dev.headway.http.Parameters;
+
+/** A request to one of Azkaban's routes, from somebody who is known. */
+record AzkabanRequest(Caller caller, Exchange exchange, Form form) {
+  Parameters parameters() {
+    return form.parameters();
+  }
+
+  String text(String name) {
+    return parameters().text(name);
+  }
+
+  String project() {
+    return text("project");
+  }
+
+  long runId() {
+    return parameters().number("execid");
+  }
+}

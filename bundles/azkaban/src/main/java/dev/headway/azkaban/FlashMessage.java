@@ -1,0 +1,42 @@
+package dev.headway.azkaban;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.http.Reply;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+
+/** A message that travels in a cookie, past a redirect, to the next page. */
+enum FlashMessage {
+  SUCCESS("azkaban.success.message"),
+  FAILURE("azkaban.failure.message");
+
+  /** A browser drops a cookie over 4 KB, and a character can take nine bytes of it. */
+  private static final int LONGEST = 400;
+
+  private final String cookie;
+
+  FlashMessage(String cookie) {
+    this.cookie = cookie;
+  }
+
+  Reply leave(String location, String message) {
+    return Reply.redirect(location)
+        .withCookie(cookie, URLEncoder.encode(StringUtils.abbreviate(message, LONGEST), UTF_8));
+  }
+
+  Optional<String> in(AzkabanRequest call) {
+    try {
+      return call.exchange().cookie(cookie).map(value -> URLDecoder.decode(value, UTF_8));
+    } catch (IllegalArgumentException e) {
+      // Azkaban, on the same host, writes cookies of these names in another form.
+      return Optional.empty();
+    }
+  }
+
+  Reply clear(Reply reply) {
+    return reply.withoutCookie(cookie);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.headway.azkaban;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.http.Exchange;
+import dev.headway.http.Reply;
+import dev.headway.internal.project.Project;
+import dev.headway.web.console.ConsolePage;
+import java.net.URLEncoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** The console, with what Azkaban's clients look for in its pages. */
+final class Pages {
+  private Pages() {}
+
+  /**
+   * Clients know this page by its comment and its script line, character for character. The
+   * template keeps a browser from fetching that script.
+   *
+   * <p>A browser keeps the cookie back when it follows a link from another site, so then the
+   * console has to ask again.
+   */
+  static Reply login(Exchange exchange) {
+    boolean isCertain =
+        exchange
+            .header("Sec-Fetch-Site")
+            .filter(Set.of("none", "same-origin")::contains)
+            .isPresent();
+    return ConsolePage.with(
+        """
+        <template%s>
+          <script type="text/javascript" src="/js/azkaban/view/login.js"></script>
+        </template>
+        <!-- /.login -->
+        """
+            .formatted(isCertain ? " id=\"logged-out\"" : ""));
+  }
+
+  static Reply console(AzkabanRequest call) {
+    return projects(call, List.of());
+  }
+
+  /** With the notices that the last reply left, which are shown once. */
+  static Reply projects(AzkabanRequest call, List<Project> projects) {
+    StringBuilder markup = new StringBuilder();
+    List<FlashMessage> notices =
+        Arrays.stream(FlashMessage.values()).filter(notice -> notice.in(call).isPresent()).toList();
+    notices.forEach(
+        notice ->
+            markup.append(
+                "<pre class=\"notice\">"
+                    + Html.escape(notice.in(call).orElseThrow())
+                    + "</pre>\n"));
+    projects.forEach(project -> markup.append(summary(project)));
+    Reply reply = ConsolePage.with(markup.toString());
+    for (FlashMessage notice : notices) {
+      reply = notice.clear(reply);
+    }
+    return reply;
+  }
+
+  /** Clients read the user from the last line of its paragraph. */
+  private static String summary(Project project) {
+    return """
+        <div class="project-info">
+          <h2><a href="%s">%s</a></h2>
+          <p>%s</p>
+          <p class="project-last-modified">Last modified by
+            %s.</p>
+        </div>
+        """
+        .formatted(
+            linkTo(project.name()),
+            Html.escape(project.name()),
+            Html.escape(project.description()),
+            Html.escape(project.modifiedBy()));
+  }
+
+  static String linkTo(String project) {
+    return "/manager?project=" + URLEncoder.encode(project, UTF_8);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.headway.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.cli.context.CliContext;
+import dev.headway.core.RefusedException;
+import dev.headway.runtime.ErrorText;
+import dev.headway.runtime.Release;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Parses a command line and runs its command. An interrupt of the thread means Ctrl-C. */
+public final class Cli {
+  private final CliContext context;
+  private final String[] arguments;
+  private final SecretArguments secrets;
+
+  public Cli(CliContext context, List<String> arguments) {
+    this.context = context;
+    this.arguments = arguments.toArray(String[]::new);
+    this.secrets = new SecretArguments(arguments);
+  }
+
+  /** On the process's standard streams, in UTF-8 whatever the locale. Returns the exit code. */
+  public int execute() {
+    return execute(
+        new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
+        new PrintWriter(new FileOutputStream(FileDescriptor.err), false, UTF_8));
+  }
+
+  /** Returns the exit code. */
+  public int execute(PrintWriter out, PrintWriter errors) {
+    CommandLine commandLine = new CommandLine(new HeadwayCommand(context));
+    Commands.neededFor(arguments.length == 0 ? "" : arguments[0])
+        .forEach(commandLine::addSubcommand);
+    commandLine
+        .setOut(out)
+        .setErr(errors)
+        .setExpandAtFiles(false)
+        .setExecutionStrategy(
+            parsed -> {
+              SecretArguments.refuseMisplaced(parsed);
+              return new CommandLine.RunLast().execute(parsed);
+            })
+        .setParameterExceptionHandler((misuse, unused) -> explainMisuse(misuse))
+        .setExecutionExceptionHandler(
+            (failure, command, unused) -> explainFailure(failure, command));
+    commandLine.getCommandSpec().version("Headway " + Release.version());
+    try {
+      return commandLine.execute(arguments);
+    } finally {
+      out.flush();
+      errors.flush();
+    }
+  }
+
+  private int explainMisuse(ParameterException misuse) {
+    PrintWriter errors = misuse.getCommandLine().getErr();
+    List<String> unmatched =
+        misuse instanceof UnmatchedArgumentException stray ? stray.getUnmatched() : List.of();
+    errors.println("headway: " + secrets.hideIn(String.valueOf(misuse.getMessage()), unmatched));
+    UnmatchedArgumentException.printSuggestions(misuse, errors);
+    errors.println(
+        "See '" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return ExitCode.USAGE;
+  }
+
+  private int explainFailure(Exception failure, CommandLine command) {
+    if (!(failure instanceof InterruptedException) && !Thread.currentThread().isInterrupted()) {
+      command.getErr().println("headway: " + secrets.hideIn(ErrorText.describe(failure)));
+    }
+    boolean isBadInput =
+        failure instanceof RefusedException refusal
+            && (refusal.kind() == RefusedException.Kind.INVALID
+                || refusal.kind() == RefusedException.Kind.NOT_FOUND);
+    return isBadInput ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.headway.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.RefusedException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** Reads a stream of server-sent events to its last, taking it up again if the server restarts. */
+public final class EventStreamReader {
+  /** Several times the longest that the server stays quiet. */
+  private static final long SILENCE_SECONDS = 45;
+
+  private static final int MOST_RECONNECTIONS = 600;
+
+  /** Takes an event, and says whether it was the last. */
+  public interface Listener {
+    boolean isLast(String event, String data);
+  }
+
+  private final ApiClient remote;
+  private final PrintWriter errors;
+  private String lastId = "";
+
+  public EventStreamReader(ApiClient remote, PrintWriter errors) {
+    this.remote = remote;
+    this.errors = errors;
+  }
+
+  public void follow(String path, Listener listener) throws InterruptedException {
+    InputStream stream = remote.openEvents(path, lastId);
+    while (!read(stream, listener)) {
+      errors.println("headway: The connection broke off. Trying again.");
+      errors.flush();
+      stream = reconnect(path);
+    }
+  }
+
+  private InputStream reconnect(String path) throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      Thread.sleep(1000);
+      try {
+        return remote.openEvents(path, lastId);
+      } catch (RefusedException refusal) {
+        if (refusal.kind() != RefusedException.Kind.UNAVAILABLE || tries == MOST_RECONNECTIONS) {
+          throw refusal;
+        }
+      }
+    }
+  }
+
+  /** Through a thread, because a read heeds neither Ctrl-C nor a time limit. */
+  private boolean read(InputStream stream, Listener listener) throws InterruptedException {
+    BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(16);
+    Thread reader = new Thread(() -> pump(stream, lines), "events");
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      Map<String, String> fields = new HashMap<>();
+      for (Optional<String> line = next(lines); line.isPresent(); line = next(lines)) {
+        String[] field = line.get().split(": ", 2);
+        if (field.length == 2) {
+          fields.put(field[0], field[1]);
+        } else if (line.get().isEmpty()) {
+          lastId = fields.getOrDefault("id", lastId);
+          if (listener.isLast(fields.getOrDefault("event", ""), fields.getOrDefault("data", ""))) {
+            return true;
+          }
+          fields.clear();
+        }
+      }
+      return false;
+    } finally {
+      reader.interrupt();
+    }
+  }
+
+  private static Optional<String> next(BlockingQueue<Optional<String>> lines)
+      throws InterruptedException {
+    return requireNonNullElse(lines.poll(SILENCE_SECONDS, TimeUnit.SECONDS), Optional.empty());
+  }
+
+  private static void pump(InputStream stream, BlockingQueue<Optional<String>> lines) {
+    try {
+      try (BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
+        for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+          lines.put(Optional.of(line));
+        }
+      } catch (IOException brokeOff) {
+        // The same as an end that came too early.
+      }
+      lines.put(Optional.empty());
+    } catch (InterruptedException unwanted) {
+      // Nobody reads any more.
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.headway.cli.client;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.io.TrustedCertificates;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+
+/** Sends requests to one server. Whatever keeps it from answering is a {@link RefusedException}. */
+public final class HttpTransport {
+  public static final Duration TIMEOUT = Duration.ofMinutes(2);
+
+  private final String url;
+  private final HttpClient client;
+
+  public HttpTransport(String url) throws IOException {
+    this.url = url;
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10));
+    if (url.startsWith("http:")) {
+      // The client would otherwise load Java's certificates and ciphers, which takes a third of a
+      // short command. It follows no redirect, so it never uses these.
+      builder.sslContext(new SSLContext(null, null, "none") {}).sslParameters(new SSLParameters());
+    } else {
+      TrustedCertificates.trusted().ifPresent(builder::sslContext);
+    }
+    this.client = builder.build();
+  }
+
+  /** The target is a path, with any query. */
+  public HttpRequest.Builder request(String target) {
+    return HttpRequest.newBuilder(URI.create(url + target));
+  }
+
+  public <T> HttpResponse<T> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body)
+      throws InterruptedException {
+    try {
+      return client.send(request.build(), body);
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  /** No body counts as an empty object. */
+  public JsonObject parse(int status, String body) {
+    try {
+      return body.isBlank() ? new JsonObject() : JsonParser.parseString(body).getAsJsonObject();
+    } catch (JsonParseException | IllegalStateException e) {
+      throw RefusedException.unavailable(
+          "%s answered %d, and not as Headway does.".formatted(url, status), e);
+    }
+  }
+
+  /** The refusal that an error status stands for, in the server's own words if it gave any. */
+  public RefusedException refusal(int status, JsonObject body) {
+    String message =
+        body.get("error") instanceof JsonPrimitive error
+            ? error.getAsString()
+            : "%s answered %d.".formatted(url, status);
+    return switch (status) {
+      case 400, 413 -> RefusedException.invalid(message);
+      case 401, 403, 429 -> RefusedException.forbidden(message);
+      case 404 -> RefusedException.notFound(message);
+      case 409 -> RefusedException.conflict(message);
+      default -> RefusedException.unavailable(message, null);
+    };
+  }
+
+  RefusedException unreachable(IOException fault) {
+    String why =
+        fault instanceof SSLException
+            ? "TLS failed. If the server's certificate is its own, name its PEM file in "
+                + TrustedCertificates.VARIABLE
+                + "."
+            : fault instanceof ConnectException || fault instanceof HttpConnectTimeoutException
+                ? "Is the server running? HEADWAY_URL chooses another."
+                : "It did not answer ("
+                    + fault.getMessage()
+                    + "), so the request may or may not have taken effect.";
+    return RefusedException.unavailable("Cannot reach " + url + ". " + why, null);
+  }
+}

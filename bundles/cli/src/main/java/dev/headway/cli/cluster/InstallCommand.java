@@ -1,0 +1,201 @@
+package dev.headway.cli.cluster;
+
+import dev.headway.api.cluster.BundleJson;
+import dev.headway.api.cluster.TypeSource;
+import dev.headway.api.cluster.WorkerJson;
+import dev.headway.api.json.None;
+import dev.headway.cli.client.ApiClient;
+import dev.headway.cli.client.ClientCommand;
+import dev.headway.cli.report.Cells;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.worker.JobTypeSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code headway install}. */
+@Command(
+    name = "install",
+    header = "Install a job-type bundle on all workers.",
+    description = {
+      "",
+      "Says how each worker has taken it, and exits with 1 unless all offer it. One that is away gets it when it returns. With no JAR, it lists what is installed.",
+      ""
+    })
+public final class InstallCommand extends ClientCommand {
+  private static final Duration PATIENCE = Duration.ofSeconds(45);
+
+  /** Until then, a refusal may be that of the jar before. */
+  private static final Duration SETTLING = Duration.ofSeconds(3);
+
+  private static final String OFFERS = "It offers ";
+  private static final String STILL_OFFERS = "It still offers ";
+  private static final String CLUSTER_SUFFIX = ".cluster.jar";
+
+  @Parameters(arity = "0..1", paramLabel = "JAR")
+  @Nullable Path jar;
+
+  @Option(
+      names = "--remove",
+      paramLabel = "NAME",
+      description = "Take the bundle of that symbolic name off all workers, in every version.")
+  @Nullable String removed;
+
+  @Option(
+      names = "--roll-back",
+      paramLabel = "NAME",
+      description = "Give all workers the jar that the bundle of that name replaced.")
+  @Nullable String rolledBack;
+
+  @Override
+  protected int run() throws IOException, InterruptedException {
+    if (Stream.of(jar, removed, rolledBack).filter(Objects::nonNull).count() > 1) {
+      throw RefusedException.invalid("Give only one of JAR, --remove and --roll-back.");
+    }
+    if (removed != null) {
+      return remove(removed);
+    }
+    if (rolledBack != null) {
+      remote().send("POST", ApiClient.path("bundles", rolledBack, "roll-back"));
+      return print("Rolled " + rolledBack + " back to the jar that it replaced.");
+    }
+    if (jar == null) {
+      return printTable(
+          remote().list("/bundles", BundleJson.class),
+          List.of("NAME", "SHA-1"),
+          bundle -> List.of(bundle.name(), bundle.sha1()));
+    }
+    if (!Files.isRegularFile(jar)) {
+      throw RefusedException.notFound("There is no file %s.".formatted(jar));
+    }
+    BundleJson bundle = remote().uploadBundle(jar);
+    String name = bundle.name();
+    String version = versionOf(jar);
+    Map<String, String> outcomes =
+        awaitWorkers(
+            (worker, isSettled) -> installation(worker, name, version, isSettled),
+            "It has not taken it yet.");
+    report(bundle, "Installed " + name + ".", outcomes);
+    if (outcomes.values().stream().allMatch(outcome -> outcome.startsWith(OFFERS))) {
+      return ExitCode.OK;
+    }
+    errors()
+        .println(
+            "It stays installed until: headway install %s %s"
+                .formatted(bundle.earlierSha1().isEmpty() ? "--remove" : "--roll-back", name));
+    return ExitCode.SOFTWARE;
+  }
+
+  private int remove(String name) throws IOException, InterruptedException {
+    remote().send("DELETE", ApiClient.path("bundles", name));
+    Map<String, String> outcomes =
+        awaitWorkers(
+            (worker, isSettled) -> removal(worker, name),
+            "It has not heard yet, and removes it when it does.");
+    report(new None(), "Removed " + name + ".", outcomes);
+    return outcomes.values().stream().anyMatch(outcome -> outcome.startsWith(STILL_OFFERS))
+        ? ExitCode.SOFTWARE
+        : ExitCode.OK;
+  }
+
+  private void report(Record reply, String headline, Map<String, String> outcomes) {
+    print(
+        reply,
+        Stream.concat(
+                Stream.of(headline),
+                outcomes.entrySet().stream()
+                    .map(worker -> worker.getKey() + ": " + worker.getValue()))
+            .toList());
+  }
+
+  private static String versionOf(Path file) throws IOException {
+    try (JarFile bundle = new JarFile(file.toFile())) {
+      return Version.parseVersion(
+              bundle.getManifest().getMainAttributes().getValue("Bundle-Version"))
+          .toString();
+    } catch (IllegalArgumentException malformed) {
+      // The workers say so.
+      return "";
+    }
+  }
+
+  private Map<String, String> awaitWorkers(
+      BiFunction<WorkerJson, Boolean, Optional<String>> outcomeOf, String ifUnknown)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (true) {
+      Thread.sleep(300);
+      Duration waited = Duration.ofNanos(System.nanoTime() - start);
+      Map<String, String> outcomes = new TreeMap<>();
+      List<WorkerJson> workers = remote().list("/workers", WorkerJson.class);
+      for (WorkerJson worker : workers) {
+        outcomeOf
+            .apply(worker, waited.compareTo(SETTLING) > 0)
+            .or(
+                () ->
+                    Optional.of(ifUnknown)
+                        .filter(
+                            any ->
+                                waited.compareTo(PATIENCE) > 0
+                                    || worker.note().equals(Optional.of("is silent"))))
+            .ifPresent(outcome -> outcomes.put(worker.id(), outcome));
+      }
+      if (outcomes.size() == workers.size()) {
+        return outcomes;
+      }
+    }
+  }
+
+  private static Optional<String> removal(WorkerJson worker, String name) {
+    List<TypeSource> sources =
+        worker.sources().stream().filter(source -> source.name().equals(name)).toList();
+    if (sources.stream().anyMatch(source -> source.note().endsWith(name + CLUSTER_SUFFIX))) {
+      return Optional.empty();
+    }
+    for (TypeSource source : sources) {
+      if (source.state() == JobTypeSource.State.ACTIVE) {
+        return Optional.of(
+            "%s%s, from a jar that was put in its own home: %s"
+                .formatted(STILL_OFFERS, Cells.text(source.types()), source.note()));
+      }
+    }
+    return Optional.of(
+        sources.stream().anyMatch(source -> source.state() == JobTypeSource.State.DRAINING)
+            ? "It no longer offers it. The jobs that are running finish on it."
+            : "It no longer offers it.");
+  }
+
+  private static Optional<String> installation(
+      WorkerJson worker, String name, String version, boolean isSettled) {
+    for (TypeSource source : worker.sources()) {
+      boolean isThis = source.name().equals(name) && source.version().equals(version);
+      if (isThis && source.state() == JobTypeSource.State.ACTIVE) {
+        return Optional.of(OFFERS + Cells.text(source.types()) + ".");
+      }
+      if (isSettled
+          && source.state() == JobTypeSource.State.REFUSED
+          && source.name().equals(name + CLUSTER_SUFFIX)) {
+        return Optional.of("It refuses it. " + source.note());
+      }
+      if (isSettled && isThis) {
+        return Optional.of("It has it, but prefers another version that is in its own home.");
+      }
+    }
+    return Optional.empty();
+  }
+}

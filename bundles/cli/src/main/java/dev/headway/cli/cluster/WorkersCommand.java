@@ -1,0 +1,75 @@
+package dev.headway.cli.cluster;
+
+import dev.headway.api.cluster.WorkerJson;
+import dev.headway.cli.client.ApiClient;
+import dev.headway.cli.client.ClientCommand;
+import dev.headway.cli.report.Cells;
+import dev.headway.core.RefusedException;
+import dev.headway.core.worker.Confinement;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** {@code headway workers}. */
+@Command(
+    name = "workers",
+    header = "List the workers, or drain, decommission or resume one.",
+    description = {
+      "",
+      "A draining worker gets no new runs. One that is decommissioned is given up at once, with whatever it still has, and stops.",
+      ""
+    })
+public final class WorkersCommand extends ClientCommand {
+  @Parameters(index = "0", arity = "0..1", paramLabel = "ID")
+  @Nullable String id;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "ACTION",
+      description = "drain, decommission or resume.")
+  String action = "";
+
+  @Override
+  protected int run() throws IOException, InterruptedException {
+    if (id == null) {
+      return printTable(
+          remote().list("/workers", WorkerJson.class),
+          List.of("ID", "SLOTS", "RUNS", "LABELS", "CONFINEMENT", ""),
+          worker ->
+              Cells.row(
+                  worker.id(),
+                  worker.usedSlots() + " of " + worker.slots(),
+                  worker.runs(),
+                  worker.labels(),
+                  Cells.lowerCase(worker.confinement()),
+                  notes(worker)));
+    }
+    String news =
+        switch (action) {
+          case "drain" ->
+              "is draining. It can be stopped once 'headway workers' shows it with no runs";
+          case "decommission" -> "is decommissioned";
+          case "resume" -> "takes runs again";
+          default ->
+              throw RefusedException.invalid("ACTION must be drain, decommission or resume.");
+        };
+    remote().send("POST", ApiClient.path("workers", id, action));
+    return print("Worker " + id + " " + news + ".");
+  }
+
+  private static String notes(WorkerJson worker) {
+    return Stream.of(
+            worker.note().map("It %s."::formatted).orElse(""),
+            worker.confinement() == Confinement.Kind.UNAVAILABLE
+                ? "It runs only trusted projects, and what admins uploaded and started."
+                : "",
+            worker.confinementNote().orElse(""))
+        .filter(note -> !note.isEmpty())
+        .collect(Collectors.joining(" "));
+  }
+}

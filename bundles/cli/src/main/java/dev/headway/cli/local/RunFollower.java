@@ -1,0 +1,133 @@
+package dev.headway.cli.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.cli.report.Words;
+import dev.headway.core.RefusedException;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.RunLogs;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Starts a run and shows it until it ends. An interrupt cancels the run, and then sees that
+ * through.
+ */
+public final class RunFollower {
+  private static final long REDRAW_MILLIS = 100;
+
+  private record Arrival(RunEvent event, long time) {}
+
+  private final JobSubmissionProtocol tracker;
+  private final RunPlan plan;
+  private final Terminal terminal;
+  private final Transcript transcript;
+  private final Progress progress;
+  private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
+
+  public RunFollower(JobSubmissionProtocol tracker, RunLogs logs, RunPlan plan, Terminal terminal) {
+    this.tracker = tracker;
+    this.plan = plan;
+    this.terminal = terminal;
+    this.transcript = new Transcript(logs, terminal, plan.jobs());
+    this.progress = new Progress(plan.jobs().size(), now());
+  }
+
+  /** Returns the status with which the run ended. The JobTracker must have no other run. */
+  @SuppressWarnings("try") // The subscription is only held.
+  public Status run(Project project, String user, Occasion occasion) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    try (JobSubmissionProtocol.Subscription events =
+        tracker.subscribe(event -> arrivals.add(new Arrival(event, now())))) {
+      long runId =
+          tracker
+              .submit(project, plan.flow(), plan.options(), user, occasion, Strictness.STRICT)
+              .runId();
+      terminal.line(
+          "Running %s: %s.".formatted(plan.flow(), Words.count(plan.jobs().size(), "job")));
+      while (!showNext(runId, user)) {
+        explainWaits(runId);
+        if (arrivals.isEmpty()) {
+          terminal.flush(progress.line(now()));
+        }
+      }
+      NodeView flow = tracker.run(runId).flow();
+      Summary.print(flow, terminal);
+      terminal.flush("");
+      return flow.status();
+    }
+  }
+
+  /** Returns whether the run has ended. */
+  private boolean showNext(long runId, String user) {
+    Arrival arrival;
+    try {
+      arrival = arrivals.poll(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      cancel(runId, user);
+      return false;
+    }
+    if (arrival == null) {
+      return false;
+    }
+    if (arrival.event() instanceof RunEvent.LogGrew log) {
+      transcript.printNewOutput(log);
+    } else if (arrival.event() instanceof RunEvent.TaskEnded task) {
+      transcript.printTask(task);
+    } else if (arrival.event() instanceof RunEvent.JobChanged change) {
+      transcript.printChange(change, progress.record(change, arrival.time()));
+    }
+    return arrival.event() instanceof RunEvent.RunChanged run && run.status().isFinal();
+  }
+
+  private void cancel(long runId, String user) {
+    try {
+      tracker.control(runId, RunControl.CANCEL, user);
+      terminal.line("Interrupted. Killing the jobs.");
+    } catch (RefusedException refusal) {
+      // A conflict means that the run has just ended by itself.
+      if (refusal.kind() != RefusedException.Kind.CONFLICT) {
+        throw refusal;
+      }
+    }
+  }
+
+  private void explainWaits(long runId) {
+    Set<String> jobs = progress.takeUnexplained(now());
+    if (jobs.isEmpty()) {
+      return;
+    }
+    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    tracker
+        .run(runId)
+        .flow()
+        .jobs()
+        .filter(job -> job.status() == Status.QUEUED && jobs.contains(job.nestedId()))
+        .forEach(
+            job ->
+                byReason
+                    .computeIfAbsent(requireNonNull(job.reason()), reason -> new ArrayList<>())
+                    .add(job.nestedId()));
+    byReason.forEach(
+        (reason, names) -> transcript.remark(Words.list(names, 1), Terminal.Style.DIM, reason));
+  }
+
+  private static long now() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
+}

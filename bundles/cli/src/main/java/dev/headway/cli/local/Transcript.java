@@ -1,0 +1,126 @@
+package dev.headway.cli.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.cli.local.Terminal.Style;
+import dev.headway.cli.report.Words;
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.log.LogPage;
+import dev.headway.internal.log.RunLogs;
+import dev.headway.internal.run.RunEvent;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.LongFunction;
+
+/** Prints what each job says after a bar, and what Headway says about it after a dash. */
+final class Transcript {
+  private static final int WIDEST_COLUMN = 32;
+  private static final int PAGE_BYTES = 1 << 20;
+
+  private final RunLogs logs;
+  private final Terminal terminal;
+  private final int column;
+
+  /** How much of each attempt's log has been printed. */
+  private final Map<RunEvent.LogGrew, Long> offsets = new HashMap<>();
+
+  Transcript(RunLogs logs, Terminal terminal, List<String> jobs) {
+    this.logs = logs;
+    this.terminal = terminal;
+    this.column = Math.min(WIDEST_COLUMN, jobs.stream().mapToInt(String::length).max().orElse(0));
+  }
+
+  void printNewOutput(RunEvent.LogGrew log) {
+    offsets.put(
+        log,
+        printFrom(
+            offsets.getOrDefault(log, 0L),
+            log.nestedId(),
+            offset ->
+                logs.jobLog(
+                    log.runId(),
+                    log.nestedId(),
+                    OptionalInt.of(log.attempt()),
+                    offset,
+                    PAGE_BYTES)));
+  }
+
+  /**
+   * A task's log is printed whole, so that those of tasks side by side do not mix. A driver speaks
+   * for the tasks that went well.
+   */
+  void printTask(RunEvent.TaskEnded task) {
+    if (!task.isWatched() || task.status() == Status.FAILED) {
+      printFrom(
+          0,
+          task.nestedId(),
+          offset ->
+              logs.taskLog(
+                  task.runId(),
+                  task.nestedId(),
+                  task.task(),
+                  OptionalInt.of(task.attempt()),
+                  offset,
+                  PAGE_BYTES));
+      remark(
+          task.nestedId(),
+          Style.of(task.status()),
+          "Task "
+              + task.name()
+              + ": "
+              + task.status()
+              + "."
+              + (task.reason() == null ? "" : " " + task.reason()));
+    }
+  }
+
+  /** Returns how far it has come. */
+  private long printFrom(long start, String job, LongFunction<LogPage> pages) {
+    LogPage page;
+    long offset = start;
+    do {
+      page = pages.apply(offset);
+      // A page can end inside a line, which the next page then gives whole.
+      String lines = page.text().substring(0, page.text().lastIndexOf('\n') + 1);
+      lines.lines().map(LogLine::parse).forEach(line -> print(job, line));
+      offset += lines.getBytes(UTF_8).length;
+    } while (page.length() > PAGE_BYTES / 2);
+    return offset;
+  }
+
+  /** DEBUG repeats the command, and ERROR the reason that comes with the job's status. */
+  private void print(String job, LogLine line) {
+    if (line.level() == LogLine.Level.INFO) {
+      terminal.line(terminal.paint(Style.CYAN, pad(job) + " |") + " " + line.text());
+    } else if (line.level() == LogLine.Level.WARN) {
+      remark(job, Style.YELLOW, "Warning: " + line.text());
+    }
+  }
+
+  /** Says how a job or one of its attempts ended, after how long if it ran. */
+  void printChange(RunEvent.JobChanged change, OptionalLong millis) {
+    String after = millis.isPresent() ? " after " + Words.elapsed(millis.getAsLong()) : "";
+    String reason = change.reason() == null ? "" : " " + change.reason();
+    if (change.status().isFinal()) {
+      remark(change.nestedId(), Style.of(change.status()), change.status() + after + "." + reason);
+    } else if (change.status() == Status.QUEUED && change.attempt() > 0) {
+      remark(
+          change.nestedId(),
+          Style.YELLOW,
+          "Failed" + after + "; retry " + change.attempt() + " follows." + reason);
+    }
+  }
+
+  void remark(String subject, Style style, String text) {
+    terminal.line(
+        terminal.paint(Style.CYAN, pad(subject) + " -") + " " + terminal.paint(style, text));
+  }
+
+  private String pad(String job) {
+    return job + " ".repeat(Math.max(0, column - job.length()));
+  }
+}

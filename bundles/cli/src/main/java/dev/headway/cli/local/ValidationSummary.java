@@ -1,0 +1,33 @@
+package dev.headway.cli.local;
+
+import dev.headway.cli.report.Words;
+import dev.headway.core.project.Finding;
+import dev.headway.internal.project.ProjectReport;
+import java.util.List;
+
+/** What a project's findings come to. */
+public record ValidationSummary(ProjectReport report) {
+  public boolean isRunnable() {
+    return !report.definition().runnableFlows().isEmpty();
+  }
+
+  public String sentence() {
+    long errors = report.findings().stream().filter(Finding::isError).count();
+    long warnings = report.findings().size() - errors;
+    if (errors > 0) {
+      return "The project has "
+          + Words.count(errors, "error")
+          + (warnings > 0 ? " and " + Words.count(warnings, "warning") : "")
+          + ".";
+    }
+    List<String> flows = report.definition().runnableFlows();
+    if (flows.isEmpty()) {
+      return "The project has no flows.";
+    }
+    return "The project is valid%s. It has %s: %s."
+        .formatted(
+            warnings > 0 ? ", with " + Words.count(warnings, "warning") : "",
+            Words.count(flows.size(), "flow"),
+            Words.list(flows));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.headway.cli.project;
+
+import dev.headway.cli.client.ApiClient;
+import dev.headway.cli.client.ClientCommand;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code headway trust}. */
+@Command(
+    name = "trust",
+    header = "Run a project's jobs without confinement, as sudo needs.",
+    description = {
+      "",
+      "They can then do all that the server can, so whoever may upload to the project or run it is as good as an admin. Only an admin of the server can do this.",
+      ""
+    })
+public final class TrustCommand extends ClientCommand {
+  @Parameters(paramLabel = "PROJECT")
+  String project = "";
+
+  @Option(names = "--revoke", description = "Confine its jobs again.")
+  boolean revokes;
+
+  @Override
+  protected int run() throws IOException, InterruptedException {
+    remote().send(revokes ? "DELETE" : "PUT", ApiClient.path("projects", project, "trust"));
+    return print(
+        revokes
+            ? "The jobs of %s are confined again, from their next attempts.".formatted(project)
+            : "%s is trusted. Its jobs are not confined, and can do all that the server can."
+                .formatted(project));
+  }
+}

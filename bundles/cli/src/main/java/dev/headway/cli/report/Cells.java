@@ -1,0 +1,38 @@
+package dev.headway.cli.report;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes the values of the API's records as the cells of a table. What is absent is empty. */
+public final class Cells {
+  private Cells() {}
+
+  public static List<String> row(Object... values) {
+    return Stream.of(values).map(Cells::text).toList();
+  }
+
+  /** A time is in this machine's zone, and a list has commas between its items. */
+  public static String text(Object value) {
+    if (value instanceof Optional<?> optional) {
+      return optional.map(Cells::text).orElse("");
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(Cells::text).collect(Collectors.joining(", "));
+    }
+    return value instanceof Instant time
+        ? DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+            .withZone(ZoneId.systemDefault())
+            .format(time)
+        : value.toString();
+  }
+
+  public static String lowerCase(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.headway.cli.schedule;
+
+import dev.headway.api.run.OptionsJson;
+import dev.headway.api.schedule.ConditionJson;
+import dev.headway.api.schedule.ScheduleSetting;
+import dev.headway.cli.report.Cells;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.trigger.Schedule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Keeps a command that changes one setting of a schedule from dropping the others unnoticed.
+ *
+ * @param old the setting that is about to be replaced
+ */
+record ScheduleReplacement(ScheduleSetting old) {
+  /**
+   * The new setting with what it keeps of the old. It is refused if it would lose anything else.
+   */
+  ScheduleSetting complete(ScheduleSetting next) {
+    List<String> lost = lostBy(next);
+    if (!lost.isEmpty()) {
+      throw RefusedException.conflict(
+          "The schedule would lose %s. Give that again, or add --replace to drop it."
+              .formatted(String.join(", ", lost)));
+    }
+    boolean keepsPeriod = next.period().isPresent() && next.period().equals(old.period());
+    return new ScheduleSetting(
+        next.cron(),
+        next.period(),
+        next.zone().or(old::zone),
+        keepsPeriod ? next.start().or(old::start) : next.start(),
+        next.end(),
+        next.missed(),
+        next.conditions(),
+        next.maxWait(),
+        next.deadline(),
+        next.isPaused(),
+        next.options());
+  }
+
+  private List<String> lostBy(ScheduleSetting next) {
+    List<String> lost = new ArrayList<>();
+    dropped("--deadline", old.deadline(), next.deadline()).ifPresent(lost::add);
+    dropped("--end", old.end(), next.end()).ifPresent(lost::add);
+    dropped("--max-wait", old.maxWait(), next.maxWait()).ifPresent(lost::add);
+    dropped(
+            "--missed",
+            old.missed().filter(policy -> policy != Schedule.Missed.LATEST),
+            next.missed())
+        .ifPresent(lost::add);
+    List<String> keptTypes =
+        next.conditions().orElse(List.of()).stream().map(ConditionJson::type).toList();
+    old.conditions().orElse(List.of()).stream()
+        .filter(condition -> !keptTypes.contains(condition.type()))
+        .forEach(
+            condition ->
+                lost.add("the condition " + condition.type() + " " + condition.parameters()));
+    if (old.options().isPresent() && next.options().isPresent()) {
+      lost.addAll(lostOptions(old.options().get(), next.options().get()));
+    }
+    return lost;
+  }
+
+  private static List<String> lostOptions(OptionsJson before, OptionsJson after) {
+    List<String> lost = new ArrayList<>();
+    before.parameters().orElse(Map.of()).keySet().stream()
+        .filter(key -> !after.parameters().orElse(Map.of()).containsKey(key))
+        .forEach(key -> lost.add("-p " + key));
+    dropped(
+            "--concurrency",
+            before.concurrency().filter(option -> option != RunOptions.Concurrency.SKIP),
+            after.concurrency())
+        .ifPresent(lost::add);
+    before
+        .disabled()
+        .filter(jobs -> !jobs.isEmpty())
+        .ifPresent(jobs -> lost.add("the disabling of " + Cells.text(jobs)));
+    before
+        .nodeProperties()
+        .filter(byNode -> !byNode.isEmpty())
+        .ifPresent(any -> lost.add("its nodeProperties"));
+    before.failureAction().ifPresent(any -> lost.add("its failureAction"));
+    before.successEmails().ifPresent(any -> lost.add("its successEmails"));
+    before.failureEmails().ifPresent(any -> lost.add("its failureEmails"));
+    return lost;
+  }
+
+  private static Optional<String> dropped(String option, Optional<?> before, Optional<?> after) {
+    return before.filter(any -> after.isEmpty()).map(value -> option + " " + value);
+  }
+}

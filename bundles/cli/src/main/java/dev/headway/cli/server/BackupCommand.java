@@ -1,0 +1,120 @@
+package dev.headway.cli.server;
+
+import dev.headway.cli.context.ContextCommand;
+import dev.headway.cli.options.CommonOptions;
+import dev.headway.cli.report.Words;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.cluster.Backups;
+import dev.headway.internal.cluster.Leadership;
+import dev.headway.internal.settings.ProcessSettings;
+import dev.headway.runtime.Home;
+import dev.headway.runtime.Roles;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code headway backup}. */
+@Command(
+    name = "backup",
+    header = "Copy the whole store to one file, while the server runs.",
+    description = {
+      "",
+      "It holds projects, runs, logs, schedules, users and the encrypted secrets. Copy the home's conf folder too: the key to the secrets is there.",
+      ""
+    },
+    sortOptions = false,
+    sortSynopsis = false)
+@SuppressWarnings("NullAway.Init")
+public // picocli fills the fields.
+class BackupCommand extends ContextCommand {
+
+  @Parameters(paramLabel = "FILE", description = "A zip.")
+  Path file;
+
+  @Mixin CommonOptions common;
+  @Mixin DatabaseOption database;
+
+  Roles roles(Map<String, String> more) throws IOException {
+    Map<String, String> values = new HashMap<>(database.values());
+    values.putAll(more);
+    Home home = common.home();
+    return new Roles(
+        context().framework(), home.settings(context().framework(), home.folder(), values));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (Files.isDirectory(file) || !Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
+      throw RefusedException.invalid(
+          "%s must name a file in a folder that exists.".formatted(file));
+    }
+    try (Roles roles = roles(Map.of(ProcessSettings.EXISTING_DATABASE.key(), "true"))) {
+      Optional<String> shared = common.home().lastDatabase();
+      if (!roles.isShared() && shared.isPresent()) {
+        throw RefusedException.invalid(
+            "The server of %s keeps its store in %s. Give the same --db."
+                .formatted(common.home().folder(), shared.get()));
+      }
+      if (!roles.isShared() && !Files.exists(common.home().folder().resolve("store/headway.db"))) {
+        throw RefusedException.notFound(
+            "No server has used %s. Name the server's home with --home."
+                .formatted(common.home().folder()));
+      }
+      roles.startStore();
+      return report("Backed up %s and %s to %s.", context().service(Backups.class).backUp(file));
+    }
+  }
+
+  int report(String sentence, Backups.Contents contents) {
+    spec.commandLine()
+        .getOut()
+        .println(
+            sentence.formatted(
+                Words.count(contents.projects(), "project"),
+                Words.count(contents.runs(), "run"),
+                file));
+    return ExitCode.OK;
+  }
+
+  /** {@code headway restore}. */
+  @Command(
+      name = "restore",
+      header = "Fill an empty store from a backup.",
+      description = {
+        "",
+        "With --db, that moves a site from SQLite to PostgreSQL. No server may be using the store that is filled.",
+        ""
+      })
+  public static final class Restore extends BackupCommand {
+
+    @Override
+    @SuppressWarnings("try") // The lock is only held.
+    public Integer call() throws IOException {
+      if (!Files.isRegularFile(file)) {
+        throw RefusedException.notFound("There is no file %s.".formatted(file));
+      }
+      common.home().create();
+      // On PostgreSQL the lease keeps servers out, and the home may be that of one which still runs
+      // on SQLite.
+      try (Roles roles = roles(Map.of());
+          FileChannel lock = roles.isShared() ? null : common.home().lock()) {
+        roles.startStore();
+        if (roles.isShared() && !context().service(Leadership.class).tryToLead("")) {
+          throw RefusedException.conflict(
+              "A server is using that database. Stop it, or restore into another.");
+        }
+        return report(
+            "Restored %s and %s from %s. The server will start held: 'headway restored' then lists what may have run since the backup.",
+            context().service(Backups.class).restore(file));
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.headway.cli.user;
+
+import dev.headway.api.user.HandOver;
+import dev.headway.api.user.OwnedWork;
+import dev.headway.api.user.OwnedWorkList;
+import dev.headway.cli.client.ApiClient;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** What becomes of the schedules and backfills of a user who is deleted or loses a right. */
+public record OwnershipTransfer(ApiClient remote, String user) {
+  public OwnedWorkList to(String heir, Optional<String> project)
+      throws IOException, InterruptedException {
+    return remote.send(
+        "POST",
+        ApiClient.path("users", user, "hand-over"),
+        new HandOver(heir, project),
+        OwnedWorkList.class);
+  }
+
+  List<OwnedWork> work() throws IOException, InterruptedException {
+    return remote.get(ApiClient.path("users", user, "work"), OwnedWorkList.class).items();
+  }
+
+  public String tellOfHanded(List<OwnedWork> work, String heir) {
+    return work.isEmpty()
+        ? "%s has no schedule or backfill to hand over.".formatted(user)
+        : "Handed over to %s:%s".formatted(heir, lines(work));
+  }
+
+  /** Empty, or lines that begin with a line break. */
+  public static String tellOfPaused(List<OwnedWork> work) {
+    List<OwnedWork> paused = work.stream().filter(item -> item.pause().isPresent()).toList();
+    return paused.isEmpty()
+        ? ""
+        : "\nPaused, until 'headway users %s --hand-over-to NAME':%s"
+            .formatted(
+                paused.stream().map(OwnedWork::user).distinct().collect(Collectors.joining("|")),
+                lines(paused));
+  }
+
+  private static String lines(List<OwnedWork> work) {
+    return work.stream()
+        .map(item -> "\n  %s of %s/%s".formatted(item.title(), item.project(), item.flow()))
+        .collect(Collectors.joining());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.headway.cli.user;
+
+import dev.headway.api.user.NewToken;
+import dev.headway.api.user.TokenJson;
+import dev.headway.api.user.UserJson;
+import dev.headway.cli.client.ApiClient;
+import dev.headway.cli.client.ClientCommand;
+import dev.headway.cli.report.Cells;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code headway tokens}. */
+@Command(
+    name = "tokens",
+    header = "List, issue or revoke API tokens.",
+    footer = {"", "Example:", "  headway tokens --issue 'nightly deploy' --lifetime 90d"})
+public final class TokensCommand extends ClientCommand {
+  @ArgGroup Change change = new Change();
+
+  static final class Change {
+    @Option(
+        names = "--issue",
+        paramLabel = "NAME",
+        description = "Print a new token, which is shown only once. The name says what it is for.")
+    @Nullable String issue;
+
+    @Option(names = "--revoke", paramLabel = "ID")
+    @Nullable String revoke;
+  }
+
+  @Option(
+      names = "--lifetime",
+      paramLabel = "DURATION",
+      description = "Of a new token, such as 12h or 90d. Default: for ever")
+  @Nullable String lifetime;
+
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description = "Whose tokens, for an admin. Default: your own")
+  @Nullable String user;
+
+  @Override
+  protected int run() throws IOException, InterruptedException {
+    String path =
+        ApiClient.path(
+            "users", user != null ? user : remote().get("/me", UserJson.class).name(), "tokens");
+    if (change.issue != null) {
+      TokenJson token =
+          remote()
+              .send(
+                  "POST",
+                  path,
+                  new NewToken(change.issue, Optional.ofNullable(lifetime)),
+                  TokenJson.class);
+      return print(token, token.token().orElseThrow());
+    }
+    if (change.revoke != null) {
+      remote().send("DELETE", path + ApiClient.path(change.revoke));
+      return print("Revoked the token " + change.revoke + ".");
+    }
+    return printTable(
+        remote().list(path, TokenJson.class),
+        List.of("ID", "NAME", "ISSUED", "EXPIRES"),
+        token -> Cells.row(token.id(), token.name(), token.createTime(), token.expiryTime()));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.headway.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.Settings;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the bodies that are on their way to or from clients: in a fixed share of the heap, and in
+ * files beyond that. The memory comes first, so that a full disk leaves logs readable.
+ */
+public final class BodySpool {
+  /** So little of a body is always held in memory, whatever others have taken. */
+  static final int ALWAYS_IN_MEMORY = 16 * 1024;
+
+  private static final int SHARE_OF_HEAP = 32;
+
+  private final Path folder;
+  private final long diskReserve;
+  private final Semaphore memory;
+
+  BodySpool(Path folder, long diskReserve, int memoryBytes) {
+    this.folder = folder;
+    this.diskReserve = diskReserve;
+    this.memory = new Semaphore(memoryBytes);
+  }
+
+  /** Empties the folder of what a crash left there. Leaves that many bytes of the disk free. */
+  public static BodySpool in(Path folder, long diskReserve) throws IOException {
+    PathUtils.cleanDirectory(Files.createDirectories(folder));
+    return new BodySpool(
+        folder,
+        diskReserve,
+        (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP));
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  /** The name of a file that does not exist yet. */
+  Path newFile() {
+    return folder.resolve(UUID.randomUUID().toString());
+  }
+
+  Buffer newBuffer() {
+    return new Buffer();
+  }
+
+  /** One body. It is written, then read, then closed, by one thread at a time. */
+  final class Buffer implements AutoCloseable {
+    private UnsynchronizedByteArrayOutputStream held = emptyArray();
+    private int borrowed;
+    private long size;
+    private @Nullable Path file;
+    private @Nullable OutputStream out;
+
+    /** Throws a {@link HttpFailure} if there is no room. */
+    void add(byte[] bytes) {
+      size += bytes.length;
+      if (file == null && (size <= ALWAYS_IN_MEMORY || borrow(bytes.length))) {
+        held.write(bytes, 0, bytes.length);
+        return;
+      }
+      if (folder.toFile().getUsableSpace() - bytes.length < diskReserve) {
+        throw new HttpFailure(
+            HttpStatus.SERVICE_UNAVAILABLE_503,
+            "The server's disk is nearly full: it has less than the %s of headway.disk.reserve free."
+                .formatted(Settings.formatSize(diskReserve)));
+      }
+      try {
+        toDisk().write(bytes);
+      } catch (IOException e) {
+        throw unwritable(e);
+      }
+    }
+
+    private boolean borrow(int bytes) {
+      boolean isLent = memory.tryAcquire(bytes);
+      borrowed += isLent ? bytes : 0;
+      return isLent;
+    }
+
+    private OutputStream toDisk() throws IOException {
+      if (out == null) {
+        file = newFile();
+        // The stream of Files would keep the last array that it was given.
+        out = new FileOutputStream(file.toFile());
+        held.writeTo(out);
+        freeMemory();
+      }
+      return out;
+    }
+
+    long size() {
+      return size;
+    }
+
+    InputStream open() throws IOException {
+      return file == null ? held.toInputStream() : Files.newInputStream(file);
+    }
+
+    /** It is deleted when the buffer is closed. */
+    Path asFile() {
+      try {
+        toDisk().close();
+        return requireNonNull(file);
+      } catch (IOException e) {
+        throw unwritable(e);
+      }
+    }
+
+    private void freeMemory() {
+      held = emptyArray();
+      memory.release(borrowed);
+      borrowed = 0;
+    }
+
+    @Override
+    public void close() {
+      freeMemory();
+      IOUtils.closeQuietly(out);
+      if (file != null) {
+        FileUtils.deleteQuietly(file.toFile());
+      }
+    }
+  }
+
+  private static UnsynchronizedByteArrayOutputStream emptyArray() {
+    return UnsynchronizedByteArrayOutputStream.builder().setBufferSize(256).get();
+  }
+
+  private static HttpFailure unwritable(IOException cause) {
+    return new HttpFailure(
+        HttpStatus.SERVICE_UNAVAILABLE_503,
+        "The server cannot write to its disk: " + cause.getMessage());
+  }
+}

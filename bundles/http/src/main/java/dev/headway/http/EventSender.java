@@ -1,0 +1,86 @@
+package dev.headway.http;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
+
+/** One open stream of events. It holds a thread only while its source is being asked. */
+final class EventSender {
+  /** A reader who has gone, or lost the right, is noticed by then. */
+  private static final long QUIET_SECONDS = 10;
+
+  private final EventStream.Source source;
+  private final Response response;
+  private final BodySpool spool;
+  private final Executor threads;
+  private final Callback done;
+  private final AtomicBoolean hasNews = new AtomicBoolean();
+
+  /** Whoever takes this from true to false asks the source next. */
+  private final AtomicBoolean isIdle = new AtomicBoolean();
+
+  private volatile Scheduler.Task timer = () -> false;
+  private volatile boolean isCutOff;
+
+  EventSender(
+      EventStream.Source source,
+      Response response,
+      BodySpool spool,
+      Executor threads,
+      Callback done) {
+    this.source = source;
+    this.response = response;
+    this.spool = spool;
+    this.threads = threads;
+    this.done = Callback.from(source::close, done);
+  }
+
+  void start() {
+    source.open(this::wake);
+    send();
+  }
+
+  void cutOff() {
+    isCutOff = true;
+    wake();
+  }
+
+  private void wake() {
+    hasNews.set(true);
+    if (isIdle.compareAndSet(true, false)) {
+      threads.execute(this::send);
+    }
+  }
+
+  private void send() {
+    timer.cancel();
+    hasNews.set(false);
+    if (isCutOff) {
+      done.failed(new EofException("The server no longer leads."));
+      return;
+    }
+    try {
+      EventStream stream = new EventStream();
+      EventStream.Rest rest = source.sendTo(stream);
+      boolean isLast = rest == EventStream.Rest.END;
+      Callback sent =
+          isLast ? done : Callback.from(() -> idle(rest == EventStream.Rest.MORE), done::failed);
+      BodySender.send(stream.text(), spool, response, isLast, threads, sent);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      done.failed(BodySender.quietIfExpected(e));
+    }
+  }
+
+  private void idle(boolean hasMore) {
+    Scheduler scheduler = response.getRequest().getComponents().getScheduler();
+    timer = scheduler.schedule(this::wake, QUIET_SECONDS, TimeUnit.SECONDS);
+    isIdle.set(true);
+    if (hasMore || hasNews.get()) {
+      wake();
+    }
+  }
+}

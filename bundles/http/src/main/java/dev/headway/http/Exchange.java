@@ -1,0 +1,299 @@
+package dev.headway.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.internal.project.ProjectReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOFunction;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.eclipse.jetty.http.HttpCookie;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.MimeTypes;
+import org.eclipse.jetty.http.MultiPart;
+import org.eclipse.jetty.http.MultiPartConfig;
+import org.eclipse.jetty.http.MultiPartFormData;
+import org.eclipse.jetty.io.ByteBufferPool;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.FormFields;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.Attributes;
+import org.eclipse.jetty.util.Fields;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request. Its body is read only when a route asks for it, and only within the limit for its
+ * kind.
+ *
+ * <p>No method waits for the client. One that would have to, throws, and the route is called again
+ * from its start when the body is there. So a route changes nothing before it has read the body, or
+ * before {@link #requireRoom}.
+ */
+public final class Exchange {
+  /** Attributes of a request that a standby has forwarded. */
+  public static final String CLIENT_ADDRESS = "headway.client.address";
+
+  public static final String CLIENT_HOST = "headway.client.host";
+
+  private static final int LONGEST_TEXT = 10 << 20;
+  private static final String TEXT_LIMIT = "A form or a JSON body can be up to 10 MB.";
+  private static final String ZIP_LIMIT = "A project's zip can be up to 4 GB.";
+  private static final int MOST_FORM_FIELDS = 100_000;
+  private static final int MOST_PARTS = 100;
+  private static final int LONGEST_TEXT_PART = 64 * 1024;
+  private static final long LONGEST_MULTIPART = ProjectReader.MAX_ARCHIVE_BYTES + LONGEST_TEXT;
+
+  /** Bodies and replies above this take turns. */
+  private static final int LARGE = 256 * 1024;
+
+  private static final int LONGEST_PART_IN_MEMORY = 4096;
+  private static final ByteBufferPool.Sized BUFFERS =
+      new ByteBufferPool.Sized(ByteBufferPool.NON_POOLING, false, 32 * 1024);
+
+  private final Request request;
+  private final BodySpool spool;
+  private @Nullable RequestBody body;
+  private @Nullable Form form;
+  private @Nullable Path attachment;
+  private boolean hasRoom;
+
+  Exchange(Request request, BodySpool spool) {
+    this.request = request;
+    this.spool = spool;
+  }
+
+  /** For a route that is about to hold that many bytes, and copies of them. */
+  public void requireRoom(long bytes) {
+    if (bytes > LARGE && !hasRoom) {
+      throw new RequestDeferredException();
+    }
+  }
+
+  /**
+   * After a {@link RequestDeferredException}, runs the task once the request has what it lacked.
+   */
+  void resume(Executor threads, Executor roomyThreads, Runnable task) {
+    if (body != null && !body.isOver()) {
+      body.await(threads, task);
+    } else {
+      hasRoom = true;
+      roomyThreads.execute(task);
+    }
+  }
+
+  /** For what is too slow to work out again when the route is called again. */
+  public Attributes notes() {
+    return request;
+  }
+
+  public String method() {
+    return request.getMethod();
+  }
+
+  public boolean isPost() {
+    return method().equals("POST");
+  }
+
+  /** As it was sent, so that an encoded slash can be told from one between segments. */
+  public String path() {
+    return requireNonNullElse(request.getHttpURI().getPath(), "/");
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(
+        name.equals("Host") && request.getAttribute(CLIENT_HOST) instanceof String host
+            ? host
+            : request.getHeaders().get(name));
+  }
+
+  public Optional<String> cookie(String name) {
+    return Request.getCookies(request).stream()
+        .filter(cookie -> cookie.getName().equals(name))
+        .map(HttpCookie::getValue)
+        .findFirst();
+  }
+
+  /**
+   * For a worker that has shown its token: its connection is never closed to make room for another.
+   */
+  public void exemptFromConnectionLimit() {
+    request
+        .getConnectionMetaData()
+        .getConnector()
+        .getBeans(ConnectionLimiter.class)
+        .forEach(limiter -> limiter.exempt(request));
+  }
+
+  public String clientAddress() {
+    return request.getAttribute(CLIENT_ADDRESS) instanceof String address
+        ? address
+        : Request.getRemoteAddr(request);
+  }
+
+  public Parameters query() {
+    return new Parameters(read(() -> firstValues(Request.extractQueryParameters(request, UTF_8))));
+  }
+
+  public Form form() {
+    if (form == null) {
+      form = readForm();
+    }
+    return form;
+  }
+
+  private Form readForm() {
+    Map<String, String> parameters = new LinkedHashMap<>(query().all());
+    // Azkaban's API document has uploads sent as multipart/mixed, with the parts of a form.
+    String type =
+        header("Content-Type")
+            .orElse("")
+            .replaceFirst("(?i)^multipart/mixed", "multipart/form-data");
+    if (MimeTypes.getBaseType(type) == MimeTypes.Type.MULTIPART_FORM_DATA) {
+      BodySpool.Buffer parts = body(LONGEST_MULTIPART, ZIP_LIMIT);
+      Optional<Form.Attachment> file = read(parts, in -> readParts(in, type, parameters));
+      parts.close();
+      return new Form(new Parameters(parameters), true, file, false);
+    }
+    if (request.getLength() > LONGEST_TEXT) {
+      throw new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, TEXT_LIMIT);
+    }
+    Charset charset =
+        read(() -> Optional.ofNullable(FormFields.getFormEncodedCharset(request))).orElse(null);
+    if (charset != null) {
+      Fields fields =
+          read(
+              textBody(LONGEST_TEXT, TEXT_LIMIT),
+              in ->
+                  FormFields.getFields(
+                      Content.Source.from(in), request, charset, MOST_FORM_FIELDS, LONGEST_TEXT));
+      firstValues(fields).forEach(parameters::putIfAbsent);
+    }
+    return new Form(
+        new Parameters(parameters),
+        false,
+        Optional.empty(),
+        (request.getLength() > 0 || header("Transfer-Encoding").isPresent())
+            && MimeTypes.getBaseType(type) != MimeTypes.Type.FORM_ENCODED);
+  }
+
+  public String text() {
+    return text(LONGEST_TEXT, TEXT_LIMIT);
+  }
+
+  public String text(int limit, String refusal) {
+    return read(textBody(limit, refusal), in -> new String(in.readAllBytes(), UTF_8));
+  }
+
+  /** The body as a file, which is deleted once the route has answered. */
+  public Path file() {
+    return file(ProjectReader.MAX_ARCHIVE_BYTES, ZIP_LIMIT);
+  }
+
+  public Path file(long limit, String refusal) {
+    return body(limit, refusal).asFile();
+  }
+
+  private BodySpool.Buffer textBody(long limit, String refusal) {
+    BodySpool.Buffer text = body(limit, refusal);
+    requireRoom(text.size());
+    return text;
+  }
+
+  private BodySpool.Buffer body(long limit, String refusal) {
+    if (body == null) {
+      body = new RequestBody(request, spool.newBuffer(), limit, refusal);
+    }
+    return body.whole();
+  }
+
+  private Optional<Form.Attachment> readParts(
+      InputStream in, String type, Map<String, String> parameters) throws IOException {
+    MultiPartConfig limits =
+        new MultiPartConfig.Builder()
+            .location(spool.folder())
+            .maxParts(MOST_PARTS)
+            .maxSize(LONGEST_MULTIPART)
+            .maxPartSize(LONGEST_MULTIPART)
+            .maxMemoryPartSize(LONGEST_PART_IN_MEMORY)
+            .useFilesForPartsWithoutFileName(true)
+            .build();
+    Content.Source source = Content.Source.from(BUFFERS, in);
+    try (MultiPartFormData.Parts parts =
+        MultiPartFormData.getParts(source, new Attributes.Mapped(), type, limits)) {
+      long textBytes = 0;
+      for (MultiPart.Part part : parts) {
+        if (part.getFileName() == null && part.getName() != null) {
+          if (part.getLength() > LONGEST_TEXT_PART) {
+            throw new HttpFailure(
+                HttpStatus.PAYLOAD_TOO_LARGE_413, "A part that is not a file can be up to 64 KB.");
+          }
+          textBytes += part.getLength();
+          requireRoom(textBytes);
+          parameters.putIfAbsent(part.getName(), part.getContentAsString(UTF_8));
+        }
+      }
+      MultiPart.Part file = parts.getFirst("file");
+      if (file == null || file.getFileName() == null) {
+        return Optional.empty();
+      }
+      attachment = spool.newFile();
+      file.writeTo(attachment);
+      return Optional.of(
+          new Form.Attachment(
+              file.getFileName(),
+              requireNonNullElse(file.getHeaders().get(HttpHeader.CONTENT_TYPE), ""),
+              attachment));
+    }
+  }
+
+  private static <T> T read(BodySpool.Buffer body, IOFunction<InputStream, T> reading) {
+    return read(
+        () -> {
+          try (InputStream in = body.open()) {
+            return reading.apply(in);
+          }
+        });
+  }
+
+  private static <T> T read(IOSupplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (HttpFailure | RequestDeferredException known) {
+      throw known;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+  }
+
+  static HttpFailure unreadable(Throwable fault) {
+    return new HttpFailure(
+        HttpStatus.BAD_REQUEST_400,
+        "The request could not be read. "
+            + requireNonNullElse(ExceptionUtils.getRootCause(fault).getMessage(), ""));
+  }
+
+  private static Map<String, String> firstValues(Fields fields) {
+    Map<String, String> values = new LinkedHashMap<>();
+    fields.forEach(field -> values.put(field.getName(), field.getValue()));
+    return values;
+  }
+
+  void close() {
+    if (body != null) {
+      body.close();
+    }
+    if (attachment != null) {
+      FileUtils.deleteQuietly(attachment.toFile());
+    }
+  }
+}

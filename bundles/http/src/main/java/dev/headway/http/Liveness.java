@@ -1,0 +1,21 @@
+package dev.headway.http;
+
+import dev.headway.internal.thread.Loops;
+import java.util.List;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** The answer to {@code /health/live}, on a server and on a worker. */
+public final class Liveness {
+  public static final String PATH = "/health/live";
+
+  private Liveness() {}
+
+  /** Whether the process is alive: no thread that it depends on is hanging or keeps failing. */
+  public static Reply reply() {
+    List<String> stalled = Loops.stalled();
+    return stalled.isEmpty()
+        ? Reply.text("Alive.\n")
+        : Reply.text(String.join("\n", stalled) + "\n")
+            .withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
+  }
+}

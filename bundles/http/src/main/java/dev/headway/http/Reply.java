@@ -1,0 +1,114 @@
+package dev.headway.http;
+
+import com.google.gson.JsonObject;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpCookie;
+import org.eclipse.jetty.http.HttpStatus;
+
+/**
+ * A response.
+ *
+ * @param type the media type of the body
+ */
+public record Reply(
+    int status, String type, Body body, Map<String, String> headers, List<HttpCookie> cookies) {
+  public static final String PLAIN = "text/plain;charset=utf-8";
+  public static final String ZIP = "application/zip";
+
+  /** What follows the headers. */
+  public sealed interface Body {}
+
+  /** Sent as UTF-8. */
+  public record Text(String text) implements Body {}
+
+  /** Closed once it has been sent. */
+  public record Bytes(InputStream content) implements Body {}
+
+  /** Server-sent events. */
+  public record Events(EventStream.Source source) implements Body {}
+
+  /** Stands for another reply, which is made on one of the web's threads when its time has come. */
+  public record Later(CompletionStage<Supplier<Reply>> reply) implements Body {}
+
+  public static Reply later(CompletionStage<Supplier<Reply>> reply) {
+    return of(PLAIN, new Later(reply));
+  }
+
+  public static Reply json(String json) {
+    return of("application/json", new Text(json));
+  }
+
+  public static Reply error(int status, String message) {
+    JsonObject error = new JsonObject();
+    error.addProperty("error", message);
+    return json(error.toString()).withStatus(status);
+  }
+
+  public static Reply html(String html) {
+    return of("text/html;charset=utf-8", new Text(html));
+  }
+
+  public static Reply text(String text) {
+    return of(PLAIN, new Text(text));
+  }
+
+  /** For the client to save. The name must need no quoting. */
+  public static Reply file(String type, String name, InputStream content) {
+    return of(type, new Bytes(content))
+        .withHeader("Content-Disposition", "attachment; filename=\"" + name + "\"");
+  }
+
+  public static Reply events(EventStream.Source source) {
+    // The header keeps a proxy such as nginx from holding events back.
+    return of("text/event-stream", new Events(source)).withHeader("X-Accel-Buffering", "no");
+  }
+
+  public static Reply redirect(String location) {
+    return text("").withStatus(HttpStatus.FOUND_302).withHeader("Location", location);
+  }
+
+  public static Reply of(String type, Body body) {
+    return new Reply(HttpStatus.OK_200, type, body, Map.of(), List.of());
+  }
+
+  public Reply withStatus(int code) {
+    return new Reply(code, type, body, headers, cookies);
+  }
+
+  public Reply withHeader(String name, String value) {
+    Map<String, String> more = new HashMap<>(headers);
+    more.put(name, value);
+    return new Reply(status, type, body, more, cookies);
+  }
+
+  /** Sets a cookie that neither scripts nor requests from other sites can use. */
+  public Reply withCookie(String name, String value) {
+    return with(cookie(name, value));
+  }
+
+  public Reply withoutCookie(String name) {
+    return with(cookie(name, "").maxAge(0));
+  }
+
+  private static HttpCookie.Builder cookie(String name, String value) {
+    return HttpCookie.build(name, value)
+        .path("/")
+        .httpOnly(true)
+        .sameSite(HttpCookie.SameSite.STRICT);
+  }
+
+  private Reply with(HttpCookie.Builder cookie) {
+    return new Reply(
+        status,
+        type,
+        body,
+        headers,
+        Stream.concat(cookies.stream(), Stream.of(cookie.build())).toList());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.headway.http;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.BufferUtil;
+import org.jspecify.annotations.Nullable;
+
+/** A request's body, which is put in the spool as it arrives. */
+final class RequestBody implements AutoCloseable {
+  private final Request request;
+  private final BodySpool.Buffer buffer;
+  private final long limit;
+  private final String tooLong;
+  private boolean isOver;
+  private @Nullable HttpFailure failure;
+
+  RequestBody(Request request, BodySpool.Buffer buffer, long limit, String tooLong) {
+    this.request = request;
+    this.buffer = buffer;
+    this.limit = limit;
+    this.tooLong = tooLong;
+    if (request.getLength() > limit) {
+      fail(new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, tooLong));
+    }
+  }
+
+  /** Throws a {@link RequestDeferredException} if some has yet to arrive. */
+  BodySpool.Buffer whole() {
+    if (!takeArrived()) {
+      throw new RequestDeferredException();
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    return buffer;
+  }
+
+  boolean isOver() {
+    return isOver;
+  }
+
+  /** Runs the task once the body is whole, or has failed. */
+  void await(Executor threads, Runnable task) {
+    request.demand(
+        () ->
+            threads.execute(
+                () -> {
+                  if (takeArrived()) {
+                    task.run();
+                  } else {
+                    await(threads, task);
+                  }
+                }));
+  }
+
+  private boolean takeArrived() {
+    while (!isOver) {
+      Content.Chunk chunk = request.read();
+      if (chunk == null) {
+        return false;
+      }
+      try {
+        take(chunk);
+      } catch (HttpFailure refusal) {
+        fail(refusal);
+      } finally {
+        chunk.release();
+      }
+    }
+    return true;
+  }
+
+  /** A chunked body declares no length, so it is counted too. */
+  private void take(Content.Chunk chunk) {
+    if (Content.Chunk.isFailure(chunk)) {
+      throw chunk.getFailure() instanceof TimeoutException
+          ? new HttpFailure(
+              HttpStatus.REQUEST_TIMEOUT_408,
+              "The rest of the request did not arrive, so nothing was done.")
+          : Exchange.unreadable(chunk.getFailure());
+    }
+    if (buffer.size() + chunk.remaining() > limit) {
+      throw new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, tooLong);
+    }
+    buffer.add(BufferUtil.toArray(chunk.getByteBuffer()));
+    isOver = chunk.isLast();
+  }
+
+  private void fail(HttpFailure cause) {
+    failure = cause;
+    isOver = true;
+  }
+
+  @Override
+  public void close() {
+    buffer.close();
+  }
+}

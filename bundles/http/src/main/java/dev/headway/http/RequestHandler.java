@@ -1,0 +1,185 @@
+package dev.headway.http;
+
+import dev.headway.core.RefusedException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import org.eclipse.jetty.http.HttpCookie;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.ContainerLifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Joins the APIs to Jetty, for one kind of caller. It has threads of its own, so that no kind can
+ * take those of another, and none of them waits for a client. Whatever goes wrong, the client gets
+ * a sentence and no stack trace.
+ */
+public final class RequestHandler extends ContainerLifeCycle implements Executor {
+  private static final Logger LOG = LoggerFactory.getLogger(RequestHandler.class);
+  private static final int THREADS = 64;
+  private static final int MOST_STREAMS = 500;
+
+  /** Answering one large request can take a quarter of this. */
+  private static final long HEAP_FOR_A_LARGE_ONE = 192 << 20;
+
+  private interface ErrorFormat {
+    Reply failure(int status, String message);
+  }
+
+  private final BodySpool spool;
+  private final Executor threads;
+
+  /** Few, so that the requests which need much memory take turns. */
+  private final Executor roomyThreads;
+
+  private final Set<EventSender> streams = ConcurrentHashMap.newKeySet();
+
+  /** The name is for its threads. */
+  public RequestHandler(String name, BodySpool spool) {
+    this.spool = spool;
+    this.threads = pool(name, THREADS);
+    long fitting = Runtime.getRuntime().maxMemory() / HEAP_FOR_A_LARGE_ONE;
+    this.roomyThreads = pool(name + "-large", (int) Math.max(1, Math.min(THREADS / 4, fitting)));
+  }
+
+  private Executor pool(String name, int size) {
+    QueuedThreadPool pool = new QueuedThreadPool(size, 0);
+    pool.setName(name);
+    pool.setReservedThreads(0);
+    addBean(pool);
+    return pool;
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    try {
+      threads.execute(task);
+    } catch (RejectedExecutionException stopping) {
+      LOG.debug("A request is dropped, since the server is stopping.");
+    }
+  }
+
+  /** Begins on the calling thread. If the request has to wait, it goes on with one of its own. */
+  public void handle(RouteGroup api, Request request, Response response, Callback callback) {
+    serve(api, new Exchange(request, spool), response, callback);
+  }
+
+  private void serve(RouteGroup api, Exchange exchange, Response response, Callback callback) {
+    Reply reply;
+    try {
+      reply = api.answer(exchange);
+    } catch (RequestDeferredException notYet) {
+      exchange.resume(this, roomyThreads, () -> serve(api, exchange, response, callback));
+      return;
+    } catch (RuntimeException | Error e) {
+      reply = failure(api::failure, exchange.method() + " " + exchange.path(), e);
+    }
+    // A client that has its reply can count on its upload having left the spool.
+    exchange.close();
+    send(api::failure, reply, response, callback);
+  }
+
+  /** Answers with what was thrown. */
+  public void refuse(Throwable fault, Response response, Callback callback) {
+    refuse(Reply::error, fault, response, callback);
+  }
+
+  private void refuse(ErrorFormat api, Throwable fault, Response response, Callback callback) {
+    send(
+        api, failure(api, response.getRequest().getHttpURI().getPath(), fault), response, callback);
+  }
+
+  private static Reply failure(ErrorFormat api, String request, Throwable fault) {
+    if (fault instanceof HttpFailure failure) {
+      return api.failure(failure.status(), String.valueOf(failure.getMessage()));
+    }
+    if (fault instanceof RefusedException refusal) {
+      return api.failure(HttpFailure.statusOf(refusal), String.valueOf(refusal.getMessage()));
+    }
+    LOG.error("{} failed.", request, fault);
+    return api.failure(
+        HttpStatus.INTERNAL_SERVER_ERROR_500,
+        "Headway met a fault of its own. The server's log has the details.");
+  }
+
+  private void send(ErrorFormat api, Reply reply, Response response, Callback callback) {
+    if (reply.body() instanceof Reply.Later later) {
+      var unused =
+          later
+              .reply()
+              .thenApplyAsync(Supplier::get, this)
+              .whenComplete(
+                  (given, fault) -> {
+                    if (given != null) {
+                      send(api, given, response, callback);
+                    } else {
+                      refuse(api, fault, response, callback);
+                    }
+                  });
+      return;
+    }
+    try {
+      putHeaders(reply, response);
+      if (reply.body() instanceof Reply.Text text) {
+        BodySender.send(text.text(), spool, response, true, this, callback);
+      } else if (reply.body() instanceof Reply.Bytes bytes) {
+        BodySender.send(bytes.content(), response, this, callback);
+      } else if (reply.body() instanceof Reply.Events events) {
+        stream(events.source(), response, callback);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      if (response.isCommitted()) {
+        callback.failed(e);
+      } else {
+        response.reset();
+        refuse(api, e, response, callback);
+      }
+    }
+  }
+
+  private static void putHeaders(Reply reply, Response response) {
+    response.setStatus(reply.status());
+    HttpFields.Mutable headers = response.getHeaders();
+    headers.put(HttpHeader.CONTENT_TYPE, reply.type());
+    headers.put(HttpHeader.CACHE_CONTROL, "no-store");
+    headers.put("X-Content-Type-Options", "nosniff");
+    headers.put(
+        "Content-Security-Policy",
+        "default-src 'none'; form-action 'self'; frame-ancestors 'none'");
+    reply.headers().forEach(headers::put);
+    reply
+        .cookies()
+        .forEach(
+            cookie ->
+                Response.addCookie(
+                    response,
+                    HttpCookie.build(cookie).secure(response.getRequest().isSecure()).build()));
+  }
+
+  private void stream(EventStream.Source source, Response response, Callback callback) {
+    EventSender sender = new EventSender(source, response, spool, this, callback);
+    synchronized (streams) {
+      if (streams.size() >= MOST_STREAMS) {
+        throw new HttpFailure(
+            HttpStatus.SERVICE_UNAVAILABLE_503,
+            "Up to %d event streams can be open at once.".formatted(MOST_STREAMS));
+      }
+      streams.add(sender);
+    }
+    Request.addCompletionListener(response.getRequest(), fault -> streams.remove(sender));
+    sender.start();
+  }
+
+  public void endStreams() {
+    streams.forEach(EventSender::cutOff);
+  }
+}

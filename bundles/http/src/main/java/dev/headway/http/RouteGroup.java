@@ -1,0 +1,34 @@
+package dev.headway.http;
+
+import java.util.Set;
+
+/**
+ * A service that answers the requests for some paths. A bundle adds routes to the server by
+ * registering one.
+ */
+public interface RouteGroup {
+  /** Who calls the routes. That decides which server answers, and on which threads. */
+  enum Audience {
+    /** Health checks and scrapers. Every server answers at once, on Jetty's own threads. */
+    MONITORING,
+    /** Workers and their tasks. Every server answers, on threads that users cannot exhaust. */
+    WORKERS,
+    /** Anybody, for files that are the same everywhere. Every server answers. */
+    PUBLIC,
+    /** Users. Only the leading server answers, and a standby forwards the request to it. */
+    USERS
+  }
+
+  /** One that ends in a slash stands for all the paths below it. The longest match wins. */
+  Set<String> paths();
+
+  Audience audience();
+
+  /** It must check the caller's credentials itself. */
+  Reply answer(Exchange exchange);
+
+  /** The reply to a request that was refused, or that failed inside the server. */
+  default Reply failure(int status, String message) {
+    return Reply.error(status, message);
+  }
+}

@@ -1,0 +1,13 @@
+package dev.headway.internal.cluster;
+
+import java.net.URI;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The port on which this process listens. */
+@ProviderType
+public interface HttpEndpoint {
+  URI url();
+
+  /** Where other machines reach it. */
+  URI advertisedUrl();
+}

@@ -1,0 +1,49 @@
+package dev.headway.internal.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** The hashes by which archives, jars and tokens are known. */
+public final class Hashes {
+  public static final String SHA_1 = "SHA-1";
+  public static final String SHA_256 = "SHA-256";
+
+  private Hashes() {}
+
+  public static MessageDigest digest(String algorithm) {
+    try {
+      return MessageDigest.getInstance(algorithm);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java runtime has " + algorithm + ".", e);
+    }
+  }
+
+  /** In hexadecimal. */
+  public static String of(Path file, String algorithm) throws IOException {
+    try (DigestInputStream in =
+        new DigestInputStream(Files.newInputStream(file), digest(algorithm))) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return HexFormat.of().formatHex(in.getMessageDigest().digest());
+    }
+  }
+
+  /** SHA-256, in hexadecimal. */
+  public static String of(String text) {
+    return HexFormat.of().formatHex(digest(SHA_256).digest(text.getBytes(UTF_8)));
+  }
+
+  /** The algorithm that gave a hash, unless the text is none. */
+  public static Optional<String> algorithmOf(String hash) {
+    return Optional.of(hash.length() == 40 ? SHA_1 : SHA_256)
+        .filter(any -> hash.matches("[0-9a-f]{40}|[0-9a-f]{64}"));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.headway.internal.io;
+
+import dev.headway.core.RefusedException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** Whom Headway trusts when it calls a server of its own over TLS. */
+public final class TrustedCertificates {
+  public static final String VARIABLE = "HEADWAY_CA_FILE";
+
+  private TrustedCertificates() {}
+
+  /** Those in the file that the variable names, if it is set. */
+  public static Optional<SSLContext> trusted() throws IOException {
+    String name = System.getenv().getOrDefault(VARIABLE, "").strip();
+    return name.isEmpty() ? Optional.empty() : Optional.of(trusting(Path.of(name), VARIABLE));
+  }
+
+  /**
+   * Those in a PEM file, and no others.
+   *
+   * @param source the setting or the variable that names the file
+   */
+  public static SSLContext trusting(Path file, String source) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+      trusted.load(null, null);
+      for (Certificate certificate :
+          CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+        trusted.setCertificateEntry("certificate " + trusted.size(), certificate);
+      }
+      if (trusted.size() == 0) {
+        throw new CertificateException();
+      }
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(trusted);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw RefusedException.invalid(
+          "%s names %s, which holds no PEM certificate.".formatted(source, file));
+    }
+  }
+}

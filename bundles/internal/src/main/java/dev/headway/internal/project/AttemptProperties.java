@@ -1,0 +1,137 @@
+package dev.headway.internal.project;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Property;
+import dev.headway.internal.secret.JobOutputs;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.secret.SecretKeys;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The properties of one attempt at a job.
+ *
+ * @param properties by key
+ * @param note present if they are not, or not all, those that the attempt ran with
+ */
+public record AttemptProperties(List<ResolvedProperty> properties, @Nullable String note) {
+  private static final int LONGEST_VALUE = 16_000;
+
+  /** Every child of a job with a megabyte of outputs would otherwise store that again. */
+  private static final int MOST_CHARACTERS = 200_000;
+
+  /**
+   * Resolves and masks them. The resolver is given no secret, so none can be shown in a form that
+   * masking would miss.
+   *
+   * @param secrets those of the project, by their keys
+   */
+  public static AttemptProperties of(
+      Map<String, Property> given,
+      Set<String> verbatimKeys,
+      Map<String, String> secrets,
+      PropertyResolver resolver,
+      ZonedDateTime now) {
+    Map<String, Property> properties = new HashMap<>(given);
+    Set<String> verbatim = new HashSet<>(verbatimKeys);
+    secrets
+        .keySet()
+        .forEach(key -> properties.put(key, new Property(Masks.MASK, Location.GENERATED)));
+    verbatim.addAll(secrets.keySet());
+    given.forEach(
+        (key, property) -> {
+          // One that is too short to be masked wherever it occurs would show in the values that use
+          // it.
+          if (property.value().length() < Masks.SHORTEST
+              && Masks.hidesWhole(key, property.value())
+              && SecretKeys.isCredential(key)) {
+            properties.put(key, new Property(Masks.MASK, property.origin()));
+          }
+        });
+    Map<String, String> faults = new HashMap<>();
+    Map<String, String> resolved = resolve(properties, verbatim, resolver, now, faults);
+    Map<String, String> asWritten = Property.values(given);
+    Masks masks = Masks.of(asWritten, resolved).and(secrets.values());
+    Map<String, String> shown = masks.apply(resolved);
+    return limited(
+        masks.apply(asWritten).entrySet().stream()
+            .filter(written -> !JobOutputs.isMetadata(written.getKey()))
+            .filter(written -> !secrets.containsKey(written.getKey()))
+            .map(
+                written ->
+                    new ResolvedProperty(
+                        written.getKey(),
+                        written.getValue(),
+                        shown.get(written.getKey()),
+                        Optional.ofNullable(faults.get(written.getKey()))
+                            .map(masks::apply)
+                            .orElse(null),
+                        requireNonNull(given.get(written.getKey())).origin()))
+            .toList());
+  }
+
+  private static Map<String, String> resolve(
+      Map<String, Property> properties,
+      Set<String> verbatim,
+      PropertyResolver resolver,
+      ZonedDateTime now,
+      Map<String, String> faults) {
+    try {
+      return resolver.resolveAll(properties, verbatim, now);
+    } catch (InvalidJobException anyFault) {
+      Map<String, String> resolved = new HashMap<>();
+      for (String key : properties.keySet()) {
+        try {
+          resolved.put(key, resolver.resolve(key, properties, verbatim, now).orElse(""));
+        } catch (InvalidJobException fault) {
+          faults.put(key, String.valueOf(fault.getMessage()));
+        }
+      }
+      return resolved;
+    }
+  }
+
+  private static AttemptProperties limited(List<ResolvedProperty> all) {
+    List<ResolvedProperty> kept = new ArrayList<>();
+    int room = MOST_CHARACTERS;
+    boolean isCut = false;
+    for (ResolvedProperty property : all) {
+      String value = property.value();
+      ResolvedProperty shortened =
+          new ResolvedProperty(
+              property.key(),
+              cut(property.written()),
+              value == null ? null : cut(value),
+              property.fault(),
+              property.origin());
+      int size =
+          shortened.key().length()
+              + shortened.written().length()
+              + String.valueOf(shortened.value()).length();
+      isCut |= size > room || !shortened.equals(property);
+      if (size <= room) {
+        kept.add(shortened);
+        room -= size;
+      }
+    }
+    return new AttemptProperties(
+        kept,
+        isCut
+            ? "Some are cut short or left out: up to 16,000 characters of a value are kept, and 200,000 in all."
+            : null);
+  }
+
+  private static String cut(String text) {
+    return text.length() > LONGEST_VALUE ? text.substring(0, LONGEST_VALUE) + "..." : text;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.headway.internal.project;
+
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.ProjectDefinition;
+import java.util.List;
+
+/**
+ * The outcome of reading a project.
+ *
+ * @param definition {@link ProjectDefinition#EMPTY} if there are errors
+ * @param findings errors first, then by file and line
+ * @param dependencies what it leaves out, if it is a thin archive
+ */
+public record ProjectReport(
+    ProjectDefinition definition, List<Finding> findings, List<JarDependency> dependencies) {
+  public boolean hasErrors() {
+    return findings.stream().anyMatch(Finding::isError);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.headway.internal.project;
+
+import dev.headway.core.Durations;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads a job's keys for retries, so that an upload accepts exactly what a run understands. */
+public final class RetryKeys {
+  public static final String COUNT = "retries";
+  public static final String BACKOFF = "retry.backoff";
+
+  /** Long enough for any real delay, and short enough that adding it to a time cannot overflow. */
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("\\+?\\d{1,15}");
+
+  private RetryKeys() {}
+
+  /** How many attempts may follow the first. Empty unless the text is a whole number. */
+  public static Optional<Integer> count(String text) {
+    return wholeNumber(text).map(number -> (int) Math.min(Integer.MAX_VALUE, number));
+  }
+
+  /** A duration such as {@code 5m}, or as in Azkaban a plain number of milliseconds. */
+  public static Optional<Duration> backoff(String text) {
+    return wholeNumber(text).map(Duration::ofMillis).or(() -> Durations.parse(text));
+  }
+
+  private static Optional<Long> wholeNumber(String text) {
+    return Optional.of(text.strip()).filter(WHOLE_NUMBER.asMatchPredicate()).map(Long::valueOf);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.headway.internal.run;
+
+/**
+ * When the end of a run starts a new one.
+ *
+ * @param onFailure whenever it ends FAILED
+ * @param onLoss when it ends FAILED because an attempt was lost, which Azkaban calls
+ *     EXECUTION_STOPPED
+ * @param most how many runs may follow the first
+ * @param skipsSucceeded whether the new run disables the jobs that succeeded
+ */
+public record FlowRetry(boolean onFailure, boolean onLoss, int most, boolean skipsSucceeded) {
+  public static final FlowRetry NEVER = new FlowRetry(false, false, 0, false);
+}

@@ -1,0 +1,71 @@
+package dev.headway.internal.run;
+
+import dev.headway.core.run.Status;
+import dev.headway.internal.worker.AttemptDetails;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job or a flow within a run.
+ *
+ * @param nestedId its path below the top flow, joined by colons
+ * @param type null for the top flow
+ * @param flowId null for a job
+ * @param attempt from 0
+ * @param reason one sentence on why it waits, why it did not succeed, or which failures a flow
+ *     succeeded past
+ * @param worker that of its present attempt
+ * @param version the project version that its present attempt ran on, or 0 if that has not started
+ * @param details those of its present attempt
+ * @param outputs what it passes to its children, with no secret masked
+ * @param nodes the nodes of a flow
+ */
+public record NodeView(
+    String id,
+    String nestedId,
+    @Nullable String type,
+    @Nullable String flowId,
+    List<String> parents,
+    @Nullable String condition,
+    Status status,
+    int attempt,
+    long startTime,
+    long endTime,
+    long updateTime,
+    @Nullable String reason,
+    @Nullable String worker,
+    int version,
+    AttemptDetails details,
+    List<PastAttempt> pastAttempts,
+    Map<String, String> outputs,
+    List<NodeView> nodes) {
+
+  /** An attempt that was followed by a retry. */
+  public record PastAttempt(
+      int attempt,
+      Status status,
+      long startTime,
+      long endTime,
+      String worker,
+      int version,
+      AttemptDetails details) {}
+
+  /** The jobs at any depth below this flow, or this job alone. */
+  public Stream<NodeView> jobs() {
+    return flowId == null ? Stream.of(this) : nodes.stream().flatMap(NodeView::jobs);
+  }
+
+  /** The nodes below this flow that failed by themselves, and not through a node inside them. */
+  public Stream<NodeView> failures() {
+    return nodes.stream()
+        .flatMap(
+            node -> {
+              List<NodeView> inner = node.failures().toList();
+              return inner.isEmpty() && node.status == Status.FAILED
+                  ? Stream.of(node)
+                  : inner.stream();
+            });
+  }
+}

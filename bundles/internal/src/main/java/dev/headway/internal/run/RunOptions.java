@@ -1,0 +1,184 @@
+package dev.headway.internal.run;
+
+import dev.headway.core.RefusedException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * How a flow is to be run.
+ *
+ * @param overridesFailureAction whether {@code failureAction} wins over the flow's own
+ * @param level for a pipeline, from 1 to 3, how far ahead the earlier run must be. For a queue it
+ *     has no effect, as in Azkaban, whose clients read it back
+ * @param disabled the nested ids of nodes to skip
+ * @param parameters flow parameters
+ * @param nodeProperties properties for single nodes, by nested id
+ */
+public record RunOptions(
+    FailureAction failureAction,
+    boolean overridesFailureAction,
+    Concurrency concurrency,
+    int level,
+    List<String> disabled,
+    Map<String, String> parameters,
+    Map<String, Map<String, String>> nodeProperties,
+    MailOptions mail,
+    Sla sla) {
+  /** With no SLA. */
+  public RunOptions(
+      FailureAction failureAction,
+      boolean overridesFailureAction,
+      Concurrency concurrency,
+      int level,
+      List<String> disabled,
+      Map<String, String> parameters,
+      Map<String, Map<String, String>> nodeProperties,
+      MailOptions mail) {
+    this(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        parameters,
+        nodeProperties,
+        mail,
+        Sla.NONE);
+  }
+
+  public static final RunOptions DEFAULT =
+      new RunOptions(
+          FailureAction.FINISH_CURRENTLY_RUNNING,
+          false,
+          Concurrency.SKIP,
+          0,
+          List.of(),
+          Map.of(),
+          Map.of(),
+          MailOptions.DEFAULT);
+
+  /** What to do if the same flow has an unfinished run. */
+  public enum Concurrency {
+    /** Refuse the new run. */
+    SKIP,
+    /** Run alongside. */
+    IGNORE,
+    /** Run alongside the newest, but keep each job behind its counterpart there. */
+    PIPELINE,
+    /** Wait until the others have ended. */
+    QUEUE
+  }
+
+  public RunOptions {
+    if (concurrency == Concurrency.PIPELINE && (level < 1 || level > 3)) {
+      throw RefusedException.invalid("A pipeline needs a pipelineLevel of 1, 2 or 3.");
+    }
+  }
+
+  /** Its parameters, and as {@code job:key} its properties for single nodes. */
+  public Map<String, String> values() {
+    Map<String, String> values = new HashMap<>(parameters);
+    nodeProperties.forEach(
+        (node, properties) ->
+            properties.forEach((key, value) -> values.put(node + ":" + key, value)));
+    return values;
+  }
+
+  /** The nested ids that it disables, gives properties or has an SLA for, each once. */
+  public List<String> namedNodes() {
+    return Stream.of(
+            disabled.stream(),
+            nodeProperties.keySet().stream(),
+            sla.rules().stream().map(Sla.Rule::job).filter(job -> !job.isEmpty()))
+        .flatMap(Function.identity())
+        .distinct()
+        .toList();
+  }
+
+  /** These options, with a failure action that wins over the flow's own. */
+  public RunOptions withFailureAction(FailureAction action) {
+    return new RunOptions(
+        action, true, concurrency, level, disabled, parameters, nodeProperties, mail, sla);
+  }
+
+  public RunOptions withConcurrency(Concurrency option, int itsLevel) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        option,
+        itsLevel,
+        disabled,
+        parameters,
+        nodeProperties,
+        mail,
+        sla);
+  }
+
+  public RunOptions withDisabled(List<String> nestedIds) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        nestedIds,
+        parameters,
+        nodeProperties,
+        mail,
+        sla);
+  }
+
+  public RunOptions withParameters(Map<String, String> values) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        values,
+        nodeProperties,
+        mail,
+        sla);
+  }
+
+  public RunOptions withNodeProperties(Map<String, Map<String, String>> values) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        parameters,
+        values,
+        mail,
+        sla);
+  }
+
+  public RunOptions withMail(MailOptions options) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        parameters,
+        nodeProperties,
+        options,
+        sla);
+  }
+
+  public RunOptions withSla(Sla rules) {
+    return new RunOptions(
+        failureAction,
+        overridesFailureAction,
+        concurrency,
+        level,
+        disabled,
+        parameters,
+        nodeProperties,
+        mail,
+        rules);
+  }
+}

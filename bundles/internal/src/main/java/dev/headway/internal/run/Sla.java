@@ -1,0 +1,41 @@
+package dev.headway.internal.run;
+
+import dev.headway.core.RefusedException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How long a run and its jobs may take.
+ *
+ * @param emails who is alerted; with none, those who hear of the flow's failures
+ */
+public record Sla(List<Rule> rules, List<String> emails) {
+  public static final Sla NONE = new Sla(List.of(), List.of());
+  private static final int MOST_RULES = 1000;
+
+  /**
+   * One limit, counted from the start of the run or of the job's attempt.
+   *
+   * @param job a nested id, or empty for the whole run
+   * @param needsSuccess whether only a success meets it, and not any end
+   */
+  public record Rule(String job, boolean needsSuccess, long millis, boolean alerts, boolean kills) {
+    public Rule {
+      if (millis <= 0 || (!alerts && !kills)) {
+        throw RefusedException.invalid(
+            "An SLA rule needs a duration above 0, and must alert, kill or both.");
+      }
+    }
+  }
+
+  public Sla {
+    if (rules.size() > MOST_RULES) {
+      throw RefusedException.invalid("A run can have up to %d SLA rules.".formatted(MOST_RULES));
+    }
+  }
+
+  /** Takes the flow's own settings. */
+  public List<String> recipients(MailOptions mail, Map<String, String> flow) {
+    return emails.isEmpty() ? mail.recipients(false, flow) : emails;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.headway.internal.run;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.worker.Resources;
+import dev.headway.internal.worker.JobTypeSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker as a client sees it.
+ *
+ * @param runs how many unfinished runs have their directories or attempts on it
+ * @param note why it gets no new runs, to follow "worker w1"
+ */
+public record WorkerView(
+    String id,
+    String host,
+    int slots,
+    int usedSlots,
+    List<JobTypeDescription> jobTypes,
+    List<JobTypeSource> jobTypeSources,
+    Resources resources,
+    ClusterRules.Standing standing,
+    int runs,
+    long lastHeard,
+    @Nullable String note) {
+  /** Azkaban's clients know a worker by a number. */
+  public static int numberOf(String id) {
+    return id.hashCode() & Integer.MAX_VALUE;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.headway.internal.secret;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells from a property's key whether its value is a secret. */
+public final class SecretKeys {
+  private static final String OWN_PREFIX = "secret.";
+
+  private static final List<String> ANYWHERE =
+      List.of("password", "passwd", "passphrase", "secret", "token");
+
+  /** Not {@code key} alone, which is mostly a column, as in {@code partition_key}. */
+  private static final String KEYS =
+      "(?:(?:api|access|private|app|auth|encryption|licen[cs]e|signing|ssh|storage)[._-]?key|account\\.key)";
+
+  private static final String PASSWORDS =
+      "password|passwd|passphrase|secret(?:[._-]?key)?|(?<![a-z])(?:pass|pw)|(?<!^env\\.|^env\\.old)pwd";
+
+  private static final Pattern NAMES_A_KEY = Pattern.compile(KEYS + "(?![a-z])");
+  private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z0-9])(?=[A-Z][a-z])");
+  private static final Pattern PASSWORD = Pattern.compile("(?:" + PASSWORDS + ")$");
+  private static final Pattern CREDENTIAL =
+      Pattern.compile("(?:%s|%s|token|credentials?|authorization)$".formatted(PASSWORDS, KEYS));
+
+  private static final int MOST_REMEMBERED = 2000;
+  private static final int LONGEST_REMEMBERED = 100;
+  private static final LoadingCache<String, Boolean> ANSWERS =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MOST_REMEMBERED)
+          .build(SecretKeys::hasSecretWord);
+
+  private SecretKeys() {}
+
+  /**
+   * It is asked several times of every property of every job, and jobs have mostly the same keys.
+   */
+  static boolean suggestsSecret(String key) {
+    return key.length() <= LONGEST_REMEMBERED ? ANSWERS.get(key) : hasSecretWord(key);
+  }
+
+  private static boolean hasSecretWord(String key) {
+    String name = key.toLowerCase(Locale.ROOT);
+    for (String word : ANYWHERE) {
+      if (name.contains(word)) {
+        return true;
+      }
+    }
+    return key.endsWith("_X")
+        || (name.contains("key") && NAMES_A_KEY.matcher(words(key)).find())
+        || ((name.endsWith("pass")
+                || name.endsWith("pwd")
+                || name.endsWith("pw")
+                || name.contains("credential")
+                || name.endsWith("authorization"))
+            && isCredential(key));
+  }
+
+  /**
+   * Whether the value is the credential itself, as for {@code db_password}, and not something about
+   * one, as for {@code token.lifetime}.
+   */
+  public static boolean isCredential(String key) {
+    return key.endsWith("_X") || CREDENTIAL.matcher(words(key)).find();
+  }
+
+  /**
+   * Whether a parameter or an output is a secret that takes no substitution. People choose
+   * passwords, so one can hold any character. It can instead stand for another property, or hold a
+   * secret of the project.
+   */
+  public static boolean isVerbatim(String key, String value) {
+    String text = value.strip();
+    return key.startsWith(OWN_PREFIX)
+        || (suggestsSecret(key)
+            && PASSWORD.matcher(words(key)).find()
+            && !(text.startsWith("${") && text.endsWith("}"))
+            && !text.contains("${" + OWN_PREFIX)
+            && !text.contains("${" + Masks.TAG));
+  }
+
+  /** The keys of those parameters. */
+  public static Set<String> verbatimIn(Map<String, String> parameters) {
+    Set<String> keys = new HashSet<>(parameters.keySet());
+    keys.removeIf(key -> !isVerbatim(key, parameters.getOrDefault(key, "")));
+    return keys;
+  }
+
+  private static String words(String key) {
+    return CAMEL_HUMP.matcher(key).replaceAll("_").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,5 @@
+/** Recognises secrets and masks them. */
+@Export
+package dev.headway.internal.secret;
+
+import org.osgi.annotation.bundle.Export;

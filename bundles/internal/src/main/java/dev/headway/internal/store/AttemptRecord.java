@@ -1,0 +1,68 @@
+package dev.headway.internal.store;
+
+import dev.headway.core.run.Status;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.WorkerIdentity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt, from the moment that it is given to a worker.
+ *
+ * @param workerBoot {@link WorkerIdentity#boot} at that moment
+ * @param version that of the project. It is 0 for a task of a plan, and if it was not recorded
+ * @param log how much of its log is stored
+ */
+public record AttemptRecord(
+    AttemptId id,
+    int version,
+    String worker,
+    String workerBoot,
+    Status status,
+    long startTime,
+    long endTime,
+    @Nullable Integer exitCode,
+    LogPosition log,
+    AttemptDetails details,
+    TaskFacts facts) {
+  /** With no version, and no facts of a task. */
+  public AttemptRecord(
+      AttemptId id,
+      String worker,
+      String workerBoot,
+      Status status,
+      long startTime,
+      long endTime,
+      @Nullable Integer exitCode,
+      LogPosition log,
+      AttemptDetails details) {
+    this(
+        id,
+        0,
+        worker,
+        workerBoot,
+        status,
+        startTime,
+        endTime,
+        exitCode,
+        log,
+        details,
+        TaskFacts.NONE);
+  }
+
+  public AttemptRecord with(TaskFacts changed) {
+    return new AttemptRecord(
+        id,
+        version,
+        worker,
+        workerBoot,
+        status,
+        startTime,
+        endTime,
+        exitCode,
+        log,
+        details,
+        changed);
+  }
+}

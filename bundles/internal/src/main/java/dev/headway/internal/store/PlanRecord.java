@@ -1,0 +1,48 @@
+package dev.headway.internal.store;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.task.Plan;
+import dev.headway.internal.worker.AttemptId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan, from the moment that it is accepted.
+ *
+ * @param owner the attempt that made it
+ * @param number among that attempt's
+ * @param firstTask the position in the job of its first task. The others follow, stage by stage
+ * @param carried the outputs of the tasks that succeeded in an earlier plan, by their positions in
+ *     this
+ * @param status FAILED_FINISHING or KILLING while its tasks are stopped and it is cleaned up
+ */
+public record PlanRecord(
+    AttemptId owner,
+    int number,
+    int firstTask,
+    String secret,
+    Plan plan,
+    Map<Integer, Map<String, String>> carried,
+    long startTime,
+    Status status,
+    @Nullable String reason,
+    long endTime) {
+  public PlanRecord with(Status next, @Nullable String why, long now) {
+    return new PlanRecord(
+        owner,
+        number,
+        firstTask,
+        secret,
+        plan,
+        carried,
+        startTime,
+        next,
+        why,
+        next.isFinal() ? now : -1);
+  }
+
+  /** The position after its last task. One is kept for the clean-up, so that no plan is empty. */
+  public int nextTask() {
+    return firstTask + plan.stages().stream().mapToInt(stage -> stage.tasks().size()).sum() + 1;
+  }
+}

@@ -1,0 +1,5 @@
+/** Threads that must outlast their own errors. */
+@Export
+package dev.headway.internal.thread;
+
+import org.osgi.annotation.bundle.Export;

@@ -1,0 +1,134 @@
+package dev.headway.internal.tracker;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.run.Occasion;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.PlanView;
+import dev.headway.internal.run.RetryOptions;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.RunView;
+import dev.headway.internal.run.Strictness;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.trigger.Firing;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * What a client may ask of the JobTracker. A change is on disk when its call returns, and a request
+ * that cannot be met throws {@link RefusedException}.
+ */
+@ProviderType
+public interface JobSubmissionProtocol {
+  /**
+   * A run that was accepted.
+   *
+   * @param warnings about options that have no effect
+   */
+  record Submitted(long runId, List<String> warnings) {}
+
+  /** Ends a subscription. */
+  interface Subscription extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** Starts a run of a flow in the latest version of a project. */
+  Submitted submit(Project project, String flow, RunOptions options, String user);
+
+  /** The same, for a given logical time. */
+  Submitted submit(
+      Project project,
+      String flow,
+      RunOptions options,
+      String user,
+      Occasion occasion,
+      Strictness strictness);
+
+  default Submitted submit(
+      Project project, String flow, RunOptions options, String user, Occasion occasion) {
+    return submit(project, flow, options, user, occasion, Strictness.LENIENT);
+  }
+
+  /**
+   * Refuses options that no run of the flow could be started with, and returns warnings about the
+   * rest.
+   */
+  List<String> check(Project project, String flow, RunOptions options, Strictness strictness);
+
+  default List<String> check(Project project, String flow, RunOptions options) {
+    return check(project, flow, options, Strictness.LENIENT);
+  }
+
+  /**
+   * Starts runs in one transaction. For each firing in turn, it returns why that was refused, if it
+   * was.
+   */
+  List<Optional<String>> fire(List<Firing> firings);
+
+  /** RETRY also takes up a run that has ended, unless it succeeded. */
+  void control(long runId, RunControl control, RetryOptions options, String user);
+
+  default void control(long runId, RunControl control, String user) {
+    control(runId, control, RetryOptions.DEFAULT, user);
+  }
+
+  /** RERUN and SUCCEED also take up a run that has ended. */
+  void control(long runId, String nestedId, JobControl control, RetryOptions options, String user);
+
+  default void control(long runId, String nestedId, JobControl control, String user) {
+    control(runId, nestedId, control, RetryOptions.DEFAULT, user);
+  }
+
+  /** Whether runs may begin. While they may not, they are accepted and wait. */
+  boolean isAdmitting();
+
+  void setAdmitting(boolean admitting);
+
+  RunSummary summary(long runId);
+
+  /** Newest first. */
+  List<RunSummary> runs(RunQuery query, int skip, int limit);
+
+  long count(RunQuery query);
+
+  /** The run with all its nodes. */
+  RunView run(long runId);
+
+  /** The run with only the nodes updated after a time, and the flows around them. */
+  RunView changes(long runId, long since);
+
+  /** The ids of a flow's unfinished runs, oldest first. */
+  List<Long> unfinishedRuns(Project project, String flow);
+
+  /** Those of the job's latest attempt if none is given. */
+  AttemptProperties properties(long runId, String nestedId, OptionalInt attempt);
+
+  /** All that a job has had, oldest first. */
+  List<PlanView> plans(long runId, String nestedId);
+
+  /**
+   * Stores a plan with its files, and returns the hash by which a job's {@code headway.plan} can
+   * name it.
+   */
+  String storeParcel(Path zip) throws IOException;
+
+  /** The workers that have reported and have not been given up. */
+  List<WorkerView> workers();
+
+  /** Whether changes can be stored at present. */
+  boolean isStoreUp();
+
+  /** Tells the listener of each change once it is stored. The listener must not block. */
+  Subscription subscribe(Consumer<RunEvent> listener);
+}

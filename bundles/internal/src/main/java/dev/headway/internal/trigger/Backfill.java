@@ -1,0 +1,139 @@
+package dev.headway.internal.trigger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.internal.run.RunOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An order to run a flow for past times.
+ *
+ * @param id 0 until it is stored
+ * @param intervals in the order in which they run; each ends at its logical time
+ * @param conditions what each interval waits for
+ * @param parallel how many of its runs may go at once
+ * @param pause why Headway itself has paused it, if it has
+ */
+public record Backfill(
+    long id,
+    long projectId,
+    String flow,
+    String user,
+    RunOptions options,
+    List<TriggerDefinition.Dependency> conditions,
+    String zone,
+    List<Interval> intervals,
+    Backfills.Choice choice,
+    int parallel,
+    State state,
+    long createTime,
+    @Nullable String pause) {
+
+  /** One that was stored without conditions has none. */
+  public Backfill {
+    conditions = requireNonNullElse(conditions, List.of());
+  }
+
+  /** With no conditions. */
+  public Backfill(
+      long id,
+      long projectId,
+      String flow,
+      String user,
+      RunOptions options,
+      String zone,
+      List<Interval> intervals,
+      Backfills.Choice choice,
+      int parallel,
+      State state,
+      long createTime) {
+    this(
+        id,
+        projectId,
+        flow,
+        user,
+        options,
+        List.of(),
+        zone,
+        intervals,
+        choice,
+        parallel,
+        state,
+        createTime,
+        null);
+  }
+
+  /** From one tick up to the next. */
+  public record Interval(long start, long end) {}
+
+  /** The last two are final. */
+  public enum State {
+    RUNNING,
+    PAUSED,
+    CANCELLED,
+    DONE
+  }
+
+  public Backfill with(long number, State next) {
+    return new Backfill(
+        number,
+        projectId,
+        flow,
+        user,
+        options,
+        conditions,
+        zone,
+        intervals,
+        choice,
+        parallel,
+        next,
+        createTime,
+        next == State.PAUSED ? pause : null);
+  }
+
+  /** For its user's sake. */
+  public Backfill pausedFor(String reason) {
+    return with(user, State.PAUSED, reason);
+  }
+
+  /** If it was paused for its user's sake, it goes on. */
+  public Backfill handedTo(String other) {
+    return with(other, pause == null ? state : State.RUNNING, null);
+  }
+
+  private Backfill with(String owner, State next, @Nullable String reason) {
+    return new Backfill(
+        id,
+        projectId,
+        flow,
+        owner,
+        options,
+        conditions,
+        zone,
+        intervals,
+        choice,
+        parallel,
+        next,
+        createTime,
+        reason);
+  }
+
+  public Backfill withIntervals(List<Interval> others) {
+    return new Backfill(
+        id,
+        projectId,
+        flow,
+        user,
+        options,
+        conditions,
+        zone,
+        others,
+        choice,
+        parallel,
+        state,
+        createTime,
+        pause);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.headway.internal.trigger;
+
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.user.Right;
+import dev.headway.internal.run.RunOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A standing order to run a flow, in its latest version and as one user.
+ *
+ * @param id 0 until it is stored
+ * @param name tells it from the flow's other schedules
+ * @param conditions what each tick waits for
+ * @param deadline a time of day by which each tick's run should have succeeded
+ * @param pause why it starts nothing, if it does not
+ * @param since only later ticks are its business
+ */
+public record Schedule(
+    long id,
+    long projectId,
+    String flow,
+    String name,
+    String user,
+    Timing timing,
+    RunOptions options,
+    Missed missed,
+    List<TriggerDefinition.Dependency> conditions,
+    long maxWaitMillis,
+    @Nullable String deadline,
+    @Nullable String pause,
+    long since) {
+  /** The one that Azkaban's routes mean. */
+  public static final String DEFAULT = "default";
+
+  /** The one that a flow's own file declares. */
+  public static final String DECLARED = "trigger";
+
+  /**
+   * The pause of one that has never been active. It has missed nothing, since something else may
+   * have been running the flow.
+   */
+  public static final String NOT_BEGUN = "It was created paused.";
+
+  /** A stored pause is known as one for the user's sake by these words, so they must not change. */
+  public static final String OWNERLESS = "It was paused because ";
+
+  /**
+   * Which of the ticks that passed while the server was down, or the schedule paused, still get a
+   * run.
+   */
+  public enum Missed {
+    NONE,
+    LATEST,
+    ALL
+  }
+
+  /** With null, it is resumed. */
+  public Schedule withPause(@Nullable String reason) {
+    return new Schedule(
+        id,
+        projectId,
+        flow,
+        name,
+        user,
+        timing,
+        options,
+        missed,
+        conditions,
+        maxWaitMillis,
+        deadline,
+        reason,
+        since);
+  }
+
+  /** Whether it is paused because its user is gone, or has lost the right. */
+  public boolean isOwnerless() {
+    return pause != null && pause.startsWith(OWNERLESS);
+  }
+
+  /** Its user must keep one of these. One that a flow declares came with an upload. */
+  public List<Right> rightsOfUser() {
+    return name.equals(DECLARED) ? List.of(Right.WRITE, Right.SCHEDULE) : List.of(Right.SCHEDULE);
+  }
+
+  public Schedule withUser(String other) {
+    return new Schedule(
+        id,
+        projectId,
+        flow,
+        name,
+        other,
+        timing,
+        options,
+        missed,
+        conditions,
+        maxWaitMillis,
+        deadline,
+        pause,
+        since);
+  }
+
+  public Schedule withOptions(RunOptions others) {
+    return new Schedule(
+        id,
+        projectId,
+        flow,
+        name,
+        user,
+        timing,
+        others,
+        missed,
+        conditions,
+        maxWaitMillis,
+        deadline,
+        pause,
+        since);
+  }
+
+  public Schedule withTiming(Timing other) {
+    return new Schedule(
+        id,
+        projectId,
+        flow,
+        name,
+        user,
+        other,
+        options,
+        missed,
+        conditions,
+        maxWaitMillis,
+        deadline,
+        pause,
+        since);
+  }
+
+  public Schedule storedAs(long number, long from) {
+    return new Schedule(
+        number,
+        projectId,
+        flow,
+        name,
+        user,
+        timing,
+        options,
+        missed,
+        conditions,
+        maxWaitMillis,
+        deadline,
+        pause,
+        from);
+  }
+}

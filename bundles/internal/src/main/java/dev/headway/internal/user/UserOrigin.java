@@ -1,0 +1,8 @@
+package dev.headway.internal.user;
+
+/** Where a user is defined. */
+public enum UserOrigin {
+  STORE,
+  FILE,
+  DIRECTORY
+}

@@ -1,0 +1,41 @@
+package dev.headway.internal.worker;
+
+import dev.headway.internal.project.AttemptProperties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an attempt stands on its worker.
+ *
+ * @param log the next part of the log, which may be empty
+ * @param outcome present only when {@code log} is the last part
+ * @param properties present until the JobTracker has stored the start of the log
+ */
+public record AttemptReport(
+    AttemptId attempt,
+    Phase phase,
+    LogChunk log,
+    @Nullable Outcome outcome,
+    AttemptDetails details,
+    @Nullable TaskSignals signals,
+    @Nullable AttemptProperties properties) {
+  /** With no news of plans or properties. */
+  public AttemptReport(
+      AttemptId attempt,
+      Phase phase,
+      LogChunk log,
+      @Nullable Outcome outcome,
+      AttemptDetails details) {
+    this(attempt, phase, log, outcome, details, null, null);
+  }
+
+  /** What the worker is doing about the attempt. */
+  public enum Phase {
+    /** Copying the project into the run's directory. */
+    LOCALISING,
+    RUNNING,
+    /** Told to kill it, and doing so. */
+    KILLING,
+    /** Its processes are gone; some of its log may remain to be sent. */
+    ENDED
+  }
+}

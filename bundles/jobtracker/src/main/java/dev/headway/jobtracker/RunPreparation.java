@@ -1,0 +1,86 @@
+package dev.headway.jobtracker;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.trigger.Firing;
+import dev.headway.jobtracker.catalog.VersionCache;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.state.TrackerState;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Does the reading that a new run needs on the caller's thread, to keep it off the JobTracker's.
+ */
+record RunPreparation(ProjectStore projects, VersionCache versions) {
+  /**
+   * Reads the store on the caller's thread. A refusal is kept for the tracker, which stores it with
+   * the tick.
+   */
+  Function<TrackerState, Optional<String>> prepare(
+      Firing firing, Map<Long, Project> latest, Optional<String> shortage) {
+    try {
+      shortage.ifPresent(
+          reason -> {
+            throw RefusedException.conflict(reason);
+          });
+      RunGraph graph =
+          versions.graph(latest.computeIfAbsent(firing.projectId(), this::latest), firing.flow());
+      List<String> warnings = RequestCheck.warnings(graph, firing.options());
+      return tracker ->
+          tracker.fire(
+              firing,
+              () -> graph,
+              withFlowsFailureAction(firing.options(), graph.flow()),
+              warnings);
+    } catch (RuntimeException e) {
+      RefusedException refusal = e instanceof RefusedException known ? known : faultIn(firing, e);
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      return tracker ->
+          tracker.fire(
+              firing,
+              () -> {
+                throw refusal;
+              },
+              firing.options(),
+              List.of());
+    }
+  }
+
+  /** It must not hold up the other firings of its batch. */
+  private static RefusedException faultIn(Firing firing, RuntimeException fault) {
+    LoggerFactory.getLogger(RunPreparation.class)
+        .error("Flow {} could not be started.", firing.flow(), fault);
+    return RefusedException.conflict(
+        "The JobTracker met a fault of its own in starting the run. Its log has the details.");
+  }
+
+  /** The caller's record is as old as its look-up. */
+  Project latest(long projectId) {
+    Project project =
+        projects
+            .find(projectId)
+            .orElseThrow(() -> RefusedException.notFound("The project has been purged."));
+    if (project.isDeleted()) {
+      throw RefusedException.notFound("Project %s has been deleted.".formatted(project.name()));
+    }
+    return project;
+  }
+
+  static RunOptions withFlowsFailureAction(RunOptions options, FlowDefinition flow) {
+    return Optional.ofNullable(flow.config().get(FailureAction.CONFIG_KEY))
+        .filter(property -> !options.overridesFailureAction())
+        .flatMap(property -> FailureAction.named(property.value()))
+        .map(options::withFailureAction)
+        .orElse(options);
+  }
+}

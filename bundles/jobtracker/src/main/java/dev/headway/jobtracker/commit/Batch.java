@@ -1,0 +1,36 @@
+package dev.headway.jobtracker.commit;
+
+import java.time.ZoneId;
+
+/** The batch of events that is being applied: its time, and what it has changed so far. */
+public final class Batch {
+  private final ZoneId zone;
+  private long now;
+  private PendingChanges changes;
+
+  public Batch(ZoneId zone, long now) {
+    this.zone = zone;
+    this.now = now;
+    this.changes = new PendingChanges(zone);
+  }
+
+  public long now() {
+    return now;
+  }
+
+  /** The time never goes back, whatever the clock does. */
+  public void advanceTo(long time) {
+    now = Math.max(now, time);
+  }
+
+  public PendingChanges changes() {
+    return changes;
+  }
+
+  /** Ends this batch, and starts the next. */
+  public Commit finish() {
+    Commit commit = changes.seal(now);
+    changes = new PendingChanges(zone);
+    return commit;
+  }
+}

@@ -1,0 +1,224 @@
+package dev.headway.jobtracker.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.PlanRecord;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.run.Effect;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Collects what a batch of events changed, and what must wait until that is stored. */
+public final class PendingChanges {
+  private final ZoneId zone;
+  private final Map<Run, Touched> runs = new LinkedHashMap<>();
+  private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
+  private final List<RunChanges.RunLogText> runLogs = new ArrayList<>();
+  private final Map<AttemptId, String> lastLogLines = new LinkedHashMap<>();
+  private final List<Commit.QueueWait> queueWaits = new ArrayList<>();
+  private final List<PlanRecord> plans = new ArrayList<>();
+  private final Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
+  private final List<RunRecord> rewrittenRuns = new ArrayList<>();
+  private final List<JobRecord> rewrittenJobs = new ArrayList<>();
+  private final List<Tick> ticks = new ArrayList<>();
+  private final List<Notice> notices = new ArrayList<>();
+  private final List<AuditLog.Entry> audit = new ArrayList<>();
+  private final List<RunEvent> events = new ArrayList<>();
+  private final List<Runnable> replies = new ArrayList<>();
+
+  private static final class Touched {
+    final Set<Job> jobs = new LinkedHashSet<>();
+    final List<LogLine> log = new ArrayList<>();
+    boolean isNew;
+  }
+
+  public PendingChanges(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  public void submitted(Run run) {
+    touched(run).isNew = true;
+    log(run, RunLogLines.submitted(run));
+    events.add(new RunEvent.RunChanged(run.key().id(), Status.PREPARING));
+  }
+
+  /** A run that this batch has changed. The store does not have that yet. */
+  public Optional<Run> find(long runId) {
+    return runs.keySet().stream().filter(run -> run.key().id() == runId).findFirst();
+  }
+
+  public void paused(Run run, Effect.Paused pause) {
+    touched(run);
+    events.add(new RunEvent.RunChanged(run.key().id(), pause.status()));
+  }
+
+  public Notices.Sink sink(Run run) {
+    return new Notices.Sink(notices::add, warning -> warn(run, warning));
+  }
+
+  public void warn(Run run, String warning) {
+    log(run, new LogLine(LogLine.Level.WARN, warning));
+  }
+
+  public void changed(Run run, Effect.Changed change) {
+    Node node = change.job().node();
+    touched(run).jobs.add(change.job());
+    long runId = run.key().id();
+    if (node.isTop()) {
+      // Clients see no change when a held run begins, nor while it is paused.
+      if (change.status() != Status.PREPARING && !run.isPaused()) {
+        events.add(new RunEvent.RunChanged(runId, change.status()));
+      }
+    } else if (!node.isFlow()) {
+      events.add(
+          new RunEvent.JobChanged(
+              runId, node.nestedId(), change.status(), change.attempt(), change.reason()));
+    }
+    RunLogLines.line(change).ifPresent(line -> log(run, line));
+  }
+
+  /** Adds a line to the run's own log. */
+  public void log(Run run, LogLine line) {
+    touched(run).log.add(line);
+  }
+
+  public void save(PlanRecord plan) {
+    plans.add(plan);
+  }
+
+  public void tell(RunEvent event) {
+    events.add(event);
+  }
+
+  public void save(AttemptId attempt, AttemptProperties given) {
+    properties.put(attempt, given);
+  }
+
+  /** Every node gets a record, since only those say which index it has. */
+  public void moved(Run run) {
+    touched(run).jobs.addAll(run.jobs());
+  }
+
+  public void save(AuditLog.Entry entry) {
+    audit.add(entry);
+  }
+
+  /** For a run that is not in memory. */
+  public void rewrite(RunRecord run, List<JobRecord> jobs, RunChanges.RunLogText log) {
+    rewrittenRuns.add(run);
+    rewrittenJobs.addAll(jobs);
+    runLogs.add(log);
+  }
+
+  public void save(Notice notice) {
+    notices.add(notice);
+  }
+
+  public void save(Tick tick) {
+    ticks.add(tick);
+  }
+
+  public void save(AttemptRecord attempt) {
+    attempts.put(attempt.id(), attempt);
+  }
+
+  public void endLog(RunningAttempt attempt, String lastLine) {
+    lastLogLines.put(attempt.id(), lastLine);
+    logGrew(attempt);
+  }
+
+  public void logGrew(RunningAttempt attempt) {
+    if (attempt.part() == null) {
+      events.add(
+          new RunEvent.LogGrew(
+              attempt.id().run().id(), attempt.job().node().nestedId(), attempt.id().number()));
+    }
+  }
+
+  public void waitedForSlot(String queue, long millis) {
+    queueWaits.add(new Commit.QueueWait(queue, millis));
+  }
+
+  public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
+    replies.add(() -> poll.complete(reply));
+  }
+
+  public Commit seal(long now) {
+    List<RunRecord> submissions = new ArrayList<>();
+    List<RunRecord> records = new ArrayList<>(rewrittenRuns);
+    List<JobRecord> jobs = new ArrayList<>(rewrittenJobs);
+    runs.forEach(
+        (run, touched) ->
+            RunFault.guard(
+                run,
+                () -> {
+                  appendRunLog(run, touched.log, now);
+                  RunRecord record = run.nextRecord(now);
+                  records.add(record);
+                  if (touched.isNew) {
+                    submissions.add(record);
+                  }
+                  touched.jobs.forEach(
+                      job -> jobs.add(job.toRecord(record.id(), record.progress().updateTime())));
+                }));
+    return new Commit(
+        new RunChanges(
+            submissions,
+            records,
+            jobs,
+            List.copyOf(attempts.values()),
+            runLogs,
+            lastLogLines,
+            notices,
+            ticks,
+            plans,
+            properties,
+            audit),
+        replies,
+        events,
+        queueWaits);
+  }
+
+  private void appendRunLog(Run run, List<LogLine> lines, long now) {
+    if (!lines.isEmpty()) {
+      String prefix =
+          LogLine.prefix(Instant.ofEpochMilli(now).atZone(zone), run.submission().flow());
+      StringBuilder log = new StringBuilder();
+      lines.forEach(line -> line.appendTo(log, prefix));
+      String text = log.toString();
+      runLogs.add(
+          new RunChanges.RunLogText(
+              run.key().id(), run.growLog(text.getBytes(UTF_8).length), text));
+    }
+  }
+
+  private Touched touched(Run run) {
+    return runs.computeIfAbsent(run, key -> new Touched());
+  }
+}

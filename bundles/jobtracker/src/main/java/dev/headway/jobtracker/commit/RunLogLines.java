@@ -1,0 +1,98 @@
+package dev.headway.jobtracker.commit;
+
+import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.run.Effect;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Run;
+import java.util.Optional;
+
+/** The wording of a run's own log. */
+public final class RunLogLines {
+  private RunLogLines() {}
+
+  static LogLine submitted(Run run) {
+    ProjectVersion project = run.graph().version();
+    RunRecord.Submission submission = run.submission();
+    return new LogLine(
+        LogLine.Level.INFO,
+        "Run "
+            + run.key().id()
+            + " of "
+            + project.projectName()
+            + ", version "
+            + project.version()
+            + ", submitted by "
+            + submission.user()
+            + "; on failure: "
+            + submission.options().failureAction().requestName()
+            + "."
+            + (submission.lineage().parent() < 0
+                ? ""
+                : " It is a retry of run " + submission.lineage().parent() + "."));
+  }
+
+  public static LogLine asked(String user, RunControl control) {
+    String wish =
+        switch (control) {
+          case PAUSE -> "pause the run";
+          case RESUME -> "resume the run";
+          case CANCEL -> "cancel the run";
+          case RETRY -> "retry the failed jobs";
+        };
+    return new LogLine(LogLine.Level.INFO, user + " asked to " + wish + ".");
+  }
+
+  public static LogLine asked(String user, JobControl control, String nestedId) {
+    String wish =
+        switch (control) {
+          case KILL -> "kill " + nestedId;
+          case RERUN -> "run again from " + nestedId;
+          case SUCCEED -> "mark " + nestedId + " as succeeded";
+        };
+    return new LogLine(LogLine.Level.INFO, user + " asked to " + wish + ".");
+  }
+
+  public static LogLine moved(Run run) {
+    return new LogLine(
+        LogLine.Level.INFO, "The run goes on with version " + run.submission().version() + ".");
+  }
+
+  public static LogLine staysBehind(Run run, int latest) {
+    return new LogLine(
+        LogLine.Level.WARN,
+        "The run stays on version %d, although version %d has been uploaded."
+            .formatted(run.submission().version(), latest));
+  }
+
+  public static LogLine placed(Job job, String worker) {
+    return new LogLine(
+        LogLine.Level.INFO, "Job " + job.node().nestedId() + " is on worker " + worker + ".");
+  }
+
+  /** Nothing for the steps that every job takes on its way to a slot. */
+  static Optional<LogLine> line(Effect.Changed change) {
+    Node node = change.job().node();
+    String reason = change.reason();
+    if (change.status() == Status.PREPARING
+        || (change.status() == Status.QUEUED && change.from() == Status.READY)) {
+      return Optional.empty();
+    }
+    String subject =
+        node.isTop() ? "The run" : (node.isFlow() ? "Flow " : "Job ") + node.nestedId();
+    String news =
+        change.status() == Status.QUEUED
+            ? " failed, and is QUEUED for retry " + change.attempt()
+            : " is " + change.status();
+    LogLine.Level level =
+        change.status() == Status.FAILED
+            ? LogLine.Level.ERROR
+            : reason == null ? LogLine.Level.INFO : LogLine.Level.WARN;
+    return Optional.of(new LogLine(level, subject + news + (reason == null ? "." : ". " + reason)));
+  }
+}

@@ -1,0 +1,208 @@
+package dev.headway.jobtracker.control;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.RunLogLines;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.heartbeat.LossDetector;
+import dev.headway.jobtracker.heartbeat.RunDirectoryRetention;
+import dev.headway.jobtracker.lifecycle.FlowRetries;
+import dev.headway.jobtracker.lifecycle.RunAdmission;
+import dev.headway.jobtracker.lifecycle.RunLifecycle;
+import dev.headway.jobtracker.lifecycle.RunQueue;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.run.Controls;
+import dev.headway.jobtracker.run.Effect;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.MissingFiles;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Transition;
+import dev.headway.jobtracker.run.VersionChange;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Carries out users' controls, on runs that are live and on those that have ended.
+ *
+ * @param startTime when the tracker was built
+ */
+public record ControlHandler(
+    Batch batch,
+    Supplier<ClusterRules> rules,
+    RunLifecycle lifecycle,
+    TrackerServices parts,
+    RunAdmission admission,
+    LiveRuns runs,
+    RunQueue queue,
+    WorkerRegistry workers,
+    LossDetector losses,
+    RunDirectoryRetention directories,
+    long startTime) {
+
+  public void control(ControlRequest request, RunControl control) {
+    carryOut(
+        request,
+        control == RunControl.RETRY,
+        controls -> controls.apply(control),
+        RunLogLines.asked(request.user(), control));
+  }
+
+  public void control(ControlRequest request, String nestedId, JobControl control) {
+    carryOut(
+        request,
+        control != JobControl.KILL,
+        controls -> controls.apply(nestedId, control),
+        RunLogLines.asked(request.user(), control, nestedId));
+  }
+
+  /** A run that has ended is read back, and is live again only once a control has changed it. */
+  private void carryOut(
+      ControlRequest request,
+      boolean mayGoOn,
+      Function<Controls, List<Effect>> control,
+      LogLine asked) {
+    Optional<Run> inMemory =
+        runs.find(request.runId()).or(() -> batch.changes().find(request.runId()));
+    Optional<VersionChange> change =
+        request.latest().flatMap(latest -> versionChange(request.runId(), inMemory, latest));
+    Run run =
+        change.map(VersionChange::run).or(() -> inMemory).orElseGet(() -> load(request.runId()));
+    boolean takesUp = mayGoOn && run.top().status().isFinal();
+    if (takesUp) {
+      admission.refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+      queue.checkRoomFor(run);
+    }
+    Optional<String> loss = takesUp ? lossOfDirectory(run) : Optional.empty();
+    MissingFiles missing =
+        new MissingFiles(
+            loss.isPresent() ? Long.MAX_VALUE : run.placement().since(), request.missingFiles());
+    Function<Run, List<Effect>> apply =
+        target -> control.apply(new Controls(target, request.user(), batch.now(), missing, change));
+    if (mayGoOn && inMemory.isPresent() && missing.lostBefore() >= 0) {
+      // Missing files are found half way through a control, and a refusal must change nothing.
+      var unused = apply.apply(run.copy());
+    }
+    List<Effect> effects = apply.apply(run);
+    if (!effects.isEmpty()) {
+      batch.changes().log(run, asked);
+    }
+    if (takesUp) {
+      takeUp(run, loss);
+    }
+    if (mayGoOn) {
+      noteVersion(run, change.isPresent());
+    }
+    lifecycle.apply(run, effects);
+    runs.all().stream()
+        .filter(other -> other.submission().lineage().follows() == run.key().id())
+        .toList()
+        .forEach(this::requeue);
+  }
+
+  /** Empty if the run is on that version already. */
+  private Optional<VersionChange> versionChange(
+      long runId, Optional<Run> inMemory, RunGraph latest) {
+    if (inMemory.isPresent()) {
+      if (inMemory.get().submission().version() >= latest.version().version()) {
+        return Optional.empty();
+      }
+      throw RefusedException.conflict(
+          "Run %d has not ended, so it cannot move to a newer version. Wait for it, or kill it."
+              .formatted(runId));
+    }
+    StoredRun stored = stored(runId);
+    RunRecord.Submission submission = stored.run().submission();
+    if (submission.version() >= latest.version().version()) {
+      return Optional.empty();
+    }
+    RunGraph before = parts.graphs().apply(submission);
+    parts.properties().checkMove(before, latest, submission.options());
+    return Optional.of(new VersionChange(stored, before, latest));
+  }
+
+  private Run load(long runId) {
+    StoredRun stored = stored(runId);
+    return Run.restore(stored, parts.graphs().apply(stored.run().submission()));
+  }
+
+  private StoredRun stored(long runId) {
+    return parts.store().load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
+  }
+
+  private void takeUp(Run run, Optional<String> loss) {
+    FlowRetries.recallParents(run, parts);
+    lifecycle.track(run);
+    String worker = run.worker();
+    if (loss.isPresent()) {
+      run.placement().lose(batch.now());
+      if (worker != null) {
+        batch.changes().warn(run, loss.get() + " The run gets a new copy of its project.");
+      }
+    } else if (worker != null) {
+      workers.register(worker, startTime);
+    }
+  }
+
+  private void noteVersion(Run run, boolean hasMoved) {
+    int latest = parts.amendments().latestVersion(run.submission().projectId());
+    if (hasMoved) {
+      batch.changes().moved(run);
+      batch.changes().log(run, RunLogLines.moved(run));
+    } else if (latest > run.submission().version()) {
+      batch.changes().log(run, RunLogLines.staysBehind(run, latest));
+    }
+  }
+
+  /** Why a run that has ended cannot go back to its directory, if it cannot. */
+  private Optional<String> lossOfDirectory(Run run) {
+    String worker = run.worker();
+    if (worker == null) {
+      return Optional.of("No worker has the run's directory.")
+          .filter(any -> !run.terms().isSpread());
+    }
+    ClusterRules.Standing standing = rules.get().standing(worker);
+    // Soon after a start, a worker that has not reported may just not have got round to it.
+    boolean isKnown =
+        workers.find(worker).isPresent() || losses.mayYetReport(startTime, batch.now());
+    if (standing == ClusterRules.Standing.DECOMMISSIONED || !isKnown) {
+      return Optional.of("Worker " + worker + " is gone with the run's directory.");
+    }
+    if (standing == ClusterRules.Standing.DRAINING
+        && (!run.placement().holdsResults() || isSilent(worker))) {
+      return Optional.of("Worker " + worker + ", which has the run's directory, has been drained.");
+    }
+    return directories.isDeleted(run, worker, batch.now())
+        ? Optional.of("The run's directory has been deleted.")
+        : Optional.empty();
+  }
+
+  /** One that was drained has then probably been stopped for good. */
+  private boolean isSilent(String worker) {
+    return batch.now() - startTime >= WorkerState.SILENCE_MILLIS
+        && workers.find(worker).filter(known -> known.absence(batch.now()).isEmpty()).isEmpty();
+  }
+
+  /** A control may have taken back an ending that these jobs had been let go for. */
+  private void requeue(Run follower) {
+    for (Job job : follower.jobs()) {
+      if (job.status() == Status.QUEUED) {
+        lifecycle.dequeue(follower, job);
+        if (!lifecycle.enqueue(follower, job)) {
+          lifecycle.apply(follower, Transition.follow(follower, batch.now()));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.headway.jobtracker.control;
+
+import dev.headway.core.run.Status;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.StoredPlan;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.jobtracker.commit.PendingChanges;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.run.Run;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The records that end all parts of a quarantined run. */
+record ForcedEnd(String reason, long now, long updateTime) {
+  private static boolean hasHadTurn(Status status) {
+    return status != Status.READY && status != Status.DISABLED;
+  }
+
+  /** The top flow, and the nodes that have had their turn. */
+  List<JobRecord> ofStarted(StoredRun stored) {
+    return stored.jobs().stream()
+        .filter(job -> !job.status().isFinal() && (job.job() == 0 || hasHadTurn(job.status())))
+        .map(job -> ended(job, Status.FAILED))
+        .toList();
+  }
+
+  /** As in any run, the nodes of a flow that has not had its turn stay as they are. */
+  List<JobRecord> ofUnstarted(StoredRun stored, RunGraph graph) {
+    Run run = Run.restore(stored, graph);
+    Set<Integer> recorded = stored.jobs().stream().map(JobRecord::job).collect(Collectors.toSet());
+    return run.jobs().stream()
+        .filter(
+            job ->
+                job.node().isTop()
+                    ? !recorded.contains(0)
+                    : !hasHadTurn(job.status())
+                        && (job.node().flow().isTop() || run.job(job.node().flow()).isOpenFlow()))
+        .map(
+            job ->
+                ended(
+                    job.toRecord(run.key().id(), updateTime),
+                    job.node().isTop()
+                        ? Status.FAILED
+                        : job.status() == Status.DISABLED ? Status.SKIPPED : Status.CANCELLED))
+        .toList();
+  }
+
+  private JobRecord ended(JobRecord job, Status status) {
+    return new JobRecord(
+        job.runId(),
+        job.job(),
+        job.nestedId(),
+        status,
+        job.attempt(),
+        job.startTime() < 0 ? now : job.startTime(),
+        now,
+        updateTime,
+        job.dueTime(),
+        true,
+        false,
+        job.freeAttempts(),
+        reason,
+        job.outputs());
+  }
+
+  /** With their plans. A worker kills an attempt that the JobTracker does not hold. */
+  void ofAttempts(StoredRun stored, RunStore store, PendingChanges transaction) {
+    for (AttemptRecord attempt : stored.attempts()) {
+      if (!attempt.status().isFinal()) {
+        transaction.save(ended(attempt));
+        for (StoredPlan plan : store.plans(attempt.id().run(), attempt.id().task().job())) {
+          if (!plan.plan().status().isFinal()) {
+            transaction.save(plan.plan().with(Status.FAILED, reason, now));
+            plan.attempts().stream()
+                .filter(task -> !task.status().isFinal())
+                .forEach(task -> transaction.save(ended(task)));
+          }
+        }
+      }
+    }
+  }
+
+  private AttemptRecord ended(AttemptRecord attempt) {
+    return new AttemptRecord(
+        attempt.id(),
+        attempt.version(),
+        attempt.worker(),
+        attempt.workerBoot(),
+        Status.FAILED,
+        attempt.startTime(),
+        now,
+        null,
+        attempt.log(),
+        attempt.details(),
+        attempt.facts());
+  }
+}

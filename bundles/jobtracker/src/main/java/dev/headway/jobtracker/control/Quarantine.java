@@ -1,0 +1,207 @@
+package dev.headway.jobtracker.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.LogContext;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.RunChanges;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.fault.FaultRegistry;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The runs that the tracker leaves alone because work for them throws. Their processes go on and
+ * their workers keep the results. All that is done to one here is done to its records, by no rule
+ * of runs.
+ */
+public final class Quarantine {
+  private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
+
+  private final Batch batch;
+  private final TrackerServices parts;
+  private final FaultRegistry faults;
+  private final LiveRuns runs;
+  private final Notices notices;
+  private final Map<Long, String> reasons = new TreeMap<>();
+
+  /** As this tracker has last written them. One that cannot even be read has none. */
+  private final Map<Long, RunRecord> records = new HashMap<>();
+
+  private boolean hasReleased;
+
+  public Quarantine(
+      Batch batch, TrackerServices parts, FaultRegistry faults, LiveRuns runs, Notices notices) {
+    this.batch = batch;
+    this.parts = parts;
+    this.faults = faults;
+    this.runs = runs;
+    this.notices = notices;
+  }
+
+  /** Takes a stored run that has not ended, if it has a fault. */
+  public boolean takes(long runId) {
+    String cause = faults.of(runId).orElse(null);
+    if (cause == null) {
+      return false;
+    }
+    String reason =
+        "The run is quarantined, since the JobTracker met a fault of its own in it (%s): resume it to try again, or kill it."
+            .formatted(cause);
+    reasons.put(runId, reason);
+    ifPossible(
+        runId,
+        () -> {
+          RunRecord record = parts.store().run(runId).orElseThrow();
+          records.put(runId, record);
+          runs.quarantine(record.submission());
+          if (faults.isFresh(runId)) {
+            rewrite(
+                record, record.progress().status(), record.progress().reason(), reason, List.of());
+            Run run = Run.restore(load(runId), parts.graphs().apply(record.submission()));
+            notices.alert(
+                run, reason, batch.now(), new Notices.Sink(batch.changes()::save, warning -> {}));
+          }
+        });
+    return true;
+  }
+
+  /** Whatever made the run throw may do so here too. */
+  private static void ifPossible(long runId, Runnable work) {
+    try {
+      RunFault.guard(runId, work);
+    } catch (RunFault fault) {
+      LogContext.forRun(
+          runId, () -> LOG.warn("Run {} cannot be read whole. {}", runId, fault.getMessage()));
+    }
+  }
+
+  private StoredRun load(long runId) {
+    return parts.store().load(runId, -1).orElseThrow();
+  }
+
+  public Set<Long> ids() {
+    return reasons.keySet();
+  }
+
+  public Optional<String> reason(long runId) {
+    return Optional.ofNullable(reasons.get(runId));
+  }
+
+  /** Whether a run has left it, which takes a new tracker. */
+  public boolean hasReleased() {
+    return hasReleased;
+  }
+
+  /**
+   * Refuses a control of a run that is here, and of an ended one for which that control has thrown.
+   */
+  public void refuseControl(long runId) {
+    if (faults.of(runId).isPresent() || reasons.containsKey(runId)) {
+      throw RefusedException.conflict(
+          reason(runId)
+              .orElse(
+                  "The JobTracker met a fault of its own in run %d, and changed nothing. Its log has the details."
+                      .formatted(runId)));
+    }
+  }
+
+  /** False if the run is not here, or this is no way out. */
+  public boolean control(ControlRequest request, RunControl control) {
+    RunRecord record = records.get(request.runId());
+    if (record == null || (control != RunControl.CANCEL && control != RunControl.RESUME)) {
+      return false;
+    }
+    if (control == RunControl.CANCEL) {
+      end(
+          record,
+          "%s ended the run while it was quarantined. Its workers are told to stop its processes."
+              .formatted(request.user()));
+    } else {
+      rewrite(
+          record,
+          record.progress().status(),
+          record.progress().reason(),
+          request.user() + " took the run out of quarantine.",
+          List.of());
+    }
+    records.remove(record.id());
+    faults.remove(record.id());
+    hasReleased = true;
+    return true;
+  }
+
+  /** It fails, since KILLED would say that its processes are gone. */
+  private void end(RunRecord record, String reason) {
+    long updateTime = updateTime(record);
+    ForcedEnd end = new ForcedEnd(reason, batch.now(), updateTime);
+    List<JobRecord> jobs = new ArrayList<>();
+    ifPossible(
+        record.id(),
+        () -> {
+          StoredRun stored = load(record.id());
+          jobs.addAll(end.ofStarted(stored));
+          end.ofAttempts(stored, parts.store(), batch.changes());
+          jobs.addAll(end.ofUnstarted(stored, parts.graphs().apply(record.submission())));
+        });
+    rewrite(record, Status.FAILED, reason, reason, jobs);
+    batch.changes().tell(new RunEvent.RunChanged(record.id(), Status.FAILED));
+  }
+
+  private long updateTime(RunRecord record) {
+    return Math.max(batch.now(), record.progress().updateTime() + 1);
+  }
+
+  private void rewrite(
+      RunRecord record, Status status, @Nullable String reason, String news, List<JobRecord> jobs) {
+    long now = batch.now();
+    StringBuilder line = new StringBuilder();
+    new LogLine(LogLine.Level.WARN, news)
+        .appendTo(
+            line,
+            LogLine.prefix(
+                Instant.ofEpochMilli(now).atZone(parts.settings().clock().getZone()),
+                record.submission().flow()));
+    RunRecord.Progress old = record.progress();
+    RunRecord next =
+        new RunRecord(
+            record.submission(),
+            new RunRecord.Progress(
+                status,
+                status.isFinal() && old.startTime() < 0 ? now : old.startTime(),
+                status.isFinal() ? now : old.endTime(),
+                updateTime(record),
+                reason,
+                old.worker(),
+                old.directorySince(),
+                old.logLength() + line.toString().getBytes(UTF_8).length,
+                old.retriedAs(),
+                old.breaches()));
+    records.put(record.id(), next);
+    batch
+        .changes()
+        .rewrite(
+            next, jobs, new RunChanges.RunLogText(record.id(), old.logLength(), line.toString()));
+  }
+}

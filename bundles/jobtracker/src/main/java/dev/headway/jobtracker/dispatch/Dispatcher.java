@@ -1,0 +1,49 @@
+package dev.headway.jobtracker.dispatch;
+
+import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.worker.TaskId;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.worker.WorkerEvents;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Fills the slots of the workers that are listening. They get a task each in turn, so that runs
+ * spread over them.
+ */
+public record Dispatcher(
+    WorkerRegistry workers, WorkerMatcher matching, WaitingJobs waiting, WorkerEvents events) {
+  public void dispatch(long now) {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    List<FreeSlot> slots = new ArrayList<>();
+    workers
+        .takeOpen(waiting.takeChange())
+        .forEach(worker -> slots.add(matching.slotOf(worker, now)));
+    fill(slots, now);
+  }
+
+  private void fill(List<FreeSlot> open, long now) {
+    List<FreeSlot> slots = open;
+    while (!slots.isEmpty()) {
+      List<FreeSlot> served = new ArrayList<>();
+      for (FreeSlot slot : slots.size() > 1 ? waiting.scheduler().rank(slots) : slots) {
+        waiting
+            .take(slot)
+            .ifPresent(
+                task -> served.add(start(task, workers.find(slot.worker()).orElseThrow(), now)));
+      }
+      slots = served;
+    }
+  }
+
+  /** Returns what the worker has left, which without a slot is still room for instant jobs. */
+  private FreeSlot start(TaskId task, WorkerState worker, long now) {
+    RunFault.guard(task.run().id(), () -> events.started(task, worker));
+    worker.setLastLaunchTime(now);
+    return matching.slotOf(worker, now);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.headway.jobtracker.dispatch;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.core.worker.Resources;
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerBlacklist;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Reads from a job's properties what it asks of a slot. A value that means nothing counts as
+ * absent; validation warns of it.
+ */
+public record TaskRequirements(JobProperties properties, WorkerBlacklist suspects) {
+  /** Refuses a run that its queue does not take. */
+  public static void checkQueue(
+      ClusterRules rules, String setting, String name, String user, String project) {
+    ClusterRules.Queue queue = rules.queues().get(name);
+    if (queue == null) {
+      throw RefusedException.invalid(
+          "%s is '%s', and there is no such queue. These are: %s."
+              .formatted(setting, name, String.join(", ", rules.queues().keySet())));
+    }
+    if (!queue.admits(user, project)) {
+      throw RefusedException.forbidden(
+          "The queue '%s' takes no runs of user %s or of project %s."
+              .formatted(name, user, project));
+    }
+    if (!queue.isRunning()) {
+      throw RefusedException.conflict(
+          "The queue '%s' is stopped, and takes no new runs.".formatted(name));
+    }
+  }
+
+  public WaitingTask task(Run run, Job job) {
+    Node node = job.node();
+    long memory = memory(run, node);
+    boolean placesRun = run.worker() == null && !run.terms().isSpread();
+    Run.Whole all =
+        placesRun
+            ? run.whole(() -> whole(run))
+            : new Run.Whole(Set.of(), labels(run, node), memory);
+    return new WaitingTask(
+        RunningAttempt.idOf(run, job).task(),
+        run.terms().queue(),
+        run.submission().projectId(),
+        run.priority(),
+        new Needs(
+            run.worker(),
+            run.terms().executor(),
+            node.definition().type(),
+            all.types(),
+            all.labels(),
+            memory,
+            all.mostMemory(),
+            properties.literal(run, node, "headway.pool").orElse(null),
+            run.cap() < Integer.MAX_VALUE ? run.key().id() : -1,
+            run.isOf(Occasion.Source.BACKFILL),
+            run.worker() == null
+                ? suspects.of(run, placesRun ? any -> true : index -> index == node.index())
+                : Set.of(),
+            Set.of(),
+            new Needs.Origin(run.graph().version(), run.submission().user())));
+  }
+
+  private Run.Whole whole(Run run) {
+    Set<String> disabled = new HashSet<>(run.submission().options().disabled());
+    Set<String> types = new TreeSet<>();
+    Set<String> labels = new TreeSet<>();
+    long memory = 0;
+    for (Node node : run.graph().nodes()) {
+      if (!node.isFlow()
+          && !disabled.contains(node.nestedId())
+          && node.embeddingFlows().stream().map(Node::nestedId).noneMatch(disabled::contains)) {
+        types.add(node.definition().type());
+        labels.addAll(labels(run, node));
+        memory = Math.max(memory, memory(run, node));
+      }
+    }
+    return new Run.Whole(types, labels, memory);
+  }
+
+  private Set<String> labels(Run run, Node node) {
+    return properties
+        .literal(run, node, "headway.labels")
+        .map(Resources::labelsIn)
+        .orElse(Set.of());
+  }
+
+  private long memory(Run run, Node node) {
+    return properties.literal(run, node, "headway.memory").flatMap(Settings::parseSize).orElse(0L);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.headway.jobtracker.dispatch;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.scheduling.FreeSlot;
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.worker.Confinement;
+import dev.headway.core.worker.Resources;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Whether a worker can take a task, and if not, what is in the way. */
+public record WorkerMatcher(
+    WorkerRegistry workers,
+    LiveRuns runs,
+    Supplier<ClusterRules> rules,
+    UnconfinedWorkerPolicy vetting) {
+  boolean fits(WorkerState worker, Needs needs, long now) {
+    return canTake(worker, needs, now)
+        && !(needs.shunned().contains(worker.id())
+            && meant(needs)
+                .anyMatch(
+                    other ->
+                        !needs.shunned().contains(other.id())
+                            && other.absence(now).isEmpty()
+                            && other.usedSlots() < other.slots()
+                            && canTake(other, needs, now)));
+  }
+
+  private boolean canTake(WorkerState worker, Needs needs, long now) {
+    return canTakeGivenMemory(worker, needs, now)
+        && (worker.isInstant(needs) || worker.hasFreeMemory(needs.memory()));
+  }
+
+  private boolean canTakeGivenMemory(WorkerState worker, Needs needs, long now) {
+    return isMeant(worker, needs)
+        && (needs.among().isEmpty() || needs.among().contains(worker.id()))
+        && missingType(worker, needs).isEmpty()
+        && isEquipped(worker, needs)
+        && objection(worker, needs).isEmpty()
+        && bar(worker, needs.worker() == null, now).isEmpty()
+        && !isAtCap(needs)
+        && (worker.isInstant(needs) || !needs.isBackfill() || worker.hasRoomForBackfill());
+  }
+
+  /** Whether it would fit, once other jobs have made room. */
+  public boolean isAble(WorkerState worker, Needs needs, long now) {
+    return worker.absence(now).isEmpty()
+        && missingType(worker, needs).isEmpty()
+        && isEquipped(worker, needs)
+        && objection(worker, needs).isEmpty()
+        && bar(worker, needs.worker() == null, now).isEmpty();
+  }
+
+  /** The workers that the task may go to, whatever they have. */
+  public Stream<WorkerState> meant(Needs needs) {
+    return (needs.worker() == null ? workers.all().stream() : workers.find(needs.worker()).stream())
+        .filter(worker -> isMeant(worker, needs));
+  }
+
+  private static boolean isMeant(WorkerState worker, Needs needs) {
+    String executor = needs.executor();
+    return needs.worker() != null
+        ? worker.id().equals(needs.worker())
+        : executor == null || worker.isCalled(executor);
+  }
+
+  /** A lone server has no other worker to wait for, so there a run goes as far as it can. */
+  Optional<String> missingType(WorkerState worker, Needs needs) {
+    if (!worker.offers(needs.jobType())) {
+      return Optional.of(needs.jobType());
+    }
+    if (rules.get().isCluster() || workers.all().size() > 1) {
+      for (String type : needs.laterTypes()) {
+        if (!worker.offers(type)) {
+          return Optional.of(type);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  static boolean isEquipped(WorkerState worker, Needs needs) {
+    return worker.resources().labels().containsAll(needs.labels())
+        && worker.hasMemory(needs.mostMemory());
+  }
+
+  /** Why the task must be confined, if it must and the worker cannot. */
+  public Optional<String> objection(WorkerState worker, Needs needs) {
+    return worker.resources().confinement().kind() == Confinement.Kind.UNAVAILABLE
+        ? Optional.ofNullable(needs.origin()).flatMap(vetting::objection)
+        : Optional.empty();
+  }
+
+  /** Why it is given no such work, to follow "worker w1". */
+  public Optional<String> bar(WorkerState worker, boolean isNewRun, long now) {
+    ClusterRules.Standing standing = rules.get().standing(worker.id());
+    if (standing == ClusterRules.Standing.DECOMMISSIONED) {
+      return Optional.of("has been decommissioned");
+    }
+    if (isNewRun && standing == ClusterRules.Standing.DRAINING) {
+      return Optional.of("is draining");
+    }
+    if (isNewRun && worker.asideUntil() > now) {
+      return Optional.of("is set aside for failing jobs that succeed elsewhere");
+    }
+    return Optional.ofNullable(worker.resources().refusal());
+  }
+
+  /** Its attempts are counted, so no way of ending can leak a place. */
+  boolean isAtCap(Needs needs) {
+    return needs.cappedRun() >= 0
+        && workers.attemptsOf(needs.cappedRun()).keySet().stream()
+                .filter(id -> id.task().task() == 0)
+                .count()
+            >= runs.find(needs.cappedRun()).orElseThrow().cap();
+  }
+
+  FreeSlot slotOf(WorkerState worker, long now) {
+    return new Slot(this, worker, Math.max(0, worker.slots() - worker.usedSlots()), now);
+  }
+
+  private record Slot(WorkerMatcher matching, WorkerState owner, int freeSlots, long now)
+      implements FreeSlot {
+    @Override
+    public String worker() {
+      return owner.id();
+    }
+
+    @Override
+    public Resources resources() {
+      return owner.resources();
+    }
+
+    @Override
+    public long lastLaunchTime() {
+      return owner.lastLaunchTime();
+    }
+
+    @Override
+    public boolean fits(Needs needs) {
+      return (owner.isInstant(needs) ? owner.hasRoomForInstant() : freeSlots > 0)
+          && matching.fits(owner, needs, now);
+    }
+
+    @Override
+    public boolean lacksMemoryFor(Needs needs) {
+      return !owner.hasFreeMemory(needs.memory())
+          && !owner.isInstant(needs)
+          && matching.canTakeGivenMemory(owner, needs, now);
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.headway.jobtracker.heartbeat;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Status;
+import dev.headway.core.worker.RunKey;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.jobtracker.dispatch.WorkerMatcher;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.plan.PlanCoordinator;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Works out a worker's actions from the difference between what it reports and what the JobTracker
+ * holds. Nothing is remembered of what was sent, so a lost reply or a restart needs no handling.
+ */
+public final class ActionPlanner {
+  private final JobProperties properties;
+  private final RunDirectoryRetention directories;
+  private final LiveRuns runs;
+  private final PlanCoordinator plans;
+  private final WorkerMatcher matching;
+  private final Set<Long> quarantined;
+  private final BooleanSupplier isHeld;
+
+  public ActionPlanner(
+      TrackerServices parts,
+      LiveRuns runs,
+      PlanCoordinator plans,
+      RunDirectoryRetention directories,
+      WorkerMatcher matching,
+      Set<Long> quarantined,
+      BooleanSupplier isHeld) {
+    this.quarantined = quarantined;
+    this.isHeld = isHeld;
+    this.matching = matching;
+    this.properties = parts.properties();
+    this.directories = directories;
+    this.runs = runs;
+    this.plans = plans;
+  }
+
+  List<Action> of(WorkerState worker, Heartbeat heartbeat, long now) {
+    List<Action> actions = new ArrayList<>();
+    Set<AttemptId> reported = new HashSet<>();
+    for (AttemptReport report : heartbeat.attempts()) {
+      reported.add(report.attempt());
+      RunningAttempt attempt = worker.attempts().get(report.attempt());
+      if (attempt == null) {
+        // In a hold, one that the store does not know may have started since the backup.
+        if (!quarantined.contains(report.attempt().run().id())
+            && !(isHeld.getAsBoolean() && isAlive(report))) {
+          dismiss(report, actions);
+        }
+      } else {
+        follow(attempt, report, actions);
+        RunFault.guard(
+            attempt.run(),
+            () ->
+                Optional.ofNullable(report.signals())
+                    .flatMap(signals -> plans.briefing(attempt, signals))
+                    .ifPresent(briefing -> actions.add(new Action.Brief(attempt.id(), briefing))));
+      }
+    }
+    for (RunningAttempt attempt : worker.attempts().values()) {
+      if (!reported.contains(attempt.id())
+          && (attempt.isWantedDead() || mayLaunch(worker, attempt))) {
+        RunFault.guard(
+            attempt.run(),
+            () ->
+                actions.add(
+                    attempt.isWantedDead()
+                        ? kill(attempt)
+                        : properties.launch(
+                            attempt.id(),
+                            attempt.run(),
+                            attempt.job(),
+                            attempt.runFiles(),
+                            attempt.ownProperties(),
+                            attempt.assignment())));
+      }
+    }
+    worker.killedRuns().forEach(run -> actions.add(new Action.KillRun(run)));
+    worker.killedRuns().clear();
+    for (RunKey run : heartbeat.heldRuns()) {
+      if (runs.find(run).isEmpty()) {
+        if (!quarantined.contains(run.id()) && !isHeld.getAsBoolean()) {
+          actions.addAll(directories.cleanUp(run, now));
+        }
+      } else if (runs.find(run).orElseThrow().hasHadPlans()) {
+        actions.add(new Action.Tidy(run, plans.liveIn(run)));
+      }
+    }
+    if (!heartbeat.bundles().equals(matching.rules().get().bundles())) {
+      actions.add(new Action.Deploy(matching.rules().get().bundles()));
+    }
+    if (heartbeat.resources().isRemote()
+        && reported.isEmpty()
+        && matching.rules().get().standing(worker.id()) == ClusterRules.Standing.DECOMMISSIONED) {
+      actions.add(new Action.Retire());
+    }
+    return actions;
+  }
+
+  /** A worker that has restarted before it got a launch may no longer be able to confine it. */
+  private boolean mayLaunch(WorkerState worker, RunningAttempt attempt) {
+    return !isHeld.getAsBoolean() && matching.objection(worker, attempt.task().needs()).isEmpty();
+  }
+
+  /** For an attempt that has ended here: by this report, or earlier as lost. */
+  private static void dismiss(AttemptReport report, List<Action> actions) {
+    if (report.phase() == AttemptReport.Phase.ENDED) {
+      actions.add(new Action.Release(report.attempt()));
+    } else if (isAlive(report)) {
+      actions.add(
+          new Action.Kill(report.attempt(), "The JobTracker had given the attempt up.", false));
+    }
+  }
+
+  private static void follow(RunningAttempt attempt, AttemptReport report, List<Action> actions) {
+    if (!report.log().from().equals(attempt.log())) {
+      actions.add(new Action.ContinueLog(attempt.id(), attempt.log()));
+    }
+    if (attempt.isWantedDead() && isAlive(report)) {
+      actions.add(kill(attempt));
+    }
+  }
+
+  private static boolean isAlive(AttemptReport report) {
+    return report.phase() == AttemptReport.Phase.LOCALISING
+        || report.phase() == AttemptReport.Phase.RUNNING;
+  }
+
+  private static Action kill(RunningAttempt attempt) {
+    return new Action.Kill(
+        attempt.id(), attempt.whyWantedDead(), attempt.run().top().status() == Status.KILLING);
+  }
+}

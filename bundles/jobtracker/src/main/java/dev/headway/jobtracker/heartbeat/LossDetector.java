@@ -1,0 +1,237 @@
+package dev.headway.jobtracker.heartbeat;
+
+import dev.headway.core.Durations;
+import dev.headway.core.run.Status;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerEvents;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Gives up the attempts and the workers that nothing more can be expected of. */
+public final class LossDetector {
+  /** A longer gap between batches means that the JobTracker itself was frozen or asleep. */
+  private static final long LONGEST_GAP_MILLIS = 30_000;
+
+  private final WorkerRegistry workers;
+  private final LiveRuns runs;
+  private final JobProperties properties;
+  private final WorkerEvents events;
+  private final ZoneId zone;
+  private final Duration expiry;
+  private final Duration idempotentExpiry;
+
+  /** No worker can have been silent for too long before then. */
+  private long nextSweep;
+
+  public LossDetector(
+      TrackerServices parts, WorkerRegistry workers, LiveRuns runs, WorkerEvents events) {
+    this.workers = workers;
+    this.runs = runs;
+    this.properties = parts.properties();
+    this.events = events;
+    this.zone = parts.settings().clock().getZone();
+    this.expiry = WorkerSettings.EXPIRY.from(parts.settings());
+    this.idempotentExpiry = WorkerSettings.IDEMPOTENT_EXPIRY.from(parts.settings());
+  }
+
+  /**
+   * Workers cannot be heard while the JobTracker is frozen, so that time is not held against them.
+   */
+  public void excuseStall(long gap) {
+    if (gap > LONGEST_GAP_MILLIS) {
+      workers.all().forEach(worker -> worker.setLastHeard(worker.lastHeard() + gap));
+    }
+  }
+
+  /**
+   * An attempt that the worker does not know is normally one that it never received, and is sent
+   * again. But a power cut can undo the claim of one that did run, and that must not be repeated.
+   */
+  public void checkUnreported(WorkerState worker, Heartbeat heartbeat, long now) {
+    Set<AttemptId> reported =
+        heartbeat.attempts().stream().map(AttemptReport::attempt).collect(Collectors.toSet());
+    for (RunningAttempt attempt : List.copyOf(worker.attempts().values())) {
+      attempt.setMissingSince(
+          reported.contains(attempt.id()) ? Long.MAX_VALUE : Math.min(now, attempt.missingSince()));
+      if (attempt.missingSince() <= now
+          && !attempt.workerBoot().equals(heartbeat.worker().boot())) {
+        String event =
+            attempt.workerBoot().isEmpty()
+                ? "the store was restored from a backup"
+                : "the machine of worker " + worker.id() + " restarted";
+        lose(worker, attempt, "The attempt was lost when " + event + ".", now);
+      } else if (now - attempt.missingSince() >= expiry.toMillis()) {
+        lose(
+            worker,
+            attempt,
+            "The attempt was lost: worker %s has not taken it up in %s."
+                .formatted(worker.id(), Durations.format(expiry)),
+            now);
+      }
+    }
+  }
+
+  /**
+   * A lone server that was restored into a new home has a new worker, and the old one will not
+   * report.
+   */
+  public void afterRestore(boolean isCluster, long now) {
+    boolean isReplaced =
+        !isCluster && workers.all().stream().anyMatch(worker -> worker.latest() != null);
+    for (WorkerState worker : List.copyOf(workers.all())) {
+      if (worker.latest() != null) {
+        checkUnreported(worker, worker.latest(), now);
+      } else if (isReplaced) {
+        giveUp(worker, "is of the home that the backup was made from", now);
+        workers.forget(worker);
+      }
+    }
+  }
+
+  public boolean mayYetReport(long since, long now) {
+    return now - since < expiry.toMillis();
+  }
+
+  public void expireSilent(long now) {
+    if (now < nextSweep) {
+      return;
+    }
+
+    // A worker whose heartbeat is being held is silent only because it waits for the answer.
+    long patience = Math.min(expiry.toMillis(), idempotentExpiry.toMillis());
+    for (WorkerState worker :
+        workers.all().stream()
+            .filter(any -> any.poll() == null && now - any.lastHeard() >= patience)
+            .toList()) {
+      if (now - worker.lastHeard() >= expiry.toMillis()) {
+        giveUp(worker, "has been silent for " + Durations.format(expiry), now);
+        workers.forget(worker);
+      } else if (!worker.isDoubted()) {
+        worker.setDoubted(true);
+        rerunIdempotent(worker, now);
+      }
+    }
+    nextSweep =
+        workers.all().stream()
+            .mapToLong(
+                worker -> worker.lastHeard() + (worker.isDoubted() ? expiry.toMillis() : patience))
+            .reduce(now + patience, Math::min);
+  }
+
+  /** A run that shares a directory moves whole or not at all. */
+  private void rerunIdempotent(WorkerState worker, long now) {
+    Predicate<RunningAttempt> isFree =
+        attempt ->
+            attempt.job().status() == Status.RUNNING
+                && properties
+                    .failurePolicy(attempt.run(), attempt.job(), now)
+                    .rerunsForFree(attempt.job());
+    String reason = lossOf(worker, "has been silent for " + Durations.format(idempotentExpiry));
+    parts(worker).stream()
+        .filter(RunningAttempt::isIdempotentPart)
+        .forEach(attempt -> lose(worker, attempt, reason, now));
+    byRun(worker)
+        .forEach(
+            (run, attempts) ->
+                RunFault.guard(
+                    run,
+                    () -> {
+                      if (run.worker() == null) {
+                        attempts.stream()
+                            .filter(isFree)
+                            .forEach(attempt -> lose(worker, attempt, reason, now));
+                      } else if (!run.hasLeftFiles() && attempts.stream().allMatch(isFree)) {
+                        events.displaced(run, worker.id());
+                        attempts.forEach(attempt -> lose(worker, attempt, reason, now));
+                      }
+                    }));
+  }
+
+  /** Its attempts at the tasks of plans. */
+  private static List<RunningAttempt> parts(WorkerState worker) {
+    return worker.attempts().values().stream().filter(attempt -> attempt.part() != null).toList();
+  }
+
+  /** Its attempts at jobs. */
+  private static Map<Run, List<RunningAttempt>> byRun(WorkerState worker) {
+    return worker.attempts().values().stream()
+        .filter(attempt -> attempt.part() == null)
+        .collect(
+            Collectors.groupingBy(
+                attempt -> attempt.run(), LinkedHashMap::new, Collectors.toList()));
+  }
+
+  private static String lossOf(WorkerState worker, String fate) {
+    return "The attempt was lost: worker %s %s, so its processes may still be running."
+        .formatted(worker.id(), fate);
+  }
+
+  /** Takes from a worker all that it has. The fate follows "worker w1". */
+  public void giveUp(WorkerState worker, String fate, long now) {
+    String reason = lossOf(worker, fate);
+    parts(worker).forEach(attempt -> lose(worker, attempt, reason, now));
+    Map<Run, List<RunningAttempt>> attempts = byRun(worker);
+    for (Run run : runs.all().stream().filter(any -> worker.id().equals(any.worker())).toList()) {
+      RunFault.guard(
+          run, () -> takeFrom(worker, run, attempts.getOrDefault(run, List.of()), reason, now));
+    }
+    List.copyOf(worker.attempts().values()).forEach(attempt -> lose(worker, attempt, reason, now));
+  }
+
+  private void takeFrom(
+      WorkerState worker, Run run, List<RunningAttempt> lost, String reason, long now) {
+    if (run.hasLeftFiles() && run.hasWorkLeft()) {
+      lost.forEach(attempt -> close(worker, attempt, reason, now));
+      events.stranded(
+          run,
+          lost,
+          Outcome.lost(reason),
+          "Worker %s was lost with the run's directory. A retry can run the earlier jobs again, or go on without their files."
+              .formatted(worker.id()));
+    } else {
+      events.displaced(run, worker.id());
+    }
+  }
+
+  private void lose(WorkerState worker, RunningAttempt attempt, String reason, long now) {
+    // It may have gone with the attempt that planned it.
+    if (worker.attempts().containsKey(attempt.id())) {
+      RunFault.guard(
+          attempt.run(),
+          () -> {
+            close(worker, attempt, reason, now);
+            events.ended(attempt, Outcome.lost(reason));
+          });
+    }
+  }
+
+  private void close(WorkerState worker, RunningAttempt attempt, String reason, long now) {
+    StringBuilder line = new StringBuilder();
+    new LogLine(LogLine.Level.ERROR, reason)
+        .appendTo(
+            line,
+            LogLine.prefix(Instant.ofEpochMilli(now).atZone(zone), attempt.job().node().name()));
+    events.logEnded(attempt, line.toString());
+    workers.remove(worker, attempt);
+  }
+}

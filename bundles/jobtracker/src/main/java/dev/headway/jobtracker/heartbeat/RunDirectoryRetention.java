@@ -1,0 +1,77 @@
+package dev.headway.jobtracker.heartbeat;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.worker.RunKey;
+import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.worker.Action;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How long workers keep the directories of runs that have ended, and whether one is still there.
+ */
+public final class RunDirectoryRetention {
+  private final RunStore store;
+  private final WorkerRegistry workers;
+  private final Timeline timeline;
+  private final Duration afterSuccess;
+  private final Duration afterFailure;
+
+  public RunDirectoryRetention(TrackerServices parts, WorkerRegistry workers, Timeline timeline) {
+    this.timeline = timeline;
+    this.store = parts.store();
+    this.workers = workers;
+    this.afterSuccess = WorkerSettings.KEEP_SUCCEEDED_RUNS.from(parts.settings());
+    this.afterFailure = WorkerSettings.KEEP_FAILED_RUNS.from(parts.settings());
+  }
+
+  /** For a run that a worker has a directory of, and that is not live. */
+  List<Action> cleanUp(RunKey run, long now) {
+    Optional<RunRecord.Progress> stored =
+        store
+            .run(run.id())
+            .filter(found -> found.submission().key().equals(run))
+            .map(RunRecord::progress);
+    if (stored.isEmpty()) {
+      return List.of(new Action.CleanUp(run, Duration.ZERO, true));
+    }
+    RunRecord.Progress progress = stored.get();
+    if (!progress.status().isFinal()) {
+      // It ended in this very batch, and the worker will ask again.
+      return List.of();
+    }
+    Action cleanUp =
+        new Action.CleanUp(
+            run,
+            timeLeft(progress.status(), progress.endTime(), now),
+            progress.status() == Status.SUCCEEDED);
+    // The order that went out when the run ended may have been lost.
+    return progress.status() == Status.KILLED
+        ? List.of(new Action.KillRun(run), cleanUp)
+        : List.of(cleanUp);
+  }
+
+  /**
+   * Whether the worker has deleted the directory of a run that has ended, or is about to. If it has
+   * done so too lately to have said it, it fails the run's next attempt.
+   */
+  public boolean isDeleted(Run run, String worker, long now) {
+    return timeLeft(run.top().status(), run.top().endTime(), now).isZero()
+        || workers.find(worker).filter(known -> known.lacksDirectoryOf(run)).isPresent();
+  }
+
+  /** Counted from the run's end, since a worker asks again after each restart. */
+  private Duration timeLeft(Status status, long endTime, long now) {
+    Duration left =
+        (status == Status.SUCCEEDED ? afterSuccess : afterFailure)
+            .minusMillis(timeline.at(now).runningSince(endTime));
+    return left.isNegative() ? Duration.ZERO : left;
+  }
+}

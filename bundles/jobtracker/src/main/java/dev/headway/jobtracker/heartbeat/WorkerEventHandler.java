@@ -1,0 +1,176 @@
+package dev.headway.jobtracker.heartbeat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Status;
+import dev.headway.core.worker.TaskId;
+import dev.headway.internal.project.AttemptProperties;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskSignals;
+import dev.headway.internal.worker.WorkerIdentity;
+import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.RunLogLines;
+import dev.headway.jobtracker.dispatch.TaskRequirements;
+import dev.headway.jobtracker.dispatch.WaitingJobs;
+import dev.headway.jobtracker.lifecycle.RunLifecycle;
+import dev.headway.jobtracker.plan.PlanCoordinator;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.run.FailurePolicy;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Transition;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerBlacklist;
+import dev.headway.jobtracker.worker.WorkerEvents;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Turns what happens on workers into transitions of runs. */
+public record WorkerEventHandler(
+    Batch batch,
+    Supplier<ClusterRules> rules,
+    RunLifecycle lifecycle,
+    LiveRuns runs,
+    WorkerRegistry workers,
+    WaitingJobs waiting,
+    PlanCoordinator plans,
+    TaskRequirements demands,
+    WorkerBlacklist suspects,
+    JobProperties properties)
+    implements WorkerEvents {
+  @Override
+  public void started(TaskId task, WorkerState holder) {
+    WorkerIdentity worker = requireNonNull(holder.latest()).worker();
+    if (task.task() > 0) {
+      plans.start(task, worker, batch.now());
+      return;
+    }
+    Run run = runs.find(task.run()).orElseThrow();
+    Job job = run.job(task);
+    batch.changes().waitedForSlot(run.terms().queue(), waiting.endWait(task, batch.now()));
+    boolean placesRun = run.worker() == null && !run.terms().isSpread();
+    if (placesRun) {
+      run.placement().placeOn(worker.id());
+      waiting.moved(run);
+    }
+    lifecycle.apply(run, Transition.start(run, job, batch.now()));
+    if (rules.get().isCluster()) {
+      batch.changes().log(run, RunLogLines.placed(job, worker.id()));
+    }
+    RunningAttempt attempt =
+        new RunningAttempt(
+            RunningAttempt.idOf(run, job),
+            run,
+            demands.task(run, job),
+            worker.id(),
+            worker.boot(),
+            batch.now(),
+            LogPosition.START);
+    attempt.setInstant(!placesRun && holder.isInstant(attempt.task().needs()));
+    batch.changes().save(attempt.running());
+    workers.add(holder, attempt);
+  }
+
+  @Override
+  public void signalled(RunningAttempt attempt, TaskSignals signals) {
+    plans.signalled(attempt, signals, batch.now());
+  }
+
+  @Override
+  public void prepared(RunningAttempt attempt, AttemptProperties given) {
+    batch.changes().save(attempt.id(), given);
+  }
+
+  @Override
+  public void logGrew(RunningAttempt attempt, LogPosition end) {
+    if (end.length() > attempt.log().length()) {
+      batch.changes().logGrew(attempt);
+    }
+    attempt.setLog(end);
+  }
+
+  @Override
+  public void detailsChanged(RunningAttempt attempt) {
+    attempt.markDetailsSaved();
+    if (attempt.part() == null) {
+      batch.changes().save(attempt.running());
+    } else {
+      plans.attempts().changed(attempt);
+    }
+  }
+
+  @Override
+  public void logEnded(RunningAttempt attempt, String lastLine) {
+    batch.changes().endLog(attempt, lastLine);
+  }
+
+  @Override
+  public void ended(RunningAttempt attempt, Outcome outcome) {
+    Run run = attempt.run();
+    plans.abandon(attempt, batch.now());
+    waiting.noteChange();
+    if (attempt.part() != null) {
+      plans.attempts().ended(attempt, properties.withoutSecrets(run, outcome), batch.now());
+      return;
+    }
+    AttemptRecord record = attempt.ended(outcome, batch.now());
+    batch.changes().save(record);
+    attempt.job().noteEnd(record);
+    if (record.status() == Status.SUCCEEDED) {
+      run.placement().noteSuccess(attempt.job().node(), record);
+    }
+    suspects.ended(attempt, outcome, batch.now());
+    lifecycle.apply(
+        run,
+        Transition.finish(
+            run,
+            attempt.job(),
+            properties.withoutSecrets(run, outcome),
+            () -> policyAfter(attempt),
+            batch.now()));
+  }
+
+  /** One from before a restore is lost only once an admin has chosen to run it again. */
+  private FailurePolicy policyAfter(RunningAttempt attempt) {
+    FailurePolicy policy = properties.failurePolicy(attempt.run(), attempt.job(), batch.now());
+    return attempt.workerBoot().isEmpty()
+        ? new FailurePolicy(
+            policy.retries(), policy.backoffMillis(), policy.succeedOnFailure(), true)
+        : policy;
+  }
+
+  @Override
+  public void displaced(Run run, String worker) {
+    run.placement().lose(batch.now());
+    waiting.moved(run);
+    batch
+        .changes()
+        .warn(run, "Worker " + worker + " was lost. The run gets a new copy of its project.");
+  }
+
+  @Override
+  public void stranded(Run run, List<RunningAttempt> attempts, Outcome loss, String reason) {
+    for (RunningAttempt attempt : attempts) {
+      plans.abandon(attempt, batch.now());
+      AttemptRecord record = attempt.ended(loss, batch.now());
+      batch.changes().save(record);
+      attempt.job().noteEnd(record);
+    }
+    waiting.noteChange();
+    run.placement().lose(batch.now());
+    lifecycle.apply(run, Transition.strand(run, loss, reason, batch.now()));
+  }
+
+  @Override
+  public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
+    batch.changes().reply(poll, reply);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.headway.jobtracker.lifecycle;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.jobtracker.graph.Node;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The queued jobs that wait for the run which theirs is pipelined behind. They hold no slot. */
+public final class Pipelines {
+  /** A job, and the node of the earlier run at whose next change it is looked at again. */
+  public record Parked(Run run, Job job, Job watched) {}
+
+  private final LiveRuns runs;
+  private final Map<Job, Parked> byJob = new HashMap<>();
+  private final Map<Job, Set<Parked>> byWatched = new HashMap<>();
+
+  /** Those behind a run in quarantine. The tracker is built anew when that run leaves it. */
+  private final Set<Job> blocked = new HashSet<>();
+
+  public Pipelines(LiveRuns runs) {
+    this.runs = runs;
+  }
+
+  /** False if the job need not wait. */
+  public boolean park(Run run, Job job) {
+    long follows = run.submission().lineage().follows();
+    if (follows >= 0 && runs.quarantinedOf(LiveRuns.Flow.of(run)).contains(follows)) {
+      blocked.add(job);
+      return true;
+    }
+    Optional<Parked> wait =
+        runs.find(follows)
+            .flatMap(
+                leader ->
+                    unfinished(
+                        leader, ahead(leader, job.node(), run.submission().options().level())))
+            .map(watched -> new Parked(run, job, watched));
+    wait.ifPresent(
+        parked -> {
+          byJob.put(job, parked);
+          byWatched.computeIfAbsent(parked.watched(), key -> new LinkedHashSet<>()).add(parked);
+        });
+    return wait.isPresent();
+  }
+
+  /** False if it was not parked. */
+  public boolean remove(Job job) {
+    Parked parked = byJob.remove(job);
+    if (parked != null) {
+      byWatched.computeIfPresent(
+          parked.watched(), (key, all) -> all.remove(parked) && all.isEmpty() ? null : all);
+    }
+    return parked != null || blocked.remove(job);
+  }
+
+  /**
+   * Lets go of the jobs that watched a node which has changed. They may have to be parked again.
+   */
+  public Set<Parked> wake(Job changed) {
+    Set<Parked> woken = requireNonNullElse(byWatched.remove(changed), Set.of());
+    woken.forEach(parked -> byJob.remove(parked.job()));
+    return woken;
+  }
+
+  /** Why each of a run's parked jobs waits, by its position. */
+  public Map<Integer, String> reasons(Run run) {
+    Map<Integer, String> reasons = new HashMap<>();
+    for (Job job : blocked.isEmpty() ? List.<Job>of() : run.jobs()) {
+      if (blocked.contains(job)) {
+        reasons.put(
+            job.node().index(),
+            "Waiting for run %d, which this run is pipelined behind, and which is quarantined."
+                .formatted(run.submission().lineage().follows()));
+      }
+    }
+    for (Parked parked : byJob.values()) {
+      if (parked.run() == run) {
+        Node watched = parked.watched().node();
+        reasons.put(
+            parked.job().node().index(),
+            "Waiting for "
+                + (watched.isTop() ? "" : watched.nestedId() + " in ")
+                + "run "
+                + run.submission().lineage().follows()
+                + ", which this run is pipelined behind.");
+      }
+    }
+    return reasons;
+  }
+
+  /** By nested id, since the earlier run may be of another version. */
+  private static List<Node> ahead(Run leader, Node node, int level) {
+    if (level == 3) {
+      return List.of(leader.graph().top());
+    }
+    List<Node> ahead = new ArrayList<>();
+    leader
+        .graph()
+        .find(node.nestedId())
+        .ifPresent(
+            same -> {
+              ahead.add(same);
+              if (level == 2) {
+                Node last = same;
+                while (last.children().isEmpty() && !last.flow().isTop()) {
+                  last = last.flow();
+                }
+                last.children().forEach(child -> addFirstJobs(child, ahead));
+              }
+            });
+    return ahead;
+  }
+
+  private static void addFirstJobs(Node node, List<Node> jobs) {
+    if (!node.isFlow()) {
+      jobs.add(node);
+    }
+    node.nodes().stream()
+        .filter(inner -> inner.parents().isEmpty())
+        .forEach(inner -> addFirstJobs(inner, jobs));
+  }
+
+  /** From the back, which tends to end last, so that the job is woken less often. */
+  private static Optional<Job> unfinished(Run leader, List<Node> nodes) {
+    for (int i = nodes.size() - 1; i >= 0; i--) {
+      Node node = nodes.get(i);
+      // The nodes of a flow that is skipped or cancelled never change, so that flow stands for
+      // them.
+      Job watched =
+          (node.isTop() ? Stream.<Node>empty() : node.embeddingFlows().stream())
+              .map(leader::job)
+              .filter(flow -> !flow.isOpenFlow())
+              .findFirst()
+              .orElse(leader.job(node));
+      if (!watched.status().isFinal()) {
+        return Optional.of(watched);
+      }
+    }
+    return Optional.empty();
+  }
+}

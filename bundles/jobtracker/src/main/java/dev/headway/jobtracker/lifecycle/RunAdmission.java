@@ -1,0 +1,129 @@
+package dev.headway.jobtracker.lifecycle;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.worker.RunKey;
+import dev.headway.internal.run.Lineage;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.dispatch.TaskRequirements;
+import dev.headway.jobtracker.fault.FaultRegistry;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Terms;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** Decides whether a new run may exist, and gives it its id. */
+public final class RunAdmission {
+  private final TrackerServices parts;
+  private final Batch batch;
+  private final LiveRuns runs;
+  private final FaultRegistry faults;
+  private final Supplier<ClusterRules> rules;
+  private long lastRunId;
+
+  public RunAdmission(
+      TrackerServices parts,
+      Batch batch,
+      LiveRuns runs,
+      FaultRegistry faults,
+      Supplier<ClusterRules> rules) {
+    this.parts = parts;
+    this.batch = batch;
+    this.runs = runs;
+    this.faults = faults;
+    this.rules = rules;
+    this.lastRunId = parts.store().lastRunId();
+  }
+
+  Run create(RunGraph graph, RunOptions options, String user, Lineage lineage, Occasion occasion) {
+    ProjectVersion project = graph.version();
+    long follows =
+        options.concurrency() == RunOptions.Concurrency.PIPELINE && !occasion.isBelated()
+            ? runs.newestOf(LiveRuns.Flow.of(graph))
+            : -1;
+    return new Run(
+        new RunRecord.Submission(
+            new RunKey(++lastRunId, batch.now()),
+            UUID.randomUUID().toString(),
+            project.projectId(),
+            project.version(),
+            project.version(),
+            graph.flow().id(),
+            user,
+            options,
+            new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry()),
+            occasion),
+        graph);
+  }
+
+  /** The run that retries the whole flow. If that is refused, the ended run's log says why. */
+  Optional<Run> createRetryOf(Run run, boolean resumes) {
+    try {
+      refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+      refuseIfFaulty(run.graph(), run.submission().options(), run.submission().occasion());
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      batch.changes().warn(run, "The run is not retried. " + refusal.getMessage());
+      return Optional.empty();
+    }
+    // A run that has moved to a newer version has a graph of its own, which the new run must not
+    // share.
+    RunGraph graph = parts.graphs().apply(run.submission().asNew());
+    return Optional.of(
+        create(
+            graph,
+            resumes ? FlowRetries.skippingSucceeded(run) : firstOptions(run),
+            run.submission().user(),
+            FlowRetries.lineage(run),
+            run.submission().occasion()));
+  }
+
+  /** Without the jobs that earlier retries have skipped. */
+  private RunOptions firstOptions(Run run) {
+    return parts
+        .store()
+        .run(run.submission().lineage().root())
+        .map(RunRecord::submission)
+        .orElse(run.submission())
+        .options();
+  }
+
+  /** The batch is being played again, and the first time this run threw before it was stored. */
+  void refuseIfFaulty(RunGraph graph, RunOptions options, Occasion occasion) {
+    Optional<String> cause =
+        faults.ofRequest(
+            lastRunId + 1,
+            () -> List.of(LiveRuns.Flow.of(graph), graph.version().version(), options, occasion));
+    if (faults.of(lastRunId + 1).isPresent()) {
+      // So that the later runs of the batch get the ids that they had.
+      lastRunId++;
+    }
+    if (cause.isPresent()) {
+      throw RefusedException.conflict(
+          "The JobTracker met a fault of its own in starting the run (%s), and has not accepted it. Its log has the details."
+              .formatted(cause.get()));
+    }
+  }
+
+  public void refuseIfBarred(RunGraph graph, Terms terms, String user) {
+    parts
+        .amendments()
+        .bar(graph.version(), graph.flow().id())
+        .ifPresent(
+            reason -> {
+              throw RefusedException.conflict(reason);
+            });
+    TaskRequirements.checkQueue(
+        rules.get(), Terms.QUEUE, terms.queue(), user, graph.version().projectName());
+  }
+}

@@ -1,0 +1,175 @@
+package dev.headway.jobtracker.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.run.Status;
+import dev.headway.internal.time.Timeline;
+import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.dispatch.WaitingJobs;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.plan.PlanCoordinator;
+import dev.headway.jobtracker.run.Effect;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.Transition;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Carries out the effects that a {@link Transition} returns: it records each change, queues jobs,
+ * orders kills, writes notifications and starts the retry of a whole flow. Every change to a run
+ * passes through {@link #apply}.
+ */
+public record RunLifecycle(
+    Batch batch,
+    LiveRuns runs,
+    RunQueue queue,
+    RunAdmission admission,
+    Pipelines pipelines,
+    WaitingJobs waiting,
+    WorkerRegistry workers,
+    PlanCoordinator plans,
+    Notices notices,
+    SlaMonitor slas,
+    Timeline timeline,
+    int maxJobsPerRun) {
+
+  /** Takes in a new run. */
+  void accept(Run run) {
+    RunFault.guard(
+        run,
+        () -> {
+          track(run);
+          queue.update(run);
+          batch.changes().submitted(run);
+          apply(run, Transition.accept(run, batch.now()));
+        });
+  }
+
+  /** Takes in an unfinished run that was read from the store. */
+  public void restore(Run run) {
+    track(run);
+    queue.update(run);
+    slas.update(run);
+    for (Job job : run.jobs()) {
+      if (job.status() == Status.QUEUED) {
+        enqueue(run, job);
+      }
+    }
+  }
+
+  /** Adds a run to those that are live. */
+  public void track(Run run) {
+    run.capAt(maxJobsPerRun);
+    run.allowFor(timeline.at(batch.now()));
+    runs.add(run);
+  }
+
+  public void beginRuns() {
+    for (Optional<Run> next = queue.next(); next.isPresent(); next = queue.next()) {
+      Run run = next.get();
+      RunFault.guard(run, () -> apply(run, Transition.begin(run, batch.now())));
+    }
+  }
+
+  public void apply(Run run, List<Effect> effects) {
+    RunFault.guard(run, () -> carryOut(run, effects));
+  }
+
+  private void carryOut(Run run, List<Effect> effects) {
+    if (run.top().status().isFinal()) {
+      runs.remove(run);
+      // Before the notices are written, since they name the run that a flow-level retry starts.
+      retryFlowIfDue(run);
+    }
+    boolean follows = false;
+    for (Effect effect : effects) {
+      if (effect instanceof Effect.Changed change) {
+        changed(run, change);
+      } else if (effect instanceof Effect.Paused pause) {
+        batch.changes().paused(run, pause);
+        queue.update(run);
+      } else if (effect instanceof Effect.Enqueue enqueue) {
+        follows |= !enqueue(run, enqueue.job());
+      } else if (effect instanceof Effect.Dequeue dequeue) {
+        dequeue(run, dequeue.job());
+      }
+    }
+    if (follows) {
+      apply(run, Transition.follow(run, batch.now()));
+    }
+  }
+
+  private void changed(Run run, Effect.Changed change) {
+    batch.changes().changed(run, change);
+    if (change.status() == Status.KILLING) {
+      workers
+          .find(workers.attemptsOf(run.key().id()).get(RunningAttempt.idOf(run, change.job())))
+          .ifPresent(
+              worker -> {
+                workers.needsOrders(worker);
+                plans.noteKill(
+                    requireNonNull(worker.attempts().get(RunningAttempt.idOf(run, change.job()))));
+              });
+    }
+    notices.add(run, change, batch.now(), batch.changes().sink(run));
+    pipelines
+        .wake(change.job())
+        .forEach(parked -> RunFault.guard(parked.run(), () -> enqueue(parked.run(), parked.job())));
+    if (change.job().node().isTop() && change.status() == Status.KILLED) {
+      workers.killed(run);
+    }
+    if (change.job().node().isTop()) {
+      queue.update(run);
+      slas.update(run);
+    }
+    if (change.status().isFinal() && change.job().status().isFinal()) {
+      slas.atEnd(run, change.job(), batch.now()).forEach(this::enforce);
+    }
+  }
+
+  /** False if the job must first wait for another run. */
+  public boolean enqueue(Run run, Job job) {
+    boolean isFree = !pipelines.park(run, job);
+    if (isFree) {
+      waiting.add(run, job, batch.now());
+      workers.awaited(run.worker());
+    }
+    return isFree;
+  }
+
+  public void dequeue(Run run, Job job) {
+    if (!pipelines.remove(job)) {
+      waiting.remove(run, job);
+    }
+  }
+
+  /** Warns, alerts and kills as the broken rule says. */
+  public void enforce(SlaMonitor.Breach breach) {
+    Run run = breach.run();
+    batch.changes().warn(run, breach.sentence());
+    if (breach.rule().alerts()) {
+      notices.alert(run, breach.sentence(), batch.now(), batch.changes().sink(run));
+    }
+    if (breach.rule().kills() && !breach.job().status().isFinal()) {
+      apply(run, Transition.overrun(run, breach.job(), breach.sentence(), batch.now()));
+    }
+  }
+
+  private void retryFlowIfDue(Run run) {
+    if (FlowRetries.isDue(run)) {
+      boolean resumes = FlowRetries.resumes(run);
+      admission
+          .createRetryOf(run, resumes)
+          .ifPresent(
+              next -> {
+                accept(next);
+                run.retryAs(next, resumes);
+              });
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package dev.headway.jobtracker.lifecycle;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.run.Occasion;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The runs that have been accepted and have not begun, and the rules for when they do. */
+public final class RunQueue {
+
+  private static final Comparator<Run> ORDER =
+      Comparator.comparingInt((Run run) -> -run.priority())
+          .thenComparingLong(run -> run.key().id());
+
+  private final LiveRuns runs;
+  private final int cap;
+
+  /** By the project's name in lower case, and the flow's. */
+  private final Map<List<String>, Integer> caps = new HashMap<>();
+
+  /** No set is empty. */
+  private final Map<LiveRuns.Flow, Set<Run>> held = new HashMap<>();
+
+  /** Where something has changed that may let a run begin. */
+  private final Set<LiveRuns.Flow> changed = new LinkedHashSet<>();
+
+  private boolean isAdmitting;
+
+  public RunQueue(Settings settings, LiveRuns runs, boolean isAdmitting) {
+    this.runs = runs;
+    this.isAdmitting = isAdmitting;
+    this.cap = Math.max(1, RunSettings.MAX_RUNS_PER_FLOW.from(settings));
+    for (String exception :
+        RunSettings.MAX_RUNS_EXCEPTIONS
+            .from(settings)
+            .map(list -> List.of(list.split(";")))
+            .orElse(List.of())) {
+      String[] parts = exception.strip().split("\\s*,\\s*", -1);
+      if (parts.length != 3 || !parts[2].matches("[1-9]\\d{0,8}")) {
+        throw RefusedException.invalid(
+            "The setting %s must be a list such as sales,daily,1;logs,hourly,50. '%s' does not fit."
+                .formatted(RunSettings.MAX_RUNS_EXCEPTIONS, exception));
+      }
+      caps.put(List.of(parts[0].toLowerCase(Locale.ROOT), parts[1]), Integer.parseInt(parts[2]));
+    }
+  }
+
+  public void setAdmitting(boolean admitting) {
+    isAdmitting = admitting;
+    changed.addAll(held.keySet());
+  }
+
+  /** Takes note of a run that is new, or whose status has changed. */
+  public void update(Run run) {
+    LiveRuns.Flow flow = LiveRuns.Flow.of(run);
+    if (run.isHeld()) {
+      held.computeIfAbsent(flow, key -> new TreeSet<>(ORDER)).add(run);
+    } else {
+      held.computeIfPresent(
+          flow, (key, waiting) -> waiting.remove(run) && waiting.isEmpty() ? null : waiting);
+    }
+    if (held.containsKey(flow)) {
+      changed.add(flow);
+    }
+  }
+
+  /** A run that may begin now. */
+  public Optional<Run> next() {
+    for (Iterator<LiveRuns.Flow> flows = changed.iterator(); flows.hasNext(); ) {
+      for (Run run : held.getOrDefault(flows.next(), Set.of())) {
+        if (!isAdmitting || isFull(run)) {
+          break;
+        }
+        if (!run.isPaused() && ahead(run).isEmpty()) {
+          return Optional.of(run);
+        }
+      }
+      flows.remove();
+    }
+    return Optional.empty();
+  }
+
+  /** Why a run that is held has not begun. */
+  public String reason(Run run) {
+    if (!isAdmitting) {
+      return "Waiting for an admin to let runs begin again.";
+    }
+    return ahead(run)
+        .map(id -> "Waiting for run " + id + " of the same flow.")
+        .orElse(
+            "Waiting for another run of the flow to end: it may have " + capOf(run) + " at once.");
+  }
+
+  /**
+   * Returns the options to run with. A run that makes up for the past is never refused. Nor is a
+   * tick while its schedule works off a backlog, unless the flow is slower than its ticks, when
+   * that would never end.
+   */
+  RunOptions settleOverlap(LiveRuns.Flow flow, RunOptions options, Occasion occasion, long now) {
+    if (options.concurrency() != RunOptions.Concurrency.SKIP || occasion.isBelated()) {
+      return options;
+    }
+    long interval = occasion.intervalEnd() - occasion.intervalStart();
+    if (occasion.source() != Occasion.Source.MANUAL
+        && runs.foregroundOf(flow).anyMatch(run -> isBacklog(run, occasion))
+        && runs.foregroundOf(flow)
+            .noneMatch(
+                run ->
+                    !run.isOf(Occasion.Source.CATCH_UP)
+                        && run.activeSince() >= 0
+                        && run.timeSince(run.activeSince(), now) > interval)) {
+      return options.withConcurrency(RunOptions.Concurrency.QUEUE, 0);
+    }
+    Stream.concat(
+            runs.foregroundOf(flow).map(run -> run.key().id()), runs.quarantinedOf(flow).stream())
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw RefusedException.conflict(
+                  "Flow %s is already running, as run %d, so this run was skipped. To run alongside it, set the concurrency (Azkaban's concurrentOption) to ignore; to wait for it, to queue."
+                      .formatted(flow.name(), other));
+            });
+    return options;
+  }
+
+  private static boolean isBacklog(Run run, Occasion tick) {
+    return run.isOf(Occasion.Source.CATCH_UP)
+        || (run.submission().occasion().originId() == tick.originId()
+            && run.submission().options().concurrency() == RunOptions.Concurrency.QUEUE);
+  }
+
+  /**
+   * A run that has ended goes on at once or not at all, so it must not overstep what holds for the
+   * others.
+   */
+  public void checkRoomFor(Run ended) {
+    Set<Long> others = runs.idsOf(LiveRuns.Flow.of(ended));
+    if (!isAdmitting) {
+      throw RefusedException.conflict("An admin has stopped runs from beginning.");
+    }
+    Set<Long> quarantined = runs.quarantinedOf(LiveRuns.Flow.of(ended));
+    if (!quarantined.isEmpty()
+        && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE) {
+      throw RefusedException.conflict(
+          "Run %d cannot go on beside run %d of the same flow, which is quarantined."
+              .formatted(ended.key().id(), quarantined.iterator().next()));
+    }
+    if (isFull(ended)
+        || (runs.foregroundOf(LiveRuns.Flow.of(ended)).findAny().isPresent()
+            && !ended.isOf(Occasion.Source.BACKFILL)
+            && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE)) {
+      throw RefusedException.conflict(
+          "Run %d cannot go on beside run %d of the same flow. Wait for that to end."
+              .formatted(ended.key().id(), others.iterator().next()));
+    }
+  }
+
+  /** The run of the same flow that this one's concurrency option makes it wait for. */
+  private Optional<Long> ahead(Run run) {
+    LiveRuns.Flow flow = LiveRuns.Flow.of(run);
+    RunOptions.Concurrency option =
+        run.isOf(Occasion.Source.BACKFILL)
+            ? RunOptions.Concurrency.IGNORE
+            : run.isOf(Occasion.Source.CATCH_UP)
+                ? RunOptions.Concurrency.QUEUE
+                : run.submission().options().concurrency();
+    return switch (option) {
+      case IGNORE -> Optional.empty();
+      // Otherwise it could take the last place under the cap, and wait for ever.
+      case PIPELINE ->
+          runs.find(run.submission().lineage().follows())
+              .filter(Run::isHeld)
+              .map(leader -> leader.key().id());
+      case SKIP, QUEUE ->
+          runs.foregroundOf(flow)
+              .filter(other -> other.key().id() < run.key().id() || !other.isHeld())
+              .map(other -> other.key().id())
+              .findFirst()
+              .or(() -> runs.quarantinedOf(flow).stream().findFirst());
+    };
+  }
+
+  private boolean isFull(Run run) {
+    LiveRuns.Flow flow = LiveRuns.Flow.of(run);
+    // A backfill leaves the last place to the next tick.
+    int places = run.isOf(Occasion.Source.BACKFILL) ? Math.max(1, capOf(run) - 1) : capOf(run);
+    return runs.idsOf(flow).size() - held.getOrDefault(flow, Set.of()).size() >= places;
+  }
+
+  private int capOf(Run run) {
+    return caps.getOrDefault(
+        List.of(
+            run.graph().version().projectName().toLowerCase(Locale.ROOT), run.submission().flow()),
+        cap);
+  }
+}

@@ -1,0 +1,91 @@
+package dev.headway.jobtracker.lifecycle;
+
+import dev.headway.core.Durations;
+import dev.headway.core.run.Status;
+import dev.headway.internal.run.Sla;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Run;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Finds the SLA rules that runs have broken. Each is acted on once, which the run itself records,
+ * so a restart repeats nothing.
+ */
+public final class SlaMonitor {
+  /** A rule that has just been broken. */
+  public record Breach(Run run, Job job, Sla.Rule rule, String sentence) {}
+
+  /** The live runs that have rules. */
+  private final Set<Run> watched = new LinkedHashSet<>();
+
+  public void update(Run run) {
+    if (run.top().status().isFinal()) {
+      watched.remove(run);
+    } else if (!run.submission().options().sla().rules().isEmpty()) {
+      watched.add(run);
+    }
+  }
+
+  /** Of the jobs and runs that are still going. */
+  public List<Breach> overdue(long now) {
+    return watched.isEmpty()
+        ? List.of()
+        : watched.stream()
+            .<Breach>mapMulti(
+                (run, breaches) ->
+                    RunFault.guard(
+                        run,
+                        () -> find(run, job -> !job.status().isFinal(), now).forEach(breaches)))
+            .toList();
+  }
+
+  /** A failure need not wait for the deadline to be told of. */
+  public List<Breach> atEnd(Run run, Job ended, long now) {
+    return find(run, job -> job == ended, now);
+  }
+
+  private static List<Breach> find(Run run, Predicate<Job> isMeant, long now) {
+    List<Sla.Rule> rules = run.submission().options().sla().rules();
+    List<Breach> breaches = new ArrayList<>();
+    for (int index = 0; index < rules.size(); index++) {
+      Sla.Rule rule = rules.get(index);
+      Optional<Job> target =
+          (rule.job().isEmpty()
+                  ? Optional.of(run.top())
+                  : run.graph().find(rule.job()).map(run::job))
+              .filter(isMeant);
+      Optional<String> fault = target.flatMap(job -> fault(rule, run, job, now));
+      if (fault.isPresent() && run.noteBreach(index, target.get())) {
+        breaches.add(
+            new Breach(
+                run,
+                target.get(),
+                rule,
+                "SLA missed: %s %s."
+                    .formatted(rule.job().isEmpty() ? "the run" : rule.job(), fault.get())));
+      }
+    }
+    return breaches;
+  }
+
+  private static Optional<String> fault(Sla.Rule rule, Run run, Job job, long now) {
+    boolean hasFailed = job.status() == Status.FAILED || job.status() == Status.KILLED;
+    if (rule.needsSuccess() && hasFailed) {
+      return Optional.of("ended " + job.status() + ", and had to succeed");
+    }
+    return job.startTime() >= 0 && run.timeSince(job.startTime(), now) >= rule.millis()
+        ? Optional.of(
+            "did not "
+                + (rule.needsSuccess() ? "succeed" : "end")
+                + " within "
+                + Durations.format(Duration.ofMillis(rule.millis())))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.headway.jobtracker.lifecycle;
+
+import dev.headway.core.Settings;
+import dev.headway.core.scheduling.TaskScheduler;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.properties.JobProperties;
+import dev.headway.jobtracker.properties.ProjectStateCache;
+import java.util.function.Function;
+
+/**
+ * The services and settings that the JobTracker's state works with. They outlast a rebuild of it.
+ */
+public record TrackerServices(
+    RunStore store,
+    Function<RunRecord.Submission, RunGraph> graphs,
+    TaskScheduler scheduler,
+    JobProperties properties,
+    ProjectStateCache amendments,
+    Settings settings) {}

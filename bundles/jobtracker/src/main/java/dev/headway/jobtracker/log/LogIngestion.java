@@ -1,0 +1,83 @@
+package dev.headway.jobtracker.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.store.LogStore;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
+import java.time.Clock;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Stores the job output that heartbeats carry, before the JobTracker's thread sees them. That
+ * thread is only told how far each log is stored, and accepts an attempt's end once its log is
+ * whole.
+ *
+ * <p>On a full disk, output waits on its worker, so that the last free space remains for kills. An
+ * attempt that is being killed cannot wait, because its end follows its log. The rest of its output
+ * is dropped, and its log says so.
+ *
+ * @param beingKilled for a worker's id, the job name of each attempt that is being killed there. It
+ *     is called only on a full disk
+ */
+public record LogIngestion(
+    LogStore store, Clock clock, Function<String, Map<AttemptId, String>> beingKilled) {
+  /** On a full disk, a job can still end if it has no more output than this left to store. */
+  private static final int MAX_LAST_CHUNK_ON_FULL_DISK = 8 * 1024;
+
+  /** A position past the end of any output, which makes the worker skip to the closing lines. */
+  private static final long END_OF_OUTPUT = Long.MAX_VALUE / 2;
+
+  static boolean hasOutput(Heartbeat heartbeat) {
+    return heartbeat.attempts().stream().anyMatch(report -> !report.log().isEmpty());
+  }
+
+  /** In one transaction. Returns where the logs end now, for the attempts that had output. */
+  public Map<AttemptId, LogPosition> store(List<Heartbeat> heartbeats) {
+    boolean isFull = store.isFull();
+    List<LogStore.Output> outputs = new ArrayList<>();
+    for (Heartbeat heartbeat : heartbeats) {
+      String worker = heartbeat.worker().id();
+      Map<AttemptId, String> killed = isFull ? beingKilled.apply(worker) : Map.of();
+      for (AttemptReport report : heartbeat.attempts()) {
+        if (!report.log().isEmpty()) {
+          (isFull ? onFullDisk(report, killed) : Optional.of(report.log()))
+              .ifPresent(
+                  chunk -> outputs.add(new LogStore.Output(report.attempt(), worker, chunk)));
+        }
+      }
+    }
+    return outputs.isEmpty() ? Map.of() : store.append(outputs);
+  }
+
+  /** What to store in place of the report's chunk; empty if it must wait. */
+  private Optional<LogChunk> onFullDisk(AttemptReport report, Map<AttemptId, String> killed) {
+    LogChunk chunk = report.log();
+    if (chunk.text().isEmpty()
+        || (report.outcome() != null && chunk.text().length() <= MAX_LAST_CHUNK_ON_FULL_DISK)) {
+      return Optional.of(chunk);
+    }
+    return Optional.ofNullable(killed.get(report.attempt()))
+        .map(job -> droppedOutputWarning(chunk.from(), job));
+  }
+
+  private LogChunk droppedOutputWarning(LogPosition from, String job) {
+    StringBuilder line = new StringBuilder();
+    new LogLine(
+            LogLine.Level.WARN,
+            "The rest of the output is left out, because the server's disk was full.")
+        .appendTo(line, LogLine.prefix(ZonedDateTime.now(clock), job));
+    String text = line.toString();
+    return new LogChunk(
+        from, new LogPosition(END_OF_OUTPUT, from.length() + text.getBytes(UTF_8).length), text);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.headway.jobtracker.plan;
+
+import dev.headway.core.worker.RunKey;
+import dev.headway.jobtracker.task.LivePlan;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/** The plans that have not ended, and which of them are due for a review. */
+final class OpenPlans {
+  private static final long SWEEP_MILLIS = 1000;
+
+  private final Map<LivePlan, RunningAttempt> owners = new LinkedHashMap<>();
+
+  /** They are reviewed once, at the end of the batch. */
+  private final Set<LivePlan> touched = new LinkedHashSet<>();
+
+  private long nextSweep;
+
+  void add(LivePlan plan, RunningAttempt owner) {
+    owners.put(plan, owner);
+    touched.add(plan);
+  }
+
+  /** False if it was not open. */
+  boolean remove(LivePlan plan) {
+    return owners.remove(plan) != null;
+  }
+
+  /** The attempt that made it, if it is open. */
+  Optional<RunningAttempt> ownerOf(LivePlan plan) {
+    return Optional.ofNullable(owners.get(plan));
+  }
+
+  void touch(LivePlan plan) {
+    touched.add(plan);
+  }
+
+  void touchThoseOf(RunningAttempt owner) {
+    touched.addAll(owner.plans().values());
+  }
+
+  /**
+   * Goes on until a review touches no more. Time alone changes plans, so all get one each second.
+   */
+  void reviewDue(long now, BiConsumer<LivePlan, RunningAttempt> review) {
+    if (now >= nextSweep) {
+      nextSweep = now + SWEEP_MILLIS;
+      touched.addAll(owners.keySet());
+    }
+    while (!touched.isEmpty()) {
+      LivePlan plan = touched.iterator().next();
+      touched.remove(plan);
+      ownerOf(plan).ifPresent(owner -> review.accept(plan, owner));
+    }
+  }
+
+  Set<String> namesIn(RunKey run) {
+    return owners.keySet().stream()
+        .filter(plan -> plan.record().owner().run().equals(run))
+        .map(LivePlan::key)
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,216 @@
+package dev.headway.jobtracker.plan;
+
+import dev.headway.core.task.Briefing;
+import dev.headway.core.task.PlanSummary;
+import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.PlanRecord;
+import dev.headway.internal.store.RunStore;
+import dev.headway.internal.store.StoredPlan;
+import dev.headway.internal.store.TaskFacts;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskSignals;
+import dev.headway.internal.worker.WorkerIdentity;
+import dev.headway.jobtracker.commit.PendingChanges;
+import dev.headway.jobtracker.dispatch.WaitingJobs;
+import dev.headway.jobtracker.dispatch.WorkerMatcher;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.task.LivePlan;
+import dev.headway.jobtracker.task.LiveStage;
+import dev.headway.jobtracker.task.LiveTask;
+import dev.headway.jobtracker.task.Summaries;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Takes in the plans that attempts make, starts their tasks, and tells each side of the other. */
+public final class PlanCoordinator {
+  private final RunStore store;
+  private final WorkerRegistry workers;
+  private final StageSlotRequests tickets;
+  private final PlanAdmission admission;
+  private final Supplier<PendingChanges> transaction;
+  private final AtomicLong stamps;
+  private final OpenPlans open = new OpenPlans();
+  private final TaskAttempts attempts;
+  private final PlanReview review;
+
+  public PlanCoordinator(
+      RunStore store,
+      WorkerMatcher matching,
+      WaitingJobs waiting,
+      Supplier<PendingChanges> transaction,
+      long epoch) {
+    this.store = store;
+    this.workers = matching.workers();
+    this.tickets = new StageSlotRequests(waiting, matching);
+    this.admission = new PlanAdmission(store, matching);
+    this.transaction = transaction;
+    this.attempts = new TaskAttempts(open, workers, transaction);
+    this.review = new PlanReview(open, attempts, tickets, workers, transaction);
+    // An epoch is a time in milliseconds, and no tracker has a million events in each of them.
+    this.stamps = new AtomicLong(epoch * 1_000_000);
+  }
+
+  public TaskAttempts attempts() {
+    return attempts;
+  }
+
+  /** Takes up the plans of a job's attempt, and theirs in turn. */
+  public void restore(RunningAttempt ofJob, long now) {
+    Map<AttemptId, RunningAttempt> running = new HashMap<>(Map.of(ofJob.id(), ofJob));
+    for (StoredPlan stored : store.plans(ofJob.id().run(), ofJob.id().task().job())) {
+      RunningAttempt owner = running.get(stored.plan().owner());
+      if (owner != null) {
+        LivePlan plan = adopt(owner, stored);
+        for (AttemptRecord record : plan.runningAttempts().toList()) {
+          RunningAttempt attempt =
+              RunningAttempt.atPart(
+                  owner, plan.task(record.id().task().task()).orElseThrow(), record, now);
+          workers.add(workers.register(record.worker(), now), attempt);
+          running.put(attempt.id(), attempt);
+        }
+      }
+    }
+  }
+
+  private LivePlan adopt(RunningAttempt owner, StoredPlan stored) {
+    LivePlan plan = new LivePlan(stored, stamps::incrementAndGet);
+    owner.plans().put(stored.plan().number(), plan);
+    workers.releaseSlot(owner);
+    owner.run().notePlan();
+    if (!plan.hasEnded()) {
+      open.add(plan, owner);
+    }
+    return plan;
+  }
+
+  public void signalled(RunningAttempt attempt, TaskSignals signals, long now) {
+    new TreeMap<>(signals.proposals())
+        .forEach(
+            (number, plan) -> {
+              if (!attempt.plans().containsKey(number)) {
+                PlanRecord record = admission.admit(attempt, number, plan, now);
+                transaction.get().save(record);
+                adopt(attempt, new StoredPlan(record, List.of()));
+              }
+            });
+    signals.withdrawn().stream()
+        .flatMap(number -> Stream.ofNullable(attempt.plans().get(number)))
+        .filter(plan -> open.ownerOf(plan).isPresent())
+        .forEach(
+            plan -> {
+              attempt.withdrawn().add(plan);
+              open.touch(plan);
+            });
+    LiveTask task = attempt.part();
+    if (task != null) {
+      attempt.feel(signals.pulse(), now);
+      attempt.setFacts(attempt.facts().withFiles(signals.outputBytes(), signals.outputUrl()));
+      if (signals.wantsCommit()
+          && task.isOpenToCommit()
+          && !attempt.isWantedDead()
+          && task.stage().plan().objectionTo(task).isEmpty()) {
+        attempt.setFacts(attempt.facts().with(TaskFacts.Mark.MAY_COMMIT));
+        attempts.changed(attempt);
+      }
+      task.stage()
+          .feeder()
+          .ifPresent(
+              feeder ->
+                  signals
+                      .lostInputs()
+                      .forEach(folder -> attempts.loseOutput(feeder, folder, attempt)));
+    }
+  }
+
+  /** The scheduler has given a ticket a slot. */
+  public void start(TaskId id, WorkerIdentity worker, long now) {
+    StageSlotRequests.Ticket ticket = tickets.redeem(id);
+    LiveStage stage = ticket.stage();
+    RunningAttempt owner = open.ownerOf(stage.plan()).orElseThrow();
+    RunningAttempt attempt =
+        attempts.begin(
+            owner,
+            stage.choose(worker.id(), worker.host()).or(ticket::straggler).orElseThrow(),
+            worker.id(),
+            worker.boot(),
+            now);
+    WorkerState holder = workers.find(worker.id()).orElseThrow();
+    attempt.setInstant(holder.isInstant(attempt.task().needs()));
+    workers.add(holder, attempt);
+    // At once, so that its other tasks get slots in the same round.
+    stage.plan().stages().forEach(each -> tickets.refresh(owner, each, now));
+  }
+
+  /**
+   * For any attempt that has ended. Its worker waits for its plans, so it has live ones only if it
+   * was lost.
+   */
+  public void abandon(RunningAttempt owner, long now) {
+    admission.forget(owner);
+    for (LivePlan plan : owner.plans().values()) {
+      if (open.remove(plan)) {
+        plan.abandon("The attempt that planned it was lost.", now);
+        transaction.get().save(plan.record());
+        plan.stages().forEach(stage -> tickets.refresh(owner, stage, now));
+        for (RunningAttempt attempt : attempts.among(plan.runningAttempts())) {
+          workers.remove(workers.find(attempt.worker()).orElseThrow(), attempt);
+          abandon(attempt, now);
+          attempt.setFacts(
+              attempt
+                  .facts()
+                  .with(TaskFacts.Mark.STOPPED)
+                  .with(TaskFacts.Mark.EXCUSED)
+                  .because(plan.record().reason()));
+          attempts.ended(attempt, Outcome.killed(""), now);
+        }
+      }
+    }
+  }
+
+  /** The attempt is wanted dead, and so are its plans. */
+  public void noteKill(RunningAttempt owner) {
+    open.touchThoseOf(owner);
+  }
+
+  /** Acts on all that has happened to the plans in this batch. */
+  public void review(long now) {
+    open.reviewDue(
+        now, (plan, owner) -> RunFault.guard(owner.run(), () -> review.of(plan, owner, now)));
+  }
+
+  /** What an attempt has yet to hear, if anything. */
+  public Optional<Briefing> briefing(RunningAttempt attempt, TaskSignals signals) {
+    boolean mayCommit = attempt.facts().has(TaskFacts.Mark.MAY_COMMIT);
+    List<Briefing.Input> inputs =
+        Optional.ofNullable(attempt.part()).flatMap(task -> task.stage().feeder()).stream()
+            .flatMap(feeder -> feeder.endedAfter(signals.heard()).stream())
+            .map(task -> Summaries.input(task, attempt.worker()))
+            .toList();
+    List<PlanSummary> plans =
+        attempt.plans().values().stream()
+            .filter(plan -> plan.stamp() > signals.heard())
+            .map(plan -> Summaries.of(plan, plan.hasEnded()))
+            .toList();
+    return inputs.isEmpty() && plans.isEmpty() && !(mayCommit && signals.wantsCommit())
+        ? Optional.empty()
+        : Optional.of(new Briefing(stamps.get(), mayCommit, inputs, plans));
+  }
+
+  /** The names of a run's plans that have not ended. */
+  public Set<String> liveIn(RunKey run) {
+    return open.namesIn(run);
+  }
+}

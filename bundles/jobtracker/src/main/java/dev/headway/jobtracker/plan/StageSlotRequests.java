@@ -1,0 +1,119 @@
+package dev.headway.jobtracker.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.core.task.Plan;
+import dev.headway.core.worker.TaskId;
+import dev.headway.jobtracker.dispatch.WaitingJobs;
+import dev.headway.jobtracker.dispatch.WorkerMatcher;
+import dev.headway.jobtracker.task.LiveStage;
+import dev.headway.jobtracker.task.LiveTask;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerState;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The scheduler sees one ticket for each stage that wants a slot, and the task is chosen only once
+ * the worker is known. So a stage costs the scheduler the same, however many tasks it has and
+ * whichever hosts they prefer.
+ */
+final class StageSlotRequests {
+  /** What a stage is waiting with. A straggler is what it is for, if no task is queued. */
+  record Ticket(LiveStage stage, WaitingTask offer, Optional<LiveTask> straggler, long since) {}
+
+  private final WaitingJobs waiting;
+  private final WorkerMatcher matching;
+  private final Map<TaskId, Ticket> byId = new HashMap<>();
+
+  StageSlotRequests(WaitingJobs waiting, WorkerMatcher matching) {
+    this.waiting = waiting;
+    this.matching = matching;
+  }
+
+  Optional<Ticket> of(LiveStage stage) {
+    return stage.tasks().stream().findFirst().map(first -> byId.get(first.id()));
+  }
+
+  /** The scheduler has given it a slot. */
+  Ticket redeem(TaskId id) {
+    return requireNonNull(byId.remove(id));
+  }
+
+  /** Brings the scheduler into line with what the stage wants. */
+  void refresh(RunningAttempt owner, LiveStage stage, long now) {
+    Optional<Ticket> old = of(stage);
+    boolean hasRoom = stage.hasRoom();
+    Optional<LiveTask> straggler =
+        hasRoom && stage.queued().isEmpty() ? stage.straggler(now) : Optional.empty();
+    Plan plan = stage.plan().record().plan();
+    Optional<WaitingTask> offer =
+        hasRoom && (straggler.isPresent() || !stage.queued().isEmpty())
+            ? narrow(owner.needsOfStage(plan, stage.definition()), stage, straggler, now)
+                .map(needs -> owner.waitingTaskOf(plan, stage.tasks().get(0).id(), needs))
+            : Optional.empty();
+    if (!offer.equals(old.map(Ticket::offer))) {
+      old.ifPresent(ticket -> waiting.withdrawTicket(redeem(ticket.offer().id()).offer()));
+      offer.ifPresent(waiting::addTicket);
+    }
+    offer.ifPresent(
+        task ->
+            byId.put(
+                task.id(), new Ticket(stage, task, straggler, old.map(Ticket::since).orElse(now))));
+  }
+
+  /**
+   * Each wish is dropped if no worker would be left, but a second attempt is useless beside the
+   * first.
+   */
+  private Optional<Needs> narrow(
+      Needs needs, LiveStage stage, Optional<LiveTask> straggler, long now) {
+    Set<String> shunned = new HashSet<>(stage.plan().shunned());
+    if (stage.queued().size() == 1) {
+      stage.queued().first().failures().forEach(attempt -> shunned.add(attempt.worker()));
+    }
+    if (straggler.isEmpty() && shunned.isEmpty() && !stage.prefersHosts()) {
+      return Optional.of(needs);
+    }
+    List<WorkerState> able =
+        matching
+            .meant(needs)
+            .filter(
+                worker ->
+                    matching.isAble(worker, needs, now)
+                        && straggler.stream()
+                            .flatMap(LiveTask::running)
+                            .noneMatch(attempt -> attempt.worker().equals(worker.id())))
+            .toList();
+    if (able.isEmpty()) {
+      return Optional.of(needs).filter(any -> straggler.isEmpty());
+    }
+    List<WorkerState> trusted = preferably(able, worker -> !shunned.contains(worker.id()));
+    List<WorkerState> local =
+        preferably(
+            trusted,
+            worker ->
+                worker.usedSlots() < worker.slots()
+                    && worker.hasFreeMemory(needs.memory())
+                    && stage.prefers(worker.host()));
+    return Optional.of(
+        straggler.isEmpty() && local.size() == able.size()
+            ? needs
+            : needs.onlyAmong(
+                local.stream().map(worker -> worker.id()).collect(Collectors.toSet())));
+  }
+
+  private static List<WorkerState> preferably(
+      List<WorkerState> workers, Predicate<WorkerState> wish) {
+    List<WorkerState> chosen = workers.stream().filter(wish).toList();
+    return chosen.isEmpty() ? workers : chosen;
+  }
+}

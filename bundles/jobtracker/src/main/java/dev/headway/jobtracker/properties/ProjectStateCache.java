@@ -1,0 +1,194 @@
+package dev.headway.jobtracker.properties;
+
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.ProjectVersion;
+import dev.headway.core.user.Right;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectRules;
+import dev.headway.internal.project.Secret;
+import dev.headway.internal.store.ProjectStore;
+import dev.headway.internal.store.SecretStore;
+import dev.headway.internal.user.KnownUsers;
+import dev.headway.jobtracker.graph.Node;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * What can change about a project between uploads: its rules, its secrets and its jobs' overrides.
+ * Each launch needs them, so they are kept in memory until whoever changes them says so.
+ */
+@Component(service = ProjectStateCache.class)
+public final class ProjectStateCache {
+  /** Those of a project that has been purged. */
+  private static final ProjectRules NO_RULES =
+      new ProjectRules(Map.of(), Map.of(), Set.of(), Map.of(), false);
+
+  private record Entry(
+      ProjectRules rules,
+      boolean isDeleted,
+      Map<String, String> secrets,
+      Set<String> secretSetters,
+      int latest,
+      Map<Integer, Overrides> overridesByVersion) {}
+
+  /** The definition is read only for a version that has overrides. */
+  private record Overrides(
+      Map<Integer, Map<String, String>> byNode,
+      Set<String> authors,
+      ProjectDefinition definition) {}
+
+  private final ProjectStore projects;
+  private final SecretStore secrets;
+  private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
+
+  private volatile @Nullable KnownUsers users;
+
+  @Activate
+  public ProjectStateCache(@Reference ProjectStore projects, @Reference SecretStore secrets) {
+    this.projects = projects;
+    this.secrets = secrets;
+  }
+
+  /**
+   * Called after the change is stored. It waits for a reading that is under way, so that cannot
+   * bring the old back.
+   */
+  public void forget(long projectId) {
+    entries.remove(projectId);
+  }
+
+  /** They are known only once the server's APIs have started. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setUsers(KnownUsers known) {
+    users = known;
+  }
+
+  public void unsetUsers(KnownUsers known) {
+    users = null;
+  }
+
+  /** It may wait for a directory, and throws if that does not answer. */
+  public boolean isAdmin(String name) {
+    return Optional.ofNullable(users)
+        .flatMap(known -> known.find(name))
+        .filter(user -> user.has(Right.ADMIN))
+        .isPresent();
+  }
+
+  public boolean isTrusted(long projectId) {
+    return entry(projectId).rules().isTrusted();
+  }
+
+  public Set<String> secretSetters(long projectId) {
+    return entry(projectId).secretSetters();
+  }
+
+  /** Who made the overrides that a run of the version can get, its own or the latest version's. */
+  public Set<String> overriders(ProjectVersion version) {
+    long id = version.projectId();
+    Set<String> authors = new TreeSet<>(overrides(id, version.version()).authors());
+    authors.addAll(overrides(id, latestVersion(id)).authors());
+    return authors;
+  }
+
+  public Set<String> proxyUsers(long projectId) {
+    return entry(projectId).rules().proxyUsers();
+  }
+
+  /** By name. */
+  public Map<String, String> secrets(long projectId) {
+    return entry(projectId).secrets();
+  }
+
+  public Optional<Map<String, String>> override(long projectId, int version, int node) {
+    return Optional.ofNullable(overrides(projectId, version).byNode().get(node));
+  }
+
+  /** The override that the latest version has for the node of that flow, name and type. */
+  public Optional<Map<String, String>> latestOverride(long projectId, Node node) {
+    Overrides latest = overrides(projectId, entry(projectId).latest());
+    FlowDefinition flow = latest.definition().flows().get(node.flow().flowId());
+    for (Map.Entry<Integer, Map<String, String>> override : latest.byNode().entrySet()) {
+      NodeDefinition other = latest.definition().nodes().get(override.getKey());
+      if (flow != null
+          && other.name().equals(node.name())
+          && other.type().equals(node.definition().type())
+          && Arrays.binarySearch(latest.definition().members(flow), override.getKey()) >= 0) {
+        return Optional.of(override.getValue());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The number of the project's latest version. */
+  public int latestVersion(long projectId) {
+    return entry(projectId).latest();
+  }
+
+  /** The nodes of a version that have an override. */
+  public List<NodeDefinition> overridden(long projectId, int version) {
+    Overrides overrides = overrides(projectId, version);
+    return overrides.byNode().keySet().stream()
+        .sorted()
+        .map(overrides.definition().nodes()::get)
+        .toList();
+  }
+
+  private Overrides overrides(long projectId, int version) {
+    return entry(projectId)
+        .overridesByVersion()
+        .computeIfAbsent(
+            version,
+            key -> {
+              Map<Integer, Map<String, String>> byNode = projects.overrides(projectId, version);
+              return new Overrides(
+                  byNode,
+                  byNode.isEmpty() ? Set.of() : projects.overriders(projectId, version),
+                  byNode.isEmpty()
+                      ? ProjectDefinition.EMPTY
+                      : projects.definition(projectId, version));
+            });
+  }
+
+  /** Why the flow may not start, if it may not. */
+  public Optional<String> bar(ProjectVersion project, String flow) {
+    Entry entry = entry(project.projectId());
+    return entry.isDeleted()
+        ? Optional.of("Project %s has been deleted.".formatted(project.projectName()))
+        : Optional.ofNullable(entry.rules().locks().get(flow))
+            .map(
+                message ->
+                    "Flow %s of project %s is locked. %s"
+                        .formatted(flow, project.projectName(), message)
+                        .strip());
+  }
+
+  private Entry entry(long projectId) {
+    return entries.computeIfAbsent(
+        projectId,
+        id -> {
+          Optional<Project> project = projects.find(id);
+          return new Entry(
+              project.map(Project::rules).orElse(NO_RULES),
+              project.map(Project::isDeleted).orElse(true),
+              secrets.values(id),
+              secrets.list(id).stream().map(Secret::setBy).collect(Collectors.toSet()),
+              project.map(Project::version).orElse(0),
+              new ConcurrentHashMap<>());
+        });
+  }
+}

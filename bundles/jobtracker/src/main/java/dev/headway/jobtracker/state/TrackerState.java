@@ -1,0 +1,370 @@
+package dev.headway.jobtracker.state;
+
+import dev.headway.core.Settings;
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.scheduling.TaskQueue;
+import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RunControl;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.StoredRun;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.trigger.Firing;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.control.ControlHandler;
+import dev.headway.jobtracker.control.ControlRequest;
+import dev.headway.jobtracker.control.Quarantine;
+import dev.headway.jobtracker.dispatch.Dispatcher;
+import dev.headway.jobtracker.dispatch.TaskRequirements;
+import dev.headway.jobtracker.dispatch.UnconfinedWorkerPolicy;
+import dev.headway.jobtracker.dispatch.WaitingJobs;
+import dev.headway.jobtracker.dispatch.WorkerMatcher;
+import dev.headway.jobtracker.fault.FaultRegistry;
+import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.graph.RunGraph;
+import dev.headway.jobtracker.heartbeat.ActionPlanner;
+import dev.headway.jobtracker.heartbeat.HeartbeatHandler;
+import dev.headway.jobtracker.heartbeat.LossDetector;
+import dev.headway.jobtracker.heartbeat.RunDirectoryRetention;
+import dev.headway.jobtracker.heartbeat.WorkerEventHandler;
+import dev.headway.jobtracker.lifecycle.FlowRetries;
+import dev.headway.jobtracker.lifecycle.Pipelines;
+import dev.headway.jobtracker.lifecycle.RunAdmission;
+import dev.headway.jobtracker.lifecycle.RunLifecycle;
+import dev.headway.jobtracker.lifecycle.RunQueue;
+import dev.headway.jobtracker.lifecycle.RunSubmissions;
+import dev.headway.jobtracker.lifecycle.SlaMonitor;
+import dev.headway.jobtracker.lifecycle.TrackerServices;
+import dev.headway.jobtracker.limit.TimeLimits;
+import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.plan.PlanCoordinator;
+import dev.headway.jobtracker.run.LiveRuns;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.worker.RunningAttempt;
+import dev.headway.jobtracker.worker.WorkerBlacklist;
+import dev.headway.jobtracker.worker.WorkerEvents;
+import dev.headway.jobtracker.worker.WorkerRegistry;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * All of the JobTracker's live state, and the events that change it. One thread owns it. It writes
+ * nothing and answers nobody: {@link #settle} returns what to store and what to send afterwards.
+ */
+public final class TrackerState {
+
+  private final TrackerServices parts;
+  private final Batch batch;
+  private final LiveRuns runs = new LiveRuns();
+  private final RunQueue queue;
+  private final Pipelines pipelines = new Pipelines(runs);
+  private final WorkerRegistry workers;
+  private final TaskRequirements demands;
+  private final WaitingJobs waiting;
+  private final WorkerMatcher matching;
+  private final PlanCoordinator plans;
+  private final RunLifecycle lifecycle;
+  private final RunSubmissions submissions;
+  private final Quarantine quarantine;
+  private final HeartbeatHandler heartbeats;
+  private final LossDetector losses;
+  private final ControlHandler controls;
+  private final Dispatcher dispatcher;
+  private final TimeLimits limits;
+  private ClusterRules rules;
+
+  /** After a restore: no attempt is started or given up, and no time limit applies. */
+  private boolean isHeld;
+
+  /**
+   * Rebuilds the state from the store, under a new epoch.
+   *
+   * @param start the clock's history, which stays valid because a step of the clock causes a
+   *     rebuild
+   */
+  public TrackerState(TrackerServices parts, Timeline start, FaultRegistry faults) {
+    Settings settings = parts.settings();
+    long epoch = parts.store().nextEpoch(start.now());
+    this.parts = parts;
+    this.rules = parts.store().rules();
+    this.isHeld = parts.store().hold().isPresent();
+    this.batch = new Batch(settings.clock().getZone(), start.now());
+    this.queue = new RunQueue(settings, runs, parts.store().isAdmitting());
+
+    TaskQueue scheduler = parts.scheduler().newQueue(settings, this::rules);
+    this.workers = new WorkerRegistry(scheduler);
+    WorkerBlacklist blacklist = new WorkerBlacklist(settings, workers);
+    this.demands = new TaskRequirements(parts.properties(), blacklist);
+    this.waiting = new WaitingJobs(scheduler, runs, demands);
+    this.matching =
+        new WorkerMatcher(
+            workers, runs, this::rules, new UnconfinedWorkerPolicy(parts.amendments()));
+    this.plans = new PlanCoordinator(parts.store(), matching, waiting, batch::changes, epoch);
+
+    Notices notices = new Notices(settings, parts.properties());
+    RunAdmission admission = new RunAdmission(parts, batch, runs, faults, this::rules);
+    int maxJobsPerRun =
+        Math.max(1, RunSettings.MAX_JOBS_PER_RUN.from(settings).orElse(Integer.MAX_VALUE));
+    this.lifecycle =
+        new RunLifecycle(
+            batch,
+            runs,
+            queue,
+            admission,
+            pipelines,
+            waiting,
+            workers,
+            plans,
+            notices,
+            new SlaMonitor(),
+            start,
+            maxJobsPerRun);
+    this.submissions = new RunSubmissions(batch, queue, admission, lifecycle);
+    this.quarantine = new Quarantine(batch, parts, faults, runs, notices);
+
+    WorkerEvents events =
+        new WorkerEventHandler(
+            batch,
+            this::rules,
+            lifecycle,
+            runs,
+            workers,
+            waiting,
+            plans,
+            demands,
+            blacklist,
+            parts.properties());
+    RunDirectoryRetention directories = new RunDirectoryRetention(parts, workers, start);
+    this.heartbeats =
+        new HeartbeatHandler(
+            workers,
+            new ActionPlanner(
+                parts, runs, plans, directories, matching, quarantine.ids(), () -> isHeld),
+            events,
+            epoch);
+    this.losses = new LossDetector(parts, workers, runs, events);
+    this.controls =
+        new ControlHandler(
+            batch,
+            this::rules,
+            lifecycle,
+            parts,
+            admission,
+            runs,
+            queue,
+            workers,
+            losses,
+            directories,
+            start.now());
+    this.dispatcher = new Dispatcher(workers, matching, waiting, events);
+    this.limits = new TimeLimits(lifecycle, parts, matching, waiting);
+
+    // In order of id, so a run that others are pipelined behind is there before them.
+    for (long id : parts.store().unfinishedRuns()) {
+      if (!quarantine.takes(id)) {
+        RunFault.guard(id, () -> restore(parts.store().load(id, -1).orElseThrow()));
+      }
+    }
+    // The server may have stopped between storing the order and carrying it out.
+    decommission();
+  }
+
+  private void restore(StoredRun stored) {
+    Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
+    FlowRetries.recallParents(run, parts);
+    lifecycle.restore(run);
+    // Safe mode: the run's attempts stay as they are until their worker reports or expires. Nothing
+    // else waits for that.
+    Optional.ofNullable(run.worker()).ifPresent(worker -> workers.register(worker, batch.now()));
+    for (AttemptRecord record : stored.attempts()) {
+      if (!record.status().isFinal()) {
+        WaitingTask task = demands.task(run, run.job(record.id().task()));
+        RunningAttempt attempt =
+            new RunningAttempt(
+                record.id(),
+                run,
+                task,
+                record.worker(),
+                record.workerBoot(),
+                record.startTime(),
+                record.log());
+        attempt.setDetails(record.details());
+        workers.add(workers.register(record.worker(), batch.now()), attempt);
+        plans.restore(attempt, batch.now());
+      }
+    }
+  }
+
+  /** Sets the time of the events that follow. It never goes back, whatever the clock does. */
+  public void advanceTo(long time) {
+    losses.excuseStall(time - batch.now());
+    batch.advanceTo(time);
+  }
+
+  /** Accepts a run, and returns its id. */
+  public long submit(
+      RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
+    return submissions.submit(graph, options, user, occasion, warnings);
+  }
+
+  /** Returns why the run was refused, if it was. The tick is stored either way. */
+  public Optional<String> fire(
+      Firing firing, Supplier<RunGraph> graph, RunOptions options, List<String> warnings) {
+    return submissions.fire(firing, graph, options, warnings);
+  }
+
+  /** Stored with the control that it tells of. */
+  public void audit(AuditLog.Entry entry) {
+    batch.changes().save(entry);
+  }
+
+  public void control(ControlRequest request, RunControl control) {
+    if (!quarantine.control(request, control)) {
+      quarantine.refuseControl(request.runId());
+      RunFault.guardRequest(request.runId(), () -> controls.control(request, control));
+    }
+  }
+
+  public void control(ControlRequest request, String nestedId, JobControl control) {
+    quarantine.refuseControl(request.runId());
+    RunFault.guardRequest(request.runId(), () -> controls.control(request, nestedId, control));
+  }
+
+  public Set<Long> quarantined() {
+    return quarantine.ids();
+  }
+
+  /** Whether it must be built anew once its batch is stored. */
+  public boolean isOutdated() {
+    return quarantine.hasReleased();
+  }
+
+  /** For a change that is already stored. */
+  public void endHold() {
+    if (isHeld) {
+      isHeld = false;
+      losses.afterRestore(rules.isCluster(), batch.now());
+      waiting.noteChange();
+      workers.all().forEach(workers::needsOrders);
+    }
+  }
+
+  /** For a change that is already stored. */
+  public void setAdmitting(boolean admitting) {
+    queue.setAdmitting(admitting);
+  }
+
+  public ClusterRules rules() {
+    return rules;
+  }
+
+  /** For a change that is already stored. */
+  public void setRules(ClusterRules changed) {
+    rules = changed;
+    waiting.noteChange();
+    workers.all().forEach(workers::needsOrders);
+    decommission();
+  }
+
+  private void decommission() {
+    rules
+        .standings()
+        .forEach(
+            (id, standing) ->
+                workers
+                    .find(id)
+                    .filter(any -> standing == ClusterRules.Standing.DECOMMISSIONED)
+                    .ifPresent(
+                        worker -> losses.giveUp(worker, "has been decommissioned", batch.now())));
+  }
+
+  /**
+   * Takes in a worker's state. The poll is answered by this or a later {@link #settle}.
+   *
+   * @param storedLogs where the logs end, for the attempts whose output has just been stored
+   */
+  public void heartbeat(
+      Heartbeat heartbeat,
+      Map<AttemptId, LogPosition> storedLogs,
+      CompletableFuture<HeartbeatReply> poll) {
+    heartbeats
+        .receive(heartbeat, storedLogs, poll, batch.now())
+        .filter(any -> !isHeld)
+        .ifPresent(worker -> losses.checkUnreported(worker, heartbeat, batch.now()));
+  }
+
+  /** The job name of each attempt that is being killed on a worker. */
+  public Map<AttemptId, String> attemptsBeingKilled(String worker) {
+    return workers.find(worker).stream()
+        .flatMap(known -> known.attempts().values().stream())
+        .filter(RunningAttempt::isWantedDead)
+        .collect(Collectors.toMap(RunningAttempt::id, attempt -> attempt.job().node().name()));
+  }
+
+  public List<Long> unfinishedRuns(long projectId, String flow) {
+    LiveRuns.Flow key = new LiveRuns.Flow(projectId, flow);
+    return Stream.concat(runs.idsOf(key).stream(), runs.quarantinedOf(key).stream())
+        .sorted()
+        .toList();
+  }
+
+  public List<WorkerView> workers() {
+    return new StateSnapshots(matching, waiting, batch.now()).workers();
+  }
+
+  public ClusterProtocol.Load load() {
+    return new StateSnapshots(matching, waiting, batch.now()).load(quarantine.ids());
+  }
+
+  public WaitSnapshot waits(long runId) {
+    Optional<Run> run = runs.find(runId);
+    Map<Integer, String> jobs = new HashMap<>(run.map(pipelines::reasons).orElse(Map.of()));
+    run.map(new StateSnapshots(matching, waiting, batch.now())::reasons).ifPresent(jobs::putAll);
+    if (isHeld) {
+      run.map(new StateSnapshots(matching, waiting, batch.now())::reasonsInHold)
+          .ifPresent(jobs::putAll);
+    }
+    return new WaitSnapshot(
+        run.filter(Run::isHeld).map(queue::reason), jobs, quarantine.reason(runId));
+  }
+
+  /** Ends a batch: fires what is due, fills the free slots and decides the workers' answers. */
+  public Commit settle() {
+    waiting.releaseDueRetries(batch.now());
+    if (!isHeld) {
+      losses.expireSilent(batch.now());
+      limits.enforce(batch.now());
+    }
+    lifecycle.beginRuns();
+    plans.review(batch.now());
+    if (!isHeld) {
+      dispatcher.dispatch(batch.now());
+    }
+    plans.review(batch.now());
+    heartbeats.answerDue(batch.now());
+    return batch.finish();
+  }
+
+  /** When there is next something to settle, if no event comes first. */
+  public long nextDeadline() {
+    return Math.min(waiting.nextDueTime(), heartbeats.nextDeadline());
+  }
+}

@@ -1,0 +1,358 @@
+package dev.headway.jobtracker.worker;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.run.Status;
+import dev.headway.core.scheduling.Needs;
+import dev.headway.core.scheduling.WaitingTask;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.Stage;
+import dev.headway.core.worker.TaskId;
+import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.TaskFacts;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogPosition;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskAssignment;
+import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.Leftovers;
+import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.task.LivePlan;
+import dev.headway.jobtracker.task.LiveTask;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt that a worker has been given and that has not ended. */
+public final class RunningAttempt {
+  final AttemptId id;
+  final Run run;
+  final Job job;
+  final WaitingTask task;
+  final String worker;
+  final String workerBoot;
+  final long startTime;
+  LogPosition log;
+  AttemptDetails details = AttemptDetails.NONE;
+
+  /** Whether the properties that it runs with are stored. */
+  boolean hasProperties;
+
+  /** Since when its worker's heartbeats have not named it. */
+  long missingSince = Long.MAX_VALUE;
+
+  /** False once it has made a plan, whose tasks may need the slot. */
+  boolean holdsSlot = true;
+
+  /** It counts against its queue and its pool, but takes nothing of its worker's. */
+  boolean isInstant;
+
+  /** Those that it has made, by their numbers. */
+  final Map<Integer, LivePlan> plans = new TreeMap<>();
+
+  final Set<LivePlan> withdrawn = new HashSet<>();
+
+  // The rest is for an attempt at a task of a plan.
+  @Nullable LiveTask part;
+  @Nullable RunningAttempt owner;
+  TaskFacts facts = TaskFacts.NONE;
+  long pulseTime;
+  private long pulse;
+  private boolean hasUnsavedDetails;
+
+  public RunningAttempt(
+      AttemptId id,
+      Run run,
+      WaitingTask task,
+      String worker,
+      String workerBoot,
+      long startTime,
+      LogPosition log) {
+    this.id = id;
+    this.run = run;
+    this.task = task;
+    this.job = run.job(id.task());
+    this.worker = worker;
+    this.workerBoot = workerBoot;
+    this.startTime = startTime;
+    this.log = log;
+  }
+
+  public static RunningAttempt atPart(
+      RunningAttempt owner, LiveTask part, AttemptRecord record, long now) {
+    Plan plan = part.stage().plan().record().plan();
+    RunningAttempt attempt =
+        new RunningAttempt(
+            record.id(),
+            owner.run,
+            owner.waitingTaskOf(
+                plan, part.id(), owner.needsOfStage(plan, part.stage().definition())),
+            record.worker(),
+            record.workerBoot(),
+            record.startTime(),
+            record.log());
+    attempt.part = part;
+    attempt.owner = owner;
+    attempt.details = record.details();
+    attempt.facts = record.facts();
+    attempt.pulseTime = now;
+    attempt.holdsSlot = part.stage().plan().stages().contains(part.stage());
+    return attempt;
+  }
+
+  public void feel(long latest, long now) {
+    if (latest != pulse) {
+      pulse = latest;
+      pulseTime = now;
+    }
+  }
+
+  public boolean isIdempotentPart() {
+    return part != null && part.stage().definition().is(Stage.Trait.IDEMPOTENT);
+  }
+
+  public boolean isWantedDead() {
+    return part == null ? job.status() == Status.KILLING : facts.has(TaskFacts.Mark.STOPPED);
+  }
+
+  public String whyWantedDead() {
+    return requireNonNull(part == null ? job.reason() : facts.reason());
+  }
+
+  /** What its task, and those that planned it, add to the job's properties. */
+  public Map<String, String> ownProperties() {
+    Map<String, String> properties = owner == null ? new HashMap<>() : owner.ownProperties();
+    if (part != null) {
+      properties.putAll(part.definition().properties());
+    } else {
+      Leftovers inherited = job.inherited();
+      putList(properties, AttemptDetails.LEFT_ATTEMPTS, inherited.attempts());
+      putList(
+          properties,
+          AttemptDetails.LEFT_APPLICATIONS,
+          inherited.and(job.leftovers()).applications());
+    }
+    return properties;
+  }
+
+  private static void putList(Map<String, String> properties, String key, List<?> values) {
+    if (!values.isEmpty()) {
+      properties.put(key, values.stream().map(Object::toString).collect(Collectors.joining(",")));
+    }
+  }
+
+  public Action.RunFiles runFiles() {
+    boolean isWithDirectory = worker.equals(run.worker());
+    boolean takesOver =
+        isWithDirectory && run.terms().retry().skipsSucceeded() && run.placement().since() < 0;
+    return new Action.RunFiles(
+        isWithDirectory && run.placement().holdsResults(),
+        run.submission().hasMoved() ? run.graph().firstVersion().archiveHash() : null,
+        takesOver ? run.submission().lineage().parent() : -1);
+  }
+
+  public @Nullable TaskAssignment assignment() {
+    if (part == null) {
+      return null;
+    }
+    LivePlan plan = part.stage().plan();
+    return new TaskAssignment(
+        plan.key(),
+        part.stage().definition().name(),
+        part.index(),
+        plan.record().plan().parcel(),
+        plan.record().secret(),
+        run.submission().projectId() + "/" + run.submission().user());
+  }
+
+  /** The job's present attempt, which is at its task 0. */
+  public static AttemptId idOf(Run run, Job job) {
+    return new AttemptId(new TaskId(run.key(), job.node().index(), 0), job.attempt());
+  }
+
+  public AttemptRecord running() {
+    return new AttemptRecord(
+        id,
+        part == null ? run.submission().version() : 0,
+        worker,
+        workerBoot,
+        Status.RUNNING,
+        startTime,
+        -1,
+        null,
+        log,
+        details,
+        facts);
+  }
+
+  public AttemptRecord ended(Outcome outcome, long now) {
+    Status status =
+        switch (outcome.kind()) {
+          case SUCCEEDED -> Status.SUCCEEDED;
+          case FAILED, LOST -> Status.FAILED;
+          case KILLED -> Status.KILLED;
+        };
+    return new AttemptRecord(
+        id,
+        part == null ? run.submission().version() : 0,
+        worker,
+        workerBoot,
+        status,
+        startTime,
+        now,
+        outcome.exitCode(),
+        log,
+        details,
+        facts);
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public LogPosition log() {
+    return log;
+  }
+
+  public void setLog(LogPosition log) {
+    this.log = log;
+  }
+
+  public boolean hasProperties() {
+    return hasProperties;
+  }
+
+  public void setHasProperties(boolean hasProperties) {
+    this.hasProperties = hasProperties;
+  }
+
+  public AttemptDetails details() {
+    return details;
+  }
+
+  public void setDetails(AttemptDetails details) {
+    hasUnsavedDetails |= !details.equals(this.details);
+    this.details = details;
+  }
+
+  public AttemptId id() {
+    return id;
+  }
+
+  public long missingSince() {
+    return missingSince;
+  }
+
+  public void setMissingSince(long missingSince) {
+    this.missingSince = missingSince;
+  }
+
+  public String workerBoot() {
+    return workerBoot;
+  }
+
+  public Run run() {
+    return run;
+  }
+
+  public @Nullable LiveTask part() {
+    return part;
+  }
+
+  public WaitingTask task() {
+    return task;
+  }
+
+  public String worker() {
+    return worker;
+  }
+
+  public Map<Integer, LivePlan> plans() {
+    return plans;
+  }
+
+  public Set<LivePlan> withdrawn() {
+    return withdrawn;
+  }
+
+  public TaskFacts facts() {
+    return facts;
+  }
+
+  public void setFacts(TaskFacts facts) {
+    this.facts = facts;
+  }
+
+  public long pulseTime() {
+    return pulseTime;
+  }
+
+  public void setPulseTime(long pulseTime) {
+    this.pulseTime = pulseTime;
+  }
+
+  public long startTime() {
+    return startTime;
+  }
+
+  public boolean holdsSlot() {
+    return holdsSlot;
+  }
+
+  public void setInstant(boolean isInstant) {
+    this.isInstant = isInstant;
+  }
+
+  public boolean hasUnsavedDetails() {
+    return hasUnsavedDetails;
+  }
+
+  public void markDetailsSaved() {
+    hasUnsavedDetails = false;
+  }
+
+  /**
+   * A task counts against its job's pool, but not against the number of jobs that its run may have.
+   */
+  public Needs needsOfStage(Plan plan, Stage stage) {
+    Needs job = this.task.needs();
+    String worker =
+        switch (plan.reach()) {
+          case HERE -> this.worker;
+          case RUN -> this.run.worker();
+          case ANYWHERE -> null;
+        };
+    long memory = stage.memory() > 0 ? stage.memory() : job.memory();
+    return new Needs(
+        worker,
+        job.executor(),
+        job.jobType(),
+        Set.of(),
+        job.labels(),
+        memory,
+        memory,
+        job.pool(),
+        -1,
+        job.isBackfill(),
+        Set.of(),
+        Set.of(),
+        job.origin());
+  }
+
+  public WaitingTask waitingTaskOf(Plan plan, TaskId id, Needs needs) {
+    return new WaitingTask(
+        id,
+        requireNonNullElse(plan.queue(), this.task.queue()),
+        this.task.projectId(),
+        this.task.priority(),
+        needs);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.headway.jobtracker.worker;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.Durations;
+import dev.headway.core.Settings;
+import dev.headway.internal.settings.PlacementSettings;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.jobtracker.run.Run;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Steers a job away from where it has failed, and sets aside a worker that keeps failing jobs which
+ * succeed elsewhere. A restart forgets it all.
+ */
+public final class WorkerBlacklist {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerBlacklist.class);
+  private static final int MOST_REMEMBERED = 10_000;
+  private static final Duration STRIKE_LIFE = Duration.ofHours(3);
+
+  /** A new version may have mended the job, so it counts as another. */
+  private record Flow(long projectId, int version, String name) {
+    static Flow of(Run run) {
+      return new Flow(
+          run.submission().projectId(), run.submission().version(), run.submission().flow());
+    }
+  }
+
+  private final WorkerRegistry workers;
+  private final int mostStrikes;
+  private final Duration penalty;
+
+  /** The workers on which each job has failed since it last succeeded. The oldest first. */
+  private final Map<Flow, Map<Integer, Set<String>>> failures = new LinkedHashMap<>();
+
+  private final Map<String, Deque<Long>> strikes = new HashMap<>();
+
+  public WorkerBlacklist(Settings settings, WorkerRegistry workers) {
+    this.workers = workers;
+    this.mostStrikes = PlacementSettings.BLACKLIST_FAILURES.from(settings);
+    this.penalty = PlacementSettings.BLACKLIST_TIME.from(settings);
+  }
+
+  public void ended(RunningAttempt attempt, Outcome outcome, long now) {
+    Flow flow = Flow.of(attempt.run);
+    int job = attempt.id.task().job();
+    if (outcome.kind() == Outcome.Kind.FAILED && mostStrikes > 0) {
+      failures
+          .computeIfAbsent(flow, key -> new HashMap<>())
+          .computeIfAbsent(job, key -> new HashSet<>())
+          .add(attempt.worker);
+      if (failures.size() > MOST_REMEMBERED) {
+        failures.remove(failures.keySet().iterator().next());
+      }
+    } else if (outcome.kind() == Outcome.Kind.SUCCEEDED && failures.containsKey(flow)) {
+      for (String other : requireNonNullElse(failures.get(flow).remove(job), Set.<String>of())) {
+        workers
+            .find(other)
+            .filter(any -> !other.equals(attempt.worker))
+            .ifPresent(worker -> strike(worker, now));
+      }
+    }
+  }
+
+  /** The workers on which some of a flow's jobs have failed since they last succeeded. */
+  public Set<String> of(Run run, IntPredicate jobs) {
+    return failures.getOrDefault(Flow.of(run), Map.of()).entrySet().stream()
+        .filter(job -> jobs.test(job.getKey()))
+        .flatMap(job -> job.getValue().stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** If half are set aside, the fault is more likely the jobs'. */
+  private void strike(WorkerState worker, long now) {
+    Deque<Long> times = strikes.computeIfAbsent(worker.id, id -> new ArrayDeque<>());
+    times.removeIf(time -> time < now - STRIKE_LIFE.toMillis());
+    times.add(now);
+    if (times.size() >= mostStrikes
+        && workers.all().stream().filter(any -> any.asideUntil > now).count()
+            < workers.all().size() / 2) {
+      strikes.remove(worker.id);
+      worker.asideUntil = now + penalty.toMillis();
+      LOG.warn(
+          "Worker {} gets no new runs for {}: it has failed {} jobs that then succeeded elsewhere.",
+          worker.id,
+          Durations.format(penalty),
+          times.size());
+    }
+  }
+}

@@ -1,0 +1,340 @@
+package dev.headway.jobtracker.plan;
+
+import static dev.headway.jobtracker.fake.Sketch.flow;
+import static dev.headway.jobtracker.fake.Sketch.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Status;
+import dev.headway.core.task.Briefing;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.PlanSummary;
+import dev.headway.core.task.Stage;
+import dev.headway.core.task.Task;
+import dev.headway.internal.worker.Outcome;
+import dev.headway.internal.worker.TaskAssignment;
+import dev.headway.jobtracker.fake.Bench;
+import dev.headway.jobtracker.fake.FakeMailbox;
+import dev.headway.jobtracker.fake.FakeProcess;
+import dev.headway.jobtracker.fake.FakeWorker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class PlanCoordinatorTest {
+  private static final Set<Stage.Trait> HADOOP =
+      Set.of(Stage.Trait.IDEMPOTENT, Stage.Trait.SPECULATIVE);
+  private static final Task PLAIN = new Task("", Map.of(), List.of());
+
+  private final Bench bench = Bench.withoutWorkers();
+  private FakeProcess driver;
+
+  private static Stage stage(
+      String name, int tasks, int attempts, int tolerated, long patience, Stage.Feed feed) {
+    return new Stage(
+        name, Collections.nCopies(tasks, PLAIN), attempts, tolerated, 0, 0, patience, HADOOP, feed);
+  }
+
+  private static Stage maps(int tasks) {
+    return stage("map", tasks, 4, 0, 0, null);
+  }
+
+  private static Stage reduces(int tasks) {
+    return stage("reduce", tasks, 4, 0, 0, new Stage.Feed(0, 0));
+  }
+
+  private void plan(Stage... stages) {
+    plan(new Plan("p", List.of(stages), PLAIN, Plan.Reach.ANYWHERE, null, 2, true, false, null));
+  }
+
+  private void plan(Plan plan) {
+    if (driver == null) {
+      bench.submit(flow("f", job("a")));
+      driver = bench.process("a");
+    }
+    driver.mail.plans.put(driver.mail.plans.size() + 1, plan);
+    bench.report();
+  }
+
+  private static String nameOf(FakeProcess process) {
+    TaskAssignment task = process.launch().assignment();
+    return task == null ? "driver" : task.stage() + task.index() + "." + process.id().number();
+  }
+
+  private static List<String> on(FakeWorker worker) {
+    return worker.running().stream().map(PlanCoordinatorTest::nameOf).toList();
+  }
+
+  private FakeProcess task(String name) {
+    return bench
+        .processes()
+        .filter(process -> nameOf(process).equals(name))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError(name + " is not running"));
+  }
+
+  private void succeed(String... names) {
+    Stream.of(names).forEach(name -> bench.exit(task(name), Outcome.succeeded(0, Map.of())));
+  }
+
+  private void fail(String... names) {
+    Stream.of(names).forEach(name -> bench.exit(task(name), Outcome.failed(1, "Boom.")));
+  }
+
+  private PlanSummary summary() {
+    return driver.mail.summaries.get(driver.mail.plans.size());
+  }
+
+  @Test
+  void oneSlotIsEnoughEvenWhenAMapMustRunAgainUnderAReducer() {
+    FakeWorker worker = bench.connect(new FakeWorker("w1", 1));
+    plan(maps(2), reduces(1));
+    assertThat(on(worker)).containsExactly("driver", "map0.0");
+    assertThat(bench.node("a").reason())
+        .isEqualTo("Waiting for a free slot: the only one is in use.");
+    succeed("map0.0", "map1.0");
+
+    FakeMailbox reducer = task("reduce0.0").mail;
+    reducer.lostInputs.add(reducer.inputs.get(1).folder());
+    bench.report();
+    bench.pass(Duration.ofSeconds(2));
+    bench.confirmKills();
+    succeed("map1.1");
+
+    assertThat(task("reduce0.1").mail.inputs.values())
+        .map(Briefing.Input::folder)
+        .containsExactly("1_0", "2_1");
+    succeed("reduce0.1");
+    assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
+    assertThat(on(worker)).containsExactly("driver");
+  }
+
+  @Test
+  void aToleratedShareMayFailAndOneMoreFailsThePlanWhichIsCleanedUpOnceItsTasksAreGone() {
+    FakeWorker worker = bench.connect(new FakeWorker("w1", 9));
+    plan(stage("map", 4, 2, 25, 0, null), reduces(1));
+    fail("map0.0", "map0.1");
+    assertThat(task("reduce0.0").mail.inputs.get(0).folder()).isNull();
+
+    fail("map1.0", "map1.1");
+    assertThat(on(worker)).doesNotContain("clean-up0.0");
+    bench.confirmKills();
+    assertThat(summary().status()).isEqualTo(Status.FAILED_FINISHING);
+    succeed("clean-up0.0");
+
+    assertThat(summary().status()).isEqualTo(Status.FAILED);
+    assertThat(summary().reason())
+        .isEqualTo("2 of 4 tasks failed. Task map 0 failed 2 times: Boom.");
+  }
+
+  @Test
+  void aRetryGoesElsewhereAndAWorkerThatKeepsFailingGetsNoMoreOfThePlan() {
+    FakeWorker bad = bench.connect(new FakeWorker("bad", 1));
+    plan(maps(4));
+    FakeWorker good = bench.connect(new FakeWorker("good", 1));
+    fail("map0.0");
+    assertThat(on(bad)).containsExactly("driver", "map2.0");
+
+    fail("map2.0");
+    succeed("map1.0");
+
+    assertThat(on(bad)).containsExactly("driver");
+    assertThat(on(good)).containsExactly("map0.1");
+  }
+
+  @Test
+  void anAttemptThatReportsNoProgressIsKilledAndCounts() {
+    bench.connect(new FakeWorker("w1", 2));
+    plan(stage("map", 2, 1, 50, 10_000, null));
+    for (int step = 0; step < 4; step++) {
+      task("map0.0").mail.pulse++;
+      bench.report();
+      bench.pass(Duration.ofSeconds(4));
+    }
+    bench.confirmKills();
+    succeed("map0.0");
+
+    assertThat(summary().failures())
+        .containsExactly(new PlanSummary.Failure("map", 1, 0, "It reported no progress for 10s."));
+  }
+
+  @Test
+  void aStragglerGetsATwinElsewhereAndOnlyOneMayCommitEvenAcrossARestart() {
+    bench.connect(new FakeWorker("w1", 2));
+    plan(maps(2));
+    succeed("map0.0");
+    bench.pass(Duration.ofSeconds(12));
+    assertThat(bench.processes()).hasSize(2);
+    assertThat(on(bench.connect(new FakeWorker("w2", 2)))).isEmpty();
+    bench.pass(Duration.ofSeconds(1));
+    FakeMailbox first = task("map1.0").mail;
+    FakeMailbox twin = task("map1.1").mail;
+
+    twin.wantsCommit = true;
+    bench.report();
+    first.wantsCommit = true;
+    bench.restartAndReconnect();
+    assertThat(List.of(first.mayCommit, twin.mayCommit)).containsExactly(false, true);
+
+    succeed("map1.1");
+    assertThat(first.mayCommit).isFalse();
+    assertThat(summary().status()).as("while the loser lives").isEqualTo(Status.RUNNING);
+    bench.confirmKills();
+    assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
+  }
+
+  @Test
+  void tasksGoToTheHostsThatTheyPreferWhileThoseHaveRoom() {
+    FakeWorker far = bench.connect(new FakeWorker("far", 9).on("c"));
+    FakeWorker first = bench.connect(new FakeWorker("w1", 1).on("a"));
+    FakeWorker second = bench.connect(new FakeWorker("w2", 1).on("B"));
+
+    plan(
+        Stage.of(
+            "map",
+            Stream.of("b.example.org", "a", "a")
+                .map(host -> new Task("", Map.of(), List.of(host)))
+                .toList()));
+
+    assertThat(List.of(on(first), on(second), on(far)))
+        .containsExactly(List.of("map1.0"), List.of("map0.0"), List.of("driver", "map2.0"));
+  }
+
+  @Test
+  void aSilentWorkersTasksAreRunAgainSoonAndForFree() {
+    FakeWorker home = bench.connect(new FakeWorker("w1", 1));
+    plan(stage("map", 2, 1, 0, 0, null));
+    bench.silence(bench.connect(new FakeWorker("w2", 1)));
+
+    bench.pass(Duration.ofSeconds(62));
+    succeed("map0.0");
+
+    assertThat(on(home)).containsExactly("driver", "map1.1");
+  }
+
+  @Test
+  void theTasksOfAPlannerThatIsLostAreKilled() {
+    FakeWorker home = bench.connect(new FakeWorker("w1", 1));
+    plan(maps(5));
+    FakeWorker other = bench.connect(new FakeWorker("w2", 1));
+    bench.silence(home);
+
+    bench.pass(Duration.ofMinutes(10));
+    bench.confirmKills();
+
+    assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED");
+    assertThat(on(other)).isEmpty();
+    assertThat(bench.site.store.attempts()).allMatch(attempt -> attempt.status().isFinal());
+  }
+
+  @Test
+  void aKillWaitsForACommitThatHasStarted() {
+    bench.connect(new FakeWorker("w1", 1));
+    plan(
+        new Stage(
+            "commit", List.of(PLAIN), 1, 0, 0, 0, 0, Set.of(Stage.Trait.UNINTERRUPTIBLE), null));
+
+    bench.cancel();
+    assertThat(task("commit0.0").isKilling()).isFalse();
+    succeed("commit0.0");
+
+    assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
+  }
+
+  @Test
+  void theQueueTheMemoryAndTheSizeOfInputsAreChecked() {
+    bench.connect(new FakeWorker("w1", 1).having(1L << 30, null));
+    bench.changeRules(
+        rules ->
+            rules.withQueue("theirs", new ClusterRules.Queue(1, 9, true, Set.of("ann"), Set.of())));
+    plan(new Plan("p", List.of(maps(1)), null, Plan.Reach.HERE, "theirs", 0, true, false, null));
+    assertThat(summary().reason()).startsWith("The queue 'theirs' takes no runs of user bob");
+
+    plan(new Stage("map", List.of(PLAIN), 1, 0, 0, 2L << 30, 0, Set.of(), null));
+    assertThat(summary().reason())
+        .isEqualTo("Each map task asks for 2G of memory, and the most that a worker has is 1G.");
+
+    plan(maps(10), stage("reduce", 2, 1, 0, 0, new Stage.Feed(1, 400)));
+    task("map0.0").mail.outputBytes = 100;
+    succeed("map0.0");
+    assertThat(summary().reason())
+        .isEqualTo("Each reduce task would read about 500 bytes, and the limit is 400.");
+  }
+
+  /** Failures, lost outputs, stragglers and restarts of both trackers, at random. */
+  @Test
+  void everyHistoryEndsWithOneCommitForEachReducerAndNoSlotHeld() {
+    for (int seed = 0; seed < 300; seed++) {
+      try {
+        new PlanCoordinatorTest().play(new Random(seed));
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("Seed " + seed, e);
+      }
+    }
+  }
+
+  private void play(Random random) {
+    int slots = 1 + random.nextInt(2);
+    List<FakeWorker> workers =
+        IntStream.rangeClosed(0, random.nextInt(3))
+            .mapToObj(number -> bench.connect(new FakeWorker("w" + number, slots)))
+            .toList();
+    int maps = random.nextInt(5);
+    plan(
+        stage("map", maps, 99, 0, 0, null),
+        stage("reduce", 3, 99, 0, 0, new Stage.Feed(random.nextDouble(), 0)));
+    List<Integer> committed = new ArrayList<>();
+    for (int step = 0; !summary().status().isFinal(); step++) {
+      assertThat(step).as("it is stuck").isLessThan(2000);
+      List<FakeProcess> tasks = bench.processes().filter(process -> process != driver).toList();
+      assertThat(workers)
+          .allMatch(worker -> worker.running().stream().filter(tasks::contains).count() <= slots);
+      assertThat(tasks.stream().filter(task -> task.mail.mayCommit).map(task -> task.id().task()))
+          .doesNotHaveDuplicates();
+      int dice = random.nextInt(12);
+      if (dice == 0) {
+        bench.restartAndReconnect();
+      } else if (dice == 1) {
+        workers.get(random.nextInt(workers.size())).restart();
+      } else if (dice < 4 || tasks.isEmpty()) {
+        bench.pass(Duration.ofSeconds(6));
+      } else {
+        advance(tasks.get(random.nextInt(tasks.size())), dice, maps, committed);
+      }
+      bench.report();
+    }
+    assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
+    assertThat(committed).containsExactlyInAnyOrder(0, 1, 2);
+    bench.exit(driver, Outcome.succeeded(0, Map.of()));
+    bench.report();
+    assertThat(bench.workers()).allMatch(worker -> worker.usedSlots() == 0);
+    assertThat(workers).allMatch(FakeWorker::isClean);
+  }
+
+  private static void advance(FakeProcess task, int dice, int maps, List<Integer> committed) {
+    List<String> ready =
+        task.mail.inputs.values().stream()
+            .map(Briefing.Input::folder)
+            .filter(folder -> !task.mail.lostInputs.contains(folder))
+            .toList();
+    if (task.isKilling() || dice == 4) {
+      task.exit(task.isKilling() ? Outcome.killed("Killed.") : Outcome.failed(1, "Boom."));
+    } else if (nameOf(task).startsWith("map")) {
+      task.exit(Outcome.succeeded(0, Map.of()));
+    } else if (task.mail.mayCommit) {
+      committed.add(task.launch().assignment().index());
+      task.exit(Outcome.succeeded(0, Map.of()));
+    } else if (dice == 5 && !ready.isEmpty() && !task.mail.wantsCommit) {
+      task.mail.lostInputs.add(ready.get(0));
+    } else if (ready.size() == maps) {
+      task.mail.wantsCommit = true;
+    }
+  }
+}

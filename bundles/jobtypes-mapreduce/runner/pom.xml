@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.headway</groupId>
+    <artifactId>headway</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../..</relativePath>
+  </parent>
+
+  <artifactId>runner-mapreduce</artifactId>
+  <description>Checks a Pig script, in a JVM of the job's.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>runner-kit</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.apache.maven.plugins</groupId>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- A site's engines may run on Java 8. -->
+          <release>8</release>
+          <testRelease>17</testRelease>
+          <compilerArgs combine.children="append">
+            <arg>-Xlint:-options</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,206 @@
+package dev.headway.jobtypes.yarn;
+
+import dev.headway.core.Settings;
+import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.Engine;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.internal.io.Programs;
+import dev.headway.internal.jobtype.ClusterApplications;
+import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.jobtype.HelperCommands;
+import dev.headway.internal.worker.AttemptId;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Kills YARN applications with the {@code yarn} program. */
+final class YarnKiller implements ClusterApplications.Killer {
+  private static final Pattern LISTED = Pattern.compile("(?m)^ *(application_\\d+_\\d+)\\s");
+
+  /** A ResourceManager forgets old applications, and without recovery all of them at a restart. */
+  private static final Pattern HAD_ENDED =
+      Pattern.compile("has already finished|doesn't exist in RM");
+
+  private static final String LIVE_STATES = "NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING";
+
+  private final ExternalCleanup work;
+  private final Engines engines;
+  private final Settings settings;
+  private final HelperCommands errands;
+
+  private final Consumer<String> notes;
+  private final Map<String, String> environment;
+  private final List<String> warnings = new ArrayList<>();
+  private final Set<String> ended = new HashSet<>();
+
+  YarnKiller(
+      ExternalCleanup work,
+      HelperCommands errands,
+      Engines engines,
+      Settings settings,
+      Consumer<String> notes) {
+    this.work = work;
+
+    this.engines = engines;
+    this.settings = settings;
+    this.errands = errands;
+    this.notes = notes;
+    this.environment = new HashMap<>(work.environment());
+  }
+
+  @Override
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  @Override
+  public Set<String> ended() {
+    return ended;
+  }
+
+  @Override
+  public void kill(Collection<String> submitted) throws InterruptedException {
+    List<String> tags = Stream.ofNullable(work.tag()).toList();
+    if (work.killsApplications() && !(submitted.isEmpty() && tags.isEmpty())) {
+      stop(yarn().orElse("yarn"), submitted, tags);
+    }
+  }
+
+  @Override
+  public void killEarlier(
+      List<AttemptId> attempts, List<String> applications, List<Command> commands)
+      throws InvalidJobException, InterruptedException {
+    List<String> left =
+        applications.stream().filter(YarnApplications.ID.asMatchPredicate()).toList();
+    List<String> tags =
+        work.tag() == null ? List.of() : attempts.stream().map(YarnApplications::tag).toList();
+    if (!work.killsApplications() || (left.isEmpty() && tags.isEmpty())) {
+      return;
+    }
+    Optional<String> yarn = yarn();
+    if (yarn.isEmpty()) {
+      // As when a job submits through ssh. To refuse would forbid its retries for good.
+      notes.accept(
+          "This worker has no way to YARN, so it cannot stop " + String.join(", ", left) + ".");
+      return;
+    }
+    for (Command command : commands) {
+      // The retry has no Kerberos ticket yet. If this fails, yarn says so.
+      if (!new File(command.arguments().get(0)).getName().equals("kinit")) {
+        break;
+      }
+      errands.run(command.arguments(), command.environment());
+    }
+    stop(yarn.get(), left, tags);
+    if (!warnings.isEmpty()) {
+      throw new InvalidJobException(
+          "It was not started, because an earlier attempt may still be running on YARN. "
+              + String.join(" ", warnings));
+    }
+  }
+
+  private void stop(String yarn, Collection<String> known, List<String> tags)
+      throws InterruptedException {
+    kill(yarn, known);
+    if (!tags.isEmpty()) {
+      kill(
+          yarn,
+          tagged(yarn, String.join(",", tags)).stream().filter(id -> !known.contains(id)).toList());
+    }
+  }
+
+  /** One at a time: given several, {@code yarn} succeeds if it finds any of them. */
+  private void kill(String yarn, Collection<String> applications) throws InterruptedException {
+    for (String id : applications) {
+      HelperCommands.Result result =
+          errands.run(List.of(yarn, "application", "-kill", id), environment);
+      if (HAD_ENDED.matcher(result.output()).find()) {
+        ended.add(id);
+      } else if (result.failure().isPresent()) {
+        warnings.add(
+            "YARN application %s could not be stopped: %s.".formatted(id, result.failure().get()));
+      } else {
+        ended.add(id);
+        notes.accept("Stopped YARN application " + id + ".");
+      }
+    }
+  }
+
+  /** Finds those whose submission was cut short before it could print their ids. */
+  private List<String> tagged(String yarn, String tag) throws InterruptedException {
+    HelperCommands.Result listing =
+        errands.run(
+            List.of(yarn, "application", "-list", "-appStates", LIVE_STATES, "-appTags", tag),
+            environment);
+    listing
+        .failure()
+        .ifPresent(
+            why ->
+                warnings.add(
+                    "YARN could not be asked for applications with the tag %s: %s."
+                        .formatted(tag, why)));
+    return LISTED.matcher(listing.output()).results().map(found -> found.group(1)).toList();
+  }
+
+  /**
+   * The site's own program; or that of the pinned engine, where the site has only a folder of
+   * settings.
+   */
+  private Optional<String> yarn() throws InterruptedException {
+    Optional<String> site =
+        variable("HADOOP_HOME")
+            .map(home -> new File(home, "bin/yarn"))
+            .filter(File::canExecute)
+            .map(File::getPath)
+            .or(
+                () ->
+                    variable("PATH")
+                        .flatMap(path -> Programs.find("yarn", path))
+                        .filter(YarnKiller::isHadoops));
+    Optional<String> configuration =
+        variable("HADOOP_CONF_DIR").or(() -> variable("YARN_CONF_DIR"));
+    if (site.isPresent() || configuration.isEmpty()) {
+      return site;
+    }
+    environment.put("HADOOP_CONF_DIR", configuration.get());
+    Engine hadoop =
+        engines.list(settings).stream()
+            .filter(engine -> engine.name().equals("hadoop"))
+            .findFirst()
+            .orElseThrow();
+    if (!hadoop.isInstalled()) {
+      try {
+        errands
+            .runAsWorker(engines.installer(hadoop, settings).arguments())
+            .failure()
+            .ifPresent(notes);
+      } catch (IOException e) {
+        notes.accept("Hadoop's client could not be fetched: " + e.getMessage());
+      }
+    }
+    return Optional.of(hadoop.home().resolve("bin/yarn").toString());
+  }
+
+  /**
+   * JavaScript has a package manager of the same name, which installs {@code yarnpkg} beside it.
+   */
+  private static boolean isHadoops(String yarn) {
+    return !new File(yarn + "pkg").exists();
+  }
+
+  private Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.getOrDefault(name, System.getenv(name)))
+        .filter(value -> !value.isBlank());
+  }
+}

@@ -1,0 +1,108 @@
+package dev.headway.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.Settings;
+import dev.headway.internal.io.BootId;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.time.SteadyClock;
+import dev.headway.internal.time.TimeSource;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This machine's clocks. A home notes how they stood to Headway's time, so that a process which
+ * starts while the wall clock is wrong knows better, unless the machine has restarted.
+ */
+final class MachineClock implements TimeSource, SteadyClock.Listener {
+  private static final Logger LOG = LoggerFactory.getLogger(MachineClock.class);
+  private static final Pattern NOTE =
+      Pattern.compile("(\\S+) (\\d{1,18}) (-?\\d{1,18}) (-?\\d{1,18})");
+
+  private final Optional<Path> file;
+  private final Optional<String> boot = BootId.id();
+
+  private MachineClock(Optional<Path> file) {
+    this.file = file;
+  }
+
+  /** The file is where the note is kept, if there is to be one. */
+  static Clock open(Settings settings, Optional<Path> file) {
+    MachineClock machine = new MachineClock(file);
+    Clock clock =
+        new SteadyClock(
+            machine,
+            machine.noted().orElseGet(machine::wall),
+            settings.clock().getZone(),
+            ServerSettings.CLOCK_JUMP_DELAY.from(settings),
+            machine);
+    machine.moved(clock.millis());
+    return clock;
+  }
+
+  /** A container may have an uptime of its own, and the monotonic clock leaves out sleep. */
+  private Optional<Long> noted() {
+    return file.flatMap(MachineClock::read)
+        .map(NOTE::matcher)
+        .filter(note -> note.matches() && boot.equals(Optional.of(note.group(1))))
+        .map(
+            note ->
+                Long.parseLong(note.group(2))
+                    + Math.max(
+                        monotonic() - Long.parseLong(note.group(3)),
+                        uptime() - Long.parseLong(note.group(4))));
+  }
+
+  @Override
+  public long wall() {
+    return System.currentTimeMillis();
+  }
+
+  /** On Linux it is the same for all processes until the machine restarts. */
+  @Override
+  public long monotonic() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
+
+  @Override
+  public long uptime() {
+    return read(Path.of("/proc/uptime"))
+        .map(text -> Math.round(1000 * Double.parseDouble(text.split(" ", 2)[0])))
+        .orElseGet(this::monotonic);
+  }
+
+  @Override
+  public void tell(String news) {
+    LOG.warn("{}", news);
+  }
+
+  @Override
+  public void moved(long time) {
+    if (file.isPresent() && boot.isPresent()) {
+      try {
+        Home.writePrivately(
+            file.get(), boot.get() + " " + time + " " + monotonic() + " " + uptime() + "\n");
+      } catch (IOException e) {
+        // A full disk must not keep a server from starting.
+        LOG.debug("{} could not be written.", file.get(), e);
+      }
+    }
+  }
+
+  /** By a stream, since a channel is closed if the thread has been interrupted. */
+  private static Optional<String> read(Path path) {
+    try (InputStream in = new FileInputStream(path.toFile())) {
+      return Optional.of(new String(in.readNBytes(200), UTF_8).strip());
+    } catch (IOException absent) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.headway.runtime;
+
+import dev.headway.core.Settings;
+import dev.headway.internal.cluster.HttpEndpoint;
+import dev.headway.internal.settings.ProcessSettings;
+import dev.headway.internal.settings.ServerSettings;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a server. */
+public final class ServerProcess {
+  private static final Logger LOG = LoggerFactory.getLogger(ServerProcess.class);
+
+  private ServerProcess() {}
+
+  /**
+   * Returns once the thread has been interrupted. The options are laid over the home's settings.
+   */
+  @SuppressWarnings("try") // The lock is only held.
+  public static void run(OsgiFramework framework, Home home, Map<String, String> options)
+      throws IOException {
+    try (FileChannel lock = home.lock()) {
+      Map<String, String> values = new HashMap<>(options);
+      values.put(ProcessSettings.HOME_ID.key(), home.identity());
+      Settings settings = home.settings(framework, home.folder(), values);
+      ProcessLogging.start(settings);
+      home.noteDatabase(ServerSettings.DATABASE.from(settings));
+      serve(framework, settings);
+    } catch (InterruptedException e) {
+      LOG.info("Headway has stopped. Running jobs go on, and the next start takes them up.");
+    }
+  }
+
+  private static void serve(OsgiFramework framework, Settings settings)
+      throws IOException, InterruptedException {
+    try (Roles roles = new Roles(framework, settings)) {
+      if (roles.isShared()) {
+        try (LeaderElection election = new LeaderElection(framework, roles)) {
+          election.serve();
+        }
+      } else {
+        roles.startTrackers();
+        roles.start("web");
+        roles.start("ticks");
+        roles.start("door");
+        LOG.info("Headway is ready at {}", framework.service(HttpEndpoint.class).url());
+        new CountDownLatch(1).await();
+      }
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.headway.runtime;
+
+import dev.headway.core.RefusedException;
+
+/** The addresses of servers, as people give them. */
+public final class ServerUrls {
+  public static final String DEFAULT = "http://127.0.0.1:8081";
+
+  private ServerUrls() {}
+
+  /** Without a slash at its end. */
+  public static String checked(String url) {
+    if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
+      throw RefusedException.invalid(
+          "'%s' is not a server's URL, such as %s.".formatted(url, DEFAULT));
+    }
+    return url.replaceFirst("/+$", "");
+  }
+}

@@ -1,0 +1,5 @@
+/** Starts the roles of a process. */
+@Export
+package dev.headway.runtime;
+
+import org.osgi.annotation.bundle.Export;

@@ -1,0 +1,236 @@
+package dev.headway.store.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonParseException;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.cluster.Backups;
+import dev.headway.internal.io.DurableFiles;
+import dev.headway.store.database.Database;
+import dev.headway.store.database.Migrations;
+import dev.headway.store.database.SqlSession;
+import dev.headway.store.project.ProjectTable;
+import dev.headway.store.site.RestoredStore;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.io.input.ChecksumInputStream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** A backup is a zip of {@code version}, {@code tables/NAME.jsonl} and {@code archives/HASH}. */
+@Component
+public final class ZipBackups implements Backups {
+  /** Each after those that it refers to. */
+  public static final List<String> TABLES =
+      List.of(
+          "counters",
+          "cluster",
+          "site_state",
+          "users",
+          "tokens",
+          "logins",
+          "projects",
+          "project_versions",
+          "overrides",
+          "secrets",
+          "runs",
+          "jobs",
+          "plans",
+          "parcels",
+          "tasks",
+          "attempts",
+          "attempt_properties",
+          "log_chunks",
+          "kept_logs",
+          "outbox",
+          "audit",
+          "schedules",
+          "ticks",
+          "events",
+          "event_claims",
+          "backfills");
+
+  /** The first format that had backups. */
+  private static final int OLDEST_FORMAT = 7;
+
+  /** The format that brought each of the later tables. */
+  private static final Map<String, Integer> ADDED_IN =
+      Map.of("attempt_properties", 8, "site_state", 9);
+
+  private static final String VERSION = "version";
+  private static final String ARCHIVES = "archives/";
+
+  private final Database database;
+
+  @Activate
+  public ZipBackups(@Reference Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public Contents backUp(Path file) throws IOException {
+    if (file.toFile().length() > 0 && !isBackup(file)) {
+      throw RefusedException.invalid(
+          "%s exists, and is not a backup. Name another file.".formatted(file));
+    }
+    // Only its owner can read a temporary file, and the backup gets its name only once it is whole.
+    Path draft =
+        Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".backup", ".part");
+    try {
+      Contents contents;
+      try (ZipOutputStream zip =
+          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
+        zip.setLevel(Deflater.BEST_SPEED);
+        zip.putNextEntry(new ZipEntry(VERSION));
+        zip.write((Migrations.VERSION + "\n").getBytes(UTF_8));
+        Set<String> hashes = new TreeSet<>();
+        Set<String> idle = new HashSet<>();
+        contents =
+            database.read(
+                session -> {
+                  // Named by the snapshot, so that one which is purged meanwhile fails the backup
+                  // instead of being left out.
+                  hashes.addAll(
+                      session.list(
+                          "SELECT archive_hash FROM project_versions", row -> row.getString(1)));
+                  idle.addAll(
+                      session.list(
+                          "SELECT hash FROM parcels WHERE NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)",
+                          row -> row.getString(1)));
+                  return writeTables(session, zip);
+                });
+        // A parcel that no unfinished plan needs may be purged at any moment.
+        database.archives().hashes().stream()
+            .filter(hash -> !idle.contains(hash))
+            .forEach(hashes::add);
+        for (String hash : hashes) {
+          zip.putNextEntry(new ZipEntry(ARCHIVES + hash));
+          try (InputStream archive = database.archives().open(hash)) {
+            archive.transferTo(zip);
+          }
+        }
+      }
+      DurableFiles.publish(draft, file.toAbsolutePath(), true);
+      return contents;
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getCause());
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static boolean isBackup(Path file) throws IOException {
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      return zip.getEntry(entryOf("projects")) != null;
+    } catch (ZipException e) {
+      return false;
+    }
+  }
+
+  private static Contents writeTables(SqlSession session, ZipOutputStream zip) throws SQLException {
+    Writer out = new OutputStreamWriter(zip, UTF_8);
+    for (String table : TABLES) {
+      Uncheck.run(() -> zip.putNextEntry(new ZipEntry(entryOf(table))));
+      TableDump.write(session, table, out);
+      Uncheck.run(out::flush);
+    }
+    return count(session);
+  }
+
+  private static String entryOf(String table) {
+    return "tables/" + table + ".jsonl";
+  }
+
+  private static Contents count(SqlSession session) throws SQLException {
+    return new Contents(
+        session.number("SELECT count(*) FROM projects WHERE " + ProjectTable.LIVE),
+        session.number("SELECT count(*) FROM runs"));
+  }
+
+  @Override
+  public Contents restore(Path file) throws IOException {
+    if (database.read(session -> session.number("SELECT count(*) FROM projects")) > 0) {
+      throw RefusedException.conflict(
+          "The store already has projects. Restore into a new home, or an empty database.");
+    }
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      String version = new String(open(zip, VERSION).readNBytes(20), UTF_8).strip();
+      int format = version.matches("\\d{1,9}") ? Integer.parseInt(version) : 0;
+      if (format < OLDEST_FORMAT || format > Migrations.VERSION) {
+        throw RefusedException.invalid(
+            "%s has the format %s, and this release reads up to %d. It comes from a later release."
+                .formatted(file, version, Migrations.VERSION));
+      }
+      for (String name :
+          zip.stream().map(ZipEntry::getName).filter(any -> any.startsWith(ARCHIVES)).toList()) {
+        if (!database.archives().restore(open(zip, name), name.substring(ARCHIVES.length()))) {
+          throw new ZipException(name + " has another hash");
+        }
+      }
+      return database.write(session -> readTables(session, zip, format));
+    } catch (ZipException
+        | EOFException
+        | UncheckedIOException
+        | JsonParseException
+        | IllegalArgumentException
+        | IllegalStateException
+        | IndexOutOfBoundsException e) {
+      throw RefusedException.invalid(
+          "%s is not a backup, or is damaged: %s.".formatted(file, e.getMessage()));
+    }
+  }
+
+  /** The JDK does not check the entries of a zip that it reads by name. */
+  private static InputStream open(ZipFile zip, String name) throws IOException {
+    ZipEntry entry = zip.getEntry(name);
+    if (entry == null) {
+      throw new ZipException("it has no " + name);
+    }
+    return ChecksumInputStream.builder()
+        .setInputStream(zip.getInputStream(entry))
+        .setChecksum(new CRC32())
+        .setExpectedChecksumValue(entry.getCrc())
+        .setCountThreshold(-1)
+        .get();
+  }
+
+  private Contents readTables(SqlSession session, ZipFile zip, int format) throws SQLException {
+    // A server that was started on the store has left its admin, and perhaps more.
+    for (String table : TABLES) {
+      session.update("DELETE FROM " + table);
+      if (format >= ADDED_IN.getOrDefault(table, OLDEST_FORMAT)) {
+        TableDump.read(
+            session,
+            table,
+            new BufferedReader(
+                new InputStreamReader(Uncheck.get(() -> open(zip, entryOf(table))), UTF_8)));
+      }
+    }
+    RestoredStore.prepare(database, session, System.currentTimeMillis());
+    return count(session);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.headway.store.crypto;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.headway.internal.secret.Masks;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.UUID;
+
+/**
+ * An encrypted archive: a mark, a random id, and parts that are sealed one by one, since AES-GCM
+ * gives nothing back before it has read all. Each part is bound to the id and its position, and
+ * only the last is short, so none can be moved or dropped.
+ */
+public final class EncryptedStream extends InputStream {
+  private static final byte[] MARK = Masks.SEALED.getBytes(US_ASCII);
+  private static final int ID_BYTES = 36;
+  private static final int PART_BYTES = 64 << 10;
+
+  private final InputStream stored;
+  private final SecretCipher vault;
+  private final String id;
+  private long parts;
+  private byte[] part;
+  private int position;
+
+  private EncryptedStream(InputStream stored, SecretCipher vault) throws IOException {
+    this.stored = stored;
+    this.vault = vault;
+    stored.skipNBytes(MARK.length);
+    this.id = new String(stored.readNBytes(ID_BYTES), US_ASCII);
+    this.part = nextPart();
+  }
+
+  public static void write(InputStream content, OutputStream out, SecretCipher vault)
+      throws IOException {
+    String id = UUID.randomUUID().toString();
+    out.write(MARK);
+    out.write(id.getBytes(US_ASCII));
+    long parts = 0;
+    byte[] part;
+    do {
+      part = content.readNBytes(PART_BYTES);
+      out.write(vault.seal(part, id + "/" + parts++));
+    } while (part.length == PART_BYTES);
+  }
+
+  /** Leaves the stream where it was. */
+  public static boolean isSealed(BufferedInputStream stored) throws IOException {
+    stored.mark(MARK.length);
+    byte[] start = stored.readNBytes(MARK.length);
+    stored.reset();
+    return Arrays.equals(start, MARK);
+  }
+
+  /** The content of an archive, whether it is sealed or not. */
+  public static InputStream open(InputStream archive, SecretCipher vault) throws IOException {
+    try {
+      BufferedInputStream stored = new BufferedInputStream(archive);
+      return isSealed(stored) ? new EncryptedStream(stored, vault) : stored;
+    } catch (IOException | RuntimeException e) {
+      archive.close();
+      throw e;
+    }
+  }
+
+  private byte[] nextPart() throws IOException {
+    return vault
+        .openBytes(stored.readNBytes(PART_BYTES + SecretCipher.OVERHEAD), id + "/" + parts++)
+        .orElseThrow(
+            () ->
+                new IOException(
+                    "The parcel was encrypted with another key than the server's, or is damaged."));
+  }
+
+  private boolean hasMore() throws IOException {
+    if (position == PART_BYTES) {
+      part = nextPart();
+      position = 0;
+    }
+    return position < part.length;
+  }
+
+  @Override
+  public int read() throws IOException {
+    return hasMore() ? part[position++] & 0xff : -1;
+  }
+
+  @Override
+  public int read(byte[] target, int offset, int length) throws IOException {
+    if (!hasMore()) {
+      return -1;
+    }
+    int count = Math.min(length, part.length - position);
+    System.arraycopy(part, position, target, offset, count);
+    position += count;
+    return count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    stored.close();
+  }
+}

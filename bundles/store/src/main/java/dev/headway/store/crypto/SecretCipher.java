@@ -1,0 +1,120 @@
+package dev.headway.store.crypto;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.internal.io.Hashes;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * Encrypts what must not be readable in a copy of the database. Its key is kept apart from the
+ * store.
+ */
+public final class SecretCipher {
+  public static final String VARIABLE = "HEADWAY_SECRET_KEY";
+  private static final int KEY_BYTES = 32;
+  private static final int NONCE_BYTES = 12;
+  private static final int TAG_BITS = 128;
+
+  /** How much longer a value is once it is sealed. */
+  public static final int OVERHEAD = NONCE_BYTES + TAG_BITS / 8;
+
+  private final SecureRandom random = new SecureRandom();
+  private final SecretKey key;
+
+  public SecretCipher(Settings settings) throws IOException {
+    String given = System.getenv().getOrDefault(VARIABLE, "");
+    Path file = settings.state().resolve("conf/secret.key");
+    if (given.isBlank() && !Files.exists(file)) {
+      KeyFile.writeRandom(file, settings.durable());
+    }
+    key = given.isBlank() ? parse(Files.readString(file), file.toString()) : parse(given, VARIABLE);
+  }
+
+  private SecretCipher(SecretKey key) {
+    this.key = key;
+  }
+
+  /** One that hides nothing, since its key is all zeros. */
+  public static SecretCipher open() {
+    return new SecretCipher(new SecretKeySpec(new byte[KEY_BYTES], "AES"));
+  }
+
+  private static SecretKey parse(String text, String source) {
+    if (!text.strip().matches("\\p{XDigit}{" + 2 * KEY_BYTES + "}")) {
+      throw RefusedException.invalid(
+          "%s must hold %d hexadecimal digits, as 'openssl rand -hex %d' prints."
+              .formatted(source, 2 * KEY_BYTES, KEY_BYTES));
+    }
+    return new SecretKeySpec(HexFormat.of().parseHex(text.strip()), "AES");
+  }
+
+  /**
+   * The place is bound in, so that whoever can write to the database cannot move a value to another
+   * project.
+   */
+  public byte[] seal(String text, String place) {
+    return seal(text.getBytes(UTF_8), place);
+  }
+
+  byte[] seal(byte[] content, String place) {
+    byte[] nonce = randomBytes(NONCE_BYTES);
+    try {
+      byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce, place).doFinal(content);
+      return ByteBuffer.allocate(NONCE_BYTES + encrypted.length).put(nonce).put(encrypted).array();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every Java runtime has AES-GCM.", e);
+    }
+  }
+
+  /** Empty if it was sealed with another key, or for another place. */
+  public Optional<String> open(byte[] sealed, String place) {
+    return openBytes(sealed, place).map(bytes -> new String(bytes, UTF_8));
+  }
+
+  /** Tells keys apart, and says nothing of them. */
+  public long fingerprint() {
+    return ByteBuffer.wrap(Hashes.digest(Hashes.SHA_256).digest(key.getEncoded())).getLong();
+  }
+
+  Optional<byte[]> openBytes(byte[] sealed, String place) {
+    if (sealed.length < OVERHEAD) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          cipher(Cipher.DECRYPT_MODE, sealed, place)
+              .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
+    } catch (AEADBadTagException e) {
+      return Optional.empty();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every Java runtime has AES-GCM.", e);
+    }
+  }
+
+  private Cipher cipher(int mode, byte[] nonce, String place) throws GeneralSecurityException {
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce, 0, NONCE_BYTES));
+    cipher.updateAAD(place.getBytes(UTF_8));
+    return cipher;
+  }
+
+  private byte[] randomBytes(int count) {
+    byte[] bytes = new byte[count];
+    random.nextBytes(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,200 @@
+package dev.headway.store.database;
+
+import dev.headway.core.RefusedException;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.PendingAuditEntry;
+import dev.headway.store.blob.BlobStore;
+import dev.headway.store.crypto.SecretCipher;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The connections to a store: one that writes, and a few that read without waiting for it. The SQL
+ * that runs on them is common to SQLite and PostgreSQL; what is not lives in the subclass and its
+ * migrations.
+ */
+public abstract class Database implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+  public static final int READERS = 4;
+
+  private final Lane writer;
+  private final Lane readers;
+  private final boolean isShared;
+  private final SecretCipher vault;
+  private final AtomicLong faults = new AtomicLong();
+
+  /** Statements that belong in one transaction. */
+  public interface Work<T> {
+    T in(SqlSession session) throws SQLException;
+  }
+
+  /** The connections to a shared database come from pools, and go back after each transaction. */
+  public Database(DataSource writing, DataSource reading, boolean isShared, SecretCipher vault) {
+    this.vault = vault;
+    this.writer = new Lane(writing, 1);
+    this.readers = new Lane(reading, READERS);
+    this.isShared = isShared;
+  }
+
+  /** Whether several servers can use it. */
+  public boolean isShared() {
+    return isShared;
+  }
+
+  public abstract BlobStore archives();
+
+  public SecretCipher vault() {
+    return vault;
+  }
+
+  /** Removes what earlier versions of rows have left in the files, where a client can. */
+  public void eraseFreeSpace() {}
+
+  /** Why nothing new should be stored, if the disk is known to be nearly full. */
+  public Optional<String> shortage() {
+    return Optional.empty();
+  }
+
+  public boolean isFull() {
+    return false;
+  }
+
+  /** Before each write. */
+  protected void makeRoom() {}
+
+  /** Refuses if another server may be leading. */
+  public void confirmLead() {}
+
+  /** Has a table that numbers its rows go on after that id. */
+  public abstract void continueIds(SqlSession session, String table, long last) throws SQLException;
+
+  public long faults() {
+    return faults.get();
+  }
+
+  /** Commits all of the work or none of it. */
+  public <T> T write(Work<T> work) {
+    return write(work, hasFailed -> {});
+  }
+
+  /** A write that somebody may have asked for. It takes the thread's pending audit entry along. */
+  public final <T> T change(Work<T> work) {
+    return change(work, result -> Optional.of(-1L));
+  }
+
+  /**
+   * Likewise, where the result tells what was made: its number, or -1. If that is empty, nothing
+   * has changed, and there is no entry.
+   */
+  public final <T> T change(Work<T> work, Function<T, Optional<Long>> made) {
+    return write(
+        session -> {
+          T result = work.in(session);
+          Optional<AuditLog.Entry> entry = made.apply(result).flatMap(PendingAuditEntry::take);
+          if (entry.isPresent()) {
+            AuditTable.insert(session, entry.get());
+          }
+          return result;
+        });
+  }
+
+  /** Likewise, for work that returns how many rows it has changed. Returns whether any. */
+  public final boolean changeRows(Work<Integer> work) {
+    return change(work, rows -> Optional.of(-1L).filter(any -> rows > 0)) > 0;
+  }
+
+  /** The listener hears how it went before the next write begins. */
+  public final <T> T write(Work<T> work, Consumer<Boolean> listener) {
+    makeRoom();
+    return writer.run(work, "write to", listener);
+  }
+
+  /** Runs the work on one snapshot. */
+  public <T> T read(Work<T> work) {
+    return readers.run(work, "read", hasFailed -> {});
+  }
+
+  @Override
+  public void close() {
+    readers.close();
+    writer.close();
+  }
+
+  /** A bounded set of connections, opened as they are needed. */
+  private final class Lane {
+    private final Queue<SqlSession> idle = new ConcurrentLinkedQueue<>();
+    private final Semaphore permits;
+
+    private final DataSource source;
+
+    Lane(DataSource source, int size) {
+      this.source = source;
+      permits = new Semaphore(size, true);
+    }
+
+    <T> T run(Work<T> work, String verb, Consumer<Boolean> listener) {
+      permits.acquireUninterruptibly();
+      SqlSession session = idle.poll();
+      try {
+        if (session == null) {
+          session = new SqlSession(source.getConnection(), isShared, vault);
+        }
+        T result = session.transaction(work);
+        listener.accept(false);
+        if (!isShared) {
+          idle.add(session);
+          session = null;
+        }
+        return result;
+      } catch (SQLException e) {
+        faults.incrementAndGet();
+        listener.accept(true);
+        throw RefusedException.unavailable(
+            "Headway cannot %s its database: %s".formatted(verb, describe(e)), e);
+      } finally {
+        // After a failure the connection's state is unknown. Closing it also rolls it back.
+        if (session != null) {
+          discard(session);
+        }
+        permits.release();
+      }
+    }
+
+    void close() {
+      for (SqlSession session = idle.poll(); session != null; session = idle.poll()) {
+        discard(session);
+      }
+    }
+  }
+
+  /**
+   * A pool's own message says only that it has waited, and a batch's quotes the values of its rows.
+   */
+  public static String describe(SQLException fault) {
+    Throwable told = fault;
+    if (fault instanceof SQLTransientConnectionException || fault instanceof BatchUpdateException) {
+      told = Objects.requireNonNullElse(fault.getCause(), fault);
+    }
+    return String.valueOf(told.getMessage()).lines().findFirst().orElse("");
+  }
+
+  private static void discard(SqlSession session) {
+    try {
+      session.close();
+    } catch (SQLException e) {
+      LOG.debug("A database connection did not close cleanly: {}", e.getMessage());
+    }
+  }
+}

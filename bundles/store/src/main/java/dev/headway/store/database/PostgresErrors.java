@@ -1,0 +1,59 @@
+package dev.headway.store.database;
+
+import dev.headway.core.RefusedException;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/** Tells, by SQLState, why a database on PostgreSQL could not be opened. */
+public final class PostgresErrors {
+  public static final String READ_ONLY = "25006";
+  private static final String NO_PRIVILEGE = "42501";
+
+  /** No connection, a broken one, too many, and a server that is stopping or starting. */
+  private static final Set<String> PASSING =
+      Set.of("08001", "08003", "08006", "53300", "57P01", "57P02", "57P03", READ_ONLY);
+
+  private PostgresErrors() {}
+
+  /** Empty unless the database is away or the user lacks a privilege. */
+  public static Optional<RefusedException> explain(String name, Throwable fault) {
+    return causes(fault)
+        .filter(SQLException.class::isInstance)
+        .map(SQLException.class::cast)
+        .flatMap(cause -> explain(name, cause, String.valueOf(cause.getSQLState())).stream())
+        .reduce((outer, inner) -> inner);
+  }
+
+  private static Optional<RefusedException> explain(String name, SQLException fault, String state) {
+    String said = Database.describe(fault);
+    if (state.equals(NO_PRIVILEGE)) {
+      return Optional.of(noPrivilege(name, said.replaceFirst("^(ERROR|FATAL): ", ""), fault));
+    }
+    return PASSING.contains(state)
+            && causes(fault).noneMatch(SSLHandshakeException.class::isInstance)
+        ? Optional.of(away("Headway cannot reach %s: %s".formatted(name, said), fault))
+        : Optional.empty();
+  }
+
+  public static RefusedException noPrivilege(
+      String name, String detail, @Nullable Throwable cause) {
+    return RefusedException.unavailable(
+        "The database user lacks a privilege in %s: %s. It must be able to create Headway's tables, and own them. Make it the database's owner, or have the owner run: GRANT USAGE, CREATE ON SCHEMA public TO <user>"
+            .formatted(name, detail),
+        cause);
+  }
+
+  /** A server that is starting knows by the type of the cause that it should wait. */
+  public static RefusedException away(String message, @Nullable Throwable cause) {
+    return RefusedException.unavailable(message, new SQLTransientConnectionException(cause));
+  }
+
+  private static Stream<Throwable> causes(Throwable fault) {
+    return Stream.iterate(fault, cause -> cause != null, Throwable::getCause);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.headway.store.database;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.store.crypto.SecretCipher;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One connection and its prepared statements, used by one thread at a time. */
+public final class SqlSession implements AutoCloseable {
+  /**
+   * More than the store has fixed statements. Those that are put together from a query come and go.
+   */
+  private static final int MOST_STATEMENTS = 200;
+
+  private final Connection connection;
+  private final boolean isRemote;
+  private final @Nullable SecretCipher vault;
+  private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** In the order of their first rows. */
+  private final Set<PreparedStatement> batches = new LinkedHashSet<>();
+
+  /** Makes a value from the row that a result stands on. */
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Uses the row that a result stands on. */
+  public interface RowVisitor {
+    void visit(ResultSet row) throws SQLException;
+  }
+
+  /** For statements that touch nothing that is encrypted. */
+  public SqlSession(Connection connection, boolean isRemote) throws SQLException {
+    this(connection, isRemote, null);
+  }
+
+  SqlSession(Connection connection, boolean isRemote, @Nullable SecretCipher vault)
+      throws SQLException {
+    this.vault = vault;
+    this.isRemote = isRemote;
+    this.connection = connection;
+    connection.setAutoCommit(false);
+  }
+
+  public <T> T transaction(Database.Work<T> work) throws SQLException {
+    T result = work.in(this);
+    sendBatches();
+    connection.commit();
+    return result;
+  }
+
+  public SecretCipher vault() {
+    return requireNonNull(vault);
+  }
+
+  /** Commits what has been done, and runs statements that a transaction does not allow. */
+  public void runAlone(String... sql) throws SQLException {
+    connection.setAutoCommit(true);
+    for (String each : sql) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(each);
+      }
+    }
+    connection.setAutoCommit(false);
+  }
+
+  /** Returns how many rows changed. */
+  public int update(String sql, @Nullable Object... values) throws SQLException {
+    return bind(sql, values).executeUpdate();
+  }
+
+  /**
+   * Makes a change before the next statement of another kind, or the commit. To a server, the rows
+   * of one SQL text go in one round trip, so the texts must first be used in an order that suits
+   * the foreign keys.
+   */
+  public void defer(String sql, @Nullable Object... values) throws SQLException {
+    PreparedStatement statement = prepare(sql, values);
+    if (isRemote) {
+      statement.addBatch();
+      batches.add(statement);
+    } else {
+      statement.executeUpdate();
+    }
+  }
+
+  private void sendBatches() throws SQLException {
+    for (PreparedStatement statement : batches) {
+      statement.executeBatch();
+    }
+    batches.clear();
+  }
+
+  public void forEach(String sql, RowVisitor visitor, Object... values) throws SQLException {
+    try (ResultSet rows = bind(sql, values).executeQuery()) {
+      while (rows.next()) {
+        visitor.visit(rows);
+      }
+    }
+  }
+
+  public <T> List<T> list(String sql, RowReader<T> reader, Object... values) throws SQLException {
+    List<T> all = new ArrayList<>();
+    forEach(sql, row -> all.add(reader.read(row)), values);
+    return all;
+  }
+
+  public <T> Optional<T> first(String sql, RowReader<T> reader, Object... values)
+      throws SQLException {
+    try (ResultSet rows = bind(sql, values).executeQuery()) {
+      return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
+    }
+  }
+
+  /** The types of a table's columns in lower case, by their names, in order. */
+  public Map<String, String> columns(String table) throws SQLException {
+    try (ResultSet none =
+        bind("SELECT * FROM " + table + " WHERE FALSE", new Object[0]).executeQuery()) {
+      Map<String, String> columns = new LinkedHashMap<>();
+      ResultSetMetaData described = none.getMetaData();
+      for (int column = 1; column <= described.getColumnCount(); column++) {
+        columns.put(
+            described.getColumnName(column),
+            described.getColumnTypeName(column).toLowerCase(Locale.ROOT));
+      }
+      return columns;
+    }
+  }
+
+  /** The first column of the first row, or 0 if there is none or it is null. */
+  public long number(String sql, Object... values) throws SQLException {
+    return first(sql, row -> row.getLong(1), values).orElse(0L);
+  }
+
+  private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+    sendBatches();
+    return prepare(sql, values);
+  }
+
+  private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      statements.put(sql, statement);
+      if (statements.size() > MOST_STATEMENTS) {
+        Iterator<PreparedStatement> leastUsed = statements.values().iterator();
+        leastUsed.next().close();
+        leastUsed.remove();
+      }
+    }
+    for (int i = 0; i < values.length; i++) {
+      // PostgreSQL refuses text with a NUL, and a job's failure can quote one.
+      statement.setObject(
+          i + 1, values[i] instanceof String text ? text.replace('\0', '\uFFFD') : values[i]);
+    }
+    return statement;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

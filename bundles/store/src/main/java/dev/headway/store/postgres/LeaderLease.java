@@ -1,0 +1,211 @@
+package dev.headway.store.postgres;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.internal.settings.ProcessSettings;
+import dev.headway.internal.settings.ServerSettings;
+import dev.headway.internal.thread.Loops;
+import dev.headway.store.database.Database;
+import dev.headway.store.database.SqlSession;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The right to write to a shared database. It lapses by the database's clock, so the servers' own
+ * need not agree. That clock can jump too, so a server that has been watching goes by the renewals
+ * that it sees.
+ */
+public final class LeaderLease {
+  private static final Logger LOG = LoggerFactory.getLogger(LeaderLease.class);
+  private static final int RENEWALS_PER_TERM = 5;
+  private static final String EXPIRY = "clock_timestamp() + ? * INTERVAL '1 millisecond'";
+
+  private final DataSource source;
+  private final Duration term;
+
+  /**
+   * Only one process can use a home, so at the start whoever holds the lease from this one is gone.
+   */
+  private volatile String predecessor;
+
+  private final String holder;
+
+  /** 0 unless this server has taken the lease. */
+  private volatile long epoch;
+
+  private volatile long certainUntil;
+  private volatile long lastAnswer = System.nanoTime();
+  private volatile boolean isFailing;
+  private volatile boolean isDeposed;
+  private volatile Optional<String> otherLeader = Optional.empty();
+
+  /** The expiry that this server last saw, when it first saw it, and whether it saw one before. */
+  private record Sighting(String expiry, long time, boolean isRenewal) {}
+
+  private volatile Sighting sighting = new Sighting("", 0, false);
+
+  LeaderLease(DataSource source, Settings settings) {
+    this.source = source;
+    this.term = termOf(settings);
+    this.predecessor =
+        ProcessSettings.HOME_ID.from(settings).orElseGet(() -> UUID.randomUUID().toString());
+    this.holder = predecessor + " " + UUID.randomUUID();
+  }
+
+  static Duration termOf(Settings settings) {
+    Duration term = ServerSettings.LEASE.from(settings);
+    if (term.toSeconds() < 1 || term.toHours() > 0) {
+      throw RefusedException.invalid("The setting headway.lease must be from 1s to 59m.");
+    }
+    return term;
+  }
+
+  /** On a connection of its own, which nothing else can keep busy. Empty if the database fails. */
+  public <T> Optional<T> ask(Database.Work<T> work) {
+    try (SqlSession session = new SqlSession(source.getConnection(), true)) {
+      T result = session.transaction(work);
+      lastAnswer = System.nanoTime();
+      if (isFailing) {
+        LOG.info("The database answers again.");
+      }
+      isFailing = false;
+      return Optional.of(result);
+    } catch (SQLException e) {
+      if (!isFailing) {
+        LOG.warn(
+            "The database does not answer. Running jobs go on, and the server keeps trying. {}",
+            Database.describe(e));
+      }
+      isFailing = true;
+      return Optional.empty();
+    }
+  }
+
+  public boolean take(String url) {
+    long asked = System.nanoTime();
+    long won = ask(session -> take(session, url)).orElse(0L);
+    if (won > 0) {
+      isDeposed = false;
+      certainUntil = asked + term.toNanos();
+      epoch = won;
+      Thread renewer =
+          new Thread(
+              () ->
+                  Loops.repeatVital(
+                      Loops.STORE_PATIENCE.plus(term),
+                      () -> renew(won),
+                      fault -> LOG.error("The lease is renewed late.", fault)),
+              "lease");
+      renewer.setDaemon(true);
+      renewer.start();
+    }
+    return won > 0;
+  }
+
+  private long take(SqlSession session, String url) throws SQLException {
+    String expiry =
+        session.first("SELECT expiry::text FROM leader", row -> row.getString(1)).orElseThrow();
+    if (!expiry.equals(sighting.expiry())) {
+      sighting = new Sighting(expiry, System.nanoTime(), !sighting.expiry().isEmpty());
+    }
+    boolean isSilent = System.nanoTime() - sighting.time() >= term.toNanos();
+    long won =
+        session.number(
+            "UPDATE leader SET epoch = epoch + 1, holder = ?, url = ?, expiry = "
+                + EXPIRY
+                + " WHERE expiry = '-infinity' OR (? AND expiry < clock_timestamp()) OR (? AND expiry::text = ?)"
+                + " OR holder = ? OR split_part(holder, ' ', 1) = ? RETURNING epoch",
+            holder,
+            url,
+            term.toMillis(),
+            !sighting.isRenewal(),
+            isSilent,
+            expiry,
+            holder,
+            predecessor);
+    predecessor = " ";
+    otherLeader =
+        session.first(
+            "SELECT url FROM leader WHERE holder NOT IN (?, '') AND url <> ''",
+            row -> row.getString(1),
+            holder);
+    return won;
+  }
+
+  /** Returns whether it is still held, when the next renewal is due. */
+  private boolean renew(long mine) {
+    long asked = System.nanoTime();
+    Optional<Integer> renewed =
+        ask(
+            session ->
+                session.update(
+                    "UPDATE leader SET expiry = " + EXPIRY + " WHERE epoch = ? AND holder = ?",
+                    term.toMillis(),
+                    mine,
+                    holder));
+    synchronized (this) {
+      if (epoch == mine && renewed.isPresent()) {
+        isDeposed = renewed.get() == 0;
+        certainUntil = isDeposed ? asked : asked + term.toNanos();
+      }
+    }
+    LockSupport.parkNanos(term.toNanos() / RENEWALS_PER_TERM);
+    return epoch == mine && !isDeposed;
+  }
+
+  public void resign() {
+    long mine;
+    synchronized (this) {
+      mine = epoch;
+      epoch = 0;
+    }
+    if (mine > 0) {
+      // Without its holder, a renewal that is on its way changes nothing.
+      ask(
+          session ->
+              session.update(
+                  "UPDATE leader SET expiry = '-infinity', holder = '' WHERE epoch = ?", mine));
+    }
+  }
+
+  /**
+   * For what is decided with no write. A leader that was frozen would otherwise give orders from
+   * its old state.
+   */
+  void confirm() {
+    if (epoch == 0 || System.nanoTime() - certainUntil >= 0) {
+      throw RefusedException.unavailable(
+          "This server has not been able to renew its lease in the database, so another may be leading.",
+          null);
+    }
+  }
+
+  /** Keeps the lease from changing hands until the transaction ends, or fails if it already has. */
+  void fence(SqlSession session, boolean awaitsOthers) throws SQLException {
+    if (session.number(
+            "SELECT 1 FROM leader WHERE epoch = ? AND epoch > 0 FOR "
+                + (awaitsOthers ? "UPDATE" : "KEY SHARE"),
+            epoch)
+        == 0) {
+      throw new SQLException("another server is leading");
+    }
+  }
+
+  boolean isDeposed() {
+    return isDeposed;
+  }
+
+  public Optional<String> otherLeader() {
+    return otherLeader;
+  }
+
+  boolean isAnswered() {
+    return !isFailing && System.nanoTime() - lastAnswer < term.toNanos();
+  }
+}

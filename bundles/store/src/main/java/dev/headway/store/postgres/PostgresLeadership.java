@@ -1,0 +1,67 @@
+package dev.headway.store.postgres;
+
+import dev.headway.core.RefusedException;
+import dev.headway.internal.cluster.Leadership;
+import dev.headway.store.crypto.SecretCipher;
+import dev.headway.store.secret.SqlSecretStore;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Lets a server lead if the lease is free, and if it could do the work. */
+@Component
+public final class PostgresLeadership implements Leadership {
+  private final PostgresDatabase database;
+  private final SqlSecretStore secrets;
+  private final LeaderLease lease;
+
+  @Activate
+  public PostgresLeadership(
+      @Reference PostgresDatabase database, @Reference SqlSecretStore secrets) {
+    this.database = database;
+    this.secrets = secrets;
+    this.lease = database.lease();
+  }
+
+  /**
+   * The key is tried each time, so that a standby fails when the first secret is set, and not when
+   * it is needed.
+   */
+  @Override
+  public boolean tryToLead(String url) {
+    Optional<Boolean> hasRightKey = lease.ask(secrets::hasRightKey);
+    if (hasRightKey.equals(Optional.of(false))) {
+      throw RefusedException.invalid(
+          "The database's secrets were encrypted with another key. Give every server the same "
+              + SecretCipher.VARIABLE
+              + ": that in conf/secret.key of the server that stored them.");
+    }
+    return hasRightKey.isPresent() && lease.take(url);
+  }
+
+  @Override
+  public boolean isDeposed() {
+    return lease.isDeposed();
+  }
+
+  @Override
+  public void resign() {
+    lease.resign();
+  }
+
+  @Override
+  public Optional<String> otherLeader() {
+    return lease.otherLeader();
+  }
+
+  @Override
+  public boolean isStoreUp() {
+    return lease.isAnswered();
+  }
+
+  @Override
+  public long faults() {
+    return database.faults();
+  }
+}

@@ -1,0 +1,247 @@
+package dev.headway.store.retention;
+
+import dev.headway.core.Settings;
+import dev.headway.internal.settings.RetentionSettings;
+import dev.headway.internal.time.Timeline;
+import dev.headway.store.database.Database;
+import dev.headway.store.database.SqlSession;
+import dev.headway.store.database.WhereClause;
+import dev.headway.store.project.ProjectPurge;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+
+/**
+ * Purges what is too old or too much. Each transaction is small, so that runs are stored in
+ * between.
+ */
+public final class RetentionSweep {
+  private static final int BATCH = 50;
+
+  /** How far a backfill has come is the number of its runs. */
+  private static final String IS_FREE =
+      "end_time >= 0 AND NOT (source = 'BACKFILL' AND origin_id IN (SELECT id FROM backfills WHERE state IN ('RUNNING', 'PAUSED')))";
+
+  private final Database database;
+  private final Clock clock;
+  private final Duration historyAge;
+  private final int mostRuns;
+  private final Duration logAge;
+  private final long mostLogBytes;
+  private final int versions;
+  private final Duration parcelAge;
+
+  /** Called between transactions. */
+  public interface Rest {
+    void take() throws InterruptedException;
+  }
+
+  public RetentionSweep(Database database, Settings settings) {
+    this.database = database;
+    this.clock = settings.clock();
+    this.historyAge = RetentionSettings.HISTORY_AGE.from(settings);
+    this.mostRuns = RetentionSettings.HISTORY_RUNS.from(settings);
+    this.logAge = RetentionSettings.LOG_AGE.from(settings);
+    this.mostLogBytes = RetentionSettings.LOG_SIZE.from(settings);
+    this.parcelAge = RetentionSettings.PARCEL_AGE.from(settings);
+    this.versions = Math.max(1, RetentionSettings.PROJECT_VERSIONS.from(settings));
+  }
+
+  public void sweep(Rest rest) throws IOException, InterruptedException {
+    long oldest = Timeline.of(clock).before(historyAge);
+    purgeLogs(rest);
+    purgeRuns(oldest, rest);
+    // A schedule's last tick says how far it has come.
+    drain(
+        rest,
+        "DELETE FROM ticks WHERE (schedule_id, time) IN (SELECT schedule_id, time FROM ticks t WHERE time < ? AND state <> 'WAITING' AND deadline < 0 AND time < (SELECT max(time) FROM ticks WHERE schedule_id = t.schedule_id) LIMIT ?)",
+        oldest,
+        10 * BATCH);
+    drain(
+        rest,
+        "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE time < ? LIMIT ?)",
+        oldest,
+        10 * BATCH);
+    purgeVersions(rest);
+    purgeParcels(rest);
+  }
+
+  private void purgeParcels(Rest rest) throws IOException, InterruptedException {
+    long oldest = Timeline.of(clock).before(parcelAge);
+    String isIdle =
+        "time < ? AND NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)";
+    for (String hash :
+        database.read(
+            session ->
+                session.list(
+                    "SELECT hash FROM parcels WHERE " + isIdle, row -> row.getString(1), oldest))) {
+      purgeArchive(
+          hash,
+          session ->
+              session.update("DELETE FROM parcels WHERE hash = ? AND " + isIdle, hash, oldest) > 0
+                  && isUnused(session, hash));
+      rest.take();
+    }
+  }
+
+  /** Deletes it if the work says so. */
+  private void purgeArchive(String hash, Database.Work<Boolean> release)
+      throws IOException, InterruptedException {
+    Lock purging = database.archives().purging().writeLock();
+    purging.lockInterruptibly();
+    try {
+      if (database.write(release)) {
+        database.archives().delete(hash);
+      }
+    } finally {
+      purging.unlock();
+    }
+  }
+
+  private static boolean isUnused(SqlSession session, String hash) throws SQLException {
+    return session.number("SELECT count(*) FROM project_versions WHERE archive_hash = ?", hash)
+        == 0;
+  }
+
+  private void drain(Rest rest, String delete, Object... values) throws InterruptedException {
+    while (database.write(session -> session.update(delete, values)) > 0) {
+      rest.take();
+    }
+  }
+
+  private record KeptLogs(long runId, long endTime, long bytes) {}
+
+  private void purgeLogs(Rest rest) throws InterruptedException {
+    long oldest = Timeline.of(clock).before(logAge);
+    long excess =
+        database.read(session -> session.number("SELECT sum(bytes) FROM kept_logs")) - mostLogBytes;
+    while (true) {
+      List<Long> doomed = new ArrayList<>();
+      for (KeptLogs logs :
+          database.read(
+              session ->
+                  session.list(
+                      "SELECT run_id, k.end_time, bytes FROM kept_logs k JOIN runs r ON id = run_id AND r.end_time >= 0 ORDER BY k.end_time LIMIT ?",
+                      row -> new KeptLogs(row.getLong(1), row.getLong(2), row.getLong(3)),
+                      BATCH))) {
+        if (excess > 0 || logs.endTime() < oldest) {
+          doomed.add(logs.runId());
+          excess -= logs.bytes();
+        }
+      }
+      if (doomed.isEmpty()) {
+        return;
+      }
+      deleteJobLogs(doomed, rest);
+      WhereClause those = among("run_id", doomed);
+      database.write(
+          session -> session.update("DELETE FROM kept_logs" + those.sql(), those.values()));
+    }
+  }
+
+  /**
+   * A run's own log is short, and stays for as long as the run. One that has been taken up again
+   * keeps the rest too.
+   */
+  private void deleteJobLogs(List<Long> runIds, Rest rest) throws InterruptedException {
+    WhereClause those = among("run_id", runIds).and("job > ?", 0);
+    drain(
+        rest,
+        "DELETE FROM log_chunks WHERE (run_id, job, task, attempt, first_byte) IN (SELECT run_id, job, task, attempt, first_byte FROM log_chunks JOIN runs ON id = run_id AND end_time >= 0"
+            + those.sql()
+            + " LIMIT ?)",
+        those.values(BATCH));
+    drain(
+        rest,
+        "DELETE FROM attempt_properties WHERE (run_id, job, attempt) IN (SELECT run_id, job, attempt FROM attempt_properties JOIN runs ON id = run_id AND end_time >= 0"
+            + those.sql()
+            + " LIMIT ?)",
+        those.values(10 * BATCH));
+  }
+
+  private static WhereClause among(String column, List<Long> ids) {
+    WhereClause filter = new WhereClause();
+    filter.andIn(column, ids);
+    return filter;
+  }
+
+  private void purgeRuns(long oldest, Rest rest) throws InterruptedException {
+    long limit =
+        Math.max(
+            oldest - 1,
+            database.read(
+                session ->
+                    session.number(
+                        "SELECT end_time FROM runs WHERE end_time >= 0 ORDER BY end_time DESC LIMIT 1 OFFSET ?",
+                        mostRuns)));
+    while (true) {
+      List<Long> doomed =
+          database.read(
+              session ->
+                  session.list(
+                      "SELECT id FROM runs WHERE end_time <= ? AND "
+                          + IS_FREE
+                          + " ORDER BY end_time LIMIT ?",
+                      row -> row.getLong(1),
+                      limit,
+                      BATCH));
+      if (doomed.isEmpty()) {
+        return;
+      }
+      deleteJobLogs(doomed, rest);
+      database.write(session -> eraseSome(session, doomed, limit));
+      rest.take();
+    }
+  }
+
+  /** It stops early after a large run. One may have been taken up again since it was chosen. */
+  private static long eraseSome(SqlSession session, List<Long> runIds, long limit)
+      throws SQLException {
+    long jobs = 0;
+    for (Iterator<Long> each = runIds.iterator(); each.hasNext() && jobs < 10 * BATCH; ) {
+      long id = each.next();
+      if (session.number("SELECT 1 FROM runs WHERE id = ? AND end_time BETWEEN 0 AND ?", id, limit)
+          == 1) {
+        jobs += session.number("SELECT count(*) FROM jobs WHERE run_id = ?", id);
+        ProjectPurge.eraseRun(session, id);
+      }
+    }
+    return jobs;
+  }
+
+  private record Version(long projectId, int number, String hash) {}
+
+  /**
+   * A run needs its version to be shown or retried, so that stays for as long as any of its runs.
+   * One that has moved also needs those that it came through, to tell their files from those of its
+   * jobs.
+   */
+  private void purgeVersions(Rest rest) throws IOException, InterruptedException {
+    for (Version old :
+        database.read(
+            session ->
+                session.list(
+                    "SELECT project_id, v.version, archive_hash FROM project_versions v JOIN projects p ON p.id = project_id WHERE v.version <= p.version - ? AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.project_id = v.project_id AND r.version = v.version) AND NOT EXISTS (SELECT 1 FROM runs r WHERE r.project_id = v.project_id AND r.first_version > 0 AND v.version BETWEEN r.first_version AND r.version)",
+                    row -> new Version(row.getLong(1), row.getInt(2), row.getString(3)),
+                    versions))) {
+      purgeArchive(old.hash(), session -> eraseVersion(session, old));
+      rest.take();
+    }
+  }
+
+  /** Returns whether no other has the same zip. */
+  private static boolean eraseVersion(SqlSession session, Version old) throws SQLException {
+    for (String table : List.of("overrides", "project_versions")) {
+      session.update(
+          "DELETE FROM " + table + " WHERE project_id = ? AND version = ?",
+          old.projectId(),
+          old.number());
+    }
+    return isUnused(session, old.hash());
+  }
+}

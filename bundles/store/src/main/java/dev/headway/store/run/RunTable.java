@@ -1,0 +1,204 @@
+package dev.headway.store.run;
+
+import dev.headway.core.run.Occasion;
+import dev.headway.core.run.Status;
+import dev.headway.core.worker.RunKey;
+import dev.headway.internal.run.Lineage;
+import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.store.RunRecord;
+import dev.headway.store.database.SqlSession;
+import dev.headway.store.database.WhereClause;
+import dev.headway.store.json.StoredJson;
+import dev.headway.store.secret.EncryptedColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The rows of {@code runs}. */
+public final class RunTable {
+  public static final String OCCASION =
+      "source, origin_id, logical_time, interval_start, interval_end, zone";
+  private static final String SELECT =
+      """
+      SELECT id, submit_time, uuid, project_id, version, flow, submit_user, options,
+        follows, root, parent, retry,
+        status, start_time, end_time, update_time, reason, worker, log_length, retried_as, breaches,
+             first_version, directory_since, %s
+      FROM runs"""
+          .formatted(OCCASION);
+
+  private RunTable() {}
+
+  /** Stores what was asked for; {@link #update} follows with the progress. */
+  public static void insert(SqlSession session, RunRecord run) throws SQLException {
+    RunRecord.Submission asked = run.submission();
+    Lineage lineage = asked.lineage();
+    Occasion occasion = asked.occasion();
+    session.update(
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1, 0)",
+        run.id(),
+        asked.uuid(),
+        asked.projectId(),
+        asked.version(),
+        asked.flow(),
+        asked.user(),
+        asked.key().submitTime(),
+        EncryptedColumn.OPTIONS.seal(session, asked.projectId(), StoredJson.write(asked.options())),
+        lineage.follows(),
+        lineage.root(),
+        lineage.parent(),
+        lineage.retry(),
+        occasion.source().name(),
+        occasion.originId(),
+        occasion.logicalTime(),
+        occasion.intervalStart(),
+        occasion.intervalEnd(),
+        occasion.zone());
+  }
+
+  public static void update(SqlSession session, RunRecord run) throws SQLException {
+    RunRecord.Progress now = run.progress();
+    session.defer(
+        """
+        UPDATE runs SET start_time = ?, update_time = ?, reason = ?, worker = ?, log_length = ?,
+          retried_as = ?, breaches = ?, directory_since = ? WHERE id = ?""",
+        now.startTime(),
+        now.updateTime(),
+        now.reason(),
+        now.worker(),
+        now.logLength(),
+        now.retriedAs(),
+        String.join(" ", now.breaches()),
+        now.directorySince(),
+        run.id());
+    if (run.submission().hasMoved()) {
+      session.defer(
+          "UPDATE runs SET version = ?, first_version = ? WHERE id = ? AND version <> ?",
+          run.submission().version(),
+          run.submission().firstVersion(),
+          run.id(),
+          run.submission().version());
+    }
+    // Apart, since SQLite rewrites every index on a column that is set, even to the value that it
+    // has.
+    session.defer(
+        "UPDATE runs SET status = ?, end_time = ? WHERE id = ? AND (status <> ? OR end_time <> ?)",
+        now.status().name(),
+        now.endTime(),
+        run.id(),
+        now.status().name(),
+        now.endTime());
+  }
+
+  static List<Long> unfinished(SqlSession session) throws SQLException {
+    return session.list(
+        "SELECT id FROM runs WHERE end_time = -1 ORDER BY id", row -> row.getLong(1));
+  }
+
+  public static Optional<RunRecord> find(SqlSession session, long id) throws SQLException {
+    return session.first(SELECT + " WHERE id = ?", row -> run(session, row), id);
+  }
+
+  static List<RunRecord> list(SqlSession session, RunQuery query, int skip, int limit)
+      throws SQLException {
+    if (query.statuses().size() < 2) {
+      return newest(session, filter(session, query, query.statuses()), skip, limit);
+    }
+    // No index has the runs of several statuses in order, so a database would read through all
+    // runs.
+    List<RunRecord> runs = new ArrayList<>();
+    for (Status status : query.statuses()) {
+      runs.addAll(newest(session, filter(session, query, Set.of(status)), 0, (long) skip + limit));
+    }
+    return runs.stream()
+        .sorted(Comparator.comparingLong(RunRecord::id).reversed())
+        .skip(skip)
+        .limit(limit)
+        .toList();
+  }
+
+  private static List<RunRecord> newest(
+      SqlSession session, WhereClause filter, int skip, long limit) throws SQLException {
+    return session.list(
+        SELECT + filter.sql() + " ORDER BY id DESC LIMIT ? OFFSET ?",
+        row -> run(session, row),
+        filter.values(limit, skip));
+  }
+
+  static long count(SqlSession session, RunQuery query) throws SQLException {
+    WhereClause filter = filter(session, query, query.statuses());
+    return session.number("SELECT count(*) FROM runs" + filter.sql(), filter.values());
+  }
+
+  /** Ids rise with time, so times become bounds on ids, which every index can use. */
+  private static WhereClause filter(SqlSession session, RunQuery query, Set<Status> statuses)
+      throws SQLException {
+    WhereClause filter =
+        new WhereClause()
+            .and(
+                "id < ?",
+                Math.min(
+                    query.before(),
+                    query.until() < 0 ? Long.MAX_VALUE : firstAt(session, query.until())));
+    if (query.from() >= 0) {
+      filter.and("id >= ?", firstAt(session, query.from()));
+    }
+    Optional.ofNullable(query.projectIds()).ifPresent(ids -> filter.andIn("project_id", ids));
+    Optional.ofNullable(query.flow()).ifPresent(flow -> filter.and("flow = ?", flow));
+    Optional.ofNullable(query.user()).ifPresent(user -> filter.and("submit_user = ?", user));
+    if (!statuses.isEmpty()) {
+      filter.andIn("status", statuses.stream().map(Status::name).toList());
+    }
+    return filter;
+  }
+
+  private static long firstAt(SqlSession session, long time) throws SQLException {
+    return session
+        .first(
+            "SELECT id FROM runs WHERE submit_time >= ? ORDER BY submit_time, id LIMIT 1",
+            row -> row.getLong(1),
+            time)
+        .orElse(Long.MAX_VALUE);
+  }
+
+  private static RunRecord run(SqlSession session, ResultSet row) throws SQLException {
+    return new RunRecord(
+        new RunRecord.Submission(
+            new RunKey(row.getLong(1), row.getLong(2)),
+            row.getString(3),
+            row.getLong(4),
+            row.getInt(5),
+            row.getInt(22) > 0 ? row.getInt(22) : row.getInt(5),
+            row.getString(6),
+            row.getString(7),
+            StoredJson.options(
+                EncryptedColumn.OPTIONS.open(session, row.getLong(4), row.getString(8))),
+            new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12)),
+            occasion(row, 24)),
+        new RunRecord.Progress(
+            Status.valueOf(row.getString(13)),
+            row.getLong(14),
+            row.getLong(15),
+            row.getLong(16),
+            row.getString(17),
+            row.getString(18),
+            row.getLong(23),
+            row.getLong(19),
+            row.getLong(20),
+            row.getString(21).isEmpty() ? Set.of() : Set.of(row.getString(21).split(" "))));
+  }
+
+  public static Occasion occasion(ResultSet row, int first) throws SQLException {
+    return new Occasion(
+        Occasion.Source.valueOf(row.getString(first)),
+        row.getLong(first + 1),
+        row.getLong(first + 2),
+        row.getLong(first + 3),
+        row.getLong(first + 4),
+        row.getString(first + 5));
+  }
+}

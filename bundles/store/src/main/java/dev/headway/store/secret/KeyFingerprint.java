@@ -1,0 +1,42 @@
+package dev.headway.store.secret;
+
+import dev.headway.store.crypto.SecretCipher;
+import dev.headway.store.database.SqlSession;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * Which key the store's encrypted values need. Until there is one, servers with different keys can
+ * share a database.
+ */
+public final class KeyFingerprint {
+  private KeyFingerprint() {}
+
+  /** In the transaction that stores such a value, if it is not in {@code secrets}. */
+  public static void record(SqlSession session) throws SQLException {
+    session.defer(
+        "INSERT INTO counters VALUES ('key', ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        session.vault().fingerprint());
+  }
+
+  public static boolean isKeyNeeded(SqlSession session) throws SQLException {
+    return fingerprint(session).isPresent() || session.number("SELECT 1 FROM secrets LIMIT 1") == 1;
+  }
+
+  public static boolean isRight(SqlSession session, SecretCipher vault) throws SQLException {
+    return fingerprint(session).map(stored -> stored == vault.fingerprint()).orElse(true)
+        && session
+            .first(
+                "SELECT sealed, project_id, name FROM secrets ORDER BY set_time DESC LIMIT 1",
+                row ->
+                    vault
+                        .open(
+                            row.getBytes(1), SqlSecretStore.place(row.getLong(2), row.getString(3)))
+                        .isPresent())
+            .orElse(true);
+  }
+
+  private static Optional<Long> fingerprint(SqlSession session) throws SQLException {
+    return session.first("SELECT value FROM counters WHERE name = 'key'", row -> row.getLong(1));
+  }
+}

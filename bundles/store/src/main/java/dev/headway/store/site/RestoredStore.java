@@ -1,0 +1,88 @@
+package dev.headway.store.site;
+
+import dev.headway.core.Times;
+import dev.headway.internal.cluster.RestoreHold;
+import dev.headway.internal.time.Timeline;
+import dev.headway.store.database.Database;
+import dev.headway.store.database.SqlSession;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Readies a store that has just been filled from a backup for a world that has gone on without it.
+ */
+public final class RestoredStore {
+  /** The counter above which projects, schedules and backfills are numbered. */
+  public static final String ID_FLOOR = "id_floor";
+
+  // How many ids may have been issued since the backup: so many, and so many more for each second.
+  // The second part also keeps two restores of one backup apart.
+  private static final long RUNS = 100_000;
+  private static final long RUNS_EACH_SECOND = 10;
+  private static final long OTHERS = 1000;
+
+  /** Azkaban's clients take an id for an int. */
+  private static final long MOST_SECONDS = Duration.ofDays(3 * 365).toSeconds();
+
+  private RestoredStore() {}
+
+  public static void prepare(Database database, SqlSession session, long now) throws SQLException {
+    // What a worker no longer knows has probably ended since the backup, so it is not launched
+    // again.
+    session.update("UPDATE attempts SET worker_boot = '' WHERE status = 'RUNNING'");
+
+    long backupTime =
+        Math.max(
+            SiteStateTable.find(session, SiteStateTable.CLOCK, Timeline.class)
+                .map(Timeline::now)
+                .orElse(0L),
+            Math.max(
+                counter(session, "epoch"), session.number("SELECT max(update_time) FROM runs")));
+    long lastRun = lastId(session, "runs");
+    long since = SiteStateTable.hold(session).map(RestoreHold::backupTime).orElse(backupTime);
+    SiteStateTable.put(session, SiteStateTable.RESTORE, new RestoreHold(since, lastRun, Set.of()));
+
+    long seconds = Math.min(MOST_SECONDS, Math.max(0, now - backupTime) / 1000);
+    long runGap = RUNS + RUNS_EACH_SECOND * seconds;
+    setCounter(session, "purged_run", Math.max(lastRun, counter(session, "purged_run")) + runGap);
+    long floor = counter(session, ID_FLOOR);
+    for (String table : List.of("projects", "schedules", "backfills")) {
+      floor = Math.max(floor, lastId(session, table));
+    }
+    floor += OTHERS + seconds;
+    setCounter(session, ID_FLOOR, floor);
+    for (String table : List.of("schedules", "backfills")) {
+      database.continueIds(session, table, floor);
+    }
+    for (String table : List.of("outbox", "events")) {
+      database.continueIds(session, table, lastId(session, table) + runGap);
+    }
+    // SQLite numbers the audit log from its last row, so the gap is made by an entry.
+    long entry = lastId(session, "audit") + runGap;
+    session.update(
+        "INSERT INTO audit (id, time, user_name, project_id, type, message) VALUES (?, ?, 'headway', -1, 'SERVER', ?)",
+        entry,
+        now,
+        "Restored from a backup that knows nothing after %s."
+            .formatted(Times.format(since, ZoneOffset.UTC)));
+    database.continueIds(session, "audit", entry);
+  }
+
+  private static long lastId(SqlSession session, String table) throws SQLException {
+    return session.number("SELECT max(id) FROM " + table);
+  }
+
+  public static long counter(SqlSession session, String name) throws SQLException {
+    return session.number("SELECT value FROM counters WHERE name = ?", name);
+  }
+
+  private static void setCounter(SqlSession session, String name, long value) throws SQLException {
+    session.update(
+        "INSERT INTO counters VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        name,
+        value);
+  }
+}

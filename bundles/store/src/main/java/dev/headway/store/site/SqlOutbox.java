@@ -1,0 +1,174 @@
+package dev.headway.store.site;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.internal.notice.Notice;
+import dev.headway.internal.store.Outbox;
+import dev.headway.store.crypto.SecretCipher;
+import dev.headway.store.database.Database;
+import dev.headway.store.database.SqlSession;
+import dev.headway.store.json.StoredJson;
+import dev.headway.store.secret.KeyFingerprint;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Keeps undelivered notices in the database. They are sealed, since a URL or a header is often a
+ * credential.
+ */
+@Component(
+    immediate = true,
+    service = {Outbox.class, SqlOutbox.class})
+public final class SqlOutbox implements Outbox {
+  private static final String PLACE = "outbox";
+  private static final String SELECT =
+      "SELECT id, receiver, tries, due_time, last_error FROM outbox ";
+
+  /** The stored name of each kind. It must not follow a rename of the class. */
+  public static final Map<String, Class<? extends Notice>> KINDS =
+      Map.of(
+          "Callback",
+          Notice.Callback.class,
+          "RunNews",
+          Notice.RunNews.class,
+          "JobEdited",
+          Notice.JobEdited.class);
+
+  private final Database database;
+  private final SecretCipher vault;
+  private volatile Runnable listener = () -> {};
+
+  @Activate
+  public SqlOutbox(@Reference Database database) {
+    this.database = database;
+    this.vault = database.vault();
+  }
+
+  @Override
+  public void add(Notice notice) {
+    database.write(session -> insert(session, notice));
+    announce();
+  }
+
+  /** For a transaction of the caller's, who must {@link #announce} it once committed. */
+  public int insert(SqlSession session, Notice notice) throws SQLException {
+    // Servers need to share a key only once there are secrets, and each must be able to deliver
+    // what another has left.
+    SecretCipher sealer =
+        database.isShared() && !KeyFingerprint.isKeyNeeded(session) ? SecretCipher.open() : vault;
+    return session.update(
+        "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
+        notice.receiver(),
+        kindOf(notice),
+        sealer.seal(StoredJson.write(notice), PLACE));
+  }
+
+  /** Puts under the key the notices that were stored before one was needed. */
+  public static int sealAgain(SqlSession session) throws SQLException {
+    int count = 0;
+    if (KeyFingerprint.isKeyNeeded(session)) {
+      for (Map.Entry<Long, byte[]> notice :
+          session.list(
+              "SELECT id, sealed FROM outbox", row -> Map.entry(row.getLong(1), row.getBytes(2)))) {
+        Optional<String> json = SecretCipher.open().open(notice.getValue(), PLACE);
+        if (json.isPresent()) {
+          count +=
+              session.update(
+                  "UPDATE outbox SET sealed = ? WHERE id = ?",
+                  session.vault().seal(json.get(), PLACE),
+                  notice.getKey());
+        }
+      }
+    }
+    return count;
+  }
+
+  public void announce() {
+    listener.run();
+  }
+
+  @Override
+  public List<Entry> due(long now) {
+    return database.read(
+        session ->
+            session.list(
+                SELECT
+                    + "WHERE id IN (SELECT min(id) FROM outbox WHERE due_time <= ? GROUP BY receiver) ORDER BY id",
+                SqlOutbox::entry,
+                now));
+  }
+
+  @Override
+  public long nextDueTime(long after) {
+    long next =
+        database.read(
+            session ->
+                session.number("SELECT min(due_time) FROM outbox WHERE due_time > ?", after));
+    return next == 0 ? Long.MAX_VALUE : next;
+  }
+
+  @Override
+  public List<Entry> list(long afterId, int limit) {
+    return database.read(
+        session ->
+            session.list(
+                SELECT + "WHERE id > ? ORDER BY id LIMIT ?", SqlOutbox::entry, afterId, limit));
+  }
+
+  @Override
+  public Optional<Notice> read(long id) {
+    return database
+        .read(
+            session ->
+                session.first(
+                    "SELECT kind, sealed FROM outbox WHERE id = ?",
+                    row -> Map.entry(row.getString(1), row.getBytes(2)),
+                    id))
+        .flatMap(
+            row ->
+                vault
+                    .open(row.getValue(), PLACE)
+                    .or(() -> SecretCipher.open().open(row.getValue(), PLACE))
+                    .map(json -> StoredJson.read(json, requireNonNull(KINDS.get(row.getKey())))));
+  }
+
+  @Override
+  public void postpone(long id, long dueTime, String error) {
+    database.write(
+        session ->
+            session.update(
+                "UPDATE outbox SET tries = tries + 1, due_time = ?, last_error = ? WHERE id = ?",
+                dueTime,
+                error,
+                id));
+  }
+
+  @Override
+  public void remove(long id) {
+    database.change(session -> session.update("DELETE FROM outbox WHERE id = ?", id));
+  }
+
+  @Override
+  public void onAdded(Runnable added) {
+    listener = added;
+  }
+
+  private static Entry entry(ResultSet row) throws SQLException {
+    return new Entry(
+        row.getLong(1), row.getString(2), row.getInt(3), row.getLong(4), row.getString(5));
+  }
+
+  private static String kindOf(Notice notice) {
+    return KINDS.entrySet().stream()
+        .filter(kind -> kind.getValue().isInstance(notice))
+        .findFirst()
+        .orElseThrow()
+        .getKey();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.headway.store.user;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.internal.cluster.WorkerTokens;
+import dev.headway.internal.io.Hashes;
+import dev.headway.store.crypto.KeyFile;
+import dev.headway.store.database.Database;
+import dev.headway.store.database.PostgresErrors;
+import dev.headway.store.postgres.PostgresDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Servers on one database accept each other's tokens, so a worker's goes on working through a
+ * failover.
+ */
+@Component(immediate = true)
+public final class SqlWorkerTokens implements WorkerTokens {
+  private static final long REMEMBER_MILLIS = 10_000;
+
+  private final Database database;
+  private final Clock clock;
+  private final String own;
+  private final String ownHash;
+  private volatile Known known = new Known(Set.of(), 0);
+
+  private record Known(Set<String> hashes, long time) {}
+
+  @Activate
+  public SqlWorkerTokens(
+      @Reference(target = Settings.DOOR) Settings settings, @Reference Database database)
+      throws IOException {
+    this.database = database;
+    this.clock = settings.clock();
+    String given = System.getenv().getOrDefault(VARIABLE, "").strip();
+    Path file = settings.state().resolve("conf/worker.token");
+    if (given.isEmpty() && !Files.exists(file)) {
+      KeyFile.writeRandom(file, settings.durable());
+    }
+    this.own = given.isEmpty() ? Files.readString(file).strip() : given;
+    if (!own.matches("\\p{Graph}+")) {
+      throw RefusedException.invalid(
+          "%s must be one word of ASCII.".formatted(given.isEmpty() ? file : VARIABLE));
+    }
+    this.ownHash = Hashes.of(own);
+    if (database instanceof PostgresDatabase shared) {
+      // A standby must be able to, so this alone is not fenced. A token that somebody chose revokes
+      // the others.
+      Optional<Integer> added =
+          shared
+              .lease()
+              .ask(
+                  session ->
+                      (given.isEmpty() ? 0 : session.update("DELETE FROM worker_tokens"))
+                          + session.update(
+                              "INSERT INTO worker_tokens VALUES (?) ON CONFLICT DO NOTHING",
+                              ownHash));
+      if (added.isEmpty()) {
+        throw PostgresErrors.away("Headway cannot write to its database.", null);
+      }
+    }
+  }
+
+  @Override
+  public String own() {
+    return own;
+  }
+
+  /** Hashes are compared, so the time that it takes tells nothing of a token. */
+  @Override
+  public boolean accepts(String token) {
+    String hash = Hashes.of(token);
+    if (hash.equals(ownHash) || !database.isShared()) {
+      return hash.equals(ownHash);
+    }
+    if (Math.abs(clock.millis() - known.time()) > REMEMBER_MILLIS
+        || !known.hashes().contains(hash)) {
+      known =
+          new Known(
+              Set.copyOf(
+                  database.read(
+                      session ->
+                          session.list("SELECT hash FROM worker_tokens", row -> row.getString(1)))),
+              clock.millis());
+    }
+    return known.hashes().contains(hash);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.headway.tasktracker;
+
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.tasktracker.attempt.Attempt;
+import dev.headway.tasktracker.attempt.WorkerContext;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The attempts that this worker holds. Only the heartbeat thread uses it. */
+final class LocalAttempts {
+  private final WorkerContext worker;
+  private final Attempt.Crew crew;
+  private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
+
+  /** Deleted in batches, since deleting locks the folder in which the next job's files are made. */
+  private final List<AttemptFiles> released = new ArrayList<>();
+
+  LocalAttempts(WorkerContext worker, Runnable onNews) {
+    this.worker = worker;
+    this.crew = new Attempt.Crew(worker.threads(), onNews);
+  }
+
+  Collection<Attempt> all() {
+    return attempts.values();
+  }
+
+  Optional<Attempt> find(AttemptId id) {
+    return Optional.ofNullable(attempts.get(id));
+  }
+
+  boolean isIdle() {
+    return attempts.isEmpty() && released.isEmpty();
+  }
+
+  /** Takes over the attempts whose files an earlier worker has left. */
+  void adoptAll() {
+    for (AttemptFiles files : worker.launcher().takeAdoptable()) {
+      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, worker, crew));
+    }
+  }
+
+  void launch(Action.Launch launch) {
+    attempts.computeIfAbsent(launch.attempt(), id -> Attempt.launch(launch, worker, crew));
+  }
+
+  void kill(Action.Kill kill) {
+    attempts.computeIfAbsent(kill.attempt(), id -> Attempt.forbid(kill, worker, crew)).kill(kill);
+  }
+
+  void release(AttemptId id) {
+    Optional.ofNullable(attempts.remove(id)).ifPresent(attempt -> released.add(attempt.release()));
+  }
+
+  void deleteReleasedFiles() {
+    if (!released.isEmpty()) {
+      List<AttemptFiles> batch = List.copyOf(released);
+      released.clear();
+      crew.threads().execute(() -> AttemptFiles.deleteAll(batch, worker.accounts()::erase));
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package dev.headway.tasktracker.account;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.jobtype.TaskContext;
+import dev.headway.internal.io.Folders;
+import dev.headway.internal.settings.IsolationSettings;
+import dev.headway.internal.settings.Setting;
+import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.os.OsAccount;
+import dev.headway.tasktracker.os.Platform;
+import dev.headway.tasktracker.os.ShellWords;
+import dev.headway.tasktracker.os.SystemCommand;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Lets jobs run as other accounts, and keeps each from the files of the rest.
+ *
+ * <p>Inside a run's directory everything is open to the accounts' group, by a default ACL, and the
+ * directory itself lets in only the accounts of the run's own jobs. So the worker never has to walk
+ * a tree in which a job could lay links for it.
+ */
+public final class JobAccounts {
+
+  private static final String OWN = System.getProperty("user.name");
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.@-]{0,63}");
+  private static final String PASSABLE = "rwx--x--x";
+
+  /** The rest of the server's environment is its own business. */
+  private static final Pattern INHERITED =
+      Pattern.compile(
+          "PATH|LANG|TZ|JAVA_HOME|KRB5_CONFIG|(LC|HADOOP|YARN|HIVE|SPARK|PYSPARK|PIG)_.*");
+
+  private final Settings settings;
+  private final boolean isOn;
+  private final String group;
+
+  /** A local run is its user's own, whatever the home's settings say. */
+  public JobAccounts(Settings settings) {
+    this.settings = settings;
+    this.isOn = settings.durable() && IsolationSettings.EXECUTE_AS_USER.from(settings);
+    this.group = IsolationSettings.ACCOUNT_GROUP.from(settings);
+    if (isOn && WorkerSettings.FOLDER.from(settings).normalize().startsWith(settings.home())) {
+      throw RefusedException.invalid(
+          "The setting %s needs %s to name a folder outside the home, which is closed to other accounts."
+              .formatted(IsolationSettings.EXECUTE_AS_USER, WorkerSettings.FOLDER));
+    }
+  }
+
+  /**
+   * Closes a worker's folder, whose files hold the jobs' secrets; or, with accounts, leaves only a
+   * way through it.
+   */
+  public void secure(Path worker, Path attempts, Path runs)
+      throws IOException, InterruptedException {
+    if (!isOn) {
+      Files.setPosixFilePermissions(worker, PosixFilePermissions.fromString("rwx------"));
+      return;
+    }
+    if (!Files.getPosixFilePermissions(worker).equals(PosixFilePermissions.fromString(PASSABLE))) {
+      require(SystemCommand.run("chmod", "-R", "go=", worker));
+    }
+    String closed = "d:u::rwx,d:g::-,d:o::-";
+    require(
+        SystemCommand.run(
+            "setfacl",
+            "-m",
+            closed,
+            worker,
+            attempts,
+            "-m",
+            closed + ",d:u:" + OWN + ":rwx,d:g:" + group + ":rwx",
+            runs));
+    for (Path folder : List.of(attempts, runs, worker)) {
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString(PASSABLE));
+    }
+  }
+
+  private void require(SystemCommand tool) {
+    if (!tool.succeeded()) {
+      throw RefusedException.invalid(
+          "The setting %s needs a file system with ACLs, and azkaban.group.name ('%s') to be a group. %s"
+              .formatted(IsolationSettings.EXECUTE_AS_USER, group, tool.output()));
+    }
+  }
+
+  /** Whether jobs run as other accounts, unless their type says otherwise. */
+  public boolean areInUse() {
+    return isOn;
+  }
+
+  /** The other accounts that these processes run as. */
+  public Set<OsAccount> ownersOf(Set<Long> pids) {
+    Set<OsAccount> owners = new HashSet<>();
+    for (long pid : isOn ? pids : Set.<Long>of()) {
+      try {
+        owners.add(new OsAccount(Files.getOwner(Path.of("/proc/" + pid)).getName()));
+      } catch (IOException gone) {
+        // It needs no signal.
+      }
+    }
+    owners.removeAll(List.of(new OsAccount(OWN), new OsAccount("root")));
+    return owners;
+  }
+
+  /** Reads a setting that restricts jobs. A misspelt value must not turn it off. */
+  public static boolean isOn(TaskContext task, Setting<Boolean> setting)
+      throws InvalidJobException {
+    String value = task.setting(setting.key()).or(setting::defaultValue).orElseThrow();
+    if (!value.matches("(?i)true|false")) {
+      throw new InvalidJobException(
+          "The site's setting %s must be true or false, not '%s'.".formatted(setting, value));
+    }
+    return Boolean.parseBoolean(value);
+  }
+
+  /** The account that a job runs as; empty for the worker's own. */
+  public Optional<OsAccount> of(TaskContext task) throws InvalidJobException {
+    if (!settings.durable() || !isOn(task, IsolationSettings.EXECUTE_AS_USER)) {
+      return Optional.empty();
+    }
+    if (!isOn) {
+      throw new InvalidJobException(
+          "The job's type has %s=true, which needs the same in the server's conf/headway.properties."
+              .formatted(IsolationSettings.EXECUTE_AS_USER));
+    }
+    String name = task.property("user.to.proxy").orElse("");
+    List<String> barred =
+        List.of(
+            task.setting(IsolationSettings.FORBIDDEN_ACCOUNTS.key())
+                .or(IsolationSettings.FORBIDDEN_ACCOUNTS::defaultValue)
+                .orElseThrow()
+                .split("\\s*,\\s*"));
+    if (!NAME.matcher(name).matches() || name.equals(OWN) || barred.contains(name)) {
+      throw new InvalidJobException(
+          "No job may run as '%s'. Name another account in user.to.proxy.".formatted(name));
+    }
+    return Optional.of(new OsAccount(name));
+  }
+
+  /** What a job gets of the server's variables, since sudo passes on none. */
+  public static Map<String, String> inheritedVariables() {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    Platform.makeFitForJobs(variables);
+    variables.keySet().removeIf(INHERITED.asMatchPredicate().negate());
+    return variables;
+  }
+
+  /**
+   * Before any of the attempt's commands has run. One at a time, since two changes to one ACL would
+   * undo each other.
+   */
+  public synchronized void admit(OsAccount account, Path runDirectory, AttemptFiles files)
+      throws InvalidJobException, IOException, InterruptedException {
+    String user = "u:" + account.name() + ":";
+    Files.write(files.attachment(), new byte[0]);
+    SystemCommand acl =
+        SystemCommand.run(
+            "setfacl",
+            "-x",
+            "g:" + group,
+            "-m",
+            user + "rwx",
+            runDirectory,
+            "-m",
+            user + "r",
+            files.properties(),
+            "-m",
+            user + "rw",
+            files.results(),
+            files.attachment(),
+            "-R",
+            "-P",
+            "-m",
+            user + "rwX,d:" + user + "rwx,d:u:" + OWN + ":rwx",
+            files.createScratch());
+    if (!acl.succeeded()) {
+      throw new InvalidJobException(
+          "The job cannot run as '%s': the worker's machine may have no such account. %s"
+              .formatted(account.name(), acl.output().lines().findFirst().orElse("")));
+    }
+  }
+
+  /** Deletes a folder in which jobs have worked. */
+  public void erase(Path folder) throws IOException {
+    if (!isOn) {
+      Folders.erase(folder);
+      return;
+    }
+    try {
+      // Unlike Java's walk, rm cannot be led outside by a process that is still swapping links.
+      Set<String> asked = new HashSet<>();
+      for (SystemCommand rm = SystemCommand.run("rm", "-rf", folder);
+          !rm.succeeded();
+          rm = SystemCommand.run("rm", "-rf", folder)) {
+        List<String> owners =
+            SystemCommand.run("find", folder, "-type", "d", "-printf", "%u\\n")
+                .output()
+                .lines()
+                .filter(
+                    owner ->
+                        NAME.matcher(owner).matches() && !owner.equals(OWN) && asked.add(owner))
+                .toList();
+        if (owners.isEmpty()) {
+          throw new IOException(rm.output());
+        }
+        for (String owner : owners) {
+          SystemCommand.run(
+              new OsAccount(owner).shell(),
+              "chmod -R u+rwX,go+rwX " + ShellWords.quoted(folder.toString()));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+}

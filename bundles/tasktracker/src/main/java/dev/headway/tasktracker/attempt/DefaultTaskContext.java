@@ -1,0 +1,257 @@
+package dev.headway.tasktracker.attempt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.Engine;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.jobtype.TaskContext;
+import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.core.task.Plan;
+import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.settings.EngineSettings;
+import dev.headway.internal.worker.Action;
+import dev.headway.tasktracker.confinement.Policy;
+import dev.headway.tasktracker.launch.Access;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.os.Platform;
+import dev.headway.tasktracker.plan.Mailbox;
+import dev.headway.tasktracker.types.Lease;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a job type is shown of an attempt, and what it asks of the worker meanwhile. */
+final class DefaultTaskContext implements TaskContext {
+  private static final String JAVA_SETTING = EngineSettings.JAVA_HOME.key();
+  private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
+
+  private final Action.Launch launch;
+  private final Lease lease;
+  private final Map<String, String> properties;
+  private final AttemptFiles files;
+  private final WorkerContext workshop;
+
+  // A job type that has been given up may still be adding to these.
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
+  private final List<Command> onKill = new CopyOnWriteArrayList<>();
+  private final Map<String, Command> installers = new ConcurrentHashMap<>();
+  private final List<Path> readable = new CopyOnWriteArrayList<>();
+  private final List<Path> writable = new CopyOnWriteArrayList<>();
+  private volatile boolean isTagged;
+  private Optional<TaskPlace> place = Optional.empty();
+
+  DefaultTaskContext(
+      Action.Launch launch,
+      Lease lease,
+      Map<String, String> properties,
+      AttemptFiles files,
+      WorkerContext workshop) {
+    this.launch = launch;
+    this.lease = lease;
+    this.properties = properties;
+    this.files = files;
+    this.workshop = workshop;
+  }
+
+  @Override
+  public String type() {
+    return lease.description().name();
+  }
+
+  @Override
+  public String jobName() {
+    return launch.name();
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return properties;
+  }
+
+  @Override
+  public String required(String key) {
+    return requireNonNull(
+        properties.get(key),
+        () -> "The job type did not describe '%s' as required.".formatted(key));
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return lease.settings();
+  }
+
+  @Override
+  public Optional<String> variable(String name) {
+    return property("env." + name).or(() -> Platform.inheritedVariable(name));
+  }
+
+  @Override
+  public Path workingDirectory() {
+    return Path.of(required(TaskProperties.WORKING_DIRECTORY));
+  }
+
+  @Override
+  public Path scratchDirectory() throws IOException {
+    return files.createScratch();
+  }
+
+  @Override
+  public Path home() {
+    return workshop.settings().home();
+  }
+
+  @Override
+  public void allowReading(Path path) {
+    // All else can be read anyway, and attempts share a supervisor only if they ask for the same.
+    if (path.normalize().startsWith(home())) {
+      readable.add(path.normalize());
+    }
+  }
+
+  @Override
+  public void allowWriting(Path folder) throws IOException {
+    writable.add(Files.isDirectory(folder) ? folder : Files.createDirectories(folder));
+  }
+
+  @Override
+  public InputStream open(Path file) throws IOException {
+    return workshop.launcher().view(files, scope()).open(file);
+  }
+
+  /** What the site's settings allow, with what the job type has asked for so far. */
+  Optional<Scope> scope() {
+    if (!workshop.launcher().confines(launch)) {
+      return Optional.empty();
+    }
+    Access site =
+        Policy.allowedBy(this::setting, home())
+            .with(setting("plugin.dir").map(Path::of).stream().toList(), List.of());
+    return Optional.of(new Scope(launch.project(), site.with(readable, writable)));
+  }
+
+  @Override
+  public Path javaHome() throws InvalidJobException {
+    String name =
+        setting(JAVA_SETTING)
+            .or(() -> variable("JAVA_HOME"))
+            .orElse(System.getProperty("java.home"));
+    Path java = home().resolve(name.replace('\0', ' '));
+    if (!Files.isExecutable(java.resolve("bin/java"))) {
+      throw new InvalidJobException(
+          "%s is %s, which has no bin/java."
+              .formatted(
+                  setting(JAVA_SETTING).isPresent() ? "The setting " + JAVA_SETTING : "JAVA_HOME",
+                  name));
+    }
+    if (setting(JAVA_SETTING).isPresent()) {
+      allowReading(java);
+    }
+    return java;
+  }
+
+  @Override
+  public Engine engine(String name) throws InvalidJobException, IOException {
+    Engine engine =
+        workshop.engines().list(workshop.settings()).stream()
+            .filter(known -> known.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InvalidJobException(
+                        "This release of Headway has no engine named '%s'.".formatted(name)));
+    checkJava(engine);
+    if (!engine.isInstalled()) {
+      installers.put(name, workshop.engines().installer(engine, workshop.settings()));
+    }
+    return engine;
+  }
+
+  /** On the wrong Java an engine fails deep inside, with a message that does not say so. */
+  private void checkJava(Engine engine) throws InvalidJobException, IOException {
+    Path release = javaHome().resolve("release");
+    String text = "";
+    if (Files.exists(release)) {
+      try (InputStream in = open(release)) {
+        text = new String(in.readNBytes(1 << 16), UTF_8);
+      }
+    }
+    Matcher version = JAVA_VERSION.matcher(text);
+    if (version.find()
+        && (Integer.parseInt(version.group(1)) > engine.newestJava()
+            || Integer.parseInt(version.group(1)) < Engine.OLDEST_JAVA)) {
+      String range = engine.newestJava() == Engine.OLDEST_JAVA ? "" : " to " + engine.newestJava();
+      throw new InvalidJobException(
+          "The engine %s %s needs Java %d%s, and %s is Java %s. Name another with the setting %s."
+              .formatted(
+                  engine.name(),
+                  engine.version(),
+                  Engine.OLDEST_JAVA,
+                  range,
+                  javaHome(),
+                  version.group(1),
+                  JAVA_SETTING));
+    }
+  }
+
+  @Override
+  public String yarnTag() {
+    isTagged = true;
+    return workshop.applications().tagOf(files.id());
+  }
+
+  @Override
+  public void onKill(Command command) {
+    onKill.add(command);
+  }
+
+  @Override
+  public void warn(String message) {
+    warnings.add(message);
+  }
+
+  @Override
+  public Optional<TaskPlace> place() {
+    return place;
+  }
+
+  void placeAt(TaskPlace given) {
+    place = Optional.of(given);
+  }
+
+  @Override
+  public void plan(Plan plan) throws IOException {
+    Mailbox.file(plan, files);
+  }
+
+  @Override
+  public Path mailbox() throws IOException {
+    return Mailbox.create(files);
+  }
+
+  List<String> warnings() {
+    return warnings;
+  }
+
+  /** What fetches the engines that were asked for and are missing. */
+  Collection<Command> installers() {
+    return installers.values();
+  }
+
+  ExternalCleanup outsideWork(Map<String, String> environment) {
+    return workshop
+        .applications()
+        .cleanupOf(this, List.copyOf(onKill), isTagged ? yarnTag() : null, environment);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.headway.tasktracker.attempt;
+
+import dev.headway.core.Settings;
+import dev.headway.core.worker.RunKey;
+import dev.headway.internal.io.DiskReserve;
+import dev.headway.internal.jobtype.ClusterApplications;
+import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.log.LogContext;
+import dev.headway.internal.project.PropertyResolver;
+import dev.headway.tasktracker.account.JobAccounts;
+import dev.headway.tasktracker.files.PlanFolders;
+import dev.headway.tasktracker.files.RunDirectories;
+import dev.headway.tasktracker.launch.Launcher;
+import dev.headway.tasktracker.launch.Limits;
+import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.plan.Mailbox;
+import dev.headway.tasktracker.types.JobTypes;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What all the attempts of one worker share. */
+public record WorkerContext(
+    Marks marks,
+    RunDirectories directories,
+    PlanFolders plans,
+    Mailbox.Courier courier,
+    Launcher launcher,
+    JobAccounts accounts,
+    JobTypes jobTypes,
+    PropertyResolver resolver,
+    Engines engines,
+    ClusterApplications applications,
+    Settings settings,
+    Limits limits,
+    DiskReserve reserve,
+    Executor threads) {
+  public Clock clock() {
+    return settings.clock();
+  }
+
+  /** Ends what the jobs of a killed run left running, where no attempt was there to do so. */
+  public void killInBackground(RunKey run) {
+    Logger log = LoggerFactory.getLogger(WorkerContext.class);
+    threads.execute(
+        () ->
+            LogContext.forRun(
+                run.id(),
+                () -> {
+                  try {
+                    launcher
+                        .killRun(run)
+                        .ifPresent(
+                            survivors ->
+                                log.warn(
+                                    "These processes of run {} could not be stopped: {}",
+                                    run.id(),
+                                    survivors));
+                  } catch (IOException e) {
+                    log.warn(
+                        "The processes of run {} could not be looked for: {}",
+                        run.id(),
+                        e.toString());
+                  } catch (InterruptedException e) {
+                    // The next worker is told again.
+                    Thread.currentThread().interrupt();
+                  }
+                }));
+  }
+}

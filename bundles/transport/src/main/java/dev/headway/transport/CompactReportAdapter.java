@@ -1,0 +1,93 @@
+package dev.headway.transport;
+
+import com.google.gson.Gson;
+import com.google.gson.TypeAdapter;
+import com.google.gson.TypeAdapterFactory;
+import com.google.gson.reflect.TypeToken;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import com.google.gson.stream.JsonWriter;
+import dev.headway.core.worker.RunKey;
+import dev.headway.core.worker.TaskId;
+import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.AttemptReport;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Most reports say only that an attempt is still running, and reading them is most of what a large
+ * cluster costs. Such a one is an array: the five numbers of its id, the two of its log's end, and
+ * its type's version.
+ */
+final class CompactReportAdapter implements TypeAdapterFactory {
+  @Override
+  @SuppressWarnings("unchecked") // T has just been found to be that class.
+  public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
+    return type.getRawType() == AttemptReport.class
+        ? (TypeAdapter<T>)
+            new Adapter(gson.getDelegateAdapter(this, TypeToken.get(AttemptReport.class)))
+        : null;
+  }
+
+  private static final class Adapter extends TypeAdapter<AttemptReport> {
+    private final TypeAdapter<AttemptReport> whole;
+
+    /** Nearly always the same as the next, and sharing it saves the collector much copying. */
+    private volatile AttemptDetails lastDetails = AttemptDetails.NONE;
+
+    Adapter(TypeAdapter<AttemptReport> whole) {
+      this.whole = whole;
+    }
+
+    @Override
+    public void write(JsonWriter out, AttemptReport report) throws IOException {
+      String version = report.details().typeVersion();
+      LogPosition end = report.log().to();
+      if (version == null
+          || report.details().hasProgress()
+          || !report.equals(quiet(report.attempt(), end, report.details()))) {
+        whole.write(out, report);
+        return;
+      }
+      TaskId task = report.attempt().task();
+      out.beginArray()
+          .value(task.run().id())
+          .value(task.run().submitTime())
+          .value(task.job())
+          .value(task.task())
+          .value(report.attempt().number());
+      out.value(end.source()).value(end.length()).value(version).endArray();
+    }
+
+    @Override
+    public AttemptReport read(JsonReader in) throws IOException {
+      if (in.peek() != JsonToken.BEGIN_ARRAY) {
+        return whole.read(in);
+      }
+      in.beginArray();
+      AttemptId id =
+          new AttemptId(
+              new TaskId(new RunKey(in.nextLong(), in.nextLong()), in.nextInt(), in.nextInt()),
+              in.nextInt());
+      LogPosition end = new LogPosition(in.nextLong(), in.nextLong());
+      String version = in.nextString();
+      in.endArray();
+      AttemptDetails details = lastDetails;
+      if (!version.equals(details.typeVersion())) {
+        details = new AttemptDetails(version, null, null, Map.of(), List.of());
+        lastDetails = details;
+      }
+      return quiet(id, end, details);
+    }
+
+    private static AttemptReport quiet(AttemptId id, LogPosition end, AttemptDetails details) {
+      return new AttemptReport(
+          id, AttemptReport.Phase.RUNNING, LogChunk.emptyAt(end), null, details);
+    }
+  }
+}

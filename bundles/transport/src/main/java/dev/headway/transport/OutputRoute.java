@@ -1,0 +1,105 @@
+package dev.headway.transport;
+
+import dev.headway.core.RefusedException;
+import dev.headway.http.Exchange;
+import dev.headway.http.Reply;
+import dev.headway.http.RouteGroup;
+import dev.headway.internal.worker.LocalWorker;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.eclipse.jetty.http.ByteRange;
+import org.eclipse.jetty.http.HttpStatus;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * Serves what tasks have left on this process's worker to the other tasks of their plan, whose
+ * secret is the token. It takes one range of bytes, or none.
+ */
+@Component(service = {RouteGroup.class, OutputRoute.class})
+public final class OutputRoute implements RouteGroup {
+  private volatile Optional<LocalWorker> localWorker = Optional.empty();
+
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  public void setWorker(LocalWorker started) {
+    localWorker = Optional.of(started);
+  }
+
+  public void unsetWorker(LocalWorker stopped) {
+    localWorker = Optional.empty();
+  }
+
+  @Override
+  public Set<String> paths() {
+    return Set.of(LocalWorker.OUTPUTS);
+  }
+
+  @Override
+  public Audience audience() {
+    return Audience.WORKERS;
+  }
+
+  @Override
+  public Reply answer(Exchange exchange) {
+    Optional<LocalWorker> worker = localWorker;
+    if (worker.isEmpty()) {
+      return failure(HttpStatus.SERVICE_UNAVAILABLE_503, "No worker runs here at present.");
+    }
+    SeekableByteChannel file = null;
+    try {
+      file =
+          worker
+              .get()
+              .openOutput(
+                  exchange.path().substring(LocalWorker.OUTPUTS.length()),
+                  WireProtocol.tokenIn(exchange.header("Authorization").orElse(null)));
+      return send(file, exchange.header("Range"));
+    } catch (FileSystemException e) {
+      return failure(HttpStatus.NOT_FOUND_404, "There is no such output.");
+    } catch (IOException e) {
+      IOUtils.closeQuietly(file);
+      throw RefusedException.unavailable("The output cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private Reply send(SeekableByteChannel file, Optional<String> header) throws IOException {
+    long size = file.size();
+    if (header.isEmpty()) {
+      return part(file, size);
+    }
+    List<ByteRange> ranges = ByteRange.parse(List.of(header.get()), size);
+    if (ranges.size() != 1) {
+      file.close();
+      return failure(HttpStatus.RANGE_NOT_SATISFIABLE_416, "Give one range within the output.");
+    }
+    ByteRange range = ranges.get(0);
+    return part(file.position(range.first()), range.getLength())
+        .withStatus(HttpStatus.PARTIAL_CONTENT_206)
+        .withHeader("Content-Range", range.toHeaderValue(size));
+  }
+
+  private static Reply part(SeekableByteChannel file, long length) throws IOException {
+    InputStream content =
+        BoundedInputStream.builder()
+            .setInputStream(Channels.newInputStream(file))
+            .setMaxCount(length)
+            .get();
+    return Reply.of("application/octet-stream", new Reply.Bytes(content))
+        .withHeader("Content-Length", Long.toString(length));
+  }
+
+  @Override
+  public Reply failure(int status, String message) {
+    return Reply.text(message + "\n").withStatus(status);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.headway.transport;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonDeserializer;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import com.google.gson.reflect.TypeToken;
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.JobTypeSource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Heartbeats over HTTP, as JSON. The names of the protocol's components are part of the format. */
+public final class WireProtocol {
+  public static final String ROOT = "/worker/v1/";
+
+  /** The header in which a standby names the leader. */
+  public static final String LEADER = "Headway-Leader";
+
+  static final String HEARTBEAT = ROOT + "heartbeat";
+  static final String PARCELS = ROOT + "parcels";
+  static final String ARCHIVES = ROOT + "archives/";
+
+  /** The status that tells a worker to reinitialise: the JobTracker does not know its job types. */
+  static final int UNKNOWN_OFFER = HttpStatus.CONFLICT_409;
+
+  static final Gson GSON =
+      new GsonBuilder()
+          .disableHtmlEscaping()
+          .registerTypeAdapterFactory(new CompactReportAdapter())
+          .registerTypeAdapter(
+              Duration.class,
+              (JsonSerializer<Duration>)
+                  (duration, type, context) -> new JsonPrimitive(duration.toMillis()))
+          .registerTypeAdapter(
+              Duration.class,
+              (JsonDeserializer<Duration>)
+                  (json, type, context) -> Duration.ofMillis(json.getAsLong()))
+          .create();
+
+  /** The name of each action on the wire. It must not follow a rename of the class. */
+  static final Map<String, Class<? extends Action>> ACTIONS =
+      Map.ofEntries(
+          Map.entry("Launch", Action.Launch.class),
+          Map.entry("Kill", Action.Kill.class),
+          Map.entry("Brief", Action.Brief.class),
+          Map.entry("Tidy", Action.Tidy.class),
+          Map.entry("ContinueLog", Action.ContinueLog.class),
+          Map.entry("Release", Action.Release.class),
+          Map.entry("Deploy", Action.Deploy.class),
+          Map.entry("Retire", Action.Retire.class),
+          Map.entry("Confirmed", Action.Confirmed.class),
+          Map.entry("Superseded", Action.Superseded.class),
+          Map.entry("KillRun", Action.KillRun.class),
+          Map.entry("CleanUp", Action.CleanUp.class));
+
+  private static final Map<Class<?>, String> KINDS =
+      ACTIONS.entrySet().stream().collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));
+
+  /**
+   * A worker's job types. They are most of a heartbeat and seldom change, so they are sent once and
+   * then named by their hash.
+   */
+  record Offer(List<JobTypeDescription> types, List<JobTypeSource> sources) {
+    static final Offer NONE = new Offer(List.of(), List.of());
+
+    static Offer of(Heartbeat heartbeat) {
+      return new Offer(heartbeat.jobTypes(), heartbeat.jobTypeSources());
+    }
+
+    Heartbeat into(Heartbeat heartbeat) {
+      return new Heartbeat(
+          requireNonNull(heartbeat.worker()),
+          heartbeat.sequence(),
+          heartbeat.slots(),
+          types,
+          sources,
+          requireNonNull(heartbeat.attempts()),
+          requireNonNull(heartbeat.heldRuns()),
+          heartbeat.directories(),
+          requireNonNull(heartbeat.resources()),
+          requireNonNull(heartbeat.bundles()));
+    }
+  }
+
+  /** A heartbeat without its job types. */
+  record Beat(Heartbeat heartbeat, String offerHash, @Nullable Offer offer) {}
+
+  private record Order<T>(String kind, T action) {}
+
+  private record Answer<T>(long epoch, long sequence, List<Order<T>> orders) {}
+
+  private WireProtocol() {}
+
+  public static String tokenIn(@Nullable String authorization) {
+    return requireNonNullElse(authorization, "").replaceFirst("^Bearer ", "");
+  }
+
+  static String write(HeartbeatReply reply) {
+    return GSON.toJson(
+        new Answer<>(
+            reply.epoch(),
+            reply.sequence(),
+            reply.actions().stream()
+                .map(
+                    action ->
+                        new Order<Object>(requireNonNull(KINDS.get(action.getClass())), action))
+                .toList()));
+  }
+
+  static HeartbeatReply readReply(String json) {
+    Answer<JsonElement> answer = GSON.fromJson(json, new TypeToken<Answer<JsonElement>>() {});
+    return new HeartbeatReply(
+        answer.epoch(),
+        answer.sequence(),
+        answer.orders().stream().map(WireProtocol::read).toList());
+  }
+
+  private static Action read(Order<JsonElement> order) {
+    Class<? extends Action> type = ACTIONS.get(order.kind());
+    return type == null ? new Action.Unknown(order.kind()) : GSON.fromJson(order.action(), type);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.headway.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.headway.core.RefusedException;
+import dev.headway.core.task.Plan;
+import dev.headway.http.Exchange;
+import dev.headway.http.HttpFailure;
+import dev.headway.http.Reply;
+import dev.headway.http.RouteGroup;
+import dev.headway.internal.cluster.Leadership;
+import dev.headway.internal.cluster.WorkerTokens;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.InterTrackerProtocol;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * The server's end of the workers' protocol. A heartbeat that waits for its reply holds no thread.
+ */
+@Component
+public final class WorkerRoutes implements RouteGroup {
+  private static final int LONGEST_HEARTBEAT = 256 << 20;
+  private static final int MOST_OFFERS = 20_000;
+
+  private final WorkerTokens tokens;
+  private final Optional<Leadership> leadership;
+
+  private final Cache<String, WireProtocol.Offer> offers =
+      Caffeine.newBuilder().maximumSize(MOST_OFFERS).build();
+
+  /** Present only while this server leads. */
+  private volatile Optional<InterTrackerProtocol> localTracker = Optional.empty();
+
+  @Activate
+  public WorkerRoutes(
+      @Reference WorkerTokens tokens,
+      @Reference(cardinality = ReferenceCardinality.OPTIONAL) @Nullable Leadership leadership) {
+    this.tokens = tokens;
+    this.leadership = Optional.ofNullable(leadership);
+  }
+
+  @Reference(
+      target = "(" + InterTrackerProtocol.LOCAL + ")",
+      cardinality = ReferenceCardinality.OPTIONAL,
+      policy = ReferencePolicy.DYNAMIC)
+  public void setTracker(InterTrackerProtocol started) {
+    localTracker = Optional.of(started);
+  }
+
+  public void unsetTracker(InterTrackerProtocol stopped) {
+    localTracker = Optional.empty();
+  }
+
+  @Override
+  public Set<String> paths() {
+    return Set.of(WireProtocol.ROOT);
+  }
+
+  @Override
+  public Audience audience() {
+    return Audience.WORKERS;
+  }
+
+  @Override
+  public Reply answer(Exchange exchange) {
+    if (!tokens.accepts(WireProtocol.tokenIn(exchange.header("Authorization").orElse(null)))) {
+      return failure(
+          HttpStatus.UNAUTHORIZED_401,
+          "The worker's token is not accepted. Set "
+              + WorkerTokens.VARIABLE
+              + " to the server's, which is in its conf/worker.token unless that variable gave it one.");
+    }
+    exchange.exemptFromConnectionLimit();
+    return localTracker.map(tracker -> serve(exchange, tracker)).orElseGet(this::redirectToLeader);
+  }
+
+  /** A standby names the leader, since forwarding would take a connection for each worker. */
+  private Reply redirectToLeader() {
+    Reply refusal = failure(HttpStatus.SERVICE_UNAVAILABLE_503, "This server is standing by.");
+    return leadership
+        .flatMap(Leadership::otherLeader)
+        .map(url -> refusal.withHeader(WireProtocol.LEADER, url))
+        .orElse(refusal);
+  }
+
+  private Reply serve(Exchange exchange, InterTrackerProtocol tracker) {
+    String path = exchange.path();
+    if (path.equals(WireProtocol.HEARTBEAT) && exchange.isPost()) {
+      // The JobTracker's own thread completes it, and must not spend its time writing JSON.
+      return Reply.later(
+          tracker.heartbeat(read(exchange)).handle((reply, fault) -> () -> answer(reply, fault)));
+    }
+    if (path.equals(WireProtocol.PARCELS) && exchange.isPost()) {
+      return Reply.text(
+          storeParcel(tracker, exchange.file(Plan.LARGEST_PARCEL, Plan.PARCEL_LIMIT)));
+    }
+    if (path.startsWith(WireProtocol.ARCHIVES)) {
+      return archive(tracker, path.substring(WireProtocol.ARCHIVES.length()));
+    }
+    return failure(HttpStatus.NOT_FOUND_404, "There is nothing at %s.".formatted(path));
+  }
+
+  private static String storeParcel(InterTrackerProtocol tracker, Path zip) {
+    try {
+      return tracker.storeParcel(zip);
+    } catch (IOException e) {
+      throw RefusedException.unavailable("Headway cannot store the parcel: " + e.getMessage(), e);
+    }
+  }
+
+  private Heartbeat read(Exchange exchange) {
+    String json = exchange.text(LONGEST_HEARTBEAT, "A heartbeat can be up to 256 MB.");
+    WireProtocol.Beat beat;
+    Heartbeat bare;
+    try {
+      beat = WireProtocol.GSON.fromJson(json, WireProtocol.Beat.class);
+      bare = WireProtocol.Offer.NONE.into(beat.heartbeat());
+    } catch (RuntimeException malformed) {
+      throw new HttpFailure(
+          HttpStatus.BAD_REQUEST_400, "That is not a heartbeat of this release of Headway.");
+    }
+    WireProtocol.Offer given = beat.offer();
+    if (given != null) {
+      offers.asMap().putIfAbsent(beat.offerHash(), given);
+    }
+    return Optional.ofNullable(offers.getIfPresent(String.valueOf(beat.offerHash())))
+        .orElseThrow(() -> new HttpFailure(WireProtocol.UNKNOWN_OFFER, "Send the job types again."))
+        .into(bare);
+  }
+
+  private Reply answer(@Nullable HeartbeatReply reply, @Nullable Throwable fault) {
+    if (reply != null) {
+      return Reply.json(WireProtocol.write(reply));
+    }
+    Throwable cause = fault instanceof CompletionException ? fault.getCause() : fault;
+    return failure(
+        HttpStatus.SERVICE_UNAVAILABLE_503, String.valueOf(requireNonNull(cause).getMessage()));
+  }
+
+  private Reply archive(InterTrackerProtocol tracker, String hash) {
+    try {
+      return Reply.of(Reply.ZIP, new Reply.Bytes(tracker.openArchive(hash)));
+    } catch (NoSuchFileException e) {
+      return failure(HttpStatus.NOT_FOUND_404, "The server has no archive " + hash + ".");
+    } catch (IOException e) {
+      throw RefusedException.unavailable("Headway cannot read the archive: " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.headway.triggers;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.internal.run.RunEvent;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.thread.Loops;
+import dev.headway.internal.time.ClockStep;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.triggers.backfill.Backfiller;
+import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.interval.Completion;
+import dev.headway.triggers.schedule.Alerts;
+import dev.headway.triggers.schedule.Deadlines;
+import dev.headway.triggers.schedule.ScheduleBook;
+import dev.headway.triggers.schedule.WaitingTicks;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Two threads that sleep until they have work. One only fires ticks, so that no slow condition can
+ * make a tick late.
+ */
+@Component(
+    immediate = true,
+    service = {})
+public final class TriggerThreads {
+  private static final Logger LOG = LoggerFactory.getLogger(TriggerThreads.class);
+
+  /**
+   * A sleep is measured by another clock than the ticks are, so a jump of the time is noticed
+   * within this.
+   */
+  private static final long LONGEST_SLEEP_MILLIS = 1000;
+
+  private static final long AFTER_FAULT_MILLIS = 5000;
+
+  private final Clock clock;
+  private final List<Thread> threads = new ArrayList<>();
+  private final JobSubmissionProtocol.Subscription runEnds;
+  private volatile boolean isOpen = true;
+  private volatile boolean isAnyWaiting = true;
+
+  @Activate
+  public TriggerThreads(
+      @Reference(target = Settings.TICKS) Settings settings,
+      @Reference TriggerStore store,
+      @Reference ScheduleBook book,
+      @Reference Backfiller backfiller,
+      @Reference Conditions conditions,
+      @Reference JobSubmissionProtocol tracker,
+      @Reference Completion completion,
+      @Reference Alerts alerts) {
+    clock = settings.clock();
+    long poll = Math.max(10, RunSettings.CONDITION_POLL.from(settings).toMillis());
+    WaitingTicks waiting = new WaitingTicks(store, book, conditions, clock);
+    Deadlines deadlines = new Deadlines(store, book, completion, alerts, clock);
+    Semaphore change = new Semaphore(0);
+    Semaphore news = new Semaphore(0);
+    book.listen(change::release, news::release);
+    backfiller.listen(news::release);
+    runEnds =
+        tracker.subscribe(
+            event -> {
+              if (isAnyWaiting
+                  && event instanceof RunEvent.RunChanged run
+                  && run.status().isFinal()) {
+                news.release();
+              }
+            });
+    start("ticks", change, book::fireDue);
+    start(
+        "conditions",
+        news,
+        () -> {
+          if (book.isHeld()) {
+            return Long.MAX_VALUE;
+          }
+          // Set first, so that a run which ends during the look is not missed.
+          isAnyWaiting = true;
+          boolean hasTicks = waiting.look();
+          isAnyWaiting = backfiller.advance() || hasTicks;
+          return Math.min(
+              deadlines.settleDue(), isAnyWaiting ? clock.millis() + poll : Long.MAX_VALUE);
+        });
+  }
+
+  /** The work returns when it is next needed. */
+  private void start(String name, Semaphore bell, LongSupplier work) {
+    Thread thread =
+        new Thread(
+            () ->
+                Loops.repeatVital(
+                    Loops.STORE_PATIENCE,
+                    new Shift(bell, work),
+                    fault -> LOG.error("Schedules are held up, and will be tried again.", fault)),
+            name);
+    thread.setDaemon(true);
+    thread.start();
+    threads.add(thread);
+  }
+
+  /**
+   * Works when that is due, the bell has rung or the clock has stepped, and otherwise sleeps a
+   * little.
+   */
+  private final class Shift implements Loops.Turn {
+    private final Semaphore bell;
+    private final LongSupplier work;
+    private long due;
+    private List<ClockStep> steps = List.of();
+
+    Shift(Semaphore bell, LongSupplier work) {
+      this.bell = bell;
+      this.work = work;
+    }
+
+    /** Returns false once it is stopping: all that it had to do is in the store. */
+    @Override
+    public boolean take() throws InterruptedException {
+      boolean isRung =
+          bell.tryAcquire(
+              Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()), TimeUnit.MILLISECONDS);
+      Timeline time = Timeline.of(clock);
+      if (isOpen && (isRung || time.now() >= due || !time.steps().equals(steps))) {
+        steps = time.steps();
+        bell.drainPermits();
+        // So that it is tried again if it throws.
+        due = 0;
+        due = attempt(work);
+      }
+      return isOpen;
+    }
+  }
+
+  private long attempt(LongSupplier work) {
+    try {
+      return work.getAsLong();
+    } catch (RefusedException e) {
+      if (isOpen) {
+        LOG.warn("Schedules are held up, and will be tried again. {}", e.getMessage());
+      }
+      return clock.millis() + AFTER_FAULT_MILLIS;
+    }
+  }
+
+  @Deactivate
+  public void stop() throws InterruptedException {
+    isOpen = false;
+    runEnds.close();
+    for (Thread thread : threads) {
+      thread.interrupt();
+      thread.join(LONGEST_SLEEP_MILLIS);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.headway.web;
+
+import com.google.gson.Gson;
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.http.Exchange;
+import dev.headway.http.Liveness;
+import dev.headway.http.Reply;
+import dev.headway.http.RouteGroup;
+import dev.headway.internal.cluster.Leadership;
+import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.settings.ProcessSettings;
+import dev.headway.internal.time.SteadyClock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** What needs no login and no leader. */
+public final class HealthRoutes implements RouteGroup {
+
+  private final Settings settings;
+  private final Optional<Leadership> leadership;
+  private final Supplier<Optional<LeaderServices>> desk;
+  private volatile boolean hasBeenReady;
+
+  HealthRoutes(
+      Settings settings, Optional<Leadership> leadership, Supplier<Optional<LeaderServices>> desk) {
+    this.settings = settings;
+    this.leadership = leadership;
+    this.desk = desk;
+  }
+
+  @Override
+  public Set<String> paths() {
+    return Set.of("/status", Liveness.PATH, "/health/ready");
+  }
+
+  @Override
+  public Audience audience() {
+    return Audience.MONITORING;
+  }
+
+  @Override
+  public Reply answer(Exchange exchange) {
+    if (!List.of("GET", "HEAD", "POST").contains(exchange.method())) {
+      return failure(HttpStatus.METHOD_NOT_ALLOWED_405, "Only GET and POST are served.");
+    }
+    // Before anything is asked of a thread that may hang.
+    if (exchange.path().equals(Liveness.PATH)) {
+      return Liveness.reply();
+    }
+    Optional<LeaderServices> open = desk.get();
+    // The lease is asked first: the JobTracker may be waiting for a database that has frozen.
+    boolean isStoreUp =
+        leadership.map(Leadership::isStoreUp).orElse(true)
+            && open.map(any -> any.tracker.isStoreUp()).orElse(true);
+    Optional<String> leader =
+        leadership.flatMap(Leadership::otherLeader).filter(any -> open.isEmpty());
+    boolean isReady = isStoreUp && (open.isPresent() || leader.isPresent());
+    if (isReady) {
+      hasBeenReady = true;
+    }
+    Optional<LeaderServices> working = open.filter(any -> isStoreUp);
+    return switch (exchange.path()) {
+      case "/health/ready" ->
+          isReady
+              ? Reply.text("Ready.\n")
+              : Reply.text(isStoreUp ? "No server leads.\n" : "The database is away.\n")
+                  .withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
+
+      default ->
+          status(open.isPresent(), isStoreUp, leader, working)
+              .withStatus(
+                  hasBeenReady || open.isPresent() || leader.isPresent()
+                      ? HttpStatus.OK_200
+                      : HttpStatus.SERVICE_UNAVAILABLE_503);
+    };
+  }
+
+  /** Azkaban's members, and the server's role. */
+  private Reply status(
+      boolean leads, boolean isStoreUp, Optional<String> leader, Optional<LeaderServices> working) {
+    Map<Integer, Object> executors = new TreeMap<>();
+    for (WorkerView worker : working.map(HealthRoutes::workersOf).orElse(List.of())) {
+      int number = WorkerView.numberOf(worker.id());
+      executors.put(
+          number,
+          Map.of(
+              "id",
+              number,
+              "host",
+              worker.host(),
+              "port",
+              worker.resources().port(),
+              "isActive",
+              worker.note() == null));
+    }
+    Runtime runtime = Runtime.getRuntime();
+    Map<String, Object> status =
+        new TreeMap<>(
+            Map.of(
+                "version",
+                ProcessSettings.VERSION.from(settings),
+                "pid",
+                Long.toString(ProcessHandle.current().pid()),
+                "installationPath",
+                settings.home().toString(),
+                "usedMemory",
+                runtime.totalMemory() - runtime.freeMemory(),
+                "xmx",
+                runtime.maxMemory(),
+                "isDatabaseUp",
+                isStoreUp,
+                "executorStatusMap",
+                executors,
+                "role",
+                leads ? "leader" : "standby"));
+    leader.ifPresent(url -> status.put("leader", url));
+    SteadyClock.warningOf(settings.clock()).ifPresent(warning -> status.put("clock", warning));
+    working
+        .flatMap(any -> any.cluster.shortage())
+        .ifPresent(reason -> status.put("shortage", reason));
+    return Reply.json(new Gson().toJson(status));
+  }
+
+  private static List<WorkerView> workersOf(LeaderServices desk) {
+    try {
+      return desk.tracker.workers();
+    } catch (RefusedException storeJustWent) {
+      return List.of();
+    }
+  }
+}

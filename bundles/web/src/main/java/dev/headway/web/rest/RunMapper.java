@@ -1,0 +1,112 @@
+package dev.headway.web.rest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.api.json.Unset;
+import dev.headway.api.run.OptionsJson;
+import dev.headway.api.run.RunJson;
+import dev.headway.api.run.RunJson.Details;
+import dev.headway.api.run.RunJson.PastAttempt;
+import dev.headway.api.run.RunJson.RunNode;
+import dev.headway.application.RunService;
+import dev.headway.internal.run.NodeView;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.RunView;
+import dev.headway.internal.secret.JobOutputs;
+import dev.headway.internal.secret.Masks;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the application layer's runs into the API's. */
+final class RunMapper {
+  private RunMapper() {}
+
+  static RunJson toJson(RunService.Listed listed) {
+    return toJson(
+        listed.run(),
+        listed.project(),
+        listed.run().reason(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  static RunJson toJson(RunService.Shown shown) {
+    RunView view = shown.view();
+    return toJson(
+        view.summary(),
+        view.project().projectName(),
+        view.flow().reason(),
+        Optional.of(shown.latestVersion()).filter(latest -> latest > view.summary().version()),
+        Optional.of(OptionsJson.of(view.summary().options(), shown.masks(), true)),
+        Optional.of(nodes(view.flow(), shown.masks())));
+  }
+
+  private static RunJson toJson(
+      RunSummary run,
+      String project,
+      @Nullable String reason,
+      Optional<Integer> newerVersion,
+      Optional<OptionsJson> options,
+      Optional<List<RunNode>> nodes) {
+    return new RunJson(
+        run.id(),
+        project,
+        run.version(),
+        newerVersion,
+        run.flow(),
+        run.status(),
+        Optional.ofNullable(reason),
+        run.submitUser(),
+        Instant.ofEpochMilli(run.submitTime()),
+        Unset.time(run.startTime()),
+        Unset.time(run.endTime()),
+        Unset.id(run.lineage().follows()),
+        Unset.id(run.lineage().parent()),
+        Unset.id(run.retriedAs()),
+        run.occasion().source(),
+        Unset.id(run.occasion().originId()),
+        Instant.ofEpochMilli(run.occasion().logicalTime()),
+        Instant.ofEpochMilli(run.occasion().intervalStart()),
+        Instant.ofEpochMilli(run.occasion().intervalEnd()),
+        options,
+        nodes);
+  }
+
+  private static List<RunNode> nodes(NodeView flow, Masks masks) {
+    return flow.nodes().stream()
+        .map(
+            node ->
+                new RunNode(
+                    node.id(),
+                    node.nestedId(),
+                    requireNonNull(node.type()),
+                    node.parents(),
+                    Optional.ofNullable(node.condition()),
+                    node.status(),
+                    Optional.ofNullable(node.reason()),
+                    node.attempt(),
+                    Unset.time(node.startTime()),
+                    Unset.time(node.endTime()),
+                    Optional.ofNullable(node.worker()),
+                    Optional.of(node.version()).filter(version -> version > 0),
+                    Details.of(node.details()),
+                    node.pastAttempts().stream()
+                        .map(
+                            past ->
+                                new PastAttempt(
+                                    past.attempt(),
+                                    past.status(),
+                                    Unset.time(past.startTime()),
+                                    Unset.time(past.endTime()),
+                                    past.worker(),
+                                    past.version(),
+                                    Details.of(past.details())))
+                        .toList(),
+                    JobOutputs.shown(node.outputs(), masks),
+                    Optional.ofNullable(node.flowId()).map(any -> nodes(node, masks))))
+        .toList();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.headway.web.rest.route;
+
+import dev.headway.api.json.Description;
+import dev.headway.api.json.Page;
+import dev.headway.core.RefusedException;
+import dev.headway.http.Parameters;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The query of a list that has no other parameters. */
+public record PageQuery(
+    @Description(PageQuery.AFTER) Optional<String> after,
+    @Description(PageQuery.LIMIT) Optional<Integer> limit) {
+  private static final int USUAL = 100;
+
+  private static final int MOST = 1000;
+
+  public static final String AFTER = "The 'next' of the page before.";
+
+  public static final String LIMIT =
+      "How many items, from 1 to " + MOST + ". Default: " + USUAL + ".";
+
+  public int size() {
+    int size = limit.orElse(USUAL);
+    if (size < 1 || size > MOST) {
+      throw RefusedException.invalid("'limit' must be from 1 to %d.".formatted(MOST));
+    }
+    return size;
+  }
+
+  /** For a list in the order of its ids. */
+  public long afterId(long atStart) {
+    return after.map(id -> new Parameters(Map.of("after", id)).number("after")).orElse(atStart);
+  }
+
+  /** Takes one item more than the size, if there is one, to tell whether a page follows. */
+  public <T> Page<T> of(List<T> items, Function<T, Object> key) {
+    return items.size() <= size()
+        ? new Page<>(items, Optional.empty())
+        : new Page<>(
+            items.subList(0, size()), Optional.of(key.apply(items.get(size() - 1)).toString()));
+  }
+
+  /** A page of a whole list, by name. An item that comes or goes in between shifts no other. */
+  public <T> Page<T> byName(Stream<T> all, Function<T, String> name) {
+    Comparator<String> order =
+        String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.naturalOrder());
+    return of(
+        all.filter(item -> after.isEmpty() || order.compare(name.apply(item), after.get()) > 0)
+            .sorted(Comparator.comparing(name, order))
+            .limit(size() + 1L)
+            .toList(),
+        name::apply);
+  }
+}

@@ -1,0 +1,263 @@
+package dev.headway.run.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.run.harness.Bundles;
+import dev.headway.run.harness.Client;
+import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Http;
+import dev.headway.run.harness.Patiently;
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Rest;
+import dev.headway.run.harness.Run;
+import dev.headway.run.harness.Server;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Real sudo, for a server that is not root. The accounts exist only in a mount namespace of the
+ * test's own.
+ */
+class AccountsIT {
+  private static final String SET_UP =
+      """
+      set -e
+      cd "$1"
+      { cat /etc/passwd; printf '%s\\n' hwserver:*:61000:61000::/:/bin/sh hwann:*:61001:61001::/:/bin/sh hwbob:*:61002:61002::/:/bin/sh hweve:*:61003:61003::/:/bin/sh; } >passwd
+      { cat /etc/group; printf '%s\\n' hwserver:x:61000: hwann:x:61001: hwbob:x:61002: hweve:x:61003: hwjobs:x:61004:hwann,hwbob; } >group
+      printf '%s\\n' 'Defaults !fqdn, !syslog, !pam_acct_mgmt, !pam_session' 'hwserver ALL=(%hwjobs) NOPASSWD: /bin/sh -s' >sudoers
+      chmod 440 sudoers
+      for file in passwd group sudoers; do mount --bind $file /etc/$file; done
+      cp -r "$2" headway
+      mkdir -m 777 shared
+      mkdir worker
+      chmod 700 home
+      chown -R 61000:61000 home worker tmp
+      exec setpriv --reuid 61000 --regid 61000 --clear-groups headway/bin/headway server --home home --port 0
+      """;
+
+  @TempDir static Path folder;
+  private static Headway server;
+  private static Client client;
+  private static Rest admin;
+
+  @BeforeAll
+  static void start() throws Exception {
+    for (String program : List.of("sudo", "setfacl", "unshare", "setpriv")) {
+      Processes.require(program);
+    }
+    Processes.require("root", System.getProperty("user.name").equals("root"));
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+    Path home = folder.resolve("home");
+    Files.write(
+        Files.createDirectories(home.resolve("conf")).resolve("headway.properties"),
+        List.of(
+            "execute.as.user=true",
+            "azkaban.group.name=hwjobs",
+            "headway.worker.folder=../worker",
+            "proxy.user.lock.down=true",
+            "headway.kill.grace=1s",
+            "headway.keep.failed.runs=0s"));
+    Bundles.drop(home, "default-proxy-users.properties", "bobs=hwbob");
+    Bundles.drop(home, "bobs/private.properties", "headway.alias=command");
+    Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");
+    server =
+        new Headway(
+            folder,
+            Map.of(
+                "HEADWAY_ADMIN_PASSWORD",
+                Server.PASSWORD,
+                "CLOUD_KEY",
+                "the server's",
+                "HADOOP_CONF_DIR",
+                "/passed/on"),
+            List.of(
+                "unshare",
+                "--mount",
+                "sh",
+                "-c",
+                SET_UP,
+                "sh",
+                folder.toString(),
+                Headway.LAUNCHER.getParent().getParent().toString()));
+    Http http = Server.awaitReady(server);
+    client = new Client(http, Server.PASSWORD);
+    admin = Rest.withPassword(http.url(), "admin", Server.PASSWORD).withNewToken("admin");
+  }
+
+  @AfterAll
+  static void stop() {
+    Stream.ofNullable(server).forEach(Headway::close);
+  }
+
+  private static Run start(ProjectFiles files, String flow) throws Exception {
+    String project = client.project(files);
+    for (String account : List.of("hwann", "hwbob", "hweve", "hwserver", "root", "nosuch")) {
+      admin.put("/projects/" + project + "/proxy-users/" + account, "");
+    }
+    return client.start(project, flow);
+  }
+
+  private static String shared(String name) {
+    return folder.resolve("shared").resolve(name).toString();
+  }
+
+  @Test
+  void jobsOfOneRunShareItsDirectoryAsTheirOwnAccounts() throws Exception {
+    Run run =
+        start(
+                new ProjectFiles()
+                    .file("data/kept", "")
+                    .job(
+                        "a",
+                        "id -un; echo \"$TEXT|$CLOUD_KEY|$HADOOP_CONF_DIR\"; cat; grep -c azkaban.job.id \"$JOB_PROP_FILE\"; echo a >data/made; echo '{\"n\": 1}' >\"$JOB_OUTPUT_PROP_FILE\"",
+                        "user.to.proxy=hwann",
+                        "env.TEXT=报表 Á '$HOME' `x`")
+                    .file(
+                        "b.job",
+                        "type=bobs\nuser.to.proxy=hwann\ndependencies=a\ncommand=sh -c 'id -un >>data/made; cat data/made; echo ${n}'"),
+                "b")
+            .ends("SUCCEEDED");
+    assertThat(run.output("a")).containsExactly("hwann", "报表 Á '$HOME' `x`||/passed/on", "1");
+    assertThat(run.output("b")).containsExactly("a", "hwbob", "1");
+  }
+
+  @Test
+  void aJobReachesNeitherTheHomeNorAnotherAccountsRun() throws Exception {
+    Run other =
+        start(
+            ProjectFiles.script(
+                "printf '%s\\n' \"$PWD/job.sh\" \"$JOB_PROP_FILE\" \"$JOB_OUTPUT_PROP_FILE\" >"
+                    + shared("paths")
+                    + "; echo ready; sleep 600",
+                "user.to.proxy=hwbob"),
+            "job");
+    List<String> paths = new ArrayList<>(Patiently.awaitLines(Path.of(shared("paths")), 3));
+    Stream.of(".sh", ".out")
+        .forEach(suffix -> paths.add(paths.get(1).replace(".properties", suffix)));
+    Stream.of(
+            "home/store/headway.db",
+            "home/conf/secret.key",
+            "worker/identity",
+            "worker/cache",
+            "worker/runs")
+        .forEach(path -> paths.add(folder.resolve(path).toString()));
+    paths.add("/proc/" + server.pid() + "/environ");
+    assertThat(paths).allMatch(path -> Files.exists(Path.of(path)));
+    Run run =
+        start(
+                ProjectFiles.script(
+                    "for f in job.sh "
+                        + String.join(" ", paths)
+                        + "; do [ ! -r $f -a ! -w $f ] || echo $f; done",
+                    "user.to.proxy=hwann"),
+                "job")
+            .ends("SUCCEEDED");
+    assertThat(run.output("job")).containsExactly("job.sh");
+    other.cancel().ends("KILLED");
+  }
+
+  @Test
+  void aKillReachesEveryDescendantAndTheRunLeavesNoFiles() throws Exception {
+    String pids = shared("pids");
+    Run run =
+        start(
+            ProjectFiles.script(
+                """
+        mkdir -p closed/inner; touch closed/inner/file; chmod 500 closed/inner; chmod 700 closed; pwd >%1$s
+        trap '' TERM; sleep 600 & echo $! >>%1$s
+        (setsid sh -c 'echo $$ >>%1$s; exec sleep 600' &)
+        echo $$ >>%1$s; wait
+        """
+                    .formatted(pids),
+                "user.to.proxy=hwann"),
+            "job");
+    List<String> lines = Patiently.awaitLines(Path.of(pids), 4);
+    assertThat(run.cancel().ends("KILLED").reason("job")).isEqualTo("Cancelled by admin.");
+    assertThat(lines.subList(1, 4)).noneMatch(Processes::isAlive);
+    String name = Path.of(lines.get(0)).getFileName().toString();
+    Patiently.await()
+        .until(
+            () ->
+                Stream.of(folder.resolve("worker/runs").toFile().list())
+                    .noneMatch(entry -> entry.startsWith(name)));
+  }
+
+  @Test
+  void whatAJobLeavesInTheBackgroundIsStopped() throws Exception {
+    Run run =
+        start(
+                ProjectFiles.script("sleep 600 >/dev/null 2>&1 & echo $!", "user.to.proxy=hwann"),
+                "job")
+            .ends("FAILED");
+    assertThat(run.output("job")).singleElement().matches(pid -> !Processes.isAlive(pid));
+  }
+
+  @Test
+  void theCleanUpAfterAKillRunsAsTheAccountToo() throws Exception {
+    Files.writeString(
+            Files.createDirectories(Path.of(shared("hadoop/bin"))).resolve("yarn"),
+            "#!/bin/sh\necho \"$(id -un) $*\" >>" + shared("yarn"))
+        .toFile()
+        .setExecutable(true, false);
+    Run run =
+        start(
+            ProjectFiles.script(
+                "echo 'INFO impl.YarnClientImpl: Submitted application application_1_0001'; sleep 600",
+                "user.to.proxy=hwann",
+                "env.HADOOP_HOME=" + shared("hadoop")),
+            "job");
+    Patiently.await().until(() -> run.node("job").has("applications"));
+    run.cancel().ends("KILLED");
+    assertThat(Patiently.lines(Path.of(shared("yarn"))))
+        .containsExactly("hwann application -kill application_1_0001");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "root, No job may run as 'root'",
+    "hwserver, No job may run as",
+    "nosuch, no such account",
+    "hweve, sudo",
+    "hwother, not among the project's proxy users"
+  })
+  void anAccountThatIsNotAllowedFailsTheJobWithTheCause(String account, String cause)
+      throws Exception {
+    Run run =
+        start(ProjectFiles.script("echo ran", "user.to.proxy=" + account), "job").ends("FAILED");
+    assertThat(run.reason("job")).contains(cause);
+    assertThat(run.output("job")).doesNotContain("ran");
+  }
+
+  @Test
+  void aTypeThatRunsAsTheServerIsConfinedInstead() throws Exception {
+    String script =
+        "id -un; cat %s/home/conf/secret.key 2>/dev/null; ls ../../.. | wc -l; echo '{\"rows\": 3}' >\"$JOB_OUTPUT_PROP_FILE\"";
+    ProjectFiles files =
+        ProjectFiles.of("first.job", "type=exempt\ncommand=sh first.sh")
+            .file("first.sh", script.formatted(folder))
+            .job(
+                "job",
+                "echo $ROWS",
+                "dependencies=first",
+                "env.ROWS=${rows}",
+                "user.to.proxy=hwann");
+
+    Run run = start(files, "job").ends("SUCCEEDED");
+
+    assertThat(run.output("first")).containsExactly("hwserver", "1");
+    assertThat(run.output("job")).containsExactly("3");
+  }
+}

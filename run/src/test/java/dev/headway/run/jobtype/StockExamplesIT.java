@@ -1,0 +1,315 @@
+package dev.headway.run.jobtype;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonElement;
+import dev.headway.run.harness.Hadoop;
+import dev.headway.run.harness.Hdfs;
+import dev.headway.run.harness.Installed;
+import dev.headway.run.harness.Patiently;
+import dev.headway.run.harness.Rest;
+import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
+import dev.headway.run.harness.Yarn;
+import dev.headway.testing.Postgres;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Hadoop's own examples jar, from a plain {@code hadoop jar}, gives on Headway's workers what it
+ * gives under the local job runner.
+ */
+class StockExamplesIT {
+  private static final String HEADWAY = "mapreduce.framework.name=headway";
+
+  @TempDir static Path shared;
+  private static Path engine;
+  private static Path examples;
+  private static Map<String, String> expected;
+
+  @TempDir Path folder;
+  private final String port = String.valueOf(Postgres.freePort());
+  private final List<Server> nodes = new ArrayList<>();
+  private final ExecutorService clients = Executors.newCachedThreadPool();
+  private Server server;
+  private Rest admin;
+
+  private interface Fault {
+    void happen() throws Exception;
+  }
+
+  StockExamplesIT() throws IOException {}
+
+  @BeforeAll
+  static void runLocally() throws Exception {
+    engine = Installed.engine(shared, "hadoop");
+    examples = Yarn.examplesJar(Yarn.install(shared));
+    Path text = Files.createDirectory(shared.resolve("text"));
+    for (int file = 0; file < 4; file++) {
+      // No two words are equally common, since grep's order among those is not fixed.
+      Files.write(
+          text.resolve("part" + file),
+          IntStream.rangeClosed(1, 200).mapToObj(word -> ("w" + word + " ").repeat(word)).toList());
+    }
+    Hadoop local =
+        new Hadoop(
+            engine,
+            shared.resolve("local"),
+            "mapreduce.client.completion.pollinterval=50",
+            "mapreduce.client.progressmonitor.pollinterval=50");
+    Map<String, String> printed = new TreeMap<>();
+    for (Callable<Map<String, String>> example :
+        examplesOn(local, shared.resolve("text").toString())) {
+      printed.putAll(example.call());
+    }
+    expected = results(local, printed);
+    assertThat(expected)
+        .containsKeys(
+            "pi",
+            "counts/part-r-00001",
+            "found/part-r-00000",
+            "rows",
+            "sorted",
+            "report/part-r-00000");
+  }
+
+  private static List<Callable<Map<String, String>>> examplesOn(Hadoop hadoop, String text) {
+    return List.of(
+        () ->
+            Map.of(
+                "records",
+                hadoop
+                    .run(
+                        "jar",
+                        examples,
+                        "wordcount",
+                        "-Dmapreduce.job.reduces=2",
+                        text,
+                        "out/counts")
+                    .errors()
+                    .replaceFirst("(?s).*(Map input records=\\d+).*", "$1")),
+        () ->
+            Map.of(
+                "grep", hadoop.run("jar", examples, "grep", text, "out/found", "w1[0-9]*").out()),
+        () ->
+            Map.of(
+                "pi",
+                hadoop.run("jar", examples, "pi", 4, 10).out().replaceFirst("(?s).*Estimated", "")),
+        () -> {
+          hadoop.run("jar", examples, "teragen", "-Dmapreduce.job.maps=3", 10_000, "out/rows");
+          hadoop.run(
+              "jar", examples, "terasort", "-Dmapreduce.job.reduces=2", "out/rows", "out/sorted");
+          hadoop.run("jar", examples, "teravalidate", "out/sorted", "out/report");
+          return Map.of();
+        });
+  }
+
+  private static Map<String, String> results(Hadoop hadoop, Map<String, String> printed)
+      throws IOException {
+    Map<String, String> results = new TreeMap<>(printed);
+    Path out = hadoop.folder().resolve("out");
+    try (Stream<Path> files = Files.walk(out)) {
+      // The local runner makes teragen use one map, and that moves the points at which terasort
+      // cuts its parts.
+      for (Path file :
+          files
+              .filter(any -> any.getFileName().toString().matches("part-.*|_SUCCESS"))
+              .sorted()
+              .toList()) {
+        results.merge(
+            out.relativize(file).toString().replaceFirst("(rows|sorted)/part-.*", "$1"),
+            new String(Files.readAllBytes(file), ISO_8859_1),
+            String::concat);
+      }
+    }
+    results.replaceAll(
+        (name, text) ->
+            text.length() < 100 ? text : text.length() + " bytes, hash " + text.hashCode());
+    return results;
+  }
+
+  /** Runs the examples side by side. */
+  private Map<String, String> runAll(Hadoop hadoop, String text, Fault meanwhile) throws Exception {
+    List<Future<Map<String, String>>> running =
+        examplesOn(hadoop.on(server), text).stream().map(clients::submit).toList();
+    meanwhile.happen();
+    Map<String, String> printed = new TreeMap<>();
+    for (Future<Map<String, String>> example : running) {
+      printed.putAll(example.get());
+    }
+    return printed;
+  }
+
+  private void assertSameAsLocal(Fault meanwhile, String... settings) throws Exception {
+    Hadoop hadoop =
+        new Hadoop(
+            engine,
+            folder.resolve("client"),
+            Stream.concat(
+                    Stream.of(HEADWAY, "mapreduce.headway.shared.paths=" + shared + "," + folder),
+                    Stream.of(settings))
+                .toArray(String[]::new));
+    assertThat(results(hadoop, runAll(hadoop, shared.resolve("text").toString(), meanwhile)))
+        .isEqualTo(expected);
+  }
+
+  private void startServer() throws Exception {
+    server =
+        new Server(folder.resolve("server"))
+            .withSettings("headway.worker.expiry.idempotent=15s", "headway.worker.memory=8g");
+    nodes.add(server.start("--port", port, "--slots", "1"));
+    admin = server.rest();
+  }
+
+  /** It has the memory for a map, but not for a reducer that asks for more than the default. */
+  private String startWorker() throws Exception {
+    Server worker = new Server(folder.resolve("worker")).withSettings("headway.worker.memory=1g");
+    nodes.add(worker.startWorker(server.http().url(), "--slots", "1"));
+    Patiently.await().until(() -> admin.get("/workers").each("id").size() == 2);
+    return Files.readAllLines(worker.home().resolve("worker/identity")).get(0);
+  }
+
+  @AfterEach
+  void stop() {
+    clients.shutdownNow();
+    nodes.forEach(Server::close);
+  }
+
+  /** Each as "map WORKER STATUS REASON". */
+  private List<String> attempts() throws Exception {
+    List<String> attempts = new ArrayList<>();
+    for (String run : admin.get("/runs").each("id")) {
+      for (JsonElement task :
+          admin.get("/runs/" + run + "/jobs/mapreduce/tasks").json().getAsJsonArray("items")) {
+        for (JsonElement attempt : task.getAsJsonObject().getAsJsonArray("attempts")) {
+          attempts.add(
+              task.getAsJsonObject().get("stage").getAsString()
+                  + Stream.of("worker", "status", "reason")
+                      .map(attempt.getAsJsonObject()::get)
+                      .map(value -> value == null ? " " : " " + value.getAsString())
+                      .collect(Collectors.joining()));
+        }
+      }
+    }
+    return attempts;
+  }
+
+  private void awaitAttempt(String start) {
+    Yarn.await(() -> attempts().stream().anyMatch(attempt -> attempt.startsWith(start)));
+  }
+
+  /** As its machine would die: its JVMs end when their folders go. */
+  private void killWorker() throws IOException {
+    nodes.get(1).crash();
+    Files.move(nodes.get(1).home().resolve("worker"), folder.resolve("dead"));
+  }
+
+  @Test
+  void onOneWorkerWithOneSlot() throws Exception {
+    startServer();
+    assertSameAsLocal(() -> {});
+  }
+
+  @Thorough
+  @Test
+  void onTwoWorkersWithHdfs() throws Exception {
+    startServer();
+    String worker = startWorker();
+    try (Hdfs hdfs = new Hdfs(folder.resolve("hdfs"))) {
+      Hadoop hadoop =
+          new Hadoop(
+              engine,
+              folder.resolve("client"),
+              HEADWAY,
+              "fs.defaultFS=" + hdfs.url(),
+              "tmpfiles=" + shared.resolve("text/part0").toUri(),
+              "tmpjars=" + examples.toUri());
+      hadoop.run("fs", "-put", shared.resolve("text"), "/text");
+      Map<String, String> printed = runAll(hadoop, "/text", () -> {});
+      hadoop.run("fs", "-get", "out", "out");
+
+      assertThat(results(hadoop, printed)).isEqualTo(expected);
+    }
+    assertThat(attempts())
+        .anyMatch(attempt -> attempt.startsWith("map " + worker))
+        .anyMatch(attempt -> attempt.startsWith("map ") && !attempt.contains(worker))
+        .noneMatch(attempt -> attempt.contains("FAILED"));
+  }
+
+  @Test
+  void onTwoWorkersThroughARestartOfTheJobTracker() throws Exception {
+    startServer();
+    String worker = startWorker();
+    assertSameAsLocal(
+        () -> {
+          // A client that is submitting just then cannot know whether it has, so it fails.
+          admin.put("/queues/default", "{'cap': 0}");
+          Yarn.await(() -> admin.get("/runs").each("id").size() == 4);
+          admin.put("/queues/default", "{'isUncapped': true}");
+          awaitAttempt("map " + worker);
+          server.crash();
+          server.start("--port", port, "--slots", "1");
+        });
+  }
+
+  @Thorough
+  @Test
+  void whenAWorkerDiesInTheMapPhase() throws Exception {
+    startServer();
+    String worker = startWorker();
+    assertSameAsLocal(
+        () -> {
+          awaitAttempt("map " + worker);
+          killWorker();
+        });
+    assertThat(attempts())
+        .anyMatch(attempt -> attempt.contains(worker) && !attempt.contains("SUCCEEDED"));
+  }
+
+  @Test
+  void whenAWorkerDiesInTheShuffle() throws Exception {
+    startServer();
+    String worker = startWorker();
+    // The reducers' JVM waits, once it has started, until that file is deleted.
+    Path pause = folder.resolve("pause");
+    assertSameAsLocal(
+        () -> {
+          Yarn.await(
+              () ->
+                  Files.exists(pause)
+                      && attempts().stream()
+                          .anyMatch(attempt -> attempt.startsWith("map " + worker + " SUCCEEDED")));
+          killWorker();
+          var unused =
+              clients.submit(
+                  () -> {
+                    while (true) {
+                      Files.deleteIfExists(pause);
+                      Thread.sleep(100);
+                    }
+                  });
+        },
+        "mapreduce.reduce.memory.mb=1100",
+        "mapreduce.reduce.java.opts=-XX:+UnlockDiagnosticVMOptions -XX:+PauseAtStartup -XX:PauseAtStartupFile="
+            + pause);
+    assertThat(attempts())
+        .anyMatch(attempt -> attempt.contains(worker) && !attempt.contains("SUCCEEDED"));
+  }
+}

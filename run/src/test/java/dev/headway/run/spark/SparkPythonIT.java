@@ -1,0 +1,92 @@
+package dev.headway.run.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.headway.run.harness.Processes;
+import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.Run;
+import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SharedServer;
+import dev.headway.run.harness.SparkJobs;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Python files, which the pinned engine cannot run. PYSPARK_PYTHON may name the interpreter. */
+@ExtendWith(SharedServer.class)
+class SparkPythonIT {
+  private static final String PYTHON = System.getenv().getOrDefault("PYSPARK_PYTHON", "python3");
+  private static final String PROGRAM =
+      """
+      import sys
+      from pyspark import SparkContext
+      import tax
+
+      with SparkContext() as spark:
+          print(sys.argv[1], spark.parallelize([1, 2, 3, 4], 2).map(tax.add).sum(), flush=True)
+      if sys.argv[2] == "raise":
+          raise ValueError("The ledger does not balance")
+      """;
+
+  private static ProjectFiles project(Object python, String parameters) {
+    return ProjectFiles.of(
+            "job.job",
+            "type=spark\nexecution-jar=total.py\npy-files=lib/tax.py\nenv.PYSPARK_PYTHON=%s\nparams=%s"
+                .formatted(python, parameters))
+        .file("total.py", PROGRAM)
+        .file("lib/tax.py", "def add(amount):\n    return amount + 1\n");
+  }
+
+  private static boolean succeeds(String... command) throws Exception {
+    return new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start()
+            .waitFor()
+        == 0;
+  }
+
+  /** Skips the test where pyspark is missing; but in CI, which installs it, fails. */
+  private static void requirePySpark() throws Exception {
+    Processes.require(PYTHON);
+    boolean found = succeeds(PYTHON, "-c", "import pyspark");
+    if ("true".equals(System.getenv("CI"))) {
+      assertThat(found).as("%s has pyspark", PYTHON).isTrue();
+    }
+    assumeTrue(found, PYTHON + " has no pyspark. PYSPARK_PYTHON can name one that has.");
+  }
+
+  @Test
+  void aFileRunsOnTheInstalledPackageWithItsModules(Server server) throws Exception {
+    requirePySpark();
+
+    Run run = SparkJobs.run(server, project(PYTHON, "'the total' return"), "SUCCEEDED");
+
+    assertThat(run.output("job")).contains("the total 14").hasSizeLessThan(10);
+  }
+
+  @Test
+  void anExceptionIsTheReason(Server server) throws Exception {
+    requirePySpark();
+
+    Run run = SparkJobs.run(server, project(PYTHON, "total raise"), "FAILED");
+
+    assertThat(run.reason("job")).startsWith("ValueError: The ledger does not balance");
+  }
+
+  @Test
+  void withoutThePackageTheReasonSaysWhatToInstall(Server server, @TempDir Path folder)
+      throws Exception {
+    Processes.require(PYTHON);
+    assertThat(succeeds(PYTHON, "-m", "venv", "--without-pip", folder.toString())).isTrue();
+
+    Run run =
+        SparkJobs.run(server, project(folder.resolve("bin/python"), "total return"), "FAILED");
+
+    assertThat(run.reason("job"))
+        .startsWith("A Python file needs PySpark")
+        .contains("-m pip install pyspark", "SPARK_HOME");
+  }
+}

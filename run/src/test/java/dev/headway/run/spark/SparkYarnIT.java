@@ -1,0 +1,94 @@
+package dev.headway.run.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Installed;
+import dev.headway.run.harness.ProjectFiles;
+import dev.headway.run.harness.SparkJobs;
+import dev.headway.run.harness.Thorough;
+import dev.headway.run.harness.Yarn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The pinned Spark on a real YARN. */
+@Thorough
+class SparkYarnIT {
+  @TempDir static Path clusterFolder;
+  static Yarn yarn;
+  static SparkJobs jobs;
+  static String settings;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void startCluster() throws Exception {
+    jobs = new SparkJobs(clusterFolder);
+    // The node has Spark's jars already, which spares each job a zip of them all.
+    settings =
+        """
+        master=yarn
+        num-executors=1
+        conf.spark.yarn.jars=local:%s/jars/*
+        conf.spark.yarn.stagingDir=file:%s/staging
+        conf.spark.yarn.maxAppAttempts=1
+        conf.spark.ui.enabled=false
+        conf.spark.yarn.am.extraJavaOptions=-XX:TieredStopAtLevel=1
+        conf.spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1
+        conf.spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1
+        """
+            .formatted(Installed.engine(clusterFolder, "spark"), clusterFolder);
+    yarn = new Yarn(clusterFolder);
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    if (yarn != null) {
+      yarn.close();
+    }
+  }
+
+  private Headway start(ProjectFiles project) throws IOException {
+    return yarn.headway(folder, "run", project.writeTo(folder.resolve("project")));
+  }
+
+  @Test
+  void aScriptRunsOnTheClusterAndTheLogLinksToIt() throws Exception {
+    try (Headway headway =
+        start(SparkJobs.sql("SELECT sum(id) AS total FROM range(1, 101, 1, 2)", settings))) {
+      Headway.Result result = headway.finishEngine();
+
+      assertThat(result.exitCode()).as(result.out()).isZero();
+      assertThat(result.out())
+          .containsSubsequence(
+              "Submitting application application_", "tracking URL: http://", "total\n", "5050\n");
+    }
+  }
+
+  @Test
+  void theExceptionOfADriverInTheClusterIsTheReason() throws Exception {
+    try (Headway headway = start(jobs.probe(settings, "deploy-mode=cluster", "params=throw"))) {
+      assertThat(headway.finishEngine().out())
+          .containsPattern("FAILED after .*The ledger does not balance");
+    }
+  }
+
+  @Test
+  void aKillStopsAnApplicationWhoseDriverRunsInTheCluster() throws Exception {
+    int before = yarn.applications().size();
+    Path started = folder.resolve("started");
+    try (Headway headway =
+        start(jobs.probe(settings, "deploy-mode=cluster", "params=hang " + started))) {
+      Yarn.await(() -> Files.exists(started) || !headway.isAlive());
+      assertThat(headway.isAlive()).as(headway.out()).isTrue();
+      headway.signal("INT");
+
+      assertThat(headway.finishEngine().out()).contains("KILLED").doesNotContain("could not");
+    }
+    assertThat(yarn.state(yarn.applications().get(before))).isEqualTo("KILLED");
+  }
+}
