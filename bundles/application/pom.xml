@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>application</artifactId>
-  <description>All that a user can ask of the server. Both APIs call it.</description>
+  <description>The application layer: every operation that a user can request. Both HTTP APIs call it.</description>
 
   <dependencies>
     <dependency>

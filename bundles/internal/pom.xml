@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>internal</artifactId>
-  <description>The services and records through which Headway's own bundles meet, and the declarations of its settings. They may change in any release.</description>
+  <description>The service interfaces and records that Headway's own bundles share, and the declarations of its settings. They may change in any release.</description>
 
   <dependencies>
     <dependency>

@@ -14,7 +14,7 @@
   <description>Reads project archives; resolves properties and conditions.</description>
 
   <properties>
-    <!-- The tests of the limits mean something only in a heap of a server's size. -->
+    <!-- The tests of the size limits are meaningful only with a heap the size of a server's. -->
     <argLine>-Xmx512m ${test.jvm}</argLine>
   </properties>
 
@@ -76,7 +76,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- What Azkaban evaluates expressions with, to compare results with. -->
+    <!-- Azkaban evaluates expressions with this library. Tests compare their results with it. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-jexl</artifactId>

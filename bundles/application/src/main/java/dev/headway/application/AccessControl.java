@@ -9,8 +9,8 @@ import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 
 /**
- * The one check of rights. Routes reach projects and runs only through actions, and actions only
- * through this.
+ * Checks the rights of callers. Routes reach projects and runs only through the application
+ * services, and those services reach them only through this class.
  */
 final class AccessControl {
   private final ProjectCatalog catalog;
@@ -21,7 +21,10 @@ final class AccessControl {
     this.tracker = tracker;
   }
 
-  /** Some of Azkaban's clients create the project when the text ends in "doesn't exist." */
+  /**
+   * Finds a project without checking any right. The error must end in "doesn't exist.", because
+   * some Azkaban clients create the project when they see that text.
+   */
   Project anyProject(String name) {
     return catalog
         .find(name)
@@ -30,13 +33,14 @@ final class AccessControl {
   }
 
   /**
-   * The one rule for what lists and messages show: a project, its grants, its flows and its runs.
+   * Whether lists and messages may show the caller this project, its grants, its flows and its
+   * runs.
    */
   static boolean shows(Caller caller, Project project) {
     return project.rules().allow(caller.user(), Right.READ);
   }
 
-  /** With any right on it, the caller may be told its name. */
+  /** Whether the caller has any right on the project, which is enough for a message to name it. */
   private static boolean knows(Caller caller, Project project) {
     return Right.OF_PROJECTS.stream()
         .anyMatch(right -> project.rules().allow(caller.user(), right));
@@ -46,7 +50,10 @@ final class AccessControl {
     return require(caller, anyProject(name), right);
   }
 
-  /** The rules of a deleted project still guard its runs. */
+  /**
+   * Returns a run if the caller has the right on its project. The grants of a deleted project still
+   * apply to its runs.
+   */
   RunSummary run(Caller caller, long runId, Right right) {
     RunSummary run = tracker.summary(runId);
     require(
@@ -73,7 +80,7 @@ final class AccessControl {
     return project;
   }
 
-  /** A right that holds for the whole server. */
+  /** Requires a server-wide right. */
   void require(Caller caller, Right right) {
     refuseCrossSite(caller);
     if (!caller.user().has(right)) {
@@ -82,7 +89,10 @@ final class AccessControl {
     }
   }
 
-  /** For the changes that need no right. */
+  /**
+   * Refuses a request that another site may have made a browser send. Changes that need no right
+   * call this directly.
+   */
   void refuseCrossSite(Caller caller) {
     if (caller.isCrossSite()) {
       throw RefusedException.forbidden("A browser may ask for this only from Headway's own pages.");

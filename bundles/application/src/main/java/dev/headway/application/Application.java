@@ -22,9 +22,9 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /**
- * All that a user can ask of the server. Both APIs call these services and nothing below them. Each
- * method checks the caller's rights with {@link AccessControl}, and records its change in the audit
- * log.
+ * The application layer: every operation that a user can request. Both HTTP APIs call these
+ * services and nothing below them. Each service method checks the caller's rights with {@link
+ * AccessControl}, and records its change in the audit log.
  */
 @Component(service = Application.class)
 public final class Application {

@@ -18,7 +18,8 @@ record AuditRecorder(AuditLog audit, Clock clock) {
   }
 
   /**
-   * Likewise, with a result. The draft is given the id or the version that the change gives out.
+   * Makes a change that has a result, and stores its audit entry in the same transaction. The
+   * factory receives the id or the version number that the change created.
    */
   <T> T record(LongFunction<AuditLog.Entry> draft, Supplier<T> change) {
     return audit.with(draft, change);

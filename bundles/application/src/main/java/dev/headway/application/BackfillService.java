@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Running flows for past times. */
+/** Plans, starts and controls backfills, which run a flow for past times. */
 public final class BackfillService {
-  /** A typing error in a year should not start hundreds of runs. */
+  /**
+   * A larger backfill needs confirmation, so that a mistyped year does not start hundreds of runs.
+   */
   private static final int MOST_UNCONFIRMED = 100;
 
   /** A backfill, with its project's name. */
@@ -44,7 +46,10 @@ public final class BackfillService {
     return backfills.plan(owner, flow, request, caller.name());
   }
 
-  /** Takes a plan that the caller was allowed to make. */
+  /**
+   * Returns the intervals that would have to wait. It checks no right, so the backfill must come
+   * from {@link #plan}, which does.
+   */
   public List<Backfills.Wait> waits(Backfill plan) {
     return backfills.waits(plan);
   }

@@ -14,13 +14,13 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * Workers, queues, pools and the bundles of all workers. Any user may look, and admins of the
- * server may change them.
+ * Manages workers, queues, pools and the job-type bundles that are installed on all workers. Any
+ * user may read them, and server admins may change them.
  */
 public final class ClusterService {
   private static final int MOST_OF_A_KIND = 10_000;
 
-  /** Users and projects, by name. */
+  /** The names of the users and projects whose runs a queue accepts. */
   public record Admitted(List<String> users, List<String> projects) {}
 
   private final AccessControl access;
@@ -40,7 +40,8 @@ public final class ClusterService {
   }
 
   /**
-   * Of those whom a queue admits, only admins see other users, and projects that they cannot read.
+   * Returns the members of a queue that the caller may see. Admins see all of them. Other users see
+   * only themselves and the projects that they can read.
    */
   public Admitted admittedTo(Caller caller, ClusterRules.Queue queue) {
     boolean isAdmin = caller.user().has(Right.ADMIN);
@@ -72,7 +73,10 @@ public final class ClusterService {
         "Worker %s is %s.".formatted(worker, standing));
   }
 
-  /** The draft is given the queue as it is, or a plain one. */
+  /**
+   * Adds or changes a queue. The function receives the existing queue, or a queue with default
+   * values.
+   */
   public void putQueue(Caller caller, String name, UnaryOperator<ClusterRules.Queue> draft) {
     change(
         caller,
@@ -120,7 +124,8 @@ public final class ClusterService {
   }
 
   /**
-   * The jar is asked for only once the caller is known to be an admin. Returns the bundle's name.
+   * Installs a job-type bundle on all workers, and returns its name. The jar is read only after the
+   * caller has been confirmed as an admin.
    */
   public String install(Caller caller, Supplier<Path> jar) {
     access.require(caller, Right.ADMIN);
@@ -135,7 +140,7 @@ public final class ClusterService {
     return name;
   }
 
-  /** A second roll-back undoes the first. */
+  /** Restores the jar that the bundle replaced. A second rollback undoes the first. */
   public void rollBack(Caller caller, String name) {
     change(
         caller,
@@ -147,7 +152,8 @@ public final class ClusterService {
                     .orElseThrow(
                         () ->
                             RefusedException.conflict(
-                                "The bundle %s has replaced no other.".formatted(name)))),
+                                "The bundle %s has no earlier jar to roll back to."
+                                    .formatted(name)))),
         "Rolled the bundle " + name + " back on all workers.");
   }
 

@@ -24,9 +24,12 @@ import java.util.stream.Stream;
 
 /** The flows of a project's latest version: their graphs, their jobs' keys, overrides and locks. */
 public final class FlowService {
-  /** A flow. Its nodes' properties are not masked, so routes take those from {@link #job}. */
+  /**
+   * A flow of a project. The properties of its nodes are not masked, so routes must get properties
+   * from {@link #job} instead.
+   */
   public record Flow(Project project, ProjectDefinition definition, FlowDefinition flow) {
-    /** By name. */
+    /** Returns the flow's nodes, sorted by name. */
     public List<NodeDefinition> nodes() {
       return Arrays.stream(definition.members(flow))
           .mapToObj(definition.nodes()::get)
@@ -34,7 +37,7 @@ public final class FlowService {
           .toList();
     }
 
-    /** By name. */
+    /** Returns the names of the node's parents, sorted. */
     public List<String> parents(NodeDefinition node) {
       return node.parents().stream()
           .map(parent -> definition.nodes().get(parent).name())
@@ -78,7 +81,7 @@ public final class FlowService {
     this.catalog = catalog;
   }
 
-  /** Those that can be run, by name. */
+  /** Returns the flows that can be run, sorted by name. */
   public List<Flow> list(Caller caller, String projectName) {
     Project project = access.project(caller, projectName, Right.READ);
     return catalog.definition(project).runnableFlows().stream()
@@ -119,7 +122,9 @@ public final class FlowService {
         .and(catalog.masks(flow.project().id()).values());
   }
 
-  /** With none, the job gets its uploaded keys back. */
+  /**
+   * Replaces a job's own properties. If {@code properties} is empty, restores the uploaded ones.
+   */
   public void override(
       Caller caller,
       String project,
@@ -168,7 +173,10 @@ public final class FlowService {
     }
   }
 
-  /** Clients edit a job by sending back what they read, with its masks. */
+  /**
+   * Restores the real value of each property that was sent back unchanged. Clients edit a job by
+   * sending back what they read, including the masked values.
+   */
   private static Map<String, String> unmasked(
       Map<String, String> given, Map<String, String> before, Map<String, String> shown) {
     Map<String, String> after = new TreeMap<>();
@@ -177,7 +185,8 @@ public final class FlowService {
           boolean isUnchanged = value.equals(shown.get(key));
           if (!isUnchanged && value.contains(Masks.MASK)) {
             throw RefusedException.invalid(
-                "The new value of '%s' holds a mask. Give it in full.".formatted(key));
+                "The new value of '%s' contains a masked secret. Give the whole value."
+                    .formatted(key));
           }
           after.put(key, isUnchanged ? before.getOrDefault(key, value) : value);
         });
@@ -193,7 +202,8 @@ public final class FlowService {
   }
 
   /**
-   * With no message, the flow is unlocked; that works also for one which a later upload left out.
+   * Locks a flow, or unlocks it if there is no message. A flow that a later upload removed can
+   * still be unlocked.
    */
   public void lock(Caller caller, String projectName, String flow, Optional<String> message) {
     Project project = access.project(caller, projectName, Right.ADMIN);

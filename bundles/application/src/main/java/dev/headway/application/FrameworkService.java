@@ -26,10 +26,12 @@ public final class FrameworkService {
   private static final Pattern ROLE = Pattern.compile(Pattern.quote(Settings.ROLE) + "=(\\w+)");
   private static final String CAUSE = "Caused by: ";
 
-  /** Where a bundle or a component stands. */
+  /** The state of a bundle or a component. */
   public enum State {
     ACTIVE,
-    /** It could run, and nothing has needed it. */
+    /**
+     * Its dependencies are satisfied, but it has not been activated because nothing has needed it.
+     */
     READY,
     UNSATISFIED,
     FAILED
@@ -38,7 +40,7 @@ public final class FrameworkService {
   /** A bundle. */
   public record Unit(long id, String name, String version, State state, List<Part> components) {}
 
-  /** A component, and why it does not run. */
+  /** A component, with the reason if it is not running. */
   public record Part(String name, State state, Optional<String> reason) {}
 
   private final AccessControl access;
@@ -51,7 +53,7 @@ public final class FrameworkService {
     this.runtime = runtime;
   }
 
-  /** By id. */
+  /** Returns all bundles, sorted by id. */
   public List<Unit> bundles(Caller caller) {
     access.require(caller, Right.ADMIN);
     return Stream.of(context.getBundles()).sorted().map(this::unit).toList();

@@ -11,9 +11,9 @@ import dev.headway.internal.project.ProjectRules;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Who may do what on a project, and whom its jobs may act as. */
+/** Manages a project's grants, its proxy users and whether it is trusted. */
 public final class GrantService {
-  /** What the caller takes the present grant to be. */
+  /** Whether the caller expects the user or group to have a grant already. */
   public enum Expecting {
     NONE,
     ONE,
@@ -39,7 +39,7 @@ public final class GrantService {
     this.users = users;
   }
 
-  /** With no rights, the grant is removed. */
+  /** Sets the rights of a user or a group. An empty set of rights removes the grant. */
   public void set(
       Caller caller,
       String projectName,
@@ -109,7 +109,10 @@ public final class GrantService {
         () -> catalog.changeRules(project, rules -> rules.withProxyUser(account, isAllowed)));
   }
 
-  /** The project's own admins cannot, since a trusted job can do all that the server can. */
+  /**
+   * Only server admins may change this, and not the project's own admins, because a trusted job can
+   * do everything that the server can.
+   */
   public void setTrusted(Caller caller, String projectName, boolean isTrusted) {
     Project project = access.project(caller, projectName, Right.READ);
     access.require(caller, Right.ADMIN);
@@ -123,7 +126,7 @@ public final class GrantService {
         () -> catalog.changeRules(project, rules -> rules.withTrust(isTrusted)));
   }
 
-  /** So that a later user of the same name inherits nothing. */
+  /** Removes all of a user's grants, so that a later user of the same name inherits nothing. */
   void removeAllOf(Caller admin, String user) {
     catalog.list().stream()
         .filter(project -> project.rules().users().containsKey(user))

@@ -14,11 +14,11 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Finds lines in a log. It looks for words in the bytes first, since a pattern is too slow for a
- * gigabyte.
+ * Finds lines in a log. It first looks for literal words in the bytes, because a regular expression
+ * is too slow for a gigabyte.
  *
- * @param words in lower case, with a character for each byte. A line needs one of them
- * @param confirms has the last word on such a line
+ * @param words in lower case, with one character for each byte. A line must contain one of them
+ * @param confirms decides whether a line that contains one of the words is a match
  */
 public record LineSearch(List<String> words, Predicate<String> confirms) {
   private static final int LONGEST_TEXT = 1000;
@@ -29,7 +29,10 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
           "\\b(?:ERROR|FATAL|SEVERE|FAILED)\\b|(?:Error|Exception)(?::|$)|^Exception in|^Traceback \\(|"
               + "\\b(?:error|fatal):|No such file or directory$|: (?:command )?not found$|Permission denied$");
 
-  /** The lines that tell of an error: Headway's own, and those in the usual words of programs. */
+  /**
+   * Finds error lines: those that Headway logs at level ERROR, and those with the words that
+   * programs commonly use for errors.
+   */
   public static final LineSearch ERRORS =
       new LineSearch(
           List.of(
@@ -44,12 +47,12 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
               "denied"),
           LineSearch::isError);
 
-  /** A line, and the offset of its start. */
+  /** A matching line, and the byte offset at which it starts. */
   public record Match(long offset, String excerpt) {}
 
   record Result(List<Match> matches, long next) {}
 
-  /** The letters A to Z match in either case. */
+  /** Returns a search for literal text. It ignores the case of the letters A to Z. */
   public static LineSearch of(String text) {
     if (text.isEmpty() || text.length() > LONGEST_TEXT || text.contains("\n")) {
       throw RefusedException.invalid(
@@ -74,7 +77,7 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
     return new String(lower, ISO_8859_1);
   }
 
-  /** A line that the page cuts short is left for the next. */
+  /** Searches one page. An incomplete last line is left for the next page. */
   Result in(LogPage page, int most) {
     byte[] bytes = page.text().getBytes(UTF_8);
     String text = folded(bytes);
@@ -101,7 +104,10 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
     return new Result(matches, page.offset() + position);
   }
 
-  /** For each pair of bytes, whether a word begins so. It lets one pass look for all the words. */
+  /**
+   * Returns a table that says, for each pair of bytes, whether any word begins with that pair. It
+   * lets a single pass look for all the words.
+   */
   private boolean[] beginnings() {
     boolean[] pairs = new boolean[1 << 16];
     for (String word : words) {

@@ -13,28 +13,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** Reading and searching the logs of runs, jobs and tasks. */
+/** Reads and searches the logs of runs, jobs and tasks. */
 public final class LogService {
-  /** How much a search holds at a time. */
+  /** How many bytes of a log a search holds in memory at a time. */
   public static final int PAGE = 4 << 20;
 
-  /** A search answers after this much, so that it can show how far it has come and be given up. */
+  /** A search returns after this many pages, so that the client can show progress or abandon it. */
   private static final int PAGES_OF_A_SEARCH = 8;
 
   private static final int MOST_MATCHES = 200;
 
   /**
-   * Names a log.
+   * Identifies a log.
    *
-   * @param job a nested id; with none, it is the run's own log
-   * @param attempt with none, the latest
+   * @param job a nested id; empty for the run's own log
+   * @param attempt empty for the latest attempt
    */
   public record Name(long runId, Optional<String> job, OptionalInt task, OptionalInt attempt) {}
 
   /**
-   * What a search has found so far.
+   * The matches that one call of a search found.
    *
-   * @param next where to go on, unless it has come to the end
+   * @param next the offset at which to continue; empty if the search reached the end of the log
    */
   public record Found(List<LineSearch.Match> matches, Optional<Long> next, long size) {}
 
@@ -61,7 +61,7 @@ public final class LogService {
         : logs.jobLog(log.runId(), log.job().get(), log.attempt(), offset, length);
   }
 
-  /** As far as it goes at this moment. It holds no more than it is asked for at a time. */
+  /** Streams the log up to its current end. The stream fetches one chunk at a time. */
   public InputStream whole(Caller caller, Name log) {
     long size = page(caller, log, 0, 1).size();
     return new ChunkedInputStream(
@@ -69,7 +69,7 @@ public final class LogService {
             offset < size ? read(log, offset, length).text().getBytes(UTF_8) : new byte[0]);
   }
 
-  /** The offset must be the start of a line. */
+  /** Searches a log from an offset, which must be the start of a line. */
   public Found search(Caller caller, Name log, LineSearch search, long from) {
     access.run(caller, log.runId(), Right.READ);
     List<LineSearch.Match> matches = new ArrayList<>();

@@ -2,7 +2,7 @@ package dev.headway.application;
 
 import dev.headway.core.RefusedException;
 
-/** Limits on the short texts that actions store. */
+/** Validates the names and other short texts that the services store. */
 final class NameCheck {
   private static final int LONGEST_NAME = 128;
 

@@ -19,15 +19,18 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What needs a caller's attention at this moment. */
+/** Collects the failed, late, running, waiting and due work that the overview shows to a caller. */
 public final class OverviewService {
-  /** Of each kind. Each unfinished run that is shown is read whole. */
+  /**
+   * The maximum number of items in each list. It is small because each unfinished run that is shown
+   * is read in full.
+   */
   public static final int MOST = 20;
 
   private static final int FAILURES_READ = 500;
   private static final int UNFINISHED_READ = 1000;
 
-  /** Long enough to reach over a weekend. */
+  /** Long enough to cover a weekend. */
   private static final Duration RECENT = Duration.ofDays(3);
 
   private static final Set<Status> BAD =
@@ -37,17 +40,18 @@ public final class OverviewService {
   public static final Set<Status> HELD = Set.of(Status.PREPARING, Status.PAUSED);
 
   /**
-   * The last run of a flow that did not succeed and has not been made up for; or else the last of
-   * all.
+   * A flow with recent runs that did not succeed.
    *
-   * @param count how many of its recent runs did not
+   * @param last the latest such run whose interval no later run has completed; or the latest such
+   *     run, if the flow has recovered from all of them
+   * @param count how many of its recent runs did not succeed
    */
   public record Setback(RunService.Listed last, int count, boolean hasRecovered) {}
 
   /** A run that has not ended. */
   public record Going(RunService.Listed listed, NodeView flow) {}
 
-  /** A tick that waits or is late, with the sentence that says so. */
+  /** A tick that is waiting or late, with a sentence that gives the reason. */
   public record Pending(ScheduleService.Shown schedule, Tick tick, String reason) {}
 
   private final RunService runs;
@@ -60,7 +64,10 @@ public final class OverviewService {
     this.services = services;
   }
 
-  /** Those that have not recovered first, and then the newest. */
+  /**
+   * Returns the flows with recent failures: first those that have not recovered, and within each
+   * group the newest first.
+   */
   public List<Setback> failed(Caller caller) {
     long since = services.settings().clock().millis() - RECENT.toMillis();
     Map<List<Object>, List<RunService.Listed>> byFlow = new LinkedHashMap<>();
@@ -79,7 +86,10 @@ public final class OverviewService {
         .toList();
   }
 
-  /** A run that somebody killed must not hide one that failed. */
+  /**
+   * Prefers a failed run to a killed one, so that a run which somebody killed does not hide a
+   * failure.
+   */
   private Setback setback(List<RunService.Listed> newestFirst) {
     return newestFirst.stream()
         .sorted(Comparator.comparing(listed -> listed.run().status() == Status.KILLED))
@@ -89,7 +99,7 @@ public final class OverviewService {
         .orElse(new Setback(newestFirst.get(0), newestFirst.size(), true));
   }
 
-  /** Newest first. */
+  /** Returns the runs with one of the statuses, newest first. */
   public List<Going> unfinished(Caller caller, Set<Status> statuses) {
     return list(caller, statuses, MOST).stream()
         .map(listed -> new Going(listed, services.tracker().run(listed.run().id()).flow()))
@@ -109,7 +119,10 @@ public final class OverviewService {
         .toList();
   }
 
-  /** Takes the schedules that the caller may read. */
+  /**
+   * Returns the ticks that missed their deadline or got no run. Pass only schedules that the caller
+   * may read.
+   */
   public List<Pending> lateTicks(List<ScheduleService.Shown> schedules) {
     return schedules.stream()
         .flatMap(
@@ -168,7 +181,7 @@ public final class OverviewService {
                             tick.reason() == null ? "" : " " + tick.reason())));
   }
 
-  /** Likewise. Oldest first. */
+  /** Returns the waiting ticks, oldest first. Pass only schedules that the caller may read. */
   public List<Pending> waitingTicks(List<ScheduleService.Shown> schedules) {
     Map<Long, ScheduleService.Shown> byId =
         schedules.stream()
@@ -182,7 +195,10 @@ public final class OverviewService {
         .toList();
   }
 
-  /** Likewise. Soonest first. */
+  /**
+   * Returns the schedules that tick next, soonest first. Pass only schedules that the caller may
+   * read.
+   */
   public List<ScheduleService.Shown> due(List<ScheduleService.Shown> schedules) {
     return schedules.stream()
         .filter(shown -> shown.view().nextTime() >= 0)

@@ -20,18 +20,18 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The schedules and backfills that run in users' names, and giving them to another user. */
+/** Lists the schedules and backfills that run as a user, and transfers them to another user. */
 public final class OwnershipService {
   /**
    * A schedule, or a backfill that has not ended.
    *
    * @param title such as "the schedule 'default'"
-   * @param pause why it is paused, if that is for its user's sake
+   * @param pause the reason, if it is paused because its user is gone or has lost the right
    */
   public record Work(
       Project project, String flow, String title, String user, Optional<String> pause) {}
 
-  /** Its user needs one of the rights. */
+  /** A schedule or backfill that can be transferred. Its owner needs at least one of the rights. */
   private record Item(Work work, String type, List<Right> rights, Consumer<String> handOver) {}
 
   private final AccessControl access;
@@ -50,7 +50,10 @@ public final class OwnershipService {
     this.users = users;
   }
 
-  /** Those that are paused for their user's sake, of the projects that the caller may read. */
+  /**
+   * Returns the work that is paused because its user is gone or has lost the right, in the projects
+   * that the caller may read.
+   */
   public List<Work> ownerless(Caller caller) {
     return items((user, isOwnerless) -> isOwnerless)
         .map(Item::work)
@@ -58,7 +61,7 @@ public final class OwnershipService {
         .toList();
   }
 
-  /** The user need no longer exist. */
+  /** Returns the work that runs as a user, who need no longer exist. */
   public List<Work> of(Caller caller, String user) {
     if (!caller.name().equals(user)) {
       access.require(caller, Right.ADMIN);
@@ -70,8 +73,9 @@ public final class OwnershipService {
   }
 
   /**
-   * All of a user's, or those of one project. To name another heir than oneself is to act as that
-   * user, so it is for admins of the server. If the heir lacks a right, nothing changes.
+   * Transfers a user's work, in all projects or in one. Naming a new owner other than oneself
+   * amounts to acting as that user, so only server admins may do it. If the new owner lacks a right
+   * that any item needs, nothing changes.
    */
   public List<Work> handOver(
       Caller caller, String user, String heirName, Optional<String> projectName) {
@@ -86,7 +90,7 @@ public final class OwnershipService {
                 () ->
                     RefusedException.notFound("There is no user named '%s'.".formatted(heirName)));
     if (heir.name().equals(user)) {
-      throw RefusedException.invalid("Name another user than %s to hand over to.".formatted(user));
+      throw RefusedException.invalid("Name a user other than %s to hand over to.".formatted(user));
     }
     List<Item> items =
         itemsOf(user)
@@ -111,7 +115,10 @@ public final class OwnershipService {
         .toList();
   }
 
-  /** After a change that may have taken a right away. */
+  /**
+   * Pauses the work whose user can no longer run it. Call this after any change that may have
+   * removed a right.
+   */
   void pauseOwnerless() {
     schedules.pauseOwnerless();
     backfills.pauseOwnerless();
@@ -135,7 +142,10 @@ public final class OwnershipService {
     return items((owner, isOwnerless) -> owner.equals(user));
   }
 
-  /** The filter is given an item's user, and whether it is paused for that user's sake. */
+  /**
+   * The filter receives each item's user, and whether the item is paused because that user is gone
+   * or has lost the right.
+   */
   private Stream<Item> items(BiPredicate<String, Boolean> isWanted) {
     Map<Long, Optional<Project>> read = new HashMap<>();
     Function<Long, Stream<Project>> projectOf =

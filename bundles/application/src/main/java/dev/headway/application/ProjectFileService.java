@@ -17,7 +17,7 @@ import java.util.UUID;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOFunction;
 
-/** The files of a project's versions, and going back to one. */
+/** Reads the files of a project's versions, and restores an earlier version. */
 public final class ProjectFileService {
   private static final int LARGEST_TEXT = 1 << 20;
 
@@ -43,7 +43,7 @@ public final class ProjectFileService {
     return withArchive(caller, project, version, reader::files);
   }
 
-  /** Empty if it is too large to show, or is not text. */
+  /** Returns a file's text. Empty if the file is too large to show, or is not text. */
   public Optional<String> text(Caller caller, String project, long version, String path) {
     return withArchive(
             caller, project, version, archive -> reader.readFile(archive, path, LARGEST_TEXT))
@@ -51,14 +51,20 @@ public final class ProjectFileService {
         .filter(text -> text.indexOf('\0') < 0);
   }
 
-  /** Uploads it again, so that it passes today's checks and the history stays whole. */
+  /**
+   * Restores a version by uploading it again, so that it passes the current checks and the version
+   * history stays complete.
+   */
   public UploadService.Result restore(Caller caller, String project, long version) {
     access.project(caller, project, Right.WRITE);
     return withArchive(
         caller, project, version, archive -> uploads.restore(caller, project, archive, version));
   }
 
-  /** A zip is read from its end, so it has to be a file. */
+  /**
+   * Copies the version's zip to a temporary file, because a zip is read from its end and so cannot
+   * be read from a stream.
+   */
   private <T> T withArchive(
       Caller caller, String project, long version, IOFunction<Path, T> reading) {
     Path copy = spool.resolve(UUID.randomUUID().toString());

@@ -43,7 +43,8 @@ public final class ProjectService {
   }
 
   /**
-   * Azkaban's clients expect it even in a refusal. It tells no more than that the name is taken.
+   * Returns a project's id without checking any right, because Azkaban's clients expect the id even
+   * in a refusal. It reveals only that the name is taken.
    */
   public long idOf(String name) {
     return access.anyProject(name).id();
@@ -57,7 +58,7 @@ public final class ProjectService {
     return catalog.list().stream().filter(project -> AccessControl.shows(caller, project)).toList();
   }
 
-  /** Those that the caller could purge. */
+  /** Returns the deleted projects that the caller may purge. */
   public List<Project> deleted(Caller caller) {
     return catalog.listDeleted().stream()
         .filter(project -> project.rules().allow(caller.user(), Right.ADMIN))
@@ -103,7 +104,10 @@ public final class ProjectService {
     return project;
   }
 
-  /** Of several deleted projects with one name, the last. */
+  /**
+   * Purges a deleted project. If several deleted projects have the name, the most recent one is
+   * purged.
+   */
   public void purge(Caller caller, String nameOrId) {
     Project project =
         Stream.concat(catalog.list().stream(), catalog.listDeleted().stream())
@@ -129,7 +133,7 @@ public final class ProjectService {
     return catalog.versions(get(caller, name));
   }
 
-  /** The latest version, if none is given. */
+  /** Opens a version's zip, or that of the latest version if no number is given. */
   public Download download(Caller caller, String name, Optional<Long> number) {
     ProjectVersion version =
         versions(caller, name).stream()
@@ -147,7 +151,7 @@ public final class ProjectService {
     }
   }
 
-  /** Also of one that has been deleted. */
+  /** Returns a project's name, even if the project has been deleted. */
   public Optional<String> nameOf(long id) {
     return catalog.find(id).map(Project::name);
   }

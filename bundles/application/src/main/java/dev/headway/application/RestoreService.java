@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 
-/** What admins of the server decide after a restore. */
+/** Lets server admins decide which work runs again after a restore. */
 public final class RestoreService {
   private final AccessControl access;
   private final AuditRecorder auditor;
@@ -20,7 +20,7 @@ public final class RestoreService {
     this.restoration = services.restoration();
   }
 
-  /** Empty unless the server is held. */
+  /** Returns the time of the backup. Empty unless the server is held. */
   public OptionalLong backupTime() {
     return restoration.backupTime();
   }
@@ -30,7 +30,10 @@ public final class RestoreService {
     return restoration.doubts();
   }
 
-  /** Either those that are named, or all the rest, which ends the hold. */
+  /**
+   * Applies a decision either to the listed items, or to all undecided items. Deciding all of them
+   * ends the hold.
+   */
   public void decide(
       Caller caller, Restoration.Decision decision, List<String> ids, boolean isForAll) {
     access.require(caller, Right.ADMIN);

@@ -16,13 +16,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * The changes to runs since a moment, kept for one reader. Rights are checked as they are read,
- * since a watch can outlast them.
+ * Buffers the changes to runs for one reader. Rights are checked when the events are read, because
+ * the reader may lose a right while it is subscribed.
  */
 public final class RunEventQueue implements AutoCloseable {
   private static final int MOST_UNREAD = 50_000;
 
-  /** Past this many in all watches together, only a few more are kept for each. */
+  /** Once all queues together hold this many events, each queue may hold only one batch. */
   private static final int MOST_UNREAD_OF_ALL = 500_000;
 
   private static final int AT_ONCE = 1000;
@@ -77,7 +77,7 @@ public final class RunEventQueue implements AutoCloseable {
     }
     unreadOfAll.addAndGet(-events.size());
     if (unread.isEmpty()) {
-      // A queue never shrinks.
+      // An ArrayDeque never shrinks, so it is replaced to free its memory.
       unread = new ArrayDeque<>();
     }
     return events;
@@ -87,7 +87,7 @@ public final class RunEventQueue implements AutoCloseable {
     return !unread.isEmpty();
   }
 
-  /** Of the oldest changes that are unread, those that the caller may see. */
+  /** Takes the next batch of unread events, and returns those that the caller may see. */
   public List<RunEvent> next(Supplier<Caller> caller) {
     List<RunEvent> events = take();
     Caller reader = caller.get();

@@ -33,11 +33,11 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Starting, watching and steering runs. */
+/** Starts, reads and controls runs. */
 public final class RunService {
   /**
-   * A run's nodes, what hides the secrets in its options and outputs, and its project's latest
-   * version.
+   * A run with its nodes, the masks for the secrets in its options and outputs, and the latest
+   * version number of its project.
    */
   public record Shown(RunView view, Masks masks, int latestVersion) {
     public NodeView node(String nestedId) {
@@ -52,7 +52,7 @@ public final class RunService {
     }
   }
 
-  /** A run in a list. */
+  /** A run without its nodes, with its project's name. */
   public record Listed(RunSummary run, String project) {}
 
   private final AccessControl access;
@@ -70,7 +70,7 @@ public final class RunService {
     this.schedules = services.schedules();
   }
 
-  /** With no logical time, it is for now. */
+  /** Starts a run. If no logical time is given, the current time is used. */
   public JobSubmissionProtocol.Submitted submit(
       Caller caller,
       String projectName,
@@ -92,7 +92,10 @@ public final class RunService {
     return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
   }
 
-  /** Without what only an admin of the server may ask for. */
+  /**
+   * Removes the keys that only a server admin may set, with a warning for each. With STRICT, such a
+   * key is refused instead.
+   */
   static RunOptions allowed(
       Caller caller, RunOptions options, Strictness strictness, List<String> warnings) {
     Map<String, Map<String, String>> byNode = new HashMap<>();
@@ -184,7 +187,8 @@ public final class RunService {
   }
 
   /**
-   * Of one project, or else of all that the caller may read. The query's own projects do not count.
+   * Lists the runs of one project, or of all the projects that the caller may read. Project ids in
+   * the query are ignored.
    */
   public List<Listed> list(
       Caller caller, Optional<String> project, RunQuery query, int skip, int limit) {
@@ -233,8 +237,8 @@ public final class RunService {
   }
 
   /**
-   * It is code, so it takes the right to upload. The zip is asked for only once the caller is known
-   * to have that.
+   * Stores a parcel. A parcel contains code, so this needs the right to upload. The zip is read
+   * only after that right has been checked.
    */
   public String storeParcel(Caller caller, String project, Supplier<Path> zip) {
     access.project(caller, project, Right.WRITE);
@@ -245,7 +249,7 @@ public final class RunService {
     }
   }
 
-  /** Starts to gather the changes of one run, or of all. */
+  /** Starts to buffer the changes to one run, or to all runs. */
   public RunEventQueue watch(Optional<Long> runId, Runnable onNews) {
     return new RunEventQueue(access, tracker, runId, unreadEvents, onNews);
   }

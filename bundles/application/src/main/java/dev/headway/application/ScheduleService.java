@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 public final class ScheduleService {
   private static final int LONGEST_PAYLOAD = 64 * 1024;
 
-  /** A schedule, with its project's name and what hides the secrets in its options. */
+  /** A schedule, with its project's name and the masks for the secrets in its options. */
   public record Shown(Schedules.View view, String project, Masks masks) {
     public Schedule schedule() {
       return view.schedule();
@@ -37,8 +37,8 @@ public final class ScheduleService {
   }
 
   /**
-   * Makes a schedule for a project, given the one that it replaces. Its id, user and {@code since}
-   * are filled in.
+   * Creates a schedule for a project, given the schedule that it replaces, if any. Its id and
+   * {@code since} are set when it is stored.
    */
   public interface Draft {
     Schedule of(long projectId, Optional<Schedule> replaced);
@@ -63,7 +63,7 @@ public final class ScheduleService {
     this.timetables = services.timetables();
   }
 
-  /** Those that the caller may read, by id. */
+  /** Returns the schedules that the caller may read, sorted by id. */
   public List<Shown> list(Caller caller, Optional<String> project) {
     Map<Long, Project> readable =
         (project.isPresent()
@@ -84,7 +84,7 @@ public final class ScheduleService {
     return named(owner, flow, name).map(view -> shown(view, owner));
   }
 
-  /** For Azkaban's routes, which name a project by its id. */
+  /** Returns a project's name, for Azkaban's routes, which identify a project by its id. */
   public String projectName(long id) {
     return catalog
         .find(id)
@@ -101,7 +101,7 @@ public final class ScheduleService {
     return shown(view, access.project(caller, projectName(view.schedule().projectId()), right));
   }
 
-  /** Its id. */
+  /** Returns the id of the flow's schedule with that name. */
   public long idOf(Caller caller, String project, String flow, String name, Right right) {
     return named(access.project(caller, project, right), flow, name)
         .map(view -> view.schedule().id())
@@ -124,7 +124,10 @@ public final class ScheduleService {
         Masks.of(view.schedule().options().values()).and(catalog.masks(project.id()).values()));
   }
 
-  /** Options that stay as they were are not held to the strictness. */
+  /**
+   * Adds or replaces a schedule. If its options are unchanged they are checked leniently, whatever
+   * {@code strictness} is.
+   */
   public Shown put(
       Caller caller,
       String projectName,
@@ -218,7 +221,7 @@ public final class ScheduleService {
     return ticks.stream().map(tick -> new ShownTick(tick, late.contains(tick))).toList();
   }
 
-  /** The ticks of a timing after a time. */
+  /** Returns the tick times of a timing that come after the given time. */
   public LongStream coming(Timing timing, long after) {
     Timetable timetable = timetables.read(timing);
     return LongStream.iterate(

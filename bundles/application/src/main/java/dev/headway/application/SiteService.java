@@ -9,7 +9,7 @@ import dev.headway.internal.tracker.JobSubmissionProtocol;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** The server as a whole. */
+/** Server-wide operations: the list of workers, admission of runs, the audit log and the outbox. */
 public final class SiteService {
   private final AccessControl access;
   private final AuditRecorder auditor;

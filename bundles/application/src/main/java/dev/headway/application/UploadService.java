@@ -21,12 +21,13 @@ import java.util.function.Supplier;
 /** Checks a project's zip, and stores it as the latest version. */
 public final class UploadService {
   /**
-   * How an upload is to be made.
+   * The options of an upload.
    *
-   * @param refusesWarnings whether a warning refuses it, as an error does
-   * @param needsFlows whether a zip with no flows is refused even where it would replace none
-   * @param newDescription if present, a project that does not exist is created with it
-   * @param importedZone for a project from another scheduler, that one's zone
+   * @param refusesWarnings whether a warning refuses the upload, as an error does
+   * @param needsFlows whether a zip with no flows is refused even if the project has no flows yet
+   * @param newDescription if present, a project that does not exist is created with this
+   *     description
+   * @param importedZone for a project imported from another scheduler, that scheduler's time zone
    */
   public record Terms(
       boolean refusesWarnings,
@@ -35,16 +36,17 @@ public final class UploadService {
       Optional<ZoneId> importedZone) {
     public static final Terms DEFAULT = new Terms(false, true, Optional.empty(), Optional.empty());
 
-    /** Azkaban takes a zip with no flows. */
+    /** For Azkaban's upload route, which accepts a zip with no flows. */
     public static final Terms OF_AZKABAN =
         new Terms(false, false, Optional.empty(), Optional.empty());
   }
 
   /**
-   * What came of an upload.
+   * The outcome of an upload.
    *
-   * @param project as it now stands; empty if a first upload was refused
-   * @param refusal why nothing changed, if nothing did
+   * @param project the project after the upload; empty if the upload that would have created it was
+   *     refused
+   * @param refusal the reason, if the upload was refused and changed nothing
    */
   public record Result(
       Optional<Project> project,
@@ -72,7 +74,7 @@ public final class UploadService {
     return isLocked && !caller.user().has(Right.UPLOADPROJECTS);
   }
 
-  /** The zip is asked for only once the caller is known to have the right. */
+  /** Uploads a zip. The zip is read only after the caller's right has been checked. */
   public Result upload(Caller caller, String name, Supplier<Path> zip, Terms terms) {
     return upload(caller, name, zip, terms, version -> "Uploaded version " + version + ".");
   }

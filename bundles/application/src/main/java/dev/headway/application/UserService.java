@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The users that Headway keeps itself, and API tokens. */
+/** Manages the users in Headway's own store, and API tokens. */
 public final class UserService {
   private static final int SHORTEST_PASSWORD = 8;
   private static final int LONGEST_PASSWORD = 1024;
@@ -63,7 +63,8 @@ public final class UserService {
   }
 
   /**
-   * Adds a user, or changes one. The change is given the user as stored, or else one with nothing.
+   * Adds or changes a user. The function receives the stored user, or a new user with no groups and
+   * no rights.
    */
   public synchronized Known put(
       Caller caller,
@@ -98,7 +99,8 @@ public final class UserService {
             .map(UserService::hash)
             .or(() -> before.map(UserStore.Account::passwordHash))
             .orElseThrow(() -> RefusedException.invalid("A new user needs a 'password'."));
-    // Somebody may once have had this name, in the file or in a directory.
+    // Another user may once have had this name, in the users file or in a directory. The new user
+    // must not inherit that user's work or tokens.
     boolean isNewName = before.isEmpty() && users.originOf(name) == UserOrigin.DIRECTORY;
     if (isNewName) {
       succession.pauseOwnerless();
@@ -132,7 +134,7 @@ public final class UserService {
     return areRevoked ? " Revoked all tokens." : "";
   }
 
-  /** For a caller who has just shown the present password. */
+  /** Changes the caller's password. The route must have verified the current password first. */
   public synchronized void changeOwnPassword(
       Caller caller, String password, boolean revokesTokens) {
     access.refuseCrossSite(caller);
@@ -145,7 +147,7 @@ public final class UserService {
         () -> store.putWithNewPassword(account, revokesTokens));
   }
 
-  /** Without an heir, the user's schedules and backfills are paused. */
+  /** Deletes a user. If no new owner is given, the user's schedules and backfills are paused. */
   public synchronized void delete(Caller caller, String name, Optional<String> heir) {
     access.require(caller, Right.ADMIN);
     if (name.equals(caller.name())) {

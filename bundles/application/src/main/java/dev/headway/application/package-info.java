@@ -1,4 +1,4 @@
-/** All that a user can ask of the server. */
+/** The application layer, with every operation that a user can request from the server. */
 @Export
 package dev.headway.application;
 

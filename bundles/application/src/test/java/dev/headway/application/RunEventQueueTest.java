@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class RunEventQueueTest {
   private final List<Consumer<RunEvent>> listeners = new ArrayList<>();
 
-  /** It knows no run, so a reader who keeps up is given nothing. */
+  /** This tracker knows no run, so a reader that keeps up receives no events. */
   @SuppressWarnings("unchecked")
   private final JobSubmissionProtocol tracker =
       (JobSubmissionProtocol)

@@ -5,11 +5,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Fills in the answer to one {@code ajax=} name. */
+/** Fills in the reply for one value of the {@code ajax} parameter. */
 interface AjaxHandler {
   void answer(AzkabanRequest call, AjaxReply answer);
 
-  /** Answers with the route that the call names. */
+  /** Calls the handler that the request's {@code ajax} parameter names. */
   static void dispatch(Map<String, AjaxHandler> routes, AzkabanRequest call, AjaxReply answer) {
     String name = call.text("ajax");
     Optional.ofNullable(routes.get(name))

@@ -14,14 +14,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON object of Azkaban's API, with its members in the order they were given. A refusal adds its
- * {@code error} to those that the route had set by then, which is what Azkaban's clients expect.
+ * A JSON reply of Azkaban's API, with its members in insertion order. A refusal adds {@code error}
+ * to the members that the handler has already set, because Azkaban's clients expect both.
  */
 final class AjaxReply {
   private static final Gson GSON =
       new GsonBuilder().setPrettyPrinting().serializeNulls().disableHtmlEscaping().create();
 
-  /** In pretty-printed JSON, a string at the start of a line with a colon after it. */
+  /**
+   * Matches a member name in pretty-printed JSON: a string at the start of a line, followed by a
+   * colon.
+   */
   private static final Pattern NAME =
       Pattern.compile("^( *+\"(?:[^\"\\\\]++|\\\\.)*+\"):", Pattern.MULTILINE | Pattern.UNIX_LINES);
 
@@ -42,7 +45,7 @@ final class AjaxReply {
     return value == null || List.of().equals(value) ? this : with(name, value);
   }
 
-  /** A list with one object for each item. */
+  /** Adds a list with one object for each item. */
   <T> AjaxReply withEach(String name, Stream<T> items, Function<T, AjaxReply> object) {
     return with(name, items.map(item -> object.apply(item).members()).toList());
   }
@@ -51,7 +54,10 @@ final class AjaxReply {
     return members;
   }
 
-  /** Lets a route fill this in; or as much of it as the route had when it was refused. */
+  /**
+   * Lets a handler fill in this reply. If the handler throws a refusal, the members that it has set
+   * are kept and {@code error} is added.
+   */
   AjaxReply filledBy(Consumer<AjaxReply> route) {
     try {
       route.accept(this);
@@ -62,8 +68,8 @@ final class AjaxReply {
   }
 
   /**
-   * With a space on both sides of each colon: some clients search the text for {@code "error" :
-   * "session"}.
+   * Writes the JSON with a space on both sides of each colon, because some clients search the text
+   * for {@code "error" : "session"}.
    */
   Reply toReply() {
     return Reply.json(NAME.matcher(GSON.toJson(members)).replaceAll("$1 :"));

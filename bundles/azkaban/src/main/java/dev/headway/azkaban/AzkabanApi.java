@@ -17,10 +17,13 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Azkaban's routes, quirks and all. Every one is behind the {@link LoginFilter}. */
+/**
+ * Serves Azkaban's HTTP routes, including their quirks. Every route is behind the {@link
+ * LoginFilter}.
+ */
 @Component(immediate = true)
 public final class AzkabanApi implements RouteGroup {
-  /** The paths at which a plain GET is for the console alone. */
+  /** The paths at which a GET without {@code ajax} returns the console page. */
   private static final Set<String> CONSOLE =
       Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account");
 
@@ -72,8 +75,9 @@ public final class AzkabanApi implements RouteGroup {
   }
 
   /**
-   * Refuses a request that would get a page or an empty reply although it asks for more. A POST
-   * with nothing but a login is how some clients ask whether theirs is still good.
+   * Returns an error for a request that tries to do something but would only get a page or an empty
+   * reply. A POST with nothing but credentials is allowed, because some clients use it to test
+   * whether their session is still valid.
    */
   private static Optional<String> whyNothingIsDone(AzkabanRequest call) {
     Parameters parameters = call.parameters();
@@ -119,7 +123,7 @@ public final class AzkabanApi implements RouteGroup {
       case "/executor" -> executor.answer(call);
       case "/schedule" -> schedules.answerForSchedules(call);
       case "/flowtrigger" -> schedules.answerForTriggers(call);
-      // Azkaban's history is a page alone, and its one ajax name answers nothing.
+      // In Azkaban, /history is only a page, and its one ajax name returns an empty reply.
       case "/history" ->
           new AjaxReply()
               .filledBy(

@@ -5,7 +5,7 @@ import dev.headway.http.Exchange;
 import dev.headway.http.Form;
 import dev.headway.http.Parameters;
 
-/** A request to one of Azkaban's routes, from somebody who is known. */
+/** An authenticated request to one of Azkaban's routes. */
 record AzkabanRequest(Caller caller, Exchange exchange, Form form) {
   Parameters parameters() {
     return form.parameters();

@@ -9,13 +9,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A run's nodes as Azkaban gives them, each with Headway's {@code reason} and its attempt's
- * details, where there are any.
+ * Writes a run's nodes in Azkaban's JSON format. Headway's {@code reason} and the attempt's details
+ * are added where there are any.
  */
 final class ExecutionJson {
   private ExecutionJson() {}
 
-  /** For {@code fetchexecflow}. */
+  /** Adds the members of the reply to {@code fetchexecflow}. */
   static void addRun(RunView view, AjaxReply answer) {
     RunSummary run = view.summary();
     answer
@@ -30,7 +30,10 @@ final class ExecutionJson {
     }
   }
 
-  /** Azkaban counts apart the retries that its container platform asks for. Here there are none. */
+  /**
+   * Azkaban separately counts the retries that its container platform requests. Headway has none,
+   * so the system-defined counts are 0.
+   */
   private static AjaxReply retries(FlowRetry retry, RunSummary run) {
     return new AjaxReply()
         .with(

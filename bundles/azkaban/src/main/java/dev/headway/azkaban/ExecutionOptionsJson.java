@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A run's options as {@code flowInfo} gives them. */
+/** Writes a run's options in the format of {@code flowInfo}. */
 final class ExecutionOptionsJson {
   private ExecutionOptionsJson() {}
 
@@ -65,7 +65,7 @@ final class ExecutionOptionsJson {
         .with("failureEmails", mail.recipients(false, flowSettings));
   }
 
-  /** As {@code fetchSchedule} gives them. */
+  /** Returns a schedule's options in the format of {@code fetchSchedule}. */
   static AjaxReply ofSchedule(RunOptions options, Masks masks) {
     MailOptions mail = options.mail();
     Map<String, Map<String, String>> byNode = new TreeMap<>();
@@ -111,7 +111,7 @@ final class ExecutionOptionsJson {
                 .toList());
   }
 
-  /** Nested ids, as a tree. */
+  /** Converts nested ids to Azkaban's tree of disabled nodes. */
   private static List<Object> disabled(List<String> nestedIds) {
     Map<String, List<String>> inside = new LinkedHashMap<>();
     nestedIds.stream()

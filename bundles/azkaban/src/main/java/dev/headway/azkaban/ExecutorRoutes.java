@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** {@code /executor}: starting, watching and steering runs. */
+/** Serves {@code /executor}, which starts, reads and controls runs. */
 final class ExecutorRoutes {
 
   private final RunService runs;
@@ -73,7 +73,7 @@ final class ExecutorRoutes {
     routes.put(
         "resumeFlow",
         (call, answer) -> alsoUnder("resume", answer, () -> control(call, RunControl.RESUME)));
-    // Workers announce themselves, so there is no list to load again.
+    // Workers register themselves, so there is no list to reload.
     routes.put("reloadExecutors", withStatus(actions.site()::requireAdmin));
     routes.put(
         "enableQueueProcessor", withStatus(caller -> actions.site().setAdmitting(caller, true)));
@@ -97,7 +97,10 @@ final class ExecutorRoutes {
     };
   }
 
-  /** Where Azkaban's clients look for a refusal's text. It is under {@code error} too. */
+  /**
+   * Runs the action. If it is refused, also puts the message in the named member, where Azkaban's
+   * clients look for it. The message is under {@code error} too.
+   */
   private static void alsoUnder(String name, AjaxReply answer, Runnable action) {
     try {
       action.run();
@@ -110,7 +113,7 @@ final class ExecutorRoutes {
   private void execute(AzkabanRequest call, AjaxReply answer) {
     answer.with("project", call.project()).with("flow", call.text("flow"));
     RunOptions options = RunOptionsForm.read(call.parameters());
-    // Stays if the run is refused.
+    // This value remains in the reply if the run is refused.
     answer.with("execid", -1);
     alsoUnder(
         "message",

@@ -8,12 +8,12 @@ import java.net.URLEncoder;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
-/** A message that travels in a cookie, past a redirect, to the next page. */
+/** A message that a cookie carries across a redirect to the next page. */
 enum FlashMessage {
   SUCCESS("azkaban.success.message"),
   FAILURE("azkaban.failure.message");
 
-  /** A browser drops a cookie over 4 KB, and a character can take nine bytes of it. */
+  /** A browser drops a cookie over 4 KB, and one URL-encoded character can take nine bytes. */
   private static final int LONGEST = 400;
 
   private final String cookie;
@@ -31,7 +31,7 @@ enum FlashMessage {
     try {
       return call.exchange().cookie(cookie).map(value -> URLDecoder.decode(value, UTF_8));
     } catch (IllegalArgumentException e) {
-      // Azkaban, on the same host, writes cookies of these names in another form.
+      // An Azkaban server on the same host writes cookies with these names in another encoding.
       return Optional.empty();
     }
   }

@@ -57,7 +57,7 @@ final class FlowQueries {
     return flows.get(call.caller(), call.project(), call.text(parameter));
   }
 
-  /** An embedded flow's condition is written on the node that stands for it. */
+  /** An embedded flow's condition is defined on the node that embeds it. */
   private void describeFlow(AzkabanRequest call, AjaxReply answer) {
     FlowService.Flow flow = flow(call, "flow");
     answer.with(
@@ -113,7 +113,7 @@ final class FlowQueries {
 
   private void listRuns(AzkabanRequest call, AjaxReply answer) {
     int start = call.parameters().count("start");
-    // The answer gives the length that applied, so that a client can page by it.
+    // The reply contains the length that was applied, so that a client can use it for paging.
     int length = Math.min(call.parameters().count("length"), MOST_RUNS);
     RunQuery query = ofFlow(call, Set.of());
     List<RunService.Listed> page =

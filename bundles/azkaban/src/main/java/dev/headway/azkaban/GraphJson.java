@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A flow's graph as Azkaban gives it. */
+/** Writes a flow's graph in Azkaban's JSON format. */
 final class GraphJson {
   private GraphJson() {}
 
-  /** For {@code fetchflowgraph}. */
+  /** Adds the members of the reply to {@code fetchflowgraph}. */
   static void add(FlowService.Flow flow, AjaxReply answer) {
     answer
         .with("flow", flow.flow().id())
@@ -35,8 +35,8 @@ final class GraphJson {
   }
 
   /**
-   * For {@code fetchflowjobs}. A node's level is the longest path to it, which is the round in
-   * which its last parent is taken away.
+   * For {@code fetchflowjobs}. A node's level is the length of the longest path to it. It is
+   * computed as the round of a topological sort in which the node's last parent has been removed.
    */
   static void addLevels(FlowService.Flow flow, AjaxReply answer) {
     Map<String, List<NodeDefinition>> children = new HashMap<>();
@@ -73,7 +73,7 @@ final class GraphJson {
         .withEach("nodes", nodes.stream(), node -> node);
   }
 
-  /** For {@code fetchscheduledflowgraph}. */
+  /** Adds the members of the reply to {@code fetchscheduledflowgraph}. */
   static void addUnstarted(
       FlowService.Flow flow, String prefix, Set<String> disabled, AjaxReply answer) {
     answer

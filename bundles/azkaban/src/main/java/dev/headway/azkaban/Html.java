@@ -7,10 +7,11 @@ import org.apache.commons.text.translate.EntityArrays;
 import org.apache.commons.text.translate.LookupTranslator;
 import org.apache.commons.text.translate.NumericEntityEscaper;
 
-/** Keeps users' text as text in HTML. */
+/** Escapes user-supplied text for HTML. */
 final class Html {
   /**
-   * Leaves the apostrophe, which one client looks for in a page. Attributes are in double quotes.
+   * Does not escape the apostrophe, because one client looks for it in a page. That is safe because
+   * attributes are in double quotes.
    */
   private static final CharSequenceTranslator MARKUP =
       new LookupTranslator(EntityArrays.BASIC_ESCAPE);
@@ -23,13 +24,13 @@ final class Html {
   private Html() {}
 
   static String escape(String text) {
-    // Clients take any page with these words for the login page.
+    // Clients treat any page that contains these words as the login page.
     return MARKUP.translate(text).replace("Login error", "Login&#32;error");
   }
 
-  /** As Azkaban sends logs. */
+  /** Escapes markup and all non-ASCII characters, as Azkaban does when it sends logs. */
   static String escapeToAscii(String text) {
-    // The translator is slow, and most of a log needs none of it.
+    // The translator is slow, so it is applied only to the characters that need it.
     return NOT_PLAIN.matcher(text).replaceAll(odd -> TO_ASCII.translate(odd.group()));
   }
 }

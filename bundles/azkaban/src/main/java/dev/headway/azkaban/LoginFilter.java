@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Logs users in and out, and turns strangers away in the words that Azkaban's clients look for. */
+/**
+ * Logs users in and out, and rejects unauthenticated requests with the exact texts that Azkaban's
+ * clients look for.
+ */
 final class LoginFilter {
   private static final String SESSION = "session.id";
   private static final String INCORRECT = "Incorrect Login. ";
@@ -23,7 +26,7 @@ final class LoginFilter {
     this.identification = identification;
   }
 
-  /** Passes the call to the route, if it shows who the caller is. */
+  /** Passes the request to the route if it is authenticated. */
   Reply guard(Exchange exchange, Function<AzkabanRequest, Reply> route) {
     Form form = exchange.form();
     Parameters parameters = form.parameters();

@@ -11,8 +11,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * {@code /manager}: projects as wholes. Its {@code ajax=} names are in {@link ProjectQueries} and
- * {@link FlowQueries}.
+ * Serves {@code /manager}, which creates, deletes, uploads and downloads projects. Its {@code
+ * ajax=} names are in {@link ProjectQueries} and {@link FlowQueries}.
  */
 final class ManagerRoutes {
 

@@ -11,16 +11,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 
-/** The console, with what Azkaban's clients look for in its pages. */
+/** Builds the console page, with the hidden markup that Azkaban's clients look for. */
 final class Pages {
   private Pages() {}
 
   /**
-   * Clients know this page by its comment and its script line, character for character. The
-   * template keeps a browser from fetching that script.
+   * Returns the login page. Clients recognise it by its exact comment and script line. The template
+   * element keeps a browser from fetching that script.
    *
-   * <p>A browser keeps the cookie back when it follows a link from another site, so then the
-   * console has to ask again.
+   * <p>A browser does not send the cookie when it follows a link from another site. In that case
+   * the page is not marked as logged out, and the console checks the login again.
    */
   static Reply login(Exchange exchange) {
     boolean isCertain =
@@ -42,7 +42,10 @@ final class Pages {
     return projects(call, List.of());
   }
 
-  /** With the notices that the last reply left, which are shown once. */
+  /**
+   * Returns the page with the projects and any flash messages from the previous reply. Each message
+   * is shown once.
+   */
   static Reply projects(AzkabanRequest call, List<Project> projects) {
     StringBuilder markup = new StringBuilder();
     List<FlashMessage> notices =
@@ -61,7 +64,7 @@ final class Pages {
     return reply;
   }
 
-  /** Clients read the user from the last line of its paragraph. */
+  /** Clients read the user's name from the last line of the "project-last-modified" paragraph. */
   private static String summary(Project project) {
     return """
         <div class="project-info">

@@ -96,7 +96,7 @@ final class ProjectQueries {
             .collect(Collectors.toSet());
     ProjectRules.Grantee kind =
         call.parameters().flag("group") ? ProjectRules.Grantee.GROUP : ProjectRules.Grantee.USER;
-    // As in Azkaban, ADMIN stands alone, since it implies the rest.
+    // As in Azkaban, ADMIN is stored on its own, because it implies the other rights.
     grants.set(
         call.caller(),
         call.project(),

@@ -86,7 +86,10 @@ final class RunOptionsForm {
         SlaForm.read(form, "slaSettings"));
   }
 
-  /** Azkaban gives any other value a default meaning, and clients rely on that. */
+  /**
+   * Refuses a value that looks like a misspelling of a known one. Other unknown values are
+   * accepted, because Azkaban gives them a default meaning and clients rely on that.
+   */
   private static void refuseNearMiss(Parameters form, String name, List<String> values) {
     form.optional(name)
         .filter(given -> !values.contains(given))

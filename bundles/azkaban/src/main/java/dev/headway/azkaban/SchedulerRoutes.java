@@ -32,8 +32,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * {@code /schedule}, which means each flow's default schedule, and {@code /flowtrigger}, which
- * means the one that its file declares.
+ * Serves {@code /schedule}, which works on a flow's default schedule, and {@code /flowtrigger},
+ * which works on the schedule that the flow's file declares.
  */
 final class SchedulerRoutes {
   private static final Map<String, String> UNITS =
@@ -116,7 +116,10 @@ final class SchedulerRoutes {
         .toReply();
   }
 
-  /** What is malformed goes under {@code error}, and any other refusal under {@code message}. */
+  /**
+   * Adds a status to the reply. A malformed request is reported under {@code error}, and any other
+   * refusal under {@code message}.
+   */
   private static AjaxHandler withStatus(AjaxHandler route) {
     return (call, answer) -> {
       try {
@@ -149,7 +152,10 @@ final class SchedulerRoutes {
     return timing;
   }
 
-  /** The form cannot say ALL, so only an explicit false takes that away. */
+  /**
+   * Azkaban's form cannot express the policy ALL, so a schedule keeps that policy unless
+   * backExecuteOnce is explicitly false.
+   */
   private static Schedule.Missed missed(Parameters form, Optional<Schedule> replaced) {
     boolean runsAll = replaced.filter(old -> old.missed() == Schedule.Missed.ALL).isPresent();
     if (!form.flag("backExecuteOnce", runsAll)) {
@@ -158,7 +164,10 @@ final class SchedulerRoutes {
     return runsAll ? Schedule.Missed.ALL : Schedule.Missed.LATEST;
   }
 
-  /** Whatever Azkaban's form cannot say stays as it was, the SLA included. A pause ends. */
+  /**
+   * Adds or replaces the default schedule. Settings that Azkaban's form cannot express keep their
+   * values, as does the SLA if the form has none. A paused schedule is resumed.
+   */
   private void put(AzkabanRequest call, Function<TimingForm, Timing> timing, AjaxReply answer) {
     String flow = call.text("flow");
     List<String> warnings = new ArrayList<>();

@@ -57,7 +57,7 @@ record TimingForm(Parameters form, Clock clock) {
         end());
   }
 
-  /** Azkaban takes any other word than on to mean a single run. */
+  /** Azkaban treats any value other than "on" as a single run. Here an unknown value is refused. */
   private boolean isRecurring() {
     String word = form.optional("is_recurring").orElse("off").strip().toLowerCase(Locale.ROOT);
     if (!List.of("on", "true", "off", "false").contains(word)) {
@@ -67,8 +67,8 @@ record TimingForm(Parameters form, Clock clock) {
   }
 
   /**
-   * Azkaban's own page sends the server's zone by an abbreviation such as PDT, which names no one
-   * zone.
+   * Azkaban's own page sends the server's zone as an abbreviation such as PDT, which is ambiguous.
+   * An abbreviation is therefore replaced by the 'timezone' parameter or the server's zone.
    */
   private ZoneId zone(String name) {
     return name.equalsIgnoreCase("UTC") || name.contains("/")

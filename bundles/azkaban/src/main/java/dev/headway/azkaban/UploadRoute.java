@@ -13,7 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
 
-/** Takes a project's zip. This is the one route of Azkaban's whose failures have a status code. */
+/**
+ * Receives a project's zip. In Azkaban's API, this is the only route that reports failures with an
+ * HTTP status code.
+ */
 final class UploadRoute {
   private static final List<String> TYPES =
       List.of("application/zip", "application/x-zip-compressed", "application/octet-stream");

@@ -27,14 +27,17 @@ public final class Cli {
     this.secrets = new SecretArguments(arguments);
   }
 
-  /** On the process's standard streams, in UTF-8 whatever the locale. Returns the exit code. */
+  /**
+   * Runs the command on the process's standard streams, in UTF-8 whatever the locale. Returns the
+   * exit code.
+   */
   public int execute() {
     return execute(
         new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
         new PrintWriter(new FileOutputStream(FileDescriptor.err), false, UTF_8));
   }
 
-  /** Returns the exit code. */
+  /** Runs the command on the given streams, and returns the exit code. */
   public int execute(PrintWriter out, PrintWriter errors) {
     CommandLine commandLine = new CommandLine(new HeadwayCommand(context));
     Commands.neededFor(arguments.length == 0 ? "" : arguments[0])

@@ -36,9 +36,12 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine;
 
-/** All the commands, in the order of the help. */
+/** All the commands, in the order in which the help lists them. */
 final class Commands {
-  /** By name, so that picocli reads the annotations of only the command that is run. */
+  /**
+   * The names are repeated here so that picocli reads the annotations of only the command that is
+   * run.
+   */
   private static final List<Map.Entry<String, Class<?>>> ALL =
       List.of(
           Map.entry("run", RunCommand.class),
@@ -83,7 +86,10 @@ final class Commands {
 
   private Commands() {}
 
-  /** The command of that name alone. Help, completion and a misspelt name need all of them. */
+  /**
+   * Returns only the command with that name. Help, completion and an unknown name get all the
+   * commands.
+   */
   static List<Class<?>> neededFor(String name) {
     List<Class<?>> all = new ArrayList<>();
     for (Map.Entry<String, Class<?>> command : ALL) {

@@ -15,8 +15,8 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /**
- * Runs the command line inside Felix. A launcher calls it on its main thread: Headway's own, or
- * bnd's in an IDE. The result is the exit code.
+ * Runs the command line inside Felix, and returns the exit code. The launcher, which is Headway's
+ * own or bnd's in an IDE, calls it on the main thread.
  */
 @Component(service = Callable.class, property = "main.thread=true")
 public final class FrameworkEntryPoint implements Callable<Integer> {

@@ -32,8 +32,8 @@ record SecretArguments(List<String> arguments) {
   }
 
   /**
-   * Also hides the stray words that come after the mention of a secret, as in {@code --password
-   * WORD}, or in a value that has a space and no quotes.
+   * Also hides unmatched arguments that follow a secret's name, as in {@code --password WORD}, or
+   * as in an unquoted value that contains a space.
    */
   String hideIn(String message, List<String> unmatched) {
     String hidden = message;
@@ -47,7 +47,10 @@ record SecretArguments(List<String> arguments) {
     return hideIn(hidden);
   }
 
-  /** Taken for a project or a flow, it would be sent in a URL and come back in the error. */
+  /**
+   * Refuses a secret {@code key=value} that is given as a positional argument. It would be treated
+   * as a project or flow name, sent in a URL and repeated in the error.
+   */
   static void refuseMisplaced(ParseResult parsed) {
     for (ParseResult command = parsed; command != null; command = command.subcommand()) {
       for (PositionalParamSpec positional : command.matchedPositionals()) {

@@ -13,8 +13,8 @@ import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * Sends a stream piece by piece. It reads the next piece only when the client has taken the last,
- * and holds no thread in between.
+ * Sends a stream in chunks. It reads the next chunk only after the client has received the previous
+ * one, and holds no thread in between.
  */
 final class BodySender {
   private static final int PIECE = 64 * 1024;
@@ -39,12 +39,15 @@ final class BodySender {
     this.done = Callback.from(() -> IOUtils.closeQuietly(content), done);
   }
 
-  /** Closes the stream. */
+  /** Sends the stream, and then closes it. */
   static void send(InputStream content, Content.Sink client, Executor threads, Callback done) {
     new BodySender(content, client, true, threads, done).next();
   }
 
-  /** Long text waits in the spool. If that has no room, it throws a {@link HttpFailure} at once. */
+  /**
+   * Sends text. Long text is buffered in the spool; if the spool is full, this throws an {@link
+   * HttpFailure} at once.
+   */
   static void send(
       String text,
       BodySpool spool,
@@ -70,7 +73,10 @@ final class BodySender {
     }
   }
 
-  /** A body that breaks off is not ended properly, so the client cannot take it for whole. */
+  /**
+   * If reading fails, the response is aborted, so that the client cannot mistake a partial body for
+   * a complete one.
+   */
   private void next() {
     int length;
     try {
@@ -85,7 +91,10 @@ final class BodySender {
         length < PIECE ? done : Callback.from(() -> threads.execute(this::next), done::failed));
   }
 
-  /** Jetty logs any other kind with its stack trace. */
+  /**
+   * Wraps an expected failure in an EofException, because Jetty logs any other exception with its
+   * stack trace.
+   */
   static Throwable quietIfExpected(Throwable fault) {
     return fault instanceof IOException
             || fault instanceof RefusedException

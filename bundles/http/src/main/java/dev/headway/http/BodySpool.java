@@ -19,11 +19,11 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the bodies that are on their way to or from clients: in a fixed share of the heap, and in
- * files beyond that. The memory comes first, so that a full disk leaves logs readable.
+ * Buffers request and response bodies in a fixed share of the heap, and in files when that share is
+ * used up. Memory is used first, so that logs can still be read when the disk is full.
  */
 public final class BodySpool {
-  /** So little of a body is always held in memory, whatever others have taken. */
+  /** This many bytes of each body are always held in memory, however much other bodies use. */
   static final int ALWAYS_IN_MEMORY = 16 * 1024;
 
   private static final int SHARE_OF_HEAP = 32;
@@ -38,7 +38,10 @@ public final class BodySpool {
     this.memory = new Semaphore(memoryBytes);
   }
 
-  /** Empties the folder of what a crash left there. Leaves that many bytes of the disk free. */
+  /**
+   * Creates a spool in the folder, and deletes any files that a crash left there. The spool keeps
+   * {@code diskReserve} bytes of the disk free.
+   */
   public static BodySpool in(Path folder, long diskReserve) throws IOException {
     PathUtils.cleanDirectory(Files.createDirectories(folder));
     return new BodySpool(
@@ -68,7 +71,7 @@ public final class BodySpool {
     private @Nullable Path file;
     private @Nullable OutputStream out;
 
-    /** Throws a {@link HttpFailure} if there is no room. */
+    /** Appends bytes. Throws an {@link HttpFailure} if they fit neither in memory nor on disk. */
     void add(byte[] bytes) {
       size += bytes.length;
       if (file == null && (size <= ALWAYS_IN_MEMORY || borrow(bytes.length))) {
@@ -97,7 +100,7 @@ public final class BodySpool {
     private OutputStream toDisk() throws IOException {
       if (out == null) {
         file = newFile();
-        // The stream of Files would keep the last array that it was given.
+        // The stream from Files.newOutputStream would keep a reference to the last array written.
         out = new FileOutputStream(file.toFile());
         held.writeTo(out);
         freeMemory();
@@ -113,7 +116,7 @@ public final class BodySpool {
       return file == null ? held.toInputStream() : Files.newInputStream(file);
     }
 
-    /** It is deleted when the buffer is closed. */
+    /** Returns the body as a file, which is deleted when the buffer is closed. */
     Path asFile() {
       try {
         toDisk().close();

@@ -9,11 +9,12 @@ import org.eclipse.jetty.io.IdleTimeout;
 import org.eclipse.jetty.server.Request;
 
 /**
- * Bounds the memory of clients' connections. When there are too many, the one that has been silent
- * for longest is closed: to refuse new ones would shut out health checks and workers.
+ * Limits the memory that client connections use. When there are too many, the one that has been
+ * idle longest is closed. Refusing new connections instead would shut out health checks and
+ * workers.
  */
 public final class ConnectionLimiter implements Connection.Listener {
-  /** A connection can hold its headers, a piece of its reply, and the buffers of TLS. */
+  /** A connection can hold its headers, one chunk of its reply, and its TLS buffers. */
   private static final long HEAP_FOR_EACH = 512 * 1024;
 
   private static final int LEAST = 1000;
@@ -46,12 +47,12 @@ public final class ConnectionLimiter implements Connection.Listener {
     open.remove(socketOf(connection));
   }
 
-  /** For a worker that has shown its token. */
+  /** Excludes the connection of an authenticated worker from the limit. */
   public void exempt(Request request) {
     open.remove(socketOf(request.getConnectionMetaData().getConnection()));
   }
 
-  /** With TLS, two connections share one. */
+  /** Returns the underlying socket. With TLS, two Jetty connections share one socket. */
   private static EndPoint socketOf(Connection connection) {
     EndPoint end = connection.getEndPoint();
     return end instanceof EndPoint.Wrapper wrapper ? wrapper.unwrap() : end;

@@ -8,9 +8,12 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Scheduler;
 
-/** One open stream of events. It holds a thread only while its source is being asked. */
+/** Sends one open event stream to its client. It holds a thread only while it polls its source. */
 final class EventSender {
-  /** A reader who has gone, or lost the right, is noticed by then. */
+  /**
+   * An idle source is polled after this long, which detects a client that has disconnected or lost
+   * its right.
+   */
   private static final long QUIET_SECONDS = 10;
 
   private final EventStream.Source source;
@@ -20,7 +23,7 @@ final class EventSender {
   private final Callback done;
   private final AtomicBoolean hasNews = new AtomicBoolean();
 
-  /** Whoever takes this from true to false asks the source next. */
+  /** The thread that changes this from true to false starts the next poll of the source. */
   private final AtomicBoolean isIdle = new AtomicBoolean();
 
   private volatile Scheduler.Task timer = () -> false;

@@ -2,23 +2,36 @@ package dev.headway.http;
 
 import java.util.Optional;
 
-/** The server-sent events that go out together. */
+/** A batch of server-sent events that are written together. */
 public final class EventStream {
-  /** What a source has after the events that it has just given. */
+  /** The state of a source after it has produced a batch of events. */
   public enum Rest {
-    /** It is asked again as soon as the client has taken them. */
+    /**
+     * The source has more events. It is polled again as soon as the client has received this batch.
+     */
     MORE,
-    /** It is asked again when it says so, or after a while. */
+    /**
+     * The source has no more events for now. It is polled again when it calls its listener, or
+     * after the keep-alive interval.
+     */
     NONE_YET,
     END
   }
 
-  /** Gives events when it is asked, by one thread at a time. It never waits for any. */
+  /**
+   * Produces events when it is polled, by one thread at a time. It never blocks to wait for events.
+   */
   public interface Source extends AutoCloseable {
-    /** Called first. The listener is quick, and any thread may call it when there is news. */
+    /**
+     * Called first. The source calls the listener, from any thread, when it has new events. The
+     * listener returns quickly.
+     */
     void open(Runnable onNews);
 
-    /** Gives a bounded amount, since it is held until the client has taken it. */
+    /**
+     * Adds the next events to the batch. The amount must be bounded, because the batch is buffered
+     * until the client has received it.
+     */
     Rest sendTo(EventStream stream);
 
     @Override
@@ -34,7 +47,10 @@ public final class EventStream {
     text.append("data: ").append(data).append("\n\n");
   }
 
-  /** With a comment, so that a quiet connection stays open and a dead one is noticed. */
+  /**
+   * Returns the batch, followed by a comment line that keeps an idle connection open and detects a
+   * dead one.
+   */
   String text() {
     return text + ":\n";
   }

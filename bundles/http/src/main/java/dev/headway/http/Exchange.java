@@ -32,12 +32,12 @@ import org.eclipse.jetty.util.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request. Its body is read only when a route asks for it, and only within the limit for its
- * kind.
+ * One HTTP request. Its body is read only when a route asks for it, and only up to the limit for
+ * its kind.
  *
- * <p>No method waits for the client. One that would have to, throws, and the route is called again
- * from its start when the body is there. So a route changes nothing before it has read the body, or
- * before {@link #requireRoom}.
+ * <p>No method blocks on the client. If the body has not arrived, the method throws, and the route
+ * is called again from its start once it has. A route must therefore change nothing before it has
+ * read the body and made any call of {@link #requireRoom}.
  */
 public final class Exchange {
   /** Attributes of a request that a standby has forwarded. */
@@ -53,7 +53,7 @@ public final class Exchange {
   private static final int LONGEST_TEXT_PART = 64 * 1024;
   private static final long LONGEST_MULTIPART = ProjectReader.MAX_ARCHIVE_BYTES + LONGEST_TEXT;
 
-  /** Bodies and replies above this take turns. */
+  /** Requests with a larger body or reply are handled on the small pool for large requests. */
   private static final int LARGE = 256 * 1024;
 
   private static final int LONGEST_PART_IN_MEMORY = 4096;
@@ -72,7 +72,10 @@ public final class Exchange {
     this.spool = spool;
   }
 
-  /** For a route that is about to hold that many bytes, and copies of them. */
+  /**
+   * A route calls this before it holds that many bytes, and copies of them, in memory. If the
+   * amount is large, this throws, and the route is called again on the pool for large requests.
+   */
   public void requireRoom(long bytes) {
     if (bytes > LARGE && !hasRoom) {
       throw new RequestDeferredException();
@@ -80,7 +83,8 @@ public final class Exchange {
   }
 
   /**
-   * After a {@link RequestDeferredException}, runs the task once the request has what it lacked.
+   * After a {@link RequestDeferredException}, runs the task once the body has arrived, or else on
+   * the pool for large requests.
    */
   void resume(Executor threads, Executor roomyThreads, Runnable task) {
     if (body != null && !body.isOver()) {
@@ -91,7 +95,9 @@ public final class Exchange {
     }
   }
 
-  /** For what is too slow to work out again when the route is called again. */
+  /**
+   * Attributes that survive when the route is called again, for results that are slow to compute.
+   */
   public Attributes notes() {
     return request;
   }
@@ -104,7 +110,7 @@ public final class Exchange {
     return method().equals("POST");
   }
 
-  /** As it was sent, so that an encoded slash can be told from one between segments. */
+  /** Returns the path without decoding it, so that an encoded slash differs from a separator. */
   public String path() {
     return requireNonNullElse(request.getHttpURI().getPath(), "/");
   }
@@ -123,9 +129,7 @@ public final class Exchange {
         .findFirst();
   }
 
-  /**
-   * For a worker that has shown its token: its connection is never closed to make room for another.
-   */
+  /** For an authenticated worker: its connection is never closed to make room for another. */
   public void exemptFromConnectionLimit() {
     request
         .getConnectionMetaData()
@@ -153,7 +157,7 @@ public final class Exchange {
 
   private Form readForm() {
     Map<String, String> parameters = new LinkedHashMap<>(query().all());
-    // Azkaban's API document has uploads sent as multipart/mixed, with the parts of a form.
+    // Azkaban's API documentation shows uploads sent as multipart/mixed, with the parts of a form.
     String type =
         header("Content-Type")
             .orElse("")

@@ -6,8 +6,9 @@ import java.util.Optional;
 /**
  * A request's parameters, from its query and from a form or a multipart body.
  *
- * @param file the part named {@code file} of a multipart body; it goes once the route has answered
- * @param hasUnreadBody whether it has a body of another type, such as JSON
+ * @param file the part named {@code file} of a multipart body; it is deleted once the route has
+ *     answered
+ * @param hasUnreadBody whether the request has a body of another type, such as JSON
  */
 public record Form(
     Parameters parameters, boolean isMultipart, Optional<Attachment> file, boolean hasUnreadBody) {

@@ -4,8 +4,8 @@ import dev.headway.core.RefusedException;
 import org.eclipse.jetty.http.HttpStatus;
 
 /**
- * A request that is turned away before any action is asked for: it is unreadable, too large, or
- * from nobody known.
+ * A request that is rejected at the HTTP level, for example because it is unreadable, too large or
+ * unauthenticated.
  */
 public final class HttpFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -21,7 +21,7 @@ public final class HttpFailure extends RuntimeException {
     return status;
   }
 
-  /** The status code for an action's refusal. */
+  /** Returns the HTTP status code for a refusal. */
   public static int statusOf(RefusedException refusal) {
     return switch (refusal.kind()) {
       case INVALID -> HttpStatus.BAD_REQUEST_400;

@@ -28,7 +28,7 @@ import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** A process's one port, with or without TLS. */
+/** Listens on the process's single HTTP port, with or without TLS. */
 public final class HttpListener {
   /** A GET can carry a long list of disabled jobs. */
   private static final int LONGEST_HEADER = 64 * 1024;
@@ -40,7 +40,7 @@ public final class HttpListener {
   private final Optional<String> advertised;
   private final ServerConnector connector;
 
-  /** Takes the port at once, so that one in use is reported before anything starts. */
+  /** Binds the port at once, so that a port in use is reported before anything else starts. */
   public HttpListener(Settings settings, Handler handler) {
     advertised = ServerSettings.ADVERTISED_URL.from(settings);
     QueuedThreadPool threads = new QueuedThreadPool(200, 4);
@@ -55,7 +55,8 @@ public final class HttpListener {
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(LONGEST_HEADER);
-    // A job's name can hold anything, and no path is ever taken for that of a file.
+    // A job's name can contain any character. Allowing these is safe because no request path is
+    // used as a file path.
     http.setUriCompliance(
         UriCompliance.DEFAULT.with(
             "NAMES",
@@ -76,7 +77,7 @@ public final class HttpListener {
         isSecure && !ServerSettings.PORT.isSetIn(settings)
             ? DEFAULT_TLS_PORT
             : ServerSettings.PORT.from(settings));
-    // After a restart, all the workers call at once.
+    // After a restart, all the workers connect at once.
     connector.setAcceptQueueSize(4096);
     connector.addBean(new ConnectionLimiter());
     jetty.addConnector(connector);
@@ -130,7 +131,10 @@ public final class HttpListener {
             + "/");
   }
 
-  /** The key is tried here, since Jetty would report a wrong password only by a stack trace. */
+  /**
+   * The key is loaded here as a test, because Jetty would report a wrong password only with a stack
+   * trace.
+   */
   private static SslContextFactory.Server tls(Settings settings) {
     Path file =
         ServerSettings.KEY_STORE

@@ -10,7 +10,7 @@ public final class Liveness {
 
   private Liveness() {}
 
-  /** Whether the process is alive: no thread that it depends on is hanging or keeps failing. */
+  /** Answers 200, or 503 if a thread that the process depends on is hanging or keeps failing. */
   public static Reply reply() {
     List<String> stalled = Loops.stalled();
     return stalled.isEmpty()

@@ -10,7 +10,7 @@ public record Parameters(Map<String, String> all) {
     return all.containsKey(name);
   }
 
-  /** Empty if it is missing or blank. */
+  /** Returns a parameter. Empty if it is missing or blank. */
   public Optional<String> optional(String name) {
     return Optional.ofNullable(all.get(name)).filter(value -> !value.isBlank());
   }
@@ -35,7 +35,7 @@ public record Parameters(Map<String, String> all) {
     }
   }
 
-  /** A number that is not negative. One too large for an int counts as the largest. */
+  /** Returns a number that is not negative. A larger number than an int can hold is clamped. */
   public int count(String name) {
     long number = number(name);
     if (number < 0) {
@@ -48,7 +48,7 @@ public record Parameters(Map<String, String> all) {
     return optional(name).isPresent() ? count(name) : otherwise;
   }
 
-  /** In any case. */
+  /** Parses true or false, ignoring case. */
   public boolean flag(String name) {
     String text = text(name).strip();
     if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {

@@ -21,19 +21,22 @@ public record Reply(
   public static final String PLAIN = "text/plain;charset=utf-8";
   public static final String ZIP = "application/zip";
 
-  /** What follows the headers. */
+  /** The body of a response. */
   public sealed interface Body {}
 
-  /** Sent as UTF-8. */
+  /** Text, which is sent as UTF-8. */
   public record Text(String text) implements Body {}
 
-  /** Closed once it has been sent. */
+  /** A stream, which is closed once it has been sent. */
   public record Bytes(InputStream content) implements Body {}
 
   /** Server-sent events. */
   public record Events(EventStream.Source source) implements Body {}
 
-  /** Stands for another reply, which is made on one of the web's threads when its time has come. */
+  /**
+   * A deferred reply. When the stage completes, its supplier is called on one of the request
+   * handler's threads.
+   */
   public record Later(CompletionStage<Supplier<Reply>> reply) implements Body {}
 
   public static Reply later(CompletionStage<Supplier<Reply>> reply) {
@@ -58,14 +61,14 @@ public record Reply(
     return of(PLAIN, new Text(text));
   }
 
-  /** For the client to save. The name must need no quoting. */
+  /** Returns a download for the client to save. The file name must need no quoting. */
   public static Reply file(String type, String name, InputStream content) {
     return of(type, new Bytes(content))
         .withHeader("Content-Disposition", "attachment; filename=\"" + name + "\"");
   }
 
   public static Reply events(EventStream.Source source) {
-    // The header keeps a proxy such as nginx from holding events back.
+    // The header keeps a proxy such as nginx from buffering the events.
     return of("text/event-stream", new Events(source)).withHeader("X-Accel-Buffering", "no");
   }
 

@@ -27,7 +27,10 @@ final class RequestBody implements AutoCloseable {
     }
   }
 
-  /** Throws a {@link RequestDeferredException} if some has yet to arrive. */
+  /**
+   * Returns the complete body. Throws a {@link RequestDeferredException} if part of it has not
+   * arrived yet.
+   */
   BodySpool.Buffer whole() {
     if (!takeArrived()) {
       throw new RequestDeferredException();
@@ -42,7 +45,7 @@ final class RequestBody implements AutoCloseable {
     return isOver;
   }
 
-  /** Runs the task once the body is whole, or has failed. */
+  /** Runs the task once the body is complete, or reading it has failed. */
   void await(Executor threads, Runnable task) {
     request.demand(
         () ->
@@ -73,7 +76,7 @@ final class RequestBody implements AutoCloseable {
     return true;
   }
 
-  /** A chunked body declares no length, so it is counted too. */
+  /** A chunked body declares no length, so the limit is also checked as the bytes arrive. */
   private void take(Content.Chunk chunk) {
     if (Content.Chunk.isFailure(chunk)) {
       throw chunk.getFailure() instanceof TimeoutException

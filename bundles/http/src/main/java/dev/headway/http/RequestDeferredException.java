@@ -1,8 +1,9 @@
 package dev.headway.http;
 
 /**
- * Ends a try at a request that cannot be answered yet. {@link RequestHandler} asks the route again,
- * from its start, once the request has what it lacked. No thread waits meanwhile.
+ * Aborts a route that cannot answer yet, because the body has not arrived or the request needs the
+ * pool for large requests. {@link RequestHandler} calls the route again later, from its start. No
+ * thread waits meanwhile.
  */
 final class RequestDeferredException extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -19,16 +19,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Joins the APIs to Jetty, for one kind of caller. It has threads of its own, so that no kind can
- * take those of another, and none of them waits for a client. Whatever goes wrong, the client gets
- * a sentence and no stack trace.
+ * Connects route groups to Jetty for one kind of caller, such as users or workers. Each handler has
+ * its own threads, so one kind of caller cannot exhaust those of another, and no thread blocks on a
+ * client. On any failure the client gets a message and never a stack trace.
  */
 public final class RequestHandler extends ContainerLifeCycle implements Executor {
   private static final Logger LOG = LoggerFactory.getLogger(RequestHandler.class);
   private static final int THREADS = 64;
   private static final int MOST_STREAMS = 500;
 
-  /** Answering one large request can take a quarter of this. */
+  /**
+   * The heap that is budgeted for each thread for large requests. One such request can use a
+   * quarter of it.
+   */
   private static final long HEAP_FOR_A_LARGE_ONE = 192 << 20;
 
   private interface ErrorFormat {
@@ -38,12 +41,12 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
   private final BodySpool spool;
   private final Executor threads;
 
-  /** Few, so that the requests which need much memory take turns. */
+  /** A small pool, so that only a few requests that need much memory run at once. */
   private final Executor roomyThreads;
 
   private final Set<EventSender> streams = ConcurrentHashMap.newKeySet();
 
-  /** The name is for its threads. */
+  /** The name is used for the handler's threads. */
   public RequestHandler(String name, BodySpool spool) {
     this.spool = spool;
     this.threads = pool(name, THREADS);
@@ -68,7 +71,9 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
     }
   }
 
-  /** Begins on the calling thread. If the request has to wait, it goes on with one of its own. */
+  /**
+   * Starts on the calling thread. A deferred request continues on one of the handler's own threads.
+   */
   public void handle(RouteGroup api, Request request, Response response, Callback callback) {
     serve(api, new Exchange(request, spool), response, callback);
   }
@@ -83,12 +88,13 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
     } catch (RuntimeException | Error e) {
       reply = failure(api::failure, exchange.method() + " " + exchange.path(), e);
     }
-    // A client that has its reply can count on its upload having left the spool.
+    // Close before replying, so that the upload has been removed from the spool by the time that
+    // the client has its reply.
     exchange.close();
     send(api::failure, reply, response, callback);
   }
 
-  /** Answers with what was thrown. */
+  /** Sends the error reply that corresponds to an exception. */
   public void refuse(Throwable fault, Response response, Callback callback) {
     refuse(Reply::error, fault, response, callback);
   }
@@ -108,7 +114,7 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
     LOG.error("{} failed.", request, fault);
     return api.failure(
         HttpStatus.INTERNAL_SERVER_ERROR_500,
-        "Headway met a fault of its own. The server's log has the details.");
+        "Headway had an internal error. The server's log has the details.");
   }
 
   private void send(ErrorFormat api, Reply reply, Response response, Callback callback) {

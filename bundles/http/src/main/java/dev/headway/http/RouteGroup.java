@@ -13,18 +13,21 @@ public interface RouteGroup {
     MONITORING,
     /** Workers and their tasks. Every server answers, on threads that users cannot exhaust. */
     WORKERS,
-    /** Anybody, for files that are the same everywhere. Every server answers. */
+    /** Anybody, for static files that are the same on every server. Every server answers. */
     PUBLIC,
     /** Users. Only the leading server answers, and a standby forwards the request to it. */
     USERS
   }
 
-  /** One that ends in a slash stands for all the paths below it. The longest match wins. */
+  /**
+   * The paths that this group serves. A path that ends in a slash also matches all the paths below
+   * it. The longest match wins.
+   */
   Set<String> paths();
 
   Audience audience();
 
-  /** It must check the caller's credentials itself. */
+  /** Handles a request. The implementation must check the caller's credentials itself. */
   Reply answer(Exchange exchange);
 
   /** The reply to a request that was refused, or that failed inside the server. */

@@ -67,7 +67,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
   private static void configure(LoggerContext context, Level level, boolean isJson) {
     Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
     root.detachAndStopAllAppenders();
-    // Libraries log only what is wrong.
+    // Libraries log only warnings and errors.
     root.setLevel(level.isGreaterOrEqual(Level.WARN) ? level : Level.WARN);
     context.getLogger("dev.headway").setLevel(level);
     // These would add a stack trace to errors that Headway reports itself.
@@ -104,7 +104,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     SizeBasedTriggeringPolicy<ILoggingEvent> size = new SizeBasedTriggeringPolicy<>();
     size.setContext(context);
     size.setMaxFileSize(new FileSize(file.maxBytes()));
-    // By default it looks at the size only once a minute.
+    // By default Logback checks the size only once a minute.
     size.setCheckIncrement(ch.qos.logback.core.util.Duration.buildByMilliseconds(0));
     size.start();
     appender.setTriggeringPolicy(size);

@@ -19,7 +19,7 @@ final class Gauges {
     return builder(name, help).dataPoint(point(Labels.EMPTY, value)).build();
   }
 
-  /** One series for each key, which is the value of the label. */
+  /** Returns a gauge with one series for each key of the map. The key is the value of the label. */
   static <T> GaugeSnapshot of(
       String name, String help, String label, Map<String, T> series, ToLongFunction<T> value) {
     GaugeSnapshot.Builder gauge = builder(name, help);

@@ -65,7 +65,7 @@ public final class LeaderMetrics {
             .labelNames("status")
             .withoutExemplars()
             .register(route.registry());
-    // A rate counts the first increase only if it has seen the 0 before it.
+    // Prometheus's rate() counts the first increase only if it has seen the value 0 before it.
     Stream.of(Status.SUCCEEDED, Status.FAILED, Status.KILLED)
         .forEach(status -> counter.initLabelValues(status.name()));
     return counter;
@@ -95,7 +95,9 @@ public final class LeaderMetrics {
     Map<String, ClusterProtocol.Usage> pools = usageOf(rules.pools().keySet(), load.pools());
     return MetricSnapshots.of(
         Gauges.of(
-            "workers", "Workers that have reported and have not been given up.", workers.size()),
+            "workers",
+            "Workers that have sent a heartbeat and have not been declared lost.",
+            workers.size()),
         Gauges.of(
             "workers_unavailable",
             "Workers that are silent, or get no new runs.",
@@ -114,12 +116,12 @@ public final class LeaderMetrics {
             cluster.shortage().isPresent()),
         Gauges.of(
             "held",
-            "Whether no job starts, after a restore.",
+            "Whether the server is held after a restore, so that no job starts.",
             restoration.backupTime().isPresent()),
         Gauges.of("runs_unfinished", "Runs that have not ended.", load.runs()),
         Gauges.of(
             "runs_quarantined",
-            "Runs that the JobTracker leaves alone after an internal error.",
+            "Runs that the JobTracker has quarantined after an internal error.",
             load.quarantined().size()),
         Gauges.of(
             "queue_jobs_waiting",
@@ -147,7 +149,10 @@ public final class LeaderMetrics {
             ClusterProtocol.Usage::running));
   }
 
-  /** Only for the names that an admin has made, since a job can name any pool. */
+  /**
+   * Returns the usage of only the queues or pools that an admin has created, because a job can name
+   * any pool.
+   */
   private static Map<String, ClusterProtocol.Usage> usageOf(
       Set<String> names, Map<String, ClusterProtocol.Usage> busy) {
     return names.stream()

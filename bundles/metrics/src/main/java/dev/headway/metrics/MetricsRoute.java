@@ -58,7 +58,8 @@ public final class MetricsRoute implements RouteGroup {
   }
 
   /**
-   * The lease is asked first, since the JobTracker may be waiting for a database that has frozen.
+   * The lease is checked first, because the JobTracker may be blocked on a database that has
+   * frozen.
    */
   boolean isStoreUp() {
     return leadership.map(Leadership::isStoreUp).orElse(true)

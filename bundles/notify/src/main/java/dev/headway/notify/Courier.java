@@ -24,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Works off the outbox. Each receiver gets one notice at a time, so a slow one holds up only its
- * own.
+ * Delivers the notices in the outbox, and retries those that fail. Each receiver gets one notice at
+ * a time, so a slow receiver delays only its own notices.
  */
 final class Courier implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
@@ -33,7 +33,7 @@ final class Courier implements AutoCloseable {
   private static final long LONGEST_SLEEP_MILLIS = 10_000;
   private static final Duration LONGEST_DELAY = Duration.ofHours(1);
 
-  /** Hands a notice to its receiver. */
+  /** Sends a notice to its receiver. */
   interface Delivery {
     void send(Notice notice) throws IOException, InterruptedException, UndeliverableException;
   }
@@ -68,12 +68,19 @@ final class Courier implements AutoCloseable {
           news.drainPermits();
           return true;
         },
-        fault -> LOG.error("The courier met a fault, and reads the outbox again.", fault));
+        fault ->
+            LOG.error(
+                "Delivering notices failed with an internal error. The outbox will be read again.",
+                fault));
   }
 
-  /** Returns how long there is nothing to do, unless a notice comes or a delivery ends. */
+  /**
+   * Starts the deliveries that are due. Returns how many milliseconds to sleep, unless a notice is
+   * added or a delivery ends first.
+   */
   private long startDue() {
-    // Before the entries are read: one whose delivery ends in between would be sent twice.
+    // Copy the set before reading the entries. Otherwise an entry whose delivery ends in between
+    // would be sent twice.
     Set<String> busy = new HashSet<>(busyReceivers);
     long now = clock.millis();
     try {
@@ -103,14 +110,14 @@ final class Courier implements AutoCloseable {
             return entry;
           });
     } catch (InterruptedException stopping) {
-      // It stays in the outbox, and is sent again after the next start.
+      // The notice stays in the outbox, and is sent again after the next start.
     } finally {
       busyReceivers.remove(entry.receiver());
       news.release();
     }
   }
 
-  /** Returns what stores the outcome. */
+  /** Sends a notice, and returns a task that stores the outcome. */
   private Runnable deliver(Outbox.Entry entry, Notice notice) throws InterruptedException {
     try {
       delivery.send(notice);
@@ -137,7 +144,10 @@ final class Courier implements AutoCloseable {
     return Math.min(LONGEST_DELAY.toMillis(), firstDelay.toMillis() << Math.min(20, tries - 1));
   }
 
-  /** In the project's audit log, where its owners can see it. */
+  /**
+   * Removes the notice, and records the failure in the project's audit log, where its owners can
+   * see it.
+   */
   private void giveUp(Outbox.Entry entry, long projectId, String why) {
     String message = "A notice for %s was not delivered. %s".formatted(entry.receiver(), why);
     audit.with(
@@ -147,8 +157,8 @@ final class Courier implements AutoCloseable {
   }
 
   /**
-   * Holding on to the receiver meanwhile: a notice that cannot be struck off must not be sent over
-   * and over.
+   * Retries the work until the store is available. The receiver stays busy meanwhile, so a notice
+   * that cannot be removed from the outbox is not sent repeatedly.
    */
   private static <T> T whenStoreIsUp(Supplier<T> work) throws InterruptedException {
     while (true) {

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where the site lets callbacks and webhooks go. */
+/** Decides which hosts and addresses callbacks and webhooks may reach. */
 final class Destinations {
 
   /** Finds the addresses of a host. */
@@ -41,8 +41,8 @@ final class Destinations {
   }
 
   /**
-   * The only addresses that a request for the URL may be sent to: a second look-up could give
-   * others. None if the host is unknown here.
+   * Returns the checked addresses of the URL's host, or an empty list if the host is unknown. The
+   * request must go only to these addresses, because a second DNS look-up could return others.
    */
   List<InetAddress> addressesOf(URI url) throws UndeliverableException {
     if (allowed.isPresent() && !matches(url, allowed.get())) {

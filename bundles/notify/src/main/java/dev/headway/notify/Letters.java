@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The wording of notices. It is plain text, so nothing that a user wrote can become markup. */
+/** Writes the text of notices. It is plain text, so nothing that a user wrote can become markup. */
 final class Letters {
   private static final int LOG_BYTES = 4000;
   private static final DateTimeFormatter TIME =
@@ -81,7 +81,7 @@ final class Letters {
         site + news, news + ".\nThe project's audit log names the keys that changed.\n");
   }
 
-  /** A few lines: what happened, to which jobs, and where to look. */
+  /** Returns a few lines that say what happened, to which jobs, and where to look. */
   String brief(RunReport run) {
     List<String> lines = new ArrayList<>();
     lines.add((headline(run) + ". " + requireNonNullElse(run.reason(), "")).strip());
@@ -123,7 +123,10 @@ final class Letters {
     return "Run %d of %s/%s %s".formatted(run.id(), run.project(), run.flow(), what);
   }
 
-  /** The news matters more than the log, which may have been purged. */
+  /**
+   * Returns the end of a job's log. The notice is still sent if the log cannot be read, for example
+   * because it was purged.
+   */
   private Optional<String> tail(RunReport run, RunReport.Failure job) {
     try {
       return Optional.of(logs.of(run.id(), job.nestedId(), job.attempt(), LOG_BYTES))

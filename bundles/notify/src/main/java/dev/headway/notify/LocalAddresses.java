@@ -5,8 +5,8 @@ import java.util.HexFormat;
 import java.util.List;
 
 /**
- * The addresses behind which a server has what is meant for it alone: its own ports, and a cloud's
- * metadata service with its credentials.
+ * Recognises the addresses that only the server itself should reach: its own ports, and a cloud's
+ * metadata service, which hands out credentials.
  */
 final class LocalAddresses {
   /** In hexadecimal: 0/8, 127/8, 169.254/16, 224.0.0/24 and Alibaba Cloud's metadata service. */
@@ -16,8 +16,8 @@ final class LocalAddresses {
   private static final List<String> IPV6 = List.of("fd000ec2", "fd2000ce000000000000000000000254");
 
   /**
-   * What stands before an IPv4 address inside an IPv6 one: compatible, which includes :: and ::1;
-   * mapped; translated; NAT64, global and local; and 6to4.
+   * The prefixes of IPv6 addresses that embed an IPv4 address: compatible, which includes :: and
+   * ::1; mapped; translated; NAT64, global and local; and 6to4.
    */
   private static final List<String> CARRIERS =
       List.of(

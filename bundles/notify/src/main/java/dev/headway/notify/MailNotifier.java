@@ -6,7 +6,7 @@ import dev.headway.core.notice.UndeliverableException;
 import dev.headway.internal.run.MailOptions;
 import java.io.IOException;
 
-/** Mails news of a run to a list of addresses. */
+/** Mails a run's report to a list of addresses. */
 record MailNotifier(Mailer mailer, Letters letters) implements Notifier {
   @Override
   public String channel() {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends letters by SMTP, under Azkaban's settings. */
+/** Sends mail by SMTP. It is configured by Azkaban's {@code mail.*} settings. */
 final class Mailer {
   private static final String PATIENCE_MILLIS = "30000";
   private static final int IMPLICIT_TLS_PORT = 465;
@@ -46,7 +46,7 @@ final class Mailer {
     set("starttls.enable", isStartTls);
     set("starttls.required", isStartTls);
     set("auth", user.isPresent());
-    // One wrong address must not keep an alert from the others.
+    // One invalid address must not keep the other recipients from getting an alert.
     set("sendpartial", true);
     Stream.of("connectiontimeout", "timeout", "writetimeout")
         .forEach(key -> set(key, PATIENCE_MILLIS));
@@ -117,7 +117,10 @@ final class Mailer {
     }
   }
 
-  /** Also if some have it, since another try would send it to them again. */
+  /**
+   * Whether a retry is pointless. That includes a partial delivery, because a retry would send the
+   * mail again to those who got it.
+   */
   private static boolean isLasting(SendFailedException refusal) {
     return hasAny(refusal.getValidSentAddresses())
         || (refusal instanceof SMTPSendFailedException reply

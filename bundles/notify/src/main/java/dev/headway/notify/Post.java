@@ -16,10 +16,7 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferencePolicyOption;
 
-/**
- * Takes each notice to the channel that it is for. Only a server delivers: a local run tells
- * nobody.
- */
+/** Routes each notice to its channel. It runs only in a server, so a local run sends no notices. */
 @Component(
     immediate = true,
     service = {})
@@ -56,7 +53,8 @@ public final class Post {
       Stream.concat(dropIns.stream(), builtIn.stream())
           .filter(notifier -> notifier.channel().equals(news.channel()))
           .findFirst()
-          // Worth trying again, since its bundle may only have failed to start.
+          // An IOException causes a retry, because the channel's bundle may only have failed to
+          // start.
           .orElseThrow(
               () -> new IOException("No bundle offers the channel '%s'.".formatted(news.channel())))
           .send(news.destination(), news.run());

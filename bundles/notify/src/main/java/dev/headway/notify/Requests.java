@@ -21,7 +21,7 @@ import org.apache.hc.core5.net.URIAuthority;
 
 /** Makes the HTTP requests of callbacks and webhooks, to the hosts that the site allows. */
 final class Requests {
-  /** The client sets these itself. */
+  /** The HTTP client sets these headers itself. */
   private static final Set<String> OWN_HEADERS =
       Set.of("connection", "content-length", "expect", "host", "transfer-encoding", "upgrade");
 
@@ -40,7 +40,10 @@ final class Requests {
     this.patience = NotificationSettings.CALLBACK_TIMEOUT.from(settings);
   }
 
-  /** No message repeats the URL or a header, either of which may hold a secret. */
+  /**
+   * Sends a request. No error message includes the URL or a header, because either may contain a
+   * secret.
+   */
   void send(String method, String url, Map<String, String> headers, String body)
       throws IOException, UndeliverableException {
     if (!method.equals("GET") && !method.equals("POST")) {

@@ -28,8 +28,8 @@ import org.apache.hc.core5.ssl.SSLContexts;
 import org.apache.hc.core5.util.Timeout;
 
 /**
- * Sends one request to addresses that have been checked. The JDK's client cannot be given them: it
- * looks the host up for itself.
+ * Sends one HTTP request to addresses that have already been checked. It uses Apache's client,
+ * because the JDK's client always resolves the host itself.
  */
 final class Transport {
   private static final Http1Config LIMITS =
@@ -37,7 +37,10 @@ final class Transport {
 
   private Transport() {}
 
-  /** The reply's body is left unread: it could be endless. */
+  /**
+   * Sends the request and returns the status code. The reply's body is not read, because it could
+   * be endless.
+   */
   static int statusOf(HttpUriRequestBase request, List<InetAddress> addresses, Duration patience)
       throws IOException {
     HttpHost target = new HttpHost(request.getScheme(), request.getAuthority());

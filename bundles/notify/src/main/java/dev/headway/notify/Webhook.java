@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Posts a run's end as JSON. Chat tools show its {@code text}, and programs read the rest. */
+/**
+ * Posts a run's report as JSON. Chat tools show its {@code text}, and programs read the other
+ * members.
+ */
 record Webhook(Requests requests, Letters letters) implements Notifier {
   private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
 

@@ -178,7 +178,8 @@ class RequestsTest {
               asked.add(host);
               return new InetAddress[] {InetAddress.getByName("127.0.0.2")};
             });
-    // The system's answer for the name is the address that the receiver listens on.
+    // The receiver listens on the address that the system resolves the name to, so a second look-up
+    // would have reached it.
     assertThatThrownBy(
             () ->
                 requests.send(

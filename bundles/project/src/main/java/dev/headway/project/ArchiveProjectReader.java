@@ -176,7 +176,8 @@ public final class ArchiveProjectReader implements ProjectReader {
       ProjectValidator validator, ProjectDefinition project, Path archive, Findings findings) {
     try {
       for (Finding finding : validator.validate(project, archive)) {
-        // A hole in a finding should count against its validator, not break the report later.
+        // An incomplete finding should be reported as a failure of its validator, and not break the
+        // report later.
         requireNonNull(finding.location().file());
         findings.add(finding);
       }

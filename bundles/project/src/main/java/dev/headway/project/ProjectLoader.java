@@ -34,7 +34,7 @@ record ProjectLoader(
     ProjectLimits limits,
     Findings findings) {
 
-  /** If there are errors, returns as much as could be read. */
+  /** Loads the project. If there are errors, returns as much as could be read. */
   ProjectDefinition load(ProjectArchive archive) throws IOException {
     Layout layout = new Layout(archive.files());
     Map<String, SourceFile> sources = Sources.read(archive, layout, findings);

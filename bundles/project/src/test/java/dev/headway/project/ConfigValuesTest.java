@@ -16,9 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compares with SnakeYAML 1.18, which Azkaban has fill a bean's map of strings. */
+/** Compares with SnakeYAML 1.18, which Azkaban uses to fill a bean's map of strings. */
 public class ConfigValuesTest extends ProjectFixture {
-  /** It sees the test's classes, but not the SnakeYAML that Headway uses. */
+  /** This loader sees the test's classes, but not the SnakeYAML that Headway uses. */
   private static final URLClassLoader REFERENCE =
       new URLClassLoader(
           new URL[] {
@@ -182,7 +182,7 @@ public class ConfigValuesTest extends ProjectFixture {
     }
   }
 
-  /** A flow, as far as its config goes. */
+  /** A bean for a flow that has only a config. */
   public static final class Bean {
     public Map<String, String> config;
   }

@@ -19,7 +19,7 @@ class LimitsTest extends ProjectFixture {
 
   @Test
   void aChainAndAFanOfAHundredThousandJobFilesAreRead() throws IOException {
-    // One project is both: the last job depends on every link of the chain.
+    // One project tests both shapes: the last job depends on every job of the chain.
     project.job("j0").job("end", "dependencies=" + repeat(JOBS, index -> "j" + index + ","));
     for (int index = 1; index < JOBS; index++) {
       project.job("j" + index, "dependencies=j" + (index - 1));
@@ -95,7 +95,8 @@ class LimitsTest extends ProjectFixture {
 
   @Test
   void noZipMayUnpackToMoreThanSixteenGigabytes() throws IOException {
-    // Large enough for its ratio to be allowed. The refusal comes before the bytes are looked at.
+    // Large enough that the compression ratio is allowed. The zip is refused before its bytes are
+    // read.
     long packed = 200L << 20;
     ZipArchiveEntry entry = new ZipArchiveEntry("data");
     entry.setMethod(ZipArchiveEntry.DEFLATED);

@@ -41,9 +41,9 @@ class PackTest {
   @Test
   void theSameFilesGiveTheSameZip() throws IOException {
     Path job = Files.writeString(source.resolve("a.job"), "type=noop");
-    reader.pack(source, output.resolve("first.zip"));
+    reader.pack(source, output.resolve("first.zip"), note -> {});
     Files.setLastModifiedTime(job, FileTime.fromMillis(0));
-    reader.pack(source, output.resolve("second.zip"));
+    reader.pack(source, output.resolve("second.zip"), note -> {});
 
     assertThat(output.resolve("second.zip")).hasSameBinaryContentAs(output.resolve("first.zip"));
   }
@@ -55,7 +55,7 @@ class PackTest {
       Files.writeString(source.resolve(name), "x");
     }
 
-    reader.pack(source, source.resolve("self.zip"));
+    reader.pack(source, source.resolve("self.zip"), note -> {});
     reader.unpack(source.resolve("self.zip"), output);
 
     assertThat(output.toFile().list()).containsExactly(".hidden");
@@ -97,7 +97,7 @@ class PackTest {
   }
 
   private Path roundTrip() throws IOException {
-    reader.pack(source, output.resolve("project.zip"));
+    reader.pack(source, output.resolve("project.zip"), note -> {});
     reader.unpack(output.resolve("project.zip"), output.resolve("copy"));
     return output.resolve("copy");
   }

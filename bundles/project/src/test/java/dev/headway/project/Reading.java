@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A report, in the terms that tests ask about. */
+/** Wraps a project report with the queries and assertions that tests need. */
 record Reading(ProjectReport report) {
   static Reading of(Path archive) throws IOException {
     return new Reading(

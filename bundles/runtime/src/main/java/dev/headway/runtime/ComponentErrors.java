@@ -26,8 +26,8 @@ final class ComponentErrors {
   private volatile boolean isCollecting;
 
   /**
-   * An exception of a bundle that is not watched is dropped, since it would keep its classes
-   * loaded.
+   * Exceptions from bundles that are not watched are dropped, because holding one would keep its
+   * bundle's classes loaded.
    */
   ComponentErrors(BundleContext context, Predicate<Bundle> isWatched) {
     this.isWatched = isWatched;
@@ -64,14 +64,16 @@ final class ComponentErrors {
                 .filter(Throwable.class::isInstance)
                 .forEach(error -> errors.add((Throwable) error));
           }
-          // The result of a method that has none is ignored.
+          // The proxy ignores the return value of a void method.
           return method.getName().equals("getName")
               ? "components"
               : method.getName().equals("isErrorEnabled");
         });
   }
 
-  /** A logger has some forty methods, and only two of them matter here. */
+  /**
+   * Uses a dynamic proxy, because a logger has some forty methods and only two of them matter here.
+   */
   private static <T> T proxy(Class<T> type, BiFunction<Method, List<Object>, Object> answer) {
     Object identity = new Object();
     return type.cast(

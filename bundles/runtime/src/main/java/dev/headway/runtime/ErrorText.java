@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Puts an exception into a sentence for the user. */
+/** Describes an exception in a sentence for the user. */
 public final class ErrorText {
   /** A chain of causes can be circular. */
   private static final int MAX_CAUSES = 100;

@@ -29,7 +29,10 @@ import org.slf4j.LoggerFactory;
 
 /** The folder that holds a site's settings, its drop-ins and its server's data. */
 public record Home(Path folder) {
-  /** The store holds the projects, whose files often hold passwords. */
+  /**
+   * The home is private to its owner, because the store holds the projects, whose files often
+   * contain passwords.
+   */
   private static final FileAttribute<?> OWNER_ONLY =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
@@ -40,9 +43,10 @@ public record Home(Path folder) {
   }
 
   /**
-   * What {@code conf/headway.properties} sets, with a command's options laid over it.
+   * Returns the settings of {@code conf/headway.properties}, overridden by a command's options.
    *
-   * @param state where the store and the worker keep their files; they are durable only in the home
+   * @param state where the store and the worker keep their files; they are durable only if this is
+   *     the home
    */
   public Settings settings(OsgiFramework framework, Path state, Map<String, String> options)
       throws IOException {
@@ -83,14 +87,15 @@ public record Home(Path folder) {
     return Files.createDirectories(folder, OWNER_ONLY);
   }
 
-  /** The file appears whole, and at no moment can anybody but its owner read it. */
+  /** Writes a file atomically. At no moment can anybody but its owner read it. */
   public static void writePrivately(Path file, String text) throws IOException {
     Path draft = Files.createTempFile(requireNonNull(file.getParent()), "draft", ".part");
     Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 
   /**
-   * The same at each start until the machine restarts, and unlike that of any other home or copy.
+   * Returns an id that stays the same until the machine restarts, and differs from that of any
+   * other home, including a copy of this one.
    */
   public String identity() throws IOException {
     Path file = Files.createDirectories(folder.resolve("store")).resolve("server.id");
@@ -105,8 +110,8 @@ public record Home(Path folder) {
   }
 
   /**
-   * Makes the home this process's own until the channel closes. The operating system lets go of the
-   * lock when the process dies, so a crash leaves nothing to clear.
+   * Locks the home for this process until the channel is closed. The operating system releases the
+   * lock when the process dies, so a crash leaves nothing to clean up.
    */
   public FileChannel lock() throws IOException {
     Path file = create().resolve("server.pid");
@@ -118,14 +123,17 @@ public record Home(Path folder) {
           "Another Headway server or worker, process %s, is using %s. Stop it, or choose another folder with --home."
               .formatted(Files.readString(file).strip(), folder));
     }
-    // Over the old text, which needs no room on a full disk.
+    // Overwrite the old text in place, which needs no free space on a full disk.
     channel.truncate(channel.write(UTF_8.encode(ProcessHandle.current().pid() + "\n")));
     settingsFile().writeTemplate();
     Files.createDirectories(folder.resolve("jobtypes"));
     return channel;
   }
 
-  /** The PostgreSQL that a server on this home last used, unless it has used SQLite since. */
+  /**
+   * Returns the URL of the PostgreSQL database that a server on this home last used, unless a
+   * server has used SQLite since.
+   */
   public Optional<String> lastDatabase() throws IOException {
     Path file = folder().resolve("store/elsewhere");
     return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();

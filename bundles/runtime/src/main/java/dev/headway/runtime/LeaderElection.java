@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A server on a shared database. Its port and its worker run throughout; the JobTracker and all
- * that acts on the store run only while it holds the lease.
+ * Runs a server on a shared database. Its HTTP port and its worker run all the time. The JobTracker
+ * and the other roles that write to the store run only while the server holds the lease.
  */
 public final class LeaderElection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
@@ -32,7 +32,7 @@ public final class LeaderElection implements AutoCloseable {
   private boolean leads;
   private boolean isWorking;
 
-  /** Opens the store, once the database is there, and then the port. */
+  /** Waits until the database is available, opens the store, and then opens the port. */
   public LeaderElection(OsgiFramework framework, Roles always) throws InterruptedException {
     this.framework = framework;
     this.always = always;
@@ -66,7 +66,7 @@ public final class LeaderElection implements AutoCloseable {
     }
   }
 
-  /** Until it is interrupted. */
+  /** Serves as the leader or as a standby until the thread is interrupted. */
   public void serve() throws IOException, InterruptedException {
     String url =
         ServerUrls.checked(framework.service(HttpEndpoint.class).advertisedUrl().toString());
@@ -78,7 +78,7 @@ public final class LeaderElection implements AutoCloseable {
       if (!leads) {
         tryToLead(url);
       } else if (leadership.isDeposed()) {
-        LOG.warn("Another server has taken the lead. This one stands by.");
+        LOG.warn("Another server has become the leader. This one stands by.");
         stepDown();
       }
     }
@@ -92,7 +92,7 @@ public final class LeaderElection implements AutoCloseable {
     try {
       leading.start("tracker");
       if (startWorker()) {
-        // So that the first upload is checked against its job types.
+        // Wait for the worker, so that the first upload is checked against its job types.
         leading.awaitWorker(WORKER_PATIENCE);
       }
       leading.start("web");
@@ -101,16 +101,19 @@ public final class LeaderElection implements AutoCloseable {
       LOG.info("This server leads.");
     } catch (RefusedException refusal) {
       stepDown();
-      // If the database had no part in it, the fault is in this server's settings, and will not
-      // pass.
+      // If no transaction failed, the cause is in this server's settings, and retrying will not
+      // help.
       if (leadership.faults() == faults) {
         throw refusal;
       }
-      LOG.warn("This server could not take the lead, and will try again. {}", refusal.getMessage());
+      LOG.warn(
+          "This server could not become the leader, and will try again. {}", refusal.getMessage());
     }
   }
 
-  /** False if there is to be none, or it has been started. */
+  /**
+   * Starts the worker. Returns false if this server has no worker, or it has already been started.
+   */
   private boolean startWorker() {
     if (isWorking || !always.hasWorker()) {
       return false;

@@ -35,7 +35,7 @@ public final class LocalCluster implements AutoCloseable {
       throws IOException {
     Map<String, String> values = new HashMap<>();
     values.put(RunSettings.SLOTS.key(), "1");
-    // The run's directory goes with the sandbox, or stays with it.
+    // Keep the run's directory for as long as the temporary folder exists.
     values.put(WorkerSettings.KEEP_SUCCEEDED_RUNS.key(), "365d");
     values.put(WorkerSettings.KEEP_FAILED_RUNS.key(), "365d");
     values.putAll(options);
@@ -61,7 +61,7 @@ public final class LocalCluster implements AutoCloseable {
         catalog.create(project.projectName(), "A local run.", USER), archive, USER, definedKeys);
   }
 
-  /** Starts the trackers with no project, and returns what the worker says of itself. */
+  /** Starts the trackers with no project, and returns the worker's view. */
   public WorkerView worker() throws InterruptedException {
     roles.startTrackers();
     return tracker().workers().get(0);
@@ -94,7 +94,7 @@ public final class LocalCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    // A Ctrl-C that has been noted must not cut the tidying short as well.
+    // Clear the interrupt flag, so that an earlier Ctrl-C does not also abort the clean-up.
     boolean interrupted = Thread.interrupted();
     roles.close();
     try {

@@ -19,8 +19,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * This machine's clocks. A home notes how they stood to Headway's time, so that a process which
- * starts while the wall clock is wrong knows better, unless the machine has restarted.
+ * This machine's clocks. Their readings are saved in the home together with Headway's time, so that
+ * a process which starts while the wall clock is wrong can recover the right time, unless the
+ * machine has restarted.
  */
 final class MachineClock implements TimeSource, SteadyClock.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(MachineClock.class);
@@ -34,7 +35,7 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
     this.file = file;
   }
 
-  /** The file is where the note is kept, if there is to be one. */
+  /** Creates the process's clock. The readings are saved in the file, if one is given. */
   static Clock open(Settings settings, Optional<Path> file) {
     MachineClock machine = new MachineClock(file);
     Clock clock =
@@ -48,7 +49,10 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
     return clock;
   }
 
-  /** A container may have an uptime of its own, and the monotonic clock leaves out sleep. */
+  /**
+   * Returns the saved time plus the time since. It takes the larger of two measures, because a
+   * container may have its own uptime and the monotonic clock excludes sleep.
+   */
   private Optional<Long> noted() {
     return file.flatMap(MachineClock::read)
         .map(NOTE::matcher)
@@ -66,7 +70,7 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
     return System.currentTimeMillis();
   }
 
-  /** On Linux it is the same for all processes until the machine restarts. */
+  /** On Linux this clock is the same for all processes until the machine restarts. */
   @Override
   public long monotonic() {
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
@@ -97,7 +101,7 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
     }
   }
 
-  /** By a stream, since a channel is closed if the thread has been interrupted. */
+  /** Reads with a stream, because a channel would be closed if the thread has been interrupted. */
   private static Optional<String> read(Path path) {
     try (InputStream in = new FileInputStream(path.toFile())) {
       return Optional.of(new String(in.readNBytes(200), UTF_8).strip());

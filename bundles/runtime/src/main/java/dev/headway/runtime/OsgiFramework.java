@@ -46,8 +46,8 @@ public final class OsgiFramework {
   }
 
   /**
-   * Installs them all before it starts any, since one may need another. One that fails stops the
-   * command: a check must not go missing unnoticed.
+   * Installs all the plug-ins before it starts any, because one may need another. A plug-in that
+   * fails stops the command, so that its checks are never skipped unnoticed.
    */
   void startPlugIns(Path folder) {
     Map<Path, Bundle> bundles = new LinkedHashMap<>();
@@ -77,10 +77,11 @@ public final class OsgiFramework {
   }
 
   /**
-   * Publishes the settings for a role, which starts the role's components before it returns. If one
-   * of them fails, it throws the first cause.
+   * Registers the settings for a role, which starts the role's components before this returns. If a
+   * component fails, this throws the first cause.
    *
-   * @param registered is given the registration even then, so that the role can be stopped
+   * @param registered receives the registration even after a failure, so that the role can be
+   *     stopped
    */
   void publish(Settings settings, String role, Consumer<ServiceRegistration<Settings>> registered) {
     Optional<Throwable> error =
@@ -103,7 +104,7 @@ public final class OsgiFramework {
 
   private Optional<String> failedComponent() {
     return components.getComponentDescriptionDTOs().stream()
-        // A drop-in that fails is refused by the worker, and stops nothing.
+        // A drop-in that fails is refused by the worker, and does not stop the process.
         .filter(description -> isBuiltIn(context.getBundle(description.bundle.id)))
         .filter(
             description ->
@@ -120,8 +121,8 @@ public final class OsgiFramework {
   }
 
   /**
-   * Declarative Services offers a service whose class cannot be loaded, and only its users would
-   * fail.
+   * Instantiates each service of a plug-in. Declarative Services registers a service even if its
+   * class cannot be loaded, and otherwise only its consumers would fail.
    */
   private void checkServices(Bundle plugIn) throws BundleException {
     ServiceReference<?>[] offered = plugIn.getRegisteredServices();

@@ -9,7 +9,10 @@ import java.util.function.Consumer;
 
 /** A project as a command line names it: a directory or a zip. */
 public record ProjectSource(Path path) {
-  /** A directory is zipped into the scratch folder, and the notes say what that leaves out. */
+  /**
+   * Returns the project's zip. A directory is zipped into the scratch folder, and the notes say
+   * what was excluded.
+   */
   public Path archive(ProjectReader reader, Path scratch, Consumer<String> notes)
       throws IOException {
     if (!Files.exists(path)) {
@@ -27,7 +30,7 @@ public record ProjectSource(Path path) {
     return archive;
   }
 
-  /** As near to the file's name as a project's name can be. */
+  /** Derives a valid project name from the file's name. */
   public String projectName() {
     String name =
         String.valueOf(path.toAbsolutePath().normalize().getFileName())

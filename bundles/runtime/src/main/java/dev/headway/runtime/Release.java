@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 public final class Release {
   private Release() {}
 
-  /** From the manifest of this jar, so it is unknown where classes are not loaded from one. */
+  /**
+   * Returns the version in this jar's manifest, or "unknown" if the classes are not loaded from a
+   * jar.
+   */
   public static String version() {
     return requireNonNullElse(Release.class.getPackage().getImplementationVersion(), "unknown");
   }

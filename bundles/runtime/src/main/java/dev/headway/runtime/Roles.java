@@ -14,7 +14,8 @@ import java.util.Map;
 import org.osgi.framework.ServiceRegistration;
 
 /**
- * The parts that this process plays. They stop in the reverse of the order in which they started.
+ * Starts and stops the roles of this process, such as tracker, worker and web. They stop in the
+ * reverse of the order in which they started.
  */
 public final class Roles implements AutoCloseable {
 
@@ -33,7 +34,10 @@ public final class Roles implements AutoCloseable {
     return settings;
   }
 
-  /** A local run keeps to its own store, whatever the home's settings say. */
+  /**
+   * Whether the store is a shared PostgreSQL database. A local run always uses its own store,
+   * whatever the home's settings say.
+   */
   public boolean isShared() {
     return settings.durable() && ServerSettings.DATABASE.from(settings).isPresent();
   }
@@ -47,7 +51,8 @@ public final class Roles implements AutoCloseable {
   }
 
   /**
-   * Returns once the worker, if there is to be one, has told the JobTracker which job types it has.
+   * Starts the store, the JobTracker and the worker, if there is one. Returns once the worker has
+   * reported its job types.
    */
   public void startTrackers() throws InterruptedException {
     startPlugIns();
@@ -70,7 +75,7 @@ public final class Roles implements AutoCloseable {
     start(role, Map.of());
   }
 
-  /** With settings that only the roles before it could tell. */
+  /** Starts a role with extra settings that are known only after earlier roles have started. */
   public void start(String role, Map<String, String> more) {
     Map<String, String> values = new HashMap<>(settings.values());
     values.putAll(more);
@@ -93,7 +98,7 @@ public final class Roles implements AutoCloseable {
     return true;
   }
 
-  /** It can be started again afterwards. */
+  /** Stops all the roles. They can be started again afterwards. */
   @Override
   public void close() {
     while (!started.isEmpty()) {

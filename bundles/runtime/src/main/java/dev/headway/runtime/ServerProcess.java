@@ -18,10 +18,8 @@ public final class ServerProcess {
 
   private ServerProcess() {}
 
-  /**
-   * Returns once the thread has been interrupted. The options are laid over the home's settings.
-   */
-  @SuppressWarnings("try") // The lock is only held.
+  /** Runs until the thread is interrupted. The options override the home's settings. */
+  @SuppressWarnings("try") // The body does not use the lock.
   public static void run(OsgiFramework framework, Home home, Map<String, String> options)
       throws IOException {
     try (FileChannel lock = home.lock()) {

@@ -2,13 +2,13 @@ package dev.headway.runtime;
 
 import dev.headway.core.RefusedException;
 
-/** The addresses of servers, as people give them. */
+/** Validates the server URLs that users give. */
 public final class ServerUrls {
   public static final String DEFAULT = "http://127.0.0.1:8081";
 
   private ServerUrls() {}
 
-  /** Without a slash at its end. */
+  /** Returns the URL without a trailing slash, or refuses it if it is malformed. */
   public static String checked(String url) {
     if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
       throw RefusedException.invalid(

@@ -21,7 +21,10 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** The home's {@code conf/headway.properties}. */
 record SettingsFile(Path file) {
 
-  /** For a home that has none. Only its owner may read it, since passwords go there. */
+  /**
+   * Writes the template if the home has no settings file. Only its owner may read it, because it
+   * will contain passwords.
+   */
   void writeTemplate() throws IOException {
     if (!Files.exists(file)) {
       Files.createDirectories(requireNonNull(file.getParent()));

@@ -23,8 +23,8 @@ public final class WorkerProcess {
 
   private WorkerProcess() {}
 
-  /** Returns once the worker is told to stop, or the thread is interrupted. */
-  @SuppressWarnings("try") // The lock is only held.
+  /** Runs until the worker is stopped, or the thread is interrupted. */
+  @SuppressWarnings("try") // The body does not use the lock.
   public static void run(OsgiFramework framework, Home home, Map<String, String> options)
       throws IOException {
     Map<String, String> values = new HashMap<>(options);
@@ -41,7 +41,7 @@ public final class WorkerProcess {
               ServerSettings.PORT.key(),
               WorkerSettings.STATUS_PORT.from(roles.settings()).toString()));
       URI page = framework.service(HttpEndpoint.class).url();
-      // Where Azkaban's scripts look for it.
+      // Azkaban's scripts look for the port in this file.
       Files.writeString(home.folder().resolve("executor.port"), page.getPort() + "\n");
       roles.start("remote");
       roles.start(

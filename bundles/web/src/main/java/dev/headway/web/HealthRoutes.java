@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpStatus;
 
-/** What needs no login and no leader. */
+/** Serves {@code /status} and the health checks, which need no login and no leader. */
 public final class HealthRoutes implements RouteGroup {
 
   private final Settings settings;
@@ -49,12 +49,13 @@ public final class HealthRoutes implements RouteGroup {
     if (!List.of("GET", "HEAD", "POST").contains(exchange.method())) {
       return failure(HttpStatus.METHOD_NOT_ALLOWED_405, "Only GET and POST are served.");
     }
-    // Before anything is asked of a thread that may hang.
+    // Answer this first, before calling any service whose thread may hang.
     if (exchange.path().equals(Liveness.PATH)) {
       return Liveness.reply();
     }
     Optional<LeaderServices> open = desk.get();
-    // The lease is asked first: the JobTracker may be waiting for a database that has frozen.
+    // The lease is checked first, because the JobTracker may be blocked on a database that has
+    // frozen.
     boolean isStoreUp =
         leadership.map(Leadership::isStoreUp).orElse(true)
             && open.map(any -> any.tracker.isStoreUp()).orElse(true);
@@ -69,7 +70,7 @@ public final class HealthRoutes implements RouteGroup {
       case "/health/ready" ->
           isReady
               ? Reply.text("Ready.\n")
-              : Reply.text(isStoreUp ? "No server leads.\n" : "The database is away.\n")
+              : Reply.text(isStoreUp ? "No server leads.\n" : "The database is unavailable.\n")
                   .withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
 
       default ->
@@ -81,7 +82,7 @@ public final class HealthRoutes implements RouteGroup {
     };
   }
 
-  /** Azkaban's members, and the server's role. */
+  /** Builds the reply to {@code /status}: the members that Azkaban has, and the server's role. */
   private Reply status(
       boolean leads, boolean isStoreUp, Optional<String> leader, Optional<LeaderServices> working) {
     Map<Integer, Object> executors = new TreeMap<>();

@@ -8,8 +8,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Exists while this server leads. It waits for the last of the leader's roles, so that by then
- * every route group has been registered.
+ * A service that exists only while this server leads. It depends on the last role that the leader
+ * starts, so every route group has been registered by the time that it appears.
  */
 @Component(immediate = true, service = LeaderServices.class)
 public final class LeaderServices {

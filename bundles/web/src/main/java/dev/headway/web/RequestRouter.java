@@ -91,7 +91,8 @@ final class RequestRouter extends Handler.Abstract {
   /** Jetty's threads answer only the monitoring routes, so nothing else can delay those. */
   @Override
   public boolean handle(Request request, Response response, Callback callback) {
-    // A client times out only while the server waits for it, not while it waits for the server.
+    // A client times out only while the server waits for the client, and not while the client waits
+    // for the server.
     request.addIdleTimeoutListener(timeout -> false);
     Call call = new Call(request, response, callback);
     RouteGroup group = groupFor(call.path).orElse(null);
@@ -107,7 +108,7 @@ final class RequestRouter extends Handler.Abstract {
     return true;
   }
 
-  /** One request, until a route group or the leader has it. */
+  /** One request, until a route group handles it or it is forwarded to the leader. */
   private final class Call {
     private final String path;
     private final Request request;
@@ -134,7 +135,8 @@ final class RequestRouter extends Handler.Abstract {
     }
 
     void serveOnLeader() {
-      // Never forwarded twice: for a moment, two servers can each take the other for the leader.
+      // A request is never forwarded twice, because for a moment two servers can each believe that
+      // the other is the leader.
       boolean wasForwarded = forwarder.isPresent() && forwarder.get().unwrap(request);
       if (leader.isPresent()) {
         RouteGroup group =
@@ -173,7 +175,7 @@ final class RequestRouter extends Handler.Abstract {
       if (System.nanoTime() - deadline >= 0 || leadership.filter(Leadership::isStoreUp).isEmpty()) {
         throw new HttpFailure(
             HttpStatus.SERVICE_UNAVAILABLE_503,
-            "No server can be reached that leads at present, so nothing was done. Try again soon.");
+            "No leading server can be reached at present, so nothing was done. Try again soon.");
       }
       serveOnLeader();
     }

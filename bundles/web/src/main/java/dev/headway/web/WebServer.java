@@ -63,7 +63,7 @@ public final class WebServer implements HttpEndpoint {
     worker.listenAt(listener.advertisedUrl());
   }
 
-  /** Declarative Services requires it of a dynamic reference. */
+  /** Declarative Services requires an unbind method for a dynamic reference. */
   public void unsetWorker(LocalWorker worker) {}
 
   @Override

@@ -6,9 +6,9 @@ import java.util.Optional;
 
 /** A job-type bundle that is installed on all workers. */
 public record BundleJson(
-    @Description("Its symbolic name.") String name,
+    @Description("The bundle's symbolic name.") String name,
     String sha1,
-    @Description("That of the jar which it replaced.") Optional<String> earlierSha1) {
+    @Description("The SHA-1 of the jar that this one replaced.") Optional<String> earlierSha1) {
   public static BundleJson of(String name, ClusterRules rules) {
     return new BundleJson(
         name,

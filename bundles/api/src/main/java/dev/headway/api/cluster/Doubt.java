@@ -2,10 +2,13 @@ package dev.headway.api.cluster;
 
 import dev.headway.api.json.Description;
 
-/** Work that a restored server would start, though it may have run since the backup. */
+/**
+ * A run, schedule or backfill that a restored server would start, although it may already have run
+ * since the backup was taken.
+ */
 public record Doubt(
     @Description("Such as run:12, schedule:3 or backfill:1.") String id,
     String project,
     String flow,
-    @Description("A sentence on what would run.") String work,
-    @Description("Whether an admin has chosen that.") boolean willRerun) {}
+    @Description("A sentence that describes what would run.") String work,
+    @Description("Whether an admin has decided to run it again.") boolean willRerun) {}

@@ -10,8 +10,12 @@ public record QueueJson(
     int weight,
     Optional<Integer> cap,
     boolean isRunning,
-    @Description("False if it takes anybody's runs.") boolean isRestricted,
-    @Description("Only an admin of the server is shown other users.") List<String> users,
-    @Description("Those that the caller may read.") List<String> projects,
+    @Description("Whether the queue accepts runs only from listed users and projects.")
+        boolean isRestricted,
+    @Description(
+            "The users whose runs it accepts. Only an admin of the server sees other users here.")
+        List<String> users,
+    @Description("The projects whose runs it accepts, among those that the caller may read.")
+        List<String> projects,
     int waitingJobs,
     int runningJobs) {}

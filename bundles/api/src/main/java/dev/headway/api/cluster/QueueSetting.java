@@ -7,15 +7,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Changes to a queue. What is left out stays as it is. */
+/** Changes to a queue. Members that are omitted keep their values. */
 public record QueueSetting(
-    @Description("Its share of the slots, against the other queues'. At first: 1.")
+    @Description("The queue's share of the slots, relative to the other queues. A new queue has 1.")
         Optional<Integer> weight,
-    @Description("How many of its jobs may run at once. At first there is no limit.")
+    @Description("How many of its jobs may run at once. A new queue has no limit.")
         Optional<Integer> cap,
-    @Description("True to take the cap away.") Optional<Boolean> isUncapped,
+    @Description("True to remove the cap.") Optional<Boolean> isUncapped,
     @Description("False if it takes no new runs.") Optional<Boolean> isRunning,
-    @Description("With projects: whose runs it takes. Anybody's, if both are empty.")
+    @Description(
+            "The users whose runs the queue accepts. If users and projects are both empty, it accepts all runs.")
         Optional<List<String>> users,
     Optional<List<String>> projects) {
   public ClusterRules.Queue over(ClusterRules.Queue old) {

@@ -5,8 +5,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Whether the server is held after a restore. */
+/** Says whether the server is held after a restore, and lists the work that is in doubt. */
 public record Restore(
-    @Description("While it is, no job starts and no schedule ticks.") boolean isHeld,
-    @Description("The last time of which the backup knows.") Optional<Instant> backupTime,
-    @Description("What would start, though it may have run since then.") List<Doubt> items) {}
+    @Description("While the server is held, no job starts and no schedule ticks.") boolean isHeld,
+    @Description("The latest time that the backup records.") Optional<Instant> backupTime,
+    @Description("The work that would start, although it may already have run since the backup.")
+        List<Doubt> items) {}

@@ -6,5 +6,7 @@ import java.util.Optional;
 
 /** Which of the work in doubt a decision applies to. */
 public record RestoreDecision(
-    @Description("By their ids. The server stays held.") Optional<List<String>> items,
-    @Description("True for all that is undecided. That ends the hold.") Optional<Boolean> all) {}
+    @Description("The ids of the items to decide. The server stays held.")
+        Optional<List<String>> items,
+    @Description("True to decide all undecided items, which ends the hold.")
+        Optional<Boolean> all) {}

@@ -11,22 +11,25 @@ import java.util.Optional;
 public record WorkerJson(
     String id,
     String host,
-    @Description("By which Azkaban's clients know it.") int number,
+    @Description("The number by which Azkaban's clients identify the worker.") int number,
     ClusterRules.Standing standing,
-    @Description("Why it gets no new runs, to follow 'It'.") Optional<String> note,
     @Description(
-            "What keeps its jobs from the server and from other projects. With UNAVAILABLE, it runs only trusted projects and what admins uploaded and started.")
+            "Why the worker gets no new runs, as a phrase that completes a sentence starting with 'It'.")
+        Optional<String> note,
+    @Description(
+            "The mechanism that isolates its jobs from the server and from other projects. With UNAVAILABLE, it runs only trusted projects and what admins uploaded and started.")
         Confinement.Kind confinement,
-    @Description("What that does not do on its machine, or why there is none.")
+    @Description("The limits of the confinement on this machine, or why there is none.")
         Optional<String> confinementNote,
     Instant lastHeard,
     int slots,
     int usedSlots,
-    @Description("How many unfinished runs it has a part in.") int runs,
+    @Description("How many unfinished runs have their directories or attempts on the worker.")
+        int runs,
     List<String> labels,
-    @Description("What jobs may ask for. Sizes are in bytes.") Optional<Long> memory,
+    @Description("The memory that jobs can reserve. All sizes are in bytes.") Optional<Long> memory,
     Optional<Long> freeMemory,
     Optional<Long> freeDisk,
-    @Description("Its load, against its processors.") int busyPercent,
+    @Description("The machine's load, as a percentage of its processors.") int busyPercent,
     List<String> jobTypes,
-    @Description("The bundles and aliases that they come from.") List<TypeSource> sources) {}
+    @Description("The bundles and aliases that provide its job types.") List<TypeSource> sources) {}

@@ -23,7 +23,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Writes the API's records, and reads them strictly: whatever does not fit is refused by its name.
+ * Writes the API's records as JSON, and reads them strictly. A member that is unknown, missing or
+ * of the wrong type is refused with an error that names it.
  */
 public final class Json {
   private static final Gson GSON =
@@ -42,7 +43,7 @@ public final class Json {
 
   private Json() {}
 
-  /** On one line. */
+  /** Returns the value as JSON on a single line. */
   public static String write(Object value) {
     return GSON.toJson(value);
   }
@@ -51,12 +52,12 @@ public final class Json {
     return GSON.toJsonTree(value);
   }
 
-  /** Reads one member's value from text, such as an enum constant in any case. */
+  /** Parses the value of one member from text. Enum constants are matched case-insensitively. */
   public static <T> T readValue(String member, String text, Class<T> type) {
     return type.cast(bind(new JsonPrimitive(text), type, member));
   }
 
-  /** No body counts as an empty object. */
+  /** Parses a request body. An empty body is treated as an empty object. */
   public static <T> T readBody(String text, Class<T> type) {
     try {
       return type.cast(
@@ -69,7 +70,7 @@ public final class Json {
     }
   }
 
-  /** In a query, a list has commas between its items. */
+  /** Parses query parameters. The items of a list are separated by commas. */
   public static <T> T readQuery(Map<String, String> query, Class<T> type) {
     JsonObject object = new JsonObject();
     query.forEach(object::addProperty);

@@ -12,20 +12,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The JSON that a Java type stands for. Requests are read by it and the OpenAPI description is
- * written from it, so the two cannot differ. A member may be left out if it is an {@link Optional}.
+ * The JSON structure that corresponds to a Java type. Both the request parser and the OpenAPI
+ * description are derived from it, so the two cannot differ. A member may be omitted if its type is
+ * {@link Optional}.
  */
 public sealed interface JsonShape {
   /** Text, a number or a boolean. */
   record Scalar(Class<?> type) implements JsonShape {}
 
-  /** One of an enum's names. */
+  /** The name of one of an enum's constants. */
   record Choice(List<Enum<?>> constants) implements JsonShape {}
 
   /** An array. */
   record ListOf(Type item) implements JsonShape {}
 
-  /** An object with any names. */
+  /** An object with arbitrary member names. */
   record MapOf(Type value) implements JsonShape {}
 
   /** An object with the members of a record. */

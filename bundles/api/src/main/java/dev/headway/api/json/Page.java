@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Part of a list.
+ * One page of a list.
  *
- * @param next what to give as {@code after} for the next part; empty at the end
+ * @param next the value to pass as {@code after} to get the next page; empty on the last page
  */
 public record Page<T>(List<T> items, Optional<String> next) {}

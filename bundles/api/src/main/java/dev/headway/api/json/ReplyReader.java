@@ -19,7 +19,10 @@ import java.util.Optional;
 public final class ReplyReader {
   private ReplyReader() {}
 
-  /** Throws a {@link JsonParseException} that names the member which does not fit. */
+  /**
+   * Reads a record. Throws a {@link JsonParseException} that names the member if one is missing or
+   * invalid.
+   */
   public static <T> T read(JsonElement json, Class<T> type) {
     return type.cast(read(json, type, "the reply"));
   }

@@ -3,7 +3,10 @@ package dev.headway.api.json;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Inside the server, a time or an id that is not set is -1. In the API, it is left out. */
+/**
+ * Converts times and ids that may be unset. The server uses -1 for an unset value, and the API
+ * omits the member.
+ */
 public final class Unset {
   private Unset() {}
 

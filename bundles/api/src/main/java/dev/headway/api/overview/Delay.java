@@ -4,7 +4,7 @@ import dev.headway.api.json.Description;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A run or a tick that is late or waits. */
+/** A run or a tick that is late or waiting. */
 public record Delay(
     String project,
     String flow,

@@ -4,6 +4,9 @@ import dev.headway.api.json.Description;
 import dev.headway.api.run.RunJson;
 import java.util.List;
 
-/** How far a run has come. */
+/** The progress of a run. */
 public record RunProgress(
-    RunJson run, int jobs, int endedJobs, @Description("Up to five.") List<String> runningJobs) {}
+    RunJson run,
+    int jobs,
+    int endedJobs,
+    @Description("At most five are listed.") List<String> runningJobs) {}

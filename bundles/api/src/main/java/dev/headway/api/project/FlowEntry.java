@@ -9,7 +9,7 @@ import java.util.Optional;
 public record FlowEntry(
     String name,
     @Description(FlowEntry.LOCK) Optional<String> lock,
-    @Description("Its last ten, newest first.") List<RunJson> runs) {
+    @Description("The flow's last ten runs, newest first.") List<RunJson> runs) {
   public static final String LOCK =
       "Present while the flow is locked: the lock's message, which may be empty.";
 }

@@ -7,6 +7,6 @@ import java.util.Optional;
 
 /** The rights to give a user or a group on a project. */
 public record Grant(
-    @Description("Of READ, WRITE, EXECUTE, SCHEDULE and ADMIN.") List<Right> rights,
+    @Description("Any of READ, WRITE, EXECUTE, SCHEDULE and ADMIN.") List<Right> rights,
     @Description("Whether to refuse, with 409, if the user or the group has a grant.")
         Optional<Boolean> mustBeNew) {}

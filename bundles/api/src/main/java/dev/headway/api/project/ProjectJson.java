@@ -17,7 +17,7 @@ public record ProjectJson(
     long id,
     String name,
     String description,
-    @Description("The latest, or 0 before the first upload.") int version,
+    @Description("The latest version, or 0 before the first upload.") int version,
     Instant createdTime,
     String modifiedBy,
     Instant modifiedTime,

@@ -6,5 +6,5 @@ import java.util.Optional;
 /** The value to give a secret. */
 public record SecretValue(
     String value,
-    @Description("Whether to refuse, with 409, if there is one of that name.")
+    @Description("Whether to refuse, with 409, if a secret of that name exists.")
         Optional<Boolean> mustBeNew) {}

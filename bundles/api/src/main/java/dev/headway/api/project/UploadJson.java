@@ -8,4 +8,4 @@ public record UploadJson(
     String project,
     int version,
     List<String> flows,
-    @Description("Warnings.") List<FindingJson> findings) {}
+    @Description("The warnings about the project.") List<FindingJson> findings) {}

@@ -6,5 +6,5 @@ import dev.headway.api.json.Description;
 public record LogJson(
     long offset,
     @Description("The offset to ask for next. Logs only grow.") long next,
-    @Description("Of the whole log, so far.") long size,
+    @Description("The current size of the whole log, in bytes.") long size,
     String text) {}

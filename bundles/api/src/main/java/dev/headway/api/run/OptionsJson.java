@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** How a flow is to be run, both as it is asked for and as it is shown. */
+/** The options of a run. The same record is used in requests and in replies. */
 public record OptionsJson(
     @Description("Flow parameters.") Optional<Map<String, String>> parameters,
     @Description("Properties for single nodes, by nested id.")
@@ -34,14 +34,16 @@ public record OptionsJson(
     @Description("Whether to mail also when a job fails while others still run. Default: true.")
         Optional<Boolean> mailOnFirstFailure,
     Optional<List<SlaRule>> slas,
-    @Description("Default: those who hear of failures.") Optional<List<String>> slaEmails,
+    @Description("Who gets SLA alerts. Default: the recipients of failure mail.")
+        Optional<List<String>> slaEmails,
     @Description(
             "Only for a single run: a date, which means that day's first tick, or a time. Default: now.")
         Optional<String> logicalTime) {
   public record SlaRule(
       @Description("A nested id. Default: the whole run.") Optional<String> job,
-      @Description("A duration such as 90m, from its start.") String within,
-      @Description("Whether only a success meets it. Default: true.")
+      @Description("A duration such as 90m, counted from the start of the run or the job.")
+          String within,
+      @Description("Whether only a success meets the rule. Default: true.")
           Optional<Boolean> needsSuccess,
       @Description("Default: true.") Optional<Boolean> alerts,
       Optional<Boolean> kills) {
@@ -74,7 +76,10 @@ public record OptionsJson(
   }
 
   /**
-   * Takes whether they are a run's. A schedule's may still leave the failure action to the flow.
+   * Converts options for a reply, with secrets masked.
+   *
+   * @param isSettled true for the options of a run, and false for those of a schedule, which may
+   *     still leave the failure action to the flow
    */
   public static OptionsJson of(RunOptions options, Masks masks, boolean isSettled) {
     Map<String, Map<String, String>> byNode = new TreeMap<>();

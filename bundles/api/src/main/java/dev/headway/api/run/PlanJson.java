@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** How a plan stands. */
+/** The state of a plan. */
 public record PlanJson(
     String name,
-    @Description("The attempt that made it.") int attempt,
+    @Description("The attempt of the job that created the plan.") int attempt,
     Status status,
     Optional<String> reason,
     Instant startTime,
     Optional<Instant> endTime,
     List<StageJson> stages,
     @Description("The first 20 failed attempts.") List<FailureJson> failures,
-    @Description("Those of its tasks, summed.") Map<String, Map<String, Long>> counters) {
+    @Description("The counters of its tasks, summed.") Map<String, Map<String, Long>> counters) {
   public static PlanJson of(PlanView view) {
     PlanSummary plan = view.summary();
     return new PlanJson(

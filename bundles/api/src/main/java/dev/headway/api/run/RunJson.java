@@ -14,12 +14,12 @@ public record RunJson(
     long id,
     String project,
     int version,
-    @Description("The latest version, if that is not the run's. Not in a list.")
+    @Description("The project's latest version, if it is newer than the run's. A list omits it.")
         Optional<Integer> newerVersion,
     String flow,
     Status status,
     @Description(
-            "Why it waits, why it did not succeed, or which failed jobs it succeeded past. In a list, not the first.")
+            "Why the run waits, why it did not succeed, or which failed jobs it tolerated. A list omits the reason for waiting.")
         Optional<String> reason,
     String submitUser,
     Instant submitTime,
@@ -47,8 +47,8 @@ public record RunJson(
       @Description("From 0.") int attempt,
       Optional<Instant> startTime,
       Optional<Instant> endTime,
-      @Description("That of its present attempt.") Optional<String> worker,
-      @Description("The project version that its present attempt runs on.")
+      @Description("The worker of its current attempt.") Optional<String> worker,
+      @Description("The project version that its current attempt runs on.")
           Optional<Integer> version,
       Details details,
       List<PastAttempt> pastAttempts,
@@ -69,7 +69,8 @@ public record RunJson(
       Optional<Integer> percent,
       Optional<String> trackingUrl,
       Map<String, Map<String, Long>> counters,
-      @Description("On YARN.") List<String> applications) {
+      @Description("The ids of the YARN applications that it submitted.")
+          List<String> applications) {
     public static Details of(AttemptDetails details) {
       return new Details(
           Optional.ofNullable(details.typeVersion()),

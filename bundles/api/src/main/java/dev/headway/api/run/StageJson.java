@@ -1,5 +1,5 @@
 package dev.headway.api.run;
 
-/** How far a stage of a plan has come. */
+/** The progress of one stage of a plan. */
 public record StageJson(
     String name, int tasks, int running, int succeeded, int failed, int percent) {}

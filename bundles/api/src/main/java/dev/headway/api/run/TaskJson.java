@@ -12,4 +12,5 @@ public record TaskJson(
     @Description("Within its stage, from 0.") int index,
     String label,
     Status status,
-    @Description("None if it succeeded in an earlier plan.") List<TaskAttemptJson> attempts) {}
+    @Description("Empty if the task already succeeded in an earlier plan.")
+        List<TaskAttemptJson> attempts) {}

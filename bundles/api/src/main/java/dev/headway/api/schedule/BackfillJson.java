@@ -6,16 +6,15 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** How far a backfill has come. */
+/** A backfill and its progress. */
 public record BackfillJson(
     long id,
     String project,
     String flow,
     String user,
     Backfill.State state,
-    @Description("Why it starts no more at present.") Optional<String> reason,
+    @Description("Why the backfill is starting no more runs at present.") Optional<String> reason,
     Instant createTime,
     int parallel,
-    @Description("How many runs it is to have.") int total,
-    @Description("How many of those that it has started stand at each status.")
-        Map<String, Integer> runs) {}
+    @Description("How many runs the backfill will have in total.") int total,
+    @Description("The number of runs that it has started, by status.") Map<String, Integer> runs) {}

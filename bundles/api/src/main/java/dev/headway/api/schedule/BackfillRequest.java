@@ -8,15 +8,17 @@ import java.util.Optional;
 /** A backfill to plan or to start. */
 public record BackfillRequest(
     @Description("A date or a time; with no offset, in the schedule's zone.") String from,
-    @Description("Likewise. A date includes its whole day.") String to,
     @Description(
-            "The one whose ticks and options to use. Default: the flow's own, or else each midnight.")
+            "A date or a time; with no offset, in the schedule's zone. A date includes its whole day.")
+        String to,
+    @Description(
+            "The schedule whose ticks and options to use. Default: the flow's own, or else each midnight.")
         Optional<String> schedule,
     @Description(
-            "MISSING: those that are not done. FAILED: those of them that have a failed run. Default: MISSING.")
+            "MISSING runs the intervals that are not done, and FAILED only those of them that have a failed run. Default: MISSING.")
         Optional<Backfills.Choice> choice,
     Optional<Boolean> isNewestFirst,
-    @Description("How many runs go at once. Default: 1.") Optional<Integer> parallel,
+    @Description("How many of its runs may run at once. Default: 1.") Optional<Integer> parallel,
     Optional<Map<String, String>> parameters,
     @Description("Whether to go ahead without the flows that the schedule waits for.")
         Optional<Boolean> ignoresConditions,

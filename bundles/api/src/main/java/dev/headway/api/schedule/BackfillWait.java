@@ -1,4 +1,4 @@
 package dev.headway.api.schedule;
 
-/** A time of a backfill that could not start at present. */
+/** A logical time of a backfill whose run could not start now, with the reason. */
 public record BackfillWait(String time, String reason) {}

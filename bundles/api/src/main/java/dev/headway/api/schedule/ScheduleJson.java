@@ -4,13 +4,13 @@ import dev.headway.api.json.Description;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A schedule as it stands. */
+/** A schedule and its current state. */
 public record ScheduleJson(
     long id,
     String project,
     String flow,
     String name,
-    @Description("Whom its runs are started as.") String user,
-    @Description("Present while it is paused: why.") Optional<String> pause,
+    @Description("The user as whom its runs are started.") String user,
+    @Description("The reason, if the schedule is paused.") Optional<String> pause,
     Optional<Instant> nextTime,
     ScheduleSetting setting) {}

@@ -19,15 +19,15 @@ public record ScheduleSetting(
         Optional<String> period,
     @Description("Default: the server's.") Optional<String> zone,
     @Description("A date or a time; with no offset, in the zone.") Optional<String> start,
-    @Description("Likewise.") Optional<String> end,
+    @Description("A date or a time; with no offset, in the zone.") Optional<String> end,
     @Description("Which missed ticks still get a run. Default: LATEST.")
         Optional<Schedule.Missed> missed,
     @Description("What each tick waits for.") Optional<List<ConditionJson>> conditions,
     @Description("A duration such as 6h. Default: ten days.") Optional<String> maxWait,
     @Description("A time of day such as 07:00, by which each tick's run should have succeeded.")
         Optional<String> deadline,
-    @Description("Default: as it was, or false.") Optional<Boolean> isPaused,
-    @Description("Default: as they were. So is the SLA, unless they have slas.")
+    @Description("Default: unchanged, or false for a new schedule.") Optional<Boolean> isPaused,
+    @Description("Default: unchanged. The SLA is also unchanged unless the options include slas.")
         Optional<OptionsJson> options) {
   public Timing toTiming(Clock clock) {
     ZoneId place = zone.map(name -> Times.zone("zone", name)).orElse(clock.getZone());

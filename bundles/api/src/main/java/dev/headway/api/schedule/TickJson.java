@@ -5,7 +5,7 @@ import dev.headway.internal.trigger.Tick;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One due time of a schedule, and what came of it. */
+/** One due time of a schedule, and its outcome. */
 public record TickJson(
     Instant time,
     Tick.State state,
@@ -13,5 +13,5 @@ public record TickJson(
     @Description("What it waits for, or why it started no run.") Optional<String> reason,
     @Description("Whether it had been missed.") boolean isLate,
     @Description(
-            "Whether it shows as late: it gave up waiting, was refused, or got no run under the policy ALL, and no other run has made up for it.")
+            "Whether the tick is shown as late: it stopped waiting, was refused, or got no run under the policy ALL, and no other run has completed its interval.")
         boolean isOverdue) {}

@@ -5,5 +5,5 @@ import java.util.Optional;
 
 /** An API token to issue. */
 public record NewToken(
-    @Description("What it is for.") String name,
+    @Description("A name that says what the token is for.") String name,
     @Description("A duration such as 30d. Default: for ever.") Optional<String> lifetime) {}

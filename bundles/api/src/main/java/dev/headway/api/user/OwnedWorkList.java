@@ -2,5 +2,5 @@ package dev.headway.api.user;
 
 import java.util.List;
 
-/** All that runs as a user. */
+/** All the schedules and backfills that run as one user. */
 public record OwnedWorkList(List<OwnedWork> items) {}

@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Changes to a user. What is left out stays as it is. */
+/** Changes to a user. Members that are omitted keep their values. */
 public record UserChange(
     @Description("Required for a new user.") Optional<String> password,
     @Description(UserChange.REVOKES) Optional<Boolean> revokesTokens,
     Optional<List<Right>> rights,
     Optional<List<String>> groups,
     Optional<List<String>> proxies,
-    @Description("Empty to remove it.") Optional<String> email) {
+    @Description("An empty string removes the address.") Optional<String> email) {
   public static final String REVOKES =
-      "With a new password: true to revoke all the user's API tokens. Logins end anyway.";
+      "With a new password, true also revokes all the user's API tokens. Logins are ended in any case.";
 
   public User applyTo(User user) {
     return new User(

@@ -10,7 +10,8 @@ import java.util.Optional;
 public record UserJson(
     String name,
     UserOrigin origin,
-    @Description("Those that hold for every project, by way of groups too.") List<Right> rights,
+    @Description("The rights that apply to every project, including those from groups.")
+        List<Right> rights,
     List<String> groups,
     @Description("The accounts that the user may add as proxy users.") List<String> proxies,
     Optional<String> email) {}

@@ -1,4 +1,4 @@
-/** Checks the rights of a caller. */
+/** Identifies the caller whose rights are checked. */
 @Export
 package dev.headway.auth.access;
 

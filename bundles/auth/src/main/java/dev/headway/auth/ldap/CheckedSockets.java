@@ -7,7 +7,7 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 
-/** Has the JDK check, during the handshake, that the certificate is for the host that was named. */
+/** Makes the JDK verify, during the TLS handshake, that the certificate matches the host name. */
 final class CheckedSockets extends SSLSocketFactory {
   private final SSLSocketFactory sockets;
 

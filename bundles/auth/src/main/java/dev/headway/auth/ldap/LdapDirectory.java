@@ -99,7 +99,7 @@ public final class LdapDirectory implements UserDirectory {
         });
   }
 
-  /** A name that two entries have is nobody's. */
+  /** Finds a user's entry. A name that matches two entries is treated as unknown. */
   private Optional<SearchResultEntry> entry(LDAPConnection connection, String name)
       throws LDAPException {
     List<SearchResultEntry> entries =
@@ -118,7 +118,7 @@ public final class LdapDirectory implements UserDirectory {
 
   private Optional<User> user(LDAPConnection connection, SearchResultEntry entry, String asked)
       throws LDAPException {
-    // The directory's own spelling, so that "Ann" has the grants of "ann".
+    // Use the directory's spelling of the name, so that "Ann" gets the grants of "ann".
     String name = requireNonNullElse(entry.getAttributeValue(nameAttribute), asked);
     Set<DN> own = groups.of(entry, name, connection);
     if (!groups.admit(own)) {
@@ -148,7 +148,8 @@ public final class LdapDirectory implements UserDirectory {
       if (LdapSettings.START_TLS.from(settings)) {
         ExtendedResult result =
             connection.processExtendedOperation(new StartTLSExtendedRequest(sockets()));
-        // The library throws for some refusals only, and after the others goes on in the clear.
+        // The library throws for only some StartTLS failures. After the others it would continue
+        // without encryption.
         if (!result.getResultCode().equals(ResultCode.SUCCESS)) {
           throw new LDAPException(result);
         }
@@ -160,7 +161,7 @@ public final class LdapDirectory implements UserDirectory {
       }
       return query.on(connection);
     } catch (LDAPException | GeneralSecurityException | IOException | RefusedException e) {
-      LOG.warn("The LDAP server cannot be asked: {}", e.toString());
+      LOG.warn("The LDAP server cannot be queried: {}", e.toString());
       throw RefusedException.unavailable(
           "Headway cannot ask the LDAP server. The server's log has the details.", e);
     }

@@ -25,9 +25,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which groups a user is in, and what they count for. Groups are compared by their DNs, which
- * ignores case. Only one that is directly under a base has a bare name: whoever can make a group
- * elsewhere, or deeper, must gain nothing by what it is called.
+ * Finds a user's LDAP groups, and decides whether they allow login or grant admin rights. Groups
+ * are compared by DN, ignoring case. Only a group directly under a search base is known by its
+ * short name, so that someone who can create a group elsewhere, or deeper, gains nothing by
+ * choosing its name.
  */
 final class LdapGroups {
   static final String MEMBER_OF = "memberOf";
@@ -85,7 +86,7 @@ final class LdapGroups {
     return groups;
   }
 
-  /** Those that the user is in, and those that these are in, to any depth. */
+  /** Returns the user's groups, including the groups that contain them, to any depth. */
   Set<DN> of(Entry user, String name, LDAPConnection connection) throws LDAPException {
     Set<DN> all = new HashSet<>();
     List<DN> found = isEmbedded ? memberOf(user) : search(direct(user, name), connection);
@@ -141,7 +142,10 @@ final class LdapGroups {
     return groups;
   }
 
-  /** Under the bases, and among the groups that the settings name elsewhere. */
+  /**
+   * Finds the matching groups under the search bases, and among the configured groups that lie
+   * outside them.
+   */
   private List<DN> search(List<Filter> ways, LDAPConnection connection) throws LDAPException {
     Filter filter = Filter.createORFilter(ways);
     List<Entry> entries = new ArrayList<>();
@@ -163,7 +167,9 @@ final class LdapGroups {
     return groups;
   }
 
-  /** Nothing for a group that has gone, or that another server holds. */
+  /**
+   * Reads one group. Returns nothing if the group no longer exists or is held by another server.
+   */
   private static List<SearchResultEntry> read(DN group, Filter filter, LDAPConnection connection)
       throws LDAPException {
     try {
@@ -178,7 +184,7 @@ final class LdapGroups {
     }
   }
 
-  /** The names by which grants and the users file know them. */
+  /** Returns the short names by which grants and the users file refer to these groups. */
   Set<String> names(Set<DN> groups) {
     return groups.stream()
         .filter(group -> group.getParent() != null && bases.contains(group.getParent()))

@@ -12,7 +12,10 @@ final class LdapSettingsCheck {
 
   private LdapSettingsCheck() {}
 
-  /** Ignoring a misspelt key could let everybody in, or send passwords in the clear. */
+  /**
+   * An unknown key is refused, because ignoring a misspelt key could let everybody log in or send
+   * passwords unencrypted.
+   */
   static void check(Settings settings) {
     List<String> known = LdapSettings.GROUP.settings().stream().map(Setting::key).toList();
     for (String key : settings.values().keySet()) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** API tokens. Only a hash is stored; a token is random and long, so a fast hash is enough. */
 public final class ApiTokens {
-  /** By this, a scanner can tell a token that was committed by mistake. */
+  /** This prefix lets a secret scanner recognise a token that was committed by mistake. */
   private static final String PREFIX = "hwt_";
 
   private final UserStore store;
@@ -23,7 +23,7 @@ public final class ApiTokens {
     this.clock = clock;
   }
 
-  /** It works once it has been stored. */
+  /** Generates a token. It is valid only after {@link #store} has been called. */
   public Issued draft(String user, String name, Optional<Duration> life) {
     String text = PREFIX + Passwords.randomToken();
     long now = clock.millis();

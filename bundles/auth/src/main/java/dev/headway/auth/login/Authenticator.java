@@ -21,7 +21,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Finds out who sent a request, for both APIs. */
+/** Authenticates requests, for both HTTP APIs. */
 @Component(service = Authenticator.class)
 public final class Authenticator {
   public static final String COOKIE = "azkaban.browser.session.id";
@@ -53,7 +53,7 @@ public final class Authenticator {
     this.publicUrl = ServerSettings.PUBLIC_URL.from(settings);
   }
 
-  /** By an API token or a password in the Authorization header. */
+  /** Authenticates by the API token or the password in the Authorization header. */
   public Optional<Caller> byHeader(Exchange exchange) {
     users.refresh();
     Optional<Caller> bearer =
@@ -95,8 +95,8 @@ public final class Authenticator {
   }
 
   /**
-   * The caller of a request that is still being answered, with today's rights. A password is not
-   * checked again: that is slow on purpose.
+   * Returns the caller of a request that is still being answered, with the user's current rights. A
+   * password is not verified again, because that check is deliberately slow.
    */
   public Optional<Caller> again(Exchange exchange, Caller caller) {
     if (hasPassword(exchange)) {
@@ -114,18 +114,20 @@ public final class Authenticator {
                 users.find(login.user()).map(user -> caller(exchange, user, login.isOfBrowser())));
   }
 
-  /** Throws a {@link HttpFailure} after too many wrong ones. */
+  /** Authenticates by password. Throws an {@link HttpFailure} after too many wrong passwords. */
   public Optional<Caller> byPassword(Exchange exchange, String name, String password) {
     if (name.isBlank() || name.length() > LONGEST_NAME || password.isEmpty()) {
       return Optional.empty();
     }
-    // The check is slow on purpose, and a route may be called again for one request.
+    // The password check is deliberately slow and a route may be called several times for one
+    // request, so an accepted password is remembered in the request.
     List<String> pair = List.of(name, password);
     if (pair.equals(exchange.notes().getAttribute(ACCEPTED))) {
       return users.find(name).map(user -> caller(exchange, user, false));
     }
     String address = exchange.clientAddress();
-    // A name that is unknown may be a password typed into the wrong field.
+    // Only known names are audited, because an unknown name may be a password typed into the wrong
+    // field.
     Runnable onLock =
         () ->
             users
@@ -146,7 +148,7 @@ public final class Authenticator {
     return known.map(user -> caller(exchange, user, false));
   }
 
-  /** Returns the id that stands for the login. */
+  /** Starts a login, and returns its session id. */
   public String logIn(Exchange exchange, Caller caller) {
     String message = "Logged in from " + exchange.clientAddress() + ".";
     return audit.with(

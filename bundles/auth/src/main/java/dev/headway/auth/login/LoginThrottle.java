@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpStatus;
 
 /**
- * Slows the guessing of passwords. It counts by name and address together, so that a stranger
- * cannot lock a user out from elsewhere.
+ * Slows down password guessing. Failures are counted for each pair of user name and client address,
+ * so that someone at another address cannot lock a user out.
  */
 final class LoginThrottle {
   private static final int FREE_TRIES = 5;
@@ -38,8 +38,8 @@ final class LoginThrottle {
   }
 
   /**
-   * Makes the check, unless it must wait. Checks of one key take turns, so that sending many at
-   * once gains nothing.
+   * Runs the password check, or throws if the client must still wait. Checks for the same name and
+   * address run one at a time, so parallel guesses gain nothing.
    */
   <T> Optional<T> check(String name, String address, Supplier<Optional<T>> check, Runnable onLock) {
     Tries tries = triesOf(List.of(name.strip().toLowerCase(Locale.ROOT), address));

@@ -14,11 +14,13 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Who is logged in. A login lapses when it has been idle for a while, and outlasts a restart. */
+/**
+ * The login sessions. A login expires after it has been idle for a while, and survives a restart.
+ */
 public final class Logins {
   /**
-   * How much of a login's idle time a restart may cost it. Storing each use would make every
-   * request a write.
+   * How far the stored expiry time may lag behind the real one, and so how much idle time a restart
+   * can cost a login. Storing it at every use would make every request a write.
    */
   private static final long UNSTORED_MILLIS = 60_000;
 
@@ -35,7 +37,7 @@ public final class Logins {
     this.idleMillis = UserSettings.SESSION_IDLE_MILLIS.from(settings);
   }
 
-  /** Logs in a user whose password was accepted, and returns the id that stands for the login. */
+  /** Starts a login for a user whose password was accepted, and returns its session id. */
   String open(String user, boolean isOfBrowser) {
     Timeline time = Timeline.of(clock);
     byHash.values().removeIf(known -> hasLapsed(known, time));
@@ -47,7 +49,7 @@ public final class Logins {
     return id;
   }
 
-  /** A login that has not lapsed. Asking counts as activity. */
+  /** Returns the login unless it has expired. The look-up counts as activity and extends it. */
   Optional<LoginStore.Login> find(String id) {
     return Optional.ofNullable(byHash.compute(Hashes.of(id), this::use)).map(Known::login);
   }
@@ -55,7 +57,8 @@ public final class Logins {
   private @Nullable Known use(String hash, @Nullable Known remembered) {
     Timeline time = Timeline.of(clock);
     long now = time.now();
-    // Only the store knows whether it has been ended, as by a new password.
+    // Always read the store, because only the store knows whether the login was ended, for example
+    // by a password change.
     Known known =
         store
             .find(hash)
@@ -70,7 +73,7 @@ public final class Logins {
       try {
         store.extend(hash, stored);
       } catch (RefusedException storeIsAway) {
-        // What can still be read is still served.
+        // The store cannot be written, but requests that only read should still be served.
       }
     }
     return new Known(

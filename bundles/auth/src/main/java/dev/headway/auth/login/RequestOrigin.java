@@ -4,15 +4,21 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What a request's headers show of the page that it came from. No page can forge those headers. */
+/** Which page a request came from, according to headers that no page can forge. */
 enum RequestOrigin {
   OWN_PAGE,
   ELSEWHERE,
 
-  /** A program; or a browser on plain HTTP, if a page told it to leave the referrer out. */
+  /**
+   * The request is from a program, or from a browser on plain HTTP whose page suppressed the
+   * referrer.
+   */
   UNKNOWN;
 
-  /** The public URL is that of a proxy in front of the server, which may change the Host header. */
+  /**
+   * The public URL also counts as Headway's own origin, because a proxy in front of the server may
+   * change the Host header.
+   */
   static RequestOrigin of(Function<String, Optional<String>> headers, Optional<String> publicUrl) {
     return headers
         .apply("Sec-Fetch-Site")

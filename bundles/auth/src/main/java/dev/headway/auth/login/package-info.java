@@ -1,4 +1,4 @@
-/** Finds out who has sent a request. */
+/** Authenticates requests by password, login session or API token. */
 @Export
 package dev.headway.auth.login;
 

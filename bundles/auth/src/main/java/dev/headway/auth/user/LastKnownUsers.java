@@ -15,10 +15,12 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** Tells a user who is gone from one whose source is only away. */
+/**
+ * Distinguishes a user who no longer exists from a user whose source is temporarily unavailable.
+ */
 @Component
 public final class LastKnownUsers implements KnownUsers {
-  /** A directory that took longer than this to fail is left alone for a while. */
+  /** After a directory takes longer than this to fail, no directory is queried for a while. */
   private static final Duration SLOW = Duration.ofSeconds(1);
 
   private static final Duration REST = Duration.ofSeconds(30);
@@ -57,10 +59,13 @@ public final class LastKnownUsers implements KnownUsers {
         : Optional.ofNullable(ofDirectories.get(name)).or(() -> ask(name));
   }
 
-  /** The file gives rights to the users of every source, so nobody's are known without it. */
+  /**
+   * Whether the store or the users file defines the user. Throws while the file is missing, because
+   * it gives rights to users of every source, so nobody's rights are known without it.
+   */
   private boolean isOwn(String name) {
     if (users.isFileBrieflyAway()) {
-      throw RefusedException.unavailable("The users file is away.", null);
+      throw RefusedException.unavailable("The users file is temporarily missing.", null);
     }
     return users.originOf(name) != UserOrigin.DIRECTORY;
   }
@@ -68,7 +73,8 @@ public final class LastKnownUsers implements KnownUsers {
   private Optional<User> ask(String name) {
     long start = System.nanoTime();
     if (!hasAllDirectories || start - restsUntil < 0) {
-      throw RefusedException.unavailable("The directories cannot be asked at present.", null);
+      throw RefusedException.unavailable(
+          "The user directories cannot be queried at present.", null);
     }
     try {
       Optional<User> user = users.find(name);

@@ -10,12 +10,12 @@ import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** Salted bcrypt hashes. Each names its cost, so that the cost can be raised later. */
+/** Salted bcrypt hashes. Each hash records its cost, so that the cost can be raised later. */
 public final class Passwords {
   private static final BCrypt.Version VERSION = BCrypt.Version.VERSION_2B;
   private static final int COST = 11;
 
-  /** Otherwise bcrypt would read only the first 72 bytes of a pass phrase. */
+  /** Without this, bcrypt would read only the first 72 bytes of a passphrase. */
   private static final LongPasswordStrategy LONG = LongPasswordStrategies.hashSha512(VERSION);
 
   private static final SecureRandom RANDOM = new SecureRandom();

@@ -28,8 +28,8 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.MarkerFactory;
 
 /**
- * Everybody who may log in. The store and the users file are the site's own; other directories are
- * asked only about names that neither has, so none can stand in for an admin.
+ * All the users who may log in. Local users come from the store and the users file. Directories are
+ * queried only for names that are not local, so a directory cannot impersonate a local admin.
  */
 @Component(service = Users.class)
 public final class Users {
@@ -68,14 +68,20 @@ public final class Users {
     }
   }
 
-  /** So that they do not work for a later user of the same name. */
+  /**
+   * Revokes the tokens of a user who was removed from the file, so that they do not work for a
+   * later user of the same name.
+   */
   private static void revokeTokens(UserStore store, String name) {
     if (store.find(name).isEmpty()) {
       store.endLogins(name, true);
     }
   }
 
-  /** Printed before it is stored: after a crash between the two, the next start makes another. */
+  /**
+   * The password is printed before it is stored. After a crash between the two, the next start
+   * generates another.
+   */
   private static String announceNewPassword(Settings settings) {
     String password = Passwords.randomToken();
     LOG.info(
@@ -96,7 +102,7 @@ public final class Users {
     remembered.invalidateAll();
   }
 
-  /** With the rights that the users file gives to the user's groups. */
+  /** Finds a user, and adds the rights that the users file gives to the user's groups. */
   public Optional<User> find(String name) {
     return own(name)
         .or(() -> elsewhere(name).map(Found::user))
@@ -115,8 +121,8 @@ public final class Users {
     }
     Optional<Found> found = elsewhere(name);
     if (found.isEmpty()) {
-      // Takes as long as a check in the store, so that the delay does not tell which names are
-      // there.
+      // Spend as much time as a real check, so that the response time does not reveal which names
+      // exist.
       Passwords.hash(password);
     }
     return found
@@ -124,7 +130,7 @@ public final class Users {
         .map(known -> file.current().withRightsOfGroups(known.user()));
   }
 
-  /** Those of the store and of the file, by name. */
+  /** Returns the users of the store and of the users file, sorted by name. */
   public List<User> list() {
     return Stream.concat(
             store.list().stream().map(account -> account.user().name()),
@@ -150,7 +156,10 @@ public final class Users {
         : file.current().users().containsKey(name) ? UserOrigin.FILE : UserOrigin.DIRECTORY;
   }
 
-  /** A name in both places is one user, with all that either gives. */
+  /**
+   * Finds a user in the store or the users file. A name that is in both is one user, with the
+   * groups, rights and proxies of both.
+   */
   private Optional<User> own(String name) {
     return Stream.concat(
             store.find(name).map(UserStore.Account::user).stream(),
@@ -181,9 +190,11 @@ public final class Users {
                                 directory.find(name).stream()
                                     .map(user -> new Found(user, directory)))
                         .findFirst());
-    // Only if absent, since writing it again would put off its expiry for as long as it is in use.
+    // Do not overwrite a cached entry, because that would postpone its expiry for as long as it is
+    // in use.
     found.ifPresent(known -> remembered.asMap().putIfAbsent(known.user().name(), known));
-    // A directory may answer to "Admin" with its own "admin".
+    // A directory may return its own "admin" when asked for "Admin", which must not pass for the
+    // local user.
     return found.filter(known -> own(known.user().name()).isEmpty());
   }
 }

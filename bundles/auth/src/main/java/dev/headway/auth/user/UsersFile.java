@@ -24,8 +24,8 @@ final class UsersFile {
   private final Consumer<String> onNewPassword;
 
   /**
-   * Those of the last file that could be read. A file that is away for a moment removes nobody for
-   * good.
+   * The passwords in the last file that could be read. Removals are detected against these, so a
+   * file that is briefly missing revokes nobody's tokens.
    */
   private Map<String, String> passwords = Map.of();
 
@@ -34,7 +34,10 @@ final class UsersFile {
   private List<Object> stamp;
   private UsersFileContents roster;
 
-  /** A file that cannot be read stops the start. Later it only keeps the users as they were. */
+  /**
+   * A file that cannot be read at start-up stops the server. If it becomes unreadable later, the
+   * previous users are kept.
+   */
   UsersFile(Settings settings, Consumer<String> onRemoved, Consumer<String> onNewPassword) {
     this.onNewPassword = onNewPassword;
     this.onRemoved = onRemoved;
@@ -61,7 +64,10 @@ final class UsersFile {
     return roster;
   }
 
-  /** As while an editor or a deployment replaces it. */
+  /**
+   * Whether the file disappeared within the last minute, as it does while an editor or a deployment
+   * replaces it.
+   */
   synchronized boolean isBrieflyAway() {
     current();
     return System.nanoTime() - awayUntil < 0;
@@ -85,7 +91,7 @@ final class UsersFile {
     return read;
   }
 
-  /** Empty if there is no file. */
+  /** Returns the attributes that change when the file does. Empty if there is no file. */
   private List<Object> stamp() {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);

@@ -27,7 +27,7 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * What a users file says.
+ * The parsed contents of a users file.
  *
  * @param passwords in plain text, or as bcrypt hashes
  */
@@ -84,7 +84,7 @@ record UsersFileContents(
 
   @Override
   public String toString() {
-    return "Roster" + users.keySet();
+    return "UsersFileContents" + users.keySet();
   }
 
   private static Element parse(Path file) {
@@ -92,7 +92,7 @@ record UsersFileContents(
       DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
       DocumentBuilder builder = factory.newDocumentBuilder();
-      // Otherwise the parser also prints what it throws.
+      // Without a handler, the parser also prints the errors that it throws.
       builder.setErrorHandler(new DefaultHandler());
       Element root = builder.parse(in).getDocumentElement();
       if (!root.getTagName().equals("azkaban-users")) {

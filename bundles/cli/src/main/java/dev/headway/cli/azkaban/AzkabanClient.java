@@ -13,7 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A live Azkaban, which is only ever read. */
+/** A read-only client for a running Azkaban server. */
 final class AzkabanClient {
 
   private final HttpTransport transport;
@@ -27,18 +27,22 @@ final class AzkabanClient {
             .text("session.id");
   }
 
-  /** Takes the names and values of the parameters in turn. */
+  /** Calls an ajax route. The parameters are alternating names and values. */
   AzkabanJson ask(String path, String ajax, String... parameters) throws InterruptedException {
     Map<String, String> form = new HashMap<>(Map.of("ajax", ajax));
     for (int i = 0; i < parameters.length; i += 2) {
       form.put(parameters[i], parameters[i + 1]);
     }
-    // Some of its routes take only a GET, and the cookie keeps the session out of its logs.
+    // Some of Azkaban's routes accept only GET. The session id goes in a cookie, which keeps it out
+    // of Azkaban's logs.
 
     return read(withSession(path + ApiClient.query(form)));
   }
 
-  /** False if nothing has been uploaded, or the zip may not be had. */
+  /**
+   * Downloads a project's zip. Returns false if nothing has been uploaded, or if Azkaban refuses
+   * the download.
+   */
   boolean download(String project, Path zip) throws InterruptedException {
     return transport
         .exchange(

@@ -7,14 +7,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** An object in a reply of Azkaban's, whose members differ between its releases. */
+/**
+ * A JSON object from an Azkaban reply. Members may be missing, because they differ between
+ * Azkaban's releases.
+ */
 record AzkabanJson(JsonObject object) {
 
   boolean has(String name) {
     return object.has(name) && !object.get(name).isJsonNull();
   }
 
-  /** Empty if the member is left out. */
+  /** Returns a member as text, or the empty string if it is missing. */
   String text(String name) {
     return has(name) ? object.get(name).getAsString() : "";
   }
@@ -23,12 +26,12 @@ record AzkabanJson(JsonObject object) {
     return elements(name).map(element -> new AzkabanJson(element.getAsJsonObject())).toList();
   }
 
-  /** Empty if the member is left out. */
+  /** Returns a member that is an object, or an empty object if it is missing. */
   AzkabanJson child(String name) {
     return new AzkabanJson(has(name) ? object.getAsJsonObject(name) : new JsonObject());
   }
 
-  /** For an object whose members are all plain values. */
+  /** Returns the members as text. They must all be primitive values. */
   Map<String, String> asMap() {
     Map<String, String> values = new LinkedHashMap<>();
     object.keySet().forEach(name -> values.put(name, text(name)));

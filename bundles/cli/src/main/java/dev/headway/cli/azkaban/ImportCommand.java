@@ -30,21 +30,24 @@ import picocli.CommandLine.Parameters;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Everything is copied.",
-      "1:Something is not, or will not run here. The report says what, and why."
+      "1:Something was not copied, or will not run here. The report says what, and why."
     })
 public final class ImportCommand extends ClientCommand {
 
   @Parameters(index = "0", paramLabel = "URL", description = "Azkaban's web server.")
   String url = "";
 
-  @Parameters(index = "1..*", paramLabel = "PROJECT", description = "Only these. Default: all")
+  @Parameters(
+      index = "1..*",
+      paramLabel = "PROJECT",
+      description = "Import only these projects. Default: all")
   List<String> projects = new ArrayList<>();
 
   @Option(
       names = "--zone",
       required = true,
       paramLabel = "ZONE",
-      description = "Azkaban's default.timezone.id, which its API does not tell.")
+      description = "Azkaban's default.timezone.id, which its API does not report.")
   String zone = "";
 
   @Option(

@@ -19,18 +19,21 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Turns what Azkaban says of a schedule into what Headway's API takes. */
+/** Converts a schedule from Azkaban's replies into a request for Headway's API. */
 final class ImportedSchedule {
   private static final Pattern PERIOD = Pattern.compile("(\\d+) (\\w+)\\(s\\)");
 
-  /** Azkaban looks at its schedules once a minute. */
+  /**
+   * How far in the past a live schedule's next time may be. Azkaban checks its schedules once a
+   * minute.
+   */
   private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
 
   private ImportedSchedule() {}
 
   /**
-   * Refuses one that cannot be copied. Azkaban does not tell a schedule's end, but one that has
-   * ended has no next time to come.
+   * Refuses a schedule that cannot be copied. Azkaban does not report a schedule's end time, so an
+   * ended schedule is recognised by having no future execution time.
    */
   static void check(AzkabanJson schedule, ZoneId zone, Instant now) {
     String next = schedule.text("nextExecTime");
@@ -80,7 +83,8 @@ final class ImportedSchedule {
         .forEach(node -> byNode.put(node, given.child("runtimeProperties").child(node).asMap()));
     Map<String, String> parameters = new HashMap<>(given.child("flowParameters").asMap());
     Optional.ofNullable(byNode.remove("ROOT")).ifPresent(parameters::putAll);
-    // Left out, the flow's own action holds, as it does for a schedule that asked for nothing.
+    // If the action is omitted, the flow's own action applies, as it does in Azkaban for a schedule
+    // that did not choose one.
     boolean setsFailureAction =
         given.text("failureActionOverridden").equals("true")
             || !given.text("failureAction").equals("FINISH_CURRENTLY_RUNNING");

@@ -35,7 +35,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Copies one project from Azkaban. What cannot be copied is reported, and the rest goes on. */
+/**
+ * Copies one project from Azkaban. A part that cannot be copied is reported, and the import
+ * continues.
+ */
 record ProjectImport(
     AzkabanClient source,
     ApiClient target,
@@ -45,7 +48,7 @@ record ProjectImport(
     ZoneId zone,
     boolean isDryRun,
     Consumer<Line> report) {
-  /** One thing that was done, or could not be. */
+  /** One line of the report: a step that was done, or a problem. */
   record Line(String project, boolean isProblem, String text) {}
 
   private interface Step {
@@ -138,8 +141,8 @@ record ProjectImport(
   }
 
   /**
-   * Here, so that a dry run finds the same. Only the server knows its limits, so those come with
-   * the upload. Returns the messages that it has reported.
+   * Validates the zip locally, so that a dry run reports the same findings. Only the server knows
+   * its limits, so those are checked by the upload. Returns the messages that were reported.
    */
   private Set<String> check(Path zip) throws IOException, InterruptedException {
     List<JobTypeDescription> types =
@@ -223,7 +226,10 @@ record ProjectImport(
     }
   }
 
-  /** The lock comes last, and is lifted meanwhile, since a locked flow cannot be scheduled. */
+  /**
+   * The lock is copied last, and an existing lock is removed while the schedule is copied, because
+   * a locked flow cannot be scheduled.
+   */
   private void copyFlow(String flow) throws IOException, InterruptedException {
     attempt("the overrides of " + flow, () -> copyOverrides(ask("fetchflowgraph", "flow", flow)));
     boolean isLocked = ask("isFlowLocked", "flowName", flow).text("isLocked").equals("true");

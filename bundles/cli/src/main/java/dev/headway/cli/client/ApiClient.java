@@ -40,7 +40,7 @@ public final class ApiClient {
   private final String authorization;
   private final HttpTransport transport;
 
-  /** The server has refused a project for its findings. */
+  /** The server refused a project because of its validation findings. */
   public static final class InvalidProjectException extends Exception {
     private static final long serialVersionUID = 1;
     private final transient Problem problem;
@@ -61,12 +61,14 @@ public final class ApiClient {
     this.transport = new HttpTransport(url);
   }
 
-  /** A path from its segments, each of which stays one whatever it holds. */
+  /**
+   * Builds a path from segments. Each is URL-encoded, so it stays one segment whatever it contains.
+   */
   public static String path(Object... segments) {
     return Stream.of(segments).map(segment -> "/" + encode(segment)).collect(Collectors.joining());
   }
 
-  /** Leaves out the parameters whose values are empty. */
+  /** Builds a query string, omitting the parameters whose values are empty. */
   public static String query(Map<String, ?> parameters) {
     return parameters.entrySet().stream()
         .filter(entry -> !entry.getValue().toString().isEmpty())
@@ -82,7 +84,7 @@ public final class ApiClient {
     return read(call(request(path)), type);
   }
 
-  /** Empty if the server has nothing there. */
+  /** Like {@link #get}, but returns empty if the server answers 404. */
   public <T> Optional<T> find(String path, Class<T> type) throws InterruptedException {
     try {
       return Optional.of(get(path, type));
@@ -94,7 +96,7 @@ public final class ApiClient {
     }
   }
 
-  /** The items of a list, page after page, up to a number. */
+  /** Fetches the pages of a list until it ends or {@code max} items have been read. */
   public <T> List<T> list(String path, Class<T> type, Map<String, String> filter, int max)
       throws InterruptedException {
     List<T> items = new ArrayList<>();
@@ -134,9 +136,9 @@ public final class ApiClient {
   }
 
   /**
-   * Puts something that may replace another of its name, and returns whether it did.
+   * Creates or replaces a resource, and returns whether it replaced one.
    *
-   * @param body given the value of its member {@code mustBeNew}
+   * @param body builds the request body from the value of its member {@code mustBeNew}
    */
   public boolean put(String path, Function<Optional<Boolean>, Record> body)
       throws InterruptedException {
@@ -167,7 +169,7 @@ public final class ApiClient {
     return read(call(posting("/bundles", jar)), BundleJson.class);
   }
 
-  /** With no timeout, since a large file can take any time. */
+  /** The request has no timeout, because a large file can take any length of time. */
   private HttpRequest.Builder posting(String path, Path file) throws IOException {
     return untimed(path)
         .header("Content-Type", "application/zip")

@@ -22,14 +22,13 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** A command that asks a server. */
+/** The base class of the commands that call a server. */
 @Command(sortOptions = false, sortSynopsis = false)
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-abstract class ClientCommand extends ContextCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public abstract class ClientCommand extends ContextCommand {
   /**
-   * Apart from 1, so that a script can tell a run that failed from a request that did not get
-   * through.
+   * Differs from 1, so that a script can distinguish a failed run from a request that was refused
+   * or did not arrive.
    */
   private static final int NOT_CARRIED_OUT = 3;
 
@@ -40,7 +39,7 @@ abstract class ClientCommand extends ContextCommand {
 
   private @Nullable ApiClient remote;
 
-  /** Returns the exit code. */
+  /** Runs the command, and returns the exit code. */
   protected abstract int run() throws IOException, InterruptedException;
 
   @Override
@@ -98,7 +97,7 @@ abstract class ClientCommand extends ContextCommand {
     return print(reply, List.of(line));
   }
 
-  /** For a request whose reply has no body. */
+  /** Prints the outcome of a request whose reply has no body. */
   public int print(String line) {
     return print(new None(), line);
   }

@@ -16,14 +16,16 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 
-/** Reads a stream of server-sent events to its last, taking it up again if the server restarts. */
+/**
+ * Reads a stream of server-sent events until the last event, and reconnects if the server restarts.
+ */
 public final class EventStreamReader {
-  /** Several times the longest that the server stays quiet. */
+  /** Several times the interval at which the server sends keep-alive comments. */
   private static final long SILENCE_SECONDS = 45;
 
   private static final int MOST_RECONNECTIONS = 600;
 
-  /** Takes an event, and says whether it was the last. */
+  /** Handles an event, and returns whether it was the last. */
   public interface Listener {
     boolean isLast(String event, String data);
   }
@@ -59,7 +61,10 @@ public final class EventStreamReader {
     }
   }
 
-  /** Through a thread, because a read heeds neither Ctrl-C nor a time limit. */
+  /**
+   * Returns whether the last event arrived. The stream is read on another thread, because a
+   * blocking read responds neither to Ctrl-C nor to a timeout.
+   */
   private boolean read(InputStream stream, Listener listener) throws InterruptedException {
     BlockingQueue<Optional<String>> lines = new ArrayBlockingQueue<>(16);
     Thread reader = new Thread(() -> pump(stream, lines), "events");
@@ -97,11 +102,11 @@ public final class EventStreamReader {
           lines.put(Optional.of(line));
         }
       } catch (IOException brokeOff) {
-        // The same as an end that came too early.
+        // Handled like a stream that ended too early.
       }
       lines.put(Optional.empty());
     } catch (InterruptedException unwanted) {
-      // Nobody reads any more.
+      // The consumer has stopped reading.
     }
   }
 }

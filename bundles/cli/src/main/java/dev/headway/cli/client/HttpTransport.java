@@ -18,7 +18,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 
-/** Sends requests to one server. Whatever keeps it from answering is a {@link RefusedException}. */
+/**
+ * Sends requests to one server. Any failure to get an answer is thrown as a {@link
+ * RefusedException}.
+ */
 public final class HttpTransport {
   public static final Duration TIMEOUT = Duration.ofMinutes(2);
 
@@ -33,7 +36,7 @@ public final class HttpTransport {
             .connectTimeout(Duration.ofSeconds(10));
     if (url.startsWith("http:")) {
       // The client would otherwise load Java's certificates and ciphers, which takes a third of a
-      // short command. It follows no redirect, so it never uses these.
+      // short command's time. It follows no redirects, so it never uses this empty TLS context.
       builder.sslContext(new SSLContext(null, null, "none") {}).sslParameters(new SSLParameters());
     } else {
       TrustedCertificates.trusted().ifPresent(builder::sslContext);
@@ -55,17 +58,17 @@ public final class HttpTransport {
     }
   }
 
-  /** No body counts as an empty object. */
+  /** Parses a reply. An empty body is treated as an empty object. */
   public JsonObject parse(int status, String body) {
     try {
       return body.isBlank() ? new JsonObject() : JsonParser.parseString(body).getAsJsonObject();
     } catch (JsonParseException | IllegalStateException e) {
       throw RefusedException.unavailable(
-          "%s answered %d, and not as Headway does.".formatted(url, status), e);
+          "%s answered %d, and its reply is not from Headway's API.".formatted(url, status), e);
     }
   }
 
-  /** The refusal that an error status stands for, in the server's own words if it gave any. */
+  /** Converts an error status to a refusal, with the server's message if it sent one. */
   public RefusedException refusal(int status, JsonObject body) {
     String message =
         body.get("error") instanceof JsonPrimitive error

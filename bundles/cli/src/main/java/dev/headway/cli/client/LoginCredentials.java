@@ -12,12 +12,12 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Which server the client commands go to, and as whom: from the environment, or as {@code headway
- * login} saved it.
+ * The server URL and the token for the client commands. They come from the environment, or from the
+ * file that {@code headway login} saved.
  */
 public record LoginCredentials(String url, Optional<String> token) {
 
-  /** What is in the file. */
+  /** The contents of {@code login.json}. */
   public record Saved(String url, String user, String tokenId, String token) {}
 
   public static LoginCredentials of(Home home, CliContext context) throws IOException {

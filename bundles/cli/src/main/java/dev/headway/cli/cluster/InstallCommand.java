@@ -34,13 +34,16 @@ import picocli.CommandLine.Parameters;
     header = "Install a job-type bundle on all workers.",
     description = {
       "",
-      "Says how each worker has taken it, and exits with 1 unless all offer it. One that is away gets it when it returns. With no JAR, it lists what is installed.",
+      "Reports the result on each worker, and exits with 1 unless all of them offer the bundle. A worker that is disconnected gets it when it reconnects. With no JAR, lists the installed bundles.",
       ""
     })
 public final class InstallCommand extends ClientCommand {
   private static final Duration PATIENCE = Duration.ofSeconds(45);
 
-  /** Until then, a refusal may be that of the jar before. */
+  /**
+   * Before this time has passed, a refusal that a worker reports may still refer to the previous
+   * jar.
+   */
   private static final Duration SETTLING = Duration.ofSeconds(3);
 
   private static final String OFFERS = "It offers ";
@@ -53,13 +56,15 @@ public final class InstallCommand extends ClientCommand {
   @Option(
       names = "--remove",
       paramLabel = "NAME",
-      description = "Take the bundle of that symbolic name off all workers, in every version.")
+      description =
+          "Uninstall every version of the bundle with that symbolic name from all workers.")
   @Nullable String removed;
 
   @Option(
       names = "--roll-back",
       paramLabel = "NAME",
-      description = "Give all workers the jar that the bundle of that name replaced.")
+      description =
+          "Roll the bundle of that name back, on all workers, to the jar that it replaced.")
   @Nullable String rolledBack;
 
   @Override
@@ -89,7 +94,7 @@ public final class InstallCommand extends ClientCommand {
     Map<String, String> outcomes =
         awaitWorkers(
             (worker, isSettled) -> installation(worker, name, version, isSettled),
-            "It has not taken it yet.");
+            "It has not installed the bundle yet.");
     report(bundle, "Installed " + name + ".", outcomes);
     if (outcomes.values().stream().allMatch(outcome -> outcome.startsWith(OFFERS))) {
       return ExitCode.OK;
@@ -106,7 +111,7 @@ public final class InstallCommand extends ClientCommand {
     Map<String, String> outcomes =
         awaitWorkers(
             (worker, isSettled) -> removal(worker, name),
-            "It has not heard yet, and removes it when it does.");
+            "It has not received the change yet, and will remove the bundle when it does.");
     report(new None(), "Removed " + name + ".", outcomes);
     return outcomes.values().stream().anyMatch(outcome -> outcome.startsWith(STILL_OFFERS))
         ? ExitCode.SOFTWARE
@@ -129,7 +134,7 @@ public final class InstallCommand extends ClientCommand {
               bundle.getManifest().getMainAttributes().getValue("Bundle-Version"))
           .toString();
     } catch (IllegalArgumentException malformed) {
-      // The workers say so.
+      // The workers will report the malformed version.
       return "";
     }
   }
@@ -193,7 +198,8 @@ public final class InstallCommand extends ClientCommand {
         return Optional.of("It refuses it. " + source.note());
       }
       if (isSettled && isThis) {
-        return Optional.of("It has it, but prefers another version that is in its own home.");
+        return Optional.of(
+            "It has the bundle, but prefers another version that is in its own home.");
       }
     }
     return Optional.empty();

@@ -34,7 +34,7 @@ public final class QueuesCommand extends ClientCommand {
   @Option(
       names = "--weight",
       paramLabel = "N",
-      description = "Its share of the slots, against the other queues'.")
+      description = "The queue's share of the slots, relative to the other queues.")
   @Nullable Integer weight;
 
   @Option(
@@ -46,7 +46,8 @@ public final class QueuesCommand extends ClientCommand {
   @Option(
       names = "--users",
       paramLabel = "LIST",
-      description = "With --projects: whose runs it takes. Anybody's, if both are empty.")
+      description =
+          "The users whose runs the queue accepts. If --users and --projects are both empty, it accepts all runs.")
   @Nullable String users;
 
   @Option(names = "--projects", paramLabel = "LIST")
@@ -55,7 +56,7 @@ public final class QueuesCommand extends ClientCommand {
   @Option(names = "--stop", description = "Take no new runs.")
   boolean stops;
 
-  @Option(names = "--start", description = "Take them again.")
+  @Option(names = "--start", description = "Take new runs again.")
   boolean starts;
 
   @Option(names = "--delete")
@@ -110,7 +111,10 @@ public final class QueuesCommand extends ClientCommand {
         Optional.ofNullable(projects).map(QueuesCommand::names));
   }
 
-  /** With both columns empty, a restricted queue would seem open to anybody. */
+  /**
+   * A restricted queue whose members are all hidden from the caller would otherwise look open to
+   * everybody.
+   */
   private static String usersOf(QueueJson queue) {
     return queue.isRestricted() && queue.users().isEmpty() && queue.projects().isEmpty()
         ? "(others only)"

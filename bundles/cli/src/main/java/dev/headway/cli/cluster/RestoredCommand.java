@@ -39,7 +39,9 @@ public final class RestoredCommand extends ClientCommand {
   @Parameters(index = "1..*", paramLabel = "ID", description = "As in the list, such as run:12.")
   List<String> ids = new ArrayList<>();
 
-  @Option(names = "--all", description = "All that is undecided. This ends the hold.")
+  @Option(
+      names = "--all",
+      description = "Apply the action to every undecided item. This ends the hold.")
   boolean isForAll;
 
   @Override
@@ -71,7 +73,7 @@ public final class RestoredCommand extends ClientCommand {
     List<Doubt> items = restore.items();
     List<String> lines = new ArrayList<>();
     lines.add(
-        "The server is held. Its backup knows nothing after %s."
+        "The server is held. Its backup has no data after %s."
             .formatted(Cells.text(restore.backupTime())));
     if (items.isEmpty()) {
       lines.add(

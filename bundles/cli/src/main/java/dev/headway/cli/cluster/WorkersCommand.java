@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
     header = "List the workers, or drain, decommission or resume one.",
     description = {
       "",
-      "A draining worker gets no new runs. One that is decommissioned is given up at once, with whatever it still has, and stops.",
+      "A draining worker gets no new runs. A decommissioned worker is removed at once, its remaining work is abandoned, and it stops.",
       ""
     })
 public final class WorkersCommand extends ClientCommand {

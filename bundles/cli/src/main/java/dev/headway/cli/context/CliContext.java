@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
- * What a command is given by the process that it runs in.
+ * The resources that the process provides to a command.
  *
- * @param variables the environment
- * @param terminal present if there is one to ask the user on
+ * @param variables the environment variables
+ * @param terminal present if there is a terminal on which to prompt the user
  * @param osgi present for the commands that run Headway's components themselves
  */
 public record CliContext(
@@ -24,12 +24,12 @@ public record CliContext(
     Optional<Console> terminal,
     Optional<OsgiFramework> osgi) {
 
-  @SuppressWarnings("SystemConsoleNull") // On Java 17 and 25, null is how a pipe shows.
+  @SuppressWarnings("SystemConsoleNull") // On Java 17 and 25, the console is null for a pipe.
   public static CliContext ofProcess(Optional<OsgiFramework> osgi) {
     return new CliContext(System.getenv(), System.in, Optional.ofNullable(System.console()), osgi);
   }
 
-  /** Empty if it is missing or blank. */
+  /** Returns an environment variable. Empty if it is unset or blank. */
   public Optional<String> variable(String name) {
     return Optional.ofNullable(variables.get(name))
         .map(String::strip)
@@ -41,15 +41,15 @@ public record CliContext(
         () -> new IllegalStateException("bin/headway must start Felix for this command"));
   }
 
-  /** From the framework, or else from the class path. */
+  /** Returns a service from the OSGi framework, or from the class path if there is no framework. */
   public <T> T service(Class<T> type) {
     return osgi.map(framework -> framework.service(type))
         .orElseGet(() -> ServiceLoader.load(type).findFirst().orElseThrow());
   }
 
   /**
-   * From the terminal without an echo, or else all of standard input but its last line end. Never
-   * from an argument, which other users can see.
+   * Reads a secret from the terminal without echo, or else reads all of standard input without its
+   * final line end. A secret is never taken from an argument, which other users can see.
    */
   public String readSecret(String prompt) throws IOException {
     return terminal.isPresent()
@@ -57,7 +57,7 @@ public record CliContext(
         : new String(in.readAllBytes(), UTF_8).replaceFirst("\\r?\\n\\z", "");
   }
 
-  /** False where there is no terminal to ask on. */
+  /** Asks a yes-or-no question. Returns false if there is no terminal. */
   public boolean confirms(String question) {
     return terminal
         .map(console -> console.readLine("%s [y/N] ", question))

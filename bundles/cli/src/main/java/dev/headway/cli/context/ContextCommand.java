@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** A command that can reach its context and its output. */
+/** The base class of the commands, with access to the {@link CliContext} and the output streams. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public abstract class ContextCommand implements Callable<Integer> {
   @Spec protected CommandSpec spec;
@@ -14,7 +14,7 @@ public abstract class ContextCommand implements Callable<Integer> {
     return ((Root) spec.root().userObject()).context();
   }
 
-  /** The top command, which holds the context of all the others. */
+  /** The top-level command, which holds the context for all its subcommands. */
   public interface Root {
     CliContext context();
   }

@@ -16,11 +16,11 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * What {@code headway jobtypes} prints: each type with its versions and properties, then what was
- * refused.
+ * The output of {@code headway jobtypes}: each type with its versions and properties, and then the
+ * files that were refused.
  */
 public record JobTypeList(WorkerView worker) {
-  /** With no names, every type. */
+  /** Describes the named types, or every type if the list is empty. */
   public List<String> lines(List<String> names) {
     Set<String> known =
         worker.jobTypeSources().stream()

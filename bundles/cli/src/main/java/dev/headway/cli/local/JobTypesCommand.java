@@ -24,11 +24,10 @@ import picocli.CommandLine.Parameters;
     footer = {"", "Example:", "  headway jobtypes hive"},
     sortOptions = false,
     sortSynopsis = false)
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class JobTypesCommand extends ContextCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class JobTypesCommand extends ContextCommand {
 
-  @Parameters(paramLabel = "TYPE", description = "Show only these.")
+  @Parameters(paramLabel = "TYPE", description = "Show only these job types.")
   List<String> names = new ArrayList<>();
 
   @Mixin CommonOptions common;

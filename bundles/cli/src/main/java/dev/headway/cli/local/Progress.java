@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 
-/** Which jobs are where, as far as the events have told. */
+/** Tracks which jobs of a run are queued, running or ended, from the events received so far. */
 final class Progress {
-  /** A shorter wait for a slot is not worth a line. */
+  /** A shorter wait for a slot is not explained to the user. */
   private static final long NOTABLE_WAIT_MILLIS = 1000;
 
   private final int total;
@@ -48,7 +48,8 @@ final class Progress {
   }
 
   /**
-   * The queued jobs whose wait has not been explained, once the first of them has waited a while.
+   * Returns the queued jobs whose wait has not been explained yet, once the first of them has
+   * waited long enough. Each job is returned once.
    */
   Set<String> takeUnexplained(long now) {
     if (unexplainedSince.isEmpty()

@@ -21,6 +21,6 @@ final class ProjectOptions {
       paramLabel = "key=value",
       parameterConsumer = KeyValue.class,
       description =
-          "A flow parameter. It beats .properties files and the flow's config, but not a job's own keys.")
+          "A flow parameter. It overrides .properties files and the flow's config, but not a job's own keys.")
   Map<String, String> parameters = new LinkedHashMap<>();
 }

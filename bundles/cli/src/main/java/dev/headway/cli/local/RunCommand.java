@@ -44,9 +44,8 @@ import picocli.CommandLine.Parameters;
     footer = {"", "Example:", "  headway run examples/daily-sales -p day=2026-03-02"},
     sortOptions = false,
     sortSynopsis = false)
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class RunCommand extends ContextCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class RunCommand extends ContextCommand {
 
   @Mixin ProjectOptions project;
 

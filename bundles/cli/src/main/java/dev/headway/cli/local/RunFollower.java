@@ -23,8 +23,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Starts a run and shows it until it ends. An interrupt cancels the run, and then sees that
- * through.
+ * Starts a run and prints its progress until it ends. An interrupt cancels the run, and the output
+ * continues until the run has ended.
  */
 public final class RunFollower {
   private static final long REDRAW_MILLIS = 100;
@@ -47,7 +47,7 @@ public final class RunFollower {
   }
 
   /** Returns the status with which the run ended. The JobTracker must have no other run. */
-  @SuppressWarnings("try") // The subscription is only held.
+  @SuppressWarnings("try") // The body does not use the subscription.
   public Status run(Project project, String user, Occasion occasion) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
@@ -73,7 +73,7 @@ public final class RunFollower {
     }
   }
 
-  /** Returns whether the run has ended. */
+  /** Prints the next event, if one arrives in time. Returns whether the run has ended. */
   private boolean showNext(long runId, String user) {
     Arrival arrival;
     try {

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param jobs the nested ids of the jobs that are not disabled
  */
 public record RunPlan(String flow, RunOptions options, List<String> jobs) {
-  /** Refuses at once what a server would let wait: here no other worker is going to arrive. */
+  /**
+   * Refuses a flow with an unknown job type at once. A server would let the job wait, but in a
+   * local run no other worker will arrive.
+   */
   public static RunPlan of(
       ProjectDefinition project, @Nullable String name, RunOptions options, Set<String> jobTypes) {
     FlowDefinition flow = choose(project, name);

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The closing lines of a run: how it ended, and which jobs are to blame. */
+/** Prints the closing lines of a run: its status, and the jobs that caused a failure. */
 final class Summary {
   private static final int MOST_CULPRITS = 20;
 
@@ -34,7 +34,7 @@ final class Summary {
                 Words.elapsed(flow.startTime() < 0 ? 0 : flow.endTime() - flow.startTime()),
                 tally));
     String reason = flow.reason();
-    // The plainest reason is left out, since the job's own line follows.
+    // A reason that only names the failed job is omitted, because that job's own line follows.
     if (reason != null && !reason.matches("Job \\S+ failed\\.")) {
       terminal.line(reason);
     }
@@ -50,7 +50,7 @@ final class Summary {
   private static String adjective(Status status) {
     return switch (status) {
       case FAILED_SUCCEEDED -> "failed harmlessly";
-      // They are inside a flow that was skipped or cancelled.
+      // Such jobs are inside a flow that was skipped or cancelled.
       case READY, DISABLED -> "not started";
       default -> status.name().toLowerCase(Locale.ROOT);
     };

@@ -44,7 +44,7 @@ public final class Terminal {
     this.hasStatusLine = hasStatusLine;
   }
 
-  @SuppressWarnings("SystemConsoleNull") // On Java 17 and 25, null is how a pipe shows.
+  @SuppressWarnings("SystemConsoleNull") // On Java 17 and 25, the console is null for a pipe.
   public static Terminal of(PrintWriter out) {
     boolean isTerminal = System.console() != null && !"dumb".equals(System.getenv("TERM"));
     return new Terminal(out, Ansi.AUTO.enabled(), isTerminal);
@@ -59,7 +59,10 @@ public final class Terminal {
     out.println(text);
   }
 
-  /** Sends what has been written, with this status below it. A long one is cut off, not wrapped. */
+  /**
+   * Flushes the output, and draws the status line below it. A long status is truncated, not
+   * wrapped.
+   */
   void flush(String newStatus) {
     if (hasStatusLine && !newStatus.equals(status)) {
       eraseStatus();

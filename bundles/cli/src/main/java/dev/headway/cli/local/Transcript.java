@@ -16,7 +16,10 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
 
-/** Prints what each job says after a bar, and what Headway says about it after a dash. */
+/**
+ * Prints each job's output as {@code job | text}, and Headway's messages about the job as {@code
+ * job - text}.
+ */
 final class Transcript {
   private static final int WIDEST_COLUMN = 32;
   private static final int PAGE_BYTES = 1 << 20;
@@ -50,8 +53,9 @@ final class Transcript {
   }
 
   /**
-   * A task's log is printed whole, so that those of tasks side by side do not mix. A driver speaks
-   * for the tasks that went well.
+   * Prints a task's whole log when the task ends, so that the logs of concurrent tasks do not
+   * interleave. If a driver watches the plan, it reports on the tasks itself, so only failed tasks
+   * are printed.
    */
   void printTask(RunEvent.TaskEnded task) {
     if (!task.isWatched() || task.status() == Status.FAILED) {
@@ -78,13 +82,13 @@ final class Transcript {
     }
   }
 
-  /** Returns how far it has come. */
+  /** Prints the log from an offset, and returns the offset that it reached. */
   private long printFrom(long start, String job, LongFunction<LogPage> pages) {
     LogPage page;
     long offset = start;
     do {
       page = pages.apply(offset);
-      // A page can end inside a line, which the next page then gives whole.
+      // A page can end inside a line. That line is printed with the next page.
       String lines = page.text().substring(0, page.text().lastIndexOf('\n') + 1);
       lines.lines().map(LogLine::parse).forEach(line -> print(job, line));
       offset += lines.getBytes(UTF_8).length;
@@ -92,7 +96,10 @@ final class Transcript {
     return offset;
   }
 
-  /** DEBUG repeats the command, and ERROR the reason that comes with the job's status. */
+  /**
+   * DEBUG lines only repeat the command, and ERROR lines repeat the reason that is printed with the
+   * job's status, so both are skipped.
+   */
   private void print(String job, LogLine line) {
     if (line.level() == LogLine.Level.INFO) {
       terminal.line(terminal.paint(Style.CYAN, pad(job) + " |") + " " + line.text());
@@ -101,7 +108,7 @@ final class Transcript {
     }
   }
 
-  /** Says how a job or one of its attempts ended, after how long if it ran. */
+  /** Prints how a job or one of its attempts ended, with the duration if it ran. */
   void printChange(RunEvent.JobChanged change, OptionalLong millis) {
     String after = millis.isPresent() ? " after " + Words.elapsed(millis.getAsLong()) : "";
     String reason = change.reason() == null ? "" : " " + change.reason();

@@ -29,9 +29,8 @@ import picocli.CommandLine.Option;
     },
     sortOptions = false,
     sortSynopsis = false)
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class ValidateCommand extends ContextCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class ValidateCommand extends ContextCommand {
 
   @Mixin ProjectOptions project;
 

@@ -5,7 +5,7 @@ import dev.headway.core.project.Finding;
 import dev.headway.internal.project.ProjectReport;
 import java.util.List;
 
-/** What a project's findings come to. */
+/** Summarises the findings of a project's validation. */
 public record ValidationSummary(ProjectReport report) {
   public boolean isRunnable() {
     return !report.definition().runnableFlows().isEmpty();

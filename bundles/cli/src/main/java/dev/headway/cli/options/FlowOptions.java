@@ -29,10 +29,13 @@ public final class FlowOptions {
       names = "--set",
       paramLabel = "JOB:key=value",
       parameterConsumer = KeyValue.class,
-      description = "A property of one job or embedded flow. It beats the job's own keys.")
+      description = "A property of one job or embedded flow. It overrides the job's own keys.")
   Map<String, String> nodeProperties = new LinkedHashMap<>();
 
-  /** By nested id, which can itself hold colons. */
+  /**
+   * Returns the {@code --set} properties by nested id. The key starts after the last colon, because
+   * a nested id can contain colons.
+   */
   public Map<String, Map<String, String>> nodeProperties() {
     Map<String, Map<String, String>> byNode = new LinkedHashMap<>();
     nodeProperties.forEach(

@@ -10,8 +10,8 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 /**
- * Adds one {@code key=value} to an option's map. The value may be a secret, and picocli's own way
- * reads the quotes in it, and prints it when they do not pair.
+ * Adds one {@code key=value} to an option's map. The value may be a secret, and picocli's own map
+ * parsing would interpret quotes in it and print the value if they are unbalanced.
  */
 public final class KeyValue implements IParameterConsumer {
   public KeyValue() {}
@@ -26,7 +26,8 @@ public final class KeyValue implements IParameterConsumer {
           "%s takes %s, with no space around the '='."
               .formatted(((OptionSpec) option).shortestName(), option.paramLabel()));
     }
-    // The word would be taken for a flow or a project, and be named in the error.
+    // The next word is probably the secret. It would be treated as a flow or project name, and be
+    // repeated in the error.
     if (equals == argument.length() - 1
         && Masks.isSecret(argument.substring(0, equals))
         && !arguments.isEmpty()

@@ -34,7 +34,8 @@ public final class GrantCommand extends ClientCommand {
   @Parameters(
       index = "2",
       paramLabel = "RIGHTS",
-      description = "Of read, write, execute, schedule and admin, with commas; or none.")
+      description =
+          "Any of read, write, execute, schedule and admin, separated by commas; or none.")
   String rights = "";
 
   @Option(names = "--group", description = "NAME is a group.")

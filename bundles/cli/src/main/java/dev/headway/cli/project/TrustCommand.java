@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
     header = "Run a project's jobs without confinement, as sudo needs.",
     description = {
       "",
-      "They can then do all that the server can, so whoever may upload to the project or run it is as good as an admin. Only an admin of the server can do this.",
+      "The jobs can then do everything that the server can, so anyone who may upload to the project or run it is effectively an admin. Only an admin of the server can do this.",
       ""
     })
 public final class TrustCommand extends ClientCommand {

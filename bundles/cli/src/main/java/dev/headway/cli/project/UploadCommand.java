@@ -32,9 +32,8 @@ import picocli.CommandLine.Parameters;
       "Creates the project if there is none of its name. With errors or no flows, nothing changes and the exit code is 2.",
       ""
     })
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class UploadCommand extends ClientCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class UploadCommand extends ClientCommand {
 
   @Parameters(
       index = "0",
@@ -49,7 +48,9 @@ final class UploadCommand extends ClientCommand {
       description = "Default: the name of the directory or the zip")
   @Nullable String project;
 
-  @Option(names = "--strict", description = "Refuse it for a warning too.")
+  @Option(
+      names = "--strict",
+      description = "Refuse the upload if there are warnings, as well as for errors.")
   boolean isStrict;
 
   @Override

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes the values of the API's records as the cells of a table. What is absent is empty. */
+/** Formats the values of the API's records as table cells. An absent value gives an empty cell. */
 public final class Cells {
   private Cells() {}
 
@@ -17,7 +17,10 @@ public final class Cells {
     return Stream.of(values).map(Cells::text).toList();
   }
 
-  /** A time is in this machine's zone, and a list has commas between its items. */
+  /**
+   * Formats a value. Times are in this machine's zone, and the items of a list are separated by
+   * commas.
+   */
   public static String text(Object value) {
     if (value instanceof Optional<?> optional) {
       return optional.map(Cells::text).orElse("");

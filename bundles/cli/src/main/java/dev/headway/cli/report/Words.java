@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** Small pieces of the command line's English. */
+/** Formats counts, lists and durations for the command line's messages. */
 public final class Words {
   private static final int MOST_NAMES = 10;
 
@@ -26,7 +26,7 @@ public final class Words {
     return names.size() > most ? first + " and " + (names.size() - most) + " more" : first;
   }
 
-  /** A length of time, to a precision that suits it. */
+  /** Formats a duration, with a precision that suits its length. */
   public static String elapsed(long millis) {
     return millis < 1000 || millis >= 60_000
         ? Durations.format(Duration.ofMillis(millis))

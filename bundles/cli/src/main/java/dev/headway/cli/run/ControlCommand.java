@@ -16,7 +16,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that steers a run, and then says where the run stands. */
+/** The base class of the commands that control a run and then print its status. */
 public abstract class ControlCommand extends ClientCommand {
   @Parameters(index = "0", paramLabel = "RUN")
   long runId;
@@ -78,7 +78,7 @@ public abstract class ControlCommand extends ClientCommand {
         index = "1",
         arity = "0..1",
         paramLabel = "JOB",
-        description = "Only this one. It gets no retry, and counts as failed.")
+        description = "Kill only this job. It gets no retry, and counts as failed.")
     @Nullable String job;
 
     @Override
@@ -97,7 +97,8 @@ public abstract class ControlCommand extends ClientCommand {
 
     @Option(
         names = "--latest",
-        description = "Go on with the project's latest version. What succeeded stands.")
+        description =
+            "Continue with the project's latest version. Jobs that succeeded are not run again.")
     boolean latest;
 
     @Mixin MissingFiles missingFiles = new MissingFiles();

@@ -42,7 +42,7 @@ public final class LogsCommand extends ClientCommand {
   @Option(
       names = "--task",
       paramLabel = "ID",
-      description = "That of one of the job's tasks, as 'headway tasks' lists them.")
+      description = "Print the log of one of the job's tasks. 'headway tasks' lists their ids.")
   @Nullable Integer task;
 
   @Override
@@ -80,7 +80,7 @@ public final class LogsCommand extends ClientCommand {
     return ExitCode.OK;
   }
 
-  /** False once nobody reads the output, as after {@code | head}. */
+  /** Prints part of a log. Returns false once the output is closed, as after {@code | head}. */
   private boolean show(Record piece, String text) {
     out().print(json ? Json.write(piece) + "\n" : text);
     return !out().checkError();

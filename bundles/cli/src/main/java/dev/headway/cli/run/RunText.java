@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A run from the server, in words. */
+/** Describes a run from the server as text. */
 record RunText(RunJson run) {
   private static final int MAX_CAUSES = 20;
   private static final Set<Status> CAUSES =
@@ -24,7 +24,10 @@ record RunText(RunJson run) {
           Status.QUEUED,
           Status.RUNNING);
 
-  /** For a table. A run that succeeded has a reason only if one of its jobs failed. */
+  /**
+   * Returns the status for a table cell. A run that succeeded has a reason only if one of its jobs
+   * failed.
+   */
   static String status(RunJson run) {
     return run.status() == Status.SUCCEEDED && run.reason().isPresent()
         ? "SUCCEEDED (past a failure)"
@@ -56,8 +59,8 @@ record RunText(RunJson run) {
   }
 
   /**
-   * The jobs that cause the run's status. Those that only wait for them, or were cancelled after
-   * them, are left out.
+   * Returns the headline and a line for each job that causes the run's status. Jobs that only wait
+   * for those, or were cancelled because of them, are omitted.
    */
   List<String> why() {
     List<RunJson.RunNode> causes =
@@ -76,7 +79,7 @@ record RunText(RunJson run) {
     return (node.nestedId() + " is " + node.status() + ". " + node.reason().orElse("")).strip();
   }
 
-  /** Empty until there is an end. */
+  /** Formats the time between start and end. Empty if either is missing. */
   static String took(Optional<Instant> startTime, Optional<Instant> endTime) {
     return startTime
         .flatMap(

@@ -16,7 +16,7 @@ record RunWaiter(ClientCommand command) {
   static final String HELP =
       "Wait for the run's end, and exit with 0 only if it succeeded. Ctrl-C ends the wait, not the run.";
 
-  /** Returns the exit code. */
+  /** Waits for the run to end, and returns the exit code. */
   int await(long runId) throws IOException, InterruptedException {
     ApiClient server = command.remote();
     command.out().flush();
@@ -32,7 +32,7 @@ record RunWaiter(ClientCommand command) {
             });
     RunJson run = server.get(ApiClient.path("runs", runId), RunJson.class);
     if (!run.status().isFinal()) {
-      // Somebody has retried it in the meantime.
+      // Somebody has retried the run in the meantime.
       return await(runId);
     }
     boolean hasSucceeded = run.status() == Status.SUCCEEDED;

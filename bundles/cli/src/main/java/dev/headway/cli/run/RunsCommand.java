@@ -19,13 +19,16 @@ public final class RunsCommand extends ClientCommand {
   @Parameters(index = "1", arity = "0..1", paramLabel = "FLOW")
   String flow = "";
 
-  @Option(names = "--status", paramLabel = "LIST", description = "Only these, as in failed,killed.")
+  @Option(
+      names = "--status",
+      paramLabel = "LIST",
+      description = "List only runs with these statuses, as in failed,killed.")
   String status = "";
 
   @Option(
       names = "--user",
       paramLabel = "NAME",
-      description = "Only those that this user submitted.")
+      description = "List only the runs that this user submitted.")
   String user = "";
 
   @Option(

@@ -35,9 +35,8 @@ import picocli.CommandLine.Parameters;
       "3:The server refused, or could not be reached."
     },
     footer = {"", "Example:", "  headway submit daily-sales -p day=2026-03-02 --wait"})
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class SubmitCommand extends ClientCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class SubmitCommand extends ClientCommand {
   @Parameters(index = "0", paramLabel = "PROJECT")
   String project;
 

@@ -66,7 +66,7 @@ public final class BackfillCommand extends ClientCommand {
   @Option(
       names = "--parallel",
       paramLabel = "N",
-      description = "How many runs go at once. Default: 1")
+      description = "How many of its runs may run at once. Default: 1")
   int parallel = 1;
 
   @Option(names = "--newest-first")
@@ -76,7 +76,7 @@ public final class BackfillCommand extends ClientCommand {
       names = "--schedule",
       paramLabel = "NAME",
       description =
-          "Whose ticks and options to use. Default: the flow's own, or else each midnight")
+          "The schedule whose ticks and options to use. Default: the flow's own, or else each midnight")
   @Nullable String schedule;
 
   @Option(

@@ -54,7 +54,7 @@ public final class ScheduleCommand extends ClientCommand {
         });
   }
 
-  /** Why it is paused, or else its next time. */
+  /** Returns the reason why the schedule is paused, or else its next time. */
   static String next(ScheduleJson schedule) {
     ZoneId zone = ZoneId.of(schedule.setting().zone().orElseThrow());
     return schedule
@@ -63,7 +63,7 @@ public final class ScheduleCommand extends ClientCommand {
         .orElse("never");
   }
 
-  /** A command on one schedule. */
+  /** The base class of the commands that work on one schedule. */
   abstract static class OfOne extends ClientCommand {
     @Parameters(index = "0", paramLabel = "PROJECT")
     String project = "";
@@ -98,7 +98,7 @@ public final class ScheduleCommand extends ClientCommand {
 
   @Command(
       name = "ticks",
-      header = "Show what came of a schedule's latest ticks, and what they wait for.")
+      header = "Show the outcome of a schedule's latest ticks, and what they wait for.")
   static final class Ticks extends OfOne {
     @Option(
         names = {"-n", "--limit"},

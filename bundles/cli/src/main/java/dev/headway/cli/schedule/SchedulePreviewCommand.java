@@ -37,7 +37,7 @@ final class SchedulePreviewCommand extends ContextCommand {
   @Option(
       names = "--from",
       paramLabel = "TIME",
-      description = "A date or a time in the zone, which itself counts. Default: now")
+      description = "List the times from this date or time in the zone, inclusive. Default: now")
   @Nullable String from;
 
   @Option(names = "--count", paramLabel = "N", description = "Default: 10")

@@ -13,13 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps a command that changes one setting of a schedule from dropping the others unnoticed.
+ * Keeps a command that changes one setting of a schedule from silently dropping the others.
  *
- * @param old the setting that is about to be replaced
+ * @param old the definition that is about to be replaced
  */
 record ScheduleReplacement(ScheduleSetting old) {
   /**
-   * The new setting with what it keeps of the old. It is refused if it would lose anything else.
+   * Returns the new definition, completed with the old zone and, for an unchanged period, the old
+   * start. Refuses it if any other setting would be lost.
    */
   ScheduleSetting complete(ScheduleSetting next) {
     List<String> lost = lostBy(next);

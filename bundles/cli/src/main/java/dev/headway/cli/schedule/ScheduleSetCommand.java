@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
     header = "Add or replace a schedule.",
     description = {
       "",
-      "One that is replaced keeps its zone and its SLA, and its run options unless -p or --concurrency is given. If it would lose anything else that the command does not repeat, the command is refused, unless --replace is given.",
+      "A schedule that is replaced keeps its zone and its SLA, and also its run options unless -p or --concurrency is given. If it would lose any other setting that the command does not repeat, the command is refused, unless --replace is given.",
       ""
     },
     footer = {
@@ -50,7 +50,7 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
   @Option(
       names = "--zone",
       paramLabel = "ZONE",
-      description = "Default: as it was, or the server's")
+      description = "Default: the schedule's current zone, or the server's")
   @Nullable String zone;
 
   @Option(names = "--start", paramLabel = "TIME")
@@ -74,7 +74,8 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
   @Option(
       names = "--max-wait",
       paramLabel = "DURATION",
-      description = "How long a tick waits for the three below. Default: 10d")
+      description =
+          "How long a tick waits for --after-flow, --after-file and --after-event. Default: 10d")
   @Nullable String maxWait;
 
   @Option(
@@ -159,7 +160,7 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
     return conditions;
   }
 
-  /** Empty leaves the schedule's present options as they are. */
+  /** Returns empty if no run option was given, which keeps the schedule's current options. */
   private Optional<OptionsJson> options() {
     if (parameters.isEmpty() && concurrency == null) {
       return Optional.empty();

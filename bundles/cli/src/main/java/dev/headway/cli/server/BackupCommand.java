@@ -32,9 +32,8 @@ import picocli.CommandLine.Parameters;
     },
     sortOptions = false,
     sortSynopsis = false)
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-class BackupCommand extends ContextCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public class BackupCommand extends ContextCommand {
 
   @Parameters(paramLabel = "FILE", description = "A zip.")
   Path file;
@@ -96,14 +95,14 @@ class BackupCommand extends ContextCommand {
   public static final class Restore extends BackupCommand {
 
     @Override
-    @SuppressWarnings("try") // The lock is only held.
+    @SuppressWarnings("try") // The body does not use the lock.
     public Integer call() throws IOException {
       if (!Files.isRegularFile(file)) {
         throw RefusedException.notFound("There is no file %s.".formatted(file));
       }
       common.home().create();
-      // On PostgreSQL the lease keeps servers out, and the home may be that of one which still runs
-      // on SQLite.
+      // On PostgreSQL the home is not locked: the lease keeps servers out, and the home may belong
+      // to a server that is still running on SQLite.
       try (Roles roles = roles(Map.of());
           FileChannel lock = roles.isShared() ? null : common.home().lock()) {
         roles.startStore();

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where the store is. */
+/** The {@code --db} option, which selects the database. */
 public final class DatabaseOption {
   @Option(
       names = "--db",
@@ -14,7 +14,7 @@ public final class DatabaseOption {
           "PostgreSQL, as in jdbc:postgresql://host/headway?user=headway, with the password in HEADWAY_DB_PASSWORD. Default: SQLite in the home")
   @Nullable String url;
 
-  /** As settings. */
+  /** Returns the option as a map of settings. */
   public Map<String, String> values() {
     return url == null ? Map.of() : Map.of(ServerSettings.DATABASE.key(), url);
   }

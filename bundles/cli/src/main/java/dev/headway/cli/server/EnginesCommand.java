@@ -30,9 +30,8 @@ import picocli.CommandLine.Parameters;
     footer = {"", "Example:", "  headway engines install hive spark"},
     sortOptions = false,
     sortSynopsis = false)
-@SuppressWarnings("NullAway.Init")
-public // picocli fills the fields.
-final class EnginesCommand extends ContextCommand {
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+public final class EnginesCommand extends ContextCommand {
 
   @Parameters(
       index = "0",

@@ -39,7 +39,7 @@ public final class ServerOptions {
       description = "What jobs can ask for with headway.labels, such as gpu,eu.")
   @Nullable String labels;
 
-  /** As settings. */
+  /** Returns the options as a map of settings. */
   public Map<String, String> values(String portKey) {
     if (port != null && (port < 0 || port > HIGHEST_PORT)) {
       throw RefusedException.invalid("--port must be from 0 to %d.".formatted(HIGHEST_PORT));

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "",
-      "It presents the token in HEADWAY_WORKER_TOKEN, or else in DIR/conf/worker.token. A server that was given none has made one in its own conf/worker.token."
+      "The worker authenticates with the token in HEADWAY_WORKER_TOKEN, or else in DIR/conf/worker.token. A server that was given no token generates one in its own conf/worker.token."
     },
     sortOptions = false,
     sortSynopsis = false)
@@ -39,7 +39,7 @@ public final class WorkerCommand extends ContextCommand {
       required = true,
       split = ",",
       paramLabel = "URL",
-      description = "The server; or all of them, with commas.")
+      description = "The server's URL, or the URLs of all the servers, separated by commas.")
   List<String> trackers = new ArrayList<>();
 
   @Mixin CommonOptions common = new CommonOptions();

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
     header = "Get a token from a server, for the commands below.",
     description = {
       "",
-      "Asks for the password, or reads it from standard input. The token is kept in the home. HEADWAY_URL and HEADWAY_TOKEN overrule what is kept.",
+      "Asks for the password, or reads it from standard input. The token is saved in the home. HEADWAY_URL and HEADWAY_TOKEN override the saved values.",
       ""
     })
 public final class LoginCommand extends ClientCommand {
@@ -78,7 +78,7 @@ public final class LoginCommand extends ClientCommand {
       new ApiClient(login.url(), "Bearer " + login.token())
           .send("DELETE", ApiClient.path("users", login.user(), "tokens", login.tokenId()));
     } catch (RefusedException refusal) {
-      // A token that the server no longer accepts is as good as revoked.
+      // A token that the server no longer accepts needs no revoking.
       if (refusal.kind() != RefusedException.Kind.FORBIDDEN) {
         throw refusal;
       }

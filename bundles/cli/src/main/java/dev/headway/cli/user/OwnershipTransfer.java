@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** What becomes of the schedules and backfills of a user who is deleted or loses a right. */
+/**
+ * Transfers the schedules and backfills of a user who is deleted or loses a right, and describes
+ * the result.
+ */
 public record OwnershipTransfer(ApiClient remote, String user) {
   public OwnedWorkList to(String heir, Optional<String> project)
       throws IOException, InterruptedException {
@@ -30,7 +33,7 @@ public record OwnershipTransfer(ApiClient remote, String user) {
         : "Handed over to %s:%s".formatted(heir, lines(work));
   }
 
-  /** Empty, or lines that begin with a line break. */
+  /** Lists the work that is paused. The text is empty, or begins with a line break. */
   public static String tellOfPaused(List<OwnedWork> work) {
     List<OwnedWork> paused = work.stream().filter(item -> item.pause().isPresent()).toList();
     return paused.isEmpty()

@@ -36,13 +36,13 @@ public final class TokensCommand extends ClientCommand {
   @Option(
       names = "--lifetime",
       paramLabel = "DURATION",
-      description = "Of a new token, such as 12h or 90d. Default: for ever")
+      description = "The lifetime of a new token, such as 12h or 90d. Default: no expiry")
   @Nullable String lifetime;
 
   @Option(
       names = "--user",
       paramLabel = "NAME",
-      description = "Whose tokens, for an admin. Default: your own")
+      description = "The user whose tokens to manage, for an admin. Default: your own")
   @Nullable String user;
 
   @Override

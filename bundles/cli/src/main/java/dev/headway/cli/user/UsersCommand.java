@@ -48,7 +48,7 @@ public final class UsersCommand extends ClientCommand {
   @Option(
       names = "--rights",
       paramLabel = "LIST",
-      description = "Those that hold for every project, such as read or admin.")
+      description = "The rights that apply to every project, such as read or admin.")
   @Nullable String rights;
 
   @Option(names = "--groups", paramLabel = "LIST")
@@ -75,7 +75,8 @@ public final class UsersCommand extends ClientCommand {
 
   @Option(
       names = "--revoke-tokens",
-      description = "With --password: also revoke all the user's API tokens. Logins end anyway.")
+      description =
+          "With --password, also revoke all the user's API tokens. Logins are ended in any case.")
   boolean revokesTokens;
 
   private static List<String> items(String list) {
@@ -162,10 +163,10 @@ public final class UsersCommand extends ClientCommand {
         shown, String.join("\n", Columns.align("", List.of(HEADINGS, row(shown)))) + notes);
   }
 
-  /** What a new password does to the user's API tokens, and the lines that say so. */
+  /** Whether a password change revokes the user's API tokens, and the lines that report it. */
   private record Revocation(boolean revokesTokens, String notes) {}
 
-  /** Asks, if there is a terminal. */
+  /** Decides whether to revoke the user's API tokens, and prompts for it if there is a terminal. */
   private Revocation offerToRevoke(String user) throws IOException, InterruptedException {
     List<String> all =
         remote().list(ApiClient.path("users", user, "tokens"), TokenJson.class).stream()

@@ -10,9 +10,9 @@ public interface Backups {
   /** What a backup holds. */
   record Contents(long projects, long runs) {}
 
-  /** From one snapshot, so a server can be running. */
+  /** Writes a backup from one consistent snapshot, so a server may be running meanwhile. */
   Contents backUp(Path file) throws IOException;
 
-  /** Only into an empty store. If it fails, the store stays empty. */
+  /** Restores a backup into an empty store. If the restore fails, the store stays empty. */
   Contents restore(Path file) throws IOException;
 }

@@ -9,9 +9,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.osgi.annotation.versioning.ProviderType;
 
-/**
- * What an admin may ask of the JobTracker. Checking that the caller is one is the caller's work.
- */
+/** The JobTracker's administrative operations. The caller must check that the user is an admin. */
 @ProviderType
 public interface ClusterProtocol {
   /** How many jobs wait for a slot, and how many have one. */
@@ -23,7 +21,7 @@ public interface ClusterProtocol {
     }
   }
 
-  /** What is going on at this moment. Queues and pools with nothing in them are left out. */
+  /** The current load of the cluster. Queues and pools with no jobs are omitted. */
   record Load(
       int runs,
       Set<String> workers,
@@ -33,22 +31,25 @@ public interface ClusterProtocol {
 
   ClusterRules rules();
 
-  /** The change is on disk, and in force, when this returns. */
+  /** Changes the cluster's rules. The change is stored and in effect when this returns. */
   void change(UnaryOperator<ClusterRules> change);
 
-  /** Keeps a job-type bundle and has every worker install it, now or when it next reports. */
+  /** Stores a job-type bundle and makes every worker install it, now or at its next heartbeat. */
   void install(Path jar);
 
-  /** The symbolic name of a jar. Refuses one that could not be installed. */
+  /** Returns the symbolic name of a bundle's jar. Refuses a jar that could not be installed. */
   String nameOf(Path jar);
 
   Load load();
 
   /**
-   * With none, a restored server starts jobs again. It is on disk, and in force, when this returns.
+   * Sets the hold after a restore. An empty value ends it, so that jobs start again. The change is
+   * stored and in effect when this returns.
    */
   void setHold(Optional<RestoreHold> hold);
 
-  /** Why no upload or new run is taken, if the store's disk is nearly full. */
+  /**
+   * Returns the reason why uploads and new runs are refused, if the store's disk is nearly full.
+   */
   Optional<String> shortage();
 }

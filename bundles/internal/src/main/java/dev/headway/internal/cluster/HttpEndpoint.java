@@ -8,6 +8,6 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface HttpEndpoint {
   URI url();
 
-  /** Where other machines reach it. */
+  /** The URL at which other machines reach this process. */
   URI advertisedUrl();
 }

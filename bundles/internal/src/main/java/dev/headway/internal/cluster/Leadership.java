@@ -4,26 +4,27 @@ import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * This server's part in choosing which of several on one database leads. There is no such service
+ * Leader election among the servers that share a PostgreSQL database. This service does not exist
  * on SQLite.
  */
 @ProviderType
 public interface Leadership {
   /**
-   * Takes the lease if it has lapsed, and from then on renews it. Only its holder can write.
-   * Refuses as invalid if this server could not read the secrets.
+   * Acquires the lease if it has expired, and keeps renewing it from then on. Only the holder of
+   * the lease can write to the store. Throws an INVALID refusal if this server cannot decrypt the
+   * stored secrets.
    *
-   * @param url where the other servers reach this one
+   * @param url the URL at which the other servers reach this one
    */
   boolean tryToLead(String url);
 
-  /** Whether another server has taken the lease since this one did. */
+  /** Whether another server has acquired the lease since this one did. */
   boolean isDeposed();
 
-  /** Gives the lease up, so that another server need not wait for it to lapse. */
+  /** Releases the lease, so that another server need not wait for it to expire. */
   void resign();
 
-  /** The URL of the server that was last seen to lead, unless it is this one. */
+  /** Returns the URL of the last known leader, unless that is this server. */
   Optional<String> otherLeader();
 
   /** Whether the database has answered in the last few seconds. */

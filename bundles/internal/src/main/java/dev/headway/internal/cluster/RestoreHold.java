@@ -3,14 +3,14 @@ package dev.headway.internal.cluster;
 import java.util.Set;
 
 /**
- * The store has been restored from a backup, and starts nothing until an admin lets it.
+ * Records that the store was restored from a backup. No work starts until an admin ends the hold.
  *
- * @param backupTime the last time of which the backup knows
- * @param lastRunId that of the backup's last run
- * @param reruns the ids of what an admin has decided to run again
+ * @param backupTime the latest time that the backup records
+ * @param lastRunId the id of the last run in the backup
+ * @param reruns the ids of the items that an admin has decided to run again
  */
 public record RestoreHold(long backupTime, long lastRunId, Set<String> reruns) {
-  /** The reason of whatever waits for it. */
+  /** The reason that is shown for anything that waits for the hold to end. */
   public static final String REASON =
       "Waiting for an admin to decide what runs again, since the server was restored from a backup.";
 

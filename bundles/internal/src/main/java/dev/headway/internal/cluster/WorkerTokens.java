@@ -2,13 +2,13 @@ package dev.headway.internal.cluster;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What workers, and servers among themselves, present. */
+/** The tokens with which workers authenticate to a server, and servers to each other. */
 @ProviderType
 public interface WorkerTokens {
   String VARIABLE = "HEADWAY_WORKER_TOKEN";
 
   String own();
 
-  /** This server's own, or that of another on the same database. */
+  /** Whether the token is this server's, or that of another server on the same database. */
   boolean accepts(String token);
 }

@@ -1,4 +1,4 @@
-/** Leadership, backups and what admins ask of a cluster. */
+/** Leader election, backups and the administration of a cluster. */
 @Export
 package dev.headway.internal.cluster;
 

@@ -7,13 +7,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 
-/** The present boot of this machine. */
+/** Identifies the current boot of this machine. */
 public final class BootId {
   private BootId() {}
 
-  /** It differs after the machine has restarted. Only Linux has one. */
+  /** Returns the kernel's boot id, which changes when the machine restarts. Only Linux has one. */
   public static Optional<String> id() {
-    // By a stream, since a channel is closed if the thread has been interrupted.
+    // Read with a stream, because a channel would be closed if the thread has been interrupted.
     try (InputStream in = new FileInputStream("/proc/sys/kernel/random/boot_id")) {
       return Optional.of(new String(in.readAllBytes(), UTF_8).strip());
     } catch (IOException absent) {

@@ -2,13 +2,13 @@ package dev.headway.internal.io;
 
 import java.io.InputStream;
 
-/** A stream that fetches its bytes in small pieces, so that a slow reader holds little memory. */
+/** A stream that fetches its bytes in small chunks, so that a slow reader holds little memory. */
 public final class ChunkedInputStream extends InputStream {
   private static final int LENGTH = 64 * 1024;
 
-  /** Where the bytes are. */
+  /** Supplies the bytes of the stream. */
   public interface Source {
-    /** Up to that many bytes from the offset; none at the end. */
+    /** Returns up to {@code length} bytes from the offset, or an empty array at the end. */
     byte[] fetch(long offset, int length);
   }
 

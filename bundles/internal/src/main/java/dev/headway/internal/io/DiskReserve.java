@@ -9,16 +9,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /**
- * A file that only holds space. When its disk is full, it gives that back a piece at a time, just
- * as it is needed, so that a process can still start and a kill can still be stored.
+ * A file whose only purpose is to reserve disk space. When the disk is full, the file is shrunk one
+ * chunk at a time as space is needed, so that a process can still start and a kill can still be
+ * stored.
  */
 public final class DiskReserve {
   private static final long PIECE = 1 << 20;
 
-  /** With less free than this, the disk counts as full. */
+  /** With less free space than this, the disk counts as full. */
   private static final long FULL = 8 << 20;
 
-  /** Enough for any one small write. */
+  /** Enough space for any one small write. */
   private static final long ROOM = PIECE / 2;
 
   private static final long REFILL_NANOS = Duration.ofSeconds(5).toNanos();
@@ -27,7 +28,10 @@ public final class DiskReserve {
   private final File file;
   private final long size;
 
-  /** It is not filled from what {@link #minimumFree} wants free. */
+  /**
+   * The reserve is refilled only if this much stays free, so that refilling does not take the disk
+   * below {@link #minimumFree}.
+   */
   private final long leftFree;
 
   private long nextRefill = System.nanoTime();
@@ -40,13 +44,14 @@ public final class DiskReserve {
   }
 
   /**
-   * Makes room for a start, if the disk is full. With no {@link #minimumFree}, it holds nothing.
+   * Opens the reserve, and frees enough space for the process to start if the disk is full. If
+   * {@link #minimumFree} is 0, nothing is reserved.
    */
   public static DiskReserve open(Path folder, Settings settings, long bytes) {
     DiskReserve reserve =
         new DiskReserve(
             folder, Math.min(bytes, minimumFree(settings)), Math.max(FULL, minimumFree(settings)));
-    // A start writes a native library, which is more than a piece.
+    // At start-up a native library is written to disk, and it is larger than one chunk.
     for (int piece = 0; piece < 2 && reserve.folder.getUsableSpace() < 2 * PIECE; piece++) {
       reserve.release();
     }
@@ -54,17 +59,17 @@ public final class DiskReserve {
     return reserve;
   }
 
-  /** How much of a disk is kept free for the work that has begun. */
+  /** How many bytes of the disk are kept free for work that has already begun. */
   public static long minimumFree(Settings settings) {
     return settings.durable() ? ServerSettings.DISK_RESERVE.from(settings) : 0;
   }
 
-  /** Whether only what cannot wait should be written. */
+  /** Whether the disk is so full that only urgent data should be written. */
   public boolean isFull() {
     return size > 0 && folder.getUsableSpace() < FULL;
   }
 
-  /** Before a write: gives up a piece if there is no room for a small one. */
+  /** Call this before a write. It releases one chunk if there is no room for a small write. */
   public void keepRoom() {
     if (size > 0 && folder.getUsableSpace() < ROOM) {
       release();
@@ -72,7 +77,7 @@ public final class DiskReserve {
     refillIfRoomy();
   }
 
-  /** Takes back what it has given, once there is plenty. */
+  /** Grows the file back to its full size once the disk has enough free space. */
   public synchronized void refillIfRoomy() {
     if (System.nanoTime() - nextRefill >= 0) {
       nextRefill = System.nanoTime() + REFILL_NANOS;
@@ -82,7 +87,10 @@ public final class DiskReserve {
     }
   }
 
-  /** After a write has failed. Returns whether it is worth trying again. */
+  /**
+   * Call this after a write has failed. If the disk is full, it releases one chunk. Returns whether
+   * the write is worth retrying.
+   */
   public boolean releaseIfFull() {
     return isFull() && release();
   }
@@ -99,13 +107,16 @@ public final class DiskReserve {
     }
   }
 
-  /** Java cannot allocate without writing. Where the file system cannot either, this writes. */
+  /**
+   * Uses fallocate, because Java cannot allocate space without writing it. With --posix, fallocate
+   * falls back to writing on a file system that cannot allocate either.
+   */
   private void refill() {
     try {
       new ProcessBuilder("fallocate", "--posix", "--length", Long.toString(size), file.getPath())
           .start();
     } catch (IOException e) {
-      // Without the program there is no reserve, and the disk can fill to the end.
+      // If fallocate is not installed there is no reserve, and the disk can fill completely.
     }
   }
 }

@@ -8,14 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** Files that must survive a power cut. */
+/** Writes files so that they survive a power cut. */
 public final class DurableFiles {
   private DurableFiles() {}
 
   /**
-   * Gives a finished draft its name. After a crash the file is there whole, or not at all.
+   * Atomically renames a finished temporary file. After a crash the file is either complete or
+   * absent.
    *
-   * @param durable false where nothing needs to outlast a power cut
+   * @param durable false to skip the syncs, where nothing needs to survive a power cut
    */
   public static void publish(Path draft, Path file, boolean durable) throws IOException {
     if (durable) {
@@ -27,7 +28,7 @@ public final class DurableFiles {
     }
   }
 
-  /** Writes a file's content, or a folder's names, to the disk. */
+  /** Flushes a file's content, or a folder's entries, to the disk. */
   public static void sync(Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       channel.force(true);

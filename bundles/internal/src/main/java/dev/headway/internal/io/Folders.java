@@ -13,37 +13,40 @@ import java.nio.file.SecureDirectoryStream;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Folders in which jobs have worked. */
+/**
+ * Lists and deletes folders in which jobs have worked, and whose contents are therefore arbitrary.
+ */
 public final class Folders {
 
   private Folders() {}
 
-  /** The names of what it holds; none if it is missing or cannot be read. */
+  /** Returns the names of a folder's entries. Empty if the folder is missing or cannot be read. */
   public static List<String> names(Path folder) {
     return List.of(requireNonNullElse(folder.toFile().list(), new String[0]));
   }
 
-  /** The same, as paths. */
+  /** Like {@link #names}, but returns paths. */
   public static Stream<Path> entries(Path folder) {
     return names(folder).stream().map(folder::resolve);
   }
 
   /**
-   * Deletes it with all that it holds, read-only or not, and follows no link. Commons IO would open
-   * each file to make it writable, and so wait for ever at a named pipe.
+   * Deletes a file or a folder tree, including read-only entries, without following links. Commons
+   * IO is not used because it opens each file to make it writable, and so blocks for ever on a
+   * named pipe.
    */
   public static void erase(Path path) throws IOException {
     Path whole = path.toAbsolutePath();
     try (DirectoryStream<Path> parent = Files.newDirectoryStream(whole.getParent())) {
       erase(parent, whole);
     } catch (NoSuchFileException gone) {
-      // Its folder has gone too.
+      // The parent folder no longer exists, so there is nothing to delete.
     }
   }
 
   /**
-   * By name within a folder that is held open, where the platform can, since a process that is
-   * still running could turn a folder of the path into a link.
+   * Deletes by name relative to the open parent folder, where the platform supports that, because a
+   * process that is still running could replace a folder in the path with a link.
    */
   private static void erase(DirectoryStream<Path> parent, Path path) throws IOException {
     SecureDirectoryStream<Path> held =
@@ -72,7 +75,7 @@ public final class Folders {
         held.deleteFile(path.getFileName());
       }
     } catch (NoSuchFileException gone) {
-      // Somebody else has deleted it.
+      // Another thread or process has already deleted it.
     }
   }
 }

@@ -12,7 +12,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
 
-/** The hashes by which archives, jars and tokens are known. */
+/** Computes the hashes that identify archives, jars and tokens. */
 public final class Hashes {
   public static final String SHA_1 = "SHA-1";
   public static final String SHA_256 = "SHA-256";
@@ -27,7 +27,7 @@ public final class Hashes {
     }
   }
 
-  /** In hexadecimal. */
+  /** Returns the hash of a file, in hexadecimal. */
   public static String of(Path file, String algorithm) throws IOException {
     try (DigestInputStream in =
         new DigestInputStream(Files.newInputStream(file), digest(algorithm))) {
@@ -36,12 +36,15 @@ public final class Hashes {
     }
   }
 
-  /** SHA-256, in hexadecimal. */
+  /** Returns the SHA-256 of the text, in hexadecimal. */
   public static String of(String text) {
     return HexFormat.of().formatHex(digest(SHA_256).digest(text.getBytes(UTF_8)));
   }
 
-  /** The algorithm that gave a hash, unless the text is none. */
+  /**
+   * Returns the algorithm of a hexadecimal hash, judged by its length. Empty if the text is not a
+   * hash.
+   */
   public static Optional<String> algorithmOf(String hash) {
     return Optional.of(hash.length() == 40 ? SHA_1 : SHA_256)
         .filter(any -> hash.matches("[0-9a-f]{40}|[0-9a-f]{64}"));

@@ -14,22 +14,28 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Whom Headway trusts when it calls a server of its own over TLS. */
+/**
+ * The certificates that Headway trusts when it calls another Headway process or an LDAP server over
+ * TLS.
+ */
 public final class TrustedCertificates {
   public static final String VARIABLE = "HEADWAY_CA_FILE";
 
   private TrustedCertificates() {}
 
-  /** Those in the file that the variable names, if it is set. */
+  /**
+   * Returns a context that trusts the certificates in the file that HEADWAY_CA_FILE names. Empty if
+   * that variable is not set.
+   */
   public static Optional<SSLContext> trusted() throws IOException {
     String name = System.getenv().getOrDefault(VARIABLE, "").strip();
     return name.isEmpty() ? Optional.empty() : Optional.of(trusting(Path.of(name), VARIABLE));
   }
 
   /**
-   * Those in a PEM file, and no others.
+   * Returns a context that trusts only the certificates in a PEM file.
    *
-   * @param source the setting or the variable that names the file
+   * @param source the setting or the variable that names the file, for the error message
    */
   public static SSLContext trusting(Path file, String source) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {

@@ -1,8 +1,10 @@
 package dev.headway.internal.jobtype;
 
-/** Tells the bundles that a worker's deployer has installed from all others. */
+/**
+ * Distinguishes drop-in bundles, which a worker's deployer has installed, from all other bundles.
+ */
 public final class BundleLocations {
-  /** How the location of each such bundle starts. */
+  /** The prefix of the location of every drop-in bundle. */
   public static final String DROP_IN = "headway:";
 
   private BundleLocations() {}

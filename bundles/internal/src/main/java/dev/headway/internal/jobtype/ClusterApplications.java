@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 public interface ClusterApplications {
   /** Reads an attempt's output for its applications, progress and counters. One thread uses it. */
   interface OutputParser {
-    /** Returns whether the line may have changed what is known. */
+    /** Parses one line of output. Returns whether the details may have changed. */
     boolean read(String line);
 
-    /** Takes an id that an earlier worker had from {@link #live}. */
+    /** Adds an application id that {@link #live} returned before the worker restarted. */
     void recall(String application);
 
     /** The applications that are not known to have ended. */
@@ -35,13 +35,13 @@ public interface ClusterApplications {
 
   /** Kills applications on behalf of one attempt. */
   interface Killer {
-    /** Kills these, and any other that has the attempt's tag. */
+    /** Kills the listed applications, and any other that has the attempt's tag. */
     void kill(Collection<String> applications) throws InterruptedException;
 
     /**
-     * Before a retry starts, kills what the earlier attempts may have left.
+     * Before a retry starts, kills the applications that earlier attempts may have left running.
      *
-     * @param commands the retry's own, which have not run yet
+     * @param commands the retry's commands, which have not run yet
      * @throws InvalidJobException if an application may still be running
      */
     void killEarlier(List<AttemptId> attempts, List<String> applications, List<Command> commands)
@@ -57,19 +57,19 @@ public interface ClusterApplications {
   OutputParser newOutputParser();
 
   /**
-   * It follows from the id alone, so that a retry on any worker knows those of the earlier
-   * attempts.
+   * Returns the tag of an attempt's applications. It depends only on the attempt's id, so a retry
+   * on any worker can derive the tags of the earlier attempts.
    */
   String tagOf(AttemptId attempt);
 
-  /** What to store so that the job's applications can be killed later. */
+  /** Returns what must be stored with an attempt so that its applications can be killed later. */
   ExternalCleanup cleanupOf(
       TaskContext task,
       List<Command> onKill,
       @Nullable String tag,
       Map<String, String> environment);
 
-  /** The notes go to the attempt's log. */
+  /** Creates a killer. The notes that it produces go to the attempt's log. */
   Killer newKiller(
       ExternalCleanup cleanup, HelperCommands commands, Settings settings, Consumer<String> notes);
 }

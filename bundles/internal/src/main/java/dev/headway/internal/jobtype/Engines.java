@@ -11,10 +11,10 @@ import org.osgi.annotation.versioning.ProviderType;
 /** The engines that Headway can fetch, for a site that has none of its own. */
 @ProviderType
 public interface Engines {
-  /** In order of name, each with its place in the cache that the settings name. */
+  /** Lists the engines by name, each with its location in the cache that the settings name. */
   List<Engine> list(Settings settings);
 
-  /** The folder that holds them all. */
+  /** Returns the folder that holds all fetched engines. */
   Path cache(Settings settings);
 
   /** A command that installs an engine and prints its progress. Any number may run at once. */

@@ -9,13 +9,16 @@ public interface HelperCommands {
   /**
    * How a command ended.
    *
-   * @param failure part of a sentence, unless it succeeded
+   * @param failure a phrase that describes the failure; empty if the command succeeded
    */
   record Result(String output, Optional<String> failure) {}
 
-  /** As the job's account and within its confinement, since the job has had a say in it. */
+  /**
+   * Runs a command as the job's account and within its confinement, because the job can influence
+   * the command.
+   */
   Result run(List<String> arguments, Map<String, String> environment) throws InterruptedException;
 
-  /** For a command that no job can influence. */
+  /** Runs a command as the worker itself. Use it only for a command that no job can influence. */
   Result runAsWorker(List<String> arguments) throws InterruptedException;
 }

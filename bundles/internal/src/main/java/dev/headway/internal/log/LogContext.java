@@ -14,7 +14,10 @@ public final class LogContext {
     with(RUN, Long.toString(runId), work);
   }
 
-  /** The attempt's id is the one that its files on the worker have in their names. */
+  /**
+   * Runs the work with the ids of the run and the attempt. The attempt's id is the same as in the
+   * names of its files on the worker.
+   */
   public static void forAttempt(AttemptId attempt, Runnable work) {
     forRun(attempt.run().id(), () -> with(ATTEMPT, attempt.toString(), work));
   }

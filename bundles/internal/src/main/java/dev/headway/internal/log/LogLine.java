@@ -13,7 +13,10 @@ public record LogLine(Level level, String text) {
   private static final Pattern LAYOUT =
       Pattern.compile("\\S+ \\S+ \\S+ .*? (DEBUG|INFO|WARN|ERROR) - (.*)", Pattern.DOTALL);
 
-  /** In a job's log, INFO is what the job printed; the other levels are Headway's own remarks. */
+  /**
+   * In a job's log, INFO marks what the job printed, and the other levels mark Headway's own
+   * messages.
+   */
   public enum Level {
     DEBUG,
     INFO,
@@ -21,12 +24,15 @@ public record LogLine(Level level, String text) {
     ERROR
   }
 
-  /** What stands before the level in all the lines that a source writes at one time. */
+  /** Returns the time and the source, which precede the level in a line. */
   public static String prefix(ZonedDateTime time, String source) {
     return TIME.format(time) + " " + source + " ";
   }
 
-  /** Reads back a line, given without its line end. */
+  /**
+   * Parses a line, which is given without its line end. A line in another layout is treated as
+   * INFO.
+   */
   public static LogLine parse(String line) {
     Matcher parts = LAYOUT.matcher(line);
     return parts.matches()
@@ -34,7 +40,9 @@ public record LogLine(Level level, String text) {
         : new LogLine(Level.INFO, line);
   }
 
-  /** Writes the line; or one line for each of its own, if the text has several. */
+  /**
+   * Appends this line to a log. If the text has several lines, each gets the prefix and the level.
+   */
   public void appendTo(StringBuilder log, String prefix) {
     String start = prefix + level + " - ";
     log.append(start).append(text.replace("\n", "\n" + start)).append('\n');

@@ -8,14 +8,14 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Something to tell the outside world. It waits in the outbox until it has been delivered. */
+/** A notification to an outside receiver. It waits in the outbox until it has been delivered. */
 public sealed interface Notice {
   long projectId();
 
-  /** Who it is for, in words that hold no secret. */
+  /** Describes the receiver, as a host or a channel, without revealing any secret. */
   String receiver();
 
-  /** An HTTP request that a job's properties spell out. */
+  /** An HTTP request that is defined by a job's properties. */
   record Callback(
       long projectId, String method, String url, Map<String, String> headers, String body)
       implements Notice {
@@ -31,10 +31,10 @@ public sealed interface Notice {
   }
 
   /**
-   * A run has ended, or has begun to fail.
+   * A report that a run has ended or has begun to fail, or an alert about it.
    *
    * @param channel the {@link Notifier} that delivers it
-   * @param destination whatever the channel takes: addresses, a URL
+   * @param destination in the form that the channel expects, such as addresses or a URL
    */
   record RunNews(long projectId, String channel, String destination, RunReport run)
       implements Notice {
@@ -44,7 +44,7 @@ public sealed interface Notice {
     }
   }
 
-  /** Mail that a job's own keys have been replaced or restored. */
+  /** A mail which says that a job's own properties were overridden or restored. */
   record JobEdited(
       long projectId, List<String> recipients, String project, String flow, String job, String user)
       implements Notice {
@@ -54,7 +54,10 @@ public sealed interface Notice {
     }
   }
 
-  /** With its port. The URL may be malformed; delivery says so. */
+  /**
+   * Returns a URL's host and port. The URL may be malformed, which is reported when delivery is
+   * tried.
+   */
   private static String hostOf(String url) {
     Matcher host = Pattern.compile("\\w+://(?:[^/?#]*@)?([\\w.:\\[\\]-]{1,260})").matcher(url);
     return host.lookingAt() ? host.group(1).toLowerCase(Locale.ROOT) : "a malformed URL";

@@ -21,20 +21,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The properties of one attempt at a job.
  *
- * @param properties by key
- * @param note present if they are not, or not all, those that the attempt ran with
+ * @param properties sorted by key
+ * @param note present if the list is incomplete, or is not what the attempt ran with
  */
 public record AttemptProperties(List<ResolvedProperty> properties, @Nullable String note) {
   private static final int LONGEST_VALUE = 16_000;
 
-  /** Every child of a job with a megabyte of outputs would otherwise store that again. */
+  /** Without this limit, every child of a job with a megabyte of outputs would store them again. */
   private static final int MOST_CHARACTERS = 200_000;
 
   /**
-   * Resolves and masks them. The resolver is given no secret, so none can be shown in a form that
-   * masking would miss.
+   * Resolves and masks a job's properties. The resolver never sees a secret's value, so a secret
+   * cannot appear in a transformed form that masking would miss.
    *
-   * @param secrets those of the project, by their keys
+   * @param secrets the project's secrets, by property key
    */
   public static AttemptProperties of(
       Map<String, Property> given,
@@ -50,8 +50,8 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
     verbatim.addAll(secrets.keySet());
     given.forEach(
         (key, property) -> {
-          // One that is too short to be masked wherever it occurs would show in the values that use
-          // it.
+          // A credential that is too short to be masked everywhere would otherwise be visible in
+          // the values that refer to it.
           if (property.value().length() < Masks.SHORTEST
               && Masks.hidesWhole(key, property.value())
               && SecretKeys.isCredential(key)) {

@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.function.Function;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Decides, once all its parents have ended, whether a node runs. Both parts must agree. */
+/**
+ * Decides whether a node runs, once all its parents have ended. Both the macro and the expression
+ * must be true.
+ */
 @ProviderType
 public interface Condition {
   /** A test of how the direct parents ended. */
@@ -16,7 +19,7 @@ public interface Condition {
     ONE_SUCCESS,
     ONE_FAILED;
 
-    /** Takes how many parents ended well, and how many did not. */
+    /** Tests the numbers of parents that ended well and that did not. */
     public boolean holds(int good, int bad) {
       return switch (this) {
         case ALL_SUCCESS -> bad == 0;
@@ -28,7 +31,7 @@ public interface Condition {
     }
   }
 
-  /** {@code ${job:key}}. */
+  /** A reference to a job's output, written {@code ${job:key}}. */
   record Output(String job, String key) {
     @Override
     public String toString() {
@@ -52,7 +55,7 @@ public interface Condition {
     }
   }
 
-  /** The outputs that it names, in order, each once. */
+  /** Returns the outputs that the condition refers to, in order and without duplicates. */
   List<Output> outputs();
 
   /** The macro in the text, or {@link Macro#ALL_SUCCESS} if there is none. */

@@ -2,7 +2,7 @@ package dev.headway.internal.project;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Reads the language of {@code condition}. */
+/** Parses the language of the {@code condition} key. */
 @ProviderType
 public interface ConditionParser {
   /**

@@ -9,11 +9,13 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * A key that steers a job or its flow, and what its value must look like. A run passes over a value
- * that it cannot read, so uploads, requests and overrides are checked against these.
+ * A key that controls how a job or its flow runs, with the form that its value must have. A run
+ * ignores a value that it cannot parse, so uploads, requests and overrides are checked against
+ * these keys beforehand.
  *
- * @param isSubstituted false for one that is needed before the job starts
- * @param form what to write, to follow "Write"
+ * @param isSubstituted false for a key that is read before the job starts, and so before
+ *     substitution
+ * @param form describes a valid value, as a phrase that follows "Write"
  */
 public record ControlKey(
     String key, boolean isSubstituted, Predicate<String> isSound, String form) {
@@ -55,7 +57,10 @@ public record ControlKey(
           name("headway.queue"),
           name("headway.host"));
 
-  /** It is not among {@link #ALL}, since a project written for Azkaban may have its own. */
+  /**
+   * This key is not in {@link #ALL}, because a project written for Azkaban may use it for its own
+   * purposes.
+   */
   public static final ControlKey TIMEOUT =
       new ControlKey(
           "timeout",
@@ -63,7 +68,7 @@ public record ControlKey(
           text -> Durations.parse(text).isPresent(),
           "a number and a unit, such as 90s or 2h");
 
-  /** Whatever is not true counts as false, which is right for the usual words for false. */
+  /** Any value other than true counts as false, so the usual words for false are accepted too. */
   private static ControlKey flag(String key, boolean isSubstituted) {
     return new ControlKey(
         key, isSubstituted, text -> text.matches("(?i)true|false|no|off|0"), "true or false");
@@ -73,19 +78,19 @@ public record ControlKey(
     return new ControlKey(key, false, text -> true, "");
   }
 
-  /** Whether the key says where news of a job or a run goes, so that no job needs its value. */
+  /** Whether the key configures a notification, so that no job needs its value. */
   public static boolean isOfANotice(String key) {
     return key.startsWith(Notifier.PREFIX)
         || key.startsWith("job.notification.")
         || key.equals("job.end.notification.url");
   }
 
-  /** Refuses the values of a request that no run could read. */
+  /** Refuses a request whose values for these keys a run could not parse. */
   public static void checkAll(Map<String, String> values) {
     ALL.forEach(control -> control.check(values));
   }
 
-  /** The same, for this key alone. */
+  /** Refuses a request whose value for this key a run could not parse. */
   public void check(Map<String, String> values) {
     String value = values.getOrDefault(key, "").strip();
     boolean isLiteral = !value.contains("${") && !value.contains("$(");

@@ -18,20 +18,20 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The projects that a JobTracker knows. Names are not case-sensitive. A change is on disk when its
- * call returns, and a request that cannot be met throws {@link RefusedException}. Checking that the
- * caller has the right is the caller's work.
+ * call returns, and a request that cannot be met throws {@link RefusedException}. The caller must
+ * check the user's rights.
  */
 @ProviderType
 public interface ProjectCatalog {
 
   /**
-   * What came of an upload.
+   * The outcome of an upload.
    *
-   * @param project as it now stands: unchanged if the report has errors
+   * @param project the project after the upload; unchanged if the report has errors
    */
   record Upload(Project project, ProjectReport report) {}
 
-  /** The user becomes its admin, and one of its proxy users. */
+  /** Creates a project. The user becomes its admin, and one of its proxy users. */
   Project create(String name, String description, String user);
 
   Optional<Project> find(String name);
@@ -39,10 +39,10 @@ public interface ProjectCatalog {
   /** Also finds a project that has been deleted, until it is purged. */
   Optional<Project> find(long id);
 
-  /** Every project, by name. */
+  /** Returns every project, sorted by name. */
   List<Project> list();
 
-  /** Those that have been deleted and not purged, oldest first. */
+  /** Returns the projects that have been deleted and not purged, oldest first. */
   List<Project> listDeleted();
 
   /**
@@ -66,7 +66,7 @@ public interface ProjectCatalog {
         report);
   }
 
-  /** Newest first. */
+  /** Returns a project's versions, newest first. */
   List<ProjectVersion> versions(Project project);
 
   /** The zip as it was uploaded. */
@@ -74,24 +74,31 @@ public interface ProjectCatalog {
 
   Project describe(Project project, String description, String user);
 
-  /** Applies a change to the latest rules, so that no two changes undo each other. */
+  /**
+   * Applies a change to the latest rules, so that concurrent changes do not overwrite each other.
+   */
   Project changeRules(Project project, UnaryOperator<ProjectRules> change);
 
-  /** Frees the project's name. Its runs go on, and stay on record. */
+  /**
+   * Deletes a project, which frees its name. Its unfinished runs continue, and its history is kept.
+   */
   void delete(Project project);
 
   /** Erases a deleted project's versions, secrets, runs and logs. */
   void purge(Project project);
 
-  /** What the project's latest version defines. */
+  /** Returns the definition of the project's latest version. */
   ProjectDefinition definition(Project project);
 
-  /** What stands in for the own keys of a node of the latest version, by its position. */
+  /**
+   * Returns the override of a node's own properties in the latest version. The node is given by its
+   * position.
+   */
   Optional<Map<String, String>> override(Project project, int node);
 
   /**
-   * Replaces a node's own keys, or with null restores them. It holds for the attempts of this
-   * version that start from now on.
+   * Replaces a node's own properties, or restores them if {@code properties} is null. The override
+   * applies to the attempts of this version that start from now on.
    */
   void override(
       Project project,
@@ -100,13 +107,13 @@ public interface ProjectCatalog {
       @Nullable Map<String, String> properties,
       String user);
 
-  /** By name. */
+  /** Returns a project's secrets, sorted by name. */
   List<Secret> secrets(Project project);
 
   void setSecret(Project project, String name, String value, String user);
 
   void deleteSecret(Project project, String name);
 
-  /** What hides the values of the project's secrets. */
+  /** Returns the masks that hide the values of the project's secrets. */
   Masks masks(long projectId);
 }

@@ -8,7 +8,7 @@ import java.time.Clock;
 import java.util.Map;
 
 /**
- * What a site allows a project's jobs.
+ * The site's limits on a project's jobs.
  *
  * @param largestXms in bytes
  * @param largestXmx in bytes

@@ -12,17 +12,19 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Understands project archives. */
+/** Reads, validates, packs and unpacks project archives. */
 @ProviderType
 public interface ProjectReader {
-  /** The largest zip that is a project. */
+  /** The maximum size of a project's zip. */
   long MAX_ARCHIVE_BYTES = 4L << 30;
 
   /**
-   * Reads and checks a zip. Whatever is wrong with it, not being a zip included, is a finding.
+   * Reads and validates a zip. Every problem is reported as a finding, even that the file is not a
+   * zip.
    *
-   * @param jobTypes the types on offer; if there are none, types are not checked
-   * @param definedKeys keys that will be set from outside the project, so that using them is fine
+   * @param jobTypes the available types; if there are none, types are not checked
+   * @param definedKeys keys that will be set from outside the project, so that references to them
+   *     are valid
    */
   ProjectReport read(
       Path archive,
@@ -31,16 +33,17 @@ public interface ProjectReader {
       ProjectLimits limits)
       throws IOException;
 
-  /** What a project that has been unpacked still lacks, if it came as a thin archive. */
+  /** Returns the jars that must still be fetched for an unpacked thin archive. */
   List<JarDependency> dependencies(Path directory) throws IOException;
 
   /** The files of an archive that {@link #read} accepted. */
   List<ProjectFile> files(Path archive) throws IOException;
 
   /**
-   * One file of such an archive; empty if it is larger than the limit, or is a link to no file.
+   * Reads one file of an accepted archive. Empty if the file is larger than the limit, or is a
+   * dangling link.
    *
-   * @throws RefusedException if there is none at that path
+   * @throws RefusedException if there is no file at that path
    */
   Optional<byte[]> readFile(Path archive, String path, int limit) throws IOException;
 
@@ -49,14 +52,15 @@ public interface ProjectReader {
 
   /**
    * Zips a project's directory, keeping executable bits. Environment files, virtual environments
-   * and caches are left out, as amended by its {@code .headwayignore} files.
+   * and caches are excluded by default, and {@code .headwayignore} files can change what is
+   * excluded.
    *
-   * @param notes is given sentences that say what was left out
-   * @throws RefusedException if the directory is past the limits of a project
+   * @param notes receives sentences that say what was excluded
+   * @throws RefusedException if the directory exceeds the limits of a project
    */
   void pack(Path directory, Path archive, Consumer<String> notes) throws IOException;
 
-  /** The same, in silence. */
+  /** Packs a directory without reporting what was excluded. */
   default void pack(Path directory, Path archive) throws IOException {
     pack(directory, archive, note -> {});
   }

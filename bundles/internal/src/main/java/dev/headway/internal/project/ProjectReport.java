@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param definition {@link ProjectDefinition#EMPTY} if there are errors
  * @param findings errors first, then by file and line
- * @param dependencies what it leaves out, if it is a thin archive
+ * @param dependencies the jars that the project omits, if it is a thin archive
  */
 public record ProjectReport(
     ProjectDefinition definition, List<Finding> findings, List<JarDependency> dependencies) {

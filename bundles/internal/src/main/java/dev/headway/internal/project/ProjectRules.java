@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a project's admins have decided. It outlasts uploads.
+ * A project's grants, proxy users, locks and trust. They are kept across uploads.
  *
  * @param users the rights granted to each user
  * @param groups the rights granted to each group
@@ -31,13 +31,16 @@ public record ProjectRules(
     GROUP
   }
 
-  /** Those of a new project. */
+  /** Returns the rules of a new project. */
   public static ProjectRules ownedBy(String user) {
     return new ProjectRules(
         Map.of(user, Set.of(Right.ADMIN)), Map.of(), Set.of(user), Map.of(), false);
   }
 
-  /** The union of the user's own grant, those of the user's groups, and the user's roles. */
+  /**
+   * Whether the user has the right through a server-wide right, the user's own grant or a group's
+   * grant.
+   */
   public boolean allow(User user, Right right) {
     return user.has(right)
         || right.isIn(users.getOrDefault(user.name(), Set.of()))
@@ -49,7 +52,7 @@ public record ProjectRules(
     return kind == Grantee.USER ? users : groups;
   }
 
-  /** With no rights, the grant is removed. */
+  /** Sets a grant. An empty set of rights removes it. */
   public ProjectRules withGrant(Grantee kind, String name, Set<Right> rights) {
     Map<String, Set<Right>> changed =
         with(grants(kind), name, rights.isEmpty() ? null : EnumSet.copyOf(rights));
@@ -68,7 +71,7 @@ public record ProjectRules(
     return new ProjectRules(users, groups, changed, locks, isTrusted);
   }
 
-  /** With null, the flow is unlocked. */
+  /** Locks a flow, or unlocks it if the message is null. */
   public ProjectRules withLock(String flow, @Nullable String message) {
     return new ProjectRules(users, groups, proxyUsers, with(locks, flow, message), isTrusted);
   }

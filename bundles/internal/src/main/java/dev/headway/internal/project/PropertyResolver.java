@@ -23,12 +23,12 @@ public interface PropertyResolver {
       Map<String, Property> properties, Set<String> verbatimKeys, ZonedDateTime now)
       throws InvalidJobException;
 
-  /** Resolves one key, if it is set, whatever is wrong with the keys that it does not use. */
+  /** Resolves one key, if it is set. Errors in keys that it does not refer to are ignored. */
   Optional<String> resolve(
       String key, Map<String, Property> properties, Set<String> verbatimKeys, ZonedDateTime now)
       throws InvalidJobException;
 
-  /** With no verbatim keys. */
+  /** Resolves one key, with no verbatim keys. */
   default Optional<String> resolve(String key, Map<String, Property> properties, ZonedDateTime now)
       throws InvalidJobException {
     return resolve(key, properties, Set.of(), now);

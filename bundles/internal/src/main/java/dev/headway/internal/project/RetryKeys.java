@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Reads a job's keys for retries, so that an upload accepts exactly what a run understands. */
+/**
+ * Parses a job's retry properties. Uploads and runs both use it, so an upload accepts exactly what
+ * a run understands.
+ */
 public final class RetryKeys {
   public static final String COUNT = "retries";
   public static final String BACKOFF = "retry.backoff";

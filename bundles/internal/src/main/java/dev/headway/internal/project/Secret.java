@@ -1,7 +1,7 @@
 package dev.headway.internal.project;
 
-/** What may be known of a project's secret: anything but its value. */
+/** The metadata of a project's secret, without its value. */
 public record Secret(String name, String setBy, long setTime) {
-  /** What stands before the name in a job's properties. */
+  /** The prefix of a secret's name in a job's properties. */
   public static final String PREFIX = "secret.";
 }

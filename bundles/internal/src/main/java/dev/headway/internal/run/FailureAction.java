@@ -3,7 +3,7 @@ package dev.headway.internal.run;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** What becomes of the rest of a run when a job fails it. */
+/** What happens to the rest of a run when a job fails. */
 public enum FailureAction {
   /** Running and queued jobs finish, with no more retries; nothing else starts. */
   FINISH_CURRENTLY_RUNNING("finishCurrent"),
@@ -26,7 +26,7 @@ public enum FailureAction {
     return requestName;
   }
 
-  /** Takes either the constant's name or the request name, in any case. */
+  /** Finds an action by its constant's name or its request name, ignoring case. */
   public static Optional<FailureAction> named(String text) {
     String name = text.strip();
     return Arrays.stream(values())

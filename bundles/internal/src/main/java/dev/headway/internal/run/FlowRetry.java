@@ -1,11 +1,11 @@
 package dev.headway.internal.run;
 
 /**
- * When the end of a run starts a new one.
+ * A flow-level retry policy, which starts a new run when a run fails.
  *
- * @param onFailure whenever it ends FAILED
- * @param onLoss when it ends FAILED because an attempt was lost, which Azkaban calls
- *     EXECUTION_STOPPED
+ * @param onFailure whether to retry whenever the run ends FAILED
+ * @param onLoss whether to retry when it ends FAILED because an attempt was lost, which Azkaban
+ *     calls EXECUTION_STOPPED
  * @param most how many runs may follow the first
  * @param skipsSucceeded whether the new run disables the jobs that succeeded
  */

@@ -2,10 +2,13 @@ package dev.headway.internal.run;
 
 /** What a user can do to one job of a run. */
 public enum JobControl {
-  /** Stops it, with no retry. That counts as its failure. */
+  /** Stops the job, with no retry. The job counts as failed. */
   KILL,
-  /** Runs it again, and all that depends on it. What it depends on stands, with its outputs. */
+  /**
+   * Runs the job again, and everything that depends on it. The jobs that it depends on keep their
+   * results and outputs.
+   */
   RERUN,
-  /** Takes it as having succeeded, with no outputs, and lets the run go on. */
+  /** Marks the job as succeeded, with no outputs, and lets the run continue. */
   SUCCEED
 }

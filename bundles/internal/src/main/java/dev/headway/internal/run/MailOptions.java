@@ -7,12 +7,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is told of a run's end.
+ * Who gets mail when a run ends.
  *
- * @param success if not null, the addresses that replace the flow's own
- * @param failure likewise
- * @param onFirstFailure whether mail also goes out when a job fails while others still run
- * @param onLastFailure has no effect, as in Azkaban, whose clients read it back
+ * @param success if not null, the addresses that replace the flow's own for a success
+ * @param failure if not null, the addresses that replace the flow's own for a failure
+ * @param onFirstFailure whether mail is also sent when a job fails while others still run
+ * @param onLastFailure has no effect, as in Azkaban; it is kept because Azkaban's clients read it
+ *     back
  */
 public record MailOptions(
     @Nullable List<String> success,
@@ -30,7 +31,10 @@ public record MailOptions(
         .toList();
   }
 
-  /** Takes the flow's own settings. */
+  /**
+   * Returns the addresses for a success or a failure: these options' list if it is set, or else the
+   * addresses in the flow's settings.
+   */
   public List<String> recipients(boolean ofSuccess, Map<String, String> flow) {
     List<String> given = ofSuccess ? success : failure;
     return given != null

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param type null for the top flow
  * @param flowId null for a job
  * @param attempt from 0
- * @param reason one sentence on why it waits, why it did not succeed, or which failures a flow
- *     succeeded past
- * @param worker that of its present attempt
- * @param version the project version that its present attempt ran on, or 0 if that has not started
- * @param details those of its present attempt
+ * @param reason one sentence that says why it waits, why it did not succeed, or which failures a
+ *     successful flow tolerated
+ * @param worker the worker of its current attempt
+ * @param version the project version that its current attempt ran on, or 0 if that has not started
+ * @param details the details of its current attempt
  * @param outputs what it passes to its children, with no secret masked
  * @param nodes the nodes of a flow
  */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A plan with its tasks.
  *
- * @param jobAttempt the attempt of the job, or of its task, that made it
+ * @param jobAttempt the attempt of the job, or of its task, that created the plan
  */
 public record PlanView(int jobAttempt, PlanSummary summary, List<TaskView> tasks) {
   /**

@@ -19,7 +19,7 @@ public sealed interface RunEvent {
    * An attempt at a task of a plan has ended.
    *
    * @param name as in "map 3"
-   * @param isWatched as its plan is
+   * @param isWatched whether the planner of the task's plan watches how the plan ends
    */
   record TaskEnded(
       long runId,
@@ -32,6 +32,9 @@ public sealed interface RunEvent {
       boolean isWatched)
       implements RunEvent {}
 
-  /** The run has a new status. A final one is its last event, unless a user takes it up again. */
+  /**
+   * The run has a new status. A final status is the run's last event, unless a user retries the
+   * run.
+   */
   record RunChanged(long runId, Status status) implements RunEvent {}
 }

@@ -8,11 +8,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * How a flow is to be run.
+ * The options of a run.
  *
- * @param overridesFailureAction whether {@code failureAction} wins over the flow's own
+ * @param overridesFailureAction whether {@code failureAction} takes precedence over the flow's own
  * @param level for a pipeline, from 1 to 3, how far ahead the earlier run must be. For a queue it
- *     has no effect, as in Azkaban, whose clients read it back
+ *     has no effect, as in Azkaban, and is kept because Azkaban's clients read it back
  * @param disabled the nested ids of nodes to skip
  * @param parameters flow parameters
  * @param nodeProperties properties for single nodes, by nested id
@@ -27,7 +27,7 @@ public record RunOptions(
     Map<String, Map<String, String>> nodeProperties,
     MailOptions mail,
     Sla sla) {
-  /** With no SLA. */
+  /** Creates options with no SLA. */
   public RunOptions(
       FailureAction failureAction,
       boolean overridesFailureAction,
@@ -66,7 +66,7 @@ public record RunOptions(
     SKIP,
     /** Run alongside. */
     IGNORE,
-    /** Run alongside the newest, but keep each job behind its counterpart there. */
+    /** Run alongside the newest run, but keep each job behind its counterpart in that run. */
     PIPELINE,
     /** Wait until the others have ended. */
     QUEUE
@@ -78,7 +78,10 @@ public record RunOptions(
     }
   }
 
-  /** Its parameters, and as {@code job:key} its properties for single nodes. */
+  /**
+   * Returns the flow parameters, together with the node properties under keys of the form {@code
+   * job:key}.
+   */
   public Map<String, String> values() {
     Map<String, String> values = new HashMap<>(parameters);
     nodeProperties.forEach(
@@ -87,7 +90,10 @@ public record RunOptions(
     return values;
   }
 
-  /** The nested ids that it disables, gives properties or has an SLA for, each once. */
+  /**
+   * Returns the nested ids that these options disable, give properties to or set an SLA for,
+   * without duplicates.
+   */
   public List<String> namedNodes() {
     return Stream.of(
             disabled.stream(),
@@ -98,7 +104,7 @@ public record RunOptions(
         .toList();
   }
 
-  /** These options, with a failure action that wins over the flow's own. */
+  /** Returns these options with a failure action that takes precedence over the flow's own. */
   public RunOptions withFailureAction(FailureAction action) {
     return new RunOptions(
         action, true, concurrency, level, disabled, parameters, nodeProperties, mail, sla);

@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which runs to list. Whatever is null or empty does not narrow the list.
+ * A filter for listing runs. A null flow or user, or an empty set of statuses, matches every run.
  *
  * @param projectIds null for all projects
  * @param before only runs with a lower id
@@ -20,7 +20,7 @@ public record RunQuery(
     long before,
     long from,
     long until) {
-  /** Of any time. */
+  /** Creates a query with no limit on the time of submission. */
   public RunQuery(
       @Nullable Set<Long> projectIds,
       @Nullable String flow,

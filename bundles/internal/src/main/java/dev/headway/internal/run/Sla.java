@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * How long a run and its jobs may take.
  *
- * @param emails who is alerted; with none, those who hear of the flow's failures
+ * @param emails who is alerted; if empty, the recipients of the flow's failure mail
  */
 public record Sla(List<Rule> rules, List<String> emails) {
   public static final Sla NONE = new Sla(List.of(), List.of());
@@ -17,7 +17,7 @@ public record Sla(List<Rule> rules, List<String> emails) {
    * One limit, counted from the start of the run or of the job's attempt.
    *
    * @param job a nested id, or empty for the whole run
-   * @param needsSuccess whether only a success meets it, and not any end
+   * @param needsSuccess true if only a success meets the rule, and false if any end does
    */
   public record Rule(String job, boolean needsSuccess, long millis, boolean alerts, boolean kills) {
     public Rule {
@@ -34,7 +34,7 @@ public record Sla(List<Rule> rules, List<String> emails) {
     }
   }
 
-  /** Takes the flow's own settings. */
+  /** Returns the addresses to alert: this SLA's own, or else the recipients of failure mail. */
   public List<String> recipients(MailOptions mail, Map<String, String> flow) {
     return emails.isEmpty() ? mail.recipients(false, flow) : emails;
   }

@@ -1,12 +1,12 @@
 package dev.headway.internal.run;
 
-/** What becomes of a request with an option that would have no effect. */
+/** How a request is handled if it has an option that would have no effect. */
 public enum Strictness {
-  /** It is refused. */
+  /** The request is refused. */
   STRICT,
   /**
-   * It is refused only if the option is plainly a mistake, and otherwise gets a warning. Azkaban's
-   * clients send one set of options to many flows.
+   * The request is refused only if the option is clearly a mistake, and otherwise gets a warning.
+   * This suits Azkaban's clients, which send one set of options to many flows.
    */
   LENIENT
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A worker as a client sees it.
  *
  * @param runs how many unfinished runs have their directories or attempts on it
- * @param note why it gets no new runs, to follow "worker w1"
+ * @param note why it gets no new runs, as a phrase that follows "worker w1"
  */
 public record WorkerView(
     String id,
@@ -25,7 +25,7 @@ public record WorkerView(
     int runs,
     long lastHeard,
     @Nullable String note) {
-  /** Azkaban's clients know a worker by a number. */
+  /** Derives a number from a worker's id, because Azkaban's clients identify workers by number. */
   public static int numberOf(String id) {
     return id.hashCode() & Integer.MAX_VALUE;
   }

@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A job's outputs are stored as one map. Beside what the job wrote, it holds entries that describe
- * those values, under keys that start with {@code headway.output.}.
+ * A job's outputs are stored as one map. Besides the values that the job wrote, the map holds
+ * metadata about them, under keys that start with {@code headway.output.}.
  */
 public final class JobOutputs {
   private static final String METADATA = "headway.output.";
@@ -18,7 +18,7 @@ public final class JobOutputs {
     return NULL + key;
   }
 
-  /** The output that an entry marks as null, if it is such an entry. */
+  /** If the key is a null marker, returns the key of the output that it marks. */
   public static Optional<String> markedAsNull(String key) {
     return key.startsWith(NULL) ? Optional.of(key.substring(NULL.length())) : Optional.empty();
   }
@@ -27,7 +27,7 @@ public final class JobOutputs {
     return key.startsWith(METADATA);
   }
 
-  /** As they may be shown, by key. */
+  /** Returns the outputs for display: masked, sorted by key and without metadata. */
   public static Map<String, String> shown(Map<String, String> outputs, Masks masks) {
     Map<String, String> shown = masks.apply(outputs);
     shown.keySet().removeIf(JobOutputs::isMetadata);

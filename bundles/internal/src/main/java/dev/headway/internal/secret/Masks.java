@@ -12,24 +12,27 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The values that must not be shown, in a log or anywhere else.
+ * The secret values that must not be shown, in a log or anywhere else.
  *
- * @param values hidden wherever they occur; the longest first, in case one holds another
- * @param besideKeys short values, hidden only where they follow their key
+ * @param values masked wherever they occur; sorted longest first, in case one contains another
+ * @param besideKeys short values, which are masked only where they follow their key
  */
 public record Masks(List<String> values, List<Pair> besideKeys) {
   public static final Masks NONE = new Masks(List.of(), List.of());
   public static final String MASK = "********";
 
-  /** How a value starts that the store has encrypted, and so one that it could not decrypt. */
+  /**
+   * The prefix of a value that the store has encrypted. A value that still has it could not be
+   * decrypted.
+   */
   public static final String SEALED = "headway-sealed:";
 
-  /** How the keys that {@link #tag} adds start. */
+  /** The prefix of the keys that {@link #tag} adds. */
   public static final String TAG = "headway.output.secret.";
 
   /**
-   * Hiding a shorter value, such as "true", wherever it occurs would give it away and wreck the
-   * log.
+   * Masking a shorter value, such as "true", wherever it occurs would reveal the value and make the
+   * log unreadable.
    */
   public static final int SHORTEST = 8;
 
@@ -37,14 +40,20 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
 
   private static final Pattern FLAG = Pattern.compile("(?i)true|false|yes|no|on|off|none|null|\\d");
 
-  /** A short password that no log holds by chance, since it is neither a word nor a number. */
+  /**
+   * Matches a short password that is unlikely to occur in a log by chance, because it is neither a
+   * word nor a number.
+   */
   private static final Pattern UNLIKE_A_WORD = Pattern.compile("(?!\\p{L}+$|[\\d.-]+$).{4,}");
 
-  /** A shell's PWD is followed by a path. */
+  /**
+   * Matches the assignment of a password. PWD followed by a path is excluded, because that is the
+   * shell's working directory.
+   */
   private static final String ASSIGNMENT =
       "(password|(?<=[?&;])pwd|(?<![a-z])pwd(?!=['\"]?[/.~]))(?:=| = )";
 
-  /** Each gives what stands before a password, and the password. */
+  /** In each pattern, group 1 is the text before a password and group 2 is the password. */
   private static final List<Pattern> PASSWORDS_IN_TEXT =
       Stream.of(
               "://([^\\s/:@]*+):([^\\s/@]++)@",
@@ -54,12 +63,16 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
           .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
           .toList();
 
-  /** Where a shell or a later substitution will put the password, or it is masked already. */
+  /**
+   * Matches text that is not a password itself: a reference that a shell or a later substitution
+   * will replace, or a mask.
+   */
   private static final Pattern PLACEHOLDER =
       Pattern.compile(".*\\$\\{.*|\\$\\(.*|`.*|\\$[A-Za-z_]\\w*|\\*+");
 
   /**
-   * The last word of a key, which is all that a variable or an option keeps of it, and its value.
+   * A short secret and the last word of its key. An environment variable or a command-line option
+   * usually keeps only that word.
    */
   public record Pair(String key, String value) {}
 
@@ -76,8 +89,8 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   }
 
   /**
-   * For the properties whose keys suggest a secret, and the passwords in URLs and connection
-   * strings.
+   * Returns masks for the properties whose keys suggest a secret, and for passwords in URLs and
+   * connection strings.
    */
   @SafeVarargs
   public static Masks of(Map<String, String>... sources) {
@@ -96,7 +109,10 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     return values.isEmpty() && pairs.isEmpty() ? NONE : new Masks(values, pairs);
   }
 
-  /** Whether it is the value of a key that suggests a secret, and more than another's name. */
+  /**
+   * Whether the whole value must be masked: its key suggests a secret, and it is neither blank nor
+   * just a reference to another property.
+   */
   public static boolean hidesWhole(String key, String value) {
     return isSecret(key) && !value.isBlank() && !REFERENCE.matcher(value).matches();
   }
@@ -129,8 +145,8 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   }
 
   /**
-   * A job's outputs, and beside them each hidden value that they hold, under a key that gets it
-   * hidden wherever they go.
+   * Returns a job's outputs with an extra entry for each secret that they contain. The extra keys
+   * look like secrets, so the values stay masked wherever the outputs are passed.
    */
   public Map<String, String> tag(Map<String, String> outputs, int job) {
     Map<String, String> tagged = new HashMap<>(outputs);
@@ -155,7 +171,9 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     return tagged;
   }
 
-  /** These masks, and values that are known to be secrets, however short. */
+  /**
+   * Returns these masks extended with values that are known to be secrets, however short they are.
+   */
   public Masks and(Collection<String> secrets) {
     if (secrets.isEmpty()) {
       return this;
@@ -171,7 +189,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     return new Masks(all, besideKeys);
   }
 
-  /** Line by line, since that is how a log is read. */
+  /** Adds each line of a secret separately, because a log is masked line by line. */
   private static void addLongLines(String value, List<String> values) {
     value
         .lines()
@@ -180,7 +198,10 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
         .forEach(line -> addForms(line, values));
   }
 
-  /** As it is, as the log quotes it in a command, and as a properties file escapes it. */
+  /**
+   * Adds the value in three forms: unchanged, shell-quoted as in a logged command, and escaped as
+   * in a properties file.
+   */
   private static void addForms(String value, List<String> values) {
     values.add(value);
     values.add(value.replace("'", "'\\''"));
@@ -192,7 +213,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
             .collect(Collectors.joining()));
   }
 
-  /** These masks and others. */
+  /** Returns the union of these masks and others. */
   public Masks and(Masks others) {
     return others.equals(NONE)
         ? this
@@ -222,7 +243,8 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   }
 
   /**
-   * Properties as they may be shown, by key. A value that only names another property is no secret.
+   * Returns the properties for display, masked and sorted by key. A value that only refers to
+   * another property is not masked.
    */
   public Map<String, String> apply(Map<String, String> properties) {
     Masks all = and(of(properties));

@@ -9,14 +9,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Tells from a property's key whether its value is a secret. */
+/** Decides from a property's key whether its value is a secret. */
 public final class SecretKeys {
   private static final String OWN_PREFIX = "secret.";
 
   private static final List<String> ANYWHERE =
       List.of("password", "passwd", "passphrase", "secret", "token");
 
-  /** Not {@code key} alone, which is mostly a column, as in {@code partition_key}. */
+  /**
+   * The word {@code key} alone does not count, because it usually names a column, as in {@code
+   * partition_key}.
+   */
   private static final String KEYS =
       "(?:(?:api|access|private|app|auth|encryption|licen[cs]e|signing|ssh|storage)[._-]?key|account\\.key)";
 
@@ -40,7 +43,8 @@ public final class SecretKeys {
   private SecretKeys() {}
 
   /**
-   * It is asked several times of every property of every job, and jobs have mostly the same keys.
+   * The result is cached, because this is called several times for every property of every job, and
+   * most jobs have the same keys.
    */
   static boolean suggestsSecret(String key) {
     return key.length() <= LONGEST_REMEMBERED ? ANSWERS.get(key) : hasSecretWord(key);
@@ -72,9 +76,9 @@ public final class SecretKeys {
   }
 
   /**
-   * Whether a parameter or an output is a secret that takes no substitution. People choose
-   * passwords, so one can hold any character. It can instead stand for another property, or hold a
-   * secret of the project.
+   * Whether a parameter or an output is a password that must not be substituted. A password can
+   * contain any character, including a dollar sign. It is still substituted if it is a reference to
+   * another property, or refers to a project secret.
    */
   public static boolean isVerbatim(String key, String value) {
     String text = value.strip();
@@ -86,7 +90,7 @@ public final class SecretKeys {
             && !text.contains("${" + Masks.TAG));
   }
 
-  /** The keys of those parameters. */
+  /** Returns the keys of the parameters for which {@link #isVerbatim} is true. */
   public static Set<String> verbatimIn(Map<String, String> parameters) {
     Set<String> keys = new HashSet<>(parameters.keySet());
     keys.removeIf(key -> !isVerbatim(key, parameters.getOrDefault(key, "")));

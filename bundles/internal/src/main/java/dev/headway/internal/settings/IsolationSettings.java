@@ -3,7 +3,7 @@ package dev.headway.internal.settings;
 import java.util.List;
 import java.util.Optional;
 
-/** What keeps jobs from the server and from each other. */
+/** Settings that isolate jobs from the server and from each other. */
 public final class IsolationSettings {
   static final SettingGroup GROUP = new SettingGroup("Isolating jobs");
 
@@ -11,36 +11,41 @@ public final class IsolationSettings {
       GROUP.choice(
           "headway.confinement",
           List.of("auto", "namespaces", "landlock", "off"),
-          "The mechanism that keeps jobs from the server and from other projects.");
+          "This mechanism isolates jobs from the server and from other projects.");
 
   public static final Setting<Optional<String>> READABLE =
       GROUP.text(
           "headway.confinement.readable",
-          "Paths that confined jobs may read although they are in the home, separated by commas.");
+          "Confined jobs may read these paths, although they are in the home. Separate the paths with commas.");
 
   public static final Setting<Optional<String>> WRITABLE =
       GROUP.text(
           "headway.confinement.writable",
-          "Paths that confined jobs may change although they are in the home or protected, separated by commas.");
+          "Confined jobs may change these paths, although they are in the home or protected. Separate the paths with commas.");
 
   public static final Setting<Boolean> EXECUTE_AS_USER =
       GROUP.flag(
           "execute.as.user",
           false,
-          "With true, a job runs as the account in its user.to.proxy, through sudo.");
+          "If true, a job runs through sudo as the account that its user.to.proxy names.");
 
   public static final Setting<String> ACCOUNT_GROUP =
-      GROUP.text("azkaban.group.name", "azkaban", "The group that those accounts belong to.");
+      GROUP.text(
+          "azkaban.group.name",
+          "azkaban",
+          "With execute.as.user, the accounts that jobs run as belong to this Unix group.");
 
   public static final Setting<String> FORBIDDEN_ACCOUNTS =
       GROUP.text(
-          "azkaban.server.blacklist.users", "root,azkaban", "The accounts that no job may run as.");
+          "azkaban.server.blacklist.users",
+          "root,azkaban",
+          "No job may run as one of these accounts. Separate them with commas.");
 
   public static final Setting<Boolean> RESTRICT_PROXY_USERS =
       GROUP.flag(
           "proxy.user.lock.down",
           false,
-          "With true, a user.to.proxy that a job gives must be among its project's proxy users.");
+          "If true, a job's user.to.proxy must be one of its project's proxy users.");
 
   private IsolationSettings() {}
 }

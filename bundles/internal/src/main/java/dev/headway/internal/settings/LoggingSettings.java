@@ -11,28 +11,29 @@ public final class LoggingSettings {
       GROUP.choice(
           "headway.logging.level",
           List.of("info", "debug", "warn", "error"),
-          "The least severe of Headway's own messages that are logged.");
+          "Headway's own messages are logged if they are at least this severe.");
 
   public static final Setting<String> FORMAT =
       GROUP.choice(
           "headway.logging.format",
           List.of("text", "json"),
-          "With json, each message is one JSON object on a line, on standard error and in the file.");
+          "With json, each message is written as one JSON object on a line, both on standard error and in the log file.");
 
   public static final Setting<Path> FILE =
       GROUP.path(
           "headway.logging.file",
           "logs/headway.log",
-          "The file that gets the log, besides standard error.");
+          "The log is written to this file, as well as to standard error.");
 
   public static final Setting<Long> FILE_SIZE =
-      GROUP.size("headway.logging.file.size", "10m", "The size at which that file is rotated.");
+      GROUP.size(
+          "headway.logging.file.size", "10m", "The log file is rotated when it reaches this size.");
 
   public static final Setting<Integer> FILE_COUNT =
       GROUP.number(
           "headway.logging.file.count",
           5,
-          "How many rotated files are kept, up to 20. With 0, no file is written at all.");
+          "This many rotated log files are kept, up to 20. With 0, no log file is written at all.");
 
   private LoggingSettings() {}
 }

@@ -9,23 +9,23 @@ public final class RunSettings {
   static final SettingGroup GROUP = new SettingGroup("Runs");
 
   public static final Setting<Integer> SLOTS =
-      GROUP.number("headway.slots", 10, "How many jobs run at once on this machine.");
+      GROUP.number("headway.slots", 10, "Up to this many jobs run at once on this machine.");
 
   public static final Setting<Optional<Integer>> MAX_JOBS_PER_RUN =
       GROUP.number(
           "flow.num.job.threads",
-          "How many jobs of one run may run at once. By default only the slots limit them.");
+          "Up to this many jobs of one run may run at once. By default, only the number of slots limits them.");
 
   public static final Setting<Integer> MAX_RUNS_PER_FLOW =
       GROUP.number(
           "azkaban.max.concurrent.runs.oneflow",
           30,
-          "How many runs of one flow may run at once. The others wait.");
+          "Up to this many runs of one flow may run at once. Further runs wait.");
 
   public static final Setting<Optional<String>> MAX_RUNS_EXCEPTIONS =
       GROUP.text(
           "azkaban.concurrent.runs.oneflow.whitelist",
-          "Other limits for single flows, as project,flow,n;project,flow,n.");
+          "This list overrides azkaban.max.concurrent.runs.oneflow for single flows. Write it as project,flow,n;project,flow,n.");
 
   public static final Setting<Integer> MAX_RUN_MINUTES =
       GROUP.number(
@@ -35,28 +35,29 @@ public final class RunSettings {
 
   public static final Setting<Integer> MAX_FLOW_RETRIES =
       GROUP.number(
-          "azkaban.flow.retry.limit", 2, "The highest flow.max.retries that a run may ask for.");
+          "azkaban.flow.retry.limit", 2, "A run may set flow.max.retries to at most this number.");
 
   public static final Setting<Optional<Path>> GLOBAL_PROPERTIES =
-      GROUP.path("executor.global.properties", "A file of default properties for every job.");
+      GROUP.path(
+          "executor.global.properties", "Every job gets the properties in this file as defaults.");
 
   public static final Setting<Boolean> PARAMETERS_OVERRIDE_JOBS =
       GROUP.flag(
           "azkaban.executor.runtimeProps.override.eager",
           false,
-          "With true, flow parameters take precedence over a job's own properties.");
+          "If true, flow parameters take precedence over a job's own properties.");
 
   public static final Setting<Boolean> ALERT_ON_MISSED_TICKS =
       GROUP.flag(
           "azkaban.missed.schedule.manager.enabled",
           false,
-          "With true, ticks that were missed while the server was down raise an alert, as a missed deadline does.");
+          "If true, ticks that were missed while the server was down raise an alert, as a missed deadline does.");
 
   public static final Setting<Duration> CONDITION_POLL =
       GROUP.duration(
           "headway.condition.poll",
           "5s",
-          "How often the conditions of waiting ticks are checked. They are also checked whenever a run ends or an event is posted.");
+          "The conditions of waiting ticks are checked at this interval. They are also checked whenever a run ends or an event is posted.");
 
   private RunSettings() {}
 }

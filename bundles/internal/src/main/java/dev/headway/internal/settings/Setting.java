@@ -5,12 +5,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The one declaration of a setting: its key, type, default and meaning. Code reads the value
+ * The single declaration of a setting: its key, type, default and description. Code reads the value
  * through it, and the settings file and the reference page are generated from it.
  *
  * @param type the name of its type, for the reference page
- * @param defaultValue as it would be written in the file. Without one, the value is an Optional
- * @param reader parses the value, and refuses one of another type
+ * @param defaultValue as it would be written in the file. If there is no default, the setting's
+ *     value is an Optional
+ * @param reader parses the value, and refuses a value of the wrong type
  */
 public record Setting<T>(
     String key,
@@ -27,7 +28,7 @@ public record Setting<T>(
     return settings.text(key).isPresent();
   }
 
-  /** The key, since messages name a setting by it. */
+  /** Returns the key, because messages refer to a setting by its key. */
   @Override
   public String toString() {
     return key;

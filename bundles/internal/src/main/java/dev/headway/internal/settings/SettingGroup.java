@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Declares the settings that stand under one heading of the settings file, in order. */
+/** Declares, in order, the settings under one heading of the settings file. */
 public final class SettingGroup {
   private final String title;
   private final List<Setting<?>> declared = new ArrayList<>();

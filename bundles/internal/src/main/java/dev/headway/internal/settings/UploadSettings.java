@@ -7,15 +7,15 @@ public final class UploadSettings {
   static final SettingGroup GROUP = new SettingGroup("Uploads");
 
   public static final Setting<Long> MAX_XMS =
-      GROUP.size("job.max.Xms", "1G", "The largest initial heap that a job may ask for.");
+      GROUP.size("job.max.Xms", "1G", "A job's initial heap (Xms) may be at most this size.");
 
   public static final Setting<Long> MAX_XMX =
-      GROUP.size("job.max.Xmx", "2G", "The largest maximum heap that a job may ask for.");
+      GROUP.size("job.max.Xmx", "2G", "A job's maximum heap (Xmx) may be at most this size.");
 
   public static final Setting<Optional<String>> DEPENDENCY_REPOSITORY =
       GROUP.text(
           "azkaban.startup.dependencies.remote.download.baseurl",
-          "The Maven repository, at an http, https or file URL, with the jars that thin archives leave out.");
+          "The jars that thin archives omit are fetched from the Maven repository at this http, https or file URL.");
 
   private UploadSettings() {}
 }

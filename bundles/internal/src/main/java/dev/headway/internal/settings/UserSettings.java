@@ -10,20 +10,25 @@ public final class UserSettings {
       GROUP.path(
           "user.manager.xml.file",
           "conf/azkaban-users.xml",
-          "A file of more users, in Azkaban's format. It is read again when it changes.");
+          "This file defines further users, in Azkaban's format. It is read again whenever it changes.");
 
   public static final Setting<Long> SESSION_IDLE_MILLIS =
-      GROUP.milliseconds("session.time.to.live", 36_000_000, "How long a login may be idle.");
+      GROUP.milliseconds(
+          "session.time.to.live",
+          36_000_000,
+          "A login expires after it has been idle for this many milliseconds.");
 
   public static final Setting<Boolean> RESTRICT_CREATION =
       GROUP.flag(
           "lockdown.create.projects",
           false,
-          "Whether creating a project needs the right CREATEPROJECTS.");
+          "If true, creating a project needs the right CREATEPROJECTS.");
 
   public static final Setting<Boolean> RESTRICT_UPLOADS =
       GROUP.flag(
-          "lockdown.upload.projects", false, "Whether uploading needs the right UPLOADPROJECTS.");
+          "lockdown.upload.projects",
+          false,
+          "If true, uploading a project needs the right UPLOADPROJECTS.");
 
   private UserSettings() {}
 }

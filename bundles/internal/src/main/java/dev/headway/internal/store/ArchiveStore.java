@@ -7,7 +7,7 @@ import org.osgi.annotation.versioning.ProviderType;
 /** Zips and jars, addressed by the hash of their content. */
 @ProviderType
 public interface ArchiveStore {
-  /** A project's zip or a parcel by its SHA-256, or a jar by its SHA-1. */
+  /** Opens a project's zip or a parcel by its SHA-256, or a jar by its SHA-1. */
   InputStream open(String hash) throws IOException;
 
   /** Stores the files of a plan for a limited time, and returns their hash. */

@@ -8,10 +8,10 @@ import dev.headway.internal.worker.WorkerIdentity;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An attempt, from the moment that it is given to a worker.
+ * A stored attempt. It exists from the moment that the attempt is assigned to a worker.
  *
  * @param workerBoot {@link WorkerIdentity#boot} at that moment
- * @param version that of the project. It is 0 for a task of a plan, and if it was not recorded
+ * @param version the project version. It is 0 for a task of a plan, and if it was not recorded
  * @param log how much of its log is stored
  */
 public record AttemptRecord(
@@ -26,7 +26,7 @@ public record AttemptRecord(
     LogPosition log,
     AttemptDetails details,
     TaskFacts facts) {
-  /** With no version, and no facts of a task. */
+  /** Creates a record with no project version and no task facts. */
   public AttemptRecord(
       AttemptId id,
       String worker,

@@ -6,7 +6,7 @@ import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Who changed what. Entries are only ever added. */
+/** The log of who changed what. Entries are appended and never modified. */
 @ProviderType
 public interface AuditLog {
 
@@ -17,20 +17,20 @@ public interface AuditLog {
    * @param type a word such as UPLOADED
    */
   record Entry(long id, long time, String user, long projectId, String type, String message) {
-    /** One that is yet to be stored. */
+    /** Creates an entry that has not been stored yet, and so has no id. */
     public static Entry of(long time, String user, long projectId, String type, String message) {
       return new Entry(0, time, user, projectId, type, message);
     }
   }
 
-  /** For an event that changes nothing else in the store. */
+  /** Adds an entry for an event that changes nothing else in the store. */
   void add(long time, String user, long projectId, String type, String message);
 
   /**
-   * Makes a change, and stores its entry in the same transaction. A change that is refused leaves
-   * none. One that turns out to store nothing gets its entry afterwards.
+   * Makes a change, and stores its entry in the same transaction. A refused change leaves no entry.
+   * If the change succeeds but writes nothing, the entry is added afterwards.
    *
-   * @param draft given the id or the version that the change has given out, or else -1
+   * @param draft builds the entry from the id or version number that the change created, or from -1
    */
   default <T> T with(LongFunction<Entry> draft, Supplier<T> change) {
     PendingAuditEntry pending = new PendingAuditEntry(draft);
@@ -42,7 +42,9 @@ public interface AuditLog {
     return result;
   }
 
-  /** Likewise, where the entry is known beforehand. */
+  /**
+   * Makes a change whose entry is known beforehand, and stores the entry in the same transaction.
+   */
   default void with(Entry entry, Runnable change) {
     with(
         made -> entry,
@@ -52,6 +54,8 @@ public interface AuditLog {
         });
   }
 
-  /** Newest first: of one project, or else all, with an id below {@code before}. */
+  /**
+   * Lists the entries with an id below {@code before}, newest first, for one project or for all.
+   */
   List<Entry> list(OptionalLong projectId, long before, int skip, int limit);
 }

@@ -5,13 +5,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job or an embedded flow within a run. One that is still READY has no record, so storing a new
+ * A job or an embedded flow within a run. A job that is still READY has no record, so storing a new
  * run costs the same whatever its size.
  *
  * @param job its position in the run's graph
- * @param dueTime when its retry may start; for the top flow, when the run last began or was taken
- *     up again
- * @param carriesFailure whether it failed, or did not run because something else did
+ * @param dueTime when its retry may start; for the top flow, when the run last began or was retried
+ * @param carriesFailure whether it failed, or did not run because another job failed
  * @param wasLost whether it failed because its attempt was lost
  * @param freeAttempts how many of its attempts do not count against its retries
  */

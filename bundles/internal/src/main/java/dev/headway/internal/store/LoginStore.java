@@ -3,13 +3,16 @@ package dev.headway.internal.store;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Who is logged in, by the hashes of their logins' ids. */
+/** Stores login sessions, keyed by the hash of the session id. */
 @ProviderType
 public interface LoginStore {
-  /** A login; a browser's must show that each change comes from Headway's own pages. */
+  /**
+   * A login session. With a browser's login, each change must be shown to come from Headway's own
+   * pages.
+   */
   record Login(String user, boolean isOfBrowser, long lapseTime) {}
 
-  /** Also drops those that have lapsed by now. */
+  /** Adds a login, and deletes the logins that have expired by {@code now}. */
   void add(String hash, Login login, long now);
 
   Optional<Login> find(String hash);

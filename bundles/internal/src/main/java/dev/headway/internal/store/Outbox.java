@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The notices that have yet to be delivered, encrypted at rest. Those of runs arrive with {@link
- * RunChanges}, in the same transaction as what they tell of.
+ * The notices that have yet to be delivered, encrypted at rest. Notices about runs are added
+ * through {@link RunChanges}, in the same transaction as the change that they report.
  */
 @ProviderType
 public interface Outbox {
@@ -16,8 +16,8 @@ public interface Outbox {
   /**
    * A stored notice.
    *
-   * @param receiver who it is for, in words that hold no secret. Notices for one receiver go one at
-   *     a time
+   * @param receiver describes the receiver without revealing any secret. Notices for one receiver
+   *     are sent one at a time
    * @param tries how many deliveries have failed
    */
   record Entry(long id, String receiver, int tries, long dueTime, @Nullable String lastError) {}
@@ -27,19 +27,19 @@ public interface Outbox {
   /** For each receiver, its oldest entry that is due. */
   List<Entry> due(long now);
 
-  /** When the next entry after that time is due, or the greatest long. */
+  /** Returns the earliest due time after the given one, or Long.MAX_VALUE if there is none. */
   long nextDueTime(long after);
 
-  /** Oldest first. */
+  /** Lists entries, oldest first. */
   List<Entry> list(long afterId, int limit);
 
-  /** Empty if it has gone, or was encrypted with another key. */
+  /** Reads a notice. Empty if it has been removed, or was encrypted with another key. */
   Optional<Notice> read(long id);
 
   void postpone(long id, long dueTime, String error);
 
   void remove(long id);
 
-  /** Sets what is run after each commit that adds an entry. It must not block. */
+  /** Sets the listener that runs after each commit that adds an entry. It must not block. */
   void onAdded(Runnable listener);
 }

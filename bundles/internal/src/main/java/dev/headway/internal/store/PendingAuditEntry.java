@@ -6,9 +6,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The audit entry for the change that this thread is making. The store takes it into the
- * transaction that makes the change, so that the two are kept or lost together. The services in
- * between need not know of it.
+ * The audit entry for the change that this thread is making, held in a thread-local. The store
+ * writes it in the transaction that makes the change, so that both are committed or neither is. The
+ * services in between do not need to pass it along.
  */
 public final class PendingAuditEntry {
   private static final ThreadLocal<@Nullable PendingAuditEntry> CURRENT = new ThreadLocal<>();
@@ -20,22 +20,26 @@ public final class PendingAuditEntry {
     this.draft = draft;
   }
 
-  /** For a change that makes nothing with a number. */
+  /** Takes the entry for a change that creates no id or version number. */
   public static Optional<AuditLog.Entry> take() {
     return take(-1);
   }
 
   /**
-   * Whoever takes it must store it with the change, or fail.
+   * Takes this thread's pending entry, if it has not been taken. The caller must store it with the
+   * change, or fail.
    *
-   * @param made the id or the version that the change has given out
+   * @param made the id or version number that the change created
    */
   public static Optional<AuditLog.Entry> take(long made) {
     PendingAuditEntry pending = CURRENT.get();
     return pending == null ? Optional.empty() : pending.claim(made);
   }
 
-  /** Lets another thread make the change, while this one waits for it. */
+  /**
+   * Wraps a change so that it sees this thread's pending entry when it runs on another thread. This
+   * thread must wait for the change.
+   */
   public static Runnable carriedTo(Runnable change) {
     PendingAuditEntry pending = CURRENT.get();
     return () ->

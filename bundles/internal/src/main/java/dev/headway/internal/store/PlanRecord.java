@@ -7,14 +7,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan, from the moment that it is accepted.
+ * A stored plan. It exists from the moment that the plan is accepted.
  *
- * @param owner the attempt that made it
- * @param number among that attempt's
+ * @param owner the attempt that created it
+ * @param number its number among that attempt's plans
  * @param firstTask the position in the job of its first task. The others follow, stage by stage
- * @param carried the outputs of the tasks that succeeded in an earlier plan, by their positions in
- *     this
- * @param status FAILED_FINISHING or KILLING while its tasks are stopped and it is cleaned up
+ * @param carried the outputs of the tasks that already succeeded in an earlier plan, by their
+ *     positions in this plan
+ * @param status FAILED_FINISHING or KILLING while its tasks are being stopped and it is cleaned up
  */
 public record PlanRecord(
     AttemptId owner,
@@ -41,7 +41,10 @@ public record PlanRecord(
         next.isFinal() ? now : -1);
   }
 
-  /** The position after its last task. One is kept for the clean-up, so that no plan is empty. */
+  /**
+   * Returns the position after its last task. One position is reserved for the clean-up task, so no
+   * plan is empty.
+   */
   public int nextTask() {
     return firstTask + plan.stages().stream().mapToInt(stage -> stage.tasks().size()).sum() + 1;
   }

@@ -16,51 +16,60 @@ import org.osgi.annotation.versioning.ProviderType;
 /** Projects and their versions. The {@link ArchiveStore} serves each version's zip. */
 @ProviderType
 public interface ProjectStore {
-  /** Empty if the name is taken, in any case. */
+  /** Creates a project. Empty if the name is taken, ignoring case. */
   Optional<Project> create(String name, String description, String user, long time);
 
   Optional<Project> find(String name);
 
-  /** Also one that has been deleted, until it is purged. */
+  /** Also finds a project that has been deleted, until it is purged. */
   Optional<Project> find(long id);
 
   List<Project> list();
 
   List<Project> listDeleted();
 
-  /** Empty if the project is gone. */
+  /** Changes a project's description. Empty if the project no longer exists. */
   Optional<Project> describe(long projectId, String description, String user, long time);
 
-  /** Empty if the project is gone. */
+  /** Changes a project's rules. Empty if the project no longer exists. */
   Optional<Project> changeRules(long projectId, UnaryOperator<ProjectRules> change);
 
   void delete(long projectId);
 
   /**
-   * Erases all of a deleted project but its id and its audit entries. False if it has unfinished
-   * runs.
+   * Erases everything of a deleted project except its id and its audit entries. Returns false if it
+   * has unfinished runs.
    */
   boolean purge(long projectId);
 
-  /** Keeps the archive, then makes it the latest version. Empty if the project is gone. */
+  /**
+   * Stores the archive, and then makes it the latest version. Empty if the project no longer
+   * exists.
+   */
   Optional<Project> addVersion(
       long projectId, Path archive, ProjectDefinition definition, String user, long time);
 
-  /** Also for a project that has been deleted. */
+  /** Returns a version, even if the project has been deleted. */
   ProjectVersion version(long projectId, int version);
 
   ProjectDefinition definition(long projectId, int version);
 
-  /** Newest first. */
+  /** Returns a project's versions, newest first. */
   List<ProjectVersion> versions(long projectId);
 
-  /** What stands in for the own keys of nodes, by their positions in the version's definition. */
+  /**
+   * Returns the overrides of nodes' own properties, by the nodes' positions in the version's
+   * definition.
+   */
   Map<Integer, Map<String, String>> overrides(long projectId, int version);
 
-  /** With null, the override is removed. */
+  /** Sets an override, or removes it if {@code properties} is null. */
   void override(
       long projectId, int version, int node, @Nullable Map<String, String> properties, String user);
 
-  /** Who made a version's present overrides. An empty name is for one from release 0.1.0. */
+  /**
+   * Returns the users who made a version's current overrides. The name is empty for an override
+   * that release 0.1.0 stored.
+   */
   Set<String> overriders(long projectId, int version);
 }

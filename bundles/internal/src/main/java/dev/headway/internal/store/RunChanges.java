@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one transaction of the JobTracker writes. A record replaces the one with the same key.
+ * Everything that one transaction of the JobTracker writes. A record replaces the stored one with
+ * the same key.
  *
  * @param submissions the runs that are new; each is also in {@code runs}
- * @param lastLogLines the line that ends the log of each attempt that has been given up as lost
+ * @param lastLogLines the final log line of each attempt that has been declared lost
  */
 public record RunChanges(
     List<RunRecord> submissions,
@@ -26,7 +27,7 @@ public record RunChanges(
     Map<AttemptId, AttemptProperties> properties,
     List<AuditLog.Entry> audit) {
 
-  /** Text for the end of a run's own log, which is {@code offset} bytes long. */
+  /** Text to append to a run's own log, which is currently {@code offset} bytes long. */
   public record RunLogText(long runId, long offset, String text) {}
 
   public boolean isEmpty() {

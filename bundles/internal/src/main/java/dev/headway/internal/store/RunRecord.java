@@ -9,13 +9,13 @@ import dev.headway.internal.run.RunSummary;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A run: what was asked for, and how far it has come. */
+/** A stored run: what was submitted, and its progress. */
 public record RunRecord(Submission submission, Progress progress) {
 
   /**
-   * What was asked for. Only its version ever changes.
+   * What was submitted. Only its version ever changes.
    *
-   * @param firstVersion the version that it was submitted on
+   * @param firstVersion the version that the run was submitted on
    */
   public record Submission(
       RunKey key,
@@ -28,12 +28,12 @@ public record RunRecord(Submission submission, Progress progress) {
       RunOptions options,
       Lineage lineage,
       Occasion occasion) {
-    /** Whether a retry has moved it to a newer version. */
+    /** Whether a retry has moved the run to a newer version. */
     public boolean hasMoved() {
       return version != firstVersion;
     }
 
-    /** As if it had been submitted on the version that it is on. */
+    /** Returns a copy whose first version is the current version. */
     public Submission asNew() {
       return new Submission(
           key, uuid, projectId, version, version, flow, user, options, lineage, occasion);
@@ -46,15 +46,15 @@ public record RunRecord(Submission submission, Progress progress) {
   }
 
   /**
-   * How far the run has come.
+   * The progress of a run.
    *
-   * @param updateTime higher with each change, even within one millisecond
-   * @param worker the one that has the run's directory
+   * @param updateTime increases with each change, even within one millisecond
+   * @param worker the worker that has the run's directory
    * @param directorySince when the run last lost its directory, or -1. The files of jobs that
    *     started before then are gone
-   * @param logLength of the run's own log
+   * @param logLength the length of the run's own log
    * @param retriedAs the run that its flow-level retry started, or -1
-   * @param breaches names for the SLA rules that have been acted on
+   * @param breaches identifies the SLA rules that have been broken and acted on
    */
   public record Progress(
       Status status,

@@ -14,22 +14,25 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface RunStore {
   /**
-   * A number higher than any before it. It is no lower than the time, so that this holds for a
-   * store that has been replaced too. What is read afterwards includes every commit that was in
-   * doubt.
+   * Returns an epoch that is higher than any earlier one. It is at least the current time, so it
+   * also increases when the store has been replaced. Reads made afterwards see every earlier commit
+   * whose outcome was unknown.
    */
   long nextEpoch(long now);
 
-  /** As a server last stored it, if any has. */
+  /** Returns the clock's timeline as a server last stored it, if any server has. */
   Optional<Timeline> timeline();
 
-  /** If the clock has been set since the last, the times at which retries are due move with it. */
+  /**
+   * Stores the timeline. If the clock has been set since the last call, the due times of retries
+   * are shifted by the same amount.
+   */
   void setTimeline(Timeline timeline);
 
-  /** Refuses if another server may be leading. */
+  /** Throws a refusal if another server may have become the leader. */
   void confirmLead();
 
-  /** Why no new run should be stored, if the disk is nearly full. */
+  /** Returns the reason why no new run should be stored, if the disk is nearly full. */
   Optional<String> shortage();
 
   ClusterRules rules();
@@ -46,27 +49,30 @@ public interface RunStore {
 
   Optional<RunRecord> run(long runId);
 
-  /** Newest first. */
+  /** Lists the matching runs, newest first. */
   List<RunRecord> runs(RunQuery query, int skip, int limit);
 
   long count(RunQuery query);
 
   /**
-   * A consistent view of a run, with the jobs updated after a time and all their attempts, but not
-   * those at the tasks of plans.
+   * Returns a consistent view of a run, with the jobs updated after a time and all their attempts.
+   * Attempts at the tasks of plans are not included.
    */
   Optional<StoredRun> load(long runId, long since);
 
-  /** All that a job has had, oldest first. Their attempts are in order of task and number. */
+  /**
+   * Returns all of a job's plans, oldest first. Their attempts are ordered by task and attempt
+   * number.
+   */
   List<StoredPlan> plans(RunKey run, int job);
 
-  /** What an attempt at a job ran with. They are purged with its log. */
+  /** Returns the properties that an attempt at a job ran with. They are purged with its log. */
   Optional<AttemptProperties> properties(long runId, int job, int attempt);
 
   /** How many attempts a task has had. */
   int attemptCount(long runId, int job, int task);
 
-  /** The number of a job's present attempt, which may not have started. */
+  /** Returns the number of a job's current attempt, which may not have started. */
   int currentAttempt(long runId, int job);
 
   Optional<RestoreHold> hold();

@@ -8,14 +8,14 @@ import org.osgi.annotation.versioning.ProviderType;
 /** Projects' secrets, encrypted at rest. */
 @ProviderType
 public interface SecretStore {
-  /** By name. */
+  /** Lists a project's secrets, sorted by name. */
   List<Secret> list(long projectId);
 
-  /** By name. One that was encrypted with another key is left out. */
+  /** Returns the values by name. A secret that was encrypted with another key is omitted. */
   Map<String, String> values(long projectId);
 
   void put(long projectId, Secret secret, String value);
 
-  /** False if there was none. */
+  /** Deletes a secret. Returns false if it did not exist. */
   boolean delete(long projectId, String name);
 }

@@ -1,14 +1,15 @@
 package dev.headway.internal.store;
 
+import com.google.gson.annotations.SerializedName;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is stored of an attempt at a plan's task, beyond what every attempt has.
+ * The stored state that only an attempt at a plan's task has.
  *
- * @param reason why it is being stopped, or why it did not succeed
+ * @param reason why the attempt is being stopped, or why it did not succeed
  * @param outputUrl where its files are served
  */
 public record TaskFacts(
@@ -19,14 +20,18 @@ public record TaskFacts(
     @Nullable String outputUrl) {
   public static final TaskFacts NONE = new TaskFacts(Set.of(), null, Map.of(), 0, null);
 
-  /** What the JobTracker has decided about it. */
+  /** The JobTracker's decisions about the attempt. They are stored by name. */
   public enum Mark {
     MAY_COMMIT,
-    /** Its worker is to kill it. */
+    /** The attempt's worker must kill it. */
     STOPPED,
-    /** Its end is not the task's fault. */
+    /**
+     * The attempt ended for a reason that is not the task's fault, so it does not count as a
+     * failure of the task.
+     */
+    @SerializedName("EXCUSED")
     EXCUSED,
-    /** It succeeded, but the next stage could not read its files. */
+    /** The attempt succeeded, but the next stage could not read its files. */
     OUTPUT_LOST
   }
 

@@ -14,19 +14,19 @@ import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Schedules, their ticks, posted events and backfills. A tick that starts a run arrives with {@link
- * RunChanges}.
+ * Stores schedules, their ticks, posted events and backfills. A tick that starts a run is stored
+ * through {@link RunChanges}.
  */
 @ProviderType
 public interface TriggerStore {
   /**
-   * A run, by the time that it stands for.
+   * A run, with the logical time and interval that it covers.
    *
    * @param root the first of its series of flow-level retries, or -1
    * @param disabled the nested ids that its options skip
-   * @param values its parameters, and as {@code job:key} its properties for single nodes
-   * @param isUndated whether somebody started it for the present, without naming a logical time
-   * @param succeededPastFailure whether it succeeded though one of its jobs failed or was killed
+   * @param values its parameters, and its node properties under keys of the form {@code job:key}
+   * @param isUndated whether it was started by hand without a logical time
+   * @param succeededPastFailure whether it succeeded although one of its jobs failed or was killed
    */
   record TimedRun(
       long id,
@@ -43,10 +43,13 @@ public interface TriggerStore {
     }
   }
 
-  /** How a job or an embedded flow of a run stands. */
+  /** The status of a job or an embedded flow in a run. */
   record NodeOutcome(String nestedId, Status status, boolean carriesFailure) {}
 
-  /** By id. Each one's {@code since} is no earlier than its last tick. */
+  /**
+   * Returns all schedules, sorted by id. The {@code since} of each is no earlier than its last
+   * tick.
+   */
   List<Schedule> schedules();
 
   /** Whether there is a {@link RestoreHold}. */
@@ -55,98 +58,111 @@ public interface TriggerStore {
   /** The options of each of a flow's schedules. */
   List<RunOptions> optionsOfSchedules(long projectId, String flow);
 
-  /** Returns it with its id. */
+  /** Stores a schedule, and returns it with its id. */
   Schedule put(Schedule schedule);
 
-  /** Replaces one, and queues the notices in the same transaction. */
+  /** Replaces a schedule, and queues the notices in the same transaction. */
   void put(Schedule schedule, List<Notice> notices);
 
-  /** With its ticks. */
+  /** Deletes a schedule and its ticks. */
   void delete(long scheduleId);
 
   /**
-   * Queues the notices in the same transaction. Refuses to change a tick that is no longer waiting.
+   * Stores ticks, and queues the notices in the same transaction. Refuses to change a tick that is
+   * no longer waiting.
    */
   void put(List<Tick> ticks, List<Notice> notices);
 
-  /** With no notices. */
+  /** Stores ticks, and queues no notices. */
   default void put(List<Tick> ticks) {
     put(ticks, List.of());
   }
 
-  /** Those that started no run, among a schedule's latest ticks. Newest first. */
+  /** Returns the ticks that started no run, among a schedule's latest ticks, newest first. */
   List<Tick> skippedTicks(long scheduleId, int latest);
 
-  /** Newest first. */
+  /** Returns a schedule's ticks before a time, newest first. */
   List<Tick> ticks(long scheduleId, long before, int limit);
 
   /**
-   * Erases the ticks after a time that were recorded from another on, so that they come again, and
-   * frees the events that they claimed. A schedule keeps those up to the last that has a run and is
-   * no later than {@code keptUntil}.
+   * Undoes ticks that fired while the clock was wrongly ahead. Deletes the ticks due after {@code
+   * time} that were recorded at or after {@code recordedFrom}, so that they fire again, and frees
+   * the events that they claimed. Each schedule keeps its ticks up to the last one that has a run
+   * and is due no later than {@code keptUntil}.
    */
   void forgetTicksAfter(long time, long recordedFrom, long keptUntil);
 
-  /** Has {@link #runs} leave out those with such a time of submission and such an interval. */
+  /**
+   * Marks the runs that were submitted after {@code submittedAfter} and whose intervals end after
+   * {@code endsAfter}, so that {@link #runs} omits them. They ran too early because the clock was
+   * ahead.
+   */
   void markPremature(long submittedAfter, long endsAfter);
 
-  /** Oldest first. */
+  /** Returns the waiting ticks of all schedules, oldest first. */
   List<Tick> waitingTicks();
 
   /** The tick whose deadline is the earliest. */
   Optional<Tick> nextDeadline();
 
-  /** Takes the deadline away, and queues the notices, in one transaction. */
+  /** Clears a tick's deadline, and queues the notices in the same transaction. */
   void settleDeadline(Tick tick, List<Notice> notices);
 
-  /** The projects whose schedules have not followed their latest upload, or their deletion. */
+  /**
+   * Returns the projects whose schedules have not yet been updated for their latest upload, or for
+   * their deletion.
+   */
   List<Long> unfollowedProjects();
 
   void setFollowed(long projectId, int version);
 
-  /** Also drops the events from before {@code keepFrom}. */
+  /** Adds an event, and deletes the events from before {@code keepFrom}. */
   void addEvent(long projectId, String name, String payload, long time, long keepFrom);
 
-  /** A posted event, and whether the tick that asks has claimed it. */
+  /** A posted event, and whether the tick in the query has claimed it. */
   record Event(long id, String payload, boolean isClaimed) {}
 
-  /** Or 0. */
+  /** Returns the id of the last posted event, or 0. */
   long lastEventId();
 
   /**
-   * Those posted since a tick's interval began, but for those that the schedule's other ticks have
-   * claimed. Oldest first.
+   * Returns the events posted since a tick's interval began, oldest first. Events that the
+   * schedule's other ticks have claimed are omitted.
    */
   List<Event> events(long projectId, String name, Occasion tick);
 
   void claim(long eventId, Occasion tick);
 
-  /** Those of a flow whose intervals have such an end and such a start. By id. */
+  /**
+   * Returns a flow's runs whose intervals end after {@code endsAfter} and by {@code endsBy}, and
+   * start before {@code startsBefore}, sorted by id.
+   */
   List<TimedRun> runs(long projectId, String flow, long endsAfter, long endsBy, long startsBefore);
 
-  /** A node that is still READY has none. */
+  /** Returns the statuses of a run's nodes. A node that is still READY is omitted. */
   List<NodeOutcome> outcomes(long runId);
 
-  /** Whether a schedule or a backfill has run the flow for an interval that ends by then. */
+  /**
+   * Whether a schedule or a backfill has run the flow for an interval that ends by the given time.
+   */
   boolean hasTimedRunBy(long projectId, String flow, long time);
 
-  /** Returns it with its id. */
+  /** Stores a backfill, and returns it with its id. */
   Backfill put(Backfill backfill);
 
-  /** Replaces one, and queues the notices in the same transaction. */
+  /** Replaces a backfill, and queues the notices in the same transaction. */
   void put(Backfill backfill, List<Notice> notices);
 
   Optional<Backfill> backfill(long id);
 
-  /** Newest first. */
+  /** Lists the backfills of the projects, newest first. */
   List<Backfill> backfills(Set<Long> projectIds, long before, int limit);
 
-  /** Those that are running or paused. */
+  /** Returns the backfills that are running or paused. */
   List<Backfill> openBackfills();
 
   /**
-   * How many of a backfill's runs stand at each status, leaving out those that a flow-level retry
-   * has replaced.
+   * Counts a backfill's runs by status. Runs that a flow-level retry has replaced are not counted.
    */
   Map<Status, Integer> countRuns(long backfillId);
 

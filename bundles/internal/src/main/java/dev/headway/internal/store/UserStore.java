@@ -13,39 +13,42 @@ public interface UserStore {
   record Account(User user, String passwordHash) {}
 
   /**
-   * What may be known of a token: anything but its text.
+   * The metadata of an API token, without its text.
    *
    * @param expiryTime -1 if it never expires
    */
   record Token(String id, String user, String name, long createTime, long expiryTime) {
-    /** The name of those that stand for a login on the command line, and end as logins do. */
+    /**
+     * The name of the tokens that {@code headway login} issues. They are revoked whenever the
+     * user's logins are ended.
+     */
     public static final String OF_LOGIN = "headway login";
   }
 
   Optional<Account> find(String name);
 
-  /** By name. */
+  /** Returns all accounts, sorted by name. */
   List<Account> list();
 
-  /** Adds or replaces. */
+  /** Adds or replaces an account. */
   void put(Account account);
 
-  /** Adds or replaces, and does what {@link #endLogins} does in the same transaction. */
+  /** Adds or replaces an account, and does what {@link #endLogins} does in the same transaction. */
   void putWithNewPassword(Account account, boolean revokesTokens);
 
-  /** Those of browsers and of the command line. The user need not be in this store. */
+  /** Ends a user's browser and command-line logins. The user need not be in this store. */
   void endLogins(String name, boolean revokesTokens);
 
-  /** With the user's tokens and logins. False if there was no such user. */
+  /** Deletes a user, with the user's tokens and logins. Returns false if there was no such user. */
   boolean delete(String name);
 
   void addToken(Token token, String hash);
 
   Optional<Token> findToken(String hash);
 
-  /** Oldest first. */
+  /** Returns a user's tokens, oldest first. */
   List<Token> tokens(String user);
 
-  /** False if the user has no such token. */
+  /** Deletes a token. Returns false if the user has no such token. */
   boolean deleteToken(String user, String id);
 }

@@ -1,4 +1,4 @@
-/** What is stored, and the services that store it. */
+/** The stored records, and the services that store them. */
 @Export
 package dev.headway.internal.store;
 

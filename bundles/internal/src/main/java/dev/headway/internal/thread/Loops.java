@@ -7,19 +7,30 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** For the threads that must last as long as their component. */
+/**
+ * Runs the main loop of a thread that must last as long as its component, whatever an iteration
+ * throws.
+ */
 public final class Loops {
-  /** For a turn that may wait for the database, which has time limits of its own. */
+  /**
+   * The stall timeout for an iteration that may wait for the database, which has timeouts of its
+   * own.
+   */
   public static final Duration STORE_PATIENCE = Duration.ofMinutes(10);
 
   private static final long REST_MILLIS = 1000;
 
-  /** By thread, since a component's next loop can begin before its last has ended. */
+  /**
+   * Keyed by thread, because a component's next loop can start before its previous one has ended.
+   */
   private static final Map<Thread, Vital> VITAL = new ConcurrentHashMap<>();
 
-  /** One pass, which can be cut short anywhere and made up for by the next. */
+  /**
+   * One iteration of a loop. It may fail at any point, and the next iteration must then make up for
+   * it.
+   */
   public interface Turn {
-    /** Returns whether there is to be another. */
+    /** Returns whether the loop should continue. */
     boolean take() throws InterruptedException;
   }
 
@@ -35,10 +46,11 @@ public final class Loops {
   private Loops() {}
 
   /**
-   * Takes turns until the last, or until an interrupt. Whatever a turn throws ends only that turn.
+   * Runs iterations until one returns false or the thread is interrupted. An exception or an error
+   * ends only that iteration.
    *
-   * @param afterFault told of the first of each series of faults, and a little later, when it
-   *     should be possible to log again after a full heap
+   * @param afterFault receives the first error of each consecutive series. It is called after a
+   *     short delay, by when logging should work again even if the heap was full
    */
   public static void repeat(Turn turn, Consumer<Throwable> afterFault) {
     Throwable fault = null;
@@ -67,9 +79,10 @@ public final class Loops {
   }
 
   /**
-   * As {@link #repeat}, for a thread without which the process is of no use.
+   * Like {@link #repeat}, for a thread without which the process is useless. The liveness check
+   * monitors it.
    *
-   * @param patience how long it may fail or hang before it is {@link #stalled}
+   * @param patience how long the loop may fail or hang before {@link #stalled} reports it
    */
   public static void repeatVital(Duration patience, Turn turn, Consumer<Throwable> afterFault) {
     Vital vital = new Vital(patience);
@@ -87,7 +100,10 @@ public final class Loops {
     }
   }
 
-  /** A sentence for each vital thread of this process that has completed no turn for too long. */
+  /**
+   * Returns a sentence for each monitored thread that has completed no iteration within its
+   * timeout.
+   */
   public static List<String> stalled() {
     return VITAL.entrySet().stream()
         .filter(

@@ -1,4 +1,4 @@
-/** Threads that must outlast their own errors. */
+/** A main loop for threads that must survive their own errors. */
 @Export
 package dev.headway.internal.thread;
 

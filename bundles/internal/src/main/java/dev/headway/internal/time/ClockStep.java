@@ -1,16 +1,14 @@
 package dev.headway.internal.time;
 
-/**
- * A moment at which Headway's time went from one value straight to another, in epoch milliseconds.
- */
+/** A jump of Headway's time from one value to another, in epoch milliseconds. */
 public record ClockStep(Kind kind, long from, long to) {
-  /** They are stored by name. */
+  /** The cause of a step. These constants are stored by name. */
   public enum Kind {
     /** The clock was set, and no time passed. */
     SET,
-    /** The machine slept or no server ran. Time passed, but how much rests on the clock alone. */
+    /** The machine slept or no server ran. Time passed, but only the wall clock says how much. */
     PAUSE,
-    /** A new store was first used, with nothing to check the clock against. */
+    /** A new store was first used, so there was no earlier time to check the clock against. */
     FIRST
   }
 

@@ -9,10 +9,11 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 
 /**
- * Follows the wall clock while that agrees with the monotonic one, and otherwise only after a wait.
+ * Follows the wall clock while it agrees with the monotonic clock. When the wall clock jumps, the
+ * jump is followed only after it has lasted for a delay.
  */
 final class JumpFilter {
-  /** Two clocks that are read one after the other differ by less. */
+  /** Two clocks that are read one after the other differ by less than this. */
   private static final long NOISE_MILLIS = 50;
 
   private static final long NOTICE_MILLIS = Duration.ofHours(1).toMillis();
@@ -21,10 +22,10 @@ final class JumpFilter {
   private final Duration patience;
   private final SteadyClock.Listener listener;
 
-  /** Headway's time less the monotonic clock's. */
+  /** Headway's time minus the monotonic clock. */
   private volatile long offset;
 
-  /** The wall clock less Headway's time, or 0 while they agree. */
+  /** The wall clock minus Headway's time, or 0 while they agree. */
   private volatile long jump;
 
   private long jumpTime;
@@ -49,7 +50,7 @@ final class JumpFilter {
     long monotonic = source.monotonic();
     long wall = source.wall();
     if (source.monotonic() - monotonic > NOISE_MILLIS) {
-      // The thread was held up between the readings, so they cannot be compared.
+      // The thread was delayed between the readings, so they cannot be compared.
       return source.monotonic() + offset;
     }
     if (wall - (monotonic + offset) - jump > Timeline.TOLERANCE_MILLIS) {

@@ -8,17 +8,17 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 
 /**
- * The time by which a server or a worker lives. When the machine's clock jumps, this one goes on by
- * the monotonic clock. It follows a jump that lasts, and a sleep, and keeps those in its {@link
- * Timeline}.
+ * The clock of a server or a worker. When the machine's clock jumps, this clock continues by the
+ * monotonic clock. It follows a jump that lasts, and a sleep of the machine, and records both in
+ * its {@link Timeline}.
  */
 public final class SteadyClock extends Clock {
-  /** Called on whichever thread reads the time. */
+  /** Its methods are called on whichever thread reads the time. */
   public interface Listener {
-    /** A sentence for the log. */
+    /** Receives a warning about the clock, for the log. */
     void tell(String news);
 
-    /** The time has been brought into line with the machine's, and is now this. */
+    /** Called when this clock has been adjusted to the machine's clock, with the new time. */
     void moved(long time);
   }
 
@@ -26,9 +26,9 @@ public final class SteadyClock extends Clock {
   private final ZoneId zone;
 
   /**
-   * Begins at a time that need not be the wall clock's.
+   * Creates a clock that starts at the given time, which may differ from the wall clock.
    *
-   * @param patience how long a jump must last to be followed
+   * @param patience how long a jump must last before it is followed
    */
   public SteadyClock(
       TimeSource source, long startTime, ZoneId zone, Duration patience, Listener listener) {
@@ -40,12 +40,18 @@ public final class SteadyClock extends Clock {
     this.zone = zone;
   }
 
-  /** A sentence while a clock has a jump that it has not followed, and for an hour after it has. */
+  /**
+   * Returns a warning while the machine's clock has a jump that has not been followed, and for an
+   * hour after one has been followed.
+   */
   public static Optional<String> warningOf(Clock clock) {
     return clock instanceof SteadyClock steady ? steady.filter.warning() : Optional.empty();
   }
 
-  /** Replaces its steps by the store's. The function is given the present. */
+  /**
+   * Replaces this clock's steps with those of the stored timeline. The function receives the
+   * current time.
+   */
   public void resume(LongFunction<Timeline> history) {
     filter.resume(history);
   }

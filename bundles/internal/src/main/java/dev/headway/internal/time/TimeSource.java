@@ -2,12 +2,15 @@ package dev.headway.internal.time;
 
 /** A machine's clocks, in milliseconds. */
 public interface TimeSource {
-  /** The one that can be set. */
+  /** The wall clock, which can be set. */
   long wall();
 
-  /** Cannot be set, and stands still while the machine sleeps. */
+  /** The monotonic clock, which cannot be set, and stops while the machine sleeps. */
   long monotonic();
 
-  /** Cannot be set, and goes on while the machine sleeps. It may be slow to read. */
+  /**
+   * The uptime, which cannot be set, and continues while the machine sleeps. It may be slow to
+   * read.
+   */
   long uptime();
 }

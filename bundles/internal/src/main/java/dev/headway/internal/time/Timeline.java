@@ -9,30 +9,37 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The present, with the steps that the clock took on its way there. It gives the age of a stored
- * time as a monotonic clock would have measured it, and unlike one it does so across restarts.
+ * The current time, with the steps that the clock has taken. It gives the age of a stored time as a
+ * monotonic clock would have measured it, and unlike a monotonic clock it works across restarts.
  *
  * @param steps oldest first
  */
 public record Timeline(long now, List<ClockStep> steps) {
-  /** A smaller change of the clock is no step. */
+  /** A smaller change of the clock is not recorded as a step. */
   static final long TOLERANCE_MILLIS = 2000;
 
   private static final int MOST_STEPS = 500;
 
-  /** A shorter time with no server counts towards ages, which bounds what a wrong clock can add. */
+  /**
+   * A shorter downtime is not recorded as a pause, and so counts towards ages. This bounds how much
+   * a wrong clock can add.
+   */
   private static final long SHORTEST_PAUSE = Duration.ofMinutes(10).toMillis();
 
-  /** A clock that a new store has lived by for longer is not taken to have been wrong all along. */
+  /**
+   * If a new store has used a clock for longer than this, that clock is not assumed to have been
+   * wrong from the start.
+   */
   private static final long LONGEST_WRONG_START = Duration.ofDays(1).toMillis();
 
   /**
    * The clock was ahead, and has been set back.
    *
-   * @param first with {@code last}, the wrong times that it showed
-   * @param corrected what it was set back to
-   * @param wasFromStart whether the store knows no time from before, so that it may instead be the
-   *     new time that is wrong
+   * @param first the first wrong time that the clock showed
+   * @param last the last wrong time that it showed
+   * @param corrected the time that it was set back to
+   * @param wasFromStart whether the store has no time from before the wrong ones, in which case the
+   *     new time may be the wrong one instead
    */
   public record Correction(long first, long last, long corrected, boolean wasFromStart) {}
 
@@ -40,19 +47,22 @@ public record Timeline(long now, List<ClockStep> steps) {
     steps = List.copyOf(steps);
   }
 
-  /** Any clock but a {@link SteadyClock} is taken to have had no steps. */
+  /**
+   * Returns a clock's timeline. Any clock other than a {@link SteadyClock} is assumed to have had
+   * no steps.
+   */
   public static Timeline of(Clock clock) {
     return clock instanceof SteadyClock steady
         ? steady.timeline()
         : new Timeline(clock.millis(), List.of());
   }
 
-  /** With no further step. */
+  /** Returns this timeline at another time, with no new step. */
   public Timeline at(long time) {
     return new Timeline(time, steps);
   }
 
-  /** After a step from the present to that time. */
+  /** Returns this timeline with a new step from the current time to the given time. */
   public Timeline after(ClockStep.Kind kind, long time) {
     List<ClockStep> all =
         new ArrayList<>(steps.subList(steps.size() < MOST_STEPS ? 0 : 1, steps.size()));
@@ -60,7 +70,10 @@ public record Timeline(long now, List<ClockStep> steps) {
     return new Timeline(time, all);
   }
 
-  /** For a server that starts at that time, when this is the last that any server stored. */
+  /**
+   * Returns the timeline for a server that starts at the given time, where this timeline is the
+   * last one that any server stored.
+   */
   public Timeline resumedAt(long time) {
     if (time < now - TOLERANCE_MILLIS) {
       return after(ClockStep.Kind.SET, time);
@@ -68,17 +81,23 @@ public record Timeline(long now, List<ClockStep> steps) {
     return time - now > SHORTEST_PAUSE ? after(ClockStep.Kind.PAUSE, time) : at(time);
   }
 
-  /** How long ago a time was, with pauses. */
+  /** Returns how long ago a time was, including pauses. */
   public long elapsedSince(long time) {
     return Math.max(0, now - time - skippedSince(time, kind -> kind == ClockStep.Kind.SET));
   }
 
-  /** How long a server has certainly run since a time. For whatever kills or deletes. */
+  /**
+   * Returns how long a server has certainly been running since a time, excluding pauses. Use it for
+   * timeouts that kill or delete.
+   */
   public long runningSince(long time) {
     return Math.max(0, now - time - skippedSince(time, kind -> true));
   }
 
-  /** A time that the clock showed twice is taken for the later, which gives the lower age. */
+  /**
+   * Sums the steps since a time. A time that the clock showed twice is taken as the later
+   * occurrence, which gives the lower age.
+   */
   private long skippedSince(long time, Predicate<ClockStep.Kind> isSkipped) {
     long end = now;
     long skipped = 0;
@@ -100,7 +119,10 @@ public record Timeline(long now, List<ClockStep> steps) {
     return result;
   }
 
-  /** Whatever bears an earlier time is certainly older than that, by {@link #runningSince}. */
+  /**
+   * Returns a cutoff: anything with an earlier time is certainly older than the given age, as
+   * measured by {@link #runningSince}.
+   */
   public long before(Duration age) {
     long left = age.toMillis();
     long end = now;
@@ -114,7 +136,7 @@ public record Timeline(long now, List<ClockStep> steps) {
     return Math.min(earliest, end - left);
   }
 
-  /** By how much the clock has been set since an earlier timeline. */
+  /** Returns the net amount by which the clock has been set since an earlier timeline. */
   public long setSince(Timeline earlier) {
     Set<ClockStep> known = Set.copyOf(earlier.steps);
     return steps.stream()
@@ -130,9 +152,9 @@ public record Timeline(long now, List<ClockStep> steps) {
   }
 
   /**
-   * Present if the last setting of the clock took back a step forward, and the wrong times are
-   * still to come. A clock that is set back to a time which it has really been through is no
-   * correction.
+   * Returns a correction if the clock was last set back to undo a forward step, and the wrong times
+   * that it showed are still in the future. Setting the clock back to a time that really passed is
+   * not a correction.
    */
   public Optional<Correction> correction() {
     ClockStep back =

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * What a client may ask of the JobTracker. A change is on disk when its call returns, and a request
+ * The JobTracker's operations for clients. A change is on disk when its call returns, and a request
  * that cannot be met throws {@link RefusedException}.
  */
 @ProviderType
@@ -37,7 +37,7 @@ public interface JobSubmissionProtocol {
    */
   record Submitted(long runId, List<String> warnings) {}
 
-  /** Ends a subscription. */
+  /** A subscription to run events. Closing it unsubscribes. */
   interface Subscription extends AutoCloseable {
     @Override
     void close();
@@ -46,7 +46,10 @@ public interface JobSubmissionProtocol {
   /** Starts a run of a flow in the latest version of a project. */
   Submitted submit(Project project, String flow, RunOptions options, String user);
 
-  /** The same, for a given logical time. */
+  /**
+   * Starts a run of a flow in the latest version of a project, for the logical time of the
+   * occasion.
+   */
   Submitted submit(
       Project project,
       String flow,
@@ -61,8 +64,8 @@ public interface JobSubmissionProtocol {
   }
 
   /**
-   * Refuses options that no run of the flow could be started with, and returns warnings about the
-   * rest.
+   * Validates options without starting a run. Refuses options with which no run of the flow could
+   * start, and returns warnings about the rest.
    */
   List<String> check(Project project, String flow, RunOptions options, Strictness strictness);
 
@@ -71,19 +74,19 @@ public interface JobSubmissionProtocol {
   }
 
   /**
-   * Starts runs in one transaction. For each firing in turn, it returns why that was refused, if it
-   * was.
+   * Starts runs in one transaction. For each firing, in order, returns the reason if it was
+   * refused.
    */
   List<Optional<String>> fire(List<Firing> firings);
 
-  /** RETRY also takes up a run that has ended, unless it succeeded. */
+  /** Applies a control to a run. RETRY also restarts a run that has ended, unless it succeeded. */
   void control(long runId, RunControl control, RetryOptions options, String user);
 
   default void control(long runId, RunControl control, String user) {
     control(runId, control, RetryOptions.DEFAULT, user);
   }
 
-  /** RERUN and SUCCEED also take up a run that has ended. */
+  /** Applies a control to one job. RERUN and SUCCEED also restart a run that has ended. */
   void control(long runId, String nestedId, JobControl control, RetryOptions options, String user);
 
   default void control(long runId, String nestedId, JobControl control, String user) {
@@ -97,7 +100,7 @@ public interface JobSubmissionProtocol {
 
   RunSummary summary(long runId);
 
-  /** Newest first. */
+  /** Lists the matching runs, newest first. */
   List<RunSummary> runs(RunQuery query, int skip, int limit);
 
   long count(RunQuery query);
@@ -105,16 +108,16 @@ public interface JobSubmissionProtocol {
   /** The run with all its nodes. */
   RunView run(long runId);
 
-  /** The run with only the nodes updated after a time, and the flows around them. */
+  /** Returns the run with only the nodes updated after a time, and the flows that contain them. */
   RunView changes(long runId, long since);
 
   /** The ids of a flow's unfinished runs, oldest first. */
   List<Long> unfinishedRuns(Project project, String flow);
 
-  /** Those of the job's latest attempt if none is given. */
+  /** Returns the properties of an attempt, or of the job's latest attempt if none is given. */
   AttemptProperties properties(long runId, String nestedId, OptionalInt attempt);
 
-  /** All that a job has had, oldest first. */
+  /** Returns all of a job's plans, oldest first. */
   List<PlanView> plans(long runId, String nestedId);
 
   /**
@@ -123,12 +126,12 @@ public interface JobSubmissionProtocol {
    */
   String storeParcel(Path zip) throws IOException;
 
-  /** The workers that have reported and have not been given up. */
+  /** Returns the workers that have sent a heartbeat and have not been declared lost. */
   List<WorkerView> workers();
 
   /** Whether changes can be stored at present. */
   boolean isStoreUp();
 
-  /** Tells the listener of each change once it is stored. The listener must not block. */
+  /** Notifies the listener of each change once it is stored. The listener must not block. */
   Subscription subscribe(Consumer<RunEvent> listener);
 }

@@ -1,4 +1,4 @@
-/** What clients ask of the JobTracker. */
+/** The JobTracker's interface for clients. */
 @Export
 package dev.headway.internal.tracker;
 

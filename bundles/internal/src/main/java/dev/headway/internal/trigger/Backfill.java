@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An order to run a flow for past times.
+ * A request to run a flow for past times.
  *
  * @param id 0 until it is stored
  * @param intervals in the order in which they run; each ends at its logical time
  * @param conditions what each interval waits for
- * @param parallel how many of its runs may go at once
- * @param pause why Headway itself has paused it, if it has
+ * @param parallel how many of its runs may be unfinished at once
+ * @param pause the reason, if Headway itself has paused it
  */
 public record Backfill(
     long id,
@@ -31,12 +31,12 @@ public record Backfill(
     long createTime,
     @Nullable String pause) {
 
-  /** One that was stored without conditions has none. */
+  /** A backfill that was stored without the member {@code conditions} has no conditions. */
   public Backfill {
     conditions = requireNonNullElse(conditions, List.of());
   }
 
-  /** With no conditions. */
+  /** Creates a backfill with no conditions. */
   public Backfill(
       long id,
       long projectId,
@@ -65,10 +65,10 @@ public record Backfill(
         null);
   }
 
-  /** From one tick up to the next. */
+  /** The time from one tick to the next. */
   public record Interval(long start, long end) {}
 
-  /** The last two are final. */
+  /** The state of a backfill. CANCELLED and DONE are final. */
   public enum State {
     RUNNING,
     PAUSED,
@@ -93,12 +93,15 @@ public record Backfill(
         next == State.PAUSED ? pause : null);
   }
 
-  /** For its user's sake. */
+  /** Returns this backfill paused because its user is gone or has lost the right. */
   public Backfill pausedFor(String reason) {
     return with(user, State.PAUSED, reason);
   }
 
-  /** If it was paused for its user's sake, it goes on. */
+  /**
+   * Returns this backfill with a new user. If it was paused because of the previous user, it
+   * resumes.
+   */
   public Backfill handedTo(String other) {
     return with(other, pause == null ? state : State.RUNNING, null);
   }

@@ -9,27 +9,28 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The server's backfills. Checking that the caller has the right is the caller's work. */
+/** The server's backfills. The caller must check the user's rights. */
 @ProviderType
 public interface Backfills {
   /** Which of a range's times get a run. */
   enum Choice {
-    /** Those that are not done. */
+    /** The intervals that are not done. */
     MISSING,
-    /** Those that are not done, and have a run that failed or was killed. */
+    /** The intervals that are not done, and have a run that failed or was killed. */
     FAILED,
     ALL
   }
 
   /**
-   * What is asked for.
+   * The parameters of a backfill.
    *
    * @param from a date or a time, in the schedule's zone
-   * @param to likewise; a date includes its whole day
-   * @param schedule the one whose ticks and options to use. Default: the flow's only one, or else
-   *     each midnight
-   * @param parameters laid over the schedule's
-   * @param ignoresConditions whether to go ahead without the flows that the schedule waits for
+   * @param to a date or a time, in the schedule's zone; a date includes its whole day
+   * @param schedule the schedule whose ticks and options to use. Default: the flow's only one, or
+   *     else each midnight
+   * @param parameters flow parameters that override the schedule's
+   * @param ignoresConditions whether to start without waiting for the flows that the schedule
+   *     depends on
    */
   record Request(
       String from,
@@ -45,15 +46,15 @@ public interface Backfills {
   record Wait(long time, String reason) {}
 
   /**
-   * How far one has come.
+   * The progress of a backfill.
    *
-   * @param runs how many stand at each status, leaving out those that a flow-level retry has
+   * @param runs the number of its runs with each status, without those that a flow-level retry has
    *     replaced
-   * @param reason why it starts no more at present
+   * @param reason why it is starting no more runs at present
    */
   record Progress(Backfill backfill, Map<Status, Integer> runs, @Nullable String reason) {}
 
-  /** Works out the times, and stores nothing. */
+  /** Computes the intervals of a backfill, and stores nothing. */
   Backfill plan(Project project, String flow, Request request, String user);
 
   /**
@@ -65,18 +66,24 @@ public interface Backfills {
 
   Progress progress(long id);
 
-  /** Newest first. */
+  /** Lists the backfills of the projects, newest first. */
   List<Progress> list(Set<Long> projectIds, long before, int limit);
 
-  /** Pausing lets its runs go on. Cancelling kills them. */
+  /**
+   * Changes a backfill's state. Pausing lets its unfinished runs continue, and cancelling kills
+   * them.
+   */
   Progress change(long id, Backfill.State state, String user);
 
-  /** Those that are running or paused, by id. */
+  /** Returns the backfills that are running or paused, sorted by id. */
   List<Backfill> open();
 
-  /** Its later runs are that user's. If it was paused for the earlier user's sake, it goes on. */
+  /**
+   * Makes later runs start as the given user. If the backfill was paused because of the previous
+   * user, it resumes.
+   */
   void handOver(long id, String user);
 
-  /** Pauses, with an alert, those whose user is gone or has lost the right. */
+  /** Pauses the backfills whose user is gone or has lost the right, and sends an alert. */
   void pauseOwnerless();
 }

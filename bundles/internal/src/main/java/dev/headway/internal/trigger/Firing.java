@@ -5,10 +5,10 @@ import dev.headway.internal.run.RunOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run that a schedule or a backfill asks for.
+ * A request from a schedule or a backfill to start a run.
  *
- * @param tick stored with the run, in one transaction; or, as skipped, with the reason that there
- *     is none
+ * @param tick stored in the same transaction as the run. If the run is refused, the tick is stored
+ *     as skipped, with the reason
  */
 public record Firing(
     long projectId,

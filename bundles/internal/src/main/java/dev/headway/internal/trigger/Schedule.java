@@ -7,14 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A standing order to run a flow, in its latest version and as one user.
+ * Runs a flow at set times, in its latest version and as one user.
  *
  * @param id 0 until it is stored
- * @param name tells it from the flow's other schedules
+ * @param name distinguishes it from the flow's other schedules
  * @param conditions what each tick waits for
  * @param deadline a time of day by which each tick's run should have succeeded
- * @param pause why it starts nothing, if it does not
- * @param since only later ticks are its business
+ * @param pause the reason, if it is paused
+ * @param since it handles only the ticks after this time
  */
 public record Schedule(
     long id,
@@ -30,19 +30,22 @@ public record Schedule(
     @Nullable String deadline,
     @Nullable String pause,
     long since) {
-  /** The one that Azkaban's routes mean. */
+  /** The name of the schedule that Azkaban's routes work on. */
   public static final String DEFAULT = "default";
 
-  /** The one that a flow's own file declares. */
+  /** The name of the schedule that a flow's own file declares. */
   public static final String DECLARED = "trigger";
 
   /**
-   * The pause of one that has never been active. It has missed nothing, since something else may
-   * have been running the flow.
+   * The pause reason of a schedule that has never been active. Such a schedule has missed no ticks,
+   * because another scheduler may have been running the flow.
    */
   public static final String NOT_BEGUN = "It was created paused.";
 
-  /** A stored pause is known as one for the user's sake by these words, so they must not change. */
+  /**
+   * The start of the pause reason when the user is gone or has lost the right. Stored pauses are
+   * recognised by this text, so it must not change.
+   */
   public static final String OWNERLESS = "It was paused because ";
 
   /**
@@ -55,7 +58,7 @@ public record Schedule(
     ALL
   }
 
-  /** With null, it is resumed. */
+  /** Returns this schedule paused, or resumed if the reason is null. */
   public Schedule withPause(@Nullable String reason) {
     return new Schedule(
         id,
@@ -78,7 +81,10 @@ public record Schedule(
     return pause != null && pause.startsWith(OWNERLESS);
   }
 
-  /** Its user must keep one of these. One that a flow declares came with an upload. */
+  /**
+   * Returns the rights of which the schedule's user must keep at least one. WRITE is enough for a
+   * declared schedule, because an upload created it.
+   */
   public List<Right> rightsOfUser() {
     return name.equals(DECLARED) ? List.of(Right.WRITE, Right.SCHEDULE) : List.of(Right.SCHEDULE);
   }

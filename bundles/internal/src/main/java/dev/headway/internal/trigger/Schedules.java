@@ -13,89 +13,90 @@ import java.util.function.UnaryOperator;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The server's schedules. A change is on disk when its call returns. Checking that the caller has
- * the right is the caller's work.
+ * The server's schedules. A change is on disk when its call returns. The caller must check the
+ * user's rights.
  */
 @ProviderType
 public interface Schedules {
   /**
-   * A schedule as it stands.
+   * A schedule, with the times of its first and next ticks.
    *
    * @param nextTime -1 if it is paused, or has no more ticks
    */
   record View(Schedule schedule, long firstTime, long nextTime) {}
 
-  /** By id. */
+  /** Returns all schedules, sorted by id. */
   List<View> list();
 
-  /** By id. */
+  /** Returns a flow's schedules, sorted by id. */
   List<View> ofFlow(long projectId, String flow);
 
   Optional<View> find(long id);
 
-  /** Adds a schedule, or replaces the flow's one of that name and keeps its id. */
+  /** Adds a schedule, or replaces the flow's schedule of that name and keeps its id. */
   View put(Schedule schedule);
 
-  /** For a change that leaves its timing alone. */
+  /** Changes a schedule. The change must not alter its timing. */
   View change(long id, UnaryOperator<Schedule> change);
 
   void delete(long id);
 
   /**
-   * Its later runs are that user's. If it was paused for the earlier user's sake, it is resumed.
+   * Makes later runs start as the given user. If the schedule was paused because of the previous
+   * user, it resumes.
    */
   void handOver(long id, String user);
 
-  /** Pauses, with an alert, those whose user is gone or has lost the right. */
+  /** Pauses the schedules whose user is gone or has lost the right, and sends an alert. */
   void pauseOwnerless();
 
-  /** Newest first. */
+  /** Returns a schedule's ticks before a time, newest first. */
   List<Tick> ticks(long id, long before, int limit);
 
-  /** Of all schedules, oldest first. */
+  /** Returns the waiting ticks of all schedules, oldest first. */
   List<Tick> waitingTicks();
 
   /** The last tick whose deadline has passed, unless its interval is done. */
   Optional<Tick> overdueTick(long id);
 
   /**
-   * Those of a schedule's ticks that are late. Such a tick got no run, and no other has made up for
-   * it. Unless the policy for missed ticks is ALL, one that was missed, or skipped for a lock or
-   * for a run that was still going, is not late.
+   * Returns those of the given ticks that are late: they got no run, and no other run has completed
+   * their interval. Unless the policy for missed ticks is ALL, a tick is not late if it was missed,
+   * or was skipped because of a lock or an unfinished run.
    */
   List<Tick> lateAmong(long id, List<Tick> ticks);
 
   /** The ticks that have become late since a time, newest first. */
   List<Tick> lateTicks(long id, long since);
 
-  /** Whether later runs have done what a run failed to do, so that its interval is done. */
+  /** Whether later runs have completed the interval of a run that did not succeed. */
   boolean hasRecovered(RunSummary run);
 
   /**
-   * The findings for a version that is about to be stored: the schedules that it would pause or
-   * delete, and the dependencies and options that would name nothing. It changes nothing, and the
-   * project need not exist yet.
+   * Returns the findings for a version that is about to be stored: the schedules that it would
+   * pause or delete, and the dependencies and options that would refer to nothing. It changes
+   * nothing, and the project need not exist yet.
    *
-   * @param isShown which other projects the uploader may be told of
+   * @param isShown which other projects the findings may name to the uploader
    */
   List<Finding> review(String project, ProjectDefinition definition, Predicate<Project> isShown);
 
   /**
-   * Brings a project's schedules into line with its latest upload, or its deletion.
+   * Updates a project's schedules for its latest upload, or for its deletion.
    *
-   * @param imported for a project from another scheduler, that one's zone. The schedules that its
-   *     files declare get it, and arrive paused if they are new
-   * @return what the uploader should know besides the findings of {@link #review}, such as the
-   *     schedules that are resumed
+   * @param imported for a project from another scheduler, that scheduler's zone. The schedules that
+   *     the project's files declare get this zone, and new ones are created paused
+   * @return messages for the uploader besides the findings of {@link #review}, such as which
+   *     schedules were resumed
    */
   List<String> follow(long projectId, Optional<ZoneId> imported);
 
   /**
-   * For a run that somebody starts, now or for a given date or time. Its interval is the last whole
-   * one of the flow's schedule.
+   * Returns the occasion of a manual run, for now or for a given date or time. Its interval is the
+   * last complete interval of the flow's schedule.
    */
   Occasion occasionOf(long projectId, String flow, Optional<String> time);
 
-  /** Tells the ticks that wait for an event of that name in the project. */
+  /** Posts an event to the project's ticks that wait for an event of that name. */
   void post(long projectId, String event, String payload);
 }

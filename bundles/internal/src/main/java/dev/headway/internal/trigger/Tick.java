@@ -3,13 +3,14 @@ package dev.headway.internal.trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One due time of a schedule, and what came of it.
+ * One due time of a schedule, and its outcome.
  *
  * @param isLate whether it had been missed
  * @param reason what it waits for, or why it started no run
- * @param changeTime when it came to its state
- * @param deadline when to see whether its run has succeeded; -1 if there is no need, or once that
- *     is done. At the tick's own time, it tells of the tick having been missed
+ * @param changeTime when it entered its current state
+ * @param deadline when to check whether its run has succeeded; -1 if no check is needed or the
+ *     check is done. A deadline equal to the tick's own time raises an alert that the tick was
+ *     missed
  */
 public record Tick(
     long scheduleId,
@@ -21,7 +22,7 @@ public record Tick(
     @Nullable String reason,
     long changeTime,
     long deadline) {
-  /** Only a tick that is waiting can change. */
+  /** The state of a tick. Only a waiting tick can change its state. */
   public enum State {
     WAITING,
     STARTED,
@@ -37,7 +38,7 @@ public record Tick(
     return new Tick(scheduleId, time, intervalStart, isLate, State.SKIPPED, -1, why, now, deadline);
   }
 
-  /** Skipped, with no deadline to keep. */
+  /** Returns this tick as missed and skipped, with no deadline. */
   public Tick abandoned(String why, long now) {
     return new Tick(scheduleId, time, intervalStart, true, State.SKIPPED, -1, why, now, -1);
   }

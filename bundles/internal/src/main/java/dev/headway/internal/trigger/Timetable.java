@@ -4,24 +4,26 @@ import java.util.OptionalLong;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The times that a {@link Timing} means. They ignore its start and end, unless they say otherwise.
+ * The tick times of a {@link Timing}. The methods ignore the timing's start and end, unless they
+ * say otherwise.
  */
 @ProviderType
 public interface Timetable {
   /** A service that reads timings. */
   @ProviderType
   interface Reader {
-    /** Refuses one that is malformed, by the name of the field at fault. */
+    /** Parses a timing. Refuses a malformed one with a message that names the invalid field. */
     Timetable read(Timing timing);
 
     /**
-     * Refuses a new cron expression that has no plain meaning. A stored one only has to be read.
+     * Refuses a new cron expression whose meaning is unclear. Stored expressions are only parsed,
+     * and do not get this check.
      */
     void check(String cron);
 
     /**
-     * Likewise, for one that was written for Azkaban. It also refuses one that Quartz 2.2.1 would
-     * fire at other times, and names both readings.
+     * Like {@link #check}, for an expression that was written for Azkaban. It also refuses one that
+     * Quartz 2.2.1 would fire at other times, and describes both interpretations.
      */
     void checkAgainstQuartz(String cron);
   }
@@ -30,8 +32,8 @@ public interface Timetable {
   OptionalLong after(long time);
 
   /**
-   * The last tick before a time; or, if there is none, the same time a day earlier. So no interval
-   * is empty.
+   * Returns the last tick before a time. If there is none, returns the same time a day earlier, so
+   * that no interval is empty.
    */
   long before(long time);
 

@@ -6,17 +6,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a schedule's ticks are. With neither a cron expression nor a period, there is one, at the
- * start.
+ * Defines when a schedule ticks. With neither a cron expression nor a period, there is a single
+ * tick, at the start.
  *
  * @param cron Quartz's six or seven fields, or Unix's five
  * @param period a number and one of {@code y M w d h m s}, counted from the start
- * @param start no tick is before it
- * @param end no tick is after it
+ * @param start no tick is before this time
+ * @param end no tick is after this time
  */
 public record Timing(
     @Nullable String cron, @Nullable String period, String zone, long start, long end) {
-  /** What gives a flow with no schedule its intervals. */
+  /** Returns the timing that defines the intervals of a flow with no schedule. */
   public static Timing eachMidnight(ZoneId zone) {
     return new Timing("0 0 * * *", null, zone.getId(), -1, -1);
   }
@@ -26,7 +26,10 @@ public record Timing(
     return cron != null || period != null;
   }
 
-  /** This timing from the start of an earlier one, if it has begun and has the same ticks. */
+  /**
+   * Returns this timing with the start of an earlier timing, if it only continues that one: it has
+   * the same ticks, and does not postpone the start.
+   */
   public Optional<Timing> continuing(Timing earlier, long now) {
     boolean isSame =
         Objects.equals(cron, earlier.cron)

@@ -5,15 +5,15 @@ import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The users of all sources, for work that goes on in a user's name. Empty means that the user is
- * certainly gone. While that cannot be told, as when a directory does not answer, both methods
- * throw a {@link dev.headway.core.RefusedException}.
+ * Looks up users in all sources, for work that runs in a user's name. An empty result means that
+ * the user certainly no longer exists. If that cannot be determined, as when a directory does not
+ * answer, both methods throw a {@link dev.headway.core.RefusedException}.
  */
 @ProviderType
 public interface KnownUsers {
-  /** It may wait for a directory. */
+  /** Looks up a user. This may block on a directory. */
   Optional<User> find(String name);
 
-  /** Takes a directory's last answer, however old, if it has given one. */
+  /** Looks up a user, using a directory's last answer, however old, if there is one. */
   Optional<User> findQuickly(String name);
 }

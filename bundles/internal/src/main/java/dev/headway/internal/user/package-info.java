@@ -1,4 +1,4 @@
-/** Users, as the bundles that act in their names need them. */
+/** User look-up for the bundles that act in a user's name. */
 @Export
 package dev.headway.internal.user;
 

@@ -8,19 +8,19 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An order to a worker. Carrying one out twice is the same as carrying it out once. */
+/** An instruction from the JobTracker to a worker. Every action is idempotent. */
 public sealed interface Action {
   /**
    * Start an attempt.
    *
-   * @param project the same for all the runs of one project, and fit to be a file's name
+   * @param project the same for all the runs of one project, and usable as a file name
    * @param isTrusted whether an admin has exempted the project from confinement
    * @param name the job's name
-   * @param zone the one in which expressions take the present
-   * @param directory the job's default working directory, from the project's root
+   * @param zone the time zone in which date expressions are evaluated
+   * @param directory the job's default working directory, relative to the project's root
    * @param properties merged by precedence, before substitution
-   * @param verbatimKeys the generated keys whose values must not be read for substitutions
-   * @param secrets those of the project's that the job uses, by their keys, such as {@code
+   * @param verbatimKeys the generated keys whose values must not be substituted
+   * @param secrets the project's secrets that the job uses, by their keys, such as {@code
    *     secret.db}
    * @param proxyUsers the accounts that the project may name in {@code user.to.proxy}
    */
@@ -47,10 +47,12 @@ public sealed interface Action {
   }
 
   /**
-   * What the run's directory must hold before an attempt starts in it.
+   * What the run's directory must contain before an attempt starts in it.
    *
-   * @param mustExist whether earlier jobs have worked there, so that a new one will not do
-   * @param firstArchiveHash if the run has moved to a newer version, the one that it started with
+   * @param mustExist whether earlier jobs have worked there, so that a new directory is not
+   *     acceptable
+   * @param firstArchiveHash if the run has moved to a newer version, the archive that it started
+   *     with
    * @param predecessor the run whose directory it takes over, or -1
    */
   record RunFiles(boolean mustExist, @Nullable String firstArchiveHash, long predecessor) {
@@ -60,43 +62,47 @@ public sealed interface Action {
   /**
    * Stop an attempt, or make sure that it never starts.
    *
-   * @param isOfRun whether its whole run is being killed, with what the run's earlier jobs left
+   * @param isOfRun whether the whole run is being killed, including what its earlier jobs left
    *     running
    */
   record Kill(AttemptId attempt, String reason, boolean isOfRun) implements Action {}
 
-  /** Pass this on to the attempt. */
+  /** Pass the briefing on to the attempt. */
   record Brief(AttemptId attempt, Briefing briefing) implements Action {}
 
-  /** Delete the files of the run's plans, but for those named. */
+  /** Delete the files of the run's plans, except those of the listed plans. */
   record Tidy(RunKey run, Set<String> plans) implements Action {}
 
-  /** The attempt's log is stored up to here; send what follows. */
+  /** The attempt's log is stored up to this position. Send what follows it. */
   record ContinueLog(AttemptId attempt, LogPosition position) implements Action {}
 
-  /** The attempt's end is stored, or is of no interest; forget it. */
+  /** The attempt's end is stored, or is not needed. Forget the attempt. */
   record Release(AttemptId attempt) implements Action {}
 
-  /** Have these job-type bundles, and no others that came this way. They are SHA-1s, by name. */
+  /**
+   * Install these job-type bundles, and remove any others that an earlier Deploy installed. The map
+   * gives each bundle's SHA-1 by its name.
+   */
   record Deploy(Map<String, String> bundles) implements Action {}
 
-  /** The worker has been decommissioned and has nothing left; stop. */
+  /** The worker has been decommissioned and has no work left. Stop. */
   record Retire() implements Action {}
 
-  /** No other process answers to this worker's id, so the id and its attempts are its own. */
+  /** No other process uses this worker's id, so the id and its attempts belong to this process. */
   record Confirmed() implements Action {}
 
-  /** Another process has this worker's id; stop. */
+  /** Another process has this worker's id. Stop. */
   record Superseded() implements Action {}
 
-  /** The run has been killed; end what its jobs left running. */
+  /** The run has been killed. Kill whatever its jobs left running. */
   record KillRun(RunKey run) implements Action {}
 
-  /** The run has ended; delete its directory after a delay. */
+  /** The run has ended. Delete its directory after the delay. */
   record CleanUp(RunKey run, Duration delay, boolean hasSucceeded) implements Action {}
 
   /**
-   * Stands for an action of a later release, which this worker cannot carry out. It is never sent.
+   * A placeholder for an action of a later release, which this worker cannot perform. It is never
+   * sent.
    */
   record Unknown(String kind) implements Action {}
 }

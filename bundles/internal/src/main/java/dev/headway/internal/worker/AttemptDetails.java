@@ -7,14 +7,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a worker has learnt about an attempt, beyond its log and its end.
+ * What a worker has learnt about an attempt, besides its log and its outcome.
  *
  * @param typeVersion the version of the bundle that offered the job's type
- * @param percent how far the engine says that it has got
+ * @param percent the progress that the engine reports
  * @param link the engine's own page for the work
- * @param counters those of its MapReduce jobs, summed, by group and name
+ * @param counters the counters of its MapReduce jobs, summed, by group and name
  * @param applications the YARN applications that it submitted
- * @param liveApplications those of them that are not known to have ended
+ * @param liveApplications those applications that are not known to have ended
  */
 public record AttemptDetails(
     @Nullable String typeVersion,
@@ -24,12 +24,15 @@ public record AttemptDetails(
     List<String> applications,
     List<String> liveApplications) {
   /**
-   * The generated property that tells a retry which applications may have outlived the attempts
-   * before it, with commas.
+   * The generated property that gives a retry the applications that earlier attempts may have left
+   * running, separated by commas.
    */
   public static final String LEFT_APPLICATIONS = "headway.left.applications";
 
-  /** Likewise, the job's attempts that did not succeed in the runs that this run retries. */
+  /**
+   * The generated property that gives a job its unsuccessful attempts in the runs that this run
+   * retries, separated by commas.
+   */
   public static final String LEFT_ATTEMPTS = "headway.left.attempts";
 
   public static final AttemptDetails NONE =
@@ -39,7 +42,7 @@ public record AttemptDetails(
     liveApplications = requireNonNullElse(liveApplications, List.of());
   }
 
-  /** With no application alive. */
+  /** Creates details with no live applications. */
   public AttemptDetails(
       @Nullable String typeVersion,
       @Nullable Integer percent,

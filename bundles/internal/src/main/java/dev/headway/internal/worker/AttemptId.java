@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names one try at a task. Whatever happens, it starts at most once.
+ * Identifies one attempt at a task. An attempt starts at most once, whatever happens.
  *
  * @param number from 0
  */
@@ -27,12 +27,12 @@ public record AttemptId(TaskId task, int number) {
         .map(task -> new AttemptId(task, Integer.parseInt(parts.group(4))));
   }
 
-  /** Reads what {@link #folder} wrote, for an attempt of the same job as a task. */
+  /** Parses the result of {@link #folder}, for an attempt in the same job as the given task. */
   public static Optional<AttemptId> ofFolder(TaskId sibling, String folder) {
     return parse(sibling.run() + "_" + sibling.job() + "_" + folder);
   }
 
-  /** Names it within its job. */
+  /** Returns a name for this attempt that is unique within its job. */
   public String folder() {
     return task.task() + "_" + number;
   }

@@ -4,7 +4,7 @@ import dev.headway.internal.project.AttemptProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an attempt stands on its worker.
+ * The state of an attempt on its worker.
  *
  * @param log the next part of the log, which may be empty
  * @param outcome present only when {@code log} is the last part
@@ -18,7 +18,7 @@ public record AttemptReport(
     AttemptDetails details,
     @Nullable TaskSignals signals,
     @Nullable AttemptProperties properties) {
-  /** With no news of plans or properties. */
+  /** Creates a report with no task signals and no properties. */
   public AttemptReport(
       AttemptId attempt,
       Phase phase,
@@ -28,12 +28,12 @@ public record AttemptReport(
     this(attempt, phase, log, outcome, details, null, null);
   }
 
-  /** What the worker is doing about the attempt. */
+  /** What the worker is doing with the attempt. */
   public enum Phase {
     /** Copying the project into the run's directory. */
     LOCALISING,
     RUNNING,
-    /** Told to kill it, and doing so. */
+    /** The worker has received a kill action, and is killing the attempt. */
     KILLING,
     /** Its processes are gone; some of its log may remain to be sent. */
     ENDED

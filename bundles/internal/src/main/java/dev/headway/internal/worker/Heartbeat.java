@@ -9,14 +9,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker's state.
+ * A worker's complete state, as it reports it to the JobTracker.
  *
  * @param sequence counts the heartbeats of one incarnation
- * @param attempts every attempt that the worker knows and has not been told to release
- * @param heldRuns runs whose directories the worker would like to delete; sent only now and then
- * @param directories the ids of all the runs whose directories the worker has; sent only when that
- *     has changed
- * @param bundles those of the last {@link Action.Deploy}
+ * @param attempts every attempt that the worker knows and that the JobTracker has not released
+ * @param heldRuns runs whose directories the worker would like to delete; sent only occasionally
+ * @param directories the ids of all the runs whose directories the worker has; sent only when the
+ *     set has changed
+ * @param bundles the bundles of the last {@link Action.Deploy}
  */
 public record Heartbeat(
     WorkerIdentity worker,
@@ -29,7 +29,7 @@ public record Heartbeat(
     @Nullable Set<Long> directories,
     Resources resources,
     Map<String, String> bundles) {
-  /** With no news of directories. */
+  /** Creates a heartbeat that does not report the run directories. */
   public Heartbeat(
       WorkerIdentity worker,
       long sequence,

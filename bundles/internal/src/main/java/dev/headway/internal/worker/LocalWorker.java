@@ -10,35 +10,38 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface LocalWorker {
   /**
-   * How it stands.
+   * The worker's status.
    *
-   * @param heartbeat the last that it sent
-   * @param fault why the JobTracker does not answer
-   * @param lastLaunchTime -1 if it has been given nothing
+   * @param heartbeat the last heartbeat that it sent
+   * @param fault why the JobTracker does not answer, if it does not
+   * @param lastLaunchTime -1 if it has launched nothing
    */
   record Report(
       Heartbeat heartbeat, @Nullable String fault, long lastLaunchTime, boolean isActive) {}
 
   Report report();
 
-  /** While it is not, it takes no work. A restart makes it active. */
+  /** An inactive worker takes no new work. A restart makes it active again. */
   void setActive(boolean isActive);
 
   /** Lets {@link #awaitEnd} return. */
   void end(String reason);
 
-  /** Returns why the process is to stop, or throws a refusal if that is a failure. */
+  /**
+   * Waits until the process must stop, and returns the reason. Throws a refusal if the reason is a
+   * failure.
+   */
   String awaitEnd() throws InterruptedException;
 
   /** The path below which a process's port serves {@link #openOutput}. */
   String OUTPUTS = "/worker/v1/outputs/";
 
-  /** Tells it where other workers reach this process. */
+  /** Sets the URL at which other workers reach this process. */
   void listenAt(URI url);
 
   /**
-   * A file that a task has left for the next stage. With another secret than its plan's, there is
-   * no such file.
+   * Opens a file that a task has left for the next stage. If the secret is not that of the task's
+   * plan, the file is reported as missing.
    */
   SeekableByteChannel openOutput(String path, String secret) throws IOException;
 }

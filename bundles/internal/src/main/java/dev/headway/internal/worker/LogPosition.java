@@ -12,8 +12,8 @@ public record LogPosition(long source, long length) {
   private static final long COMPLETE = Long.MAX_VALUE;
 
   /**
-   * This point, as the end of a log that has its closing lines. A worker that is told to continue
-   * from it adds nothing, so the lines are not repeated after a restart.
+   * Returns this position marked as the end of a log that has its closing lines. A worker that
+   * continues from it adds nothing, so those lines are not repeated after a restart.
    */
   public LogPosition complete() {
     return new LogPosition(COMPLETE, length);

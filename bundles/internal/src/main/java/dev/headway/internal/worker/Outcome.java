@@ -6,19 +6,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * How an attempt ended.
  *
- * @param exitCode that of its last process, if one ran to its end
+ * @param exitCode the exit code of its last process, if one ran to its end
  * @param reason one sentence, unless it succeeded
  * @param outputs what a successful attempt passes to its children
  */
 public record Outcome(
     Kind kind, @Nullable Integer exitCode, @Nullable String reason, Map<String, String> outputs) {
-  /** The ways to end. */
+  /** The ways in which an attempt can end. */
   public enum Kind {
     SUCCEEDED,
     /** It could not start, exited with a code other than 0, or ran out of time. */
     FAILED,
     KILLED,
-    /** Nobody knows how it ended. */
+    /** It is not known how the attempt ended. */
     LOST
   }
 

@@ -3,9 +3,9 @@ package dev.headway.internal.worker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which task of a plan an attempt is at.
+ * Identifies the task of a plan that an attempt runs.
  *
- * @param plan names the plan within its run
+ * @param plan identifies the plan within its run
  * @param index within its stage, from 0
  * @param secret lets the plan's tasks read each other's files
  * @param tenant the same for the tasks of one user in one project
@@ -14,6 +14,6 @@ public record TaskAssignment(
     String plan, String stage, int index, @Nullable String parcel, String secret, String tenant) {
   @Override
   public String toString() {
-    return "Assignment[" + stage + " " + index + " of " + plan + "]";
+    return "TaskAssignment[" + stage + " " + index + " of " + plan + "]";
   }
 }

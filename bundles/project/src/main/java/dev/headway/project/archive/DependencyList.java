@@ -35,7 +35,7 @@ public final class DependencyList {
 
   private DependencyList() {}
 
-  /** Empty for an archive that is not thin. */
+  /** Returns the listed dependencies. Empty for an archive that is not thin. */
   public static List<JarDependency> in(ProjectArchive archive, Findings findings)
       throws IOException {
     Optional<ArchiveEntry> list =

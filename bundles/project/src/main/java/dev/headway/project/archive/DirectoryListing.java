@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Lists what belongs in a project's zip, so that a directory is refused before any is written. */
+/**
+ * Lists the files that belong in a project's zip, so that an invalid directory is refused before
+ * any of the zip is written.
+ */
 final class DirectoryListing extends SimpleFileVisitor<Path> {
   private final Path root;
   private final Path archive;
@@ -80,12 +83,12 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
     if (file.equals(archive) || exclusions.excludes(file, name, false)) {
       return FileVisitResult.CONTINUE;
     }
-    // The walk gives a link's own attributes only when it cannot follow it.
+    // The walk gives a link's own attributes only when it cannot follow the link.
     if (attributes.isSymbolicLink()) {
       throw RefusedException.invalid(
           String.format(
               "The symbolic link %s is broken: its target %s is missing or leads back to"
-                  + " it. Mend the link, or remove it.",
+                  + " it. Repair the link, or remove it.",
               quote(name), quote(Files.readSymbolicLink(file).toString())));
     }
     // Sockets and pipes have no content to ship, and reading a pipe would wait for ever.

@@ -23,7 +23,7 @@ public final class EntryPaths {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  /** Whether macOS added this to the user's files. */
+  /** Whether the path is metadata that macOS adds to the user's files. */
   static boolean isMacLitter(String path) {
     String name = nameOf(path);
     return name.startsWith("._")
@@ -33,7 +33,7 @@ public final class EntryPaths {
         || path.contains("/__MACOSX/");
   }
 
-  /** The plain form of an entry's name, or null if it points outside the root. */
+  /** Returns the normalised form of an entry's name, or null if it points outside the root. */
   static @Nullable String normalise(String name) {
     String path = name.replace('\\', '/');
     if (ABSOLUTE.matcher(path).lookingAt()) {
@@ -53,7 +53,7 @@ public final class EntryPaths {
     return String.join("/", kept);
   }
 
-  /** Whether a file system can be expected to take the path. */
+  /** Whether the path and each of its parts are short enough for common file systems. */
   static boolean fits(String path) {
 
     return path.getBytes(UTF_8).length <= Limits.PATH_BYTES

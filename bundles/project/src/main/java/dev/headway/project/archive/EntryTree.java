@@ -15,7 +15,10 @@ import java.util.Set;
 import org.apache.commons.compress.archivers.zip.UnixStat;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 
-/** The entries of an archive that can be unpacked side by side without leaving its folder. */
+/**
+ * The entries of an archive that can be unpacked without clashing with each other or leaving the
+ * target folder. Other entries are reported as errors.
+ */
 final class EntryTree {
 
   private final Findings findings;

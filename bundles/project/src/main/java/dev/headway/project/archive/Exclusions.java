@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Decides what of a directory stays out of its zip, during a walk from the top down. */
+/** Decides which files of a directory are excluded from its zip, during a top-down walk. */
 final class Exclusions {
   private static final int MOST_NAMED = 8;
 
@@ -37,16 +37,19 @@ final class Exclusions {
           ".pytest_cache",
           ".ruff_cache");
 
-  /** What a virtual environment holds, whatever its name. */
+  /** Files that identify a virtual environment, whatever its folder is called. */
   private static final List<String> MARKERS = List.of("pyvenv.cfg", "conda-meta");
 
-  /** Environment files matter most, and are seldom deep. */
+  /**
+   * Lists files before folders, and shallow paths first, because environment files matter most and
+   * are seldom deep.
+   */
   private static final Comparator<String> SHALLOW_FIRST =
       Comparator.<String, Boolean>comparing(path -> path.endsWith("/"))
           .thenComparingInt(path -> path.split("/", -1).length)
           .thenComparing(Comparator.naturalOrder());
 
-  /** Those of the folders that the walk is in, the deepest first. */
+  /** The ignore files of the folders that the walk is in, the deepest first. */
   private final Deque<Optional<IgnoreFile>> files = new ArrayDeque<>();
 
   private final SortedSet<String> byDefault = new TreeSet<>(SHALLOW_FIRST);

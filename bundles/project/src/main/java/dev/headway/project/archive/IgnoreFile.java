@@ -27,7 +27,8 @@ final class IgnoreFile {
   }
 
   /**
-   * Refuses a file that cannot be understood, since what it was meant to keep back would be sent.
+   * Reads a folder's ignore file. A file that cannot be parsed is refused, because the files that
+   * it was meant to exclude would otherwise be uploaded.
    *
    * @param prefix the folder's path in the project, which is empty or ends in a slash
    */
@@ -60,7 +61,7 @@ final class IgnoreFile {
     }
   }
 
-  /** Git takes each of the refused forms for a name that no file has, and says nothing. */
+  /** Refuses the forms of pattern that Git silently treats as a name that matches no file. */
   private static FastIgnoreRule rule(String line, String place) {
     if (line.matches("!?\\s.*")) {
       throw refusal(place, "starts with a space. Remove it, or put a backslash before it");
@@ -85,7 +86,7 @@ final class IgnoreFile {
     return RefusedException.invalid("%s: The pattern %s.".formatted(place, fault));
   }
 
-  /** Whether the path of the project is left out; empty if no pattern here speaks of it. */
+  /** Whether a path of the project is excluded. Empty if no pattern in this file matches it. */
   Optional<Boolean> ignores(String path, boolean isFolder) {
     return path.startsWith(prefix)
         ? Optional.ofNullable(rules.checkIgnored(path.substring(prefix.length()), isFolder))

@@ -19,14 +19,15 @@ final class Links {
     targets.put(path, target);
   }
 
-  /** What each link says, by its path. */
+  /** Returns the target of each link, by the link's path. */
   Map<String, String> targets() {
     return targets;
   }
 
   /**
-   * The path that a link ends at, or null if it leaves the root or never ends. A target cannot be
-   * judged by its text alone: {@code a/..} is outside the root if {@code a} is a link to it.
+   * Returns the path that a link resolves to, or null if it leaves the root or loops. A target
+   * cannot be judged by its text alone: {@code a/..} is outside the root if {@code a} is a link to
+   * the root.
    */
   @Nullable String destination(String link, Quota steps) {
     Deque<String> ahead = new ArrayDeque<>(List.of(EntryPaths.nameOf(link)));

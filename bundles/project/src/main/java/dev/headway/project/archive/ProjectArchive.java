@@ -49,7 +49,7 @@ public final class ProjectArchive implements Closeable {
     return new ZipOpener(findings, false).open(path);
   }
 
-  /** For one that has yet to be accepted, and so can be refused for want of memory. */
+  /** Opens a zip that has not been accepted yet, and so may be refused for lack of memory. */
   public static @Nullable ProjectArchive openNew(Path path, Findings findings) throws IOException {
     return new ZipOpener(findings, true).open(path);
   }
@@ -59,7 +59,7 @@ public final class ProjectArchive implements Closeable {
     return tree.files().values();
   }
 
-  /** Whether a file is at the path, or could be, by way of a link. */
+  /** Whether a file exists at the path, or might exist through a link. */
   public boolean mayHave(String path) {
     String plain = EntryPaths.normalise(path);
     if (plain == null || tree.files().containsKey(plain)) {
@@ -73,7 +73,7 @@ public final class ProjectArchive implements Closeable {
     return false;
   }
 
-  /** The paths of the files in a folder at any depth, from that folder. */
+  /** Returns the paths of all the files below a folder, relative to that folder. */
   public Stream<String> pathsBelow(String folder) {
     String prefix = folder.isEmpty() ? "" : folder + "/";
     return tree.files().keySet().stream()
@@ -86,7 +86,7 @@ public final class ProjectArchive implements Closeable {
     return entry.isLink() ? linkedFiles.get(entry.path()) : entry;
   }
 
-  /** The content of an entry small enough to hold, or null if it is damaged. */
+  /** Reads an entry that is small enough to hold in memory. Returns null if it is damaged. */
   public byte @Nullable [] read(ArchiveEntry entry) throws IOException {
     ByteArrayOutputStream content = new ByteArrayOutputStream(Math.toIntExact(entry.size()));
     return copy(entry, content) ? content.toByteArray() : null;
@@ -132,13 +132,13 @@ public final class ProjectArchive implements Closeable {
     } catch (UncheckedIOException unwritable) {
       throw requireNonNull(unwritable.getCause());
     } catch (IOException | RuntimeException damaged) {
-      // Each decompressor has its own way to fail.
+      // Each decompressor throws its own kind of exception.
       return false;
     }
     return remaining == 0 && checksum.getValue() == entry.stored().getCrc();
   }
 
-  /** Fails unchecked, so that a full disk is not taken for a damaged zip. */
+  /** Throws an unchecked exception, so that a full disk is not mistaken for a damaged zip. */
   private void write(int length, OutputStream out) {
     try {
       out.write(buffer, 0, length);
@@ -162,7 +162,7 @@ public final class ProjectArchive implements Closeable {
             Location.of(link.getKey()),
             String.format(
                 "The symbolic link to %s leads outside the project or round in a circle. Zip"
-                    + " the file that it stands for instead.",
+                    + " the file that it points to instead.",
                 quote(link.getValue())));
       } else if (tree.files().containsKey(destination)) {
         linkedFiles.put(link.getKey(), tree.files().get(destination));

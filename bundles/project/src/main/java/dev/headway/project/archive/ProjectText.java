@@ -12,15 +12,15 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The text of a project's definitions and scripts, for questions about what they name. It is read
- * only if one is asked. Comments are left out, and so are large files, which are taken for data.
+ * The text of a project's definitions and scripts, for checks that search it. It is read lazily.
+ * Comment lines are omitted, and so are large files, which are assumed to be data.
  */
 public final class ProjectText {
   private static final int LARGEST_SCRIPT = 256 << 10;
   private static final int MOST_BYTES = 16 << 20;
   private static final Pattern DEFINITION = Pattern.compile("\\.(flow|job|properties)$");
 
-  /** Documents and hidden folders, such as .git, name files without using them. */
+  /** Documents and hidden folders, such as .git, mention files without using them. */
   private static final Pattern NOT_RUN =
       Pattern.compile("(?i)(^|/)(\\.|readme)|\\.(md|rst|txt|log|csv|tsv|html|iml)$");
 

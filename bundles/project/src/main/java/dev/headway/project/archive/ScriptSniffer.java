@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
 
-/** Passes a file through, noting what would matter if it were a script. */
+/**
+ * Passes a file's bytes through, and detects a {@code #!} line, CRLF line ends and a byte order
+ * mark.
+ */
 public final class ScriptSniffer extends OutputStream {
   private static final List<String> SHELL_SUFFIXES = List.of(".sh", ".bash", ".ksh", ".zsh");
   private static final byte[] BYTE_ORDER_MARK = ByteOrderMark.UTF_8.getBytes();
@@ -38,8 +41,8 @@ public final class ScriptSniffer extends OutputStream {
   }
 
   /**
-   * Whether the entry is a script with CRLF line ends or a byte order mark. A shell takes either
-   * for part of a command, and often goes on to succeed.
+   * Whether the entry is a script with CRLF line ends or a byte order mark. A shell reads either as
+   * part of a command, and the script often still exits with 0.
    */
   public boolean isScriptFromWindows(ArchiveEntry entry) {
     return (windowsLineEnds || byteOrderMarkLength > 0)

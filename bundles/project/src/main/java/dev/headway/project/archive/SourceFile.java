@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param content null if the file is damaged, which has been reported
  */
-@SuppressWarnings("ArrayRecordComponent") // Read once and never compared, so not worth a copy.
+@SuppressWarnings("ArrayRecordComponent") // The array is read once and never compared.
 public record SourceFile(String path, byte @Nullable [] content) {
   public String folder() {
     return EntryPaths.folderOf(path);

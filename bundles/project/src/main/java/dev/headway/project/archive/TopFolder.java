@@ -8,17 +8,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The one folder that holds a whole Flow 2.0 project, as when the folder itself was zipped. Its
- * paths may start inside it, as its author tried them, or at the root of the zip, as in Azkaban.
+ * The single folder that contains a whole Flow 2.0 project, as when the folder itself was zipped.
+ * The project's paths may be relative to this folder, as its author tested them, or to the root of
+ * the zip, as in Azkaban.
  *
- * <p>Laying every file out under both names would show each twice to a job that searches its
- * directory, and a link to the folder itself would send some programs round in a circle. So the
- * paths that the project names decide, and only one that names both kinds gets both.
+ * <p>Unpacking every file at both locations would show each file twice to a job that searches its
+ * directory, and a link to the folder itself would make some programs loop. So the paths that the
+ * project mentions decide the working directory, and only a project that uses both kinds of path
+ * gets both copies.
  */
 public final class TopFolder {
   private static final String NAME = "[^\\s/'\"`,;:=()\\[\\]{}<>|&\\\\]";
 
-  /** Not inside a longer name, nor after a folder other than "." or a variable such as $PWD. */
+  /**
+   * Matches the start of a relative path: not inside a longer name, and not after any folder other
+   * than "." or a variable such as $PWD.
+   */
   private static final String PATH_START =
       "(?:(?<!%1$s|/)(?:\\./|\\$\\w++/)?|[})]/)".formatted(NAME);
 
@@ -48,12 +53,18 @@ public final class TopFolder {
     return name;
   }
 
-  /** Where jobs run: in the folder, unless the project has paths that start above it. */
+  /**
+   * Returns where jobs run: in this folder, unless the project has paths relative to the root of
+   * the zip.
+   */
   public String workingDirectory() {
     return hasPathsFromAbove() || mayNameItself() ? "" : name;
   }
 
-  /** Whether jobs run above the folder, and also name its files as if they ran inside. */
+  /**
+   * Whether jobs run at the root of the zip, but also refer to files as if they ran inside this
+   * folder.
+   */
   public boolean hasPathsOfBothKinds() {
     if (!hasPathsFromAbove()) {
       return mayNameItself();
@@ -67,7 +78,9 @@ public final class TopFolder {
                     .anyMatch(part -> isFromInside(part, content)));
   }
 
-  /** A program may join the folder's name to a path, or import from it as a package. */
+  /**
+   * Whether a program may join the folder's name to a path, or import from the folder as a package.
+   */
   private boolean mayNameItself() {
     return !entries.containsKey(name)
         && text.has(
@@ -82,7 +95,10 @@ public final class TopFolder {
         Pattern.compile("\\b(?:cp|mv|rsync|copy\\w*+|move)\\b.{0,200}" + Pattern.quote(name)));
   }
 
-  /** A word such as "data" may be prose, so it needs a suffix, a slash or a command for files. */
+  /**
+   * Whether a word is a path relative to this folder. A word such as "data" may be prose, so it
+   * counts only with a suffix, a slash or a file command before it.
+   */
   private boolean isFromInside(MatchResult part, String content) {
     String word = part.group(1);
     return isGlob(word)
@@ -122,7 +138,8 @@ public final class TopFolder {
       return true;
     }
     if (entries.containsKey(name)) {
-      // It has a folder of its own name, such as a Python package, which is the likelier meaning.
+      // The folder has a subfolder of the same name, such as a Python package, which is more likely
+      // what the path means.
       return false;
     }
     return next != null
@@ -130,7 +147,7 @@ public final class TopFolder {
         : isUsedAsFolder(content, path.start());
   }
 
-  /** The bare name could as well be that of a table or a job, so what stands before it decides. */
+  /** A bare name could also be that of a table or a job, so the text before it decides. */
   private static boolean isUsedAsFolder(String content, int start) {
     String before = content.substring(Math.max(0, start - 200), start);
     String line = before.substring(before.lastIndexOf('\n') + 1);

@@ -23,7 +23,9 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipMethod;
 import org.jspecify.annotations.Nullable;
 
-/** Opens a zip once its list of entries shows that it can be read and is no bomb. */
+/**
+ * Opens a zip after checking from its list of entries that it can be read and is not a zip bomb.
+ */
 final class ZipOpener {
   /** Windows chooses Deflate64 for large files. The other methods need further libraries. */
   private static final Set<ZipMethod> METHODS =
@@ -38,7 +40,7 @@ final class ZipOpener {
     this.findings = findings;
   }
 
-  /** Null, with an error reported, if nothing can be read from the file. */
+  /** Returns null, and reports an error, if nothing can be read from the file. */
   @Nullable ProjectArchive open(Path path) throws IOException {
     long archiveBytes = Files.size(path);
     new Quota(ProjectReader.MAX_ARCHIVE_BYTES, "bytes in its zip")

@@ -19,7 +19,7 @@ final class CallbackCheck {
   private final ProjectLimits limits;
   private final Findings findings;
 
-  /** For each event, the keys by number: from 0 to one past the last that counts. */
+  /** For each event, the keys of the callbacks numbered from 0 to one more than the limit. */
   private final List<List<Keys>> events = new ArrayList<>();
 
   CallbackCheck(ProjectLimits limits, Findings findings) {

@@ -7,7 +7,7 @@ import java.util.Collection;
 import java.util.Set;
 
 /**
- * What the checks know of a project and its site, beside its definition.
+ * What the checks know about a project and its site, besides the definition.
  *
  * @param topFolder the one folder that holds everything, or else the empty string
  * @param definedKeys keys that get a value from outside the project

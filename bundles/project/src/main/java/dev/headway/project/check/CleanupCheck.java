@@ -24,8 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Warns of a node that is meant to run after a failure, but that the flow's failure action would
- * cancel first. A failure leaves the run going only if every child of the failed job expects it.
+ * Warns about a node that is meant to run after a failure, but that the flow's failure action would
+ * cancel first. A run continues after a failure only if every child of the failed job has a
+ * condition that handles it.
  */
 public final class CleanupCheck {
   private static final Set<Macro> AFTER_FAILURE =
@@ -95,7 +96,7 @@ public final class CleanupCheck {
         unhandled[parent] |= macroOf(node) == Macro.ALL_SUCCESS;
       }
     }
-    // For each member, itself or an ancestor whose failure would fail the run.
+    // For each member, the member itself or an ancestor whose failure would fail the run.
     @Nullable NodeDefinition[] culprits = new NodeDefinition[members.length];
     for (int index : new Graph(parents).parentsFirst()) {
       NodeDefinition node = project.nodes().get(members[index]);

@@ -23,17 +23,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Checks the values that steer a job or its flow, since a run passes over one it cannot read. */
+/**
+ * Checks the values of the keys that control a job or its flow, because a run ignores a value that
+ * it cannot parse.
+ */
 final class ControlCheck {
 
-  /** The types that hand a job's properties to none of the project's own code. */
+  /** The job types that do not pass a job's properties to any of the project's own code. */
   private static final Set<String> WITHOUT_OWN_CODE =
       Set.of("command", "shell", "noop", "hadoopShell", "hive", "pig", "spark-sql");
 
   private static final Pattern READS_PROPERTIES = Pattern.compile("JOB_PROP_FILE");
   private static final int MOST_FILES_SEARCHED_FOR = 100;
 
-  /** A timeout that is no duration, and whether a job that has it may read it itself. */
+  /**
+   * A timeout that is not a duration, and whether the code of a job that has it may read the key
+   * itself.
+   */
   private record BadTimeout(String value, boolean mayBeRead) {}
 
   private final Preview preview;
@@ -52,7 +58,8 @@ final class ControlCheck {
   }
 
   /**
-   * Takes all the keys that the job sees, so that one which it overrides is not held against it.
+   * Checks all the keys that the job sees, so an invalid inherited value is not reported if the job
+   * overrides it.
    */
   void check(NodeDefinition job, Layers keys) {
     for (ControlKey control : ControlKey.ALL) {
@@ -87,7 +94,10 @@ final class ControlCheck {
                     (earlier, later) -> earlier.mayBeRead() ? earlier : later));
   }
 
-  /** Azkaban has no key 'timeout', so a project that was written for it may have its own. */
+  /**
+   * Reports the invalid timeouts. Azkaban has no key 'timeout', so a project written for it may use
+   * that key for its own purposes, and then gets only a warning.
+   */
   void reportTimeouts() {
     boolean isOwnKey =
         !badTimeouts.isEmpty()
@@ -131,7 +141,7 @@ final class ControlCheck {
 
   private void checkAddresses(String key, Layers keys) {
     Property list = keys.get(key);
-    // Many jobs can inherit one long list, and it means the same for them all.
+    // Many jobs can inherit one long list, so each list is checked only once.
     if (list == null || !checkedLists.add(list) || !isLiteral(key, list)) {
       return;
     }

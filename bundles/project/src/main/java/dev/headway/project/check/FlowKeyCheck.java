@@ -21,9 +21,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds keys that have a meaning, written in a place where they would do nothing. */
+/** Finds known keys that are written in a place where they have no effect. */
 public final class FlowKeyCheck {
-  /** In a {@code .flow} file these belong to the node, and one step of indentation hides them. */
+  /**
+   * In a {@code .flow} file these keys belong to the node. Indented one step too far, they end up
+   * in its config and are ignored.
+   */
   static final Set<String> BESIDE_CONFIG = Set.of("dependsOn", "dependencies", "condition");
 
   private static final Pattern CONDITION =
@@ -80,7 +83,10 @@ public final class FlowKeyCheck {
             .formatted(quote(key), quote(key.replace("dependencies", "dependsOn"))));
   }
 
-  /** Azkaban ignores these here as well, and its projects have them. */
+  /**
+   * Only a warning, because Azkaban also ignores these keys here, and existing Azkaban projects
+   * have them.
+   */
   private void reportOutsideConfig(String key, Property property, boolean isJobFile) {
     findings.warning(
         property.origin(),
@@ -97,7 +103,7 @@ public final class FlowKeyCheck {
   private void checkOnInnerNode(String key, Property property, boolean isJobFile) {
     boolean isMail = KnownKeys.EMAILS.contains(key);
     Set<String> inForce = valuesOfFlows.computeIfAbsent(key, this::valuesOfFlows);
-    // Saying again what a flow says takes nothing away.
+    // A value that only repeats the flow's own value is harmless.
     if (!inForce.containsAll(itemsOf(key, property.value())) && !usage.isVariable(key)) {
       findings.report(
           !isMail,

@@ -18,10 +18,13 @@ import java.util.Set;
 
 /**
  * Visits each job with the keys that it inherits. A job in an embedded flow is visited once for
- * each use of that flow, since each use gives it other keys.
+ * each use of that flow, because each use gives it different keys.
  */
 public final class FlowWalk {
-  /** One use of a flow: the keys that its jobs get above their folder's, lowest first. */
+  /**
+   * One use of a flow: the layers of keys that override those of a job's folder, lowest precedence
+   * first.
+   */
   private record Use(List<Map<String, Property>> layers, boolean receivesOutputs) {}
 
   private final ProjectDefinition project;

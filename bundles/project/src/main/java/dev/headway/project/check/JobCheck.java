@@ -66,7 +66,8 @@ public final class JobCheck {
   }
 
   /**
-   * Takes all the keys that the job sees, so that one which it overrides is not held against it.
+   * Checks all the keys that the job sees, so an invalid inherited value is not reported if the job
+   * overrides it.
    */
   public void checkValues(Layers job) {
     checkMemory(job, "Xms", limits.largestXms());
@@ -102,7 +103,7 @@ public final class JobCheck {
     return quote(key) + " is " + quote(property.value().strip());
   }
 
-  /** The key's value, unless it is blank or is known only after substitution. */
+  /** Returns the key's value, unless it is blank or needs substitution. */
   static @Nullable Property literal(Layers job, String key) {
     Property property = job.unlessBlank(key);
     return property == null || property.value().contains("${") || property.value().contains("$(")

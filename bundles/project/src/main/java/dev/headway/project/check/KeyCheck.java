@@ -16,8 +16,8 @@ import java.util.Collection;
 import java.util.Map;
 
 /**
- * Checks each key where it is written. Any name is legal to Azkaban, so a slip in one fails
- * silently.
+ * Checks each key where it is written. Azkaban accepts any key name, so a misspelt key would
+ * otherwise be ignored silently.
  */
 public final class KeyCheck {
   private final KnownKeys known;
@@ -63,7 +63,7 @@ public final class KeyCheck {
           } else {
             nearMisses
                 .meantBy(key, type)
-                // A key that a value uses is a variable, whatever it is called.
+                // A key that some value refers to is a variable, whatever its name looks like.
                 .filter(meant -> !keys.containsKey(meant) && !usage.isVariable(key))
                 .ifPresent(meant -> reportNearMiss(key, property, meant, isYaml));
           }

@@ -9,12 +9,15 @@ import dev.headway.project.finding.Spelling;
 import java.util.Map;
 
 /**
- * Where to point, and what to say, when a job lacks a key that it needs.
+ * The location and the advice for the finding that a job lacks a required key.
  *
  * @param advice a sentence or two to end the message with
  */
 public record MissingKey(Location location, String advice) {
-  /** Points at the job's own key that looks like a slip for the missing one, if there is one. */
+  /**
+   * If one of the job's own keys looks like a misspelling of the missing key, points at that key
+   * instead.
+   */
   public MissingKey orSlip(String key, Map<String, Property> own) {
     return new Spelling()
         .nearest(key, own.keySet())

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
-/** Finds the key with a meaning that somebody probably meant by one without. */
+/** Finds the known key of which an unknown key is probably a misspelling. */
 final class NearMisses {
   private static final int REMEMBERED = 10_000;
   private static final int LONGEST_KEY = 60;
@@ -25,7 +25,7 @@ final class NearMisses {
       Pattern.compile(
           "job\\.notification\\.(started|success|failure|completed)\\.\\d+\\.(url|method|body|headers)");
 
-  /** Other words for the same thing, in lower case without punctuation. */
+  /** Synonyms of known keys, in lower case and without punctuation. */
   private static final Map<String, String> SYNONYMS =
       Map.ofEntries(
           Map.entry("dependency", "dependencies"),
@@ -44,7 +44,7 @@ final class NearMisses {
 
   private final DamerauLevenshteinDistance distance = new DamerauLevenshteinDistance(2);
 
-  /** Each by its spelling without punctuation. */
+  /** The keys that every job can have, by their spelling without punctuation. */
   private final Map<String, String> ofEveryJob = new LinkedHashMap<>();
 
   private final Map<String, Map<String, String>> byType = new HashMap<>();
@@ -56,7 +56,7 @@ final class NearMisses {
     common.forEach(key -> ofEveryJob.put(plain(key), key));
     for (JobTypeDescription type : jobTypes) {
       Map<String, String> keys = new LinkedHashMap<>(ofEveryJob);
-      // A slip for a required key is pointed out where that key is found to be missing.
+      // A misspelling of a required key is reported by the check for missing keys.
       type.properties().stream()
           .filter(property -> !property.required() && !property.key().matches(".*\\.([A-Z]+|\\d+)"))
           .map(PropertyDescription::key)
@@ -88,7 +88,8 @@ final class NearMisses {
     String plain = plain(key);
     Matcher command = NUMBERED_COMMAND.matcher(plain);
     if (command.matches()) {
-      // One that is numbered like command.01 is found to follow a gap.
+      // A key such as command.01 is reported elsewhere, as a command that follows a gap in the
+      // numbers.
       return key.matches("command\\.\\d+")
           ? Optional.empty()
           : Optional.of("command." + command.group(1));
@@ -102,7 +103,10 @@ final class NearMisses {
                     .findFirst());
   }
 
-  /** The same first letter keeps an ordinary key such as 'partition' from passing for a slip. */
+  /**
+   * The first letters must match, so that an ordinary key such as 'partition' is not taken for a
+   * misspelling.
+   */
   private boolean isSlip(String written, String known) {
     int most = known.length() >= 12 ? 2 : known.length() >= 7 ? 1 : 0;
     if (Math.abs(written.length() - known.length()) > most

@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Checks the keys that one job sees: those that are missing, do not resolve or cannot be read. */
+/**
+ * Checks the keys that one job sees, and reports those that are missing, do not resolve or have an
+ * invalid value.
+ */
 final class PropertyCheck {
   private final Map<String, JobTypeDescription> types = new HashMap<>();
   private final Set<String> definedKeys;
@@ -50,12 +53,15 @@ final class PropertyCheck {
     this.scripts = new ScriptFileCheck(context.archive(), context.topFolder(), preview, findings);
   }
 
-  /** Reports what can be judged only once every job has been seen. */
+  /** Reports the findings that can be decided only after every job has been checked. */
   void finish() {
     controls.reportTimeouts();
   }
 
-  /** Walks the inherited keys once, so that each job need walk only its own and the doubtful. */
+  /**
+   * Follows the references of the inherited keys once, so that each job needs to follow only those
+   * of its own keys and of the unresolved inherited keys.
+   */
   Scope scope(Layers inherited, boolean receivesOutputs) {
     Set<String> doubtful = new TreeSet<>();
     Set<String> unchecked = new TreeSet<>();
@@ -137,7 +143,8 @@ final class PropertyCheck {
                     job.location(),
                     "Set it. If a flow parameter or an output gives the value, set it to ${name}.")
                 .orSlip(key, job.properties());
-        // A job that says what to run may be meant to get the rest from flow parameters.
+        // A job that sets some required key may be meant to get the others from flow parameters, so
+        // it gets only a warning.
         boolean saysWhatToRun =
             type.properties().stream()
                 .anyMatch(other -> other.required() && keys.unlessBlank(other.key()) != null);
@@ -174,7 +181,7 @@ final class PropertyCheck {
                   .flatMap(names -> names)
                   .iterator());
     } else if (fault instanceof Fault.Circular circular) {
-      // The same circle reads the same, whichever of its keys the walk came in by.
+      // Rotate the cycle so that its message is the same whichever key the walk entered it by.
       List<String> ring = new ArrayList<>(circular.keys());
       Collections.rotate(ring, -ring.indexOf(Collections.min(ring)));
       findings.error(

@@ -35,7 +35,7 @@ final class ReferenceWalk {
   private final Set<String> onPath = new HashSet<>();
   private final List<Step> path = new ArrayList<>();
 
-  /** Takes as supplied the keys that get a value from outside the project. */
+  /** The supplied keys are those that get a value from outside the project. */
   ReferenceWalk(
       Layers keys,
       Set<String> ownKeys,
@@ -49,7 +49,10 @@ final class ReferenceWalk {
     this.effort = effort;
   }
 
-  /** The faults that the key leads to, without those that an earlier call returned. */
+  /**
+   * Returns the faults that are reachable from the key, without those that an earlier call
+   * returned.
+   */
   List<Fault> from(String start) {
     List<Fault> faults = new ArrayList<>();
     enter(start);
@@ -62,11 +65,11 @@ final class ReferenceWalk {
       String name = step.names().next();
       effort.spend(1);
       if (name.equals(GeneratedKeys.WORKING_DIRECTORY) && name.equals(step.key())) {
-        // In its own value, this key stands for the default directory.
+        // In its own value, this key refers to the default working directory.
         continue;
       }
       if (name.equals(step.key()) && suppliedKeys.contains(name) && !ownKeys.contains(name)) {
-        // What is supplied replaces an inherited value.
+        // A supplied value replaces an inherited one, so this is not a cycle.
         continue;
       }
       if (onPath.contains(name)) {

@@ -4,11 +4,11 @@ import dev.headway.project.keys.Layers;
 import java.util.Set;
 
 /**
- * What the jobs of one folder inherit in one use of a flow.
+ * The keys that the jobs of one folder inherit in one use of a flow.
  *
  * @param doubtful inherited keys that do not resolve unless the job itself sets something. A key is
  *     removed once it has been reported, so that it is not checked again for every other job
- * @param unchecked inherited keys that {@link SubstitutionCheck} has yet to see in a job
+ * @param unchecked inherited keys that {@link SubstitutionCheck} has not yet checked for any job
  * @param receivesOutputs whether an enclosing flow has a parent whose outputs reach these jobs
  */
 record Scope(

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Warns of a script that the project does not have. An earlier job may still write it. */
+/**
+ * Warns about a script that the project does not contain. It is only a warning, because an earlier
+ * job may write the script.
+ */
 record ScriptFileCheck(
     ProjectArchive archive, String topFolder, Preview preview, Findings findings) {
   private static final Map<String, List<String>> KEYS_BY_TYPE =

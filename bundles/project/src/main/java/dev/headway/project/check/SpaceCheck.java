@@ -11,7 +11,10 @@ import dev.headway.project.text.Wording;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds what looks like a space in a value and is not, as in text from a web page or a chat. */
+/**
+ * Finds Unicode characters in a value that look like a space but are not one, as in text pasted
+ * from a web page or a chat.
+ */
 record SpaceCheck(KeyUsage usage, Findings findings) {
   private static final Pattern FALSE_SPACE =
       Pattern.compile("[\\u00A0\\u2000-\\u200B\\u202F\\u2060\\uFEFF]");
@@ -24,7 +27,7 @@ record SpaceCheck(KeyUsage usage, Findings findings) {
 
   void check(String key, Property property) {
     String value = property.value();
-    // The checks of these keys show their values, with such characters spelt out.
+    // These keys have checks of their own, whose messages spell out invisible characters.
     if (!Wording.hasInvisible(value)
         || key.equals("type")
         || (KnownKeys.CONTROLS.contains(key) && !key.matches("working\\.dir|user\\.to\\.proxy"))) {

@@ -22,7 +22,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what looks as if it would be substituted, but would fail or reach the job as text. */
+/**
+ * Finds text that looks as if it would be substituted, but would fail or reach the job unchanged.
+ */
 final class SubstitutionCheck {
   /** Braces around something that is not a name, which substitution leaves as they are. */
   private static final Pattern NOT_A_NAME =
@@ -31,7 +33,7 @@ final class SubstitutionCheck {
   /** In the shell's forms, such as ${x:-y} and ${x:0:4}, no letter follows the colon. */
   private static final Pattern OUTPUT = Pattern.compile("([^:]++):(\\p{L}[\\w.:-]*+)");
 
-  /** What Hive and Log4j put before a colon. */
+  /** The prefixes that Hive and Log4j put before a colon. */
   private static final Set<String> NAMESPACES =
       Set.of("hivevar", "hiveconf", "env", "system", "sys");
 
@@ -85,7 +87,7 @@ final class SubstitutionCheck {
     if (!output.matches()
         || NAMESPACES.contains(output.group(1))
         || !nodes().contains(List.of(scopeOf(job), output.group(1)))
-        // To a shell that has the variable a, ${a:n} is its text from position n.
+        // If the shell has a variable a, ${a:n} is its substring from position n.
         || Pattern.compile("(?<![\\w.-])" + Pattern.quote(output.group(1)) + "=")
             .matcher(property.value())
             .find()) {

@@ -21,7 +21,7 @@ final class Coercion {
         : toNumber(value).orElseThrow().signum() != 0;
   }
 
-  /** Exact, so that two ids of 19 digits are not taken for one. */
+  /** Uses exact arithmetic, so that two different ids of 19 digits never compare as equal. */
   static Optional<BigDecimal> toNumber(Object value) {
     if (value instanceof BigDecimal number) {
       return Optional.of(number);

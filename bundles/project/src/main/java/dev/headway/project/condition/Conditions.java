@@ -3,7 +3,10 @@ package dev.headway.project.condition;
 import dev.headway.internal.project.ConditionParser;
 import org.osgi.service.component.annotations.Component;
 
-/** Parses the conditions of nodes. Outputs are values to it, never text to be parsed. */
+/**
+ * Parses the conditions of nodes. A job's output is treated as a value, and is never parsed as part
+ * of the condition.
+ */
 @Component(service = ConditionParser.class)
 public final class Conditions implements ConditionParser {
   public Conditions() {}

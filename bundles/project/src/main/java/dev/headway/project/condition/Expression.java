@@ -12,15 +12,15 @@ import java.util.stream.Stream;
 sealed interface Expression {
   Object evaluate(Function<String, Map<String, String>> outputs) throws NotANumberException;
 
-  /** Whether its value is always true or false. */
+  /** Whether the expression is a test, which is one whose value is always true or false. */
   boolean isTest();
 
-  /** Why it cannot mean what its author wanted, if it mixes up tests and values. */
+  /** Returns an error if the expression uses a test as a value, or a value as a test. */
   default Optional<String> typeError() {
     return Optional.empty();
   }
 
-  /** The same, for a place where a test is needed. */
+  /** Like {@link #typeError}, for a position where a test is required. */
   default Optional<String> typeErrorAsTest() {
     return typeError()
         .or(
@@ -34,7 +34,7 @@ sealed interface Expression {
                             : "A number or a quoted string on its own is neither true nor false. Compare an output with it."));
   }
 
-  /** A number, a quoted string, or true in the place of the macro. */
+  /** A number, a quoted string, or the value true that replaces the macro. */
   record Constant(Object value) implements Expression {
     @Override
     public Object evaluate(Function<String, Map<String, String>> outputs) {
@@ -98,7 +98,8 @@ sealed interface Expression {
                   new Comparison.Side(link.operand(), link.operand().evaluate(outputs)));
           source = this;
         } else if (Coercion.toBoolean(value) == (link.operator() == Operator.AND)) {
-          // The right side is left alone when it cannot matter, so a test can guard a comparison.
+          // The right side is evaluated only when it can change the result, so a test can guard a
+          // comparison.
           value = link.operand().evaluate(outputs);
         }
       }
@@ -128,6 +129,6 @@ sealed interface Expression {
     }
   }
 
-  /** An operator and what stands to its right. */
+  /** An operator and its right operand. */
   record Link(Operator operator, Expression operand) {}
 }

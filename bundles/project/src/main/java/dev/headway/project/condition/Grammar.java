@@ -29,7 +29,7 @@ final class Grammar {
   private final Set<Condition.Output> outputs = new LinkedHashSet<>();
   private @Nullable Macro macro;
 
-  /** Whether only parentheses have come since a {@code !}. */
+  /** Whether only parentheses have been read since the last {@code !}. */
   private boolean negating;
 
   Grammar(Tokens tokens) {

@@ -1,6 +1,6 @@
 package dev.headway.project.condition;
 
-/** The binary operators. A symbol comes before any that it starts with. */
+/** The binary operators. A symbol is declared before any symbol that is a prefix of it. */
 enum Operator {
   OR("||", 0),
   AND("&&", 1),
@@ -37,7 +37,7 @@ enum Operator {
     return precedence == HIGHEST_PRECEDENCE;
   }
 
-  /** For a comparison. The order is negative, zero or positive. */
+  /** Applies a comparison operator to the result of compareTo. */
   boolean accepts(int order) {
     return switch (this) {
       case EQUAL -> order == 0;

@@ -35,8 +35,8 @@ public final class ParsedCondition implements Condition {
   }
 
   /**
-   * Why a new upload may not have it, if it uses a value as a test or a test as a value. Parsing
-   * accepts that, because a stored version must still open.
+   * Returns an error if the condition uses a value as a test or a test as a value. An upload
+   * refuses that, but the parser accepts it, because stored versions must still load.
    */
   public Optional<String> typeError() {
     return expression.typeErrorAsTest();

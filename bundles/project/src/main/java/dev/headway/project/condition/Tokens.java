@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The text of a condition, and how far it has been read. */
+/** Reads the tokens of a condition's text. */
 final class Tokens {
   private static final Pattern OUTPUT = Pattern.compile("\\$\\{([^:{}]++):([^:{}]++)}");
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\d_.-]++");
@@ -70,7 +70,7 @@ final class Tokens {
     throw fault("Close the quote");
   }
 
-  /** An error that gives the advice, and shows where it applies. */
+  /** Returns an error with the advice and the position at which it applies. */
   IllegalArgumentException fault(String advice) {
     return new IllegalArgumentException(
         advice + (atEnd() ? " at the end." : " at " + quote(text.substring(position)) + "."));

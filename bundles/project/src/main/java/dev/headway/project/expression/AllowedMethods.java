@@ -34,8 +34,9 @@ import org.joda.time.Seconds;
 import org.joda.time.YearMonth;
 
 /**
- * All that an expression may call. No method here changes shared state, reads the clock, yields an
- * object of another kind, or returns much more than it was given.
+ * The allow-list of methods that an expression may call. None of them changes shared state, reads
+ * the clock, returns an object of a type outside the list, or returns much more data than it was
+ * given.
  */
 final class AllowedMethods implements JexlPermissions {
   private static final Set<String> STRING_METHODS =
@@ -62,7 +63,7 @@ final class AllowedMethods implements JexlPermissions {
   private static final Set<String> DATE_PACKAGES =
       Set.of("org.joda.time", "org.joda.time.base", "org.joda.time.field");
 
-  @SuppressWarnings("deprecation") // Projects use DateMidnight.
+  @SuppressWarnings("deprecation") // Existing projects use DateMidnight.
   private static final Set<Class<?>> DATE_RESULTS =
       Set.of(
           int.class,
@@ -94,7 +95,7 @@ final class AllowedMethods implements JexlPermissions {
           Minutes.class,
           Seconds.class);
 
-  /** By the class of the JDK that declares them. */
+  /** The allowed methods of the JDK, by declaring class. */
   private static final Map<Class<?>, Set<String>> JDK_METHODS =
       Map.of(
           String.class, STRING_METHODS,
@@ -103,7 +104,7 @@ final class AllowedMethods implements JexlPermissions {
           GregorianCalendar.class, Set.of("getActualMaximum", "isLeapYear"),
           java.time.Instant.class, Set.of("toEpochMilli", "getEpochSecond", "toString"));
 
-  /** Collected only when a message needs them. */
+  /** A holder class, so that the names are collected only when a message needs them. */
   private static final class Names {
     static final Set<String> ALL =
         Stream.of(
@@ -117,7 +118,7 @@ final class AllowedMethods implements JexlPermissions {
             .collect(Collectors.toUnmodifiableSet());
   }
 
-  /** The name of every method that can be called on something. */
+  /** Returns the names of all the allowed methods. */
   static Set<String> names() {
     return Names.ALL;
   }
@@ -141,7 +142,10 @@ final class AllowedMethods implements JexlPermissions {
             && method.getParameterCount() == 1);
   }
 
-  /** A class without a zone takes the machine's to become an instant, unless it is given one. */
+  /**
+   * Whether a method uses the machine's clock or zone. A class without a zone uses the machine's
+   * zone to convert to an instant, unless it is given one.
+   */
   private static boolean usesMachineTime(Method method) {
     Class<?> owner = method.getDeclaringClass();
     String name = method.getName();
@@ -153,7 +157,10 @@ final class AllowedMethods implements JexlPermissions {
         || (zoneless && !isGivenZone && (name.startsWith("toDate") || name.equals("toInterval")));
   }
 
-  /** A class or package grants nothing by itself: each of its methods is asked about. */
+  /**
+   * Allowing a class or a package grants nothing by itself, because each method is checked
+   * separately.
+   */
   @Override
   public boolean allow(Class<?> type) {
     return true;

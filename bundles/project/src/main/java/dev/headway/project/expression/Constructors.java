@@ -29,10 +29,16 @@ import org.joda.time.Period;
 import org.joda.time.ReadablePartial;
 import org.joda.time.YearMonth;
 
-/** Does what {@code new(class, arguments)} would, with the job's time and zone as the defaults. */
-@SuppressWarnings("deprecation") // Projects use DateMidnight.
+/**
+ * Implements {@code new(class, arguments)} for the allowed classes, with the job's time and zone as
+ * the defaults.
+ */
+@SuppressWarnings("deprecation") // Existing projects use DateMidnight.
 final class Constructors {
-  /** A year that only one written in full, such as 2024, reaches once 1900 is added. */
+  /**
+   * Date adds 1900 to its year argument. The result reaches this value only if the year was written
+   * in full, such as 2024.
+   */
   private static final int IMPLAUSIBLE_YEAR = 3800;
 
   private static final Map<String, BiFunction<Constructors, Object[], Object>> BY_CLASS =
@@ -115,7 +121,10 @@ final class Constructors {
         fields[0], fields[1], fields[2], fields[3], fields[4], fields[5], fields[6], zone);
   }
 
-  /** Joda takes '20240301' for a year, and 20240301 for milliseconds. Neither is ever meant. */
+  /**
+   * Joda reads '20240301' as a year, and 20240301 as milliseconds. Neither is ever what the author
+   * meant.
+   */
   private static void refuseCompactDate(Object value) {
     if (value instanceof String text
         ? text.matches("\\d{5,}")
@@ -126,7 +135,10 @@ final class Constructors {
     }
   }
 
-  /** A class without a zone needs one only to read the clock or an instant. */
+  /**
+   * Creates an instance of a class that has no zone. The job's zone is used only to read the clock
+   * or to convert an instant.
+   */
   private Object local(Class<?> type, Object[] arguments) {
     boolean isZoneless =
         arguments.length == 1
@@ -184,7 +196,7 @@ final class Constructors {
   private SimpleDateFormat format(Object[] arguments) {
     SimpleDateFormat format = create(SimpleDateFormat.class, arguments);
     format.setTimeZone(TimeZone.getTimeZone(now.getZone()));
-    // Otherwise parse takes 31 February for a day in March.
+    // Otherwise parse would accept 31 February as a day in March.
     format.setLenient(false);
     return format;
   }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Finds a letter in the wrong case in a date's pattern, which gives a plausible but wrong date. */
+/** Finds a letter of the wrong case in a date pattern, which gives a plausible but wrong date. */
 public final class DatePatterns {
   private record Slip(Pattern shape, String advice) {
     Slip(String shape, String advice) {
@@ -29,7 +29,7 @@ public final class DatePatterns {
               "DD is the day of the year. The day of the month is dd."),
           new Slip("HH:MM|HH[-._]?MM[-._]?[sS]{2}", "MM is the month. The minute is mm."));
 
-  /** In Joda's patterns, YYYY is the year. */
+  /** Only for SimpleDateFormat, because in Joda's patterns YYYY is the ordinary year. */
   private static final Slip WEEK_YEAR =
       new Slip(
           "YY.?MM|MM.?(dd.?)?YY",
@@ -37,7 +37,7 @@ public final class DatePatterns {
 
   private DatePatterns() {}
 
-  /** Says what is wrong, in words that follow the name of the key. */
+  /** Describes the mistake, if there is one, as a phrase that follows the key's name. */
   public static Optional<String> slipIn(String value) {
     return PATTERN.matcher(value).results().flatMap(use -> slipIn(use).stream()).findFirst();
   }

@@ -22,9 +22,9 @@ import org.joda.time.ReadablePartial;
 import org.joda.time.ReadablePeriod;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates {@code $(...)} with JEXL, cut down to arithmetic, strings and dates. */
+/** Evaluates {@code $(...)} with JEXL, restricted to arithmetic, strings and dates. */
 public final class Evaluator {
-  /** A string is matched so that what it holds is left alone. */
+  /** String literals are matched too, so that their contents are not rewritten. */
   private static final Pattern REWRITTEN =
       Pattern.compile(
           "'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\""
@@ -84,7 +84,10 @@ public final class Evaluator {
     }
   }
 
-  /** Names a class or a method that no expression can use, whatever the values in it are. */
+  /**
+   * Returns an error if the expression names a class or a method that is not allowed. The result
+   * does not depend on the values in the expression.
+   */
   public static Optional<String> unknownName(String expression) {
     String code = Screen.withEmptyStrings(expression);
     if (JAVA_SYNTAX.matcher(code).find()) {
@@ -129,9 +132,10 @@ public final class Evaluator {
   }
 
   /**
-   * Functions that know the job's time stand in for 'new' and for a calendar's getTime(), which
-   * JEXL does not look for behind '.time'. And 08 and 09, as in a month, are not octal numbers, so
-   * they can only be decimal ones.
+   * Rewrites three forms. 'new' becomes a function that knows the job's time. '.time' becomes
+   * getTime(), because JEXL does not look for Headway's replacement of that method behind the
+   * property. 08 and 09, as in a month, lose their zero, because they are not valid octal numbers
+   * and so can only be decimal.
    */
   private static String rewrite(String expression) {
     Matcher part = REWRITTEN.matcher(expression);

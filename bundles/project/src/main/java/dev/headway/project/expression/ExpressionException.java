@@ -5,7 +5,8 @@ public final class ExpressionException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   ExpressionException(String cause) {
-    // The same shell substitution can come up in every job, so no stack trace is taken.
+    // No stack trace is captured, because a shell's own $(...) can cause this exception in every
+    // job.
     super(cause, null, false, false);
   }
 }

@@ -19,9 +19,9 @@ import org.joda.time.ReadableInstant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stand-ins for constructors, for the date methods that would use the machine's clock or zone, and
- * for the string methods that can grow without bound. JEXL looks here, by reflection, for a
- * function and for a method that its receiver does not offer.
+ * Replacements for constructors, for the date methods that would use the machine's clock or zone,
+ * and for the string methods whose results can grow without bound. JEXL looks here by reflection
+ * for functions, and for methods that their receiver does not offer.
  */
 public final class Functions implements JexlContext {
   private static final int LONGEST_STRING = 10_000;
@@ -50,14 +50,17 @@ public final class Functions implements JexlContext {
     return new DateTime(logical.toInstant().toEpochMilli(), Constructors.zoneOf(logical));
   }
 
-  /** Takes a pattern, or else a shift, which as a pattern would give a meaningless number. */
+  /**
+   * Formats the logical time with a pattern, or shifts it. An argument that looks like a shift is
+   * treated as one, because as a pattern it would give a meaningless number.
+   */
   public Object logical(String patternOrShift) {
     return patternOrShift.matches("[+-]\\d+ ?[A-Za-z]+|\\d+[a-zM]")
         ? shifted(patternOrShift)
         : logical().toString(patternOrShift);
   }
 
-  /** Shifted first, as by {@code -1d}. */
+  /** Shifts the logical time, as by {@code -1d}, and then formats it. */
   public String logical(String shift, String pattern) {
     return shifted(shift).toString(pattern);
   }

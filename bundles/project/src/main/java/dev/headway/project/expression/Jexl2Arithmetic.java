@@ -18,7 +18,10 @@ final class Jexl2Arithmetic extends JexlArithmetic {
     super(false);
   }
 
-  /** The engine asks for a strict copy of this; JEXL 2's is lenient. */
+  /**
+   * The engine asks for a strict copy of the arithmetic, but JEXL 2's is lenient, so this instance
+   * is returned.
+   */
   @Override
   protected JexlArithmetic createWithOptions(boolean strict, MathContext context, int scale) {
     return this;
@@ -47,7 +50,7 @@ final class Jexl2Arithmetic extends JexlArithmetic {
     return super.divide(left, right);
   }
 
-  /** JEXL 2 gives 0.0, which would pass for a result. */
+  /** JEXL 2 gives 0.0 for a division by zero, which would look like a valid result. */
   private void refuseZero(Object divisor) {
     if (toDouble(divisor) == 0) {
       throw new ExpressionException("It divides by zero.");

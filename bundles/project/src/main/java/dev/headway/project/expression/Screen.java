@@ -8,8 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A first look at the text inside {@code $(...)}. It tells expressions from shell commands without
- * loading JEXL, and turns away those parts of JEXL's syntax whose cost no setting bounds.
+ * Inspects the text inside {@code $(...)} before JEXL parses it. It distinguishes expressions from
+ * shell commands without loading JEXL, and rejects the JEXL syntax whose cost no JEXL setting can
+ * limit.
  */
 public final class Screen {
   public static final int LONGEST_EXPRESSION = 2000;
@@ -19,11 +20,13 @@ public final class Screen {
       Pattern.compile("[\\s(]*+(?!(?:new|logical|true|false|size|empty|not)\\b)[A-Za-z_$./]");
   private static final Pattern NOT_ALLOWED = Pattern.compile("[^\\w\\s.,()+\\-*/%<>=!&|^?:']");
 
-  /** Shifts, ranges, comments and vast exponents. */
+  /** Shifts, ranges, comments and huge exponents. */
   private static final Pattern FORBIDDEN =
       Pattern.compile("<<|>>|\\.\\.|//|/\\*|[\\d.][eE][+-]?\\d{4}");
 
-  /** No shell command starts like this. The slips that people make of new and logical count. */
+  /**
+   * Matches a start that no shell command has, including common misspellings of new and logical.
+   */
   private static final Pattern STARTS_WITH_CALL =
       Pattern.compile(
           "[\\h\\v(]*+(?:(?i:new|lo[gic]{1,4}al)\\h*+\\(|new\\h++(?:'|(?:org|java)\\.|[A-Z]\\w*+\\()"
@@ -46,7 +49,7 @@ public final class Screen {
         || CHOICE.matcher(text).lookingAt();
   }
 
-  /** Whether the text begins as only an expression does, however it goes on. */
+  /** Whether the text begins in a way that only an expression can, whatever follows. */
   public static boolean startsWithCall(String text) {
     return STARTS_WITH_CALL.matcher(text).lookingAt();
   }
@@ -65,7 +68,7 @@ public final class Screen {
             && (ARITHMETIC.matcher(code).matches() || CHOICE.matcher(text).lookingAt()));
   }
 
-  /** Why the text is not safe to parse, if it is not. */
+  /** Returns the reason, if the text is not safe to parse. */
   static Optional<String> objectionTo(String expression) {
     if (expression.length() > LONGEST_EXPRESSION) {
       return Optional.of(

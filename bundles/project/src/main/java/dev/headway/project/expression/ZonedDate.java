@@ -8,7 +8,7 @@ import java.util.Date;
 import java.util.Locale;
 
 /** A {@link Date} whose fields and text are those of the job's zone, and not of the machine's. */
-@SuppressWarnings({"deprecation", "JavaUtilDate"}) // Projects call these methods.
+@SuppressWarnings({"deprecation", "JavaUtilDate"}) // Existing projects call these methods.
 public final class ZonedDate extends Date {
   private static final long serialVersionUID = 1;
 

@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Collects what is wrong with one project. A fault that many jobs inherit is listed once, and past
- * a cap faults are only counted.
+ * Collects the errors and warnings of one project. A finding that many jobs inherit is listed once,
+ * and findings beyond a limit are only counted.
  */
 public final class Findings {
-  /** Stands for the file of a finding that concerns no one file. */
+  /** The location of a finding that does not concern any single file. */
   public static final Location PROJECT = Location.of("project");
 
   private static final int LISTED = 100;
@@ -83,7 +83,7 @@ public final class Findings {
     return !errors.isEmpty();
   }
 
-  /** Errors first, then by file and line. */
+  /** Returns the findings: errors first, and then by file and line. */
   public List<Finding> list() {
     List<Finding> all = new ArrayList<>(sorted(errors));
     if (unlistedErrors > 0) {

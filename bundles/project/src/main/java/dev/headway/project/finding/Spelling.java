@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
-/** Finds the name that somebody probably meant. */
+/** Suggests the name that a misspelt name was probably meant to be. */
 public final class Spelling {
   private static final int LONGEST_NAME = 100;
 

@@ -53,7 +53,10 @@ public final class Flow1Loader {
     this.reader = new JobReader(jobCheck, findings);
   }
 
-  /** Takes the files in sort order. If there are errors, returns as much as could be read. */
+  /**
+   * Loads the files, which must be sorted by path. If there are errors, returns as much as could be
+   * read.
+   */
   public ProjectDefinition load(Layout layout, Collection<SourceFile> files) throws IOException {
     String parametersFile =
         layout.topFolder().map(folder -> folder + "/" + PARAMETERS_FILE).orElse(PARAMETERS_FILE);

@@ -13,7 +13,7 @@ final class FolderProperties {
   private final Map<String, Map<String, Property>> byFolder = new LinkedHashMap<>();
   private final Map<String, Layers> inherited = new HashMap<>();
 
-  /** Takes the files in sort order, as within a folder the later name wins. */
+  /** Files must be added in sort order, because within a folder the later name takes precedence. */
   void add(String folder, Map<String, Property> properties) {
     if (!properties.isEmpty()) {
       byFolder.computeIfAbsent(folder, unused -> new LinkedHashMap<>()).putAll(properties);

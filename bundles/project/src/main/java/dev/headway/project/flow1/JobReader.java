@@ -31,13 +31,19 @@ final class JobReader {
     this.findings = findings;
   }
 
-  /** Stands in for a job whose file cannot be read, so that those which name it get no error. */
+  /**
+   * Returns a placeholder for a job whose file cannot be read, so that the jobs that depend on it
+   * get no further error.
+   */
   static NodeDraft unreadable(SourceFile file) {
     return new NodeDraft(
         file.stem(), "", List.of(), null, null, file.folder(), Map.of(), file.line(1));
   }
 
-  /** Takes the keys of the job's file, and those laid over what it inherits. */
+  /**
+   * Reads a job from its own keys, and from the visible keys, which are its own on top of the
+   * inherited ones.
+   */
   NodeDraft read(SourceFile file, Map<String, Property> own, Layers visible) {
     String name = file.stem();
     if (name.equals(NodeDraft.RESERVED_NAME)) {

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds lines that Java's format reads differently from how they look. Such a line is an error if
- * the project uses its key, and otherwise a warning.
+ * Finds lines that Java's properties format reads differently from how they look. Such a line is an
+ * error if the project uses its key, and otherwise a warning.
  */
 final class LineCheck {
   private static final Pattern COMMENT = Pattern.compile("\\h#(?=[\\h#]|$)");
@@ -40,10 +40,10 @@ final class LineCheck {
   }
 
   /**
-   * Returns the property, without a comment that has been reported as an error, so that no other
-   * check finds fault with it again.
+   * Checks one line and returns its property. A trailing comment that was reported as an error is
+   * removed from the value, so that no other check reports it again.
    *
-   * @param earlier what the file has already set the key to
+   * @param earlier the value that the file has already given the key, if any
    */
   Property check(
       String key, Property property, LogicalLines.Line line, @Nullable Property earlier) {
@@ -145,7 +145,7 @@ final class LineCheck {
 
   private Property withoutComment(String key, Property property) {
     if (key.equals("script")) {
-      // Its comments are the shell's.
+      // A # in a script starts a shell comment, which is intended.
       return property;
     }
     String unquoted = " " + Quoting.withoutQuoted(property.value());
@@ -154,7 +154,7 @@ final class LineCheck {
     Matcher comment = (takesNoText ? ANY_HASH : COMMENT).matcher(unquoted);
     boolean isComment = comment.find();
     boolean isError = isComment && usage.isUsed(key);
-    // Without a space after it, the sign may as well start the name of a channel or a colour.
+    // Without a space after it, the # could also start the name of a channel or a colour.
     if (isComment || (HASH_AND_WORD.matcher(unquoted.strip()).find() && usage.isUsed(key))) {
       findings.report(
           isError,

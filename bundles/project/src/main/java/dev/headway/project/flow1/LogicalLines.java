@@ -14,13 +14,14 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Puts the number of its line before each key of a properties file, so that {@code a=1} on line 7
- * becomes {@code 7|a=1}. The JDK's parser reports no lines, and this way it is still the only judge
- * of keys, values and encoding. Line structure is ASCII in every encoding that it reads.
+ * Prefixes each key of a properties file with its line number, so that {@code a=1} on line 7
+ * becomes {@code 7|a=1}. The JDK's parser reports no line numbers, and this way it still decides
+ * all keys, values and the encoding. The characters that structure lines are ASCII in every
+ * encoding that it reads.
  */
 final class LogicalLines {
   /** A key and its value as they were written, with the lines that continue them. */
-  @SuppressWarnings("ArrayRecordComponent") // Read once and never compared.
+  @SuppressWarnings("ArrayRecordComponent") // The array is read once and never compared.
   record Line(byte[] bytes, boolean precedesIndentedLine) {}
 
   private static final char SEPARATOR = '|';
@@ -107,7 +108,7 @@ final class LogicalLines {
             file.line(line),
             "A backslash before 'u' starts a Unicode escape, which needs four hexadecimal"
                 + " digits. For a plain backslash, as in a Windows path, write two.");
-        // Doubling it lets the rest of the file be read and checked.
+        // Doubling the backslash lets the rest of the file be read and checked.
         numbered.write(text, copied, index - copied);
         copied = index - 1;
       }

@@ -36,7 +36,7 @@ public final class PropertiesFile {
     return read(file, findings, null);
   }
 
-  /** About how much memory its keys take while they are read, besides their text. */
+  /** Estimates how much memory the file's keys take while they are read, besides their text. */
   static long bytesToRead(SourceFile file) {
     long lines = 0;
     for (byte character : ArrayUtils.nullToEmpty(file.content())) {
@@ -45,7 +45,10 @@ public final class PropertiesFile {
     return Math.min(lines, Limits.KEYS_IN_A_FILE) * BYTES_FOR_A_KEY;
   }
 
-  /** Only a project's files are checked line by line: those of the site must go on loading. */
+  /**
+   * Only a project's files are checked line by line. The site's own files are not, so that they
+   * keep loading.
+   */
   static Optional<Map<String, Property>> read(
       SourceFile file, Findings findings, @Nullable LineCheck check) throws IOException {
     byte[] content = file.content();
@@ -69,7 +72,7 @@ public final class PropertiesFile {
     Map<String, Property> properties = new LinkedHashMap<>();
     String previous = "";
     for (String numbered : numberedKeys) {
-      // Thousands of jobs set the same few keys.
+      // Interned, because thousands of jobs set the same few keys.
       String key = LogicalLines.keyOf(numbered).intern();
       int line = LogicalLines.lineOf(numbered);
       Property property = new Property(values.getString(numbered), file.line(line));

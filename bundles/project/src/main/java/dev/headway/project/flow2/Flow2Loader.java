@@ -47,7 +47,7 @@ public final class Flow2Loader {
   private final Quota idCharacters =
       new Quota(Limits.DEFINITION_BYTES, "characters in the ids of its flows");
 
-  /** Takes the folder that every job runs in. */
+  /** The directory is the folder in which every job runs. */
   public Flow2Loader(String directory, JobCheck jobCheck, Findings findings) {
     this.directory = directory;
     this.jobCheck = jobCheck;
@@ -57,7 +57,8 @@ public final class Flow2Loader {
   }
 
   /**
-   * Takes the files by path, in sort order. If there are errors, returns as much as could be read.
+   * Loads the files, which must be sorted by path. If there are errors, returns as much as could be
+   * read.
    */
   public ProjectDefinition load(Layout layout, Map<String, SourceFile> files) {
     ProjectFile.check(
@@ -121,7 +122,7 @@ public final class Flow2Loader {
     for (Section node : nodes) {
       nodeCount.use(1, node.location());
       node.allowOnly(KEYS, KEY_ADVICE);
-      // A node with no name is still checked, under one that nothing else can have.
+      // A node with no name is still checked, under a placeholder name made from its line number.
       String name =
           node.requiredText("name", "The node")
               .map(Property::value)

@@ -14,13 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Checks that conditions parse, and that the jobs which they read can have ended by then. */
+/**
+ * Checks that conditions parse, and that the jobs whose outputs they read can have ended before
+ * they are evaluated.
+ */
 final class ConditionCheck {
   private final Dialect dialect;
   private final Findings findings;
   private final Effort effort = new Effort(5_000_000);
 
-  /** Many Flow 1.0 jobs can inherit one condition, and it means the same for them all. */
+  /** Many Flow 1.0 jobs can inherit one condition, so each condition is checked only once. */
   private final Set<Property> checked = Collections.newSetFromMap(new IdentityHashMap<>());
 
   ConditionCheck(Dialect dialect, Findings findings) {

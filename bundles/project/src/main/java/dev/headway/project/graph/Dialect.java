@@ -1,6 +1,6 @@
 package dev.headway.project.graph;
 
-/** Where the two formats differ in how nodes refer to each other. */
+/** Flow 1.0 or Flow 2.0, with the words that messages use for their dependencies. */
 public enum Dialect {
   FLOW_1("dependencies", "job in the project"),
   FLOW_2("dependsOn", "node in the same 'nodes' list");
@@ -17,7 +17,7 @@ public enum Dialect {
     return dependencyKey;
   }
 
-  /** What a name must refer to, in words that can follow "no". */
+  /** Describes what a name must refer to, as a phrase that follows "no". */
   String sibling() {
     return sibling;
   }

@@ -29,7 +29,7 @@ public final class Embeddings {
   /** For each node, the end node of the flow that it embeds. */
   private final int[] embedded;
 
-  /** For each node, how many it stands for: itself and all that it embeds. */
+  /** For each node, how many nodes it expands to: itself and all that it embeds. */
   private final long[] weight;
 
   private final ProjectDefinition project;
@@ -64,7 +64,7 @@ public final class Embeddings {
     }
   }
 
-  /** Throws {@link LimitException} for a flow, in either format, that lies too deep. */
+  /** Throws {@link LimitException} for a flow, in either format, that is embedded too deeply. */
   public static void checkDepth(int depth, Location location) {
     if (depth > Limits.EMBEDDING_DEPTH) {
       throw new LimitException(
@@ -74,7 +74,10 @@ public final class Embeddings {
     }
   }
 
-  /** A flow holds all that its end node depends on, so embedding is one more edge, to that node. */
+  /**
+   * A flow consists of everything that its end node depends on, so an embedding is modelled as one
+   * more edge, to that end node.
+   */
   private Graph graph() {
     int[][] edges = new int[nodes.size()][];
     for (int node = 0; node < edges.length; node++) {
@@ -89,7 +92,7 @@ public final class Embeddings {
   }
 
   private void reportCycle(List<Integer> cycle, Findings findings) {
-    // A cycle with no embedding step is one of dependencies, and is reported as that.
+    // A cycle with no embedding edge is a dependency cycle, which is reported elsewhere.
     for (int step = 0; step < cycle.size(); step++) {
       if (embedded[cycle.get(step)] == cycle.get((step + 1) % cycle.size())) {
         List<String> names =

@@ -33,7 +33,10 @@ public final class Graph {
     return cycles;
   }
 
-  /** Whether one node waits for another, however indirectly. False once the effort is spent. */
+  /**
+   * Whether one node depends on another, directly or indirectly. Returns false once the budget is
+   * exhausted.
+   */
   public boolean dependsOn(int node, int ancestor, Effort effort) {
     Set<Integer> seen = new HashSet<>();
     Deque<Integer> unvisited = new ArrayDeque<>(List.of(node));

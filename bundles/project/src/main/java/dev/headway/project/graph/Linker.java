@@ -15,7 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns names into positions, one group of siblings at a time, and collects a project's nodes. */
+/**
+ * Resolves the names of dependencies to positions, one group of siblings at a time, and collects a
+ * project's nodes.
+ */
 public final class Linker {
   private final Dialect dialect;
   private final Findings findings;

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node as either format writes it, while it still names what it depends on.
+ * A node from either format, before the names of its dependencies are resolved.
  *
  * @param type empty if it is missing, which has been reported
  * @param dependencies each name once, with where it was written
@@ -23,10 +23,10 @@ public record NodeDraft(
     Map<String, Property> properties,
     Location location) {
 
-  /** The type of a node that stands for another flow. */
+  /** The type of a node that embeds another flow. */
   public static final String FLOW_TYPE = "flow";
 
-  /** What requests call the top flow, so that no node directly in it may have this name. */
+  /** The name that requests use for the top flow. No node directly in that flow may have it. */
   public static final String RESERVED_NAME = "ROOT";
 
   NodeDefinition withParents(List<Integer> parents) {

@@ -10,8 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Which keys a project uses. A flaw in the value of one that it does not use does no harm, and may
- * be no flaw: a {@code .properties} file can belong to one of the project's own programs.
+ * Determines which keys a project uses. A flaw in the value of an unused key does no harm, and may
+ * not be a flaw at all, because a {@code .properties} file can belong to one of the project's own
+ * programs.
  */
 public final class KeyUsage {
   private static final Pattern REFERENCE =
@@ -44,7 +45,7 @@ public final class KeyUsage {
     return known.isRead(key) || isVariable(key);
   }
 
-  /** Only a project with something odd in it gets this far. */
+  /** Scans lazily, because only a project with a suspicious key needs the result. */
   private void scan() {
     if (isScanned) {
       return;

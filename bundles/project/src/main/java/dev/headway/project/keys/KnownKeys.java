@@ -22,7 +22,7 @@ public final class KnownKeys {
   public static final List<String> EMAILS =
       List.of("success.emails", "failure.emails", "notify.emails", "override.emails");
 
-  /** The keys without the prefix that shape the graph or steer a run. */
+  /** The keys without the {@code headway.} prefix that define the graph or control a run. */
   public static final List<String> CONTROLS =
       List.of(
           "dependencies",
@@ -70,14 +70,16 @@ public final class KnownKeys {
           "type|flow\\.name|Xm[sx]|(command|hive\\.query)(\\.\\d+)?"
               + "|(env|headway|param\\.override|job\\.notification|job\\.end\\.notification)\\..+");
 
-  /** How a description ends that stands for a family of keys, as in {@code conf.K}. */
+  /**
+   * Matches the suffix of a described key that represents a family of keys, as in {@code conf.K}.
+   */
   private static final Pattern ANY_ENDING = Pattern.compile("(?<=\\.)([A-Z]+|\\*|<\\w+>)$");
 
   private final Set<String> described = new HashSet<>();
   private final List<String> describedPrefixes = new ArrayList<>();
   private final Supplier<Set<String>> channels;
 
-  /** Takes the channels that plug-ins add for notices. */
+  /** The supplier gives the notification channels that plug-ins add. */
   public KnownKeys(Collection<JobTypeDescription> jobTypes, Supplier<Set<String>> channels) {
     this.channels = channels;
     for (JobTypeDescription type : jobTypes) {
@@ -93,7 +95,7 @@ public final class KnownKeys {
     return CONTROLS.contains(key) || OTHERS_READ.matcher(key).matches() || isDescribed(key);
   }
 
-  /** For a key that starts with {@link #PREFIX}. */
+  /** Whether a key that starts with {@link #PREFIX} is one that Headway or a job type knows. */
   public boolean isKnown(String key) {
     return OF_A_JOB.contains(key)
         || OF_A_FLOW.contains(key)
@@ -103,7 +105,7 @@ public final class KnownKeys {
             && channels.get().contains(key.substring(Notifier.PREFIX.length())));
   }
 
-  /** Whether the key counts only where it is set for a whole flow. */
+  /** Whether the key has an effect only where it is set for a whole flow. */
   public boolean isOfAFlow(String key) {
     return OF_A_FLOW.contains(key) || (Notifier.isChannel(key) && isKnown(key));
   }

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sets of keys laid over one another without being copied. The top one wins. */
+/** Maps of properties that are stacked without being copied. The top layer takes precedence. */
 public final class Layers {
   public static final Layers NONE = new Layers(Map.of(), null);
 
@@ -18,7 +18,7 @@ public final class Layers {
     this.below = below;
   }
 
-  /** These layers, with the keys on top. */
+  /** Returns these layers with the given keys on top. */
   public Layers with(Map<String, Property> keys) {
     return keys.isEmpty() ? this : new Layers(keys, top.isEmpty() ? null : this);
   }
@@ -43,7 +43,7 @@ public final class Layers {
     return property != null && Boolean.parseBoolean(property.value().strip());
   }
 
-  /** The keys of every layer; one that is overridden comes more than once. */
+  /** Returns the keys of every layer. A key that is overridden appears more than once. */
   public Stream<String> keys() {
     return Stream.iterate(this, Objects::nonNull, layer -> layer.below)
         .flatMap(layer -> layer.top.keySet().stream());

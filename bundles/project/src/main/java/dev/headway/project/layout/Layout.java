@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What the names of a project's files say: its format, and which files define it. */
+/** Determines from the names of a project's files its format, and which files define it. */
 public final class Layout {
   public static final String JOB = ".job";
   public static final String PROPERTIES = ".properties";

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Explains what is odd about the way a project was zipped. */
+/** Explains why a project's zip has no flows. */
 public final class LayoutAdvice {
 
   private LayoutAdvice() {}

@@ -13,12 +13,12 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds files that hold a definition, but are not read because of how their names end. */
+/** Finds files that contain a definition, but are not read because their suffix is wrong. */
 public record MisnamedFiles(
     ProjectArchive archive, Layout layout, KeyUsage usage, Findings findings) {
   /**
-   * Notepad adds .txt, Windows hides it, and .yaml is a habit. Any other addition, such as .bak, is
-   * on purpose.
+   * Notepad adds .txt, which Windows hides, and people add .yaml out of habit. Any other extra
+   * suffix, such as .bak, is assumed to be deliberate.
    */
   private static final Pattern NEAR_SUFFIX =
       Pattern.compile("(?i)(?<=[^/])(\\.(?:job|flow|project|properties))(\\.txt|\\.ya?ml|\\h+)?$");
@@ -47,7 +47,7 @@ public record MisnamedFiles(
             "The file is not read: a project with a .project file has only .flow files, and one"
                 + " without has only .job files. Keep to one of the two formats.");
       } else if (!isSpeltRight && wouldBeRead(suffix, hasFlows) && holds(suffix, entry)) {
-        // A job or a flow may have been set aside in this way.
+        // The extra suffix may have been added on purpose, to disable a job or a flow.
         boolean mayBeMeant =
             hasFlows
                 && String.valueOf(end.group(2)).startsWith(".")
@@ -73,7 +73,10 @@ public record MisnamedFiles(
     };
   }
 
-  /** Data can have such a name too, so the keys in the file decide. */
+  /**
+   * A data file can have such a name too, so the keys in the file decide whether it is a
+   * definition.
+   */
   private boolean holds(String suffix, ArchiveEntry entry) throws IOException {
     byte[] content = archive.read(entry);
     return content != null

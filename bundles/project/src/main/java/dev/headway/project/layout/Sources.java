@@ -14,7 +14,7 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads an archive from end to end, so that damage shows now and not when a run unpacks it. */
+/** Reads a whole archive, so that damage is detected at upload and not when a run unpacks it. */
 public final class Sources {
   private Sources() {}
 
@@ -41,11 +41,11 @@ public final class Sources {
       findings.error(
           entry.location(),
           "The symbolic link leads to no file in the project. Zip the file that it"
-              + " stands for instead.");
+              + " points to instead.");
       return new SourceFile(entry.path(), null);
     }
     bytes.use(content.size(), entry.location());
-    // Its bytes, and its text at two bytes a character.
+    // Room for the file's bytes, and for its text at two bytes a character.
     Heap.requireRoom(3 * content.size(), entry.location());
     return new SourceFile(entry.path(), archive.read(content));
   }

@@ -81,9 +81,9 @@ public final class Unpacker {
   }
 
   /**
-   * A file gets a hard link, so that what a job writes under one name is read under the other. But
-   * {@code cp} and {@code mv} refuse to put a file over its own link, so jobs that may do that get
-   * copies.
+   * Repeats a folder's contents in another folder. Files are hard-linked, so what a job writes
+   * under one name can be read under the other. But {@code cp} and {@code mv} refuse to overwrite a
+   * file with its own hard link, so a project whose jobs may do that gets copies.
    */
   private static void repeatContents(Path from, Path to, boolean copies) throws IOException {
     try (DirectoryStream<Path> contents = Files.newDirectoryStream(from)) {
@@ -93,7 +93,8 @@ public final class Unpacker {
           continue;
         }
         if (Files.isSymbolicLink(original)) {
-          // Its own target could lead out of the project from one level higher.
+          // Link to the original link, because its own target could lead out of the project from
+          // one level higher.
           Files.createSymbolicLink(copy, to.relativize(original));
         } else if (Files.isDirectory(original)) {
           repeatContents(original, Files.createDirectory(copy), copies);
@@ -113,7 +114,8 @@ public final class Unpacker {
     try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
       sniffer = new ScriptSniffer(out);
       archive.copy(entry, sniffer);
-      // Windows has no executable bit to record, so there a script's first line stands in for it.
+      // Windows has no executable bit to record, so in a zip without modes a #! line makes a file
+      // executable.
       int mode = entry.stored().getUnixMode();
       executable = mode == 0 ? sniffer.namesInterpreter() : (mode & EXECUTE_BITS) != 0;
     }

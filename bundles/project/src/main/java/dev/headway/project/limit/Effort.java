@@ -1,8 +1,9 @@
 package dev.headway.project.limit;
 
 /**
- * The steps that a check may take. Flows share jobs and jobs share keys, so on a contrived project
- * an exact check is quadratic. Counting steps, not time, gives every machine the same findings.
+ * The number of steps that a check may take. Flows share jobs and jobs share keys, so on a
+ * contrived project an exact check is quadratic. Counting steps instead of time gives every machine
+ * the same findings.
  */
 public final class Effort {
   private long remaining;

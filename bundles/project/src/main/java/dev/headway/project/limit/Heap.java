@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Keeps a project that is within its limits from filling the heap that a server's other work needs.
+ * Keeps a project that is within its size limits from filling the heap that a server's other work
+ * needs.
  *
- * <p>The heap's use includes garbage, so it cannot show that room is lacking. When it is high, the
- * room is taken, by arrays that are held only softly. Java frees those before it runs out of
- * memory, and seldom earlier, so the room is there for as long as they are.
+ * <p>The heap's reported use includes garbage, so a high figure does not prove that memory is
+ * short. When the figure is high, this class tests by allocating the required amount as softly
+ * referenced arrays. The JVM frees those before it runs out of memory, and seldom earlier, so the
+ * memory is available for as long as they survive.
  */
 public final class Heap {
   private static final long ROOM = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 4);
@@ -21,7 +23,9 @@ public final class Heap {
 
   private Heap() {}
 
-  /** Refuses the project unless that many more bytes would still leave room. */
+  /**
+   * Refuses the project unless the heap can hold that many more bytes and still keep its reserve.
+   */
   public static void requireRoom(long bytes, Location location) {
     Runtime runtime = Runtime.getRuntime();
     long unused = runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
 
-/** A project is past a limit, so reading it stops here. */
+/** Thrown when a project exceeds a limit, which stops the reading. */
 public final class LimitException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

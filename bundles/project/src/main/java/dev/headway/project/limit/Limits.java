@@ -1,6 +1,9 @@
 package dev.headway.project.limit;
 
-/** How large a project may be. Each limit is above real use, and is listed in docs/flows.md. */
+/**
+ * How large a project may be. Each limit is above real use, and is listed in
+ * docs/reference/limits.md.
+ */
 public final class Limits {
   public static final int ENTRIES = 300_000;
   public static final int HEADER_BYTES = 32 << 20;

@@ -16,15 +16,15 @@ public final class Quota {
   private long uses;
   private boolean watchesHeap;
 
-  /** Takes what is counted as a plural noun, for the message. */
+  /** The unit is a plural noun for what is counted, and appears in the error message. */
   public Quota(long limit, String things) {
     this.limit = limit;
     this.things = things;
   }
 
   /**
-   * For what is held in memory as it is counted. Not for a project that has been accepted, whose
-   * runs must not be refused.
+   * Makes the quota also check the free heap, for items that are held in memory as they are
+   * counted. Do not use it for a project that has been accepted, whose runs must not be refused.
    */
   public Quota watchingHeap(boolean watches) {
     watchesHeap = watches;

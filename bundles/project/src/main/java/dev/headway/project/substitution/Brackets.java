@@ -17,11 +17,14 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds each {@code $(...)} in a job's values, and replaces those that have a value. */
+/** Finds each {@code $(...)} in a job's values, and replaces those that can be evaluated. */
 final class Brackets {
   private static final int MOST_EXPRESSIONS = 1000;
 
-  /** Its message follows the name of the key that holds the expression. */
+  /**
+   * An expression that cannot be evaluated. The message is a phrase that follows the name of the
+   * key with the expression.
+   */
   static final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -36,7 +39,10 @@ final class Brackets {
   private final ZonedDateTime now;
   private final Map<String, Property> properties;
 
-  /** An expression comes once for each key that uses the key it is written in. */
+  /**
+   * Results are cached, because an expression recurs in every key that refers to the key that
+   * contains it.
+   */
   private final Map<String, Optional<String>> results = new HashMap<>();
 
   Brackets(ZonedDateTime now, Map<String, Property> properties) {
@@ -45,9 +51,9 @@ final class Brackets {
   }
 
   /**
-   * The text with inner expressions evaluated before outer ones; null if it passes a limit.
+   * Evaluates the expressions in a text, inner ones first. Returns null if a limit is exceeded.
    *
-   * @throws Failure if what is plainly an expression has no value
+   * @throws Failure if text that is clearly an expression cannot be evaluated
    */
   @Nullable String evaluate(String value, int longestResult) {
     StringBuilder text = new StringBuilder(value.length());
@@ -98,7 +104,9 @@ final class Brackets {
     return bracket > 0 && text.charAt(bracket - 1) == '$';
   }
 
-  /** What follows the bracket, but no more than shows that it is too long. */
+  /**
+   * Returns the text after the bracket, cut one character past the maximum length of an expression.
+   */
   private static String excerpt(StringBuilder text, int bracket, int end) {
     return text.substring(bracket + 1, Math.min(end, bracket + 2 + Screen.LONGEST_EXPRESSION));
   }

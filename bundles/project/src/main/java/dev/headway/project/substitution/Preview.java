@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Substitutes at upload, as far as the project's own values allow. */
+/** Tries substitution at upload, as far as the project's own values allow. */
 public final class Preview {
   /** An expression such as withDayOfMonth(31) has a value on some days only. */
   private static final List<ZonedDateTime> SAMPLE_TIMES =
@@ -49,7 +49,10 @@ public final class Preview {
     }
   }
 
-  /** The key's value with only its names replaced, if the project sets them all. */
+  /**
+   * Returns the key's value with references expanded and expressions not evaluated, if the project
+   * sets every key that it refers to.
+   */
   public Optional<String> withNames(String key, Layers keys) {
     Map<String, Property> used = keysBehind(key, keys);
     try {
@@ -61,7 +64,7 @@ public final class Preview {
     }
   }
 
-  /** The key, and those of the project that its value uses, directly or not. */
+  /** Returns the key, and the project's keys that its value refers to, directly or indirectly. */
   public Map<String, Property> keysBehind(String key, Layers keys) {
     Map<String, Property> used = new HashMap<>();
     Deque<String> ahead = new ArrayDeque<>(List.of(key));
@@ -77,7 +80,10 @@ public final class Preview {
     return used;
   }
 
-  /** Why an expression in a text without names fails on any day, in words that follow its key. */
+  /**
+   * Returns why an expression in a text without references fails on every sample day, as a phrase
+   * that follows the key's name.
+   */
   public Optional<String> faultIn(String text) {
     return faults.computeIfAbsent(
         text,
@@ -93,7 +99,10 @@ public final class Preview {
         });
   }
 
-  /** Why an expression fails whatever the names in it stand for, in words that follow its key. */
+  /**
+   * Returns why an expression fails whatever values its references have, as a phrase that follows
+   * the key's name.
+   */
   public Optional<String> faultWithAnyValuesIn(String text) {
     if (REFERENCE_IN_A_NAME.matcher(text).find()) {
       return Optional.empty();

@@ -7,7 +7,10 @@ import java.util.Set;
 public final class References {
   private References() {}
 
-  /** The names that a value uses. Of {@code ${a${b}}} that is b, as the other depends on it. */
+  /**
+   * Returns the names that a value refers to. For {@code ${a${b}}} that is only b, because the
+   * outer name depends on it.
+   */
   public static Set<String> in(String value) {
     if (!value.contains("${")) {
       return Set.of();
@@ -26,7 +29,10 @@ public final class References {
     return !text.isEmpty() && text.chars().allMatch(unit -> isNameCharacter((char) unit));
   }
 
-  /** Where the name starts if a closing brace at the position would end a reference; else -1. */
+  /**
+   * Returns where the name starts if a closing brace at {@code end} would close a reference, or
+   * else -1.
+   */
   static int startOfName(CharSequence text, int end) {
     int start = end;
     while (start > 0 && isNameCharacter(text.charAt(start - 1))) {

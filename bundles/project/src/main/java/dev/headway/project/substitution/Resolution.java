@@ -28,11 +28,14 @@ final class Resolution {
   private static final int DEEPEST = 200;
 
   /**
-   * Stands for a verbatim value's dollar signs until the end. Unicode keeps it for internal use.
+   * Replaces the dollar signs of a verbatim value until substitution is finished. Unicode reserves
+   * this code point for internal use.
    */
   private static final char INERT_DOLLAR = '\uFDD0';
 
-  /** A value with its names replaced, and the length of the longest chain of keys behind it. */
+  /**
+   * A value with its references expanded, and the length of the longest chain of keys that it used.
+   */
   private record Expansion(String text, int depth) {}
 
   private final Map<String, Property> properties;
@@ -140,7 +143,10 @@ final class Resolution {
     return expansion;
   }
 
-  /** Looks back from each closing brace in what is already expanded, so that names can nest. */
+  /**
+   * Expands references. It looks back from each closing brace in the text that is already expanded,
+   * so that names can nest.
+   */
   private Expansion replaceNames(String key, Property property) throws InvalidJobException {
     String value = property.value();
     StringBuilder text = new StringBuilder(value.length() + 32);

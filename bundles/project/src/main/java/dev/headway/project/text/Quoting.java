@@ -1,6 +1,6 @@
 package dev.headway.project.text;
 
-/** Tells the quoted parts of a value from the rest, as a command is split. */
+/** Distinguishes the quoted parts of a value from the rest, as splitting a command does. */
 public final class Quoting {
   private static final char NONE = 0;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Puts a user's text and numbers into a message, keeping it to one readable line. */
+/** Formats a user's text and numbers for a message, and keeps the message to one readable line. */
 public final class Wording {
   private static final int LONGEST_QUOTE = 120;
   private static final int LONGEST_PATH = 20;
@@ -46,7 +46,10 @@ public final class Wording {
         .toString();
   }
 
-  /** A sentence to append, with a space before it, if a value seems to end in a comment. */
+  /**
+   * Returns a sentence to append, with a leading space, if a value seems to end in a comment.
+   * Otherwise returns the empty string.
+   */
   public static String commentIn(String value) {
     return COMMENT.matcher(value).find()
         ? " A comment after the value is read as part of it, so put it on a line of its own,"
@@ -58,7 +61,7 @@ public final class Wording {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
-  /** Writes {@code a -> b -> a} for the ring of a and b, leaving out the end of a long one. */
+  /** Writes {@code a -> b -> a} for the cycle of a and b. The end of a long cycle is omitted. */
   public static String ring(List<String> names) {
     List<String> shown = new ArrayList<>(names.subList(0, Math.min(names.size(), LONGEST_PATH)));
     if (shown.size() < names.size()) {
@@ -68,7 +71,7 @@ public final class Wording {
     return String.join(" -> ", shown);
   }
 
-  /** As in {@code <U+00A0 no-break space>}. */
+  /** Describes a character, as in {@code <U+00A0 no-break space>}. */
   private static String nameOf(int character) {
     return String.format(
         "<U+%04X%s>",

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Turns a value into text as Azkaban does. Its SnakeYAML 1.18 builds a String from whatever stands
- * there, and takes the items of a list for the arguments of the constructor.
+ * Converts a YAML value to text as Azkaban does. Azkaban's SnakeYAML 1.18 constructs a String from
+ * any value, and treats the items of a list as the constructor's arguments.
  */
 final class ConfigValues {
   private ConfigValues() {}

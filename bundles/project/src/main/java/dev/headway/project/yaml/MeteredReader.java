@@ -9,7 +9,7 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 
-/** Bounds the text of one value, because the time that SnakeYAML takes grows with its square. */
+/** Limits the length of one value, because SnakeYAML's time grows quadratically with it. */
 final class MeteredReader extends FilterReader {
   private Location previousValue;
   private int characters;

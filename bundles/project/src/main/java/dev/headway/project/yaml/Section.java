@@ -30,7 +30,10 @@ public final class Section {
     this.findings = findings;
   }
 
-  /** Takes what the value is, as the subject of a sentence, for the error if it is no map. */
+  /**
+   * Wraps a map. The subject describes the value, and starts the error message if the value is not
+   * a map.
+   */
   public static Optional<Section> of(
       YamlValue value, String subject, SourceFile file, Findings findings) {
     if (value instanceof Mapping map) {
@@ -54,16 +57,12 @@ public final class Section {
     return member == null ? location() : file.line(member.line());
   }
 
-  public List<String> keys() {
-    return mapping.members().stream().map(Member::key).toList();
-  }
-
   /** Whether the key has a value, of any shape. */
   public boolean has(String key) {
     return member(key) != null;
   }
 
-  /** Reports every other key, adding the advice to the message. */
+  /** Reports every key that is not in the list, and adds the advice to the message. */
   public void allowOnly(List<String> keys, String advice) {
     for (Member member : mapping.members()) {
       if (!keys.contains(member.key())) {
@@ -118,7 +117,8 @@ public final class Section {
   }
 
   /**
-   * The flat map under the key, with each value as the text that was written. The caller owns it.
+   * Returns the flat map under the key, with each value as the text that was written. The caller
+   * may modify the map.
    */
   public Map<String, Property> properties(String key) {
     List<Member> members = section(key).map(section -> section.mapping.members()).orElse(List.of());

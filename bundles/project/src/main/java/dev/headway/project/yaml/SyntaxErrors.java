@@ -11,7 +11,7 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
 
-/** Says in a user's terms why a file is not YAML. */
+/** Explains in a user's terms why a file is not valid YAML. */
 final class SyntaxErrors {
   private SyntaxErrors() {}
 
@@ -47,7 +47,8 @@ final class SyntaxErrors {
   private static Finding syntax(MarkedYAMLException failure, SourceFile file) {
     String problem = String.valueOf(failure.getProblem());
     String context = String.valueOf(failure.getContext());
-    // These show only further on, so the place where the construct began is the one to mend.
+    // The parser detects these errors only further on, so the start of the construct is the place
+    // to fix.
     boolean unfinished =
         problem.contains("end of stream")
             || problem.contains("<stream end>")

@@ -29,8 +29,8 @@ import org.yaml.snakeyaml.parser.Parser;
 
 /**
  * Builds a document from the parser's events. SnakeYAML's own tree keeps two marks and a window of
- * the source for each node, too much for 100,000 jobs. It also limits aliases by their number,
- * while what matters is how much they stand for.
+ * the source for each node, which is too much for 100,000 jobs. It also limits aliases by their
+ * number, while what matters is their expanded size.
  */
 final class TreeBuilder {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
@@ -185,7 +185,7 @@ final class TreeBuilder {
       } else if (name.isPlain() && name.text().equals(MERGE_KEY)) {
         merge(value, name.line(), merged);
       } else {
-        // Thousands of nodes have the same few keys.
+        // Interned, because thousands of nodes have the same few keys.
         put(new Member(name.text().intern(), name.line(), value), members);
       }
     }

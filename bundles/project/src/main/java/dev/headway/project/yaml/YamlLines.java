@@ -16,13 +16,17 @@ import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.Mark;
 
 /**
- * A look at a file's lines before it is parsed. It finds what pasting leaves behind, which the
- * parser would report far from its cause or take for text, and it keeps the comments.
+ * Scans a file's lines before it is parsed. It finds artefacts of pasting, such as code fences and
+ * Unicode spaces, which the parser would report far from their cause or accept as text. It also
+ * records the comments.
  */
 final class YamlLines {
   private static final Pattern FENCE = Pattern.compile("^\\h*+(```|~~~)");
 
-  /** In the indentation, after the dash of a list, or beside the colon of a key. */
+  /**
+   * Matches a Unicode space in the indentation, after the dash of a list item, or beside the colon
+   * of a key.
+   */
   private static final Pattern FALSE_SPACE =
       Pattern.compile(
           "^[ \\t-]*+(?:[\\w.-]++ *+:?+)?+([\\u00A0\\u2000-\\u200B\\u202F\\u2060\\u3000\\uFEFF])");
@@ -36,7 +40,7 @@ final class YamlLines {
 
   private final Map<Integer, String> linesWithComments = new HashMap<>();
 
-  /** Returns false, with an error reported, if parsing the file would only mislead. */
+  /** Returns false, and reports an error, if parsing the file would only give misleading errors. */
   boolean scan(Reader text, SourceFile file, Findings findings) throws IOException {
     BufferedReader lines = new BufferedReader(text);
     int keyOfBlock = NOT_IN_A_BLOCK;
@@ -72,7 +76,7 @@ final class YamlLines {
     return rest.startsWith("#") ? rest : "";
   }
 
-  /** What a block scalar holds is text, whatever it looks like. */
+  /** The content of a block scalar is text, whatever it looks like, so it is not checked. */
   private static boolean isInBlock(String line, int columnOfKey) {
     return line.chars().limit(columnOfKey + 1L).allMatch(character -> character == ' ');
   }

@@ -4,7 +4,10 @@ import dev.headway.core.project.Location;
 import dev.headway.project.limit.Limits;
 import dev.headway.project.limit.Quota;
 
-/** How much YAML a project has, counting what an alias stands for each time that it is used. */
+/**
+ * Limits how much YAML a project has. An alias counts with its expanded size each time that it is
+ * used.
+ */
 final class YamlQuota {
   private final Quota valueQuota =
       new Quota(Limits.YAML_VALUES, "YAML keys and values once aliases are expanded")

@@ -62,7 +62,7 @@ class ConditionsFuzzTest {
   private static final int ATOM = 3;
 
   /**
-   * A text, how tightly its outermost operator binds, and what it comes to by the rules of the
+   * A condition's text, the precedence of its outermost operator, and its value by the rules of the
    * manual.
    */
   private record Sample(String text, int binding, boolean value) {
@@ -100,7 +100,8 @@ class ConditionsFuzzTest {
             .as("seed %d: %s", seed, text)
             .matches(fault -> fault == null || fault instanceof Condition.NotANumberException);
       } else {
-        // A subclass, such as NumberFormatException, would be a library's words and not ours.
+        // A subclass, such as NumberFormatException, would carry a library's message and not
+        // Headway's.
         assertThat(refusal)
             .as("seed %d: %s", seed, text)
             .isExactlyInstanceOf(IllegalArgumentException.class)

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Compares with JEXL 2, as Azkaban runs it on a machine that is in the job's zone. */
 @Isolated
 class DateFormsTest {
-  /** On the machine it is still February. */
+  /** In the machine's zone it is still February at this instant. */
   private static final ZonedDateTime NOW =
       ZonedDateTime.parse("2024-03-01T07:08:09.012+08:00[Asia/Shanghai]");
 

@@ -218,7 +218,7 @@ class ExpressionsTest {
         .hasMessageNotContaining("swordfish");
   }
 
-  /** It fails if it is plainly an expression, and is otherwise left for the shell. */
+  /** Text that is clearly an expression must fail. Any other text must be left for the shell. */
   private static void assertIsNotEvaluated(String text) {
     try {
       assertThat(resolve(text)).isEqualTo(text).doesNotContain("new");

@@ -91,7 +91,7 @@ class SubstitutionsFuzzTest {
 
   private record Part(String text, String value) {}
 
-  /** It uses only keys before this one, so there is no circle. */
+  /** A part refers only to earlier keys, so there is no cycle. */
   private static Part part(Random random, int key, Map<String, String> known) {
     int left = random.nextInt(100);
     int right = random.nextInt(100);

@@ -28,7 +28,10 @@ public final class ConsoleAssets implements RouteGroup {
           "icon.svg", "image/svg+xml",
           "licences.txt", Reply.PLAIN);
 
-  /** In each URL, so that a browser can keep a file for good and still gets the next release's. */
+  /**
+   * A checksum that is added to each URL, so that a browser can cache a file for ever and still
+   * gets the next release's.
+   */
   private static final String VERSION = version();
 
   private static String version() {

@@ -2,7 +2,7 @@ package dev.headway.web.console;
 
 import dev.headway.http.Reply;
 
-/** The one page in which the console runs. It reads the URL itself. */
+/** The single page in which the console runs. The console reads the URL to choose its view. */
 public final class ConsolePage {
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; worker-src 'self'; "
@@ -11,8 +11,8 @@ public final class ConsolePage {
   private ConsolePage() {}
 
   /**
-   * The markup is not shown. It is for the programs that read pages, and may tell the console how
-   * to begin.
+   * Returns the page with hidden markup. The markup is for programs that scrape pages, and can also
+   * give the console its initial state.
    */
   public static Reply with(String hiddenMarkup) {
     return Reply.html(

@@ -6,14 +6,14 @@ import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.BufferUtil;
 
-/** A client's body, read as fast as the leader takes it. */
+/** Publishes a client's request body, which is read only as fast as the leader accepts it. */
 record ForwardedBody(Request request) implements Flow.Publisher<ByteBuffer> {
   @Override
   public void subscribe(Flow.Subscriber<? super ByteBuffer> leader) {
     Content.Source.asPublisher(request).subscribe(new Copier(leader));
   }
 
-  /** Jetty uses a chunk's memory again as soon as it has been handed over. */
+  /** Copies each chunk, because Jetty reuses a chunk's memory as soon as onNext returns. */
   private static final class Copier implements Flow.Subscriber<Content.Chunk> {
     private final Flow.Subscriber<? super ByteBuffer> leader;
     private Runnable askForAnother = () -> {};

@@ -34,8 +34,8 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Scheduler;
 
 /**
- * Passes a client's request from a standby to the leader, and the reply back. It lets go as soon as
- * the lease changes hands, since a leader that has frozen would never answer.
+ * Forwards a client's request from a standby to the leader, and relays the reply. It aborts as soon
+ * as the leader changes, because a frozen leader would never answer.
  */
 public final class Forwarder {
   private static final String TOKEN = "Headway-Server-Token";
@@ -43,7 +43,10 @@ public final class Forwarder {
   private static final String HOST = "Headway-Client-Host";
   private static final long LOOK_MILLIS = 250;
 
-  /** They describe one connection, or are the sender's own to set. */
+  /**
+   * The headers that are not forwarded: those that describe one connection, and those that the
+   * sender sets itself.
+   */
   private static final Pattern NOT_PASSED_ON =
       Pattern.compile(
           "(?i)connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|http2-settings|host|content-length|expect|date|headway-.*");
@@ -58,7 +61,10 @@ public final class Forwarder {
     this.client = HttpClients.create();
   }
 
-  /** If a standby has sent the request, makes it count as its client's, and returns true. */
+  /**
+   * Returns whether the request claims to be forwarded by a standby. If its token is valid, the
+   * original client's address and host are recorded on the request.
+   */
   public boolean unwrap(Request request) {
     String token = request.getHeaders().get(TOKEN);
     if (token != null && tokens.accepts(token)) {
@@ -69,8 +75,9 @@ public final class Forwarder {
   }
 
   /**
-   * True once the leader's reply is on its way to the client. False if nothing was sent, so that it
-   * can be tried again. Otherwise it fails with a {@link HttpFailure}.
+   * Forwards a request. The result is true once the leader's reply is being relayed, and false if
+   * nothing was sent, so that the request can be retried. Otherwise it fails with an {@link
+   * HttpFailure}.
    */
   public CompletableFuture<Boolean> forward(Request request, Response response, Callback callback) {
     Optional<String> leader = leadership.otherLeader();
@@ -148,7 +155,8 @@ public final class Forwarder {
                 ? stream
                 : HttpRequest.BodyPublishers.noBody();
     try {
-      // Clients leave brackets, quotes and braces in a query as they are, which a URI may not.
+      // Clients send brackets, quotes and braces in a query unescaped, which java.net.URI does not
+      // allow.
       String target =
           Pattern.compile("[^\\w.~%!$&'()*+,;=:@/?-]")
               .matcher(request.getHttpURI().getPathQuery())

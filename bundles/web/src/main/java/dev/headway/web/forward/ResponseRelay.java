@@ -9,13 +9,13 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
 
-/** The leader's reply, read as fast as the client takes it. */
+/** Relays the leader's reply, which is read only as fast as the client accepts it. */
 final class ResponseRelay implements Flow.Subscriber<List<ByteBuffer>> {
   private final Response client;
   private final CompletableFuture<Flow.Subscription> leader = new CompletableFuture<>();
   private final Callback.Completable over = new Callback.Completable();
 
-  /** The end can be announced while a write is under way. */
+  /** The last write. The end of the reply can be signalled while a write is still in progress. */
   private volatile CompletableFuture<Void> written = CompletableFuture.completedFuture(null);
 
   ResponseRelay(Response client, Callback callback) {
@@ -55,7 +55,7 @@ final class ResponseRelay implements Flow.Subscriber<List<ByteBuffer>> {
             });
   }
 
-  /** The reply is not ended properly, so the client cannot take it for whole. */
+  /** Aborts the response, so that the client cannot mistake a partial reply for a complete one. */
   @Override
   public void onError(Throwable fault) {
     var unused = leader.thenAccept(Flow.Subscription::cancel);

@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Running flows for past times. */
+/** The routes for backfills, which run flows for past times. */
 record BackfillRoutes(BackfillService backfills) {
   private static final String OF_FLOW = "/projects/{project}/flows/{flow}/backfills";
 
@@ -74,13 +74,21 @@ record BackfillRoutes(BackfillService backfills) {
                         .toList(),
                     BackfillJson::id));
     routes
-        .add("GET /backfills/{id}", "getBackfill", "How far a backfill has come. Needs READ.")
+        .add("GET /backfills/{id}", "getBackfill", "A backfill and its progress. Needs READ.")
         .answers(
             BackfillJson.class,
             (call, none) -> toJson(backfills.get(call.caller(), call.path().number("id"))));
-    add(routes, "pause", Backfill.State.PAUSED, "Lets its runs go on, and starts no others.");
+    add(
+        routes,
+        "pause",
+        Backfill.State.PAUSED,
+        "Pauses a backfill. Its unfinished runs continue, and no others start.");
     add(routes, "resume", Backfill.State.RUNNING, "Ends a pause.");
-    add(routes, "cancel", Backfill.State.CANCELLED, "Kills its runs, and starts no others.");
+    add(
+        routes,
+        "cancel",
+        Backfill.State.CANCELLED,
+        "Cancels a backfill. Its unfinished runs are killed, and no others start.");
   }
 
   private void add(Routes routes, String verb, Backfill.State state, String summary) {

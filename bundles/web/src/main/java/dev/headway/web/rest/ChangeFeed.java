@@ -20,7 +20,7 @@ final class ChangeFeed implements EventStream.Source {
   private final Invocation call;
   private final LiveRoutes.EventFilter filter;
 
-  /** Whether it begins with the status of the filter's run, and ends with that run. */
+  /** Whether the stream begins with the status of the filter's run, and ends when that run ends. */
   private final boolean spansRun;
 
   private @Nullable RunEventQueue watch;
@@ -65,7 +65,9 @@ final class ChangeFeed implements EventStream.Source {
     return changes.hasMore() ? EventStream.Rest.MORE : EventStream.Rest.NONE_YET;
   }
 
-  /** Read after the watch has started, so that no change falls between them. */
+  /**
+   * The status is read after the subscription has started, so that no change is missed in between.
+   */
   private List<RunEvent> status() {
     long id = filter.run().orElseThrow();
     return List.of(new RunEvent.RunChanged(id, runs.summary(call.caller(), id).run().status()));

@@ -14,7 +14,7 @@ import dev.headway.web.rest.route.Routes;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How the workers are used. */
+/** The routes that manage workers, queues, pools and job-type bundles. */
 record ClusterRoutes(ClusterService fleet) {
   private static final String ADMINS = " For admins of the server.";
 
@@ -23,12 +23,12 @@ record ClusterRoutes(ClusterService fleet) {
         routes,
         "drain",
         ClusterRules.Standing.DRAINING,
-        "Gives a worker no new runs. Those that it has go on.");
+        "Gives a worker no new runs. Its current runs continue.");
     addStanding(
         routes,
         "decommission",
         ClusterRules.Standing.DECOMMISSIONED,
-        "Gives a worker up at once, with all that it has, and stops it if it can be reached.");
+        "Removes a worker at once, abandoning all its work, and stops it if it can be reached.");
     addStanding(
         routes, "resume", ClusterRules.Standing.ACTIVE, "Lets a worker have new runs again.");
 
@@ -67,7 +67,7 @@ record ClusterRoutes(ClusterService fleet) {
         .add(
             "GET /bundles",
             "listBundles",
-            "The job-type bundles that are installed on all workers. /workers says how each has taken them.")
+            "The job-type bundles that are installed on all workers. /workers shows their state on each worker.")
         .taking(PageQuery.class)
         .lists(
             BundleJson.class,
@@ -81,7 +81,8 @@ record ClusterRoutes(ClusterService fleet) {
         .add(
             "POST /bundles",
             "installBundle",
-            "Installs a job-type bundle on all workers, in place of one of its name." + ADMINS)
+            "Installs a job-type bundle on all workers, replacing any bundle of the same name."
+                + ADMINS)
         .createsFromZip(
             BundleJson.class,
             (call, none) -> {
@@ -92,11 +93,13 @@ record ClusterRoutes(ClusterService fleet) {
         .add(
             "POST /bundles/{name}/roll-back",
             "rollBackBundle",
-            "Gives all workers the jar that a bundle replaced." + ADMINS)
+            "Rolls a bundle back, on all workers, to the jar that it replaced." + ADMINS)
         .does((call, none) -> fleet.rollBack(call.caller(), call.text("name")));
     routes
         .add(
-            "DELETE /bundles/{name}", "uninstallBundle", "Takes a bundle off all workers." + ADMINS)
+            "DELETE /bundles/{name}",
+            "uninstallBundle",
+            "Uninstalls a bundle from all workers." + ADMINS)
         .does((call, none) -> fleet.uninstall(call.caller(), call.text("name")));
   }
 

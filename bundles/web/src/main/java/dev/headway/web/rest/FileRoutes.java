@@ -8,11 +8,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What a project's versions hold. */
+/** The routes for the files of a project's versions. */
 record FileRoutes(ProjectFileService contents) {
   private static final String VERSION = "/projects/{project}/versions/{version}";
 
-  record FileJson(String path, long size, @Description("Its CRC-32.") long checksum) {}
+  record FileJson(String path, long size, @Description("The file's CRC-32.") long checksum) {}
 
   record FileList(List<FileJson> files) {}
 

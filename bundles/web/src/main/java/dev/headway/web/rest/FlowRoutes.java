@@ -30,14 +30,14 @@ record FlowRoutes(FlowService flows, RunService runs) {
       Optional<String> condition,
       @Description("For an embedded flow, the name under which to ask for it.")
           Optional<String> flow,
-      @Description("For an embedded flow, its own.") Optional<List<GraphNode>> nodes) {}
+      @Description("For an embedded flow, the nodes inside it.") Optional<List<GraphNode>> nodes) {}
 
   record JobJson(
       String name,
       String type,
       String file,
-      @Description("Its own keys, as uploaded.") Map<String, String> properties,
-      @Description("What replaces them until the next upload.")
+      @Description("The job's own properties, as uploaded.") Map<String, String> properties,
+      @Description("The properties that replace the job's own until the next upload.")
           Optional<Map<String, String>> override) {}
 
   void addTo(Routes routes) {

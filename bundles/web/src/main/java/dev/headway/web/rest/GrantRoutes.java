@@ -7,7 +7,10 @@ import dev.headway.web.rest.route.Routes;
 import java.util.Locale;
 import java.util.Set;
 
-/** A project's grants, proxy users and trust. The project itself lists them. */
+/**
+ * The routes that change a project's grants, proxy users and trust. They are read as part of the
+ * project.
+ */
 record GrantRoutes(GrantService grants) {
 
   void addTo(Routes routes) {

@@ -18,41 +18,41 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A flow's jobs against its runs. */
+/** The route for the grid, which shows the status of each job of a flow in each of its runs. */
 record GridRoutes(RunService runs) {
   private static final int MOST_RUNS = 40;
   private static final int MOST_ROWS = 300;
 
-  /** Each run is read whole, so a large flow gets fewer. */
+  /** Each run is read in full, so the grid of a large flow has fewer runs. */
   private static final int MOST_JOBS_READ = 50_000;
 
   record GridQuery(
       @Description("Only the jobs whose nested ids hold this, in any case.")
           Optional<String> search,
-      @Description("The 'next' of the reply before.") Optional<Long> after) {}
+      @Description("The value of 'next' in the previous reply.") Optional<Long> after) {}
 
   record Grid(
       @Description("Newest first: up to 40.") List<RunJson> runs,
       @Description("Up to 300, in the order in which they can run.") List<GridRow> rows,
       @Description("How many rows there would be with no limit.") int rowCount,
-      @Description("Give it as 'after' for the runs before these.") Optional<Long> next) {}
+      @Description("Pass it as 'after' to get the older runs.") Optional<Long> next) {}
 
   record GridRow(
       @Description("Its nested id.") String job,
-      @Description("Of the runs that have the job.") List<GridCell> cells) {}
+      @Description("One cell for each run that has the job.") List<GridCell> cells) {}
 
   record GridCell(
       long run,
       Status status,
       int attempt,
-      @Description("Once it has ended.") Optional<Long> millis) {}
+      @Description("The job's duration, once it has ended.") Optional<Long> millis) {}
 
   void addTo(Routes routes) {
     routes
         .add(
             "GET /projects/{project}/flows/{flow}/grid",
             "getGrid",
-            "How each job of a flow stands in each of its runs. Needs READ.")
+            "The status of each job of a flow in each of its runs. Needs READ.")
         .taking(GridQuery.class)
         .answers(Grid.class, this::grid);
   }
@@ -104,7 +104,7 @@ record GridRoutes(RunService runs) {
             : Optional.of(job.endTime() - job.startTime()));
   }
 
-  /** Each job after its parents. */
+  /** Returns the jobs in topological order, each after its parents. */
   private static Stream<NodeView> inOrder(NodeView flow) {
     Map<String, List<NodeView>> children = new HashMap<>();
     Map<String, Integer> unseenParents = new HashMap<>();

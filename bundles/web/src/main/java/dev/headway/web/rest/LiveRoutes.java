@@ -10,17 +10,18 @@ import dev.headway.web.rest.route.Routes;
 import java.util.Map;
 import java.util.Optional;
 
-/** Changes and logs as they happen, by server-sent events. */
+/** The routes that stream changes and logs as server-sent events. */
 record LiveRoutes(RunService runs, LogService logs) {
 
   record EventFilter(
-      @Description("Only this run's, even after its end.") Optional<Long> run,
+      @Description("Sends only this run's events, and continues after the run has ended.")
+          Optional<Long> run,
       @Description("True to leave out the job events.") Optional<Boolean> isBrief) {}
 
   record RunLogStart(@Description(LogRoutes.OFFSET) Optional<Long> offset) {}
 
   record JobLogStart(
-      @Description("Only this one. Default: the latest, and those that follow it.")
+      @Description("Follows only this attempt. Default: the latest attempt, and any later ones.")
           Optional<Integer> attempt,
       @Description(LogRoutes.OFFSET) Optional<Long> offset) {}
 

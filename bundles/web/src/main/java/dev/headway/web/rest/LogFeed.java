@@ -22,16 +22,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a log as it grows. Events only say when to look: the text comes from the store, so none is
- * lost or sent twice.
+ * Sends a log as it grows. Run events only trigger a read. The text always comes from the store, so
+ * none is lost or sent twice.
  */
 final class LogFeed implements EventStream.Source {
   private static final int PIECE = 128 * 1024;
   private static final Pattern POSITION = Pattern.compile("(\\d{1,9}):(\\d{1,18})");
 
-  record LogEnd(@Description("That of the job, or of the run.") Status status) {}
+  record LogEnd(
+      @Description("The status of the job, or of the run for the run's own log.") Status status) {}
 
-  /** Where the job, or else the run, stands. */
+  /** The state of the job whose log is followed, or of the run for the run's own log. */
   private record Standing(Status status, int attempt, boolean isOver) {}
 
   private final RunService runs;
@@ -44,7 +45,7 @@ final class LogFeed implements EventStream.Source {
   private @Nullable RunEventQueue watch;
   private @Nullable Standing standing;
 
-  /** Refuses at once what cannot be followed. */
+  /** Throws at once if the run or the job does not exist, or the caller may not read it. */
   LogFeed(
       RunService runs,
       LogService logs,
@@ -77,7 +78,7 @@ final class LogFeed implements EventStream.Source {
     do {
       hasChanged |= changes.next(() -> reader).stream().anyMatch(this::changesStanding);
     } while (changes.hasMore());
-    // Known before the log is read, so that an end comes after all of its text.
+    // Read the state before the log, so that the end event is sent only after all the text.
     if (standing == null || hasChanged) {
       standing = look();
     }

@@ -14,10 +14,10 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The logs of runs, jobs and tasks: by pages, searched, and whole. */
+/** The routes that page through, search and download the logs of runs, jobs and tasks. */
 record LogRoutes(LogService logs) {
   static final String OFFSET = "In bytes. Default: 0.";
-  static final String ATTEMPT = "Of a job or a task. Default: the latest.";
+  static final String ATTEMPT = "The attempt of a job or a task. Default: the latest.";
   private static final int USUAL_LENGTH = 1 << 20;
 
   record LogRange(
@@ -28,16 +28,20 @@ record LogRoutes(LogService logs) {
 
   record LogSearch(
       @Description(ATTEMPT) Optional<Integer> attempt,
-      @Description("The letters A to Z match in either case. Default: whatever tells of an error.")
+      @Description(
+              "The text to find. The letters A to Z match in either case. Default: lines that report an error.")
           Optional<String> text,
-      @Description("The 'next' of the reply before. Default: 0.") Optional<Long> offset) {}
+      @Description("The value of 'next' in the previous reply. Default: 0.")
+          Optional<Long> offset) {}
 
   record LogMatches(
       List<LogMatch> matches,
-      @Description("Where to go on, unless the search has reached the end.") Optional<Long> next,
+      @Description("The offset at which to continue, unless the search has reached the end.")
+          Optional<Long> next,
       long size) {}
 
-  record LogMatch(@Description("Of the line's start.") long offset, String excerpt) {}
+  record LogMatch(
+      @Description("The byte offset at which the line starts.") long offset, String excerpt) {}
 
   record LogAttempt(@Description(ATTEMPT) Optional<Integer> attempt) {}
 

@@ -6,17 +6,17 @@ import dev.headway.http.Reply;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Routes;
 
-/** Logins, for browsers. */
+/** The routes with which browsers log in and out. */
 record LoginRoutes(Authenticator identification) {
   void addTo(Routes routes) {
     routes
         .add(
             "POST /login",
             "logIn",
-            "Sets the cookie of a login. Needs the name and the password, as Basic.")
+            "Logs in and sets the session cookie. Needs the name and the password, by Basic authentication.")
         .setsCookie((call, none) -> Reply.text("").withCookie(Authenticator.COOKIE, logIn(call)));
     routes
-        .add("DELETE /login", "logOut", "Ends the login that the cookie stands for.")
+        .add("DELETE /login", "logOut", "Ends the login that the cookie identifies.")
         .setsCookie(
             (call, none) -> {
               refuseCrossSite(call);
@@ -25,7 +25,7 @@ record LoginRoutes(Authenticator identification) {
             });
   }
 
-  /** Not by a token, whose login would outlast it. */
+  /** A login needs a password and not a token, because the login would outlast the token. */
   private String logIn(Invocation call) {
     refuseCrossSite(call);
     if (!Authenticator.hasPassword(call.exchange())) {

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The state of things, in one reply. */
+/** The route for the overview of failed, late, running and waiting work. */
 record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipService succession) {
   private static final int MOST_NAMES = 5;
 
@@ -35,7 +35,7 @@ record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipServic
         .add(
             "GET /overview",
             "getOverview",
-            "What has failed, is late, runs, waits and is due, of what the caller may read. Up to 20 of each kind.")
+            "The failed, late, running, waiting and due work that the caller may read, up to 20 items of each kind.")
         .answers(Overview.class, (call, none) -> overview(call.caller()));
   }
 

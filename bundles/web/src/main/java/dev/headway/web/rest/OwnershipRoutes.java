@@ -7,7 +7,7 @@ import dev.headway.application.OwnershipService;
 import dev.headway.web.rest.route.Routes;
 import java.util.List;
 
-/** What runs in a user's name, and handing it over. */
+/** The routes that list the work that runs as a user, and transfer it. */
 record OwnershipRoutes(OwnershipService succession) {
 
   void addTo(Routes routes) {
@@ -24,7 +24,7 @@ record OwnershipRoutes(OwnershipService succession) {
         .add(
             "POST /users/{user}/hand-over",
             "handOverWork",
-            "Gives them to another user, and resumes those that were paused for want of theirs. For admins of the server; a project's admin can take over that project's.")
+            "Transfers a user's schedules and backfills to another user, and resumes those that were paused because of the previous owner. For admins of the server; a project's admin can take over those of that project.")
         .taking(HandOver.class)
         .answers(
             OwnedWorkList.class,

@@ -27,7 +27,7 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
 
   record UploadQuery(
       @Description(
-              "For a project from another scheduler: that one's zone. The triggers in its files get it, and new ones arrive paused.")
+              "For a project from another scheduler, that scheduler's time zone. The triggers in its files get this zone, and new ones are created paused.")
           Optional<String> importedFromZone,
       @Description("Whether a warning refuses the upload, as an error does.")
           Optional<Boolean> strict,
@@ -35,7 +35,7 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
               "If there is no project of that name, one is created with this description, unless the upload is refused.")
           Optional<String> createAs) {}
 
-  /** An upload that its findings refuse. */
+  /** An upload was refused because of its findings. */
   static final class FaultyProjectException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -93,7 +93,7 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .add(
             "DELETE /projects/{project}",
             "deleteProject",
-            "Frees a project's name. Its runs go on, and stay on record. Needs ADMIN.")
+            "Deletes a project, which frees its name. Its unfinished runs continue, and its history is kept. Needs ADMIN.")
         .does((call, none) -> projects.delete(call.caller(), call.project()));
     routes
         .add(

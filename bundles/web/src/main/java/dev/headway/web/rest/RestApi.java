@@ -35,8 +35,8 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicyOption;
 
 /**
- * Headway's own API. Every route but its description needs a known caller, and no body is read
- * before that is settled.
+ * Serves {@code /api/v1}. Every route except the OpenAPI description needs an authenticated caller,
+ * and no body is read before authentication.
  */
 @Component(immediate = true)
 public final class RestApi implements RouteGroup {
@@ -62,7 +62,7 @@ public final class RestApi implements RouteGroup {
     this.version = ProcessSettings.VERSION.from(settings);
   }
 
-  /** Written when it is first asked for, which keeps it out of the start. */
+  /** The description is generated on first use, so that it does not slow the server's start. */
   private synchronized String description() {
     if (description == null) {
       description = OpenApi.of(routes, ROOT, version, Problem.class);
@@ -143,7 +143,7 @@ public final class RestApi implements RouteGroup {
         "This needs an API token that is still valid, or the right user name and password.");
   }
 
-  /** A plus sign in a path is itself. */
+  /** Splits and decodes a path. A plus sign in a path is a literal plus, not a space. */
   private static List<String> segments(String path) {
     try {
       return Stream.of(path.split("/", -1))
@@ -158,7 +158,8 @@ public final class RestApi implements RouteGroup {
   @Override
   public Reply failure(int status, String message) {
     Reply reply = reply(status, new Problem(message, Optional.empty(), Optional.empty()));
-    // Not Basic: a browser would ask for the password, and then send it along for any site.
+    // The challenge is not Basic, because a browser would then prompt for the password and also
+    // send it with requests from other sites.
     return status == HttpStatus.UNAUTHORIZED_401
         ? reply.withHeader("WWW-Authenticate", "Bearer")
         : reply;

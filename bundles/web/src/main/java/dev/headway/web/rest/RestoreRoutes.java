@@ -12,7 +12,7 @@ import dev.headway.web.rest.route.Routes;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** The hold after a restore. */
+/** The routes for the hold after a restore. */
 record RestoreRoutes(RestoreService restoring, ProjectService projects) {
   private static final String ADMINS = " For admins of the server.";
 

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Starting, reading and steering runs. */
+/** The routes that start, read and control runs. */
 record RunRoutes(RunService runs) {
 
   record RunFilter(
@@ -35,9 +35,9 @@ record RunRoutes(RunService runs) {
       Optional<String> flow,
       Optional<List<Status>> status,
       Optional<String> user,
-      @Description("Submitted then or later: a date or a time; with no offset, in UTC.")
+      @Description("Only runs submitted at or after this date or time; with no offset, in UTC.")
           Optional<String> from,
-      @Description("Submitted before then.") Optional<String> until,
+      @Description("Only runs submitted before this date or time.") Optional<String> until,
       @Description(PageQuery.AFTER) Optional<String> after,
       @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
 
@@ -45,7 +45,8 @@ record RunRoutes(RunService runs) {
 
   record JobProperties(
       List<PropertyJson> properties,
-      @Description("Present if they are not, or not all, those that the attempt ran with.")
+      @Description(
+              "Present if the properties are incomplete, or are not those that the attempt ran with.")
           Optional<String> note) {
     static JobProperties of(AttemptProperties given) {
       return new JobProperties(
@@ -56,10 +57,11 @@ record RunRoutes(RunService runs) {
 
   record PropertyJson(
       String key,
-      @Description("Before substitution.") String written,
+      @Description("The value before substitution.") String written,
       @Description("Absent if it cannot be resolved.") Optional<String> value,
-      @Description("Why it cannot.") Optional<String> fault,
-      @Description("A file and a line, or a few words.") String origin) {
+      @Description("Why the value cannot be resolved.") Optional<String> fault,
+      @Description("Where the value was set: a file and a line, or a short description.")
+          String origin) {
     static PropertyJson of(ResolvedProperty property) {
       return new PropertyJson(
           property.key(),
@@ -121,9 +123,9 @@ record RunRoutes(RunService runs) {
         routes,
         "pause",
         RunControl.PAUSE,
-        "Lets queued and running jobs go on, and gives no other its turn.");
+        "Pauses a run. Queued and running jobs continue, and no other job is queued.");
     add(routes, "resume", RunControl.RESUME, "Ends a pause.");
-    add(routes, "kill", RunControl.CANCEL, "Kills what runs, and cancels the rest.");
+    add(routes, "kill", RunControl.CANCEL, "Kills the running jobs, and cancels the rest.");
     control(
             routes,
             "retry",

@@ -63,7 +63,7 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
         .add(
             "PUT " + ONE,
             "setSchedule",
-            "Adds or replaces a schedule. Azkaban's routes mean the one named default. Needs SCHEDULE.")
+            "Adds or replaces a schedule. Azkaban's routes work on the schedule named default. Needs SCHEDULE.")
         .taking(ScheduleSetting.class)
         .answers(
             ScheduleJson.class,
@@ -114,7 +114,7 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
         .add(
             "GET " + ONE + "/ticks",
             "listTicks",
-            "What came of each tick, newest first. Needs READ.")
+            "The outcome of each tick, newest first. Needs READ.")
         .taking(PageQuery.class)
         .lists(
             TickJson.class,
@@ -134,7 +134,7 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
         .add(
             "POST /projects/{project}/events/{name}",
             "postEvent",
-            "Tells the ticks that wait for this event. Needs EXECUTE.")
+            "Posts an event to the ticks that wait for it. Needs EXECUTE.")
         .taking(Event.class)
         .does(
             (call, event) ->

@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The server as a whole, and the audit log. */
+/**
+ * The routes for workers, job types, the OSGi framework, admission, the audit log and the outbox.
+ */
 record SiteRoutes(SiteService site, ProjectService projects, FrameworkService internals) {
 
   record Admission(@Description("While false, runs are accepted and wait.") boolean isOpen) {}
@@ -33,7 +35,7 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
       Instant time,
       String user,
       Optional<Long> projectId,
-      @Description("Its name, until it is purged.") Optional<String> project,
+      @Description("The project's name, until the project is purged.") Optional<String> project,
       String type,
       String message) {
     static Page<AuditEntry> page(
@@ -120,7 +122,7 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         .add(
             "PUT /admission",
             "setAdmission",
-            "Stops runs from beginning, or lets them. For admins of the server.")
+            "Sets whether runs may begin. For admins of the server.")
         .taking(Admission.class)
         .does((call, body) -> site.setAdmitting(call.caller(), body.isOpen()));
     routes

@@ -17,7 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** When schedules have ticked, and when they will. */
+/** The routes for the past and future ticks of schedules. */
 record TimelineRoutes(ScheduleService timers, Clock clock) {
   private static final int MOST_TICKS = 100;
   private static final int PREVIEWED = 5;
@@ -34,14 +34,14 @@ record TimelineRoutes(ScheduleService timers, Clock clock) {
       @Description("Newest first: up to 100.") List<TickJson> past,
       @Description("Up to 100.") List<Instant> coming) {}
 
-  record Preview(@Description("Up to five.") List<Instant> times) {}
+  record Preview(@Description("At most five are listed.") List<Instant> times) {}
 
   void addTo(Routes routes) {
     routes
         .add(
             "GET /timeline",
             "listTimelines",
-            "The schedules that the caller may read, oldest first, with their ticks around the present.")
+            "The schedules that the caller may read, oldest first, with their recent and upcoming ticks.")
         .taking(TimelineQuery.class)
         .lists(Timeline.class, this::list);
     routes

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 /**
  * A request that has been matched to a route.
  *
- * @param present finds the caller again, for a stream that may outlast a token or a right
+ * @param present authenticates the caller again, for a stream that may outlast a token or a right
  */
 public record Invocation(
     Caller caller, Supplier<Caller> present, Exchange exchange, Parameters path) {

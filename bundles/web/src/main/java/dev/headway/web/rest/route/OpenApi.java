@@ -23,7 +23,10 @@ public final class OpenApi {
 
   private OpenApi() {}
 
-  /** The problem is the record that every failure holds. */
+  /**
+   * Returns the description as JSON. {@code problem} is the record in the body of every error
+   * reply.
+   */
   public static String of(List<Route> routes, String root, String version, Class<?> problem) {
     OpenApi api = new OpenApi();
     Map<String, Map<String, Object>> paths = new LinkedHashMap<>();
@@ -101,7 +104,11 @@ public final class OpenApi {
             Integer.toString(route.status()),
             response(route.output()),
             "default",
-            object("description", "A refusal, or a fault.", "content", json(schema(problem)))));
+            object(
+                "description",
+                "The request was refused, or failed.",
+                "content",
+                json(schema(problem)))));
     return operation;
   }
 
@@ -127,7 +134,7 @@ public final class OpenApi {
                           "type",
                           "string",
                           "description",
-                          "Give it as 'after' for the next page. Absent on the last.")))));
+                          "Pass it as 'after' to get the next page. Absent on the last page.")))));
     } else if (output instanceof Route.File file) {
       response.put("content", object(file.type(), object()));
     } else if (output instanceof Route.Events events) {
@@ -169,7 +176,8 @@ public final class OpenApi {
   private Map<String, Object> reference(JsonShape.Members shape) {
     String name = shape.type().getSimpleName().replaceFirst("Json$", "");
     Map<String, Object> properties = object();
-    // Entered before its members are, since a record may hold itself.
+    // The schema is registered before its members are described, because a record may contain
+    // itself.
     if (schemas.putIfAbsent(
             name,
             object(
@@ -192,7 +200,7 @@ public final class OpenApi {
     return object("application/json", object("schema", schema));
   }
 
-  /** Takes names and values in turn, and keeps their order. */
+  /** Builds an ordered map from alternating names and values. */
   private static Map<String, Object> object(Object... namesAndValues) {
     Map<String, Object> object = new LinkedHashMap<>();
     for (int i = 0; i < namesAndValues.length; i += 2) {

@@ -19,7 +19,7 @@ public record PageQuery(
 
   private static final int MOST = 1000;
 
-  public static final String AFTER = "The 'next' of the page before.";
+  public static final String AFTER = "The value of 'next' in the previous page.";
 
   public static final String LIMIT =
       "How many items, from 1 to " + MOST + ". Default: " + USUAL + ".";
@@ -32,12 +32,18 @@ public record PageQuery(
     return size;
   }
 
-  /** For a list in the order of its ids. */
+  /**
+   * Returns the cursor as an id, for a list that is ordered by id, or {@code atStart} on the first
+   * page.
+   */
   public long afterId(long atStart) {
     return after.map(id -> new Parameters(Map.of("after", id)).number("after")).orElse(atStart);
   }
 
-  /** Takes one item more than the size, if there is one, to tell whether a page follows. */
+  /**
+   * Builds a page. Pass one item more than the page size, if there is one, to show that another
+   * page follows.
+   */
   public <T> Page<T> of(List<T> items, Function<T, Object> key) {
     return items.size() <= size()
         ? new Page<>(items, Optional.empty())
@@ -45,7 +51,10 @@ public record PageQuery(
             items.subList(0, size()), Optional.of(key.apply(items.get(size() - 1)).toString()));
   }
 
-  /** A page of a whole list, by name. An item that comes or goes in between shifts no other. */
+  /**
+   * Builds a page from a whole list, ordered by name. The cursor is a name, so adding or removing
+   * an item between requests does not shift the others.
+   */
   public <T> Page<T> byName(Stream<T> all, Function<T, String> name) {
     Comparator<String> order =
         String.CASE_INSENSITIVE_ORDER.thenComparing(Comparator.naturalOrder());

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * One operation of the API, with all that its description needs.
+ * One operation of the API, with everything that its OpenAPI description needs.
  *
- * @param path below the API's root, with {@code {names}} for the parts that vary
+ * @param path below the API's root, with {@code {names}} for its variables
  * @param input a record: the query of a GET or of an upload, or else the body
  */
 public record Route(
@@ -41,7 +41,7 @@ public record Route(
   /** No body. */
   public record Nothing() implements Output {}
 
-  /** The values of the path's varying parts, if the decoded segments are this route's. */
+  /** Returns the values of the path's variables, if the decoded segments match this route. */
   public Optional<Map<String, String>> match(List<String> segments) {
     String[] own = path.substring(1).split("/", -1);
     Map<String, String> values = new HashMap<>();

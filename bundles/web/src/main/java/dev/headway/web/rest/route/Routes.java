@@ -15,7 +15,8 @@ import java.util.function.Function;
 import org.eclipse.jetty.http.HttpStatus;
 
 /**
- * The table of the API's operations. A route's handler must give the type that the route declares.
+ * The table of the API's operations. A route's handler must return the type that the route
+ * declares.
  */
 public final class Routes {
 
@@ -30,7 +31,7 @@ public final class Routes {
     return all;
   }
 
-  /** A route whose reply has yet to be named. */
+  /** Builds a route. The route is added to the table when its reply and handler are given. */
   public final class Draft<I> {
     private final String signature;
     private final String id;

@@ -1,0 +1,2 @@
+/** Looks up and authenticates users on an LDAP server. */
+package dev.headway.auth.ldap;

@@ -1,0 +1,2 @@
+/** The HTTP client with which commands call a server. */
+package dev.headway.cli.client;

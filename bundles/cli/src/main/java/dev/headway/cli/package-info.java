@@ -1,0 +1,2 @@
+/** Parses the command line and runs its command. */
+package dev.headway.cli;

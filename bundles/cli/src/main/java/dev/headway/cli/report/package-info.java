@@ -1,0 +1,2 @@
+/** Formats tables, lists and durations for the output of commands. */
+package dev.headway.cli.report;

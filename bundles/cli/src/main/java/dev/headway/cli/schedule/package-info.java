@@ -1,0 +1,2 @@
+/** The commands for schedules, backfills and events. */
+package dev.headway.cli.schedule;

@@ -1,0 +1,2 @@
+/** Serves the server's metrics to Prometheus. */
+package dev.headway.metrics;

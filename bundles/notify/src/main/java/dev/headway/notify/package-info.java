@@ -1,0 +1,2 @@
+/** Delivers the notices in the outbox as mail, callbacks and webhooks. */
+package dev.headway.notify;

@@ -1,0 +1,2 @@
+/** Evaluates {@code $(...)} expressions with a restricted JEXL. */
+package dev.headway.project.expression;

@@ -1,0 +1,2 @@
+/** Limits the size of a project, and the memory and work that reading it may take. */
+package dev.headway.project.limit;

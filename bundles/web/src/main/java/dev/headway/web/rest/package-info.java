@@ -1,0 +1,2 @@
+/** The routes of /api/v1. */
+package dev.headway.web.rest;
