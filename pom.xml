@@ -50,10 +50,11 @@
     <module>bundles/auth</module>
     <module>bundles/application</module>
     <module>bundles/api</module>
+    <module>bundles/runtime</module>
+    <module>testing/server</module>
     <module>console</module>
     <module>bundles/web</module>
     <module>bundles/azkaban</module>
-    <module>bundles/runtime</module>
     <module>bundles/cli</module>
     <module>examples/jobtype-hello</module>
     <module>run</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>test-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -581,6 +587,21 @@
           <groupId>org.apache.maven.plugins</groupId>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <!-- The tests are too brief to gain from the optimising compiler. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <environmentVariables>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.apache.maven.plugins</groupId>

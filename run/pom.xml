@@ -155,9 +155,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.networknt</groupId>
-      <artifactId>json-schema-validator</artifactId>
-      <version>1.5.9</version>
+      <groupId>dev.headway</groupId>
+      <artifactId>test-server</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -311,18 +310,7 @@
               <!-- This happens to put short ones last, so that neither fork is left to finish alone. -->
               <runOrder>reversealphabetical</runOrder>
               <excludedGroups>${tags.left.out}</excludedGroups>
-              <environmentVariables>
-                <LC_ALL>C.UTF-8</LC_ALL>
-              </environmentVariables>
             </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

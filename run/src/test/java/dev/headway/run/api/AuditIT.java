@@ -3,12 +3,12 @@ package dev.headway.run.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +48,7 @@ class AuditIT {
 
   @Test
   void everyChangeIsStoredWithItsEntryOrNotAtAll() throws Exception {
-    Processes.require("PostgreSQL", Postgres.isInstalled());
+    Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     try (Postgres postgres = new Postgres();
         Server server =
             new Server(folder)
@@ -142,7 +142,7 @@ class AuditIT {
     audited("POST", run + "/pause", "");
     audited("POST", run + "/resume", "");
     audited("POST", run + "/jobs/job/kill", "");
-    Patiently.await().until(() -> admin.get(run).json().has("endTime"));
+    Await.await().until(() -> admin.get(run).json().has("endTime"));
 
     List<String> before = entries();
     assertThat(admin.send("POST", run + "/pause", "").status()).isEqualTo(409);

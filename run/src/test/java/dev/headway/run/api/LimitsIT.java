@@ -6,11 +6,12 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.gson.JsonObject;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -372,7 +373,7 @@ class LimitsIT {
         "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Type: %s\r\nContent-Length: %d\r\n\r\n"
             .formatted(path.replace("PROJECT", project), admin.newToken("admin"), type, length);
     try (Socket socket = new Socket(url.getHost(), url.getPort())) {
-      socket.setSoTimeout((int) Headway.PATIENCE.toMillis());
+      socket.setSoTimeout((int) Await.TIMEOUT.toMillis());
       socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
       assertThat(new String(socket.getInputStream().readNBytes(12), StandardCharsets.UTF_8))
           .isEqualTo("HTTP/1.1 413");

@@ -6,12 +6,12 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Receiver;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import jakarta.mail.internet.MimeMessage;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
@@ -51,13 +51,13 @@ class NoticesIT {
   }
 
   private static MimeMessage awaitMail(String domain) {
-    return Patiently.await()
+    return Await.await()
         .until(() -> mail.getReceivedMessagesForDomain(domain), messages -> messages.length > 0)[0];
   }
 
   private static void awaitInAudit(String project, String text) throws Exception {
     Rest admin = server.rest();
-    Patiently.await()
+    Await.await()
         .untilAsserted(
             () -> assertThat(admin.get("/projects/" + project + "/audit").body()).contains(text));
   }
@@ -161,8 +161,7 @@ class NoticesIT {
       server.crash();
       receiver.answerWith(200);
       Rest admin = server.start().rest();
-      Patiently.await()
-          .until(() -> !admin.get("/outbox").body().contains(receiver.url().substring(7)));
+      Await.await().until(() -> !admin.get("/outbox").body().contains(receiver.url().substring(7)));
       assertThat(receiver.requests()).containsOnlyOnce("200 /done");
     }
   }

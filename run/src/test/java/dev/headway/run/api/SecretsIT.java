@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

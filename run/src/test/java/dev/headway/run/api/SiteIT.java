@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.unboundid.ldap.listener.InMemoryDirectoryServer;
 import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
 import com.unboundid.ldap.listener.InMemoryListenerConfig;
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Receiver;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -170,8 +170,7 @@ class SiteIT {
                 .body())
         .contains("orphan.job", "It has no owner.");
     admin.submit(project, "job", "");
-    Patiently.await()
-        .until(() -> Patiently.lines(folder.resolve("told")).contains(project + " SUCCEEDED"));
+    Await.await().until(() -> Await.lines(folder.resolve("told")).contains(project + " SUCCEEDED"));
   }
 
   @Test

@@ -2,11 +2,11 @@ package dev.headway.run.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SlowClients;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ class SlowClientsIT {
     token = "Authorization: Bearer " + admin.newToken("admin");
     byte[] ballast = new byte[6 << 20];
     new Random(1).nextBytes(ballast);
-    Patiently.await().until(() -> !admin.get("/workers").each("id").isEmpty());
+    Await.await().until(() -> !admin.get("/workers").each("id").isEmpty());
     project =
         admin.newProject(
             ProjectFiles.script("true")
@@ -57,7 +57,7 @@ class SlowClientsIT {
 
   @AfterEach
   void leavesNothingBehind() {
-    Patiently.await().until(() -> server.home().resolve("uploads").toFile().list().length == 0);
+    Await.await().until(() -> server.home().resolve("uploads").toFile().list().length == 0);
   }
 
   private static void assertThatOthersAreServed() throws Exception {
@@ -111,7 +111,7 @@ class SlowClientsIT {
           "",
           token);
       slow.open(70, "GET /manager?download=true&project=" + project, "", token);
-      Patiently.await().until(() -> slow.answered() == 285);
+      Await.await().until(() -> slow.answered() == 285);
 
       assertThatOthersAreServed();
 

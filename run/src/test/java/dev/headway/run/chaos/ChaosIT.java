@@ -3,13 +3,13 @@ package dev.headway.run.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SmallDisks;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -59,7 +59,7 @@ class ChaosIT {
 
   @Test
   void noRunIsLostNoJobOrTickIsRepeatedAndNothingStaysStuck() throws Exception {
-    Processes.require("PostgreSQL", Postgres.isInstalled());
+    Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     try (SmallDisks disks =
             new SmallDisks(
                 96, PROGRAMS.stream().map(folder::resolve).map(Program::diskOf).toList());
@@ -81,7 +81,7 @@ class ChaosIT {
   private void play(Postgres postgres, SmallDisks disks) throws Exception {
     List<String> urls = startAll(postgres, disks);
     Rest admin =
-        Patiently.await()
+        Await.await()
             .ignoreExceptions()
             .until(
                 () ->
@@ -115,7 +115,7 @@ class ChaosIT {
   }
 
   private ConditionFactory healing() {
-    return Patiently.await()
+    return Await.await()
         .atMost(Duration.ofMinutes(5))
         .pollInterval(Duration.ofMillis(500))
         .ignoreExceptionsMatching(any -> true)

@@ -1,7 +1,7 @@
 package dev.headway.run.chaos;
 
 import com.google.gson.JsonParser;
-import dev.headway.run.harness.Patiently;
+import dev.headway.testing.server.Await;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -77,6 +77,6 @@ final class Load implements AutoCloseable {
   @Override
   public void close() {
     clock.shutdown();
-    Patiently.await().until(() -> clock.isTerminated() && unanswered.get() == 0);
+    Await.await().until(() -> clock.isTerminated() && unanswered.get() == 0);
   }
 }

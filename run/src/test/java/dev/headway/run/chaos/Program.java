@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.FakeTime;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SmallDisks;
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,7 @@ final class Program implements Victim, AutoCloseable {
   }
 
   private static String idIn(Path home) throws IOException {
-    return Patiently.lines(home.resolve("worker/identity")).stream()
+    return Await.lines(home.resolve("worker/identity")).stream()
         .findFirst()
         .orElse("none in " + home);
   }

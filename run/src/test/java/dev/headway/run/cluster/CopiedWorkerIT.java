@@ -6,10 +6,10 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +38,7 @@ class CopiedWorkerIT {
         "echo started >> %1$s/trace; while [ -d %1$s ] && [ ! -e %1$s/go ]; do sleep 0.1; done"
             .formatted(folder);
     run = admin.submit(admin.newProject(ProjectFiles.script(script, "retries=2")), "job", "{}");
-    Patiently.awaitLines(folder.resolve("trace"), 1);
+    Await.awaitLines(folder.resolve("trace"), 1);
   }
 
   @AfterEach
@@ -53,7 +53,7 @@ class CopiedWorkerIT {
   }
 
   private void awaitWorkers(int count) {
-    Patiently.await().until(() -> admin.get("/workers").each("id").size() == count);
+    Await.await().until(() -> admin.get("/workers").each("id").size() == count);
   }
 
   private void assertThatTheJobRanOnce() throws Exception {

@@ -3,15 +3,15 @@ package dev.headway.run.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Http;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SlowClients;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Http;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ class FailoverIT {
 
   @BeforeAll
   static void start() throws Exception {
-    Processes.require("PostgreSQL", Postgres.isInstalled());
+    Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     postgres = new Postgres();
   }
 
@@ -99,12 +99,12 @@ class FailoverIT {
 
     first.process().signal("STOP");
     Files.createFile(folder.resolve("go"));
-    Patiently.await().until(() -> status(second, "role").equals("leader"));
+    Await.await().until(() -> status(second, "role").equals("leader"));
     first.process().signal("CONT");
 
     assertThat(run.ends("SUCCEEDED").output("job")).containsExactly("before", "after");
     assertThat(folder.resolve("starts")).hasContent("x");
-    Patiently.await().until(() -> status(first, "role").equals("standby"));
+    Await.await().until(() -> status(first, "role").equals("standby"));
     admin.post(schedule + "/pause", "");
     Rest.Reply ticks = first.rest().get(schedule + "/ticks?limit=1000");
     List<Instant> times = ticks.each("time").stream().map(Instant::parse).toList();
@@ -126,7 +126,7 @@ class FailoverIT {
     try (SlowClients slow = new SlowClients(second.http())) {
       Socket form = slow.open(250, "POST /", "action=", SlowClients.FORM, "Content-Length: 12");
       Socket download = slow.open(70, "GET /manager?download=true&project=" + project, "", token);
-      Patiently.await().until(() -> slow.answered() == 70);
+      Await.await().until(() -> slow.answered() == 70);
       assertThat(admin.get("/me").text("name")).isEqualTo("admin");
       assertThat(SlowClients.finish(form, "login")).contains("Incorrect Login");
       assertThat(download.getInputStream().readAllBytes())
@@ -141,7 +141,7 @@ class FailoverIT {
       waiting.open(250, "GET /api/v1/me", "", token);
       assertThat(status(second, "role")).isEqualTo("standby");
       assertThat(SlowClients.finish(post, "")).containsAnyOf("Incorrect Login", "may or may not");
-      Patiently.await().until(() -> waiting.answered() == 250);
+      Await.await().until(() -> waiting.answered() == 250);
     }
     assertThat(second.process().errors()).doesNotContain("\tat ");
   }
@@ -152,12 +152,12 @@ class FailoverIT {
     Rest admin = server.rest();
     String project = admin.newProject(held());
     String run = admin.submit(project, "job", "");
-    Patiently.awaitLines(folder.resolve("starts"), 1);
+    Await.awaitLines(folder.resolve("starts"), 1);
 
     postgres.crash();
     try {
       Files.createFile(folder.resolve("go"));
-      Patiently.await().until(() -> status(server, "isDatabaseUp").equals("false"));
+      Await.await().until(() -> status(server, "isDatabaseUp").equals("false"));
       assertThat(
               admin
                   .send(
@@ -175,7 +175,7 @@ class FailoverIT {
       postgres.start();
     }
 
-    Patiently.await()
+    Await.await()
         .until(
             () ->
                 server.http().get("/health/ready").statusCode() == 200
@@ -205,19 +205,19 @@ class FailoverIT {
     try (Headway server =
         Headway.start(folder, Map.of(), "server", "--home", home, "--port", 0, "--db", database)) {
       try {
-        Patiently.await().until(() -> server.errors().contains("waits for its database"));
+        Await.await().until(() -> server.errors().contains("waits for its database"));
       } finally {
         postgres.start();
       }
-      Patiently.await().until(() -> server.errors().contains("primary"));
+      Await.await().until(() -> server.errors().contains("primary"));
       postgres.setReadOnly(false);
       Http http = Server.awaitReady(server);
-      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 200);
+      Await.await().until(() -> http.get("/health/ready").statusCode() == 200);
 
       postgres.setReadOnly(true);
-      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 503);
+      Await.await().until(() -> http.get("/health/ready").statusCode() == 503);
       postgres.setReadOnly(false);
-      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 200);
+      Await.await().until(() -> http.get("/health/ready").statusCode() == 200);
       assertThat(server.errors()).doesNotContain("\tat ");
     } finally {
       postgres.setReadOnly(false);

@@ -2,15 +2,15 @@ package dev.headway.run.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,8 +60,7 @@ class WorkersIT {
     // The first address is of nothing, and the worker is there before its server.
     String trackers = "http://127.0.0.1:" + Postgres.freePort() + "," + url;
     Server worker = node("worker").startWorker(trackers);
-    Patiently.await()
-        .until(() -> worker.http().get("/").body().contains("JobTracker: Cannot reach"));
+    Await.await().until(() -> worker.http().get("/").body().contains("JobTracker: Cannot reach"));
     Server server = node("server").start("--port", port, "--slots", "0");
     Path starts = folder.resolve("starts");
     Run run =
@@ -75,7 +74,7 @@ class WorkersIT {
                         + awaitFile("go")
                         + "; echo after; exit 7"),
                 "job");
-    Patiently.await().until(() -> run.output("job").contains("before é"));
+    Await.await().until(() -> run.output("job").contains("before é"));
     assertThat(worker.http().get("/").body())
         .contains("Run 1, job 1, attempt 0: RUNNING", "It answers.");
 
@@ -104,13 +103,13 @@ class WorkersIT {
                 ProjectFiles.script(
                     "echo $$ >> " + pids + "; " + awaitFile("go") + "; echo done $$", "retries=1"),
                 "job");
-    String first = Patiently.awaitLines(pids, 1).get(0);
+    String first = Await.awaitLines(pids, 1).get(0);
     node("other").startWorker(url);
 
     stalled.process().signal("STOP");
-    String second = Patiently.awaitLines(pids, 2).get(1);
+    String second = Await.awaitLines(pids, 2).get(1);
     stalled.process().signal("CONT");
-    Patiently.await().until(() -> !Processes.isAlive(first));
+    Await.await().until(() -> !Processes.isAlive(first));
     Files.createFile(folder.resolve("go"));
 
     assertThat(run.ends("SUCCEEDED").output("job")).containsExactly("done " + second);
@@ -123,7 +122,7 @@ class WorkersIT {
     Server server = node("server").start("--port", port);
     Server worker = node("worker").startWorker(url, "--labels", "gpu");
     Rest admin = server.rest();
-    Patiently.await().until(() -> admin.get("/workers").each("id").size() == 2);
+    Await.await().until(() -> admin.get("/workers").each("id").size() == 2);
     String id = Files.readAllLines(worker.home().resolve("worker/identity")).get(0);
 
     Headway.Result installed =
@@ -149,7 +148,7 @@ class WorkersIT {
     assertThat(worker.http().get("/serverStatistics", "Authorization", bearer).body())
         .contains("\"remainingFlowCapacity\":10");
     worker.http().post("/executor", Map.of("action", "deactivate"), "Authorization", bearer);
-    Patiently.await().until(() -> admin.get("/workers").body().contains("deactivated"));
+    Await.await().until(() -> admin.get("/workers").body().contains("deactivated"));
 
     command(server, "workers", id, "drain");
     assertThat(command(server, "workers").out())
@@ -173,9 +172,9 @@ class WorkersIT {
 
     Run run = server.client().start(ProjectFiles.script("true"), "job");
 
-    Patiently.await()
+    Await.await()
         .until(() -> run.reason("job").endsWith("which has less than 99999999G of disk free."));
-    Patiently.await().until(() -> stranger.process().errors().contains("token is not accepted"));
+    Await.await().until(() -> stranger.process().errors().contains("token is not accepted"));
     assertThat(stranger.http().get("/health/ready").statusCode()).isEqualTo(503);
     assertThat(server.rest().get("/workers").each("id")).hasSize(1);
     assertThat(server.http().get("/worker/v1/archives/" + "0".repeat(64)).statusCode())

@@ -2,10 +2,10 @@ package dev.headway.run.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.headway.run.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -3,12 +3,12 @@ package dev.headway.run.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Http;
 import dev.headway.run.harness.Jdks;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Http;
+import dev.headway.testing.server.Rest;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ class ReleaseIT {
 
   private Path unpack() throws Exception {
     if (IS_ROOT) {
-      Processes.require("setpriv");
+      Prerequisites.require("setpriv");
     }
     Files.createDirectories(folder.resolve("user/tmp"));
     Path place = Files.createDirectory(folder.resolve("my programs"));
@@ -145,7 +145,7 @@ class ReleaseIT {
 
   @Test
   void bashCompletesCommandsAndTheirOptions() throws Exception {
-    Processes.require("bash");
+    Prerequisites.require("bash");
     String script =
         """
         source <("$0" completion)

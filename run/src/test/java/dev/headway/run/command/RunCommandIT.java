@@ -3,9 +3,10 @@ package dev.headway.run.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -112,8 +113,7 @@ class RunCommandIT {
             .writeTo(folder.resolve("p"));
     try (Headway headway = Headway.start(folder, Map.of(), "run", project)) {
       Pattern announcement = Pattern.compile("job  \\| pid (\\d+)\n");
-      Matcher pid =
-          Patiently.await().until(() -> announcement.matcher(headway.out()), Matcher::find);
+      Matcher pid = Await.await().until(() -> announcement.matcher(headway.out()), Matcher::find);
       assertThat(Processes.isAlive(pid.group(1))).isTrue();
 
       headway.signal("INT");
@@ -140,14 +140,14 @@ class RunCommandIT {
 
   @Test
   void aTerminalGetsAProgressLine() throws Exception {
-    Processes.require("script");
+    Prerequisites.require("script");
     ProjectFiles.script(
             "while [ -d %1$s ] && [ ! -e %1$s/go ]; do sleep 0.05; done".formatted(folder))
         .writeTo(folder.resolve("p"));
     List<String> command =
         List.of("script", "-qec", "'" + Headway.LAUNCHER + "' run p", "/dev/null");
     try (Headway headway = new Headway(folder, Map.of("TERM", "xterm"), command)) {
-      Patiently.await()
+      Await.await()
           .untilAsserted(
               () -> assertThat(headway.out()).containsPattern("\\[0/1] \\S+, running job"));
       Files.createFile(folder.resolve("go"));
@@ -195,18 +195,63 @@ class RunCommandIT {
     List<String> started;
     try (Headway headway =
         Headway.start(folder, Map.of(), "run", project, "-p", "secret.db=dummy")) {
-      started = Patiently.awaitLines(pids, 2);
+      started = Await.awaitLines(pids, 2);
       assertThat(started).allMatch(Processes::isAlive);
       assertThat(headway.isAlive()).isTrue();
       assertThat(folder.resolve("tmp")).isDirectoryContaining("glob:**/headway-run-*");
     }
 
-    Patiently.await()
+    Await.await()
         .untilAsserted(
             () ->
                 assertThat(folder.resolve("tmp"))
                     .isDirectoryNotContaining("glob:**/headway-run-*"));
     assertThat(started).noneMatch(Processes::isAlive);
     assertThat(folder.resolve("second")).doesNotExist();
+  }
+
+  /** Triggers, expressions and dates each load a library that nothing else does. */
+  @Test
+  void theLibrariesThatLoadLateWorkInFelix() throws Exception {
+    Path project =
+        ProjectFiles.flow(
+                "f",
+                """
+        trigger:
+          schedule: {type: cron, value: '0 0 3 ? * *'}
+        nodes:
+          - name: a
+            type: command
+            config:
+              command: echo $(new("org.joda.time.DateTime", "2024-03-01").minusDays(1).toString("yyyyMMdd"))
+        """)
+            .writeTo(folder.resolve("p"));
+    assertThat(Headway.run(folder, "validate", project).out())
+        .isEqualTo("The project is valid. It has 1 flow: f.\n");
+    assertThat(Headway.run(folder, "run", project).out()).contains("a | 20240229\n");
+  }
+
+  @Test
+  void theChecksOfTheShellTypesSeeWhatAJobInherits() throws Exception {
+    Headway.Result result =
+        Headway.run(
+            folder,
+            "validate",
+            ProjectFiles.flow(
+                    "f",
+                    """
+                config:
+                  day: 2026-03-02
+                nodes:
+                  - {name: a, type: command, config: {command: cd scripts}}
+                  - {name: b, type: shell, config: {script: 'echo ${day}'}}
+                  - {name: c, type: hive, config: {hive.script: report.hql}}
+                """)
+                .writeTo(folder.resolve("p")));
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.out())
+        .containsPattern("f.flow:4: error: .*'cd'.*working.dir")
+        .containsPattern("f.flow:5: warning: .*env.DAY")
+        .containsPattern("f.flow:6: warning: .*report.hql");
   }
 }

@@ -3,11 +3,11 @@ package dev.headway.run.command;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.ProjectFiles;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

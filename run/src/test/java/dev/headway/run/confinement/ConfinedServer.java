@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ final class ConfinedServer implements AutoCloseable {
     if (asRoot && !IS_ROOT) {
       close();
     }
-    Processes.require("root", IS_ROOT || !asRoot);
+    Prerequisites.require("root", IS_ROOT || !asRoot);
     changesAccount = IS_ROOT && !asRoot;
     run("cp", "-r", Headway.LAUNCHER.getParent().getParent().toString(), installation.toString());
     for (String name :
@@ -103,6 +103,6 @@ final class ConfinedServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     server.close();
-    Patiently.await().ignoreExceptions().untilAsserted(() -> Folders.erase(folder));
+    Await.await().ignoreExceptions().untilAsserted(() -> Folders.erase(folder));
   }
 }

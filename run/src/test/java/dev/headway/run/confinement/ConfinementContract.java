@@ -3,13 +3,14 @@ package dev.headway.run.confinement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.io.File;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -78,7 +79,7 @@ abstract class ConfinementContract {
     JsonObject worker =
         admin.get("/workers").json().getAsJsonArray("items").get(0).getAsJsonObject();
     note = worker.has("confinementNote") ? worker.get("confinementNote").getAsString() : "";
-    Processes.require(
+    Prerequisites.require(
         mechanism + ". " + note,
         worker.get("confinement").getAsString().equalsIgnoreCase(mechanism));
   }
@@ -214,7 +215,7 @@ abstract class ConfinementContract {
             ProjectFiles.script(
                 "printf '%%s\\n' \"$PWD/job.sh\" \"$JOB_PROP_FILE\" \"$JOB_OUTPUT_PROP_FILE\" $$ >%s; exec sleep 600"
                     .formatted(paths)));
-    List<String> lines = Patiently.awaitLines(paths, 4);
+    List<String> lines = Await.awaitLines(paths, 4);
     Path[] files = lines.subList(0, 3).stream().map(Path::of).toArray(Path[]::new);
     Probes probes = new Probes().read(files).write(files).create(files[0].getParent());
     for (String pid :
@@ -230,7 +231,7 @@ abstract class ConfinementContract {
 
   @Test
   void aJobCanNeitherGainRightsNorAskADaemonToActForIt() throws Exception {
-    Processes.require("root", ConfinedServer.IS_ROOT);
+    Prerequisites.require("root", ConfinedServer.IS_ROOT);
     Path socket = Path.of("/proc/" + server.process().pid() + "/root/run/docker.sock");
     try (ServerSocketChannel standIn = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       standIn.bind(UnixDomainSocketAddress.of(socket));
@@ -254,7 +255,7 @@ abstract class ConfinementContract {
             ProjectFiles.script(
                 "echo >%1$s; until [ -e %1$s.go ]; do sleep 0.05; done; cat %2$s 2>/dev/null; true"
                     .formatted(ready, users)));
-    Patiently.awaitLines(ready, 1);
+    Await.awaitLines(ready, 1);
 
     Path draft = site.write("etc/draft", "<azkaban-users></azkaban-users>");
     Files.setOwner(draft, Files.getOwner(users));
@@ -373,7 +374,7 @@ abstract class ConfinementContract {
     Path found = site.data.resolve("tidied");
     String tidy = "cat %s/.headway/login.json >%s; echo ran >>%2$s".formatted(site.folder, found);
     Run run = run(ProjectFiles.of("job.job", "type=cleaner\ntidy=" + tidy));
-    Patiently.await().until(() -> run.output("job").contains("begun"));
+    Await.await().until(() -> run.output("job").contains("begun"));
 
     run.cancel().ends("KILLED");
 
@@ -388,12 +389,12 @@ abstract class ConfinementContract {
         run(
             ProjectFiles.script("(env -i setsid " + daemon + " &); " + daemon, "dependencies=first")
                 .job("first", "nohup " + daemon + " >/dev/null 2>&1 &"));
-    List<String> started = Patiently.awaitLines(pids, 3);
+    List<String> started = Await.awaitLines(pids, 3);
     server.crash();
     admin = site.start().rest();
     assertThat(started).allMatch(Processes::isAlive);
 
-    run.on(server).cancel().ends("KILLED");
+    run.on(server.client()).cancel().ends("KILLED");
 
     assertThat(started).noneMatch(Processes::isAlive);
   }

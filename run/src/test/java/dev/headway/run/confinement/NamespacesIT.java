@@ -2,9 +2,10 @@ package dev.headway.run.confinement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -23,12 +24,12 @@ class NamespacesIT extends ConfinementContract {
                 .formatted(pid));
     String project = site.server.client().project(files);
     site.server.client().start(project, "job").ends("SUCCEEDED");
-    String daemon = Patiently.awaitLines(pid, 1).get(0);
+    String daemon = Await.awaitLines(pid, 1).get(0);
 
     assertThat(run(files).ends("FAILED").reason("job")).contains("1");
     assertThat(Processes.isAlive(daemon)).isTrue();
     site.server.client().start(project, "job").ends("SUCCEEDED");
-    Patiently.await().until(() -> !Processes.isAlive(daemon));
+    Await.await().until(() -> !Processes.isAlive(daemon));
   }
 
   @Test
@@ -42,8 +43,8 @@ class NamespacesIT extends ConfinementContract {
 
   @Test
   void sshTakesAConfigurationThatIncludesAFileOfRoots() throws Exception {
-    Processes.require("ssh");
-    Processes.require("root", ConfinedServer.IS_ROOT);
+    Prerequisites.require("ssh");
+    Prerequisites.require("root", ConfinedServer.IS_ROOT);
     Path included = site.write("system/10-site.conf", "Port 2222\n");
     site.write(".ssh/config", "Include " + included.getParent() + "/*.conf\n");
 

@@ -1,6 +1,6 @@
 package dev.headway.run.confinement;
 
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.headway.run.confinement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +37,8 @@ class UnavailableIT {
   @TempDir Path folder;
 
   private Server barring(String one, String two) throws Exception {
-    Processes.require("perl");
-    Processes.require("Linux", System.getProperty("os.name").equals("Linux"));
+    Prerequisites.require("perl");
+    Prerequisites.require("Linux", System.getProperty("os.name").equals("Linux"));
     return new Server(folder)
         .startedBy(
             List.of(
@@ -66,7 +66,7 @@ class UnavailableIT {
   void whereNamespacesAreBarredLandlockIsTaken() throws Exception {
     try (Server server = barring(UNSHARE, UNSHARE).start()) {
       String workers = cli(server, "admin", server.rest(), "workers").out();
-      Processes.require("Landlock", !workers.contains("Landlock is not available"));
+      Prerequisites.require("Landlock", !workers.contains("Landlock is not available"));
 
       assertThat(workers)
           .contains("landlock", "cannot make new files directly in", folder.toString());
@@ -130,7 +130,7 @@ class UnavailableIT {
 
   private static Run awaitRefusal(Server server, String path, String why) throws Exception {
     Run run = new Run(server.client(), Long.parseLong(path.replaceAll("\\D", "")));
-    Patiently.await()
+    Await.await()
         .untilAsserted(
             () -> assertThat(run.reason("job")).contains("a worker that can confine jobs", why));
     return run;

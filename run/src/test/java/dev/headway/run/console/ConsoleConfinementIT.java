@@ -4,7 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.Locator;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.ProjectFiles;
 import org.junit.jupiter.api.Test;
 
 class ConsoleConfinementIT extends ConsoleFixture {

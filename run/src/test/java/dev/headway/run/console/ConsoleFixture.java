@@ -3,11 +3,11 @@ package dev.headway.run.console;
 import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Chromium;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Rest;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -32,8 +32,8 @@ abstract class ConsoleFixture {
 
   @BeforeAll
   void start(@TempDir Path temporary) throws Exception {
-    Processes.require("Chromium and Node.js", Chromium.isInstalled());
-    PlaywrightAssertions.setDefaultAssertionTimeout((double) Headway.PATIENCE.toMillis());
+    Prerequisites.require("Chromium and Node.js", Chromium.isInstalled());
+    PlaywrightAssertions.setDefaultAssertionTimeout((double) Await.TIMEOUT.toMillis());
     folder = temporary;
     chromium = new Chromium();
     server = new Server(folder).withSettings(settings).start();

@@ -5,11 +5,11 @@ import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Chromium;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.ProjectFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.headway.run.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.BDDAssertions.then;
 
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import org.junit.jupiter.api.Test;
 
 /** Starting and mending runs in Chromium, and forms that must not replace what is there. */

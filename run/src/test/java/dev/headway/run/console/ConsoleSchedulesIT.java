@@ -2,8 +2,8 @@ package dev.headway.run.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
 import org.junit.jupiter.api.Test;
 
 /** What the console says of backfills that would wait, and of ticks that are late. */
@@ -38,8 +38,7 @@ class ConsoleSchedulesIT extends ConsoleFixture {
     admin.put(
         schedule,
         "{'cron': '* * * ? * *', 'maxWait': '1ms', 'conditions': [{'type': 'event', 'parameters': {'name': 'never'}}]}");
-    Patiently.await()
-        .until(() -> admin.get(schedule + "/ticks").each("isOverdue").contains("true"));
+    Await.await().until(() -> admin.get(schedule + "/ticks").each("isOverdue").contains("true"));
     admin.post(schedule + "/pause", "");
 
     logIn("/index");

@@ -4,11 +4,11 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Processes;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Chromium;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 class JobTypesPageIT {
   @Test
   void uninstallingAnUpgradedTypeLeavesNoVersionOfIt(@TempDir Path folder) throws Exception {
-    Processes.require("Chromium and Node.js", Chromium.isInstalled());
-    PlaywrightAssertions.setDefaultAssertionTimeout((double) Headway.PATIENCE.toMillis());
+    Prerequisites.require("Chromium and Node.js", Chromium.isInstalled());
+    PlaywrightAssertions.setDefaultAssertionTimeout((double) Await.TIMEOUT.toMillis());
     try (Chromium chromium = new Chromium();
         Server server = new Server(folder).start();
         Viewer viewer = new Viewer(chromium.newPage("UTC"), server.http().url())) {

@@ -4,8 +4,8 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
-import dev.headway.run.harness.Headway;
 import dev.headway.testing.Chromium;
+import dev.headway.testing.server.Await;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -21,7 +21,7 @@ final class Viewer implements AutoCloseable {
   Viewer(Page page, String url) {
     this.page = page;
     this.url = url;
-    page.setDefaultTimeout((double) Headway.PATIENCE.toMillis());
+    page.setDefaultTimeout((double) Await.TIMEOUT.toMillis());
     page.onPageError(faults::add);
     page.onConsoleMessage(
         message -> {

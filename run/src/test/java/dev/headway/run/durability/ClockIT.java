@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import dev.headway.run.harness.FakeTime;
-import dev.headway.run.harness.Http;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Http;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,13 +52,13 @@ class ClockIT {
   }
 
   private void awaitLog(String text) {
-    Patiently.await().until(() -> server.process().errors().contains(text));
+    Await.await().until(() -> server.process().errors().contains(text));
   }
 
   /** Until a tick of the true present has started a run. */
   private static void awaitTick(Rest admin, String schedule) {
     Instant from = Instant.now();
-    Patiently.await()
+    Await.await()
         .until(
             () ->
                 admin.get(schedule + "/ticks").json().getAsJsonArray("items").asList().stream()

@@ -3,16 +3,17 @@ package dev.headway.run.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Http;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SmallDisks;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.Http;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,8 +28,8 @@ class FullDiskIT {
 
   @Test
   void newWorkIsRefusedWithTheReasonAndWhatHadBegunEndsOnceThereIsRoom() throws Exception {
-    Processes.require("root", System.getProperty("user.name").equals("root"));
-    Processes.require("unshare");
+    Prerequisites.require("root", System.getProperty("user.name").equals("root"));
+    Prerequisites.require("unshare");
     Path disk = Files.createDirectory(folder.resolve("disk"));
     try (Headway server =
             new Headway(
@@ -58,7 +59,7 @@ class FullDiskIT {
                       .formatted(
                           folder.resolve("starts"), folder.resolve("go"), folder.resolve("ends"))));
       Run run = client.start(project, "job");
-      Patiently.awaitLines(folder.resolve("starts"), 1);
+      Await.awaitLines(folder.resolve("starts"), 1);
 
       Path ballast = Path.of("/proc/" + server.pid() + "/root" + disk, "ballast");
       Files.write(ballast, new byte[60 << 20]);
@@ -82,11 +83,11 @@ class FullDiskIT {
       assertThatThrownBy(() -> Files.write(ballast, new byte[150 << 20]))
           .hasMessageContaining("No space");
       Files.createFile(folder.resolve("go"));
-      Patiently.awaitLines(folder.resolve("ends"), 1);
+      Await.awaitLines(folder.resolve("ends"), 1);
       assertThat(run.status("job")).isEqualTo("RUNNING");
       Files.delete(ballast);
 
-      Patiently.await().until(() -> http.get("/health/ready").statusCode() == 200);
+      Await.await().until(() -> http.get("/health/ready").statusCode() == 200);
       assertThat(
               run.ends("SUCCEEDED")
                   .output("job")
@@ -118,10 +119,10 @@ class FullDiskIT {
                       "echo $$ >%1$s/pid; until [ -e %1$s/go ]; do sleep 0.05; done; seq 3000000; echo >%1$s/printed; exec sleep 900"
                           .formatted(folder)),
                   "job");
-      String pid = Patiently.awaitLines(folder.resolve("pid"), 1).get(0);
+      String pid = Await.awaitLines(folder.resolve("pid"), 1).get(0);
       server.stop();
       Files.createFile(folder.resolve("go"));
-      Patiently.awaitLines(folder.resolve("printed"), 1);
+      Await.awaitLines(folder.resolve("printed"), 1);
       disks.fill(disk);
 
       run = run.on(server.start());

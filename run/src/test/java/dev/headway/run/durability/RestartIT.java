@@ -2,12 +2,12 @@ package dev.headway.run.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ class RestartIT {
   }
 
   private List<String> starts(int count) {
-    return Patiently.awaitLines(folder.resolve("starts"), count);
+    return Await.awaitLines(folder.resolve("starts"), count);
   }
 
   @Test
@@ -51,7 +51,7 @@ class RestartIT {
         ProjectFiles.script(held("echo after; echo '{\"k\": 7}' > \"$JOB_OUTPUT_PROP_FILE\""))
             .job("next", "echo $K", "dependencies=job", "env.K=${k}");
     Run run = server.start().client().start(files, "next");
-    Patiently.await().until(() -> run.output("job").contains("before"));
+    Await.await().until(() -> run.output("job").contains("before"));
     String seen = run.log("job");
 
     server.crash();
@@ -61,7 +61,7 @@ class RestartIT {
     assertThat(starts(1)).allMatch(Processes::isAlive);
     Files.createFile(folder.resolve("go"));
 
-    Run resumed = run.on(server).ends("SUCCEEDED");
+    Run resumed = run.on(server.client()).ends("SUCCEEDED");
     assertThat(resumed.log("job")).startsWith(seen);
     assertThat(resumed.output("job")).containsExactly("before", "after");
     assertThat(resumed.output("next")).containsExactly("7");
@@ -81,7 +81,7 @@ class RestartIT {
     String pid = starts(1).get(0);
     server.crash();
     Files.createFile(folder.resolve("go"));
-    Patiently.await().until(() -> !Processes.isAlive(pid));
+    Await.await().until(() -> !Processes.isAlive(pid));
 
     Run resumed = run.on(server.start()).ends("FAILED");
     assertThat(resumed.reason("job")).isEqualTo("Exit code 7.");
@@ -147,7 +147,7 @@ class RestartIT {
       server.start();
     }
 
-    Run resumed = run.on(server).ends("SUCCEEDED");
+    Run resumed = run.on(server.client()).ends("SUCCEEDED");
     assertThat(starts(0)).containsExactlyInAnyOrderElementsOf(names);
     for (String name : names) {
       assertThat(resumed.output(name)).as(name).containsExactly("said");
@@ -179,7 +179,7 @@ class RestartIT {
 
     Files.createFile(folder.resolve("go"));
     first.on(server.start("--slots", "1")).ends("SUCCEEDED");
-    second.on(server).ends("SUCCEEDED");
+    second.on(server.client()).ends("SUCCEEDED");
     assertThat(starts(1)).hasSize(1);
   }
 
@@ -194,7 +194,7 @@ class RestartIT {
     Run run = server.start().client().start(files, "job");
     starts(1);
     server.crash();
-    List<String> paths = Patiently.lines(folder.resolve("paths"));
+    List<String> paths = Await.lines(folder.resolve("paths"));
     String script = paths.get(0).replace(".properties", ".sh");
     String claim = paths.get(1).replace(".json", ".claim");
     // As an attempt before it would have left them: the same supervisor, an exit code and no
@@ -205,9 +205,10 @@ class RestartIT {
         List.of(Files.readAllLines(Path.of(claim)).get(0), "exit 0"));
 
     server.start();
-    Patiently.await().until(() -> !Files.exists(Path.of(script.replace("_0_0.sh", "_0_9.sh"))));
+    Await.await().until(() -> !Files.exists(Path.of(script.replace("_0_0.sh", "_0_9.sh"))));
     Files.createFile(folder.resolve("go"));
 
-    assertThat(run.on(server).ends("SUCCEEDED").output("job")).containsExactly("before", "after");
+    assertThat(run.on(server.client()).ends("SUCCEEDED").output("job"))
+        .containsExactly("before", "after");
   }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +73,7 @@ class RestoreIT {
       admin.awaitStatus(first, "KILLED");
       admin.awaitStatus(second, "SUCCEEDED");
       admin.awaitStatus(fresh, "SUCCEEDED");
-      assertThat(Patiently.lines(folder.resolve("trace"))).containsExactlyInAnyOrder("b", "c");
+      assertThat(Await.lines(folder.resolve("trace"))).containsExactlyInAnyOrder("b", "c");
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.headway.run.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -49,10 +49,9 @@ class RetentionIT {
             .isLessThanOrEqualTo(5 << 20);
       }
 
-      Patiently.await()
+      Await.await()
           .until(() -> admin.get("/projects/" + project + "/versions").each("version").size() == 3);
-      Patiently.await()
-          .until(() -> server.home().resolve("worker/runs").toFile().list().length == 0);
+      Await.await().until(() -> server.home().resolve("worker/runs").toFile().list().length == 0);
     }
   }
 
@@ -76,7 +75,7 @@ class RetentionIT {
       Rest again = server.start().rest();
       String schedule = "/projects/" + project + "/flows/job/schedules/default";
       again.put(schedule, "{'cron': '* * * ? * *', 'options': {'concurrency': 'IGNORE'}}");
-      Patiently.await()
+      Await.await()
           .until(
               () ->
                   again.get(schedule + "/ticks").each("time").size() >= 5

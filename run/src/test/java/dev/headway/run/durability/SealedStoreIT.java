@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ class SealedStoreIT {
                       flow + "/backfills",
                       "{'from': '2024-03-01', 'to': '2024-03-01', 'schedule': 'default'}")
                   .text("id");
-      assertThat(Patiently.awaitLines(seen, 4))
+      assertThat(Await.awaitLines(seen, 4))
           .containsExactly(
               "dummy-run z9!q item",
               "[\"dummy-run\"] [\"z9!q\"] pg://me:dummy-url@db",
@@ -116,7 +116,7 @@ class SealedStoreIT {
       admin.post(
           flow + "/backfills", "{'from': '2024-03-02', 'to': '2024-03-02', 'schedule': 'default'}");
       Rest after = admin;
-      Patiently.await().until(() -> after.send("GET", "/runs/3", "").status() == 200);
+      Await.await().until(() -> after.send("GET", "/runs/3", "").status() == 200);
       assertThat(admin.awaitStatus("/runs/3", "FAILED").body()).contains("another key");
       assertThat(Files.readAllLines(seen)).hasSize(4);
     }

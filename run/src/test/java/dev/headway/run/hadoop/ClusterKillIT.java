@@ -2,13 +2,13 @@ package dev.headway.run.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.StandIn;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,7 +59,7 @@ class ClusterKillIT {
                     "job.job",
                     "type=command\ncommand=spark-submit app.jar\n" + String.join("\n", properties)),
                 "job");
-    Patiently.await().until(() -> run.node("job").has("trackingUrl"));
+    Await.await().until(() -> run.node("job").has("trackingUrl"));
     return run;
   }
 
@@ -87,7 +87,7 @@ class ClusterKillIT {
     server.crash();
     server.start();
 
-    run.on(server).cancel().ends("KILLED");
+    run.on(server.client()).cancel().ends("KILLED");
 
     assertThat(yarn.calls()).containsExactly(List.of("application", "-kill", OURS));
   }
@@ -102,8 +102,8 @@ class ClusterKillIT {
     assertThat(run.reason("job"))
         .contains(
             "YARN application " + OURS + " could not be stopped: there was no answer within 3s.");
-    Patiently.await()
-        .until(() -> Patiently.lines(folder.resolve("pid")).stream().noneMatch(Processes::isAlive));
+    Await.await()
+        .until(() -> Await.lines(folder.resolve("pid")).stream().noneMatch(Processes::isAlive));
   }
 
   @Test
@@ -145,12 +145,12 @@ class ClusterKillIT {
                 .jar());
     server.start();
     Run run = server.client().start(ProjectFiles.of("job.job", "type=demo"), "job");
-    Patiently.awaitLines(folder.resolve("started"), 1);
+    Await.awaitLines(folder.resolve("started"), 1);
     server.crash();
     Files.delete(jar);
     server.start();
 
-    run.on(server).cancel().ends("KILLED");
+    run.on(server.client()).cancel().ends("KILLED");
 
     assertThat(folder.resolve("cleaned")).exists();
   }

@@ -3,13 +3,13 @@ package dev.headway.run.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.JavaSources;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;

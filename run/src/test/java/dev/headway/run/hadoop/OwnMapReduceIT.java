@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.run.harness.Hadoop;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.JavaSources;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Yarn;
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -197,7 +197,7 @@ class OwnMapReduceIT {
                 "mapreduce.framework.name=headway",
                 "pids=" + folder.resolve("pids"),
                 "trick=hang")
-            .on(server);
+            .on(server.client());
     try (Headway client = hadoop.start("jar", "t.jar", "-Dmapreduce.job.maps=1", "in", "out")) {
       Yarn.await(
           () ->

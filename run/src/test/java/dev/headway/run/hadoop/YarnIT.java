@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

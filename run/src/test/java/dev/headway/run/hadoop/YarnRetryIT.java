@@ -2,12 +2,12 @@ package dev.headway.run.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.StandIn;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ class YarnRetryIT {
   }
 
   private List<String> calls() throws IOException {
-    return Patiently.lines(folder.resolve("calls"));
+    return Await.lines(folder.resolve("calls"));
   }
 
   private void failOnceWithYarnAway() throws IOException {
@@ -67,7 +67,7 @@ class YarnRetryIT {
       server.crash();
       Files.createFile(folder.resolve("back"));
       server.start().rest().post("/runs/1/retry", "");
-      run.on(server).ends("SUCCEEDED");
+      run.on(server.client()).ends("SUCCEEDED");
       assertThat(calls()).containsExactly("client go", KILL, KILL, KILL, "client go");
     }
   }
@@ -137,7 +137,7 @@ class YarnRetryIT {
                   "job",
                   "flowOverride[flow.retry.statuses]",
                   "EXECUTION_STOPPED");
-      Patiently.await().until(() -> run.node("job").has("applications"));
+      Await.await().until(() -> run.node("job").has("applications"));
       lost.crash();
       if (retriesFlow) {
         run.ends("FAILED");

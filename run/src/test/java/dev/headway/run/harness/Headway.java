@@ -3,6 +3,8 @@ package dev.headway.run.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Processes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -16,8 +18,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One process of the distribution that the build made, with its output in files. */
 public final class Headway implements AutoCloseable {
-  public static final Duration PATIENCE = Duration.ofSeconds(90);
-  public static final Duration ENGINE_PATIENCE = Duration.ofMinutes(5);
+  public static final Duration ENGINE_TIMEOUT = Duration.ofMinutes(5);
   public static final Path LAUNCHER = Path.of("target/headway/bin/headway").toAbsolutePath();
 
   /**
@@ -111,7 +112,7 @@ public final class Headway implements AutoCloseable {
 
   /** Waits for the exit. Whatever the command was, it must not have shown a stack trace. */
   public Result finish() throws Exception {
-    assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+    assertThat(process.waitFor(Await.TIMEOUT.toSeconds(), TimeUnit.SECONDS))
         .as("exit, after %s%s", out(), errors())
         .isTrue();
     assertThat(out() + errors()).doesNotContain("\tat ", "Exception");
@@ -122,7 +123,7 @@ public final class Headway implements AutoCloseable {
    * Waits for the exit of a command that runs an engine, which takes its time and may print traces.
    */
   public Result finishEngine() throws Exception {
-    assertThat(process.waitFor(ENGINE_PATIENCE.toSeconds(), TimeUnit.SECONDS))
+    assertThat(process.waitFor(ENGINE_TIMEOUT.toSeconds(), TimeUnit.SECONDS))
         .as("exit, after %s%s", out(), errors())
         .isTrue();
     return new Result(process.exitValue(), out(), errors());

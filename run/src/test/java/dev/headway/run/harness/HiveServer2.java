@@ -3,6 +3,8 @@ package dev.headway.run.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.JavaSources;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -101,8 +103,7 @@ public final class HiveServer2 implements AutoCloseable {
 
   /** Waits until it listens. */
   public String url() throws IOException {
-    Patiently.await()
-        .until(() -> !process.isAlive() || !ListeningSockets.of(process.pid()).isEmpty());
+    Await.await().until(() -> !process.isAlive() || !ListeningSockets.of(process.pid()).isEmpty());
     assertThat(process.isAlive()).as(log()).isTrue();
     List<InetSocketAddress> sockets = ListeningSockets.of(process.pid());
     assertThat(sockets).singleElement().matches(socket -> socket.getAddress().isLoopbackAddress());

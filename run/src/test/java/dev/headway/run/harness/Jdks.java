@@ -1,5 +1,6 @@
 package dev.headway.run.harness;
 
+import dev.headway.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ public final class Jdks {
         }
       }
     }
-    Processes.require("a JDK " + release, !found.isEmpty());
+    Prerequisites.require("a JDK " + release, !found.isEmpty());
     return found.get(0);
   }
 }

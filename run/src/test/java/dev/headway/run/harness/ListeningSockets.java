@@ -1,5 +1,6 @@
 package dev.headway.run.harness;
 
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,7 +26,7 @@ public final class ListeningSockets {
     Set<String> open = openFiles(pid);
     List<InetSocketAddress> sockets = new ArrayList<>();
     for (String table : List.of("tcp", "tcp6")) {
-      for (String line : Patiently.lines(Path.of("/proc/" + pid + "/net", table))) {
+      for (String line : Await.lines(Path.of("/proc/" + pid + "/net", table))) {
         String[] fields = line.strip().split(" +", -1);
         if (fields[3].equals(LISTEN) && open.contains("socket:[" + fields[9] + "]")) {
           sockets.add(address(fields[1]));

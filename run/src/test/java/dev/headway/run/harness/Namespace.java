@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.headway.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class Namespace implements AutoCloseable {
   /** Skips the test where the machine does not allow one; but in CI, fails. */
   public Namespace() throws Exception {
     for (String program : List.of("unshare", "nsenter", "ip")) {
-      Processes.require(program);
+      Prerequisites.require(program);
     }
     holder =
         new ProcessBuilder("unshare", isRoot ? "-nu" : "-rnu", "sh", "-c", SET_UP)

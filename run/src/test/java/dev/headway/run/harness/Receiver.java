@@ -3,6 +3,7 @@ package dev.headway.run.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -57,7 +58,7 @@ public final class Receiver implements AutoCloseable {
   }
 
   public List<String> await(int count) {
-    Patiently.await().until(() -> requests.size() >= count);
+    Await.await().until(() -> requests.size() >= count);
     return requests;
   }
 

@@ -2,6 +2,10 @@ package dev.headway.run.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.Http;
+import dev.headway.testing.server.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +96,7 @@ public final class Server implements AutoCloseable {
   }
 
   public static Http awaitReady(Headway process) throws IOException {
-    Patiently.await().until(() -> !process.isAlive() || READY.matcher(process.errors()).find());
+    Await.await().until(() -> !process.isAlive() || READY.matcher(process.errors()).find());
     Matcher ready = READY.matcher(process.errors());
     assertThat(ready.find()).as("ready, after %s", process.errors()).isTrue();
     return new Http(ready.group(1));

@@ -1,5 +1,6 @@
 package dev.headway.run.harness;
 
+import dev.headway.testing.server.Client;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package dev.headway.run.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Http;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -33,7 +35,7 @@ public final class SlowClients implements AutoCloseable {
       Socket socket = new Socket();
       all.add(socket);
       socket.setReceiveBufferSize(16 * 1024);
-      socket.setSoTimeout((int) Headway.PATIENCE.toMillis());
+      socket.setSoTimeout((int) Await.TIMEOUT.toMillis());
       socket.connect(new InetSocketAddress(server.getHost(), server.getPort()));
       socket.getOutputStream().write(text.getBytes(UTF_8));
     }

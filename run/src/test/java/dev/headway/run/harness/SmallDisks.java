@@ -3,6 +3,7 @@ package dev.headway.run.harness;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +22,8 @@ public final class SmallDisks implements AutoCloseable {
 
   /** Skips the test without root; but in CI, fails. */
   public SmallDisks(int megabytes, List<Path> disks) throws Exception {
-    Processes.require("root", System.getProperty("user.name").equals("root"));
-    Processes.require("nsenter");
+    Prerequisites.require("root", System.getProperty("user.name").equals("root"));
+    Prerequisites.require("nsenter");
     List<String> command =
         new ArrayList<>(List.of("unshare", "-m", "sh", "-c", SET_UP, String.valueOf(megabytes)));
     disks.forEach(disk -> command.add(disk.toString()));

@@ -3,6 +3,7 @@ package dev.headway.run.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import dev.headway.testing.server.Http;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,9 @@ package dev.headway.run.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package dev.headway.run.harness;
 
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ public record StandIn(Path file) {
 
   /** The arguments of each call. */
   public List<List<String>> calls() throws IOException {
-    return Patiently.lines(Path.of(file + ".calls")).stream()
+    return Await.lines(Path.of(file + ".calls")).stream()
         .map(line -> List.of(line.split("\t", -1)))
         .toList();
   }

@@ -2,6 +2,7 @@ package dev.headway.run.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,8 +187,8 @@ public final class Yarn implements AutoCloseable {
   }
 
   public static void await(Callable<Boolean> condition) {
-    Patiently.await()
-        .atMost(Headway.ENGINE_PATIENCE)
+    Await.await()
+        .atMost(Headway.ENGINE_TIMEOUT)
         .pollInterval(Duration.ofMillis(200))
         .until(condition);
   }

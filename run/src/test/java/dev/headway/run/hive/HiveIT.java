@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.ListeningSockets;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -185,15 +185,15 @@ class HiveIT {
       throws Exception {
     Path pid = own.resolve("pid");
     Run holder = holdAfter("CREATE TABLE turns (name STRING);", pid);
-    String hive = Processes.onHost(Patiently.awaitLines(pid, 1).get(0));
+    String hive = Processes.onHost(Await.awaitLines(pid, 1).get(0));
     assertThat(Files.readString(Path.of("/proc", hive, "cmdline"))).contains("HiveRunner");
     assertThat(ListeningSockets.of(Long.parseLong(hive))).isEmpty();
 
     Run sibling = server.client().start(script("INSERT INTO turns VALUES ('server')"), "job");
     try (Headway outsider =
         run(script("INSERT INTO turns VALUES ('run')").writeTo(own.resolve("project")))) {
-      Patiently.await().until(() -> outsider.out().contains("Waiting for another Hive job"));
-      Patiently.await().until(() -> sibling.log("job").contains("Waiting for another Hive job"));
+      Await.await().until(() -> outsider.out().contains("Waiting for another Hive job"));
+      Await.await().until(() -> sibling.log("job").contains("Waiting for another Hive job"));
       Processes.kill(hive);
       holder.ends("FAILED");
       assertThat(outsider.finishEngine().exitCode()).as(outsider.out()).isZero();
@@ -202,7 +202,7 @@ class HiveIT {
 
     Files.delete(pid);
     Run reader = holdAfter("SELECT name FROM turns;", pid);
-    String last = Patiently.awaitLines(pid, 1).get(0);
+    String last = Await.awaitLines(pid, 1).get(0);
     assertThat(reader.cancel().ends("KILLED").output("job")).contains("server", "run");
     assertThat(Processes.isAlive(last)).isFalse();
   }

@@ -2,15 +2,15 @@ package dev.headway.run.hive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.HiveServer2;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Jdks;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -143,11 +143,11 @@ class HiveServerIT {
         query(
             "SELECT count(reflect('java.lang.Thread', 'sleep', n)) FROM (SELECT explode(array(600000L)) AS n) t");
     // Seeing this before the query has ended also shows that its log is live.
-    Patiently.await().untilAsserted(() -> assertThat(run.log("job")).contains("map = 0%"));
-    Patiently.await().until(() -> hive.threads().contains("GenericUDFReflect"));
+    Await.await().untilAsserted(() -> assertThat(run.log("job")).contains("map = 0%"));
+    Await.await().until(() -> hive.threads().contains("GenericUDFReflect"));
     run.cancel().ends("KILLED");
     // The server's task has given the query up, long before its sleep is over.
-    Patiently.await().until(() -> !hive.threads().contains("GenericUDFReflect"));
+    Await.await().until(() -> !hive.threads().contains("GenericUDFReflect"));
     assertThat(run.output("job")).contains("HiveServer2 has cancelled the query.");
   }
 

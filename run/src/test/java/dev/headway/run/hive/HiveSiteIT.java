@@ -2,9 +2,9 @@ package dev.headway.run.hive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.ProjectFiles;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,16 +2,17 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Http;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.Http;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -56,9 +57,9 @@ class AccountsIT {
   @BeforeAll
   static void start() throws Exception {
     for (String program : List.of("sudo", "setfacl", "unshare", "setpriv")) {
-      Processes.require(program);
+      Prerequisites.require(program);
     }
-    Processes.require("root", System.getProperty("user.name").equals("root"));
+    Prerequisites.require("root", System.getProperty("user.name").equals("root"));
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
     Path home = folder.resolve("home");
     Files.write(
@@ -144,7 +145,7 @@ class AccountsIT {
                     + "; echo ready; sleep 600",
                 "user.to.proxy=hwbob"),
             "job");
-    List<String> paths = new ArrayList<>(Patiently.awaitLines(Path.of(shared("paths")), 3));
+    List<String> paths = new ArrayList<>(Await.awaitLines(Path.of(shared("paths")), 3));
     Stream.of(".sh", ".out")
         .forEach(suffix -> paths.add(paths.get(1).replace(".properties", suffix)));
     Stream.of(
@@ -184,11 +185,11 @@ class AccountsIT {
                     .formatted(pids),
                 "user.to.proxy=hwann"),
             "job");
-    List<String> lines = Patiently.awaitLines(Path.of(pids), 4);
+    List<String> lines = Await.awaitLines(Path.of(pids), 4);
     assertThat(run.cancel().ends("KILLED").reason("job")).isEqualTo("Cancelled by admin.");
     assertThat(lines.subList(1, 4)).noneMatch(Processes::isAlive);
     String name = Path.of(lines.get(0)).getFileName().toString();
-    Patiently.await()
+    Await.await()
         .until(
             () ->
                 Stream.of(folder.resolve("worker/runs").toFile().list())
@@ -219,9 +220,9 @@ class AccountsIT {
                 "user.to.proxy=hwann",
                 "env.HADOOP_HOME=" + shared("hadoop")),
             "job");
-    Patiently.await().until(() -> run.node("job").has("applications"));
+    Await.await().until(() -> run.node("job").has("applications"));
     run.cancel().ends("KILLED");
-    assertThat(Patiently.lines(Path.of(shared("yarn"))))
+    assertThat(Await.lines(Path.of(shared("yarn"))))
         .containsExactly("hwann application -kill application_1_0001");
   }
 

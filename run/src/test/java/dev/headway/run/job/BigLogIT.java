@@ -3,10 +3,10 @@ package dev.headway.run.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +30,7 @@ class BigLogIT {
         new Server(folder).withVariable("HEADWAY_JAVA_OPTIONS", "-Xmx128m").start()) {
       Run chatty = server.client().start(ProjectFiles.script(script), "job");
       server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
-      Patiently.awaitLines(folder.resolve("printed"), 1);
+      Await.awaitLines(folder.resolve("printed"), 1);
       JsonObject head =
           chatty.ask("fetchExecJobLogs", "jobId", "job", "offset", 0, "length", Integer.MAX_VALUE);
       assertThat(head.get("data").getAsString()).contains(" INFO - first\n");

@@ -2,11 +2,11 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.ProjectFiles;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -24,8 +24,8 @@ class ClientErrorsIT {
 
   @Test
   void psqlsErrorIsTheReason(Client client) throws Exception {
-    Processes.require("PostgreSQL", Postgres.isInstalled());
-    Processes.require("psql");
+    Prerequisites.require("PostgreSQL", Postgres.isInstalled());
+    Prerequisites.require("psql");
     try (Postgres postgres = new Postgres()) {
       String psql = "psql -X '" + postgres.newDatabase().replaceFirst("^jdbc:", "") + "' ";
 
@@ -41,7 +41,7 @@ class ClientErrorsIT {
 
   @Test
   void curlsErrorIsTheReason(Client client) throws Exception {
-    Processes.require("curl");
+    Prerequisites.require("curl");
 
     assertThat(reasonOf(client, "curl -fsS file:///no/such/file")).startsWith("curl: (37) ");
   }

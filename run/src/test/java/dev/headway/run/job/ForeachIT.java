@@ -2,16 +2,16 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -66,7 +66,7 @@ class ForeachIT {
                   "headway.foreach.parallelism=1",
                   "retries=1"));
       String run = admin.submit(project, "job", "");
-      Patiently.awaitLines(trace, 1);
+      Await.awaitLines(trace, 1);
       server.crash();
       admin = server.start().rest();
       Files.createFile(folder.resolve("go"));
@@ -110,7 +110,7 @@ class ForeachIT {
                 "headway.foreach=1,2,3",
                 "headway.foreach.parallelism=2"),
             "job");
-    Patiently.awaitLines(pids, 2);
+    Await.awaitLines(pids, 2);
 
     run.cancel();
     run.ends("KILLED");

@@ -2,10 +2,10 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;

@@ -2,13 +2,13 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class KillIT {
   }
 
   private List<String> pids(int count) {
-    return Patiently.awaitLines(folder.resolve("pids"), count);
+    return Await.awaitLines(folder.resolve("pids"), count);
   }
 
   @Test
@@ -88,7 +88,7 @@ class KillIT {
             .ends("FAILED");
     assertThat(run.reason("job")).contains("timeout of 2s");
     assertThat(pids(2)).noneMatch(Processes::isAlive);
-    Patiently.await().until(() -> Processes.zombiesUnder(server.process().pid()).isEmpty());
+    Await.await().until(() -> Processes.zombiesUnder(server.process().pid()).isEmpty());
   }
 
   @Test
@@ -97,7 +97,7 @@ class KillIT {
     Run run = client.start(script("sleep 900 & echo $! >> $pids; exit 0"), "job").ends("FAILED");
     assertThat(pids(1)).noneMatch(Processes::isAlive);
     assertThat(run.reason("job")).contains("Stopped what the job left running", "sleep", "wait");
-    Patiently.await().until(() -> Processes.zombiesUnder(server.process().pid()).isEmpty());
+    Await.await().until(() -> Processes.zombiesUnder(server.process().pid()).isEmpty());
   }
 
   @Test
@@ -155,11 +155,11 @@ class KillIT {
     String spared = pids(1).get(0);
     Run run = client.start(project, "last", "flowOverride[code]", 1);
     String doomed = pids(2).get(1);
-    Patiently.await().until(() -> run.reason("last").contains("retry"));
+    Await.await().until(() -> run.reason("last").contains("retry"));
 
     run.cancel().ends("KILLED");
 
-    Patiently.await().until(() -> !Processes.isAlive(doomed));
+    Await.await().until(() -> !Processes.isAlive(doomed));
     boolean survived = Processes.isAlive(spared);
     Processes.kill(spared);
     assertThat(survived).isTrue();

@@ -3,11 +3,11 @@ package dev.headway.run.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,11 +35,11 @@ class LogLimitIT {
           server
               .client()
               .start(ProjectFiles.script(held("yes 0123456789 | head -c 500000000; echo")), "job");
-      Patiently.awaitLines(folder.resolve("ready"), 1);
+      Await.awaitLines(folder.resolve("ready"), 1);
       server.crash();
 
       Files.createFile(folder.resolve("go"));
-      Patiently.awaitLines(folder.resolve("done"), 1);
+      Await.awaitLines(folder.resolve("done"), 1);
 
       assertThat(megabytesIn(server.home().resolve("worker/projects"))).isLessThanOrEqualTo(23);
       String log = run.on(server.start()).ends("SUCCEEDED").log("job");
@@ -51,7 +51,7 @@ class LogLimitIT {
 
   @Test
   void aJobThatPrintsToAFullDiskGoesOnAndIsToldWhatItLost() throws Exception {
-    Processes.require("root", System.getProperty("user.name").equals("root"));
+    Prerequisites.require("root", System.getProperty("user.name").equals("root"));
     Path disk = Files.createDirectory(folder.resolve("disk"));
     try (Server server =
         new Server(folder)

@@ -2,11 +2,11 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class SlowCopierIT {
       assertThat(run.ends("SUCCEEDED").output("job")).containsExactly("one", "two");
       assertThat(run.log("job")).doesNotContain("may be missing");
     } finally {
-      Patiently.lines(folder.resolve("daemon")).forEach(Processes::kill);
+      Await.lines(folder.resolve("daemon")).forEach(Processes::kill);
     }
   }
 
@@ -55,11 +55,11 @@ class SlowCopierIT {
 
   /** Returns the copier's pid. */
   private long endWithStoppedCopier(Server server) throws Exception {
-    Patiently.awaitLines(folder.resolve("ready"), 1);
+    Await.awaitLines(folder.resolve("ready"), 1);
     long copier = server.copiers().get(0).pid();
     Processes.signal("STOP", copier);
     Files.createFile(folder.resolve("go"));
-    Patiently.awaitLines(folder.resolve("done"), 1);
+    Await.awaitLines(folder.resolve("done"), 1);
     return copier;
   }
 }

@@ -2,11 +2,11 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,10 +24,10 @@ class SupervisorIT {
 
   private static void killCopiersOf(Server server) {
     for (ProcessHandle copier :
-        Patiently.await().until(() -> server.copiers(), found -> !found.isEmpty())) {
+        Await.await().until(() -> server.copiers(), found -> !found.isEmpty())) {
       long shell = copier.parent().orElseThrow().pid();
       copier.destroyForcibly();
-      Patiently.await().until(() -> !Processes.isAlive(String.valueOf(shell)));
+      Await.await().until(() -> !Processes.isAlive(String.valueOf(shell)));
     }
   }
 
@@ -73,7 +73,7 @@ class SupervisorIT {
                       + pid),
               "job")
           .ends("SUCCEEDED");
-      String daemon = Patiently.awaitLines(pid, 1).get(0);
+      String daemon = Await.awaitLines(pid, 1).get(0);
       try {
         String project = server.client().project(ProjectFiles.script("sleep 0.3; echo own"));
         for (int round = 0; round < 3; round++) {
@@ -113,7 +113,7 @@ class SupervisorIT {
           .start(ProjectFiles.script("setsid sh daemon.sh &").file("daemon.sh", daemon), "job")
           .ends("SUCCEEDED");
       Files.createFile(go);
-      assertThat(Patiently.awaitLines(done, 1)).hasSize(1);
+      assertThat(Await.awaitLines(done, 1)).hasSize(1);
     }
   }
 
@@ -129,7 +129,7 @@ class SupervisorIT {
                       "echo > %s.ready; until [ -e %s ]; do sleep 0.05; done; echo late >/dev/stderr"
                           .formatted(go, go)),
                   "job");
-      Patiently.awaitLines(folder.resolve("go.ready"), 1);
+      Await.awaitLines(folder.resolve("go.ready"), 1);
       killCopiersOf(server);
       Files.createFile(go);
       assertThat(run.ends("FAILED").reason("job")).contains("141");
@@ -141,12 +141,12 @@ class SupervisorIT {
     try (Server server = oneSlot()) {
       server.client().start(ProjectFiles.script("true"), "job").ends("SUCCEEDED");
       List<ProcessHandle> copiers =
-          Patiently.await().until(() -> server.copiers(), found -> !found.isEmpty());
+          Await.await().until(() -> server.copiers(), found -> !found.isEmpty());
       server.process().signal("STOP");
       for (ProcessHandle copier : copiers) {
         ProcessHandle supervisor = copier.parent().flatMap(ProcessHandle::parent).orElseThrow();
         supervisor.destroyForcibly();
-        Patiently.await().until(() -> !Processes.isAlive(String.valueOf(supervisor.pid())));
+        Await.await().until(() -> !Processes.isAlive(String.valueOf(supervisor.pid())));
       }
       server.crash();
       String[] abandoned = supervisorFolders(server);
@@ -154,7 +154,7 @@ class SupervisorIT {
 
       server.start("--slots", "1");
       assertThat(supervisorFolders(server)).doesNotContain(abandoned);
-      Patiently.await()
+      Await.await()
           .until(
               () ->
                   copiers.stream()

@@ -7,9 +7,10 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -160,7 +161,7 @@ class EnginesIT {
   void anInterruptedDownloadIsTakenUpAgain() throws Exception {
     fault = Fault.STALL;
     try (Headway first = Headway.start(folder, Map.of(), "engines", "install", "hadoop")) {
-      assertThat(isHalfSent.await(Headway.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+      assertThat(isHalfSent.await(Await.TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
       ProcessHandle.of(first.pid())
           .orElseThrow()
           .descendants()

@@ -2,14 +2,14 @@ package dev.headway.run.jobtype;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.JavaSources;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ class HotSwapIT {
   }
 
   private void awaitLog(String text) {
-    Patiently.await().untilAsserted(() -> assertThat(server.process().errors()).contains(text));
+    Await.await().untilAsserted(() -> assertThat(server.process().errors()).contains(text));
   }
 
   /** Starts a job that runs until the file "gate" appears. */
@@ -71,7 +71,7 @@ class HotSwapIT {
         start(
             "script=echo $0 >> %1$s/started; until [ -e %1$s/gate ]; do sleep 0.05; done; echo $0"
                 .formatted(folder));
-    Patiently.awaitLines(folder.resolve("started"), 1);
+    Await.awaitLines(folder.resolve("started"), 1);
     return run;
   }
 
@@ -131,7 +131,7 @@ class HotSwapIT {
         String version = "1.0." + swap;
         // Both ways of upgrading: over the old file, and beside it.
         deploy(swap % 2 == 0 ? "demo.jar" : "demo-" + version + ".jar", version);
-        Patiently.await().until(() -> seen.contains(version) || stream.isDone());
+        Await.await().until(() -> seen.contains(version) || stream.isDone());
       }
     } finally {
       isSwapping.set(false);
@@ -139,7 +139,7 @@ class HotSwapIT {
 
     assertThat(stream.get()).isTrue();
     assertThat(seen).contains("1.0.1", "1.0.50").hasSizeGreaterThanOrEqualTo(50);
-    Patiently.await().untilAsserted(() -> assertThat(loadedVersions()).isEqualTo(1));
+    Await.await().untilAsserted(() -> assertThat(loadedVersions()).isEqualTo(1));
     assertThat(server.process().errors()).doesNotContain("ERROR");
   }
 
@@ -156,7 +156,7 @@ class HotSwapIT {
     assertThat(listing()).containsPattern("2.0.0 +active +jobtypes/demo.jar\n +1.0.0 +draining");
     Files.createFile(folder.resolve("gate"));
     assertThat(old.ends("SUCCEEDED").output("job")).containsExactly("1.0.0");
-    Patiently.await().untilAsserted(() -> assertThat(loadedVersions()).isEqualTo(1));
+    Await.await().untilAsserted(() -> assertThat(loadedVersions()).isEqualTo(1));
     assertThat(listing())
         .containsPattern("1.0.0 +standby")
         .contains("Kept as " + server.home().resolve("worker/jobtypes"));
@@ -174,7 +174,7 @@ class HotSwapIT {
 
     assertThat(version()).isEqualTo("2.0.0");
     Files.createFile(folder.resolve("gate"));
-    Run adopted = old.on(server).ends("SUCCEEDED");
+    Run adopted = old.on(server.client()).ends("SUCCEEDED");
     assertThat(adopted.output("job")).containsExactly("1.0.0");
     assertThat(adopted.node("job").get("typeVersion").getAsString()).isEqualTo("1.0.0");
     assertThat(folder.resolve("started")).hasContent("1.0.0");
@@ -306,7 +306,7 @@ class HotSwapIT {
   void aJobWaitsForItsTypeAndStartsWhenItArrives() throws Exception {
     server.start();
     Run waiting = start();
-    Patiently.await()
+    Await.await()
         .untilAsserted(() -> assertThat(waiting.reason("job")).contains("Waiting", "demo"));
 
     deploy("demo.jar", "1.0.0");
@@ -326,7 +326,7 @@ class HotSwapIT {
   void aJobThatWaitedForAnAliasGetsItsDefaults() throws Exception {
     server.start();
     Run waiting = start("who=you");
-    Patiently.await().until(() -> waiting.reason("job").contains("demo"));
+    Await.await().until(() -> waiting.reason("job").contains("demo"));
 
     Bundles.drop(
         server.home(),

@@ -2,13 +2,13 @@ package dev.headway.run.jobtype;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.JavaSources;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Path;
 import org.apache.log4j.Logger;
 import org.junit.jupiter.api.Test;
@@ -173,7 +173,7 @@ class JavaTypesIT {
         }
         """;
     Run killed = client.start(javaJob(source, "jvm.args=-Dmillis=900000"), "job");
-    Patiently.await()
+    Await.await()
         .until(
             () ->
                 killed.status("job").equals("RUNNING") && killed.output("job").contains("working"));

@@ -3,12 +3,12 @@ package dev.headway.run.jobtype;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.JavaSources;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.StandIn;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,12 +7,12 @@ import com.google.gson.JsonElement;
 import dev.headway.run.harness.Hadoop;
 import dev.headway.run.harness.Hdfs;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -148,7 +148,7 @@ class StockExamplesIT {
   /** Runs the examples side by side. */
   private Map<String, String> runAll(Hadoop hadoop, String text, Fault meanwhile) throws Exception {
     List<Future<Map<String, String>>> running =
-        examplesOn(hadoop.on(server), text).stream().map(clients::submit).toList();
+        examplesOn(hadoop.on(server.client()), text).stream().map(clients::submit).toList();
     meanwhile.happen();
     Map<String, String> printed = new TreeMap<>();
     for (Future<Map<String, String>> example : running) {
@@ -182,7 +182,7 @@ class StockExamplesIT {
   private String startWorker() throws Exception {
     Server worker = new Server(folder.resolve("worker")).withSettings("headway.worker.memory=1g");
     nodes.add(worker.startWorker(server.http().url(), "--slots", "1"));
-    Patiently.await().until(() -> admin.get("/workers").each("id").size() == 2);
+    Await.await().until(() -> admin.get("/workers").each("id").size() == 2);
     return Files.readAllLines(worker.home().resolve("worker/identity")).get(0);
   }
 

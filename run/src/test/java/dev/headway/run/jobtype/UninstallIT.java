@@ -2,13 +2,13 @@ package dev.headway.run.jobtype;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +32,7 @@ class UninstallIT {
     server = new Server(folder.resolve("server")).start();
     worker = new Server(folder.resolve("worker")).startWorker(server.http().url());
     admin = server.rest();
-    Patiently.await().until(() -> admin.get("/workers").each("id").size() == 2);
+    Await.await().until(() -> admin.get("/workers").each("id").size() == 2);
     install("1.0.0");
     install("2.0.0");
   }
@@ -64,7 +64,7 @@ class UninstallIT {
   }
 
   private void awaitGone() throws Exception {
-    Patiently.await()
+    Await.await()
         .untilAsserted(
             () -> {
               assertThat(admin.get("/workers").body()).doesNotContain(BUNDLE);
@@ -84,7 +84,7 @@ class UninstallIT {
         start(
             "script=echo > %s; while [ ! -e %s ]; do sleep 0.1; done; echo $0"
                 .formatted(started, go));
-    Patiently.await().until(() -> Files.exists(started));
+    Await.await().until(() -> Files.exists(started));
 
     Headway.Result result = command("install", "--remove", BUNDLE);
 
@@ -106,7 +106,7 @@ class UninstallIT {
   @Test
   void rollingBackIsAnActionOfItsOwnAndAWorkerThatWasAwayUninstallsOnItsReturn() throws Exception {
     assertThat(command("install", "--roll-back", BUNDLE).exitCode()).isZero();
-    Patiently.await()
+    Await.await()
         .untilAsserted(
             () -> assertThat(start("").ends("SUCCEEDED").output("job")).containsExactly("1.0.0"));
     install("2.0.0");
@@ -121,7 +121,7 @@ class UninstallIT {
   @Test
   void aJarInAWorkersOwnHomeIsNamed() throws Exception {
     Bundles.drop(worker.home(), "own.jar", Bundles.scripted("extra", "0.5.0"));
-    Patiently.await().until(() -> admin.get("/workers").body().contains("own.jar"));
+    Await.await().until(() -> admin.get("/workers").body().contains("own.jar"));
 
     Headway.Result result = command("install", "--remove", BUNDLE);
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
 
 /**
@@ -18,11 +19,11 @@ record Example(String page, String kind, String text) {
 
   static Stream<String> pages() {
     return Stream.concat(
-        Stream.of("README.md", "examples/jobtype-hello/README.md"),
-        Stream.of(new File("../docs").list())
-            .filter(name -> name.endsWith(".md"))
-            .sorted()
-            .map(name -> "docs/" + name));
+        Stream.of(
+            "README.md", "CONTRIBUTING.md", "CHANGELOG.md", "examples/jobtype-hello/README.md"),
+        FileUtils.listFiles(new File("../docs"), new String[] {"md"}, true).stream()
+            .map(file -> file.getPath().substring("../".length()))
+            .sorted());
   }
 
   static String read(String page) {

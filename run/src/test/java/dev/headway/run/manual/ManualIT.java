@@ -3,12 +3,12 @@ package dev.headway.run.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.settings.SettingCatalog;
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,8 +49,8 @@ class ManualIT {
   @ParameterizedTest
   @MethodSource("pagesWithCommands")
   void commandsSucceed(String page) throws Exception {
-    Processes.require("bash");
-    Processes.require("curl");
+    Prerequisites.require("bash");
+    Prerequisites.require("curl");
     PathUtils.copyDirectory(Path.of("../examples"), folder.resolve("examples"));
     Files.writeString(folder.resolve("password.txt"), "a password");
     Files.writeString(folder.resolve(".curlrc"), "fail\nsilent\nshow-error\nnoproxy = \"*\"\n");
@@ -125,7 +125,7 @@ class ManualIT {
   @ParameterizedTest
   @MethodSource("definitions")
   void definitionsAreValidAndRun(Example example, Server server, Client client) throws Exception {
-    Processes.require("python3");
+    Prerequisites.require("python3");
     ProjectFiles files =
         complete(example)
             .file(

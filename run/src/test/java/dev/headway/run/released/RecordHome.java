@@ -6,11 +6,11 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Rest;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -176,12 +176,12 @@ class RecordHome {
     admin.awaitStatus(admin.submit("old", "job", "{}"), "SUCCEEDED");
     admin.post(
         DAILY + "/backfills", "{'from': '2026-03-01', 'to': '2026-03-01', 'schedule': 'paused'}");
-    Patiently.await().until(() -> !admin.get("/backfills/1").text("state").equals("RUNNING"));
+    Await.await().until(() -> !admin.get("/backfills/1").text("state").equals("RUNNING"));
   }
 
   private static void interruptARun(Server server, Rest admin) throws Exception {
     String run = admin.submit("sales", "interrupted", "{}");
-    Patiently.await()
+    Await.await()
         .until(
             () -> admin.send("GET", run + "/jobs/first/log", "").body().contains("INFO - before"));
     server.crash();
@@ -189,7 +189,7 @@ class RecordHome {
         server.home().resolve("worker/runs").toFile().listFiles(File::isDirectory)) {
       Files.createFile(directory.toPath().resolve("go"));
     }
-    Patiently.await()
+    Await.await()
         .until(() -> server.home().resolve("worker/supervisors").toFile().list().length == 0);
   }
 

@@ -7,12 +7,12 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.Rest;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -75,13 +75,13 @@ class ReleasedHomesIT {
   @ParameterizedTest
   @MethodSource("releases")
   void aPostgresDatabaseOpens(Fixture fixture) throws Exception {
-    Processes.require("PostgreSQL", Postgres.isInstalled());
+    Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     try (Postgres postgres = new Postgres();
         Server server = unpackSettings(fixture)) {
       String url = postgres.newDatabase();
       postgres.load(Files.readString(fixture.database()));
       server.start("--db", url);
-      Patiently.await().until(() -> server.http().get("/health/ready").statusCode() == 200);
+      Await.await().until(() -> server.http().get("/health/ready").statusCode() == 200);
       check(fixture, server);
     }
   }

@@ -3,13 +3,13 @@ package dev.headway.run.spark;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Client;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.run.harness.SparkJobs;
+import dev.headway.testing.server.Client;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;

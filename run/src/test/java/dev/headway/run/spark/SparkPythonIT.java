@@ -3,12 +3,12 @@ package dev.headway.run.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.headway.run.harness.Processes;
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.run.harness.SparkJobs;
+import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -50,7 +50,7 @@ class SparkPythonIT {
 
   /** Skips the test where pyspark is missing; but in CI, which installs it, fails. */
   private static void requirePySpark() throws Exception {
-    Processes.require(PYTHON);
+    Prerequisites.require(PYTHON);
     boolean found = succeeds(PYTHON, "-c", "import pyspark");
     if ("true".equals(System.getenv("CI"))) {
       assertThat(found).as("%s has pyspark", PYTHON).isTrue();
@@ -79,7 +79,7 @@ class SparkPythonIT {
   @Test
   void withoutThePackageTheReasonSaysWhatToInstall(Server server, @TempDir Path folder)
       throws Exception {
-    Processes.require(PYTHON);
+    Prerequisites.require(PYTHON);
     assertThat(succeeds(PYTHON, "-m", "venv", "--without-pip", folder.toString())).isTrue();
 
     Run run =

@@ -2,11 +2,11 @@ package dev.headway.run.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.StandIn;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +96,7 @@ class SparkSiteIT {
             "case $* in *--kill*) [ \"$KUBECONFIG\" = team.yaml ] ;; *) exec sleep 900 ;; esac");
 
     try (Headway headway = start(IN_KUBERNETES)) {
-      Patiently.await().until(() -> !submit.calls().isEmpty());
+      Await.await().until(() -> !submit.calls().isEmpty());
       headway.signal("INT");
 
       assertThat(headway.finish().out()).contains("KILLED").doesNotContain("could not");

@@ -2,13 +2,13 @@ package dev.headway.run.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.ProjectFiles;
-import dev.headway.run.harness.Run;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SparkCluster;
 import dev.headway.run.harness.SparkJobs;
 import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;

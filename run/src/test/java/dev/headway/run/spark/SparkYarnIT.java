@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.ProjectFiles;
 import dev.headway.run.harness.SparkJobs;
 import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
+import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -67,7 +67,7 @@ class BoundariesIT {
   /** The start of a package's name, and the bundles that may import it. */
   private static final Map<String, Set<String>> LIBRARIES =
       Map.ofEntries(
-          Map.entry("org.eclipse.jetty", Set.of("http", "transport", "web")),
+          Map.entry("org.eclipse.jetty", Set.of("http", "auth", "transport", "web")),
           Map.entry("com.unboundid", Set.of("auth")),
           Map.entry("ch.qos.logback", Set.of("logging")),
           Map.entry("javax.sql", Set.of("store")),

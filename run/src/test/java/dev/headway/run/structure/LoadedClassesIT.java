@@ -3,8 +3,8 @@ package dev.headway.run.structure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Patiently;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ class LoadedClassesIT {
             new Server(folder)
                 .withVariable("HEADWAY_JAVA_OPTIONS", LOG_CLASSES)
                 .startWorker(server.http().url())) {
-      Patiently.await().until(() -> worker.http().get("/health/ready").statusCode() == 200);
+      Await.await().until(() -> worker.http().get("/health/ready").statusCode() == 200);
       worker.stop();
     }
 

@@ -2,8 +2,9 @@ package dev.headway.run.structure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.run.harness.Bundles;
+import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Server;
+import dev.headway.testing.server.Bundles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -25,7 +26,8 @@ class RoutePlugInIT {
     public Set<String> paths() { return Set.of("/hello/"); }
     public Audience audience() { return Audience.PUBLIC; }
     public Reply answer(Exchange exchange) { return Reply.text("Hello at " + exchange.path()); }
-    """));
+    """,
+            Installed.bundles()));
     Files.write(
         plugIns.resolve("operation.jar"),
         Bundles.plugIn(
@@ -36,7 +38,8 @@ class RoutePlugInIT {
       routes.add("GET /greeting", "greet", "Greets.")
           .answers(Greeting.class, (call, none) -> new Greeting("Hello, " + call.caller().name()));
     }
-    """));
+    """,
+            Installed.bundles()));
     try (server) {
       server.start("--slots", "0");
 

@@ -1,0 +1,93 @@
+package dev.headway.testing.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the tests ask of the operating system. */
+public final class Processes {
+  private Processes() {}
+
+  /**
+   * A zombie has ended. Whether an orphan's is cleared away is up to the machine's first process.
+   */
+  public static boolean isAlive(String pid) {
+    return state(onHost(pid)).filter(state -> !state.equals("Z")).isPresent();
+  }
+
+  /** A confined job knows its pid in its project's namespace, which starts at a random number. */
+  public static String onHost(String pid) {
+    return ProcessHandle.allProcesses()
+        .map(process -> String.valueOf(process.pid()))
+        .filter(
+            outer ->
+                read(outer, "status")
+                    .lines()
+                    .anyMatch(line -> line.matches("NSpid:\t\\d+.*\t" + pid)))
+        .findFirst()
+        .orElse(pid);
+  }
+
+  private static String read(String pid, String file) {
+    try {
+      return new String(Files.readAllBytes(Path.of("/proc", pid, file)), UTF_8);
+    } catch (IOException gone) {
+      return "";
+    }
+  }
+
+  public static List<Long> zombiesUnder(long pid) {
+    return ProcessHandle.of(pid)
+        .orElseThrow()
+        .descendants()
+        .map(ProcessHandle::pid)
+        .filter(child -> state(child.toString()).equals(Optional.of("Z")))
+        .toList();
+  }
+
+  public static void signal(String name, long pid) throws Exception {
+    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor())
+        .isZero();
+    if (name.equals("STOP")) {
+      // kill only wakes one thread, and the others run on until that one has had its turn.
+      Await.await().until(() -> isFrozen(pid));
+    }
+  }
+
+  /** Whether none of its threads can run any more. */
+  private static boolean isFrozen(long pid) {
+    String[] threads = Path.of("/proc/" + pid + "/task").toFile().list();
+    return threads == null
+        || Arrays.stream(threads)
+            .flatMap(thread -> state(pid + "/task/" + thread).stream())
+            .allMatch(Set.of("T", "Z")::contains);
+  }
+
+  private static Optional<String> state(String pid) {
+    try {
+      String stat = Files.readString(Path.of("/proc", pid, "stat"));
+      int state = stat.lastIndexOf(')') + 2;
+      return Optional.of(stat.substring(state, state + 1));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Only a job's process, so that the pid of one that has ended cannot hit a stranger. */
+  public static void kill(String pid) {
+    String outer = onHost(pid);
+    if (!outer.equals(pid)
+        || read(outer, "limits")
+            .lines()
+            .anyMatch(line -> line.matches("Max file locks +\\d{19} .*"))) {
+      ProcessHandle.of(Long.parseLong(outer)).ifPresent(ProcessHandle::destroyForcibly);
+    }
+  }
+}
