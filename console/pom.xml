@@ -23,6 +23,11 @@
       <artifactId>commons-compress</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

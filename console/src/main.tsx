@@ -7,11 +7,11 @@ import "./styles/graph.css";
 import "./styles/log.css";
 import { App } from "./frame/App";
 import { followLinks } from "./navigation/location";
-import { notify } from "./state/notices";
 import { findUser, user } from "./state/session";
+import { showToast } from "./state/toasts";
 
 for (const notice of document.querySelectorAll("pre.notice")) {
-  notify(notice.textContent, "lasting");
+  showToast(notice.textContent, "persistent");
 }
 if (document.getElementById("logged-out")) {
   user.set("nobody");

@@ -1,21 +1,21 @@
-import { Cell } from "../state/Cell";
+import { Observable } from "../state/Observable";
 import type { paths } from "./schema";
 import type { Finding, Problem } from "./types";
 
 type Method = "get" | "post" | "put" | "patch" | "delete";
-type Given<T> = [NonNullable<T>] extends [never] ? unknown : NonNullable<T>;
+type OrUnknown<T> = [NonNullable<T>] extends [never] ? unknown : NonNullable<T>;
 type JsonOf<T> = T extends { content: { "application/json": infer Json } } ? Json : undefined;
 
 export type PathOf<M extends Method> = {
   [P in keyof paths]: paths[P][M] extends { responses: unknown } ? P : never;
 }[keyof paths];
 
-/** The parameters of the path and of the query, together. */
+/** The path parameters and query parameters of an operation. */
 export type Values<Operation> = Operation extends { parameters: { path?: infer Path; query?: infer Query } }
-  ? Given<Path> & Given<Query>
+  ? OrUnknown<Path> & OrUnknown<Query>
   : never;
 
-export type Answer<Operation> = Operation extends { responses: infer All }
+export type ResponseBody<Operation> = Operation extends { responses: infer All }
   ? JsonOf<All[Exclude<keyof All, "default">]>
   : never;
 
@@ -26,7 +26,7 @@ type Body<Operation> = Operation extends { requestBody?: { content: infer Conten
   : never;
 
 /** A request that failed. Its status is 0 if there was no answer at all. */
-export class Refusal extends Error {
+export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -37,14 +37,14 @@ export class Refusal extends Error {
   }
 }
 
-export const isConnected = new Cell(true);
-export const loginLosses = new Cell(0);
+export const isConnected = new Observable(true);
+export const sessionExpiries = new Observable(0);
 
-/** Counts what this page has changed on the server. */
-export const changes = new Cell(0);
+/** Counts the changes that this page has made on the server. */
+export const changes = new Observable(0);
 
-/** What a proxy answers for a server that is away, and what a standby answers. */
-const AWAY = [502, 503, 504];
+/** The statuses with which a proxy or a standby says that no leader is available. */
+const UNAVAILABLE_STATUSES = [502, 503, 504];
 
 export function urlOf<P extends PathOf<"get">>(path: P, values: Values<paths[P]["get"]>): string {
   return fill(path, values);
@@ -55,7 +55,7 @@ function fill(path: string, values: unknown): string {
   const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => {
     const value = encodeURIComponent(String(rest.get(name)));
     if (/^\.\.?$/.test(value)) {
-      throw new Refusal(400, `A browser cannot ask for a ${name} that is named ${value}`);
+      throw new ApiError(400, `A browser cannot ask for a ${name} that is named ${value}`);
     }
     rest.delete(name);
     return value;
@@ -64,7 +64,7 @@ function fill(path: string, values: unknown): string {
   return `/api/v1${filled}${query.size > 0 ? "?" : ""}${query}`;
 }
 
-export async function fetchAnswer<T>(url: string, request: RequestInit = {}): Promise<T> {
+export async function fetchJson<T>(url: string, request: RequestInit = {}): Promise<T> {
   let response: Response;
   let text: string;
   try {
@@ -72,18 +72,18 @@ export async function fetchAnswer<T>(url: string, request: RequestInit = {}): Pr
     text = await response.text();
   } catch {
     isConnected.set(false);
-    throw new Refusal(0, "The server cannot be reached.");
+    throw new ApiError(0, "The server cannot be reached.");
   }
-  isConnected.set(!AWAY.includes(response.status));
+  isConnected.set(!UNAVAILABLE_STATUSES.includes(response.status));
   const answer = response.headers.get("Content-Type")?.includes("json") && text ? JSON.parse(text) : undefined;
   if (response.ok) {
     return answer;
   }
   if (response.status === 401) {
-    loginLosses.set(loginLosses.value + 1);
+    sessionExpiries.set(sessionExpiries.value + 1);
   }
   const problem: Problem | undefined = answer;
-  throw new Refusal(
+  throw new ApiError(
     response.status,
     problem?.error ?? `The server answered ${response.status}.`,
     problem?.findings,
@@ -94,32 +94,32 @@ export async function fetchAnswer<T>(url: string, request: RequestInit = {}): Pr
 export function get<P extends PathOf<"get">>(
   path: P,
   values: Values<paths[P]["get"]>,
-): Promise<Answer<paths[P]["get"]>> {
-  return fetchAnswer(fill(path, values));
+): Promise<ResponseBody<paths[P]["get"]>> {
+  return fetchJson(fill(path, values));
 }
 
-/** For a request that has a body and changes nothing. */
-export function ask<M extends Method, P extends PathOf<M>>(
+/** Sends a request with a body, and does not reload what the page shows. */
+export function request<M extends Method, P extends PathOf<M>>(
   method: M,
   path: P,
   values: Values<paths[P][M]>,
   body?: Body<paths[P][M]>,
-): Promise<Answer<paths[P][M]>> {
+): Promise<ResponseBody<paths[P][M]>> {
   const isFile = body instanceof Blob;
-  return fetchAnswer(fill(path, values), {
+  return fetchJson(fill(path, values), {
     method: method.toUpperCase(),
     headers: { "Content-Type": isFile ? "application/zip" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
   });
 }
 
-/** All that the page shows is read again afterwards. */
-export const send: typeof ask = async (method, path, values, body) => {
-  const answer = await ask(method, path, values, body);
+/** Sends a change, and then reloads everything that the page shows. */
+export const send: typeof request = async (method, path, values, body) => {
+  const answer = await request(method, path, values, body);
   changes.set(changes.value + 1);
   return answer;
 };
 
-export function messageOf(fault: unknown): string {
-  return fault instanceof Error ? fault.message : String(fault);
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

@@ -1,21 +1,21 @@
 import { useEffect } from "preact/hooks";
-import { Cell } from "../state/Cell";
+import { Observable } from "../state/Observable";
 import { get, urlOf } from "./client";
 
 const REOPEN_MILLIS = 2000;
 
-/** Counts the signs that something has happened on the server. */
-export const happenings = new Cell(0);
+/** Counts the events that have arrived from the server. */
+export const serverEvents = new Observable(0);
 
 /**
- * Listens to one run's jobs, or else to all runs. A hidden tab lets go of its stream, since a browser has only six
- * connections to a server for all its tabs.
+ * Listens to the events of one run's jobs, or else of all runs. A hidden tab closes its stream, because a browser has
+ * only six connections to a server for all its tabs.
  */
 export function useEvents(run: number | undefined): void {
   useEffect(() => {
     let stream: EventSource | undefined;
     let timer: number | undefined;
-    const tell = (): void => happenings.set(happenings.value + 1);
+    const tell = (): void => serverEvents.set(serverEvents.value + 1);
     const close = (): void => {
       clearTimeout(timer);
       stream?.close();
@@ -29,7 +29,7 @@ export function useEvents(run: number | undefined): void {
         }
         stream.addEventListener("error", () => {
           close();
-          // A stream does not say why it ended. A request does, and the client shows that.
+          // An EventSource does not say why it failed. A plain request finds out, and the page shows the result.
           get("/me", {}).catch(() => undefined);
           timer = setTimeout(open, REOPEN_MILLIS);
         });

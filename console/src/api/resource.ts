@@ -1,72 +1,72 @@
 import { useEffect, useState } from "preact/hooks";
-import { type Answer, changes, fetchAnswer, messageOf, type PathOf, Refusal, urlOf, type Values } from "./client";
-import { happenings } from "./events";
+import { ApiError, changes, fetchJson, messageOf, type PathOf, type ResponseBody, urlOf, type Values } from "./client";
+import { serverEvents } from "./events";
 import type { paths } from "./schema";
 
-/** With neither member, it is on its way. With both, the value is an old one. */
+/** With neither member set, it is still loading. With both set, the value is from before the error. */
 export interface Resource<T> {
   value?: T;
-  fault?: string;
+  error?: string;
 }
 
-/** A live one is read again when runs change. Any is, after the page has changed something. */
-type Upkeep = "live" | "still";
+/** A live resource is reloaded when runs change. Every resource is reloaded after the page has sent a change. */
+type RefreshMode = "live" | "static";
 
 type Items<Page> = Page extends { items: infer List } ? List : never;
 
 const POLL_MILLIS = 4000;
-const LEAST_REST_MILLIS = 150;
-const MOST_KEPT = 40;
-const LARGEST_PAGE = 1000;
+const MIN_RELOAD_DELAY_MILLIS = 150;
+const MAX_CACHED_RESPONSES = 40;
+const MAX_PAGE_SIZE = 1000;
 
-/** So that a view that was open before is drawn at once, while it is read again. */
+/** Earlier responses, so that a view which was open before is drawn at once while it reloads. */
 const kept = new Map<string, unknown>();
 
-export function forgetAnswers(): void {
+export function clearResponseCache(): void {
   kept.clear();
 }
 
 export function useGet<P extends PathOf<"get">>(
   path: P,
   values: Values<paths[P]["get"]>,
-  upkeep: Upkeep = "still",
-): Resource<Answer<paths[P]["get"]>> {
+  refresh: RefreshMode = "static",
+): Resource<ResponseBody<paths[P]["get"]>> {
   const url = urlOf(path, values);
-  return useResource(url, () => fetchAnswer(url), upkeep);
+  return useResource(url, () => fetchJson(url), refresh);
 }
 
-/** All the pages of a list. */
+/** Loads every page of a list. */
 export function useList<P extends PathOf<"get">>(
   path: P,
   values: Values<paths[P]["get"]>,
-  upkeep: Upkeep = "still",
-): Resource<Items<Answer<paths[P]["get"]>>> {
+  refresh: RefreshMode = "static",
+): Resource<Items<ResponseBody<paths[P]["get"]>>> {
   async function load(): Promise<unknown[]> {
     const all: unknown[] = [];
     let after: string | undefined;
     do {
-      const page: { items: unknown[]; next?: string } = await fetchAnswer(
-        urlOf(path, Object.assign({ limit: LARGEST_PAGE, after }, values)),
+      const page: { items: unknown[]; next?: string } = await fetchJson(
+        urlOf(path, Object.assign({ limit: MAX_PAGE_SIZE, after }, values)),
       );
       all.push(...page.items);
       after = page.next;
     } while (after !== undefined);
     return all;
   }
-  return useResource(`all ${urlOf(path, values)}`, load, upkeep) as Resource<Items<Answer<paths[P]["get"]>>>;
+  return useResource(`all ${urlOf(path, values)}`, load, refresh) as Resource<Items<ResponseBody<paths[P]["get"]>>>;
 }
 
-/** The key must tell all that the loading depends on. */
-export function useResource<T>(key: string, load: () => Promise<T>, upkeep: Upkeep = "still"): Resource<T> {
+/** The key must include everything that the loader depends on. */
+export function useResource<T>(key: string, load: () => Promise<T>, refresh: RefreshMode = "static"): Resource<T> {
   const [shown, show] = useState<Resource<T> & { key?: string }>({});
-  useEffect(() => keepFresh(key, load, upkeep, (resource) => show({ ...resource, key })), [key, upkeep]);
+  useEffect(() => watchResource(key, load, refresh, (resource) => show({ ...resource, key })), [key, refresh]);
   return shown.key === key ? shown : { value: kept.get(key) as T | undefined };
 }
 
-function keepFresh<T>(
+function watchResource<T>(
   key: string,
   load: () => Promise<T>,
-  upkeep: Upkeep,
+  refresh: RefreshMode,
   show: (resource: Resource<T>) => void,
 ): () => void {
   let phase: "idle" | "reading" | "resting" | "over" = "idle";
@@ -83,11 +83,11 @@ function keepFresh<T>(
     const start = performance.now();
     const resource = await attempt(key, load);
     if (phase === "reading") {
-      hasFailed = resource.fault !== undefined;
+      hasFailed = resource.error !== undefined;
       show(resource);
       phase = "resting";
-      // What takes long to read takes long to draw, so it is read less often.
-      rest = setTimeout(wake, Math.max(LEAST_REST_MILLIS, 4 * (performance.now() - start)));
+      // A response that is slow to load is also slow to draw, so it is reloaded less often.
+      rest = setTimeout(wake, Math.max(MIN_RELOAD_DELAY_MILLIS, 4 * (performance.now() - start)));
     }
   }
 
@@ -100,14 +100,14 @@ function keepFresh<T>(
   }
 
   function poll(): void {
-    if ((upkeep === "live" || hasFailed) && !document.hidden) {
+    if ((refresh === "live" || hasFailed) && !document.hidden) {
       void read();
     }
   }
 
   const timer = setInterval(poll, POLL_MILLIS);
   const stops = [
-    happenings.listen(() => upkeep === "live" && poll()),
+    serverEvents.listen(() => refresh === "live" && poll()),
     changes.listen(() => {
       isStale = true;
       wake();
@@ -128,15 +128,15 @@ async function attempt<T>(key: string, load: () => Promise<T>): Promise<Resource
     const value = await load();
     kept.delete(key);
     kept.set(key, value);
-    for (const oldest of [...kept.keys()].slice(0, -MOST_KEPT)) {
+    for (const oldest of [...kept.keys()].slice(0, -MAX_CACHED_RESPONSES)) {
       kept.delete(oldest);
     }
     return { value };
-  } catch (fault) {
-    // An outage leaves what was shown. A refusal means that it is gone, or no longer the viewer's to see.
-    if (fault instanceof Refusal && fault.status >= 400 && fault.status < 500) {
+  } catch (error) {
+    // During an outage the old value stays. A 4xx status means that it is gone or no longer permitted.
+    if (error instanceof ApiError && error.status >= 400 && error.status < 500) {
       kept.delete(key);
     }
-    return { value: kept.get(key) as T | undefined, fault: messageOf(fault) };
+    return { value: kept.get(key) as T | undefined, error: messageOf(error) };
   }
 }

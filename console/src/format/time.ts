@@ -28,7 +28,7 @@ export function formatWithWeekday(time: string): string {
   return Math.abs(date.getTime() - Date.now()) < 180 * DAY_MILLIS ? weekday.format(date) : otherYear.format(date);
 }
 
-export function formatWhole(time: string): string {
+export function formatFullTime(time: string): string {
   return whole.format(new Date(time));
 }
 
@@ -62,7 +62,7 @@ export function formatDuration(millis: number): string {
   return hours < 48 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} d ${hours % 24} h`;
 }
 
-/** From the value of a date-and-time field, which is in the viewer's zone. */
+/** Converts the value of a datetime-local field, which is in the viewer's zone, to an ISO instant. */
 export function instantOf(local: string | undefined): string | undefined {
   return local ? (new Date(local).toJSON() ?? local) : undefined;
 }

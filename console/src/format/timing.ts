@@ -1,6 +1,6 @@
 import cronstrue from "cronstrue";
 import type { ScheduleSetting } from "../api/types";
-import { counted } from "./words";
+import { pluralize } from "./text";
 
 const UNITS: Record<string, string> = {
   y: "year",
@@ -21,7 +21,7 @@ function describeCron(cron: string): string {
   try {
     return cronstrue.toString(cron, { use24HourTimeFormat: true, dayOfWeekStartIndexZero: !isQuartz });
   } catch {
-    // The server decides what is valid, and takes a little more than this library does.
+    // The server decides what is valid, and accepts a few forms that this library does not.
     return cron;
   }
 }
@@ -29,5 +29,5 @@ function describeCron(cron: string): string {
 function describePeriod(period: string): string {
   const count = Number.parseInt(period, 10);
   const unit = UNITS[period.slice(-1)] ?? period;
-  return `Every ${count === 1 ? unit : counted(count, unit)}`;
+  return `Every ${count === 1 ? unit : pluralize(count, unit)}`;
 }

@@ -1,11 +1,11 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { amend, here, useParameter } from "../navigation/location";
-import { type Right, useLack } from "../state/rights";
+import { currentUrlWith, replaceQuery, useParameter } from "../navigation/location";
+import { type Right, useMissingRight } from "../state/rights";
 
 interface Props {
   title: string;
-  /** By default it leaves the form that the address names. */
+  /** By default, closing removes the form's parameters from the URL. */
   onClose?: () => void;
   children: ComponentChildren;
 }
@@ -29,10 +29,10 @@ export function Dialog({ title, onClose = closeForm, children }: Props): JSX.Ele
 }
 
 export function closeForm(): void {
-  amend({ form: undefined, item: undefined });
+  replaceQuery({ form: undefined, item: undefined });
 }
 
-/** Whether the address has this form open, and for which item. */
+/** Returns whether the URL has this form open, and for which item. */
 export function useOpenForm(form: string): { item?: string } | undefined {
   const item = useParameter("item");
   return useParameter("form") === form ? { item } : undefined;
@@ -47,13 +47,13 @@ interface LinkProps {
 }
 
 export function FormLink({ form, item, isPrimary, needs, children }: LinkProps): JSX.Element {
-  const lack = useLack(needs);
-  return lack ? (
-    <button type="button" disabled title={lack}>
+  const missingRight = useMissingRight(needs);
+  return missingRight ? (
+    <button type="button" disabled title={missingRight}>
       {children}
     </button>
   ) : (
-    <a class={isPrimary ? "button primary" : "button"} href={here({ form, item })}>
+    <a class={isPrimary ? "button primary" : "button"} href={currentUrlWith({ form, item })}>
       {children}
     </a>
   );

@@ -3,55 +3,55 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../api/client";
 import { Alert } from "../widgets/Loaded";
 import { closeForm, Dialog } from "./Dialog";
-import { Entries } from "./Entries";
+import { FormValues } from "./FormValues";
 
 interface Props {
-  verb: string;
-  onSubmit: (entries: Entries) => Promise<unknown>;
-  onEdit?: (entries: Entries) => void;
+  submitLabel: string;
+  onSubmit: (formValues: FormValues) => Promise<unknown>;
+  onEdit?: (formValues: FormValues) => void;
   isDangerous?: boolean;
   children: ComponentChildren;
 }
 
-/** A refusal is shown beside what was entered, which stays. */
-export function Form({ verb, onSubmit, onEdit, isDangerous, children }: Props): JSX.Element {
+/** A form that shows the server's error and keeps what was entered. */
+export function Form({ submitLabel, onSubmit, onEdit, isDangerous, children }: Props): JSX.Element {
   const [isBusy, setBusy] = useState(false);
-  const [fault, setFault] = useState<string>();
+  const [error, setError] = useState<string>();
 
-  // A dialog can move the focus only to what it has when it opens, and some forms come later.
+  // A dialog focuses only what it holds when it opens, and some forms load later.
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => element.current?.querySelector("input")?.focus(), []);
 
   async function submit(event: JSX.TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     setBusy(true);
-    setFault(undefined);
+    setError(undefined);
     try {
-      await onSubmit(new Entries(event.currentTarget));
-    } catch (refusal) {
-      setFault(messageOf(refusal));
+      await onSubmit(new FormValues(event.currentTarget));
+    } catch (error) {
+      setError(messageOf(error));
     }
     setBusy(false);
   }
 
   return (
-    <form ref={element} onSubmit={submit} onInput={(event) => onEdit?.(new Entries(event.currentTarget))}>
+    <form ref={element} onSubmit={submit} onInput={(event) => onEdit?.(new FormValues(event.currentTarget))}>
       {children}
-      {fault && <Alert>{fault}</Alert>}
+      {error && <Alert>{error}</Alert>}
       <footer>
         <button type="submit" class={isDangerous ? "danger" : "primary"} disabled={isBusy} aria-busy={isBusy}>
-          {verb}
+          {submitLabel}
         </button>
       </footer>
     </form>
   );
 }
 
-/** One that the address names, and that closes once it has been accepted. */
+/** A form in a dialog that the URL opens. It closes once the server has accepted it. */
 export function FormDialog({ title, onSubmit, ...form }: Props & { title: string }): JSX.Element {
   return (
     <Dialog title={title}>
-      <Form {...form} onSubmit={(entries) => onSubmit(entries).then(closeForm)} />
+      <Form {...form} onSubmit={(formValues) => onSubmit(formValues).then(closeForm)} />
     </Dialog>
   );
 }

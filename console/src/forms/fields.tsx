@@ -34,7 +34,7 @@ export function Field({ label, initial, hint, type = "text", ...input }: FieldPr
 interface SelectProps {
   label: string;
   name: string;
-  /** Their titles, by value. */
+  /** The title of each option, by its value. */
   choices: Record<string, string>;
   initial?: string;
 }
@@ -56,14 +56,14 @@ export function SelectField({ label, name, choices, initial }: SelectProps): JSX
   );
 }
 
-interface TickProps {
+interface CheckboxProps {
   label: string;
   name: string;
   value?: string;
   initial?: boolean;
 }
 
-export function TickField({ label, name, value = "yes", initial }: TickProps): JSX.Element {
+export function CheckboxField({ label, name, value = "yes", initial }: CheckboxProps): JSX.Element {
   return (
     <label class="tick">
       <input type="checkbox" name={name} value={value} defaultChecked={initial} /> {label}

@@ -5,19 +5,19 @@ import { useEvents } from "../api/events";
 import type { User } from "../api/types";
 import { pageOf, useLocation, useNumber } from "../navigation/location";
 import { LoginPage } from "../pages/account/LoginPage";
-import { useCell } from "../state/Cell";
+import { useObservable } from "../state/Observable";
 import { user } from "../state/session";
 import { Alert } from "../widgets/Loaded";
-import { Bar } from "./Bar";
-import { Notices } from "./Notices";
+import { NavigationBar } from "./NavigationBar";
 import { pageAt } from "./routes";
 import { useShortcuts } from "./shortcuts";
+import { Toasts } from "./Toasts";
 
 export function App(): JSX.Element {
-  const person = useCell(user);
+  const person = useObservable(user);
   return (
     <>
-      {!useCell(isConnected) && (
+      {!useObservable(isConnected) && (
         <div class="outage" role="alert">
           The connection to the server is lost, so this page may be out of date. Trying again…
         </div>
@@ -29,14 +29,14 @@ export function App(): JSX.Element {
       ) : (
         <Frame person={person} />
       )}
-      <Notices />
+      <Toasts />
     </>
   );
 }
 
 function Frame({ person }: { person: User }): JSX.Element {
   const url = useLocation();
-  const [fault, recover] = useErrorBoundary((thrown) => reportError(thrown));
+  const [error, recover] = useErrorBoundary((thrown) => reportError(thrown));
   useEffect(recover, [url]);
   useEvents(useNumber("execid"));
   useShortcuts();
@@ -45,9 +45,9 @@ function Frame({ person }: { person: User }): JSX.Element {
       <a class="skip" href="#content">
         Skip to the content
       </a>
-      <Bar person={person} />
+      <NavigationBar person={person} />
       <main id="content" key={pageOf(url)}>
-        {fault ? <Alert>This view could not be drawn: {String(fault)}</Alert> : pageAt(url, person)}
+        {error ? <Alert>This view could not be drawn: {String(error)}</Alert> : pageAt(url, person)}
       </main>
     </>
   );

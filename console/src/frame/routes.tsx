@@ -14,7 +14,7 @@ import { Alert } from "../widgets/Loaded";
 
 export type Area = "Overview" | "Projects" | "History" | "Timeline" | "Admin" | "Account";
 
-/** Those by which Azkaban's front page lists projects. */
+/** The parameters with which Azkaban's front page lists projects. */
 const LIST_PARAMETERS = ["all", "group", "searchterm"];
 
 export function areaOf({ pathname, searchParams }: URL): Area {

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { PROJECTS } from "../navigation/links";
-import { go } from "../navigation/location";
+import { navigate } from "../navigation/location";
 
 export const DESTINATIONS = [
   { title: "Overview", address: "/index", key: "o" },
@@ -10,7 +10,7 @@ export const DESTINATIONS = [
   { title: "Admin", address: "/admin", key: "a" },
 ];
 
-/** A slash leads to the page's search, and g with a letter to another page. */
+/** The key / focuses the page's search, and g followed by a letter opens another page. */
 export function useShortcuts(): void {
   useEffect(() => {
     let before = "";
@@ -22,7 +22,7 @@ export function useShortcuts(): void {
       const destination = before === "g" ? DESTINATIONS.find(({ key }) => key === event.key) : undefined;
       before = event.key;
       if (destination) {
-        go(destination.address);
+        navigate(destination.address);
       } else if (event.key === "/") {
         event.preventDefault();
         (

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { FlowNode } from "../model/nodes";
-import { LOOKS } from "../model/status";
-import { here } from "../navigation/location";
-import { Camera } from "./Camera";
+import { STATUS_STYLES } from "../model/status";
+import { currentUrlWith } from "../navigation/location";
 import { type Box, type Layout, labelOf, NODE_HEIGHT, type Point } from "./layout";
+import { Viewport } from "./Viewport";
 
 interface Props {
   layout: Layout;
   nodes: Map<string, FlowNode>;
   selected: string | undefined;
-  /** What to keep in view. */
+  /** The nested id of the node to keep in view. */
   focus: string | undefined;
   found: Set<string>;
   onFold: (nestedId: string, isOpen: boolean) => void;
@@ -19,17 +19,17 @@ interface Props {
 export function Drawing({ layout, nodes, selected, focus, found, onFold }: Props): JSX.Element {
   const frame = useRef<SVGSVGElement>(null);
   const drawing = useRef<SVGGElement>(null);
-  const camera = useRef<Camera>();
+  const viewport = useRef<Viewport>();
   const opened = useRef<Layout>();
 
   useLayoutEffect(() => {
     if (frame.current && drawing.current) {
-      camera.current ??= new Camera(frame.current, drawing.current);
+      viewport.current ??= new Viewport(frame.current, drawing.current);
       const box = layout.boxes.find(({ nestedId }) => nestedId === focus);
       if (opened.current !== layout) {
-        camera.current.open(layout, box ?? layout.boxes.toSorted((one, other) => one.x - other.x)[0]);
+        viewport.current.open(layout, box ?? layout.boxes.toSorted((one, other) => one.x - other.x)[0]);
       } else if (box) {
-        camera.current.reveal(box, layout);
+        viewport.current.reveal(box, layout);
       }
       opened.current = layout;
     }
@@ -53,7 +53,7 @@ export function Drawing({ layout, nodes, selected, focus, found, onFold }: Props
     return (
       node && (
         <g key={box.nestedId} transform={`translate(${box.x} ${box.y})`}>
-          <NodeBox box={box} node={node} mark={mark} onFocus={() => camera.current?.reveal(box, layout)} />
+          <NodeBox box={box} node={node} mark={mark} onFocus={() => viewport.current?.reveal(box, layout)} />
           {node.nodes && (
             <foreignObject x={box.width - 32} y={8} width={28} height={28}>
               <button
@@ -92,13 +92,13 @@ export function Drawing({ layout, nodes, selected, focus, found, onFold }: Props
         </g>
       </svg>
       <div class="tools zoom">
-        <button type="button" aria-label="Zoom out" onClick={() => camera.current?.zoomBy(1 / 1.5)}>
+        <button type="button" aria-label="Zoom out" onClick={() => viewport.current?.zoomBy(1 / 1.5)}>
           −
         </button>
-        <button type="button" aria-label="Zoom in" onClick={() => camera.current?.zoomBy(1.5)}>
+        <button type="button" aria-label="Zoom in" onClick={() => viewport.current?.zoomBy(1.5)}>
           +
         </button>
-        <button type="button" onClick={() => camera.current?.fit(layout)}>
+        <button type="button" onClick={() => viewport.current?.fit(layout)}>
           Fit
         </button>
       </div>
@@ -117,19 +117,19 @@ function NodeBox({
   mark: string;
   onFocus: () => void;
 }): JSX.Element {
-  const look = node.status && LOOKS[node.status];
-  const caption = look?.word ?? node.type;
+  const statusStyle = node.status && STATUS_STYLES[node.status];
+  const caption = statusStyle?.word ?? node.type;
   return (
     <a
-      class={`node ${look?.tone ?? "plain"} ${mark} ${box.isOpen ? "open" : ""}`}
-      href={here({ job: node.nestedId, attempt: undefined, task: undefined, search: undefined })}
+      class={`node ${statusStyle?.tone ?? "plain"} ${mark} ${box.isOpen ? "open" : ""}`}
+      href={currentUrlWith({ job: node.nestedId, attempt: undefined, task: undefined, search: undefined })}
       aria-label={`${node.nestedId}: ${caption}`}
       onFocus={(event) => event.currentTarget.matches(":focus-visible") && onFocus()}
     >
       <title>{node.condition ? `${node.nestedId}, if ${node.condition}` : node.nestedId}</title>
       <rect width={box.width} height={box.height} rx={8} />
       <text class="sign" x={16} y={NODE_HEIGHT / 2 + 5}>
-        {look?.sign ?? (node.nodes ? "≡" : "•")}
+        {statusStyle?.symbol ?? (node.nodes ? "≡" : "•")}
       </text>
       <text class="name" x={30} y={19}>
         {labelOf(node.name)}
@@ -141,7 +141,7 @@ function NodeBox({
   );
 }
 
-/** It leaves and meets each point level. */
+/** Returns an SVG path that is horizontal at each of the points. */
 function curveThrough(points: Point[]): string {
   return points
     .map(({ x, y }, position) => {

@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { counted, holds } from "../format/words";
+import { containsText, pluralize } from "../format/text";
 import { allNodes, type FlowNode } from "../model/nodes";
-import { amend, useParameter } from "../navigation/location";
+import { replaceQuery, useParameter } from "../navigation/location";
 import { Loaded } from "../widgets/Loaded";
 import { Drawing } from "./Drawing";
-import { excerptOf, isWithin } from "./excerpt";
+import { isWithin, visibleSubgraph } from "./subgraph";
 import { useLayout } from "./useLayout";
 
-/** In a graph with more, embedded flows start folded. */
-const MOST_UNFOLDED = 40;
+/** In a graph with more nodes than this, embedded flows start collapsed. */
+const MAX_EXPANDED_NODES = 40;
 
 interface Props {
   nodes: FlowNode[];
@@ -21,20 +21,20 @@ export function Graph({ nodes, selected }: Props): JSX.Element {
   const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [turn, setTurn] = useState(0);
   const all = useMemo(() => allNodes(nodes), [nodes]);
-  const found = search ? all.filter((node) => holds(node.nestedId, search)) : [];
+  const found = search ? all.filter((node) => containsText(node.nestedId, search)) : [];
   const focus = found[turn % found.length]?.nestedId ?? selected;
-  const { outlines, isPartial } = useMemo(() => {
+  const { layoutNodes, isPartial } = useMemo(() => {
     const isOpen = (flow: FlowNode): boolean =>
       folds.get(flow.nestedId) ??
-      (all.length <= MOST_UNFOLDED || (focus !== undefined && focus !== flow.nestedId && isWithin(focus, flow)));
-    return excerptOf(nodes, isOpen, focus);
+      (all.length <= MAX_EXPANDED_NODES || (focus !== undefined && focus !== flow.nestedId && isWithin(focus, flow)));
+    return visibleSubgraph(nodes, isOpen, focus);
   }, [nodes, all, folds, focus]);
-  const layout = useLayout(outlines);
+  const layout = useLayout(layoutNodes);
 
   function find(text: string): void {
     setTurn(0);
     setFolds(new Map([...folds].filter(([, isOpen]) => isOpen)));
-    amend({ search: text || undefined });
+    replaceQuery({ search: text || undefined });
   }
 
   return (
@@ -68,7 +68,7 @@ export function Graph({ nodes, selected }: Props): JSX.Element {
       </Loaded>
       {isPartial && (
         <p class="remark">
-          Only a part of the {counted(all.length, "node")} is drawn. Select or find a job to see what is around it.
+          Only a part of the {pluralize(all.length, "node")} is drawn. Select or find a job to see what is around it.
         </p>
       )}
     </div>

@@ -1,9 +1,9 @@
 /** What the layout needs of a node. A folded flow has no nodes. */
-export interface Outline {
+export interface LayoutNode {
   name: string;
   nestedId: string;
   dependsOn: string[];
-  nodes?: Outline[];
+  nodes?: LayoutNode[];
 }
 
 export interface Point {
@@ -16,7 +16,7 @@ export interface Size {
   height: number;
 }
 
-/** By its top left corner. */
+/** A node's rectangle. The point is its top left corner. */
 export interface Box extends Point, Size {
   nestedId: string;
   isOpen: boolean;
@@ -28,17 +28,17 @@ export interface Arrow {
   points: Point[];
 }
 
-/** An open flow's box comes before those in it. */
+/** The box of an expanded flow comes before the boxes inside it. */
 export interface Layout extends Size {
   boxes: Box[];
   arrows: Arrow[];
 }
 
 export const NODE_HEIGHT = 44;
-const LONGEST_LABEL = 32;
+const MAX_LABEL_LENGTH = 32;
 
 /** Names often differ only in their endings, so a long one loses its middle. */
 export function labelOf(name: string): string {
   const letters = [...name];
-  return letters.length <= LONGEST_LABEL ? name : `${letters.slice(0, 16).join("")}…${letters.slice(-15).join("")}`;
+  return letters.length <= MAX_LABEL_LENGTH ? name : `${letters.slice(0, 16).join("")}…${letters.slice(-15).join("")}`;
 }

@@ -1,18 +1,18 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import { type Box, type Layout, labelOf, NODE_HEIGHT, type Outline, type Point } from "./layout";
+import { type Box, type Layout, type LayoutNode, labelOf, NODE_HEIGHT, type Point } from "./layout";
 
 const PADDING = 14;
 const LETTER_WIDTH = 7.9;
 
 /** Above this, dagre's search for short edges and few crossings takes seconds. */
-const MOST_FOR_THE_BEST = 200;
+const MAX_NODES_FOR_OPTIMAL_LAYOUT = 200;
 
-addEventListener("message", (event: MessageEvent<Outline[]>) => postMessage(arrange(event.data)));
+addEventListener("message", (event: MessageEvent<LayoutNode[]>) => postMessage(arrange(event.data)));
 
-/** An open flow is arranged by itself, and is one large node to the flow around it. */
-function arrange(nodes: Outline[]): Layout {
-  const isLarge = nodes.length > MOST_FOR_THE_BEST;
-  // By position, since the library keeps names as the keys of plain objects.
+/** An expanded flow is laid out separately, and counts as one large node in the flow around it. */
+function arrange(nodes: LayoutNode[]): Layout {
+  const isLarge = nodes.length > MAX_NODES_FOR_OPTIMAL_LAYOUT;
+  // Ids are positions, because dagre uses them as keys of plain objects, where a name such as __proto__ breaks.
   const ids = new Map(nodes.map((node, position) => [node.name, `n${position}`]));
   const graph = new Graph();
   graph.setGraph({

@@ -8,33 +8,35 @@ interface Props {
   offset: number;
   text: string;
   isCurrent: boolean;
-  sought: string | undefined;
+  searchText: string | undefined;
   onPick: (offset: number) => void;
 }
 
 export class LogLine extends Component<Props> {
   override shouldComponentUpdate(next: Props): boolean {
     return (
-      next.text !== this.props.text || next.isCurrent !== this.props.isCurrent || next.sought !== this.props.sought
+      next.text !== this.props.text ||
+      next.isCurrent !== this.props.isCurrent ||
+      next.searchText !== this.props.searchText
     );
   }
 
-  render({ offset, text, isCurrent, sought, onPick }: Props): JSX.Element {
+  render({ offset, text, isCurrent, searchText, onPick }: Props): JSX.Element {
     const [prefix = "", level = "INFO"] = PREFIX.exec(text) ?? [];
     return (
       <div class={`line ${level.toLowerCase()}`} data-offset={offset} aria-current={isCurrent || undefined}>
         <button type="button" class="pick" tabIndex={-1} title="Link to this line" onClick={() => onPick(offset)} />
         <span class="prefix">{prefix}</span>
         {level === "ERROR" || level === "WARN" ? <span class="level">{level} </span> : null}
-        {coloured(text.slice(prefix.length), sought)}
+        {coloured(text.slice(prefix.length), searchText)}
       </div>
     );
   }
 }
 
-function coloured(text: string, sought: string | undefined): ComponentChildren {
+function coloured(text: string, searchText: string | undefined): ComponentChildren {
   if (!text.includes("\u001b")) {
-    return marked(text, sought);
+    return marked(text, searchText);
   }
   return Anser.ansiToJson(text, { json: true, use_classes: true, remove_empty: true }).map((part, position) => (
     <span
@@ -42,12 +44,12 @@ function coloured(text: string, sought: string | undefined): ComponentChildren {
       class={part.decorations.join(" ")}
       style={{ color: colourOf(part.fg, part.fg_truecolor), background: colourOf(part.bg, part.bg_truecolor) }}
     >
-      {marked(part.content, sought)}
+      {marked(part.content, searchText)}
     </span>
   ));
 }
 
-/** The sixteen that have names come from the style sheet, so that they can be read on the log's ground. */
+/** The sixteen named ANSI colours come from the style sheet, so that they are readable on the log's background. */
 function colourOf(name: string | null, exact: string | null): string | undefined {
   const entry = /^ansi-palette-(\d+)$/.exec(name ?? "")?.[1];
   if (entry !== undefined) {
@@ -56,10 +58,10 @@ function colourOf(name: string | null, exact: string | null): string | undefined
   return exact ? `rgb(${exact})` : name ? `var(--${name})` : undefined;
 }
 
-function marked(text: string, sought: string | undefined): ComponentChildren {
-  if (!sought) {
+function marked(text: string, searchText: string | undefined): ComponentChildren {
+  if (!searchText) {
     return text;
   }
-  const pattern = new RegExp(`(${sought.replace(/[^\w\s]/g, "\\$&")})`, "i");
+  const pattern = new RegExp(`(${searchText.replace(/[^\w\s]/g, "\\$&")})`, "i");
   return text.split(pattern).map((part, position) => (position % 2 === 1 ? <mark key={position}>{part}</mark> : part));
 }

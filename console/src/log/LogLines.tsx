@@ -1,13 +1,13 @@
 import { Component, createRef, type JSX } from "preact";
 import { LogLine } from "./LogLine";
-import type { Portion } from "./LogWindow";
+import type { LoadedLog } from "./LogWindow";
 
 interface Props {
-  portion: Portion;
+  loaded: LoadedLog;
   current: number | undefined;
-  sought: string | undefined;
+  searchText: string | undefined;
   showsPrefixes: boolean;
-  /** With the first line that can be seen, and how many pixels are left above and below. */
+  /** Gets the offset of the first visible line, and the number of pixels above and below the view. */
   onScroll: (offset: number, above: number, below: number) => void;
   onPick: (offset: number) => void;
 }
@@ -18,22 +18,22 @@ interface Anchor {
   drop: number;
 }
 
-/** Keeps what is being read in its place while lines come and go around it. */
+/** Shows log lines, and keeps the visible ones in place while lines are added and removed around them. */
 export class LogLines extends Component<Props> {
   private readonly view = createRef<HTMLDivElement>();
 
   override componentDidMount(): void {
-    this.place(this.props.portion.aim, undefined);
+    this.place(this.props.loaded.target, undefined);
   }
 
   override getSnapshotBeforeUpdate(before: Props): Anchor | undefined {
-    return before.portion !== this.props.portion || before.showsPrefixes !== this.props.showsPrefixes
+    return before.loaded !== this.props.loaded || before.showsPrefixes !== this.props.showsPrefixes
       ? this.anchor()
       : undefined;
   }
 
   override componentDidUpdate(before: Props, _: unknown, anchor: Anchor | undefined): void {
-    this.place(before.portion === this.props.portion ? undefined : this.props.portion.aim, anchor);
+    this.place(before.loaded === this.props.loaded ? undefined : this.props.loaded.target, anchor);
   }
 
   private lines(): HTMLElement[] {
@@ -46,22 +46,22 @@ export class LogLines extends Component<Props> {
     return line && { offset: Number(line.dataset.offset), drop: line.offsetTop - top };
   }
 
-  private place(aim: Portion["aim"], anchor: Anchor | undefined): void {
+  private place(target: LoadedLog["target"], anchor: Anchor | undefined): void {
     const view = this.view.current;
-    if (view && aim === "end") {
+    if (view && target === "end") {
       view.scrollTop = view.scrollHeight;
-    } else if (view && aim !== "end") {
-      const kept = aim === undefined ? anchor : { offset: aim, drop: view.clientHeight / 3 };
+    } else if (view && target !== "end") {
+      const kept = target === undefined ? anchor : { offset: target, drop: view.clientHeight / 3 };
       const line = kept && this.lines().findLast((each) => Number(each.dataset.offset) <= kept.offset);
       if (line) {
-        const mark = aim === undefined ? null : line.querySelector("mark");
+        const mark = target === undefined ? null : line.querySelector("mark");
         const depth = mark ? mark.getBoundingClientRect().top - line.getBoundingClientRect().top : 0;
         view.scrollTop = line.offsetTop + depth - kept.drop;
       }
     }
   }
 
-  render({ portion, current, sought, showsPrefixes, onScroll, onPick }: Props): JSX.Element {
+  render({ loaded, current, searchText, showsPrefixes, onScroll, onPick }: Props): JSX.Element {
     return (
       <div
         ref={this.view}
@@ -74,13 +74,13 @@ export class LogLines extends Component<Props> {
           onScroll(this.anchor()?.offset ?? 0, view.scrollTop, view.scrollHeight - view.scrollTop - view.clientHeight)
         }
       >
-        {portion.lines.map(({ offset, text }) => (
+        {loaded.lines.map(({ offset, text }) => (
           <LogLine
             key={offset}
             offset={offset}
             text={text}
             isCurrent={offset === current}
-            sought={sought}
+            searchText={searchText}
             onPick={onPick}
           />
         ))}

@@ -1,7 +1,7 @@
 import type { LogMatch } from "../api/types";
 import type { LogSource } from "./source";
 
-/** Walks through the lines that match. The server reads only as much of the log as that takes. */
+/** Steps through the lines that match. The server reads only as much of the log as each step needs. */
 export class LogSearch {
   private readonly matches: LogMatch[] = [];
   private rest: number | undefined = 0;
@@ -14,7 +14,7 @@ export class LogSearch {
     readonly text: string | undefined,
   ) {}
 
-  /** It goes round at either end. */
+  /** Moves to the next or previous match, and wraps around at both ends. */
   async step(by: 1 | -1, onProgress: (percent: number) => void): Promise<LogMatch | undefined> {
     while (this.position + by >= this.matches.length && this.rest !== undefined && !this.isAbandoned) {
       const from: number = this.rest;

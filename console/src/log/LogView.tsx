@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Status } from "../api/types";
-import { formatSize } from "../format/words";
+import { formatSize } from "../format/text";
 import { isFinal } from "../model/status";
-import { amend, useParameter } from "../navigation/location";
-import { useCell } from "../state/Cell";
+import { replaceQuery, useParameter } from "../navigation/location";
+import { useObservable } from "../state/Observable";
 import { Alert } from "../widgets/Loaded";
 import { LogLines } from "./LogLines";
 import { LogWindow } from "./LogWindow";
@@ -12,13 +12,13 @@ import type { LogSource } from "./source";
 import { useLinkedLine } from "./useLinkedLine";
 import { useLogSearch } from "./useLogSearch";
 
-/** A tail is polled and not streamed, so that it can skip what a flood leaves no time to show. */
+/** The end of a log is polled rather than streamed, so that output too fast to show can be skipped. */
 const TAIL_MILLIS = 300;
 const READ_AHEAD_PIXELS = 1500;
 
 interface Props {
   source: LogSource;
-  /** Of what writes the log. One that has failed opens at its first error. */
+  /** The status of the run or attempt that writes the log. A failed one opens at its first error. */
   status: Status;
 }
 
@@ -28,7 +28,7 @@ export function LogView(props: Props): JSX.Element {
 
 function View({ source, status }: Props): JSX.Element {
   const [log] = useState(() => new LogWindow(source));
-  const portion = useCell(log.portion);
+  const loaded = useObservable(log.loaded);
   const follows = useRef(true);
   const [place, setPlace] = useState<number>();
   const linked = useParameter("find");
@@ -37,21 +37,21 @@ function View({ source, status }: Props): JSX.Element {
   const search = useLogSearch(source, jump);
   const [linkedLine, linkTo] = useLinkedLine(source);
   const isLive = !isFinal(status);
-  const isTroubled = portion?.fault !== undefined;
+  const hasError = loaded?.error !== undefined;
 
-  function jump(aim: number | "end"): void {
-    follows.current = aim === "end";
-    setPlace(aim === "end" ? undefined : aim);
-    log.jump(aim);
+  function jump(target: number | "end"): void {
+    follows.current = target === "end";
+    setPlace(target === "end" ? undefined : target);
+    log.jump(target);
   }
 
-  function travel(aim: number | "end"): void {
+  function travel(target: number | "end"): void {
     search.abandon();
-    jump(aim);
+    jump(target);
   }
 
   function find(by: 1 | -1): void {
-    amend({ find: text || undefined });
+    replaceQuery({ find: text || undefined });
     if (text) {
       void search.step(text, by);
     } else {
@@ -60,7 +60,7 @@ function View({ source, status }: Props): JSX.Element {
   }
 
   function scroll(offset: number, above: number, below: number): void {
-    const isLast = portion === undefined || portion.end >= portion.size;
+    const isLast = loaded === undefined || loaded.end >= loaded.size;
     follows.current = below < 4 && (isLast || follows.current);
     setPlace(follows.current ? undefined : offset);
     if (above < READ_AHEAD_PIXELS && above < below) {
@@ -71,7 +71,7 @@ function View({ source, status }: Props): JSX.Element {
   }
 
   useEffect(() => {
-    if (follows.current && linkedLine !== undefined && !portion) {
+    if (follows.current && linkedLine !== undefined && !loaded) {
       jump(linkedLine);
     } else if (follows.current) {
       jump("end");
@@ -85,12 +85,12 @@ function View({ source, status }: Props): JSX.Element {
 
   useEffect(() => {
     const tail = (): void =>
-      void (document.hidden || ((follows.current || isTroubled) && log.extendForward(follows.current)));
-    const timer = isLive || isTroubled ? setInterval(tail, isTroubled ? 10 * TAIL_MILLIS : TAIL_MILLIS) : undefined;
+      void (document.hidden || ((follows.current || hasError) && log.extendForward(follows.current)));
+    const timer = isLive || hasError ? setInterval(tail, hasError ? 10 * TAIL_MILLIS : TAIL_MILLIS) : undefined;
     return () => clearInterval(timer);
-  }, [log, isLive, isTroubled]);
+  }, [log, isLive, hasError]);
 
-  const size = portion?.size ?? 0;
+  const size = loaded?.size ?? 0;
   return (
     <div class="log">
       <div class="tools">
@@ -104,7 +104,7 @@ function View({ source, status }: Props): JSX.Element {
           onKeyDown={(event) => event.key === "Enter" && find(event.shiftKey ? -1 : 1)}
         />
         <button type="button" onClick={() => search.step(undefined, 1)}>
-          {search.current !== undefined && search.sought === undefined ? "Next error" : "First error"}
+          {search.current !== undefined && search.searchText === undefined ? "Next error" : "First error"}
         </button>
         <span role="status">{search.report}</span>
         <button type="button" onClick={() => travel(0)}>
@@ -120,12 +120,12 @@ function View({ source, status }: Props): JSX.Element {
           Download <small>{formatSize(size)}</small>
         </a>
       </div>
-      {portion?.fault && <Alert>{portion.fault}</Alert>}
-      {portion && portion.lines.length > 0 ? (
+      {loaded?.error && <Alert>{loaded.error}</Alert>}
+      {loaded && loaded.lines.length > 0 ? (
         <LogLines
-          portion={portion}
+          loaded={loaded}
           current={search.current ?? linkedLine}
-          sought={search.sought}
+          searchText={search.searchText}
           showsPrefixes={showsPrefixes}
           onScroll={scroll}
           onPick={(offset) => {
@@ -135,10 +135,10 @@ function View({ source, status }: Props): JSX.Element {
         />
       ) : (
         <div class="lines silent">
-          {!portion ? "Loading…" : isLive ? "Nothing has been written yet." : "Nothing was written."}
+          {!loaded ? "Loading…" : isLive ? "Nothing has been written yet." : "Nothing was written."}
         </div>
       )}
-      {portion && (portion.end < size || (portion.lines[0]?.offset ?? 0) > 0) && (
+      {loaded && (loaded.end < size || (loaded.lines[0]?.offset ?? 0) > 0) && (
         <input
           type="range"
           aria-label="Place in the log"

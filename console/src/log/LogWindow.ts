@@ -1,40 +1,40 @@
 import { messageOf } from "../api/client";
 import type { Log } from "../api/types";
-import { Cell } from "../state/Cell";
+import { Observable } from "../state/Observable";
 import type { LogSource } from "./source";
 
 export interface Line {
-  /** In bytes, like all places in a log. */
+  /** In bytes, like every position in a log. */
   offset: number;
-  /** With its line end, unless the rest of it has yet to be read. */
+  /** Includes the line break, unless the rest of the line has not been read yet. */
   text: string;
 }
 
-export interface Portion {
+export interface LoadedLog {
   lines: Line[];
   end: number;
   size: number;
   /** Where to scroll to. Without it, what is on the screen stays there. */
-  aim?: number | "end";
-  fault?: string;
+  target?: number | "end";
+  error?: string;
 }
 
 const STEP = 32 * 1024;
-const MOST_HELD = 4 * STEP;
+const MAX_LOADED_BYTES = 4 * STEP;
 
-/** The few screens of a log that are in the page, whatever its size. One read goes at a time. */
+/** Holds the few screens of a log that are in the page, however large the log is. It makes one request at a time. */
 export class LogWindow {
-  readonly portion = new Cell<Portion | undefined>(undefined);
+  readonly loaded = new Observable<LoadedLog | undefined>(undefined);
   private reading: Promise<void> = Promise.resolve();
   private pending = 0;
   private jumps = 0;
 
   constructor(private readonly source: LogSource) {}
 
-  /** Of several that are asked for in a rush, only the last is made. */
-  jump(aim: number | "end"): void {
+  /** Loads the part around a position. If several jumps are waiting, only the last is made. */
+  jump(target: number | "end"): void {
     const jump = ++this.jumps;
-    this.enqueue(async () => (jump === this.jumps ? this.around(aim) : undefined));
+    this.enqueue(async () => (jump === this.jumps ? this.around(target) : undefined));
   }
 
   extendBack(): void {
@@ -44,59 +44,61 @@ export class LogWindow {
         return undefined;
       }
       const from = Math.max(0, start - STEP);
-      // It may begin inside a character, and then reaches a few bytes too far.
+      // If the range starts inside a character, the server shifts it, so it overlaps the loaded lines by a few bytes.
       const page = await this.source.read(from, start - from);
       const all = join(wholeLines(page), lines, page.next - start);
-      const cut = all.findIndex((line) => line.offset > from + MOST_HELD);
+      const cut = all.findIndex((line) => line.offset > from + MAX_LOADED_BYTES);
       return { lines: cut < 0 ? all : all.slice(0, cut), end: all[cut]?.offset ?? end, size: page.size };
     });
   }
 
-  /** One that follows skips ahead when the log has outrun it. */
+  /** Loads the next part. When following the end of a log that grows faster than that, it skips to the end. */
   extendForward(follows: boolean): void {
-    this.whenIdle(async ({ lines, end, size, fault }) => {
+    this.whenIdle(async ({ lines, end, size, error }) => {
       const page = await this.source.read(end, STEP);
       if (follows && page.size > page.next) {
         return this.around("end");
       }
-      if (page.text === "" && page.size === size && !fault) {
+      if (page.text === "" && page.size === size && !error) {
         return undefined;
       }
       const all = join(lines, linesOf(page.offset, page.text), 0);
-      const kept = all.filter((line, position) => line.offset >= page.next - MOST_HELD || position === all.length - 1);
-      return { lines: kept, end: page.next, size: page.size, aim: follows ? "end" : undefined };
+      const kept = all.filter(
+        (line, position) => line.offset >= page.next - MAX_LOADED_BYTES || position === all.length - 1,
+      );
+      return { lines: kept, end: page.next, size: page.size, target: follows ? "end" : undefined };
     });
   }
 
-  private async around(aim: number | "end"): Promise<Portion> {
-    const middle = aim === "end" ? (await this.source.read(0, 0)).size - STEP : aim;
-    // Far enough for the longest line that starts at the aim.
+  private async around(target: number | "end"): Promise<LoadedLog> {
+    const middle = target === "end" ? (await this.source.read(0, 0)).size - STEP : target;
+    // The range is long enough for the longest line that starts at the target.
     const page = await this.source.read(Math.max(0, middle - STEP), 3.5 * STEP);
-    return { lines: wholeLines(page), end: page.next, size: page.size, aim };
+    return { lines: wholeLines(page), end: page.next, size: page.size, target };
   }
 
-  private whenIdle(step: (portion: Portion) => Promise<Portion | undefined>): void {
-    const portion = this.portion.value;
-    if (this.pending === 0 && portion) {
-      this.enqueue(() => step(portion));
+  private whenIdle(step: (loaded: LoadedLog) => Promise<LoadedLog | undefined>): void {
+    const loaded = this.loaded.value;
+    if (this.pending === 0 && loaded) {
+      this.enqueue(() => step(loaded));
     }
   }
 
-  private enqueue(step: () => Promise<Portion | undefined>): void {
+  private enqueue(step: () => Promise<LoadedLog | undefined>): void {
     this.pending++;
     this.reading = this.reading
       .then(step)
-      .catch((fault: unknown) => ({
+      .catch((error: unknown) => ({
         lines: [],
         end: 0,
         size: 0,
-        ...this.portion.value,
-        aim: undefined,
-        fault: messageOf(fault),
+        ...this.loaded.value,
+        target: undefined,
+        error: messageOf(error),
       }))
-      .then((portion) => {
+      .then((loaded) => {
         this.pending--;
-        this.portion.set(portion ?? this.portion.value);
+        this.loaded.set(loaded ?? this.loaded.value);
       });
   }
 }
@@ -112,14 +114,14 @@ function linesOf(start: number, text: string): Line[] {
   });
 }
 
-/** Without the line that the page begins in the middle of, unless that is most of the page. */
+/** Drops the partial line at the start of the page, unless that line is most of the page. */
 function wholeLines(page: Log): Line[] {
   const lines = linesOf(page.offset, page.text);
   const isFragment = page.offset > 0 && (lines[1]?.offset ?? Number.POSITIVE_INFINITY) - page.offset < STEP / 2;
   return isFragment ? lines.slice(1) : lines;
 }
 
-/** A line that was read in two parts becomes one, unless it is already too long to hold. */
+/** Joins a line that was read in two parts, unless it would be too long to keep. */
 function join(earlier: Line[], later: Line[], overlap: number): Line[] {
   const last = earlier.at(-1);
   if (!last) {

@@ -4,12 +4,12 @@ import type { Query } from "../navigation/location";
 
 /** The log of a run, of a job's attempt or of a task's. */
 export interface LogSource {
-  /** Of the whole log, which also tells it from others. */
+  /** The URL of the whole log, which also identifies it. */
   address: string;
-  /** What tells it, in the page's address, from the other logs that the page can show. */
+  /** Identifies this log in the page's URL, among the other logs that the page can show. */
   link: { query: Query; anchor: string };
   read: (offset: number, length: number) => Promise<Log>;
-  /** With no text, for errors. */
+  /** Searches for the text, or for errors if there is none. */
   search: (text: string | undefined, offset: number) => Promise<LogMatches>;
 }
 

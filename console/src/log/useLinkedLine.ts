@@ -1,11 +1,14 @@
-import { amend, useLocation } from "../navigation/location";
+import { replaceQuery, useLocation } from "../navigation/location";
 import type { LogSource } from "./source";
 
 /**
- * The offset of the line that the address points to, and a way to point to another. It is in the fragment, which no
- * link to another view carries along.
+ * Returns the offset of the line that the URL points to, and a function that points it to another. The offset is in the
+ * fragment, so links to other views do not carry it.
  */
 export function useLinkedLine({ link }: LogSource): [number | undefined, (offset: number) => void] {
   const offset = new RegExp(`^#${link.anchor}-(\\d+)$`).exec(useLocation().hash)?.[1];
-  return [offset === undefined ? undefined : Number(offset), (next) => amend(link.query, `#${link.anchor}-${next}`)];
+  return [
+    offset === undefined ? undefined : Number(offset),
+    (next) => replaceQuery(link.query, `#${link.anchor}-${next}`),
+  ];
 }

@@ -1,6 +1,6 @@
 import type { GraphNode, RunNode, Status } from "../api/types";
 
-/** What a flow's node and a run's have in common. */
+/** The members that a node of a flow and a node of a run have in common. */
 export interface FlowNode {
   name: string;
   nestedId: string;
@@ -19,7 +19,7 @@ export function withNestedIds(nodes: GraphNode[], prefix = ""): FlowNode[] {
   }));
 }
 
-/** Embedded flows too, each before what is in it. */
+/** Returns every node, with each embedded flow before the nodes inside it. */
 export function allNodes<Node extends { nodes?: Node[] }>(nodes: Node[]): Node[] {
   return nodes.flatMap((node) => (node.nodes ? [node, ...allNodes(node.nodes)] : node));
 }

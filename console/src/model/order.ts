@@ -13,8 +13,11 @@ export function childrenOf<Node extends Dependent>(nodes: Node[]): Map<string, N
   return children;
 }
 
-/** With no recursion, since a chain may be 100,000 long. Parents that are not among the nodes do not count. */
-export function parentsFirst<Node extends Dependent>(nodes: Node[]): Node[] {
+/**
+ * Sorts topologically, without recursion because a chain may have 100,000 nodes. Parents that are not among the nodes
+ * are ignored.
+ */
+export function topologicalOrder<Node extends Dependent>(nodes: Node[]): Node[] {
   const children = childrenOf(nodes);
   const unseen = new Map(nodes.map((node) => [node, node.dependsOn.filter((parent) => children.has(parent)).length]));
   const ordered = nodes.filter((node) => unseen.get(node) === 0);

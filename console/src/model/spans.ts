@@ -1,8 +1,8 @@
 import type { Run, RunNode, Status } from "../api/types";
-import { parentsFirst } from "./order";
+import { topologicalOrder } from "./order";
 import { isFinal } from "./status";
 
-/** A stretch in which a job ran, or had its turn and did not run. */
+/** A period in which a job was running, or was ready and waiting to run. */
 export interface Span {
   from: number;
   until: number;
@@ -13,18 +13,18 @@ export interface Lane {
   job: RunNode;
   spans: Span[];
   end: number;
-  /** The job whose end gave this one its turn. */
+  /** The job whose end made this one ready. */
   blocker?: Lane;
 }
 
-/** One for each job that has had its turn, in the order of the turns. */
+/** Returns a lane for each job that has become ready, in that order. */
 export function lanesOf(run: Run, now: number): Lane[] {
   const lanes: Lane[] = [];
 
   /** Returns the lane that ended last. */
   function add(nodes: RunNode[], before: Lane | undefined): Lane | undefined {
     const lasts = new Map<string, Lane | undefined>();
-    for (const node of parentsFirst(nodes)) {
+    for (const node of topologicalOrder(nodes)) {
       const blocker = latest([before, ...node.dependsOn.map((parent) => lasts.get(parent))]);
       const spans = node.nodes ? [] : spansOf(node, blocker?.end ?? Date.parse(run.submitTime), now);
       const end = spans.at(-1)?.until;

@@ -25,13 +25,13 @@ const FILTERS: Record<string, string> = {
   usercontain: "user",
 };
 
-/** The console's address for a view that Azkaban names in another way. Any other stays as it is. */
+/** Translates one of Azkaban's page URLs to the console's. Any other URL is returned unchanged. */
 export function fromAzkaban(address: URL): URL {
   const url = new URL(address);
   const query = url.searchParams;
-  for (const [sign, tab] of Object.entries(TABS)) {
-    if (query.has(sign) || url.hash === sign) {
-      query.delete(sign);
+  for (const [marker, tab] of Object.entries(TABS)) {
+    if (query.has(marker) || url.hash === marker) {
+      query.delete(marker);
       query.set("tab", tab);
       url.hash = "";
     }

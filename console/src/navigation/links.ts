@@ -1,20 +1,20 @@
 import type { FlowName } from "../api/types";
-import { addressOf, type Query } from "./location";
+import { type Query, urlWithQuery } from "./location";
 
 export const PROJECTS = "/index?all";
 
 export function projectLink(project: string, query: Query = {}): string {
-  return addressOf("/manager", { project, ...query });
+  return urlWithQuery("/manager", { project, ...query });
 }
 
 export function flowLink({ project, flow }: FlowName, query: Query = {}): string {
-  return addressOf("/manager", { project, flow, ...query });
+  return urlWithQuery("/manager", { project, flow, ...query });
 }
 
 export function runLink(run: number, query: Query = {}): string {
-  return addressOf("/executor", { execid: run, ...query });
+  return urlWithQuery("/executor", { execid: run, ...query });
 }
 
 export function historyLink(query: Query): string {
-  return addressOf("/history", query);
+  return urlWithQuery("/history", query);
 }

@@ -1,17 +1,17 @@
-import { Cell, useCell } from "../state/Cell";
+import { Observable, useObservable } from "../state/Observable";
 import { fromAzkaban } from "./azkaban";
 
-/** Azkaban's addresses, where it has such a page. */
+/** The console's pages. Where Azkaban has such a page, the path is the same. */
 const PAGES = ["/index", "/manager", "/executor", "/history", "/schedule", "/admin", "/account"];
 
 export type Query = Record<string, string | number | undefined>;
 
 history.replaceState(null, "", fromAzkaban(new URL(location.href)));
 
-const current = new Cell(new URL(location.href));
+const current = new Observable(new URL(location.href));
 
 export function useLocation(): URL {
-  return useCell(current);
+  return useObservable(current);
 }
 
 export function useParameter(name: string): string | undefined {
@@ -23,7 +23,7 @@ export function useNumber(name: string): number | undefined {
   return text !== undefined && /^\d+$/.test(text) ? Number(text) : undefined;
 }
 
-export function addressOf(path: string, query: Query): string {
+export function urlWithQuery(path: string, query: Query): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined) {
@@ -33,14 +33,14 @@ export function addressOf(path: string, query: Query): string {
   return search.size > 0 ? `${path}?${search}` : path;
 }
 
-/** The present address, with parameters changed or, by undefined, taken out. */
-export function here(query: Query): string {
-  return addressOf(current.value.pathname, { ...Object.fromEntries(current.value.searchParams), ...query });
+/** Returns the current URL with these parameters changed. An undefined value removes the parameter. */
+export function currentUrlWith(query: Query): string {
+  return urlWithQuery(current.value.pathname, { ...Object.fromEntries(current.value.searchParams), ...query });
 }
 
-export function go(address: string): void {
+export function navigate(address: string): void {
   const before = pageOf(current.value);
-  // A form is no place to come back to.
+  // Opening a form adds no history entry, so the Back button does not reopen it.
   const target = new URL(address, location.href);
   if (target.searchParams.has("form") && pageOf(target) === before) {
     history.replaceState(null, "", target);
@@ -53,13 +53,13 @@ export function go(address: string): void {
   }
 }
 
-/** For a change that the Back button should not stop at. */
-export function amend(query: Query, fragment = ""): void {
-  history.replaceState(null, "", here(query) + fragment);
+/** Changes the URL's parameters without adding a history entry. */
+export function replaceQuery(query: Query, fragment = ""): void {
+  history.replaceState(null, "", currentUrlWith(query) + fragment);
   current.set(new URL(location.href));
 }
 
-/** The same for all the views of one page. */
+/** Returns a key that is the same for all the tabs and forms of one page. */
 export function pageOf(url: URL): string {
   return JSON.stringify([url.pathname, ...["project", "flow", "execid"].map((name) => url.searchParams.get(name))]);
 }
@@ -72,7 +72,7 @@ export function followLinks(): void {
     const isPlain = !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
     if (address && isPlain && PAGES.includes(address.split("?")[0] ?? "")) {
       event.preventDefault();
-      go(address);
+      navigate(address);
     }
   });
 }

@@ -1,10 +1,10 @@
-import { Cell, useCell } from "./Cell";
+import { Observable, useObservable } from "./Observable";
 
-const now = new Cell(Date.now());
+const now = new Observable(Date.now());
 setInterval(() => document.hidden || now.set(Date.now()), 1000);
 
 /** Draws the component again each second. */
 export function useNow(): number {
-  useCell(now);
+  useObservable(now);
   return Date.now();
 }

@@ -6,7 +6,7 @@ import type { User } from "../api/types";
 
 export type Right = User["rights"][number];
 
-/** The viewer's, over what the page shows. Until they are known, controls are offered and the server decides. */
+/** The viewer's rights on what the page shows. Until they are loaded, controls are enabled and the server decides. */
 export const Rights = createContext<Right[] | undefined>(undefined);
 
 export function ProjectRights({ of, children }: { of: string | undefined; children: ComponentChildren }): JSX.Element {
@@ -16,8 +16,8 @@ export function ProjectRights({ of, children }: { of: string | undefined; childr
   return <Rights.Provider value={rights.value}>{children}</Rights.Provider>;
 }
 
-/** Why the viewer cannot use a control, if that is so. */
-export function useLack(needs: Right | undefined): string | undefined {
+/** Returns why the viewer cannot use a control, or undefined if the viewer can. */
+export function useMissingRight(needs: Right | undefined): string | undefined {
   const rights = useContext(Rights);
-  return needs && rights && !rights.includes(needs) ? `It takes the right ${needs}.` : undefined;
+  return needs && rights && !rights.includes(needs) ? `This needs the right ${needs}.` : undefined;
 }

@@ -1,21 +1,21 @@
-import { ask, fetchAnswer, get, loginLosses, Refusal } from "../api/client";
-import { forgetAnswers } from "../api/resource";
+import { ApiError, fetchJson, get, request, sessionExpiries } from "../api/client";
+import { clearResponseCache } from "../api/resource";
 import type { User } from "../api/types";
-import { Cell } from "./Cell";
+import { Observable } from "./Observable";
 
 const RETRY_MILLIS = 2000;
 
-export const user = new Cell<User | "nobody" | "unknown">("unknown");
+export const user = new Observable<User | "nobody" | "unknown">("unknown");
 
-loginLosses.listen(() => user.set("nobody"));
+sessionExpiries.listen(() => user.set("nobody"));
 // The next person at this browser may have other rights.
-user.listen(() => user.value === "nobody" && forgetAnswers());
+user.listen(() => user.value === "nobody" && clearResponseCache());
 
 export async function findUser(): Promise<void> {
   try {
     user.set(await get("/me", {}));
-  } catch (fault) {
-    if (!(fault instanceof Refusal && fault.status === 401)) {
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 401)) {
       setTimeout(findUser, RETRY_MILLIS);
     }
   }
@@ -23,12 +23,12 @@ export async function findUser(): Promise<void> {
 
 export async function logIn(name: string, password: string): Promise<void> {
   const credentials = btoa(String.fromCharCode(...new TextEncoder().encode(`${name}:${password}`)));
-  await fetchAnswer("/api/v1/login", { method: "POST", headers: { Authorization: `Basic ${credentials}` } });
+  await fetchJson("/api/v1/login", { method: "POST", headers: { Authorization: `Basic ${credentials}` } });
   user.set(await get("/me", {}));
 }
 
 export async function logOut(): Promise<void> {
-  await ask("delete", "/login", {});
+  await request("delete", "/login", {});
   user.set("nobody");
 }
 

@@ -1,9 +1,9 @@
-import { Cell } from "./Cell";
+import { Observable } from "./Observable";
 
 const KEY = "headway.theme";
 
-/** The system's, until the viewer chooses. */
-export const theme = new Cell(
+/** The colour theme. It follows the system until the viewer chooses one. */
+export const theme = new Observable(
   localStorage.getItem(KEY) ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"),
 );
 document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? "system";

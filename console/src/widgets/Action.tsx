@@ -3,26 +3,26 @@ import { useState } from "preact/hooks";
 import { messageOf } from "../api/client";
 import { Dialog } from "../forms/Dialog";
 import { Form } from "../forms/Form";
-import { notify } from "../state/notices";
-import { type Right, useLack } from "../state/rights";
+import { type Right, useMissingRight } from "../state/rights";
+import { showToast } from "../state/toasts";
 
 interface Props {
   children: string;
   perform: () => Promise<unknown>;
-  /** What it will do, for an action that cannot be undone. The viewer has to confirm it. */
+  /** A description of an action that cannot be undone. If it is set, the viewer has to confirm. */
   warning?: ComponentChildren;
   isPrimary?: boolean;
   needs?: Right;
 }
 
-/** A button that changes something on the server, and shows a refusal. */
+/** A button that changes something on the server, and shows the error if that fails. */
 export function Action({ children: label, perform, warning, isPrimary, needs }: Props): JSX.Element {
-  const lack = useLack(needs);
+  const missingRight = useMissingRight(needs);
   const [phase, setPhase] = useState<"idle" | "asking" | "busy">("idle");
 
   async function act(): Promise<void> {
     setPhase("busy");
-    await perform().catch((fault: unknown) => notify(messageOf(fault), "refusal"));
+    await perform().catch((error: unknown) => showToast(messageOf(error), "error"));
     setPhase("idle");
   }
 
@@ -31,9 +31,9 @@ export function Action({ children: label, perform, warning, isPrimary, needs }: 
       <button
         type="button"
         class={isPrimary ? "primary" : undefined}
-        disabled={lack !== undefined}
-        title={lack}
-        // Disabling it meanwhile would take the focus away.
+        disabled={missingRight !== undefined}
+        title={missingRight}
+        // The button is not disabled while busy, because it would lose the focus.
         aria-busy={phase === "busy"}
         onClick={() => phase === "idle" && (warning ? setPhase("asking") : act())}
       >
@@ -41,7 +41,7 @@ export function Action({ children: label, perform, warning, isPrimary, needs }: 
       </button>
       {phase === "asking" && (
         <Dialog title={`${label}?`} onClose={() => setPhase("idle")}>
-          <Form verb={label} isDangerous onSubmit={() => perform().then(() => setPhase("idle"))}>
+          <Form submitLabel={label} isDangerous onSubmit={() => perform().then(() => setPhase("idle"))}>
             <p>{warning}</p>
           </Form>
         </Dialog>

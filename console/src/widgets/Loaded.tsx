@@ -6,12 +6,12 @@ interface Props<T> {
   children: (value: T) => ComponentChildren;
 }
 
-/** Its content once that is there, and until then why it is not. */
+/** Renders a resource once it has loaded, and until then a loading message or the error. */
 export function Loaded<T>({ resource, children }: Props<T>): JSX.Element {
   if (resource.value !== undefined) {
     return <>{children(resource.value)}</>;
   }
-  return resource.fault ? <Alert>{resource.fault}</Alert> : <p class="loading">Loading…</p>;
+  return resource.error ? <Alert>{resource.error}</Alert> : <p class="loading">Loading…</p>;
 }
 
 export function Alert({ children }: { children: ComponentChildren }): JSX.Element {

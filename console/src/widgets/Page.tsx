@@ -3,14 +3,14 @@ import { useEffect } from "preact/hooks";
 
 interface PageProps {
   title: string;
-  /** The pages above it. */
-  trail?: [title: string, address: string][];
+  /** The breadcrumbs. */
+  breadcrumbs?: [title: string, address: string][];
   badge?: ComponentChildren;
   actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Page({ title, trail = [], badge, actions, children }: PageProps): JSX.Element {
+export function Page({ title, breadcrumbs = [], badge, actions, children }: PageProps): JSX.Element {
   useEffect(() => {
     document.title = `${title} · Headway`;
   }, [title]);
@@ -18,7 +18,7 @@ export function Page({ title, trail = [], badge, actions, children }: PageProps)
     <>
       <header class="page-head">
         <div class="titles">
-          {trail.map(([name, address]) => (
+          {breadcrumbs.map(([name, address]) => (
             <a key={address} class="crumb" href={address}>
               {name}
             </a>

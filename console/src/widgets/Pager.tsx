@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { here, useParameter } from "../navigation/location";
+import { currentUrlWith, useParameter } from "../navigation/location";
 
 interface Props {
   next: string | number | undefined;
@@ -11,12 +11,12 @@ export function Pager({ next, words: [first, further] = ["Newest", "Older"] }: P
   return (
     <nav class="pager" aria-label="Pages">
       {useParameter("after") && (
-        <a class="button" href={here({ after: undefined })}>
+        <a class="button" href={currentUrlWith({ after: undefined })}>
           {first}
         </a>
       )}
       {next !== undefined && (
-        <a class="button" href={here({ after: next })}>
+        <a class="button" href={currentUrlWith({ after: next })}>
           {further}
         </a>
       )}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { inWords } from "../format/words";
-import { amend, useParameter } from "../navigation/location";
+import { enumLabel } from "../format/text";
+import { replaceQuery, useParameter } from "../navigation/location";
 
 const PAUSE_MILLIS = 200;
 
@@ -16,7 +16,7 @@ export function Search({ label, parameter = "search" }: { label: string; paramet
     setTyped(text);
     clearTimeout(timer.current);
     timer.current = setTimeout(() => {
-      amend({ [parameter]: text || undefined, after: undefined });
+      replaceQuery({ [parameter]: text || undefined, after: undefined });
       setTyped(undefined);
     }, PAUSE_MILLIS);
   }
@@ -35,19 +35,19 @@ export function Search({ label, parameter = "search" }: { label: string; paramet
 interface ChoiceProps {
   label: string;
   parameter: string;
-  /** Their titles, by value. */
+  /** The title of each option, by its value. */
   choices: [value: string, title: string][];
   fallback?: string;
 }
 
 export function Choice({ label, parameter, choices, fallback = "" }: ChoiceProps): JSX.Element {
   const chosen = useParameter(parameter) ?? fallback;
-  const all = choices.some(([value]) => value === chosen) ? choices : [...choices, [chosen, inWords(chosen)]];
+  const all = choices.some(([value]) => value === chosen) ? choices : [...choices, [chosen, enumLabel(chosen)]];
   return (
     <select
       aria-label={label}
       value={chosen}
-      onChange={(event) => amend({ [parameter]: event.currentTarget.value || undefined, after: undefined })}
+      onChange={(event) => replaceQuery({ [parameter]: event.currentTarget.value || undefined, after: undefined })}
     >
       {all.map(([value, title]) => (
         <option key={value} value={value}>

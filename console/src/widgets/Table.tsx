@@ -5,7 +5,7 @@ import { Empty } from "./Loaded";
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ComponentChildren;
-  /** A minor column is left out on a phone. That of actions shows no title. */
+  /** A minor column is hidden on a phone. The column of actions shows no title. */
   kind?: "minor" | "actions";
 }
 
@@ -13,7 +13,7 @@ interface Props<Row> {
   rows: Row[];
   keyOf: (row: Row) => string | number;
   columns: Column<Row>[];
-  /** What to do when there are no rows. */
+  /** What to show when there are no rows. */
   empty: ComponentChildren;
 }
 

@@ -1,16 +1,16 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Fragment } from "preact";
-import { here, useParameter } from "../navigation/location";
+import { currentUrlWith, useParameter } from "../navigation/location";
 
 interface Props {
-  /** Of the address. */
+  /** The URL parameter that holds the selected tab. */
   parameter?: string;
   /** By title. The first is the default, and one that is false is left out. */
   tabs: Record<string, false | (() => ComponentChildren)>;
 }
 
-/** What belongs to one tab, and would mislead the next. */
-const LEFT_BEHIND = { after: undefined, search: undefined, file: undefined, task: undefined };
+/** Parameters that belong to one tab, and are cleared when another is opened. */
+const TAB_PARAMETERS = { after: undefined, search: undefined, file: undefined, task: undefined };
 
 export function Tabs({ parameter = "tab", tabs }: Props): JSX.Element {
   const chosen = useParameter(parameter);
@@ -24,7 +24,7 @@ export function Tabs({ parameter = "tab", tabs }: Props): JSX.Element {
         {all.map((tab) => (
           <a
             key={tab.name}
-            href={here({ ...LEFT_BEHIND, [parameter]: tab.name })}
+            href={currentUrlWith({ ...TAB_PARAMETERS, [parameter]: tab.name })}
             aria-current={tab === open ? "page" : undefined}
           >
             {tab.title}

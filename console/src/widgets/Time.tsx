@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { formatDuration, formatRelative, formatTime, formatWhole } from "../format/time";
+import { formatDuration, formatFullTime, formatRelative, formatTime } from "../format/time";
 import { useNow } from "../state/clock";
 
 export function Time({ value }: { value: string | undefined }): JSX.Element | null {
   return value ? (
-    <time dateTime={value} title={formatWhole(value)}>
+    <time dateTime={value} title={formatFullTime(value)}>
       {formatTime(value)}
     </time>
   ) : null;
@@ -12,13 +12,13 @@ export function Time({ value }: { value: string | undefined }): JSX.Element | nu
 
 export function RelativeTime({ value }: { value: string }): JSX.Element {
   return (
-    <time dateTime={value} title={formatWhole(value)}>
+    <time dateTime={value} title={formatFullTime(value)}>
       {formatRelative(value, useNow())}
     </time>
   );
 }
 
-/** It counts on while there is no end. */
+/** Shows a duration, which keeps counting while there is no end time. */
 export function Duration({ of }: { of: { startTime?: string; endTime?: string } }): JSX.Element | null {
   if (!of.startTime) {
     return null;

@@ -1,32 +1,32 @@
 import type { JSX } from "preact";
-import { ask } from "../../api/client";
+import { request } from "../../api/client";
 import type { User } from "../../api/types";
-import { inWords } from "../../format/words";
+import { enumLabel } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
-import { Field, TickField } from "../../forms/fields";
-import { notify } from "../../state/notices";
+import type { FormValues } from "../../forms/FormValues";
+import { CheckboxField, Field } from "../../forms/fields";
 import { logIn, logOut } from "../../state/session";
+import { showToast } from "../../state/toasts";
 import { Action } from "../../widgets/Action";
 import { Facts, Page } from "../../widgets/Page";
 import { Tokens } from "./Tokens";
 
 export function AccountPage({ person }: { person: User }): JSX.Element {
-  async function changePassword(entries: Entries): Promise<void> {
-    const password = entries.exact("password");
-    if (password !== entries.exact("again")) {
+  async function changePassword(formValues: FormValues): Promise<void> {
+    const password = formValues.exact("password");
+    if (password !== formValues.exact("again")) {
       throw new Error("The two new passwords differ.");
     }
-    await ask(
+    await request(
       "put",
       "/me/password",
       {},
-      { current: entries.exact("current"), password, revokesTokens: entries.isTicked("revokesTokens") },
+      { current: formValues.exact("current"), password, revokesTokens: formValues.isChecked("revokesTokens") },
     );
     // The change has ended all the user's logins, this one too.
     await logIn(person.name, password);
-    notify("The password is changed.");
+    showToast("The password is changed.");
   }
 
   return (
@@ -41,7 +41,7 @@ export function AccountPage({ person }: { person: User }): JSX.Element {
     >
       <Facts
         facts={{
-          "Rights on every project": person.rights.map(inWords).join(", ") || "None",
+          "Rights on every project": person.rights.map(enumLabel).join(", ") || "None",
           Groups: person.groups.join(", "),
           Mail: person.email,
         }}
@@ -53,11 +53,11 @@ export function AccountPage({ person }: { person: User }): JSX.Element {
         <a href="/console/licences.txt">The licences of the console's libraries</a>
       </p>
       {useOpenForm("password") && (
-        <FormDialog title="Change password" verb="Change" onSubmit={changePassword}>
+        <FormDialog title="Change password" submitLabel="Change" onSubmit={changePassword}>
           <Field label="Present password" name="current" type="password" autocomplete="current-password" required />
           <Field label="New password" name="password" type="password" autocomplete="new-password" required />
           <Field label="New password again" name="again" type="password" autocomplete="new-password" required />
-          <TickField label="Also revoke all my API tokens" name="revokesTokens" />
+          <CheckboxField label="Also revoke all my API tokens" name="revokesTokens" />
         </FormDialog>
       )}
     </Page>

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { Refusal } from "../../api/client";
-import type { Entries } from "../../forms/Entries";
+import { ApiError } from "../../api/client";
 import { Form } from "../../forms/Form";
+import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
 import { logIn } from "../../state/session";
 
@@ -13,7 +13,7 @@ export function LoginPage(): JSX.Element {
   return (
     <main class="login card">
       <h1>Headway</h1>
-      <Form verb="Log in" onSubmit={submit}>
+      <Form submitLabel="Log in" onSubmit={submit}>
         <Field label="User name" name="name" autocomplete="username" required />
         <Field label="Password" name="password" type="password" autocomplete="current-password" required />
       </Form>
@@ -24,12 +24,12 @@ export function LoginPage(): JSX.Element {
   );
 }
 
-async function submit(entries: Entries): Promise<void> {
+async function submit(formValues: FormValues): Promise<void> {
   try {
-    await logIn(entries.text("name"), entries.exact("password"));
-  } catch (fault) {
-    throw fault instanceof Refusal && fault.status === 401
+    await logIn(formValues.text("name"), formValues.exact("password"));
+  } catch (error) {
+    throw error instanceof ApiError && error.status === 401
       ? new Error("The user name or the password is wrong.")
-      : fault;
+      : error;
   }
 }

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
+import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
 import { Action } from "../../widgets/Action";
 import { Loaded } from "../../widgets/Loaded";
@@ -16,8 +16,8 @@ export function Tokens({ user }: { user: string }): JSX.Element {
   const tokens = useList("/users/{user}/tokens", { user });
   const [issued, setIssued] = useState<string>();
 
-  async function issue(entries: Entries): Promise<void> {
-    const request = { name: entries.text("name"), lifetime: entries.optional("lifetime") };
+  async function issue(formValues: FormValues): Promise<void> {
+    const request = { name: formValues.text("name"), lifetime: formValues.optional("lifetime") };
     setIssued((await send("post", "/users/{user}/tokens", { user }, request)).token);
   }
 
@@ -59,7 +59,7 @@ export function Tokens({ user }: { user: string }): JSX.Element {
         )}
       </Loaded>
       {useOpenForm("token") && (
-        <FormDialog title="Issue a token" verb="Issue" onSubmit={issue}>
+        <FormDialog title="Issue a token" submitLabel="Issue" onSubmit={issue}>
           <Field label="What it is for" name="name" required />
           <Field label="Lifetime" name="lifetime" placeholder="90d" hint="Empty for a token that never expires." />
         </FormDialog>

@@ -18,7 +18,7 @@ export function AdminPage({ person }: { person: User }): JSX.Element {
   const mayChange = isAdmin(person);
   return (
     <Page title="Admin">
-      {!mayChange && <p class="remark">You can look. Changing these takes an admin of the server.</p>}
+      {!mayChange && <p class="remark">You can view this page. Only an admin of the server can change it.</p>}
       {mayChange && <Restore />}
       <Tabs
         tabs={{

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useList } from "../../api/resource";
-import { holds, inWords } from "../../format/words";
+import { containsText, enumLabel } from "../../format/text";
 import { useParameter } from "../../navigation/location";
 import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
@@ -20,7 +20,7 @@ export function Framework(): JSX.Element {
           <Table
             rows={all
               .filter(({ name, components }) =>
-                holds([name, ...components.map((component) => component.name)].join("\n"), search),
+                containsText([name, ...components.map((component) => component.name)].join("\n"), search),
               )
               .sort((one, other) => Math.sign(other.components.length) - Math.sign(one.components.length))}
             keyOf={({ id }) => id}
@@ -36,20 +36,20 @@ export function Framework(): JSX.Element {
               {
                 title: "State",
                 kind: "minor",
-                cell: ({ state }) => <Badge tone={TONES[state]}>{inWords(state)}</Badge>,
+                cell: ({ state }) => <Badge tone={TONES[state]}>{enumLabel(state)}</Badge>,
               },
               {
                 title: "Components",
                 cell: ({ components }) =>
                   components.map(({ name, state, reason }) => (
                     <div key={name} class="component" title={name}>
-                      <Badge tone={TONES[state]}>{inWords(state)}</Badge> {name.split(".").at(-1)}{" "}
+                      <Badge tone={TONES[state]}>{enumLabel(state)}</Badge> {name.split(".").at(-1)}{" "}
                       <small>{reason}</small>
                     </div>
                   )),
               },
             ]}
-            empty="No bundle fits the search."
+            empty="No bundle matches the search."
           />
         )}
       </Loaded>

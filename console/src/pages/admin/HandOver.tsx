@@ -3,15 +3,15 @@ import { send } from "../../api/client";
 import { useGet } from "../../api/resource";
 import type { Overview } from "../../api/types";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
+import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
 import { flowLink } from "../../navigation/links";
 import { Alert } from "../../widgets/Loaded";
 
 type Work = Overview["ownerless"][number];
 
-/** What is paused because its user is gone, or has lost the right. */
+/** Lists the schedules and backfills that are paused because their user is gone or has lost the right. */
 export function Ownerless({ work }: { work: Work[] }): JSX.Element {
   const form = useOpenForm("hand-over");
   const chosen = work.find((item) => keyOf(item) === form?.item);
@@ -38,10 +38,10 @@ function keyOf({ project, user }: Work): string {
 }
 
 export function HandOverForm({ user, project }: { user: string; project?: string }): JSX.Element {
-  const handOver = (entries: Entries): Promise<unknown> =>
-    send("post", "/users/{user}/hand-over", { user }, { to: entries.text("to"), project });
+  const handOver = (formValues: FormValues): Promise<unknown> =>
+    send("post", "/users/{user}/hand-over", { user }, { to: formValues.text("to"), project });
   return (
-    <FormDialog title={`Hand over from ${user}`} verb="Hand over" onSubmit={handOver}>
+    <FormDialog title={`Hand over from ${user}`} submitLabel="Hand over" onSubmit={handOver}>
       <p>
         The schedules and backfills of {user}
         {project && ` in ${project}`} run as another user from now on.
@@ -53,10 +53,10 @@ export function HandOverForm({ user, project }: { user: string; project?: string
 
 export function DeleteUserForm({ user }: { user: string }): JSX.Element {
   const work = useGet("/users/{user}/work", { user }).value?.items ?? [];
-  const remove = (entries: Entries): Promise<unknown> =>
-    send("delete", "/users/{user}", { user }, { handOverTo: entries.text("to") || undefined });
+  const remove = (formValues: FormValues): Promise<unknown> =>
+    send("delete", "/users/{user}", { user }, { handOverTo: formValues.text("to") || undefined });
   return (
-    <FormDialog title={`Delete ${user}?`} verb="Delete" isDangerous onSubmit={remove}>
+    <FormDialog title={`Delete ${user}?`} submitLabel="Delete" isDangerous onSubmit={remove}>
       <p>{user} is deleted, with all tokens and grants.</p>
       {work.length > 0 && (
         <>

@@ -2,13 +2,13 @@ import type { JSX } from "preact";
 import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { Worker } from "../../api/types";
-import { counted, inWords } from "../../format/words";
+import { enumLabel, pluralize } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import { FileChoice, useDroppedFile } from "../../forms/FileChoice";
+import { FileInput, useDroppedFile } from "../../forms/FileInput";
 import { FormDialog } from "../../forms/Form";
 import type { Tone } from "../../model/status";
-import { amend } from "../../navigation/location";
-import { notify } from "../../state/notices";
+import { replaceQuery } from "../../navigation/location";
+import { showToast } from "../../state/toasts";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
@@ -21,7 +21,7 @@ const TONES: Record<Source["state"], Tone> = { ACTIVE: "good", DRAINING: "wary",
 
 const PRECEDENCE: Source["state"][] = ["ACTIVE", "REFUSED", "STANDBY", "DRAINING"];
 
-const openForm = (): void => amend({ form: "install" });
+const openForm = (): void => replaceQuery({ form: "install" });
 
 export function JobTypes(): JSX.Element {
   const workers = useList("/workers", {}, "live");
@@ -32,7 +32,7 @@ export function JobTypes(): JSX.Element {
     if (!file) {
       throw new Error("Choose a jar first.");
     }
-    notify(`${(await send("post", "/bundles", {}, file)).name} is on its way to all workers.`);
+    showToast(`${(await send("post", "/bundles", {}, file)).name} is on its way to all workers.`);
     setFile(undefined);
   }
 
@@ -94,7 +94,7 @@ export function JobTypes(): JSX.Element {
                   title: "State",
                   cell: ({ state, note }) => (
                     <>
-                      <Badge tone={TONES[state]}>{inWords(state)}</Badge> <small>{note}</small>
+                      <Badge tone={TONES[state]}>{enumLabel(state)}</Badge> <small>{note}</small>
                     </>
                   ),
                 },
@@ -103,7 +103,7 @@ export function JobTypes(): JSX.Element {
                   kind: "minor",
                   cell: ({ workers: names }) => (
                     <span class="figure" title={names.slice(0, 20).join(", ")}>
-                      {counted(names.length, "worker")}
+                      {pluralize(names.length, "worker")}
                     </span>
                   ),
                 },
@@ -116,8 +116,8 @@ export function JobTypes(): JSX.Element {
       </Section>
       <Reference />
       {useOpenForm("install") && (
-        <FormDialog title="Install a job type" verb="Install" onSubmit={install}>
-          <FileChoice label="Bundle" accept=".jar" file={file} onFile={setFile} />
+        <FormDialog title="Install a job type" submitLabel="Install" onSubmit={install}>
+          <FileInput label="Bundle" accept=".jar" file={file} onFile={setFile} />
           <small>
             It goes to all workers, in place of a bundle of its name. Jobs that are running finish with the version that
             they have.
@@ -128,7 +128,7 @@ export function JobTypes(): JSX.Element {
   );
 }
 
-/** One for all the workers that have it in the same state. */
+/** Returns one entry for all the workers that have a source in the same state. */
 function sourcesOf(workers: Worker[]): Source[] {
   const sources = new Map<string, Source>();
   for (const worker of workers) {

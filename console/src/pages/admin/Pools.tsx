@@ -70,13 +70,13 @@ function PoolForm({ pool, all }: { pool: Pool | undefined; all: Pool[] }): JSX.E
   return (
     <FormDialog
       title={pool ? `Resize ${pool.name}` : "Add a pool"}
-      verb="Save"
-      onSubmit={(entries) =>
+      submitLabel="Save"
+      onSubmit={(formValues) =>
         send(
           "put",
           "/pools/{name}",
-          { name: pool?.name ?? entries.newName(all) },
-          { size: Number(entries.text("size")) },
+          { name: pool?.name ?? formValues.newName(all) },
+          { size: Number(formValues.text("size")) },
         )
       }
     >

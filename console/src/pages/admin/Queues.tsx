@@ -3,9 +3,9 @@ import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { Queue } from "../../api/types";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
-import { Field, TickField } from "../../forms/fields";
+import type { FormValues } from "../../forms/FormValues";
+import { CheckboxField, Field } from "../../forms/fields";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
@@ -81,22 +81,22 @@ export function Queues(): JSX.Element {
 }
 
 function QueueForm({ queue, all }: { queue: Queue | undefined; all: Queue[] }): JSX.Element {
-  const save = (entries: Entries): Promise<unknown> =>
+  const save = (formValues: FormValues): Promise<unknown> =>
     send(
       "put",
       "/queues/{name}",
-      { name: queue?.name ?? entries.newName(all) },
+      { name: queue?.name ?? formValues.newName(all) },
       {
-        weight: entries.number("weight"),
-        cap: entries.number("cap"),
-        isUncapped: entries.number("cap") === undefined,
-        isRunning: entries.isTicked("isRunning"),
-        users: entries.list("users"),
-        projects: entries.list("projects"),
+        weight: formValues.number("weight"),
+        cap: formValues.number("cap"),
+        isUncapped: formValues.number("cap") === undefined,
+        isRunning: formValues.isChecked("isRunning"),
+        users: formValues.list("users"),
+        projects: formValues.list("projects"),
       },
     );
   return (
-    <FormDialog title={queue ? `Edit ${queue.name}` : "Add a queue"} verb="Save" onSubmit={save}>
+    <FormDialog title={queue ? `Edit ${queue.name}` : "Add a queue"} submitLabel="Save" onSubmit={save}>
       <Field label="Name" name="name" initial={queue?.name} readOnly={!!queue} required />
       <div class="row">
         <Field
@@ -123,7 +123,7 @@ function QueueForm({ queue, all }: { queue: Queue | undefined; all: Queue[] }): 
         initial={queue?.projects.join(", ")}
         hint="With commas between. If both are empty, it is open to anybody."
       />
-      <TickField label="It takes new runs" name="isRunning" initial={queue?.isRunning ?? true} />
+      <CheckboxField label="It takes new runs" name="isRunning" initial={queue?.isRunning ?? true} />
     </FormDialog>
   );
 }

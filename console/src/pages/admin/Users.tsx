@@ -2,12 +2,12 @@ import type { JSX } from "preact";
 import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { Right, User } from "../../api/types";
-import { holds, inWords } from "../../format/words";
+import { containsText, enumLabel } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
-import { Field, TickField } from "../../forms/fields";
-import { here, useParameter } from "../../navigation/location";
+import type { FormValues } from "../../forms/FormValues";
+import { CheckboxField, Field } from "../../forms/fields";
+import { currentUrlWith, useParameter } from "../../navigation/location";
 
 import { Loaded } from "../../widgets/Loaded";
 import { Section } from "../../widgets/Page";
@@ -43,7 +43,7 @@ export function Users(): JSX.Element {
             }
           >
             <Table
-              rows={all.filter(({ name, groups }) => holds([name, ...groups].join("\n"), search))}
+              rows={all.filter(({ name, groups }) => containsText([name, ...groups].join("\n"), search))}
               keyOf={({ name }) => name}
               columns={[
                 {
@@ -54,12 +54,12 @@ export function Users(): JSX.Element {
                     </>
                   ),
                 },
-                { title: "Rights on every project", cell: ({ rights }) => rights.map(inWords).join(", ") },
+                { title: "Rights on every project", cell: ({ rights }) => rights.map(enumLabel).join(", ") },
                 { title: "Groups", kind: "minor", cell: ({ groups }) => groups.join(", ") },
-                { title: "Kept in", kind: "minor", cell: ({ origin }) => inWords(origin) },
+                { title: "Kept in", kind: "minor", cell: ({ origin }) => enumLabel(origin) },
                 { title: "Actions", kind: "actions", cell: (user) => <Controls user={user} /> },
               ]}
-              empty="No user fits the search."
+              empty="No user matches the search."
             />
           </Section>
           {deleted && <DeleteUserForm user={deleted} />}
@@ -74,7 +74,7 @@ export function Users(): JSX.Element {
 function Controls({ user: { name: user, origin } }: { user: User }): JSX.Element {
   return (
     <>
-      <a class="button" href={here({ user })}>
+      <a class="button" href={currentUrlWith({ user })}>
         Tokens
       </a>
       <FormLink form="hand-over" item={user}>
@@ -95,31 +95,31 @@ function Controls({ user: { name: user, origin } }: { user: User }): JSX.Element
 }
 
 function UserForm({ user, taken }: { user: User | undefined; taken: string[] }): JSX.Element {
-  async function save(entries: Entries): Promise<void> {
-    const name = entries.text("name");
+  async function save(formValues: FormValues): Promise<void> {
+    const name = formValues.text("name");
     if (!user && taken.includes(name)) {
       throw new Error(`There is a user named ${name} already.`);
     }
-    const rights = entries.all<Right>("rights");
-    // Those shown include the groups' rights, which saving the form must not make the user's own.
+    const rights = formValues.all<Right>("rights");
+    // The rights shown include those of the user's groups, and saving must not grant them to the user directly.
     const hasSameRights = user && String(rights.toSorted()) === String(user.rights.toSorted());
     await send(
       "put",
       "/users/{user}",
       { user: name },
       {
-        password: entries.exact("password") || undefined,
-        revokesTokens: entries.isTicked("revokesTokens") || undefined,
-        email: entries.text("email"),
-        groups: entries.list("groups"),
-        proxies: entries.list("proxies"),
+        password: formValues.exact("password") || undefined,
+        revokesTokens: formValues.isChecked("revokesTokens") || undefined,
+        email: formValues.text("email"),
+        groups: formValues.list("groups"),
+        proxies: formValues.list("proxies"),
         rights: hasSameRights ? undefined : rights,
       },
     );
   }
 
   return (
-    <FormDialog title={user ? `Edit ${user.name}` : "Add a user"} verb="Save" onSubmit={save}>
+    <FormDialog title={user ? `Edit ${user.name}` : "Add a user"} submitLabel="Save" onSubmit={save}>
       <div class="row">
         <Field label="Name" name="name" initial={user?.name} readOnly={!!user} required />
         <Field
@@ -131,7 +131,7 @@ function UserForm({ user, taken }: { user: User | undefined; taken: string[] }):
           hint={user && "Empty to keep it."}
         />
       </div>
-      {user && <TickField label="With a new password, also revoke all API tokens" name="revokesTokens" />}
+      {user && <CheckboxField label="With a new password, also revoke all API tokens" name="revokesTokens" />}
       <Field label="Mail" name="email" type="email" initial={user?.email} />
       <div class="row">
         <Field label="Groups" name="groups" initial={user?.groups.join(", ")} hint="With commas between." />

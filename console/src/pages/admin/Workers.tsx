@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { send } from "../../api/client";
 import { useGet, useList } from "../../api/resource";
 import type { Worker } from "../../api/types";
-import { formatSize, holds, inWords } from "../../format/words";
+import { containsText, enumLabel, formatSize } from "../../format/text";
 import { useParameter } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
@@ -47,7 +47,7 @@ export function Workers(): JSX.Element {
       <Loaded resource={workers}>
         {(all) => (
           <Table
-            rows={all.filter(({ id, host, labels }) => holds([id, host, ...labels].join("\n"), search))}
+            rows={all.filter(({ id, host, labels }) => containsText([id, host, ...labels].join("\n"), search))}
             keyOf={({ id }) => id}
             columns={[
               {
@@ -62,7 +62,7 @@ export function Workers(): JSX.Element {
                 title: "State",
                 cell: ({ standing, note }) => (
                   <>
-                    <Badge tone={note ? "wary" : "good"}>{inWords(standing)}</Badge>{" "}
+                    <Badge tone={note ? "wary" : "good"}>{enumLabel(standing)}</Badge>{" "}
                     {note && note !== `is ${standing.toLowerCase()}` && <small>It {note}.</small>}
                   </>
                 ),
@@ -86,12 +86,12 @@ export function Workers(): JSX.Element {
                 kind: "minor",
                 cell: ({ freeDisk }) => freeDisk !== undefined && formatSize(freeDisk),
               },
-              { title: "Heard", kind: "minor", cell: ({ lastHeard }) => <RelativeTime value={lastHeard} /> },
+              { title: "Last heartbeat", kind: "minor", cell: ({ lastHeard }) => <RelativeTime value={lastHeard} /> },
               { title: "Actions", kind: "actions", cell: (worker) => <Controls worker={worker} /> },
             ]}
             empty={
               search ? (
-                "No worker fits the search."
+                "No worker matches the search."
               ) : (
                 <>
                   No worker is connected. Start one with <code>headway worker</code>.
@@ -109,7 +109,7 @@ function Confinement({ worker: { confinement, confinementNote } }: { worker: Wor
   const isInForce = confinement !== "OFF" && confinement !== "UNAVAILABLE";
   return (
     <>
-      <Badge tone={isInForce ? "good" : "wary"}>{inWords(confinement)}</Badge>{" "}
+      <Badge tone={isInForce ? "good" : "wary"}>{enumLabel(confinement)}</Badge>{" "}
       <small>
         {confinement === "UNAVAILABLE" && "It runs only trusted projects, and what admins uploaded and started. "}
         {confinementNote}

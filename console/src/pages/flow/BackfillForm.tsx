@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { ask, send } from "../../api/client";
+import { request, send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { components } from "../../api/schema";
 import type { BackfillRequest, FlowName } from "../../api/types";
+import { pluralize } from "../../format/text";
 import { describeTiming } from "../../format/timing";
-import { counted } from "../../format/words";
 import { closeForm, Dialog } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { Form } from "../../forms/Form";
-import { Field, PairFields, SelectField, TickField } from "../../forms/fields";
-import { amend } from "../../navigation/location";
+import type { FormValues } from "../../forms/FormValues";
+import { CheckboxField, Field, PairFields, SelectField } from "../../forms/fields";
+import { replaceQuery } from "../../navigation/location";
 import { Time } from "../../widgets/Time";
 
 type Choice = NonNullable<BackfillRequest["choice"]>;
@@ -24,7 +24,7 @@ const CHOICES: Record<Choice, string> = {
   ALL: "All of them",
 };
 
-/** It shows the runs that it would start, and starts them at the second press. */
+/** The first submit previews the runs, and the second starts them. */
 export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
   const schedules =
     useList("/schedules", { project: name.project }).value?.filter(({ flow }) => flow === name.flow) ?? [];
@@ -32,30 +32,30 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
   const times = plan?.times;
   const waitsForFlows = schedules.some(({ setting }) => setting.conditions?.some(({ type }) => type === "flow"));
 
-  async function submit(entries: Entries): Promise<void> {
-    const request: BackfillRequest = {
-      from: entries.text("from"),
-      to: entries.text("to"),
-      schedule: entries.optional("schedule"),
-      choice: entries.optional<Choice>("choice"),
-      parallel: entries.number("parallel"),
-      isNewestFirst: entries.isTicked("isNewestFirst"),
-      ignoresConditions: entries.isTicked("ignoresConditions"),
-      parameters: entries.pairs("parameters"),
+  async function submit(formValues: FormValues): Promise<void> {
+    const backfill: BackfillRequest = {
+      from: formValues.text("from"),
+      to: formValues.text("to"),
+      schedule: formValues.optional("schedule"),
+      choice: formValues.optional<Choice>("choice"),
+      parallel: formValues.number("parallel"),
+      isNewestFirst: formValues.isChecked("isNewestFirst"),
+      ignoresConditions: formValues.isChecked("ignoresConditions"),
+      parameters: formValues.pairs("parameters"),
     };
     if (times?.length) {
-      await send("post", "/projects/{project}/flows/{flow}/backfills", name, { ...request, isConfirmed: true });
-      amend({ tab: "backfills" });
+      await send("post", "/projects/{project}/flows/{flow}/backfills", name, { ...backfill, isConfirmed: true });
+      replaceQuery({ tab: "backfills" });
       closeForm();
     } else {
-      setPlan(await ask("post", "/projects/{project}/flows/{flow}/backfills/plan", name, request));
+      setPlan(await request("post", "/projects/{project}/flows/{flow}/backfills/plan", name, backfill));
     }
   }
 
   return (
     <Dialog title={`Backfill ${name.flow}`}>
       <Form
-        verb={times?.length ? `Start ${counted(times.length, "run")}` : "Preview"}
+        submitLabel={times?.length ? `Start ${pluralize(times.length, "run")}` : "Preview"}
         onSubmit={submit}
         onEdit={() => setPlan(undefined)}
       >
@@ -78,8 +78,10 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
           <SelectField label="Which ticks" name="choice" choices={CHOICES} />
           <Field label="Runs at once" name="parallel" type="number" min={1} initial={1} />
         </div>
-        <TickField label="Newest first" name="isNewestFirst" />
-        {waitsForFlows && <TickField label="Go ahead without the flows that it waits for" name="ignoresConditions" />}
+        <CheckboxField label="Newest first" name="isNewestFirst" />
+        {waitsForFlows && (
+          <CheckboxField label="Go ahead without the flows that it waits for" name="ignoresConditions" />
+        )}
         <PairFields label="Parameters" name="parameters" />
         {times && (
           <p class="callout busy" role="status">
@@ -87,7 +89,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
               "No tick in these days needs a run."
             ) : (
               <>
-                {counted(times.length, "run")}, for <Time value={times[0]} /> to <Time value={times.at(-1)} />.
+                {pluralize(times.length, "run")}, for <Time value={times[0]} /> to <Time value={times.at(-1)} />.
               </>
             )}
           </p>
@@ -101,7 +103,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
 function Waits({ waits }: { waits: Plan["waiting"] }): JSX.Element {
   return (
     <div class="callout wary" role="status">
-      {counted(waits.length, "run")} would wait. Runs start in order, so the ones after them wait too.
+      {pluralize(waits.length, "run")} would wait. Runs start in order, so the ones after them wait too.
       <ul>
         {waits.slice(0, WAITS_SHOWN).map(({ time, reason }) => (
           <li key={time}>

@@ -2,9 +2,9 @@ import type { JSX } from "preact";
 import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { Backfill, FlowName, Status } from "../../api/types";
-import { inWords } from "../../format/words";
+import { enumLabel } from "../../format/text";
 import { FormLink } from "../../forms/Dialog";
-import { isFinal, LOOKS, type Tone } from "../../model/status";
+import { isFinal, STATUS_STYLES, type Tone } from "../../model/status";
 import { historyLink } from "../../navigation/links";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
@@ -40,7 +40,7 @@ export function Backfills({ name }: { name: FlowName }): JSX.Element {
                 title: "State",
                 cell: ({ state, reason }) => (
                   <>
-                    <Badge tone={TONES[state]}>{inWords(state)}</Badge> {reason}
+                    <Badge tone={TONES[state]}>{enumLabel(state)}</Badge> {reason}
                   </>
                 ),
               },
@@ -70,8 +70,8 @@ function Progress({ backfill: { project, flow, runs, total } }: { backfill: Back
       <Meter value={ended} of={total} label={`${ended} of ${total}`} />
       {counts.map(([status, count]) => (
         <a key={status} href={historyLink({ project, flow, status })} title="All such runs of the flow">
-          <Badge tone={LOOKS[status].tone}>
-            {count} {LOOKS[status].word.toLowerCase()}
+          <Badge tone={STATUS_STYLES[status].tone}>
+            {count} {STATUS_STYLES[status].word.toLowerCase()}
           </Badge>
         </a>
       ))}

@@ -53,7 +53,7 @@ export function FlowPage({ name }: { name: FlowName }): JSX.Element {
   return (
     <Page
       title={name.flow}
-      trail={[
+      breadcrumbs={[
         ["Projects", PROJECTS],
         [name.project, projectLink(name.project)],
       ]}
@@ -96,9 +96,9 @@ function Parts({ name, flow }: { name: FlowName; flow: Flow }): JSX.Element {
       {useOpenForm("lock") && (
         <FormDialog
           title={`Lock ${name.flow}`}
-          verb="Lock"
-          onSubmit={(entries) =>
-            send("put", "/projects/{project}/flows/{flow}/lock", name, { message: entries.optional("message") })
+          submitLabel="Lock"
+          onSubmit={(formValues) =>
+            send("put", "/projects/{project}/flows/{flow}/lock", name, { message: formValues.optional("message") })
           }
         >
           <Field label="Why" name="message" hint="No run starts until it is unlocked. Those that have started go on." />

@@ -7,7 +7,7 @@ import { FormDialog } from "../../forms/Form";
 import { PairFields } from "../../forms/fields";
 import type { FlowNode } from "../../model/nodes";
 import { projectLink } from "../../navigation/links";
-import { here } from "../../navigation/location";
+import { currentUrlWith } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
 import { Loaded } from "../../widgets/Loaded";
 import { Facts, Section } from "../../widgets/Page";
@@ -27,7 +27,7 @@ export function JobDefinition({ name, flow, node }: { name: FlowName; flow: Flow
           <FormLink needs="WRITE" form="override">
             Override
           </FormLink>
-          <a class="button plain" aria-label="Close" href={here({ job: undefined })}>
+          <a class="button plain" aria-label="Close" href={currentUrlWith({ job: undefined })}>
             ✕
           </a>
         </>
@@ -55,8 +55,8 @@ export function JobDefinition({ name, flow, node }: { name: FlowName; flow: Flow
             {isEditing && (
               <FormDialog
                 title={`Override ${node.name}`}
-                verb="Override"
-                onSubmit={async (entries) => send("put", OVERRIDE, path, { properties: entries.pairs("keys") })}
+                submitLabel="Override"
+                onSubmit={async (formValues) => send("put", OVERRIDE, path, { properties: formValues.pairs("keys") })}
               >
                 <PairFields label="Its keys, until the next upload" name="keys" initial={override ?? properties} />
               </FormDialog>
@@ -68,7 +68,7 @@ export function JobDefinition({ name, flow, node }: { name: FlowName; flow: Flow
   );
 }
 
-/** The flow that has the node as its own. */
+/** Returns the name of the flow that directly contains the node. */
 function ownerOf(nestedId: string, nodes: GraphNode[], flow: string): string {
   const inner = nodes.find((node) => node.nodes && nestedId.startsWith(`${node.name}:`));
   return inner?.nodes && inner.flow ? ownerOf(nestedId.slice(inner.name.length + 1), inner.nodes, inner.flow) : flow;

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useGet } from "../../api/resource";
 import type { FlowName, Grid, Run } from "../../api/types";
 import { formatDuration, formatTime } from "../../format/time";
-import { lookOf } from "../../model/status";
+import { styleOf } from "../../model/status";
 import { flowLink, runLink } from "../../navigation/links";
 import { useNumber, useParameter } from "../../navigation/location";
 import { RunSquare, StatusSquare } from "../../widgets/Badge";
@@ -19,7 +19,7 @@ interface FrameProps {
   children: (runs: Run[], rows: Grid["rows"]) => ComponentChildren;
 }
 
-/** Around a view of a flow's jobs through its recent runs. */
+/** Loads a flow's recent runs for a view of its jobs, and adds the filter and the pager. */
 export function RecentRuns({ title, name, children }: FrameProps): JSX.Element {
   const grid = useGet(
     "/projects/{project}/flows/{flow}/grid",
@@ -36,7 +36,7 @@ export function RecentRuns({ title, name, children }: FrameProps): JSX.Element {
             ) : (
               <>
                 {children(runs.toReversed(), rows)}
-                {rowCount === 0 && <Empty>No job fits the filter.</Empty>}
+                {rowCount === 0 && <Empty>No job matches the filter.</Empty>}
                 {rowCount > rows.length && (
                   <Empty>
                     These are {rows.length} of {rowCount.toLocaleString()} jobs. Filter them to see others.
@@ -85,7 +85,7 @@ function Squares({ name, runs, rows }: { name: FlowName; runs: Run[]; rows: Grid
             {runs.map((run) => (
               <td key={run.id}>
                 <div
-                  class={lookOf(run.status, run.reason).tone}
+                  class={styleOf(run.status, run.reason).tone}
                   title={formatDuration(millisOf(run) ?? 0)}
                   style={{ height: `${2 + (46 * (millisOf(run) ?? 0)) / longest}px` }}
                 />

@@ -1,21 +1,21 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { ask } from "../../api/client";
+import { request } from "../../api/client";
 import type { FlowName, Options } from "../../api/types";
+import { containsText } from "../../format/text";
 import { instantOf, VIEWER_ZONE } from "../../format/time";
-import { holds } from "../../format/words";
 import { closeForm, Dialog } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { Form } from "../../forms/Form";
+import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
 import { allNodes, type FlowNode } from "../../model/nodes";
 import { jobsIn, jobsLeftOut, nodesToDisable } from "../../model/selection";
 import { runLink } from "../../navigation/links";
-import { go } from "../../navigation/location";
-import { notify } from "../../state/notices";
+import { navigate } from "../../navigation/location";
+import { showToast } from "../../state/toasts";
 import { OptionFields, readOptions, refuseMasks } from "./options";
 
-const MOST_LISTED = 200;
+const MAX_LISTED_JOBS = 200;
 
 interface Props {
   name: FlowName;
@@ -26,21 +26,21 @@ interface Props {
 export function RunForm({ name, nodes, initial }: Props): JSX.Element {
   const [leftOut, setLeftOut] = useState(() => jobsLeftOut(nodes, initial.disabled ?? []));
 
-  async function submit(entries: Entries): Promise<void> {
-    const logicalTime = instantOf(entries.optional("logicalTime")) ?? initial.logicalTime;
-    const options = { ...readOptions(entries, initial), disabled: nodesToDisable(nodes, leftOut), logicalTime };
+  async function submit(formValues: FormValues): Promise<void> {
+    const logicalTime = instantOf(formValues.optional("logicalTime")) ?? initial.logicalTime;
+    const options = { ...readOptions(formValues, initial), disabled: nodesToDisable(nodes, leftOut), logicalTime };
     refuseMasks(options);
-    const run = await ask("post", "/projects/{project}/flows/{flow}/runs", name, options);
+    const run = await request("post", "/projects/{project}/flows/{flow}/runs", name, options);
     for (const warning of run.warnings) {
-      notify(warning, "lasting");
+      showToast(warning, "persistent");
     }
     closeForm();
-    go(runLink(run.id));
+    navigate(runLink(run.id));
   }
 
   return (
     <Dialog title={`Run ${name.flow}`}>
-      <Form verb="Run" onSubmit={submit}>
+      <Form submitLabel="Run" onSubmit={submit}>
         <OptionFields initial={initial} />
         <Field
           label="Logical time"
@@ -60,10 +60,10 @@ interface ChoiceProps {
   onChange: (leftOut: Set<string>) => void;
 }
 
-/** A flow's box stands for all the jobs inside it. */
+/** The checkbox of an embedded flow selects all the jobs inside it. */
 function NodeChoice({ nodes, leftOut, onChange }: ChoiceProps): JSX.Element {
   const [filter, setFilter] = useState("");
-  const matching = allNodes(nodes).filter(({ nestedId }) => holds(nestedId, filter));
+  const matching = allNodes(nodes).filter(({ nestedId }) => containsText(nestedId, filter));
 
   function set(chosen: FlowNode[], isOn: boolean): void {
     const changed = new Set(jobsIn(chosen));
@@ -90,22 +90,24 @@ function NodeChoice({ nodes, leftOut, onChange }: ChoiceProps): JSX.Element {
         </button>
       </div>
       <div class="ticks listed">
-        {matching.slice(0, MOST_LISTED).map((node) => {
+        {matching.slice(0, MAX_LISTED_JOBS).map((node) => {
           const jobs = jobsIn([node]);
-          const ticked = jobs.filter((job) => !leftOut.has(job)).length;
+          const checked = jobs.filter((job) => !leftOut.has(job)).length;
           return (
             <label key={node.nestedId} class="tick">
               <input
                 type="checkbox"
-                checked={ticked === jobs.length}
-                indeterminate={ticked > 0 && ticked < jobs.length}
+                checked={checked === jobs.length}
+                indeterminate={checked > 0 && checked < jobs.length}
                 onInput={(event) => set([node], event.currentTarget.checked)}
               />{" "}
               {node.nestedId}
             </label>
           );
         })}
-        {matching.length > MOST_LISTED && <small>and {(matching.length - MOST_LISTED).toLocaleString()} more</small>}
+        {matching.length > MAX_LISTED_JOBS && (
+          <small>and {(matching.length - MAX_LISTED_JOBS).toLocaleString()} more</small>
+        )}
       </div>
     </fieldset>
   );

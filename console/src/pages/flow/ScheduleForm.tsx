@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { ask, send } from "../../api/client";
+import { request, send } from "../../api/client";
 import { useList, useResource } from "../../api/resource";
 import type { FlowName, Schedule, ScheduleSetting } from "../../api/types";
 import { formatWithWeekday, VIEWER_ZONE } from "../../format/time";
 import { describeTiming } from "../../format/timing";
 import { closeForm, Dialog } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { Form } from "../../forms/Form";
+import type { FormValues } from "../../forms/FormValues";
 import { Field, SelectField } from "../../forms/fields";
-import { amend } from "../../navigation/location";
+import { replaceQuery } from "../../navigation/location";
 import { Loaded } from "../../widgets/Loaded";
 import { OptionFields, readOptions, refuseMasks } from "./options";
 
@@ -54,42 +54,42 @@ function Fields({
   const options = initial.options ?? {};
   const [timing, setTiming] = useState(timingOf(initial));
 
-  function read(entries: Entries): ScheduleSetting {
-    const when = entries.optional("when");
+  function read(formValues: FormValues): ScheduleSetting {
+    const when = formValues.optional("when");
     const isPeriod = /^\d+[a-zM]$/.test(when ?? "");
     return {
       cron: isPeriod ? undefined : when,
       period: isPeriod ? when : undefined,
-      zone: entries.optional("zone"),
-      start: entries.optional("start"),
-      end: entries.optional("end"),
+      zone: formValues.optional("zone"),
+      start: formValues.optional("start"),
+      end: formValues.optional("end"),
     };
   }
 
-  async function save(entries: Entries): Promise<void> {
-    const name = entries.text("name");
+  async function save(formValues: FormValues): Promise<void> {
+    const name = formValues.text("name");
     if (!before && taken.includes(name)) {
       throw new Error(`The flow has a schedule named ${name}. Edit that, or choose another name.`);
     }
-    const chosen = readOptions(entries, options);
+    const chosen = readOptions(formValues, options);
     // Options that are left out stay as they are, with their secrets.
     const isSame = before && JSON.stringify(chosen) === JSON.stringify({ parameters: {}, ...options });
     const setting = {
       ...initial,
-      ...read(entries),
-      missed: entries.optional<Missed>("missed"),
-      deadline: entries.optional("deadline"),
+      ...read(formValues),
+      missed: formValues.optional<Missed>("missed"),
+      deadline: formValues.optional("deadline"),
       isPaused: undefined,
       options: isSame ? undefined : chosen,
     };
     refuseMasks(setting);
     await send("put", "/projects/{project}/flows/{flow}/schedules/{name}", { ...flow, name }, setting);
-    amend({ tab: "schedules" });
+    replaceQuery({ tab: "schedules" });
     closeForm();
   }
 
   return (
-    <Form verb="Save" onSubmit={save} onEdit={(entries) => setTiming(read(entries))}>
+    <Form submitLabel="Save" onSubmit={save} onEdit={(formValues) => setTiming(read(formValues))}>
       <div class="row">
         <Field
           label="When"
@@ -141,19 +141,19 @@ function timingOf({ cron, period, zone, start, end }: ScheduleSetting): Schedule
   return { cron, period, zone, start, end };
 }
 
-/** Asked for once the typing has paused. */
+/** Shows the next times of a schedule. It asks the server once typing has paused. */
 function Preview({ timing }: { timing: ScheduleSetting }): JSX.Element {
   const [settled, settle] = useState(timing);
   useEffect(() => {
     const timer = setTimeout(() => settle(timing), PAUSE_MILLIS);
     return () => clearTimeout(timer);
   }, [timing]);
-  const { value, fault } = useResource(`preview ${JSON.stringify(settled)}`, () =>
-    ask("post", "/timeline/preview", {}, settled),
+  const { value, error } = useResource(`preview ${JSON.stringify(settled)}`, () =>
+    request("post", "/timeline/preview", {}, settled),
   );
   return (
-    <div class={fault ? "callout wary preview" : "callout busy preview"} role="status">
-      {fault ??
+    <div class={error ? "callout wary preview" : "callout busy preview"} role="status">
+      {error ??
         (value && (
           <>
             <strong>{describeTiming(settled)}</strong>

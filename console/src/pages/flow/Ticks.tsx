@@ -8,21 +8,21 @@ import { Time } from "../../widgets/Time";
 
 const TICKS_SHOWN = 10;
 
-interface Look {
+interface StatusStyle {
   word: string;
-  sign: string;
+  symbol: string;
   tone: Tone;
 }
 
-export const TICK_LOOKS: Record<Tick["state"] | "LATE", Look> = {
-  STARTED: { word: "Started", sign: "●", tone: "busy" },
-  WAITING: { word: "Waiting", sign: "◷", tone: "wary" },
-  SKIPPED: { word: "Skipped", sign: "✕", tone: "bad" },
-  LATE: { word: "Late", sign: "!", tone: "bad" },
+export const TICK_STYLES: Record<Tick["state"] | "LATE", StatusStyle> = {
+  STARTED: { word: "Started", symbol: "●", tone: "busy" },
+  WAITING: { word: "Waiting", symbol: "◷", tone: "wary" },
+  SKIPPED: { word: "Skipped", symbol: "✕", tone: "bad" },
+  LATE: { word: "Late", symbol: "!", tone: "bad" },
 };
 
-export function lookOf({ state, isOverdue }: Tick): Look {
-  return TICK_LOOKS[isOverdue ? "LATE" : state];
+export function styleOf({ state, isOverdue }: Tick): StatusStyle {
+  return TICK_STYLES[isOverdue ? "LATE" : state];
 }
 
 export function Ticks({ ticks }: { ticks: Tick[] }): JSX.Element {
@@ -34,7 +34,7 @@ export function Ticks({ ticks }: { ticks: Tick[] }): JSX.Element {
         { title: "Last ticks", cell: (tick) => <Time value={tick.time} /> },
         {
           title: "Outcome",
-          cell: (tick) => <Badge tone={lookOf(tick).tone}>{lookOf(tick).word}</Badge>,
+          cell: (tick) => <Badge tone={styleOf(tick).tone}>{styleOf(tick).word}</Badge>,
         },
         {
           title: "Detail",

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { FlowName, Grid, Run, Status } from "../../api/types";
 import { formatDuration, formatTime } from "../../format/time";
-import { hasFailed, LOOKS } from "../../model/status";
+import { hasFailed, STATUS_STYLES } from "../../model/status";
 import { runLink } from "../../navigation/links";
 import { Table } from "../../widgets/Table";
 import { millisOf, RecentRuns } from "./JobGrid";
@@ -81,8 +81,8 @@ function Bars({ samples, job }: { samples: Sample[]; job?: string }): JSX.Elemen
   return (
     <div class="bars">
       {samples.map(({ run, status, millis }) => {
-        const look = LOOKS[status ?? "READY"];
-        const label = `Run ${run.id}: ${look.word}, ${describe(millis)}`;
+        const statusStyle = STATUS_STYLES[status ?? "READY"];
+        const label = `Run ${run.id}: ${statusStyle.word}, ${describe(millis)}`;
         return (
           <a
             key={run.id}
@@ -91,7 +91,7 @@ function Bars({ samples, job }: { samples: Sample[]; job?: string }): JSX.Elemen
             aria-label={label}
             tabIndex={job ? -1 : undefined}
           >
-            <span class={`span ${look.tone}`} style={{ height: `${(100 * (millis ?? 0)) / top}%` }} />
+            <span class={`span ${statusStyle.tone}`} style={{ height: `${(100 * (millis ?? 0)) / top}%` }} />
           </a>
         );
       })}
@@ -103,7 +103,7 @@ function successes(samples: Sample[]): number[] {
   return samples.flatMap(({ status, millis }) => (status === "SUCCEEDED" && millis !== undefined ? millis : []));
 }
 
-/** Of those that succeeded, since a failure is usually cut short. */
+/** The median of the successful samples, because a failure usually ends early. */
 function median(samples: Sample[]): number | undefined {
   const sorted = successes(samples).sort((one, other) => one - other);
   return sorted[Math.floor(sorted.length / 2)];

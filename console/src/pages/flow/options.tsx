@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Options } from "../../api/types";
-import type { Entries } from "../../forms/Entries";
+import type { FormValues } from "../../forms/FormValues";
 import { PairFields, SelectField } from "../../forms/fields";
 
 /** What the server shows for a secret. */
@@ -19,7 +19,7 @@ const CONCURRENCY: Record<NonNullable<Options["concurrency"]>, string> = {
   PIPELINE: "Pipeline: follow it",
 };
 
-/** Those that a run and a schedule share. */
+/** The option fields that a run and a schedule share. */
 export function OptionFields({ initial }: { initial: Options }): JSX.Element {
   return (
     <>
@@ -31,18 +31,23 @@ export function OptionFields({ initial }: { initial: Options }): JSX.Element {
           initial={initial.failureAction}
           choices={{ "": "As the flow says", ...FAILURE_ACTIONS }}
         />
-        <SelectField label="If a run is going" name="concurrency" initial={initial.concurrency} choices={CONCURRENCY} />
+        <SelectField
+          label="If a run is in progress"
+          name="concurrency"
+          initial={initial.concurrency}
+          choices={CONCURRENCY}
+        />
       </div>
     </>
   );
 }
 
-export function readOptions(entries: Entries, initial: Options): Options {
-  const concurrency = entries.optional<NonNullable<Options["concurrency"]>>("concurrency");
+export function readOptions(formValues: FormValues, initial: Options): Options {
+  const concurrency = formValues.optional<NonNullable<Options["concurrency"]>>("concurrency");
   return {
     ...initial,
-    parameters: entries.pairs("parameters"),
-    failureAction: entries.optional<NonNullable<Options["failureAction"]>>("failureAction"),
+    parameters: formValues.pairs("parameters"),
+    failureAction: formValues.optional<NonNullable<Options["failureAction"]>>("failureAction"),
     concurrency,
     pipelineLevel: concurrency === "PIPELINE" ? initial.pipelineLevel : undefined,
   };

@@ -2,15 +2,15 @@ import type { JSX } from "preact";
 import { useGet } from "../../api/resource";
 import type { Status } from "../../api/types";
 import { PROJECTS } from "../../navigation/links";
-import { amend, useLocation, useParameter } from "../../navigation/location";
+import { replaceQuery, useLocation, useParameter } from "../../navigation/location";
 import { Loaded } from "../../widgets/Loaded";
 import { Page } from "../../widgets/Page";
 import { Pager } from "../../widgets/Pager";
 import { Choice } from "../../widgets/Search";
 import { RunTable } from "./RunTable";
 
-export const GOING = "RUNNING,FAILED_FINISHING,KILLING";
-export const HELD = "PREPARING,PAUSED";
+export const RUNNING_STATUSES = "RUNNING,FAILED_FINISHING,KILLING";
+export const WAITING_STATUSES = "PREPARING,PAUSED";
 
 const STATUSES: [string, string][] = [
   ["", "Any status"],
@@ -18,8 +18,8 @@ const STATUSES: [string, string][] = [
   ["FAILED", "Failed"],
   ["KILLED", "Killed"],
   ["SUCCEEDED", "Succeeded"],
-  [GOING, "Running"],
-  [HELD, "Waiting or paused"],
+  [RUNNING_STATUSES, "Running"],
+  [WAITING_STATUSES, "Waiting or paused"],
 ];
 
 export function HistoryPage(): JSX.Element {
@@ -58,7 +58,7 @@ export function HistoryPage(): JSX.Element {
                 runs={items}
                 empty={
                   isFiltered ? (
-                    "No run fits. Names have to be whole."
+                    "No run matches. Names must be given in full."
                   ) : (
                     <>
                       Nothing has run yet. Open a flow of a <a href={PROJECTS}>project</a> and choose Run.
@@ -75,7 +75,7 @@ export function HistoryPage(): JSX.Element {
   );
 }
 
-/** It applies once it is whole, since the server matches names exactly. */
+/** A filter that applies on change rather than on each key, because the server matches whole names. */
 function Filter({
   parameter,
   label,
@@ -86,7 +86,7 @@ function Filter({
   type?: "search" | "date";
 }): JSX.Element {
   const applied = useParameter(parameter) ?? "";
-  const apply = (text: string): void => amend({ [parameter]: text.trim() || undefined, after: undefined });
+  const apply = (text: string): void => replaceQuery({ [parameter]: text.trim() || undefined, after: undefined });
   return (
     <label>
       <span class={type === "date" ? undefined : "unseen"}>{label} </span>
@@ -95,7 +95,7 @@ function Filter({
         placeholder={label}
         min="1970-01-01"
         ref={(input) => void (input && input !== document.activeElement && Object.assign(input, { value: applied }))}
-        // A year is not whole until its last digit.
+        // A date is invalid until the last digit of its year is typed.
         onChange={(event) => event.currentTarget.validity.valid && apply(event.currentTarget.value)}
         onInput={(event) => event.currentTarget.value === "" && apply("")}
       />
@@ -103,7 +103,7 @@ function Filter({
   );
 }
 
-/** In the viewer's zone. What is no date goes to the server as it is, to be refused in its words. */
+/** Returns midnight in the viewer's zone. Text that is not a date is passed on, so that the server reports it. */
 function midnight(day: string | undefined, daysLater: number): string | undefined {
   const date = new Date(`${day}T00:00`);
   date.setDate(date.getDate() + daysLater);

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Run } from "../../api/types";
-import { inWords } from "../../format/words";
+import { enumLabel } from "../../format/text";
 import { flowLink, projectLink, runLink } from "../../navigation/links";
 import { StatusBadge } from "../../widgets/Badge";
 import { Table } from "../../widgets/Table";
@@ -41,5 +41,5 @@ export function RunTable({ runs, empty }: { runs: Run[]; empty: ComponentChildre
 }
 
 export function startedBy(run: Run): string {
-  return run.source === "MANUAL" ? run.submitUser : `${inWords(run.source)}, as ${run.submitUser}`;
+  return run.source === "MANUAL" ? run.submitUser : `${enumLabel(run.source)}, as ${run.submitUser}`;
 }

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useGet } from "../../api/resource";
 import type { Overview } from "../../api/types";
-import { counted } from "../../format/words";
+import { pluralize } from "../../format/text";
 import { historyLink, PROJECTS } from "../../navigation/links";
 import { Alert, Loaded } from "../../widgets/Loaded";
 import { Meter, Page, Section } from "../../widgets/Page";
 import { Ownerless } from "../admin/HandOver";
-import { GOING, HELD } from "../history/HistoryPage";
+import { RUNNING_STATUSES, WAITING_STATUSES } from "../history/HistoryPage";
 import { Delays, Due, Failed, Running } from "./lists";
 
 export function OverviewPage(): JSX.Element {
@@ -28,11 +28,11 @@ export function OverviewPage(): JSX.Element {
 function Cluster({ cluster }: { cluster: Overview["cluster"] }): JSX.Element {
   return (
     <>
-      <a href="/admin">{counted(cluster.workers, "worker")}</a>
+      <a href="/admin">{pluralize(cluster.workers, "worker")}</a>
       <Meter
         value={cluster.usedSlots}
         of={cluster.slots}
-        label={`${cluster.usedSlots} of ${counted(cluster.slots, "slot")} in use`}
+        label={`${cluster.usedSlots} of ${pluralize(cluster.slots, "slot")} in use`}
       />
     </>
   );
@@ -68,14 +68,14 @@ function Lists({ state }: { state: Overview }): JSX.Element {
           <Section
             title="Running"
             count={state.runningCount}
-            actions={<a href={historyLink({ status: GOING })}>All</a>}
+            actions={<a href={historyLink({ status: RUNNING_STATUSES })}>All</a>}
           >
             <Running runs={state.running} />
           </Section>
           <Section
             title="Waiting"
             count={Math.max(state.heldCount, state.waiting.length)}
-            actions={<a href={historyLink({ status: HELD })}>All</a>}
+            actions={<a href={historyLink({ status: WAITING_STATUSES })}>All</a>}
           >
             <Delays delays={state.waiting} empty="Nothing waits." />
           </Section>

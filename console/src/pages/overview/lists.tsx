@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Delay, FlowName, Overview, Schedule } from "../../api/types";
+import { pluralize } from "../../format/text";
 import { describeTiming } from "../../format/timing";
-import { counted } from "../../format/words";
 import { flowLink, PROJECTS, runLink } from "../../navigation/links";
 import { Badge, StatusBadge } from "../../widgets/Badge";
 import { Empty } from "../../widgets/Loaded";
@@ -16,7 +16,7 @@ interface EntryProps {
   children: ComponentChildren;
 }
 
-/** All of it is one link. */
+/** A list entry that is one link as a whole. */
 function Entry({ name, href, badge, aside, children }: EntryProps): JSX.Element {
   return (
     <li>
@@ -31,13 +31,13 @@ function Entry({ name, href, badge, aside, children }: EntryProps): JSX.Element 
   );
 }
 
-function Entries({ children, empty }: { children: JSX.Element[]; empty: ComponentChildren }): JSX.Element {
+function EntryList({ children, empty }: { children: JSX.Element[]; empty: ComponentChildren }): JSX.Element {
   return children.length > 0 ? <ul class="entries">{children}</ul> : <Empty>{empty}</Empty>;
 }
 
 export function Failed({ flows }: { flows: Overview["failed"] }): JSX.Element {
   return (
-    <Entries empty="Nothing has failed in the last three days.">
+    <EntryList empty="Nothing has failed in the last three days.">
       {flows.map(({ run, count, hasRecovered }) => (
         <Entry
           key={run.id}
@@ -54,13 +54,13 @@ export function Failed({ flows }: { flows: Overview["failed"] }): JSX.Element {
           {run.reason}
         </Entry>
       ))}
-    </Entries>
+    </EntryList>
   );
 }
 
 export function Delays({ delays, empty }: { delays: Delay[]; empty: string }): JSX.Element {
   return (
-    <Entries empty={empty}>
+    <EntryList empty={empty}>
       {delays.map((delay) => (
         <Entry
           key={JSON.stringify(delay)}
@@ -71,13 +71,13 @@ export function Delays({ delays, empty }: { delays: Delay[]; empty: string }): J
           {delay.reason}
         </Entry>
       ))}
-    </Entries>
+    </EntryList>
   );
 }
 
 export function Running({ runs }: { runs: Overview["running"] }): JSX.Element {
   return (
-    <Entries
+    <EntryList
       empty={
         <>
           Nothing is running. To start a run, open a flow of a <a href={PROJECTS}>project</a>.
@@ -92,17 +92,17 @@ export function Running({ runs }: { runs: Overview["running"] }): JSX.Element {
           badge={<StatusBadge status={run.status} />}
           aside={<Duration of={run} />}
         >
-          <Meter value={endedJobs} of={jobs} label={`${endedJobs} of ${counted(jobs, "job")} ended`} />
+          <Meter value={endedJobs} of={jobs} label={`${endedJobs} of ${pluralize(jobs, "job")} ended`} />
           {runningJobs.length > 0 && ` · now ${runningJobs.join(", ")}`}
         </Entry>
       ))}
-    </Entries>
+    </EntryList>
   );
 }
 
 export function Due({ schedules }: { schedules: Schedule[] }): JSX.Element {
   return (
-    <Entries empty="Nothing is due. To add a schedule, open a flow and choose Schedule.">
+    <EntryList empty="Nothing is due. To add a schedule, open a flow and choose Schedule.">
       {schedules.map((schedule) => (
         <Entry
           key={schedule.id}
@@ -113,6 +113,6 @@ export function Due({ schedules }: { schedules: Schedule[] }): JSX.Element {
           {describeTiming(schedule.setting)}
         </Entry>
       ))}
-    </Entries>
+    </EntryList>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Resource } from "../../api/resource";
 import type { AuditEntry } from "../../api/types";
-import { inWords } from "../../format/words";
+import { enumLabel } from "../../format/text";
 import { Loaded } from "../../widgets/Loaded";
 import { Pager } from "../../widgets/Pager";
 import { Table } from "../../widgets/Table";
@@ -25,7 +25,7 @@ export function AuditLog({ page, showsProject }: Props): JSX.Element {
                 { title: "When", cell: (entry) => <Time value={entry.time} /> },
                 { title: "Who", cell: (entry) => entry.user },
                 ...(showsProject ? [{ title: "Project", cell: (entry: AuditEntry) => entry.project }] : []),
-                { title: "Kind", kind: "minor", cell: (entry) => inWords(entry.type) },
+                { title: "Kind", kind: "minor", cell: (entry) => enumLabel(entry.type) },
                 { title: "What", cell: (entry) => entry.message },
               ]}
               empty="Nothing has been changed yet."

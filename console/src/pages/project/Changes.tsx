@@ -7,7 +7,7 @@ import { Badge } from "../../widgets/Badge";
 import { Empty, Loaded } from "../../widgets/Loaded";
 
 const OPEN_AT_FIRST = 5;
-const MOST_EDITS = 2000;
+const MAX_DIFF_LINES = 2000;
 
 /** A file that differs, with the versions that have it. */
 interface Change {
@@ -96,11 +96,11 @@ async function differenceOf({ project, path, from, to }: Change): Promise<string
     return ["It is not text, or is over 1 MB."];
   }
   const patch = structuredPatch(path, path, earlier, later, "", "", {
-    maxEditLength: MOST_EDITS,
+    maxEditLength: MAX_DIFF_LINES,
     stripTrailingCr: true,
   });
   if (!patch) {
-    return [`More than ${MOST_EDITS.toLocaleString()} lines differ.`];
+    return [`More than ${MAX_DIFF_LINES.toLocaleString()} lines differ.`];
   }
   return patch.hunks.length === 0
     ? ["No line differs, unless by its line end."]

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { urlOf } from "../../api/client";
 import { useGet } from "../../api/resource";
-import { formatSize, holds } from "../../format/words";
-import { here, useNumber, useParameter } from "../../navigation/location";
+import { containsText, formatSize } from "../../format/text";
+import { currentUrlWith, useNumber, useParameter } from "../../navigation/location";
 import { Empty, Loaded } from "../../widgets/Loaded";
 import { Section } from "../../widgets/Page";
 import { Search } from "../../widgets/Search";
@@ -21,20 +21,20 @@ export function Files({ project, latest }: { project: string; latest: number }):
         <Loaded resource={listing}>
           {({ files }) => (
             <Table
-              rows={files.filter((file) => holds(file.path, search))}
+              rows={files.filter((file) => containsText(file.path, search))}
               keyOf={(file) => file.path}
               columns={[
                 {
                   title: "File",
                   cell: (file) => (
-                    <a href={here({ file: file.path })} aria-current={file.path === path || undefined}>
+                    <a href={currentUrlWith({ file: file.path })} aria-current={file.path === path || undefined}>
                       {file.path}
                     </a>
                   ),
                 },
                 { title: "Size", cell: (file) => <span class="figure">{formatSize(file.size)}</span> },
               ]}
-              empty="No file fits the search."
+              empty="No file matches the search."
             />
           )}
         </Loaded>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useList } from "../../api/resource";
-import { holds } from "../../format/words";
+import { containsText } from "../../format/text";
 import { flowLink } from "../../navigation/links";
 import { useParameter } from "../../navigation/location";
 import { Badge, RunSquare } from "../../widgets/Badge";
@@ -18,7 +18,7 @@ export function Flows({ project }: { project: string }): JSX.Element {
       <Loaded resource={flows}>
         {(all) => (
           <Table
-            rows={all.filter(({ name }) => holds(name, search))}
+            rows={all.filter(({ name }) => containsText(name, search))}
             keyOf={({ name }) => name}
             columns={[
               {
@@ -60,7 +60,7 @@ export function Flows({ project }: { project: string }): JSX.Element {
             ]}
             empty={
               search
-                ? "No flow fits the search."
+                ? "No flow matches the search."
                 : "No flows yet. Drop a zip of .flow or .job files anywhere on this page."
             }
           />

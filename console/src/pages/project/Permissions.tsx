@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { send } from "../../api/client";
 import type { Project, Right } from "../../api/types";
-import { inWords } from "../../format/words";
+import { enumLabel } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
 import { FormDialog } from "../../forms/Form";
-import { Field, SelectField, TickField } from "../../forms/fields";
+import type { FormValues } from "../../forms/FormValues";
+import { CheckboxField, Field, SelectField } from "../../forms/fields";
 import { Action } from "../../widgets/Action";
 import { Section } from "../../widgets/Page";
 import { Table } from "../../widgets/Table";
@@ -51,7 +51,7 @@ export function Permissions({ project }: { project: Project }): JSX.Element {
                 </>
               ),
             },
-            { title: "Rights", cell: ({ rights }) => rights.map(inWords).join(", ") },
+            { title: "Rights", cell: ({ rights }) => rights.map(enumLabel).join(", ") },
             {
               title: "Actions",
               kind: "actions",
@@ -82,15 +82,15 @@ export function Permissions({ project }: { project: Project }): JSX.Element {
 }
 
 function GrantForm({ project, grant }: { project: string; grant: Grant | undefined }): JSX.Element {
-  const save = (entries: Entries): Promise<unknown> =>
+  const save = (formValues: FormValues): Promise<unknown> =>
     send(
       "put",
-      PATHS[grant?.kind ?? entries.optional<Grant["kind"]>("kind") ?? "user"],
-      { project, name: entries.text("name") },
-      { rights: entries.all<Right>("rights"), mustBeNew: !grant },
+      PATHS[grant?.kind ?? formValues.optional<Grant["kind"]>("kind") ?? "user"],
+      { project, name: formValues.text("name") },
+      { rights: formValues.all<Right>("rights"), mustBeNew: !grant },
     );
   return (
-    <FormDialog title="Grant rights" verb="Grant" onSubmit={save}>
+    <FormDialog title="Grant rights" submitLabel="Grant" onSubmit={save}>
       {!grant && <SelectField label="To" name="kind" choices={{ user: "A user", group: "A group" }} />}
       <Field label="Name" name="name" initial={grant?.name} readOnly={!!grant} required />
       <RightFields choices={PROJECT_RIGHTS} initial={grant?.rights ?? ["READ"]} legend="Rights" />
@@ -111,9 +111,9 @@ export function RightFields({
     <fieldset class="ticks">
       <legend>{legend}</legend>
       {choices.map((right) => (
-        <TickField
+        <CheckboxField
           key={right}
-          label={inWords(right).replace("projects", " projects")}
+          label={enumLabel(right).replace("projects", " projects")}
           name="rights"
           value={right}
           initial={initial.includes(right)}
@@ -157,9 +157,9 @@ function ProxyUsers({ project: { name: project, proxyUsers } }: { project: Proje
       {useOpenForm("proxy") && (
         <FormDialog
           title="Add a proxy user"
-          verb="Add"
-          onSubmit={(entries) =>
-            send("put", "/projects/{project}/proxy-users/{name}", { project, name: entries.text("name") })
+          submitLabel="Add"
+          onSubmit={(formValues) =>
+            send("put", "/projects/{project}/proxy-users/{name}", { project, name: formValues.text("name") })
           }
         >
           <Field label="Account" name="name" required />

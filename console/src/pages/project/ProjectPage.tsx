@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { ask, send } from "../../api/client";
+import { request, send } from "../../api/client";
 import { useGet } from "../../api/resource";
 import type { Project } from "../../api/types";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { FormDialog } from "../../forms/Form";
 import { Field } from "../../forms/fields";
 import { historyLink, PROJECTS } from "../../navigation/links";
-import { go, useParameter } from "../../navigation/location";
+import { navigate, useParameter } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
 import { Loaded } from "../../widgets/Loaded";
 import { Page } from "../../widgets/Page";
@@ -32,7 +32,7 @@ export function ProjectPage({ name }: { name: string }): JSX.Element {
       <Action
         needs="ADMIN"
         warning={`Nobody will be able to open ${name} or to start its flows, and its schedules end. Runs that have started go on.`}
-        perform={() => ask("delete", "/projects/{project}", { project: name }).then(() => go(PROJECTS))}
+        perform={() => request("delete", "/projects/{project}", { project: name }).then(() => navigate(PROJECTS))}
       >
         Delete
       </Action>
@@ -42,7 +42,7 @@ export function ProjectPage({ name }: { name: string }): JSX.Element {
     </>
   );
   return (
-    <Page title={name} trail={[["Projects", PROJECTS]]} actions={project.value && actions}>
+    <Page title={name} breadcrumbs={[["Projects", PROJECTS]]} actions={project.value && actions}>
       <Loaded resource={project}>{(value) => <Parts project={value} />}</Loaded>
     </Page>
   );
@@ -67,9 +67,9 @@ function Parts({ project }: { project: Project }): JSX.Element {
       {useOpenForm("describe") && (
         <FormDialog
           title={`Describe ${name}`}
-          verb="Save"
-          onSubmit={(entries) =>
-            send("patch", "/projects/{project}", { project: name }, { description: entries.text("description") })
+          submitLabel="Save"
+          onSubmit={(formValues) =>
+            send("patch", "/projects/{project}", { project: name }, { description: formValues.text("description") })
           }
         >
           <Field label="Description" name="description" initial={project.description} required />

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useList } from "../../api/resource";
-import { holds } from "../../format/words";
+import { containsText } from "../../format/text";
 import { FormLink } from "../../forms/Dialog";
 import { projectLink } from "../../navigation/links";
 import { useLocation } from "../../navigation/location";
@@ -32,7 +32,7 @@ export function ProjectsPage(): JSX.Element {
           <div class="card">
             <Table
               rows={all.filter(({ name, description, modifiedBy }) =>
-                holds(`${name}\n${description}\n${modifiedBy}`, search),
+                containsText(`${name}\n${description}\n${modifiedBy}`, search),
               )}
               keyOf={(project) => project.id}
               columns={[
@@ -58,7 +58,7 @@ export function ProjectsPage(): JSX.Element {
               ]}
               empty={
                 search
-                  ? "No project fits the search."
+                  ? "No project matches the search."
                   : "No projects yet. Drop a zip of .flow or .job files anywhere on this page."
               }
             />

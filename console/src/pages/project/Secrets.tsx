@@ -64,13 +64,13 @@ export function Secrets({ project }: { project: string }): JSX.Element {
       {form && (
         <FormDialog
           title="Set a secret"
-          verb="Set"
-          onSubmit={(entries) =>
+          submitLabel="Set"
+          onSubmit={(formValues) =>
             send(
               "put",
               "/projects/{project}/secrets/{name}",
-              { project, name: entries.text("name") },
-              { value: entries.exact("value"), mustBeNew: !form.item },
+              { project, name: formValues.text("name") },
+              { value: formValues.exact("value"), mustBeNew: !form.item },
             )
           }
         >

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { send } from "../../api/client";
 import type { Project } from "../../api/types";
-import { useCell } from "../../state/Cell";
+import { useObservable } from "../../state/Observable";
 import { isAdmin, user } from "../../state/session";
 import { Action } from "../../widgets/Action";
 import { Section } from "../../widgets/Page";
 
 export function Trust({ project: { name: project, isTrusted } }: { project: Project }): JSX.Element {
-  const person = useCell(user);
+  const person = useObservable(user);
   const mayChange = typeof person === "object" && isAdmin(person);
   const control = isTrusted ? (
     <Action perform={() => send("delete", "/projects/{project}/trust", { project })}>Confine its jobs</Action>

@@ -1,43 +1,43 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Refusal, send } from "../../api/client";
+import { ApiError, send } from "../../api/client";
 import type { Upload as Accepted, Finding } from "../../api/types";
-import { counted, inWords } from "../../format/words";
+import { enumLabel, pluralize } from "../../format/text";
 import { closeForm, Dialog, useOpenForm } from "../../forms/Dialog";
-import type { Entries } from "../../forms/Entries";
-import { FileChoice, useDroppedFile } from "../../forms/FileChoice";
+import { FileInput, useDroppedFile } from "../../forms/FileInput";
 import { Form } from "../../forms/Form";
+import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
 import { projectLink } from "../../navigation/links";
-import { amend } from "../../navigation/location";
+import { replaceQuery } from "../../navigation/location";
 import { Badge } from "../../widgets/Badge";
 
 interface Props {
-  /** Without it, the viewer names one, which is created if it is not known. */
+  /** Without a project, the form asks for a name, and an unknown name creates a project. */
   project?: string;
   known: string[];
 }
 
-const openForm = (): void => amend({ form: "upload" });
+const openForm = (): void => replaceQuery({ form: "upload" });
 
-/** It opens when a file is dropped on the page. */
+/** The upload dialog. It also opens when a file is dropped on the page. */
 export function Upload({ project, known }: Props): JSX.Element | null {
   const [file, setFile] = useDroppedFile(openForm);
   const [outcome, setOutcome] = useState<{ file: File; findings: Finding[]; accepted?: Accepted }>();
   const shown = outcome?.file === file ? outcome : undefined;
 
-  async function upload(entries: Entries): Promise<void> {
+  async function upload(formValues: FormValues): Promise<void> {
     if (!file) {
       throw new Error("Choose a zip first.");
     }
-    const name = project ?? entries.text("project");
-    const createAs = project ? undefined : entries.text("description") || name;
+    const name = project ?? formValues.text("project");
+    const createAs = project ? undefined : formValues.text("description") || name;
     try {
       const accepted = await send("post", "/projects/{project}/versions", { project: name, createAs }, file);
       setOutcome({ file, findings: accepted.findings, accepted });
-    } catch (fault) {
-      setOutcome({ file, findings: fault instanceof Refusal ? fault.findings : [] });
-      throw fault;
+    } catch (error) {
+      setOutcome({ file, findings: error instanceof ApiError ? error.findings : [] });
+      throw error;
     }
   }
 
@@ -55,7 +55,7 @@ export function Upload({ project, known }: Props): JSX.Element | null {
         <>
           <p class="callout good" role="status">
             Version {shown.accepted.version} of {shown.accepted.project} is in place, with{" "}
-            {counted(shown.accepted.flows.length, "flow")}.
+            {pluralize(shown.accepted.flows.length, "flow")}.
           </p>
           <Findings findings={shown.findings} />
           <footer>
@@ -65,8 +65,8 @@ export function Upload({ project, known }: Props): JSX.Element | null {
           </footer>
         </>
       ) : (
-        <Form verb="Upload" onSubmit={upload}>
-          <FileChoice label="Zip" accept=".zip" file={file} onFile={setFile} />
+        <Form submitLabel="Upload" onSubmit={upload}>
+          <FileInput label="Zip" accept=".zip" file={file} onFile={setFile} />
           {!project && (
             <>
               <Field
@@ -97,7 +97,7 @@ function Findings({ findings }: { findings: Finding[] }): JSX.Element | null {
     <ul class="findings" aria-label="Validation report">
       {findings.map((finding) => (
         <li key={JSON.stringify(finding)}>
-          <Badge tone={finding.severity === "ERROR" ? "bad" : "wary"}>{inWords(finding.severity)}</Badge>{" "}
+          <Badge tone={finding.severity === "ERROR" ? "bad" : "wary"}>{enumLabel(finding.severity)}</Badge>{" "}
           <code>
             {finding.file}
             {finding.line && `:${finding.line}`}

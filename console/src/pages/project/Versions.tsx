@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 import { send, urlOf } from "../../api/client";
 import { useList } from "../../api/resource";
 import { projectLink } from "../../navigation/links";
-import { amend, here, useNumber } from "../../navigation/location";
-import { notify } from "../../state/notices";
+import { currentUrlWith, replaceQuery, useNumber } from "../../navigation/location";
+import { showToast } from "../../state/toasts";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
@@ -23,8 +23,8 @@ export function Versions({ project, latest }: { project: string; latest: number 
 
   async function rollBack(version: number): Promise<void> {
     const upload = await send("post", "/projects/{project}/versions/{version}/restore", { project, version });
-    amend({ from: undefined, to: undefined });
-    notify(`Version ${upload.version} has the files of version ${version}.`);
+    replaceQuery({ from: undefined, to: undefined });
+    showToast(`Version ${upload.version} has the files of version ${version}.`);
   }
 
   return (
@@ -68,7 +68,7 @@ export function Versions({ project, latest }: { project: string; latest: number 
                         </Action>
                       )}
                       {before(version) && (
-                        <a class="button" href={here({ from: before(version), to: version })}>
+                        <a class="button" href={currentUrlWith({ from: before(version), to: version })}>
                           Changes
                         </a>
                       )}

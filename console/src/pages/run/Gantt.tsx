@@ -2,20 +2,20 @@ import type { JSX } from "preact";
 import type { Run } from "../../api/types";
 import { formatDuration } from "../../format/time";
 import { criticalPath, type Lane, lanesOf, type Span, timeSpent } from "../../model/spans";
-import { LOOKS } from "../../model/status";
+import { STATUS_STYLES } from "../../model/status";
 import { Empty } from "../../widgets/Loaded";
 import { jobLink } from "./JobList";
 
-const MOST_LANES = 300;
+const MAX_LANES = 300;
 
 export function Gantt({ run, selected }: { run: Run; selected: string | undefined }): JSX.Element {
   const lanes = lanesOf(run, Date.now());
   if (lanes.length === 0) {
-    return <Empty>No job has had its turn yet.</Empty>;
+    return <Empty>No job is ready yet.</Empty>;
   }
   const path = criticalPath(lanes);
   const start = Date.parse(run.submitTime);
-  const length = lanes.reduce((most, lane) => Math.max(most, lane.end - start), 1);
+  const length = lanes.reduce((limit, lane) => Math.max(limit, lane.end - start), 1);
   const share = (millis: number): string => `${(100 * millis) / length}%`;
   const along = (way: "waiting" | "running"): string =>
     formatDuration([...path].reduce((sum, lane) => sum + timeSpent(lane, way), 0));
@@ -42,9 +42,9 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
           ))}
         </div>
       </div>
-      {weightiest(lanes, path).map((lane) => {
+      {lanesToShow(lanes, path).map((lane) => {
         const { nestedId, status } = lane.job;
-        const summary = `${LOOKS[status].word}; waited ${formatDuration(timeSpent(lane, "waiting"))}, ran ${formatDuration(timeSpent(lane, "running"))}`;
+        const summary = `${STATUS_STYLES[status].word}; waited ${formatDuration(timeSpent(lane, "waiting"))}, ran ${formatDuration(timeSpent(lane, "running"))}`;
         return (
           <a
             key={nestedId}
@@ -54,7 +54,7 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
             aria-current={nestedId === selected || undefined}
           >
             <span>
-              <b class={LOOKS[status].tone}>{LOOKS[status].sign}</b> {nestedId}{" "}
+              <b class={STATUS_STYLES[status].tone}>{STATUS_STYLES[status].symbol}</b> {nestedId}{" "}
               {path.has(lane) && <b title="On the critical path">◆</b>}
             </span>
             <span class="track">
@@ -70,9 +70,9 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
           </a>
         );
       })}
-      {lanes.length > MOST_LANES && (
+      {lanes.length > MAX_LANES && (
         <Empty>
-          These are {MOST_LANES} of {lanes.length.toLocaleString()} jobs: those on the critical path, and then the
+          These are {MAX_LANES} of {lanes.length.toLocaleString()} jobs: those on the critical path, and then the
           longest.
         </Empty>
       )}
@@ -81,14 +81,14 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
 }
 
 function toneOf({ outcome }: Span): string {
-  return outcome === "waiting" ? outcome : LOOKS[outcome].tone;
+  return outcome === "waiting" ? outcome : STATUS_STYLES[outcome].tone;
 }
 
-function weightiest(lanes: Lane[], path: Set<Lane>): Lane[] {
+function lanesToShow(lanes: Lane[], path: Set<Lane>): Lane[] {
   const ranked = lanes.toSorted(
     (one, other) =>
       Number(path.has(other)) - Number(path.has(one)) || timeSpent(other, "running") - timeSpent(one, "running"),
   );
-  const kept = new Set(ranked.slice(0, MOST_LANES));
+  const kept = new Set(ranked.slice(0, MAX_LANES));
   return lanes.filter((lane) => kept.has(lane));
 }

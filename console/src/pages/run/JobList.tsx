@@ -1,28 +1,31 @@
 import type { JSX } from "preact";
 import type { RunNode, Status } from "../../api/types";
-import { holds } from "../../format/words";
-import { LOOKS } from "../../model/status";
-import { here, useParameter } from "../../navigation/location";
+import { containsText } from "../../format/text";
+import { STATUS_STYLES } from "../../model/status";
+import { currentUrlWith, useParameter } from "../../navigation/location";
 import { StatusBadge } from "../../widgets/Badge";
 import { Choice, Search } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { Duration, Time } from "../../widgets/Time";
 
 export function jobLink(job: string): string {
-  return here({ job, attempt: undefined, task: undefined });
+  return currentUrlWith({ job, attempt: undefined, task: undefined });
 }
 
 export function JobList({ nodes, selected }: { nodes: RunNode[]; selected: string | undefined }): JSX.Element {
   const search = useParameter("search");
   const only = useParameter("status");
-  const counts = new Map<Status, number>(only && only in LOOKS ? [[only as Status, 0]] : []);
+  const counts = new Map<Status, number>(only && only in STATUS_STYLES ? [[only as Status, 0]] : []);
   for (const { status } of nodes) {
     counts.set(status, (counts.get(status) ?? 0) + 1);
   }
-  const choices = [...counts].map(([status, count]): [string, string] => [status, `${LOOKS[status].word} (${count})`]);
+  const choices = [...counts].map(([status, count]): [string, string] => [
+    status,
+    `${STATUS_STYLES[status].word} (${count})`,
+  ]);
   const start = (node: RunNode): number => (node.startTime ? Date.parse(node.startTime) : Number.MAX_SAFE_INTEGER);
   const rows = nodes
-    .filter((node) => holds(node.nestedId, search) && (!only || node.status === only))
+    .filter((node) => containsText(node.nestedId, search) && (!only || node.status === only))
     .sort((one, other) => start(one) - start(other));
   return (
     <div class="card">
@@ -48,7 +51,7 @@ export function JobList({ nodes, selected }: { nodes: RunNode[]; selected: strin
           { title: "Type", kind: "minor", cell: (node) => node.type },
           { title: "Why", kind: "minor", cell: (node) => <small>{node.reason}</small> },
         ]}
-        empty="No job fits."
+        empty="No job matches."
       />
     </div>
   );

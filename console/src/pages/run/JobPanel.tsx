@@ -3,8 +3,8 @@ import { useList } from "../../api/resource";
 import type { Details, Run, RunNode } from "../../api/types";
 import { LogView } from "../../log/LogView";
 import { jobLog } from "../../log/source";
-import { hasFailed, LOOKS } from "../../model/status";
-import { here, useNumber } from "../../navigation/location";
+import { hasFailed, STATUS_STYLES } from "../../model/status";
+import { currentUrlWith, useNumber } from "../../navigation/location";
 import { StatusBadge } from "../../widgets/Badge";
 import { Empty } from "../../widgets/Loaded";
 import { Facts, Meter, Section } from "../../widgets/Page";
@@ -30,7 +30,7 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
           <a
             class="button plain"
             aria-label="Close"
-            href={here({ job: undefined, attempt: undefined, view: undefined, task: undefined })}
+            href={currentUrlWith({ job: undefined, attempt: undefined, view: undefined, task: undefined })}
           >
             ✕
           </a>
@@ -57,12 +57,12 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
               {attempts.map((each) => (
                 <a
                   key={each.attempt}
-                  class={`badge ${LOOKS[each.status].tone}`}
-                  href={here({ attempt: each === node ? undefined : each.attempt, task: undefined })}
-                  aria-label={`Attempt ${each.attempt}: ${LOOKS[each.status].word}`}
+                  class={`badge ${STATUS_STYLES[each.status].tone}`}
+                  href={currentUrlWith({ attempt: each === node ? undefined : each.attempt, task: undefined })}
+                  aria-label={`Attempt ${each.attempt}: ${STATUS_STYLES[each.status].word}`}
                   aria-current={each === shown || undefined}
                 >
-                  {LOOKS[each.status].sign} {each.attempt}
+                  {STATUS_STYLES[each.status].symbol} {each.attempt}
                 </a>
               ))}
             </span>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useGet } from "../../api/resource";
-import { holds } from "../../format/words";
+import { containsText } from "../../format/text";
 import { Loaded } from "../../widgets/Loaded";
 import { Table } from "../../widgets/Table";
 
@@ -27,7 +27,7 @@ export function Properties(name: { run: number; job: string; attempt: number }):
           </div>
           <Table
             rows={properties
-              .filter(({ key, value, origin }) => holds(`${key}\n${value}\n${origin}`, filter))
+              .filter(({ key, value, origin }) => containsText(`${key}\n${value}\n${origin}`, filter))
               .sort((one, other) => Number(GENERATED.test(one.key)) - Number(GENERATED.test(other.key)))}
             keyOf={({ key }) => key}
             columns={[
@@ -47,7 +47,7 @@ export function Properties(name: { run: number; job: string; attempt: number }):
               },
               { title: "From", cell: ({ origin }) => <small>{origin}</small> },
             ]}
-            empty={properties.length > 0 ? "No property fits the filter." : "There are none to show."}
+            empty={properties.length > 0 ? "No property matches the filter." : "There are none to show."}
           />
         </>
       )}

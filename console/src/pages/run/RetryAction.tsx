@@ -1,6 +1,6 @@
 import type { ComponentProps, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Refusal } from "../../api/client";
+import { ApiError } from "../../api/client";
 import { Dialog } from "../../forms/Dialog";
 import { Form } from "../../forms/Form";
 import { SelectField } from "../../forms/fields";
@@ -17,13 +17,13 @@ type Props = Omit<ComponentProps<typeof Action>, "perform" | "needs"> & {
   perform: (missingFiles?: MissingFiles) => Promise<unknown>;
 };
 
-/** An action that takes a run up. If the run's directory is gone, it asks how to go on. */
+/** A button that retries a run or a job. If the run's directory is gone, it asks how to continue. */
 export function RetryAction({ perform, ...action }: Props): JSX.Element {
   const [isAsking, setAsking] = useState(false);
 
-  function askIfFilesAreGone(fault: unknown): void {
-    if (!(fault instanceof Refusal && fault.code === "MISSING_FILES")) {
-      throw fault;
+  function askIfFilesAreGone(error: unknown): void {
+    if (!(error instanceof ApiError && error.code === "MISSING_FILES")) {
+      throw error;
     }
     setAsking(true);
   }
@@ -34,8 +34,10 @@ export function RetryAction({ perform, ...action }: Props): JSX.Element {
       {isAsking && (
         <Dialog title="The run's files are gone" onClose={() => setAsking(false)}>
           <Form
-            verb="Go on"
-            onSubmit={(entries) => perform(entries.optional<MissingFiles>("missingFiles")).then(() => setAsking(false))}
+            submitLabel="Go on"
+            onSubmit={(formValues) =>
+              perform(formValues.optional<MissingFiles>("missingFiles")).then(() => setAsking(false))
+            }
           >
             <p>The run's directory has been deleted, with any files that its earlier jobs made.</p>
             <SelectField label="What to do" name="missingFiles" choices={CHOICES} />

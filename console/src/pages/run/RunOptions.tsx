@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Run } from "../../api/types";
-import { inWords } from "../../format/words";
+import { enumLabel } from "../../format/text";
 import { Facts, Section } from "../../widgets/Page";
 import { PairTable } from "../../widgets/Table";
 import { Time } from "../../widgets/Time";
@@ -21,7 +21,7 @@ export function RunOptions({ run }: { run: Run }): JSX.Element {
             </>
           ),
           "When a job fails": options.failureAction ? FAILURE_ACTIONS[options.failureAction] : "As the flow says",
-          Concurrency: options.concurrency && inWords(options.concurrency),
+          Concurrency: options.concurrency && enumLabel(options.concurrency),
           Disabled: options.disabled?.join(", "),
           "Mail on failure": options.failureEmails?.join(", "),
           "Mail on success": options.successEmails?.join(", "),

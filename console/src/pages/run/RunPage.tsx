@@ -9,7 +9,7 @@ import { runLog } from "../../log/source";
 import { allNodes, firstFailure } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
 import { flowLink, projectLink, runLink } from "../../navigation/links";
-import { amend, useParameter } from "../../navigation/location";
+import { replaceQuery, useParameter } from "../../navigation/location";
 import { ProjectRights } from "../../state/rights";
 import { StatusBadge } from "../../widgets/Badge";
 import { Alert, Loaded } from "../../widgets/Loaded";
@@ -31,7 +31,7 @@ export function RunPage({ id }: { id: number }): JSX.Element {
     <ProjectRights of={run?.project}>
       <Page
         title={`Run ${id}`}
-        trail={
+        breadcrumbs={
           run && [
             [run.project, projectLink(run.project)],
             [run.flow, flowLink(run, { tab: "grid" })],
@@ -102,18 +102,21 @@ function Parts({ run }: { run: Run }): JSX.Element {
   );
 }
 
-/** Then the job's own panel says it, and the log gets the room. */
+/** Whether the run's reason repeats the job's. If so it is left out, to make room for the log. */
 function isAbout(reason: string, job: RunNode): boolean {
   return reason === `Job ${job.nestedId} failed.` || (job.reason !== undefined && reason.includes(job.reason));
 }
 
-/** A failure opens by itself, but only once, so that it can be closed. */
+/**
+ * Returns the selected job. The first failure is selected automatically, but only once, so that its panel can be
+ * closed.
+ */
 function useChosenJob(nodes: RunNode[]): string | undefined {
   const named = useParameter("job");
   const hasChosen = useRef(false);
   hasChosen.current ||= named !== undefined;
   const failure = hasChosen.current ? undefined : firstFailure(nodes.filter((node) => !node.nodes))?.nestedId;
-  useEffect(() => void (failure && amend({ job: failure })), [failure]);
+  useEffect(() => void (failure && replaceQuery({ job: failure })), [failure]);
   // Azkaban's links name a job inside an embedded flow without its path.
   const isKnown = nodes.some((node) => node.nestedId === named);
   return (isKnown ? named : nodes.find((node) => node.name === named)?.nestedId) ?? named ?? failure;

@@ -3,8 +3,8 @@ import { useGet } from "../../api/resource";
 import type { Plan, Task } from "../../api/types";
 import { LogView } from "../../log/LogView";
 import { taskLog } from "../../log/source";
-import { LOOKS } from "../../model/status";
-import { here, useNumber, useParameter } from "../../navigation/location";
+import { STATUS_STYLES } from "../../model/status";
+import { currentUrlWith, useNumber, useParameter } from "../../navigation/location";
 import { StatusBadge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
 import { Facts, Meter } from "../../widgets/Page";
@@ -80,7 +80,7 @@ function TaskTable({ tasks }: { tasks: Task[] }): JSX.Element {
           title: "Task",
           cell: ({ id, stage, index, label }) => (
             <>
-              <a href={here({ task: id, try: undefined })}>
+              <a href={currentUrlWith({ task: id, try: undefined })}>
                 {stage} {index}
               </a>{" "}
               <small>{label}</small>
@@ -112,7 +112,7 @@ function OneTask({ run, job, task }: { run: number; job: string; task: Task }): 
   return (
     <>
       <div class="tools">
-        <a class="button" href={here({ task: undefined, try: undefined })}>
+        <a class="button" href={currentUrlWith({ task: undefined, try: undefined })}>
           All tasks
         </a>
         <strong>
@@ -122,11 +122,11 @@ function OneTask({ run, job, task }: { run: number; job: string; task: Task }): 
         {task.attempts.map(({ attempt, status }) => (
           <a
             key={attempt}
-            class={`badge ${LOOKS[status].tone}`}
-            href={here({ try: attempt })}
+            class={`badge ${STATUS_STYLES[status].tone}`}
+            href={currentUrlWith({ try: attempt })}
             aria-current={attempt === shown?.attempt || undefined}
           >
-            Attempt {attempt}: {LOOKS[status].word}
+            Attempt {attempt}: {STATUS_STYLES[status].word}
           </a>
         ))}
       </div>

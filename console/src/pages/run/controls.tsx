@@ -4,20 +4,20 @@ import type { Run, RunNode } from "../../api/types";
 import { FormLink } from "../../forms/Dialog";
 import { allJobs } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
-import { amend } from "../../navigation/location";
+import { replaceQuery } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
 import { RetryAction } from "./RetryAction";
 
-/** So that the new attempt is the one that shows. */
-const showLatest = (): void => amend({ attempt: undefined, task: undefined, find: undefined });
+/** Clears the selected attempt, so that the new attempt is shown. */
+const showLatest = (): void => replaceQuery({ attempt: undefined, task: undefined, find: undefined });
 
 export function RunControls({ run: { id: run, status, newerVersion, nodes = [] } }: { run: Run }): JSX.Element {
-  const isGoing = !isFinal(status) && status !== "KILLING";
+  const isActive = !isFinal(status) && status !== "KILLING";
   const isPaused = status === "PAUSED";
-  const canRetry = hasFailed(status) || (isGoing && allJobs(nodes).some((job) => hasFailed(job.status)));
+  const canRetry = hasFailed(status) || (isActive && allJobs(nodes).some((job) => hasFailed(job.status)));
   return (
     <>
-      {isGoing && (
+      {isActive && (
         <Action
           needs="EXECUTE"
           isPrimary={isPaused}
@@ -26,7 +26,7 @@ export function RunControls({ run: { id: run, status, newerVersion, nodes = [] }
           {isPaused ? "Resume" : "Pause"}
         </Action>
       )}
-      {isGoing && (
+      {isActive && (
         <Action
           needs="EXECUTE"
           warning="What runs is killed, and the rest is cancelled."

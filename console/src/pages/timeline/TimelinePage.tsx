@@ -11,9 +11,9 @@ import { Pager } from "../../widgets/Pager";
 import { Choice } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { Time } from "../../widgets/Time";
-import { lookOf, TICK_LOOKS } from "../flow/Ticks";
+import { styleOf, TICK_STYLES } from "../flow/Ticks";
 
-const REACHES: [string, string][] = [
+const TIME_RANGES: [string, string][] = [
   ["1", "An hour each way"],
   ["6", "Six hours each way"],
   ["24", "A day each way"],
@@ -28,7 +28,7 @@ export function TimelinePage(): JSX.Element {
     "live",
   );
   return (
-    <Page title="Timeline" actions={<Choice label="Reach" parameter="hours" choices={REACHES} fallback="24" />}>
+    <Page title="Timeline" actions={<Choice label="Range" parameter="hours" choices={TIME_RANGES} fallback="24" />}>
       <Loaded resource={timelines}>
         {({ items, next }) =>
           items.length === 0 ? (
@@ -87,9 +87,9 @@ function Chart({ timelines, hours }: { timelines: Timeline[]; hours: number }): 
         </div>
       ))}
       <p class="legend">
-        {Object.values(TICK_LOOKS).map(({ sign, tone, word }) => (
+        {Object.values(TICK_STYLES).map(({ symbol, tone, word }) => (
           <span key={word}>
-            <b class={tone}>{sign}</b> {word}
+            <b class={tone}>{symbol}</b> {word}
           </span>
         ))}
         <span>
@@ -102,15 +102,15 @@ function Chart({ timelines, hours }: { timelines: Timeline[]; hours: number }): 
 }
 
 function Mark({ tick, style }: { tick: Tick; style: { left: string } }): JSX.Element {
-  const { sign, tone, word } = lookOf(tick);
+  const { symbol, tone, word } = styleOf(tick);
   const title = `${word}: ${formatTime(tick.time)}. ${tick.reason ?? ""}`;
   return tick.run === undefined ? (
     <span class={`mark ${tone}`} style={style} title={title}>
-      {sign}
+      {symbol}
     </span>
   ) : (
     <a class={`mark ${tone}`} style={style} title={title} aria-label={title} href={runLink(tick.run)} tabIndex={-1}>
-      {sign}
+      {symbol}
     </a>
   );
 }
@@ -140,7 +140,7 @@ function Skipped({ timelines }: { timelines: Timeline[] }): JSX.Element {
   );
 }
 
-/** To a whole hour of the viewer's, or in a short reach to ten minutes. */
+/** Rounds down to a whole local hour, or to ten minutes if the time range is short. */
 function roundNear(time: number, hours: number): number {
   const date = new Date(time);
   return date.setMinutes(hours < 6 ? Math.floor(date.getMinutes() / 10) * 10 : 0, 0, 0);

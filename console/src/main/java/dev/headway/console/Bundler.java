@@ -15,7 +15,7 @@ import java.util.Map;
 public final class Bundler {
   private Bundler() {}
 
-  /** Takes the console's folder, and that for the output. */
+  /** The arguments are the console's folder and the output folder. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Path console = Path.of(arguments[0]);
     Path output = Files.createDirectories(Path.of(arguments[1]));
@@ -57,8 +57,8 @@ public final class Bundler {
     }
   }
 
-  /** In npm's words. */
-  private static String platform() {
+  /** Returns the platform as npm names it, such as linux-x64. */
+  static String platform() {
     String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
     String processor = System.getProperty("os.arch");
     return (system.startsWith("mac") ? "darwin" : system)

@@ -31,7 +31,7 @@ final class LockedPackages {
     this.locked = read(project.resolve("package-lock.json")).getAsJsonObject("packages");
   }
 
-  /** Those that go into the console, and not its tools. */
+  /** Returns the packages that are bundled into the console, without the build tools. */
   List<String> libraries() {
     return locked.keySet().stream()
         .filter(path -> path.startsWith(MODULES) && !locked.getAsJsonObject(path).has("dev"))
@@ -39,7 +39,7 @@ final class LockedPackages {
         .toList();
   }
 
-  /** Returns its folder. */
+  /** Downloads the package if it is missing, and returns its folder. */
   Path fetch(String name) throws IOException {
     JsonObject pin = locked.getAsJsonObject(MODULES + name);
     if (pin == null) {
@@ -49,7 +49,7 @@ final class LockedPackages {
     Path folder = project.resolve(MODULES + name);
     Path manifest = folder.resolve("package.json");
     if (!Files.exists(manifest) || !read(manifest).get("version").equals(pin.get("version"))) {
-      // Unpacked aside, so that a build which is cut short leaves nothing that looks whole.
+      // Unpacked in a temporary folder, so that an interrupted build leaves no partial package.
       Path draft =
           Files.createTempDirectory(Files.createDirectories(project.resolve(MODULES)), ".draft");
       unpack(download(name, pin), draft);

@@ -6,15 +6,15 @@ export function formatSize(bytes: number): string {
   return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${UNITS[power]}`;
 }
 
-export function counted(count: number, noun: string): string {
+export function pluralize(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** CATCH_UP gives "Catch up". */
-export function inWords(constant: string): string {
+export function enumLabel(constant: string): string {
   return constant.charAt(0) + constant.slice(1).toLowerCase().replaceAll("_", " ");
 }
 
-export function holds(text: string, search: string | undefined): boolean {
+export function containsText(text: string, search: string | undefined): boolean {
   return text.toLowerCase().includes((search ?? "").trim().toLowerCase());
 }

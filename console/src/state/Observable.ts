@@ -1,7 +1,7 @@
 import { useLayoutEffect, useReducer } from "preact/hooks";
 
-/** A value that lives outside the components. */
-export class Cell<T> {
+/** A value that is kept outside the components, and that notifies listeners when it changes. */
+export class Observable<T> {
   private readonly listeners = new Set<() => void>();
 
   constructor(public value: T) {}
@@ -15,14 +15,14 @@ export class Cell<T> {
     }
   }
 
-  /** Returns what ends the listening. */
+  /** Returns a function that removes the listener. */
   listen(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
 }
 
-export function useCell<T>(cell: Cell<T>): T {
+export function useObservable<T>(cell: Observable<T>): T {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useLayoutEffect(() => cell.listen(redraw), [cell]);
   return cell.value;

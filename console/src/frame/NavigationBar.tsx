@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import type { User } from "../api/types";
 import { VIEWER_ZONE } from "../format/time";
 import { useLocation } from "../navigation/location";
-import { useCell } from "../state/Cell";
+import { useObservable } from "../state/Observable";
 import { switchTheme, theme } from "../state/theme";
 import { areaOf } from "./routes";
 import { DESTINATIONS } from "./shortcuts";
 
-export function Bar({ person }: { person: User }): JSX.Element {
+export function NavigationBar({ person }: { person: User }): JSX.Element {
   const area = areaOf(useLocation());
-  const other = useCell(theme) === "dark" ? "light" : "dark";
+  const other = useObservable(theme) === "dark" ? "light" : "dark";
   return (
     <header class="bar">
       <a class="brand" href="/index">

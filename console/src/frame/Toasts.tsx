@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
-import { useCell } from "../state/Cell";
-import { dismiss, notices } from "../state/notices";
+import { useObservable } from "../state/Observable";
+import { dismiss, toasts } from "../state/toasts";
 
-export function Notices(): JSX.Element {
+export function Toasts(): JSX.Element {
   return (
     <div class="notices" aria-live="polite">
-      {useCell(notices).map(({ id, text, kind }) => (
+      {useObservable(toasts).map(({ id, text, kind }) => (
         <div
           key={id}
-          class={`callout ${kind === "refusal" ? "bad" : "busy"}`}
-          role={kind === "refusal" ? "alert" : "status"}
+          class={`callout ${kind === "error" ? "bad" : "busy"}`}
+          role={kind === "error" ? "alert" : "status"}
         >
           <span>{text}</span>
           <button type="button" class="plain" aria-label="Dismiss" onClick={() => dismiss(id)}>

@@ -8,7 +8,7 @@ interface Props {
   onFile: (file: File) => void;
 }
 
-export function FileChoice({ label, accept, file, onFile }: Props): JSX.Element {
+export function FileInput({ label, accept, file, onFile }: Props): JSX.Element {
   return (
     <label class="drop">
       <input
@@ -18,7 +18,7 @@ export function FileChoice({ label, accept, file, onFile }: Props): JSX.Element 
         aria-label={label}
         onChange={(event) => {
           const chosen = event.currentTarget.files?.[0];
-          // So that choosing the same file again, after mending it, is a change too.
+          // Cleared so that choosing the same file again, after editing it, fires a change event.
           event.currentTarget.value = "";
           if (chosen) {
             onFile(chosen);

@@ -1,29 +1,33 @@
 import type { FlowNode } from "../model/nodes";
-import { childrenOf, parentsFirst } from "../model/order";
-import type { Outline } from "./layout";
+import { childrenOf, topologicalOrder } from "../model/order";
+import type { LayoutNode } from "./layout";
 
-/** In nodes and stretches of arrows: about what can be laid out in a second. */
+/** The number of nodes and edge segments that can be laid out in about a second. */
 const BUDGET = 4500;
 const NEIGHBOURS = 150;
 
-export interface Excerpt {
-  outlines: Outline[];
+export interface Subgraph {
+  layoutNodes: LayoutNode[];
   /** Whether some flow is too large to draw, so that only the nodes near the focus are there. */
   isPartial: boolean;
 }
 
-export function excerptOf(nodes: FlowNode[], isOpen: (flow: FlowNode) => boolean, focus: string | undefined): Excerpt {
+export function visibleSubgraph(
+  nodes: FlowNode[],
+  isOpen: (flow: FlowNode) => boolean,
+  focus: string | undefined,
+): Subgraph {
   let isPartial = false;
   let left = BUDGET;
 
-  function outline(level: FlowNode[]): Outline[] {
+  function outline(level: FlowNode[]): LayoutNode[] {
     let drawn = level;
-    for (let most = NEIGHBOURS; most > 10 && costOf(drawn) > Math.max(left, NEIGHBOURS); most /= 2) {
+    for (let limit = NEIGHBOURS; limit > 10 && costOf(drawn) > Math.max(left, NEIGHBOURS); limit /= 2) {
       isPartial = true;
       drawn = around(
         level,
         level.find((node) => focus !== undefined && isWithin(focus, node)),
-        most,
+        limit,
       );
     }
     left -= costOf(drawn);
@@ -36,19 +40,19 @@ export function excerptOf(nodes: FlowNode[], isOpen: (flow: FlowNode) => boolean
     }));
   }
 
-  const outlines = outline(nodes);
-  return { outlines, isPartial };
+  const layoutNodes = outline(nodes);
+  return { layoutNodes, isPartial };
 }
 
 export function isWithin(nestedId: string, node: FlowNode): boolean {
   return nestedId === node.nestedId || nestedId.startsWith(`${node.nestedId}:`);
 }
 
-/** An arrow costs as much as a node in each column that it crosses. */
+/** An edge costs as much as one node for each column that it crosses. */
 function costOf(nodes: FlowNode[]): number {
   const columns = new Map<string, number>();
   let cost = nodes.length;
-  for (const node of parentsFirst(nodes)) {
+  for (const node of topologicalOrder(nodes)) {
     const parents = node.dependsOn.flatMap((parent) => columns.get(parent) ?? []);
     const column = parents.reduce((last, parent) => Math.max(last, parent + 1), 0);
     columns.set(node.name, column);
@@ -57,17 +61,17 @@ function costOf(nodes: FlowNode[]): number {
   return cost;
 }
 
-/** The nearest, by steps along arrows in either direction. */
-function around(nodes: FlowNode[], centre: FlowNode | undefined, most: number): FlowNode[] {
+/** Returns the nodes nearest to the centre, following edges in both directions. */
+function around(nodes: FlowNode[], centre: FlowNode | undefined, limit: number): FlowNode[] {
   const byName = new Map(nodes.map((node) => [node.name, node]));
   const children = childrenOf(nodes);
-  const near = new Set(centre ? [centre] : parentsFirst(nodes).slice(0, most));
+  const near = new Set(centre ? [centre] : topologicalOrder(nodes).slice(0, limit));
   for (const node of near) {
     for (const next of [
       ...node.dependsOn.flatMap((name) => byName.get(name) ?? []),
       ...(children.get(node.name) ?? []),
     ]) {
-      if (near.size < most) {
+      if (near.size < limit) {
         near.add(next);
       }
     }

@@ -5,10 +5,10 @@ import type { Box, Size } from "./layout";
 const MARGIN = 24;
 
 /** The smallest scale at which names can be read. */
-const LEGIBLE = 0.6;
+const MIN_LEGIBLE_SCALE = 0.6;
 
-/** Pans and zooms a drawing, by the mouse, by touch and on request. It moves the drawing with no redrawing. */
-export class Camera {
+/** Pans and zooms the graph by mouse, by touch and from code. It changes a transform, so nothing is rendered again. */
+export class Viewport {
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 2.5]).clickDistance(4);
 
   constructor(
@@ -21,7 +21,7 @@ export class Camera {
 
   /** Shows the whole drawing if it can be read that way, and otherwise the part around one box. */
   open(whole: Size, box: Box | undefined): void {
-    if (box && this.scaleToFit(whole) < LEGIBLE) {
+    if (box && this.scaleToFit(whole) < MIN_LEGIBLE_SCALE) {
       this.centre(box, 0.85, whole);
     } else {
       this.fit(whole);
@@ -37,7 +37,13 @@ export class Camera {
     const view = zoomTransform(this.frame);
     const [left, top] = view.apply([box.x, box.y]);
     const [right, bottom] = view.apply([box.x + box.width, box.y + box.height]);
-    if (left < 0 || top < 0 || right > this.frame.clientWidth || bottom > this.frame.clientHeight || view.k < LEGIBLE) {
+    if (
+      left < 0 ||
+      top < 0 ||
+      right > this.frame.clientWidth ||
+      bottom > this.frame.clientHeight ||
+      view.k < MIN_LEGIBLE_SCALE
+    ) {
       this.centre(box, Math.max(view.k, 0.85), whole);
     }
   }
@@ -55,7 +61,7 @@ export class Camera {
   }
 
   private centre(box: Omit<Box, "nestedId" | "isOpen">, scale: number, whole: Size): void {
-    // As near to the middle as leaves no needless void beyond the drawing's edge.
+    // Centres the box as far as possible without showing empty space beyond the graph's edge.
     const shift = (room: number, middle: number, length: number): number =>
       length * scale <= room - 2 * MARGIN
         ? (room - length * scale) / 2

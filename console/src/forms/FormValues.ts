@@ -1,12 +1,12 @@
-/** What is in a form's fields. */
-export class Entries {
+/** The values in a form's fields. */
+export class FormValues {
   private readonly data: FormData;
 
   constructor(form: HTMLFormElement) {
     this.data = new FormData(form);
   }
 
-  /** As typed, with the spaces around it. */
+  /** Returns the value as typed, without trimming it. */
   exact(name: string): string {
     return String(this.data.get(name) ?? "");
   }
@@ -23,7 +23,7 @@ export class Entries {
     return this.text(name) ? Number(this.text(name)) : undefined;
   }
 
-  /** The entry "name", for something whose saving would replace another of that name. */
+  /** Returns the field "name". Throws if the name is taken, since saving would replace the other item. */
   newName(others: { name: string }[]): string {
     const name = this.text("name");
     if (others.some((other) => other.name === name)) {
@@ -32,7 +32,7 @@ export class Entries {
     return name;
   }
 
-  isTicked(name: string): boolean {
+  isChecked(name: string): boolean {
     return this.data.has(name);
   }
 
@@ -41,7 +41,7 @@ export class Entries {
     return this.data.getAll(name) as Text[];
   }
 
-  /** Of one field, in which commas part them. */
+  /** Returns the comma-separated items of one field. */
   list(name: string): string[] {
     return this.text(name)
       .split(",")
@@ -49,7 +49,7 @@ export class Entries {
       .filter(Boolean);
   }
 
-  /** Of a PairFields. */
+  /** Returns the keys and values of a PairFields. */
   pairs(name: string): Record<string, string> {
     const values = this.all(`${name}.value`);
     const pairs = new Map<string, string>();
