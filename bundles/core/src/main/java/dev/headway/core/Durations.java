@@ -5,15 +5,24 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lengths of time as people write them: {@code 500ms}, {@code 90s}, {@code 1h30m}, {@code 2d}. */
+/**
+ * Parses and formats durations in the short form that settings and job properties use, such as
+ * {@code 500ms}, {@code 90s}, {@code 1h30m} and {@code 2d}.
+ */
 public final class Durations {
-  /** The digits are bounded so that a duration fits a long as milliseconds. */
+  /**
+   * One number with its unit. The number of digits is limited so that a duration in milliseconds
+   * fits in a long.
+   */
   private static final Pattern PART =
       Pattern.compile("(\\d{1,9}|\\d{10,15}(?= ?m?s)) ?(ms|s|m|h|d) ?");
 
   private Durations() {}
 
-  /** Empty unless the whole text is a duration. A bare number is not one: its unit is unknown. */
+  /**
+   * Parses a duration. Returns empty unless the whole text is a duration. A number without a unit
+   * is not accepted.
+   */
   public static Optional<Duration> parse(String text) {
     Matcher part = PART.matcher(text.strip());
     Duration total = Duration.ZERO;
@@ -27,7 +36,7 @@ public final class Durations {
     return Optional.of(total);
   }
 
-  /** The two largest units of a duration, in the form that {@link #parse} reads. */
+  /** Formats a duration in the form that {@link #parse} reads, using only its two largest units. */
   public static String format(Duration duration) {
     if (duration.toHours() > 0) {
       return pair(duration.toHours() + "h", duration.toMinutesPart(), "m");

@@ -1,4 +1,7 @@
-/** The settings of a process, refusals, and times and durations as people write them. */
+/**
+ * Types that the whole plug-in API shares: the process's settings, the exception for rejected
+ * requests, and the text forms of times and durations.
+ */
 @Export
 @Version("1.1.0")
 package dev.headway.core;

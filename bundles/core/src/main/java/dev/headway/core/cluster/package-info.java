@@ -1,4 +1,4 @@
-/** The queues and pools that a scheduler plug-in is given. */
+/** The cluster configuration, such as queues and pools, that is passed to a scheduler plug-in. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.cluster;

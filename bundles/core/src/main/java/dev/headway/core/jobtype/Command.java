@@ -6,15 +6,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * One process.
+ * A process that the worker starts for an attempt.
  *
- * @param arguments the program, then its arguments; no shell reads them
- * @param environment variables added to those of the job
- * @param display how the log shows the command
+ * @param arguments the program, followed by its arguments. They are not interpreted by a shell
+ * @param environment the environment variables to add to those of the job
+ * @param display the text that represents the command in the attempt's log
  */
 public record Command(List<String> arguments, Map<String, String> environment, String display) {
   private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./-]+");
 
+  /**
+   * Copies the arguments and the environment.
+   *
+   * @throws IllegalArgumentException if {@code arguments} is empty
+   */
   public Command {
     if (arguments.isEmpty()) {
       throw new IllegalArgumentException("A command needs a program.");
@@ -23,7 +28,7 @@ public record Command(List<String> arguments, Map<String, String> environment, S
     environment = Map.copyOf(environment);
   }
 
-  /** A command that the log shows as a shell would take it. */
+  /** Creates a command whose display text is its arguments, quoted as they would be for a shell. */
   public static Command of(List<String> arguments, Map<String, String> environment) {
     return new Command(
         arguments,

@@ -4,22 +4,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A pinned release of Hadoop, Hive or Spark.
+ * A release of Hadoop, Hive or Spark whose exact jars Headway pins and can download.
  *
- * @param bytes the size of its jars
- * @param newestJava the last release of Java that it runs on
- * @param home laid out like a site's installation, with {@code bin} and {@code jars}
+ * @param name the name by which a job type asks for the engine, such as {@code hadoop}
+ * @param version the engine's release number
+ * @param bytes the total size of the engine's jars
+ * @param newestJava the newest major version of Java that the engine runs on
+ * @param home the folder in which the engine is installed. Like a site's own installation, it has
+ *     the subfolders {@code bin} and {@code jars}
  */
 public record Engine(String name, String version, long bytes, int newestJava, Path home) {
-  /** The first release of Java that every engine runs on. */
+  /** The oldest major version of Java on which the pinned engines may be run. */
   public static final int OLDEST_JAVA = 17;
 
-  /** The home appears whole or not at all. */
+  /**
+   * Returns whether the engine is installed. The home folder is created atomically, so it is never
+   * incomplete.
+   */
   public boolean isInstalled() {
     return Files.isDirectory(home);
   }
 
-  /** One entry for a class path, which stands for all the engine's jars in their right order. */
+  /**
+   * Returns a single class path entry that includes all the engine's jars, in the correct order.
+   */
   public Path classPath() {
     return home.resolve("engine.jar");
   }

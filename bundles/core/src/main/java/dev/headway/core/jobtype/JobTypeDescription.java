@@ -5,9 +5,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What a worker advertises about a type, so that projects can be checked without its code.
+ * The description of a job type. Workers send it to the JobTracker, so that projects can be
+ * validated without loading the type's code.
  *
- * @param isInstant its jobs have no commands, so they do not wait for a slot
+ * @param name the value of a job's {@code type} property that selects this type
+ * @param summary one sentence that tells users what the type does
+ * @param properties the job properties that the type reads
+ * @param isInstant whether the type's jobs have no commands. Such jobs do not wait for a free slot
  */
 public record JobTypeDescription(
     String name, String summary, List<PropertyDescription> properties, boolean isInstant) {
@@ -15,12 +19,16 @@ public record JobTypeDescription(
     properties = List.copyOf(properties);
   }
 
-  /** For a type whose jobs run commands. */
+  /**
+   * Creates the description of a type that is not instant, that is, one whose jobs run commands.
+   */
   public JobTypeDescription(String name, String summary, List<PropertyDescription> properties) {
     this(name, summary, properties, false);
   }
 
-  /** The keys whose values reach the type exactly as they were written. */
+  /**
+   * Returns the keys whose values are passed to the type exactly as written, without substitution.
+   */
   public Set<String> verbatimKeys() {
     return properties.stream()
         .filter(PropertyDescription::verbatim)

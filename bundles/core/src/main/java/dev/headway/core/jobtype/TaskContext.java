@@ -10,29 +10,44 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What a job type knows about the attempt that it is asked to describe. */
+/**
+ * The attempt for which a {@link JobType} must return commands. It gives the job's properties, the
+ * site's settings, and the services that the worker offers to job types. Headway implements this
+ * interface.
+ */
 @ProviderType
 public interface TaskContext {
-  /** Which of the service's types the job has. For a site's alias, the type that it stands for. */
+  /**
+   * Returns the name of the job's type, which is one of those in {@link JobType#types}. If the job
+   * uses an alias that the site has defined, this is the type that the alias refers to.
+   */
   String type();
 
-  /** The job's name, without the names of the flows around it. */
+  /** Returns the job's name, without the names of the embedded flows that contain it. */
   String jobName();
 
-  /** Every property of the job, after substitution. */
+  /** Returns all the job's properties, after substitution. */
   Map<String, String> properties();
 
-  /** The value of a property that the type describes as required. */
+  /**
+   * Returns the value of a property that the type describes as required. The worker has already
+   * checked that such a property is present and not blank.
+   */
   String required(String key);
 
-  /** A property without the spaces around it; empty if it is missing or blank. */
+  /**
+   * Returns a property's value without surrounding whitespace, or empty if it is missing or blank.
+   */
   default Optional<String> property(String key) {
     return Optional.ofNullable(properties().get(key))
         .map(String::strip)
         .filter(value -> !value.isEmpty());
   }
 
-  /** The properties whose keys start with a prefix, by the rest of their keys. */
+  /**
+   * Returns the properties whose keys start with the prefix. The keys of the result do not include
+   * the prefix.
+   */
   default SortedMap<String, String> propertiesUnder(String prefix) {
     SortedMap<String, String> found = new TreeMap<>();
     properties()
@@ -45,11 +60,15 @@ public interface TaskContext {
     return found;
   }
 
-  /** What the site has set for this type, in its private files. No job can change these. */
+  /**
+   * Returns the settings that the site has configured for this type, in files such as {@code
+   * private.properties}. A job cannot override them.
+   */
   Map<String, String> settings();
 
   /**
-   * One of the {@link #settings}, without the spaces around it; empty if it is missing or blank.
+   * Returns one of the {@link #settings} without surrounding whitespace, or empty if it is missing
+   * or blank.
    */
   default Optional<String> setting(String key) {
     return Optional.ofNullable(settings().get(key))
@@ -57,71 +76,105 @@ public interface TaskContext {
         .filter(value -> !value.isEmpty());
   }
 
-  /** An environment variable as the job would see it; empty if it is missing or blank. */
+  /**
+   * Returns an environment variable as the job would see it: the job's property {@code env.NAME},
+   * or else the variable that jobs inherit from the worker. Returns empty if it is missing or
+   * blank.
+   */
   Optional<String> variable(String name);
 
-  /** Where the commands start, in the run's own copy of the project. */
+  /**
+   * Returns the directory in which the commands start. It is inside the run's own copy of the
+   * project.
+   */
   Path workingDirectory();
 
   /**
-   * A folder of the attempt's own, for files that its commands need. It lasts through a restart of
-   * the worker, as the bundle's own storage does not, and is deleted with the attempt.
+   * Returns a folder that belongs to this attempt, for files that its commands need, and creates it
+   * if necessary. Unlike the bundle's own storage area, it survives a restart of the worker. It is
+   * deleted with the attempt's other files.
    */
   Path scratchDirectory() throws IOException;
 
   /**
-   * The site's home, for data that outlives the run. The commands can reach only what {@link
-   * #allowReading} and {@link #allowWriting} name in it.
+   * Returns the site's home folder, in which a type can keep data that must outlive the run.
+   * Confined commands can access only the parts of it that were passed to {@link #allowReading} or
+   * {@link #allowWriting}.
    */
   Path home();
 
   /**
-   * Lets the commands read a file or a folder that confinement would hide. The site's settings may
-   * choose it, and a job never. The server's own files stay hidden.
+   * Lets the commands read a file or folder that confinement would otherwise hide. The path may
+   * come from the site's settings, but must never come from a job's properties. The server's own
+   * files remain hidden even if they are passed here.
    */
   void allowReading(Path path);
 
-  /** The same for a folder that they may change too. It is made if it is missing. */
+  /**
+   * Lets the commands read and write a folder, under the same rules as {@link #allowReading}. The
+   * folder is created if it does not exist.
+   */
   void allowWriting(Path folder) throws IOException;
 
   /**
-   * Opens a file unless it is hidden from the job. A job type runs in the worker, which can read
-   * the server's files, so it must use this for every file that a job has named or can replace.
+   * Opens a file for reading with the job's permissions. A job type runs inside the worker, which
+   * can read the server's private files, so it must use this method for every file that a job names
+   * or could replace.
+   *
+   * @throws IOException if the file cannot be read, or if confinement hides it from the job
    */
   InputStream open(Path file) throws IOException;
 
-  /** The Java runtime that engines and users' classes run on. */
+  /**
+   * Returns the Java installation on which engines and users' classes should run. It comes from the
+   * site's settings, or else from {@code JAVA_HOME}, or else is the worker's own.
+   *
+   * @throws InvalidJobException if that folder has no {@code bin/java}
+   */
   Path javaHome() throws InvalidJobException;
 
   /**
-   * One of Headway's pinned engines. Its files may not be there yet: the worker fetches them before
-   * the first command starts.
+   * Returns one of Headway's pinned engines. Its files may not exist yet when this returns: the
+   * worker installs a missing engine before it starts the first command.
+   *
+   * @throws InvalidJobException if there is no such engine, or if it does not run on {@link
+   *     #javaHome}
    */
   Engine engine(String name) throws InvalidJobException, IOException;
 
   /**
-   * A tag for the YARN applications that the commands submit. Once it has been asked for, a kill
-   * looks for applications with this tag, besides those that the output names as submitted.
+   * Returns a tag that the commands should put on the YARN applications that they submit. If this
+   * method has been called, killing the attempt also kills the applications with this tag, in
+   * addition to those whose submission appears in the attempt's output.
    */
   String yarnTag();
 
-  /** Adds a command that cleans up outside work, once a kill has ended the attempt's processes. */
+  /**
+   * Registers a command that stops work outside the worker's machine. The worker runs it after the
+   * attempt's processes have been killed or lost.
+   */
   void onKill(Command command);
 
   /** Adds a warning to the attempt's log. */
   void warn(String message);
 
-  /** Empty unless the attempt is at a task of a plan that its type has made. */
+  /**
+   * Returns the position and the folders of this task if it belongs to a plan that this job type
+   * made. Returns empty for the attempt of a job itself.
+   */
   Optional<TaskPlace> place();
 
   /**
-   * Has the plan's tasks run. The attempt ends as the plan does, and needs no commands of its own.
+   * Submits a plan, whose tasks the JobTracker then schedules. {@link JobType#commands} is called
+   * for each of those tasks, and {@link #place} identifies the task. This attempt needs no commands
+   * of its own: it ends when the plan ends, with the plan's outcome.
    */
   void plan(Plan plan) throws IOException;
 
   /**
-   * Opens the folder of files through which the attempt's processes make plans, report progress and
-   * hear from the JobTracker.
+   * Creates the attempt's mailbox, and returns its path. The mailbox is a folder of files through
+   * which the attempt's processes submit plans, report progress and receive messages from the
+   * JobTracker.
    */
   Path mailbox() throws IOException;
 }

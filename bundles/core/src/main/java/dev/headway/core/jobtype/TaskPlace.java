@@ -4,17 +4,19 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Where an attempt stands in a plan, and the folders that go with that.
+ * The position of a task attempt within a plan, and the folders that the attempt uses.
  *
- * @param index within its stage, from 0
- * @param attempt from 0
- * @param parcel the plan's, unpacked
- * @param output where it leaves files for the next stage
- * @param outputs the folder of all such folders of the plan's on this worker. It is deleted after
- *     the plan's end
- * @param secret what other workers want, as a bearer token, for the files that they have
- * @param warm a folder that outlasts the run, and that only this user's tasks of this project are
- *     given: for processes that are kept warm
+ * @param stage the name of the task's stage
+ * @param index the task's position in its stage, from 0
+ * @param attempt the number of this attempt of the task, from 0
+ * @param parcel the folder into which the plan's zip of files has been unpacked, if the plan has
+ *     one
+ * @param output the folder in which this attempt writes files for the next stage
+ * @param outputs the folder that contains the output folders of all the plan's attempts on this
+ *     worker. It is deleted after the plan has ended
+ * @param secret the bearer token with which to fetch the plan's output files from other workers
+ * @param warm a folder for processes that are kept running between tasks. Only this user's tasks of
+ *     this project are given it, and it can outlive the run
  */
 public record TaskPlace(
     String stage,
@@ -25,6 +27,7 @@ public record TaskPlace(
     Path outputs,
     String secret,
     Path warm) {
+  /** Leaves out the secret, so that the result is safe to log. */
   @Override
   public String toString() {
     return "TaskPlace[" + stage + " " + index + "]";

@@ -1,4 +1,7 @@
-/** The plug-in point for job types. A job type describes work; the TaskTracker runs it. */
+/**
+ * The extension point for job types. A job type describes the commands of an attempt, and the
+ * worker runs them.
+ */
 @Export
 @Version("1.1.0")
 package dev.headway.core.jobtype;

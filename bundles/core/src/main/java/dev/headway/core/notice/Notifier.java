@@ -4,32 +4,43 @@ import java.io.IOException;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * A service that delivers news of runs by one channel. A flow chooses it with the setting {@code
- * headway.notify.CHANNEL}, whose value is the destination.
+ * An OSGi service that delivers notices about runs through one channel, such as a chat system. A
+ * flow selects the channel with the setting {@code headway.notify.CHANNEL}, whose value is the
+ * destination.
  */
 @ConsumerType
 public interface Notifier {
+  /** The name of the built-in channel for mail. */
   String MAIL = "mail";
+
+  /** The name of the built-in channel for webhooks. */
   String WEBHOOK = "webhook";
 
-  /** What stands before a channel's name in a flow's settings. */
+  /** The prefix of the flow settings that select a channel. The channel's name follows it. */
   String PREFIX = "headway.notify.";
 
-  /** The one key with that prefix which names no channel. */
+  /** The only setting that starts with {@link #PREFIX} but does not select a channel. */
   String ONLY_FAILURES = PREFIX + "only.failures";
 
-  /** Whether a setting chooses a channel. */
+  /** Returns whether a flow setting with this key selects a channel. */
   static boolean isChannel(String key) {
     return key.startsWith(PREFIX) && !key.equals(ONLY_FAILURES);
   }
 
+  /**
+   * Returns the name of this service's channel, as it appears after {@link #PREFIX} in a flow's
+   * settings.
+   */
   String channel();
 
   /**
-   * May take its time. After a crash it may be called again for a notice that did arrive.
+   * Delivers one notice. This method may block. After a crash it may be called again for a notice
+   * that was already delivered.
    *
-   * @throws IOException to be called again later
-   * @throws UndeliverableException if trying again would not help
+   * @param destination the value of the flow's setting for this channel
+   * @param run the run that the notice is about
+   * @throws IOException if delivery failed and should be retried later
+   * @throws UndeliverableException if delivery failed and a retry would not help
    */
   void send(String destination, RunReport run)
       throws IOException, InterruptedException, UndeliverableException;

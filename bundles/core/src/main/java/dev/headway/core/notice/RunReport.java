@@ -5,13 +5,21 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run as it stood when a notice was made. A later retry does not change it.
+ * A snapshot of a run at the time when a notice was created. Retrying the run later does not change
+ * it.
  *
- * @param id -1 for a run that was due and never started
- * @param status final, or FAILED_FINISHING; with an alert, any
- * @param alert which SLA or deadline it has missed, if that is the news
+ * @param id the run's id, or -1 if the notice is about a run that was due but never started
+ * @param project the project's name
+ * @param flow the flow's name
+ * @param submitUser the user who started the run
+ * @param status a final status or {@code FAILED_FINISHING}. If {@code alert} is set, it can be any
+ *     status
+ * @param reason the explanation of the status, if there is one
+ * @param startTime when the run started, in epoch milliseconds, or -1
+ * @param endTime when the run ended, in epoch milliseconds, or -1
  * @param failures the first few jobs that failed or were killed
- * @param retriedAs the run that its flow-level retry started, or -1
+ * @param retriedAs the id of the run that a flow-level retry of this run started, or -1
+ * @param alert a description of the missed SLA or deadline, if the notice is about one
  */
 public record RunReport(
     long id,
@@ -26,6 +34,13 @@ public record RunReport(
     long retriedAs,
     @Nullable String alert) {
 
-  /** A job, and the attempt whose log tells why it failed. */
+  /**
+   * A job that failed or was killed.
+   *
+   * @param nestedId the job's name, qualified by the names of the embedded flows that contain it
+   * @param attempt the number of the attempt whose log shows the cause
+   * @param status the job's status
+   * @param reason the explanation of the status, if there is one
+   */
   public record Failure(String nestedId, int attempt, Status status, @Nullable String reason) {}
 }

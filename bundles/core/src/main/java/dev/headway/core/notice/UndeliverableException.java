@@ -1,9 +1,13 @@
 package dev.headway.core.notice;
 
-/** A notice can never be delivered as it is. The message says why, and holds no secret. */
+/**
+ * Thrown when a notice cannot be delivered and a retry would not help. The message says why, and
+ * must not contain a secret.
+ */
 public final class UndeliverableException extends Exception {
   private static final long serialVersionUID = 1;
 
+  /** Creates the exception with a message that says why delivery is impossible. */
   public UndeliverableException(String message) {
     super(message);
   }

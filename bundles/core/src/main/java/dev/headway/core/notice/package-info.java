@@ -1,4 +1,4 @@
-/** The plug-in point for channels of notification. */
+/** The extension point for notification channels. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.notice;

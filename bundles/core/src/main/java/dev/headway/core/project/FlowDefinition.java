@@ -5,13 +5,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow: its end nodes and all that they depend on. Flow 1.0 flows share jobs, so listing the
- * members of each would make a project quadratic in size.
+ * A flow, which consists of its end nodes and all the nodes that they depend on. Only the end nodes
+ * are listed, because Flow 1.0 flows share jobs, and listing the members of every flow would make a
+ * project's size quadratic. {@link ProjectDefinition#members} computes the full list.
  *
+ * @param id the flow's key in {@link ProjectDefinition#flows}
  * @param runnable false for a Flow 2.0 embedded flow, which exists only inside its parent
- * @param endNodes positions in {@link ProjectDefinition#nodes}
- * @param config the top-level {@code config} of a runnable Flow 2.0 flow; otherwise empty
- * @param parameters what {@code param.override.<key>} sets, under the plain key
+ * @param endNodes the positions of the end nodes in {@link ProjectDefinition#nodes}
+ * @param config the top-level {@code config} of a runnable Flow 2.0 flow. It is empty for other
+ *     flows
+ * @param parameters the values that {@code param.override.<key>} sets, by the key without that
+ *     prefix
+ * @param trigger the flow's trigger, or null if it has none
  */
 public record FlowDefinition(
     String id,

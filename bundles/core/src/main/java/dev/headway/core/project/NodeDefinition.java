@@ -5,14 +5,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job, or an embedded flow.
+ * A node of a flow's graph, which is either a job or an embedded flow.
  *
- * @param parents what it depends on, as positions in {@link ProjectDefinition#nodes}
- * @param condition the text of its condition, if it has one
- * @param flowId for an embedded flow, its key in {@link ProjectDefinition#flows}
- * @param directory the folder that it runs in and inherits from: that of its file in Flow 1.0, the
- *     root in Flow 2.0. The root is the empty string, and no folder ends in a slash
- * @param properties its own keys: its file in Flow 1.0, its {@code config} in Flow 2.0
+ * @param name the node's name
+ * @param type the node's job type
+ * @param parents the nodes that this node depends on, as positions in {@link
+ *     ProjectDefinition#nodes}
+ * @param condition the text of the node's condition, or null if it has none
+ * @param flowId for an embedded flow, its key in {@link ProjectDefinition#flows}. It is null for a
+ *     job
+ * @param directory the folder in which the node runs and from which it inherits properties: the
+ *     folder of its file in Flow 1.0, and the project's root in Flow 2.0. The root is the empty
+ *     string, and no folder ends in a slash
+ * @param properties the node's own properties, from its file in Flow 1.0 and from its {@code
+ *     config} in Flow 2.0
+ * @param location where the node is defined
  */
 public record NodeDefinition(
     String name,

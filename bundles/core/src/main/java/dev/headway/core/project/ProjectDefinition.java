@@ -11,21 +11,25 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * All that one version of a project defines. It is stored with the version, so that a later reader
- * cannot change what an old run means.
+ * Everything that one version of a project defines. It is stored with the version, so that a change
+ * to the parser in a later release cannot change the meaning of an old run.
  *
- * @param flows by id, embedded ones included
- * @param directories for Flow 1.0, what the {@code .properties} files directly in each folder set
+ * @param nodes all the jobs and embedded flows of the project. Other types refer to them by their
+ *     positions in this list
+ * @param flows all the flows by id, including embedded flows
+ * @param directories for Flow 1.0, the properties that the {@code .properties} files directly in
+ *     each folder set, by the folder's path
  */
 public record ProjectDefinition(
     List<NodeDefinition> nodes,
     Map<String, FlowDefinition> flows,
     Map<String, Map<String, Property>> directories) {
 
+  /** A project with no nodes and no flows. */
   public static final ProjectDefinition EMPTY =
       new ProjectDefinition(List.of(), Map.of(), Map.of());
 
-  /** The names of the flows that can be run, sorted. */
+  /** Returns the names of the flows that can be run, in sorted order. */
   public List<String> runnableFlows() {
     return flows.values().stream()
         .filter(FlowDefinition::runnable)
@@ -34,16 +38,20 @@ public record ProjectDefinition(
         .toList();
   }
 
+  /** Returns the named flow, or empty if it does not exist or cannot be run by itself. */
   public Optional<FlowDefinition> runnableFlow(String name) {
     return Optional.ofNullable(flows.get(name)).filter(FlowDefinition::runnable);
   }
 
-  /** The flow that a node stands for, unless it is a job. */
+  /** Returns the flow that a node embeds, or empty if the node is a job. */
   public Optional<FlowDefinition> embeddedFlow(NodeDefinition node) {
     return Optional.ofNullable(node.flowId()).map(flows::get);
   }
 
-  /** The positions in {@link #nodes} of a flow's own nodes, ascending. */
+  /**
+   * Returns the positions in {@link #nodes} of all the nodes of a flow, in ascending order. The
+   * nodes inside its embedded flows are not included.
+   */
   public int[] members(FlowDefinition flow) {
     Set<Integer> members = new HashSet<>(flow.endNodes());
     Deque<Integer> unvisited = new ArrayDeque<>(members);
@@ -57,14 +65,20 @@ public record ProjectDefinition(
     return members.stream().mapToInt(Integer::intValue).sorted().toArray();
   }
 
-  /** What a job in the folder inherits from it and from those above it. The deeper wins. */
+  /**
+   * Returns the properties that a job inherits from the given folder and the folders above it. A
+   * deeper folder overrides a higher one.
+   */
   public Map<String, Property> inheritedIn(String directory) {
     Map<String, Property> inherited = new HashMap<>();
     foldersAbove(directory).forEach(inherited::putAll);
     return inherited;
   }
 
-  /** What the root sets, and then each folder down to this one. */
+  /**
+   * Returns the properties of each folder on the path from the project's root to the given folder,
+   * with the root first.
+   */
   public List<Map<String, Property>> foldersAbove(String directory) {
     List<Map<String, Property>> levels = new ArrayList<>();
     levels.add(directories.getOrDefault("", Map.of()));
@@ -76,8 +90,9 @@ public record ProjectDefinition(
   }
 
   /**
-   * What a flow's files say about the flow as a whole: its top-level config, or in Flow 1.0 the
-   * keys of the job that names it.
+   * Returns the settings of a flow as a whole. In Flow 2.0 these are its top-level {@code config}.
+   * In Flow 1.0 they are the properties, including inherited ones, of the job that the flow is
+   * named after.
    */
   public Map<String, String> settingsOf(FlowDefinition flow) {
     Map<String, Property> properties = new HashMap<>(flow.config());

@@ -5,35 +5,50 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code trigger} of a Flow 2.0 flow.
+ * The {@code trigger} section of a Flow 2.0 flow.
  *
- * @param maxWaitMinutes how long a tick waits for the dependencies; 0 if the file does not say
- * @param origins null in a version that was stored without them
+ * @param cron the cron expression that gives the trigger's ticks
+ * @param maxWaitMinutes how long a tick waits for the dependencies, or 0 if the file does not say
+ * @param dependencies the conditions that each tick waits for
+ * @param origins where the values were written, or null if the project version was stored without
+ *     that information
  */
 public record TriggerDefinition(
     String cron, long maxWaitMinutes, List<Dependency> dependencies, @Nullable Origins origins) {
-  /** Something that must happen before a tick starts its run. */
+  /**
+   * A condition that must be met before a tick starts its run.
+   *
+   * @param name the dependency's name within the trigger
+   * @param type the type of the trigger condition that evaluates it
+   * @param parameters the parameters for that condition, as written
+   */
   public record Dependency(String name, String type, Map<String, String> parameters) {}
 
   /**
-   * Where a trigger's values were written.
+   * The places where a trigger's values were written.
    *
-   * @param types by the dependency's name
-   * @param parameters by the dependency's name, and then by key
+   * @param cron the location of the cron expression
+   * @param types the location of each dependency's type, by the dependency's name
+   * @param parameters the location of each parameter, by the dependency's name and then by the
+   *     parameter's key
    */
   public record Origins(
       Location cron, Map<String, Location> types, Map<String, Map<String, Location>> parameters) {}
 
-  /** With no origins. */
+  /** Creates a trigger whose origins are unknown. */
   public TriggerDefinition(String cron, long maxWaitMinutes, List<Dependency> dependencies) {
     this(cron, maxWaitMinutes, dependencies, null);
   }
 
+  /** Returns where the cron expression was written, or a general description if that is unknown. */
   public Location cronOrigin() {
     return origins == null ? Location.of("the trigger") : origins.cron();
   }
 
-  /** Where a dependency's parameter was written; or its type, if it has no such parameter. */
+  /**
+   * Returns where a dependency's parameter was written. If the dependency has no such parameter,
+   * returns where its type was written.
+   */
   public Location originOf(Dependency dependency, String parameter) {
     if (origins == null) {
       return cronOrigin();

@@ -1,4 +1,6 @@
-/** The plug-in point for checks of projects, and the definitions that they are given. */
+/**
+ * The extension point for project validators, and the parsed project definitions that they receive.
+ */
 @Export
 @Version("1.1.0")
 package dev.headway.core.project;

@@ -9,11 +9,16 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Why a run was started, and the time that it stands for. Retries and reruns keep it.
+ * What started a run, and the logical time and the data interval that the run is for. Retries and
+ * reruns keep the same occasion. All times are in epoch milliseconds.
  *
- * @param originId that of its schedule or its backfill, or -1
- * @param logicalTime the tick that it is for, whenever it really runs
- * @param intervalStart with its end, the data that it covers: from the tick before, up to this one
+ * @param source what started the run
+ * @param originId the id of the schedule or the backfill that started the run, or -1
+ * @param logicalTime the time of the tick that the run is for, regardless of when it actually runs
+ * @param intervalStart the start of the data interval that the run covers, which is the previous
+ *     tick
+ * @param intervalEnd the end of that interval, which is this tick
+ * @param zone the id of the time zone in which these times are shown to jobs
  */
 public record Occasion(
     Source source,
@@ -22,24 +27,36 @@ public record Occasion(
     long intervalStart,
     long intervalEnd,
     String zone) {
+  /** The job property that holds the logical time, in ISO 8601. */
   public static final String TIME = "headway.logical.time";
+
+  /** The job property that holds the id of the time zone. */
   public static final String ZONE = "headway.logical.zone";
 
-  /** Present in a run whose jobs are to take the logical time for the present. */
+  /**
+   * The job property that is set in a run whose jobs should treat the logical time as the current
+   * time.
+   */
   public static final String IS_PRESENT = "headway.logical.is.present";
 
   /** What started a run. */
   public enum Source {
+    /** A user or a client of the API started the run. */
     MANUAL,
+    /** A tick of a schedule. */
     SCHEDULE,
-    /** A tick that waited for data. */
+    /** A tick of a schedule that waited for its conditions, such as the arrival of data. */
     EVENT,
-    /** A tick that had been missed. */
+    /** A tick that was missed, and is run late. */
     CATCH_UP,
+    /** One interval of a backfill. */
     BACKFILL
   }
 
-  /** For a flow with no schedule. Its interval is the last whole day. */
+  /**
+   * Creates the occasion of a manual run of a flow that has no schedule. Its interval is the last
+   * complete day before the given time.
+   */
   public static Occasion manual(long time, ZoneId zone) {
     LocalDate day = Instant.ofEpochMilli(time).atZone(zone).toLocalDate();
     return new Occasion(
@@ -51,12 +68,17 @@ public record Occasion(
         zone.getId());
   }
 
-  /** Whether it makes up for a run that should have been in the past. */
+  /**
+   * Returns whether the run is for a tick in the past, that is, a catch-up or part of a backfill.
+   */
   public boolean isBelated() {
     return source == Source.CATCH_UP || source == Source.BACKFILL;
   }
 
-  /** What jobs and conditions are told of it. */
+  /**
+   * Returns the properties that describe this occasion to jobs and conditions. Each time and the
+   * zone also have an {@code env.} property, which makes them environment variables.
+   */
   public Map<String, String> properties() {
     ZoneId place = ZoneId.of(zone);
     String time = Times.format(logicalTime, place);

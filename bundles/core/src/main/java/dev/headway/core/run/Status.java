@@ -1,38 +1,44 @@
 package dev.headway.core.run;
 
-/** Where a run, an embedded flow, a job or an attempt stands. The names are Azkaban's. */
+/**
+ * The status of a run, an embedded flow, a job or an attempt. The names are the same as Azkaban's.
+ */
 public enum Status {
-  /** Waits for its parents. */
+  /** The node is waiting for the nodes that it depends on. */
   READY,
-  /** Will be skipped once its parents have ended. */
+  /** The node will be skipped once the nodes that it depends on have ended. */
   DISABLED,
-  /** A run that is stored, but none of whose jobs has had a slot yet. */
+  /** The run has been stored, but none of its jobs has been given a slot yet. */
   PREPARING,
-  /** A job that waits for a slot, or for its retry to be due. */
+  /** The job is waiting for a slot, or for the delay before its retry to pass. */
   QUEUED,
+  /** The work has started, and has not ended. */
   RUNNING,
-  /** A run in which nothing new gets its turn. */
+  /** The run is paused, so no further job becomes ready to start. */
   PAUSED,
-  /** A flow that has failed, with work still draining. */
+  /** The flow has failed, but some of its work has not ended yet. */
   FAILED_FINISHING,
-  /** Told to stop, and not yet known to have stopped. */
+  /** A kill has been requested, but the work is not yet known to have stopped. */
   KILLING,
+  /** The work ended successfully. */
   SUCCEEDED,
-  /** Failed, but counts as a success because of {@code job.succeed.on.failure}. */
+  /** The job failed, but counts as successful because of {@code job.succeed.on.failure}. */
   FAILED_SUCCEEDED,
-  /** Was disabled. */
+  /** The node did not run because it was disabled. */
   SKIPPED,
+  /** The work ended with a failure. */
   FAILED,
-  /** Stopped while queued or running. */
+  /** The work was stopped while it was queued or running. */
   KILLED,
-  /** Never started. */
+  /** The work ended without ever having started. */
   CANCELLED;
 
+  /** Returns whether the work has ended, successfully or not. */
   public boolean isFinal() {
     return isGood() || this == FAILED || this == KILLED || this == CANCELLED;
   }
 
-  /** Whether it has ended in a way that counts as success. */
+  /** Returns whether this is a final status that counts as success. */
   public boolean isGood() {
     return this == SUCCEEDED || this == FAILED_SUCCEEDED || this == SKIPPED;
   }

@@ -1,4 +1,4 @@
-/** The status of a run, and the time that it stands for. */
+/** The status of a run, what started it, and the logical time that it is for. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.run;

@@ -5,20 +5,28 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a task asks of a slot. Tasks with equal needs fit the same slots.
+ * A task's requirements for a slot. Tasks with equal needs fit the same slots.
  *
- * <p>The task that places a run asks for what all the run's jobs will need.
+ * <p>The task that decides which worker a run goes to also carries the requirements of the run's
+ * other jobs.
  *
- * @param worker the one that has the run's directory
- * @param executor the worker that the run asked for, by its id, its host or its number
- * @param laterTypes the job types of the rest of the run
- * @param memory what the attempt holds while it runs, in bytes
- * @param mostMemory what the largest job of the run will hold
- * @param cappedRun the id of its run, if that may have only so many jobs running; otherwise -1
- * @param shunned the workers on which it has lately failed, which it takes only if no other has
- *     room
- * @param among the ids of the only workers that it wants, unless it is empty
- * @param origin whose work it is, which a worker that cannot confine it must know
+ * @param worker the id of the worker that has the run's directory and must run the task, or null if
+ *     the task is not tied to a worker
+ * @param executor the worker that the run asked for, by id, host or number, or null
+ * @param jobType the task's job type
+ * @param laterTypes the job types that the rest of the run will need
+ * @param labels the labels that the worker must have
+ * @param memory the memory that the attempt reserves while it runs, in bytes
+ * @param mostMemory the memory that the largest job of the run will reserve, in bytes
+ * @param pool the pool that limits how many such jobs run at once, or null
+ * @param cappedRun the run's id if the run has a limit on its concurrent jobs, and otherwise -1
+ * @param isBackfill whether the run belongs to a backfill
+ * @param shunned the ids of the workers on which the task has recently failed. They are used only
+ *     if no other worker has room
+ * @param among the ids of the only workers that may run the task, or an empty set for no
+ *     restriction
+ * @param origin the task's project version and user, or null. They decide whether a worker that
+ *     cannot confine jobs may run the task
  */
 public record Needs(
     @Nullable String worker,
@@ -34,10 +42,15 @@ public record Needs(
     Set<String> shunned,
     Set<String> among,
     @Nullable Origin origin) {
-  /** The version that a task comes from, and who uploaded and started it. */
+  /**
+   * Where a task comes from.
+   *
+   * @param version the project version, which includes the user who uploaded it
+   * @param user the user who started the run
+   */
   public record Origin(ProjectVersion version, String user) {}
 
-  /** With no origin. */
+  /** Creates needs that have no origin. */
   public Needs(
       @Nullable String worker,
       @Nullable String executor,
@@ -67,7 +80,7 @@ public record Needs(
         null);
   }
 
-  /** With no choice made among the workers. */
+  /** Creates needs that have no origin, and that neither avoid nor require particular workers. */
   public Needs(
       @Nullable String worker,
       @Nullable String executor,
@@ -94,6 +107,7 @@ public record Needs(
         Set.of());
   }
 
+  /** Returns a copy in which {@code among} is the given set of worker ids. */
   public Needs onlyAmong(Set<String> workers) {
     return new Needs(
         worker,

@@ -1,4 +1,4 @@
-/** The plug-in point that decides which waiting task gets a free slot. */
+/** The extension point for schedulers, which decide which waiting task gets a free slot. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.scheduling;

@@ -5,18 +5,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work that an attempt hands to the JobTracker. Each task runs as the job's own type, with the
- * job's properties. The attempt holds no slot from then on, and does not end before its plans have.
+ * A set of tasks, in stages, that an attempt asks the JobTracker to run. Each task runs with the
+ * job's own type and properties. The attempt that submits the plan, called the planner, gives up
+ * its slot, and does not end until all its plans have ended.
  *
- * @param stages each begins when the one before is done. The job's outputs are those of the last
- * @param cleanUp runs on the planner's worker if the plan fails or is killed after a task has
- *     started
- * @param queue that of its tasks; by default the run's
- * @param mostFailuresOnWorker after which its tasks go elsewhere if they can; 0 for no limit
- * @param isWatched whether the planner sees how it ends, and so decides what that means for the job
- * @param isResumable whether tasks that succeeded in the job's last plan of this name stand, if
- *     that plan did not succeed
- * @param parcel the hash of a zip that is unpacked once on each worker that gets a task
+ * @param name the plan's name, of up to 1,000 characters
+ * @param stages from 1 to 100 stages. Each starts when the previous one is done, unless it has a
+ *     {@link Stage.Feed}. The outputs of the last stage become the job's outputs
+ * @param cleanUp a task that runs on the planner's worker if the plan fails or is killed after one
+ *     of its tasks has started, or null
+ * @param reach which workers may run the tasks
+ * @param queue the queue for the tasks, or null for the run's queue
+ * @param mostFailuresOnWorker the number of failures on one worker after which the tasks avoid that
+ *     worker if they can, or 0 for no limit
+ * @param isWatched whether the planner's process reads the plan's outcome, and itself decides what
+ *     that means for the job
+ * @param isResumable whether to keep the results of the tasks that succeeded in the job's previous
+ *     plan of this name, if that plan did not succeed
+ * @param parcel the hash of a zip of files, called a parcel, that is unpacked once on each worker
+ *     that runs a task, or null
  */
 public record Plan(
     String name,
@@ -28,28 +35,37 @@ public record Plan(
     boolean isWatched,
     boolean isResumable,
     @Nullable String parcel) {
+  /** The maximum number of tasks in a plan, over all its stages. */
   public static final int MOST_TASKS = 100_000;
 
-  /** The name of the stage that {@link #cleanUp} makes. */
+  /** The name of the stage in which the {@link #cleanUp} task runs. */
   public static final String CLEAN_UP = "clean-up";
 
-  /** The entry of a parcel that holds its plan, as JSON. */
+  /** The name of the entry in a parcel that holds the plan as JSON. */
   public static final String ENTRY = "plan.json";
 
+  /** The maximum size of a parcel, in bytes. */
   public static final long LARGEST_PARCEL = 1L << 30;
 
-  /** What to say of a larger one. */
+  /** The error message for a parcel that is larger than {@link #LARGEST_PARCEL}. */
   public static final String PARCEL_LIMIT = "The files of a plan can come to 1 GB.";
 
-  /** Where its tasks may go. */
+  /** Which workers may run a plan's tasks. */
   public enum Reach {
-    /** Only to the planner's worker. */
+    /** Only the planner's worker. */
     HERE,
-    /** Where the run's jobs may. */
+    /** The same workers that may run the jobs of the run. */
     RUN,
+    /** Any worker that meets the tasks' needs. */
     ANYWHERE
   }
 
+  /**
+   * Validates the plan.
+   *
+   * @throws RefusedException if a required component is missing or a limit is exceeded, or if the
+   *     first stage has a feed
+   */
   public Plan {
     require(
         name != null && name.length() <= 1000 && reach != null && stages != null,
@@ -66,12 +82,16 @@ public record Plan(
         "A parcel is named by its hash.");
   }
 
+  /** Returns a copy that has the parcel with the given hash, or no parcel if the hash is null. */
   public Plan withParcel(@Nullable String hash) {
     return new Plan(
         name, stages, cleanUp, reach, queue, mostFailuresOnWorker, isWatched, isResumable, hash);
   }
 
-  /** Plans are also read from JSON, which can leave anything out. */
+  /**
+   * Throws if a validation rule is broken. Plans are also parsed from JSON, in which any field may
+   * be missing, so the constructors check for null too.
+   */
   static void require(boolean holds, String rule) {
     if (!holds) {
       throw RefusedException.invalid(rule);

@@ -7,13 +7,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tasks that can run side by side.
+ * A group of tasks of a {@link Plan} that can run in parallel.
  *
- * @param attempts how many of a task's may fail before the task has
- * @param toleratedPercent the share of its tasks that may fail without failing the plan
- * @param parallelism how many may run at once; 0 for no limit
- * @param memory what each reserves, in bytes; with 0, what the job does
- * @param patienceMillis how long an attempt may go without a sign of progress; 0 for ever
+ * @param name up to 64 letters, digits, underscores and hyphens
+ * @param tasks the stage's tasks
+ * @param attempts the number of failed attempts after which a task counts as failed
+ * @param toleratedPercent the percentage of the tasks that may fail without failing the plan
+ * @param parallelism the maximum number of tasks that run at once, or 0 for no limit
+ * @param memory the memory that each task reserves, in bytes, or 0 for the same amount as the job
+ * @param patienceMillis how long an attempt may report no progress before it is killed and counts
+ *     as failed, or 0 for no limit
+ * @param traits the options for running the tasks
+ * @param feed set if the tasks read the output files of the previous stage, and otherwise null
  */
 public record Stage(
     String name,
@@ -26,27 +31,42 @@ public record Stage(
     Set<Trait> traits,
     @Nullable Feed feed) {
 
-  /** What is safe, or wanted, for its tasks. */
+  /** An option that changes how the JobTracker runs the tasks of a stage. */
   public enum Trait {
-    /** One whose worker falls silent is run again soon, and for free. */
+    /**
+     * The tasks are safe to run twice. If a task's worker stops responding, the task is soon run
+     * again, and this does not count against its attempts.
+     */
     IDEMPOTENT,
-    /** A straggler gets a second attempt on another worker. The first to succeed wins. */
+    /**
+     * A task that is unusually slow gets a second attempt on another worker. The first attempt to
+     * succeed is used.
+     */
     SPECULATIVE,
-    /** A kill waits for one that has started. */
+    /** A task that has started is not killed. A kill of the plan waits for it to end. */
     UNINTERRUPTIBLE,
-    /** All are run, however many fail. */
+    /** Every task is run, however many of the others have failed. */
     EXHAUSTIVE
   }
 
   /**
-   * Its tasks read the files that those of the stage before have left on their workers. They can
-   * start before all of those have ended, and give their slots back if one of those needs it.
+   * Declares that a stage's tasks read the files that the tasks of the previous stage wrote on
+   * their workers, as reducers do in MapReduce. They can start before the previous stage is done,
+   * and they give up their slots if a task of that stage needs one.
    *
-   * @param startShare how much of the stage before must be done first, from 0 to 1
-   * @param mostBytes the plan fails if each task would have more than this to read; 0 for no limit
+   * @param startShare the fraction of the previous stage that must be done before this stage
+   *     starts, from 0 to 1
+   * @param mostBytes the plan fails if each task would have to read more bytes than this, or 0 for
+   *     no limit
    */
   public record Feed(double startShare, long mostBytes) {}
 
+  /**
+   * Validates the stage. A null set of traits is read as empty.
+   *
+   * <p>It throws {@code RefusedException} if the name is invalid, the tasks are null, {@code
+   * attempts} is below 1 or a limit is negative.
+   */
   public Stage {
     Plan.require(
         name != null && name.matches("[\\w-]{1,64}") && tasks != null,
@@ -62,11 +82,14 @@ public record Stage(
     traits = Set.copyOf(requireNonNullElse(traits, Set.of()));
   }
 
-  /** With one attempt for each task, and no limits. */
+  /**
+   * Creates a stage that has one attempt for each task, tolerates no failures and has no limits.
+   */
   public static Stage of(String name, List<Task> tasks) {
     return new Stage(name, tasks, 1, 0, 0, 0, 0, Set.of(), null);
   }
 
+  /** Returns whether the stage has the given trait. */
   public boolean is(Trait trait) {
     return traits.contains(trait);
   }

@@ -1,4 +1,4 @@
-/** Plans, by which a job type divides a job into tasks. */
+/** Plans, with which a job type divides one job into many tasks that run across the cluster. */
 @Export
 @Version("1.0.0")
 package dev.headway.core.task;

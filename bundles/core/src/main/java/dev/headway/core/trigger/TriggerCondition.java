@@ -8,30 +8,39 @@ import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * A service that says whether the data that a tick waits for is there. It is asked again and again,
- * so it must be quick.
+ * An OSGi service that checks whether something that a schedule's tick waits for, such as input
+ * data, is ready. It is polled, so its methods must return quickly.
  */
 @ConsumerType
 public interface TriggerCondition {
   /**
-   * What is asked about.
+   * The condition to evaluate for one tick.
    *
-   * @param parameters after substitution
-   * @param occasion that of the run which the tick would start
+   * @param projectId the id of the schedule's project
+   * @param flow the name of the scheduled flow
+   * @param occasion the logical time and the interval of the run that the tick would start
+   * @param parameters the condition's parameters, after substitution
    */
   record Question(long projectId, String flow, Occasion occasion, Map<String, String> parameters) {}
 
-  /** The {@code type} by which a schedule names it. */
+  /** Returns the {@code type} by which a schedule refers to this condition. */
   String type();
 
-  /** The parameters without which a schedule is refused. */
+  /**
+   * Returns the names of the required parameters. A schedule that lacks one of them is rejected.
+   */
   Set<String> requiredParameters();
 
   /**
-   * Refuses parameters with which it could never be met. They are as written, before substitution.
+   * Validates the parameters, which are as written, before substitution. If the condition could
+   * never be met with them, throw an unchecked exception, whose message is shown to the user. By
+   * default all parameters are accepted.
    */
   default void check(String flow, Map<String, String> parameters) {}
 
-  /** What is still missing, to follow "Waiting for". Empty once nothing is. */
+  /**
+   * Evaluates the condition. Returns empty if it is met. Otherwise returns a description of what is
+   * still missing, which is shown to users after the words "Waiting for".
+   */
   Optional<String> missing(Question question) throws IOException;
 }

@@ -1,4 +1,4 @@
-/** The plug-in point for the conditions that a tick waits for. */
+/** The extension point for the conditions that a schedule's tick waits for. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.trigger;

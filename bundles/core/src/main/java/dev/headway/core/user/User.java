@@ -4,10 +4,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Somebody who may log in.
+ * A user who may log in.
  *
- * @param rights those that hold for every project
+ * @param name the login name
+ * @param groups the names of the groups that the user belongs to
+ * @param rights the rights that the user has on every project
  * @param proxies the accounts that the user may add to a project's proxy users
+ * @param email the user's mail address, or null if it is unknown
  */
 public record User(
     String name,
@@ -21,12 +24,18 @@ public record User(
     proxies = Set.copyOf(proxies);
   }
 
-  /** Whether the right holds for every project. */
+  /**
+   * Returns whether the user has the right on every project, directly or through {@link
+   * Right#ADMIN}.
+   */
   public boolean has(Right right) {
     return right.isIn(rights);
   }
 
-  /** The case of a group's name does not count, as in LDAP. */
+  /**
+   * Returns whether the user belongs to the group. As in LDAP, group names are compared ignoring
+   * case.
+   */
   public boolean isIn(String group) {
     return groups.stream().anyMatch(group::equalsIgnoreCase);
   }

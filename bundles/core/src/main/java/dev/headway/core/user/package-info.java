@@ -1,4 +1,4 @@
-/** Who may log in, and what they may do. */
+/** Users and their rights, and the extension point for user directories. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.user;

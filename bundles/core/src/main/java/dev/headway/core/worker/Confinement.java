@@ -3,22 +3,30 @@ package dev.headway.core.worker;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What keeps a worker's jobs from the server and from other projects.
+ * How a worker isolates its jobs from the server and from other projects.
  *
- * @param note what it does not do on this machine, or why there is none
+ * @param kind the mechanism in use, or why there is none
+ * @param note a description of the mechanism's limits on this machine, or of why none is available,
+ *     or null
  */
 public record Confinement(Kind kind, @Nullable String note) {
+  /** The confinement of a worker on which it is turned off. */
   public static final Confinement OFF = new Confinement(Kind.OFF, null);
 
-  /** The mechanism, or the reason for having none. */
+  /** The isolation mechanism, or the reason why there is none. */
   public enum Kind {
+    /** Jobs run in Linux namespaces, in which mounts hide and protect files. */
     NAMESPACES,
+    /** Jobs run under a ruleset of Linux's Landlock security module. */
     LANDLOCK,
-    /** Jobs run as other accounts, by {@code execute.as.user}. */
+    /** Jobs run as other operating-system accounts, because {@code execute.as.user} is on. */
     ACCOUNTS,
-    /** An admin has turned it off. */
+    /** An admin has turned confinement off. */
     OFF,
-    /** The machine offers none, so the worker runs only what admins answer for. */
+    /**
+     * The machine supports no mechanism. The worker runs only trusted projects, and runs that
+     * admins both uploaded and started.
+     */
     UNAVAILABLE
   }
 }

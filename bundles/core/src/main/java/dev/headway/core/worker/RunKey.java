@@ -5,13 +5,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names a run to a worker. The time tells it from a run that had the same id in a store since
- * replaced, whose files the worker may still hold.
+ * Identifies a run to a worker. The submit time is included because ids can repeat after the store
+ * has been replaced, while a worker may still have the files of the earlier run with that id.
+ *
+ * @param id the run's id
+ * @param submitTime when the run was submitted, in epoch milliseconds
  */
 public record RunKey(long id, long submitTime) {
   private static final Pattern TEXT = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
 
-  /** Reads what {@link #toString} wrote. */
+  /** Parses the text that {@link #toString} returns. Returns empty for any other text. */
   public static Optional<RunKey> parse(String text) {
     Matcher parts = TEXT.matcher(text);
     return parts.matches()
@@ -19,6 +22,7 @@ public record RunKey(long id, long submitTime) {
         : Optional.empty();
   }
 
+  /** Returns the id and the submit time, joined by a hyphen. */
   @Override
   public String toString() {
     return id + "-" + submitTime;

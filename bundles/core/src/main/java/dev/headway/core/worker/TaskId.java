@@ -1,8 +1,9 @@
 package dev.headway.core.worker;
 
 /**
- * Names a task.
+ * Identifies a task.
  *
+ * @param run the task's run
  * @param job the job's position in the run's graph
  * @param task the task's position in the job, from 0
  */

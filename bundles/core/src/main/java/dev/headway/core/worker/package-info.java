@@ -1,4 +1,4 @@
-/** What a scheduler plug-in is told of workers and tasks. */
+/** The descriptions of workers and the ids of runs and tasks that a scheduler plug-in receives. */
 @Export
 @Version("1.1.0")
 package dev.headway.core.worker;
