@@ -33,11 +33,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The worker's side of the heartbeat. Its one thread owns the worker's attempts. */
+/**
+ * The worker's side of the heartbeat protocol: it sends heartbeats, and executes the actions in the
+ * replies. A single thread runs this loop, and only that thread accesses the worker's list of
+ * attempts.
+ */
 final class HeartbeatLoop implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(HeartbeatLoop.class);
 
-  /** How often running jobs are checked for new output. Their ends are not polled for. */
+  /**
+   * How often running jobs are checked for new output. The end of a job wakes the loop directly,
+   * without polling.
+   */
   private static final long TICK_NANOS = Duration.ofMillis(100).toNanos();
 
   private static final long SWEEP_NANOS = Duration.ofSeconds(5).toNanos();
@@ -45,10 +52,16 @@ final class HeartbeatLoop implements Runnable {
   private static final long GIVE_UP_NANOS =
       InterTrackerProtocol.LONGEST_POLL.multipliedBy(2).toNanos();
 
-  /** How long heartbeats may fail or hang here before the process is not called alive. */
+  /**
+   * How long this loop may keep throwing or be stuck before the process reports itself as not
+   * alive.
+   */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  /** How long the JobTracker with the highest epoch may be silent before a lower one is obeyed. */
+  /**
+   * How long the JobTracker with the highest epoch may be silent before replies with a lower epoch
+   * are accepted.
+   */
   private static final long EPOCH_NANOS = Duration.ofSeconds(30).toNanos();
 
   private sealed interface Message {}
@@ -57,7 +70,7 @@ final class HeartbeatLoop implements Runnable {
 
   private record Failed(long sequence, Throwable cause) implements Message {}
 
-  /** Something changed here that the JobTracker should hear of at once. */
+  /** Signals a change on this worker that must be reported to the JobTracker immediately. */
   private record News() implements Message {}
 
   private final InterTrackerProtocol tracker;
@@ -72,19 +85,25 @@ final class HeartbeatLoop implements Runnable {
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
   private final LocalAttempts attempts;
 
-  /** The kinds of action that the JobTracker has sent and this release does not have. */
+  /** The kinds of action that the JobTracker has sent and that this release does not support. */
   private final Set<String> unknownActions = new TreeSet<>();
 
   private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
   private long newestTime = System.nanoTime();
   private long sequence;
 
-  /** Ends the present turn once all its other work is done. */
+  /**
+   * The first exception of the current iteration. It is thrown after the iteration's other work is
+   * done.
+   */
   private @Nullable RuntimeException postponed;
 
   private @Nullable RefusedException refusal;
 
-  /** What the JobTracker was last told of the runs' directories; null if it must be told again. */
+  /**
+   * The ids of the run directories last reported to the JobTracker, or null if they must be
+   * reported again.
+   */
   private @Nullable Set<Long> reportedDirectories;
 
   private long nextBeat;
@@ -113,14 +132,17 @@ final class HeartbeatLoop implements Runnable {
     this.attempts = new LocalAttempts(workshop, this::announce);
     if (identity.current().isUnconfirmed()) {
       LOG.info(
-          "The machine has restarted, or the folder has moved. The worker begins once the JobTracker has seen that no other has its id.");
+          "The machine has restarted, or the worker's folder has moved. The worker starts work once the JobTracker confirms that no other worker has its id.");
     } else {
       attempts.adoptAll();
     }
     this.latest = describe(0, List.of());
   }
 
-  /** Sends a heartbeat without waiting for the answer to the last. Any thread may call it. */
+  /**
+   * Requests a heartbeat immediately, without waiting for the reply to the previous one. Any thread
+   * may call this.
+   */
   void announce() {
     inbox.add(new News());
   }
@@ -132,7 +154,7 @@ final class HeartbeatLoop implements Runnable {
 
   private boolean turn() throws InterruptedException {
     if (refusal != null) {
-      // A server goes on without its worker, and must not look healthy.
+      // Keep throwing, so that a server which continues without its worker fails its health check.
       throw refusal;
     }
     postponed = null;
@@ -146,13 +168,16 @@ final class HeartbeatLoop implements Runnable {
 
   private void tellOf(Throwable cause) {
     if (refusal == null) {
-      LOG.error("The worker met a fault of its own. Its jobs go on, and it keeps trying.", cause);
+      LOG.error("Internal error in the worker. Its jobs keep running, and it will retry.", cause);
     } else {
       LOG.error("This worker takes no work. {}", refusal.getMessage());
     }
   }
 
-  /** A fault in the work for one attempt or one order must not hold up the others. */
+  /**
+   * Runs the work and defers any exception, so that a failure for one attempt or one action does
+   * not block the others.
+   */
   private void isolate(Runnable work) {
     try {
       work.run();
@@ -168,8 +193,8 @@ final class HeartbeatLoop implements Runnable {
     List<AttemptReport> reports = new ArrayList<>();
     attempts.all().forEach(attempt -> isolate(() -> reports.add(attempt.report())));
     latest = describe(number, reports);
-    // An interrupt makes reading fail, so this might give a log as ended that the next worker can
-    // finish.
+    // Do not send after an interrupt. An interrupt makes file reads fail, so the reports could
+    // declare a log complete although the next worker could read the rest.
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
@@ -228,7 +253,10 @@ final class HeartbeatLoop implements Runnable {
     return reportedDirectories.equals(before) ? null : reportedDirectories;
   }
 
-  /** Deletes the directories that have expired, and returns the runs to ask about. */
+  /**
+   * Deletes the run directories that have expired, and returns the runs whose state the JobTracker
+   * should be asked about.
+   */
   private List<RunKey> sweep() {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
     workshop.reserve().refillIfRoomy();
@@ -255,7 +283,7 @@ final class HeartbeatLoop implements Runnable {
     }
   }
 
-  /** Does the chores, if it is time, and returns whether they gave the JobTracker news. */
+  /** Does the periodic work if it is due, and returns whether there is new output to report. */
   private boolean tick() {
     if (System.nanoTime() - nextTick < 0) {
       return false;
@@ -269,7 +297,7 @@ final class HeartbeatLoop implements Runnable {
     return news.get();
   }
 
-  /** Returns whether a heartbeat should follow. */
+  /** Handles one message, and returns whether a heartbeat should be sent now. */
   private boolean handle(Message message) {
     if (message instanceof Answered answered) {
       return obey(answered.reply(), System.nanoTime() - answered.giveUpAt() > 0);
@@ -286,7 +314,7 @@ final class HeartbeatLoop implements Runnable {
                       ? requireNonNullElse(cause.getCause(), cause)
                       : cause)
                   .getMessage());
-      // One that has been overtaken by an answer says nothing of the present.
+      // Ignore the failure if a later heartbeat has already been answered.
       if (failed.sequence() > newest.sequence()) {
         if (fault == null) {
           LOG.warn(
@@ -300,11 +328,13 @@ final class HeartbeatLoop implements Runnable {
   }
 
   private boolean obey(HeartbeatReply reply, boolean isOld) {
-    // A late reply could launch again what has since run and been released.
+    // Ignore a reply that arrives out of order, because it could launch an attempt that has since
+    // run and been released.
     boolean isNewest =
         reply.epoch() > newest.epoch()
             || (reply.epoch() == newest.epoch() && reply.sequence() > newest.sequence());
-    // Epochs follow the clock, so a store that was restored can be behind the one that it replaces.
+    // Accept a lower epoch once the higher one has been silent. Epochs are derived from the clock,
+    // so a restored store can have a lower epoch than the store that it replaces.
     boolean isHeir =
         !isOld
             && reply.sequence() > newest.sequence()
@@ -322,7 +352,8 @@ final class HeartbeatLoop implements Runnable {
     }
     fault = null;
     for (Action action : reply.actions()) {
-      // While this worker was frozen, the attempt may have been given up. If not, it is sent again.
+      // Skip a launch in a stale reply, because the JobTracker may have given the attempt up while
+      // this worker was frozen. If it has not, it sends the launch again.
       if (!(isOld && action instanceof Action.Launch)) {
         isolate(() -> Uncheck.run(() -> act(action)));
       }
@@ -330,7 +361,8 @@ final class HeartbeatLoop implements Runnable {
 
     if (!reply.actions().isEmpty()
         && reply.actions().stream().allMatch(Action.Unknown.class::isInstance)) {
-      // The JobTracker may repeat them at once in each reply, since they have had no effect.
+      // Wait before the next heartbeat. The actions had no effect, so the JobTracker may repeat
+      // them immediately in every reply.
       nextBeat = System.nanoTime() + RETRY_NANOS;
       return false;
     }
@@ -349,7 +381,7 @@ final class HeartbeatLoop implements Runnable {
     } else if (action instanceof Action.Superseded) {
       refusal =
           RefusedException.conflict(
-              "Another process is worker %s: one's disk is a copy of the other's. Start this one again, and it becomes a new worker."
+              "Another process is worker %s: one of the two folders is a copy of the other. Start this one again, and it becomes a new worker."
                   .formatted(identity.current().id()));
       fault = refusal.getMessage();
       try {
@@ -359,7 +391,8 @@ final class HeartbeatLoop implements Runnable {
       }
     } else if (action instanceof Action.Launch launch) {
       lastLaunchTime = workshop.clock().millis();
-      // A directory that is made and deleted between two sweeps would otherwise be no change.
+      // Force a report, because a directory that is created and deleted between two sweeps would
+      // otherwise not count as a change.
       reportedDirectories = null;
       attempts.launch(launch);
     } else if (action instanceof Action.Kill kill) {

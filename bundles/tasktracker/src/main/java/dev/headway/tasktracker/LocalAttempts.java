@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The attempts that this worker holds. Only the heartbeat thread uses it. */
+/** The attempts on this worker. Only the heartbeat thread uses this class. */
 final class LocalAttempts {
   private final WorkerContext worker;
   private final Attempt.Crew crew;
   private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
 
-  /** Deleted in batches, since deleting locks the folder in which the next job's files are made. */
+  /**
+   * The files of released attempts. They are deleted in batches, because each deletion locks the
+   * folder in which the next job's files are created.
+   */
   private final List<AttemptFiles> released = new ArrayList<>();
 
   LocalAttempts(WorkerContext worker, Runnable onNews) {
@@ -38,7 +41,7 @@ final class LocalAttempts {
     return attempts.isEmpty() && released.isEmpty();
   }
 
-  /** Takes over the attempts whose files an earlier worker has left. */
+  /** Adopts the attempts whose files an earlier worker process left. */
   void adoptAll() {
     for (AttemptFiles files : worker.launcher().takeAdoptable()) {
       attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, worker, crew));

@@ -15,7 +15,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Measures what the worker's machine has. Only the heartbeat's thread asks. */
+/**
+ * Measures the memory, disk space and load of the worker's machine. Only the heartbeat thread uses
+ * this class.
+ */
 final class Machine {
   private static final long SAMPLE_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long MEGABYTE = 1 << 20;
@@ -47,7 +50,10 @@ final class Machine {
         labels, memory, freeMemory, processors, load, freeDisk, port, refusal, confinement);
   }
 
-  /** Why the worker takes no work, as the rest of a sentence that starts with its name. */
+  /**
+   * Returns why the worker accepts no work, as a phrase that follows the worker's name, or null if
+   * it accepts work.
+   */
   private @Nullable String refusal(boolean isActive, Set<String> unknownActions) {
     if (!isActive) {
       return "has been deactivated on its own port";
@@ -66,7 +72,10 @@ final class Machine {
     return freeDisk < reserve;
   }
 
-  /** A chain of short jobs sends hundreds of heartbeats a second. */
+  /**
+   * Measures at most once a second, because a chain of short jobs causes hundreds of heartbeats a
+   * second.
+   */
   private void sample() {
     if (System.nanoTime() - nextSample >= 0) {
       nextSample = System.nanoTime() + SAMPLE_NANOS;
@@ -80,7 +89,10 @@ final class Machine {
     }
   }
 
-  /** In whole megabytes. Java's own figure leaves out the caches that the kernel would give up. */
+  /**
+   * Returns a value of /proc/meminfo in bytes, rounded down to whole megabytes. Java's own figure
+   * for free memory is not used, because it excludes the caches that the kernel can reclaim.
+   */
   private static long memoryCalled(String name) {
     return lines("meminfo")
         .filter(line -> line.startsWith(name + ":"))

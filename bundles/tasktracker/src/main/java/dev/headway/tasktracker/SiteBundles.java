@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Puts the bundles that an admin has installed on all workers into the home's {@code jobtypes}
- * folder, where the deployer takes them like any other.
+ * Downloads the job-type bundles that an admin has installed for the whole cluster into the home's
+ * {@code jobtypes} folder, where the deployer treats them like any other jar.
  */
 final class SiteBundles {
   private static final Logger LOG = LoggerFactory.getLogger(SiteBundles.class);
@@ -30,7 +30,7 @@ final class SiteBundles {
   private final ProjectCache.Source source;
   private final Executor background;
 
-  /** False for a local run, which only borrows the home. */
+  /** False for a local run, which uses the home but must not change it. */
   private final boolean ownsFolder;
 
   private volatile Map<String, String> wanted = Map.of();
@@ -47,8 +47,8 @@ final class SiteBundles {
   }
 
   /**
-   * SHA-1s, by name. They count from the order on, so that it is not repeated while they are
-   * fetched.
+   * Returns the SHA-1 of each bundle, by name. A bundle is included as soon as the JobTracker has
+   * requested it, so that the action is not repeated during the download.
    */
   Map<String, String> wanted() {
     return wanted;
@@ -67,7 +67,7 @@ final class SiteBundles {
       Map<String, String> present = present();
       for (Map.Entry<String, String> bundle : target.entrySet()) {
         if (!bundle.getValue().equals(present.remove(bundle.getKey()))) {
-          // The deployer passes over a name that starts with a dot.
+          // The deployer ignores files whose names start with a dot.
           Path draft = Files.createDirectories(folder).resolve(".cluster.part");
           source.copy(bundle.getValue(), draft);
           Files.move(

@@ -51,12 +51,18 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The worker. It reaches the JobTracker only through heartbeats, even in the same process. */
+/**
+ * The worker component. It communicates with the JobTracker only through heartbeats, even when both
+ * are in the same process.
+ */
 @Component(immediate = true, service = LocalWorker.class)
 public final class TaskTracker implements LocalWorker, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TaskTracker.class);
 
-  /** Enough to start, and to start or kill some attempts. */
+  /**
+   * The disk space that is reserved for when the disk is full. It is enough for the worker to
+   * start, and to start or kill some attempts.
+   */
   private static final long RESERVE_BYTES = 8 << 20;
 
   private final ExecutorService threads =
@@ -113,7 +119,6 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     plans = new PlanFolders(runs, cache, reader, accounts::erase, threads);
     WorkerContext workshop =
         new WorkerContext(
-            marks,
             new RunDirectories(
                 runs,
                 sync,
@@ -148,7 +153,8 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   }
 
   /**
-   * Called after the built-in job types have been added, so the first heartbeat offers them all.
+   * Starts the threads. This is called after the built-in job types have been added, so the first
+   * heartbeat lists them all.
    */
   @Activate
   public void start() throws IOException, InterruptedException {
@@ -158,7 +164,10 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     heart.start();
   }
 
-  /** Drop-ins are left to the deployer, which does not trust them to return. */
+  /**
+   * Adds a built-in job type. Drop-in bundles are handled by the deployer instead, which calls
+   * their code with a timeout.
+   */
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
   public void addJobType(ServiceReference<JobType> reference) {
     JobType service =
@@ -194,7 +203,9 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     return loop.awaitEnd();
   }
 
-  /** Stops watching. Running jobs are left alone, for the next worker to adopt. */
+  /**
+   * Stops the worker. Running jobs are not killed, so that the next worker process can adopt them.
+   */
   @Deactivate
   @Override
   public void close() throws IOException {
@@ -206,7 +217,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       threads.shutdownNow();
       if (!threads.awaitTermination(5, TimeUnit.SECONDS)) {
         LOG.warn(
-            "The worker stops without waiting any longer for a job type, or for files to be copied or deleted.");
+            "The worker is stopping although a call to a job type, or a copy or deletion of files, has not finished.");
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -220,7 +231,8 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   private static Thread daemon(Runnable work, String name) {
     Thread thread = new Thread(work, name);
     thread.setDaemon(true);
-    // A thread that outlives a drop-in must not have inherited its class loader.
+    // Do not inherit the context class loader, which could be a drop-in's and would then leak after
+    // the drop-in is removed.
     thread.setContextClassLoader(TaskTracker.class.getClassLoader());
     return thread;
   }

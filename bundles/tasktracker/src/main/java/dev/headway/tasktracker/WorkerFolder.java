@@ -9,11 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.file.PathUtils;
 
-/** A worker's own folder. */
+/** Locates and prepares the folder in which a worker keeps its files. */
 final class WorkerFolder {
   private WorkerFolder() {}
 
-  /** That of a local run goes with the run, whatever the home's settings say. */
+  /**
+   * Creates the folder if necessary, and returns its real path. A local run always uses its
+   * temporary state folder, whatever the home's settings say.
+   */
   static Path open(Settings settings, JobAccounts accounts)
       throws IOException, InterruptedException {
     Path chosen =

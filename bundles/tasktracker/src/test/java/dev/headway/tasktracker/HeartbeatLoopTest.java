@@ -42,7 +42,10 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The worker, on a launcher that has no processes and one ended attempt to adopt. */
+/**
+ * Tests the heartbeat loop with a fake launcher, which starts no processes and has one ended
+ * attempt to adopt.
+ */
 class HeartbeatLoopTest {
   private static final AttemptId ATTEMPT = AttemptId.parse("1-1000_1_0_0").orElseThrow();
 
@@ -99,13 +102,12 @@ class HeartbeatLoopTest {
     return new AttemptFiles(home, home, ATTEMPT);
   }
 
-  /** On this thread, until the replies have run out. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands it to the worker.
+  /** Runs the heartbeat loop on this thread, until there are no more replies. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns the future to the worker.
   private void runWorker(boolean isStoppedWhileReading) throws IOException {
     Settings settings = new Settings(home, home, false, Clock.systemUTC(), Map.of());
     WorkerContext workshop =
         new WorkerContext(
-            null,
             null,
             null,
             null,
@@ -185,7 +187,7 @@ class HeartbeatLoopTest {
             "attach", any -> handle));
   }
 
-  /** The answers are by the names of its methods. */
+  /** Creates a proxy that implements each method with the function for its name. */
   private static <T> T fake(Class<T> type, Map<String, Function<Object[], Object>> answers) {
     return type.cast(
         Proxy.newProxyInstance(

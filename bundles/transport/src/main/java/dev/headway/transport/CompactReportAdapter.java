@@ -20,13 +20,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Most reports say only that an attempt is still running, and reading them is most of what a large
- * cluster costs. Such a one is an array: the five numbers of its id, the two of its log's end, and
- * its type's version.
+ * A compact JSON form for the report of an attempt that is still running and has no updates. Most
+ * reports are of this kind, and parsing them is the main cost of a large cluster. The form is an
+ * array of the five numbers of the attempt's id, the two numbers of its log position, and its job
+ * type's version.
  */
 final class CompactReportAdapter implements TypeAdapterFactory {
   @Override
-  @SuppressWarnings("unchecked") // T has just been found to be that class.
+  @SuppressWarnings("unchecked") // The raw type is checked before the cast.
   public <T> @Nullable TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
     return type.getRawType() == AttemptReport.class
         ? (TypeAdapter<T>)
@@ -37,7 +38,10 @@ final class CompactReportAdapter implements TypeAdapterFactory {
   private static final class Adapter extends TypeAdapter<AttemptReport> {
     private final TypeAdapter<AttemptReport> whole;
 
-    /** Nearly always the same as the next, and sharing it saves the collector much copying. */
+    /**
+     * The details of the previous report. They are nearly always equal to the next report's, and
+     * reusing the object saves the garbage collector much copying.
+     */
     private volatile AttemptDetails lastDetails = AttemptDetails.NONE;
 
     Adapter(TypeAdapter<AttemptReport> whole) {

@@ -23,8 +23,8 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * Serves what tasks have left on this process's worker to the other tasks of their plan, whose
- * secret is the token. It takes one range of bytes, or none.
+ * Serves the output files of tasks on this process's worker to the other tasks of the same plan.
+ * The bearer token is the plan's secret. A request may ask for one byte range.
  */
 @Component(service = {RouteGroup.class, OutputRoute.class})
 public final class OutputRoute implements RouteGroup {

@@ -4,12 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Which server a worker calls next. It stays with one for as long as that answers. */
+/**
+ * Chooses the server that a worker calls. It keeps using one server for as long as that server
+ * answers.
+ */
 final class TrackerAddresses {
   private final List<String> given;
   private int position;
 
-  /** The leader that a standby has named. */
+  /** The leader's URL, if a standby has named it. */
   private @Nullable String hint;
 
   TrackerAddresses(List<String> given) {
@@ -21,8 +24,9 @@ final class TrackerAddresses {
   }
 
   /**
-   * Several calls may fail on one server, and only the first moves on. Returns whether the next is
-   * worth trying at once.
+   * Records that a call to a server failed. Several calls may fail on the same server, and only the
+   * first switches to the next one. Returns true if a standby has named the leader, which is then
+   * worth trying immediately.
    */
   synchronized boolean failed(String url, Optional<String> leader) {
     if (!url.equals(current())) {

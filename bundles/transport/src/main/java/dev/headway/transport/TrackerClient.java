@@ -37,17 +37,21 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.eclipse.jetty.http.HttpStatus;
 
 /**
- * A worker's end of the wire. Whatever keeps a JobTracker from answering is a {@link
+ * The worker's HTTP client for the JobTracker. Any failure to get an answer is reported as a {@link
  * RefusedException}.
  */
 public final class TrackerClient implements InterTrackerProtocol {
   /**
-   * Under the time after which the worker sends its next heartbeat, so that that goes to another
+   * How long a server may take to reply before the client switches to another. It is shorter than
+   * the time after which the worker sends its next heartbeat, so that heartbeat goes to the other
    * server.
    */
   private static final Duration SILENCE = LONGEST_POLL.plusMillis(2500);
 
-  /** A heartbeat with much log in it is given longer than that to arrive. */
+  /**
+   * The timeout of the request itself. It is longer, so that a heartbeat with a lot of log text has
+   * time to arrive.
+   */
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final HttpClient client;
@@ -82,7 +86,7 @@ public final class TrackerClient implements InterTrackerProtocol {
     return offerHash;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed at once.
+  @SuppressWarnings("FutureReturnValueIgnored") // The inner future is returned through thenCompose.
   private CompletableFuture<HeartbeatReply> send(Heartbeat heartbeat, String hash, int triesLeft) {
     TrackerAddresses servers = addresses.get();
     String url = servers.current();
@@ -148,7 +152,7 @@ public final class TrackerClient implements InterTrackerProtocol {
   private static RefusedException unreachable(String url, Throwable fault) {
     String why =
         fault instanceof SSLException
-            ? "TLS failed. If its certificate is its own, name the PEM file in "
+            ? "TLS failed. If the server's certificate is self-signed or from a private CA, name the PEM file in "
                 + TrustedCertificates.VARIABLE
                 + "."
             : requireNonNullElse(fault.getMessage(), "Is it running?");
@@ -180,7 +184,10 @@ public final class TrackerClient implements InterTrackerProtocol {
         : RefusedException.unavailable(errorIn(response.body()), null);
   }
 
-  /** By the JDK's older client, since only that can give up on a body that stops arriving. */
+  /**
+   * Downloads an archive with HttpURLConnection, because HttpClient cannot time out on a body that
+   * stops arriving.
+   */
   @Override
   public InputStream openArchive(String hash) throws IOException {
     String url = addresses.get().current();
@@ -203,7 +210,8 @@ public final class TrackerClient implements InterTrackerProtocol {
   }
 
   /**
-   * Tells a fault of the network from one of the worker's disk, and checks the content at its end.
+   * The stream of a download. It reports a network error differently from an error of the worker's
+   * disk, and verifies the content's hash at the end.
    */
   private static final class Download extends ProxyInputStream {
     private final String url;
@@ -228,7 +236,7 @@ public final class TrackerClient implements InterTrackerProtocol {
     @Override
     protected void afterRead(int count) {
       if (count < 0 && !isChecked && !HexFormat.of().formatHex(digest.digest()).equals(hash)) {
-        throw RefusedException.invalid("what " + url + " sent has another hash");
+        throw RefusedException.invalid("the archive from " + url + " does not match its hash");
       }
       isChecked |= count < 0;
     }

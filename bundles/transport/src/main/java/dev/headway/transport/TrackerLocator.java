@@ -22,8 +22,8 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * How a worker reaches the JobTracker where that may be in another process: at the URLs that it was
- * given, or, as a server's own worker, wherever the lease is.
+ * Connects a worker to a JobTracker that may be in another process. A standalone worker uses the
+ * URLs that it was given. A server's built-in worker uses whichever server holds the lease.
  */
 @Component(property = "service.ranking:Integer=1")
 public final class TrackerLocator implements InterTrackerProtocol {
@@ -53,7 +53,7 @@ public final class TrackerLocator implements InterTrackerProtocol {
                                 .orElseThrow(
                                     () ->
                                         RefusedException.unavailable(
-                                            "No server leads at present.", null)))));
+                                            "No server is the leader at present.", null)))));
   }
 
   @Reference(

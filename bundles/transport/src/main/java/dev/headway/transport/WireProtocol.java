@@ -9,6 +9,7 @@ import com.google.gson.JsonDeserializer;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonSerializer;
+import com.google.gson.annotations.SerializedName;
 import com.google.gson.reflect.TypeToken;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.internal.worker.Action;
@@ -22,7 +23,10 @@ import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
-/** Heartbeats over HTTP, as JSON. The names of the protocol's components are part of the format. */
+/**
+ * The JSON format of heartbeats over HTTP. The names of the records' components are part of the
+ * format.
+ */
 public final class WireProtocol {
   public static final String ROOT = "/worker/v1/";
 
@@ -33,7 +37,10 @@ public final class WireProtocol {
   static final String PARCELS = ROOT + "parcels";
   static final String ARCHIVES = ROOT + "archives/";
 
-  /** The status that tells a worker to reinitialise: the JobTracker does not know its job types. */
+  /**
+   * The HTTP status with which the JobTracker says that it does not know the hash of a worker's job
+   * types. The worker then sends them in full.
+   */
   static final int UNKNOWN_OFFER = HttpStatus.CONFLICT_409;
 
   static final Gson GSON =
@@ -50,7 +57,7 @@ public final class WireProtocol {
                   (json, type, context) -> Duration.ofMillis(json.getAsLong()))
           .create();
 
-  /** The name of each action on the wire. It must not follow a rename of the class. */
+  /** The name of each action in the JSON. These names must stay the same if a class is renamed. */
   static final Map<String, Class<? extends Action>> ACTIONS =
       Map.ofEntries(
           Map.entry("Launch", Action.Launch.class),
@@ -70,8 +77,8 @@ public final class WireProtocol {
       ACTIONS.entrySet().stream().collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));
 
   /**
-   * A worker's job types. They are most of a heartbeat and seldom change, so they are sent once and
-   * then named by their hash.
+   * A worker's job types. They would be most of each heartbeat and rarely change, so they are sent
+   * once and then identified by their hash.
    */
   record Offer(List<JobTypeDescription> types, List<JobTypeSource> sources) {
     static final Offer NONE = new Offer(List.of(), List.of());
@@ -95,12 +102,16 @@ public final class WireProtocol {
     }
   }
 
-  /** A heartbeat without its job types. */
+  /**
+   * The body of a heartbeat request: the heartbeat without its job types, their hash and, if the
+   * server may not know that hash, the job types themselves.
+   */
   record Beat(Heartbeat heartbeat, String offerHash, @Nullable Offer offer) {}
 
   private record Order<T>(String kind, T action) {}
 
-  private record Answer<T>(long epoch, long sequence, List<Order<T>> orders) {}
+  private record Answer<T>(
+      long epoch, long sequence, @SerializedName("orders") List<Order<T>> orders) {}
 
   private WireProtocol() {}
 

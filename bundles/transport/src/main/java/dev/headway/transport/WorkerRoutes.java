@@ -30,7 +30,8 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * The server's end of the workers' protocol. A heartbeat that waits for its reply holds no thread.
+ * The server's HTTP routes for workers. A heartbeat that is waiting for its reply does not occupy a
+ * thread.
  */
 @Component
 public final class WorkerRoutes implements RouteGroup {
@@ -43,7 +44,7 @@ public final class WorkerRoutes implements RouteGroup {
   private final Cache<String, WireProtocol.Offer> offers =
       Caffeine.newBuilder().maximumSize(MOST_OFFERS).build();
 
-  /** Present only while this server leads. */
+  /** The JobTracker in this process, which is present only while this server is the leader. */
   private volatile Optional<InterTrackerProtocol> localTracker = Optional.empty();
 
   @Activate
@@ -83,13 +84,16 @@ public final class WorkerRoutes implements RouteGroup {
           HttpStatus.UNAUTHORIZED_401,
           "The worker's token is not accepted. Set "
               + WorkerTokens.VARIABLE
-              + " to the server's, which is in its conf/worker.token unless that variable gave it one.");
+              + " to the server's token. That is in the server's conf/worker.token, unless the server has the same variable set.");
     }
     exchange.exemptFromConnectionLimit();
     return localTracker.map(tracker -> serve(exchange, tracker)).orElseGet(this::redirectToLeader);
   }
 
-  /** A standby names the leader, since forwarding would take a connection for each worker. */
+  /**
+   * Answers with the leader's URL. A standby does not forward the request, because that would take
+   * a connection for each worker.
+   */
   private Reply redirectToLeader() {
     Reply refusal = failure(HttpStatus.SERVICE_UNAVAILABLE_503, "This server is standing by.");
     return leadership
@@ -101,7 +105,8 @@ public final class WorkerRoutes implements RouteGroup {
   private Reply serve(Exchange exchange, InterTrackerProtocol tracker) {
     String path = exchange.path();
     if (path.equals(WireProtocol.HEARTBEAT) && exchange.isPost()) {
-      // The JobTracker's own thread completes it, and must not spend its time writing JSON.
+      // The future completes on the JobTracker's thread, so the JSON is written later, on another
+      // thread.
       return Reply.later(
           tracker.heartbeat(read(exchange)).handle((reply, fault) -> () -> answer(reply, fault)));
     }

@@ -46,7 +46,8 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * The port of a worker that is on its own: a page about it, and the routes of Azkaban's executor.
+ * The HTTP server of a standalone worker. It serves a status page, health checks, task outputs and
+ * the routes of Azkaban's executor.
  */
 @Component(immediate = true, service = HttpEndpoint.class)
 public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
@@ -131,7 +132,8 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
   }
 
   /**
-   * Attempts are known by their numbers alone, since anybody who can reach the port can read it.
+   * Builds the status page. It shows attempts only by number, because anyone who can reach the port
+   * can read it.
    */
   private String page(LocalWorker.Report report) {
     Heartbeat heartbeat = report.heartbeat();
@@ -186,7 +188,8 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
   }
 
   /**
-   * Start-up scripts call {@code activate} with no token, so that succeeds, and changes nothing.
+   * Handles {@code /executor}. Start-up scripts for Azkaban call {@code activate} without a token,
+   * so that call reports success but changes nothing.
    */
   private Reply act(Exchange exchange, LocalWorker local) {
     Parameters query = exchange.query();
@@ -221,8 +224,8 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
       case "activate", "deactivate" -> local.setActive(action.equals("activate"));
       case "shutdown" ->
           CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
-              .execute(() -> local.end("It was asked to, on its port."));
-      // They are reloaded whenever they change.
+              .execute(() -> local.end("A shutdown was requested on its HTTP port."));
+      // Nothing to do, because job types are reloaded whenever their files change.
       case "reloadJobTypePlugins" -> {}
       default ->
           throw new HttpFailure(

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Servers and workers are upgraded one at a time, so both must keep using these names. */
+/**
+ * Pins the format, because servers and workers are upgraded one at a time and must keep using the
+ * same names.
+ */
 class WireFormatTest {
 
   @Test

@@ -27,11 +27,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Lets jobs run as other accounts, and keeps each from the files of the rest.
+ * Runs jobs as other operating-system accounts, and keeps each account from the files of the
+ * others.
  *
- * <p>Inside a run's directory everything is open to the accounts' group, by a default ACL, and the
- * directory itself lets in only the accounts of the run's own jobs. So the worker never has to walk
- * a tree in which a job could lay links for it.
+ * <p>Everything inside a run's directory is accessible to the accounts' group through a default
+ * ACL, but the directory itself is accessible only to the accounts of the run's own jobs. The
+ * worker therefore never has to change permissions recursively in a tree where a job could have
+ * planted links.
  */
 public final class JobAccounts {
 
@@ -39,7 +41,10 @@ public final class JobAccounts {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.@-]{0,63}");
   private static final String PASSABLE = "rwx--x--x";
 
-  /** The rest of the server's environment is its own business. */
+  /**
+   * The server's environment variables that jobs of other accounts inherit. The others are private
+   * to the server.
+   */
   private static final Pattern INHERITED =
       Pattern.compile(
           "PATH|LANG|TZ|JAVA_HOME|KRB5_CONFIG|(LC|HADOOP|YARN|HIVE|SPARK|PYSPARK|PIG)_.*");
@@ -48,7 +53,10 @@ public final class JobAccounts {
   private final boolean isOn;
   private final String group;
 
-  /** A local run is its user's own, whatever the home's settings say. */
+  /**
+   * Reads the settings. The jobs of a local run always run as the user who started it, whatever the
+   * home's settings say.
+   */
   public JobAccounts(Settings settings) {
     this.settings = settings;
     this.isOn = settings.durable() && IsolationSettings.EXECUTE_AS_USER.from(settings);
@@ -61,8 +69,8 @@ public final class JobAccounts {
   }
 
   /**
-   * Closes a worker's folder, whose files hold the jobs' secrets; or, with accounts, leaves only a
-   * way through it.
+   * Makes the worker's folder private, because its files contain the jobs' secrets. If jobs run as
+   * other accounts, they may traverse the folder but not list it.
    */
   public void secure(Path worker, Path attempts, Path runs)
       throws IOException, InterruptedException {
@@ -97,26 +105,31 @@ public final class JobAccounts {
     }
   }
 
-  /** Whether jobs run as other accounts, unless their type says otherwise. */
+  /**
+   * Returns whether jobs run as other accounts by default. A job type's settings can turn that off.
+   */
   public boolean areInUse() {
     return isOn;
   }
 
-  /** The other accounts that these processes run as. */
+  /** Returns the accounts that own these processes, other than the worker's account and root. */
   public Set<OsAccount> ownersOf(Set<Long> pids) {
     Set<OsAccount> owners = new HashSet<>();
     for (long pid : isOn ? pids : Set.<Long>of()) {
       try {
         owners.add(new OsAccount(Files.getOwner(Path.of("/proc/" + pid)).getName()));
       } catch (IOException gone) {
-        // It needs no signal.
+        // The process has exited, so it needs no signal.
       }
     }
     owners.removeAll(List.of(new OsAccount(OWN), new OsAccount("root")));
     return owners;
   }
 
-  /** Reads a setting that restricts jobs. A misspelt value must not turn it off. */
+  /**
+   * Reads a boolean setting that restricts jobs. An invalid value fails the job, so that a typo
+   * cannot turn the restriction off.
+   */
   public static boolean isOn(TaskContext task, Setting<Boolean> setting)
       throws InvalidJobException {
     String value = task.setting(setting.key()).or(setting::defaultValue).orElseThrow();
@@ -127,14 +140,14 @@ public final class JobAccounts {
     return Boolean.parseBoolean(value);
   }
 
-  /** The account that a job runs as; empty for the worker's own. */
+  /** Returns the account that a job runs as, or empty for the worker's own account. */
   public Optional<OsAccount> of(TaskContext task) throws InvalidJobException {
     if (!settings.durable() || !isOn(task, IsolationSettings.EXECUTE_AS_USER)) {
       return Optional.empty();
     }
     if (!isOn) {
       throw new InvalidJobException(
-          "The job's type has %s=true, which needs the same in the server's conf/headway.properties."
+          "The job's type has %s=true, which must also be set in the server's conf/headway.properties."
               .formatted(IsolationSettings.EXECUTE_AS_USER));
     }
     String name = task.property("user.to.proxy").orElse("");
@@ -151,7 +164,10 @@ public final class JobAccounts {
     return Optional.of(new OsAccount(name));
   }
 
-  /** What a job gets of the server's variables, since sudo passes on none. */
+  /**
+   * Returns the server's environment variables that a job gets. They must be set explicitly,
+   * because sudo passes none on.
+   */
   public static Map<String, String> inheritedVariables() {
     Map<String, String> variables = new HashMap<>(System.getenv());
     Platform.makeFitForJobs(variables);
@@ -160,8 +176,9 @@ public final class JobAccounts {
   }
 
   /**
-   * Before any of the attempt's commands has run. One at a time, since two changes to one ACL would
-   * undo each other.
+   * Gives an account access to the run's directory and the attempt's files. Call it before any of
+   * the attempt's commands runs. It is synchronized because concurrent changes to one ACL would
+   * overwrite each other.
    */
   public synchronized void admit(OsAccount account, Path runDirectory, AttemptFiles files)
       throws InvalidJobException, IOException, InterruptedException {
@@ -194,14 +211,15 @@ public final class JobAccounts {
     }
   }
 
-  /** Deletes a folder in which jobs have worked. */
+  /** Deletes a folder in which jobs may have created files as other accounts. */
   public void erase(Path folder) throws IOException {
     if (!isOn) {
       Folders.erase(folder);
       return;
     }
     try {
-      // Unlike Java's walk, rm cannot be led outside by a process that is still swapping links.
+      // rm is used because, unlike Java's tree walk, it cannot be led outside the folder by a
+      // process that swaps links during the deletion.
       Set<String> asked = new HashSet<>();
       for (SystemCommand rm = SystemCommand.run("rm", "-rf", folder);
           !rm.succeeded();

@@ -24,8 +24,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An attempt as the heartbeat sees it: something to report on, to kill and at last to release. The
- * heartbeat's thread makes all these calls; the work itself is an {@link Execution} on another.
+ * The heartbeat loop's view of an attempt, which it reports on, kills and finally releases. The
+ * heartbeat thread makes all these calls. The attempt's work is done by an {@link Execution} on
+ * another thread.
  */
 public final class Attempt {
   private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
@@ -42,7 +43,10 @@ public final class Attempt {
 
   private LogPosition position = LogPosition.START;
 
-  /** Sent with every heartbeat until the JobTracker says that it is stored. */
+  /**
+   * The part of the log that is sent with every heartbeat until the JobTracker confirms that it is
+   * stored.
+   */
   private AttemptLog.@Nullable Part unconfirmed;
 
   private boolean isBehind;
@@ -51,7 +55,10 @@ public final class Attempt {
     Execution.Result run() throws InterruptedException;
   }
 
-  /** Where attempts run, and whom they tell when they end or have something to say. */
+  /**
+   * The threads on which attempts run, and the callback that they call when they end or have an
+   * update to report.
+   */
   public record Crew(Executor threads, Runnable onNews) {}
 
   private Attempt(
@@ -81,20 +88,24 @@ public final class Attempt {
                     launch.project(),
                     launch.archiveHash(),
                     launch.runFiles());
-    // Here, so that it takes effect in the order of the JobTracker's actions.
+    // Request the directory on the heartbeat thread, so that requests take effect in the order of
+    // the JobTracker's actions.
     CompletableFuture<Path> directory = localise.get();
     attempt.runDirectory = directory;
     return attempt.begin(
         () -> attempt.execution.launch(launch, directory, localise, attempt.released), crew);
   }
 
-  /** Takes over an attempt whose files an earlier worker left. */
+  /** Adopts an attempt whose files an earlier worker process left. */
   public static Attempt adopt(AttemptFiles files, WorkerContext workshop, Crew crew) {
     Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
     return attempt.begin(attempt.execution::adopt, crew);
   }
 
-  /** Makes sure that an attempt whose launch never arrived will not start. */
+  /**
+   * Handles a kill for an attempt whose launch never arrived, and ensures that the attempt can
+   * never start.
+   */
   public static Attempt forbid(Action.Kill kill, WorkerContext workshop, Crew crew) {
     AttemptFiles files = workshop.launcher().filesOf(kill.attempt());
     Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
@@ -144,7 +155,7 @@ public final class Attempt {
     }
   }
 
-  /** Takes up what the job has printed, and says whether that gives something new to send. */
+  /** Reads the job's new output, and returns whether there is a new part of the log to send. */
   public boolean collectOutput() {
     if (unconfirmed != null) {
       return false;
@@ -161,7 +172,8 @@ public final class Attempt {
     try {
       return log.read(position, jobName, () -> execution.particulars().masks(), closing);
     } catch (IOException e) {
-      // The outcome matters more than the log, and must not wait for it.
+      // An unreadable log must not delay the outcome, so the log is ended early once the attempt
+      // has ended.
       LogLine apology =
           new LogLine(
               LogLine.Level.WARN, "The rest of the output could not be read: " + e.getMessage());
@@ -199,8 +211,8 @@ public final class Attempt {
   }
 
   /**
-   * The JobTracker has stored its end, so its supervisor can serve another. Returns its files, to
-   * be deleted.
+   * Releases the attempt after the JobTracker has stored its outcome, which lets its supervisor be
+   * reused. Returns the attempt's files, which the caller must delete.
    */
   public AttemptFiles release() {
     released.complete(true);

@@ -2,6 +2,7 @@ package dev.headway.tasktracker.attempt;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import com.google.gson.annotations.SerializedName;
 import dev.headway.internal.jobtype.ExternalCleanup;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.worker.Outcome;
@@ -17,15 +18,17 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a worker needs in order to adopt an attempt. The launcher keeps it where no job can change
- * it.
+ * What a worker needs in order to adopt an attempt. The launcher stores it as JSON where no job can
+ * change it.
  *
- * @param timeout as the job gave it, or empty
- * @param deadline in epoch milliseconds, which is all that release 0.1.0 recorded
- * @param expiry the same by {@link System#nanoTime}, which all of a machine's processes share
- * @param typeVersion the version of the job type that described it
- * @param typeCopy which drop-in that was, if any
- * @param plan the one whose task it is at, if any
+ * @param timeout the job's timeout as written, or an empty string
+ * @param deadline when the timeout expires, in epoch milliseconds. Only release 0.1.0 stored this
+ * @param expiry when the timeout expires by {@link System#nanoTime}, which is the same for all the
+ *     processes of a machine
+ * @param typeVersion the version of the job type that built the attempt's commands
+ * @param typeHash the hash of that job type's jar, if it is a drop-in
+ * @param externalCleanup how to stop the attempt's work outside this machine
+ * @param plan the id of the plan that the attempt's task belongs to, if any
  */
 record AttemptMetadata(
     String jobName,
@@ -34,22 +37,24 @@ record AttemptMetadata(
     @Nullable Long deadline,
     @Nullable Long expiry,
     @Nullable String typeVersion,
-    @Nullable String typeCopy,
-    @Nullable ExternalCleanup outside,
+    @SerializedName("typeCopy") @Nullable String typeCopy,
+    @SerializedName("outside") @Nullable ExternalCleanup outside,
     @Nullable String account,
     @Nullable Scope scope,
     @Nullable String plan) {
   private static final Gson GSON = new Gson();
 
-  /** Longer than any job runs, and short enough to count in nanoseconds. */
+  /**
+   * The cap on a timeout. It is longer than any job runs, and still fits in a long as nanoseconds.
+   */
   private static final Duration LONGEST = Duration.ofDays(36_500);
 
-  /** For an attempt of which nothing is known but, at most, its name and secrets. */
+  /** Creates the metadata of an attempt of which only the name and the secrets are known. */
   static AttemptMetadata of(String jobName, Masks masks) {
     return new AttemptMetadata(jobName, masks, "", null, null, null, null, null, null, null, null);
   }
 
-  /** The expiry of an attempt that has so much time from now. */
+  /** Returns the value of {@link System#nanoTime} at which the given time will have passed. */
   static long expiryIn(Duration left) {
     return System.nanoTime() + (left.compareTo(LONGEST) < 0 ? left : LONGEST).toNanos();
   }
@@ -89,7 +94,8 @@ record AttemptMetadata(
           .map(json -> GSON.fromJson(json, AttemptMetadata.class))
           .map(read -> read.withExpiry(workshop.clock().millis()));
     } catch (JsonParseException e) {
-      // Only a power cut can damage the line, and then no process is left to look after.
+      // Only a power cut can corrupt the record, and after one there are no processes left to
+      // adopt.
       return Optional.empty();
     }
   }

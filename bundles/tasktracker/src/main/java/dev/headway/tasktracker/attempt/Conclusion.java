@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns the way that an attempt's processes ended into its outcome, and stops what they left. */
+/**
+ * Determines an attempt's outcome from how its processes ended, and stops any processes and cluster
+ * work that they left behind.
+ */
 final class Conclusion {
   private static final Logger LOG = LoggerFactory.getLogger(Conclusion.class);
 
@@ -30,13 +33,19 @@ final class Conclusion {
   private volatile boolean succeeded;
   private volatile Set<String> endedApplications = Set.of();
 
-  /** Whether its processes had no chance to end what they started on a cluster. */
+  /**
+   * Whether the attempt's processes were killed or lost, and so could not stop the work that they
+   * started on a cluster.
+   */
   private boolean wasCutOff;
 
-  /** Whether a stop has already named processes that it could not end. */
+  /** Whether the outcome already lists processes that could not be killed. */
   private boolean hasSurvivors;
 
-  /** Whether it ended well under an earlier worker, with nothing to sync its files. */
+  /**
+   * Whether the attempt succeeded under an earlier worker process, and its files were not synced to
+   * disk.
+   */
   private boolean mayBeUnwritten;
 
   Conclusion(AttemptFiles files, WorkerContext workshop, OutputWatch watch, Consumer<LogLine> log) {
@@ -46,10 +55,10 @@ final class Conclusion {
     this.log = log;
   }
 
-  /** Any thread may ask. */
+  /** Returns the attempt's progress, counters and applications. Any thread may call this. */
   AttemptDetails details(AttemptMetadata particulars) {
     AttemptDetails reported = watch.details();
-    // A job with no reducers never prints more than half.
+    // Report 100% on success, because a MapReduce job with no reducers never prints more than 50%.
     Integer percent =
         succeeded && reported.percent() != null ? Integer.valueOf(100) : reported.percent();
     return new AttemptDetails(
@@ -97,7 +106,8 @@ final class Conclusion {
                     ::formatted)
             .map(particulars.masks()::apply);
     if (code == 0) {
-      // Work that was cut off has not been done, whatever the exit code says.
+      // If background processes had to be killed, their work is incomplete, so the job fails
+      // although it exited with 0.
       return interruption.isPresent()
           ? Outcome.failed(0, interruption.get())
           : withOutputs(particulars);
@@ -126,10 +136,11 @@ final class Conclusion {
   }
 
   /**
-   * Only a job that has succeeded may leave a daemon: anything else would run beside a retry, or
-   * after a kill. Adds what could not be stopped to the reason.
+   * Stops whatever the attempt left running, and appends what could not be stopped to the outcome's
+   * reason. Only a job that succeeded may leave a daemon, because anything else would run alongside
+   * a retry or survive a kill.
    *
-   * @param killsRun whether to stop what the run's earlier jobs left too
+   * @param killsRun whether also to stop the processes that the run's earlier jobs left
    */
   Outcome leaveNothing(
       Outcome outcome, AttemptHandle processes, AttemptMetadata particulars, boolean killsRun)
@@ -141,7 +152,7 @@ final class Conclusion {
         warnings.append(hasSurvivors ? "" : warningOf(processes.killRemaining()));
         warnings.append(stopOutsideWork(processes, particulars));
       } else {
-        // It counts as finished, so a daemon of its own goes with the others.
+        // Mark the attempt as finished first, so that a kill of the run includes its daemons.
         processes.close();
       }
       warnings.append(killsRun ? warningOf(workshop.launcher().killRun(files.id().run())) : "");
@@ -149,7 +160,7 @@ final class Conclusion {
         workshop.directories().noteEnd(files.id().run(), particulars.jobName(), mayBeUnwritten);
       }
     } catch (IOException e) {
-      LOG.warn("The worker could not tidy up after attempt {}: {}", files.id(), e.toString());
+      LOG.warn("The worker could not clean up after attempt {}: {}", files.id(), e.toString());
     } finally {
       processes.close();
     }
@@ -165,7 +176,10 @@ final class Conclusion {
         .orElse("");
   }
 
-  /** Returns the warnings to add to the reason, if any. */
+  /**
+   * Stops the attempt's work on a cluster, and returns any warnings to append to the outcome's
+   * reason.
+   */
   private String stopOutsideWork(AttemptHandle processes, AttemptMetadata particulars)
       throws InterruptedException {
     ExternalCleanup work = particulars.outside();
@@ -176,7 +190,8 @@ final class Conclusion {
     if (wasCutOff) {
       cleanUp.runOnKill();
     }
-    // A client that loses the ResourceManager fails by itself, and its application goes on.
+    // This is needed after an ordinary failure too: a client that loses contact with the
+    // ResourceManager exits, but its application keeps running.
     cleanUp.stopApplications(watch.liveApplications());
     endedApplications = Set.copyOf(cleanUp.ended());
     return particulars

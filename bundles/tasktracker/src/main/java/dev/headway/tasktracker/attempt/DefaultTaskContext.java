@@ -32,7 +32,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a job type is shown of an attempt, and what it asks of the worker meanwhile. */
+/**
+ * The context that a job type gets for one attempt. It also records what the job type requests,
+ * such as engines, file access and kill commands.
+ */
 final class DefaultTaskContext implements TaskContext {
   private static final String JAVA_SETTING = EngineSettings.JAVA_HOME.key();
   private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
@@ -43,7 +46,8 @@ final class DefaultTaskContext implements TaskContext {
   private final AttemptFiles files;
   private final WorkerContext workshop;
 
-  // A job type that has been given up may still be adding to these.
+  // These collections are thread-safe, because a job type that has timed out may still be adding to
+  // them.
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private final List<Command> onKill = new CopyOnWriteArrayList<>();
   private final Map<String, Command> installers = new ConcurrentHashMap<>();
@@ -114,7 +118,8 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public void allowReading(Path path) {
-    // All else can be read anyway, and attempts share a supervisor only if they ask for the same.
+    // Only paths in the home are recorded. Other paths are readable anyway, and attempts can share
+    // a supervisor only if they request the same paths.
     if (path.normalize().startsWith(home())) {
       readable.add(path.normalize());
     }
@@ -130,7 +135,10 @@ final class DefaultTaskContext implements TaskContext {
     return workshop.launcher().view(files, scope()).open(file);
   }
 
-  /** What the site's settings allow, with what the job type has asked for so far. */
+  /**
+   * Returns the attempt's confinement: the paths that the site's settings allow, plus those that
+   * the job type has requested so far. Returns empty if the attempt is not confined.
+   */
   Optional<Scope> scope() {
     if (!workshop.launcher().confines(launch)) {
       return Optional.empty();
@@ -178,7 +186,10 @@ final class DefaultTaskContext implements TaskContext {
     return engine;
   }
 
-  /** On the wrong Java an engine fails deep inside, with a message that does not say so. */
+  /**
+   * Checks that the engine supports the job's Java version. On an unsupported version, an engine
+   * fails with an error that does not mention Java.
+   */
   private void checkJava(Engine engine) throws InvalidJobException, IOException {
     Path release = javaHome().resolve("release");
     String text = "";
@@ -244,7 +255,7 @@ final class DefaultTaskContext implements TaskContext {
     return warnings;
   }
 
-  /** What fetches the engines that were asked for and are missing. */
+  /** Returns the commands that install the requested engines that are not installed yet. */
   Collection<Command> installers() {
     return installers.values();
   }

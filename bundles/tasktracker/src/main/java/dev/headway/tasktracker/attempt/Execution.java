@@ -39,9 +39,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Carries out one attempt from its launch or its adoption to its outcome, on a thread of its own.
- */
+/** Runs one attempt, from its launch or adoption to its outcome, on a dedicated thread. */
 final class Execution {
   private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
@@ -50,7 +48,7 @@ final class Execution {
   /**
    * How the attempt ended.
    *
-   * @param closing the lines with which its log ends
+   * @param closingLines the last lines of the attempt's log
    */
   record Result(Outcome outcome, List<LogLine> closing) {}
 
@@ -70,10 +68,10 @@ final class Execution {
   private volatile boolean killsRun;
   private volatile @Nullable AttemptProperties properties;
 
-  /** Null until there is something to start or to adopt. */
+  /** The attempt's processes. It is null until there is something to start or to adopt. */
   private @Nullable AttemptHandle handle;
 
-  /** Lets go of the job type's bundle. */
+  /** Releases the lease on the job type's bundle. */
   private Runnable release = () -> {};
 
   Execution(
@@ -95,17 +93,26 @@ final class Execution {
     this.conclusion = new Conclusion(files, workshop, watch, closing::add);
   }
 
-  /** Set before the job can print anything, so that no secret is ever read without its mask. */
+  /**
+   * Returns the attempt's metadata. It is set before the job can print anything, so that output is
+   * never read without the masks for its secrets.
+   */
   AttemptMetadata particulars() {
     return particulars;
   }
 
-  /** Set before the job can print anything, and only for a job's own attempt. */
+  /**
+   * Returns the properties to store with the attempt. They are set before the job can print
+   * anything, and are null for a task of a plan.
+   */
   @Nullable AttemptProperties properties() {
     return properties;
   }
 
-  /** Has its end take along what the run's earlier jobs left running. */
+  /**
+   * Requests that the processes left by the run's earlier jobs also be killed when this attempt
+   * ends.
+   */
   void killRunToo() {
     killsRun = true;
   }
@@ -114,7 +121,10 @@ final class Execution {
     return conclusion.details(particulars);
   }
 
-  /** The supplier tries again to make the run's directory. */
+  /**
+   * Starts the attempt, and waits for its result. {@code retryDirectory} tries again to create the
+   * run's directory, and is used if the disk was full.
+   */
   Result launch(
       Action.Launch launch,
       CompletableFuture<Path> runDirectory,
@@ -127,7 +137,8 @@ final class Execution {
             try {
               return start(launch, tries == 1 ? runDirectory : again.get(), released);
             } catch (IOException e) {
-              // The disk can fill between a heartbeat and the launch that answers it.
+              // The disk can fill up between a heartbeat and the launch in its reply. In that case,
+              // free the reserved space and try again.
               if (tries == TRIES_ON_FULL_DISK
                   || Files.exists(files.claim())
                   || !workshop.reserve().releaseIfFull()) {
@@ -145,7 +156,8 @@ final class Execution {
       Action.Launch launch, CompletableFuture<Path> runDirectory, CompletableFuture<?> released)
       throws InvalidJobException, IOException, InterruptedException {
     if (!runDirectory.isDone() && workshop.launcher().confines(launch)) {
-      // Most job types ask for no more than the site allows to all.
+      // Start a supervisor with the site's default access while the directory is prepared. Most job
+      // types request no more than that.
       Settings settings = workshop.settings();
       workshop
           .launcher()
@@ -158,7 +170,8 @@ final class Execution {
           workshop.plans().localise(files.id().run(), task, task.parcel()),
           "the files of its plan");
     }
-    // What was stored before a crash may have been started, so it must stay as it is.
+    // An attempt that was stored before a crash may already have started, so it must not be
+    // prepared again.
     Optional<AttemptMetadata> stored = AttemptMetadata.read(files, workshop);
     if (stored.isPresent()) {
       particulars = stored.get();
@@ -177,7 +190,8 @@ final class Execution {
     boolean isRetry =
         files.id().number() > 0
             || (task == null && launch.properties().containsKey(AttemptDetails.LEFT_ATTEMPTS));
-    // Other plans may run two attempts at one task on purpose.
+    // Earlier attempts are killed only for jobs and foreach items. Other plans may deliberately run
+    // two attempts of one task.
     if (isRetry && (task == null || task.stage().equals(Foreach.STAGE))) {
       Optional<String> survivors = processes.killPredecessors();
       if (survivors.isPresent()) {
@@ -251,7 +265,8 @@ final class Execution {
       TaskProperties given =
           new TaskProperties(
               launch, type.description().verbatimKeys(), runDirectory, files, workshop);
-      // A flow can have very many instant jobs, and they start no process.
+      // The properties of instant jobs are not stored, because a flow can have very many of them
+      // and they start no process.
       if (launch.assignment() == null && !type.description().isInstant()) {
         properties = given.shown();
       }
@@ -296,7 +311,9 @@ final class Execution {
       outcome = Outcome.failed(null, "The worker could not run the job: " + e.getMessage());
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       LOG.error("Attempt {} failed inside the worker.", files.id(), e);
-      outcome = Outcome.failed(null, "The worker met a fault of its own. Its log has the details.");
+      outcome =
+          Outcome.failed(
+              null, "The worker had an internal error. The worker's log has the details.");
     } finally {
       release.run();
     }

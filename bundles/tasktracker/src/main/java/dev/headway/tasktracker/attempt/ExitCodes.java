@@ -1,8 +1,8 @@
 package dev.headway.tasktracker.attempt;
 
-/** What the exit code of a shell's command says. */
+/** Interprets the exit code of a command that a shell ran. */
 final class ExitCodes {
-  /** A shell gives a process that a signal ended the exit code of this plus the signal's number. */
+  /** For a process that a signal ended, a shell reports this value plus the signal's number. */
   private static final int SIGNAL_BASE = 128;
 
   private static final int LAST_SIGNAL = 64;
@@ -20,7 +20,7 @@ final class ExitCodes {
           case 126 -> ", which usually means that a program is not executable.";
           case 127 ->
               ", which usually means that a program or a script's interpreter was not found.";
-          case 137 -> ", which usually means that it was killed, perhaps for want of memory.";
+          case 137 -> ", which usually means that it was killed, perhaps because memory ran out.";
           default -> ".";
         };
   }

@@ -18,7 +18,10 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Stops what an attempt, or the attempts before it, left on a cluster, within one deadline. */
+/**
+ * Stops the work that an attempt, or an earlier attempt of its task, left running on a cluster. All
+ * its commands share one deadline.
+ */
 final class ExternalWorkStopper {
   private static final int MAX_EARLIER_ATTEMPTS = 100;
 
@@ -37,7 +40,7 @@ final class ExternalWorkStopper {
     this.killer = worker.applications().newKiller(cleanup, commands, worker.settings(), notes);
   }
 
-  /** Runs the job type's own commands for an attempt that was cut off. */
+  /** Runs the job type's kill commands, for an attempt whose processes were killed or lost. */
   void runOnKill() throws InterruptedException {
     for (Command command : cleanup.onKill()) {
       Map<String, String> variables = new HashMap<>(cleanup.environment());
@@ -55,7 +58,10 @@ final class ExternalWorkStopper {
     killer.kill(live);
   }
 
-  /** The worker of the earlier attempts may be gone, or may have failed to reach the cluster. */
+  /**
+   * Stops the applications of the earlier attempts before a retry starts. Their own worker may be
+   * gone, or may have been unable to reach the cluster.
+   */
   void stopPredecessors(Action.Launch launch, List<Command> ownCommands)
       throws InvalidJobException, InterruptedException {
     AttemptId retry = launch.attempt();
@@ -75,12 +81,12 @@ final class ExternalWorkStopper {
         .flatMap(list -> Stream.of(list.value().split(",")));
   }
 
-  /** A sentence for each thing that may still be running. */
+  /** Returns one sentence for each piece of work that may still be running. */
   List<String> warnings() {
     return Stream.concat(warnings.stream(), killer.warnings().stream()).toList();
   }
 
-  /** The applications that are now known to have ended. */
+  /** Returns the applications that are now known to have ended. */
   Set<String> ended() {
     return killer.ended();
   }

@@ -18,13 +18,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Asks a job type for an attempt's commands, so that one which throws or hangs harms only that
- * attempt.
+ * Calls a job type for an attempt's commands, on another thread and with a timeout, so that a job
+ * type which throws or hangs affects only that attempt.
  */
 final class JobTypeCall {
   private JobTypeCall() {}
 
-  /** Empty if the attempt was killed first. */
+  /** Returns the commands, or empty if the attempt was killed first. */
   static Optional<List<Command>> commands(
       Lease type,
       DefaultTaskContext task,

@@ -19,9 +19,12 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
-/** The jobs that the worker itself plans, whatever their type. */
+/**
+ * Builds the plans that the worker makes itself, without calling the job's type: those of foreach
+ * jobs, and those that a client has uploaded.
+ */
 final class Planning {
-  /** Names a parcel that a client has sent. */
+  /** The job property that holds the hash of a parcel which a client has uploaded. */
   private static final String SENT = "headway.plan";
 
   private Planning() {}
@@ -39,7 +42,10 @@ final class Planning {
         : Foreach.plan(given::resolve, given.workingDirectory(), view, masks);
   }
 
-  /** No job type has been asked, so only the server's settings say what more the job may read. */
+  /**
+   * Returns the files that the job may read. No job type is called here, so only the server's
+   * settings can grant extra access.
+   */
   static FileView view(Action.Launch launch, AttemptFiles files, WorkerContext workshop) {
     Access site = Policy.allowedBy(workshop.settings()::text, workshop.settings().home());
     return workshop

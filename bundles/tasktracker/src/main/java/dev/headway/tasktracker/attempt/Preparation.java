@@ -37,7 +37,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a launch into a description of what to run. It starts nothing. */
+/** Converts a launch action to the specification of what to run. It starts no process. */
 final class Preparation {
   private static final String VARIABLE_PREFIX = "env.";
 
@@ -47,7 +47,7 @@ final class Preparation {
   private final WorkerContext workshop;
   private final List<LogLine> notes = new ArrayList<>();
 
-  // What is known so far of the particulars.
+  // The parts of the attempt's metadata that are known so far.
   private Masks masks;
   private String timeout = "";
   private @Nullable Long expiry;
@@ -64,7 +64,7 @@ final class Preparation {
     this.masks = Masks.NONE.and(launch.secrets().values());
   }
 
-  /** As much as is known, even if the preparation failed. */
+  /** Returns the metadata that is known so far, even if the preparation failed. */
   AttemptMetadata particulars() {
     return new AttemptMetadata(
         launch.name(),
@@ -80,12 +80,15 @@ final class Preparation {
         plan);
   }
 
-  /** The remarks that did not get into a description. */
+  /** Returns the log lines that were not included in a specification, because none was built. */
   List<LogLine> notes() {
     return notes;
   }
 
-  /** Empty if the job needs no process, or was killed while its type was describing it. */
+  /**
+   * Builds the specification. Returns empty if the job needs no process, or was killed while its
+   * type was being called.
+   */
   Optional<AttemptSpec> describe(
       TaskProperties given, Path runDirectory, CompletableFuture<Stop> killRequest)
       throws InvalidJobException, IOException, InterruptedException {
@@ -96,7 +99,7 @@ final class Preparation {
     checkProxyUser(task);
     account = workshop.accounts().of(task);
     TaskAssignment assignment = launch.assignment();
-    // To its type, an item is a job like any other.
+    // A foreach item is presented to its job type as an ordinary job, not as a task of a plan.
     if (assignment != null && !assignment.stage().equals(Foreach.STAGE)) {
       plan = assignment.plan();
       task.placeAt(workshop.plans().place(launch.attempt(), assignment, warmFolder(), account));
@@ -145,8 +148,9 @@ final class Preparation {
   }
 
   /**
-   * Where processes are kept warm from one run to the next. A confined job can write to the shared
-   * one, so a trusted job must not take its processes from there.
+   * Returns the folder for processes that are kept running between runs. Confined jobs can write to
+   * the project's shared folder, so a trusted job gets a different folder, and never reuses their
+   * processes.
    */
   private Optional<Path> warmFolder() {
     return workshop.accounts().areInUse()
@@ -155,7 +159,10 @@ final class Preparation {
             files.isSplit() ? files.shared() : requireNonNull(files.folder().getParent()));
   }
 
-  /** The user who started the run, and one that the site sets for the type, need no leave. */
+  /**
+   * Checks user.to.proxy against the project's proxy users. The check does not apply to the user
+   * who started the run, or to a user that the site sets for the job type.
+   */
   private void checkProxyUser(DefaultTaskContext task) throws InvalidJobException {
     Property given = launch.properties().get("user.to.proxy");
     String user = task.property("user.to.proxy").orElse("");
@@ -189,7 +196,7 @@ final class Preparation {
       throws InvalidJobException {
     Map<String, String> environment = new LinkedHashMap<>();
     environment.putAll(account.isEmpty() ? Map.of() : JobAccounts.inheritedVariables());
-    // Kerberos replaces its cache, so that must be in a folder that the job can write to.
+    // Kerberos replaces its cache file, so the cache must be in a folder that the job can write to.
     environment.put(
         "KRB5CCNAME",
         (workshop.accounts().areInUse() ? files.scratch().resolve("krb5") : files.kerberosCache())
@@ -212,7 +219,9 @@ final class Preparation {
     return environment;
   }
 
-  /** As in Azkaban, the program is the one on the server's PATH, whatever the job's own says. */
+  /**
+   * Resolves the program on the server's PATH, as Azkaban does, even if the job sets its own PATH.
+   */
   private static List<String> arguments(Command command, Map<String, String> environment) {
     List<String> arguments = new ArrayList<>(command.arguments());
     if (environment.containsKey("PATH") && !arguments.get(0).contains("/")) {

@@ -25,16 +25,25 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the JSON object that a job leaves in {@code JOB_OUTPUT_PROP_FILE} for its children. */
+/**
+ * Reads the JSON object that a job writes to {@code JOB_OUTPUT_PROP_FILE} for the jobs that depend
+ * on it.
+ */
 final class Results {
-  /** Outputs are stored with the run and laid into every child's properties. */
+  /**
+   * The size is limited because outputs are stored with the run, and copied into the properties of
+   * every dependent job.
+   */
   private static final int MOST_BYTES = 1 << 20;
 
   private static final Pattern POSITION = Pattern.compile("line \\d+ column \\d+");
 
   private Results() {}
 
-  /** Any fault fails the job: without its outputs, a child would run on the flow's defaults. */
+  /**
+   * Returns the job's outputs. Any error fails the job, because otherwise a dependent job would
+   * silently run with the flow's default values.
+   */
   static Map<String, String> read(Path file, Supplier<FileView> view)
       throws InvalidJobException, IOException {
     long size = file.toFile().length();
@@ -79,7 +88,7 @@ final class Results {
     } catch (IOException | JsonParseException | IllegalStateException e) {
       Matcher position = POSITION.matcher(json.toString());
       throw fault(
-          "are not one JSON object: there is a fault near %s%s. Write them as in {\"rows\": 120, \"mode\": \"full\"}."
+          "are not one JSON object: there is an error near %s%s. Write them as in {\"rows\": 120, \"mode\": \"full\"}."
               .formatted(position.find() ? position.group() : "the start", place));
     }
   }

@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The properties of a launch, with what this worker adds, at one moment. */
+/**
+ * The properties of a launch, plus those that this worker adds. All expressions are evaluated with
+ * the same current time.
+ */
 final class TaskProperties {
   static final String WORKING_DIRECTORY = "working.dir";
 
@@ -72,12 +75,15 @@ final class TaskProperties {
     return directory;
   }
 
-  /** As they are stored with the attempt. */
+  /**
+   * Returns the properties in the form in which they are stored with the attempt and shown to
+   * users.
+   */
   AttemptProperties shown() {
     return AttemptProperties.of(properties, verbatim, launch.secrets(), resolver, now);
   }
 
-  /** One key, whatever is wrong with the others. */
+  /** Resolves one property. Errors in unrelated properties do not affect it. */
   Optional<String> resolve(String key) throws InvalidJobException {
     return resolver.resolve(key, properties, verbatim, now);
   }
@@ -93,7 +99,7 @@ final class TaskProperties {
     return Collections.unmodifiableMap(resolved);
   }
 
-  /** The version of its type that the job asks for, if any. */
+  /** Returns the version of its job type that the job asks for, if any. */
   static Optional<String> pin(Action.Launch launch, WorkerContext workshop)
       throws InvalidJobException {
     return launch.properties().containsKey(JobTypes.PIN)
@@ -112,7 +118,7 @@ final class TaskProperties {
     if (given == null) {
       return standard;
     }
-    // In its own value, the property means the default.
+    // Within its own value, ${working.dir} means the default working directory.
     properties.put(
         WORKING_DIRECTORY,
         new Property(given.value().replace("${" + WORKING_DIRECTORY + "}", "."), given.origin()));

@@ -12,7 +12,6 @@ import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.Limits;
-import dev.headway.tasktracker.launch.Marks;
 import dev.headway.tasktracker.plan.Mailbox;
 import dev.headway.tasktracker.types.JobTypes;
 import java.io.IOException;
@@ -21,9 +20,8 @@ import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What all the attempts of one worker share. */
+/** The services that all the attempts of one worker share. */
 public record WorkerContext(
-    Marks marks,
     RunDirectories directories,
     PlanFolders plans,
     Mailbox.Courier courier,
@@ -41,7 +39,10 @@ public record WorkerContext(
     return settings.clock();
   }
 
-  /** Ends what the jobs of a killed run left running, where no attempt was there to do so. */
+  /**
+   * Kills the processes that the jobs of a killed run left running. It is used when this worker has
+   * no running attempt of the run that would do so.
+   */
   public void killInBackground(RunKey run) {
     Logger log = LoggerFactory.getLogger(WorkerContext.class);
     threads.execute(
@@ -60,11 +61,12 @@ public record WorkerContext(
                                     survivors));
                   } catch (IOException e) {
                     log.warn(
-                        "The processes of run {} could not be looked for: {}",
+                        "The search for the processes of run {} failed: {}",
                         run.id(),
                         e.toString());
                   } catch (InterruptedException e) {
-                    // The next worker is told again.
+                    // The worker is stopping. The JobTracker sends the action again to the next
+                    // worker process.
                     Thread.currentThread().interrupt();
                   }
                 }));

@@ -11,19 +11,25 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** The worker's copy of {@code confine.pl} and its modules. */
+/** The copy of {@code confine.pl} and its modules that is installed in the worker's folder. */
 record ConfineScript(Path folder) {
-  /** Not whichever is on the PATH, whose modules a job might be able to change. */
+  /**
+   * An absolute path, because a job might be able to change the modules of another Perl on the
+   * PATH.
+   */
   private static final String PERL = "/usr/bin/perl";
 
-  /** Those whose system calls {@code Linux.pm} knows. */
+  /** The architectures whose system call numbers {@code Linux.pm} lists. */
   private static final Set<String> ARCHITECTURES = Set.of("amd64", "aarch64", "riscv64");
 
   private static final String SCRIPT = "confine.pl";
   private static final List<String> FILES =
       List.of("Linux.pm", "Mounts.pm", "Namespaces.pm", "Landlock.pm", SCRIPT);
 
-  /** What this machine lacks to run it, as a sentence. */
+  /**
+   * Returns a sentence that names a requirement of the script which this machine does not meet, if
+   * there is one.
+   */
   static Optional<String> unmetNeed() {
     if (!System.getProperty("os.name").equals("Linux")) {
       return Optional.of("It needs Linux.");
@@ -44,9 +50,10 @@ record ConfineScript(Path folder) {
     return new ConfineScript(folder);
   }
 
-  /** The words to put before a command. */
+  /** Returns the arguments to put before a command so that it runs through the script. */
   List<String> words(Confinement.Kind mechanism, Path project, List<String> rules) {
-    // Perl would otherwise complain in every log about a locale that is not installed.
+    // Without PERL_BADLANG, Perl would warn in every job's log about a locale that is not
+    // installed.
     List<String> words =
         new ArrayList<>(
             List.of(

@@ -19,19 +19,25 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds out how this machine can confine a process, and gives the words that do it. */
+/**
+ * Detects which confinement mechanism works on this machine, and builds the command prefix that
+ * applies it.
+ */
 public final class Confiner {
 
   private static final Logger LOG = LoggerFactory.getLogger(Confiner.class);
 
-  /** How {@code confine.pl} starts the line that says why it has given up. */
+  /** The start of the line with which {@code confine.pl} reports a failure. */
   public static final String FAILURE = "Error: The job could not be confined: ";
 
   private static final String SUPERVISOR = "supervisor";
   private static final int LANDLOCK_WITH_SIGNALS = 6;
   private static final int LANDLOCK_WITH_SOCKETS = 9;
 
-  /** A burst of jobs starts many supervisors, which can share one look at the machine. */
+  /**
+   * How long computed rules are cached. A burst of jobs starts many supervisors, which can then
+   * share one scan of the file system.
+   */
   private static final long REMEMBER_NANOS = Duration.ofSeconds(1).toNanos();
 
   private record Remembered(List<Access> accesses, Wrapper rules, long time) {}
@@ -42,7 +48,10 @@ public final class Confiner {
   private final Optional<Confinement.Kind> mechanism;
   private final Confinement confinement;
 
-  /** Tries the mechanisms that the setting allows, the better first. A local run needs none. */
+  /**
+   * Probes the mechanisms that the setting allows, in order of preference. A local run is never
+   * confined.
+   */
   public Confiner(Settings settings, Path worker, Policy policy, boolean hasAccounts)
       throws IOException, InterruptedException {
     this.policy = policy;
@@ -106,7 +115,7 @@ public final class Confiner {
       reasons.add(
           (kind == Confinement.Kind.LANDLOCK
                   ? "Landlock is not available (%s)."
-                  : "Namespaces are barred (%s).")
+                  : "Namespaces are not allowed (%s).")
               .formatted(tried.output().replace(FAILURE, "").replace('\n', ' ')));
     }
     return new Confinement(Confinement.Kind.UNAVAILABLE, String.join(" ", reasons));
@@ -130,16 +139,16 @@ public final class Confiner {
     return confinement;
   }
 
-  /** Whether {@link #wrapper} has anything to give. */
+  /** Returns whether a mechanism is available. {@link #wrapper} may be called only if one is. */
   public boolean canConfine() {
     return mechanism.isPresent();
   }
 
   /**
-   * What confines a command of a project.
+   * Returns the prefix that confines a command of a project.
    *
-   * @param own those of the worker's files that it may reach
-   * @param supervisor the folder of the supervisor that the command is, if it is one
+   * @param workerFiles the files in the worker's folder that the command may access
+   * @param supervisor the supervisor's own folder, if the command is a supervisor
    */
   public synchronized Wrapper wrapper(
       ProjectFolder project, Access granted, Access own, Optional<Path> supervisor) {
@@ -160,7 +169,10 @@ public final class Confiner {
         script.orElseThrow().words(kind, project.path(), rules), last.rules().listed());
   }
 
-  /** The words to put before a supervisor that is not confined; none without Linux and Perl. */
+  /**
+   * Returns the prefix for a supervisor that is not confined, or empty if this machine cannot run
+   * {@code confine.pl}.
+   */
   public Optional<List<String>> unconfinedSupervisor() {
     return script.map(it -> it.words(Confinement.Kind.OFF, it.folder(), List.of(SUPERVISOR)));
   }

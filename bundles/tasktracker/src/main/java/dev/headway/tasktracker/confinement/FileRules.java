@@ -27,37 +27,41 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which files a job can read and change. The rule for the nearest folder above a file decides, and
- * with none it can do both. A later rule for the same path replaces an earlier one.
+ * The rules for which files a job can read and write. A file follows the rule for its own path or
+ * its nearest ancestor, and is readable and writable if there is none. A later rule for the same
+ * path replaces an earlier one.
  */
 final class FileRules implements FileView {
-  /** Linux follows no more in one path. */
+  /** The number of symbolic links that Linux follows in one path. */
   private static final int MOST_LINKS = 40;
 
-  /** In lower case, these are the words of {@code confine.pl}. */
+  /** The access to a path. In lower case, these names are the rule kinds of {@code confine.pl}. */
   enum Mode {
     HIDE,
     READ,
     WRITE
   }
 
-  /** By paths with no link in them. A folder sorts before what it holds. */
+  /** The rules, by paths that contain no symbolic links. A folder sorts before its contents. */
   private final NavigableMap<Path, Mode> modes = new TreeMap<>();
 
   /**
-   * The folders and links that lead to those paths. Replacing one would move a rule's name
-   * elsewhere.
+   * The folders and symbolic links that lead to the rules' paths. A job must not replace one,
+   * because the path of a rule would then lead somewhere else.
    */
   private final Set<Path> steps = new HashSet<>();
 
-  /** As in {@link Wrapper#listed}. */
+  /** See {@link Wrapper#listed}. */
   private final Map<Path, Long> listed = new HashMap<>();
 
   void add(Mode mode, Path path) {
     modes.put(resolve(path, steps::add), mode);
   }
 
-  /** Hides a folder, and shows again what it holds now and no rule hides. */
+  /**
+   * Hides a folder, and then exposes each of its current entries that no rule hides. Entries that
+   * are created later stay hidden.
+   */
   void showOnlyPresentEntries(Path folder) {
     Mode mode = modeOf(folder);
     if (mode != Mode.HIDE) {
@@ -77,7 +81,10 @@ final class FileRules implements FileView {
     listed.put(folder, folder.toFile().lastModified());
   }
 
-  /** Landlock allows one by one what is in the folders above a rule's path. */
+  /**
+   * Records the folders that Landlock lists. It can only allow whole trees, so it allows each entry
+   * of the folders above a rule's path separately.
+   */
   void noteListingsOfLandlock() {
     steps.stream().filter(step -> modeOf(step) != Mode.HIDE).forEach(this::noteListing);
     noteListing(Path.of("/"));
@@ -87,7 +94,7 @@ final class FileRules implements FileView {
     return listed;
   }
 
-  /** Where a path leads, even if nothing is there. */
+  /** Resolves the symbolic links in a path. The path need not exist. */
   static Path resolve(Path path) {
     return resolve(path, step -> {});
   }
@@ -131,9 +138,9 @@ final class FileRules implements FileView {
   }
 
   /**
-   * As {@code confine.pl} takes them.
+   * Returns the rules as arguments for {@code confine.pl}.
    *
-   * @param coversMissing whether the mechanism can protect a path at which nothing is yet
+   * @param coversMissing whether the mechanism can protect a path that does not exist yet
    */
   List<String> words(boolean coversMissing) {
     NavigableMap<Path, String> words = new TreeMap<>();
@@ -154,7 +161,10 @@ final class FileRules implements FileView {
     return words.entrySet().stream().map(word -> word.getValue() + "=" + word.getKey()).toList();
   }
 
-  /** The folders in which Landlock lets no file be made, since they hold something protected. */
+  /**
+   * Returns the writable folders in which Landlock prevents new files, because they contain a
+   * protected path.
+   */
   List<Path> partlyProtectedFolders() {
     return steps.stream()
         .filter(step -> modeOf(step) == Mode.WRITE && Files.isWritable(step))
@@ -163,7 +173,10 @@ final class FileRules implements FileView {
         .toList();
   }
 
-  /** The owner of a folder can make it writable. */
+  /**
+   * Returns whether a job could replace the entry. That includes a read-only parent which the
+   * account owns, because the owner can make it writable.
+   */
   private static boolean canReplace(Path entry) {
     Path parent = entry.getParent();
     try {
@@ -179,7 +192,7 @@ final class FileRules implements FileView {
   @Override
   public boolean shows(Path path) throws IOException {
     Path real = path.toRealPath();
-    // The worker would see its own processes there.
+    // /proc is excluded, because the worker would see its own processes there, not the job's.
     return modeOf(real) != Mode.HIDE && !real.startsWith("/proc");
   }
 
@@ -189,7 +202,8 @@ final class FileRules implements FileView {
     if (modeOf(real) == Mode.HIDE || real.startsWith("/proc")) {
       throw new AccessDeniedException(file.toString(), null, "it is hidden from jobs");
     }
-    // A job could swap a link into the path after the check, in any folder that it can change.
+    // After the check above, a job could insert a link into the path in any folder that it can
+    // change. From the first such folder on, links are therefore not followed.
     Path root = requireNonNull(real.getRoot());
     for (int i = 0;
         i < real.getNameCount() - 1 && !canReplace(root.resolve(real.getName(i)));

@@ -8,13 +8,17 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
 
 /**
- * The files of this process, outside its home.
+ * The folders outside the home that this Headway process depends on.
  *
- * @param programs the folder that it was started from
- * @param temporary where it and the account's other Headway processes keep files while they run
+ * @param programs the installation folder that the process was started from
+ * @param temporary the folders in which this and the account's other Headway processes keep
+ *     temporary files
  */
 public record Installation(List<Path> programs, List<Path> temporary) {
-  /** The launcher names both. An IDE starts the bundles without it. */
+  /**
+   * Reads the paths from the framework properties that the launcher sets. They are missing when an
+   * IDE starts the bundles without the launcher.
+   */
   public static Installation of(BundleContext context) {
     return new Installation(
         paths(context, "headway.installation"),

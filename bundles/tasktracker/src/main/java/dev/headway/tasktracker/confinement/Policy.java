@@ -28,12 +28,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What confinement hides and what it protects on this machine. {@code docs/security.md} gives the
- * reasons.
+ * Decides which paths confinement hides and which it makes read-only on this machine. {@code
+ * docs/security.md} gives the reasons.
  */
 public final class Policy {
 
-  /** Through these, root would change what the machine runs. */
+  /**
+   * The paths that are read-only for a job that runs as root, because it could use them to change
+   * what the machine runs.
+   */
   private static final List<String> SYSTEM =
       List.of(
           "/usr",
@@ -63,7 +66,10 @@ public final class Policy {
           "/proc/fs",
           "/proc/acpi");
 
-  /** Each would start a process outside the confinement, for an account that may use it. */
+  /**
+   * The sockets of container engines, through which a job could start a process outside the
+   * confinement.
+   */
   private static final List<String> ENGINE_SOCKETS =
       List.of(
           "/run/docker.sock",
@@ -78,7 +84,10 @@ public final class Policy {
   private static final List<String> SESSION_SOCKETS =
       List.of("bus", "systemd", "docker.sock", "podman");
 
-  /** What Headway keeps in a home. Any may be a link to another disk. */
+  /**
+   * The folders that Headway keeps in a home. They are listed separately because each may be a link
+   * to another disk.
+   */
   private static final List<String> OWN_FOLDERS =
       List.of("conf", "store", "uploads", "plugins", "jobtypes");
 
@@ -92,10 +101,13 @@ public final class Policy {
           "login.json",
           "/etc/default/headway");
 
-  /** Devices that take commands for a disk, though they are not block devices. */
+  /** Matches the devices that accept disk commands although they are not block devices. */
   private static final Pattern DISK_CONTROLLER = Pattern.compile("(sg|nvme)\\d+|ng\\d+n\\d+|bsg");
 
-  /** Where the launcher puts them for a shell that lacks the server's XDG_CACHE_HOME. */
+  /**
+   * The folder in which the launcher puts temporary files when it is started from a shell that does
+   * not have the server's XDG_CACHE_HOME.
+   */
   private static final String USUAL_TEMPORARY = ".cache/headway/tmp";
 
   private static final int FILE_TYPE = 0xF000;
@@ -137,7 +149,10 @@ public final class Policy {
     }
   }
 
-  /** What the server's settings, or those of a job type, allow besides. */
+  /**
+   * Returns the extra paths that the server's settings, or a job type's settings, make readable or
+   * writable.
+   */
   public static Access allowedBy(Function<String, Optional<String>> settings, Path home) {
     return Access.NONE.with(
         pathsIn(settings.apply(IsolationSettings.READABLE.key()), home),
@@ -153,19 +168,23 @@ public final class Policy {
         .toList();
   }
 
-  /** The rules for namespaces, with those that Landlock could keep only by closing /tmp or /dev. */
+  /**
+   * Returns the rules for the namespace mechanism. They include rules that Landlock could enforce
+   * only by making /tmp or /dev unusable.
+   */
   Wrapper forMounts(Access granted, Access own) {
     FileRules rules = rules(granted, own);
-    // Through these a job could type into the account's terminals.
+    // Through the sockets of tmux and screen, a job could type into the account's terminals.
     Stream.of("/tmp/tmux-" + user, "/run/screen")
         .forEach(folder -> rules.add(HIDE, Path.of(folder)));
     if (user == 0) {
-      // Devices can still be written to, and not removed.
+      // On a read-only mount, devices can still be written to, but cannot be removed.
       rules.add(READ, Path.of("/dev"));
       Stream.of("/dev/shm", "/dev/pts", "/dev/mqueue")
           .forEach(folder -> rules.add(WRITE, Path.of(folder)));
     }
-    // A file that an editor replaces loses its mount, and its folder does not.
+    // Hide a secret file through its folder. A mount on the file itself is lost when an editor
+    // replaces the file, but a mount on the folder is not.
     secretFiles()
         .map(file -> FileRules.resolve(file).getParent())
         .filter(
@@ -190,7 +209,10 @@ public final class Policy {
     return new Wrapper(rules.words(true), rules.listed());
   }
 
-  /** Makes what a job could otherwise make first, since a mount can protect only what exists. */
+  /**
+   * Creates the protected paths that are missing, because a mount can protect only a path that
+   * exists, and a job could otherwise create it.
+   */
   void createMountPoints() {
     new StartUpFiles(account).createMissing();
     Stream.of(
@@ -202,15 +224,17 @@ public final class Policy {
   }
 
   /**
-   * The rules as things are now.
+   * Computes the rules for the current state of the file system.
    *
-   * @param own those of the worker's files that are the attempt's, which no other rule can show
+   * @param workerFiles the attempt's own files in the worker's folder, which no other rule can
+   *     expose
    */
   FileRules rules(Access granted, Access own) {
     FileRules rules = new FileRules();
     protectedPaths().forEach(path -> rules.add(READ, path));
     hiddenPaths().forEach(path -> rules.add(HIDE, path));
-    // A service account's folder is often the home, and its tools' files are not the server's.
+    // A service account's home directory is often Headway's home. The dot files of its tools are
+    // not the server's files, so they stay writable.
     if (FileRules.resolve(account).equals(FileRules.resolve(home))) {
       Set<Path> guarded =
           Stream.concat(protectedPaths(), hiddenPaths()).collect(Collectors.toSet());
@@ -243,7 +267,8 @@ public final class Policy {
                 .filter(file -> !file.startsWith(home))
                 .stream(),
             searchPath(),
-            // ssh and login go by the account's entry, whatever HOME says.
+            // ssh and login use the home directory in the account database, even if HOME names
+            // another.
             Stream.of(account, Path.of(System.getProperty("user.home")))
                 .filter(Path::isAbsolute)
                 .distinct()
@@ -284,7 +309,10 @@ public final class Policy {
         .filter(Files::exists);
   }
 
-  /** What a link in one of the home's folders leads to is run by the server. */
+  /**
+   * Returns the targets of the links in one of the home's folders that point outside the home. They
+   * must be read-only, because the server runs the code in them.
+   */
   private Stream<Path> linksOutOf(String name) {
     return Folders.entries(home.resolve(name))
         .filter(Files::isSymbolicLink)
@@ -310,7 +338,10 @@ public final class Policy {
     }
   }
 
-  /** Of a job type's folder, the jobs get the libraries and not the settings. */
+  /**
+   * Returns the paths to expose for a requested readable path. For a job type's folder these are
+   * its libraries, but not its properties files. The server's own files are never exposed.
+   */
   private Stream<Path> shown(Path path) {
     if (path.startsWith(home.resolve("jobtypes"))
         && Files.exists(path.resolve("private.properties"))) {

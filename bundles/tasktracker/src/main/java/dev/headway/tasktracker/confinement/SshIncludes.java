@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The files that ssh's configuration includes. ssh refuses one that is neither root's nor the
- * user's, and in a user namespace root's files seem to be nobody's.
+ * Finds the files that ssh's configuration includes. ssh rejects an included file that belongs to
+ * neither root nor the user, and in a user namespace root's files appear to belong to "nobody".
  */
 final class SshIncludes {
   private static final Pattern INCLUDE = Pattern.compile("(?im)^[ \\t]*Include[ \\t=]+(.*)$");
@@ -24,7 +24,7 @@ final class SshIncludes {
 
   private SshIncludes() {}
 
-  /** Those that are root's, by their real paths. */
+  /** Returns the real paths of the configuration files that belong to root. */
   static List<Path> ofRoot(Path account) {
     Set<Path> found = new LinkedHashSet<>();
     follow(Path.of("/etc/ssh/ssh_config"), Path.of("/etc/ssh"), found);
@@ -49,7 +49,7 @@ final class SshIncludes {
             .forEach(included -> follow(included, base, found));
       }
     } catch (IOException e) {
-      // ssh cannot read it either.
+      // If the worker cannot read the file, ssh cannot either.
     }
   }
 

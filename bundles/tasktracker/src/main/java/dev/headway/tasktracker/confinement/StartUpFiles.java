@@ -12,15 +12,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the worker's account runs when it logs in, or lets others log in with. A mount can protect
- * only what exists, so those that would take effect if a job made them are made first, with nothing
- * in them that changes what the account's shell does.
+ * The files that run when the worker's account logs in, or that let others log in as that account.
+ * A mount can protect only a path that exists, so the files that would take effect if a job created
+ * them are created in advance. Their content does not change the behaviour of the account's shell.
  */
 record StartUpFiles(Path account) {
   private static final Logger LOG = LoggerFactory.getLogger(StartUpFiles.class);
 
   private static final String COMMENT =
-      "# Headway made this file, so that no job can. It is yours to edit.\n";
+      "# Headway created this file so that no job can create it. You may edit it.\n";
 
   private static final List<String> BASH =
       List.of(".profile", ".bashrc", ".bash_logout", ".bash_profile");
@@ -29,7 +29,7 @@ record StartUpFiles(Path account) {
   private static final List<String> SYSTEMD =
       List.of(".config/systemd", ".config/environment.d", ".local/share/systemd");
 
-  /** The usual start-up files of a distribution take these up if they exist. */
+  /** Folders that a distribution's default start-up files use if they exist. */
   private static final List<String> OPTIONAL_FOLDERS = List.of("bin", ".local/bin", ".bashrc.d");
 
   private static final String ALIASES = ".bash_aliases";
@@ -53,7 +53,7 @@ record StartUpFiles(Path account) {
           ".gitconfig",
           ".m2/settings.xml");
 
-  /** Some may be missing. */
+  /** Returns all the paths to protect, including those that do not exist. */
   List<Path> all() {
     return Stream.of(BASH, ZSH, SYSTEMD, OPTIONAL_FOLDERS, OTHERS)
         .flatMap(List::stream)
@@ -61,7 +61,10 @@ record StartUpFiles(Path account) {
         .toList();
   }
 
-  /** What cannot be made here, no job can make either. */
+  /**
+   * Creates the missing files and folders. Failures are ignored, because a job cannot create a path
+   * that the worker cannot.
+   */
   void createMissing() {
     String shell = System.getenv().getOrDefault("SHELL", "");
     String texts = textOf(".profile") + textOf(".bashrc") + textOf(".bash_profile");
@@ -96,21 +99,22 @@ record StartUpFiles(Path account) {
   }
 
   private void createFile(String name) {
-    // Bash reads only the first of its three profiles that exists.
+    // Bash reads only the first of its three profile files that exists, so a new .bash_profile must
+    // source the next one.
     String next = Files.exists(account.resolve(".bash_login")) ? ".bash_login" : ".profile";
     try {
       Files.writeString(
           account.resolve(name),
           switch (name) {
             case ".bash_profile" -> COMMENT + ". ~/" + next + "\n";
-            // Some mail servers would take a comment for an address.
+            // The file is empty, because some mail servers would read a comment as an address.
             case ".forward" -> "";
             default -> COMMENT;
           },
           StandardOpenOption.CREATE_NEW);
-      LOG.info("Made {}, so that no job can.", account.resolve(name));
+      LOG.info("Created {}, so that confinement can protect it from jobs.", account.resolve(name));
     } catch (IOException e) {
-      // It exists, or the account cannot write there.
+      // The file already exists, or the account cannot write there.
     }
   }
 

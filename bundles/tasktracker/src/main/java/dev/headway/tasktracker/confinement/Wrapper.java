@@ -5,17 +5,21 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The words to put before a command. If they fail, it does not run.
+ * The arguments to put before a command in order to confine it or detach it. If the prefix fails,
+ * the command does not run.
  *
- * @param listed the folders of which it can reach only what they held when it started, with the
- *     times of their last changes
+ * @param listedFolders the folders in which the command can access only the entries that existed
+ *     when the rules were computed, each with its modification time at that moment
  */
 public record Wrapper(List<String> words, Map<Path, Long> listed) {
   public static Wrapper of(List<String> words) {
     return new Wrapper(words, Map.of());
   }
 
-  /** False once a file may have been made that the command would be kept from. */
+  /**
+   * Returns false if one of the listed folders has changed, so that it may have a new file which
+   * the command could not access.
+   */
   public boolean isCurrent() {
     return listed.entrySet().stream()
         .allMatch(folder -> folder.getKey().toFile().lastModified() == folder.getValue());

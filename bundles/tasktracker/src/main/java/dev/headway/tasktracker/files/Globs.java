@@ -17,13 +17,16 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.StreamSupport;
 
 /**
- * Expands a pattern one folder at a time, as a shell does, so that it reads only the folders that
- * can match.
+ * Expands a glob one path segment at a time, as a shell does, so that only the folders that can
+ * match are read.
  */
 public final class Globs {
   private Globs() {}
 
-  /** In order of name, and no more than the most. They are relative if the pattern is. */
+  /**
+   * Returns the matching paths, sorted by name. If there are {@code max} or more, returns {@code
+   * max} of them in no particular order. The paths are relative if the pattern is.
+   */
   public static List<String> matches(Path directory, FileView view, String pattern, int most)
       throws InvalidJobException, IOException {
     try {

@@ -34,8 +34,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The files of plans: their parcels, and what their tasks leave for each other. They are inside the
- * run's directory, so the same accounts can reach them, and they go with it at the latest.
+ * Manages the folders of plans, which hold the unpacked parcel and the files that tasks write for
+ * the next stage. They are inside the run's directory, so the same accounts can access them, and
+ * they are deleted with it at the latest.
  */
 public final class PlanFolders {
   private static final Logger LOG = LoggerFactory.getLogger(PlanFolders.class);
@@ -69,8 +70,8 @@ public final class PlanFolders {
   }
 
   /**
-   * The secret is part of the name, so a request with another finds nothing, and a restart has
-   * nothing to remember.
+   * Returns the name of a plan's folder. It includes a hash of the plan's secret, so a request with
+   * a wrong secret finds nothing, and the worker need not remember secrets across a restart.
    */
   private static String nameOf(String plan, String secret) {
     return plan + "." + Hashes.of(secret).substring(0, 32);
@@ -80,7 +81,10 @@ public final class PlanFolders {
     return plansOf(run).resolve(nameOf(task.plan(), task.secret()));
   }
 
-  /** Unpacks the task's parcel, unless an earlier task has. The run's directory must be there. */
+  /**
+   * Unpacks the task's parcel, unless that was done for an earlier task. The run's directory must
+   * exist.
+   */
   public CompletableFuture<Path> localise(RunKey run, TaskAssignment task, String hash) {
     Path target = folderOf(run, task).resolve("parcel");
     CompletableFuture<Path> done =
@@ -108,20 +112,24 @@ public final class PlanFolders {
     return target;
   }
 
-  /** One at a time, since a second would replace a folder that the first has just made. */
+  /**
+   * This is synchronized because a concurrent call could replace a folder that the first call has
+   * just created.
+   */
   private synchronized Path createDirectories(RunKey run, UntrustedFolder root, Path folder)
       throws IOException {
     return root.createDirectories(folder, index.scratch(run));
   }
 
-  /** Reads a parcel that was sent to the JobTracker from outside. */
+  /** Reads a parcel that a client has uploaded to the JobTracker. */
   public void read(String hash, IOConsumer<Path> user) throws IOException {
     cache.with(hash, user::accept);
   }
 
   /**
-   * Processes stay warm for the project's later runs in {@code shared}, if its jobs can all write
-   * there. Otherwise they do so only within the run, for each account.
+   * Creates the folders for a task attempt. If {@code shared} is present, which requires that all
+   * the project's jobs can write there, warm processes are kept there for the project's later runs.
+   * Otherwise they are kept only within the run, separately for each account.
    */
   public TaskPlace place(
       AttemptId attempt, TaskAssignment task, Optional<Path> shared, Optional<OsAccount> account)
@@ -152,7 +160,10 @@ public final class PlanFolders {
     door = Optional.of(url);
   }
 
-  /** Null if this process has no port. */
+  /**
+   * Returns the URL at which an attempt's output folder is served, or null if this process has no
+   * HTTP port.
+   */
   public @Nullable String urlOf(AttemptId attempt, String plan) {
     return door.map(
             url ->
@@ -162,7 +173,7 @@ public final class PlanFolders {
         .orElse(null);
   }
 
-  /** One of the files that a task has left for the next stage. */
+  /** Opens a file that a task wrote for the next stage. */
   public SeekableByteChannel open(String path, String secret) throws IOException {
     Matcher parts = OUTPUT.matcher(path);
     Optional<RunKey> run = parts.matches() ? RunKey.parse(parts.group(1)) : Optional.empty();
@@ -174,7 +185,7 @@ public final class PlanFolders {
         .open(plansOf(run.get()).resolve(nameOf(parts.group(2), secret)).resolve(parts.group(3)));
   }
 
-  /** Deletes, in the background, the folders of all the run's plans but these. */
+  /** Deletes the folders of the run's plans in the background, except for the given plans. */
   public void keepOnly(RunKey run, Set<String> plans) {
     Path all = plansOf(run);
     for (String name : Files.isSymbolicLink(all) ? List.<String>of() : Folders.names(all)) {
@@ -184,7 +195,9 @@ public final class PlanFolders {
               try {
                 eraser.accept(index.parentOf(run).moveOut(all.resolve(name), index.scratch(run)));
               } catch (IOException e) {
-                LOG.debug("The files of a plan stay until their run's directory goes.", e);
+                LOG.debug(
+                    "A plan's files could not be deleted. They will be deleted with the run's directory.",
+                    e);
               }
             });
       }

@@ -13,18 +13,18 @@ import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * The project zips, and the jars that thin ones leave out, that this worker has fetched, up to a
- * size. Runs get files of their own from them, so no job can damage the cache.
+ * A size-limited cache of the project zips that this worker has downloaded, and of the jars that
+ * thin archives refer to. Each run gets its own copy of the files, so no job can corrupt the cache.
  */
 public final class ProjectCache {
 
-  /** Fetches a zip by its hash. */
+  /** Downloads an archive by its hash. */
   public interface Source {
     InputStream open(String archiveHash) throws IOException;
 
     /**
-     * Waits out a JobTracker or a database that is away: their restart must not fail a job. Returns
-     * the size.
+     * Copies an archive to a file, and returns its size. It retries while the JobTracker or its
+     * database is unavailable, because a restart of either must not fail a job.
      */
     default long copy(String archiveHash, Path file) throws IOException {
       while (true) {
@@ -45,7 +45,7 @@ public final class ProjectCache {
     }
   }
 
-  /** Uses a zip, which stays in the cache meanwhile. */
+  /** A callback that reads an archive. The archive is not evicted while the callback runs. */
   interface User {
     void use(Path archive) throws IOException;
   }
@@ -59,10 +59,13 @@ public final class ProjectCache {
   private final long limit;
   private final Source source;
 
-  /** The least recently used first. */
+  /** The entries by hash, with the least recently used first. */
   private final Map<String, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
-  /** Starts empty: a zip that was not synced may not have survived whatever stopped the worker. */
+  /**
+   * Creates an empty cache. Existing files are deleted, because they were never synced and may have
+   * been corrupted by whatever stopped the worker.
+   */
   public ProjectCache(Path folder, long limit, Source source) throws IOException {
     this.folder = Files.createDirectories(folder);
     this.limit = limit;
@@ -102,7 +105,7 @@ public final class ProjectCache {
         oldest.hasNext(); ) {
       Map.Entry<String, Entry> next = oldest.next();
       Entry entry = next.getValue();
-      // An entry with no bytes is a fetch that failed, perhaps half way.
+      // An entry with no bytes is a failed download, which may have left a partial file.
       if (entry.users == 0 && (total > limit || entry.bytes == 0)) {
         Files.deleteIfExists(folder.resolve(next.getKey()));
         total -= entry.bytes;

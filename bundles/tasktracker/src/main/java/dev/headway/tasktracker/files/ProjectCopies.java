@@ -8,10 +8,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Writes a project's files into a directory. */
+/** Unpacks a project into a directory, including the jars that a thin archive refers to. */
 record ProjectCopies(ProjectCache cache, ProjectReader reader) {
 
-  /** The directory must not exist. */
+  /** Creates the directory, which must not exist, and unpacks the project into it. */
   void unpack(String archiveHash, Path directory) throws IOException {
     Files.createDirectory(
         directory,

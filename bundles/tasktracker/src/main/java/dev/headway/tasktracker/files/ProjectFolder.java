@@ -9,11 +9,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
-/** What a worker keeps for one project. Confined jobs see that of their own project only. */
+/**
+ * The folder in which a worker keeps the files of one project. Confined jobs can see only the
+ * folder of their own project.
+ */
 public record ProjectFolder(Path path) {
   private static final String ALL = "projects";
 
-  /** The project is named as in a launch. */
+  /** Returns a project's folder. {@code project} is the value in a launch action. */
   public static ProjectFolder of(Path worker, String project) {
     return new ProjectFolder(worker.resolve(ALL).resolve(project));
   }
@@ -22,22 +25,27 @@ public record ProjectFolder(Path path) {
     return Folders.entries(worker.resolve(ALL)).map(ProjectFolder::new).toList();
   }
 
-  /** Its runs' directories. */
+  /** Returns the folder that contains the directories of the project's runs. */
   public Path runs() {
     return path.resolve("runs");
   }
 
-  /** The files of its confined attempts that they can only read. */
+  /**
+   * Returns the folder for the files that the project's confined attempts can read but not write.
+   */
   public Path attempts() {
     return path.resolve("attempts");
   }
 
-  /** The files that they write. */
+  /** Returns the folder for the files that the project's confined attempts write. */
   public Path shared() {
     return path.resolve("shared");
   }
 
-  /** Other accounts can pass through to the runs' directories, if the worker's folder lets them. */
+  /**
+   * Creates the folders. Other accounts may traverse them to reach the runs' directories, if the
+   * worker's folder allows that too.
+   */
   public ProjectFolder create() throws IOException {
     for (Path folder : List.of(runs(), attempts(), shared())) {
       if (!Files.isDirectory(folder)) {

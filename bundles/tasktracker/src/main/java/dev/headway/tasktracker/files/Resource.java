@@ -9,14 +9,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 
-/** The scripts that this bundle holds. */
+/** Installs the scripts that are resources of this bundle. */
 public final class Resource {
   private Resource() {}
 
   /**
-   * Copies the resource that has the file's name, and is beside the class. It makes a new file, so
-   * that processes from an earlier start keep reading the old one. One that is already the same is
-   * left, so that a worker starts on a full disk.
+   * Copies the resource that has the file's name, from the package of {@code owner}. An existing
+   * file is replaced rather than overwritten, so that processes from an earlier start keep reading
+   * the old one. A file that already has the right content is not touched, so that a worker can
+   * start on a full disk.
    */
   public static Path install(Class<?> owner, Path file) throws IOException {
     try (InputStream source =

@@ -29,11 +29,17 @@ import org.apache.commons.io.function.IOFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Each run's own copy of its project, shared by its jobs. A copy appears whole or not at all. */
+/**
+ * Manages the runs' directories. Each is a copy of the project that the run's jobs share. A
+ * directory is created atomically, so it is never incomplete.
+ */
 public final class RunDirectories {
   private static final Logger LOG = LoggerFactory.getLogger(RunDirectories.class);
 
-  /** Small directories cost inodes and heartbeats, whatever their bytes. */
+  /**
+   * The maximum number of directories kept after their runs have ended. Even small ones use inodes,
+   * and make heartbeats larger.
+   */
   private static final int MOST_KEPT = 10_000;
 
   private final RunIndex index;
@@ -44,23 +50,32 @@ public final class RunDirectories {
   private final long mostKeptBytes;
 
   /**
-   * The sizes of the directories that are being kept after their runs' ends, once they have been
+   * The sizes of the directories that are kept after their runs have ended, once they have been
    * measured.
    */
   private final Map<RunKey, Long> sizes = new HashMap<>();
 
   private final Map<RunKey, CompletableFuture<Path>> directories = new HashMap<>();
 
-  /** For the runs that have moved, the archive that their last launch asked for. */
+  /**
+   * For each run that has moved to another project version, the archive that its last launch asked
+   * for.
+   */
   private final Map<RunKey, String> archives = new HashMap<>();
 
   /** When to delete the directories of runs that have ended. */
   private final Map<RunKey, Expiry> expiries = new HashMap<>();
 
-  /** The time is in milliseconds, on a monotonic clock. */
+  /**
+   * When to delete a directory, in milliseconds on a monotonic clock, and whether its run
+   * succeeded.
+   */
   private record Expiry(long time, boolean hasSucceeded) {}
 
-  /** With no {@code sync}, the directories need not outlast the process. */
+  /**
+   * Takes over the existing directories. {@code sync} is empty if the directories need not outlive
+   * this process.
+   */
   public RunDirectories(
       RunIndex index,
       Optional<RunSync> sync,
@@ -77,12 +92,13 @@ public final class RunDirectories {
     this.eraser = eraser;
     this.background = background;
     index.strays().forEach(path -> background.execute(() -> delete(path)));
-    // A run's first launch gives it its place, so these count as not ready.
+    // An existing directory counts as not ready until the run's next launch, which says what
+    // project it belongs to.
     CompletableFuture<Path> unplaced = CompletableFuture.failedFuture(new IOException());
     index.runs().forEach(run -> directories.put(run, unplaced));
   }
 
-  /** The run's directory, made or brought up to date in the background if it needs that. */
+  /** Returns the run's directory, which is created or updated in the background if necessary. */
   public synchronized CompletableFuture<Path> localise(
       RunKey run, String project, String archiveHash, Action.RunFiles terms) {
     expiries.remove(run);
@@ -163,9 +179,11 @@ public final class RunDirectories {
   }
 
   /**
-   * Called before the end of a job's attempt is reported.
+   * Records that a job's attempt has ended, and may have changed the directory. Call it before the
+   * end is reported.
    *
-   * @param mayBeUnwritten if it ended well under an earlier worker, and nothing synced its files
+   * @param mayBeUnsynced whether the attempt succeeded under an earlier worker process, and its
+   *     files were not synced to disk
    */
   public void noteEnd(RunKey run, String job, boolean mayBeUnwritten) throws IOException {
     if (mayBeUnwritten && sync.isPresent()) {
@@ -206,7 +224,10 @@ public final class RunDirectories {
     }
   }
 
-  /** The copy is deleted afterwards, unless it has been moved. */
+  /**
+   * Unpacks a temporary copy of an archive, and passes it to the function. The copy is then
+   * deleted, unless the function has moved it.
+   */
   private Path withCopy(RunKey run, String archiveHash, IOFunction<Path, Path> use)
       throws IOException {
     Path copy = index.scratch(run);
@@ -218,12 +239,15 @@ public final class RunDirectories {
     }
   }
 
-  /** The runs that are not yet known to have ended. */
+  /** Returns the runs that have a directory here and are not yet known to have ended. */
   public synchronized List<RunKey> held() {
     return directories.keySet().stream().filter(run -> !expiries.containsKey(run)).toList();
   }
 
-  /** The ids of the runs that have a directory, by the disk, since anybody may have deleted one. */
+  /**
+   * Returns the ids of the runs whose directory exists. It checks the disk, because a job or an
+   * operator may have deleted one.
+   */
   public Set<Long> present() {
     return index.runs().stream()
         .filter(index::hasDirectory)
@@ -235,7 +259,7 @@ public final class RunDirectories {
     expiries.putIfAbsent(run, new Expiry(time, hasSucceeded));
   }
 
-  /** Deletes, in the background, the directories whose time has come. */
+  /** Deletes the expired directories in the background. */
   public synchronized void deleteExpired(long now) {
     sync.ifPresent(RunSync::syncIfDue);
     List<Path> doomed = new ArrayList<>();
@@ -261,7 +285,8 @@ public final class RunDirectories {
   }
 
   /**
-   * Those of runs that succeeded go first, being the least likely to be wanted; then the oldest.
+   * Expires directories early while the limits on size or count are exceeded. Those of successful
+   * runs go first, because they are the least likely to be needed, and then the oldest.
    */
   private void expireExcess(long now) {
     sizes.keySet().retainAll(expiries.keySet());
@@ -294,7 +319,8 @@ public final class RunDirectories {
         sizes.replace(run, bytes);
       }
     } catch (IOException | UncheckedIOException e) {
-      // It is gone, or a job has made part of it unreadable. It still goes at its time.
+      // The directory is gone, or a job has made part of it unreadable. It is still deleted when it
+      // expires.
     }
   }
 

@@ -19,18 +19,24 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /**
- * Where each run's directory is. The directory is in its project's folder, which the project's jobs
- * can change. This folder, which they cannot, has a link to it and the notes about it. Release
- * 0.1.0 had the directory itself in the link's place.
+ * Records where each run's directory is. The directory itself is in its project's folder, which the
+ * project's jobs can change. The index is a folder that they cannot change, with a symbolic link to
+ * each directory and marker files about it. Release 0.1.0 kept the directory itself where the link
+ * is now.
  */
 public final class RunIndex {
-  /** What can be noted about a directory. */
+  /**
+   * The kinds of marker file for a run's directory. The name in lower case is the file's suffix.
+   */
   enum Note {
-    /** For a run that has moved to a newer version, the archive that it now holds. */
+    /**
+     * For a run that has moved to a newer version, the hash of the archive that the directory now
+     * holds.
+     */
     ARCHIVE,
-    /** All that its finished jobs wrote is on the disk. */
+    /** Everything that the run's finished jobs wrote has been synced to disk. */
     SYNCED,
-    /** Why it is gone. */
+    /** The directory is gone. The file holds the reason. */
     MISSING;
 
     String suffix() {
@@ -54,7 +60,10 @@ public final class RunIndex {
     return Folders.names(folder).stream().flatMap(name -> RunKey.parse(name).stream()).toList();
   }
 
-  /** For the worker's start: restores lost links, and returns what belongs to no run. */
+  /**
+   * Restores missing links, and returns the files and folders that belong to no run. It is called
+   * when the worker starts.
+   */
   List<Path> strays() throws IOException {
     List<Path> strays = new ArrayList<>();
     for (ProjectFolder project : ProjectFolder.all(worker)) {
@@ -74,7 +83,7 @@ public final class RunIndex {
     return strays;
   }
 
-  /** It may not exist. */
+  /** Returns the path of a run's directory, which may not exist. */
   Path directory(RunKey run) {
     try {
       return folder.resolve(Files.readSymbolicLink(entry(run))).normalize();
@@ -83,17 +92,26 @@ public final class RunIndex {
     }
   }
 
-  /** A link that a job has put in its place does not count. */
+  /**
+   * Returns whether the run's directory exists. A symbolic link that a job has put in its place
+   * does not count.
+   */
   boolean hasDirectory(RunKey run) {
     return Files.isDirectory(directory(run), LinkOption.NOFOLLOW_LINKS);
   }
 
-  /** For reaching into the directory. */
+  /**
+   * Returns the parent of the run's directory, through which the directory's files can be accessed
+   * without following links.
+   */
   UntrustedFolder parentOf(RunKey run) {
     return new UntrustedFolder(requireNonNull(directory(run).getParent()));
   }
 
-  /** Gives the run its place in its project's folder, and returns it. */
+  /**
+   * Links the run to a path in its project's folder, and returns that path. A directory of release
+   * 0.1.0 is moved there.
+   */
   Path assign(RunKey run, String project) throws IOException {
     Path directory = ProjectFolder.of(worker, project).create().runs().resolve(run.toString());
     if (!directory(run).equals(directory)) {
@@ -111,14 +129,15 @@ public final class RunIndex {
   }
 
   /**
-   * Moves the directory out of its place, so that what a crash leaves is not taken for a whole one.
+   * Moves the run's directory to a temporary name before it is deleted, so that a half-deleted
+   * directory is never mistaken for a complete one after a crash.
    */
   Optional<Path> setAside(RunKey run) {
     Path aside = scratch(run);
     return directory(run).toFile().renameTo(aside.toFile()) ? Optional.of(aside) : Optional.empty();
   }
 
-  /** For a run whose directory has gone. */
+  /** Deletes the link and the marker files of a run whose directory is gone. */
   void remove(RunKey run) {
     Stream.concat(Stream.of(Note.values()).map(note -> fileOf(run, note)), Stream.of(entry(run)))
         .map(Path::toFile)
@@ -140,7 +159,10 @@ public final class RunIndex {
         Files.writeString(scratch(run), text), fileOf(run, note), StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** A free name where no job can reach. What has it at the next start is deleted. */
+  /**
+   * Returns an unused path that no job can access. Anything left there is deleted at the worker's
+   * next start.
+   */
   Path scratch(RunKey run) {
     return folder.resolve(
         run + ".scratch-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));

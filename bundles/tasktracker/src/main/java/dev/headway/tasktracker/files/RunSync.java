@@ -14,17 +14,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Knows which runs' directories would be whole after a power cut. Syncing after every job would
- * cost more than most jobs, so the file system is synced a while later, and a directory that had
- * not been is discarded once the machine has restarted.
+ * Tracks which run directories would be complete after a power cut. Syncing after every job would
+ * take longer than most jobs, so the file system is synced after a delay. After a reboot, a
+ * directory that had not been synced is discarded.
  */
 public final class RunSync implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RunSync.class);
 
-  /** By then Linux has written most of it anyway. */
+  /** The delay before a sync. By then Linux has written most of the data anyway. */
   private static final Duration DELAY = Duration.ofSeconds(30);
 
-  /** How long a worker that is stopping waits for the disk. */
+  /** How long a worker that is stopping waits for the final sync. */
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private static final String REASON =
@@ -34,22 +34,23 @@ public final class RunSync implements AutoCloseable {
   private final Executor background;
   private final boolean hasRebooted;
 
-  /** The runs that are not noted as synced, with the time of their last change. */
+  /** The runs that are not marked as synced, with the time of their last change. */
   private final Map<RunKey, Long> changes = new HashMap<>();
 
   private long lastSync = System.nanoTime();
   private boolean isSyncing;
 
   /**
-   * Discards what cannot be trusted, by setting it aside.
+   * Discards the directories that were not synced, if the machine has rebooted.
    *
-   * @param boot differs after the machine has restarted
+   * @param boot an id that changes at each reboot
    */
   public RunSync(RunIndex index, String boot, Executor background) throws IOException {
     this.index = index;
     this.background = background;
     Path file = index.folder().resolveSibling("boot");
-    // A power cut cannot leave it empty, and a folder without it has just been upgraded.
+    // The file is written durably, so a power cut cannot leave it empty. If it is missing, the
+    // worker is new or has just been upgraded.
     String last = Files.exists(file) ? Files.readString(file) : null;
     hasRebooted = last != null && !last.equals(boot);
     for (RunKey run : index.runs()) {
@@ -78,7 +79,8 @@ public final class RunSync implements AutoCloseable {
   }
 
   /**
-   * For a job that ended well with no worker to see it, and whose files may not have been written.
+   * Discards the run's directory if the machine has rebooted. It is called for a job that succeeded
+   * while no worker was running, whose files may not have reached the disk.
    */
   public void distrustIfRebooted(RunKey run) throws IOException {
     if (hasRebooted) {
@@ -86,7 +88,10 @@ public final class RunSync implements AutoCloseable {
     }
   }
 
-  /** Must have returned before anything relies on the change. */
+  /**
+   * Marks the run's directory as not synced. This must have returned before anything relies on the
+   * change to the directory.
+   */
   public synchronized void changed(RunKey run) throws IOException {
     if (changes.put(run, System.nanoTime()) == null
         && index.fileOf(run, RunIndex.Note.SYNCED).toFile().delete()) {
@@ -94,7 +99,7 @@ public final class RunSync implements AutoCloseable {
     }
   }
 
-  /** Called every few seconds. */
+  /** Starts a sync in the background if one is due. It is called every few seconds. */
   public synchronized void syncIfDue() {
     if (changes.isEmpty()) {
       lastSync = System.nanoTime();
@@ -138,7 +143,7 @@ public final class RunSync implements AutoCloseable {
     return sync.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS) && sync.exitValue() == 0;
   }
 
-  /** An orderly restart of the machine so loses nothing. */
+  /** Syncs once more, so that no directory is discarded after an orderly reboot. */
   @Override
   public void close() {
     sync(PATIENCE);

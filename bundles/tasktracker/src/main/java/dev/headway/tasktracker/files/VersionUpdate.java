@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOConsumer;
 
 /**
- * Applies the difference between two versions to a directory that jobs have worked in. What jobs
- * made stays, and so do their changes to a file that is the same in both versions. Doing it twice
- * is the same as doing it once. No change follows a link, since a job may have pointed one
- * anywhere.
+ * Applies the difference between two project versions to a directory in which jobs have already
+ * run. The files that jobs created are kept, and so are their changes to a file that is the same in
+ * both versions. The update is idempotent. It never follows a symbolic link, because a job may have
+ * pointed one anywhere.
  */
 record VersionUpdate(RunIndex index, RunKey run, IOConsumer<Path> eraser) {
   void apply(Path directory, Path older, Path newer) throws IOException {
@@ -31,7 +31,8 @@ record VersionUpdate(RunIndex index, RunKey run, IOConsumer<Path> eraser) {
       } else if (isFolder(old)
           && isFolder(fresh)
           && !Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
-        // A job has deleted the folder, and only what the new version changes in it comes back.
+        // A job has deleted this folder. Only the files that the new version changes in it are
+        // restored.
         apply(index.parentOf(run).createDirectories(target, index.scratch(run)), old, fresh);
         if (namesIn(target).isEmpty()) {
           delete(target);
@@ -45,7 +46,10 @@ record VersionUpdate(RunIndex index, RunKey run, IOConsumer<Path> eraser) {
     }
   }
 
-  /** Takes away what is still as the older version had it. */
+  /**
+   * Deletes the files that are unchanged from the older version, and the folders that are then
+   * empty.
+   */
   private void remove(Path target, Path old) throws IOException {
     if (isFolder(target) && isFolder(old)) {
       for (Path name : namesIn(old)) {

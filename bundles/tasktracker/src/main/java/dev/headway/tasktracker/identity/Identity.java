@@ -25,13 +25,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides who a worker is when it starts: the same as last time, or a new one because its folder is
- * a copy. Where the folder cannot tell, as after a reboot, the JobTracker does.
+ * Determines a worker's identity at start-up. The worker keeps its previous id, unless its folder
+ * is a copy of another worker's. If the folder alone cannot show which is the case, as after a
+ * reboot, the JobTracker decides.
  */
 public final class Identity implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Identity.class);
 
-  /** The folders that name a worker's processes and runs. A new worker must not find another's. */
+  /**
+   * The folders that refer to a worker's processes and runs. They are emptied for a new worker, so
+   * that it does not adopt another worker's jobs.
+   */
   private static final List<String> PERSONAL =
       List.of("attempts", "projects", "runs", "supervisors", "warm");
 
@@ -50,10 +54,14 @@ public final class Identity implements AutoCloseable {
     this.current = current;
   }
 
-  /** Makes the folder this process's own. Nothing else may have read it yet. */
+  /**
+   * Locks the folder for this process, and determines the worker's identity. Call it before
+   * anything else reads the folder.
+   */
   public static Identity take(Path folder, String boot, Settings settings, IOConsumer<Path> eraser)
       throws IOException {
-    // A server on SQLite is copied with its store, so no other JobTracker knows its worker's id.
+    // A server on SQLite is copied together with its store, so the copy's worker never shares a
+    // JobTracker with the original.
     boolean sharesTracker =
         ProcessSettings.TRACKERS
             .from(settings)
@@ -69,8 +77,8 @@ public final class Identity implements AutoCloseable {
         FileChannel.open(
             folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     try {
-      // The home's lock is not enough: a copy's settings, or a link in it, can name the same
-      // folder.
+      // The home's lock is not enough, because a copied home can refer to the same worker folder
+      // through its settings or a link.
       if (lock.tryLock() == null) {
         throw RefusedException.conflict(
             "Another worker is using %s. Give each worker a folder of its own.".formatted(folder));
@@ -117,7 +125,7 @@ public final class Identity implements AutoCloseable {
     String id = place.host() + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
     if (last != null) {
       LOG.warn(
-          "{} is a copy of the folder of worker {}. This is a new worker, {}, which leaves that one's jobs and runs to it.",
+          "{} is a copy of the folder of worker {}. It starts as the new worker {}, and does not take over the original's jobs or runs.",
           folder,
           last.id(),
           id);
@@ -125,7 +133,7 @@ public final class Identity implements AutoCloseable {
     return new IdentityFile(id, 1, Optional.of(place));
   }
 
-  /** Whether another folder on this machine has the same id, and has had it for longer. */
+  /** Returns whether another folder on this machine has the same worker id, and had it first. */
   private static boolean hasOriginalHere(Path folder, Place place, IdentityFile mine) {
     if (mine.place().map(Place::key).equals(Optional.of(place.key()))) {
       return false;
@@ -147,8 +155,9 @@ public final class Identity implements AutoCloseable {
   }
 
   /**
-   * The folders in and above which its supervisors work. They lead to an original that has been
-   * renamed, and to one of release 0.1.0, whose copy does not say where it was.
+   * Returns the working directories of the folder's running supervisors, and their ancestors. They
+   * lead to the original folder if it has been renamed, or if it is of release 0.1.0, whose
+   * identity file records no location.
    */
   private static Stream<Path> foldersOfSupervisors(Path folder) {
     Set<String> tokens = Set.copyOf(Folders.names(folder.resolve("supervisors")));
@@ -174,7 +183,7 @@ public final class Identity implements AutoCloseable {
     for (Path entry : Folders.entries(folder).toList()) {
       if (Files.isSymbolicLink(folder)) {
         throw RefusedException.invalid(
-            "This is a new worker, and %s is a link to files that may be another's. Link it to an empty folder."
+            "This is a new worker, and %s is a link to files that may belong to another worker. Link it to an empty folder."
                 .formatted(folder));
       }
       if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
@@ -189,14 +198,14 @@ public final class Identity implements AutoCloseable {
     return current;
   }
 
-  /** The id belongs to this place. */
+  /** Records that the id belongs to the folder at its current location. */
   public void confirm() throws IOException {
     new IdentityFile(current.id(), current.incarnation(), Optional.of(place))
         .write(folder, durable);
     current = current.confirmed();
   }
 
-  /** The id is another's. The next start makes a new worker. */
+  /** Gives up an id that belongs to another worker. The next start creates a new identity. */
   public void renounce() throws IOException {
     IdentityFile.delete(folder);
   }

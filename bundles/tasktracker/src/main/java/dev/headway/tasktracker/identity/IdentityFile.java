@@ -13,9 +13,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What the file {@code identity} in a worker's folder holds, a line for each.
+ * The contents of the file {@code identity} in a worker's folder, with one line for each component.
  *
- * @param place where the folder was when its id was last certain. Release 0.1.0 wrote none
+ * @param location where the folder was when its id was last confirmed. Release 0.1.0 did not record
+ *     it
  */
 record IdentityFile(String id, long incarnation, Optional<Place> place) {
   private static final Gson GSON = new Gson();
@@ -40,7 +41,7 @@ record IdentityFile(String id, long incarnation, Optional<Place> place) {
                     .map(json -> GSON.fromJson(json, Place.class))));
       }
     } catch (NumberFormatException | JsonParseException e) {
-      // Refused below, in the same words as a file that is too short.
+      // The exception below covers both a malformed file and one that is too short.
     }
     throw RefusedException.invalid(
         "%s is damaged. Delete it, and the worker starts as a new one.".formatted(file));

@@ -6,17 +6,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Where a worker's folder is. A copy of the folder does not share it.
+ * Identifies the physical location of a worker's folder, which differs for a copy of the folder.
  *
- * @param machine the id that the operating system was given when it was installed, if it has one
- * @param device of the file system, which can change at a reboot
+ * @param machine the id that the operating system was given at its installation, if it has one
+ * @param device the file system's device number, which can change at a reboot
  */
 record Place(String machine, String boot, String host, String device, String inode, String path) {
   static Place of(Path folder, String boot) throws IOException {
     return new Place(
         firstLine("/etc/machine-id", ""),
         boot,
-        // Without asking DNS, which can take seconds on a machine that it does not know.
+        // The host name is read from the kernel, because a DNS lookup of an unknown host can take
+        // seconds.
         firstLine("/proc/sys/kernel/hostname", "localhost"),
         String.valueOf(Files.getAttribute(folder, "unix:dev")),
         String.valueOf(Files.getAttribute(folder, "unix:ino")),
@@ -28,15 +29,16 @@ record Place(String machine, String boot, String host, String device, String ino
     return Files.isReadable(path) ? Files.readString(path).strip() : otherwise;
   }
 
-  /** It stays the same when the folder is renamed. */
+  /** Returns a hash of the location that stays the same when the folder is renamed. */
   String key() {
     return Hashes.of(String.join(" ", boot, host, device, inode)).substring(0, 16);
   }
 
   /**
-   * Whether the folder has come from another machine or container, where its jobs may go on. A
-   * reboot keeps the machine and the inode, a container's new start keeps the inode, and a move to
-   * another file system keeps the boot and the host.
+   * Returns whether the folder was copied from another machine or container, where its jobs may
+   * still be running. Three other cases are not copies: a reboot keeps the machine id and the
+   * inode, a restart of a container keeps the inode, and a move to another file system keeps the
+   * boot id and the host.
    */
   boolean isCopyFrom(Place before) {
     boolean isSameFolder = inode.equals(before.inode);

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a confined attempt may reach of the files that confinement hides or protects. Its own files
- * and its run's directory need no mention.
+ * The paths that a confined attempt may read or write although confinement would hide or protect
+ * them. The attempt's own files and its run's directory are always accessible, and are not listed.
  */
 public record Access(List<String> readable, List<String> writable) {
   public static final Access NONE = new Access(List.of(), List.of());

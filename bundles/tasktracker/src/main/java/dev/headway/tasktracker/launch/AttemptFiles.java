@@ -27,18 +27,20 @@ import org.apache.commons.io.function.IOConsumer;
 import org.slf4j.LoggerFactory;
 
 /**
- * The files of one attempt. They are all that a restarted worker knows about it.
+ * The files of one attempt. A restarted worker knows nothing about the attempt except what is in
+ * them.
  *
- * @param folder for those that no job can change
- * @param shared for those that its processes write. Unless it is the same folder, any job of the
- *     project can put anything there, so nothing in it is trusted and no link in it is followed
+ * @param folder the folder for the files that no job can change
+ * @param shared the folder for the files that the attempt's processes write. If it differs from
+ *     {@code folder}, any job of the project can put anything there, so the worker trusts nothing
+ *     in it and follows no link in it
  */
 public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   private static final String SCRATCH = ".d";
 
   /**
-   * In the order of deletion: the script first and the claim last, so that the attempt can never
-   * start again.
+   * The kinds of file, in the order of deletion. The script is deleted first and the claim last, so
+   * that the attempt can never start again.
    */
   private enum Kind {
     SCRIPT(".sh", false),
@@ -64,7 +66,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     }
   }
 
-  /** The attempts that have any file in a folder. */
+  /** Returns the attempts that have at least one file in a folder. */
   public static Set<AttemptFiles> in(Path folder, Path shared) {
     return Folders.names(folder).stream()
         .flatMap(name -> AttemptId.parse(name.split("\\.", 2)[0]).stream())
@@ -72,34 +74,38 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
         .collect(Collectors.toSet());
   }
 
-  /** Whether jobs can change what is in {@link #shared}. */
+  /**
+   * Returns whether {@link #shared} is a separate folder, whose contents the project's jobs can
+   * change.
+   */
   public boolean isSplit() {
     return !shared.equals(folder);
   }
 
-  /** Whether it has been started, or forbidden to start. */
+  /** Returns whether the attempt has been started, or has been prevented from starting. */
   public boolean isDecided() {
-    // A job may have made the claim for an attempt that has no script.
+    // A claim in a shared folder counts only if there is a script, because a job could have forged
+    // it.
     return Files.exists(stop())
         || (Files.exists(claim()) && (!isSplit() || Files.exists(script())));
   }
 
-  /** What the supervisor runs. It appears whole or not at all. */
+  /** Returns the script that the supervisor runs. It is created atomically. */
   public Path script() {
     return file(Kind.SCRIPT);
   }
 
-  /** Made by the supervisor that wins the right to start the attempt. */
+  /** Returns the claim file. The one supervisor that succeeds in creating it starts the attempt. */
   public Path claim() {
     return file(Kind.CLAIM);
   }
 
-  /** Forbids any further command to start, and says why. */
+  /** Returns the stop file. While it exists no further command starts, and it holds the reason. */
   public Path stop() {
     return file(Kind.STOP);
   }
 
-  /** What the job printed. */
+  /** Returns the file with the job's raw output. */
   public Path output() {
     return file(Kind.OUTPUT);
   }
@@ -108,7 +114,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     return file(Kind.PROPERTIES);
   }
 
-  /** Where the job may leave values for its children. */
+  /** Returns the file in which the job may write outputs for the jobs that depend on it. */
   public Path results() {
     return file(Kind.RESULTS);
   }
@@ -121,30 +127,35 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     return file(Kind.KERBEROS_CACHE);
   }
 
-  /** What the latest of the worker's own commands for it printed. */
+  /**
+   * Returns the file with the output of the latest helper command that the worker ran for this
+   * attempt.
+   */
   public Path errand() {
     return file(Kind.ERRAND);
   }
 
-  /** The worker's copy of the plan that it is sending. */
+  /** Returns the worker's private copy of the parcel that it is sending to the JobTracker. */
   public Path parcel() {
     return file(Kind.PARCEL);
   }
 
   /**
-   * What the JobTracker has told its processes. They read it by a second name, in the scratch
-   * folder.
+   * Returns the file of the JobTracker's messages to the attempt's processes. They read it through
+   * a hard link in the scratch folder.
    */
   public Path briefings() {
     return file(Kind.BRIEFINGS);
   }
 
-  /** The ids of the applications that it has submitted to a cluster. */
+  /**
+   * Returns the file with the ids of the applications that the attempt has submitted to a cluster.
+   */
   public Path applications() {
     return file(Kind.APPLICATIONS);
   }
 
-  /** A folder for the job type's files. Most attempts have none. */
+  /** Returns the folder for the job type's files. For most attempts it is never created. */
   public Path scratch() {
     return folder.resolve(id + SCRATCH);
   }
@@ -154,8 +165,8 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   }
 
   /**
-   * Moves the scratch folder to where the processes can write, and leaves a link. Until then no job
-   * can lay links in it for the job type to follow.
+   * Moves the scratch folder to the shared folder, where the attempt's processes can write, and
+   * leaves a link. Before this call no job can plant links in it for the job type to follow.
    */
   public void shareScratch() throws IOException {
     if (isSplit() && scratch().toFile().exists() && !Files.isSymbolicLink(scratch())) {
@@ -166,8 +177,8 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   }
 
   /**
-   * For one that has no script: its job type will be asked again, and must not write where jobs
-   * can.
+   * Removes the link to the shared scratch folder if the attempt has no script yet. Its job type
+   * will be called again, and must not write to a folder that jobs can change.
    */
   public void unshareScratch() throws IOException {
     if (Files.isSymbolicLink(scratch()) && !Files.exists(script())) {
@@ -179,7 +190,9 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     return shared.resolve(id + SCRATCH);
   }
 
-  /** Reads a file that the processes may have put in the scratch folder. */
+  /**
+   * Opens a file that the attempt's processes wrote in the scratch folder, without following links.
+   */
   public InputStream openInScratch(String name) throws IOException {
     Path real = Files.isSymbolicLink(scratch()) ? sharedScratch() : scratch();
     return Channels.newInputStream(
@@ -187,15 +200,15 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   }
 
   /**
-   * Opens a file of {@link #shared}. Asking to write too keeps the call from waiting at a named
-   * pipe, whose size is then 0.
+   * Opens a file in {@link #shared}. It is opened for writing too, so that the call does not block
+   * if a job has put a named pipe there. Such a pipe has the size 0.
    */
   public static FileChannel openShared(Path file) throws IOException {
     return FileChannel.open(
         file, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
   }
 
-  /** Makes an empty file, in place of whatever has its name. */
+  /** Creates an empty file, and replaces anything that already has its name. */
   public static void createShared(Path file) throws IOException {
     try {
       Files.createFile(file);
@@ -205,14 +218,17 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     }
   }
 
-  /** Puts a file in place in one step, so that a crash cannot leave half of it. */
+  /** Writes a file through a rename, so that a crash cannot leave it half written. */
   public void writeWhole(Path file, String text) throws IOException {
     Path part = file(Kind.DRAFT);
     Files.write(part, text.getBytes(UTF_8));
     Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** One look at a folder costs less than asking for each file that an attempt might have. */
+  /**
+   * Deletes the files of several attempts. Each folder is listed once, which is cheaper than trying
+   * to delete every file that an attempt might have.
+   */
   public static void deleteAll(List<AttemptFiles> attempts, IOConsumer<Path> eraser) {
     Map<Path, Set<String>> listings = new HashMap<>();
     Function<Path, Set<String>> names =

@@ -9,47 +9,57 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * One attempt's processes. Its calls block, and an interrupt leaves the processes running. Where
- * they return names of processes, those are the ones that could not be confirmed dead.
+ * Controls the processes of one attempt. The methods block, and an interrupt leaves the processes
+ * running. The kill methods return a description of the processes that could not be confirmed dead,
+ * if there are any.
  */
 public interface AttemptHandle extends AutoCloseable {
   /**
-   * The attempt's side.
+   * The connection from the handle back to the attempt.
    *
-   * @param killRequest completes when it is to be stopped
-   * @param warnings for its log
-   * @param onTick called several times a second while it runs
+   * @param killRequest completes when the attempt must be stopped
+   * @param warnings receives warnings for the attempt's log
+   * @param onTick called several times a second while the attempt runs
    */
   record Listener(
       CompletableFuture<Stop> killRequest, Consumer<String> warnings, Runnable onTick) {}
 
   /**
-   * Runs it to its end.
+   * Starts the attempt, and waits until it ends.
    *
-   * @param release completes once nobody will read its output again
+   * @param release completes when the attempt's output will not be read again
    */
   Ending start(AttemptSpec spec, CompletableFuture<?> release)
       throws InvalidJobException, IOException, InterruptedException;
 
-  /** The same for one whose record an earlier worker stored. It starts at most once. */
+  /**
+   * Starts an attempt that an earlier worker process has already stored, and waits until it ends.
+   * The attempt starts at most once.
+   */
   Ending startStored(CompletableFuture<?> release) throws IOException, InterruptedException;
 
-  /** Takes over one that was started earlier, or stops it from ever starting. */
+  /**
+   * Waits for an attempt that was started earlier. An attempt that has not started is prevented
+   * from ever starting.
+   */
   Ending adopt() throws IOException, InterruptedException;
 
-  /** Whether any of its commands may have run. */
+  /** Returns whether any of the attempt's commands may have run. */
   boolean hasStarted();
 
-  /** Ends even the processes that have asked to live on. */
+  /**
+   * Kills all the attempt's processes, including those that detached themselves with nohup or
+   * setsid.
+   */
   Optional<String> killRemaining() throws IOException, InterruptedException;
 
-  /** Ends whatever is left of the earlier attempts at its task. */
+  /** Kills the remaining processes of the earlier attempts of the same task. */
   Optional<String> killPredecessors() throws IOException, InterruptedException;
 
-  /** For commands on its behalf, which share one time limit. */
+  /** Returns a runner for helper commands on the attempt's behalf. They share one time limit. */
   HelperCommands errands(Duration limit);
 
-  /** It counts as finished from now on. */
+  /** Marks the attempt as finished. */
   @Override
   void close();
 }

@@ -2,9 +2,12 @@ package dev.headway.tasktracker.launch;
 
 import java.io.IOException;
 
-/** What an attempt has printed so far. A stretch that was dropped for its size reads as zeros. */
+/**
+ * The raw output that an attempt has printed so far. A range that was dropped because of the size
+ * limit reads as zero bytes.
+ */
 public interface AttemptOutput {
-  /** 0 before it has started. */
+  /** Returns the size in bytes, which is 0 before the attempt has started. */
   long size();
 
   byte[] read(long start, int length) throws IOException;

@@ -6,19 +6,20 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What an attempt runs, in terms that hold wherever it runs.
+ * What an attempt runs, independent of the launcher that runs it.
  *
- * @param record one line, which the launcher keeps for a worker that adopts the attempt
- * @param notes for the log, before any command
- * @param setUp the worker's own commands. They come first, and run outside the attempt's {@link
- *     Constraints} and without its variables
- * @param commands each with all the variables that it gets besides the worker's. One that fails is
- *     the last
- * @param directory where they start
- * @param runDirectory what the run's jobs share
+ * @param metadata one line of text, which the launcher stores for a worker that later adopts the
+ *     attempt
+ * @param notes lines for the log, before the first command
+ * @param setUp the worker's own commands. They run first, outside the attempt's {@link Constraints}
+ *     and without its environment variables
+ * @param commands the job's commands, each with all the variables that it gets in addition to the
+ *     worker's. No command runs after one that fails
+ * @param directory the commands' working directory
+ * @param runDirectory the directory that the run's jobs share
  */
 public record AttemptSpec(
-    String record,
+    String metadata,
     List<LogLine> notes,
     List<Command> setUp,
     List<Command> commands,

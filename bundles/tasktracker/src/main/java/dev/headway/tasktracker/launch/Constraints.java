@@ -5,15 +5,16 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * As whom an attempt runs, what it may reach, and for how long.
+ * The account, the confinement and the time limit of an attempt.
  *
- * @param account empty for the worker's own
- * @param scope empty if it is not confined
- * @param deadline when {@code timeout} applies, by {@link System#nanoTime}
+ * @param account the account to run as, or empty for the worker's own
+ * @param scope the attempt's confinement, or empty if it is not confined
+ * @param deadline the value of {@link System#nanoTime} at which the attempt times out
+ * @param timeout the stop request to apply at the deadline
  */
 public record Constraints(
     Optional<OsAccount> account, Optional<Scope> scope, OptionalLong deadline, Stop timeout) {
-  /** The stop that is due, if one is. */
+  /** Returns the timeout's stop request if the deadline has passed. */
   public Optional<Stop> overdue() {
     return deadline.isPresent() && System.nanoTime() - deadline.getAsLong() >= 0
         ? Optional.of(timeout)

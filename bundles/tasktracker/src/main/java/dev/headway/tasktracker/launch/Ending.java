@@ -2,24 +2,26 @@ package dev.headway.tasktracker.launch;
 
 import java.util.Optional;
 
-/** How an attempt's processes came to an end. */
+/** How an attempt's processes ended. */
 public sealed interface Ending {
   /**
    * The last command exited by itself.
    *
-   * @param interrupted names the processes that it left running, which have been stopped
-   * @param isSynced whether what it wrote is known to be on the disk, or has been noted as not yet
-   *     there
+   * @param killedLeftovers a description of the background processes that it left running and that
+   *     were then killed
+   * @param isSynced whether the attempt's files are known to be on disk, or have already been
+   *     recorded as not synced
    */
   record Exited(int code, Optional<String> interrupted, boolean isSynced) implements Ending {}
 
   /**
-   * They were stopped, or never started.
+   * The processes were killed, or never started.
    *
-   * @param survivors names the processes that could not be confirmed dead, if there are any
+   * @param survivors a description of the processes that could not be confirmed dead, if there are
+   *     any
    */
   record Stopped(Stop stop, Optional<String> survivors) implements Ending {}
 
-  /** There is a claim, but no supervisor and no exit code. */
+  /** The attempt was claimed, but its supervisor is gone and recorded no exit code. */
   record Lost() implements Ending {}
 }

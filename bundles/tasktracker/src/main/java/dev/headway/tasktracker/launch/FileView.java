@@ -6,11 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * The files as a job sees them. The worker reads through it whatever a job has named or can
- * replace, or the job could have it read the server's files.
+ * The file system as a job sees it. The worker must read through this view any file that a job
+ * names or could replace. Otherwise a job could make the worker read the server's private files.
  */
 public interface FileView {
-  /** That of a job that is not confined. */
+  /** The view of a job that is not confined. */
   FileView WHOLE =
       new FileView() {
         @Override
@@ -24,7 +24,7 @@ public interface FileView {
         }
       };
 
-  /** Whether the path, which must exist, leads to something that is not hidden. */
+  /** Returns whether the job can see the path's target. The path must exist. */
   boolean shows(Path path) throws IOException;
 
   InputStream open(Path file) throws IOException;

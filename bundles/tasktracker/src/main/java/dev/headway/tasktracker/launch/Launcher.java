@@ -9,45 +9,55 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Where attempts run. It starts, adopts, kills and streams them, and is all that the rest of the
- * worker knows about processes.
+ * Starts, adopts and kills attempts, and provides their output. The rest of the worker deals with
+ * processes only through this interface.
  */
 public interface Launcher extends AutoCloseable {
   Confinement confinement();
 
-  /** Whether a launch is to have a {@link Scope}. */
+  /** Returns whether a launch must be given a {@link Scope}. */
   boolean confines(Action.Launch launch);
 
-  /** The attempts that an earlier worker started, or forbade to start. Each is given once. */
+  /**
+   * Returns the attempts that an earlier worker process started or prevented from starting. Each is
+   * returned only once.
+   */
   Set<AttemptFiles> takeAdoptable();
 
-  /** Where the files of an attempt that is to be launched go. */
+  /** Returns the location of the files of an attempt that is about to be launched. */
   AttemptFiles filesOf(Action.Launch launch);
 
-  /** The same for one whose launch never arrived. */
+  /** Returns the location of the files of an attempt whose launch never arrived. */
   AttemptFiles filesOf(AttemptId attempt);
 
-  /** What was given as {@link AttemptSpec#record}, if the attempt got that far. */
+  /** Returns the stored {@link AttemptSpec#metadata}, or empty if the attempt was never stored. */
   Optional<String> recordOf(AttemptFiles files) throws IOException;
 
   AttemptOutput output(AttemptFiles files);
 
-  /** An attempt of this scope is likely to follow, so what would delay its start can begin now. */
+  /**
+   * Hints that an attempt with this scope will probably follow, so that slow preparation can start
+   * now.
+   */
   void warmUp(Scope scope);
 
-  /** It starts nothing yet. */
+  /** Returns a handle for an attempt's processes. It does not start any. */
   AttemptHandle attach(
       AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener);
 
-  /** Which of the worker's files an attempt could read. */
+  /** Returns the view of the file system that an attempt with this scope has. */
   FileView view(AttemptFiles files, Optional<Scope> scope);
 
   /**
-   * Ends what the finished attempts of a run have left running, and names what could not be ended.
+   * Kills the processes that a run's finished attempts left running. Returns a description of any
+   * that could not be killed.
    */
   Optional<String> killRun(RunKey run) throws IOException, InterruptedException;
 
-  /** Running attempts are left alone, for the next worker to adopt. */
+  /**
+   * Closes the launcher. Running attempts are not killed, so that the next worker process can adopt
+   * them.
+   */
   @Override
   void close();
 }

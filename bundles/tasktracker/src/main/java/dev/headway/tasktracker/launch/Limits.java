@@ -5,12 +5,12 @@ import dev.headway.internal.settings.WorkerSettings;
 import java.time.Duration;
 
 /**
- * What a worker's settings allow each attempt.
+ * The limits that the worker's settings put on each attempt.
  *
- * @param killGrace how long processes have between TERM and KILL
- * @param cleanUp how long stopping its work on a cluster may take
- * @param jobType how long a job type may take to start, or to describe an attempt
- * @param logBytes how much of a log is kept from its start
+ * @param killGrace the time between SIGTERM and SIGKILL
+ * @param cleanUp how long stopping the attempt's work on a cluster may take
+ * @param jobType how long a job type may take to start, or to return an attempt's commands
+ * @param logBytes how many bytes from the start of a log are kept
  */
 public record Limits(Duration killGrace, Duration cleanUp, Duration jobType, long logBytes) {
   public static Limits of(Settings settings) {

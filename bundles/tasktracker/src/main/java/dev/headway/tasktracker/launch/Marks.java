@@ -4,15 +4,21 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.internal.io.Hashes;
 import dev.headway.internal.worker.AttemptId;
 
-/** The names and numbers by which an attempt's processes are found. */
+/**
+ * Computes the markers by which an attempt's processes are found: an environment variable, and a
+ * number that is stored in a resource limit.
+ */
 public record Marks(String workerId) {
-  /** The number that a job gives a process which outlasts it in order to serve other runs. */
+  /**
+   * The marker number that a job gives to a process which outlives it in order to serve other runs,
+   * such as a warm JVM.
+   */
   public static final long SHARED = 1_000_000_000_000_000_000L;
 
-  /** The last nine digits of a number tell a run's attempts apart. */
+  /** The last nine digits of a marker number distinguish the attempts of one run. */
   private static final long PER_RUN = 1_000_000_000;
 
-  /** Both marks of one attempt. */
+  /** The two markers of one attempt. */
   public record Mark(String variable, long number) {}
 
   public Mark of(AttemptId attempt) {
@@ -20,8 +26,8 @@ public record Marks(String workerId) {
   }
 
   /**
-   * The name of a variable. It is the name that is unique, so that a job which itself runs Headway
-   * passes its own mark on.
+   * Returns the name of the marker variable. The name, not the value, is unique, so that the
+   * processes of a Headway inside a job still inherit the outer job's marker.
    */
   private String variable(AttemptId attempt) {
     return variablePrefix() + attempt.toString().replace('-', '_');
@@ -32,19 +38,23 @@ public record Marks(String workerId) {
   }
 
   /**
-   * The value for the processes' limit on file locks, which Linux passes on and shows but has not
-   * enforced since 2.4. Unlike a variable, a session or a parent, only a new login clears it.
+   * Returns the marker number, which becomes the processes' limit on file locks. Linux passes that
+   * limit to children and shows it in /proc, but has not enforced it since 2.4. A process can
+   * easily shed a variable, a session or a parent, but this limit is reset only by a new login.
    */
   public long number(AttemptId attempt) {
     return number(attempt.run()) * PER_RUN + hash(attempt.toString()) % PER_RUN;
   }
 
-  /** The first ten digits of the numbers of all the run's attempts. */
+  /**
+   * Returns the run's number, which is the first ten digits of the marker numbers of all its
+   * attempts.
+   */
   public long number(RunKey run) {
     return PER_RUN + hash(workerId + " " + run) % (8 * PER_RUN);
   }
 
-  /** Which run's number an attempt's starts with. */
+  /** Returns the run's number from an attempt's marker number. */
   public static long runOf(long number) {
     return number / PER_RUN;
   }

@@ -7,8 +7,8 @@ import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 
 /**
- * A decision to stop an attempt. It is written down first, so that a restarted worker sees it
- * through.
+ * A decision to stop an attempt. It is written to the stop file before the kill, so that a
+ * restarted worker completes the kill.
  */
 public record Stop(Outcome.Kind kind, String reason) {
   public static Stop kill(String reason) {

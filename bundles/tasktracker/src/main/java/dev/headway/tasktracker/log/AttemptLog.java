@@ -16,14 +16,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Turns an attempt's raw output into chunks of its log: time-stamped, masked and capped. Its only
- * state is a position, which the JobTracker stores with the log and hands back after a restart.
+ * Converts an attempt's raw output to chunks of its log, with time stamps added, secrets masked and
+ * the size limited. The only state is a position, which the JobTracker stores with the log and
+ * sends back after a restart.
  *
- * <p>Once the log reaches its limit nothing is added until the attempt ends, when it gains the tail
- * of the output. So it only ever grows.
+ * <p>Once the log reaches its limit, nothing is added until the attempt ends. The tail of the
+ * output is then appended. Stored text is therefore never rewritten.
  */
 public final class AttemptLog {
-  /** Small enough that storing it does not hold up the JobTracker. */
+  /** The size of a chunk. It is small enough that storing one does not delay the JobTracker. */
   private static final int CHUNK_BYTES = 256 * 1024;
 
   private static final int TAIL_BYTES = 256 * 1024;
@@ -32,8 +33,8 @@ public final class AttemptLog {
   /**
    * The next part of the log.
    *
-   * @param isLast whether the log is then complete
-   * @param hasMore whether another part is ready to follow at once
+   * @param isLast whether this part completes the log
+   * @param hasMore whether another part can be read immediately
    */
   public record Part(LogChunk chunk, boolean isLast, boolean hasMore) {}
 
@@ -48,10 +49,11 @@ public final class AttemptLog {
   }
 
   /**
-   * The part that starts at a position.
+   * Returns the part of the log that starts at a position.
    *
-   * @param secrets asked for only once the output has been measured, so that they cover all of it
-   * @param closing the lines with which the log ends; absent while the attempt runs
+   * @param secrets called only after the output's size has been read, so that the masks cover all
+   *     of that output
+   * @param closingLines the last lines of the log, or empty while the attempt is running
    */
   public Part read(
       LogPosition from, String jobName, Supplier<Masks> secrets, Optional<List<LogLine>> closing)
@@ -79,7 +81,7 @@ public final class AttemptLog {
         !isLast && (closing.isPresent() || size - reached > OutputLines.LONGEST_LINE));
   }
 
-  /** The last part of a log whose raw output cannot be read. */
+  /** Returns the last part of a log whose raw output cannot be read. */
   public Part closeEarly(LogPosition from, String jobName, List<LogLine> closing) {
     Text text = new Text(from, LogLine.prefix(ZonedDateTime.now(clock), jobName));
     closing.forEach(text::add);
@@ -125,7 +127,8 @@ public final class AttemptLog {
   }
 
   /**
-   * The start of a line, if there is one, with no more than the tail's number of lines after it.
+   * Returns the offset at which the tail starts: the start of a line, if there is one, such that at
+   * most {@link #TAIL_LINES} lines follow.
    */
   private static int tailStart(byte[] bytes, boolean startsAtLine) {
     int earliestLine = 0;
@@ -141,7 +144,7 @@ public final class AttemptLog {
     return startsAtLine ? 0 : earliestLine;
   }
 
-  /** A chunk in the making. */
+  /** Builds the text of one chunk. */
   private static final class Text {
     final LogPosition from;
     final StringBuilder lines = new StringBuilder();

@@ -2,13 +2,14 @@ package dev.headway.tasktracker.log;
 
 import java.util.regex.Pattern;
 
-/** How the common clients of databases and services start the line that reports an error. */
+/** Recognises the error lines of common command-line clients for databases and services. */
 final class ClientErrors {
   private static final Pattern ERROR =
       Pattern.compile(
           String.join(
               "|",
-              // PostgreSQL's messages, which psql may put after the place in its script.
+              // PostgreSQL's server messages, which psql may prefix with the position in its
+              // script.
               "(?:psql:.{1,300}?:\\d+: )?(?:ERROR|FATAL|PANIC):[ \\w]",
               // PostgreSQL's own programs, git, the AWS command line and Python's argparse.
               "(?:psql:.{1,300}?:\\d+: |[\\w./-]{1,80}+: )?(?:error|fatal|fatal error): ",
@@ -24,17 +25,19 @@ final class ClientErrors {
               "Query \\d{8}_\\w+ failed: ",
               "BigQuery error in \\w+ operation: ",
               "\\d{6} \\(\\w{5}\\): ",
-              // Transfers.
+              // File transfers: the AWS command line, curl, ssh, scp and rsync.
               "An error occurred \\(\\w+\\) when calling ",
               "curl: \\(\\d+\\) ",
               "(?:ssh|scp|rsync): "));
 
-  /** What follows from an earlier error, and says less than it did. */
+  /**
+   * Matches errors that only follow from an earlier error, and are less informative than that one.
+   */
   private static final Pattern CONSEQUENCE =
       Pattern.compile(
           "ERROR: +(?:25P02: )?current transaction is aborted|^ORA-06512: |^scp: Connection closed");
 
-  /** PostgreSQL's lines about the row or the statement at fault. */
+  /** Matches PostgreSQL's lines about the row or the statement that caused an error. */
   private static final Pattern DETAIL = Pattern.compile("(?:DETAIL|CONTEXT):  ");
 
   private ClientErrors() {}

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Picks out of a program's output the line that says why it failed. */
+/** Finds the line in a program's output that best explains why it failed. */
 public final class FailureCause {
-  /** How a program names the cause itself. */
+  /** The prefix with which a program explicitly reports the cause of its failure. */
   private static final String STATED = OutputLines.REMARK + "ERROR ";
 
   private static final String UNCAUGHT = "Exception in thread \"main\" ";
@@ -16,21 +16,26 @@ public final class FailureCause {
   /** Python names the exception in the first line after this that is not indented. */
   private static final String TRACEBACK = "Traceback (most recent call last):";
 
-  /** Hadoop streaming catches what keeps a job from starting, and logs it after this. */
+  /**
+   * Hadoop streaming catches an exception that prevents a job from starting, and logs it after this
+   * text.
+   */
   private static final String STREAMING = "StreamJob: Error ";
 
   private static final List<String> STARTS =
       List.of(
           "Error: ", "FAILED: ", "JAR does not exist", "Not a valid JAR: ", "kinit: ", "sudo: ");
 
-  /** How "hadoop fs" reports a fault, as do the programs that its commands are named after. */
+  /**
+   * Matches the errors of "hadoop fs", and of the Unix programs that its commands are named after.
+   */
   private static final Pattern FILE_COMMAND =
       Pattern.compile(
           "(?:ls|cat|text|put|get|getmerge|cp|mv|rm|rmdir|mkdir|du|count|stat|touchz?|chmod|chown|(?:copy|move)(?:From|To)Local): .*");
 
   /**
-   * Streaming says only that a mapper or a reducer failed, some lines after the program has said
-   * why.
+   * Streaming's message for a failed mapper or reducer. It gives no cause, but the program itself
+   * has usually printed one a few lines earlier.
    */
   private static final String SUBPROCESS = "subprocess failed with code";
 
@@ -40,12 +45,18 @@ public final class FailureCause {
       Pattern.compile(
           "\\b(?:[a-z][a-z\\d_]{0,40}\\.){1,12}(?=[A-Z][\\w$]{0,80}(?:Exception|Error)\\b)");
 
-  /** After this many lines of ordinary output, the program has evidently carried on. */
+  /**
+   * After this many lines of ordinary output, a likely error is forgotten, because the program has
+   * evidently recovered.
+   */
   private static final int PATIENCE = 100;
 
   private static final int LONGEST = 600;
 
-  /** A later line displaces an earlier one only if it is as sure a sign. */
+  /**
+   * How certain it is that a line is the cause. A later line replaces an earlier one only if its
+   * confidence is at least as high.
+   */
   private enum Sign {
     NONE,
     LIKELY,
@@ -101,7 +112,9 @@ public final class FailureCause {
     }
   }
 
-  /** A deeper cause is the better one, unless it only repeats a part of the last. */
+  /**
+   * Records a "Caused by" line as the root cause, unless it only repeats part of the previous one.
+   */
   private void deepen(String cause) {
     if (inTrace && !root.contains(cause.substring(cause.indexOf(": ") + 1))) {
       root = cause;
@@ -129,12 +142,15 @@ public final class FailureCause {
     }
   }
 
-  /** One line, with secrets still in it. */
+  /** Returns the cause as one line. Secrets are not masked. */
   public Optional<String> sentence() {
     return sentence(Masks.NONE);
   }
 
-  /** The secrets are hidden before the line is shortened, which could cut one in two. */
+  /**
+   * Returns the cause as one line. Secrets are masked before the line is truncated, because
+   * truncation could cut a secret in two.
+   */
   Optional<String> sentence(Masks masks) {
     if (sign == Sign.NONE || headline.isBlank()) {
       return Optional.empty();

@@ -3,8 +3,9 @@ package dev.headway.tasktracker.log;
 import java.util.regex.Pattern;
 
 /**
- * What a JVM says about the JDK features that its libraries use, which tells nothing about the job.
- * No option silences all of it, and a site's own scripts start JVMs that no option would reach.
+ * Recognises a JVM's warnings about the JDK features that libraries use, which say nothing about
+ * the job. They are filtered because no option silences all of them, and because a site's own
+ * scripts start JVMs that Headway cannot pass options to.
  */
 final class JvmWarnings {
   private static final String START = "WARNING: ";
@@ -35,7 +36,7 @@ final class JvmWarnings {
         && WARNING.matcher(line).region(START.length(), line.length()).matches();
   }
 
-  /** Whether the JVM prints an empty line after this one. */
+  /** Returns whether the JVM prints an empty line after this warning. */
   static boolean endsWithEmptyLine(String line) {
     return line.equals(START + END_OF_RESTRICTED);
   }

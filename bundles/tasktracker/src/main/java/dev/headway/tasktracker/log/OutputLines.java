@@ -7,12 +7,18 @@ import dev.headway.internal.secret.Masks;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
-/** Cuts a stretch of a job's raw output into the lines of its log. */
+/** Splits a range of a job's raw output into log lines. */
 public final class OutputLines {
-  /** A longer line is folded, so that neither the worker nor a viewer has to hold it whole. */
+  /**
+   * A longer line is split, so that neither the worker nor a viewer has to hold all of it in
+   * memory.
+   */
   static final int LONGEST_LINE = 64 * 1024;
 
-  /** How {@code supervisor.sh} starts a remark of Headway's. */
+  /**
+   * The prefix of a line that Headway itself writes to a job's output, as {@code supervisor.sh}
+   * does.
+   */
   static final String REMARK = "\036headway ";
 
   private final byte[] bytes;
@@ -21,7 +27,8 @@ public final class OutputLines {
   private int position;
 
   /**
-   * With {@code isLast}, no more output follows, so an unfinished line is as long as it will get.
+   * Starts at the given offset. If {@code isLast} is true, no more output will follow, so a last
+   * line without a line end counts as complete.
    */
   OutputLines(byte[] bytes, int start, boolean isLast, Masks masks) {
     this.bytes = bytes;
@@ -30,17 +37,20 @@ public final class OutputLines {
     this.masks = masks;
   }
 
-  /** The raw output for one line of Headway's own. */
+  /** Returns the raw output for one of Headway's own log lines. */
   public static String remark(LogLine.Level level, String text) {
     return REMARK + level + " " + text + "\n";
   }
 
-  /** How many of the bytes have been turned into lines. */
+  /** Returns the offset of the first byte that has not been converted to lines yet. */
   int position() {
     return position;
   }
 
-  /** Passes on the next line, unless there is no whole one. A progress bar's CR ends a line too. */
+  /**
+   * Passes the next line to the consumer, and returns false if there is no complete line. A
+   * carriage return, as a progress bar prints it, also ends a line.
+   */
   boolean next(Consumer<LogLine> log) {
     int limit = Math.min(bytes.length, position + LONGEST_LINE);
     int end = position;
@@ -49,7 +59,7 @@ public final class OutputLines {
     }
     int next;
     if (end == bytes.length || (bytes[end] == '\r' && end + 1 == bytes.length)) {
-      // The rest of the line, or the LF that belongs to this CR, may be yet to come.
+      // The rest of the line, or the LF after this CR, may not have been written yet.
       if (!isLast || position == bytes.length) {
         return false;
       }
@@ -80,7 +90,10 @@ public final class OutputLines {
     return outsideSecrets(cut);
   }
 
-  /** Moves a cut in a long line back, if need be, so that it does not fall inside a secret. */
+  /**
+   * Moves the split point of a long line back if it would fall inside a secret, which could then
+   * not be masked.
+   */
   private int outsideSecrets(int cut) {
     for (String value : masks.values()) {
       byte[] secret = value.getBytes(UTF_8);
@@ -99,7 +112,7 @@ public final class OutputLines {
       for (LogLine.Level level : LogLine.Level.values()) {
         String start = REMARK + level + " ";
         if (text.startsWith(start, remark)) {
-          // The command before it may not have ended its last line.
+          // The previous command's last line may have had no line end.
           if (remark > 0) {
             log.accept(new LogLine(LogLine.Level.INFO, text.substring(0, remark)));
           }

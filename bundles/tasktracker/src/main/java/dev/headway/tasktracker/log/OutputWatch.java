@@ -16,18 +16,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows an attempt's raw output for what the worker itself needs from it. Unlike the log it has
- * no limit, and does not wait for the JobTracker. The attempt's own thread calls it.
+ * Scans an attempt's raw output for what the worker itself needs: progress, cluster applications
+ * and the cause of a failure. Unlike the log, it has no size limit and does not wait for the
+ * JobTracker. It is called on the attempt's own thread.
  */
 public final class OutputWatch {
   private static final Logger LOG = LoggerFactory.getLogger(OutputWatch.class);
 
   private static final int CHUNK_BYTES = 256 * 1024;
 
-  /** A kill is not noticed while this much is read. */
+  /** The limit for one call. The attempt's thread cannot react to a kill while it reads. */
   private static final int MOST_BYTES_AT_ONCE = 8 << 20;
 
-  /** Further behind than this, the watch skips ahead, or the job's end would wait for it. */
+  /**
+   * If more output than this is unread, the excess is skipped, so that scanning does not delay the
+   * end of the job.
+   */
   private static final long LONGEST_BACKLOG = 64L << 20;
 
   private final AttemptOutput raw;
@@ -39,10 +43,10 @@ public final class OutputWatch {
   private volatile AttemptDetails details = AttemptDetails.NONE;
 
   /**
-   * Starts at the beginning.
+   * Starts at the beginning of the output.
    *
-   * @param applications where the ids of live applications are kept, since the output that named
-   *     them may be discarded
+   * @param applications the file in which the ids of live applications are recorded, because the
+   *     output that named them may be discarded
    */
   public OutputWatch(
       AttemptOutput raw, Path applications, ClusterApplications.OutputParser reports) {
@@ -51,19 +55,19 @@ public final class OutputWatch {
     this.applications = applications;
   }
 
-  /** Takes up what an earlier worker noted. */
+  /** Loads the application ids that an earlier worker process recorded. */
   public void recall() throws IOException {
     if (Files.exists(applications)) {
       Files.readAllLines(applications).forEach(reports::recall);
     }
   }
 
-  /** Reads some of what is new. */
+  /** Scans new output, up to the limit for one call. */
   public void advance(Masks masks) {
     read(MOST_BYTES_AT_ONCE, false, masks);
   }
 
-  /** Reads the rest, once no more can follow. */
+  /** Scans the remaining output, after the attempt's processes have ended. */
   public void finish(Masks masks) {
     read(Long.MAX_VALUE, true, masks);
   }
@@ -77,10 +81,11 @@ public final class OutputWatch {
       for (int step = -1; step != 0 && reached < size && reached - start < most; reached += step) {
         byte[] bytes = raw.read(reached, (int) Math.min(CHUNK_BYTES, size - reached));
         step = ended && reached + bytes.length == size ? bytes.length : wholeLines(bytes);
-        // A stretch that has been dropped reads as zeros.
+        // A range that was dropped because of the size limit reads as zero bytes.
         for (String line : new String(bytes, 0, step, UTF_8).replace("\0", "").lines().toList()) {
           cause.read(line);
-          // A remark of Headway's repeats the job's command, which is not what an engine reported.
+          // Headway's own lines are skipped, because they echo the job's command, which could look
+          // like an engine's report.
           news |= !line.startsWith(OutputLines.REMARK) && reports.read(line);
         }
       }
@@ -89,12 +94,15 @@ public final class OutputWatch {
         record();
       }
     } catch (IOException e) {
-      LOG.debug("The output of an attempt could not be followed.", e);
+      LOG.debug("The output of an attempt could not be read.", e);
     }
     position = reached;
   }
 
-  /** How many of the bytes to take: up to the last line end, or all of a chunk that has none. */
+  /**
+   * Returns how many bytes to scan: up to the last line end, or a whole chunk if it has no line
+   * end.
+   */
   private static int wholeLines(byte[] bytes) {
     int end = bytes.length;
     while (end > 0 && bytes[end - 1] != '\n' && bytes[end - 1] != '\r') {
@@ -115,7 +123,7 @@ public final class OutputWatch {
     }
   }
 
-  /** Any thread may ask. */
+  /** Returns the latest details. Any thread may call this. */
   public AttemptDetails details() {
     return details;
   }

@@ -8,19 +8,19 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Another account of the machine, which the worker reaches through sudo. */
+/** Another operating-system account, as which the worker runs commands through sudo. */
 public record OsAccount(String name) {
   private static final String SUDO = Programs.find("sudo").orElse("sudo");
 
   /**
-   * The words that start a shell as this account. It reads its commands from standard input, where
-   * no other account can see them.
+   * Returns the command that starts a shell as this account. The shell reads its commands from
+   * standard input, where other accounts cannot see them.
    */
   public List<String> shell() {
     return List.of(SUDO, "-n", "-H", "-u", name, "--", "/bin/sh", "-s");
   }
 
-  /** Those of the processes that are not this account's are left alone. */
+  /** Sends a signal as this account. Processes that belong to other accounts are not affected. */
   public void signal(String signal, Collection<Long> pids)
       throws IOException, InterruptedException {
     if (!pids.isEmpty()) {
@@ -33,7 +33,10 @@ public record OsAccount(String name) {
     }
   }
 
-  /** Only the account itself can read its processes' variables. */
+  /**
+   * Returns this account's processes that have an environment variable. The search runs as the
+   * account, because only it can read its processes' environments.
+   */
   public Set<Long> processesWith(String variable) throws IOException, InterruptedException {
     String files =
         SystemCommand.run(

@@ -13,9 +13,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What this machine offers for running jobs.
+ * The operating-system facilities for starting jobs.
  *
- * @param inNewSession the words to put before a command to give it a session; none on macOS
+ * @param inNewSession the prefix that starts a command in a new session. It is empty on macOS,
+ *     which has no setsid
  */
 public record Platform(List<String> inNewSession) {
 
@@ -27,7 +28,10 @@ public record Platform(List<String> inNewSession) {
           "HEADWAY_TOKEN",
           "HEADWAY_DB_PASSWORD");
 
-  /** The launcher puts the JVM in a UTF-8 locale, and leaves here what LC_ALL was before. */
+  /**
+   * The launcher switches the JVM to a UTF-8 locale, and saves the original value of LC_ALL in this
+   * variable.
+   */
   private static final String ORIGINAL_LOCALE = "HEADWAY_ORIGINAL_LC_ALL";
 
   public static Platform detect() {
@@ -36,9 +40,9 @@ public record Platform(List<String> inNewSession) {
   }
 
   /**
-   * The words that start a supervisor where {@code confine.pl} cannot. They undo the signals
-   * ignored by a server that was started with {@code nohup} or {@code &}, which its jobs would
-   * otherwise inherit.
+   * Returns the prefix that starts a supervisor where {@code confine.pl} cannot be used. It resets
+   * the signals that a server started with {@code nohup} or {@code &} ignores, because jobs would
+   * otherwise ignore them too.
    */
   public List<String> detached() {
     List<String> signals = List.of("env", "--default-signal");
@@ -47,14 +51,17 @@ public record Platform(List<String> inNewSession) {
         : inNewSession;
   }
 
-  /** A variable of the server's that jobs inherit; empty if it is missing or blank. */
+  /**
+   * Returns an environment variable that jobs inherit from the server, or empty if it is missing or
+   * blank.
+   */
   public static Optional<String> inheritedVariable(String name) {
     Map<String, String> environment = new HashMap<>(System.getenv());
     makeFitForJobs(environment);
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
   }
 
-  /** Something that differs after the machine has restarted. */
+  /** Returns an id that changes at each reboot. */
   public static String bootId() {
     return BootId.id()
         .or(
@@ -65,7 +72,10 @@ public record Platform(List<String> inNewSession) {
         .orElse("unknown");
   }
 
-  /** Turns the server's environment into the one that jobs start from. */
+  /**
+   * Converts the server's environment to the base environment for jobs: it removes the server's
+   * secrets and restores the original locale.
+   */
   public static void makeFitForJobs(Map<String, String> environment) {
     SERVER_SECRETS.forEach(environment::remove);
     String locale = environment.remove(ORIGINAL_LOCALE);

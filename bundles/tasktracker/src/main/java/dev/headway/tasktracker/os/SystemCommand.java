@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What came of a short command of the system's. */
+/** Runs a short system command, and holds its result. */
 public record SystemCommand(boolean succeeded, String output) {
   public static SystemCommand run(List<String> command, String input)
       throws IOException, InterruptedException {
@@ -19,7 +19,7 @@ public record SystemCommand(boolean succeeded, String output) {
     try (OutputStream in = process.getOutputStream()) {
       in.write(input.getBytes(UTF_8));
     } catch (IOException e) {
-      // It has ended without reading, and its output says why.
+      // The command exited without reading its input. Its output says why.
     }
     String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     return new SystemCommand(process.waitFor() == 0, output);

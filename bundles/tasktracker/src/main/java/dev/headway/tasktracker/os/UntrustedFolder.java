@@ -17,18 +17,19 @@ import java.util.Set;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
- * A folder in which jobs can put anything, at any moment. Each call goes down from it a step at a
- * time and past no link, so that a job cannot lead the worker to files that the job cannot reach.
- * Where Java cannot do that, as on macOS, there is no server, and the calls go by path.
+ * A folder whose contents jobs can change at any moment. Each operation descends from the root one
+ * path segment at a time and follows no symbolic link, so that a job cannot direct the worker to
+ * files that the job itself cannot access. Where Java lacks {@code SecureDirectoryStream}, as on
+ * macOS, no server runs, and the operations use plain paths.
  *
- * @param root which no job can replace
+ * @param root the folder itself, which no job can replace
  */
 public record UntrustedFolder(Path root) {
   private interface Call<T> {
     T in(SecureDirectoryStream<Path> parent, Path name) throws IOException;
   }
 
-  /** Only a regular file, for reading. */
+  /** Opens a file for reading. Anything other than a regular file is treated as missing. */
   public SeekableByteChannel open(Path file) throws IOException {
     return at(
         file,
@@ -45,7 +46,10 @@ public record UntrustedFolder(Path root) {
         () -> Files.newByteChannel(file, LinkOption.NOFOLLOW_LINKS));
   }
 
-  /** From a place that no job can change. It replaces a file or an empty folder. */
+  /**
+   * Moves a file or folder into this folder, from a path that no job can change. It replaces an
+   * existing file or empty folder.
+   */
   public Path moveIn(Path source, Path target) throws IOException {
     return at(
         target,
@@ -56,7 +60,7 @@ public record UntrustedFolder(Path root) {
         () -> Files.move(source, target, StandardCopyOption.ATOMIC_MOVE));
   }
 
-  /** To a place that no job can change. */
+  /** Moves a file or folder out of this folder, to a path that no job can change. */
   public Path moveOut(Path source, Path target) throws IOException {
     return at(
         source,
@@ -68,10 +72,10 @@ public record UntrustedFolder(Path root) {
   }
 
   /**
-   * Java can make no folder by name within one that is held open, so each is made elsewhere and
-   * moved in.
+   * Creates a folder and its missing parents. Java cannot create a folder relative to an open
+   * directory, so each is created elsewhere and moved in.
    *
-   * @param draft a free name in a place that no job can change
+   * @param draft an unused path that no job can change
    */
   public Path createDirectories(Path folder, Path draft) throws IOException {
     if (!Files.isDirectory(folder)) {
@@ -102,7 +106,7 @@ public record UntrustedFolder(Path root) {
     if (rest.getNameCount() == 1) {
       return call.in(folder, name);
     }
-    // Opening a named pipe would wait for a writer.
+    // Check the type first, because opening a named pipe would block until it has a writer.
     if (!folder
         .getFileAttributeView(name, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
         .readAttributes()

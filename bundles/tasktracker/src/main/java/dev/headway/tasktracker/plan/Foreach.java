@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Plans a job of any type into a task for each item of a list. */
+/** Builds the plan of a foreach job, which runs a job of any type once for each item of a list. */
 public final class Foreach {
   public static final String STAGE = "item";
   public static final String LIST = "headway.foreach";
@@ -26,7 +26,10 @@ public final class Foreach {
   private static final String PARALLELISM = "headway.foreach.parallelism";
   private static final int LONGEST_ITEM = 4096;
 
-  /** The job's properties. Only those asked for are resolved, since the rest may use the item. */
+  /**
+   * Looks up the job's properties. Only the requested ones are resolved, because the others may
+   * refer to the current item.
+   */
   public interface Keys {
     Optional<String> get(String key) throws InvalidJobException;
   }
@@ -92,8 +95,8 @@ public final class Foreach {
   }
 
   /**
-   * A JSON array, as a job's output may be; or else a list with line ends or, if it has none,
-   * commas.
+   * Parses a list of items. It is either a JSON array, as a job's output may be, or is separated by
+   * line ends or, if it has none, by commas.
    */
   private static List<String> itemsIn(String list) throws InvalidJobException {
     if (!list.startsWith("[")) {

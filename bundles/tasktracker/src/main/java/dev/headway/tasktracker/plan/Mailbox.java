@@ -44,8 +44,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The files through which an attempt's processes and the JobTracker talk. They outlast a restart of
- * either tracker. A job can write here, so no link is followed.
+ * The worker's side of the mailbox: the files through which an attempt's processes communicate with
+ * the JobTracker. The files survive a restart of the worker or the JobTracker. A job can write to
+ * the folder, so no symbolic link in it is followed.
  */
 public final class Mailbox {
   private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
@@ -54,7 +55,10 @@ public final class Mailbox {
   private static final String NEWS = "news";
   private static final int LONGEST_NEWS = 1 << 20;
 
-  /** What a task's process says of itself. JSON can leave anything out. */
+  /**
+   * The progress that a task's process writes to the file {@code news}. Any field may be missing
+   * from the JSON.
+   */
   record News(
       long pulse,
       @Nullable Integer percent,
@@ -63,7 +67,7 @@ public final class Mailbox {
       @Nullable Set<String> lostInputs,
       long outputBytes) {}
 
-  /** Sends a zip to the JobTracker, and returns its hash. */
+  /** Uploads a parcel to the JobTracker, and returns its hash. */
   public interface Courier {
     String store(Path zip) throws IOException;
   }
@@ -88,7 +92,7 @@ public final class Mailbox {
     this.onNews = onNews;
   }
 
-  /** Makes the files, for a job type that wants them. */
+  /** Creates the mailbox's files for a job type that requests them, and returns the folder. */
   public static Path create(AttemptFiles files) throws IOException {
     Path name = files.createScratch().resolve(BRIEFINGS);
     Files.write(
@@ -99,7 +103,7 @@ public final class Mailbox {
     return files.scratch();
   }
 
-  /** Makes it the attempt's first plan. */
+  /** Writes a plan to the mailbox as the attempt's first plan. */
   public static void file(Plan plan, AttemptFiles files) throws IOException {
     Parcel.write(plan, create(files).resolve(zipOf(1)));
   }
@@ -108,13 +112,17 @@ public final class Mailbox {
     return "plan-" + number + ".zip";
   }
 
-  /** Most attempts have none, and it then costs them no more than this. */
+  /**
+   * Opens the mailbox if its files exist. Most attempts have no mailbox, and this check is all that
+   * it costs them.
+   */
   public void openIfCreated() {
     isOpen = files.briefings().toFile().exists();
   }
 
   /**
-   * For an attempt that an earlier worker started. Release 0.1.0 gave the briefings one name only.
+   * Opens the mailbox of an attempt that an earlier worker process started. Release 0.1.0 kept the
+   * briefings only in the scratch folder, so the worker's own link is created if it is missing.
    */
   public void reopen() throws IOException {
     Path name = files.scratch().resolve(BRIEFINGS);
@@ -127,8 +135,8 @@ public final class Mailbox {
   }
 
   /**
-   * Takes up what the processes have written. Only the attempt's own thread calls it. Returns false
-   * if a plan could not be sent yet.
+   * Reads the progress, plans and stop requests that the processes have written. Only the attempt's
+   * own thread calls this. Returns false if a plan could not be sent yet.
    */
   public boolean collect() {
     if (!isOpen) {
@@ -155,7 +163,7 @@ public final class Mailbox {
     try (InputStream in = files.openInScratch(NEWS)) {
       News latest =
           requireNonNull(GSON.fromJson(new String(in.readNBytes(LONGEST_NEWS), UTF_8), News.class));
-      // A null in it would fail the JobTracker's sums.
+      // Reject null counters, which would make the JobTracker fail when it adds them up.
       requireNonNullElse(latest.counters(), Map.<String, Map<String, Long>>of())
           .values()
           .forEach(group -> group.values().forEach(Objects::requireNonNull));
@@ -165,14 +173,14 @@ public final class Mailbox {
         return isNew;
       }
     } catch (IOException | JsonParseException | NullPointerException e) {
-      LOG.debug("The news of attempt {} cannot be read.", files.id(), e);
+      LOG.debug("The progress file of attempt {} cannot be read.", files.id(), e);
       return false;
     }
   }
 
   private boolean send(int number) {
     try {
-      // The job cannot change this copy between its check and its use.
+      // Use a private copy, which the job cannot change between its validation and its upload.
       Path zip = files.parcel();
       try (InputStream in = files.openInScratch(zipOf(number))) {
         Files.copy(in, zip, StandardCopyOption.REPLACE_EXISTING);
@@ -183,7 +191,8 @@ public final class Mailbox {
         plans.put(number, sent);
       }
     } catch (IOException | InvalidJobException | RefusedException e) {
-      // A worker that is being stopped cannot read, and the next one sends the plan.
+      // Try again later if the JobTracker is unavailable, or if this worker is stopping and cannot
+      // read files. In that case the next worker process sends the plan.
       if (Thread.currentThread().isInterrupted()
           || (e instanceof RefusedException refusal
               && refusal.kind() == RefusedException.Kind.UNAVAILABLE)) {
@@ -200,7 +209,10 @@ public final class Mailbox {
     return true;
   }
 
-  /** Returns whether that is news. */
+  /**
+   * Marks the matching unfinished plans as withdrawn, and returns whether any was not marked
+   * before.
+   */
   private synchronized boolean withdraw(IntPredicate isUnwanted) {
     return withdrawn.addAll(unfinished().filter(isUnwanted::test).toList());
   }
@@ -211,17 +223,20 @@ public final class Mailbox {
             number -> !summaries.containsKey(number) || !summaries.get(number).status().isFinal());
   }
 
-  /** It counts as heard even if the disk is full, so that the attempt can still end. */
+  /**
+   * Passes a briefing to the attempt's processes. It is acknowledged even if the disk is full, so
+   * that the attempt can still end.
+   */
   public synchronized void brief(Briefing briefing) {
     try {
-      // The first line end closes whatever a crash has left of the line before.
+      // The leading line end terminates a partial line that a crash may have left.
       Files.writeString(
           files.briefings(),
           "\n" + GSON.toJson(briefing) + "\n",
           StandardOpenOption.APPEND,
           LinkOption.NOFOLLOW_LINKS);
     } catch (IOException e) {
-      LOG.warn("Attempt {} cannot be briefed: {}", files.id(), e.toString());
+      LOG.warn("The briefings file of attempt {} cannot be written: {}", files.id(), e.toString());
     }
     heard = Math.max(heard, briefing.stamp());
     mayCommit |= briefing.mayCommit();
@@ -229,7 +244,7 @@ public final class Mailbox {
     notifyAll();
   }
 
-  /** Null unless it is open. */
+  /** Returns the mailbox's state for the next heartbeat, or null if the mailbox is not open. */
   public synchronized @Nullable TaskSignals signals(Supplier<@Nullable String> outputUrl) {
     if (!isOpen) {
       return null;
@@ -247,7 +262,10 @@ public final class Mailbox {
         outputUrl.get());
   }
 
-  /** A task's own progress, or that of the plans that no process is watching. */
+  /**
+   * Returns the details with progress and counters added: those of a plan that no process is
+   * watching, or else the task's own.
+   */
   public synchronized AttemptDetails amend(AttemptDetails details) {
     Optional<PlanSummary> plan =
         summaries.values().stream()
@@ -270,8 +288,8 @@ public final class Mailbox {
   }
 
   /**
-   * Once the processes are gone: waits until the plans have ended, and returns what that makes of
-   * the attempt.
+   * Waits until the attempt's plans have ended, and returns the attempt's final outcome. Call it
+   * after the attempt's processes have ended.
    */
   public Outcome settle(Outcome own, CompletableFuture<Stop> killRequest, Consumer<LogLine> log)
       throws InterruptedException {

@@ -17,14 +17,17 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
-/** A zip that holds a plan, and perhaps files for its tasks. */
+/**
+ * Reads and writes a parcel, which is a zip that contains a plan and, optionally, files for its
+ * tasks.
+ */
 public final class Parcel {
   private static final Gson GSON = new Gson();
   private static final int LONGEST_PLAN = 32 << 20;
 
   private Parcel() {}
 
-  /** With no files. */
+  /** Writes a parcel that contains only the plan. */
   public static void write(Plan plan, Path zip) throws IOException {
     Path draft = zip.resolveSibling(zip.getFileName() + ".part");
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(draft))) {
@@ -53,7 +56,7 @@ public final class Parcel {
       }
       return requireNonNull(GSON.fromJson(new String(json, UTF_8), Plan.class), "it is empty");
     } catch (IOException | RuntimeException e) {
-      // Gson wraps what a record's constructor throws.
+      // Gson wraps an exception that a record's constructor throws.
       throw new InvalidJobException(
           "The plan cannot be used: "
               + (e.getCause() instanceof RefusedException refusal ? refusal : e).getMessage());

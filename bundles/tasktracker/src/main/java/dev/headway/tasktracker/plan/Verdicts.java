@@ -14,15 +14,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the ends of an attempt's plans mean for the attempt. */
+/** Derives an attempt's outcome and progress from those of its plans. */
 final class Verdicts {
   private Verdicts() {}
 
   /**
-   * A process whose last plan failed has failed, even if it exits with 0, and is given the plan's
-   * reason, which says more than an exit code.
+   * Combines the outcome of the attempt's processes with those of its plans. If the last plan that
+   * a process watched failed, the attempt fails even if the process exits with 0. It gets the
+   * plan's reason, which is more informative than an exit code.
    *
-   * @param seen the plans whose ends the process has seen, and drawn its own conclusions from
+   * @param seen the numbers of the plans whose outcomes the process has read and handled itself
    * @param areAllSent false if a plan never reached the JobTracker
    */
   static Outcome of(
@@ -65,7 +66,7 @@ final class Verdicts {
                 / tasks);
   }
 
-  /** For the job's own log. */
+  /** Returns a summary line for each stage, for the job's log. */
   static Stream<LogLine> lines(PlanSummary plan) {
     return plan.stages().stream()
         .map(

@@ -19,11 +19,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a supervisor has recorded about an attempt; {@code supervisor.sh} describes the file. A
- * confined job can write it too, and its pids are those of the job's namespace.
+ * The contents of an attempt's claim file, whose format {@code supervisor.sh} describes. A confined
+ * job can write to the file too, and the pids in it are those of the job's pid namespace.
  *
- * @param supervisorPid 0 if the first line has not been written yet
- * @param remarks the lines of one word
+ * @param supervisorPid the supervisor's pid, or 0 if the first line has not been written yet
+ * @param flags the lines that consist of a single word
  */
 record Claim(
     long supervisorPid,
@@ -35,7 +35,7 @@ record Claim(
   private static final Pattern LINE =
       Pattern.compile("(?m)^([a-z]+)(?: (\\d{1,9})(?: ([0-9a-f-]{36}))?)?\\n");
 
-  /** Empty if the attempt has not been claimed. */
+  /** Reads the claim file. Returns empty if the attempt has not been claimed. */
   static Optional<Claim> read(AttemptFiles files) throws IOException {
     try (FileChannel file = AttemptFiles.openShared(files.claim())) {
       int size = (int) Math.min(MOST_BYTES, file.size());
@@ -45,7 +45,10 @@ record Claim(
     }
   }
 
-  /** A last line with no end was cut short by a full disk or a power cut. */
+  /**
+   * Parses the file. A last line without a line end is ignored, because a full disk or a power cut
+   * has truncated it.
+   */
   private static Claim parse(String text) {
     long pid = 0;
     String token = "";
@@ -80,11 +83,13 @@ record Claim(
   }
 
   /**
-   * The supervisor, if it is alive. Its arguments tell it from a stranger that has reused its pid,
-   * and from another project's that a job has named.
+   * Returns the supervisor's process, if it is alive. Its arguments distinguish it from an
+   * unrelated process that has reused the pid, and from another project's supervisor that a job has
+   * named in the file.
    */
   Optional<ProcessHandle> supervisor(AttemptFiles files) throws IOException {
-    // The end of the path names the project, and stays the same if the home is moved.
+    // Only the end of the path is compared. It identifies the project, and stays the same if the
+    // home is moved.
     Path folder = files.folder();
     String ending =
         files.isSplit()
@@ -108,7 +113,7 @@ record Claim(
         .findFirst();
   }
 
-  /** Those of a supervisor include its token. */
+  /** Returns a process's arguments. A supervisor's arguments include its token. */
   static Stream<String> argumentsOf(ProcessHandle process) {
     return process.info().arguments().stream().flatMap(Arrays::stream);
   }

@@ -14,17 +14,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the processes of one attempt. Each trail catches what the others miss: the number marks
- * daemons that cleared their environment, the variable marks those of a Headway inside the job, the
- * session has orphans where neither can be read, and descent from the supervisor, a subreaper, has
- * the rest.
+ * Finds the processes of one attempt. It uses four methods, because each finds processes that the
+ * others miss. The marker number finds daemons that have cleared their environment. The marker
+ * variable finds the jobs of a Headway that runs inside the job. The session id finds orphans whose
+ * markers cannot be read. Descent from the supervisor, which is a subreaper, finds the rest.
  */
 final class JobProcesses {
   private final AttemptFiles files;
   private final Marks.Mark mark;
   private final Optional<OsAccount> account;
 
-  /** Start times by pid. A process stays ours when the death of its parent breaks its trail. */
+  /**
+   * The start times of the processes found so far, by pid. A process still belongs to the attempt
+   * after the death of its parent has removed the evidence.
+   */
   private final Map<Long, Long> seen = new HashMap<>();
 
   JobProcesses(AttemptFiles files, Marks.Mark mark, Optional<OsAccount> account) {
@@ -33,16 +36,16 @@ final class JobProcesses {
     this.account = account;
   }
 
-  /** Those that bear one of the numbers, and all that descend from them. */
+  /** Returns the processes that have one of the marker numbers, and all their descendants. */
   static Set<Long> numbered(Set<Long> numbers) throws IOException {
     return pidsOf(
         ProcessTable.read().withDescendants(process -> numbers.contains(process.mark())).stream());
   }
 
   /**
-   * All that the attempt started.
+   * Returns all the live processes that the attempt started.
    *
-   * @param recent the claim, if its pids are known to be fresh, and not from before a reboot
+   * @param recent the claim, if its pids are known not to be from before a reboot
    */
   Set<Long> all(Optional<Claim> recent) throws IOException, InterruptedException {
     Optional<ProcessHandle> supervisor =
@@ -72,8 +75,8 @@ final class JobProcesses {
   }
 
   /**
-   * What a job left running by accident. As when a terminal closes, a process that used {@code
-   * nohup} or {@code setsid} has asked to live on.
+   * Returns the processes that a job left running by accident. As when a terminal closes, a process
+   * that used {@code nohup} or {@code setsid} is assumed to be meant to keep running.
    */
   Set<Long> leftovers(Claim claim) throws IOException {
     ProcessTable table = ProcessTable.read();
@@ -83,7 +86,10 @@ final class JobProcesses {
             .filter(inSessions(claim, table)));
   }
 
-  /** Its other children are daemons, where it is a subreaper. */
+  /**
+   * Returns the processes that copy a supervisor's output. If the supervisor is a subreaper, its
+   * other children are daemons that jobs left.
+   */
   Stream<ProcessHandle> copiersOf(ProcessHandle supervisor) throws IOException {
     if (!ProcessTable.isAvailable()) {
       return supervisor.descendants();
@@ -92,7 +98,10 @@ final class JobProcesses {
         .flatMap(process -> ProcessHandle.of(process.pid()).stream());
   }
 
-  /** If it and its copier both only wait, all that was written to the pipe so far is copied. */
+  /**
+   * Returns whether the supervisor or its copier is busy. If both are waiting, everything written
+   * to the pipe so far has been copied.
+   */
   boolean isCopying(ProcessHandle supervisor) throws IOException {
     ProcessTable table = ProcessTable.read();
     return !Stream.concat(
@@ -109,10 +118,11 @@ final class JobProcesses {
 
   private Predicate<ProcessTable.Entry> inSessions(Claim claim, ProcessTable table) {
     if (files.isSplit()) {
-      // The job could name any session there, so the claim only chooses among its own processes.
+      // A confined job could write any session id to the claim, so the claim only selects among
+      // processes that have the attempt's marker.
       return process -> isMarked(process) && claim.sessions().contains(process.innerSession());
     }
-    // A session whose leader is a stranger has a number that was free, and has been reused.
+    // If a session's leader is an unrelated process, the id was freed and has been reused.
     Set<Long> sessions =
         claim.sessions().stream()
             .filter(

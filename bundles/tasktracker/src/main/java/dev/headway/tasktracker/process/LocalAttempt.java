@@ -25,7 +25,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** One attempt of a {@link LocalLauncher}: it writes the script, and has that supervised. */
+/**
+ * One attempt of a {@link LocalLauncher}. It writes the attempt's script, and passes it to a
+ * supervisor.
+ */
 final class LocalAttempt implements AttemptHandle {
   private static final List<String> SHELL = List.of("/bin/sh", "-s");
 
@@ -75,7 +78,7 @@ final class LocalAttempt implements AttemptHandle {
   }
 
   private String script(AttemptSpec spec) throws InvalidJobException {
-    Script script = new Script(launcher.platform, spec.record(), mark.number());
+    Script script = new Script(launcher.platform, spec.metadata(), mark.number());
     spec.notes().forEach(script::note);
     for (Command command : spec.commands()) {
       Map<String, String> environment = new LinkedHashMap<>(command.environment());
@@ -98,7 +101,7 @@ final class LocalAttempt implements AttemptHandle {
     return scope().isPresent() && !files.isSplit();
   }
 
-  /** The words that start a shell with the job's account and confinement. */
+  /** Returns the command that starts a shell with the job's account and confinement. */
   private List<String> shell() {
     if (constraints.account().isPresent()) {
       return constraints.account().get().shell();

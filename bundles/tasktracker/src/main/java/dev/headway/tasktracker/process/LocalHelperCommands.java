@@ -21,13 +21,16 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Runs each errand as a child of the worker. */
+/** Runs an attempt's helper commands, such as a YARN kill, as child processes of the worker. */
 final class LocalHelperCommands implements HelperCommands {
   private static final int MOST_OUTPUT_BYTES = 1 << 20;
 
   private final AttemptFiles files;
 
-  /** The words that start a shell as the job would have it, which reads from standard input. */
+  /**
+   * Supplies the command that starts a shell with the job's account and confinement. The shell
+   * reads from standard input.
+   */
   private final Supplier<List<String>> shell;
 
   private final Reaper reaper;

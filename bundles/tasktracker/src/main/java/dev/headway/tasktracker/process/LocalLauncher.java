@@ -32,11 +32,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
- * Runs attempts as processes of the worker's machine, under supervisors that outlive the worker.
+ * Runs attempts as processes on the worker's machine, under supervisors that outlive the worker.
  *
- * <p>A confined attempt has a supervisor that is confined too, so that its start costs nothing
- * more. That cannot be where jobs run as other accounts, since sudo does not work inside. There the
- * supervisors stay outside, and each command of the worker's own account is confined as it starts.
+ * <p>A confined attempt runs under a supervisor that is already confined, so confinement adds
+ * nothing to the attempt's start-up time. That is impossible if jobs run as other accounts, because
+ * sudo does not work inside the confinement. The supervisors are then unconfined, and each command
+ * that runs as the worker's own account is confined when it starts.
  */
 public final class LocalLauncher implements Launcher {
   final Path worker;
@@ -52,12 +53,12 @@ public final class LocalLauncher implements Launcher {
   private final Set<AttemptFiles> toAdopt = new HashSet<>();
 
   /**
-   * Those that an earlier worker prepared. A supervisor may yet start one, so its files stay where
-   * they are.
+   * The attempts that an earlier worker process prepared but that were not claimed. An old
+   * supervisor may still start one, so its files must stay where they are.
    */
   private final Map<AttemptId, AttemptFiles> prepared = new ConcurrentHashMap<>();
 
-  /** The numbers of the attempts that have not finished. */
+  /** The marker numbers of the attempts that have not finished. */
   private final Set<Long> live = ConcurrentHashMap.newKeySet();
 
   public LocalLauncher(
@@ -156,7 +157,8 @@ public final class LocalLauncher implements Launcher {
         supervisors.warmUp(
             new Supervisors.Kind(project.attempts(), project.shared(), Optional.of(scope)));
       } catch (IOException e) {
-        // An attempt that needs one meets the same fault, and gives it as its reason.
+        // Ignored, because an attempt that needs a supervisor will get the same error and report
+        // it.
       }
     }
   }
@@ -184,7 +186,8 @@ public final class LocalLauncher implements Launcher {
   @Override
   public Optional<String> killRun(RunKey run) throws IOException, InterruptedException {
     long ofRun = marks.number(run);
-    // Fixed now, since a retry of the run may start while these are still ending.
+    // The set of marker numbers is computed once, because a retry of the run may start while these
+    // processes are still ending.
     return reaper.endNumbered(
         ProcessTable.read().byPid().values().stream()
             .map(ProcessTable.Entry::mark)

@@ -8,7 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.apache.commons.io.IOUtils;
 
-/** The file to which a supervisor copies what a job prints. */
+/** The file to which a supervisor copies a job's output. */
 public record OutputFile(Path file) implements AttemptOutput {
   @Override
   public long size() {

@@ -5,17 +5,21 @@ import dev.headway.tasktracker.launch.Access;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import java.util.List;
 
-/** Which of the worker's files a confined process can reach. */
+/** Lists the files in the worker's folder that a confined process may access. */
 final class OwnFiles {
   private OwnFiles() {}
 
-  /** For a supervisor that serves any of a project's attempts, and for the jobs that it starts. */
+  /**
+   * Returns the access for a supervisor that serves any of a project's attempts, and for the jobs
+   * that it starts.
+   */
   static Access ofProject(ProjectFolder project) {
     return Access.NONE.with(List.of(project.attempts()), List.of(project.runs(), project.shared()));
   }
 
   static Access of(AttemptFiles files, ProjectFolder project) {
-    // The folder of the others is every project's, so their files are named one by one.
+    // An attempt without a shared folder keeps its files in a folder that all projects use, so they
+    // are listed individually.
     return files.isSplit()
         ? ofProject(project)
         : Access.NONE.with(

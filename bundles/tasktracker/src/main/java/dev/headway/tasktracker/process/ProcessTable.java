@@ -20,11 +20,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The live processes of this machine at one moment, from {@code /proc}. */
+/** A snapshot of the live processes on this machine, read from {@code /proc}. */
 record ProcessTable(Map<Long, Entry> byPid) {
   private static final Path PROC = Path.of("/proc");
 
-  // Positions among the fields of /proc/PID/stat that follow the program's name.
+  // The positions of fields in /proc/PID/stat, counted from the field after the program's name.
   private static final int STATE = 0;
   private static final int PARENT = 1;
   private static final int SESSION = 3;
@@ -39,9 +39,10 @@ record ProcessTable(Map<Long, Entry> byPid) {
   /**
    * One process.
    *
-   * @param startTime with the pid, tells it from any other process
-   * @param ignoresHangUp as after {@code nohup}
-   * @param isWaiting for an event such as input, and not for the processor or a disk
+   * @param startTime together with the pid, identifies the process even if the pid is reused
+   * @param ignoresHangUp whether it ignores SIGHUP, as after {@code nohup}
+   * @param isWaiting whether it is waiting for an event such as input, rather than for a processor
+   *     or a disk
    */
   record Entry(
       long pid,
@@ -52,7 +53,8 @@ record ProcessTable(Map<Long, Entry> byPid) {
       boolean ignoresHangUp,
       boolean isWaiting) {
     /**
-     * False also if the process is gone, or belongs to somebody whose variables are closed to us.
+     * Returns whether the process has an environment variable. It is also false if the process has
+     * exited, or its environment cannot be read.
      */
     boolean hasVariable(String name) {
       return readFile(pid, "environ")
@@ -60,17 +62,23 @@ record ProcessTable(Map<Long, Entry> byPid) {
           .isPresent();
     }
 
-    /** Its limit on file locks, as {@link Marks#number} gives it; or 0. Any account can read it. */
+    /**
+     * Returns the process's limit on file locks if it is a marker from {@link Marks#number}, and
+     * otherwise 0. Any account can read this limit.
+     */
     long mark() {
       return number("limits", MARK);
     }
 
-    /** Whether it serves more than the attempt from which it descends. */
+    /** Returns whether the process also serves attempts other than the one that started it. */
     boolean isShared() {
       return name.equals("headway-init") || mark() == Marks.SHARED;
     }
 
-    /** Whether it only stands above an attempt's daemons, and ends when they have. */
+    /**
+     * Returns whether the process is a former supervisor that only remains as the parent of an
+     * attempt's daemons, and exits after them.
+     */
     boolean isSubreaper() {
       return name.equals("headway-daemons");
     }
@@ -81,7 +89,7 @@ record ProcessTable(Map<Long, Entry> byPid) {
           .isPresent();
     }
 
-    /** As the process itself sees it, which differs in a pid namespace. */
+    /** Returns the pid as the process itself sees it, which differs in a pid namespace. */
     long innerPid() {
       return number("status", INNER_PID);
     }
@@ -145,7 +153,10 @@ record ProcessTable(Map<Long, Entry> byPid) {
     }
   }
 
-  /** The processes that match, and all that descend from them but for the shared ones. */
+  /**
+   * Returns the matching processes and their descendants, except for descendants that are shared
+   * with other attempts.
+   */
   Set<Entry> withDescendants(Predicate<Entry> match) {
     Map<Long, List<Entry>> children =
         byPid.values().stream().collect(Collectors.groupingBy(Entry::parent));

@@ -10,25 +10,28 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Ends processes: first by asking, then by force, and always checking. */
+/**
+ * Kills processes, first with SIGTERM and then with SIGKILL, and verifies that they have exited.
+ */
 record Reaper(JobAccounts accounts, Duration grace) {
   private static final long SHORTEST_PAUSE_MILLIS = 5;
   private static final long LONGEST_PAUSE_MILLIS = 200;
 
-  /** The processes to end. It is asked again and again, since they may start others. */
+  /** Finds the processes to kill. It is called repeatedly, because they may start new ones. */
   interface Quarry {
     Set<Long> find() throws IOException, InterruptedException;
 
-    /** Whether a process may be about to appear even though none is found now. */
+    /** Returns whether a process may still appear even if none is found now. */
     default boolean mayStartMore() throws IOException {
       return false;
     }
   }
 
   /**
-   * Sends TERM, and KILL once the grace is over.
+   * Sends SIGTERM, and then SIGKILL after the grace period.
    *
-   * @return names the processes that were still there a second grace later
+   * @return a description of the processes that were still alive after a second grace period of at
+   *     least 5 s, if there were any
    */
   Optional<String> end(Quarry quarry) throws IOException, InterruptedException {
     long start = System.nanoTime();
@@ -47,7 +50,8 @@ record Reaper(JobAccounts accounts, Duration grace) {
       if (waited >= grace.toNanos()) {
         signal(alive, true);
       } else if (Collections.disjoint(alive, asked)) {
-        // While those that were asked are tidying up, the helpers that they start are left alone.
+        // SIGTERM is sent again only when all the signalled processes have exited, so that the
+        // helpers which they start while cleaning up are not interrupted.
         signal(alive, false);
         asked = alive;
       }
@@ -55,12 +59,12 @@ record Reaper(JobAccounts accounts, Duration grace) {
     }
   }
 
-  /** Ends the processes that bear any of some attempts' numbers, and all that descend from them. */
+  /** Kills the processes that have one of the marker numbers, and all their descendants. */
   Optional<String> endNumbered(Set<Long> numbers) throws IOException, InterruptedException {
     return numbers.isEmpty() ? Optional.empty() : end(() -> JobProcesses.numbered(numbers));
   }
 
-  /** Ends a child of the worker's at once, with all that descends from it. */
+  /** Immediately kills a child process of the worker, and all its descendants. */
   void destroy(Process process) throws IOException, InterruptedException {
     if (process.isAlive()) {
       signal(
@@ -71,7 +75,7 @@ record Reaper(JobAccounts accounts, Duration grace) {
     }
   }
 
-  /** Names processes for a warning. */
+  /** Lists processes, with their programs, for a warning. */
   static String describe(Set<Long> pids) {
     String some =
         pids.stream()
@@ -88,7 +92,10 @@ record Reaper(JobAccounts accounts, Duration grace) {
     return pids.size() > 10 ? some + " and " + (pids.size() - 10) + " more" : some;
   }
 
-  /** Parents mostly come first, so a script is told before it can act on the death of its child. */
+  /**
+   * Signals processes in order of pid. That usually puts parents first, so a script gets its signal
+   * before it can react to the death of its child.
+   */
   void signal(Set<Long> pids, boolean byForce) throws IOException, InterruptedException {
     for (OsAccount account : accounts.ownersOf(pids)) {
       account.signal(byForce ? "KILL" : "TERM", pids);

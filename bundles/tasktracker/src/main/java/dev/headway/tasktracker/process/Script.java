@@ -22,16 +22,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Writes the shell text that a supervisor runs for an attempt. Every value in it is quoted, so the
- * shell interprets nothing that came from a job.
+ * Builds the shell script that a supervisor runs for an attempt. Every value in it is quoted, so
+ * the shell never interprets text that came from a job.
  */
 public final class Script {
-  /** Linux refuses a longer argument or variable. */
+  /** Linux rejects a longer argument or environment variable. */
   private static final int LONGEST_WORD = 128 * 1024 - 1;
 
   private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
-  /** Some shell refuses to set each of these, or changes it. */
+  /**
+   * The variables that at least one shell treats as read-only or changes by itself. They are set
+   * through env instead.
+   */
   private static final Set<String> SPECIAL =
       Set.of(
           "OPTIND",
@@ -46,7 +49,10 @@ public final class Script {
           "LINENO",
           "_");
 
-  /** The shell drops these from the server's environment, so each command is given them again. */
+  /**
+   * The server's environment variables whose names are not valid in a shell. The shell drops them,
+   * so they are set again for each command.
+   */
   private static final Map<String, String> INHERITED_ODDITIES =
       System.getenv().entrySet().stream()
           .filter(variable -> !VARIABLE.matcher(variable.getKey()).matches())
@@ -55,13 +61,17 @@ public final class Script {
   private final StringBuilder text = new StringBuilder(1024);
   private final Platform platform;
 
-  /** The limit on file locks is -w in dash, and -x in other shells. */
+  /**
+   * The shell command that sets the marker number. The option for the limit on file locks is -w in
+   * dash, and -x in other shells.
+   */
   private final String mark;
 
   /**
-   * Each command's processes get the number.
+   * Starts a script.
    *
    * @param header one line that the shell ignores, and that {@link #header} reads back
+   * @param number the marker number that each command's processes get
    */
   Script(Platform platform, String header, long number) {
     this.platform = platform;
@@ -70,7 +80,8 @@ public final class Script {
   }
 
   static Optional<String> header(AttemptFiles files) throws IOException {
-    // Nearly every launch asks, and an exception costs more than a look.
+    // Check for the file first. It is missing at nearly every launch, and an exception is slower
+    // than this check.
     if (!files.script().toFile().exists()) {
       return Optional.empty();
     }
@@ -83,7 +94,7 @@ public final class Script {
     }
   }
 
-  /** Adds a remark to the log, at this point among the commands. */
+  /** Adds one of Headway's own lines to the log, at this point between the commands. */
   void note(LogLine note) {
     note.text()
         .replace('\0', ' ')
@@ -106,8 +117,9 @@ public final class Script {
   }
 
   /**
-   * Adds a command that a shell of another account's, or a confined one, reads from standard input.
-   * Nothing of the job's takes effect before that shell has started.
+   * Adds a command that another shell reads from standard input: one that runs as another account,
+   * or is confined. None of the job's variables or paths takes effect before that shell has
+   * started.
    */
   void runIn(
       List<String> shell, List<String> arguments, Path directory, Map<String, String> environment)
@@ -124,7 +136,7 @@ public final class Script {
         .append("\n) || return\n");
   }
 
-  /** One command, for a shell that reads it from standard input. */
+  /** Returns the text of a single command, for a shell that reads it from standard input. */
   static String alone(List<String> arguments, Path directory, Map<String, String> environment)
       throws InvalidJobException {
     return "cd "

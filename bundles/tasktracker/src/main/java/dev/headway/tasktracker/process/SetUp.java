@@ -24,15 +24,15 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Runs the worker's own commands for an attempt, such as the one that fetches an engine. They write
- * what all jobs share, so they are children of the worker, outside the job's confinement. A restart
- * runs them again.
+ * Runs the worker's own commands before an attempt, such as the installer of an engine. They write
+ * files that all jobs share, so they run as children of the worker, outside the job's confinement.
+ * After a restart of the worker they are run again.
  */
 record SetUp(
     AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener, Reaper reaper) {
   private static final long TICK_MILLIS = 100;
 
-  /** Returns how the attempt has ended, unless all the commands succeeded. */
+  /** Runs the commands. Returns empty if all succeeded, and otherwise how the attempt has ended. */
   Optional<Ending> run(List<Command> commands) throws IOException, InterruptedException {
     if (commands.isEmpty()) {
       return Optional.empty();

@@ -18,34 +18,40 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sees one attempt's processes through to their end, on the calling thread. It goes by the files
- * alone, so it works the same for an attempt that an earlier worker started. An interrupt leaves
- * the processes running, for the next worker.
+ * Monitors one attempt's processes until they end, on the calling thread. It relies only on the
+ * attempt's files, so it also works for an attempt that an earlier worker process started. An
+ * interrupt leaves the processes running, for the next worker process to adopt.
  */
 final class Supervision {
   private static final Logger LOG = LoggerFactory.getLogger(Supervision.class);
 
   /**
-   * How often to look at an attempt when nothing wakes us. An exit under our own supervisor does.
+   * The polling interval. An exit under a supervisor that this process started wakes the thread
+   * immediately.
    */
   private static final long TICK_MILLIS = 100;
 
-  /** How long the output may take to reach its file after the last command. */
+  /** How long to wait, after the last command, for the output to reach its file. */
   private static final int LINGER_TICKS = 10;
 
-  /** The same where only a busy machine is in the way. */
+  /** The longer limit on that wait while the copier is still working, as on a busy machine. */
   private static final int COPYING_TICKS = 200;
 
-  /** How many looks must find a copier idle. One can fall between two of its processes. */
+  /**
+   * How many polls must find the copier idle. A single poll can fall between two of its processes.
+   */
   private static final int IDLE_TICKS = 3;
 
   /**
-   * How long background processes may go on after the last command: enough for a tee to flush, or
-   * for an engine's helper to notice, on a busy machine.
+   * How long background processes may continue after the last command. It is enough, even on a busy
+   * machine, for a tee to flush or for an engine's helper to notice that its parent has exited.
    */
   private static final int BACKGROUND_TICKS = 50;
 
-  /** How long a claim may stay empty before its supervisor is taken to have died making it. */
+  /**
+   * How long a claim file may stay empty before its supervisor is assumed to have died while
+   * creating it.
+   */
   private static final int EMPTY_CLAIM_TICKS = 50;
 
   private final AttemptFiles files;
@@ -77,9 +83,10 @@ final class Supervision {
   }
 
   /**
-   * Hands the script to a supervisor, which runs it unless another has claimed it.
+   * Passes the script to a supervisor, which runs it unless another supervisor has claimed it, and
+   * waits for the end.
    *
-   * @param release completes once nobody will read the attempt's output again
+   * @param release completes when the attempt's output will not be read again
    */
   Ending start(Supervisors supervisors, Supervisors.Kind kind, CompletableFuture<?> release)
       throws IOException, InterruptedException {
@@ -104,12 +111,18 @@ final class Supervision {
     }
   }
 
-  /** Takes over an attempt that was started earlier, or stops one from ever starting. */
+  /**
+   * Waits for an attempt that was started earlier. An attempt that has not started is prevented
+   * from ever starting.
+   */
   Ending adopt() throws IOException, InterruptedException {
     return withLostOutput(watch(Stop.read(files)));
   }
 
-  /** A supervisor that has lost output serves no other attempt, so the rest cost no second look. */
+  /**
+   * Warns if output was lost. A supervisor that has lost output exits, so the claim need not be
+   * read again if the supervisor is ready for another attempt.
+   */
   private Ending withLostOutput(Ending ending) throws IOException {
     if (!ownIsDone.getNow(false) && Claim.read(files).filter(Claim::hasLostOutput).isPresent()) {
       listener
@@ -124,7 +137,8 @@ final class Supervision {
       return stop(decided.get());
     }
     while (true) {
-      // In this order: what a supervisor wrote before it went idle is then certain to be read.
+      // Check the supervisor before reading the claim, so that the read includes everything that it
+      // wrote before it became idle.
       boolean wasDone = ownIsDone.isDone();
       Optional<Claim> claim = Claim.read(files);
       isOwnClaim = own != null && claim.filter(own::made).isPresent();
@@ -171,7 +185,8 @@ final class Supervision {
     if (isReleased(claim.get())) {
       return false;
     }
-    // Finding one that is in a pid namespace takes a look at every process.
+    // The result is cached, because finding a supervisor in a pid namespace requires a scan of all
+    // processes.
     adopted = adopted.isPresent() ? adopted : claim.get().supervisor(files);
     boolean alive =
         adopted
@@ -182,19 +197,22 @@ final class Supervision {
   }
 
   /**
-   * Whether an earlier worker saw it end and took its output back, but died before deleting the
-   * rest. Its supervisor may then be running another attempt.
+   * Returns whether an earlier worker process saw the attempt end and reclaimed its output file,
+   * but died before deleting the other files. The supervisor may then already be running another
+   * attempt.
    */
   private boolean isReleased(Claim claim) {
     return own == null && claim.exitCode().isPresent() && !Files.exists(files.output());
   }
 
-  /** A full disk must not keep a job from being killed. */
+  /**
+   * Writes the stop file. A failure is only logged, because a full disk must not prevent a kill.
+   */
   private void record(Stop stop) {
     try {
       stop.write(files);
     } catch (IOException e) {
-      LOG.warn("The stop of attempt {} could not be written down: {}", files.id(), e.getMessage());
+      LOG.warn("The stop file of attempt {} could not be written: {}", files.id(), e.getMessage());
     }
   }
 
@@ -236,7 +254,10 @@ final class Supervision {
         });
   }
 
-  /** A job that has spoilt its claim must still be killed. */
+  /**
+   * Reads the claim, and ignores errors, because a job that has corrupted its claim file must still
+   * be killed.
+   */
   private Optional<Claim> readableClaim() {
     try {
       return Claim.read(files);
@@ -246,11 +267,12 @@ final class Supervision {
   }
 
   /**
-   * After the last command has exited: deals with what it left in the background, and names what it
-   * had to stop.
+   * Handles the background processes that remain after the last command has exited. Returns a
+   * description of those that had to be killed.
    */
   private Optional<String> tidyUp(Claim claim) throws IOException, InterruptedException {
-    // A supervisor cannot see what another account has left.
+    // The claim is conclusive only for the worker's own account, because a supervisor cannot detect
+    // another account's processes.
     if (!claim.hasLeftovers() && constraints.account().isEmpty() && awaitOutput(1)) {
       return Optional.empty();
     }
@@ -262,7 +284,8 @@ final class Supervision {
       Set<Long> leftovers = processes.leftovers(claim);
       if (!leftovers.isEmpty()) {
         stopped = Optional.of(Reaper.describe(leftovers));
-        // The job has failed, so whatever survives this is looked for again and named.
+        // The result is ignored. The job now fails, and the clean-up after a failure finds and
+        // reports any survivors.
         var unused = reaper.end(() -> processes.leftovers(claim));
       }
     }
@@ -270,7 +293,10 @@ final class Supervision {
     return stopped;
   }
 
-  /** A process that lives on may hold the output pipe for ever, so the copying is cut short. */
+  /**
+   * Waits for the output to be copied, and then stops the copier if necessary, because a daemon may
+   * hold the output pipe open for ever.
+   */
   private void releaseOutput() throws IOException, InterruptedException {
     if (awaitOutput(LINGER_TICKS)) {
       return;
@@ -288,7 +314,10 @@ final class Supervision {
     awaitOutput(LINGER_TICKS);
   }
 
-  /** Waits until the job's own output is copied. True if nothing holds the pipe by then. */
+  /**
+   * Waits until the job's own output has been copied. Returns true if no process holds the pipe
+   * open by then.
+   */
   private boolean awaitCopier(ProcessHandle supervisor) throws IOException, InterruptedException {
     int idleTicks = 0;
     for (int tick = 0; tick < COPYING_TICKS && idleTicks < IDLE_TICKS; tick++) {
@@ -307,7 +336,7 @@ final class Supervision {
     return false;
   }
 
-  /** Whether all the output reached its file within that many ticks. */
+  /** Returns whether all the output reached its file within the given number of ticks. */
   private boolean awaitOutput(int ticks) throws IOException, InterruptedException {
     for (int tick = 0; isSupervisorBusy(); tick++) {
       if (tick == ticks) {

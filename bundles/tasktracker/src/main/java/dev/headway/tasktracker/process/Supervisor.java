@@ -15,15 +15,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A shell in a session of its own that runs {@code supervisor.sh}. It is started ahead of need and
- * used many times, because starting a process from the JVM costs several times what a shell's fork
- * does.
+ * A shell that runs {@code supervisor.sh} in its own session. Supervisors are started in advance
+ * and reused, because starting a process from the JVM takes several times as long as a shell's
+ * fork.
  */
 final class Supervisor {
-  /** A process may still be freeing the space behind a large one. */
+  /** A larger output file is not reused, because a process may still be freeing space in it. */
   private static final long LARGEST_REUSED_OUTPUT = 8 << 20;
 
-  /** The longest line that a supervisor has to say. A job can write to the same pipe. */
+  /**
+   * The limit on a line that is read from the supervisor. It is needed because a job can write to
+   * the same pipe.
+   */
   private static final int LONGEST_LINE = 1000;
 
   private final Supervisors.Kind kind;
@@ -49,15 +52,18 @@ final class Supervisor {
   }
 
   /**
-   * False if the attempt has a file already: from its set-up, or from an earlier worker's
-   * supervisor.
+   * Renames the supervisor's output file to the attempt's. Returns false if the attempt already has
+   * one, from its set-up commands or from an earlier worker process's supervisor.
    */
   boolean lendOutput(AttemptFiles files) {
     File output = files.output().toFile();
     return !output.exists() && folder.output().toFile().renameTo(output);
   }
 
-  /** Empties the file that was lent, and says whether the supervisor has it again. */
+  /**
+   * Empties the attempt's output file and renames it back to the supervisor's. Returns whether that
+   * succeeded.
+   */
   boolean reclaimOutput(AttemptFiles files) {
     if (files.output().toFile().length() > LARGEST_REUSED_OUTPUT) {
       return false;
@@ -70,7 +76,10 @@ final class Supervisor {
     }
   }
 
-  /** Completes when the supervisor has done with the attempt: true if it is ready for another. */
+  /**
+   * Tells the supervisor to run an attempt. The future completes when it has finished, with true if
+   * it is ready for another attempt.
+   */
   CompletableFuture<Boolean> run(AttemptId attempt) {
     CompletableFuture<Boolean> result = new CompletableFuture<>();
     done = result;
@@ -98,7 +107,7 @@ final class Supervisor {
         }
       }
     } catch (IOException e) {
-      // A broken pipe means the same as its end.
+      // A broken pipe is treated as the end of the stream.
     }
     gone = true;
     done.complete(false);
@@ -113,7 +122,7 @@ final class Supervisor {
     }
   }
 
-  /** Why it could not be confined, if that is why it is gone. */
+  /** Returns the error if the supervisor exited because it could not be confined. */
   Optional<String> refusal() {
     return refusal;
   }
@@ -134,12 +143,12 @@ final class Supervisor {
     return !gone && wrapper.isCurrent();
   }
 
-  /** Lets it exit once it has finished what it is doing. */
+  /** Closes the supervisor's input, so that it exits after its current attempt. */
   void dismiss() {
     try {
       process.getOutputStream().close();
     } catch (IOException e) {
-      // It has exited already.
+      // The supervisor has already exited.
     }
   }
 }

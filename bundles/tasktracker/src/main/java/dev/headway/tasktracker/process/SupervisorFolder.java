@@ -16,13 +16,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A supervisor's own files, which {@code supervisor.sh} describes. Its name is the supervisor's
- * token.
+ * The folder with a supervisor's own files, which {@code supervisor.sh} describes. The folder's
+ * name is the supervisor's token.
  */
 record SupervisorFolder(Path path) {
   private static final Logger LOG = LoggerFactory.getLogger(SupervisorFolder.class);
 
-  /** Erases the folders of those that have died with no worker to see it. */
+  /** Deletes the folders of supervisors that died while no worker was running. */
   static void sweep(Path parent) throws IOException {
     try (Stream<Path> folders = Files.list(parent)) {
       List<SupervisorFolder> found = folders.map(SupervisorFolder::new).toList();
@@ -42,18 +42,18 @@ record SupervisorFolder(Path path) {
     return String.valueOf(path.getFileName());
   }
 
-  /** The file to which output is copied, between two attempts. */
+  /** Returns the path that the supervisor's output file has between attempts. */
   Path output() {
     return path.resolve("out");
   }
 
   /**
-   * For a supervisor that has exited. If it was killed, its cat may be waiting for a writer to open
-   * a pipe.
+   * Deletes the folder of a supervisor that has exited. The named pipes are opened first, because
+   * the cat of a killed supervisor may be blocked until one of them has a writer.
    */
-  @SuppressWarnings("try") // The pipes are only held open.
+  @SuppressWarnings("try") // The pipes are held open for the whole block, but never referenced.
   void erase() {
-    // A confined one leaves it empty, and cannot remove it.
+    // A confined supervisor empties its folder, but cannot remove it.
     if (path.toFile().delete()) {
       return;
     }
@@ -61,7 +61,7 @@ record SupervisorFolder(Path path) {
         FileChannel gate = open("gate")) {
       Folders.erase(path);
     } catch (NoSuchFileException e) {
-      // It has tidied up after itself.
+      // The supervisor has already deleted its folder.
     } catch (IOException e) {
       LOG.warn("{} could not be deleted: {}", path, e.toString());
     }

@@ -26,21 +26,24 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Starts supervisors, and keeps the idle ones. There are never many more than there are slots. */
+/**
+ * Starts supervisors, and keeps the idle ones for reuse. The number of idle ones is limited to a
+ * small multiple of the worker's slots.
+ */
 final class Supervisors implements AutoCloseable {
   private static final FileAttribute<?> OWNER_ONLY =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
   /**
-   * A confined one has the rules that were right when it started, and a file that is replaced from
-   * outside loses its mount.
+   * How long a confined supervisor is reused. Its rules were computed when it started and become
+   * stale: for example, a file that is replaced from outside loses its mount.
    */
   private static final Duration LONGEST_CONFINED_USE = Duration.ofMinutes(1);
 
   /**
-   * Which attempts a supervisor can serve.
+   * Identifies the attempts that a supervisor can serve.
    *
-   * @param scope empty unless it is confined, and its jobs with it
+   * @param scope the confinement of the supervisor and its jobs, or empty if they are not confined
    */
   record Kind(Path folder, Path shared, Optional<Scope> scope) {}
 
@@ -53,10 +56,10 @@ final class Supervisors implements AutoCloseable {
   private final long logLimit;
   private final int mostIdle;
 
-  /** The most recently used first. */
+  /** The idle supervisors, with the most recently used first. */
   private final Deque<Supervisor> idle = new ArrayDeque<>();
 
-  /** Those of which one has been started, and may still serve. */
+  /** The keys for which a supervisor has been started and may still be usable. */
   private final Set<Kind> warm = ConcurrentHashMap.newKeySet();
 
   private boolean closed;
@@ -67,7 +70,8 @@ final class Supervisors implements AutoCloseable {
     this.unconfined = Wrapper.of(confiner.unconfinedSupervisor().orElseGet(platform::detached));
     this.confiner = confiner;
     this.logLimit = logLimit;
-    // A supervisor is in use until its attempt's end is stored, when the next has already started.
+    // More supervisors than slots are needed, because one stays in use until its attempt's outcome
+    // is stored, and by then the next attempt has started.
     this.mostIdle = 3 * Math.min(slots, 10_000);
     this.folders = Files.createDirectories(worker.resolve("supervisors"), OWNER_ONLY);
     SupervisorFolder.sweep(folders);
@@ -75,7 +79,10 @@ final class Supervisors implements AutoCloseable {
     this.copier = Resource.install(Supervisors.class, worker.resolve("copier.sh"));
   }
 
-  /** Starts one now, so that the first job does not wait for it, unless one has been started. */
+  /**
+   * Starts a supervisor in advance, so that the first job does not wait for one. Does nothing if
+   * one with this key has been started.
+   */
   void warmUp(Kind kind) throws IOException {
     if (warm.add(kind)) {
       keep(start(kind));

@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * For a worker whose state is temporary: a shell that ends the jobs and deletes the state if this
- * process dies without doing so. No later worker would adopt them.
+ * A shell that kills the jobs and deletes the state folder if this process dies without doing so.
+ * It is used when the worker's state is temporary, because no later worker would adopt the jobs.
  */
 final class Watchdog implements AutoCloseable {
   private final Process process;
@@ -42,7 +42,7 @@ final class Watchdog implements AutoCloseable {
     process = builder.start();
   }
 
-  /** Before any of a run's jobs starts, with the run's number. */
+  /** Registers a run's marker number. Call it before any of the run's jobs starts. */
   synchronized void watch(long run) {
     if (runs.add(run)) {
       tell(Long.toString(run));
@@ -54,7 +54,7 @@ final class Watchdog implements AutoCloseable {
       process.getOutputStream().write((line + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
     } catch (IOException e) {
-      // Somebody has killed it. An orderly end needs none.
+      // The watchdog has been killed. It is not needed if this process ends normally.
     }
   }
 

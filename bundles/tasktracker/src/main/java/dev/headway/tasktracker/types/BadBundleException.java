@@ -1,6 +1,9 @@
 package dev.headway.tasktracker.types;
 
-/** A jar offers no job types. The message says why, to the person who dropped it in. */
+/**
+ * Thrown when a jar cannot provide job types. The message explains why to the person who installed
+ * it.
+ */
 final class BadBundleException extends Exception {
   private static final long serialVersionUID = 1;
 

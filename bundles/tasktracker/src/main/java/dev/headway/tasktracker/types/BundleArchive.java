@@ -28,13 +28,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The copies of accepted jars, and the ledger that says which of them is to be used. One thread
- * owns it.
+ * The worker's copies of the job-type jars that it has accepted, and the index that decides which
+ * of them is used. It is not thread-safe.
  */
 final class BundleArchive {
   private static final Logger LOG = LoggerFactory.getLogger(BundleArchive.class);
 
-  /** How many versions of one bundle are kept, besides those in use or in the home's folder. */
+  /**
+   * The number of versions of one bundle that are kept, in addition to those that are in use or in
+   * the home's folder.
+   */
   static final int MOST_VERSIONS = 20;
 
   private static final String LEDGER = "ledger.json";
@@ -42,15 +45,16 @@ final class BundleArchive {
 
   private final Path folder;
 
-  /** By hash, in the order of their arrival. */
+  /** The archived jars by hash, in order of arrival. */
   private final Map<String, Copy> copies = new LinkedHashMap<>();
 
   private List<Copy> saved;
 
   /**
-   * Opens a worker's shelf.
+   * Opens a worker's archive.
    *
-   * @param inherited that of the home's server, from which a worker with a temporary folder starts
+   * @param inherited the archive of the home's server. A worker with a temporary folder starts with
+   *     links to its jars
    */
   BundleArchive(Path folder, Path inherited) throws IOException {
     this.folder = folder;
@@ -84,14 +88,17 @@ final class BundleArchive {
   }
 
   /**
-   * Where the jar really is: a worker with a temporary folder only links to those of the home's
-   * server.
+   * Returns the real path of a jar. A worker with a temporary folder has only links to the jars of
+   * the home's server.
    */
   Path origin(Copy copy) throws IOException {
     return Files.isSymbolicLink(path(copy)) ? Files.readSymbolicLink(path(copy)) : path(copy);
   }
 
-  /** Where a jar is copied first, so that what is examined cannot change. */
+  /**
+   * Returns the path to which a new jar is copied first, so that it cannot change while it is
+   * checked.
+   */
   Path staging() throws IOException {
     return Files.createDirectories(folder).resolve("arriving.part");
   }
@@ -100,7 +107,10 @@ final class BundleArchive {
     return List.copyOf(copies.values());
   }
 
-  /** Takes the staged jar, as the newest. Whatever had its file's name before has been replaced. */
+  /**
+   * Adds the staged jar as the newest. An earlier jar that had the same file name in the home's
+   * folder is marked as replaced.
+   */
   void accept(Copy copy) throws IOException {
     DurableFiles.publish(staging(), path(copy), true);
     copies.replaceAll(
@@ -110,8 +120,8 @@ final class BundleArchive {
   }
 
   /**
-   * Uninstalls each bundle whose jar from the cluster has left the home's folder, with every
-   * version that is kept of it. Only a jar that the worker's operator has put in the folder stays.
+   * Uninstalls each bundle whose cluster-wide jar is no longer in the home's folder, including all
+   * its archived versions. A jar that the worker's operator has put in the folder is kept.
    *
    * @return whether there was any such bundle
    */
@@ -132,18 +142,20 @@ final class BundleArchive {
   }
 
   /**
-   * Notes which files have left the home's folder. Removing the jar in use withdraws it, and with
-   * it any others of its bundle that go at the same time. Removing only an older jar is tidying up.
+   * Records which jars have been removed from the home's folder. Removing the active jar withdraws
+   * it, together with any other jars of its bundle that are removed at the same time. Removing only
+   * an older jar withdraws nothing, so it remains available for a rollback.
    *
-   * @param spoilt the names that last held a refused file, whose removal withdraws nothing
+   * @param refusedFiles the names whose latest file was refused. Removing such a file withdraws
+   *     nothing
    */
   void keepOnly(Set<String> files, Set<String> spoilt) {
     Predicate<Copy> hasLeft = copy -> copy.file() != null && !files.contains(copy.file());
     for (List<Copy> versions : byPreference().values()) {
       boolean withdraws = hasLeft.test(versions.get(0));
       if (withdraws && !spoilt.contains(versions.get(0).file())) {
-        // Taking a jar away may roll back, but must never bring in a later version that was
-        // overwritten.
+        // Removing a jar may roll back to an earlier version, but must never activate a later
+        // version that was overwritten.
         versions.stream()
             .filter(
                 copy ->
@@ -162,8 +174,9 @@ final class BundleArchive {
   }
 
   /**
-   * The copies of each bundle that new attempts may get, best first: those in the home's folder,
-   * then those that were replaced; the highest version first, then the latest to arrive.
+   * Returns the jars that new attempts may use, by bundle name and in order of preference. Jars in
+   * the home's folder come before those that were replaced. Within each group the highest version
+   * comes first, and then the latest to arrive.
    */
   Map<String, List<Copy>> byPreference() {
     List<Copy> usable = new ArrayList<>(copies.values());
@@ -180,8 +193,8 @@ final class BundleArchive {
   }
 
   /**
-   * Forgets the copies that somebody has deleted, and deletes those that are uninstalled and the
-   * oldest of those beyond the limit.
+   * Removes the entries whose files were deleted externally. Deletes the uninstalled jars and the
+   * oldest jars beyond the limit, unless they are in use.
    */
   void prune(Set<String> inUse) throws IOException {
     copies

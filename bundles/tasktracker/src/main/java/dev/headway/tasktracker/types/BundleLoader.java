@@ -40,13 +40,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Installs and uninstalls drop-in bundles. A bundle's own code runs on a thread that can be
- * abandoned, so one that hangs holds nothing else up for long.
+ * Installs and uninstalls drop-in bundles. A bundle's code runs on a separate thread that is
+ * abandoned after a timeout, so a bundle that hangs cannot block the worker for long.
  */
 public final class BundleLoader {
   private static final Logger LOG = LoggerFactory.getLogger(BundleLoader.class);
 
-  /** How the location of every drop-in starts. */
+  /** The prefix of every drop-in bundle's location. */
   private static final String SCHEME = BundleLocations.DROP_IN;
 
   private final BundleContext context;
@@ -157,17 +157,17 @@ public final class BundleLoader {
     }
   }
 
-  /** Returns at once. */
+  /** Uninstalls a bundle in the background. */
   void unload(Provider provider) {
     threads.execute(() -> uninstall(provider.bundle()));
   }
 
   private void uninstall(Bundle bundle) {
-    // Felix gives up waiting for its locks if the thread has been interrupted.
+    // Clear the interrupt flag, because Felix does not wait for its locks on an interrupted thread.
     boolean unused = Thread.interrupted();
     try {
       bundle.uninstall();
-      // Until it is refreshed, the framework keeps the bundle's class loader.
+      // The framework keeps the bundle's class loader until the bundle is refreshed.
       context
           .getBundle(Constants.SYSTEM_BUNDLE_ID)
           .adapt(FrameworkWiring.class)
@@ -181,7 +181,8 @@ public final class BundleLoader {
   }
 
   /**
-   * Keeps what a drop-in exports to itself. A bundle wired to it would be stopped when it leaves.
+   * Hides a drop-in's exports from all other bundles, because a bundle that was wired to the
+   * drop-in would be stopped when it is removed.
    */
   private static final class Isolation implements ResolverHook {
     @Override

@@ -4,15 +4,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The worker's own copy of a jar that it has accepted. The names of the components are the format
- * of the ledger.
+ * The index entry for a jar that the worker has accepted and archived. The component names are the
+ * JSON format of the index.
  *
  * @param hash the SHA-256 of the jar
  * @param name the bundle's symbolic name
- * @param file its name in the home's folder; null once it is no longer there
- * @param withdrawn it was removed while it was the one in use, so only a job that pins it gets it
- * @param uninstalled its bundle was taken off all workers, so it is kept only while attempts use it
- * @param draining attempts run on it although new ones do not get it
+ * @param file the jar's name in the home's folder, or null if it is no longer there
+ * @param withdrawn whether it was removed while it was the active version. Only a job that pins
+ *     this version can still use it
+ * @param uninstalled whether its bundle was uninstalled from all workers. It is kept only while
+ *     attempts use it
+ * @param draining whether running attempts use it although new attempts do not
  */
 record Copy(
     String hash,

@@ -23,14 +23,19 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps a worker's job types in line with the home's {@code jobtypes} folder. */
+/** Keeps a worker's job types in sync with the home's {@code jobtypes} folder. */
 public final class Deployer implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Deployer.class);
 
-  /** After a bundle's name, it is the file of the jar that an admin installed on all workers. */
+  /**
+   * The suffix, after the bundle's name, of the file of a jar that an admin has installed on all
+   * workers.
+   */
   public static final String CLUSTER_SUFFIX = ".cluster.jar";
 
-  /** A file is taken once two looks have found it the same. */
+  /**
+   * The interval between scans. A file is accepted once two consecutive scans find it unchanged.
+   */
   private static final long PAUSE_MILLIS = 200;
 
   private final Settings settings;
@@ -41,12 +46,10 @@ public final class Deployer implements Runnable {
   private final DropFolder folder;
   private final BundleArchive shelf;
 
-  /** Why files in the folder were refused, by their names. */
+  /** The reasons why files in the folder were refused, by file name. */
   private final Map<String, String> refusals = new TreeMap<>();
 
-  /**
-   * Why copies that once worked no longer load, as after an upgrade of Headway, by their hashes.
-   */
+  /** The reasons why archived jars no longer load, as after an upgrade of Headway, by hash. */
   private final Map<String, String> broken = new HashMap<>();
 
   private SiteTypes site;
@@ -81,10 +84,12 @@ public final class Deployer implements Runnable {
           update();
           return true;
         },
-        fault -> LOG.error("The worker met a fault, and looks at its job types again.", fault));
+        fault ->
+            LOG.error(
+                "Internal error while updating the job types. The worker will retry.", fault));
   }
 
-  /** Takes one look at the folder. */
+  /** Scans the folder once, and applies the changes. */
   public void update() throws InterruptedException {
     try {
       DropFolder.Changes changes = folder.look();
@@ -99,7 +104,8 @@ public final class Deployer implements Runnable {
           .ifPresent(
               jars -> {
                 if (shelf.uninstallMissing(jars)) {
-                  // A jar with the same content as an uninstalled one has no entry of its own.
+                  // Report every jar again, because a jar with the same content as an uninstalled
+                  // one has no index entry of its own.
                   folder.forgetJars();
                 }
                 shelf.keepOnly(jars, refusals.keySet());
@@ -125,7 +131,8 @@ public final class Deployer implements Runnable {
       String hash = Jars.hash(staged);
       Optional<Copy> known =
           shelf.all().stream().filter(copy -> copy.hash().equals(hash)).findFirst();
-      // After a restart every jar arrives again, and that must not change their order.
+      // After a restart every jar is reported again. A jar that is already archived is skipped, so
+      // that the order of arrival does not change.
       if (known.isEmpty()
           || !file.equals(known.get().file())
           || !Files.exists(shelf.path(known.get()))) {
@@ -147,7 +154,8 @@ public final class Deployer implements Runnable {
     } catch (BadBundleException e) {
       refuse(file, String.valueOf(e.getMessage()));
     } catch (IOException e) {
-      // Mending its permissions, or making room on the disk, does not change the file.
+      // Try again at the next scan, because fixing the file's permissions or freeing disk space
+      // would not count as a change to it.
       folder.forget(jar);
       refuse(file, "It cannot be copied: " + Reasons.ofThrown(e));
     }
@@ -165,7 +173,7 @@ public final class Deployer implements Runnable {
     active.forEach(provider -> needed.add(provider.copy()));
     shelf.prune(needed);
     choose();
-    // With a temporary folder, what matters is what the home's server has written down.
+    // A worker with a temporary folder keeps the draining flags that the home's server recorded.
     if (settings.durable()) {
       shelf.markDraining(
           inUse.stream()
@@ -188,7 +196,7 @@ public final class Deployer implements Runnable {
     jobTypes.unloadDrained();
   }
 
-  /** Loads the best copy of each bundle that still loads. */
+  /** Activates the most preferred jar of each bundle that can still be loaded. */
   private void choose() throws InterruptedException {
     Map<String, Provider> chosen = new HashMap<>();
     for (List<Copy> versions : shelf.byPreference().values()) {

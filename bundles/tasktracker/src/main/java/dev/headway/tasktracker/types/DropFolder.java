@@ -22,19 +22,19 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices changes to the files of the home's {@code jobtypes} folder. It compares listings, because
- * the kernel's notices do not cover a network file system.
+ * Detects changes to the files in the home's {@code jobtypes} folder. It compares directory
+ * listings, because the kernel's change notifications do not work on network file systems.
  */
 final class DropFolder {
   private record Stamp(long size, FileTime modified, @Nullable Object identity) {}
 
   /**
-   * What one look found.
+   * The result of one scan.
    *
    * @param arrived the jars that are new or changed, and have stopped changing
-   * @param jars the names of all the jars; empty while any file is changing, since a jar that is
-   *     missing then may be about to be replaced
-   * @param settingsChanged whether a properties file has come, gone or changed
+   * @param jars the names of all the jars. It is empty while any file is changing, because a jar
+   *     that is missing then may be about to be replaced
+   * @param settingsChanged whether a properties file was added, removed or changed
    */
   record Changes(List<Path> arrived, Optional<Set<String>> jars, boolean settingsChanged) {}
 
@@ -46,7 +46,10 @@ final class DropFolder {
     this.folder = folder;
   }
 
-  /** The first look takes everything as it is. */
+  /**
+   * Scans the folder. The first scan reports every file immediately, without waiting for it to be
+   * stable.
+   */
   Changes look() throws IOException {
     Map<Path, Stamp> now = list();
     Map<Path, Stamp> before = requireNonNullElse(previous, now);
@@ -71,12 +74,12 @@ final class DropFolder {
         anyLeft || !changed.stream().allMatch(DropFolder::isJar));
   }
 
-  /** Makes the next look report a jar again. */
+  /** Makes the next scan report a jar again. */
   void forget(Path jar) {
     reported.remove(jar);
   }
 
-  /** Makes the next look report every jar again. */
+  /** Makes the next scan report every jar again. */
   void forgetJars() {
     reported.keySet().removeIf(DropFolder::isJar);
   }
@@ -84,7 +87,7 @@ final class DropFolder {
   private Map<Path, Stamp> list() throws IOException {
     Map<Path, Stamp> stamps = new TreeMap<>();
     if (Files.isDirectory(folder)) {
-      // Names with a leading dot are those of editors, rsync and macOS.
+      // Names that start with a dot are the temporary files of editors, rsync and macOS.
       try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
         for (Path entry : entries) {
           if (Files.isDirectory(entry)) {
@@ -105,7 +108,7 @@ final class DropFolder {
       stamps.put(
           file, new Stamp(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey()));
     } catch (NoSuchFileException | AccessDeniedException e) {
-      // It is optional, has just been removed, or is in a folder that is not ours to read.
+      // The file is optional, has just been removed, or is in a folder that the worker cannot read.
     }
   }
 

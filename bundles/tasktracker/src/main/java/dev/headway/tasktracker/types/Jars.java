@@ -14,11 +14,14 @@ import java.util.jar.Manifest;
 import java.util.zip.ZipInputStream;
 import org.osgi.framework.Constants;
 
-/** What can be learnt about a jar without running any of it. */
+/** Checks and hashes a bundle's jar without running any of its code. */
 final class Jars {
   private Jars() {}
 
-  /** Reads every entry, so that damage is found now and not when a job first needs some class. */
+  /**
+   * Checks that a jar is an intact OSGi bundle. It reads every entry, so that corruption is found
+   * now rather than when a job first needs some class.
+   */
   static void check(Path jar) throws BadBundleException {
     Manifest manifest;
     try (JarFile file = new JarFile(jar.toFile());
@@ -38,13 +41,13 @@ final class Jars {
       throw new BadBundleException(
           "It is a plain jar, not an OSGi bundle: its manifest has no Bundle-SymbolicName. A library goes inside the bundle that uses it.");
     }
-    // The name becomes part of a file's.
+    // The symbolic name becomes part of a file name.
     if (!manifest
         .getMainAttributes()
         .getValue(Constants.BUNDLE_SYMBOLICNAME)
         .matches("\\w[\\w.-]{0,127} *(;.*)?")) {
       throw new BadBundleException(
-          "Its Bundle-SymbolicName is not up to 128 letters, digits, dots, '_' and '-'.");
+          "Its Bundle-SymbolicName must have at most 128 characters, and only letters, digits, dots, '_' and '-'.");
     }
   }
 

@@ -20,31 +20,32 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.Version;
 
 /**
- * The job types that this worker offers, and who uses which version. Any thread may call it, and no
- * bundle's code runs while it is locked.
+ * The job types that this worker offers, and the number of attempts that use each version. It is
+ * thread-safe, and never calls a bundle's code while it holds its lock.
  */
 public final class JobTypes {
   /** The job property that asks for one version of its type. */
   public static final String PIN = "headway.type.version";
 
   /**
-   * What the deployer has found.
+   * The current result of the deployer's work.
    *
-   * @param active the drop-ins that new attempts get; of two with a type in common, the later wins
-   * @param shelf the jar of every copy that is kept, in the order of their arrival
-   * @param refusals why some files offer nothing, by their names
+   * @param active the drop-ins that new attempts use. If two offer the same type, the later one is
+   *     used
+   * @param archive the path of every archived jar, in order of arrival
+   * @param refusals the reasons why files were refused, by file name
    */
   record Deployment(
       List<Provider> active, Map<Copy, Path> shelf, SiteTypes site, Map<String, String> refusals) {}
 
-  /** What heartbeats say. */
+  /** The job types and their sources, as the worker reports them in heartbeats. */
   public record Advertisement(List<JobTypeDescription> types, List<JobTypeSource> sources) {}
 
   private final BundleLoader loader;
   private final Map<JobType, Provider> builtIn = new LinkedHashMap<>();
   private final Map<String, Provider> loaded = new HashMap<>();
 
-  /** How many attempts use each copy. */
+  /** The number of attempts that use each jar, by hash. */
   private final Map<String, Integer> users = new HashMap<>();
 
   private Deployment deployment = new Deployment(List.of(), Map.of(), SiteTypes.NONE, Map.of());
@@ -72,7 +73,7 @@ public final class JobTypes {
     return advertisement;
   }
 
-  /** Returns whether that changed what the worker advertises. */
+  /** Applies a deployment, and returns whether it changed what the worker advertises. */
   synchronized boolean deploy(Deployment next) {
     Advertisement before = advertisement;
     if (!next.equals(deployment)) {
@@ -91,9 +92,9 @@ public final class JobTypes {
   }
 
   /**
-   * Gives an attempt the newest version of a type, or the one that it pins.
+   * Leases a job type to an attempt: the active version, or the version that the job pins.
    *
-   * @param pin a version, or its first parts
+   * @param pin a version, or its leading components
    */
   public Lease lease(String name, Optional<String> pin)
       throws InvalidJobException, InterruptedException {
@@ -107,7 +108,8 @@ public final class JobTypes {
       if (ready.isPresent()) {
         return leaseOf(ready.get(), site, hold(ready.get().copy()));
       }
-      // With no pin, the type was withdrawn after the JobTracker had given the attempt out.
+      // Look in the archive. Without a pin, this happens if the type was withdrawn after the
+      // JobTracker assigned the attempt.
       Optional<Map.Entry<Copy, Path>> copy =
           deployment.shelf().entrySet().stream()
               .filter(
@@ -188,7 +190,9 @@ public final class JobTypes {
                 .formatted(PIN, pin.get(), type, String.join(", ", versions)));
   }
 
-  /** Counts an attempt as a user of a copy, until the result is run. */
+  /**
+   * Counts an attempt as a user of the jar with the given hash, until the returned action is run.
+   */
   public synchronized Runnable hold(String copy) {
     users.merge(copy, 1, Integer::sum);
     return () -> release(copy);
@@ -198,14 +202,14 @@ public final class JobTypes {
     users.computeIfPresent(copy, (hash, count) -> count == 1 ? null : count - 1);
   }
 
-  /** The copies that attempts use. */
+  /** Returns the hashes of the jars that attempts are using. */
   synchronized Set<String> inUse() {
     return Set.copyOf(users.keySet());
   }
 
   /**
-   * Installs a jar, unless it is installed. It stays until a call of {@link #unloadDrained} finds
-   * no use for it.
+   * Installs a jar, unless it is already installed. It stays installed until {@link #unloadDrained}
+   * finds that it is neither active nor in use.
    */
   Provider load(String hash, Path jar) throws BadBundleException, InterruptedException {
     synchronized (this) {

@@ -8,8 +8,8 @@ import java.util.Map;
  * The version of a job type that one attempt uses. Its bundle stays installed until {@code release}
  * is run.
  *
- * @param copy what {@link JobTypes#hold} takes after a restart
- * @param settings what the site has set for the type
+ * @param hash the hash of the bundle's jar, to pass to {@link JobTypes#hold} after a restart
+ * @param settings the site's settings for the type
  */
 public record Lease(
     JobType service,

@@ -12,9 +12,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * Works out what a worker says about its job types.
+ * Builds the list of job types and their sources that a worker reports in heartbeats.
  *
- * @param winners the bundle that new attempts of each type get
+ * @param activeProviders the bundle that new attempts use, by type
  */
 record Listing(
     Collection<Provider> builtIn, JobTypes.Deployment deployment, Map<String, Provider> winners) {
@@ -83,7 +83,7 @@ record Listing(
   private List<JobTypeSource> sources(Copy copy, Path jar) {
     String kept =
         copy.uninstalled()
-            ? "Uninstalled. It goes when its attempts have ended."
+            ? "Uninstalled. It is deleted when its attempts have ended."
             : "Kept as " + jar;
     String note = copy.file() != null ? "jobtypes/" + copy.file() : kept;
     return split(
@@ -95,7 +95,10 @@ record Listing(
         note);
   }
 
-  /** A bundle can be the active one for only some of its types. */
+  /**
+   * Returns one source for each state among a bundle's types, because a bundle can be active for
+   * only some of them.
+   */
   private List<JobTypeSource> split(
       String name,
       String version,

@@ -9,12 +9,12 @@ import java.util.TreeMap;
 import org.osgi.framework.Bundle;
 
 /**
- * The job types of one bundle that is installed.
+ * An installed bundle, and the job types that it provides.
  *
- * @param copy the hash of its jar; empty for a bundle that came with Headway
+ * @param hash the hash of its jar, or an empty string for a built-in bundle
  */
 record Provider(Bundle bundle, String copy, Map<String, Offer> offers) {
-  /** One type, and the service that carries it out. */
+  /** One job type, and the service that implements it. */
   record Offer(JobType service, JobTypeDescription description) {}
 
   /** Asks each service for its types, which runs the bundle's own code. */

@@ -5,7 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.osgi.framework.BundleException;
 
-/** Puts what Felix and a bundle's own code say about a failure into plain words. */
+/**
+ * Converts the errors of Felix and of a bundle's own code to short messages for the bundle's
+ * author.
+ */
 public final class Reasons {
   private static final Pattern PACKAGE =
       Pattern.compile("\\(osgi\\.wiring\\.package=([\\w.]+)\\)(?:\\(version>=([\\w.]+)\\))?");
@@ -42,7 +45,7 @@ public final class Reasons {
         : "It failed as it started: " + ofThrown(failure);
   }
 
-  /** The innermost cause and where it was thrown, which is what the bundle's author needs. */
+  /** Describes an exception's root cause and the source line that threw it. */
   public static String ofThrown(Throwable thrown) {
     Throwable root = thrown;
     for (int depth = 0; root.getCause() != null && depth < 100; depth++) {
@@ -60,7 +63,10 @@ public final class Reasons {
         + place;
   }
 
-  /** Of a component that failed, only the text of a stack trace is kept. */
+  /**
+   * Extracts the root cause from the text of a stack trace. Declarative Services reports a
+   * component's failed activation only as that text, not as an exception.
+   */
   static String ofTrace(String trace) {
     return CAUSE
         .matcher(trace)

@@ -26,12 +26,12 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * What a site says about job types in its private files, which are laid out as Azkaban's plugin
- * directories are.
+ * The site's settings for job types, from private files that are laid out like Azkaban's plugin
+ * directories.
  *
- * @param common the settings of every type
- * @param folders by the name of the type that each is for
- * @param unreadable why some files could not be read, by their names
+ * @param common the settings that apply to every type
+ * @param folders the folder of each type that has one, by the type's name
+ * @param unreadable the reasons why files could not be read, by file name
  */
 record SiteTypes(
     Map<String, String> common, Map<String, Folder> folders, Map<String, String> unreadable) {
@@ -39,7 +39,7 @@ record SiteTypes(
   static final String DEFAULTS = "plugin.properties";
   static final SiteTypes NONE = new SiteTypes(Map.of(), Map.of(), Map.of());
 
-  /** The server's settings that are also those of every type. */
+  /** The server's settings that every job type also gets as its own. */
   private static final List<Setting<?>> SHARED =
       List.of(
           UploadSettings.MAX_XMS,
@@ -69,13 +69,13 @@ record SiteTypes(
           "azkaban.jobtype.HadoopPigJob", "pig");
 
   /**
-   * The folder of one type.
+   * The settings folder of one type.
    *
-   * @param base the type that carries its jobs out: its own name, unless it is an alias
-   * @param settings the common ones, then those of its base, then its own
+   * @param base the type that runs its jobs, which is the type itself unless it is an alias
+   * @param settings the common settings, overridden by those of the base type and then by its own
    */
   record Folder(String base, Map<String, String> settings) {
-    /** Why nothing can run its jobs, if no bundle offers its base. */
+    /** Returns the error message for when no bundle offers the base type. */
     String whyUnusable() {
       return settings.containsKey(CLASS)
               && !settings.containsKey(ALIAS)
@@ -146,7 +146,8 @@ record SiteTypes(
           try {
             values.put(key, resolver.resolve(key, properties, now).orElseThrow());
           } catch (InvalidJobException e) {
-            // Files from Azkaban refer to names of its own, mostly in keys that nothing here reads.
+            // Keep the value as written. Files from Azkaban refer to properties that only Azkaban
+            // defines, mostly in keys that Headway never reads.
             values.put(key, property.value());
           }
         });

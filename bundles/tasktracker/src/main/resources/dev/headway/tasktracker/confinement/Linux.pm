@@ -1,4 +1,4 @@
-# System calls and files, for confine.pl and its mechanisms.
+# Helpers for system calls and files, used by confine.pl and its modules.
 package Linux;
 
 ## no critic (RequireUseWarnings)
@@ -17,7 +17,7 @@ my %NUMBERS = (
 my %numbers    = qw(landlock_create_ruleset 444 landlock_add_rule 445 landlock_restrict_self 446);
 my %open_flags = (WRONLY => 1, RDWR => 2, CREAT => 0x40, PATH => 0x200000);
 
-# Comes before any other call.
+# Selects the system call numbers and open flags of an architecture. Call it before anything else.
 sub use_architecture {
     my ($name) = @_;
     %numbers = (%numbers, %{ $NUMBERS{$name} });
@@ -36,7 +36,8 @@ sub call_number {
     return 0 + $numbers{$name};
 }
 
-# The arguments are not copied, so that the kernel can fill them.
+# Makes a system call. The arguments are passed without copying, so that the kernel can write to
+# them.
 sub try_call {    ## no critic (RequireArgUnpacking)
     return syscall call_number(shift), @_;
 }
@@ -47,7 +48,7 @@ sub call {
     return $result >= 0 ? $result : fail("$name: $!");
 }
 
-# With no flags, it is for reading.
+# Opens a file with the named flags, or for reading if there are none. Returns nothing on failure.
 sub try_open {
     my ($path, @names) = @_;
     my $flags = 0;
@@ -83,7 +84,8 @@ sub parent_and_name {
     return ($parent || q{/}, $name);
 }
 
-# Those of the rules, each a kind and a path, that are of certain kinds.
+# Returns the paths of the rules that are of the given kinds. Each rule is a pair of a kind and a
+# path.
 sub paths {
     my ($rules, @kinds) = @_;
     my %kinds = map { $_ => 1 } @kinds;

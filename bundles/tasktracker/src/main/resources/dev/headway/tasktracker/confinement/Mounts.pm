@@ -1,4 +1,4 @@
-# Turns the rules of confine.pl into mounts, in a mount namespace that this process has to itself.
+# Applies the rules of confine.pl as mounts, in a mount namespace that only this process uses.
 package Mounts;
 
 ## no critic (RequireUseWarnings)
@@ -25,7 +25,8 @@ sub mount_empty {
     return mount('tmpfs', $target, 'tmpfs', $MS{NOSUID} | $MS{NODEV}, 'size=4k,mode=755');
 }
 
-# A user namespace may not clear the flags that a mount came with.
+# Remounts a path read-only. The existing flags are repeated, because a user namespace may not clear
+# the flags of an inherited mount.
 sub make_read_only {
     my ($target, $more) = @_;
     my $status = "\0" x 128;
@@ -34,8 +35,9 @@ sub make_read_only {
     return try_mount(0, $target, 0, $MS{REMOUNT} | $MS{BIND} | $MS{RDONLY} | $flags | ($more // 0));
 }
 
-# What is a mount point anywhere in a namespace cannot be renamed or removed in it. Mounting on a
-# second view of the path leaves the first within its file system, so that files can be moved in.
+# Prevents paths from being renamed or removed. Linux refuses both for anything that is a mount
+# point anywhere in the namespace. The mount is made through a second bind mount of the parent, so
+# the original path is not a mount boundary and files can still be renamed into it.
 sub pin {
     my ($folder, @paths) = @_;
     mount_empty($folder);
@@ -58,7 +60,8 @@ sub pin {
     return;
 }
 
-sub own {
+# Replaces small files by read-only copies that belong to the account.
+sub replace_with_own_copies {
     my ($folder, @paths) = @_;
     return if !@paths;
     mount('tmpfs', $folder, 'tmpfs', $MS{NOSUID} | $MS{NODEV}, 'size=4m');
@@ -78,7 +81,8 @@ sub make_folders {
     return mkdir($path) || Linux::fail("$path: $!");
 }
 
-# No account can open a device on a mount that allows none.
+# Hides a file by mounting /dev/null over it with NODEV. No account can open a device on such a
+# mount.
 sub hide_file {
     my ($device, $path) = @_;
     return if !-e $path;
@@ -86,16 +90,17 @@ sub hide_file {
     return make_read_only($path, $MS{NODEV}) || Linux::fail("mount $path: $!");
 }
 
-sub bind_back {
-    my ($source, $path, @covers) = @_;
-    if (grep { index($path, "$_/") == 0 } @covers) {
+# Bind-mounts a path that was opened earlier, and creates its mount point if a hidden folder covers it.
+sub bind_again {
+    my ($source, $path, @hidden_folders) = @_;
+    if (grep { index($path, "$_/") == 0 } @hidden_folders) {
         make_folders(-d $source ? $path : (Linux::parent_and_name($path))[0]);
         -e $path or Linux::open_file($path, qw(WRONLY CREAT));
     }
     return mount('/proc/self/fd/' . fileno $source, $path, 0, $MS{BIND} | $MS{REC});
 }
 
-# The folder is covered on the way, so a rule must hide it.
+# Applies the rules. $folder is mounted over as a working area, so a rule must hide it.
 sub apply {
     my ($folder, $rules) = @_;
     mount(0, q{/}, 0, $MS{SLAVE} | $MS{REC});
@@ -104,12 +109,12 @@ sub apply {
       split /\n/x, Linux::read_file('/proc/self/mountinfo');
     my %sources = map { $_ => Linux::open_file($_, 'PATH') } '/dev/null', Linux::paths($rules, qw(read write));
     my %targets = map { $_ => readlink } Linux::paths($rules, 'link');
-    my @covers;
+    my @hidden_folders;
     my %apply = (
         hide => sub {
             my ($path) = @_;
             return hide_file($sources{'/dev/null'}, $path) if !-d $path;
-            push @covers, $path;
+            push @hidden_folders, $path;
             return mount_empty($path);
         },
         link => sub {
@@ -119,20 +124,20 @@ sub apply {
         },
         read => sub {
             my ($path) = @_;
-            bind_back($sources{$path}, $path, @covers);
-            # One that fails is covered by another, or cannot be reached.
+            bind_again($sources{$path}, $path, @hidden_folders);
+            # Failures are ignored: such a submount is covered by another mount, or is unreachable.
             make_read_only($_) for grep { index($_, "$path/") == 0 } @mounted;
             return make_read_only($path) || Linux::fail("mount $path: $!");
         },
         write => sub {
             my ($path) = @_;
-            return bind_back($sources{$path}, $path, @covers);
+            return bind_again($sources{$path}, $path, @hidden_folders);
         },
     );
-    own($folder, Linux::paths($rules, 'own'));
+    replace_with_own_copies($folder, Linux::paths($rules, 'own'));
     pin($folder, Linux::paths($rules, 'pin'));
     $apply{ $_->[0] }->($_->[1]) for grep { $apply{ $_->[0] } } @{$rules};
-    make_read_only($_) or Linux::fail("mount $_: $!") for @covers;
+    make_read_only($_) or Linux::fail("mount $_: $!") for @hidden_folders;
     return;
 }
 

@@ -6,20 +6,21 @@ use strict;
 use Linux ();
 use Mounts ();
 
-# clone, unshare and setns, as the processor's 32-bit programs call them.
+# The system call numbers of clone, unshare and setns for 32-bit programs on each architecture.
 my %NUMBERS_32 = (amd64 => [120, 310, 346], aarch64 => [120, 337, 375], riscv64 => [220, 97, 268]);
 my %LOCK       = (SH => 1, EX => 2, NB => 4, UN => 8);
 my %CLONE      = (NEWNS => 0x20000, NEWUSER => 0x10000000, NEWPID => 0x20000000);
 my $is_root    = $> == 0;
 
-# The first process of a project's pid namespace, whose end would end all the others. It leaves
-# once nobody holds init.users and it is alone.
-sub be_init {
+# Runs as the init process of a project's pid namespace. Its exit would kill all the other processes
+# there, so it exits only when nobody holds the lock on init.users and no other process is left.
+sub run_init {
     my ($folder, $pid_file, $ready) = @_;
-    # With the same pids in every namespace, jobs would share names such as /tmp/out.$$.
-    my $most = Linux::read_file('/proc/sys/kernel/pid_max');
+    # Start at a random pid. With the same pids in every namespace, jobs of different projects would
+    # collide on file names such as /tmp/out.$$.
+    my $pid_max = Linux::read_file('/proc/sys/kernel/pid_max');
     if (my $counter = $$ == 1 && Linux::try_open('/proc/sys/kernel/ns_last_pid', 'WRONLY')) {
-        syswrite $counter, 1000 + int rand($most - 2000);
+        syswrite $counter, 1000 + int rand($pid_max - 2000);
     }
     my $users = Linux::open_file("$folder/init.users", 'RDWR');
     chdir q{/};
@@ -47,7 +48,8 @@ sub start_init {
     close $_ for @locks;
     my ($user, $group) = ($>, 0 + $));
     Linux::call('setsid');
-    # Root makes no user namespace, in which it would lose its power over other accounts' files.
+    # Root does not create a user namespace, in which it would lose its access to other accounts'
+    # files.
     Linux::call('unshare', $CLONE{NEWPID} | ($is_root ? 0 : $CLONE{NEWUSER}));
     if (!$is_root) {
         Linux::write_file('/proc/self/setgroups', 'deny');
@@ -56,22 +58,23 @@ sub start_init {
     }
     pipe my $waiting, my $ready or Linux::fail("pipe: $!");
     my $init = fork // Linux::fail("fork: $!");
-    be_init($folder, $pid_file, $ready) if !$init;
+    run_init($folder, $pid_file, $ready) if !$init;
     close $ready;
     Linux::read_all($waiting);
     syswrite $pid_file, sprintf "%-10d\n", $init or Linux::fail("$folder/init.pid: $!");
     exit 0;
 }
 
-# A project's jobs share their pids, so that one can stop what another started. The init holds the
-# lock on init.pid, which tells a live one from a pid that has been reused.
+# Joins the project's namespaces, and starts their init process if there is none. A project's jobs
+# share a pid namespace, so that one job can stop a process that another started. The init process
+# holds the lock on init.pid, which distinguishes it from a process that has reused its pid.
 sub join_namespaces {
     my ($folder) = @_;
     my $users = Linux::open_file("$folder/init.users", qw(RDWR CREAT));
-    my $turn  = Linux::open_file($folder);
-    flock $users, $LOCK{SH} and flock $turn, $LOCK{EX} or Linux::fail("flock: $!");
+    my $mutex = Linux::open_file($folder);
+    flock $users, $LOCK{SH} and flock $mutex, $LOCK{EX} or Linux::fail("flock: $!");
     my $pid_file = Linux::open_file("$folder/init.pid", qw(RDWR CREAT));
-    start_init($folder, $pid_file, $users, $turn) if flock $pid_file, $LOCK{EX} | $LOCK{NB};
+    start_init($folder, $pid_file, $users, $mutex) if flock $pid_file, $LOCK{EX} | $LOCK{NB};
     my $init = 0 + Linux::read_file("$folder/init.pid");
     for my $kind ($is_root ? qw(pid) : qw(user pid)) {
         my $namespace = Linux::open_file("/proc/$init/ns/$kind");
@@ -80,20 +83,21 @@ sub join_namespaces {
     return $users;
 }
 
-# In namespaces of its own a job could be rid of the mounts, and then replace what they protect.
-sub bar_new_namespaces {
+# Installs a seccomp filter that blocks setns and new user namespaces. In its own namespaces a job
+# could remove the mounts, and then replace the files that they protect.
+sub block_new_namespaces {
     my ($architecture) = @_;
     my ($load, $and, $equals, $has_bits, $return) = (0x20, 0x54, 0x15, 0x45, 6);
     my $checks = sub {
         my ($clone, $unshare, $setns) = @_;
         return (
-            $load,     0, 0, 0,                  # the call's number,
-            $and,      0, 0, 0xbfffffff,         # without the mark of x32
-            $equals,   7, 0, 435,                # clone3 hides its flags, and the C library does without it
+            $load,     0, 0, 0,                  # load the call's number
+            $and,      0, 0, 0xbfffffff,         # clear the x32 bit
+            $equals,   7, 0, 435,                # clone3's flags cannot be read, so libc must use clone
             $equals,   5, 0, $setns,
             $equals,   1, 0, $clone,
             $equals,   0, 2, $unshare,
-            $load,     0, 0, 16,                 # its flags
+            $load,     0, 0, 16,                 # load the call's flags
             $has_bits, 1, 0, $CLONE{NEWUSER},
             $return,   0, 0, 0x7fff0000,         # allowed
             $return,   0, 0, 0x50001,            # EPERM
@@ -106,18 +110,21 @@ sub bar_new_namespaces {
         $checks->(@{ $NUMBERS_32{$architecture} }),
     );
     my $filter = pack '(SCCL)*', @program;
-    # The flag keeps older kernels from slowing the process down against speculation.
+    # SECCOMP_FILTER_FLAG_SPEC_ALLOW stops older kernels from turning on slow speculation
+    # mitigations.
     return Linux::call('seccomp', 1, 4, pack 'Sx6P', @program / 4, $filter);
 }
 
-# Only a child is in the new pid namespace. Its parent stays to pass its exit code on.
+# Confines this process. Only a child is placed in the joined pid namespace, so this forks, and the
+# parent waits and exits with the child's exit code.
 sub enter {
     my ($architecture, $folder, $rules) = @_;
     my $directory = readlink '/proc/self/cwd';
     my $users     = join_namespaces($folder);
     my $child     = fork // Linux::fail("fork: $!");
     if ($child) {
-        # Whoever reads the command's output must see it end when the command closes it.
+        # Close the parent's copies, so that a reader sees the end of the output when the command
+        # closes it.
         close STDIN;
         close STDOUT;
         waitpid $child, 0;
@@ -125,9 +132,10 @@ sub enter {
     }
     Linux::call('unshare', $CLONE{NEWNS});
     Mounts::apply($folder, $rules);
-    # The old directory would be a way round the mounts.
+    # Enter the working directory again, because the old reference to it would bypass the new
+    # mounts.
     chdir $directory or chdir q{/};
-    bar_new_namespaces($architecture);
+    block_new_namespaces($architecture);
     return;
 }
 

@@ -1,18 +1,20 @@
-# Copies the output of a supervisor's attempts to a file, which never takes much more of the disk than
-# the log's limit, whether or not a worker is there.
+# Copies the output of a supervisor's attempts to a file. The file never uses much more disk space
+# than the log's limit, even while no worker is running.
 #
 # usage: sh copier.sh ATTEMPTS LOG_LIMIT >>FILE 4>>FILE, in the supervisor's own folder
 #
-# ATTEMPTS is how many it serves, a power of two.
+# ATTEMPTS is the number of attempts that this process serves. It must be a power of two.
 #
-# One cat reads the named pipe "job", standard input and the named pipe "gate" in turns, so once it has
-# opened the gate, it has copied all that the job wrote. If it cannot write, this finishes the present
-# attempt and leaves these files:
+# A single cat reads the named pipe "job", standard input and the named pipe "gate", in that order,
+# once for each attempt. When it opens "gate", it has therefore copied everything that the job
+# wrote. If cat fails to write, this script handles the rest of the current attempt itself, and
+# creates these files:
 #
-#   overflowed   it serves no further attempt
-#   lost         the cause was not the limit, so the disk was full
+#   overflowed   the copier cannot serve another attempt
+#   lost         output was lost because the disk was full
 
-# The worker reads up to the limit, and then only the end.
+# The worker reads the output up to the limit and then only its end, so only these two parts are
+# kept.
 head=$(($2 + 1048576))
 tail=16777216
 
@@ -24,8 +26,9 @@ has_room() {
   [ $(($(stat -f -L -c '%a * %S' /proc/self/fd/4))) -ge 8388608 ]
 }
 
-# The job must neither die of SIGPIPE nor wait, so its output is dropped. The first space that is freed
-# is not taken, since the server may have freed it in order to store a kill. Fails at the output's end.
+# Discards output while the disk is full, so that the job neither blocks nor dies of SIGPIPE. It
+# resumes only when 8 MB are free, because the server may have freed a little space in order to
+# record a kill. Returns 1 at the end of the output.
 drop_until_room() {
   true >lost
   while block=$(dd bs=65536 count=1 | tr '\0' ' ' && echo .) && [ "$block" != . ]; do
@@ -43,7 +46,7 @@ overflow() {
   if [ "$size" -lt "$head" ]; then
     drop_until_room || return
   else
-    # cat has read more than it wrote.
+    # cat has read some output that it could not write.
     printf '\n\036headway WARN Some output is left out here.\n'
   fi
   while measure; do
@@ -57,28 +60,29 @@ overflow() {
       fallocate -p -o "$head" -l $((size - head - tail)) /proc/self/fd/4 || break
     fi
   done
-  # This file system cannot free the middle of a file.
+  # This file system cannot punch holes in a file, so only the end of the remaining output is kept.
   tail -c 1048576 || true >lost
 }
 
-turns='job - gate'
+inputs='job - gate'
 left=$1
 while [ "$left" -gt 1 ]; do
-  turns="$turns $turns"
+  inputs="$inputs $inputs"
   left=$((left / 2))
 done
 
-# Before cat starts, since the supervisor goes on as soon as it has.
+# Set the trap before cat starts, because the supervisor continues as soon as cat is running.
 trap 'kill $!; wait; exit' TERM
 exec 5<&0
 (
   trap '' XFSZ
-  # Without /proc the job writes to "job" itself, which would lose its only reader.
+  # Limit the file's size only if there is /proc. Without it the job writes directly to "job", which
+  # would lose its only reader when cat stops.
   [ ! -d /proc/self ] || ulimit -f $((head / 512 + 1))
-  # cat would otherwise map and unmap its buffer for each of the names.
+  # Without this padding, cat would map and unmap its buffer for each of its arguments.
   export LC_ALL=C MALLOC_TOP_PAD_=1048576
   # shellcheck disable=SC2086 # The names are split into words on purpose.
-  exec cat $turns
+  exec cat $inputs
 ) <&5 5<&- &
 wait $!
 if [ $? -eq 1 ] && [ -p gate ]; then

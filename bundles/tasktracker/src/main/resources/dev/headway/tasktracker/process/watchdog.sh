@@ -1,8 +1,10 @@
-# Ends the jobs of a local run and deletes its folder, if the run's own process dies without doing so.
+# Kills the jobs of a local run and deletes its folder, if the run's own process dies without doing
+# so.
 #
 # usage: sh watchdog.sh FOLDER VARIABLE_PREFIX GRACE_SECONDS
 #
-# Standard input gives the number of each run that starts jobs, and "done" at an orderly end.
+# Standard input has one line with the marker number of each run that starts jobs, and the line
+# "done" at a normal exit.
 
 folder=$1
 prefix=$2
@@ -14,7 +16,7 @@ while read -r line; do
   numbers="$numbers|$line"
 done
 
-# Fails if no process is left.
+# Sends a signal to all the jobs' processes. Fails if there are none.
 signal() {
   pids=$(
     {
@@ -28,7 +30,7 @@ signal() {
   return 0
 }
 
-# No further command of an attempt starts once it has this file.
+# The stop file prevents an attempt from starting any further command.
 for script in "$folder"/worker/attempts/*.sh; do
   true >"${script%.sh}.stop"
 done

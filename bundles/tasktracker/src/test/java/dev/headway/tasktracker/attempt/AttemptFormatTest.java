@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** An upgraded worker reads what the worker before it left in its folder. */
+/**
+ * Pins the format, because an upgraded worker reads the files that the previous release left in its
+ * folder.
+ */
 class AttemptFormatTest {
   @Test
   void theRecordOfAnAttemptKeepsItsFormat() throws IOException {

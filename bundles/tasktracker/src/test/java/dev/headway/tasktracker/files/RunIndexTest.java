@@ -16,7 +16,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Which directories a worker trusts, after a reboot and after jobs have been at them. */
+/**
+ * Tests which run directories a worker trusts after a reboot, and after jobs have tampered with
+ * them.
+ */
 class RunIndexTest {
   private static final RunKey RUN = new RunKey(1, 1000);
   private static final Action.RunFiles WORKED_IN = new Action.RunFiles(true, null, -1);

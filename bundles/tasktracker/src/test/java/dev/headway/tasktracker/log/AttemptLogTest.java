@@ -153,12 +153,17 @@ class AttemptLogTest {
     assertThat(texts()).containsExactly("stored", "The end.");
   }
 
-  /** Each part comes from a new instance, as it would after a restart. */
+  /**
+   * Reads and stores the next part. It uses a new instance each time, as a restarted worker would.
+   */
   private AttemptLog.Part store(long limit, Optional<List<LogLine>> closing) throws IOException {
     return append(log(limit).read(position, "load", () -> MASKS, closing));
   }
 
-  /** Checks of every part that no offset moves: it starts where the log ends, and counts bytes. */
+  /**
+   * Appends a part, after checking that it starts where the log ends and that its positions count
+   * bytes.
+   */
   private AttemptLog.Part append(AttemptLog.Part part) {
     assertThat(part.chunk().from()).isEqualTo(position);
     stored.append(part.chunk().text());

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Jobs' own processes read and write these files, as the manual describes them. */
+/**
+ * Pins the format, because jobs' own processes read and write these files as the manual describes.
+ */
 class MailboxFormatTest {
   @Test
   void theFilesKeepTheirFormat() throws IOException {
