@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>engines</artifactId>
-  <description>Knows the pinned engines, and how to install one.</description>
+  <description>Lists the pinned engines, and provides the command that installs one.</description>
 
   <dependencies>
     <dependency>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>jobtypes-kit</artifactId>
-  <description>Code that the stock job types share. Each bundle takes its own copy, so each can be replaced alone.</description>
+  <description>Code that the built-in job types share. Each bundle embeds its own copy, so that it can be replaced independently.</description>
 
   <dependencies>
     <dependency>

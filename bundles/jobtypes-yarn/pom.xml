@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>jobtypes-yarn</artifactId>
-  <description>What jobs of every type need on YARN: reading what its clients print, and killing their applications.</description>
+  <description>YARN support for jobs of every type: parses the output of YARN clients, and kills their applications.</description>
 
   <dependencies>
     <dependency>

@@ -27,7 +27,7 @@
         <groupId>org.apache.maven.plugins</groupId>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- A site's engines may run on Java 8. -->
+          <!-- This code runs in the job's JVM, and a site's engines may need Java 8. -->
           <release>8</release>
           <testRelease>17</testRelease>
           <compilerArgs combine.children="append">

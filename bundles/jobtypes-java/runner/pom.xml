@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>runner-java</artifactId>
-  <description>Runs a user's job class in its own JVM, with the classes of Azkaban's that such jobs extend.</description>
+  <description>Runs a user's job class in its own JVM, and provides the Azkaban classes that such jobs extend.</description>
 
   <dependencies>
     <dependency>
@@ -56,7 +56,7 @@
         <groupId>org.apache.maven.plugins</groupId>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- A site's engines may run on Java 8. -->
+          <!-- This code runs in the job's JVM, and a site's engines may need Java 8. -->
           <release>8</release>
           <testRelease>17</testRelease>
           <compilerArgs combine.children="append">

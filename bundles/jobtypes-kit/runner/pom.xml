@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>runner-kit</artifactId>
-  <description>What the runners of the stock job types share. A runner is the Java 8 code that runs in a job's own JVM.</description>
+  <description>Code that the runners of the built-in job types share. A runner is the Java 8 code that runs in a job's own JVM.</description>
 
   <build>
     <plugins>
@@ -19,7 +19,7 @@
         <groupId>org.apache.maven.plugins</groupId>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- A site's engines may run on Java 8. -->
+          <!-- This code runs in the job's JVM, and a site's engines may need Java 8. -->
           <release>8</release>
           <testRelease>17</testRelease>
           <compilerArgs combine.children="append">

@@ -7,7 +7,7 @@
   <artifactId>hive-jdbc</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Hive's driver alone, for jobs that go to a HiveServer2. bundles/engines/pin makes jars.lock of this.</description>
+  <description>Only Hive's JDBC driver, for jobs that run on a HiveServer2. bundles/engines/pin generates jars.lock from this file.</description>
 
   <properties>
     <hadoop.version>3.4.3</hadoop.version>

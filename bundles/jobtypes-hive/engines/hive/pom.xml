@@ -7,7 +7,7 @@
   <artifactId>hive</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Hive with its metastore and a local Tez. bundles/engines/pin makes jars.lock of this.</description>
+  <description>Hive with its metastore and a local Tez. bundles/engines/pin generates jars.lock from this file.</description>
 
   <properties>
     <hive.version>4.0.1</hive.version>
@@ -17,7 +17,7 @@
   </properties>
 
   <dependencies>
-    <!-- The order is that of the class path. As in an installation, Hive comes before Hadoop. -->
+    <!-- The order of the dependencies is the order of the class path. As in a Hive installation, Hive comes before Hadoop. -->
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>

@@ -7,7 +7,7 @@
   <artifactId>hadoop</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Hadoop's clients and its local job runner. bundles/engines/pin makes jars.lock of this.</description>
+  <description>Hadoop's clients and its local job runner. bundles/engines/pin generates jars.lock from this file.</description>
 
   <properties>
     <hadoop.version>3.5.0</hadoop.version>

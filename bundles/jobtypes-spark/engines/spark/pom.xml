@@ -7,7 +7,7 @@
   <artifactId>spark</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Spark SQL with its cluster clients. bundles/engines/pin makes jars.lock of this.</description>
+  <description>Spark SQL with its cluster clients. bundles/engines/pin generates jars.lock from this file.</description>
 
   <properties>
     <spark.version>4.3.0</spark.version>

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 
 /**
- * The files of one folder under {@code engines}: the list of jars, and whatever goes beside them.
+ * The definition of a pinned engine: the files of one folder under {@code engines} in a bundle.
+ * They are the list of jars, and the scripts and configuration that are installed with the jars.
  */
 record Definition(String name, SortedMap<String, byte[]> files) {
   private static final int FINGERPRINT_BYTES = 4;
@@ -43,7 +44,10 @@ record Definition(String name, SortedMap<String, byte[]> files) {
     }
   }
 
-  /** The folder's name changes with any file here, so releases of Headway can share a cache. */
+  /**
+   * Returns the engine as installed in the given cache. The name of its home includes a hash of all
+   * the definition's files, so different releases of Headway can share a cache.
+   */
   Engine in(Path cache) {
     String version = property("version");
     long bytes = lines("jars.lock").mapToLong(line -> Long.parseLong(line.split(" ", 3)[1])).sum();

@@ -27,8 +27,8 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 
 /**
- * The engines whose definitions the job types hold in their {@code engines} folders. Fetching one
- * is left to a child process.
+ * Provides the engines that the built-in job-type bundles define in their {@code engines} folders.
+ * An engine is downloaded by a child process, not by this class.
  */
 @Component
 public final class PinnedEngines implements Engines {
@@ -40,7 +40,10 @@ public final class PinnedEngines implements Engines {
     this.context = context;
   }
 
-  /** Not at activation, since most starts need no engine. */
+  /**
+   * Reads the definitions on first use rather than at activation, because most processes need no
+   * engine.
+   */
   private synchronized SortedMap<String, Definition> definitions() {
     if (definitions.isEmpty()) {
       for (Bundle bundle : context.getBundles()) {
@@ -109,7 +112,10 @@ public final class PinnedEngines implements Engines {
     return new Command(arguments, Map.of(), "headway engines install " + engine.name());
   }
 
-  /** Other processes may be writing the same file, or reading it. */
+  /**
+   * Writes a file through a rename, because other processes may be reading or writing it at the
+   * same time.
+   */
   private static void writeWhole(Path file, byte[] content, Path folder) throws IOException {
     if (file.toFile().length() != content.length || !Files.exists(file)) {
       Files.createDirectories(file.getParent());

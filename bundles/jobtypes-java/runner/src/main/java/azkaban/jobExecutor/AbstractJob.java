@@ -28,7 +28,7 @@ public abstract class AbstractJob implements Job {
     this.progress = progress;
   }
 
-  /** Does nothing: the JVM ends in any case. */
+  /** Does nothing by default, because the JVM exits after a kill anyway. */
   @Override
   public void cancel() throws Exception {}
 

@@ -2,7 +2,10 @@ package azkaban.jobExecutor;
 
 import azkaban.utils.Props;
 
-/** What many jobs built for Azkaban implement. Headway finds the methods by their names. */
+/**
+ * The interface that many jobs built for Azkaban implement. Headway finds the methods by name, so
+ * implementing it is optional.
+ */
 public interface Job {
   String getId();
 
@@ -12,7 +15,7 @@ public interface Job {
 
   double getProgress() throws Exception;
 
-  /** What the job's children get as properties. */
+  /** Returns the properties to pass to the jobs that depend on this one. */
   Props getJobGeneratedProperties();
 
   boolean isCanceled();

@@ -10,7 +10,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A job's properties, under the name and with the methods that jars built for Azkaban link to. */
+/**
+ * A job's properties. The class has the name and the methods that jars built for Azkaban are
+ * compiled against.
+ */
 public class Props {
   private final Map<String, String> own = new TreeMap<>();
   private final @Nullable Props parent;
@@ -31,7 +34,7 @@ public class Props {
     }
   }
 
-  /** Takes keys and values in turn. */
+  /** Creates properties from alternating keys and values. */
   public static Props of(String... keysAndValues) {
     if (keysAndValues.length % 2 != 0) {
       throw new IllegalArgumentException("The last key has no value.");
@@ -106,7 +109,7 @@ public class Props {
     return containsKey(key) ? getBoolean(key) : fallback;
   }
 
-  /** Split at commas; empty if the key is missing. */
+  /** Returns the value split at commas, or an empty list if the key is missing. */
   public List<String> getStringList(String key) {
     return getStringList(key, "\\s*,\\s*");
   }
@@ -122,7 +125,7 @@ public class Props {
     return containsKey(key) ? getStringList(key) : fallback;
   }
 
-  /** Returns the value that the key had here. */
+  /** Sets a property, and returns its previous value in this object, not in the parent. */
   public @Nullable String put(String key, String value) {
     return own.put(key, value);
   }
@@ -167,14 +170,17 @@ public class Props {
     return getFlattened().size();
   }
 
-  /** A copy of everything, the parent's included. */
+  /** Returns a copy of all the properties, including the parent's. */
   public Map<String, String> getFlattened() {
     Map<String, String> all = parent == null ? new TreeMap<>() : parent.getFlattened();
     all.putAll(own);
     return all;
   }
 
-  /** The properties whose keys start with a prefix, by the rest of their keys. */
+  /**
+   * Returns the properties whose keys start with the prefix. The keys of the result do not include
+   * the prefix.
+   */
   public Map<String, String> getMapByPrefix(String prefix) {
     Map<String, String> found = new TreeMap<>();
     getFlattened()

@@ -21,12 +21,12 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * Builds an engine's home beside its place, and moves it there when it is whole. After an
- * interruption, the jars that had arrived are in the local Maven repository, and are not fetched
- * again.
+ * Installs an engine. It builds the home in a temporary sibling folder, and renames that folder
+ * when it is complete. If it is interrupted, the jars that were already downloaded stay in the
+ * local Maven repository, and are not downloaded again.
  */
 record Installation(Path definition, Path home, Repository repository, ProgressBar progress) {
-  @SuppressWarnings("try") // The lock is only held.
+  @SuppressWarnings("try") // The lock is held for the whole block, but never referenced.
   void run() throws IOException {
     Files.createDirectories(home.getParent());
     try (FileChannel channel =
@@ -61,7 +61,7 @@ record Installation(Path definition, Path home, Repository repository, ProgressB
     Files.createDirectories(unfinished.resolve("jars"));
     for (int i = 0; i < jars.size(); i++) {
       String name = "jars/" + fetched.get(i).getFileName();
-      // Two groups can have an artifact of the same name and version.
+      // Two Maven groups can have artifacts with the same name and version.
       name = classPath.contains(name) ? "jars/" + i + "-" + fetched.get(i).getFileName() : name;
       copyChecked(jars.get(i), fetched.get(i), unfinished.resolve(name));
       classPath.add(name);
@@ -87,7 +87,10 @@ record Installation(Path definition, Path home, Repository repository, ProgressB
     }
   }
 
-  /** A wildcard would leave the order to the file system, and some engines hold a class twice. */
+  /**
+   * Writes a jar whose manifest lists the engine's jars in order. With a wildcard the file system
+   * would decide the order, which matters because some engines contain a class twice.
+   */
   private static void writeClassPath(List<String> entries, Path file) throws IOException {
     Manifest manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");

@@ -7,13 +7,14 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * Installs an engine. Its arguments: a title, the folder that defines the engine, the folder to
- * make and, optionally, a Maven settings file.
+ * The entry point of the engine installer. The arguments are a title for messages, the folder with
+ * the engine's definition, the home folder to create and, optionally, a Maven settings file.
  */
 public final class Main {
   private Main() {}
 
-  @SuppressWarnings("SystemConsoleNull") // On Java 17 and 25, null is how a pipe shows.
+  @SuppressWarnings(
+      "SystemConsoleNull") // On Java 17 and 25, System.console() is null when the output is a pipe.
   public static void main(String[] arguments) {
     String title = arguments[0];
     Optional<Path> settings = Arrays.stream(arguments).skip(3).findFirst().map(Path::of);

@@ -6,9 +6,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A line of an engine's {@code jars.lock}.
+ * One line of an engine's {@code jars.lock}, which identifies a jar.
  *
- * @param coordinates {@code group:artifact:jar[:classifier]:version}
+ * @param coordinates the Maven coordinates, as {@code group:artifact:jar[:classifier]:version}
  */
 record PinnedJar(String sha256, long bytes, String coordinates) {
   static List<PinnedJar> readAll(Path lock) throws IOException {

@@ -10,7 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * Shows how much of an engine has arrived: in place on a terminal, and a line at a time in a log.
+ * Shows the progress of an engine's download. On a terminal it redraws one line, and in a log it
+ * prints a new line at each step.
  */
 final class ProgressBar {
   private static final int WIDTH = 20;
@@ -39,7 +40,7 @@ final class ProgressBar {
     draw();
   }
 
-  /** This much of a file is here. */
+  /** Records how many bytes of a file have been downloaded so far. */
   synchronized void have(File file, long bytes) {
     arrived += bytes - requireNonNullElse(sizes.put(file, bytes), 0L);
     draw();

@@ -19,11 +19,14 @@ import org.eclipse.aether.transfer.TransferEvent;
 import org.eclipse.aether.util.repository.SimpleResolutionErrorPolicy;
 
 /**
- * Maven Central as Maven itself would reach it: through the mirrors, proxies and local repository
- * of the user's settings.
+ * Downloads jars from Maven Central as Maven itself would, using the mirrors, proxies and local
+ * repository in the user's Maven settings.
  */
 record Repository(Optional<Path> settings) {
-  /** The jars' files in the local repository, in the same order. */
+  /**
+   * Downloads the jars if necessary, and returns their paths in the local repository, in the same
+   * order.
+   */
   List<Path> fetch(List<PinnedJar> jars, ProgressBar progress) throws IOException {
     ContextOverrides.Builder overrides =
         ContextOverrides.create()
@@ -40,10 +43,11 @@ record Repository(Optional<Path> settings) {
               .toList();
       DefaultRepositorySystemSession session =
           new DefaultRepositorySystemSession(maven.repositorySystemSession());
-      // Maven remembers for a day that a jar was missing, long after a mirror has been mended.
+      // By default Maven caches a failed download for a day, even after the mirror has been
+      // repaired.
       session.setResolutionErrorPolicy(new SimpleResolutionErrorPolicy(false, false));
       follow(session, jars, progress);
-      // One jar first: if the repository cannot be reached, that costs one time-out and not
+      // Resolve one jar first, so that an unreachable repository costs one timeout instead of
       // hundreds.
       maven.repositorySystem().resolveArtifact(session, requests.get(0));
       return maven.repositorySystem().resolveArtifacts(session, requests).stream()

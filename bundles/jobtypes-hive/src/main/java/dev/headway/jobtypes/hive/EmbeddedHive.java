@@ -14,9 +14,14 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The pinned Hive inside the job's JVM, with its tables in the home. */
+/**
+ * Runs a job on the pinned Hive engine inside the job's own JVM. The tables are stored in the home.
+ */
 final class EmbeddedHive {
-  /** Hive serializes its plans field by field, with whatever classes of the JDK's they hold. */
+  /**
+   * The JDK packages that are opened for reflection. Hive serializes its query plans field by
+   * field, including the JDK objects that they contain.
+   */
   private static final List<String> OPENED_PACKAGES =
       List.of(
           "io",
@@ -33,7 +38,10 @@ final class EmbeddedHive {
           "util.concurrent.atomic",
           "util.regex");
 
-  /** A question mark is a pattern too, but one that matches itself. */
+  /**
+   * The characters that have a special meaning in a Hadoop path. A question mark is a wildcard too,
+   * but is harmless because it matches itself.
+   */
   private static final Pattern UNUSABLE = Pattern.compile("[\\[\\]{}*\\\\:]");
 
   private EmbeddedHive() {}
@@ -50,7 +58,7 @@ final class EmbeddedHive {
     Path scratch = Files.createDirectories(task.scratchDirectory().resolve("hive"));
     task.allowWriting(data);
     Engine engine = task.engine("hive");
-    // The site's files still say how to reach a table whose location is hdfs://...
+    // The site's Hadoop configuration is still needed, to reach tables whose location is on HDFS.
     Cluster cluster =
         Cluster.of(task, Map.of(Cluster.FRAMEWORK, "local", "fs.defaultFS", "file:///"));
     List<String> options = new ArrayList<>();

@@ -13,10 +13,10 @@ import java.util.Map;
 import java.util.Properties;
 
 /**
- * What a job asks of Hive, wherever that runs.
+ * The Hive-specific properties of a job, which are the same whichever Hive runs it.
  *
- * @param variables the job's {@code hivevar.K}
- * @param settings the job's {@code hiveconf.K}
+ * @param variables the job's {@code hivevar.K} properties
+ * @param settings the job's {@code hiveconf.K} properties
  */
 record HiveJob(
     HiveScript script, Map<String, String> variables, Map<String, String> settings, boolean debug) {
@@ -30,12 +30,12 @@ record HiveJob(
         Values.isTrue(task.property("debug")));
   }
 
-  /** The main class that runs the job through JDBC, and its argument. */
+  /** Returns the main class that runs the job through JDBC, followed by its argument. */
   List<String> runner(TaskContext task, Map<String, String> destination) throws IOException {
     return List.of(RUNNER, writeRequest(task, destination).toString());
   }
 
-  /** A file for this user alone. */
+  /** Writes the runner's request file. It may hold a password, so only its owner can read it. */
   Path writeRequest(TaskContext task, Map<String, String> destination) throws IOException {
     Properties request = new Properties();
     request.setProperty("script", script.file().toString());

@@ -30,17 +30,16 @@ public final class HiveJobType implements JobType {
                 optional(HiveScript.QUERY, "The statements themselves."),
                 optional(
                     HiveScript.QUERY + ".01",
-                    "Or their first line; then hive.query.02, and so on."),
+                    "The first line of the statements; then hive.query.02, and so on."),
                 optional(HiveScript.OLD_FILE, "An older name for hive.script."),
                 optional("hivevar.K", "The script's variable ${hivevar:K}."),
                 optional("hiveconf.K", "Sets Hive's setting K."),
                 optional(
                     HiveServer.URL,
                     "A HiveServer2, such as jdbc:hive2://host:10000. Default: the site's, or else HIVE_HOME, or else embedded Hive"),
-                optional(HiveServer.USER, "The user to log in to it as."),
+                optional(HiveServer.USER, "The user to log in to the HiveServer2 as."),
                 optional(HiveServer.PASSWORD, "That user's password."),
-                optional(
-                    HiveServer.TIMEOUT, "The seconds that it has to answer a login. Default: 60"),
+                optional(HiveServer.TIMEOUT, "The login timeout, in seconds. Default: 60"),
                 optional("debug", "true shows all that Hive logs."),
                 Cluster.INJECT));
     properties.addAll(Jvm.PROPERTIES);

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A job's statements, from whichever property gives them.
+ * The file with a job's statements, whichever property they come from.
  *
- * @param name what messages call them
+ * @param name the name of the script to use in messages
  */
 record HiveScript(String name, Path file) {
   static final String FILE = "hive.script";
@@ -71,7 +71,7 @@ record HiveScript(String name, Path file) {
       throws InvalidJobException, IOException {
     String name = task.required(key).strip();
     Path file = Values.file(task, key, name);
-    // It is read whole, in a JVM whose heap may be small.
+    // The runner reads the whole script into memory, and its heap may be small.
     if (Files.size(file) > LARGEST_MEGABYTES << 20) {
       throw new InvalidJobException(
           "%s is larger than the %d MB that a script may be. Load data from a file of its own."

@@ -27,7 +27,10 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
 
   private static final String PROXY_USER = "hive.server2.proxy.user";
 
-  /** Without a host, the driver would start a Hive of its own. */
+  /**
+   * The form of a valid URL. It requires a host, because without one the driver would start an
+   * embedded Hive.
+   */
   private static final Pattern SHAPE =
       Pattern.compile("(?s)(jdbc:hive2://[^/;?#@\\s]+)((?:[/;][^?#]*)?)((?:[?#].*)?)");
 
@@ -37,7 +40,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
       return Optional.empty();
     }
     if (!SHAPE.matcher(url.get()).matches()) {
-      // Not quoted, since it may hold a password.
+      // The message does not quote the URL, which may contain a password.
       throw new InvalidJobException(
           "'%s' must look like jdbc:hive2://host:10000/database.".formatted(URL));
     }
@@ -62,7 +65,10 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
     return Integer.parseInt(text);
   }
 
-  /** The driver takes a proxy user only among the URL's session settings, before any ? or #. */
+  /**
+   * Returns the URL with the proxy user added. The driver accepts a proxy user only among the URL's
+   * session settings, which come before any ? or #.
+   */
   String urlActingFor(String proxyUser) throws InvalidJobException {
     if (!proxyUser.matches("[\\p{L}\\p{N}_.@$-]+")) {
       throw new InvalidJobException(
@@ -70,7 +76,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
     }
     if (url.contains(PROXY_USER)) {
       throw new InvalidJobException(
-          "'%s' may not set %s here: the site has jobs act for their 'user.to.proxy'."
+          "'%s' may not set %s here: the site sets it from the job's 'user.to.proxy'."
               .formatted(URL, PROXY_USER));
     }
     MatchResult parts = SHAPE.matcher(url).results().findFirst().orElseThrow();
@@ -78,7 +84,10 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
     return parts.group(1) + session + ";" + PROXY_USER + "=" + proxyUser + parts.group(3);
   }
 
-  /** With a site's installation the driver is its own, which suits the release of its server. */
+  /**
+   * Returns the commands that run the job on this server. If the site has a Hive installation, its
+   * JDBC driver is used, because that matches the release of the site's server.
+   */
   List<Command> commands(TaskContext task, HiveJob job, Optional<Path> installation)
       throws InvalidJobException, IOException {
     Optional<String> proxyUser = Credentials.of(task).proxyUser();
@@ -112,7 +121,10 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
     return commands.stream().map(HiveServer::asClient).toList();
   }
 
-  /** The server does the acting for another user. A client that did it would have no ticket. */
+  /**
+   * Removes HADOOP_PROXY_USER from a command. The server impersonates the proxy user; a client that
+   * did so itself would have no Kerberos ticket.
+   */
   private static Command asClient(Command command) {
     Map<String, String> environment = new HashMap<>(command.environment());
     environment.remove("HADOOP_PROXY_USER");

@@ -9,11 +9,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The JVM in which a job runs on a pinned engine. */
+/** Builds the command line of the JVM that runs a Hive job on a pinned engine. */
 final class RunnerJvm {
   private RunnerJvm() {}
 
-  /** The job's own options come after the given ones, and so beat them. */
+  /**
+   * Returns the command line. The job's JVM options come after {@code options}, and therefore
+   * override them.
+   */
   static List<String> arguments(
       TaskContext task,
       List<String> options,
@@ -21,13 +24,15 @@ final class RunnerJvm {
       List<Path> engine,
       List<String> program)
       throws InvalidJobException, IOException {
-    // Not Jvm.program: the engine has been checked against this Java, and no other.
+    // Jvm.program is not used here, because the engine's Java version was checked only against
+    // javaHome.
     List<String> java = new ArrayList<>(List.of(task.javaHome().resolve("bin/java").toString()));
     java.addAll(options);
     java.addAll(Values.words(task.setting("jobtype.global.jvm.args")));
     java.addAll(Values.words(task.setting("jobtype.jvm.args")));
     java.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, defaultXmx));
-    // A jar of functions often holds parts of some other Hive, so the engine comes first.
+    // The engine comes before the job's jars, because a jar of user functions often includes
+    // classes of another Hive release.
     List<String> classPath = new ArrayList<>(List.of(Jvm.runners(task).toString()));
     engine.forEach(entry -> classPath.add(entry.toString()));
     classPath.addAll(Jvm.classPath(task));

@@ -18,7 +18,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The site's own {@code bin/hive}, which knows its metastore and its cluster. */
+/**
+ * Runs a job with the site's own {@code bin/hive}, which is already configured for the site's
+ * metastore and cluster.
+ */
 final class SiteHive {
   private SiteHive() {}
 
@@ -63,7 +66,7 @@ final class SiteHive {
     List<String> options = new ArrayList<>(Values.words(task.setting("jobtype.global.jvm.args")));
     options.addAll(Values.words(task.setting("jobtype.jvm.args")));
     options.addAll(Jvm.options(task, "", ""));
-    // Where the job gives no size, the site's hive-env.sh decides.
+    // If the job sets no heap size, the site's hive-env.sh decides it.
     options.removeAll(List.of("-Xms", "-Xmx"));
     return Jvm.forVariable(options);
   }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** An attempt in one folder, on a worker with no variables. */
+/** A task context that keeps all its files in one folder and has no environment variables. */
 record FakeTask(
     Path home, Map<String, String> properties, Map<String, String> settings, List<String> warnings)
     implements TaskContext {

@@ -54,7 +54,7 @@ public abstract class AbstractHadoopJob {
     RunningJob submitted = client.submitJob(settings);
     running = submitted;
     if (!client.monitorAndPrintJob(settings, submitted)) {
-      // The local job runner has logged the cause, and keeps none.
+      // The local job runner logs the cause, but reports it here as "NA".
       String cause = submitted.getFailureInfo();
       throw new IOException(
           "The MapReduce job "
@@ -76,7 +76,7 @@ public abstract class AbstractHadoopJob {
     return submitted == null ? 0 : (submitted.mapProgress() + submitted.reduceProgress()) / 2;
   }
 
-  /** Null until the job has been submitted. */
+  /** Returns the job's counters, or null if it has not been submitted yet. */
   public @Nullable Counters getCounters() throws IOException {
     RunningJob submitted = running;
     return submitted == null ? null : submitted.getCounters();

@@ -9,13 +9,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Where a job's class is to be found. */
+/** Builds the class path of a Java job. */
 final class ClassPath {
   private ClassPath() {}
 
   /**
-   * The job's entries and then the site's. Java passes over one that is missing, so the job is told
-   * of it.
+   * Returns the job's entries, followed by the site's. Java silently ignores a missing entry, so
+   * this logs a warning for each.
    */
   static List<String> of(TaskContext task) throws InvalidJobException, IOException {
     List<String> entries = new ArrayList<>(Jvm.classPath(task));

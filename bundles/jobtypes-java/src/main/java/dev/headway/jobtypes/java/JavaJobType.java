@@ -21,8 +21,8 @@ import java.util.Properties;
 import org.osgi.service.component.annotations.Component;
 
 /**
- * Azkaban's types {@code java} and {@code hadoopJava}: a launcher makes an object of the job's
- * class, and calls it.
+ * Azkaban's types {@code java} and {@code hadoopJava}: a runner instantiates the job's class in a
+ * new JVM, and calls its run method.
  */
 @Component(immediate = true)
 public final class JavaJobType implements JobType {
@@ -68,7 +68,8 @@ public final class JavaJobType implements JobType {
       commands.add(DriverCheck.command(task));
       return commands;
     }
-    // Jars that were built for Azkaban count on its log4j. Their own copy and settings come first.
+    // Jars that were built for Azkaban expect it to provide log4j. These entries come last, so a
+    // job's own log4j and its configuration take precedence.
     classPath.add(Jvm.extract(task, "/reload4j.jar").toString());
     classPath.add(String.valueOf(Jvm.extract(task, "log4j.properties").getParent()));
     List<String> arguments = new ArrayList<>(List.of(Jvm.program(task)));

@@ -10,19 +10,22 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 
-/** The frame of each main class here: it ends the JVM, and tells the worker why a job failed. */
+/**
+ * The common wrapper of the runners' main methods. It runs the work, reports the reason for a
+ * failure to the worker, and exits the JVM.
+ */
 public final class Runner {
-  /** How a line of output starts that the worker is to take as the reason for the failure. */
+  /** The prefix of an output line that the worker takes as the reason for the job's failure. */
   private static final String REASON = "\036headway ERROR ";
 
-  /** A job's work. */
+  /** The work of a runner. */
   public interface Work {
     void run() throws Exception;
   }
 
   private Runner() {}
 
-  /** Exits even if an engine has left threads behind. */
+  /** Runs the work and exits the JVM, even if an engine has left threads running. */
   public static void runAndExit(Work work) {
     // The worker reads UTF-8, whatever the locale of the job.
     System.setOut(inUtf8(FileDescriptor.out));
@@ -50,7 +53,10 @@ public final class Runner {
     }
   }
 
-  /** What was thrown and, if that leaves it out, what lay at the bottom of it. */
+  /**
+   * Describes an exception in one line, and adds its root cause unless the message already includes
+   * it.
+   */
   public static String describe(Throwable thrown) {
     Throwable root = thrown;
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());

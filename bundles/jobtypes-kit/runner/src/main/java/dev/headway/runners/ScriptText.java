@@ -8,17 +8,23 @@ import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The text of a script, which is UTF-8 except that its comments may hold any bytes. */
+/**
+ * Reads and checks the text of a script. A script must be UTF-8, except that its comments may
+ * contain any bytes.
+ */
 public final class ScriptText {
   /**
-   * Stands for bytes that are not UTF-8. No valid input decodes to a lone surrogate, whereas the
-   * usual U+FFFD is a character that a script may really hold.
+   * The marker for bytes that are not valid UTF-8. It is a lone surrogate, which no valid input
+   * decodes to. The usual U+FFFD would be ambiguous, because a script may really contain it.
    */
   private static final char MALFORMED = '\uD800';
 
   private ScriptText() {}
 
-  /** Without a byte order mark or carriage returns, and with malformed bytes marked. */
+  /**
+   * Reads a script. It removes a byte order mark, converts line ends to line feeds, and replaces
+   * malformed bytes with a marker.
+   */
   public static String read(Path file) throws IOException {
     return UTF_8
         .newDecoder()
@@ -31,9 +37,10 @@ public final class ScriptText {
   }
 
   /**
-   * Fails at the first malformed bytes.
+   * Throws at the first line that has malformed bytes.
    *
-   * @param code a part of the script, with the text of its comments left out but not their lines
+   * @param code a part of the script, with the text of its comments removed but their line ends
+   *     kept
    */
   public static void requireUtf8(String script, int firstLine, String code) throws JobFailure {
     String[] lines = code.split("\n", -1);
@@ -47,12 +54,15 @@ public final class ScriptText {
     }
   }
 
-  /** For an engine to read: the malformed bytes of a comment become question marks. */
+  /**
+   * Returns the text with the markers of malformed bytes replaced by question marks, so that an
+   * engine can read it.
+   */
   public static String wellFormed(String text) {
     return new String(text.getBytes(UTF_8), UTF_8);
   }
 
-  /** Only the line ends of a comment. */
+  /** Replaces the text of a comment with spaces, and keeps its line ends. */
   public static String blank(String comment) {
     return comment.replaceAll("[^\n]+", " ");
   }

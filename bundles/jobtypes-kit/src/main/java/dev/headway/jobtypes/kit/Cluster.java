@@ -18,13 +18,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * How a job reaches Hadoop: by the site's settings with its own laid over them, and with the site's
- * credentials. With no site, that is the local file system and the local job runner.
+ * The Hadoop configuration and credentials of one attempt. The configuration is the site's,
+ * overridden by the job's. If the site has none, the job uses the local file system and the local
+ * job runner.
  *
  * @param configuration the attempt's own {@code HADOOP_CONF_DIR}
- * @param environment what the engine's programs need
- * @param framework where MapReduce jobs go
- * @param firstContact what waits for YARN before the job, if anything
+ * @param environment the environment variables that the engine's programs need
+ * @param framework the value of {@code mapreduce.framework.name}, which decides where MapReduce
+ *     jobs run
+ * @param resourceManagerCheck the command that waits for YARN before the job starts, if one is
+ *     needed
  */
 public record Cluster(
     Path configuration,
@@ -45,15 +48,18 @@ public record Cluster(
       List.of("azkaban.flow.execid", "azkaban.flow.flowid", "azkaban.flow.projectname");
 
   /**
-   * Writes the attempt's folder of settings. The overrides beat the job's {@code hadoop-inject}
-   * keys.
+   * Writes the attempt's Hadoop configuration folder. {@code overrides} take precedence over the
+   * job's {@code hadoop-inject} properties.
    */
   public static Cluster of(TaskContext task, Map<String, String> overrides)
       throws InvalidJobException, IOException {
     return of(task, overrides, "local");
   }
 
-  /** The same, with a framework for when neither the job nor the site names one. */
+  /**
+   * Writes the attempt's Hadoop configuration folder, with a default framework that applies if
+   * neither the job nor the site sets one.
+   */
   public static Cluster of(TaskContext task, Map<String, String> overrides, String usualFramework)
       throws InvalidJobException, IOException {
     SiteFiles site = new SiteFiles(task, Site.hadoopConfiguration(task));
@@ -125,7 +131,10 @@ public record Cluster(
     return task.scratchDirectory().resolve("hadoop");
   }
 
-  /** The logging settings of Hadoop's client, which are there once {@link #of} has been called. */
+  /**
+   * Returns the log4j configuration file of Hadoop's client. It exists once {@link #of} has been
+   * called.
+   */
   static Path logging(TaskContext task) throws IOException {
     return configuration(task).resolve("log4j.properties");
   }
@@ -134,7 +143,7 @@ public record Cluster(
     return framework.startsWith("yarn");
   }
 
-  /** What lets a cluster's operator trace work back to its run. */
+  /** Returns the settings that let a cluster's operator trace an application back to its run. */
   private static Map<String, String> identifiers(TaskContext task) {
     Map<String, String> identifiers = new TreeMap<>();
     task.propertiesUnder("azkaban.link.")
@@ -148,7 +157,8 @@ public record Cluster(
   }
 
   /**
-   * The tags for the attempt's YARN applications, with commas between them. A kill looks for them.
+   * Returns the comma-separated tags for the attempt's YARN applications. A kill finds the
+   * applications by the first tag.
    */
   public static String tags(TaskContext task) {
     List<String> tags = new ArrayList<>(List.of(task.yarnTag()));
@@ -165,11 +175,11 @@ public record Cluster(
     Map<String, String> defaults = new TreeMap<>();
 
     if (!usesYarn) {
-      // Local jobs that share these folders can take each other's files, and a kill leaves them
-      // full.
+      // Each attempt gets its own temporary folders. Local jobs that shared them could use each
+      // other's files, and a killed job would leave its files behind.
       Path scratch = task.scratchDirectory().resolve("tmp");
-      // The shuffle cannot read from a path that a URI would escape. The way there from the working
-      // directory has no such part.
+      // The shuffle cannot read from a path with characters that a URI would escape. In that case
+      // the path relative to the working directory is used, which has no such characters.
       boolean isPlain =
           scratch.toString().equals(scratch.toUri().getRawPath().replaceFirst("/$", ""));
       defaults.put(
@@ -182,7 +192,11 @@ public record Cluster(
     return defaults;
   }
 
-  /** The site's login, if any, and then a program with these variables besides the cluster's. */
+  /**
+   * Returns the commands that run a program against the cluster: the site's Kerberos login and the
+   * ResourceManager check, if needed, and then the program with the cluster's environment plus
+   * {@code variables}.
+   */
   public List<Command> run(List<String> arguments, Map<String, String> variables) {
     return run(List.of(Command.of(arguments, variables)));
   }

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 /**
  * The keys {@code command}, {@code command.1}, {@code command.2} and so on of one job.
  *
- * @param inOrder those that run: up to the first missing number
- * @param unreachable those after the gap
+ * @param inOrder the keys whose commands run, which end at the first missing number
+ * @param unreachable the numbered keys whose commands do not run, such as those after a gap
  */
 public record CommandKeys(List<String> inOrder, List<String> unreachable) {
   public static final String FIRST = "command";

@@ -7,10 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A command as Azkaban splits it. Only the space separates; quotes group and are removed; a
- * backslash means nothing; empty arguments vanish.
+ * A command, split into arguments as Azkaban splits it. Only spaces separate arguments, quotes
+ * group text and are removed, a backslash has no special meaning, and empty arguments are dropped.
  *
- * @param operator the first unquoted text that only a shell would understand
+ * @param operator the first unquoted shell operator in the command, if there is one
  */
 public record CommandLine(List<String> arguments, Optional<String> operator) {
   private static final Pattern OPERATOR =

@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Who a job is towards a cluster.
+ * The identity with which a job authenticates to a Hadoop cluster.
  *
- * @param login what gets a ticket from the site's keytab, if it has one
- * @param proxyUser whom the site's account acts for
+ * @param login the command that gets a Kerberos ticket from the site's keytab, if the site has one
+ * @param proxyUser the user whom the site's account impersonates
  */
 public record Credentials(
     List<Command> login, Map<String, String> environment, Optional<String> proxyUser) {
@@ -33,7 +33,7 @@ public record Credentials(
                       new InvalidJobException(
                           "The site sets proxy.keytab.location, but not its principal, proxy.user."));
       task.allowReading(task.home().resolve(keytab.get().replace('\0', ' ')));
-      // The ticket goes to the cache that the worker gives each attempt.
+      // kinit writes the ticket to the cache that the worker sets for each attempt in KRB5CCNAME.
       login =
           List.of(
               Command.of(List.of("kinit", "-k", "-t", keytab.get(), "--", principal), Map.of()));
@@ -48,7 +48,7 @@ public record Credentials(
     return new Credentials(login, environment, proxyUser);
   }
 
-  /** Where {@code kinit} has left a ticket for the worker's own account. */
+  /** Returns the Kerberos ticket cache of the worker's own account, if it has one. */
   private static Optional<String> siteTicket(TaskContext task) throws IOException {
     Path standard =
         Path.of("/tmp/krb5cc_" + Files.getAttribute(task.scratchDirectory(), "unix:uid"));

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Properties;
 
 /**
- * Fails a job whose driver exits with 0 although its last MapReduce job failed, as one does that
- * ignores the result of {@code waitForCompletion} or {@code ToolRunner.run}. An earlier failure is
- * one that the driver has dealt with.
+ * Fails a job whose driver exits with 0 although its last MapReduce job failed. That happens when a
+ * driver ignores the result of {@code waitForCompletion} or {@code ToolRunner.run}. The failure of
+ * an earlier MapReduce job is assumed to have been handled by the driver.
  */
 public final class DriverCheck {
   private static final String APPENDER = "log4j.appender.headwayJobs";
@@ -24,8 +24,8 @@ public final class DriverCheck {
   private DriverCheck() {}
 
   /**
-   * Has the Hadoop client of the attempt's cluster log to a file too, and returns the command that
-   * reads it after the driver has ended.
+   * Configures the attempt's Hadoop client to log job outcomes to a file as well, and returns the
+   * command that checks this file after the driver has exited.
    */
   public static Command command(TaskContext task) throws IOException {
     Path outcomes = task.scratchDirectory().resolve("mapreduce-jobs.log");
@@ -48,7 +48,8 @@ public final class DriverCheck {
     }
     settings.write("\n\n".getBytes(ISO_8859_1));
     added.store(settings, null);
-    // It may be a link to the site's file, which must stay as it is.
+    // Delete the file first, because it may be a link to the site's file, which must not be
+    // changed.
     Files.delete(logging);
     Files.write(logging, settings.toByteArray());
 

@@ -11,15 +11,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A JVM with Hadoop's client on its class path, after the job's own jars. */
+/**
+ * Builds the commands for a JVM that has Hadoop's client on its class path, after the job's own
+ * jars.
+ */
 public final class HadoopJvm {
-  /** Only a site's own script knows where its jars are. */
+  /**
+   * A shell command that appends the output of {@code hadoop classpath}, because only the site's
+   * script knows where its jars are.
+   */
   private static final String WITH_SITE_JARS =
       "jars=$(\"$0\" classpath) && CLASSPATH=$CLASSPATH:$jars exec \"$@\"";
 
   private HadoopJvm() {}
 
-  /** The program is a main class and its arguments, after any further options for the JVM. */
+  /**
+   * Returns the commands. {@code program} is any further JVM options, then the main class and its
+   * arguments.
+   */
   public static List<Command> commands(
       TaskContext task, List<String> classPath, List<String> program)
       throws InvalidJobException, IOException {

@@ -24,20 +24,23 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
-/** The command line of a JVM, from the keys that Azkaban's Java types share. */
+/**
+ * Builds the parts of a JVM's command line from the job properties that Azkaban's Java types share.
+ */
 public final class Jvm {
   public static final List<PropertyDescription> PROPERTIES =
       List.of(
           PropertyDescription.optional(
               "classpath",
               "Jars and folders, with commas between them. dir/* means the jars in dir."),
-          PropertyDescription.optional("global.classpaths", "More of them, placed first."),
+          PropertyDescription.optional(
+              "global.classpaths", "More class path entries, placed first."),
           PropertyDescription.optional("jvm.args", "Options for the JVM."),
           PropertyDescription.optional("global.jvm.args", "More options, placed first."),
-          PropertyDescription.optional("Xms", "The heap's first size, such as 64m."),
-          PropertyDescription.optional("Xmx", "The heap's greatest size, such as 1g."));
+          PropertyDescription.optional("Xms", "The initial heap size, such as 64m."),
+          PropertyDescription.optional("Xmx", "The maximum heap size, such as 1g."));
 
-  /** Azkaban's heap sizes. */
+  /** The default heap sizes, which are the same as Azkaban's. */
   public static final String DEFAULT_XMS = "64M";
 
   public static final String DEFAULT_XMX = "256M";
@@ -53,8 +56,8 @@ public final class Jvm {
   }
 
   /**
-   * The variables for a JVM. In the C locale, as under cron, it could open no file whose path is
-   * not ASCII.
+   * Returns the environment variables to add for a JVM. In the C locale, which is usual under cron,
+   * a JVM cannot open a file whose path is not ASCII, so that locale is replaced by C.UTF-8.
    */
   public static Map<String, String> environment(TaskContext task) {
     String locale =
@@ -65,7 +68,10 @@ public final class Jvm {
     return List.of("C", "POSIX").contains(locale) ? Map.of("LC_ALL", "C.UTF-8") : Map.of();
   }
 
-  /** The job's and the site's options. Where the job gives no heap size, the defaults apply. */
+  /**
+   * Returns the JVM options of the job and the site. The default heap sizes apply if the job sets
+   * none.
+   */
   public static List<String> options(TaskContext task, String defaultXms, String defaultXmx)
       throws InvalidJobException {
     List<String> options = new ArrayList<>(Values.words(task.property("global.jvm.args")));
@@ -79,11 +85,15 @@ public final class Jvm {
     return options;
   }
 
-  /** For the scripts of Hadoop and Pig, which split the variable with a JVM's options at spaces. */
+  /**
+   * Prepares JVM options for an environment variable that Hadoop's or Pig's script splits at
+   * spaces. An option that contains a space is rejected.
+   */
   public static List<String> forVariable(List<String> options) throws InvalidJobException {
     List<String> words = new ArrayList<>();
     for (String option : options) {
-      // The names of the flow and the job are only labels, and are not the author's options.
+      // Headway itself adds the names of the flow and the job, as labels, so their spaces are
+      // replaced instead of rejected.
       if (option.contains(" ") && !option.matches("-Dazkaban\\.(?:flowid|jobid)=.*")) {
         throw new InvalidJobException(
             "The JVM option %s has a space in it, which the engine's script cannot pass on."
@@ -94,7 +104,10 @@ public final class Jvm {
     return words;
   }
 
-  /** An upload cannot check a size that is known only after substitution. */
+  /**
+   * Returns the job's heap size, after checking it against the site's limit. The check at upload
+   * cannot cover a size that is known only after substitution.
+   */
   private static Optional<String> heap(TaskContext task, String key) throws InvalidJobException {
     Optional<String> given = task.property(key);
     if (given.isEmpty()) {
@@ -117,7 +130,10 @@ public final class Jvm {
     return Optional.of(size.group(1) + unit);
   }
 
-  /** The job's own class path, as absolute paths. By default, the jars in its working directory. */
+  /**
+   * Returns the job's class path as absolute paths. The default is the jars in the job's working
+   * directory.
+   */
   public static List<String> classPath(TaskContext task) throws InvalidJobException, IOException {
     Path directory = task.workingDirectory();
     List<String> entries = new ArrayList<>(entries(task.property("global.classpaths"), directory));
@@ -131,8 +147,10 @@ public final class Jvm {
   }
 
   /**
-   * Java passes over a missing entry, and a program then runs without the settings or the patch in
-   * it. One that resembles nothing in the project is only left over, and does no harm.
+   * Rejects a missing class path entry whose name is close to that of an existing file. Java
+   * ignores a missing entry, so the program would silently run without the configuration or the
+   * patch in it. A missing entry that resembles nothing in the project is assumed to be obsolete
+   * and harmless.
    */
   private static void checkSpelling(String entry, List<String> entries, Path directory)
       throws InvalidJobException {
@@ -171,7 +189,10 @@ public final class Jvm {
         >= 0;
   }
 
-  /** What the site adds to the class path of the job's type. */
+  /**
+   * Returns the class path entries that the site configures for the job's type, and lets the job
+   * read them.
+   */
   public static List<String> siteClassPath(TaskContext task) {
     Path plugin = task.setting("plugin.dir").map(Path::of).orElse(task.home());
     List<String> entries =
@@ -189,8 +210,8 @@ public final class Jvm {
   }
 
   /**
-   * Copies a file of the bundle's to the attempt's scratch directory, where it stays even if the
-   * bundle is replaced.
+   * Copies a resource of this bundle to the attempt's scratch directory, where it remains available
+   * even if the bundle is replaced.
    */
   public static Path extract(TaskContext task, String resource) throws IOException {
     Path file = task.scratchDirectory().resolve(resource.substring(resource.lastIndexOf('/') + 1));
@@ -200,12 +221,18 @@ public final class Jvm {
     return file;
   }
 
-  /** The jar with Headway's own main classes, and those under Azkaban's names. */
+  /**
+   * Extracts the jar that has the runners' main classes and the classes with Azkaban's names, and
+   * returns its path.
+   */
   public static Path runners(TaskContext task) throws IOException {
     return extract(task, "/runners.jar");
   }
 
-  /** Starts one of the small programs in that jar, such as {@code spark.MasterCheck}. */
+  /**
+   * Returns the command line that starts a main class of the runners' jar, such as {@code
+   * spark.MasterCheck}.
+   */
   public static List<String> runner(TaskContext task, String mainClass, List<String> arguments)
       throws InvalidJobException, IOException {
     List<String> command =
@@ -222,7 +249,8 @@ public final class Jvm {
   }
 
   /**
-   * The worker gives every type the server's limit, unless the site has set another for the type.
+   * Returns a heap limit in bytes. The worker passes the server's limit to every type as a setting,
+   * unless the site has set another for the type.
    */
   private static long heapLimit(TaskContext task, String setting) throws InvalidJobException {
     String limit = task.setting(setting).orElse("");

@@ -19,7 +19,7 @@ public final class NumberedCommands {
 
   private NumberedCommands() {}
 
-  /** Each is displayed as the job wrote it. */
+  /** Returns the job's commands. The log shows each exactly as the job wrote it. */
   public static List<Command> of(TaskContext task) throws InvalidJobException {
     Map<String, String> properties = task.properties();
     CommandKeys keys = CommandKeys.among(properties.keySet());
@@ -27,7 +27,8 @@ public final class NumberedCommands {
     List<Command> commands = new ArrayList<>();
     for (String key : keys.inOrder()) {
       String value = properties.getOrDefault(key, "");
-      // YAML ends a value written after | or > with a line end, which is no part of an argument.
+      // A YAML block scalar (after | or >) ends with a line break, which must not become part of
+      // the last argument.
       String text = value.endsWith("\n") ? value.stripTrailing() : value;
       CommandLine line = CommandLine.split(text);
       if (line.arguments().isEmpty()) {

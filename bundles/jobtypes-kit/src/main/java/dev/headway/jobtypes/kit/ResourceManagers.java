@@ -7,21 +7,23 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Where Hadoop's settings say that YARN's ResourceManagers are. */
+/** Reads the addresses of YARN's ResourceManagers from Hadoop's settings. */
 record ResourceManagers(Function<String, Optional<String>> settings) {
   private static final String PREFIX = "yarn.resourcemanager.";
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]+)}");
 
-  /** Whether the site or the job has said how long to wait for one. */
+  /** Returns whether the site or the job has configured how long to wait for a ResourceManager. */
   boolean hasOwnPatience() {
     return Stream.of(PREFIX + "connect.max-wait.ms", "yarn.client.failover-max-attempts")
         .anyMatch(key -> settings.apply(key).isPresent());
   }
 
   /**
-   * Each as {@code host:port}; none if any is written in a way that only Hadoop can read.
+   * Returns each address as {@code host:port}. Returns an empty list if any address is in a form
+   * that only Hadoop can resolve.
    *
-   * @param isWhole whether these are all the settings, so that Hadoop's default holds for the rest
+   * @param isComplete whether these are all the settings, so that Hadoop's default applies to a
+   *     missing address
    */
   List<String> addresses(boolean isWhole) {
     boolean isReplicated = value("ha.enabled").map(Boolean::parseBoolean).orElse(false);

@@ -9,11 +9,16 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Finds the engines that a site has installed. They win over those that Headway would fetch. */
+/**
+ * Finds the engines that a site has installed. They take precedence over Headway's pinned engines.
+ */
 public final class Site {
   private Site() {}
 
-  /** The folder that a private setting names, or else an environment variable. */
+  /**
+   * Returns the folder that a site setting names, or else the folder that an environment variable
+   * names.
+   */
   public static Optional<Path> folder(TaskContext task, String setting, String variable)
       throws InvalidJobException {
     Optional<String> name = task.setting(setting).or(() -> task.variable(variable));
@@ -32,7 +37,7 @@ public final class Site {
     return folder;
   }
 
-  /** A program of an installation, such as {@code bin/hadoop}. */
+  /** Returns a program in an installation's {@code bin} folder, and fails if it is not there. */
   public static Path program(Path home, String name) throws InvalidJobException {
     Path program = home.resolve("bin").resolve(name);
     if (!Files.isExecutable(program)) {
@@ -42,7 +47,7 @@ public final class Site {
     return program;
   }
 
-  /** A program on the job's PATH. */
+  /** Finds a program on the job's PATH. */
   public static Optional<Path> onPath(TaskContext task, String name) {
     return task.variable("PATH").stream()
         .flatMap(path -> Arrays.stream(path.split(":")))
@@ -56,7 +61,7 @@ public final class Site {
     return folder(task, "hadoop.home", "HADOOP_HOME");
   }
 
-  /** The site's {@code hadoop}, or else that of the pinned engine. */
+  /** Returns the site's {@code hadoop} program, or else the pinned engine's. */
   public static Path hadoop(TaskContext task) throws InvalidJobException, IOException {
     Optional<Path> home = hadoopHome(task);
     return home.isPresent()

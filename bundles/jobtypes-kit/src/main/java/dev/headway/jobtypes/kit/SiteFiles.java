@@ -32,13 +32,13 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * A site's folder of Hadoop settings, and the making of a copy with a job's own added. Only a file
- * reaches every program: many a {@code main} reads no {@code -D} option.
+ * Reads a site's Hadoop configuration folder, and writes a copy with a job's settings added. The
+ * settings must be in files, because many main classes do not parse {@code -D} options.
  */
 final class SiteFiles {
   /**
-   * Each is loaded after defaults that would undo what an earlier one said, so all get every
-   * setting.
+   * Every setting is written to all of these files. Hadoop loads each file after a file of
+   * defaults, which would override a value from an earlier file.
    */
   private static final List<String> NAMES =
       List.of("core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml");
@@ -64,9 +64,10 @@ final class SiteFiles {
       throws InvalidJobException, IOException {
     try {
       DocumentBuilder builder = DocumentBuilderFactory.newDefaultNSInstance().newDocumentBuilder();
-      // The standard handler prints what the exception says as well.
+      // The default error handler would also print the error, which the exception already reports.
       builder.setErrorHandler(new DefaultHandler());
-      // The folder may be a job's, and an entity may name any file.
+      // Entities are opened with the job's permissions, because a job may have chosen the folder,
+      // and an entity can name any file.
       builder.setEntityResolver((name, location) -> source(task, location));
       return file.isPresent()
           ? builder.parse(source(task, file.get().toUri().toString()))
@@ -77,7 +78,7 @@ final class SiteFiles {
     }
   }
 
-  /** The parser closes it. */
+  /** Opens an XML source with the job's permissions. The parser closes the stream. */
   private static InputSource source(TaskContext task, String location)
       throws IOException, SAXException {
     try {
@@ -101,7 +102,8 @@ final class SiteFiles {
   }
 
   /**
-   * Fills a folder with the site's files. The defaults yield to them, and the overrides beat them.
+   * Writes the site's configuration to the target folder. The site's values take precedence over
+   * {@code defaults}, and {@code overrides} take precedence over the site's values.
    */
   void writeTo(Path target, Map<String, String> defaults, Map<String, String> overrides)
       throws IOException {

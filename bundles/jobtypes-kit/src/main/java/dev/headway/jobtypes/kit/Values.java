@@ -10,16 +10,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The ways in which job types read a property's text. */
+/** Parses the values of job properties in the ways that the job types share. */
 public final class Values {
   private Values() {}
 
-  /** Split as a command is, and at line ends too, which a YAML block leaves between them. */
+  /**
+   * Splits text into arguments as a command is split, and also at line breaks, which a YAML block
+   * scalar contains.
+   */
   public static List<String> words(Optional<String> text) {
     return text.map(value -> CommandLine.split(value, " \n").arguments()).orElse(List.of());
   }
 
-  /** Split at commas, without the spaces around them. */
+  /** Splits text at commas, strips the items and drops empty ones. */
   public static List<String> items(Optional<String> text) {
     return text.stream()
         .flatMap(value -> Arrays.stream(value.split(",")))
@@ -32,7 +35,10 @@ public final class Values {
     return text.filter(Boolean::parseBoolean).isPresent();
   }
 
-  /** The file that a property names, from the working directory. It must exist by now. */
+  /**
+   * Resolves the file that a property names against the working directory, and fails if it does not
+   * exist.
+   */
   public static Path file(TaskContext task, String key, String name) throws InvalidJobException {
     Path file = task.workingDirectory().resolve(name.strip().replace('\0', ' ')).normalize();
     if (!Files.isRegularFile(file)) {
@@ -46,7 +52,10 @@ public final class Values {
     return file;
   }
 
-  /** The jars directly in a folder, by name; none if there is no such folder. */
+  /**
+   * Returns the jars directly in a folder, sorted by name, or an empty list if the folder does not
+   * exist.
+   */
   public static List<Path> jarsIn(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       return List.of();

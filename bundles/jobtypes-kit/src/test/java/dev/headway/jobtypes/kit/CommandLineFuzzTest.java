@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** Commands from seeded random numbers. A failure names its seed. */
+/** Tests command splitting on random input. A failure reports the seed that reproduces it. */
 class CommandLineFuzzTest {
   private static final int SEEDS = Integer.getInteger("headway.seeds", 5000);
   private static final String CHARACTERS = "ab  ''\"\"\\\t\n|>&;`$*é";

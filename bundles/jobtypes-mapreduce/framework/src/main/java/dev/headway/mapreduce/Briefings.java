@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Reads what the worker appends to an attempt's mailbox: a line of JSON for each word from the
- * JobTracker.
+ * Reads the briefings that the worker appends to an attempt's mailbox. Each is one line of JSON
+ * with a message from the JobTracker.
  */
 public final class Briefings {
   private final Path file;
@@ -24,7 +24,7 @@ public final class Briefings {
     this.file = mailbox.resolve("briefings");
   }
 
-  /** Those that have arrived whole since the last call. */
+  /** Returns the complete briefings that were appended since the last call. */
   public List<JsonObject> next() throws IOException {
     List<JsonObject> briefings = new ArrayList<>();
     try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
@@ -43,7 +43,10 @@ public final class Briefings {
     return briefings;
   }
 
-  /** A worker that was killed may have left half a line. It is briefed again when it returns. */
+  /**
+   * Parses a line, or returns empty if it is malformed. A worker that was killed may have written
+   * half a line, and the JobTracker sends that briefing again after the worker restarts.
+   */
   private static Optional<JsonObject> parse(String line) {
     try {
       return Optional.ofNullable(new Gson().fromJson(line, JsonObject.class));

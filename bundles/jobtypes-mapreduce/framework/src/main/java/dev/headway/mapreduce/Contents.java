@@ -10,7 +10,11 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
 
-/** What a job's parcel holds besides Hadoop's own files. Paths are from its root. */
+/**
+ * The manifest of a job's parcel, which is the zip of files that its tasks need. It is stored in
+ * the parcel as JSON, so the field names are part of the format. Paths are relative to the parcel's
+ * root.
+ */
 public final class Contents {
   public static final String ENTRY = "contents.json";
   public static final String CONFIGURATION = "job.xml";
@@ -18,25 +22,25 @@ public final class Contents {
   public static final String JAR = "job.jar";
   public static final String CREDENTIALS = "job.tokens";
 
-  /** The folder of the distributed cache. Each task gets a link to all that is in it. */
+  /** The folder of the distributed cache. Each task gets a symbolic link to every entry in it. */
   public static final String CACHE = "cache/";
 
   public final List<String> classPath = new ArrayList<>();
 
-  /** In the order of the job's own lists. */
+  /** The entries of the distributed cache, in the same order as in the job's configuration. */
   public final List<String> cacheFiles = new ArrayList<>();
 
   public final List<String> cacheArchives = new ArrayList<>();
 
-  /** What its output folder held when the client checked it. */
+  /** The names that the job's output folder contained when the client checked it. */
   public final List<String> outputNames = new ArrayList<>();
 
-  /** The id that the job had when it was planned. */
+  /** The provisional id that the job had when its plan was built. */
   public String jobId = "";
 
   public int maps;
 
-  /** The names in a job's output folder, if it has one. */
+  /** Returns the names in a job's output folder, or an empty list if there is no such folder. */
   public static List<String> outputNamesOf(JobConf job) throws IOException {
     Path output = FileOutputFormat.getOutputPath(job);
     return output == null || !output.getFileSystem(job).exists(output)

@@ -15,7 +15,7 @@ import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Connections to Headway's servers and workers. */
+/** Opens authenticated HTTP connections to Headway's servers and workers. */
 public final class Web {
   private static final int PATIENCE_MILLIS = 10_000;
   private static @Nullable SSLSocketFactory trusted;

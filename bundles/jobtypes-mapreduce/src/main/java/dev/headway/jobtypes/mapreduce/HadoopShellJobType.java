@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
 /**
- * Azkaban's type {@code hadoopShell}: commands, with Hadoop's programs, settings and credentials at
- * hand.
+ * Azkaban's type {@code hadoopShell}: commands that run with Hadoop's programs on the PATH, and
+ * with the site's Hadoop configuration and credentials.
  */
 @Component(immediate = true)
 public final class HadoopShellJobType implements JobType {
@@ -97,7 +97,11 @@ public final class HadoopShellJobType implements JobType {
         && words.get(1).equals("jar");
   }
 
-  /** A vendor's script knows where its settings are, and a folder of ours would hide them. */
+  /**
+   * Returns the commands for a site whose only Hadoop is a program on the PATH. A vendor's script
+   * finds its own configuration, so HADOOP_CONF_DIR is generated only if the site has named that
+   * folder. Otherwise it would hide the vendor's.
+   */
   private static List<Command> withHadoopOnPath(
       TaskContext task, List<Command> written, Map<String, String> variables)
       throws InvalidJobException, IOException {

@@ -11,9 +11,10 @@ import java.util.jar.JarFile;
 import java.util.zip.ZipException;
 
 /**
- * How the {@code hadoop} command is to start a job's jar.
+ * The arguments with which the {@code hadoop} command starts a job's jar.
  *
- * @param classPath the jar, if the arguments do not name it
+ * @param classPath the jar, if it must be put on the class path because the arguments do not name
+ *     it
  */
 record JobJar(List<String> arguments, Optional<Path> classPath) {
   static final String KEY = "jar";
@@ -33,8 +34,9 @@ record JobJar(List<String> arguments, Optional<Path> classPath) {
       if (wanted.isEmpty() || wanted.equals(declared)) {
         return new JobJar(List.of("jar", file.toString()), Optional.empty());
       }
-      // A jar with a main class takes the next word as an argument, such as wordcount for Hadoop's
-      // examples.
+      // If the manifest has a main class, "hadoop jar" passes the next word to it as an argument,
+      // such as wordcount for Hadoop's examples. Another class must therefore be run from the class
+      // path.
       boolean isClass = wanted.get().contains(".") || jar.getEntry(wanted.get() + ".class") != null;
       return declared.isPresent() && isClass
           ? new JobJar(List.of(wanted.get()), Optional.of(file))

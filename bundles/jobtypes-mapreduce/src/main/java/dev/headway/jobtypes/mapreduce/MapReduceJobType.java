@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
-/** The type {@code mapreduce}: what {@code hadoop jar} or Hadoop streaming would run. */
+/**
+ * The type {@code mapreduce}, which runs a jar as {@code hadoop jar} does, or runs Hadoop
+ * streaming.
+ */
 @Component(immediate = true)
 public final class MapReduceJobType implements JobType {
   private static final String FRAMEWORK = "framework";
@@ -69,7 +72,8 @@ public final class MapReduceJobType implements JobType {
           "A job of type mapreduce needs either the property 'jar' or, for streaming, 'mapper'"
               + (isJar ? ", but not both." : "."));
     }
-    // A site's own Hadoop may be older than the client needs, so it is never the default there.
+    // A site's own Hadoop may be too old for Headway's MapReduce client, so Headway's framework is
+    // not the default when the site has one.
     Cluster cluster =
         Cluster.of(
             task, settings(task), Site.hadoopHome(task).isPresent() ? "local" : OwnFramework.NAME);

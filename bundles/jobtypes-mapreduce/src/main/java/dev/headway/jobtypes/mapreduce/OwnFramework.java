@@ -27,25 +27,31 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * MapReduce on Headway's own workers: what a driver needs to submit there, and the command for each
- * task.
+ * Supports running MapReduce on Headway's own workers. It sets a driver up to submit to Headway,
+ * and builds the command for each task.
  */
 final class OwnFramework {
   static final String NAME = "headway";
 
-  /** The client and the tasks' main class. */
+  /** The bundle resource that contains the MapReduce client and the main class for tasks. */
   private static final String JAR = "/mapreduce.jar";
 
   private static final String HOST = "dev.headway.mapreduce.task.Host";
   private static final List<String> INHERITED =
       List.of("PATH", "HOME", "LANG", "LC_ALL", "TZ", "KRB5_CONFIG", "HEADWAY_CA_FILE");
 
-  /** As on YARN, where PATH=$PATH:/opt/tools is usual. */
+  /**
+   * A reference to a variable in a task's environment setting. These are expanded as on YARN, where
+   * PATH=$PATH:/opt/tools is common.
+   */
   private static final Pattern REFERENCE = Pattern.compile("\\$(?:([A-Za-z_]\\w*)|\\{(\\w+)})");
 
   private OwnFramework() {}
 
-  /** A driver mostly starts and waits, for which the quick compiler is enough. */
+  /**
+   * Adds Headway's MapReduce client and the mailbox to a driver's JVM. A driver does little but
+   * start and wait, so it uses only the C1 compiler.
+   */
   static void equipDriver(
       TaskContext task, List<String> classPath, List<String> options, Map<String, String> variables)
       throws IOException {
@@ -55,12 +61,12 @@ final class OwnFramework {
   }
 
   static Command task(TaskContext task, TaskPlace place) throws InvalidJobException, IOException {
-    // In a file, since any account can read a process's arguments, and the variables may hold
-    // secrets.
+    // The JVM's variables go in a script file, because they may contain secrets and any account can
+    // read a process's arguments.
     Path jar = lastingJar(place);
     String jvm = jvm(task, jar);
-    // The script puts it in place, since a job could have laid a link there for the worker to
-    // follow.
+    // warm.sh, not the worker, copies the jar into the warm folder, because a job could have put a
+    // link there for the worker to follow.
     Path copy = Files.exists(jar) ? jar : Jvm.extract(task, JAR);
     List<String> arguments =
         List.of(
@@ -89,8 +95,8 @@ final class OwnFramework {
   }
 
   /**
-   * The script that starts one. Nothing in it may differ from run to run, for tasks share a JVM
-   * only if it is all the same.
+   * Returns the text of the script that starts a task JVM. It must contain nothing specific to a
+   * run, because tasks share a JVM only if their scripts are identical.
    */
   private static String jvm(TaskContext task, Path jar) throws InvalidJobException, IOException {
     Map<String, String> variables = new TreeMap<>();
@@ -136,7 +142,10 @@ final class OwnFramework {
     return "'" + word.replace("'", "'\\''") + "'";
   }
 
-  /** A JVM outlasts the attempt that starts it, and perhaps this bundle. */
+  /**
+   * Returns the path of the framework's jar in the warm folder. The jar must be there because a JVM
+   * outlives the attempt that starts it, and possibly this bundle.
+   */
   private static Path lastingJar(TaskPlace place) throws IOException {
     try (InputStream in = requireNonNull(OwnFramework.class.getResourceAsStream(JAR))) {
       return place.warm().resolve(fingerprint(in.readAllBytes()) + ".jar");
@@ -184,7 +193,10 @@ final class OwnFramework {
     return file;
   }
 
-  /** What the driver had, so that a job that runs locally runs here too. */
+  /**
+   * Returns the same jars that the driver has, so that a job which works with the local runner also
+   * works on workers.
+   */
   private static List<String> classPath(TaskContext task) throws InvalidJobException, IOException {
     List<String> entries = new ArrayList<>();
     task.property(JobJar.KEY)
@@ -200,7 +212,10 @@ final class OwnFramework {
     return entries;
   }
 
-  /** A short name that changes with the content. It is part of a path, which has a length limit. */
+  /**
+   * Returns a hash of the content. It is short because it becomes part of a path, whose length is
+   * limited.
+   */
   private static String fingerprint(byte[] content) {
     return UUID.nameUUIDFromBytes(content).toString().replace("-", "").substring(0, 16);
   }

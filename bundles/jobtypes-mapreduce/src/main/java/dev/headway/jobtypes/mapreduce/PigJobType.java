@@ -22,7 +22,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
-/** Azkaban's type {@code pig}, through the site's Pig or the one among the job's jars. */
+/**
+ * Azkaban's type {@code pig}, which runs a script with the site's Pig or with a Pig among the job's
+ * jars.
+ */
 @Component(immediate = true)
 public final class PigJobType implements JobType {
   private static final String SCRIPT = "pig.script";
@@ -68,7 +71,8 @@ public final class PigJobType implements JobType {
     List<String> classPath = new ArrayList<>(Jvm.classPath(task));
     Optional<Path> home = Site.folder(task, "pig.home", "PIG_HOME");
     boolean bringsPig = Values.isTrue(task.property("use.user.pig.jar"));
-    // An Azkaban plugin directory holds Pig as jars, with no script.
+    // An Azkaban plugin directory contains Pig's jars but not its script, so Pig's main class is
+    // run directly.
     if (bringsPig || (home.isEmpty() && !Jvm.siteClassPath(task).isEmpty())) {
       classPath.addAll(bringsPig ? List.of() : Jvm.siteClassPath(task));
       arguments.add("org.apache.pig.Main");

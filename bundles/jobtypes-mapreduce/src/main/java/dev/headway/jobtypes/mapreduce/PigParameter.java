@@ -4,14 +4,21 @@ import dev.headway.core.jobtype.InvalidJobException;
 import java.util.regex.Pattern;
 
 /**
- * The argument of Pig's {@code -param}. Pig reads one token of the value and silently drops the
- * rest, so that {@code New York} would become {@code New}.
+ * Builds the argument of Pig's {@code -param} option, with quotes where they are needed. Pig reads
+ * only the first token of the value and silently drops the rest, so {@code New York} would become
+ * {@code New}.
  */
 final class PigParameter {
-  /** The author's own quotes, or a command whose output is the value. */
+  /**
+   * Matches a value that the author has already quoted, or a command in backticks whose output is
+   * the value.
+   */
   private static final Pattern ONE_LITERAL = Pattern.compile("(?s)(['\"`])(?:\\\\.|(?!\\1).)*+\\1");
 
-  /** A token that starts in any other way runs to the end of the line. */
+  /**
+   * Matches a value that Pig would split. If a value starts in any other way, its first token
+   * extends to the end of the line.
+   */
   private static final Pattern SEVERAL_TOKENS =
       Pattern.compile("(?s)[A-Za-z_]\\w*[\\s=#'\"].*|['\"=#].*|.*\n.*");
 

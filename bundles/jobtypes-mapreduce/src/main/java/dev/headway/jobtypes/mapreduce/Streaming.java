@@ -38,7 +38,8 @@ final class Streaming {
                   () ->
                       new InvalidJobException(
                           "A streaming job needs the property '%s'.".formatted(key)));
-      // Hadoop splits the inputs itself, and spares the commas of a pattern such as {a,b}.
+      // Hadoop splits the list of inputs itself, and does not split at the commas of a glob such as
+      // {a,b}.
       options.addAll(List.of("-" + key, paths.replaceAll("\\s*,\\s*", ",")));
     }
     STEPS.forEach(
@@ -64,8 +65,9 @@ final class Streaming {
   }
 
   /**
-   * Local tasks run in the working directory, and Headway's own have the project's files. Those on
-   * YARN need the scripts sent to them.
+   * Returns the files to send to the tasks. Local tasks run in the working directory, and tasks on
+   * Headway's workers have the project's files. Only tasks on YARN need the scripts that the
+   * commands name to be sent.
    */
   private static Set<String> files(TaskContext task, Cluster cluster) throws InvalidJobException {
     Set<String> files = new LinkedHashSet<>();

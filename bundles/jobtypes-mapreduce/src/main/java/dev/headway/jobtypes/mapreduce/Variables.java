@@ -6,11 +6,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The variables through which the scripts of Hadoop and Pig take lists. */
+/**
+ * Sets the environment variables in which the scripts of Hadoop and Pig expect a list, such as
+ * HADOOP_CLASSPATH.
+ */
 final class Variables {
   private Variables() {}
 
-  /** Adds items after those that the job would have had anyway. */
+  /**
+   * Sets a variable to the value that the job would otherwise have, followed by the given items.
+   */
   static void extend(
       TaskContext task,
       Map<String, String> variables,

@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 
-/** Finds the commands that would not run, and those that were written for a shell. */
+/**
+ * Reports commands that would never run, and commands that use shell syntax although no shell runs
+ * them.
+ */
 @Component(immediate = true)
 public final class CommandValidator implements ProjectValidator {
   private static final Set<String> TYPES = Set.of(CommandJobType.NAME, "hadoopShell");
@@ -39,7 +42,10 @@ public final class CommandValidator implements ProjectValidator {
     return List.copyOf(findings);
   }
 
-  /** Changing a job's type to noop is a way to switch it off, so that may be meant. */
+  /**
+   * Reports command properties in a job whose type ignores them. For noop this is only a warning,
+   * because changing the type to noop is a common way to disable a job.
+   */
   private static void findUnread(NodeDefinition job, Set<Finding> findings) {
     boolean isShell = job.type().equals(ShellJobType.NAME);
     if (!isShell && !job.type().equals(NoopJobType.NAME)) {

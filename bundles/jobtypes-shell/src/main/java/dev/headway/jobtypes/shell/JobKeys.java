@@ -13,19 +13,23 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that a project's files give one job.
+ * The properties that a project's files give one job, including inherited ones.
  *
- * @param inherited the sets below its own, lowest first. Many jobs share them
+ * @param inherited the layers of inherited properties, from the lowest precedence to the highest.
+ *     Many jobs share the same layer objects
  */
 record JobKeys(NodeDefinition job, List<Inherited> inherited) {
-  /** A set of keys, with those for commands picked out once. */
+  /**
+   * One layer of inherited properties. Its command keys are computed once, because many jobs share
+   * the layer.
+   */
   record Inherited(Map<String, Property> keys, List<String> commandKeys) {
     Inherited(Map<String, Property> keys) {
       this(keys, keys.keySet().stream().filter(key -> key.startsWith("command")).toList());
     }
   }
 
-  /** The project's jobs of these types. */
+  /** Returns the properties of each of the project's jobs that has one of the given types. */
   static List<JobKeys> of(ProjectDefinition project, Set<String> types) {
     Map<Integer, List<Inherited>> fromFlows = new HashMap<>();
     Map<String, Property> parameters = Map.of();
@@ -34,7 +38,7 @@ record JobKeys(NodeDefinition job, List<Inherited> inherited) {
         continue;
       }
       if (project.nodes().get(flow.endNodes().get(0)).location().file().endsWith(".job")) {
-        // All Flow 1.0 flows have the same.
+        // All the Flow 1.0 flows of a project have the same parameters.
         parameters = flow.parameters();
       } else {
         collect(
@@ -91,7 +95,7 @@ record JobKeys(NodeDefinition job, List<Inherited> inherited) {
     return property;
   }
 
-  /** The job's own keys, and the inherited ones that may be commands. */
+  /** Returns the job's own keys, and the inherited keys that start with "command". */
   Set<String> withCommandKeys() {
     Set<String> keys = new TreeSet<>(job.properties().keySet());
     inherited.forEach(level -> keys.addAll(level.commandKeys()));

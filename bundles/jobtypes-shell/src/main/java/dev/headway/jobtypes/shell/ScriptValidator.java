@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 
-/** Finds where the script of a {@code shell} job expects a substitution, which it does not get. */
+/**
+ * Reports references to properties and expressions in the script of a {@code shell} job, because a
+ * script is not substituted.
+ */
 @Component(immediate = true)
 public final class ScriptValidator implements ProjectValidator {
   private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^\\h*+#.*+");
@@ -24,7 +27,10 @@ public final class ScriptValidator implements ProjectValidator {
   private static final Pattern EXPRESSION =
       Pattern.compile("(?<![\\\\'])\\$\\(\\h*+(?:new|logical)\\h*+\\(\\h*+['\")]");
 
-  /** An assignment that starts a command, or a command that sets the variables named after it. */
+  /**
+   * Matches the ways in which a script defines a variable: an assignment at the start of a command,
+   * or a command such as {@code read} that sets the variables named after it.
+   */
   private static final Pattern DEFINITION =
       Pattern.compile(
           "(?m)(?:^|[;&|({]|\\b(?:then|do|else|export|readonly)\\h)\\h*+\\w++\\+?=|\\{\\w++:="
@@ -51,7 +57,8 @@ public final class ScriptValidator implements ProjectValidator {
       String message =
           "'script' has an expression, but nothing is substituted in a script. Put the expression"
               + " in a key such as env.DAY, and use $DAY.";
-      // A here-document may be writing it to a file.
+      // With a here-document it is only a warning, because the script may be writing the expression
+      // to a file.
       findings.add(
           code.contains("<<")
               ? Finding.warning(script.origin(), message)

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.osgi.service.component.annotations.Component;
 
 /**
- * The type {@code shell}. Its script takes no substitution, so values reach it only as environment
- * variables, and none can become code.
+ * The type {@code shell}. Its script is not substituted, so values reach it only as environment
+ * variables and cannot inject code.
  */
 @Component(immediate = true)
 public final class ShellJobType implements JobType {

@@ -11,8 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds in one command what only a shell would understand. That is an error where the program
- * cannot have been meant to get it as text, and otherwise a warning.
+ * Finds shell syntax in one command that will run without a shell. It is an error if the author
+ * cannot have meant the program to receive it as text, and otherwise a warning.
  */
 final class ShellSyntax {
   private static final Set<String> BUILT_INS =
@@ -20,19 +20,22 @@ final class ShellSyntax {
           "cd", "pushd", "export", "source", ".", "set", "unset", "alias", "eval", "exec", "exit",
           "for", "if", "while");
 
-  /** These hand their arguments to a shell, or have operators of their own. */
+  /** Programs that pass their arguments to a shell, or that have operators of their own. */
   private static final Set<String> TAKES_OPERATORS =
       Set.of("ssh", "rsh", "watch", "parallel", "expr", "test", "[");
 
   private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_]\\w*+=");
   private static final Pattern QUOTED = Pattern.compile("'[^']*+'?|\"[^\"]*+\"?");
 
-  /** The innermost parentheses; in what is left of a command, those of an expression. */
+  /** Matches the innermost parentheses. Outside quotes, they belong to an expression. */
   private static final Pattern PARENTHESES = Pattern.compile("\\([^()]*+\\)");
 
   private static final int DEEPEST = 12;
 
-  /** An operator with what it needs after it: a program, a file or the end of the line. */
+  /**
+   * Matches an operator that is followed by what a shell would expect: a program, a file or the end
+   * of the line.
+   */
   private static final Pattern OPERATOR_IN_USE =
       Pattern.compile(
           "(?<= )(?:&&|\\|\\||\\|)(?= *+[\\w./$])|(?<=\\w)(?:&&|;)(?= ++[\\w./$])|(?<= );(?= ++[\\w./$])"
@@ -52,7 +55,7 @@ final class ShellSyntax {
   private final JobKeys job;
   private final List<String> arguments;
 
-  /** The command with an underscore for each quoted part. */
+  /** The command, with each quoted part replaced by an underscore. */
   private final String unquoted;
 
   ShellSyntax(String key, Property command, JobKeys job) {
@@ -80,7 +83,7 @@ final class ShellSyntax {
       return Optional.empty();
     }
     return error(
-        "'%s' starts with '%s', which is no program: only a shell knows it, and none reads a command. %s"
+        "'%s' starts with '%s', which is shell syntax and not a program, and a command runs without a shell. %s"
             .formatted(
                 key,
                 isAssignment ? program.split("=", 2)[0] + "=" : program,
@@ -108,7 +111,8 @@ final class ShellSyntax {
   private Optional<Finding> operator() {
     String words = FIND_ACTION.matcher(withoutExpressions()).replaceAll("$1");
     Matcher inUse = OPERATOR_IN_USE.matcher(words);
-    // In '--where n > 5' the sign compares.
+    // An operator followed by a number, as in '--where n > 5', is a comparison and not a
+    // redirection.
     if (inUse.find() && !words.substring(inUse.start()).matches("[<>] *\\d+(?: .*)?")) {
       return error(
           new CommandLine(arguments, Optional.of(inUse.group()))
@@ -121,7 +125,7 @@ final class ShellSyntax {
   }
 
   private Optional<Finding> expansion() {
-    // 'sh -c' reads its next argument, quoted or not.
+    // 'sh -c' expands its next argument itself, whether or not it is quoted.
     if (arguments.contains("-c")
         && arguments.stream().anyMatch(word -> word.matches("(.*/)?(ba|da|k|z)?sh|su"))) {
       return Optional.empty();
@@ -136,7 +140,8 @@ final class ShellSyntax {
       String message =
           asText("$" + name)
               + (job.get(name) != null ? " For the property, write ${%s}.".formatted(name) : "");
-      // Between double quotes it may be the program's own, as in Perl or Pig, and some only print.
+      // This is only a warning inside double quotes, where it may be the program's own variable, as
+      // in Perl or Pig. The same goes for a command that only prints.
       return unquoted.contains("$" + name) && !onlyPrints()
           ? error(message)
           : Optional.of(Finding.warning(command.origin(), message));
@@ -148,7 +153,10 @@ final class ShellSyntax {
         .map(found -> Finding.warning(command.origin(), asText(found.group())));
   }
 
-  /** Word processors and chats replace quotes and hyphens with characters that look like them. */
+  /**
+   * Finds typographic quotes and dashes, which word processors and chat programs substitute for the
+   * plain characters.
+   */
   private Optional<Finding> typography() {
     if (onlyPrints()) {
       return Optional.empty();
@@ -179,7 +187,8 @@ final class ShellSyntax {
   }
 
   /**
-   * An expression may hold operators of its own, and is gone by the time that the line is split.
+   * Returns the unquoted command without its expressions. An expression may contain operators of
+   * its own, and it is evaluated before the command is split.
    */
   private String withoutExpressions() {
     String rest = unquoted;

@@ -19,7 +19,8 @@ import java.util.zip.ZipException;
 /**
  * The jar or Python file that a job submits.
  *
- * @param arguments the end of the command line: the class, the file and the job's parameters
+ * @param arguments the end of the {@code spark-submit} command line: the class, the file and the
+ *     job's parameters
  */
 record Application(List<String> arguments, boolean isPython) {
   static final String KEY = "execution-jar";
@@ -47,13 +48,17 @@ record Application(List<String> arguments, boolean isPython) {
     return new Application(arguments, isPython);
   }
 
-  /** A name may leave out the end of the file's, which spares a flow the jar's version. */
+  /**
+   * Finds the application's file. The name may be only a prefix of the file's name, so that a flow
+   * need not include the jar's version.
+   */
   private static Path find(TaskContext task, String name) throws InvalidJobException, IOException {
     Path exact = Resources.resolve(task, name);
     if (Files.isRegularFile(exact)) {
       return exact;
     }
-    // Python files carry no version, so load_test.py must not run in place of a missing load.py.
+    // A name that ends in .py must match exactly. Python files have no version in their names, and
+    // load_test.py must not run in place of a missing load.py.
     if (name.endsWith(".py")) {
       return Values.file(task, KEY, name);
     }
@@ -93,7 +98,7 @@ record Application(List<String> arguments, boolean isPython) {
 
   private static void checkJar(TaskContext task, Path file)
       throws InvalidJobException, IOException {
-    // Spark runs R files too, where the site's installation has SparkR.
+    // An R file is not a jar, but Spark can run it if the site's installation has SparkR.
     if (file.toString().toLowerCase(Locale.ROOT).endsWith(".r")) {
       return;
     }

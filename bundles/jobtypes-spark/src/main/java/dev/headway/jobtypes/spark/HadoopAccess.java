@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The variables by which Spark, and a kill after it, find the site's Hadoop. */
+/** Builds the environment variables with which Spark, and a later kill, find the site's Hadoop. */
 final class HadoopAccess {
   private static final String PREFIX = "spark.hadoop.";
 
   private HadoopAccess() {}
 
-  /** Off YARN the site's folder serves as it is: the job's own settings are in Spark's. */
+  /**
+   * Returns the variables for a job that does not run on YARN. The site's configuration folder is
+   * used unchanged, because the job's own Hadoop settings are passed as Spark settings.
+   */
   static Map<String, String> forFiles(TaskContext task) throws InvalidJobException {
     Map<String, String> environment = new HashMap<>();
     Site.hadoopConfiguration(task)
@@ -28,9 +31,10 @@ final class HadoopAccess {
   }
 
   /**
-   * The {@code yarn} that a kill runs reads none of Spark's settings, so they go in a folder.
+   * Returns the variables for a job on YARN. The {@code yarn} command that a kill runs does not
+   * read Spark's settings, so the job's YARN settings are written to a Hadoop configuration folder.
    *
-   * @param before is given the commands that must precede the submission
+   * @param before a list to which the commands that must run before the submission are added
    */
   static Map<String, String> forYarn(
       TaskContext task, Installation spark, SparkSettings settings, List<Command> before)
@@ -46,7 +50,8 @@ final class HadoopAccess {
       before.addAll(cluster.firstContact());
       return cluster.environment();
     }
-    // An empty folder of ours would hide one that Spark finds for itself.
+    // Spark can find YARN's configuration by itself here, and a generated empty folder would hide
+    // it.
     if (task.variable("YARN_CONF_DIR").isPresent()
         || spark
             .configuration()

@@ -9,10 +9,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Who an application is towards the cluster. Spark takes a keytab or a proxy user, but not both, so
- * a site that acts for its users passes on only a ticket.
+ * The identity with which a Spark application authenticates to the cluster. Spark accepts a keytab
+ * or a proxy user, but not both, so a site that impersonates its users gives Spark only a ticket.
  *
- * @param proxyUser whom the logged-in account acts for
+ * @param arguments the options for {@code spark-submit}
+ * @param proxyUser the user whom the logged-in account impersonates
  */
 record Identity(List<String> arguments, Optional<String> proxyUser) {
   private static final String PROXY_USER = "proxy-user";
@@ -22,7 +23,7 @@ record Identity(List<String> arguments, Optional<String> proxyUser) {
   static final List<PropertyDescription> PROPERTIES =
       List.of(
           PropertyDescription.optional(
-              PROXY_USER, "Whom to act for. Default: user.to.proxy, if the site proxies"),
+              PROXY_USER, "The user to impersonate. Default: user.to.proxy, if the site proxies"),
           PropertyDescription.optional(PRINCIPAL, "A Kerberos principal of the job's own."),
           PropertyDescription.optional(KEYTAB, "That principal's keytab."));
 
@@ -48,7 +49,8 @@ record Identity(List<String> arguments, Optional<String> proxyUser) {
     if (proxyUser.isPresent()) {
       return new Identity(List.of("--" + PROXY_USER, proxyUser.get()), proxyUser);
     }
-    // With the keytab, Spark renews its tokens, and a job can outlast the ticket.
+    // With the keytab, Spark renews its tokens, so the job can run for longer than the ticket
+    // lasts.
     Optional<String> keytab = task.setting("proxy.keytab.location");
     Optional<String> account = task.setting("proxy.user");
     return keytab.isPresent() && account.isPresent()
@@ -59,7 +61,8 @@ record Identity(List<String> arguments, Optional<String> proxyUser) {
   private static Identity ownLogin(TaskContext task, Credentials site, String principal)
       throws InvalidJobException {
     Optional<String> keytab = task.property(KEYTAB);
-    // A principal in Spark's settings may be the site's, which must not stand in for its users.
+    // A principal in Spark's settings may be the site's own. A job that the site would run as a
+    // proxy user must not run as that principal instead.
     Optional<String> proxyUser =
         task.property(PROXY_USER).or(() -> site.proxyUser().filter(user -> keytab.isEmpty()));
     if (proxyUser.isPresent()) {

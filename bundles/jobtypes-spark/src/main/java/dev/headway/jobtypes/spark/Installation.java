@@ -14,13 +14,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The Spark that a job runs on.
+ * The Spark installation that a job runs on.
  *
- * @param home empty for the pyspark package, whose place only Python knows
- * @param configuration the site's folder of Spark's settings
+ * @param home the installation's folder. It is empty for the pyspark package, whose location only
+ *     Python knows
+ * @param configuration the site's Spark configuration folder
  */
 record Installation(Optional<Path> home, Optional<Path> configuration, boolean isPinned) {
-  /** A site's own wins. The jars in Maven Central hold none of Spark's Python code. */
+  /**
+   * Chooses the site's installation if there is one, and otherwise the pinned engine. A Python job
+   * uses the pyspark package instead, because the jars in Maven Central do not include Spark's
+   * Python code.
+   */
   static Installation of(TaskContext task, boolean needsPython)
       throws InvalidJobException, IOException {
     Optional<Path> site = SiteSpark.home(task);
@@ -39,7 +44,7 @@ record Installation(Optional<Path> home, Optional<Path> configuration, boolean i
     return new Installation(pinned.map(Engine::home), configuration, pinned.isPresent());
   }
 
-  /** The words that start {@code spark-submit}. */
+  /** Returns the start of the command line, which runs {@code spark-submit}. */
   List<String> submitter(TaskContext task, SparkSettings settings)
       throws InvalidJobException, IOException {
     if (home.isEmpty()) {
@@ -47,7 +52,7 @@ record Installation(Optional<Path> home, Optional<Path> configuration, boolean i
           python(task, settings),
           Jvm.extract(task, "/dev/headway/jobtypes/spark/pyspark-submit.py").toString());
     }
-    // The pinned engine may not have been fetched yet.
+    // The pinned engine may not be installed yet, so its program is not checked.
     return List.of(
         (isPinned
                 ? home.get().resolve("bin/spark-submit")
@@ -55,7 +60,7 @@ record Installation(Optional<Path> home, Optional<Path> configuration, boolean i
             .toString());
   }
 
-  /** The interpreter that Spark will choose for the driver. */
+  /** Returns the Python interpreter that Spark will choose for the driver. */
   private static String python(TaskContext task, SparkSettings settings)
       throws InvalidJobException {
     String name =

@@ -10,21 +10,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The properties that become options of {@code spark-submit} whatever the cluster is. */
+/**
+ * Converts job properties to the {@code spark-submit} options that apply to every kind of cluster.
+ */
 final class Options {
   private static final List<PropertyDescription> PLAIN =
       List.of(
           PropertyDescription.optional("name", "The application's name."),
           PropertyDescription.optional(
               "packages", "Maven coordinates of more jars, with commas between them."),
-          PropertyDescription.optional("repositories", "More repositories to find them in."),
+          PropertyDescription.optional(
+              "repositories", "More Maven repositories to find packages in."),
           PropertyDescription.optional("driver-memory", "The driver's heap, such as 2g."),
           PropertyDescription.optional(
               "driver-cores", "The driver's cores, in cluster deploy mode."),
           PropertyDescription.optional("driver-java-options", "Options for the driver's JVM."),
           PropertyDescription.optional(
               "driver-library-path", "Folders of native libraries for the driver."),
-          PropertyDescription.optional("driver-class-path", "More of the driver's class path."),
+          PropertyDescription.optional(
+              "driver-class-path", "Extra entries for the driver's class path."),
           PropertyDescription.optional("executor-memory", "Each executor's heap, such as 4g."),
           PropertyDescription.optional("executor-cores", "Each executor's cores."),
           PropertyDescription.optional("num-executors", "How many executors to start with."),
@@ -36,10 +40,13 @@ final class Options {
           PropertyDescription.optional(
               "jars", "More jars, with commas between them. dir/* means the jars in dir."),
           PropertyDescription.optional("files", "Files for the executors' working directories."),
-          PropertyDescription.optional("archives", "Archives to unpack there."),
+          PropertyDescription.optional(
+              "archives", "Archives to unpack in the executors' working directories."),
           PropertyDescription.optional("py-files", "Files for Python's path: .py, .zip or .egg."));
 
-  /** These and the ones that other classes read: all that both types take. */
+  /**
+   * All the properties that both Spark job types accept, including those that other classes read.
+   */
   static final List<PropertyDescription> PROPERTIES =
       Stream.of(
               Target.PROPERTIES,

@@ -12,30 +12,37 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * A driver that runs in a standalone or Kubernetes cluster. It outlives {@code spark-submit}, which
- * also exits with 0 however the driver ended, so it needs watching and a kill of its own.
+ * Sets up a driver that runs in a standalone or Kubernetes cluster. Such a driver outlives {@code
+ * spark-submit}, which also exits with 0 however the driver ended. It therefore needs a wrapper
+ * that watches its state, and a kill command.
  *
- * @param submitter the words that start {@code spark-submit}
+ * @param submitter the start of the command line, which runs {@code spark-submit}
  */
 record RemoteDriver(
     TaskContext task, SparkSettings settings, String master, List<String> submitter) {
   private static final String WATCH = "spark.DriverWatch";
   private static final String POD = "spark.kubernetes.driver.pod.name";
 
-  /** There is no id if the kill came before the master's answer, or after the driver's end. */
+  /**
+   * A shell command that runs its arguments with the driver's id appended. It does nothing if there
+   * is no id, because the kill came before the master answered or after the driver ended.
+   */
   private static final String WITH_ID = "[ ! -s \"$0\" ] || exec \"$@\" \"$(cat \"$0\")\"";
 
-  /** Returns the words that go before the submitter's. */
+  /**
+   * Registers the kill command for a standalone cluster, and returns the wrapper to put before
+   * {@code spark-submit}. It does neither if the job does not wait for its driver.
+   */
   List<String> inStandalone(Map<String, String> environment)
       throws InvalidJobException, IOException {
     if (!waits("spark.standalone.submit.waitAppCompletion")) {
       return List.of();
     }
-    // Through the REST gateway, Spark does not wait.
+    // Spark does not wait for the driver if it submits through the REST gateway.
     settings.set("spark.master.rest.enabled", "false");
     String idFile = task.scratchDirectory().resolve("driver.id").toString();
     List<String> kill = new ArrayList<>(List.of("sh", "-c", WITH_ID, idFile));
-    // spark-submit --kill needs that gateway too. The client that submitted does not.
+    // spark-submit --kill also needs the REST gateway, so the kill uses Spark's RPC client instead.
     kill.addAll(submitter);
     kill.addAll(settings.arguments());
     kill.addAll(new Target("local", false).arguments());
@@ -45,10 +52,13 @@ record RemoteDriver(
     return Jvm.runner(task, WATCH, List.of("standalone", idFile));
   }
 
-  /** Returns the words that go before the submitter's. */
+  /**
+   * Registers the kill command for Kubernetes, and returns the wrapper to put before {@code
+   * spark-submit}, if the job waits for its driver.
+   */
   List<String> inKubernetes(Map<String, String> environment)
       throws InvalidJobException, IOException {
-    // With the name chosen here, a kill finds the pod however early it comes.
+    // The pod's name is chosen in advance, so that even a very early kill can find the pod.
     String pod = settings.get(POD).orElseGet(() -> "headway-" + UUID.randomUUID() + "-driver");
     settings.set(POD, pod);
     String id = settings.get("spark.kubernetes.namespace").orElse("default") + ":" + pod;
@@ -64,7 +74,10 @@ record RemoteDriver(
     return Boolean.parseBoolean(settings.prefer(setting, "true"));
   }
 
-  /** The worker gives a clean-up few of the job's variables, and KUBECONFIG is not among them. */
+  /**
+   * Registers a kill command with all the job's variables. The worker passes only a few of them to
+   * a kill command by default, and KUBECONFIG is not among them.
+   */
   private void onKill(List<String> arguments, Map<String, String> environment, String display) {
     Map<String, String> variables = new HashMap<>(task.propertiesUnder("env."));
     variables.putAll(environment);

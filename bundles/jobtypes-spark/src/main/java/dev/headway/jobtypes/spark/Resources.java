@@ -12,13 +12,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Names the job's files so that Spark, which takes a name for a URI and a pattern too, finds them.
+ * Converts the job's file names to URIs that Spark resolves correctly. Spark interprets each name
+ * both as a URI and as a glob.
  */
 final class Resources {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z\\d+.-]*:/.*");
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
-  /** These split Spark's lists or Java's class path, or are pattern syntax that has no escape. */
+  /**
+   * The characters that cannot be in a path. They separate the items of Spark's lists or of Java's
+   * class path, or are glob syntax that cannot be escaped.
+   */
   private static final Pattern UNUSABLE = Pattern.compile("[,:\\[\\]{}\\\\]");
 
   private Resources() {}
@@ -31,7 +35,10 @@ final class Resources {
     return task.workingDirectory().resolve(name.replace('\0', ' ')).normalize();
   }
 
-  /** Spark makes every relative path absolute, so these would break the job's reads as well. */
+  /**
+   * Fails if the working or the scratch directory has such a character in its path. Spark makes
+   * every relative path absolute, so the job's own reads would break too.
+   */
   static void checkFolders(TaskContext task) throws InvalidJobException, IOException {
     for (Path folder : List.of(task.workingDirectory(), task.scratchDirectory())) {
       Matcher unusable = UNUSABLE.matcher(folder.toString());
@@ -53,7 +60,10 @@ final class Resources {
     return file.toUri().toString();
   }
 
-  /** A property's comma list. Spark would carry on without a missing jar, and fail obscurely. */
+  /**
+   * Returns the URIs for a property that is a comma-separated list of files. It fails for a missing
+   * file, because Spark would continue without a missing jar and fail later with an unclear error.
+   */
   static List<String> list(TaskContext task, String key) throws InvalidJobException, IOException {
     List<String> uris = new ArrayList<>();
     for (String item : Values.items(task.property(key))) {
@@ -64,7 +74,7 @@ final class Resources {
           uris.add(listed(key, jar));
         }
       } else {
-        // What follows a # is the name that the file has for the executors.
+        // The text after a # is the name under which the executors see the file.
         int end = item.contains("#") ? item.lastIndexOf('#') : item.length();
         String name = item.substring(0, end);
         Path file = WILDCARD.matcher(name).find() ? resolve(task, name) : existing(task, key, name);
@@ -74,7 +84,7 @@ final class Resources {
     return uris;
   }
 
-  /** Unlike the other lists, Python's path can hold a folder. */
+  /** Resolves an item that must exist. Only {@code py-files} may name a folder. */
   private static Path existing(TaskContext task, String key, String name)
       throws InvalidJobException {
     Path path = resolve(task, name);
@@ -82,8 +92,8 @@ final class Resources {
   }
 
   /**
-   * In a list, Spark undoes the escape of a question mark and drops the rest as a query. A star
-   * matches it instead.
+   * Returns the URI for an item of a list. There Spark unescapes a question mark and drops the rest
+   * as a query string, so the question mark is replaced by a star, which matches it.
    */
   private static String listed(String key, Path file) throws InvalidJobException {
     return uri(key, file).replace("%3F", "*");

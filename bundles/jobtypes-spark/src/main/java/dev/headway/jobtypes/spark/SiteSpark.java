@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the Spark that a site has installed, and its folder of settings. */
+/** Finds the Spark that a site has installed, and its configuration folder. */
 final class SiteSpark {
   static final String VERSION = "spark-version";
 
@@ -22,7 +22,10 @@ final class SiteSpark {
 
   private SiteSpark() {}
 
-  /** The installation of the job's {@code spark-version}, or else the site's usual one. */
+  /**
+   * Returns the installation for the job's {@code spark-version}, or the site's default
+   * installation if the job names no version.
+   */
   static Optional<Path> home(TaskContext task) throws InvalidJobException, IOException {
     Optional<String> version = task.property(VERSION);
     if (version.isEmpty()) {
@@ -36,7 +39,10 @@ final class SiteSpark {
     return base.isPresent() ? under(base.get(), version.get()) : Optional.empty();
   }
 
-  /** The settings of the usual installation are not those of another version. */
+  /**
+   * Returns the configuration folder. The setting and the variable for the default installation are
+   * ignored if the job selects another installation.
+   */
   static Optional<Path> configuration(TaskContext task, Optional<Path> home)
       throws InvalidJobException {
     Optional<String> version = task.property(VERSION).filter(given -> home.isPresent());
@@ -47,7 +53,10 @@ final class SiteSpark {
     return named.or(() -> home.map(folder -> folder.resolve("conf")));
   }
 
-  /** 3.5 stands for 3.5.1, but not for 3.50. */
+  /**
+   * Returns whether a version starts with the wanted components. For example, 3.5 matches 3.5.1 but
+   * not 3.50.
+   */
   static boolean standsFor(String wanted, String version) {
     return (version + ".").startsWith(wanted + ".");
   }
@@ -84,7 +93,10 @@ final class SiteSpark {
     return best.stream().findFirst();
   }
 
-  /** The first number in the name: a later one is Hadoop's, as in spark-3.5.1-bin-hadoop3. */
+  /**
+   * Returns the first version number in a folder's name. A later number is Hadoop's, as in
+   * spark-3.5.1-bin-hadoop3.
+   */
   private static String version(Path folder) {
     Matcher number = NUMBER.matcher(folder.getFileName().toString());
     return number.find() ? number.group() : "";

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
-/** The type {@code spark}: what {@code spark-submit} would run. */
+/** The type {@code spark}, which submits a jar or a Python file with {@code spark-submit}. */
 @Component(immediate = true)
 public final class SparkJobType implements JobType {
   @Override

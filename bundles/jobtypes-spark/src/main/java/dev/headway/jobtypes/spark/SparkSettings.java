@@ -21,8 +21,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Spark's settings as it will see them: a file of defaults, then the job's own, then what Headway
- * adds. Knowing the file is what keeps Headway's defaults from hiding a site's.
+ * The effective Spark settings of a job: a file of defaults, overridden by the job's settings, plus
+ * those that Headway adds. The file is read here so that Headway's defaults do not override the
+ * site's.
  */
 final class SparkSettings {
   private static final String FILE = "properties-file";
@@ -77,7 +78,10 @@ final class SparkSettings {
         .filter(value -> !value.isEmpty());
   }
 
-  /** The settings whose keys start with a prefix, by their whole keys. */
+  /**
+   * Returns the settings whose keys start with the prefix. The keys of the result include the
+   * prefix.
+   */
   Map<String, String> startingWith(String prefix) {
     Map<String, String> found = new TreeMap<>();
     Stream.concat(defaults.stringPropertyNames().stream(), given.keySet().stream())
@@ -86,14 +90,17 @@ final class SparkSettings {
     return found;
   }
 
-  /** Yields to the job and to the file. */
+  /** Sets a value, unless the job or the file of defaults has set the key. */
   void suggest(String key, String value) {
     if (get(key).isEmpty()) {
       set(key, value);
     }
   }
 
-  /** Yields only to the job. Returns the value that holds. */
+  /**
+   * Sets a value, unless the job has set the key. It overrides the file of defaults. Returns the
+   * effective value.
+   */
   String prefer(String key, String value) {
     return given.computeIfAbsent(key, absent -> value).strip();
   }

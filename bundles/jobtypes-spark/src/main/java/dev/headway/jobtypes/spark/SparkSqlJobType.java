@@ -70,7 +70,10 @@ public final class SparkSqlJobType implements JobType {
     return new Submission(task, spark, settings, target).commands(application, forgetsTables);
   }
 
-  /** Spark's own {@code spark-sql} sees the site's Hive tables without being told to. */
+  /**
+   * Enables the Hive catalog if the site has a hive-site.xml, because Spark's own {@code spark-sql}
+   * sees the site's Hive tables by default.
+   */
   private static void chooseCatalog(TaskContext task, Installation spark, SparkSettings settings)
       throws InvalidJobException {
     boolean hasMetastore =
@@ -84,7 +87,10 @@ public final class SparkSqlJobType implements JobType {
     }
   }
 
-  /** In a file, so that no list of processes shows them. */
+  /**
+   * Writes the job's parameters and variables to a file, so that they do not appear in the process
+   * list.
+   */
   private static Path writeValues(TaskContext task, boolean isWarehouseTemporary)
       throws IOException {
     Properties values = new Properties();

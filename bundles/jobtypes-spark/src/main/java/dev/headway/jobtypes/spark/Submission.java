@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Puts together the commands that submit one application. */
+/** Builds the commands that submit one Spark application. */
 record Submission(TaskContext task, Installation spark, SparkSettings settings, Target target) {
   static final String WAREHOUSE = "spark.sql.warehouse.dir";
 
@@ -20,10 +20,12 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
   private static final String LOOPBACK = "127.0.0.1";
 
   /**
-   * The login, if the site has one; any check of the cluster; and {@code spark-submit}.
+   * Returns the site's Kerberos login and the check of the cluster, where they apply, followed by
+   * {@code spark-submit}.
    *
    * @param application the end of the command line
-   * @param forgetsTables whether the catalog is known to end with the application
+   * @param hasTemporaryCatalog whether the table catalog is known to be discarded when the
+   *     application ends
    */
   List<Command> commands(List<String> application, boolean forgetsTables)
       throws InvalidJobException, IOException {
@@ -58,8 +60,9 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
     submit.addAll(application);
     List<String> arguments = new ArrayList<>(watcher);
     if (identity.proxyUser().isPresent()) {
-      // A kill takes the variable from this command, to stop the user's application as that user.
-      // Spark must not see it: with the option as well, it would proxy twice.
+      // A kill copies HADOOP_PROXY_USER from this command's environment, so that it stops the
+      // application as that user. Spark itself must not see the variable: together with
+      // --proxy-user, it would impersonate twice.
       environment.put(PROXY_VARIABLE, identity.proxyUser().get());
       arguments.addAll(List.of("env", "-u", PROXY_VARIABLE));
     }
@@ -84,11 +87,13 @@ record Submission(TaskContext task, Installation spark, SparkSettings settings, 
   private void keepLocal(Map<String, String> environment, boolean forgetsTables)
       throws IOException {
     environment.put("SPARK_LOCAL_IP", task.property("env.SPARK_LOCAL_IP").orElse(LOOPBACK));
-    // A site's values for these are meant for the executors of its cluster.
+    // The site's values for these settings are meant for its cluster, so a local job overrides
+    // them.
     settings.prefer("spark.driver.bindAddress", settings.prefer("spark.driver.host", LOOPBACK));
     settings.prefer("spark.ui.enabled", "false");
     if (forgetsTables) {
-      // Files that outlived the catalog would keep a retry from creating its tables again.
+      // The warehouse is deleted with the attempt. Table files that outlived the catalog would
+      // prevent a retry from creating the tables again.
       settings.suggest(WAREHOUSE, "file:" + task.scratchDirectory().resolve("warehouse"));
     }
   }

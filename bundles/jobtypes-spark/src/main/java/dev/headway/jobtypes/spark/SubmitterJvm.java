@@ -14,7 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The variables that set up the JVM of {@code spark-submit}, which in client mode is the driver.
+ * Builds the environment variables for the JVM of {@code spark-submit}, which in client mode is the
+ * driver.
  */
 final class SubmitterJvm {
   private static final String OPTIONS = "SPARK_SUBMIT_OPTS";
@@ -25,11 +26,11 @@ final class SubmitterJvm {
   static Map<String, String> environment(TaskContext task, Installation spark)
       throws InvalidJobException, IOException {
     List<String> options = new ArrayList<>();
-    // Spark spills there, and a killed one leaves it all behind.
+    // Spark spills to the temporary folder, and does not clean it up if it is killed.
     options.add(
         quoted(
             "-Djava.io.tmpdir=" + Files.createDirectories(task.scratchDirectory().resolve("tmp"))));
-    // Of this property's two names, the older yields to a job that sets either.
+    // This is the older of the property's two names, so a job that sets either name overrides it.
     options.add(quoted("-Dlog4j.configurationFile=" + logging(task, spark)));
     task.variable(OPTIONS).ifPresent(options::add);
     Map<String, String> environment = new HashMap<>(Jvm.environment(task));
@@ -38,7 +39,10 @@ final class SubmitterJvm {
     return environment;
   }
 
-  /** Log4j merges the files, so the lines that Headway reads survive any settings of a site. */
+  /**
+   * Returns the list of Log4j configuration files. Log4j merges them, so the lines that Headway
+   * parses are logged whatever the site has configured.
+   */
   private static String logging(TaskContext task, Installation spark) throws IOException {
     Optional<Path> site =
         spark.configuration().stream()
@@ -49,7 +53,10 @@ final class SubmitterJvm {
     return base.toUri() + "," + Jvm.extract(task, RESOURCES + "reports.properties").toUri();
   }
 
-  /** Spark's launcher splits the variable itself, by these rules. No shell reads it. */
+  /**
+   * Quotes an option by the rules of Spark's launcher, which splits the variable itself, without a
+   * shell.
+   */
   private static String quoted(String option) {
     return '"' + option.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }

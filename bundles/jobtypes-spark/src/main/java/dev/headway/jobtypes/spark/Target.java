@@ -6,7 +6,7 @@ import dev.headway.core.jobtype.TaskContext;
 import java.util.List;
 
 /**
- * Where an application runs.
+ * The master and the deploy mode of a Spark application.
  *
  * @param isDriverRemote whether the deploy mode is {@code cluster}
  */
@@ -22,7 +22,7 @@ record Target(String master, boolean isDriverRemote) {
           PropertyDescription.optional(
               MODE, "client or cluster. Default: the site's, or else client"));
 
-  /** The cluster managers that need something of Headway. */
+  /** The kinds of cluster manager that Headway handles differently. */
   enum Manager {
     LOCAL,
     STANDALONE,
@@ -31,14 +31,17 @@ record Target(String master, boolean isDriverRemote) {
     OTHER
   }
 
-  /** Looks where {@code spark-submit} does, in the same order. */
+  /**
+   * Reads the master and the deploy mode from the same sources as {@code spark-submit}, in the same
+   * order.
+   */
   static Target of(TaskContext task, SparkSettings settings) throws InvalidJobException {
     String master =
         task.property(MASTER)
             .or(() -> settings.get("spark.master"))
             .or(() -> task.variable("MASTER"))
             .orElse("local[*]");
-    // Spark 3 dropped these names, which many of Azkaban's flows still have.
+    // Spark 3 removed these master names, but many flows written for Azkaban still use them.
     if (master.equals("yarn-client") || master.equals("yarn-cluster")) {
       return new Target("yarn", master.equals("yarn-cluster"));
     }
@@ -51,7 +54,8 @@ record Target(String master, boolean isDriverRemote) {
       throw new InvalidJobException(
           "'%s' is '%s'. It must be client or cluster.".formatted(MODE, mode));
     }
-    // Spark refuses a local master in cluster mode, which would keep a cluster's flow off a laptop.
+    // Spark rejects cluster mode with a local master. The mode is ignored then, so that a flow
+    // written for a cluster also runs on a laptop.
     return new Target(master, mode.equals("cluster") && !master.startsWith("local"));
   }
 

@@ -22,7 +22,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 
 /**
- * An attempt in a folder, which has the project in {@code work} and the pinned engine in {@code
+ * A task context in one folder, with the project in {@code work} and the pinned engine in {@code
  * engine}.
  */
 final class FakeTask implements TaskContext {
@@ -40,7 +40,7 @@ final class FakeTask implements TaskContext {
     this.folder = folder;
   }
 
-  /** Each is {@code key=value}. */
+  /** Adds job properties, each given as {@code key=value}. */
   FakeTask with(String... lines) {
     for (String line : lines) {
       String[] parts = line.split("=", 2);
@@ -66,7 +66,7 @@ final class FakeTask implements TaskContext {
     return file;
   }
 
-  /** The command that submits this as a job of the type {@code spark}. */
+  /** Returns the {@code spark-submit} command for this task as a job of type {@code spark}. */
   Command submit() throws InvalidJobException, IOException {
     List<Command> commands = new SparkJobType().commands(this);
     return commands.get(commands.size() - 1);

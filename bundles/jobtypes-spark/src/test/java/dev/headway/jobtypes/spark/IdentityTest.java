@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Who a job is towards the cluster. */
+/** Tests the identity with which a job authenticates to the cluster. */
 class IdentityTest {
   @TempDir Path folder;
 

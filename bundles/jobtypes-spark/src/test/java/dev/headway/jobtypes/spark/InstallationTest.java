@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which Spark a job gets. */
+/** Tests which Spark installation a job uses. */
 class InstallationTest {
   @TempDir Path folder;
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a job's own properties become. */
+/** Tests how job properties become options of {@code spark-submit}. */
 class OptionsTest {
   @TempDir Path folder;
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What each kind of master adds. */
+/** Tests the settings and commands that each kind of master adds. */
 class TargetTest {
   @TempDir Path folder;
 

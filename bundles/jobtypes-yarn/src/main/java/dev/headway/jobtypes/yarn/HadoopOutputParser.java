@@ -14,13 +14,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the clients of Hadoop, Hive, Spark and Pig print about their work. Reading that works for
- * any job that starts one of them, whatever its type, and through a restart of the worker.
+ * Parses application ids, progress, counters and tracking links from what the clients of Hadoop,
+ * Hive, Spark and Pig print. Because it reads only the output, it works for jobs of any type, and
+ * across a restart of the worker.
  */
 final class HadoopOutputParser implements ClusterApplications.OutputParser {
   /**
-   * Each of these is printed only by the client that submits. An id that is merely mentioned is not
-   * ours to kill.
+   * Matches the lines that only the submitting client prints. An id that is merely mentioned may
+   * belong to someone else's application, which must not be killed.
    */
   private static final Pattern SUBMITTED =
       Pattern.compile(
@@ -37,10 +38,13 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
   private static final Pattern COUNTERS = Pattern.compile(".*: Counters: \\d+");
   private static final Pattern COUNTER = Pattern.compile("\t\t(.{1,300})=(-?\\d{1,18})");
 
-  /** What the local job runner gives as its page, though it has none. */
+  /** The placeholder URL that the local job runner prints, although it has no web page. */
   private static final String NO_LINK = "http://localhost:8080/";
 
-  /** All of this travels in each heartbeat. Hadoop itself allows a job 120 counters. */
+  /**
+   * The limit on applications and on counters, which are all sent in each heartbeat. Hadoop itself
+   * allows 120 counters per job.
+   */
   private static final int MOST_ITEMS = 1000;
 
   private final Set<String> submitted = new LinkedHashSet<>();
@@ -49,12 +53,12 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
   private @Nullable Integer percent;
   private @Nullable String link;
 
-  /** Null except within a list of counters. */
+  /** The current counter group while a list of counters is being read, and otherwise null. */
   private @Nullable String group;
 
   private int counterCount;
 
-  /** Returns whether the line may have told something new. */
+  /** Parses a line, and returns whether it may have changed the details. */
   @Override
   public boolean read(String line) {
     if (group != null && line.startsWith("\t")) {
@@ -129,7 +133,7 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
     submitted.add(application);
   }
 
-  /** The applications that are not known to have ended. */
+  /** Returns the submitted applications that are not known to have ended. */
   @Override
   public Set<String> live() {
     Set<String> live = new LinkedHashSet<>(submitted);

@@ -28,7 +28,10 @@ import java.util.stream.Stream;
 final class YarnKiller implements ClusterApplications.Killer {
   private static final Pattern LISTED = Pattern.compile("(?m)^ *(application_\\d+_\\d+)\\s");
 
-  /** A ResourceManager forgets old applications, and without recovery all of them at a restart. */
+  /**
+   * Matches the output for an application that has already ended. A ResourceManager forgets old
+   * applications, and forgets all of them at a restart unless recovery is enabled.
+   */
   private static final Pattern HAD_ENDED =
       Pattern.compile("has already finished|doesn't exist in RM");
 
@@ -90,13 +93,17 @@ final class YarnKiller implements ClusterApplications.Killer {
     }
     Optional<String> yarn = yarn();
     if (yarn.isEmpty()) {
-      // As when a job submits through ssh. To refuse would forbid its retries for good.
+      // This happens when a job submits through ssh, for example. Failing here would prevent the
+      // job from ever being retried.
       notes.accept(
-          "This worker has no way to YARN, so it cannot stop " + String.join(", ", left) + ".");
+          "This worker has no yarn program or Hadoop configuration, so it cannot stop "
+              + String.join(", ", left)
+              + ".");
       return;
     }
     for (Command command : commands) {
-      // The retry has no Kerberos ticket yet. If this fails, yarn says so.
+      // Run the job's leading kinit commands, because the retry has no Kerberos ticket yet. If
+      // kinit fails, yarn reports the error.
       if (!new File(command.arguments().get(0)).getName().equals("kinit")) {
         break;
       }
@@ -120,7 +127,10 @@ final class YarnKiller implements ClusterApplications.Killer {
     }
   }
 
-  /** One at a time: given several, {@code yarn} succeeds if it finds any of them. */
+  /**
+   * Kills the applications one at a time, because with several ids {@code yarn} reports success if
+   * it finds any of them.
+   */
   private void kill(String yarn, Collection<String> applications) throws InterruptedException {
     for (String id : applications) {
       HelperCommands.Result result =
@@ -137,7 +147,10 @@ final class YarnKiller implements ClusterApplications.Killer {
     }
   }
 
-  /** Finds those whose submission was cut short before it could print their ids. */
+  /**
+   * Lists the live applications that have a tag. This finds those whose client was killed before it
+   * printed their ids.
+   */
   private List<String> tagged(String yarn, String tag) throws InterruptedException {
     HelperCommands.Result listing =
         errands.run(
@@ -154,8 +167,8 @@ final class YarnKiller implements ClusterApplications.Killer {
   }
 
   /**
-   * The site's own program; or that of the pinned engine, where the site has only a folder of
-   * settings.
+   * Returns the site's {@code yarn} program. If the site has only a configuration folder, returns
+   * the pinned engine's program, and installs the engine if necessary.
    */
   private Optional<String> yarn() throws InterruptedException {
     Optional<String> site =
@@ -193,7 +206,8 @@ final class YarnKiller implements ClusterApplications.Killer {
   }
 
   /**
-   * JavaScript has a package manager of the same name, which installs {@code yarnpkg} beside it.
+   * Returns false for the JavaScript package manager of the same name, which is recognised by the
+   * {@code yarnpkg} next to it.
    */
   private static boolean isHadoops(String yarn) {
     return !new File(yarn + "pkg").exists();

@@ -13,14 +13,15 @@ public final class HiveRunner {
 
   private HiveRunner() {}
 
-  /** The one argument is the file of a {@link Request}. */
+  /** The only argument is the path of a file that holds a {@link Request}. */
   public static void main(String[] arguments) {
     Runner.runAndExit(() -> run(Request.read(Paths.get(arguments[0]))));
   }
 
   private static void run(Request request) throws Exception {
     PrintStream out = System.out;
-    // Before any waiting or connecting, which a fault in the script's files would waste.
+    // Parse the script first, so that an error in it is reported before any time is spent on
+    // waiting or connecting.
     Steps steps = Steps.read(request.script(), request.scriptName(), request.variables());
     Optional<Path> data = request.warehouse();
     PrintStream errors = System.err;
@@ -43,12 +44,13 @@ public final class HiveRunner {
       throws Exception {
     Warehouse warehouse = Warehouse.acquire(data, out);
     PlainPath scratch = new PlainPath(Paths.get(System.getProperty("java.io.tmpdir")));
-    // The engine's hive-site.xml is written in terms of the first two.
+    // The engine's hive-site.xml refers to the first two of these properties.
     System.setProperty("headway.hive.scratch", scratch.path().toString());
     System.setProperty("headway.hive.data", data.toString());
     System.setProperty("derby.system.home", data.toString());
-    // A Tez without its network cannot cancel, and the engine's own hooks would wait for the query.
-    // All the work is in this JVM, and Derby recovers from its log.
+    // On a kill, halt the JVM. Tez in local mode without networking cannot cancel a query, and the
+    // engine's own shutdown hooks would wait for it. Halting is safe: all the work is in this JVM,
+    // and Derby recovers from its log.
     Thread halt =
         new Thread(
             () -> {
@@ -71,7 +73,8 @@ public final class HiveRunner {
   private static void runRemote(Steps steps, Request request, PrintStream out) throws Exception {
     Session session = new Session(Login.remote(request), out, request.debug());
     out.println("Connected to HiveServer2 at " + Login.address(request.url()) + ".");
-    // This ends the session however the JVM ends: after the last statement, an error or a kill.
+    // The hook closes the session however the JVM exits: after the last statement, an error or a
+    // kill.
     Runtime.getRuntime().addShutdownHook(new Thread(session::end));
     session.run(steps);
   }

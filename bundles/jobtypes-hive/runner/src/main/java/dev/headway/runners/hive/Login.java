@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Opens a connection, or says why not without giving away what the URL holds. */
+/** Opens a JDBC connection to Hive. Its error messages never reveal the credentials in the URL. */
 final class Login {
   private static final String DRIVER = "org.apache.hive.jdbc.HiveDriver";
   private static final String SCHEME = "jdbc:hive2://";
@@ -33,7 +33,8 @@ final class Login {
   }
 
   static Connection remote(Request request) throws JobFailure, InterruptedException {
-    // The driver's own limit would go on to cut off every call that takes as long.
+    // Connect on another thread in order to time out. The driver's own login timeout would also
+    // abort every later call that takes as long.
     FutureTask<Connection> login =
         new FutureTask<>(() -> connect(request.url(), request.forDriver()));
     new Thread(login, "login").start();
@@ -51,7 +52,8 @@ final class Login {
   private static Connection connect(String url, Properties properties)
       throws SQLException, JobFailure {
     try {
-      // Not through DriverManager, which on failure would offer the password to other drivers.
+      // DriverManager is avoided because, after a failure, it would pass the password to other
+      // drivers.
       return Class.forName(DRIVER)
           .asSubclass(Driver.class)
           .getConstructor()
@@ -62,12 +64,15 @@ final class Login {
     }
   }
 
-  /** The hosts and ports alone. */
+  /** Returns only the hosts and ports of a JDBC URL. */
   static String address(String url) {
     return url.substring(SCHEME.length()).split("[/;?#]", 2)[0];
   }
 
-  /** The innermost message says the most, and the driver is apt to quote the URL. */
+  /**
+   * Returns the message of the root cause, which is the most informative. The driver often quotes
+   * the URL, so the URL's credentials are masked.
+   */
   static String why(Throwable thrown, String url) {
     Throwable root = thrown;
     while (root.getCause() != null && root.getCause().getMessage() != null) {

@@ -9,8 +9,8 @@ import java.io.PrintStream;
 import java.util.regex.Pattern;
 
 /**
- * Stands in for the standard streams, and drops what the engine prints there although it is in the
- * query's log or of no interest. What a user's function or script prints gets through.
+ * Replaces standard output and standard error, and drops the engine's lines that are irrelevant or
+ * are already in the query log. Anything that a user's function or script prints is kept.
  */
 final class Noise extends OutputStream {
   private static final Pattern DROPPED =

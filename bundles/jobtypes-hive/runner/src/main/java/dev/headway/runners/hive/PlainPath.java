@@ -7,8 +7,9 @@ import java.nio.file.Paths;
 import java.util.UUID;
 
 /**
- * A path to a folder in which a URI would escape nothing. Given a space, Tez and Hadoop write to a
- * folder with %20 in its name, which lies outside the home and which nobody deletes.
+ * A path to a folder that has no characters which a URI would escape. If the folder's own path has
+ * any, this is a temporary symbolic link. Given a path with a space, Tez and Hadoop write to a
+ * folder with %20 in its name, which is outside the home and is never deleted.
  */
 final class PlainPath {
   private final Path path;
@@ -16,7 +17,7 @@ final class PlainPath {
 
   PlainPath(Path folder) throws IOException {
     isLink = !folder.toString().matches("[\\w/.-]+");
-    // Not java.io.tmpdir, which is the folder itself.
+    // java.io.tmpdir cannot hold the link, because it is the folder being linked to.
     path =
         isLink
             ? Files.createSymbolicLink(

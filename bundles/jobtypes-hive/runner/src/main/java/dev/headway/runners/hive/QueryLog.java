@@ -8,7 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
-/** Copies the log that Hive keeps of a statement to the job's, while the statement runs. */
+/** Copies Hive's log of a statement to the job's log while the statement runs. */
 final class QueryLog {
   private static final long POLL_MILLISECONDS = 300;
 
@@ -30,7 +30,10 @@ final class QueryLog {
     return log;
   }
 
-  /** Returns when the last line has been printed, so that none falls among the rows. */
+  /**
+   * Waits until the last log line has been printed, so that no log line appears among the result
+   * rows.
+   */
   void finish() throws InterruptedException {
     finished.countDown();
     thread.join();
@@ -53,12 +56,16 @@ final class QueryLog {
     }
   }
 
-  /** The lines since the last call. JDBC has no such method, but Hive's statement has. */
+  /**
+   * Returns the log lines since the last call. It uses reflection, because only Hive's statement
+   * class has this method.
+   */
   private List<?> fetch() {
     try {
       return (List<?>) statement.getClass().getMethod("getQueryLog").invoke(statement);
     } catch (ReflectiveOperationException e) {
-      // The server keeps no logs, or the statement has gone. Its own outcome is what counts.
+      // The server keeps no query logs, or the statement is closed. Neither affects the statement's
+      // outcome.
       return Collections.emptyList();
     }
   }

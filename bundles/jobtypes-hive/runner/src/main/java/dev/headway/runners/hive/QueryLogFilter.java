@@ -6,7 +6,10 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Tells the news in a query's log from what Hive says about every statement. */
+/**
+ * Accepts the informative lines of a query log, and rejects the routine lines that Hive logs for
+ * every statement.
+ */
 final class QueryLogFilter implements Predicate<String> {
   private static final Pattern ENTRY = Pattern.compile("(?s)(?:DEBUG|INFO|WARN|ERROR) *: (.*)");
   private static final Pattern ROUTINE =
@@ -24,7 +27,8 @@ final class QueryLogFilter implements Predicate<String> {
     if (line.startsWith("Caused by: ")) {
       return causes.add(line);
     }
-    // The other lines are the rest of a statement that is being echoed, or of a stack trace.
+    // A line that is not a log entry continues an echoed statement or a stack trace, and is
+    // dropped.
     Matcher entry = ENTRY.matcher(line);
     return entry.matches() && !ROUTINE.matcher(entry.group(1)).lookingAt();
   }

@@ -10,8 +10,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /**
- * Makes the tables follow a home that has been moved or copied. The metastore records absolute
- * paths, and Hive reads a table whose folder is missing as an empty one.
+ * Updates the table locations in the metastore after the home has been moved or copied. The
+ * metastore stores absolute paths, and Hive treats a table whose folder is missing as empty.
  */
 final class Relocation {
   private static final String SCHEME = "file:";
@@ -26,7 +26,10 @@ final class Relocation {
     this.to = to;
   }
 
-  /** In one transaction, so that a kill leaves it all to the next job. */
+  /**
+   * Updates the locations in one transaction, so that after a kill the next job repeats the whole
+   * update.
+   */
   static void apply(Connection metastore, Path warehouse, PrintStream out) throws SQLException {
     String to = SCHEME + warehouse.normalize();
     String from;
@@ -64,7 +67,7 @@ final class Relocation {
         String old = rows.getString(2);
         if (old != null && (old + "/").startsWith(from + "/")) {
           String moved = to + old.substring(from.length());
-          // A table whose files exist only at the old place stays there.
+          // A table whose files exist only at the old location keeps that location.
           if (!table.equals("SDS") || path(moved).exists() || !path(old).exists()) {
             update.setString(1, moved);
             update.setLong(2, rows.getLong(1));

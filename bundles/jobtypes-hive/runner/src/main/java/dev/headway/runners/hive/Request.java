@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
 
-/** What the job type asks for. It comes in a file, because anyone can read a command line. */
+/**
+ * The parameters that the job type passes to the runner. They are passed in a file, because any
+ * account can read a process's command line.
+ */
 final class Request {
   private static final String FOR_DRIVER = "driver.";
 
@@ -34,12 +37,12 @@ final class Request {
     return Paths.get(required("script"));
   }
 
-  /** What messages call the script. */
+  /** Returns the name of the script to use in messages. */
   String scriptName() {
     return values.getProperty("script.name", required("script"));
   }
 
-  /** The folder of an embedded Hive; empty if the job goes to a server. */
+  /** Returns the data folder of the embedded Hive, or empty if the job runs on a HiveServer2. */
   Optional<Path> warehouse() {
     return Optional.ofNullable(values.getProperty("warehouse")).map(Paths::get);
   }
@@ -56,7 +59,9 @@ final class Request {
     return Boolean.parseBoolean(values.getProperty("debug"));
   }
 
-  /** The user, the password and the variables, under the driver's own keys. */
+  /**
+   * Returns the user, the password and the variables, with the keys that the JDBC driver expects.
+   */
   Properties forDriver() {
     Properties properties = new Properties();
     for (String key : values.stringPropertyNames()) {
@@ -67,7 +72,7 @@ final class Request {
     return properties;
   }
 
-  /** By the names that a script uses, such as {@code hivevar:day}. */
+  /** Returns the job's variables by the names that a script uses, such as {@code hivevar:day}. */
   Map<String, String> variables() {
     Properties properties = forDriver();
     return properties.stringPropertyNames().stream()

@@ -15,13 +15,16 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs before a site's {@code bin/hive}, and fails a script that it would silently misread. */
+/**
+ * Runs before a site's {@code bin/hive}, and fails the job if Hive would silently misread the
+ * script: if it uses an unset variable, or has bytes that are not UTF-8.
+ */
 public final class ScriptCheck {
   private ScriptCheck() {}
 
   /**
-   * Takes the file of a {@link Request}, where to write a copy of the script for Hive to read, and
-   * the installation's folders in which Hive looks for a {@code .hiverc}.
+   * The arguments are the file that holds a {@link Request}, the path at which to write a copy of
+   * the script for Hive, and the installation's folders in which Hive looks for a {@code .hiverc}.
    */
   public static void main(String[] arguments) {
     Runner.runAndExit(

@@ -22,7 +22,8 @@ final class Session {
   private final PrintStream out;
   private final boolean debug;
 
-  // Guarded by this: a kill arrives on another thread.
+  // The statement that is running. It is guarded by this object's lock, because a kill arrives on
+  // another thread.
   private @Nullable Statement running;
   private boolean hasEnded;
 
@@ -32,7 +33,10 @@ final class Session {
     this.debug = debug;
   }
 
-  /** Stops at the first failure; or, without one, once the session has been ended. */
+  /**
+   * Runs the script, and throws at the first statement that fails. Returns early, without an error,
+   * if another thread has ended the session.
+   */
   void run(Steps steps) throws JobFailure, InterruptedException {
     for (Map.Entry<String, Step> use : steps.unsetVariables().entrySet()) {
       requireValue(use.getKey(), use.getValue());
@@ -57,8 +61,9 @@ final class Session {
   }
 
   /**
-   * Hive leaves a variable with no value as it is written, which within quotes gives a wrong result
-   * and no error. Only Hive knows what its own settings and the URL have set, so it is asked.
+   * Fails if Hive has no value for a variable. Hive leaves a reference to an unset variable in the
+   * text, which inside quotes gives a wrong result and no error. This asks Hive, because only Hive
+   * knows which variables its settings and the URL have set.
    */
   private void requireValue(String variable, Step use) throws JobFailure {
     String assignment = PROBE + "=${" + variable + "}";
@@ -131,7 +136,8 @@ final class Session {
       }
       out.println("Cancelling the query.");
       running.cancel();
-      // A statement that is still being compiled cannot be cancelled, but it ends with its session.
+      // A statement that is still being compiled cannot be cancelled, but closing its session ends
+      // it.
       connection.close();
       out.println("HiveServer2 has cancelled the query.");
     } catch (SQLException e) {

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A statement for Hive, and where it was written. */
+/** One statement of a Hive script, with the file and the line where it starts. */
 final class Step {
   private static final Pattern WRAPPING =
       Pattern.compile(
@@ -27,13 +27,16 @@ final class Step {
     return text;
   }
 
-  /** The place and the first line, for the log. */
+  /** Returns the statement's location and its first line, for the job's log. */
   String heading() {
     String[] lines = text.split("\n", 2);
     return place(line) + lines[0].trim() + (lines.length > 1 ? " ..." : "");
   }
 
-  /** The same statement, with a later line of it as the place of a failure. */
+  /**
+   * Returns a copy whose location is the given number of lines further down, for reporting an error
+   * on that line.
+   */
   Step linesFurther(int count) {
     return new Step(script, line + count, text);
   }
@@ -42,11 +45,14 @@ final class Step {
     return new JobFailure(place(line) + why);
   }
 
-  /** Hive counts lines from the start of the statement, and the reader from that of the file. */
+  /**
+   * Converts Hive's error to a job failure. Hive counts lines from the start of the statement, so
+   * its line number is converted to a line of the file.
+   */
   JobFailure failure(SQLException error) {
     String message = String.valueOf(error.getMessage()).trim();
     String why = WRAPPING.matcher(message.split("\\R", 2)[0]).replaceFirst("");
-    // When a task fails, the message is its stack trace, with the cause at the bottom.
+    // When a task fails, the message is the task's stack trace, whose last cause is the root cause.
     Matcher cause = CAUSE.matcher(message);
     String root = null;
     while (cause.find()) {

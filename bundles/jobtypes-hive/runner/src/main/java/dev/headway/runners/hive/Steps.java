@@ -14,12 +14,18 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a script as Hive's command line would: {@code source} and {@code quit} are its work. */
+/**
+ * The statements of a Hive script. This class handles {@code source} and {@code quit} itself,
+ * because Hive's command line implements them and the JDBC driver does not.
+ */
 final class Steps {
   private static final Pattern SOURCE = Pattern.compile("(?is)source\\s+(.+)");
   private static final Pattern QUIT = Pattern.compile("(?i)!?(?:quit|exit)");
 
-  /** Beeline's commands end with their line, and one of them runs another file. */
+  /**
+   * Matches the Beeline commands that could set variables unnoticed. Such a command ends at the end
+   * of its line, so statements may follow it, and {@code !run} runs another file.
+   */
   private static final Pattern MAY_SET_VARIABLES = Pattern.compile("(?is)!run\\b.*|!.*\n.*");
 
   private final Variables variables;
@@ -35,7 +41,7 @@ final class Steps {
     this.isForCommandLine = isForCommandLine;
   }
 
-  /** For running through JDBC. */
+  /** Reads a script that will be run through JDBC. */
   static Steps read(Path file, String name, Map<String, String> variables)
       throws IOException, JobFailure {
     Steps reader = new Steps(variables, false);
@@ -44,10 +50,10 @@ final class Steps {
   }
 
   /**
-   * For checking what Hive's own command line will run. It passes over commands for the shell, and
-   * files that are not there, which such a command may yet make.
+   * Reads a script that Hive's own command line will run, in order to check it. Shell commands are
+   * skipped. So are sourced files that do not exist, because a shell command may create them.
    *
-   * @param startUpFiles those that the command line runs first
+   * @param startUpFiles the files that the command line runs before the script
    */
   static Steps readForCommandLine(
       List<Path> startUpFiles, Path file, String name, Map<String, String> variables)
@@ -66,7 +72,8 @@ final class Steps {
   }
 
   /**
-   * The variables that are used before the job or the script sets them, and where that first is.
+   * Returns the variables that are used before the job or the script sets them, each with its first
+   * use.
    */
   Map<String, Step> unsetVariables() {
     return unset;
@@ -110,7 +117,8 @@ final class Steps {
   }
 
   private void noteUnsetVariables(Step step, String code) {
-    // Hive substitutes in a value again when it is used, by when more may have been set.
+    // Assignments are not checked. Hive substitutes a variable's value again when it is used, and
+    // by then more variables may have been set.
     if (!hasSeenEveryStatement || Variables.isAssignment(code)) {
       return;
     }

@@ -7,36 +7,39 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The variables that the job and the statements so far have set. */
+/** Tracks the Hive variables that the job's properties and the statements so far have set. */
 final class Variables {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^}$ ]+)}");
 
-  /** Other text between the braces is left for a shell or a template to read. */
+  /**
+   * The form of a variable's name. Other text between the braces is assumed to be meant for a shell
+   * or a template.
+   */
   private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_.:-]*");
 
   private static final Pattern NAMESPACE = Pattern.compile("(?:hivevar|hiveconf|system|env):");
   private static final Pattern SET = Pattern.compile("(?is)set\\s+([^=]*[^=\\s])\\s*=\\s*(.*)");
 
-  /** Hive's default for how deeply variables may refer to others. */
+  /** Hive's default limit on how deeply variables may refer to other variables. */
   private static final int DEEPEST = 40;
 
   private final Map<String, String> values;
 
-  /** Takes the job's own, by their full names, such as {@code hivevar:day}. */
+  /** Starts with the job's variables, by their full names, such as {@code hivevar:day}. */
   Variables(Map<String, String> values) {
     this.values = new HashMap<>(values);
   }
 
   /**
-   * Whether a statement sets a variable that only later statements read, unlike a setting of
-   * Hive's.
+   * Returns whether a statement sets a user variable, as opposed to a Hive setting. Only later
+   * statements read such a variable.
    */
   static boolean isAssignment(String statement) {
     Matcher set = SET.matcher(statement);
     return set.matches() && (set.group(1).startsWith("hivevar:") || !set.group(1).contains("."));
   }
 
-  /** Notes what a statement sets, if anything. */
+  /** Records the variable that a statement sets, if it is a {@code set} statement. */
   void follow(String statement) {
     Matcher set = SET.matcher(statement);
     if (set.matches()) {
@@ -67,7 +70,10 @@ final class Variables {
     return reference.appendTail(result).toString();
   }
 
-  /** The names, as they are written, that the text refers to and that have no value here. */
+  /**
+   * Returns the names, as written, of the variables that the text refers to and that have no known
+   * value.
+   */
   List<String> unsetIn(String text) {
     List<String> names = new ArrayList<>();
     if (!"false".equalsIgnoreCase(values.get("hiveconf:hive.variable.substitute"))) {
@@ -81,7 +87,7 @@ final class Variables {
     return names;
   }
 
-  /** What to tell the author of a script that uses a variable with no value. */
+  /** Returns the error message for a script that uses a variable with no value. */
   static String advice(String name) {
     String fullName = fullName(name, "hivevar:");
     String remedy =
@@ -97,7 +103,10 @@ final class Variables {
         + "}.";
   }
 
-  /** Whether a site may have set it in a way that no script shows. */
+  /**
+   * Returns whether the site could have set the variable outside any script: in the environment, a
+   * system property or Hive's configuration.
+   */
   static boolean mayBeTheSites(String name) {
     return name.matches("(?:env|system):.*|hiveconf:.*\\..*");
   }

@@ -16,9 +16,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The folder of an embedded Hive. Derby lets one JVM in at a time, so jobs take turns. */
+/**
+ * The data folder of an embedded Hive. Derby allows only one JVM at a time, so jobs lock the folder
+ * and run one after another.
+ */
 final class Warehouse {
-  /** The metastore's classes whose tables Hive may read or write without having mapped them. */
+  /**
+   * The metastore classes whose tables Hive may access by plain SQL before the object mapper has
+   * created them.
+   */
   private static final List<String> REACHED_BY_SQL =
       Arrays.asList(
           "MTable",
@@ -35,13 +41,16 @@ final class Warehouse {
           "MNotificationLog",
           "MNotificationNextId");
 
-  /** Collecting the channel would release the lock, which must last until the JVM has gone. */
+  /**
+   * Keeps the lock's channel reachable. Garbage collection would release the lock, which must be
+   * held until the JVM exits.
+   */
   @SuppressWarnings("UnusedVariable")
   private static @Nullable FileChannel held;
 
   private final Path metastore;
 
-  /** Present while the metastore is first being made. */
+  /** A marker file that exists while the metastore is being created. */
   private final Path unfinished;
 
   private Warehouse(Path folder) {
@@ -49,7 +58,9 @@ final class Warehouse {
     unfinished = folder.resolve("metastore.unfinished");
   }
 
-  /** Waits for this job's turn. The system ends it, however the process ends. */
+  /**
+   * Waits for the folder's lock. The operating system releases the lock however the process ends.
+   */
   static Warehouse acquire(Path folder, PrintStream out) throws IOException {
     Files.createDirectories(folder);
     FileChannel lock =
@@ -65,7 +76,10 @@ final class Warehouse {
     return warehouse;
   }
 
-  /** Derby will neither open nor replace a database whose creation was cut short. */
+  /**
+   * Deletes a metastore whose creation was interrupted, because Derby will neither open nor replace
+   * it. Then configures the creation of a new one, if there is none.
+   */
   private void prepare(PrintStream out) throws IOException {
     if (Files.exists(unfinished) && Files.exists(metastore)) {
       try (Stream<Path> files = Files.walk(metastore)) {
@@ -77,8 +91,8 @@ final class Warehouse {
     if (!Files.exists(metastore)) {
       out.println("Creating the metastore.");
       Files.write(unfinished, new byte[0]);
-      // Left alone, each table is made when it is first mapped, but Hive reaches some by plain SQL
-      // before that.
+      // By default each table is created when its class is first mapped, but Hive accesses some
+      // tables by plain SQL before that.
       System.setProperty("datanucleus.autoStartMechanism", "Classes");
       System.setProperty(
           "datanucleus.autoStartClassNames",
@@ -88,7 +102,10 @@ final class Warehouse {
     }
   }
 
-  /** Must precede Hive's start, which keeps what it reads of the metastore. */
+  /**
+   * Updates the table locations if the home has moved. Call it before Hive starts, because Hive
+   * caches what it reads from the metastore.
+   */
   void relocate(PrintStream out) throws SQLException {
     if (Files.exists(metastore)) {
       try (Connection connection = DriverManager.getConnection("jdbc:derby:metastore")) {
@@ -97,17 +114,20 @@ final class Warehouse {
     }
   }
 
-  /** Must precede the first statement: from then on, the metastore holds something of value. */
+  /**
+   * Marks the metastore as complete. Call it before the first statement, after which the metastore
+   * holds users' data and must not be deleted.
+   */
   void markCreated() throws IOException {
     Files.deleteIfExists(unfinished);
   }
 
-  /** Spares the next job the replay of Derby's log. */
+  /** Shuts Derby down cleanly, so that the next job does not have to replay its log. */
   void shutDown() {
     try {
       DriverManager.getConnection("jdbc:derby:metastore;shutdown=true").close();
     } catch (SQLException expected) {
-      // Derby reports success with an exception too.
+      // Derby throws an exception even when the shutdown succeeds.
     }
   }
 }

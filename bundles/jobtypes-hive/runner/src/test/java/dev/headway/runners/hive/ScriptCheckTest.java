@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ScriptCheckTest {
   @TempDir Path folder;
 
-  /** Returns what Hive is given. */
+  /** Runs the check, and returns the copy of the script that Hive would read. */
   private String check(String script) throws Exception {
     Properties request = new Properties();
     request.setProperty(

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 class WarehouseTest {
   private final PrintStream out = new PrintStream(OutputStream.nullOutputStream());
 
-  /** Has its turn, says so, and keeps it until its input ends. */
+  /**
+   * A process that acquires the warehouse, prints a line, and holds the lock until its input ends.
+   */
   public static final class Job {
     public static void main(String[] arguments) throws IOException {
       Warehouse.acquire(Paths.get(arguments[0]), System.out);

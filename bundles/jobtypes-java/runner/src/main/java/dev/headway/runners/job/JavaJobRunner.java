@@ -12,15 +12,15 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Runs the class of a job of type {@code java} or {@code hadoopJava}, which need not implement
- * anything.
+ * Runs the class of a job of type {@code java} or {@code hadoopJava}. Its methods are found by
+ * name, so the class need not implement an interface.
  */
 public final class JavaJobRunner {
   private JavaJobRunner() {}
 
   /**
-   * Takes the class, the names of its run and cancel methods and, for {@code hadoopJava}, a file
-   * with the site's settings.
+   * The arguments are the job's class, the names of its run and cancel methods and, for {@code
+   * hadoopJava}, a file with the site's settings.
    */
   public static void main(String[] arguments) {
     Runner.runAndExit(

@@ -12,9 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 
-/** A user's job class, and the constructors that Azkaban would have tried on it. */
+/** A user's job class. It is instantiated with the same constructors that Azkaban tries. */
 final class JobClass {
-  /** By name, since the user's jar may bring Azkaban's own classes, which then come before ours. */
+  /**
+   * The Props classes are loaded by name, because the user's jar may include Azkaban's own
+   * versions, which come first on the class path.
+   */
   private static final List<String> PROPS =
       Arrays.asList("azkaban.utils.Props", "azkaban.common.utils.Props");
 
@@ -57,7 +60,10 @@ final class JobClass {
             + " needs a public constructor that takes (String, Props), (String, Properties), (String, Map), (String) or nothing.");
   }
 
-  /** The arguments for each list of parameter types, the preferred first. */
+  /**
+   * Returns the supported constructor signatures in order of preference, each with the arguments to
+   * pass.
+   */
   private static Map<List<Class<?>>, List<Object>> forms(
       String jobName, Properties properties, Optional<Properties> settings)
       throws ReflectiveOperationException {

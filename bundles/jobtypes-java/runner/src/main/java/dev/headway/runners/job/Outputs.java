@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Leaves the properties that a job's class has generated for the job's children. */
+/**
+ * Writes the properties that a job's class generated to the job's output file, from which dependent
+ * jobs get them.
+ */
 final class Outputs {
   private Outputs() {}
 
@@ -28,7 +31,10 @@ final class Outputs {
     Files.write(file, json.toString().getBytes(UTF_8));
   }
 
-  /** A JSON library here could clash with the one in the user's jar. */
+  /**
+   * Quotes a JSON string. No JSON library is used, because it could conflict with one in the user's
+   * jar.
+   */
   private static String quoted(Object value) {
     StringBuilder text = new StringBuilder("\"");
     String.valueOf(value)

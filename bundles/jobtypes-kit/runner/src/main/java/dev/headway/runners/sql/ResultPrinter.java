@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints the rows of a query to the job's log, with tabs between the values, as they arrive. */
 public final class ResultPrinter {
-  /** A log is no place for a whole table, and fetching one would hold the job up. */
+  /**
+   * The maximum number of rows to print. A whole table would flood the log, and fetching it would
+   * delay the job.
+   */
   public static final int MOST_ROWS = 10_000;
 
   private final PrintStream out;
@@ -20,7 +23,10 @@ public final class ResultPrinter {
     print(columns);
   }
 
-  /** Returns false, having printed a note instead of the row, once no more rows are wanted. */
+  /**
+   * Prints a row and returns true. Once the limit is reached, it prints a note instead and returns
+   * false.
+   */
   public boolean add(List<? extends @Nullable Object> row) {
     if (rows == MOST_ROWS) {
       out.println("(The rows after the first " + MOST_ROWS + " are not shown.)");
@@ -34,7 +40,8 @@ public final class ResultPrinter {
   private void print(List<? extends @Nullable Object> values) {
     StringJoiner line = new StringJoiner("\t");
     for (Object value : values) {
-      // A lone value, such as a plan, is laid out to be read. Among others it would break the row.
+      // A single column, such as a query plan, keeps its tabs and line breaks. With several columns
+      // they are escaped, because they would break the row.
       line.add(values.size() == 1 ? text(value) : escaped(text(value)));
     }
     out.println(line);

@@ -8,9 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Cuts a Hive or Spark SQL script into statements, at semicolons outside quotes and comments. */
+/**
+ * Splits a Hive or Spark SQL script into statements, at the semicolons outside quotes and comments.
+ */
 public final class SqlScript {
-  /** The engines differ in one thing: only Spark lets a block comment hold another. */
+  /** The SQL dialect. The only difference here is that Spark allows nested block comments. */
   public enum Dialect {
     HIVE,
     SPARK
@@ -28,7 +30,9 @@ public final class SqlScript {
       this.line = line;
     }
 
-    /** The text without its block comments either, but with the same lines. */
+    /**
+     * Returns the text with its block comments blanked out too. The number of lines is unchanged.
+     */
     public String code() {
       return code;
     }
@@ -37,13 +41,16 @@ public final class SqlScript {
       return text;
     }
 
-    /** Where it starts in the script, from 1. */
+    /** Returns the line of the script on which the statement starts, from 1. */
     public int line() {
       return line;
     }
   }
 
-  /** In these commands a slash and a star are part of a path, and start no comment. */
+  /**
+   * Matches the commands in which a slash followed by a star is part of a path, and does not start
+   * a comment.
+   */
   private static final Pattern TAKES_PATHS =
       Pattern.compile("(?i)(?:dfs|add|list)\\s|set\\s[^=]*=\\S*$|!");
 
@@ -61,7 +68,7 @@ public final class SqlScript {
     this.dialect = dialect;
   }
 
-  /** The name is what a failure calls the file. */
+  /** Reads and splits a file. {@code name} is the file's name in error messages. */
   public static List<Statement> read(Path file, String name, Dialect dialect)
       throws IOException, JobFailure {
     List<Statement> statements = split(ScriptText.read(file), dialect);
@@ -71,7 +78,7 @@ public final class SqlScript {
     return statements;
   }
 
-  /** Takes text as {@link ScriptText#read} gives it. */
+  /** Splits text that {@link ScriptText#read} returned. */
   public static List<Statement> split(String script, Dialect dialect) {
     return new SqlScript(script, dialect).statements();
   }
@@ -102,10 +109,11 @@ public final class SqlScript {
   private void passBlockComment() {
     int end = endOfBlockComment();
     if (end < 0) {
-      // One that is never closed is for the engine to refuse.
+      // A comment that is never closed is passed on, so that the engine reports it.
       advanceTo(script.length(), true);
     } else if (current.length() > 0 && !script.startsWith("/*+", position)) {
-      // It stays in the text, since the engine counts its lines in the place of an error.
+      // The comment stays in the text, so that the line numbers in the engine's errors remain
+      // correct.
       String comment = script.substring(position, end);
       current.append(comment);
       code.append(ScriptText.blank(comment));

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Waits for a ResourceManager before a job starts. Hadoop has one patience, of 15 minutes, both for
- * a failover in mid-job and for an address that is wrong. So it is cut only if none answers now.
- * The job still starts, since it may not need YARN, and otherwise fails in Hadoop's own words.
+ * Checks that a ResourceManager is reachable before a job starts. Hadoop uses the same retry
+ * timeout, 15 minutes, both for a failover during a job and for a wrong address. This class
+ * shortens that timeout, but only if no ResourceManager answers at the start. The job still starts,
+ * because it may not need YARN. If it does, it fails quickly with Hadoop's own error.
  */
 public final class FirstContact {
   private static final int PATIENCE_MILLIS = 30_000;
@@ -29,7 +30,10 @@ public final class FirstContact {
 
   private FirstContact() {}
 
-  /** Takes the attempt's own {@code yarn-site.xml}, and then each {@code host:port}. */
+  /**
+   * The arguments are the attempt's own {@code yarn-site.xml}, followed by the {@code host:port} of
+   * each ResourceManager.
+   */
   public static void main(String[] arguments) {
     List<String> addresses = Arrays.asList(arguments).subList(1, arguments.length);
     Runner.runAndExit(() -> await(Paths.get(arguments[0]), addresses, PATIENCE_MILLIS));

@@ -21,13 +21,13 @@ import org.apache.commons.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Headway's {@code /api/v1}. */
+/** A client for Headway's {@code /api/v1}. */
 final class Api {
   private static final Logger LOG = LoggerFactory.getLogger(Api.class);
   private static final long OUTAGE_NANOS = TimeUnit.MINUTES.toNanos(10);
   private static final int PATIENCE_MILLIS = 120_000;
 
-  /** The server has answered with an error. */
+  /** Thrown for an HTTP error status, or when there is no token to send. */
   static final class Refusal extends IOException {
     private static final long serialVersionUID = 1;
 
@@ -46,7 +46,10 @@ final class Api {
     this.url = url.replaceFirst("/+$", "");
   }
 
-  /** Empty for what is not there. Once the server has answered, this outlasts its restart. */
+  /**
+   * Gets a resource, or returns empty if it does not exist. If the server has answered before, this
+   * retries while the server is unavailable, so that the client survives a server restart.
+   */
   Optional<JsonObject> find(String path) throws IOException, InterruptedException {
     long start = System.nanoTime();
     for (int tries = 0; ; tries++) {
@@ -64,7 +67,9 @@ final class Api {
           throw e;
         }
         if (tries == 0) {
-          LOG.warn("The job goes on, and the client keeps trying. {}", e.getMessage());
+          LOG.warn(
+              "The server is unavailable. The job keeps running, and the client will retry. {}",
+              e.getMessage());
         }
         Thread.sleep(500);
       }
@@ -75,7 +80,7 @@ final class Api {
     return find(path).orElseThrow(() -> new IOException(url + " has nothing at " + path + "."));
   }
 
-  /** All the pages of a list. */
+  /** Returns the items of all the pages of a list. */
   List<JsonObject> list(String path) throws IOException, InterruptedException {
     List<JsonObject> items = new ArrayList<>();
     for (String after = ""; ; ) {
@@ -111,7 +116,7 @@ final class Api {
     if (token.isEmpty()) {
       throw new Refusal(
           HttpURLConnection.HTTP_UNAUTHORIZED,
-          "Set HEADWAY_TOKEN to a token, as 'headway tokens --issue NAME' gives one.");
+          "Set HEADWAY_TOKEN to an API token. 'headway tokens --issue NAME' creates one.");
     }
     HttpURLConnection connection = Web.open(url + "/api/v1" + path, token);
     connection.setReadTimeout(PATIENCE_MILLIS);

@@ -8,12 +8,15 @@ import java.util.Optional;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
 
-/** A way to the JobTracker. */
+/** The connection through which Hadoop's client submits jobs to the JobTracker and follows them. */
 interface Channel {
-  /** Whether the job's own process goes on to judge how it ended. */
+  /**
+   * Returns whether the driver runs as a Headway job, and so decides itself what the plan's outcome
+   * means for that job.
+   */
   boolean isWatched();
 
-  /** Returns the id by which the job is known from now on. */
+  /** Submits a job, and returns its permanent id. */
   JobID submit(Path parcel, JobConf job, boolean needsThisMachine)
       throws IOException, InterruptedException;
 
@@ -23,6 +26,6 @@ interface Channel {
 
   List<JobID> list() throws IOException, InterruptedException;
 
-  /** As the API gives them. */
+  /** Returns the job's tasks, in the JSON form of Headway's API. */
   List<JsonObject> tasks(JobID id) throws IOException, InterruptedException;
 }

@@ -17,8 +17,9 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
 
 /**
- * For a driver that is a job of a flow. Its worker passes the files on, so it needs no token and
- * outlasts any restart.
+ * The channel for a driver that runs as a job of a flow. It writes files to the attempt's mailbox,
+ * and the worker forwards them. It therefore needs no token, and survives a restart of the worker
+ * or the server.
  */
 final class MailboxChannel implements Channel {
   private static final String TRACKER = "plan";
@@ -44,11 +45,12 @@ final class MailboxChannel implements Channel {
     try {
       for (int number = 1; ; number++) {
         try {
-          // Unlike a move, it fails if another thread or process has taken the number.
+          // Unlike a move, creating a link fails if another thread or process has already taken
+          // this number.
           Files.createLink(file(number, ".zip"), draft);
           return new JobID(TRACKER, number);
         } catch (FileAlreadyExistsException taken) {
-          // The next is tried.
+          // Try the next number.
         }
       }
     } finally {

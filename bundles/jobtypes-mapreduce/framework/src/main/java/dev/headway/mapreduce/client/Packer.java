@@ -32,8 +32,8 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.RunJar;
 
 /**
- * Gathers all that a job's tasks need into one zip, so that workers need no shared disk to start
- * them.
+ * Packs everything that a job's tasks need into one zip, called a parcel, so that workers can start
+ * the tasks without a shared file system.
  */
 final class Packer implements Closeable {
   private final JobConf job;
@@ -42,7 +42,10 @@ final class Packer implements Closeable {
   private final Contents contents = new Contents();
   private final Set<String> cached = new HashSet<>();
 
-  /** Hadoop has left the job's settings, its splits and its jar in the staging folder. */
+  /**
+   * Creates a packer. Hadoop has already written the job's configuration, splits and jar to the
+   * staging folder.
+   */
   Packer(JobConf job, File staging, File target) throws IOException {
     this.job = job;
     this.staging = staging;
@@ -67,7 +70,10 @@ final class Packer implements Closeable {
     addJson(contents, Contents.ENTRY);
   }
 
-  /** As on YARN, a job's jar can hold further jars in lib, and classes in classes. */
+  /**
+   * Adds the job's jar. As on YARN, the jar can contain more jars in {@code lib} and more classes
+   * in {@code classes}.
+   */
   private void addJar(File jar) throws IOException {
     add(jar, Contents.JAR);
     contents.classPath.add(Contents.JAR);
@@ -105,7 +111,7 @@ final class Packer implements Closeable {
   }
 
   private File fetch(Path source) throws IOException {
-    // Hadoop drops the scheme of what it has staged.
+    // Hadoop omits the scheme from the paths of the files that it has staged.
     if (source.toUri().getPath().startsWith(staging + "/")) {
       return new File(source.toUri().getPath());
     }

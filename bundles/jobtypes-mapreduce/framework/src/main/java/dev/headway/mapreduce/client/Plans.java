@@ -24,7 +24,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
 import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitMetaInfo;
 
-/** Turns a job's settings and splits into Headway's plan. */
+/** Builds the JSON of a Headway plan from a MapReduce job's configuration and input splits. */
 final class Plans {
   static final String SET_UP = "set-up";
   static final String MAP = "map";
@@ -32,7 +32,7 @@ final class Plans {
   static final String COMMIT = "commit";
   static final String SHARED = "mapreduce.headway.shared.paths";
 
-  /** What the JobTracker takes in a plan, less the set-up and the commit. */
+  /** The JobTracker's limit on the tasks of a plan, minus the set-up task and the commit task. */
   private static final int MOST_MAPS_AND_REDUCES = 100_000 - 2;
 
   private final JobConf job;
@@ -41,7 +41,10 @@ final class Plans {
     this.job = job;
   }
 
-  /** Whether it reads or writes local files that no other machine is known to have. */
+  /**
+   * Returns whether the job reads or writes local paths that are not declared as shared with other
+   * machines.
+   */
   boolean needsThisMachine() throws IOException {
     List<Path> paths = new ArrayList<>(Arrays.asList(FileInputFormat.getInputPaths(job)));
     for (String input : job.getTrimmedStrings(MultipleInputs.DIR_FORMATS)) {
@@ -116,7 +119,10 @@ final class Plans {
     return stage;
   }
 
-  /** Hadoop's keys for maps and for reduces differ only by that word. */
+  /**
+   * Builds the map or the reduce stage. Hadoop's keys for the two differ only in the word "map" or
+   * "reduce", which is {@code name}.
+   */
   private JsonObject work(String name, TaskType type, JsonArray tasks) {
     JsonObject stage =
         stage(
@@ -134,13 +140,16 @@ final class Plans {
     return stage;
   }
 
-  /** It has the options of a map, so that the two can use the same JVM. */
+  /**
+   * Builds the set-up or the commit stage. Its one task has the JVM options of a map, so that it
+   * can share a warm JVM with the maps.
+   */
   private JsonObject chore(String name, String trait) {
     JsonArray tasks = new JsonArray();
     tasks.add(task(TaskType.MAP));
     JsonObject stage = stage(name, tasks, Stream.of(trait));
     stage.addProperty("attempts", 1);
-    // A committer reports no progress, so this is its whole time.
+    // An output committer reports no progress, so the timeout must cover its whole running time.
     long patience = stage.get("patienceMillis").getAsLong();
     stage.addProperty(
         "patienceMillis", patience == 0 ? 0 : Math.max(patience, TimeUnit.HOURS.toMillis(1)));

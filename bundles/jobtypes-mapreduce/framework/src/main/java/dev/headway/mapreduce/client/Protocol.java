@@ -34,11 +34,11 @@ import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Hadoop's client asks of a cluster. It has checked the job's input and output, and computed
- * its splits, before it submits.
+ * Implements the protocol through which Hadoop's client talks to a cluster. Before the client
+ * submits a job, it has already checked the input and the output, and computed the splits.
  */
 final class Protocol extends UnusedCalls {
-  /** One round of the client's polling asks several questions. */
+  /** How long a job's state is cached. One round of the client's polling makes several calls. */
   private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   private final Channel channel;
@@ -63,8 +63,9 @@ final class Protocol extends UnusedCalls {
   }
 
   /**
-   * Hadoop refuses a folder that exists and has another owner than the job's user, so it is left to
-   * make the last step itself.
+   * Returns a staging path that does not exist yet, inside a private temporary folder. Hadoop
+   * rejects an existing folder whose owner is not the job's user, so Hadoop must create the last
+   * folder itself.
    */
   @Override
   public String getStagingAreaDir() throws IOException {
@@ -100,8 +101,8 @@ final class Protocol extends UnusedCalls {
   }
 
   /**
-   * Hadoop wants an id before it submits, and goes on using that object. Headway knows the lasting
-   * one only afterwards.
+   * Overwrites a job id in place. Hadoop needs an id before it submits the job and keeps using that
+   * object, but Headway assigns the permanent id only at submission.
    */
   private static void rename(JobID provisional, JobID lasting) throws IOException {
     provisional.readFields(
@@ -135,7 +136,7 @@ final class Protocol extends UnusedCalls {
     return jobs.toArray(new JobStatus[0]);
   }
 
-  /** Returns once its tasks are gone and its output is cleaned up. */
+  /** Kills a job, and waits until its tasks have ended and its output has been cleaned up. */
   @Override
   public void killJob(JobID id) throws IOException, InterruptedException {
     if (!require(id).hasEnded()) {
@@ -167,7 +168,7 @@ final class Protocol extends UnusedCalls {
     return counters;
   }
 
-  /** Only the failures, which are all that the client prints. */
+  /** Returns events only for failed attempts, which are the only ones that the client prints. */
   @Override
   public TaskCompletionEvent[] getTaskCompletionEvents(JobID id, int from, int most)
       throws IOException, InterruptedException {

@@ -10,14 +10,18 @@ import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Hadoop finds this by its service file, and asks it whenever it connects to a cluster. */
+/**
+ * Registers {@code headway} as a value of {@code mapreduce.framework.name}. Hadoop finds this class
+ * through {@code ServiceLoader}, and calls it whenever it connects to a cluster.
+ */
 public final class Provider extends ClientProtocolProvider {
   @Override
   public @Nullable ClientProtocol create(Configuration settings) {
     if (!"headway".equals(settings.getTrimmed(MRConfig.FRAMEWORK_NAME))) {
       return null;
     }
-    // By the later algorithm a task's files appear at once, and stay if the job fails.
+    // With version 2 of the commit algorithm, a task's files appear in the output immediately, and
+    // remain there if the job fails.
     replaceDefault(settings, FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, "1");
     replaceDefault(settings, Job.COMPLETION_POLL_INTERVAL_KEY, "100");
     replaceDefault(settings, Job.PROGRESS_MONITOR_POLL_INTERVAL_KEY, "100");

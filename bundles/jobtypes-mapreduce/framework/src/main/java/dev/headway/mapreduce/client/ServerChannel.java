@@ -29,8 +29,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * For a driver outside Headway. Each job is a run of a flow that has one job, and that this makes
- * on first use.
+ * The channel for a driver that runs outside Headway, which uses the HTTP API. Each MapReduce job
+ * becomes a run of a flow with a single job. This class creates the project and the flow on first
+ * use.
  */
 final class ServerChannel implements Channel {
   private static final Logger LOG = LoggerFactory.getLogger(ServerChannel.class);
@@ -80,7 +81,10 @@ final class ServerChannel implements Channel {
         TRACKER, api.post(project + "/flows/" + FLOW + "/runs", options).get("id").getAsInt());
   }
 
-  /** Returns the project's path. One that has flows of its own is left as it is. */
+  /**
+   * Creates the project and its flow if necessary, and returns the project's API path. A project
+   * that already has a version is not changed.
+   */
   private String prepare(String name) throws IOException, InterruptedException {
     String path = "/projects/" + URLEncoder.encode(name, "UTF-8");
     Optional<JsonObject> project = api.find(path);
@@ -91,7 +95,7 @@ final class ServerChannel implements Channel {
       try {
         api.post("/projects", draft);
       } catch (Api.Refusal refusal) {
-        // Another client may have been quicker.
+        // A conflict means that another client has just created the project.
         if (refusal.status != HttpURLConnection.HTTP_CONFLICT) {
           throw new IOException(
               "The project "
@@ -154,7 +158,8 @@ final class ServerChannel implements Channel {
       standing.status = run.get("status").getAsString();
       standing.reason = reason;
     } else if (standing.hasEnded() && standing.state() != JobStatus.State.SUCCEEDED) {
-      // It is planned again if its planner's worker was lost.
+      // The run has not ended, so the job may still be planned again, as happens when the planner's
+      // worker is lost.
       standing.status = "RUNNING";
     } else if (plans.isEmpty()
         && !reason.isEmpty()
@@ -173,7 +178,7 @@ final class ServerChannel implements Channel {
 
   @Override
   public List<JobID> list() throws IOException, InterruptedException {
-    // All that have not ended, and the latest page of the rest.
+    // List all the runs that have not ended, and the most recent page of all runs.
     List<JsonObject> runs =
         api.list(
             "/runs?flow=" + FLOW + "&status=PREPARING,RUNNING,PAUSED,KILLING,FAILED_FINISHING");

@@ -15,16 +15,19 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
 
-/** How a job stands, read from the JSON of its plan. */
+/**
+ * The state of a MapReduce job, parsed from the JSON summary of its plan. The field names are those
+ * of the JSON.
+ */
 final class Standing {
-  /** How far a stage has come. */
+  /** The progress of one stage. */
   static final class Progress {
     String name = "";
     int tasks;
     int percent;
   }
 
-  /** An attempt that has failed. */
+  /** A failed task attempt. */
   static final class Failure {
     String stage = "";
     int index;
@@ -83,8 +86,8 @@ final class Standing {
   }
 
   JobStatus toStatus(JobID id) {
-    // Its setters are protected. Hadoop reads settings from the job's file if there is one, and no
-    // machine has this.
+    // An anonymous subclass is needed because the setters are protected. Hadoop reads settings from
+    // the job file if it exists, so this passes a path that exists on no machine.
     return new JobStatus(
         id,
         share(Plans.SET_UP),

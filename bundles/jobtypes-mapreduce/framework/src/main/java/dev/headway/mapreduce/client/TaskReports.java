@@ -12,7 +12,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskReport;
 
-/** Hadoop's report of a task, from the JSON of Headway's API. */
+/** Converts a task, in the JSON form of Headway's API, to Hadoop's task report. */
 final class TaskReports {
   private TaskReports() {}
 
@@ -24,7 +24,7 @@ final class TaskReports {
         winner.isPresent() ? winner : attempts.stream().reduce((earlier, later) -> later);
     Optional<JsonObject> details = shown.map(attempt -> attempt.getAsJsonObject("details"));
     String status = task.get("status").getAsString();
-    // Its setters are protected.
+    // An anonymous subclass is needed because the setters are protected.
     return new TaskReport(
         org.apache.hadoop.mapred.TaskID.downgrade(id),
         details.map(any -> any.get("percent")).map(percent -> percent.getAsInt() / 100f).orElse(0f),

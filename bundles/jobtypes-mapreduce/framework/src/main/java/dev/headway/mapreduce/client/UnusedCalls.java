@@ -17,14 +17,15 @@ import org.apache.hadoop.security.authorize.AccessControlList;
 import org.apache.hadoop.security.token.Token;
 
 /**
- * The part of Hadoop's protocol that describes or steers the cluster itself. A listing is empty,
- * and an order is refused.
+ * The calls of Hadoop's client protocol that Headway does not support, which describe or administer
+ * the cluster itself. Most queries return an empty result, and the other calls throw.
  */
 abstract class UnusedCalls implements ClientProtocol {
-  private static final String NO_TOKENS = "It has tokens of its own.";
+  private static final String NO_TOKENS =
+      "Headway uses its own API tokens instead of delegation tokens.";
 
   private static IOException refusal(String advice) {
-    return new IOException("Headway does not do that for Hadoop's client. " + advice);
+    return new IOException("Headway does not support this call of Hadoop's client. " + advice);
   }
 
   @Override

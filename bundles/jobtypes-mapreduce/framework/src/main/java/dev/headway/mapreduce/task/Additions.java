@@ -13,9 +13,10 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 
 /**
- * What a job's commit is about to add to its output. A committer moves the tasks' files one by one,
- * and its abort leaves those that it has moved. They are taken from the tasks' own folders, because
- * others may be writing to the output too.
+ * Records the paths that a job's commit is about to add to the output folder, so that they can be
+ * removed if the commit fails. A committer moves the tasks' files one at a time, and its abort does
+ * not remove those already moved. The paths are derived from the tasks' own folders, because other
+ * jobs may be writing to the same output folder.
  */
 final class Additions {
   private final FileSystem system;
@@ -50,7 +51,7 @@ final class Additions {
     }
   }
 
-  /** A folder stays if it has someone else's file. */
+  /** Deletes the recorded paths. A folder is kept if it contains a file from elsewhere. */
   void remove() throws IOException {
     List<Path> deepestFirst = new ArrayList<>(paths);
     deepestFirst.sort(Comparator.comparingInt(Path::depth).reversed());

@@ -21,7 +21,10 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.util.ReflectionUtils;
 
-/** What a job's output committer does for the job as a whole. */
+/**
+ * Runs the tasks that call the output committer for the job as a whole: set-up, commit and
+ * clean-up.
+ */
 final class Chores {
   private static final Pattern NAMES_CLASS =
       Pattern.compile(
@@ -76,7 +79,10 @@ final class Chores {
     }
   }
 
-  /** The job may have waited long since its client checked, or be run again without one. */
+  /**
+   * Checks again that nothing has been written to the output folder. The job may have waited a long
+   * time since the client checked, or may be a rerun that has no client.
+   */
   private void checkOutput() throws IOException {
     if (Contents.outputNamesOf(settings).stream()
         .anyMatch(
@@ -90,7 +96,9 @@ final class Chores {
     }
   }
 
-  /** With the tasks' own class path, which the client's may differ from. */
+  /**
+   * Checks that the job's classes are on the tasks' class path, which may differ from the client's.
+   */
   private void checkClasses() throws IOException {
     Map<String, String> named = settings.getValByRegex("^(" + NAMES_CLASS + ")$");
     for (String key :
@@ -125,7 +133,10 @@ final class Chores {
         .getOutputCommitter(task);
   }
 
-  /** Hadoop leaves it, and the job's next attempt would be refused because it exists. */
+  /**
+   * Deletes the output folder if it is empty. Hadoop leaves it behind, and the job's next attempt
+   * would then fail because the folder exists.
+   */
   private void removeEmptyOutput() throws IOException {
     Path output = FileOutputFormat.getOutputPath(settings);
     if (output != null) {

@@ -17,12 +17,14 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A JVM that runs tasks one after another. It starts in the folder {@code cwd} of a home that
- * {@code warm.sh} has made, and that script is its client: one for each attempt, and the process
- * that the worker supervises.
+ * The main class of a warm JVM, which runs MapReduce tasks one after another. {@code warm.sh}
+ * creates a folder for the JVM, and starts it in the subfolder {@code cwd}. That script is the
+ * JVM's client: one instance runs for each attempt, and is the process that the worker supervises.
  */
 public final class Host {
-  /** Each job's classes stay in Hadoop's caches. */
+  /**
+   * The JVM is replaced after this many jobs, because each job's classes stay in Hadoop's caches.
+   */
   private static final int MOST_JOBS = 50;
 
   private static final long IDLE_NANOS = TimeUnit.MINUTES.toNanos(5);
@@ -33,7 +35,10 @@ public final class Host {
   private volatile Optional<File> client = Optional.empty();
   private volatile long idleSince = System.nanoTime();
 
-  /** Loggers keep the stream that they first saw, so it is that stream's target which changes. */
+  /**
+   * An output stream whose target can be changed. Loggers keep the stream that they were first
+   * given, so replacing System.err for each task would not redirect them.
+   */
   private static final class Redirect extends OutputStream {
     final OutputStream own;
     volatile OutputStream target;
@@ -56,7 +61,10 @@ public final class Host {
 
   private Host() {}
 
-  /** Given a request's file, it runs only that. */
+  /**
+   * With a request file as the argument, runs that one task and exits. With no argument, serves
+   * requests from standard input.
+   */
   public static void main(String[] arguments) throws IOException {
     if (arguments.length > 0) {
       Runtime.getRuntime().halt(new Tasks().run(Paths.get(arguments[0])) ? 0 : 1);
@@ -64,7 +72,7 @@ public final class Host {
     new Host().serve();
   }
 
-  /** A request is a line with the client's pid and a file's path. */
+  /** Serves requests. Each is one line with the client's pid and the path of a request file. */
   private void serve() throws IOException {
     BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     PrintStream shared = new PrintStream(output, true, "UTF-8");
@@ -87,7 +95,8 @@ public final class Host {
       }
       idleSince = System.nanoTime();
       client = Optional.empty();
-      // A task that has failed may have left threads, or no memory.
+      // The JVM is not reused after a failure, because the task may have left threads running or
+      // exhausted the heap.
       reply(!hasSucceeded ? "failed" : tasks.jobCount() < MOST_JOBS ? "again" : "last");
     }
   }
@@ -99,7 +108,11 @@ public final class Host {
         StandardOpenOption.WRITE);
   }
 
-  /** A task must not outlive a client that was killed by force, nor the JVM its use. */
+  /**
+   * Kills this JVM and its process group when its folder is deleted, when it has been idle for too
+   * long, or when the current client has died. A task must not outlive a client that was killed by
+   * SIGKILL.
+   */
   private void watch() {
     try {
       while (home.exists() && !isDeserted()) {
@@ -110,7 +123,7 @@ public final class Host {
           .start()
           .waitFor();
     } catch (IOException | InterruptedException e) {
-      // It ends either way.
+      // The JVM halts below in any case.
     }
     Runtime.getRuntime().halt(1);
   }
@@ -120,13 +133,15 @@ public final class Host {
     if (present.isPresent()) {
       return !isAlive(present.get()) && present.equals(client);
     }
-    // Deleting the token is how a client claims it, so no client can be about to use it.
+    // A client claims this JVM by deleting the idle token. If the JVM deletes the token itself, no
+    // client can be about to use it.
     long idle = System.nanoTime() - idleSince;
     return idle > 2 * IDLE_NANOS || (idle > IDLE_NANOS && new File(home, "idle").delete());
   }
 
   /**
-   * Under Landlock, this file is all that can be seen of a process that another supervisor started.
+   * Reads a process's state from its stat file. Under Landlock, that file is the only way to
+   * observe a process that another supervisor started.
    */
   private static boolean isAlive(File stat) {
     try {

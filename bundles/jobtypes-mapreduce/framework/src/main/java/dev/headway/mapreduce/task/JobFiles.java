@@ -24,8 +24,8 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
- * A job's parcel, as the worker has unpacked it. The tasks of one job share its classes, and no
- * others do.
+ * The files of one job, from the parcel that the worker has unpacked. The job's tasks in this JVM
+ * share one class loader, and other jobs do not.
  */
 final class JobFiles implements Closeable {
   final Path parcel;
@@ -63,7 +63,10 @@ final class JobFiles implements Closeable {
     }
   }
 
-  /** What the client had staged is gone, so its URIs are pointed at the copies. */
+  /**
+   * Points the URIs of the distributed cache at the copies in the parcel, because the client's
+   * staging folder no longer exists.
+   */
   private void localise(String key, String localKey, List<String> entries) throws IOException {
     if (entries.isEmpty()) {
       return;
@@ -79,7 +82,7 @@ final class JobFiles implements Closeable {
         uris[i] = copy.toUri().toString();
       }
       try (Stream<Path> files = Files.walk(copy)) {
-        // As on YARN, where streaming's scripts rely on it.
+        // YARN makes cached files executable, and streaming scripts rely on that.
         files.forEach(file -> file.toFile().setExecutable(true));
       }
     }
@@ -106,8 +109,8 @@ final class JobFiles implements Closeable {
   }
 
   /**
-   * Empties the JVM's working directory, and links into it the distributed cache and then the files
-   * of the job's project.
+   * Empties the JVM's working directory, and fills it with links to the files of the distributed
+   * cache and then to those of the job's project.
    */
   void link(Request request) throws IOException {
     Path here = Paths.get("").toAbsolutePath();

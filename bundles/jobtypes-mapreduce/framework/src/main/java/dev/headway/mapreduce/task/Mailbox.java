@@ -17,13 +17,16 @@ import org.apache.hadoop.mapred.Counters;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's end of its talk with the JobTracker, through files that its worker passes on. Several of
- * Hadoop's threads use it.
+ * A task's side of the mailbox: the files through which it communicates with the JobTracker, and
+ * which its worker forwards. It is thread-safe, because several of Hadoop's threads use it.
  */
 public final class Mailbox {
   private static final long PAUSE_MILLIS = 10;
 
-  /** Where a map's output is. With no folder, the map has failed and the job goes on without it. */
+  /**
+   * The location of a map's output, parsed from a briefing. A null folder means that the map failed
+   * and the job continues without it.
+   */
   static final class Input {
     int index;
     @Nullable String folder;
@@ -64,7 +67,10 @@ public final class Mailbox {
     publish();
   }
 
-  /** If another attempt commits instead, this one is killed while it waits. */
+  /**
+   * Asks the JobTracker for permission to commit, and waits for it. If another attempt commits
+   * instead, this attempt is killed while it waits.
+   */
   public void awaitLeaveToCommit() throws IOException, InterruptedException {
     synchronized (this) {
       news.addProperty("wantsCommit", true);
@@ -75,7 +81,7 @@ public final class Mailbox {
     }
   }
 
-  /** The maps that have ended since the last call. */
+  /** Returns the outputs of the maps that have ended since the last call. */
   synchronized List<Input> newInputs() throws IOException {
     listen();
     List<Input> taken = new ArrayList<>(inputs);
@@ -83,7 +89,9 @@ public final class Mailbox {
     return taken;
   }
 
-  /** The map is run again. */
+  /**
+   * Reports that a map's output cannot be fetched, which makes the JobTracker run the map again.
+   */
   synchronized void giveUp(Input input) throws IOException {
     lostInputs.add(input.folder);
     publish();

@@ -11,15 +11,15 @@ import java.nio.file.NoSuchFileException;
 import org.apache.hadoop.mapred.IndexRecord;
 
 /**
- * Reads one reducer's part of maps' outputs: from the disk on its own worker, and by HTTP from
- * others.
+ * Reads one reducer's partition of the maps' outputs: from disk if the map ran on the same worker,
+ * and otherwise over HTTP.
  */
 final class MapOutputs {
   private static final String DATA = "/output/file.out";
   private static final String INDEX = DATA + ".index";
   private static final int RECORD_BYTES = 3 * Long.BYTES;
 
-  /** The output is known not to be there, so there is no use in asking again. */
+  /** Thrown when the output is known not to exist, so that a retry would not help. */
   static final class Missing extends IOException {
     private static final long serialVersionUID = 1;
 

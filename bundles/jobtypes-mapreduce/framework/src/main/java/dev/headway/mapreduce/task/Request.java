@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Properties;
 
-/** One attempt, as the job type has described it. */
+/** The parameters of one task attempt, from the file that the job type wrote. */
 public final class Request {
   private final Properties values = new Properties();
 

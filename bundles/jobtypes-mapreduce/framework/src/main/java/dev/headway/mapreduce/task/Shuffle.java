@@ -31,18 +31,27 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fetches maps' outputs as they end, and hands them to Hadoop's own merge. */
+/**
+ * The shuffle of a reduce task. It fetches each map's output when the map ends, and passes it to
+ * Hadoop's own merge.
+ */
 public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, ExceptionReporter {
   private static final Logger LOG = LoggerFactory.getLogger(Shuffle.class);
 
-  /** Long enough for a worker to restart. */
+  /**
+   * How long a worker may be unreachable before its outputs are reported as lost. It is long enough
+   * for a worker to restart.
+   */
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
 
   private final Map<Integer, Mailbox.Input> pending = new LinkedHashMap<>();
   private final BitSet copied = new BitSet();
   private final Set<String> lost = new HashSet<>();
 
-  /** Since when each worker has failed to answer. */
+  /**
+   * For each worker that is currently unreachable, the {@code System.nanoTime} of its first
+   * failure.
+   */
   private final Map<String, Long> failing = new HashMap<>();
 
   private volatile @Nullable Throwable mergeFault;
@@ -52,7 +61,7 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
   private MergeManagerImpl<K, V> merger;
   private ShuffleClientMetrics metrics;
 
-  @SuppressWarnings("NullAway.Init") // Hadoop calls init next.
+  @SuppressWarnings("NullAway.Init") // Hadoop calls init immediately after the constructor.
   public Shuffle() {}
 
   @Override
@@ -105,8 +114,8 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
   }
 
   /**
-   * A worker that does not answer is asked once in each round, so that it does not hold up the
-   * others.
+   * Fetches the pending outputs. An unreachable worker is tried only once per call, so that it does
+   * not delay the fetches from other workers.
    */
   private void copyPending() throws IOException, InterruptedException {
     Set<String> silent = new HashSet<>();
@@ -176,7 +185,10 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
     context.getCopyPhase().set((float) copied.cardinality() / mailbox.maps);
   }
 
-  /** Unchecked, so that it is not taken for the fault of a map's worker. */
+  /**
+   * Throws if the merge has failed. The exception is unchecked, so that it is not mistaken for a
+   * failure to fetch from a worker.
+   */
   private void checkMerge() {
     if (mergeFault != null) {
       throw new IllegalStateException("The maps' outputs could not be merged.", mergeFault);

@@ -20,7 +20,7 @@ import org.apache.log4j.Level;
 import org.apache.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one attempt at a time. */
+/** Runs task attempts in this JVM, one at a time. */
 final class Tasks {
   private @Nullable JobFiles job;
   private int jobCount;
@@ -30,8 +30,8 @@ final class Tasks {
   }
 
   /**
-   * Returns whether it succeeded. If not, it has said why, as a program that ends by an exception
-   * does.
+   * Runs the attempt that a request file describes, and returns whether it succeeded. A failure is
+   * printed in the form of an uncaught exception, which the worker recognises as the cause.
    */
   @SuppressWarnings("CatchAndPrintStackTrace")
   boolean run(Path file) {
@@ -66,10 +66,12 @@ final class Tasks {
     LogManager.getRootLogger()
         .setLevel(Level.toLevel(settings.get("mapreduce." + stage + ".log.level"), Level.INFO));
     Limits.init(settings);
-    // They are static, and Hadoop's counters are read from them.
+    // The statistics are static, and Hadoop's counters are read from them, so they must not include
+    // earlier tasks.
     FileSystem.clearStatistics();
     UserGroupInformation.setConfiguration(settings);
-    // A user of its own has file systems of its own, with no other task's settings or tokens.
+    // Hadoop caches file systems by user object. A new user object gives this task new file
+    // systems, without another task's settings or tokens.
     UserGroupInformation user = UserGroupInformation.createRemoteUser(settings.getUser());
     user.addCredentials(settings.getCredentials());
     try {
@@ -88,7 +90,8 @@ final class Tasks {
       throws IOException, InterruptedException, ClassNotFoundException {
     JobID id = JobID.forName(job.contents.jobId);
     FileSystem usual = FileSystem.get(settings);
-    // On the local one, relative paths must lead to the links of the distributed cache.
+    // The local file system keeps the JVM's working directory, because relative paths must resolve
+    // to the links of the distributed cache.
     if (!usual.getUri().getScheme().equals("file")) {
       usual.setWorkingDirectory(settings.getWorkingDirectory());
     }

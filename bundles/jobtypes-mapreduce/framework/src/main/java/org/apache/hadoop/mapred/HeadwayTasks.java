@@ -10,7 +10,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs Hadoop's own tasks. It is in Hadoop's package because some of what that takes is not public.
+ * Runs Hadoop's own map and reduce tasks, and implements the umbilical protocol through which they
+ * report. It is in Hadoop's package because it needs members that are not public.
  */
 public final class HeadwayTasks implements TaskUmbilicalProtocol {
   private static final Logger LOG = LoggerFactory.getLogger(HeadwayTasks.class);
@@ -33,7 +34,9 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
       try {
         task.taskCleanup(umbilical);
       } catch (IOException | RuntimeException second) {
-        LOG.debug("The files of the failed task stay until the job's end.", second);
+        LOG.debug(
+            "The failed task's files could not be cleaned up. They remain until the job ends.",
+            second);
       }
       throw fault;
     }
@@ -43,7 +46,10 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
     return ((HeadwayTasks) umbilical).mailbox;
   }
 
-  /** With no status, the task has made no progress. */
+  /**
+   * Forwards a task's progress. A null status means that the task has made no progress since its
+   * last call.
+   */
   @Override
   public AMFeedback statusUpdate(TaskAttemptID attempt, @Nullable TaskStatus status)
       throws IOException {
@@ -55,7 +61,10 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
     return feedback;
   }
 
-  /** It waits, because after a no Hadoop would sleep for a second. */
+  /**
+   * Blocks until the attempt may commit, because Hadoop would sleep for a second after each answer
+   * of false.
+   */
   @Override
   public boolean canCommit(TaskAttemptID attempt) throws IOException {
     try {
@@ -87,8 +96,8 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
     LOG.error(text);
   }
 
-  // The attempt's end says the first two. The rest are for what Headway does in other ways, or not
-  // at all.
+  // This method and the next need no action, because the end of the attempt reports the same. The
+  // remaining methods are for features that Headway implements differently or not at all.
 
   @Override
   public void commitPending(TaskAttemptID attempt, TaskStatus status) {}

@@ -12,12 +12,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Runs before Pig, which would take bytes that are not UTF-8 for other characters without a word.
+ * Runs before Pig, and fails the job if a script or a parameter file has bytes that are not UTF-8
+ * outside comments. Pig would silently read them as other characters.
  */
 public final class ScriptCheck {
   private static final String QUOTED = "'(?:[^'\\\\]++|\\\\.)*+'|\"[^\"\n]*+\"|`[^`]*+`";
 
-  /** Straight after a part of a path, as in {@code rmf out/*}, a slash and a star are a pattern. */
+  /**
+   * Matches quoted text and comments. Directly after part of a path, as in {@code rmf out/*}, a
+   * slash and a star are a wildcard and do not start a comment.
+   */
   private static final Pattern IN_SCRIPT =
       Pattern.compile("(?s)" + QUOTED + "|(--[^\n]*+|(?<![\\w/.*}])/\\*.*?\\*/)");
 
@@ -29,7 +33,10 @@ public final class ScriptCheck {
 
   private final Set<Path> seen = new HashSet<>();
 
-  /** Takes the script and its parameter files. Pig reports any that is not there. */
+  /**
+   * The arguments are the script and its parameter files. Missing files are skipped, because Pig
+   * reports them.
+   */
   public static void main(String[] arguments) {
     Runner.runAndExit(() -> new ScriptCheck().run(arguments));
   }
@@ -48,7 +55,10 @@ public final class ScriptCheck {
     }
   }
 
-  /** Returns the file without its comments; nothing if it is missing or has been checked. */
+  /**
+   * Checks a file, and returns its text without comments. Returns an empty string if the file is
+   * missing or was already checked.
+   */
   private String check(String name, Pattern quotesAndComments) throws IOException, JobFailure {
     File file = new File(name);
     if (!file.isFile() || !seen.add(file.toPath().toRealPath())) {

@@ -14,8 +14,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Runs {@code spark-submit} for a driver in a standalone or Kubernetes cluster, and ends as the
- * driver did. Spark prints the driver's last state, but exits with 0 whatever it was.
+ * Runs {@code spark-submit} for a driver in a standalone or Kubernetes cluster, and exits with the
+ * driver's outcome. Spark prints the driver's final state, but exits with 0 whatever that state is.
  */
 public final class DriverWatch {
   private static final int DRAIN_SECONDS = 5;
@@ -23,8 +23,8 @@ public final class DriverWatch {
   private DriverWatch() {}
 
   /**
-   * Takes {@code standalone} and a file for the driver's id, or {@code kubernetes} and the pod's
-   * name; and then the command.
+   * The arguments are either {@code standalone} and a file for the driver's id, or {@code
+   * kubernetes} and the pod's name, followed by the command to run.
    */
   public static void main(String[] arguments) {
     DriverReports reports =
@@ -37,7 +37,8 @@ public final class DriverWatch {
   private static void watch(List<String> command, DriverReports reports)
       throws IOException, InterruptedException, JobFailure {
     CountDownLatch drained = new CountDownLatch(1);
-    // A kill reaches both processes at once, and the driver's id may still be in the pipe.
+    // On a kill, keep reading the output. The kill reaches both processes at once, and the line
+    // with the driver's id may still be in the pipe.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> await(drained)));
     Process submitter;
     try {

@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds the tables that a script counts on to outlast the job, as opposed to those that hold a step
- * of its own work.
+ * Finds the tables that a script expects to persist after the job, as opposed to intermediate
+ * tables that only the script itself uses.
  */
 final class LostTables {
   private static final String NAME = "((?:[\\p{L}\\p{N}_.]|`[^`]*`)++)";
@@ -17,14 +17,15 @@ final class LostTables {
 
   private final List<String> statements;
 
-  /** Takes them without comments. */
+  /** Takes the script's statements, without comments. */
   LostTables(List<String> statements) {
     this.statements = statements;
   }
 
   /**
-   * The table that a statement creates, if nothing in the script reads or drops it, or if the
-   * script adds to what an earlier run would have left in it.
+   * Returns the table that the statement at the index creates, if the table seems meant to persist.
+   * That is so if no later statement reads or drops it, or if the script appends to what an earlier
+   * run would have left in it.
    */
   Optional<String> createdToLast(int index) {
     Matcher create = CREATE.matcher(statements.get(index));

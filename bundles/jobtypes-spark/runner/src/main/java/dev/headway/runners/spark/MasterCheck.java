@@ -12,8 +12,8 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
- * Fails at once if no standalone master answers. Spark would try for a minute, and then tell the
- * job only that its context had stopped.
+ * Fails immediately if no standalone master is reachable. Spark would retry for a minute, and then
+ * report only that the job's context had stopped.
  */
 public final class MasterCheck {
   private static final int PATIENCE_MILLISECONDS = 10_000;
@@ -24,7 +24,10 @@ public final class MasterCheck {
     Runner.runAndExit(() -> check(arguments[0]));
   }
 
-  /** Takes {@code spark://host:port}, with more addresses after commas if some are on standby. */
+  /**
+   * Checks a master URL of the form {@code spark://host:port}. It may list standby masters too,
+   * separated by commas.
+   */
   static void check(String master) throws JobFailure {
     Set<String> problems = new LinkedHashSet<>();
     for (String address : master.substring("spark://".length()).split(",", -1)) {

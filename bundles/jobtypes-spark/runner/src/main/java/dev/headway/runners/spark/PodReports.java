@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Follows a driver's pod in Kubernetes. */
+/** Tracks the state of a driver's Kubernetes pod from the output of {@code spark-submit}. */
 final class PodReports implements DriverReports {
   private static final Pattern PHASE =
       Pattern.compile("\\bphase: (Pending|Running|Succeeded|Failed|Unknown)\\b");
@@ -24,7 +24,7 @@ final class PodReports implements DriverReports {
   @Override
   public void read(String line) {
     Matcher newPhase = PHASE.matcher(line);
-    // Two threads report, so an earlier phase can be printed after the last.
+    // Two threads print the pod's phase, so an earlier phase can appear after the final one.
     if (newPhase.find() && !phase.equals("Succeeded") && !phase.equals("Failed")) {
       phase = newPhase.group(1);
     }

@@ -12,9 +12,15 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a job gives its script: parameters, which stay values, and variables, which become text. */
+/**
+ * The values that a job passes to its SQL script: parameters, which are bound as values, and
+ * variables, which are substituted as text.
+ */
 final class ScriptValues {
-  /** The forms that Spark looks up in the session's settings, unlike {@code ${env:NAME}}. */
+  /**
+   * Matches the references that Spark looks up in the session's settings, unlike {@code
+   * ${env:NAME}}.
+   */
   private static final Pattern VARIABLE =
       Pattern.compile("\\$\\{(?:(?:hivevar|hiveconf|spark|sparkconf):)?([^\\s:}]+)}");
 
@@ -41,7 +47,10 @@ final class ScriptValues {
     return names(VARIABLE, statement);
   }
 
-  /** The {@code ${env:NAME}} and {@code ${system:NAME}} of a statement that have no value. */
+  /**
+   * Returns the {@code ${env:NAME}} and {@code ${system:NAME}} references in a statement that have
+   * no value.
+   */
   static Set<String> unsetInProcess(String statement) {
     Set<String> names = names(PROCESS_VARIABLE, statement);
     names.removeIf(
@@ -53,14 +62,17 @@ final class ScriptValues {
     return names;
   }
 
-  /** The job's parameters whose markers stand alone in quotes, where they are only text. */
+  /**
+   * Returns the job's parameters whose markers appear alone inside quotes, where Spark treats them
+   * as plain text.
+   */
   Set<String> quotedParametersOf(String statement) {
     Set<String> names = names(QUOTED_MARKER, statement);
     names.retainAll(under("param.").keySet());
     return names;
   }
 
-  /** With the job's own variables in place. */
+  /** Returns the statement with the job's variables substituted. */
   String substitute(String statement) {
     Matcher variable = VARIABLE.matcher(statement);
     StringBuffer result = new StringBuffer();
@@ -71,7 +83,10 @@ final class ScriptValues {
     return variable.appendTail(result).toString();
   }
 
-  /** Whether the warehouse is a folder of the attempt's, which is deleted with it. */
+  /**
+   * Returns whether the warehouse is in the attempt's scratch folder, and is therefore deleted with
+   * the attempt.
+   */
   boolean isWarehouseTemporary() {
     return Boolean.parseBoolean(properties.getProperty("warehouse.temporary"));
   }
@@ -80,7 +95,10 @@ final class ScriptValues {
     return under("hivevar.");
   }
 
-  /** Only those that it may use, since a Spark before 3.4 runs no statement that is given any. */
+  /**
+   * Returns only the parameters that the statement may use, because Spark before 3.4 cannot run a
+   * statement that is given any parameters.
+   */
   Map<String, String> parametersOf(String statement) {
     Map<String, String> parameters = under("param.");
     parameters.keySet().retainAll(names(MARKER, statement));

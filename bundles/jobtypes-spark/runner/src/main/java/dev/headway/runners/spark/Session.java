@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code SparkSession}, called by reflection so that one jar suits every Spark and Scala. */
+/**
+ * Wraps a {@code SparkSession}. It is called through reflection, so that one jar works with every
+ * version of Spark and Scala.
+ */
 final class Session implements AutoCloseable {
   private final Object session;
   private final Object settings;
@@ -43,7 +46,7 @@ final class Session implements AutoCloseable {
     if (columns.length == 0) {
       return;
     }
-    // One more than is shown lets the printer say that there were more.
+    // Fetch one row more than the limit, so that the printer can report that rows were omitted.
     List<?> rows =
         (List<?>)
             call(
@@ -63,7 +66,8 @@ final class Session implements AutoCloseable {
   }
 
   /**
-   * Whether a table's files are in the warehouse, and not at a location or in a catalog of its own.
+   * Returns whether a table's files are in the warehouse, rather than at an explicit location or in
+   * another catalog.
    */
   boolean isInWarehouse(String table) throws ReflectiveOperationException {
     Object description = call(session, "sql", String.class, "DESCRIBE TABLE EXTENDED " + table);
@@ -97,8 +101,8 @@ final class Session implements AutoCloseable {
   }
 
   /**
-   * Spark's own text for a value has the session's time zone, and none of Scala's class names. The
-   * columns are numbered first, because two may have one name.
+   * Casts every column to a string, because Spark's own formatting uses the session's time zone and
+   * has no Scala class names. The columns are renamed first, because two may have the same name.
    */
   private static Object asText(Object result, int columns) throws ReflectiveOperationException {
     String[] names = new String[columns];

@@ -11,11 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The application behind the type {@code spark-sql}. */
+/** The Spark application that runs the script of a {@code spark-sql} job. */
 public final class SparkSqlRunner {
   private SparkSqlRunner() {}
 
-  /** Takes the script, and a file of the job's {@code param} and {@code hivevar} properties. */
+  /**
+   * The arguments are the script, and a file with the job's {@code param} and {@code hivevar}
+   * properties.
+   */
   public static void main(String[] arguments) {
     Runner.runAndExit(
         () -> run(Paths.get(arguments[0]), ScriptValues.read(Paths.get(arguments[1]))));
@@ -78,7 +81,8 @@ public final class SparkSqlRunner {
   }
 
   /**
-   * Spark would put nothing in an unknown variable's place, and run a statement that nobody wrote.
+   * Fails if a statement uses a variable that has no value. Spark would replace it with an empty
+   * string, and run a statement that the author did not intend.
    */
   private static void checkVariables(Session session, String script, SqlScript.Statement statement)
       throws ReflectiveOperationException, JobFailure {

@@ -6,15 +6,18 @@ import dev.headway.runners.sql.SqlScript;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Words the failure of a statement, with its place in the script. */
+/** Builds the error message for a failed statement, with its line in the script. */
 final class SqlFailure {
-  /** How Spark says where in a statement the fault is. Each counts from the statement's start. */
+  /**
+   * Matches the forms in which Spark reports the position of an error. The line is counted from the
+   * start of the statement.
+   */
   private static final Pattern PLACE =
       Pattern.compile(";? ?\\(?line (\\d{1,9}),? pos(?:ition)? \\d+[);]?");
 
   private SqlFailure() {}
 
-  /** Prints the whole of what Spark said, and returns the gist. */
+  /** Prints Spark's full error, and returns a failure with a one-line summary. */
   static JobFailure of(String script, SqlScript.Statement statement, Throwable thrown) {
     String message = String.valueOf(thrown.getMessage()).trim();
     boolean isAboutTheText = isAnalysis(thrown.getClass());

@@ -10,7 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Follows a driver in a standalone cluster, and keeps its id in a file for as long as it may run.
+ * Tracks the state of a driver in a standalone cluster from the output of {@code spark-submit}.
+ * While the driver may be running, its id is kept in a file for the kill command.
  */
 final class StandaloneReports implements DriverReports {
   private static final Pattern SUBMITTED =
