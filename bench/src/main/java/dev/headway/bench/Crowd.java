@@ -46,7 +46,7 @@ public final class Crowd implements SimulatedWorker.Witness {
 
   /** Takes the checkout, and optionally the number of workers and then options for the server. */
   public static void main(String[] arguments) throws Exception {
-    // With fewer, as on two cores, Java starts a thread for each answer.
+    // With a smaller common pool, as on two cores, Java starts a thread for each response.
     System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
     int workers = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 1000;
     Path folder = Files.createTempDirectory("headway-bench");
@@ -78,7 +78,10 @@ public final class Crowd implements SimulatedWorker.Witness {
     PathUtils.deleteDirectory(folder);
   }
 
-  /** Fans. Those of every other project may spread, and the rest stay on one worker each. */
+  /**
+   * Uploads fan-shaped flows. In every second project the jobs may run on any worker. In the others
+   * a run stays on one worker.
+   */
   private void upload() throws IOException, InterruptedException {
     List<String> names = IntStream.range(0, JOBS_PER_RUN).mapToObj(job -> "j" + job).toList();
     for (int project = 0; project < PROJECTS; project++) {
@@ -101,7 +104,10 @@ public final class Crowd implements SimulatedWorker.Witness {
     }
   }
 
-  /** Over the time for which a heartbeat is held, and then some, so that they are not in step. */
+  /**
+   * Starts the workers spread over a little more than a heartbeat's long-poll time, so that they do
+   * not all send at once.
+   */
   private void join(int workers, String token, ScheduledExecutorService thread) throws IOException {
     // One thread for the network, so that the simulation leaves the processors to the server.
     HttpClient client =
@@ -123,7 +129,8 @@ public final class Crowd implements SimulatedWorker.Witness {
   }
 
   /**
-   * Submits what the workers take, and a little more. Returns the fewest tasks that it saw waiting.
+   * Submits slightly more than the workers take. Returns the smallest number of waiting tasks that
+   * it saw.
    */
   private long keepFull(Duration spell) throws IOException, InterruptedException {
     long fewest = Long.MAX_VALUE;

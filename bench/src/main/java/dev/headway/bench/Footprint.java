@@ -12,10 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
 
-/**
- * What Headway takes to start and to stay: time and memory, when it is new and after a million
- * jobs.
- */
+/** Measures a server's start-up time and memory, when it is new and after a million jobs. */
 public final class Footprint {
   private static final int STARTS = 5;
   private static final int JOBS = 100_000;
@@ -109,7 +106,7 @@ public final class Footprint {
         "job.flow", flow.toString().getBytes(StandardCharsets.UTF_8));
   }
 
-  /** In megabytes, after a full collection. */
+  /** Returns the heap in megabytes, after a full collection. */
   private static long liveHeap(Server server) throws IOException, InterruptedException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
     String pid = String.valueOf(server.pid());

@@ -85,8 +85,8 @@ public final class History {
   }
 
   /**
-   * Copies the one run, as if one had come every 5 s: 1 in 97 failed, 1 in 9,973 was killed, 1 in
-   * 49,999 is another user's.
+   * Copies the single stored run, as if a run had started every 5 s. 1 in 97 failed, 1 in 9,973 was
+   * killed, and 1 in 49,999 belongs to another user.
    */
   private static void multiply(Path database) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + database);

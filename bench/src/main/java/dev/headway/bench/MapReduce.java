@@ -18,8 +18,8 @@ import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * Times Hadoop's stock examples on Headway, on YARN and under the local job runner, by the whole of
- * the same client's process.
+ * Times Hadoop's stock examples on Headway, on YARN and under the local job runner. Each time is
+ * that of the whole client process.
  */
 public final class MapReduce {
   static final String JAVA = System.getProperty("java.home") + "/bin/java";
@@ -105,7 +105,7 @@ public final class MapReduce {
     return text;
   }
 
-  @SuppressWarnings("try") // YARN is only kept running.
+  @SuppressWarnings("try") // The YARN resource is unused in the body: it only has to be running.
   private static void compare(Path checkout, Path engine, Path yarnHome) throws Exception {
     Path folder = Files.createTempDirectory("headway-bench");
     try (OneNodeYarn yarn = new OneNodeYarn(yarnHome, folder.resolve("yarn"));
@@ -174,7 +174,7 @@ public final class MapReduce {
     return text;
   }
 
-  /** The frameworks take turns. The first round is shown apart. */
+  /** Alternates between the frameworks. The first round is reported separately. */
   private void measure(String name, int moreRounds, String... example)
       throws IOException, InterruptedException {
     Map<String, List<Double>> times = new LinkedHashMap<>();

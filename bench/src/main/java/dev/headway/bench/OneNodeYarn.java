@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * A ResourceManager and a NodeManager of 4 GB, with Hadoop's stock settings but for those without
- * which they do not run.
+ * A ResourceManager and a NodeManager with 4 GB. They use Hadoop's defaults, except for the
+ * settings that they need to start.
  */
 final class OneNodeYarn implements AutoCloseable {
   private static final String OPENS = "--add-opens=java.base/java.lang=ALL-UNNAMED";

@@ -15,7 +15,10 @@ public final class Overhead {
 
   private Overhead() {}
 
-  /** Takes the checkout; then perhaps the number of rounds; then perhaps the types to measure. */
+  /**
+   * The arguments are the checkout, then optionally the number of rounds, then optionally the types
+   * to measure.
+   */
   public static void main(String[] arguments) throws Exception {
     Path checkout = Path.of(arguments[0]);
     int rounds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : DEFAULT_ROUNDS;
@@ -30,21 +33,21 @@ public final class Overhead {
         }
       }
     }
-    // Only after a success: a failure's message points at the logs in it.
+    // Deleted only after a success, because a failure's message refers to the logs in the folder.
     PathUtils.deleteDirectory(folder);
   }
 
   private static void measure(Server server, Workload workload, Path folder, int rounds)
       throws IOException, InterruptedException {
     server.upload(workload.type(), workload.files());
-    // The first of each fills the file cache, and makes Hive's metastore.
+    // A warm-up of each fills the file cache and creates Hive's metastore.
     workload.runDirectly(folder);
     server.run(workload.type());
 
     List<Double> direct = new ArrayList<>();
     List<Double> asJob = new ArrayList<>();
     List<Double> added = new ArrayList<>();
-    // In turns, so that a machine whose speed drifts slows both alike.
+    // They alternate, so that a change in the machine's speed affects both equally.
     for (int round = 0; round < rounds; round++) {
       direct.add(workload.runDirectly(folder).toNanos() / 1e9);
       asJob.add(server.run(workload.type()).toNanos() / 1e9);

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
 
-/** Measures how a server with many schedules keeps time. */
+/** Measures how late runs start on a server with many schedules. */
 public final class Punctuality {
   private static final int FLOWS = 1000;
   private static final int FLOWS_PER_PROJECT = 10;
@@ -96,7 +96,10 @@ public final class Punctuality {
         100.0 * server.processorTime().minus(before).toMillis() / SPELL.toMillis());
   }
 
-  /** By the job's own clock, so the time includes storing the run and starting its process. */
+  /**
+   * The job reports its own start time, so the delay includes storing the run and starting its
+   * process.
+   */
   private void steady() throws IOException, InterruptedException {
     Instant first = Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(2);
     for (int offset = 0; offset < 1000; offset += 1000 / TICKS_PER_SECOND) {

@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * Runs {@code flowbench.py} against a new server, and sets each workload against the floor of its
- * own round. With {@code large} it goes on to ten times the sizes. With {@code cluster} the server
- * is on PostgreSQL, and its one worker is another process.
+ * Runs {@code flowbench.py} against a new server, and compares each workload with the time for bare
+ * processes in the same round. With {@code large} it also runs ten times the sizes. With {@code
+ * cluster} the server uses PostgreSQL, and its one worker is another process.
  */
 public final class Scheduling {
   private static final int ROUNDS = 3;

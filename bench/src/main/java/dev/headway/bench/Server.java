@@ -136,7 +136,7 @@ final class Server implements AutoCloseable {
       if (List.of("FAILED", "KILLED").contains(status)) {
         throw new IOException("The run of " + project + " did not succeed: " + run);
       }
-      // Seldom, since each request takes the processor from the job that is being timed.
+      // Polls rarely, because each request takes processor time from the job that is being timed.
       Thread.sleep(25 * POLL_MILLISECONDS);
     }
   }

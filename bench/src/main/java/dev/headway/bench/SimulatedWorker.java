@@ -38,9 +38,11 @@ final class SimulatedWorker {
   private static final AttemptDetails DETAILS =
       new AttemptDetails("1.0.0", null, null, Map.of(), List.of());
 
-  /** Where it says what it has seen. */
+  /** Receives the worker's measurements. */
   interface Witness {
-    /** From sending a heartbeat that has a log or an end in it, until its answer. */
+    /**
+     * Gets the time from sending a heartbeat that holds output or an outcome until its response.
+     */
     void answered(Duration wait);
 
     void ended();
@@ -76,7 +78,10 @@ final class SimulatedWorker {
     this.witness = witness;
   }
 
-  /** It supersedes the one that is being held, as a real worker's does when it has news. */
+  /**
+   * Sends a heartbeat. It supersedes the one that the JobTracker is holding, as a real worker's
+   * does when it has something to report.
+   */
   void beat() {
     List<AttemptReport> reports =
         jobs.entrySet().stream().map(job -> report(job.getKey(), job.getValue())).toList();

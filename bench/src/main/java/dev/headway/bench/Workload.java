@@ -25,7 +25,8 @@ record Workload(String type, Map<String, byte[]> files, String command) {
     String java = Path.of(System.getProperty("java.home"), "bin/java").toString();
     Path hadoop = engine(checkout, "hadoop");
     Path hive = engine(checkout, "hive");
-    // As Headway does, so that the comparison does not credit it with what the flags save.
+    // Uses the same flags as Headway, so that the comparison does not credit Headway with the time
+    // that they save.
     String submit =
         "SPARK_LOCAL_IP=127.0.0.1 '%s/bin/spark-submit' --conf spark.ui.enabled=false --class %sSparkQuery programs.jar '%s'"
             .formatted(engine(checkout, "spark"), PROGRAMS, QUERY);

@@ -20,7 +20,10 @@ final class FelixStorage {
 
   private FelixStorage() {}
 
-  /** In memory if the disk is full, so that a server can start and {@code headway kill} can run. */
+  /**
+   * Creates the folder. If the disk is full it is created in memory, so that a server can still
+   * start.
+   */
   static Path create() throws IOException {
     File usual = new File(System.getProperty("java.io.tmpdir"));
     File memory = new File("/dev/shm");
@@ -29,7 +32,10 @@ final class FelixStorage {
         PREFIX);
   }
 
-  /** Those of processes that were killed go too, since nothing else clears the account's cache. */
+  /**
+   * Deletes this process's folder, and those of killed processes, because nothing else cleans the
+   * account's cache.
+   */
   static void delete(Path own) throws IOException {
     erase(own);
     File[] others =
@@ -43,7 +49,7 @@ final class FelixStorage {
             erase(other.toPath());
           }
         } catch (IOException e) {
-          // It is another account's, or another process is deleting it.
+          // The folder belongs to another account, or another process is deleting it.
         }
       }
     }

@@ -62,7 +62,7 @@ public final class FrameworkLauncher {
                 // Nothing here uses a bundle's URL scheme, and the handlers reach into the JDK.
                 "felix.service.urlhandlers",
                 "false",
-                // Its threads cost more than they save with so few bundles.
+                // With so few bundles, the resolver's threads cost more time than they save.
                 "felix.resolver.parallelism",
                 "1"));
     try {
@@ -77,7 +77,7 @@ public final class FrameworkLauncher {
     } finally {
       boolean unused = Thread.interrupted();
       felix.stop();
-      // Not for ever, since a job type may hang as it stops.
+      // The wait is limited, because a job type may hang while it stops.
       felix.waitForStop(STOP_MILLIS);
       FelixStorage.delete(cache);
     }

@@ -1,6 +1,6 @@
 package dev.headway.bench.programs;
 
-/** Next to no work, as a main class and as a job of the type {@code java}. */
+/** Does almost no work. It runs both as a main class and as a job of the type {@code java}. */
 public final class Greeting {
   public static void main(String[] arguments) {
     new Greeting().run();

@@ -6,7 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** The least that runs a query on embedded Hive. */
+/** The smallest program that runs a query on embedded Hive. */
 public final class HiveQuery {
   private HiveQuery() {}
 

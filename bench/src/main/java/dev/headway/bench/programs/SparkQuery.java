@@ -1,6 +1,9 @@
 package dev.headway.bench.programs;
 
-/** The least that runs a query on Spark. Reflection spares the build a dependency on it. */
+/**
+ * The smallest program that runs a query on Spark. It uses reflection, so that the build does not
+ * depend on Spark.
+ */
 public final class SparkQuery {
   private SparkQuery() {}
 

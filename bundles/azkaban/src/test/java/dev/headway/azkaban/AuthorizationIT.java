@@ -27,12 +27,15 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Walks every route of both APIs as somebody who must be turned away. The routes come from the
- * server, so a new one is walked too.
+ * Calls every route of both APIs as a user who must be refused. The list of routes comes from the
+ * server, so a new route is covered too.
  */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class AuthorizationIT {
-  /** What any user may do. The lists among them show only what the user may read. */
+  /**
+   * The operations that any user may call. Those that return lists show only what the user may
+   * read.
+   */
   private static final Set<String> FOR_ANY_USER =
       Set.of(
           "createProject",

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Mending a run that has failed, with a real worker and its files. */
+/** Retries of a failed run, with a real worker and its files. */
 class RetryCommandsIT {
   @TempDir static Path folder;
   private static InProcessServer server;
@@ -148,7 +148,8 @@ class RetryCommandsIT {
               .orElseThrow()
               .toRealPath());
     }
-    // Until the worker has told of it, the attempt fails instead.
+    // Until the worker has reported that the directory is gone, the retry is accepted and the
+    // attempt fails.
     Await.await()
         .until(
             () -> {

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What an upload refuses and reports, and requests that would otherwise do nothing in silence. */
+/** What an upload refuses and reports, and requests that would otherwise be silently ignored. */
 @ExtendWith(SharedInProcessServer.class)
 class UploadsIT {
   private static final ProjectFiles SOUND = ProjectFiles.script("true");

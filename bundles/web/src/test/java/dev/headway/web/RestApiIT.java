@@ -22,7 +22,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Walks the whole API as a user would. {@link Rest} holds each reply against the description. */
+/**
+ * Calls every operation of the API as a user would. {@link Rest} checks each response against the
+ * OpenAPI description.
+ */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RestApiIT {
   private static final String ODD_NAME = "a/b %+é";

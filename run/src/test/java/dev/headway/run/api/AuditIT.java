@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A change and its audit entry are one transaction. Triggers note in which transactions each table
- * is written, and every request must have stored its entry in that of its change.
+ * Checks that a change and its audit entry are stored in one transaction. Database triggers record
+ * the transactions in which each table is written.
  */
 class AuditIT {
   private static final String NOTE_TRANSACTIONS =

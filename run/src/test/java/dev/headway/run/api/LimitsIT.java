@@ -43,9 +43,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Goes just past each limit that the manual states, on one server with a small heap, which must
- * then still work. Those that only a damaged or hostile archive meets are in the project bundle's
- * own {@code LimitsTest}.
+ * Exceeds each limit that the manual states, on one server with a small heap, which must still work
+ * afterwards. The limits that only a damaged or hostile archive reaches are tested in the project
+ * bundle.
  */
 class LimitsIT {
   private static final int MEGABYTE = 1 << 20;
@@ -235,7 +235,7 @@ class LimitsIT {
                   .body())
           .contains("HEADWAY_JAVA_OPTIONS=-Xmx");
 
-      // Versions that are only remembered must leave room for new ones.
+      // Cached versions must be evicted to make room for new ones.
       byte[] wordy =
           many(2000, index -> index + ".job", index -> "type=noop\nk=" + "v".repeat(1000)).zip();
       for (int version = 0; version < 15; version++) {

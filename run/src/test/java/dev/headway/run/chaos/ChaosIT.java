@@ -33,8 +33,8 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Two servers, three workers and PostgreSQL suffer every kind of {@link Fault} under load. The
- * jobs' own traces say what ran. The seed fixes the faults, though not their timing.
+ * Injects every kind of {@link Fault} into two servers, three workers and PostgreSQL under load.
+ * The jobs write a trace of what ran. The seed fixes the faults, but not their timing.
  */
 class ChaosIT {
   private static final int FAULTS = Integer.getInteger("headway.faults", 32);
@@ -48,7 +48,7 @@ class ChaosIT {
 
   private record Blow(Victim victim, Fault fault) {}
 
-  /** One start of a job, as the job tells it. */
+  /** One start of a job, as the job recorded it. */
   private record Start(long run, String job, String request, String logicalTime) {}
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -155,7 +155,7 @@ class ChaosIT {
     return urls;
   }
 
-  /** No job has retries, so any loss shows. The last needs the first one's file. */
+  /** No job has retries, so any loss shows. The last job needs a file from the first. */
   private ProjectFiles project() {
     String trace =
         "echo $RUN $JOB_NAME $REQUEST $HEADWAY_LOGICAL_TIME >> "
@@ -172,7 +172,10 @@ class ChaosIT {
         .job("tick", trace + "echo two");
   }
 
-  /** Each fault happens to each victim before any comes again. Up to two are under way at once. */
+  /**
+   * Injects each fault into each process before any is repeated. Up to two faults are active at
+   * once.
+   */
   private void storm() throws Exception {
     Random random = new Random(SEED);
     List<Blow> blows = new ArrayList<>();

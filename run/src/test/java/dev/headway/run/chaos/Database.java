@@ -23,7 +23,7 @@ final class Database implements Victim {
       case FREEZE -> postgres.signal("STOP");
       case READ_ONLY -> postgres.setReadOnly(true);
       default -> {
-        // To PostgreSQL, TERM would mean waiting for its clients to leave.
+        // On SIGTERM, PostgreSQL would wait for its clients to disconnect.
         if (fault == Fault.RESTART) {
           postgres.signal("QUIT");
           Thread.sleep(300);

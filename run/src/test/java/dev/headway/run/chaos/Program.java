@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A server or a worker, with a disk and a clock of its own. */
 final class Program implements Victim, AutoCloseable {
-  /** The jobs ask for it, so that no run is left on a clone when that is stopped. */
+  /** The jobs require this label, so that no run is on a cloned worker when that is stopped. */
   static final String LABEL = "original";
 
   private static final List<String> SETTINGS =
@@ -91,7 +91,10 @@ final class Program implements Victim, AutoCloseable {
     };
   }
 
-  /** It is stopped only once it has started, and must by then have taken an id of its own. */
+  /**
+   * Starts a worker from a copy of this one's home. The clone is stopped only after it has started,
+   * and by then it must have its own id.
+   */
   private Cure startClone() throws Exception {
     Path copy = Files.createTempDirectory(folder, "clone").resolve("home");
     // Files come and go during the copy, as they would for whoever made it.

@@ -2,9 +2,9 @@ package dev.headway.run.chaos;
 
 import java.util.List;
 
-/** A process that faults happen to. */
+/** A process into which faults are injected. */
 interface Victim {
-  /** Ends a fault. False if it must be asked again. */
+  /** Ends a fault. Returns false if it must be called again. */
   interface Cure {
     boolean apply() throws Exception;
   }

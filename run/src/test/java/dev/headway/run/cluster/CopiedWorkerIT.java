@@ -77,7 +77,7 @@ class CopiedWorkerIT {
   @Test
   void aCopyThatLooksLikeARebootIsRefusedAndThenStartsAsANewWorker() throws Exception {
     copyHome();
-    // As on a machine that was booted from an image of the disk: all is as it was, but the boot.
+    // As on a machine that was booted from a disk image, everything is the same except the boot id.
     Path worker = copy.home().resolve("worker");
     List<String> lines = Files.readAllLines(worker.resolve("identity"));
     JsonObject place = JsonParser.parseString(lines.get(2)).getAsJsonObject();

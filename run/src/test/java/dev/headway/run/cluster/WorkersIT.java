@@ -57,7 +57,7 @@ class WorkersIT {
 
   @Test
   void aJobOutlivesItsWorkerAndThenItsServerWithItsLogAndItsExitCode() throws Exception {
-    // The first address is of nothing, and the worker is there before its server.
+    // Nothing listens at the first address, and the worker starts before its server.
     String trackers = "http://127.0.0.1:" + Postgres.freePort() + "," + url;
     Server worker = node("worker").startWorker(trackers);
     Await.await().until(() -> worker.http().get("/").body().contains("JobTracker: Cannot reach"));

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the command line is given, and what lies in a project's folder, stays private. */
+/** Secrets that are given on the command line or in a project's folder are not shown. */
 class LocalSecretsIT {
   private static final String SECRET = "Pa$$w0rd${x}\"q$(1+1)";
 

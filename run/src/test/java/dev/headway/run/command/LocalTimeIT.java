@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What needs no server. */
+/** Logical times and schedule previews, in commands that need no server. */
 class LocalTimeIT {
   @TempDir Path folder;
 

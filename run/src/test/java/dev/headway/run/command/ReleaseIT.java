@@ -133,7 +133,7 @@ class ReleaseIT {
         .matches("Headway [\\d.]+\n");
   }
 
-  /** It gives a service up after five starts within ten seconds. */
+  /** systemd stops restarting a service after five starts within ten seconds. */
   @Test
   void systemdNeverRestartsTheServerFastEnoughToGiveItUp() throws Exception {
     Properties unit = new Properties();

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A server with dummy secrets all round it, and with an installation, an engine cache and an
- * account's folder that are its account's own, so that only confinement keeps a job from them.
+ * A server surrounded by dummy secrets. Its account owns the installation, the engine cache and the
+ * account's folder, so only confinement keeps a job from them.
  */
 final class ConfinedServer implements AutoCloseable {
   static final String SECRET = "dummy-secret-of-the-test";

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** Each claim of docs/security.md, for one mechanism and one kind of account. */
+/** Checks each claim of docs/reference/security.md, for one mechanism and one kind of account. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ConfinementContract {
   private final String mechanism;
@@ -103,7 +103,10 @@ abstract class ConfinementContract {
     return run(probes.job()).ends("SUCCEEDED").output("job");
   }
 
-  /** The same job in a trusted project shows that nothing else is in the way. */
+  /**
+   * Asserts that the probes fail. They must succeed in a trusted project, which shows that
+   * confinement is what stops them.
+   */
   private void assertStopped(Probes probes) throws Exception {
     String project = server.client().project(probes.job());
     assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job")).isEmpty();

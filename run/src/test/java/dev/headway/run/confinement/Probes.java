@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A job that tries things, and prints the name of each that worked. None changes what it tries. */
+/**
+ * A job that tries a list of accesses, and prints the name of each that succeeded. No probe changes
+ * anything.
+ */
 final class Probes {
   private final StringBuilder script =
       new StringBuilder(

@@ -15,10 +15,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Machines that bar namespaces, as a container does, and that have no Landlock either. */
+/** Machines that forbid namespaces, as a container does, and that have no Landlock either. */
 class UnavailableIT {
   /**
-   * Becomes a command under a seccomp filter that fails one or two system calls with EPERM. The
+   * Executes a command under a seccomp filter that fails one or two system calls with EPERM. The
    * numbers of prctl and unshare depend on the processor, and that of Landlock's first call does
    * not.
    */

@@ -7,7 +7,7 @@ import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Run;
 import org.junit.jupiter.api.Test;
 
-/** Starting and mending runs in Chromium, and forms that must not replace what is there. */
+/** Starting and retrying runs in Chromium, and forms that must not overwrite an existing item. */
 class ConsoleRunsIT extends ConsoleFixture {
   ConsoleRunsIT() {
     super("headway.keep.failed.runs=0s");

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 
-/** Somebody at a browser, who finds things by their roles and words as a screen reader does. */
+/** A user at a browser, who finds elements by their roles and labels as a screen reader does. */
 final class Viewer implements AutoCloseable {
   /** What the page has logged as an error or thrown, and any request that left the server. */
   final List<String> faults = new ArrayList<>();
@@ -77,7 +77,7 @@ final class Viewer implements AutoCloseable {
         .setInputFiles(new FilePayload(name, "application/octet-stream", content));
   }
 
-  /** Lets go of a file over the page. */
+  /** Drops a file on the page. */
   void drop(String name, byte[] content) {
     page.evaluate(
         """
@@ -89,7 +89,9 @@ final class Viewer implements AutoCloseable {
         List.of(name, Base64.getEncoder().encodeToString(content)));
   }
 
-  /** The browser logs every refusal as an error, so a test that expects one takes it away. */
+  /**
+   * The browser logs every failed request as an error, so a test that expects one removes it here.
+   */
   void expectRefusal(int status) {
     page.waitForCondition(() -> faults.removeIf(fault -> fault.contains("status of " + status)));
   }

@@ -55,7 +55,7 @@ class ClockIT {
     Await.await().until(() -> server.process().errors().contains(text));
   }
 
-  /** Until a tick of the true present has started a run. */
+  /** Waits until a tick at the real current time has started a run. */
   private static void awaitTick(Rest admin, String schedule) {
     Instant from = Instant.now();
     Await.await()
@@ -94,7 +94,7 @@ class ClockIT {
     assertThat(Http.json(server.http().get("/status")).has("clock")).isTrue();
     awaitTick(admin, schedule);
 
-    // A server that starts meanwhile knows the time from its home.
+    // A server that starts during the jump reads the last known time from its home.
     server.crash();
     start("2s");
     admin = server.rest();

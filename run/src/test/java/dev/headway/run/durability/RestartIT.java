@@ -35,7 +35,7 @@ class RestartIT {
     server.close();
   }
 
-  /** A script that notes its pid, and goes on when the test lets it or has ended. */
+  /** Returns a script that records its pid, and waits until the test releases it or has ended. */
   private String held(String afterwards) {
     return "echo $$ >> %1$s/starts; echo before; while [ -d %1$s ] && [ ! -e %1$s/go ]; do sleep 0.05; done; %2$s"
         .formatted(folder, afterwards);
@@ -171,7 +171,8 @@ class RestartIT {
     assertThat(second.reason("job")).isEqualTo("Waiting for a free slot: the only one is in use.");
     server.crash();
 
-    // In safe mode for the absent worker's attempt, which is neither given up nor started again.
+    // The server is in safe mode because of the absent worker's attempt, which is neither marked as
+    // lost nor started again.
     Run held = first.on(server.start("--slots", "0"));
     assertThat(held.status("job")).isEqualTo("RUNNING");
     assertThat(held.reason("job")).contains("to report after the JobTracker's restart");
@@ -197,8 +198,8 @@ class RestartIT {
     List<String> paths = Await.lines(folder.resolve("paths"));
     String script = paths.get(0).replace(".properties", ".sh");
     String claim = paths.get(1).replace(".json", ".claim");
-    // As an attempt before it would have left them: the same supervisor, an exit code and no
-    // output.
+    // Creates the files that an earlier attempt would have left: the same supervisor, an exit code
+    // and no output.
     Files.copy(Path.of(script), Path.of(script.replace("_0_0.sh", "_0_9.sh")));
     Files.write(
         Path.of(claim.replace("_0_0.claim", "_0_9.claim")),

@@ -15,7 +15,7 @@ import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a server and its worker let go of, while they work. */
+/** What a running server and its worker delete. */
 class RetentionIT {
   @TempDir Path folder;
 

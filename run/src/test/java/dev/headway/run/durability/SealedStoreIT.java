@@ -18,7 +18,10 @@ import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Secrets come in by every way there is, and none is found in a reply, the store or a backup. */
+/**
+ * Submits secrets in every possible way, and checks that none appears in a response, the store or a
+ * backup.
+ */
 class SealedStoreIT {
   private static final String[] DUMMIES = {"dummy", "z9!q"};
   private static final String SCRIPT =

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Stopping a job must not leave its application on YARN. Stand-ins play the client and {@code
- * yarn}.
+ * Killing a job must not leave its application running on YARN. Fake scripts replace the client and
+ * {@code yarn}.
  */
 class ClusterKillIT {
   private static final String OURS = "application_1700000000000_0007";

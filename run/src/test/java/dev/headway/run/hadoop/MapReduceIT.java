@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MapReduceIT {
   static final String[] COMMONEST_WORDS = {"the\t15", "for\t5", "waits\t5", "ferry\t4", "train\t4"};
 
-  /** It reads no options of Hadoop's, as many a main class does not. */
+  /** A program that ignores Hadoop's generic options, as many main classes do. */
   private static final String LENGTHS =
       """
       package demo;

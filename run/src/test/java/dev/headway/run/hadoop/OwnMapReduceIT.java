@@ -24,9 +24,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What users' MapReduce code can do on Headway's workers, and do wrong. */
+/** Users' own MapReduce code on Headway's workers, including code that misbehaves. */
 class OwnMapReduceIT {
-  /** Of the old API. Its map does what the setting 'trick' says, and notes its JVM's pid. */
+  /**
+   * A job in the old API. Its map does what the setting 'trick' says, and records its JVM's pid.
+   */
   private static final String TRICKS =
       """
       import java.io.*;

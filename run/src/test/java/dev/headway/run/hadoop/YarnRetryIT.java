@@ -17,7 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A retry never runs beside an application of the attempt before it. Stand-ins play Hadoop. */
+/**
+ * A retry never runs at the same time as an application of the previous attempt. Fake scripts
+ * replace Hadoop.
+ */
 class YarnRetryIT {
   private static final String NAMED = "application_1700000000000_0007";
   private static final String UNNAMED = "application_1700000000000_0008";

@@ -16,7 +16,10 @@ import java.util.stream.Stream;
 public final class FakeTime {
   private FakeTime() {}
 
-  /** Skips the test where libfaketime is missing, but for CI, where it fails. */
+  /**
+   * Returns the variables that load libfaketime. If it is missing the test is skipped, or fails in
+   * CI.
+   */
   public static Map<String, String> variables(Path offsetFile) throws IOException {
     Optional<Path> library;
     try (Stream<Path> architectures = Files.list(Path.of("/usr/lib"))) {
@@ -37,7 +40,7 @@ public final class FakeTime {
         "FAKETIME_FORCE_MONOTONIC_FIX", "0");
   }
 
-  /** An offset is such as {@code +11d}. It is seen within two seconds. */
+  /** Sets the clock's offset, such as {@code +11d}. The process sees it within two seconds. */
   public static void set(Path offsetFile, String offset) throws IOException {
     Path draft =
         Files.writeString(

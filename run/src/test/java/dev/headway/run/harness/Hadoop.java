@@ -64,7 +64,7 @@ public final class Hadoop {
         Stream.concat(Stream.of(program), Stream.of(arguments)).map(Object::toString).toList());
   }
 
-  /** It must succeed. */
+  /** Runs the command, and asserts that it succeeds. */
   public Headway.Result run(Object... arguments) throws Exception {
     try (Headway hadoop = start(arguments)) {
       Headway.Result result = hadoop.finishEngine();

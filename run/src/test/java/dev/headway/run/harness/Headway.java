@@ -22,8 +22,8 @@ public final class Headway implements AutoCloseable {
   public static final Path LAUNCHER = Path.of("target/headway/bin/headway").toAbsolutePath();
 
   /**
-   * The engines' jobs here are mostly start-up: too brief for the optimising compiler, and a tenth
-   * of it spent verifying the same classes.
+   * JVM options for engines. The tests' jobs are too short for the optimising compiler, and would
+   * spend a tenth of their time verifying classes.
    */
   public static final String BRIEF_JVM =
       "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
@@ -86,7 +86,8 @@ public final class Headway implements AutoCloseable {
   public static Headway start(
       List<String> launcher, Path folder, Map<String, String> environment, Object... arguments)
       throws IOException {
-    // A build that was started in the background would otherwise pass its deafness to Ctrl-C on.
+    // A build that was started in the background ignores SIGINT, and its children would inherit
+    // that.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
     command.addAll(launcher);
     Arrays.stream(arguments).map(Object::toString).forEach(command::add);
@@ -137,7 +138,7 @@ public final class Headway implements AutoCloseable {
     return new String(Files.readAllBytes(errors), UTF_8);
   }
 
-  /** Gives it all of its standard input. */
+  /** Writes the text to the process's standard input, and closes that. */
   public Headway type(String text) throws IOException {
     try (OutputStream in = process.getOutputStream()) {
       in.write(text.getBytes(UTF_8));
@@ -161,10 +162,10 @@ public final class Headway implements AutoCloseable {
     Processes.signal(name, pid());
   }
 
-  /** As by kill -9. */
+  /** Kills the process, as kill -9 does. */
   @Override
   public void close() {
-    // For one that has long ended, onExit would wait for whichever process has its pid now.
+    // If the process ended long ago, onExit would wait for whichever process has its pid now.
     if (process.isAlive()) {
       process.destroyForcibly().onExit().join();
     }

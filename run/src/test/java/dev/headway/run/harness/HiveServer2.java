@@ -110,7 +110,7 @@ public final class HiveServer2 implements AutoCloseable {
     return "jdbc:hive2://127.0.0.1:" + sockets.get(0).getPort();
   }
 
-  /** What each of its threads is doing. */
+  /** Returns a thread dump of the server. */
   public String threads() throws Exception {
     Process dump =
         new ProcessBuilder(

@@ -21,7 +21,7 @@ public final class Namespace implements AutoCloseable {
   private final Process holder;
   private final boolean isRoot = System.getProperty("user.name").equals("root");
 
-  /** Skips the test where the machine does not allow one; but in CI, fails. */
+  /** If the machine does not allow a namespace the test is skipped, or fails in CI. */
   public Namespace() throws Exception {
     for (String program : List.of("unshare", "nsenter", "ip")) {
       Prerequisites.require(program);

@@ -19,7 +19,7 @@ public final class Receiver implements AutoCloseable {
   private final HttpServer server;
   private volatile int status = 200;
 
-  /** Every reply has the body. */
+  /** Every response has the given body. */
   public Receiver(String body) throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
@@ -47,12 +47,12 @@ public final class Receiver implements AutoCloseable {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  /** With 0, it never answers. */
+  /** Sets the status of the responses. With 0, requests get no response. */
   public void answerWith(int code) {
     status = code;
   }
 
-  /** Each as the status that it got, its target and its body. */
+  /** Returns each request as a line with the response's status, the target and the body. */
   public List<String> requests() {
     return requests;
   }

@@ -68,7 +68,7 @@ public final class Server implements AutoCloseable {
     return this;
   }
 
-  /** The words that come before the command, in place of the build's own launcher. */
+  /** Replaces the build's launcher with the given command. */
   public Server startedBy(List<String> words) {
     launcher = words;
     return this;
@@ -132,8 +132,8 @@ public final class Server implements AutoCloseable {
   }
 
   /**
-   * With its supervisors and their jobs, which would otherwise write to a folder that is being
-   * deleted.
+   * Also kills the supervisors and their jobs, which would otherwise write to a folder that is
+   * being deleted.
    */
   @Override
   public void close() {
@@ -147,7 +147,7 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** The cats that copy its jobs' output. */
+  /** Returns the cat processes that copy the jobs' output. */
   public List<ProcessHandle> copiers() {
     return process().descendants().stream()
         .filter(

@@ -22,7 +22,10 @@ public final class SlowClients implements AutoCloseable {
     this.server = URI.create(http.url());
   }
 
-  /** Sends the head of a request and as much of its body as is given. Returns the first of them. */
+  /**
+   * Opens connections that send the head of a request and the given part of its body. Returns the
+   * first connection.
+   */
   public Socket open(int count, String request, String body, String... headers) throws IOException {
     // With HTTP/1.0 a reply is not chunked, and ends with its connection.
     StringBuilder head = new StringBuilder(request + " HTTP/1.0\r\n");

@@ -20,7 +20,7 @@ public final class SmallDisks implements AutoCloseable {
 
   private final Process holder;
 
-  /** Skips the test without root; but in CI, fails. */
+  /** Without root the test is skipped, or fails in CI. */
   public SmallDisks(int megabytes, List<Path> disks) throws Exception {
     Prerequisites.require("root", System.getProperty("user.name").equals("root"));
     Prerequisites.require("nsenter");
@@ -31,12 +31,12 @@ public final class SmallDisks implements AutoCloseable {
     assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("ready");
   }
 
-  /** The words that start Headway where it sees them. */
+  /** Returns the command that starts Headway inside the namespace. */
   public List<String> launcher() {
     return launcher(Map.of());
   }
 
-  /** The same, with variables that take effect only there. */
+  /** Returns the same command, with variables that are set only inside the namespace. */
   public List<String> launcher(Map<String, String> variables) {
     List<String> words = inside("env");
     variables.forEach((name, value) -> words.add(name + "=" + value));
@@ -51,12 +51,12 @@ public final class SmallDisks implements AutoCloseable {
     return words;
   }
 
-  /** By which this process reaches a path on one. */
+  /** Returns the path by which the test reaches a file on one of the small disks. */
   public Path outside(Path path) {
     return Path.of("/proc/" + holder.pid() + "/root" + path);
   }
 
-  /** Puts an empty folder that cannot be written to in its place, for the programs alone. */
+  /** Mounts an empty read-only folder over the given one, inside the namespace only. */
   public void cover(Path folder) throws Exception {
     Process mount =
         new ProcessBuilder(inside("mount", "-t", "tmpfs", "-o", "ro", "tmpfs", folder.toString()))
@@ -64,7 +64,7 @@ public final class SmallDisks implements AutoCloseable {
     assertThat(mount.waitFor()).isZero();
   }
 
-  /** To the last block. */
+  /** Fills the disk completely. */
   public void fill(Path disk) throws Exception {
     Process cat =
         new ProcessBuilder("cat", "/dev/zero")

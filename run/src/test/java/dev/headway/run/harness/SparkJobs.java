@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A user's Spark application, and the running of jobs that take as long as Spark does. */
+/** A user's Spark application, and helpers that run jobs with a timeout long enough for Spark. */
 public final class SparkJobs {
   /** Its first argument says what it does. */
   private static final String PROBE =
@@ -109,7 +109,7 @@ public final class SparkJobs {
         .file("report.sql", script);
   }
 
-  /** Runs a project's job to its end, which must be this one. */
+  /** Runs a project's job, and asserts that it ends with the expected status. */
   public static Run run(Server server, ProjectFiles project, String expected) throws Exception {
     return finish(server.client().start(project, "job"), expected);
   }

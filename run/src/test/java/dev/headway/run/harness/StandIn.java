@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
-/** A script in the place of a site's program. It records how it was called. */
+/** A script that replaces a site's program, and records how it was called. */
 public record StandIn(Path file) {
   /** The body runs after the call has been recorded. */
   public static StandIn write(Path file, String body) throws IOException {

@@ -6,7 +6,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.Tag;
 
-/** A slow case of something that quicker tests also try. It runs only with {@code -Dthorough}. */
+/** Marks a slow test, which runs only with {@code -Dthorough}. CI runs these too. */
 @Tag("thorough")
 @Target({ElementType.METHOD, ElementType.TYPE})
 @Retention(RetentionPolicy.RUNTIME)

@@ -166,17 +166,17 @@ public final class Yarn implements AutoCloseable {
         Stream.concat(Stream.of(Headway.LAUNCHER), Stream.of(arguments)).toList());
   }
 
-  /** The ResourceManager's own. */
+  /** Returns the ResourceManager's log. */
   public String log() throws IOException {
     return resourceManager.errors();
   }
 
-  /** The ids of all that were ever accepted, in order. */
+  /** Returns the ids of all applications that were ever accepted, in order. */
   public List<String> applications() throws IOException {
     return APPLICATION.matcher(log()).results().map(found -> found.group(1)).distinct().toList();
   }
 
-  /** As the ResourceManager last logged it, such as RUNNING or KILLED. */
+  /** Returns the state that the ResourceManager last logged, such as RUNNING or KILLED. */
   public String state(String application) throws IOException {
     return Pattern.compile(application + " State change from \\w+ to (\\w+)")
         .matcher(log())

@@ -23,7 +23,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Embedded Hive. The tests share a home, whose name is awkward, since a new metastore is slow. */
+/**
+ * Embedded Hive. The tests share one home, because creating a metastore is slow. The home's name
+ * has awkward characters.
+ */
 class HiveIT {
   private static final String HEADINGS = "section\tviews\tvisitors\tseconds";
   private static final Path EXAMPLE = Path.of("../examples/hive").toAbsolutePath();

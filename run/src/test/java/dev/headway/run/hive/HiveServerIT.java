@@ -146,7 +146,7 @@ class HiveServerIT {
     Await.await().untilAsserted(() -> assertThat(run.log("job")).contains("map = 0%"));
     Await.await().until(() -> hive.threads().contains("GenericUDFReflect"));
     run.cancel().ends("KILLED");
-    // The server's task has given the query up, long before its sleep is over.
+    // The server's task has stopped the query, long before its sleep is over.
     Await.await().until(() -> !hive.threads().contains("GenericUDFReflect"));
     assertThat(run.output("job")).contains("HiveServer2 has cancelled the query.");
   }

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A stand-in for a site's Hive, which prints what it is given. */
+/** A site's own Hive, replaced by a script that prints what it is given. */
 class HiveSiteIT {
   @TempDir Path folder;
 

@@ -115,7 +115,10 @@ class KillIT {
         .contains("137");
   }
 
-  /** As after "su -": with no variable, session or limit of the job's. */
+  /**
+   * A daemon like one started through "su -": it keeps none of the job's variables, its session or
+   * its limit.
+   */
   private static final String DAEMON =
       "(env -i setsid prlimit --locks=unlimited sh -c 'echo $$ >> $0; exec sleep 900' $pids &)\n";
 

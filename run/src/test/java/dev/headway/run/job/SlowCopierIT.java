@@ -14,7 +14,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The process that copies a job's output gets no turn for a while, as on a very busy machine. */
+/**
+ * The process that copies a job's output is not scheduled for a while, as on a very busy machine.
+ */
 class SlowCopierIT {
   @TempDir Path folder;
 

@@ -48,7 +48,7 @@ class HotSwapIT {
         .start(ProjectFiles.of("job.job", "type=demo\n" + String.join("\n", properties)), "job");
   }
 
-  /** The version that a new job runs on, by its own word. Its attempt must say the same. */
+  /** Returns the version that a new job prints, and asserts that its attempt reports the same. */
   private String version(String... properties) throws Exception {
     Run run = start(properties).ends("SUCCEEDED");
     assertThat(run.output("job")).containsExactly(run.node("job").get("typeVersion").getAsString());

@@ -45,7 +45,7 @@ class JavaReleasesIT {
   }
 
   private static String run(int release, Path project) throws Exception {
-    // The empty ones take the place of the harness's own options, which a user does not have.
+    // The empty values clear the harness's own options, which a user does not have.
     Map<String, String> environment =
         Map.of(
             "JAVA_HOME",

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A site's own installations win, and get its credentials. Stand-ins play them. */
+/**
+ * A site's own installations take precedence, and get its credentials. Fake scripts replace them.
+ */
 class SiteEnginesIT {
   @TempDir Path folder;
   private final Map<String, String> environment = new HashMap<>();

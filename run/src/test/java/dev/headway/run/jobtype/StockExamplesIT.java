@@ -215,7 +215,9 @@ class StockExamplesIT {
     Yarn.await(() -> attempts().stream().anyMatch(attempt -> attempt.startsWith(start)));
   }
 
-  /** As its machine would die: its JVMs end when their folders go. */
+  /**
+   * Simulates the loss of the worker's machine. The task JVMs end when their folders are deleted.
+   */
   private void killWorker() throws IOException {
     nodes.get(1).crash();
     Files.move(nodes.get(1).home().resolve("worker"), folder.resolve("dead"));
@@ -259,7 +261,8 @@ class StockExamplesIT {
     String worker = startWorker();
     assertSameAsLocal(
         () -> {
-          // A client that is submitting just then cannot know whether it has, so it fails.
+          // A client that is submitting at that moment cannot know whether it succeeded, so it
+          // fails.
           admin.put("/queues/default", "{'cap': 0}");
           Yarn.await(() -> admin.get("/runs").each("id").size() == 4);
           admin.put("/queues/default", "{'isUncapped': true}");

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Taking an upgraded job type off a server's own worker and another. */
+/** Uninstalls an upgraded job type from a server's own worker and from a remote one. */
 class UninstallIT {
   private static final String BUNDLE = "third.party.extra";
 

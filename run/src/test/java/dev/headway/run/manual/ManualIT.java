@@ -54,7 +54,7 @@ class ManualIT {
     PathUtils.copyDirectory(Path.of("../examples"), folder.resolve("examples"));
     Files.writeString(folder.resolve("password.txt"), "a password");
     Files.writeString(folder.resolve(".curlrc"), "fail\nsilent\nshow-error\nnoproxy = \"*\"\n");
-    // Whoever is asked for a password types the same one.
+    // A wrapper that answers every password prompt with the same password.
     Path typist =
         Files.writeString(
             folder.resolve("headway"),
@@ -89,7 +89,7 @@ class ManualIT {
     }
   }
 
-  /** A sketch cannot run here. Its commands and options must at least exist. */
+  /** A block marked as a sketch cannot run here, but its commands and options must exist. */
   @Test
   void sketchesUseOnlyWhatTheHelpLists() throws Exception {
     Map<String, Set<String>> options = new TreeMap<>();
@@ -119,8 +119,8 @@ class ManualIT {
   }
 
   /**
-   * One that needs an engine and the reader's own jar or script is only checked; the engines' own
-   * tests run the likes of it.
+   * An example that needs an engine and the reader's own jar or script is only validated. The
+   * engines' own tests run similar jobs.
    */
   @ParameterizedTest
   @MethodSource("definitions")

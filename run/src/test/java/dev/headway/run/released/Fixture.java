@@ -6,12 +6,12 @@ import java.nio.file.Path;
 record Fixture(Path folder) {
   static final Path ALL = Path.of("src/test/released").toAbsolutePath();
 
-  /** As {@code kill -9} left it, in the middle of a run. */
+  /** The home as {@code kill -9} left it, in the middle of a run. */
   Path home() {
     return folder.resolve("home.zip");
   }
 
-  /** From before that run. */
+  /** A backup from before that run. */
   Path backup() {
     return folder.resolve("backup.zip");
   }
@@ -21,12 +21,12 @@ record Fixture(Path folder) {
     return folder.resolve("postgresql.sql");
   }
 
-  /** By the path in {@code /api/v1}. */
+  /** The release's responses, by their path in {@code /api/v1}. */
   Path replies() {
     return folder.resolve("replies.json");
   }
 
-  /** One of user ann's. */
+  /** An API token of the user ann. */
   Path token() {
     return folder.resolve("token.txt");
   }

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Writes the fixture of a release, once: a home with something of every kind that users store. No
- * build runs this unless it is named, and docs/development.md has the command.
+ * build runs this unless it is named. CONTRIBUTING.md has the command.
  */
 class RecordHome {
   private static final String SALES = "/projects/sales";

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What any release stored opens whole. */
+/** Checks that everything which any release stored can still be opened. */
 class ReleasedHomesIT {
   @TempDir Path folder;
 

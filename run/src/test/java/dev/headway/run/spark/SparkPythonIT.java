@@ -48,7 +48,7 @@ class SparkPythonIT {
         == 0;
   }
 
-  /** Skips the test where pyspark is missing; but in CI, which installs it, fails. */
+  /** If pyspark is missing the test is skipped, or fails in CI. */
   private static void requirePySpark() throws Exception {
     Prerequisites.require(PYTHON);
     boolean found = succeeds(PYTHON, "-c", "import pyspark");

@@ -15,7 +15,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A site's own Spark wins, and gets its credentials. A stand-in plays it, and Kubernetes too. */
+/**
+ * A site's own Spark takes precedence, and gets its credentials. Fake scripts replace Spark and
+ * Kubernetes.
+ */
 class SparkSiteIT {
   private static final String APPLICATION =
       "type=spark\nexecution-jar=local:///opt/a.jar\nclass=A\n";

@@ -51,7 +51,7 @@ class ApiBaselineIT {
           "trigger.TriggerCondition",
           "user.UserDirectory");
 
-  /** A sentence for each package whose version does not own up to how its API has changed. */
+  /** Returns a sentence for each package whose version is too low for the change in its API. */
   private static List<String> mismatches(Jar newer) throws Exception {
     try (Jar older = new Jar(BASELINE);
         Processor reporter = new Processor()) {

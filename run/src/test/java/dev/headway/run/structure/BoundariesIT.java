@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holds the modules to the architecture that the manual describes. */
+/** Checks the module boundaries that docs/internals describes. */
 class BoundariesIT {
   /** The modules that each may use, besides {@code core}. A job type uses only the plug-in API. */
   private static final Map<String, Set<String>> MAY_USE =

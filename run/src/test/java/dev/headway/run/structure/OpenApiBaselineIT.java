@@ -38,7 +38,7 @@ class OpenApiBaselineIT {
 
     assertThat(breaks(baseline(), served)).as("changes that break clients").isEmpty();
     assertThat(facts("", served))
-        .as("additions, which docs/development.md says how to record")
+        .as("additions, which CONTRIBUTING.md says how to record")
         .isSubsetOf(facts("", baseline()).toList());
   }
 
@@ -76,7 +76,8 @@ class OpenApiBaselineIT {
   }
 
   /**
-   * Each leaf with its path. The order of a list means nothing, and a parameter goes by its name.
+   * Returns each leaf value with its path. The order of a list is ignored, and a parameter is
+   * identified by its name.
    */
   private static Stream<String> facts(String path, JsonElement element) {
     if (element instanceof JsonObject object) {

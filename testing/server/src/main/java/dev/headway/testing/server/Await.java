@@ -20,7 +20,7 @@ public final class Await {
     return Awaitility.await()
         .atMost(Await.TIMEOUT)
         .pollDelay(Duration.ZERO)
-        // Ever more slowly, or the asking takes the processor from an engine that it waits for.
+        // The interval grows, because frequent polling takes processor time from an engine.
         .pollInterval((count, previous) -> Duration.ofMillis(Math.min(20 + 3L * count, 250)))
         .pollInSameThread();
   }

@@ -25,7 +25,7 @@ public final class Bundles {
         .jar();
   }
 
-  /** A type that calls itself instant, and yet gives a command. */
+  /** A type that declares that it starts no process, and still returns a command. */
   public static byte[] falselyInstant(String type) throws IOException {
     return sources(
             type,

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Speaks Azkaban's API, by default as admin. */
+/** A client of Azkaban's API. By default it logs in as admin. */
 public final class Client {
   private final Http http;
   private final String session;
@@ -32,7 +32,7 @@ public final class Client {
     return session;
   }
 
-  /** Takes the names and values of the parameters in turn. */
+  /** The parameters are alternating names and values. */
   public JsonObject post(String path, Object... parameters) throws Exception {
     Map<String, Object> form = new HashMap<>(Map.of("session.id", session));
     for (int i = 0; i < parameters.length; i += 2) {

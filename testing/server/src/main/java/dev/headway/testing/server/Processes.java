@@ -15,14 +15,15 @@ import java.util.Set;
 public final class Processes {
   private Processes() {}
 
-  /**
-   * A zombie has ended. Whether an orphan's is cleared away is up to the machine's first process.
-   */
+  /** A zombie counts as ended, because not every machine's first process reaps orphans. */
   public static boolean isAlive(String pid) {
     return state(onHost(pid)).filter(state -> !state.equals("Z")).isPresent();
   }
 
-  /** A confined job knows its pid in its project's namespace, which starts at a random number. */
+  /**
+   * Translates a pid from a project's namespace, which is what a confined job knows, to the pid on
+   * the host.
+   */
   public static String onHost(String pid) {
     return ProcessHandle.allProcesses()
         .map(process -> String.valueOf(process.pid()))
@@ -56,7 +57,8 @@ public final class Processes {
     assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor())
         .isZero();
     if (name.equals("STOP")) {
-      // kill only wakes one thread, and the others run on until that one has had its turn.
+      // The signal wakes only one thread, and the others keep running until that thread has been
+      // scheduled.
       Await.await().until(() -> isFrozen(pid));
     }
   }
@@ -80,7 +82,7 @@ public final class Processes {
     }
   }
 
-  /** Only a job's process, so that the pid of one that has ended cannot hit a stranger. */
+  /** Kills the process only if it belongs to a job, because the pid may have been reused. */
   public static void kill(String pid) {
     String outer = onHost(pid);
     if (!outer.equals(pid)

@@ -25,7 +25,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Speaks {@code /api/v1}, and holds every reply against the server's own OpenAPI description. */
+/**
+ * A client of {@code /api/v1} that checks every response against the server's own OpenAPI
+ * description.
+ */
 public final class Rest {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder()
@@ -85,7 +88,7 @@ public final class Rest {
         "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
   }
 
-  /** With only these headers. */
+  /** Returns a client that sends only these headers. */
   public Rest with(String... namesAndValues) {
     return new Rest(url, description, List.of(namesAndValues), succeeded);
   }
@@ -98,7 +101,7 @@ public final class Rest {
     return post("/users/" + user + "/tokens", "{'name': 'test'}").text("token");
   }
 
-  /** Adds a user, and speaks as that user. */
+  /** Adds a user, and returns a client that acts as that user. */
   public Rest newUser(String name) throws Exception {
     put("/users/" + name, "{'password': 'long enough'}");
     return withNewToken(name);
@@ -215,7 +218,7 @@ public final class Rest {
     return operations().stream().map(Operation::id).filter(id -> !succeeded.contains(id)).toList();
   }
 
-  /** The least that an operation's description calls a valid body. */
+  /** Returns the smallest body that is valid by the operation's description. */
   public String leastBody(Operation operation) {
     return operation.details().has("requestBody")
             && at(operation.details(), "requestBody", "content").has("application/json")
@@ -270,8 +273,8 @@ public final class Rest {
   }
 
   /**
-   * Stricter than the description, which leaves room for later members: one that it does not name
-   * is a fault.
+   * This is stricter than the description, which allows later additions: a member that it does not
+   * name fails the test.
    */
   private void validate(JsonObject schema, String json) {
     JsonObject whole = schema.deepCopy();

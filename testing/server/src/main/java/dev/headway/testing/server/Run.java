@@ -48,7 +48,7 @@ public record Run(Client client, long id) {
     return node(nestedId).get("status").getAsString();
   }
 
-  /** Empty if there is none. */
+  /** Returns the node's reason, or the empty string. */
   public String reason(String nestedId) throws Exception {
     return Optional.ofNullable(node(nestedId).get("reason"))
         .map(JsonElement::getAsString)
@@ -63,7 +63,7 @@ public record Run(Client client, long id) {
     return statuses;
   }
 
-  /** Waits for the end, which must be this one. */
+  /** Waits for the run to end, and asserts its status. */
   public Run ends(String expected) throws Exception {
     String status =
         Await.await().until(() -> status(""), List.of("SUCCEEDED", "FAILED", "KILLED")::contains);

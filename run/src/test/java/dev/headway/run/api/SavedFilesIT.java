@@ -1,17 +1,17 @@
-package dev.headway.azkaban;
+package dev.headway.run.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.SharedServer;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.Http;
 import dev.headway.testing.server.ProjectFiles;
-import dev.headway.testing.server.SharedInProcessServer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Projects as people really save them. The server runs under LANG=C. */
-@ExtendWith(SharedInProcessServer.class)
+@ExtendWith(SharedServer.class)
 class SavedFilesIT {
   private static final ProjectFiles CALLS_A_SCRIPT =
       ProjectFiles.of("a.job", "type=command\ncommand=sh scripts/a.sh")
