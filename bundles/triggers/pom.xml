@@ -30,13 +30,13 @@
       <groupId>com.cronutils</groupId>
       <artifactId>cron-utils</artifactId>
     </dependency>
-    <!-- The manifest of cron-utils imports this, though its POM does not bring it. -->
+    <!-- The manifest of cron-utils imports this, but its POM does not declare it. -->
     <dependency>
       <groupId>jakarta.validation</groupId>
       <artifactId>jakarta.validation-api</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- The version in Azkaban, with which the tests compare the reading of cron expressions. -->
+    <!-- The version that Azkaban uses. The tests compare their interpretation of cron expressions with it. -->
     <dependency>
       <groupId>org.quartz-scheduler</groupId>
       <artifactId>quartz</artifactId>

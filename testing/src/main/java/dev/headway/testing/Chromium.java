@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The installed Chromium, with no window. Playwright drives it through the installed Node.js. */
+/**
+ * A headless instance of the installed Chromium. Playwright drives it through the installed
+ * Node.js.
+ */
 public final class Chromium implements AutoCloseable {
   private final Playwright playwright =
       Playwright.create(
@@ -42,7 +45,7 @@ public final class Chromium implements AutoCloseable {
         .findFirst();
   }
 
-  /** Of a laptop's size, with cookies of its own. */
+  /** Opens a page with a laptop-sized viewport and its own cookies. */
   public Page newPage(String zone) {
     return browser.newPage(
         new Browser.NewPageOptions()
@@ -51,7 +54,7 @@ public final class Chromium implements AutoCloseable {
             .setTimezoneId(zone));
   }
 
-  /** Fills in the console's form, which the page must be showing. */
+  /** Fills in the console's login form, which the page must be showing. */
   public static void logIn(Page page, String user, String password) {
     page.getByLabel("User name").fill(user);
     page.getByLabel("Password").fill(password);

@@ -7,9 +7,12 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A machine's clocks, which move only when they are told to. */
+/** A machine's wall, monotonic and uptime clocks, which move only when the test moves them. */
 public final class FakeMachine implements TimeSource, SteadyClock.Listener {
-  /** How long its steady clocks wait before they follow a jump. */
+  /**
+   * How long the steady clocks from {@link #newClock} wait before they follow a jump of the wall
+   * clock.
+   */
   public static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private final AtomicLong trueTime;
@@ -19,17 +22,17 @@ public final class FakeMachine implements TimeSource, SteadyClock.Listener {
     this.trueTime = trueTime;
   }
 
-  /** As in a process that knows no better than the wall clock. */
+  /** Creates a steady clock that starts from the wall clock, as in a newly started process. */
   public SteadyClock newClock(ZoneId zone) {
     return new SteadyClock(this, wall(), zone, PATIENCE, this);
   }
 
-  /** Sets the wall clock so far ahead of the true time. */
+  /** Sets how far the wall clock is ahead of the true time. */
   public void setError(long millis) {
     error = millis;
   }
 
-  /** Likewise, and lets the time pass after which that clock follows. */
+  /** Sets the wall clock's error, and advances time until the given steady clock follows it. */
   public void setErrorForGood(Clock clock, long millis) {
     error = millis;
     long unused = clock.millis();

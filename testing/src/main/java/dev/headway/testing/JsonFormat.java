@@ -26,7 +26,10 @@ import java.util.stream.Stream;
 public final class JsonFormat {
   private JsonFormat() {}
 
-  /** Fails unless the records, by their names in the listing, have the format in that file. */
+  /**
+   * Fails unless the records have the format listed in the file. The map's keys are the records'
+   * names in that listing.
+   */
   public static void assertPinned(String file, Map<String, ? extends Class<?>> records)
       throws IOException {
     Set<String> lines = new TreeSet<>();

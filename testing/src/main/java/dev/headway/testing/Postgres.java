@@ -57,7 +57,7 @@ public final class Postgres implements AutoCloseable {
     return binaries().isPresent();
   }
 
-  /** Debian keeps them off the PATH. */
+  /** Finds the folder of PostgreSQL's binaries, which Debian does not put on the PATH. */
   private static Optional<Path> binaries() {
     return Stream.concat(
             Stream.of(System.getenv().getOrDefault("PATH", "").split(":")).map(Path::of),
@@ -73,8 +73,8 @@ public final class Postgres implements AutoCloseable {
   }
 
   public static int freePort() throws IOException {
-    // Below the range from which the kernel gives out ports, so that no connection takes it while
-    // its server is down.
+    // Choose a port below the kernel's ephemeral range, so that no outgoing connection takes it
+    // while its server is down.
     while (true) {
       try (ServerSocket free =
           new ServerSocket(
@@ -83,12 +83,14 @@ public final class Postgres implements AutoCloseable {
               InetAddress.getLoopbackAddress())) {
         return free.getLocalPort();
       } catch (BindException taken) {
-        // Another is tried.
+        // Try another port.
       }
     }
   }
 
-  /** It refuses to run as root. */
+  /**
+   * Starts a PostgreSQL program. They refuse to run as root, so root runs them as the user nobody.
+   */
   private Process launch(String program, String... arguments) throws IOException {
     List<String> command =
         new ArrayList<>(
@@ -119,10 +121,10 @@ public final class Postgres implements AutoCloseable {
     return launch(program, Stream.concat(address, Stream.of(arguments)).toArray(String[]::new));
   }
 
-  /** The newest database, as SQL. */
+  /** Returns an SQL dump of the newest database. */
   public String dump() throws IOException, InterruptedException {
     require(client("pg_dump", "d" + databases, "--no-owner", "--file=dump.sql"));
-    // An older psql does not know these commands.
+    // Remove the restrict commands, which an older psql does not know.
     return Files.readString(folder.resolve("dump.sql"))
         .replaceAll("(?m)^\\\\(un)?restrict .*\\n", "");
   }
@@ -146,33 +148,36 @@ public final class Postgres implements AutoCloseable {
         throw new IOException(Files.readString(folder.resolve("log")));
       }
       Thread.sleep(100);
-      // It gives up while a process of its predecessor is still dying.
+      // A server exits if a process of the previous server is still running, so start it again.
       process = process.isAlive() ? process : launchServer();
     }
   }
 
-  /** Returns its JDBC URL. */
+  /** Creates a database, and returns its JDBC URL. */
   public String newDatabase() throws IOException, InterruptedException {
     require(sql("CREATE DATABASE d" + ++databases));
     return "jdbc:postgresql://127.0.0.1:" + port + "/d" + databases + "?user=headway";
   }
 
   /**
-   * As after a failover that has made it a replica, or its primary again: connections stay open,
-   * and their next transactions are read-only or not.
+   * Simulates a failover that makes this server a replica, or the primary again: connections stay
+   * open, and their next transactions are read-only or not.
    */
   public void setReadOnly(boolean isReadOnly) throws IOException, InterruptedException {
     require(sql("ALTER SYSTEM SET default_transaction_read_only = " + isReadOnly));
     require(sql("SELECT pg_reload_conf()"));
   }
 
-  /** After {@link #crash}. */
+  /** Starts the server again after {@link #crash}. */
   public void start() throws IOException, InterruptedException {
     process = launchServer();
     awaitReady();
   }
 
-  /** To all its processes, the first of them first, so that it starts no more. */
+  /**
+   * Sends a signal to all of the server's processes. The parent gets it first, so that it starts no
+   * new children.
+   */
   public void signal(String name) throws IOException, InterruptedException {
     new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor();
     String children =
@@ -180,7 +185,7 @@ public final class Postgres implements AutoCloseable {
     new ProcessBuilder("sh", "-c", "kill -" + name + children).start().waitFor();
   }
 
-  /** As by kill -9. */
+  /** Kills the server's processes, as kill -9 does. */
   public void crash() throws IOException, InterruptedException {
     signal("STOP");
     process.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -191,7 +196,7 @@ public final class Postgres implements AutoCloseable {
   public void close() throws IOException {
     try {
       if (process.isAlive()) {
-        // Unlike a kill, that frees its shared memory.
+        // Unlike SIGKILL, SIGQUIT lets the server free its shared memory.
         signal("CONT");
         signal("QUIT");
         process.waitFor();

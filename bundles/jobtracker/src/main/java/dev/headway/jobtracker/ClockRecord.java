@@ -13,11 +13,14 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the clock's steps in the store, so that ages hold across restarts and failovers. */
+/**
+ * Stores the clock's timeline (its history of steps), so that the age of a stored time stays
+ * correct across restarts and failovers.
+ */
 final class ClockRecord {
   private static final Logger LOG = LoggerFactory.getLogger(ClockRecord.class);
 
-  /** How often the time is stored, for the next server to check its clock against. */
+  /** How often the current time is stored. The next server to start checks its clock against it. */
   private static final long PERIOD_MILLIS = Duration.ofMinutes(1).toMillis();
 
   private final RunStore store;
@@ -46,7 +49,7 @@ final class ClockRecord {
     return isNew ? blank.after(ClockStep.Kind.FIRST, now) : blank;
   }
 
-  /** Whether the clock has taken no step that the store lacks. */
+  /** Returns whether the store already has every clock step in the given timeline. */
   boolean isCurrent(Timeline time) {
     return time.steps().equals(stored.steps());
   }
@@ -60,7 +63,7 @@ final class ClockRecord {
       try {
         store.setTimeline(time);
       } catch (RefusedException storeIsAway) {
-        // Nothing rests on it until the next start, and it is tried again in a minute.
+        // The stored time is not needed until the next start, and the write is retried in a minute.
       }
     }
   }

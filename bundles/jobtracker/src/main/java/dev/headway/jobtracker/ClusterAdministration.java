@@ -21,7 +21,10 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** What admins ask of the JobTracker. */
+/**
+ * Implements the cluster operations of admins: rules, the hold after a restore, load figures and
+ * bundle installation.
+ */
 @Component(immediate = true)
 public final class ClusterAdministration implements ClusterProtocol {
   private static final long LARGEST_BUNDLE = 512 << 20;
@@ -51,7 +54,8 @@ public final class ClusterAdministration implements ClusterProtocol {
   @Override
   public void setHold(Optional<RestoreHold> hold) {
     Runnable storing = PendingAuditEntry.carriedTo(() -> runs.setHold(hold));
-    // On the tracker's thread, so that a write which is in doubt makes it read the store again.
+    // Write on the JobTracker's thread, so that a write with an unknown outcome makes the
+    // JobTracker reload its state from the store.
     tracker
         .loop()
         .run(
@@ -68,7 +72,10 @@ public final class ClusterAdministration implements ClusterProtocol {
     return tracker.loop().call(TrackerState::load);
   }
 
-  /** Whether it works is for each worker to find, as with a jar that is dropped into its home. */
+  /**
+   * Stores a bundle for all workers. Each worker finds out for itself whether the bundle works, as
+   * it does for a jar that is dropped into its home.
+   */
   @Override
   public void install(Path jar) {
     try (InputStream content = Files.newInputStream(jar)) {

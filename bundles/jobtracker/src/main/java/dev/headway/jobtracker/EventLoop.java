@@ -35,19 +35,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one thread that touches the {@link TrackerState}. It takes whatever requests have arrived,
- * applies them, commits once, and only then lets anybody hear of the results.
+ * The only thread that accesses the {@link TrackerState}. It takes all requests that have arrived,
+ * applies them, commits the result in one transaction, and only then answers callers and notifies
+ * listeners.
  */
 final class EventLoop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EventLoop.class);
 
-  /** Short enough for the tracker to tell being idle from being frozen. */
+  /**
+   * Short enough that the JobTracker can distinguish an idle period from a freeze of its process.
+   */
   private static final long LONGEST_SLEEP_MILLIS = 1000;
 
   private final BlockingQueue<Request<?>> requests = new LinkedBlockingQueue<>();
   private final List<Consumer<RunEvent>> listeners = new CopyOnWriteArrayList<>();
 
-  /** The heartbeats that the tracker holds. Nobody would answer them once it is discarded. */
+  /**
+   * The heartbeats whose replies are being held. They must be failed when the state is discarded,
+   * because nothing would answer them afterwards.
+   */
   private final List<CompletableFuture<HeartbeatReply>> polls = new ArrayList<>();
 
   private final TrackerServices parts;
@@ -62,17 +68,17 @@ final class EventLoop implements AutoCloseable {
   private volatile @Nullable TrackerState tracker;
 
   private record Request<T>(Function<TrackerState, T> action, CompletableFuture<T> result) {
-    /** Applies the action, and returns what tells the caller. */
+    /** Applies the action, and returns a callback that delivers the result to the caller. */
     Runnable apply(TrackerState tracker) {
       try {
         T value = action.apply(tracker);
         return () -> result.complete(value);
       } catch (RefusedException refusal) {
         if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
-          // The store failed, perhaps in the middle of a change.
+          // The store failed, possibly in the middle of a change, so the whole batch must fail.
           throw refusal;
         }
-        // The tracker refuses before it changes anything, so the rest of the batch stands.
+        // A request is refused before it changes anything, so the rest of the batch is still valid.
         return () -> result.completeExceptionally(refusal);
       }
     }
@@ -89,7 +95,7 @@ final class EventLoop implements AutoCloseable {
     thread.start();
   }
 
-  /** The result is complete once what the action changed is stored. */
+  /** Queues an action. The future completes once the action's changes are stored. */
   private <T> CompletableFuture<T> send(Function<TrackerState, T> action) {
     Request<T> request = new Request<>(action, new CompletableFuture<>());
     requests.add(request);
@@ -99,7 +105,7 @@ final class EventLoop implements AutoCloseable {
     return request.result();
   }
 
-  /** Sends, and waits for the result. */
+  /** Runs an action on the JobTracker's thread, and waits until its changes are stored. */
   <T> T call(Function<TrackerState, T> action) {
     try {
       return send(action).join();
@@ -117,7 +123,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   /**
-   * Completes with the reply, which may be held for a while.
+   * Queues a heartbeat. The future completes with the reply, which may be held for a while.
    *
    * @param storedLogs where the logs end, for the attempts whose output has just been stored
    * @param arrival when the heartbeat arrived, by {@link System#nanoTime}
@@ -152,7 +158,7 @@ final class EventLoop implements AutoCloseable {
         this::turn,
         fault ->
             LOG.error(
-                "The JobTracker met a fault of its own. Running jobs go on, and it keeps trying.",
+                "The JobTracker had an internal error. Running jobs continue, and it keeps trying.",
                 fault));
     open = false;
     refusePolls(stopping());
@@ -160,7 +166,8 @@ final class EventLoop implements AutoCloseable {
   }
 
   /**
-   * A store that is away is no fault of this process, so it does not count against its liveness.
+   * Processes one batch. An unavailable store is not a fault of this process, so that failure is
+   * not rethrown and does not count against the process's liveness.
    */
   private boolean turn() {
     List<Request<?>> batch = nextBatch();
@@ -177,7 +184,7 @@ final class EventLoop implements AutoCloseable {
       abandon(
           batch,
           RefusedException.unavailable(
-              "The JobTracker met a fault of its own, and changed nothing. Its log has the details.",
+              "The JobTracker had an internal error, and changed nothing. Its log has the details.",
               e));
       if (open) {
         throw e;
@@ -225,13 +232,13 @@ final class EventLoop implements AutoCloseable {
   private void process(List<Request<?>> batch) {
     TrackerState current = tracker;
     Timeline time = Timeline.of(clock);
-    // After a step of the clock, the times in memory are of the old one. A new tracker has none.
+    // After a clock step, the times in memory refer to the old clock, so the state is rebuilt.
     if (current == null || current.isOutdated() || !clockRecord.isCurrent(time)) {
-      // At once, where a try at the database could take seconds for each batch.
+      // Fail at once if leadership is lost. Trying the database could take seconds for each batch.
       parts.store().confirmLead();
       clockRecord.update(time);
       current = rebuild(time);
-      LOG.info("The JobTracker has rebuilt its state from the store, and carries on.");
+      LOG.info("The JobTracker has rebuilt its state from the store.");
     } else {
       clockRecord.update(time);
     }
@@ -245,7 +252,7 @@ final class EventLoop implements AutoCloseable {
         }
         commit = current.settle();
       } catch (RunFault fault) {
-        // Nothing has been stored or answered, so the batch is played again without that run.
+        // Nothing has been stored or answered yet, so the batch is replayed without the faulty run.
         note(fault);
         answers.clear();
         current = rebuild(time);
@@ -276,7 +283,7 @@ final class EventLoop implements AutoCloseable {
       try {
         listener.accept(event);
       } catch (RuntimeException | Error e) {
-        // A later event may be the end of a run, which the listener is waiting for.
+        // Keep delivering: a later event may be the end of a run that the listener is waiting for.
         failure = e;
       }
     }
@@ -310,7 +317,7 @@ final class EventLoop implements AutoCloseable {
   @Override
   public void close() {
     open = false;
-    // Woken by a request, since an interrupt in the middle of a commit would fail it.
+    // Wake the thread with a request, because an interrupt would fail a commit in progress.
     requests.add(new Request<>(unused -> true, new CompletableFuture<>()));
     try {
       thread.join();

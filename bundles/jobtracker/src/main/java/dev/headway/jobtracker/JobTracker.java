@@ -73,7 +73,10 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** The JobTracker as others see it: the service for clients, and the one for workers. */
+/**
+ * The JobTracker's OSGi component. It implements the protocol for clients and the protocol for
+ * workers.
+ */
 @Component(
     immediate = true,
     service = {JobSubmissionProtocol.class, InterTrackerProtocol.class, JobTracker.class},
@@ -95,7 +98,10 @@ public final class JobTracker
   private final RequestCheck requests;
   private final Clock clock;
 
-  /** The one worker that this site has had, or null before the first has reported. */
+  /**
+   * The id of the first worker that reported, or null until one has. A heartbeat from any other
+   * worker marks the site as a cluster.
+   */
   private final AtomicReference<@Nullable String> firstWorker = new AtomicReference<>();
 
   private volatile boolean isCluster;
@@ -207,7 +213,10 @@ public final class JobTracker
     loop.run(control.andThen(tracker -> entry.ifPresent(tracker::audit)));
   }
 
-  /** Reads the latest version on the caller's thread. */
+  /**
+   * Builds a control request. If it asks for the latest project version, that version is read here,
+   * on the caller's thread.
+   */
   private ControlRequest request(long runId, RetryOptions options, String user) {
     Optional<RunGraph> graph =
         options.latest()
@@ -327,7 +336,8 @@ public final class JobTracker
   synchronized void changeRules(UnaryOperator<ClusterRules> change) {
     ClusterRules changed = change.apply(store.rules());
     Runnable storing = PendingAuditEntry.carriedTo(() -> store.setRules(changed));
-    // On the tracker's thread, so that a write which is in doubt makes it read the store again.
+    // Write on the JobTracker's thread, so that a write with an unknown outcome makes the
+    // JobTracker reload its state from the store.
     loop.run(
         tracker -> {
           storing.run();

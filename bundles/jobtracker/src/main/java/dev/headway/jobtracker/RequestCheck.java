@@ -18,10 +18,12 @@ import java.util.stream.Stream;
 record RequestCheck(JobProperties properties, int mostFlowRetries) {
   private static final int MOST_NAMES = 20;
 
-  /** Each unknown name is compared with every node. */
+  /** Limits the number of unknown names, because each one is compared with every node's name. */
   private static final int MOST_SEARCHED = 200;
 
-  /** Returns warnings about the options that have no effect and are let through. */
+  /**
+   * Refuses invalid options, and returns warnings about those that are accepted but have no effect.
+   */
   List<String> of(RunGraph graph, RunOptions options, Strictness strictness) {
     if (Terms.read(options, graph).retry().most() > mostFlowRetries) {
       throw RefusedException.invalid(
@@ -43,7 +45,10 @@ record RequestCheck(JobProperties properties, int mostFlowRetries) {
     return warnings(graph, options);
   }
 
-  /** For options that were accepted, perhaps for an earlier version. */
+  /**
+   * Returns warnings about options that name unknown jobs. The options have already been accepted,
+   * possibly for an earlier version of the project.
+   */
   static List<String> warnings(RunGraph graph, RunOptions options) {
     return unknownNames(graph, options)
         .map(

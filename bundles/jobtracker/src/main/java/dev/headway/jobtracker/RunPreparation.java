@@ -17,12 +17,13 @@ import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 
 /**
- * Does the reading that a new run needs on the caller's thread, to keep it off the JobTracker's.
+ * Reads what a new run needs from the store. This happens on the caller's thread, so that it does
+ * not block the JobTracker's thread.
  */
 record RunPreparation(ProjectStore projects, VersionCache versions) {
   /**
-   * Reads the store on the caller's thread. A refusal is kept for the tracker, which stores it with
-   * the tick.
+   * Reads the store on the caller's thread, and returns the action to run on the JobTracker's
+   * thread. A refusal is deferred to that action, which stores it with the tick.
    */
   Function<TrackerState, Optional<String>> prepare(
       Firing firing, Map<Long, Project> latest, Optional<String> shortage) {
@@ -56,15 +57,17 @@ record RunPreparation(ProjectStore projects, VersionCache versions) {
     }
   }
 
-  /** It must not hold up the other firings of its batch. */
+  /**
+   * Turns an unexpected exception into a refusal, so that the other firings in the batch proceed.
+   */
   private static RefusedException faultIn(Firing firing, RuntimeException fault) {
     LoggerFactory.getLogger(RunPreparation.class)
         .error("Flow {} could not be started.", firing.flow(), fault);
     return RefusedException.conflict(
-        "The JobTracker met a fault of its own in starting the run. Its log has the details.");
+        "The JobTracker had an internal error while starting the run. Its log has the details.");
   }
 
-  /** The caller's record is as old as its look-up. */
+  /** Reads the project again, because the caller's copy may be out of date. */
   Project latest(long projectId) {
     Project project =
         projects

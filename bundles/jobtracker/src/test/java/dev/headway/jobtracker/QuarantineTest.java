@@ -38,7 +38,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The fault is in a scheduler, which throws when it is given a job of priority 9 and of one type.
+ * Injects the fault with a scheduler that throws when it is given a job of priority 9 and of one
+ * particular type.
  */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class QuarantineTest {
@@ -97,7 +98,10 @@ class QuarantineTest {
     };
   }
 
-  /** Until the JobTracker has no more orders. A heartbeat is refused when the state is rebuilt. */
+  /**
+   * Exchanges heartbeats until the JobTracker has no more actions. A heartbeat is refused when the
+   * state is rebuilt.
+   */
   private void talk() {
     while (true) {
       CompletableFuture<HeartbeatReply> reply = server.tracker.heartbeat(server.worker.heartbeat());

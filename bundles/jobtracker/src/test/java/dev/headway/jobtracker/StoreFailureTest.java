@@ -119,7 +119,7 @@ class StoreFailureTest {
         () -> {
           throw new StackOverflowError();
         });
-    assertUnavailable(() -> server.submit(RunOptions.DEFAULT), "a fault of its own");
+    assertUnavailable(() -> server.submit(RunOptions.DEFAULT), "an internal error");
     store.beforeWrite(() -> {});
     assertThat(server.submit(RunOptions.DEFAULT)).isEqualTo(1);
   }

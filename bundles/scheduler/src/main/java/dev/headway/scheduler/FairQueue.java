@@ -15,13 +15,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a slot to the queue that is furthest below its share, within it to the highest priority,
- * and then to the project that has fewest.
+ * Chooses the task for a free slot: from the queue that is furthest below its fair share, then by
+ * highest priority, and then from the project with the fewest running tasks.
  */
 final class FairQueue implements TaskQueue {
   /**
-   * A line with nothing running that has been passed over for this many rounds goes first, so that
-   * nothing starves.
+   * Prevents starvation: a group that has nothing running and has been passed over for this many
+   * rounds goes first.
    */
   private static final int MOST_ROUNDS = 10;
 
@@ -33,8 +33,8 @@ final class FairQueue implements TaskQueue {
   private final Comparator<Line> order;
 
   /**
-   * By the worker that has their runs' directories, so that no worker looks at another's. None is
-   * empty.
+   * The task groups, by the worker that has their runs' directories, so that filling a slot never
+   * scans another worker's groups. No inner map is empty.
    */
   private final Map<String, Map<Line.Key, Line>> lines = new HashMap<>();
 
@@ -54,8 +54,9 @@ final class FairQueue implements TaskQueue {
   }
 
   /**
-   * Lower for a line that starves. One that has a job running does not: it would gain a slot every
-   * few rounds, and long jobs would end up with all.
+   * Returns a sort key that is lower for a starving group. A group with a running job never counts
+   * as starving: it would gain a slot every few rounds, and long jobs would end up with all of
+   * them.
    */
   private long hunger(Line line) {
     long patience = turns - (long) MOST_ROUNDS * lineCount;
@@ -121,12 +122,14 @@ final class FairQueue implements TaskQueue {
   }
 
   /**
-   * If the line that fits would overtake one that lacks only memory, that is saved for it first.
+   * Chooses the group to serve. If the best group that fits would overtake one that lacks only
+   * memory, memory is first reserved for that one and the choice is repeated.
    */
   private @Nullable Line choose(FreeSlot slot) {
     Line best = null;
     Line large = null;
-    // The filters choose a run's worker. One that has the run must go on with it.
+    // The filters apply only when a run's worker is chosen. A worker that already has a run must
+    // continue it.
     for (String place :
         selector.failedFilter(slot).isEmpty()
             ? List.of(slot.worker(), ANY_WORKER)

@@ -7,7 +7,10 @@ import dev.headway.core.scheduling.TaskScheduler;
 import java.util.function.Supplier;
 import org.osgi.service.component.annotations.Component;
 
-/** Headway's own scheduler. Its rank is low, so that one in a plug-in needs none to replace it. */
+/**
+ * Headway's built-in scheduler. Its service ranking is low, so that a plug-in's scheduler replaces
+ * it without setting a ranking.
+ */
 @Component(property = "service.ranking:Integer=-100")
 public final class FairScheduler implements TaskScheduler {
   @Override

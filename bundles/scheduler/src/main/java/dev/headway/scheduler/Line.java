@@ -11,11 +11,12 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Tasks that the scheduler cannot tell apart. Either all of them fit a slot or none do, so passing
- * over them costs one step. Their runs take turns.
+ * Waiting tasks that have the same queue, project, priority and requirements. Either all of them
+ * fit a slot or none does, so skipping the group takes one check. Within the group, runs are served
+ * round-robin.
  */
 final class Line {
-  /** What its tasks have in common. */
+  /** What the tasks of a group have in common. */
   record Key(String queue, long projectId, int priority, Needs needs) {
     static Key of(WaitingTask task) {
       return new Key(task.queue(), task.projectId(), task.priority(), task.needs());
@@ -24,10 +25,13 @@ final class Line {
 
   final Key key;
 
-  /** When it was last served, or else began, by the count of tasks handed out. */
+  /**
+   * When the group was last served, or created if it never was, measured in the number of tasks
+   * that the scheduler has handed out.
+   */
   long turn;
 
-  /** In the order of their turns. None is empty. */
+  /** The tasks by run, in the order in which the runs are served next. No set is empty. */
   private final Map<RunKey, Set<WaitingTask>> byRun = new LinkedHashMap<>();
 
   Line(Key key, long turn) {

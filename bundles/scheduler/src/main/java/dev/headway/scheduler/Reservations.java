@@ -17,20 +17,25 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves memory for the task whose turn it is, where smaller ones would otherwise overtake it. They
- * may still use what it will not need, so it starts at the latest when the attempts that were on
- * the worker before the reservation have ended. A restart forgets them, and they are made again.
+ * Reserves memory on a worker for a large task that is next in order, where smaller tasks would
+ * otherwise keep overtaking it. Smaller tasks may still use the memory that it will not need, so it
+ * starts at the latest when the attempts that were on the worker before the reservation have ended.
+ * Reservations are not stored; after a restart they are made again.
  */
 final class Reservations {
   /**
-   * So that one large task neither idles the whole cluster nor waits on one worker's longest job.
+   * A waiting group reserves memory on one more worker after each such interval, so that one large
+   * task neither idles the whole cluster nor waits for one worker's longest job.
    */
   private static final Duration WIDENING = Duration.ofMinutes(5);
 
   private static final class Reservation {
     final Line line;
 
-    /** What the large task leaves of the worker's memory, less what its overtakers hold. */
+    /**
+     * The worker's memory, minus what the large task needs and what the tasks that overtook it are
+     * using.
+     */
     long spare;
 
     Reservation(Line line, long spare) {
@@ -48,8 +53,8 @@ final class Reservations {
   private final Map<TaskId, Reservation> overtakers = new HashMap<>();
 
   /**
-   * The one that the task which was taken last has passed. A stage's task has its id only once it
-   * starts.
+   * The reservation that the most recently taken task overtook. It is kept here until the task
+   * starts, because a stage's task gets its id only then.
    */
   private @Nullable Reservation passed;
 
@@ -59,8 +64,8 @@ final class Reservations {
   }
 
   /**
-   * The line that the worker saves memory for, if that fits now. One that it can no longer take is
-   * dropped.
+   * Returns the group that the worker reserves memory for, if that group fits now. Drops the
+   * reservation if the worker can no longer take the group.
    */
   @Nullable Line due(FreeSlot slot) {
     passed = null;
@@ -104,7 +109,10 @@ final class Reservations {
         .add(slot.worker());
   }
 
-  /** Whether a task of the line would take what is being saved for another. */
+  /**
+   * Returns whether a task of the group would use memory, or a pool or queue place, that is
+   * reserved for another group.
+   */
   boolean bar(FreeSlot slot, Line line) {
     return !byLine.isEmpty() && (isInTheWay(slot, line) || rivalFor(line) != null);
   }
@@ -114,7 +122,10 @@ final class Reservations {
     return saved != null && saved.line != line && line.key.needs().memory() > saved.spare;
   }
 
-  /** A large task would wait in vain if others kept its pool or its queue full. */
+  /**
+   * Returns a group with a reservation that needs the last free place in this group's pool or
+   * queue. A large task would never start if other tasks kept its pool or queue full.
+   */
   private @Nullable Line rivalFor(Line line) {
     return byLine.containsKey(line) || !shares.isAtLastPlace(line.key)
         ? null
@@ -124,7 +135,7 @@ final class Reservations {
             .orElse(null);
   }
 
-  /** A task of the line has been given the slot. */
+  /** Records that a task of the group has been given the slot. */
   void taken(FreeSlot slot, Line line) {
     release(line);
     passed = byWorker.get(slot.worker());
@@ -152,18 +163,21 @@ final class Reservations {
     }
   }
 
-  /** For a line that memory is saved for, and for one that it is kept from. */
+  /**
+   * Returns the wait reason of a group that has a reservation, or that another group's reservation
+   * blocks.
+   */
   Optional<String> obstacle(Line line, List<FreeSlot> workers) {
     Holding holding = byLine.get(line);
     if (holding != null) {
       return Optional.of(
-          "Waiting for %s of memory, which is being saved for it on worker %s as other jobs end."
+          "Waiting for %s of memory, which is being reserved for it on worker %s as other jobs end."
               .formatted(memoryOf(line), String.join(" and ", holding.workers())));
     }
     Line rival = rivalFor(line);
     if (rival != null) {
       return Optional.of(
-          "Waiting behind a job that needs %s of memory, for which the last place in its pool or queue is being saved."
+          "Waiting behind a job that needs %s of memory, for which the last place in its pool or queue is reserved."
               .formatted(memoryOf(rival)));
     }
     return workers.stream()
@@ -171,7 +185,7 @@ final class Reservations {
         .findFirst()
         .map(
             slot ->
-                "Waiting behind a job that needs %s of memory, which worker %s is saving for it."
+                "Waiting behind a job that needs %s of memory, which worker %s is reserving for it."
                     .formatted(
                         memoryOf(requireNonNull(byWorker.get(slot.worker())).line), slot.worker()));
   }

@@ -15,14 +15,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Azkaban's settings for choosing among workers. With none, the one with the most free slots comes
- * first.
+ * Filters and ranks workers by Azkaban's executor selector settings. Without those settings, the
+ * worker with the most free slots ranks first.
  */
 final class Selector {
 
   private static final int BUSY_PERCENT = 95;
 
-  /** The greater is the better. */
+  /** The comparator for each weight setting. Each sorts the better worker last. */
   private static final Map<Setting<Integer>, Comparator<FreeSlot>> MEASURES =
       Map.of(
           PlacementSettings.FREE_SLOTS_WEIGHT, Comparator.comparingInt(FreeSlot::freeSlots),
@@ -37,7 +37,7 @@ final class Selector {
       Comparator.<FreeSlot>comparingInt(slot -> -slot.freeSlots())
           .thenComparingLong(FreeSlot::lastLaunchTime);
 
-  /** By what each asks of a worker. */
+  /** The filters, keyed by a description of what each requires of a worker. */
   private final Map<String, Predicate<Resources>> filters = new LinkedHashMap<>();
 
   private final Map<Comparator<FreeSlot>, Integer> weights = new HashMap<>();
@@ -46,7 +46,7 @@ final class Selector {
     long memory = PlacementSettings.MIN_FREE_MEMORY.from(settings);
     for (String name : PlacementSettings.FILTERS.from(settings).orElse("").split("[,\\s]+", -1)) {
       switch (name) {
-        // Only a worker with a free slot is ever asked.
+        // These need no filter, because only workers with a free slot are considered.
         case "", "StaticRemainingFlowSize" -> {}
         case "MinimumFreeMemory" ->
             filters.put(
@@ -66,7 +66,7 @@ final class Selector {
     weights.values().removeIf(weight -> weight == 0);
   }
 
-  /** What the worker lacks. */
+  /** Returns the description of the first filter that the worker fails. */
   Optional<String> failedFilter(FreeSlot slot) {
     return filters.isEmpty()
         ? Optional.empty()
@@ -76,7 +76,10 @@ final class Selector {
             .findFirst();
   }
 
-  /** Each comparator gives a worker its weight once for each worker that it beats. */
+  /**
+   * Sorts the workers, best first. For each comparator, a worker scores the comparator's weight
+   * times the number of workers that it beats.
+   */
   List<FreeSlot> rank(List<FreeSlot> slots) {
     Map<String, Long> scores = new HashMap<>();
     weights.forEach(

@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** How many slots each queue, project and pool holds, and whether it may have another. */
+/**
+ * Counts the slots that each queue, project and pool uses, and checks them against their limits.
+ */
 final class Shares {
   private record Tenant(String queue, long projectId) {}
 
@@ -34,7 +36,7 @@ final class Shares {
     counts.merge(key, change, (count, more) -> count + more == 0 ? null : count + more);
   }
 
-  /** The queue's slots for each unit of its weight. */
+  /** Returns the number of slots that the queue uses, divided by its weight. */
   double ofQueue(Line.Key line) {
     return (double) byQueue.getOrDefault(line.queue(), 0)
         / rules.get().queue(line.queue()).weight();
@@ -44,7 +46,9 @@ final class Shares {
     return byProject.getOrDefault(new Tenant(line.queue(), line.projectId()), 0);
   }
 
-  /** Whether its project has a job of its priority running in its queue. */
+  /**
+   * Returns whether the group's project has a task of the same priority running in the same queue.
+   */
   boolean isServed(Line.Key line) {
     return byPriority.containsKey(
         new Rank(new Tenant(line.queue(), line.projectId()), line.priority()));
@@ -57,12 +61,15 @@ final class Shares {
             || byPool.getOrDefault(pool, 0) < rules.get().pools().getOrDefault(pool, 0));
   }
 
-  /** Whether one more task would fill its pool or its queue. */
+  /** Returns whether one more task of the group would fill its pool or its queue. */
   boolean isAtLastPlace(Line.Key line) {
     return shareLastPlace(line, line);
   }
 
-  /** Whether one more task of the first would fill a pool or a queue that the second needs too. */
+  /**
+   * Returns whether one more task of the first group would fill a pool or a queue that the second
+   * group also needs.
+   */
   boolean shareLastPlace(Line.Key line, Line.Key other) {
     String pool = line.needs().pool();
     return (line.queue().equals(other.queue())

@@ -79,7 +79,7 @@ class FairSchedulerTest {
     return tasks;
   }
 
-  /** They keep their slots. */
+  /** Takes tasks and marks them as started, so that they keep their slots. */
   private List<WaitingTask> take(int most, FreeSlot slot) {
     return Stream.generate(() -> queue.take(slot))
         .limit(most)

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
-/** Backups, on any database. */
+/** Tests backups, on either database. */
 abstract class BackupContract extends HistoryFixture {
   BackupContract(Engine engine) {
     super(engine);

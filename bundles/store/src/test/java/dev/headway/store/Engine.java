@@ -6,6 +6,6 @@ import java.io.IOException;
 
 /** A kind of database that the store runs on. */
 interface Engine {
-  /** Opens the database that belongs to the settings' folder; empty the first time. */
+  /** Opens the database that belongs to the settings' home. It is empty the first time. */
   Database open(Settings settings) throws IOException;
 }

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A store that can be given runs of any age. */
+/** A fixture that can add runs of any age to the store. */
 abstract class HistoryFixture extends StoreFixture {
   static final long DAY = Duration.ofDays(1).toMillis();
   static final long NOW = Samples.time(0) + 1000 * DAY;
@@ -35,7 +35,7 @@ abstract class HistoryFixture extends StoreFixture {
         home, home, true, Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC), values);
   }
 
-  /** With one job, whose log has 1,000 bytes. An age of -1 leaves it running. */
+  /** Adds a run with one job, whose log has 1,000 bytes. An age of -1 leaves the run unfinished. */
   void addRun(long id, Project project, int daysOld) {
     RunRecord run = Samples.newRun(id, project);
     RunRecord now =

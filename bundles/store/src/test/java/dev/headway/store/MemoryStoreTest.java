@@ -3,7 +3,7 @@ package dev.headway.store;
 import dev.headway.testing.store.MemoryProjectStore;
 import dev.headway.testing.store.MemoryRunStore;
 
-/** Keeps the stores that the JobTracker's tests use in line with the real ones. */
+/** Checks that the in-memory stores used by the JobTracker's tests behave like the real ones. */
 class MemoryStoreTest extends RunStoreContract {
   MemoryStoreTest() {
     super(

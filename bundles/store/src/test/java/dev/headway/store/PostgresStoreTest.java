@@ -148,7 +148,7 @@ class PostgresStoreTest {
               Map.of(ServerSettings.DATABASE.key(), url, "headway.lease", "10m")));
     }
 
-    /** The old primary stays up, and so do the connections to it. */
+    /** The old primary stays up, and the connections to it stay open. */
     @Test
     void afterAFailoverWritesAndReadsGoToTheNewPrimary() throws Exception {
       try (Postgres old = new Postgres();

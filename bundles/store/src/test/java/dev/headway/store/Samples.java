@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Records in which every component is set, and to a value of its own. */
+/** Sample records in which every component is set to a distinct value. */
 public final class Samples {
   private Samples() {}
 

@@ -46,7 +46,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What release 0.1.0 stored in the clear, and what becomes of values whose key is lost. */
+/**
+ * Tests the encryption of what release 0.1.0 stored unencrypted, and what happens to values whose
+ * key is lost.
+ */
 abstract class SealingContract extends StoreFixture {
   private static final String DUMMY = "dummy-é-value";
   private static final RunOptions OPTIONS =
@@ -76,7 +79,10 @@ abstract class SealingContract extends StoreFixture {
         });
   }
 
-  /** Returns the hash of a parcel. */
+  /**
+   * Stores secrets unencrypted, as release 0.1.0 did, and returns the hash of a parcel that
+   * contains one.
+   */
   private String storeInTheClear() throws IOException {
     String parcel = database.archives().keep(new ByteArrayInputStream(DUMMY.getBytes(UTF_8)));
     AttemptProperties properties =
@@ -101,7 +107,7 @@ abstract class SealingContract extends StoreFixture {
           return session.update(
               "INSERT INTO backfills VALUES (1, 1, 'DONE', ?)", "{\"options\": " + options + "}");
         });
-    // Leaves an earlier copy of the row in the file.
+    // Growing the row moves it, which leaves a stale copy in the database file.
     database.write(session -> session.update("UPDATE runs SET reason = ?", "long".repeat(2000)));
     return parcel;
   }

@@ -27,7 +27,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test an empty store. A subclass for each database names the engine. */
+/**
+ * Gives each test an empty store. A subclass for each kind of database supplies the way to open it.
+ */
 abstract class StoreFixture {
   static final ProjectDefinition DEFINITION = Samples.definition();
 
@@ -68,7 +70,10 @@ abstract class StoreFixture {
     users = new SqlUserStore(database);
   }
 
-  /** With characters that mean something in a URL, since a home may have them. */
+  /**
+   * Returns the home. Its name has characters that are special in a URL, because a real home's may
+   * too.
+   */
   Path home() {
     return folder.resolve("a b?c#d%e 地");
   }

@@ -26,7 +26,9 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Existing databases hold these names, in JSON columns and in columns of enum constants. */
+/**
+ * Pins the names that existing databases contain, in JSON columns and in columns of enum constants.
+ */
 class StoredFormatTest {
 
   @Test

@@ -20,7 +20,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What every database must answer about ticks, and about the runs of an interval. */
+/** Tests the queries about ticks and about the runs of an interval, on either database. */
 abstract class TriggerStoreContract extends StoreFixture {
   private TriggerStore triggers;
   private Project project;

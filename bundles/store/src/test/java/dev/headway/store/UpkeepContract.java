@@ -48,7 +48,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** What is deleted in time and what stays, on any database. */
+/** Tests what the retention sweep deletes and what it keeps, on either database. */
 abstract class UpkeepContract extends HistoryFixture {
 
   UpkeepContract(Engine engine) {
@@ -175,7 +175,7 @@ abstract class UpkeepContract extends HistoryFixture {
                 time ->
                     new Tick(schedule, time, 0, false, Tick.State.SKIPPED, -1, "Locked.", time, -1))
             .toList());
-    // The sample run is of backfill 6.
+    // The sample run belongs to backfill 6.
     IntStream.range(0, 6)
         .forEach(
             any ->

@@ -14,8 +14,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds the users whom the users file or a directory has dropped, so that the alert comes before
- * the tick that will not run. It has a thread of its own, since a directory can be slow.
+ * Periodically pauses the schedules and backfills whose user has been removed or has lost the
+ * right, so that the alert comes before the tick that would not run. It has its own thread, because
+ * a user directory can be slow.
  */
 @Component(
     immediate = true,
@@ -42,8 +43,10 @@ public final class OwnerWatch {
       schedules.pauseOwnerless();
       backfills.pauseOwnerless();
     } catch (RuntimeException | Error e) {
-      // Whatever it is: the executor would never run this again.
-      LOG.warn("The users of schedules could not be checked, and will be again. {}", e.toString());
+      // Catch everything: after an uncaught exception the executor would never run this task again.
+      LOG.warn(
+          "The users of schedules could not be checked. The server will try again. {}",
+          e.toString());
     }
   }
 

@@ -30,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Two threads that sleep until they have work. One only fires ticks, so that no slow condition can
- * make a tick late.
+ * Runs the two trigger threads, which sleep until they have work. One only fires ticks, so that a
+ * slow condition cannot delay a tick. The other handles conditions, backfills and deadlines.
  */
 @Component(
     immediate = true,
@@ -40,8 +40,8 @@ public final class TriggerThreads {
   private static final Logger LOG = LoggerFactory.getLogger(TriggerThreads.class);
 
   /**
-   * A sleep is measured by another clock than the ticks are, so a jump of the time is noticed
-   * within this.
+   * Sleeps use the monotonic clock and ticks use the wall clock, so this limit is how soon a jump
+   * of the wall clock is noticed.
    */
   private static final long LONGEST_SLEEP_MILLIS = 1000;
 
@@ -88,7 +88,7 @@ public final class TriggerThreads {
           if (book.isHeld()) {
             return Long.MAX_VALUE;
           }
-          // Set first, so that a run which ends during the look is not missed.
+          // Set this first, so that a run which ends during the check is not missed.
           isAnyWaiting = true;
           boolean hasTicks = waiting.look();
           isAnyWaiting = backfiller.advance() || hasTicks;
@@ -97,7 +97,7 @@ public final class TriggerThreads {
         });
   }
 
-  /** The work returns when it is next needed. */
+  /** Starts a thread. The work returns the time at which it must next run. */
   private void start(String name, Semaphore bell, LongSupplier work) {
     Thread thread =
         new Thread(
@@ -105,7 +105,9 @@ public final class TriggerThreads {
                 Loops.repeatVital(
                     Loops.STORE_PATIENCE,
                     new Shift(bell, work),
-                    fault -> LOG.error("Schedules are held up, and will be tried again.", fault)),
+                    fault ->
+                        LOG.error(
+                            "Schedules could not be processed. The server will try again.", fault)),
             name);
     thread.setDaemon(true);
     thread.start();
@@ -113,8 +115,8 @@ public final class TriggerThreads {
   }
 
   /**
-   * Works when that is due, the bell has rung or the clock has stepped, and otherwise sleeps a
-   * little.
+   * One iteration of a trigger thread. It runs the work if that is due, the thread was woken or the
+   * clock has stepped, and otherwise sleeps briefly.
    */
   private final class Shift implements Loops.Turn {
     private final Semaphore bell;
@@ -127,7 +129,10 @@ public final class TriggerThreads {
       this.work = work;
     }
 
-    /** Returns false once it is stopping: all that it had to do is in the store. */
+    /**
+     * Returns false once the component is stopping. No work is lost, because everything pending is
+     * in the store.
+     */
     @Override
     public boolean take() throws InterruptedException {
       boolean isRung =
@@ -137,7 +142,7 @@ public final class TriggerThreads {
       if (isOpen && (isRung || time.now() >= due || !time.steps().equals(steps))) {
         steps = time.steps();
         bell.drainPermits();
-        // So that it is tried again if it throws.
+        // Reset the due time first, so that the work is retried if it throws.
         due = 0;
         due = attempt(work);
       }
@@ -150,7 +155,7 @@ public final class TriggerThreads {
       return work.getAsLong();
     } catch (RefusedException e) {
       if (isOpen) {
-        LOG.warn("Schedules are held up, and will be tried again. {}", e.getMessage());
+        LOG.warn("Schedules could not be processed. The server will try again. {}", e.getMessage());
       }
       return clock.millis() + AFTER_FAULT_MILLIS;
     }

@@ -54,7 +54,8 @@ class ClockJumpsTest {
   }
 
   /**
-   * The times, as in {@code 07T00:10}, that the runs of f stand for, in the order of their starts.
+   * Returns the logical times of the runs of f, such as {@code 07T00:10}, in the order in which
+   * they started.
    */
   private List<String> ticksRun() {
     return site.runs("f").stream()

@@ -23,7 +23,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** When an interval is done, and that each part which asks gets the same answer. */
+/**
+ * Tests when an interval is done, and that every feature which depends on that gets the same
+ * answer.
+ */
 class CompletionTest extends SiteFixture {
   private static final String DAY = "2026-03-02";
 
@@ -62,7 +65,10 @@ class CompletionTest extends SiteFixture {
             ""));
   }
 
-  /** Words that start with a minus are disabled jobs, and those with a '!' are jobs that fail. */
+  /**
+   * Runs the flow f for a date. Words that start with '-' name disabled jobs, and words that start
+   * with '!' name jobs that fail.
+   */
   private long run(String date, String words) {
     List<String> all = List.of(words.strip().split(" +"));
     Function<String, String[]> marked =

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The users of a test. At first: ann, who creates the projects, and bob. */
+/** The users of a test. Initially these are ann, who creates the projects, and bob. */
 final class Directory implements KnownUsers {
   final Map<String, User> byName = new HashMap<>();
   boolean isAway;

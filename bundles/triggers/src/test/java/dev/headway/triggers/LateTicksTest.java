@@ -14,7 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A tick that should have had a run and got none alerts, and is late until its interval is done.
+ * A tick that should have had a run and got none raises an alert, and is late until its interval is
+ * done.
  */
 class LateTicksTest extends SiteFixture {
   private List<Tick> late(long schedule) {

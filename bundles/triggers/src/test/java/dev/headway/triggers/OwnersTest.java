@@ -18,7 +18,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-/** Schedules and backfills whose user is gone, or has lost the right. */
+/** Tests schedules and backfills whose user has been removed or has lost the right. */
 class OwnersTest extends SiteFixture {
   private static final String HOURLY = "0 0 * ? * *";
   private static final String TRIGGER =

@@ -120,7 +120,10 @@ final class Site implements AutoCloseable {
     this(home, time, Map.of());
   }
 
-  /** With settings, it has a server's steady clock, and how far the machine's is off can be set. */
+  /**
+   * Creates a site. If any settings are given, it uses a real SteadyClock, and the test can set the
+   * error of the machine's clock.
+   */
   Site(Path home, String time, Map<String, String> values) throws IOException {
     this.home = home;
     this.values = values;
@@ -232,7 +235,9 @@ final class Site implements AutoCloseable {
     deadlines = new Deadlines(store, book, completion, alerts, settings.clock());
   }
 
-  /** Changes the stored rows by hand, as an earlier release would have left them. */
+  /**
+   * Restarts after editing the stored rows directly, to simulate what an earlier release stored.
+   */
   void restartWith(String sql) throws IOException, SQLException {
     close();
     try (Connection connection =
@@ -244,7 +249,10 @@ final class Site implements AutoCloseable {
     step();
   }
 
-  /** Makes a backup now, and replaces the store by it after that time. */
+  /**
+   * Makes a backup now, advances the clock by the given time, and replaces the store with the
+   * backup.
+   */
   void restoreAfter(String time) throws IOException {
     Path backup = home.resolve("backup.zip");
     new ZipBackups(database).backUp(backup);
@@ -274,7 +282,10 @@ final class Site implements AutoCloseable {
     step();
   }
 
-  /** Returns the warnings. The text is a flow's file, which gets one job if it has no nodes. */
+  /**
+   * Uploads flows and returns the warnings. Each value is the text of a flow's file; one job is
+   * added if it has no nodes.
+   */
   List<String> upload(Map<String, String> flows) throws IOException {
     List<String> findings = tryUpload("p", flows);
     assertThat(findings).noneMatch(finding -> finding.contains(": error: "));
@@ -340,7 +351,7 @@ final class Site implements AutoCloseable {
         .id();
   }
 
-  /** Stops at each tick on the way. */
+  /** Advances the clock, stopping at each tick on the way. */
   void pass(String time) {
     long end = now.get() + Durations.parse(time).orElseThrow().toMillis();
     while (now.get() < end) {
@@ -349,7 +360,9 @@ final class Site implements AutoCloseable {
     }
   }
 
-  /** With a step at each, whatever the clock shows. */
+  /**
+   * Advances the true time, running the triggers once a minute regardless of what the clock shows.
+   */
   void passMinutes(int minutes) {
     for (int minute = 0; minute < minutes; minute++) {
       step();
@@ -372,7 +385,7 @@ final class Site implements AutoCloseable {
     beat(List.of());
   }
 
-  /** The second heartbeat makes the JobTracker answer the first. */
+  /** Exchanges heartbeats. The second heartbeat makes the JobTracker answer the first. */
   private void beat(List<AttemptReport> ended) {
     CompletableFuture<HeartbeatReply> reply = tracker.heartbeat(heartbeat(ended, 5));
     tracker.workers();
@@ -401,7 +414,7 @@ final class Site implements AutoCloseable {
     finish(job -> succeeds ? Outcome.succeeded(0, Map.of()) : Outcome.failed(1, "It failed."));
   }
 
-  /** Ends jobs, by their names, until none runs. */
+  /** Ends jobs, with an outcome chosen by job name, until none is running. */
   void finishAll(Function<String, Outcome> outcomes) {
     step();
     while (!running.isEmpty()) {
@@ -426,7 +439,7 @@ final class Site implements AutoCloseable {
     step();
   }
 
-  /** What the text comes to in each job that runs. */
+  /** Returns the text after substitution with the properties of each running job. */
   List<String> inRunningJobs(String text) throws InvalidJobException {
     List<String> values = new ArrayList<>();
     for (Action.Launch launch : running.values()) {
@@ -440,14 +453,14 @@ final class Site implements AutoCloseable {
     return values;
   }
 
-  /** Oldest first. */
+  /** Returns the flow's runs, oldest first. */
   List<RunSummary> runs(String flow) {
     return tracker.runs(RunQuery.ofFlow(1, flow), 0, 10_000).stream()
         .sorted(Comparator.comparing(RunSummary::id))
         .toList();
   }
 
-  /** Oldest first. */
+  /** Returns the schedule's ticks, oldest first. */
   List<Tick> ticks(long schedule) {
     return book.ticks(schedule, Long.MAX_VALUE, 10_000).stream()
         .sorted(Comparator.comparing(Tick::time))

@@ -33,7 +33,7 @@ abstract class SiteFixture {
     site.close();
   }
 
-  /** Of the flow f, in UTC. */
+  /** Schedules the flow f, in UTC. */
   long schedule(String cron, Schedule.Missed missed, TriggerDefinition.Dependency... conditions) {
     return site.schedule("f", cron, "UTC", missed, RunOptions.DEFAULT, conditions);
   }
@@ -46,7 +46,7 @@ abstract class SiteFixture {
     return site.book.find(id).orElseThrow().schedule();
   }
 
-  /** Of the flow f, oldest first and one at a time. */
+  /** Plans a backfill of the flow f, oldest first and one run at a time. */
   Backfill plan(String from, String to, Backfills.Choice choice, boolean ignoresConditions) {
     return site.backfills.plan(
         site.project(),

@@ -19,9 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What an upload checks of a trigger, and what it does to the project's schedules. */
+/** Tests how an upload validates a trigger, and how it changes the project's schedules. */
 class UploadsTest extends SiteFixture {
-  /** The lines are counted from the one that the site adds for the job. */
+  /** The line numbers in the tests include the line that the fixture adds for the job. */
   private static final String TRIGGER =
       """
       config:

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps projects in memory. An archive is not read: its file's name stands for its hash. */
+/** Keeps projects in memory. An archive is never read: its file name is used as its hash. */
 public final class MemoryProjectStore implements ProjectStore, ArchiveStore {
   private record Key(long projectId, int version) {}
 
@@ -154,7 +154,7 @@ public final class MemoryProjectStore implements ProjectStore, ArchiveStore {
     return Set.copyOf(overriders.getOrDefault(new Key(projectId, version), Map.of()).values());
   }
 
-  // The rest only passes through the catalog, and is tested on the real store.
+  // The catalog only delegates to the remaining methods, so they are tested on the real store.
 
   @Override
   public List<Project> listDeleted() {

@@ -59,12 +59,18 @@ public final class MemoryRunStore implements RunStore, LogStore {
   private Runnable beforeWrite = () -> {};
   private Runnable afterCommit = () -> {};
 
-  /** A hook that throws makes a store that cannot be written. */
+  /**
+   * Sets a hook that runs before each write. A hook that throws simulates a store that cannot be
+   * written.
+   */
   public synchronized void beforeWrite(Runnable hook) {
     beforeWrite = hook;
   }
 
-  /** A hook that throws makes a store that commits, but fails to say so. */
+  /**
+   * Sets a hook that runs after each commit. A hook that throws simulates a commit that succeeds
+   * but reports an error.
+   */
   public synchronized void afterCommit(Runnable hook) {
     afterCommit = hook;
   }
@@ -89,7 +95,7 @@ public final class MemoryRunStore implements RunStore, LogStore {
     hold = next;
   }
 
-  /** As a restore leaves it. */
+  /** Puts the store into the state that a restore leaves it in. */
   public synchronized void markRestored() {
     hold = Optional.of(new RestoreHold(0, lastRunId(), Set.of()));
     attempts.replaceAll(

@@ -38,7 +38,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Creates projects, takes their uploads, and keeps what their admins decide. */
+/** Creates projects, accepts their uploads, and stores their rules, overrides and secrets. */
 @Component(immediate = true)
 public final class Catalog implements ProjectCatalog {
   private static final Pattern NAME = Pattern.compile("[a-zA-Z][a-zA-Z0-9_-]{0,127}");

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Checks a zip against what this site offers and allows. */
+/** Validates an uploaded zip against this site's job types, default properties and limits. */
 final class Inspection {
   private final ProjectReader reader;
   private final JobSubmissionProtocol tracker;

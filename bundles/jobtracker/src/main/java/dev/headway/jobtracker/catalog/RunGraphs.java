@@ -16,7 +16,10 @@ public final class RunGraphs implements Function<RunRecord.Submission, RunGraph>
   private final VersionCache versions;
   private final RunStore store;
 
-  /** Whoever follows a run asks for its graph again and again. */
+  /**
+   * The graphs of runs that have moved to a newer project version. They are cached because a client
+   * that polls a run asks for its graph repeatedly.
+   */
   private final Cache<RunRecord.Submission, RunGraph> ofMovedRuns =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(2).build();
 
@@ -40,7 +43,7 @@ public final class RunGraphs implements Function<RunRecord.Submission, RunGraph>
                     store.load(run.key().id(), -1).map(StoredRun::jobs).orElse(List.of())));
   }
 
-  /** Refuses a name that the run does not have. */
+  /** Returns the run's node with this nested id, or refuses the request if there is none. */
   public Node node(RunRecord.Submission run, String nestedId) {
     return apply(run)
         .find(nestedId)

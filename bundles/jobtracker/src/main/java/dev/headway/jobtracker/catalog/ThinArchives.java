@@ -38,8 +38,8 @@ final class ThinArchives {
   }
 
   /**
-   * An error for the first jar that cannot be had: the rest would most likely fail as slowly, for
-   * the same reason.
+   * Fetches the jars that are not stored yet. Stops at the first failure and returns it, because
+   * the remaining jars would most likely fail just as slowly and for the same reason.
    */
   Optional<Finding> fetch(List<JarDependency> dependencies) {
     return dependencies.stream()
@@ -64,7 +64,7 @@ final class ThinArchives {
     } catch (FileNotFoundException e) {
       return Optional.of("The repository has no %s.".formatted(jar.repositoryPath()));
     } catch (IOException | IllegalArgumentException e) {
-      // The repository's URL may hold a password, and the uploader is not to see it.
+      // The repository's URL may contain a password, which the uploader must not see.
       return Optional.of(
           "%s could not be fetched: %s"
               .formatted(jar.repositoryPath(), e.toString().replace(repository.get(), "")));

@@ -20,14 +20,17 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** The definitions and graphs of the project versions that were used last. */
+/** Caches the definitions and graphs of recently used project versions. */
 @Component(service = VersionCache.class)
 public final class VersionCache {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 
   private static final long MAX_BYTES = Math.min(100 << 20, HEAP / 5);
 
-  /** What a node of a live run needs, with room for the collector and for other runs. */
+  /**
+   * The heap needed for one node of a live run, including headroom for the garbage collector and
+   * for other runs.
+   */
   private static final int BYTES_OF_LIVE_NODE = 2048;
 
   private record Key(long projectId, int version) {}
@@ -47,7 +50,7 @@ public final class VersionCache {
   private final ConditionParser conditions;
 
   /**
-   * A version that is larger than the whole cache counts as filling it, so that it is still kept.
+   * An entry's weight is capped at the cache's size, so that an oversized version is still cached.
    */
   private final Cache<Key, Entry> entries =
       Caffeine.newBuilder()
@@ -65,7 +68,7 @@ public final class VersionCache {
     this.conditions = conditions;
   }
 
-  /** The graph of a flow in a project's latest version. */
+  /** Returns the graph of a flow in a project's latest version. */
   public RunGraph graph(Project project, String flow) {
     if (project.version() == 0) {
       throw RefusedException.notFound(
@@ -78,7 +81,7 @@ public final class VersionCache {
     return store.version(run.projectId(), run.firstVersion());
   }
 
-  /** The graph of a run's flow in the version that the run is on. */
+  /** Returns the graph of a run's flow, in the project version that the run currently uses. */
   RunGraph graph(RunRecord.Submission run) {
     return graph(new Key(run.projectId(), run.version()), run.flow(), Long.MAX_VALUE);
   }
@@ -89,7 +92,7 @@ public final class VersionCache {
         : entry(new Key(project.id(), project.version())).definition();
   }
 
-  /** Saves reading back what has just been uploaded. */
+  /** Caches a definition that has just been uploaded, so that it need not be read back. */
   void remember(Project project, ProjectDefinition definition) {
     add(new Key(project.id(), project.version()), definition);
   }

@@ -18,7 +18,7 @@ public final class Batch {
     return now;
   }
 
-  /** The time never goes back, whatever the clock does. */
+  /** Advances the batch's time. The time never decreases, even if the clock is set back. */
   public void advanceTo(long time) {
     now = Math.max(now, time);
   }

@@ -34,7 +34,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** Collects what a batch of events changed, and what must wait until that is stored. */
+/**
+ * Collects the changes made by a batch of events, and the replies and events that may be sent only
+ * after those changes are stored.
+ */
 public final class PendingChanges {
   private final ZoneId zone;
   private final Map<Run, Touched> runs = new LinkedHashMap<>();
@@ -68,7 +71,7 @@ public final class PendingChanges {
     events.add(new RunEvent.RunChanged(run.key().id(), Status.PREPARING));
   }
 
-  /** A run that this batch has changed. The store does not have that yet. */
+  /** Finds a run that this batch has changed. The store does not have those changes yet. */
   public Optional<Run> find(long runId) {
     return runs.keySet().stream().filter(run -> run.key().id() == runId).findFirst();
   }
@@ -91,7 +94,8 @@ public final class PendingChanges {
     touched(run).jobs.add(change.job());
     long runId = run.key().id();
     if (node.isTop()) {
-      // Clients see no change when a held run begins, nor while it is paused.
+      // Clients see no status change when a waiting run begins (it is PREPARING before and after),
+      // or while the run is paused.
       if (change.status() != Status.PREPARING && !run.isPaused()) {
         events.add(new RunEvent.RunChanged(runId, change.status()));
       }
@@ -120,7 +124,10 @@ public final class PendingChanges {
     properties.put(attempt, given);
   }
 
-  /** Every node gets a record, since only those say which index it has. */
+  /**
+   * Records that a run has moved to a newer version. Every node gets a job record, because only
+   * those records say which index each node has.
+   */
   public void moved(Run run) {
     touched(run).jobs.addAll(run.jobs());
   }
@@ -129,7 +136,7 @@ public final class PendingChanges {
     audit.add(entry);
   }
 
-  /** For a run that is not in memory. */
+  /** Replaces the stored records of a run that is not in memory. */
   public void rewrite(RunRecord run, List<JobRecord> jobs, RunChanges.RunLogText log) {
     rewrittenRuns.add(run);
     rewrittenJobs.addAll(jobs);

@@ -12,7 +12,7 @@ import dev.headway.jobtracker.run.Job;
 import dev.headway.jobtracker.run.Run;
 import java.util.Optional;
 
-/** The wording of a run's own log. */
+/** Builds the lines of a run's own log. */
 public final class RunLogLines {
   private RunLogLines() {}
 
@@ -75,7 +75,10 @@ public final class RunLogLines {
         LogLine.Level.INFO, "Job " + job.node().nestedId() + " is on worker " + worker + ".");
   }
 
-  /** Nothing for the steps that every job takes on its way to a slot. */
+  /**
+   * Returns the log line for a status change, or empty for the routine changes that every job goes
+   * through before it gets a slot.
+   */
   static Optional<LogLine> line(Effect.Changed change) {
     Node node = change.job().node();
     String reason = change.reason();

@@ -34,9 +34,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Carries out users' controls, on runs that are live and on those that have ended.
+ * Executes users' controls (such as pause, cancel and retry) on live runs and on ended runs.
  *
- * @param startTime when the tracker was built
+ * @param startTime when the JobTracker's state was last built
  */
 public record ControlHandler(
     Batch batch,
@@ -67,7 +67,10 @@ public record ControlHandler(
         RunLogLines.asked(request.user(), control, nestedId));
   }
 
-  /** A run that has ended is read back, and is live again only once a control has changed it. */
+  /**
+   * Applies a control. An ended run is loaded from the store, and becomes live again only after the
+   * control has changed it.
+   */
   private void carryOut(
       ControlRequest request,
       boolean mayGoOn,
@@ -91,7 +94,8 @@ public record ControlHandler(
     Function<Run, List<Effect>> apply =
         target -> control.apply(new Controls(target, request.user(), batch.now(), missing, change));
     if (mayGoOn && inMemory.isPresent() && missing.lostBefore() >= 0) {
-      // Missing files are found half way through a control, and a refusal must change nothing.
+      // Try the control on a copy first. Missing files are detected halfway through a control, and
+      // a refusal must leave the run unchanged.
       var unused = apply.apply(run.copy());
     }
     List<Effect> effects = apply.apply(run);
@@ -111,7 +115,9 @@ public record ControlHandler(
         .forEach(this::requeue);
   }
 
-  /** Empty if the run is on that version already. */
+  /**
+   * Prepares the move of a run to the latest version. Empty if the run already uses that version.
+   */
   private Optional<VersionChange> versionChange(
       long runId, Optional<Run> inMemory, RunGraph latest) {
     if (inMemory.isPresent()) {
@@ -165,7 +171,7 @@ public record ControlHandler(
     }
   }
 
-  /** Why a run that has ended cannot go back to its directory, if it cannot. */
+  /** Returns why an ended run cannot reuse its directory, or empty if it can. */
   private Optional<String> lossOfDirectory(Run run) {
     String worker = run.worker();
     if (worker == null) {
@@ -173,7 +179,7 @@ public record ControlHandler(
           .filter(any -> !run.terms().isSpread());
     }
     ClusterRules.Standing standing = rules.get().standing(worker);
-    // Soon after a start, a worker that has not reported may just not have got round to it.
+    // Soon after the JobTracker starts, a healthy worker may not have reported yet.
     boolean isKnown =
         workers.find(worker).isPresent() || losses.mayYetReport(startTime, batch.now());
     if (standing == ClusterRules.Standing.DECOMMISSIONED || !isKnown) {
@@ -188,13 +194,19 @@ public record ControlHandler(
         : Optional.empty();
   }
 
-  /** One that was drained has then probably been stopped for good. */
+  /**
+   * Returns whether the worker is not sending heartbeats. A drained worker that is silent has
+   * probably been stopped permanently.
+   */
   private boolean isSilent(String worker) {
     return batch.now() - startTime >= WorkerState.SILENCE_MILLIS
         && workers.find(worker).filter(known -> known.absence(batch.now()).isEmpty()).isEmpty();
   }
 
-  /** A control may have taken back an ending that these jobs had been let go for. */
+  /**
+   * Queues the jobs of a pipelined run again. A control may have reopened the jobs of the earlier
+   * run whose end had released them.
+   */
   private void requeue(Run follower) {
     for (Job job : follower.jobs()) {
       if (job.status() == Status.QUEUED) {

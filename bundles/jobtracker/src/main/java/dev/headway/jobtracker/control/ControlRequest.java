@@ -5,15 +5,9 @@ import dev.headway.jobtracker.graph.RunGraph;
 import java.util.Optional;
 
 /**
- * Who asks for a control, and on what terms.
+ * The user who requests a control, and the options of the request.
  *
- * @param latest the graph of the project's latest version, if the run is to move to that
+ * @param latest the graph of the project's latest version, if the run is to move to that version
  */
 public record ControlRequest(
-    long runId, String user, Optional<RunGraph> latest, RetryOptions.MissingFiles missingFiles) {
-
-  /** On the default terms. */
-  public ControlRequest(long runId, String user) {
-    this(runId, user, Optional.empty(), RetryOptions.DEFAULT.missingFiles());
-  }
-}
+    long runId, String user, Optional<RunGraph> latest, RetryOptions.MissingFiles missingFiles) {}

@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The records that end all parts of a quarantined run. */
+/** Builds the records that end the nodes, attempts and plans of a quarantined run. */
 record ForcedEnd(String reason, long now, long updateTime) {
   private static boolean hasHadTurn(Status status) {
     return status != Status.READY && status != Status.DISABLED;
   }
 
-  /** The top flow, and the nodes that have had their turn. */
+  /** Returns FAILED records for the unfinished nodes that have started, including the top flow. */
   List<JobRecord> ofStarted(StoredRun stored) {
     return stored.jobs().stream()
         .filter(job -> !job.status().isFinal() && (job.job() == 0 || hasHadTurn(job.status())))
@@ -27,7 +27,10 @@ record ForcedEnd(String reason, long now, long updateTime) {
         .toList();
   }
 
-  /** As in any run, the nodes of a flow that has not had its turn stay as they are. */
+  /**
+   * Returns final records for the nodes that have not started. As in any run, the nodes inside an
+   * embedded flow that never started are left unchanged.
+   */
   List<JobRecord> ofUnstarted(StoredRun stored, RunGraph graph) {
     Run run = Run.restore(stored, graph);
     Set<Integer> recorded = stored.jobs().stream().map(JobRecord::job).collect(Collectors.toSet());
@@ -66,7 +69,10 @@ record ForcedEnd(String reason, long now, long updateTime) {
         job.outputs());
   }
 
-  /** With their plans. A worker kills an attempt that the JobTracker does not hold. */
+  /**
+   * Fails the run's unfinished attempts and their plans. Their processes are then killed, because a
+   * worker is told to kill any attempt that the JobTracker does not know.
+   */
   void ofAttempts(StoredRun stored, RunStore store, PendingChanges transaction) {
     for (AttemptRecord attempt : stored.attempts()) {
       if (!attempt.status().isFinal()) {

@@ -32,9 +32,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The runs that the tracker leaves alone because work for them throws. Their processes go on and
- * their workers keep the results. All that is done to one here is done to its records, by no rule
- * of runs.
+ * Isolates the runs whose processing has thrown an exception. Their processes keep running, and
+ * their workers keep the results. This class changes such a run by editing its stored records
+ * directly, without the rules in the run state machine.
  */
 public final class Quarantine {
   private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
@@ -46,7 +46,7 @@ public final class Quarantine {
   private final Notices notices;
   private final Map<Long, String> reasons = new TreeMap<>();
 
-  /** As this tracker has last written them. One that cannot even be read has none. */
+  /** The latest record of each quarantined run. A run whose record cannot be read has no entry. */
   private final Map<Long, RunRecord> records = new HashMap<>();
 
   private boolean hasReleased;
@@ -60,14 +60,16 @@ public final class Quarantine {
     this.notices = notices;
   }
 
-  /** Takes a stored run that has not ended, if it has a fault. */
+  /**
+   * Quarantines a stored, unfinished run if a fault is registered for it. Returns whether it did.
+   */
   public boolean takes(long runId) {
     String cause = faults.of(runId).orElse(null);
     if (cause == null) {
       return false;
     }
     String reason =
-        "The run is quarantined, since the JobTracker met a fault of its own in it (%s): resume it to try again, or kill it."
+        "The run is quarantined, since the JobTracker had an internal error while processing it (%s): resume it to try again, or kill it."
             .formatted(cause);
     reasons.put(runId, reason);
     ifPossible(
@@ -87,13 +89,18 @@ public final class Quarantine {
     return true;
   }
 
-  /** Whatever made the run throw may do so here too. */
+  /** Logs and ignores a failure, because whatever caused the run's fault may throw here too. */
   private static void ifPossible(long runId, Runnable work) {
     try {
       RunFault.guard(runId, work);
     } catch (RunFault fault) {
       LogContext.forRun(
-          runId, () -> LOG.warn("Run {} cannot be read whole. {}", runId, fault.getMessage()));
+          runId,
+          () ->
+              LOG.warn(
+                  "Run {} cannot be read completely from the store. {}",
+                  runId,
+                  fault.getMessage()));
     }
   }
 
@@ -109,25 +116,29 @@ public final class Quarantine {
     return Optional.ofNullable(reasons.get(runId));
   }
 
-  /** Whether a run has left it, which takes a new tracker. */
+  /** Returns whether a run has left quarantine, in which case the state must be rebuilt. */
   public boolean hasReleased() {
     return hasReleased;
   }
 
   /**
-   * Refuses a control of a run that is here, and of an ended one for which that control has thrown.
+   * Refuses a control on a quarantined run, and on an ended run for which the control has thrown an
+   * exception.
    */
   public void refuseControl(long runId) {
     if (faults.of(runId).isPresent() || reasons.containsKey(runId)) {
       throw RefusedException.conflict(
           reason(runId)
               .orElse(
-                  "The JobTracker met a fault of its own in run %d, and changed nothing. Its log has the details."
+                  "The JobTracker had an internal error in run %d, and changed nothing. Its log has the details."
                       .formatted(runId)));
     }
   }
 
-  /** False if the run is not here, or this is no way out. */
+  /**
+   * Cancels or resumes a quarantined run. Returns false if the run is not quarantined, or if the
+   * control is neither of those two.
+   */
   public boolean control(ControlRequest request, RunControl control) {
     RunRecord record = records.get(request.runId());
     if (record == null || (control != RunControl.CANCEL && control != RunControl.RESUME)) {
@@ -152,7 +163,7 @@ public final class Quarantine {
     return true;
   }
 
-  /** It fails, since KILLED would say that its processes are gone. */
+  /** Ends the run as FAILED. KILLED would imply that its processes are known to be gone. */
   private void end(RunRecord record, String reason) {
     long updateTime = updateTime(record);
     ForcedEnd end = new ForcedEnd(reason, batch.now(), updateTime);

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Fills the slots of the workers that are listening. They get a task each in turn, so that runs
- * spread over them.
+ * Fills the free slots of the workers that are waiting for a heartbeat reply. Workers get one task
+ * each per round, so that runs spread across them.
  */
 public record Dispatcher(
     WorkerRegistry workers, WorkerMatcher matching, WaitingJobs waiting, WorkerEvents events) {
@@ -40,7 +40,10 @@ public record Dispatcher(
     }
   }
 
-  /** Returns what the worker has left, which without a slot is still room for instant jobs. */
+  /**
+   * Starts the task, and returns the worker's remaining capacity. A worker with no free slot can
+   * still take instant jobs, which need none.
+   */
   private FreeSlot start(TaskId task, WorkerState worker, long now) {
     RunFault.guard(task.run().id(), () -> events.started(task, worker));
     worker.setLastLaunchTime(now);

@@ -16,11 +16,14 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * Says in one sentence why a task that is due has no slot. It narrows the workers down, and names
- * the step that leaves none.
+ * Explains in one sentence why a task that is due has no slot. It filters the workers one criterion
+ * at a time, and reports the criterion that leaves no worker.
  */
 public record SlotReasons(WorkerMatcher matching, TaskQueue scheduler, long now) {
-  /** What to call them, if there are workers that the task may go to and none offers its types. */
+  /**
+   * Returns a phrase that names the missing job types, if the task has candidate workers and each
+   * of them lacks a type that it needs.
+   */
   public static Optional<String> typesNotOffered(WorkerMatcher matching, Needs needs) {
     Set<String> missing = new TreeSet<>();
     for (Iterator<WorkerState> each = matching.meant(needs).iterator(); each.hasNext(); ) {
@@ -123,7 +126,7 @@ public record SlotReasons(WorkerMatcher matching, TaskQueue scheduler, long now)
     long most = workers.stream().mapToLong(worker -> worker.resources().memory()).max().orElse(0);
     return most < needs.mostMemory()
         ? start
-            + "it needs %s of memory, and the most is %s."
+            + "it needs %s of memory, and the largest worker has %s."
                 .formatted(Settings.formatSize(needs.mostMemory()), Settings.formatSize(most))
         : start + "none has all the job types, the labels and the memory that its run needs.";
   }

@@ -18,11 +18,13 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Reads from a job's properties what it asks of a slot. A value that means nothing counts as
- * absent; validation warns of it.
+ * Reads a job's slot requirements from its properties. A value that cannot be parsed counts as
+ * absent; project validation warns about it.
  */
 public record TaskRequirements(JobProperties properties, WorkerBlacklist suspects) {
-  /** Refuses a run that its queue does not take. */
+  /**
+   * Refuses a run if its queue does not exist, does not admit the user or project, or is stopped.
+   */
   public static void checkQueue(
       ClusterRules rules, String setting, String name, String user, String project) {
     ClusterRules.Queue queue = rules.queues().get(name);

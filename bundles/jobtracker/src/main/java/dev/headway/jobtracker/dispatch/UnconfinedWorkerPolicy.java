@@ -12,14 +12,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Decides what a worker that cannot confine jobs may run: a trusted project, or work that only
- * admins have had a hand in. An override or a secret can change a command as much as an upload can.
+ * Decides what a worker that cannot confine jobs may run: a trusted project, or a run to which only
+ * admins have contributed. Overrides and secrets count as contributions, because they can change a
+ * command just as an upload can.
  */
 public final class UnconfinedWorkerPolicy {
-  /** A right that is taken away counts for this much longer. */
+  /** How long a lookup is cached. A revoked admin right still applies for up to this long. */
   private static final long REMEMBER_NANOS = Duration.ofSeconds(10).toNanos();
 
-  /** Enough for the store and the users file. A directory's answer is used at a later heartbeat. */
+  /**
+   * Long enough for a lookup in the store or the users file. The slower answer of a user directory
+   * is cached, and used at a later heartbeat.
+   */
   private static final long PATIENCE_MILLIS = 50;
 
   private record Answer(CompletableFuture<Boolean> isAdmin, long time) {}
@@ -31,7 +35,9 @@ public final class UnconfinedWorkerPolicy {
     this.amendments = amendments;
   }
 
-  /** The end of a sentence, if the work must be confined. */
+  /**
+   * Returns why the work must be confined, as a clause for a message, or empty if it need not be.
+   */
   Optional<String> objection(Needs.Origin origin) {
     ProjectVersion version = origin.version();
     if (amendments.isTrusted(version.projectId())) {

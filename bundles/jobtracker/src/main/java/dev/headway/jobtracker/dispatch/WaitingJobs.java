@@ -24,9 +24,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The queued jobs: those that are due are with the scheduler, and retries wait here until then. */
+/**
+ * Tracks the queued jobs. Jobs that are due are passed to the scheduler; retries are kept here
+ * until their backoff has elapsed.
+ */
 public final class WaitingJobs {
-  /** Tasks that wait for the same thing. */
+  /** Groups the tasks that have the same queue and the same requirements. */
   public record Kind(String queue, Needs needs) {}
 
   private record Retry(long dueTime, TaskId task) {}
@@ -35,7 +38,7 @@ public final class WaitingJobs {
   private final LiveRuns runs;
   private final TaskRequirements demands;
 
-  /** What is with the scheduler, by the run's id and the job's position. None is empty. */
+  /** The jobs that the scheduler holds, by run id and node index. No inner map is empty. */
   private final Map<Long, Map<Integer, WaitingTask>> byRun = new HashMap<>();
 
   private final Map<Kind, Set<TaskId>> byKind = new HashMap<>();
@@ -45,10 +48,10 @@ public final class WaitingJobs {
               .thenComparingLong(retry -> retry.task().run().id())
               .thenComparingInt(retry -> retry.task().job()));
 
-  /** Those of the stages of plans, by the id of their run. None is empty. */
+  /** The slot requests of plan stages, by run id. No set is empty. */
   private final Map<Long, Set<WaitingTask>> tickets = new HashMap<>();
 
-  /** Since when each queued job could have started. */
+  /** The time at which each queued job became due to start. */
   private final Map<TaskId, Long> dueSince = new HashMap<>();
 
   private boolean hasChanged;
@@ -79,7 +82,9 @@ public final class WaitingJobs {
     }
   }
 
-  /** The run has been placed on a worker, or has lost it, so its tasks need something else. */
+  /**
+   * Recomputes the requirements of a run's tasks after the run was placed on a worker or lost it.
+   */
   public void moved(Run run) {
     for (WaitingTask task : List.copyOf(of(run).values())) {
       withdraw(task);
@@ -103,7 +108,7 @@ public final class WaitingJobs {
     return byRun.isEmpty() && tickets.isEmpty();
   }
 
-  /** Something has happened that may let a task go to any worker. */
+  /** Records that something has changed which may let any worker take a task. */
   public void noteChange() {
     hasChanged = true;
   }
@@ -120,12 +125,15 @@ public final class WaitingJobs {
     return task.map(WaitingTask::id);
   }
 
-  /** For a job that has just been taken: how long it had waited for a slot. */
+  /**
+   * Returns how long a job that has just been given a slot waited for it, and stops tracking the
+   * wait.
+   */
   public long endWait(TaskId task, long now) {
     return now - requireNonNullElse(dueSince.remove(task), now);
   }
 
-  /** By the jobs' positions. */
+  /** Returns the run's jobs that the scheduler holds, by node index. */
   public Map<Integer, WaitingTask> of(Run run) {
     return byRun.getOrDefault(run.key().id(), Map.of());
   }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Whether a worker can take a task, and if not, what is in the way. */
+/** Decides whether a worker can take a task and, if it cannot, gives the reason. */
 public record WorkerMatcher(
     WorkerRegistry workers,
     LiveRuns runs,
@@ -46,7 +46,7 @@ public record WorkerMatcher(
         && (worker.isInstant(needs) || !needs.isBackfill() || worker.hasRoomForBackfill());
   }
 
-  /** Whether it would fit, once other jobs have made room. */
+  /** Returns whether the worker could run the task once other jobs have freed slots and memory. */
   public boolean isAble(WorkerState worker, Needs needs, long now) {
     return worker.absence(now).isEmpty()
         && missingType(worker, needs).isEmpty()
@@ -55,7 +55,10 @@ public record WorkerMatcher(
         && bar(worker, needs.worker() == null, now).isEmpty();
   }
 
-  /** The workers that the task may go to, whatever they have. */
+  /**
+   * Returns the workers that the task's placement allows, regardless of their job types and
+   * resources.
+   */
   public Stream<WorkerState> meant(Needs needs) {
     return (needs.worker() == null ? workers.all().stream() : workers.find(needs.worker()).stream())
         .filter(worker -> isMeant(worker, needs));
@@ -68,7 +71,11 @@ public record WorkerMatcher(
         : executor == null || worker.isCalled(executor);
   }
 
-  /** A lone server has no other worker to wait for, so there a run goes as far as it can. */
+  /**
+   * Returns a job type that the task needs and the worker lacks. In a cluster that includes the
+   * types of the run's later jobs. A single server has no other worker to wait for, so there the
+   * run proceeds as far as it can.
+   */
   Optional<String> missingType(WorkerState worker, Needs needs) {
     if (!worker.offers(needs.jobType())) {
       return Optional.of(needs.jobType());
@@ -88,14 +95,14 @@ public record WorkerMatcher(
         && worker.hasMemory(needs.mostMemory());
   }
 
-  /** Why the task must be confined, if it must and the worker cannot. */
+  /** Returns why the task must be confined, if it must be and the worker cannot confine jobs. */
   public Optional<String> objection(WorkerState worker, Needs needs) {
     return worker.resources().confinement().kind() == Confinement.Kind.UNAVAILABLE
         ? Optional.ofNullable(needs.origin()).flatMap(vetting::objection)
         : Optional.empty();
   }
 
-  /** Why it is given no such work, to follow "worker w1". */
+  /** Returns why the worker is given no such work, as a phrase that follows "worker w1". */
   public Optional<String> bar(WorkerState worker, boolean isNewRun, long now) {
     ClusterRules.Standing standing = rules.get().standing(worker.id());
     if (standing == ClusterRules.Standing.DECOMMISSIONED) {
@@ -105,12 +112,15 @@ public record WorkerMatcher(
       return Optional.of("is draining");
     }
     if (isNewRun && worker.asideUntil() > now) {
-      return Optional.of("is set aside for failing jobs that succeed elsewhere");
+      return Optional.of("is blacklisted for failing jobs that succeed elsewhere");
     }
     return Optional.ofNullable(worker.resources().refusal());
   }
 
-  /** Its attempts are counted, so no way of ending can leak a place. */
+  /**
+   * Returns whether the task's run is at its limit of concurrent jobs. The running attempts are
+   * counted on each call, so there is no counter that an unusual ending could leave too high.
+   */
   boolean isAtCap(Needs needs) {
     return needs.cappedRun() >= 0
         && workers.attemptsOf(needs.cappedRun()).keySet().stream()

@@ -14,24 +14,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The runs whose work has thrown. They outlast a tracker but not the process, so that a restart,
- * which may bring a fix, tries each again.
+ * Records the runs whose processing has thrown an exception. The records survive a rebuild of the
+ * JobTracker's state but not a restart of the process, so that a restart, which may bring a fix,
+ * tries each run again.
  */
 public final class FaultRegistry {
   private static final Logger LOG = LoggerFactory.getLogger(FaultRegistry.class);
   private static final int MOST_REQUESTS = 1000;
 
   /**
-   * The kind of exception, by the run's id. Its message may hold a secret, so only the log has
-   * that.
+   * The exception's class name, by run id. The exception's message may contain a secret, so it is
+   * only logged.
    */
   private final Map<Long, String> causes = new HashMap<>();
 
-  /** Those that the present batch has found. Their ids may be of runs that were never stored. */
+  /** The ids of the faulty runs found in the current batch. Some may never have been stored. */
   private final Set<Long> fresh = new HashSet<>();
 
   /**
-   * Requests for a run that threw before it was stored. A backfill would repeat one at each look.
+   * Submissions whose run threw before it was stored. They are remembered because a backfill would
+   * submit the same request again on each pass.
    */
   private final Map<Object, String> requests =
       Caffeine.newBuilder()
@@ -40,7 +42,10 @@ public final class FaultRegistry {
           .<Object, String>build()
           .asMap();
 
-  /** False if it was known, so that leaving the run out has not helped. */
+  /**
+   * Registers a fault. Returns false if the run already had one, which means that excluding the run
+   * did not help.
+   */
   public boolean add(RunFault fault) {
     Throwable cause = requireNonNull(fault.getCause());
     if (causes.putIfAbsent(fault.runId(), cause.getClass().getSimpleName()) != null) {
@@ -51,13 +56,13 @@ public final class FaultRegistry {
         fault.runId(),
         () ->
             LOG.error(
-                "Run {} has met a fault of the JobTracker's, and is set apart. Other runs go on.",
+                "The JobTracker had an internal error while processing run {}, and has isolated it. Other runs continue.",
                 fault.runId(),
                 cause));
     return true;
   }
 
-  /** Forgets what the batch has found, but for the runs that it has put in quarantine. */
+  /** Forgets the faults found in this batch, except those of runs that are now quarantined. */
   public void endBatch(Set<Long> quarantined) {
     fresh.removeAll(quarantined);
     causes.keySet().removeAll(fresh);
@@ -76,7 +81,10 @@ public final class FaultRegistry {
     causes.remove(runId);
   }
 
-  /** For a run that is about to get this id. The request is worked out only if there are faults. */
+  /**
+   * Returns the recorded fault of a submission whose run is about to get this id. The supplier of
+   * the request's key is called only if there are faults.
+   */
   public Optional<String> ofRequest(long runId, Supplier<Object> request) {
     if (causes.containsKey(runId)) {
 

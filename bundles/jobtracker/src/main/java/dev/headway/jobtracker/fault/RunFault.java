@@ -4,8 +4,8 @@ import dev.headway.core.RefusedException;
 import dev.headway.jobtracker.run.Run;
 
 /**
- * Work for one run has thrown. The tracker may be half changed, so it is discarded, and the next
- * one leaves that run out.
+ * Thrown when the processing of one run fails unexpectedly. The JobTracker's state may be partly
+ * changed, so it is discarded and rebuilt without that run.
  */
 public final class RunFault extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -21,7 +21,10 @@ public final class RunFault extends RuntimeException {
     return runId;
   }
 
-  /** For work that nobody may refuse, since something has changed already or nobody has asked. */
+  /**
+   * Runs work that must not be refused, because it has already changed something or no caller is
+   * waiting for it. Any refusal other than an unavailable store becomes a fault of the run.
+   */
   public static void guard(long runId, Runnable work) {
     try {
       guardRequest(runId, work);
@@ -36,7 +39,10 @@ public final class RunFault extends RuntimeException {
     guard(run.key().id(), work);
   }
 
-  /** Lets refusals through. Nor is a full heap the run's fault. */
+  /**
+   * Runs work on behalf of a caller. Refusals pass through unchanged, and so does an
+   * OutOfMemoryError, which is not the run's fault.
+   */
   public static void guardRequest(long runId, Runnable work) {
     try {
       work.run();

@@ -28,7 +28,7 @@ public final class Node {
   final List<Node> children = new ArrayList<>();
   final List<Node> nodes = new ArrayList<>();
 
-  /** The top flow. */
+  /** Creates the node of the top flow. */
   Node(FlowDefinition top) {
     index = 0;
     position = -1;
@@ -56,17 +56,17 @@ public final class Node {
     this.condition = condition;
   }
 
-  /** The nested id of a node directly inside this flow. */
+  /** Returns the nested id of a node directly inside this flow. */
   String nestedIdOf(String inner) {
     return isTop() ? inner : nestedId + ":" + inner;
   }
 
-  /** Its number in the graph, under which the store keeps it. */
+  /** Returns the node's index in the graph. The store identifies the node by this number. */
   public int index() {
     return index;
   }
 
-  /** Where its definition is in the project's nodes. */
+  /** Returns the position of the node's definition in the project's list of nodes. */
   public int position() {
     return position;
   }
@@ -91,12 +91,12 @@ public final class Node {
     return flowId;
   }
 
-  /** The flow directly around it. The top flow has none. */
+  /** Returns the flow that directly contains this node. Must not be called on the top flow. */
   public Node flow() {
     return requireNonNull(flow);
   }
 
-  /** The embedded flows around it, outermost first. */
+  /** Returns the embedded flows that contain this node, outermost first. */
   public List<Node> embeddingFlows() {
     List<Node> flows = new ArrayList<>();
     for (Node around = flow(); !around.isTop(); around = around.flow()) {
@@ -105,7 +105,7 @@ public final class Node {
     return flows;
   }
 
-  /** What the project says about it. The top flow has none. */
+  /** Returns the node's definition in the project. Must not be called on the top flow. */
   public NodeDefinition definition() {
     return requireNonNull(definition);
   }
@@ -118,27 +118,32 @@ public final class Node {
     return condition == null ? Condition.Macro.ALL_SUCCESS : condition.macro();
   }
 
-  /** By name, which is the order in which their outputs are laid over each other. */
+  /** Returns the parents sorted by name, which is the order in which their outputs are merged. */
   public List<Node> parents() {
     return parents;
   }
 
-  /** By name. */
+  /** Returns the children, sorted by name. */
   public List<Node> children() {
     return children;
   }
 
-  /** A flow's own nodes, by name. */
+  /** Returns the nodes directly inside this flow, sorted by name. */
   public List<Node> nodes() {
     return nodes;
   }
 
-  /** Whether it is a job that can read and write the run's directory. */
+  /**
+   * Returns whether this is a job that starts processes, and so can read and write the run's
+   * directory.
+   */
   public boolean startsProcesses() {
     return !isFlow() && !definition().type().equals("noop");
   }
 
-  /** Whether neither it nor a flow around it is among these nested ids. */
+  /**
+   * Returns whether neither this node nor a flow that contains it is among the disabled nested ids.
+   */
   public boolean isEnabled(Set<String> disabled) {
     return isTop() || (!disabled.contains(nestedId) && flow().isEnabled(disabled));
   }

@@ -7,9 +7,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers the nodes of a graph: by a run's records where it has them, and otherwise in order. */
+/**
+ * Assigns indexes to the nodes of a graph. A node that has a stored job record keeps that record's
+ * index; the others are numbered in sequence.
+ */
 final class NodeIndexes {
-  /** Two nodes have one nested id if a job's name holds a colon. */
+  /**
+   * The stored indexes by nested id. Two nodes can share a nested id if a job's name contains a
+   * colon.
+   */
   private final Map<String, Deque<Integer>> recorded = new HashMap<>();
 
   private int next = 1;

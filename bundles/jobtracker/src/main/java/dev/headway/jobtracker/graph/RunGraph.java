@@ -35,7 +35,7 @@ public final class RunGraph {
   private final ConditionParser conditions;
   private final ProjectVersion firstVersion;
 
-  /** Refuses a flow that comes to more nodes than the heap has room for. */
+  /** Builds the graph. Refuses a flow that expands to more nodes than fit in the heap. */
   public RunGraph(
       ProjectVersion version,
       ProjectDefinition project,
@@ -45,7 +45,10 @@ public final class RunGraph {
     this(version, version, project, flow, conditions, mostNodes, new NodeIndexes(List.of()));
   }
 
-  /** This graph for a run that started on another version, and has these records. */
+  /**
+   * Returns this flow's graph for a run that started on another version, keeping the node indexes
+   * in the run's records.
+   */
   public RunGraph forMovedRun(ProjectVersion first, List<JobRecord> records) {
     return new RunGraph(
         version, first, project, flow, conditions, Long.MAX_VALUE, new NodeIndexes(records));
@@ -112,7 +115,7 @@ public final class RunGraph {
       byNestedId.putIfAbsent(node.nestedId(), node);
       placed.put(member, node);
     }
-    // Each pass visits the nodes by name, which leaves the lists that it fills in that order.
+    // Both loops visit the nodes in name order, so the lists that they fill are sorted by name.
     for (Node child : container.nodes) {
       child
           .definition()
@@ -136,7 +139,7 @@ public final class RunGraph {
     return flow;
   }
 
-  /** What the flow's files say about the flow as a whole. */
+  /** Returns the settings that the project's files define for the flow as a whole. */
   public Map<String, String> settings() {
     return settings;
   }
@@ -145,12 +148,14 @@ public final class RunGraph {
     return nodes.get(0);
   }
 
-  /** The version that its run was submitted on. */
+  /** Returns the project version on which the run was submitted. */
   public ProjectVersion firstVersion() {
     return firstVersion;
   }
 
-  /** Empty for a node that the run had only in an earlier version. */
+  /**
+   * Returns the node with this index. Empty for a node that the run had only in an earlier version.
+   */
   public Optional<Node> at(int index) {
     return index < byIndex.size() ? Optional.ofNullable(byIndex.get(index)) : Optional.empty();
   }
@@ -160,7 +165,9 @@ public final class RunGraph {
     return byIndex.size();
   }
 
-  /** Every node, the top flow included, each after the flow around it. */
+  /**
+   * Returns every node, including the top flow. Each node comes after the flow that contains it.
+   */
   public List<Node> nodes() {
     return nodes;
   }
@@ -169,7 +176,7 @@ public final class RunGraph {
     return Optional.ofNullable(byNestedId.get(nestedId));
   }
 
-  /** The node of that name in the same flow as another. */
+  /** Finds the node with this name in the flow that contains the given node. */
   public Optional<Node> sibling(Node node, String name) {
     return find(node.flow().nestedIdOf(name));
   }

@@ -23,8 +23,9 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Works out a worker's actions from the difference between what it reports and what the JobTracker
- * holds. Nothing is remembered of what was sent, so a lost reply or a restart needs no handling.
+ * Computes a worker's actions from the difference between the state that it reports and the
+ * JobTracker's state. Sent actions are not remembered, so a lost reply or a restart needs no
+ * special handling.
  */
 public final class ActionPlanner {
   private final JobProperties properties;
@@ -59,7 +60,8 @@ public final class ActionPlanner {
       reported.add(report.attempt());
       RunningAttempt attempt = worker.attempts().get(report.attempt());
       if (attempt == null) {
-        // In a hold, one that the store does not know may have started since the backup.
+        // During the hold after a restore, a live attempt that the store does not know is left
+        // running, because it may have started after the backup was made.
         if (!quarantined.contains(report.attempt().run().id())
             && !(isHeld.getAsBoolean() && isAlive(report))) {
           dismiss(report, actions);
@@ -114,18 +116,25 @@ public final class ActionPlanner {
     return actions;
   }
 
-  /** A worker that has restarted before it got a launch may no longer be able to confine it. */
+  /**
+   * Returns whether the launch may be sent. A worker that restarted before it received the launch
+   * may no longer be able to confine the attempt.
+   */
   private boolean mayLaunch(WorkerState worker, RunningAttempt attempt) {
     return !isHeld.getAsBoolean() && matching.objection(worker, attempt.task().needs()).isEmpty();
   }
 
-  /** For an attempt that has ended here: by this report, or earlier as lost. */
+  /**
+   * Releases or kills an attempt that the JobTracker considers ended, either because of this report
+   * or because it was earlier declared lost.
+   */
   private static void dismiss(AttemptReport report, List<Action> actions) {
     if (report.phase() == AttemptReport.Phase.ENDED) {
       actions.add(new Action.Release(report.attempt()));
     } else if (isAlive(report)) {
       actions.add(
-          new Action.Kill(report.attempt(), "The JobTracker had given the attempt up.", false));
+          new Action.Kill(
+              report.attempt(), "The JobTracker no longer counts the attempt as running.", false));
     }
   }
 

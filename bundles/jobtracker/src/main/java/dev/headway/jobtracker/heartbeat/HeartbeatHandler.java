@@ -23,7 +23,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The JobTracker's side of the heartbeat: what workers report, and when they are answered. */
+/**
+ * The JobTracker's side of the heartbeat protocol: applies what workers report, and decides when to
+ * reply.
+ */
 public final class HeartbeatHandler {
   private static final long POLL_MILLIS = InterTrackerProtocol.LONGEST_POLL.toMillis();
 
@@ -34,7 +37,7 @@ public final class HeartbeatHandler {
 
   private final long epoch;
 
-  /** The workers whose heartbeats are being held, the longest held first. */
+  /** The workers whose heartbeat replies are being held, longest held first. */
   private final Set<WorkerState> listening = new LinkedHashSet<>();
 
   public HeartbeatHandler(
@@ -47,7 +50,10 @@ public final class HeartbeatHandler {
     this.epoch = epoch;
   }
 
-  /** Returns the worker, unless the heartbeat is out of date or is not the worker's own. */
+  /**
+   * Applies a heartbeat and returns its worker. Empty if the heartbeat is out of date, or its
+   * sender is not the confirmed holder of the worker id.
+   */
   public Optional<WorkerState> receive(
       Heartbeat heartbeat,
       Map<AttemptId, LogPosition> storedLogs,
@@ -83,7 +89,11 @@ public final class HeartbeatHandler {
     return Optional.of(worker);
   }
 
-  /** The position is where the attempt's log ends in the store, if the report had output. */
+  /**
+   * Applies the report of one attempt.
+   *
+   * @param stored where the attempt's log ends in the store, or null if the report had no output
+   */
   private void accept(WorkerState worker, AttemptReport report, @Nullable LogPosition stored) {
     RunningAttempt attempt = worker.attempts().get(report.attempt());
     if (attempt == null) {
@@ -96,7 +106,8 @@ public final class HeartbeatHandler {
     if (hasGrown) {
       events.logGrew(attempt, requireNonNull(stored));
     }
-    // The rest of a report waits for its output, so that a job's end is never shown before its log.
+    // The rest of the report is ignored until its output is stored, so that a job's end is never
+    // shown before its log.
     if (!report.log().to().equals(attempt.log())) {
       return;
     }
@@ -106,8 +117,8 @@ public final class HeartbeatHandler {
     }
     boolean hasNewProgress =
         report.details().hasProgress() && !report.details().equals(attempt.details());
-    // A worker that has just adopted the attempt knows less than is stored, until it has read the
-    // output.
+    // A worker that has just adopted the attempt reports no progress until it has read the output
+    // again. That must not overwrite the stored progress.
     if (hasNewProgress || !attempt.details().hasProgress()) {
       attempt.setDetails(report.details());
     }
@@ -116,12 +127,13 @@ public final class HeartbeatHandler {
       workers.remove(worker, attempt);
       events.ended(attempt, outcome);
     } else if (hasNewProgress || (hasGrown && attempt.hasUnsavedDetails())) {
-      // The job type's version alone is not worth a commit until the attempt has output.
+      // Details that hold only the job type's version are not worth a commit until the attempt has
+      // output.
       events.detailsChanged(attempt);
     }
   }
 
-  /** Those that have orders, and those that have been held for long enough. */
+  /** Replies to the workers that have pending actions, and to those whose poll has timed out. */
   public void answerDue(long now) {
     identities.answerDue(now);
     workers.takeNeedingOrders().forEach(worker -> answerIfDue(worker, now));

@@ -27,9 +27,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Gives up the attempts and the workers that nothing more can be expected of. */
+/** Detects lost attempts and expired workers, and ends or reassigns their work. */
 public final class LossDetector {
-  /** A longer gap between batches means that the JobTracker itself was frozen or asleep. */
+  /**
+   * A longer gap between batches means that the JobTracker's own process was frozen or suspended.
+   */
   private static final long LONGEST_GAP_MILLIS = 30_000;
 
   private final WorkerRegistry workers;
@@ -40,7 +42,7 @@ public final class LossDetector {
   private final Duration expiry;
   private final Duration idempotentExpiry;
 
-  /** No worker can have been silent for too long before then. */
+  /** The earliest time at which any worker can expire. */
   private long nextSweep;
 
   public LossDetector(
@@ -55,7 +57,8 @@ public final class LossDetector {
   }
 
   /**
-   * Workers cannot be heard while the JobTracker is frozen, so that time is not held against them.
+   * Heartbeats cannot be received while the JobTracker is frozen, so that time does not count as
+   * the workers' silence.
    */
   public void excuseStall(long gap) {
     if (gap > LONGEST_GAP_MILLIS) {
@@ -64,8 +67,9 @@ public final class LossDetector {
   }
 
   /**
-   * An attempt that the worker does not know is normally one that it never received, and is sent
-   * again. But a power cut can undo the claim of one that did run, and that must not be repeated.
+   * Handles the attempts that a heartbeat does not mention. Normally the worker never received the
+   * launch, and it is sent again. But a power cut can erase the claim file of an attempt that did
+   * run, so after a reboot such an attempt is declared lost instead of being repeated.
    */
   public void checkUnreported(WorkerState worker, Heartbeat heartbeat, long now) {
     Set<AttemptId> reported =
@@ -84,7 +88,7 @@ public final class LossDetector {
         lose(
             worker,
             attempt,
-            "The attempt was lost: worker %s has not taken it up in %s."
+            "The attempt was lost: worker %s has not started it within %s."
                 .formatted(worker.id(), Durations.format(expiry)),
             now);
       }
@@ -92,8 +96,8 @@ public final class LossDetector {
   }
 
   /**
-   * A lone server that was restored into a new home has a new worker, and the old one will not
-   * report.
+   * Checks for lost attempts when the hold after a restore ends. A single server that was restored
+   * into a new home has a new worker id, so its old worker is given up at once.
    */
   public void afterRestore(boolean isCluster, long now) {
     boolean isReplaced =
@@ -117,7 +121,7 @@ public final class LossDetector {
       return;
     }
 
-    // A worker whose heartbeat is being held is silent only because it waits for the answer.
+    // A worker whose heartbeat is being held is silent only because it is waiting for the reply.
     long patience = Math.min(expiry.toMillis(), idempotentExpiry.toMillis());
     for (WorkerState worker :
         workers.all().stream()
@@ -138,7 +142,10 @@ public final class LossDetector {
             .reduce(now + patience, Math::min);
   }
 
-  /** A run that shares a directory moves whole or not at all. */
+  /**
+   * Declares a silent worker's idempotent attempts lost, so that they run elsewhere. A run whose
+   * jobs share a directory moves as a whole or not at all.
+   */
   private void rerunIdempotent(WorkerState worker, long now) {
     Predicate<RunningAttempt> isFree =
         attempt ->
@@ -167,12 +174,12 @@ public final class LossDetector {
                     }));
   }
 
-  /** Its attempts at the tasks of plans. */
+  /** Returns the worker's attempts at plan tasks. */
   private static List<RunningAttempt> parts(WorkerState worker) {
     return worker.attempts().values().stream().filter(attempt -> attempt.part() != null).toList();
   }
 
-  /** Its attempts at jobs. */
+  /** Returns the worker's attempts at jobs, grouped by run. */
   private static Map<Run, List<RunningAttempt>> byRun(WorkerState worker) {
     return worker.attempts().values().stream()
         .filter(attempt -> attempt.part() == null)
@@ -186,7 +193,11 @@ public final class LossDetector {
         .formatted(worker.id(), fate);
   }
 
-  /** Takes from a worker all that it has. The fate follows "worker w1". */
+  /**
+   * Takes all attempts and runs away from a worker.
+   *
+   * @param fate what happened to the worker, as a phrase that follows "worker w1"
+   */
   public void giveUp(WorkerState worker, String fate, long now) {
     String reason = lossOf(worker, fate);
     parts(worker).forEach(attempt -> lose(worker, attempt, reason, now));
@@ -214,7 +225,7 @@ public final class LossDetector {
   }
 
   private void lose(WorkerState worker, RunningAttempt attempt, String reason, long now) {
-    // It may have gone with the attempt that planned it.
+    // The attempt may already have been removed together with the attempt that planned it.
     if (worker.attempts().containsKey(attempt.id())) {
       RunFault.guard(
           attempt.run(),

@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How long workers keep the directories of runs that have ended, and whether one is still there.
+ * Decides how long workers keep the directories of ended runs, and whether a directory still
+ * exists.
  */
 public final class RunDirectoryRetention {
   private final RunStore store;
@@ -32,7 +33,9 @@ public final class RunDirectoryRetention {
     this.afterFailure = WorkerSettings.KEEP_FAILED_RUNS.from(parts.settings());
   }
 
-  /** For a run that a worker has a directory of, and that is not live. */
+  /**
+   * Returns the clean-up actions for a run that is not live and whose directory a worker reports.
+   */
   List<Action> cleanUp(RunKey run, long now) {
     Optional<RunRecord.Progress> stored =
         store
@@ -44,7 +47,7 @@ public final class RunDirectoryRetention {
     }
     RunRecord.Progress progress = stored.get();
     if (!progress.status().isFinal()) {
-      // It ended in this very batch, and the worker will ask again.
+      // The run ended in this batch and its end is not stored yet. The worker will report it again.
       return List.of();
     }
     Action cleanUp =
@@ -52,22 +55,25 @@ public final class RunDirectoryRetention {
             run,
             timeLeft(progress.status(), progress.endTime(), now),
             progress.status() == Status.SUCCEEDED);
-    // The order that went out when the run ended may have been lost.
+    // Repeat the KillRun action, because the one sent when the run ended may have been lost.
     return progress.status() == Status.KILLED
         ? List.of(new Action.KillRun(run), cleanUp)
         : List.of(cleanUp);
   }
 
   /**
-   * Whether the worker has deleted the directory of a run that has ended, or is about to. If it has
-   * done so too lately to have said it, it fails the run's next attempt.
+   * Returns whether the worker has deleted the directory of an ended run, or is about to. If the
+   * worker deleted it too recently to have reported that, the worker fails the run's next attempt.
    */
   public boolean isDeleted(Run run, String worker, long now) {
     return timeLeft(run.top().status(), run.top().endTime(), now).isZero()
         || workers.find(worker).filter(known -> known.lacksDirectoryOf(run)).isPresent();
   }
 
-  /** Counted from the run's end, since a worker asks again after each restart. */
+  /**
+   * Returns the remaining retention time. It is counted from the run's end, because a worker
+   * reports the directory again after each restart.
+   */
   private Duration timeLeft(Status status, long endTime, long now) {
     Duration left =
         (status == Status.SUCCEEDED ? afterSuccess : afterFailure)

@@ -138,7 +138,11 @@ public record WorkerEventHandler(
             batch.now()));
   }
 
-  /** One from before a restore is lost only once an admin has chosen to run it again. */
+  /**
+   * Returns the job's failure policy. An attempt from before a restore (which has no boot id) is
+   * treated as idempotent, because it is declared lost only after an admin has chosen to run it
+   * again.
+   */
   private FailurePolicy policyAfter(RunningAttempt attempt) {
     FailurePolicy policy = properties.failurePolicy(attempt.run(), attempt.job(), batch.now());
     return attempt.workerBoot().isEmpty()

@@ -16,16 +16,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lets one place hold each worker's id. A worker that turns up in a new place has been rebooted or
- * moved, or is a copy of its whole disk. It is a copy if the holder is still heard.
+ * Ensures that each worker id is held by only one place (a worker's folder during one boot). A
+ * worker that reports from a new place has been rebooted or moved, or is a copy of the original's
+ * whole disk. It is treated as a copy if the current holder still sends heartbeats.
  */
 final class WorkerIdConflicts {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerIdConflicts.class);
   private static final long ROUND_MILLIS = InterTrackerProtocol.LONGEST_POLL.toMillis();
 
   /**
-   * Long enough for a holder to find a JobTracker that has just started. The wait is counted in
-   * rounds, so that a time for which the JobTracker was frozen counts as only one.
+   * How many poll periods a new place waits before it gets the id: long enough for the holder to
+   * reconnect to a JobTracker that has just started. The wait is counted in rounds, so that a
+   * freeze of the JobTracker counts as only one round.
    */
   private static final int ROUNDS = 4;
 
@@ -36,7 +38,7 @@ final class WorkerIdConflicts {
     String host = "";
     @Nullable CompletableFuture<HeartbeatReply> poll;
 
-    /** Whether the holder has been heard since it first asked. */
+    /** Whether the current holder has sent a heartbeat since this place first asked for the id. */
     boolean isRefused;
 
     Request(long now) {
@@ -47,10 +49,10 @@ final class WorkerIdConflicts {
   private final WorkerEvents events;
   private final long epoch;
 
-  /** The places, by the ids that they hold. */
+  /** The place that holds each worker id. */
   private final Map<String, String> holders = new HashMap<>();
 
-  /** By the id that is asked for, and the place that asks. None is empty. */
+  /** The pending requests, by worker id and then by requesting place. No inner map is empty. */
   private final Map<String, Map<String, Request>> requests = new HashMap<>();
 
   WorkerIdConflicts(WorkerEvents events, long epoch) {
@@ -58,7 +60,10 @@ final class WorkerIdConflicts {
     this.epoch = epoch;
   }
 
-  /** Whether the heartbeat speaks for the worker. If it does not, it is answered here. */
+  /**
+   * Returns whether the heartbeat comes from the confirmed holder of the worker id. If it does not,
+   * this class replies to it.
+   */
   boolean admits(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> poll, long now) {
     WorkerIdentity sender = heartbeat.worker();
     if (!sender.isUnconfirmed()) {
@@ -82,7 +87,7 @@ final class WorkerIdConflicts {
     return false;
   }
 
-  /** The holder of the id is alive. */
+  /** Records that the holder of the id is alive, which refuses all pending requests for the id. */
   void heard(String id) {
     requests.getOrDefault(id, Map.of()).values().forEach(request -> request.isRefused = true);
   }
@@ -94,7 +99,9 @@ final class WorkerIdConflicts {
     requests.values().removeIf(Map::isEmpty);
   }
 
-  /** Returns whether the request is over. */
+  /**
+   * Refuses, grants or drops the request if it is time to. Returns whether the request is finished.
+   */
   private boolean settle(String id, String place, Request request, long now) {
     if (request.isRefused && request.poll != null) {
       LOG.warn(

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Decides whether the end of a run starts a new one. */
+/** Implements flow-level retries: decides whether a failed run is retried as a new run, and how. */
 public final class FlowRetries {
   private FlowRetries() {}
 
@@ -30,15 +30,17 @@ public final class FlowRetries {
                         && (retry.onFailure() || (retry.onLoss() && job.wasLost())));
   }
 
-  /** Whether the new run skips the jobs that succeeded, and has their outputs and their files. */
+  /**
+   * Returns whether the new run skips the jobs that succeeded, and reuses their outputs and files.
+   */
   static boolean resumes(Run run) {
     return run.terms().retry().skipsSucceeded()
         && !run.hasLostFiles()
-        // A condition that could not be evaluated needs new outputs from the jobs before it.
+        // A condition that could not be evaluated needs new outputs from the upstream jobs.
         && run.jobs().stream().noneMatch(job -> Failures.failedByCondition(run, job));
   }
 
-  /** For a new run that resumes this one. */
+  /** Returns the options for a new run that resumes this one, with the succeeded jobs disabled. */
   static RunOptions skippingSucceeded(Run run) {
     RunOptions options = run.submission().options();
     Set<Job> repeated = Failures.ranPastFailure(run);
@@ -57,7 +59,10 @@ public final class FlowRetries {
         -1, before.root() < 0 ? run.key().id() : before.root(), run.key().id(), before.retry() + 1);
   }
 
-  /** Gives a run that was read from the store what the runs before it in its series have left. */
+  /**
+   * Gives a run that was loaded from the store the YARN leftovers of the earlier runs that it
+   * retries.
+   */
   public static void recallParents(Run run, TrackerServices parts) {
     long parentId = run.submission().lineage().parent();
     Optional<StoredRun> stored = parentId < 0 ? Optional.empty() : parts.store().load(parentId, -1);

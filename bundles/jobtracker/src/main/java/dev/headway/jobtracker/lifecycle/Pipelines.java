@@ -16,23 +16,31 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The queued jobs that wait for the run which theirs is pipelined behind. They hold no slot. */
+/**
+ * Holds the queued jobs of pipelined runs while they wait for jobs of the earlier run. These jobs
+ * occupy no slot.
+ */
 public final class Pipelines {
-  /** A job, and the node of the earlier run at whose next change it is looked at again. */
+  /**
+   * A waiting job, and the node of the earlier run whose next change causes it to be checked again.
+   */
   public record Parked(Run run, Job job, Job watched) {}
 
   private final LiveRuns runs;
   private final Map<Job, Parked> byJob = new HashMap<>();
   private final Map<Job, Set<Parked>> byWatched = new HashMap<>();
 
-  /** Those behind a run in quarantine. The tracker is built anew when that run leaves it. */
+  /**
+   * The jobs that wait for a quarantined run. They are never woken, because the JobTracker's state
+   * is rebuilt when that run leaves quarantine.
+   */
   private final Set<Job> blocked = new HashSet<>();
 
   public Pipelines(LiveRuns runs) {
     this.runs = runs;
   }
 
-  /** False if the job need not wait. */
+  /** Parks the job if it must wait for the earlier run. Returns false if it need not wait. */
   public boolean park(Run run, Job job) {
     long follows = run.submission().lineage().follows();
     if (follows >= 0 && runs.quarantinedOf(LiveRuns.Flow.of(run)).contains(follows)) {
@@ -54,7 +62,7 @@ public final class Pipelines {
     return wait.isPresent();
   }
 
-  /** False if it was not parked. */
+  /** Removes the job. Returns false if it was not parked. */
   public boolean remove(Job job) {
     Parked parked = byJob.remove(job);
     if (parked != null) {
@@ -64,16 +72,14 @@ public final class Pipelines {
     return parked != null || blocked.remove(job);
   }
 
-  /**
-   * Lets go of the jobs that watched a node which has changed. They may have to be parked again.
-   */
+  /** Releases the jobs that were waiting for the changed node. They may have to be parked again. */
   public Set<Parked> wake(Job changed) {
     Set<Parked> woken = requireNonNullElse(byWatched.remove(changed), Set.of());
     woken.forEach(parked -> byJob.remove(parked.job()));
     return woken;
   }
 
-  /** Why each of a run's parked jobs waits, by its position. */
+  /** Returns why each of the run's parked jobs waits, by node index. */
   public Map<Integer, String> reasons(Run run) {
     Map<Integer, String> reasons = new HashMap<>();
     for (Job job : blocked.isEmpty() ? List.<Job>of() : run.jobs()) {
@@ -99,7 +105,10 @@ public final class Pipelines {
     return reasons;
   }
 
-  /** By nested id, since the earlier run may be of another version. */
+  /**
+   * Returns the nodes of the earlier run that must end before this node starts. Nodes are matched
+   * by nested id, because the earlier run may use another project version.
+   */
   private static List<Node> ahead(Run leader, Node node, int level) {
     if (level == 3) {
       return List.of(leader.graph().top());
@@ -131,12 +140,14 @@ public final class Pipelines {
         .forEach(inner -> addFirstJobs(inner, jobs));
   }
 
-  /** From the back, which tends to end last, so that the job is woken less often. */
+  /**
+   * Finds an unfinished node to watch. The search starts from the last node, which tends to end
+   * last, so that the parked job is woken less often.
+   */
   private static Optional<Job> unfinished(Run leader, List<Node> nodes) {
     for (int i = nodes.size() - 1; i >= 0; i--) {
       Node node = nodes.get(i);
-      // The nodes of a flow that is skipped or cancelled never change, so that flow stands for
-      // them.
+      // The nodes inside a skipped or cancelled flow never change, so the flow is watched instead.
       Job watched =
           (node.isTop() ? Stream.<Node>empty() : node.embeddingFlows().stream())
               .map(leader::job)

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** Decides whether a new run may exist, and gives it its id. */
+/** Decides whether a new run is allowed, and creates it with the next run id. */
 public final class RunAdmission {
   private final TrackerServices parts;
   private final Batch batch;
@@ -64,7 +64,10 @@ public final class RunAdmission {
         graph);
   }
 
-  /** The run that retries the whole flow. If that is refused, the ended run's log says why. */
+  /**
+   * Creates the run for a flow-level retry. If that is refused, writes the reason to the ended
+   * run's log and returns empty.
+   */
   Optional<Run> createRetryOf(Run run, boolean resumes) {
     try {
       refuseIfBarred(run.graph(), run.terms(), run.submission().user());
@@ -88,7 +91,9 @@ public final class RunAdmission {
             run.submission().occasion()));
   }
 
-  /** Without the jobs that earlier retries have skipped. */
+  /**
+   * Returns the options of the original run, in which earlier retries have not disabled any jobs.
+   */
   private RunOptions firstOptions(Run run) {
     return parts
         .store()
@@ -98,19 +103,22 @@ public final class RunAdmission {
         .options();
   }
 
-  /** The batch is being played again, and the first time this run threw before it was stored. */
+  /**
+   * Refuses a submission whose run threw before it was stored, as when the batch is being replayed
+   * after that fault.
+   */
   void refuseIfFaulty(RunGraph graph, RunOptions options, Occasion occasion) {
     Optional<String> cause =
         faults.ofRequest(
             lastRunId + 1,
             () -> List.of(LiveRuns.Flow.of(graph), graph.version().version(), options, occasion));
     if (faults.of(lastRunId + 1).isPresent()) {
-      // So that the later runs of the batch get the ids that they had.
+      // Skip this id, so that the batch's later runs get the same ids as before the replay.
       lastRunId++;
     }
     if (cause.isPresent()) {
       throw RefusedException.conflict(
-          "The JobTracker met a fault of its own in starting the run (%s), and has not accepted it. Its log has the details."
+          "The JobTracker had an internal error while starting the run (%s), and has not accepted it. Its log has the details."
               .formatted(cause.get()));
     }
   }

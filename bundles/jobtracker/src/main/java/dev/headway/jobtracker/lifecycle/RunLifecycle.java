@@ -20,9 +20,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Carries out the effects that a {@link Transition} returns: it records each change, queues jobs,
- * orders kills, writes notifications and starts the retry of a whole flow. Every change to a run
- * passes through {@link #apply}.
+ * Executes the effects that a {@link Transition} returns: it records each change, queues jobs,
+ * requests kills, writes notices and starts flow-level retries. Every change to a run passes
+ * through {@link #apply}.
  */
 public record RunLifecycle(
     Batch batch,
@@ -38,7 +38,7 @@ public record RunLifecycle(
     Timeline timeline,
     int maxJobsPerRun) {
 
-  /** Takes in a new run. */
+  /** Registers a newly submitted run. */
   void accept(Run run) {
     RunFault.guard(
         run,
@@ -50,7 +50,7 @@ public record RunLifecycle(
         });
   }
 
-  /** Takes in an unfinished run that was read from the store. */
+  /** Registers an unfinished run that was loaded from the store. */
   public void restore(Run run) {
     track(run);
     queue.update(run);
@@ -62,7 +62,7 @@ public record RunLifecycle(
     }
   }
 
-  /** Adds a run to those that are live. */
+  /** Adds a run to the live runs. */
   public void track(Run run) {
     run.capAt(maxJobsPerRun);
     run.allowFor(timeline.at(batch.now()));
@@ -83,7 +83,7 @@ public record RunLifecycle(
   private void carryOut(Run run, List<Effect> effects) {
     if (run.top().status().isFinal()) {
       runs.remove(run);
-      // Before the notices are written, since they name the run that a flow-level retry starts.
+      // This must precede the notices, because they name the run that a flow-level retry starts.
       retryFlowIfDue(run);
     }
     boolean follows = false;
@@ -132,7 +132,7 @@ public record RunLifecycle(
     }
   }
 
-  /** False if the job must first wait for another run. */
+  /** Queues a job for a slot. Returns false if the job must first wait for another run. */
   public boolean enqueue(Run run, Job job) {
     boolean isFree = !pipelines.park(run, job);
     if (isFree) {
@@ -148,7 +148,7 @@ public record RunLifecycle(
     }
   }
 
-  /** Warns, alerts and kills as the broken rule says. */
+  /** Logs a warning for a broken SLA rule, and alerts or kills if the rule says so. */
   public void enforce(SlaMonitor.Breach breach) {
     Run run = breach.run();
     batch.changes().warn(run, breach.sentence());

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The runs that have been accepted and have not begun, and the rules for when they do. */
+/** Holds the runs that have been accepted but have not begun, and decides when each may begin. */
 public final class RunQueue {
 
   private static final Comparator<Run> ORDER =
@@ -29,13 +29,13 @@ public final class RunQueue {
   private final LiveRuns runs;
   private final int cap;
 
-  /** By the project's name in lower case, and the flow's. */
+  /** The per-flow limits on concurrent runs, keyed by lower-case project name and flow name. */
   private final Map<List<String>, Integer> caps = new HashMap<>();
 
-  /** No set is empty. */
+  /** The runs that are waiting to begin, by flow. No set is empty. */
   private final Map<LiveRuns.Flow, Set<Run>> held = new HashMap<>();
 
-  /** Where something has changed that may let a run begin. */
+  /** The flows in which something has changed that may let a run begin. */
   private final Set<LiveRuns.Flow> changed = new LinkedHashSet<>();
 
   private boolean isAdmitting;
@@ -52,7 +52,7 @@ public final class RunQueue {
       String[] parts = exception.strip().split("\\s*,\\s*", -1);
       if (parts.length != 3 || !parts[2].matches("[1-9]\\d{0,8}")) {
         throw RefusedException.invalid(
-            "The setting %s must be a list such as sales,daily,1;logs,hourly,50. '%s' does not fit."
+            "The setting %s must be a list such as sales,daily,1;logs,hourly,50. '%s' is not a valid entry."
                 .formatted(RunSettings.MAX_RUNS_EXCEPTIONS, exception));
       }
       caps.put(List.of(parts[0].toLowerCase(Locale.ROOT), parts[1]), Integer.parseInt(parts[2]));
@@ -64,7 +64,7 @@ public final class RunQueue {
     changed.addAll(held.keySet());
   }
 
-  /** Takes note of a run that is new, or whose status has changed. */
+  /** Updates the queue for a run that is new or whose status has changed. */
   public void update(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
     if (run.isHeld()) {
@@ -78,7 +78,7 @@ public final class RunQueue {
     }
   }
 
-  /** A run that may begin now. */
+  /** Returns a run that may begin now, if there is one. */
   public Optional<Run> next() {
     for (Iterator<LiveRuns.Flow> flows = changed.iterator(); flows.hasNext(); ) {
       for (Run run : held.getOrDefault(flows.next(), Set.of())) {
@@ -94,7 +94,7 @@ public final class RunQueue {
     return Optional.empty();
   }
 
-  /** Why a run that is held has not begun. */
+  /** Returns why a waiting run has not begun. */
   public String reason(Run run) {
     if (!isAdmitting) {
       return "Waiting for an admin to let runs begin again.";
@@ -106,9 +106,12 @@ public final class RunQueue {
   }
 
   /**
-   * Returns the options to run with. A run that makes up for the past is never refused. Nor is a
-   * tick while its schedule works off a backlog, unless the flow is slower than its ticks, when
-   * that would never end.
+   * Applies the concurrency option SKIP to a new run: refuses the run if its flow is already
+   * running, and otherwise returns the options to run with.
+   *
+   * <p>A catch-up or backfill run is never refused. A tick is queued instead of refused while its
+   * schedule works off a backlog, unless the flow takes longer than the interval between ticks, in
+   * which case the backlog would never end.
    */
   RunOptions settleOverlap(LiveRuns.Flow flow, RunOptions options, Occasion occasion, long now) {
     if (options.concurrency() != RunOptions.Concurrency.SKIP || occasion.isBelated()) {
@@ -144,8 +147,8 @@ public final class RunQueue {
   }
 
   /**
-   * A run that has ended goes on at once or not at all, so it must not overstep what holds for the
-   * others.
+   * Refuses to reopen an ended run if that would break a concurrency limit. A reopened run cannot
+   * wait in the queue: it continues immediately or not at all.
    */
   public void checkRoomFor(Run ended) {
     Set<Long> others = runs.idsOf(LiveRuns.Flow.of(ended));
@@ -156,7 +159,7 @@ public final class RunQueue {
     if (!quarantined.isEmpty()
         && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE) {
       throw RefusedException.conflict(
-          "Run %d cannot go on beside run %d of the same flow, which is quarantined."
+          "Run %d cannot continue at the same time as run %d of the same flow, which is quarantined."
               .formatted(ended.key().id(), quarantined.iterator().next()));
     }
     if (isFull(ended)
@@ -164,12 +167,12 @@ public final class RunQueue {
             && !ended.isOf(Occasion.Source.BACKFILL)
             && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE)) {
       throw RefusedException.conflict(
-          "Run %d cannot go on beside run %d of the same flow. Wait for that to end."
+          "Run %d cannot continue at the same time as run %d of the same flow. Wait for that to end."
               .formatted(ended.key().id(), others.iterator().next()));
     }
   }
 
-  /** The run of the same flow that this one's concurrency option makes it wait for. */
+  /** Returns the run of the same flow that this run must wait for under its concurrency option. */
   private Optional<Long> ahead(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
     RunOptions.Concurrency option =
@@ -180,7 +183,8 @@ public final class RunQueue {
                 : run.submission().options().concurrency();
     return switch (option) {
       case IGNORE -> Optional.empty();
-      // Otherwise it could take the last place under the cap, and wait for ever.
+      // Wait until the earlier run has begun. Otherwise this run could take the last place under
+      // the flow's limit, and both would wait forever.
       case PIPELINE ->
           runs.find(run.submission().lineage().follows())
               .filter(Run::isHeld)
@@ -196,7 +200,7 @@ public final class RunQueue {
 
   private boolean isFull(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
-    // A backfill leaves the last place to the next tick.
+    // A backfill leaves one place free for the schedule's next tick.
     int places = run.isOf(Occasion.Source.BACKFILL) ? Math.max(1, capOf(run) - 1) : capOf(run);
     return runs.idsOf(flow).size() - held.getOrDefault(flow, Set.of()).size() >= places;
   }

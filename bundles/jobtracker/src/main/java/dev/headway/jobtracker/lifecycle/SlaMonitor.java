@@ -15,14 +15,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Finds the SLA rules that runs have broken. Each is acted on once, which the run itself records,
- * so a restart repeats nothing.
+ * Finds the SLA rules that runs have broken. Each breach is reported once and recorded in the run,
+ * so a restart does not repeat it.
  */
 public final class SlaMonitor {
   /** A rule that has just been broken. */
   public record Breach(Run run, Job job, Sla.Rule rule, String sentence) {}
 
-  /** The live runs that have rules. */
+  /** The live runs that have SLA rules. */
   private final Set<Run> watched = new LinkedHashSet<>();
 
   public void update(Run run) {
@@ -33,7 +33,7 @@ public final class SlaMonitor {
     }
   }
 
-  /** Of the jobs and runs that are still going. */
+  /** Returns the new breaches of jobs and runs that have not ended. */
   public List<Breach> overdue(long now) {
     return watched.isEmpty()
         ? List.of()
@@ -46,7 +46,10 @@ public final class SlaMonitor {
             .toList();
   }
 
-  /** A failure need not wait for the deadline to be told of. */
+  /**
+   * Returns the new breaches of a node that has just ended. A failure is reported at once, without
+   * waiting for the deadline.
+   */
   public List<Breach> atEnd(Run run, Job ended, long now) {
     return find(run, job -> job == ended, now);
   }

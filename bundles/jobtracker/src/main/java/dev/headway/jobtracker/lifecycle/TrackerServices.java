@@ -10,7 +10,7 @@ import dev.headway.jobtracker.properties.ProjectStateCache;
 import java.util.function.Function;
 
 /**
- * The services and settings that the JobTracker's state works with. They outlast a rebuild of it.
+ * The services and settings that the JobTracker's state uses. They survive a rebuild of the state.
  */
 public record TrackerServices(
     RunStore store,

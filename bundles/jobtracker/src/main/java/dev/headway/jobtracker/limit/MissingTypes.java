@@ -13,7 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Finds the jobs that have waited too long for a worker to offer their type, or their run's types.
+ * Finds the jobs that have waited too long for a worker that offers their job type, or all the job
+ * types of their run.
  */
 final class MissingTypes {
   private static final long SWEEP_MILLIS = 1000;
@@ -22,7 +23,7 @@ final class MissingTypes {
   private final WorkerMatcher matching;
   private final Duration patience;
 
-  /** Not stored: after a restart the wait begins again. */
+  /** Since when each job has lacked its type. This is not stored, so a restart resets the wait. */
   private Map<TaskId, Long> strandedSince = Map.of();
 
   private long nextSweep;
@@ -34,8 +35,8 @@ final class MissingTypes {
   }
 
   /**
-   * With the reason for each. Time during which no worker is there to say what it offers does not
-   * count.
+   * Returns the jobs that have timed out, each with the reason. Time does not count while the
+   * workers' job types are unknown.
    */
   Map<TaskId, String> overdue(long now) {
     if (now < nextSweep) {

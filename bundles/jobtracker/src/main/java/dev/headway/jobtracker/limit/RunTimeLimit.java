@@ -19,7 +19,7 @@ final class RunTimeLimit {
 
   RunTimeLimit(Settings settings, LiveRuns runs) {
     this.runs = runs;
-    // Azkaban's way to say that there is no limit.
+    // In Azkaban, -1 means no limit.
     boolean isOff =
         settings.text(RunSettings.MAX_RUN_MINUTES.key()).filter("-1"::equals).isPresent();
     this.longest = Duration.ofMinutes(isOff ? 0 : RunSettings.MAX_RUN_MINUTES.from(settings));

@@ -48,7 +48,7 @@ public final class TimeLimits {
   }
 
   private void giveUp(TaskId task, String reason, long now) {
-    // The failure of the one before may have ended this job, or its whole run.
+    // Failing an earlier job in this sweep may have ended this job, or its whole run.
     Run run = runs.find(task.run()).orElse(null);
     if (run != null && run.job(task).status() == Status.QUEUED) {
       Job job = run.job(task);

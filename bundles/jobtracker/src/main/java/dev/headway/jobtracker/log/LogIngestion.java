@@ -41,7 +41,10 @@ public record LogIngestion(
     return heartbeat.attempts().stream().anyMatch(report -> !report.log().isEmpty());
   }
 
-  /** In one transaction. Returns where the logs end now, for the attempts that had output. */
+  /**
+   * Stores the heartbeats' output in one transaction. Returns the new end of the log of each
+   * attempt that had output.
+   */
   public Map<AttemptId, LogPosition> store(List<Heartbeat> heartbeats) {
     boolean isFull = store.isFull();
     List<LogStore.Output> outputs = new ArrayList<>();
@@ -59,7 +62,10 @@ public record LogIngestion(
     return outputs.isEmpty() ? Map.of() : store.append(outputs);
   }
 
-  /** What to store in place of the report's chunk; empty if it must wait. */
+  /**
+   * Returns the chunk to store while the disk is full, or empty if the output must wait on the
+   * worker.
+   */
   private Optional<LogChunk> onFullDisk(AttemptReport report, Map<AttemptId, String> killed) {
     LogChunk chunk = report.log();
     if (chunk.text().isEmpty()

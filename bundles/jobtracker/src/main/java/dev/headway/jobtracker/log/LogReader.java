@@ -21,7 +21,9 @@ import org.osgi.service.component.annotations.Reference;
 /** Pages through stored logs by byte offset. */
 @Component
 public final class LogReader implements RunLogs {
-  /** A longer request gets this much; the client goes on from the length that it is given. */
+  /**
+   * A request for more is cut to this size. The client continues from the length that is returned.
+   */
   private static final int LONGEST_PAGE = 4 << 20;
 
   private static final int LONGEST_CHARACTER = 4;
@@ -102,13 +104,14 @@ public final class LogReader implements RunLogs {
     }
     int wanted = Math.min(length, LONGEST_PAGE);
     byte[] bytes = logs.read(log, offset, wanted + 2 * LONGEST_CHARACTER);
-    // A client that asks for a log's tail cannot know where its characters start.
+    // A client that asks for a log's tail cannot know where a UTF-8 character starts.
     int start = nextCharacter(bytes, 0);
     int end = Math.min(start + wanted, bytes.length);
     while (isInsideCharacter(bytes, end)) {
       end--;
     }
-    // An empty page means the end of the log, so a page too short for its character grows instead.
+    // An empty page signals the end of the log, so a page that is too short for its first character
+    // is extended instead.
     if (end == start && wanted > 0 && start < bytes.length) {
       end = nextCharacter(bytes, start + 1);
     }

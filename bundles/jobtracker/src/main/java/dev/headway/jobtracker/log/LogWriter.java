@@ -38,9 +38,9 @@ public final class LogWriter implements AutoCloseable {
   }
 
   /**
-   * Completes, with where the logs end, once the heartbeat's output is stored. If storing fails it
-   * completes with no positions: the worker then sends the output again, and meanwhile still gets
-   * its orders.
+   * Stores the heartbeat's output, and completes with the end position of each log. If storing
+   * fails it completes with no positions: the worker then sends the output again, and meanwhile
+   * still gets its actions.
    */
   public CompletableFuture<Map<AttemptId, LogPosition>> write(Heartbeat heartbeat) {
     if (!LogIngestion.hasOutput(heartbeat)) {
@@ -101,7 +101,7 @@ public final class LogWriter implements AutoCloseable {
   @Override
   public void close() {
     isOpen = false;
-    // Woken by an empty request, since an interrupt would fail a commit that is under way.
+    // Wake the thread with an empty request, because an interrupt would fail a commit in progress.
     requests.add(new Request(List.of(), new CompletableFuture<>()));
     try {
       thread.join();

@@ -25,7 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP requests that a job's properties ask for at its start and its end. */
+/** Creates the HTTP callbacks that a job's properties request for its start and its end. */
 final class Callbacks {
   private static final String HADOOP_URL = "job.end.notification.url";
   private static final Pattern TOKEN = Pattern.compile("\\?\\{(\\w+)}");
@@ -72,7 +72,10 @@ final class Callbacks {
     }
   }
 
-  /** Few jobs do, and this is far quicker than laying out all their properties. */
+  /**
+   * Returns whether the job configures any callback. Few jobs do, and this check is much faster
+   * than merging all of a job's properties.
+   */
   private boolean asksForAny(Run run, Job job, List<String> events) {
     for (String event : events) {
       if (properties.isSet(run, job.node(), "job.notification." + event + ".1.url")) {
@@ -127,7 +130,7 @@ final class Callbacks {
         .map(url -> new Notice.Callback(run.submission().projectId(), method, url, headers, body));
   }
 
-  /** In one pass, so that a job's name is never read for tokens. */
+  /** Replaces the tokens in a single pass, so that a token inside a job's name is not expanded. */
   private static String fill(String template, Function<String, @Nullable String> tokens) {
     return TOKEN
         .matcher(template)
@@ -137,7 +140,10 @@ final class Callbacks {
                     requireNonNullElse(tokens.apply(token.group(1)), token.group())));
   }
 
-  /** Hadoop knows three ends of a job, and tells only of the last attempt. */
+  /**
+   * Builds Hadoop's job-end notification. Hadoop has only three final statuses, and notifies only
+   * for the last attempt.
+   */
   private static Notice jobEnd(Run run, Effect.Changed change, String url) {
     String filled =
         url.replace("$jobId", encode(run.key().id() + ":" + change.job().node().nestedId()))
@@ -147,7 +153,7 @@ final class Callbacks {
     return new Notice.Callback(run.submission().projectId(), "GET", filled, Map.of(), "");
   }
 
-  /** Fit for a path as well as for a query. */
+  /** URL-encodes text so that it is valid in a path as well as in a query. */
   private static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }

@@ -23,19 +23,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides who is told of a change to a run. It only writes the notices: they are stored with the
- * change, and sent later.
+ * Decides who is notified of a change to a run. It only creates the notices: they are stored with
+ * the change, and sent later.
  */
 public final class Notices {
 
   private static final int MOST_FAILURES = 5;
 
-  /** Makes a notice, if one is asked for. */
+  /** Creates a notice, or returns empty if none is configured. */
   public interface Draft {
     Optional<Notice> write() throws InvalidJobException;
   }
 
-  /** Takes notices, and word of those that could not be made. Neither affects the run. */
+  /**
+   * Receives notices, and warnings about notices that could not be created. Neither affects the
+   * run.
+   */
   public record Sink(Consumer<Notice> notices, Consumer<String> warnings) {
     void attempt(Draft draft) {
       try {
@@ -57,8 +60,8 @@ public final class Notices {
   }
 
   /**
-   * Called once the whole transition is over, so a run that fails and ends in one step is told of
-   * once.
+   * Creates the notices for one change. It is called after the whole transition, so a run that
+   * fails and ends in one step is reported only once.
    */
   public void add(Run run, Effect.Changed change, long now, Sink sink) {
     Node node = change.job().node();
@@ -102,7 +105,7 @@ public final class Notices {
     }
   }
 
-  /** The site's channels are told as well as the flow's own. */
+  /** Notifies the site's channels and the flow's own channels. */
   private void tellChannels(Run run, RunReport report, long now, Sink sink) {
     boolean hasFailed = report.status() != Status.SUCCEEDED || report.alert() != null;
     Function<String, Function<String, Notice>> news =
@@ -139,7 +142,7 @@ public final class Notices {
                 job ->
                     !job.node().isFlow()
                         && (job.status() == Status.FAILED || job.status() == Status.KILLED))
-            // The cause comes before the jobs that were killed because of it.
+            // List the jobs that failed before the jobs that were killed because of them.
             .sorted(
                 Comparator.comparing((Job job) -> job.status() != Status.FAILED)
                     .thenComparingLong(Job::endTime))

@@ -17,7 +17,7 @@ final class OpenPlans {
 
   private final Map<LivePlan, RunningAttempt> owners = new LinkedHashMap<>();
 
-  /** They are reviewed once, at the end of the batch. */
+  /** The plans that have changed. Each is reviewed once, at the end of the batch. */
   private final Set<LivePlan> touched = new LinkedHashSet<>();
 
   private long nextSweep;
@@ -27,12 +27,12 @@ final class OpenPlans {
     touched.add(plan);
   }
 
-  /** False if it was not open. */
+  /** Removes the plan. Returns false if it was not open. */
   boolean remove(LivePlan plan) {
     return owners.remove(plan) != null;
   }
 
-  /** The attempt that made it, if it is open. */
+  /** Returns the attempt that created the plan, or empty if the plan is not open. */
   Optional<RunningAttempt> ownerOf(LivePlan plan) {
     return Optional.ofNullable(owners.get(plan));
   }
@@ -46,7 +46,8 @@ final class OpenPlans {
   }
 
   /**
-   * Goes on until a review touches no more. Time alone changes plans, so all get one each second.
+   * Reviews changed plans until no review changes another. The passage of time can also change a
+   * plan, so all plans are reviewed once a second.
    */
   void reviewDue(long now, BiConsumer<LivePlan, RunningAttempt> review) {
     if (now >= nextSweep) {

@@ -24,14 +24,14 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
-/** Checks a proposed plan, and makes its record. */
+/** Checks a plan that an attempt proposes, and creates its record. */
 final class PlanAdmission {
   private final RunStore store;
   private final WorkerMatcher matching;
 
   /**
-   * By the jobs' first tasks, while those have attempts. The store does not have this batch's plans
-   * yet.
+   * The next free task number of each job that has a running attempt, keyed by the id of the job's
+   * task 0. It is cached because the store does not have this batch's plans yet.
    */
   private final Map<TaskId, Integer> nextTasks = new HashMap<>();
 
@@ -40,7 +40,7 @@ final class PlanAdmission {
     this.matching = matching;
   }
 
-  /** One that is refused is stored too, as having failed. */
+  /** Returns the record to store. A refused plan is stored too, with the status FAILED. */
   PlanRecord admit(RunningAttempt owner, int number, Plan plan, long now) {
     TaskId job = RunningAttempt.idOf(owner.run(), owner.job()).task();
     List<StoredPlan> earlier =
@@ -104,8 +104,9 @@ final class PlanAdmission {
   }
 
   /**
-   * Nothing stands if a parent has run again since, for the tasks may then have other data. Nor if
-   * the files that they made are gone with the run's directory.
+   * Returns the outputs of the tasks that succeeded in the previous try at this plan, by new task
+   * number. Nothing is reused if a parent job has run again since, because the tasks may then have
+   * different input, or if their files were lost with the run's directory.
    */
   private static Map<Integer, Map<String, String>> carried(
       RunningAttempt owner, Plan plan, int firstTask, List<StoredPlan> earlier) {

@@ -34,7 +34,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Takes in the plans that attempts make, starts their tasks, and tells each side of the other. */
+/**
+ * Accepts the plans that attempts propose, starts their tasks, and passes updates between a
+ * planning attempt and its tasks.
+ */
 public final class PlanCoordinator {
   private final RunStore store;
   private final WorkerRegistry workers;
@@ -59,7 +62,8 @@ public final class PlanCoordinator {
     this.transaction = transaction;
     this.attempts = new TaskAttempts(open, workers, transaction);
     this.review = new PlanReview(open, attempts, tickets, workers, transaction);
-    // An epoch is a time in milliseconds, and no tracker has a million events in each of them.
+    // Stamps must keep rising across rebuilds. An epoch is a time in milliseconds, and the
+    // JobTracker never handles a million events per millisecond.
     this.stamps = new AtomicLong(epoch * 1_000_000);
   }
 
@@ -67,7 +71,9 @@ public final class PlanCoordinator {
     return attempts;
   }
 
-  /** Takes up the plans of a job's attempt, and theirs in turn. */
+  /**
+   * Restores the plans of a job's attempt from the store, including the plans made by their tasks.
+   */
   public void restore(RunningAttempt ofJob, long now) {
     Map<AttemptId, RunningAttempt> running = new HashMap<>(Map.of(ofJob.id(), ofJob));
     for (StoredPlan stored : store.plans(ofJob.id().run(), ofJob.id().task().job())) {
@@ -135,7 +141,7 @@ public final class PlanCoordinator {
     }
   }
 
-  /** The scheduler has given a ticket a slot. */
+  /** Starts a task of the stage whose slot request the scheduler has just granted. */
   public void start(TaskId id, WorkerIdentity worker, long now) {
     StageSlotRequests.Ticket ticket = tickets.redeem(id);
     LiveStage stage = ticket.stage();
@@ -150,13 +156,13 @@ public final class PlanCoordinator {
     WorkerState holder = workers.find(worker.id()).orElseThrow();
     attempt.setInstant(holder.isInstant(attempt.task().needs()));
     workers.add(holder, attempt);
-    // At once, so that its other tasks get slots in the same round.
+    // Renew the requests now, so that the plan's other tasks get slots in the same dispatch round.
     stage.plan().stages().forEach(each -> tickets.refresh(owner, each, now));
   }
 
   /**
-   * For any attempt that has ended. Its worker waits for its plans, so it has live ones only if it
-   * was lost.
+   * Abandons the open plans of an attempt that has ended. A worker keeps an attempt open until its
+   * plans end, so there are open plans only if the attempt was lost.
    */
   public void abandon(RunningAttempt owner, long now) {
     admission.forget(owner);
@@ -180,18 +186,18 @@ public final class PlanCoordinator {
     }
   }
 
-  /** The attempt is wanted dead, and so are its plans. */
+  /** Schedules a review of the plans of an attempt that is being killed, which kills them too. */
   public void noteKill(RunningAttempt owner) {
     open.touchThoseOf(owner);
   }
 
-  /** Acts on all that has happened to the plans in this batch. */
+  /** Reviews every plan that has changed in this batch. */
   public void review(long now) {
     open.reviewDue(
         now, (plan, owner) -> RunFault.guard(owner.run(), () -> review.of(plan, owner, now)));
   }
 
-  /** What an attempt has yet to hear, if anything. */
+  /** Returns the updates that the attempt has not yet acknowledged, or empty if there are none. */
   public Optional<Briefing> briefing(RunningAttempt attempt, TaskSignals signals) {
     boolean mayCommit = attempt.facts().has(TaskFacts.Mark.MAY_COMMIT);
     List<Briefing.Input> inputs =
@@ -209,7 +215,7 @@ public final class PlanCoordinator {
         : Optional.of(new Briefing(stamps.get(), mayCommit, inputs, plans));
   }
 
-  /** The names of a run's plans that have not ended. */
+  /** Returns the keys of the run's plans that have not ended. */
   public Set<String> liveIn(RunKey run) {
     return open.namesIn(run);
   }

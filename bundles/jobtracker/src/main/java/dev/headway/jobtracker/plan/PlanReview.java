@@ -18,7 +18,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Moves a plan on: stops the attempts that it no longer wants, and asks for the slots that it does.
+ * Advances a plan: stops the attempts that it no longer needs, and requests slots for its queued
+ * tasks.
  */
 record PlanReview(
     OpenPlans open,
@@ -26,7 +27,10 @@ record PlanReview(
     StageSlotRequests tickets,
     WorkerRegistry workers,
     Supplier<PendingChanges> transaction) {
-  /** How long a task waits for a slot before one that waits for it gives up its own. */
+  /**
+   * How long a producer task waits for a slot before a consumer task that is waiting for its output
+   * is preempted.
+   */
   private static final long YIELD_MILLIS = 1000;
 
   void of(LivePlan plan, RunningAttempt owner, long now) {
@@ -41,7 +45,7 @@ record PlanReview(
       transaction.get().save(plan.record());
     }
     attempts.among(plan.runningAttempts()).forEach(attempt -> judge(plan, attempt, now));
-    // It takes no slot, so that a kill does not wait for one.
+    // The clean-up task takes no slot, so that a kill never has to wait for one.
     plan.dueCleanUp()
         .ifPresent(
             task ->
@@ -63,7 +67,7 @@ record PlanReview(
     long patience = task.stage().definition().patienceMillis();
     Optional<String> objection = plan.objectionTo(task);
     if (workers.find(attempt.worker()).flatMap(worker -> worker.absence(now)).isPresent()) {
-      // It may be doing well, with no way to say so.
+      // The worker is silent, so the attempt may be making progress that it cannot report.
       attempt.setPulseTime(now);
     }
     if (objection.isPresent()) {
@@ -76,7 +80,10 @@ record PlanReview(
     }
   }
 
-  /** Readers hear of new files, and make way one at a time for a task that they are waiting for. */
+  /**
+   * Sends the consumer tasks updates on new input files. If a producer task is starved of slots,
+   * preempts one consumer at a time.
+   */
   private void serve(LiveStage feeder, LiveStage reader, long now) {
     List<RunningAttempt> readers = attempts.among(reader.runningAttempts());
     readers.forEach(attempt -> workers.find(attempt.worker()).ifPresent(workers::needsOrders));

@@ -22,12 +22,16 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * The scheduler sees one ticket for each stage that wants a slot, and the task is chosen only once
- * the worker is known. So a stage costs the scheduler the same, however many tasks it has and
- * whichever hosts they prefer.
+ * Gives the scheduler one slot request for each stage that needs a slot. The task is chosen only
+ * once the worker is known, so a stage costs the scheduler the same regardless of how many tasks it
+ * has and which hosts they prefer.
  */
 final class StageSlotRequests {
-  /** What a stage is waiting with. A straggler is what it is for, if no task is queued. */
+  /**
+   * The pending slot request of a stage.
+   *
+   * @param straggler the slow task that gets a speculative attempt, if no task is queued
+   */
   record Ticket(LiveStage stage, WaitingTask offer, Optional<LiveTask> straggler, long since) {}
 
   private final WaitingJobs waiting;
@@ -43,12 +47,12 @@ final class StageSlotRequests {
     return stage.tasks().stream().findFirst().map(first -> byId.get(first.id()));
   }
 
-  /** The scheduler has given it a slot. */
+  /** Removes and returns a request that the scheduler has granted or that is being withdrawn. */
   Ticket redeem(TaskId id) {
     return requireNonNull(byId.remove(id));
   }
 
-  /** Brings the scheduler into line with what the stage wants. */
+  /** Adds, replaces or withdraws the stage's slot request to match what the stage now needs. */
   void refresh(RunningAttempt owner, LiveStage stage, long now) {
     Optional<Ticket> old = of(stage);
     boolean hasRoom = stage.hasRoom();
@@ -71,8 +75,10 @@ final class StageSlotRequests {
   }
 
   /**
-   * Each wish is dropped if no worker would be left, but a second attempt is useless beside the
-   * first.
+   * Restricts a request to the preferred workers: those on which the plan's tasks have not been
+   * failing, and among them those that are local to the data. A preference is ignored if no worker
+   * satisfies it. A speculative attempt is never placed on the worker that runs the first attempt,
+   * so the result is empty if there is no other worker.
    */
   private Optional<Needs> narrow(
       Needs needs, LiveStage stage, Optional<LiveTask> straggler, long now) {

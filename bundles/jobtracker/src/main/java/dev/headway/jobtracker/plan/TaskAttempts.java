@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Records what becomes of the attempts at the tasks of plans. */
+/** Records the start, changes and end of attempts at plan tasks. */
 public record TaskAttempts(
     OpenPlans open, WorkerRegistry workers, Supplier<PendingChanges> transaction) {
   RunningAttempt begin(RunningAttempt owner, LiveTask task, String worker, String boot, long now) {
@@ -40,7 +40,7 @@ public record TaskAttempts(
     return RunningAttempt.atPart(owner, task, record, now);
   }
 
-  /** For one that is still running. */
+  /** Records a change to an attempt that is still running. */
   public void changed(RunningAttempt attempt) {
     put(requireNonNull(attempt.part()).stage().plan(), attempt.running());
   }
@@ -57,7 +57,7 @@ public record TaskAttempts(
     }
   }
 
-  /** For one that its worker no longer has. */
+  /** Records the end of an attempt that has already been removed from its worker. */
   public void ended(RunningAttempt attempt, Outcome outcome, long now) {
     LiveTask task = requireNonNull(attempt.part());
     TaskFacts facts = attempt.facts();

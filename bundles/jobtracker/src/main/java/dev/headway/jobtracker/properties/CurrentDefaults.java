@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The site's defaults as they were last read. They are read again on the callers' threads, so that
- * the JobTracker's own never waits for a file.
+ * Caches the site's default properties. They are reloaded on callers' threads, so that the
+ * JobTracker's thread never waits for a file.
  */
 public final class CurrentDefaults implements Supplier<SiteDefaults> {
   private static final Logger LOG = LoggerFactory.getLogger(CurrentDefaults.class);
@@ -41,14 +41,18 @@ public final class CurrentDefaults implements Supplier<SiteDefaults> {
       current = SiteDefaults.read(settings, reader);
     } catch (IOException | RefusedException e) {
       LOG.warn(
-          "The site's defaults could not be read again, so the earlier ones stand. {}",
+          "The site's defaults could not be reloaded, so the previous values stay in use. {}",
           e.getMessage());
     }
   }
 
-  /** A job that has waited for an alias must get the defaults that came with it. */
+  /**
+   * Reloads the defaults when a worker's job types change. A job that was waiting for a job type
+   * alias must get the defaults that were installed with the alias.
+   */
   public void refreshIfChanged(String worker, List<JobTypeSource> sources) {
-    // A worker's first heartbeat counts too, unless another has already brought the same.
+    // A worker's first heartbeat also causes a reload, unless another worker last reported the same
+    // sources.
     List<JobTypeSource> before = sourcesByWorker.put(worker, sources);
     if (!sources.equals(before) && (before != null || !sources.equals(lastSeen))) {
       lastSeen = sources;

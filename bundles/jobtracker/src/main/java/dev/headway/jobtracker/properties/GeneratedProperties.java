@@ -35,7 +35,7 @@ final class GeneratedProperties {
     serverUrl = ServerSettings.PUBLIC_URL.from(settings);
   }
 
-  /** For a run that has started. */
+  /** Returns the properties that describe a run. The run must have started. */
   Map<String, Property> ofRun(Run run) {
     return run.generatedProperties(() -> Property.from(Location.GENERATED, describe(run)));
   }

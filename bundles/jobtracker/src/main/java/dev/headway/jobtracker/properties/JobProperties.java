@@ -65,7 +65,10 @@ public final class JobProperties {
     this.generated = new GeneratedProperties(settings);
   }
 
-  /** The order to start the job's present attempt, or one at a task that it has planned. */
+  /**
+   * Builds the action that launches the job's current attempt, or an attempt at a task that the job
+   * has planned.
+   */
   public Action.Launch launch(
       AttemptId attempt,
       Run run,
@@ -95,7 +98,10 @@ public final class JobProperties {
         assignment);
   }
 
-  /** The name tells it from a project that had the same id in a store since replaced. */
+  /**
+   * Returns the key by which workers identify a project. The hash of the name distinguishes it from
+   * a project that had the same id in a store that has since been replaced.
+   */
   private static String keyOf(ProjectVersion project) {
     return project.projectId() + "-" + Hashes.of(project.projectName()).substring(0, 8);
   }
@@ -112,7 +118,10 @@ public final class JobProperties {
     return verbatim;
   }
 
-  /** A secret that a request or a job has given is text. */
+  /**
+   * Returns whether the property is a secret supplied by a request or by a job's output. Such a
+   * value is literal text, and gets no substitution.
+   */
   static boolean isGivenSecret(String key, Property property) {
     return Merge.isTaggedText(key, property)
         || isSecretOfRequest(key, property)
@@ -126,8 +135,9 @@ public final class JobProperties {
   }
 
   /**
-   * A job gets the secrets that it names, and those that reach it as a parent's output, which its
-   * log must mask. A parameter with the key of a secret counts as one.
+   * Returns the secrets to send with a job: those that it references, and those whose values appear
+   * in its properties (as in a parent's output), which its log must mask. A parameter that has the
+   * key of a secret counts as a secret.
    */
   private Map<String, String> secretsIn(Run run, Map<String, Property> merged) {
     Map<String, String> used = new HashMap<>();
@@ -158,8 +168,9 @@ public final class JobProperties {
   }
 
   /**
-   * Outputs are stored as they are, so a secret in one is replaced by its name, which the job's
-   * children resolve again. A short one is left, since it could be any word.
+   * Replaces each secret value in the outputs with a reference to the secret, because outputs are
+   * stored unencrypted. The job's children resolve the reference again. A short secret is not
+   * replaced, because it could match any word.
    */
   public Outcome withoutSecrets(Run run, Outcome outcome) {
     if (outcome.outputs().isEmpty()) {
@@ -178,12 +189,14 @@ public final class JobProperties {
     return new Outcome(outcome.kind(), outcome.exitCode(), outcome.reason(), outputs);
   }
 
-  /** As one of the job's attempts has them, but for the paths that its worker adds. */
+  /**
+   * Returns the properties of one of the job's attempts, except for the paths that the worker adds.
+   */
   public Values ofJob(Run run, Job job, int attempt, long now) {
     return values(run, merge(run, job, attempt), now);
   }
 
-  /** What is set for the flow as a whole. */
+  /** Returns the properties that are set for the flow as a whole. */
   public Values ofFlow(Run run, long now) {
     Merge merge =
         new Merge() {
@@ -197,8 +210,8 @@ public final class JobProperties {
   }
 
   /**
-   * What the job's present attempt would get if it started now. Only a worker knows the paths, so
-   * each of those stands for itself.
+   * Returns the properties that the job's current attempt would get if it started now. Only a
+   * worker knows the paths, so those are shown as unresolved references.
    */
   public AttemptProperties preview(Run run, Job job, Set<String> verbatimOfType, long now) {
     Map<String, Property> merged = merge(run, job, job.attempt());
@@ -249,14 +262,15 @@ public final class JobProperties {
     try {
       return values.get(key).orElse("");
     } catch (InvalidJobException e) {
-      // The worker met the same fault, and it is the reason that the attempt gives for failing.
+      // The worker hit the same error, and the attempt already reports it as the reason for
+      // failing.
       return "";
     }
   }
 
   /**
-   * One key as it is written, with no substitution and no outputs. Scheduling needs a few of every
-   * job's, and cannot afford to merge them all.
+   * Returns one property as written, without substitution or outputs. Scheduling needs a few
+   * properties of every job, and merging all of them would be too slow.
    */
   public Optional<String> literal(Run run, Node job, String key) {
     Lookup lookup = new Lookup(key);
@@ -264,7 +278,7 @@ public final class JobProperties {
     return lookup.result();
   }
 
-  /** Whether a key that is not a generated one has a value, from whatever level. */
+  /** Returns whether the key has a value at any level. Generated properties are not considered. */
   public boolean isSet(Run run, Node job, String key) {
     Lookup lookup =
         new Lookup(key) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds one key among levels of properties, without outputs and generated keys. */
+/** Looks up one key across the levels of properties, ignoring outputs and generated properties. */
 class Lookup implements Precedence.Visitor {
   private final String key;
   private @Nullable String found;
@@ -26,7 +26,7 @@ class Lookup implements Precedence.Visitor {
     found = level.getOrDefault(key, found);
   }
 
-  /** Without the spaces around it; empty if it is missing or blank. */
+  /** Returns the value without surrounding whitespace, or empty if it is missing or blank. */
   Optional<String> result() {
     return Optional.ofNullable(found).map(String::strip).filter(value -> !value.isEmpty());
   }

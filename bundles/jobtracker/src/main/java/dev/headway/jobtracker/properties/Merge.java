@@ -8,7 +8,10 @@ import dev.headway.internal.secret.Masks;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Lays levels of properties over each other, without outputs and generated keys. */
+/**
+ * Merges the levels of properties so that later levels win. Outputs and generated properties are
+ * left out unless a subclass adds them.
+ */
 class Merge implements Precedence.Visitor {
   final Map<String, Property> merged = new HashMap<>(64);
 
@@ -22,7 +25,10 @@ class Merge implements Precedence.Visitor {
     level.forEach((key, value) -> merged.put(key, new Property(value, origin)));
   }
 
-  /** An output that is null unsets its key, or the job would run on a default in its place. */
+  /**
+   * Merges the outputs of parent jobs. A null output removes its key; otherwise the job would
+   * silently run with a default value.
+   */
   void outputs(Map<String, Property> level) {
     level.keySet().forEach(key -> JobOutputs.markedAsNull(key).ifPresent(merged::remove));
     level.forEach(
@@ -39,12 +45,18 @@ class Merge implements Precedence.Visitor {
         });
   }
 
-  /** Whether it is a hidden value that outputs hold, and not the name of one of the project's. */
+  /**
+   * Returns whether the property is a literal secret value that outputs contain, as opposed to a
+   * reference to one of the project's secrets.
+   */
   static boolean isTaggedText(String key, Property property) {
     return key.startsWith(Masks.TAG) && !property.value().contains("${" + Secret.PREFIX);
   }
 
-  /** An output takes substitution, and a secret inside it must not. So it is put in by its name. */
+  /**
+   * Replaces a secret inside an output with a reference to its tag. Outputs undergo substitution,
+   * and the secret's text must not.
+   */
   private void referTo(String tag, String secret, String output) {
     if (!JobOutputs.isMetadata(output)) {
       merged.computeIfPresent(

@@ -7,20 +7,20 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
-/** Finds the name that a request probably meant. */
+/** Suggests the name that a request probably meant. */
 public final class NearMisses {
   private static final int LONGEST_NAME = 100;
   private static final Pattern SEPARATORS = Pattern.compile("[-_. ]");
 
   private NearMisses() {}
 
-  /** One that is the same but for case and separators. */
+  /** Finds a name that differs only in case and separators. */
   static Optional<String> inStyle(String written, Stream<String> names) {
     String plain = plain(written);
     return names.filter(name -> plain(name).equals(plain)).findFirst();
   }
 
-  /** The closest that is a few keystrokes away. A longer name may be further. */
+  /** Finds the closest name within a small edit distance. Longer names allow a larger distance. */
   public static Optional<String> inSpelling(String written, Stream<String> names) {
     if (written.length() > LONGEST_NAME) {
       return Optional.empty();

@@ -9,16 +9,17 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The keys that say whom to tell about a run or a job. A job inherits them, but never needs them.
+ * Handles the properties that configure notices about a run or a job. A job inherits these
+ * properties, but never needs them itself.
  */
 final class NoticeKeys {
   private NoticeKeys() {}
 
   /**
-   * Takes out the keys that only notices use and that name a secret which is not set. The notice
-   * then fails, and the job does not.
+   * Removes the properties that only notices use and that reference a secret which is not set. The
+   * notice then fails, but the job does not.
    *
-   * @param secrets the names of those that are set
+   * @param secrets the names of the secrets that are set
    */
   static void removeUnresolvable(Map<String, Property> properties, Set<String> secrets) {
     List<String> notices = properties.keySet().stream().filter(ControlKey::isOfANotice).toList();

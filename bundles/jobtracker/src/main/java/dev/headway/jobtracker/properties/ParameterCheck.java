@@ -20,9 +20,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Refuses a flow parameter that would leave the run as it is without it: one that is misspelt, one
- * whose value cannot be read, and one that every job which uses it sets for itself. Any other is
- * let through, since a job can read it from its properties file.
+ * Refuses a flow parameter that would have no effect: one that is misspelt, one whose value cannot
+ * be parsed, or one that every job which uses it overrides. Any other parameter is accepted,
+ * because a job can read it from its properties file.
  */
 final class ParameterCheck {
   private final Run run;
@@ -36,10 +36,13 @@ final class ParameterCheck {
   /** The keys that have a value without the parameters. */
   private final Set<String> defined = new TreeSet<>();
 
-  /** Whether the project gives {@code timeout} a meaning of its own. */
+  /**
+   * Whether the project uses the key {@code timeout} for its own purpose, with a value that is not
+   * a valid Headway timeout.
+   */
   private boolean hasOwnTimeout;
 
-  /** The run need not have been accepted. */
+  /** Creates a check. The run may be a draft that has not been accepted. */
   ParameterCheck(Run run, Precedence precedence) {
     this.run = run;
     this.precedence = precedence;
@@ -91,7 +94,10 @@ final class ParameterCheck {
     }
   }
 
-  /** A variable that is set for a node must be used by a job there, and not be set by that job. */
+  /**
+   * Refuses a variable that is set for a node unless some job in that node uses it without
+   * overriding it.
+   */
   private void refuseIfUnseen(String nestedId, String key) {
     if (!referenced.contains(key) || key.contains(".")) {
       return;
@@ -126,7 +132,7 @@ final class ParameterCheck {
   }
 
   private void gatherNames() {
-    // Most levels are the same map for every job.
+    // Most levels are the same map object for every job, so each map is scanned only once.
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Precedence.Visitor names =
         new Precedence.Visitor() {
@@ -200,7 +206,7 @@ final class ParameterCheck {
             });
   }
 
-  /** The first job that uses the parameter, if each that does sets its own. */
+  /** Returns the first job that uses the parameter, if every job that uses it overrides it. */
   private Optional<Node> shadowOf(String key) {
     // A key that nothing refers to, such as retries, is read by the job itself or by Headway.
     boolean isVariable = referenced.contains(key) && !key.startsWith("env.");
@@ -217,7 +223,11 @@ final class ParameterCheck {
     return first;
   }
 
-  /** A key that others refer to is a variable. The job reads the rest, and what they lead to. */
+  /**
+   * Returns whether a job with these properties uses the key. A key that other properties reference
+   * is a variable; the job is assumed to read all remaining keys, and the variables that they
+   * reference.
+   */
   private boolean uses(Map<String, Property> properties, String key) {
     List<String> read =
         properties.keySet().stream()

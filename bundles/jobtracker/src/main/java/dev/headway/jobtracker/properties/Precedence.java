@@ -20,7 +20,7 @@ final class Precedence {
   private static final Location RUNTIME_PROPERTY = Location.of("a runtime property");
   private static final String PROXY_USER = "user.to.proxy";
 
-  /** Is given the levels one after another. Each beats those before it. */
+  /** Receives the levels in order. Each level overrides the earlier ones. */
   interface Visitor {
     void properties(Map<String, Property> level);
 
@@ -72,11 +72,11 @@ final class Precedence {
     if (proxyUser != null) {
       visitor.values(Map.of(PROXY_USER, proxyUser.strip()), Location.GENERATED);
     }
-    // Otherwise a job that inherits its type would see that of the flow around it.
+    // Without this, a job that inherits its type would see the type of the flow that contains it.
     visitor.values(Map.of("type", definition.type()), definition.location());
   }
 
-  /** The levels of what is set for the flow as a whole. */
+  /** Visits the levels that apply to the flow as a whole. */
   void visitFlow(Run run, Visitor visitor) {
     visitor.properties(defaults.get().common());
     visitor.generatedForRun();
@@ -106,7 +106,10 @@ final class Precedence {
             () -> visitor.properties(node.definition().properties()));
   }
 
-  /** Overrides can be set only on the latest version, also when they are meant for a retry. */
+  /**
+   * Returns the node's override. Overrides can be set only on the latest version, even when they
+   * are meant for the retry of an older run, so a retry looks there first.
+   */
   private Optional<Map<String, String>> override(Run run, Node node) {
     RunRecord.Submission submission = run.submission();
     boolean isRetry = run.wasTakenUp() || run.job(node).attempt() > 0;

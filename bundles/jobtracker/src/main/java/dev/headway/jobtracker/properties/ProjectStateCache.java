@@ -28,12 +28,13 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * What can change about a project between uploads: its rules, its secrets and its jobs' overrides.
- * Each launch needs them, so they are kept in memory until whoever changes them says so.
+ * Caches what can change in a project between uploads: its rules, its secrets and its job
+ * overrides. Every launch needs them, so they stay in memory until the code that changes them calls
+ * {@link #forget}.
  */
 @Component(service = ProjectStateCache.class)
 public final class ProjectStateCache {
-  /** Those of a project that has been purged. */
+  /** The rules of a project that has been purged. */
   private static final ProjectRules NO_RULES =
       new ProjectRules(Map.of(), Map.of(), Set.of(), Map.of(), false);
 
@@ -45,7 +46,7 @@ public final class ProjectStateCache {
       int latest,
       Map<Integer, Overrides> overridesByVersion) {}
 
-  /** The definition is read only for a version that has overrides. */
+  /** The overrides of one version. Its definition is loaded only if it has any overrides. */
   private record Overrides(
       Map<Integer, Map<String, String>> byNode,
       Set<String> authors,
@@ -64,14 +65,14 @@ public final class ProjectStateCache {
   }
 
   /**
-   * Called after the change is stored. It waits for a reading that is under way, so that cannot
-   * bring the old back.
+   * Invalidates a project's entry. Call this after the change is stored. It waits for a load that
+   * is in progress, so that the load cannot put stale data back.
    */
   public void forget(long projectId) {
     entries.remove(projectId);
   }
 
-  /** They are known only once the server's APIs have started. */
+  /** Sets the user lookup, which is available only once the server's APIs have started. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   public void setUsers(KnownUsers known) {
     users = known;
@@ -81,7 +82,10 @@ public final class ProjectStateCache {
     users = null;
   }
 
-  /** It may wait for a directory, and throws if that does not answer. */
+  /**
+   * Returns whether the user is an admin. This may block on a user directory, and throws if the
+   * directory does not answer.
+   */
   public boolean isAdmin(String name) {
     return Optional.ofNullable(users)
         .flatMap(known -> known.find(name))
@@ -97,7 +101,10 @@ public final class ProjectStateCache {
     return entry(projectId).secretSetters();
   }
 
-  /** Who made the overrides that a run of the version can get, its own or the latest version's. */
+  /**
+   * Returns the authors of the overrides that can apply to a run of this version: those of the
+   * version itself and those of the latest version.
+   */
   public Set<String> overriders(ProjectVersion version) {
     long id = version.projectId();
     Set<String> authors = new TreeSet<>(overrides(id, version.version()).authors());
@@ -109,7 +116,7 @@ public final class ProjectStateCache {
     return entry(projectId).rules().proxyUsers();
   }
 
-  /** By name. */
+  /** Returns the project's secret values, by name. */
   public Map<String, String> secrets(long projectId) {
     return entry(projectId).secrets();
   }
@@ -118,7 +125,10 @@ public final class ProjectStateCache {
     return Optional.ofNullable(overrides(projectId, version).byNode().get(node));
   }
 
-  /** The override that the latest version has for the node of that flow, name and type. */
+  /**
+   * Returns the override that the latest version has for the node with the same flow, name and
+   * type.
+   */
   public Optional<Map<String, String>> latestOverride(long projectId, Node node) {
     Overrides latest = overrides(projectId, entry(projectId).latest());
     FlowDefinition flow = latest.definition().flows().get(node.flow().flowId());
@@ -164,7 +174,10 @@ public final class ProjectStateCache {
             });
   }
 
-  /** Why the flow may not start, if it may not. */
+  /**
+   * Returns why the flow may not start (it is locked, or its project is deleted), or empty if it
+   * may.
+   */
   public Optional<String> bar(ProjectVersion project, String flow) {
     Entry entry = entry(project.projectId());
     return entry.isDeleted()

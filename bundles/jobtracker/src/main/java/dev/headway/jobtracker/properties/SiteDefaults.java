@@ -20,7 +20,7 @@ public record SiteDefaults(
     Map<String, Property> common,
     Map<String, Map<String, Property>> byType,
     Map<String, String> proxyUserByType) {
-  /** Reads Azkaban's files for them. */
+  /** Reads the defaults from the same files that Azkaban uses. */
   public static SiteDefaults read(Settings settings, ProjectReader reader) throws IOException {
     Map<String, Property> common = new HashMap<>();
     Optional<Path> global = RunSettings.GLOBAL_PROPERTIES.from(settings);

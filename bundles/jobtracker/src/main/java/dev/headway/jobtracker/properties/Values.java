@@ -9,15 +9,17 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Properties that the JobTracker reads itself. Each is resolved when asked for, whatever is wrong
- * with the others.
+ * Properties that the JobTracker reads itself. Each is resolved on demand, so an error in one does
+ * not affect the others.
  */
 public record Values(
     Map<String, Property> properties,
     Set<String> verbatimKeys,
     PropertyResolver resolver,
     ZonedDateTime time) {
-  /** Without the spaces around it; empty if it is missing or blank. */
+  /**
+   * Returns the resolved value without surrounding whitespace, or empty if it is missing or blank.
+   */
   public Optional<String> get(String key) throws InvalidJobException {
     return properties.containsKey(key)
         ? resolver

@@ -8,22 +8,22 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what becomes of a node once all its parents have ended. */
+/** Decides whether a node runs, once all its parents have ended. */
 sealed interface Admission {
-  /** It runs. */
+  /** The node runs. */
   record Start() implements Admission {}
 
-  /** It ends without having started. */
+  /** The node ends without having started, as SKIPPED or CANCELLED. */
   record Pass(Status status, boolean carriesFailure, @Nullable String reason)
       implements Admission {}
 
-  /** Its condition cannot be evaluated, which fails it and the run. */
+  /** The node's condition cannot be evaluated, which fails the node and the run. */
   record Fail(String reason) implements Admission {}
 
   /**
-   * Applies the rules in Azkaban's order.
+   * Applies the rules in the same order as Azkaban.
    *
-   * @param stopping whether the run starts nothing new
+   * @param stopping whether the run is stopping, and so starts no new nodes
    */
   static Admission of(Run run, Job job, boolean stopping) {
     List<Job> badParents = new ArrayList<>();
@@ -50,7 +50,7 @@ sealed interface Admission {
           Status.CANCELLED,
           true,
           run.top().status == Status.KILLING
-              ? "The run was stopped before its turn came."
+              ? "The run was stopped before this could start."
               : run.submission().options().failureAction() == FailureAction.FINISH_CURRENTLY_RUNNING
                   ? "The run has failed, and under finishCurrent nothing new starts."
                   : "The run has failed, and can start nothing more.");

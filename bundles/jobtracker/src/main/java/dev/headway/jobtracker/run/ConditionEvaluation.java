@@ -10,9 +10,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Evaluates the condition of a node whose macro holds, and words the reason if it does not run.
+ * Evaluates the condition of a node whose condition macro is satisfied, and explains why if the
+ * node does not run.
  *
- * @param failureUpstream whether a parent failed, or was cut off by a failure
+ * @param failureUpstream whether a parent failed, or did not run because of a failure
  */
 record ConditionEvaluation(Run run, Job job, Condition condition, boolean failureUpstream) {
   private static final int LONGEST_VALUE = 100;
@@ -20,7 +21,8 @@ record ConditionEvaluation(Run run, Job job, Condition condition, boolean failur
 
   Admission result() {
     for (Condition.Output output : condition.outputs()) {
-      // What comes after this node never has outputs yet. With any other, it is a matter of luck.
+      // A downstream job never has outputs yet, which is predictable. Whether any other unfinished
+      // job has outputs depends on timing, so reading it is an error.
       if (source(output.job())
           .filter(other -> !other.status.isFinal())
           .filter(other -> !Reach.downstream(run, List.of(job)).contains(other))
@@ -41,7 +43,8 @@ record ConditionEvaluation(Run run, Job job, Condition condition, boolean failur
 
   private Admission notANumber(Condition.Output output) {
     String comparison = "Its condition compares %s with a number, but ".formatted(output);
-    // A job that a flow-level retry skipped stands with the outputs of its success.
+    // A job that a flow-level retry skipped keeps the outputs of its earlier success, and so counts
+    // as succeeded.
     if (source(output.job())
         .filter(other -> other.outputs.isEmpty() && other.status != Status.SUCCEEDED)
         .isPresent()) {
@@ -78,7 +81,7 @@ record ConditionEvaluation(Run run, Job job, Condition condition, boolean failur
           ? "null"
           : "missing";
     }
-    // A reason is one line, and PostgreSQL stores no NUL.
+    // Remove control characters: a reason is one line, and PostgreSQL cannot store NUL.
     String line = value.replaceAll("\\p{Cntrl}", " ");
     return "'"
         + (line.length() > LONGEST_VALUE ? line.substring(0, LONGEST_VALUE) + "..." : line)

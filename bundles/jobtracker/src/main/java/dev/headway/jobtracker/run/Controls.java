@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * What users do to runs. A control that does not fit the run's state is refused. {@link
- * MissingFiles} and {@link VersionChange} can refuse one half way, so with those it must be applied
- * to a run that can be thrown away.
+ * Applies a user's control to a run, and refuses a control that the run's state does not allow.
+ * {@link MissingFiles} and {@link VersionChange} can refuse a control after it has changed the run,
+ * so when they are involved it must be applied to a run object that can be discarded.
  *
  * @param change present if the control moves the run to a newer version
  */

@@ -5,18 +5,22 @@ import java.time.Duration;
 import java.util.function.UnaryOperator;
 
 /**
- * What a job's properties say about its failing.
+ * How a job's failure is handled, as configured by its properties.
  *
  * @param retries how many attempts may follow the first
  * @param succeedOnFailure whether a failure counts as a success, with no retry
  */
 public record FailurePolicy(
     int retries, long backoffMillis, boolean succeedOnFailure, boolean isIdempotent) {
-  /** A job that takes its machine down must not take down one after another. */
+  /**
+   * Limits the reruns of lost attempts, so that a job that crashes its machine does not crash every
+   * machine in turn.
+   */
   private static final int MOST_FREE_ATTEMPTS = 3;
 
   /**
-   * A value that cannot be read counts as absent, so that a version stored with one still runs.
+   * Reads the policy. A value that cannot be parsed counts as absent, so that a stored version with
+   * such a value still runs.
    *
    * @param values gives a key's resolved value, or the empty string
    */
@@ -28,7 +32,7 @@ public record FailurePolicy(
         Boolean.parseBoolean(values.apply("headway.idempotent")));
   }
 
-  /** Whether a lost attempt is followed by another that does not count as a retry. */
+  /** Returns whether a lost attempt is followed by another that does not count as a retry. */
   public boolean rerunsForFree(Job job) {
     return isIdempotent && job.freeAttempts < MOST_FREE_ATTEMPTS;
   }

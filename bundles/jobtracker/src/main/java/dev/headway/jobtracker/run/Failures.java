@@ -5,7 +5,7 @@ import dev.headway.internal.project.Condition;
 import dev.headway.jobtracker.graph.Node;
 import java.util.Set;
 
-/** What the failure of a node means for the flows around it. */
+/** The rules for how a node's failure affects the flows that contain it. */
 public final class Failures {
   private Failures() {}
 
@@ -13,14 +13,17 @@ public final class Failures {
     return job.status == Status.FAILED || job.status == Status.KILLED;
   }
 
-  /** Whether the run goes on if the node fails: it has children, and none needs its success. */
+  /**
+   * Returns whether the run continues if the node fails: the node has children, and none of them
+   * requires its success.
+   */
   static boolean letsRunGoOn(Node node) {
     return !node.children().isEmpty()
         && node.children().stream()
             .noneMatch(child -> child.macro() == Condition.Macro.ALL_SUCCESS);
   }
 
-  /** Whether it has failed in a way that cuts off what comes after its flow. */
+  /** Returns whether the node has failed in a way that stops the nodes downstream of its flow. */
   static boolean failsItsFlow(Run run, Job job) {
     return job.node.isFlow()
         ? job.status == Status.FAILED && job.carriesFailure
@@ -28,8 +31,9 @@ public final class Failures {
   }
 
   /**
-   * Whether the run went on after its failure, but no child was there for that case. {@code
-   * all_done} is for a clean-up, which says nothing about whether the failure is acceptable.
+   * Returns whether the run continued after the node's failure, although no child handled that
+   * failure. An {@code all_done} child does not count: it is a clean-up, which says nothing about
+   * whether the failure is acceptable.
    */
   static boolean isUnhandled(Run run, Job job) {
     return hasFailed(job)
@@ -43,7 +47,9 @@ public final class Failures {
                         && run.job(child).status != Status.CANCELLED);
   }
 
-  /** Whether it never started, because its condition cannot be evaluated. */
+  /**
+   * Returns whether the node failed without starting, because its condition cannot be evaluated.
+   */
   public static boolean failedByCondition(Run run, Job job) {
     return job.status == Status.FAILED
         && job.node.condition().isPresent()
@@ -51,8 +57,8 @@ public final class Failures {
   }
 
   /**
-   * The {@code all_done} nodes that started after a failure, and all that comes after them. They
-   * ran without the work of what failed, so a retry repeats them.
+   * Returns the {@code all_done} nodes that started after a failure, and everything downstream of
+   * them. They ran without the results of the failed job, so a retry repeats them.
    */
   public static Set<Job> ranPastFailure(Run run) {
     return Reach.downstream(

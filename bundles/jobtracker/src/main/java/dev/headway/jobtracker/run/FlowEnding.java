@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a flow ends once all its nodes have.
+ * The final status of a flow whose nodes have all ended.
  *
- * @param carriesFailure whether the nodes after it treat it as a failure
+ * @param carriesFailure whether downstream nodes treat the flow as a failure
  */
 record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason) {
 
@@ -25,7 +25,7 @@ record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason
     if (flow.status == Status.KILLING) {
       return new FlowEnding(Status.KILLED, true, flow.reason);
     }
-    // A flow that was reopened for one job may still hold the failure of another.
+    // A flow that was reopened to rerun one job may still contain another job that failed.
     return flow.node.nodes().stream()
         .map(run::job)
         .filter(job -> Failures.failsItsFlow(run, job))
@@ -34,11 +34,12 @@ record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason
         .orElseGet(() -> afterGoingOn(run, flow));
   }
 
-  /** For a flow that no failure has stopped. */
+  /** Computes the ending of a flow that no failure has stopped. */
   private static FlowEnding afterGoingOn(Run run, Job flow) {
     List<Job> inside = below(run, flow).toList();
     List<Job> unhandled = inside.stream().filter(job -> Failures.isUnhandled(run, job)).toList();
-    // A branch that its condition left out is no fault. One that a failure cut off is.
+    // An end node that was cancelled by its condition is not a failure. One that was cancelled
+    // because of an upstream failure is.
     Optional<Job> cutOff = endNodes(run, flow).filter(job -> job.carriesFailure).findFirst();
     boolean hasCleanUp =
         unhandled.stream()

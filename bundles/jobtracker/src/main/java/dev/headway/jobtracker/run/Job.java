@@ -23,15 +23,16 @@ public final class Job {
   @Nullable String reason;
   Map<String, String> outputs = Map.of();
 
-  /** Derived from its stored attempts. */
+  /** What the job's attempts may have left on YARN. Derived from the stored attempts. */
   private Leftovers leftovers = Leftovers.NONE;
 
-  /** Those of the same job in the runs that this one retries. */
+  /** The YARN leftovers of the same job in the earlier runs that this run retries. */
   private Leftovers inherited = Leftovers.NONE;
 
   private boolean hasStoppedInherited;
 
-  // These two are derived. They let an ending cost only as much as the job's own edges.
+  // These two counters are derived from the statuses. With them, ending a job takes time
+  // proportional only to its own edges.
   int unfinishedParents;
   int unfinishedNodes;
 
@@ -65,7 +66,10 @@ public final class Job {
     return leftovers;
   }
 
-  /** Until it has stopped them, which an attempt does before it submits anything or succeeds. */
+  /**
+   * Returns the leftovers of earlier runs until an attempt of this job has stopped them. An attempt
+   * does that before it submits an application or succeeds.
+   */
   public Leftovers inherited() {
     return hasStoppedInherited ? Leftovers.NONE : inherited;
   }
@@ -84,7 +88,7 @@ public final class Job {
     return wasLost;
   }
 
-  /** When a queued job may start, or a time in the past. */
+  /** Returns the earliest time at which a queued job may start, which may be in the past. */
   public long dueTime() {
     return dueTime;
   }
@@ -93,12 +97,12 @@ public final class Job {
     return reason;
   }
 
-  /** Whether it is a flow that has had its turn and has not ended. */
+  /** Returns whether this is a flow that has started and has not ended. */
   public boolean isOpenFlow() {
     return node.isFlow() && !awaitsTurn() && !status.isFinal();
   }
 
-  /** Whether it has run, and counts as a success. */
+  /** Returns whether the node has run and counts as a success. */
   boolean hasSucceeded() {
     return status == Status.SUCCEEDED || status == Status.FAILED_SUCCEEDED;
   }
@@ -119,8 +123,9 @@ public final class Job {
   }
 
   /**
-   * A skipped job stands in for its parents' failure, or its children would run on missing data. A
-   * flow that went on after an unhandled failure is FAILED, but lets its children run.
+   * Returns whether children treat this node as successful. A skipped job passes on its parents'
+   * failure; otherwise its children would run with missing data. A flow that continued after an
+   * unhandled failure is FAILED, but lets its children run.
    */
   boolean countsAsGood() {
     return (status.isGood() || (node.isFlow() && status == Status.FAILED)) && !carriesFailure;

@@ -9,15 +9,18 @@ import java.util.stream.Stream;
 /**
  * What a job's attempts may have left running on YARN.
  *
- * @param attempts the latest of those that did not succeed, whose applications bear their tags
- * @param applications those that were reported, and are not known to have ended
+ * @param attempts the most recent unsuccessful attempts, whose ids tag their YARN applications
+ * @param applications the reported applications that are not known to have ended
  */
 public record Leftovers(List<AttemptId> attempts, List<String> applications) {
   static final Leftovers NONE = new Leftovers(List.of(), List.of());
 
   private static final int MOST_ATTEMPTS = 100;
 
-  /** An attempt that submitted anything had first stopped what those before it left. */
+  /**
+   * Returns the leftovers after an attempt has ended. An attempt that submitted an application had
+   * first stopped the leftovers of the earlier attempts.
+   */
   Leftovers after(AttemptRecord ended) {
     if (ended.status() == Status.SUCCEEDED) {
       return NONE;

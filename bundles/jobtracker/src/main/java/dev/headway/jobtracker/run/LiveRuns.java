@@ -32,9 +32,7 @@ public final class LiveRuns {
   private final Map<Long, Run> byId = new LinkedHashMap<>();
   private final Map<Flow, NavigableSet<Long>> byFlow = new HashMap<>();
 
-  /**
-   * The ids of those that are in quarantine, and so not in memory. Other runs still wait for them.
-   */
+  /** The ids of the quarantined runs, which are not in memory. Other runs still wait for them. */
   private final Map<Flow, NavigableSet<Long>> quarantined = new HashMap<>();
 
   public LiveRuns() {}
@@ -72,19 +70,25 @@ public final class LiveRuns {
     return find(key.id()).filter(run -> run.key().equals(key));
   }
 
-  /** Oldest first. */
+  /** Returns the ids of the flow's live runs, oldest first. */
   public NavigableSet<Long> idsOf(Flow flow) {
     return byFlow.getOrDefault(flow, Collections.emptyNavigableSet());
   }
 
-  /** Oldest first, without those of backfills, which no other run waits for or is refused for. */
+  /**
+   * Returns the flow's live runs, oldest first, except backfill runs, which never make another run
+   * wait or be refused.
+   */
   public Stream<Run> foregroundOf(Flow flow) {
     return idsOf(flow).stream()
         .map(id -> requireNonNull(byId.get(id)))
         .filter(run -> !run.isOf(Occasion.Source.BACKFILL));
   }
 
-  /** Or -1. */
+  /**
+   * Returns the id of the flow's newest unfinished run, ignoring live backfill runs, or -1 if there
+   * is none.
+   */
   public long newestOf(Flow flow) {
     return Stream.concat(
             foregroundOf(flow).map(run -> run.key().id()), quarantinedOf(flow).stream())

@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Keeps a retry from running jobs without the files that the jobs before them made.
+ * Prevents a retry from running jobs without the files that their upstream jobs wrote.
  *
  * @param lostBefore the files of jobs that started before this time are gone; -1 if none are
  */
 public record MissingFiles(long lostBefore, RetryOptions.MissingFiles choice) {
 
-  /** Called once the control has decided which jobs get a new turn. */
+  /**
+   * Refuses the control or reruns the upstream jobs, as the user chose. Called after the control
+   * has decided which jobs run again.
+   */
   void handle(Run run, Reopening reopening, boolean hadEnded) {
     if (lostBefore < 0 || choice == RetryOptions.MissingFiles.IGNORE) {
       return;
@@ -39,7 +42,8 @@ public record MissingFiles(long lostBefore, RetryOptions.MissingFiles choice) {
           "Run %d has not ended. Its earlier jobs can be run again once it has."
               .formatted(run.key().id()));
     }
-    // A skipped job with outputs stands for its success in the run that this one retries.
+    // A skipped job that has outputs succeeded in the run that this one retries, so it stays
+    // skipped.
     reopening.rerunAlso(
         before.stream()
             .filter(

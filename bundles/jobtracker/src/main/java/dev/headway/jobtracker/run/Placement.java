@@ -7,7 +7,9 @@ import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import org.jspecify.annotations.Nullable;
 
-/** Which worker has a run's directory, and since when jobs have worked in it. */
+/**
+ * Records which worker has a run's directory, and whether that directory holds the results of jobs.
+ */
 public final class Placement {
   private @Nullable String worker;
   private long since = Job.UNSET;
@@ -30,7 +32,10 @@ public final class Placement {
     firstSuccessTime = predecessor.firstSuccessTime;
   }
 
-  /** Null until the first job starts, once the worker is lost, and for a run that spreads. */
+  /**
+   * Returns the worker. Null until the first job starts, after the worker is lost, and for a run
+   * whose jobs spread across workers.
+   */
   public @Nullable String worker() {
     return worker;
   }
@@ -39,14 +44,17 @@ public final class Placement {
     worker = workerId;
   }
 
-  /** The directory is gone. The run gets a new one, on whichever worker starts its next job. */
+  /**
+   * Records that the directory is gone. The run gets a new one on whichever worker starts its next
+   * job.
+   */
   public void lose(long now) {
     worker = null;
     since = now;
     firstSuccessTime = Job.UNSET;
   }
 
-  /** When the run last lost its directory, or -1. */
+  /** Returns when the run last lost its directory, or -1 if it never has. */
   public long since() {
     return since;
   }
@@ -60,7 +68,10 @@ public final class Placement {
     }
   }
 
-  /** Whether a job has succeeded in the present directory, so that a new one would not do. */
+  /**
+   * Returns whether a job has succeeded in the current directory, in which case a fresh directory
+   * cannot replace it.
+   */
   public boolean holdsResults() {
     return firstSuccessTime != Job.UNSET;
   }

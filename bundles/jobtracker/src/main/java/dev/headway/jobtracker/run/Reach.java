@@ -10,16 +10,22 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Walks a run's graph, across the borders of embedded flows. */
+/** Traverses a run's graph, across the boundaries of embedded flows. */
 final class Reach {
   private Reach() {}
 
-  /** The nodes, all that is inside them, and all that comes after them or the flows around them. */
+  /**
+   * Returns the given nodes and everything downstream of them or of the flows that contain them,
+   * including the contents of embedded flows.
+   */
   static Set<Job> downstream(Run run, Collection<Job> chosen) {
     return walk(run, chosen, true, Node::children);
   }
 
-  /** All that comes before the nodes or the flows around them, and all that is inside that. */
+  /**
+   * Returns everything upstream of the given nodes or of the flows that contain them, including the
+   * contents of embedded flows.
+   */
   static Set<Job> upstream(Run run, Collection<Job> chosen) {
     return walk(run, chosen, false, Node::parents);
   }
@@ -44,7 +50,7 @@ final class Reach {
     return found;
   }
 
-  /** The names of some nodes, for a message. */
+  /** Lists the names of the first few nodes, for use in a message. */
   static String names(Collection<Job> jobs) {
     int most = 5;
     return jobs.stream()

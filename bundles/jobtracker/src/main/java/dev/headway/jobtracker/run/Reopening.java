@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes back what a failure decided, so that a run can go on. Its flows that did not succeed are
- * RUNNING again, and whatever was cancelled gets a new turn.
+ * Undoes the consequences of a failure, so that a run can continue. Flows that did not succeed
+ * become RUNNING again, and cancelled nodes are reset so that they can run.
  */
 final class Reopening {
   private final Run run;
@@ -42,8 +42,8 @@ final class Reopening {
   }
 
   /**
-   * Gives more nodes a new turn, in a run where nothing is active. They need not be the last ones,
-   * so a flow that has been opened again may have to wait for them.
+   * Resets more nodes, in a run that has no active job. They may be upstream of a flow that has
+   * already been reopened, which then has to wait for them again.
    */
   void rerunAlso(Collection<Job> jobs) {
     jobs.forEach(this::reset);
@@ -84,7 +84,10 @@ final class Reopening {
     }
   }
 
-  /** False for a flow that failed by its condition, which must be judged again. */
+  /**
+   * Returns whether any node inside the flow has started. False for a flow that failed because of
+   * its condition, which must be evaluated again.
+   */
   private boolean hasOpened(Job flow) {
     return flow.node.nodes().stream().anyMatch(node -> !run.job(node).awaitsTurn());
   }
@@ -107,7 +110,7 @@ final class Reopening {
     if (!job.status.isFinal()) {
       return;
     }
-    // An attempt's id is used once, and its log stays.
+    // Use a new attempt number: an attempt id is never reused, and the old attempt's log is kept.
     if (!job.node.isFlow() && job.status != Status.CANCELLED && job.status != Status.SKIPPED) {
       job.attempt++;
     }

@@ -37,10 +37,16 @@ public final class Run {
   private final Job[] byIndex;
   private final Placement placement = new Placement();
 
-  /** Each job of an embedded flow needs these, and must not pay for the edges of the flow. */
+  /**
+   * Caches the inputs of embedded flows. Every job in such a flow needs them, and should not have
+   * to traverse the flow's parents again.
+   */
   private final Map<Node, Map<String, Property>> inputsOfFlows = new HashMap<>();
 
-  /** By a start time: how much of the time since then is steps of the clock. */
+  /**
+   * For each start time, how many of the milliseconds since then were clock steps and not real
+   * time.
+   */
   private final Map<Long, Long> stepsSince = new HashMap<>();
 
   private long updateTime = Job.UNSET;
@@ -48,12 +54,15 @@ public final class Run {
   private long retriedAs = Job.UNSET;
   private final Set<String> breaches = new HashSet<>();
 
-  /** Worked out once, since every launch needs them. */
+  /** Cached, because every launch needs these properties. */
   private @Nullable Map<String, Property> generatedProperties;
 
   private long generatedFor;
 
-  /** Why the run is paused, if it is. Its top flow keeps the status that it will go on with. */
+  /**
+   * Why the run is paused, or null if it is not. The top flow keeps the status that it resumes
+   * with.
+   */
   @Nullable String pause;
 
   private @Nullable Whole whole;
@@ -63,7 +72,7 @@ public final class Run {
   /** What a worker must have to take all of a run's jobs. */
   public record Whole(Set<String> types, Set<String> labels, long mostMemory) {}
 
-  /** A run in which nothing has happened yet. */
+  /** Creates a run in its initial state. */
   public Run(RunRecord.Submission submission, RunGraph graph) {
     this.submission = submission;
     this.graph = graph;
@@ -73,7 +82,7 @@ public final class Run {
     jobs.forEach(job -> byIndex[job.node.index()] = job);
   }
 
-  /** The run that a request would start, for checking that request. */
+  /** Creates the run that a request would start, only for validating that request. */
   public static Run draft(RunGraph graph, RunOptions options) {
     ProjectVersion project = graph.version();
     return new Run(
@@ -112,7 +121,7 @@ public final class Run {
     return run;
   }
 
-  /** A run with the same jobs in the same states, on which a change can be tried out. */
+  /** Returns a run with the same jobs in the same states, on which a change can be tried out. */
   public Run copy() {
     Run copy = new Run(submission, graph);
     jobs.forEach(job -> copy.job(job.node).restore(job.toRecord(key().id(), updateTime)));
@@ -120,7 +129,7 @@ public final class Run {
     return copy;
   }
 
-  /** Works out afresh what is derived from the jobs' statuses and outputs. */
+  /** Recomputes everything that is derived from the jobs' statuses and outputs. */
   void recount() {
     inputsOfFlows.clear();
     for (Job job : jobs) {
@@ -149,7 +158,10 @@ public final class Run {
     return terms;
   }
 
-  /** Worked out once, since it takes a look at every job. */
+  /**
+   * Returns the requirements of all the run's jobs. They are computed once, because that visits
+   * every job.
+   */
   public Whole whole(Supplier<Whole> work) {
     if (whole == null) {
       whole = work.get();
@@ -157,7 +169,7 @@ public final class Run {
     return whole;
   }
 
-  /** How many of its jobs may run at once. */
+  /** Returns how many of the run's jobs may run at once. */
   public int cap() {
     return Math.min(cap, terms.mostJobs());
   }
@@ -177,7 +189,7 @@ public final class Run {
                     && job.status != Status.CANCELLED);
   }
 
-  /** Whether files that its jobs made are gone with a directory that it has lost. */
+  /** Returns whether files that the run's jobs wrote were lost with an earlier directory. */
   public boolean hasLostFiles() {
     return jobs.stream()
         .anyMatch(
@@ -202,12 +214,18 @@ public final class Run {
     return submission.occasion().source() == source;
   }
 
-  /** A backfill's runs come after all others, whatever they ask for. */
+  /**
+   * Returns the run's priority. Backfill runs rank below all others, whatever priority they
+   * request.
+   */
   public int priority() {
     return isOf(Occasion.Source.BACKFILL) ? terms.priority() - 1_000_000_000 : terms.priority();
   }
 
-  /** They are the same for all its jobs, and made again only if its start moves. */
+  /**
+   * Returns the generated properties, which are the same for all jobs. They are generated again
+   * only if the run's start time changes.
+   */
   public Map<String, Property> generatedProperties(Supplier<Map<String, Property>> generator) {
     if (generatedProperties == null || generatedFor != top().startTime) {
       generatedProperties = generator.get();
@@ -216,7 +234,9 @@ public final class Run {
     return generatedProperties;
   }
 
-  /** False if this rule had already been broken by the job's present attempt. */
+  /**
+   * Records an SLA breach. Returns false if the job's current attempt had already broken this rule.
+   */
   public boolean noteBreach(int rule, Job job) {
     return breaches.add(rule + ":" + job.attempt);
   }
@@ -225,7 +245,7 @@ public final class Run {
     breaches.add(overdueKey(job));
   }
 
-  /** Whether it is an SLA that has killed the job's present attempt, and not a user. */
+  /** Returns whether the job's current attempt was killed by an SLA rule, as opposed to a user. */
   boolean isOverdue(Job job) {
     return breaches.contains(overdueKey(job));
   }
@@ -234,7 +254,7 @@ public final class Run {
     return "kill:" + job.node.index() + ":" + job.attempt;
   }
 
-  /** Whether it has been accepted, and has not been allowed to begin. */
+  /** Returns whether the run has been accepted but has not yet been allowed to begin. */
   public boolean isHeld() {
     return top().status == Status.READY;
   }
@@ -243,37 +263,45 @@ public final class Run {
     return pause != null;
   }
 
-  /** As clients see it. */
+  /** Returns the status that clients see. */
   public Status status() {
     return isPaused() ? Status.PAUSED : isHeld() ? Status.PREPARING : top().status;
   }
 
-  /** When it started, or was last taken up again after its end; -1 before that. */
+  /**
+   * Returns when the run started or was last reopened after its end, or -1 if it has not started.
+   */
   public long activeSince() {
     return Math.max(top().startTime, top().dueTime);
   }
 
-  /** Worked out now, since a clock that was set back shows the same times again later. */
+  /**
+   * Records the clock steps since each start time. This must be computed now, because a clock that
+   * was set back shows the same times again later.
+   */
   public void allowFor(Timeline timeline) {
     LongStream.concat(LongStream.of(activeSince()), jobs.stream().mapToLong(Job::startTime))
         .filter(time -> time != Job.UNSET && timeline.runningSince(time) != timeline.now() - time)
         .forEach(time -> stepsSince.put(time, timeline.now() - time - timeline.runningSince(time)));
   }
 
-  /** How long it has been since the start of the run or of one of its jobs. */
+  /**
+   * Returns the time elapsed since the start of the run or of one of its jobs, excluding clock
+   * steps.
+   */
   public long timeSince(long start, long now) {
     return now - start - stepsSince.getOrDefault(start, 0L);
   }
 
-  /** The run that its flow-level retry started, or -1. */
+  /** Returns the id of the run that this run's flow-level retry started, or -1. */
   public long retriedAs() {
     return retriedAs;
   }
 
   /**
-   * The new run has just been accepted. If it resumes this one, it takes over the directory, and
-   * the jobs that it skips keep their outputs, or a condition on one would leave out the job that
-   * failed.
+   * Links this run to its flow-level retry, which has just been accepted. If the new run resumes
+   * this one, it takes over the directory, and the jobs that it skips keep their outputs. Without
+   * those outputs, a condition that reads one would cancel the job that has to be retried.
    */
   public void retryAs(Run next, boolean resumes) {
     retriedAs = next.key().id();
@@ -306,14 +334,17 @@ public final class Run {
     return byIndex[task.job()];
   }
 
-  /** The outputs of a node's parents, which must have ended. The last by name wins. */
+  /**
+   * Returns the outputs of a node's parents, which must have ended. If several set the same key,
+   * the last parent by name wins.
+   */
   public Map<String, Property> inputs(Node node) {
     return node.isFlow()
         ? inputsOfFlows.computeIfAbsent(node, this::gatherInputs)
         : gatherInputs(node);
   }
 
-  /** Whether it is one of the {@link #inputs} of some node. */
+  /** Returns whether the property is a job's output, as returned by {@link #inputs}. */
   public static boolean isOutput(Property property) {
     return property.origin().file().startsWith(OUTPUT);
   }
@@ -339,12 +370,12 @@ public final class Run {
     return placement;
   }
 
-  /** Whether a control has taken it up after its end. */
+  /** Returns whether a control has reopened the run after its end. */
   public boolean wasTakenUp() {
     return top().dueTime != Job.UNSET;
   }
 
-  /** Makes room at the end of the run's own log, and returns where the room starts. */
+  /** Reserves bytes at the end of the run's own log, and returns the offset at which they start. */
   public long growLog(int bytes) {
     logLength += bytes;
     return logLength - bytes;
@@ -373,8 +404,8 @@ public final class Run {
   }
 
   /**
-   * Whether workers may have files of its plans. After a restart those of ended ones stay until the
-   * run's end.
+   * Returns whether workers may have files of this run's plans. A restart forgets the plans that
+   * have ended, so their files then stay until the run ends.
    */
   public boolean hasHadPlans() {
     return hasHadPlans;
@@ -384,7 +415,10 @@ public final class Run {
     hasHadPlans = true;
   }
 
-  /** Its jobs will first stop what they left on YARN in the run that this one retries. */
+  /**
+   * Inherits the YARN leftovers of the run that this one retries, so that each job stops them
+   * before it starts.
+   */
   public void inherit(Run parent) {
     for (Job job : jobs) {
       parent.graph.find(job.node.nestedId()).map(parent::job).ifPresent(job::inherit);

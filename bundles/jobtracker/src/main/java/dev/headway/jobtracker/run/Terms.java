@@ -17,12 +17,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a run's special flow parameters ask for.
+ * The priority, limits, retries and placement that a run's special flow parameters request.
  *
- * @param priority the higher begins first, and gets slots first
- * @param mostJobs how many of its jobs may run at once
- * @param isSpread whether its jobs may go to different workers, and so share no files
- * @param executor the worker that it asks for
+ * @param priority a run with a higher priority begins first, and gets slots first
+ * @param mostJobs how many of the run's jobs may run at once
+ * @param isSpread whether the jobs may go to different workers, and so share no files
+ * @param executor the worker that the run requests, or null for any
  */
 public record Terms(
     int priority,
@@ -37,14 +37,15 @@ public record Terms(
   private static final Terms DEFAULT =
       new Terms(5, Integer.MAX_VALUE, FlowRetry.NEVER, ClusterRules.DEFAULT_QUEUE, false, null);
 
-  /** Refuses values that mean nothing. */
+  /** Reads the parameters, and refuses invalid values. */
   public static Terms read(RunOptions options, RunGraph graph) {
     Map<String, String> parameters = Property.values(graph.flow().parameters());
     parameters.putAll(options.parameters());
     Map<String, String> settings = new HashMap<>(graph.settings());
     settings.putAll(parameters);
     return new Terms(
-        // From the request alone: only an admin may set it, and anybody may write a project.
+        // The priority comes only from the request: only an admin may set it, whereas any user may
+        // write a project's files.
         number(options.parameters(), "flowPriority", Integer.MIN_VALUE).orElse(DEFAULT.priority),
         number(parameters, RunSettings.MAX_JOBS_PER_RUN.key(), 1).orElse(DEFAULT.mostJobs),
         retry(parameters),
@@ -55,7 +56,10 @@ public record Terms(
             .orElse(null));
   }
 
-  /** A stored run must open, even if it was accepted before its values were checked. */
+  /**
+   * Reads the parameters, and uses the defaults if any is invalid. A stored run must load even if
+   * it was accepted before these values were validated.
+   */
   public static Terms of(RunOptions options, RunGraph graph) {
     try {
       return read(options, graph);

@@ -16,24 +16,29 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules by which a run moves. A transition takes one event, changes the run's jobs and returns
- * what must be done about it. It reads no clock, store or worker.
+ * The state machine of a run. A transition takes one event, changes the run's jobs and returns the
+ * effects that the caller must execute. It accesses no clock, store or worker.
  */
 public final class Transition {
   private final Run run;
   private final long now;
   private final List<Effect> effects = new ArrayList<>();
 
-  /** Nodes whose turn has come. A list rather than recursion, which a long chain would overflow. */
+  /**
+   * The nodes that are ready to start, and the flows that are ready to end. A work list is used
+   * because recursion would overflow the stack on a long chain.
+   */
   private final Deque<Job> due = new ArrayDeque<>();
 
   /**
-   * Nodes whose conditions cannot be evaluated, with the reasons. They fail once no other node is
-   * due, so that the order of names does not decide which nodes the failure stops.
+   * The nodes whose conditions cannot be evaluated, with the reasons. They fail only once no other
+   * node is due, so that the order of names does not decide which nodes the failure stops.
    */
   private final Map<Job, String> undecided = new LinkedHashMap<>();
 
-  /** Whether the run can start nothing more, whatever its failure action. */
+  /**
+   * Whether the run has lost its directory and can start nothing more, whatever its failure action.
+   */
   private boolean isStranded;
 
   private Transition(Run run, long now) {
@@ -41,7 +46,7 @@ public final class Transition {
     this.now = now;
   }
 
-  /** The run was accepted. It is held until it may {@link #begin}. */
+  /** The run was accepted. It waits until it may {@link #begin}. */
   public static List<Effect> accept(Run run, long now) {
     return new Transition(run, now).after(Transition::disable);
   }
@@ -52,8 +57,8 @@ public final class Transition {
   }
 
   /**
-   * A job is queued behind another run's. That is not waiting to be prepared, so the run is
-   * RUNNING.
+   * A job is waiting for the run that this run is pipelined behind. That does not count as
+   * preparation, so the run becomes RUNNING.
    */
   public static List<Effect> follow(Run run, long now) {
     return new Transition(run, now).after(Transition::startRun);
@@ -64,13 +69,16 @@ public final class Transition {
     return new Transition(run, now).after(transition -> transition.start(job));
   }
 
-  /** A job's attempt ended. The policy is asked for only if it failed. */
+  /** A job's attempt ended. The policy supplier is called only if the attempt did not succeed. */
   public static List<Effect> finish(
       Run run, Job job, Outcome outcome, Supplier<FailurePolicy> policy, long now) {
     return new Transition(run, now).after(transition -> transition.finish(job, outcome, policy));
   }
 
-  /** A queued job cannot be started. A retry would only wait as long again, so there is none. */
+  /**
+   * A queued job cannot be started, and fails. It is not retried, because a retry would only wait
+   * as long again.
+   */
   public static List<Effect> giveUp(
       Run run, Job job, String reason, Supplier<FailurePolicy> policy, long now) {
     return new Transition(run, now)
@@ -85,21 +93,21 @@ public final class Transition {
   }
 
   /**
-   * The run's directory is gone with the files that its jobs had written, so it fails at once,
-   * whatever its retries.
+   * The run's directory is gone with the files that its jobs had written, so the run fails at once,
+   * regardless of its jobs' retries.
    */
   public static List<Effect> strand(Run run, Outcome loss, String reason, long now) {
     return new Transition(run, now).after(transition -> transition.strand(loss, reason));
   }
 
-  /** Somebody wants the run stopped. */
+  /** The run is cancelled. */
   public static List<Effect> cancel(Run run, String reason, long now) {
     return new Transition(run, now).after(transition -> transition.killRun(reason));
   }
 
   /**
-   * An SLA wants a job stopped, or all those of a flow. Unlike a user's kill, that leaves a job its
-   * retries.
+   * An SLA rule kills a job, or all jobs of a flow. Unlike a job that a user kills, such a job can
+   * still use its retries.
    */
   public static List<Effect> overrun(Run run, Job late, String reason, long now) {
     return new Transition(run, now)
@@ -132,7 +140,7 @@ public final class Transition {
             });
   }
 
-  /** Somebody wants one job stopped. */
+  /** A user kills one job. */
   static List<Effect> kill(Run run, Job job, String reason, long now) {
     return new Transition(run, now)
         .after(
@@ -146,7 +154,7 @@ public final class Transition {
             });
   }
 
-  /** A queued job is taken as having succeeded. */
+  /** A user marks a queued job as succeeded. */
   static List<Effect> excuse(Run run, Job job, String reason, long now) {
     return new Transition(run, now)
         .after(
@@ -156,7 +164,7 @@ public final class Transition {
             });
   }
 
-  /** Somebody takes back how nodes ended, and wants the run to go on. */
+  /** A user resets nodes that have ended, so that the run continues. */
   static List<Effect> reopen(Run run, Consumer<Reopening> change, long now) {
     return new Transition(run, now)
         .after(
@@ -179,7 +187,8 @@ public final class Transition {
   }
 
   /**
-   * Whose turn it is follows from the statuses alone, so a pause has nothing to store but itself.
+   * Recomputes the due nodes. They follow from the statuses alone, so a pause needs to store
+   * nothing else.
    */
   private void findDue() {
     due.clear();
@@ -221,7 +230,7 @@ public final class Transition {
     }
   }
 
-  /** For a job that is about to end without a slot. */
+  /** Dequeues a job that is about to end without having had a slot. */
   private void dequeue(Job job) {
     effects.add(new Effect.Dequeue(job));
     startRun();
@@ -229,13 +238,15 @@ public final class Transition {
 
   private void finish(Job job, Outcome outcome, Supplier<FailurePolicy> policy) {
     if (outcome.kind() == Outcome.Kind.SUCCEEDED) {
-      // Even if a kill was on its way: the work is done, and a retry of the run must not repeat it.
+      // The job succeeds even if a kill was on its way: the work is done, and a retry of the run
+      // must not repeat it.
       job.outputs = outcome.outputs();
       end(job, Status.SUCCEEDED, false, null);
     } else if (run.isOverdue(job) && policy.get().hasRetryFor(job) && !isStopping()) {
       retry(job, outcome, policy.get().backoffMillis());
     } else if (outcome.kind() == Outcome.Kind.KILLED && job.status == Status.KILLING) {
-      // KILLED says that its processes are gone, which nobody knows of an attempt that was lost.
+      // KILLED means that the processes are gone. That is unknown for a lost attempt, which
+      // therefore fails instead.
       endBadly(job, Status.KILLED, outcome.reason());
     } else {
       fail(job, outcome, policy.get());
@@ -405,7 +416,7 @@ public final class Transition {
     }
     for (Node node : job.node.children()) {
       Job child = run.job(node);
-      // After a retry, a child that handled the failure has had its turn.
+      // After a retry, a child that handled the earlier failure has already run.
       if (--child.unfinishedParents == 0 && child.awaitsTurn()) {
         due.add(child);
       }

@@ -14,15 +14,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Moves a run that has ended to a newer version of its project. Nodes are matched by nested id.
- * Those that are new get a turn, and those that are gone no longer count.
+ * Moves an ended run to a newer version of its project. Nodes are matched by nested id. New nodes
+ * will run, and removed nodes are ignored.
  */
 public final class VersionChange {
   private final RunGraph before;
   private final Run run;
   private final List<Job> added;
 
-  /** Refuses a run whose options would come to mean something else. */
+  /**
+   * Prepares the move. Refuses it if the run's options would have a different meaning in the new
+   * version.
+   */
   public VersionChange(StoredRun stored, RunGraph before, RunGraph latest) {
     this.before = before;
     this.run =
@@ -38,7 +41,8 @@ public final class VersionChange {
     refuseStaleOptions();
     Set<String> disabled = Set.copyOf(run.submission().options().disabled());
     for (Job job : added) {
-      // It has a record if a still earlier version had it, and an attempt's id is used once.
+      // An added job has a record if a still earlier version had it, and its attempt ids must not
+      // be reused.
       int attempt = job.awaitsTurn() ? job.attempt : job.attempt + 1;
       job.restore(new Job(job.node).toRecord(run.key().id(), Job.UNSET));
       job.attempt = attempt;
@@ -47,7 +51,7 @@ public final class VersionChange {
     run.recount();
   }
 
-  /** The run on the new version. Nothing of it is stored until a control takes it up. */
+  /** Returns the run on the new version. It is not stored until a control reopens it. */
   public Run run() {
     return run;
   }
@@ -60,7 +64,10 @@ public final class VersionChange {
     return before.find(node.nestedId()).filter(old -> old.isFlow() == node.isFlow()).isEmpty();
   }
 
-  /** A job that was disabled may have been renamed, and would then run. */
+  /**
+   * Refuses options that name a removed job. A disabled job may have been renamed, and would then
+   * run.
+   */
   private void refuseStaleOptions() {
     RunOptions options = run.submission().options();
     Stream.concat(options.disabled().stream(), options.nodeProperties().keySet().stream())
@@ -75,7 +82,10 @@ public final class VersionChange {
             });
   }
 
-  /** Called once the control has decided which of the old nodes get a new turn. */
+  /**
+   * Resets the new nodes and everything downstream of them. Called after the control has decided
+   * which of the old nodes run again.
+   */
   void admitNewNodes(Reopening reopening) {
     List<Job> roots =
         Stream.concat(added.stream(), run.jobs().stream().flatMap(this::ifBehindNewEdge))
@@ -121,7 +131,7 @@ public final class VersionChange {
     }
   }
 
-  /** The job, if it now depends on a node that it did not, and that node has yet to succeed. */
+  /** Returns the job if it has gained a dependency on a node that has not succeeded yet. */
   private Stream<Job> ifBehindNewEdge(Job job) {
     if (job.node.isTop() || isNew(job.node)) {
       return Stream.empty();

@@ -21,9 +21,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Copies of the tracker's state, for other threads. */
+/** Builds snapshots of the JobTracker's state for use by other threads. */
 record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
-  /** Those that have reported. */
+  /** Returns the workers that have sent at least one heartbeat. */
   List<WorkerView> workers() {
     Map<String, Integer> runs = new HashMap<>();
     for (Run run : matching.runs().all()) {
@@ -85,7 +85,7 @@ record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
         List.copyOf(quarantined));
   }
 
-  /** By the jobs' positions. */
+  /** Returns why each of the run's jobs is waiting, by node index. */
   Map<Integer, String> reasons(Run run) {
     Map<Integer, String> reasons = new HashMap<>();
     SlotReasons slots = new SlotReasons(matching, waiting.scheduler(), now);
@@ -110,7 +110,8 @@ record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
   }
 
   /**
-   * Of the jobs that would start but for a restore, and those that no worker has been heard to run.
+   * Returns the wait reasons during the hold after a restore: for the jobs that would otherwise
+   * start, and for the attempts that no worker has reported.
    */
   Map<Integer, String> reasonsInHold(Run run) {
     Map<Integer, String> reasons = new HashMap<>();

@@ -66,8 +66,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * All of the JobTracker's live state, and the events that change it. One thread owns it. It writes
- * nothing and answers nobody: {@link #settle} returns what to store and what to send afterwards.
+ * All of the JobTracker's live state, and the events that change it. One thread owns it. It neither
+ * commits changes nor sends replies: {@link #settle} returns what to store and what to send
+ * afterwards.
  */
 public final class TrackerState {
 
@@ -91,7 +92,10 @@ public final class TrackerState {
   private final TimeLimits limits;
   private ClusterRules rules;
 
-  /** After a restore: no attempt is started or given up, and no time limit applies. */
+  /**
+   * Whether the hold after a restore is in force: no attempt is started or declared lost, and no
+   * time limit applies.
+   */
   private boolean isHeld;
 
   /**
@@ -177,13 +181,13 @@ public final class TrackerState {
     this.dispatcher = new Dispatcher(workers, matching, waiting, events);
     this.limits = new TimeLimits(lifecycle, parts, matching, waiting);
 
-    // In order of id, so a run that others are pipelined behind is there before them.
+    // Runs are restored in id order, so each run is present before the runs pipelined behind it.
     for (long id : parts.store().unfinishedRuns()) {
       if (!quarantine.takes(id)) {
         RunFault.guard(id, () -> restore(parts.store().load(id, -1).orElseThrow()));
       }
     }
-    // The server may have stopped between storing the order and carrying it out.
+    // The server may have stopped after it stored a decommissioning and before it carried it out.
     decommission();
   }
 
@@ -191,8 +195,8 @@ public final class TrackerState {
     Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
     FlowRetries.recallParents(run, parts);
     lifecycle.restore(run);
-    // Safe mode: the run's attempts stay as they are until their worker reports or expires. Nothing
-    // else waits for that.
+    // Safe mode: the run's attempts stay unchanged until their worker reports or expires. Other
+    // runs do not wait for that.
     Optional.ofNullable(run.worker()).ifPresent(worker -> workers.register(worker, batch.now()));
     for (AttemptRecord record : stored.attempts()) {
       if (!record.status().isFinal()) {
@@ -213,7 +217,10 @@ public final class TrackerState {
     }
   }
 
-  /** Sets the time of the events that follow. It never goes back, whatever the clock does. */
+  /**
+   * Sets the time of the events that follow. The time never decreases, even if the clock is set
+   * back.
+   */
   public void advanceTo(long time) {
     losses.excuseStall(time - batch.now());
     batch.advanceTo(time);
@@ -225,13 +232,17 @@ public final class TrackerState {
     return submissions.submit(graph, options, user, occasion, warnings);
   }
 
-  /** Returns why the run was refused, if it was. The tick is stored either way. */
+  /**
+   * Submits the run of a tick. Returns the reason if it was refused. The tick is stored either way.
+   */
   public Optional<String> fire(
       Firing firing, Supplier<RunGraph> graph, RunOptions options, List<String> warnings) {
     return submissions.fire(firing, graph, options, warnings);
   }
 
-  /** Stored with the control that it tells of. */
+  /**
+   * Adds an audit entry, which is stored in the same transaction as the control that it records.
+   */
   public void audit(AuditLog.Entry entry) {
     batch.changes().save(entry);
   }
@@ -252,12 +263,12 @@ public final class TrackerState {
     return quarantine.ids();
   }
 
-  /** Whether it must be built anew once its batch is stored. */
+  /** Returns whether the state must be rebuilt once the current batch is stored. */
   public boolean isOutdated() {
     return quarantine.hasReleased();
   }
 
-  /** For a change that is already stored. */
+  /** Ends the hold after a restore. The caller has already stored the change. */
   public void endHold() {
     if (isHeld) {
       isHeld = false;
@@ -267,7 +278,7 @@ public final class TrackerState {
     }
   }
 
-  /** For a change that is already stored. */
+  /** Sets whether runs may begin. The caller has already stored the change. */
   public void setAdmitting(boolean admitting) {
     queue.setAdmitting(admitting);
   }
@@ -276,7 +287,7 @@ public final class TrackerState {
     return rules;
   }
 
-  /** For a change that is already stored. */
+  /** Applies new cluster rules. The caller has already stored them. */
   public void setRules(ClusterRules changed) {
     rules = changed;
     waiting.noteChange();
@@ -297,7 +308,7 @@ public final class TrackerState {
   }
 
   /**
-   * Takes in a worker's state. The poll is answered by this or a later {@link #settle}.
+   * Applies a worker's heartbeat. The poll is answered by the next or a later {@link #settle}.
    *
    * @param storedLogs where the logs end, for the attempts whose output has just been stored
    */
@@ -346,7 +357,10 @@ public final class TrackerState {
         run.filter(Run::isHeld).map(queue::reason), jobs, quarantine.reason(runId));
   }
 
-  /** Ends a batch: fires what is due, fills the free slots and decides the workers' answers. */
+  /**
+   * Ends a batch: handles the timers that are due, fills the free slots and computes the replies to
+   * workers.
+   */
   public Commit settle() {
     waiting.releaseDueRetries(batch.now());
     if (!isHeld) {
@@ -363,7 +377,7 @@ public final class TrackerState {
     return batch.finish();
   }
 
-  /** When there is next something to settle, if no event comes first. */
+  /** Returns the time at which the next retry or heartbeat reply is due. */
   public long nextDeadline() {
     return Math.min(waiting.nextDueTime(), heartbeats.nextDeadline());
   }

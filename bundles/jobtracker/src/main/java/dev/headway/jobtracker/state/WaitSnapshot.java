@@ -4,12 +4,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A copy of what only the JobTracker's memory knows about why a run waits, for other threads.
+ * A snapshot, for other threads, of the wait reasons that exist only in the JobTracker's memory.
  *
  * @param hold why the run has not begun, if it has not
- * @param jobs why its queued jobs have no slot, and what holds up those that a worker has been
- *     given, by their positions
- * @param quarantine why nothing of the run moves, if it is quarantined
+ * @param jobs why each queued job has no slot, or what delays a job that has one, by node index
+ * @param quarantine why the whole run is stopped, if it is quarantined
  */
 public record WaitSnapshot(
     Optional<String> hold, Map<Integer, String> jobs, Optional<String> quarantine) {}

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rules by which a plan moves. It reads no clock, store or worker. */
+/** The state machine of a plan. It accesses no clock, store or worker. */
 public final class LivePlan {
   private static final int MOST_FAILURES_TOLD = 20;
   private static final int CLEAN_UP_ATTEMPTS = 2;
@@ -34,7 +34,11 @@ public final class LivePlan {
   private boolean hasStarted;
   private long stamp;
 
-  /** The stamps must rise. */
+  /**
+   * Builds the plan from its stored records.
+   *
+   * @param stamps supplies increasing numbers, which order the plan's changes
+   */
   public LivePlan(StoredPlan stored, LongSupplier stamps) {
     this.record = stored.plan();
     this.stamps = stamps;
@@ -80,12 +84,12 @@ public final class LivePlan {
     return record;
   }
 
-  /** Without the clean-up. */
+  /** Returns the stages, without that of the clean-up task. */
   public List<LiveStage> stages() {
     return stages;
   }
 
-  /** With the clean-up. */
+  /** Returns all tasks, including the clean-up task. */
   public List<LiveTask> tasks() {
     return tasks;
   }
@@ -97,12 +101,12 @@ public final class LivePlan {
         : Optional.empty();
   }
 
-  /** Its name within the run. */
+  /** Returns a key that identifies the plan within its run. */
   public String key() {
     return record.owner().task().job() + "-" + record.firstTask();
   }
 
-  /** That of its last change. */
+  /** Returns the stamp of the plan's last change. */
   public long stamp() {
     return stamp;
   }
@@ -116,7 +120,7 @@ public final class LivePlan {
     return failures;
   }
 
-  /** Takes a new attempt, or a newer record of one. */
+  /** Adds a new attempt, or replaces an attempt's record with a newer one. */
   public void put(AttemptRecord attempt) {
     LiveTask task = task(attempt.id().task().task()).orElseThrow();
     int number = attempt.id().number();
@@ -137,7 +141,7 @@ public final class LivePlan {
     touch();
   }
 
-  /** The workers on which too many of its attempts have failed. */
+  /** Returns the workers on which too many of the plan's attempts have failed. */
   public Set<String> shunned() {
     int most = record.plan().mostFailuresOnWorker();
     return failuresByWorker.entrySet().stream()
@@ -156,21 +160,21 @@ public final class LivePlan {
     return record.status().isFinal();
   }
 
-  /** It ends once its tasks have stopped, and it has been cleaned up. */
+  /** Starts killing the plan. It ends once its tasks have stopped and its clean-up task has run. */
   public void kill(String reason, long now) {
     if (record.status() == Status.RUNNING) {
       become(Status.KILLING, reason, now);
     }
   }
 
-  /** It ends at once. */
+  /** Fails the plan immediately, without a clean-up. */
   public void abandon(String reason, long now) {
     if (!hasEnded()) {
       become(Status.FAILED, reason, now);
     }
   }
 
-  /** Works out what follows from the attempts as they are. */
+  /** Updates the plan's status from the current state of its attempts. */
   public void advance(long now) {
     if (record.status() == Status.RUNNING) {
       fault().ifPresent(reason -> become(Status.FAILED_FINISHING, reason, now));
@@ -179,7 +183,7 @@ public final class LivePlan {
       return;
     }
     if (record.status() != Status.FAILED_FINISHING && last().isOver() && fault().isEmpty()) {
-      // Even if a kill was on its way: the work is done.
+      // The plan succeeds even if a kill was on its way, because the work is done.
       become(Status.SUCCEEDED, null, now);
     } else if (isStopped()
         && cleanUp.filter(task -> hasStarted && !task.status().isFinal()).isEmpty()) {
@@ -206,12 +210,12 @@ public final class LivePlan {
     touch();
   }
 
-  /** The clean-up, if it should start now. */
+  /** Returns the clean-up task, if it should start now. */
   public Optional<LiveTask> dueCleanUp() {
     return cleanUp.filter(task -> !hasEnded() && isStopped() && task.status() == Status.QUEUED);
   }
 
-  /** Why a task's running attempts are no longer wanted, if they are not. */
+  /** Returns why a task's running attempts should be stopped, or empty if they are still needed. */
   public Optional<String> objectionTo(LiveTask task) {
     if (cleanUp.equals(Optional.of(task))
         || (task.stage().definition().is(Stage.Trait.UNINTERRUPTIBLE)

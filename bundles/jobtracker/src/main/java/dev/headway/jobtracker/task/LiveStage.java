@@ -22,20 +22,19 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A stage of a plan, with its tasks sorted by how they stand, so that no event has to look at them
- * all.
- */
+/** A stage of a plan. Its tasks are indexed by status, so that no event has to scan them all. */
 public final class LiveStage {
   private static final Comparator<LiveTask> IN_ORDER = Comparator.comparingInt(LiveTask::index);
 
-  /** How many queued tasks are looked at for one that has not failed on a worker. */
+  /** How many queued tasks are examined to find one that has not failed on the worker. */
   private static final int LONGEST_SEARCH = 100;
 
-  /** Sooner than this, a second attempt costs more than it can gain. */
+  /** Before a task has run this long, a speculative attempt costs more than it can gain. */
   private static final long SHORTEST_STRAGGLE_MILLIS = 10_000;
 
-  /** As for any job's outputs. */
+  /**
+   * The limit on the total size of the tasks' outputs, which is the same as for a job's outputs.
+   */
   private static final int MOST_OUTPUT = 1 << 20;
 
   private final LivePlan plan;
@@ -44,7 +43,7 @@ public final class LiveStage {
   private final NavigableSet<LiveTask> queued = new TreeSet<>(IN_ORDER);
   private final Map<String, Set<LiveTask>> queuedByHost = new HashMap<>();
 
-  /** With an attempt that holds a slot, even if another has succeeded. */
+  /** The tasks that have a running attempt, even if another attempt has already succeeded. */
   private final Set<LiveTask> running = new TreeSet<>(IN_ORDER);
 
   private final NavigableSet<LiveTask> failed = new TreeSet<>(IN_ORDER);
@@ -94,12 +93,12 @@ public final class LiveStage {
     return running.stream().flatMap(LiveTask::running);
   }
 
-  /** The stage whose files its tasks read. */
+  /** Returns the stage whose output files this stage's tasks read. */
   public Optional<LiveStage> feeder() {
     return Optional.ofNullable(definition.feed() == null ? null : previous);
   }
 
-  /** The stage whose tasks read its files. */
+  /** Returns the stage whose tasks read this stage's output files. */
   public Optional<LiveStage> reader() {
     return Optional.ofNullable(next).filter(after -> after.definition.feed() != null);
   }
@@ -161,7 +160,10 @@ public final class LiveStage {
     return task.definition().hosts().stream().map(LiveStage::plain).distinct();
   }
 
-  /** A file system may know a machine by its full name, and its worker only by the first part. */
+  /**
+   * Returns the short host name. A file system may know a machine by its fully qualified name,
+   * while its worker reports only the first part.
+   */
   private static String plain(String host) {
     return (host.matches("[\\d.]+") ? host : host.split("\\.", 2)[0]).toLowerCase(Locale.ROOT);
   }
@@ -170,13 +172,16 @@ public final class LiveStage {
     return endedByStamp.size() == tasks.size();
   }
 
-  /** Files that are lost after their last reader has finished are not missed. */
+  /**
+   * Returns whether the stage needs no more attempts. That is also so once its consumer stage is
+   * done, because output that is lost after that need not be recreated.
+   */
   boolean isDone() {
     return hasEnded()
         || reader().filter(after -> !after.tasks.isEmpty() && after.isDone()).isPresent();
   }
 
-  /** Whether it and all before it are done, with no process left. */
+  /** Returns whether this stage and all earlier stages are done, with no attempt still running. */
   boolean isOver() {
     return isDone() && running.isEmpty() && (previous == null || previous.isOver());
   }
@@ -191,7 +196,7 @@ public final class LiveStage {
         && previous.endedByStamp.size() >= Math.min(1, feed.startShare()) * previous.tasks.size();
   }
 
-  /** Whether it could use another slot, were a task in need of one. */
+  /** Returns whether the stage may start another attempt, if it has a task that needs one. */
   public boolean hasRoom() {
     return plan.record().status() == Status.RUNNING
         && !isDone()
@@ -207,7 +212,10 @@ public final class LiveStage {
     return queuedByHost.containsKey(plain(host));
   }
 
-  /** The queued task that suits a worker best. */
+  /**
+   * Chooses the queued task for a worker, preferring one that is local to its host and has not
+   * failed on it.
+   */
   public Optional<LiveTask> choose(String worker, String host) {
     return Stream.concat(
             queuedByHost.getOrDefault(plain(host), Set.of()).stream().limit(LONGEST_SEARCH),
@@ -218,8 +226,9 @@ public final class LiveStage {
   }
 
   /**
-   * The task that a fresh attempt, at the usual pace, would overtake by most. A tenth of the tasks
-   * may have two attempts.
+   * Returns the task to run speculatively: the one with the most estimated time left, if a new
+   * attempt at the average speed would finish sooner. At most a tenth of the tasks may have two
+   * attempts.
    */
   public Optional<LiveTask> straggler(long now) {
     if (!definition.is(Stage.Trait.SPECULATIVE)
@@ -239,7 +248,7 @@ public final class LiveStage {
         .max(Comparator.comparingLong(task -> timeLeft(task, now)));
   }
 
-  /** Waiting for its inputs is not held against it. */
+  /** Returns how long the task has run, not counting the time that it waited for its inputs. */
   private long age(LiveTask task, long now) {
     return now
         - Math.max(
@@ -252,12 +261,12 @@ public final class LiveStage {
     return age(task, now) * (100 - percent) / percent;
   }
 
-  /** Those that have come to an end since a stamp. */
+  /** Returns the tasks that have ended since the given stamp. */
   public Collection<LiveTask> endedAfter(long stamp) {
     return endedByStamp.tailMap(stamp, false).values();
   }
 
-  /** Why it fails its plan, if it does. */
+  /** Returns why this stage fails its plan, or empty if it does not. */
   Optional<String> fault() {
     if (failed.size() * 100L > (long) definition.toleratedPercent() * tasks.size()
         && (hasEnded() || !definition.is(Stage.Trait.EXHAUSTIVE))) {

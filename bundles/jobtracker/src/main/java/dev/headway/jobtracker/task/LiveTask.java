@@ -17,11 +17,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task of a plan. How it stands follows from its attempts alone, so a restart has nothing else to
+ * A task of a plan. Its status is derived from its attempts alone, so a restart has nothing else to
  * restore.
  */
 public final class LiveTask {
-  /** A task that takes its machine down must not take down one after another. */
+  /**
+   * Limits the losses that do not count as failures, so that a task that crashes its machine does
+   * not crash every machine in turn.
+   */
   private static final int MOST_FREE_LOSSES = 3;
 
   private final TaskId id;
@@ -30,7 +33,9 @@ public final class LiveTask {
   private final @Nullable Map<String, String> carried;
   private final List<AttemptRecord> attempts = new ArrayList<>(1);
 
-  /** When it last came to an end, for those who read its files. */
+  /**
+   * The stamp at which the task last ended. It tells which consumer tasks have yet to be notified.
+   */
   long stamp;
 
   LiveTask(TaskId id, LiveStage stage, int index, @Nullable Map<String, String> carried) {
@@ -112,7 +117,10 @@ public final class LiveTask {
         : Status.QUEUED;
   }
 
-  /** Whether an attempt that is running may be the one to commit. */
+  /**
+   * Returns whether a running attempt can be given permission to commit, which only one attempt may
+   * have.
+   */
   public boolean isOpenToCommit() {
     return status() == Status.RUNNING
         && running().noneMatch(attempt -> attempt.facts().has(TaskFacts.Mark.MAY_COMMIT));
@@ -140,7 +148,7 @@ public final class LiveTask {
         .orElse(Map.of());
   }
 
-  /** As in "map 3", with its label if it has one. */
+  /** Returns a display name such as "map 3", followed by the task's label if it has one. */
   public String name() {
     String label = definition().label();
     return stage.definition().name()

@@ -15,12 +15,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** What planners, readers and clients are told of a plan. */
+/** Builds the summaries of a plan for its planning attempt, for consumer tasks and for clients. */
 public final class Summaries {
 
   private Summaries() {}
 
-  /** Counters take a look at every task, so while it runs only a client gets them. */
+  /**
+   * Summarises a plan. Summing the counters visits every task, so while the plan runs only clients
+   * ask for them.
+   */
   public static PlanSummary of(LivePlan plan, boolean withCounters) {
     PlanRecord record = plan.record();
     return new PlanSummary(
@@ -75,7 +78,7 @@ public final class Summaries {
         attempt.details());
   }
 
-  /** A task that has ended, for one on the given worker that reads its files. */
+  /** Describes the output of an ended task to a consumer task that runs on the given worker. */
   public static Briefing.Input input(LiveTask task, String reader) {
     return task.winner()
         .map(

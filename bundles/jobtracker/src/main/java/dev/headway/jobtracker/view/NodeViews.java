@@ -19,7 +19,7 @@ final class NodeViews {
   private final WaitReasons reasons;
   private final boolean everything;
 
-  /** For each flow, the positions of its nodes that changed or that contain a change. */
+  /** For each flow, the indexes of its nodes that changed or that contain a change. */
   private final Map<Node, SortedSet<Integer>> changed = new HashMap<>();
 
   NodeViews(RunSnapshot snapshot, WaitReasons reasons, long since) {

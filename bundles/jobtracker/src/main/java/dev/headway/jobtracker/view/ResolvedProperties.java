@@ -19,7 +19,10 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Shows the properties that an attempt ran with, or for one that has yet to start, would get. */
+/**
+ * Shows the properties that an attempt ran with or, if it has not started, the properties that it
+ * would get.
+ */
 public record ResolvedProperties(
     RunStore store,
     LogStore logs,

@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A stored run, looked up by node. */
+/** A stored run, with its job and attempt records indexed by node. */
 final class RunSnapshot {
   private final RunRecord run;
   private final RunGraph graph;
@@ -24,7 +24,7 @@ final class RunSnapshot {
   RunSnapshot(StoredRun stored, RunGraph graph) {
     this.run = stored.run();
     this.graph = graph;
-    // A run that has moved to a newer version keeps the records of the nodes that it lost.
+    // A run that has moved to a newer version still has records for nodes that the version removed.
     stored.jobs().stream()
         .filter(job -> graph.at(job.job()).isPresent())
         .forEach(job -> jobs.put(job.job(), job));
@@ -89,7 +89,7 @@ final class RunSnapshot {
             Map.of());
   }
 
-  /** Oldest first. */
+  /** Returns the node's attempts, oldest first. */
   List<AttemptRecord> attempts(Node node) {
     return attempts.getOrDefault(node.index(), List.of());
   }

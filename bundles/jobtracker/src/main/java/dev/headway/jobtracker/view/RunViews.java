@@ -16,8 +16,8 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows runs to clients. It reads the store rather than the tracker's memory, so a client sees only
- * what is on disk, and a large view holds up no job.
+ * Builds the views of runs for clients. It reads the store and not the JobTracker's memory, so a
+ * client sees only committed state, and a large view delays no job.
  */
 public final class RunViews {
   private static final long EVER = -1;
@@ -61,8 +61,8 @@ public final class RunViews {
   }
 
   /**
-   * The changed rows do not say why a run has not started, what a node that was reset waits for,
-   * nor where enclosing flows stand.
+   * Returns whether the changed rows suffice to build the view. They do not say why a run has not
+   * started, what a reset node waits for, or what state the enclosing flows are in.
    */
   private static boolean isEnough(StoredRun changes, RunGraph graph) {
     return changes.run().progress().status() != Status.PREPARING
@@ -77,7 +77,10 @@ public final class RunViews {
     return store.load(runId, since).orElseThrow(() -> LiveRuns.noSuchRun(runId));
   }
 
-  /** A store that cannot be written can often still be read, and then runs can still be shown. */
+  /**
+   * Returns null if the JobTracker cannot be asked. A store that cannot be written can often still
+   * be read, and runs should then still be shown.
+   */
   private @Nullable WaitSnapshot waitsIfKnown(long runId) {
     try {
       return waits.apply(runId);

@@ -33,7 +33,10 @@ final class WaitReasons {
     this.now = now;
   }
 
-  /** Why the node waits; otherwise why it ended as it did, if that needs saying. */
+  /**
+   * Returns why the node is waiting or, if it has ended, the stored reason for its status. Null if
+   * there is none.
+   */
   @Nullable String of(Node node) {
     JobRecord job = snapshot.job(node);
     if (waits != null && waits.quarantine().isPresent() && !job.status().isFinal()) {
@@ -73,7 +76,7 @@ final class WaitReasons {
         return "Its flow " + flow.nestedId() + " did not run.";
       }
       if (status == Status.READY || status == Status.DISABLED) {
-        return "Waiting for the turn of its flow " + flow.nestedId() + ".";
+        return "Waiting for its flow " + flow.nestedId() + " to start.";
       }
     }
     List<String> names =
@@ -106,7 +109,8 @@ final class WaitReasons {
   }
 
   /**
-   * The job may have moved on between the reading of the store and the asking of the JobTracker.
+   * Returns the JobTracker's reason for the job's wait. There may be none, because the job may have
+   * progressed since the store was read.
    */
   private Optional<String> onWorker(Node node) {
     return waits == null

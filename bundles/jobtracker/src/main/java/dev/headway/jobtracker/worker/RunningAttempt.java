@@ -46,21 +46,25 @@ public final class RunningAttempt {
   /** Whether the properties that it runs with are stored. */
   boolean hasProperties;
 
-  /** Since when its worker's heartbeats have not named it. */
+  /** The time since which the worker's heartbeats have omitted this attempt. */
   long missingSince = Long.MAX_VALUE;
 
-  /** False once it has made a plan, whose tasks may need the slot. */
+  /** False once the attempt has made a plan, because the plan's tasks may need the slot. */
   boolean holdsSlot = true;
 
-  /** It counts against its queue and its pool, but takes nothing of its worker's. */
+  /**
+   * Whether the job type is instant. Such an attempt counts against its queue and its pool, but
+   * uses none of its worker's slots or memory.
+   */
   boolean isInstant;
 
-  /** Those that it has made, by their numbers. */
+  /** The plans that this attempt has made, by plan number. */
   final Map<Integer, LivePlan> plans = new TreeMap<>();
 
   final Set<LivePlan> withdrawn = new HashSet<>();
 
-  // The rest is for an attempt at a task of a plan.
+  // The plan task that this is an attempt at, or null for a job's own attempt. The next four fields
+  // apply only to attempts at plan tasks.
   @Nullable LiveTask part;
   @Nullable RunningAttempt owner;
   TaskFacts facts = TaskFacts.NONE;
@@ -127,7 +131,10 @@ public final class RunningAttempt {
     return requireNonNull(part == null ? job.reason() : facts.reason());
   }
 
-  /** What its task, and those that planned it, add to the job's properties. */
+  /**
+   * Returns the properties that this attempt's task, and the tasks that planned it, add to the
+   * job's properties.
+   */
   public Map<String, String> ownProperties() {
     Map<String, String> properties = owner == null ? new HashMap<>() : owner.ownProperties();
     if (part != null) {
@@ -173,7 +180,7 @@ public final class RunningAttempt {
         run.submission().projectId() + "/" + run.submission().user());
   }
 
-  /** The job's present attempt, which is at its task 0. */
+  /** Returns the id of the job's current attempt. A job's own attempts have the task number 0. */
   public static AttemptId idOf(Run run, Job job) {
     return new AttemptId(new TaskId(run.key(), job.node().index(), 0), job.attempt());
   }
@@ -320,7 +327,8 @@ public final class RunningAttempt {
   }
 
   /**
-   * A task counts against its job's pool, but not against the number of jobs that its run may have.
+   * Returns the requirements of a stage's tasks. A task counts against its job's pool, but not
+   * against its run's limit on concurrent jobs.
    */
   public Needs needsOfStage(Plan plan, Stage stage) {
     Needs job = this.task.needs();

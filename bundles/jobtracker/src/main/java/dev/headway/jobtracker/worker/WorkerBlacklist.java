@@ -21,15 +21,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Steers a job away from where it has failed, and sets aside a worker that keeps failing jobs which
- * succeed elsewhere. A restart forgets it all.
+ * Keeps a job away from the workers on which it has failed, and temporarily blacklists a worker
+ * that keeps failing jobs which succeed elsewhere. None of this survives a restart.
  */
 public final class WorkerBlacklist {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerBlacklist.class);
   private static final int MOST_REMEMBERED = 10_000;
   private static final Duration STRIKE_LIFE = Duration.ofHours(3);
 
-  /** A new version may have mended the job, so it counts as another. */
+  /**
+   * Identifies a flow in one version. A new version may have fixed a job, so its failures are
+   * counted separately.
+   */
   private record Flow(long projectId, int version, String name) {
     static Flow of(Run run) {
       return new Flow(
@@ -41,7 +44,10 @@ public final class WorkerBlacklist {
   private final int mostStrikes;
   private final Duration penalty;
 
-  /** The workers on which each job has failed since it last succeeded. The oldest first. */
+  /**
+   * The workers on which each job has failed since it last succeeded, by flow (oldest first) and
+   * node index.
+   */
   private final Map<Flow, Map<Integer, Set<String>>> failures = new LinkedHashMap<>();
 
   private final Map<String, Deque<Long>> strikes = new HashMap<>();
@@ -81,7 +87,10 @@ public final class WorkerBlacklist {
         .collect(Collectors.toSet());
   }
 
-  /** If half are set aside, the fault is more likely the jobs'. */
+  /**
+   * Counts a failure against the worker, and blacklists it at the limit. At most half of the
+   * workers are blacklisted, because beyond that the jobs are more likely to be at fault.
+   */
   private void strike(WorkerState worker, long now) {
     Deque<Long> times = strikes.computeIfAbsent(worker.id, id -> new ArrayDeque<>());
     times.removeIf(time -> time < now - STRIKE_LIFE.toMillis());

@@ -10,9 +10,9 @@ import dev.headway.jobtracker.run.Run;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** What happens on workers, for the tracker to turn into changes of runs. */
+/** Events on workers, which the JobTracker turns into changes to runs. */
 public interface WorkerEvents {
-  /** Returns the attempt that the task becomes. */
+  /** A task has been assigned to the worker, and becomes a running attempt. */
   void started(TaskId task, WorkerState worker);
 
   void signalled(RunningAttempt attempt, TaskSignals signals);
@@ -25,15 +25,18 @@ public interface WorkerEvents {
 
   void detailsChanged(RunningAttempt attempt);
 
-  /** The JobTracker gives the attempt up, and ends its log with this line. */
+  /** The JobTracker has declared the attempt lost, and ends its log with this line. */
   void logEnded(RunningAttempt attempt, String lastLine);
 
   void ended(RunningAttempt attempt, Outcome outcome);
 
-  /** The run's worker is gone, and its directory held nothing that a fresh copy would not. */
+  /** The run's worker is gone, but a fresh copy of the project can replace the run's directory. */
   void displaced(Run run, String worker);
 
-  /** The run's worker is gone with what its jobs had written, and with these attempts. */
+  /**
+   * The run's worker is gone, along with these attempts and the files that the run's jobs had
+   * written.
+   */
   void stranded(Run run, List<RunningAttempt> attempts, Outcome loss, String reason);
 
   void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply);

@@ -17,12 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerRegistry {
   private final Map<String, WorkerState> byId = new LinkedHashMap<>();
 
-  /** The worker of each of a run's attempts, by the run's id. None is empty. */
+  /** The worker of each running attempt, by run id. No inner map is empty. */
   private final Map<Long, Map<AttemptId, String>> ofRuns = new HashMap<>();
 
   private final TaskQueue scheduler;
 
-  // With these a batch costs in proportion to its own news, and not to the size of the cluster.
+  // These three sets track which workers need attention, so that the cost of a batch depends on its
+  // changes and not on the size of the cluster.
   private final Set<WorkerState> needingOrders = new LinkedHashSet<>();
   private final Set<WorkerState> dueAnOffer = new LinkedHashSet<>();
   private final Set<WorkerState> perhapsOpen = new LinkedHashSet<>();
@@ -43,7 +44,7 @@ public final class WorkerRegistry {
     return byId.computeIfAbsent(id, key -> new WorkerState(id, now));
   }
 
-  /** It must have no attempts. */
+  /** Removes a worker, which must have no attempts. */
   public void forget(WorkerState worker) {
     byId.remove(worker.id);
     dueAnOffer.remove(worker);
@@ -83,7 +84,8 @@ public final class WorkerRegistry {
   }
 
   /**
-   * Whether it is known which job types the workers have: there are some, and all have reported.
+   * Returns whether the available job types are known: there is at least one worker, and all have
+   * reported.
    */
   public boolean areKnown() {
     return !byId.isEmpty() && byId.values().stream().allMatch(worker -> worker.latest != null);
@@ -95,12 +97,18 @@ public final class WorkerRegistry {
     perhapsOpen.add(worker);
   }
 
-  /** A job now waits for this worker alone, and may need no slot. */
+  /**
+   * Records that a job is now waiting for this particular worker. The job may be instant, so the
+   * worker is considered even if it has no free slot.
+   */
   public void awaited(@Nullable String id) {
     find(id).ifPresent(dueAnOffer::add);
   }
 
-  /** Has the workers that ran its jobs end what those left running. */
+  /**
+   * Tells the workers that may have run a killed run's jobs to kill the processes that those jobs
+   * left behind.
+   */
   public void killed(Run run) {
     for (WorkerState worker :
         run.terms().isSpread() || run.hasHadPlans()
@@ -111,7 +119,7 @@ public final class WorkerRegistry {
     }
   }
 
-  /** Something has happened that may change its orders. */
+  /** Records that the worker's actions may have changed, and must be computed again. */
   public void needsOrders(WorkerState worker) {
     needingOrders.add(worker);
   }
@@ -123,8 +131,10 @@ public final class WorkerRegistry {
   }
 
   /**
-   * Those that have been heard or awaited since the last call, which may take an instant job even
-   * if they are full, and if asked all others that are open.
+   * Returns the workers to offer tasks to. These are the workers that have sent a heartbeat or been
+   * waited for since the last call, which can take an instant job even if they are full.
+   *
+   * @param all whether to add every other worker that is polling and has a free slot
    */
   public List<WorkerState> takeOpen(boolean all) {
     Set<WorkerState> open = new LinkedHashSet<>();

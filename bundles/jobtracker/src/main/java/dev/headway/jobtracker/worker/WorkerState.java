@@ -27,36 +27,45 @@ import org.jspecify.annotations.Nullable;
 
 /** What the JobTracker knows of one worker. */
 public final class WorkerState {
-  /** Twice the longest poll, after which a healthy worker would have been heard again. */
+  /** Twice the longest poll. A healthy worker sends another heartbeat within this time. */
   public static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
 
-  /** Enough to share the cost of a commit, and few enough to hold up no other job. */
+  /**
+   * The limit on a worker's concurrent instant jobs: enough to share the cost of a commit, and few
+   * enough not to delay other jobs.
+   */
   public static final int MOST_INSTANT = 50;
 
   final String id;
   final Map<AttemptId, RunningAttempt> attempts = new LinkedHashMap<>();
 
-  /** The runs that have been killed since it was last answered. */
+  /** The runs that have been killed since the last reply to this worker. */
   final Set<RunKey> killedRuns = new LinkedHashSet<>();
 
   /** Null in safe mode: the store names the worker, but it has not reported since start-up. */
   @Nullable Heartbeat latest;
 
-  /** The answer to {@link #latest}, while that is being held. */
+  /** The reply to {@link #latest}, while that reply is being held. */
   @Nullable CompletableFuture<HeartbeatReply> poll;
 
   long lastHeard;
   long lastLaunchTime;
 
-  /** Until when it gets no new runs, for having failed jobs that succeed elsewhere. */
+  /** Until this time the worker gets no new runs, because it failed jobs that succeed elsewhere. */
   long asideUntil;
 
-  /** Whether its idempotent attempts have been looked at in its present silence. */
+  /**
+   * Whether the worker's idempotent attempts have already been considered for a rerun during its
+   * current silence.
+   */
   boolean isDoubted;
 
   private Map<String, JobTypeDescription> types = Map.of();
 
-  /** The runs whose directories it had when it last said, and when that was. */
+  /**
+   * The ids of the runs whose directories the worker last reported. The next field is the time of
+   * that report.
+   */
   private Set<Long> directories = Set.of();
 
   private long directoriesTime = -1;
@@ -66,7 +75,10 @@ public final class WorkerState {
     this.lastHeard = now;
   }
 
-  /** False for a heartbeat that was overtaken on its way, or sent by a process since replaced. */
+  /**
+   * Returns false for a heartbeat that arrived out of order, or whose process has since been
+   * replaced.
+   */
   public boolean isNews(Heartbeat heartbeat) {
     if (latest == null || !latest.worker().place().equals(heartbeat.worker().place())) {
       return true;
@@ -89,7 +101,7 @@ public final class WorkerState {
                       JobTypeDescription::name, type -> type, (first, second) -> first));
     }
     if (latest == null) {
-      // They were read from the store, before anyone knew which types are instant.
+      // These attempts were loaded from the store before it was known which job types are instant.
       attempts.values().forEach(attempt -> attempt.isInstant = isInstant(attempt.task.needs()));
     }
     if (heartbeat.directories() != null) {
@@ -111,7 +123,8 @@ public final class WorkerState {
   }
 
   /**
-   * The job that places a run takes a slot, whatever its type, so that runs go where there is room.
+   * Returns whether the job needs no slot. The job that decides a run's worker always takes a slot,
+   * whatever its type, so that runs are placed where there is capacity.
    */
   public boolean isInstant(Needs needs) {
     JobTypeDescription type = types.get(needs.jobType());
@@ -131,18 +144,21 @@ public final class WorkerState {
     return latest == null ? 0 : latest.slots();
   }
 
-  /** By its id, its host or its number. */
+  /** Returns whether the name is this worker's id, host or number. */
   public boolean isCalled(String name) {
     return name.equals(id)
         || name.equals(String.valueOf(WorkerView.numberOf(id)))
         || (latest != null && name.equalsIgnoreCase(latest.worker().host()));
   }
 
-  /** Derived afresh each time, so that no way of ending can leak a slot. */
+  /**
+   * Counts the used slots on each call, so there is no counter that an unusual ending could leave
+   * too high.
+   */
   public int usedSlots() {
     int used = (int) slotHolders().count();
     for (AttemptReport report : reports()) {
-      // An attempt that was given up for lost holds its slot until its processes are gone.
+      // An attempt that was declared lost occupies its slot until its processes are gone.
       if (report.phase() != AttemptReport.Phase.ENDED && !attempts.containsKey(report.attempt())) {
         used++;
       }
@@ -150,7 +166,9 @@ public final class WorkerState {
     return used;
   }
 
-  /** Whether it has that much, even if its attempts hold it at present. */
+  /**
+   * Returns whether the worker has this much memory in total, even if attempts are using it now.
+   */
   public boolean hasMemory(long bytes) {
     return resources().memory() < 0 || bytes <= resources().memory();
   }
@@ -162,8 +180,8 @@ public final class WorkerState {
   }
 
   /**
-   * Priority alone would not do: once long jobs have every slot, a tick waits for them. So
-   * backfills leave a fifth.
+   * Backfills must leave a fifth of the slots free. Priority alone is not enough: once long
+   * backfill jobs occupy every slot, a scheduled run has to wait for them.
    */
   public boolean hasRoomForBackfill() {
     return slotHolders().filter(attempt -> attempt.task.needs().isBackfill()).count()
@@ -174,7 +192,10 @@ public final class WorkerState {
     return latest == null ? List.of() : latest.attempts();
   }
 
-  /** The sentence for what waits for it, if it has not been heard lately. */
+  /**
+   * Returns the wait reason for jobs that need this worker, if it has not sent a heartbeat
+   * recently.
+   */
   public Optional<String> absence(long now) {
     if (latest == null) {
       return Optional.of("Waiting for worker " + id + " to report after the JobTracker's restart.");
@@ -190,7 +211,7 @@ public final class WorkerState {
                 + ".");
   }
 
-  /** Whether it is listening, and has a free slot. */
+  /** Returns whether the worker is waiting for a heartbeat reply and has a free slot. */
   boolean isOpen() {
     return poll != null && slotHolders().count() < slots();
   }

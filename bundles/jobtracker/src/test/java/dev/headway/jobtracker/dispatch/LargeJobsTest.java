@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Each run has one job, which is named for it. */
+/** Tests memory reservations. Each run has one job, after which its flow is named. */
 class LargeJobsTest {
   private final Bench bench = Bench.withoutWorkers();
   private int smallOnes;
@@ -61,10 +61,10 @@ class LargeJobsTest {
     assertThat(bench.running()).containsExactly("long", "small1", "plain");
     assertThat(bench.run(large).reason())
         .isEqualTo(
-            "Waiting for 6G of memory, which is being saved for it on worker w1 as other jobs end.");
+            "Waiting for 6G of memory, which is being reserved for it on worker w1 as other jobs end.");
     assertThat(bench.run(behind).reason())
         .isEqualTo(
-            "Waiting behind a job that needs 6G of memory, which worker w1 is saving for it.");
+            "Waiting behind a job that needs 6G of memory, which worker w1 is reserving for it.");
 
     bench.succeed("small1");
     assertThat(bench.running()).contains("small2");

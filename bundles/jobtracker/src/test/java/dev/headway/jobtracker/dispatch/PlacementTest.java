@@ -76,7 +76,7 @@ class PlacementTest {
           """
       headway.labels=arm                    | No worker can take it: it needs one with the label 'arm'.
       headway.labels=gpu,eu                 | No worker can take it: it needs one with the labels 'eu' and 'gpu'.
-      headway.memory=64g                    | No worker can take it: it needs 64G of memory, and the most is 16G.
+      headway.memory=64g                    | No worker can take it: it needs 64G of memory, and the largest worker has 16G.
       headway.memory=9g headway.labels=eu   | No worker can take it: none has all the job types, the labels and the memory that its run needs.
       useExecutor=w9                        | Waiting for the worker 'w9', which the run asks for and which is not connected.
       headway.pool=warehouse                | Waiting for an admin to make the pool 'warehouse'.
@@ -193,7 +193,7 @@ class PlacementTest {
     runOn.accept("w1");
     assertThat(bench.run().reason())
         .isEqualTo(
-            "Waiting for worker w1, which is set aside for failing jobs that succeed elsewhere.");
+            "Waiting for worker w1, which is blacklisted for failing jobs that succeed elsewhere.");
     bench.pass(Duration.ofMinutes(31));
     assertThat(loads()).containsExactly(1, 0);
   }

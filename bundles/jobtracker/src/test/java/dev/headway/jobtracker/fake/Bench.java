@@ -31,14 +31,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A tracker and its workers, stepped by hand. Each step lasts until nobody has more to say. */
+/**
+ * Drives a JobTracker's state and fake workers on the test's thread. Each step continues until no
+ * more heartbeats or replies are pending.
+ */
 public final class Bench {
   public final Site site;
   private final Map<FakeWorker, CompletableFuture<HeartbeatReply>> polls = new LinkedHashMap<>();
   private TrackerState tracker;
   private long lastRunId;
 
-  /** With no worker yet. */
+  /** Creates a cluster that has no workers yet. */
   public Bench(Site site) {
     this.site = site;
     this.tracker = site.startTracker();
@@ -60,13 +63,16 @@ public final class Bench {
     return worker;
   }
 
-  /** The worker's last heartbeat is answered, and it sends no other. */
+  /** Makes the worker go silent: its last heartbeat is answered, and it sends no more. */
   public void silence(FakeWorker worker) {
     polls.remove(worker);
     pass(InterTrackerProtocol.LONGEST_POLL);
   }
 
-  /** The power is cut before any claim is synced, and the worker waits to be given its id back. */
+  /**
+   * Simulates a power cut before any claim file is synced, and waits until the worker's id is
+   * confirmed again.
+   */
   public void reboot(FakeWorker worker) {
     worker.reboot(process -> false);
     connect(worker);
@@ -75,7 +81,7 @@ public final class Bench {
     }
   }
 
-  /** The new tracker has heard from nobody. */
+  /** Rebuilds the JobTracker's state from the store. No worker is connected afterwards. */
   public void restartTracker() {
     polls.clear();
     tracker = site.startTracker();
@@ -116,7 +122,9 @@ public final class Bench {
   }
 
   public void control(long runId, RunControl control) {
-    tracker.control(new ControlRequest(runId, "bob"), control);
+    tracker.control(
+        new ControlRequest(runId, "bob", Optional.empty(), RetryOptions.DEFAULT.missingFiles()),
+        control);
     settle();
   }
 
@@ -125,12 +133,16 @@ public final class Bench {
   }
 
   public void control(long runId, String nestedId, JobControl control) {
-    tracker.control(new ControlRequest(runId, "bob"), nestedId, control);
+    tracker.control(
+        new ControlRequest(runId, "bob", Optional.empty(), RetryOptions.DEFAULT.missingFiles()),
+        nestedId,
+        control);
     settle();
   }
 
   /**
-   * Retries the last run's failures, or reruns it from a job; on a newer version if one is given.
+   * Retries the last run's failed jobs, or reruns it from the given job. Moves it to a newer
+   * version if one is given.
    */
   public void retry(
       @Nullable String from, @Nullable RunGraph latest, RetryOptions.MissingFiles missingFiles) {
@@ -158,7 +170,7 @@ public final class Bench {
     return tracker.load();
   }
 
-  /** The worker gets its replies, and loses them. */
+  /** Sends a heartbeat whose reply never reaches the worker. */
   public void beatDeaf(FakeWorker worker) {
     polls.remove(worker);
     site.deliver(tracker, worker.heartbeat(), new CompletableFuture<>());
@@ -178,8 +190,8 @@ public final class Bench {
   }
 
   /**
-   * The statuses after a request; or why it was refused, in which case it must have changed
-   * nothing.
+   * Runs a request and returns the resulting statuses. If it is refused, asserts that nothing
+   * changed and returns the message.
    */
   public String outcomeOf(Runnable request) {
     NodeView before = run();
@@ -224,7 +236,10 @@ public final class Bench {
     settle();
   }
 
-  /** In steps, since the tracker takes a leap for a time when it was frozen. */
+  /**
+   * Advances the clock in one-second steps, because the JobTracker treats a large jump as a freeze
+   * of its own process.
+   */
   public void pass(Duration time) {
     for (long left = time.toMillis(); left > 0; left -= 1000) {
       leap(Duration.ofMillis(Math.min(left, 1000)));
@@ -276,7 +291,7 @@ public final class Bench {
         .orElseThrow(() -> new AssertionError(job + " is not among the running jobs " + running()));
   }
 
-  /** What a running job was given, before substitution. */
+  /** Returns the properties that a running job was given, before substitution. */
   public Map<String, String> properties(String job) {
     Map<String, String> values = new TreeMap<>();
     process(job)
@@ -286,7 +301,7 @@ public final class Bench {
     return values;
   }
 
-  /** The run that was submitted last. */
+  /** Returns the run that was submitted last. */
   public NodeView run() {
     return run(lastRunId);
   }

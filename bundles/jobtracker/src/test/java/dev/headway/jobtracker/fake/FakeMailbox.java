@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What a {@link FakeProcess} says to the JobTracker, and what it has heard. */
+/**
+ * The signals that a {@link FakeProcess} sends to the JobTracker, and the updates that it has
+ * received.
+ */
 public final class FakeMailbox {
   public final Map<Integer, Plan> plans = new TreeMap<>();
   public final Map<Integer, PlanSummary> summaries = new TreeMap<>();

@@ -27,7 +27,7 @@ public final class FakeProcess {
   public final FakeMailbox mail = new FakeMailbox();
   private @Nullable Outcome outcome;
 
-  /** Without a launch, it stands for an attempt that was killed before it could start. */
+  /** With a null launch, this represents an attempt that was killed before it could start. */
   FakeProcess(AttemptId id, Action.@Nullable Launch launch) {
     this.id = id;
     this.launch = launch;

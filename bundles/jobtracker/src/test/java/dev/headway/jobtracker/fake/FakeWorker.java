@@ -39,7 +39,10 @@ public final class FakeWorker {
   private boolean isUnconfirmed;
   private boolean isRefused;
 
-  /** A real worker asks about its runs only now and then. */
+  /**
+   * Runs that are left out of the next heartbeat, because a real worker reports its runs only
+   * periodically.
+   */
   private final Set<RunKey> justTidied = new HashSet<>();
 
   private String host = "host";
@@ -118,7 +121,10 @@ public final class FakeWorker {
         bundles);
   }
 
-  /** Returns false for a reply that a newer one has superseded. */
+  /**
+   * Executes the reply's actions. Returns false, and does nothing, if a newer reply has already
+   * arrived.
+   */
   public boolean obey(HeartbeatReply reply) {
     if (reply.epoch() < newest.epoch()
         || (reply.epoch() == newest.epoch() && reply.sequence() <= newest.sequence())) {
@@ -163,7 +169,10 @@ public final class FakeWorker {
     return claims.get(attempt);
   }
 
-  /** The JVM restarts. Processes go on, and what it knew of the JobTracker is gone. */
+  /**
+   * Simulates a restart of the worker's JVM. Processes keep running, but everything learned from
+   * the JobTracker is forgotten.
+   */
   public void restart() {
     incarnation++;
     sequence = 0;
@@ -172,7 +181,7 @@ public final class FakeWorker {
     claims.values().forEach(process -> process.mail.forget());
   }
 
-  /** The power is cut. Processes die, and claims that had not reached the disk are undone. */
+  /** Simulates a power cut. Processes die, and claim files that had not been synced are lost. */
   public void reboot(Predicate<FakeProcess> wasSynced) {
     boot++;
     isUnconfirmed = true;
@@ -181,7 +190,10 @@ public final class FakeWorker {
     restart();
   }
 
-  /** A machine that is booted from a copy of this one's disk, and so has none of its processes. */
+  /**
+   * Returns a worker booted from a copy of this one's disk, which therefore has none of its
+   * processes.
+   */
   public FakeWorker copyTo(String otherHost) {
     FakeWorker copy = new FakeWorker(id, slots).on(otherHost);
     copy.incarnation = incarnation;
@@ -190,7 +202,10 @@ public final class FakeWorker {
     return copy;
   }
 
-  /** Whether it has been told that another process has its id. It then sends nothing more. */
+  /**
+   * Returns whether the JobTracker has replied that another process has this worker's id. The
+   * worker then sends no more heartbeats.
+   */
   public boolean isRefused() {
     return isRefused;
   }
@@ -199,12 +214,15 @@ public final class FakeWorker {
     return claims.values().stream().filter(process -> process.outcome().isEmpty()).toList();
   }
 
-  /** For each run that it has worked on, how long it was told to keep the directory. */
+  /**
+   * Returns, for each run that this worker has worked on, how long it was told to keep the
+   * directory.
+   */
   public Map<RunKey, Optional<Duration>> directories() {
     return directories;
   }
 
-  /** Whether it has been released from every attempt and every directory. */
+  /** Returns whether every attempt has been released and every directory scheduled for deletion. */
   public boolean isClean() {
     return claims.isEmpty() && directories.values().stream().allMatch(Optional::isPresent);
   }

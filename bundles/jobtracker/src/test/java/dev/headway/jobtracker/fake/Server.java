@@ -23,10 +23,14 @@ import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** The real JobTracker, with its thread, and the real catalog and reader, on stores in memory. */
+/**
+ * The real JobTracker with its thread, and the real catalog and project reader, on in-memory
+ * stores.
+ */
 public final class Server implements AutoCloseable {
   /**
-   * Only mail of an edited job goes there from the catalog, and that is tested with a real server.
+   * The catalog uses the outbox only for mail about an edited job, which is tested with a real
+   * server.
    */
   private static final Outbox NO_OUTBOX =
       (Outbox)
@@ -95,7 +99,10 @@ public final class Server implements AutoCloseable {
     return tracker.submit(catalog.find("sales").orElseThrow(), "f", options, "bob").runId();
   }
 
-  /** Sends a heartbeat for which the JobTracker has orders, and obeys them. */
+  /**
+   * Sends a heartbeat and executes the reply. The JobTracker must have pending actions for the
+   * worker.
+   */
   public void exchange() {
     worker.obey(tracker.heartbeat(worker.heartbeat()).join());
   }

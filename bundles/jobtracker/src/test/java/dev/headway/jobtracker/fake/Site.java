@@ -31,7 +31,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** What outlives a tracker: the stores, the settings and the clock. */
+/**
+ * The parts that survive a restart of the JobTracker in a test: the stores, the settings and the
+ * clock.
+ */
 public final class Site {
   public final SettableClock clock =
       new SettableClock(ZonedDateTime.parse("2024-03-05T07:08:09.012+08:00[Asia/Shanghai]"));
@@ -56,7 +59,7 @@ public final class Site {
     this(values, new SiteDefaults(Map.of(), Map.of(), Map.of()));
   }
 
-  /** A tracker that knows only what the store holds. */
+  /** Builds a new JobTracker state from the store alone. */
   public TrackerState startTracker() {
     return new TrackerState(parts, Timeline.of(clock), new FaultRegistry());
   }

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A job or a flow as a test describes it. */
+/** A compact description of a job or a flow, from which a test builds a project. */
 public record Sketch(
     String name,
     String type,
@@ -59,7 +59,7 @@ public record Sketch(
     return type.equals("flow");
   }
 
-  /** A project with this as its one runnable flow. */
+  /** Returns a project whose only runnable flow is this one. */
   public ProjectDefinition toProject() {
     List<NodeDefinition> definitions = new ArrayList<>();
     Map<String, FlowDefinition> flows = new HashMap<>();

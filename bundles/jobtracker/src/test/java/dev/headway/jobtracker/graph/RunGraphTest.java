@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RunGraphTest {
-  /** Stored runs name their jobs by position, so a change here needs a migration. */
+  /** Stored runs identify their jobs by node index, so a change to this order needs a migration. */
   @Test
   void positionsGoBreadthFirstAndByNameWithinAFlow() {
     Sketch top =

@@ -103,7 +103,7 @@ class LossDetectorTest {
       bench.beatDeaf(first);
     }
     assertThat(bench.node("a").reason())
-        .isEqualTo("The attempt was lost: worker w1 has not taken it up in 10m.");
+        .isEqualTo("The attempt was lost: worker w1 has not started it within 10m.");
   }
 
   @Test

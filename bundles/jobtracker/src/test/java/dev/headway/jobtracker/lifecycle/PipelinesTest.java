@@ -27,7 +27,9 @@ class PipelinesTest {
     bench.submit(flow, RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.PIPELINE, level));
   }
 
-  /** Ends whatever runs, round after round, and tells what ran together. */
+  /**
+   * Ends all running jobs, round after round, and returns which jobs ran together in each round.
+   */
   private String rounds() {
     StringJoiner rounds = new StringJoiner(" | ");
     while (!bench.running().isEmpty()) {

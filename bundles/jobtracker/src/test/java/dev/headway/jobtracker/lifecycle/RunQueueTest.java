@@ -112,6 +112,6 @@ class RunQueueTest {
   void aMalformedListOfCapsIsNamed() {
     assertThatThrownBy(
             () -> site(1, Map.of("azkaban.concurrent.runs.oneflow.whitelist", "sales,f")))
-        .hasMessageContaining("'sales,f' does not fit");
+        .hasMessageContaining("'sales,f' is not a valid entry");
   }
 }

@@ -17,7 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /**
- * Output is stored apart from the JobTracker's own commits, so a crash can come between the two.
+ * Job output is stored separately from the JobTracker's own commits, so a crash can happen between
+ * the two.
  */
 class LogIngestionTest {
   private final Bench bench = Bench.withoutWorkers();

@@ -268,7 +268,10 @@ class PlanCoordinatorTest {
         .isEqualTo("Each reduce task would read about 500 bytes, and the limit is 400.");
   }
 
-  /** Failures, lost outputs, stragglers and restarts of both trackers, at random. */
+  /**
+   * Injects random failures, lost outputs, stragglers, and restarts of the JobTracker and of
+   * workers.
+   */
   @Test
   void everyHistoryEndsWithOneCommitForEachReducerAndNoSlotHeld() {
     for (int seed = 0; seed < 300; seed++) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What a worker is given for a job, beyond the order of precedence. */
+/** Tests what a worker is given for a job, other than the precedence of properties. */
 class LaunchTest {
   @Test
   void aMissingSecretOfANoticeFailsTheNoticeAndNotTheJob() {

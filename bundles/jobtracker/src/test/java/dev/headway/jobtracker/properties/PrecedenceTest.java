@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** Every source sets one key for each other source, so one launch shows who wins in every pair. */
+/**
+ * Each source of properties sets one key for each other source, so a single launch shows which
+ * source wins in every pair.
+ */
 class PrecedenceTest {
   private static final List<String> USUAL_ORDER =
       List.of(

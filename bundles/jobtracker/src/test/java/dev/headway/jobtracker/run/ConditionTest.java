@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Conditions on outputs, as a run meets them. */
+/** Tests how a run evaluates conditions on job outputs. */
 class ConditionTest {
   private final Bench bench = Bench.withSlots(4);
 

@@ -16,7 +16,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FailureActionTest {
   private final Bench bench = Bench.withSlots(2);
 
-  /** Fails a while b runs and d waits for the slot after c. The others have not had their turn. */
+  /**
+   * Fails job a while b runs, and c and d are queued for slots. The other jobs still wait for their
+   * parents.
+   */
   private void failUnder(FailureAction action) {
     bench.submit(
         flow(

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each control of one job, from each state that a job can be in. */
+/** Tests every job control from every state that a job can be in. */
 class JobControlTest {
   private final Bench bench = Bench.withSlots(1);
 
-  /** Brings b, of the chain a, b, c, into a state. */
+  /** Runs the chain a, b, c until job b is in the given state. */
   private static void reach(Bench bench, Status state) {
     boolean isDisabled = state == Status.DISABLED || state == Status.SKIPPED;
     Sketch middle =

@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** Retries of runs whose directories may be gone. */
+/** Tests retries of runs whose directories may be gone. */
 class MissingFilesTest {
   private static final String REFUSAL =
       "The directory of run 1 is gone, with any files that extract made.";

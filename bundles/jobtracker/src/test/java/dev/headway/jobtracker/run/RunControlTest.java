@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each control of a whole run, from each state that a run can be in. */
+/** Tests every run control from every state that a run can be in. */
 class RunControlTest {
   private static final Sketch FLOW = flow("f", job("a"), job("b"), job("c", "a"));
 
@@ -56,7 +56,7 @@ class RunControlTest {
           bench.confirmKills();
         });
 
-    @SuppressWarnings("ImmutableEnumChecker") // They capture nothing.
+    @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture no state.
     private final Consumer<Bench> reach;
 
     State(Consumer<Bench> after) {
@@ -205,7 +205,7 @@ class RunControlTest {
     State.FAILED.reach.accept(bench);
     bench.submit(FLOW);
     assertThatThrownBy(() -> bench.control(1, RunControl.RETRY))
-        .hasMessageContaining("Run 1 cannot go on beside run 2");
+        .hasMessageContaining("Run 1 cannot continue at the same time as run 2");
   }
 
   @Test

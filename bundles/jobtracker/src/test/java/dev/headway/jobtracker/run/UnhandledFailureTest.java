@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Failures after which the run goes on. */
+/** Tests failures after which the run continues. */
 class UnhandledFailureTest {
   private static final Sketch LOAD = job("load");
   private static final Sketch TIDY = job("tidy", "load").when("all_done");

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** Retries on a project's latest version. */
+/** Tests retries that move a run to its project's latest version. */
 class VersionChangeTest {
   private final Bench bench = Bench.withSlots(4);
 

@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Random flows under random controls, options, new versions, lost directories and restarts.
- * Whatever is asked, nothing may be stuck, doubled or leaked.
+ * Runs random flows with random controls, options, new versions, lost directories and restarts. No
+ * sequence may leave a run stuck, start an attempt twice or leak a resource.
  */
 class ControlStormTest {
   private static final int SEEDS = 1500;
@@ -137,7 +137,10 @@ class ControlStormTest {
               .withParameters(parameters));
     }
 
-    /** The new version has the names of the old, in another shape. */
+    /**
+     * Retries the last run, sometimes on a new version that reuses the old job names in a different
+     * graph.
+     */
     private void retry() {
       List<NodeView> nodes = Bench.below(bench.run()).toList();
       Set<String> succeeded = succeededJobs();
@@ -201,7 +204,8 @@ class ControlStormTest {
           assertThat(node.status()).isIn(Status.READY, Status.DISABLED);
         }
         if (flow.status() == Status.READY) {
-          // It keeps what succeeded in it, if it waits again for the jobs before it.
+          // A flow that was reset to wait for upstream jobs keeps the jobs that had succeeded in
+          // it.
           assertThat(node.status()).isNotIn(Status.QUEUED, Status.RUNNING, Status.KILLING);
         }
         assertThat(node.endTime() >= 0)

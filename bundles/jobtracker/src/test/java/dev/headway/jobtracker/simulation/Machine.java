@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** A worker, the jobs that run on it and the accidents that befall it. */
+/** A simulated machine: a worker, the jobs that run on it, and the faults injected into it. */
 final class Machine {
   private static final long GIVE_UP_MILLIS = 6000;
 
@@ -30,7 +30,7 @@ final class Machine {
     worker.offer("command", "spark");
   }
 
-  /** Processes go on even while their worker is silent. */
+  /** Advances the machine by one step. Processes keep running even while their worker is silent. */
   void step(long now) {
     boolean news = false;
     for (FakeProcess process : worker.running()) {
@@ -79,7 +79,10 @@ final class Machine {
     return outgoing.receive(now);
   }
 
-  /** A reply goes back over its heartbeat's connection, which dies with the worker's JVM. */
+  /**
+   * A reply travels over its heartbeat's connection, so it is dropped if the worker's JVM has
+   * restarted.
+   */
   void send(Heartbeat asked, HeartbeatReply reply, long now) {
     if (asked.worker().equals(worker.identity())) {
       incoming.send(reply, now);
@@ -95,7 +98,7 @@ final class Machine {
       case 2 -> {
         worker.reboot(process -> random.nextBoolean());
         incoming.drop(reply -> true);
-        // No connection lasts for as long as a machine takes to restart.
+        // No connection survives a reboot, so heartbeats in transit are dropped too.
         outgoing.drop(heartbeat -> true);
       }
       case 3 -> worker.offer("command");

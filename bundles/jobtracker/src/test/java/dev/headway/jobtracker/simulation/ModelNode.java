@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A node of a {@link ModelRun}. What can be derived is worked out afresh each time. */
+/** A node of a {@link ModelRun}. Derived values are recomputed on each call. */
 final class ModelNode {
   private static final Pattern MACRO = Pattern.compile("(all|one)_[a-z]+");
   private static final Pattern TEST = Pattern.compile("\\$\\{(\\w+):verdict} (==|!=) 'yes'");
@@ -30,7 +30,10 @@ final class ModelNode {
   long notBefore;
   boolean cancelledByStop;
 
-  /** For a flow that is FAILED only because of a failure that it went on after. */
+  /**
+   * Whether this is a flow that is FAILED only because of an unhandled failure that it continued
+   * after.
+   */
   boolean wentOn;
 
   Optional<String> ownVerdict = Optional.empty();
@@ -69,7 +72,9 @@ final class ModelNode {
     return (BAD.contains(status) && !wentOn) || isHarmed();
   }
 
-  /** Whether it failed or was stopped, or was left out because something before it was. */
+  /**
+   * Returns whether the node failed or was stopped, or did not run because an upstream node did.
+   */
   boolean isHarmed() {
     return switch (status) {
       case FAILED, KILLED -> !wentOn;
@@ -95,7 +100,10 @@ final class ModelNode {
     };
   }
 
-  /** The macro stands as true in the text, so that an alternative to it never matters. */
+  /**
+   * Evaluates the condition's text. The macro counts as true there, so an alternative joined to it
+   * with || never matters.
+   */
   boolean textHolds() {
     String text = String.valueOf(sketch.condition());
     Matcher test = TEST.matcher(text);
@@ -105,13 +113,19 @@ final class ModelNode {
             == test.group(2).equals("==");
   }
 
-  /** The node whose output {@code share} its condition compares with a number, if it does. */
+  /**
+   * Returns the node whose output {@code share} this node's condition compares with a number, if
+   * there is one.
+   */
   Optional<ModelNode> measured() {
     Matcher limit = LIMIT.matcher(String.valueOf(sketch.condition()));
     return limit.find() ? Optional.of(flow.nodes.get(limit.group(1))) : Optional.empty();
   }
 
-  /** Whether the run went on after its failure, with no child but clean-ups to take it up. */
+  /**
+   * Returns whether the run continued after this node's failure, although only all_done children
+   * ran.
+   */
   boolean isUnhandledFailure() {
     return (status == Status.FAILED || status == Status.KILLED)
         && !wentOn
@@ -122,14 +136,20 @@ final class ModelNode {
                 child -> child.macro().equals("all_done") || child.status == Status.CANCELLED);
   }
 
-  /** A simulated job that has it also has a {@code share}: 0.5 with "yes", and otherwise 10.4. */
+  /**
+   * Returns the output {@code verdict}. A simulated job that has it also has a {@code share}: 0.5
+   * with "yes", and otherwise 10.4.
+   */
   Optional<String> verdict() {
     return sketch.isFlow() && (status == Status.SUCCEEDED || wentOn)
         ? lastVerdict(endNodes())
         : ownVerdict;
   }
 
-  /** The output that it sees: from its direct parents, or else from those of a flow around it. */
+  /**
+   * Returns the {@code verdict} that this node receives: from its direct parents, or else from the
+   * parents of an enclosing flow.
+   */
   Optional<String> verdictSeen() {
     return flow == null ? Optional.empty() : lastVerdict(parents()).or(flow::verdictSeen);
   }

@@ -26,8 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The rules of a run, stated as plainly as possible and sharing no code with the JobTracker. After
- * each event it looks at every node until nothing more follows.
+ * A reference model of a run's rules, written as simply as possible and sharing no code with the
+ * JobTracker. After each event it re-examines every node until nothing changes.
  */
 final class ModelRun {
   final ModelNode top;
@@ -94,7 +94,7 @@ final class ModelRun {
     }
   }
 
-  /** Whether losing its worker fails it. */
+  /** Returns whether losing the run's worker fails the run. */
   boolean needsItsDirectory() {
     return top.status != KILLING
         && nodes().stream()
@@ -151,7 +151,7 @@ final class ModelRun {
         changed |= node.status != before;
       }
     }
-    // Only a node whose condition cannot be evaluated still has its turn.
+    // The only nodes that are still due are those whose conditions cannot be evaluated.
     List<ModelNode> undecided = nodes().stream().filter(ModelRun::hasItsTurn).toList();
     if (!undecided.isEmpty()) {
       undecided.forEach(node -> node.status = FAILED);
@@ -178,7 +178,7 @@ final class ModelRun {
       node.status = SKIPPED;
     } else if (!startsNewWork()) {
       node.status = CANCELLED;
-      // Below a branch that was not taken, it would not have run in any case.
+      // A node below a branch that was not taken would not have run anyway.
       node.cancelledByStop = node.macroHolds() || !node.macro().equals("all_success");
     } else if (!node.macroHolds() || !node.textHolds()) {
       node.status = CANCELLED;

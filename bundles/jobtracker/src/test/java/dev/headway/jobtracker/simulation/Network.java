@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Predicate;
 
-/** Carries messages one way. Unless it is calm, it loses, delays, reorders and repeats them. */
+/**
+ * A simulated one-way network. Until its faults are disabled, it loses, delays, reorders and
+ * duplicates messages.
+ */
 final class Network<T> {
   private static final int LONGEST_DELAY_MILLIS = 30_000;
 

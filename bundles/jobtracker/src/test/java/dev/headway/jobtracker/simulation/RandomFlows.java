@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** Makes up flows and the options to run them with. */
+/** Generates random flows, and random options to run them with. */
 final class RandomFlows {
   private static final List<String> MACROS =
       List.of("all_success", "all_failed", "all_done", "one_success", "one_failed");

@@ -2,7 +2,10 @@ package dev.headway.jobtracker.simulation;
 
 import java.util.Arrays;
 
-/** Fails a simulation. Lighter than an assertion library, since it is called millions of times. */
+/**
+ * Checks a simulation's invariants. It is cheaper than an assertion library, which matters because
+ * it is called millions of times.
+ */
 final class Rule {
   private Rule() {}
 

@@ -22,8 +22,9 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Holds runs to the rules. From the JobTracker it takes only the order in which attempts started
- * and ended. How they ended comes from the workers, and all that follows comes from the model.
+ * Checks stored runs against the reference model. From the JobTracker it takes only the order in
+ * which attempts started and ended. Their outcomes come from the workers, and all consequences come
+ * from the model.
  */
 final class RunReferee {
   private final MemoryRunStore store;
@@ -41,7 +42,7 @@ final class RunReferee {
     return models;
   }
 
-  /** Takes a stored commit, with the runs that its batch submitted and cancelled. */
+  /** Checks a stored commit, given the runs that its batch submitted and cancelled. */
   void stored(Commit commit, Map<Long, ModelRun> submitted, Set<Long> cancelled, long now) {
     submitted.forEach(
         (id, model) -> require(models.put(id, model) == null, "run ids are not reused", id));
@@ -187,7 +188,10 @@ final class RunReferee {
         seen);
   }
 
-  /** A heartbeat is being held although its worker has a free slot. */
+  /**
+   * Called when a heartbeat is being held although its worker has a free slot. Checks that no
+   * queued job could use the slot.
+   */
   void idling(Heartbeat heartbeat, long now) {
     models.forEach(
         (id, model) -> {

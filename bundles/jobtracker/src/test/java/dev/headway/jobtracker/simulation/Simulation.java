@@ -4,6 +4,7 @@ import static dev.headway.jobtracker.simulation.Rule.require;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.Occasion;
+import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.worker.Action;
@@ -21,14 +22,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One seed's history: a storm of requests and accidents, then a calm in which every run must end.
- * It plays the event loop's part around a real tracker.
+ * The simulation of one seed: a phase of random requests and faults, then a fault-free phase in
+ * which every run must end. It drives a real JobTracker state in place of the event loop.
  */
 final class Simulation {
   static final long EXPIRY_MILLIS = 20_000;
@@ -41,8 +43,9 @@ final class Simulation {
       CompletableFuture<HeartbeatReply> reply) {}
 
   private final Site site =
-      new Site( // Where jobs have failed is forgotten at a restart, so with strikes the two
-          // trackers would differ.
+      new Site( // Blacklisting is turned off: a restart forgets where jobs have failed, so the live
+          // and the
+          // rebuilt state would differ.
           Map.of("headway.worker.expiry", EXPIRY_MILLIS + "ms", "headway.worker.strikes", "0"));
   private final WorkerReferee workers = new WorkerReferee(site.store);
   private final RunReferee runs = new RunReferee(site.store, workers);
@@ -118,7 +121,7 @@ final class Simulation {
     tracker.advanceTo(now);
     batch.forEach(Runnable::run);
     Commit commit = tracker.settle();
-    // A crash comes before the commit, between it and the replies, or after both.
+    // A crash happens before the commit, between the commit and the replies, or after both.
     int stepsDone = crash ? random.nextInt(3) : 2;
     if (stepsDone > 0) {
       site.store.commit(commit.changes());
@@ -168,7 +171,9 @@ final class Simulation {
   private void cancel() {
     long runId = 1L + random.nextInt(runs.models().size() + 1);
     try {
-      tracker.control(new ControlRequest(runId, "bob"), RunControl.CANCEL);
+      tracker.control(
+          new ControlRequest(runId, "bob", Optional.empty(), RetryOptions.DEFAULT.missingFiles()),
+          RunControl.CANCEL);
     } catch (RefusedException refusal) {
       require(
           String.valueOf(refusal.getMessage()).matches("There is no run.*|.* it ended .*"),
@@ -180,7 +185,10 @@ final class Simulation {
     }
   }
 
-  /** Returns whether the poll is over. */
+  /**
+   * Checks the reply to a heartbeat, or its absence. Returns whether the heartbeat has been
+   * answered.
+   */
   private boolean judge(Poll poll, boolean repliesLeave, long now) {
     require(
         !poll.isStale()

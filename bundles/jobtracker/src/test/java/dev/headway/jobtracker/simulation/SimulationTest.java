@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Plays random histories against the rules. {@code -Dheadway.seed=N} replays one, and {@code
- * -Dheadway.seeds=N} plays that many.
+ * Runs random simulations and checks their invariants. {@code -Dheadway.seed=N} replays one seed,
+ * and {@code -Dheadway.seeds=N} runs that many.
  */
 class SimulationTest {
   private static final long DEFAULT_SEEDS = 1000;

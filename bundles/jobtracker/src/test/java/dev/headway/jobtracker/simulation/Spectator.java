@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A client that follows runs by asking for their changes, and reads why things wait. */
+/**
+ * A simulated client that polls runs for their changes, and checks the statuses and wait reasons
+ * that it gets.
+ */
 final class Spectator {
   private static final Pattern ONE_SENTENCE = Pattern.compile("[A-Z][^. ]*( [^. ]+)+\\.");
   private static final Set<Status> WAITING =

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a tracker's state into plain collections that can be compared. It takes every field that
- * is not named here, so a new field that start-up forgets to restore fails the simulation.
+ * Copies the JobTracker's state into plain collections that can be compared. It copies every field
+ * that is not listed here, so a new field that start-up does not restore fails the simulation.
  */
 final class TrackerImage {
   private static final Set<Field> NOT_RESTORED =
@@ -59,7 +59,7 @@ final class TrackerImage {
               named(Run.class, "graph"),
               named(Job.class, "node"),
               named(RunningAttempt.class, "run", "job"),
-              // What a restart is meant to change.
+              // State that a restart is meant to reset.
               named(TrackerState.class, "quarantine", "controls", "plans", "heartbeats", "limits"),
               named(RunLifecycle.class, "timeline"),
               named(RunAdmission.class, "faults"),
@@ -80,7 +80,7 @@ final class TrackerImage {
                   "poll",
                   "lastHeard"),
               named(WorkerRegistry.class, "needingOrders", "dueAnOffer", "perhapsOpen"),
-              // A cache.
+              // Caches.
               named(
                   Run.class,
                   "generatedProperties",

@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Holds what is stored about attempts against what really happened on the workers. */
+/** Checks what is stored about attempts against what really happened on the simulated workers. */
 final class WorkerReferee {
   private static final String GIVEN_UP = "The attempt was lost";
 
@@ -55,7 +55,7 @@ final class WorkerReferee {
         });
   }
 
-  /** A new JobTracker gives every worker the whole of the expiry. */
+  /** A restarted JobTracker starts every worker's expiry period again. */
   void trackerStarted(long now) {
     newest.clear();
     workers.keySet().forEach(id -> lastHeard.put(id, now));
@@ -78,7 +78,10 @@ final class WorkerReferee {
     return !hasExpired(id, now);
   }
 
-  /** How an attempt that the JobTracker has just ended did end. */
+  /**
+   * Returns the real outcome of an attempt that the JobTracker has just ended, and checks the
+   * stored record against it.
+   */
   Outcome trueOutcome(AttemptRecord attempt, @Nullable String reason, long now) {
     FakeProcess process = processes.get(attempt.id());
     String log = store.text(LogKey.of(attempt.id()));
@@ -142,7 +145,7 @@ final class WorkerReferee {
     }
   }
 
-  /** Takes a reply at the moment that its commit is stored, whether or not it is ever sent. */
+  /** Checks a reply at the moment that its commit is stored, whether or not it is ever sent. */
   void answered(Heartbeat heartbeat, HeartbeatReply reply) {
     for (Action action : reply.actions()) {
       if (action instanceof Action.Launch launch && handedOut.add(launch.attempt())) {
@@ -170,7 +173,10 @@ final class WorkerReferee {
     }
   }
 
-  /** A heartbeat is being held, which says that there is nothing for its worker to do. */
+  /**
+   * Called when a heartbeat is being held. Checks that its worker has no process that should be
+   * killed.
+   */
   void held(Heartbeat heartbeat) {
     for (AttemptReport report : heartbeat.attempts()) {
       require(
@@ -187,7 +193,10 @@ final class WorkerReferee {
         .anyMatch(attempt -> attempt.id().equals(id) && attempt.status().isFinal());
   }
 
-  /** A slot is taken by an attempt that is stored as running, or that the worker says is. */
+  /**
+   * Counts the free slots. A slot is used by an attempt that is running according to either the
+   * store or the worker.
+   */
   int freeSlots(Heartbeat heartbeat) {
     Set<AttemptId> taken = new HashSet<>();
     store.attempts().stream()

@@ -81,7 +81,7 @@ class WaitReasonsTest {
     assertThat(bench.node("last").reason()).isEqualTo("Waiting for a, b, c and 2 more to finish.");
     bench.succeed("a", "c", "d");
     assertThat(bench.node("last").reason()).isEqualTo("Waiting for b, e to finish.");
-    assertThat(bench.node("last:z").reason()).isEqualTo("Waiting for the turn of its flow last.");
+    assertThat(bench.node("last:z").reason()).isEqualTo("Waiting for its flow last to start.");
   }
 
   @Test

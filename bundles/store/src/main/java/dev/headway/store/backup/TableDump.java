@@ -25,8 +25,8 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table as lines of JSON arrays: the names of its columns, and then its rows. Bytes are in
- * Base64.
+ * Writes and reads a table as lines of JSON arrays: first the column names, then one line per row.
+ * Binary values are in Base64.
  */
 final class TableDump {
   private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
@@ -81,7 +81,10 @@ final class TableDump {
     Uncheck.run(() -> out.write(GSON.toJson(values) + "\n"));
   }
 
-  /** The columns that a later format has added at the table's end get their defaults. */
+  /**
+   * Inserts the dumped rows. Columns that a later schema version added at the end of the table get
+   * their default values.
+   */
   static void read(SqlSession session, String table, BufferedReader in) throws SQLException {
     Map<String, String> columns = session.columns(table);
     Iterator<String> lines = in.lines().iterator();

@@ -41,10 +41,13 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** A backup is a zip of {@code version}, {@code tables/NAME.jsonl} and {@code archives/HASH}. */
+/**
+ * Writes and restores backups. A backup is a zip of {@code version}, {@code tables/NAME.jsonl} and
+ * {@code archives/HASH}.
+ */
 @Component
 public final class ZipBackups implements Backups {
-  /** Each after those that it refers to. */
+  /** The tables to back up. Each comes after the tables that it references. */
   public static final List<String> TABLES =
       List.of(
           "counters",
@@ -74,10 +77,10 @@ public final class ZipBackups implements Backups {
           "event_claims",
           "backfills");
 
-  /** The first format that had backups. */
+  /** The first schema version that supported backups. */
   private static final int OLDEST_FORMAT = 7;
 
-  /** The format that brought each of the later tables. */
+  /** The schema version that added each of the later tables. */
   private static final Map<String, Integer> ADDED_IN =
       Map.of("attempt_properties", 8, "site_state", 9);
 
@@ -97,7 +100,8 @@ public final class ZipBackups implements Backups {
       throw RefusedException.invalid(
           "%s exists, and is not a backup. Name another file.".formatted(file));
     }
-    // Only its owner can read a temporary file, and the backup gets its name only once it is whole.
+    // Write to a temporary file: only its owner can read it, and the backup gets its name only once
+    // it is complete.
     Path draft =
         Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".backup", ".part");
     try {
@@ -112,8 +116,8 @@ public final class ZipBackups implements Backups {
         contents =
             database.read(
                 session -> {
-                  // Named by the snapshot, so that one which is purged meanwhile fails the backup
-                  // instead of being left out.
+                  // Take the hashes from the snapshot, so that an archive that is purged meanwhile
+                  // fails the backup instead of being silently left out.
                   hashes.addAll(
                       session.list(
                           "SELECT archive_hash FROM project_versions", row -> row.getString(1)));
@@ -123,7 +127,8 @@ public final class ZipBackups implements Backups {
                           row -> row.getString(1)));
                   return writeTables(session, zip);
                 });
-        // A parcel that no unfinished plan needs may be purged at any moment.
+        // Leave out the parcels that no unfinished plan needs, because they may be purged at any
+        // moment.
         database.archives().hashes().stream()
             .filter(hash -> !idle.contains(hash))
             .forEach(hashes::add);
@@ -204,7 +209,7 @@ public final class ZipBackups implements Backups {
     }
   }
 
-  /** The JDK does not check the entries of a zip that it reads by name. */
+  /** Opens an entry and verifies its checksum, which the JDK's ZipFile does not do. */
   private static InputStream open(ZipFile zip, String name) throws IOException {
     ZipEntry entry = zip.getEntry(name);
     if (entry == null) {
@@ -219,7 +224,8 @@ public final class ZipBackups implements Backups {
   }
 
   private Contents readTables(SqlSession session, ZipFile zip, int format) throws SQLException {
-    // A server that was started on the store has left its admin, and perhaps more.
+    // Empty each table first: a server that was started on this store has created its admin user,
+    // and possibly more.
     for (String table : TABLES) {
       session.update("DELETE FROM " + table);
       if (format >= ADDED_IN.getOrDefault(table, OLDEST_FORMAT)) {

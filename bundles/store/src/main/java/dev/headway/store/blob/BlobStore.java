@@ -20,7 +20,10 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Predicate;
 
-/** Project zips and jars, named by their hashes. So each is kept once. */
+/**
+ * Stores project zips, parcels and jars under their hashes, so identical content is stored only
+ * once.
+ */
 public abstract class BlobStore {
   private static final String UNFINISHED = ".part";
 
@@ -31,7 +34,7 @@ public abstract class BlobStore {
     this.drafts = Files.createDirectories(drafts);
   }
 
-  /** Takes a draft, and returns once it would survive a power cut. */
+  /** Stores a temporary file under its hash, and returns once it would survive a power cut. */
   protected abstract void publish(Path draft, String hash) throws IOException;
 
   public abstract boolean has(String hash);
@@ -42,12 +45,15 @@ public abstract class BlobStore {
 
   public abstract List<String> hashes() throws IOException;
 
-  /** Keeps a purge from deleting a zip that an upload has just found to be there. */
+  /**
+   * Returns the lock that prevents a purge from deleting a zip that an upload has just found to be
+   * present. Uploads take the read lock, and purges the write lock.
+   */
   public ReadWriteLock purging() {
     return purging;
   }
 
-  /** Deletes what crashes have left. */
+  /** Deletes the temporary files that crashes have left behind. */
   public void tidy() throws IOException {
     try (DirectoryStream<Path> left = Files.newDirectoryStream(drafts, "*" + UNFINISHED)) {
       for (Path file : left) {
@@ -56,7 +62,7 @@ public abstract class BlobStore {
     }
   }
 
-  /** Copies a zip in, and returns its SHA-256. */
+  /** Stores a zip, and returns its SHA-256. */
   public String keep(Path archive) throws IOException {
     try (InputStream content = Files.newInputStream(archive)) {
       return keep(content);
@@ -67,12 +73,15 @@ public abstract class BlobStore {
     return keep(content, Hashes.SHA_256, hash -> true);
   }
 
-  /** False, and nothing is kept, if the content has another hash. */
+  /**
+   * Stores content that must have the given hash. Returns false, and stores nothing, if it has
+   * another.
+   */
   public boolean keep(InputStream content, String hash) throws IOException {
     return keep(content, Hashes.algorithmOf(hash).orElse(Hashes.SHA_1), hash::equals).equals(hash);
   }
 
-  /** Copies a zip in, encrypted, and returns the SHA-256 that it has in the clear. */
+  /** Stores a zip encrypted, and returns the SHA-256 of its unencrypted content. */
   public String keepSealed(InputStream content, SecretCipher vault) throws IOException {
     Path draft = newDraft();
     try {
@@ -81,7 +90,7 @@ public abstract class BlobStore {
         EncryptedStream.write(new DigestInputStream(content, digest), out, vault);
       }
       String hash = HexFormat.of().formatHex(digest.digest());
-      // What is there may be a project's zip, which must not come to need the key.
+      // Keep an existing blob: it may be a project's zip, which must stay readable without the key.
       if (!has(hash)) {
         publish(draft, hash);
       }
@@ -91,7 +100,7 @@ public abstract class BlobStore {
     }
   }
 
-  /** Encrypts one that is there in the clear. */
+  /** Encrypts a blob that is stored unencrypted. */
   public void seal(String hash, SecretCipher vault) throws IOException {
     if (!has(hash)) {
       return;
@@ -116,7 +125,10 @@ public abstract class BlobStore {
     publish(draft, hash);
   }
 
-  /** From a backup. False, and nothing is kept, if it is in the clear and has another hash. */
+  /**
+   * Stores a blob from a backup. Returns false, and stores nothing, if it is unencrypted and its
+   * hash does not match.
+   */
   public boolean restore(InputStream content, String hash) throws IOException {
     BufferedInputStream stored = new BufferedInputStream(content);
     if (!EncryptedStream.isSealed(stored) || Hashes.algorithmOf(hash).isEmpty()) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
-/** Archives as files beside the database. */
+/** Stores archives as files next to the database. */
 public final class FileBlobStore extends BlobStore {
   private final Path folder;
   private final boolean durable;
@@ -27,7 +27,7 @@ public final class FileBlobStore extends BlobStore {
     DurableFiles.publish(draft, file(hash), durable);
   }
 
-  /** In one step. */
+  /** Replaces the file atomically. */
   @Override
   void replace(Path draft, String hash) throws IOException {
     publish(draft, hash);

@@ -11,9 +11,10 @@ import java.util.Arrays;
 import java.util.UUID;
 
 /**
- * An encrypted archive: a mark, a random id, and parts that are sealed one by one, since AES-GCM
- * gives nothing back before it has read all. Each part is bound to the id and its position, and
- * only the last is short, so none can be moved or dropped.
+ * Reads and writes encrypted archives. The format is a marker, a random id, and parts that are
+ * encrypted separately, because AES-GCM returns no plaintext until it has read all its input. Each
+ * part is authenticated with the id and its position, and only the last part is short, so no part
+ * can be moved or dropped unnoticed.
  */
 public final class EncryptedStream extends InputStream {
   private static final byte[] MARK = Masks.SEALED.getBytes(US_ASCII);
@@ -48,7 +49,7 @@ public final class EncryptedStream extends InputStream {
     } while (part.length == PART_BYTES);
   }
 
-  /** Leaves the stream where it was. */
+  /** Returns whether the archive is encrypted, without changing the stream's position. */
   public static boolean isSealed(BufferedInputStream stored) throws IOException {
     stored.mark(MARK.length);
     byte[] start = stored.readNBytes(MARK.length);
@@ -56,7 +57,7 @@ public final class EncryptedStream extends InputStream {
     return Arrays.equals(start, MARK);
   }
 
-  /** The content of an archive, whether it is sealed or not. */
+  /** Returns the content of an archive, decrypting it if it is encrypted. */
   public static InputStream open(InputStream archive, SecretCipher vault) throws IOException {
     try {
       BufferedInputStream stored = new BufferedInputStream(archive);

@@ -9,13 +9,13 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
-/** A secret key in a file of its own. */
+/** Creates files that hold a secret key. */
 public final class KeyFile {
   private KeyFile() {}
 
   /**
-   * 256 bits in hexadecimal, for the owner alone. A key that was half written would lock everything
-   * away.
+   * Writes 256 random bits in hexadecimal, readable only by the owner. The file appears atomically,
+   * because a partly written key would make all encrypted data unreadable.
    */
   public static void writeRandom(Path file, boolean durable) throws IOException {
     byte[] key = new byte[32];

@@ -20,8 +20,8 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Encrypts what must not be readable in a copy of the database. Its key is kept apart from the
- * store.
+ * Encrypts, with AES-GCM, the values that must not be readable in a copy of the database. The key
+ * is kept outside the store.
  */
 public final class SecretCipher {
   public static final String VARIABLE = "HEADWAY_SECRET_KEY";
@@ -29,7 +29,7 @@ public final class SecretCipher {
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BITS = 128;
 
-  /** How much longer a value is once it is sealed. */
+  /** How many bytes encryption adds to a value. */
   public static final int OVERHEAD = NONCE_BYTES + TAG_BITS / 8;
 
   private final SecureRandom random = new SecureRandom();
@@ -48,8 +48,8 @@ public final class SecretCipher {
     this.key = key;
   }
 
-  /** One that hides nothing, since its key is all zeros. */
-  public static SecretCipher open() {
+  /** Returns a cipher whose key is all zeros, and which therefore protects nothing. */
+  public static SecretCipher withZeroKey() {
     return new SecretCipher(new SecretKeySpec(new byte[KEY_BYTES], "AES"));
   }
 
@@ -63,8 +63,8 @@ public final class SecretCipher {
   }
 
   /**
-   * The place is bound in, so that whoever can write to the database cannot move a value to another
-   * project.
+   * Encrypts text. The context is authenticated with it, so that someone who can write to the
+   * database cannot move a value to another project.
    */
   public byte[] seal(String text, String place) {
     return seal(text.getBytes(UTF_8), place);
@@ -80,12 +80,12 @@ public final class SecretCipher {
     }
   }
 
-  /** Empty if it was sealed with another key, or for another place. */
+  /** Decrypts text. Empty if it was encrypted with another key or for another context. */
   public Optional<String> open(byte[] sealed, String place) {
     return openBytes(sealed, place).map(bytes -> new String(bytes, UTF_8));
   }
 
-  /** Tells keys apart, and says nothing of them. */
+  /** Returns a hash that distinguishes keys without revealing them. */
   public long fingerprint() {
     return ByteBuffer.wrap(Hashes.digest(Hashes.SHA_256).digest(key.getEncoded())).getLong();
   }

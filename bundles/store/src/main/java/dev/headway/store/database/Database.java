@@ -21,9 +21,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The connections to a store: one that writes, and a few that read without waiting for it. The SQL
- * that runs on them is common to SQLite and PostgreSQL; what is not lives in the subclass and its
- * migrations.
+ * The connections to the store's database: one for writing, and a few for reading that do not wait
+ * for it. The SQL that runs on them is common to SQLite and PostgreSQL; anything specific to one of
+ * them is in its subclass and its migrations.
  */
 public abstract class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
@@ -40,7 +40,10 @@ public abstract class Database implements AutoCloseable {
     T in(SqlSession session) throws SQLException;
   }
 
-  /** The connections to a shared database come from pools, and go back after each transaction. */
+  /**
+   * Creates the database. Connections to a shared database come from pools, and are returned after
+   * each transaction.
+   */
   public Database(DataSource writing, DataSource reading, boolean isShared, SecretCipher vault) {
     this.vault = vault;
     this.writer = new Lane(writing, 1);
@@ -48,7 +51,7 @@ public abstract class Database implements AutoCloseable {
     this.isShared = isShared;
   }
 
-  /** Whether several servers can use it. */
+  /** Returns whether several servers can use this database. */
   public boolean isShared() {
     return isShared;
   }
@@ -59,10 +62,13 @@ public abstract class Database implements AutoCloseable {
     return vault;
   }
 
-  /** Removes what earlier versions of rows have left in the files, where a client can. */
+  /**
+   * Erases the old versions of rows from the database's files, if the database lets a client do
+   * that.
+   */
   public void eraseFreeSpace() {}
 
-  /** Why nothing new should be stored, if the disk is known to be nearly full. */
+  /** Returns why nothing new should be stored, if the disk is known to be nearly full. */
   public Optional<String> shortage() {
     return Optional.empty();
   }
@@ -71,13 +77,13 @@ public abstract class Database implements AutoCloseable {
     return false;
   }
 
-  /** Before each write. */
+  /** Called before each write, so that a subclass can free reserved disk space. */
   protected void makeRoom() {}
 
-  /** Refuses if another server may be leading. */
+  /** Throws a refusal if another server may be the leader. */
   public void confirmLead() {}
 
-  /** Has a table that numbers its rows go on after that id. */
+  /** Makes a table's generated ids continue after the given id. */
   public abstract void continueIds(SqlSession session, String table, long last) throws SQLException;
 
   public long faults() {
@@ -89,14 +95,19 @@ public abstract class Database implements AutoCloseable {
     return write(work, hasFailed -> {});
   }
 
-  /** A write that somebody may have asked for. It takes the thread's pending audit entry along. */
+  /**
+   * Runs a write that a user may have requested. If the thread has a pending audit entry, it is
+   * stored in the same transaction.
+   */
   public final <T> T change(Work<T> work) {
     return change(work, result -> Optional.of(-1L));
   }
 
   /**
-   * Likewise, where the result tells what was made: its number, or -1. If that is empty, nothing
-   * has changed, and there is no entry.
+   * Runs a write together with the thread's pending audit entry.
+   *
+   * @param made maps the result to the id of what was created, or to -1 if there is no id. Empty
+   *     means that nothing changed, and then no audit entry is stored
    */
   public final <T> T change(Work<T> work, Function<T, Optional<Long>> made) {
     return write(
@@ -110,12 +121,15 @@ public abstract class Database implements AutoCloseable {
         });
   }
 
-  /** Likewise, for work that returns how many rows it has changed. Returns whether any. */
+  /**
+   * Runs a write that returns the number of changed rows, and stores the pending audit entry if
+   * there are any. Returns whether there are any.
+   */
   public final boolean changeRows(Work<Integer> work) {
     return change(work, rows -> Optional.of(-1L).filter(any -> rows > 0)) > 0;
   }
 
-  /** The listener hears how it went before the next write begins. */
+  /** Runs a write, and passes the listener whether it failed before the next write begins. */
   public final <T> T write(Work<T> work, Consumer<Boolean> listener) {
     makeRoom();
     return writer.run(work, "write to", listener);
@@ -164,7 +178,8 @@ public abstract class Database implements AutoCloseable {
         throw RefusedException.unavailable(
             "Headway cannot %s its database: %s".formatted(verb, describe(e)), e);
       } finally {
-        // After a failure the connection's state is unknown. Closing it also rolls it back.
+        // Return a pooled connection to its pool, or discard one whose state is unknown after a
+        // failure. Closing it also rolls it back.
         if (session != null) {
           discard(session);
         }
@@ -180,7 +195,9 @@ public abstract class Database implements AutoCloseable {
   }
 
   /**
-   * A pool's own message says only that it has waited, and a batch's quotes the values of its rows.
+   * Returns a one-line description of an error. It uses the cause of a pool's error, whose own
+   * message says only that it timed out, and of a batch's error, whose own message quotes row
+   * values.
    */
   public static String describe(SQLException fault) {
     Throwable told = fault;

@@ -36,7 +36,7 @@ public final class Migrations {
           "V9__site_state.sql",
           "V10__override_authors.sql");
 
-  /** A version means the same tables, with their columns in the same order, in both dialects. */
+  /** In both dialects, a schema version has the same tables with the same column order. */
   public static final List<String> POSTGRESQL =
       List.of(
           "V5__everything.sql",
@@ -51,9 +51,9 @@ public final class Migrations {
   private Migrations() {}
 
   /**
-   * Applies the files that the database lacks.
+   * Applies the migrations that the database lacks.
    *
-   * @param madeAt the version of a schema that was made without Flyway, or 0
+   * @param madeAt the version of a schema that was created without Flyway, or 0
    */
   public static void apply(
       DataSource source, String dialect, String name, List<String> files, int madeAt) {

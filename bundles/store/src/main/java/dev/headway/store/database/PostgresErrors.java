@@ -9,18 +9,24 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** Tells, by SQLState, why a database on PostgreSQL could not be opened. */
+/** Explains, based on the SQLState, why a PostgreSQL database could not be opened. */
 public final class PostgresErrors {
   public static final String READ_ONLY = "25006";
   private static final String NO_PRIVILEGE = "42501";
 
-  /** No connection, a broken one, too many, and a server that is stopping or starting. */
+  /**
+   * The states of transient errors: no connection, a broken connection, too many connections, and a
+   * server that is stopping, starting or read-only.
+   */
   private static final Set<String> PASSING =
       Set.of("08001", "08003", "08006", "53300", "57P01", "57P02", "57P03", READ_ONLY);
 
   private PostgresErrors() {}
 
-  /** Empty unless the database is away or the user lacks a privilege. */
+  /**
+   * Returns a refusal if the database is unreachable or the user lacks a privilege, and otherwise
+   * empty.
+   */
   public static Optional<RefusedException> explain(String name, Throwable fault) {
     return causes(fault)
         .filter(SQLException.class::isInstance)
@@ -48,7 +54,10 @@ public final class PostgresErrors {
         cause);
   }
 
-  /** A server that is starting knows by the type of the cause that it should wait. */
+  /**
+   * Builds the refusal for an unreachable database. A starting server recognises it by the type of
+   * its cause, and waits instead of failing.
+   */
   public static RefusedException away(String message, @Nullable Throwable cause) {
     return RefusedException.unavailable(message, new SQLTransientConnectionException(cause));
   }

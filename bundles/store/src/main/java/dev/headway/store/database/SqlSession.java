@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** One connection and its prepared statements, used by one thread at a time. */
 public final class SqlSession implements AutoCloseable {
   /**
-   * More than the store has fixed statements. Those that are put together from a query come and go.
+   * The size of the statement cache. It exceeds the number of the store's fixed statements;
+   * dynamically built ones are evicted as needed.
    */
   private static final int MOST_STATEMENTS = 200;
 
@@ -32,20 +33,20 @@ public final class SqlSession implements AutoCloseable {
   private final @Nullable SecretCipher vault;
   private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
 
-  /** In the order of their first rows. */
+  /** The statements that have a pending batch, in the order in which they were first used. */
   private final Set<PreparedStatement> batches = new LinkedHashSet<>();
 
-  /** Makes a value from the row that a result stands on. */
+  /** Converts the current row of a result set to a value. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
 
-  /** Uses the row that a result stands on. */
+  /** Processes the current row of a result set. */
   public interface RowVisitor {
     void visit(ResultSet row) throws SQLException;
   }
 
-  /** For statements that touch nothing that is encrypted. */
+  /** Creates a session without a cipher, for statements that touch no encrypted values. */
   public SqlSession(Connection connection, boolean isRemote) throws SQLException {
     this(connection, isRemote, null);
   }
@@ -69,7 +70,7 @@ public final class SqlSession implements AutoCloseable {
     return requireNonNull(vault);
   }
 
-  /** Commits what has been done, and runs statements that a transaction does not allow. */
+  /** Commits the current transaction, and runs statements that are not allowed inside one. */
   public void runAlone(String... sql) throws SQLException {
     connection.setAutoCommit(true);
     for (String each : sql) {
@@ -86,9 +87,9 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /**
-   * Makes a change before the next statement of another kind, or the commit. To a server, the rows
-   * of one SQL text go in one round trip, so the texts must first be used in an order that suits
-   * the foreign keys.
+   * Queues a change, which is executed before the next statement that is not deferred, or at the
+   * commit. On a remote database all rows for one SQL text are sent in one batch, so the texts must
+   * first be used in an order that satisfies the foreign keys.
    */
   public void defer(String sql, @Nullable Object... values) throws SQLException {
     PreparedStatement statement = prepare(sql, values);
@@ -128,7 +129,9 @@ public final class SqlSession implements AutoCloseable {
     }
   }
 
-  /** The types of a table's columns in lower case, by their names, in order. */
+  /**
+   * Returns the lower-case type of each of a table's columns, by column name and in column order.
+   */
   public Map<String, String> columns(String table) throws SQLException {
     try (ResultSet none =
         bind("SELECT * FROM " + table + " WHERE FALSE", new Object[0]).executeQuery()) {
@@ -165,7 +168,7 @@ public final class SqlSession implements AutoCloseable {
       }
     }
     for (int i = 0; i < values.length; i++) {
-      // PostgreSQL refuses text with a NUL, and a job's failure can quote one.
+      // PostgreSQL rejects text that contains NUL, and a job's failure reason can quote one.
       statement.setObject(
           i + 1, values[i] instanceof String text ? text.replace('\0', '\uFFFD') : values[i]);
     }

@@ -9,7 +9,8 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
- * A WHERE clause that is put together from parts. Values are always bound, never part of its text.
+ * Builds a WHERE clause from conditions. Values are always bound as parameters, never included in
+ * the SQL text.
  */
 public final class WhereClause {
   private final StringJoiner sql = new StringJoiner(" AND ", " WHERE ", "");
@@ -33,7 +34,7 @@ public final class WhereClause {
     return sql.toString();
   }
 
-  /** Its own values, and those of the rest of the statement. */
+  /** Returns the clause's values, followed by the given values for the rest of the statement. */
   public Object[] values(Object... rest) {
     return Stream.concat(values.stream(), Arrays.stream(rest)).toArray();
   }

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.zip.GZIPOutputStream;
 
-/** Compresses many small values with one deflater, since making one takes longer than using it. */
+/**
+ * Compresses many small values with one deflater, because creating a deflater takes longer than
+ * using it.
+ */
 final class ReusableGzip extends GZIPOutputStream {
   private final ByteArrayOutputStream bytes;
   private final byte[] header;

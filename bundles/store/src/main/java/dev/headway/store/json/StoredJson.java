@@ -24,7 +24,10 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON inside the database. The names of the records' components are part of its format. */
+/**
+ * Reads and writes the JSON that is stored in the database. The names of the records' components
+ * are part of the stored format.
+ */
 public final class StoredJson {
   private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
   private static final TypeToken<Map<String, String>> TEXT_MAP = new TypeToken<>() {};
@@ -43,7 +46,10 @@ public final class StoredJson {
     return GSON.fromJson(json, type);
   }
 
-  /** Options that were stored before there were mail and SLAs have neither. */
+  /**
+   * Reads run options. Options stored by an older release may lack the mail and SLA fields, which
+   * get their defaults.
+   */
   public static RunOptions options(String json) {
     RunOptions options = GSON.fromJson(json, RunOptions.class);
     return options
@@ -78,7 +84,10 @@ public final class StoredJson {
     return bytes.toByteArray();
   }
 
-  /** The same bytes, at a fraction of the cost for a record whose text fits in memory. */
+  /**
+   * Returns the same bytes as {@link #compress}, much faster, for a record whose JSON fits in
+   * memory.
+   */
   public static byte[] compressSmall(Object record) {
     StringBuilder json = new StringBuilder(8192);
     GSON.toJson(record, json);

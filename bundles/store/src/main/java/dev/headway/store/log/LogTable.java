@@ -12,7 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** The rows of {@code log_chunks}: each log is a series of chunks that meet end to end. */
+/** The rows of {@code log_chunks}. Each log is a sequence of contiguous chunks. */
 public final class LogTable {
   private static final String OF_LOG = "run_id = ? AND job = ? AND task = ? AND attempt = ?";
 
@@ -34,7 +34,8 @@ public final class LogTable {
   static Optional<LogPosition> endOfRunning(SqlSession session, AttemptId attempt, String worker)
       throws SQLException {
     LogKey log = LogKey.of(attempt);
-    // After a restore, a worker may still have an attempt of an earlier run with the same id.
+    // Compare the submit time too: after a restore, a worker may still have an attempt of an
+    // earlier run with the same id.
     return session.first(
         "SELECT log_source, log_length FROM attempts WHERE "
             + OF_LOG
@@ -63,7 +64,10 @@ public final class LogTable {
         log.attempt());
   }
 
-  /** Adds a line wherever an attempt's log ends, which the JobTracker may not have heard yet. */
+  /**
+   * Appends a line at the stored end of an attempt's log, which may be ahead of the position that
+   * the JobTracker knows.
+   */
   public static void appendLastLine(SqlSession session, LogKey log, String line)
       throws SQLException {
     byte[] bytes = line.getBytes(UTF_8);
@@ -125,7 +129,7 @@ public final class LogTable {
   }
 
   /**
-   * Notes how much the jobs of a run that has ended have logged, so that retirement need not add up
+   * Records the total size of an ended run's job logs, so that the retention sweep need not add up
    * chunks.
    */
   public static void weigh(SqlSession session, RunRecord run) throws SQLException {

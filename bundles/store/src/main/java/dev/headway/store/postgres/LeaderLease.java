@@ -17,9 +17,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The right to write to a shared database. It lapses by the database's clock, so the servers' own
- * need not agree. That clock can jump too, so a server that has been watching goes by the renewals
- * that it sees.
+ * The exclusive right to write to a shared database. It expires by the database's clock, so the
+ * servers' clocks need not agree. The database's clock can jump too, so a standby that has seen the
+ * lease being renewed ignores that clock, and waits until it has seen no renewal for a whole term.
  */
 public final class LeaderLease {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderLease.class);
@@ -30,7 +30,8 @@ public final class LeaderLease {
   private final Duration term;
 
   /**
-   * Only one process can use a home, so at the start whoever holds the lease from this one is gone.
+   * This home's id, until the first try to take the lease. Only one process can use a home, so at
+   * start-up a lease that is held under this id belongs to a dead process.
    */
   private volatile String predecessor;
 
@@ -45,7 +46,10 @@ public final class LeaderLease {
   private volatile boolean isDeposed;
   private volatile Optional<String> otherLeader = Optional.empty();
 
-  /** The expiry that this server last saw, when it first saw it, and whether it saw one before. */
+  /**
+   * The expiry value that this server last saw, when it first saw that value, and whether it
+   * replaced an earlier value that the server had seen.
+   */
   private record Sighting(String expiry, long time, boolean isRenewal) {}
 
   private volatile Sighting sighting = new Sighting("", 0, false);
@@ -66,7 +70,10 @@ public final class LeaderLease {
     return term;
   }
 
-  /** On a connection of its own, which nothing else can keep busy. Empty if the database fails. */
+  /**
+   * Runs work on a connection reserved for the lease, which other work cannot keep busy. Empty if
+   * the database fails.
+   */
   public <T> Optional<T> ask(Database.Work<T> work) {
     try (SqlSession session = new SqlSession(source.getConnection(), true)) {
       T result = session.transaction(work);
@@ -100,7 +107,9 @@ public final class LeaderLease {
                   Loops.repeatVital(
                       Loops.STORE_PATIENCE.plus(term),
                       () -> renew(won),
-                      fault -> LOG.error("The lease is renewed late.", fault)),
+                      fault ->
+                          LOG.error(
+                              "Renewing the lease failed. The server will try again.", fault)),
               "lease");
       renewer.setDaemon(true);
       renewer.start();
@@ -138,7 +147,10 @@ public final class LeaderLease {
     return won;
   }
 
-  /** Returns whether it is still held, when the next renewal is due. */
+  /**
+   * Renews the lease, sleeps until the next renewal is due, and returns whether this server still
+   * holds the lease.
+   */
   private boolean renew(long mine) {
     long asked = System.nanoTime();
     Optional<Integer> renewed =
@@ -166,7 +178,7 @@ public final class LeaderLease {
       epoch = 0;
     }
     if (mine > 0) {
-      // Without its holder, a renewal that is on its way changes nothing.
+      // Clear the holder too, so that a renewal that is still in flight has no effect.
       ask(
           session ->
               session.update(
@@ -175,8 +187,8 @@ public final class LeaderLease {
   }
 
   /**
-   * For what is decided with no write. A leader that was frozen would otherwise give orders from
-   * its old state.
+   * Throws unless the lease is certainly still held. It guards decisions that involve no write: a
+   * leader that was frozen would otherwise send workers actions based on its old state.
    */
   void confirm() {
     if (epoch == 0 || System.nanoTime() - certainUntil >= 0) {
@@ -186,7 +198,10 @@ public final class LeaderLease {
     }
   }
 
-  /** Keeps the lease from changing hands until the transaction ends, or fails if it already has. */
+  /**
+   * Locks the lease's row so that the leader cannot change until the transaction ends. Fails if the
+   * leader has already changed.
+   */
   void fence(SqlSession session, boolean awaitsOthers) throws SQLException {
     if (session.number(
             "SELECT 1 FROM leader WHERE epoch = ? AND epoch > 0 FOR "

@@ -22,8 +22,8 @@ import org.postgresql.PGConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
- * The store on a PostgreSQL server, which several of Headway's can share. Only the one that holds
- * the lease can write.
+ * The store on a PostgreSQL server, which several Headway servers can share. Only the server that
+ * holds the lease can write.
  */
 @Component(
     service = {Database.class, PostgresDatabase.class},
@@ -34,7 +34,10 @@ public final class PostgresDatabase extends Database {
   private final BlobStore archives;
   private final LeaderLease lease;
 
-  /** Whether the last write failed, so that it may yet be committed. */
+  /**
+   * Whether the last write failed, in which case it may still have been committed, or be committed
+   * later.
+   */
   private volatile boolean isInDoubt;
 
   @Activate
@@ -52,7 +55,7 @@ public final class PostgresDatabase extends Database {
 
   private static PostgresPools open(Settings settings) {
     PGSimpleDataSource plain = PostgresPools.source(settings, 0);
-    // The rest of the ServerSettings.DATABASE may hold a password.
+    // Drop the URL's query string, which may contain a password.
     String name = ServerSettings.DATABASE.from(settings).orElseThrow().split("\\?", 2)[0];
     try (Connection first = plain.getConnection()) {
       if (!"UTF8".equals(first.unwrap(PGConnection.class).getParameterStatus("server_encoding"))) {
@@ -105,8 +108,8 @@ public final class PostgresDatabase extends Database {
     return super.write(
         session -> {
           T result = work.in(session);
-          // Last, so that the lock is held only for the commit. The stronger one waits for a commit
-          // that is in doubt.
+          // Fence last, so that the lock is held only for the commit. After a failed write a
+          // stronger lock is taken, which waits until that write's outcome is settled.
           lease.fence(session, isInDoubt);
           return result;
         },

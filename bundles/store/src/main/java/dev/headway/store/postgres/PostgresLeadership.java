@@ -9,7 +9,10 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Lets a server lead if the lease is free, and if it could do the work. */
+/**
+ * Lets a server become the leader if the lease is free and the server has the store's encryption
+ * key.
+ */
 @Component
 public final class PostgresLeadership implements Leadership {
   private final PostgresDatabase database;
@@ -25,8 +28,8 @@ public final class PostgresLeadership implements Leadership {
   }
 
   /**
-   * The key is tried each time, so that a standby fails when the first secret is set, and not when
-   * it is needed.
+   * Checks the key on every try, so that a standby with the wrong key fails as soon as the first
+   * secret is set, and not during a failover.
    */
   @Override
   public boolean tryToLead(String url) {

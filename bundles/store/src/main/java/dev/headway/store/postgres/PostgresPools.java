@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
- * The connections to PostgreSQL's primary. A failover can leave them open to a server that now only
- * reads, so the first write that is refused for that reason replaces them all.
+ * The connection pools for PostgreSQL's primary. After a database failover they can remain
+ * connected to a server that is now read-only, so the first write that fails for that reason evicts
+ * all connections.
  */
 final class PostgresPools implements AutoCloseable {
   private static final String PASSWORD = "HEADWAY_DB_PASSWORD";
@@ -28,7 +29,7 @@ final class PostgresPools implements AutoCloseable {
   final HikariDataSource leasing;
 
   PostgresPools(Settings settings) {
-    // A leader that freezes in a transaction must not keep its locks from the next one.
+    // A leader that freezes inside a transaction must not block the next leader with its locks.
     String impatient =
         "SET idle_in_transaction_session_timeout = " + LeaderLease.termOf(settings).toMillis();
     writing = pool("writing", source(settings, STATEMENT_SECONDS), 1, impatient);
@@ -48,17 +49,17 @@ final class PostgresPools implements AutoCloseable {
     source.setTcpKeepAlive(true);
     source.setSocketTimeout(patienceSeconds);
     source.setLoginTimeout(3 * CONNECT_SECONDS);
-    // Otherwise a backup would read each table into memory whole.
+    // Without a fetch size, a backup would read each whole table into memory.
     source.setDefaultRowFetchSize(200);
     // A backup only reads, and may be taken from a replica.
     if (!ProcessSettings.EXISTING_DATABASE.from(settings)) {
       source.setTargetServerType("primary");
-      // By default the driver passes over a host for 10 s after it has seen it as a replica.
+      // By default the driver skips a host for 10 s after it has seen it as a replica.
       source.setHostRecheckSeconds(1);
     }
     Optional.ofNullable(System.getenv(PASSWORD)).ifPresent(source::setPassword);
     String url = ServerSettings.DATABASE.from(settings).orElseThrow();
-    // The driver would take them for a part of the host's name, which is logged.
+    // The driver would treat a user and password there as part of the host name, which is logged.
     if (url.split("\\?", 2)[0].contains("@")) {
       throw RefusedException.invalid(
           "--db takes no user or password before the host. Add ?user=NAME, and put the password in "
@@ -88,7 +89,10 @@ final class PostgresPools implements AutoCloseable {
     return pool;
   }
 
-  /** Those that read go too: the server that they read from may be falling behind. */
+  /**
+   * Evicts all connections after a read-only error. That includes the read connections, because
+   * their server may now be a replica that lags behind.
+   */
   private final class Eviction implements SQLExceptionOverride {
     @java.lang.Override
     public SQLExceptionOverride.Override adjudicate(SQLException fault) {

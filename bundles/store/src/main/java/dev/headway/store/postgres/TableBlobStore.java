@@ -11,7 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Archives as rows. Each part has a transaction of its own, so that a large upload holds up no run.
+ * Stores archives as database rows. Each part is written in its own transaction, so that a large
+ * upload delays no run.
  */
 final class TableBlobStore extends BlobStore {
   private static final int PART_BYTES = 1 << 20;
@@ -68,7 +69,7 @@ final class TableBlobStore extends BlobStore {
             offset < parts * PART_BYTES ? slice(hash, offset, length) : new byte[0]);
   }
 
-  /** No further than the end of the part that the offset is in. */
+  /** Reads bytes from the offset, but not beyond the end of the part that contains it. */
   private byte[] slice(String hash, long offset, int length) {
     return database
         .read(

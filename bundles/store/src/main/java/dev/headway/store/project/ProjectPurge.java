@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Erases a deleted project. A run at a time, so that the runs of other projects can be stored in
- * between.
+ * Erases a deleted project. It erases one run per transaction, so that other projects' runs can be
+ * stored in between.
  */
 public final class ProjectPurge {
   private ProjectPurge() {}
 
-  /** The hashes of the zips that only this project used; empty if it still has unfinished runs. */
+  /**
+   * Erases the project, and returns the hashes of the zips that no other project uses. Returns
+   * empty, and erases nothing, if it still has unfinished runs.
+   */
   static Optional<List<String>> of(Database database, long projectId) {
     if (database.read(
             session ->

@@ -17,13 +17,16 @@ import java.util.List;
 import java.util.concurrent.locks.Lock;
 
 /**
- * Purges what is too old or too much. Each transaction is small, so that runs are stored in
- * between.
+ * Purges the data that exceeds the configured age or size limits. Each transaction is small, so
+ * that runs can be stored in between.
  */
 public final class RetentionSweep {
   private static final int BATCH = 50;
 
-  /** How far a backfill has come is the number of its runs. */
+  /**
+   * Selects the runs that may be purged. The runs of an unfinished backfill are kept, because their
+   * count is the backfill's progress.
+   */
   private static final String IS_FREE =
       "end_time >= 0 AND NOT (source = 'BACKFILL' AND origin_id IN (SELECT id FROM backfills WHERE state IN ('RUNNING', 'PAUSED')))";
 
@@ -36,7 +39,7 @@ public final class RetentionSweep {
   private final int versions;
   private final Duration parcelAge;
 
-  /** Called between transactions. */
+  /** A pause between transactions. */
   public interface Rest {
     void take() throws InterruptedException;
   }
@@ -56,7 +59,7 @@ public final class RetentionSweep {
     long oldest = Timeline.of(clock).before(historyAge);
     purgeLogs(rest);
     purgeRuns(oldest, rest);
-    // A schedule's last tick says how far it has come.
+    // Each schedule's last tick is kept, because it records the schedule's progress.
     drain(
         rest,
         "DELETE FROM ticks WHERE (schedule_id, time) IN (SELECT schedule_id, time FROM ticks t WHERE time < ? AND state <> 'WAITING' AND deadline < 0 AND time < (SELECT max(time) FROM ticks WHERE schedule_id = t.schedule_id) LIMIT ?)",
@@ -89,7 +92,7 @@ public final class RetentionSweep {
     }
   }
 
-  /** Deletes it if the work says so. */
+  /** Runs the work in a transaction, and deletes the archive if the work returns true. */
   private void purgeArchive(String hash, Database.Work<Boolean> release)
       throws IOException, InterruptedException {
     Lock purging = database.archives().purging().writeLock();
@@ -145,8 +148,8 @@ public final class RetentionSweep {
   }
 
   /**
-   * A run's own log is short, and stays for as long as the run. One that has been taken up again
-   * keeps the rest too.
+   * Deletes the runs' job logs and attempt properties. A run's own log is short, and is kept as
+   * long as the run. A run that has been reopened meanwhile keeps everything.
    */
   private void deleteJobLogs(List<Long> runIds, Rest rest) throws InterruptedException {
     WhereClause those = among("run_id", runIds).and("job > ?", 0);
@@ -199,7 +202,10 @@ public final class RetentionSweep {
     }
   }
 
-  /** It stops early after a large run. One may have been taken up again since it was chosen. */
+  /**
+   * Erases runs until the transaction has covered enough jobs. Each run is checked again, because
+   * it may have been reopened since it was selected.
+   */
   private static long eraseSome(SqlSession session, List<Long> runIds, long limit)
       throws SQLException {
     long jobs = 0;
@@ -217,9 +223,9 @@ public final class RetentionSweep {
   private record Version(long projectId, int number, String hash) {}
 
   /**
-   * A run needs its version to be shown or retried, so that stays for as long as any of its runs.
-   * One that has moved also needs those that it came through, to tell their files from those of its
-   * jobs.
+   * Purges old project versions. A run needs its version to be shown or retried, so a version is
+   * kept as long as any of its runs. A run that has moved to a newer version also needs the
+   * versions in between, to distinguish their files from those that its jobs wrote.
    */
   private void purgeVersions(Rest rest) throws IOException, InterruptedException {
     for (Version old :
@@ -234,7 +240,7 @@ public final class RetentionSweep {
     }
   }
 
-  /** Returns whether no other has the same zip. */
+  /** Erases a version, and returns whether its zip is now unused. */
   private static boolean eraseVersion(SqlSession session, Version old) throws SQLException {
     for (String table : List.of("overrides", "project_versions")) {
       session.update(

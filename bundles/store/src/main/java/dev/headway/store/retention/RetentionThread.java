@@ -13,7 +13,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs {@link RetentionSweep} now and then, on the server that leads. */
+/** Runs {@link RetentionSweep} periodically on the leading server. */
 @Component(
     immediate = true,
     service = {})
@@ -28,12 +28,12 @@ public final class RetentionThread {
       @Reference(target = Settings.WEB) Settings settings, @Reference Database database) {
     RetentionSweep retirement = new RetentionSweep(database, settings);
     long pause = Math.max(100, RetentionSettings.SWEEP_INTERVAL.from(settings).toMillis());
-    thread = new Thread(() -> work(retirement, pause), "janitor");
+    thread = new Thread(() -> work(retirement, pause), "retention");
     thread.setDaemon(true);
     thread.start();
   }
 
-  /** It waits first, so that start-up has the database to itself. */
+  /** Sleeps before the first sweep, so that it does not compete with start-up for the database. */
   private static void work(RetentionSweep retirement, long pause) {
     Loops.repeat(
         () -> {

@@ -23,7 +23,10 @@ final class AttemptTable {
 
   private AttemptTable() {}
 
-  /** Leaves the end of the log of an existing row alone, since only {@code LogTable} moves that. */
+  /**
+   * Inserts or updates an attempt. An update leaves the log's end position unchanged, because only
+   * {@code LogTable} advances it.
+   */
   static void put(SqlSession session, AttemptRecord attempt) throws SQLException {
     TaskId task = attempt.id().task();
     session.defer(

@@ -20,7 +20,8 @@ final class PlanTable {
 
   static void put(SqlSession session, PlanRecord plan) throws SQLException {
     TaskId owner = plan.owner().task();
-    // The definition can be large, and never changes.
+    // Try an update first, so that the definition, which can be large and never changes, is written
+    // only once.
     if (session.update(
             "UPDATE plans SET status = ?, reason = ?, end_time = ? WHERE run_id = ? AND job = ? AND first_task = ?",
             plan.status().name(),
@@ -51,7 +52,10 @@ final class PlanTable {
     }
   }
 
-  /** It guards the output of maps. A plan with no parcel has none, and so needs no key. */
+  /**
+   * Returns the stored form of the plan's secret, which protects the output of map tasks. A plan
+   * without a parcel has no such output, so its secret is not encrypted and needs no key.
+   */
   private static String secretOf(SqlSession session, PlanRecord plan) {
     return plan.plan().parcel() == null
         ? plan.secret()

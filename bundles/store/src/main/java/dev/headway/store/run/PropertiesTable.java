@@ -11,7 +11,10 @@ import java.util.Optional;
 final class PropertiesTable {
   private PropertiesTable() {}
 
-  /** A worker repeats them until it hears that they are stored, also to a restarted JobTracker. */
+  /**
+   * Stores an attempt's properties, and ignores duplicates. A worker repeats them until they are
+   * acknowledged, even to a restarted JobTracker.
+   */
   static void put(SqlSession session, AttemptId attempt, AttemptProperties properties)
       throws SQLException {
     session.defer(

@@ -33,7 +33,7 @@ public final class RunTable {
 
   private RunTable() {}
 
-  /** Stores what was asked for; {@link #update} follows with the progress. */
+  /** Stores a run's submission. {@link #update} then stores its progress. */
   public static void insert(SqlSession session, RunRecord run) throws SQLException {
     RunRecord.Submission asked = run.submission();
     Lineage lineage = asked.lineage();
@@ -83,8 +83,8 @@ public final class RunTable {
           run.id(),
           run.submission().version());
     }
-    // Apart, since SQLite rewrites every index on a column that is set, even to the value that it
-    // has.
+    // This is a separate, conditional statement because SQLite rewrites every index on an assigned
+    // column, even if the value is unchanged.
     session.defer(
         "UPDATE runs SET status = ?, end_time = ? WHERE id = ? AND (status <> ? OR end_time <> ?)",
         now.status().name(),
@@ -108,8 +108,8 @@ public final class RunTable {
     if (query.statuses().size() < 2) {
       return newest(session, filter(session, query, query.statuses()), skip, limit);
     }
-    // No index has the runs of several statuses in order, so a database would read through all
-    // runs.
+    // Query each status separately: no index orders the runs of several statuses, so the database
+    // would scan all runs.
     List<RunRecord> runs = new ArrayList<>();
     for (Status status : query.statuses()) {
       runs.addAll(newest(session, filter(session, query, Set.of(status)), 0, (long) skip + limit));
@@ -134,7 +134,10 @@ public final class RunTable {
     return session.number("SELECT count(*) FROM runs" + filter.sql(), filter.values());
   }
 
-  /** Ids rise with time, so times become bounds on ids, which every index can use. */
+  /**
+   * Builds the filter. Run ids increase with time, so time bounds are converted to id bounds, which
+   * every index can use.
+   */
   private static WhereClause filter(SqlSession session, RunQuery query, Set<Status> statuses)
       throws SQLException {
     WhereClause filter =

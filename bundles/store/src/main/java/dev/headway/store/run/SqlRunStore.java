@@ -74,8 +74,8 @@ public final class SqlRunStore implements RunStore {
             session.update(
                 "UPDATE jobs SET due_time = due_time + ? WHERE job > 0 AND due_time > 0 AND run_id IN (SELECT id FROM runs WHERE end_time = -1)",
                 shift);
-            // Never later: one may have been postponed by the new time already, and early does no
-            // harm.
+            // Only move notices earlier: one may already have been postponed by the new clock, and
+            // early delivery does no harm.
             session.update(
                 "UPDATE outbox SET due_time = due_time + ? WHERE due_time > 0", Math.min(0, shift));
           }
@@ -196,8 +196,8 @@ public final class SqlRunStore implements RunStore {
           if (run.isEmpty()) {
             return Optional.empty();
           }
-          // A run is stored with each change to its jobs, so a poll that finds nothing new reads
-          // one row.
+          // The run's row is updated with every change to its jobs, so a poll that finds nothing
+          // new reads only that row.
           if (run.get().progress().updateTime() <= since) {
             return Optional.of(new StoredRun(run.get(), List.of(), List.of()));
           }

@@ -9,7 +9,10 @@ import java.util.List;
 public final class TickTable {
   private TickTable() {}
 
-  /** A deadline may have been settled while the tick waited, so it stays as it is. */
+  /**
+   * Inserts a tick, or updates a waiting one. An update leaves the deadline unchanged, because it
+   * may have been settled while the tick waited.
+   */
   public static void put(SqlSession session, Tick tick) throws SQLException {
     int changed =
         session.update(

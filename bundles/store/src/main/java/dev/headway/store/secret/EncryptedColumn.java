@@ -16,8 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns of JSON that hold properties. Whatever value would be masked is encrypted, each by
- * itself. So a row with no secret is plain JSON, and one whose key is lost can still be read.
+ * The JSON columns that contain properties. Each value that would be masked in output is encrypted
+ * individually. So a row without secrets is plain JSON, and the rest of a row stays readable if the
+ * key is lost.
  */
 public enum EncryptedColumn {
   OPTIONS("runs", "options", "project_id", "id", false),
@@ -28,16 +29,16 @@ public enum EncryptedColumn {
   FACTS("attempts", "facts", "run_id", "job, task, attempt", false),
   CARRIED("plans", "carried", "run_id", "job, first_task", true);
 
-  /** The components of stored records that are properties, or maps of properties. */
+  /** The names of the components of stored records that hold properties, or maps of properties. */
   private static final Set<String> PROPERTIES = Set.of("parameters", "nodeProperties", "outputs");
 
   public final String table;
   public final String column;
 
-  /** The column with the project or the run that a value is bound to. */
+  /** The column that holds the id of the project or run to which an encrypted value is bound. */
   public final String owner;
 
-  /** The columns that tell an owner's rows apart. */
+  /** The columns that distinguish the rows of one owner. */
   public final String key;
 
   private final boolean isProperties;
@@ -59,7 +60,9 @@ public enum EncryptedColumn {
     return seal(session, ownerId, json, Masks.NONE);
   }
 
-  /** Also seals the values that hold a secret which is known from elsewhere. */
+  /**
+   * Encrypts the secret values in the JSON, including values that contain one of the known secrets.
+   */
   public String seal(SqlSession session, long ownerId, String json, Masks known)
       throws SQLException {
     JsonElement tree = JsonParser.parseString(json);
@@ -97,7 +100,7 @@ public enum EncryptedColumn {
     return tree.toString();
   }
 
-  /** For the secrets in a value of this column that has been opened. */
+  /** Returns the masks for the secrets in a decrypted value of this column. */
   public Masks masksOf(String json) {
     return masksOf(propertiesOf(JsonParser.parseString(json)));
   }
@@ -107,8 +110,9 @@ public enum EncryptedColumn {
   }
 
   /**
-   * What cannot be opened stays as it is. A job that gets it fails, and a row that is written again
-   * keeps it for when the key is back.
+   * Decrypts a value, or returns it unchanged if it cannot be decrypted. A job that receives such a
+   * value fails, and a row that is rewritten keeps it, so that it works again once the key is
+   * restored.
    */
   public String openText(SecretCipher vault, long ownerId, String text) {
     if (!text.startsWith(Masks.SEALED)) {
@@ -122,7 +126,10 @@ public enum EncryptedColumn {
     }
   }
 
-  /** The same for all of an owner's columns, since a schedule's values go on to its runs. */
+  /**
+   * Returns the encryption context. It is the same for all of an owner's columns, because a
+   * schedule's values are copied to its runs.
+   */
   private String place(long ownerId) {
     return owner + "/" + ownerId;
   }

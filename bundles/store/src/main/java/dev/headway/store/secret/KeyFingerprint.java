@@ -6,13 +6,16 @@ import java.sql.SQLException;
 import java.util.Optional;
 
 /**
- * Which key the store's encrypted values need. Until there is one, servers with different keys can
- * share a database.
+ * Records which key the store's encrypted values need. Until there is such a value, servers with
+ * different keys can share a database.
  */
 public final class KeyFingerprint {
   private KeyFingerprint() {}
 
-  /** In the transaction that stores such a value, if it is not in {@code secrets}. */
+  /**
+   * Records the session's key. Call this in any transaction that stores an encrypted value outside
+   * the table {@code secrets}.
+   */
   public static void record(SqlSession session) throws SQLException {
     session.defer(
         "INSERT INTO counters VALUES ('key', ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",

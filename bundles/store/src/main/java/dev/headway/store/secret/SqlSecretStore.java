@@ -15,7 +15,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps projects' secrets in the database, sealed. */
+/** Keeps projects' secrets in the database, encrypted. */
 @Component(
     immediate = true,
     service = {SecretStore.class, SqlSecretStore.class})
@@ -89,7 +89,9 @@ public final class SqlSecretStore implements SecretStore {
                 "DELETE FROM secrets WHERE project_id = ? AND name = ?", projectId, name));
   }
 
-  /** Whether this server's key is the one that the secrets, if there are any, were sealed with. */
+  /**
+   * Returns whether the stored secrets, if there are any, were encrypted with this server's key.
+   */
   public boolean hasRightKey(SqlSession session) throws SQLException {
     return KeyFingerprint.isRight(session, vault);
   }

@@ -12,26 +12,28 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Readies a store that has just been filled from a backup for a world that has gone on without it.
+ * Prepares a store that has just been restored from a backup. Work may have continued after the
+ * backup was made, so it starts a hold and skips the ids that may have been issued since.
  */
 public final class RestoredStore {
-  /** The counter above which projects, schedules and backfills are numbered. */
+  /** The name of the counter above which new projects, schedules and backfills are numbered. */
   public static final String ID_FLOOR = "id_floor";
 
-  // How many ids may have been issued since the backup: so many, and so many more for each second.
-  // The second part also keeps two restores of one backup apart.
+  // These bound how many ids may have been issued since the backup: a fixed gap, plus more for each
+  // second of the backup's age. The second part also keeps the ids of two restores of one backup
+  // apart.
   private static final long RUNS = 100_000;
   private static final long RUNS_EACH_SECOND = 10;
   private static final long OTHERS = 1000;
 
-  /** Azkaban's clients take an id for an int. */
+  /** Caps the gap, because Azkaban's clients parse ids as 32-bit integers. */
   private static final long MOST_SECONDS = Duration.ofDays(3 * 365).toSeconds();
 
   private RestoredStore() {}
 
   public static void prepare(Database database, SqlSession session, long now) throws SQLException {
-    // What a worker no longer knows has probably ended since the backup, so it is not launched
-    // again.
+    // Clear the boot ids, so that no attempt is launched again: one that its worker no longer knows
+    // has probably ended since the backup.
     session.update("UPDATE attempts SET worker_boot = '' WHERE status = 'RUNNING'");
 
     long backupTime =
@@ -60,13 +62,13 @@ public final class RestoredStore {
     for (String table : List.of("outbox", "events")) {
       database.continueIds(session, table, lastId(session, table) + runGap);
     }
-    // SQLite numbers the audit log from its last row, so the gap is made by an entry.
+    // SQLite numbers the audit log from its last row, so the gap is created by inserting an entry.
     long entry = lastId(session, "audit") + runGap;
     session.update(
         "INSERT INTO audit (id, time, user_name, project_id, type, message) VALUES (?, ?, 'headway', -1, 'SERVER', ?)",
         entry,
         now,
-        "Restored from a backup that knows nothing after %s."
+        "Restored from a backup that has no data after %s."
             .formatted(Times.format(since, ZoneOffset.UTC)));
     database.continueIds(session, "audit", entry);
   }

@@ -19,8 +19,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Keeps undelivered notices in the database. They are sealed, since a URL or a header is often a
- * credential.
+ * Keeps undelivered notices in the database. They are encrypted, because a URL or a header often
+ * contains a credential.
  */
 @Component(
     immediate = true,
@@ -30,7 +30,9 @@ public final class SqlOutbox implements Outbox {
   private static final String SELECT =
       "SELECT id, receiver, tries, due_time, last_error FROM outbox ";
 
-  /** The stored name of each kind. It must not follow a rename of the class. */
+  /**
+   * The stored name of each kind of notice. These names must not change when a class is renamed.
+   */
   public static final Map<String, Class<? extends Notice>> KINDS =
       Map.of(
           "Callback",
@@ -56,12 +58,17 @@ public final class SqlOutbox implements Outbox {
     announce();
   }
 
-  /** For a transaction of the caller's, who must {@link #announce} it once committed. */
+  /**
+   * Inserts a notice in the caller's transaction. The caller must call {@link #announce} after the
+   * commit.
+   */
   public int insert(SqlSession session, Notice notice) throws SQLException {
-    // Servers need to share a key only once there are secrets, and each must be able to deliver
-    // what another has left.
+    // Servers need a common key only once there are secrets. Until then the all-zero key is used,
+    // so that each server can deliver the notices that another has stored.
     SecretCipher sealer =
-        database.isShared() && !KeyFingerprint.isKeyNeeded(session) ? SecretCipher.open() : vault;
+        database.isShared() && !KeyFingerprint.isKeyNeeded(session)
+            ? SecretCipher.withZeroKey()
+            : vault;
     return session.update(
         "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
         notice.receiver(),
@@ -69,14 +76,14 @@ public final class SqlOutbox implements Outbox {
         sealer.seal(StoredJson.write(notice), PLACE));
   }
 
-  /** Puts under the key the notices that were stored before one was needed. */
+  /** Re-encrypts, with the real key, the notices that were stored before a key was needed. */
   public static int sealAgain(SqlSession session) throws SQLException {
     int count = 0;
     if (KeyFingerprint.isKeyNeeded(session)) {
       for (Map.Entry<Long, byte[]> notice :
           session.list(
               "SELECT id, sealed FROM outbox", row -> Map.entry(row.getLong(1), row.getBytes(2)))) {
-        Optional<String> json = SecretCipher.open().open(notice.getValue(), PLACE);
+        Optional<String> json = SecretCipher.withZeroKey().open(notice.getValue(), PLACE);
         if (json.isPresent()) {
           count +=
               session.update(
@@ -134,7 +141,7 @@ public final class SqlOutbox implements Outbox {
             row ->
                 vault
                     .open(row.getValue(), PLACE)
-                    .or(() -> SecretCipher.open().open(row.getValue(), PLACE))
+                    .or(() -> SecretCipher.withZeroKey().open(row.getValue(), PLACE))
                     .map(json -> StoredJson.read(json, requireNonNull(KINDS.get(row.getKey())))));
   }
 

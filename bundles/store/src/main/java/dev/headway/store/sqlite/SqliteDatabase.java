@@ -25,7 +25,7 @@ import org.sqlite.SQLiteDataSource;
 /** The store's database as one SQLite file in the home. */
 @Component(service = Database.class, immediate = true)
 public final class SqliteDatabase extends Database {
-  /** Enough to start several times, and to store hundreds of kills. */
+  /** The disk space kept in reserve: enough for several starts, and to store hundreds of kills. */
   private static final long RESERVE_BYTES = 32 << 20;
 
   private final BlobStore archives;
@@ -99,15 +99,15 @@ public final class SqliteDatabase extends Database {
     config.setGetGeneratedKeys(false);
     SQLiteDataSource source = new SQLiteDataSource(config);
     Path file = folder.resolve("headway.db");
-    // As a URI, so that a question mark in the home's path is not read as the start of options.
+    // Use a URI, so that a question mark in the home's path is not read as the start of options.
     source.setUrl("jdbc:sqlite:" + file.toUri());
     SqliteSchema.prepare(source, file.toString());
     return source;
   }
 
   /**
-   * The driver unpacks its native library at each start. In the system's temporary folder, which
-   * may forbid execution, each crash would leave a copy behind.
+   * Sets where the driver unpacks its native library, which it does at each start. The system's
+   * temporary folder may forbid execution, and each crash would leave a copy there.
    */
   private static void unpackDriverInto(Path folder) throws IOException {
     PathUtils.cleanDirectory(Files.createDirectories(folder));

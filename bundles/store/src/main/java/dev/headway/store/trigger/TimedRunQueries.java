@@ -27,7 +27,7 @@ final class TimedRunQueries {
 
   private TimedRunQueries() {}
 
-  /** By id. */
+  /** Returns the flow's runs whose intervals match the bounds, sorted by id. */
   static List<TimedRun> within(
       SqlSession session,
       long projectId,
@@ -45,12 +45,15 @@ final class TimedRunQueries {
             endsAfter,
             endsBy,
             startsBefore);
-    // With ORDER BY, the database may walk the index of all the flow's runs instead of that by
-    // interval.
+    // Sort here: with ORDER BY, the database may scan the index of all the flow's runs instead of
+    // the index by interval.
     return runs.stream().sorted(Comparator.comparingLong(TimedRun::id)).toList();
   }
 
-  /** Runs that were started by hand do not count. */
+  /**
+   * Returns whether the interval of any run of the flow ends by that time. Manually started runs do
+   * not count.
+   */
   static boolean anyEndsBy(SqlSession session, long projectId, String flow, long time)
       throws SQLException {
     return session.number(

@@ -11,8 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has a store that was upgraded or restored go through its {@link SecretEncryptionUpgrade}, once it
- * is led.
+ * Runs {@link SecretEncryptionUpgrade} when this server becomes the leader, for a store that was
+ * upgraded or restored.
  */
 @Component(
     immediate = true,
@@ -25,13 +25,13 @@ public final class SecretEncryptionStarter {
   @Activate
   public SecretEncryptionStarter(
       @Reference(target = Settings.TRACKER) Settings settings, @Reference Database database) {
-    thread = new Thread(() -> seal(database), "sealing");
+    thread = new Thread(() -> seal(database), "secret-encryption");
     thread.setDaemon(true);
     if (database.isShared()) {
-      // A leader that takes long to start would lose its lease.
+      // Run in the background, because a leader that takes long to start would lose its lease.
       thread.start();
     } else if (settings.durable()) {
-      // Rewriting SQLite's file holds up every write, which is better done before requests come.
+      // Rewriting SQLite's file blocks every write, so it is done before requests arrive.
       seal(database);
     }
   }
@@ -41,7 +41,7 @@ public final class SecretEncryptionStarter {
       new SecretEncryptionUpgrade(database).run();
     } catch (IOException | RuntimeException e) {
       LOG.warn(
-          "Secrets that an earlier release stored may still be in the clear. The next start tries again. {}",
+          "Secrets that an earlier release stored may still be unencrypted. The next start tries again. {}",
           e.getMessage());
     }
   }

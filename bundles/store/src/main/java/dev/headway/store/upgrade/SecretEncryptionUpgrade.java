@@ -26,8 +26,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Encrypts the secrets that release 0.1.0 stored in the clear, and masks them in logs and in
- * attempts' properties. It is done once for a store, in steps that can be repeated.
+ * Encrypts the secrets that release 0.1.0 stored unencrypted, and masks them in logs and in
+ * attempts' properties. It runs once per store, in steps that are safe to repeat.
  */
 public final class SecretEncryptionUpgrade {
   private static final int BATCH = 100;
@@ -39,7 +39,7 @@ public final class SecretEncryptionUpgrade {
   private final Map<Long, Masks> ofOverrides = new HashMap<>();
 
   /** One value of a column, and the values of its row's key. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  @SuppressWarnings("ArrayRecordComponent") // Cells are never compared.
   private record Cell(Object[] key, String json) {}
 
   private record Run(long id, long projectId, String options) {}
@@ -55,7 +55,7 @@ public final class SecretEncryptionUpgrade {
       return;
     }
     if (!database.read(session -> KeyFingerprint.isRight(session, vault))) {
-      throw new IOException("The server's key is not that of the store's secrets.");
+      throw new IOException("The server's key is not the key that encrypted the store's secrets.");
     }
     for (long project :
         database.read(session -> session.list("SELECT id FROM projects", row -> row.getLong(1)))) {
@@ -101,7 +101,7 @@ public final class SecretEncryptionUpgrade {
                 BATCH));
   }
 
-  /** Returns the masks of those runs that have secrets. */
+  /** Encrypts the runs' secrets, and returns the masks of each run that has any, by run id. */
   private Map<Long, Masks> sealAll(SqlSession session, List<Run> runs) throws SQLException {
     Map<Long, Masks> secrets = new HashMap<>();
     for (Run run : runs) {
@@ -120,7 +120,7 @@ public final class SecretEncryptionUpgrade {
     return secrets;
   }
 
-  /** Returns the masks for the secrets that the owner's rows hold. */
+  /** Encrypts a column in one owner's rows, and returns the masks for the secrets in them. */
   private Masks seal(SqlSession session, EncryptedColumn column, long owner, Masks known)
       throws SQLException {
     Masks all = Masks.NONE;
@@ -196,7 +196,10 @@ public final class SecretEncryptionUpgrade {
         property.origin());
   }
 
-  /** A secret gives way to as many stars as it has bytes, since no offset of a log may move. */
+  /**
+   * Replaces each secret with as many asterisks as it has bytes, because log offsets must not
+   * change.
+   */
   private void maskLogs(long run, Masks masks) {
     String where = " WHERE run_id = ? AND job = ? AND task = ? AND attempt = ? AND first_byte = ?";
     for (Object[] key :

@@ -13,7 +13,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Keeps users and API tokens in the database. Of passwords and tokens it has only hashes. */
+/** Keeps users and API tokens in the database. Passwords and tokens are stored only as hashes. */
 @Component(immediate = true)
 public final class SqlUserStore implements UserStore {
   private static final String ACCOUNTS = "SELECT profile, password_hash FROM users ";

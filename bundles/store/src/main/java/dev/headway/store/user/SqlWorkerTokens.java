@@ -19,8 +19,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Servers on one database accept each other's tokens, so a worker's goes on working through a
- * failover.
+ * Checks the tokens that workers present. Servers that share a database accept each other's tokens,
+ * so a worker's token stays valid after a failover.
  */
 @Component(immediate = true)
 public final class SqlWorkerTokens implements WorkerTokens {
@@ -52,8 +52,8 @@ public final class SqlWorkerTokens implements WorkerTokens {
     }
     this.ownHash = Hashes.of(own);
     if (database instanceof PostgresDatabase shared) {
-      // A standby must be able to, so this alone is not fenced. A token that somebody chose revokes
-      // the others.
+      // A standby must register its token too, so this is the only write that is not fenced by the
+      // lease. A token that is set in the environment revokes all others.
       Optional<Integer> added =
           shared
               .lease()
@@ -74,7 +74,7 @@ public final class SqlWorkerTokens implements WorkerTokens {
     return own;
   }
 
-  /** Hashes are compared, so the time that it takes tells nothing of a token. */
+  /** Compares hashes, so that the time taken reveals nothing about a token. */
   @Override
   public boolean accepts(String token) {
     String hash = Hashes.of(token);

@@ -37,8 +37,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Starts the runs of backfills, a few at a time. How far one has come is the number of its runs, so
- * a restart needs no handling.
+ * Starts the runs of backfills, a few at a time. A backfill's progress is the number of its stored
+ * runs, so a restart needs no special handling.
  */
 @Component(service = {Backfills.class, Backfiller.class})
 public final class Backfiller implements Backfills {
@@ -120,8 +120,8 @@ public final class Backfiller implements Backfills {
   @Override
   public synchronized Progress start(Backfill plan) {
     Backfill backfill = save(plan);
-    // The thread that releases waiting ticks starts its runs, so that the two cannot take one
-    // interval.
+    // The runs are started by the thread that also releases waiting ticks, so that a backfill and a
+    // tick cannot both take one interval.
     onNews.run();
     return progress(backfill.id());
   }
@@ -138,7 +138,7 @@ public final class Backfiller implements Backfills {
     return backfill;
   }
 
-  /** Returns whether any is still running. */
+  /** Starts the runs that are due. Returns whether any backfill is still running. */
   public synchronized boolean advance() {
     Owners.Check users = owners.quickCheck();
     List.copyOf(open.keySet()).forEach(id -> pauseIfOwnerless(id, users));
@@ -202,7 +202,7 @@ public final class Backfiller implements Backfills {
     }
   }
 
-  /** The directories are asked without the lock. */
+  /** Queries the user directories without holding this object's lock. */
   @Override
   public void pauseOwnerless() {
     Owners.Check users = owners.freshCheck();
@@ -236,7 +236,9 @@ public final class Backfiller implements Backfills {
   }
 
   /**
-   * A run of some of the jobs may yet complete the interval, and no job is to run twice at once.
+   * Describes an unfinished run of the same interval, if there is one. The backfill waits for it,
+   * because a run of only some jobs may still complete the interval, and no job should run twice at
+   * once.
    */
   private static Optional<String> runInTheWay(Verdict verdict) {
     return verdict.runs().stream()
@@ -245,7 +247,9 @@ public final class Backfiller implements Backfills {
         .map(run -> "run %d, which has the same interval, to end".formatted(run.id()));
   }
 
-  /** Leaves out the intervals that other runs have taken since they were chosen. */
+  /**
+   * Removes the intervals that other runs have completed or started since the backfill was planned.
+   */
   private Backfill withoutTaken(Backfill backfill, int started) {
     List<Backfill.Interval> all = backfill.intervals();
     List<Verdict> verdicts = historyOf(backfill).judgeAll(all.subList(started, all.size()));
@@ -282,7 +286,10 @@ public final class Backfiller implements Backfills {
     return store.backfills(projectIds, before, limit).stream().map(this::progressOf).toList();
   }
 
-  /** A cancel can be repeated, in case the server stopped before it had killed the runs. */
+  /**
+   * Changes a backfill's state. A cancel may be repeated, in case the server stopped before it had
+   * killed the runs.
+   */
   @Override
   public synchronized Progress change(long id, Backfill.State state, String user) {
     Backfill backfill = find(id);

@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Works out which past times a backfill covers. */
+/** Computes the past intervals that a backfill covers. */
 record Planner(Completion completion, ScheduleBook book, Timetable.Reader timetables, Clock clock) {
   private static final int MOST_RUNS = 20_000;
   private static final int MOST_PARALLEL = 1000;
@@ -50,7 +50,7 @@ record Planner(Completion completion, ScheduleBook book, Timetable.Reader timeta
     }
     Map<String, String> parameters = new HashMap<>(options.parameters());
     parameters.putAll(request.parameters());
-    // An SLA is about today's run being on time.
+    // Drop the SLA, which concerns only whether a current run is on time.
     return new Backfill(
         0,
         project.id(),

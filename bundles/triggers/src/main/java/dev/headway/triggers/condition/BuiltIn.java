@@ -11,7 +11,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Headway's own types of condition, and the parameters that each takes. The first is required. */
+/** The built-in types of condition, each with its required parameter and its optional one. */
 enum BuiltIn {
   FLOW("flow", "project"),
   FILE("path", null),
@@ -38,7 +38,7 @@ enum BuiltIn {
     return optional == null ? List.of(required) : List.of(required, optional);
   }
 
-  /** Why a parameter's value, after substitution, could never be met. */
+  /** Returns why a parameter's value, after substitution, could never be satisfied. */
   Optional<String> faultIn(String key, String value) {
     if (value.isBlank() && !key.equals("match")) {
       return Optional.of("The parameter '%s' is empty.".formatted(key));

@@ -4,8 +4,11 @@ import dev.headway.core.trigger.TriggerCondition;
 import java.io.IOException;
 import java.util.Optional;
 
-/** How one of Headway's own conditions is answered. */
+/** Evaluates one type of condition. */
 interface Check {
-  /** What is still missing, to follow "Waiting for". Empty once nothing is. */
+  /**
+   * Returns what is still missing, as a phrase that follows "Waiting for", or empty if the
+   * condition is met.
+   */
   Optional<String> missing(TriggerCondition.Question question) throws IOException;
 }

@@ -24,7 +24,7 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * The types of condition, Headway's own and those that plug-ins add, and what each needs of its
+ * The registry of condition types, both built-in and from plug-ins, and the validation of their
  * parameters. It needs no server, so {@code validate} makes the same checks as an upload.
  */
 @Component(service = ConditionTypes.class)
@@ -35,7 +35,7 @@ public final class ConditionTypes {
   /**
    * Why a condition could never be met.
    *
-   * @param parameter the one at fault, or empty
+   * @param parameter the name of the invalid parameter, or the empty string
    */
   public record Fault(String parameter, String message) {}
 
@@ -47,7 +47,7 @@ public final class ConditionTypes {
     this.resolver = resolver;
   }
 
-  /** One of the same type as Headway's own replaces it. */
+  /** Adds a plug-in's condition. If it has the same type as a built-in one, it replaces that. */
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
   public void addCondition(TriggerCondition condition) {
     plugIns.add(0, condition);
@@ -62,9 +62,10 @@ public final class ConditionTypes {
   }
 
   /**
-   * What keeps a condition of a flow from ever being met.
+   * Returns the problems that would keep a flow's condition from ever being met.
    *
-   * @param scope the values that its parameters may use, and a time to try them with
+   * @param scope the values that the condition's parameters may use, and a sample time for
+   *     resolving them
    */
   public List<Fault> faults(
       String flow, TriggerDefinition.Dependency dependency, ParameterScope scope) {
@@ -148,7 +149,7 @@ public final class ConditionTypes {
     return faults;
   }
 
-  /** A condition's parameters after substitution. */
+  /** Returns a condition's parameters after substitution. */
   Map<String, String> resolve(TriggerDefinition.Dependency dependency, ParameterScope scope)
       throws InvalidJobException {
     Map<String, String> values = new HashMap<>();
@@ -158,7 +159,10 @@ public final class ConditionTypes {
     return values;
   }
 
-  /** The flow that a condition waits for, if it is of that type and its parameters can be read. */
+  /**
+   * Returns the flow that a condition waits for, if the condition has the built-in type {@code
+   * flow} and its parameters can be resolved.
+   */
   public Optional<Upstream> upstreamOf(
       TriggerDefinition.Dependency dependency, ParameterScope scope) {
     if (!dependency.type().equals(BuiltIn.FLOW.type()) || plugIn(dependency.type()).isPresent()) {

@@ -28,7 +28,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Says what a tick or a backfill still waits for. */
+/** Evaluates the conditions of a tick or a backfill, and describes what it is still waiting for. */
 @Component(service = Conditions.class)
 public final class Conditions {
   private static final String NEEDS_PREVIOUS = "headway.needs.previous";
@@ -43,12 +43,12 @@ public final class Conditions {
   private volatile MainSchedules schedules = (project, flow) -> Optional.empty();
   private volatile long lastEvent;
 
-  /** Finds the schedule that gives a flow its intervals. */
+  /** Finds a flow's main schedule, which defines the flow's intervals. */
   public interface MainSchedules {
     Optional<Schedule> of(long projectId, String flow);
   }
 
-  /** A schedule or a backfill, as far as its waiting goes. */
+  /** The parts of a schedule or a backfill that are needed to evaluate its conditions. */
   public record Waiter(
       long projectId,
       String flow,
@@ -92,12 +92,18 @@ public final class Conditions {
             BuiltIn.KAFKA, new EventPosted(store, BuiltIn.KAFKA.required, () -> lastEvent));
   }
 
-  /** The schedules need the conditions in order to start, so they arrive afterwards. */
+  /**
+   * Sets the source of schedules. It cannot be a constructor argument, because the schedule manager
+   * itself depends on this class.
+   */
   public void use(MainSchedules source) {
     schedules = source;
   }
 
-  /** Called before the waiting ticks are asked about, oldest first. */
+  /**
+   * Fixes the set of events for one pass over the waiting ticks. Call it before evaluating them,
+   * oldest first.
+   */
   public void beginLook() {
     lastEvent = store.lastEventId();
   }
@@ -113,7 +119,10 @@ public final class Conditions {
         .or(() -> BuiltIn.of(type).map(builtIn::get));
   }
 
-  /** Whether the flow runs for an interval only once it has succeeded for the one before. */
+  /**
+   * Returns whether the flow may run for an interval only after it has succeeded for the previous
+   * one.
+   */
   public boolean needsPrevious(long projectId, String flow) {
     return catalog
         .find(projectId)
@@ -123,14 +132,20 @@ public final class Conditions {
         .orElse(false);
   }
 
-  /** Those of a schedule that a backfill waits for. Files and events are not kept for past days. */
+  /**
+   * Returns the schedule's conditions on other flows, which are the only ones that a backfill waits
+   * for. Files and events are not kept for past days.
+   */
   public static List<TriggerDefinition.Dependency> onFlows(Schedule schedule) {
     return schedule.conditions().stream()
         .filter(condition -> condition.type().equals(BuiltIn.FLOW.type()))
         .toList();
   }
 
-  /** The first interval of all has none before it. */
+  /**
+   * Describes the previous interval, if the flow needs it and it is not done. The flow's very first
+   * interval has no previous one.
+   */
   private Optional<String> missingPrevious(Waiter waiter, Occasion occasion) {
     long end = occasion.intervalStart();
     if (!needsPrevious(waiter.projectId(), waiter.flow())
@@ -147,14 +162,17 @@ public final class Conditions {
                     + gap.detail());
   }
 
-  /** All that an interval still waits for, to follow "Waiting for". */
+  /**
+   * Returns everything that an interval is still waiting for, as a phrase that follows "Waiting
+   * for".
+   */
   public Optional<String> missing(Waiter waiter, Occasion occasion) {
     return join(
         Stream.concat(
             missingPrevious(waiter, occasion).stream(), missingData(waiter, occasion).stream()));
   }
 
-  /** Likewise, apart from the flow's own previous interval. */
+  /** Like {@link #missing}, but ignores the flow's own previous interval. */
   public Optional<String> missingData(Waiter waiter, Occasion occasion) {
     return join(waiter.conditions().stream()
             .flatMap(dependency -> ask(dependency, waiter, occasion).stream()))
@@ -165,7 +183,10 @@ public final class Conditions {
     return missing.reduce((one, other) -> one + "; and for " + other);
   }
 
-  /** A condition that fails is one that is not met, and says so. */
+  /**
+   * Evaluates one condition. A condition that throws counts as not met, and the result includes its
+   * error.
+   */
   private Optional<String> ask(
       TriggerDefinition.Dependency dependency, Waiter waiter, Occasion occasion) {
     Optional<Check> condition = find(dependency.type());

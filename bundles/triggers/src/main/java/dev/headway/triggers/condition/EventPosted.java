@@ -10,12 +10,12 @@ import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 
 /**
- * An event has been posted to the project. Azkaban's {@code kafka} dependency is the same, with its
- * topic for the name.
+ * The condition that an event has been posted to the project. Azkaban's {@code kafka} dependency
+ * works the same way, with its topic as the event's name.
  *
  * @param nameKey the parameter that names the event
- * @param lastEvent the newest that counts. It stands still during a look at the ticks, or one that
- *     arrived in the middle would go to a later tick
+ * @param lastEvent the id of the newest event to consider. It stays fixed during one pass over the
+ *     ticks; otherwise an event that arrived in the middle would go to a later tick
  */
 record EventPosted(TriggerStore store, String nameKey, LongSupplier lastEvent) implements Check {
   @Override
@@ -40,7 +40,8 @@ record EventPosted(TriggerStore store, String nameKey, LongSupplier lastEvent) i
   }
 
   /**
-   * Ends a match that backtracks without end, which would hold up every other tick's conditions.
+   * Aborts a regular expression that backtracks excessively, which would delay the conditions of
+   * every other tick.
    */
   private static final class Metered implements CharSequence {
     private final String text;

@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A file or a folder is there, on the server's machine. Each part of the path may be a glob. */
+/**
+ * The condition that a file or folder exists on the server's machine. Each segment of the path may
+ * be a glob.
+ */
 record FileExists() implements Check {
   private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
@@ -23,7 +26,7 @@ record FileExists() implements Check {
     return exists(Path.of("/"), path, 0) ? Optional.empty() : Optional.of("the file " + path);
   }
 
-  /** A part at a time, so that only the folders which can match are listed. */
+  /** Matches one path segment at a time, so that only the folders which can match are listed. */
   private static boolean exists(Path found, Path pattern, int depth) throws IOException {
     if (depth == pattern.getNameCount()) {
       return Files.exists(found);

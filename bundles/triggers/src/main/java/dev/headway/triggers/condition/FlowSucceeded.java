@@ -17,9 +17,10 @@ import java.time.ZoneId;
 import java.util.Optional;
 
 /**
- * Another flow's done intervals cover the tick's whole interval: one for one, or twenty-four hourly
- * ones for a daily. If it ticks at other times, that is up to its own last tick, or a report at
- * 04:00 would wait for the next day's load at 03:00.
+ * The condition that another flow's done intervals cover the tick's whole interval: for example one
+ * daily interval, or twenty-four hourly ones. If the other flow ticks at different times, it need
+ * only be done up to its own last tick. Otherwise a report at 04:00 would wait for the next day's
+ * load at 03:00.
  */
 record FlowSucceeded(
     Completion completion,
@@ -57,7 +58,8 @@ record FlowSucceeded(
                         project.get().name(),
                         flow,
                         Times.format(gap.start(), ZoneId.of(occasion.zone())),
-                        // It names jobs, and those who read the reason may have no right there.
+                        // The detail names jobs, and whoever reads the reason may have no rights in
+                        // the other project.
                         project.get().id() == question.projectId() ? gap.detail() : ""));
   }
 }

@@ -16,10 +16,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** What the parameters of a flow's conditions can refer to. */
+/** The values that the parameters of a flow's conditions can reference. */
 public record ParameterScope(
     Map<String, String> values, Set<String> verbatimKeys, Occasion occasion, Clock clock) {
-  /** The flow's config, and over it the parameters that its runs get. */
+  /** Builds the scope from the flow's config, overridden by the parameters that its runs get. */
   public static ParameterScope of(
       ProjectDefinition project, String flow, RunOptions options, Occasion occasion, Clock clock) {
     Map<String, String> values = new HashMap<>();
@@ -34,15 +34,15 @@ public record ParameterScope(
     return new ParameterScope(values, SecretKeys.verbatimIn(options.parameters()), occasion, clock);
   }
 
-  /** For a check that is made before there is a tick. */
+  /** Builds a scope for the current time, for validation before there is any tick. */
   public static ParameterScope atPresent(
       ProjectDefinition project, String flow, RunOptions options, Clock clock) {
     return of(project, flow, options, Occasion.manual(clock.millis(), clock.getZone()), clock);
   }
 
   /**
-   * A parameter also sees the condition's other parameters. Its own name means the flow's key, so
-   * that {@code path: ${path}} works.
+   * Resolves one parameter, which can also reference the condition's other parameters. A reference
+   * to its own name means the flow's key of that name, so that {@code path: ${path}} works.
    */
   String resolve(PropertyResolver resolver, TriggerDefinition.Dependency dependency, String key)
       throws InvalidJobException {

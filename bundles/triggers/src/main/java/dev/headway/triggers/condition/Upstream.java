@@ -5,16 +5,16 @@ import dev.headway.internal.project.ProjectCatalog;
 import java.util.Optional;
 
 /**
- * A flow that another waits for.
+ * A flow that another flow waits for.
  *
- * @param project empty for that of the flow which waits
+ * @param project the flow's project, or empty if that is the waiting flow's own project
  */
 public record Upstream(Optional<String> project, String flow) {
   public boolean isIn(String candidate, String ofWaitingFlow) {
     return project.orElse(ofWaitingFlow).equalsIgnoreCase(candidate);
   }
 
-  /** Names the project or the flow that does not exist, as in "the flow shop/orders". */
+  /** Names the project or flow if it does not exist, as in "the flow shop/orders". */
   public Optional<String> absence(ProjectCatalog catalog, String waitingProject) {
     String name = project.orElse(waitingProject);
     return catalog

@@ -17,7 +17,10 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Says which intervals of a flow are done. Every part of Headway that needs to know asks here. */
+/**
+ * Determines which intervals of a flow are done. Every part of Headway that needs to know uses this
+ * service.
+ */
 @Component(service = Completion.class)
 public final class Completion {
   private final TriggerStore store;
@@ -42,9 +45,10 @@ public final class Completion {
   }
 
   /**
-   * For one question or one batch of them: it keeps the graphs that it reads.
+   * Returns an evaluator for one query or one batch of queries. It caches the graphs that it reads,
+   * so it should not be kept.
    *
-   * @param options those of the flow's schedule, or the default ones if it has none
+   * @param options the options of the flow's schedule, or the defaults if it has none
    */
   public Intervals of(long projectId, String flow, RunOptions options) {
     Map<Integer, List<Step>> graphs = new HashMap<>();

@@ -3,7 +3,7 @@ package dev.headway.triggers.interval;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The nested ids of disabled nodes. A disabled flow includes all that is in it. */
+/** The nested ids of disabled nodes. Disabling a flow disables everything inside it. */
 record Disabled(Set<String> ids) {
   boolean includes(String nestedId) {
     for (int colon = nestedId.indexOf(':'); colon >= 0; colon = nestedId.indexOf(':', colon + 1)) {
@@ -14,7 +14,7 @@ record Disabled(Set<String> ids) {
     return ids.contains(nestedId);
   }
 
-  /** Whether it includes the node, or something inside it. */
+  /** Returns whether the node, or any node inside it, is disabled. */
   boolean touches(String nestedId) {
     return includes(nestedId) || ids.stream().anyMatch(id -> id.startsWith(nestedId + ":"));
   }

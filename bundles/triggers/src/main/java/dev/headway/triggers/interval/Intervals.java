@@ -18,13 +18,16 @@ import java.util.stream.Collectors;
 
 /**
  * The rule for when an interval of a flow is done: once every job that its schedule enables has
- * succeeded for it, in one run or across several that have ended.
+ * succeeded for it, in one run or across several ended runs.
  *
- * <p>A run is for an interval if it has the same end, starts no later and does the {@link SameWork
- * same work}. The jobs of its runs are read only if no one run settles the question.
+ * <p>A run counts for an interval if it has the same end, starts no later and does the {@link
+ * SameWork same work}. The jobs of those runs are read only if no single run decides the answer.
  */
 public final class Intervals {
-  /** How far past a stretch of time the runs that cover it may reach. It bounds the query. */
+  /**
+   * How far the interval of a covering run may extend past the end of the queried period. This
+   * bounds the query.
+   */
   private static final long LONGEST_OVERHANG = Duration.ofDays(32).toMillis();
 
   private final TriggerStore store;
@@ -35,12 +38,12 @@ public final class Intervals {
   private final IntFunction<List<Step>> graphs;
 
   /**
-   * Where the done intervals stop short of a stretch of time.
+   * The first point in a period that done intervals do not cover.
    *
-   * @param shortfall which jobs are lacking there, if it is partly done
+   * @param shortfall which jobs have not succeeded there, if that interval is partly done
    */
   public record Gap(long start, Optional<String> shortfall) {
-    /** To follow the words for what is waited for. */
+    /** Returns a suffix for a wait reason, which is empty if there is no detail. */
     public String detail() {
       return shortfall.map(text -> " (" + text + ")").orElse("");
     }
@@ -69,7 +72,7 @@ public final class Intervals {
     return judgeAll(List.of(interval)).get(0);
   }
 
-  /** In the same order, from one query. */
+  /** Evaluates several intervals with one query, and returns the results in the same order. */
   public List<Verdict> judgeAll(List<Backfill.Interval> intervals) {
     if (intervals.isEmpty()) {
       return List.of();
@@ -83,7 +86,7 @@ public final class Intervals {
     return intervals.stream().map(interval -> verdict(runsFor(interval, byEnd))).toList();
   }
 
-  /** Empty if done intervals, of whatever lengths, cover the whole stretch. */
+  /** Returns the first gap, or empty if done intervals of any lengths cover the whole period. */
   public Optional<Gap> firstGap(long from, long to) {
     List<TimedRun> runs =
         sameWork.among(store.runs(projectId, flow, from, to + LONGEST_OVERHANG, to));
@@ -107,8 +110,8 @@ public final class Intervals {
   }
 
   /**
-   * Whether the interval is done though a run of it failed. What that run failed to do counts only
-   * if a later one has done it.
+   * Returns whether the interval is done although one of its runs failed. The jobs affected by that
+   * failure count only if a later run has completed them.
    */
   public boolean isDoneSince(long failedRun, Occasion occasion) {
     long end = occasion.intervalEnd();
@@ -149,7 +152,8 @@ public final class Intervals {
       return new Verdict(true, List.of(), runs, isGoing);
     }
     List<TimedRun> ended = runs.stream().filter(run -> run.status().isFinal()).toList();
-    // A lone failure can only be harmless if it ran a job that the schedule does not.
+    // A single failed run can complete the interval only if it ran a job that the schedule
+    // disables, so otherwise its jobs need not be read.
     if (ended.isEmpty()
         || (ended.size() == 1
             && ended.get(0).hasFailed()
@@ -167,9 +171,9 @@ public final class Intervals {
   }
 
   /**
-   * What a run was asked to leave out, besides what the schedule does. A flow-level retry also
-   * disables the jobs that have succeeded, but it has their outputs, so it counts as its first run
-   * does.
+   * Returns the nodes that a run disabled and the schedule does not. A flow-level retry also
+   * disables the jobs that have succeeded, but it has their outputs, so it counts like its original
+   * run.
    */
   private Disabled omittedBy(TimedRun run, List<TimedRun> runs) {
     return disabledBy(
@@ -182,10 +186,11 @@ public final class Intervals {
   }
 
   /**
-   * The jobs that are lacking, by the version of the last run. It stops at the first run that
-   * leaves none, so that a later failure or a new job does not undo an interval.
+   * Returns the jobs that have not succeeded, according to the project version of the last run. It
+   * stops at the first run after which none is missing, so that a later failure or a new job does
+   * not undo a done interval.
    *
-   * @param failedRun one that has to be made up for by those after it, or -1
+   * @param failedRun a run whose failure later runs must make up for, or -1
    */
   private List<String> tally(List<TimedRun> runs, long failedRun) {
     JobTally tally = new JobTally(bySchedule);

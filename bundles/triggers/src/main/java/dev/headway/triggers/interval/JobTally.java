@@ -10,12 +10,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What several runs of one interval have achieved between them. Nodes are matched by nested id. */
+/** Accumulates the job results of several runs of one interval. Nodes are matched by nested id. */
 final class JobTally {
   private final Disabled bySchedule;
   private final Set<String> succeeded = new HashSet<>();
 
-  /** Left out by their own condition, or failed in a way that the flow handled. */
+  /**
+   * The nodes that need not succeed: their own condition excluded them, or the flow handled their
+   * failure.
+   */
   private final Set<String> excused = new HashSet<>();
 
   JobTally(Disabled bySchedule) {
@@ -23,9 +26,9 @@ final class JobTally {
   }
 
   /**
-   * One run's outcomes.
+   * The outcomes of one run.
    *
-   * @param omitted what it disabled besides what the schedule does
+   * @param omitted the nodes that the run disabled and the schedule does not
    */
   record Evidence(
       boolean hasSucceeded, Disabled omitted, Map<String, TriggerStore.NodeOutcome> outcomes) {
@@ -39,13 +42,13 @@ final class JobTally {
       return outcome != null && outcome.carriesFailure();
     }
 
-    /** Whether the node failed, or a failure kept it from running. */
+    /** Returns whether the node failed, or a failure kept it from running. */
     boolean isAffected(String id) {
       return statusOf(id) == Status.FAILED || statusOf(id) == Status.KILLED || carriesFailure(id);
     }
   }
 
-  /** Takes the runs oldest first, each with the graph of its own version. */
+  /** Adds a run. Runs must be added oldest first, each with the graph of its own version. */
   void add(List<Step> flow, Evidence run) {
     Set<String> handled = handledIn(flow, run);
     for (Step step : flow) {
@@ -64,14 +67,14 @@ final class JobTally {
     }
   }
 
-  /** Takes back the earlier successes of the nodes that a run's failure affected. */
+  /** Forgets the earlier successes of the nodes that this run's failure affected. */
   void reopen(Evidence run) {
     succeeded.removeIf(run::isAffected);
   }
 
   /**
-   * A run's success alone does not prove that its failures were handled: runs that were stored by
-   * 0.1.0 also succeeded when only an {@code all_done} child followed.
+   * Returns the failed nodes whose failure a child handled. A run's success alone does not prove
+   * that: runs stored by 0.1.0 also succeeded when only an {@code all_done} child followed.
    */
   private static Set<String> handledIn(List<Step> flow, Evidence run) {
     return flow.stream()
@@ -85,7 +88,10 @@ final class JobTally {
         .collect(Collectors.toSet());
   }
 
-  /** A condition that lacked outputs because the run disabled their job proves nothing. */
+  /**
+   * Returns whether the node's own condition excluded it. That does not count if the condition
+   * lacked outputs because the run had disabled the job that produces them.
+   */
   private static boolean isLeftOut(Step step, Evidence run) {
     if (run.statusOf(step.id()) != Status.CANCELLED
         || (run.carriesFailure(step.id()) && !run.hasSucceeded())) {
@@ -102,7 +108,7 @@ final class JobTally {
                 .allMatch(id -> run.statusOf(id).isGood() && !run.omitted().touches(id)));
   }
 
-  /** The jobs of a graph that have yet to succeed, each after its parents. */
+  /** Returns the jobs of a graph that have yet to succeed, each after its parents. */
   List<String> lacking(List<Step> flow) {
     List<String> lacking = new ArrayList<>();
     Set<String> passedOver = new HashSet<>();
@@ -112,7 +118,7 @@ final class JobTally {
           || (step.inner() == null && succeeded.contains(step.id()))) {
         continue;
       }
-      // A parent that is lacking is taken as the success that it has to become.
+      // A parent that has yet to succeed is assumed to succeed, because the interval needs it to.
       if (excused.contains(step.id()) || !step.macro().holds(step.parents().size() - bad, bad)) {
         passedOver.add(step.id());
       } else {

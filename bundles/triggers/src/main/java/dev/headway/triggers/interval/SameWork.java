@@ -13,19 +13,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Says whether a run of a flow did the work that a schedule stands for. One that did not says
- * nothing of that schedule's intervals.
+ * Selects the runs of a flow that did the same work as a schedule, judged by their parameters.
+ * Other runs do not count towards that schedule's intervals.
  *
  * @param expected the schedule's parameters and properties
  * @param schedules the options of all the flow's schedules, which are read only if a run differs
  */
 record SameWork(Map<String, String> expected, Supplier<List<RunOptions>> schedules) {
-  /** These decide how a run is carried out or reported, and not which data it works on. */
+  /** The keys that control how a run is executed or reported, and not which data it processes. */
   private static final Pattern CONTROL =
       Pattern.compile(
           "(.*:)?((headway|azkaban|flow|job|retry|allow)\\..*|.*\\.emails|retries|timeout|flowPriority|useExecutor|Xm[sx])");
 
-  /** Those that count for the schedule. */
+  /** Returns the runs that count for the schedule. */
   List<TimedRun> among(List<TimedRun> runs) {
     if (runs.stream().allMatch(run -> differences(run.values(), expected).isEmpty())) {
       return runs;
@@ -37,12 +37,12 @@ record SameWork(Map<String, String> expected, Supplier<List<RunOptions>> schedul
             .collect(Collectors.toSet());
     return runs.stream()
         .filter(run -> Collections.disjoint(differences(run.values(), expected), distinguishing))
-        // A flow with no schedule is only ever started by hand, with whatever parameters.
+        // A flow without a schedule is only started manually, so any parameters count.
         .filter(run -> all.isEmpty() || !mayBeForAnotherTime(run, runs))
         .toList();
   }
 
-  /** Those that can make up for a run with these values. */
+  /** Returns the runs that repeat the failed run's work, and so can make up for it. */
   List<TimedRun> amongRepeats(List<TimedRun> runs, TimedRun failed) {
     SameWork repeat = new SameWork(failed.values(), schedules);
     return repeat.among(runs).stream()
@@ -50,7 +50,10 @@ record SameWork(Map<String, String> expected, Supplier<List<RunOptions>> schedul
         .toList();
   }
 
-  /** With {@code -p day=...} and no date, a run has today's interval and another day's data. */
+  /**
+   * Returns whether the run's parameters may select another time. With {@code -p day=...} and no
+   * date, a run has today's interval but processes another day's data.
+   */
   private boolean mayBeForAnotherTime(TimedRun run, List<TimedRun> runs) {
     TimedRun first =
         runs.stream().filter(other -> other.id() == run.root()).findFirst().orElse(run);

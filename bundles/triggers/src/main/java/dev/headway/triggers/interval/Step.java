@@ -15,7 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node of a flow, with what decides whether it has to succeed. All names are nested ids.
+ * A node of a flow, with the information that decides whether it has to succeed. All names are
+ * nested ids.
  *
  * @param reads the nodes whose outputs its condition uses
  * @param inner for an embedded flow, its nodes; for a job, null
@@ -26,7 +27,7 @@ record Step(
     Condition.Macro macro,
     List<String> reads,
     @Nullable List<Step> inner) {
-  /** A flow's own nodes, each after its parents. */
+  /** Returns the nodes directly inside a flow, each after its parents. */
   static List<Step> of(
       ProjectDefinition project, FlowDefinition flow, String prefix, ConditionParser parser) {
     Map<Integer, List<Integer>> children = new HashMap<>();

@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * How an interval stands.
+ * The completion state of one interval.
  *
- * @param lacking if it is partly done, the jobs that have yet to succeed
- * @param runs all that it has had, oldest first
- * @param hasWholeRunGoing whether a run that would complete it has yet to end
+ * @param lacking the jobs that have yet to succeed, if the interval is partly done
+ * @param runs all runs of the interval, oldest first
+ * @param hasWholeRunGoing whether an unfinished run would complete the interval
  */
 public record Verdict(
     boolean isDone,
@@ -19,12 +19,12 @@ public record Verdict(
     boolean hasWholeRunGoing) {
   private static final int MOST_NAMED = 3;
 
-  /** Whether it needs no further run at present. */
+  /** Returns whether the interval needs no further run at present. */
   public boolean isTaken() {
     return isDone || hasWholeRunGoing;
   }
 
-  /** As in "publish has not succeeded", if it is partly done. */
+  /** Describes the missing jobs of a partly done interval, as in "publish has not succeeded". */
   public Optional<String> shortfall() {
     String names =
         lacking.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))

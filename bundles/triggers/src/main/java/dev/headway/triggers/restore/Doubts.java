@@ -32,7 +32,10 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.slf4j.LoggerFactory;
 
-/** Lists what a restored server would start, and carries out an admin's decisions on it. */
+/**
+ * Lists the work that a restored server would start, which may already have run since the backup,
+ * and carries out an admin's decision to rerun or abandon it.
+ */
 @Component(immediate = true)
 public final class Doubts implements Restoration {
   private static final String RUN = "run:";
@@ -173,7 +176,10 @@ public final class Doubts implements Restoration {
     cluster.setHold(Optional.of(hold.withReruns(reruns)));
   }
 
-  /** The hold ends last, so that after a crash nothing has started that was to be abandoned. */
+  /**
+   * Ends the hold. That is the last step, so that a crash cannot start work that was to be
+   * abandoned.
+   */
   @Override
   public synchronized void release(Decision decision, String user) {
     Optional<RestoreHold> hold = runs.hold();

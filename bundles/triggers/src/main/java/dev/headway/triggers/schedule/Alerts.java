@@ -37,7 +37,10 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes the notices about a tick whose interval is not done, or a pause that nobody asked for. */
+/**
+ * Creates the alerts about a tick whose interval is not done, and about a schedule or backfill that
+ * was paused automatically.
+ */
 @Component(service = Alerts.class)
 public final class Alerts {
   private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
@@ -60,9 +63,10 @@ public final class Alerts {
   }
 
   /**
-   * One for each channel.
+   * Returns one notice for each channel.
    *
-   * @param sla whose addresses get the mail; if it has none, those for the flow's failures do
+   * @param sla the SLA whose addresses get the mail; if it has none, the flow's failure addresses
+   *     do
    */
   List<Notice> about(Schedule schedule, Tick tick, Verdict verdict, String headline, Sla sla) {
     Optional<Project> project = catalog.find(schedule.projectId());
@@ -100,7 +104,7 @@ public final class Alerts {
         report);
   }
 
-  /** For those who hear of the flow's failures. */
+  /** Returns the notices about a pause, for the recipients of the flow's failure notices. */
   List<Notice> aboutPause(Owners.Subject subject, String headline, String reason) {
     return catalog
         .find(subject.projectId())
@@ -159,7 +163,8 @@ public final class Alerts {
   }
 
   /**
-   * A destination that needs a run's own properties cannot be had without a run, and is left out.
+   * Resolves the flow's channel destinations. One that needs a run's own properties cannot be
+   * resolved without a run, and is left out.
    */
   private Stream<Map.Entry<String, String>> resolved(
       Map<String, String> flow, RunOptions options, Project project) {

@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Raises the alarm for a tick whose interval is not done by its time of day, whether or not a run
- * ever started.
+ * Sends an alert for a tick whose interval is not done by the schedule's deadline, whether or not a
+ * run ever started.
  */
 public record Deadlines(
     TriggerStore store, Schedules schedules, Completion completion, Alerts alerts, Clock clock) {
-  /** Returns when the next deadline is. */
+  /** Handles the deadlines that have passed, and returns the time of the next one. */
   public long settleDue() {
     Optional<Tick> next = store.nextDeadline();
     for (;

@@ -17,8 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The schedule that a flow's own file declares. Azkaban's {@code trigger} has no room for the rest,
- * so that is in the flow's config.
+ * Builds the schedule that a flow's own file declares. Azkaban's {@code trigger} section has no
+ * fields for the zone, the missed-tick policy or the deadline, so those come from the flow's
+ * config.
  */
 final class Declaration {
   static final String PREFIX = "headway.schedule.";

@@ -18,14 +18,17 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** A schedule, and how far its ticks have been dealt with. */
+/** A schedule in memory, with the times of its last handled tick and its next tick. */
 final class Entry {
-  /** How many missed ticks each get a record, and can get a run. Earlier ones share one record. */
+  /**
+   * How many missed ticks each get their own record, and can get a run. Earlier ones share one
+   * record.
+   */
   static final int MOST_MISSED = 1000;
 
   /**
-   * A tick that is later than this was missed, though the server was up: it was frozen, or its
-   * clock jumped.
+   * A tick that is later than this counts as missed even though the server was up, because the
+   * server was frozen or its clock jumped.
    */
   private static final long GRACE_MILLIS = 60_000;
 
@@ -37,7 +40,7 @@ final class Entry {
   private long last;
   private long next;
 
-  /** Ticks up to this time passed while nobody was there to fire them. */
+  /** Ticks up to this time were missed, because the server was down or the schedule was paused. */
   private final long absentUntil;
 
   private final String absence;
@@ -81,8 +84,8 @@ final class Entry {
   }
 
   /**
-   * The ticks that have come, oldest first: skipped by the policy for missed ones, or else waiting
-   * to be fired.
+   * Returns the due ticks, oldest first, and advances past them. Each is either skipped by the
+   * policy for missed ticks, or waiting to be fired.
    */
   List<Tick> takeDue(long now, boolean tellsOfMisses) {
     long missedUntil = Math.max(absentUntil, now - GRACE_MILLIS);
@@ -111,7 +114,7 @@ final class Entry {
       boolean runs =
           schedule.missed() == Schedule.Missed.ALL
               || (schedule.missed() == Schedule.Missed.LATEST && isLatest);
-      // One alert is enough for an outage, and none is wanted for a pause.
+      // An outage raises one alert, for its latest tick. A pause raises none.
       boolean isOutage = !absence.equals(ScheduleBook.PAUSED);
       long deadline = isLatest && (runs || isOutage) ? deadlineOf(time) : -1;
       Tick tick =
@@ -143,7 +146,10 @@ final class Entry {
         id(), time, timetable.before(time), isLate, Tick.State.WAITING, -1, UNSEEN, now, deadline);
   }
 
-  /** The first time after the tick that the clock shows the deadline. */
+  /**
+   * Returns the first time after the tick at which the wall clock shows the deadline, or -1 if the
+   * schedule has none.
+   */
   private long deadlineOf(long time) {
     String deadline = schedule.deadline();
     if (deadline == null) {
@@ -167,7 +173,8 @@ final class Entry {
         tick.isLate()
             ? Occasion.Source.CATCH_UP
             : schedule.conditions().isEmpty() ? Occasion.Source.SCHEDULE : Occasion.Source.EVENT;
-    // Late data releases several ticks at once, and none of them is to be skipped for the others.
+    // Late data releases several ticks at once, so their runs are queued instead of being skipped
+    // as overlapping.
     boolean queues =
         !UNSEEN.equals(tick.reason())
             && schedule.options().concurrency() == RunOptions.Concurrency.SKIP;

@@ -14,10 +14,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The ticks that a restored server would give a run: those that wait, and those that it has missed.
+ * The ticks for which a restored server would start runs: those that are waiting, and those that it
+ * has missed.
  */
 public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
-  /** By schedule, oldest first. A schedule whose policy is to skip missed ticks repeats none. */
+  /**
+   * Returns the ticks by schedule, oldest first. Missed ticks are left out if the schedule's policy
+   * is to skip them.
+   */
   public Map<Schedule, List<Tick>> all() {
     Map<Long, List<Tick>> waiting =
         store.waitingTicks().stream().collect(Collectors.groupingBy(Tick::scheduleId));
@@ -37,7 +41,9 @@ public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
     return all;
   }
 
-  /** From a copy of the entry, which leaves the schedule where it is. */
+  /**
+   * Computes the missed ticks on a copy of the entry, so that the schedule itself does not advance.
+   */
   private List<Tick> missed(long id) {
     long now = clock.millis();
     Entry copy;
@@ -77,7 +83,7 @@ public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
     }
   }
 
-  /** Once the hold has left the store. */
+  /** Reloads the schedules. Call this after the hold has been removed from the store. */
   public void release() {
     book.readAgain();
   }

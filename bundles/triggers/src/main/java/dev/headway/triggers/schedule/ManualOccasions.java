@@ -9,10 +9,13 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** Gives a run that is started by hand its logical time and its interval. */
+/** Computes the logical time and the interval of a manually started run. */
 record ManualOccasions(Timetable.Reader timetables, Clock clock) {
   /**
-   * The timing is that of the flow's main schedule, and the text is the time that was asked for.
+   * Returns the run's occasion.
+   *
+   * @param timing the timing of the flow's main schedule, if it has one
+   * @param given the logical time that the user asked for, if any
    */
   Occasion of(Optional<Timing> timing, Optional<String> given) {
     ZoneId zone = timing.map(any -> ZoneId.of(any.zone())).orElse(clock.getZone());
@@ -21,7 +24,7 @@ record ManualOccasions(Timetable.Reader timetables, Clock clock) {
       return Occasion.manual(time, zone);
     }
     Timetable timetable = timetables.read(timing.get());
-    // A date means that day's first tick, so that the run can stand in for the scheduled one.
+    // A date means that day's first tick, so that the run can replace the scheduled one.
     long first = timetable.after(time - 1).orElse(time);
     long logical =
         given.filter(Times::isDate).isPresent() && first - time < Duration.ofDays(1).toMillis()

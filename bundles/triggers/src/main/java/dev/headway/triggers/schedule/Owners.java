@@ -26,7 +26,10 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A schedule or a backfill runs as its user only for as long as that user could have set it up. */
+/**
+ * Checks that the user of a schedule or backfill still exists and still has the right to create it,
+ * and pauses it otherwise.
+ */
 @Component(service = Owners.class)
 public final class Owners {
   private static final Logger LOG = LoggerFactory.getLogger(Owners.class);
@@ -55,7 +58,10 @@ public final class Owners {
     this.clock = settings.clock();
   }
 
-  /** For work that is due, which a directory that is slow must not make late. */
+  /**
+   * Returns a check that uses the user directories' last answers, so that a slow directory does not
+   * delay work that is due.
+   */
   public Check quickCheck() {
     return new Check(users::findQuickly);
   }
@@ -64,7 +70,10 @@ public final class Owners {
     return new Check(users::find);
   }
 
-  /** One look at many, in which a user or a project is read once. */
+  /**
+   * One pass over many schedules or backfills, during which each user and project is looked up only
+   * once.
+   */
   public final class Check {
     private final Function<String, Optional<User>> source;
     private final Map<String, Optional<User>> found = new HashMap<>();
@@ -75,7 +84,10 @@ public final class Owners {
       this.source = source;
     }
 
-    /** What its user lacks, to follow "because". Empty also if that cannot be told. */
+    /**
+     * Returns why the schedule's user may no longer run it, as a phrase that follows "because".
+     * Empty if the user may, and also if that cannot be determined.
+     */
     public Optional<String> lack(Schedule schedule) {
       return lack(schedule.user(), schedule.projectId(), schedule.rightsOfUser());
     }
@@ -84,7 +96,7 @@ public final class Owners {
       return lack(backfill.user(), backfill.projectId(), List.of(Right.EXECUTE));
     }
 
-    /** An old answer is enough to go on, but not to stop. */
+    /** A cached answer is enough to continue, but a denial is confirmed by a fresh lookup. */
     private Optional<String> lack(String name, long projectId, List<Right> anyOf) {
       try {
         return lack(name, found.computeIfAbsent(name, source), projectId, anyOf)
@@ -112,7 +124,7 @@ public final class Owners {
     }
   }
 
-  /** Refuses to resume what would be paused again at once. */
+  /** Refuses to resume something that would immediately be paused again. */
   public static void refuse(String user, Optional<String> lack) {
     if (lack.isPresent()) {
       throw RefusedException.conflict(
@@ -120,7 +132,7 @@ public final class Owners {
     }
   }
 
-  /** Stores it as paused, and returns it so. */
+  /** Stores the schedule as paused, sends the alert, and returns the paused schedule. */
   Schedule pause(Schedule schedule, String lack) {
     Schedule paused = schedule.withPause(reason(schedule.user(), lack));
     alert(
@@ -132,7 +144,7 @@ public final class Owners {
     return paused;
   }
 
-  /** Likewise. */
+  /** Stores the backfill as paused, sends the alert, and returns the paused backfill. */
   public Backfill pause(Backfill backfill, String lack) {
     Backfill paused = backfill.pausedFor(reason(backfill.user(), lack));
     alert(
@@ -144,7 +156,7 @@ public final class Owners {
     return paused;
   }
 
-  /** Whose work on which flow. */
+  /** The flow, user and options of the schedule or backfill that an alert is about. */
   record Subject(long projectId, String flow, String user, RunOptions options) {}
 
   private static String reason(String user, String lack) {

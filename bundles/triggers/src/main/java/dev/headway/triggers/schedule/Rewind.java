@@ -11,18 +11,21 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Lets schedules tick again once a clock that was ahead has been set back. A schedule has come as
- * far as its last stored tick, so those that the wrong clock made would silence it until their
- * times.
+ * Lets schedules tick again after a clock that was ahead has been set back. A schedule continues
+ * from its last stored tick, so the ticks stored under the wrong clock would otherwise stop it
+ * until their times are reached.
  */
 final class Rewind {
   /**
-   * A run that began no earlier than this before its tick stands for that tick. One that was
-   * earlier cannot have had the tick's data. cron draws the line at the same place.
+   * A run that began at most this long before its tick's true time counts for that tick. An earlier
+   * one cannot have had the tick's data. Unix cron uses the same limit.
    */
   private static final long EARLIEST_RUN = Duration.ofHours(3).toMillis();
 
-  /** A run that is submitted while this works must not be taken for one of the wrong clock's. */
+  /**
+   * Keeps a run that is submitted during the correction from being mistaken for one submitted under
+   * the wrong clock.
+   */
   private static final long MARGIN = Duration.ofMinutes(1).toMillis();
 
   private final TriggerStore store;
@@ -33,17 +36,20 @@ final class Rewind {
     this.store = store;
   }
 
-  /** Whether the schedules must be read again. */
+  /** Returns whether the schedules must be reloaded. */
   boolean isDue(Timeline time) {
     return time.now() >= nextTime || !time.lastSetting().equals(setting);
   }
 
-  /** When they must, if the clock is not set before then. */
+  /** Returns when the schedules must next be reloaded, unless the clock is set before then. */
   long nextTime() {
     return nextTime;
   }
 
-  /** Doing this twice is the same as doing it once, so a crash needs no handling. */
+  /**
+   * Applies the latest clock correction to the store, and returns the schedules. This is
+   * idempotent, so a crash needs no special handling.
+   */
   List<Schedule> schedules(Timeline time) {
     Timeline.Correction correction = time.correction().orElse(null);
     if (correction != null) {
@@ -58,7 +64,8 @@ final class Rewind {
     }
     List<Schedule> schedules = store.schedules();
     nextTime = Long.MAX_VALUE;
-    // Nothing says which clock was right, so the ticks are kept, and are passed over in their time.
+    // It is unknown which clock was right, so the ticks are kept, and are not fired again when
+    // their time comes.
     if (correction != null && correction.wasFromStart() && time.now() < correction.first()) {
       nextTime = correction.first();
       schedules = schedules.stream().map(schedule -> before(schedule, correction)).toList();
@@ -67,10 +74,13 @@ final class Rewind {
     return schedules;
   }
 
-  /** One that was set by the wrong clock starts at the correction. */
+  /**
+   * Moves a schedule back to the corrected time. If it was created under the wrong clock, its start
+   * moves too.
+   */
   private static Schedule corrected(Schedule schedule, Timeline.Correction correction) {
     Timing timing = schedule.timing();
-    // A start that is left out is the present, without its milliseconds.
+    // A start that the user left out defaults to the current time, truncated to seconds.
     boolean wasSetThen =
         timing.repeats()
             && timing.start() > correction.first() - 1000

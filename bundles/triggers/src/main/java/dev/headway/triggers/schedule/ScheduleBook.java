@@ -32,8 +32,9 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * All schedules, in the order of their next ticks. What a schedule has fired is known from its
- * stored ticks alone, so after any doubt the book is simply read again.
+ * Holds all schedules in the order of their next ticks, and fires them. What a schedule has fired
+ * is determined by its stored ticks alone, so after any write with an unknown outcome the schedules
+ * are simply reloaded.
  */
 @Component(service = {Schedules.class, ScheduleBook.class})
 public final class ScheduleBook implements Schedules {
@@ -84,8 +85,10 @@ public final class ScheduleBook implements Schedules {
   }
 
   /**
-   * The first is told when the next tick may have moved, and the second when there may be work for
-   * waiting ticks or deadlines.
+   * Sets the listeners that wake the trigger threads.
+   *
+   * @param change called when the time of the next tick may have changed
+   * @param news called when there may be work for waiting ticks or deadlines
    */
   public void listen(Runnable change, Runnable news) {
     onChange = change;
@@ -100,7 +103,7 @@ public final class ScheduleBook implements Schedules {
     }
   }
 
-  /** Fires what is due, and returns when the next tick is. */
+  /** Fires the ticks that are due, and returns the time of the next one. */
   public synchronized long fireDue() {
     Timeline time = Timeline.of(clock);
     reload(time);
@@ -120,12 +123,12 @@ public final class ScheduleBook implements Schedules {
     return Math.min(index.nextTime(), loader.nextTime());
   }
 
-  /** Whether nothing is fired, after a restore. */
+  /** Returns whether the hold after a restore is in force, during which no tick is fired. */
   public boolean isHeld() {
     return loader.isHeld();
   }
 
-  /** For a change that was made in the store, and not here. */
+  /** Reloads the schedules after a change that was made directly in the store. */
   synchronized void readAgain() {
 
     isInDoubt = true;
@@ -138,14 +141,17 @@ public final class ScheduleBook implements Schedules {
     return ledger.ifBackfilled(schedule, tick);
   }
 
-  /** Stores what has come of ticks that were waiting, unless their schedule has gone meanwhile. */
+  /**
+   * Stores the new state of ticks that were waiting, except those whose schedule has been deleted
+   * meanwhile.
+   */
   synchronized void record(List<Tick> ticks) {
     ledger.record(
         ticks.stream().filter(tick -> index.find(tick.scheduleId()).isPresent()).toList(),
         this::scheduleOf);
   }
 
-  /** Starts the run of a tick that was waiting, unless its schedule has gone or been paused. */
+  /** Starts the run of a tick that was waiting, unless its schedule has been deleted or paused. */
   synchronized void release(Tick tick) {
     pauseIfOwnerless(tick.scheduleId(), owners.quickCheck());
     index
@@ -155,7 +161,7 @@ public final class ScheduleBook implements Schedules {
             entry -> ledger.fire(List.of(Entry.firing(entry.schedule, tick)), this::scheduleOf));
   }
 
-  /** The directories are asked without the lock. */
+  /** Queries the user directories without holding this object's lock. */
   @Override
   public void pauseOwnerless() {
     Owners.Check users = owners.freshCheck();
@@ -168,7 +174,10 @@ public final class ScheduleBook implements Schedules {
     return index.all().filter(Entry::hasWorkAhead).map(entry -> entry.schedule).toList();
   }
 
-  /** Before its due ticks are taken, so that they count as missed in a pause. */
+  /**
+   * Pauses the schedule if its user has lost the right. This runs before its due ticks are taken,
+   * so that they count as missed during a pause.
+   */
   private synchronized void pauseIfOwnerless(long id, Owners.Check users) {
     reload(Timeline.of(clock));
     Optional<Entry> active = index.find(id).filter(entry -> entry.schedule.pause() == null);
@@ -229,12 +238,14 @@ public final class ScheduleBook implements Schedules {
   }
 
   /**
-   * What was due under the old timing is fired first, and the new one counts from now. A pause
-   * keeps its missed ticks unless they change.
+   * Creates or replaces a schedule. Ticks that were due under the old timing are fired first, and
+   * the new timing counts from now. A paused schedule keeps its missed ticks unless the new timing
+   * changes them.
    */
   View replace(Schedule asked) {
     fireDue();
-    // Whoever sets it anew, or uploads its flow, takes it over.
+    // Whoever sets the schedule again, or uploads its flow, becomes its user, which lifts a pause
+    // for a missing owner.
     Schedule schedule =
         asked.isOwnerless() && owners.quickCheck().lack(asked).isEmpty()
             ? asked.withPause(null)
@@ -380,7 +391,10 @@ public final class ScheduleBook implements Schedules {
         .toList();
   }
 
-  /** Its flow may have begun or ceased to depend on the past. */
+  /**
+   * Updates whether the schedule's ticks wait, because an upload may have changed whether its flow
+   * needs its previous interval.
+   */
   void reconsiderWaiting(long id) {
     Entry entry = entry(id);
     if (entry.waits
@@ -389,7 +403,7 @@ public final class ScheduleBook implements Schedules {
     }
   }
 
-  /** The one that gives a flow its intervals. */
+  /** Returns the flow's main schedule, which defines the flow's intervals. */
   public synchronized Optional<Schedule> mainOf(long projectId, String flow) {
     return index
         .ofFlow(projectId, flow)

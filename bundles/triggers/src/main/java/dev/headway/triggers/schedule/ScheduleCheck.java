@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is refused before a schedule is stored. */
+/** Validates a schedule before it is stored. */
 record ScheduleCheck(
     ProjectCatalog catalog,
     JobSubmissionProtocol tracker,
@@ -107,7 +107,7 @@ record ScheduleCheck(
     return conditions.needsPrevious(schedule.projectId(), schedule.flow());
   }
 
-  /** Why it could not be resumed, as a pause; or null. */
+  /** Returns why the schedule cannot be resumed, as the text of a pause, or null if it can. */
   @Nullable String obstacle(Schedule schedule) {
     try {
       flowAndOptions(schedule);

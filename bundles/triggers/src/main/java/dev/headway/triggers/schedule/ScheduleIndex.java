@@ -14,7 +14,10 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The schedules in memory: by id, by flow, and by their next tick. The book's lock guards it. */
+/**
+ * The schedules in memory, indexed by id, by flow and by next tick. The lock of {@link
+ * ScheduleBook} guards it.
+ */
 final class ScheduleIndex {
   private final Map<Long, Entry> byId = new TreeMap<>();
   private final Map<List<Object>, Map<Long, Entry>> byFlow = new HashMap<>();
@@ -25,7 +28,7 @@ final class ScheduleIndex {
     return List.of(schedule.projectId(), schedule.flow());
   }
 
-  /** Replaces the entry with the same id. */
+  /** Adds an entry, replacing any with the same id. */
   void put(Entry entry) {
     find(entry.id()).ifPresent(this::remove);
     byId.put(entry.id(), entry);
@@ -53,27 +56,30 @@ final class ScheduleIndex {
     return Optional.ofNullable(byId.get(id));
   }
 
-  /** By id. */
+  /** Returns all entries, in id order. */
   Stream<Entry> all() {
     return byId.values().stream();
   }
 
-  /** By id. */
+  /** Returns a flow's entries, in id order. */
   Stream<Entry> ofFlow(long projectId, String flow) {
     return byFlow.getOrDefault(List.<Object>of(projectId, flow), Map.of()).values().stream();
   }
 
-  /** Of those that are not paused; the greatest long if there is none. */
+  /**
+   * Returns the time of the next tick of any schedule that is not paused, or Long.MAX_VALUE if
+   * there is none.
+   */
   long nextTime() {
     return byTime.isEmpty() ? Long.MAX_VALUE : byTime.first().next();
   }
 
-  /** Those that are not paused, and have a tick by then. */
+  /** Returns the schedules that are not paused and have a tick by that time. */
   List<Entry> due(long time) {
     return byTime.stream().takeWhile(entry -> entry.next() <= time).toList();
   }
 
-  /** Lets the caller move on the entry whose tick is next, and then sorts it in again. */
+  /** Lets the caller advance the entry whose tick is next, and then reinserts it in order. */
   void advanceFirst(Consumer<Entry> advance) {
     Entry entry = requireNonNull(byTime.pollFirst());
     advance.accept(entry);

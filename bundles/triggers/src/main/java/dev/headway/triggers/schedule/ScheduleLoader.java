@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Fills the index from the store. The book's lock guards it. */
+/** Fills the index from the store. The lock of {@link ScheduleBook} guards it. */
 final class ScheduleLoader {
   static final String HELD = "the server was down, or held after a restore";
 
@@ -16,7 +16,7 @@ final class ScheduleLoader {
   private final ScheduleIndex index;
   private final Rewind rewind;
 
-  /** Ticks up to this time passed while nobody was there to fire them. */
+  /** Ticks up to this time were missed, because the server was down or held after a restore. */
   private long absentUntil;
 
   private String absence = "the server was down";
@@ -30,17 +30,17 @@ final class ScheduleLoader {
     this.absentUntil = check.clock().millis();
   }
 
-  /** Whether the clock calls for it. */
+  /** Returns whether a change of the clock requires a reload. */
   boolean isDue(Timeline time) {
     return rewind.isDue(time);
   }
 
-  /** When the clock next does. */
+  /** Returns when a clock correction next requires a reload. */
   long nextTime() {
     return rewind.nextTime();
   }
 
-  /** As the store last said. */
+  /** Returns whether the hold after a restore was in force at the last load. */
   boolean isHeld() {
     return isHeld;
   }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** Gathers the ticks that are due, so that many schedules share a transaction. */
+/** Collects the ticks that are due, so that many schedules share a transaction. */
 final class TickBatch {
   private final TickLedger ledger;
   private final LongFunction<Schedule> schedules;
@@ -17,14 +17,16 @@ final class TickBatch {
   private final List<Tick> records = new ArrayList<>();
   private final List<Firing> firings = new ArrayList<>();
 
-  /** The listener is told when there may be work for waiting ticks or deadlines. */
+  /**
+   * Creates a batch. The listener is called when there may be work for waiting ticks or deadlines.
+   */
   TickBatch(TickLedger ledger, LongFunction<Schedule> schedules, Runnable onNews) {
     this.ledger = ledger;
     this.schedules = schedules;
     this.onNews = onNews;
   }
 
-  /** Takes a schedule's ticks, oldest first. */
+  /** Adds a schedule's ticks, which must be ordered oldest first. */
   void add(Entry entry, List<Tick> ticks) {
     for (Tick due : ticks) {
       Tick tick =
@@ -32,8 +34,8 @@ final class TickBatch {
               ? ledger.ifBackfilled(entry.schedule, due).orElse(due)
               : due;
       if (tick.state() == Tick.State.SKIPPED || entry.waits) {
-        // Records are stored first. A crash after one that is newer than a firing of its own
-        // schedule would pass that firing over.
+        // Records are stored before firings, so commit this schedule's earlier firing first.
+        // Otherwise a crash after storing the newer record would lose that firing.
         if (!firings.isEmpty()
             && firings.get(firings.size() - 1).occasion().originId() == entry.id()) {
           commit();
@@ -45,7 +47,7 @@ final class TickBatch {
     }
   }
 
-  /** Stores what it holds, and is then empty. */
+  /** Stores the records, fires the ticks and empties the batch. */
   void commit() {
     ledger.record(records, schedules);
     ledger.fire(firings, schedules);

@@ -28,19 +28,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Stores what comes of ticks, and raises the alert for those that are late. */
+/**
+ * Stores the outcomes of ticks, and sends the alert for late ticks: those that should have had a
+ * run and got none.
+ */
 final class TickLedger {
   /**
-   * The reasons for a skipped tick that somebody has chosen: the policy for missed ticks, a pause,
-   * a backfill, the concurrency option and a lock. A stored tick has only its words to tell them
-   * by.
+   * Matches the reasons for ticks that were skipped on purpose: by the policy for missed ticks, a
+   * pause, a backfill, the concurrency option or a lock. A stored tick has only its reason text to
+   * identify these cases, so those texts must not change.
    */
   private static final Pattern CHOSEN =
       Pattern.compile(
           "It was missed: |It is the last of |It was abandoned |The schedule was paused|Its interval has run "
               + "|Flow .+ is already running, as run |Flow .+ of project .+ is locked\\.");
 
-  /** Enough for all that one outage records. */
+  /** Enough to cover all the ticks that one outage records. */
   private static final int TICKS_SEARCHED = 2 * Entry.MOST_MISSED;
 
   private final TriggerStore store;
@@ -49,7 +52,10 @@ final class TickLedger {
   private final Alerts alerts;
   private final Clock clock;
 
-  /** By schedule: when it last skipped a tick. It spares the overview a query for each one. */
+  /**
+   * When each schedule last skipped a tick, by schedule id. This saves the overview one query per
+   * schedule.
+   */
   private final Map<Long, Long> lastSkips = new ConcurrentHashMap<>();
 
   TickLedger(
@@ -65,7 +71,7 @@ final class TickLedger {
     this.clock = clock;
   }
 
-  /** Stores ticks that wait or are skipped, with one alert for each schedule that has late ones. */
+  /** Stores waiting or skipped ticks, with one alert for each schedule that has late ones. */
   void record(List<Tick> ticks, LongFunction<Schedule> schedules) {
     if (!ticks.isEmpty()) {
       store.put(ticks, notices(ticks, schedules));
@@ -75,7 +81,10 @@ final class TickLedger {
     }
   }
 
-  /** The JobTracker stores each tick with its run, or with the reason that it refused one. */
+  /**
+   * Submits the ticks' runs. The JobTracker stores each tick with its run, or with the reason why
+   * it refused one.
+   */
   void fire(List<Firing> firings, LongFunction<Schedule> schedules) {
     List<Optional<String>> refusals = firings.isEmpty() ? List.of() : tracker.fire(firings);
     List<Tick> refused =
@@ -145,7 +154,7 @@ final class TickLedger {
         .toList();
   }
 
-  /** Newest first. */
+  /** Returns the late ticks that were recorded since that time, newest first. */
   List<Tick> lateSince(Schedule schedule, long since) {
     long lastSkip =
         lastSkips.computeIfAbsent(
@@ -164,7 +173,11 @@ final class TickLedger {
                 .toList());
   }
 
-  /** The schedule is the one that gave the run its interval, unless a backfill did. */
+  /**
+   * Returns whether later runs have made up for a failed run.
+   *
+   * @param schedule the schedule that defined the run's interval; ignored for a backfill run
+   */
   boolean hasRecovered(RunSummary run, Optional<Schedule> schedule) {
     RunOptions options =
         switch (run.occasion().source()) {
@@ -181,7 +194,7 @@ final class TickLedger {
         .isDoneSince(run.id(), run.occasion());
   }
 
-  /** The tick as skipped, if a backfill has got to its interval first. */
+  /** Returns the tick as skipped, if a backfill has already run or started its interval. */
   Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {
     Verdict verdict = completion.of(schedule).judge(tick);
     return verdict.runs().stream()

@@ -24,8 +24,9 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Finds whatever would keep the schedule in a flow's file from being made, or from ever starting a
- * run. It needs no server, so {@code validate}, {@code run} and an upload report the same errors.
+ * Finds the errors that would keep the schedule in a flow's file from being created, or from ever
+ * starting a run. It needs no server, so {@code validate}, {@code run} and an upload report the
+ * same errors.
  */
 @Component(immediate = true)
 public final class TriggerValidator implements ProjectValidator {

@@ -14,10 +14,14 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Brings a project's schedules into line with its latest version. Its caller holds the book's lock.
+ * Updates a project's schedules to match its latest version. The caller must hold the lock of
+ * {@link ScheduleBook}.
  */
 record UploadFollower(ScheduleBook book, Timetable.Reader timetables, Clock clock) {
-  /** A stored pause is known as an upload's by these words, so they must not change. */
+  /**
+   * A stored pause is recognised as caused by an upload from this text, so the text must not
+   * change.
+   */
   private static final String FLOW_IS_GONE = "Version %d has no flow of this name.";
 
   private static final Pattern PAUSED_BY_UPLOAD =
@@ -43,13 +47,15 @@ record UploadFollower(ScheduleBook book, Timetable.Reader timetables, Clock cloc
   }
 
   /**
-   * Returns what the uploader should know, beyond the review.
+   * Updates the schedules, and returns messages for the uploader in addition to those of the
+   * review.
    *
-   * @param imported the zone of the Azkaban that it comes from, if it does
+   * @param imported the time zone of the Azkaban server that the project is imported from, if it is
    */
   List<String> follow(Project project, ProjectDefinition definition, Optional<ZoneId> imported) {
     List<String> news = new ArrayList<>();
-    // First, so that the ticks which a resumed trigger makes up follow its new definition.
+    // Update the triggers first, so that the missed ticks of a resumed trigger use its new
+    // definition.
     for (FlowDefinition flow : definition.flows().values()) {
       if (flow.trigger() != null) {
         declare(project, flow, imported).ifPresent(news::add);
@@ -76,8 +82,9 @@ record UploadFollower(ScheduleBook book, Timetable.Reader timetables, Clock cloc
   }
 
   /**
-   * A pause outlasts uploads. Only a version that was stored before triggers were validated can be
-   * refused here, and the schedule then stays as it was.
+   * Creates or updates the schedule that a flow declares, keeping any pause. Only a version that
+   * was stored before triggers were validated can be refused here, and the schedule then stays
+   * unchanged.
    */
   private Optional<String> declare(
       Project project, FlowDefinition flow, Optional<ZoneId> imported) {

@@ -21,7 +21,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Works out what a version would do to the server's schedules, before it is stored. */
+/**
+ * Computes how a new project version would affect the server's schedules, before the version is
+ * stored.
+ */
 final class UploadReview {
   private final ProjectCatalog catalog;
   private final ConditionTypes conditions;
@@ -51,7 +54,7 @@ final class UploadReview {
     this.current = stored.map(catalog::definition).orElse(ProjectDefinition.EMPTY);
   }
 
-  /** Takes all the server's schedules. */
+  /** Returns the findings, given all of the server's schedules. */
   List<Finding> of(List<Schedule> schedules) {
     for (FlowDefinition flow : next.flows().values()) {
       Optional.ofNullable(flow.trigger()).ifPresent(trigger -> reviewTrigger(flow, trigger));
@@ -132,7 +135,7 @@ final class UploadReview {
         .filter(job -> !after.contains(job))
         .forEach(
             job -> {
-              // A new job may be the disabled one under another name, and would run.
+              // A new job may be the disabled job under a new name, and would then run.
               if (options.disabled().contains(job)
                   && before.contains(job)
                   && !before.containsAll(after)) {
@@ -205,7 +208,7 @@ final class UploadReview {
             });
   }
 
-  /** In the new version, or else in the one that it replaces. */
+  /** Returns the flow's file in the new version, or else in the version that it replaces. */
   private Location fileOf(String flow) {
     return Stream.of(next, current)
         .flatMap(

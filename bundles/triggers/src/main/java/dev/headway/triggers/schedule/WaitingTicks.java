@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Looks at the ticks that wait for data. They are rows in the store, and hold no slot and no
- * thread.
+ * Evaluates the ticks that are waiting for their conditions. They are only rows in the store, and
+ * occupy no slot and no thread.
  */
 public record WaitingTicks(
     TriggerStore store, ScheduleBook book, Conditions conditions, Clock clock) {
   private static final Duration LONGEST_WAIT = Duration.ofDays(10);
 
-  /** Returns whether any is still waiting. */
+  /** Releases or expires each waiting tick as needed. Returns whether any is still waiting. */
   public boolean look() {
     boolean isAnyLeft = false;
     List<Tick> expired = new ArrayList<>();
@@ -32,7 +32,7 @@ public record WaitingTicks(
               .map(view -> goesOnWaiting(view.schedule(), tick, expired))
               .orElse(false);
     }
-    // Together, so that a schedule raises one alert for all of them.
+    // Store the expired ticks together, so that a schedule raises one alert for all of them.
     book.record(expired);
     return isAnyLeft;
   }
@@ -56,7 +56,7 @@ public record WaitingTicks(
     String what = missing.get() + ".";
     Duration patience =
         schedule.maxWaitMillis() > 0 ? Duration.ofMillis(schedule.maxWaitMillis()) : LONGEST_WAIT;
-    // A tick that was missed has its whole wait from when it was taken up.
+    // A missed tick gets its full waiting time, counted from when it was recorded.
     if (Timeline.of(clock).runningSince(tick.isLate() ? tick.changeTime() : tick.time())
         >= patience.toMillis()) {
       expired.add(

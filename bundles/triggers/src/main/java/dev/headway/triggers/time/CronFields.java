@@ -29,8 +29,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The wall-clock times that a cron expression names. The library reads the syntax; it knows nothing
- * here of zones.
+ * The wall-clock times that a cron expression matches. The cron-utils library only parses the
+ * syntax. This class knows nothing of time zones.
  */
 final class CronFields {
   private static final int LONGEST = 1000;
@@ -77,7 +77,10 @@ final class CronFields {
   private static final CronParser UNIX =
       new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
 
-  /** The weekday nearest to a day that is counted from the month's end. The library lacks it. */
+  /**
+   * Matches the weekday nearest to a day that is counted from the month's end, which the library
+   * does not support.
+   */
   private static final Pattern WEEKDAY_BEFORE_LAST = Pattern.compile("(L-\\d+)W");
 
   private final List<String> written;
@@ -104,7 +107,7 @@ final class CronFields {
     List<String> fields = normalize(written);
     movesToWeekday = !isUnix && WEEKDAY_BEFORE_LAST.matcher(fields.get(3)).matches();
     hasFixedHours = !fields.get(isUnix ? 1 : 2).matches(".*[*/].*");
-    // As in Unix's own cron.
+    // As in Unix cron, a day matches either day field if both are restricted.
     takesEitherDay = isUnix && !fields.get(2).startsWith("*") && !fields.get(4).startsWith("*");
     seconds = isUnix ? BitSet.valueOf(new long[] {1}) : values(cron, CronFieldName.SECOND, 0, 59);
     minutes = values(cron, CronFieldName.MINUTE, 0, 59);
@@ -129,17 +132,19 @@ final class CronFields {
     }
     try {
       String text = String.join(" ", fields);
-      // The library takes Unix's SUN for 7, with which no range can begin.
+      // The library reads Unix's SUN as 7, which cannot begin a range.
       return Optional.of(
           fields.size() == 5 ? UNIX.parse(text.replace("SUN-", "0-")) : QUARTZ.parse(text));
     } catch (RuntimeException invalid) {
-      // Odd text makes the library fail in more ways than the one that it documents.
+      // On malformed text the library throws more kinds of exception than the one that it
+      // documents.
       return Optional.empty();
     }
   }
 
   /**
-   * The library's messages are for programmers, so each field is tried alone to name the bad one.
+   * Builds the error for an invalid expression. The library's messages are meant for programmers,
+   * so each field is parsed alone to find the invalid one.
    */
   private static RefusedException refusal(List<String> fields) {
     boolean isUnix = fields.size() == 5;
@@ -167,7 +172,9 @@ final class CronFields {
     return RefusedException.invalid("'cron' is not a valid expression.");
   }
 
-  /** The library also takes forms such as 5L for a day of the month, and ignores a part of them. */
+  /**
+   * Refuses forms that the library accepts but partly ignores, such as 5L for a day of the month.
+   */
   void checkForm() {
     for (int index = 0; index < written.size(); index++) {
       CronPart part = CronPart.at(index, written.size());
@@ -177,17 +184,17 @@ final class CronFields {
     }
   }
 
-  /** Its fields, in capitals. */
+  /** Returns the expression's fields, in upper case. */
   List<String> written() {
     return written;
   }
 
-  /** Whether it names the day, in whatever year. */
+  /** Returns whether the expression matches the day, ignoring the year field. */
   boolean namesDay(LocalDate day) {
     return months.get(day.getMonthValue()) && isOn(day);
   }
 
-  /** Whether it names its hours one by one, with no wildcard or step. */
+  /** Returns whether the hour field lists fixed hours, with no wildcard or step. */
   boolean hasFixedHours() {
     return hasFixedHours;
   }
@@ -256,7 +263,7 @@ final class CronFields {
     };
   }
 
-  /** It stays in its month. */
+  /** Returns the weekday nearest to the day within the same month. */
   private static LocalDate nearestWeekday(LocalDate day) {
     return switch (day.getDayOfWeek()) {
       case SATURDAY -> day.plusDays(day.getDayOfMonth() == 1 ? 2 : -1);
@@ -312,7 +319,7 @@ final class CronFields {
             ? (Integer) between.getFrom().getValue()
             : range instanceof On on ? on.getTime().getValue() : least;
     int to = range instanceof Between between ? (Integer) between.getTo().getValue() : most;
-    // A range such as 22-2 goes round the end.
+    // A range such as 22-2 wraps around.
     int span = most - least + 1;
     int distance = from <= to ? value - from : Math.floorMod(value - from, span);
     return distance >= 0

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A field of a cron expression: its range, and the ways in which people write its values. */
+/** A field of a cron expression: its range, and the accepted ways to write its values. */
 enum CronPart {
   SECOND(0, "second", 0, 59, List.of()),
   MINUTE(1, "minute", 0, 59, List.of()),
@@ -27,7 +27,7 @@ enum CronPart {
   private static final Pattern WORD = Pattern.compile("[A-Z]{4,}");
   private static final Pattern STEPPED = Pattern.compile("(\\*|\\d{0,4})(-\\d{1,4})?/(\\d{1,4})");
 
-  /** Among Quartz's fields. */
+  /** The field's index in a Quartz expression. */
   final int position;
 
   final String label;
@@ -45,7 +45,7 @@ enum CronPart {
     this.names = names;
   }
 
-  /** Unix's five fields have no second. */
+  /** Returns the field at an index. A five-field Unix expression has no seconds field. */
   static CronPart at(int index, int fieldCount) {
     return values()[fieldCount == 5 ? index + 1 : index];
   }
@@ -54,15 +54,15 @@ enum CronPart {
     return most - least + 1;
   }
 
-  /** As in MON, or the number if the field has no names. */
+  /** Returns the value's name, such as MON, or the number if the field has no names. */
   String nameOf(int value) {
     return names.isEmpty() ? Integer.toString(value) : names.get(value - least).substring(0, 3);
   }
 
   /**
-   * Rewrites what Quartz takes and cron-utils does not, such as {@code 0/60} and {@code MONDAY},
-   * with the same meaning. Whatever cron-utils takes stays as it is, so stored schedules keep their
-   * times.
+   * Rewrites forms that Quartz accepts and cron-utils does not, such as {@code 0/60} and {@code
+   * MONDAY}, to equivalent ones. Whatever cron-utils accepts is unchanged, so stored schedules keep
+   * their times.
    */
   String normalize(String field) {
     String normal =
@@ -121,7 +121,7 @@ enum CronPart {
     return field.equals("?") || Stream.of(field.split(",")).allMatch(item.asMatchPredicate());
   }
 
-  /** Why a field that cannot be read is wrong. */
+  /** Returns the error message for a field that cannot be parsed. */
   String fault(String field) {
     for (String item : field.split(",", -1)) {
       Matcher parts = STEPPED.matcher(item);

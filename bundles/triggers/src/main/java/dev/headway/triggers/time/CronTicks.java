@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * A cron expression in a zone. A fixed time that the clocks skip fires as they land, and one that
- * they repeat fires the first time. An expression with a wildcard or a step for its hours just
- * follows the clocks.
+ * The ticks of a cron expression in a time zone. A fixed time that a daylight-saving change skips
+ * fires at the moment of the change, and one that it repeats fires only the first time. An
+ * expression with a wildcard or a step for its hours simply follows the wall clock.
  */
 record CronTicks(CronFields fields, ZoneId zone) implements Ticks {
   @Override
@@ -20,7 +20,8 @@ record CronTicks(CronFields fields, ZoneId zone) implements Ticks {
     Instant from = Instant.ofEpochMilli(time);
     ZoneOffset offset = zone.getRules().getOffset(from);
     ZoneOffsetTransition change = zone.getRules().nextTransition(from);
-    // Between two changes of the clocks, wall time and real time move together.
+    // Search one offset period at a time: between two zone transitions, wall time and real time
+    // advance together.
     while (true) {
       Optional<LocalDateTime> wall = fields.after(LocalDateTime.ofInstant(from, offset));
       if (wall.isPresent() && (change == null || wall.get().isBefore(change.getDateTimeBefore()))) {

@@ -14,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Every so often from a start. Each tick is counted from the start, so neither a short month nor a
- * change of the clocks shifts the rest.
+ * Ticks at a fixed period from a start. Each tick is computed from the start, so neither a short
+ * month nor a daylight-saving change shifts the later ones.
  */
 record PeriodTicks(ZonedDateTime start, long amount, ChronoUnit unit) implements Ticks {
   private static final Pattern PERIOD = Pattern.compile("([1-9]\\d{0,4}) ?([yMwdhms])");

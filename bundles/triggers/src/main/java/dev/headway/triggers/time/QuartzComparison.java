@@ -12,16 +12,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the expressions that Quartz 2.2.1 accepts and fires at other times than they say, because
- * it ignores a part of them. Nobody can tell which of the two was meant.
+ * Refuses the expressions that Quartz 2.2.1 accepts but fires at other times than they specify,
+ * because it ignores part of them. It is impossible to know which of the two readings the author
+ * meant.
  */
 final class QuartzComparison {
-  /** The calendar repeats itself after 28 years, within a century. */
+  /** Within a century the calendar repeats every 28 years, so comparing that many is enough. */
   private static final LocalDate FIRST_DAY = LocalDate.of(2001, 1, 1);
 
   private static final LocalDate END = FIRST_DAY.plusYears(28);
 
-  /** Quartz reads three letters of a name, and after them only one of these. */
+  /** Quartz reads the first three letters of a name, and after them only a range, # or L. */
   private static final Pattern NAMED = Pattern.compile("([A-Z]{3}(?:-[A-Z]{3}|#\\d|L)?).*");
 
   private static final Pattern MIXED_RANGE = Pattern.compile("(^|,)([A-Z]{3}-\\d|\\d+-[A-Z])");
@@ -53,8 +54,9 @@ final class QuartzComparison {
   }
 
   /**
-   * Quartz takes the day after a month's last for a day of that month, and moves it back if it is a
-   * Saturday. In February it does so only when it has not come from January.
+   * Quartz treats the day after a month's last day as part of that month, and moves it back to
+   * Friday if it is a Saturday. In February it does so only if its search did not come from
+   * January.
    */
   private static boolean firesInShorterMonth(String day, String monthField) {
     if (!day.matches("(29|30|31)W")) {
@@ -103,7 +105,7 @@ final class QuartzComparison {
         : String.join(",", valuesOf(part, normal));
   }
 
-  /** Of a field with no L, W or #. */
+  /** Returns the values that a field matches. The field must have no L, W or #. */
   private static List<String> valuesOf(CronPart part, String field) {
     CronFields alone =
         with(

@@ -2,7 +2,7 @@ package dev.headway.triggers.time;
 
 import java.util.OptionalLong;
 
-/** An endless series of times, before any start or end is applied. */
+/** A series of tick times, before a schedule's start or end is applied. */
 interface Ticks {
   OptionalLong after(long time);
 }

@@ -12,7 +12,7 @@ import java.time.ZoneId;
 import java.util.OptionalLong;
 import org.osgi.service.component.annotations.Component;
 
-/** Reads timings. It needs no server. */
+/** Turns timings into timetables. It needs no server. */
 @Component
 public final class Timetables implements Timetable.Reader {
   private static final int MOST_REMEMBERED = 20_000;
@@ -77,8 +77,8 @@ public final class Timetables implements Timetable.Reader {
     }
 
     /**
-     * By {@link #after} alone, so that the two can never disagree: it looks ever further back, and
-     * then halves.
+     * Finds the previous tick using only {@link #after}, so that the two can never disagree: it
+     * searches increasingly far back, and then bisects.
      */
     @Override
     public long before(long time) {

@@ -27,7 +27,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.quartz.CronExpression;
 
-/** Compares the reading of cron expressions with that of the Quartz library in Azkaban. */
+/**
+ * Compares how cron expressions are interpreted here and by the version of Quartz that Azkaban
+ * uses.
+ */
 class QuartzComparisonTest {
   private static final long FROM = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
   private static final int TICKS = 400;
@@ -47,7 +50,7 @@ class QuartzComparisonTest {
         .toList();
   }
 
-  @SuppressWarnings("JavaUtilDate") // Quartz takes nothing else.
+  @SuppressWarnings("JavaUtilDate") // Quartz accepts only java.util.Date.
   private static List<Instant> inQuartz(String cron) throws ParseException {
     CronExpression expression = new CronExpression(cron);
     expression.setTimeZone(TimeZone.getTimeZone("UTC"));
@@ -59,7 +62,7 @@ class QuartzComparisonTest {
         .toList();
   }
 
-  /** Quartz looks a hundred years past the present. */
+  /** Quartz searches only a hundred years ahead. */
   private static boolean isInReach(Instant time) {
     return time.isBefore(Instant.parse("2120-01-01T00:00:00Z"));
   }
@@ -80,7 +83,7 @@ class QuartzComparisonTest {
     int refused = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
       String cron = new RandomCron(new SplittableRandom(seed)).expression();
-      // Quartz never returns from a search for the weekday nearest a day before 1 February.
+      // Quartz loops forever when it searches for the weekday nearest a day before 1 February.
       if (!CronExpression.isValidExpression(cron) || cron.matches(".*L-(28|29|30)W.*")) {
         continue;
       }
@@ -90,7 +93,8 @@ class QuartzComparisonTest {
         same++;
       } else {
         assertThat(refusal.get()).as("seed %d: %s", seed, cron).contains("has two readings");
-        // Once a day and in every year, so that the ticks that are compared reach the difference.
+        // Compare one tick a day in every year, so that the compared ticks reach far enough to show
+        // the difference.
         String days = "0 0 0 " + String.join(" ", List.of(cron.split("\\s+")).subList(3, 6));
         assertThat(firesAlike(days)).as("seed %d: %s", seed, cron).isFalse();
         refused++;
@@ -178,7 +182,7 @@ class QuartzComparisonTest {
     assertThat(here("0 0 3 ? * MON-FRI/2")).isEqualTo(here("0 0 3 ? * MON,WED,FRI"));
   }
 
-  /** Writes every form that Quartz's manual describes, with names in any length and case. */
+  /** Generates every form that Quartz's manual describes, with names of any length and case. */
   private record RandomCron(SplittableRandom random) {
     private static final List<String> MONTHS =
         List.of(

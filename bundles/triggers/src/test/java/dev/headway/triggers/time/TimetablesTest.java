@@ -133,8 +133,8 @@ class TimetablesTest {
   }
 
   /**
-   * The walk knows the rules only as they are stated: it looks at the wall clock each minute of a
-   * year.
+   * The reference is a brute-force scan that checks the wall clock at every minute of a year
+   * against the documented rules.
    */
   @Test
   void randomExpressionsFireWhenAWalkOverAYearSaysAndTheirIntervalsMeet() {

@@ -1,0 +1,2 @@
+/** The state machines of plans, their stages and their tasks. */
+package dev.headway.jobtracker.task;

@@ -1,0 +1,2 @@
+/** Writes and restores backups of the store. */
+package dev.headway.store.backup;

@@ -1,0 +1,2 @@
+/** Stores project zips, parcels and jars under their hashes. */
+package dev.headway.store.blob;

@@ -1,0 +1,2 @@
+/** Encrypts stored values and archives. */
+package dev.headway.store.crypto;

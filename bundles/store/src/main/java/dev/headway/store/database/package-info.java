@@ -1,0 +1,2 @@
+/** Connections, transactions and migrations, common to SQLite and PostgreSQL. */
+package dev.headway.store.database;

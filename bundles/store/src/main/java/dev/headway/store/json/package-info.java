@@ -1,0 +1,2 @@
+/** The JSON formats of values in the database. */
+package dev.headway.store.json;

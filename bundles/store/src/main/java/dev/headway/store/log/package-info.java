@@ -1,0 +1,2 @@
+/** Stores the logs of runs and attempts. */
+package dev.headway.store.log;

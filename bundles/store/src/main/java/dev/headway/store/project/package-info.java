@@ -1,0 +1,2 @@
+/** Stores projects, their versions and their archives. */
+package dev.headway.store.project;

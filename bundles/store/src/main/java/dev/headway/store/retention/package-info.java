@@ -1,0 +1,2 @@
+/** Purges old runs, logs, project versions and parcels. */
+package dev.headway.store.retention;

@@ -1,0 +1,2 @@
+/** Stores runs, jobs, attempts, plans and ticks. */
+package dev.headway.store.run;

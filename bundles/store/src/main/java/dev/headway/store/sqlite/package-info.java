@@ -1,0 +1,2 @@
+/** The store in a single SQLite file. */
+package dev.headway.store.sqlite;

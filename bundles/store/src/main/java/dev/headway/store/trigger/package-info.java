@@ -1,0 +1,2 @@
+/** Stores schedules, events and backfills, and queries runs by interval. */
+package dev.headway.store.trigger;

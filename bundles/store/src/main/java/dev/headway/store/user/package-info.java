@@ -1,0 +1,2 @@
+/** Stores users, logins, API tokens and worker tokens. */
+package dev.headway.store.user;

@@ -1,0 +1,2 @@
+/** Plans backfills and starts their runs. */
+package dev.headway.triggers.backfill;

@@ -1,0 +1,2 @@
+/** In-memory stores for tests. */
+package dev.headway.testing.store;
