@@ -41,7 +41,7 @@ export function Restore(): JSX.Element | null {
       }
     >
       <p class="callout wary">
-        No job starts until the hold ends. The backup knows nothing after <Time value={restore.backupTime} />.
+        No job starts until the hold ends. The backup has no data after <Time value={restore.backupTime} />.
       </p>
       <Table
         rows={restore.items}

@@ -19,7 +19,7 @@ import org.apache.commons.io.file.PathUtils;
 /** Times the console in Chromium with large flows and a large log. */
 public final class Console {
   private static final int ROUNDS = 3;
-  private static final double PATIENCE_MILLISECONDS = 120_000;
+  private static final double TIMEOUT_MILLISECONDS = 120_000;
 
   /** The browser reports each task that holds the page for more than 50 ms. */
   private static final String WATCH =
@@ -35,7 +35,7 @@ public final class Console {
   private Console(Server server, Page page) {
     this.server = server;
     this.page = page;
-    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    page.setDefaultTimeout(TIMEOUT_MILLISECONDS);
     page.addInitScript(WATCH);
     page.navigate(server.url() + "/index");
     Chromium.logIn(page, "admin", Server.PASSWORD);

@@ -26,11 +26,11 @@ import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /** Measures how soon one JobTracker answers very many workers while very many tasks wait. */
-public final class Crowd implements SimulatedWorker.Witness {
+public final class Crowd implements SimulatedWorker.Listener {
   private static final int WAITING = 100_000;
   private static final int PROJECTS = 50;
   private static final int JOBS_PER_RUN = 100;
-  private static final Duration LONGEST_JOB = Duration.ofMinutes(2);
+  private static final Duration MAX_JOB_TIME = Duration.ofMinutes(2);
   private static final Duration WARM_UP = Duration.ofSeconds(40);
   private static final Duration SPELL = Duration.ofMinutes(1);
 
@@ -122,7 +122,7 @@ public final class Crowd implements SimulatedWorker.Witness {
               "w" + number,
               TrackerClient.of(client, token, List.of(server.url())),
               thread,
-              () -> Duration.ofMillis(random.nextLong(LONGEST_JOB.toMillis())),
+              () -> Duration.ofMillis(random.nextLong(MAX_JOB_TIME.toMillis())),
               this);
       var unused = thread.schedule(worker::beat, 15_000L * number / workers, TimeUnit.MILLISECONDS);
     }

@@ -39,7 +39,7 @@ final class SimulatedWorker {
       new AttemptDetails("1.0.0", null, null, Map.of(), List.of());
 
   /** Receives the worker's measurements. */
-  interface Witness {
+  interface Listener {
     /**
      * Gets the time from sending a heartbeat that holds output or an outcome until its response.
      */
@@ -61,7 +61,7 @@ final class SimulatedWorker {
   private final InterTrackerProtocol tracker;
   private final ScheduledExecutorService thread;
   private final Supplier<Duration> jobLength;
-  private final Witness witness;
+  private final Listener listener;
   private final Map<AttemptId, Job> jobs = new LinkedHashMap<>();
   private long sequence;
 
@@ -70,12 +70,12 @@ final class SimulatedWorker {
       InterTrackerProtocol tracker,
       ScheduledExecutorService thread,
       Supplier<Duration> jobLength,
-      Witness witness) {
+      Listener listener) {
     this.identity = new WorkerIdentity(id, id, 1, "boot", id, false);
     this.tracker = tracker;
     this.thread = thread;
     this.jobLength = jobLength;
-    this.witness = witness;
+    this.listener = listener;
   }
 
   /**
@@ -97,12 +97,12 @@ final class SimulatedWorker {
             .whenCompleteAsync(
                 (reply, fault) -> {
                   if (fault != null) {
-                    witness.refused(fault);
+                    listener.refused(fault);
                     later(Duration.ofSeconds(1), this::beat);
                     return;
                   }
                   if (hasNews) {
-                    witness.answered(Duration.ofNanos(System.nanoTime() - start));
+                    listener.answered(Duration.ofNanos(System.nanoTime() - start));
                   }
                   if (number == sequence) {
                     reply.actions().forEach(this::obey);
@@ -141,7 +141,7 @@ final class SimulatedWorker {
       job.unsent = job.unsent.substring((int) (next.position().length() - job.stored.length()));
       job.stored = next.position();
     } else if (action instanceof Action.Release release && jobs.remove(release.attempt()) != null) {
-      witness.ended();
+      listener.ended();
     }
   }
 

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  */
 public final class Postgres implements AutoCloseable {
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration START_TIMEOUT = Duration.ofSeconds(90);
 
   private final Path binaries = binaries().orElseThrow();
   private final Path folder = Files.createTempDirectory("headway-postgres-");
@@ -142,7 +142,7 @@ public final class Postgres implements AutoCloseable {
   }
 
   private void awaitReady() throws IOException, InterruptedException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
     while (sql("SELECT 1").waitFor() != 0) {
       if (System.nanoTime() - deadline > 0) {
         throw new IOException(Files.readString(folder.resolve("log")));

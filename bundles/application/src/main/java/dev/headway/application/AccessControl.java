@@ -25,7 +25,7 @@ final class AccessControl {
    * Finds a project without checking any right. The error must end in "doesn't exist.", because
    * some Azkaban clients create the project when they see that text.
    */
-  Project anyProject(String name) {
+  Project projectWithoutCheck(String name) {
     return catalog
         .find(name)
         .orElseThrow(
@@ -36,18 +36,18 @@ final class AccessControl {
    * Whether lists and messages may show the caller this project, its grants, its flows and its
    * runs.
    */
-  static boolean shows(Caller caller, Project project) {
+  static boolean canRead(Caller caller, Project project) {
     return project.rules().allow(caller.user(), Right.READ);
   }
 
   /** Whether the caller has any right on the project, which is enough for a message to name it. */
-  private static boolean knows(Caller caller, Project project) {
+  private static boolean hasAnyRight(Caller caller, Project project) {
     return Right.OF_PROJECTS.stream()
         .anyMatch(right -> project.rules().allow(caller.user(), right));
   }
 
   Project project(Caller caller, String name, Right right) {
-    return require(caller, anyProject(name), right);
+    return require(caller, projectWithoutCheck(name), right);
   }
 
   /**
@@ -75,7 +75,7 @@ final class AccessControl {
               .formatted(
                   caller.name(),
                   right,
-                  knows(caller, project) ? "project " + project.name() : "that project"));
+                  hasAnyRight(caller, project) ? "project " + project.name() : "that project"));
     }
     return project;
   }

@@ -21,8 +21,8 @@ record AuditRecorder(AuditLog audit, Clock clock) {
    * Makes a change that has a result, and stores its audit entry in the same transaction. The
    * factory receives the id or the version number that the change created.
    */
-  <T> T record(LongFunction<AuditLog.Entry> draft, Supplier<T> change) {
-    return audit.with(draft, change);
+  <T> T record(LongFunction<AuditLog.Entry> entryFactory, Supplier<T> change) {
+    return audit.with(entryFactory, change);
   }
 
   AuditLog.Entry entry(Caller caller, long projectId, String type, String message) {

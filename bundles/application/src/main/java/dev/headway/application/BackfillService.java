@@ -19,17 +19,17 @@ public final class BackfillService {
   /**
    * A larger backfill needs confirmation, so that a mistyped year does not start hundreds of runs.
    */
-  private static final int MOST_UNCONFIRMED = 100;
+  private static final int MAX_UNCONFIRMED_RUNS = 100;
 
   /** A backfill, with its project's name. */
-  public record Shown(Backfills.Progress progress, String project) {}
+  public record BackfillDetails(Backfills.Progress progress, String project) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
   private final ProjectCatalog catalog;
   private final Backfills backfills;
 
-  BackfillService(AccessControl access, ServerServices services) {
+  BackfillService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.catalog = services.catalog();
@@ -38,7 +38,7 @@ public final class BackfillService {
 
   public Backfill plan(Caller caller, String project, String flow, Backfills.Request request) {
     Project owner = access.project(caller, project, Right.EXECUTE);
-    RunService.allowed(
+    RunService.withoutAdminOnlyKeys(
         caller,
         RunOptions.DEFAULT.withParameters(request.parameters()),
         Strictness.STRICT,
@@ -54,13 +54,13 @@ public final class BackfillService {
     return backfills.waits(plan);
   }
 
-  public Shown start(
+  public BackfillDetails start(
       Caller caller, String project, String flow, Backfills.Request request, boolean isConfirmed) {
     Backfill plan = plan(caller, project, flow, request);
-    if (plan.intervals().size() > MOST_UNCONFIRMED && !isConfirmed) {
+    if (plan.intervals().size() > MAX_UNCONFIRMED_RUNS && !isConfirmed) {
       throw RefusedException.conflict(
           "That is %d runs. More than %d need confirming: give 'isConfirmed', or --yes on the command line."
-              .formatted(plan.intervals().size(), MOST_UNCONFIRMED));
+              .formatted(plan.intervals().size(), MAX_UNCONFIRMED_RUNS));
     }
     Backfills.Progress progress =
         auditor.record(
@@ -72,38 +72,38 @@ public final class BackfillService {
                     "Started backfill %d of flow %s, with %d runs."
                         .formatted(id, flow, plan.intervals().size())),
             () -> backfills.start(plan));
-    return shown(caller, progress, Right.EXECUTE);
+    return details(caller, progress, Right.EXECUTE);
   }
 
-  public Shown get(Caller caller, long id) {
-    return shown(caller, backfills.progress(id), Right.READ);
+  public BackfillDetails get(Caller caller, long id) {
+    return details(caller, backfills.progress(id), Right.READ);
   }
 
-  public List<Shown> list(Caller caller, long before, int limit) {
+  public List<BackfillDetails> list(Caller caller, long before, int limit) {
     Set<Long> readable =
         catalog.list().stream()
-            .filter(project -> AccessControl.shows(caller, project))
+            .filter(project -> AccessControl.canRead(caller, project))
             .map(Project::id)
             .collect(Collectors.toSet());
     return backfills.list(readable, before, limit).stream()
-        .map(progress -> shown(caller, progress, Right.READ))
+        .map(progress -> details(caller, progress, Right.READ))
         .toList();
   }
 
-  public Shown change(Caller caller, long id, Backfill.State state) {
+  public BackfillDetails change(Caller caller, long id, Backfill.State state) {
     long projectId =
-        shown(caller, backfills.progress(id), Right.EXECUTE).progress().backfill().projectId();
+        details(caller, backfills.progress(id), Right.EXECUTE).progress().backfill().projectId();
     Backfills.Progress progress =
         auditor.record(
-            made ->
+            createdId ->
                 auditor.entry(
                     caller, projectId, "BACKFILL", "Backfill %d is %s.".formatted(id, state)),
             () -> backfills.change(id, state, caller.name()));
-    return shown(caller, progress, Right.EXECUTE);
+    return details(caller, progress, Right.EXECUTE);
   }
 
-  private Shown shown(Caller caller, Backfills.Progress progress, Right right) {
-    return new Shown(
+  private BackfillDetails details(Caller caller, Backfills.Progress progress, Right right) {
+    return new BackfillDetails(
         progress,
         access
             .require(

@@ -18,17 +18,17 @@ import java.util.function.UnaryOperator;
  * user may read them, and server admins may change them.
  */
 public final class ClusterService {
-  private static final int MOST_OF_A_KIND = 10_000;
+  private static final int MAX_QUEUES_OR_POOLS = 10_000;
 
   /** The names of the users and projects whose runs a queue accepts. */
-  public record Admitted(List<String> users, List<String> projects) {}
+  public record QueueMembers(List<String> users, List<String> projects) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
   private final ClusterProtocol cluster;
   private final ProjectCatalog catalog;
 
-  ClusterService(AccessControl access, ServerServices services) {
+  ClusterService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.cluster = services.cluster();
@@ -43,9 +43,9 @@ public final class ClusterService {
    * Returns the members of a queue that the caller may see. Admins see all of them. Other users see
    * only themselves and the projects that they can read.
    */
-  public Admitted admittedTo(Caller caller, ClusterRules.Queue queue) {
+  public QueueMembers visibleMembers(Caller caller, ClusterRules.Queue queue) {
     boolean isAdmin = caller.user().has(Right.ADMIN);
-    return new Admitted(
+    return new QueueMembers(
         queue.users().stream().filter(user -> isAdmin || user.equals(caller.name())).toList(),
         queue.projects().stream()
             .filter(
@@ -53,7 +53,7 @@ public final class ClusterService {
                     isAdmin
                         || catalog
                             .find(name)
-                            .filter(project -> AccessControl.shows(caller, project))
+                            .filter(project -> AccessControl.canRead(caller, project))
                             .isPresent())
             .toList());
   }
@@ -77,12 +77,12 @@ public final class ClusterService {
    * Adds or changes a queue. The function receives the existing queue, or a queue with default
    * values.
    */
-  public void putQueue(Caller caller, String name, UnaryOperator<ClusterRules.Queue> draft) {
+  public void putQueue(Caller caller, String name, UnaryOperator<ClusterRules.Queue> update) {
     change(
         caller,
         rules -> {
           ClusterRules.Queue queue =
-              draft.apply(rules.queue(checked("queue", name, rules.queues())));
+              update.apply(rules.queue(checkNewName("queue", name, rules.queues())));
           if (queue.weight() < 1 || queue.cap() < 0) {
             throw RefusedException.invalid(
                 queue.weight() < 1 ? "'weight' must be at least 1." : "'cap' cannot be negative.");
@@ -96,7 +96,7 @@ public final class ClusterService {
     change(
         caller,
         rules -> {
-          if (existing("queue", name, rules.queues()).equals(ClusterRules.DEFAULT_QUEUE)) {
+          if (requireExisting("queue", name, rules.queues()).equals(ClusterRules.DEFAULT_QUEUE)) {
             throw RefusedException.conflict("The default queue can be stopped, but not deleted.");
           }
           return rules.withQueue(name, null);
@@ -111,7 +111,7 @@ public final class ClusterService {
           if (size < 0) {
             throw RefusedException.invalid("'size' cannot be negative.");
           }
-          return rules.withPool(checked("pool", name, rules.pools()), size);
+          return rules.withPool(checkNewName("pool", name, rules.pools()), size);
         },
         "Set the pool " + name + " to " + size + ".");
   }
@@ -119,7 +119,7 @@ public final class ClusterService {
   public void deletePool(Caller caller, String name) {
     change(
         caller,
-        rules -> rules.withPool(existing("pool", name, rules.pools()), null),
+        rules -> rules.withPool(requireExisting("pool", name, rules.pools()), null),
         "Deleted the pool " + name + ".");
   }
 
@@ -130,7 +130,7 @@ public final class ClusterService {
   public String install(Caller caller, Supplier<Path> jar) {
     access.require(caller, Right.ADMIN);
     Path file = jar.get();
-    String name = cluster.nameOf(file);
+    String name = cluster.bundleNameOf(file);
     auditor.record(
         caller,
         -1,
@@ -148,7 +148,9 @@ public final class ClusterService {
             rules.withBundle(
                 name,
                 Optional.ofNullable(
-                        rules.earlierBundles().get(existing("bundle", name, rules.bundles())))
+                        rules
+                            .earlierBundles()
+                            .get(requireExisting("bundle", name, rules.bundles())))
                     .orElseThrow(
                         () ->
                             RefusedException.conflict(
@@ -160,27 +162,28 @@ public final class ClusterService {
   public void uninstall(Caller caller, String name) {
     change(
         caller,
-        rules -> rules.withBundle(existing("bundle", name, rules.bundles()), null),
+        rules -> rules.withBundle(requireExisting("bundle", name, rules.bundles()), null),
         "Took the bundle " + name + " off all workers.");
   }
 
-  private void change(Caller caller, UnaryOperator<ClusterRules> change, String record) {
+  private void change(Caller caller, UnaryOperator<ClusterRules> change, String auditMessage) {
     access.require(caller, Right.ADMIN);
-    auditor.record(caller, -1, "SERVER", record, () -> cluster.change(change));
+    auditor.record(caller, -1, "SERVER", auditMessage, () -> cluster.change(change));
   }
 
-  private static String checked(String kind, String name, Map<String, ?> others) {
+  private static String checkNewName(String kind, String name, Map<String, ?> others) {
     if (!name.matches("[\\w.-]{1,64}")) {
       throw RefusedException.invalid(
           "A %s's name is up to 64 letters, digits, '_', '.' or '-'.".formatted(kind));
     }
-    if (others.size() >= MOST_OF_A_KIND && !others.containsKey(name)) {
-      throw RefusedException.conflict("There can be up to %d %ss.".formatted(MOST_OF_A_KIND, kind));
+    if (others.size() >= MAX_QUEUES_OR_POOLS && !others.containsKey(name)) {
+      throw RefusedException.conflict(
+          "There can be up to %d %ss.".formatted(MAX_QUEUES_OR_POOLS, kind));
     }
     return name;
   }
 
-  private static String existing(String kind, String name, Map<String, ?> all) {
+  private static String requireExisting(String kind, String name, Map<String, ?> all) {
     if (!all.containsKey(name)) {
       throw RefusedException.notFound("There is no %s '%s'.".formatted(kind, name));
     }

@@ -38,10 +38,11 @@ public final class FrameworkService {
   }
 
   /** A bundle. */
-  public record Unit(long id, String name, String version, State state, List<Part> components) {}
+  public record BundleStatus(
+      long id, String name, String version, State state, List<ComponentStatus> components) {}
 
   /** A component, with the reason if it is not running. */
-  public record Part(String name, State state, Optional<String> reason) {}
+  public record ComponentStatus(String name, State state, Optional<String> reason) {}
 
   private final AccessControl access;
   private final BundleContext context;
@@ -54,13 +55,13 @@ public final class FrameworkService {
   }
 
   /** Returns all bundles, sorted by id. */
-  public List<Unit> bundles(Caller caller) {
+  public List<BundleStatus> bundles(Caller caller) {
     access.require(caller, Right.ADMIN);
-    return Stream.of(context.getBundles()).sorted().map(this::unit).toList();
+    return Stream.of(context.getBundles()).sorted().map(this::bundleStatus).toList();
   }
 
-  private Unit unit(Bundle bundle) {
-    return new Unit(
+  private BundleStatus bundleStatus(Bundle bundle) {
+    return new BundleStatus(
         bundle.getBundleId(),
         requireNonNullElse(bundle.getSymbolicName(), bundle.getLocation()),
         bundle.getVersion().toString(),
@@ -70,43 +71,46 @@ public final class FrameworkService {
           default -> State.READY;
         },
         runtime.getComponentDescriptionDTOs(bundle).stream()
-            .map(this::part)
-            .sorted(Comparator.comparing(Part::name))
+            .map(this::componentStatus)
+            .sorted(Comparator.comparing(ComponentStatus::name))
             .toList());
   }
 
-  private Part part(ComponentDescriptionDTO description) {
+  private ComponentStatus componentStatus(ComponentDescriptionDTO description) {
     return runtime.getComponentConfigurationDTOs(description).stream()
         .findFirst()
         .map(
             component ->
                 switch (component.state) {
                   case ComponentConfigurationDTO.ACTIVE ->
-                      new Part(description.name, State.ACTIVE, Optional.empty());
+                      new ComponentStatus(description.name, State.ACTIVE, Optional.empty());
                   case ComponentConfigurationDTO.SATISFIED ->
-                      new Part(description.name, State.READY, Optional.empty());
+                      new ComponentStatus(description.name, State.READY, Optional.empty());
                   case ComponentConfigurationDTO.FAILED_ACTIVATION ->
-                      new Part(description.name, State.FAILED, cause(component.failure));
+                      new ComponentStatus(description.name, State.FAILED, cause(component.failure));
                   default ->
-                      new Part(description.name, State.UNSATISFIED, Optional.of(wants(component)));
+                      new ComponentStatus(
+                          description.name,
+                          State.UNSATISFIED,
+                          Optional.of(describeUnsatisfied(component)));
                 })
         .orElse(
-            new Part(
+            new ComponentStatus(
                 description.name,
                 State.UNSATISFIED,
                 Optional.of("It is disabled, or waits for a configuration.")));
   }
 
-  private static Optional<String> cause(String trace) {
-    return trace
+  private static Optional<String> cause(String stackTrace) {
+    return stackTrace
         .lines()
         .filter(line -> line.startsWith(CAUSE))
         .reduce((outer, inner) -> inner)
         .map(line -> line.substring(CAUSE.length()))
-        .or(() -> trace.lines().findFirst());
+        .or(() -> stackTrace.lines().findFirst());
   }
 
-  private static String wants(ComponentConfigurationDTO component) {
+  private static String describeUnsatisfied(ComponentConfigurationDTO component) {
     Map<String, ReferenceDTO> declared =
         Stream.of(component.description.references)
             .collect(Collectors.toMap(reference -> reference.name, reference -> reference));

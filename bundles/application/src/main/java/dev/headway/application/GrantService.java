@@ -1,7 +1,7 @@
 package dev.headway.application;
 
 import dev.headway.auth.access.Caller;
-import dev.headway.auth.user.Users;
+import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.RefusedException;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
@@ -14,7 +14,7 @@ import java.util.TreeSet;
 /** Manages a project's grants, its proxy users and whether it is trusted. */
 public final class GrantService {
   /** Whether the caller expects the user or group to have a grant already. */
-  public enum Expecting {
+  public enum ExpectedGrant {
     NONE,
     ONE,
     EITHER
@@ -23,16 +23,16 @@ public final class GrantService {
   private final AccessControl access;
   private final AuditRecorder auditor;
   private final ProjectCatalog catalog;
-  private final Users users;
-  private final OwnershipService succession;
+  private final UserRegistry users;
+  private final OwnershipService ownership;
 
   GrantService(
       AccessControl access,
       AuditRecorder auditor,
       ProjectCatalog catalog,
-      Users users,
-      OwnershipService succession) {
-    this.succession = succession;
+      UserRegistry users,
+      OwnershipService ownership) {
+    this.ownership = ownership;
     this.access = access;
     this.auditor = auditor;
     this.catalog = catalog;
@@ -46,7 +46,7 @@ public final class GrantService {
       ProjectRules.Grantee kind,
       String name,
       Set<Right> rights,
-      Expecting expecting) {
+      ExpectedGrant expected) {
     Project project = access.project(caller, projectName, Right.ADMIN);
     if (!Right.OF_PROJECTS.containsAll(rights)) {
       throw RefusedException.invalid(
@@ -76,18 +76,18 @@ public final class GrantService {
                 project,
                 rules -> {
                   boolean exists = rules.grants(kind).containsKey(grantee);
-                  if (exists && expecting == Expecting.NONE) {
+                  if (exists && expected == ExpectedGrant.NONE) {
                     throw RefusedException.conflict(
                         "%s already has a grant on project %s.".formatted(grantee, project.name()));
                   }
-                  if (!exists && expecting == Expecting.ONE) {
+                  if (!exists && expected == ExpectedGrant.ONE) {
                     throw RefusedException.notFound(
                         "%s has no grant on project %s.".formatted(grantee, project.name()));
                   }
                   return rules.withGrant(kind, grantee, rights);
                 }));
     if (project.rules().grants(kind).containsKey(grantee)) {
-      succession.pauseOwnerless();
+      ownership.pauseOwnerless();
     }
   }
 
@@ -138,6 +138,6 @@ public final class GrantService {
                     ProjectRules.Grantee.USER,
                     user,
                     Set.of(),
-                    Expecting.EITHER));
+                    ExpectedGrant.EITHER));
   }
 }

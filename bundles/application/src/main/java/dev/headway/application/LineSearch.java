@@ -18,11 +18,11 @@ import org.apache.commons.lang3.StringUtils;
  * is too slow for a gigabyte.
  *
  * @param words in lower case, with one character for each byte. A line must contain one of them
- * @param confirms decides whether a line that contains one of the words is a match
+ * @param lineFilter decides whether a line that contains one of the words is a match
  */
-public record LineSearch(List<String> words, Predicate<String> confirms) {
-  private static final int LONGEST_TEXT = 1000;
-  private static final int LONGEST_EXCERPT = 300;
+public record LineSearch(List<String> words, Predicate<String> lineFilter) {
+  private static final int MAX_TEXT_LENGTH = 1000;
+  private static final int MAX_EXCERPT_LENGTH = 300;
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
   private static final Pattern ERROR =
       Pattern.compile(
@@ -54,11 +54,11 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
 
   /** Returns a search for literal text. It ignores the case of the letters A to Z. */
   public static LineSearch of(String text) {
-    if (text.isEmpty() || text.length() > LONGEST_TEXT || text.contains("\n")) {
+    if (text.isEmpty() || text.length() > MAX_TEXT_LENGTH || text.contains("\n")) {
       throw RefusedException.invalid(
-          "'text' must be one line of 1 to %d characters.".formatted(LONGEST_TEXT));
+          "'text' must be one line of 1 to %d characters.".formatted(MAX_TEXT_LENGTH));
     }
-    return new LineSearch(List.of(folded(text.getBytes(UTF_8))), line -> true);
+    return new LineSearch(List.of(toLowerAscii(text.getBytes(UTF_8))), line -> true);
   }
 
   private static boolean isError(String text) {
@@ -67,7 +67,7 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
         || (line.level() == LogLine.Level.INFO && ERROR.matcher(line.text()).find());
   }
 
-  private static String folded(byte[] bytes) {
+  private static String toLowerAscii(byte[] bytes) {
     byte[] lower = bytes.clone();
     for (int i = 0; i < lower.length; i++) {
       if (lower[i] >= 'A' && lower[i] <= 'Z') {
@@ -78,26 +78,26 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
   }
 
   /** Searches one page. An incomplete last line is left for the next page. */
-  Result in(LogPage page, int most) {
+  Result searchPage(LogPage page, int maxMatches) {
     byte[] bytes = page.text().getBytes(UTF_8);
-    String text = folded(bytes);
+    String text = toLowerAscii(bytes);
     int wholeLines = text.lastIndexOf('\n') + 1;
     int end =
         wholeLines == 0 || page.offset() + bytes.length >= page.size() ? bytes.length : wholeLines;
-    boolean[] beginnings = beginnings();
+    boolean[] prefixTable = buildPrefixTable();
     List<Match> matches = new ArrayList<>();
     int position = 0;
-    while (matches.size() < most) {
-      int hit = firstWord(text, beginnings, position, end);
+    while (matches.size() < maxMatches) {
+      int hit = firstWord(text, prefixTable, position, end);
       if (hit == end) {
         return new Result(matches, page.offset() + end);
       }
       int start = text.lastIndexOf('\n', hit) + 1;
       int lineEnd = text.indexOf('\n', hit) < 0 ? end : text.indexOf('\n', hit);
       String line = new String(bytes, start, lineEnd - start, UTF_8);
-      if (confirms.test(line)) {
+      if (lineFilter.test(line)) {
         matches.add(
-            new Match(page.offset() + start, StringUtils.abbreviate(line, LONGEST_EXCERPT)));
+            new Match(page.offset() + start, StringUtils.abbreviate(line, MAX_EXCERPT_LENGTH)));
       }
       position = Math.min(lineEnd + 1, end);
     }
@@ -108,7 +108,7 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
    * Returns a table that says, for each pair of bytes, whether any word begins with that pair. It
    * lets a single pass look for all the words.
    */
-  private boolean[] beginnings() {
+  private boolean[] buildPrefixTable() {
     boolean[] pairs = new boolean[1 << 16];
     for (String word : words) {
       int first = word.charAt(0) << 8;
@@ -121,20 +121,20 @@ public record LineSearch(List<String> words, Predicate<String> confirms) {
     return pairs;
   }
 
-  private int firstWord(String text, boolean[] beginnings, int from, int end) {
+  private int firstWord(String text, boolean[] prefixTable, int from, int end) {
     int pair = from < end ? text.charAt(from) : 0;
-    for (int place = from; place < end; place++) {
-      pair = (pair << 8 & 0xFFFF) | (place + 1 < end ? text.charAt(place + 1) : 0);
-      if (beginnings[pair] && hasWordAt(text, place)) {
-        return place;
+    for (int index = from; index < end; index++) {
+      pair = (pair << 8 & 0xFFFF) | (index + 1 < end ? text.charAt(index + 1) : 0);
+      if (prefixTable[pair] && hasWordAt(text, index)) {
+        return index;
       }
     }
     return end;
   }
 
-  private boolean hasWordAt(String text, int place) {
+  private boolean hasWordAt(String text, int index) {
     for (String word : words) {
-      if (text.startsWith(word, place)) {
+      if (text.startsWith(word, index)) {
         return true;
       }
     }

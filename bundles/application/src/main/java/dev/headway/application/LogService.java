@@ -16,12 +16,12 @@ import java.util.OptionalInt;
 /** Reads and searches the logs of runs, jobs and tasks. */
 public final class LogService {
   /** How many bytes of a log a search holds in memory at a time. */
-  public static final int PAGE = 4 << 20;
+  public static final int SEARCH_PAGE_BYTES = 4 << 20;
 
   /** A search returns after this many pages, so that the client can show progress or abandon it. */
-  private static final int PAGES_OF_A_SEARCH = 8;
+  private static final int MAX_PAGES_PER_SEARCH = 8;
 
-  private static final int MOST_MATCHES = 200;
+  private static final int MAX_MATCHES = 200;
 
   /**
    * Identifies a log.
@@ -29,14 +29,14 @@ public final class LogService {
    * @param job a nested id; empty for the run's own log
    * @param attempt empty for the latest attempt
    */
-  public record Name(long runId, Optional<String> job, OptionalInt task, OptionalInt attempt) {}
+  public record LogId(long runId, Optional<String> job, OptionalInt task, OptionalInt attempt) {}
 
   /**
    * The matches that one call of a search found.
    *
    * @param next the offset at which to continue; empty if the search reached the end of the log
    */
-  public record Found(List<LineSearch.Match> matches, Optional<Long> next, long size) {}
+  public record SearchResult(List<LineSearch.Match> matches, Optional<Long> next, long size) {}
 
   private final AccessControl access;
   private final RunLogs logs;
@@ -46,12 +46,12 @@ public final class LogService {
     this.logs = logs;
   }
 
-  public LogPage page(Caller caller, Name log, long offset, int length) {
+  public LogPage page(Caller caller, LogId log, long offset, int length) {
     access.run(caller, log.runId(), Right.READ);
     return read(log, offset, length);
   }
 
-  private LogPage read(Name log, long offset, int length) {
+  private LogPage read(LogId log, long offset, int length) {
     if (log.job().isEmpty()) {
       return logs.runLog(log.runId(), offset, length);
     }
@@ -62,7 +62,7 @@ public final class LogService {
   }
 
   /** Streams the log up to its current end. The stream fetches one chunk at a time. */
-  public InputStream whole(Caller caller, Name log) {
+  public InputStream openStream(Caller caller, LogId log) {
     long size = page(caller, log, 0, 1).size();
     return new ChunkedInputStream(
         (offset, length) ->
@@ -70,20 +70,20 @@ public final class LogService {
   }
 
   /** Searches a log from an offset, which must be the start of a line. */
-  public Found search(Caller caller, Name log, LineSearch search, long from) {
+  public SearchResult search(Caller caller, LogId log, LineSearch search, long from) {
     access.run(caller, log.runId(), Right.READ);
     List<LineSearch.Match> matches = new ArrayList<>();
     long offset = from;
     for (int pages = 1; ; pages++) {
-      LogPage page = read(log, offset, PAGE);
-      LineSearch.Result result = search.in(page, MOST_MATCHES - matches.size());
+      LogPage page = read(log, offset, SEARCH_PAGE_BYTES);
+      LineSearch.Result result = search.searchPage(page, MAX_MATCHES - matches.size());
       matches.addAll(result.matches());
       offset = result.next();
       if (page.length() == 0 || offset >= page.size()) {
-        return new Found(matches, Optional.empty(), page.size());
+        return new SearchResult(matches, Optional.empty(), page.size());
       }
-      if (pages == PAGES_OF_A_SEARCH || matches.size() == MOST_MATCHES) {
-        return new Found(matches, Optional.of(offset), page.size());
+      if (pages == MAX_PAGES_PER_SEARCH || matches.size() == MAX_MATCHES) {
+        return new SearchResult(matches, Optional.of(offset), page.size());
       }
     }
   }

@@ -25,19 +25,19 @@ public final class OverviewService {
    * The maximum number of items in each list. It is small because each unfinished run that is shown
    * is read in full.
    */
-  public static final int MOST = 20;
+  public static final int MAX_ITEMS = 20;
 
-  private static final int FAILURES_READ = 500;
-  private static final int UNFINISHED_READ = 1000;
+  private static final int MAX_FAILED_RUNS_READ = 500;
+  private static final int MAX_UNFINISHED_RUNS_READ = 1000;
 
   /** Long enough to cover a weekend. */
-  private static final Duration RECENT = Duration.ofDays(3);
+  private static final Duration RECENT_PERIOD = Duration.ofDays(3);
 
-  private static final Set<Status> BAD =
+  private static final Set<Status> FAILED_STATUSES =
       Set.of(Status.FAILED, Status.FAILED_FINISHING, Status.KILLED);
-  public static final Set<Status> GOING =
+  public static final Set<Status> RUNNING_STATUSES =
       Set.of(Status.RUNNING, Status.FAILED_FINISHING, Status.KILLING);
-  public static final Set<Status> HELD = Set.of(Status.PREPARING, Status.PAUSED);
+  public static final Set<Status> WAITING_STATUSES = Set.of(Status.PREPARING, Status.PAUSED);
 
   /**
    * A flow with recent runs that did not succeed.
@@ -46,21 +46,21 @@ public final class OverviewService {
    *     run, if the flow has recovered from all of them
    * @param count how many of its recent runs did not succeed
    */
-  public record Setback(RunService.Listed last, int count, boolean hasRecovered) {}
+  public record FlowFailure(RunService.ListedRun last, int count, boolean hasRecovered) {}
 
   /** A run that has not ended. */
-  public record Going(RunService.Listed listed, NodeView flow) {}
+  public record UnfinishedRun(RunService.ListedRun listed, NodeView flow) {}
 
   /** A tick that is waiting or late, with a sentence that gives the reason. */
-  public record Pending(ScheduleService.Shown schedule, Tick tick, String reason) {}
+  public record DelayedTick(ScheduleService.ScheduleDetails schedule, Tick tick, String reason) {}
 
   private final RunService runs;
-  private final ScheduleService timers;
-  private final ServerServices services;
+  private final ScheduleService scheduleService;
+  private final BackendServices services;
 
-  OverviewService(RunService runs, ScheduleService timers, ServerServices services) {
+  OverviewService(RunService runs, ScheduleService scheduleService, BackendServices services) {
     this.runs = runs;
-    this.timers = timers;
+    this.scheduleService = scheduleService;
     this.services = services;
   }
 
@@ -68,10 +68,10 @@ public final class OverviewService {
    * Returns the flows with recent failures: first those that have not recovered, and within each
    * group the newest first.
    */
-  public List<Setback> failed(Caller caller) {
-    long since = services.settings().clock().millis() - RECENT.toMillis();
-    Map<List<Object>, List<RunService.Listed>> byFlow = new LinkedHashMap<>();
-    for (RunService.Listed listed : list(caller, BAD, FAILURES_READ)) {
+  public List<FlowFailure> failed(Caller caller) {
+    long since = services.settings().clock().millis() - RECENT_PERIOD.toMillis();
+    Map<List<Object>, List<RunService.ListedRun>> byFlow = new LinkedHashMap<>();
+    for (RunService.ListedRun listed : list(caller, FAILED_STATUSES, MAX_FAILED_RUNS_READ)) {
       RunSummary run = listed.run();
       if ((run.endTime() < 0 || run.endTime() >= since) && run.retriedAs() < 0) {
         byFlow
@@ -80,9 +80,9 @@ public final class OverviewService {
       }
     }
     return byFlow.values().stream()
-        .map(this::setback)
-        .sorted(Comparator.comparing(Setback::hasRecovered))
-        .limit(MOST)
+        .map(this::flowFailure)
+        .sorted(Comparator.comparing(FlowFailure::hasRecovered))
+        .limit(MAX_ITEMS)
         .toList();
   }
 
@@ -90,19 +90,19 @@ public final class OverviewService {
    * Prefers a failed run to a killed one, so that a run which somebody killed does not hide a
    * failure.
    */
-  private Setback setback(List<RunService.Listed> newestFirst) {
+  private FlowFailure flowFailure(List<RunService.ListedRun> newestFirst) {
     return newestFirst.stream()
         .sorted(Comparator.comparing(listed -> listed.run().status() == Status.KILLED))
         .filter(listed -> !services.schedules().hasRecovered(listed.run()))
         .findFirst()
-        .map(open -> new Setback(open, newestFirst.size(), false))
-        .orElse(new Setback(newestFirst.get(0), newestFirst.size(), true));
+        .map(open -> new FlowFailure(open, newestFirst.size(), false))
+        .orElse(new FlowFailure(newestFirst.get(0), newestFirst.size(), true));
   }
 
   /** Returns the runs with one of the statuses, newest first. */
-  public List<Going> unfinished(Caller caller, Set<Status> statuses) {
-    return list(caller, statuses, MOST).stream()
-        .map(listed -> new Going(listed, services.tracker().run(listed.run().id()).flow()))
+  public List<UnfinishedRun> unfinished(Caller caller, Set<Status> statuses) {
+    return list(caller, statuses, MAX_ITEMS).stream()
+        .map(listed -> new UnfinishedRun(listed, services.tracker().run(listed.run().id()).flow()))
         .toList();
   }
 
@@ -111,11 +111,11 @@ public final class OverviewService {
   }
 
   /** The unfinished runs that have broken an SLA. */
-  public List<RunService.Listed> overdue(Caller caller) {
-    return Stream.of(GOING, HELD)
-        .flatMap(statuses -> list(caller, statuses, UNFINISHED_READ).stream())
+  public List<RunService.ListedRun> overdue(Caller caller) {
+    return Stream.of(RUNNING_STATUSES, WAITING_STATUSES)
+        .flatMap(statuses -> list(caller, statuses, MAX_UNFINISHED_RUNS_READ).stream())
         .filter(listed -> listed.run().isOverdue())
-        .limit(MOST)
+        .limit(MAX_ITEMS)
         .toList();
   }
 
@@ -123,14 +123,14 @@ public final class OverviewService {
    * Returns the ticks that missed their deadline or got no run. Pass only schedules that the caller
    * may read.
    */
-  public List<Pending> lateTicks(List<ScheduleService.Shown> schedules) {
+  public List<DelayedTick> lateTicks(List<ScheduleService.ScheduleDetails> schedules) {
     return schedules.stream()
         .flatMap(
-            shown -> {
-              Optional<Pending> overdue = missedDeadline(shown);
+            details -> {
+              Optional<DelayedTick> overdue = missedDeadline(details);
               return Stream.concat(
                   overdue.stream(),
-                  withoutRun(shown)
+                  withoutRun(details)
                       .filter(
                           late ->
                               overdue
@@ -138,22 +138,23 @@ public final class OverviewService {
                                   .isEmpty())
                       .stream());
             })
-        .limit(MOST)
+        .limit(MAX_ITEMS)
         .toList();
   }
 
-  private Optional<Pending> withoutRun(ScheduleService.Shown shown) {
+  private Optional<DelayedTick> withoutRun(ScheduleService.ScheduleDetails details) {
     List<Tick> late =
         services
             .schedules()
             .lateTicks(
-                shown.schedule().id(), services.settings().clock().millis() - RECENT.toMillis());
+                details.schedule().id(),
+                services.settings().clock().millis() - RECENT_PERIOD.toMillis());
     return late.stream()
         .findFirst()
         .map(
             tick ->
-                new Pending(
-                    shown,
+                new DelayedTick(
+                    details,
                     tick,
                     (late.size() == 1
                             ? "It got no run. "
@@ -161,8 +162,8 @@ public final class OverviewService {
                         + tick.reason()));
   }
 
-  private Optional<Pending> missedDeadline(ScheduleService.Shown shown) {
-    Schedule schedule = shown.schedule();
+  private Optional<DelayedTick> missedDeadline(ScheduleService.ScheduleDetails details) {
+    Schedule schedule = details.schedule();
     if (schedule.deadline() == null || schedule.pause() != null) {
       return Optional.empty();
     }
@@ -171,8 +172,8 @@ public final class OverviewService {
         .overdueTick(schedule.id())
         .map(
             tick ->
-                new Pending(
-                    shown,
+                new DelayedTick(
+                    details,
                     tick,
                     "It had to succeed by %s (%s).%s"
                         .formatted(
@@ -182,16 +183,16 @@ public final class OverviewService {
   }
 
   /** Returns the waiting ticks, oldest first. Pass only schedules that the caller may read. */
-  public List<Pending> waitingTicks(List<ScheduleService.Shown> schedules) {
-    Map<Long, ScheduleService.Shown> byId =
+  public List<DelayedTick> waitingTicks(List<ScheduleService.ScheduleDetails> schedules) {
+    Map<Long, ScheduleService.ScheduleDetails> byId =
         schedules.stream()
-            .collect(Collectors.toMap(shown -> shown.schedule().id(), shown -> shown));
+            .collect(Collectors.toMap(details -> details.schedule().id(), details -> details));
     return services.schedules().waitingTicks().stream()
         .flatMap(
             tick ->
                 Stream.ofNullable(byId.get(tick.scheduleId()))
-                    .map(shown -> new Pending(shown, tick, String.valueOf(tick.reason()))))
-        .limit(MOST)
+                    .map(details -> new DelayedTick(details, tick, String.valueOf(tick.reason()))))
+        .limit(MAX_ITEMS)
         .toList();
   }
 
@@ -199,23 +200,24 @@ public final class OverviewService {
    * Returns the schedules that tick next, soonest first. Pass only schedules that the caller may
    * read.
    */
-  public List<ScheduleService.Shown> due(List<ScheduleService.Shown> schedules) {
+  public List<ScheduleService.ScheduleDetails> due(
+      List<ScheduleService.ScheduleDetails> schedules) {
     return schedules.stream()
-        .filter(shown -> shown.view().nextTime() >= 0)
-        .sorted(Comparator.comparingLong(shown -> shown.view().nextTime()))
-        .limit(MOST / 2)
+        .filter(details -> details.view().nextTime() >= 0)
+        .sorted(Comparator.comparingLong(details -> details.view().nextTime()))
+        .limit(MAX_ITEMS / 2)
         .toList();
   }
 
-  public List<ScheduleService.Shown> schedules(Caller caller) {
-    return timers.list(caller, Optional.empty());
+  public List<ScheduleService.ScheduleDetails> schedules(Caller caller) {
+    return scheduleService.list(caller, Optional.empty());
   }
 
-  public Optional<String> shortage() {
-    return services.cluster().shortage();
+  public Optional<String> diskShortage() {
+    return services.cluster().diskShortage();
   }
 
-  private List<RunService.Listed> list(Caller caller, Set<Status> statuses, int limit) {
+  private List<RunService.ListedRun> list(Caller caller, Set<Status> statuses, int limit) {
     return runs.list(caller, Optional.empty(), query(statuses), 0, limit);
   }
 

@@ -1,7 +1,7 @@
 package dev.headway.application;
 
 import dev.headway.auth.access.Caller;
-import dev.headway.auth.user.Users;
+import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.RefusedException;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
@@ -32,16 +32,17 @@ public final class OwnershipService {
       Project project, String flow, String title, String user, Optional<String> pause) {}
 
   /** A schedule or backfill that can be transferred. Its owner needs at least one of the rights. */
-  private record Item(Work work, String type, List<Right> rights, Consumer<String> handOver) {}
+  private record TransferableWork(
+      Work work, String auditType, List<Right> rights, Consumer<String> handOver) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
   private final ProjectCatalog catalog;
   private final Schedules schedules;
   private final Backfills backfills;
-  private final Users users;
+  private final UserRegistry users;
 
-  OwnershipService(AccessControl access, ServerServices services, Users users) {
+  OwnershipService(AccessControl access, BackendServices services, UserRegistry users) {
     this.access = access;
     this.auditor = services.auditor();
     this.catalog = services.catalog();
@@ -56,8 +57,8 @@ public final class OwnershipService {
    */
   public List<Work> ownerless(Caller caller) {
     return items((user, isOwnerless) -> isOwnerless)
-        .map(Item::work)
-        .filter(work -> AccessControl.shows(caller, work.project()))
+        .map(TransferableWork::work)
+        .filter(work -> AccessControl.canRead(caller, work.project()))
         .toList();
   }
 
@@ -67,8 +68,8 @@ public final class OwnershipService {
       access.require(caller, Right.ADMIN);
     }
     return itemsOf(user)
-        .map(Item::work)
-        .filter(work -> AccessControl.shows(caller, work.project()))
+        .map(TransferableWork::work)
+        .filter(work -> AccessControl.canRead(caller, work.project()))
         .toList();
   }
 
@@ -78,40 +79,42 @@ public final class OwnershipService {
    * that any item needs, nothing changes.
    */
   public List<Work> handOver(
-      Caller caller, String user, String heirName, Optional<String> projectName) {
-    if (projectName.isEmpty() || !heirName.equals(caller.name())) {
+      Caller caller, String user, String newOwnerName, Optional<String> projectName) {
+    if (projectName.isEmpty() || !newOwnerName.equals(caller.name())) {
       access.require(caller, Right.ADMIN);
     }
     Optional<Long> only = projectName.map(name -> access.project(caller, name, Right.ADMIN).id());
-    User heir =
+    User newOwner =
         users
-            .find(heirName)
+            .find(newOwnerName)
             .orElseThrow(
                 () ->
-                    RefusedException.notFound("There is no user named '%s'.".formatted(heirName)));
-    if (heir.name().equals(user)) {
+                    RefusedException.notFound(
+                        "There is no user named '%s'.".formatted(newOwnerName)));
+    if (newOwner.name().equals(user)) {
       throw RefusedException.invalid("Name a user other than %s to hand over to.".formatted(user));
     }
-    List<Item> items =
+    List<TransferableWork> items =
         itemsOf(user)
             .filter(item -> only.isEmpty() || only.get() == item.work().project().id())
             .toList();
-    items.forEach(item -> requireRight(heir, item));
-    for (Item item : items) {
+    items.forEach(item -> requireRight(newOwner, item));
+    for (TransferableWork item : items) {
       Work work = item.work();
       auditor.record(
           caller,
           work.project().id(),
-          item.type(),
+          item.auditType(),
           "Handed %s of flow %s over from %s to %s."
-              .formatted(work.title(), work.flow(), user, heir.name()),
-          () -> item.handOver().accept(heir.name()));
+              .formatted(work.title(), work.flow(), user, newOwner.name()),
+          () -> item.handOver().accept(newOwner.name()));
     }
     return items.stream()
-        .map(Item::work)
+        .map(TransferableWork::work)
         .map(
             work ->
-                new Work(work.project(), work.flow(), work.title(), heir.name(), Optional.empty()))
+                new Work(
+                    work.project(), work.flow(), work.title(), newOwner.name(), Optional.empty()))
         .toList();
   }
 
@@ -124,13 +127,13 @@ public final class OwnershipService {
     backfills.pauseOwnerless();
   }
 
-  private static void requireRight(User heir, Item item) {
+  private static void requireRight(User newOwner, TransferableWork item) {
     Work work = item.work();
-    if (item.rights().stream().noneMatch(right -> work.project().rules().allow(heir, right))) {
+    if (item.rights().stream().noneMatch(right -> work.project().rules().allow(newOwner, right))) {
       throw RefusedException.conflict(
           "%s lacks the right %s on project %s, which %s of flow %s needs. Nothing was changed."
               .formatted(
-                  heir.name(),
+                  newOwner.name(),
                   item.rights().get(0),
                   work.project().name(),
                   work.title(),
@@ -138,7 +141,7 @@ public final class OwnershipService {
     }
   }
 
-  private Stream<Item> itemsOf(String user) {
+  private Stream<TransferableWork> itemsOf(String user) {
     return items((owner, isOwnerless) -> owner.equals(user));
   }
 
@@ -146,7 +149,7 @@ public final class OwnershipService {
    * The filter receives each item's user, and whether the item is paused because that user is gone
    * or has lost the right.
    */
-  private Stream<Item> items(BiPredicate<String, Boolean> isWanted) {
+  private Stream<TransferableWork> items(BiPredicate<String, Boolean> isWanted) {
     Map<Long, Optional<Project>> read = new HashMap<>();
     Function<Long, Stream<Project>> projectOf =
         id -> read.computeIfAbsent(id, catalog::find).filter(any -> !any.isDeleted()).stream();
@@ -164,8 +167,8 @@ public final class OwnershipService {
                     projectOf.apply(backfill.projectId()).map(project -> item(project, backfill))));
   }
 
-  private Item item(Project project, Schedule schedule) {
-    return new Item(
+  private TransferableWork item(Project project, Schedule schedule) {
+    return new TransferableWork(
         new Work(
             project,
             schedule.flow(),
@@ -174,11 +177,11 @@ public final class OwnershipService {
             Optional.ofNullable(schedule.pause()).filter(any -> schedule.isOwnerless())),
         "SCHEDULE",
         schedule.rightsOfUser(),
-        heir -> schedules.handOver(schedule.id(), heir));
+        newOwner -> schedules.handOver(schedule.id(), newOwner));
   }
 
-  private Item item(Project project, Backfill backfill) {
-    return new Item(
+  private TransferableWork item(Project project, Backfill backfill) {
+    return new TransferableWork(
         new Work(
             project,
             backfill.flow(),
@@ -187,6 +190,6 @@ public final class OwnershipService {
             Optional.ofNullable(backfill.pause())),
         "BACKFILL",
         List.of(Right.EXECUTE),
-        heir -> backfills.handOver(backfill.id(), heir));
+        newOwner -> backfills.handOver(backfill.id(), newOwner));
   }
 }

@@ -19,7 +19,7 @@ import org.apache.commons.io.function.IOFunction;
 
 /** Reads the files of a project's versions, and restores an earlier version. */
 public final class ProjectFileService {
-  private static final int LARGEST_TEXT = 1 << 20;
+  private static final int MAX_TEXT_BYTES = 1 << 20;
 
   private final AccessControl access;
   private final ProjectService projects;
@@ -31,7 +31,7 @@ public final class ProjectFileService {
       AccessControl access,
       ProjectService projects,
       UploadService uploads,
-      ServerServices services) {
+      BackendServices services) {
     this.uploads = uploads;
     this.access = access;
     this.projects = projects;
@@ -46,7 +46,7 @@ public final class ProjectFileService {
   /** Returns a file's text. Empty if the file is too large to show, or is not text. */
   public Optional<String> text(Caller caller, String project, long version, String path) {
     return withArchive(
-            caller, project, version, archive -> reader.readFile(archive, path, LARGEST_TEXT))
+            caller, project, version, archive -> reader.readFile(archive, path, MAX_TEXT_BYTES))
         .map(bytes -> new String(bytes, UTF_8))
         .filter(text -> text.indexOf('\0') < 0);
   }

@@ -31,15 +31,15 @@ public final class ProjectService {
   private final ProjectCatalog catalog;
   private final AuditLog audit;
   private final Schedules schedules;
-  private final boolean locksCreation;
+  private final boolean isCreationRestricted;
 
-  ProjectService(AccessControl access, ServerServices services) {
+  ProjectService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.catalog = services.catalog();
     this.audit = services.audit();
     this.schedules = services.schedules();
-    this.locksCreation = UserSettings.RESTRICT_CREATION.from(services.settings());
+    this.isCreationRestricted = UserSettings.RESTRICT_CREATION.from(services.settings());
   }
 
   /**
@@ -47,15 +47,17 @@ public final class ProjectService {
    * in a refusal. It reveals only that the name is taken.
    */
   public long idOf(String name) {
-    return access.anyProject(name).id();
+    return access.projectWithoutCheck(name).id();
   }
 
   public boolean allows(Caller caller, String name, Right right) {
-    return access.anyProject(name).rules().allow(caller.user(), right);
+    return access.projectWithoutCheck(name).rules().allow(caller.user(), right);
   }
 
   public List<Project> readable(Caller caller) {
-    return catalog.list().stream().filter(project -> AccessControl.shows(caller, project)).toList();
+    return catalog.list().stream()
+        .filter(project -> AccessControl.canRead(caller, project))
+        .toList();
   }
 
   /** Returns the deleted projects that the caller may purge. */
@@ -71,7 +73,7 @@ public final class ProjectService {
 
   void requireRightToCreate(Caller caller) {
     access.refuseCrossSite(caller);
-    if (locksCreation) {
+    if (isCreationRestricted) {
       access.require(caller, Right.CREATEPROJECTS);
     }
   }
@@ -86,7 +88,7 @@ public final class ProjectService {
   public Project describe(Caller caller, String name, String description) {
     Project project = access.project(caller, name, Right.WRITE);
     return auditor.record(
-        made ->
+        createdId ->
             auditor.entry(
                 caller, project.id(), "DESCRIPTION", "Changed the description to: " + description),
         () -> catalog.describe(project, description, caller.name()));
@@ -100,7 +102,7 @@ public final class ProjectService {
         "DELETED",
         "Deleted the project " + project.name() + ".",
         () -> catalog.delete(project));
-    schedules.follow(project.id(), Optional.empty());
+    schedules.syncWithProject(project.id(), Optional.empty());
     return project;
   }
 

@@ -14,7 +14,7 @@ public final class RestoreService {
   private final AuditRecorder auditor;
   private final Restoration restoration;
 
-  RestoreService(AccessControl access, ServerServices services) {
+  RestoreService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.restoration = services.restoration();
@@ -25,9 +25,9 @@ public final class RestoreService {
     return restoration.backupTime();
   }
 
-  public List<Restoration.Doubt> doubts(Caller caller) {
+  public List<Restoration.InDoubtWork> inDoubtWork(Caller caller) {
     access.require(caller, Right.ADMIN);
-    return restoration.doubts();
+    return restoration.inDoubtWork();
   }
 
   /**

@@ -20,15 +20,15 @@ import java.util.function.Supplier;
  * the reader may lose a right while it is subscribed.
  */
 public final class RunEventQueue implements AutoCloseable {
-  private static final int MOST_UNREAD = 50_000;
+  private static final int MAX_UNREAD = 50_000;
 
   /** Once all queues together hold this many events, each queue may hold only one batch. */
-  private static final int MOST_UNREAD_OF_ALL = 500_000;
+  private static final int MAX_TOTAL_UNREAD = 500_000;
 
-  private static final int AT_ONCE = 1000;
+  private static final int BATCH_SIZE = 1000;
 
   private final AccessControl access;
-  private final AtomicInteger unreadOfAll;
+  private final AtomicInteger totalUnread;
   private final JobSubmissionProtocol.Subscription subscription;
   private Queue<RunEvent> unread = new ArrayDeque<>();
   private boolean isDropped;
@@ -38,32 +38,32 @@ public final class RunEventQueue implements AutoCloseable {
       AccessControl access,
       JobSubmissionProtocol tracker,
       Optional<Long> runId,
-      AtomicInteger unreadOfAll,
-      Runnable onNews) {
+      AtomicInteger totalUnread,
+      Runnable onChange) {
     this.access = access;
-    this.unreadOfAll = unreadOfAll;
+    this.totalUnread = totalUnread;
     this.subscription =
         tracker.subscribe(
             event -> {
               if (runId.isEmpty() || runId.get() == event.runId()) {
-                keep(event);
-                onNews.run();
+                enqueue(event);
+                onChange.run();
               }
             });
   }
 
-  private synchronized void keep(RunEvent event) {
-    if (unread.size() >= (unreadOfAll.get() < MOST_UNREAD_OF_ALL ? MOST_UNREAD : AT_ONCE)) {
+  private synchronized void enqueue(RunEvent event) {
+    if (unread.size() >= (totalUnread.get() < MAX_TOTAL_UNREAD ? MAX_UNREAD : BATCH_SIZE)) {
       drop();
     } else if (!isDropped) {
       unread.add(event);
-      unreadOfAll.incrementAndGet();
+      totalUnread.incrementAndGet();
     }
   }
 
   private synchronized void drop() {
     isDropped = true;
-    unreadOfAll.addAndGet(-unread.size());
+    totalUnread.addAndGet(-unread.size());
     unread = new ArrayDeque<>();
   }
 
@@ -72,10 +72,10 @@ public final class RunEventQueue implements AutoCloseable {
       throw RefusedException.unavailable("The reader fell too far behind.", null);
     }
     List<RunEvent> events = new ArrayList<>();
-    while (events.size() < AT_ONCE && !unread.isEmpty()) {
+    while (events.size() < BATCH_SIZE && !unread.isEmpty()) {
       events.add(unread.remove());
     }
-    unreadOfAll.addAndGet(-events.size());
+    totalUnread.addAndGet(-events.size());
     if (unread.isEmpty()) {
       // An ArrayDeque never shrinks, so it is replaced to free its memory.
       unread = new ArrayDeque<>();

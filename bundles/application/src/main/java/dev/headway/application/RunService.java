@@ -39,7 +39,7 @@ public final class RunService {
    * A run with its nodes, the masks for the secrets in its options and outputs, and the latest
    * version number of its project.
    */
-  public record Shown(RunView view, Masks masks, int latestVersion) {
+  public record RunDetails(RunView view, Masks masks, int latestVersion) {
     public NodeView node(String nestedId) {
       return view.flow()
           .jobs()
@@ -53,7 +53,7 @@ public final class RunService {
   }
 
   /** A run without its nodes, with its project's name. */
-  public record Listed(RunSummary run, String project) {}
+  public record ListedRun(RunSummary run, String project) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
@@ -62,7 +62,7 @@ public final class RunService {
   private final Schedules schedules;
   private final AtomicInteger unreadEvents = new AtomicInteger();
 
-  RunService(AccessControl access, ServerServices services) {
+  RunService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.catalog = services.catalog();
@@ -84,7 +84,7 @@ public final class RunService {
         tracker.submit(
             project,
             flow,
-            allowed(caller, options, strictness, warnings),
+            withoutAdminOnlyKeys(caller, options, strictness, warnings),
             caller.name(),
             schedules.occasionOf(project.id(), flow, logicalTime),
             strictness);
@@ -96,20 +96,20 @@ public final class RunService {
    * Removes the keys that only a server admin may set, with a warning for each. With STRICT, such a
    * key is refused instead.
    */
-  static RunOptions allowed(
+  static RunOptions withoutAdminOnlyKeys(
       Caller caller, RunOptions options, Strictness strictness, List<String> warnings) {
     Map<String, Map<String, String>> byNode = new HashMap<>();
     options
         .nodeProperties()
         .forEach(
             (node, properties) ->
-                byNode.put(node, allowed(caller, properties, strictness, warnings)));
+                byNode.put(node, withoutAdminOnlyKeys(caller, properties, strictness, warnings)));
     return options
-        .withParameters(allowed(caller, options.parameters(), strictness, warnings))
+        .withParameters(withoutAdminOnlyKeys(caller, options.parameters(), strictness, warnings))
         .withNodeProperties(byNode);
   }
 
-  private static Map<String, String> allowed(
+  private static Map<String, String> withoutAdminOnlyKeys(
       Caller caller, Map<String, String> parameters, Strictness strictness, List<String> warnings) {
     Map<String, String> allowed = new HashMap<>();
     parameters.forEach(
@@ -167,14 +167,14 @@ public final class RunService {
     return tracker.unfinishedRuns(access.project(caller, project, Right.EXECUTE), flow);
   }
 
-  public Listed summary(Caller caller, long runId) {
-    return named(List.of(access.run(caller, runId, Right.READ))).get(0);
+  public ListedRun summary(Caller caller, long runId) {
+    return withProjectNames(List.of(access.run(caller, runId, Right.READ))).get(0);
   }
 
-  public Shown get(Caller caller, long runId) {
+  public RunDetails get(Caller caller, long runId) {
     RunSummary run = access.run(caller, runId, Right.READ);
     RunView view = tracker.run(runId);
-    return new Shown(
+    return new RunDetails(
         view,
         Masks.of(run.options().values(), view.flowSettings())
             .and(catalog.masks(run.projectId()).values()),
@@ -190,35 +190,35 @@ public final class RunService {
    * Lists the runs of one project, or of all the projects that the caller may read. Project ids in
    * the query are ignored.
    */
-  public List<Listed> list(
+  public List<ListedRun> list(
       Caller caller, Optional<String> project, RunQuery query, int skip, int limit) {
-    return named(tracker.runs(narrowed(caller, project, query), skip, limit));
+    return withProjectNames(tracker.runs(restrictToReadable(caller, project, query), skip, limit));
   }
 
   public long count(Caller caller, Optional<String> project, RunQuery query) {
-    return tracker.count(narrowed(caller, project, query));
+    return tracker.count(restrictToReadable(caller, project, query));
   }
 
-  private RunQuery narrowed(Caller caller, Optional<String> project, RunQuery query) {
+  private RunQuery restrictToReadable(Caller caller, Optional<String> project, RunQuery query) {
     Set<Long> ids = null;
     if (project.isPresent()) {
       ids = Set.of(access.project(caller, project.get(), Right.READ).id());
     } else if (!caller.user().has(Right.READ)) {
       ids =
           Stream.concat(catalog.list().stream(), catalog.listDeleted().stream())
-              .filter(any -> AccessControl.shows(caller, any))
+              .filter(any -> AccessControl.canRead(caller, any))
               .map(Project::id)
               .collect(Collectors.toSet());
     }
     return query.withProjects(ids);
   }
 
-  private List<Listed> named(List<RunSummary> runs) {
+  private List<ListedRun> withProjectNames(List<RunSummary> runs) {
     Map<Long, String> names = new HashMap<>();
     return runs.stream()
         .map(
             run ->
-                new Listed(
+                new ListedRun(
                     run,
                     names.computeIfAbsent(
                         run.projectId(), id -> catalog.find(id).map(Project::name).orElse(""))))
@@ -250,7 +250,7 @@ public final class RunService {
   }
 
   /** Starts to buffer the changes to one run, or to all runs. */
-  public RunEventQueue watch(Optional<Long> runId, Runnable onNews) {
-    return new RunEventQueue(access, tracker, runId, unreadEvents, onNews);
+  public RunEventQueue watch(Optional<Long> runId, Runnable onChange) {
+    return new RunEventQueue(access, tracker, runId, unreadEvents, onChange);
   }
 }

@@ -27,10 +27,10 @@ import java.util.stream.Stream;
 
 /** Schedules, and the events that their ticks wait for. */
 public final class ScheduleService {
-  private static final int LONGEST_PAYLOAD = 64 * 1024;
+  private static final int MAX_PAYLOAD_LENGTH = 64 * 1024;
 
   /** A schedule, with its project's name and the masks for the secrets in its options. */
-  public record Shown(Schedules.View view, String project, Masks masks) {
+  public record ScheduleDetails(Schedules.View view, String project, Masks masks) {
     public Schedule schedule() {
       return view.schedule();
     }
@@ -40,12 +40,12 @@ public final class ScheduleService {
    * Creates a schedule for a project, given the schedule that it replaces, if any. Its id and
    * {@code since} are set when it is stored.
    */
-  public interface Draft {
-    Schedule of(long projectId, Optional<Schedule> replaced);
+  public interface ScheduleFactory {
+    Schedule create(long projectId, Optional<Schedule> replaced);
   }
 
   /** A tick, and whether its interval still lacks the run that it should have had. */
-  public record ShownTick(Tick tick, boolean isOverdue) {}
+  public record TickDetails(Tick tick, boolean isOverdue) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
@@ -54,7 +54,7 @@ public final class ScheduleService {
   private final Schedules schedules;
   private final Timetable.Reader timetables;
 
-  ScheduleService(AccessControl access, ServerServices services) {
+  ScheduleService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.catalog = services.catalog();
@@ -64,24 +64,24 @@ public final class ScheduleService {
   }
 
   /** Returns the schedules that the caller may read, sorted by id. */
-  public List<Shown> list(Caller caller, Optional<String> project) {
+  public List<ScheduleDetails> list(Caller caller, Optional<String> project) {
     Map<Long, Project> readable =
         (project.isPresent()
                 ? Stream.of(access.project(caller, project.get(), Right.READ))
                 : catalog.list().stream())
-            .filter(any -> AccessControl.shows(caller, any))
+            .filter(any -> AccessControl.canRead(caller, any))
             .collect(Collectors.toMap(Project::id, any -> any));
     return schedules.list().stream()
         .flatMap(
             view ->
                 Stream.ofNullable(readable.get(view.schedule().projectId()))
-                    .map(owner -> shown(view, owner)))
+                    .map(owner -> details(view, owner)))
         .toList();
   }
 
-  public Optional<Shown> find(Caller caller, String project, String flow, String name) {
+  public Optional<ScheduleDetails> find(Caller caller, String project, String flow, String name) {
     Project owner = access.project(caller, project, Right.READ);
-    return named(owner, flow, name).map(view -> shown(view, owner));
+    return findByName(owner, flow, name).map(view -> details(view, owner));
   }
 
   /** Returns a project's name, for Azkaban's routes, which identify a project by its id. */
@@ -93,17 +93,17 @@ public final class ScheduleService {
         .orElseThrow(() -> RefusedException.notFound("Project %d doesn't exist.".formatted(id)));
   }
 
-  public Shown get(Caller caller, long id, Right right) {
+  public ScheduleDetails get(Caller caller, long id, Right right) {
     Schedules.View view =
         schedules
             .find(id)
             .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
-    return shown(view, access.project(caller, projectName(view.schedule().projectId()), right));
+    return details(view, access.project(caller, projectName(view.schedule().projectId()), right));
   }
 
   /** Returns the id of the flow's schedule with that name. */
   public long idOf(Caller caller, String project, String flow, String name, Right right) {
-    return named(access.project(caller, project, right), flow, name)
+    return findByName(access.project(caller, project, right), flow, name)
         .map(view -> view.schedule().id())
         .orElseThrow(
             () ->
@@ -111,14 +111,14 @@ public final class ScheduleService {
                     "Flow %s has no schedule named '%s'.".formatted(flow, name)));
   }
 
-  private Optional<Schedules.View> named(Project project, String flow, String name) {
+  private Optional<Schedules.View> findByName(Project project, String flow, String name) {
     return schedules.ofFlow(project.id(), flow).stream()
         .filter(view -> view.schedule().name().equals(name))
         .findFirst();
   }
 
-  private Shown shown(Schedules.View view, Project project) {
-    return new Shown(
+  private ScheduleDetails details(Schedules.View view, Project project) {
+    return new ScheduleDetails(
         view,
         project.name(),
         Masks.of(view.schedule().options().values()).and(catalog.masks(project.id()).values()));
@@ -128,27 +128,29 @@ public final class ScheduleService {
    * Adds or replaces a schedule. If its options are unchanged they are checked leniently, whatever
    * {@code strictness} is.
    */
-  public Shown put(
+  public ScheduleDetails put(
       Caller caller,
       String projectName,
       String flow,
       String name,
-      Draft draft,
+      ScheduleFactory draft,
       Strictness strictness,
       List<String> warnings) {
     Project project = access.project(caller, projectName, Right.SCHEDULE);
-    Optional<Schedule> replaced = named(project, flow, name).map(Schedules.View::schedule);
-    Schedule asked = draft.of(project.id(), replaced);
+    Optional<Schedule> replaced = findByName(project, flow, name).map(Schedules.View::schedule);
+    Schedule asked = draft.create(project.id(), replaced);
     Strictness applied =
         replaced.filter(old -> old.options().equals(asked.options())).isPresent()
             ? Strictness.LENIENT
             : strictness;
-    RunOptions options = RunService.allowed(caller, asked.options(), applied, warnings);
+    RunOptions options =
+        RunService.withoutAdminOnlyKeys(caller, asked.options(), applied, warnings);
     warnings.addAll(tracker.check(project, flow, options, applied));
     Schedules.View view =
         auditor.record(
-            made -> entry(caller, asked, "Set"), () -> schedules.put(asked.withOptions(options)));
-    return shown(view, project);
+            createdId -> entry(caller, asked, "Set"),
+            () -> schedules.put(asked.withOptions(options)));
+    return details(view, project);
   }
 
   /** Refuses a cron expression that Azkaban would fire at other times. */
@@ -161,7 +163,7 @@ public final class ScheduleService {
     Optional.ofNullable(timing.cron()).ifPresent(timetables::check);
   }
 
-  public Shown setPaused(Caller caller, long id, boolean isPaused, Right right) {
+  public ScheduleDetails setPaused(Caller caller, long id, boolean isPaused, Right right) {
     return change(
         caller,
         id,
@@ -171,10 +173,10 @@ public final class ScheduleService {
   }
 
   public void setSla(Caller caller, long id, Sla sla) {
-    Shown shown = get(caller, id, Right.SCHEDULE);
+    ScheduleDetails details = get(caller, id, Right.SCHEDULE);
     tracker.check(
-        access.project(caller, shown.project(), Right.SCHEDULE),
-        shown.schedule().flow(),
+        access.project(caller, details.project(), Right.SCHEDULE),
+        details.schedule().flow(),
         RunOptions.DEFAULT.withSla(sla),
         Strictness.STRICT);
     change(
@@ -185,13 +187,14 @@ public final class ScheduleService {
         "Set the SLA of");
   }
 
-  private Shown change(
+  private ScheduleDetails change(
       Caller caller, long id, Right right, UnaryOperator<Schedule> change, String verb) {
-    Shown before = get(caller, id, right);
+    ScheduleDetails before = get(caller, id, right);
     Schedules.View view =
         auditor.record(
-            made -> entry(caller, before.schedule(), verb), () -> schedules.change(id, change));
-    return new Shown(view, before.project(), before.masks());
+            createdId -> entry(caller, before.schedule(), verb),
+            () -> schedules.change(id, change));
+    return new ScheduleDetails(view, before.project(), before.masks());
   }
 
   public void delete(Caller caller, long id) {
@@ -215,14 +218,14 @@ public final class ScheduleService {
         "%s the schedule '%s' of flow %s.".formatted(verb, schedule.name(), schedule.flow()));
   }
 
-  public List<ShownTick> ticks(Caller caller, long id, long before, int limit) {
+  public List<TickDetails> ticks(Caller caller, long id, long before, int limit) {
     List<Tick> ticks = schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
     Set<Tick> late = Set.copyOf(schedules.lateAmong(id, ticks));
-    return ticks.stream().map(tick -> new ShownTick(tick, late.contains(tick))).toList();
+    return ticks.stream().map(tick -> new TickDetails(tick, late.contains(tick))).toList();
   }
 
   /** Returns the tick times of a timing that come after the given time. */
-  public LongStream coming(Timing timing, long after) {
+  public LongStream upcomingTicks(Timing timing, long after) {
     Timetable timetable = timetables.read(timing);
     return LongStream.iterate(
         timetable.next(after).orElse(-1),
@@ -232,7 +235,7 @@ public final class ScheduleService {
 
   public void post(Caller caller, String project, String event, String payload) {
     Project owner = access.project(caller, project, Right.EXECUTE);
-    NameCheck.checkLength("An event's 'payload'", payload, LONGEST_PAYLOAD);
+    NameCheck.checkLength("An event's 'payload'", payload, MAX_PAYLOAD_LENGTH);
     schedules.post(owner.id(), NameCheck.check("An event's name", event), payload);
   }
 }

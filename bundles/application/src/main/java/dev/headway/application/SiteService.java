@@ -17,7 +17,7 @@ public final class SiteService {
   private final AuditLog audit;
   private final Outbox outbox;
 
-  SiteService(AccessControl access, ServerServices services) {
+  SiteService(AccessControl access, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.tracker = services.tracker();

@@ -29,16 +29,17 @@ public final class UploadService {
    *     description
    * @param importedZone for a project imported from another scheduler, that scheduler's time zone
    */
-  public record Terms(
+  public record Options(
       boolean refusesWarnings,
       boolean needsFlows,
       Optional<String> newDescription,
       Optional<ZoneId> importedZone) {
-    public static final Terms DEFAULT = new Terms(false, true, Optional.empty(), Optional.empty());
+    public static final Options DEFAULT =
+        new Options(false, true, Optional.empty(), Optional.empty());
 
     /** For Azkaban's upload route, which accepts a zip with no flows. */
-    public static final Terms OF_AZKABAN =
-        new Terms(false, false, Optional.empty(), Optional.empty());
+    public static final Options AZKABAN =
+        new Options(false, false, Optional.empty(), Optional.empty());
   }
 
   /**
@@ -59,24 +60,24 @@ public final class UploadService {
   private final ProjectService projects;
   private final ProjectCatalog catalog;
   private final Schedules schedules;
-  private final boolean isLocked;
+  private final boolean isUploadRestricted;
 
-  UploadService(AccessControl access, ProjectService projects, ServerServices services) {
+  UploadService(AccessControl access, ProjectService projects, BackendServices services) {
     this.access = access;
     this.auditor = services.auditor();
     this.projects = projects;
     this.catalog = services.catalog();
     this.schedules = services.schedules();
-    this.isLocked = UserSettings.RESTRICT_UPLOADS.from(services.settings());
+    this.isUploadRestricted = UserSettings.RESTRICT_UPLOADS.from(services.settings());
   }
 
   public boolean isLockedOut(Caller caller) {
-    return isLocked && !caller.user().has(Right.UPLOADPROJECTS);
+    return isUploadRestricted && !caller.user().has(Right.UPLOADPROJECTS);
   }
 
   /** Uploads a zip. The zip is read only after the caller's right has been checked. */
-  public Result upload(Caller caller, String name, Supplier<Path> zip, Terms terms) {
-    return upload(caller, name, zip, terms, version -> "Uploaded version " + version + ".");
+  public Result upload(Caller caller, String name, Supplier<Path> zip, Options options) {
+    return upload(caller, name, zip, options, version -> "Uploaded version " + version + ".");
   }
 
   Result restore(Caller caller, String name, Path zip, long earlier) {
@@ -84,17 +85,21 @@ public final class UploadService {
         caller,
         name,
         () -> zip,
-        Terms.DEFAULT,
+        Options.DEFAULT,
         version -> "Version %d is version %d again.".formatted(version, earlier));
   }
 
   private Result upload(
-      Caller caller, String name, Supplier<Path> zip, Terms terms, LongFunction<String> message) {
-    if (isLocked) {
+      Caller caller,
+      String name,
+      Supplier<Path> zip,
+      Options options,
+      LongFunction<String> message) {
+    if (isUploadRestricted) {
       access.require(caller, Right.UPLOADPROJECTS);
     }
     Optional<Project> existing = Optional.empty();
-    if (terms.newDescription().isPresent() && catalog.find(name).isEmpty()) {
+    if (options.newDescription().isPresent() && catalog.find(name).isEmpty()) {
       projects.requireRightToCreate(caller);
     } else {
       existing = Optional.of(access.project(caller, name, Right.WRITE));
@@ -102,16 +107,17 @@ public final class UploadService {
     Path archive = zip.get();
     ProjectReport report = catalog.inspect(archive, Set.of());
     List<Finding> findings = new ArrayList<>(report.findings());
-    Optional<String> refusal = refusalOf(report, existing, terms);
+    Optional<String> refusal = refusalOf(report, existing, options);
     if (refusal.isEmpty()) {
       existing.map(catalog::droppedOverrides).ifPresent(findings::addAll);
       findings.addAll(
-          schedules.review(name, report.definition(), other -> AccessControl.shows(caller, other)));
+          schedules.review(
+              name, report.definition(), other -> AccessControl.canRead(caller, other)));
       if (findings.stream().anyMatch(Finding::isError)) {
         refusal =
             Optional.of(
                 "The version does not fit the project's schedules, so the upload changed nothing.");
-      } else if (terms.refusesWarnings() && !findings.isEmpty()) {
+      } else if (options.refusesWarnings() && !findings.isEmpty()) {
         refusal = Optional.of("The project has warnings, so the strict upload changed nothing.");
       }
     }
@@ -120,25 +126,25 @@ public final class UploadService {
     }
     Project target =
         existing.orElseGet(
-            () -> projects.create(caller, name, terms.newDescription().orElseThrow()));
+            () -> projects.create(caller, name, options.newDescription().orElseThrow()));
     Project project =
         auditor.record(
             version -> auditor.entry(caller, target.id(), "UPLOADED", message.apply(version)),
             () -> catalog.addVersion(target, archive, report.definition(), caller.name()));
     schedules
-        .follow(project.id(), terms.importedZone())
+        .syncWithProject(project.id(), options.importedZone())
         .forEach(warning -> findings.add(Finding.warning(Location.of("schedules"), warning)));
     return new Result(
         Optional.of(project), report.definition().runnableFlows(), findings, Optional.empty());
   }
 
   private Optional<String> refusalOf(
-      ProjectReport report, Optional<Project> existing, Terms terms) {
+      ProjectReport report, Optional<Project> existing, Options options) {
     if (report.hasErrors()) {
       return Optional.of("The project has errors, so the upload changed nothing.");
     }
     boolean needsFlows =
-        terms.needsFlows()
+        options.needsFlows()
             || existing
                 .filter(project -> !catalog.definition(project).runnableFlows().isEmpty())
                 .isPresent();

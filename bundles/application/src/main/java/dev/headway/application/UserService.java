@@ -3,7 +3,7 @@ package dev.headway.application;
 import dev.headway.auth.access.Caller;
 import dev.headway.auth.login.ApiTokens;
 import dev.headway.auth.user.Passwords;
-import dev.headway.auth.user.Users;
+import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.RefusedException;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
@@ -20,18 +20,18 @@ import java.util.stream.Stream;
 
 /** Manages the users in Headway's own store, and API tokens. */
 public final class UserService {
-  private static final int SHORTEST_PASSWORD = 8;
-  private static final int LONGEST_PASSWORD = 1024;
-  private static final int MOST_TOKENS = 100;
+  private static final int MIN_PASSWORD_LENGTH = 8;
+  private static final int MAX_PASSWORD_LENGTH = 1024;
+  private static final int MAX_TOKENS = 100;
 
   /** A user, and where the user is defined. */
-  public record Known(User user, UserOrigin origin) {}
+  public record UserWithOrigin(User user, UserOrigin origin) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
   private final UserStore store;
-  private final Users users;
-  private final OwnershipService succession;
+  private final UserRegistry users;
+  private final OwnershipService ownership;
   private final ApiTokens tokens;
   private final GrantService grants;
 
@@ -39,34 +39,37 @@ public final class UserService {
       AccessControl access,
       AuditRecorder auditor,
       UserStore store,
-      Users users,
+      UserRegistry users,
       ApiTokens tokens,
       GrantService grants,
-      OwnershipService succession) {
+      OwnershipService ownership) {
     this.access = access;
     this.auditor = auditor;
     this.store = store;
     this.users = users;
-    this.succession = succession;
+    this.ownership = ownership;
     this.tokens = tokens;
     this.grants = grants;
   }
 
-  public List<Known> list(Caller caller) {
+  public List<UserWithOrigin> list(Caller caller) {
     access.require(caller, Right.ADMIN);
-    return users.list().stream().map(user -> new Known(user, users.originOf(user.name()))).toList();
+    return users.list().stream()
+        .map(user -> new UserWithOrigin(user, users.originOf(user.name())))
+        .toList();
   }
 
-  public Known get(Caller caller, String name) {
+  public UserWithOrigin get(Caller caller, String name) {
     requireSelfOrAdmin(caller, name);
-    return new Known(users.find(name).orElseThrow(() -> noSuchUser(name)), users.originOf(name));
+    return new UserWithOrigin(
+        users.find(name).orElseThrow(() -> noSuchUser(name)), users.originOf(name));
   }
 
   /**
    * Adds or changes a user. The function receives the stored user, or a new user with no groups and
    * no rights.
    */
-  public synchronized Known put(
+  public synchronized UserWithOrigin put(
       Caller caller,
       String name,
       UnaryOperator<User> change,
@@ -103,7 +106,7 @@ public final class UserService {
     // must not inherit that user's work or tokens.
     boolean isNewName = before.isEmpty() && users.originOf(name) == UserOrigin.DIRECTORY;
     if (isNewName) {
-      succession.pauseOwnerless();
+      ownership.pauseOwnerless();
     }
     UserStore.Account account = new UserStore.Account(user, hash);
     auditor.record(
@@ -116,7 +119,9 @@ public final class UserService {
                 name,
                 new TreeSet<>(user.rights()),
                 new TreeSet<>(user.groups()),
-                password.isPresent() ? " Set the password." + aboutTokens(revokesTokens) : ""),
+                password.isPresent()
+                    ? " Set the password." + describeRevocation(revokesTokens)
+                    : ""),
         () -> {
           if (password.isPresent()) {
             store.putWithNewPassword(account, revokesTokens || isNewName);
@@ -125,12 +130,12 @@ public final class UserService {
           }
         });
     if (before.isPresent()) {
-      succession.pauseOwnerless();
+      ownership.pauseOwnerless();
     }
     return get(caller, name);
   }
 
-  private static String aboutTokens(boolean areRevoked) {
+  private static String describeRevocation(boolean areRevoked) {
     return areRevoked ? " Revoked all tokens." : "";
   }
 
@@ -143,21 +148,21 @@ public final class UserService {
         caller,
         -1,
         "USER",
-        "Changed their own password." + aboutTokens(revokesTokens),
+        "Changed their own password." + describeRevocation(revokesTokens),
         () -> store.putWithNewPassword(account, revokesTokens));
   }
 
   /** Deletes a user. If no new owner is given, the user's schedules and backfills are paused. */
-  public synchronized void delete(Caller caller, String name, Optional<String> heir) {
+  public synchronized void delete(Caller caller, String name, Optional<String> newOwner) {
     access.require(caller, Right.ADMIN);
     if (name.equals(caller.name())) {
       throw RefusedException.conflict("You cannot delete yourself. Another admin can.");
     }
     User user = stored(name).user();
-    heir.ifPresent(given -> succession.handOver(caller, name, given, Optional.empty()));
+    newOwner.ifPresent(given -> ownership.handOver(caller, name, given, Optional.empty()));
     auditor.record(
         caller, -1, "USER", "Deleted the user " + name + ".", () -> store.delete(user.name()));
-    succession.pauseOwnerless();
+    ownership.pauseOwnerless();
     if (users.find(name).isEmpty()) {
       grants.removeAllOf(caller, name);
     }
@@ -176,9 +181,10 @@ public final class UserService {
   }
 
   private static String hash(String password) {
-    if (password.length() < SHORTEST_PASSWORD || password.length() > LONGEST_PASSWORD) {
+    if (password.length() < MIN_PASSWORD_LENGTH || password.length() > MAX_PASSWORD_LENGTH) {
       throw RefusedException.invalid(
-          "A 'password' is %d to %d characters.".formatted(SHORTEST_PASSWORD, LONGEST_PASSWORD));
+          "A 'password' is %d to %d characters."
+              .formatted(MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH));
     }
     return Passwords.hash(password);
   }
@@ -189,14 +195,15 @@ public final class UserService {
   }
 
   public ApiTokens.Issued issueToken(
-      Caller caller, String user, String name, Optional<Duration> life) {
+      Caller caller, String user, String name, Optional<Duration> lifetime) {
     access.refuseCrossSite(caller);
     String owner = get(caller, user).user().name();
-    if (store.tokens(owner).size() >= MOST_TOKENS) {
+    if (store.tokens(owner).size() >= MAX_TOKENS) {
       throw RefusedException.conflict(
-          "A user can have up to %d tokens. Revoke one first.".formatted(MOST_TOKENS));
+          "A user can have up to %d tokens. Revoke one first.".formatted(MAX_TOKENS));
     }
-    ApiTokens.Issued issued = tokens.draft(owner, NameCheck.check("A token's 'name'", name), life);
+    ApiTokens.Issued issued =
+        tokens.generate(owner, NameCheck.check("A token's 'name'", name), lifetime);
     auditor.record(
         caller,
         -1,

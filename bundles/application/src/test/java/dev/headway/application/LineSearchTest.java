@@ -29,12 +29,14 @@ class LineSearchTest {
         "Loading error_codes.csv|0"
       })
   void anErrorIsKnownByTheUsualWordsOfPrograms(String text, int matches) {
-    assertThat(LineSearch.ERRORS.in(page(PREFIX + text + "\n", 0), 9).matches()).hasSize(matches);
+    assertThat(LineSearch.ERRORS.searchPage(page(PREFIX + text + "\n", 0), 9).matches())
+        .hasSize(matches);
   }
 
   @Test
   void offsetsAreInBytesAndALineMatchesOnce() {
-    LineSearch.Result result = LineSearch.of("café").in(page("été\nCAFé café\nend\n", 0), 9);
+    LineSearch.Result result =
+        LineSearch.of("café").searchPage(page("été\nCAFé café\nend\n", 0), 9);
 
     assertThat(result.matches()).containsExactly(new LineSearch.Match(106, "CAFé café"));
     assertThat(result.next()).isEqualTo(122);
@@ -42,12 +44,12 @@ class LineSearchTest {
 
   @Test
   void aLineThatThePageCutsIsLeftForTheNext() {
-    assertThat(LineSearch.of("x").in(page("a\nx and so", 999), 9))
+    assertThat(LineSearch.of("x").searchPage(page("a\nx and so", 999), 9))
         .isEqualTo(new LineSearch.Result(List.of(), 102));
   }
 
   @Test
-  void aSearchThatHasEnoughGoesOnAfterItsLastLine() {
-    assertThat(LineSearch.of("x").in(page("x\nx\nx\n", 0), 2).next()).isEqualTo(104);
+  void aSearchThatReachesItsLimitResumesAfterItsLastMatch() {
+    assertThat(LineSearch.of("x").searchPage(page("x\nx\nx\n", 0), 2).next()).isEqualTo(104);
   }
 }

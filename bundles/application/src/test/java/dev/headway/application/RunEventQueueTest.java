@@ -33,19 +33,19 @@ class RunEventQueueTest {
                 return (JobSubmissionProtocol.Subscription) listeners::clear;
               });
 
-  private final AtomicInteger unreadOfAll = new AtomicInteger();
+  private final AtomicInteger totalUnread = new AtomicInteger();
   private final AccessControl access = new AccessControl(null, tracker);
 
   @Test
   void aReaderIsCutOffPastFiftyThousandUnreadEvents() throws Exception {
-    try (RunEventQueue watch = watch(Optional.empty())) {
+    try (RunEventQueue queue = watch(Optional.empty())) {
       publish(1, 50_000);
-      while (watch.hasMore()) {
-        assertThat(watch.next(() -> null)).isEmpty();
+      while (queue.hasMore()) {
+        assertThat(queue.next(() -> null)).isEmpty();
       }
 
       publish(1, 50_001);
-      assertThatThrownBy(() -> watch.next(() -> null))
+      assertThatThrownBy(() -> queue.next(() -> null))
           .isInstanceOf(RefusedException.class)
           .hasMessageContaining("too far behind");
     }
@@ -54,26 +54,25 @@ class RunEventQueueTest {
 
   @Test
   void eventsOfOtherRunsDoNotCountAgainstTheReaderOfOne() throws Exception {
-    try (RunEventQueue watch = watch(Optional.of(1L))) {
+    try (RunEventQueue queue = watch(Optional.of(1L))) {
       publish(2, 50_001);
 
-      assertThat(watch.next(() -> null)).isEmpty();
+      assertThat(queue.next(() -> null)).isEmpty();
     }
   }
 
   @Test
   void manyReadersThatFallBehindShareOneLimit() {
-    List<RunEventQueue> watches =
-        Stream.generate(() -> watch(Optional.empty())).limit(100).toList();
+    List<RunEventQueue> queues = Stream.generate(() -> watch(Optional.empty())).limit(100).toList();
     publish(1, 40_000);
-    assertThat(unreadOfAll.get()).isBetween(40_000, 500_000);
+    assertThat(totalUnread.get()).isBetween(40_000, 500_000);
 
-    watches.forEach(RunEventQueue::close);
-    assertThat(unreadOfAll).hasValue(0);
+    queues.forEach(RunEventQueue::close);
+    assertThat(totalUnread).hasValue(0);
   }
 
   private RunEventQueue watch(Optional<Long> runId) {
-    return new RunEventQueue(access, tracker, runId, unreadOfAll, () -> {});
+    return new RunEventQueue(access, tracker, runId, totalUnread, () -> {});
   }
 
   private void publish(long runId, int count) {

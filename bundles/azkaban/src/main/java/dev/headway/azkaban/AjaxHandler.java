@@ -7,17 +7,17 @@ import java.util.TreeSet;
 
 /** Fills in the reply for one value of the {@code ajax} parameter. */
 interface AjaxHandler {
-  void answer(AzkabanRequest call, AjaxReply answer);
+  void handle(AzkabanRequest request, AjaxReply reply);
 
   /** Calls the handler that the request's {@code ajax} parameter names. */
-  static void dispatch(Map<String, AjaxHandler> routes, AzkabanRequest call, AjaxReply answer) {
-    String name = call.text("ajax");
+  static void dispatch(Map<String, AjaxHandler> routes, AzkabanRequest request, AjaxReply reply) {
+    String name = request.text("ajax");
     Optional.ofNullable(routes.get(name))
         .orElseThrow(
             () ->
                 RefusedException.invalid(
                     "This path has no ajax=%s. It has: %s."
                         .formatted(name, String.join(", ", new TreeSet<>(routes.keySet())))))
-        .answer(call, answer);
+        .handle(request, reply);
   }
 }

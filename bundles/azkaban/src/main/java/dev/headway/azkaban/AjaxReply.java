@@ -41,7 +41,7 @@ final class AjaxReply {
   }
 
   /** Leaves the member out if the value is null or an empty list. */
-  AjaxReply withIfAny(String name, @Nullable Object value) {
+  AjaxReply withIfPresent(String name, @Nullable Object value) {
     return value == null || List.of().equals(value) ? this : with(name, value);
   }
 
@@ -58,7 +58,7 @@ final class AjaxReply {
    * Lets a handler fill in this reply. If the handler throws a refusal, the members that it has set
    * are kept and {@code error} is added.
    */
-  AjaxReply filledBy(Consumer<AjaxReply> route) {
+  AjaxReply fillWith(Consumer<AjaxReply> route) {
     try {
       route.accept(this);
       return this;

@@ -1,6 +1,6 @@
 package dev.headway.azkaban;
 
-import dev.headway.application.Application;
+import dev.headway.application.ApplicationServices;
 import dev.headway.auth.login.Authenticator;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
@@ -24,15 +24,15 @@ import org.osgi.service.component.annotations.Reference;
 @Component(immediate = true)
 public final class AzkabanApi implements RouteGroup {
   /** The paths at which a GET without {@code ajax} returns the console page. */
-  private static final Set<String> CONSOLE =
+  private static final Set<String> CONSOLE_PATHS =
       Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account");
 
   private static final Set<String> PATHS =
       Set.of("/", "/index", "/manager", "/executor", "/schedule", "/flowtrigger");
 
-  private static final Set<String> LOGIN = Set.of("session.id", "username", "password");
+  private static final Set<String> LOGIN_PARAMETERS = Set.of("session.id", "username", "password");
 
-  private final LoginFilter gate;
+  private final LoginFilter loginFilter;
 
   private final IndexRoutes index;
   private final ManagerRoutes manager;
@@ -42,14 +42,14 @@ public final class AzkabanApi implements RouteGroup {
   @Activate
   public AzkabanApi(
       @Reference(target = Settings.WEB) Settings settings,
-      @Reference Authenticator identification,
-      @Reference Application actions) {
-    this.gate = new LoginFilter(identification);
+      @Reference Authenticator authenticator,
+      @Reference ApplicationServices application) {
+    this.loginFilter = new LoginFilter(authenticator);
 
-    this.index = new IndexRoutes(actions.projects());
-    this.manager = new ManagerRoutes(actions);
-    this.executor = new ExecutorRoutes(actions);
-    this.schedules = new SchedulerRoutes(actions, settings.clock());
+    this.index = new IndexRoutes(application.projects());
+    this.manager = new ManagerRoutes(application);
+    this.executor = new ExecutorRoutes(application);
+    this.schedules = new SchedulerRoutes(application, settings.clock());
   }
 
   @Override
@@ -68,7 +68,7 @@ public final class AzkabanApi implements RouteGroup {
       return failure(HttpStatus.METHOD_NOT_ALLOWED_405, "Only GET and POST are served.");
     }
     try {
-      return gate.guard(exchange, this::route);
+      return loginFilter.guard(exchange, this::route);
     } catch (RefusedException refusal) {
       return failure(HttpStatus.OK_200, String.valueOf(refusal.getMessage()));
     }
@@ -79,60 +79,62 @@ public final class AzkabanApi implements RouteGroup {
    * reply. A POST with nothing but credentials is allowed, because some clients use it to test
    * whether their session is still valid.
    */
-  private static Optional<String> whyNothingIsDone(AzkabanRequest call) {
-    Parameters parameters = call.parameters();
+  private static Optional<String> explainIgnoredRequest(AzkabanRequest request) {
+    Parameters parameters = request.parameters();
     if (parameters.has("ajax")) {
       return Optional.empty();
     }
     if (parameters.has("action")) {
       boolean takesActions =
-          call.exchange().isPost() && !Set.of("/", "/index").contains(call.exchange().path());
+          request.exchange().isPost() && !Set.of("/", "/index").contains(request.exchange().path());
       return takesActions
           ? Optional.empty()
           : Optional.of(
               "action=%s needs a POST to /manager or /schedule."
                   .formatted(parameters.all().get("action")));
     }
-    if (!call.exchange().isPost()) {
+    if (!request.exchange().isPost()) {
       return Optional.empty();
     }
-    if (call.form().hasUnreadBody()) {
+    if (request.form().hasUnreadBody()) {
       return Optional.of(
           "Parameters are read from the query, a form or a multipart body, and this body is none of those.");
     }
-    return call.form().file().isEmpty() && LOGIN.containsAll(parameters.all().keySet())
+    return request.form().file().isEmpty()
+            && LOGIN_PARAMETERS.containsAll(parameters.all().keySet())
         ? Optional.empty()
         : Optional.of("The request has no parameter 'ajax' or 'action', so it asks for nothing.");
   }
 
-  private Reply route(AzkabanRequest call) {
+  private Reply route(AzkabanRequest request) {
     Optional<String> fault =
-        whyNothingIsDone(call).filter(any -> PATHS.contains(call.exchange().path()));
+        explainIgnoredRequest(request).filter(any -> PATHS.contains(request.exchange().path()));
     if (fault.isPresent()) {
       return failure(HttpStatus.BAD_REQUEST_400, fault.get());
     }
-    if (CONSOLE.contains(call.exchange().path())
-        && !call.exchange().isPost()
-        && !call.parameters().has("ajax")) {
-      return Pages.console(call);
+    if (CONSOLE_PATHS.contains(request.exchange().path())
+        && !request.exchange().isPost()
+        && !request.parameters().has("ajax")) {
+      return AzkabanPages.console(request);
     }
-    return switch (call.exchange().path()) {
+    return switch (request.exchange().path()) {
       case "/" -> Reply.redirect("/index");
-      case "/index" -> index.answer(call);
-      case "/manager" -> manager.answer(call);
-      case "/executor" -> executor.answer(call);
-      case "/schedule" -> schedules.answerForSchedules(call);
-      case "/flowtrigger" -> schedules.answerForTriggers(call);
+      case "/index" -> index.answer(request);
+      case "/manager" -> manager.answer(request);
+      case "/executor" -> executor.answer(request);
+      case "/schedule" -> schedules.answerForSchedules(request);
+      case "/flowtrigger" -> schedules.answerForTriggers(request);
       // In Azkaban, /history is only a page, and its one ajax name returns an empty reply.
       case "/history" ->
           new AjaxReply()
-              .filledBy(
-                  answer -> AjaxHandler.dispatch(Map.of("fetch", (any, empty) -> {}), call, answer))
+              .fillWith(
+                  reply ->
+                      AjaxHandler.dispatch(Map.of("fetch", (any, empty) -> {}), request, reply))
               .toReply();
       default ->
           failure(
               HttpStatus.NOT_FOUND_404,
-              "There is nothing at %s.".formatted(call.exchange().path()));
+              "There is nothing at %s.".formatted(request.exchange().path()));
     };
   }
 

@@ -16,17 +16,17 @@ final class ExecutionJson {
   private ExecutionJson() {}
 
   /** Adds the members of the reply to {@code fetchexecflow}. */
-  static void addRun(RunView view, AjaxReply answer) {
+  static void addRun(RunView view, AjaxReply reply) {
     RunSummary run = view.summary();
-    answer
+    reply
         .with("execid", run.id())
         .with("project", view.project().projectName())
         .with("projectId", run.projectId())
         .with("submitUser", run.submitUser())
         .with("submitTime", run.submitTime());
-    addWhole(view.flow(), answer);
+    addNode(view.flow(), reply);
     if (!view.retry().equals(FlowRetry.NEVER)) {
-      answer.with("retries", retries(view.retry(), run).members());
+      reply.with("retries", retries(view.retry(), run).members());
     }
   }
 
@@ -42,7 +42,7 @@ final class ExecutionJson {
                 .filter(status -> !status.isEmpty())
                 .collect(Collectors.joining(",")))
         .with("strategy", retry.skipsSucceeded() ? "disableSucceededNodes" : "retryAsNew")
-        .with("userDefinedMax", retry.most())
+        .with("userDefinedMax", retry.maxRetries())
         .with("userDefinedCount", run.lineage().retry())
         .with("systemDefinedMax", 0)
         .with("systemDefinedCount", 0)
@@ -52,38 +52,38 @@ final class ExecutionJson {
   }
 
   /** For {@code fetchExecJobStats}: what the job's engine reported, if anything. */
-  static void addStatistics(NodeView job, AjaxReply answer) {
-    answer.withEach(
+  static void addStatistics(NodeView job, AjaxReply reply) {
+    reply.withEach(
         "jobStats",
         Stream.of(job.details()).filter(AttemptDetails::hasProgress),
         details -> addDetails(details, new AjaxReply()));
   }
 
-  private static AjaxReply addWhole(NodeView node, AjaxReply answer) {
-    answer
+  private static AjaxReply addNode(NodeView node, AjaxReply reply) {
+    reply
         .with("nestedId", node.nestedId())
         .with("type", node.type())
-        .withIfAny("in", node.parents())
-        .withIfAny("condition", node.condition());
-    addProgress(node, answer);
+        .withIfPresent("in", node.parents())
+        .withIfPresent("condition", node.condition());
+    addProgress(node, reply);
     if (node.flowId() != null) {
-      answer
+      reply
           .with("flow", node.flowId())
           .with("flowId", node.flowId())
           .with(
               "nodes",
               node.nodes().stream()
-                  .map(inner -> addWhole(inner, new AjaxReply()).members())
+                  .map(inner -> addNode(inner, new AjaxReply()).members())
                   .toList());
     }
-    return answer;
+    return reply;
   }
 
   /** For {@code fetchexecflowupdate}, from a view that holds only what changed. */
-  static AjaxReply addChanges(NodeView node, AjaxReply answer) {
-    addProgress(node, answer);
+  static AjaxReply addChanges(NodeView node, AjaxReply reply) {
+    addProgress(node, reply);
     if (!node.nodes().isEmpty()) {
-      answer
+      reply
           .with("flow", node.flowId())
           .with(
               "nodes",
@@ -91,22 +91,22 @@ final class ExecutionJson {
                   .map(inner -> addChanges(inner, new AjaxReply()).members())
                   .toList());
     }
-    return answer;
+    return reply;
   }
 
-  private static void addProgress(NodeView node, AjaxReply answer) {
-    answer
+  private static void addProgress(NodeView node, AjaxReply reply) {
+    reply
         .with("id", node.id())
         .with("status", node.status().name())
-        .withIfAny("reason", node.reason())
+        .withIfPresent("reason", node.reason())
         .with("attempt", node.attempt())
         .with("startTime", node.startTime())
         .with("endTime", node.endTime())
         .with("updateTime", node.updateTime())
-        .withIfAny(
+        .withIfPresent(
             "pastAttempts",
             node.pastAttempts().stream().map(past -> attempt(past).members()).toList());
-    addDetails(node.details(), answer);
+    addDetails(node.details(), reply);
   }
 
   private static AjaxReply attempt(NodeView.PastAttempt past) {
@@ -117,12 +117,12 @@ final class ExecutionJson {
         .with("endTime", past.endTime());
   }
 
-  private static AjaxReply addDetails(AttemptDetails details, AjaxReply answer) {
-    return answer
-        .withIfAny("typeVersion", details.typeVersion())
-        .withIfAny("percent", details.percent())
-        .withIfAny("trackingUrl", details.link())
-        .withIfAny("counters", details.counters().isEmpty() ? null : details.counters())
-        .withIfAny("applications", details.applications());
+  private static AjaxReply addDetails(AttemptDetails details, AjaxReply reply) {
+    return reply
+        .withIfPresent("typeVersion", details.typeVersion())
+        .withIfPresent("percent", details.percent())
+        .withIfPresent("trackingUrl", details.link())
+        .withIfPresent("counters", details.counters().isEmpty() ? null : details.counters())
+        .withIfPresent("applications", details.applications());
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class ExecutionOptionsJson {
   private ExecutionOptionsJson() {}
 
-  static void add(RunService.Shown run, AjaxReply answer) {
+  static void add(RunService.RunDetails run, AjaxReply reply) {
     RunOptions options = run.view().summary().options();
     MailOptions mail = options.mail();
     Map<String, String> parameters = run.masks().apply(options.parameters());
@@ -33,8 +33,8 @@ final class ExecutionOptionsJson {
       byNode.put(RunOptionsForm.TOP_FLOW, parameters);
     }
     long follows = run.view().summary().lineage().follows();
-    addRecipients(mail, run.view().flowSettings(), answer);
-    answer
+    addRecipients(mail, run.view().flowSettings(), reply);
+    reply
         .with("successEmailsOverride", mail.success() != null)
         .with("failureEmailsOverride", mail.failure() != null)
         .with("notifyFailureFirst", mail.onFirstFailure())
@@ -59,8 +59,8 @@ final class ExecutionOptionsJson {
         .with("disabled", disabled(options.disabled()));
   }
 
-  static void addRecipients(MailOptions mail, Map<String, String> flowSettings, AjaxReply answer) {
-    answer
+  static void addRecipients(MailOptions mail, Map<String, String> flowSettings, AjaxReply reply) {
+    reply
         .with("successEmails", mail.recipients(true, flowSettings))
         .with("failureEmails", mail.recipients(false, flowSettings));
   }

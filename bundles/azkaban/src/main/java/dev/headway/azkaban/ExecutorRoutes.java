@@ -1,6 +1,6 @@
 package dev.headway.azkaban;
 
-import dev.headway.application.Application;
+import dev.headway.application.ApplicationServices;
 import dev.headway.application.FlowService;
 import dev.headway.application.LogService;
 import dev.headway.application.RunService;
@@ -31,69 +31,77 @@ final class ExecutorRoutes {
   private final RunService runs;
   private final LogService logs;
   private final FlowService flows;
-  private final ScheduleService timers;
+  private final ScheduleService scheduleService;
   private final Map<String, AjaxHandler> routes = new HashMap<>();
 
-  ExecutorRoutes(Application actions) {
-    this.runs = actions.runs();
-    this.logs = actions.logs();
-    this.flows = actions.flows();
-    this.timers = actions.schedules();
+  ExecutorRoutes(ApplicationServices application) {
+    this.runs = application.runs();
+    this.logs = application.logs();
+    this.flows = application.flows();
+    this.scheduleService = application.schedules();
     routes.put("executeFlow", this::execute);
     routes.put(
         "getRunning",
-        (call, answer) ->
-            answer.withIfAny(
-                "execIds", runs.unfinished(call.caller(), call.project(), call.text("flow"))));
+        (request, reply) ->
+            reply.withIfPresent(
+                "execIds",
+                runs.unfinished(request.caller(), request.project(), request.text("flow"))));
     routes.put(
         "fetchexecflow",
-        (call, answer) ->
-            ExecutionJson.addRun(runs.get(call.caller(), call.runId()).view(), answer));
+        (request, reply) ->
+            ExecutionJson.addRun(runs.get(request.caller(), request.runId()).view(), reply));
     routes.put(
         "fetchexecflowupdate",
-        (call, answer) ->
+        (request, reply) ->
             ExecutionJson.addChanges(
                 runs.changes(
-                    call.caller(), call.runId(), call.parameters().number("lastUpdateTime")),
-                answer));
+                    request.caller(),
+                    request.runId(),
+                    request.parameters().number("lastUpdateTime")),
+                reply));
     routes.put(
         "fetchExecJobLogs",
-        (call, answer) -> addLog(call, Optional.of(call.text("jobId")), answer));
-    routes.put("fetchExecFlowLogs", (call, answer) -> addLog(call, Optional.empty(), answer));
+        (request, reply) -> addLog(request, Optional.of(request.text("jobId")), reply));
+    routes.put("fetchExecFlowLogs", (request, reply) -> addLog(request, Optional.empty(), reply));
     routes.put(
         "fetchExecJobStats",
-        (call, answer) ->
+        (request, reply) ->
             ExecutionJson.addStatistics(
-                runs.get(call.caller(), call.runId()).node(call.text("jobid")), answer));
-    routes.put("fetchscheduledflowgraph", this::drawScheduled);
+                runs.get(request.caller(), request.runId()).node(request.text("jobid")), reply));
+    routes.put("fetchscheduledflowgraph", this::describeScheduledGraph);
     routes.put("flowInfo", this::describe);
-    routes.put("cancelFlow", (call, answer) -> control(call, RunControl.CANCEL));
-    routes.put("pauseFlow", (call, answer) -> control(call, RunControl.PAUSE));
-    routes.put("retryFailedJobs", (call, answer) -> control(call, RunControl.RETRY));
+    routes.put("cancelFlow", (request, reply) -> control(request, RunControl.CANCEL));
+    routes.put("pauseFlow", (request, reply) -> control(request, RunControl.PAUSE));
+    routes.put("retryFailedJobs", (request, reply) -> control(request, RunControl.RETRY));
     routes.put(
         "resumeFlow",
-        (call, answer) -> alsoUnder("resume", answer, () -> control(call, RunControl.RESUME)));
+        (request, reply) ->
+            copyRefusalTo("resume", reply, () -> control(request, RunControl.RESUME)));
     // Workers register themselves, so there is no list to reload.
-    routes.put("reloadExecutors", withStatus(actions.site()::requireAdmin));
+    routes.put("reloadExecutors", withStatus(application.site()::requireAdmin));
     routes.put(
-        "enableQueueProcessor", withStatus(caller -> actions.site().setAdmitting(caller, true)));
+        "enableQueueProcessor",
+        withStatus(caller -> application.site().setAdmitting(caller, true)));
     routes.put(
-        "disableQueueProcessor", withStatus(caller -> actions.site().setAdmitting(caller, false)));
+        "disableQueueProcessor",
+        withStatus(caller -> application.site().setAdmitting(caller, false)));
   }
 
-  Reply answer(AzkabanRequest call) {
-    return new AjaxReply().filledBy(answer -> AjaxHandler.dispatch(routes, call, answer)).toReply();
+  Reply answer(AzkabanRequest request) {
+    return new AjaxReply()
+        .fillWith(reply -> AjaxHandler.dispatch(routes, request, reply))
+        .toReply();
   }
 
-  private void control(AzkabanRequest call, RunControl control) {
-    runs.control(call.caller(), call.runId(), control, RetryOptions.DEFAULT);
+  private void control(AzkabanRequest request, RunControl control) {
+    runs.control(request.caller(), request.runId(), control, RetryOptions.DEFAULT);
   }
 
   private static AjaxHandler withStatus(Consumer<Caller> action) {
-    return (call, answer) -> {
-      answer.with("status", "error");
-      action.accept(call.caller());
-      answer.with("status", "success");
+    return (request, reply) -> {
+      reply.with("status", "error");
+      action.accept(request.caller());
+      reply.with("status", "success");
     };
   }
 
@@ -101,35 +109,35 @@ final class ExecutorRoutes {
    * Runs the action. If it is refused, also puts the message in the named member, where Azkaban's
    * clients look for it. The message is under {@code error} too.
    */
-  private static void alsoUnder(String name, AjaxReply answer, Runnable action) {
+  private static void copyRefusalTo(String name, AjaxReply reply, Runnable action) {
     try {
       action.run();
     } catch (RefusedException refusal) {
-      answer.with(name, refusal.getMessage());
+      reply.with(name, refusal.getMessage());
       throw refusal;
     }
   }
 
-  private void execute(AzkabanRequest call, AjaxReply answer) {
-    answer.with("project", call.project()).with("flow", call.text("flow"));
-    RunOptions options = RunOptionsForm.read(call.parameters());
+  private void execute(AzkabanRequest request, AjaxReply reply) {
+    reply.with("project", request.project()).with("flow", request.text("flow"));
+    RunOptions options = RunOptionsForm.read(request.parameters());
     // This value remains in the reply if the run is refused.
-    answer.with("execid", -1);
-    alsoUnder(
+    reply.with("execid", -1);
+    copyRefusalTo(
         "message",
-        answer,
+        reply,
         () -> {
           JobSubmissionProtocol.Submitted run =
               runs.submit(
-                  call.caller(),
-                  call.project(),
-                  call.text("flow"),
+                  request.caller(),
+                  request.project(),
+                  request.text("flow"),
                   options,
                   Optional.empty(),
                   Strictness.LENIENT);
           String warnings =
               run.warnings().stream().map(warning -> warning + " ").collect(Collectors.joining());
-          answer
+          reply
               .with("execid", run.runId())
               .with(
                   "message",
@@ -137,36 +145,38 @@ final class ExecutorRoutes {
         });
   }
 
-  private void describe(AzkabanRequest call, AjaxReply answer) {
-    if (call.parameters().has("execid")) {
-      ExecutionOptionsJson.add(runs.get(call.caller(), call.runId()), answer);
+  private void describe(AzkabanRequest request, AjaxReply reply) {
+    if (request.parameters().has("execid")) {
+      ExecutionOptionsJson.add(runs.get(request.caller(), request.runId()), reply);
     } else {
-      FlowService.Flow flow = flows.get(call.caller(), call.project(), call.text("flow"));
+      FlowService.Flow flow = flows.get(request.caller(), request.project(), request.text("flow"));
       ExecutionOptionsJson.addRecipients(
-          MailOptions.DEFAULT, flow.definition().settingsOf(flow.flow()), answer);
-      defaultSchedule(call).ifPresent(shown -> answer.with("scheduled", shown.view().nextTime()));
+          MailOptions.DEFAULT, flow.definition().settingsOf(flow.flow()), reply);
+      defaultSchedule(request)
+          .ifPresent(details -> reply.with("scheduled", details.view().nextTime()));
     }
   }
 
-  private Optional<ScheduleService.Shown> defaultSchedule(AzkabanRequest call) {
-    return timers.find(call.caller(), call.project(), call.text("flow"), Schedule.DEFAULT);
+  private Optional<ScheduleService.ScheduleDetails> defaultSchedule(AzkabanRequest request) {
+    return scheduleService.find(
+        request.caller(), request.project(), request.text("flow"), Schedule.DEFAULT);
   }
 
-  private void drawScheduled(AzkabanRequest call, AjaxReply answer) {
+  private void describeScheduledGraph(AzkabanRequest request, AjaxReply reply) {
     Schedule schedule =
-        timers
+        scheduleService
             .get(
-                call.caller(),
-                timers.idOf(
-                    call.caller(),
-                    call.project(),
-                    call.text("flow"),
+                request.caller(),
+                scheduleService.idOf(
+                    request.caller(),
+                    request.project(),
+                    request.text("flow"),
                     Schedule.DEFAULT,
                     Right.EXECUTE),
                 Right.EXECUTE)
             .schedule();
-    FlowService.Flow flow = flows.get(call.caller(), call.project(), schedule.flow());
-    answer
+    FlowService.Flow flow = flows.get(request.caller(), request.project(), schedule.flow());
+    reply
         .with("execid", -1)
         .with("project", flow.project().name())
         .with("projectId", flow.project().id())
@@ -176,26 +186,26 @@ final class ExecutorRoutes {
         flow,
         "",
         Set.copyOf(schedule.options().disabled()),
-        GraphJson.unstarted(answer, schedule.flow(), schedule.flow(), null, false));
+        GraphJson.unstarted(reply, schedule.flow(), schedule.flow(), null, false));
   }
 
-  private void addLog(AzkabanRequest call, Optional<String> job, AjaxReply answer) {
-    call.exchange().requireRoom(call.parameters().count("length", 0));
+  private void addLog(AzkabanRequest request, Optional<String> job, AjaxReply reply) {
+    request.exchange().requireMemory(request.parameters().count("length", 0));
     LogPage page =
         logs.page(
-            call.caller(),
-            new LogService.Name(call.runId(), job, OptionalInt.empty(), attempt(call)),
-            call.parameters().number("offset"),
-            call.parameters().count("length"));
-    answer
+            request.caller(),
+            new LogService.LogId(request.runId(), job, OptionalInt.empty(), attempt(request)),
+            request.parameters().number("offset"),
+            request.parameters().count("length"));
+    reply
         .with("data", Html.escapeToAscii(page.text()))
         .with("offset", page.offset())
         .with("length", page.length());
   }
 
-  private static OptionalInt attempt(AzkabanRequest call) {
-    return call.parameters().has("attempt")
-        ? OptionalInt.of(call.parameters().count("attempt"))
+  private static OptionalInt attempt(AzkabanRequest request) {
+    return request.parameters().has("attempt")
+        ? OptionalInt.of(request.parameters().count("attempt"))
         : OptionalInt.empty();
   }
 }

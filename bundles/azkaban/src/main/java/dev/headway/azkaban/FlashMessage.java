@@ -14,7 +14,7 @@ enum FlashMessage {
   FAILURE("azkaban.failure.message");
 
   /** A browser drops a cookie over 4 KB, and one URL-encoded character can take nine bytes. */
-  private static final int LONGEST = 400;
+  private static final int MAX_LENGTH = 400;
 
   private final String cookie;
 
@@ -22,14 +22,14 @@ enum FlashMessage {
     this.cookie = cookie;
   }
 
-  Reply leave(String location, String message) {
+  Reply redirectWith(String location, String message) {
     return Reply.redirect(location)
-        .withCookie(cookie, URLEncoder.encode(StringUtils.abbreviate(message, LONGEST), UTF_8));
+        .withCookie(cookie, URLEncoder.encode(StringUtils.abbreviate(message, MAX_LENGTH), UTF_8));
   }
 
-  Optional<String> in(AzkabanRequest call) {
+  Optional<String> read(AzkabanRequest request) {
     try {
-      return call.exchange().cookie(cookie).map(value -> URLDecoder.decode(value, UTF_8));
+      return request.exchange().cookie(cookie).map(value -> URLDecoder.decode(value, UTF_8));
     } catch (IllegalArgumentException e) {
       // An Azkaban server on the same host writes cookies with these names in another encoding.
       return Optional.empty();

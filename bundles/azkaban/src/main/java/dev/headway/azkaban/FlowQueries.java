@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** The {@code ajax=} names of {@code /manager} that concern flows and their jobs. */
 final class FlowQueries {
   private static final Pattern OVERRIDE = Pattern.compile("jobOverride\\[(.+)]", Pattern.DOTALL);
-  private static final int MOST_RUNS = 10_000;
+  private static final int MAX_RUNS = 10_000;
 
   private final FlowService flows;
   private final RunService runs;
@@ -30,67 +30,70 @@ final class FlowQueries {
     Map<String, AjaxHandler> routes = new HashMap<>();
     routes.put(
         "fetchprojectflows",
-        (call, answer) ->
-            answer.withEach(
+        (request, reply) ->
+            reply.withEach(
                 "flows",
-                flows.list(call.caller(), call.project()).stream(),
+                flows.list(request.caller(), request.project()).stream(),
                 flow -> new AjaxReply().with("flowId", flow.flow().id())));
-    routes.put("fetchflowgraph", (call, answer) -> GraphJson.add(flow(call, "flow"), answer));
-    routes.put("fetchflowjobs", (call, answer) -> GraphJson.addLevels(flow(call, "flow"), answer));
+    routes.put("fetchflowgraph", (request, reply) -> GraphJson.add(flow(request, "flow"), reply));
+    routes.put(
+        "fetchflowjobs", (request, reply) -> GraphJson.addLevels(flow(request, "flow"), reply));
     routes.put("fetchflowdetails", this::describeFlow);
     routes.put("fetchflownodedata", this::describeNode);
     routes.put("fetchJobInfo", this::describeJob);
-    routes.put("setJobOverrideProperty", (call, answer) -> override(call));
+    routes.put("setJobOverrideProperty", (request, reply) -> override(request));
     routes.put("fetchFlowExecutions", this::listRuns);
     routes.put("fetchLastSuccessfulFlowExecution", this::findLastSuccess);
     routes.put("setFlowLock", this::lock);
     routes.put(
         "isFlowLocked",
-        (call, answer) ->
-            answer
-                .with("isLocked", flow(call, "flowName").lock().isPresent())
-                .with("flowId", call.text("flowName")));
+        (request, reply) ->
+            reply
+                .with("isLocked", flow(request, "flowName").lock().isPresent())
+                .with("flowId", request.text("flowName")));
     return routes;
   }
 
-  private FlowService.Flow flow(AzkabanRequest call, String parameter) {
-    return flows.get(call.caller(), call.project(), call.text(parameter));
+  private FlowService.Flow flow(AzkabanRequest request, String parameter) {
+    return flows.get(request.caller(), request.project(), request.text(parameter));
   }
 
   /** An embedded flow's condition is defined on the node that embeds it. */
-  private void describeFlow(AzkabanRequest call, AjaxReply answer) {
-    FlowService.Flow flow = flow(call, "flow");
-    answer.with(
+  private void describeFlow(AzkabanRequest request, AjaxReply reply) {
+    FlowService.Flow flow = flow(request, "flow");
+    reply.with(
         "jobTypes", flow.nodes().stream().map(NodeDefinition::type).distinct().sorted().toList());
     flow.definition().nodes().stream()
         .filter(node -> !flow.flow().runnable() && flow.flow().id().equals(node.flowId()))
-        .forEach(node -> answer.withIfAny("condition", node.condition()));
+        .forEach(node -> reply.withIfPresent("condition", node.condition()));
   }
 
-  private void describeNode(AzkabanRequest call, AjaxReply answer) {
+  private void describeNode(AzkabanRequest request, AjaxReply reply) {
     FlowService.Job job =
-        flows.job(call.caller(), call.project(), call.text("flow"), call.text("node"));
-    answer
+        flows.job(request.caller(), request.project(), request.text("flow"), request.text("node"));
+    reply
         .with("id", job.node().name())
         .with("flow", job.flow().flow().id())
         .with("type", job.node().type())
         .with("props", job.override().orElse(job.properties()));
-    job.flow().embedded(job.node()).ifPresent(inner -> GraphJson.add(inner, answer));
+    job.flow().embedded(job.node()).ifPresent(inner -> GraphJson.add(inner, reply));
   }
 
-  private void describeJob(AzkabanRequest call, AjaxReply answer) {
+  private void describeJob(AzkabanRequest request, AjaxReply reply) {
     FlowService.Job job =
-        flows.job(call.caller(), call.project(), call.text("flowName"), call.text("jobName"));
-    answer
+        flows.job(
+            request.caller(), request.project(), request.text("flowName"), request.text("jobName"));
+    reply
         .with("jobName", job.node().name())
         .with("jobType", job.node().type())
         .with("generalParams", job.properties())
         .with("overrideParams", job.override().orElse(job.properties()));
   }
 
-  private void override(AzkabanRequest call) {
+  private void override(AzkabanRequest request) {
     Map<String, String> properties = new HashMap<>();
-    call.parameters()
+    request
+        .parameters()
         .all()
         .forEach(
             (name, value) -> {
@@ -100,32 +103,32 @@ final class FlowQueries {
               }
             });
     flows.override(
-        call.caller(),
-        call.project(),
-        call.text("flowName"),
-        call.text("jobName"),
+        request.caller(),
+        request.project(),
+        request.text("flowName"),
+        request.text("jobName"),
         Optional.of(properties));
   }
 
-  private static RunQuery ofFlow(AzkabanRequest call, Set<Status> statuses) {
-    return new RunQuery(null, call.text("flow"), statuses, null, Long.MAX_VALUE);
+  private static RunQuery ofFlow(AzkabanRequest request, Set<Status> statuses) {
+    return new RunQuery(null, request.text("flow"), statuses, null, Long.MAX_VALUE);
   }
 
-  private void listRuns(AzkabanRequest call, AjaxReply answer) {
-    int start = call.parameters().count("start");
+  private void listRuns(AzkabanRequest request, AjaxReply reply) {
+    int start = request.parameters().count("start");
     // The reply contains the length that was applied, so that a client can use it for paging.
-    int length = Math.min(call.parameters().count("length"), MOST_RUNS);
-    RunQuery query = ofFlow(call, Set.of());
-    List<RunService.Listed> page =
-        runs.list(call.caller(), Optional.of(call.project()), query, start, length);
-    answer
+    int length = Math.min(request.parameters().count("length"), MAX_RUNS);
+    RunQuery query = ofFlow(request, Set.of());
+    List<RunService.ListedRun> page =
+        runs.list(request.caller(), Optional.of(request.project()), query, start, length);
+    reply
         .with("flow", query.flow())
-        .with("total", runs.count(call.caller(), Optional.of(call.project()), query))
+        .with("total", runs.count(request.caller(), Optional.of(request.project()), query))
         .with("from", start)
         .with("length", length)
         .withEach(
             "executions",
-            page.stream().map(RunService.Listed::run),
+            page.stream().map(RunService.ListedRun::run),
             run ->
                 new AjaxReply()
                     .with("execId", run.id())
@@ -138,33 +141,33 @@ final class FlowQueries {
                     .with("endTime", run.endTime()));
   }
 
-  private void findLastSuccess(AzkabanRequest call, AjaxReply answer) {
+  private void findLastSuccess(AzkabanRequest request, AjaxReply reply) {
     Optional<Long> id =
         runs
             .list(
-                call.caller(),
-                Optional.of(call.project()),
-                ofFlow(call, Set.of(Status.SUCCEEDED)),
+                request.caller(),
+                Optional.of(request.project()),
+                ofFlow(request, Set.of(Status.SUCCEEDED)),
                 0,
                 1)
             .stream()
             .map(listed -> listed.run().id())
             .findFirst();
-    answer
+    reply
         .with("success", Boolean.toString(id.isPresent()))
         .with("message", id.isPresent() ? "" : "This flow has no successful run.")
-        .withIfAny("execId", id.orElse(null));
+        .withIfPresent("execId", id.orElse(null));
   }
 
-  private void lock(AzkabanRequest call, AjaxReply answer) {
-    boolean isLocked = call.parameters().flag("isLocked");
+  private void lock(AzkabanRequest request, AjaxReply reply) {
+    boolean isLocked = request.parameters().flag("isLocked");
     Optional<String> message =
         isLocked
-            ? Optional.of(call.parameters().optional("flowLockErrorMessage").orElse(""))
+            ? Optional.of(request.parameters().optional("flowLockErrorMessage").orElse(""))
             : Optional.empty();
-    flows.lock(call.caller(), call.project(), call.text("flowName"), message);
-    answer
-        .with("flowId", call.text("flowName"))
+    flows.lock(request.caller(), request.project(), request.text("flowName"), message);
+    reply
+        .with("flowId", request.text("flowName"))
         .with("isLocked", isLocked)
         .with("flowLockErrorMessage", message.filter(text -> !text.isEmpty()).orElse(null));
   }

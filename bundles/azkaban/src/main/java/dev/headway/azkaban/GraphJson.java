@@ -15,8 +15,8 @@ final class GraphJson {
   private GraphJson() {}
 
   /** Adds the members of the reply to {@code fetchflowgraph}. */
-  static void add(FlowService.Flow flow, AjaxReply answer) {
-    answer
+  static void add(FlowService.Flow flow, AjaxReply reply) {
+    reply
         .with("flow", flow.flow().id())
         .withEach(
             "nodes",
@@ -26,8 +26,8 @@ final class GraphJson {
                   new AjaxReply()
                       .with("id", node.name())
                       .with("type", node.type())
-                      .withIfAny("in", flow.parents(node))
-                      .withIfAny("condition", node.condition());
+                      .withIfPresent("in", flow.parents(node))
+                      .withIfPresent("condition", node.condition());
               flow.embedded(node)
                   .ifPresent(inner -> add(inner, json.with("flowId", inner.flow().id())));
               return json;
@@ -38,7 +38,7 @@ final class GraphJson {
    * For {@code fetchflowjobs}. A node's level is the length of the longest path to it. It is
    * computed as the round of a topological sort in which the node's last parent has been removed.
    */
-  static void addLevels(FlowService.Flow flow, AjaxReply answer) {
+  static void addLevels(FlowService.Flow flow, AjaxReply reply) {
     Map<String, List<NodeDefinition>> children = new HashMap<>();
     Map<String, Integer> parentsLeft = new HashMap<>();
     List<NodeDefinition> all = flow.nodes();
@@ -67,7 +67,7 @@ final class GraphJson {
       }
       round = next;
     }
-    answer
+    reply
         .with("flowId", flow.flow().id())
         .with("isLocked", flow.lock().isPresent())
         .withEach("nodes", nodes.stream(), node -> node);
@@ -75,8 +75,8 @@ final class GraphJson {
 
   /** Adds the members of the reply to {@code fetchscheduledflowgraph}. */
   static void addUnstarted(
-      FlowService.Flow flow, String prefix, Set<String> disabled, AjaxReply answer) {
-    answer
+      FlowService.Flow flow, String prefix, Set<String> disabled, AjaxReply reply) {
+    reply
         .with("flow", flow.flow().id())
         .with("flowId", flow.flow().id())
         .withEach(
@@ -91,8 +91,8 @@ final class GraphJson {
                           nestedId,
                           node.type(),
                           disabled.contains(nestedId))
-                      .withIfAny("in", flow.parents(node))
-                      .withIfAny("condition", node.condition());
+                      .withIfPresent("in", flow.parents(node))
+                      .withIfPresent("condition", node.condition());
               flow.embedded(node)
                   .ifPresent(inner -> addUnstarted(inner, nestedId + ":", disabled, json));
               return json;
@@ -100,8 +100,8 @@ final class GraphJson {
   }
 
   static AjaxReply unstarted(
-      AjaxReply answer, String id, String nestedId, @Nullable String type, boolean isDisabled) {
-    return answer
+      AjaxReply reply, String id, String nestedId, @Nullable String type, boolean isDisabled) {
+    return reply
         .with("id", id)
         .with("nestedId", nestedId)
         .with("type", type)

@@ -17,31 +17,32 @@ final class IndexRoutes {
     this.projects = projects;
     this.routes =
         Map.of(
-            "fetchallprojects", (call, answer) -> list(call, project -> true, answer),
+            "fetchallprojects", (request, reply) -> list(request, project -> true, reply),
             "fetchuserprojects",
-                (call, answer) -> {
-                  String user = call.parameters().optional("user").orElse(call.caller().name());
+                (request, reply) -> {
+                  String user =
+                      request.parameters().optional("user").orElse(request.caller().name());
                   list(
-                      call,
+                      request,
                       project ->
                           Right.READ.isIn(project.rules().users().getOrDefault(user, Set.of())),
-                      answer);
+                      reply);
                 });
   }
 
-  Reply answer(AzkabanRequest call) {
-    if (call.parameters().has("ajax")) {
+  Reply answer(AzkabanRequest request) {
+    if (request.parameters().has("ajax")) {
       return new AjaxReply()
-          .filledBy(answer -> AjaxHandler.dispatch(routes, call, answer))
+          .fillWith(reply -> AjaxHandler.dispatch(routes, request, reply))
           .toReply();
     }
-    return Pages.projects(call, projects.readable(call.caller()));
+    return AzkabanPages.projects(request, projects.readable(request.caller()));
   }
 
-  private void list(AzkabanRequest call, Predicate<Project> isWanted, AjaxReply answer) {
-    answer.withEach(
+  private void list(AzkabanRequest request, Predicate<Project> isWanted, AjaxReply reply) {
+    reply.withEach(
         "projects",
-        projects.readable(call.caller()).stream().filter(isWanted),
+        projects.readable(request.caller()).stream().filter(isWanted),
         project ->
             new AjaxReply()
                 .with("projectId", project.id())

@@ -20,10 +20,10 @@ final class LoginFilter {
   private static final String SESSION = "session.id";
   private static final String INCORRECT = "Incorrect Login. ";
 
-  private final Authenticator identification;
+  private final Authenticator authenticator;
 
-  LoginFilter(Authenticator identification) {
-    this.identification = identification;
+  LoginFilter(Authenticator authenticator) {
+    this.authenticator = authenticator;
   }
 
   /** Passes the request to the route if it is authenticated. */
@@ -49,21 +49,21 @@ final class LoginFilter {
         caller -> route.apply(new AzkabanRequest(caller, exchange, form));
     Optional<Caller> caller =
         ids.stream()
-            .flatMap(id -> identification.byLogin(exchange, id).stream())
+            .flatMap(id -> authenticator.byLogin(exchange, id).stream())
             .findFirst()
-            .or(() -> identification.byHeader(exchange));
+            .or(() -> authenticator.byHeader(exchange));
     if (caller.isPresent()) {
       return serve.apply(caller.get());
     }
     if (exchange.isPost() && parameters.has("username") && parameters.has("password")) {
       return withPassword(
-          exchange, parameters, serve, complaint -> Reply.text("Login error: " + complaint));
+          exchange, parameters, serve, message -> Reply.text("Login error: " + message));
     }
-    return turnAway(exchange, form);
+    return rejectUnauthenticated(exchange, form);
   }
 
   private Reply logIn(Exchange exchange, Parameters parameters) {
-    if (identification.isCrossSite(exchange)) {
+    if (authenticator.isCrossSite(exchange)) {
       return AjaxReply.error(INCORRECT + "A browser may log in only from Headway's own page.")
           .toReply();
     }
@@ -71,21 +71,21 @@ final class LoginFilter {
         exchange,
         parameters,
         caller -> {
-          String id = identification.logIn(exchange, caller);
+          String id = authenticator.logIn(exchange, caller);
           return new AjaxReply()
               .with("status", "success")
               .with(SESSION, id)
               .toReply()
               .withCookie(Authenticator.COOKIE, id);
         },
-        complaint -> AjaxReply.error(complaint).toReply());
+        message -> AjaxReply.error(message).toReply());
   }
 
   private Reply logOut(Exchange exchange, List<String> ids) {
-    if (identification.isCrossSite(exchange)) {
+    if (authenticator.isCrossSite(exchange)) {
       return Reply.redirect("/");
     }
-    ids.forEach(identification::logOut);
+    ids.forEach(authenticator::logOut);
     return Reply.redirect("/").withoutCookie(Authenticator.COOKIE);
   }
 
@@ -97,17 +97,19 @@ final class LoginFilter {
     Optional<Caller> caller;
     try {
       caller =
-          identification.byPassword(
+          authenticator.byPassword(
               exchange,
               parameters.all().getOrDefault("username", ""),
               parameters.all().getOrDefault("password", ""));
     } catch (HttpFailure throttled) {
       return ifWrong.apply(INCORRECT + throttled.getMessage());
     }
-    return caller.map(ifRight).orElseGet(() -> ifWrong.apply(INCORRECT + Authenticator.WRONG));
+    return caller
+        .map(ifRight)
+        .orElseGet(() -> ifWrong.apply(INCORRECT + Authenticator.WRONG_CREDENTIALS));
   }
 
-  private static Reply turnAway(Exchange exchange, Form form) {
+  private static Reply rejectUnauthenticated(Exchange exchange, Form form) {
     if (form.isMultipart()) {
       return Reply.text("Login error. Need username and password");
     }
@@ -124,6 +126,6 @@ final class LoginFilter {
     }
     return !exchange.isPost() && form.parameters().has("ajax")
         ? AjaxReply.error("session").toReply()
-        : Pages.login(exchange);
+        : AzkabanPages.login(exchange);
   }
 }

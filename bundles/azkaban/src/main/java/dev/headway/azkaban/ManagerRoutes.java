@@ -1,6 +1,6 @@
 package dev.headway.azkaban;
 
-import dev.headway.application.Application;
+import dev.headway.application.ApplicationServices;
 import dev.headway.application.ProjectService;
 import dev.headway.core.RefusedException;
 import dev.headway.http.HttpFailure;
@@ -20,45 +20,46 @@ final class ManagerRoutes {
   private final UploadRoute upload;
   private final Map<String, AjaxHandler> queries = new HashMap<>();
 
-  ManagerRoutes(Application actions) {
+  ManagerRoutes(ApplicationServices application) {
 
-    this.projects = actions.projects();
-    this.upload = new UploadRoute(actions.uploads());
-    queries.putAll(new ProjectQueries(projects, actions.grants()).routes());
-    queries.putAll(new FlowQueries(actions.flows(), actions.runs()).routes());
+    this.projects = application.projects();
+    this.upload = new UploadRoute(application.uploads());
+    queries.putAll(new ProjectQueries(projects, application.grants()).routes());
+    queries.putAll(new FlowQueries(application.flows(), application.runs()).routes());
   }
 
-  Reply answer(AzkabanRequest call) {
-    Parameters parameters = call.parameters();
+  Reply answer(AzkabanRequest request) {
+    Parameters parameters = request.parameters();
     if (parameters.is("ajax", "upload") || parameters.is("action", "upload")) {
-      return upload.answer(call);
+      return upload.answer(request);
     }
     if (parameters.has("ajax")) {
-      return new AjaxReply().filledBy(answer -> query(call, answer)).toReply();
+      return new AjaxReply().fillWith(reply -> query(request, reply)).toReply();
     }
-    if (call.exchange().isPost()) {
-      return parameters.has("action") ? create(call).toReply() : Reply.text("");
+    if (request.exchange().isPost()) {
+      return parameters.has("action") ? create(request).toReply() : Reply.text("");
     }
     if (parameters.flag("delete", false)) {
-      return delete(call);
+      return delete(request);
     }
     if (parameters.flag("purge", false)) {
-      return purge(call);
+      return purge(request);
     }
-    return parameters.flag("download", false) ? download(call) : Pages.console(call);
+    return parameters.flag("download", false) ? download(request) : AzkabanPages.console(request);
   }
 
-  private void query(AzkabanRequest call, AjaxReply answer) {
-    answer.with("project", call.project()).with("projectId", projects.idOf(call.project()));
-    AjaxHandler.dispatch(queries, call, answer);
+  private void query(AzkabanRequest request, AjaxReply reply) {
+    reply.with("project", request.project()).with("projectId", projects.idOf(request.project()));
+    AjaxHandler.dispatch(queries, request, reply);
   }
 
-  private AjaxReply create(AzkabanRequest call) {
-    if (!call.parameters().is("action", "create")) {
-      return AjaxReply.error("This path has no action=%s.".formatted(call.text("action")));
+  private AjaxReply create(AzkabanRequest request) {
+    if (!request.parameters().is("action", "create")) {
+      return AjaxReply.error("This path has no action=%s.".formatted(request.text("action")));
     }
     try {
-      Project project = projects.create(call.caller(), call.text("name"), call.text("description"));
+      Project project =
+          projects.create(request.caller(), request.text("name"), request.text("description"));
       return new AjaxReply()
           .with("status", "success")
           .with("action", "redirect")
@@ -68,40 +69,41 @@ final class ManagerRoutes {
     }
   }
 
-  private Reply delete(AzkabanRequest call) {
-    String name = call.project();
+  private Reply delete(AzkabanRequest request) {
+    String name = request.project();
     try {
-      return FlashMessage.SUCCESS.leave(
+      return FlashMessage.SUCCESS.redirectWith(
           "/index",
           "Project '%s' was successfully deleted."
-              .formatted(projects.delete(call.caller(), name).name()));
+              .formatted(projects.delete(request.caller(), name).name()));
     } catch (RefusedException refusal) {
-      return FlashMessage.FAILURE.leave(
-          refusal.kind() == RefusedException.Kind.NOT_FOUND ? "/index" : Pages.linkTo(name),
+      return FlashMessage.FAILURE.redirectWith(
+          refusal.kind() == RefusedException.Kind.NOT_FOUND ? "/index" : AzkabanPages.linkTo(name),
           String.valueOf(refusal.getMessage()));
     }
   }
 
-  private Reply purge(AzkabanRequest call) {
+  private Reply purge(AzkabanRequest request) {
     return new AjaxReply()
         .with("success", false)
-        .filledBy(
-            answer -> {
-              projects.purge(call.caller(), call.project());
-              answer.with("success", true);
+        .fillWith(
+            reply -> {
+              projects.purge(request.caller(), request.project());
+              reply.with("success", true);
             })
         .toReply();
   }
 
-  private Reply download(AzkabanRequest call) {
+  private Reply download(AzkabanRequest request) {
     try {
       ProjectService.Download zip =
           projects.download(
-              call.caller(),
-              call.project(),
-              call.parameters()
+              request.caller(),
+              request.project(),
+              request
+                  .parameters()
                   .optional("version")
-                  .map(given -> call.parameters().number("version")));
+                  .map(given -> request.parameters().number("version")));
       return Reply.file(Reply.ZIP, zip.fileName(), zip.content())
           .withHeader("version", Integer.toString(zip.version().version()))
           .withHeader("projectId", Long.toString(zip.version().projectId()));

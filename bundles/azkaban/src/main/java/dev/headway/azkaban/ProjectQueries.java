@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** The {@code ajax=} names of {@code /manager} that concern a project and its rights. */
 final class ProjectQueries {
-  private static final int MOST_LOG_ROWS = 10_000;
+  private static final int MAX_LOG_ROWS = 10_000;
 
   private final ProjectService projects;
   private final GrantService grants;
@@ -27,48 +27,52 @@ final class ProjectQueries {
 
   Map<String, AjaxHandler> routes() {
     Map<String, AjaxHandler> routes = new HashMap<>();
-    routes.put("getProjectId", (call, answer) -> {});
+    routes.put("getProjectId", (request, reply) -> {});
     routes.put(
         "checkForWritePermission",
-        (call, answer) ->
-            answer.with(
-                "hasWritePermission", projects.allows(call.caller(), call.project(), Right.WRITE)));
+        (request, reply) ->
+            reply.with(
+                "hasWritePermission",
+                projects.allows(request.caller(), request.project(), Right.WRITE)));
     routes.put(
         "changeDescription",
-        (call, answer) ->
-            projects.describe(call.caller(), call.project(), call.text("description")));
+        (request, reply) ->
+            projects.describe(request.caller(), request.project(), request.text("description")));
     routes.put("fetchProjectLogs", this::listChanges);
-    routes.put("getPermissions", (call, answer) -> listGrants(rules(call).users(), answer));
-    routes.put("getGroupPermissions", (call, answer) -> listGrants(rules(call).groups(), answer));
-    routes.put("addPermission", (call, answer) -> grant(call, GrantService.Expecting.NONE));
-    routes.put("changePermission", (call, answer) -> grant(call, GrantService.Expecting.ONE));
+    routes.put("getPermissions", (request, reply) -> listGrants(rules(request).users(), reply));
     routes.put(
-        "getProxyUsers", (call, answer) -> answer.with("proxyUsers", rules(call).proxyUsers()));
+        "getGroupPermissions", (request, reply) -> listGrants(rules(request).groups(), reply));
+    routes.put(
+        "addPermission", (request, reply) -> grant(request, GrantService.ExpectedGrant.NONE));
+    routes.put(
+        "changePermission", (request, reply) -> grant(request, GrantService.ExpectedGrant.ONE));
+    routes.put(
+        "getProxyUsers", (request, reply) -> reply.with("proxyUsers", rules(request).proxyUsers()));
     routes.put(
         "addProxyUser",
-        (call, answer) ->
-            grants.setProxyUser(call.caller(), call.project(), call.text("name"), true));
+        (request, reply) ->
+            grants.setProxyUser(request.caller(), request.project(), request.text("name"), true));
     routes.put(
         "removeProxyUser",
-        (call, answer) ->
-            grants.setProxyUser(call.caller(), call.project(), call.text("name"), false));
+        (request, reply) ->
+            grants.setProxyUser(request.caller(), request.project(), request.text("name"), false));
     return routes;
   }
 
-  private ProjectRules rules(AzkabanRequest call) {
-    return projects.get(call.caller(), call.project()).rules();
+  private ProjectRules rules(AzkabanRequest request) {
+    return projects.get(request.caller(), request.project()).rules();
   }
 
-  private void listChanges(AzkabanRequest call, AjaxReply answer) {
-    Parameters parameters = call.parameters();
+  private void listChanges(AzkabanRequest request, AjaxReply reply) {
+    Parameters parameters = request.parameters();
     List<AuditLog.Entry> entries =
         projects.audit(
-            call.caller(),
-            call.project(),
+            request.caller(),
+            request.project(),
             Long.MAX_VALUE,
             parameters.count("skip", 0),
-            Math.min(MOST_LOG_ROWS, parameters.count("size", 1000)));
-    answer
+            Math.min(MAX_LOG_ROWS, parameters.count("size", 1000)));
+    reply
         .with("columns", List.of("user", "time", "type", "message"))
         .with(
             "logData",
@@ -77,32 +81,33 @@ final class ProjectQueries {
                 .toList());
   }
 
-  private static void listGrants(Map<String, Set<Right>> byName, AjaxReply answer) {
-    answer.withEach(
+  private static void listGrants(Map<String, Set<Right>> byName, AjaxReply reply) {
+    reply.withEach(
         "permissions",
         byName.entrySet().stream(),
         grant ->
             new AjaxReply().with("username", grant.getKey()).with("permission", grant.getValue()));
   }
 
-  private void grant(AzkabanRequest call, GrantService.Expecting expecting) {
+  private void grant(AzkabanRequest request, GrantService.ExpectedGrant expected) {
     Set<Right> rights =
         Right.OF_PROJECTS.stream()
             .sorted()
             .filter(
                 right ->
-                    call.parameters()
+                    request
+                        .parameters()
                         .flag("permissions[" + right.name().toLowerCase(Locale.ROOT) + "]"))
             .collect(Collectors.toSet());
     ProjectRules.Grantee kind =
-        call.parameters().flag("group") ? ProjectRules.Grantee.GROUP : ProjectRules.Grantee.USER;
+        request.parameters().flag("group") ? ProjectRules.Grantee.GROUP : ProjectRules.Grantee.USER;
     // As in Azkaban, ADMIN is stored on its own, because it implies the other rights.
     grants.set(
-        call.caller(),
-        call.project(),
+        request.caller(),
+        request.project(),
         kind,
-        call.text("name"),
+        request.text("name"),
         rights.contains(Right.ADMIN) ? Set.of(Right.ADMIN) : rights,
-        expecting);
+        expected);
   }
 }

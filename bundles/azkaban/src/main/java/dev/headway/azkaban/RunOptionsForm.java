@@ -29,7 +29,7 @@ final class RunOptionsForm {
       Pattern.compile("flowOverride\\[(.+)]", Pattern.DOTALL);
   private static final Pattern NODE_PROPERTY =
       Pattern.compile("runtimeProperty\\[(.+?)]\\[(.+)]", Pattern.DOTALL);
-  private static final DamerauLevenshteinDistance NEAR = new DamerauLevenshteinDistance(2);
+  private static final DamerauLevenshteinDistance EDIT_DISTANCE = new DamerauLevenshteinDistance(2);
   static final String TOP_FLOW = "ROOT";
 
   private RunOptionsForm() {}
@@ -55,9 +55,9 @@ final class RunOptionsForm {
           "flowOverride and runtimeProperty cannot be mixed. Write flowOverride[key] as runtimeProperty[ROOT][key].");
     }
     Optional.ofNullable(byNode.remove(TOP_FLOW)).ifPresent(parameters::putAll);
-    refuseNearMiss(form, "concurrentOption", List.of("skip", "pipeline", "queue"));
+    refuseMisspelling(form, "concurrentOption", List.of("skip", "pipeline", "queue"));
     if (form.optional("failureAction").flatMap(FailureAction::named).isEmpty()) {
-      refuseNearMiss(
+      refuseMisspelling(
           form,
           "failureAction",
           Stream.of(FailureAction.values()).map(FailureAction::requestName).toList());
@@ -90,7 +90,7 @@ final class RunOptionsForm {
    * Refuses a value that looks like a misspelling of a known one. Other unknown values are
    * accepted, because Azkaban gives them a default meaning and clients rely on that.
    */
-  private static void refuseNearMiss(Parameters form, String name, List<String> values) {
+  private static void refuseMisspelling(Parameters form, String name, List<String> values) {
     form.optional(name)
         .filter(given -> !values.contains(given))
         .flatMap(
@@ -98,7 +98,7 @@ final class RunOptionsForm {
                 values.stream()
                     .filter(
                         value ->
-                            NEAR.apply(
+                            EDIT_DISTANCE.apply(
                                     given.toLowerCase(Locale.ROOT), value.toLowerCase(Locale.ROOT))
                                 >= 0)
                     .findFirst())

@@ -3,7 +3,7 @@ package dev.headway.azkaban;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.application.Application;
+import dev.headway.application.ApplicationServices;
 import dev.headway.application.FlowService;
 import dev.headway.application.ScheduleService;
 import dev.headway.core.RefusedException;
@@ -57,62 +57,64 @@ final class SchedulerRoutes {
           "s",
           1L);
 
-  private final ScheduleService timers;
+  private final ScheduleService scheduleService;
   private final FlowService flows;
   private final Clock clock;
-  private final Map<String, AjaxHandler> ofSchedules = new HashMap<>();
-  private final Map<String, AjaxHandler> ofTriggers = new HashMap<>();
+  private final Map<String, AjaxHandler> scheduleHandlers = new HashMap<>();
+  private final Map<String, AjaxHandler> triggerHandlers = new HashMap<>();
 
-  SchedulerRoutes(Application actions, Clock clock) {
-    this.timers = actions.schedules();
-    this.flows = actions.flows();
+  SchedulerRoutes(ApplicationServices application, Clock clock) {
+    this.scheduleService = application.schedules();
+    this.flows = application.flows();
     this.clock = clock;
-    ofSchedules.put(
-        "scheduleCronFlow", withStatus((call, answer) -> put(call, this::cron, answer)));
-    ofSchedules.put(
-        "scheduleFlow", withStatus((call, answer) -> put(call, TimingForm::period, answer)));
-    ofSchedules.put(
+    scheduleHandlers.put(
+        "scheduleCronFlow", withStatus((request, reply) -> put(request, this::cron, reply)));
+    scheduleHandlers.put(
+        "scheduleFlow", withStatus((request, reply) -> put(request, TimingForm::period, reply)));
+    scheduleHandlers.put(
         "removeSched",
         withStatus(
-            (call, answer) -> {
-              timers.delete(call.caller(), id(call));
-              answer.with("message", "Schedule %d is removed.".formatted(id(call)));
+            (request, reply) -> {
+              scheduleService.delete(request.caller(), id(request));
+              reply.with("message", "Schedule %d is removed.".formatted(id(request)));
             }));
-    ofSchedules.put(
+    scheduleHandlers.put(
         "fetchSchedule",
-        (call, answer) ->
-            find(call, Schedule.DEFAULT)
-                .ifPresent(shown -> answer.with("schedule", describe(shown).members())));
-    ofSchedules.put("fetchSchedules", this::list);
-    ofSchedules.put("loadFlow", this::list);
-    ofSchedules.put("setSla", (call, answer) -> setSla(call));
-    ofSchedules.put("slaInfo", this::describeSla);
-    ofTriggers.put(
+        (request, reply) ->
+            find(request, Schedule.DEFAULT)
+                .ifPresent(details -> reply.with("schedule", describe(details).members())));
+    scheduleHandlers.put("fetchSchedules", this::list);
+    scheduleHandlers.put("loadFlow", this::list);
+    scheduleHandlers.put("setSla", (request, reply) -> setSla(request));
+    scheduleHandlers.put("slaInfo", this::describeSla);
+    triggerHandlers.put(
         "fetchTrigger",
-        (call, answer) ->
-            find(call, Schedule.DECLARED)
-                .ifPresent(shown -> answer.with("flowTrigger", describeTrigger(shown).members())));
-    ofTriggers.put("pauseTrigger", (call, answer) -> pauseTrigger(call, true, answer));
-    ofTriggers.put("resumeTrigger", (call, answer) -> pauseTrigger(call, false, answer));
+        (request, reply) ->
+            find(request, Schedule.DECLARED)
+                .ifPresent(
+                    details -> reply.with("flowTrigger", describeTrigger(details).members())));
+    triggerHandlers.put("pauseTrigger", (request, reply) -> pauseTrigger(request, true, reply));
+    triggerHandlers.put("resumeTrigger", (request, reply) -> pauseTrigger(request, false, reply));
   }
 
-  Reply answerForSchedules(AzkabanRequest call) {
+  Reply answerForSchedules(AzkabanRequest request) {
     AjaxHandler byAction =
-        call.exchange().isPost() && !call.parameters().has("ajax")
-            ? ofSchedules.get(call.text("action"))
+        request.exchange().isPost() && !request.parameters().has("ajax")
+            ? scheduleHandlers.get(request.text("action"))
             : null;
     return new AjaxReply()
-        .filledBy(
-            answer ->
+        .fillWith(
+            reply ->
                 requireNonNullElse(
-                        byAction, (any, empty) -> AjaxHandler.dispatch(ofSchedules, call, answer))
-                    .answer(call, answer))
+                        byAction,
+                        (any, empty) -> AjaxHandler.dispatch(scheduleHandlers, request, reply))
+                    .handle(request, reply))
         .toReply();
   }
 
-  Reply answerForTriggers(AzkabanRequest call) {
+  Reply answerForTriggers(AzkabanRequest request) {
     return new AjaxReply()
-        .filledBy(answer -> AjaxHandler.dispatch(ofTriggers, call, answer))
+        .fillWith(reply -> AjaxHandler.dispatch(triggerHandlers, request, reply))
         .toReply();
   }
 
@@ -121,34 +123,34 @@ final class SchedulerRoutes {
    * refusal under {@code message}.
    */
   private static AjaxHandler withStatus(AjaxHandler route) {
-    return (call, answer) -> {
+    return (request, reply) -> {
       try {
-        route.answer(call, answer);
-        answer.with("status", "success");
+        route.handle(request, reply);
+        reply.with("status", "success");
       } catch (RefusedException refusal) {
         if (refusal.kind() == RefusedException.Kind.INVALID) {
           throw refusal;
         }
-        answer.with("status", "error").with("message", refusal.getMessage());
+        reply.with("status", "error").with("message", refusal.getMessage());
       }
     };
   }
 
-  private static long id(AzkabanRequest call) {
-    return call.parameters().number("scheduleId");
+  private static long id(AzkabanRequest request) {
+    return request.parameters().number("scheduleId");
   }
 
-  private Optional<ScheduleService.Shown> find(AzkabanRequest call, String name) {
-    return timers.find(
-        call.caller(),
-        timers.projectName(call.parameters().number("projectId")),
-        call.text("flowId"),
+  private Optional<ScheduleService.ScheduleDetails> find(AzkabanRequest request, String name) {
+    return scheduleService.find(
+        request.caller(),
+        scheduleService.projectName(request.parameters().number("projectId")),
+        request.text("flowId"),
         name);
   }
 
   private Timing cron(TimingForm form) {
     Timing timing = form.cron();
-    timers.checkAgainstQuartz(requireNonNull(timing.cron()));
+    scheduleService.checkAgainstQuartz(requireNonNull(timing.cron()));
     return timing;
   }
 
@@ -168,28 +170,28 @@ final class SchedulerRoutes {
    * Adds or replaces the default schedule. Settings that Azkaban's form cannot express keep their
    * values, as does the SLA if the form has none. A paused schedule is resumed.
    */
-  private void put(AzkabanRequest call, Function<TimingForm, Timing> timing, AjaxReply answer) {
-    String flow = call.text("flow");
+  private void put(AzkabanRequest request, Function<TimingForm, Timing> timing, AjaxReply reply) {
+    String flow = request.text("flow");
     List<String> warnings = new ArrayList<>();
-    ScheduleService.Shown shown =
-        timers.put(
-            call.caller(),
-            call.text("projectName"),
+    ScheduleService.ScheduleDetails details =
+        scheduleService.put(
+            request.caller(),
+            request.text("projectName"),
             flow,
             Schedule.DEFAULT,
             (projectId, replaced) -> {
-              RunOptions options = RunOptionsForm.read(call.parameters());
+              RunOptions options = RunOptionsForm.read(request.parameters());
               return new Schedule(
                   0,
                   projectId,
                   flow,
                   Schedule.DEFAULT,
-                  call.caller().name(),
-                  timing.apply(new TimingForm(call.parameters(), clock)),
+                  request.caller().name(),
+                  timing.apply(new TimingForm(request.parameters(), clock)),
                   options.sla().rules().isEmpty()
                       ? options.withSla(replaced.map(old -> old.options().sla()).orElse(Sla.NONE))
                       : options,
-                  missed(call.parameters(), replaced),
+                  missed(request.parameters(), replaced),
                   replaced.map(Schedule::conditions).orElse(List.of()),
                   replaced.map(Schedule::maxWaitMillis).orElse(0L),
                   replaced.map(Schedule::deadline).orElse(null),
@@ -198,20 +200,20 @@ final class SchedulerRoutes {
             },
             Strictness.LENIENT,
             warnings);
-    answer
-        .with("scheduleId", shown.schedule().id())
+    reply
+        .with("scheduleId", details.schedule().id())
         .with(
             "message",
             Stream.concat(
-                    Stream.of("%s.%s scheduled.".formatted(shown.project(), flow)),
+                    Stream.of("%s.%s scheduled.".formatted(details.project(), flow)),
                     warnings.stream())
                 .collect(Collectors.joining(" ")));
   }
 
-  private AjaxReply describe(ScheduleService.Shown shown) {
-    Schedule schedule = shown.schedule();
+  private AjaxReply describe(ScheduleService.ScheduleDetails details) {
+    Schedule schedule = details.schedule();
     String period = schedule.timing().period();
-    return times(shown)
+    return times(details)
         .with("scheduleId", Long.toString(schedule.id()))
         .with(
             "period",
@@ -219,7 +221,7 @@ final class SchedulerRoutes {
         .with("backExecuteOnce", schedule.missed() != Schedule.Missed.NONE)
         .with(
             "executionOptions",
-            ExecutionOptionsJson.ofSchedule(schedule.options(), shown.masks()).members());
+            ExecutionOptionsJson.ofSchedule(schedule.options(), details.masks()).members());
   }
 
   private static long amountOf(String period) {
@@ -230,7 +232,7 @@ final class SchedulerRoutes {
     return period.replaceAll("[\\d\\s]", "");
   }
 
-  private AjaxReply times(ScheduleService.Shown shown) {
+  private AjaxReply times(ScheduleService.ScheduleDetails details) {
     LongFunction<String> text =
         time ->
             time < 0
@@ -238,26 +240,26 @@ final class SchedulerRoutes {
                 : DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
                     .format(Instant.ofEpochMilli(time).atZone(clock.getZone()));
     return new AjaxReply()
-        .with("submitUser", shown.schedule().user())
-        .with("cronExpression", shown.schedule().timing().cron())
-        .with("firstSchedTime", text.apply(shown.view().firstTime()))
-        .with("nextExecTime", text.apply(shown.view().nextTime()));
+        .with("submitUser", details.schedule().user())
+        .with("cronExpression", details.schedule().timing().cron())
+        .with("firstSchedTime", text.apply(details.view().firstTime()))
+        .with("nextExecTime", text.apply(details.view().nextTime()));
   }
 
-  private void list(AzkabanRequest call, AjaxReply answer) {
-    answer.withIfAny(
+  private void list(AzkabanRequest request, AjaxReply reply) {
+    reply.withIfPresent(
         "items",
-        timers.list(call.caller(), Optional.empty()).stream()
-            .filter(shown -> shown.schedule().name().equals(Schedule.DEFAULT))
+        scheduleService.list(request.caller(), Optional.empty()).stream()
+            .filter(details -> details.schedule().name().equals(Schedule.DEFAULT))
             .map(
-                shown -> {
-                  String period = shown.schedule().timing().period();
+                details -> {
+                  String period = details.schedule().timing().period();
                   return new AjaxReply()
-                      .with("scheduleId", shown.schedule().id())
-                      .with("projectname", shown.project())
-                      .with("flowname", shown.schedule().flow())
-                      .with("time", shown.view().firstTime())
-                      .with("cron", shown.schedule().timing().cron())
+                      .with("scheduleId", details.schedule().id())
+                      .with("projectname", details.project())
+                      .with("flowname", details.schedule().flow())
+                      .with("time", details.view().firstTime())
+                      .with("cron", details.schedule().timing().cron())
                       .with(
                           "period",
                           period == null
@@ -271,37 +273,41 @@ final class SchedulerRoutes {
             .toList());
   }
 
-  private void setSla(AzkabanRequest call) {
-    Sla sla = SlaForm.read(call.parameters(), "settings");
+  private void setSla(AzkabanRequest request) {
+    Sla sla = SlaForm.read(request.parameters(), "settings");
     if (sla.rules().isEmpty()) {
       throw RefusedException.invalid("Missing required parameter 'settings[0]'.");
     }
-    timers.setSla(call.caller(), id(call), sla);
+    scheduleService.setSla(request.caller(), id(request), sla);
   }
 
-  private void describeSla(AzkabanRequest call, AjaxReply answer) {
-    ScheduleService.Shown shown = timers.get(call.caller(), id(call), Right.READ);
-    Sla sla = shown.schedule().options().sla();
-    answer
+  private void describeSla(AzkabanRequest request, AjaxReply reply) {
+    ScheduleService.ScheduleDetails details =
+        scheduleService.get(request.caller(), id(request), Right.READ);
+    Sla sla = details.schedule().options().sla();
+    reply
         .with(
             "allJobNames",
-            flows.get(call.caller(), shown.project(), shown.schedule().flow()).nodes().stream()
+            flows
+                .get(request.caller(), details.project(), details.schedule().flow())
+                .nodes()
+                .stream()
                 .map(NodeDefinition::name)
                 .toList())
-        .withIfAny("slaEmails", sla.emails());
+        .withIfPresent("slaEmails", sla.emails());
     if (!sla.rules().isEmpty()) {
-      answer
+      reply
           .with("slaAlerters", Map.of("email", Map.of("recipients", sla.emails())))
           .withEach("settings", sla.rules().stream(), ExecutionOptionsJson::ofRule);
     }
   }
 
-  private AjaxReply describeTrigger(ScheduleService.Shown shown) {
-    return times(shown)
-        .with("maxWaitMin", Duration.ofMillis(shown.schedule().maxWaitMillis()).toMinutes())
-        .withIfAny(
+  private AjaxReply describeTrigger(ScheduleService.ScheduleDetails details) {
+    return times(details)
+        .with("maxWaitMin", Duration.ofMillis(details.schedule().maxWaitMillis()).toMinutes())
+        .withIfPresent(
             "dependencies",
-            shown.schedule().conditions().stream()
+            details.schedule().conditions().stream()
                 .map(
                     condition ->
                         Map.of(
@@ -310,19 +316,19 @@ final class SchedulerRoutes {
                             "type",
                             condition.type(),
                             "props",
-                            shown.masks().apply(condition.parameters())))
+                            details.masks().apply(condition.parameters())))
                 .toList());
   }
 
-  private void pauseTrigger(AzkabanRequest call, boolean isPaused, AjaxReply answer) {
+  private void pauseTrigger(AzkabanRequest request, boolean isPaused, AjaxReply reply) {
     long id =
-        timers.idOf(
-            call.caller(),
-            timers.projectName(call.parameters().number("projectId")),
-            call.text("flowId"),
+        scheduleService.idOf(
+            request.caller(),
+            scheduleService.projectName(request.parameters().number("projectId")),
+            request.text("flowId"),
             Schedule.DECLARED,
             Right.ADMIN);
-    timers.setPaused(call.caller(), id, isPaused, Right.ADMIN);
-    answer.with("status", "success");
+    scheduleService.setPaused(request.caller(), id, isPaused, Right.ADMIN);
+    reply.with("status", "success");
   }
 }

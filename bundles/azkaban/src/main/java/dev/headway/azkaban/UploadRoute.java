@@ -27,18 +27,21 @@ final class UploadRoute {
     this.uploads = uploads;
   }
 
-  Reply answer(AzkabanRequest call) {
+  Reply answer(AzkabanRequest request) {
     try {
       UploadService.Result upload =
           uploads.upload(
-              call.caller(), call.project(), () -> zip(call), UploadService.Terms.OF_AZKABAN);
-      return call.parameters().has("ajax") ? asJson(upload) : asRedirect(upload);
+              request.caller(),
+              request.project(),
+              () -> zip(request),
+              UploadService.Options.AZKABAN);
+      return request.parameters().has("ajax") ? asJson(upload) : asRedirect(upload);
     } catch (RefusedException refusal) {
       int status =
           switch (refusal.kind()) {
             case INVALID -> HttpStatus.BAD_REQUEST_400;
             case FORBIDDEN ->
-                uploads.isLockedOut(call.caller())
+                uploads.isLockedOut(request.caller())
                     ? HttpStatus.FORBIDDEN_403
                     : HttpStatus.BAD_REQUEST_400;
             case NOT_FOUND -> HttpStatus.GONE_410;
@@ -48,9 +51,10 @@ final class UploadRoute {
     }
   }
 
-  private static Path zip(AzkabanRequest call) {
+  private static Path zip(AzkabanRequest request) {
     Form.Attachment file =
-        call.form()
+        request
+            .form()
             .file()
             .orElseThrow(
                 () ->
@@ -67,7 +71,7 @@ final class UploadRoute {
 
   private static Reply asJson(UploadService.Result upload) {
     Project project = upload.project().orElseThrow();
-    AjaxReply answer =
+    AjaxReply reply =
         new AjaxReply()
             .with("projectId", Long.toString(project.id()))
             .with("version", Integer.toString(project.version()));
@@ -78,22 +82,22 @@ final class UploadRoute {
             .collect(Collectors.joining("<br>"));
     boolean isRefused = upload.refusal().isPresent();
     if (!text.isEmpty()) {
-      answer.with(isRefused ? "error" : "warn", text);
+      reply.with(isRefused ? "error" : "warn", text);
     }
-    return answer
+    return reply
         .toReply()
         .withStatus(isRefused ? HttpStatus.INTERNAL_SERVER_ERROR_500 : HttpStatus.OK_200);
   }
 
   private static Reply asRedirect(UploadService.Result upload) {
     Project project = upload.project().orElseThrow();
-    String page = Pages.linkTo(project.name());
+    String page = AzkabanPages.linkTo(project.name());
     String findings =
         upload.findings().stream().map(finding -> "\n" + finding).collect(Collectors.joining());
     return upload.refusal().isPresent()
-        ? FlashMessage.FAILURE.leave(
+        ? FlashMessage.FAILURE.redirectWith(
             page, "The upload was refused, and changed nothing." + findings)
-        : FlashMessage.SUCCESS.leave(
+        : FlashMessage.SUCCESS.redirectWith(
             page, "Version %d is uploaded.%s".formatted(project.version(), findings));
   }
 }

@@ -80,10 +80,10 @@ class AjaxReplyTest {
   void anOptionalMemberIsLeftOutOnlyIfNullOrAnEmptyList() {
     AjaxReply answer =
         new AjaxReply()
-            .withIfAny("null", null)
-            .withIfAny("none", new ArrayList<String>())
-            .withIfAny("text", "")
-            .withIfAny("some", List.of(1));
+            .withIfPresent("null", null)
+            .withIfPresent("none", new ArrayList<String>())
+            .withIfPresent("text", "")
+            .withIfPresent("some", List.of(1));
 
     assertThat(answer.members()).containsOnlyKeys("text", "some");
   }
@@ -92,7 +92,7 @@ class AjaxReplyTest {
   void aRefusalAddsItsErrorToWhatTheRouteHadSet() {
     AjaxReply answer =
         new AjaxReply()
-            .filledBy(
+            .fillWith(
                 partial -> {
                   partial.with("project", "etl");
                   throw RefusedException.notFound("No such flow.");
@@ -109,7 +109,7 @@ class AjaxReplyTest {
     assertThatThrownBy(
             () ->
                 new AjaxReply()
-                    .filledBy(
+                    .fillWith(
                         partial -> {
                           throw defect;
                         }))

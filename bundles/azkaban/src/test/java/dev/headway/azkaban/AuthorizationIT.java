@@ -196,7 +196,7 @@ class AuthorizationIT {
     return caller.send(
         operation.method(),
         path.replaceFirst("/file$", "/file?path=job.sh"),
-        admin.leastBody(operation));
+        admin.minimalBody(operation));
   }
 
   private static Rest bearer(String token) {

@@ -40,7 +40,7 @@ public final class Cli {
   /** Runs the command on the given streams, and returns the exit code. */
   public int execute(PrintWriter out, PrintWriter errors) {
     CommandLine commandLine = new CommandLine(new HeadwayCommand(context));
-    Commands.neededFor(arguments.length == 0 ? "" : arguments[0])
+    CommandTable.neededFor(arguments.length == 0 ? "" : arguments[0])
         .forEach(commandLine::addSubcommand);
     commandLine
         .setOut(out)
@@ -51,7 +51,7 @@ public final class Cli {
               SecretArguments.refuseMisplaced(parsed);
               return new CommandLine.RunLast().execute(parsed);
             })
-        .setParameterExceptionHandler((misuse, unused) -> explainMisuse(misuse))
+        .setParameterExceptionHandler((usageError, unused) -> explainUsageError(usageError))
         .setExecutionExceptionHandler(
             (failure, command, unused) -> explainFailure(failure, command));
     commandLine.getCommandSpec().version("Headway " + Release.version());
@@ -63,14 +63,15 @@ public final class Cli {
     }
   }
 
-  private int explainMisuse(ParameterException misuse) {
-    PrintWriter errors = misuse.getCommandLine().getErr();
+  private int explainUsageError(ParameterException usageError) {
+    PrintWriter errors = usageError.getCommandLine().getErr();
     List<String> unmatched =
-        misuse instanceof UnmatchedArgumentException stray ? stray.getUnmatched() : List.of();
-    errors.println("headway: " + secrets.hideIn(String.valueOf(misuse.getMessage()), unmatched));
-    UnmatchedArgumentException.printSuggestions(misuse, errors);
+        usageError instanceof UnmatchedArgumentException stray ? stray.getUnmatched() : List.of();
     errors.println(
-        "See '" + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        "headway: " + secrets.hideIn(String.valueOf(usageError.getMessage()), unmatched));
+    UnmatchedArgumentException.printSuggestions(usageError, errors);
+    errors.println(
+        "See '" + usageError.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return ExitCode.USAGE;
   }
 

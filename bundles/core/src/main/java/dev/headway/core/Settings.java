@@ -76,7 +76,7 @@ public record Settings(
 
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,100}) ?([kmg]?)b?");
 
-  private static final BigInteger LARGEST = BigInteger.TEN.pow(18).subtract(BigInteger.ONE);
+  private static final BigInteger MAX_NUMBER = BigInteger.TEN.pow(18).subtract(BigInteger.ONE);
 
   public Settings {
     values = Map.copyOf(values);
@@ -115,7 +115,7 @@ public record Settings(
    * cannot overflow.
    */
   private static long scaled(String digits, int shift) {
-    return new BigInteger(digits).shiftLeft(shift).min(LARGEST).longValueExact();
+    return new BigInteger(digits).shiftLeft(shift).min(MAX_NUMBER).longValueExact();
   }
 
   /** Returns a value of true or false, in any case, or {@code otherwise} if the key is not set. */

@@ -33,7 +33,7 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class PinnedEngines implements Engines {
   private final BundleContext context;
-  private final SortedMap<String, Definition> definitions = new TreeMap<>();
+  private final SortedMap<String, EngineDefinition> definitions = new TreeMap<>();
 
   @Activate
   public PinnedEngines(BundleContext context) {
@@ -44,7 +44,7 @@ public final class PinnedEngines implements Engines {
    * Reads the definitions on first use rather than at activation, because most processes need no
    * engine.
    */
-  private synchronized SortedMap<String, Definition> definitions() {
+  private synchronized SortedMap<String, EngineDefinition> definitions() {
     if (definitions.isEmpty()) {
       for (Bundle bundle : context.getBundles()) {
         // A drop-in can be removed at any time, so only built-in bundles define engines.
@@ -53,7 +53,7 @@ public final class PinnedEngines implements Engines {
                 ? null
                 : bundle.getEntryPaths("engines/");
         for (String folder : folders == null ? List.<String>of() : Collections.list(folders)) {
-          Definition definition = Definition.read(bundle, folder);
+          EngineDefinition definition = EngineDefinition.read(bundle, folder);
           definitions.putIfAbsent(definition.name(), definition);
         }
       }
@@ -64,15 +64,15 @@ public final class PinnedEngines implements Engines {
   @Override
   public List<Engine> list(Settings settings) {
     Path cache = cache(settings);
-    return definitions().values().stream().map(definition -> definition.in(cache)).toList();
+    return definitions().values().stream().map(definition -> definition.toEngine(cache)).toList();
   }
 
   @Override
   public Path cache(Settings settings) {
-    return EngineSettings.CACHE.from(settings).orElseGet(PinnedEngines::usersCache);
+    return EngineSettings.CACHE.from(settings).orElseGet(PinnedEngines::defaultCache);
   }
 
-  private static Path usersCache() {
+  private static Path defaultCache() {
     Path home = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
     return Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
         .map(Path::of)
@@ -87,11 +87,12 @@ public final class PinnedEngines implements Engines {
     Path definition = setUp.resolve(engine.home().getFileName());
     for (Map.Entry<String, byte[]> file :
         requireNonNull(definitions().get(engine.name())).files().entrySet()) {
-      writeWhole(definition.resolve(file.getKey()), file.getValue(), setUp);
+      writeAtomically(definition.resolve(file.getKey()), file.getValue(), setUp);
     }
-    byte[] program = Definition.bytes(context.getBundle().getEntry("installer.jar"));
-    Path jar = setUp.resolve("installer-" + Definition.fingerprint(List.of(program)) + ".jar");
-    writeWhole(jar, program, setUp);
+    byte[] program = EngineDefinition.bytes(context.getBundle().getEntry("installer.jar"));
+    Path jar =
+        setUp.resolve("installer-" + EngineDefinition.fingerprint(List.of(program)) + ".jar");
+    writeAtomically(jar, program, setUp);
     String title = engine.name() + " " + engine.version();
     List<String> arguments =
         new ArrayList<>(
@@ -116,7 +117,7 @@ public final class PinnedEngines implements Engines {
    * Writes a file through a rename, because other processes may be reading or writing it at the
    * same time.
    */
-  private static void writeWhole(Path file, byte[] content, Path folder) throws IOException {
+  private static void writeAtomically(Path file, byte[] content, Path folder) throws IOException {
     if (file.toFile().length() != content.length || !Files.exists(file)) {
       Files.createDirectories(file.getParent());
       Files.move(

@@ -17,14 +17,14 @@ import org.eclipse.jetty.util.Callback;
  * one, and holds no thread in between.
  */
 final class BodySender {
-  private static final int PIECE = 64 * 1024;
+  private static final int CHUNK_BYTES = 64 * 1024;
 
   private final InputStream content;
   private final Content.Sink client;
   private final boolean endsReply;
   private final Executor threads;
   private final Callback done;
-  private final byte[] piece = new byte[PIECE];
+  private final byte[] chunk = new byte[CHUNK_BYTES];
 
   private BodySender(
       InputStream content,
@@ -56,7 +56,7 @@ final class BodySender {
       Executor threads,
       Callback done) {
     byte[] bytes = text.getBytes(UTF_8);
-    if (bytes.length <= PIECE) {
+    if (bytes.length <= CHUNK_BYTES) {
       client.write(endsReply, ByteBuffer.wrap(bytes), done);
       return;
     }
@@ -80,15 +80,17 @@ final class BodySender {
   private void next() {
     int length;
     try {
-      length = content.readNBytes(piece, 0, PIECE);
+      length = content.readNBytes(chunk, 0, CHUNK_BYTES);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       done.failed(quietIfExpected(e));
       return;
     }
     client.write(
-        endsReply && length < PIECE,
-        ByteBuffer.wrap(piece, 0, length),
-        length < PIECE ? done : Callback.from(() -> threads.execute(this::next), done::failed));
+        endsReply && length < CHUNK_BYTES,
+        ByteBuffer.wrap(chunk, 0, length),
+        length < CHUNK_BYTES
+            ? done
+            : Callback.from(() -> threads.execute(this::next), done::failed));
   }
 
   /**

@@ -26,7 +26,7 @@ public final class BodySpool {
   /** This many bytes of each body are always held in memory, however much other bodies use. */
   static final int ALWAYS_IN_MEMORY = 16 * 1024;
 
-  private static final int SHARE_OF_HEAP = 32;
+  private static final int HEAP_FRACTION = 32;
 
   private final Path folder;
   private final long diskReserve;
@@ -47,7 +47,7 @@ public final class BodySpool {
     return new BodySpool(
         folder,
         diskReserve,
-        (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP));
+        (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / HEAP_FRACTION));
   }
 
   Path folder() {
@@ -65,8 +65,8 @@ public final class BodySpool {
 
   /** One body. It is written, then read, then closed, by one thread at a time. */
   final class Buffer implements AutoCloseable {
-    private UnsynchronizedByteArrayOutputStream held = emptyArray();
-    private int borrowed;
+    private UnsynchronizedByteArrayOutputStream inMemory = emptyArray();
+    private int reservedBytes;
     private long size;
     private @Nullable Path file;
     private @Nullable OutputStream out;
@@ -74,8 +74,8 @@ public final class BodySpool {
     /** Appends bytes. Throws an {@link HttpFailure} if they fit neither in memory nor on disk. */
     void add(byte[] bytes) {
       size += bytes.length;
-      if (file == null && (size <= ALWAYS_IN_MEMORY || borrow(bytes.length))) {
-        held.write(bytes, 0, bytes.length);
+      if (file == null && (size <= ALWAYS_IN_MEMORY || reserveMemory(bytes.length))) {
+        inMemory.write(bytes, 0, bytes.length);
         return;
       }
       if (folder.toFile().getUsableSpace() - bytes.length < diskReserve) {
@@ -87,14 +87,14 @@ public final class BodySpool {
       try {
         toDisk().write(bytes);
       } catch (IOException e) {
-        throw unwritable(e);
+        throw writeFailure(e);
       }
     }
 
-    private boolean borrow(int bytes) {
-      boolean isLent = memory.tryAcquire(bytes);
-      borrowed += isLent ? bytes : 0;
-      return isLent;
+    private boolean reserveMemory(int bytes) {
+      boolean isReserved = memory.tryAcquire(bytes);
+      reservedBytes += isReserved ? bytes : 0;
+      return isReserved;
     }
 
     private OutputStream toDisk() throws IOException {
@@ -102,7 +102,7 @@ public final class BodySpool {
         file = newFile();
         // The stream from Files.newOutputStream would keep a reference to the last array written.
         out = new FileOutputStream(file.toFile());
-        held.writeTo(out);
+        inMemory.writeTo(out);
         freeMemory();
       }
       return out;
@@ -113,7 +113,7 @@ public final class BodySpool {
     }
 
     InputStream open() throws IOException {
-      return file == null ? held.toInputStream() : Files.newInputStream(file);
+      return file == null ? inMemory.toInputStream() : Files.newInputStream(file);
     }
 
     /** Returns the body as a file, which is deleted when the buffer is closed. */
@@ -122,14 +122,14 @@ public final class BodySpool {
         toDisk().close();
         return requireNonNull(file);
       } catch (IOException e) {
-        throw unwritable(e);
+        throw writeFailure(e);
       }
     }
 
     private void freeMemory() {
-      held = emptyArray();
-      memory.release(borrowed);
-      borrowed = 0;
+      inMemory = emptyArray();
+      memory.release(reservedBytes);
+      reservedBytes = 0;
     }
 
     @Override
@@ -146,7 +146,7 @@ public final class BodySpool {
     return UnsynchronizedByteArrayOutputStream.builder().setBufferSize(256).get();
   }
 
-  private static HttpFailure unwritable(IOException cause) {
+  private static HttpFailure writeFailure(IOException cause) {
     return new HttpFailure(
         HttpStatus.SERVICE_UNAVAILABLE_503,
         "The server cannot write to its disk: " + cause.getMessage());

@@ -15,24 +15,24 @@ import org.eclipse.jetty.server.Request;
  */
 public final class ConnectionLimiter implements Connection.Listener {
   /** A connection can hold its headers, one chunk of its reply, and its TLS buffers. */
-  private static final long HEAP_FOR_EACH = 512 * 1024;
+  private static final long HEAP_BYTES_PER_CONNECTION = 512 * 1024;
 
-  private static final int LEAST = 1000;
+  private static final int MIN_LIMIT = 1000;
 
-  private final long most;
+  private final long maxConnections;
   private final Set<EndPoint> open = ConcurrentHashMap.newKeySet();
 
   public ConnectionLimiter() {
-    this(Math.max(LEAST, Runtime.getRuntime().maxMemory() / HEAP_FOR_EACH));
+    this(Math.max(MIN_LIMIT, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_CONNECTION));
   }
 
-  ConnectionLimiter(long most) {
-    this.most = most;
+  ConnectionLimiter(long maxConnections) {
+    this.maxConnections = maxConnections;
   }
 
   @Override
   public void onOpened(Connection connection) {
-    if (open.add(socketOf(connection)) && open.size() > most) {
+    if (open.add(socketOf(connection)) && open.size() > maxConnections) {
       open.stream()
           .map(socket -> Map.entry(socket, ((IdleTimeout) socket).getIdleFor()))
           .max(Map.Entry.comparingByValue())

@@ -14,20 +14,20 @@ final class EventSender {
    * An idle source is polled after this long, which detects a client that has disconnected or lost
    * its right.
    */
-  private static final long QUIET_SECONDS = 10;
+  private static final long KEEP_ALIVE_SECONDS = 10;
 
   private final EventStream.Source source;
   private final Response response;
   private final BodySpool spool;
   private final Executor threads;
   private final Callback done;
-  private final AtomicBoolean hasNews = new AtomicBoolean();
+  private final AtomicBoolean hasUpdates = new AtomicBoolean();
 
   /** The thread that changes this from true to false starts the next poll of the source. */
   private final AtomicBoolean isIdle = new AtomicBoolean();
 
   private volatile Scheduler.Task timer = () -> false;
-  private volatile boolean isCutOff;
+  private volatile boolean isAborted;
 
   EventSender(
       EventStream.Source source,
@@ -47,13 +47,13 @@ final class EventSender {
     send();
   }
 
-  void cutOff() {
-    isCutOff = true;
+  void abort() {
+    isAborted = true;
     wake();
   }
 
   private void wake() {
-    hasNews.set(true);
+    hasUpdates.set(true);
     if (isIdle.compareAndSet(true, false)) {
       threads.execute(this::send);
     }
@@ -61,17 +61,17 @@ final class EventSender {
 
   private void send() {
     timer.cancel();
-    hasNews.set(false);
-    if (isCutOff) {
+    hasUpdates.set(false);
+    if (isAborted) {
       done.failed(new EofException("The server no longer leads."));
       return;
     }
     try {
       EventStream stream = new EventStream();
-      EventStream.Rest rest = source.sendTo(stream);
-      boolean isLast = rest == EventStream.Rest.END;
+      EventStream.State state = source.sendTo(stream);
+      boolean isLast = state == EventStream.State.END;
       Callback sent =
-          isLast ? done : Callback.from(() -> idle(rest == EventStream.Rest.MORE), done::failed);
+          isLast ? done : Callback.from(() -> idle(state == EventStream.State.MORE), done::failed);
       BodySender.send(stream.text(), spool, response, isLast, threads, sent);
     } catch (RuntimeException | OutOfMemoryError e) {
       done.failed(BodySender.quietIfExpected(e));
@@ -80,9 +80,9 @@ final class EventSender {
 
   private void idle(boolean hasMore) {
     Scheduler scheduler = response.getRequest().getComponents().getScheduler();
-    timer = scheduler.schedule(this::wake, QUIET_SECONDS, TimeUnit.SECONDS);
+    timer = scheduler.schedule(this::wake, KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
     isIdle.set(true);
-    if (hasMore || hasNews.get()) {
+    if (hasMore || hasUpdates.get()) {
       wake();
     }
   }

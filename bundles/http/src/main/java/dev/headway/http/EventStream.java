@@ -5,7 +5,7 @@ import java.util.Optional;
 /** A batch of server-sent events that are written together. */
 public final class EventStream {
   /** The state of a source after it has produced a batch of events. */
-  public enum Rest {
+  public enum State {
     /**
      * The source has more events. It is polled again as soon as the client has received this batch.
      */
@@ -26,13 +26,13 @@ public final class EventStream {
      * Called first. The source calls the listener, from any thread, when it has new events. The
      * listener returns quickly.
      */
-    void open(Runnable onNews);
+    void open(Runnable onChange);
 
     /**
      * Adds the next events to the batch. The amount must be bounded, because the batch is buffered
      * until the client has received it.
      */
-    Rest sendTo(EventStream stream);
+    State sendTo(EventStream stream);
 
     @Override
     void close();

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No method blocks on the client. If the body has not arrived, the method throws, and the route
  * is called again from its start once it has. A route must therefore change nothing before it has
- * read the body and made any call of {@link #requireRoom}.
+ * read the body and made any call of {@link #requireMemory}.
  */
 public final class Exchange {
   /** Attributes of a request that a standby has forwarded. */
@@ -45,18 +45,18 @@ public final class Exchange {
 
   public static final String CLIENT_HOST = "headway.client.host";
 
-  private static final int LONGEST_TEXT = 10 << 20;
-  private static final String TEXT_LIMIT = "A form or a JSON body can be up to 10 MB.";
-  private static final String ZIP_LIMIT = "A project's zip can be up to 4 GB.";
-  private static final int MOST_FORM_FIELDS = 100_000;
-  private static final int MOST_PARTS = 100;
-  private static final int LONGEST_TEXT_PART = 64 * 1024;
-  private static final long LONGEST_MULTIPART = ProjectReader.MAX_ARCHIVE_BYTES + LONGEST_TEXT;
+  private static final int MAX_TEXT_BYTES = 10 << 20;
+  private static final String TEXT_LIMIT_MESSAGE = "A form or a JSON body can be up to 10 MB.";
+  private static final String ZIP_LIMIT_MESSAGE = "A project's zip can be up to 4 GB.";
+  private static final int MAX_FORM_FIELDS = 100_000;
+  private static final int MAX_PARTS = 100;
+  private static final int MAX_TEXT_PART_BYTES = 64 * 1024;
+  private static final long MAX_MULTIPART_BYTES = ProjectReader.MAX_ARCHIVE_BYTES + MAX_TEXT_BYTES;
 
   /** Requests with a larger body or reply are handled on the small pool for large requests. */
-  private static final int LARGE = 256 * 1024;
+  private static final int LARGE_BYTES = 256 * 1024;
 
-  private static final int LONGEST_PART_IN_MEMORY = 4096;
+  private static final int MAX_IN_MEMORY_PART_BYTES = 4096;
   private static final ByteBufferPool.Sized BUFFERS =
       new ByteBufferPool.Sized(ByteBufferPool.NON_POOLING, false, 32 * 1024);
 
@@ -65,7 +65,7 @@ public final class Exchange {
   private @Nullable RequestBody body;
   private @Nullable Form form;
   private @Nullable Path attachment;
-  private boolean hasRoom;
+  private boolean isOnLargeRequestThread;
 
   Exchange(Request request, BodySpool spool) {
     this.request = request;
@@ -76,8 +76,8 @@ public final class Exchange {
    * A route calls this before it holds that many bytes, and copies of them, in memory. If the
    * amount is large, this throws, and the route is called again on the pool for large requests.
    */
-  public void requireRoom(long bytes) {
-    if (bytes > LARGE && !hasRoom) {
+  public void requireMemory(long bytes) {
+    if (bytes > LARGE_BYTES && !isOnLargeRequestThread) {
       throw new RequestDeferredException();
     }
   }
@@ -86,19 +86,19 @@ public final class Exchange {
    * After a {@link RequestDeferredException}, runs the task once the body has arrived, or else on
    * the pool for large requests.
    */
-  void resume(Executor threads, Executor roomyThreads, Runnable task) {
-    if (body != null && !body.isOver()) {
+  void resume(Executor threads, Executor largeRequestThreads, Runnable task) {
+    if (body != null && !body.isFinished()) {
       body.await(threads, task);
     } else {
-      hasRoom = true;
-      roomyThreads.execute(task);
+      isOnLargeRequestThread = true;
+      largeRequestThreads.execute(task);
     }
   }
 
   /**
    * Attributes that survive when the route is called again, for results that are slow to compute.
    */
-  public Attributes notes() {
+  public Attributes attributes() {
     return request;
   }
 
@@ -163,23 +163,23 @@ public final class Exchange {
             .orElse("")
             .replaceFirst("(?i)^multipart/mixed", "multipart/form-data");
     if (MimeTypes.getBaseType(type) == MimeTypes.Type.MULTIPART_FORM_DATA) {
-      BodySpool.Buffer parts = body(LONGEST_MULTIPART, ZIP_LIMIT);
+      BodySpool.Buffer parts = body(MAX_MULTIPART_BYTES, ZIP_LIMIT_MESSAGE);
       Optional<Form.Attachment> file = read(parts, in -> readParts(in, type, parameters));
       parts.close();
       return new Form(new Parameters(parameters), true, file, false);
     }
-    if (request.getLength() > LONGEST_TEXT) {
-      throw new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, TEXT_LIMIT);
+    if (request.getLength() > MAX_TEXT_BYTES) {
+      throw new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, TEXT_LIMIT_MESSAGE);
     }
     Charset charset =
         read(() -> Optional.ofNullable(FormFields.getFormEncodedCharset(request))).orElse(null);
     if (charset != null) {
       Fields fields =
           read(
-              textBody(LONGEST_TEXT, TEXT_LIMIT),
+              textBody(MAX_TEXT_BYTES, TEXT_LIMIT_MESSAGE),
               in ->
                   FormFields.getFields(
-                      Content.Source.from(in), request, charset, MOST_FORM_FIELDS, LONGEST_TEXT));
+                      Content.Source.from(in), request, charset, MAX_FORM_FIELDS, MAX_TEXT_BYTES));
       firstValues(fields).forEach(parameters::putIfAbsent);
     }
     return new Form(
@@ -191,33 +191,33 @@ public final class Exchange {
   }
 
   public String text() {
-    return text(LONGEST_TEXT, TEXT_LIMIT);
+    return text(MAX_TEXT_BYTES, TEXT_LIMIT_MESSAGE);
   }
 
-  public String text(int limit, String refusal) {
-    return read(textBody(limit, refusal), in -> new String(in.readAllBytes(), UTF_8));
+  public String text(int limit, String tooLargeMessage) {
+    return read(textBody(limit, tooLargeMessage), in -> new String(in.readAllBytes(), UTF_8));
   }
 
   /** The body as a file, which is deleted once the route has answered. */
   public Path file() {
-    return file(ProjectReader.MAX_ARCHIVE_BYTES, ZIP_LIMIT);
+    return file(ProjectReader.MAX_ARCHIVE_BYTES, ZIP_LIMIT_MESSAGE);
   }
 
-  public Path file(long limit, String refusal) {
-    return body(limit, refusal).asFile();
+  public Path file(long limit, String tooLargeMessage) {
+    return body(limit, tooLargeMessage).asFile();
   }
 
-  private BodySpool.Buffer textBody(long limit, String refusal) {
-    BodySpool.Buffer text = body(limit, refusal);
-    requireRoom(text.size());
+  private BodySpool.Buffer textBody(long limit, String tooLargeMessage) {
+    BodySpool.Buffer text = body(limit, tooLargeMessage);
+    requireMemory(text.size());
     return text;
   }
 
-  private BodySpool.Buffer body(long limit, String refusal) {
+  private BodySpool.Buffer body(long limit, String tooLargeMessage) {
     if (body == null) {
-      body = new RequestBody(request, spool.newBuffer(), limit, refusal);
+      body = new RequestBody(request, spool.newBuffer(), limit, tooLargeMessage);
     }
-    return body.whole();
+    return body.complete();
   }
 
   private Optional<Form.Attachment> readParts(
@@ -225,10 +225,10 @@ public final class Exchange {
     MultiPartConfig limits =
         new MultiPartConfig.Builder()
             .location(spool.folder())
-            .maxParts(MOST_PARTS)
-            .maxSize(LONGEST_MULTIPART)
-            .maxPartSize(LONGEST_MULTIPART)
-            .maxMemoryPartSize(LONGEST_PART_IN_MEMORY)
+            .maxParts(MAX_PARTS)
+            .maxSize(MAX_MULTIPART_BYTES)
+            .maxPartSize(MAX_MULTIPART_BYTES)
+            .maxMemoryPartSize(MAX_IN_MEMORY_PART_BYTES)
             .useFilesForPartsWithoutFileName(true)
             .build();
     Content.Source source = Content.Source.from(BUFFERS, in);
@@ -237,12 +237,12 @@ public final class Exchange {
       long textBytes = 0;
       for (MultiPart.Part part : parts) {
         if (part.getFileName() == null && part.getName() != null) {
-          if (part.getLength() > LONGEST_TEXT_PART) {
+          if (part.getLength() > MAX_TEXT_PART_BYTES) {
             throw new HttpFailure(
                 HttpStatus.PAYLOAD_TOO_LARGE_413, "A part that is not a file can be up to 64 KB.");
           }
           textBytes += part.getLength();
-          requireRoom(textBytes);
+          requireMemory(textBytes);
           parameters.putIfAbsent(part.getName(), part.getContentAsString(UTF_8));
         }
       }

@@ -31,7 +31,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 /** Listens on the process's single HTTP port, with or without TLS. */
 public final class HttpListener {
   /** A GET can carry a long list of disabled jobs. */
-  private static final int LONGEST_HEADER = 64 * 1024;
+  private static final int MAX_HEADER_BYTES = 64 * 1024;
 
   private static final int DEFAULT_TLS_PORT = 8443;
 
@@ -54,7 +54,7 @@ public final class HttpListener {
 
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
-    http.setRequestHeaderSize(LONGEST_HEADER);
+    http.setRequestHeaderSize(MAX_HEADER_BYTES);
     // A job's name can contain any character. Allowing these is safe because no request path is
     // used as a file path.
     http.setUriCompliance(

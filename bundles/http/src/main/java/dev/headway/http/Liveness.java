@@ -1,6 +1,6 @@
 package dev.headway.http;
 
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import java.util.List;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -12,7 +12,7 @@ public final class Liveness {
 
   /** Answers 200, or 503 if a thread that the process depends on is hanging or keeps failing. */
   public static Reply reply() {
-    List<String> stalled = Loops.stalled();
+    List<String> stalled = ResilientLoop.stalledThreads();
     return stalled.isEmpty()
         ? Reply.text("Alive.\n")
         : Reply.text(String.join("\n", stalled) + "\n")

@@ -44,8 +44,8 @@ public record Parameters(Map<String, String> all) {
     return (int) Math.min(number, Integer.MAX_VALUE);
   }
 
-  public int count(String name, int otherwise) {
-    return optional(name).isPresent() ? count(name) : otherwise;
+  public int count(String name, int defaultValue) {
+    return optional(name).isPresent() ? count(name) : defaultValue;
   }
 
   /** Parses true or false, ignoring case. */
@@ -58,7 +58,7 @@ public record Parameters(Map<String, String> all) {
     return Boolean.parseBoolean(text);
   }
 
-  public boolean flag(String name, boolean otherwise) {
-    return optional(name).isPresent() ? flag(name) : otherwise;
+  public boolean flag(String name, boolean defaultValue) {
+    return optional(name).isPresent() ? flag(name) : defaultValue;
   }
 }

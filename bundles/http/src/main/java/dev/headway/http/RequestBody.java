@@ -13,17 +13,17 @@ final class RequestBody implements AutoCloseable {
   private final Request request;
   private final BodySpool.Buffer buffer;
   private final long limit;
-  private final String tooLong;
-  private boolean isOver;
+  private final String tooLargeMessage;
+  private boolean isFinished;
   private @Nullable HttpFailure failure;
 
-  RequestBody(Request request, BodySpool.Buffer buffer, long limit, String tooLong) {
+  RequestBody(Request request, BodySpool.Buffer buffer, long limit, String tooLargeMessage) {
     this.request = request;
     this.buffer = buffer;
     this.limit = limit;
-    this.tooLong = tooLong;
+    this.tooLargeMessage = tooLargeMessage;
     if (request.getLength() > limit) {
-      fail(new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, tooLong));
+      fail(new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, tooLargeMessage));
     }
   }
 
@@ -31,8 +31,8 @@ final class RequestBody implements AutoCloseable {
    * Returns the complete body. Throws a {@link RequestDeferredException} if part of it has not
    * arrived yet.
    */
-  BodySpool.Buffer whole() {
-    if (!takeArrived()) {
+  BodySpool.Buffer complete() {
+    if (!readAvailable()) {
       throw new RequestDeferredException();
     }
     if (failure != null) {
@@ -41,8 +41,8 @@ final class RequestBody implements AutoCloseable {
     return buffer;
   }
 
-  boolean isOver() {
-    return isOver;
+  boolean isFinished() {
+    return isFinished;
   }
 
   /** Runs the task once the body is complete, or reading it has failed. */
@@ -51,7 +51,7 @@ final class RequestBody implements AutoCloseable {
         () ->
             threads.execute(
                 () -> {
-                  if (takeArrived()) {
+                  if (readAvailable()) {
                     task.run();
                   } else {
                     await(threads, task);
@@ -59,14 +59,14 @@ final class RequestBody implements AutoCloseable {
                 }));
   }
 
-  private boolean takeArrived() {
-    while (!isOver) {
+  private boolean readAvailable() {
+    while (!isFinished) {
       Content.Chunk chunk = request.read();
       if (chunk == null) {
         return false;
       }
       try {
-        take(chunk);
+        append(chunk);
       } catch (HttpFailure refusal) {
         fail(refusal);
       } finally {
@@ -77,7 +77,7 @@ final class RequestBody implements AutoCloseable {
   }
 
   /** A chunked body declares no length, so the limit is also checked as the bytes arrive. */
-  private void take(Content.Chunk chunk) {
+  private void append(Content.Chunk chunk) {
     if (Content.Chunk.isFailure(chunk)) {
       throw chunk.getFailure() instanceof TimeoutException
           ? new HttpFailure(
@@ -86,15 +86,15 @@ final class RequestBody implements AutoCloseable {
           : Exchange.unreadable(chunk.getFailure());
     }
     if (buffer.size() + chunk.remaining() > limit) {
-      throw new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, tooLong);
+      throw new HttpFailure(HttpStatus.PAYLOAD_TOO_LARGE_413, tooLargeMessage);
     }
     buffer.add(BufferUtil.toArray(chunk.getByteBuffer()));
-    isOver = chunk.isLast();
+    isFinished = chunk.isLast();
   }
 
   private void fail(HttpFailure cause) {
     failure = cause;
-    isOver = true;
+    isFinished = true;
   }
 
   @Override

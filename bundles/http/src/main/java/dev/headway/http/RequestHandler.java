@@ -26,13 +26,13 @@ import org.slf4j.LoggerFactory;
 public final class RequestHandler extends ContainerLifeCycle implements Executor {
   private static final Logger LOG = LoggerFactory.getLogger(RequestHandler.class);
   private static final int THREADS = 64;
-  private static final int MOST_STREAMS = 500;
+  private static final int MAX_STREAMS = 500;
 
   /**
    * The heap that is budgeted for each thread for large requests. One such request can use a
    * quarter of it.
    */
-  private static final long HEAP_FOR_A_LARGE_ONE = 192 << 20;
+  private static final long HEAP_BYTES_PER_LARGE_REQUEST = 192 << 20;
 
   private interface ErrorFormat {
     Reply failure(int status, String message);
@@ -42,7 +42,7 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
   private final Executor threads;
 
   /** A small pool, so that only a few requests that need much memory run at once. */
-  private final Executor roomyThreads;
+  private final Executor largeRequestThreads;
 
   private final Set<EventSender> streams = ConcurrentHashMap.newKeySet();
 
@@ -50,8 +50,9 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
   public RequestHandler(String name, BodySpool spool) {
     this.spool = spool;
     this.threads = pool(name, THREADS);
-    long fitting = Runtime.getRuntime().maxMemory() / HEAP_FOR_A_LARGE_ONE;
-    this.roomyThreads = pool(name + "-large", (int) Math.max(1, Math.min(THREADS / 4, fitting)));
+    long fitting = Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_LARGE_REQUEST;
+    this.largeRequestThreads =
+        pool(name + "-large", (int) Math.max(1, Math.min(THREADS / 4, fitting)));
   }
 
   private Executor pool(String name, int size) {
@@ -74,24 +75,24 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
   /**
    * Starts on the calling thread. A deferred request continues on one of the handler's own threads.
    */
-  public void handle(RouteGroup api, Request request, Response response, Callback callback) {
-    serve(api, new Exchange(request, spool), response, callback);
+  public void handle(RouteGroup routes, Request request, Response response, Callback callback) {
+    serve(routes, new Exchange(request, spool), response, callback);
   }
 
-  private void serve(RouteGroup api, Exchange exchange, Response response, Callback callback) {
+  private void serve(RouteGroup routes, Exchange exchange, Response response, Callback callback) {
     Reply reply;
     try {
-      reply = api.answer(exchange);
+      reply = routes.answer(exchange);
     } catch (RequestDeferredException notYet) {
-      exchange.resume(this, roomyThreads, () -> serve(api, exchange, response, callback));
+      exchange.resume(this, largeRequestThreads, () -> serve(routes, exchange, response, callback));
       return;
     } catch (RuntimeException | Error e) {
-      reply = failure(api::failure, exchange.method() + " " + exchange.path(), e);
+      reply = failure(routes::failure, exchange.method() + " " + exchange.path(), e);
     }
     // Close before replying, so that the upload has been removed from the spool by the time that
     // the client has its reply.
     exchange.close();
-    send(api::failure, reply, response, callback);
+    send(routes::failure, reply, response, callback);
   }
 
   /** Sends the error reply that corresponds to an exception. */
@@ -99,25 +100,28 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
     refuse(Reply::error, fault, response, callback);
   }
 
-  private void refuse(ErrorFormat api, Throwable fault, Response response, Callback callback) {
+  private void refuse(ErrorFormat routes, Throwable fault, Response response, Callback callback) {
     send(
-        api, failure(api, response.getRequest().getHttpURI().getPath(), fault), response, callback);
+        routes,
+        failure(routes, response.getRequest().getHttpURI().getPath(), fault),
+        response,
+        callback);
   }
 
-  private static Reply failure(ErrorFormat api, String request, Throwable fault) {
+  private static Reply failure(ErrorFormat routes, String request, Throwable fault) {
     if (fault instanceof HttpFailure failure) {
-      return api.failure(failure.status(), String.valueOf(failure.getMessage()));
+      return routes.failure(failure.status(), String.valueOf(failure.getMessage()));
     }
     if (fault instanceof RefusedException refusal) {
-      return api.failure(HttpFailure.statusOf(refusal), String.valueOf(refusal.getMessage()));
+      return routes.failure(HttpFailure.statusOf(refusal), String.valueOf(refusal.getMessage()));
     }
     LOG.error("{} failed.", request, fault);
-    return api.failure(
+    return routes.failure(
         HttpStatus.INTERNAL_SERVER_ERROR_500,
         "Headway had an internal error. The server's log has the details.");
   }
 
-  private void send(ErrorFormat api, Reply reply, Response response, Callback callback) {
+  private void send(ErrorFormat routes, Reply reply, Response response, Callback callback) {
     if (reply.body() instanceof Reply.Later later) {
       var unused =
           later
@@ -126,9 +130,9 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
               .whenComplete(
                   (given, fault) -> {
                     if (given != null) {
-                      send(api, given, response, callback);
+                      send(routes, given, response, callback);
                     } else {
-                      refuse(api, fault, response, callback);
+                      refuse(routes, fault, response, callback);
                     }
                   });
       return;
@@ -147,7 +151,7 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
         callback.failed(e);
       } else {
         response.reset();
-        refuse(api, e, response, callback);
+        refuse(routes, e, response, callback);
       }
     }
   }
@@ -174,10 +178,10 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
   private void stream(EventStream.Source source, Response response, Callback callback) {
     EventSender sender = new EventSender(source, response, spool, this, callback);
     synchronized (streams) {
-      if (streams.size() >= MOST_STREAMS) {
+      if (streams.size() >= MAX_STREAMS) {
         throw new HttpFailure(
             HttpStatus.SERVICE_UNAVAILABLE_503,
-            "Up to %d event streams can be open at once.".formatted(MOST_STREAMS));
+            "Up to %d event streams can be open at once.".formatted(MAX_STREAMS));
       }
       streams.add(sender);
     }
@@ -186,6 +190,6 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
   }
 
   public void endStreams() {
-    streams.forEach(EventSender::cutOff);
+    streams.forEach(EventSender::abort);
   }
 }

@@ -27,7 +27,7 @@ import org.osgi.service.component.annotations.Reference;
  */
 @Component(immediate = true)
 public final class ClusterAdministration implements ClusterProtocol {
-  private static final long LARGEST_BUNDLE = 512 << 20;
+  private static final long MAX_BUNDLE_BYTES = 512 << 20;
 
   private final JobTracker tracker;
   private final ArchiveStore archives;
@@ -53,14 +53,14 @@ public final class ClusterAdministration implements ClusterProtocol {
 
   @Override
   public void setHold(Optional<RestoreHold> hold) {
-    Runnable storing = PendingAuditEntry.carriedTo(() -> runs.setHold(hold));
+    Runnable write = PendingAuditEntry.propagateTo(() -> runs.setHold(hold));
     // Write on the JobTracker's thread, so that a write with an unknown outcome makes the
     // JobTracker reload its state from the store.
     tracker
         .loop()
         .run(
             current -> {
-              storing.run();
+              write.run();
               if (hold.isEmpty()) {
                 current.endHold();
               }
@@ -79,7 +79,7 @@ public final class ClusterAdministration implements ClusterProtocol {
   @Override
   public void install(Path jar) {
     try (InputStream content = Files.newInputStream(jar)) {
-      String name = nameOf(jar);
+      String name = bundleNameOf(jar);
       String sha1 = Hashes.of(jar, Hashes.SHA_1);
       archives.putJar(sha1, content);
       change(rules -> rules.withBundle(name, sha1));
@@ -89,10 +89,10 @@ public final class ClusterAdministration implements ClusterProtocol {
   }
 
   @Override
-  public String nameOf(Path jar) {
-    if (jar.toFile().length() > LARGEST_BUNDLE) {
+  public String bundleNameOf(Path jar) {
+    if (jar.toFile().length() > MAX_BUNDLE_BYTES) {
       throw RefusedException.invalid(
-          "A bundle can be up to %s.".formatted(Settings.formatSize(LARGEST_BUNDLE)));
+          "A bundle can be up to %s.".formatted(Settings.formatSize(MAX_BUNDLE_BYTES)));
     }
     try (JarFile bundle = new JarFile(jar.toFile())) {
       return Optional.ofNullable(bundle.getManifest())
@@ -109,7 +109,7 @@ public final class ClusterAdministration implements ClusterProtocol {
   }
 
   @Override
-  public Optional<String> shortage() {
-    return runs.shortage();
+  public Optional<String> diskShortage() {
+    return runs.diskShortage();
   }
 }

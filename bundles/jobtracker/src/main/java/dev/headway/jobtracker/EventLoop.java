@@ -2,7 +2,7 @@ package dev.headway.jobtracker;
 
 import dev.headway.core.RefusedException;
 import dev.headway.internal.run.RunEvent;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import dev.headway.internal.time.Timeline;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.tracker.TrackerMetrics;
@@ -10,7 +10,7 @@ import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.LogPosition;
-import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.commit.BatchResult;
 import dev.headway.jobtracker.fault.FaultRegistry;
 import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
@@ -45,7 +45,7 @@ final class EventLoop implements AutoCloseable {
   /**
    * Short enough that the JobTracker can distinguish an idle period from a freeze of its process.
    */
-  private static final long LONGEST_SLEEP_MILLIS = 1000;
+  private static final long MAX_SLEEP_MILLIS = 1000;
 
   private final BlockingQueue<Request<?>> requests = new LinkedBlockingQueue<>();
   private final List<Consumer<RunEvent>> listeners = new CopyOnWriteArrayList<>();
@@ -54,18 +54,18 @@ final class EventLoop implements AutoCloseable {
    * The heartbeats whose replies are being held. They must be failed when the state is discarded,
    * because nothing would answer them afterwards.
    */
-  private final List<CompletableFuture<HeartbeatReply>> polls = new ArrayList<>();
+  private final List<CompletableFuture<HeartbeatReply>> heldPolls = new ArrayList<>();
 
-  private final TrackerServices parts;
+  private final TrackerServices services;
   private final Supplier<TrackerMetrics> metrics;
   private final Clock clock;
-  private final ClockRecord clockRecord;
+  private final TimelineRecorder timelineRecorder;
   private final FaultRegistry faults = new FaultRegistry();
   private final Thread thread = new Thread(this::loop, "jobtracker");
   private volatile boolean open = true;
 
   /** Null after a failed commit: memory is then ahead of the store, and is rebuilt from it. */
-  private volatile @Nullable TrackerState tracker;
+  private volatile @Nullable TrackerState state;
 
   private record Request<T>(Function<TrackerState, T> action, CompletableFuture<T> result) {
     /** Applies the action, and returns a callback that delivers the result to the caller. */
@@ -84,14 +84,14 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  EventLoop(TrackerServices parts, Supplier<TrackerMetrics> metrics) {
-    this.parts = parts;
+  EventLoop(TrackerServices services, Supplier<TrackerMetrics> metrics) {
+    this.services = services;
     this.metrics = metrics;
-    this.clock = parts.settings().clock();
-    this.clockRecord = new ClockRecord(clock, parts.store());
+    this.clock = services.settings().clock();
+    this.timelineRecorder = new TimelineRecorder(clock, services.store());
     Timeline time = Timeline.of(clock);
-    clockRecord.update(time);
-    this.tracker = rebuild(time);
+    timelineRecorder.update(time);
+    this.state = rebuild(time);
     thread.start();
   }
 
@@ -132,7 +132,7 @@ final class EventLoop implements AutoCloseable {
       Heartbeat heartbeat, Map<AttemptId, LogPosition> storedLogs, long arrival) {
     CompletableFuture<HeartbeatReply> poll = new CompletableFuture<>();
     return send(current -> {
-          polls.add(poll);
+          heldPolls.add(poll);
           current.heartbeat(heartbeat, storedLogs, poll);
           return heartbeat;
         })
@@ -149,13 +149,13 @@ final class EventLoop implements AutoCloseable {
   }
 
   boolean isStoreUp() {
-    return tracker != null;
+    return state != null;
   }
 
   private void loop() {
-    Loops.repeatVital(
-        Loops.STORE_PATIENCE,
-        this::turn,
+    ResilientLoop.repeatMonitored(
+        ResilientLoop.STORE_STALL_TIMEOUT,
+        this::processNextBatch,
         fault ->
             LOG.error(
                 "The JobTracker had an internal error. Running jobs continue, and it keeps trying.",
@@ -169,19 +169,19 @@ final class EventLoop implements AutoCloseable {
    * Processes one batch. An unavailable store is not a fault of this process, so that failure is
    * not rethrown and does not count against the process's liveness.
    */
-  private boolean turn() {
+  private boolean processNextBatch() {
     List<Request<?>> batch = nextBatch();
     try {
       process(batch);
     } catch (RefusedException refusal) {
-      if (tracker != null) {
+      if (state != null) {
         LOG.error(
             "A change could not be stored. Running jobs go on, and the JobTracker keeps trying. {}",
             refusal.getMessage());
       }
-      abandon(batch, refusal);
+      failBatch(batch, refusal);
     } catch (RuntimeException | Error e) {
-      abandon(
+      failBatch(
           batch,
           RefusedException.unavailable(
               "The JobTracker had an internal error, and changed nothing. Its log has the details.",
@@ -194,11 +194,11 @@ final class EventLoop implements AutoCloseable {
   }
 
   private List<Request<?>> nextBatch() {
-    TrackerState current = tracker;
+    TrackerState current = state;
     long sleep =
         current == null
-            ? LONGEST_SLEEP_MILLIS
-            : Math.min(LONGEST_SLEEP_MILLIS, current.nextDeadline() - clock.millis());
+            ? MAX_SLEEP_MILLIS
+            : Math.min(MAX_SLEEP_MILLIS, current.nextDeadline() - clock.millis());
     List<Request<?>> batch = new ArrayList<>();
     try {
       Request<?> first = requests.poll(sleep, TimeUnit.MILLISECONDS);
@@ -216,68 +216,68 @@ final class EventLoop implements AutoCloseable {
     refusePolls(RefusedException.unavailable("The JobTracker is rebuilding its state.", null));
     while (true) {
       try {
-        return new TrackerState(parts, time, faults);
+        return new TrackerState(services, time, faults);
       } catch (RunFault fault) {
-        note(fault);
+        registerFault(fault);
       }
     }
   }
 
-  private void note(RunFault fault) {
+  private void registerFault(RunFault fault) {
     if (!faults.add(fault)) {
       throw fault;
     }
   }
 
   private void process(List<Request<?>> batch) {
-    TrackerState current = tracker;
+    TrackerState current = state;
     Timeline time = Timeline.of(clock);
     // After a clock step, the times in memory refer to the old clock, so the state is rebuilt.
-    if (current == null || current.isOutdated() || !clockRecord.isCurrent(time)) {
+    if (current == null || current.isOutdated() || !timelineRecorder.isCurrent(time)) {
       // Fail at once if leadership is lost. Trying the database could take seconds for each batch.
-      parts.store().confirmLead();
-      clockRecord.update(time);
+      services.store().confirmLeadership();
+      timelineRecorder.update(time);
       current = rebuild(time);
       LOG.info("The JobTracker has rebuilt its state from the store.");
     } else {
-      clockRecord.update(time);
+      timelineRecorder.update(time);
     }
     List<Runnable> answers = new ArrayList<>();
-    Commit commit = null;
+    BatchResult commit = null;
     while (commit == null) {
       try {
         current.advanceTo(time.now());
         for (Request<?> request : batch) {
           answers.add(request.apply(current));
         }
-        commit = current.settle();
+        commit = current.finishBatch();
       } catch (RunFault fault) {
         // Nothing has been stored or answered yet, so the batch is replayed without the faulty run.
-        note(fault);
+        registerFault(fault);
         answers.clear();
         current = rebuild(time);
       }
     }
     if (!commit.changes().isEmpty()) {
       long start = System.nanoTime();
-      parts.store().commit(commit.changes());
+      services.store().commit(commit.changes());
       metrics.get().commit(Duration.ofNanos(System.nanoTime() - start));
     } else {
-      parts.store().confirmLead();
+      services.store().confirmLeadership();
     }
-    tracker = current;
+    state = current;
     faults.endBatch(current.quarantined());
     commit.replies().forEach(Runnable::run);
-    polls.removeIf(CompletableFuture::isDone);
+    heldPolls.removeIf(CompletableFuture::isDone);
     answers.forEach(Runnable::run);
     commit
         .queueWaits()
         .forEach(wait -> metrics.get().queueWait(wait.queue(), Duration.ofMillis(wait.millis())));
     List<RunEvent> events = commit.events();
-    listeners.forEach(listener -> tell(listener, events));
+    listeners.forEach(listener -> notifyListener(listener, events));
   }
 
-  private static void tell(Consumer<RunEvent> listener, List<RunEvent> events) {
+  private static void notifyListener(Consumer<RunEvent> listener, List<RunEvent> events) {
     Throwable failure = null;
     for (RunEvent event : events) {
       try {
@@ -292,16 +292,16 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  private void abandon(List<Request<?>> batch, RefusedException refusal) {
-    tracker = null;
+  private void failBatch(List<Request<?>> batch, RefusedException refusal) {
+    state = null;
     faults.endBatch(Set.of());
     refusePolls(refusal);
     batch.forEach(request -> request.result().completeExceptionally(refusal));
   }
 
   private void refusePolls(RefusedException refusal) {
-    polls.forEach(poll -> poll.completeExceptionally(refusal));
-    polls.clear();
+    heldPolls.forEach(poll -> poll.completeExceptionally(refusal));
+    heldPolls.clear();
   }
 
   private static RefusedException stopping() {

@@ -35,19 +35,19 @@ import dev.headway.internal.trigger.Firing;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.InterTrackerProtocol;
-import dev.headway.jobtracker.catalog.RunGraphs;
+import dev.headway.jobtracker.catalog.RunGraphLoader;
 import dev.headway.jobtracker.catalog.VersionCache;
 import dev.headway.jobtracker.control.ControlRequest;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
 import dev.headway.jobtracker.log.LogIngestion;
 import dev.headway.jobtracker.log.LogWriter;
-import dev.headway.jobtracker.properties.CurrentDefaults;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.properties.ProjectStateCache;
+import dev.headway.jobtracker.properties.SiteDefaultsCache;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.state.TrackerState;
-import dev.headway.jobtracker.task.Summaries;
+import dev.headway.jobtracker.task.PlanSummaries;
 import dev.headway.jobtracker.view.ResolvedProperties;
 import dev.headway.jobtracker.view.RunViews;
 import java.io.IOException;
@@ -92,10 +92,10 @@ public final class JobTracker
   private final RunViews views;
   private final LogWriter logWriter;
   private final ArchiveStore archives;
-  private final RunGraphs graphs;
-  private final ResolvedProperties resolved;
-  private final CurrentDefaults site;
-  private final RequestCheck requests;
+  private final RunGraphLoader graphs;
+  private final ResolvedProperties resolvedProperties;
+  private final SiteDefaultsCache siteDefaults;
+  private final RequestCheck requestCheck;
   private final Clock clock;
 
   /**
@@ -115,7 +115,7 @@ public final class JobTracker
       @Reference LogStore logs,
       @Reference ArchiveStore archives,
       @Reference VersionCache versions,
-      @Reference ProjectStateCache amendments,
+      @Reference ProjectStateCache projectState,
       @Reference TaskScheduler scheduler,
       @Reference ProjectReader reader,
       @Reference PropertyResolver resolver)
@@ -125,13 +125,13 @@ public final class JobTracker
     this.archives = archives;
     this.clock = settings.clock();
     this.versions = versions;
-    this.site = new CurrentDefaults(settings, reader);
-    JobProperties properties = new JobProperties(settings, site, resolver, amendments);
-    this.requests = new RequestCheck(properties, RunSettings.MAX_FLOW_RETRIES.from(settings));
-    this.graphs = new RunGraphs(versions, store);
+    this.siteDefaults = new SiteDefaultsCache(settings, reader);
+    JobProperties properties = new JobProperties(settings, siteDefaults, resolver, projectState);
+    this.requestCheck = new RequestCheck(properties, RunSettings.MAX_FLOW_RETRIES.from(settings));
+    this.graphs = new RunGraphLoader(versions, store);
     this.loop =
         new EventLoop(
-            new TrackerServices(store, graphs, scheduler, properties, amendments, settings),
+            new TrackerServices(store, graphs, scheduler, properties, projectState, settings),
             () -> metrics);
     this.views =
         new RunViews(
@@ -140,7 +140,7 @@ public final class JobTracker
         new LogWriter(
             new LogIngestion(
                 logs, clock, worker -> loop.call(tracker -> tracker.attemptsBeingKilled(worker))));
-    this.resolved = new ResolvedProperties(store, logs, graphs, properties, clock);
+    this.resolvedProperties = new ResolvedProperties(store, logs, graphs, properties, clock);
   }
 
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
@@ -165,15 +165,15 @@ public final class JobTracker
       String user,
       Occasion occasion,
       Strictness strictness) {
-    site.refresh();
+    siteDefaults.refresh();
     store
-        .shortage()
+        .diskShortage()
         .ifPresent(
             reason -> {
               throw RefusedException.unavailable(reason, null);
             });
-    RunGraph graph = versions.graph(preparation.latest(project.id()), flow);
-    List<String> warnings = requests.of(graph, options, strictness);
+    RunGraph graph = versions.graph(preparation.reloadProject(project.id()), flow);
+    List<String> warnings = requestCheck.check(graph, options, strictness);
     RunOptions effective = RunPreparation.withFlowsFailureAction(options, graph.flow());
     return new Submitted(
         loop.call(tracker -> tracker.submit(graph, effective, user, occasion, warnings)), warnings);
@@ -182,14 +182,15 @@ public final class JobTracker
   @Override
   public List<String> check(
       Project project, String flow, RunOptions options, Strictness strictness) {
-    return requests.of(versions.graph(preparation.latest(project.id()), flow), options, strictness);
+    return requestCheck.check(
+        versions.graph(preparation.reloadProject(project.id()), flow), options, strictness);
   }
 
   @Override
   public List<Optional<String>> fire(List<Firing> firings) {
-    site.refresh();
+    siteDefaults.refresh();
     Map<Long, Project> latest = new HashMap<>();
-    Optional<String> shortage = store.shortage();
+    Optional<String> shortage = store.diskShortage();
     List<Function<TrackerState, Optional<String>>> steps =
         firings.stream().map(firing -> preparation.prepare(firing, latest, shortage)).toList();
     return loop.call(tracker -> steps.stream().map(step -> step.apply(tracker)).toList());
@@ -198,17 +199,17 @@ public final class JobTracker
   @Override
   public void control(long runId, RunControl control, RetryOptions options, String user) {
     ControlRequest request = request(runId, options, user);
-    steer(tracker -> tracker.control(request, control));
+    applyControl(tracker -> tracker.control(request, control));
   }
 
   @Override
   public void control(
       long runId, String nestedId, JobControl control, RetryOptions options, String user) {
     ControlRequest request = request(runId, options, user);
-    steer(tracker -> tracker.control(request, nestedId, control));
+    applyControl(tracker -> tracker.control(request, nestedId, control));
   }
 
-  private void steer(Consumer<TrackerState> control) {
+  private void applyControl(Consumer<TrackerState> control) {
     Optional<AuditLog.Entry> entry = PendingAuditEntry.take();
     loop.run(control.andThen(tracker -> entry.ifPresent(tracker::audit)));
   }
@@ -221,7 +222,7 @@ public final class JobTracker
     Optional<RunGraph> graph =
         options.latest()
             ? Optional.of(summary(runId))
-                .map(run -> versions.graph(preparation.latest(run.projectId()), run.flow()))
+                .map(run -> versions.graph(preparation.reloadProject(run.projectId()), run.flow()))
             : Optional.empty();
     return new ControlRequest(runId, user, graph, options.missingFiles());
   }
@@ -258,7 +259,7 @@ public final class JobTracker
 
   @Override
   public RunView run(long runId) {
-    return views.whole(runId);
+    return views.fullView(runId);
   }
 
   @Override
@@ -273,14 +274,14 @@ public final class JobTracker
 
   @Override
   public AttemptProperties properties(long runId, String nestedId, OptionalInt attempt) {
-    return resolved.of(runId, nestedId, attempt, workers());
+    return resolvedProperties.of(runId, nestedId, attempt, workers());
   }
 
   @Override
   public List<PlanView> plans(long runId, String nestedId) {
     RunRecord.Submission run = stored(runId).submission();
     return store.plans(run.key(), graphs.node(run, nestedId).index()).stream()
-        .map(Summaries::view)
+        .map(PlanSummaries::view)
         .toList();
   }
 
@@ -312,7 +313,7 @@ public final class JobTracker
   @Override
   public CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat) {
     long arrival = System.nanoTime();
-    site.refreshIfChanged(heartbeat.worker().id(), heartbeat.jobTypeSources());
+    siteDefaults.refreshIfChanged(heartbeat.worker().id(), heartbeat.jobTypeSources());
     firstWorker.compareAndSet(null, heartbeat.worker().id());
     if (!isCluster
         && (heartbeat.resources().isRemote()
@@ -335,12 +336,12 @@ public final class JobTracker
 
   synchronized void changeRules(UnaryOperator<ClusterRules> change) {
     ClusterRules changed = change.apply(store.rules());
-    Runnable storing = PendingAuditEntry.carriedTo(() -> store.setRules(changed));
+    Runnable write = PendingAuditEntry.propagateTo(() -> store.setRules(changed));
     // Write on the JobTracker's thread, so that a write with an unknown outcome makes the
     // JobTracker reload its state from the store.
     loop.run(
         tracker -> {
-          storing.run();
+          write.run();
           tracker.setRules(changed);
         });
   }

@@ -6,37 +6,37 @@ import dev.headway.internal.run.Strictness;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;
-import dev.headway.jobtracker.properties.NearMisses;
+import dev.headway.jobtracker.properties.OptionNameSuggestions;
 import dev.headway.jobtracker.run.Run;
-import dev.headway.jobtracker.run.Terms;
+import dev.headway.jobtracker.run.RunPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks the options of a request against its flow, before anything is stored. */
-record RequestCheck(JobProperties properties, int mostFlowRetries) {
-  private static final int MOST_NAMES = 20;
+record RequestCheck(JobProperties properties, int maxFlowRetries) {
+  private static final int MAX_NAMES = 20;
 
   /** Limits the number of unknown names, because each one is compared with every node's name. */
-  private static final int MOST_SEARCHED = 200;
+  private static final int MAX_UNKNOWN_NAMES = 200;
 
   /**
    * Refuses invalid options, and returns warnings about those that are accepted but have no effect.
    */
-  List<String> of(RunGraph graph, RunOptions options, Strictness strictness) {
-    if (Terms.read(options, graph).retry().most() > mostFlowRetries) {
+  List<String> check(RunGraph graph, RunOptions options, Strictness strictness) {
+    if (RunPolicy.read(options, graph).retry().maxRetries() > maxFlowRetries) {
       throw RefusedException.invalid(
           "The flow parameter %s can be up to %d on this server."
-              .formatted(Terms.MOST_RETRIES, mostFlowRetries));
+              .formatted(RunPolicy.MAX_RETRIES_KEY, maxFlowRetries));
     }
-    List<String> unknown = unknownNames(graph, options).limit(MOST_SEARCHED + 1).toList();
-    if (unknown.size() > MOST_SEARCHED) {
+    List<String> unknown = unknownNames(graph, options).limit(MAX_UNKNOWN_NAMES + 1).toList();
+    if (unknown.size() > MAX_UNKNOWN_NAMES) {
       throw RefusedException.invalid(
           "The options name over %d jobs that flow %s does not have, such as '%s'."
-              .formatted(MOST_SEARCHED, graph.flow().id(), unknown.get(0)));
+              .formatted(MAX_UNKNOWN_NAMES, graph.flow().id(), unknown.get(0)));
     }
-    unknown.forEach(name -> refuse(graph, name, strictness));
+    unknown.forEach(name -> refuseUnknownName(graph, name, strictness));
     refuseIfEmpty(graph, options);
     if (strictness == Strictness.STRICT
         && !(options.parameters().isEmpty() && options.nodeProperties().isEmpty())) {
@@ -62,24 +62,24 @@ record RequestCheck(JobProperties properties, int mostFlowRetries) {
     return options.namedNodes().stream().filter(nestedId -> graph.find(nestedId).isEmpty());
   }
 
-  private static void refuse(RunGraph graph, String name, Strictness strictness) {
+  private static void refuseUnknownName(RunGraph graph, String name, Strictness strictness) {
     List<String> names = graph.nodes().stream().skip(1).map(Node::nestedId).toList();
-    Optional<String> meant =
+    Optional<String> suggestion =
         names.stream()
             .filter(id -> id.endsWith(":" + name))
             .findFirst()
-            .or(() -> NearMisses.inSpelling(name, names.stream()));
-    if (meant.isPresent() || strictness == Strictness.STRICT) {
+            .or(() -> OptionNameSuggestions.byEditDistance(name, names.stream()));
+    if (suggestion.isPresent() || strictness == Strictness.STRICT) {
       throw RefusedException.invalid(
           "Flow %s has no job named '%s'. ".formatted(graph.flow().id(), name)
-              + meant
+              + suggestion
                   .map("Did you mean '%s'?"::formatted)
                   .orElse(
                       "Its jobs: %s%s."
                           .formatted(
                               String.join(
-                                  ", ", names.subList(0, Math.min(names.size(), MOST_NAMES))),
-                              names.size() > MOST_NAMES ? " and more" : "")));
+                                  ", ", names.subList(0, Math.min(names.size(), MAX_NAMES))),
+                              names.size() > MAX_NAMES ? " and more" : "")));
     }
   }
 

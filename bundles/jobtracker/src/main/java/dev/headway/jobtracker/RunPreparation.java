@@ -33,7 +33,8 @@ record RunPreparation(ProjectStore projects, VersionCache versions) {
             throw RefusedException.conflict(reason);
           });
       RunGraph graph =
-          versions.graph(latest.computeIfAbsent(firing.projectId(), this::latest), firing.flow());
+          versions.graph(
+              latest.computeIfAbsent(firing.projectId(), this::reloadProject), firing.flow());
       List<String> warnings = RequestCheck.warnings(graph, firing.options());
       return tracker ->
           tracker.fire(
@@ -42,7 +43,7 @@ record RunPreparation(ProjectStore projects, VersionCache versions) {
               withFlowsFailureAction(firing.options(), graph.flow()),
               warnings);
     } catch (RuntimeException e) {
-      RefusedException refusal = e instanceof RefusedException known ? known : faultIn(firing, e);
+      RefusedException refusal = e instanceof RefusedException known ? known : toRefusal(firing, e);
       if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
         throw refusal;
       }
@@ -60,7 +61,7 @@ record RunPreparation(ProjectStore projects, VersionCache versions) {
   /**
    * Turns an unexpected exception into a refusal, so that the other firings in the batch proceed.
    */
-  private static RefusedException faultIn(Firing firing, RuntimeException fault) {
+  private static RefusedException toRefusal(Firing firing, RuntimeException fault) {
     LoggerFactory.getLogger(RunPreparation.class)
         .error("Flow {} could not be started.", firing.flow(), fault);
     return RefusedException.conflict(
@@ -68,7 +69,7 @@ record RunPreparation(ProjectStore projects, VersionCache versions) {
   }
 
   /** Reads the project again, because the caller's copy may be out of date. */
-  Project latest(long projectId) {
+  Project reloadProject(long projectId) {
     Project project =
         projects
             .find(projectId)

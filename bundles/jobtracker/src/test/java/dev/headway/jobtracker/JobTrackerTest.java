@@ -15,7 +15,7 @@ import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.HeartbeatReply;
-import dev.headway.jobtracker.fake.Server;
+import dev.headway.jobtracker.fake.InMemoryServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,11 +36,11 @@ class JobTrackerTest {
   private static final String FLOW =
       "nodes: [{name: a, type: command, config: {command: 'true'}}]\n";
 
-  private Server server;
+  private InMemoryServer server;
 
   @BeforeEach
   void start(@TempDir Path home) throws IOException {
-    server = new Server(home);
+    server = new InMemoryServer(home);
   }
 
   @AfterEach

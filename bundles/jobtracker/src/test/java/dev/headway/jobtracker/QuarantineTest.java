@@ -20,7 +20,7 @@ import dev.headway.internal.trigger.Firing;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.FakeProcess;
-import dev.headway.jobtracker.fake.Server;
+import dev.headway.jobtracker.fake.InMemoryServer;
 import dev.headway.scheduler.FairScheduler;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,12 +49,12 @@ class QuarantineTest {
 
   private final AtomicInteger rebuilds = new AtomicInteger();
   private volatile String poisonedType = "second";
-  private Server server;
+  private InMemoryServer server;
   private Project project;
 
   @BeforeEach
   void start(@TempDir Path home) throws IOException {
-    server = new Server(home, this::newQueue);
+    server = new InMemoryServer(home, this::newQueue);
     server.worker.offer("command", "second");
     project =
         server
@@ -102,7 +102,7 @@ class QuarantineTest {
    * Exchanges heartbeats until the JobTracker has no more actions. A heartbeat is refused when the
    * state is rebuilt.
    */
-  private void talk() {
+  private void exchangeHeartbeats() {
     while (true) {
       CompletableFuture<HeartbeatReply> reply = server.tracker.heartbeat(server.worker.heartbeat());
       server.tracker.workers();
@@ -111,7 +111,7 @@ class QuarantineTest {
         return;
       }
       if (!reply.isCompletedExceptionally()) {
-        server.worker.obey(reply.join());
+        server.worker.execute(reply.join());
       }
     }
   }
@@ -123,7 +123,7 @@ class QuarantineTest {
           .findFirst()
           .orElseThrow()
           .exit(Outcome.succeeded(0, Map.of()));
-      talk();
+      exchangeHeartbeats();
     }
   }
 
@@ -135,18 +135,18 @@ class QuarantineTest {
 
   private long quarantineARun() {
     long run = server.submit(POISONED);
-    talk();
+    exchangeHeartbeats();
     succeed(run, "a");
     return run;
   }
 
   private void control(long run, RunControl control) {
     server.tracker.control(run, control, RetryOptions.DEFAULT, "bob");
-    talk();
+    exchangeHeartbeats();
   }
 
   @Test
-  void aRunThatThrowsIsSetApartOnceAndSaysWhyWhileOthersGoOn() {
+  void aRunThatThrowsIsQuarantinedOnceWithAReasonWhileOthersContinue() {
     long healthy = server.submit(ALONGSIDE);
     long run = quarantineARun();
     succeed(healthy, "a", "b", "long");
@@ -199,14 +199,14 @@ class QuarantineTest {
   }
 
   @Test
-  void laterRunsOfTheFlowStillKeepClearOfIt() {
+  void laterRunsOfTheFlowDoNotOverlapAQuarantinedRun() {
     long run = quarantineARun();
     assertThatThrownBy(
             () -> server.submit(RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.SKIP, 0)))
         .hasMessageContaining("already running, as run " + run);
     long pipelined =
         server.submit(RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.PIPELINE, 1));
-    talk();
+    exchangeHeartbeats();
     assertThat(processesOf(pipelined)).isEmpty();
     assertThat(server.tracker.run(pipelined).flow().nodes().get(0).reason())
         .contains("which is quarantined");
@@ -244,7 +244,7 @@ class QuarantineTest {
     server.site.store.beforeWrite(() -> {});
 
     long healthy = server.submit(ALONGSIDE);
-    talk();
+    exchangeHeartbeats();
     assertThat(processesOf(healthy)).hasSize(2);
     assertThat(server.tracker.run(run).flow().reason()).contains("quarantined");
   }

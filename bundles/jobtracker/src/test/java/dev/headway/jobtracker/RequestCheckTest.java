@@ -1,15 +1,15 @@
 package dev.headway.jobtracker;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Strictness;
-import dev.headway.jobtracker.fake.Site;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestSite;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +19,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestCheckTest {
-  private static final Sketch FLOW = flow("f", job("drop_table"), flow("inner", job("publish")));
+  private static final NodeSpec FLOW = flow("f", job("drop_table"), flow("inner", job("publish")));
 
-  private final Site site = new Site(Map.of());
+  private final TestSite site = new TestSite(Map.of());
 
-  private List<String> check(Sketch flow, RunOptions options, Strictness strictness) {
+  private List<String> check(NodeSpec flow, RunOptions options, Strictness strictness) {
     return new RequestCheck(site.properties, 2)
-        .of(site.upload(flow.toProject(), "f"), options, strictness);
+        .check(site.upload(flow.toProject(), "f"), options, strictness);
   }
 
   private static RunOptions disabling(String... names) {
     return RunOptions.DEFAULT.withDisabled(List.of(names));
   }
 
-  private List<String> give(String key, Sketch flow) {
+  private List<String> give(String key, NodeSpec flow) {
     return check(flow, RunOptions.DEFAULT.withParameters(Map.of(key, "2")), Strictness.STRICT);
   }
 
@@ -74,7 +74,7 @@ class RequestCheckTest {
 
   @Test
   void aParameterThatEveryUserSetsForItselfIsRefusedWithWhatToUse() {
-    Sketch flow =
+    NodeSpec flow =
         flow(
                 "f",
                 job("load").with("day", "1").with("command", "load ${path}"),
@@ -102,7 +102,7 @@ class RequestCheckTest {
 
   @Test
   void aParameterThatSomeJobWouldSeeIsAccepted() {
-    Sketch own = job("load").with("day", "1").with("retries", "1").with("command", "${day}");
+    NodeSpec own = job("load").with("day", "1").with("retries", "1").with("command", "${day}");
 
     assertThat(give("day", flow("f", own, job("report").with("command", "${day}")))).isEmpty();
     assertThat(give("day", flow("f", own, job("report")).with("env.DAY", "${day}"))).isEmpty();
@@ -115,14 +115,14 @@ class RequestCheckTest {
 
   @Test
   void whereParametersBeatAJobsOwnKeysNoneIsShadowed() {
-    Site eager = new Site(Map.of("azkaban.executor.runtimeProps.override.eager", "true"));
+    TestSite eager = new TestSite(Map.of("azkaban.executor.runtimeProps.override.eager", "true"));
     RunGraph graph =
         eager.upload(
             flow("f", job("load").with("day", "1").with("command", "${day}")).toProject(), "f");
 
     assertThat(
             new RequestCheck(eager.properties, 2)
-                .of(
+                .check(
                     graph,
                     RunOptions.DEFAULT.withParameters(Map.of("day", "2")),
                     Strictness.STRICT))
@@ -158,7 +158,7 @@ class RequestCheckTest {
   @ParameterizedTest
   @CsvSource({"inner, false", "other, false", "inner:load, true"})
   void aPropertyForANodeMustReachAJobThatUsesIt(String node, boolean isAccepted) {
-    Sketch flow =
+    NodeSpec flow =
         flow(
             "f",
             job("other"),

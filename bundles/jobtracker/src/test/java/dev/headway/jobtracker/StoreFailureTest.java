@@ -10,7 +10,7 @@ import dev.headway.internal.run.RunEvent;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.Outcome;
-import dev.headway.jobtracker.fake.Server;
+import dev.headway.jobtracker.fake.InMemoryServer;
 import dev.headway.testing.store.MemoryRunStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,13 +28,13 @@ import org.junit.jupiter.api.io.TempDir;
 class StoreFailureTest {
   private static final String DISK_FULL = "Headway cannot write to its database: the disk is full";
 
-  private Server server;
+  private InMemoryServer server;
   private MemoryRunStore store;
   private Project project;
 
   @BeforeEach
   void start(@TempDir Path home) throws IOException {
-    server = new Server(home);
+    server = new InMemoryServer(home);
     store = server.site.store;
     project =
         server.upload("nodes: [{name: a, type: command, config: {command: 'true'}}]\n").project();

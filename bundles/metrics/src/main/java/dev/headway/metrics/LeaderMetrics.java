@@ -113,7 +113,7 @@ public final class LeaderMetrics {
         Gauges.of(
             "disk_short",
             "Whether uploads and new runs are refused because the disk is nearly full.",
-            cluster.shortage().isPresent()),
+            cluster.diskShortage().isPresent()),
         Gauges.of(
             "held",
             "Whether the server is held after a restore, so that no job starts.",

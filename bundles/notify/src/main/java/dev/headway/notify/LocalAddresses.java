@@ -19,7 +19,7 @@ final class LocalAddresses {
    * The prefixes of IPv6 addresses that embed an IPv4 address: compatible, which includes :: and
    * ::1; mapped; translated; NAT64, global and local; and 6to4.
    */
-  private static final List<String> CARRIERS =
+  private static final List<String> IPV4_EMBEDDING_PREFIXES =
       List.of(
           "000000000000000000000000",
           "00000000000000000000ffff",
@@ -30,7 +30,7 @@ final class LocalAddresses {
 
   private LocalAddresses() {}
 
-  static boolean include(InetAddress address) {
+  static boolean contains(InetAddress address) {
     String hex = HexFormat.of().formatHex(address.getAddress());
     if (address.getAddress().length == 4) {
       return startsWithAny(hex, IPV4);
@@ -39,11 +39,10 @@ final class LocalAddresses {
         || address.isMCLinkLocal()
         || address.isMCNodeLocal()
         || startsWithAny(hex, IPV6)
-        || CARRIERS.stream()
+        || IPV4_EMBEDDING_PREFIXES.stream()
             .anyMatch(
-                carrier ->
-                    hex.startsWith(carrier)
-                        && startsWithAny(hex.substring(carrier.length()), IPV4));
+                prefix ->
+                    hex.startsWith(prefix) && startsWithAny(hex.substring(prefix.length()), IPV4));
   }
 
   private static boolean startsWithAny(String hex, List<String> prefixes) {

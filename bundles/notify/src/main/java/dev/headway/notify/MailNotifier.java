@@ -7,7 +7,7 @@ import dev.headway.internal.run.MailOptions;
 import java.io.IOException;
 
 /** Mails a run's report to a list of addresses. */
-record MailNotifier(Mailer mailer, Letters letters) implements Notifier {
+record MailNotifier(Mailer mailer, NoticeFormatter formatter) implements Notifier {
   @Override
   public String channel() {
     return MAIL;
@@ -15,6 +15,6 @@ record MailNotifier(Mailer mailer, Letters letters) implements Notifier {
 
   @Override
   public void send(String addresses, RunReport run) throws IOException, UndeliverableException {
-    mailer.send(MailOptions.addresses(addresses), letters.of(run));
+    mailer.send(MailOptions.addresses(addresses), formatter.of(run));
   }
 }

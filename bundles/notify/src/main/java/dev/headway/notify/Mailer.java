@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends mail by SMTP. It is configured by Azkaban's {@code mail.*} settings. */
 final class Mailer {
-  private static final String PATIENCE_MILLIS = "30000";
+  private static final String TIMEOUT_MILLIS = "30000";
   private static final int IMPLICIT_TLS_PORT = 465;
-  private static final int LONGEST_SUBJECT = 250;
+  private static final int MAX_SUBJECT_LENGTH = 250;
 
   private final Settings settings;
   private final Properties smtp = new Properties();
@@ -49,14 +49,14 @@ final class Mailer {
     // One invalid address must not keep the other recipients from getting an alert.
     set("sendpartial", true);
     Stream.of("connectiontimeout", "timeout", "writetimeout")
-        .forEach(key -> set(key, PATIENCE_MILLIS));
+        .forEach(key -> set(key, TIMEOUT_MILLIS));
   }
 
   private void set(String key, Object value) {
     smtp.setProperty("mail.smtp." + key, value.toString());
   }
 
-  void send(List<String> recipients, Letters.Letter letter)
+  void send(List<String> recipients, NoticeFormatter.Mail mail)
       throws IOException, UndeliverableException {
     if (NotificationSettings.MAIL_HOST.from(settings).isEmpty()) {
       throw new UndeliverableException("The server has no setting mail.host.");
@@ -71,7 +71,7 @@ final class Mailer {
       }
     }
     if (!valid.isEmpty()) {
-      transmit(valid, letter);
+      transmit(valid, mail);
     }
     if (!malformed.isEmpty()) {
       throw new UndeliverableException(
@@ -82,7 +82,7 @@ final class Mailer {
     }
   }
 
-  private void transmit(List<Address> recipients, Letters.Letter letter)
+  private void transmit(List<Address> recipients, NoticeFormatter.Mail mail)
       throws IOException, UndeliverableException {
     // The mail API looks for its providers through the thread's class loader.
     Thread thread = Thread.currentThread();
@@ -96,18 +96,18 @@ final class Mailer {
               .or(() -> user)
               .orElse("headway@localhost"));
       message.setRecipients(Message.RecipientType.TO, recipients.toArray(Address[]::new));
-      String subject = letter.subject().replaceAll("\\p{Cntrl}", " ");
+      String subject = mail.subject().replaceAll("\\p{Cntrl}", " ");
       message.setSubject(
-          subject.substring(0, Math.min(subject.length(), LONGEST_SUBJECT)), "UTF-8");
+          subject.substring(0, Math.min(subject.length(), MAX_SUBJECT_LENGTH)), "UTF-8");
       message.setHeader("Auto-Submitted", "auto-generated");
       message.setSentDate(Date.from(settings.clock().instant()));
-      message.setText(letter.text(), "UTF-8");
+      message.setText(mail.text(), "UTF-8");
       Transport.send(
           message,
           user.orElse(null),
           NotificationSettings.MAIL_PASSWORD.from(settings).orElse(null));
     } catch (MessagingException e) {
-      if (e instanceof SendFailedException refusal && isLasting(refusal)) {
+      if (e instanceof SendFailedException refusal && isPermanent(refusal)) {
         throw new UndeliverableException(
             "The mail server refused it, or some of its addresses: " + describe(e));
       }
@@ -121,7 +121,7 @@ final class Mailer {
    * Whether a retry is pointless. That includes a partial delivery, because a retry would send the
    * mail again to those who got it.
    */
-  private static boolean isLasting(SendFailedException refusal) {
+  private static boolean isPermanent(SendFailedException refusal) {
     return hasAny(refusal.getValidSentAddresses())
         || (refusal instanceof SMTPSendFailedException reply
             ? reply.getReturnCode() >= 500

@@ -38,7 +38,7 @@ class LocalAddressesTest {
         "2002:7f00:1::"
       })
   void local(String address) throws UnknownHostException {
-    assertThat(LocalAddresses.include(InetAddress.getByName(address))).isTrue();
+    assertThat(LocalAddresses.contains(InetAddress.getByName(address))).isTrue();
   }
 
   @ParameterizedTest
@@ -56,12 +56,12 @@ class LocalAddressesTest {
         "64:ff9b::192.0.2.1"
       })
   void notLocal(String address) throws UnknownHostException {
-    assertThat(LocalAddresses.include(InetAddress.getByName(address))).isFalse();
+    assertThat(LocalAddresses.contains(InetAddress.getByName(address))).isFalse();
   }
 
   @Test
   void aMappedAddressThatAResolverLeftAsIpv6() throws UnknownHostException {
     byte[] mapped = HexFormat.of().parseHex("00000000000000000000ffff7f000001");
-    assertThat(LocalAddresses.include(Inet6Address.getByAddress(null, mapped, 0))).isTrue();
+    assertThat(LocalAddresses.contains(Inet6Address.getByAddress(null, mapped, 0))).isTrue();
   }
 }

@@ -15,14 +15,14 @@ import dev.headway.internal.project.ProjectLimits;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.ProjectReport;
 import dev.headway.project.archive.ArchiveEntry;
+import dev.headway.project.archive.ArchivePacker;
 import dev.headway.project.archive.DependencyList;
-import dev.headway.project.archive.Packer;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.flow1.PropertiesFile;
 import dev.headway.project.keys.KnownKeys;
-import dev.headway.project.layout.Unpacker;
+import dev.headway.project.layout.ArchiveUnpacker;
 import dev.headway.project.limit.LimitException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -143,12 +143,12 @@ public final class ArchiveProjectReader implements ProjectReader {
 
   @Override
   public void unpack(Path archive, Path directory) throws IOException {
-    Unpacker.unpack(archive, directory);
+    ArchiveUnpacker.unpack(archive, directory);
   }
 
   @Override
   public void pack(Path directory, Path archive, Consumer<String> notes) throws IOException {
-    Packer.pack(directory, archive, notes);
+    ArchivePacker.pack(directory, archive, notes);
   }
 
   @Override

@@ -9,7 +9,7 @@ import dev.headway.project.archive.TopFolder;
 import dev.headway.project.check.CheckContext;
 import dev.headway.project.check.CleanupCheck;
 import dev.headway.project.check.FlowKeyCheck;
-import dev.headway.project.check.FlowWalk;
+import dev.headway.project.check.InheritanceWalker;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.check.KeyCheck;
 import dev.headway.project.finding.Findings;
@@ -17,10 +17,10 @@ import dev.headway.project.flow1.Flow1Loader;
 import dev.headway.project.flow2.Flow2Loader;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
-import dev.headway.project.layout.Layout;
 import dev.headway.project.layout.LayoutAdvice;
-import dev.headway.project.layout.MisnamedFiles;
-import dev.headway.project.layout.Sources;
+import dev.headway.project.layout.MisnamedFileCheck;
+import dev.headway.project.layout.ProjectLayout;
+import dev.headway.project.layout.SourceReader;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
@@ -36,8 +36,8 @@ record ProjectLoader(
 
   /** Loads the project. If there are errors, returns as much as could be read. */
   ProjectDefinition load(ProjectArchive archive) throws IOException {
-    Layout layout = new Layout(archive.files());
-    Map<String, SourceFile> sources = Sources.read(archive, layout, findings);
+    ProjectLayout layout = new ProjectLayout(archive.files());
+    Map<String, SourceFile> sources = SourceReader.read(archive, layout, findings);
     KeyUsage usage = new KeyUsage(sources.values(), known);
     JobCheck jobCheck = new JobCheck(jobTypes, limits, findings);
     ProjectDefinition project =
@@ -45,7 +45,7 @@ record ProjectLoader(
             ? new Flow2Loader(workingDirectory(layout, archive), jobCheck, findings)
                 .load(layout, sources)
             : new Flow1Loader(jobCheck, usage, findings).load(layout, sources.values());
-    new MisnamedFiles(archive, layout, usage, findings).check(!project.flows().isEmpty());
+    new MisnamedFileCheck(archive, layout, usage, findings).check(!project.flows().isEmpty());
     if (project.flows().isEmpty() && !findings.hasErrors()) {
       LayoutAdvice.explainNoFlows(layout, findings);
     }
@@ -53,12 +53,12 @@ record ProjectLoader(
         new CheckContext(archive, layout.topFolder().orElse(""), usage, jobTypes, definedKeys);
     new KeyCheck(jobTypes, known, usage, findings).check(project);
     new FlowKeyCheck(project, known, usage, findings).check();
-    new FlowWalk(project, context, findings).checkProperties();
+    new InheritanceWalker(project, context, findings).checkProperties();
     new CleanupCheck(project, findings).check();
     return project;
   }
 
-  private static String workingDirectory(Layout layout, ProjectArchive archive) {
+  private static String workingDirectory(ProjectLayout layout, ProjectArchive archive) {
     return layout.topFolder().map(top -> new TopFolder(top, archive).workingDirectory()).orElse("");
   }
 }

@@ -28,31 +28,31 @@ class ArchiveTest extends ProjectFixture {
         .file(".DS_Store", new byte[] {0});
     Path archive = project.zip();
 
-    Reading reading = Reading.of(archive);
-    assertThat(reading.flows()).containsExactly("a");
-    assertThat(reading.report().findings()).isEmpty();
-    assertThat(reading.node("a").directory()).isEqualTo("proj");
+    ReadResult result = ReadResult.of(archive);
+    assertThat(result.flows()).containsExactly("a");
+    assertThat(result.report().findings()).isEmpty();
+    assertThat(result.node("a").directory()).isEqualTo("proj");
     assertThat(unpack(archive).toFile().list()).containsExactly("proj");
   }
 
   @Test
   void aFlow1ProjectWorksInsideASingleTopFolder() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .file("proj/", "")
             .job("proj/a")
             .file("proj/param_override.properties", "param.override.day=1")
             .readClean();
 
-    assertThat(reading.node("a").directory()).isEqualTo("proj");
-    assertThat(reading.flow("a").parameters()).containsOnlyKeys("day");
+    assertThat(result.node("a").directory()).isEqualTo("proj");
+    assertThat(result.flow("a").parameters()).containsOnlyKeys("day");
   }
 
   @Test
   void backslashesSeparateFolders() throws IOException {
     Path archive = plainZip("etl\\", "etl\\daily\\a.job", "etl/daily\\b.job");
 
-    assertThat(Reading.of(archive).definition().nodes())
+    assertThat(ReadResult.of(archive).definition().nodes())
         .extracting(NodeDefinition::directory)
         .containsExactly("etl/daily", "etl/daily");
     assertThat(unpack(archive).resolve("etl/daily/a.job")).hasContent("type=noop");
@@ -112,7 +112,7 @@ class ArchiveTest extends ProjectFixture {
     Path archive =
         project.file("shared/template", "type=noop").link("jobs/a.job", "../shared/template").zip();
 
-    assertThat(Reading.of(archive).flows()).containsExactly("a");
+    assertThat(ReadResult.of(archive).flows()).containsExactly("a");
     assertThat(unpack(archive).resolve("jobs/a.job")).isSymbolicLink().hasContent("type=noop");
   }
 
@@ -120,7 +120,7 @@ class ArchiveTest extends ProjectFixture {
   @ValueSource(
       strings = {"../escaped", "a/../../escaped", "..\\escaped", "/escaped", "C:\\escaped"})
   void anEntryOutsideTheRootIsRefused(String name) throws IOException {
-    Reading.of(plainZip("a.job", name)).hasOneError("project", "outside the project");
+    ReadResult.of(plainZip("a.job", name)).hasOneError("project", "outside the project");
   }
 
   @Test
@@ -172,23 +172,23 @@ class ArchiveTest extends ProjectFixture {
   @ParameterizedTest
   @ValueSource(strings = {"", "type=noop", "PK\3\4 and no more"})
   void whatIsNotAZipIsAFinding(String content) throws IOException {
-    Reading.of(Files.writeString(folder.resolve("p.zip"), content))
+    ReadResult.of(Files.writeString(folder.resolve("p.zip"), content))
         .hasOneError("project", "not a zip");
   }
 
   @Test
   void anEncryptedFileIsNamed() throws IOException {
-    Reading.of(withHeaderByte(project.job("a").zip(), 8, 1)).hasOneError("a.job", "password");
+    ReadResult.of(withHeaderByte(project.job("a").zip(), 8, 1)).hasOneError("a.job", "password");
   }
 
   @Test
   void anUnknownCompressionMethodIsNamed() throws IOException {
-    Reading.of(withHeaderByte(project.job("a").zip(), 10, 93)).hasOneError("a.job", "Deflate");
+    ReadResult.of(withHeaderByte(project.job("a").zip(), 10, 93)).hasOneError("a.job", "Deflate");
   }
 
   @Test
   void aFileThatFailsItsChecksumIsRefusedAtUpload() throws IOException {
-    Reading.of(withHeaderByte(project.file("data", "text").job("a").zip(), 16, 0))
+    ReadResult.of(withHeaderByte(project.file("data", "text").job("a").zip(), 16, 0))
         .hasOneError("data", "damaged");
   }
 
@@ -196,7 +196,7 @@ class ArchiveTest extends ProjectFixture {
   void aFileLargerThanItClaimsIsCutOff() throws IOException {
     Path archive = withHeaderByte(project.file("data", new byte[1 << 16]).job("a").zip(), 26, 0);
 
-    Reading.of(archive).hasOneError("data", "damaged");
+    ReadResult.of(archive).hasOneError("data", "damaged");
     assertThatThrownBy(() -> unpack(archive)).hasMessageContaining("damaged");
     assertThat(folder.resolve("unpacked/data")).isEmptyFile();
   }
@@ -212,9 +212,9 @@ class ArchiveTest extends ProjectFixture {
     for (int index = 0; index < intact.length; index++) {
       byte[] damaged = intact.clone();
       damaged[index] ^= (byte) 0xff;
-      Reading reading = Reading.of(Files.write(archive, damaged));
-      if (reading.report().findings().isEmpty()) {
-        assertThat(reading.node("a").type()).as("byte %d", index).isEqualTo("noop");
+      ReadResult result = ReadResult.of(Files.write(archive, damaged));
+      if (result.report().findings().isEmpty()) {
+        assertThat(result.node("a").type()).as("byte %d", index).isEqualTo("noop");
       }
     }
   }

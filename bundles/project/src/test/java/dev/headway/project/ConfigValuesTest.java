@@ -103,10 +103,10 @@ public class ConfigValuesTest extends ProjectFixture {
     // A job's properties have no null.
     expected.replaceAll((key, value) -> value == null ? "" : value);
 
-    Reading reading = read(form);
+    ReadResult result = read(form);
 
-    assertThat(reading.errors()).isEmpty();
-    assertThat(Property.values(reading.flow("main").config())).isEqualTo(expected);
+    assertThat(result.errors()).isEmpty();
+    assertThat(Property.values(result.flow("main").config())).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -155,7 +155,7 @@ public class ConfigValuesTest extends ProjectFixture {
     read(form).hasOneWarning("main.flow:3", "'k' is empty");
   }
 
-  private Reading read(String form) throws IOException {
+  private ReadResult read(String form) throws IOException {
     return project.flow("nodes: [{name: a, type: noop}]\n" + config(form)).read("x");
   }
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class Flow1Test extends ProjectFixture {
   @Test
   void eachJobThatNothingDependsOnNamesAFlowOfItsAncestors() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .job("extract")
             .job("load", "dependencies=extract")
@@ -19,31 +19,31 @@ class Flow1Test extends ProjectFixture {
             .job("alone")
             .readClean();
 
-    assertThat(reading.flows()).containsExactly("alone", "audit", "load");
-    assertThat(reading.members("load")).containsExactly("extract", "load");
-    assertThat(reading.members("audit")).containsExactly("audit", "extract");
+    assertThat(result.flows()).containsExactly("alone", "audit", "load");
+    assertThat(result.members("load")).containsExactly("extract", "load");
+    assertThat(result.members("audit")).containsExactly("audit", "extract");
   }
 
   @Test
   void aRootNodeNamesAFlowThoughOthersDependOnIt() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .job("a")
             .job("b", "dependencies=a", "root.node=true")
             .job("c", "dependencies=b")
             .readClean();
 
-    assertThat(reading.flows()).containsExactly("b", "c");
-    assertThat(reading.members("b")).containsExactly("a", "b");
+    assertThat(result.flows()).containsExactly("b", "c");
+    assertThat(result.members("b")).containsExactly("a", "b");
   }
 
   @Test
   void dependenciesComeFromAnyFolderWithoutBlanksOrRepeats() throws IOException {
-    Reading reading =
+    ReadResult result =
         project.job("x/a").job("y/z/b").job("c", "dependencies= a ,, b,a, ").readClean();
 
-    assertThat(reading.parents("c")).containsExactly("a", "b");
-    assertThat(reading.node("b").directory()).isEqualTo("y/z");
+    assertThat(result.parents("c")).containsExactly("a", "b");
+    assertThat(result.node("b").directory()).isEqualTo("y/z");
   }
 
   @Test
@@ -76,7 +76,7 @@ class Flow1Test extends ProjectFixture {
 
   @Test
   void structuralKeysCanBeInherited() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .job("first")
             .file(
@@ -86,10 +86,10 @@ class Flow1Test extends ProjectFixture {
             .job("third", "dependencies=second")
             .readClean();
 
-    assertThat(reading.node("second").type()).isEqualTo("noop");
-    assertThat(reading.node("second").condition()).isEqualTo("one_success");
-    assertThat(reading.parents("second")).containsExactly("first");
-    assertThat(reading.flows()).containsExactly("second", "third");
+    assertThat(result.node("second").type()).isEqualTo("noop");
+    assertThat(result.node("second").condition()).isEqualTo("one_success");
+    assertThat(result.parents("second")).containsExactly("first");
+    assertThat(result.flows()).containsExactly("second", "third");
   }
 
   @Test
@@ -103,13 +103,13 @@ class Flow1Test extends ProjectFixture {
 
   @Test
   void anEmbeddedFlowIsOneNodeAndStaysRunnableAlone() throws IOException {
-    Reading reading =
+    ReadResult result =
         project.job("inner").file("outer.job", "type=flow\nflow.name=inner\nday=1").readClean();
 
-    assertThat(reading.flows()).containsExactly("inner", "outer");
-    assertThat(reading.members("outer")).containsExactly("outer");
-    assertThat(reading.node("outer").flowId()).isEqualTo("inner");
-    assertThat(reading.value("outer", "day")).isEqualTo("1");
+    assertThat(result.flows()).containsExactly("inner", "outer");
+    assertThat(result.members("outer")).containsExactly("outer");
+    assertThat(result.node("outer").flowId()).isEqualTo("inner");
+    assertThat(result.value("outer", "day")).isEqualTo("1");
   }
 
   @Test

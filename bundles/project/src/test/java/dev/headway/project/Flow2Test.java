@@ -18,7 +18,7 @@ class Flow2Test extends ProjectFixture {
 
   @Test
   void aFlowIsNamedByItsFileAndMayHaveSeveralEnds() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .flow(
                 """
@@ -31,19 +31,19 @@ class Flow2Test extends ProjectFixture {
             .file("sub/other.flow", ONE_NODE)
             .readClean();
 
-    assertThat(reading.flows()).containsExactly("main", "other");
-    assertThat(reading.flow("main").endNodes()).hasSize(2);
-    assertThat(reading.members("main")).containsExactly("a", "b", "c");
-    assertThat(reading.parents("b")).containsExactly("a");
+    assertThat(result.flows()).containsExactly("main", "other");
+    assertThat(result.flow("main").endNodes()).hasSize(2);
+    assertThat(result.members("main")).containsExactly("a", "b", "c");
+    assertThat(result.parents("b")).containsExactly("a");
   }
 
   @Test
   void jobAndPropertiesFilesAreIgnored() throws IOException {
-    Reading reading =
+    ReadResult result =
         project.flow(ONE_NODE).file("b.job", "junk").file("c.properties", "x=1").readClean();
 
-    assertThat(reading.flows()).containsExactly("main");
-    assertThat(reading.definition().directories()).isEmpty();
+    assertThat(result.flows()).containsExactly("main");
+    assertThat(result.definition().directories()).isEmpty();
   }
 
   @ParameterizedTest
@@ -114,16 +114,16 @@ class Flow2Test extends ProjectFixture {
 
   @Test
   void typeBeatsTheTypeInConfig() throws IOException {
-    Reading reading =
+    ReadResult result =
         project.flow("nodes: [{name: a, type: noop, config: {type: command}}]").readClean();
 
-    assertThat(reading.node("a").type()).isEqualTo("noop");
-    assertThat(reading.value("a", "type")).isEqualTo("noop");
+    assertThat(result.node("a").type()).isEqualTo("noop");
+    assertThat(result.value("a", "type")).isEqualTo("noop");
   }
 
   @Test
   void anEmbeddedFlowHasANestedIdAndIsNotListed() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .flow(
                 """
@@ -140,10 +140,10 @@ class Flow2Test extends ProjectFixture {
         """)
             .readClean();
 
-    assertThat(reading.flows()).containsExactly("main");
-    assertThat(reading.members("main")).containsExactly("outer");
-    assertThat(reading.node("inner").flowId()).isEqualTo("main:outer:inner");
-    assertThat(reading.members("main:outer:inner")).containsExactly("ROOT", "outer");
+    assertThat(result.flows()).containsExactly("main");
+    assertThat(result.members("main")).containsExactly("outer");
+    assertThat(result.node("inner").flowId()).isEqualTo("main:outer:inner");
+    assertThat(result.members("main:outer:inner")).containsExactly("ROOT", "outer");
   }
 
   @Test
@@ -152,10 +152,10 @@ class Flow2Test extends ProjectFixture {
     for (int index = 0; index < 200; index++) {
       yaml.append("- {name: n%d, type: noop, config: {y: 2, <<: *shared}}\n".formatted(index));
     }
-    Reading reading = project.flow(yaml.toString()).readClean();
+    ReadResult result = project.flow(yaml.toString()).readClean();
 
-    assertThat(reading.value("n199", "x")).isEqualTo("1");
-    assertThat(reading.value("n199", "y")).isEqualTo("2");
+    assertThat(result.value("n199", "x")).isEqualTo("1");
+    assertThat(result.value("n199", "y")).isEqualTo("2");
   }
 
   @ParameterizedTest

@@ -43,7 +43,7 @@ class IgnoreTest {
   }
 
   @Test
-  void environmentsAndCachesStayAtHomeAndAreNamed() throws IOException {
+  void environmentsAndCachesAreExcludedAndReported() throws IOException {
     create("a.job", ".env.example", "env/prod.properties", "environment.py", "lib/old.pyc");
     create(".env", ".env.local", "conf/prod.env", ".venv/x", "py/pyvenv.cfg", "lib/__pycache__/a");
     Files.createSymbolicLink(source.resolve("py/python"), Path.of("/no/such/python"));
@@ -66,7 +66,7 @@ class IgnoreTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"\n", "\r\n", "\r", " \t\n"})
-  void theFileAddsAndTakesBack(String lineEnd) throws IOException {
+  void theIgnoreFileExcludesAndIncludesAgain(String lineEnd) throws IOException {
     write(
         ".headwayignore",
         String.join(

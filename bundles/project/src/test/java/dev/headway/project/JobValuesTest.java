@@ -37,7 +37,7 @@ class JobValuesTest extends ProjectFixture {
         "headway.idempotent=TRUE",
         "failure.emails=a@example.com, B@example.com,"
       })
-  void soundValuesPassInSilence(String line) throws IOException {
+  void validValuesGiveNoFinding(String line) throws IOException {
     assertThat(project.job("a", line).read("memory").report().findings()).isEmpty();
   }
 
@@ -181,7 +181,7 @@ class JobValuesTest extends ProjectFixture {
   }
 
   @Test
-  void soMayOneThatAScriptCanReadFromTheJobsProperties() throws IOException {
+  void aTimeoutThatAScriptCanReadMayBeTheProjectsOwn() throws IOException {
     project
         .job("a", "timeout=2")
         .file("load.py", "open(os.environ['JOB_PROP_FILE'])")
@@ -190,7 +190,7 @@ class JobValuesTest extends ProjectFixture {
   }
 
   @Test
-  void soMayOneInAFileThatAProgramReads() throws IOException {
+  void aTimeoutInAFileThatAProgramReadsMayBeTheProjectsOwn() throws IOException {
     project
         .file("db.properties", "timeout=30")
         .file("a.job", "type=command\ncommand=load --config db.properties")
@@ -199,7 +199,7 @@ class JobValuesTest extends ProjectFixture {
   }
 
   @Test
-  void soMayOneThatAJavaJobInherits() throws IOException {
+  void aTimeoutThatAJavaJobInheritsMayBeTheProjectsOwn() throws IOException {
     project.file("all.properties", "timeout=30").job("a").file("b.job", "type=java");
 
     assertThat(project.read().errors()).isEmpty();
@@ -275,7 +275,7 @@ class JobValuesTest extends ProjectFixture {
                 .read(archive, List.of(), Set.of(), new ProjectLimits(1, 8L << 30, 3, 10))
                 .findings())
         .isEmpty();
-    new Reading(
+    new ReadResult(
             new ArchiveProjectReader()
                 .read(archive, List.of(), Set.of(), new ProjectLimits(1, 1536L << 20, 3, 10)))
         .hasOneError("a.job:2", "limit of 1536M");

@@ -41,7 +41,7 @@ class KeyNamesTest extends ProjectFixture {
     "headwy.pool, headway.pool",
     "command1, command.1"
   })
-  void aNearMissGetsAWarningInEveryKindOfFile(String written, String meant) throws IOException {
+  void aMisspeltKeyGetsAWarningInEveryKindOfFile(String written, String meant) throws IOException {
     String advice = "Did you mean '" + meant + "'?";
 
     project.job("a", written + "=3").read().hasOneWarning("a.job:2", advice);
@@ -73,14 +73,14 @@ class KeyNamesTest extends ProjectFixture {
   }
 
   @Test
-  void aNearMissOfAKeyOfTheJobsTypeGetsAWarning() throws IOException {
+  void aMisspeltKeyOfTheJobsTypeGetsAWarning() throws IOException {
     project.file("a.job", "type=hive\nhive.scirpt=a.hql");
 
     read().hasOneWarning("a.job:2", "Did you mean 'hive.script'?");
   }
 
   @Test
-  void aKeyUsedAsAVariableIsNoSlipAndNeitherIsAnOrdinaryWord() throws IOException {
+  void aVariableOrAnOrdinaryWordIsNotTakenForAMisspelling() throws IOException {
     project.file("all.properties", "retry=3").job("a", "args=${retry}", "partition=1", "entries=2");
 
     assertThat(project.read().report().findings()).isEmpty();
@@ -173,7 +173,7 @@ class KeyNamesTest extends ProjectFixture {
         "hive.script=${azkaban.flow.flowid}.hql",
         "hive.script=a.hql\nworking.dir=sql"
       })
-  void aScriptThatIsThereOrMayBeGetsNone(String lines) throws IOException {
+  void aScriptThatExistsOrMayExistGetsNoWarning(String lines) throws IOException {
     project
         .file("etl/a.job", "type=hive\n" + lines)
         .file("etl/sql/a.hql", "")
@@ -183,7 +183,8 @@ class KeyNamesTest extends ProjectFixture {
     assertThat(read().report().findings()).isEmpty();
   }
 
-  private Reading read() throws IOException {
-    return new Reading(reader.read(project.zip(), List.of(HIVE), Set.of(), ProjectLimits.DEFAULT));
+  private ReadResult read() throws IOException {
+    return new ReadResult(
+        reader.read(project.zip(), List.of(HIVE), Set.of(), ProjectLimits.DEFAULT));
   }
 }

@@ -24,11 +24,11 @@ class LimitsTest extends ProjectFixture {
     for (int index = 1; index < JOBS; index++) {
       project.job("j" + index, "dependencies=j" + (index - 1));
     }
-    Reading reading = project.readClean();
+    ReadResult result = project.readClean();
 
-    assertThat(reading.flows()).containsExactly("end");
-    assertThat(reading.parents("end")).hasSize(JOBS);
-    assertThat(reading.parents("j99999")).containsExactly("j99998");
+    assertThat(result.flows()).containsExactly("end");
+    assertThat(result.parents("end")).hasSize(JOBS);
+    assertThat(result.parents("j99999")).containsExactly("j99998");
   }
 
   @Test

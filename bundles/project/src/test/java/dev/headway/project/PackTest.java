@@ -49,7 +49,7 @@ class PackTest {
   }
 
   @Test
-  void gitMacLitterAndTheZipItselfAreLeftOut() throws IOException {
+  void gitMacMetadataAndTheZipItselfAreLeftOut() throws IOException {
     Files.writeString(Files.createDirectory(source.resolve(".git")).resolve("HEAD"), "x");
     for (String name : List.of(".DS_Store", ".hidden", "self.zip")) {
       Files.writeString(source.resolve(name), "x");
@@ -93,7 +93,7 @@ class PackTest {
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("4,294,967,296");
     assertThat(output).isEmptyDirectory();
-    Reading.of(source.resolve("data")).hasOneError("project", "4,294,967,296");
+    ReadResult.of(source.resolve("data")).hasOneError("project", "4,294,967,296");
   }
 
   private Path roundTrip() throws IOException {

@@ -107,11 +107,11 @@ class PastedTextTest extends ProjectFixture {
   }
 
   @Test
-  void aJobInsideAFenceWorksAndIsToldOfIt() throws IOException {
-    Reading reading = project.file("a.job", "```properties\ntype=noop\n```\n").read();
+  void aJobInsideAFenceWorksAndGetsAWarning() throws IOException {
+    ReadResult result = project.file("a.job", "```properties\ntype=noop\n```\n").read();
 
-    assertThat(reading.flows()).containsExactly("a");
-    assertThat(reading.report().findings())
+    assertThat(result.flows()).containsExactly("a");
+    assertThat(result.report().findings())
         .hasSize(2)
         .allMatch(found -> found.message().contains("code fence"));
   }
@@ -169,7 +169,7 @@ class PastedTextTest extends ProjectFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"post --channel #data", "close #12"})
-  void oneThatMayDoSoGetsAWarning(String command) throws IOException {
+  void aCommentThatMayCutAYamlValueShortGetsAWarning(String command) throws IOException {
     project.flow(COMMAND + command).read().hasOneWarning("main.flow:5", "for a comment");
   }
 
@@ -197,11 +197,11 @@ class PastedTextTest extends ProjectFixture {
 
   @Test
   void aValueInLatin1GetsAWarningThatShowsHowItWasRead() throws IOException {
-    Reading reading =
+    ReadResult result =
         project.file("a.job", "type=noop\n# é\nenv.CITY=Zürich".getBytes(ISO_8859_1)).read();
 
-    reading.hasOneWarning("a.job:3", "not UTF-8", "'env.CITY=Zürich'");
-    assertThat(reading.value("a", "env.CITY")).isEqualTo("Zürich");
+    result.hasOneWarning("a.job:3", "not UTF-8", "'env.CITY=Zürich'");
+    assertThat(result.value("a", "env.CITY")).isEqualTo("Zürich");
   }
 
   @Test
@@ -243,18 +243,18 @@ class PastedTextTest extends ProjectFixture {
     "b.Job, command=ls, b.job",
     "all.PROPERTIES, retries=1, all.properties"
   })
-  void aSuffixInCapitalsIsAnErrorEvenBesideSoundJobs(String name, String content, String wanted)
+  void aSuffixInCapitalsIsAnErrorEvenBesideValidJobs(String name, String content, String wanted)
       throws IOException {
     project.job("a").file(name, content).read().hasOneError(name, "capitals", "'" + wanted + "'");
   }
 
   @Test
-  void soIsThatOfAFlowFile() throws IOException {
+  void aFlowFileSuffixInCapitalsIsAnError() throws IOException {
     project.flow(NODES).file("b.FLOW", NODES).read().hasOneError("b.FLOW", "capitals", "'b.flow'");
   }
 
   @Test
-  void soIsThatOfAProjectFile() throws IOException {
+  void aProjectFileSuffixInCapitalsIsAnError() throws IOException {
     project
         .file("p.PROJECT", "azkaban-flow-version: 2.0")
         .file("a.flow", NODES)

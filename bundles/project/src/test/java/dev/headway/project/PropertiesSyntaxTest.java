@@ -78,18 +78,18 @@ class PropertiesSyntaxTest extends ProjectFixture {
 
   @Test
   void aByteOrderMarkIsDropped() throws IOException {
-    Reading reading = project.file("a.job", "\uFEFFtype=command\r\ncommand=ls\r\n").readClean();
+    ReadResult result = project.file("a.job", "\uFEFFtype=command\r\ncommand=ls\r\n").readClean();
 
-    assertThat(reading.node("a").type()).isEqualTo("command");
-    assertThat(reading.value("a", "command")).isEqualTo("ls");
+    assertThat(result.node("a").type()).isEqualTo("command");
+    assertThat(result.value("a", "command")).isEqualTo("ls");
   }
 
   @Test
   void chineseNamesKeysAndValuesSurvive() throws IOException {
-    Reading reading = project.job("报表", "地区=地理 é").job("汇总", "dependencies=报表").readClean();
+    ReadResult result = project.job("报表", "地区=地理 é").job("汇总", "dependencies=报表").readClean();
 
-    assertThat(reading.parents("汇总")).containsExactly("报表");
-    assertThat(reading.value("报表", "地区")).isEqualTo("地理 é");
+    assertThat(result.parents("汇总")).containsExactly("报表");
+    assertThat(result.value("报表", "地区")).isEqualTo("地理 é");
   }
 
   @ParameterizedTest
@@ -100,14 +100,14 @@ class PropertiesSyntaxTest extends ProjectFixture {
 
   @Test
   void typeAndFlowNameAreTrimmed() throws IOException {
-    Reading reading =
+    ReadResult result =
         project
             .file("a.job", "type=noop \t")
             .file("b.job", "type=flow \nflow.name=a  ")
             .readClean();
 
-    assertThat(reading.node("a").type()).isEqualTo("noop");
-    assertThat(reading.node("b").flowId()).isEqualTo("a");
+    assertThat(result.node("a").type()).isEqualTo("noop");
+    assertThat(result.node("b").flowId()).isEqualTo("a");
   }
 
   @Test

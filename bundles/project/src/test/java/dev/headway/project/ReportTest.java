@@ -87,7 +87,7 @@ class ReportTest extends ProjectFixture {
     Path archive = project.job("a").zip();
 
     reader.addValidator(validator);
-    new Reading(reader.read(archive, List.of(), Set.of(), ProjectLimits.DEFAULT))
+    new ReadResult(reader.read(archive, List.of(), Set.of(), ProjectLimits.DEFAULT))
         .hasOneError("a.job:1", "No owner.");
     reader.removeValidator(validator);
     assertThat(reader.read(archive, List.of(), Set.of(), ProjectLimits.DEFAULT).findings())
@@ -102,7 +102,7 @@ class ReportTest extends ProjectFixture {
           throw new IllegalStateException("broken");
         });
 
-    new Reading(reader.read(project.job("a").zip(), List.of(), Set.of(), ProjectLimits.DEFAULT))
+    new ReadResult(reader.read(project.job("a").zip(), List.of(), Set.of(), ProjectLimits.DEFAULT))
         .hasOneWarning("project", "validator");
   }
 }

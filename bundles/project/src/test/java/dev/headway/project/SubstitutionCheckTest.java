@@ -67,7 +67,7 @@ class SubstitutionCheckTest extends ProjectFixture {
   }
 
   @Test
-  void oneThatComesOfADefaultIsAWarningSinceAParameterMayReplaceIt() throws IOException {
+  void aFaultFromADefaultIsAWarningSinceAParameterMayReplaceIt() throws IOException {
     project
         .file("all.properties", "day=unset")
         .job("a", "next=$(new('org.joda.time.LocalDate', '${day}'))")

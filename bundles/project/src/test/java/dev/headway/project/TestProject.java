@@ -90,16 +90,16 @@ final class TestProject {
     return archive;
   }
 
-  Reading read(String... definedKeys) throws IOException {
-    return new Reading(
+  ReadResult read(String... definedKeys) throws IOException {
+    return new ReadResult(
         new ArchiveProjectReader().read(zip(), TYPES, Set.of(definedKeys), ProjectLimits.DEFAULT));
   }
 
   /** Reads a project that must have neither errors nor warnings. */
-  Reading readClean() throws IOException {
-    Reading reading = read();
-    assertThat(reading.report().findings()).isEmpty();
-    return reading;
+  ReadResult readClean() throws IOException {
+    ReadResult result = read();
+    assertThat(result.report().findings()).isEmpty();
+    return result;
   }
 
   Path unpack() throws IOException {

@@ -103,7 +103,7 @@ class TopFolderTest extends ProjectFixture {
   }
 
   @Test
-  void thoseInAReadmeDoNot() throws IOException {
+  void thePathsInAReadmeDoNotCount() throws IOException {
     zipped("cat data.csv").file("sales/README.md", "See sales/data.csv.");
 
     assertThat(project.readClean().node("a").directory()).isEqualTo("sales");

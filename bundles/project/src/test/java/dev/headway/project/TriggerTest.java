@@ -16,12 +16,12 @@ class TriggerTest extends ProjectFixture {
 
   @Test
   void aTriggerKeepsItsScheduleAndDependencies() throws IOException {
-    Reading reading =
+    ReadResult result =
         read(
             SCHEDULE
                 + ", maxWaitMins: 5, triggerDependencies: [{name: a, type: kafka, params: {topic: t}}, {name: b, type: kafka, params: {topic: u}}]");
 
-    assertThat(reading.flow("main").trigger())
+    assertThat(result.flow("main").trigger())
         .usingRecursiveComparison()
         .ignoringFields("origins")
         .isEqualTo(
@@ -63,7 +63,7 @@ class TriggerTest extends ProjectFixture {
     read(trigger).hasOneError("main.flow:1", message);
   }
 
-  private Reading read(String trigger) throws IOException {
+  private ReadResult read(String trigger) throws IOException {
     return project.flow("trigger: {" + trigger + "}\nnodes: [{name: a, type: noop}]").read();
   }
 }

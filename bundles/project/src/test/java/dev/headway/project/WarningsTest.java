@@ -37,7 +37,7 @@ class WarningsTest extends ProjectFixture {
   }
 
   @Test
-  void aMissingRequiredKeyPointsAtTheSlip() throws IOException {
+  void aMissingRequiredKeyPointsAtTheMisspeltKey() throws IOException {
     project
         .file("a.job", "type=command\ncomand=ls")
         .read()
@@ -147,7 +147,7 @@ class WarningsTest extends ProjectFixture {
   }
 
   @Test
-  void aCleanupUnderFinishPossibleGetsNone() throws IOException {
+  void aCleanupUnderFinishPossibleGetsNoWarning() throws IOException {
     assertThat(
             project
                 .flow(CLEANUP + "config: {failure.action: finishPossible}")
@@ -158,7 +158,7 @@ class WarningsTest extends ProjectFixture {
   }
 
   @Test
-  void aCleanupThatIsTheOnlyChildOfTheFailingJobGetsNone() throws IOException {
+  void aCleanupThatIsTheOnlyChildOfTheFailingJobGetsNoWarning() throws IOException {
     project
         .file("a.job", "type=command\ncommand=false")
         .job("b", "dependencies=a", "condition=all_done");

@@ -50,11 +50,11 @@ final class ComponentErrors {
   }
 
   private Logger loggerFor(List<Object> request) {
-    boolean isOfWatched = request.get(0) instanceof Bundle bundle && isWatched.test(bundle);
+    boolean isWatchedBundle = request.get(0) instanceof Bundle bundle && isWatched.test(bundle);
     return proxy(
         Logger.class,
         (method, arguments) -> {
-          if (isOfWatched && isCollecting && method.getName().equals("error")) {
+          if (isWatchedBundle && isCollecting && method.getName().equals("error")) {
             arguments.stream()
                 .flatMap(
                     argument ->

@@ -89,8 +89,8 @@ public record Home(Path folder) {
 
   /** Writes a file atomically. At no moment can anybody but its owner read it. */
   public static void writePrivately(Path file, String text) throws IOException {
-    Path draft = Files.createTempFile(requireNonNull(file.getParent()), "draft", ".part");
-    Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
+    Path temporaryFile = Files.createTempFile(requireNonNull(file.getParent()), "draft", ".part");
+    Files.move(Files.writeString(temporaryFile, text), file, StandardCopyOption.ATOMIC_MOVE);
   }
 
   /**
@@ -139,7 +139,7 @@ public record Home(Path folder) {
     return Files.exists(file) ? Optional.of(Files.readString(file).strip()) : Optional.empty();
   }
 
-  public void noteDatabase(Optional<String> url) throws IOException {
+  public void recordDatabase(Optional<String> url) throws IOException {
     Path file = folder().resolve("store/elsewhere");
     if (url.isEmpty()) {
       Files.deleteIfExists(file);

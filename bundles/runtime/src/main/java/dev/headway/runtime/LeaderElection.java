@@ -19,47 +19,48 @@ import org.slf4j.LoggerFactory;
  */
 public final class LeaderElection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
-  private static final long LOOK_MILLIS = 250;
+  private static final long POLL_MILLIS = 250;
   private static final long RETRY_MILLIS = 1000;
-  private static final Duration WORKER_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration WORKER_TIMEOUT = Duration.ofSeconds(5);
 
   private final OsgiFramework framework;
-  private final Roles always;
-  private final Roles leading;
-  private final Roles working;
+  private final ProcessRoles permanentRoles;
+  private final ProcessRoles leaderRoles;
+  private final ProcessRoles workerRoles;
   private final Leadership leadership;
-  private final URI door;
-  private boolean leads;
-  private boolean isWorking;
+  private final URI listenUrl;
+  private boolean isLeader;
+  private boolean isWorkerStarted;
 
   /** Waits until the database is available, opens the store, and then opens the port. */
-  public LeaderElection(OsgiFramework framework, Roles always) throws InterruptedException {
+  public LeaderElection(OsgiFramework framework, ProcessRoles permanentRoles)
+      throws InterruptedException {
     this.framework = framework;
-    this.always = always;
-    this.leading = new Roles(framework, always.settings());
-    this.working = new Roles(framework, always.settings());
-    always.startPlugIns();
-    open(always);
+    this.permanentRoles = permanentRoles;
+    this.leaderRoles = new ProcessRoles(framework, permanentRoles.settings());
+    this.workerRoles = new ProcessRoles(framework, permanentRoles.settings());
+    permanentRoles.startPlugIns();
+    open(permanentRoles);
     this.leadership = framework.service(Leadership.class);
-    this.door = framework.service(HttpEndpoint.class).url();
+    this.listenUrl = framework.service(HttpEndpoint.class).url();
   }
 
-  private static void open(Roles always) throws InterruptedException {
-    String told = "";
+  private static void open(ProcessRoles permanentRoles) throws InterruptedException {
+    String lastWarning = "";
     while (true) {
       try {
-        always.startStore();
-        always.start("door");
+        permanentRoles.startStore();
+        permanentRoles.start("door");
         return;
       } catch (RefusedException refusal) {
         if (ErrorText.causesOf(refusal).stream()
             .noneMatch(SQLTransientConnectionException.class::isInstance)) {
           throw refusal;
         }
-        always.close();
-        if (!told.equals(refusal.getMessage())) {
-          told = String.valueOf(refusal.getMessage());
-          LOG.warn("The server waits for its database. {}", told);
+        permanentRoles.close();
+        if (!lastWarning.equals(refusal.getMessage())) {
+          lastWarning = String.valueOf(refusal.getMessage());
+          LOG.warn("The server waits for its database. {}", lastWarning);
         }
         Thread.sleep(RETRY_MILLIS);
       }
@@ -72,12 +73,12 @@ public final class LeaderElection implements AutoCloseable {
         ServerUrls.checked(framework.service(HttpEndpoint.class).advertisedUrl().toString());
     tryToLead(url);
     startWorker();
-    LOG.info("Headway is ready at {}{}", door, leads ? "" : " and stands by.");
+    LOG.info("Headway is ready at {}{}", listenUrl, isLeader ? "" : " and stands by.");
     while (true) {
-      Thread.sleep(LOOK_MILLIS);
-      if (!leads) {
+      Thread.sleep(POLL_MILLIS);
+      if (!isLeader) {
         tryToLead(url);
-      } else if (leadership.isDeposed()) {
+      } else if (leadership.hasLostLease()) {
         LOG.warn("Another server has become the leader. This one stands by.");
         stepDown();
       }
@@ -88,22 +89,22 @@ public final class LeaderElection implements AutoCloseable {
     if (!leadership.tryToLead(url)) {
       return;
     }
-    long faults = leadership.faults();
+    long failuresBefore = leadership.failedTransactionCount();
     try {
-      leading.start("tracker");
+      leaderRoles.start("tracker");
       if (startWorker()) {
         // Wait for the worker, so that the first upload is checked against its job types.
-        leading.awaitWorker(WORKER_PATIENCE);
+        leaderRoles.awaitWorker(WORKER_TIMEOUT);
       }
-      leading.start("web");
-      leading.start("ticks");
-      leads = true;
+      leaderRoles.start("web");
+      leaderRoles.start("ticks");
+      isLeader = true;
       LOG.info("This server leads.");
     } catch (RefusedException refusal) {
       stepDown();
       // If no transaction failed, the cause is in this server's settings, and retrying will not
       // help.
-      if (leadership.faults() == faults) {
+      if (leadership.failedTransactionCount() == failuresBefore) {
         throw refusal;
       }
       LOG.warn(
@@ -115,26 +116,26 @@ public final class LeaderElection implements AutoCloseable {
    * Starts the worker. Returns false if this server has no worker, or it has already been started.
    */
   private boolean startWorker() {
-    if (isWorking || !always.hasWorker()) {
+    if (isWorkerStarted || !permanentRoles.hasWorker()) {
       return false;
     }
-    isWorking = true;
-    working.start(
+    isWorkerStarted = true;
+    workerRoles.start(
         "remote",
         Map.of(ProcessSettings.WORKER_TOKEN.key(), framework.service(WorkerTokens.class).own()));
-    working.start("worker");
+    workerRoles.start("worker");
     return true;
   }
 
   private void stepDown() {
-    leads = false;
-    leading.close();
-    leadership.resign();
+    isLeader = false;
+    leaderRoles.close();
+    leadership.releaseLease();
   }
 
   @Override
   public void close() {
-    working.close();
+    workerRoles.close();
     stepDown();
   }
 }

@@ -28,7 +28,7 @@ public final class LocalCluster implements AutoCloseable {
 
   private final OsgiFramework framework;
   private final Path folder;
-  private final Roles roles;
+  private final ProcessRoles roles;
   private boolean kept;
 
   public LocalCluster(OsgiFramework framework, Home home, Map<String, String> options)
@@ -42,7 +42,7 @@ public final class LocalCluster implements AutoCloseable {
     this.framework = framework;
     this.folder = Files.createTempDirectory("headway-run-");
     try {
-      this.roles = new Roles(framework, home.settings(framework, folder, values));
+      this.roles = new ProcessRoles(framework, home.settings(framework, folder, values));
     } catch (IOException e) {
       Files.delete(folder);
       throw e;
@@ -99,7 +99,7 @@ public final class LocalCluster implements AutoCloseable {
     roles.close();
     try {
       if (!kept) {
-        Folders.erase(folder);
+        Folders.deleteRecursively(folder);
       }
     } catch (IOException e) {
       LoggerFactory.getLogger(LocalCluster.class)

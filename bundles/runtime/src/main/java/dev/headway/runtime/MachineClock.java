@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  */
 final class MachineClock implements TimeSource, SteadyClock.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(MachineClock.class);
-  private static final Pattern NOTE =
+  private static final Pattern SAVED_TIME =
       Pattern.compile("(\\S+) (\\d{1,18}) (-?\\d{1,18}) (-?\\d{1,18})");
 
   private final Optional<Path> file;
@@ -41,11 +41,11 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
     Clock clock =
         new SteadyClock(
             machine,
-            machine.noted().orElseGet(machine::wall),
+            machine.savedTime().orElseGet(machine::wall),
             settings.clock().getZone(),
             ServerSettings.CLOCK_JUMP_DELAY.from(settings),
             machine);
-    machine.moved(clock.millis());
+    machine.timeAdjusted(clock.millis());
     return clock;
   }
 
@@ -53,16 +53,16 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
    * Returns the saved time plus the time since. It takes the larger of two measures, because a
    * container may have its own uptime and the monotonic clock excludes sleep.
    */
-  private Optional<Long> noted() {
+  private Optional<Long> savedTime() {
     return file.flatMap(MachineClock::read)
-        .map(NOTE::matcher)
-        .filter(note -> note.matches() && boot.equals(Optional.of(note.group(1))))
+        .map(SAVED_TIME::matcher)
+        .filter(saved -> saved.matches() && boot.equals(Optional.of(saved.group(1))))
         .map(
-            note ->
-                Long.parseLong(note.group(2))
+            saved ->
+                Long.parseLong(saved.group(2))
                     + Math.max(
-                        monotonic() - Long.parseLong(note.group(3)),
-                        uptime() - Long.parseLong(note.group(4))));
+                        monotonic() - Long.parseLong(saved.group(3)),
+                        uptime() - Long.parseLong(saved.group(4))));
   }
 
   @Override
@@ -84,12 +84,12 @@ final class MachineClock implements TimeSource, SteadyClock.Listener {
   }
 
   @Override
-  public void tell(String news) {
-    LOG.warn("{}", news);
+  public void warn(String message) {
+    LOG.warn("{}", message);
   }
 
   @Override
-  public void moved(long time) {
+  public void timeAdjusted(long time) {
     if (file.isPresent() && boot.isPresent()) {
       try {
         Home.writePrivately(

@@ -27,7 +27,7 @@ public final class ServerProcess {
       values.put(ProcessSettings.HOME_ID.key(), home.identity());
       Settings settings = home.settings(framework, home.folder(), values);
       ProcessLogging.start(settings);
-      home.noteDatabase(ServerSettings.DATABASE.from(settings));
+      home.recordDatabase(ServerSettings.DATABASE.from(settings));
       serve(framework, settings);
     } catch (InterruptedException e) {
       LOG.info("Headway has stopped. Running jobs go on, and the next start takes them up.");
@@ -36,7 +36,7 @@ public final class ServerProcess {
 
   private static void serve(OsgiFramework framework, Settings settings)
       throws IOException, InterruptedException {
-    try (Roles roles = new Roles(framework, settings)) {
+    try (ProcessRoles roles = new ProcessRoles(framework, settings)) {
       if (roles.isShared()) {
         try (LeaderElection election = new LeaderElection(framework, roles)) {
           election.serve();

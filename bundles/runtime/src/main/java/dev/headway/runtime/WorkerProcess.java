@@ -30,7 +30,8 @@ public final class WorkerProcess {
     Map<String, String> values = new HashMap<>(options);
     values.put(ProcessSettings.WORKER_TOKEN.key(), token(home));
     try (FileChannel lock = home.lock();
-        Roles roles = new Roles(framework, home.settings(framework, home.folder(), values))) {
+        ProcessRoles roles =
+            new ProcessRoles(framework, home.settings(framework, home.folder(), values))) {
       ProcessLogging.start(roles.settings());
       if (!roles.hasWorker()) {
         throw RefusedException.invalid("A worker needs at least one slot.");

@@ -23,34 +23,34 @@ final class FairQueue implements TaskQueue {
    * Prevents starvation: a group that has nothing running and has been passed over for this many
    * rounds goes first.
    */
-  private static final int MOST_ROUNDS = 10;
+  private static final int STARVATION_ROUNDS = 10;
 
   private static final String ANY_WORKER = "";
 
-  private final Shares shares;
-  private final Selector selector;
-  private final Reservations reservations;
-  private final Comparator<Line> order;
+  private final SlotUsage usage;
+  private final WorkerSelector selector;
+  private final MemoryReservations reservations;
+  private final Comparator<PendingTaskGroup> order;
 
   /**
    * The task groups, by the worker that has their runs' directories, so that filling a slot never
    * scans another worker's groups. No inner map is empty.
    */
-  private final Map<String, Map<Line.Key, Line>> lines = new HashMap<>();
+  private final Map<String, Map<PendingTaskGroup.Key, PendingTaskGroup>> groups = new HashMap<>();
 
-  private long turns;
-  private int lineCount;
+  private long tasksServed;
+  private int groupCount;
 
-  FairQueue(Shares shares, Selector selector, Clock clock) {
-    this.reservations = new Reservations(shares, clock);
-    this.shares = shares;
+  FairQueue(SlotUsage usage, WorkerSelector selector, Clock clock) {
+    this.reservations = new MemoryReservations(usage, clock);
+    this.usage = usage;
     this.selector = selector;
     this.order =
-        Comparator.<Line>comparingLong(this::hunger)
-            .thenComparingDouble(line -> shares.ofQueue(line.key))
-            .thenComparingLong(line -> -(long) line.key.priority())
-            .thenComparingInt(line -> shares.ofProject(line.key))
-            .thenComparingLong(line -> line.turn);
+        Comparator.<PendingTaskGroup>comparingLong(this::starvationRank)
+            .thenComparingDouble(group -> usage.weightedQueueUsage(group.key))
+            .thenComparingLong(group -> -(long) group.key.priority())
+            .thenComparingInt(group -> usage.projectUsage(group.key))
+            .thenComparingLong(group -> group.lastServed);
   }
 
   /**
@@ -58,56 +58,58 @@ final class FairQueue implements TaskQueue {
    * as starving: it would gain a slot every few rounds, and long jobs would end up with all of
    * them.
    */
-  private long hunger(Line line) {
-    long patience = turns - (long) MOST_ROUNDS * lineCount;
-    return line.turn < patience && !shares.isServed(line.key) ? line.turn : patience;
+  private long starvationRank(PendingTaskGroup group) {
+    long threshold = tasksServed - (long) STARVATION_ROUNDS * groupCount;
+    return group.lastServed < threshold && !usage.hasRunningTask(group.key)
+        ? group.lastServed
+        : threshold;
   }
 
-  private static String placeOf(Line.Key key) {
+  private static String workerOf(PendingTaskGroup.Key key) {
     return requireNonNullElse(key.needs().worker(), ANY_WORKER);
   }
 
-  private Map<Line.Key, Line> linesOf(String place) {
-    return lines.getOrDefault(place, Map.of());
+  private Map<PendingTaskGroup.Key, PendingTaskGroup> groupsOf(String worker) {
+    return groups.getOrDefault(worker, Map.of());
   }
 
   @Override
   public void add(WaitingTask task) {
-    Line.Key key = Line.Key.of(task);
-    lines
-        .computeIfAbsent(placeOf(key), place -> new LinkedHashMap<>())
-        .computeIfAbsent(key, this::open)
+    PendingTaskGroup.Key key = PendingTaskGroup.Key.of(task);
+    groups
+        .computeIfAbsent(workerOf(key), worker -> new LinkedHashMap<>())
+        .computeIfAbsent(key, this::newGroup)
         .add(task);
   }
 
-  private Line open(Line.Key key) {
-    lineCount++;
-    return new Line(key, turns);
+  private PendingTaskGroup newGroup(PendingTaskGroup.Key key) {
+    groupCount++;
+    return new PendingTaskGroup(key, tasksServed);
   }
 
   @Override
   public void remove(WaitingTask task) {
-    Line.Key key = Line.Key.of(task);
-    Line line = linesOf(placeOf(key)).get(key);
-    if (line != null) {
-      line.remove(task);
-      dropIfEmpty(line);
+    PendingTaskGroup.Key key = PendingTaskGroup.Key.of(task);
+    PendingTaskGroup group = groupsOf(workerOf(key)).get(key);
+    if (group != null) {
+      group.remove(task);
+      dropIfEmpty(group);
     }
   }
 
-  private void dropIfEmpty(Line line) {
-    if (line.isEmpty()) {
-      lineCount--;
-      reservations.release(line);
-      lines.computeIfPresent(
-          placeOf(line.key),
-          (place, all) -> all.remove(line.key) != null && all.isEmpty() ? null : all);
+  private void dropIfEmpty(PendingTaskGroup group) {
+    if (group.isEmpty()) {
+      groupCount--;
+      reservations.release(group);
+      groups.computeIfPresent(
+          workerOf(group.key),
+          (worker, all) -> all.remove(group.key) != null && all.isEmpty() ? null : all);
     }
   }
 
   @Override
   public Optional<WaitingTask> take(FreeSlot slot) {
-    Line best = reservations.due(slot);
+    PendingTaskGroup best = reservations.reservedGroupThatFits(slot);
     if (best == null) {
       best = choose(slot);
     }
@@ -115,7 +117,7 @@ final class FairQueue implements TaskQueue {
       return Optional.empty();
     }
     WaitingTask task = best.takeFirst();
-    best.turn = ++turns;
+    best.lastServed = ++tasksServed;
     reservations.taken(slot, best);
     dropIfEmpty(best);
     return Optional.of(task);
@@ -125,47 +127,47 @@ final class FairQueue implements TaskQueue {
    * Chooses the group to serve. If the best group that fits would overtake one that lacks only
    * memory, memory is first reserved for that one and the choice is repeated.
    */
-  private @Nullable Line choose(FreeSlot slot) {
-    Line best = null;
-    Line large = null;
+  private @Nullable PendingTaskGroup choose(FreeSlot slot) {
+    PendingTaskGroup best = null;
+    PendingTaskGroup large = null;
     // The filters apply only when a run's worker is chosen. A worker that already has a run must
     // continue it.
-    for (String place :
+    for (String worker :
         selector.failedFilter(slot).isEmpty()
             ? List.of(slot.worker(), ANY_WORKER)
             : List.of(slot.worker())) {
-      for (Line line : linesOf(place).values()) {
-        if (isBefore(line, best) && shares.hasRoom(line.key)) {
-          if (slot.fits(line.key.needs())) {
-            best = reservations.bar(slot, line) ? best : line;
-          } else if (line.key.needs().memory() > 0
-              && isBefore(line, large)
-              && reservations.canBeMade(slot, line)) {
-            large = line;
+      for (PendingTaskGroup group : groupsOf(worker).values()) {
+        if (isBefore(group, best) && usage.hasRoom(group.key)) {
+          if (slot.fits(group.key.needs())) {
+            best = reservations.blocks(slot, group) ? best : group;
+          } else if (group.key.needs().memory() > 0
+              && isBefore(group, large)
+              && reservations.canReserve(slot, group)) {
+            large = group;
           }
         }
       }
     }
     if (best != null && large != null && !isBefore(best, large)) {
-      reservations.make(slot, large);
+      reservations.reserve(slot, large);
       return choose(slot);
     }
     return best;
   }
 
-  private boolean isBefore(Line line, @Nullable Line other) {
-    return other == null || order.compare(line, other) < 0;
+  private boolean isBefore(PendingTaskGroup group, @Nullable PendingTaskGroup other) {
+    return other == null || order.compare(group, other) < 0;
   }
 
   @Override
   public void started(WaitingTask task) {
-    shares.count(task, 1);
+    usage.count(task, 1);
     reservations.started(task);
   }
 
   @Override
   public void ended(WaitingTask task) {
-    shares.count(task, -1);
+    usage.count(task, -1);
     reservations.ended(task);
   }
 
@@ -179,13 +181,13 @@ final class FairQueue implements TaskQueue {
     boolean isFiltered =
         task.needs().worker() == null
             && workers.stream().allMatch(worker -> selector.failedFilter(worker).isPresent());
-    Line.Key key = Line.Key.of(task);
-    return shares
+    PendingTaskGroup.Key key = PendingTaskGroup.Key.of(task);
+    return usage
         .obstacle(key)
         .or(
             () ->
-                Optional.ofNullable(linesOf(placeOf(key)).get(key))
-                    .flatMap(line -> reservations.obstacle(line, workers)))
+                Optional.ofNullable(groupsOf(workerOf(key)).get(key))
+                    .flatMap(group -> reservations.obstacle(group, workers)))
         .or(
             () ->
                 workers.stream()

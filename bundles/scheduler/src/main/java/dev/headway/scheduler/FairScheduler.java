@@ -15,6 +15,6 @@ import org.osgi.service.component.annotations.Component;
 public final class FairScheduler implements TaskScheduler {
   @Override
   public TaskQueue newQueue(Settings settings, Supplier<ClusterRules> rules) {
-    return new FairQueue(new Shares(rules), new Selector(settings), settings.clock());
+    return new FairQueue(new SlotUsage(rules), new WorkerSelector(settings), settings.clock());
   }
 }

@@ -80,9 +80,9 @@ class FairSchedulerTest {
   }
 
   /** Takes tasks and marks them as started, so that they keep their slots. */
-  private List<WaitingTask> take(int most, FreeSlot slot) {
+  private List<WaitingTask> take(int max, FreeSlot slot) {
     return Stream.generate(() -> queue.take(slot))
-        .limit(most)
+        .limit(max)
         .flatMap(Optional::stream)
         .peek(queue::started)
         .toList();
@@ -139,7 +139,7 @@ class FairSchedulerTest {
   }
 
   @Test
-  void aCapOrAPoolHoldsItsOwnTasksSaysSoAndHidesNoOthers() {
+  void aFullQueueOrPoolBlocksOnlyItsOwnTasksAndSaysSo() {
     rules = rules.withQueue("capped", weighing(1, 16)).withPool("warehouse", 2);
     List<WaitingTask> capped = add(500, "capped", 1, 1, 9, PLAIN);
     List<WaitingTask> pooled = add(5, "default", 2, 2, 9, needs("command", null, "warehouse"));
@@ -162,7 +162,7 @@ class FairSchedulerTest {
   }
 
   @Test
-  void blockedTasksCostOneQuestionAndThoseOfOtherWorkersNone() {
+  void blockedTasksCostOneFitCheckAndThoseOfOtherWorkersNone() {
     LongStream.range(0, 1000)
         .forEach(run -> add(10, "default", 1, run, 5, needs("hive", null, null)));
     LongStream.range(0, 1000)

@@ -32,8 +32,8 @@ import org.junit.jupiter.api.Test;
 
 /** Tests backups, on either database. */
 abstract class BackupContract extends HistoryFixture {
-  BackupContract(Engine engine) {
-    super(engine);
+  BackupContract(DatabaseOpener opener) {
+    super(opener);
   }
 
   @Test

@@ -24,10 +24,10 @@ import java.util.Set;
 /** A fixture that can add runs of any age to the store. */
 abstract class HistoryFixture extends StoreFixture {
   static final long DAY = Duration.ofDays(1).toMillis();
-  static final long NOW = Samples.time(0) + 1000 * DAY;
+  static final long NOW = SampleRecords.time(0) + 1000 * DAY;
 
-  HistoryFixture(Engine engine) {
-    super(engine);
+  HistoryFixture(DatabaseOpener opener) {
+    super(opener);
   }
 
   Settings settings(Path home, Map<String, String> values) {
@@ -37,7 +37,7 @@ abstract class HistoryFixture extends StoreFixture {
 
   /** Adds a run with one job, whose log has 1,000 bytes. An age of -1 leaves the run unfinished. */
   void addRun(long id, Project project, int daysOld) {
-    RunRecord run = Samples.newRun(id, project);
+    RunRecord run = SampleRecords.newRun(id, project);
     RunRecord now =
         daysOld < 0
             ? run
@@ -54,12 +54,12 @@ abstract class HistoryFixture extends StoreFixture {
                     3,
                     -1,
                     Set.of()));
-    AttemptRecord attempt = Samples.runningAttempt(run, 1, 0);
+    AttemptRecord attempt = SampleRecords.runningAttempt(run, 1, 0);
     runs.commit(
         new RunChanges(
             List.of(run),
             List.of(now),
-            List.of(Samples.endedJob(run, 1)),
+            List.of(SampleRecords.endedJob(run, 1)),
             List.of(
                 new AttemptRecord(
                     attempt.id(),
@@ -76,7 +76,7 @@ abstract class HistoryFixture extends StoreFixture {
             List.of(),
             List.of(),
             List.of(),
-            Map.of(attempt.id(), Samples.properties()),
+            Map.of(attempt.id(), SampleRecords.properties()),
             List.of()));
   }
 
@@ -92,7 +92,7 @@ abstract class HistoryFixture extends StoreFixture {
   static long schedule(TriggerStore triggers, Project project) {
     return triggers
         .put(
-            Samples.schedule(
+            SampleRecords.schedule(
                 project,
                 "n" + triggers.schedules().size(),
                 new Timing("0 4 * * *", null, "UTC", 0, -1)))

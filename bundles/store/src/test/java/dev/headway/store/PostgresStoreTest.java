@@ -74,7 +74,7 @@ class PostgresStoreTest {
 
   private static Database lead(Settings settings) throws IOException {
     PostgresDatabase database = connect(settings);
-    assertThat(database.lease().take("http://first")).isTrue();
+    assertThat(database.lease().tryAcquire("http://first")).isTrue();
     return database;
   }
 
@@ -107,8 +107,8 @@ class PostgresStoreTest {
   }
 
   @Nested
-  class Sealed extends SealingContract {
-    Sealed() {
+  class Encryption extends EncryptionContract {
+    Encryption() {
       super(PostgresStoreTest::lead);
     }
   }
@@ -121,8 +121,8 @@ class PostgresStoreTest {
   }
 
   @Nested
-  class Upkeep extends UpkeepContract {
-    Upkeep() {
+  class Retention extends RetentionContract {
+    Retention() {
       super(PostgresStoreTest::lead);
     }
   }
@@ -157,7 +157,7 @@ class PostgresStoreTest {
         String both =
             first.replaceFirst("/d1", "," + promoted.newDatabase().split("/", -1)[2] + "/d1");
         try (PostgresDatabase database = open(both)) {
-          assertThat(database.lease().take("http://first")).isTrue();
+          assertThat(database.lease().tryAcquire("http://first")).isTrue();
           SqlAuditLog audit = new SqlAuditLog(database);
           audit.add(1, "ann", -1, "BEFORE", "");
           assertThat(audit.list(OptionalLong.empty(), 99, 0, 9)).hasSize(1);
@@ -165,7 +165,8 @@ class PostgresStoreTest {
           old.setReadOnly(true);
           while (!database
               .read(
-                  session -> session.first("SHOW transaction_read_only", row -> row.getBoolean(1)))
+                  session ->
+                      session.queryFirst("SHOW transaction_read_only", row -> row.getBoolean(1)))
               .orElseThrow()) {
             Thread.sleep(10);
           }
@@ -226,15 +227,15 @@ class PostgresStoreTest {
     void onlyTheHolderOfTheLeaseCanWriteEvenIfItHasNotHeardOfTheTakeover() throws Exception {
       try (PostgresDatabase other = connect(second())) {
         SqlAuditLog audit = new SqlAuditLog(other);
-        assertThat(other.lease().take("http://second")).isFalse();
+        assertThat(other.lease().tryAcquire("http://second")).isFalse();
         assertThat(other.lease().otherLeader()).contains("http://first");
         assertThatThrownBy(() -> audit.add(1, "ann", -1, "EARLY", ""))
             .hasMessageContaining("another server is leading");
-        assertThatThrownBy(other::confirmLead).hasMessageContaining("another may be leading");
+        assertThatThrownBy(other::confirmLeadership).hasMessageContaining("another may be leading");
 
         database.write(
             session -> session.update("UPDATE leader SET expiry = '-infinity', holder = 'frozen'"));
-        assertThat(other.lease().take("http://second")).isTrue();
+        assertThat(other.lease().tryAcquire("http://second")).isTrue();
         audit.add(2, "ann", -1, "LEADING", "");
 
         assertThatThrownBy(() -> create("late")).hasMessageContaining("another server is leading");
@@ -248,11 +249,11 @@ class PostgresStoreTest {
     @Test
     void aLeaderThatIsSeenToRenewIsNotDeposedByTheDatabasesClock() throws Exception {
       try (PostgresDatabase other = connect(second())) {
-        assertThat(other.lease().take("http://second")).isFalse();
+        assertThat(other.lease().tryAcquire("http://second")).isFalse();
         database.write(
             session -> session.update("UPDATE leader SET expiry = expiry - INTERVAL '11 days'"));
 
-        assertThat(other.lease().take("http://second")).isFalse();
+        assertThat(other.lease().tryAcquire("http://second")).isFalse();
       }
     }
 
@@ -260,7 +261,7 @@ class PostgresStoreTest {
     void aLeaderThatIsSilentIsDeposedWhateverTheDatabasesClockShows() throws Exception {
       LeaderLease first = ((PostgresDatabase) database).lease();
       first.resign();
-      first.ask(
+      first.runOnLeaseConnection(
           session ->
               session.update(
                   "UPDATE leader SET holder = 'dead', expiry = now() + INTERVAL '11 days'"));
@@ -272,10 +273,10 @@ class PostgresStoreTest {
                   true,
                   Clock.systemUTC(),
                   Map.of("headway.lease", "1s")))) {
-        assertThat(other.lease().take("http://second")).isFalse();
+        assertThat(other.lease().tryAcquire("http://second")).isFalse();
         Thread.sleep(1000);
 
-        assertThat(other.lease().take("http://second")).isTrue();
+        assertThat(other.lease().tryAcquire("http://second")).isTrue();
       }
     }
 
@@ -286,15 +287,15 @@ class PostgresStoreTest {
           new Notice.JobEdited(project.id(), List.of("ann@example.org"), "sales", "f", "a", "bob");
       outbox.add(notice);
       try (PostgresDatabase other = connect(second())) {
-        PostgresLeadership election = new PostgresLeadership(other, new SqlSecretStore(other));
+        PostgresLeadership leadership = new PostgresLeadership(other, new SqlSecretStore(other));
         assertThat(new SqlOutbox(other).read(1)).contains(notice);
-        assertThat(election.tryToLead("http://second")).isFalse();
+        assertThat(leadership.tryToLead("http://second")).isFalse();
 
         secrets.put(project.id(), new Secret("db", "ann", 1), "hunter2");
         outbox.add(notice);
 
         assertThat(new SqlOutbox(other).read(2)).isEmpty();
-        assertThatThrownBy(() -> election.tryToLead("http://second"))
+        assertThatThrownBy(() -> leadership.tryToLead("http://second"))
             .hasMessageContaining("HEADWAY_SECRET_KEY");
       }
     }

@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Test;
 
 /** What every database must do with projects. */
 abstract class ProjectStoreContract extends StoreFixture {
-  ProjectStoreContract(Engine engine) {
-    super(engine);
+  ProjectStoreContract(DatabaseOpener opener) {
+    super(opener);
   }
 
   private String archive(Project project, int version) throws IOException {

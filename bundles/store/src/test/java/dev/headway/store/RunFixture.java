@@ -11,8 +11,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A store with one project and one run, whose id is 7. */
 abstract class RunFixture extends StoreFixture {
-  RunFixture(Engine engine) {
-    super(engine);
+  RunFixture(DatabaseOpener opener) {
+    super(opener);
   }
 
   Project project;
@@ -26,9 +26,9 @@ abstract class RunFixture extends StoreFixture {
   }
 
   RunRecord submit(long id) {
-    RunRecord submitted = Samples.newRun(id, project);
+    RunRecord submitted = SampleRecords.newRun(id, project);
     runs.commit(
-        Samples.changes(
+        SampleRecords.changes(
             List.of(submitted),
             List.of(submitted),
             List.of(),
@@ -41,13 +41,13 @@ abstract class RunFixture extends StoreFixture {
 
   void save(RunRecord record, List<JobRecord> jobs, List<AttemptRecord> attempts) {
     runs.commit(
-        Samples.changes(
+        SampleRecords.changes(
             List.of(), List.of(record), jobs, attempts, List.of(), List.of(), List.of()));
   }
 
   void appendToRunLog(long offset, String text) {
     runs.commit(
-        Samples.changes(
+        SampleRecords.changes(
             List.of(),
             List.of(),
             List.of(),

@@ -37,23 +37,23 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 abstract class RunStoreContract extends RunFixture {
 
-  RunStoreContract(Engine engine) {
-    super(engine);
+  RunStoreContract(DatabaseOpener opener) {
+    super(opener);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {0, 137, -1})
   void everyRecordComesBackAsItWasStoredAndAsItWasReplaced(int exitCode) throws IOException {
-    JobRecord queued = Samples.queuedJob(run, 1, Samples.time(0));
-    AttemptRecord running = Samples.runningAttempt(run, 1, 2);
+    JobRecord queued = SampleRecords.queuedJob(run, 1, SampleRecords.time(0));
+    AttemptRecord running = SampleRecords.runningAttempt(run, 1, 2);
     save(run, List.of(queued), List.of(running));
     assertThat(runs.load(7, -1)).contains(new StoredRun(run, List.of(queued), List.of(running)));
 
     StoredRun ended =
         new StoredRun(
-            Samples.failed(run),
-            List.of(Samples.endedJob(run, 1)),
-            List.of(Samples.ended(running, exitCode)));
+            SampleRecords.failed(run),
+            List.of(SampleRecords.endedJob(run, 1)),
+            List.of(SampleRecords.ended(running, exitCode)));
     save(ended.run(), ended.jobs(), ended.attempts());
     reopen();
     assertThat(runs.load(7, -1)).contains(ended);
@@ -64,7 +64,7 @@ abstract class RunStoreContract extends RunFixture {
   @Test
   void anAttemptsPropertiesComeBackEvenIfTheyAreSentTwice() throws IOException {
     Map<AttemptId, AttemptProperties> given =
-        Map.of(Samples.runningAttempt(run, 1, 2).id(), Samples.properties());
+        Map.of(SampleRecords.runningAttempt(run, 1, 2).id(), SampleRecords.properties());
     RunChanges changes =
         new RunChanges(
             List.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(),
@@ -73,7 +73,7 @@ abstract class RunStoreContract extends RunFixture {
     runs.commit(changes);
     reopen();
 
-    assertThat(runs.properties(7, 1, 2)).contains(Samples.properties());
+    assertThat(runs.properties(7, 1, 2)).contains(SampleRecords.properties());
     assertThat(runs.properties(7, 1, 1)).isEmpty();
   }
 
@@ -87,25 +87,25 @@ abstract class RunStoreContract extends RunFixture {
 
   @Test
   void loadingSinceATimeGivesTheLaterJobsWithAllTheirAttempts() {
-    JobRecord later = Samples.queuedJob(run, 2, 101);
-    AttemptRecord first = Samples.runningAttempt(run, 2, 0);
-    AttemptRecord second = Samples.runningAttempt(run, 2, 1);
+    JobRecord later = SampleRecords.queuedJob(run, 2, 101);
+    AttemptRecord first = SampleRecords.runningAttempt(run, 2, 0);
+    AttemptRecord second = SampleRecords.runningAttempt(run, 2, 1);
     save(
         run,
-        List.of(later, Samples.queuedJob(run, 1, 100)),
-        List.of(second, first, Samples.runningAttempt(run, 1, 0)));
+        List.of(later, SampleRecords.queuedJob(run, 1, 100)),
+        List.of(second, first, SampleRecords.runningAttempt(run, 1, 0)));
     RunRecord other = submit(8);
     save(
         other,
-        List.of(Samples.queuedJob(other, 2, 101)),
-        List.of(Samples.runningAttempt(other, 2, 5)));
+        List.of(SampleRecords.queuedJob(other, 2, 101)),
+        List.of(SampleRecords.runningAttempt(other, 2, 5)));
     assertThat(runs.load(7, 100))
         .contains(new StoredRun(run, List.of(later), List.of(first, second)));
   }
 
   @Test
   void startUpFindsTheUnfinishedRunsTheLastIdAndAHigherEpoch() throws IOException {
-    save(Samples.failed(submit(9)), List.of(), List.of());
+    save(SampleRecords.failed(submit(9)), List.of(), List.of());
     submit(3);
     long epoch = runs.nextEpoch(0);
     reopen();
@@ -146,7 +146,7 @@ abstract class RunStoreContract extends RunFixture {
 
   @Test
   void runsAreListedNewestFirstByWhateverIsAsked() {
-    save(Samples.failed(submit(8)), List.of(), List.of());
+    save(SampleRecords.failed(submit(8)), List.of(), List.of());
     submit(9);
     RunQuery all = RunQuery.ofFlow(project.id(), "流");
     assertThat(runs.runs(all, 1, 5)).map(RunRecord::id).containsExactly(8L, 7L);
@@ -166,7 +166,7 @@ abstract class RunStoreContract extends RunFixture {
   private AttemptId start(RunRecord of, AttemptId id) {
     save(
         of,
-        List.of(Samples.queuedJob(of, id.task().job(), 100)),
+        List.of(SampleRecords.queuedJob(of, id.task().job(), 100)),
         List.of(attempt(id, Status.RUNNING)));
     return id;
   }

@@ -21,20 +21,20 @@ import org.junit.jupiter.api.Test;
  * What a database must do with runs beyond {@link RunStoreContract}: transactions, keys and purges.
  */
 abstract class RunTransactionContract extends RunFixture {
-  RunTransactionContract(Engine engine) {
-    super(engine);
+  RunTransactionContract(DatabaseOpener opener) {
+    super(opener);
   }
 
   @Test
   void aCommitThatFailsAtItsLastRowStoresNothingAndTheNextOneWorks() {
-    RunRecord added = Samples.newRun(8, project);
+    RunRecord added = SampleRecords.newRun(8, project);
     RunChanges.RunLogText text = new RunChanges.RunLogText(7, 0, "twice");
     RunChanges changes =
-        Samples.changes(
+        SampleRecords.changes(
             List.of(added),
-            List.of(added, Samples.failed(run)),
-            List.of(Samples.endedJob(run, 1)),
-            List.of(Samples.runningAttempt(run, 1, 0)),
+            List.of(added, SampleRecords.failed(run)),
+            List.of(SampleRecords.endedJob(run, 1)),
+            List.of(SampleRecords.runningAttempt(run, 1, 0)),
             List.of(text, text),
             List.of(),
             List.of());
@@ -50,7 +50,7 @@ abstract class RunTransactionContract extends RunFixture {
 
   @Test
   void anAttemptOfAJobThatIsNotStoredIsRefused() {
-    assertThatThrownBy(() -> save(run, List.of(), List.of(Samples.runningAttempt(run, 1, 0))))
+    assertThatThrownBy(() -> save(run, List.of(), List.of(SampleRecords.runningAttempt(run, 1, 0))))
         .isInstanceOf(RefusedException.class);
   }
 
@@ -59,11 +59,11 @@ abstract class RunTransactionContract extends RunFixture {
     Optional<RunRecord> seenMeanwhile =
         database.write(
             session -> {
-              RunTable.update(session, Samples.failed(run));
+              RunTable.update(session, SampleRecords.failed(run));
               return runs.run(7);
             });
     assertThat(seenMeanwhile).contains(run);
-    assertThat(runs.run(7)).contains(Samples.failed(run));
+    assertThat(runs.run(7)).contains(SampleRecords.failed(run));
   }
 
   @Test
@@ -72,7 +72,7 @@ abstract class RunTransactionContract extends RunFixture {
         database.read(
             session -> {
               assertThat(RunTable.find(session, 7)).contains(run);
-              save(Samples.failed(run), List.of(), List.of());
+              save(SampleRecords.failed(run), List.of(), List.of());
               return RunTable.find(session, 7);
             });
     assertThat(seenAfterwards).contains(run);
@@ -93,9 +93,9 @@ abstract class RunTransactionContract extends RunFixture {
     projects.delete(project.id());
     assertThat(projects.purge(project.id())).isFalse();
     save(
-        Samples.failed(run),
-        List.of(Samples.endedJob(run, 1)),
-        List.of(Samples.runningAttempt(run, 1, 0)));
+        SampleRecords.failed(run),
+        List.of(SampleRecords.endedJob(run, 1)),
+        List.of(SampleRecords.runningAttempt(run, 1, 0)));
     assertThat(projects.purge(project.id())).isTrue();
     assertThat(projects.listDeleted()).isEmpty();
     assertThat(runs.run(7)).isEmpty();

@@ -28,8 +28,8 @@ abstract class SiteStoreContract extends StoreFixture {
   private static final User ANN =
       new User("ann", Set.of("etl"), Set.of(Right.READ), Set.of("hive"), "ann@example.org");
 
-  SiteStoreContract(Engine engine) {
-    super(engine);
+  SiteStoreContract(DatabaseOpener opener) {
+    super(opener);
   }
 
   private static Notice callback(String url) {
@@ -38,7 +38,7 @@ abstract class SiteStoreContract extends StoreFixture {
 
   @Test
   void aUserIsReplacedAndGoesWithTheirTokens() throws IOException {
-    UserStore.Token token = new UserStore.Token("t1", "ann", "laptop", Samples.time(0), -1);
+    UserStore.Token token = new UserStore.Token("t1", "ann", "laptop", SampleRecords.time(0), -1);
     users.put(new UserStore.Account(ANN, "first"));
     users.put(new UserStore.Account(ANN, "second"));
     users.addToken(token, "hash");
@@ -69,7 +69,7 @@ abstract class SiteStoreContract extends StoreFixture {
   }
 
   @Test
-  void aSecretOpensOnlyInItsOwnPlaceAndWithItsOwnKey() throws IOException {
+  void aSecretDecryptsOnlyInItsOwnProjectAndWithItsOwnKey() throws IOException {
     long project = create("sales").id();
     long other = create("other").id();
     secrets.put(project, new Secret("moved", "ann", 1), "value");
@@ -88,7 +88,7 @@ abstract class SiteStoreContract extends StoreFixture {
     AtomicInteger announcements = new AtomicInteger();
     outbox.onAdded(announcements::incrementAndGet);
     runs.commit(
-        Samples.changes(
+        SampleRecords.changes(
             List.of(),
             List.of(),
             List.of(),

@@ -68,15 +68,15 @@ class SqliteStoreTest {
   }
 
   @Nested
-  class Upkeep extends UpkeepContract {
-    Upkeep() {
+  class Retention extends RetentionContract {
+    Retention() {
       super(SqliteDatabase::new);
     }
   }
 
   @Nested
-  class Sealed extends SealingContract {
-    Sealed() {
+  class Encryption extends EncryptionContract {
+    Encryption() {
       super(SqliteDatabase::new);
     }
   }
@@ -99,8 +99,9 @@ class SqliteStoreTest {
     @Test
     void commitsGoThroughTheWriteAheadLogAndAreSynced() {
       Optional<String> journal =
-          database.write(session -> session.first("PRAGMA journal_mode", row -> row.getString(1)));
-      long sync = database.write(session -> session.number("PRAGMA synchronous"));
+          database.write(
+              session -> session.queryFirst("PRAGMA journal_mode", row -> row.getString(1)));
+      long sync = database.write(session -> session.queryLong("PRAGMA synchronous"));
       assertThat(journal).contains("wal");
       assertThat(sync).isEqualTo(FULL_SYNC);
     }

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Gives each test an empty store. A subclass for each kind of database supplies the way to open it.
  */
 abstract class StoreFixture {
-  static final ProjectDefinition DEFINITION = Samples.definition();
+  static final ProjectDefinition DEFINITION = SampleRecords.definition();
 
   @TempDir Path folder;
   Database database;
@@ -42,10 +42,10 @@ abstract class StoreFixture {
   UserStore users;
   SecretStore secrets;
   SqlOutbox outbox;
-  private final Engine engine;
+  private final DatabaseOpener opener;
 
-  StoreFixture(Engine engine) {
-    this.engine = engine;
+  StoreFixture(DatabaseOpener opener) {
+    this.opener = opener;
   }
 
   @BeforeEach
@@ -60,7 +60,7 @@ abstract class StoreFixture {
 
   void open() throws IOException {
     Settings settings = new Settings(home(), home(), true, Clock.systemUTC(), Map.of());
-    database = engine.open(settings);
+    database = opener.open(settings);
     projects = new SqlProjectStore(database, settings);
     secrets = new SqlSecretStore(database);
     outbox = new SqlOutbox(database);

@@ -25,8 +25,8 @@ abstract class TriggerStoreContract extends StoreFixture {
   private TriggerStore triggers;
   private Project project;
 
-  TriggerStoreContract(Engine engine) {
-    super(engine);
+  TriggerStoreContract(DatabaseOpener opener) {
+    super(opener);
   }
 
   @BeforeEach
@@ -36,16 +36,16 @@ abstract class TriggerStoreContract extends StoreFixture {
   }
 
   private void succeed(long id, boolean hasFailedJob) {
-    RunRecord run = Samples.newRun(id, project);
+    RunRecord run = SampleRecords.newRun(id, project);
     RunRecord ended =
         new RunRecord(
             run.submission(),
             new RunRecord.Progress(Status.SUCCEEDED, 1, 2, 3, null, null, -1, 0, -1, Set.of()));
     runs.commit(
-        Samples.changes(
+        SampleRecords.changes(
             List.of(run),
             List.of(ended),
-            hasFailedJob ? List.of(Samples.endedJob(run, 1)) : List.of(),
+            hasFailedJob ? List.of(SampleRecords.endedJob(run, 1)) : List.of(),
             List.of(),
             List.of(),
             List.of(),
@@ -56,7 +56,7 @@ abstract class TriggerStoreContract extends StoreFixture {
   void oneQueryTellsWhatARunDisabledAndWhetherItSucceededPastAFailure() {
     succeed(8, true);
     succeed(7, false);
-    Occasion occasion = Samples.newRun(7, project).submission().occasion();
+    Occasion occasion = SampleRecords.newRun(7, project).submission().occasion();
     long end = occasion.intervalEnd();
 
     assertThat(triggers.runs(project.id(), "流", end - 1, end, end))
@@ -68,7 +68,7 @@ abstract class TriggerStoreContract extends StoreFixture {
                 1,
                 2,
                 List.of("inner:a"),
-                Samples.options().values(),
+                SampleRecords.options().values(),
                 false,
                 false),
             new TriggerStore.TimedRun(
@@ -78,7 +78,7 @@ abstract class TriggerStoreContract extends StoreFixture {
                 1,
                 2,
                 List.of("inner:a"),
-                Samples.options().values(),
+                SampleRecords.options().values(),
                 false,
                 true));
     assertThat(triggers.runs(project.id(), "流", end, end + 1, end)).isEmpty();
@@ -91,7 +91,7 @@ abstract class TriggerStoreContract extends StoreFixture {
   @Test
   void aPrematureRunCoversNoInterval() {
     succeed(7, false);
-    RunRecord.Submission run = Samples.newRun(7, project).submission();
+    RunRecord.Submission run = SampleRecords.newRun(7, project).submission();
     long submitted = run.key().submitTime();
     long end = run.occasion().intervalEnd();
 
@@ -107,7 +107,7 @@ abstract class TriggerStoreContract extends StoreFixture {
   void skippedTicksAreStoredWithTheirNoticesOrNotAtAll() {
     long id =
         triggers
-            .put(Samples.schedule(project, "default", Timing.eachMidnight(ZoneOffset.UTC)))
+            .put(SampleRecords.schedule(project, "default", Timing.eachMidnight(ZoneOffset.UTC)))
             .id();
     List<Tick> ticks =
         LongStream.rangeClosed(1, 4)

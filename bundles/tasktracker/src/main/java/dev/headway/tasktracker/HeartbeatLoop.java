@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.worker.RunKey;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.AttemptReport;
 import dev.headway.internal.worker.Heartbeat;
@@ -13,8 +13,8 @@ import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.internal.worker.LocalWorker;
 import dev.headway.tasktracker.attempt.WorkerContext;
-import dev.headway.tasktracker.identity.Identity;
-import dev.headway.tasktracker.types.JobTypes;
+import dev.headway.tasktracker.identity.WorkerIdentityManager;
+import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,38 +49,38 @@ final class HeartbeatLoop implements Runnable {
 
   private static final long SWEEP_NANOS = Duration.ofSeconds(5).toNanos();
   private static final long RETRY_NANOS = Duration.ofSeconds(1).toNanos();
-  private static final long GIVE_UP_NANOS =
-      InterTrackerProtocol.LONGEST_POLL.multipliedBy(2).toNanos();
+  private static final long REPLY_TIMEOUT_NANOS =
+      InterTrackerProtocol.MAX_POLL.multipliedBy(2).toNanos();
 
   /**
    * How long this loop may keep throwing or be stuck before the process reports itself as not
    * alive.
    */
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration LIVENESS_TIMEOUT = Duration.ofMinutes(2);
 
   /**
    * How long the JobTracker with the highest epoch may be silent before replies with a lower epoch
    * are accepted.
    */
-  private static final long EPOCH_NANOS = Duration.ofSeconds(30).toNanos();
+  private static final long EPOCH_TIMEOUT_NANOS = Duration.ofSeconds(30).toNanos();
 
   private sealed interface Message {}
 
-  private record Answered(HeartbeatReply reply, long giveUpAt) implements Message {}
+  private record ReplyReceived(HeartbeatReply reply, long deadline) implements Message {}
 
-  private record Failed(long sequence, Throwable cause) implements Message {}
+  private record HeartbeatFailed(long sequence, Throwable cause) implements Message {}
 
   /** Signals a change on this worker that must be reported to the JobTracker immediately. */
-  private record News() implements Message {}
+  private record StateChanged() implements Message {}
 
   private final InterTrackerProtocol tracker;
-  private final Identity identity;
+  private final WorkerIdentityManager identity;
   private final int slots;
 
-  private final WorkerContext workshop;
-  private final Machine machine;
-  private final SiteBundles bundles;
-  private final CompletableFuture<String> ending = new CompletableFuture<>();
+  private final WorkerContext worker;
+  private final MachineMonitor machine;
+  private final ClusterBundleFetcher bundles;
+  private final CompletableFuture<String> endReason = new CompletableFuture<>();
 
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
   private final LocalAttempts attempts;
@@ -88,15 +88,15 @@ final class HeartbeatLoop implements Runnable {
   /** The kinds of action that the JobTracker has sent and that this release does not support. */
   private final Set<String> unknownActions = new TreeSet<>();
 
-  private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
-  private long newestTime = System.nanoTime();
+  private HeartbeatReply newestReply = new HeartbeatReply(0, 0, List.of());
+  private long newestReplyTime = System.nanoTime();
   private long sequence;
 
   /**
    * The first exception of the current iteration. It is thrown after the iteration's other work is
    * done.
    */
-  private @Nullable RuntimeException postponed;
+  private @Nullable RuntimeException deferredFailure;
 
   private @Nullable RefusedException refusal;
 
@@ -106,21 +106,21 @@ final class HeartbeatLoop implements Runnable {
    */
   private @Nullable Set<Long> reportedDirectories;
 
-  private long nextBeat;
+  private long nextHeartbeat;
   private long nextTick = System.nanoTime();
   private long nextSweep = System.nanoTime() + SWEEP_NANOS;
-  private volatile Heartbeat latest;
-  private volatile @Nullable String fault;
+  private volatile Heartbeat latestHeartbeat;
+  private volatile @Nullable String connectionError;
   private volatile long lastLaunchTime = -1;
   private volatile boolean isActive = true;
 
   HeartbeatLoop(
       InterTrackerProtocol tracker,
-      Identity identity,
+      WorkerIdentityManager identity,
       int slots,
-      WorkerContext workshop,
-      Machine machine,
-      SiteBundles bundles)
+      WorkerContext worker,
+      MachineMonitor machine,
+      ClusterBundleFetcher bundles)
       throws IOException {
     this.machine = machine;
     this.bundles = bundles;
@@ -128,45 +128,45 @@ final class HeartbeatLoop implements Runnable {
     this.identity = identity;
     this.slots = slots;
 
-    this.workshop = workshop;
-    this.attempts = new LocalAttempts(workshop, this::announce);
+    this.worker = worker;
+    this.attempts = new LocalAttempts(worker, this::requestHeartbeat);
     if (identity.current().isUnconfirmed()) {
       LOG.info(
           "The machine has restarted, or the worker's folder has moved. The worker starts work once the JobTracker confirms that no other worker has its id.");
     } else {
       attempts.adoptAll();
     }
-    this.latest = describe(0, List.of());
+    this.latestHeartbeat = buildHeartbeat(0, List.of());
   }
 
   /**
    * Requests a heartbeat immediately, without waiting for the reply to the previous one. Any thread
    * may call this.
    */
-  void announce() {
-    inbox.add(new News());
+  void requestHeartbeat() {
+    inbox.add(new StateChanged());
   }
 
   @Override
   public void run() {
-    Loops.repeatVital(PATIENCE, this::turn, this::tellOf);
+    ResilientLoop.repeatMonitored(LIVENESS_TIMEOUT, this::runOnce, this::logFailure);
   }
 
-  private boolean turn() throws InterruptedException {
+  private boolean runOnce() throws InterruptedException {
     if (refusal != null) {
       // Keep throwing, so that a server which continues without its worker fails its health check.
       throw refusal;
     }
-    postponed = null;
-    beat();
-    awaitReasonToBeat();
-    if (postponed != null) {
-      throw postponed;
+    deferredFailure = null;
+    sendHeartbeat();
+    awaitNextHeartbeat();
+    if (deferredFailure != null) {
+      throw deferredFailure;
     }
     return true;
   }
 
-  private void tellOf(Throwable cause) {
+  private void logFailure(Throwable cause) {
     if (refusal == null) {
       LOG.error("Internal error in the worker. Its jobs keep running, and it will retry.", cause);
     } else {
@@ -178,21 +178,21 @@ final class HeartbeatLoop implements Runnable {
    * Runs the work and defers any exception, so that a failure for one attempt or one action does
    * not block the others.
    */
-  private void isolate(Runnable work) {
+  private void runIsolated(Runnable work) {
     try {
       work.run();
     } catch (RuntimeException e) {
-      postponed = requireNonNullElse(postponed, e);
+      deferredFailure = requireNonNullElse(deferredFailure, e);
     }
   }
 
-  private void beat() throws InterruptedException {
+  private void sendHeartbeat() throws InterruptedException {
     long number = ++sequence;
-    long giveUpAt = System.nanoTime() + GIVE_UP_NANOS;
-    nextBeat = giveUpAt;
+    long deadline = System.nanoTime() + REPLY_TIMEOUT_NANOS;
+    nextHeartbeat = deadline;
     List<AttemptReport> reports = new ArrayList<>();
-    attempts.all().forEach(attempt -> isolate(() -> reports.add(attempt.report())));
-    latest = describe(number, reports);
+    attempts.all().forEach(attempt -> runIsolated(() -> reports.add(attempt.report())));
+    latestHeartbeat = buildHeartbeat(number, reports);
     // Do not send after an interrupt. An interrupt makes file reads fail, so the reports could
     // declare a log complete although the next worker could read the rest.
     if (Thread.interrupted()) {
@@ -200,17 +200,17 @@ final class HeartbeatLoop implements Runnable {
     }
     var unused =
         tracker
-            .heartbeat(latest)
+            .heartbeat(latestHeartbeat)
             .whenComplete(
                 (reply, failure) ->
                     inbox.add(
                         failure == null
-                            ? new Answered(reply, giveUpAt)
-                            : new Failed(number, failure)));
+                            ? new ReplyReceived(reply, deadline)
+                            : new HeartbeatFailed(number, failure)));
   }
 
-  private Heartbeat describe(long number, List<AttemptReport> reports) {
-    JobTypes.Advertisement offered = workshop.jobTypes().advertisement();
+  private Heartbeat buildHeartbeat(long number, List<AttemptReport> reports) {
+    JobTypeRegistry.Advertisement offered = worker.jobTypes().advertisement();
     boolean sweeps = System.nanoTime() - nextSweep >= 0;
     List<RunKey> held = sweeps ? sweep() : List.of();
     return new Heartbeat(
@@ -222,26 +222,26 @@ final class HeartbeatLoop implements Runnable {
         reports,
         held,
         sweeps ? directoriesIfChanged() : null,
-        machine.resources(isActive, unknownActions, workshop.launcher().confinement()),
+        machine.resources(isActive, unknownActions, worker.launcher().confinement()),
         bundles.wanted());
   }
 
   LocalWorker.Report report() {
-    return new LocalWorker.Report(latest, fault, lastLaunchTime, isActive);
+    return new LocalWorker.Report(latestHeartbeat, connectionError, lastLaunchTime, isActive);
   }
 
   void setActive(boolean active) {
     isActive = active;
-    announce();
+    requestHeartbeat();
   }
 
   void end(String reason) {
-    ending.complete(reason);
+    endReason.complete(reason);
   }
 
   String awaitEnd() throws InterruptedException {
     try {
-      return ending.get();
+      return endReason.get();
     } catch (ExecutionException e) {
       throw (RefusedException) requireNonNull(e.getCause());
     }
@@ -249,7 +249,7 @@ final class HeartbeatLoop implements Runnable {
 
   private @Nullable Set<Long> directoriesIfChanged() {
     Set<Long> before = reportedDirectories;
-    reportedDirectories = workshop.directories().present();
+    reportedDirectories = worker.directories().present();
     return reportedDirectories.equals(before) ? null : reportedDirectories;
   }
 
@@ -259,27 +259,27 @@ final class HeartbeatLoop implements Runnable {
    */
   private List<RunKey> sweep() {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
-    workshop.reserve().refillIfRoomy();
-    workshop
+    worker.reserve().refillIfSpaceIsFree();
+    worker
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());
 
-    return workshop.directories().held();
+    return worker.directories().held();
   }
 
   private static long monotonicMillis() {
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
   }
 
-  private void awaitReasonToBeat() throws InterruptedException {
+  private void awaitNextHeartbeat() throws InterruptedException {
     boolean due = false;
     while (!due) {
-      long wakeAt = attempts.isIdle() || nextBeat - nextTick < 0 ? nextBeat : nextTick;
+      long wakeAt = attempts.isIdle() || nextHeartbeat - nextTick < 0 ? nextHeartbeat : nextTick;
       Message message = inbox.poll(wakeAt - System.nanoTime(), TimeUnit.NANOSECONDS);
       for (; message != null; message = inbox.poll()) {
         due |= handle(message);
       }
-      due |= tick() || System.nanoTime() - nextBeat >= 0;
+      due |= tick() || System.nanoTime() - nextHeartbeat >= 0;
     }
   }
 
@@ -290,22 +290,23 @@ final class HeartbeatLoop implements Runnable {
     }
     nextTick = System.nanoTime() + TICK_NANOS;
     attempts.deleteReleasedFiles();
-    AtomicBoolean news = new AtomicBoolean();
+    AtomicBoolean hasUpdates = new AtomicBoolean();
     attempts
         .all()
-        .forEach(attempt -> isolate(() -> news.compareAndSet(false, attempt.collectOutput())));
-    return news.get();
+        .forEach(
+            attempt -> runIsolated(() -> hasUpdates.compareAndSet(false, attempt.collectOutput())));
+    return hasUpdates.get();
   }
 
   /** Handles one message, and returns whether a heartbeat should be sent now. */
   private boolean handle(Message message) {
-    if (message instanceof Answered answered) {
-      return obey(answered.reply(), System.nanoTime() - answered.giveUpAt() > 0);
+    if (message instanceof ReplyReceived answered) {
+      return applyReply(answered.reply(), System.nanoTime() - answered.deadline() > 0);
     }
-    if (message instanceof Failed failed) {
+    if (message instanceof HeartbeatFailed failed) {
       reportedDirectories = null;
       if (failed.sequence() == sequence) {
-        nextBeat = System.nanoTime() + RETRY_NANOS;
+        nextHeartbeat = System.nanoTime() + RETRY_NANOS;
       }
       Throwable cause = failed.cause();
       String why =
@@ -315,47 +316,47 @@ final class HeartbeatLoop implements Runnable {
                       : cause)
                   .getMessage());
       // Ignore the failure if a later heartbeat has already been answered.
-      if (failed.sequence() > newest.sequence()) {
-        if (fault == null) {
+      if (failed.sequence() > newestReply.sequence()) {
+        if (connectionError == null) {
           LOG.warn(
               "The JobTracker does not answer. Jobs go on, and the worker keeps trying. {}", why);
         }
-        fault = why;
+        connectionError = why;
       }
       return false;
     }
     return true;
   }
 
-  private boolean obey(HeartbeatReply reply, boolean isOld) {
+  private boolean applyReply(HeartbeatReply reply, boolean isStale) {
     // Ignore a reply that arrives out of order, because it could launch an attempt that has since
     // run and been released.
     boolean isNewest =
-        reply.epoch() > newest.epoch()
-            || (reply.epoch() == newest.epoch() && reply.sequence() > newest.sequence());
+        reply.epoch() > newestReply.epoch()
+            || (reply.epoch() == newestReply.epoch() && reply.sequence() > newestReply.sequence());
     // Accept a lower epoch once the higher one has been silent. Epochs are derived from the clock,
     // so a restored store can have a lower epoch than the store that it replaces.
-    boolean isHeir =
-        !isOld
-            && reply.sequence() > newest.sequence()
-            && System.nanoTime() - newestTime > EPOCH_NANOS;
-    if (!isNewest && !isHeir) {
+    boolean replacesSilentTracker =
+        !isStale
+            && reply.sequence() > newestReply.sequence()
+            && System.nanoTime() - newestReplyTime > EPOCH_TIMEOUT_NANOS;
+    if (!isNewest && !replacesSilentTracker) {
       return false;
     }
-    if (reply.epoch() != newest.epoch()) {
+    if (reply.epoch() != newestReply.epoch()) {
       reportedDirectories = null;
     }
-    newest = new HeartbeatReply(reply.epoch(), reply.sequence(), List.of());
-    newestTime = System.nanoTime();
-    if (fault != null) {
+    newestReply = new HeartbeatReply(reply.epoch(), reply.sequence(), List.of());
+    newestReplyTime = System.nanoTime();
+    if (connectionError != null) {
       LOG.info("The JobTracker answers.");
     }
-    fault = null;
+    connectionError = null;
     for (Action action : reply.actions()) {
       // Skip a launch in a stale reply, because the JobTracker may have given the attempt up while
       // this worker was frozen. If it has not, it sends the launch again.
-      if (!(isOld && action instanceof Action.Launch)) {
-        isolate(() -> Uncheck.run(() -> act(action)));
+      if (!(isStale && action instanceof Action.Launch)) {
+        runIsolated(() -> Uncheck.run(() -> execute(action)));
       }
     }
 
@@ -363,16 +364,16 @@ final class HeartbeatLoop implements Runnable {
         && reply.actions().stream().allMatch(Action.Unknown.class::isInstance)) {
       // Wait before the next heartbeat. The actions had no effect, so the JobTracker may repeat
       // them immediately in every reply.
-      nextBeat = System.nanoTime() + RETRY_NANOS;
+      nextHeartbeat = System.nanoTime() + RETRY_NANOS;
       return false;
     }
     return reply.sequence() == sequence || !reply.actions().isEmpty();
   }
 
-  private void act(Action action) throws IOException {
+  private void execute(Action action) throws IOException {
     if (action instanceof Action.Deploy deploy) {
-      bundles.want(deploy.bundles());
-    } else if (action instanceof Action.Retire) {
+      bundles.setWanted(deploy.bundles());
+    } else if (action instanceof Action.Decommissioned) {
       end("It has been decommissioned.");
     } else if (action instanceof Action.Confirmed) {
       attempts.adoptAll();
@@ -383,14 +384,14 @@ final class HeartbeatLoop implements Runnable {
           RefusedException.conflict(
               "Another process is worker %s: one of the two folders is a copy of the other. Start this one again, and it becomes a new worker."
                   .formatted(identity.current().id()));
-      fault = refusal.getMessage();
+      connectionError = refusal.getMessage();
       try {
-        identity.renounce();
+        identity.discard();
       } finally {
-        ending.completeExceptionally(refusal);
+        endReason.completeExceptionally(refusal);
       }
     } else if (action instanceof Action.Launch launch) {
-      lastLaunchTime = workshop.clock().millis();
+      lastLaunchTime = worker.clock().millis();
       // Force a report, because a directory that is created and deleted between two sweeps would
       // otherwise not count as a change.
       reportedDirectories = null;
@@ -403,15 +404,17 @@ final class HeartbeatLoop implements Runnable {
           .ifPresent(attempt -> attempt.continueLogAt(stored.position()));
     } else if (action instanceof Action.Release release) {
       attempts.release(release.attempt());
-    } else if (action instanceof Action.Brief brief) {
-      attempts.find(brief.attempt()).ifPresent(attempt -> attempt.brief(brief.briefing()));
-    } else if (action instanceof Action.Tidy tidy) {
-      workshop.plans().keepOnly(tidy.run(), tidy.plans());
+    } else if (action instanceof Action.SendBriefing brief) {
+      attempts
+          .find(brief.attempt())
+          .ifPresent(attempt -> attempt.deliverBriefing(brief.briefing()));
+    } else if (action instanceof Action.DeletePlanFiles tidy) {
+      worker.plans().keepOnly(tidy.run(), tidy.plans());
     } else if (action instanceof Action.KillRun killed) {
-      workshop.killInBackground(killed.run());
+      worker.killInBackground(killed.run());
     } else if (action instanceof Action.CleanUp cleanUp) {
-      workshop.plans().keepOnly(cleanUp.run(), Set.of());
-      workshop
+      worker.plans().keepOnly(cleanUp.run(), Set.of());
+      worker
           .directories()
           .expireAt(
               cleanUp.run(),

@@ -15,7 +15,7 @@ import java.util.Optional;
 /** The attempts on this worker. Only the heartbeat thread uses this class. */
 final class LocalAttempts {
   private final WorkerContext worker;
-  private final Attempt.Crew crew;
+  private final Attempt.ExecutionContext executionContext;
   private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
 
   /**
@@ -24,9 +24,9 @@ final class LocalAttempts {
    */
   private final List<AttemptFiles> released = new ArrayList<>();
 
-  LocalAttempts(WorkerContext worker, Runnable onNews) {
+  LocalAttempts(WorkerContext worker, Runnable onUpdate) {
     this.worker = worker;
-    this.crew = new Attempt.Crew(worker.threads(), onNews);
+    this.executionContext = new Attempt.ExecutionContext(worker.threads(), onUpdate);
   }
 
   Collection<Attempt> all() {
@@ -44,16 +44,20 @@ final class LocalAttempts {
   /** Adopts the attempts whose files an earlier worker process left. */
   void adoptAll() {
     for (AttemptFiles files : worker.launcher().takeAdoptable()) {
-      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, worker, crew));
+      attempts.computeIfAbsent(files.id(), id -> Attempt.adopt(files, worker, executionContext));
     }
   }
 
   void launch(Action.Launch launch) {
-    attempts.computeIfAbsent(launch.attempt(), id -> Attempt.launch(launch, worker, crew));
+    attempts.computeIfAbsent(
+        launch.attempt(), id -> Attempt.launch(launch, worker, executionContext));
   }
 
   void kill(Action.Kill kill) {
-    attempts.computeIfAbsent(kill.attempt(), id -> Attempt.forbid(kill, worker, crew)).kill(kill);
+    attempts
+        .computeIfAbsent(
+            kill.attempt(), id -> Attempt.killBeforeLaunch(kill, worker, executionContext))
+        .kill(kill);
   }
 
   void release(AttemptId id) {
@@ -64,7 +68,9 @@ final class LocalAttempts {
     if (!released.isEmpty()) {
       List<AttemptFiles> batch = List.copyOf(released);
       released.clear();
-      crew.threads().execute(() -> AttemptFiles.deleteAll(batch, worker.accounts()::erase));
+      executionContext
+          .threads()
+          .execute(() -> AttemptFiles.deleteAll(batch, worker.accounts()::erase));
     }
   }
 }

@@ -13,23 +13,23 @@ import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.internal.worker.LocalWorker;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.attempt.WorkerContext;
+import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.confinement.Confiner;
-import dev.headway.tasktracker.confinement.Installation;
-import dev.headway.tasktracker.confinement.Policy;
+import dev.headway.tasktracker.confinement.InstallationPaths;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
-import dev.headway.tasktracker.files.RunIndex;
-import dev.headway.tasktracker.files.RunSync;
-import dev.headway.tasktracker.identity.Identity;
+import dev.headway.tasktracker.files.RunDirectoryIndex;
+import dev.headway.tasktracker.files.RunDirectorySync;
+import dev.headway.tasktracker.identity.WorkerIdentityManager;
+import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.Launcher;
-import dev.headway.tasktracker.launch.Limits;
-import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.launch.ProcessMarkers;
 import dev.headway.tasktracker.os.Platform;
 import dev.headway.tasktracker.process.LocalLauncher;
 import dev.headway.tasktracker.types.BundleLoader;
 import dev.headway.tasktracker.types.Deployer;
-import dev.headway.tasktracker.types.JobTypes;
+import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
@@ -68,15 +68,15 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(work -> daemon(work, "attempt"));
   private final BundleContext context;
-  private final JobTypes jobTypes;
+  private final JobTypeRegistry jobTypes;
   private final Launcher launcher;
-  private final Optional<RunSync> sync;
-  private final Identity identity;
+  private final Optional<RunDirectorySync> sync;
+  private final WorkerIdentityManager identity;
   private final HeartbeatLoop loop;
   private final PlanFolders plans;
   private final Deployer deployer;
-  private final Thread heart;
-  private final Thread deploying;
+  private final Thread heartbeatThread;
+  private final Thread deployerThread;
 
   @Activate
   public TaskTracker(
@@ -93,31 +93,34 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
     JobAccounts accounts = new JobAccounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
     DiskReserve reserve = DiskReserve.open(folder, settings, RESERVE_BYTES);
-    identity = Identity.take(folder, Platform.bootId(), settings, accounts::erase);
-    Marks marks = new Marks(identity.current().id());
-    Limits limits = Limits.of(settings);
+    identity = WorkerIdentityManager.acquire(folder, Platform.bootId(), settings, accounts::erase);
+    ProcessMarkers markers = new ProcessMarkers(identity.current().id());
+    AttemptLimits limits = AttemptLimits.of(settings);
     ProjectCache cache =
         new ProjectCache(
             folder.resolve("cache"),
             WorkerSettings.CACHE_SIZE.from(settings),
             tracker::openArchive);
-    jobTypes = new JobTypes(new BundleLoader(context, components, threads, limits.jobType()));
-    Policy policy = new Policy(settings, folder, Installation.of(context), engines.cache(settings));
+    jobTypes =
+        new JobTypeRegistry(new BundleLoader(context, components, threads, limits.jobType()));
+    ConfinementPolicy policy =
+        new ConfinementPolicy(
+            settings, folder, InstallationPaths.of(context), engines.cache(settings));
     launcher =
         new LocalLauncher(
             settings,
             folder,
-            marks,
+            markers,
             accounts,
             new Confiner(settings, folder, policy, accounts.areInUse()),
             limits);
-    RunIndex runs = new RunIndex(folder);
+    RunDirectoryIndex runs = new RunDirectoryIndex(folder);
     sync =
         settings.durable()
-            ? Optional.of(new RunSync(runs, Platform.bootId(), threads))
+            ? Optional.of(new RunDirectorySync(runs, Platform.bootId(), threads))
             : Optional.empty();
     plans = new PlanFolders(runs, cache, reader, accounts::erase, threads);
-    WorkerContext workshop =
+    WorkerContext worker =
         new WorkerContext(
             new RunDirectories(
                 runs,
@@ -144,12 +147,12 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             tracker,
             identity,
             RunSettings.SLOTS.from(settings),
-            workshop,
-            new Machine(settings, folder),
-            new SiteBundles(settings, tracker::openArchive, threads));
-    deployer = new Deployer(settings, folder, reader, resolver, jobTypes, loop::announce);
-    heart = new Thread(loop, "tasktracker");
-    deploying = daemon(deployer, "deployer");
+            worker,
+            new MachineMonitor(settings, folder),
+            new ClusterBundleFetcher(settings, tracker::openArchive, threads));
+    deployer = new Deployer(settings, folder, reader, resolver, jobTypes, loop::requestHeartbeat);
+    heartbeatThread = new Thread(loop, "tasktracker");
+    deployerThread = daemon(deployer, "deployer");
   }
 
   /**
@@ -160,8 +163,8 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   public void start() throws IOException, InterruptedException {
 
     deployer.update();
-    deploying.start();
-    heart.start();
+    deployerThread.start();
+    heartbeatThread.start();
   }
 
   /**
@@ -174,13 +177,13 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
         BundleLoader.isDropIn(reference.getBundle()) ? null : context.getService(reference);
     if (service != null) {
       jobTypes.addBuiltIn(reference.getBundle(), service);
-      loop.announce();
+      loop.requestHeartbeat();
     }
   }
 
   public void removeJobType(ServiceReference<JobType> reference) {
     jobTypes.removeBuiltIn(reference.getBundle());
-    loop.announce();
+    loop.requestHeartbeat();
   }
 
   @Override
@@ -210,7 +213,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
-      for (Thread thread : List.of(heart, deploying)) {
+      for (Thread thread : List.of(heartbeatThread, deployerThread)) {
         thread.interrupt();
         thread.join();
       }
@@ -223,7 +226,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       Thread.currentThread().interrupt();
     } finally {
       launcher.close();
-      sync.ifPresent(RunSync::close);
+      sync.ifPresent(RunDirectorySync::close);
       identity.close();
     }
   }

@@ -16,15 +16,15 @@ import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtypes.yarn.YarnApplications;
 import dev.headway.tasktracker.attempt.WorkerContext;
-import dev.headway.tasktracker.identity.Identity;
+import dev.headway.tasktracker.identity.WorkerIdentityManager;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
+import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.AttemptOutput;
-import dev.headway.tasktracker.launch.Ending;
 import dev.headway.tasktracker.launch.Launcher;
-import dev.headway.tasktracker.launch.Limits;
+import dev.headway.tasktracker.launch.Termination;
 import dev.headway.tasktracker.process.OutputFile;
-import dev.headway.tasktracker.types.JobTypes;
+import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class HeartbeatLoopTest {
   private boolean stopsWhileReading;
 
   @Test
-  void aLogThatAStopKeepsFromBeingReadIsLeftToTheNextWorker() throws IOException {
+  void aLogWhoseReadIsInterruptedIsLeftToTheNextWorker() throws IOException {
     Files.writeString(files().output(), "one\ntwo\n");
 
     runWorker(true);
@@ -106,19 +106,19 @@ class HeartbeatLoopTest {
   @SuppressWarnings("FutureReturnValueIgnored") // The proxy returns the future to the worker.
   private void runWorker(boolean isStoppedWhileReading) throws IOException {
     Settings settings = new Settings(home, home, false, Clock.systemUTC(), Map.of());
-    WorkerContext workshop =
+    WorkerContext worker =
         new WorkerContext(
             null,
             null,
             null,
             launcher(),
             null,
-            new JobTypes(null),
+            new JobTypeRegistry(null),
             null,
             null,
             new YarnApplications(null),
             settings,
-            Limits.of(settings),
+            AttemptLimits.of(settings),
             null,
             Runnable::run);
     InterTrackerProtocol tracker =
@@ -138,15 +138,16 @@ class HeartbeatLoopTest {
                   return new CompletableFuture<>();
                 }));
     stopsWhileReading = false;
-    try (Identity identity = Identity.take(home, "boot", settings, Folders::erase)) {
+    try (WorkerIdentityManager identity =
+        WorkerIdentityManager.acquire(home, "boot", settings, Folders::deleteRecursively)) {
       HeartbeatLoop loop =
           new HeartbeatLoop(
               tracker,
               identity,
               1,
-              workshop,
-              new Machine(settings, home),
-              new SiteBundles(settings, tracker::openArchive, Runnable::run));
+              worker,
+              new MachineMonitor(settings, home),
+              new ClusterBundleFetcher(settings, tracker::openArchive, Runnable::run));
       stopsWhileReading = isStoppedWhileReading;
       loop.run();
       assertThat(Thread.interrupted()).isTrue();
@@ -174,7 +175,7 @@ class HeartbeatLoopTest {
         fake(
             AttemptHandle.class,
             Map.of(
-                "adopt", any -> new Ending.Exited(0, Optional.empty(), true),
+                "adopt", any -> new Termination.Exited(0, Optional.empty(), true),
                 "hasStarted", any -> false,
                 "close", any -> null));
     return fake(

@@ -36,7 +36,7 @@ final class CompactReportAdapter implements TypeAdapterFactory {
   }
 
   private static final class Adapter extends TypeAdapter<AttemptReport> {
-    private final TypeAdapter<AttemptReport> whole;
+    private final TypeAdapter<AttemptReport> fullAdapter;
 
     /**
      * The details of the previous report. They are nearly always equal to the next report's, and
@@ -44,8 +44,8 @@ final class CompactReportAdapter implements TypeAdapterFactory {
      */
     private volatile AttemptDetails lastDetails = AttemptDetails.NONE;
 
-    Adapter(TypeAdapter<AttemptReport> whole) {
-      this.whole = whole;
+    Adapter(TypeAdapter<AttemptReport> fullAdapter) {
+      this.fullAdapter = fullAdapter;
     }
 
     @Override
@@ -54,8 +54,8 @@ final class CompactReportAdapter implements TypeAdapterFactory {
       LogPosition end = report.log().to();
       if (version == null
           || report.details().hasProgress()
-          || !report.equals(quiet(report.attempt(), end, report.details()))) {
-        whole.write(out, report);
+          || !report.equals(unchangedReport(report.attempt(), end, report.details()))) {
+        fullAdapter.write(out, report);
         return;
       }
       TaskId task = report.attempt().task();
@@ -71,7 +71,7 @@ final class CompactReportAdapter implements TypeAdapterFactory {
     @Override
     public AttemptReport read(JsonReader in) throws IOException {
       if (in.peek() != JsonToken.BEGIN_ARRAY) {
-        return whole.read(in);
+        return fullAdapter.read(in);
       }
       in.beginArray();
       AttemptId id =
@@ -86,10 +86,11 @@ final class CompactReportAdapter implements TypeAdapterFactory {
         details = new AttemptDetails(version, null, null, Map.of(), List.of());
         lastDetails = details;
       }
-      return quiet(id, end, details);
+      return unchangedReport(id, end, details);
     }
 
-    private static AttemptReport quiet(AttemptId id, LogPosition end, AttemptDetails details) {
+    private static AttemptReport unchangedReport(
+        AttemptId id, LogPosition end, AttemptDetails details) {
       return new AttemptReport(
           id, AttemptReport.Phase.RUNNING, LogChunk.emptyAt(end), null, details);
     }

@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
  * answers.
  */
 final class TrackerAddresses {
-  private final List<String> given;
+  private final List<String> urls;
   private int position;
 
   /** The leader's URL, if a standby has named it. */
-  private @Nullable String hint;
+  private @Nullable String leaderHint;
 
-  TrackerAddresses(List<String> given) {
-    this.given = given;
+  TrackerAddresses(List<String> urls) {
+    this.urls = urls;
   }
 
   synchronized String current() {
-    return hint != null ? hint : given.get(position);
+    return leaderHint != null ? leaderHint : urls.get(position);
   }
 
   /**
@@ -32,10 +32,10 @@ final class TrackerAddresses {
     if (!url.equals(current())) {
       return false;
     }
-    if (hint == null) {
-      position = (position + 1) % given.size();
+    if (leaderHint == null) {
+      position = (position + 1) % urls.size();
     }
-    hint = leader.filter(named -> hint == null && !named.equals(url)).orElse(null);
-    return hint != null;
+    leaderHint = leader.filter(named -> leaderHint == null && !named.equals(url)).orElse(null);
+    return leaderHint != null;
   }
 }

@@ -46,19 +46,19 @@ public final class TrackerClient implements InterTrackerProtocol {
    * the time after which the worker sends its next heartbeat, so that heartbeat goes to the other
    * server.
    */
-  private static final Duration SILENCE = LONGEST_POLL.plusMillis(2500);
+  private static final Duration FAILOVER_TIMEOUT = MAX_POLL.plusMillis(2500);
 
   /**
    * The timeout of the request itself. It is longer, so that a heartbeat with a lot of log text has
    * time to arrive.
    */
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(60);
 
   private final HttpClient client;
   private final String authorization;
   private final Supplier<TrackerAddresses> addresses;
 
-  private WireProtocol.Offer offer = WireProtocol.Offer.NONE;
+  private WireProtocol.JobTypeOffer offer = WireProtocol.JobTypeOffer.NONE;
   private String offerHash = "";
   private volatile String acceptedHash = "";
 
@@ -75,10 +75,10 @@ public final class TrackerClient implements InterTrackerProtocol {
 
   @Override
   public CompletableFuture<HeartbeatReply> heartbeat(Heartbeat heartbeat) {
-    return send(heartbeat, hashOf(WireProtocol.Offer.of(heartbeat)), 2);
+    return send(heartbeat, hashOf(WireProtocol.JobTypeOffer.of(heartbeat)), 2);
   }
 
-  private synchronized String hashOf(WireProtocol.Offer latest) {
+  private synchronized String hashOf(WireProtocol.JobTypeOffer latest) {
     if (offerHash.isEmpty() || !latest.equals(offer)) {
       offer = latest;
       offerHash = Hashes.of(WireProtocol.GSON.toJson(latest));
@@ -90,32 +90,32 @@ public final class TrackerClient implements InterTrackerProtocol {
   private CompletableFuture<HeartbeatReply> send(Heartbeat heartbeat, String hash, int triesLeft) {
     TrackerAddresses servers = addresses.get();
     String url = servers.current();
-    WireProtocol.Beat beat =
-        new WireProtocol.Beat(
-            WireProtocol.Offer.NONE.into(heartbeat),
+    WireProtocol.HeartbeatRequest request =
+        new WireProtocol.HeartbeatRequest(
+            WireProtocol.JobTypeOffer.NONE.into(heartbeat),
             hash,
-            hash.equals(acceptedHash) ? null : WireProtocol.Offer.of(heartbeat));
+            hash.equals(acceptedHash) ? null : WireProtocol.JobTypeOffer.of(heartbeat));
     CompletableFuture<HttpResponse<String>> sent =
         client.sendAsync(
             request(url, WireProtocol.HEARTBEAT)
                 .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(WireProtocol.GSON.toJson(beat)))
+                .POST(HttpRequest.BodyPublishers.ofString(WireProtocol.GSON.toJson(request)))
                 .build(),
             HttpResponse.BodyHandlers.ofString(UTF_8));
     var unused =
         sent.copy()
-            .orTimeout(SILENCE.toMillis(), TimeUnit.MILLISECONDS)
+            .orTimeout(FAILOVER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
             .whenComplete(
-                (response, fault) -> {
-                  if (fault instanceof TimeoutException) {
+                (response, failure) -> {
+                  if (failure instanceof TimeoutException) {
                     servers.failed(url, Optional.empty());
                   }
                 });
     return sent.handle(
-            (response, fault) -> {
-              if (fault != null) {
+            (response, failure) -> {
+              if (failure != null) {
                 servers.failed(url, Optional.empty());
-                throw unreachable(url, requireNonNullElse(fault.getCause(), fault));
+                throw unreachable(url, requireNonNullElse(failure.getCause(), failure));
               }
               acceptedHash = response.statusCode() == HttpStatus.OK_200 ? hash : "";
               if (response.statusCode() == HttpStatus.OK_200) {
@@ -135,7 +135,7 @@ public final class TrackerClient implements InterTrackerProtocol {
 
   private HttpRequest.Builder request(String url, String path) {
     return HttpRequest.newBuilder(URI.create(url + path))
-        .timeout(PATIENCE)
+        .timeout(REQUEST_TIMEOUT)
         .header("Authorization", authorization);
   }
 
@@ -149,13 +149,13 @@ public final class TrackerClient implements InterTrackerProtocol {
     }
   }
 
-  private static RefusedException unreachable(String url, Throwable fault) {
+  private static RefusedException unreachable(String url, Throwable failure) {
     String why =
-        fault instanceof SSLException
+        failure instanceof SSLException
             ? "TLS failed. If the server's certificate is self-signed or from a private CA, name the PEM file in "
                 + TrustedCertificates.VARIABLE
                 + "."
-            : requireNonNullElse(fault.getMessage(), "Is it running?");
+            : requireNonNullElse(failure.getMessage(), "Is it running?");
     return RefusedException.unavailable("Cannot reach " + url + ". " + why, null);
   }
 
@@ -164,7 +164,7 @@ public final class TrackerClient implements InterTrackerProtocol {
     String url = addresses.get().current();
     HttpRequest request =
         request(url, WireProtocol.PARCELS)
-            .timeout(PATIENCE.plusSeconds(Files.size(zip) >> 20))
+            .timeout(REQUEST_TIMEOUT.plusSeconds(Files.size(zip) >> 20))
             .POST(HttpRequest.BodyPublishers.ofFile(zip))
             .build();
     HttpResponse<String> response;
@@ -198,8 +198,8 @@ public final class TrackerClient implements InterTrackerProtocol {
     }
     connection.setRequestProperty("Authorization", authorization);
     connection.setInstanceFollowRedirects(false);
-    connection.setConnectTimeout((int) SILENCE.toMillis());
-    connection.setReadTimeout((int) SILENCE.multipliedBy(2).toMillis());
+    connection.setConnectTimeout((int) FAILOVER_TIMEOUT.toMillis());
+    connection.setReadTimeout((int) FAILOVER_TIMEOUT.multipliedBy(2).toMillis());
     try {
       return new Download(connection.getInputStream(), url, hash);
     } catch (FileNotFoundException e) {
@@ -242,8 +242,8 @@ public final class TrackerClient implements InterTrackerProtocol {
     }
 
     @Override
-    protected void handleIOException(IOException fault) {
-      throw unreachable(url, fault);
+    protected void handleIOException(IOException failure) {
+      throw unreachable(url, failure);
     }
   }
 }

@@ -62,12 +62,12 @@ public final class WireProtocol {
       Map.ofEntries(
           Map.entry("Launch", Action.Launch.class),
           Map.entry("Kill", Action.Kill.class),
-          Map.entry("Brief", Action.Brief.class),
-          Map.entry("Tidy", Action.Tidy.class),
+          Map.entry("Brief", Action.SendBriefing.class),
+          Map.entry("Tidy", Action.DeletePlanFiles.class),
           Map.entry("ContinueLog", Action.ContinueLog.class),
           Map.entry("Release", Action.Release.class),
           Map.entry("Deploy", Action.Deploy.class),
-          Map.entry("Retire", Action.Retire.class),
+          Map.entry("Retire", Action.Decommissioned.class),
           Map.entry("Confirmed", Action.Confirmed.class),
           Map.entry("Superseded", Action.Superseded.class),
           Map.entry("KillRun", Action.KillRun.class),
@@ -80,11 +80,11 @@ public final class WireProtocol {
    * A worker's job types. They would be most of each heartbeat and rarely change, so they are sent
    * once and then identified by their hash.
    */
-  record Offer(List<JobTypeDescription> types, List<JobTypeSource> sources) {
-    static final Offer NONE = new Offer(List.of(), List.of());
+  record JobTypeOffer(List<JobTypeDescription> types, List<JobTypeSource> sources) {
+    static final JobTypeOffer NONE = new JobTypeOffer(List.of(), List.of());
 
-    static Offer of(Heartbeat heartbeat) {
-      return new Offer(heartbeat.jobTypes(), heartbeat.jobTypeSources());
+    static JobTypeOffer of(Heartbeat heartbeat) {
+      return new JobTypeOffer(heartbeat.jobTypes(), heartbeat.jobTypeSources());
     }
 
     Heartbeat into(Heartbeat heartbeat) {
@@ -106,12 +106,12 @@ public final class WireProtocol {
    * The body of a heartbeat request: the heartbeat without its job types, their hash and, if the
    * server may not know that hash, the job types themselves.
    */
-  record Beat(Heartbeat heartbeat, String offerHash, @Nullable Offer offer) {}
+  record HeartbeatRequest(Heartbeat heartbeat, String offerHash, @Nullable JobTypeOffer offer) {}
 
-  private record Order<T>(String kind, T action) {}
+  private record NamedAction<T>(String kind, T action) {}
 
-  private record Answer<T>(
-      long epoch, long sequence, @SerializedName("orders") List<Order<T>> orders) {}
+  private record HeartbeatResponse<T>(
+      long epoch, long sequence, @SerializedName("orders") List<NamedAction<T>> actions) {}
 
   private WireProtocol() {}
 
@@ -121,26 +121,30 @@ public final class WireProtocol {
 
   static String write(HeartbeatReply reply) {
     return GSON.toJson(
-        new Answer<>(
+        new HeartbeatResponse<>(
             reply.epoch(),
             reply.sequence(),
             reply.actions().stream()
                 .map(
                     action ->
-                        new Order<Object>(requireNonNull(KINDS.get(action.getClass())), action))
+                        new NamedAction<Object>(
+                            requireNonNull(KINDS.get(action.getClass())), action))
                 .toList()));
   }
 
   static HeartbeatReply readReply(String json) {
-    Answer<JsonElement> answer = GSON.fromJson(json, new TypeToken<Answer<JsonElement>>() {});
+    HeartbeatResponse<JsonElement> answer =
+        GSON.fromJson(json, new TypeToken<HeartbeatResponse<JsonElement>>() {});
     return new HeartbeatReply(
         answer.epoch(),
         answer.sequence(),
-        answer.orders().stream().map(WireProtocol::read).toList());
+        answer.actions().stream().map(WireProtocol::read).toList());
   }
 
-  private static Action read(Order<JsonElement> order) {
-    Class<? extends Action> type = ACTIONS.get(order.kind());
-    return type == null ? new Action.Unknown(order.kind()) : GSON.fromJson(order.action(), type);
+  private static Action read(NamedAction<JsonElement> namedAction) {
+    Class<? extends Action> type = ACTIONS.get(namedAction.kind());
+    return type == null
+        ? new Action.Unknown(namedAction.kind())
+        : GSON.fromJson(namedAction.action(), type);
   }
 }

@@ -35,14 +35,14 @@ import org.osgi.service.component.annotations.ReferencePolicy;
  */
 @Component
 public final class WorkerRoutes implements RouteGroup {
-  private static final int LONGEST_HEARTBEAT = 256 << 20;
-  private static final int MOST_OFFERS = 20_000;
+  private static final int MAX_HEARTBEAT_BYTES = 256 << 20;
+  private static final int MAX_OFFERS = 20_000;
 
   private final WorkerTokens tokens;
   private final Optional<Leadership> leadership;
 
-  private final Cache<String, WireProtocol.Offer> offers =
-      Caffeine.newBuilder().maximumSize(MOST_OFFERS).build();
+  private final Cache<String, WireProtocol.JobTypeOffer> offers =
+      Caffeine.newBuilder().maximumSize(MAX_OFFERS).build();
 
   /** The JobTracker in this process, which is present only while this server is the leader. */
   private volatile Optional<InterTrackerProtocol> localTracker = Optional.empty();
@@ -108,7 +108,9 @@ public final class WorkerRoutes implements RouteGroup {
       // The future completes on the JobTracker's thread, so the JSON is written later, on another
       // thread.
       return Reply.later(
-          tracker.heartbeat(read(exchange)).handle((reply, fault) -> () -> answer(reply, fault)));
+          tracker
+              .heartbeat(read(exchange))
+              .handle((reply, failure) -> () -> answer(reply, failure)));
     }
     if (path.equals(WireProtocol.PARCELS) && exchange.isPost()) {
       return Reply.text(
@@ -129,30 +131,30 @@ public final class WorkerRoutes implements RouteGroup {
   }
 
   private Heartbeat read(Exchange exchange) {
-    String json = exchange.text(LONGEST_HEARTBEAT, "A heartbeat can be up to 256 MB.");
-    WireProtocol.Beat beat;
+    String json = exchange.text(MAX_HEARTBEAT_BYTES, "A heartbeat can be up to 256 MB.");
+    WireProtocol.HeartbeatRequest request;
     Heartbeat bare;
     try {
-      beat = WireProtocol.GSON.fromJson(json, WireProtocol.Beat.class);
-      bare = WireProtocol.Offer.NONE.into(beat.heartbeat());
+      request = WireProtocol.GSON.fromJson(json, WireProtocol.HeartbeatRequest.class);
+      bare = WireProtocol.JobTypeOffer.NONE.into(request.heartbeat());
     } catch (RuntimeException malformed) {
       throw new HttpFailure(
           HttpStatus.BAD_REQUEST_400, "That is not a heartbeat of this release of Headway.");
     }
-    WireProtocol.Offer given = beat.offer();
-    if (given != null) {
-      offers.asMap().putIfAbsent(beat.offerHash(), given);
+    WireProtocol.JobTypeOffer offered = request.offer();
+    if (offered != null) {
+      offers.asMap().putIfAbsent(request.offerHash(), offered);
     }
-    return Optional.ofNullable(offers.getIfPresent(String.valueOf(beat.offerHash())))
+    return Optional.ofNullable(offers.getIfPresent(String.valueOf(request.offerHash())))
         .orElseThrow(() -> new HttpFailure(WireProtocol.UNKNOWN_OFFER, "Send the job types again."))
         .into(bare);
   }
 
-  private Reply answer(@Nullable HeartbeatReply reply, @Nullable Throwable fault) {
+  private Reply answer(@Nullable HeartbeatReply reply, @Nullable Throwable failure) {
     if (reply != null) {
       return Reply.json(WireProtocol.write(reply));
     }
-    Throwable cause = fault instanceof CompletionException ? fault.getCause() : fault;
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
     return failure(
         HttpStatus.SERVICE_UNAVAILABLE_503, String.valueOf(requireNonNull(cause).getMessage()));
   }

@@ -124,7 +124,7 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
           report.fault() == null
               ? Reply.text("Ready.\n")
               : Reply.text(report.fault() + "\n").withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
-      case "/executor" -> act(exchange, local);
+      case "/executor" -> handleExecutorAction(exchange, local);
       case "/serverStatistics" -> statistics(exchange, report);
       default ->
           failure(HttpStatus.NOT_FOUND_404, "There is nothing at %s.".formatted(exchange.path()));
@@ -191,7 +191,7 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
    * Handles {@code /executor}. Start-up scripts for Azkaban call {@code activate} without a token,
    * so that call reports success but changes nothing.
    */
-  private Reply act(Exchange exchange, LocalWorker local) {
+  private Reply handleExecutorAction(Exchange exchange, LocalWorker local) {
     Parameters query = exchange.query();
     String action =
         query

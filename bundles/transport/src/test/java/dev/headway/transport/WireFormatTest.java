@@ -18,7 +18,8 @@ class WireFormatTest {
 
   @Test
   void aHeartbeatKeepsItsFormat() throws IOException {
-    JsonFormat.assertPinned("heartbeat.txt", Map.of("request", WireProtocol.Beat.class));
+    JsonFormat.assertPinned(
+        "heartbeat.txt", Map.of("request", WireProtocol.HeartbeatRequest.class));
   }
 
   @Test
@@ -31,7 +32,7 @@ class WireFormatTest {
 
   @Test
   void aReplyKeepsItsFormat() {
-    assertThat(WireProtocol.write(new HeartbeatReply(1, 2, List.of(new Action.Retire()))))
+    assertThat(WireProtocol.write(new HeartbeatReply(1, 2, List.of(new Action.Decommissioned()))))
         .isEqualTo("{\"epoch\":1,\"sequence\":2,\"orders\":[{\"kind\":\"Retire\",\"action\":{}}]}");
   }
 }

@@ -28,7 +28,7 @@ class WireProtocolTest {
   }
 
   @Test
-  void aReportWithNoNewsIsShortAndEveryReportIsReadBackTheSame() {
+  void aReportWithNoUpdatesIsCompactAndEveryReportIsReadBackTheSame() {
     LogChunk none = LogChunk.emptyAt(END);
     AttemptReport quiet = report(AttemptReport.Phase.RUNNING, none, "1.0", null);
 
@@ -62,7 +62,7 @@ class WireProtocolTest {
             List.of(
                 new Action.Kill(ID, "why", true),
                 new Action.CleanUp(ID.run(), Duration.ofDays(1), true),
-                new Action.Retire()));
+                new Action.Decommissioned()));
 
     assertThat(WireProtocol.readReply(WireProtocol.write(reply))).isEqualTo(reply);
     assertThat(

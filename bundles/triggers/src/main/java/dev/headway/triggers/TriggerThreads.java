@@ -5,16 +5,16 @@ import dev.headway.core.Settings;
 import dev.headway.internal.run.RunEvent;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.store.TriggerStore;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import dev.headway.internal.time.ClockStep;
 import dev.headway.internal.time.Timeline;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
-import dev.headway.triggers.backfill.Backfiller;
-import dev.headway.triggers.condition.Conditions;
-import dev.headway.triggers.interval.Completion;
-import dev.headway.triggers.schedule.Alerts;
-import dev.headway.triggers.schedule.Deadlines;
-import dev.headway.triggers.schedule.ScheduleBook;
+import dev.headway.triggers.backfill.BackfillRunner;
+import dev.headway.triggers.condition.TriggerConditionEvaluator;
+import dev.headway.triggers.interval.IntervalCompletion;
+import dev.headway.triggers.schedule.DeadlineMonitor;
+import dev.headway.triggers.schedule.ScheduleAlerts;
+import dev.headway.triggers.schedule.ScheduleManager;
 import dev.headway.triggers.schedule.WaitingTicks;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -43,9 +43,9 @@ public final class TriggerThreads {
    * Sleeps use the monotonic clock and ticks use the wall clock, so this limit is how soon a jump
    * of the wall clock is noticed.
    */
-  private static final long LONGEST_SLEEP_MILLIS = 1000;
+  private static final long MAX_SLEEP_MILLIS = 1000;
 
-  private static final long AFTER_FAULT_MILLIS = 5000;
+  private static final long RETRY_DELAY_MILLIS = 5000;
 
   private final Clock clock;
   private final List<Thread> threads = new ArrayList<>();
@@ -57,54 +57,55 @@ public final class TriggerThreads {
   public TriggerThreads(
       @Reference(target = Settings.TICKS) Settings settings,
       @Reference TriggerStore store,
-      @Reference ScheduleBook book,
-      @Reference Backfiller backfiller,
-      @Reference Conditions conditions,
+      @Reference ScheduleManager scheduleManager,
+      @Reference BackfillRunner backfillRunner,
+      @Reference TriggerConditionEvaluator conditions,
       @Reference JobSubmissionProtocol tracker,
-      @Reference Completion completion,
-      @Reference Alerts alerts) {
+      @Reference IntervalCompletion completion,
+      @Reference ScheduleAlerts alerts) {
     clock = settings.clock();
     long poll = Math.max(10, RunSettings.CONDITION_POLL.from(settings).toMillis());
-    WaitingTicks waiting = new WaitingTicks(store, book, conditions, clock);
-    Deadlines deadlines = new Deadlines(store, book, completion, alerts, clock);
-    Semaphore change = new Semaphore(0);
-    Semaphore news = new Semaphore(0);
-    book.listen(change::release, news::release);
-    backfiller.listen(news::release);
+    WaitingTicks waiting = new WaitingTicks(store, scheduleManager, conditions, clock);
+    DeadlineMonitor deadlines =
+        new DeadlineMonitor(store, scheduleManager, completion, alerts, clock);
+    Semaphore ticksWakeUp = new Semaphore(0);
+    Semaphore conditionsWakeUp = new Semaphore(0);
+    scheduleManager.listen(ticksWakeUp::release, conditionsWakeUp::release);
+    backfillRunner.listen(conditionsWakeUp::release);
     runEnds =
         tracker.subscribe(
             event -> {
               if (isAnyWaiting
                   && event instanceof RunEvent.RunChanged run
                   && run.status().isFinal()) {
-                news.release();
+                conditionsWakeUp.release();
               }
             });
-    start("ticks", change, book::fireDue);
+    start("ticks", ticksWakeUp, scheduleManager::fireDue);
     start(
         "conditions",
-        news,
+        conditionsWakeUp,
         () -> {
-          if (book.isHeld()) {
+          if (scheduleManager.isHeld()) {
             return Long.MAX_VALUE;
           }
           // Set this first, so that a run which ends during the check is not missed.
           isAnyWaiting = true;
-          boolean hasTicks = waiting.look();
-          isAnyWaiting = backfiller.advance() || hasTicks;
+          boolean hasTicks = waiting.checkAll();
+          isAnyWaiting = backfillRunner.advance() || hasTicks;
           return Math.min(
-              deadlines.settleDue(), isAnyWaiting ? clock.millis() + poll : Long.MAX_VALUE);
+              deadlines.checkDue(), isAnyWaiting ? clock.millis() + poll : Long.MAX_VALUE);
         });
   }
 
   /** Starts a thread. The work returns the time at which it must next run. */
-  private void start(String name, Semaphore bell, LongSupplier work) {
+  private void start(String name, Semaphore wakeUp, LongSupplier work) {
     Thread thread =
         new Thread(
             () ->
-                Loops.repeatVital(
-                    Loops.STORE_PATIENCE,
-                    new Shift(bell, work),
+                ResilientLoop.repeatMonitored(
+                    ResilientLoop.STORE_STALL_TIMEOUT,
+                    new WorkLoop(wakeUp, work),
                     fault ->
                         LOG.error(
                             "Schedules could not be processed. The server will try again.", fault)),
@@ -118,14 +119,14 @@ public final class TriggerThreads {
    * One iteration of a trigger thread. It runs the work if that is due, the thread was woken or the
    * clock has stepped, and otherwise sleeps briefly.
    */
-  private final class Shift implements Loops.Turn {
-    private final Semaphore bell;
+  private final class WorkLoop implements ResilientLoop.Iteration {
+    private final Semaphore wakeUp;
     private final LongSupplier work;
     private long due;
     private List<ClockStep> steps = List.of();
 
-    Shift(Semaphore bell, LongSupplier work) {
-      this.bell = bell;
+    WorkLoop(Semaphore wakeUp, LongSupplier work) {
+      this.wakeUp = wakeUp;
       this.work = work;
     }
 
@@ -134,30 +135,30 @@ public final class TriggerThreads {
      * in the store.
      */
     @Override
-    public boolean take() throws InterruptedException {
-      boolean isRung =
-          bell.tryAcquire(
-              Math.min(LONGEST_SLEEP_MILLIS, due - clock.millis()), TimeUnit.MILLISECONDS);
+    public boolean run() throws InterruptedException {
+      boolean isWoken =
+          wakeUp.tryAcquire(
+              Math.min(MAX_SLEEP_MILLIS, due - clock.millis()), TimeUnit.MILLISECONDS);
       Timeline time = Timeline.of(clock);
-      if (isOpen && (isRung || time.now() >= due || !time.steps().equals(steps))) {
+      if (isOpen && (isWoken || time.now() >= due || !time.steps().equals(steps))) {
         steps = time.steps();
-        bell.drainPermits();
+        wakeUp.drainPermits();
         // Reset the due time first, so that the work is retried if it throws.
         due = 0;
-        due = attempt(work);
+        due = runOrDelay(work);
       }
       return isOpen;
     }
   }
 
-  private long attempt(LongSupplier work) {
+  private long runOrDelay(LongSupplier work) {
     try {
       return work.getAsLong();
     } catch (RefusedException e) {
       if (isOpen) {
         LOG.warn("Schedules could not be processed. The server will try again. {}", e.getMessage());
       }
-      return clock.millis() + AFTER_FAULT_MILLIS;
+      return clock.millis() + RETRY_DELAY_MILLIS;
     }
   }
 
@@ -167,7 +168,7 @@ public final class TriggerThreads {
     runEnds.close();
     for (Thread thread : threads) {
       thread.interrupt();
-      thread.join(LONGEST_SLEEP_MILLIS);
+      thread.join(MAX_SLEEP_MILLIS);
     }
   }
 }

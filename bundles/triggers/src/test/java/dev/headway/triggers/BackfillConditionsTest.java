@@ -85,9 +85,9 @@ class BackfillConditionsTest extends SiteFixture {
   @Test
   void ofSeveralNamedSchedulesOneMustBeChosen() {
     Schedule first = stored(1);
-    site.book.delete(1);
+    site.schedules.delete(1);
     for (String name : List.of("early", "late")) {
-      site.book.put(
+      site.schedules.put(
           new Schedule(
               0,
               1,

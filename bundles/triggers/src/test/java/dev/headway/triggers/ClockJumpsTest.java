@@ -31,12 +31,12 @@ class ClockJumpsTest {
       RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.IGNORE, 0);
 
   @TempDir Path home;
-  private Site site;
+  private TriggerTestSite site;
 
   @BeforeEach
   void start() throws IOException {
     site =
-        new Site(
+        new TriggerTestSite(
             home,
             "2026-03-07T00:00:10Z",
             Map.of(
@@ -72,11 +72,11 @@ class ClockJumpsTest {
   @Test
   void aShortJumpLeavesNoTrace() {
     long id = schedule(Schedule.Missed.ALL);
-    site.passMinutes(9);
+    site.advanceMinutes(9);
     site.machine.setError(DAYS);
-    site.passMinutes(2);
+    site.advanceMinutes(2);
     site.machine.setError(0);
-    site.passMinutes(10);
+    site.advanceMinutes(10);
 
     assertThat(ticksRun()).containsExactly("07T00:10", "07T00:20");
     assertThat(site.ticks(id)).hasSize(2);
@@ -87,20 +87,20 @@ class ClockJumpsTest {
   void aScheduleTicksAgainOnceAClockThatWasAheadIsCorrected(boolean startsWrong)
       throws IOException {
     long id = schedule(Schedule.Missed.NONE);
-    site.passMinutes(11);
+    site.advanceMinutes(11);
     site.machine.setError(DAYS);
     if (startsWrong) {
       site.restartAfter("1s", "UTC");
     }
-    site.passMinutes(10);
+    site.advanceMinutes(10);
     site.machine.setError(0);
-    site.passMinutes(20);
+    site.advanceMinutes(20);
 
     assertThat(ticksRun()).containsExactly("07T00:10", "18T00:20", "07T00:30", "07T00:40");
     assertThat(site.ticks(id))
         .allMatch(tick -> tick.time() < Instant.parse("2026-03-07T01:00:00Z").toEpochMilli());
     site.restartAfter("1s", "UTC");
-    site.passMinutes(10);
+    site.advanceMinutes(10);
     assertThat(ticksRun()).hasSize(5).endsWith("07T00:50");
   }
 
@@ -108,11 +108,11 @@ class ClockJumpsTest {
   void aRunThatAWrongClockStartedLeavesItsIntervalToBeDone() {
     site.schedule("f", "0 4 * * *", "UTC", Schedule.Missed.ALL, ALONGSIDE);
     site.machine.setError(Duration.ofDays(1).toMillis());
-    site.passMinutes(6);
+    site.advanceMinutes(6);
     site.finish(true);
     assertThat(site.runs("f")).map(RunSummary::status).containsExactly(Status.SUCCEEDED);
     site.machine.setError(0);
-    site.passMinutes(6);
+    site.advanceMinutes(6);
     long report =
         site.schedule(
             "g",
@@ -122,7 +122,7 @@ class ClockJumpsTest {
             ALONGSIDE,
             SiteFixture.condition("flow", Map.of("flow", "f")));
 
-    site.passMinutes(4 * 60);
+    site.advanceMinutes(4 * 60);
 
     assertThat(ticksRun()).containsExactly("07T04:00", "07T04:00");
     assertThat(site.ticks(report)).map(Tick::state).containsExactly(Tick.State.WAITING);
@@ -134,9 +134,9 @@ class ClockJumpsTest {
   void aTickThatRanALittleEarlyIsNotRepeated() {
     schedule(Schedule.Missed.ALL);
     site.machine.setError(Duration.ofMinutes(30).toMillis());
-    site.passMinutes(6);
+    site.advanceMinutes(6);
     site.machine.setError(0);
-    site.passMinutes(45);
+    site.advanceMinutes(45);
 
     assertThat(ticksRun())
         .containsExactly("07T00:10", "07T00:20", "07T00:30", "07T00:40", "07T00:50");
@@ -145,11 +145,11 @@ class ClockJumpsTest {
   @Test
   void aClockThatWasBehindForAWhileRepeatsAndErasesNothing() {
     long id = schedule(Schedule.Missed.ALL);
-    site.passMinutes(21);
+    site.advanceMinutes(21);
     site.machine.setError(-Duration.ofMinutes(20).toMillis());
-    site.passMinutes(20);
+    site.advanceMinutes(20);
     site.machine.setError(0);
-    site.passMinutes(10);
+    site.advanceMinutes(10);
 
     assertThat(ticksRun())
         .containsExactly("07T00:10", "07T00:20", "07T00:30", "07T00:40", "07T00:50");
@@ -159,11 +159,11 @@ class ClockJumpsTest {
   @Test
   void aNewSiteWhoseClockWasAheadFromTheStartTicksAgainAndPassesOverWhatRan() throws IOException {
     site.schedule("f", "5/10 * * * *", "UTC", Schedule.Missed.ALL, ALONGSIDE);
-    site.passMinutes(11);
+    site.advanceMinutes(11);
     site.machine.setError(-Duration.ofMinutes(40).toMillis());
-    site.passMinutes(20);
+    site.advanceMinutes(20);
     site.restartAfter("1s", "UTC");
-    site.passMinutes(35);
+    site.advanceMinutes(35);
 
     assertThat(ticksRun())
         .containsExactly("07T00:05", "07T00:15", "06T23:45", "06T23:55", "07T00:25");
@@ -174,10 +174,10 @@ class ClockJumpsTest {
   void aRunIsKilledAsTooOldByItsTrueAge(long minutes) {
     long run = submit(RunOptions.DEFAULT);
     site.machine.setError(Duration.ofMinutes(minutes).toMillis());
-    site.passMinutes(59);
+    site.advanceMinutes(59);
     assertThat(site.tracker.summary(run).status()).isEqualTo(Status.RUNNING);
 
-    site.passMinutes(2);
+    site.advanceMinutes(2);
     assertThat(site.tracker.summary(run).status()).isEqualTo(Status.KILLING);
   }
 
@@ -187,9 +187,9 @@ class ClockJumpsTest {
     long run = submit(RunOptions.DEFAULT);
     site.machine.setError(sign * DAYS);
     site.restartAfter("1s", "UTC");
-    site.passMinutes(1);
+    site.advanceMinutes(1);
     site.machine.setError(0);
-    site.passMinutes(10);
+    site.advanceMinutes(10);
 
     assertThat(site.tracker.summary(run).status()).isEqualTo(Status.RUNNING);
   }
@@ -202,10 +202,10 @@ class ClockJumpsTest {
             RunOptions.DEFAULT.withSla(
                 new Sla(List.of(new Sla.Rule("", false, 20 * 60_000, false, true)), List.of())));
     site.machine.setError(sign * DAYS);
-    site.passMinutes(19);
+    site.advanceMinutes(19);
     assertThat(site.tracker.summary(run).status()).isEqualTo(Status.RUNNING);
 
-    site.passMinutes(2);
+    site.advanceMinutes(2);
     assertThat(site.tracker.summary(run).status()).isEqualTo(Status.KILLING);
   }
 
@@ -215,10 +215,10 @@ class ClockJumpsTest {
     long run = submit(RunOptions.DEFAULT);
     site.finish(false);
     site.machine.setError(sign * DAYS);
-    site.passMinutes(19);
+    site.advanceMinutes(19);
     assertThat(site.tracker.run(run).flow().nodes().get(0).status()).isEqualTo(Status.QUEUED);
 
-    site.passMinutes(2);
+    site.advanceMinutes(2);
     assertThat(site.tracker.run(run).flow().nodes().get(0).status()).isEqualTo(Status.RUNNING);
   }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class LateTicksTest extends SiteFixture {
   private List<Tick> late(long schedule) {
-    return site.book.lateTicks(schedule, 0);
+    return site.schedules.lateTicks(schedule, 0);
   }
 
   private void lock() {
@@ -30,9 +30,9 @@ class LateTicksTest extends SiteFixture {
   void aTickThatGivesUpAlertsOnceAndIsLateUntilABackfillMakesUpForIt() throws IOException {
     long id =
         schedule("0 0 4 7 3 ?", Schedule.Missed.NONE, condition("event", Map.of("name", "go")));
-    site.pass("9d");
+    site.advanceTime("9d");
     assertThat(late(id)).isEmpty();
-    site.pass("2d");
+    site.advanceTime("2d");
     site.restartAfter("1h", "UTC");
 
     assertThat(site.notices())
@@ -43,7 +43,7 @@ class LateTicksTest extends SiteFixture {
             "The tick of 2026-03-07T04:00:00Z got no run.",
             "of waiting for the event go.");
     assertThat(late(id)).isEqualTo(site.ticks(id));
-    assertThat(site.book.lateTicks(id, late(id).get(0).changeTime() + 1)).isEmpty();
+    assertThat(site.schedules.lateTicks(id, late(id).get(0).changeTime() + 1)).isEmpty();
 
     site.backfills.start(plan("2026-03-07", "2026-03-07", Backfills.Choice.MISSING, false));
     finishFailing();
@@ -54,10 +54,10 @@ class LateTicksTest extends SiteFixture {
   void aTickWhoseIntervalWasRunByHandGivesUpInSilence() {
     long id =
         schedule("0 0 4 7 3 ?", Schedule.Missed.NONE, condition("event", Map.of("name", "go")));
-    site.pass("1d");
+    site.advanceTime("1d");
     submit("f", "2026-03-07");
     finishFailing();
-    site.pass("10d");
+    site.advanceTime("10d");
 
     assertThat(site.ticks(id)).map(Tick::state).containsExactly(Tick.State.SKIPPED);
     assertThat(site.notices()).isEmpty();
@@ -68,7 +68,7 @@ class LateTicksTest extends SiteFixture {
   void ticksThatGiveUpTogetherShareOneAlert() {
     long id =
         schedule("0 0 1-3 7 3 ?", Schedule.Missed.NONE, condition("event", Map.of("name", "go")));
-    site.pass("4h");
+    site.advanceTime("4h");
     site.jump(Duration.ofDays(11));
 
     assertThat(site.notices())
@@ -113,8 +113,8 @@ class LateTicksTest extends SiteFixture {
   @Test
   void ticksThatANewTimingDropsAreLate() {
     long id = schedule("0 * * * *", Schedule.Missed.ALL);
-    site.book.change(id, schedule -> schedule.withPause("Paused."));
-    site.pass("2h");
+    site.schedules.change(id, schedule -> schedule.withPause("Paused."));
+    site.advanceTime("2h");
     schedule("30 * * * *", Schedule.Missed.ALL);
 
     assertThat(late(id)).hasSize(2);
@@ -128,7 +128,7 @@ class LateTicksTest extends SiteFixture {
   void aTickThatIsRefusedForAMistakeIsLateUnderAnyPolicy() throws IOException {
     long id = schedule("0 * * * *", Schedule.Missed.NONE);
     site.upload(Map.of("f", "config: {failure.emails: ann@example.org, headway.queue: nightly}"));
-    site.pass("1h");
+    site.advanceTime("1h");
 
     assertThat(late(id)).hasSize(1);
     assertThat(site.notices())
@@ -140,12 +140,12 @@ class LateTicksTest extends SiteFixture {
   @Test
   void ticksThatAreSkippedByChoiceAreNotLate() {
     long id = schedule("* * * * *", Schedule.Missed.NONE);
-    site.pass("2m");
-    site.book.change(id, schedule -> schedule.withPause("Paused."));
-    site.pass("1005m");
-    site.book.change(id, schedule -> schedule.withPause(null));
-    site.book.change(id, schedule -> schedule.withPause("Paused."));
-    site.pass("1m");
+    site.advanceTime("2m");
+    site.schedules.change(id, schedule -> schedule.withPause("Paused."));
+    site.advanceTime("1005m");
+    site.schedules.change(id, schedule -> schedule.withPause(null));
+    site.schedules.change(id, schedule -> schedule.withPause("Paused."));
+    site.advanceTime("1m");
     schedule("0 * * * *", Schedule.Missed.NONE);
 
     assertThat(site.ticks(id).toString())

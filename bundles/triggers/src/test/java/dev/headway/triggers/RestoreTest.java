@@ -22,7 +22,9 @@ class RestoreTest extends SiteFixture {
   private static final String HOURLY = "0 * * * *";
 
   private List<String> doubts() {
-    return site.doubts.doubts().stream().map(doubt -> doubt.id() + " " + doubt.work()).toList();
+    return site.restoration.inDoubtWork().stream()
+        .map(doubt -> doubt.id() + " " + doubt.work())
+        .toList();
   }
 
   @Test
@@ -49,7 +51,7 @@ class RestoreTest extends SiteFixture {
     assertThat(site.backfills.progress(backfill).reason()).isEqualTo(RestoreHold.REASON);
     assertThat(site.runs("f")).hasSize(1);
 
-    site.doubts.release(Restoration.Decision.ABANDON, "ann");
+    site.restoration.release(Restoration.Decision.ABANDON, "ann");
     finishFailing();
     assertThat(site.runs("f"))
         .singleElement()
@@ -61,7 +63,7 @@ class RestoreTest extends SiteFixture {
         .allMatch(tick -> tick.reason().startsWith("It was abandoned by ann"));
     assertThat(site.runs("g")).map(RunSummary::status).containsExactly(Status.SUCCEEDED);
 
-    site.pass("1h");
+    site.advanceTime("1h");
     assertThat(site.runs("f")).hasSize(2);
   }
 
@@ -71,33 +73,34 @@ class RestoreTest extends SiteFixture {
     schedule(HOURLY, Schedule.Missed.ALL);
     site.schedule("g", HOURLY, "UTC", Schedule.Missed.LATEST, RunOptions.DEFAULT);
     site.restoreAfter("2h");
-    site.doubts.decide(Set.of("schedule:1"), Restoration.Decision.RERUN, "ann");
+    site.restoration.decide(Set.of("schedule:1"), Restoration.Decision.RERUN, "ann");
     site.restartAfter("1s", "UTC");
     assertThat(site.runs("f")).isEmpty();
 
-    site.doubts.release(Restoration.Decision.ABANDON, "ann");
+    site.restoration.release(Restoration.Decision.ABANDON, "ann");
     finishFailing();
     assertThat(site.runs("f"))
         .map(RunSummary::status)
         .containsExactly(Status.SUCCEEDED, Status.SUCCEEDED);
     assertThat(site.runs("g")).isEmpty();
-    assertThat(site.doubts.backupTime()).isEmpty();
+    assertThat(site.restoration.backupTime()).isEmpty();
   }
 
   @Test
   void aTickThatWaitsForDataIsInDoubtAndATypoDecidesNothing() throws IOException {
     long id = schedule(HOURLY, Schedule.Missed.NONE, condition("event", Map.of("name", "go")));
-    site.pass("1h");
+    site.advanceTime("1h");
     site.restoreAfter("1m");
     assertThatThrownBy(
             () ->
-                site.doubts.decide(Set.of("schedule:1", "1"), Restoration.Decision.ABANDON, "ann"))
+                site.restoration.decide(
+                    Set.of("schedule:1", "1"), Restoration.Decision.ABANDON, "ann"))
         .hasMessageContaining("'1' is not in doubt");
     assertThat(doubts()).containsExactly("schedule:1 The tick of 2026-03-07T01:00:00Z has no run.");
 
-    site.doubts.decide(Set.of("schedule:1"), Restoration.Decision.ABANDON, "ann");
+    site.restoration.decide(Set.of("schedule:1"), Restoration.Decision.ABANDON, "ann");
     assertThat(site.ticks(id)).map(Tick::state).containsExactly(Tick.State.SKIPPED);
     assertThat(doubts()).isEmpty();
-    assertThat(site.doubts.backupTime()).isPresent();
+    assertThat(site.restoration.backupTime()).isPresent();
   }
 }

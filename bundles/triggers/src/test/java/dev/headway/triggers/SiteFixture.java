@@ -20,11 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class SiteFixture {
   @TempDir Path home;
-  Site site;
+  TriggerTestSite site;
 
   @BeforeEach
   void start() throws IOException {
-    site = new Site(home, "2026-03-07T00:00:10Z");
+    site = new TriggerTestSite(home, "2026-03-07T00:00:10Z");
     site.upload(Map.of("f", "config: {failure.emails: ann@example.org}", "g", ""));
   }
 
@@ -43,7 +43,7 @@ abstract class SiteFixture {
   }
 
   Schedule stored(long id) {
-    return site.book.find(id).orElseThrow().schedule();
+    return site.schedules.find(id).orElseThrow().schedule();
   }
 
   /** Plans a backfill of the flow f, oldest first and one run at a time. */
@@ -66,7 +66,7 @@ abstract class SiteFixture {
                 .withConcurrency(RunOptions.Concurrency.IGNORE, 0)
                 .withDisabled(List.of(disabled)),
             "ann",
-            site.book.occasionOf(1, flow, Optional.of(date)))
+            site.schedules.occasionOf(1, flow, Optional.of(date)))
         .runId();
   }
 

@@ -7,6 +7,7 @@ import dev.headway.core.Times;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Backfill;
@@ -49,9 +50,9 @@ class TriggersTest extends SiteFixture {
   @Test
   void aDailyRunKeepsItsWallTimeThroughTheSpringAndAChangeOfTheServersZone() throws Exception {
     site.schedule("f", "0 4 * * *", "America/Los_Angeles", Schedule.Missed.NONE, ALONGSIDE);
-    site.pass("1d");
+    site.advanceTime("1d");
     site.restartAfter("1m", "Asia/Tokyo");
-    site.pass("2d");
+    site.advanceTime("2d");
     assertThat(site.inRunningJobs(TIME))
         .containsExactly(
             "2026-03-07T04:00:00-08:00", "2026-03-08T04:00:00-07:00", "2026-03-09T04:00:00-07:00");
@@ -71,9 +72,9 @@ class TriggersTest extends SiteFixture {
       Schedule.Missed policy, int runs, boolean isPause) throws Exception {
     long id = schedule("* * * * *", policy);
     if (isPause) {
-      site.book.change(id, schedule -> schedule.withPause("Paused."));
-      site.pass("3m");
-      site.book.change(id, schedule -> schedule.withPause(null));
+      site.schedules.change(id, schedule -> schedule.withPause("Paused."));
+      site.advanceTime("3m");
+      site.schedules.change(id, schedule -> schedule.withPause(null));
     } else {
       site.restartAfter("3m", "UTC");
     }
@@ -95,7 +96,7 @@ class TriggersTest extends SiteFixture {
   void catchUpRunsGoOneAtATimeAndTheNextTickQueuesBehindThem() throws Exception {
     schedule("0 * * * *", Schedule.Missed.ALL);
     site.restartAfter("2h", "UTC");
-    site.pass("1h");
+    site.advanceTime("1h");
     for (String expected : List.of("01 01", "02 02", "03 03")) {
       assertThat(
               site.inRunningJobs(
@@ -110,18 +111,18 @@ class TriggersTest extends SiteFixture {
     long id = schedule("0 * * * *", Schedule.Missed.ALL);
     site.restartAfter("2h", "UTC");
     for (int round = 0; round < 7; round++) {
-      site.pass("50m");
+      site.advanceTime("50m");
       site.finish(true);
     }
     assertThat(site.ticks(id)).hasSize(7).allMatch(tick -> tick.state() == Tick.State.STARTED);
-    site.pass("3h");
+    site.advanceTime("3h");
     assertThat(site.ticks(id)).last().extracting(Tick::state).isEqualTo(Tick.State.SKIPPED);
   }
 
   @Test
   void lateDataRunsEveryTickThatWaitedOneAfterAnother() throws Exception {
     schedule("0 * * * *", Schedule.Missed.NONE, condition("file", Map.of("path", home + "/ready")));
-    site.pass("3h");
+    site.advanceTime("3h");
     Files.createFile(home.resolve("ready"));
     site.step();
     for (String hour : List.of("01", "02", "03")) {
@@ -133,12 +134,12 @@ class TriggersTest extends SiteFixture {
   @Test
   void eachEventReleasesTheOldestTickThatWaits() {
     long id = schedule("0 * * * *", Schedule.Missed.NONE, condition("event", Map.of("name", "go")));
-    site.pass("5h");
-    site.book.post(1, "go", "");
-    site.book.post(1, "go", "");
-    site.pass("1m");
-    site.book.post(1, "go", "");
-    site.pass("1m");
+    site.advanceTime("5h");
+    site.schedules.post(1, "go", "");
+    site.schedules.post(1, "go", "");
+    site.advanceTime("1m");
+    site.schedules.post(1, "go", "");
+    site.advanceTime("1m");
     assertThat(site.ticks(id)).map(Tick::runId).containsExactly(1L, 2L, 3L, -1L, -1L);
   }
 
@@ -147,7 +148,7 @@ class TriggersTest extends SiteFixture {
     long id =
         schedule(
             "0 * * * *", Schedule.Missed.NONE, condition("file", Map.of("path", home + "/ready")));
-    site.pass("3h");
+    site.advanceTime("3h");
     backfill("2026-03-07T01:00", "2026-03-07T03:00", Backfills.Choice.MISSING, 1);
     backfill("2026-03-07T01:00", "2026-03-07T03:00", Backfills.Choice.MISSING, 1);
     Files.createFile(home.resolve("ready"));
@@ -164,7 +165,7 @@ class TriggersTest extends SiteFixture {
   void aReportAtFourNeedsOnlyThatDaysLoadAtThree() {
     site.schedule("g", "0 3 * * *", "UTC", Schedule.Missed.NONE, ALONGSIDE);
     schedule("0 4 * * *", Schedule.Missed.NONE, condition("flow", Map.of("flow", "g")));
-    site.pass("5h");
+    site.advanceTime("5h");
     assertThat(site.runs("f")).isEmpty();
     site.finish(true);
     assertThat(site.runs("f")).hasSize(1);
@@ -174,8 +175,8 @@ class TriggersTest extends SiteFixture {
   @CsvSource({"0 * * * *, STARTED", "30 * * * *, SKIPPED"})
   void replacingAPausedScheduleLosesNoTick(String cron, Tick.State state) {
     long id = schedule("0 * * * *", Schedule.Missed.ALL);
-    site.book.change(id, schedule -> schedule.withPause("Paused."));
-    site.pass("2h");
+    site.schedules.change(id, schedule -> schedule.withPause("Paused."));
+    site.advanceTime("2h");
     schedule(cron, Schedule.Missed.ALL);
     site.step();
     assertThat(site.ticks(id)).map(Tick::state).containsExactly(state, state);
@@ -184,12 +185,12 @@ class TriggersTest extends SiteFixture {
   @Test
   void aScheduleThatWasCreatedPausedHasMissedNothing() {
     Schedule template =
-        site.book.find(schedule("0 * * * *", Schedule.Missed.ALL)).orElseThrow().schedule();
-    site.book.delete(template.id());
-    long id = site.book.put(template.withPause("Paused.")).schedule().id();
-    site.pass("2h");
-    site.book.change(id, schedule -> schedule.withPause(null));
-    site.pass("1h");
+        site.schedules.find(schedule("0 * * * *", Schedule.Missed.ALL)).orElseThrow().schedule();
+    site.schedules.delete(template.id());
+    long id = site.schedules.put(template.withPause("Paused.")).schedule().id();
+    site.advanceTime("2h");
+    site.schedules.change(id, schedule -> schedule.withPause(null));
+    site.advanceTime("1h");
     assertThat(site.ticks(id)).map(Tick::isLate).containsExactly(false);
   }
 
@@ -203,7 +204,7 @@ class TriggersTest extends SiteFixture {
     assertThatThrownBy(
             () -> schedule("0 * * * *", Schedule.Missed.NONE, condition(type, Map.of(key, value))))
         .hasMessageContaining(message);
-    assertThat(site.book.list()).isEmpty();
+    assertThat(site.schedules.list()).isEmpty();
   }
 
   @Test
@@ -221,13 +222,13 @@ class TriggersTest extends SiteFixture {
   @Test
   void aTickStartsOneRunThroughARestartAtTheTickAnOverrunAndAClockThatGoesBack() throws Exception {
     long id = schedule("* * * * *", Schedule.Missed.ALL);
-    site.pass("50s");
+    site.advanceTime("50s");
     site.restartAfter("0s", "UTC");
-    site.pass("1m");
+    site.advanceTime("1m");
     site.finish(false);
     site.jump(Duration.ofMinutes(-2));
     site.restartAfter("0s", "UTC");
-    site.pass("3m");
+    site.advanceTime("3m");
     assertThat(site.ticks(id)).map(Tick::runId).containsExactly(1L, -1L, 2L);
     assertThat(site.ticks(id).get(1).reason()).contains("already running, as run 1");
   }
@@ -235,9 +236,9 @@ class TriggersTest extends SiteFixture {
   @Test
   void aRetryKeepsTheLogicalTime() throws Exception {
     schedule("0 2 * * *", Schedule.Missed.NONE);
-    site.pass("2h");
+    site.advanceTime("2h");
     site.finish(false);
-    site.pass("23h");
+    site.advanceTime("23h");
     site.tracker.control(1, RunControl.RETRY, "ann");
     site.step();
     assertThat(
@@ -249,10 +250,10 @@ class TriggersTest extends SiteFixture {
   @Test
   void aManualRunOnTheDayOfTheChangeHasAWholeIntervalAndLeavesTheScheduleAlone() {
     long id = site.schedule("f", "0 2 * * *", "America/New_York", Schedule.Missed.NONE, ALONGSIDE);
-    site.pass("31h29m50s");
-    Occasion manual = site.book.occasionOf(1, "f", Optional.empty());
+    site.advanceTime("31h29m50s");
+    Occasion manual = site.schedules.occasionOf(1, "f", Optional.empty());
     site.tracker.submit(site.project(), "f", ALONGSIDE, "ann", manual);
-    site.pass("1d");
+    site.advanceTime("1d");
     assertThat(List.of(manual.intervalStart(), manual.intervalEnd()))
         .map(time -> Times.format(time, ZoneOffset.UTC))
         .containsExactly("2026-03-07T07:00:00Z", "2026-03-08T07:00:00Z");
@@ -285,7 +286,7 @@ class TriggersTest extends SiteFixture {
   void aBackfillLeavesATickItsPlaceAndASlot() throws Exception {
     schedule("0 2 * * *", Schedule.Missed.NONE);
     backfill("2026-01-01", "2026-02-28", Backfills.Choice.ALL, 50);
-    site.pass("2h");
+    site.advanceTime("2h");
     assertThat(site.inRunningJobs(TIME)).hasSize(5).endsWith("2026-03-07T02:00:00Z");
   }
 
@@ -298,7 +299,7 @@ class TriggersTest extends SiteFixture {
             Schedule.Missed.NONE,
             condition("flow", Map.of("project", "P", "flow", "g")));
     for (int hour = 1; hour <= 24; hour++) {
-      site.pass("1h");
+      site.advanceTime("1h");
       site.finish(hour != 7);
     }
     assertThat(site.ticks(daily))
@@ -318,13 +319,13 @@ class TriggersTest extends SiteFixture {
             Schedule.Missed.NONE,
             condition("file", Map.of("path", home + "/in*/$(logical('MM'))-*.csv")),
             condition("kafka", Map.of("topic", "sales", "match", "ok")));
-    site.pass("2d");
-    site.book.post(1, "sales", "bad");
+    site.advanceTime("2d");
+    site.schedules.post(1, "sales", "bad");
     site.restartAfter("1s", "UTC");
     assertThat(site.ticks(id).get(0).reason())
         .endsWith("/in*/03-*.csv; and for the event sales with a payload that matches ok.");
     Files.createFile(Files.createDirectory(home.resolve("inbox")).resolve("03-a.csv"));
-    site.book.post(1, "sales", "it is ok");
+    site.schedules.post(1, "sales", "it is ok");
     site.step();
     assertThat(site.ticks(id))
         .map(Tick::state)
@@ -332,15 +333,15 @@ class TriggersTest extends SiteFixture {
   }
 
   @Test
-  void aFlowThatNeedsItsPreviousIntervalWaitsUntilThatIsMended() throws Exception {
+  void aFlowThatNeedsItsPreviousIntervalWaitsUntilThatIsRepaired() throws Exception {
     long id = schedule("0 * * * *", Schedule.Missed.NONE);
     site.upload(Map.of("f", "config: {headway.needs.previous: true}"));
-    site.pass("1h");
+    site.advanceTime("1h");
     site.finish(false);
-    site.pass("1h");
+    site.advanceTime("1h");
     assertThat(site.ticks(id).get(1).reason())
         .isEqualTo("Waiting for the flow to succeed for 2026-03-07T01:00:00Z.");
-    site.tracker.control(1, "job", JobControl.SUCCEED, "ann");
+    site.tracker.control(1, "job", JobControl.SUCCEED, RetryOptions.DEFAULT, "ann");
     site.step();
     assertThat(site.inRunningJobs(TIME)).containsExactly("2026-03-07T02:00:00Z");
   }
@@ -358,7 +359,7 @@ class TriggersTest extends SiteFixture {
           maxWaitMins: 60
           triggerDependencies: [{name: feed, type: event, params: {name: feed}}]
         """));
-    site.pass("5h");
+    site.advanceTime("5h");
     assertThat(site.ticks(1))
         .map(Tick::reason)
         .containsExactly("It gave up after 1h of waiting for the event feed.");
@@ -377,10 +378,10 @@ class TriggersTest extends SiteFixture {
   void aScheduleIsPausedAndFlaggedWhenItsFlowGoesAndGoesWithItsProject() throws Exception {
     long id = schedule("0 * * * *", Schedule.Missed.NONE);
     assertThat(site.upload(Map.of("g", ""))).singleElement().asString().contains("is paused");
-    assertThatThrownBy(() -> site.book.change(id, schedule -> schedule.withPause(null)))
+    assertThatThrownBy(() -> site.schedules.change(id, schedule -> schedule.withPause(null)))
         .hasMessageContaining("no flow named 'f'");
     site.catalog.delete(site.project());
     site.restartAfter("1s", "UTC");
-    assertThat(site.book.list()).isEmpty();
+    assertThat(site.schedules.list()).isEmpty();
   }
 }

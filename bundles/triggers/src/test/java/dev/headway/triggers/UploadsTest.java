@@ -79,7 +79,7 @@ class UploadsTest extends SiteFixture {
   void whatKeepsATriggerFromWorkingIsAnErrorAndTheLiveScheduleStays(
       String right, String wrong, int line, String message) throws IOException {
     assertThat(site.upload(Map.of("f", TRIGGER, "g", ""))).isEmpty();
-    List<Schedules.View> before = site.book.list();
+    List<Schedules.View> before = site.schedules.list();
     int version = site.project().version();
 
     assertThat(site.tryUpload("p", Map.of("f", TRIGGER.replace(right, wrong), "g", "")))
@@ -88,7 +88,7 @@ class UploadsTest extends SiteFixture {
         .startsWith("f.flow:" + line + ": error: ")
         .contains(message);
     assertThat(site.project().version()).isEqualTo(version);
-    assertThat(site.book.list())
+    assertThat(site.schedules.list())
         .hasSize(1)
         .map(Schedules.View::nextTime)
         .containsExactly(before.get(0).nextTime());
@@ -140,7 +140,7 @@ class UploadsTest extends SiteFixture {
     long mine = schedule("0 * * * *", Schedule.Missed.LATEST);
     long theirs =
         site.schedule("g", "0 * * * *", "UTC", Schedule.Missed.LATEST, RunOptions.DEFAULT);
-    site.book.change(theirs, schedule -> schedule.withPause("Paused by ann."));
+    site.schedules.change(theirs, schedule -> schedule.withPause("Paused by ann."));
     assertThat(site.upload(Map.of("h", "")))
         .containsExactly(
             "f.flow:1: warning: The schedule 'default' of flow f is paused, since this version has no such flow.");
@@ -160,7 +160,8 @@ class UploadsTest extends SiteFixture {
   @Test
   void aPauseInTheWordsThatTheFirstReleaseStoredIsAnUploads() throws IOException {
     long id = schedule("0 * * * *", Schedule.Missed.NONE);
-    site.book.change(id, schedule -> schedule.withPause("Version 12 has no flow of this name."));
+    site.schedules.change(
+        id, schedule -> schedule.withPause("Version 12 has no flow of this name."));
     site.upload(Map.of("f", ""));
 
     assertThat(stored(id).pause()).isNull();
@@ -173,7 +174,7 @@ class UploadsTest extends SiteFixture {
         .singleElement()
         .asString()
         .contains("'trigger' of flow f is paused");
-    site.pass("2h");
+    site.advanceTime("2h");
     site.upload(Map.of("f", HOURLY));
     assertThat(site.ticks(1))
         .map(Tick::state)
@@ -183,15 +184,15 @@ class UploadsTest extends SiteFixture {
         .singleElement()
         .asString()
         .contains("f.flow:1: warning: ", "is deleted");
-    assertThat(site.book.list()).isEmpty();
+    assertThat(site.schedules.list()).isEmpty();
   }
 
   @Test
   void aReviewChangesNothing() {
     long id = schedule("0 * * * *", Schedule.Missed.NONE);
 
-    assertThat(site.book.review("P", ProjectDefinition.EMPTY, other -> true)).hasSize(1);
-    assertThat(site.book.review("new", ProjectDefinition.EMPTY, other -> true)).isEmpty();
+    assertThat(site.schedules.review("P", ProjectDefinition.EMPTY, other -> true)).hasSize(1);
+    assertThat(site.schedules.review("new", ProjectDefinition.EMPTY, other -> true)).isEmpty();
     assertThat(stored(id).pause()).isNull();
   }
 
@@ -206,7 +207,7 @@ class UploadsTest extends SiteFixture {
         .asString()
         .startsWith(
             "f.flow:14: warning: The trigger waits for " + absent + ", which does not exist.");
-    site.pass("3h");
+    site.advanceTime("3h");
     assertThat(site.ticks(1).get(0).reason()).startsWith("Waiting for " + absent + " to exist");
     assertThatThrownBy(
             () ->
@@ -256,7 +257,7 @@ class UploadsTest extends SiteFixture {
             Schedule.Missed.NONE,
             RunOptions.DEFAULT.withParameters(Map.of("region", "us")),
             condition("file", Map.of("path", "${path}")));
-    site.pass("1h");
+    site.advanceTime("1h");
 
     assertThat(site.ticks(id))
         .map(Tick::reason)
@@ -274,7 +275,7 @@ class UploadsTest extends SiteFixture {
             Schedule.Missed.NONE,
             RunOptions.DEFAULT.withParameters(Map.of("db_password", "Pa${w0rd}$(1+1)")),
             condition("file", Map.of("path", "${path}")));
-    site.pass("1h");
+    site.advanceTime("1h");
 
     assertThat(site.ticks(id))
         .map(Tick::reason)

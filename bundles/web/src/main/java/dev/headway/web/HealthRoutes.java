@@ -24,14 +24,16 @@ public final class HealthRoutes implements RouteGroup {
 
   private final Settings settings;
   private final Optional<Leadership> leadership;
-  private final Supplier<Optional<LeaderServices>> desk;
+  private final Supplier<Optional<LeaderServices>> leaderServices;
   private volatile boolean hasBeenReady;
 
   HealthRoutes(
-      Settings settings, Optional<Leadership> leadership, Supplier<Optional<LeaderServices>> desk) {
+      Settings settings,
+      Optional<Leadership> leadership,
+      Supplier<Optional<LeaderServices>> leaderServices) {
     this.settings = settings;
     this.leadership = leadership;
-    this.desk = desk;
+    this.leaderServices = leaderServices;
   }
 
   @Override
@@ -53,19 +55,19 @@ public final class HealthRoutes implements RouteGroup {
     if (exchange.path().equals(Liveness.PATH)) {
       return Liveness.reply();
     }
-    Optional<LeaderServices> open = desk.get();
+    Optional<LeaderServices> ifLeading = leaderServices.get();
     // The lease is checked first, because the JobTracker may be blocked on a database that has
     // frozen.
     boolean isStoreUp =
         leadership.map(Leadership::isStoreUp).orElse(true)
-            && open.map(any -> any.tracker.isStoreUp()).orElse(true);
+            && ifLeading.map(any -> any.tracker.isStoreUp()).orElse(true);
     Optional<String> leader =
-        leadership.flatMap(Leadership::otherLeader).filter(any -> open.isEmpty());
-    boolean isReady = isStoreUp && (open.isPresent() || leader.isPresent());
+        leadership.flatMap(Leadership::otherLeader).filter(any -> ifLeading.isEmpty());
+    boolean isReady = isStoreUp && (ifLeading.isPresent() || leader.isPresent());
     if (isReady) {
       hasBeenReady = true;
     }
-    Optional<LeaderServices> working = open.filter(any -> isStoreUp);
+    Optional<LeaderServices> ifStoreUp = ifLeading.filter(any -> isStoreUp);
     return switch (exchange.path()) {
       case "/health/ready" ->
           isReady
@@ -74,9 +76,9 @@ public final class HealthRoutes implements RouteGroup {
                   .withStatus(HttpStatus.SERVICE_UNAVAILABLE_503);
 
       default ->
-          status(open.isPresent(), isStoreUp, leader, working)
+          status(ifLeading.isPresent(), isStoreUp, leader, ifStoreUp)
               .withStatus(
-                  hasBeenReady || open.isPresent() || leader.isPresent()
+                  hasBeenReady || ifLeading.isPresent() || leader.isPresent()
                       ? HttpStatus.OK_200
                       : HttpStatus.SERVICE_UNAVAILABLE_503);
     };
@@ -84,9 +86,12 @@ public final class HealthRoutes implements RouteGroup {
 
   /** Builds the reply to {@code /status}: the members that Azkaban has, and the server's role. */
   private Reply status(
-      boolean leads, boolean isStoreUp, Optional<String> leader, Optional<LeaderServices> working) {
+      boolean leads,
+      boolean isStoreUp,
+      Optional<String> leader,
+      Optional<LeaderServices> ifStoreUp) {
     Map<Integer, Object> executors = new TreeMap<>();
-    for (WorkerView worker : working.map(HealthRoutes::workersOf).orElse(List.of())) {
+    for (WorkerView worker : ifStoreUp.map(HealthRoutes::workersOf).orElse(List.of())) {
       int number = WorkerView.numberOf(worker.id());
       executors.put(
           number,
@@ -122,16 +127,16 @@ public final class HealthRoutes implements RouteGroup {
                 leads ? "leader" : "standby"));
     leader.ifPresent(url -> status.put("leader", url));
     SteadyClock.warningOf(settings.clock()).ifPresent(warning -> status.put("clock", warning));
-    working
-        .flatMap(any -> any.cluster.shortage())
+    ifStoreUp
+        .flatMap(any -> any.cluster.diskShortage())
         .ifPresent(reason -> status.put("shortage", reason));
     return Reply.json(new Gson().toJson(status));
   }
 
-  private static List<WorkerView> workersOf(LeaderServices desk) {
+  private static List<WorkerView> workersOf(LeaderServices leaderServices) {
     try {
-      return desk.tracker.workers();
-    } catch (RefusedException storeJustWent) {
+      return leaderServices.tracker.workers();
+    } catch (RefusedException storeUnavailable) {
       return List.of();
     }
   }

@@ -94,36 +94,36 @@ final class RequestRouter extends Handler.Abstract {
     // A client times out only while the server waits for the client, and not while the client waits
     // for the server.
     request.addIdleTimeoutListener(timeout -> false);
-    Call call = new Call(request, response, callback);
-    RouteGroup group = groupFor(call.path).orElse(null);
+    PendingRequest pending = new PendingRequest(request, response, callback);
+    RouteGroup group = groupFor(pending.path).orElse(null);
     if (group == null || group.audience() == RouteGroup.Audience.USERS) {
-      call.on(userRequests, call::serveOnLeader);
+      pending.runOn(userRequests, pending::serveOnLeader);
     } else if (group.audience() == RouteGroup.Audience.MONITORING) {
       userRequests.handle(group, request, response, callback);
     } else {
       RequestHandler handler =
           group.audience() == RouteGroup.Audience.WORKERS ? workerRequests : userRequests;
-      call.on(handler, () -> handler.handle(group, request, response, callback));
+      pending.runOn(handler, () -> handler.handle(group, request, response, callback));
     }
     return true;
   }
 
   /** One request, until a route group handles it or it is forwarded to the leader. */
-  private final class Call {
+  private final class PendingRequest {
     private final String path;
     private final Request request;
     private final Response response;
     private final Callback callback;
     private final long deadline = System.nanoTime() + LEADER_TIMEOUT.toNanos();
 
-    Call(Request request, Response response, Callback callback) {
+    PendingRequest(Request request, Response response, Callback callback) {
       this.path = requireNonNullElse(request.getHttpURI().getPath(), "/");
       this.request = request;
       this.response = response;
       this.callback = callback;
     }
 
-    void on(RequestHandler handler, Runnable step) {
+    void runOn(RequestHandler handler, Runnable step) {
       handler.execute(
           () -> {
             try {
@@ -168,7 +168,7 @@ final class RequestRouter extends Handler.Abstract {
       request
           .getComponents()
           .getScheduler()
-          .schedule(() -> on(userRequests, this::tryAgain), RETRY_MILLIS, TimeUnit.MILLISECONDS);
+          .schedule(() -> runOn(userRequests, this::tryAgain), RETRY_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private void tryAgain() {

@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * afterwards. The limits that only a damaged or hostile archive reaches are tested in the project
  * bundle.
  */
+@Thorough
 class LimitsIT {
   private static final int MEGABYTE = 1 << 20;
   private static final Map<String, String> SMALL_HEAP = Map.of("HEADWAY_JAVA_OPTIONS", "-Xmx512m");
@@ -195,7 +196,6 @@ class LimitsIT {
             () -> ProjectFiles.flow("f", "nodes: [" + "a,".repeat(4_000_000) + "]").zip()));
   }
 
-  @Thorough
   @ParameterizedTest
   @MethodSource("hugeProjects")
   void aHugeUploadIsRefused(String words, Callable<byte[]> zip) throws Exception {
@@ -401,7 +401,6 @@ class LimitsIT {
     }
   }
 
-  @Thorough
   @Test
   void azkabansListsGiveTenThousandRowsAtATime() throws Exception {
     String name = admin.newProject(job());

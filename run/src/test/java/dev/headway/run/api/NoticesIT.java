@@ -6,7 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
-import dev.headway.run.harness.Receiver;
+import dev.headway.run.harness.RecordingHttpServer;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
@@ -108,7 +108,7 @@ class NoticesIT {
 
   @Test
   void aWebhookAtASecretUrlGetsTextForAChatAndFactsForAProgram() throws Exception {
-    try (Receiver chat = new Receiver("")) {
+    try (RecordingHttpServer chat = new RecordingHttpServer("")) {
       Rest admin = server.rest();
       String project =
           admin.newProject(
@@ -126,8 +126,8 @@ class NoticesIT {
 
   @Test
   void aReceiverThatHangsDelaysNeitherJobsNorOtherReceivers() throws Exception {
-    try (Receiver hanging = new Receiver("");
-        Receiver other = new Receiver("")) {
+    try (RecordingHttpServer hanging = new RecordingHttpServer("");
+        RecordingHttpServer other = new RecordingHttpServer("")) {
       hanging.answerWith(0);
       server
           .client()
@@ -147,7 +147,7 @@ class NoticesIT {
 
   @Test
   void aNoticeOutlastsFailuresAndACrashAndArrivesOnce() throws Exception {
-    try (Receiver receiver = new Receiver("")) {
+    try (RecordingHttpServer receiver = new RecordingHttpServer("")) {
       receiver.answerWith(503);
       server
           .client()
@@ -168,7 +168,7 @@ class NoticesIT {
 
   @Test
   void aHostThatIsNotAllowedIsNotCalledAndTheProjectIsTold() throws Exception {
-    try (Receiver receiver = new Receiver("")) {
+    try (RecordingHttpServer receiver = new RecordingHttpServer("")) {
       String project =
           server
               .client()

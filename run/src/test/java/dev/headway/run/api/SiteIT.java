@@ -6,8 +6,9 @@ import com.unboundid.ldap.listener.InMemoryDirectoryServer;
 import com.unboundid.ldap.listener.InMemoryDirectoryServerConfig;
 import com.unboundid.ldap.listener.InMemoryListenerConfig;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Receiver;
+import dev.headway.run.harness.RecordingHttpServer;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.Client;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a site sets up in its home: settings, users, plug-ins and a repository. */
+@Thorough
 class SiteIT {
   private static final String USERS =
       """
@@ -37,7 +39,7 @@ class SiteIT {
 
   @TempDir static Path folder;
   private static InMemoryDirectoryServer ldap;
-  private static Receiver repository;
+  private static RecordingHttpServer repository;
   private static Server server;
   private static Rest admin;
 
@@ -59,7 +61,7 @@ class SiteIT {
           "memberOf: cn=Makers,dc=example");
     }
     ldap.startListening();
-    repository = new Receiver("abc");
+    repository = new RecordingHttpServer("abc");
     server =
         new Server(folder)
             .withSettings(

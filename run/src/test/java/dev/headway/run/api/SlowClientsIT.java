@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SlowClients;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Rest;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Clients that stop sending or reading, on a server with a small heap and a remote worker. */
+@Thorough
 class SlowClientsIT {
   private static final String WORKER = "Authorization: Bearer " + Server.WORKER_TOKEN;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SmallDisks;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Postgres;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Injects every kind of {@link Fault} into two servers, three workers and PostgreSQL under load.
  * The jobs write a trace of what ran. The seed fixes the faults, but not their timing.
  */
+@Thorough
 class ChaosIT {
   private static final int FAULTS = Integer.getInteger("headway.faults", 32);
   private static final long SEED = Long.getLong("headway.seed", 1);
@@ -44,9 +46,9 @@ class ChaosIT {
   private static final List<String> PROGRAMS =
       List.of("server1", "server2", "worker1", "worker2", "worker3");
 
-  private record Illness(long healTime, Victim.Cure cure) {}
+  private record Illness(long healTime, FaultTarget.Recovery cure) {}
 
-  private record Blow(Victim victim, Fault fault) {}
+  private record Blow(FaultTarget victim, Fault fault) {}
 
   /** One start of a job, as the job recorded it. */
   private record Start(long run, String job, String request, String logicalTime) {}
@@ -54,15 +56,15 @@ class ChaosIT {
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   Path folder;
 
-  private final List<Victim> victims = new ArrayList<>();
-  private final Map<Victim, Illness> illnesses = new HashMap<>();
+  private final List<FaultTarget> targets = new ArrayList<>();
+  private final Map<FaultTarget, Illness> illnesses = new HashMap<>();
 
   @Test
   void noRunIsLostNoJobOrTickIsRepeatedAndNothingStaysStuck() throws Exception {
     Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     try (SmallDisks disks =
             new SmallDisks(
-                96, PROGRAMS.stream().map(folder::resolve).map(Program::diskOf).toList());
+                96, PROGRAMS.stream().map(folder::resolve).map(HeadwayProcess::diskOf).toList());
         Postgres postgres = new Postgres()) {
       // libfaketime would keep a lock there, and a process that is killed while it holds that
       // leaves every later one waiting.
@@ -70,10 +72,10 @@ class ChaosIT {
       try {
         play(postgres, disks);
       } finally {
-        victims.stream()
-            .filter(Program.class::isInstance)
-            .map(Program.class::cast)
-            .forEach(Program::close);
+        targets.stream()
+            .filter(HeadwayProcess.class::isInstance)
+            .map(HeadwayProcess.class::cast)
+            .forEach(HeadwayProcess::close);
       }
     }
   }
@@ -95,7 +97,7 @@ class ChaosIT {
 
     Load load = new Load(urls, project + "/flows/job/runs", admin.newToken("admin"));
     try (load) {
-      storm();
+      injectFaults();
     }
 
     healing().until(() -> admin.post(schedule + "/pause", "") != null);
@@ -107,7 +109,9 @@ class ChaosIT {
                         .each("id")
                         .isEmpty()
                     && all(admin, "/workers").stream()
-                        .filter(worker -> worker.get("labels").toString().contains(Program.LABEL))
+                        .filter(
+                            worker ->
+                                worker.get("labels").toString().contains(HeadwayProcess.LABEL))
                         .map(worker -> worker.get("usedSlots").getAsInt())
                         .toList()
                         .equals(Collections.nCopies(5, 0)));
@@ -124,13 +128,13 @@ class ChaosIT {
 
   private List<String> startAll(Postgres postgres, SmallDisks disks) throws Exception {
     String database = postgres.newDatabase();
-    victims.add(new Database(postgres));
+    targets.add(new PostgresProcess(postgres));
     List<String> urls = new ArrayList<>();
     for (int number = 1; number <= 2; number++) {
       int port = Postgres.freePort();
       urls.add("http://127.0.0.1:" + port);
-      victims.add(
-          new Program(
+      targets.add(
+          new HeadwayProcess(
               folder.resolve("server" + number),
               disks,
               "server",
@@ -142,8 +146,8 @@ class ChaosIT {
               3));
     }
     for (int number = 1; number <= 3; number++) {
-      victims.add(
-          new Program(
+      targets.add(
+          new HeadwayProcess(
               folder.resolve("worker" + number),
               disks,
               "worker",
@@ -164,7 +168,7 @@ class ChaosIT {
     return ProjectFiles.of(
             "common.properties",
             "env.RUN=${azkaban.flow.execid}\nenv.REQUEST=${request}\nrequest=none\nheadway.labels="
-                + Program.LABEL)
+                + HeadwayProcess.LABEL)
         .job("a", trace + "touch file; echo two")
         .job("b", trace + "sleep 2; echo two", "dependencies=a")
         .job("c", trace + "sleep 0.3; echo two", "dependencies=a")
@@ -176,13 +180,13 @@ class ChaosIT {
    * Injects each fault into each process before any is repeated. Up to two faults are active at
    * once.
    */
-  private void storm() throws Exception {
+  private void injectFaults() throws Exception {
     Random random = new Random(SEED);
     List<Blow> blows = new ArrayList<>();
     while (blows.size() < FAULTS) {
       List<Blow> round = new ArrayList<>();
-      victims.forEach(
-          victim -> victim.faults().forEach(fault -> round.add(new Blow(victim, fault))));
+      targets.forEach(
+          target -> target.faults().forEach(fault -> round.add(new Blow(target, fault))));
       Collections.shuffle(round, random);
       blows.addAll(round);
     }
@@ -194,7 +198,7 @@ class ChaosIT {
         Thread.sleep(100);
         heal();
       }
-      Victim.Cure cure = blow.victim().inflict(blow.fault());
+      FaultTarget.Recovery cure = blow.victim().inflict(blow.fault());
       illnesses.put(
           blow.victim(),
           new Illness(
@@ -213,12 +217,12 @@ class ChaosIT {
 
   private void heal() {
     try {
-      for (Victim victim : victims) {
-        Illness illness = illnesses.get(victim);
+      for (FaultTarget target : targets) {
+        Illness illness = illnesses.get(target);
         if (illness == null
             || (illness.healTime() <= System.currentTimeMillis() && illness.cure().apply())) {
-          illnesses.remove(victim);
-          victim.revive();
+          illnesses.remove(target);
+          target.ensureRunning();
         }
       }
     } catch (Exception e) {

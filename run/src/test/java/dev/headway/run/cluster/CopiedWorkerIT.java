@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Rest;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A worker's home is copied or moved while one of its jobs runs. */
+@Thorough
 class CopiedWorkerIT {
   @TempDir Path folder;
   private Server server;
@@ -86,7 +88,7 @@ class CopiedWorkerIT {
     place.addProperty("inode", Files.getAttribute(worker, "unix:ino").toString());
     Files.write(worker.resolve("identity"), List.of(lines.get(0), lines.get(1), place.toString()));
     // No supervisor of the original runs there.
-    Folders.erase(worker.resolve("supervisors"));
+    Folders.deleteRecursively(worker.resolve("supervisors"));
 
     Headway.Result refused = copy.startWorker(server.http().url()).process().finish();
     assertThat(refused.exitCode()).isNotZero();

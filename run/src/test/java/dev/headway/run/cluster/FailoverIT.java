@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SlowClients;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Postgres;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Servers on a real PostgreSQL. */
+@Thorough
 class FailoverIT {
   private static Postgres postgres;
 

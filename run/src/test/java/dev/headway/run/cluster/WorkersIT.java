@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Postgres;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Workers in processes of their own. */
+@Thorough
 class WorkersIT {
   @TempDir Path folder;
   private final List<Server> all = new ArrayList<>();

@@ -3,8 +3,9 @@ package dev.headway.run.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Receiver;
+import dev.headway.run.harness.RecordingHttpServer;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import java.net.URI;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command line against a server with TLS. */
+@Thorough
 class ClientOverTlsIT {
   @TempDir static Path folder;
   private static Server server;
@@ -112,7 +114,7 @@ class ClientOverTlsIT {
     assertThat(typing("wrong", "login").errors()).contains("password is wrong");
     assertThat(Headway.runEngine(folder, Map.of(), "runs").errors())
         .contains("TLS failed", "HEADWAY_CA_FILE");
-    try (Receiver other = new Receiver("")) {
+    try (RecordingHttpServer other = new RecordingHttpServer("")) {
       assertThat(Headway.runEngine(folder, Map.of("HEADWAY_URL", other.url()), "runs").errors())
           .contains("There is no token for " + other.url());
       assertThat(other.requests()).isEmpty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code headway jobtypes}, and drop-ins under {@code headway run}. */
+@Thorough
 class JobTypesCommandIT {
   @TempDir Path folder;
 

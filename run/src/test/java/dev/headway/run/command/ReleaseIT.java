@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The tar.gz as a newcomer has it: outside the checkout, with only a JRE, and not as root. */
+@Thorough
 class ReleaseIT {
   private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
 
@@ -77,7 +78,6 @@ class ReleaseIT {
     return place;
   }
 
-  @Thorough
   @Test
   void onJava17() throws Exception {
     itRunsAFlowAndAServerAndStillDoesOnceTunedAndMoved(17);

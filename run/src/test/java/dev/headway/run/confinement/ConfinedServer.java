@@ -103,6 +103,6 @@ final class ConfinedServer implements AutoCloseable {
   @Override
   public void close() throws IOException {
     server.close();
-    Await.await().ignoreExceptions().untilAsserted(() -> Folders.erase(folder));
+    Await.await().ignoreExceptions().untilAsserted(() -> Folders.deleteRecursively(folder));
   }
 }

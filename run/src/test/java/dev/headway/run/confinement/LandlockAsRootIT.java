@@ -1,5 +1,6 @@
 package dev.headway.run.confinement;
 
+@Thorough
 class LandlockAsRootIT extends ConfinementContract {
   LandlockAsRootIT() {
     super("landlock", true);

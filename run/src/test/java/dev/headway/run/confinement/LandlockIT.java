@@ -1,5 +1,6 @@
 package dev.headway.run.confinement;
 
+@Thorough
 class LandlockIT extends ConfinementContract {
   LandlockIT() {
     super("landlock", false);

@@ -1,5 +1,6 @@
 package dev.headway.run.confinement;
 
+@Thorough
 class NamespacesAsRootIT extends ConfinementContract {
   NamespacesAsRootIT() {
     super("namespaces", true);

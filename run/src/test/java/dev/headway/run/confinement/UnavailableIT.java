@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Machines that forbid namespaces, as a container does, and that have no Landlock either. */
+@Thorough
 class UnavailableIT {
   /**
    * Executes a command under a seccomp filter that fails one or two system calls with EPERM. The
@@ -82,7 +84,7 @@ class UnavailableIT {
           .contains(
               "unavailable",
               "what admins uploaded and started",
-              "Namespaces are barred",
+              "Namespaces are not allowed",
               "Landlock is not available");
       String own = admin.newProject(ProjectFiles.script("true"));
       admin.awaitStatus(admin.submit(own, "job", "{}"), "SUCCEEDED");
@@ -124,7 +126,7 @@ class UnavailableIT {
       assertThat(cli(server, "admin", admin, "trust", theirs, "--revoke").exitCode()).isZero();
       waiting = awaitRefusal(server, bob.submit(theirs, "job", "{}"), "bob");
       server.stop();
-      waiting.on(server.withSettings("headway.confinement=off").start()).ends("SUCCEEDED");
+      waiting.on(server.withSettings("headway.confinement=off").start().client()).ends("SUCCEEDED");
     }
   }
 

@@ -4,9 +4,11 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.Locator;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.ProjectFiles;
 import org.junit.jupiter.api.Test;
 
+@Thorough
 class ConsoleConfinementIT extends ConsoleFixture {
   ConsoleConfinementIT() {
     super("headway.confinement=off");

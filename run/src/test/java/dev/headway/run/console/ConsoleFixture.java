@@ -24,7 +24,7 @@ abstract class ConsoleFixture {
   Path folder;
   Server server;
   Rest admin;
-  Viewer viewer;
+  BrowserUser viewer;
 
   ConsoleFixture(String... settings) {
     this.settings = settings;
@@ -50,7 +50,7 @@ abstract class ConsoleFixture {
 
   @BeforeEach
   void openBrowser() {
-    viewer = new Viewer(chromium.newPage("Asia/Tokyo"), server.http().url());
+    viewer = new BrowserUser(chromium.newPage("Asia/Tokyo"), server.http().url());
   }
 
   @AfterEach

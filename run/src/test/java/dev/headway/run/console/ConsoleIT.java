@@ -6,6 +6,7 @@ import static org.assertj.core.api.BDDAssertions.then;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Chromium;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The console in Chromium. */
+@Thorough
 class ConsoleIT extends ConsoleFixture {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
 

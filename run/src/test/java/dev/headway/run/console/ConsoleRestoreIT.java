@@ -4,11 +4,13 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.ProjectFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
+@Thorough
 class ConsoleRestoreIT extends ConsoleFixture {
   @Test
   void anAdminDecidesWhatRunsAgainAfterARestore() throws Exception {
@@ -20,7 +22,7 @@ class ConsoleRestoreIT extends ConsoleFixture {
     server.stop();
     Path backup = folder.resolve("backup.zip");
     Headway.run(folder, "backup", backup, "--home", server.home());
-    Folders.erase(server.home().resolve("store"));
+    Folders.deleteRecursively(server.home().resolve("store"));
     Headway.run(folder, "restore", backup, "--home", server.home());
     server.start("--port", port);
     admin.put("/admission", "{'isOpen': true}");

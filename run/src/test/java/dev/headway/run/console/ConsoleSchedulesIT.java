@@ -2,11 +2,13 @@ package dev.headway.run.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import org.junit.jupiter.api.Test;
 
 /** What the console says of backfills that would wait, and of ticks that are late. */
+@Thorough
 class ConsoleSchedulesIT extends ConsoleFixture {
   private static final String JOB = "nodes: [{name: a, type: noop}]";
 

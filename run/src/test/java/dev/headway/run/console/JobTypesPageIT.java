@@ -5,6 +5,7 @@ import static org.assertj.core.api.BDDAssertions.then;
 
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Chromium;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Thorough
 class JobTypesPageIT {
   @Test
   void uninstallingAnUpgradedTypeLeavesNoVersionOfIt(@TempDir Path folder) throws Exception {
@@ -21,7 +23,7 @@ class JobTypesPageIT {
     PlaywrightAssertions.setDefaultAssertionTimeout((double) Await.TIMEOUT.toMillis());
     try (Chromium chromium = new Chromium();
         Server server = new Server(folder).start();
-        Viewer viewer = new Viewer(chromium.newPage("UTC"), server.http().url())) {
+        BrowserUser viewer = new BrowserUser(chromium.newPage("UTC"), server.http().url())) {
       viewer.logIn("/admin?tab=job-types", "admin", Server.PASSWORD);
       for (String version : List.of("1.0.0", "2.0.0")) {
         viewer.link("Install a job type").click();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import dev.headway.run.harness.FakeTime;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Http;
 import dev.headway.testing.server.ProjectFiles;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * The test's own server sees another wall clock, through libfaketime. Its monotonic clock is real.
  */
+@Thorough
 class ClockIT {
   @TempDir Path folder;
   private Server server;

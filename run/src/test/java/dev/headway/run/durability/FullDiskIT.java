@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SmallDisks;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Client;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A server whose home is on a small disk of its own, in a mount namespace. */
+@Thorough
 class FullDiskIT {
   @TempDir Path folder;
 
@@ -125,7 +127,7 @@ class FullDiskIT {
       Await.awaitLines(folder.resolve("printed"), 1);
       disks.fill(disk);
 
-      run = run.on(server.start());
+      run = run.on(server.start().client());
       disks.fill(disk);
 
       assertThat(run.cancel().ends("KILLED").log("job"))

@@ -83,7 +83,7 @@ class RestartIT {
     Files.createFile(folder.resolve("go"));
     Await.await().until(() -> !Processes.isAlive(pid));
 
-    Run resumed = run.on(server.start()).ends("FAILED");
+    Run resumed = run.on(server.start().client()).ends("FAILED");
     assertThat(resumed.reason("job")).isEqualTo("Exit code 7.");
     assertThat(resumed.output("job")).containsExactly("before", "********");
     assertThat(starts(1)).hasSize(1);
@@ -101,7 +101,7 @@ class RestartIT {
     run.cancel();
     server.crash();
 
-    run.on(server.withSettings("headway.kill.grace=100ms").start()).ends("KILLED");
+    run.on(server.withSettings("headway.kill.grace=100ms").start().client()).ends("KILLED");
     assertThat(starts(1)).noneMatch(Processes::isAlive);
   }
 
@@ -122,7 +122,7 @@ class RestartIT {
     server.crash();
     supervisors.forEach(ProcessHandle::destroyForcibly);
 
-    Run resumed = run.on(server.start());
+    Run resumed = run.on(server.start().client());
     assertThat(starts(2)).map(Processes::isAlive).containsExactly(false, true);
     Files.createFile(folder.resolve("go"));
     assertThat(resumed.ends("SUCCEEDED").read("fetchExecJobLogs", "jobId", "job", "attempt", 0))
@@ -173,13 +173,13 @@ class RestartIT {
 
     // The server is in safe mode because of the absent worker's attempt, which is neither marked as
     // lost nor started again.
-    Run held = first.on(server.start("--slots", "0"));
+    Run held = first.on(server.start("--slots", "0").client());
     assertThat(held.status("job")).isEqualTo("RUNNING");
     assertThat(held.reason("job")).contains("to report after the JobTracker's restart");
     server.crash();
 
     Files.createFile(folder.resolve("go"));
-    first.on(server.start("--slots", "1")).ends("SUCCEEDED");
+    first.on(server.start("--slots", "1").client()).ends("SUCCEEDED");
     second.on(server.client()).ends("SUCCEEDED");
     assertThat(starts(1)).hasSize(1);
   }

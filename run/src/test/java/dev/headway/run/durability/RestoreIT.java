@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.internal.io.Folders;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Rest;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A store is lost, and is restored from a backup that is older than the end of two runs. */
+@Thorough
 class RestoreIT {
   @TempDir Path folder;
 
@@ -51,7 +53,7 @@ class RestoreIT {
         admin.awaitStatus(run, "SUCCEEDED");
       }
       server.stop();
-      Folders.erase(server.home().resolve("store"));
+      Folders.deleteRecursively(server.home().resolve("store"));
       Files.delete(folder.resolve("trace"));
 
       assertThat(Headway.run(folder, "restore", backup, "--home", server.home()).out())

@@ -3,6 +3,7 @@ package dev.headway.run.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Rest;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a running server and its worker delete. */
+@Thorough
 class RetentionIT {
   @TempDir Path folder;
 

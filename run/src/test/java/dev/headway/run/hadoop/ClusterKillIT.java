@@ -2,8 +2,9 @@ package dev.headway.run.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Server;
-import dev.headway.run.harness.StandIn;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.Processes;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Killing a job must not leave its application running on YARN. Fake scripts replace the client and
  * {@code yarn}.
  */
+@Thorough
 class ClusterKillIT {
   private static final String OURS = "application_1700000000000_0007";
   private static final String SUBMITS =
@@ -37,7 +39,7 @@ class ClusterKillIT {
 
   @BeforeEach
   void makeServer() throws Exception {
-    StandIn.write(folder.resolve("bin/spark-submit"), SUBMITS);
+    FakeProgram.write(folder.resolve("bin/spark-submit"), SUBMITS);
     // A confined job cannot write to a folder on the server's PATH.
     Files.createSymbolicLink(folder.resolve("bin/yarn.calls"), folder.resolve("yarn.calls"));
     server =
@@ -65,7 +67,7 @@ class ClusterKillIT {
 
   @Test
   void aKillStopsWhatTheJobSubmittedAndNotWhatItMentioned() throws Exception {
-    StandIn yarn = StandIn.write(folder.resolve("bin/yarn"), "");
+    FakeProgram yarn = FakeProgram.write(folder.resolve("bin/yarn"), "");
     server.start();
     Run run = submit();
     assertThat(run.node("job").get("applications").toString()).isEqualTo("[\"" + OURS + "\"]");
@@ -81,7 +83,7 @@ class ClusterKillIT {
 
   @Test
   void aKillAfterARestartStillKnowsTheApplication() throws Exception {
-    StandIn yarn = StandIn.write(folder.resolve("bin/yarn"), "");
+    FakeProgram yarn = FakeProgram.write(folder.resolve("bin/yarn"), "");
     server.start();
     Run run = submit();
     server.crash();
@@ -94,7 +96,8 @@ class ClusterKillIT {
 
   @Test
   void aYarnThatHangsIsGivenUpAndReported() throws Exception {
-    StandIn.write(folder.resolve("bin/yarn"), "echo $$ > %s/pid; exec sleep 900".formatted(folder));
+    FakeProgram.write(
+        folder.resolve("bin/yarn"), "echo $$ > %s/pid; exec sleep 900".formatted(folder));
     server.withSettings("headway.kill.cluster.timeout=3s").start();
 
     Run run = submit().cancel().ends("KILLED");
@@ -108,7 +111,7 @@ class ClusterKillIT {
 
   @Test
   void aRefusalIsReportedInYarnsWords() throws Exception {
-    StandIn.write(
+    FakeProgram.write(
         folder.resolve("bin/yarn"),
         "echo 'User bob cannot perform operation MODIFY_APP'; exit 255");
     server.start();
@@ -119,7 +122,7 @@ class ClusterKillIT {
 
   @Test
   void aJobCanAskToLeaveItsApplication() throws Exception {
-    StandIn yarn = StandIn.write(folder.resolve("bin/yarn"), "");
+    FakeProgram yarn = FakeProgram.write(folder.resolve("bin/yarn"), "");
     server.start();
 
     submit("yarn.kill.version=disabled").cancel().ends("KILLED");

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.JavaSources;
 import dev.headway.testing.server.ProjectFiles;
@@ -111,6 +112,7 @@ class MapReduceIT {
     assertThat(result.out()).containsSubsequence(COMMONEST_WORDS).doesNotContain("WARN");
   }
 
+  @Thorough
   @Test
   void aJarGetsItsSettingsAndReportsProgressAndCounters(Client client) throws Exception {
     Run run =
@@ -139,6 +141,7 @@ class MapReduceIT {
     assertThat(job.has("trackingUrl")).as("there is no page").isFalse();
   }
 
+  @Thorough
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -153,6 +156,7 @@ class MapReduceIT {
     assertThat(client.start(files, "job").ends("SUCCEEDED").output("job")).containsExactly(printed);
   }
 
+  @Thorough
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -185,6 +189,7 @@ class MapReduceIT {
         .hasSizeLessThan(400);
   }
 
+  @Thorough
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -201,6 +206,7 @@ class MapReduceIT {
     assertThat(run.output("job")).doesNotContain("next");
   }
 
+  @Thorough
   @Test
   void aDriverMayFollowAFailedJobWithOneThatSucceeds(Client client) throws Exception {
     ProjectFiles project =
@@ -215,6 +221,7 @@ class MapReduceIT {
         .file("a.jar", new JavaSources(CARELESS).against(hadoop).jar());
   }
 
+  @Thorough
   @Test
   void aClusterThatDoesNotAnswerIsTheReason(Client client) throws Exception {
     // Bound and never listening, so that the port is certain to be ours and to refuse.
@@ -243,6 +250,7 @@ class MapReduceIT {
     }
   }
 
+  @Thorough
   @Test
   void hadoopJavaRunsAJobBuiltOnAzkabansBaseClass(Client client) throws Exception {
     byte[] jar =
@@ -282,6 +290,7 @@ class MapReduceIT {
     assertThat(folder.resolve("out/part-00000")).hasContent("a\t1\nb\t2");
   }
 
+  @Thorough
   @Test
   void hadoopShellReadsAFileWithThePinnedEngine(Client client) throws Exception {
     ProjectFiles project =
@@ -290,6 +299,7 @@ class MapReduceIT {
     assertThat(client.start(project, "job").ends("SUCCEEDED").output("job")).contains("one line");
   }
 
+  @Thorough
   @Test
   void aMappersMissingScriptIsTheReason(Client client) throws Exception {
     ProjectFiles project =

@@ -6,6 +6,7 @@ import dev.headway.run.harness.Hadoop;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
 import dev.headway.testing.server.JavaSources;
 import dev.headway.testing.server.Processes;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Users' own MapReduce code on Headway's workers, including code that misbehaves. */
+@Thorough
 class OwnMapReduceIT {
   /**
    * A job in the old API. Its map does what the setting 'trick' says, and records its JVM's pid.
@@ -199,7 +201,7 @@ class OwnMapReduceIT {
                 "mapreduce.framework.name=headway",
                 "pids=" + folder.resolve("pids"),
                 "trick=hang")
-            .on(server.client());
+            .on(server);
     try (Headway client = hadoop.start("jar", "t.jar", "-Dmapreduce.job.maps=1", "in", "out")) {
       Yarn.await(
           () ->

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** MapReduce on a real YARN, which only {@code HADOOP_CONF_DIR} points to. */
+@Thorough
 class YarnIT {
   @TempDir static Path clusterFolder;
   static Yarn yarn;
@@ -48,7 +49,6 @@ class YarnIT {
     assertThat(yarn.applications()).hasSize(before + 1);
   }
 
-  @Thorough
   @Test
   void aKillStopsTheApplicationOfAMapReduceJob() throws Exception {
     killMidRun(
@@ -66,7 +66,6 @@ class YarnIT {
         () -> Files.exists(folder.resolve("started")));
   }
 
-  @Thorough
   @Test
   void aKillStopsTheApplicationThatAPlainCommandSubmitted() throws Exception {
     int before = yarn.applications().size();

@@ -2,8 +2,9 @@ package dev.headway.run.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Server;
-import dev.headway.run.harness.StandIn;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Postgres;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * A retry never runs at the same time as an application of the previous attempt. Fake scripts
  * replace Hadoop.
  */
+@Thorough
 class YarnRetryIT {
   private static final String NAMED = "application_1700000000000_0007";
   private static final String UNNAMED = "application_1700000000000_0008";
@@ -36,7 +38,7 @@ class YarnRetryIT {
 
   /** Each program notes its calls in one file, so that their order shows. */
   private void program(String name, String body) throws IOException {
-    StandIn.write(
+    FakeProgram.write(
         folder.resolve("hadoop/bin/" + name),
         "cd '%s'; echo \"%s $*\" >> calls\n%s".formatted(folder, name, body));
   }

@@ -36,7 +36,7 @@ public final class Installed {
   }
 
   /** All the bundles of the distribution. */
-  static Path[] bundles() throws IOException {
+  public static Path[] bundles() throws IOException {
     try (Stream<Path> jars = Files.list(Path.of("target/headway/bundles").toAbsolutePath())) {
       return jars.toArray(Path[]::new);
     }

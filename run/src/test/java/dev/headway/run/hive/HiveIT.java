@@ -94,6 +94,7 @@ class HiveIT {
         .containsSequence(HEADINGS, "catalogue\t2\t2\t143", "home\t1\t1\t12");
   }
 
+  @Thorough
   @Test
   void aScriptFromWindowsGetsItsVariablesAndLeavesNoLitter() throws Exception {
     ProjectFiles project =
@@ -134,6 +135,7 @@ class HiveIT {
     assertThat(run.log("job")).doesNotContain("\tat ");
   }
 
+  @Thorough
   @Test
   void commentsMayBeInAnotherEncodingAndTheTablesFollowACopyOfTheHome(@TempDir Path own)
       throws Exception {
@@ -166,6 +168,7 @@ class HiveIT {
     assertThat(copy.resolve("hive/warehouse/copied.db/u")).isDirectory();
   }
 
+  @Thorough
   @Test
   void aLiteralThatIsNotUtf8FailsTheJobWithItsLine() throws Exception {
     ProjectFiles project = script("").file("job.hql", "-- é\nSELECT 'é'".getBytes(ISO_8859_1));

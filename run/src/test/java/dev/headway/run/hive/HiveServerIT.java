@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that a site's settings send to a real HiveServer2. */
+@Thorough
 class HiveServerIT {
   @TempDir static Path folder;
   private static HiveServer2 hive;
@@ -127,7 +128,6 @@ class HiveServerIT {
     assertThat(run.output("job")).last().isEqualTo("ana");
   }
 
-  @Thorough
   @Test
   void usesTheDriverOfASitesInstallation(@TempDir Path home) throws Exception {
     Files.createSymbolicLink(home.resolve("lib"), driver.resolve("jars"));

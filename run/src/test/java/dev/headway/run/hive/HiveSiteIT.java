@@ -3,6 +3,7 @@ package dev.headway.run.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A site's own Hive, replaced by a script that prints what it is given. */
+@Thorough
 class HiveSiteIT {
   @TempDir Path folder;
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Real sudo, for a server that is not root. The accounts exist only in a mount namespace of the
  * test's own.
  */
+@Thorough
 class AccountsIT {
   private static final String SET_UP =
       """

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Run;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Thorough
 class BigLogIT {
   @Test
   void outputManyTimesTheHeapKeepsItsHeadAndTailAndHoldsNothingUp(@TempDir Path folder)

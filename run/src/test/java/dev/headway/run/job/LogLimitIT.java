@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a job prints takes a bounded part of the disk, whether or not a worker is there. */
+@Thorough
 class LogLimitIT {
   @TempDir Path folder;
 
@@ -42,7 +44,7 @@ class LogLimitIT {
       Await.awaitLines(folder.resolve("done"), 1);
 
       assertThat(megabytesIn(server.home().resolve("worker/projects"))).isLessThanOrEqualTo(23);
-      String log = run.on(server.start()).ends("SUCCEEDED").log("job");
+      String log = run.on(server.start().client()).ends("SUCCEEDED").log("job");
       assertThat(log)
           .contains(" - first\n", "bytes of output are left out here", " - last\n")
           .doesNotContain("\0");

@@ -3,6 +3,7 @@ package dev.headway.run.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Processes;
 import dev.headway.testing.server.ProjectFiles;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * The process that copies a job's output is not scheduled for a while, as on a very busy machine.
  */
+@Thorough
 class SlowCopierIT {
   @TempDir Path folder;
 

@@ -3,6 +3,7 @@ package dev.headway.run.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Processes;
 import dev.headway.testing.server.ProjectFiles;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A supervisor serves one attempt after another, and nothing of one may reach the next. */
+@Thorough
 class SupervisorIT {
   @TempDir Path folder;
 

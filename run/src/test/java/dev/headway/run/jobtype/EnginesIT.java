@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Run;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Fetching an engine, from a mirror on loopback that serves the real jars. */
+@Thorough
 class EnginesIT {
   private static final String WATCHED = "hadoop-common-";
 

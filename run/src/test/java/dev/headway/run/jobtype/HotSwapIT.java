@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.Client;
@@ -100,6 +101,7 @@ class HotSwapIT {
     }
   }
 
+  @Thorough
   @Test
   void fiftySwapsUnderAStreamOfJobsFailNoneAndFreeTheOldClasses() throws Exception {
     server.start();
@@ -143,6 +145,7 @@ class HotSwapIT {
     assertThat(server.process().errors()).doesNotContain("ERROR");
   }
 
+  @Thorough
   @Test
   void aRunningJobKeepsItsVersionLoadedUntilItEnds() throws Exception {
     server.start();
@@ -180,6 +183,7 @@ class HotSwapIT {
     assertThat(folder.resolve("started")).hasContent("1.0.0");
   }
 
+  @Thorough
   @Test
   void pinsAndRollbacksWorkFromPrivateCopiesAfterARestart() throws Exception {
     server.start();
@@ -202,6 +206,7 @@ class HotSwapIT {
     assertThat(version()).isEqualTo("1.2.0");
   }
 
+  @Thorough
   @Test
   void aDropInReplacesAStockTypeUntilItIsRemoved() throws Exception {
     server.start();
@@ -218,6 +223,7 @@ class HotSwapIT {
         .containsExactly("stock");
   }
 
+  @Thorough
   @Test
   void aBadBundleLeavesTheWorkingVersionInPlaceAndSaysWhy() throws Exception {
     server.withSettings("headway.jobtype.timeout=3s").start();
@@ -268,6 +274,7 @@ class HotSwapIT {
     return Bundles.sources("demo", "2.0.0", constructor, "return List.of();");
   }
 
+  @Thorough
   @Test
   void aTypeThatThrowsOrHangsHarmsOnlyItsOwnJob() throws Exception {
     Bundles.drop(
@@ -314,6 +321,7 @@ class HotSwapIT {
     assertThat(waiting.ends("SUCCEEDED").output("job")).containsExactly("1.0.0");
   }
 
+  @Thorough
   @Test
   void aJobWhoseTypeNeverArrivesFails() throws Exception {
     server.withSettings("headway.jobtype.wait=1s").start();
@@ -322,6 +330,7 @@ class HotSwapIT {
         .isEqualTo("No worker offered the job type 'demo' within 1s.");
   }
 
+  @Thorough
   @Test
   void aJobThatWaitedForAnAliasGetsItsDefaults() throws Exception {
     server.start();

@@ -2,10 +2,11 @@ package dev.headway.run.jobtype;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Jdks;
-import dev.headway.run.harness.StandIn;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The examples on each release of Java that the README promises, all in one home. */
+@Thorough
 class JavaReleasesIT {
   private static final Path EXAMPLES = Path.of("../examples").toAbsolutePath();
 
@@ -41,7 +43,8 @@ class JavaReleasesIT {
         folder.resolve(".headway"),
         "hello.jar",
         Files.readAllBytes(Installed.module("examples/jobtype-hello")));
-    StandIn.write(folder.resolve("bin/java"), "echo 'This is not the Java under test.'; exit 1");
+    FakeProgram.write(
+        folder.resolve("bin/java"), "echo 'This is not the Java under test.'; exit 1");
   }
 
   private static String run(int release, Path project) throws Exception {

@@ -3,9 +3,10 @@ package dev.headway.run.jobtype;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
-import dev.headway.run.harness.StandIn;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.JavaSources;
 import dev.headway.testing.server.ProjectFiles;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * A site's own installations take precedence, and get its credentials. Fake scripts replace them.
  */
+@Thorough
 class SiteEnginesIT {
   @TempDir Path folder;
   private final Map<String, String> environment = new HashMap<>();
@@ -47,12 +49,12 @@ class SiteEnginesIT {
 
   @Test
   void mapreduceUsesTheSitesHadoopSettingsKeytabAndProxyUser() throws Exception {
-    StandIn hadoop =
-        StandIn.write(
+    FakeProgram hadoop =
+        FakeProgram.write(
             folder.resolve("hadoop/bin/hadoop"),
             "echo \"as $HADOOP_PROXY_USER with $(cat \"$KRB5CCNAME\")\"; cat \"$HADOOP_CONF_DIR\"/mapred-site.xml \"$HADOOP_CONF_DIR\"/topology");
-    StandIn kinit =
-        StandIn.write(folder.resolve("bin/kinit"), "echo a-fresh-ticket > \"$KRB5CCNAME\"");
+    FakeProgram kinit =
+        FakeProgram.write(folder.resolve("bin/kinit"), "echo a-fresh-ticket > \"$KRB5CCNAME\"");
     ProjectFiles.of(
             "mapred-site.xml",
             "<configuration><property><name>mapreduce.framework.name</name><value>yarn</value></property>"
@@ -87,7 +89,7 @@ class SiteEnginesIT {
 
   @Test
   void hadoopShellGetsTheWorkersTicketAndTheGlobalOptions() throws Exception {
-    StandIn.write(
+    FakeProgram.write(
         folder.resolve("hadoop/bin/hadoop"), "echo \"$* with $KRB5CCNAME and $HADOOP_OPTS\"");
     environment.put("KRB5CCNAME", "FILE:/run/site-ticket");
     environment.put("HADOOP_OPTS", "-Da=1");
@@ -104,7 +106,8 @@ class SiteEnginesIT {
   @Test
   void hadoopShellUsesAHadoopThatIsOnlyOnThePath() throws Exception {
     environment.remove("HADOOP_HOME");
-    StandIn.write(folder.resolve("bin/hadoop"), "echo \"settings: ${HADOOP_CONF_DIR:-its own}\"");
+    FakeProgram.write(
+        folder.resolve("bin/hadoop"), "echo \"settings: ${HADOOP_CONF_DIR:-its own}\"");
 
     assertThat(run(0, ProjectFiles.of("job.job", "type=hadoopShell\ncommand=hadoop version")))
         .contains("settings: its own");
@@ -113,7 +116,7 @@ class SiteEnginesIT {
   @Test
   void settingsThatCannotReachAHadoopOnThePathFailTheJob() throws Exception {
     environment.remove("HADOOP_HOME");
-    StandIn hadoop = StandIn.write(folder.resolve("bin/hadoop"), "");
+    FakeProgram hadoop = FakeProgram.write(folder.resolve("bin/hadoop"), "");
 
     assertThat(
             run(
@@ -128,7 +131,7 @@ class SiteEnginesIT {
   @Test
   void pigGetsAScriptWhoseCommentsAreNotUtf8ButNotOneWhoseLiteralsAreNot() throws Exception {
     environment.remove("HADOOP_HOME");
-    StandIn pig = StandIn.write(folder.resolve("bin/pig"), "");
+    FakeProgram pig = FakeProgram.write(folder.resolve("bin/pig"), "");
     ProjectFiles project = ProjectFiles.of("job.job", "type=pig\npig.script=a.pig");
 
     run(0, project.file("a.pig", "-- é\na = LOAD 'e';".getBytes(ISO_8859_1)));
@@ -140,7 +143,7 @@ class SiteEnginesIT {
 
   @Test
   void theLineEndOfAYamlBlockIsNoPartOfAPath() throws Exception {
-    StandIn.write(folder.resolve("hadoop/bin/hadoop"), "echo \"[$3]\"");
+    FakeProgram.write(folder.resolve("hadoop/bin/hadoop"), "echo \"[$3]\"");
     String flow =
         "nodes:\n- name: job\n  type: hadoopShell\n  config:\n    command: >\n      hadoop fs -mkdir\n      out\n";
 
@@ -149,7 +152,7 @@ class SiteEnginesIT {
 
   @Test
   void aForbiddenCommandFailsTheJobBeforeAnyRuns() throws Exception {
-    StandIn hadoop = StandIn.write(folder.resolve("hadoop/bin/hadoop"), "");
+    FakeProgram hadoop = FakeProgram.write(folder.resolve("hadoop/bin/hadoop"), "");
     settings("hadoopShell/private.properties", "command.blacklist.regex=.* -rm .*");
 
     assertThat(
@@ -170,7 +173,7 @@ class SiteEnginesIT {
             new JavaSources(
                     "public class Vendor { public static String name() { return \"vendor\"; } }")
                 .jar());
-    StandIn.write(folder.resolve("hadoop/bin/hadoop"), "echo " + library);
+    FakeProgram.write(folder.resolve("hadoop/bin/hadoop"), "echo " + library);
     settings("hadoopJava/private.properties", "zone=north");
     byte[] jar =
         new JavaSources(
@@ -196,7 +199,7 @@ class SiteEnginesIT {
   void pigGetsAzkabansArguments() throws Exception {
     environment.remove("HADOOP_HOME");
     environment.put("PIG_HOME", folder.resolve("pig").toString());
-    StandIn pig = StandIn.write(folder.resolve("pig/bin/pig"), "");
+    FakeProgram pig = FakeProgram.write(folder.resolve("pig/bin/pig"), "");
     settings(
         "pig-0.16.0/private.properties",
         "jobtype.class=azkaban.jobtype.HadoopPigJob",
@@ -232,7 +235,7 @@ class SiteEnginesIT {
   @Test
   void theEnginesJavaIsASettingAndIsChecked() throws Exception {
     environment.remove("HADOOP_HOME");
-    StandIn.write(folder.resolve("jdk/bin/java"), "");
+    FakeProgram.write(folder.resolve("jdk/bin/java"), "");
     Files.writeString(folder.resolve("jdk/release"), "JAVA_VERSION=\"1.8.0_402\"\n");
     ProjectFiles.of("conf/headway.properties", "headway.engine.java.home=" + folder.resolve("jdk"))
         .writeTo(folder.resolve(".headway"));

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Hadoop's own examples jar, from a plain {@code hadoop jar}, gives on Headway's workers what it
  * gives under the local job runner.
  */
+@Thorough
 class StockExamplesIT {
   private static final String HEADWAY = "mapreduce.framework.name=headway";
 
@@ -148,7 +149,7 @@ class StockExamplesIT {
   /** Runs the examples side by side. */
   private Map<String, String> runAll(Hadoop hadoop, String text, Fault meanwhile) throws Exception {
     List<Future<Map<String, String>>> running =
-        examplesOn(hadoop.on(server.client()), text).stream().map(clients::submit).toList();
+        examplesOn(hadoop.on(server), text).stream().map(clients::submit).toList();
     meanwhile.happen();
     Map<String, String> printed = new TreeMap<>();
     for (Future<Map<String, String>> example : running) {
@@ -229,7 +230,6 @@ class StockExamplesIT {
     assertSameAsLocal(() -> {});
   }
 
-  @Thorough
   @Test
   void onTwoWorkersWithHdfs() throws Exception {
     startServer();
@@ -272,7 +272,6 @@ class StockExamplesIT {
         });
   }
 
-  @Thorough
   @Test
   void whenAWorkerDiesInTheMapPhase() throws Exception {
     startServer();

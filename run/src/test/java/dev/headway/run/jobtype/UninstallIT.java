@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Uninstalls an upgraded job type from a server's own worker and from a remote one. */
+@Thorough
 class UninstallIT {
   private static final String BUNDLE = "third.party.extra";
 

@@ -6,9 +6,11 @@ import dev.headway.internal.settings.SettingCatalog;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.ProjectFiles;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -33,6 +36,7 @@ class ManualIT {
   private static final Pattern COMMAND =
       Pattern.compile("(?m)(?:^|[\\s/(])headway ([a-z][a-z-]+)([^#\n]*)");
   private static final Pattern OPTION = Pattern.compile("(?<= )--?[a-z][a-z-]*");
+  private static final Pattern CLASS = Pattern.compile("`([A-Z][a-z]\\w+)[`.]");
   private static final Pattern KEY = Pattern.compile("(?m)^([\\w.-]+)=");
   private static final Pattern LINK = Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]+))?\\)");
 
@@ -46,6 +50,7 @@ class ManualIT {
    * A page's blocks are one script, for a reader who has a new server and has uploaded the first
    * example.
    */
+  @Thorough
   @ParameterizedTest
   @MethodSource("pagesWithCommands")
   void commandsSucceed(String page) throws Exception {
@@ -90,6 +95,7 @@ class ManualIT {
   }
 
   /** A block marked as a sketch cannot run here, but its commands and options must exist. */
+  @Thorough
   @Test
   void sketchesUseOnlyWhatTheHelpLists() throws Exception {
     Map<String, Set<String>> options = new TreeMap<>();
@@ -171,6 +177,27 @@ class ManualIT {
         text.startsWith("- ") || nodes.isEmpty()
             ? nodes + text
             : text + nodes + "- {name: job, type: noop}");
+  }
+
+  @Test
+  void thePagesOnTheCodeNameOnlyClassesThatExist() {
+    Set<String> classes =
+        Stream.of("bundles", "console/src", "run/src", "testing")
+            .flatMap(
+                module ->
+                    FileUtils.listFiles(new File("..", module), new String[] {"java"}, true)
+                        .stream())
+            .map(file -> file.getName().replace(".java", ""))
+            .collect(Collectors.toSet());
+
+    assertThat(
+            Example.pages()
+                .filter(
+                    page -> page.startsWith("docs/internals/") || page.equals("CONTRIBUTING.md"))
+                .flatMap(page -> CLASS.matcher(Example.read(page)).results())
+                .map(name -> name.group(1)))
+        .isNotEmpty()
+        .isSubsetOf(classes);
   }
 
   @Test

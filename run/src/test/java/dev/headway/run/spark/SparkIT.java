@@ -7,6 +7,7 @@ import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.run.harness.SparkJobs;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Run;
@@ -47,6 +48,7 @@ class SparkIT {
             "advert\t2\t3\t0\t0.00\n");
   }
 
+  @Thorough
   @Test
   void aJarRunsQuietlyWithItsLibrariesAndFilesAndListensOnLoopbackOnly(Server server)
       throws Exception {
@@ -60,6 +62,7 @@ class SparkIT {
         .containsOnly("listening on loopback");
   }
 
+  @Thorough
   @Test
   void aScriptLogsItsResultsAndLeavesOnlyWhatItWrote(Server server) throws Exception {
     ProjectFiles project =
@@ -89,6 +92,7 @@ class SparkIT {
         .containsExactly("job.job", "list.job", "names.csv", "out", "report.sql");
   }
 
+  @Thorough
   @Test
   void aSqlErrorIsTheReasonWithItsLineInTheScript(Server server) throws Exception {
     String script =
@@ -110,6 +114,7 @@ class SparkIT {
     assertThat(run.log("job")).doesNotContain("never reached", "\tat ");
   }
 
+  @Thorough
   @Test
   void aTableThatWouldEndWithTheJobFailsItUnlessItHasALocation(Server server) throws Exception {
     String script =
@@ -127,6 +132,7 @@ class SparkIT {
     assertThat(folder.resolve("kept/_SUCCESS")).exists();
   }
 
+  @Thorough
   @Test
   void aVariableWithNoValueFailsTheScript(Server server) throws Exception {
     Run run = SparkJobs.run(server, SparkJobs.sql("\nSELECT '${day}'"), "FAILED");
@@ -134,6 +140,7 @@ class SparkIT {
     assertThat(run.reason("job")).startsWith("report.sql, line 2: The variable day has no value.");
   }
 
+  @Thorough
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -150,6 +157,7 @@ class SparkIT {
     assertThat(SparkJobs.run(server, jobs.probe(property), "FAILED").reason("job")).contains(cause);
   }
 
+  @Thorough
   @Test
   void anUnreachableMasterIsTheReason(Server server) throws Exception {
     // A port that is bound, but not listened on, refuses connections and cannot go to anyone else.

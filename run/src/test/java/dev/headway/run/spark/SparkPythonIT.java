@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.run.harness.SparkJobs;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Run;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Python files, which the pinned engine cannot run. PYSPARK_PYTHON may name the interpreter. */
 @ExtendWith(SharedServer.class)
+@Thorough
 class SparkPythonIT {
   private static final String PYTHON = System.getenv().getOrDefault("PYSPARK_PYTHON", "python3");
   private static final String PROGRAM =

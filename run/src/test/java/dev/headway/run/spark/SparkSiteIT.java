@@ -2,8 +2,9 @@ package dev.headway.run.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.StandIn;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
  * A site's own Spark takes precedence, and gets its credentials. Fake scripts replace Spark and
  * Kubernetes.
  */
+@Thorough
 class SparkSiteIT {
   private static final String APPLICATION =
       "type=spark\nexecution-jar=local:///opt/a.jar\nclass=A\n";
@@ -28,8 +30,8 @@ class SparkSiteIT {
 
   @TempDir Path folder;
 
-  private StandIn sparkSubmit(String body) throws IOException {
-    return StandIn.write(folder.resolve("spark/bin/spark-submit"), body);
+  private FakeProgram sparkSubmit(String body) throws IOException {
+    return FakeProgram.write(folder.resolve("spark/bin/spark-submit"), body);
   }
 
   private Headway start(String job) throws IOException {
@@ -55,11 +57,11 @@ class SparkSiteIT {
 
   @Test
   void theSitesSubmitterGetsItsDefaultsHadoopSettingsTicketAndProxyUser() throws Exception {
-    StandIn submit =
+    FakeProgram submit =
         sparkSubmit(
             "echo \"${HADOOP_PROXY_USER:-nobody} with $(cat \"$KRB5CCNAME\") in $(cat \"$HADOOP_CONF_DIR\"/topology)\"");
-    StandIn kinit =
-        StandIn.write(folder.resolve("bin/kinit"), "echo a-fresh-ticket > \"$KRB5CCNAME\"");
+    FakeProgram kinit =
+        FakeProgram.write(folder.resolve("bin/kinit"), "echo a-fresh-ticket > \"$KRB5CCNAME\"");
     ProjectFiles.of(
             "spark/conf/spark-defaults.conf",
             "spark.master yarn\nspark.yarn.tags nightly\nspark.hadoop.yarn.resourcemanager.connect.max-wait.ms 1")
@@ -94,7 +96,7 @@ class SparkSiteIT {
 
   @Test
   void aKillDeletesTheDriversPod() throws Exception {
-    StandIn submit =
+    FakeProgram submit =
         sparkSubmit(
             "case $* in *--kill*) [ \"$KUBECONFIG\" = team.yaml ] ;; *) exec sleep 900 ;; esac");
 

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A real master and worker, which only the site's {@code spark-defaults.conf} points to. */
+@Thorough
 class SparkStandaloneIT {
   @TempDir static Path siteFolder;
   static SparkCluster cluster;
@@ -65,7 +66,6 @@ class SparkStandaloneIT {
     assertThat(run.output("job")).contains("INFO Probe: total: 140 on " + cluster.address());
   }
 
-  @Thorough
   @Test
   void aKillEndsTheApplicationAndItsExecutor() throws Exception {
     killMidRun("client");
@@ -79,7 +79,6 @@ class SparkStandaloneIT {
     assertThat(cluster.states("completeddrivers")).containsOnlyOnce("KILLED");
   }
 
-  @Thorough
   @Test
   void aDriverThatFailsInTheClusterFailsTheJob() throws Exception {
     Run run = SparkJobs.run(server, jobs.probe("deploy-mode=cluster", "params=throw"), "FAILED");

@@ -115,7 +115,7 @@ public final class MemoryRunStore implements RunStore, LogStore {
   }
 
   @Override
-  public void confirmLead() {}
+  public void confirmLeadership() {}
 
   @Override
   public boolean isFull() {
@@ -123,7 +123,7 @@ public final class MemoryRunStore implements RunStore, LogStore {
   }
 
   @Override
-  public Optional<String> shortage() {
+  public Optional<String> diskShortage() {
     return Optional.empty();
   }
 

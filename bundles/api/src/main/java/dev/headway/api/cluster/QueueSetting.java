@@ -19,7 +19,7 @@ public record QueueSetting(
             "The users whose runs the queue accepts. If users and projects are both empty, it accepts all runs.")
         Optional<List<String>> users,
     Optional<List<String>> projects) {
-  public ClusterRules.Queue over(ClusterRules.Queue old) {
+  public ClusterRules.Queue applyTo(ClusterRules.Queue old) {
     return new ClusterRules.Queue(
         weight.orElse(old.weight()),
         cap.orElse(isUncapped.orElse(false) ? Integer.MAX_VALUE : old.cap()),

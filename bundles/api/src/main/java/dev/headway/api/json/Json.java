@@ -63,10 +63,10 @@ public final class Json {
       return type.cast(
           bind(GSON.fromJson(text.isBlank() ? "{}" : text, JsonElement.class), type, ""));
     } catch (JsonParseException e) {
-      Matcher place =
+      Matcher position =
           Pattern.compile("at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
       throw RefusedException.invalid(
-          "The body is not valid JSON" + (place.find() ? ", " + place.group() : "") + ".");
+          "The body is not valid JSON" + (position.find() ? ", " + position.group() : "") + ".");
     }
   }
 
@@ -74,7 +74,7 @@ public final class Json {
   public static <T> T readQuery(Map<String, String> query, Class<T> type) {
     JsonObject object = new JsonObject();
     query.forEach(object::addProperty);
-    for (JsonShape.Member member : new JsonShape.Members(type).all()) {
+    for (JsonShape.Member member : new JsonShape.RecordOf(type).all()) {
       if (query.containsKey(member.name())
           && JsonShape.of(member.type()) instanceof JsonShape.ListOf) {
         object.add(member.name(), GSON.toJsonTree(query.get(member.name()).split(",")));
@@ -85,7 +85,7 @@ public final class Json {
 
   private static Object bind(JsonElement json, Type type, String path) {
     JsonShape shape = JsonShape.of(type);
-    if (shape instanceof JsonShape.Members members && json instanceof JsonObject object) {
+    if (shape instanceof JsonShape.RecordOf members && json instanceof JsonObject object) {
       return bindMembers(object, members, path.isEmpty() ? "" : path + ".");
     }
     if (shape instanceof JsonShape.MapOf map && json instanceof JsonObject object) {
@@ -110,7 +110,7 @@ public final class Json {
   }
 
   private static Optional<?> parse(String text, JsonShape shape) {
-    if (shape instanceof JsonShape.Choice choice) {
+    if (shape instanceof JsonShape.EnumOf choice) {
       return choice.constants().stream()
           .filter(constant -> constant.name().equalsIgnoreCase(text))
           .findFirst();
@@ -137,12 +137,12 @@ public final class Json {
               ? "true or false"
               : "a whole number that is not negative";
     }
-    return shape instanceof JsonShape.Choice choice
+    return shape instanceof JsonShape.EnumOf choice
         ? "one of " + choice.constants()
         : shape instanceof JsonShape.ListOf ? "an array" : "an object";
   }
 
-  private static Object bindMembers(JsonObject object, JsonShape.Members shape, String prefix) {
+  private static Object bindMembers(JsonObject object, JsonShape.RecordOf shape, String prefix) {
     List<JsonShape.Member> members = shape.all();
     List<String> names = members.stream().map(JsonShape.Member::name).toList();
     for (String name : object.keySet()) {

@@ -21,7 +21,7 @@ public sealed interface JsonShape {
   record Scalar(Class<?> type) implements JsonShape {}
 
   /** The name of one of an enum's constants. */
-  record Choice(List<Enum<?>> constants) implements JsonShape {}
+  record EnumOf(List<Enum<?>> constants) implements JsonShape {}
 
   /** An array. */
   record ListOf(Type item) implements JsonShape {}
@@ -30,7 +30,7 @@ public sealed interface JsonShape {
   record MapOf(Type value) implements JsonShape {}
 
   /** An object with the members of a record. */
-  record Members(Class<?> type) implements JsonShape {
+  record RecordOf(Class<?> type) implements JsonShape {
     /** Calls the record's canonical constructor. */
     Object create(List<Object> values) {
       try {
@@ -65,15 +65,15 @@ public sealed interface JsonShape {
   }
 
   /** One component of a record. */
-  record Member(String name, Type type, boolean isOptional, Optional<String> about) {}
+  record Member(String name, Type type, boolean isOptional, Optional<String> description) {}
 
   static JsonShape of(Type type) {
     Class<?> raw = TypeToken.get(type).getRawType();
     if (raw.isRecord()) {
-      return new Members(raw);
+      return new RecordOf(raw);
     }
     if (raw.isEnum()) {
-      return new Choice(Stream.of(raw.getEnumConstants()).<Enum<?>>map(Enum.class::cast).toList());
+      return new EnumOf(Stream.of(raw.getEnumConstants()).<Enum<?>>map(Enum.class::cast).toList());
     }
     if (raw == List.class) {
       return new ListOf(argument(type, 0));

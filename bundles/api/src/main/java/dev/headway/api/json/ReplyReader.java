@@ -38,7 +38,7 @@ public final class ReplyReader {
 
   private static Object read(JsonElement json, Type type, String member) {
     JsonShape shape = JsonShape.of(type);
-    if (shape instanceof JsonShape.Members members && json instanceof JsonObject object) {
+    if (shape instanceof JsonShape.RecordOf members && json instanceof JsonObject object) {
       return members.create(members.all().stream().map(one -> readMember(object, one)).toList());
     }
     if (shape instanceof JsonShape.MapOf map && json instanceof JsonObject object) {
@@ -50,7 +50,7 @@ public final class ReplyReader {
       return array.asList().stream().map(item -> read(item, list.item(), member)).toList();
     }
     try {
-      if (shape instanceof JsonShape.Choice choice && json instanceof JsonPrimitive name) {
+      if (shape instanceof JsonShape.EnumOf choice && json instanceof JsonPrimitive name) {
         return choice.constants().stream()
             .filter(constant -> constant.name().equals(name.getAsString()))
             .findFirst()

@@ -78,10 +78,10 @@ public record OptionsJson(
   /**
    * Converts options for a reply, with secrets masked.
    *
-   * @param isSettled true for the options of a run, and false for those of a schedule, which may
+   * @param isForRun true for the options of a run, and false for those of a schedule, which may
    *     still leave the failure action to the flow
    */
-  public static OptionsJson of(RunOptions options, Masks masks, boolean isSettled) {
+  public static OptionsJson of(RunOptions options, Masks masks, boolean isForRun) {
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     options
         .nodeProperties()
@@ -91,7 +91,7 @@ public record OptionsJson(
         Optional.of(byNode),
         Optional.of(options.disabled()),
         Optional.of(options.failureAction())
-            .filter(action -> isSettled || options.overridesFailureAction()),
+            .filter(action -> isForRun || options.overridesFailureAction()),
         Optional.of(options.concurrency()),
         Optional.of(options.level())
             .filter(level -> options.concurrency() == RunOptions.Concurrency.PIPELINE),

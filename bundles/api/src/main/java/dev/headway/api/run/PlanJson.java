@@ -1,7 +1,7 @@
 package dev.headway.api.run;
 
 import dev.headway.api.json.Description;
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.core.run.Status;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.internal.run.PlanView;
@@ -29,7 +29,7 @@ public record PlanJson(
         plan.status(),
         Optional.ofNullable(plan.reason()),
         Instant.ofEpochMilli(plan.startTime()),
-        Unset.time(plan.endTime()),
+        UnsetValues.time(plan.endTime()),
         plan.stages().stream()
             .map(
                 stage ->

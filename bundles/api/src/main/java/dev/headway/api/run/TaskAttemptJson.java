@@ -1,6 +1,6 @@
 package dev.headway.api.run;
 
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.PlanView;
 import java.time.Instant;
@@ -22,7 +22,7 @@ public record TaskAttemptJson(
         attempt.status(),
         Optional.ofNullable(attempt.reason()),
         Instant.ofEpochMilli(attempt.startTime()),
-        Unset.time(attempt.endTime()),
+        UnsetValues.time(attempt.endTime()),
         RunJson.Details.of(attempt.details()));
   }
 }

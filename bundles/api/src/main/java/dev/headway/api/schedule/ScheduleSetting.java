@@ -30,15 +30,15 @@ public record ScheduleSetting(
     @Description("Default: unchanged. The SLA is also unchanged unless the options include slas.")
         Optional<OptionsJson> options) {
   public Timing toTiming(Clock clock) {
-    ZoneId place = zone.map(name -> Times.zone("zone", name)).orElse(clock.getZone());
+    ZoneId zoneId = zone.map(name -> Times.zone("zone", name)).orElse(clock.getZone());
     if (cron.isEmpty() && period.isEmpty() && start.isEmpty()) {
       throw RefusedException.invalid("A schedule needs a 'cron', a 'period' or a 'start'.");
     }
     return new Timing(
         cron.orElse(null),
         period.orElse(null),
-        place.getId(),
-        start.map(text -> Times.parse("start", text, place)).orElse(clock.millis() / 1000 * 1000),
-        end.map(text -> Times.parse("end", text, place)).orElse(-1L));
+        zoneId.getId(),
+        start.map(text -> Times.parse("start", text, zoneId)).orElse(clock.millis() / 1000 * 1000),
+        end.map(text -> Times.parse("end", text, zoneId)).orElse(-1L));
   }
 }

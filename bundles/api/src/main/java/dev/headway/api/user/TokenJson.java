@@ -1,7 +1,7 @@
 package dev.headway.api.user;
 
 import dev.headway.api.json.Description;
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.internal.store.UserStore;
 import java.time.Instant;
 import java.util.Optional;
@@ -18,7 +18,7 @@ public record TokenJson(
         token.id(),
         token.name(),
         Instant.ofEpochMilli(token.createTime()),
-        Unset.time(token.expiryTime()),
+        UnsetValues.time(token.expiryTime()),
         text);
   }
 }

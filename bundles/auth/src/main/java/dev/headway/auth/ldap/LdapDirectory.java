@@ -41,10 +41,10 @@ import org.slf4j.LoggerFactory;
 public final class LdapDirectory implements UserDirectory {
   private static final Logger LOG = LoggerFactory.getLogger(LdapDirectory.class);
 
-  private static final int PATIENCE_MILLIS = 10_000;
+  private static final int TIMEOUT_MILLIS = 10_000;
 
   private interface Query<T> {
-    T on(LDAPConnection connection) throws LDAPException;
+    T run(LDAPConnection connection) throws LDAPException;
   }
 
   private static final int DEFAULT_SSL_PORT = 636;
@@ -70,7 +70,7 @@ public final class LdapDirectory implements UserDirectory {
     if (LdapSettings.HOST.from(settings).isEmpty()) {
       return Optional.empty();
     }
-    return ask(
+    return execute(
         connection -> {
           Optional<SearchResultEntry> entry = entry(connection, name);
           return entry.isEmpty() ? Optional.empty() : user(connection, entry.get(), name);
@@ -79,7 +79,7 @@ public final class LdapDirectory implements UserDirectory {
 
   @Override
   public boolean accepts(String name, String password) {
-    return ask(
+    return execute(
         connection -> {
           Optional<SearchResultEntry> entry = entry(connection, name);
           try {
@@ -120,26 +120,30 @@ public final class LdapDirectory implements UserDirectory {
       throws LDAPException {
     // Use the directory's spelling of the name, so that "Ann" gets the grants of "ann".
     String name = requireNonNullElse(entry.getAttributeValue(nameAttribute), asked);
-    Set<DN> own = groups.of(entry, name, connection);
-    if (!groups.admit(own)) {
+    Set<DN> userGroups = groups.groupsOf(entry, name, connection);
+    if (!groups.allowsLogin(userGroups)) {
       return Optional.empty();
     }
-    Set<Right> rights = groups.makeAdmin(own) ? Set.of(Right.ADMIN) : Set.of();
+    Set<Right> rights = groups.grantsAdmin(userGroups) ? Set.of(Right.ADMIN) : Set.of();
     return Optional.of(
         new User(
-            name, groups.names(own), rights, Set.of(), entry.getAttributeValue(mailAttribute)));
+            name,
+            groups.names(userGroups),
+            rights,
+            Set.of(),
+            entry.getAttributeValue(mailAttribute)));
   }
 
-  private <T> T ask(Query<T> query) {
+  private <T> T execute(Query<T> query) {
     boolean isSsl = LdapSettings.USE_SSL.from(settings);
     LDAPConnectionOptions options = new LDAPConnectionOptions();
     options.setUseSynchronousMode(true);
-    options.setConnectTimeoutMillis(PATIENCE_MILLIS);
-    options.setResponseTimeoutMillis(PATIENCE_MILLIS);
+    options.setConnectTimeoutMillis(TIMEOUT_MILLIS);
+    options.setResponseTimeoutMillis(TIMEOUT_MILLIS);
 
     try (LDAPConnection connection =
         new LDAPConnection(
-            isSsl ? sockets() : null,
+            isSsl ? socketFactory() : null,
             options,
             LdapSettings.HOST.from(settings).orElseThrow(),
             isSsl && !LdapSettings.PORT.isSetIn(settings)
@@ -147,7 +151,7 @@ public final class LdapDirectory implements UserDirectory {
                 : LdapSettings.PORT.from(settings))) {
       if (LdapSettings.START_TLS.from(settings)) {
         ExtendedResult result =
-            connection.processExtendedOperation(new StartTLSExtendedRequest(sockets()));
+            connection.processExtendedOperation(new StartTLSExtendedRequest(socketFactory()));
         // The library throws for only some StartTLS failures. After the others it would continue
         // without encryption.
         if (!result.getResultCode().equals(ResultCode.SUCCESS)) {
@@ -159,7 +163,7 @@ public final class LdapDirectory implements UserDirectory {
             LdapSettings.BIND_ACCOUNT.from(settings).get(),
             LdapSettings.BIND_PASSWORD.from(settings).orElse(""));
       }
-      return query.on(connection);
+      return query.run(connection);
     } catch (LDAPException | GeneralSecurityException | IOException | RefusedException e) {
       LOG.warn("The LDAP server cannot be queried: {}", e.toString());
       throw RefusedException.unavailable(
@@ -167,12 +171,12 @@ public final class LdapDirectory implements UserDirectory {
     }
   }
 
-  private SSLSocketFactory sockets() throws GeneralSecurityException, IOException {
+  private SSLSocketFactory socketFactory() throws GeneralSecurityException, IOException {
     Optional<Path> certificates = LdapSettings.CERTIFICATES.from(settings);
     SSLContext context =
         certificates.isPresent()
             ? TrustedCertificates.trusting(certificates.get(), LdapSettings.CERTIFICATES.key())
             : SSLContext.getDefault();
-    return new CheckedSockets(context.getSocketFactory());
+    return new HostVerifyingSocketFactory(context.getSocketFactory());
   }
 }

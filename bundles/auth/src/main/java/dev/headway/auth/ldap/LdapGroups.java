@@ -46,8 +46,8 @@ final class LdapGroups {
             .distinct()
             .toList();
     this.isEmbedded = LdapSettings.EMBEDDED_GROUPS.from(settings);
-    this.allowed = listed(settings, LdapSettings.ALLOWED_GROUPS);
-    this.admins = listed(settings, LdapSettings.ADMIN_GROUPS);
+    this.allowed = configuredGroups(settings, LdapSettings.ALLOWED_GROUPS);
+    this.admins = configuredGroups(settings, LdapSettings.ADMIN_GROUPS);
   }
 
   private static Stream<String> items(
@@ -67,7 +67,7 @@ final class LdapGroups {
     }
   }
 
-  private Set<DN> listed(Settings settings, Setting<Optional<String>> key) {
+  private Set<DN> configuredGroups(Settings settings, Setting<Optional<String>> key) {
     Set<DN> groups = new HashSet<>();
     for (String item : items(settings, key, ";").toList()) {
       if (item.contains("=")) {
@@ -87,9 +87,10 @@ final class LdapGroups {
   }
 
   /** Returns the user's groups, including the groups that contain them, to any depth. */
-  Set<DN> of(Entry user, String name, LDAPConnection connection) throws LDAPException {
+  Set<DN> groupsOf(Entry user, String name, LDAPConnection connection) throws LDAPException {
     Set<DN> all = new HashSet<>();
-    List<DN> found = isEmbedded ? memberOf(user) : search(direct(user, name), connection);
+    List<DN> found =
+        isEmbedded ? memberOf(user) : search(directMembershipFilters(user, name), connection);
     while (true) {
       List<DN> fresh = new ArrayList<>(found);
       fresh.removeIf(group -> !all.add(group));
@@ -100,20 +101,20 @@ final class LdapGroups {
     }
   }
 
-  private static List<Filter> direct(Entry user, String name) {
-    List<Filter> ways = new ArrayList<>(havingMember(user.getDN()));
-    ways.add(Filter.createEqualityFilter("memberUid", name));
+  private static List<Filter> directMembershipFilters(Entry user, String name) {
+    List<Filter> filters = new ArrayList<>(memberFilters(user.getDN()));
+    filters.add(Filter.createEqualityFilter("memberUid", name));
     Optional.ofNullable(user.getAttributeValue(PRIMARY_GROUP))
         .map(
             number ->
                 Filter.createANDFilter(
                     Filter.createEqualityFilter("objectClass", "posixGroup"),
                     Filter.createEqualityFilter(PRIMARY_GROUP, number)))
-        .ifPresent(ways::add);
-    return ways;
+        .ifPresent(filters::add);
+    return filters;
   }
 
-  private static List<Filter> havingMember(String member) {
+  private static List<Filter> memberFilters(String member) {
     return List.of(
         Filter.createEqualityFilter("member", member),
         Filter.createEqualityFilter("uniqueMember", member));
@@ -122,7 +123,7 @@ final class LdapGroups {
   private List<DN> parents(List<DN> groups, LDAPConnection connection) throws LDAPException {
     if (!isEmbedded) {
       return search(
-          groups.stream().flatMap(group -> havingMember(group.toString()).stream()).toList(),
+          groups.stream().flatMap(group -> memberFilters(group.toString()).stream()).toList(),
           connection);
     }
     List<DN> parents = new ArrayList<>();
@@ -146,8 +147,8 @@ final class LdapGroups {
    * Finds the matching groups under the search bases, and among the configured groups that lie
    * outside them.
    */
-  private List<DN> search(List<Filter> ways, LDAPConnection connection) throws LDAPException {
-    Filter filter = Filter.createORFilter(ways);
+  private List<DN> search(List<Filter> filters, LDAPConnection connection) throws LDAPException {
+    Filter filter = Filter.createORFilter(filters);
     List<Entry> entries = new ArrayList<>();
     for (DN base : bases) {
       entries.addAll(
@@ -192,11 +193,11 @@ final class LdapGroups {
         .collect(Collectors.toSet());
   }
 
-  boolean admit(Set<DN> groups) {
-    return allowed.isEmpty() || !Collections.disjoint(groups, allowed) || makeAdmin(groups);
+  boolean allowsLogin(Set<DN> groups) {
+    return allowed.isEmpty() || !Collections.disjoint(groups, allowed) || grantsAdmin(groups);
   }
 
-  boolean makeAdmin(Set<DN> groups) {
+  boolean grantsAdmin(Set<DN> groups) {
     return !Collections.disjoint(groups, admins);
   }
 }

@@ -24,7 +24,7 @@ public final class ApiTokens {
   }
 
   /** Generates a token. It is valid only after {@link #store} has been called. */
-  public Issued draft(String user, String name, Optional<Duration> life) {
+  public Issued generate(String user, String name, Optional<Duration> lifetime) {
     String text = PREFIX + Passwords.randomToken();
     long now = clock.millis();
     UserStore.Token token =
@@ -33,7 +33,7 @@ public final class ApiTokens {
             user,
             name,
             now,
-            life.map(time -> now + time.toMillis()).orElse(-1L));
+            lifetime.map(time -> now + time.toMillis()).orElse(-1L));
     return new Issued(token, text);
   }
 

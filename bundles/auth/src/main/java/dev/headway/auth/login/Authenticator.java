@@ -3,7 +3,7 @@ package dev.headway.auth.login;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.auth.access.Caller;
-import dev.headway.auth.user.Users;
+import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.Settings;
 import dev.headway.core.user.User;
 import dev.headway.http.Exchange;
@@ -25,12 +25,12 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = Authenticator.class)
 public final class Authenticator {
   public static final String COOKIE = "azkaban.browser.session.id";
-  public static final String WRONG = "The user name or the password is wrong.";
-  private static final int LONGEST_NAME = 256;
-  private static final String ACCEPTED = "headway.accepted.password";
+  public static final String WRONG_CREDENTIALS = "The user name or the password is wrong.";
+  private static final int MAX_NAME_LENGTH = 256;
+  private static final String ACCEPTED_PASSWORD_ATTRIBUTE = "headway.accepted.password";
 
-  private final Users users;
-  private final Logins logins;
+  private final UserRegistry users;
+  private final LoginSessions logins;
   private final ApiTokens tokens;
   private final AuditLog audit;
   private final LoginThrottle throttle;
@@ -40,12 +40,12 @@ public final class Authenticator {
   @Activate
   public Authenticator(
       @Reference(target = Settings.WEB) Settings settings,
-      @Reference Users users,
+      @Reference UserRegistry users,
       @Reference LoginStore loginStore,
       @Reference UserStore userStore,
       @Reference AuditLog audit) {
     this.users = users;
-    this.logins = new Logins(settings, loginStore);
+    this.logins = new LoginSessions(settings, loginStore);
     this.tokens = new ApiTokens(userStore, settings.clock());
     this.audit = audit;
     this.clock = settings.clock();
@@ -98,7 +98,7 @@ public final class Authenticator {
    * Returns the caller of a request that is still being answered, with the user's current rights. A
    * password is not verified again, because that check is deliberately slow.
    */
-  public Optional<Caller> again(Exchange exchange, Caller caller) {
+  public Optional<Caller> reauthenticate(Exchange exchange, Caller caller) {
     if (hasPassword(exchange)) {
       return users.find(caller.name()).map(user -> new Caller(user, caller.isCrossSite()));
     }
@@ -111,24 +111,26 @@ public final class Authenticator {
         .find(id)
         .flatMap(
             login ->
-                users.find(login.user()).map(user -> caller(exchange, user, login.isOfBrowser())));
+                users
+                    .find(login.user())
+                    .map(user -> caller(exchange, user, login.isBrowserLogin())));
   }
 
   /** Authenticates by password. Throws an {@link HttpFailure} after too many wrong passwords. */
   public Optional<Caller> byPassword(Exchange exchange, String name, String password) {
-    if (name.isBlank() || name.length() > LONGEST_NAME || password.isEmpty()) {
+    if (name.isBlank() || name.length() > MAX_NAME_LENGTH || password.isEmpty()) {
       return Optional.empty();
     }
     // The password check is deliberately slow and a route may be called several times for one
     // request, so an accepted password is remembered in the request.
     List<String> pair = List.of(name, password);
-    if (pair.equals(exchange.notes().getAttribute(ACCEPTED))) {
+    if (pair.equals(exchange.attributes().getAttribute(ACCEPTED_PASSWORD_ATTRIBUTE))) {
       return users.find(name).map(user -> caller(exchange, user, false));
     }
     String address = exchange.clientAddress();
     // Only known names are audited, because an unknown name may be a password typed into the wrong
     // field.
-    Runnable onLock =
+    Runnable onThrottled =
         () ->
             users
                 .find(name)
@@ -143,8 +145,8 @@ public final class Authenticator {
                                 + address
                                 + " are slowed, after too many wrong passwords."));
     Optional<User> known =
-        throttle.check(name, address, () -> users.authenticate(name, password), onLock);
-    known.ifPresent(user -> exchange.notes().setAttribute(ACCEPTED, pair));
+        throttle.check(name, address, () -> users.authenticate(name, password), onThrottled);
+    known.ifPresent(user -> exchange.attributes().setAttribute(ACCEPTED_PASSWORD_ATTRIBUTE, pair));
     return known.map(user -> caller(exchange, user, false));
   }
 
@@ -152,8 +154,8 @@ public final class Authenticator {
   public String logIn(Exchange exchange, Caller caller) {
     String message = "Logged in from " + exchange.clientAddress() + ".";
     return audit.with(
-        made -> AuditLog.Entry.of(clock.millis(), caller.name(), -1, "LOGIN", message),
-        () -> logins.open(caller.name(), provenance(exchange) != RequestOrigin.UNKNOWN));
+        createdId -> AuditLog.Entry.of(clock.millis(), caller.name(), -1, "LOGIN", message),
+        () -> logins.open(caller.name(), originOf(exchange) != RequestOrigin.UNKNOWN));
   }
 
   public void logOut(String id) {
@@ -161,15 +163,16 @@ public final class Authenticator {
   }
 
   public boolean isCrossSite(Exchange exchange) {
-    return provenance(exchange) == RequestOrigin.ELSEWHERE;
+    return originOf(exchange) == RequestOrigin.ELSEWHERE;
   }
 
-  private Caller caller(Exchange exchange, User user, boolean isOfBrowser) {
+  private Caller caller(Exchange exchange, User user, boolean isBrowserLogin) {
     return new Caller(
-        user, isOfBrowser ? provenance(exchange) != RequestOrigin.OWN_PAGE : isCrossSite(exchange));
+        user,
+        isBrowserLogin ? originOf(exchange) != RequestOrigin.OWN_PAGE : isCrossSite(exchange));
   }
 
-  private RequestOrigin provenance(Exchange exchange) {
+  private RequestOrigin originOf(Exchange exchange) {
     return RequestOrigin.of(exchange::header, publicUrl);
   }
 }

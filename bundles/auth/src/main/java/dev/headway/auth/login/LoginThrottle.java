@@ -19,19 +19,19 @@ import org.eclipse.jetty.http.HttpStatus;
  * so that someone at another address cannot lock a user out.
  */
 final class LoginThrottle {
-  private static final int FREE_TRIES = 5;
-  private static final Duration FIRST_WAIT = Duration.ofSeconds(30);
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
-  private static final Duration MEMORY = Duration.ofHours(24);
-  private static final int MOST_KEYS = 50_000;
+  private static final int FAILURES_BEFORE_DELAY = 5;
+  private static final Duration INITIAL_DELAY = Duration.ofSeconds(30);
+  private static final Duration MAX_DELAY = Duration.ofMinutes(15);
+  private static final Duration FAILURE_EXPIRY = Duration.ofHours(24);
+  private static final int MAX_KEYS = 50_000;
 
-  private static final class Tries {
+  private static final class FailureCount {
     int failures;
     long lastFailure;
   }
 
   private final Clock clock;
-  private final Map<List<String>, Tries> byKey = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<List<String>, FailureCount> byKey = new LinkedHashMap<>(16, 0.75f, true);
 
   LoginThrottle(Clock clock) {
     this.clock = clock;
@@ -41,15 +41,16 @@ final class LoginThrottle {
    * Runs the password check, or throws if the client must still wait. Checks for the same name and
    * address run one at a time, so parallel guesses gain nothing.
    */
-  <T> Optional<T> check(String name, String address, Supplier<Optional<T>> check, Runnable onLock) {
-    Tries tries = triesOf(List.of(name.strip().toLowerCase(Locale.ROOT), address));
-    synchronized (tries) {
-      Duration since = Duration.ofMillis(Timeline.of(clock).elapsedSince(tries.lastFailure));
-      if (since.compareTo(MEMORY) > 0) {
-        tries.failures = 0;
+  <T> Optional<T> check(
+      String name, String address, Supplier<Optional<T>> check, Runnable onThrottled) {
+    FailureCount count = failureCountOf(List.of(name.strip().toLowerCase(Locale.ROOT), address));
+    synchronized (count) {
+      Duration since = Duration.ofMillis(Timeline.of(clock).elapsedSince(count.lastFailure));
+      if (since.compareTo(FAILURE_EXPIRY) > 0) {
+        count.failures = 0;
       }
-      Duration left = waitAfter(tries.failures).minus(since);
-      if (tries.failures >= FREE_TRIES && left.toMillis() > 0) {
+      Duration left = delayAfter(count.failures).minus(since);
+      if (count.failures >= FAILURES_BEFORE_DELAY && left.toMillis() > 0) {
         throw new HttpFailure(
             HttpStatus.TOO_MANY_REQUESTS_429,
             "There have been too many wrong passwords. Try again in "
@@ -57,25 +58,26 @@ final class LoginThrottle {
                 + ".");
       }
       Optional<T> result = check.get();
-      tries.failures = result.isPresent() ? 0 : tries.failures + 1;
-      tries.lastFailure = clock.millis();
-      if (tries.failures == FREE_TRIES) {
-        onLock.run();
+      count.failures = result.isPresent() ? 0 : count.failures + 1;
+      count.lastFailure = clock.millis();
+      if (count.failures == FAILURES_BEFORE_DELAY) {
+        onThrottled.run();
       }
       return result;
     }
   }
 
-  private static Duration waitAfter(int failures) {
+  private static Duration delayAfter(int failures) {
     Duration doubled =
-        FIRST_WAIT.multipliedBy(1L << Math.min(10, Math.max(0, failures - FREE_TRIES)));
-    return Collections.min(List.of(doubled, LONGEST_WAIT));
+        INITIAL_DELAY.multipliedBy(
+            1L << Math.min(10, Math.max(0, failures - FAILURES_BEFORE_DELAY)));
+    return Collections.min(List.of(doubled, MAX_DELAY));
   }
 
-  private synchronized Tries triesOf(List<String> key) {
-    if (byKey.size() >= MOST_KEYS) {
+  private synchronized FailureCount failureCountOf(List<String> key) {
+    if (byKey.size() >= MAX_KEYS) {
       byKey.remove(byKey.keySet().iterator().next());
     }
-    return byKey.computeIfAbsent(key, unused -> new Tries());
+    return byKey.computeIfAbsent(key, unused -> new FailureCount());
   }
 }

@@ -21,17 +21,17 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 @Component
 public final class LastKnownUsers implements KnownUsers {
   /** After a directory takes longer than this to fail, no directory is queried for a while. */
-  private static final Duration SLOW = Duration.ofSeconds(1);
+  private static final Duration SLOW_FAILURE = Duration.ofSeconds(1);
 
-  private static final Duration REST = Duration.ofSeconds(30);
+  private static final Duration BACKOFF = Duration.ofSeconds(30);
 
-  private final Users users;
-  private final Map<String, User> ofDirectories = new ConcurrentHashMap<>();
-  private volatile long restsUntil = System.nanoTime();
+  private final UserRegistry users;
+  private final Map<String, User> directoryUsers = new ConcurrentHashMap<>();
+  private volatile long backoffEndNanos = System.nanoTime();
   private volatile boolean hasAllDirectories;
 
   @Activate
-  public LastKnownUsers(@Reference Users users) {
+  public LastKnownUsers(@Reference UserRegistry users) {
     this.users = users;
   }
 
@@ -49,41 +49,41 @@ public final class LastKnownUsers implements KnownUsers {
 
   @Override
   public Optional<User> find(String name) {
-    return isOwn(name) ? users.find(name) : ask(name);
+    return isLocalUser(name) ? users.find(name) : queryDirectories(name);
   }
 
   @Override
-  public Optional<User> findQuickly(String name) {
-    return isOwn(name)
+  public Optional<User> findCached(String name) {
+    return isLocalUser(name)
         ? users.find(name)
-        : Optional.ofNullable(ofDirectories.get(name)).or(() -> ask(name));
+        : Optional.ofNullable(directoryUsers.get(name)).or(() -> queryDirectories(name));
   }
 
   /**
    * Whether the store or the users file defines the user. Throws while the file is missing, because
    * it gives rights to users of every source, so nobody's rights are known without it.
    */
-  private boolean isOwn(String name) {
-    if (users.isFileBrieflyAway()) {
+  private boolean isLocalUser(String name) {
+    if (users.isFileTemporarilyMissing()) {
       throw RefusedException.unavailable("The users file is temporarily missing.", null);
     }
     return users.originOf(name) != UserOrigin.DIRECTORY;
   }
 
-  private Optional<User> ask(String name) {
+  private Optional<User> queryDirectories(String name) {
     long start = System.nanoTime();
-    if (!hasAllDirectories || start - restsUntil < 0) {
+    if (!hasAllDirectories || start - backoffEndNanos < 0) {
       throw RefusedException.unavailable(
           "The user directories cannot be queried at present.", null);
     }
     try {
       Optional<User> user = users.find(name);
       user.ifPresentOrElse(
-          found -> ofDirectories.put(name, found), () -> ofDirectories.remove(name));
+          found -> directoryUsers.put(name, found), () -> directoryUsers.remove(name));
       return user;
     } catch (RuntimeException e) {
-      if (System.nanoTime() - start > SLOW.toNanos()) {
-        restsUntil = System.nanoTime() + REST.toNanos();
+      if (System.nanoTime() - start > SLOW_FAILURE.toNanos()) {
+        backoffEndNanos = System.nanoTime() + BACKOFF.toNanos();
       }
       throw RefusedException.unavailable("A directory does not answer.", e);
     }

@@ -16,7 +16,8 @@ public final class Passwords {
   private static final int COST = 11;
 
   /** Without this, bcrypt would read only the first 72 bytes of a passphrase. */
-  private static final LongPasswordStrategy LONG = LongPasswordStrategies.hashSha512(VERSION);
+  private static final LongPasswordStrategy LONG_PASSWORD_STRATEGY =
+      LongPasswordStrategies.hashSha512(VERSION);
 
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -30,11 +31,14 @@ public final class Passwords {
   }
 
   public static String hash(String password) {
-    return BCrypt.with(VERSION, RANDOM, LONG).hashToString(COST, password.toCharArray());
+    return BCrypt.with(VERSION, RANDOM, LONG_PASSWORD_STRATEGY)
+        .hashToString(COST, password.toCharArray());
   }
 
   static boolean matches(String password, String hash) {
-    return BCrypt.verifyer(VERSION, LONG).verify(password.toCharArray(), hash).verified;
+    return BCrypt.verifyer(VERSION, LONG_PASSWORD_STRATEGY)
+        .verify(password.toCharArray(), hash)
+        .verified;
   }
 
   static boolean isHash(String text) {

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /** Azkaban's users file, read again whenever it has changed. */
 final class UsersFile {
   private static final Logger LOG = LoggerFactory.getLogger(UsersFile.class);
-  private static final Duration MOMENT = Duration.ofMinutes(1);
+  private static final Duration MISSING_FILE_GRACE = Duration.ofMinutes(1);
 
   private final Path file;
   private final Consumer<String> onRemoved;
@@ -29,10 +29,10 @@ final class UsersFile {
    */
   private Map<String, String> passwords = Map.of();
 
-  private long awayUntil = System.nanoTime();
+  private long graceEndNanos = System.nanoTime();
 
-  private List<Object> stamp;
-  private UsersFileContents roster;
+  private List<Object> fileStamp;
+  private UsersFileContents contents;
 
   /**
    * A file that cannot be read at start-up stops the server. If it becomes unreadable later, the
@@ -42,39 +42,39 @@ final class UsersFile {
     this.onNewPassword = onNewPassword;
     this.onRemoved = onRemoved;
     file = UserSettings.USERS_FILE.from(settings);
-    stamp = stamp();
-    if (stamp.isEmpty() && UserSettings.USERS_FILE.isSetIn(settings)) {
+    fileStamp = fileStamp();
+    if (fileStamp.isEmpty() && UserSettings.USERS_FILE.isSetIn(settings)) {
       throw RefusedException.invalid(
           "The setting %s names %s, which is not there.".formatted(UserSettings.USERS_FILE, file));
     }
-    roster = read();
+    contents = read();
   }
 
   synchronized UsersFileContents current() {
-    List<Object> latest = stamp();
-    if (!latest.equals(stamp)) {
-      stamp = latest;
-      awayUntil = System.nanoTime() + (latest.isEmpty() ? MOMENT.toNanos() : 0);
+    List<Object> latest = fileStamp();
+    if (!latest.equals(fileStamp)) {
+      fileStamp = latest;
+      graceEndNanos = System.nanoTime() + (latest.isEmpty() ? MISSING_FILE_GRACE.toNanos() : 0);
       try {
-        roster = read();
+        contents = read();
       } catch (RefusedException e) {
         LOG.warn("{} The users stay as they were.", e.getMessage());
       }
     }
-    return roster;
+    return contents;
   }
 
   /**
    * Whether the file disappeared within the last minute, as it does while an editor or a deployment
    * replaces it.
    */
-  synchronized boolean isBrieflyAway() {
+  synchronized boolean isTemporarilyMissing() {
     current();
-    return System.nanoTime() - awayUntil < 0;
+    return System.nanoTime() - graceEndNanos < 0;
   }
 
   private UsersFileContents read() {
-    if (stamp.isEmpty()) {
+    if (fileStamp.isEmpty()) {
       return UsersFileContents.EMPTY;
     }
     UsersFileContents read =
@@ -92,7 +92,7 @@ final class UsersFile {
   }
 
   /** Returns the attributes that change when the file does. Empty if there is no file. */
-  private List<Object> stamp() {
+  private List<Object> fileStamp() {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
       return List.of(

@@ -47,15 +47,15 @@ record UsersFileContents(
               .flatMap(name -> Right.named(name).stream())
               .collect(Collectors.toSet()));
     }
-    UsersFileContents roster =
+    UsersFileContents contents =
         new UsersFileContents(new HashMap<>(), new HashMap<>(), new HashMap<>());
     for (Element group : elements(root, "group", warnings, "name")) {
-      roster.rightsOfGroups.put(group.getAttribute("name"), rights(group, roles, warnings));
+      contents.rightsOfGroups.put(group.getAttribute("name"), rights(group, roles, warnings));
     }
     for (Element user : elements(root, "user", warnings, "username", "password")) {
       String name = user.getAttribute("username");
       String email = user.getAttribute("email");
-      roster.users.put(
+      contents.users.put(
           name,
           new User(
               name,
@@ -63,9 +63,9 @@ record UsersFileContents(
               rights(user, roles, warnings),
               items(user, "proxy"),
               email.isBlank() ? null : email));
-      roster.passwords.put(name, user.getAttribute("password"));
+      contents.passwords.put(name, user.getAttribute("password"));
     }
-    return roster;
+    return contents;
   }
 
   boolean accepts(String name, String password) {
@@ -111,18 +111,18 @@ record UsersFileContents(
   private static List<Element> elements(
       Element root, String tag, Consumer<String> warnings, String... required) {
     NodeList all = root.getElementsByTagName(tag);
-    List<Element> whole = new ArrayList<>();
+    List<Element> complete = new ArrayList<>();
     for (int i = 0; i < all.getLength(); i++) {
       Element element = (Element) all.item(i);
       if (Stream.of(required).map(element::getAttribute).noneMatch(String::isEmpty)) {
-        whole.add(element);
+        complete.add(element);
       } else {
         warnings.accept(
             "The %s at position %d is left out: it needs %s."
                 .formatted(tag, i + 1, String.join(" and ", required)));
       }
     }
-    return whole;
+    return complete;
   }
 
   private static Set<Right> rights(

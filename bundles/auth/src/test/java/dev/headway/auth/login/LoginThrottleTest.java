@@ -47,7 +47,7 @@ class LoginThrottleTest {
   }
 
   @Test
-  void aStrangerLocksOutNeitherTheUserElsewhereNorOthersBesideIt() {
+  void throttlingAffectsNeitherOtherAddressesNorOtherUsers() {
     IntStream.range(0, 9).forEach(i -> guess("ann", "a", false));
     assertThat(List.of(guess("ann", "b", true), guess("bob", "a", true))).containsOnly("in");
   }

@@ -42,7 +42,7 @@ class LastKnownUsersTest {
                     method.getName().equals("list")
                         ? List.of(new UserStore.Account(other, ""))
                         : Optional.empty());
-    Users users = new Users(settings, store);
+    UserRegistry users = new UserRegistry(settings, store);
     users.addDirectory(
         new UserDirectory() {
           @Override
@@ -67,7 +67,7 @@ class LastKnownUsersTest {
   @Test
   void aDirectoryThatFailsLeavesItsLastAnswerAndOneThatAnswersReplacesIt() {
     known.setStarted(settings);
-    assertThat(known.findQuickly("ann")).contains(ANN);
+    assertThat(known.findCached("ann")).contains(ANN);
 
     answer =
         () -> {
@@ -75,11 +75,11 @@ class LastKnownUsersTest {
         };
     clock.advance(Duration.ofDays(1));
     assertThatThrownBy(() -> known.find("ann")).isInstanceOf(RefusedException.class);
-    assertThatThrownBy(() -> known.findQuickly("bob")).isInstanceOf(RefusedException.class);
-    assertThat(known.findQuickly("ann")).contains(ANN);
+    assertThatThrownBy(() -> known.findCached("bob")).isInstanceOf(RefusedException.class);
+    assertThat(known.findCached("ann")).contains(ANN);
 
     answer = Optional::empty;
     assertThat(known.find("ann")).isEmpty();
-    assertThat(known.findQuickly("ann")).isEmpty();
+    assertThat(known.findCached("ann")).isEmpty();
   }
 }

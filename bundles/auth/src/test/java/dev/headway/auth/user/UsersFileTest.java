@@ -62,9 +62,9 @@ class UsersFileTest {
   @ParameterizedTest
   @MethodSource("savedFiles")
   void givesUsersTheRightsOfTheirRolesAndGroups(byte[] content) throws IOException {
-    UsersFileContents roster = open(content).current();
-    assertThat(roster.users()).containsOnlyKeys("zoë");
-    assertThat(roster.withRightsOfGroups(roster.users().get("zoë")))
+    UsersFileContents contents = open(content).current();
+    assertThat(contents.users()).containsOnlyKeys("zoë");
+    assertThat(contents.withRightsOfGroups(contents.users().get("zoë")))
         .isEqualTo(
             new User(
                 "zoë",
@@ -72,17 +72,17 @@ class UsersFileTest {
                 Set.of(Right.READ, Right.EXECUTE),
                 Set.of("hive"),
                 "z@example.org"));
-    assertThat(roster.accepts("zoë", "pässword")).isTrue();
-    assertThat(roster.accepts("zoë", "password")).isFalse();
+    assertThat(contents.accepts("zoë", "pässword")).isTrue();
+    assertThat(contents.accepts("zoë", "password")).isFalse();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"$2a$", "$2b$", "$2y$"})
   void aHashAcceptsItsPasswordAndNotItself(String prefix) throws IOException {
     String hash = prefix + Passwords.hash("secret").substring(4);
-    UsersFileContents roster = open(USERS.replace("pässword", hash).getBytes(UTF_8)).current();
-    assertThat(roster.accepts("zoë", "secret")).isTrue();
-    assertThat(roster.accepts("zoë", hash)).isFalse();
+    UsersFileContents contents = open(USERS.replace("pässword", hash).getBytes(UTF_8)).current();
+    assertThat(contents.accepts("zoë", "secret")).isTrue();
+    assertThat(contents.accepts("zoë", hash)).isFalse();
   }
 
   @Test

@@ -28,7 +28,7 @@ final class AzkabanClient {
   }
 
   /** Calls an ajax route. The parameters are alternating names and values. */
-  AzkabanJson ask(String path, String ajax, String... parameters) throws InterruptedException {
+  AzkabanJson getAjax(String path, String ajax, String... parameters) throws InterruptedException {
     Map<String, String> form = new HashMap<>(Map.of("ajax", ajax));
     for (int i = 0; i < parameters.length; i += 2) {
       form.put(parameters[i], parameters[i + 1]);

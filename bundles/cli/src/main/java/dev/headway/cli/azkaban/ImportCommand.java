@@ -2,7 +2,7 @@ package dev.headway.cli.azkaban;
 
 import dev.headway.api.json.Page;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
 import dev.headway.internal.project.ProjectReader;
@@ -61,13 +61,13 @@ public final class ImportCommand extends ClientCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
-    ZoneId place = Times.zone("--zone", zone);
+    ZoneId zoneId = Times.zone("--zone", zone);
     AzkabanClient source =
         new AzkabanClient(
             ServerUrls.checked(url),
             user,
             context().readSecret("Password of " + user + " at " + url));
-    List<AzkabanJson> all = source.ask("/index", "fetchallprojects").list("projects");
+    List<AzkabanJson> all = source.getAjax("/index", "fetchallprojects").list("projects");
     projects.stream()
         .filter(name -> all.stream().noneMatch(project -> project.text("projectName").equals(name)))
         .findFirst()
@@ -75,16 +75,16 @@ public final class ImportCommand extends ClientCommand {
             name -> {
               throw RefusedException.notFound("Azkaban has no project named '%s'.".formatted(name));
             });
-    List<ProjectImport.Line> report = new ArrayList<>();
+    List<ProjectImport.ReportLine> report = new ArrayList<>();
     for (AzkabanJson project : all) {
       if (projects.isEmpty() || projects.contains(project.text("projectName"))) {
         new ProjectImport(
                 source,
-                remote(),
+                client(),
                 context().service(ProjectReader.class),
                 context().service(Timetable.Reader.class),
                 project,
-                place,
+                zoneId,
                 isDryRun,
                 line -> {
                   report.add(line);
@@ -100,13 +100,13 @@ public final class ImportCommand extends ClientCommand {
             .copy();
       }
     }
-    long problems = report.stream().filter(ProjectImport.Line::isProblem).count();
+    long problems = report.stream().filter(ProjectImport.ReportLine::isProblem).count();
     print(
         new Page<>(report, Optional.empty()),
         (isDryRun ? "A dry run: nothing has changed. " : "")
             + "There "
             + (problems == 1 ? "is " : "are ")
-            + Words.count(problems, "problem")
+            + TextFormat.count(problems, "problem")
             + ".");
     return problems == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }

@@ -27,7 +27,7 @@ final class ImportedSchedule {
    * How far in the past a live schedule's next time may be. Azkaban checks its schedules once a
    * minute.
    */
-  private static final Duration LONGEST_LAG = Duration.ofMinutes(10);
+  private static final Duration MAX_LAG = Duration.ofMinutes(10);
 
   private ImportedSchedule() {}
 
@@ -38,7 +38,7 @@ final class ImportedSchedule {
   static void check(AzkabanJson schedule, ZoneId zone, Instant now) {
     String next = schedule.text("nextExecTime");
     if (next.equals("null")
-        || Times.parse("nextExecTime", next, zone) < now.minus(LONGEST_LAG).toEpochMilli()) {
+        || Times.parse("nextExecTime", next, zone) < now.minus(MAX_LAG).toEpochMilli()) {
       throw RefusedException.invalid("It has no next time in Azkaban, so it seems to have ended.");
     }
     if (schedule.child("executionOptions").object().toString().contains(Masks.MASK)) {

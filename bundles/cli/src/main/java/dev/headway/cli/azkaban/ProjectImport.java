@@ -47,9 +47,9 @@ record ProjectImport(
     AzkabanJson listing,
     ZoneId zone,
     boolean isDryRun,
-    Consumer<Line> report) {
+    Consumer<ReportLine> report) {
   /** One line of the report: a step that was done, or a problem. */
-  record Line(String project, boolean isProblem, String text) {}
+  record ReportLine(String project, boolean isProblem, String text) {}
 
   private interface Step {
     void run() throws IOException, InterruptedException;
@@ -69,7 +69,7 @@ record ProjectImport(
       attempt(
           "the flows",
           () -> {
-            for (AzkabanJson flow : ask("fetchprojectflows").list("flows")) {
+            for (AzkabanJson flow : queryManager("fetchprojectflows").list("flows")) {
               copyFlow(flow.text("flowId"));
             }
           });
@@ -87,17 +87,18 @@ record ProjectImport(
   }
 
   private void problem(String text) {
-    report.accept(new Line(name(), true, text));
+    report.accept(new ReportLine(name(), true, text));
   }
 
   private void change(String what, Step step) throws IOException, InterruptedException {
     if (isDryRun || attempt(what, step)) {
-      report.accept(new Line(name(), false, (isDryRun ? "Would copy " : "Copied ") + what + "."));
+      report.accept(
+          new ReportLine(name(), false, (isDryRun ? "Would copy " : "Copied ") + what + "."));
     }
   }
 
-  private AzkabanJson ask(String ajax, String... parameters) throws InterruptedException {
-    return source.ask(
+  private AzkabanJson queryManager(String ajax, String... parameters) throws InterruptedException {
+    return source.getAjax(
         "/manager",
         ajax,
         Stream.concat(Stream.of("project", name()), Stream.of(parameters)).toArray(String[]::new));
@@ -106,7 +107,7 @@ record ProjectImport(
   private void copyArchive() throws IOException, InterruptedException {
     Path zip = Files.createTempFile("headway-import-", ".zip");
     try {
-      boolean hasZip = !ask("fetchprojectflows").list("flows").isEmpty();
+      boolean hasZip = !queryManager("fetchprojectflows").list("flows").isEmpty();
       if (hasZip && !source.download(name(), zip)) {
         throw RefusedException.forbidden("Azkaban would not give its zip.");
       }
@@ -120,7 +121,7 @@ record ProjectImport(
         Set<String> reported = check(zip);
         String hash = Hashes.of(zip, Hashes.SHA_256);
         if (versions.stream().noneMatch(version -> version.sha256().equals(hash))) {
-          if (exists && isCutOver()) {
+          if (exists && hasActiveSchedule()) {
             problem(
                 "Azkaban has a zip that is not here. It is not copied, since the project's schedules have been resumed: upload it if it should replace this one.");
           } else {
@@ -133,7 +134,7 @@ record ProjectImport(
     }
   }
 
-  private boolean isCutOver() throws InterruptedException {
+  private boolean hasActiveSchedule() throws InterruptedException {
     return target
         .list("/schedules", ScheduleJson.class, Map.of("project", name()), Integer.MAX_VALUE)
         .stream()
@@ -157,14 +158,14 @@ record ProjectImport(
             new ProjectLimits(
                 Long.MAX_VALUE,
                 Long.MAX_VALUE,
-                ProjectLimits.DEFAULT.mostCallbacks(),
+                ProjectLimits.DEFAULT.maxCallbacks(),
                 Integer.MAX_VALUE));
     found
         .findings()
         .forEach(
             finding ->
                 report.accept(
-                    new Line(
+                    new ReportLine(
                         name(),
                         finding.isError()
                             || finding.message().contains("not an installed job type"),
@@ -191,13 +192,14 @@ record ProjectImport(
   }
 
   private void report(FindingJson finding, boolean isProblem) {
-    report.accept(new Line(name(), isProblem, finding.file() + ": " + finding.message()));
+    report.accept(new ReportLine(name(), isProblem, finding.file() + ": " + finding.message()));
   }
 
   private void copyGrants() throws IOException, InterruptedException {
     for (String kind : List.of("user", "group")) {
       for (AzkabanJson grant :
-          ask(kind.equals("user") ? "getPermissions" : "getGroupPermissions").list("permissions")) {
+          queryManager(kind.equals("user") ? "getPermissions" : "getGroupPermissions")
+              .list("permissions")) {
         if (isDryRun
             && kind.equals("user")
             && target
@@ -221,7 +223,7 @@ record ProjectImport(
                         Optional.empty())));
       }
     }
-    for (String account : ask("getProxyUsers").texts("proxyUsers")) {
+    for (String account : queryManager("getProxyUsers").texts("proxyUsers")) {
       change("the proxy user " + account, () -> target.send("PUT", path("proxy-users", account)));
     }
   }
@@ -231,8 +233,11 @@ record ProjectImport(
    * a locked flow cannot be scheduled.
    */
   private void copyFlow(String flow) throws IOException, InterruptedException {
-    attempt("the overrides of " + flow, () -> copyOverrides(ask("fetchflowgraph", "flow", flow)));
-    boolean isLocked = ask("isFlowLocked", "flowName", flow).text("isLocked").equals("true");
+    attempt(
+        "the overrides of " + flow,
+        () -> copyOverrides(queryManager("fetchflowgraph", "flow", flow)));
+    boolean isLocked =
+        queryManager("isFlowLocked", "flowName", flow).text("isLocked").equals("true");
     attempt("the schedule of " + flow, () -> copySchedule(flow, isLocked));
     if (isLocked) {
       change(
@@ -252,7 +257,7 @@ record ProjectImport(
         copyOverrides(node);
         continue;
       }
-      AzkabanJson job = ask("fetchJobInfo", "flowName", flow, "jobName", node.text("id"));
+      AzkabanJson job = queryManager("fetchJobInfo", "flowName", flow, "jobName", node.text("id"));
       Map<String, String> override = job.child("overrideParams").asMap();
       if (!override.equals(job.child("generalParams").asMap())) {
         change(
@@ -269,7 +274,7 @@ record ProjectImport(
   private void copySchedule(String flow, boolean isLocked)
       throws IOException, InterruptedException {
     AzkabanJson reply =
-        source.ask(
+        source.getAjax(
             "/schedule", "fetchSchedule", "projectId", listing.text("projectId"), "flowId", flow);
     String path = path("flows", flow, "schedules", "default");
     if (!reply.has("schedule")
@@ -287,7 +292,7 @@ record ProjectImport(
     ScheduleSetting setting =
         ImportedSchedule.setting(
             schedule,
-            source.ask("/schedule", "slaInfo", "scheduleId", schedule.text("scheduleId")),
+            source.getAjax("/schedule", "slaInfo", "scheduleId", schedule.text("scheduleId")),
             zone);
     change(
         "the schedule of " + flow + ", paused",

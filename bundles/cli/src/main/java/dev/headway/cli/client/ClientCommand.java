@@ -7,7 +7,7 @@ import dev.headway.api.json.None;
 import dev.headway.api.json.Page;
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
-import dev.headway.cli.report.Columns;
+import dev.headway.cli.report.TableLayout;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
@@ -30,14 +30,14 @@ public abstract class ClientCommand extends ContextCommand {
    * Differs from 1, so that a script can distinguish a failed run from a request that was refused
    * or did not arrive.
    */
-  private static final int NOT_CARRIED_OUT = 3;
+  private static final int EXIT_REQUEST_FAILED = 3;
 
   @Option(names = "--json", description = "Print the server's reply as JSON.", order = 100)
   public boolean json;
 
   @Mixin public CommonOptions common;
 
-  private @Nullable ApiClient remote;
+  private @Nullable ApiClient client;
 
   /** Runs the command, and returns the exit code. */
   protected abstract int run() throws IOException, InterruptedException;
@@ -54,14 +54,14 @@ public abstract class ClientCommand extends ContextCommand {
       return refusal.kind() == RefusedException.Kind.INVALID
               || refusal.kind() == RefusedException.Kind.NOT_FOUND
           ? ExitCode.USAGE
-          : NOT_CARRIED_OUT;
+          : EXIT_REQUEST_FAILED;
     }
   }
 
-  public ApiClient remote() throws IOException {
-    if (remote == null) {
+  public ApiClient client() throws IOException {
+    if (client == null) {
       LoginCredentials credentials = LoginCredentials.of(common.home(), context());
-      remote =
+      client =
           new ApiClient(
               credentials.url(),
               "Bearer "
@@ -74,7 +74,7 @@ public abstract class ClientCommand extends ContextCommand {
                                   "There is no token for %s. Run 'headway login', or set HEADWAY_TOKEN."
                                       .formatted(credentials.url()))));
     }
-    return remote;
+    return client;
   }
 
   /** Prints the reply as JSON if that was asked for, and otherwise the lines. */
@@ -112,7 +112,7 @@ public abstract class ClientCommand extends ContextCommand {
         reply,
         items.isEmpty()
             ? List.of("There are none.")
-            : Columns.align(
+            : TableLayout.align(
                 "", Stream.concat(Stream.of(headings), items.stream().map(row)).toList()));
   }
 }

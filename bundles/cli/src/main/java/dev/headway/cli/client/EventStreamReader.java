@@ -21,26 +21,26 @@ import java.util.concurrent.TimeUnit;
  */
 public final class EventStreamReader {
   /** Several times the interval at which the server sends keep-alive comments. */
-  private static final long SILENCE_SECONDS = 45;
+  private static final long IDLE_TIMEOUT_SECONDS = 45;
 
-  private static final int MOST_RECONNECTIONS = 600;
+  private static final int MAX_RECONNECTIONS = 600;
 
   /** Handles an event, and returns whether it was the last. */
   public interface Listener {
     boolean isLast(String event, String data);
   }
 
-  private final ApiClient remote;
+  private final ApiClient client;
   private final PrintWriter errors;
   private String lastId = "";
 
-  public EventStreamReader(ApiClient remote, PrintWriter errors) {
-    this.remote = remote;
+  public EventStreamReader(ApiClient client, PrintWriter errors) {
+    this.client = client;
     this.errors = errors;
   }
 
   public void follow(String path, Listener listener) throws InterruptedException {
-    InputStream stream = remote.openEvents(path, lastId);
+    InputStream stream = client.openEvents(path, lastId);
     while (!read(stream, listener)) {
       errors.println("headway: The connection broke off. Trying again.");
       errors.flush();
@@ -52,9 +52,9 @@ public final class EventStreamReader {
     for (int tries = 1; ; tries++) {
       Thread.sleep(1000);
       try {
-        return remote.openEvents(path, lastId);
+        return client.openEvents(path, lastId);
       } catch (RefusedException refusal) {
-        if (refusal.kind() != RefusedException.Kind.UNAVAILABLE || tries == MOST_RECONNECTIONS) {
+        if (refusal.kind() != RefusedException.Kind.UNAVAILABLE || tries == MAX_RECONNECTIONS) {
           throw refusal;
         }
       }
@@ -92,7 +92,7 @@ public final class EventStreamReader {
 
   private static Optional<String> next(BlockingQueue<Optional<String>> lines)
       throws InterruptedException {
-    return requireNonNullElse(lines.poll(SILENCE_SECONDS, TimeUnit.SECONDS), Optional.empty());
+    return requireNonNullElse(lines.poll(IDLE_TIMEOUT_SECONDS, TimeUnit.SECONDS), Optional.empty());
   }
 
   private static void pump(InputStream stream, BlockingQueue<Optional<String>> lines) {
@@ -101,11 +101,11 @@ public final class EventStreamReader {
         for (String line = reader.readLine(); line != null; line = reader.readLine()) {
           lines.put(Optional.of(line));
         }
-      } catch (IOException brokeOff) {
+      } catch (IOException disconnected) {
         // Handled like a stream that ended too early.
       }
       lines.put(Optional.empty());
-    } catch (InterruptedException unwanted) {
+    } catch (InterruptedException cancelled) {
       // The consumer has stopped reading.
     }
   }

@@ -6,7 +6,7 @@ import dev.headway.api.cluster.WorkerJson;
 import dev.headway.api.json.None;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.worker.JobTypeSource;
 import java.io.IOException;
@@ -38,13 +38,13 @@ import picocli.CommandLine.Parameters;
       ""
     })
 public final class InstallCommand extends ClientCommand {
-  private static final Duration PATIENCE = Duration.ofSeconds(45);
+  private static final Duration WORKER_TIMEOUT = Duration.ofSeconds(45);
 
   /**
    * Before this time has passed, a refusal that a worker reports may still refer to the previous
    * jar.
    */
-  private static final Duration SETTLING = Duration.ofSeconds(3);
+  private static final Duration SETTLE_TIME = Duration.ofSeconds(3);
 
   private static final String OFFERS = "It offers ";
   private static final String STILL_OFFERS = "It still offers ";
@@ -76,19 +76,19 @@ public final class InstallCommand extends ClientCommand {
       return remove(removed);
     }
     if (rolledBack != null) {
-      remote().send("POST", ApiClient.path("bundles", rolledBack, "roll-back"));
+      client().send("POST", ApiClient.path("bundles", rolledBack, "roll-back"));
       return print("Rolled " + rolledBack + " back to the jar that it replaced.");
     }
     if (jar == null) {
       return printTable(
-          remote().list("/bundles", BundleJson.class),
+          client().list("/bundles", BundleJson.class),
           List.of("NAME", "SHA-1"),
           bundle -> List.of(bundle.name(), bundle.sha1()));
     }
     if (!Files.isRegularFile(jar)) {
       throw RefusedException.notFound("There is no file %s.".formatted(jar));
     }
-    BundleJson bundle = remote().uploadBundle(jar);
+    BundleJson bundle = client().uploadBundle(jar);
     String name = bundle.name();
     String version = versionOf(jar);
     Map<String, String> outcomes =
@@ -107,7 +107,7 @@ public final class InstallCommand extends ClientCommand {
   }
 
   private int remove(String name) throws IOException, InterruptedException {
-    remote().send("DELETE", ApiClient.path("bundles", name));
+    client().send("DELETE", ApiClient.path("bundles", name));
     Map<String, String> outcomes =
         awaitWorkers(
             (worker, isSettled) -> removal(worker, name),
@@ -147,16 +147,16 @@ public final class InstallCommand extends ClientCommand {
       Thread.sleep(300);
       Duration waited = Duration.ofNanos(System.nanoTime() - start);
       Map<String, String> outcomes = new TreeMap<>();
-      List<WorkerJson> workers = remote().list("/workers", WorkerJson.class);
+      List<WorkerJson> workers = client().list("/workers", WorkerJson.class);
       for (WorkerJson worker : workers) {
         outcomeOf
-            .apply(worker, waited.compareTo(SETTLING) > 0)
+            .apply(worker, waited.compareTo(SETTLE_TIME) > 0)
             .or(
                 () ->
                     Optional.of(ifUnknown)
                         .filter(
                             any ->
-                                waited.compareTo(PATIENCE) > 0
+                                waited.compareTo(WORKER_TIMEOUT) > 0
                                     || worker.note().equals(Optional.of("is silent"))))
             .ifPresent(outcome -> outcomes.put(worker.id(), outcome));
       }
@@ -176,7 +176,7 @@ public final class InstallCommand extends ClientCommand {
       if (source.state() == JobTypeSource.State.ACTIVE) {
         return Optional.of(
             "%s%s, from a jar that was put in its own home: %s"
-                .formatted(STILL_OFFERS, Cells.text(source.types()), source.note()));
+                .formatted(STILL_OFFERS, TableCells.text(source.types()), source.note()));
       }
     }
     return Optional.of(
@@ -190,7 +190,7 @@ public final class InstallCommand extends ClientCommand {
     for (TypeSource source : worker.sources()) {
       boolean isThis = source.name().equals(name) && source.version().equals(version);
       if (isThis && source.state() == JobTypeSource.State.ACTIVE) {
-        return Optional.of(OFFERS + Cells.text(source.types()) + ".");
+        return Optional.of(OFFERS + TableCells.text(source.types()) + ".");
       }
       if (isSettled
           && source.state() == JobTypeSource.State.REFUSED

@@ -4,7 +4,7 @@ import dev.headway.api.cluster.PoolJson;
 import dev.headway.api.cluster.PoolSetting;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
@@ -36,18 +36,18 @@ public final class PoolsCommand extends ClientCommand {
   protected int run() throws IOException, InterruptedException {
     if (name == null && !deletes) {
       return printTable(
-          remote().list("/pools", PoolJson.class),
+          client().list("/pools", PoolJson.class),
           List.of("NAME", "SIZE", "RUNNING", "WAITING"),
-          pool -> Cells.row(pool.name(), pool.size(), pool.runningJobs(), pool.waitingJobs()));
+          pool -> TableCells.row(pool.name(), pool.size(), pool.runningJobs(), pool.waitingJobs()));
     }
     if (name == null || deletes == (size != null)) {
       throw RefusedException.invalid("Give the pool's name, and either its size or --delete.");
     }
     if (size == null) {
-      remote().send("DELETE", ApiClient.path("pools", name));
+      client().send("DELETE", ApiClient.path("pools", name));
       return print("Deleted the pool " + name + ".");
     }
-    remote().send("PUT", ApiClient.path("pools", name), new PoolSetting(size));
+    client().send("PUT", ApiClient.path("pools", name), new PoolSetting(size));
     return print("Set the pool " + name + " to " + size + ".");
   }
 }

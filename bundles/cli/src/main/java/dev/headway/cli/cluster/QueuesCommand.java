@@ -4,7 +4,7 @@ import dev.headway.api.cluster.QueueJson;
 import dev.headway.api.cluster.QueueSetting;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
@@ -79,10 +79,10 @@ public final class QueuesCommand extends ClientCommand {
         throw RefusedException.invalid("Name the queue.");
       }
       return printTable(
-          remote().list("/queues", QueueJson.class),
+          client().list("/queues", QueueJson.class),
           List.of("NAME", "STATE", "WEIGHT", "CAP", "RUNNING", "WAITING", "USERS", "PROJECTS"),
           queue ->
-              Cells.row(
+              TableCells.row(
                   queue.name(),
                   queue.isRunning() ? "running" : "stopped",
                   queue.weight(),
@@ -96,7 +96,7 @@ public final class QueuesCommand extends ClientCommand {
       throw RefusedException.invalid(
           "Say what to change. '--weight 1' adds a plain queue, and 'headway queues' lists them.");
     }
-    remote().send(deletes ? "DELETE" : "PUT", ApiClient.path("queues", name), setting());
+    client().send(deletes ? "DELETE" : "PUT", ApiClient.path("queues", name), setting());
     return print((deletes ? "Deleted" : "Set") + " the queue " + name + ".");
   }
 
@@ -118,6 +118,6 @@ public final class QueuesCommand extends ClientCommand {
   private static String usersOf(QueueJson queue) {
     return queue.isRestricted() && queue.users().isEmpty() && queue.projects().isEmpty()
         ? "(others only)"
-        : Cells.text(queue.users());
+        : TableCells.text(queue.users());
   }
 }

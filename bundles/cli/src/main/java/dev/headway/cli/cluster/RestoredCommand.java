@@ -4,8 +4,8 @@ import dev.headway.api.cluster.Doubt;
 import dev.headway.api.cluster.Restore;
 import dev.headway.api.cluster.RestoreDecision;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
-import dev.headway.cli.report.Columns;
+import dev.headway.cli.report.TableCells;
+import dev.headway.cli.report.TableLayout;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public final class RestoredCommand extends ClientCommand {
   @Override
   protected int run() throws IOException, InterruptedException {
     if (action == null && !isForAll) {
-      return show(remote().get("/restore", Restore.class));
+      return show(client().get("/restore", Restore.class));
     }
     if (!"rerun".equals(action) && !"abandon".equals(action)) {
       throw RefusedException.invalid("ACTION must be rerun or abandon.");
@@ -56,7 +56,7 @@ public final class RestoredCommand extends ClientCommand {
       throw RefusedException.invalid("Give either ids from 'headway restored', or --all.");
     }
     return show(
-        remote()
+        client()
             .send(
                 "POST",
                 "/restore/" + action,
@@ -74,13 +74,13 @@ public final class RestoredCommand extends ClientCommand {
     List<String> lines = new ArrayList<>();
     lines.add(
         "The server is held. Its backup has no data after %s."
-            .formatted(Cells.text(restore.backupTime())));
+            .formatted(TableCells.text(restore.backupTime())));
     if (items.isEmpty()) {
       lines.add(
           "Nothing is in doubt. Once no other server runs these flows, end the hold with 'headway restored rerun --all'.");
     } else {
       lines.addAll(
-          Columns.align(
+          TableLayout.align(
               "",
               Stream.concat(
                       Stream.of(List.of("ID", "PROJECT", "FLOW", "DECIDED", "")),

@@ -3,7 +3,7 @@ package dev.headway.cli.cluster;
 import dev.headway.api.cluster.WorkerJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import dev.headway.core.worker.Confinement;
 import java.io.IOException;
@@ -38,18 +38,18 @@ public final class WorkersCommand extends ClientCommand {
   protected int run() throws IOException, InterruptedException {
     if (id == null) {
       return printTable(
-          remote().list("/workers", WorkerJson.class),
+          client().list("/workers", WorkerJson.class),
           List.of("ID", "SLOTS", "RUNS", "LABELS", "CONFINEMENT", ""),
           worker ->
-              Cells.row(
+              TableCells.row(
                   worker.id(),
                   worker.usedSlots() + " of " + worker.slots(),
                   worker.runs(),
                   worker.labels(),
-                  Cells.lowerCase(worker.confinement()),
+                  TableCells.lowerCase(worker.confinement()),
                   notes(worker)));
     }
-    String news =
+    String outcome =
         switch (action) {
           case "drain" ->
               "is draining. It can be stopped once 'headway workers' shows it with no runs";
@@ -58,8 +58,8 @@ public final class WorkersCommand extends ClientCommand {
           default ->
               throw RefusedException.invalid("ACTION must be drain, decommission or resume.");
         };
-    remote().send("POST", ApiClient.path("workers", id, action));
-    return print("Worker " + id + " " + news + ".");
+    client().send("POST", ApiClient.path("workers", id, action));
+    return print("Worker " + id + " " + outcome + ".");
   }
 
   private static String notes(WorkerJson worker) {

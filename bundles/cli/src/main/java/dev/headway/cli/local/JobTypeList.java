@@ -1,6 +1,6 @@
 package dev.headway.cli.local;
 
-import dev.headway.cli.report.Columns;
+import dev.headway.cli.report.TableLayout;
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.internal.run.WorkerView;
@@ -58,7 +58,7 @@ public record JobTypeList(WorkerView worker) {
     List<JobTypeSource> versions = new ArrayList<>(worker.jobTypeSources());
     Collections.reverse(versions);
     lines.addAll(
-        Columns.align(
+        TableLayout.align(
             "  ",
             versions.stream()
                 .filter(source -> source.types().contains(name))
@@ -71,7 +71,7 @@ public record JobTypeList(WorkerView worker) {
                             source.note()))
                 .toList()));
     lines.addAll(
-        Columns.align(
+        TableLayout.align(
             "    ",
             offered.stream()
                 .flatMap(type -> type.properties().stream())

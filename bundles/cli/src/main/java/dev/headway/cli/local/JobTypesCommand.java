@@ -34,8 +34,8 @@ public final class JobTypesCommand extends ContextCommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    try (LocalCluster sandbox = new LocalCluster(context().framework(), common.home(), Map.of())) {
-      new JobTypeList(sandbox.worker()).lines(names).forEach(out()::println);
+    try (LocalCluster cluster = new LocalCluster(context().framework(), common.home(), Map.of())) {
+      new JobTypeList(cluster.worker()).lines(names).forEach(out()::println);
     }
     return ExitCode.OK;
   }

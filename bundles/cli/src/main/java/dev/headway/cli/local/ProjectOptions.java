@@ -1,6 +1,6 @@
 package dev.headway.cli.local;
 
-import dev.headway.cli.options.KeyValue;
+import dev.headway.cli.options.KeyValueConsumer;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,7 +19,7 @@ final class ProjectOptions {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
-      parameterConsumer = KeyValue.class,
+      parameterConsumer = KeyValueConsumer.class,
       description =
           "A flow parameter. It overrides .properties files and the flow's config, but not a job's own keys.")
   Map<String, String> parameters = new LinkedHashMap<>();

@@ -81,27 +81,28 @@ public final class RunCommand extends ContextCommand {
   public Integer call() throws IOException, InterruptedException {
     RunOptions options = options();
     PrintWriter errors = errors();
-    try (LocalCluster sandbox =
+    try (LocalCluster cluster =
         new LocalCluster(context().framework(), common.home(), settings())) {
-      Clock clock = sandbox.clock();
+      Clock clock = cluster.clock();
       Occasion occasion =
           Occasion.manual(
               date == null ? clock.millis() : Times.parse("--date", date, clock.getZone()),
               clock.getZone());
-      ProjectCatalog.Upload upload = sandbox.upload(project.source, keysOf(options));
+      ProjectCatalog.Upload upload = cluster.upload(project.source, keysOf(options));
       upload.report().findings().forEach(errors::println);
       errors.flush();
-      ValidationSummary verdict = new ValidationSummary(upload.report());
-      if (!verdict.isRunnable()) {
-        throw RefusedException.invalid(verdict.sentence());
+      ValidationSummary summary = new ValidationSummary(upload.report());
+      if (!summary.isRunnable()) {
+        throw RefusedException.invalid(summary.sentence());
       }
-      RunPlan plan = RunPlan.of(upload.report().definition(), flow, options, sandbox.jobTypes());
+      LocalRunPlan plan =
+          LocalRunPlan.of(upload.report().definition(), flow, options, cluster.jobTypes());
       Terminal terminal = Terminal.of(out());
       Status status =
-          new RunFollower(sandbox.tracker(), context().service(RunLogs.class), plan, terminal)
+          new RunFollower(cluster.tracker(), context().service(RunLogs.class), plan, terminal)
               .run(upload.project(), LocalCluster.USER, occasion);
       if (keep) {
-        terminal.line("The run's files are kept under " + sandbox.keep());
+        terminal.line("The run's files are kept under " + cluster.keep());
       }
       return status == Status.SUCCEEDED ? ExitCode.OK : ExitCode.SOFTWARE;
     }

@@ -2,7 +2,7 @@ package dev.headway.cli.local;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
@@ -29,21 +29,22 @@ import java.util.concurrent.TimeUnit;
 public final class RunFollower {
   private static final long REDRAW_MILLIS = 100;
 
-  private record Arrival(RunEvent event, long time) {}
+  private record ReceivedEvent(RunEvent event, long time) {}
 
   private final JobSubmissionProtocol tracker;
-  private final RunPlan plan;
+  private final LocalRunPlan plan;
   private final Terminal terminal;
-  private final Transcript transcript;
-  private final Progress progress;
-  private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
+  private final JobOutputPrinter outputPrinter;
+  private final RunProgressTracker progress;
+  private final BlockingQueue<ReceivedEvent> arrivals = new LinkedBlockingQueue<>();
 
-  public RunFollower(JobSubmissionProtocol tracker, RunLogs logs, RunPlan plan, Terminal terminal) {
+  public RunFollower(
+      JobSubmissionProtocol tracker, RunLogs logs, LocalRunPlan plan, Terminal terminal) {
     this.tracker = tracker;
     this.plan = plan;
     this.terminal = terminal;
-    this.transcript = new Transcript(logs, terminal, plan.jobs());
-    this.progress = new Progress(plan.jobs().size(), now());
+    this.outputPrinter = new JobOutputPrinter(logs, terminal, plan.jobs());
+    this.progress = new RunProgressTracker(plan.jobs().size(), now());
   }
 
   /** Returns the status with which the run ended. The JobTracker must have no other run. */
@@ -53,13 +54,13 @@ public final class RunFollower {
       throw new InterruptedException();
     }
     try (JobSubmissionProtocol.Subscription events =
-        tracker.subscribe(event -> arrivals.add(new Arrival(event, now())))) {
+        tracker.subscribe(event -> arrivals.add(new ReceivedEvent(event, now())))) {
       long runId =
           tracker
               .submit(project, plan.flow(), plan.options(), user, occasion, Strictness.STRICT)
               .runId();
       terminal.line(
-          "Running %s: %s.".formatted(plan.flow(), Words.count(plan.jobs().size(), "job")));
+          "Running %s: %s.".formatted(plan.flow(), TextFormat.count(plan.jobs().size(), "job")));
       while (!showNext(runId, user)) {
         explainWaits(runId);
         if (arrivals.isEmpty()) {
@@ -67,7 +68,7 @@ public final class RunFollower {
         }
       }
       NodeView flow = tracker.run(runId).flow();
-      Summary.print(flow, terminal);
+      RunSummaryPrinter.print(flow, terminal);
       terminal.flush("");
       return flow.status();
     }
@@ -75,7 +76,7 @@ public final class RunFollower {
 
   /** Prints the next event, if one arrives in time. Returns whether the run has ended. */
   private boolean showNext(long runId, String user) {
-    Arrival arrival;
+    ReceivedEvent arrival;
     try {
       arrival = arrivals.poll(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
@@ -86,11 +87,11 @@ public final class RunFollower {
       return false;
     }
     if (arrival.event() instanceof RunEvent.LogGrew log) {
-      transcript.printNewOutput(log);
+      outputPrinter.printNewOutput(log);
     } else if (arrival.event() instanceof RunEvent.TaskEnded task) {
-      transcript.printTask(task);
+      outputPrinter.printTask(task);
     } else if (arrival.event() instanceof RunEvent.JobChanged change) {
-      transcript.printChange(change, progress.record(change, arrival.time()));
+      outputPrinter.printChange(change, progress.record(change, arrival.time()));
     }
     return arrival.event() instanceof RunEvent.RunChanged run && run.status().isFinal();
   }
@@ -124,7 +125,8 @@ public final class RunFollower {
                     .computeIfAbsent(requireNonNull(job.reason()), reason -> new ArrayList<>())
                     .add(job.nestedId()));
     byReason.forEach(
-        (reason, names) -> transcript.remark(Words.list(names, 1), Terminal.Style.DIM, reason));
+        (reason, names) ->
+            outputPrinter.printNote(TextFormat.list(names, 1), Terminal.Style.DIM, reason));
   }
 
   private static long now() {

@@ -2,7 +2,7 @@ package dev.headway.cli.local;
 
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.internal.project.ProjectReport;
 import dev.headway.runtime.LocalCluster;
 import java.io.IOException;
@@ -42,19 +42,19 @@ public final class ValidateCommand extends ContextCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     ProjectReport report;
-    try (LocalCluster sandbox = new LocalCluster(context().framework(), common.home(), Map.of())) {
-      report = sandbox.upload(project.source, project.parameters.keySet()).report();
+    try (LocalCluster cluster = new LocalCluster(context().framework(), common.home(), Map.of())) {
+      report = cluster.upload(project.source, project.parameters.keySet()).report();
     }
-    ValidationSummary verdict = new ValidationSummary(report);
+    ValidationSummary summary = new ValidationSummary(report);
     PrintWriter out = out();
     report.findings().forEach(out::println);
-    if (isStrict && verdict.isRunnable() && !report.findings().isEmpty()) {
+    if (isStrict && summary.isRunnable() && !report.findings().isEmpty()) {
       out.println(
           "The project has %s, which --strict refuses."
-              .formatted(Words.count(report.findings().size(), "warning")));
+              .formatted(TextFormat.count(report.findings().size(), "warning")));
       return ExitCode.USAGE;
     }
-    out.println(verdict.sentence());
-    return verdict.isRunnable() ? ExitCode.OK : ExitCode.USAGE;
+    out.println(summary.sentence());
+    return summary.isRunnable() ? ExitCode.OK : ExitCode.USAGE;
   }
 }

@@ -1,6 +1,6 @@
 package dev.headway.cli.local;
 
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.project.Finding;
 import dev.headway.internal.project.ProjectReport;
 import java.util.List;
@@ -16,8 +16,8 @@ public record ValidationSummary(ProjectReport report) {
     long warnings = report.findings().size() - errors;
     if (errors > 0) {
       return "The project has "
-          + Words.count(errors, "error")
-          + (warnings > 0 ? " and " + Words.count(warnings, "warning") : "")
+          + TextFormat.count(errors, "error")
+          + (warnings > 0 ? " and " + TextFormat.count(warnings, "warning") : "")
           + ".";
     }
     List<String> flows = report.definition().runnableFlows();
@@ -26,8 +26,8 @@ public record ValidationSummary(ProjectReport report) {
     }
     return "The project is valid%s. It has %s: %s."
         .formatted(
-            warnings > 0 ? ", with " + Words.count(warnings, "warning") : "",
-            Words.count(flows.size(), "flow"),
-            Words.list(flows));
+            warnings > 0 ? ", with " + TextFormat.count(warnings, "warning") : "",
+            TextFormat.count(flows.size(), "flow"),
+            TextFormat.list(flows));
   }
 }

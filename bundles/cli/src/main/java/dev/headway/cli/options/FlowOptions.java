@@ -28,7 +28,7 @@ public final class FlowOptions {
   @Option(
       names = "--set",
       paramLabel = "JOB:key=value",
-      parameterConsumer = KeyValue.class,
+      parameterConsumer = KeyValueConsumer.class,
       description = "A property of one job or embedded flow. It overrides the job's own keys.")
   Map<String, String> nodeProperties = new LinkedHashMap<>();
 

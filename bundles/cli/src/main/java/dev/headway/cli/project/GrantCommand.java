@@ -46,21 +46,24 @@ public final class GrantCommand extends ClientCommand {
       paramLabel = "NAME",
       description =
           "First give the user's schedules and backfills in the project to this user. Without it, those that the user may no longer run are paused.")
-  @Nullable String heir;
+  @Nullable String newOwner;
 
   @Override
   protected int run() throws IOException, InterruptedException {
     String handed = "";
-    if (heir != null) {
+    if (newOwner != null) {
       if (isGroup) {
         throw RefusedException.invalid("A group has no schedules. Use --hand-over-to with a user.");
       }
-      OwnershipTransfer handover = new OwnershipTransfer(remote(), name);
-      handed = "\n" + handover.tellOfHanded(handover.to(heir, Optional.of(project)).items(), heir);
+      OwnershipTransfer transfer = new OwnershipTransfer(client(), name);
+      handed =
+          "\n"
+              + transfer.describeTransferred(
+                  transfer.transferTo(newOwner, Optional.of(project)).items(), newOwner);
     }
     List<Right> granted = UsersCommand.rights(rights);
     boolean replaced =
-        remote()
+        client()
             .put(
                 ApiClient.path("projects", project, isGroup ? "groups" : "users", name),
                 mustBeNew -> new Grant(granted, mustBeNew));
@@ -72,8 +75,8 @@ public final class GrantCommand extends ClientCommand {
   }
 
   private String paused() throws IOException, InterruptedException {
-    return OwnershipTransfer.tellOfPaused(
-        remote().get("/overview", Overview.class).ownerless().stream()
+    return OwnershipTransfer.describePaused(
+        client().get("/overview", Overview.class).ownerless().stream()
             .filter(work -> work.project().equalsIgnoreCase(project))
             .filter(work -> isGroup || work.user().equals(name))
             .toList());

@@ -4,7 +4,7 @@ import dev.headway.api.project.FlowEntry;
 import dev.headway.api.project.ProjectJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +21,15 @@ public final class ProjectsCommand extends ClientCommand {
   protected int run() throws IOException, InterruptedException {
     if (project != null) {
       return printTable(
-          remote().list(ApiClient.path("projects", project, "flows"), FlowEntry.class),
+          client().list(ApiClient.path("projects", project, "flows"), FlowEntry.class),
           List.of("FLOW", ""),
-          flow -> Cells.row(flow.name(), flow.lock().map(message -> "Locked. " + message)));
+          flow -> TableCells.row(flow.name(), flow.lock().map(message -> "Locked. " + message)));
     }
     return printTable(
-        remote().list("/projects", ProjectJson.class),
+        client().list("/projects", ProjectJson.class),
         List.of("PROJECT", "VERSION", "CHANGED", "BY", ""),
         item ->
-            Cells.row(
+            TableCells.row(
                 item.name(),
                 item.version(),
                 item.modifiedTime(),

@@ -4,7 +4,7 @@ import dev.headway.api.project.SecretJson;
 import dev.headway.api.project.SecretValue;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class SecretsCommand extends ClientCommand {
       }
       String value = context().readSecret("Value of " + change.set);
       boolean replaced =
-          remote()
+          client()
               .put(
                   path + ApiClient.path(change.set),
                   mustBeNew -> new SecretValue(value, mustBeNew));
@@ -56,12 +56,12 @@ public final class SecretsCommand extends ClientCommand {
               + "Jobs of %s can now use ${secret.%s}.".formatted(project, change.set));
     }
     if (change.delete != null) {
-      remote().send("DELETE", path + ApiClient.path(change.delete));
+      client().send("DELETE", path + ApiClient.path(change.delete));
       return print("Deleted the secret " + change.delete + ".");
     }
     return printTable(
-        remote().list(path, SecretJson.class),
+        client().list(path, SecretJson.class),
         List.of("SECRET", "SET", "BY"),
-        secret -> Cells.row(secret.name(), secret.setTime(), secret.setBy()));
+        secret -> TableCells.row(secret.name(), secret.setTime(), secret.setBy()));
   }
 }

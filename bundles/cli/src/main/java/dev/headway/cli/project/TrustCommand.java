@@ -25,7 +25,7 @@ public final class TrustCommand extends ClientCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
-    remote().send(revokes ? "DELETE" : "PUT", ApiClient.path("projects", project, "trust"));
+    client().send(revokes ? "DELETE" : "PUT", ApiClient.path("projects", project, "trust"));
     return print(
         revokes
             ? "The jobs of %s are confined again, from their next attempts.".formatted(project)

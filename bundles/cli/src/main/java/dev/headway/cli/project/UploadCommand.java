@@ -7,7 +7,7 @@ import dev.headway.api.project.FindingJson;
 import dev.headway.api.project.UploadJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.runtime.ProjectSource;
 import java.io.IOException;
@@ -63,12 +63,12 @@ public final class UploadCommand extends ClientCommand {
       errors().flush();
       String query = ApiClient.query(Map.of("createAs", name, "strict", isStrict));
       UploadJson upload =
-          remote().uploadProject(ApiClient.path("projects", name, "versions") + query, zip);
+          client().uploadProject(ApiClient.path("projects", name, "versions") + query, zip);
       return report(
           upload,
           upload.findings(),
           "Uploaded version %s of %s. Its flows: %s."
-              .formatted(upload.version(), upload.project(), Cells.text(upload.flows())));
+              .formatted(upload.version(), upload.project(), TableCells.text(upload.flows())));
     } catch (ApiClient.InvalidProjectException refused) {
       Problem problem = refused.problem();
       report(problem, problem.findings().orElse(List.of()), problem.error());

@@ -48,14 +48,14 @@ public abstract class ControlCommand extends ClientCommand {
     }
   }
 
-  int ask(@Nullable String job, String verb) throws IOException, InterruptedException {
+  int sendAndReport(@Nullable String job, String verb) throws IOException, InterruptedException {
     send(job, verb, new None());
     return report();
   }
 
   void send(@Nullable String job, String verb, Record body)
       throws IOException, InterruptedException {
-    remote()
+    client()
         .send(
             "POST",
             job == null
@@ -68,7 +68,7 @@ public abstract class ControlCommand extends ClientCommand {
     if (waits) {
       return new RunWaiter(this).await(runId);
     }
-    RunJson run = remote().get(ApiClient.path("runs", runId), RunJson.class);
+    RunJson run = client().get(ApiClient.path("runs", runId), RunJson.class);
     return print(run, new RunText(run).why());
   }
 
@@ -83,7 +83,7 @@ public abstract class ControlCommand extends ClientCommand {
 
     @Override
     protected int run() throws IOException, InterruptedException {
-      return ask(job, "kill");
+      return sendAndReport(job, "kill");
     }
   }
 
@@ -109,7 +109,7 @@ public abstract class ControlCommand extends ClientCommand {
           job,
           job == null ? "retry" : "rerun",
           new Retry(Optional.of(latest), missingFiles.choice()));
-      RunJson run = remote().get(ApiClient.path("runs", runId), RunJson.class);
+      RunJson run = client().get(ApiClient.path("runs", runId), RunJson.class);
       if (run.newerVersion().isPresent()) {
         errors()
             .println(
@@ -125,7 +125,7 @@ public abstract class ControlCommand extends ClientCommand {
   public static final class Pause extends ControlCommand {
     @Override
     protected int run() throws IOException, InterruptedException {
-      return ask(null, "pause");
+      return sendAndReport(null, "pause");
     }
   }
 
@@ -133,7 +133,7 @@ public abstract class ControlCommand extends ClientCommand {
   public static final class Resume extends ControlCommand {
     @Override
     protected int run() throws IOException, InterruptedException {
-      return ask(null, "resume");
+      return sendAndReport(null, "resume");
     }
   }
 

@@ -56,7 +56,7 @@ public final class LogsCommand extends ClientCommand {
             : job == null
                 ? ApiClient.path("runs", runId, "log")
                 : ApiClient.path("runs", runId, "jobs", job, "log");
-    ApiClient server = remote();
+    ApiClient server = client();
     if (follows) {
       new EventStreamReader(server, errors())
           .follow(

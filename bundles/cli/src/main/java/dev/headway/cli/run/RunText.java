@@ -1,7 +1,7 @@
 package dev.headway.cli.run;
 
 import dev.headway.api.run.RunJson;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.run.Status;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,7 +83,8 @@ record RunText(RunJson run) {
   static String took(Optional<Instant> startTime, Optional<Instant> endTime) {
     return startTime
         .flatMap(
-            start -> endTime.map(end -> Words.elapsed(Duration.between(start, end).toMillis())))
+            start ->
+                endTime.map(end -> TextFormat.elapsed(Duration.between(start, end).toMillis())))
         .orElse("");
   }
 }

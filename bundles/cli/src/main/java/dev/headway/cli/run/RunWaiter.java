@@ -18,7 +18,7 @@ record RunWaiter(ClientCommand command) {
 
   /** Waits for the run to end, and returns the exit code. */
   int await(long runId) throws IOException, InterruptedException {
-    ApiClient server = command.remote();
+    ApiClient server = command.client();
     command.out().flush();
     new EventStreamReader(server, command.errors())
         .follow(

@@ -2,7 +2,7 @@ package dev.headway.cli.run;
 
 import dev.headway.api.run.RunJson;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ public final class RunsCommand extends ClientCommand {
   @Override
   protected int run() throws IOException, InterruptedException {
     return printTable(
-        remote()
+        client()
             .list(
                 "/runs",
                 RunJson.class,
@@ -48,7 +48,7 @@ public final class RunsCommand extends ClientCommand {
                 limit),
         List.of("RUN", "PROJECT", "FLOW", "STATUS", "FOR", "SUBMITTED", "BY", "TOOK"),
         run ->
-            Cells.row(
+            TableCells.row(
                 run.id(),
                 run.project(),
                 run.flow(),

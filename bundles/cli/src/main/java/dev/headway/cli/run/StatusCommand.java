@@ -3,8 +3,8 @@ package dev.headway.cli.run;
 import dev.headway.api.run.RunJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
-import dev.headway.cli.report.Columns;
+import dev.headway.cli.report.TableCells;
+import dev.headway.cli.report.TableLayout;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,14 +20,14 @@ public final class StatusCommand extends ClientCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
-    RunText text = new RunText(remote().get(ApiClient.path("runs", runId), RunJson.class));
+    RunText text = new RunText(client().get(ApiClient.path("runs", runId), RunJson.class));
     List<List<String>> rows =
         new ArrayList<>(List.of(List.of("JOB", "STATUS", "ATTEMPT", "STARTED", "TOOK", "")));
     text.nodes()
         .forEach(
             node ->
                 rows.add(
-                    Cells.row(
+                    TableCells.row(
                         node.nestedId(),
                         node.status(),
                         node.attempt(),
@@ -36,6 +36,7 @@ public final class StatusCommand extends ClientCommand {
                         node.reason())));
     return print(
         text.run(),
-        Stream.concat(Stream.of(text.headline(), ""), Columns.align("", rows).stream()).toList());
+        Stream.concat(Stream.of(text.headline(), ""), TableLayout.align("", rows).stream())
+            .toList());
   }
 }

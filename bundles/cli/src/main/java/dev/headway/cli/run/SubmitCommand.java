@@ -7,8 +7,8 @@ import dev.headway.api.run.Submission;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
 import dev.headway.cli.options.FlowOptions;
-import dev.headway.cli.options.KeyValue;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.options.KeyValueConsumer;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.run.RunOptions;
 import java.io.IOException;
@@ -50,7 +50,7 @@ public final class SubmitCommand extends ClientCommand {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
-      parameterConsumer = KeyValue.class,
+      parameterConsumer = KeyValueConsumer.class,
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 
@@ -92,7 +92,7 @@ public final class SubmitCommand extends ClientCommand {
             Optional.empty(),
             Optional.ofNullable(date));
     Submission run =
-        remote()
+        client()
             .send(
                 "POST",
                 ApiClient.path(
@@ -109,14 +109,14 @@ public final class SubmitCommand extends ClientCommand {
 
   private String onlyFlow() throws IOException, InterruptedException {
     List<String> flows =
-        remote().list(ApiClient.path("projects", project, "flows"), FlowEntry.class).stream()
+        client().list(ApiClient.path("projects", project, "flows"), FlowEntry.class).stream()
             .map(FlowEntry::name)
             .toList();
     if (flows.size() != 1) {
       throw RefusedException.invalid(
           flows.isEmpty()
               ? "Project %s has no flows.".formatted(project)
-              : "Name one of the project's flows: %s.".formatted(Words.list(flows)));
+              : "Name one of the project's flows: %s.".formatted(TextFormat.list(flows)));
     }
     return flows.get(0);
   }

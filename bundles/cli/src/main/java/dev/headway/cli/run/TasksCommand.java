@@ -6,7 +6,7 @@ import dev.headway.api.run.TaskAttemptJson;
 import dev.headway.api.run.TaskJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
@@ -49,16 +49,16 @@ public final class TasksCommand extends ClientCommand {
       return showTask(path, id);
     }
     if (showsCounters) {
-      remote()
+      client()
           .list(path + "/plans", PlanJson.class)
           .forEach(plan -> printCounters(plan.name(), plan, plan.counters()));
       return ExitCode.OK;
     }
     return printTable(
-        remote().list(path + "/tasks", TaskJson.class),
+        client().list(path + "/tasks", TaskJson.class),
         List.of("ID", "STAGE", "INDEX", "STATUS", "DONE", "ATTEMPTS", "LABEL"),
         task ->
-            Cells.row(
+            TableCells.row(
                 task.id(),
                 task.stage(),
                 task.index(),
@@ -72,7 +72,7 @@ public final class TasksCommand extends ClientCommand {
 
   private int showTask(String path, int taskId) throws IOException, InterruptedException {
     TaskJson task =
-        remote()
+        client()
             .list(path + "/tasks", TaskJson.class, Map.of("after", String.valueOf(taskId - 1)), 1)
             .stream()
             .filter(found -> found.id() == taskId)
@@ -96,7 +96,7 @@ public final class TasksCommand extends ClientCommand {
         task.attempts(),
         List.of("ATTEMPT", "WORKER", "STATUS", "DONE", "REASON"),
         attempt ->
-            Cells.row(
+            TableCells.row(
                 attempt.attempt(),
                 attempt.worker(),
                 attempt.status(),

@@ -24,7 +24,7 @@ public final class WhyCommand extends ClientCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
-    RunText text = new RunText(remote().get(ApiClient.path("runs", runId), RunJson.class));
+    RunText text = new RunText(client().get(ApiClient.path("runs", runId), RunJson.class));
     if (job == null) {
       return print(text.run(), text.why());
     }

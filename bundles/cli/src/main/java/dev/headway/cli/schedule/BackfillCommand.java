@@ -7,10 +7,10 @@ import dev.headway.api.schedule.BackfillPlan;
 import dev.headway.api.schedule.BackfillRequest;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.options.KeyValue;
-import dev.headway.cli.report.Cells;
-import dev.headway.cli.report.Columns;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.options.KeyValueConsumer;
+import dev.headway.cli.report.TableCells;
+import dev.headway.cli.report.TableLayout;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.trigger.Backfills;
 import java.io.IOException;
@@ -82,7 +82,7 @@ public final class BackfillCommand extends ClientCommand {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
-      parameterConsumer = KeyValue.class,
+      parameterConsumer = KeyValueConsumer.class,
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 
@@ -113,7 +113,7 @@ public final class BackfillCommand extends ClientCommand {
             Optional.of(ignoresConditions),
             Optional.of(isConfirmed));
     String path = ApiClient.path("projects", project, "flows", flow, "backfills");
-    BackfillPlan plan = remote().send("POST", path + "/plan", request, BackfillPlan.class);
+    BackfillPlan plan = client().send("POST", path + "/plan", request, BackfillPlan.class);
     Map<String, String> waits = new LinkedHashMap<>();
     plan.waiting().forEach(wait -> waits.put(wait.time(), wait.reason()));
     if (isDryRun) {
@@ -123,14 +123,14 @@ public final class BackfillCommand extends ClientCommand {
               .map(time -> waits.containsKey(time) ? time + "  " + waits.get(time) : time)
               .toList());
     }
-    BackfillJson backfill = remote().send("POST", path, request, BackfillJson.class);
+    BackfillJson backfill = client().send("POST", path, request, BackfillJson.class);
     List<String> lines = new ArrayList<>();
     lines.add(
         backfill.total() == 0
             ? "Backfill %s has nothing to run: no tick in the range is %s. '--only all' runs them all again."
                 .formatted(backfill.id(), choice.toLowerCase(Locale.ROOT))
             : "Started backfill %s, of %s. 'headway backfills' shows how far it is."
-                .formatted(backfill.id(), Words.count(backfill.total(), "run")));
+                .formatted(backfill.id(), TextFormat.count(backfill.total(), "run")));
     plan.waiting().stream()
         .findFirst()
         .ifPresent(
@@ -138,7 +138,7 @@ public final class BackfillCommand extends ClientCommand {
                 lines.add(
                     "%s cannot start yet. The first is for %s: %s"
                         .formatted(
-                            Words.count(waits.size(), "run"), first.time(), first.reason())));
+                            TextFormat.count(waits.size(), "run"), first.time(), first.reason())));
     return print(backfill, lines);
   }
 
@@ -162,21 +162,21 @@ public final class BackfillCommand extends ClientCommand {
     protected int run() throws IOException, InterruptedException {
       if (id == null) {
         return printTable(
-            remote().list("/backfills", BackfillJson.class, Map.of(), 50), HEADINGS, Listing::row);
+            client().list("/backfills", BackfillJson.class, Map.of(), 50), HEADINGS, Listing::row);
       }
       if (action != null && !List.of("pause", "resume", "cancel").contains(action)) {
         throw RefusedException.invalid("ACTION must be pause, resume or cancel.");
       }
       BackfillJson backfill =
           action == null
-              ? remote().get(ApiClient.path("backfills", id), BackfillJson.class)
-              : remote()
+              ? client().get(ApiClient.path("backfills", id), BackfillJson.class)
+              : client()
                   .send(
                       "POST",
                       ApiClient.path("backfills", id, action),
                       new None(),
                       BackfillJson.class);
-      return print(backfill, Columns.align("", List.of(HEADINGS, row(backfill))));
+      return print(backfill, TableLayout.align("", List.of(HEADINGS, row(backfill))));
     }
 
     private static List<String> row(BackfillJson backfill) {
@@ -184,7 +184,7 @@ public final class BackfillCommand extends ClientCommand {
           backfill.runs().entrySet().stream()
               .map(count -> count.getValue() + " " + count.getKey().toLowerCase(Locale.ROOT))
               .collect(Collectors.joining(", "));
-      return Cells.row(
+      return TableCells.row(
           backfill.id(),
           backfill.project(),
           backfill.flow(),

@@ -26,7 +26,7 @@ public final class EventCommand extends ClientCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
-    remote()
+    client()
         .send(
             "POST",
             ApiClient.path("projects", project, "events", name),

@@ -6,7 +6,7 @@ import dev.headway.api.schedule.ScheduleSetting;
 import dev.headway.api.schedule.TickJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.Times;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -35,7 +35,7 @@ public final class ScheduleCommand extends ClientCommand {
   @Override
   protected int run() throws IOException, InterruptedException {
     return printTable(
-        remote().list("/schedules", ScheduleJson.class),
+        client().list("/schedules", ScheduleJson.class),
         List.of("PROJECT", "FLOW", "NAME", "WHEN", "ZONE", "NEXT"),
         schedule -> {
           ScheduleSetting setting = schedule.setting();
@@ -44,7 +44,7 @@ public final class ScheduleCommand extends ClientCommand {
                   .cron()
                   .or(() -> setting.period().map(period -> "every " + period))
                   .orElse("once");
-          return Cells.row(
+          return TableCells.row(
               schedule.project(),
               schedule.flow(),
               schedule.name(),
@@ -64,7 +64,7 @@ public final class ScheduleCommand extends ClientCommand {
   }
 
   /** The base class of the commands that work on one schedule. */
-  abstract static class OfOne extends ClientCommand {
+  abstract static class SingleScheduleCommand extends ClientCommand {
     @Parameters(index = "0", paramLabel = "PROJECT")
     String project = "";
 
@@ -99,7 +99,7 @@ public final class ScheduleCommand extends ClientCommand {
   @Command(
       name = "ticks",
       header = "Show the outcome of a schedule's latest ticks, and what they wait for.")
-  static final class Ticks extends OfOne {
+  static final class Ticks extends SingleScheduleCommand {
     @Option(
         names = {"-n", "--limit"},
         paramLabel = "N",
@@ -109,10 +109,10 @@ public final class ScheduleCommand extends ClientCommand {
     @Override
     protected int run() throws IOException, InterruptedException {
       return printTable(
-          remote().list(path() + "/ticks", TickJson.class, Map.of(), limit),
+          client().list(path() + "/ticks", TickJson.class, Map.of(), limit),
           List.of("TICK", "STATE", "RUN", ""),
           tick ->
-              Cells.row(
+              TableCells.row(
                   tick.time(),
                   tick.state() + (tick.isOverdue() ? ", LATE" : ""),
                   tick.run(),
@@ -121,26 +121,26 @@ public final class ScheduleCommand extends ClientCommand {
   }
 
   @Command(name = "pause", header = "Keep a schedule from starting runs.")
-  static final class Pause extends OfOne {
+  static final class Pause extends SingleScheduleCommand {
     @Override
     protected int run() throws IOException, InterruptedException {
-      return show(remote().send("POST", path() + "/pause", new None(), ScheduleJson.class));
+      return show(client().send("POST", path() + "/pause", new None(), ScheduleJson.class));
     }
   }
 
   @Command(name = "resume", header = "End a schedule's pause.")
-  static final class Resume extends OfOne {
+  static final class Resume extends SingleScheduleCommand {
     @Override
     protected int run() throws IOException, InterruptedException {
-      return show(remote().send("POST", path() + "/resume", new None(), ScheduleJson.class));
+      return show(client().send("POST", path() + "/resume", new None(), ScheduleJson.class));
     }
   }
 
   @Command(name = "delete", header = "Delete a schedule.")
-  static final class Delete extends OfOne {
+  static final class Delete extends SingleScheduleCommand {
     @Override
     protected int run() throws IOException, InterruptedException {
-      remote().send("DELETE", path());
+      client().send("DELETE", path());
       return print("Deleted the schedule '%s' of %s/%s.".formatted(name, project, flow));
     }
   }

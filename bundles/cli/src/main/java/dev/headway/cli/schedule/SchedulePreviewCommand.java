@@ -50,18 +50,18 @@ final class SchedulePreviewCommand extends ContextCommand {
     if (count < 1) {
       throw RefusedException.invalid("--count must be at least 1.");
     }
-    ZoneId place = Times.zone("--zone", zone);
+    ZoneId zoneId = Times.zone("--zone", zone);
     Timetable.Reader reader = context().service(Timetable.Reader.class);
     reader.check(cron);
-    Timetable timetable = reader.read(new Timing(cron, null, place.getId(), -1, -1));
+    Timetable timetable = reader.read(new Timing(cron, null, zoneId.getId(), -1, -1));
     OptionalLong next =
         timetable.after(
-            (from == null ? System.currentTimeMillis() : Times.parse("--from", from, place)) - 1);
+            (from == null ? System.currentTimeMillis() : Times.parse("--from", from, zoneId)) - 1);
     if (next.isEmpty()) {
       throw RefusedException.invalid("This 'cron' never fires from then on.");
     }
     for (int left = count; left > 0 && next.isPresent(); left--) {
-      out().println(Times.format(next.getAsLong(), place));
+      out().println(Times.format(next.getAsLong(), zoneId));
       next = timetable.after(next.getAsLong());
     }
     return ExitCode.OK;

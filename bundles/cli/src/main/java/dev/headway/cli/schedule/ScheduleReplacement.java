@@ -3,7 +3,7 @@ package dev.headway.cli.schedule;
 import dev.headway.api.run.OptionsJson;
 import dev.headway.api.schedule.ConditionJson;
 import dev.headway.api.schedule.ScheduleSetting;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Schedule;
@@ -80,7 +80,7 @@ record ScheduleReplacement(ScheduleSetting old) {
     before
         .disabled()
         .filter(jobs -> !jobs.isEmpty())
-        .ifPresent(jobs -> lost.add("the disabling of " + Cells.text(jobs)));
+        .ifPresent(jobs -> lost.add("the disabling of " + TableCells.text(jobs)));
     before
         .nodeProperties()
         .filter(byNode -> !byNode.isEmpty())

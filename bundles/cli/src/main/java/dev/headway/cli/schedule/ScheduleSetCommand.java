@@ -5,7 +5,7 @@ import dev.headway.api.run.OptionsJson;
 import dev.headway.api.schedule.ConditionJson;
 import dev.headway.api.schedule.ScheduleJson;
 import dev.headway.api.schedule.ScheduleSetting;
-import dev.headway.cli.options.KeyValue;
+import dev.headway.cli.options.KeyValueConsumer;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Schedule;
 import java.io.IOException;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
       "Example:",
       "  headway schedule set sales daily --cron '0 4 * * *' --zone Europe/Berlin --deadline 07:00"
     })
-final class ScheduleSetCommand extends ScheduleCommand.OfOne {
+final class ScheduleSetCommand extends ScheduleCommand.SingleScheduleCommand {
 
   @Option(
       names = "--cron",
@@ -99,7 +99,7 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
   @Option(
       names = {"-p", "--parameter"},
       paramLabel = "key=value",
-      parameterConsumer = KeyValue.class,
+      parameterConsumer = KeyValueConsumer.class,
       description = "A flow parameter.")
   Map<String, String> parameters = new LinkedHashMap<>();
 
@@ -131,9 +131,9 @@ final class ScheduleSetCommand extends ScheduleCommand.OfOne {
             Optional.empty(),
             options());
     Optional<ScheduleJson> present =
-        replaces ? Optional.empty() : remote().find(path(), ScheduleJson.class);
+        replaces ? Optional.empty() : client().find(path(), ScheduleJson.class);
     return show(
-        remote()
+        client()
             .send(
                 "PUT",
                 path(),

@@ -2,13 +2,13 @@ package dev.headway.cli.server;
 
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.cluster.Backups;
 import dev.headway.internal.cluster.Leadership;
 import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.runtime.Home;
-import dev.headway.runtime.Roles;
+import dev.headway.runtime.ProcessRoles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -41,11 +41,11 @@ public class BackupCommand extends ContextCommand {
   @Mixin CommonOptions common;
   @Mixin DatabaseOption database;
 
-  Roles roles(Map<String, String> more) throws IOException {
+  ProcessRoles roles(Map<String, String> more) throws IOException {
     Map<String, String> values = new HashMap<>(database.values());
     values.putAll(more);
     Home home = common.home();
-    return new Roles(
+    return new ProcessRoles(
         context().framework(), home.settings(context().framework(), home.folder(), values));
   }
 
@@ -55,7 +55,7 @@ public class BackupCommand extends ContextCommand {
       throw RefusedException.invalid(
           "%s must name a file in a folder that exists.".formatted(file));
     }
-    try (Roles roles = roles(Map.of(ProcessSettings.EXISTING_DATABASE.key(), "true"))) {
+    try (ProcessRoles roles = roles(Map.of(ProcessSettings.EXISTING_DATABASE.key(), "true"))) {
       Optional<String> shared = common.home().lastDatabase();
       if (!roles.isShared() && shared.isPresent()) {
         throw RefusedException.invalid(
@@ -77,8 +77,8 @@ public class BackupCommand extends ContextCommand {
         .getOut()
         .println(
             sentence.formatted(
-                Words.count(contents.projects(), "project"),
-                Words.count(contents.runs(), "run"),
+                TextFormat.count(contents.projects(), "project"),
+                TextFormat.count(contents.runs(), "run"),
                 file));
     return ExitCode.OK;
   }
@@ -103,7 +103,7 @@ public class BackupCommand extends ContextCommand {
       common.home().create();
       // On PostgreSQL the home is not locked: the lease keeps servers out, and the home may belong
       // to a server that is still running on SQLite.
-      try (Roles roles = roles(Map.of());
+      try (ProcessRoles roles = roles(Map.of());
           FileChannel lock = roles.isShared() ? null : common.home().lock()) {
         roles.startStore();
         if (roles.isShared() && !context().service(Leadership.class).tryToLead("")) {

@@ -2,8 +2,8 @@ package dev.headway.cli.server;
 
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
-import dev.headway.cli.report.Columns;
-import dev.headway.cli.report.Words;
+import dev.headway.cli.report.TableLayout;
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.Engine;
@@ -56,7 +56,8 @@ public final class EnginesCommand extends ContextCommand {
     List<Engine> chosen = choose(engines.list(settings));
     PrintWriter out = out();
     if (action.equals("list")) {
-      Columns.align("", chosen.stream().map(EnginesCommand::row).toList()).forEach(out::println);
+      TableLayout.align("", chosen.stream().map(EnginesCommand::row).toList())
+          .forEach(out::println);
       return ExitCode.OK;
     }
     for (Engine engine : chosen) {
@@ -75,7 +76,7 @@ public final class EnginesCommand extends ContextCommand {
     for (String name : names) {
       if (!known.contains(name)) {
         throw RefusedException.notFound(
-            "There is no engine '%s'. The engines are %s.".formatted(name, Words.list(known)));
+            "There is no engine '%s'. The engines are %s.".formatted(name, TextFormat.list(known)));
       }
     }
     return all.stream().filter(engine -> names.isEmpty() || names.contains(engine.name())).toList();

@@ -47,18 +47,18 @@ public final class LoginCommand extends ClientCommand {
     String server =
         url == null ? LoginCredentials.of(common.home(), context()).url() : ServerUrls.checked(url);
     String password = context().readSecret("Password of " + user + " at " + server);
-    ApiClient remote =
+    ApiClient client =
         new ApiClient(
             server,
             "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8)));
     // A directory may spell the name differently.
-    UserJson me = remote.get("/me", UserJson.class);
+    UserJson me = client.get("/me", UserJson.class);
     String name = me.name();
     TokenJson token =
-        remote.send(
+        client.send(
             "POST",
             ApiClient.path("users", name, "tokens"),
-            new NewToken(UserStore.Token.OF_LOGIN, Optional.empty()),
+            new NewToken(UserStore.Token.LOGIN_TOKEN_NAME, Optional.empty()),
             TokenJson.class);
     Optional<LoginCredentials.Saved> earlier =
         LoginCredentials.saved(common.home())

@@ -13,28 +13,28 @@ import java.util.stream.Collectors;
  * Transfers the schedules and backfills of a user who is deleted or loses a right, and describes
  * the result.
  */
-public record OwnershipTransfer(ApiClient remote, String user) {
-  public OwnedWorkList to(String heir, Optional<String> project)
+public record OwnershipTransfer(ApiClient client, String user) {
+  public OwnedWorkList transferTo(String newOwner, Optional<String> project)
       throws IOException, InterruptedException {
-    return remote.send(
+    return client.send(
         "POST",
         ApiClient.path("users", user, "hand-over"),
-        new HandOver(heir, project),
+        new HandOver(newOwner, project),
         OwnedWorkList.class);
   }
 
   List<OwnedWork> work() throws IOException, InterruptedException {
-    return remote.get(ApiClient.path("users", user, "work"), OwnedWorkList.class).items();
+    return client.get(ApiClient.path("users", user, "work"), OwnedWorkList.class).items();
   }
 
-  public String tellOfHanded(List<OwnedWork> work, String heir) {
+  public String describeTransferred(List<OwnedWork> work, String newOwner) {
     return work.isEmpty()
         ? "%s has no schedule or backfill to hand over.".formatted(user)
-        : "Handed over to %s:%s".formatted(heir, lines(work));
+        : "Handed over to %s:%s".formatted(newOwner, lines(work));
   }
 
   /** Lists the work that is paused. The text is empty, or begins with a line break. */
-  public static String tellOfPaused(List<OwnedWork> work) {
+  public static String describePaused(List<OwnedWork> work) {
     List<OwnedWork> paused = work.stream().filter(item -> item.pause().isPresent()).toList();
     return paused.isEmpty()
         ? ""

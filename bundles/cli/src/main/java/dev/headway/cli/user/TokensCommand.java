@@ -5,7 +5,7 @@ import dev.headway.api.user.TokenJson;
 import dev.headway.api.user.UserJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
+import dev.headway.cli.report.TableCells;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -49,10 +49,10 @@ public final class TokensCommand extends ClientCommand {
   protected int run() throws IOException, InterruptedException {
     String path =
         ApiClient.path(
-            "users", user != null ? user : remote().get("/me", UserJson.class).name(), "tokens");
+            "users", user != null ? user : client().get("/me", UserJson.class).name(), "tokens");
     if (change.issue != null) {
       TokenJson token =
-          remote()
+          client()
               .send(
                   "POST",
                   path,
@@ -61,12 +61,12 @@ public final class TokensCommand extends ClientCommand {
       return print(token, token.token().orElseThrow());
     }
     if (change.revoke != null) {
-      remote().send("DELETE", path + ApiClient.path(change.revoke));
+      client().send("DELETE", path + ApiClient.path(change.revoke));
       return print("Revoked the token " + change.revoke + ".");
     }
     return printTable(
-        remote().list(path, TokenJson.class),
+        client().list(path, TokenJson.class),
         List.of("ID", "NAME", "ISSUED", "EXPIRES"),
-        token -> Cells.row(token.id(), token.name(), token.createTime(), token.expiryTime()));
+        token -> TableCells.row(token.id(), token.name(), token.createTime(), token.expiryTime()));
   }
 }

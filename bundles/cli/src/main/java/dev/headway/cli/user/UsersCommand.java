@@ -9,8 +9,8 @@ import dev.headway.api.user.UserDeletion;
 import dev.headway.api.user.UserJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.report.Cells;
-import dev.headway.cli.report.Columns;
+import dev.headway.cli.report.TableCells;
+import dev.headway.cli.report.TableLayout;
 import dev.headway.core.RefusedException;
 import dev.headway.core.user.Right;
 import dev.headway.internal.store.UserStore;
@@ -71,7 +71,7 @@ public final class UsersCommand extends ClientCommand {
       paramLabel = "NAME",
       description =
           "Give the user's schedules and backfills to this user. Without it, those that the user may no longer run are paused.")
-  @Nullable String heir;
+  @Nullable String newOwner;
 
   @Option(
       names = "--revoke-tokens",
@@ -89,10 +89,10 @@ public final class UsersCommand extends ClientCommand {
   @Override
   protected int run() throws IOException, InterruptedException {
     if (name == null) {
-      if (deletes || revokesTokens || heir != null || hasChange()) {
+      if (deletes || revokesTokens || newOwner != null || hasChange()) {
         throw RefusedException.invalid("Name the user.");
       }
-      return printTable(remote().list("/users", UserJson.class), HEADINGS, UsersCommand::row);
+      return printTable(client().list("/users", UserJson.class), HEADINGS, UsersCommand::row);
     }
     if (revokesTokens && !setsPassword) {
       throw RefusedException.invalid(
@@ -112,21 +112,24 @@ public final class UsersCommand extends ClientCommand {
   }
 
   private int delete(String user) throws IOException, InterruptedException {
-    OwnershipTransfer transfer = new OwnershipTransfer(remote(), user);
+    OwnershipTransfer transfer = new OwnershipTransfer(client(), user);
     List<OwnedWork> work = transfer.work();
-    remote()
-        .send("DELETE", ApiClient.path("users", user), new UserDeletion(Optional.ofNullable(heir)));
+    client()
+        .send(
+            "DELETE",
+            ApiClient.path("users", user),
+            new UserDeletion(Optional.ofNullable(newOwner)));
     return print(
         "Deleted the user "
             + user
             + "."
-            + (heir == null
-                ? OwnershipTransfer.tellOfPaused(transfer.work())
-                : "\n" + transfer.tellOfHanded(work, heir)));
+            + (newOwner == null
+                ? OwnershipTransfer.describePaused(transfer.work())
+                : "\n" + transfer.describeTransferred(work, newOwner)));
   }
 
   private int change(String user) throws IOException, InterruptedException {
-    OwnershipTransfer transfer = new OwnershipTransfer(remote(), user);
+    OwnershipTransfer transfer = new OwnershipTransfer(client(), user);
     Optional<List<Right>> newRights = Optional.ofNullable(rights).map(UsersCommand::rights);
     Optional<String> password =
         setsPassword
@@ -134,13 +137,13 @@ public final class UsersCommand extends ClientCommand {
             : Optional.empty();
     Revocation revocation = setsPassword ? offerToRevoke(user) : new Revocation(false, "");
     String notes = revocation.notes();
-    if (heir != null) {
-      OwnedWorkList handed = transfer.to(heir, Optional.empty());
-      String news = transfer.tellOfHanded(handed.items(), heir);
+    if (newOwner != null) {
+      OwnedWorkList handed = transfer.transferTo(newOwner, Optional.empty());
+      String outcome = transfer.describeTransferred(handed.items(), newOwner);
       if (!hasChange()) {
-        return print(handed, news);
+        return print(handed, outcome);
       }
-      notes += "\n" + news;
+      notes += "\n" + outcome;
     }
     String path = ApiClient.path("users", user);
     UserChange change =
@@ -153,14 +156,14 @@ public final class UsersCommand extends ClientCommand {
             Optional.ofNullable(email));
     UserJson shown =
         hasChange()
-            ? remote().send("PUT", path, change, UserJson.class)
-            : remote().get(path, UserJson.class);
+            ? client().send("PUT", path, change, UserJson.class)
+            : client().get(path, UserJson.class);
     // A new password may have ended the caller's own login.
     if (!setsPassword) {
-      notes += OwnershipTransfer.tellOfPaused(transfer.work());
+      notes += OwnershipTransfer.describePaused(transfer.work());
     }
     return print(
-        shown, String.join("\n", Columns.align("", List.of(HEADINGS, row(shown)))) + notes);
+        shown, String.join("\n", TableLayout.align("", List.of(HEADINGS, row(shown)))) + notes);
   }
 
   /** Whether a password change revokes the user's API tokens, and the lines that report it. */
@@ -169,11 +172,11 @@ public final class UsersCommand extends ClientCommand {
   /** Decides whether to revoke the user's API tokens, and prompts for it if there is a terminal. */
   private Revocation offerToRevoke(String user) throws IOException, InterruptedException {
     List<String> all =
-        remote().list(ApiClient.path("users", user, "tokens"), TokenJson.class).stream()
+        client().list(ApiClient.path("users", user, "tokens"), TokenJson.class).stream()
             .map(TokenJson::name)
             .toList();
     List<String> others =
-        all.stream().filter(token -> !token.equals(UserStore.Token.OF_LOGIN)).toList();
+        all.stream().filter(token -> !token.equals(UserStore.Token.LOGIN_TOKEN_NAME)).toList();
     String logins =
         all.size() > others.size()
             ? "\nThe logins of %s have ended, and need 'headway login' again.".formatted(user)
@@ -195,9 +198,9 @@ public final class UsersCommand extends ClientCommand {
   }
 
   private static List<String> row(UserJson user) {
-    return Cells.row(
+    return TableCells.row(
         user.name(),
-        Cells.lowerCase(user.origin()),
+        TableCells.lowerCase(user.origin()),
         user.rights(),
         user.groups(),
         user.proxies(),

@@ -19,10 +19,10 @@ public final class Main {
     String title = arguments[0];
     Optional<Path> settings = Arrays.stream(arguments).skip(3).findFirst().map(Path::of);
     try {
-      new Installation(
+      new EngineInstaller(
               Path.of(arguments[1]),
               Path.of(arguments[2]),
-              new Repository(settings),
+              new MavenRepository(settings),
               new ProgressBar(title, System.out, System.console() != null))
           .run();
     } catch (IOException | RuntimeException e) {

@@ -22,7 +22,7 @@ final class ProgressBar {
   private final boolean isTerminal;
   private final Map<File, Long> sizes = new HashMap<>();
   private long total = 1;
-  private long arrived;
+  private long downloadedBytes;
   private long shownStep = -1;
 
   ProgressBar(String title, PrintStream out, boolean isTerminal) {
@@ -31,7 +31,7 @@ final class ProgressBar {
     this.isTerminal = isTerminal;
   }
 
-  void waiting() {
+  void showWaiting() {
     out.println("Waiting for another process, which is installing " + title + ".");
   }
 
@@ -41,13 +41,13 @@ final class ProgressBar {
   }
 
   /** Records how many bytes of a file have been downloaded so far. */
-  synchronized void have(File file, long bytes) {
-    arrived += bytes - requireNonNullElse(sizes.put(file, bytes), 0L);
+  synchronized void update(File file, long bytes) {
+    downloadedBytes += bytes - requireNonNullElse(sizes.put(file, bytes), 0L);
     draw();
   }
 
   private void draw() {
-    int percent = (int) Math.min(100, 100 * arrived / total);
+    int percent = (int) Math.min(100, 100 * downloadedBytes / total);
     long step = isTerminal ? percent : percent / LOG_STEP_PERCENT;
     if (step > shownStep) {
       shownStep = step;

@@ -38,7 +38,7 @@ public interface ClusterProtocol {
   void install(Path jar);
 
   /** Returns the symbolic name of a bundle's jar. Refuses a jar that could not be installed. */
-  String nameOf(Path jar);
+  String bundleNameOf(Path jar);
 
   Load load();
 
@@ -51,5 +51,5 @@ public interface ClusterProtocol {
   /**
    * Returns the reason why uploads and new runs are refused, if the store's disk is nearly full.
    */
-  Optional<String> shortage();
+  Optional<String> diskShortage();
 }

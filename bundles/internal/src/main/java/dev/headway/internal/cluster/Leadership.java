@@ -19,10 +19,10 @@ public interface Leadership {
   boolean tryToLead(String url);
 
   /** Whether another server has acquired the lease since this one did. */
-  boolean isDeposed();
+  boolean hasLostLease();
 
   /** Releases the lease, so that another server need not wait for it to expire. */
-  void resign();
+  void releaseLease();
 
   /** Returns the URL of the last known leader, unless that is this server. */
   Optional<String> otherLeader();
@@ -31,5 +31,5 @@ public interface Leadership {
   boolean isStoreUp();
 
   /** How many of this server's transactions have failed. */
-  long faults();
+  long failedTransactionCount();
 }

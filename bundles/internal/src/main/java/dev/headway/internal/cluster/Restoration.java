@@ -25,12 +25,12 @@ public interface Restoration {
    * @param id such as {@code run:12}, {@code schedule:3} or {@code backfill:1}
    * @param work a sentence that describes what would run
    */
-  record Doubt(String id, long projectId, String flow, String work, boolean willRerun) {}
+  record InDoubtWork(String id, long projectId, String flow, String work, boolean willRerun) {}
 
   /** Returns the time of the backup. Empty unless the server is held. */
   OptionalLong backupTime();
 
-  List<Doubt> doubts();
+  List<InDoubtWork> inDoubtWork();
 
   /**
    * Applies a decision to the listed items. The server stays held. If any id is not in doubt,

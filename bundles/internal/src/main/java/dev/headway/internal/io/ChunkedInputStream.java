@@ -4,7 +4,7 @@ import java.io.InputStream;
 
 /** A stream that fetches its bytes in small chunks, so that a slow reader holds little memory. */
 public final class ChunkedInputStream extends InputStream {
-  private static final int LENGTH = 64 * 1024;
+  private static final int CHUNK_BYTES = 64 * 1024;
 
   /** Supplies the bytes of the stream. */
   public interface Source {
@@ -13,7 +13,7 @@ public final class ChunkedInputStream extends InputStream {
   }
 
   private final Source source;
-  private byte[] piece = new byte[0];
+  private byte[] chunk = new byte[0];
   private int used;
   private long fetched;
 
@@ -23,7 +23,7 @@ public final class ChunkedInputStream extends InputStream {
 
   @Override
   public int read() {
-    return hasMore() ? piece[used++] & 0xFF : -1;
+    return hasMore() ? chunk[used++] & 0xFF : -1;
   }
 
   @Override
@@ -34,18 +34,18 @@ public final class ChunkedInputStream extends InputStream {
     if (!hasMore()) {
       return -1;
     }
-    int count = Math.min(length, piece.length - used);
-    System.arraycopy(piece, used, into, start, count);
+    int count = Math.min(length, chunk.length - used);
+    System.arraycopy(chunk, used, into, start, count);
     used += count;
     return count;
   }
 
   private boolean hasMore() {
-    if (used == piece.length) {
-      piece = source.fetch(fetched, LENGTH);
+    if (used == chunk.length) {
+      chunk = source.fetch(fetched, CHUNK_BYTES);
       used = 0;
-      fetched += piece.length;
+      fetched += chunk.length;
     }
-    return used < piece.length;
+    return used < chunk.length;
   }
 }

@@ -14,13 +14,13 @@ import java.time.Duration;
  * stored.
  */
 public final class DiskReserve {
-  private static final long PIECE = 1 << 20;
+  private static final long CHUNK_BYTES = 1 << 20;
 
   /** With less free space than this, the disk counts as full. */
-  private static final long FULL = 8 << 20;
+  private static final long FULL_THRESHOLD_BYTES = 8 << 20;
 
   /** Enough space for any one small write. */
-  private static final long ROOM = PIECE / 2;
+  private static final long SMALL_WRITE_BYTES = CHUNK_BYTES / 2;
 
   private static final long REFILL_NANOS = Duration.ofSeconds(5).toNanos();
 
@@ -32,15 +32,15 @@ public final class DiskReserve {
    * The reserve is refilled only if this much stays free, so that refilling does not take the disk
    * below {@link #minimumFree}.
    */
-  private final long leftFree;
+  private final long minFreeAfterRefill;
 
   private long nextRefill = System.nanoTime();
 
-  private DiskReserve(Path folder, long size, long leftFree) {
+  private DiskReserve(Path folder, long size, long minFreeAfterRefill) {
     this.folder = folder.toFile();
     this.file = folder.resolve("reserve").toFile();
     this.size = size;
-    this.leftFree = leftFree;
+    this.minFreeAfterRefill = minFreeAfterRefill;
   }
 
   /**
@@ -50,12 +50,14 @@ public final class DiskReserve {
   public static DiskReserve open(Path folder, Settings settings, long bytes) {
     DiskReserve reserve =
         new DiskReserve(
-            folder, Math.min(bytes, minimumFree(settings)), Math.max(FULL, minimumFree(settings)));
+            folder,
+            Math.min(bytes, minimumFree(settings)),
+            Math.max(FULL_THRESHOLD_BYTES, minimumFree(settings)));
     // At start-up a native library is written to disk, and it is larger than one chunk.
-    for (int piece = 0; piece < 2 && reserve.folder.getUsableSpace() < 2 * PIECE; piece++) {
+    for (int chunk = 0; chunk < 2 && reserve.folder.getUsableSpace() < 2 * CHUNK_BYTES; chunk++) {
       reserve.release();
     }
-    reserve.keepRoom();
+    reserve.ensureRoomForWrite();
     return reserve;
   }
 
@@ -66,22 +68,22 @@ public final class DiskReserve {
 
   /** Whether the disk is so full that only urgent data should be written. */
   public boolean isFull() {
-    return size > 0 && folder.getUsableSpace() < FULL;
+    return size > 0 && folder.getUsableSpace() < FULL_THRESHOLD_BYTES;
   }
 
   /** Call this before a write. It releases one chunk if there is no room for a small write. */
-  public void keepRoom() {
-    if (size > 0 && folder.getUsableSpace() < ROOM) {
+  public void ensureRoomForWrite() {
+    if (size > 0 && folder.getUsableSpace() < SMALL_WRITE_BYTES) {
       release();
     }
-    refillIfRoomy();
+    refillIfSpaceIsFree();
   }
 
   /** Grows the file back to its full size once the disk has enough free space. */
-  public synchronized void refillIfRoomy() {
+  public synchronized void refillIfSpaceIsFree() {
     if (System.nanoTime() - nextRefill >= 0) {
       nextRefill = System.nanoTime() + REFILL_NANOS;
-      if (file.length() < size && folder.getUsableSpace() > leftFree + size) {
+      if (file.length() < size && folder.getUsableSpace() > minFreeAfterRefill + size) {
         refill();
       }
     }
@@ -99,8 +101,8 @@ public final class DiskReserve {
     if (file.length() == 0) {
       return false;
     }
-    try (RandomAccessFile held = new RandomAccessFile(file, "rw")) {
-      held.setLength(Math.max(0, held.length() - PIECE));
+    try (RandomAccessFile reserveFile = new RandomAccessFile(file, "rw")) {
+      reserveFile.setLength(Math.max(0, reserveFile.length() - CHUNK_BYTES));
       return true;
     } catch (IOException e) {
       return false;

@@ -18,11 +18,11 @@ public final class DurableFiles {
    *
    * @param durable false to skip the syncs, where nothing needs to survive a power cut
    */
-  public static void publish(Path draft, Path file, boolean durable) throws IOException {
+  public static void publish(Path temporaryFile, Path file, boolean durable) throws IOException {
     if (durable) {
-      sync(draft);
+      sync(temporaryFile);
     }
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    Files.move(temporaryFile, file, StandardCopyOption.ATOMIC_MOVE);
     if (durable) {
       sync(requireNonNull(file.getParent()));
     }

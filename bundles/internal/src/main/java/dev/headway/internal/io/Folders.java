@@ -35,10 +35,10 @@ public final class Folders {
    * IO is not used because it opens each file to make it writable, and so blocks for ever on a
    * named pipe.
    */
-  public static void erase(Path path) throws IOException {
-    Path whole = path.toAbsolutePath();
-    try (DirectoryStream<Path> parent = Files.newDirectoryStream(whole.getParent())) {
-      erase(parent, whole);
+  public static void deleteRecursively(Path path) throws IOException {
+    Path absolute = path.toAbsolutePath();
+    try (DirectoryStream<Path> parent = Files.newDirectoryStream(absolute.getParent())) {
+      deleteRecursively(parent, absolute);
     } catch (NoSuchFileException gone) {
       // The parent folder no longer exists, so there is nothing to delete.
     }
@@ -48,8 +48,9 @@ public final class Folders {
    * Deletes by name relative to the open parent folder, where the platform supports that, because a
    * process that is still running could replace a folder in the path with a link.
    */
-  private static void erase(DirectoryStream<Path> parent, Path path) throws IOException {
-    SecureDirectoryStream<Path> held =
+  private static void deleteRecursively(DirectoryStream<Path> parent, Path path)
+      throws IOException {
+    SecureDirectoryStream<Path> openParent =
         parent instanceof SecureDirectoryStream<Path> secure ? secure : null;
     boolean isFolder = Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
 
@@ -59,20 +60,20 @@ public final class Folders {
         boolean unused =
             folder.setReadable(true) && folder.setWritable(true) && folder.setExecutable(true);
         try (DirectoryStream<Path> entries =
-            held == null
+            openParent == null
                 ? Files.newDirectoryStream(path)
-                : held.newDirectoryStream(path.getFileName(), LinkOption.NOFOLLOW_LINKS)) {
+                : openParent.newDirectoryStream(path.getFileName(), LinkOption.NOFOLLOW_LINKS)) {
           for (Path entry : entries) {
-            erase(entries, entry);
+            deleteRecursively(entries, entry);
           }
         }
       }
-      if (held == null) {
+      if (openParent == null) {
         Files.delete(path);
       } else if (isFolder) {
-        held.deleteDirectory(path.getFileName());
+        openParent.deleteDirectory(path.getFileName());
       } else {
-        held.deleteFile(path.getFileName());
+        openParent.deleteFile(path.getFileName());
       }
     } catch (NoSuchFileException gone) {
       // Another thread or process has already deleted it.

@@ -25,7 +25,7 @@ public interface ClusterApplications {
     boolean read(String line);
 
     /** Adds an application id that {@link #live} returned before the worker restarted. */
-    void recall(String application);
+    void addLiveApplication(String application);
 
     /** The applications that are not known to have ended. */
     Set<String> live();

@@ -36,7 +36,7 @@ public sealed interface Notice {
    * @param channel the {@link Notifier} that delivers it
    * @param destination in the form that the channel expects, such as addresses or a URL
    */
-  record RunNews(long projectId, String channel, String destination, RunReport run)
+  record RunUpdate(long projectId, String channel, String destination, RunReport run)
       implements Notice {
     @Override
     public String receiver() {

@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param note present if the list is incomplete, or is not what the attempt ran with
  */
 public record AttemptProperties(List<ResolvedProperty> properties, @Nullable String note) {
-  private static final int LONGEST_VALUE = 16_000;
+  private static final int MAX_VALUE_LENGTH = 16_000;
 
   /** Without this limit, every child of a job with a megabyte of outputs would store them again. */
-  private static final int MOST_CHARACTERS = 200_000;
+  private static final int MAX_CHARACTERS = 200_000;
 
   /**
    * Resolves and masks a job's properties. The resolver never sees a secret's value, so a secret
@@ -52,7 +52,7 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
         (key, property) -> {
           // A credential that is too short to be masked everywhere would otherwise be visible in
           // the values that refer to it.
-          if (property.value().length() < Masks.SHORTEST
+          if (property.value().length() < Masks.MIN_MASKED_LENGTH
               && Masks.hidesWhole(key, property.value())
               && SecretKeys.isCredential(key)) {
             properties.put(key, new Property(Masks.MASK, property.origin()));
@@ -63,7 +63,7 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
     Map<String, String> asWritten = Property.values(given);
     Masks masks = Masks.of(asWritten, resolved).and(secrets.values());
     Map<String, String> shown = masks.apply(resolved);
-    return limited(
+    return truncateAll(
         masks.apply(asWritten).entrySet().stream()
             .filter(written -> !JobOutputs.isMetadata(written.getKey()))
             .filter(written -> !secrets.containsKey(written.getKey()))
@@ -101,17 +101,17 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
     }
   }
 
-  private static AttemptProperties limited(List<ResolvedProperty> all) {
+  private static AttemptProperties truncateAll(List<ResolvedProperty> all) {
     List<ResolvedProperty> kept = new ArrayList<>();
-    int room = MOST_CHARACTERS;
+    int room = MAX_CHARACTERS;
     boolean isCut = false;
     for (ResolvedProperty property : all) {
       String value = property.value();
       ResolvedProperty shortened =
           new ResolvedProperty(
               property.key(),
-              cut(property.written()),
-              value == null ? null : cut(value),
+              truncate(property.written()),
+              value == null ? null : truncate(value),
               property.fault(),
               property.origin());
       int size =
@@ -131,7 +131,7 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
             : null);
   }
 
-  private static String cut(String text) {
-    return text.length() > LONGEST_VALUE ? text.substring(0, LONGEST_VALUE) + "..." : text;
+  private static String truncate(String text) {
+    return text.length() > MAX_VALUE_LENGTH ? text.substring(0, MAX_VALUE_LENGTH) + "..." : text;
   }
 }

@@ -15,10 +15,10 @@ import java.util.function.Predicate;
  *
  * @param isSubstituted false for a key that is read before the job starts, and so before
  *     substitution
- * @param form describes a valid value, as a phrase that follows "Write"
+ * @param expectedForm describes a valid value, as a phrase that follows "Write"
  */
 public record ControlKey(
-    String key, boolean isSubstituted, Predicate<String> isSound, String form) {
+    String key, boolean isSubstituted, Predicate<String> isValid, String expectedForm) {
   public static final List<ControlKey> ALL =
       List.of(
           new ControlKey(
@@ -79,7 +79,7 @@ public record ControlKey(
   }
 
   /** Whether the key configures a notification, so that no job needs its value. */
-  public static boolean isOfANotice(String key) {
+  public static boolean isNotificationKey(String key) {
     return key.startsWith(Notifier.PREFIX)
         || key.startsWith("job.notification.")
         || key.equals("job.end.notification.url");
@@ -98,9 +98,9 @@ public record ControlKey(
       throw RefusedException.invalid(
           "'%s' is read before substitution. Write the value itself.".formatted(key));
     }
-    if (isLiteral && !value.isEmpty() && !isSound.test(value)) {
+    if (isLiteral && !value.isEmpty() && !isValid.test(value)) {
       throw RefusedException.invalid(
-          "The value of '%s' cannot be read. Write %s.".formatted(key, form));
+          "The value of '%s' cannot be read. Write %s.".formatted(key, expectedForm));
     }
   }
 }

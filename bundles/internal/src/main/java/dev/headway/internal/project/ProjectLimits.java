@@ -10,13 +10,12 @@ import java.util.Map;
 /**
  * The site's limits on a project's jobs.
  *
- * @param largestXms in bytes
- * @param largestXmx in bytes
- * @param mostCallbacks for each event of a job
- * @param longestCallbackBody in characters
+ * @param maxXms in bytes
+ * @param maxXmx in bytes
+ * @param maxCallbacks for each event of a job
+ * @param maxCallbackBodyLength in characters
  */
-public record ProjectLimits(
-    long largestXms, long largestXmx, int mostCallbacks, int longestCallbackBody) {
+public record ProjectLimits(long maxXms, long maxXmx, int maxCallbacks, int maxCallbackBodyLength) {
   public static final ProjectLimits DEFAULT =
       of(new Settings(Path.of(""), Path.of(""), false, Clock.systemUTC(), Map.of()));
 

@@ -60,11 +60,6 @@ public interface ProjectReader {
    */
   void pack(Path directory, Path archive, Consumer<String> notes) throws IOException;
 
-  /** Packs a directory without reporting what was excluded. */
-  default void pack(Path directory, Path archive) throws IOException {
-    pack(directory, archive, note -> {});
-  }
-
   /** Reads a properties file of the site by the same rules as those of a project. */
   Map<String, Property> readProperties(Path file) throws IOException;
 }

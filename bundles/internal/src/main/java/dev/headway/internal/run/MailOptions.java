@@ -35,13 +35,13 @@ public record MailOptions(
    * Returns the addresses for a success or a failure: these options' list if it is set, or else the
    * addresses in the flow's settings.
    */
-  public List<String> recipients(boolean ofSuccess, Map<String, String> flow) {
-    List<String> given = ofSuccess ? success : failure;
+  public List<String> recipients(boolean forSuccess, Map<String, String> flowSettings) {
+    List<String> given = forSuccess ? success : failure;
     return given != null
         ? given
         : addresses(
-            flow.getOrDefault(ofSuccess ? "success.emails" : "failure.emails", "")
+            flowSettings.getOrDefault(forSuccess ? "success.emails" : "failure.emails", "")
                 + ","
-                + flow.getOrDefault("notify.emails", ""));
+                + flowSettings.getOrDefault("notify.emails", ""));
   }
 }

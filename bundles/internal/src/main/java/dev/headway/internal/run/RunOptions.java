@@ -110,12 +110,12 @@ public record RunOptions(
         action, true, concurrency, level, disabled, parameters, nodeProperties, mail, sla);
   }
 
-  public RunOptions withConcurrency(Concurrency option, int itsLevel) {
+  public RunOptions withConcurrency(Concurrency option, int newLevel) {
     return new RunOptions(
         failureAction,
         overridesFailureAction,
         option,
-        itsLevel,
+        newLevel,
         disabled,
         parameters,
         nodeProperties,

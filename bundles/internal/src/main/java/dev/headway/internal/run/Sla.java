@@ -11,7 +11,7 @@ import java.util.Map;
  */
 public record Sla(List<Rule> rules, List<String> emails) {
   public static final Sla NONE = new Sla(List.of(), List.of());
-  private static final int MOST_RULES = 1000;
+  private static final int MAX_RULES = 1000;
 
   /**
    * One limit, counted from the start of the run or of the job's attempt.
@@ -29,13 +29,13 @@ public record Sla(List<Rule> rules, List<String> emails) {
   }
 
   public Sla {
-    if (rules.size() > MOST_RULES) {
-      throw RefusedException.invalid("A run can have up to %d SLA rules.".formatted(MOST_RULES));
+    if (rules.size() > MAX_RULES) {
+      throw RefusedException.invalid("A run can have up to %d SLA rules.".formatted(MAX_RULES));
     }
   }
 
   /** Returns the addresses to alert: this SLA's own, or else the recipients of failure mail. */
-  public List<String> recipients(MailOptions mail, Map<String, String> flow) {
-    return emails.isEmpty() ? mail.recipients(false, flow) : emails;
+  public List<String> recipients(MailOptions mail, Map<String, String> flowSettings) {
+    return emails.isEmpty() ? mail.recipients(false, flowSettings) : emails;
   }
 }

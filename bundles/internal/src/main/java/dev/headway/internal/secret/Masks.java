@@ -25,16 +25,16 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
    * The prefix of a value that the store has encrypted. A value that still has it could not be
    * decrypted.
    */
-  public static final String SEALED = "headway-sealed:";
+  public static final String ENCRYPTED_PREFIX = "headway-sealed:";
 
   /** The prefix of the keys that {@link #tag} adds. */
-  public static final String TAG = "headway.output.secret.";
+  public static final String TAG_PREFIX = "headway.output.secret.";
 
   /**
    * Masking a shorter value, such as "true", wherever it occurs would reveal the value and make the
    * log unreadable.
    */
-  public static final int SHORTEST = 8;
+  public static final int MIN_MASKED_LENGTH = 8;
 
   private static final Pattern REFERENCE = Pattern.compile("\\s*\\$\\{[\\w.]+}\\s*");
 
@@ -44,7 +44,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
    * Matches a short password that is unlikely to occur in a log by chance, because it is neither a
    * word nor a number.
    */
-  private static final Pattern UNLIKE_A_WORD = Pattern.compile("(?!\\p{L}+$|[\\d.-]+$).{4,}");
+  private static final Pattern DISTINCTIVE_VALUE = Pattern.compile("(?!\\p{L}+$|[\\d.-]+$).{4,}");
 
   /**
    * Matches the assignment of a password. PWD followed by a path is excluded, because that is the
@@ -119,10 +119,10 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
 
   private static void add(String key, String value, List<String> values, List<Pair> pairs) {
     String text = value.strip();
-    if (text.length() >= SHORTEST) {
+    if (text.length() >= MIN_MASKED_LENGTH) {
       addLongLines(value, values);
-    } else if (key.startsWith(TAG)
-        || (SecretKeys.isCredential(key) && UNLIKE_A_WORD.matcher(text).matches())) {
+    } else if (key.startsWith(TAG_PREFIX)
+        || (SecretKeys.isCredential(key) && DISTINCTIVE_VALUE.matcher(text).matches())) {
       addForms(text, values);
     } else {
       pairs.add(new Pair(key.substring(key.lastIndexOf('.') + 1), text));
@@ -136,7 +136,8 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
         .forEach(
             found -> {
               String password = found.group(2);
-              if (password.length() >= SHORTEST || UNLIKE_A_WORD.matcher(password).matches()) {
+              if (password.length() >= MIN_MASKED_LENGTH
+                  || DISTINCTIVE_VALUE.matcher(password).matches()) {
                 addForms(password, values);
               } else {
                 pairs.add(new Pair(found.group(1), password));
@@ -167,7 +168,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
                                 .asPredicate()));
     Stream.concat(whole, brief)
         .distinct()
-        .forEach(value -> tagged.put(TAG + job + "." + tagged.size(), value));
+        .forEach(value -> tagged.put(TAG_PREFIX + job + "." + tagged.size(), value));
     return tagged;
   }
 
@@ -194,7 +195,7 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
     value
         .lines()
         .map(String::strip)
-        .filter(line -> line.length() >= SHORTEST)
+        .filter(line -> line.length() >= MIN_MASKED_LENGTH)
         .forEach(line -> addForms(line, values));
   }
 

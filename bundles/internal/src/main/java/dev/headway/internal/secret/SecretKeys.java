@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 
 /** Decides from a property's key whether its value is a secret. */
 public final class SecretKeys {
-  private static final String OWN_PREFIX = "secret.";
+  private static final String SECRET_PREFIX = "secret.";
 
-  private static final List<String> ANYWHERE =
+  private static final List<String> SECRET_WORDS =
       List.of("password", "passwd", "passphrase", "secret", "token");
 
   /**
@@ -26,18 +26,18 @@ public final class SecretKeys {
   private static final String PASSWORDS =
       "password|passwd|passphrase|secret(?:[._-]?key)?|(?<![a-z])(?:pass|pw)|(?<!^env\\.|^env\\.old)pwd";
 
-  private static final Pattern NAMES_A_KEY = Pattern.compile(KEYS + "(?![a-z])");
-  private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z0-9])(?=[A-Z][a-z])");
+  private static final Pattern KEY_NAME = Pattern.compile(KEYS + "(?![a-z])");
+  private static final Pattern CAMEL_CASE_BOUNDARY = Pattern.compile("(?<=[a-z0-9])(?=[A-Z][a-z])");
   private static final Pattern PASSWORD = Pattern.compile("(?:" + PASSWORDS + ")$");
   private static final Pattern CREDENTIAL =
       Pattern.compile("(?:%s|%s|token|credentials?|authorization)$".formatted(PASSWORDS, KEYS));
 
-  private static final int MOST_REMEMBERED = 2000;
-  private static final int LONGEST_REMEMBERED = 100;
-  private static final LoadingCache<String, Boolean> ANSWERS =
+  private static final int MAX_CACHED_KEYS = 2000;
+  private static final int MAX_CACHED_KEY_LENGTH = 100;
+  private static final LoadingCache<String, Boolean> CACHE =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumSize(MOST_REMEMBERED)
+          .maximumSize(MAX_CACHED_KEYS)
           .build(SecretKeys::hasSecretWord);
 
   private SecretKeys() {}
@@ -47,18 +47,18 @@ public final class SecretKeys {
    * most jobs have the same keys.
    */
   static boolean suggestsSecret(String key) {
-    return key.length() <= LONGEST_REMEMBERED ? ANSWERS.get(key) : hasSecretWord(key);
+    return key.length() <= MAX_CACHED_KEY_LENGTH ? CACHE.get(key) : hasSecretWord(key);
   }
 
   private static boolean hasSecretWord(String key) {
     String name = key.toLowerCase(Locale.ROOT);
-    for (String word : ANYWHERE) {
+    for (String word : SECRET_WORDS) {
       if (name.contains(word)) {
         return true;
       }
     }
     return key.endsWith("_X")
-        || (name.contains("key") && NAMES_A_KEY.matcher(words(key)).find())
+        || (name.contains("key") && KEY_NAME.matcher(toSnakeCase(key)).find())
         || ((name.endsWith("pass")
                 || name.endsWith("pwd")
                 || name.endsWith("pw")
@@ -72,7 +72,7 @@ public final class SecretKeys {
    * one, as for {@code token.lifetime}.
    */
   public static boolean isCredential(String key) {
-    return key.endsWith("_X") || CREDENTIAL.matcher(words(key)).find();
+    return key.endsWith("_X") || CREDENTIAL.matcher(toSnakeCase(key)).find();
   }
 
   /**
@@ -82,12 +82,12 @@ public final class SecretKeys {
    */
   public static boolean isVerbatim(String key, String value) {
     String text = value.strip();
-    return key.startsWith(OWN_PREFIX)
+    return key.startsWith(SECRET_PREFIX)
         || (suggestsSecret(key)
-            && PASSWORD.matcher(words(key)).find()
+            && PASSWORD.matcher(toSnakeCase(key)).find()
             && !(text.startsWith("${") && text.endsWith("}"))
-            && !text.contains("${" + OWN_PREFIX)
-            && !text.contains("${" + Masks.TAG));
+            && !text.contains("${" + SECRET_PREFIX)
+            && !text.contains("${" + Masks.TAG_PREFIX));
   }
 
   /** Returns the keys of the parameters for which {@link #isVerbatim} is true. */
@@ -97,7 +97,7 @@ public final class SecretKeys {
     return keys;
   }
 
-  private static String words(String key) {
-    return CAMEL_HUMP.matcher(key).replaceAll("_").toLowerCase(Locale.ROOT);
+  private static String toSnakeCase(String key) {
+    return CAMEL_CASE_BOUNDARY.matcher(key).replaceAll("_").toLowerCase(Locale.ROOT);
   }
 }

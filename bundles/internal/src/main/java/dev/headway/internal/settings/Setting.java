@@ -17,7 +17,7 @@ public record Setting<T>(
     String key,
     String type,
     Optional<String> defaultValue,
-    String meaning,
+    String description,
     Function<Settings, T> reader) {
   /** The value that the site has set, or else the default. */
   public T from(Settings settings) {

@@ -40,7 +40,7 @@ public final class SettingCatalog {
     for (SettingGroup group : GROUPS) {
       text.append("\n\n### ").append(group.title()).append('\n');
       for (Setting<?> setting : group.settings()) {
-        text.append("\n# ").append(setting.meaning());
+        text.append("\n# ").append(setting.description());
         text.append("\n#")
             .append(setting.key())
             .append('=')
@@ -65,7 +65,7 @@ public final class SettingCatalog {
                     setting.key(),
                     setting.type(),
                     setting.defaultValue().map("`%s`"::formatted).orElse(""),
-                    setting.meaning().replace("*", "\\*")));
+                    setting.description().replace("*", "\\*")));
       }
     }
     return text.toString();

@@ -29,85 +29,95 @@ public final class SettingGroup {
     return List.copyOf(declared);
   }
 
-  Setting<String> text(String key, String otherwise, String meaning) {
-    return add(key, "text", otherwise, meaning, settings -> settings.text(key).orElse(otherwise));
+  Setting<String> text(String key, String defaultValue, String description) {
+    return add(
+        key,
+        "text",
+        defaultValue,
+        description,
+        settings -> settings.text(key).orElse(defaultValue));
   }
 
-  Setting<Optional<String>> text(String key, String meaning) {
-    return add(key, "text", null, meaning, settings -> settings.text(key));
+  Setting<Optional<String>> text(String key, String description) {
+    return add(key, "text", null, description, settings -> settings.text(key));
   }
 
-  Setting<Path> path(String key, String otherwise, String meaning) {
+  Setting<Path> path(String key, String defaultValue, String description) {
     return add(
         key,
         "path",
-        otherwise,
-        meaning,
-        settings -> settings.home().resolve(settings.text(key).orElse(otherwise)));
+        defaultValue,
+        description,
+        settings -> settings.home().resolve(settings.text(key).orElse(defaultValue)));
   }
 
-  Setting<Optional<Path>> path(String key, String meaning) {
+  Setting<Optional<Path>> path(String key, String description) {
     return add(
-        key, "path", null, meaning, settings -> settings.text(key).map(settings.home()::resolve));
+        key,
+        "path",
+        null,
+        description,
+        settings -> settings.text(key).map(settings.home()::resolve));
   }
 
-  Setting<Boolean> flag(String key, boolean otherwise, String meaning) {
+  Setting<Boolean> flag(String key, boolean defaultValue, String description) {
     return add(
         key,
         "true or false",
-        Boolean.toString(otherwise),
-        meaning,
-        settings -> settings.flag(key, otherwise));
+        Boolean.toString(defaultValue),
+        description,
+        settings -> settings.flag(key, defaultValue));
   }
 
-  Setting<Integer> number(String key, int otherwise, String meaning) {
+  Setting<Integer> number(String key, int defaultValue, String description) {
     return add(
         key,
         "number",
-        Integer.toString(otherwise),
-        meaning,
-        settings -> settings.number(key, otherwise));
+        Integer.toString(defaultValue),
+        description,
+        settings -> settings.number(key, defaultValue));
   }
 
-  Setting<Optional<Integer>> number(String key, String meaning) {
+  Setting<Optional<Integer>> number(String key, String description) {
     return add(
         key,
         "number",
         null,
-        meaning,
+        description,
         settings -> settings.text(key).map(any -> settings.number(key, 0)));
   }
 
-  Setting<Long> milliseconds(String key, long otherwise, String meaning) {
+  Setting<Long> milliseconds(String key, long defaultValue, String description) {
     return add(
         key,
         "milliseconds",
-        Long.toString(otherwise),
-        meaning,
-        settings -> settings.largeNumber(key, otherwise));
+        Long.toString(defaultValue),
+        description,
+        settings -> settings.largeNumber(key, defaultValue));
   }
 
-  Setting<Duration> duration(String key, String otherwise, String meaning) {
-    Duration parsed = Durations.parse(otherwise).orElseThrow();
-    return add(key, "duration", otherwise, meaning, settings -> settings.duration(key, parsed));
+  Setting<Duration> duration(String key, String defaultValue, String description) {
+    Duration parsed = Durations.parse(defaultValue).orElseThrow();
+    return add(
+        key, "duration", defaultValue, description, settings -> settings.duration(key, parsed));
   }
 
-  Setting<Long> size(String key, String otherwise, String meaning) {
-    long parsed = Settings.parseSize(otherwise).orElseThrow();
-    return add(key, "size", otherwise, meaning, settings -> settings.bytes(key, parsed));
+  Setting<Long> size(String key, String defaultValue, String description) {
+    long parsed = Settings.parseSize(defaultValue).orElseThrow();
+    return add(key, "size", defaultValue, description, settings -> settings.bytes(key, parsed));
   }
 
-  Setting<Optional<Long>> size(String key, String meaning) {
+  Setting<Optional<Long>> size(String key, String description) {
     return add(
         key,
         "size",
         null,
-        meaning,
+        description,
         settings -> settings.text(key).map(any -> settings.bytes(key, 0)));
   }
 
   /** The first choice is the default. */
-  Setting<String> choice(String key, List<String> choices, String meaning) {
+  Setting<String> choice(String key, List<String> choices, String description) {
     String expected =
         String.join(", ", choices.subList(0, choices.size() - 1))
             + " or "
@@ -116,7 +126,7 @@ public final class SettingGroup {
         key,
         expected,
         choices.get(0),
-        meaning,
+        description,
         settings -> {
           String value = settings.text(key).orElse(choices.get(0));
           if (!choices.contains(value.toLowerCase(Locale.ROOT))) {
@@ -130,10 +140,11 @@ public final class SettingGroup {
   private <T> Setting<T> add(
       String key,
       String type,
-      @Nullable String otherwise,
-      String meaning,
+      @Nullable String defaultValue,
+      String description,
       Function<Settings, T> reader) {
-    Setting<T> setting = new Setting<>(key, type, Optional.ofNullable(otherwise), meaning, reader);
+    Setting<T> setting =
+        new Setting<>(key, type, Optional.ofNullable(defaultValue), description, reader);
     declared.add(setting);
     return setting;
   }

@@ -30,11 +30,12 @@ public interface AuditLog {
    * Makes a change, and stores its entry in the same transaction. A refused change leaves no entry.
    * If the change succeeds but writes nothing, the entry is added afterwards.
    *
-   * @param draft builds the entry from the id or version number that the change created, or from -1
+   * @param entryFactory builds the entry from the id or version number that the change created, or
+   *     from -1
    */
-  default <T> T with(LongFunction<Entry> draft, Supplier<T> change) {
-    PendingAuditEntry pending = new PendingAuditEntry(draft);
-    T result = PendingAuditEntry.during(pending, change);
+  default <T> T with(LongFunction<Entry> entryFactory, Supplier<T> change) {
+    PendingAuditEntry pending = new PendingAuditEntry(entryFactory);
+    T result = PendingAuditEntry.runWith(pending, change);
     pending
         .claim(-1)
         .ifPresent(
@@ -47,7 +48,7 @@ public interface AuditLog {
    */
   default void with(Entry entry, Runnable change) {
     with(
-        made -> entry,
+        createdId -> entry,
         () -> {
           change.run();
           return true;

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class PendingAuditEntry {
   private static final ThreadLocal<@Nullable PendingAuditEntry> CURRENT = new ThreadLocal<>();
 
-  private final LongFunction<AuditLog.Entry> draft;
+  private final LongFunction<AuditLog.Entry> entryFactory;
   private volatile boolean isTaken;
 
-  PendingAuditEntry(LongFunction<AuditLog.Entry> draft) {
-    this.draft = draft;
+  PendingAuditEntry(LongFunction<AuditLog.Entry> entryFactory) {
+    this.entryFactory = entryFactory;
   }
 
   /** Takes the entry for a change that creates no id or version number. */
@@ -29,21 +29,21 @@ public final class PendingAuditEntry {
    * Takes this thread's pending entry, if it has not been taken. The caller must store it with the
    * change, or fail.
    *
-   * @param made the id or version number that the change created
+   * @param createdId the id or version number that the change created
    */
-  public static Optional<AuditLog.Entry> take(long made) {
+  public static Optional<AuditLog.Entry> take(long createdId) {
     PendingAuditEntry pending = CURRENT.get();
-    return pending == null ? Optional.empty() : pending.claim(made);
+    return pending == null ? Optional.empty() : pending.claim(createdId);
   }
 
   /**
    * Wraps a change so that it sees this thread's pending entry when it runs on another thread. This
    * thread must wait for the change.
    */
-  public static Runnable carriedTo(Runnable change) {
+  public static Runnable propagateTo(Runnable change) {
     PendingAuditEntry pending = CURRENT.get();
     return () ->
-        during(
+        runWith(
             pending,
             () -> {
               change.run();
@@ -51,13 +51,13 @@ public final class PendingAuditEntry {
             });
   }
 
-  Optional<AuditLog.Entry> claim(long made) {
+  Optional<AuditLog.Entry> claim(long createdId) {
     boolean wasTaken = isTaken;
     isTaken = true;
-    return wasTaken ? Optional.empty() : Optional.of(draft.apply(made));
+    return wasTaken ? Optional.empty() : Optional.of(entryFactory.apply(createdId));
   }
 
-  static <T> T during(@Nullable PendingAuditEntry pending, Supplier<T> change) {
+  static <T> T runWith(@Nullable PendingAuditEntry pending, Supplier<T> change) {
     PendingAuditEntry outer = CURRENT.get();
     CURRENT.set(pending);
     try {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner the attempt that created it
  * @param number its number among that attempt's plans
  * @param firstTask the position in the job of its first task. The others follow, stage by stage
- * @param carried the outputs of the tasks that already succeeded in an earlier plan, by their
+ * @param reusedOutputs the outputs of the tasks that already succeeded in an earlier plan, by their
  *     positions in this plan
  * @param status FAILED_FINISHING or KILLING while its tasks are being stopped and it is cleaned up
  */
@@ -22,22 +22,22 @@ public record PlanRecord(
     int firstTask,
     String secret,
     Plan plan,
-    Map<Integer, Map<String, String>> carried,
+    Map<Integer, Map<String, String>> reusedOutputs,
     long startTime,
     Status status,
     @Nullable String reason,
     long endTime) {
-  public PlanRecord with(Status next, @Nullable String why, long now) {
+  public PlanRecord with(Status next, @Nullable String newReason, long now) {
     return new PlanRecord(
         owner,
         number,
         firstTask,
         secret,
         plan,
-        carried,
+        reusedOutputs,
         startTime,
         next,
-        why,
+        newReason,
         next.isFinal() ? now : -1);
   }
 

@@ -30,10 +30,10 @@ public interface RunStore {
   void setTimeline(Timeline timeline);
 
   /** Throws a refusal if another server may have become the leader. */
-  void confirmLead();
+  void confirmLeadership();
 
   /** Returns the reason why no new run should be stored, if the disk is nearly full. */
-  Optional<String> shortage();
+  Optional<String> diskShortage();
 
   ClusterRules rules();
 

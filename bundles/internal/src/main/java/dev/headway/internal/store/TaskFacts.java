@@ -30,7 +30,7 @@ public record TaskFacts(
      * failure of the task.
      */
     @SerializedName("EXCUSED")
-    EXCUSED,
+    FAILURE_IGNORED,
     /** The attempt succeeded, but the next stage could not read its files. */
     OUTPUT_LOST
   }
@@ -49,8 +49,8 @@ public record TaskFacts(
     return new TaskFacts(more, reason, outputs, outputBytes, outputUrl);
   }
 
-  public TaskFacts because(@Nullable String why) {
-    return new TaskFacts(marks, why, outputs, outputBytes, outputUrl);
+  public TaskFacts withReason(@Nullable String newReason) {
+    return new TaskFacts(marks, newReason, outputs, outputBytes, outputUrl);
   }
 
   public TaskFacts withOutputs(Map<String, String> values) {

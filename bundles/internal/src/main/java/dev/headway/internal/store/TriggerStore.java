@@ -90,7 +90,7 @@ public interface TriggerStore {
    * the events that they claimed. Each schedule keeps its ticks up to the last one that has a run
    * and is due no later than {@code keptUntil}.
    */
-  void forgetTicksAfter(long time, long recordedFrom, long keptUntil);
+  void deleteTicksAfter(long time, long recordedFrom, long keptUntil);
 
   /**
    * Marks the runs that were submitted after {@code submittedAfter} and whose intervals end after
@@ -106,15 +106,15 @@ public interface TriggerStore {
   Optional<Tick> nextDeadline();
 
   /** Clears a tick's deadline, and queues the notices in the same transaction. */
-  void settleDeadline(Tick tick, List<Notice> notices);
+  void clearDeadline(Tick tick, List<Notice> notices);
 
   /**
    * Returns the projects whose schedules have not yet been updated for their latest upload, or for
    * their deletion.
    */
-  List<Long> unfollowedProjects();
+  List<Long> projectsToSync();
 
-  void setFollowed(long projectId, int version);
+  void setSyncedVersion(long projectId, int version);
 
   /** Adds an event, and deletes the events from before {@code keepFrom}. */
   void addEvent(long projectId, String name, String payload, long time, long keepFrom);

@@ -22,7 +22,7 @@ public interface UserStore {
      * The name of the tokens that {@code headway login} issues. They are revoked whenever the
      * user's logins are ended.
      */
-    public static final String OF_LOGIN = "headway login";
+    public static final String LOGIN_TOKEN_NAME = "headway login";
   }
 
   Optional<Account> find(String name);

@@ -16,26 +16,26 @@ public final class SteadyClock extends Clock {
   /** Its methods are called on whichever thread reads the time. */
   public interface Listener {
     /** Receives a warning about the clock, for the log. */
-    void tell(String news);
+    void warn(String message);
 
     /** Called when this clock has been adjusted to the machine's clock, with the new time. */
-    void moved(long time);
+    void timeAdjusted(long time);
   }
 
-  private final JumpFilter filter;
+  private final ClockJumpFilter filter;
   private final ZoneId zone;
 
   /**
    * Creates a clock that starts at the given time, which may differ from the wall clock.
    *
-   * @param patience how long a jump must last before it is followed
+   * @param jumpDelay how long a jump must last before it is followed
    */
   public SteadyClock(
-      TimeSource source, long startTime, ZoneId zone, Duration patience, Listener listener) {
-    this(new JumpFilter(source, startTime, patience, listener), zone);
+      TimeSource source, long startTime, ZoneId zone, Duration jumpDelay, Listener listener) {
+    this(new ClockJumpFilter(source, startTime, jumpDelay, listener), zone);
   }
 
-  private SteadyClock(JumpFilter filter, ZoneId zone) {
+  private SteadyClock(ClockJumpFilter filter, ZoneId zone) {
     this.filter = filter;
     this.zone = zone;
   }

@@ -18,19 +18,19 @@ public record Timeline(long now, List<ClockStep> steps) {
   /** A smaller change of the clock is not recorded as a step. */
   static final long TOLERANCE_MILLIS = 2000;
 
-  private static final int MOST_STEPS = 500;
+  private static final int MAX_STEPS = 500;
 
   /**
    * A shorter downtime is not recorded as a pause, and so counts towards ages. This bounds how much
    * a wrong clock can add.
    */
-  private static final long SHORTEST_PAUSE = Duration.ofMinutes(10).toMillis();
+  private static final long MIN_PAUSE_MILLIS = Duration.ofMinutes(10).toMillis();
 
   /**
    * If a new store has used a clock for longer than this, that clock is not assumed to have been
    * wrong from the start.
    */
-  private static final long LONGEST_WRONG_START = Duration.ofDays(1).toMillis();
+  private static final long MAX_WRONG_START_MILLIS = Duration.ofDays(1).toMillis();
 
   /**
    * The clock was ahead, and has been set back.
@@ -65,7 +65,7 @@ public record Timeline(long now, List<ClockStep> steps) {
   /** Returns this timeline with a new step from the current time to the given time. */
   public Timeline after(ClockStep.Kind kind, long time) {
     List<ClockStep> all =
-        new ArrayList<>(steps.subList(steps.size() < MOST_STEPS ? 0 : 1, steps.size()));
+        new ArrayList<>(steps.subList(steps.size() < MAX_STEPS ? 0 : 1, steps.size()));
     all.add(new ClockStep(kind, now, time));
     return new Timeline(time, all);
   }
@@ -78,7 +78,7 @@ public record Timeline(long now, List<ClockStep> steps) {
     if (time < now - TOLERANCE_MILLIS) {
       return after(ClockStep.Kind.SET, time);
     }
-    return time - now > SHORTEST_PAUSE ? after(ClockStep.Kind.PAUSE, time) : at(time);
+    return time - now > MIN_PAUSE_MILLIS ? after(ClockStep.Kind.PAUSE, time) : at(time);
   }
 
   /** Returns how long ago a time was, including pauses. */
@@ -169,8 +169,8 @@ public record Timeline(long now, List<ClockStep> steps) {
       boolean isFirst = step.kind() == ClockStep.Kind.FIRST;
       if (back.to() < step.to()
           && (isFirst
-              ? back.to() - step.to() - net < LONGEST_WRONG_START
-              : step.size() > 0 && net >= -SHORTEST_PAUSE)) {
+              ? back.to() - step.to() - net < MAX_WRONG_START_MILLIS
+              : step.size() > 0 && net >= -MIN_PAUSE_MILLIS)) {
         return Optional.of(new Correction(step.to(), back.from(), back.to(), isFirst));
       }
     }

@@ -89,10 +89,6 @@ public interface JobSubmissionProtocol {
   /** Applies a control to one job. RERUN and SUCCEED also restart a run that has ended. */
   void control(long runId, String nestedId, JobControl control, RetryOptions options, String user);
 
-  default void control(long runId, String nestedId, JobControl control, String user) {
-    control(runId, nestedId, control, RetryOptions.DEFAULT, user);
-  }
-
   /** Whether runs may begin. While they may not, they are accepted and wait. */
   boolean isAdmitting();
 

@@ -36,35 +36,6 @@ public record Backfill(
     conditions = requireNonNullElse(conditions, List.of());
   }
 
-  /** Creates a backfill with no conditions. */
-  public Backfill(
-      long id,
-      long projectId,
-      String flow,
-      String user,
-      RunOptions options,
-      String zone,
-      List<Interval> intervals,
-      Backfills.Choice choice,
-      int parallel,
-      State state,
-      long createTime) {
-    this(
-        id,
-        projectId,
-        flow,
-        user,
-        options,
-        List.of(),
-        zone,
-        intervals,
-        choice,
-        parallel,
-        state,
-        createTime,
-        null);
-  }
-
   /** The time from one tick to the next. */
   public record Interval(long start, long end) {}
 

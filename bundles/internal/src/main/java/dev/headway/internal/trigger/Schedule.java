@@ -40,13 +40,13 @@ public record Schedule(
    * The pause reason of a schedule that has never been active. Such a schedule has missed no ticks,
    * because another scheduler may have been running the flow.
    */
-  public static final String NOT_BEGUN = "It was created paused.";
+  public static final String CREATED_PAUSED = "It was created paused.";
 
   /**
    * The start of the pause reason when the user is gone or has lost the right. Stored pauses are
    * recognised by this text, so it must not change.
    */
-  public static final String OWNERLESS = "It was paused because ";
+  public static final String OWNERLESS_PAUSE_PREFIX = "It was paused because ";
 
   /**
    * Which of the ticks that passed while the server was down, or the schedule paused, still get a
@@ -78,7 +78,7 @@ public record Schedule(
 
   /** Whether it is paused because its user is gone, or has lost the right. */
   public boolean isOwnerless() {
-    return pause != null && pause.startsWith(OWNERLESS);
+    return pause != null && pause.startsWith(OWNERLESS_PAUSE_PREFIX);
   }
 
   /**

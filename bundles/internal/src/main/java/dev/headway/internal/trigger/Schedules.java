@@ -89,7 +89,7 @@ public interface Schedules {
    * @return messages for the uploader besides the findings of {@link #review}, such as which
    *     schedules were resumed
    */
-  List<String> follow(long projectId, Optional<ZoneId> imported);
+  List<String> syncWithProject(long projectId, Optional<ZoneId> imported);
 
   /**
    * Returns the occasion of a manual run, for now or for a given date or time. Its interval is the

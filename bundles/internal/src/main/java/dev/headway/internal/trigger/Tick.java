@@ -34,17 +34,26 @@ public record Tick(
         scheduleId, time, intervalStart, isLate, State.STARTED, run, null, now, deadline);
   }
 
-  public Tick skipped(String why, long now) {
-    return new Tick(scheduleId, time, intervalStart, isLate, State.SKIPPED, -1, why, now, deadline);
+  public Tick skipped(String newReason, long now) {
+    return new Tick(
+        scheduleId, time, intervalStart, isLate, State.SKIPPED, -1, newReason, now, deadline);
   }
 
   /** Returns this tick as missed and skipped, with no deadline. */
-  public Tick abandoned(String why, long now) {
-    return new Tick(scheduleId, time, intervalStart, true, State.SKIPPED, -1, why, now, -1);
+  public Tick abandoned(String newReason, long now) {
+    return new Tick(scheduleId, time, intervalStart, true, State.SKIPPED, -1, newReason, now, -1);
   }
 
-  public Tick waitingFor(String what) {
+  public Tick waitingFor(String newReason) {
     return new Tick(
-        scheduleId, time, intervalStart, isLate, State.WAITING, -1, what, changeTime, deadline);
+        scheduleId,
+        time,
+        intervalStart,
+        isLate,
+        State.WAITING,
+        -1,
+        newReason,
+        changeTime,
+        deadline);
   }
 }

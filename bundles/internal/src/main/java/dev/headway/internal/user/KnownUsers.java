@@ -15,5 +15,5 @@ public interface KnownUsers {
   Optional<User> find(String name);
 
   /** Looks up a user, using a directory's last answer, however old, if there is one. */
-  Optional<User> findQuickly(String name);
+  Optional<User> findCached(String name);
 }

@@ -68,10 +68,10 @@ public sealed interface Action {
   record Kill(AttemptId attempt, String reason, boolean isOfRun) implements Action {}
 
   /** Pass the briefing on to the attempt. */
-  record Brief(AttemptId attempt, Briefing briefing) implements Action {}
+  record SendBriefing(AttemptId attempt, Briefing briefing) implements Action {}
 
   /** Delete the files of the run's plans, except those of the listed plans. */
-  record Tidy(RunKey run, Set<String> plans) implements Action {}
+  record DeletePlanFiles(RunKey run, Set<String> plans) implements Action {}
 
   /** The attempt's log is stored up to this position. Send what follows it. */
   record ContinueLog(AttemptId attempt, LogPosition position) implements Action {}
@@ -86,7 +86,7 @@ public sealed interface Action {
   record Deploy(Map<String, String> bundles) implements Action {}
 
   /** The worker has been decommissioned and has no work left. Stop. */
-  record Retire() implements Action {}
+  record Decommissioned() implements Action {}
 
   /** No other process uses this worker's id, so the id and its attempts belong to this process. */
   record Confirmed() implements Action {}

@@ -27,13 +27,13 @@ public record AttemptDetails(
    * The generated property that gives a retry the applications that earlier attempts may have left
    * running, separated by commas.
    */
-  public static final String LEFT_APPLICATIONS = "headway.left.applications";
+  public static final String LEFTOVER_APPLICATIONS = "headway.left.applications";
 
   /**
    * The generated property that gives a job its unsuccessful attempts in the runs that this run
    * retries, separated by commas.
    */
-  public static final String LEFT_ATTEMPTS = "headway.left.attempts";
+  public static final String LEFTOVER_ATTEMPTS = "headway.left.attempts";
 
   public static final AttemptDetails NONE =
       new AttemptDetails(null, null, null, Map.of(), List.of());

@@ -22,7 +22,7 @@ public interface InterTrackerProtocol {
   String LOCAL = "headway.local=true";
 
   /** The maximum time for which the JobTracker holds a heartbeat before it replies. */
-  Duration LONGEST_POLL = Duration.ofSeconds(3);
+  Duration MAX_POLL = Duration.ofSeconds(3);
 
   /**
    * Sends a heartbeat. The reply comes as soon as there is an action for the worker, and only after

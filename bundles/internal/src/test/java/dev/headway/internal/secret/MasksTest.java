@@ -137,7 +137,7 @@ class MasksTest {
         "host=db password = %s",
         "host=db password = '%s'"
       })
-  void soIsOneInTheOtherFormsThatClientsTake(String form) {
+  void aPasswordInOtherClientSyntaxIsMasked(String form) {
     Masks masks = Masks.of(Map.of("options", form.formatted("s3cr3t-value")));
 
     assertThat(masks.apply(form.formatted("s3cr3t-value"))).isEqualTo(form.formatted("********"));
@@ -153,13 +153,13 @@ class MasksTest {
         "PGPASSWORD=\"$SECRET\" psql",
         "--password= --verbose"
       })
-  void whatOnlyResemblesOneIsNotMasked(String command) {
+  void textThatOnlyResemblesAPasswordIsNotMasked(String command) {
     assertThat(Masks.of(Map.of("command", command))).isEqualTo(Masks.NONE);
   }
 
   @ParameterizedTest
   @CsvSource({"db_pw, true", "secret_key, true", "secretKey, true", "secret_name, false"})
-  void aValueThatPeopleChooseTakesNoSubstitution(String key, boolean isVerbatim) {
+  void aPasswordValueIsNotSubstituted(String key, boolean isVerbatim) {
     assertThat(SecretKeys.isVerbatim(key, "a${y}$(b")).isEqualTo(isVerbatim);
   }
 

@@ -14,7 +14,7 @@ class SteadyClockTest implements TimeSource, SteadyClock.Listener {
   private static final long MINUTE = 60_000;
   private static final long DAY = Duration.ofDays(1).toMillis();
 
-  private final List<String> news = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
   private long monotonic;
   private long slept;
   private long error;
@@ -37,12 +37,12 @@ class SteadyClockTest implements TimeSource, SteadyClock.Listener {
   }
 
   @Override
-  public void tell(String sentence) {
-    news.add(sentence);
+  public void warn(String sentence) {
+    warnings.add(sentence);
   }
 
   @Override
-  public void moved(long time) {}
+  public void timeAdjusted(long time) {}
 
   private Timeline after(long millis) {
     Timeline.of(clock);
@@ -51,7 +51,7 @@ class SteadyClockTest implements TimeSource, SteadyClock.Listener {
   }
 
   @Test
-  void aShortJumpEitherWayIsToldOfAndChangesNothing() {
+  void aShortJumpEitherWayIsReportedAndChangesNothing() {
     for (long jump : List.of(11 * DAY, -11 * DAY)) {
       error = jump;
       assertThat(after(12_000).now()).isEqualTo(START + monotonic);
@@ -60,16 +60,16 @@ class SteadyClockTest implements TimeSource, SteadyClock.Listener {
       assertThat(after(10 * MINUTE)).isEqualTo(new Timeline(START + monotonic, List.of()));
       assertThat(SteadyClock.warningOf(clock)).isEmpty();
     }
-    assertThat(news).hasSize(4);
+    assertThat(warnings).hasSize(4);
   }
 
   @Test
-  void driftIsFollowedInSilenceHoweverFarItGoes() {
+  void driftIsFollowedWithoutAWarningHoweverFarItGoes() {
     for (int step = 0; step < 100; step++) {
       error += 900;
       assertThat(after(1000)).isEqualTo(new Timeline(wall(), List.of()));
     }
-    assertThat(news).isEmpty();
+    assertThat(warnings).isEmpty();
   }
 
   @Test
@@ -117,7 +117,7 @@ class SteadyClockTest implements TimeSource, SteadyClock.Listener {
     assertThat(time.now()).isEqualTo(wall());
     assertThat(time.elapsedSince(START)).isEqualTo(11 * DAY + 1000);
     assertThat(time.runningSince(START)).isEqualTo(1000);
-    assertThat(news).containsExactly("The machine has slept for 264h.");
+    assertThat(warnings).containsExactly("The machine has slept for 264h.");
   }
 
   @Test

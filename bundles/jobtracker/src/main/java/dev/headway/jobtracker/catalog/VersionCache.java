@@ -77,7 +77,7 @@ public final class VersionCache {
     return graph(new Key(project.id(), project.version()), flow, HEAP / BYTES_OF_LIVE_NODE);
   }
 
-  ProjectVersion first(RunRecord.Submission run) {
+  ProjectVersion firstVersion(RunRecord.Submission run) {
     return store.version(run.projectId(), run.firstVersion());
   }
 
@@ -93,11 +93,11 @@ public final class VersionCache {
   }
 
   /** Caches a definition that has just been uploaded, so that it need not be read back. */
-  void remember(Project project, ProjectDefinition definition) {
+  void put(Project project, ProjectDefinition definition) {
     add(new Key(project.id(), project.version()), definition);
   }
 
-  private RunGraph graph(Key key, String name, long mostNodes) {
+  private RunGraph graph(Key key, String name, long maxNodes) {
     Entry entry = entry(key);
     FlowDefinition flow =
         entry
@@ -117,14 +117,14 @@ public final class VersionCache {
                   name,
                   unused ->
                       new RunGraph(
-                          entry.version(), entry.definition(), flow, conditions, mostNodes));
+                          entry.version(), entry.definition(), flow, conditions, maxNodes));
       // The entry has grown, and putting it again updates its weight.
       entries.put(key, entry);
     }
     return graph;
   }
 
-  private static long roughBytesOf(ProjectDefinition definition) {
+  private static long estimateBytes(ProjectDefinition definition) {
     long ofProperties =
         Stream.of(
                 definition.nodes().stream().map(NodeDefinition::properties),
@@ -153,7 +153,7 @@ public final class VersionCache {
         new Entry(
             store.version(key.projectId(), key.version()),
             definition,
-            roughBytesOf(definition),
+            estimateBytes(definition),
             new ConcurrentHashMap<>());
     entries.put(key, entry);
     newest = Map.entry(key, entry);

@@ -18,9 +18,9 @@ import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.graph.Node;
-import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.notice.RunNotices;
 import dev.headway.jobtracker.run.Effect;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.worker.RunningAttempt;
 import java.time.Instant;
@@ -40,11 +40,11 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class PendingChanges {
   private final ZoneId zone;
-  private final Map<Run, Touched> runs = new LinkedHashMap<>();
+  private final Map<Run, ChangedRun> runs = new LinkedHashMap<>();
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final List<RunChanges.RunLogText> runLogs = new ArrayList<>();
   private final Map<AttemptId, String> lastLogLines = new LinkedHashMap<>();
-  private final List<Commit.QueueWait> queueWaits = new ArrayList<>();
+  private final List<BatchResult.QueueWait> queueWaits = new ArrayList<>();
   private final List<PlanRecord> plans = new ArrayList<>();
   private final Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
   private final List<RunRecord> rewrittenRuns = new ArrayList<>();
@@ -55,8 +55,8 @@ public final class PendingChanges {
   private final List<RunEvent> events = new ArrayList<>();
   private final List<Runnable> replies = new ArrayList<>();
 
-  private static final class Touched {
-    final Set<Job> jobs = new LinkedHashSet<>();
+  private static final class ChangedRun {
+    final Set<JobState> jobs = new LinkedHashSet<>();
     final List<LogLine> log = new ArrayList<>();
     boolean isNew;
   }
@@ -66,7 +66,7 @@ public final class PendingChanges {
   }
 
   public void submitted(Run run) {
-    touched(run).isNew = true;
+    changesOf(run).isNew = true;
     log(run, RunLogLines.submitted(run));
     events.add(new RunEvent.RunChanged(run.key().id(), Status.PREPARING));
   }
@@ -77,12 +77,12 @@ public final class PendingChanges {
   }
 
   public void paused(Run run, Effect.Paused pause) {
-    touched(run);
+    changesOf(run);
     events.add(new RunEvent.RunChanged(run.key().id(), pause.status()));
   }
 
-  public Notices.Sink sink(Run run) {
-    return new Notices.Sink(notices::add, warning -> warn(run, warning));
+  public RunNotices.Sink sink(Run run) {
+    return new RunNotices.Sink(notices::add, warning -> warn(run, warning));
   }
 
   public void warn(Run run, String warning) {
@@ -91,7 +91,7 @@ public final class PendingChanges {
 
   public void changed(Run run, Effect.Changed change) {
     Node node = change.job().node();
-    touched(run).jobs.add(change.job());
+    changesOf(run).jobs.add(change.job());
     long runId = run.key().id();
     if (node.isTop()) {
       // Clients see no status change when a waiting run begins (it is PREPARING before and after),
@@ -109,14 +109,14 @@ public final class PendingChanges {
 
   /** Adds a line to the run's own log. */
   public void log(Run run, LogLine line) {
-    touched(run).log.add(line);
+    changesOf(run).log.add(line);
   }
 
   public void save(PlanRecord plan) {
     plans.add(plan);
   }
 
-  public void tell(RunEvent event) {
+  public void publish(RunEvent event) {
     events.add(event);
   }
 
@@ -128,8 +128,8 @@ public final class PendingChanges {
    * Records that a run has moved to a newer version. Every node gets a job record, because only
    * those records say which index each node has.
    */
-  public void moved(Run run) {
-    touched(run).jobs.addAll(run.jobs());
+  public void versionChanged(Run run) {
+    changesOf(run).jobs.addAll(run.jobs());
   }
 
   public void save(AuditLog.Entry entry) {
@@ -161,7 +161,7 @@ public final class PendingChanges {
   }
 
   public void logGrew(RunningAttempt attempt) {
-    if (attempt.part() == null) {
+    if (attempt.planTask() == null) {
       events.add(
           new RunEvent.LogGrew(
               attempt.id().run().id(), attempt.job().node().nestedId(), attempt.id().number()));
@@ -169,14 +169,14 @@ public final class PendingChanges {
   }
 
   public void waitedForSlot(String queue, long millis) {
-    queueWaits.add(new Commit.QueueWait(queue, millis));
+    queueWaits.add(new BatchResult.QueueWait(queue, millis));
   }
 
   public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
     replies.add(() -> poll.complete(reply));
   }
 
-  public Commit seal(long now) {
+  public BatchResult toResult(long now) {
     List<RunRecord> submissions = new ArrayList<>();
     List<RunRecord> records = new ArrayList<>(rewrittenRuns);
     List<JobRecord> jobs = new ArrayList<>(rewrittenJobs);
@@ -194,7 +194,7 @@ public final class PendingChanges {
                   touched.jobs.forEach(
                       job -> jobs.add(job.toRecord(record.id(), record.progress().updateTime())));
                 }));
-    return new Commit(
+    return new BatchResult(
         new RunChanges(
             submissions,
             records,
@@ -225,7 +225,7 @@ public final class PendingChanges {
     }
   }
 
-  private Touched touched(Run run) {
-    return runs.computeIfAbsent(run, key -> new Touched());
+  private ChangedRun changesOf(Run run) {
+    return runs.computeIfAbsent(run, key -> new ChangedRun());
   }
 }

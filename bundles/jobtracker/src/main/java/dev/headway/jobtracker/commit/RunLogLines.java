@@ -8,7 +8,7 @@ import dev.headway.internal.run.RunControl;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Effect;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import java.util.Optional;
 
@@ -37,40 +37,40 @@ public final class RunLogLines {
                 : " It is a retry of run " + submission.lineage().parent() + "."));
   }
 
-  public static LogLine asked(String user, RunControl control) {
-    String wish =
+  public static LogLine controlRequested(String user, RunControl control) {
+    String action =
         switch (control) {
           case PAUSE -> "pause the run";
           case RESUME -> "resume the run";
           case CANCEL -> "cancel the run";
           case RETRY -> "retry the failed jobs";
         };
-    return new LogLine(LogLine.Level.INFO, user + " asked to " + wish + ".");
+    return new LogLine(LogLine.Level.INFO, user + " asked to " + action + ".");
   }
 
-  public static LogLine asked(String user, JobControl control, String nestedId) {
-    String wish =
+  public static LogLine controlRequested(String user, JobControl control, String nestedId) {
+    String action =
         switch (control) {
           case KILL -> "kill " + nestedId;
           case RERUN -> "run again from " + nestedId;
           case SUCCEED -> "mark " + nestedId + " as succeeded";
         };
-    return new LogLine(LogLine.Level.INFO, user + " asked to " + wish + ".");
+    return new LogLine(LogLine.Level.INFO, user + " asked to " + action + ".");
   }
 
-  public static LogLine moved(Run run) {
+  public static LogLine versionChanged(Run run) {
     return new LogLine(
         LogLine.Level.INFO, "The run goes on with version " + run.submission().version() + ".");
   }
 
-  public static LogLine staysBehind(Run run, int latest) {
+  public static LogLine staysOnOldVersion(Run run, int latest) {
     return new LogLine(
         LogLine.Level.WARN,
         "The run stays on version %d, although version %d has been uploaded."
             .formatted(run.submission().version(), latest));
   }
 
-  public static LogLine placed(Job job, String worker) {
+  public static LogLine placed(JobState job, String worker) {
     return new LogLine(
         LogLine.Level.INFO, "Job " + job.node().nestedId() + " is on worker " + worker + ".");
   }
@@ -88,7 +88,7 @@ public final class RunLogLines {
     }
     String subject =
         node.isTop() ? "The run" : (node.isFlow() ? "Flow " : "Job ") + node.nestedId();
-    String news =
+    String description =
         change.status() == Status.QUEUED
             ? " failed, and is QUEUED for retry " + change.attempt()
             : " is " + change.status();
@@ -96,6 +96,7 @@ public final class RunLogLines {
         change.status() == Status.FAILED
             ? LogLine.Level.ERROR
             : reason == null ? LogLine.Level.INFO : LogLine.Level.WARN;
-    return Optional.of(new LogLine(level, subject + news + (reason == null ? "." : ". " + reason)));
+    return Optional.of(
+        new LogLine(level, subject + description + (reason == null ? "." : ". " + reason)));
   }
 }

@@ -8,7 +8,7 @@ import dev.headway.internal.run.JobControl;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.store.StoredRun;
-import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.commit.RunLogLines;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.heartbeat.LossDetector;
@@ -18,11 +18,11 @@ import dev.headway.jobtracker.lifecycle.RunAdmission;
 import dev.headway.jobtracker.lifecycle.RunLifecycle;
 import dev.headway.jobtracker.lifecycle.RunQueue;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
-import dev.headway.jobtracker.run.Controls;
+import dev.headway.jobtracker.run.ControlApplier;
 import dev.headway.jobtracker.run.Effect;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.LiveRuns;
-import dev.headway.jobtracker.run.MissingFiles;
+import dev.headway.jobtracker.run.MissingFilesCheck;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Transition;
 import dev.headway.jobtracker.run.VersionChange;
@@ -39,42 +39,42 @@ import java.util.function.Supplier;
  * @param startTime when the JobTracker's state was last built
  */
 public record ControlHandler(
-    Batch batch,
+    EventBatch batch,
     Supplier<ClusterRules> rules,
     RunLifecycle lifecycle,
-    TrackerServices parts,
+    TrackerServices services,
     RunAdmission admission,
     LiveRuns runs,
     RunQueue queue,
     WorkerRegistry workers,
-    LossDetector losses,
-    RunDirectoryRetention directories,
+    LossDetector lossDetector,
+    RunDirectoryRetention directoryRetention,
     long startTime) {
 
   public void control(ControlRequest request, RunControl control) {
-    carryOut(
+    execute(
         request,
         control == RunControl.RETRY,
         controls -> controls.apply(control),
-        RunLogLines.asked(request.user(), control));
+        RunLogLines.controlRequested(request.user(), control));
   }
 
   public void control(ControlRequest request, String nestedId, JobControl control) {
-    carryOut(
+    execute(
         request,
         control != JobControl.KILL,
         controls -> controls.apply(nestedId, control),
-        RunLogLines.asked(request.user(), control, nestedId));
+        RunLogLines.controlRequested(request.user(), control, nestedId));
   }
 
   /**
    * Applies a control. An ended run is loaded from the store, and becomes live again only after the
    * control has changed it.
    */
-  private void carryOut(
+  private void execute(
       ControlRequest request,
-      boolean mayGoOn,
-      Function<Controls, List<Effect>> control,
+      boolean mayContinue,
+      Function<ControlApplier, List<Effect>> control,
       LogLine asked) {
     Optional<Run> inMemory =
         runs.find(request.runId()).or(() -> batch.changes().find(request.runId()));
@@ -82,18 +82,20 @@ public record ControlHandler(
         request.latest().flatMap(latest -> versionChange(request.runId(), inMemory, latest));
     Run run =
         change.map(VersionChange::run).or(() -> inMemory).orElseGet(() -> load(request.runId()));
-    boolean takesUp = mayGoOn && run.top().status().isFinal();
-    if (takesUp) {
-      admission.refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+    boolean reopens = mayContinue && run.top().status().isFinal();
+    if (reopens) {
+      admission.refuseIfBlocked(run.graph(), run.policy(), run.submission().user());
       queue.checkRoomFor(run);
     }
-    Optional<String> loss = takesUp ? lossOfDirectory(run) : Optional.empty();
-    MissingFiles missing =
-        new MissingFiles(
-            loss.isPresent() ? Long.MAX_VALUE : run.placement().since(), request.missingFiles());
+    Optional<String> loss = reopens ? directoryLossReason(run) : Optional.empty();
+    MissingFilesCheck missing =
+        new MissingFilesCheck(
+            loss.isPresent() ? Long.MAX_VALUE : run.placement().directorySince(),
+            request.missingFiles());
     Function<Run, List<Effect>> apply =
-        target -> control.apply(new Controls(target, request.user(), batch.now(), missing, change));
-    if (mayGoOn && inMemory.isPresent() && missing.lostBefore() >= 0) {
+        target ->
+            control.apply(new ControlApplier(target, request.user(), batch.now(), missing, change));
+    if (mayContinue && inMemory.isPresent() && missing.lostBefore() >= 0) {
       // Try the control on a copy first. Missing files are detected halfway through a control, and
       // a refusal must leave the run unchanged.
       var unused = apply.apply(run.copy());
@@ -102,11 +104,11 @@ public record ControlHandler(
     if (!effects.isEmpty()) {
       batch.changes().log(run, asked);
     }
-    if (takesUp) {
-      takeUp(run, loss);
+    if (reopens) {
+      reopen(run, loss);
     }
-    if (mayGoOn) {
-      noteVersion(run, change.isPresent());
+    if (mayContinue) {
+      logVersion(run, change.isPresent());
     }
     lifecycle.apply(run, effects);
     runs.all().stream()
@@ -133,26 +135,26 @@ public record ControlHandler(
     if (submission.version() >= latest.version().version()) {
       return Optional.empty();
     }
-    RunGraph before = parts.graphs().apply(submission);
-    parts.properties().checkMove(before, latest, submission.options());
+    RunGraph before = services.graphs().apply(submission);
+    services.properties().checkVersionChange(before, latest, submission.options());
     return Optional.of(new VersionChange(stored, before, latest));
   }
 
   private Run load(long runId) {
     StoredRun stored = stored(runId);
-    return Run.restore(stored, parts.graphs().apply(stored.run().submission()));
+    return Run.restore(stored, services.graphs().apply(stored.run().submission()));
   }
 
   private StoredRun stored(long runId) {
-    return parts.store().load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
+    return services.store().load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
   }
 
-  private void takeUp(Run run, Optional<String> loss) {
-    FlowRetries.recallParents(run, parts);
+  private void reopen(Run run, Optional<String> loss) {
+    FlowRetries.inheritFromEarlierRuns(run, services);
     lifecycle.track(run);
     String worker = run.worker();
     if (loss.isPresent()) {
-      run.placement().lose(batch.now());
+      run.placement().directoryLost(batch.now());
       if (worker != null) {
         batch.changes().warn(run, loss.get() + " The run gets a new copy of its project.");
       }
@@ -161,27 +163,27 @@ public record ControlHandler(
     }
   }
 
-  private void noteVersion(Run run, boolean hasMoved) {
-    int latest = parts.amendments().latestVersion(run.submission().projectId());
+  private void logVersion(Run run, boolean hasMoved) {
+    int latest = services.projectState().latestVersion(run.submission().projectId());
     if (hasMoved) {
-      batch.changes().moved(run);
-      batch.changes().log(run, RunLogLines.moved(run));
+      batch.changes().versionChanged(run);
+      batch.changes().log(run, RunLogLines.versionChanged(run));
     } else if (latest > run.submission().version()) {
-      batch.changes().log(run, RunLogLines.staysBehind(run, latest));
+      batch.changes().log(run, RunLogLines.staysOnOldVersion(run, latest));
     }
   }
 
   /** Returns why an ended run cannot reuse its directory, or empty if it can. */
-  private Optional<String> lossOfDirectory(Run run) {
+  private Optional<String> directoryLossReason(Run run) {
     String worker = run.worker();
     if (worker == null) {
       return Optional.of("No worker has the run's directory.")
-          .filter(any -> !run.terms().isSpread());
+          .filter(any -> !run.policy().isSpread());
     }
     ClusterRules.Standing standing = rules.get().standing(worker);
     // Soon after the JobTracker starts, a healthy worker may not have reported yet.
     boolean isKnown =
-        workers.find(worker).isPresent() || losses.mayYetReport(startTime, batch.now());
+        workers.find(worker).isPresent() || lossDetector.isWithinExpiry(startTime, batch.now());
     if (standing == ClusterRules.Standing.DECOMMISSIONED || !isKnown) {
       return Optional.of("Worker " + worker + " is gone with the run's directory.");
     }
@@ -189,7 +191,7 @@ public record ControlHandler(
         && (!run.placement().holdsResults() || isSilent(worker))) {
       return Optional.of("Worker " + worker + ", which has the run's directory, has been drained.");
     }
-    return directories.isDeleted(run, worker, batch.now())
+    return directoryRetention.isDeleted(run, worker, batch.now())
         ? Optional.of("The run's directory has been deleted.")
         : Optional.empty();
   }
@@ -200,7 +202,10 @@ public record ControlHandler(
    */
   private boolean isSilent(String worker) {
     return batch.now() - startTime >= WorkerState.SILENCE_MILLIS
-        && workers.find(worker).filter(known -> known.absence(batch.now()).isEmpty()).isEmpty();
+        && workers
+            .find(worker)
+            .filter(known -> known.silenceReason(batch.now()).isEmpty())
+            .isEmpty();
   }
 
   /**
@@ -208,11 +213,11 @@ public record ControlHandler(
    * run whose end had released them.
    */
   private void requeue(Run follower) {
-    for (Job job : follower.jobs()) {
+    for (JobState job : follower.jobs()) {
       if (job.status() == Status.QUEUED) {
         lifecycle.dequeue(follower, job);
         if (!lifecycle.enqueue(follower, job)) {
-          lifecycle.apply(follower, Transition.follow(follower, batch.now()));
+          lifecycle.apply(follower, Transition.waitInPipeline(follower, batch.now()));
         }
       }
     }

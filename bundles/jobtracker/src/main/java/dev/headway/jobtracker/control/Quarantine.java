@@ -12,11 +12,11 @@ import dev.headway.internal.store.JobRecord;
 import dev.headway.internal.store.RunChanges;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.store.StoredRun;
-import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.fault.FaultRegistry;
 import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
-import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.notice.RunNotices;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import java.time.Instant;
@@ -39,11 +39,11 @@ import org.slf4j.LoggerFactory;
 public final class Quarantine {
   private static final Logger LOG = LoggerFactory.getLogger(Quarantine.class);
 
-  private final Batch batch;
-  private final TrackerServices parts;
+  private final EventBatch batch;
+  private final TrackerServices services;
   private final FaultRegistry faults;
   private final LiveRuns runs;
-  private final Notices notices;
+  private final RunNotices notices;
   private final Map<Long, String> reasons = new TreeMap<>();
 
   /** The latest record of each quarantined run. A run whose record cannot be read has no entry. */
@@ -52,9 +52,13 @@ public final class Quarantine {
   private boolean hasReleased;
 
   public Quarantine(
-      Batch batch, TrackerServices parts, FaultRegistry faults, LiveRuns runs, Notices notices) {
+      EventBatch batch,
+      TrackerServices services,
+      FaultRegistry faults,
+      LiveRuns runs,
+      RunNotices notices) {
     this.batch = batch;
-    this.parts = parts;
+    this.services = services;
     this.faults = faults;
     this.runs = runs;
     this.notices = notices;
@@ -63,8 +67,8 @@ public final class Quarantine {
   /**
    * Quarantines a stored, unfinished run if a fault is registered for it. Returns whether it did.
    */
-  public boolean takes(long runId) {
-    String cause = faults.of(runId).orElse(null);
+  public boolean addIfFaulty(long runId) {
+    String cause = faults.causeOf(runId).orElse(null);
     if (cause == null) {
       return false;
     }
@@ -72,25 +76,28 @@ public final class Quarantine {
         "The run is quarantined, since the JobTracker had an internal error while processing it (%s): resume it to try again, or kill it."
             .formatted(cause);
     reasons.put(runId, reason);
-    ifPossible(
+    runIgnoringFault(
         runId,
         () -> {
-          RunRecord record = parts.store().run(runId).orElseThrow();
+          RunRecord record = services.store().run(runId).orElseThrow();
           records.put(runId, record);
           runs.quarantine(record.submission());
-          if (faults.isFresh(runId)) {
+          if (faults.wasFoundInBatch(runId)) {
             rewrite(
                 record, record.progress().status(), record.progress().reason(), reason, List.of());
-            Run run = Run.restore(load(runId), parts.graphs().apply(record.submission()));
+            Run run = Run.restore(load(runId), services.graphs().apply(record.submission()));
             notices.alert(
-                run, reason, batch.now(), new Notices.Sink(batch.changes()::save, warning -> {}));
+                run,
+                reason,
+                batch.now(),
+                new RunNotices.Sink(batch.changes()::save, warning -> {}));
           }
         });
     return true;
   }
 
   /** Logs and ignores a failure, because whatever caused the run's fault may throw here too. */
-  private static void ifPossible(long runId, Runnable work) {
+  private static void runIgnoringFault(long runId, Runnable work) {
     try {
       RunFault.guard(runId, work);
     } catch (RunFault fault) {
@@ -105,7 +112,7 @@ public final class Quarantine {
   }
 
   private StoredRun load(long runId) {
-    return parts.store().load(runId, -1).orElseThrow();
+    return services.store().load(runId, -1).orElseThrow();
   }
 
   public Set<Long> ids() {
@@ -126,7 +133,7 @@ public final class Quarantine {
    * exception.
    */
   public void refuseControl(long runId) {
-    if (faults.of(runId).isPresent() || reasons.containsKey(runId)) {
+    if (faults.causeOf(runId).isPresent() || reasons.containsKey(runId)) {
       throw RefusedException.conflict(
           reason(runId)
               .orElse(
@@ -166,18 +173,18 @@ public final class Quarantine {
   /** Ends the run as FAILED. KILLED would imply that its processes are known to be gone. */
   private void end(RunRecord record, String reason) {
     long updateTime = updateTime(record);
-    ForcedEnd end = new ForcedEnd(reason, batch.now(), updateTime);
+    ForcedEndRecords end = new ForcedEndRecords(reason, batch.now(), updateTime);
     List<JobRecord> jobs = new ArrayList<>();
-    ifPossible(
+    runIgnoringFault(
         record.id(),
         () -> {
           StoredRun stored = load(record.id());
-          jobs.addAll(end.ofStarted(stored));
-          end.ofAttempts(stored, parts.store(), batch.changes());
-          jobs.addAll(end.ofUnstarted(stored, parts.graphs().apply(record.submission())));
+          jobs.addAll(end.endStartedNodes(stored));
+          end.endAttempts(stored, services.store(), batch.changes());
+          jobs.addAll(end.endUnstartedNodes(stored, services.graphs().apply(record.submission())));
         });
     rewrite(record, Status.FAILED, reason, reason, jobs);
-    batch.changes().tell(new RunEvent.RunChanged(record.id(), Status.FAILED));
+    batch.changes().publish(new RunEvent.RunChanged(record.id(), Status.FAILED));
   }
 
   private long updateTime(RunRecord record) {
@@ -185,14 +192,18 @@ public final class Quarantine {
   }
 
   private void rewrite(
-      RunRecord record, Status status, @Nullable String reason, String news, List<JobRecord> jobs) {
+      RunRecord record,
+      Status status,
+      @Nullable String reason,
+      String logMessage,
+      List<JobRecord> jobs) {
     long now = batch.now();
     StringBuilder line = new StringBuilder();
-    new LogLine(LogLine.Level.WARN, news)
+    new LogLine(LogLine.Level.WARN, logMessage)
         .appendTo(
             line,
             LogLine.prefix(
-                Instant.ofEpochMilli(now).atZone(parts.settings().clock().getZone()),
+                Instant.ofEpochMilli(now).atZone(services.settings().clock().getZone()),
                 record.submission().flow()));
     RunRecord.Progress old = record.progress();
     RunRecord next =

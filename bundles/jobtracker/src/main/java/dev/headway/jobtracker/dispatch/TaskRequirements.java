@@ -9,7 +9,7 @@ import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.worker.Resources;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.properties.JobProperties;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.worker.RunningAttempt;
 import dev.headway.jobtracker.worker.WorkerBlacklist;
@@ -21,7 +21,7 @@ import java.util.TreeSet;
  * Reads a job's slot requirements from its properties. A value that cannot be parsed counts as
  * absent; project validation warns about it.
  */
-public record TaskRequirements(JobProperties properties, WorkerBlacklist suspects) {
+public record TaskRequirements(JobProperties properties, WorkerBlacklist blacklist) {
   /**
    * Refuses a run if its queue does not exist, does not admit the user or project, or is stopped.
    */
@@ -44,38 +44,39 @@ public record TaskRequirements(JobProperties properties, WorkerBlacklist suspect
     }
   }
 
-  public WaitingTask task(Run run, Job job) {
+  public WaitingTask task(Run run, JobState job) {
     Node node = job.node();
     long memory = memory(run, node);
-    boolean placesRun = run.worker() == null && !run.terms().isSpread();
-    Run.Whole all =
+    boolean placesRun = run.worker() == null && !run.policy().isSpread();
+    Run.Requirements all =
         placesRun
-            ? run.whole(() -> whole(run))
-            : new Run.Whole(Set.of(), labels(run, node), memory);
+            ? run.requirements(() -> runRequirements(run))
+            : new Run.Requirements(Set.of(), labels(run, node), memory);
     return new WaitingTask(
         RunningAttempt.idOf(run, job).task(),
-        run.terms().queue(),
+        run.policy().queue(),
         run.submission().projectId(),
         run.priority(),
         new Needs(
             run.worker(),
-            run.terms().executor(),
+            run.policy().executor(),
             node.definition().type(),
             all.types(),
             all.labels(),
             memory,
-            all.mostMemory(),
+            all.maxMemory(),
             properties.literal(run, node, "headway.pool").orElse(null),
-            run.cap() < Integer.MAX_VALUE ? run.key().id() : -1,
-            run.isOf(Occasion.Source.BACKFILL),
+            run.maxConcurrentJobs() < Integer.MAX_VALUE ? run.key().id() : -1,
+            run.hasSource(Occasion.Source.BACKFILL),
             run.worker() == null
-                ? suspects.of(run, placesRun ? any -> true : index -> index == node.index())
+                ? blacklist.workersToAvoid(
+                    run, placesRun ? any -> true : index -> index == node.index())
                 : Set.of(),
             Set.of(),
             new Needs.Origin(run.graph().version(), run.submission().user())));
   }
 
-  private Run.Whole whole(Run run) {
+  private Run.Requirements runRequirements(Run run) {
     Set<String> disabled = new HashSet<>(run.submission().options().disabled());
     Set<String> types = new TreeSet<>();
     Set<String> labels = new TreeSet<>();
@@ -89,7 +90,7 @@ public record TaskRequirements(JobProperties properties, WorkerBlacklist suspect
         memory = Math.max(memory, memory(run, node));
       }
     }
-    return new Run.Whole(types, labels, memory);
+    return new Run.Requirements(types, labels, memory);
   }
 
   private Set<String> labels(Run run, Node node) {

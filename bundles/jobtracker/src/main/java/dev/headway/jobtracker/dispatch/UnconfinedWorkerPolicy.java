@@ -18,60 +18,64 @@ import java.util.concurrent.TimeUnit;
  */
 public final class UnconfinedWorkerPolicy {
   /** How long a lookup is cached. A revoked admin right still applies for up to this long. */
-  private static final long REMEMBER_NANOS = Duration.ofSeconds(10).toNanos();
+  private static final long CACHE_NANOS = Duration.ofSeconds(10).toNanos();
 
   /**
    * Long enough for a lookup in the store or the users file. The slower answer of a user directory
    * is cached, and used at a later heartbeat.
    */
-  private static final long PATIENCE_MILLIS = 50;
+  private static final long LOOKUP_TIMEOUT_MILLIS = 50;
 
-  private record Answer(CompletableFuture<Boolean> isAdmin, long time) {}
+  private record AdminLookup(CompletableFuture<Boolean> isAdmin, long time) {}
 
-  private final ProjectStateCache amendments;
-  private final Map<String, Answer> answers = new HashMap<>();
+  private final ProjectStateCache projectState;
+  private final Map<String, AdminLookup> adminLookups = new HashMap<>();
 
-  public UnconfinedWorkerPolicy(ProjectStateCache amendments) {
-    this.amendments = amendments;
+  public UnconfinedWorkerPolicy(ProjectStateCache projectState) {
+    this.projectState = projectState;
   }
 
   /**
    * Returns why the work must be confined, as a clause for a message, or empty if it need not be.
    */
-  Optional<String> objection(Needs.Origin origin) {
+  Optional<String> confinementReason(Needs.Origin origin) {
     ProjectVersion version = origin.version();
-    if (amendments.isTrusted(version.projectId())) {
+    if (projectState.isTrusted(version.projectId())) {
       return Optional.empty();
     }
-    Map<String, String> deeds = new LinkedHashMap<>();
-    deeds.put(version.uploadedBy(), "uploaded the project");
-    deeds.putIfAbsent(origin.user(), "started the run");
-    amendments
-        .overriders(version)
-        .forEach(user -> deeds.putIfAbsent(user, "overrode a job's properties"));
-    amendments
+    Map<String, String> contributions = new LinkedHashMap<>();
+    contributions.put(version.uploadedBy(), "uploaded the project");
+    contributions.putIfAbsent(origin.user(), "started the run");
+    projectState
+        .overrideAuthors(version)
+        .forEach(user -> contributions.putIfAbsent(user, "overrode a job's properties"));
+    projectState
         .secretSetters(version.projectId())
-        .forEach(user -> deeds.putIfAbsent(user, "set a secret"));
-    return deeds.entrySet().stream()
-        .filter(deed -> deed.getKey().isEmpty() || !isAdmin(deed.getKey()))
+        .forEach(user -> contributions.putIfAbsent(user, "set a secret"));
+    return contributions.entrySet().stream()
+        .filter(contribution -> contribution.getKey().isEmpty() || !isAdmin(contribution.getKey()))
         .map(
-            deed ->
+            contribution ->
                 "%s, who %s, is not known to be an admin"
                     .formatted(
-                        deed.getKey().isEmpty() ? "somebody" : deed.getKey(), deed.getValue()))
+                        contribution.getKey().isEmpty() ? "somebody" : contribution.getKey(),
+                        contribution.getValue()))
         .findFirst();
   }
 
   private boolean isAdmin(String user) {
-    Answer known = answers.get(user);
+    AdminLookup known = adminLookups.get(user);
     if (known != null
-        && (!known.isAdmin().isDone() || System.nanoTime() - known.time() < REMEMBER_NANOS)) {
+        && (!known.isAdmin().isDone() || System.nanoTime() - known.time() < CACHE_NANOS)) {
       return known.isAdmin().getNow(false);
     }
     CompletableFuture<Boolean> asked =
-        CompletableFuture.supplyAsync(() -> amendments.isAdmin(user))
+        CompletableFuture.supplyAsync(() -> projectState.isAdmin(user))
             .exceptionally(unknown -> false);
-    answers.put(user, new Answer(asked, System.nanoTime()));
-    return asked.copy().completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
+    adminLookups.put(user, new AdminLookup(asked, System.nanoTime()));
+    return asked
+        .copy()
+        .completeOnTimeout(false, LOOKUP_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)
+        .join();
   }
 }

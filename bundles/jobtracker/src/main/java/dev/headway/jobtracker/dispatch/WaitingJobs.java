@@ -9,7 +9,7 @@ import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.worker.TaskId;
 import dev.headway.jobtracker.fault.RunFault;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.worker.RunningAttempt;
@@ -30,18 +30,18 @@ import java.util.TreeSet;
  */
 public final class WaitingJobs {
   /** Groups the tasks that have the same queue and the same requirements. */
-  public record Kind(String queue, Needs needs) {}
+  public record GroupKey(String queue, Needs needs) {}
 
   private record Retry(long dueTime, TaskId task) {}
 
   private final TaskQueue scheduler;
   private final LiveRuns runs;
-  private final TaskRequirements demands;
+  private final TaskRequirements requirements;
 
   /** The jobs that the scheduler holds, by run id and node index. No inner map is empty. */
   private final Map<Long, Map<Integer, WaitingTask>> byRun = new HashMap<>();
 
-  private final Map<Kind, Set<TaskId>> byKind = new HashMap<>();
+  private final Map<GroupKey, Set<TaskId>> byGroup = new HashMap<>();
   private final NavigableSet<Retry> retries =
       new TreeSet<>(
           Comparator.comparingLong(Retry::dueTime)
@@ -49,24 +49,24 @@ public final class WaitingJobs {
               .thenComparingInt(retry -> retry.task().job()));
 
   /** The slot requests of plan stages, by run id. No set is empty. */
-  private final Map<Long, Set<WaitingTask>> tickets = new HashMap<>();
+  private final Map<Long, Set<WaitingTask>> stageRequests = new HashMap<>();
 
   /** The time at which each queued job became due to start. */
   private final Map<TaskId, Long> dueSince = new HashMap<>();
 
   private boolean hasChanged;
 
-  public WaitingJobs(TaskQueue scheduler, LiveRuns runs, TaskRequirements demands) {
+  public WaitingJobs(TaskQueue scheduler, LiveRuns runs, TaskRequirements requirements) {
     this.scheduler = scheduler;
     this.runs = runs;
-    this.demands = demands;
+    this.requirements = requirements;
   }
 
   public TaskQueue scheduler() {
     return scheduler;
   }
 
-  public void add(Run run, Job job, long now) {
+  public void add(Run run, JobState job, long now) {
     dueSince.put(RunningAttempt.idOf(run, job).task(), Math.max(now, job.dueTime()));
     if (job.dueTime() > now) {
       retries.add(new Retry(job.dueTime(), RunningAttempt.idOf(run, job).task()));
@@ -75,7 +75,7 @@ public final class WaitingJobs {
     }
   }
 
-  public void remove(Run run, Job job) {
+  public void remove(Run run, JobState job) {
     dueSince.remove(RunningAttempt.idOf(run, job).task());
     if (!retries.remove(new Retry(job.dueTime(), RunningAttempt.idOf(run, job).task()))) {
       Optional.ofNullable(of(run).get(job.node().index())).ifPresent(this::withdraw);
@@ -85,7 +85,7 @@ public final class WaitingJobs {
   /**
    * Recomputes the requirements of a run's tasks after the run was placed on a worker or lost it.
    */
-  public void moved(Run run) {
+  public void placementChanged(Run run) {
     for (WaitingTask task : List.copyOf(of(run).values())) {
       withdraw(task);
       enqueue(run, run.job(task.id()));
@@ -105,15 +105,15 @@ public final class WaitingJobs {
   }
 
   boolean isEmpty() {
-    return byRun.isEmpty() && tickets.isEmpty();
+    return byRun.isEmpty() && stageRequests.isEmpty();
   }
 
   /** Records that something has changed which may let any worker take a task. */
-  public void noteChange() {
+  public void markChanged() {
     hasChanged = true;
   }
 
-  boolean takeChange() {
+  boolean getAndClearChanged() {
     boolean had = hasChanged;
     hasChanged = false;
     return had;
@@ -138,16 +138,16 @@ public final class WaitingJobs {
     return byRun.getOrDefault(run.key().id(), Map.of());
   }
 
-  public Map<Kind, Set<TaskId>> byKind() {
-    return byKind;
+  public Map<GroupKey, Set<TaskId>> byGroup() {
+    return byGroup;
   }
 
-  private void enqueue(Run run, Job job) {
-    WaitingTask task = demands.task(run, job);
+  private void enqueue(Run run, JobState job) {
+    WaitingTask task = requirements.task(run, job);
     scheduler.add(task);
     byRun.computeIfAbsent(run.key().id(), id -> new LinkedHashMap<>()).put(task.id().job(), task);
-    byKind
-        .computeIfAbsent(new Kind(task.queue(), task.needs()), kind -> new LinkedHashSet<>())
+    byGroup
+        .computeIfAbsent(new GroupKey(task.queue(), task.needs()), kind -> new LinkedHashSet<>())
         .add(task.id());
     hasChanged = true;
   }
@@ -157,31 +157,33 @@ public final class WaitingJobs {
     forget(task);
   }
 
-  public void addTicket(WaitingTask ticket) {
-    scheduler.add(ticket);
-    tickets.computeIfAbsent(ticket.id().run().id(), id -> new LinkedHashSet<>()).add(ticket);
+  public void addStageRequest(WaitingTask request) {
+    scheduler.add(request);
+    stageRequests
+        .computeIfAbsent(request.id().run().id(), id -> new LinkedHashSet<>())
+        .add(request);
     hasChanged = true;
   }
 
-  public void withdrawTicket(WaitingTask ticket) {
-    withdraw(ticket);
+  public void withdrawStageRequest(WaitingTask request) {
+    withdraw(request);
   }
 
-  public Set<WaitingTask> ticketsOf(Run run) {
-    return tickets.getOrDefault(run.key().id(), Set.of());
+  public Set<WaitingTask> stageRequestsOf(Run run) {
+    return stageRequests.getOrDefault(run.key().id(), Set.of());
   }
 
   private void forget(WaitingTask task) {
     if (task.id().task() > 0) {
-      tickets.computeIfPresent(
+      stageRequests.computeIfPresent(
           task.id().run().id(), (id, all) -> all.remove(task) && all.isEmpty() ? null : all);
       return;
     }
     byRun.computeIfPresent(
         task.id().run().id(),
         (id, tasks) -> tasks.remove(task.id().job()) != null && tasks.isEmpty() ? null : tasks);
-    byKind.computeIfPresent(
-        new Kind(task.queue(), task.needs()),
+    byGroup.computeIfPresent(
+        new GroupKey(task.queue(), task.needs()),
         (kind, tasks) -> tasks.remove(task.id()) && tasks.isEmpty() ? null : tasks);
   }
 }

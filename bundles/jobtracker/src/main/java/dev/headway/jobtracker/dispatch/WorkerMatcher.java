@@ -17,15 +17,15 @@ public record WorkerMatcher(
     WorkerRegistry workers,
     LiveRuns runs,
     Supplier<ClusterRules> rules,
-    UnconfinedWorkerPolicy vetting) {
+    UnconfinedWorkerPolicy unconfinedPolicy) {
   boolean fits(WorkerState worker, Needs needs, long now) {
     return canTake(worker, needs, now)
         && !(needs.shunned().contains(worker.id())
-            && meant(needs)
+            && candidates(needs)
                 .anyMatch(
                     other ->
                         !needs.shunned().contains(other.id())
-                            && other.absence(now).isEmpty()
+                            && other.silenceReason(now).isEmpty()
                             && other.usedSlots() < other.slots()
                             && canTake(other, needs, now)));
   }
@@ -36,39 +36,39 @@ public record WorkerMatcher(
   }
 
   private boolean canTakeGivenMemory(WorkerState worker, Needs needs, long now) {
-    return isMeant(worker, needs)
+    return isCandidate(worker, needs)
         && (needs.among().isEmpty() || needs.among().contains(worker.id()))
         && missingType(worker, needs).isEmpty()
-        && isEquipped(worker, needs)
-        && objection(worker, needs).isEmpty()
-        && bar(worker, needs.worker() == null, now).isEmpty()
-        && !isAtCap(needs)
+        && hasLabelsAndMemory(worker, needs)
+        && confinementReason(worker, needs).isEmpty()
+        && exclusionReason(worker, needs.worker() == null, now).isEmpty()
+        && !isAtJobLimit(needs)
         && (worker.isInstant(needs) || !needs.isBackfill() || worker.hasRoomForBackfill());
   }
 
   /** Returns whether the worker could run the task once other jobs have freed slots and memory. */
-  public boolean isAble(WorkerState worker, Needs needs, long now) {
-    return worker.absence(now).isEmpty()
+  public boolean isEligible(WorkerState worker, Needs needs, long now) {
+    return worker.silenceReason(now).isEmpty()
         && missingType(worker, needs).isEmpty()
-        && isEquipped(worker, needs)
-        && objection(worker, needs).isEmpty()
-        && bar(worker, needs.worker() == null, now).isEmpty();
+        && hasLabelsAndMemory(worker, needs)
+        && confinementReason(worker, needs).isEmpty()
+        && exclusionReason(worker, needs.worker() == null, now).isEmpty();
   }
 
   /**
    * Returns the workers that the task's placement allows, regardless of their job types and
    * resources.
    */
-  public Stream<WorkerState> meant(Needs needs) {
+  public Stream<WorkerState> candidates(Needs needs) {
     return (needs.worker() == null ? workers.all().stream() : workers.find(needs.worker()).stream())
-        .filter(worker -> isMeant(worker, needs));
+        .filter(worker -> isCandidate(worker, needs));
   }
 
-  private static boolean isMeant(WorkerState worker, Needs needs) {
+  private static boolean isCandidate(WorkerState worker, Needs needs) {
     String executor = needs.executor();
     return needs.worker() != null
         ? worker.id().equals(needs.worker())
-        : executor == null || worker.isCalled(executor);
+        : executor == null || worker.matchesName(executor);
   }
 
   /**
@@ -90,20 +90,20 @@ public record WorkerMatcher(
     return Optional.empty();
   }
 
-  static boolean isEquipped(WorkerState worker, Needs needs) {
+  static boolean hasLabelsAndMemory(WorkerState worker, Needs needs) {
     return worker.resources().labels().containsAll(needs.labels())
         && worker.hasMemory(needs.mostMemory());
   }
 
   /** Returns why the task must be confined, if it must be and the worker cannot confine jobs. */
-  public Optional<String> objection(WorkerState worker, Needs needs) {
+  public Optional<String> confinementReason(WorkerState worker, Needs needs) {
     return worker.resources().confinement().kind() == Confinement.Kind.UNAVAILABLE
-        ? Optional.ofNullable(needs.origin()).flatMap(vetting::objection)
+        ? Optional.ofNullable(needs.origin()).flatMap(unconfinedPolicy::confinementReason)
         : Optional.empty();
   }
 
   /** Returns why the worker is given no such work, as a phrase that follows "worker w1". */
-  public Optional<String> bar(WorkerState worker, boolean isNewRun, long now) {
+  public Optional<String> exclusionReason(WorkerState worker, boolean isNewRun, long now) {
     ClusterRules.Standing standing = rules.get().standing(worker.id());
     if (standing == ClusterRules.Standing.DECOMMISSIONED) {
       return Optional.of("has been decommissioned");
@@ -111,7 +111,7 @@ public record WorkerMatcher(
     if (isNewRun && standing == ClusterRules.Standing.DRAINING) {
       return Optional.of("is draining");
     }
-    if (isNewRun && worker.asideUntil() > now) {
+    if (isNewRun && worker.blacklistedUntil() > now) {
       return Optional.of("is blacklisted for failing jobs that succeed elsewhere");
     }
     return Optional.ofNullable(worker.resources().refusal());
@@ -121,19 +121,19 @@ public record WorkerMatcher(
    * Returns whether the task's run is at its limit of concurrent jobs. The running attempts are
    * counted on each call, so there is no counter that an unusual ending could leave too high.
    */
-  boolean isAtCap(Needs needs) {
+  boolean isAtJobLimit(Needs needs) {
     return needs.cappedRun() >= 0
         && workers.attemptsOf(needs.cappedRun()).keySet().stream()
                 .filter(id -> id.task().task() == 0)
                 .count()
-            >= runs.find(needs.cappedRun()).orElseThrow().cap();
+            >= runs.find(needs.cappedRun()).orElseThrow().maxConcurrentJobs();
   }
 
   FreeSlot slotOf(WorkerState worker, long now) {
-    return new Slot(this, worker, Math.max(0, worker.slots() - worker.usedSlots()), now);
+    return new WorkerSlot(this, worker, Math.max(0, worker.slots() - worker.usedSlots()), now);
   }
 
-  private record Slot(WorkerMatcher matching, WorkerState owner, int freeSlots, long now)
+  private record WorkerSlot(WorkerMatcher matcher, WorkerState owner, int freeSlots, long now)
       implements FreeSlot {
     @Override
     public String worker() {
@@ -153,14 +153,14 @@ public record WorkerMatcher(
     @Override
     public boolean fits(Needs needs) {
       return (owner.isInstant(needs) ? owner.hasRoomForInstant() : freeSlots > 0)
-          && matching.fits(owner, needs, now);
+          && matcher.fits(owner, needs, now);
     }
 
     @Override
     public boolean lacksMemoryFor(Needs needs) {
       return !owner.hasFreeMemory(needs.memory())
           && !owner.isInstant(needs)
-          && matching.canTakeGivenMemory(owner, needs, now);
+          && matcher.canTakeGivenMemory(owner, needs, now);
     }
   }
 }

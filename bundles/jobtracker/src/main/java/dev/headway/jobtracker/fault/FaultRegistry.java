@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class FaultRegistry {
   private static final Logger LOG = LoggerFactory.getLogger(FaultRegistry.class);
-  private static final int MOST_REQUESTS = 1000;
+  private static final int MAX_REQUESTS = 1000;
 
   /**
    * The exception's class name, by run id. The exception's message may contain a secret, so it is
@@ -29,7 +29,7 @@ public final class FaultRegistry {
   private final Map<Long, String> causes = new HashMap<>();
 
   /** The ids of the faulty runs found in the current batch. Some may never have been stored. */
-  private final Set<Long> fresh = new HashSet<>();
+  private final Set<Long> foundInBatch = new HashSet<>();
 
   /**
    * Submissions whose run threw before it was stored. They are remembered because a backfill would
@@ -38,7 +38,7 @@ public final class FaultRegistry {
   private final Map<Object, String> requests =
       Caffeine.newBuilder()
           .executor(Runnable::run)
-          .maximumSize(MOST_REQUESTS)
+          .maximumSize(MAX_REQUESTS)
           .<Object, String>build()
           .asMap();
 
@@ -51,7 +51,7 @@ public final class FaultRegistry {
     if (causes.putIfAbsent(fault.runId(), cause.getClass().getSimpleName()) != null) {
       return false;
     }
-    fresh.add(fault.runId());
+    foundInBatch.add(fault.runId());
     LogContext.forRun(
         fault.runId(),
         () ->
@@ -64,17 +64,17 @@ public final class FaultRegistry {
 
   /** Forgets the faults found in this batch, except those of runs that are now quarantined. */
   public void endBatch(Set<Long> quarantined) {
-    fresh.removeAll(quarantined);
-    causes.keySet().removeAll(fresh);
-    fresh.clear();
+    foundInBatch.removeAll(quarantined);
+    causes.keySet().removeAll(foundInBatch);
+    foundInBatch.clear();
   }
 
-  public Optional<String> of(long runId) {
+  public Optional<String> causeOf(long runId) {
     return Optional.ofNullable(causes.get(runId));
   }
 
-  public boolean isFresh(long runId) {
-    return fresh.contains(runId);
+  public boolean wasFoundInBatch(long runId) {
+    return foundInBatch.contains(runId);
   }
 
   public void remove(long runId) {
@@ -85,7 +85,7 @@ public final class FaultRegistry {
    * Returns the recorded fault of a submission whose run is about to get this id. The supplier of
    * the request's key is called only if there are faults.
    */
-  public Optional<String> ofRequest(long runId, Supplier<Object> request) {
+  public Optional<String> causeOfRequest(long runId, Supplier<Object> request) {
     if (causes.containsKey(runId)) {
 
       requests.put(request.get(), causes.get(runId));

@@ -29,7 +29,7 @@ final class NodeIndexes {
     }
   }
 
-  int take(String nestedId) {
+  int assign(String nestedId) {
     Deque<Integer> known = recorded.get(nestedId);
     return known == null || known.isEmpty() ? next++ : known.remove();
   }

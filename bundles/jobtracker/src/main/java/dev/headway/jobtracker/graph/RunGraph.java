@@ -41,8 +41,8 @@ public final class RunGraph {
       ProjectDefinition project,
       FlowDefinition flow,
       ConditionParser conditions,
-      long mostNodes) {
-    this(version, version, project, flow, conditions, mostNodes, new NodeIndexes(List.of()));
+      long maxNodes) {
+    this(version, version, project, flow, conditions, maxNodes, new NodeIndexes(List.of()));
   }
 
   /**
@@ -60,7 +60,7 @@ public final class RunGraph {
       ProjectDefinition project,
       FlowDefinition flow,
       ConditionParser conditions,
-      long mostNodes,
+      long maxNodes,
       NodeIndexes indexes) {
     this.conditions = conditions;
     this.firstVersion = firstVersion;
@@ -74,13 +74,13 @@ public final class RunGraph {
       if (node.isFlow()) {
         expand(node, indexes);
       }
-      if (nodes.size() > mostNodes) {
+      if (nodes.size() > maxNodes) {
         throw RefusedException.conflict(
             String.format(
                 Locale.ROOT,
                 "The flow '%s' comes to more than the %,d nodes that Headway's heap has room for. Start Headway with a larger one, as in HEADWAY_JAVA_OPTIONS=-Xmx4g.",
                 flow.id(),
-                mostNodes));
+                maxNodes));
       }
     }
   }
@@ -105,7 +105,7 @@ public final class RunGraph {
       String condition = definition.condition();
       Node node =
           new Node(
-              indexes.take(container.nestedIdOf(definition.name())),
+              indexes.assign(container.nestedIdOf(definition.name())),
               member,
               container,
               definition,

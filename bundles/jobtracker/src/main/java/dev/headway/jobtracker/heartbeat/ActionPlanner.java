@@ -29,31 +29,31 @@ import java.util.function.BooleanSupplier;
  */
 public final class ActionPlanner {
   private final JobProperties properties;
-  private final RunDirectoryRetention directories;
+  private final RunDirectoryRetention directoryRetention;
   private final LiveRuns runs;
   private final PlanCoordinator plans;
-  private final WorkerMatcher matching;
+  private final WorkerMatcher matcher;
   private final Set<Long> quarantined;
-  private final BooleanSupplier isHeld;
+  private final BooleanSupplier isRestoreHold;
 
   public ActionPlanner(
-      TrackerServices parts,
+      TrackerServices services,
       LiveRuns runs,
       PlanCoordinator plans,
-      RunDirectoryRetention directories,
-      WorkerMatcher matching,
+      RunDirectoryRetention directoryRetention,
+      WorkerMatcher matcher,
       Set<Long> quarantined,
-      BooleanSupplier isHeld) {
+      BooleanSupplier isRestoreHold) {
     this.quarantined = quarantined;
-    this.isHeld = isHeld;
-    this.matching = matching;
-    this.properties = parts.properties();
-    this.directories = directories;
+    this.isRestoreHold = isRestoreHold;
+    this.matcher = matcher;
+    this.properties = services.properties();
+    this.directoryRetention = directoryRetention;
     this.runs = runs;
     this.plans = plans;
   }
 
-  List<Action> of(WorkerState worker, Heartbeat heartbeat, long now) {
+  List<Action> actionsFor(WorkerState worker, Heartbeat heartbeat, long now) {
     List<Action> actions = new ArrayList<>();
     Set<AttemptId> reported = new HashSet<>();
     for (AttemptReport report : heartbeat.attempts()) {
@@ -63,27 +63,28 @@ public final class ActionPlanner {
         // During the hold after a restore, a live attempt that the store does not know is left
         // running, because it may have started after the backup was made.
         if (!quarantined.contains(report.attempt().run().id())
-            && !(isHeld.getAsBoolean() && isAlive(report))) {
-          dismiss(report, actions);
+            && !(isRestoreHold.getAsBoolean() && isAlive(report))) {
+          releaseOrKill(report, actions);
         }
       } else {
-        follow(attempt, report, actions);
+        reconcile(attempt, report, actions);
         RunFault.guard(
             attempt.run(),
             () ->
                 Optional.ofNullable(report.signals())
                     .flatMap(signals -> plans.briefing(attempt, signals))
-                    .ifPresent(briefing -> actions.add(new Action.Brief(attempt.id(), briefing))));
+                    .ifPresent(
+                        briefing -> actions.add(new Action.SendBriefing(attempt.id(), briefing))));
       }
     }
     for (RunningAttempt attempt : worker.attempts().values()) {
       if (!reported.contains(attempt.id())
-          && (attempt.isWantedDead() || mayLaunch(worker, attempt))) {
+          && (attempt.shouldBeKilled() || mayLaunch(worker, attempt))) {
         RunFault.guard(
             attempt.run(),
             () ->
                 actions.add(
-                    attempt.isWantedDead()
+                    attempt.shouldBeKilled()
                         ? kill(attempt)
                         : properties.launch(
                             attempt.id(),
@@ -98,20 +99,20 @@ public final class ActionPlanner {
     worker.killedRuns().clear();
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
-        if (!quarantined.contains(run.id()) && !isHeld.getAsBoolean()) {
-          actions.addAll(directories.cleanUp(run, now));
+        if (!quarantined.contains(run.id()) && !isRestoreHold.getAsBoolean()) {
+          actions.addAll(directoryRetention.cleanUp(run, now));
         }
       } else if (runs.find(run).orElseThrow().hasHadPlans()) {
-        actions.add(new Action.Tidy(run, plans.liveIn(run)));
+        actions.add(new Action.DeletePlanFiles(run, plans.openPlanKeys(run)));
       }
     }
-    if (!heartbeat.bundles().equals(matching.rules().get().bundles())) {
-      actions.add(new Action.Deploy(matching.rules().get().bundles()));
+    if (!heartbeat.bundles().equals(matcher.rules().get().bundles())) {
+      actions.add(new Action.Deploy(matcher.rules().get().bundles()));
     }
     if (heartbeat.resources().isRemote()
         && reported.isEmpty()
-        && matching.rules().get().standing(worker.id()) == ClusterRules.Standing.DECOMMISSIONED) {
-      actions.add(new Action.Retire());
+        && matcher.rules().get().standing(worker.id()) == ClusterRules.Standing.DECOMMISSIONED) {
+      actions.add(new Action.Decommissioned());
     }
     return actions;
   }
@@ -121,14 +122,15 @@ public final class ActionPlanner {
    * may no longer be able to confine the attempt.
    */
   private boolean mayLaunch(WorkerState worker, RunningAttempt attempt) {
-    return !isHeld.getAsBoolean() && matching.objection(worker, attempt.task().needs()).isEmpty();
+    return !isRestoreHold.getAsBoolean()
+        && matcher.confinementReason(worker, attempt.task().needs()).isEmpty();
   }
 
   /**
    * Releases or kills an attempt that the JobTracker considers ended, either because of this report
    * or because it was earlier declared lost.
    */
-  private static void dismiss(AttemptReport report, List<Action> actions) {
+  private static void releaseOrKill(AttemptReport report, List<Action> actions) {
     if (report.phase() == AttemptReport.Phase.ENDED) {
       actions.add(new Action.Release(report.attempt()));
     } else if (isAlive(report)) {
@@ -138,11 +140,12 @@ public final class ActionPlanner {
     }
   }
 
-  private static void follow(RunningAttempt attempt, AttemptReport report, List<Action> actions) {
+  private static void reconcile(
+      RunningAttempt attempt, AttemptReport report, List<Action> actions) {
     if (!report.log().from().equals(attempt.log())) {
       actions.add(new Action.ContinueLog(attempt.id(), attempt.log()));
     }
-    if (attempt.isWantedDead() && isAlive(report)) {
+    if (attempt.shouldBeKilled() && isAlive(report)) {
       actions.add(kill(attempt));
     }
   }
@@ -154,6 +157,6 @@ public final class ActionPlanner {
 
   private static Action kill(RunningAttempt attempt) {
     return new Action.Kill(
-        attempt.id(), attempt.whyWantedDead(), attempt.run().top().status() == Status.KILLING);
+        attempt.id(), attempt.killReason(), attempt.run().top().status() == Status.KILLING);
   }
 }

@@ -28,25 +28,25 @@ import org.jspecify.annotations.Nullable;
  * reply.
  */
 public final class HeartbeatHandler {
-  private static final long POLL_MILLIS = InterTrackerProtocol.LONGEST_POLL.toMillis();
+  private static final long POLL_MILLIS = InterTrackerProtocol.MAX_POLL.toMillis();
 
   private final WorkerRegistry workers;
-  private final ActionPlanner orders;
+  private final ActionPlanner actionPlanner;
   private final WorkerEvents events;
-  private final WorkerIdConflicts identities;
+  private final WorkerIdConflicts idConflicts;
 
   private final long epoch;
 
   /** The workers whose heartbeat replies are being held, longest held first. */
-  private final Set<WorkerState> listening = new LinkedHashSet<>();
+  private final Set<WorkerState> polling = new LinkedHashSet<>();
 
   public HeartbeatHandler(
-      WorkerRegistry workers, ActionPlanner orders, WorkerEvents events, long epoch) {
+      WorkerRegistry workers, ActionPlanner actionPlanner, WorkerEvents events, long epoch) {
 
     this.workers = workers;
-    this.orders = orders;
+    this.actionPlanner = actionPlanner;
     this.events = events;
-    this.identities = new WorkerIdConflicts(events, epoch);
+    this.idConflicts = new WorkerIdConflicts(events, epoch);
     this.epoch = epoch;
   }
 
@@ -59,11 +59,11 @@ public final class HeartbeatHandler {
       Map<AttemptId, LogPosition> storedLogs,
       CompletableFuture<HeartbeatReply> poll,
       long now) {
-    if (!identities.admits(heartbeat, poll, now)) {
+    if (!idConflicts.admits(heartbeat, poll, now)) {
       return Optional.empty();
     }
     WorkerState worker = workers.register(heartbeat.worker().id(), now);
-    if (!worker.isNews(heartbeat)) {
+    if (!worker.isNewer(heartbeat)) {
       events.reply(
           poll,
           new HeartbeatReply(
@@ -75,10 +75,10 @@ public final class HeartbeatHandler {
       return Optional.empty();
     }
     answer(worker, List.of());
-    worker.hear(heartbeat, poll, now);
-    listening.add(worker);
-    workers.heard(worker);
-    identities.heard(worker.id());
+    worker.recordHeartbeat(heartbeat, poll, now);
+    polling.add(worker);
+    workers.heartbeatReceived(worker);
+    idConflicts.holderReported(worker.id());
     heartbeat
         .attempts()
         .forEach(
@@ -113,7 +113,7 @@ public final class HeartbeatHandler {
     }
     if (report.properties() != null && !attempt.hasProperties()) {
       attempt.setHasProperties(true);
-      events.prepared(attempt, report.properties());
+      events.propertiesResolved(attempt, report.properties());
     }
     boolean hasNewProgress =
         report.details().hasProgress() && !report.details().equals(attempt.details());
@@ -135,16 +135,17 @@ public final class HeartbeatHandler {
 
   /** Replies to the workers that have pending actions, and to those whose poll has timed out. */
   public void answerDue(long now) {
-    identities.answerDue(now);
-    workers.takeNeedingOrders().forEach(worker -> answerIfDue(worker, now));
+    idConflicts.answerDue(now);
+    workers.takeNeedingActions().forEach(worker -> answerIfDue(worker, now));
     while (nextDeadline() <= now) {
-      answerIfDue(listening.iterator().next(), now);
+      answerIfDue(polling.iterator().next(), now);
     }
   }
 
   private void answerIfDue(WorkerState worker, long now) {
     if (worker.poll() != null) {
-      List<Action> actions = orders.of(worker, requireNonNull(worker.latest()), now);
+      List<Action> actions =
+          actionPlanner.actionsFor(worker, requireNonNull(worker.lastHeartbeat()), now);
       if (!actions.isEmpty() || now - worker.lastHeard() >= POLL_MILLIS) {
         answer(worker, actions);
         worker.setLastHeard(now);
@@ -153,16 +154,15 @@ public final class HeartbeatHandler {
   }
 
   private void answer(WorkerState worker, List<Action> actions) {
-    if (worker.poll() != null && worker.latest() != null) {
-      events.reply(worker.poll(), new HeartbeatReply(epoch, worker.latest().sequence(), actions));
+    if (worker.poll() != null && worker.lastHeartbeat() != null) {
+      events.reply(
+          worker.poll(), new HeartbeatReply(epoch, worker.lastHeartbeat().sequence(), actions));
       worker.setPoll(null);
-      listening.remove(worker);
+      polling.remove(worker);
     }
   }
 
   public long nextDeadline() {
-    return listening.isEmpty()
-        ? Long.MAX_VALUE
-        : listening.iterator().next().lastHeard() + POLL_MILLIS;
+    return polling.isEmpty() ? Long.MAX_VALUE : polling.iterator().next().lastHeard() + POLL_MILLIS;
   }
 }

@@ -32,7 +32,7 @@ public final class LossDetector {
   /**
    * A longer gap between batches means that the JobTracker's own process was frozen or suspended.
    */
-  private static final long LONGEST_GAP_MILLIS = 30_000;
+  private static final long MAX_GAP_MILLIS = 30_000;
 
   private final WorkerRegistry workers;
   private final LiveRuns runs;
@@ -46,22 +46,22 @@ public final class LossDetector {
   private long nextSweep;
 
   public LossDetector(
-      TrackerServices parts, WorkerRegistry workers, LiveRuns runs, WorkerEvents events) {
+      TrackerServices services, WorkerRegistry workers, LiveRuns runs, WorkerEvents events) {
     this.workers = workers;
     this.runs = runs;
-    this.properties = parts.properties();
+    this.properties = services.properties();
     this.events = events;
-    this.zone = parts.settings().clock().getZone();
-    this.expiry = WorkerSettings.EXPIRY.from(parts.settings());
-    this.idempotentExpiry = WorkerSettings.IDEMPOTENT_EXPIRY.from(parts.settings());
+    this.zone = services.settings().clock().getZone();
+    this.expiry = WorkerSettings.EXPIRY.from(services.settings());
+    this.idempotentExpiry = WorkerSettings.IDEMPOTENT_EXPIRY.from(services.settings());
   }
 
   /**
    * Heartbeats cannot be received while the JobTracker is frozen, so that time does not count as
    * the workers' silence.
    */
-  public void excuseStall(long gap) {
-    if (gap > LONGEST_GAP_MILLIS) {
+  public void discountStall(long gap) {
+    if (gap > MAX_GAP_MILLIS) {
       workers.all().forEach(worker -> worker.setLastHeard(worker.lastHeard() + gap));
     }
   }
@@ -83,9 +83,9 @@ public final class LossDetector {
             attempt.workerBoot().isEmpty()
                 ? "the store was restored from a backup"
                 : "the machine of worker " + worker.id() + " restarted";
-        lose(worker, attempt, "The attempt was lost when " + event + ".", now);
+        declareAttemptLost(worker, attempt, "The attempt was lost when " + event + ".", now);
       } else if (now - attempt.missingSince() >= expiry.toMillis()) {
-        lose(
+        declareAttemptLost(
             worker,
             attempt,
             "The attempt was lost: worker %s has not started it within %s."
@@ -101,18 +101,18 @@ public final class LossDetector {
    */
   public void afterRestore(boolean isCluster, long now) {
     boolean isReplaced =
-        !isCluster && workers.all().stream().anyMatch(worker -> worker.latest() != null);
+        !isCluster && workers.all().stream().anyMatch(worker -> worker.lastHeartbeat() != null);
     for (WorkerState worker : List.copyOf(workers.all())) {
-      if (worker.latest() != null) {
-        checkUnreported(worker, worker.latest(), now);
+      if (worker.lastHeartbeat() != null) {
+        checkUnreported(worker, worker.lastHeartbeat(), now);
       } else if (isReplaced) {
-        giveUp(worker, "is of the home that the backup was made from", now);
+        declareWorkerLost(worker, "is of the home that the backup was made from", now);
         workers.forget(worker);
       }
     }
   }
 
-  public boolean mayYetReport(long since, long now) {
+  public boolean isWithinExpiry(long since, long now) {
     return now - since < expiry.toMillis();
   }
 
@@ -122,24 +122,26 @@ public final class LossDetector {
     }
 
     // A worker whose heartbeat is being held is silent only because it is waiting for the reply.
-    long patience = Math.min(expiry.toMillis(), idempotentExpiry.toMillis());
+    long timeout = Math.min(expiry.toMillis(), idempotentExpiry.toMillis());
     for (WorkerState worker :
         workers.all().stream()
-            .filter(any -> any.poll() == null && now - any.lastHeard() >= patience)
+            .filter(any -> any.poll() == null && now - any.lastHeard() >= timeout)
             .toList()) {
       if (now - worker.lastHeard() >= expiry.toMillis()) {
-        giveUp(worker, "has been silent for " + Durations.format(expiry), now);
+        declareWorkerLost(worker, "has been silent for " + Durations.format(expiry), now);
         workers.forget(worker);
-      } else if (!worker.isDoubted()) {
-        worker.setDoubted(true);
+      } else if (!worker.idempotentRerunChecked()) {
+        worker.setIdempotentRerunChecked(true);
         rerunIdempotent(worker, now);
       }
     }
     nextSweep =
         workers.all().stream()
             .mapToLong(
-                worker -> worker.lastHeard() + (worker.isDoubted() ? expiry.toMillis() : patience))
-            .reduce(now + patience, Math::min);
+                worker ->
+                    worker.lastHeard()
+                        + (worker.idempotentRerunChecked() ? expiry.toMillis() : timeout))
+            .reduce(now + timeout, Math::min);
   }
 
   /**
@@ -152,12 +154,13 @@ public final class LossDetector {
             attempt.job().status() == Status.RUNNING
                 && properties
                     .failurePolicy(attempt.run(), attempt.job(), now)
-                    .rerunsForFree(attempt.job());
-    String reason = lossOf(worker, "has been silent for " + Durations.format(idempotentExpiry));
-    parts(worker).stream()
-        .filter(RunningAttempt::isIdempotentPart)
-        .forEach(attempt -> lose(worker, attempt, reason, now));
-    byRun(worker)
+                    .allowsFreeRerun(attempt.job());
+    String reason =
+        lossMessage(worker, "has been silent for " + Durations.format(idempotentExpiry));
+    planTaskAttempts(worker).stream()
+        .filter(RunningAttempt::isIdempotentPlanTask)
+        .forEach(attempt -> declareAttemptLost(worker, attempt, reason, now));
+    jobAttemptsByRun(worker)
         .forEach(
             (run, attempts) ->
                 RunFault.guard(
@@ -166,77 +169,85 @@ public final class LossDetector {
                       if (run.worker() == null) {
                         attempts.stream()
                             .filter(isFree)
-                            .forEach(attempt -> lose(worker, attempt, reason, now));
+                            .forEach(attempt -> declareAttemptLost(worker, attempt, reason, now));
                       } else if (!run.hasLeftFiles() && attempts.stream().allMatch(isFree)) {
-                        events.displaced(run, worker.id());
-                        attempts.forEach(attempt -> lose(worker, attempt, reason, now));
+                        events.runDisplaced(run, worker.id());
+                        attempts.forEach(
+                            attempt -> declareAttemptLost(worker, attempt, reason, now));
                       }
                     }));
   }
 
   /** Returns the worker's attempts at plan tasks. */
-  private static List<RunningAttempt> parts(WorkerState worker) {
-    return worker.attempts().values().stream().filter(attempt -> attempt.part() != null).toList();
+  private static List<RunningAttempt> planTaskAttempts(WorkerState worker) {
+    return worker.attempts().values().stream()
+        .filter(attempt -> attempt.planTask() != null)
+        .toList();
   }
 
   /** Returns the worker's attempts at jobs, grouped by run. */
-  private static Map<Run, List<RunningAttempt>> byRun(WorkerState worker) {
+  private static Map<Run, List<RunningAttempt>> jobAttemptsByRun(WorkerState worker) {
     return worker.attempts().values().stream()
-        .filter(attempt -> attempt.part() == null)
+        .filter(attempt -> attempt.planTask() == null)
         .collect(
             Collectors.groupingBy(
                 attempt -> attempt.run(), LinkedHashMap::new, Collectors.toList()));
   }
 
-  private static String lossOf(WorkerState worker, String fate) {
+  private static String lossMessage(WorkerState worker, String cause) {
     return "The attempt was lost: worker %s %s, so its processes may still be running."
-        .formatted(worker.id(), fate);
+        .formatted(worker.id(), cause);
   }
 
   /**
    * Takes all attempts and runs away from a worker.
    *
-   * @param fate what happened to the worker, as a phrase that follows "worker w1"
+   * @param cause what happened to the worker, as a phrase that follows "worker w1"
    */
-  public void giveUp(WorkerState worker, String fate, long now) {
-    String reason = lossOf(worker, fate);
-    parts(worker).forEach(attempt -> lose(worker, attempt, reason, now));
-    Map<Run, List<RunningAttempt>> attempts = byRun(worker);
+  public void declareWorkerLost(WorkerState worker, String cause, long now) {
+    String reason = lossMessage(worker, cause);
+    planTaskAttempts(worker).forEach(attempt -> declareAttemptLost(worker, attempt, reason, now));
+    Map<Run, List<RunningAttempt>> attempts = jobAttemptsByRun(worker);
     for (Run run : runs.all().stream().filter(any -> worker.id().equals(any.worker())).toList()) {
       RunFault.guard(
-          run, () -> takeFrom(worker, run, attempts.getOrDefault(run, List.of()), reason, now));
+          run,
+          () ->
+              removeRunFromWorker(worker, run, attempts.getOrDefault(run, List.of()), reason, now));
     }
-    List.copyOf(worker.attempts().values()).forEach(attempt -> lose(worker, attempt, reason, now));
+    List.copyOf(worker.attempts().values())
+        .forEach(attempt -> declareAttemptLost(worker, attempt, reason, now));
   }
 
-  private void takeFrom(
+  private void removeRunFromWorker(
       WorkerState worker, Run run, List<RunningAttempt> lost, String reason, long now) {
     if (run.hasLeftFiles() && run.hasWorkLeft()) {
-      lost.forEach(attempt -> close(worker, attempt, reason, now));
-      events.stranded(
+      lost.forEach(attempt -> endLogAndRemove(worker, attempt, reason, now));
+      events.runDirectoryLost(
           run,
           lost,
           Outcome.lost(reason),
           "Worker %s was lost with the run's directory. A retry can run the earlier jobs again, or go on without their files."
               .formatted(worker.id()));
     } else {
-      events.displaced(run, worker.id());
+      events.runDisplaced(run, worker.id());
     }
   }
 
-  private void lose(WorkerState worker, RunningAttempt attempt, String reason, long now) {
+  private void declareAttemptLost(
+      WorkerState worker, RunningAttempt attempt, String reason, long now) {
     // The attempt may already have been removed together with the attempt that planned it.
     if (worker.attempts().containsKey(attempt.id())) {
       RunFault.guard(
           attempt.run(),
           () -> {
-            close(worker, attempt, reason, now);
+            endLogAndRemove(worker, attempt, reason, now);
             events.ended(attempt, Outcome.lost(reason));
           });
     }
   }
 
-  private void close(WorkerState worker, RunningAttempt attempt, String reason, long now) {
+  private void endLogAndRemove(
+      WorkerState worker, RunningAttempt attempt, String reason, long now) {
     StringBuilder line = new StringBuilder();
     new LogLine(LogLine.Level.ERROR, reason)
         .appendTo(

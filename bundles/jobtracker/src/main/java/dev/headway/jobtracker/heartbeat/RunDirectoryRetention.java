@@ -25,12 +25,13 @@ public final class RunDirectoryRetention {
   private final Duration afterSuccess;
   private final Duration afterFailure;
 
-  public RunDirectoryRetention(TrackerServices parts, WorkerRegistry workers, Timeline timeline) {
+  public RunDirectoryRetention(
+      TrackerServices services, WorkerRegistry workers, Timeline timeline) {
     this.timeline = timeline;
-    this.store = parts.store();
+    this.store = services.store();
     this.workers = workers;
-    this.afterSuccess = WorkerSettings.KEEP_SUCCEEDED_RUNS.from(parts.settings());
-    this.afterFailure = WorkerSettings.KEEP_FAILED_RUNS.from(parts.settings());
+    this.afterSuccess = WorkerSettings.KEEP_SUCCEEDED_RUNS.from(services.settings());
+    this.afterFailure = WorkerSettings.KEEP_FAILED_RUNS.from(services.settings());
   }
 
   /**

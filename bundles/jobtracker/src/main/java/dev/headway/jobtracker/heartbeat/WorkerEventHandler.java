@@ -12,7 +12,7 @@ import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskSignals;
 import dev.headway.internal.worker.WorkerIdentity;
-import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.commit.RunLogLines;
 import dev.headway.jobtracker.dispatch.TaskRequirements;
 import dev.headway.jobtracker.dispatch.WaitingJobs;
@@ -20,7 +20,7 @@ import dev.headway.jobtracker.lifecycle.RunLifecycle;
 import dev.headway.jobtracker.plan.PlanCoordinator;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.run.FailurePolicy;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Transition;
@@ -35,31 +35,31 @@ import java.util.function.Supplier;
 
 /** Turns what happens on workers into transitions of runs. */
 public record WorkerEventHandler(
-    Batch batch,
+    EventBatch batch,
     Supplier<ClusterRules> rules,
     RunLifecycle lifecycle,
     LiveRuns runs,
     WorkerRegistry workers,
     WaitingJobs waiting,
     PlanCoordinator plans,
-    TaskRequirements demands,
-    WorkerBlacklist suspects,
+    TaskRequirements requirements,
+    WorkerBlacklist blacklist,
     JobProperties properties)
     implements WorkerEvents {
   @Override
   public void started(TaskId task, WorkerState holder) {
-    WorkerIdentity worker = requireNonNull(holder.latest()).worker();
+    WorkerIdentity worker = requireNonNull(holder.lastHeartbeat()).worker();
     if (task.task() > 0) {
       plans.start(task, worker, batch.now());
       return;
     }
     Run run = runs.find(task.run()).orElseThrow();
-    Job job = run.job(task);
-    batch.changes().waitedForSlot(run.terms().queue(), waiting.endWait(task, batch.now()));
-    boolean placesRun = run.worker() == null && !run.terms().isSpread();
+    JobState job = run.job(task);
+    batch.changes().waitedForSlot(run.policy().queue(), waiting.endWait(task, batch.now()));
+    boolean placesRun = run.worker() == null && !run.policy().isSpread();
     if (placesRun) {
       run.placement().placeOn(worker.id());
-      waiting.moved(run);
+      waiting.placementChanged(run);
     }
     lifecycle.apply(run, Transition.start(run, job, batch.now()));
     if (rules.get().isCluster()) {
@@ -69,7 +69,7 @@ public record WorkerEventHandler(
         new RunningAttempt(
             RunningAttempt.idOf(run, job),
             run,
-            demands.task(run, job),
+            requirements.task(run, job),
             worker.id(),
             worker.boot(),
             batch.now(),
@@ -85,7 +85,7 @@ public record WorkerEventHandler(
   }
 
   @Override
-  public void prepared(RunningAttempt attempt, AttemptProperties given) {
+  public void propertiesResolved(RunningAttempt attempt, AttemptProperties given) {
     batch.changes().save(attempt.id(), given);
   }
 
@@ -100,7 +100,7 @@ public record WorkerEventHandler(
   @Override
   public void detailsChanged(RunningAttempt attempt) {
     attempt.markDetailsSaved();
-    if (attempt.part() == null) {
+    if (attempt.planTask() == null) {
       batch.changes().save(attempt.running());
     } else {
       plans.attempts().changed(attempt);
@@ -116,18 +116,18 @@ public record WorkerEventHandler(
   public void ended(RunningAttempt attempt, Outcome outcome) {
     Run run = attempt.run();
     plans.abandon(attempt, batch.now());
-    waiting.noteChange();
-    if (attempt.part() != null) {
+    waiting.markChanged();
+    if (attempt.planTask() != null) {
       plans.attempts().ended(attempt, properties.withoutSecrets(run, outcome), batch.now());
       return;
     }
     AttemptRecord record = attempt.ended(outcome, batch.now());
     batch.changes().save(record);
-    attempt.job().noteEnd(record);
+    attempt.job().recordAttemptEnd(record);
     if (record.status() == Status.SUCCEEDED) {
-      run.placement().noteSuccess(attempt.job().node(), record);
+      run.placement().recordSuccess(attempt.job().node(), record);
     }
-    suspects.ended(attempt, outcome, batch.now());
+    blacklist.ended(attempt, outcome, batch.now());
     lifecycle.apply(
         run,
         Transition.finish(
@@ -152,25 +152,26 @@ public record WorkerEventHandler(
   }
 
   @Override
-  public void displaced(Run run, String worker) {
-    run.placement().lose(batch.now());
-    waiting.moved(run);
+  public void runDisplaced(Run run, String worker) {
+    run.placement().directoryLost(batch.now());
+    waiting.placementChanged(run);
     batch
         .changes()
         .warn(run, "Worker " + worker + " was lost. The run gets a new copy of its project.");
   }
 
   @Override
-  public void stranded(Run run, List<RunningAttempt> attempts, Outcome loss, String reason) {
+  public void runDirectoryLost(
+      Run run, List<RunningAttempt> attempts, Outcome loss, String reason) {
     for (RunningAttempt attempt : attempts) {
       plans.abandon(attempt, batch.now());
       AttemptRecord record = attempt.ended(loss, batch.now());
       batch.changes().save(record);
-      attempt.job().noteEnd(record);
+      attempt.job().recordAttemptEnd(record);
     }
-    waiting.noteChange();
-    run.placement().lose(batch.now());
-    lifecycle.apply(run, Transition.strand(run, loss, reason, batch.now()));
+    waiting.markChanged();
+    run.placement().directoryLost(batch.now());
+    lifecycle.apply(run, Transition.failForLostDirectory(run, loss, reason, batch.now()));
   }
 
   @Override

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 final class WorkerIdConflicts {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerIdConflicts.class);
-  private static final long ROUND_MILLIS = InterTrackerProtocol.LONGEST_POLL.toMillis();
+  private static final long ROUND_MILLIS = InterTrackerProtocol.MAX_POLL.toMillis();
 
   /**
    * How many poll periods a new place waits before it gets the id: long enough for the holder to
@@ -31,7 +31,7 @@ final class WorkerIdConflicts {
    */
   private static final int ROUNDS = 4;
 
-  private static final class Request {
+  private static final class IdRequest {
     long roundStart;
     int rounds;
     long sequence;
@@ -41,7 +41,7 @@ final class WorkerIdConflicts {
     /** Whether the current holder has sent a heartbeat since this place first asked for the id. */
     boolean isRefused;
 
-    Request(long now) {
+    IdRequest(long now) {
       roundStart = now;
     }
   }
@@ -53,7 +53,7 @@ final class WorkerIdConflicts {
   private final Map<String, String> holders = new HashMap<>();
 
   /** The pending requests, by worker id and then by requesting place. No inner map is empty. */
-  private final Map<String, Map<String, Request>> requests = new HashMap<>();
+  private final Map<String, Map<String, IdRequest>> requests = new HashMap<>();
 
   WorkerIdConflicts(WorkerEvents events, long epoch) {
     this.events = events;
@@ -67,19 +67,19 @@ final class WorkerIdConflicts {
   boolean admits(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> poll, long now) {
     WorkerIdentity sender = heartbeat.worker();
     if (!sender.isUnconfirmed()) {
-      holders.putIfAbsent(sender.id(), sender.place());
+      holders.putIfAbsent(sender.id(), sender.locationId());
     }
-    if (sender.place().equals(holders.get(sender.id()))) {
+    if (sender.locationId().equals(holders.get(sender.id()))) {
       if (sender.isUnconfirmed()) {
         events.reply(
             poll, new HeartbeatReply(epoch, heartbeat.sequence(), List.of(new Action.Confirmed())));
       }
       return !sender.isUnconfirmed();
     }
-    Request request =
+    IdRequest request =
         requests
             .computeIfAbsent(sender.id(), id -> new LinkedHashMap<>())
-            .computeIfAbsent(sender.place(), place -> new Request(now));
+            .computeIfAbsent(sender.locationId(), place -> new IdRequest(now));
     answer(request, List.of());
     request.poll = poll;
     request.sequence = heartbeat.sequence();
@@ -88,21 +88,21 @@ final class WorkerIdConflicts {
   }
 
   /** Records that the holder of the id is alive, which refuses all pending requests for the id. */
-  void heard(String id) {
+  void holderReported(String id) {
     requests.getOrDefault(id, Map.of()).values().forEach(request -> request.isRefused = true);
   }
 
   void answerDue(long now) {
     requests.forEach(
         (id, places) ->
-            places.entrySet().removeIf(each -> settle(id, each.getKey(), each.getValue(), now)));
+            places.entrySet().removeIf(each -> resolve(id, each.getKey(), each.getValue(), now)));
     requests.values().removeIf(Map::isEmpty);
   }
 
   /**
    * Refuses, grants or drops the request if it is time to. Returns whether the request is finished.
    */
-  private boolean settle(String id, String place, Request request, long now) {
+  private boolean resolve(String id, String place, IdRequest request, long now) {
     if (request.isRefused && request.poll != null) {
       LOG.warn(
           "A process on {} has the id of worker {}, which is running. It is a copy, and is refused.",
@@ -123,12 +123,12 @@ final class WorkerIdConflicts {
       return false;
     }
     holders.put(id, place);
-    heard(id);
+    holderReported(id);
     answer(request, List.of(new Action.Confirmed()));
     return true;
   }
 
-  private void answer(Request request, List<Action> actions) {
+  private void answer(IdRequest request, List<Action> actions) {
     if (request.poll != null) {
       events.reply(request.poll, new HeartbeatReply(epoch, request.sequence, actions));
       request.poll = null;

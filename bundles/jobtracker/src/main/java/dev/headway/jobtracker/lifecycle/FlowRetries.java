@@ -5,8 +5,8 @@ import dev.headway.internal.run.FlowRetry;
 import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.store.StoredRun;
-import dev.headway.jobtracker.run.Failures;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.FailureRules;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import java.util.Optional;
 import java.util.Set;
@@ -17,10 +17,10 @@ public final class FlowRetries {
   private FlowRetries() {}
 
   static boolean isDue(Run run) {
-    FlowRetry retry = run.terms().retry();
+    FlowRetry retry = run.policy().retry();
     return run.top().status() == Status.FAILED
         && run.retriedAs() < 0
-        && run.submission().lineage().retry() < retry.most()
+        && run.submission().lineage().retry() < retry.maxRetries()
         && // A run that failed only because a user killed a job is not to start that job again.
         run.jobs().stream()
             .anyMatch(
@@ -34,16 +34,16 @@ public final class FlowRetries {
    * Returns whether the new run skips the jobs that succeeded, and reuses their outputs and files.
    */
   static boolean resumes(Run run) {
-    return run.terms().retry().skipsSucceeded()
+    return run.policy().retry().skipsSucceeded()
         && !run.hasLostFiles()
         // A condition that could not be evaluated needs new outputs from the upstream jobs.
-        && run.jobs().stream().noneMatch(job -> Failures.failedByCondition(run, job));
+        && run.jobs().stream().noneMatch(job -> FailureRules.failedByCondition(run, job));
   }
 
   /** Returns the options for a new run that resumes this one, with the succeeded jobs disabled. */
   static RunOptions skippingSucceeded(Run run) {
     RunOptions options = run.submission().options();
-    Set<Job> repeated = Failures.ranPastFailure(run);
+    Set<JobState> repeated = FailureRules.ranPastFailure(run);
     Stream<String> succeeded =
         run.jobs().stream()
             .filter(job -> !job.node().isFlow() && job.status() == Status.SUCCEEDED)
@@ -63,12 +63,14 @@ public final class FlowRetries {
    * Gives a run that was loaded from the store the YARN leftovers of the earlier runs that it
    * retries.
    */
-  public static void recallParents(Run run, TrackerServices parts) {
+  public static void inheritFromEarlierRuns(Run run, TrackerServices services) {
     long parentId = run.submission().lineage().parent();
-    Optional<StoredRun> stored = parentId < 0 ? Optional.empty() : parts.store().load(parentId, -1);
+    Optional<StoredRun> stored =
+        parentId < 0 ? Optional.empty() : services.store().load(parentId, -1);
     if (stored.isPresent()) {
-      Run parent = Run.restore(stored.get(), parts.graphs().apply(stored.get().run().submission()));
-      recallParents(parent, parts);
+      Run parent =
+          Run.restore(stored.get(), services.graphs().apply(stored.get().run().submission()));
+      inheritFromEarlierRuns(parent, services);
       run.inherit(parent);
     }
   }

@@ -8,13 +8,13 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.store.RunRecord;
-import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.dispatch.TaskRequirements;
 import dev.headway.jobtracker.fault.FaultRegistry;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
-import dev.headway.jobtracker.run.Terms;
+import dev.headway.jobtracker.run.RunPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,25 +22,25 @@ import java.util.function.Supplier;
 
 /** Decides whether a new run is allowed, and creates it with the next run id. */
 public final class RunAdmission {
-  private final TrackerServices parts;
-  private final Batch batch;
+  private final TrackerServices services;
+  private final EventBatch batch;
   private final LiveRuns runs;
   private final FaultRegistry faults;
   private final Supplier<ClusterRules> rules;
   private long lastRunId;
 
   public RunAdmission(
-      TrackerServices parts,
-      Batch batch,
+      TrackerServices services,
+      EventBatch batch,
       LiveRuns runs,
       FaultRegistry faults,
       Supplier<ClusterRules> rules) {
-    this.parts = parts;
+    this.services = services;
     this.batch = batch;
     this.runs = runs;
     this.faults = faults;
     this.rules = rules;
-    this.lastRunId = parts.store().lastRunId();
+    this.lastRunId = services.store().lastRunId();
   }
 
   Run create(RunGraph graph, RunOptions options, String user, Lineage lineage, Occasion occasion) {
@@ -70,7 +70,7 @@ public final class RunAdmission {
    */
   Optional<Run> createRetryOf(Run run, boolean resumes) {
     try {
-      refuseIfBarred(run.graph(), run.terms(), run.submission().user());
+      refuseIfBlocked(run.graph(), run.policy(), run.submission().user());
       refuseIfFaulty(run.graph(), run.submission().options(), run.submission().occasion());
     } catch (RefusedException refusal) {
       if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
@@ -81,11 +81,11 @@ public final class RunAdmission {
     }
     // A run that has moved to a newer version has a graph of its own, which the new run must not
     // share.
-    RunGraph graph = parts.graphs().apply(run.submission().asNew());
+    RunGraph graph = services.graphs().apply(run.submission().asNew());
     return Optional.of(
         create(
             graph,
-            resumes ? FlowRetries.skippingSucceeded(run) : firstOptions(run),
+            resumes ? FlowRetries.skippingSucceeded(run) : originalOptions(run),
             run.submission().user(),
             FlowRetries.lineage(run),
             run.submission().occasion()));
@@ -94,8 +94,8 @@ public final class RunAdmission {
   /**
    * Returns the options of the original run, in which earlier retries have not disabled any jobs.
    */
-  private RunOptions firstOptions(Run run) {
-    return parts
+  private RunOptions originalOptions(Run run) {
+    return services
         .store()
         .run(run.submission().lineage().root())
         .map(RunRecord::submission)
@@ -109,10 +109,10 @@ public final class RunAdmission {
    */
   void refuseIfFaulty(RunGraph graph, RunOptions options, Occasion occasion) {
     Optional<String> cause =
-        faults.ofRequest(
+        faults.causeOfRequest(
             lastRunId + 1,
             () -> List.of(LiveRuns.Flow.of(graph), graph.version().version(), options, occasion));
-    if (faults.of(lastRunId + 1).isPresent()) {
+    if (faults.causeOf(lastRunId + 1).isPresent()) {
       // Skip this id, so that the batch's later runs get the same ids as before the replay.
       lastRunId++;
     }
@@ -123,15 +123,15 @@ public final class RunAdmission {
     }
   }
 
-  public void refuseIfBarred(RunGraph graph, Terms terms, String user) {
-    parts
-        .amendments()
-        .bar(graph.version(), graph.flow().id())
+  public void refuseIfBlocked(RunGraph graph, RunPolicy policy, String user) {
+    services
+        .projectState()
+        .blockReason(graph.version(), graph.flow().id())
         .ifPresent(
             reason -> {
               throw RefusedException.conflict(reason);
             });
     TaskRequirements.checkQueue(
-        rules.get(), Terms.QUEUE, terms.queue(), user, graph.version().projectName());
+        rules.get(), RunPolicy.QUEUE_KEY, policy.queue(), user, graph.version().projectName());
   }
 }

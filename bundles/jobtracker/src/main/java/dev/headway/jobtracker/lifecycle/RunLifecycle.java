@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.time.Timeline;
-import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.dispatch.WaitingJobs;
 import dev.headway.jobtracker.fault.RunFault;
-import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.notice.RunNotices;
 import dev.headway.jobtracker.plan.PlanCoordinator;
 import dev.headway.jobtracker.run.Effect;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Transition;
@@ -25,16 +25,16 @@ import java.util.Optional;
  * through {@link #apply}.
  */
 public record RunLifecycle(
-    Batch batch,
+    EventBatch batch,
     LiveRuns runs,
     RunQueue queue,
     RunAdmission admission,
-    Pipelines pipelines,
+    PipelinedJobs pipelines,
     WaitingJobs waiting,
     WorkerRegistry workers,
     PlanCoordinator plans,
-    Notices notices,
-    SlaMonitor slas,
+    RunNotices notices,
+    SlaMonitor slaMonitor,
     Timeline timeline,
     int maxJobsPerRun) {
 
@@ -54,8 +54,8 @@ public record RunLifecycle(
   public void restore(Run run) {
     track(run);
     queue.update(run);
-    slas.update(run);
-    for (Job job : run.jobs()) {
+    slaMonitor.update(run);
+    for (JobState job : run.jobs()) {
       if (job.status() == Status.QUEUED) {
         enqueue(run, job);
       }
@@ -64,8 +64,8 @@ public record RunLifecycle(
 
   /** Adds a run to the live runs. */
   public void track(Run run) {
-    run.capAt(maxJobsPerRun);
-    run.allowFor(timeline.at(batch.now()));
+    run.limitConcurrentJobs(maxJobsPerRun);
+    run.recordClockSteps(timeline.at(batch.now()));
     runs.add(run);
   }
 
@@ -77,10 +77,10 @@ public record RunLifecycle(
   }
 
   public void apply(Run run, List<Effect> effects) {
-    RunFault.guard(run, () -> carryOut(run, effects));
+    RunFault.guard(run, () -> execute(run, effects));
   }
 
-  private void carryOut(Run run, List<Effect> effects) {
+  private void execute(Run run, List<Effect> effects) {
     if (run.top().status().isFinal()) {
       runs.remove(run);
       // This must precede the notices, because they name the run that a flow-level retry starts.
@@ -100,7 +100,7 @@ public record RunLifecycle(
       }
     }
     if (follows) {
-      apply(run, Transition.follow(run, batch.now()));
+      apply(run, Transition.waitInPipeline(run, batch.now()));
     }
   }
 
@@ -111,8 +111,8 @@ public record RunLifecycle(
           .find(workers.attemptsOf(run.key().id()).get(RunningAttempt.idOf(run, change.job())))
           .ifPresent(
               worker -> {
-                workers.needsOrders(worker);
-                plans.noteKill(
+                workers.needsActions(worker);
+                plans.ownerKilled(
                     requireNonNull(worker.attempts().get(RunningAttempt.idOf(run, change.job()))));
               });
     }
@@ -121,28 +121,28 @@ public record RunLifecycle(
         .wake(change.job())
         .forEach(parked -> RunFault.guard(parked.run(), () -> enqueue(parked.run(), parked.job())));
     if (change.job().node().isTop() && change.status() == Status.KILLED) {
-      workers.killed(run);
+      workers.runKilled(run);
     }
     if (change.job().node().isTop()) {
       queue.update(run);
-      slas.update(run);
+      slaMonitor.update(run);
     }
     if (change.status().isFinal() && change.job().status().isFinal()) {
-      slas.atEnd(run, change.job(), batch.now()).forEach(this::enforce);
+      slaMonitor.atEnd(run, change.job(), batch.now()).forEach(this::enforce);
     }
   }
 
   /** Queues a job for a slot. Returns false if the job must first wait for another run. */
-  public boolean enqueue(Run run, Job job) {
+  public boolean enqueue(Run run, JobState job) {
     boolean isFree = !pipelines.park(run, job);
     if (isFree) {
       waiting.add(run, job, batch.now());
-      workers.awaited(run.worker());
+      workers.jobWaitingFor(run.worker());
     }
     return isFree;
   }
 
-  public void dequeue(Run run, Job job) {
+  public void dequeue(Run run, JobState job) {
     if (!pipelines.remove(job)) {
       waiting.remove(run, job);
     }
@@ -151,12 +151,12 @@ public record RunLifecycle(
   /** Logs a warning for a broken SLA rule, and alerts or kills if the rule says so. */
   public void enforce(SlaMonitor.Breach breach) {
     Run run = breach.run();
-    batch.changes().warn(run, breach.sentence());
+    batch.changes().warn(run, breach.message());
     if (breach.rule().alerts()) {
-      notices.alert(run, breach.sentence(), batch.now(), batch.changes().sink(run));
+      notices.alert(run, breach.message(), batch.now(), batch.changes().sink(run));
     }
     if (breach.rule().kills() && !breach.job().status().isFinal()) {
-      apply(run, Transition.overrun(run, breach.job(), breach.sentence(), batch.now()));
+      apply(run, Transition.killForSla(run, breach.job(), breach.message(), batch.now()));
     }
   }
 

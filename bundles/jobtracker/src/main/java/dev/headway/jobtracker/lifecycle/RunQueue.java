@@ -27,65 +27,67 @@ public final class RunQueue {
           .thenComparingLong(run -> run.key().id());
 
   private final LiveRuns runs;
-  private final int cap;
+  private final int maxRunsPerFlow;
 
   /** The per-flow limits on concurrent runs, keyed by lower-case project name and flow name. */
-  private final Map<List<String>, Integer> caps = new HashMap<>();
+  private final Map<List<String>, Integer> maxRunsByFlow = new HashMap<>();
 
   /** The runs that are waiting to begin, by flow. No set is empty. */
-  private final Map<LiveRuns.Flow, Set<Run>> held = new HashMap<>();
+  private final Map<LiveRuns.Flow, Set<Run>> waitingByFlow = new HashMap<>();
 
   /** The flows in which something has changed that may let a run begin. */
-  private final Set<LiveRuns.Flow> changed = new LinkedHashSet<>();
+  private final Set<LiveRuns.Flow> changedFlows = new LinkedHashSet<>();
 
   private boolean isAdmitting;
 
   public RunQueue(Settings settings, LiveRuns runs, boolean isAdmitting) {
     this.runs = runs;
     this.isAdmitting = isAdmitting;
-    this.cap = Math.max(1, RunSettings.MAX_RUNS_PER_FLOW.from(settings));
+    this.maxRunsPerFlow = Math.max(1, RunSettings.MAX_RUNS_PER_FLOW.from(settings));
     for (String exception :
         RunSettings.MAX_RUNS_EXCEPTIONS
             .from(settings)
             .map(list -> List.of(list.split(";")))
             .orElse(List.of())) {
-      String[] parts = exception.strip().split("\\s*,\\s*", -1);
-      if (parts.length != 3 || !parts[2].matches("[1-9]\\d{0,8}")) {
+      String[] services = exception.strip().split("\\s*,\\s*", -1);
+      if (services.length != 3 || !services[2].matches("[1-9]\\d{0,8}")) {
         throw RefusedException.invalid(
             "The setting %s must be a list such as sales,daily,1;logs,hourly,50. '%s' is not a valid entry."
                 .formatted(RunSettings.MAX_RUNS_EXCEPTIONS, exception));
       }
-      caps.put(List.of(parts[0].toLowerCase(Locale.ROOT), parts[1]), Integer.parseInt(parts[2]));
+      maxRunsByFlow.put(
+          List.of(services[0].toLowerCase(Locale.ROOT), services[1]),
+          Integer.parseInt(services[2]));
     }
   }
 
   public void setAdmitting(boolean admitting) {
     isAdmitting = admitting;
-    changed.addAll(held.keySet());
+    changedFlows.addAll(waitingByFlow.keySet());
   }
 
   /** Updates the queue for a run that is new or whose status has changed. */
   public void update(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
-    if (run.isHeld()) {
-      held.computeIfAbsent(flow, key -> new TreeSet<>(ORDER)).add(run);
+    if (run.isWaitingToBegin()) {
+      waitingByFlow.computeIfAbsent(flow, key -> new TreeSet<>(ORDER)).add(run);
     } else {
-      held.computeIfPresent(
+      waitingByFlow.computeIfPresent(
           flow, (key, waiting) -> waiting.remove(run) && waiting.isEmpty() ? null : waiting);
     }
-    if (held.containsKey(flow)) {
-      changed.add(flow);
+    if (waitingByFlow.containsKey(flow)) {
+      changedFlows.add(flow);
     }
   }
 
   /** Returns a run that may begin now, if there is one. */
   public Optional<Run> next() {
-    for (Iterator<LiveRuns.Flow> flows = changed.iterator(); flows.hasNext(); ) {
-      for (Run run : held.getOrDefault(flows.next(), Set.of())) {
+    for (Iterator<LiveRuns.Flow> flows = changedFlows.iterator(); flows.hasNext(); ) {
+      for (Run run : waitingByFlow.getOrDefault(flows.next(), Set.of())) {
         if (!isAdmitting || isFull(run)) {
           break;
         }
-        if (!run.isPaused() && ahead(run).isEmpty()) {
+        if (!run.isPaused() && blockingRun(run).isEmpty()) {
           return Optional.of(run);
         }
       }
@@ -99,10 +101,12 @@ public final class RunQueue {
     if (!isAdmitting) {
       return "Waiting for an admin to let runs begin again.";
     }
-    return ahead(run)
+    return blockingRun(run)
         .map(id -> "Waiting for run " + id + " of the same flow.")
         .orElse(
-            "Waiting for another run of the flow to end: it may have " + capOf(run) + " at once.");
+            "Waiting for another run of the flow to end: it may have "
+                + maxRunsOf(run)
+                + " at once.");
   }
 
   /**
@@ -113,7 +117,7 @@ public final class RunQueue {
    * schedule works off a backlog, unless the flow takes longer than the interval between ticks, in
    * which case the backlog would never end.
    */
-  RunOptions settleOverlap(LiveRuns.Flow flow, RunOptions options, Occasion occasion, long now) {
+  RunOptions resolveOverlap(LiveRuns.Flow flow, RunOptions options, Occasion occasion, long now) {
     if (options.concurrency() != RunOptions.Concurrency.SKIP || occasion.isBelated()) {
       return options;
     }
@@ -123,7 +127,7 @@ public final class RunQueue {
         && runs.foregroundOf(flow)
             .noneMatch(
                 run ->
-                    !run.isOf(Occasion.Source.CATCH_UP)
+                    !run.hasSource(Occasion.Source.CATCH_UP)
                         && run.activeSince() >= 0
                         && run.timeSince(run.activeSince(), now) > interval)) {
       return options.withConcurrency(RunOptions.Concurrency.QUEUE, 0);
@@ -141,7 +145,7 @@ public final class RunQueue {
   }
 
   private static boolean isBacklog(Run run, Occasion tick) {
-    return run.isOf(Occasion.Source.CATCH_UP)
+    return run.hasSource(Occasion.Source.CATCH_UP)
         || (run.submission().occasion().originId() == tick.originId()
             && run.submission().options().concurrency() == RunOptions.Concurrency.QUEUE);
   }
@@ -164,7 +168,7 @@ public final class RunQueue {
     }
     if (isFull(ended)
         || (runs.foregroundOf(LiveRuns.Flow.of(ended)).findAny().isPresent()
-            && !ended.isOf(Occasion.Source.BACKFILL)
+            && !ended.hasSource(Occasion.Source.BACKFILL)
             && ended.submission().options().concurrency() != RunOptions.Concurrency.IGNORE)) {
       throw RefusedException.conflict(
           "Run %d cannot continue at the same time as run %d of the same flow. Wait for that to end."
@@ -173,12 +177,12 @@ public final class RunQueue {
   }
 
   /** Returns the run of the same flow that this run must wait for under its concurrency option. */
-  private Optional<Long> ahead(Run run) {
+  private Optional<Long> blockingRun(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
     RunOptions.Concurrency option =
-        run.isOf(Occasion.Source.BACKFILL)
+        run.hasSource(Occasion.Source.BACKFILL)
             ? RunOptions.Concurrency.IGNORE
-            : run.isOf(Occasion.Source.CATCH_UP)
+            : run.hasSource(Occasion.Source.CATCH_UP)
                 ? RunOptions.Concurrency.QUEUE
                 : run.submission().options().concurrency();
     return switch (option) {
@@ -187,11 +191,11 @@ public final class RunQueue {
       // the flow's limit, and both would wait forever.
       case PIPELINE ->
           runs.find(run.submission().lineage().follows())
-              .filter(Run::isHeld)
+              .filter(Run::isWaitingToBegin)
               .map(leader -> leader.key().id());
       case SKIP, QUEUE ->
           runs.foregroundOf(flow)
-              .filter(other -> other.key().id() < run.key().id() || !other.isHeld())
+              .filter(other -> other.key().id() < run.key().id() || !other.isWaitingToBegin())
               .map(other -> other.key().id())
               .findFirst()
               .or(() -> runs.quarantinedOf(flow).stream().findFirst());
@@ -201,14 +205,15 @@ public final class RunQueue {
   private boolean isFull(Run run) {
     LiveRuns.Flow flow = LiveRuns.Flow.of(run);
     // A backfill leaves one place free for the schedule's next tick.
-    int places = run.isOf(Occasion.Source.BACKFILL) ? Math.max(1, capOf(run) - 1) : capOf(run);
-    return runs.idsOf(flow).size() - held.getOrDefault(flow, Set.of()).size() >= places;
+    int places =
+        run.hasSource(Occasion.Source.BACKFILL) ? Math.max(1, maxRunsOf(run) - 1) : maxRunsOf(run);
+    return runs.idsOf(flow).size() - waitingByFlow.getOrDefault(flow, Set.of()).size() >= places;
   }
 
-  private int capOf(Run run) {
-    return caps.getOrDefault(
+  private int maxRunsOf(Run run) {
+    return maxRunsByFlow.getOrDefault(
         List.of(
             run.graph().version().projectName().toLowerCase(Locale.ROOT), run.submission().flow()),
-        cap);
+        maxRunsPerFlow);
   }
 }

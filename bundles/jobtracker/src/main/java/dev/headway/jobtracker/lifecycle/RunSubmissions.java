@@ -6,23 +6,23 @@ import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Firing;
 import dev.headway.internal.trigger.Tick;
-import dev.headway.jobtracker.commit.Batch;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
-import dev.headway.jobtracker.run.Terms;
+import dev.headway.jobtracker.run.RunPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Accepts or refuses the runs that users and schedules ask for. */
 public record RunSubmissions(
-    Batch batch, RunQueue queue, RunAdmission admission, RunLifecycle lifecycle) {
+    EventBatch batch, RunQueue queue, RunAdmission admission, RunLifecycle lifecycle) {
   public long submit(
       RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
-    admission.refuseIfBarred(graph, Terms.of(options, graph), user);
+    admission.refuseIfBlocked(graph, RunPolicy.of(options, graph), user);
     RunOptions settled =
-        queue.settleOverlap(LiveRuns.Flow.of(graph), options, occasion, batch.now());
+        queue.resolveOverlap(LiveRuns.Flow.of(graph), options, occasion, batch.now());
     admission.refuseIfFaulty(graph, options, occasion);
     Run run = admission.create(graph, settled, user, Lineage.NONE, occasion);
     lifecycle.accept(run);

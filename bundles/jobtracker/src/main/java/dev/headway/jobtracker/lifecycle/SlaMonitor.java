@@ -4,7 +4,7 @@ import dev.headway.core.Durations;
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.Sla;
 import dev.headway.jobtracker.fault.RunFault;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.function.Predicate;
  */
 public final class SlaMonitor {
   /** A rule that has just been broken. */
-  public record Breach(Run run, Job job, Sla.Rule rule, String sentence) {}
+  public record Breach(Run run, JobState job, Sla.Rule rule, String message) {}
 
   /** The live runs that have SLA rules. */
   private final Set<Run> watched = new LinkedHashSet<>();
@@ -50,22 +50,22 @@ public final class SlaMonitor {
    * Returns the new breaches of a node that has just ended. A failure is reported at once, without
    * waiting for the deadline.
    */
-  public List<Breach> atEnd(Run run, Job ended, long now) {
+  public List<Breach> atEnd(Run run, JobState ended, long now) {
     return find(run, job -> job == ended, now);
   }
 
-  private static List<Breach> find(Run run, Predicate<Job> isMeant, long now) {
+  private static List<Breach> find(Run run, Predicate<JobState> isTarget, long now) {
     List<Sla.Rule> rules = run.submission().options().sla().rules();
     List<Breach> breaches = new ArrayList<>();
     for (int index = 0; index < rules.size(); index++) {
       Sla.Rule rule = rules.get(index);
-      Optional<Job> target =
+      Optional<JobState> target =
           (rule.job().isEmpty()
                   ? Optional.of(run.top())
                   : run.graph().find(rule.job()).map(run::job))
-              .filter(isMeant);
-      Optional<String> fault = target.flatMap(job -> fault(rule, run, job, now));
-      if (fault.isPresent() && run.noteBreach(index, target.get())) {
+              .filter(isTarget);
+      Optional<String> fault = target.flatMap(job -> violation(rule, run, job, now));
+      if (fault.isPresent() && run.recordBreach(index, target.get())) {
         breaches.add(
             new Breach(
                 run,
@@ -78,7 +78,7 @@ public final class SlaMonitor {
     return breaches;
   }
 
-  private static Optional<String> fault(Sla.Rule rule, Run run, Job job, long now) {
+  private static Optional<String> violation(Sla.Rule rule, Run run, JobState job, long now) {
     boolean hasFailed = job.status() == Status.FAILED || job.status() == Status.KILLED;
     if (rule.needsSuccess() && hasFailed) {
       return Optional.of("ended " + job.status() + ", and had to succeed");

@@ -17,5 +17,5 @@ public record TrackerServices(
     Function<RunRecord.Submission, RunGraph> graphs,
     TaskScheduler scheduler,
     JobProperties properties,
-    ProjectStateCache amendments,
+    ProjectStateCache projectState,
     Settings settings) {}

@@ -14,7 +14,7 @@ final class RunTimeLimit {
   private static final long SWEEP_MILLIS = 10_000;
 
   private final LiveRuns runs;
-  private final Duration longest;
+  private final Duration maxDuration;
   private long nextSweep;
 
   RunTimeLimit(Settings settings, LiveRuns runs) {
@@ -22,11 +22,11 @@ final class RunTimeLimit {
     // In Azkaban, -1 means no limit.
     boolean isOff =
         settings.text(RunSettings.MAX_RUN_MINUTES.key()).filter("-1"::equals).isPresent();
-    this.longest = Duration.ofMinutes(isOff ? 0 : RunSettings.MAX_RUN_MINUTES.from(settings));
+    this.maxDuration = Duration.ofMinutes(isOff ? 0 : RunSettings.MAX_RUN_MINUTES.from(settings));
   }
 
   List<Run> overdue(long now) {
-    if (longest.isZero() || now < nextSweep) {
+    if (maxDuration.isZero() || now < nextSweep) {
       return List.of();
     }
     nextSweep = now + SWEEP_MILLIS;
@@ -34,12 +34,12 @@ final class RunTimeLimit {
         .filter(
             run ->
                 run.activeSince() >= 0
-                    && run.timeSince(run.activeSince(), now) > longest.toMillis())
+                    && run.timeSince(run.activeSince(), now) > maxDuration.toMillis())
         .toList();
   }
 
   String reason() {
     return "It ran for longer than the %s that %s allows."
-        .formatted(Durations.format(longest), RunSettings.MAX_RUN_MINUTES);
+        .formatted(Durations.format(maxDuration), RunSettings.MAX_RUN_MINUTES);
   }
 }

@@ -9,7 +9,7 @@ import dev.headway.internal.log.RunLogs;
 import dev.headway.internal.store.LogStore;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.store.RunStore;
-import dev.headway.jobtracker.catalog.RunGraphs;
+import dev.headway.jobtracker.catalog.RunGraphLoader;
 import dev.headway.jobtracker.catalog.VersionCache;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.LiveRuns;
@@ -24,20 +24,20 @@ public final class LogReader implements RunLogs {
   /**
    * A request for more is cut to this size. The client continues from the length that is returned.
    */
-  private static final int LONGEST_PAGE = 4 << 20;
+  private static final int MAX_PAGE_BYTES = 4 << 20;
 
-  private static final int LONGEST_CHARACTER = 4;
+  private static final int MAX_CHARACTER_BYTES = 4;
 
   private final RunStore store;
   private final LogStore logs;
-  private final RunGraphs graphs;
+  private final RunGraphLoader graphs;
 
   @Activate
   public LogReader(
       @Reference RunStore store, @Reference LogStore logs, @Reference VersionCache versions) {
     this.store = store;
     this.logs = logs;
-    this.graphs = new RunGraphs(versions, store);
+    this.graphs = new RunGraphLoader(versions, store);
   }
 
   @Override
@@ -56,15 +56,15 @@ public final class LogReader implements RunLogs {
           "Job %s of run %d has no %stask %d that has started."
               .formatted(nestedId, runId, attempts > 0 ? "such attempt at its " : "", task));
     }
-    return keptPage(new LogKey(runId, job, task, number), offset, length);
+    return pageUnlessPurged(new LogKey(runId, job, task, number), offset, length);
   }
 
   @Override
   public LogPage jobLog(long runId, String nestedId, OptionalInt attempt, long offset, int length) {
-    return keptPage(key(runId, nestedId, attempt), offset, length);
+    return pageUnlessPurged(key(runId, nestedId, attempt), offset, length);
   }
 
-  private LogPage keptPage(LogKey log, long offset, int length) {
+  private LogPage pageUnlessPurged(LogKey log, long offset, int length) {
     long runId = log.runId();
     LogPage page = page(log, offset, length);
     if (page.length() == 0 && logs.isPurged(runId)) {
@@ -102,8 +102,8 @@ public final class LogReader implements RunLogs {
     if (offset < 0 || length < 0) {
       throw RefusedException.invalid("The offset and length of a log cannot be negative.");
     }
-    int wanted = Math.min(length, LONGEST_PAGE);
-    byte[] bytes = logs.read(log, offset, wanted + 2 * LONGEST_CHARACTER);
+    int wanted = Math.min(length, MAX_PAGE_BYTES);
+    byte[] bytes = logs.read(log, offset, wanted + 2 * MAX_CHARACTER_BYTES);
     // A client that asks for a log's tail cannot know where a UTF-8 character starts.
     int start = nextCharacter(bytes, 0);
     int end = Math.min(start + wanted, bytes.length);

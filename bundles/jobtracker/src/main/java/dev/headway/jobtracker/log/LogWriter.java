@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.log;
 
 import dev.headway.core.RefusedException;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.LogPosition;
@@ -55,8 +55,8 @@ public final class LogWriter implements AutoCloseable {
   }
 
   private void loop() {
-    Loops.repeatVital(
-        Loops.STORE_PATIENCE,
+    ResilientLoop.repeatMonitored(
+        ResilientLoop.STORE_STALL_TIMEOUT,
         this::writeBatch,
         fault ->
             LOG.error("The output of jobs could not be stored, and waits on the workers.", fault));

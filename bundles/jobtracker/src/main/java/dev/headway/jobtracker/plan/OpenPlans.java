@@ -18,13 +18,13 @@ final class OpenPlans {
   private final Map<LivePlan, RunningAttempt> owners = new LinkedHashMap<>();
 
   /** The plans that have changed. Each is reviewed once, at the end of the batch. */
-  private final Set<LivePlan> touched = new LinkedHashSet<>();
+  private final Set<LivePlan> changed = new LinkedHashSet<>();
 
   private long nextSweep;
 
   void add(LivePlan plan, RunningAttempt owner) {
     owners.put(plan, owner);
-    touched.add(plan);
+    changed.add(plan);
   }
 
   /** Removes the plan. Returns false if it was not open. */
@@ -37,12 +37,12 @@ final class OpenPlans {
     return Optional.ofNullable(owners.get(plan));
   }
 
-  void touch(LivePlan plan) {
-    touched.add(plan);
+  void markChanged(LivePlan plan) {
+    changed.add(plan);
   }
 
-  void touchThoseOf(RunningAttempt owner) {
-    touched.addAll(owner.plans().values());
+  void markPlansChanged(RunningAttempt owner) {
+    changed.addAll(owner.plans().values());
   }
 
   /**
@@ -52,16 +52,16 @@ final class OpenPlans {
   void reviewDue(long now, BiConsumer<LivePlan, RunningAttempt> review) {
     if (now >= nextSweep) {
       nextSweep = now + SWEEP_MILLIS;
-      touched.addAll(owners.keySet());
+      changed.addAll(owners.keySet());
     }
-    while (!touched.isEmpty()) {
-      LivePlan plan = touched.iterator().next();
-      touched.remove(plan);
+    while (!changed.isEmpty()) {
+      LivePlan plan = changed.iterator().next();
+      changed.remove(plan);
       ownerOf(plan).ifPresent(owner -> review.accept(plan, owner));
     }
   }
 
-  Set<String> namesIn(RunKey run) {
+  Set<String> keysIn(RunKey run) {
     return owners.keySet().stream()
         .filter(plan -> plan.record().owner().run().equals(run))
         .map(LivePlan::key)

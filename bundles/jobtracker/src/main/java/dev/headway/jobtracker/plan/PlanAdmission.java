@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 /** Checks a plan that an attempt proposes, and creates its record. */
 final class PlanAdmission {
   private final RunStore store;
-  private final WorkerMatcher matching;
+  private final WorkerMatcher matcher;
 
   /**
    * The next free task number of each job that has a running attempt, keyed by the id of the job's
@@ -35,9 +35,9 @@ final class PlanAdmission {
    */
   private final Map<TaskId, Integer> nextTasks = new HashMap<>();
 
-  PlanAdmission(RunStore store, WorkerMatcher matching) {
+  PlanAdmission(RunStore store, WorkerMatcher matcher) {
     this.store = store;
-    this.matching = matching;
+    this.matcher = matcher;
   }
 
   /** Returns the record to store. A refused plan is stored too, with the status FAILED. */
@@ -57,7 +57,7 @@ final class PlanAdmission {
             firstTask,
             UUID.randomUUID().toString(),
             plan,
-            plan.isResumable() ? carried(owner, plan, firstTask, earlier) : Map.of(),
+            plan.isResumable() ? reusableOutputs(owner, plan, firstTask, earlier) : Map.of(),
             now,
             Status.RUNNING,
             null,
@@ -78,14 +78,14 @@ final class PlanAdmission {
   private void check(RunningAttempt owner, Plan plan) {
     if (plan.queue() != null) {
       TaskRequirements.checkQueue(
-          matching.rules().get(),
+          matcher.rules().get(),
           "The job's queue",
           plan.queue(),
           owner.run().submission().user(),
           owner.run().graph().version().projectName());
     }
     for (Stage stage : plan.stages()) {
-      List<WorkerState> workers = matching.meant(owner.needsOfStage(plan, stage)).toList();
+      List<WorkerState> workers = matcher.candidates(owner.needsOfStage(plan, stage)).toList();
       if (!stage.tasks().isEmpty()
           && stage.memory() > 0
           && workers.stream().noneMatch(worker -> worker.hasMemory(stage.memory()))) {
@@ -108,7 +108,7 @@ final class PlanAdmission {
    * number. Nothing is reused if a parent job has run again since, because the tasks may then have
    * different input, or if their files were lost with the run's directory.
    */
-  private static Map<Integer, Map<String, String>> carried(
+  private static Map<Integer, Map<String, String>> reusableOutputs(
       RunningAttempt owner, Plan plan, int firstTask, List<StoredPlan> earlier) {
     Map<List<Object>, Deque<Map<String, String>>> done = new HashMap<>();
     earlier.stream()
@@ -118,7 +118,7 @@ final class PlanAdmission {
                     && any.plan().owner().task().equals(owner.id().task()))
         .reduce((older, newer) -> newer)
         .filter(last -> last.plan().status() != Status.SUCCEEDED)
-        .filter(last -> last.plan().startTime() >= owner.run().placement().since())
+        .filter(last -> last.plan().startTime() >= owner.run().placement().directorySince())
         .filter(
             last ->
                 Stream.concat(
@@ -128,24 +128,24 @@ final class PlanAdmission {
                         parent -> owner.run().job(parent).endTime() <= last.plan().startTime()))
         .stream()
         .flatMap(last -> new LivePlan(last, new AtomicLong()::incrementAndGet).tasks().stream())
-        .filter(task -> task.status() == Status.SUCCEEDED && task.stage().reader().isEmpty())
+        .filter(task -> task.status() == Status.SUCCEEDED && task.stage().consumer().isEmpty())
         .forEach(
             task ->
                 done.computeIfAbsent(
                         List.of(task.stage().definition().name(), task.definition().label()),
                         key -> new ArrayDeque<>())
                     .add(task.outputs()));
-    Map<Integer, Map<String, String>> carried = new HashMap<>();
+    Map<Integer, Map<String, String>> reused = new HashMap<>();
     int id = firstTask;
     for (Stage stage : plan.stages()) {
       for (Task task : stage.tasks()) {
         Deque<Map<String, String>> same = done.get(List.of(stage.name(), task.label()));
         if (same != null && !same.isEmpty()) {
-          carried.put(id, same.poll());
+          reused.put(id, same.poll());
         }
         id++;
       }
     }
-    return carried;
+    return reused;
   }
 }

@@ -20,7 +20,7 @@ import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.task.LivePlan;
 import dev.headway.jobtracker.task.LiveStage;
 import dev.headway.jobtracker.task.LiveTask;
-import dev.headway.jobtracker.task.Summaries;
+import dev.headway.jobtracker.task.PlanSummaries;
 import dev.headway.jobtracker.worker.RunningAttempt;
 import dev.headway.jobtracker.worker.WorkerRegistry;
 import dev.headway.jobtracker.worker.WorkerState;
@@ -41,7 +41,7 @@ import java.util.stream.Stream;
 public final class PlanCoordinator {
   private final RunStore store;
   private final WorkerRegistry workers;
-  private final StageSlotRequests tickets;
+  private final StageSlotRequests slotRequests;
   private final PlanAdmission admission;
   private final Supplier<PendingChanges> transaction;
   private final AtomicLong stamps;
@@ -51,17 +51,17 @@ public final class PlanCoordinator {
 
   public PlanCoordinator(
       RunStore store,
-      WorkerMatcher matching,
+      WorkerMatcher matcher,
       WaitingJobs waiting,
       Supplier<PendingChanges> transaction,
       long epoch) {
     this.store = store;
-    this.workers = matching.workers();
-    this.tickets = new StageSlotRequests(waiting, matching);
-    this.admission = new PlanAdmission(store, matching);
+    this.workers = matcher.workers();
+    this.slotRequests = new StageSlotRequests(waiting, matcher);
+    this.admission = new PlanAdmission(store, matcher);
     this.transaction = transaction;
     this.attempts = new TaskAttempts(open, workers, transaction);
-    this.review = new PlanReview(open, attempts, tickets, workers, transaction);
+    this.review = new PlanReview(open, attempts, slotRequests, workers, transaction);
     // Stamps must keep rising across rebuilds. An epoch is a time in milliseconds, and the
     // JobTracker never handles a million events per millisecond.
     this.stamps = new AtomicLong(epoch * 1_000_000);
@@ -82,7 +82,7 @@ public final class PlanCoordinator {
         LivePlan plan = adopt(owner, stored);
         for (AttemptRecord record : plan.runningAttempts().toList()) {
           RunningAttempt attempt =
-              RunningAttempt.atPart(
+              RunningAttempt.forPlanTask(
                   owner, plan.task(record.id().task().task()).orElseThrow(), record, now);
           workers.add(workers.register(record.worker(), now), attempt);
           running.put(attempt.id(), attempt);
@@ -95,7 +95,7 @@ public final class PlanCoordinator {
     LivePlan plan = new LivePlan(stored, stamps::incrementAndGet);
     owner.plans().put(stored.plan().number(), plan);
     workers.releaseSlot(owner);
-    owner.run().notePlan();
+    owner.run().markHasPlans();
     if (!plan.hasEnded()) {
       open.add(plan, owner);
     }
@@ -118,38 +118,38 @@ public final class PlanCoordinator {
         .forEach(
             plan -> {
               attempt.withdrawn().add(plan);
-              open.touch(plan);
+              open.markChanged(plan);
             });
-    LiveTask task = attempt.part();
+    LiveTask task = attempt.planTask();
     if (task != null) {
-      attempt.feel(signals.pulse(), now);
+      attempt.recordPulse(signals.progressStamp(), now);
       attempt.setFacts(attempt.facts().withFiles(signals.outputBytes(), signals.outputUrl()));
       if (signals.wantsCommit()
-          && task.isOpenToCommit()
-          && !attempt.isWantedDead()
-          && task.stage().plan().objectionTo(task).isEmpty()) {
+          && task.canGrantCommit()
+          && !attempt.shouldBeKilled()
+          && task.stage().plan().stopReason(task).isEmpty()) {
         attempt.setFacts(attempt.facts().with(TaskFacts.Mark.MAY_COMMIT));
         attempts.changed(attempt);
       }
       task.stage()
-          .feeder()
+          .producer()
           .ifPresent(
-              feeder ->
+              producer ->
                   signals
                       .lostInputs()
-                      .forEach(folder -> attempts.loseOutput(feeder, folder, attempt)));
+                      .forEach(folder -> attempts.markOutputLost(producer, folder, attempt)));
     }
   }
 
   /** Starts a task of the stage whose slot request the scheduler has just granted. */
   public void start(TaskId id, WorkerIdentity worker, long now) {
-    StageSlotRequests.Ticket ticket = tickets.redeem(id);
-    LiveStage stage = ticket.stage();
+    StageSlotRequests.SlotRequest request = slotRequests.remove(id);
+    LiveStage stage = request.stage();
     RunningAttempt owner = open.ownerOf(stage.plan()).orElseThrow();
     RunningAttempt attempt =
         attempts.begin(
             owner,
-            stage.choose(worker.id(), worker.host()).or(ticket::straggler).orElseThrow(),
+            stage.choose(worker.id(), worker.host()).or(request::straggler).orElseThrow(),
             worker.id(),
             worker.boot(),
             now);
@@ -157,7 +157,7 @@ public final class PlanCoordinator {
     attempt.setInstant(holder.isInstant(attempt.task().needs()));
     workers.add(holder, attempt);
     // Renew the requests now, so that the plan's other tasks get slots in the same dispatch round.
-    stage.plan().stages().forEach(each -> tickets.refresh(owner, each, now));
+    stage.plan().stages().forEach(each -> slotRequests.refresh(owner, each, now));
   }
 
   /**
@@ -170,16 +170,16 @@ public final class PlanCoordinator {
       if (open.remove(plan)) {
         plan.abandon("The attempt that planned it was lost.", now);
         transaction.get().save(plan.record());
-        plan.stages().forEach(stage -> tickets.refresh(owner, stage, now));
-        for (RunningAttempt attempt : attempts.among(plan.runningAttempts())) {
+        plan.stages().forEach(stage -> slotRequests.refresh(owner, stage, now));
+        for (RunningAttempt attempt : attempts.findRunning(plan.runningAttempts())) {
           workers.remove(workers.find(attempt.worker()).orElseThrow(), attempt);
           abandon(attempt, now);
           attempt.setFacts(
               attempt
                   .facts()
                   .with(TaskFacts.Mark.STOPPED)
-                  .with(TaskFacts.Mark.EXCUSED)
-                  .because(plan.record().reason()));
+                  .with(TaskFacts.Mark.FAILURE_IGNORED)
+                  .withReason(plan.record().reason()));
           attempts.ended(attempt, Outcome.killed(""), now);
         }
       }
@@ -187,28 +187,28 @@ public final class PlanCoordinator {
   }
 
   /** Schedules a review of the plans of an attempt that is being killed, which kills them too. */
-  public void noteKill(RunningAttempt owner) {
-    open.touchThoseOf(owner);
+  public void ownerKilled(RunningAttempt owner) {
+    open.markPlansChanged(owner);
   }
 
   /** Reviews every plan that has changed in this batch. */
   public void review(long now) {
     open.reviewDue(
-        now, (plan, owner) -> RunFault.guard(owner.run(), () -> review.of(plan, owner, now)));
+        now, (plan, owner) -> RunFault.guard(owner.run(), () -> review.review(plan, owner, now)));
   }
 
   /** Returns the updates that the attempt has not yet acknowledged, or empty if there are none. */
   public Optional<Briefing> briefing(RunningAttempt attempt, TaskSignals signals) {
     boolean mayCommit = attempt.facts().has(TaskFacts.Mark.MAY_COMMIT);
     List<Briefing.Input> inputs =
-        Optional.ofNullable(attempt.part()).flatMap(task -> task.stage().feeder()).stream()
-            .flatMap(feeder -> feeder.endedAfter(signals.heard()).stream())
-            .map(task -> Summaries.input(task, attempt.worker()))
+        Optional.ofNullable(attempt.planTask()).flatMap(task -> task.stage().producer()).stream()
+            .flatMap(producer -> producer.endedAfter(signals.lastBriefingStamp()).stream())
+            .map(task -> PlanSummaries.input(task, attempt.worker()))
             .toList();
     List<PlanSummary> plans =
         attempt.plans().values().stream()
-            .filter(plan -> plan.stamp() > signals.heard())
-            .map(plan -> Summaries.of(plan, plan.hasEnded()))
+            .filter(plan -> plan.stamp() > signals.lastBriefingStamp())
+            .map(plan -> PlanSummaries.of(plan, plan.hasEnded()))
             .toList();
     return inputs.isEmpty() && plans.isEmpty() && !(mayCommit && signals.wantsCommit())
         ? Optional.empty()
@@ -216,7 +216,7 @@ public final class PlanCoordinator {
   }
 
   /** Returns the keys of the run's plans that have not ended. */
-  public Set<String> liveIn(RunKey run) {
-    return open.namesIn(run);
+  public Set<String> openPlanKeys(RunKey run) {
+    return open.keysIn(run);
   }
 }

@@ -24,27 +24,29 @@ import java.util.function.Supplier;
 record PlanReview(
     OpenPlans open,
     TaskAttempts attempts,
-    StageSlotRequests tickets,
+    StageSlotRequests slotRequests,
     WorkerRegistry workers,
     Supplier<PendingChanges> transaction) {
   /**
    * How long a producer task waits for a slot before a consumer task that is waiting for its output
    * is preempted.
    */
-  private static final long YIELD_MILLIS = 1000;
+  private static final long PREEMPTION_DELAY_MILLIS = 1000;
 
-  void of(LivePlan plan, RunningAttempt owner, long now) {
+  void review(LivePlan plan, RunningAttempt owner, long now) {
     Status before = plan.record().status();
-    if (owner.isWantedDead() || owner.withdrawn().contains(plan)) {
+    if (owner.shouldBeKilled() || owner.withdrawn().contains(plan)) {
       plan.kill(
-          owner.isWantedDead() ? owner.whyWantedDead() : "The attempt that planned it withdrew it.",
+          owner.shouldBeKilled() ? owner.killReason() : "The attempt that planned it withdrew it.",
           now);
     }
     plan.advance(now);
     if (plan.record().status() != before) {
       transaction.get().save(plan.record());
     }
-    attempts.among(plan.runningAttempts()).forEach(attempt -> judge(plan, attempt, now));
+    attempts
+        .findRunning(plan.runningAttempts())
+        .forEach(attempt -> stopIfUnneededOrStalled(plan, attempt, now));
     // The clean-up task takes no slot, so that a kill never has to wait for one.
     plan.dueCleanUp()
         .ifPresent(
@@ -53,29 +55,29 @@ record PlanReview(
                     workers.find(owner.worker()).orElseThrow(),
                     attempts.begin(owner, task, owner.worker(), owner.workerBoot(), now)));
     for (LiveStage stage : plan.stages()) {
-      tickets.refresh(owner, stage, now);
-      stage.reader().ifPresent(reader -> serve(stage, reader, now));
+      slotRequests.refresh(owner, stage, now);
+      stage.consumer().ifPresent(consumer -> updateConsumers(stage, consumer, now));
     }
-    workers.find(owner.worker()).ifPresent(workers::needsOrders);
+    workers.find(owner.worker()).ifPresent(workers::needsActions);
     if (plan.hasEnded()) {
       open.remove(plan);
     }
   }
 
-  private void judge(LivePlan plan, RunningAttempt attempt, long now) {
-    LiveTask task = requireNonNull(attempt.part());
-    long patience = task.stage().definition().patienceMillis();
-    Optional<String> objection = plan.objectionTo(task);
-    if (workers.find(attempt.worker()).flatMap(worker -> worker.absence(now)).isPresent()) {
+  private void stopIfUnneededOrStalled(LivePlan plan, RunningAttempt attempt, long now) {
+    LiveTask task = requireNonNull(attempt.planTask());
+    long timeout = task.stage().definition().patienceMillis();
+    Optional<String> stopReason = plan.stopReason(task);
+    if (workers.find(attempt.worker()).flatMap(worker -> worker.silenceReason(now)).isPresent()) {
       // The worker is silent, so the attempt may be making progress that it cannot report.
       attempt.setPulseTime(now);
     }
-    if (objection.isPresent()) {
-      attempts.stop(attempt, objection.get(), true);
-    } else if (patience > 0 && now - attempt.pulseTime() > patience && attempt.plans().isEmpty()) {
+    if (stopReason.isPresent()) {
+      attempts.stop(attempt, stopReason.get(), true);
+    } else if (timeout > 0 && now - attempt.pulseTime() > timeout && attempt.plans().isEmpty()) {
       attempts.stop(
           attempt,
-          "It reported no progress for " + Durations.format(Duration.ofMillis(patience)) + ".",
+          "It reported no progress for " + Durations.format(Duration.ofMillis(timeout)) + ".",
           false);
     }
   }
@@ -84,15 +86,18 @@ record PlanReview(
    * Sends the consumer tasks updates on new input files. If a producer task is starved of slots,
    * preempts one consumer at a time.
    */
-  private void serve(LiveStage feeder, LiveStage reader, long now) {
-    List<RunningAttempt> readers = attempts.among(reader.runningAttempts());
-    readers.forEach(attempt -> workers.find(attempt.worker()).ifPresent(workers::needsOrders));
-    if (tickets
-            .of(feeder)
-            .filter(ticket -> ticket.straggler().isEmpty() && now - ticket.since() >= YIELD_MILLIS)
+  private void updateConsumers(LiveStage producer, LiveStage consumer, long now) {
+    List<RunningAttempt> consumers = attempts.findRunning(consumer.runningAttempts());
+    consumers.forEach(attempt -> workers.find(attempt.worker()).ifPresent(workers::needsActions));
+    if (slotRequests
+            .of(producer)
+            .filter(
+                request ->
+                    request.straggler().isEmpty()
+                        && now - request.since() >= PREEMPTION_DELAY_MILLIS)
             .isPresent()
-        && readers.stream().noneMatch(RunningAttempt::isWantedDead)) {
-      readers.stream()
+        && consumers.stream().noneMatch(RunningAttempt::shouldBeKilled)) {
+      consumers.stream()
           .filter(attempt -> !attempt.facts().has(TaskFacts.Mark.MAY_COMMIT))
           .max(Comparator.comparingLong(attempt -> attempt.startTime()))
           .ifPresent(
@@ -100,7 +105,7 @@ record PlanReview(
                   attempts.stop(
                       youngest,
                       "It gave its slot to a "
-                          + feeder.definition().name()
+                          + producer.definition().name()
                           + " task that it was waiting for.",
                       true));
     }

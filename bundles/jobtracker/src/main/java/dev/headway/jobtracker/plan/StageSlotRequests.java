@@ -32,46 +32,50 @@ final class StageSlotRequests {
    *
    * @param straggler the slow task that gets a speculative attempt, if no task is queued
    */
-  record Ticket(LiveStage stage, WaitingTask offer, Optional<LiveTask> straggler, long since) {}
+  record SlotRequest(
+      LiveStage stage, WaitingTask waitingTask, Optional<LiveTask> straggler, long since) {}
 
   private final WaitingJobs waiting;
-  private final WorkerMatcher matching;
-  private final Map<TaskId, Ticket> byId = new HashMap<>();
+  private final WorkerMatcher matcher;
+  private final Map<TaskId, SlotRequest> byId = new HashMap<>();
 
-  StageSlotRequests(WaitingJobs waiting, WorkerMatcher matching) {
+  StageSlotRequests(WaitingJobs waiting, WorkerMatcher matcher) {
     this.waiting = waiting;
-    this.matching = matching;
+    this.matcher = matcher;
   }
 
-  Optional<Ticket> of(LiveStage stage) {
+  Optional<SlotRequest> of(LiveStage stage) {
     return stage.tasks().stream().findFirst().map(first -> byId.get(first.id()));
   }
 
   /** Removes and returns a request that the scheduler has granted or that is being withdrawn. */
-  Ticket redeem(TaskId id) {
+  SlotRequest remove(TaskId id) {
     return requireNonNull(byId.remove(id));
   }
 
   /** Adds, replaces or withdraws the stage's slot request to match what the stage now needs. */
   void refresh(RunningAttempt owner, LiveStage stage, long now) {
-    Optional<Ticket> old = of(stage);
+    Optional<SlotRequest> old = of(stage);
     boolean hasRoom = stage.hasRoom();
     Optional<LiveTask> straggler =
         hasRoom && stage.queued().isEmpty() ? stage.straggler(now) : Optional.empty();
     Plan plan = stage.plan().record().plan();
-    Optional<WaitingTask> offer =
+    Optional<WaitingTask> waitingTask =
         hasRoom && (straggler.isPresent() || !stage.queued().isEmpty())
-            ? narrow(owner.needsOfStage(plan, stage.definition()), stage, straggler, now)
+            ? applyPreferences(owner.needsOfStage(plan, stage.definition()), stage, straggler, now)
                 .map(needs -> owner.waitingTaskOf(plan, stage.tasks().get(0).id(), needs))
             : Optional.empty();
-    if (!offer.equals(old.map(Ticket::offer))) {
-      old.ifPresent(ticket -> waiting.withdrawTicket(redeem(ticket.offer().id()).offer()));
-      offer.ifPresent(waiting::addTicket);
+    if (!waitingTask.equals(old.map(SlotRequest::waitingTask))) {
+      old.ifPresent(
+          request ->
+              waiting.withdrawStageRequest(remove(request.waitingTask().id()).waitingTask()));
+      waitingTask.ifPresent(waiting::addStageRequest);
     }
-    offer.ifPresent(
+    waitingTask.ifPresent(
         task ->
             byId.put(
-                task.id(), new Ticket(stage, task, straggler, old.map(Ticket::since).orElse(now))));
+                task.id(),
+                new SlotRequest(stage, task, straggler, old.map(SlotRequest::since).orElse(now))));
   }
 
   /**
@@ -80,46 +84,47 @@ final class StageSlotRequests {
    * satisfies it. A speculative attempt is never placed on the worker that runs the first attempt,
    * so the result is empty if there is no other worker.
    */
-  private Optional<Needs> narrow(
+  private Optional<Needs> applyPreferences(
       Needs needs, LiveStage stage, Optional<LiveTask> straggler, long now) {
-    Set<String> shunned = new HashSet<>(stage.plan().shunned());
+    Set<String> avoided = new HashSet<>(stage.plan().avoidedWorkers());
     if (stage.queued().size() == 1) {
-      stage.queued().first().failures().forEach(attempt -> shunned.add(attempt.worker()));
+      stage.queued().first().failures().forEach(attempt -> avoided.add(attempt.worker()));
     }
-    if (straggler.isEmpty() && shunned.isEmpty() && !stage.prefersHosts()) {
+    if (straggler.isEmpty() && avoided.isEmpty() && !stage.prefersHosts()) {
       return Optional.of(needs);
     }
-    List<WorkerState> able =
-        matching
-            .meant(needs)
+    List<WorkerState> eligible =
+        matcher
+            .candidates(needs)
             .filter(
                 worker ->
-                    matching.isAble(worker, needs, now)
+                    matcher.isEligible(worker, needs, now)
                         && straggler.stream()
                             .flatMap(LiveTask::running)
                             .noneMatch(attempt -> attempt.worker().equals(worker.id())))
             .toList();
-    if (able.isEmpty()) {
+    if (eligible.isEmpty()) {
       return Optional.of(needs).filter(any -> straggler.isEmpty());
     }
-    List<WorkerState> trusted = preferably(able, worker -> !shunned.contains(worker.id()));
+    List<WorkerState> trusted =
+        filterIfAnyMatch(eligible, worker -> !avoided.contains(worker.id()));
     List<WorkerState> local =
-        preferably(
+        filterIfAnyMatch(
             trusted,
             worker ->
                 worker.usedSlots() < worker.slots()
                     && worker.hasFreeMemory(needs.memory())
                     && stage.prefers(worker.host()));
     return Optional.of(
-        straggler.isEmpty() && local.size() == able.size()
+        straggler.isEmpty() && local.size() == eligible.size()
             ? needs
             : needs.onlyAmong(
                 local.stream().map(worker -> worker.id()).collect(Collectors.toSet())));
   }
 
-  private static List<WorkerState> preferably(
-      List<WorkerState> workers, Predicate<WorkerState> wish) {
-    List<WorkerState> chosen = workers.stream().filter(wish).toList();
+  private static List<WorkerState> filterIfAnyMatch(
+      List<WorkerState> workers, Predicate<WorkerState> preference) {
+    List<WorkerState> chosen = workers.stream().filter(preference).toList();
     return chosen.isEmpty() ? workers : chosen;
   }
 }

@@ -37,41 +37,41 @@ public record TaskAttempts(
             LogPosition.START,
             AttemptDetails.NONE);
     put(task.stage().plan(), record);
-    return RunningAttempt.atPart(owner, task, record, now);
+    return RunningAttempt.forPlanTask(owner, task, record, now);
   }
 
   /** Records a change to an attempt that is still running. */
   public void changed(RunningAttempt attempt) {
-    put(requireNonNull(attempt.part()).stage().plan(), attempt.running());
+    put(requireNonNull(attempt.planTask()).stage().plan(), attempt.running());
   }
 
-  void stop(RunningAttempt attempt, String reason, boolean isExcused) {
-    if (!attempt.isWantedDead()) {
+  void stop(RunningAttempt attempt, String reason, boolean isTolerated) {
+    if (!attempt.shouldBeKilled()) {
       attempt.setFacts(
-          (isExcused ? attempt.facts().with(TaskFacts.Mark.EXCUSED) : attempt.facts())
+          (isTolerated ? attempt.facts().with(TaskFacts.Mark.FAILURE_IGNORED) : attempt.facts())
               .with(TaskFacts.Mark.STOPPED)
-              .because(reason));
+              .withReason(reason));
       changed(attempt);
-      open.touchThoseOf(attempt);
-      workers.find(attempt.worker()).ifPresent(workers::needsOrders);
+      open.markPlansChanged(attempt);
+      workers.find(attempt.worker()).ifPresent(workers::needsActions);
     }
   }
 
   /** Records the end of an attempt that has already been removed from its worker. */
   public void ended(RunningAttempt attempt, Outcome outcome, long now) {
-    LiveTask task = requireNonNull(attempt.part());
+    LiveTask task = requireNonNull(attempt.planTask());
     TaskFacts facts = attempt.facts();
     Outcome.Kind kind = outcome.kind();
     if (kind == Outcome.Kind.SUCCEEDED) {
-      facts = facts.because(null).withOutputs(outcome.outputs());
+      facts = facts.withReason(null).withOutputs(outcome.outputs());
     } else if (facts.has(TaskFacts.Mark.STOPPED) && kind != Outcome.Kind.LOST) {
-      kind = facts.has(TaskFacts.Mark.EXCUSED) ? Outcome.Kind.KILLED : Outcome.Kind.FAILED;
+      kind = facts.has(TaskFacts.Mark.FAILURE_IGNORED) ? Outcome.Kind.KILLED : Outcome.Kind.FAILED;
     } else {
       facts =
-          (kind == Outcome.Kind.LOST && attempt.isIdempotentPart()
-                  ? facts.with(TaskFacts.Mark.EXCUSED)
+          (kind == Outcome.Kind.LOST && attempt.isIdempotentPlanTask()
+                  ? facts.with(TaskFacts.Mark.FAILURE_IGNORED)
                   : facts)
-              .because(outcome.reason());
+              .withReason(outcome.reason());
       kind = Outcome.Kind.FAILED;
     }
     attempt.setFacts(facts);
@@ -80,7 +80,7 @@ public record TaskAttempts(
     put(task.stage().plan(), record);
     transaction
         .get()
-        .tell(
+        .publish(
             new RunEvent.TaskEnded(
                 attempt.id().run().id(),
                 attempt.job().node().nestedId(),
@@ -92,14 +92,15 @@ public record TaskAttempts(
                 task.stage().plan().record().plan().isWatched()));
   }
 
-  void loseOutput(LiveStage feeder, String folder, RunningAttempt reader) {
+  void markOutputLost(LiveStage producer, String folder, RunningAttempt reader) {
     AttemptId.ofFolder(reader.id().task(), folder)
         .flatMap(
             id ->
-                feeder
+                producer
                     .plan()
                     .task(id.task().task())
-                    .filter(task -> task.stage() == feeder && id.number() < task.attempts().size())
+                    .filter(
+                        task -> task.stage() == producer && id.number() < task.attempts().size())
                     .map(task -> task.attempts().get(id.number())))
         .filter(
             lost ->
@@ -107,12 +108,12 @@ public record TaskAttempts(
         .ifPresent(
             lost ->
                 put(
-                    feeder.plan(),
+                    producer.plan(),
                     lost.with(
                         lost.facts()
                             .with(TaskFacts.Mark.OUTPUT_LOST)
-                            .with(TaskFacts.Mark.EXCUSED)
-                            .because(
+                            .with(TaskFacts.Mark.FAILURE_IGNORED)
+                            .withReason(
                                 "Its output on worker %s could not be read from worker %s. Workers must be able to reach each other's ports."
                                     .formatted(lost.worker(), reader.worker())))));
   }
@@ -120,10 +121,10 @@ public record TaskAttempts(
   private void put(LivePlan plan, AttemptRecord record) {
     transaction.get().save(record);
     plan.put(record);
-    open.touch(plan);
+    open.markChanged(plan);
   }
 
-  List<RunningAttempt> among(Stream<AttemptRecord> records) {
+  List<RunningAttempt> findRunning(Stream<AttemptRecord> records) {
     return records
         .flatMap(
             record ->

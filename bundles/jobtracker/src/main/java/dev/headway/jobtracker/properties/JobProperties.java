@@ -20,7 +20,7 @@ import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.FailurePolicy;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -49,18 +49,18 @@ public final class JobProperties {
           "azkaban.job.attachment.file",
           "azkaban.job.metadata.file");
 
-  private final Precedence precedence;
+  private final PropertyPrecedence precedence;
   private final PropertyResolver resolver;
-  private final ProjectStateCache amendments;
+  private final ProjectStateCache projectState;
   private final GeneratedProperties generated;
 
   public JobProperties(
       Settings settings,
       Supplier<SiteDefaults> defaults,
       PropertyResolver resolver,
-      ProjectStateCache amendments) {
-    this.amendments = amendments;
-    this.precedence = new Precedence(settings, defaults, amendments);
+      ProjectStateCache projectState) {
+    this.projectState = projectState;
+    this.precedence = new PropertyPrecedence(settings, defaults, projectState);
     this.resolver = resolver;
     this.generated = new GeneratedProperties(settings);
   }
@@ -72,19 +72,19 @@ public final class JobProperties {
   public Action.Launch launch(
       AttemptId attempt,
       Run run,
-      Job job,
+      JobState job,
       Action.RunFiles runFiles,
       Map<String, String> ofTask,
       @Nullable TaskAssignment assignment) {
     Map<String, Property> merged = merge(run, job, job.attempt());
     merged.putAll(Property.from(Location.GENERATED, ofTask));
     NoticeKeys.removeUnresolvable(
-        merged, amendments.secrets(run.submission().projectId()).keySet());
+        merged, projectState.secrets(run.submission().projectId()).keySet());
     NodeDefinition definition = job.node().definition();
     return new Action.Launch(
         attempt,
         keyOf(run.graph().version()),
-        amendments.isTrusted(run.submission().projectId()),
+        projectState.isTrusted(run.submission().projectId()),
         definition.name(),
         definition.type(),
         run.graph().version().archiveHash(),
@@ -94,7 +94,7 @@ public final class JobProperties {
         merged,
         verbatimKeys(merged),
         secretsIn(run, merged),
-        amendments.proxyUsers(run.submission().projectId()),
+        projectState.proxyUsers(run.submission().projectId()),
         assignment);
   }
 
@@ -111,7 +111,8 @@ public final class JobProperties {
     merged.forEach(
         (key, property) -> {
           if (property.value().contains("$")
-              && (property.origin().equals(Location.GENERATED) || isGivenSecret(key, property))) {
+              && (property.origin().equals(Location.GENERATED)
+                  || isSuppliedSecret(key, property))) {
             verbatim.add(key);
           }
         });
@@ -122,16 +123,16 @@ public final class JobProperties {
    * Returns whether the property is a secret supplied by a request or by a job's output. Such a
    * value is literal text, and gets no substitution.
    */
-  static boolean isGivenSecret(String key, Property property) {
-    return Merge.isTaggedText(key, property)
+  static boolean isSuppliedSecret(String key, Property property) {
+    return PropertyMerge.isTaggedSecret(key, property)
         || isSecretOfRequest(key, property)
-        || ((Precedence.isOfRequest(property) || Run.isOutput(property))
+        || ((PropertyPrecedence.isFromRequest(property) || Run.isOutput(property))
             && !key.startsWith(Secret.PREFIX)
             && SecretKeys.isVerbatim(key, property.value()));
   }
 
   private static boolean isSecretOfRequest(String key, Property property) {
-    return key.startsWith(Secret.PREFIX) && Precedence.isOfRequest(property);
+    return key.startsWith(Secret.PREFIX) && PropertyPrecedence.isFromRequest(property);
   }
 
   /**
@@ -148,7 +149,7 @@ public final class JobProperties {
         used.put(name, given.value());
       }
     }
-    amendments
+    projectState
         .secrets(run.submission().projectId())
         .forEach(
             (name, secret) -> {
@@ -177,8 +178,8 @@ public final class JobProperties {
       return outcome;
     }
     Map<String, String> outputs = new HashMap<>(outcome.outputs());
-    amendments.secrets(run.submission().projectId()).entrySet().stream()
-        .filter(secret -> secret.getValue().length() >= Masks.SHORTEST)
+    projectState.secrets(run.submission().projectId()).entrySet().stream()
+        .filter(secret -> secret.getValue().length() >= Masks.MIN_MASKED_LENGTH)
         .sorted(Comparator.comparingInt(secret -> -secret.getValue().length()))
         .forEach(
             secret ->
@@ -192,14 +193,14 @@ public final class JobProperties {
   /**
    * Returns the properties of one of the job's attempts, except for the paths that the worker adds.
    */
-  public Values ofJob(Run run, Job job, int attempt, long now) {
+  public LazyProperties ofJob(Run run, JobState job, int attempt, long now) {
     return values(run, merge(run, job, attempt), now);
   }
 
   /** Returns the properties that are set for the flow as a whole. */
-  public Values ofFlow(Run run, long now) {
-    Merge merge =
-        new Merge() {
+  public LazyProperties ofFlow(Run run, long now) {
+    PropertyMerge merge =
+        new PropertyMerge() {
           @Override
           public void generatedForRun() {
             properties(generated.ofRun(run));
@@ -213,7 +214,7 @@ public final class JobProperties {
    * Returns the properties that the job's current attempt would get if it started now. Only a
    * worker knows the paths, so those are shown as unresolved references.
    */
-  public AttemptProperties preview(Run run, Job job, Set<String> verbatimOfType, long now) {
+  public AttemptProperties preview(Run run, JobState job, Set<String> verbatimOfType, long now) {
     Map<String, Property> merged = merge(run, job, job.attempt());
     PATHS.forEach(
         key -> merged.putIfAbsent(key, new Property("${" + key + "}", Location.GENERATED)));
@@ -229,7 +230,7 @@ public final class JobProperties {
   }
 
   /** Refuses a move to a newer version in which a parameter of the run has lost its effect. */
-  public void checkMove(RunGraph from, RunGraph to, RunOptions options) {
+  public void checkVersionChange(RunGraph from, RunGraph to, RunOptions options) {
     if (!options.parameters().isEmpty()) {
       new ParameterCheck(Run.draft(to, options), precedence)
           .compareWith(new ParameterCheck(Run.draft(from, options), precedence));
@@ -241,24 +242,24 @@ public final class JobProperties {
     new ParameterCheck(run, precedence).run();
   }
 
-  private Values values(Run run, Map<String, Property> merged, long now) {
+  private LazyProperties values(Run run, Map<String, Property> merged, long now) {
     Set<String> verbatim = verbatimKeys(merged);
-    amendments
+    projectState
         .secrets(run.submission().projectId())
         .forEach(
             (name, secret) -> {
               merged.put(Secret.PREFIX + name, new Property(secret, SECRET));
               verbatim.add(Secret.PREFIX + name);
             });
-    return new Values(merged, verbatim, resolver, timeOf(run, now));
+    return new LazyProperties(merged, verbatim, resolver, timeOf(run, now));
   }
 
-  public FailurePolicy failurePolicy(Run run, Job job, long now) {
-    Values values = ofJob(run, job, job.attempt(), now);
+  public FailurePolicy failurePolicy(Run run, JobState job, long now) {
+    LazyProperties values = ofJob(run, job, job.attempt(), now);
     return FailurePolicy.read(key -> resolve(key, values));
   }
 
-  private static String resolve(String key, Values values) {
+  private static String resolve(String key, LazyProperties values) {
     try {
       return values.get(key).orElse("");
     } catch (InvalidJobException e) {
@@ -273,15 +274,15 @@ public final class JobProperties {
    * properties of every job, and merging all of them would be too slow.
    */
   public Optional<String> literal(Run run, Node job, String key) {
-    Lookup lookup = new Lookup(key);
+    PropertyLookup lookup = new PropertyLookup(key);
     precedence.visit(run, job, lookup);
     return lookup.result();
   }
 
   /** Returns whether the key has a value at any level. Generated properties are not considered. */
   public boolean isSet(Run run, Node job, String key) {
-    Lookup lookup =
-        new Lookup(key) {
+    PropertyLookup lookup =
+        new PropertyLookup(key) {
           @Override
           public void inputs(Node node) {
             properties(run.inputs(node));
@@ -291,9 +292,9 @@ public final class JobProperties {
     return lookup.result().isPresent();
   }
 
-  private Map<String, Property> merge(Run run, Job job, int attempt) {
-    Merge merge =
-        new Merge() {
+  private Map<String, Property> merge(Run run, JobState job, int attempt) {
+    PropertyMerge merge =
+        new PropertyMerge() {
           @Override
           public void inputs(Node node) {
             outputs(run.inputs(node));

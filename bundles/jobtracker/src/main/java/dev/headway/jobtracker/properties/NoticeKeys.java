@@ -22,15 +22,16 @@ final class NoticeKeys {
    * @param secrets the names of the secrets that are set
    */
   static void removeUnresolvable(Map<String, Property> properties, Set<String> secrets) {
-    List<String> notices = properties.keySet().stream().filter(ControlKey::isOfANotice).toList();
+    List<String> notices =
+        properties.keySet().stream().filter(ControlKey::isNotificationKey).toList();
     if (notices.isEmpty()) {
       return;
     }
-    Set<String> ofNotices = References.reachedFrom(notices, properties);
+    Set<String> ofNotices = PropertyReferenceGraph.reachedFrom(notices, properties);
     ofNotices.removeIf(key -> key.startsWith("env."));
     ofNotices.addAll(notices);
     ofNotices.removeAll(
-        References.reachedFrom(
+        PropertyReferenceGraph.reachedFrom(
             properties.keySet().stream().filter(key -> !ofNotices.contains(key)).toList(),
             properties));
     Predicate<String> isMissingSecret =
@@ -41,7 +42,8 @@ final class NoticeKeys {
     ofNotices.stream()
         .filter(
             key ->
-                References.reachedFrom(List.of(key), properties).stream().anyMatch(isMissingSecret))
+                PropertyReferenceGraph.reachedFrom(List.of(key), properties).stream()
+                    .anyMatch(isMissingSecret))
         .toList()
         .forEach(properties::remove);
   }

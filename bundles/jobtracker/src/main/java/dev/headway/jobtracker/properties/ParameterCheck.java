@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 final class ParameterCheck {
   private final Run run;
-  private final Precedence precedence;
+  private final PropertyPrecedence precedence;
   private final Set<String> parameters;
   private final Set<String> disabled;
 
@@ -43,7 +43,7 @@ final class ParameterCheck {
   private boolean hasOwnTimeout;
 
   /** Creates a check. The run may be a draft that has not been accepted. */
-  ParameterCheck(Run run, Precedence precedence) {
+  ParameterCheck(Run run, PropertyPrecedence precedence) {
     this.run = run;
     this.precedence = precedence;
     this.parameters = new TreeSet<>(run.submission().options().parameters().keySet());
@@ -69,7 +69,7 @@ final class ParameterCheck {
     options
         .nodeProperties()
         .forEach(
-            (node, properties) -> properties.keySet().forEach(key -> refuseIfUnseen(node, key)));
+            (node, properties) -> properties.keySet().forEach(key -> refuseIfUnused(node, key)));
   }
 
   /** Refuses to move a run to a version in which one of its parameters has lost its effect. */
@@ -82,8 +82,8 @@ final class ParameterCheck {
     for (String key : parameters) {
       boolean mayBeRenamed = !referenced.contains(key) && !newNames.isEmpty();
       if (older.referenced.contains(key)
-          && older.shadowOf(key).isEmpty()
-          && (mayBeRenamed || shadowOf(key).isPresent())) {
+          && older.shadowingJob(key).isEmpty()
+          && (mayBeRenamed || shadowingJob(key).isPresent())) {
         throw RefusedException.conflict(
             "In version %d, no job would see the run's parameter '%s'%s. Start a new run."
                 .formatted(
@@ -98,7 +98,7 @@ final class ParameterCheck {
    * Refuses a variable that is set for a node unless some job in that node uses it without
    * overriding it.
    */
-  private void refuseIfUnseen(String nestedId, String key) {
+  private void refuseIfUnused(String nestedId, String key) {
     if (!referenced.contains(key) || key.contains(".")) {
       return;
     }
@@ -109,7 +109,7 @@ final class ParameterCheck {
             .map(this::propertiesOf)
             .anyMatch(
                 properties ->
-                    Precedence.isOfRequest(requireNonNull(properties.get(key)))
+                    PropertyPrecedence.isFromRequest(requireNonNull(properties.get(key)))
                         && uses(properties, key));
     if (!isSeen) {
       throw RefusedException.invalid(
@@ -119,7 +119,7 @@ final class ParameterCheck {
   }
 
   private Map<String, Property> propertiesOf(Node job) {
-    Merge merge = new Merge();
+    PropertyMerge merge = new PropertyMerge();
     precedence.visit(run, job, merge);
     return merge.merged;
   }
@@ -134,32 +134,32 @@ final class ParameterCheck {
   private void gatherNames() {
     // Most levels are the same map object for every job, so each map is scanned only once.
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    Precedence.Visitor names =
-        new Precedence.Visitor() {
+    PropertyPrecedence.Visitor names =
+        new PropertyPrecedence.Visitor() {
           @Override
           public void properties(Map<String, Property> level) {
             if (seen.add(level)) {
-              level.forEach(ParameterCheck.this::note);
+              level.forEach(ParameterCheck.this::collectNames);
             }
           }
 
           @Override
           public void values(Map<String, String> level, Location origin) {
-            level.forEach((key, value) -> note(key, new Property(value, origin)));
+            level.forEach((key, value) -> collectNames(key, new Property(value, origin)));
           }
         };
     jobs().forEach(job -> precedence.visit(run, job, names));
   }
 
-  private void note(String key, Property property) {
-    if (!JobProperties.isGivenSecret(key, property)) {
-      References.in(property).forEach(referenced::add);
+  private void collectNames(String key, Property property) {
+    if (!JobProperties.isSuppliedSecret(key, property)) {
+      PropertyReferenceGraph.in(property).forEach(referenced::add);
     }
-    if (!Precedence.isOfRequest(property)) {
+    if (!PropertyPrecedence.isFromRequest(property)) {
       defined.add(key);
       hasOwnTimeout |=
           key.equals(ControlKey.TIMEOUT.key())
-              && !ControlKey.TIMEOUT.isSound().test(property.value());
+              && !ControlKey.TIMEOUT.isValid().test(property.value());
     }
   }
 
@@ -178,14 +178,18 @@ final class ParameterCheck {
             .filter(isFree)
             .filter(name -> !withoutDigits(name).equals(withoutDigits(key)))
             .toList();
-    NearMisses.inStyle(key, Stream.concat(referenced.stream(), defined.stream()).filter(isFree))
-        .or(() -> NearMisses.inStyle("env." + key, defined.stream().filter(isFree)))
-        .or(() -> NearMisses.inSpelling(key, candidates.stream()))
+    OptionNameSuggestions.byCaseAndSeparators(
+            key, Stream.concat(referenced.stream(), defined.stream()).filter(isFree))
+        .or(
+            () ->
+                OptionNameSuggestions.byCaseAndSeparators(
+                    "env." + key, defined.stream().filter(isFree)))
+        .or(() -> OptionNameSuggestions.byEditDistance(key, candidates.stream()))
         .ifPresent(
-            meant -> {
+            suggestion -> {
               throw RefusedException.invalid(
                   "Flow %s does not use '%s', but it uses '%s'. Give that instead, or if a job reads '%s' from its properties file, set a default for it in the project."
-                      .formatted(run.submission().flow(), key, meant, key));
+                      .formatted(run.submission().flow(), key, suggestion, key));
             });
   }
 
@@ -194,7 +198,7 @@ final class ParameterCheck {
   }
 
   private void refuseIfShadowed(String key) {
-    shadowOf(key)
+    shadowingJob(key)
         .ifPresent(
             job -> {
               throw RefusedException.invalid(
@@ -207,14 +211,14 @@ final class ParameterCheck {
   }
 
   /** Returns the first job that uses the parameter, if every job that uses it overrides it. */
-  private Optional<Node> shadowOf(String key) {
+  private Optional<Node> shadowingJob(String key) {
     // A key that nothing refers to, such as retries, is read by the job itself or by Headway.
     boolean isVariable = referenced.contains(key) && !key.startsWith("env.");
     Optional<Node> first = Optional.empty();
     for (Node job : jobs().filter(this::isEnabled).toList()) {
       Map<String, Property> properties = propertiesOf(job);
       if (isVariable ? uses(properties, key) : job.startsProcesses()) {
-        if (Precedence.isParameter(requireNonNull(properties.get(key)))) {
+        if (PropertyPrecedence.isParameter(requireNonNull(properties.get(key)))) {
           return Optional.empty();
         }
         first = first.or(() -> Optional.of(job));
@@ -233,7 +237,7 @@ final class ParameterCheck {
         properties.keySet().stream()
             .filter(name -> !referenced.contains(name) || name.startsWith("env."))
             .toList();
-    return References.reachedFrom(read, properties).contains(key);
+    return PropertyReferenceGraph.reachedFrom(read, properties).contains(key);
   }
 
   private Stream<Node> jobs() {

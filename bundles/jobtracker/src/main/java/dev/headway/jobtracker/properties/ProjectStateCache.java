@@ -30,7 +30,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 /**
  * Caches what can change in a project between uploads: its rules, its secrets and its job
  * overrides. Every launch needs them, so they stay in memory until the code that changes them calls
- * {@link #forget}.
+ * {@link #invalidate}.
  */
 @Component(service = ProjectStateCache.class)
 public final class ProjectStateCache {
@@ -68,7 +68,7 @@ public final class ProjectStateCache {
    * Invalidates a project's entry. Call this after the change is stored. It waits for a load that
    * is in progress, so that the load cannot put stale data back.
    */
-  public void forget(long projectId) {
+  public void invalidate(long projectId) {
     entries.remove(projectId);
   }
 
@@ -105,7 +105,7 @@ public final class ProjectStateCache {
    * Returns the authors of the overrides that can apply to a run of this version: those of the
    * version itself and those of the latest version.
    */
-  public Set<String> overriders(ProjectVersion version) {
+  public Set<String> overrideAuthors(ProjectVersion version) {
     long id = version.projectId();
     Set<String> authors = new TreeSet<>(overrides(id, version.version()).authors());
     authors.addAll(overrides(id, latestVersion(id)).authors());
@@ -178,7 +178,7 @@ public final class ProjectStateCache {
    * Returns why the flow may not start (it is locked, or its project is deleted), or empty if it
    * may.
    */
-  public Optional<String> bar(ProjectVersion project, String flow) {
+  public Optional<String> blockReason(ProjectVersion project, String flow) {
     Entry entry = entry(project.projectId());
     return entry.isDeleted()
         ? Optional.of("Project %s has been deleted.".formatted(project.projectName()))

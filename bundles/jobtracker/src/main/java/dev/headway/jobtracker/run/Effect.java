@@ -11,7 +11,7 @@ public sealed interface Effect {
   /**
    * Store the job, and notify listeners of the status that it had at this point in the transition.
    */
-  record Changed(Job job, Status from, Status status, int attempt, @Nullable String reason)
+  record Changed(JobState job, Status from, Status status, int attempt, @Nullable String reason)
       implements Effect {}
 
   /**
@@ -20,8 +20,8 @@ public sealed interface Effect {
   record Paused(Status status) implements Effect {}
 
   /** Queue the job for a slot, once it is due. */
-  record Enqueue(Job job) implements Effect {}
+  record Enqueue(JobState job) implements Effect {}
 
   /** Remove the job from the queue for slots. */
-  record Dequeue(Job job) implements Effect {}
+  record Dequeue(JobState job) implements Effect {}
 }

@@ -16,7 +16,7 @@ public record FailurePolicy(
    * Limits the reruns of lost attempts, so that a job that crashes its machine does not crash every
    * machine in turn.
    */
-  private static final int MOST_FREE_ATTEMPTS = 3;
+  private static final int MAX_FREE_ATTEMPTS = 3;
 
   /**
    * Reads the policy. A value that cannot be parsed counts as absent, so that a stored version with
@@ -33,11 +33,11 @@ public record FailurePolicy(
   }
 
   /** Returns whether a lost attempt is followed by another that does not count as a retry. */
-  public boolean rerunsForFree(Job job) {
-    return isIdempotent && job.freeAttempts < MOST_FREE_ATTEMPTS;
+  public boolean allowsFreeRerun(JobState job) {
+    return isIdempotent && job.freeAttempts < MAX_FREE_ATTEMPTS;
   }
 
-  boolean hasRetryFor(Job job) {
+  boolean hasRetryFor(JobState job) {
     return job.attempt - job.freeAttempts < retries;
   }
 }

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason) {
 
-  static FlowEnding of(Run run, Job flow) {
+  static FlowEnding of(Run run, JobState flow) {
     if (flow.status == Status.FAILED_FINISHING) {
       boolean isOverdue =
           flow.node.isTop()
               && run.jobs().stream()
-                  .anyMatch(job -> job.status == Status.KILLED && run.isOverdue(job));
+                  .anyMatch(job -> job.status == Status.KILLED && run.wasKilledBySla(job));
       return new FlowEnding(isOverdue ? Status.KILLED : Status.FAILED, true, flow.reason);
     }
     if (flow.status == Status.KILLING) {
@@ -28,19 +28,23 @@ record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason
     // A flow that was reopened to rerun one job may still contain another job that failed.
     return flow.node.nodes().stream()
         .map(run::job)
-        .filter(job -> Failures.failsItsFlow(run, job))
+        .filter(job -> FailureRules.failsItsFlow(run, job))
         .findFirst()
-        .map(job -> new FlowEnding(Status.FAILED, true, Failures.blame(job.node, job.status) + "."))
-        .orElseGet(() -> afterGoingOn(run, flow));
+        .map(
+            job ->
+                new FlowEnding(
+                    Status.FAILED, true, FailureRules.describeFailure(job.node, job.status) + "."))
+        .orElseGet(() -> ofUnstoppedFlow(run, flow));
   }
 
   /** Computes the ending of a flow that no failure has stopped. */
-  private static FlowEnding afterGoingOn(Run run, Job flow) {
-    List<Job> inside = below(run, flow).toList();
-    List<Job> unhandled = inside.stream().filter(job -> Failures.isUnhandled(run, job)).toList();
+  private static FlowEnding ofUnstoppedFlow(Run run, JobState flow) {
+    List<JobState> inside = descendants(run, flow).toList();
+    List<JobState> unhandled =
+        inside.stream().filter(job -> FailureRules.isUnhandled(run, job)).toList();
     // An end node that was cancelled by its condition is not a failure. One that was cancelled
     // because of an upstream failure is.
-    Optional<Job> cutOff = endNodes(run, flow).filter(job -> job.carriesFailure).findFirst();
+    Optional<JobState> cutOff = endNodes(run, flow).filter(job -> job.carriesFailure).findFirst();
     boolean hasCleanUp =
         unhandled.stream()
             .flatMap(job -> job.node.children().stream())
@@ -58,33 +62,33 @@ record FlowEnding(Status status, boolean carriesFailure, @Nullable String reason
                 new FlowEnding(
                     Status.FAILED,
                     flow.node.isTop(),
-                    Failures.blame(job.node, job.status)
+                    FailureRules.describeFailure(job.node, job.status)
                         + ". The jobs after it ran, but all_done does not make up for a failure."))
         .orElseGet(() -> new FlowEnding(Status.SUCCEEDED, false, toleratedFailures(inside)));
   }
 
-  static Stream<Job> endNodes(Run run, Job flow) {
+  static Stream<JobState> endNodes(Run run, JobState flow) {
     return flow.node.nodes().stream().filter(node -> node.children().isEmpty()).map(run::job);
   }
 
-  private static Stream<Job> below(Run run, Job flow) {
+  private static Stream<JobState> descendants(Run run, JobState flow) {
     return flow.node.nodes().stream()
         .map(run::job)
         .flatMap(
             job ->
                 job.node.isFlow()
-                    ? Stream.concat(Stream.of(job), below(run, job))
+                    ? Stream.concat(Stream.of(job), descendants(run, job))
                     : Stream.of(job));
   }
 
-  private static @Nullable String toleratedFailures(List<Job> inside) {
-    List<Job> failed =
+  private static @Nullable String toleratedFailures(List<JobState> inside) {
+    List<JobState> failed =
         inside.stream()
             .filter(job -> !job.node.isFlow())
-            .filter(job -> Failures.hasFailed(job) || job.status == Status.FAILED_SUCCEEDED)
+            .filter(job -> FailureRules.hasFailed(job) || job.status == Status.FAILED_SUCCEEDED)
             .toList();
     return failed.isEmpty()
         ? null
-        : "It succeeded although %s failed.".formatted(Reach.names(failed));
+        : "It succeeded although %s failed.".formatted(GraphTraversal.names(failed));
   }
 }

@@ -82,7 +82,7 @@ public final class LiveRuns {
   public Stream<Run> foregroundOf(Flow flow) {
     return idsOf(flow).stream()
         .map(id -> requireNonNull(byId.get(id)))
-        .filter(run -> !run.isOf(Occasion.Source.BACKFILL));
+        .filter(run -> !run.hasSource(Occasion.Source.BACKFILL));
   }
 
   /**

@@ -32,10 +32,10 @@ public final class Run {
 
   private final RunRecord.Submission submission;
   private final RunGraph graph;
-  private final Terms terms;
-  private final List<Job> jobs;
-  private final Job[] byIndex;
-  private final Placement placement = new Placement();
+  private final RunPolicy policy;
+  private final List<JobState> jobs;
+  private final JobState[] byIndex;
+  private final RunPlacement placement = new RunPlacement();
 
   /**
    * Caches the inputs of embedded flows. Every job in such a flow needs them, and should not have
@@ -49,9 +49,9 @@ public final class Run {
    */
   private final Map<Long, Long> stepsSince = new HashMap<>();
 
-  private long updateTime = Job.UNSET;
+  private long updateTime = JobState.UNSET;
   private long logLength;
-  private long retriedAs = Job.UNSET;
+  private long retriedAs = JobState.UNSET;
   private final Set<String> breaches = new HashSet<>();
 
   /** Cached, because every launch needs these properties. */
@@ -63,22 +63,22 @@ public final class Run {
    * Why the run is paused, or null if it is not. The top flow keeps the status that it resumes
    * with.
    */
-  @Nullable String pause;
+  @Nullable String pauseReason;
 
-  private @Nullable Whole whole;
-  private int cap = Integer.MAX_VALUE;
+  private @Nullable Requirements requirements;
+  private int maxConcurrentJobs = Integer.MAX_VALUE;
   private boolean hasHadPlans;
 
   /** What a worker must have to take all of a run's jobs. */
-  public record Whole(Set<String> types, Set<String> labels, long mostMemory) {}
+  public record Requirements(Set<String> types, Set<String> labels, long maxMemory) {}
 
   /** Creates a run in its initial state. */
   public Run(RunRecord.Submission submission, RunGraph graph) {
     this.submission = submission;
     this.graph = graph;
-    this.terms = Terms.of(submission.options(), graph);
-    this.jobs = graph.nodes().stream().map(Job::new).toList();
-    this.byIndex = new Job[graph.indexLimit()];
+    this.policy = RunPolicy.of(submission.options(), graph);
+    this.jobs = graph.nodes().stream().map(JobState::new).toList();
+    this.byIndex = new JobState[graph.indexLimit()];
     jobs.forEach(job -> byIndex[job.node.index()] = job);
   }
 
@@ -107,14 +107,16 @@ public final class Run {
     run.logLength = stored.run().progress().logLength();
     run.retriedAs = stored.run().progress().retriedAs();
     run.breaches.addAll(stored.run().progress().breaches());
-    run.pause =
+    run.pauseReason =
         stored.run().progress().status() == Status.PAUSED ? stored.run().progress().reason() : null;
     for (JobRecord record : stored.jobs()) {
       graph.at(record.job()).ifPresent(node -> run.job(node).restore(record));
     }
     for (AttemptRecord attempt : stored.attempts()) {
       if (attempt.status().isFinal()) {
-        graph.at(attempt.id().task().job()).ifPresent(node -> run.job(node).noteEnd(attempt));
+        graph
+            .at(attempt.id().task().job())
+            .ifPresent(node -> run.job(node).recordAttemptEnd(attempt));
       }
     }
     run.recount();
@@ -132,7 +134,7 @@ public final class Run {
   /** Recomputes everything that is derived from the jobs' statuses and outputs. */
   void recount() {
     inputsOfFlows.clear();
-    for (Job job : jobs) {
+    for (JobState job : jobs) {
       job.unfinishedParents = countUnfinished(job.node.parents());
       job.unfinishedNodes = countUnfinished(job.node.nodes());
     }
@@ -154,28 +156,28 @@ public final class Run {
     return graph;
   }
 
-  public Terms terms() {
-    return terms;
+  public RunPolicy policy() {
+    return policy;
   }
 
   /**
    * Returns the requirements of all the run's jobs. They are computed once, because that visits
    * every job.
    */
-  public Whole whole(Supplier<Whole> work) {
-    if (whole == null) {
-      whole = work.get();
+  public Requirements requirements(Supplier<Requirements> work) {
+    if (requirements == null) {
+      requirements = work.get();
     }
-    return whole;
+    return requirements;
   }
 
   /** Returns how many of the run's jobs may run at once. */
-  public int cap() {
-    return Math.min(cap, terms.mostJobs());
+  public int maxConcurrentJobs() {
+    return Math.min(maxConcurrentJobs, policy.maxJobs());
   }
 
-  public void capAt(int mostOfSite) {
-    cap = mostOfSite;
+  public void limitConcurrentJobs(int maxOfSite) {
+    maxConcurrentJobs = maxOfSite;
   }
 
   /** Whether a job that starts processes has ended, and so may have left files for later ones. */
@@ -196,7 +198,7 @@ public final class Run {
             job ->
                 job.node.startsProcesses()
                     && job.hasSucceeded()
-                    && job.startTime < placement.since());
+                    && job.startTime < placement.directorySince());
   }
 
   /** Whether a job may yet start or succeed. */
@@ -210,7 +212,7 @@ public final class Run {
                         && job(job.node.flow()).isOpenFlow());
   }
 
-  public boolean isOf(Occasion.Source source) {
+  public boolean hasSource(Occasion.Source source) {
     return submission.occasion().source() == source;
   }
 
@@ -219,7 +221,9 @@ public final class Run {
    * request.
    */
   public int priority() {
-    return isOf(Occasion.Source.BACKFILL) ? terms.priority() - 1_000_000_000 : terms.priority();
+    return hasSource(Occasion.Source.BACKFILL)
+        ? policy.priority() - 1_000_000_000
+        : policy.priority();
   }
 
   /**
@@ -237,35 +241,35 @@ public final class Run {
   /**
    * Records an SLA breach. Returns false if the job's current attempt had already broken this rule.
    */
-  public boolean noteBreach(int rule, Job job) {
+  public boolean recordBreach(int rule, JobState job) {
     return breaches.add(rule + ":" + job.attempt);
   }
 
-  void noteOverdue(Job job) {
-    breaches.add(overdueKey(job));
+  void recordSlaKill(JobState job) {
+    breaches.add(slaKillKey(job));
   }
 
   /** Returns whether the job's current attempt was killed by an SLA rule, as opposed to a user. */
-  boolean isOverdue(Job job) {
-    return breaches.contains(overdueKey(job));
+  boolean wasKilledBySla(JobState job) {
+    return breaches.contains(slaKillKey(job));
   }
 
-  private static String overdueKey(Job job) {
+  private static String slaKillKey(JobState job) {
     return "kill:" + job.node.index() + ":" + job.attempt;
   }
 
   /** Returns whether the run has been accepted but has not yet been allowed to begin. */
-  public boolean isHeld() {
+  public boolean isWaitingToBegin() {
     return top().status == Status.READY;
   }
 
   public boolean isPaused() {
-    return pause != null;
+    return pauseReason != null;
   }
 
   /** Returns the status that clients see. */
   public Status status() {
-    return isPaused() ? Status.PAUSED : isHeld() ? Status.PREPARING : top().status;
+    return isPaused() ? Status.PAUSED : isWaitingToBegin() ? Status.PREPARING : top().status;
   }
 
   /**
@@ -279,9 +283,10 @@ public final class Run {
    * Records the clock steps since each start time. This must be computed now, because a clock that
    * was set back shows the same times again later.
    */
-  public void allowFor(Timeline timeline) {
-    LongStream.concat(LongStream.of(activeSince()), jobs.stream().mapToLong(Job::startTime))
-        .filter(time -> time != Job.UNSET && timeline.runningSince(time) != timeline.now() - time)
+  public void recordClockSteps(Timeline timeline) {
+    LongStream.concat(LongStream.of(activeSince()), jobs.stream().mapToLong(JobState::startTime))
+        .filter(
+            time -> time != JobState.UNSET && timeline.runningSince(time) != timeline.now() - time)
         .forEach(time -> stepsSince.put(time, timeline.now() - time - timeline.runningSince(time)));
   }
 
@@ -307,30 +312,30 @@ public final class Run {
     retriedAs = next.key().id();
     next.inherit(this);
     if (!resumes) {
-      next.placement.lose(next.key().submitTime());
+      next.placement.directoryLost(next.key().submitTime());
       return;
     }
     next.placement.takeOver(placement);
-    for (Job job : next.jobs) {
+    for (JobState job : next.jobs) {
       if (job.status == Status.DISABLED) {
         graph.find(job.node.nestedId()).ifPresent(node -> job.outputs = job(node).outputs);
       }
     }
   }
 
-  public Job top() {
+  public JobState top() {
     return jobs.get(0);
   }
 
-  public List<Job> jobs() {
+  public List<JobState> jobs() {
     return jobs;
   }
 
-  public Job job(Node node) {
+  public JobState job(Node node) {
     return byIndex[node.index()];
   }
 
-  public Job job(TaskId task) {
+  public JobState job(TaskId task) {
     return byIndex[task.job()];
   }
 
@@ -366,13 +371,13 @@ public final class Run {
     return placement.worker();
   }
 
-  public Placement placement() {
+  public RunPlacement placement() {
     return placement;
   }
 
   /** Returns whether a control has reopened the run after its end. */
-  public boolean wasTakenUp() {
-    return top().dueTime != Job.UNSET;
+  public boolean wasReopened() {
+    return top().dueTime != JobState.UNSET;
   }
 
   /** Reserves bytes at the end of the run's own log, and returns the offset at which they start. */
@@ -387,7 +392,7 @@ public final class Run {
    */
   public RunRecord nextRecord(long now) {
     updateTime = Math.max(now, updateTime + 1);
-    Job top = top();
+    JobState top = top();
     return new RunRecord(
         submission,
         new RunRecord.Progress(
@@ -395,9 +400,9 @@ public final class Run {
             top.startTime,
             top.endTime,
             updateTime,
-            isPaused() ? pause : top.reason,
+            isPaused() ? pauseReason : top.reason,
             placement.worker(),
-            placement.since(),
+            placement.directorySince(),
             logLength,
             retriedAs,
             Set.copyOf(breaches)));
@@ -411,7 +416,7 @@ public final class Run {
     return hasHadPlans;
   }
 
-  public void notePlan() {
+  public void markHasPlans() {
     hasHadPlans = true;
   }
 
@@ -420,7 +425,7 @@ public final class Run {
    * before it starts.
    */
   public void inherit(Run parent) {
-    for (Job job : jobs) {
+    for (JobState job : jobs) {
       parent.graph.find(job.node.nestedId()).map(parent::job).ifPresent(job::inherit);
     }
   }

@@ -28,18 +28,18 @@ public final class Transition {
    * The nodes that are ready to start, and the flows that are ready to end. A work list is used
    * because recursion would overflow the stack on a long chain.
    */
-  private final Deque<Job> due = new ArrayDeque<>();
+  private final Deque<JobState> due = new ArrayDeque<>();
 
   /**
    * The nodes whose conditions cannot be evaluated, with the reasons. They fail only once no other
    * node is due, so that the order of names does not decide which nodes the failure stops.
    */
-  private final Map<Job, String> undecided = new LinkedHashMap<>();
+  private final Map<JobState, String> conditionErrors = new LinkedHashMap<>();
 
   /**
    * Whether the run has lost its directory and can start nothing more, whatever its failure action.
    */
-  private boolean isStranded;
+  private boolean hasLostDirectory;
 
   private Transition(Run run, long now) {
     this.run = run;
@@ -48,41 +48,41 @@ public final class Transition {
 
   /** The run was accepted. It waits until it may {@link #begin}. */
   public static List<Effect> accept(Run run, long now) {
-    return new Transition(run, now).after(Transition::disable);
+    return new Transition(run, now).process(Transition::disable);
   }
 
   public static List<Effect> begin(Run run, long now) {
     return new Transition(run, now)
-        .after(transition -> transition.open(run.top(), Status.PREPARING));
+        .process(transition -> transition.open(run.top(), Status.PREPARING));
   }
 
   /**
    * A job is waiting for the run that this run is pipelined behind. That does not count as
    * preparation, so the run becomes RUNNING.
    */
-  public static List<Effect> follow(Run run, long now) {
-    return new Transition(run, now).after(Transition::startRun);
+  public static List<Effect> waitInPipeline(Run run, long now) {
+    return new Transition(run, now).process(Transition::startRun);
   }
 
   /** A queued job was given a slot. */
-  public static List<Effect> start(Run run, Job job, long now) {
-    return new Transition(run, now).after(transition -> transition.start(job));
+  public static List<Effect> start(Run run, JobState job, long now) {
+    return new Transition(run, now).process(transition -> transition.start(job));
   }
 
   /** A job's attempt ended. The policy supplier is called only if the attempt did not succeed. */
   public static List<Effect> finish(
-      Run run, Job job, Outcome outcome, Supplier<FailurePolicy> policy, long now) {
-    return new Transition(run, now).after(transition -> transition.finish(job, outcome, policy));
+      Run run, JobState job, Outcome outcome, Supplier<FailurePolicy> policy, long now) {
+    return new Transition(run, now).process(transition -> transition.finish(job, outcome, policy));
   }
 
   /**
    * A queued job cannot be started, and fails. It is not retried, because a retry would only wait
    * as long again.
    */
-  public static List<Effect> giveUp(
-      Run run, Job job, String reason, Supplier<FailurePolicy> policy, long now) {
+  public static List<Effect> failQueued(
+      Run run, JobState job, String reason, Supplier<FailurePolicy> policy, long now) {
     return new Transition(run, now)
-        .after(
+        .process(
             transition -> {
               transition.dequeue(job);
               transition.fail(
@@ -96,31 +96,32 @@ public final class Transition {
    * The run's directory is gone with the files that its jobs had written, so the run fails at once,
    * regardless of its jobs' retries.
    */
-  public static List<Effect> strand(Run run, Outcome loss, String reason, long now) {
-    return new Transition(run, now).after(transition -> transition.strand(loss, reason));
+  public static List<Effect> failForLostDirectory(Run run, Outcome loss, String reason, long now) {
+    return new Transition(run, now)
+        .process(transition -> transition.failForLostDirectory(loss, reason));
   }
 
   /** The run is cancelled. */
   public static List<Effect> cancel(Run run, String reason, long now) {
-    return new Transition(run, now).after(transition -> transition.killRun(reason));
+    return new Transition(run, now).process(transition -> transition.killRun(reason));
   }
 
   /**
    * An SLA rule kills a job, or all jobs of a flow. Unlike a job that a user kills, such a job can
    * still use its retries.
    */
-  public static List<Effect> overrun(Run run, Job late, String reason, long now) {
+  public static List<Effect> killForSla(Run run, JobState late, String reason, long now) {
     return new Transition(run, now)
-        .after(
+        .process(
             transition -> {
               if (late.node.isTop()) {
                 transition.killRun(reason);
               }
-              for (Job job : late.node.isFlow() ? run.jobs() : List.of(late)) {
+              for (JobState job : late.node.isFlow() ? run.jobs() : List.of(late)) {
                 if (job.status == Status.RUNNING
                     && !job.node.isFlow()
                     && (job == late || job.node.embeddingFlows().contains(late.node))) {
-                  run.noteOverdue(job);
+                  run.recordSlaKill(job);
                   transition.set(job, Status.KILLING, reason);
                 }
               }
@@ -128,12 +129,12 @@ public final class Transition {
   }
 
   static List<Effect> pause(Run run, String reason, long now) {
-    return new Transition(run, now).after(transition -> transition.setPause(reason));
+    return new Transition(run, now).process(transition -> transition.setPause(reason));
   }
 
   static List<Effect> resume(Run run, long now) {
     return new Transition(run, now)
-        .after(
+        .process(
             transition -> {
               transition.setPause(null);
               transition.findDue();
@@ -141,13 +142,13 @@ public final class Transition {
   }
 
   /** A user kills one job. */
-  static List<Effect> kill(Run run, Job job, String reason, long now) {
+  static List<Effect> kill(Run run, JobState job, String reason, long now) {
     return new Transition(run, now)
-        .after(
+        .process(
             transition -> {
               if (job.status == Status.QUEUED) {
                 transition.dequeue(job);
-                transition.endBadly(job, Status.KILLED, reason);
+                transition.endUnsuccessfully(job, Status.KILLED, reason);
               } else if (job.status == Status.RUNNING) {
                 transition.set(job, Status.KILLING, reason);
               }
@@ -155,9 +156,9 @@ public final class Transition {
   }
 
   /** A user marks a queued job as succeeded. */
-  static List<Effect> excuse(Run run, Job job, String reason, long now) {
+  static List<Effect> markSucceeded(Run run, JobState job, String reason, long now) {
     return new Transition(run, now)
-        .after(
+        .process(
             transition -> {
               transition.dequeue(job);
               transition.end(job, Status.SUCCEEDED, false, reason);
@@ -165,22 +166,22 @@ public final class Transition {
   }
 
   /** A user resets nodes that have ended, so that the run continues. */
-  static List<Effect> reopen(Run run, Consumer<Reopening> change, long now) {
+  static List<Effect> reopen(Run run, Consumer<RunReopener> change, long now) {
     return new Transition(run, now)
-        .after(
+        .process(
             transition -> {
               transition.setPause(null);
-              change.accept(new Reopening(run, now, transition.effects));
+              change.accept(new RunReopener(run, now, transition.effects));
               transition.findDue();
             });
   }
 
-  private List<Effect> after(Consumer<Transition> event) {
+  private List<Effect> process(Consumer<Transition> event) {
     event.accept(this);
     while (!due.isEmpty() && !run.isPaused()) {
-      admit(due.poll());
-      if (due.isEmpty() && !undecided.isEmpty()) {
-        failUndecided();
+      startOrEnd(due.poll());
+      if (due.isEmpty() && !conditionErrors.isEmpty()) {
+        failConditionErrors();
       }
     }
     return effects;
@@ -192,10 +193,10 @@ public final class Transition {
    */
   private void findDue() {
     due.clear();
-    for (Job job : run.jobs()) {
+    for (JobState job : run.jobs()) {
       if (job.isOpenFlow()
           ? job.unfinishedNodes == 0
-          : job.awaitsTurn()
+          : job.isPending()
               && job.unfinishedParents == 0
               && !job.node.isTop()
               && run.job(job.node.flow()).isOpenFlow()) {
@@ -206,7 +207,7 @@ public final class Transition {
 
   private void setPause(@Nullable String reason) {
     if (run.isPaused() != (reason != null)) {
-      run.pause = reason;
+      run.pauseReason = reason;
       effects.add(new Effect.Paused(run.status()));
     }
   }
@@ -217,7 +218,7 @@ public final class Transition {
     }
   }
 
-  private void start(Job job) {
+  private void start(JobState job) {
     startRun();
     job.startTime = now;
     set(job, Status.RUNNING, null);
@@ -231,31 +232,31 @@ public final class Transition {
   }
 
   /** Dequeues a job that is about to end without having had a slot. */
-  private void dequeue(Job job) {
+  private void dequeue(JobState job) {
     effects.add(new Effect.Dequeue(job));
     startRun();
   }
 
-  private void finish(Job job, Outcome outcome, Supplier<FailurePolicy> policy) {
+  private void finish(JobState job, Outcome outcome, Supplier<FailurePolicy> policy) {
     if (outcome.kind() == Outcome.Kind.SUCCEEDED) {
       // The job succeeds even if a kill was on its way: the work is done, and a retry of the run
       // must not repeat it.
       job.outputs = outcome.outputs();
       end(job, Status.SUCCEEDED, false, null);
-    } else if (run.isOverdue(job) && policy.get().hasRetryFor(job) && !isStopping()) {
+    } else if (run.wasKilledBySla(job) && policy.get().hasRetryFor(job) && !isStopping()) {
       retry(job, outcome, policy.get().backoffMillis());
     } else if (outcome.kind() == Outcome.Kind.KILLED && job.status == Status.KILLING) {
       // KILLED means that the processes are gone. That is unknown for a lost attempt, which
       // therefore fails instead.
-      endBadly(job, Status.KILLED, outcome.reason());
+      endUnsuccessfully(job, Status.KILLED, outcome.reason());
     } else {
       fail(job, outcome, policy.get());
     }
   }
 
-  private void fail(Job job, Outcome outcome, FailurePolicy policy) {
+  private void fail(JobState job, Outcome outcome, FailurePolicy policy) {
     if (outcome.kind() == Outcome.Kind.LOST
-        && policy.rerunsForFree(job)
+        && policy.allowsFreeRerun(job)
         && !isStopping()
         && job.status != Status.KILLING) {
       job.freeAttempts++;
@@ -266,13 +267,13 @@ public final class Transition {
       retry(job, outcome, policy.backoffMillis());
     } else {
       job.wasLost = outcome.kind() == Outcome.Kind.LOST;
-      endBadly(job, Status.FAILED, outcome.reason());
+      endUnsuccessfully(job, Status.FAILED, outcome.reason());
     }
   }
 
-  private void retry(Job job, Outcome outcome, long backoffMillis) {
+  private void retry(JobState job, Outcome outcome, long backoffMillis) {
     job.attempt++;
-    job.startTime = Job.UNSET;
+    job.startTime = JobState.UNSET;
     job.dueTime = now + backoffMillis;
     if (run.isPaused()) {
       set(job, Status.READY, outcome.reason());
@@ -281,56 +282,56 @@ public final class Transition {
     }
   }
 
-  private void endBadly(Job job, Status status, @Nullable String reason) {
+  private void endUnsuccessfully(JobState job, Status status, @Nullable String reason) {
     boolean failsRun =
-        !Failures.letsRunGoOn(job.node)
+        !FailureRules.letsRunContinue(job.node)
             && (status == Status.FAILED || run.top().status != Status.KILLING);
     if (failsRun) {
-      markFlowsFailed(job.node, Failures.blame(job.node, status) + ".");
+      markFlowsFailed(job.node, FailureRules.describeFailure(job.node, status) + ".");
     }
     end(job, status, true, reason);
     if (failsRun) {
-      killRunIfAsked(job);
+      killRunIfConfigured(job);
     }
   }
 
-  private void failUndecided() {
+  private void failConditionErrors() {
     startRun();
-    undecided.forEach(
+    conditionErrors.forEach(
         (job, reason) -> {
           // No process ran, so this costs the job none of its retries.
           job.freeAttempts++;
-          markFlowsFailed(job.node, Failures.blame(job.node, Status.FAILED) + ".");
+          markFlowsFailed(job.node, FailureRules.describeFailure(job.node, Status.FAILED) + ".");
           end(job, Status.FAILED, true, reason);
         });
-    killRunIfAsked(undecided.keySet().iterator().next());
-    undecided.clear();
+    killRunIfConfigured(conditionErrors.keySet().iterator().next());
+    conditionErrors.clear();
   }
 
-  private void killRunIfAsked(Job failed) {
+  private void killRunIfConfigured(JobState failed) {
     if (failureAction() == FailureAction.CANCEL_ALL) {
       killRun(
-          Failures.blame(failed.node, failed.status)
+          FailureRules.describeFailure(failed.node, failed.status)
               + ", and under cancelImmediately that stops the run.");
     }
   }
 
   private void markFlowsFailed(Node failed, String reason) {
     for (Node node = failed; !node.isTop(); node = node.flow()) {
-      Job flow = run.job(node.flow());
+      JobState flow = run.job(node.flow());
       if (flow.status == Status.RUNNING) {
         set(flow, Status.FAILED_FINISHING, reason);
       }
     }
   }
 
-  private void strand(Outcome loss, String reason) {
-    isStranded = true;
+  private void failForLostDirectory(Outcome loss, String reason) {
+    hasLostDirectory = true;
     setPause(null);
     run.jobs().stream()
-        .filter(Job::isOpenFlow)
+        .filter(JobState::isOpenFlow)
         .forEach(flow -> set(flow, Status.FAILED_FINISHING, reason));
-    for (Job job : run.jobs().stream().filter(Job::isActive).toList()) {
+    for (JobState job : run.jobs().stream().filter(JobState::isActive).toList()) {
       boolean isQueued = job.status == Status.QUEUED;
       if (isQueued) {
         effects.add(new Effect.Dequeue(job));
@@ -345,10 +346,10 @@ public final class Transition {
     if (run.top().status == Status.KILLING) {
       return;
     }
-    boolean wasStill = run.isPaused() || run.isHeld();
-    run.pause = null;
+    boolean wasPausedOrWaiting = run.isPaused() || run.isWaitingToBegin();
+    run.pauseReason = null;
     set(run.top(), Status.KILLING, reason);
-    for (Job job : run.jobs()) {
+    for (JobState job : run.jobs()) {
       if (job.status == Status.RUNNING) {
         set(job, Status.KILLING, reason);
       } else if (job.status == Status.QUEUED) {
@@ -356,21 +357,21 @@ public final class Transition {
         end(job, Status.KILLED, true, reason);
       }
     }
-    if (wasStill) {
+    if (wasPausedOrWaiting) {
       findDue();
     }
   }
 
-  private void admit(Job job) {
-    if (!job.awaitsTurn()) {
+  private void startOrEnd(JobState job) {
+    if (!job.isPending()) {
       close(job);
       return;
     }
-    Admission admission = Admission.of(run, job, isStopping());
-    if (admission instanceof Admission.Pass pass) {
-      end(job, pass.status(), pass.carriesFailure(), pass.reason());
-    } else if (admission instanceof Admission.Fail fail) {
-      undecided.put(job, fail.reason());
+    StartDecision decision = StartDecision.of(run, job, isStopping());
+    if (decision instanceof StartDecision.DoNotRun doNotRun) {
+      end(job, doNotRun.status(), doNotRun.carriesFailure(), doNotRun.reason());
+    } else if (decision instanceof StartDecision.Fail fail) {
+      conditionErrors.put(job, fail.reason());
     } else if (job.node.isFlow()) {
       job.startTime = now;
       open(job, Status.RUNNING);
@@ -379,16 +380,16 @@ public final class Transition {
     }
   }
 
-  private void enqueue(Job job, @Nullable String reason) {
+  private void enqueue(JobState job, @Nullable String reason) {
     set(job, Status.QUEUED, reason);
     effects.add(new Effect.Enqueue(job));
   }
 
-  private void open(Job flow, Status status) {
+  private void open(JobState flow, Status status) {
     set(flow, status, null);
     flow.node.nodes().stream()
         .map(run::job)
-        .filter(job -> job.awaitsTurn() && job.unfinishedParents == 0)
+        .filter(job -> job.isPending() && job.unfinishedParents == 0)
         .forEach(due::add);
     if (flow.unfinishedNodes == 0) {
       due.add(flow);
@@ -396,7 +397,7 @@ public final class Transition {
   }
 
   /** Ends a flow whose nodes have all ended. */
-  private void close(Job flow) {
+  private void close(JobState flow) {
     FlowEnding ending = FlowEnding.of(run, flow);
     if (!ending.carriesFailure()) {
       Map<String, String> outputs = new HashMap<>();
@@ -406,8 +407,8 @@ public final class Transition {
     end(flow, ending.status(), ending.carriesFailure(), ending.reason());
   }
 
-  private void end(Job job, Status status, boolean carriesFailure, @Nullable String reason) {
-    job.startTime = job.startTime == Job.UNSET ? now : job.startTime;
+  private void end(JobState job, Status status, boolean carriesFailure, @Nullable String reason) {
+    job.startTime = job.startTime == JobState.UNSET ? now : job.startTime;
     job.endTime = now;
     job.carriesFailure = carriesFailure;
     set(job, status, reason);
@@ -415,30 +416,30 @@ public final class Transition {
       return;
     }
     for (Node node : job.node.children()) {
-      Job child = run.job(node);
+      JobState child = run.job(node);
       // After a retry, a child that handled the earlier failure has already run.
-      if (--child.unfinishedParents == 0 && child.awaitsTurn()) {
+      if (--child.unfinishedParents == 0 && child.isPending()) {
         due.add(child);
       }
     }
-    Job flow = run.job(job.node.flow());
+    JobState flow = run.job(job.node.flow());
     if (--flow.unfinishedNodes == 0) {
       due.add(flow);
     }
   }
 
-  private void set(Job job, Status status, @Nullable String reason) {
+  private void set(JobState job, Status status, @Nullable String reason) {
     if (job.status.isFinal()) {
       throw new IllegalStateException(
           "%s is %s, which is final, and cannot become %s."
               .formatted(job.node.nestedId(), job.status, status));
     }
-    effects.add(job.become(status, reason));
+    effects.add(job.changeStatus(status, reason));
   }
 
   private boolean isStopping() {
     Status status = run.top().status;
-    return isStranded
+    return hasLostDirectory
         || status == Status.KILLING
         || (status == Status.FAILED_FINISHING
             && failureAction() == FailureAction.FINISH_CURRENTLY_RUNNING);

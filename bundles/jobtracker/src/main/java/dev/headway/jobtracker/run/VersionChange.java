@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class VersionChange {
   private final RunGraph before;
   private final Run run;
-  private final List<Job> added;
+  private final List<JobState> added;
 
   /**
    * Prepares the move. Refuses it if the run's options would have a different meaning in the new
@@ -40,11 +40,11 @@ public final class VersionChange {
     this.added = run.jobs().stream().filter(job -> !job.node.isTop() && isNew(job.node)).toList();
     refuseStaleOptions();
     Set<String> disabled = Set.copyOf(run.submission().options().disabled());
-    for (Job job : added) {
+    for (JobState job : added) {
       // An added job has a record if a still earlier version had it, and its attempt ids must not
       // be reused.
-      int attempt = job.awaitsTurn() ? job.attempt : job.attempt + 1;
-      job.restore(new Job(job.node).toRecord(run.key().id(), Job.UNSET));
+      int attempt = job.isPending() ? job.attempt : job.attempt + 1;
+      job.restore(new JobState(job.node).toRecord(run.key().id(), JobState.UNSET));
       job.attempt = attempt;
       job.status = disabled.contains(job.node.nestedId()) ? Status.DISABLED : Status.READY;
     }
@@ -56,7 +56,7 @@ public final class VersionChange {
     return run;
   }
 
-  boolean hasAdded(Job job) {
+  boolean hasAdded(JobState job) {
     return added.contains(job);
   }
 
@@ -86,18 +86,19 @@ public final class VersionChange {
    * Resets the new nodes and everything downstream of them. Called after the control has decided
    * which of the old nodes run again.
    */
-  void admitNewNodes(Reopening reopening) {
-    List<Job> roots =
-        Stream.concat(added.stream(), run.jobs().stream().flatMap(this::ifBehindNewEdge))
+  void resetNewNodes(RunReopener reopener) {
+    List<JobState> roots =
+        Stream.concat(added.stream(), run.jobs().stream().flatMap(this::ifHasNewDependency))
             .filter(job -> job.status != Status.DISABLED && !isInSkippedFlow(job))
             .toList();
-    Set<Job> affected = Reach.downstream(run, roots);
-    List<Job> succeeded =
+    Set<JobState> affected = GraphTraversal.downstream(run, roots);
+    List<JobState> succeeded =
         affected.stream().filter(job -> !job.node.isFlow() && job.hasSucceeded()).toList();
     if (!succeeded.isEmpty()) {
-      Job cause =
+      JobState cause =
           roots.stream()
-              .filter(root -> Reach.downstream(run, List.of(root)).contains(succeeded.get(0)))
+              .filter(
+                  root -> GraphTraversal.downstream(run, List.of(root)).contains(succeeded.get(0)))
               .findFirst()
               .orElseThrow();
       throw RefusedException.conflict(
@@ -108,14 +109,14 @@ public final class VersionChange {
                   run.key().id(),
                   cause.node.nestedId()));
     }
-    Set<Job> reopened = new LinkedHashSet<>(affected);
+    Set<JobState> reopened = new LinkedHashSet<>(affected);
     reopened.addAll(added.stream().filter(job -> !isInSkippedFlow(job)).toList());
-    reopening.rerunAlso(reopened);
+    reopener.rerunAlso(reopened);
     refuseMovedDirectories();
   }
 
   private void refuseMovedDirectories() {
-    for (Job job : run.jobs()) {
+    for (JobState job : run.jobs()) {
       if (job.node.startsProcesses()
           && job.hasSucceeded()
           && !before
@@ -132,7 +133,7 @@ public final class VersionChange {
   }
 
   /** Returns the job if it has gained a dependency on a node that has not succeeded yet. */
-  private Stream<Job> ifBehindNewEdge(Job job) {
+  private Stream<JobState> ifHasNewDependency(JobState job) {
     if (job.node.isTop() || isNew(job.node)) {
       return Stream.empty();
     }
@@ -150,7 +151,7 @@ public final class VersionChange {
                         parent -> !parent.status.isGood() && parent.status != Status.DISABLED));
   }
 
-  private boolean isInSkippedFlow(Job job) {
+  private boolean isInSkippedFlow(JobState job) {
     return job.node.embeddingFlows().stream()
         .map(run::job)
         .anyMatch(flow -> flow.status == Status.SKIPPED || flow.status == Status.DISABLED);

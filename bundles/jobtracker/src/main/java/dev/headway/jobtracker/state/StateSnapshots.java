@@ -6,7 +6,7 @@ import dev.headway.internal.cluster.RestoreHold;
 import dev.headway.internal.run.WorkerView;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.AttemptReport;
-import dev.headway.jobtracker.dispatch.SlotReasons;
+import dev.headway.jobtracker.dispatch.SlotWaitExplainer;
 import dev.headway.jobtracker.dispatch.WaitingJobs;
 import dev.headway.jobtracker.dispatch.WorkerMatcher;
 import dev.headway.jobtracker.run.Run;
@@ -22,20 +22,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds snapshots of the JobTracker's state for use by other threads. */
-record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
+record StateSnapshots(WorkerMatcher matcher, WaitingJobs waiting, long now) {
   /** Returns the workers that have sent at least one heartbeat. */
   List<WorkerView> workers() {
     Map<String, Integer> runs = new HashMap<>();
-    for (Run run : matching.runs().all()) {
+    for (Run run : matcher.runs().all()) {
       (run.worker() != null
               ? Stream.of(run.worker())
-              : matching.workers().attemptsOf(run.key().id()).values().stream().distinct())
+              : matcher.workers().attemptsOf(run.key().id()).values().stream().distinct())
           .forEach(worker -> runs.merge(worker, 1, Integer::sum));
     }
-    return matching.workers().all().stream()
+    return matcher.workers().all().stream()
         .flatMap(
             worker ->
-                Stream.ofNullable(worker.latest())
+                Stream.ofNullable(worker.lastHeartbeat())
                     .map(
                         heartbeat ->
                             new WorkerView(
@@ -46,13 +46,13 @@ record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
                                 heartbeat.jobTypes(),
                                 heartbeat.jobTypeSources(),
                                 heartbeat.resources(),
-                                matching.rules().get().standing(worker.id()),
+                                matcher.rules().get().standing(worker.id()),
                                 runs.getOrDefault(worker.id(), 0),
                                 worker.lastHeard(),
                                 worker
-                                    .absence(now)
+                                    .silenceReason(now)
                                     .map(any -> "is silent")
-                                    .or(() -> matching.bar(worker, true, now))
+                                    .or(() -> matcher.exclusionReason(worker, true, now))
                                     .orElse(null))))
         .toList();
   }
@@ -60,26 +60,26 @@ record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
   ClusterProtocol.Load load(Set<Long> quarantined) {
     Map<String, ClusterProtocol.Usage> queues = new TreeMap<>();
     Map<String, ClusterProtocol.Usage> pools = new TreeMap<>();
-    BiConsumer<WaitingJobs.Kind, ClusterProtocol.Usage> count =
+    BiConsumer<WaitingJobs.GroupKey, ClusterProtocol.Usage> count =
         (kind, usage) -> {
           queues.merge(kind.queue(), usage, ClusterProtocol.Usage::plus);
           Optional.ofNullable(kind.needs().pool())
               .ifPresent(pool -> pools.merge(pool, usage, ClusterProtocol.Usage::plus));
         };
     waiting
-        .byKind()
+        .byGroup()
         .forEach((kind, tasks) -> count.accept(kind, new ClusterProtocol.Usage(tasks.size(), 0)));
-    matching.workers().all().stream()
+    matcher.workers().all().stream()
         .flatMap(worker -> worker.attempts().values().stream())
         .filter(attempt -> attempt.holdsSlot())
         .forEach(
             attempt ->
                 count.accept(
-                    new WaitingJobs.Kind(attempt.task().queue(), attempt.task().needs()),
+                    new WaitingJobs.GroupKey(attempt.task().queue(), attempt.task().needs()),
                     new ClusterProtocol.Usage(0, 1)));
     return new ClusterProtocol.Load(
-        matching.runs().all().size() + quarantined.size(),
-        matching.workers().all().stream().map(worker -> worker.id()).collect(Collectors.toSet()),
+        matcher.runs().all().size() + quarantined.size(),
+        matcher.workers().all().stream().map(worker -> worker.id()).collect(Collectors.toSet()),
         queues,
         pools,
         List.copyOf(quarantined));
@@ -88,23 +88,27 @@ record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
   /** Returns why each of the run's jobs is waiting, by node index. */
   Map<Integer, String> reasons(Run run) {
     Map<Integer, String> reasons = new HashMap<>();
-    SlotReasons slots = new SlotReasons(matching, waiting.scheduler(), now);
+    SlotWaitExplainer slots = new SlotWaitExplainer(matcher, waiting.scheduler(), now);
     Map<Needs, String> known = new HashMap<>();
     waiting
         .of(run)
         .forEach(
             (job, task) ->
-                reasons.put(job, known.computeIfAbsent(task.needs(), needs -> slots.of(task))));
-    waiting.ticketsOf(run).forEach(ticket -> reasons.put(ticket.id().job(), slots.of(ticket)));
-    matching
+                reasons.put(
+                    job, known.computeIfAbsent(task.needs(), needs -> slots.explain(task))));
+    waiting
+        .stageRequestsOf(run)
+        .forEach(request -> reasons.put(request.id().job(), slots.explain(request)));
+    matcher
         .workers()
         .attemptsOf(run.key().id())
         .forEach(
             (attempt, id) ->
-                matching
+                matcher
                     .workers()
                     .find(id)
-                    .flatMap(worker -> worker.absence(now).or(() -> localising(worker, attempt)))
+                    .flatMap(
+                        worker -> worker.silenceReason(now).or(() -> localising(worker, attempt)))
                     .ifPresent(reason -> reasons.put(attempt.task().job(), reason)));
     return reasons;
   }
@@ -116,13 +120,15 @@ record StateSnapshots(WorkerMatcher matching, WaitingJobs waiting, long now) {
   Map<Integer, String> reasonsInHold(Run run) {
     Map<Integer, String> reasons = new HashMap<>();
     waiting.of(run).keySet().forEach(job -> reasons.put(job, RestoreHold.REASON));
-    waiting.ticketsOf(run).forEach(ticket -> reasons.put(ticket.id().job(), RestoreHold.REASON));
-    matching
+    waiting
+        .stageRequestsOf(run)
+        .forEach(request -> reasons.put(request.id().job(), RestoreHold.REASON));
+    matcher
         .workers()
         .attemptsOf(run.key().id())
         .forEach(
             (attempt, id) -> {
-              if (matching.workers().find(id).stream()
+              if (matcher.workers().find(id).stream()
                   .flatMap(worker -> worker.reports().stream())
                   .noneMatch(report -> report.attempt().equals(attempt))) {
                 reasons.put(attempt.task().job(), RestoreHold.REASON);

@@ -20,12 +20,12 @@ import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.LogPosition;
-import dev.headway.jobtracker.commit.Batch;
-import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.commit.BatchResult;
+import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.control.ControlHandler;
 import dev.headway.jobtracker.control.ControlRequest;
 import dev.headway.jobtracker.control.Quarantine;
-import dev.headway.jobtracker.dispatch.Dispatcher;
+import dev.headway.jobtracker.dispatch.TaskDispatcher;
 import dev.headway.jobtracker.dispatch.TaskRequirements;
 import dev.headway.jobtracker.dispatch.UnconfinedWorkerPolicy;
 import dev.headway.jobtracker.dispatch.WaitingJobs;
@@ -39,15 +39,15 @@ import dev.headway.jobtracker.heartbeat.LossDetector;
 import dev.headway.jobtracker.heartbeat.RunDirectoryRetention;
 import dev.headway.jobtracker.heartbeat.WorkerEventHandler;
 import dev.headway.jobtracker.lifecycle.FlowRetries;
-import dev.headway.jobtracker.lifecycle.Pipelines;
+import dev.headway.jobtracker.lifecycle.PipelinedJobs;
 import dev.headway.jobtracker.lifecycle.RunAdmission;
 import dev.headway.jobtracker.lifecycle.RunLifecycle;
 import dev.headway.jobtracker.lifecycle.RunQueue;
 import dev.headway.jobtracker.lifecycle.RunSubmissions;
 import dev.headway.jobtracker.lifecycle.SlaMonitor;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
-import dev.headway.jobtracker.limit.TimeLimits;
-import dev.headway.jobtracker.notice.Notices;
+import dev.headway.jobtracker.limit.TimeLimitEnforcer;
+import dev.headway.jobtracker.notice.RunNotices;
 import dev.headway.jobtracker.plan.PlanCoordinator;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
@@ -67,36 +67,36 @@ import java.util.stream.Stream;
 
 /**
  * All of the JobTracker's live state, and the events that change it. One thread owns it. It neither
- * commits changes nor sends replies: {@link #settle} returns what to store and what to send
+ * commits changes nor sends replies: {@link #finishBatch} returns what to store and what to send
  * afterwards.
  */
 public final class TrackerState {
 
-  private final TrackerServices parts;
-  private final Batch batch;
+  private final TrackerServices services;
+  private final EventBatch batch;
   private final LiveRuns runs = new LiveRuns();
   private final RunQueue queue;
-  private final Pipelines pipelines = new Pipelines(runs);
+  private final PipelinedJobs pipelines = new PipelinedJobs(runs);
   private final WorkerRegistry workers;
-  private final TaskRequirements demands;
+  private final TaskRequirements requirements;
   private final WaitingJobs waiting;
-  private final WorkerMatcher matching;
+  private final WorkerMatcher matcher;
   private final PlanCoordinator plans;
   private final RunLifecycle lifecycle;
   private final RunSubmissions submissions;
   private final Quarantine quarantine;
   private final HeartbeatHandler heartbeats;
-  private final LossDetector losses;
+  private final LossDetector lossDetector;
   private final ControlHandler controls;
-  private final Dispatcher dispatcher;
-  private final TimeLimits limits;
+  private final TaskDispatcher dispatcher;
+  private final TimeLimitEnforcer timeLimits;
   private ClusterRules rules;
 
   /**
    * Whether the hold after a restore is in force: no attempt is started or declared lost, and no
    * time limit applies.
    */
-  private boolean isHeld;
+  private boolean isRestoreHold;
 
   /**
    * Rebuilds the state from the store, under a new epoch.
@@ -104,27 +104,27 @@ public final class TrackerState {
    * @param start the clock's history, which stays valid because a step of the clock causes a
    *     rebuild
    */
-  public TrackerState(TrackerServices parts, Timeline start, FaultRegistry faults) {
-    Settings settings = parts.settings();
-    long epoch = parts.store().nextEpoch(start.now());
-    this.parts = parts;
-    this.rules = parts.store().rules();
-    this.isHeld = parts.store().hold().isPresent();
-    this.batch = new Batch(settings.clock().getZone(), start.now());
-    this.queue = new RunQueue(settings, runs, parts.store().isAdmitting());
+  public TrackerState(TrackerServices services, Timeline start, FaultRegistry faults) {
+    Settings settings = services.settings();
+    long epoch = services.store().nextEpoch(start.now());
+    this.services = services;
+    this.rules = services.store().rules();
+    this.isRestoreHold = services.store().hold().isPresent();
+    this.batch = new EventBatch(settings.clock().getZone(), start.now());
+    this.queue = new RunQueue(settings, runs, services.store().isAdmitting());
 
-    TaskQueue scheduler = parts.scheduler().newQueue(settings, this::rules);
+    TaskQueue scheduler = services.scheduler().newQueue(settings, this::rules);
     this.workers = new WorkerRegistry(scheduler);
     WorkerBlacklist blacklist = new WorkerBlacklist(settings, workers);
-    this.demands = new TaskRequirements(parts.properties(), blacklist);
-    this.waiting = new WaitingJobs(scheduler, runs, demands);
-    this.matching =
+    this.requirements = new TaskRequirements(services.properties(), blacklist);
+    this.waiting = new WaitingJobs(scheduler, runs, requirements);
+    this.matcher =
         new WorkerMatcher(
-            workers, runs, this::rules, new UnconfinedWorkerPolicy(parts.amendments()));
-    this.plans = new PlanCoordinator(parts.store(), matching, waiting, batch::changes, epoch);
+            workers, runs, this::rules, new UnconfinedWorkerPolicy(services.projectState()));
+    this.plans = new PlanCoordinator(services.store(), matcher, waiting, batch::changes, epoch);
 
-    Notices notices = new Notices(settings, parts.properties());
-    RunAdmission admission = new RunAdmission(parts, batch, runs, faults, this::rules);
+    RunNotices notices = new RunNotices(settings, services.properties());
+    RunAdmission admission = new RunAdmission(services, batch, runs, faults, this::rules);
     int maxJobsPerRun =
         Math.max(1, RunSettings.MAX_JOBS_PER_RUN.from(settings).orElse(Integer.MAX_VALUE));
     this.lifecycle =
@@ -142,7 +142,7 @@ public final class TrackerState {
             start,
             maxJobsPerRun);
     this.submissions = new RunSubmissions(batch, queue, admission, lifecycle);
-    this.quarantine = new Quarantine(batch, parts, faults, runs, notices);
+    this.quarantine = new Quarantine(batch, services, faults, runs, notices);
 
     WorkerEvents events =
         new WorkerEventHandler(
@@ -153,38 +153,38 @@ public final class TrackerState {
             workers,
             waiting,
             plans,
-            demands,
+            requirements,
             blacklist,
-            parts.properties());
-    RunDirectoryRetention directories = new RunDirectoryRetention(parts, workers, start);
+            services.properties());
+    RunDirectoryRetention directories = new RunDirectoryRetention(services, workers, start);
     this.heartbeats =
         new HeartbeatHandler(
             workers,
             new ActionPlanner(
-                parts, runs, plans, directories, matching, quarantine.ids(), () -> isHeld),
+                services, runs, plans, directories, matcher, quarantine.ids(), () -> isRestoreHold),
             events,
             epoch);
-    this.losses = new LossDetector(parts, workers, runs, events);
+    this.lossDetector = new LossDetector(services, workers, runs, events);
     this.controls =
         new ControlHandler(
             batch,
             this::rules,
             lifecycle,
-            parts,
+            services,
             admission,
             runs,
             queue,
             workers,
-            losses,
+            lossDetector,
             directories,
             start.now());
-    this.dispatcher = new Dispatcher(workers, matching, waiting, events);
-    this.limits = new TimeLimits(lifecycle, parts, matching, waiting);
+    this.dispatcher = new TaskDispatcher(workers, matcher, waiting, events);
+    this.timeLimits = new TimeLimitEnforcer(lifecycle, services, matcher, waiting);
 
     // Runs are restored in id order, so each run is present before the runs pipelined behind it.
-    for (long id : parts.store().unfinishedRuns()) {
-      if (!quarantine.takes(id)) {
-        RunFault.guard(id, () -> restore(parts.store().load(id, -1).orElseThrow()));
+    for (long id : services.store().unfinishedRuns()) {
+      if (!quarantine.addIfFaulty(id)) {
+        RunFault.guard(id, () -> restore(services.store().load(id, -1).orElseThrow()));
       }
     }
     // The server may have stopped after it stored a decommissioning and before it carried it out.
@@ -192,15 +192,15 @@ public final class TrackerState {
   }
 
   private void restore(StoredRun stored) {
-    Run run = Run.restore(stored, parts.graphs().apply(stored.run().submission()));
-    FlowRetries.recallParents(run, parts);
+    Run run = Run.restore(stored, services.graphs().apply(stored.run().submission()));
+    FlowRetries.inheritFromEarlierRuns(run, services);
     lifecycle.restore(run);
     // Safe mode: the run's attempts stay unchanged until their worker reports or expires. Other
     // runs do not wait for that.
     Optional.ofNullable(run.worker()).ifPresent(worker -> workers.register(worker, batch.now()));
     for (AttemptRecord record : stored.attempts()) {
       if (!record.status().isFinal()) {
-        WaitingTask task = demands.task(run, run.job(record.id().task()));
+        WaitingTask task = requirements.task(run, run.job(record.id().task()));
         RunningAttempt attempt =
             new RunningAttempt(
                 record.id(),
@@ -222,7 +222,7 @@ public final class TrackerState {
    * back.
    */
   public void advanceTo(long time) {
-    losses.excuseStall(time - batch.now());
+    lossDetector.discountStall(time - batch.now());
     batch.advanceTo(time);
   }
 
@@ -270,11 +270,11 @@ public final class TrackerState {
 
   /** Ends the hold after a restore. The caller has already stored the change. */
   public void endHold() {
-    if (isHeld) {
-      isHeld = false;
-      losses.afterRestore(rules.isCluster(), batch.now());
-      waiting.noteChange();
-      workers.all().forEach(workers::needsOrders);
+    if (isRestoreHold) {
+      isRestoreHold = false;
+      lossDetector.afterRestore(rules.isCluster(), batch.now());
+      waiting.markChanged();
+      workers.all().forEach(workers::needsActions);
     }
   }
 
@@ -290,8 +290,8 @@ public final class TrackerState {
   /** Applies new cluster rules. The caller has already stored them. */
   public void setRules(ClusterRules changed) {
     rules = changed;
-    waiting.noteChange();
-    workers.all().forEach(workers::needsOrders);
+    waiting.markChanged();
+    workers.all().forEach(workers::needsActions);
     decommission();
   }
 
@@ -304,11 +304,13 @@ public final class TrackerState {
                     .find(id)
                     .filter(any -> standing == ClusterRules.Standing.DECOMMISSIONED)
                     .ifPresent(
-                        worker -> losses.giveUp(worker, "has been decommissioned", batch.now())));
+                        worker ->
+                            lossDetector.declareWorkerLost(
+                                worker, "has been decommissioned", batch.now())));
   }
 
   /**
-   * Applies a worker's heartbeat. The poll is answered by the next or a later {@link #settle}.
+   * Applies a worker's heartbeat. The poll is answered by the next or a later {@link #finishBatch}.
    *
    * @param storedLogs where the logs end, for the attempts whose output has just been stored
    */
@@ -318,15 +320,15 @@ public final class TrackerState {
       CompletableFuture<HeartbeatReply> poll) {
     heartbeats
         .receive(heartbeat, storedLogs, poll, batch.now())
-        .filter(any -> !isHeld)
-        .ifPresent(worker -> losses.checkUnreported(worker, heartbeat, batch.now()));
+        .filter(any -> !isRestoreHold)
+        .ifPresent(worker -> lossDetector.checkUnreported(worker, heartbeat, batch.now()));
   }
 
   /** The job name of each attempt that is being killed on a worker. */
   public Map<AttemptId, String> attemptsBeingKilled(String worker) {
     return workers.find(worker).stream()
         .flatMap(known -> known.attempts().values().stream())
-        .filter(RunningAttempt::isWantedDead)
+        .filter(RunningAttempt::shouldBeKilled)
         .collect(Collectors.toMap(RunningAttempt::id, attempt -> attempt.job().node().name()));
   }
 
@@ -338,38 +340,38 @@ public final class TrackerState {
   }
 
   public List<WorkerView> workers() {
-    return new StateSnapshots(matching, waiting, batch.now()).workers();
+    return new StateSnapshots(matcher, waiting, batch.now()).workers();
   }
 
   public ClusterProtocol.Load load() {
-    return new StateSnapshots(matching, waiting, batch.now()).load(quarantine.ids());
+    return new StateSnapshots(matcher, waiting, batch.now()).load(quarantine.ids());
   }
 
   public WaitSnapshot waits(long runId) {
     Optional<Run> run = runs.find(runId);
     Map<Integer, String> jobs = new HashMap<>(run.map(pipelines::reasons).orElse(Map.of()));
-    run.map(new StateSnapshots(matching, waiting, batch.now())::reasons).ifPresent(jobs::putAll);
-    if (isHeld) {
-      run.map(new StateSnapshots(matching, waiting, batch.now())::reasonsInHold)
+    run.map(new StateSnapshots(matcher, waiting, batch.now())::reasons).ifPresent(jobs::putAll);
+    if (isRestoreHold) {
+      run.map(new StateSnapshots(matcher, waiting, batch.now())::reasonsInHold)
           .ifPresent(jobs::putAll);
     }
     return new WaitSnapshot(
-        run.filter(Run::isHeld).map(queue::reason), jobs, quarantine.reason(runId));
+        run.filter(Run::isWaitingToBegin).map(queue::reason), jobs, quarantine.reason(runId));
   }
 
   /**
    * Ends a batch: handles the timers that are due, fills the free slots and computes the replies to
    * workers.
    */
-  public Commit settle() {
+  public BatchResult finishBatch() {
     waiting.releaseDueRetries(batch.now());
-    if (!isHeld) {
-      losses.expireSilent(batch.now());
-      limits.enforce(batch.now());
+    if (!isRestoreHold) {
+      lossDetector.expireSilent(batch.now());
+      timeLimits.enforce(batch.now());
     }
     lifecycle.beginRuns();
     plans.review(batch.now());
-    if (!isHeld) {
+    if (!isRestoreHold) {
       dispatcher.dispatch(batch.now());
     }
     plans.review(batch.now());

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The state machine of a plan. It accesses no clock, store or worker. */
 public final class LivePlan {
-  private static final int MOST_FAILURES_TOLD = 20;
+  private static final int MAX_REPORTED_FAILURES = 20;
   private static final int CLEAN_UP_ATTEMPTS = 2;
-  private static final long CLEAN_UP_PATIENCE_MILLIS = 600_000;
+  private static final long CLEAN_UP_TIMEOUT_MILLIS = 600_000;
 
   private final LongSupplier stamps;
   private final List<LiveStage> stages = new ArrayList<>();
@@ -61,13 +61,13 @@ public final class LivePlan {
                             0,
                             0,
                             0,
-                            CLEAN_UP_PATIENCE_MILLIS,
+                            CLEAN_UP_TIMEOUT_MILLIS,
                             Set.of(),
                             null))
                         .tasks()
                         .get(0));
     stored.attempts().forEach(this::put);
-    touch();
+    nextStamp();
   }
 
   private LiveStage add(Stage definition) {
@@ -111,7 +111,7 @@ public final class LivePlan {
     return stamp;
   }
 
-  long touch() {
+  long nextStamp() {
     stamp = stamps.getAsLong();
     return stamp;
   }
@@ -127,7 +127,7 @@ public final class LivePlan {
     if (LiveTask.isFailure(attempt)
         && (number == task.attempts().size() || !LiveTask.isFailure(task.attempts().get(number)))) {
       failuresByWorker.merge(attempt.worker(), 1, Integer::sum);
-      if (failures.size() < MOST_FAILURES_TOLD) {
+      if (failures.size() < MAX_REPORTED_FAILURES) {
         failures.add(
             new PlanSummary.Failure(
                 task.stage().definition().name(),
@@ -138,14 +138,14 @@ public final class LivePlan {
     }
     hasStarted = true;
     task.stage().put(task, attempt);
-    touch();
+    nextStamp();
   }
 
   /** Returns the workers on which too many of the plan's attempts have failed. */
-  public Set<String> shunned() {
-    int most = record.plan().mostFailuresOnWorker();
+  public Set<String> avoidedWorkers() {
+    int max = record.plan().mostFailuresOnWorker();
     return failuresByWorker.entrySet().stream()
-        .filter(worker -> most > 0 && worker.getValue() >= most)
+        .filter(worker -> max > 0 && worker.getValue() >= max)
         .map(Map.Entry::getKey)
         .collect(Collectors.toSet());
   }
@@ -163,41 +163,46 @@ public final class LivePlan {
   /** Starts killing the plan. It ends once its tasks have stopped and its clean-up task has run. */
   public void kill(String reason, long now) {
     if (record.status() == Status.RUNNING) {
-      become(Status.KILLING, reason, now);
+      changeStatus(Status.KILLING, reason, now);
     }
   }
 
   /** Fails the plan immediately, without a clean-up. */
   public void abandon(String reason, long now) {
     if (!hasEnded()) {
-      become(Status.FAILED, reason, now);
+      changeStatus(Status.FAILED, reason, now);
     }
   }
 
   /** Updates the plan's status from the current state of its attempts. */
   public void advance(long now) {
     if (record.status() == Status.RUNNING) {
-      fault().ifPresent(reason -> become(Status.FAILED_FINISHING, reason, now));
+      failureReason().ifPresent(reason -> changeStatus(Status.FAILED_FINISHING, reason, now));
     }
     if (hasEnded()) {
       return;
     }
-    if (record.status() != Status.FAILED_FINISHING && last().isOver() && fault().isEmpty()) {
+    if (record.status() != Status.FAILED_FINISHING
+        && last().isFullyStopped()
+        && failureReason().isEmpty()) {
       // The plan succeeds even if a kill was on its way, because the work is done.
-      become(Status.SUCCEEDED, null, now);
+      changeStatus(Status.SUCCEEDED, null, now);
     } else if (isStopped()
         && cleanUp.filter(task -> hasStarted && !task.status().isFinal()).isEmpty()) {
       String warning =
-          cleanUp.flatMap(task -> task.stage().fault()).map(" Warning: "::concat).orElse("");
-      become(
+          cleanUp
+              .flatMap(task -> task.stage().failureReason())
+              .map(" Warning: "::concat)
+              .orElse("");
+      changeStatus(
           record.status() == Status.KILLING ? Status.KILLED : Status.FAILED,
           record.reason() + warning,
           now);
     }
   }
 
-  private Optional<String> fault() {
-    return stages.stream().flatMap(stage -> stage.fault().stream()).findFirst();
+  private Optional<String> failureReason() {
+    return stages.stream().flatMap(stage -> stage.failureReason().stream()).findFirst();
   }
 
   private boolean isStopped() {
@@ -205,9 +210,9 @@ public final class LivePlan {
         && stages.stream().flatMap(LiveStage::runningAttempts).findAny().isEmpty();
   }
 
-  private void become(Status status, @Nullable String reason, long now) {
+  private void changeStatus(Status status, @Nullable String reason, long now) {
     record = record.with(status, reason, now);
-    touch();
+    nextStamp();
   }
 
   /** Returns the clean-up task, if it should start now. */
@@ -216,7 +221,7 @@ public final class LivePlan {
   }
 
   /** Returns why a task's running attempts should be stopped, or empty if they are still needed. */
-  public Optional<String> objectionTo(LiveTask task) {
+  public Optional<String> stopReason(LiveTask task) {
     if (cleanUp.equals(Optional.of(task))
         || (task.stage().definition().is(Stage.Trait.UNINTERRUPTIBLE)
             && !task.status().isFinal())) {

@@ -27,15 +27,15 @@ public final class LiveStage {
   private static final Comparator<LiveTask> IN_ORDER = Comparator.comparingInt(LiveTask::index);
 
   /** How many queued tasks are examined to find one that has not failed on the worker. */
-  private static final int LONGEST_SEARCH = 100;
+  private static final int MAX_TASKS_SEARCHED = 100;
 
   /** Before a task has run this long, a speculative attempt costs more than it can gain. */
-  private static final long SHORTEST_STRAGGLE_MILLIS = 10_000;
+  private static final long MIN_SPECULATION_AGE_MILLIS = 10_000;
 
   /**
    * The limit on the total size of the tasks' outputs, which is the same as for a job's outputs.
    */
-  private static final int MOST_OUTPUT = 1 << 20;
+  private static final int MAX_OUTPUT_LENGTH = 1 << 20;
 
   private final LivePlan plan;
   private final Stage definition;
@@ -48,9 +48,9 @@ public final class LiveStage {
 
   private final NavigableSet<LiveTask> failed = new TreeSet<>(IN_ORDER);
   private final NavigableMap<Long, LiveTask> endedByStamp = new TreeMap<>();
-  private int winners;
-  private long winnersMillis;
-  private long winnersBytes;
+  private int succeededCount;
+  private long succeededMillis;
+  private long succeededBytes;
   private long outputLength;
   private long lastEndTime;
 
@@ -67,9 +67,9 @@ public final class LiveStage {
               new TaskId(owner.run(), owner.job(), firstTask + index),
               this,
               index,
-              plan.record().carried().get(firstTask + index));
+              plan.record().reusedOutputs().get(firstTask + index));
       tasks.add(task);
-      enter(task);
+      addToIndexes(task);
     }
   }
 
@@ -94,23 +94,23 @@ public final class LiveStage {
   }
 
   /** Returns the stage whose output files this stage's tasks read. */
-  public Optional<LiveStage> feeder() {
+  public Optional<LiveStage> producer() {
     return Optional.ofNullable(definition.feed() == null ? null : previous);
   }
 
   /** Returns the stage whose tasks read this stage's output files. */
-  public Optional<LiveStage> reader() {
+  public Optional<LiveStage> consumer() {
     return Optional.ofNullable(next).filter(after -> after.definition.feed() != null);
   }
 
   void put(LiveTask task, AttemptRecord attempt) {
-    leave(task);
+    removeFromIndexes(task);
     task.put(attempt);
-    enter(task);
+    addToIndexes(task);
     lastEndTime = Math.max(lastEndTime, attempt.endTime());
   }
 
-  private void leave(LiveTask task) {
+  private void removeFromIndexes(LiveTask task) {
     if (queued.remove(task)) {
       hostsOf(task)
           .forEach(
@@ -121,10 +121,10 @@ public final class LiveStage {
     running.remove(task);
     failed.remove(task);
     endedByStamp.remove(task.stamp);
-    weigh(task, -1);
+    updateTotals(task, -1);
   }
 
-  private void enter(LiveTask task) {
+  private void addToIndexes(LiveTask task) {
     Status status = task.status();
     if (status == Status.QUEUED) {
       queued.add(task);
@@ -135,36 +135,36 @@ public final class LiveStage {
       failed.add(task);
     }
     if (status.isFinal()) {
-      task.stamp = plan.touch();
+      task.stamp = plan.nextStamp();
       endedByStamp.put(task.stamp, task);
     }
     if (task.running().findAny().isPresent()) {
       running.add(task);
     }
-    weigh(task, 1);
+    updateTotals(task, 1);
   }
 
-  private void weigh(LiveTask task, int sign) {
+  private void updateTotals(LiveTask task, int sign) {
     outputLength +=
         sign * task.outputs().values().stream().mapToLong(value -> value.length() + 3).sum();
-    task.winner()
+    task.successfulAttempt()
         .ifPresent(
             attempt -> {
-              winners += sign;
-              winnersMillis += sign * (attempt.endTime() - attempt.startTime());
-              winnersBytes += sign * attempt.facts().outputBytes();
+              succeededCount += sign;
+              succeededMillis += sign * (attempt.endTime() - attempt.startTime());
+              succeededBytes += sign * attempt.facts().outputBytes();
             });
   }
 
   private static Stream<String> hostsOf(LiveTask task) {
-    return task.definition().hosts().stream().map(LiveStage::plain).distinct();
+    return task.definition().hosts().stream().map(LiveStage::shortHostName).distinct();
   }
 
   /**
    * Returns the short host name. A file system may know a machine by its fully qualified name,
    * while its worker reports only the first part.
    */
-  private static String plain(String host) {
+  private static String shortHostName(String host) {
     return (host.matches("[\\d.]+") ? host : host.split("\\.", 2)[0]).toLowerCase(Locale.ROOT);
   }
 
@@ -178,20 +178,20 @@ public final class LiveStage {
    */
   boolean isDone() {
     return hasEnded()
-        || reader().filter(after -> !after.tasks.isEmpty() && after.isDone()).isPresent();
+        || consumer().filter(after -> !after.tasks.isEmpty() && after.isDone()).isPresent();
   }
 
   /** Returns whether this stage and all earlier stages are done, with no attempt still running. */
-  boolean isOver() {
-    return isDone() && running.isEmpty() && (previous == null || previous.isOver());
+  boolean isFullyStopped() {
+    return isDone() && running.isEmpty() && (previous == null || previous.isFullyStopped());
   }
 
-  private boolean isOpen() {
+  private boolean mayStart() {
     Stage.Feed feed = definition.feed();
     if (previous == null || feed == null) {
-      return previous == null || previous.isOver();
+      return previous == null || previous.isFullyStopped();
     }
-    return previous.isOpen()
+    return previous.mayStart()
         && previous.queued.isEmpty()
         && previous.endedByStamp.size() >= Math.min(1, feed.startShare()) * previous.tasks.size();
   }
@@ -200,7 +200,7 @@ public final class LiveStage {
   public boolean hasRoom() {
     return plan.record().status() == Status.RUNNING
         && !isDone()
-        && isOpen()
+        && mayStart()
         && (definition.parallelism() == 0 || running.size() < definition.parallelism());
   }
 
@@ -209,7 +209,7 @@ public final class LiveStage {
   }
 
   public boolean prefers(String host) {
-    return queuedByHost.containsKey(plain(host));
+    return queuedByHost.containsKey(shortHostName(host));
   }
 
   /**
@@ -218,8 +218,9 @@ public final class LiveStage {
    */
   public Optional<LiveTask> choose(String worker, String host) {
     return Stream.concat(
-            queuedByHost.getOrDefault(plain(host), Set.of()).stream().limit(LONGEST_SEARCH),
-            queued.stream().limit(LONGEST_SEARCH))
+            queuedByHost.getOrDefault(shortHostName(host), Set.of()).stream()
+                .limit(MAX_TASKS_SEARCHED),
+            queued.stream().limit(MAX_TASKS_SEARCHED))
         .filter(task -> !task.hasFailedOn(worker))
         .findFirst()
         .or(() -> queued.stream().findFirst());
@@ -232,18 +233,18 @@ public final class LiveStage {
    */
   public Optional<LiveTask> straggler(long now) {
     if (!definition.is(Stage.Trait.SPECULATIVE)
-        || winners == 0
-        || feeder().filter(before -> !before.hasEnded()).isPresent()
+        || succeededCount == 0
+        || producer().filter(before -> !before.hasEnded()).isPresent()
         || runningAttempts().count() - running.size() >= Math.max(1, tasks.size() / 10)) {
       return Optional.empty();
     }
-    long usual = winnersMillis / winners;
+    long usual = succeededMillis / succeededCount;
     return running.stream()
         .filter(
             task ->
-                task.isOpenToCommit()
+                task.canGrantCommit()
                     && task.running().count() == 1
-                    && age(task, now) > Math.max(SHORTEST_STRAGGLE_MILLIS, usual)
+                    && age(task, now) > Math.max(MIN_SPECULATION_AGE_MILLIS, usual)
                     && timeLeft(task, now) > usual)
         .max(Comparator.comparingLong(task -> timeLeft(task, now)));
   }
@@ -253,7 +254,7 @@ public final class LiveStage {
     return now
         - Math.max(
             task.running().findFirst().orElseThrow().startTime(),
-            feeder().map(before -> before.lastEndTime).orElse(0L));
+            producer().map(before -> before.lastEndTime).orElse(0L));
   }
 
   private long timeLeft(LiveTask task, long now) {
@@ -267,7 +268,7 @@ public final class LiveStage {
   }
 
   /** Returns why this stage fails its plan, or empty if it does not. */
-  Optional<String> fault() {
+  Optional<String> failureReason() {
     if (failed.size() * 100L > (long) definition.toleratedPercent() * tasks.size()
         && (hasEnded() || !definition.is(Stage.Trait.EXHAUSTIVE))) {
       LiveTask first = failed.first();
@@ -282,17 +283,19 @@ public final class LiveStage {
                   failures.size() > 1 ? " " + failures.size() + " times" : "",
                   failures.get(failures.size() - 1).facts().reason()));
     }
-    if (outputLength > MOST_OUTPUT) {
+    if (outputLength > MAX_OUTPUT_LENGTH) {
       return Optional.of("The outputs of its tasks come to more than the limit of 1 MB.");
     }
     long limit = definition.feed() == null ? 0 : definition.feed().mostBytes();
-    return feeder()
+    return producer()
         .filter(
             before ->
                 limit > 0
                     && !tasks.isEmpty()
-                    && before.winners >= Math.max(1, before.tasks.size() / 10))
-        .map(before -> before.winnersBytes / before.winners * before.tasks.size() / tasks.size())
+                    && before.succeededCount >= Math.max(1, before.tasks.size() / 10))
+        .map(
+            before ->
+                before.succeededBytes / before.succeededCount * before.tasks.size() / tasks.size())
         .filter(bytes -> bytes > limit)
         .map(
             bytes ->

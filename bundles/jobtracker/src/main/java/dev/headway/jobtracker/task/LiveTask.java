@@ -25,12 +25,12 @@ public final class LiveTask {
    * Limits the losses that do not count as failures, so that a task that crashes its machine does
    * not crash every machine in turn.
    */
-  private static final int MOST_FREE_LOSSES = 3;
+  private static final int MAX_FREE_LOSSES = 3;
 
   private final TaskId id;
   private final LiveStage stage;
   private final int index;
-  private final @Nullable Map<String, String> carried;
+  private final @Nullable Map<String, String> reusedOutputs;
   private final List<AttemptRecord> attempts = new ArrayList<>(1);
 
   /**
@@ -38,11 +38,11 @@ public final class LiveTask {
    */
   long stamp;
 
-  LiveTask(TaskId id, LiveStage stage, int index, @Nullable Map<String, String> carried) {
+  LiveTask(TaskId id, LiveStage stage, int index, @Nullable Map<String, String> reusedOutputs) {
     this.id = id;
     this.stage = stage;
     this.index = index;
-    this.carried = carried;
+    this.reusedOutputs = reusedOutputs;
   }
 
   public TaskId id() {
@@ -82,7 +82,7 @@ public final class LiveTask {
   }
 
   /** The attempt whose result counts. */
-  Optional<AttemptRecord> winner() {
+  Optional<AttemptRecord> successfulAttempt() {
     return attempts.stream()
         .filter(
             attempt ->
@@ -104,15 +104,16 @@ public final class LiveTask {
   }
 
   public Status status() {
-    if (carried != null || winner().isPresent()) {
+    if (reusedOutputs != null || successfulAttempt().isPresent()) {
       return Status.SUCCEEDED;
     }
     if (running().findAny().isPresent()) {
       return Status.RUNNING;
     }
-    long excused =
-        failures().filter(attempt -> attempt.facts().has(TaskFacts.Mark.EXCUSED)).count();
-    return failures().count() - Math.min(excused, MOST_FREE_LOSSES) >= stage.definition().attempts()
+    long tolerated =
+        failures().filter(attempt -> attempt.facts().has(TaskFacts.Mark.FAILURE_IGNORED)).count();
+    return failures().count() - Math.min(tolerated, MAX_FREE_LOSSES)
+            >= stage.definition().attempts()
         ? Status.FAILED
         : Status.QUEUED;
   }
@@ -121,15 +122,15 @@ public final class LiveTask {
    * Returns whether a running attempt can be given permission to commit, which only one attempt may
    * have.
    */
-  public boolean isOpenToCommit() {
+  public boolean canGrantCommit() {
     return status() == Status.RUNNING
         && running().noneMatch(attempt -> attempt.facts().has(TaskFacts.Mark.MAY_COMMIT));
   }
 
   public Map<String, String> outputs() {
-    return carried != null
-        ? carried
-        : winner().map(attempt -> attempt.facts().outputs()).orElse(Map.of());
+    return reusedOutputs != null
+        ? reusedOutputs
+        : successfulAttempt().map(attempt -> attempt.facts().outputs()).orElse(Map.of());
   }
 
   int percent() {
@@ -142,7 +143,7 @@ public final class LiveTask {
   }
 
   Map<String, Map<String, Long>> counters() {
-    return winner()
+    return successfulAttempt()
         .or(() -> running().findFirst())
         .map(attempt -> attempt.details().counters())
         .orElse(Map.of());

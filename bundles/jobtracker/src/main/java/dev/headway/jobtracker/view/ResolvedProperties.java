@@ -10,7 +10,7 @@ import dev.headway.internal.store.RunStore;
 import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.properties.JobProperties;
-import dev.headway.jobtracker.run.Job;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import java.time.Clock;
@@ -34,7 +34,7 @@ public record ResolvedProperties(
       long runId, String nestedId, OptionalInt attempt, List<WorkerView> workers) {
     StoredRun stored = store.load(runId, -1).orElseThrow(() -> LiveRuns.noSuchRun(runId));
     Run run = Run.restore(stored, graphs.apply(stored.run().submission()));
-    Job job =
+    JobState job =
         run.graph()
             .find(nestedId)
             .filter(any -> !any.isFlow())
@@ -58,10 +58,10 @@ public record ResolvedProperties(
             () ->
                 number == job.attempt() && (!hasStarted || !job.node().startsProcesses())
                     ? preview(run, job, workers)
-                    : new AttemptProperties(List.of(), whyNone(runId, job, number)));
+                    : new AttemptProperties(List.of(), absenceReason(runId, job, number)));
   }
 
-  private String whyNone(long runId, Job job, int number) {
+  private String absenceReason(long runId, JobState job, int number) {
     if (number == job.attempt() && !job.status().isFinal()) {
       return "Its worker has not reported them yet.";
     }
@@ -70,7 +70,7 @@ public record ResolvedProperties(
         : "None were recorded for this attempt.";
   }
 
-  private AttemptProperties preview(Run run, Job job, List<WorkerView> workers) {
+  private AttemptProperties preview(Run run, JobState job, List<WorkerView> workers) {
     if (run.top().startTime() < 0) {
       throw RefusedException.conflict(
           "Run %d has not started, so its properties are not known.".formatted(run.key().id()));

@@ -8,7 +8,7 @@ import dev.headway.internal.store.RunStore;
 import dev.headway.internal.store.StoredRun;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.LiveRuns;
-import dev.headway.jobtracker.run.Terms;
+import dev.headway.jobtracker.run.RunPolicy;
 import dev.headway.jobtracker.state.WaitSnapshot;
 import java.time.Clock;
 import java.util.function.Function;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * client sees only committed state, and a large view delays no job.
  */
 public final class RunViews {
-  private static final long EVER = -1;
+  private static final long ALL_CHANGES = -1;
 
   private final RunStore store;
   private final Function<RunRecord.Submission, RunGraph> graphs;
@@ -38,15 +38,15 @@ public final class RunViews {
     this.clock = clock;
   }
 
-  public RunView whole(long runId) {
-    return changes(runId, EVER);
+  public RunView fullView(long runId) {
+    return changes(runId, ALL_CHANGES);
   }
 
   public RunView changes(long runId, long since) {
     StoredRun stored = load(runId, since);
     RunGraph graph = graphs.apply(stored.run().submission());
-    if (since > EVER && !isEnough(stored, graph)) {
-      stored = load(runId, EVER);
+    if (since > ALL_CHANGES && !isEnough(stored, graph)) {
+      stored = load(runId, ALL_CHANGES);
     }
     boolean live = !stored.run().progress().status().isFinal();
     RunSnapshot snapshot = new RunSnapshot(stored, graph);
@@ -55,7 +55,7 @@ public final class RunViews {
     return new RunView(
         stored.run().summary(),
         graph.version(),
-        Terms.of(stored.run().submission().options(), graph).retry(),
+        RunPolicy.of(stored.run().submission().options(), graph).retry(),
         graph.settings(),
         new NodeViews(snapshot, reasons, since).top());
   }

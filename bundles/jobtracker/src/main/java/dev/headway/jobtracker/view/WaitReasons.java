@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WaitReasons {
 
-  private static final int MOST_NAMES = 3;
+  private static final int MAX_NAMES = 3;
   private static final String NO_STORE =
       "Waiting for the JobTracker, which cannot store changes at present.";
 
@@ -43,12 +43,12 @@ final class WaitReasons {
       return waits.quarantine().get();
     }
     return switch (job.status()) {
-      case PREPARING -> hold().orElseGet(this::firstQueued);
-      case READY, DISABLED -> beforeItsTurn(node);
+      case PREPARING -> notBegunReason().orElseGet(this::firstQueued);
+      case READY, DISABLED -> pendingReason(node);
       case QUEUED -> queued(node, job);
-      case RUNNING -> node.isFlow() ? null : onWorker(node).orElse(null);
+      case RUNNING -> node.isFlow() ? null : trackerReason(node).orElse(null);
       case KILLING ->
-          onWorker(node)
+          trackerReason(node)
               .orElse(
                   node.isFlow()
                       ? "Waiting for its jobs to stop."
@@ -57,8 +57,8 @@ final class WaitReasons {
     };
   }
 
-  private Optional<String> hold() {
-    return Optional.ofNullable(waits).flatMap(WaitSnapshot::hold);
+  private Optional<String> notBegunReason() {
+    return Optional.ofNullable(waits).flatMap(WaitSnapshot::notBegunReason);
   }
 
   private @Nullable String firstQueued() {
@@ -69,7 +69,7 @@ final class WaitReasons {
         .orElse(null);
   }
 
-  private String beforeItsTurn(Node node) {
+  private String pendingReason(Node node) {
     for (Node flow : node.embeddingFlows()) {
       Status status = snapshot.job(flow).status();
       if (status == Status.SKIPPED || status == Status.CANCELLED) {
@@ -87,11 +87,11 @@ final class WaitReasons {
     if (names.isEmpty()) {
       return snapshot.run().progress().status() == Status.PAUSED
           ? "Waiting for the run to be resumed."
-          : hold().orElse("Waiting for the run to begin.");
+          : notBegunReason().orElse("Waiting for the run to begin.");
     }
-    String more = names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "";
+    String more = names.size() > MAX_NAMES ? " and " + (names.size() - MAX_NAMES) + " more" : "";
     return "Waiting for "
-        + String.join(", ", names.subList(0, Math.min(MOST_NAMES, names.size())))
+        + String.join(", ", names.subList(0, Math.min(MAX_NAMES, names.size())))
         + more
         + " to finish.";
   }
@@ -105,14 +105,14 @@ final class WaitReasons {
           + job.attempt()
           + ".";
     }
-    return onWorker(node).orElse("Waiting for a slot.");
+    return trackerReason(node).orElse("Waiting for a slot.");
   }
 
   /**
    * Returns the JobTracker's reason for the job's wait. There may be none, because the job may have
    * progressed since the store was read.
    */
-  private Optional<String> onWorker(Node node) {
+  private Optional<String> trackerReason(Node node) {
     return waits == null
         ? Optional.of(NO_STORE).filter(any -> !node.isFlow())
         : Optional.ofNullable(waits.jobs().get(node.index()));

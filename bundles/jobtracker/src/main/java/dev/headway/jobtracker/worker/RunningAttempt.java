@@ -17,9 +17,9 @@ import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskAssignment;
-import dev.headway.jobtracker.run.Job;
-import dev.headway.jobtracker.run.Leftovers;
+import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
+import dev.headway.jobtracker.run.YarnLeftovers;
 import dev.headway.jobtracker.task.LivePlan;
 import dev.headway.jobtracker.task.LiveTask;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunningAttempt {
   final AttemptId id;
   final Run run;
-  final Job job;
+  final JobState job;
   final WaitingTask task;
   final String worker;
   final String workerBoot;
@@ -65,7 +65,7 @@ public final class RunningAttempt {
 
   // The plan task that this is an attempt at, or null for a job's own attempt. The next four fields
   // apply only to attempts at plan tasks.
-  @Nullable LiveTask part;
+  @Nullable LiveTask planTask;
   @Nullable RunningAttempt owner;
   TaskFacts facts = TaskFacts.NONE;
   long pulseTime;
@@ -90,45 +90,45 @@ public final class RunningAttempt {
     this.log = log;
   }
 
-  public static RunningAttempt atPart(
-      RunningAttempt owner, LiveTask part, AttemptRecord record, long now) {
-    Plan plan = part.stage().plan().record().plan();
+  public static RunningAttempt forPlanTask(
+      RunningAttempt owner, LiveTask planTask, AttemptRecord record, long now) {
+    Plan plan = planTask.stage().plan().record().plan();
     RunningAttempt attempt =
         new RunningAttempt(
             record.id(),
             owner.run,
             owner.waitingTaskOf(
-                plan, part.id(), owner.needsOfStage(plan, part.stage().definition())),
+                plan, planTask.id(), owner.needsOfStage(plan, planTask.stage().definition())),
             record.worker(),
             record.workerBoot(),
             record.startTime(),
             record.log());
-    attempt.part = part;
+    attempt.planTask = planTask;
     attempt.owner = owner;
     attempt.details = record.details();
     attempt.facts = record.facts();
     attempt.pulseTime = now;
-    attempt.holdsSlot = part.stage().plan().stages().contains(part.stage());
+    attempt.holdsSlot = planTask.stage().plan().stages().contains(planTask.stage());
     return attempt;
   }
 
-  public void feel(long latest, long now) {
+  public void recordPulse(long latest, long now) {
     if (latest != pulse) {
       pulse = latest;
       pulseTime = now;
     }
   }
 
-  public boolean isIdempotentPart() {
-    return part != null && part.stage().definition().is(Stage.Trait.IDEMPOTENT);
+  public boolean isIdempotentPlanTask() {
+    return planTask != null && planTask.stage().definition().is(Stage.Trait.IDEMPOTENT);
   }
 
-  public boolean isWantedDead() {
-    return part == null ? job.status() == Status.KILLING : facts.has(TaskFacts.Mark.STOPPED);
+  public boolean shouldBeKilled() {
+    return planTask == null ? job.status() == Status.KILLING : facts.has(TaskFacts.Mark.STOPPED);
   }
 
-  public String whyWantedDead() {
-    return requireNonNull(part == null ? job.reason() : facts.reason());
+  public String killReason() {
+    return requireNonNull(planTask == null ? job.reason() : facts.reason());
   }
 
   /**
@@ -137,14 +137,14 @@ public final class RunningAttempt {
    */
   public Map<String, String> ownProperties() {
     Map<String, String> properties = owner == null ? new HashMap<>() : owner.ownProperties();
-    if (part != null) {
-      properties.putAll(part.definition().properties());
+    if (planTask != null) {
+      properties.putAll(planTask.definition().properties());
     } else {
-      Leftovers inherited = job.inherited();
-      putList(properties, AttemptDetails.LEFT_ATTEMPTS, inherited.attempts());
+      YarnLeftovers inherited = job.inherited();
+      putList(properties, AttemptDetails.LEFTOVER_ATTEMPTS, inherited.attempts());
       putList(
           properties,
-          AttemptDetails.LEFT_APPLICATIONS,
+          AttemptDetails.LEFTOVER_APPLICATIONS,
           inherited.and(job.leftovers()).applications());
     }
     return properties;
@@ -159,7 +159,9 @@ public final class RunningAttempt {
   public Action.RunFiles runFiles() {
     boolean isWithDirectory = worker.equals(run.worker());
     boolean takesOver =
-        isWithDirectory && run.terms().retry().skipsSucceeded() && run.placement().since() < 0;
+        isWithDirectory
+            && run.policy().retry().skipsSucceeded()
+            && run.placement().directorySince() < 0;
     return new Action.RunFiles(
         isWithDirectory && run.placement().holdsResults(),
         run.submission().hasMoved() ? run.graph().firstVersion().archiveHash() : null,
@@ -167,28 +169,28 @@ public final class RunningAttempt {
   }
 
   public @Nullable TaskAssignment assignment() {
-    if (part == null) {
+    if (planTask == null) {
       return null;
     }
-    LivePlan plan = part.stage().plan();
+    LivePlan plan = planTask.stage().plan();
     return new TaskAssignment(
         plan.key(),
-        part.stage().definition().name(),
-        part.index(),
+        planTask.stage().definition().name(),
+        planTask.index(),
         plan.record().plan().parcel(),
         plan.record().secret(),
         run.submission().projectId() + "/" + run.submission().user());
   }
 
   /** Returns the id of the job's current attempt. A job's own attempts have the task number 0. */
-  public static AttemptId idOf(Run run, Job job) {
+  public static AttemptId idOf(Run run, JobState job) {
     return new AttemptId(new TaskId(run.key(), job.node().index(), 0), job.attempt());
   }
 
   public AttemptRecord running() {
     return new AttemptRecord(
         id,
-        part == null ? run.submission().version() : 0,
+        planTask == null ? run.submission().version() : 0,
         worker,
         workerBoot,
         Status.RUNNING,
@@ -209,7 +211,7 @@ public final class RunningAttempt {
         };
     return new AttemptRecord(
         id,
-        part == null ? run.submission().version() : 0,
+        planTask == null ? run.submission().version() : 0,
         worker,
         workerBoot,
         status,
@@ -221,7 +223,7 @@ public final class RunningAttempt {
         facts);
   }
 
-  public Job job() {
+  public JobState job() {
     return job;
   }
 
@@ -270,8 +272,8 @@ public final class RunningAttempt {
     return run;
   }
 
-  public @Nullable LiveTask part() {
-    return part;
+  public @Nullable LiveTask planTask() {
+    return planTask;
   }
 
   public WaitingTask task() {

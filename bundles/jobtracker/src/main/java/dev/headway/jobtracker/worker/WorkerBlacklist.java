@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class WorkerBlacklist {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerBlacklist.class);
-  private static final int MOST_REMEMBERED = 10_000;
-  private static final Duration STRIKE_LIFE = Duration.ofHours(3);
+  private static final int MAX_REMEMBERED = 10_000;
+  private static final Duration STRIKE_EXPIRY = Duration.ofHours(3);
 
   /**
    * Identifies a flow in one version. A new version may have fixed a job, so its failures are
@@ -41,8 +41,8 @@ public final class WorkerBlacklist {
   }
 
   private final WorkerRegistry workers;
-  private final int mostStrikes;
-  private final Duration penalty;
+  private final int maxStrikes;
+  private final Duration blacklistDuration;
 
   /**
    * The workers on which each job has failed since it last succeeded, by flow (oldest first) and
@@ -54,19 +54,19 @@ public final class WorkerBlacklist {
 
   public WorkerBlacklist(Settings settings, WorkerRegistry workers) {
     this.workers = workers;
-    this.mostStrikes = PlacementSettings.BLACKLIST_FAILURES.from(settings);
-    this.penalty = PlacementSettings.BLACKLIST_TIME.from(settings);
+    this.maxStrikes = PlacementSettings.BLACKLIST_FAILURES.from(settings);
+    this.blacklistDuration = PlacementSettings.BLACKLIST_TIME.from(settings);
   }
 
   public void ended(RunningAttempt attempt, Outcome outcome, long now) {
     Flow flow = Flow.of(attempt.run);
     int job = attempt.id.task().job();
-    if (outcome.kind() == Outcome.Kind.FAILED && mostStrikes > 0) {
+    if (outcome.kind() == Outcome.Kind.FAILED && maxStrikes > 0) {
       failures
           .computeIfAbsent(flow, key -> new HashMap<>())
           .computeIfAbsent(job, key -> new HashSet<>())
           .add(attempt.worker);
-      if (failures.size() > MOST_REMEMBERED) {
+      if (failures.size() > MAX_REMEMBERED) {
         failures.remove(failures.keySet().iterator().next());
       }
     } else if (outcome.kind() == Outcome.Kind.SUCCEEDED && failures.containsKey(flow)) {
@@ -80,7 +80,7 @@ public final class WorkerBlacklist {
   }
 
   /** The workers on which some of a flow's jobs have failed since they last succeeded. */
-  public Set<String> of(Run run, IntPredicate jobs) {
+  public Set<String> workersToAvoid(Run run, IntPredicate jobs) {
     return failures.getOrDefault(Flow.of(run), Map.of()).entrySet().stream()
         .filter(job -> jobs.test(job.getKey()))
         .flatMap(job -> job.getValue().stream())
@@ -93,17 +93,17 @@ public final class WorkerBlacklist {
    */
   private void strike(WorkerState worker, long now) {
     Deque<Long> times = strikes.computeIfAbsent(worker.id, id -> new ArrayDeque<>());
-    times.removeIf(time -> time < now - STRIKE_LIFE.toMillis());
+    times.removeIf(time -> time < now - STRIKE_EXPIRY.toMillis());
     times.add(now);
-    if (times.size() >= mostStrikes
-        && workers.all().stream().filter(any -> any.asideUntil > now).count()
+    if (times.size() >= maxStrikes
+        && workers.all().stream().filter(any -> any.blacklistedUntil > now).count()
             < workers.all().size() / 2) {
       strikes.remove(worker.id);
-      worker.asideUntil = now + penalty.toMillis();
+      worker.blacklistedUntil = now + blacklistDuration.toMillis();
       LOG.warn(
           "Worker {} gets no new runs for {}: it has failed {} jobs that then succeeded elsewhere.",
           worker.id,
-          Durations.format(penalty),
+          Durations.format(blacklistDuration),
           times.size());
     }
   }

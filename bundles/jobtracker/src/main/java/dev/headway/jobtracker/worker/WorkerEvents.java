@@ -18,7 +18,7 @@ public interface WorkerEvents {
   void signalled(RunningAttempt attempt, TaskSignals signals);
 
   /** The worker has resolved the attempt's properties. */
-  void prepared(RunningAttempt attempt, AttemptProperties given);
+  void propertiesResolved(RunningAttempt attempt, AttemptProperties given);
 
   /** More of the attempt's log has been stored. */
   void logGrew(RunningAttempt attempt, LogPosition end);
@@ -31,13 +31,13 @@ public interface WorkerEvents {
   void ended(RunningAttempt attempt, Outcome outcome);
 
   /** The run's worker is gone, but a fresh copy of the project can replace the run's directory. */
-  void displaced(Run run, String worker);
+  void runDisplaced(Run run, String worker);
 
   /**
    * The run's worker is gone, along with these attempts and the files that the run's jobs had
    * written.
    */
-  void stranded(Run run, List<RunningAttempt> attempts, Outcome loss, String reason);
+  void runDirectoryLost(Run run, List<RunningAttempt> attempts, Outcome loss, String reason);
 
   void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply);
 }

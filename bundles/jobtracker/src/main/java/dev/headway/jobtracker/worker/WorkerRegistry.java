@@ -18,15 +18,15 @@ public final class WorkerRegistry {
   private final Map<String, WorkerState> byId = new LinkedHashMap<>();
 
   /** The worker of each running attempt, by run id. No inner map is empty. */
-  private final Map<Long, Map<AttemptId, String>> ofRuns = new HashMap<>();
+  private final Map<Long, Map<AttemptId, String>> attemptsByRun = new HashMap<>();
 
   private final TaskQueue scheduler;
 
   // These three sets track which workers need attention, so that the cost of a batch depends on its
   // changes and not on the size of the cluster.
-  private final Set<WorkerState> needingOrders = new LinkedHashSet<>();
-  private final Set<WorkerState> dueAnOffer = new LinkedHashSet<>();
-  private final Set<WorkerState> perhapsOpen = new LinkedHashSet<>();
+  private final Set<WorkerState> needingActions = new LinkedHashSet<>();
+  private final Set<WorkerState> dispatchCandidates = new LinkedHashSet<>();
+  private final Set<WorkerState> possiblyAvailable = new LinkedHashSet<>();
 
   public WorkerRegistry(TaskQueue scheduler) {
     this.scheduler = scheduler;
@@ -47,14 +47,14 @@ public final class WorkerRegistry {
   /** Removes a worker, which must have no attempts. */
   public void forget(WorkerState worker) {
     byId.remove(worker.id);
-    dueAnOffer.remove(worker);
-    perhapsOpen.remove(worker);
+    dispatchCandidates.remove(worker);
+    possiblyAvailable.remove(worker);
   }
 
   public void add(WorkerState worker, RunningAttempt attempt) {
     worker.attempts.put(attempt.id, attempt);
-    needsOrders(worker);
-    ofRuns
+    needsActions(worker);
+    attemptsByRun
         .computeIfAbsent(attempt.id.run().id(), run -> new HashMap<>())
         .put(attempt.id, worker.id);
     if (attempt.holdsSlot) {
@@ -64,9 +64,9 @@ public final class WorkerRegistry {
 
   public void remove(WorkerState worker, RunningAttempt attempt) {
     worker.attempts.remove(attempt.id);
-    needsOrders(worker);
-    perhapsOpen.add(worker);
-    ofRuns.computeIfPresent(
+    needsActions(worker);
+    possiblyAvailable.add(worker);
+    attemptsByRun.computeIfPresent(
         attempt.id.run().id(),
         (run, all) -> all.remove(attempt.id) != null && all.isEmpty() ? null : all);
     releaseSlot(attempt);
@@ -80,53 +80,54 @@ public final class WorkerRegistry {
   }
 
   public Map<AttemptId, String> attemptsOf(long runId) {
-    return ofRuns.getOrDefault(runId, Map.of());
+    return attemptsByRun.getOrDefault(runId, Map.of());
   }
 
   /**
    * Returns whether the available job types are known: there is at least one worker, and all have
    * reported.
    */
-  public boolean areKnown() {
-    return !byId.isEmpty() && byId.values().stream().allMatch(worker -> worker.latest != null);
+  public boolean haveAllReported() {
+    return !byId.isEmpty()
+        && byId.values().stream().allMatch(worker -> worker.lastHeartbeat != null);
   }
 
-  public void heard(WorkerState worker) {
-    needsOrders(worker);
-    dueAnOffer.add(worker);
-    perhapsOpen.add(worker);
+  public void heartbeatReceived(WorkerState worker) {
+    needsActions(worker);
+    dispatchCandidates.add(worker);
+    possiblyAvailable.add(worker);
   }
 
   /**
    * Records that a job is now waiting for this particular worker. The job may be instant, so the
    * worker is considered even if it has no free slot.
    */
-  public void awaited(@Nullable String id) {
-    find(id).ifPresent(dueAnOffer::add);
+  public void jobWaitingFor(@Nullable String id) {
+    find(id).ifPresent(dispatchCandidates::add);
   }
 
   /**
    * Tells the workers that may have run a killed run's jobs to kill the processes that those jobs
    * left behind.
    */
-  public void killed(Run run) {
+  public void runKilled(Run run) {
     for (WorkerState worker :
-        run.terms().isSpread() || run.hasHadPlans()
+        run.policy().isSpread() || run.hasHadPlans()
             ? all()
             : find(run.worker()).stream().toList()) {
       worker.killedRuns.add(run.key());
-      needsOrders(worker);
+      needsActions(worker);
     }
   }
 
   /** Records that the worker's actions may have changed, and must be computed again. */
-  public void needsOrders(WorkerState worker) {
-    needingOrders.add(worker);
+  public void needsActions(WorkerState worker) {
+    needingActions.add(worker);
   }
 
-  public List<WorkerState> takeNeedingOrders() {
-    List<WorkerState> taken = List.copyOf(needingOrders);
-    needingOrders.clear();
+  public List<WorkerState> takeNeedingActions() {
+    List<WorkerState> taken = List.copyOf(needingActions);
+    needingActions.clear();
     return taken;
   }
 
@@ -136,14 +137,14 @@ public final class WorkerRegistry {
    *
    * @param all whether to add every other worker that is polling and has a free slot
    */
-  public List<WorkerState> takeOpen(boolean all) {
+  public List<WorkerState> takeAvailable(boolean all) {
     Set<WorkerState> open = new LinkedHashSet<>();
     if (all) {
-      perhapsOpen.removeIf(worker -> !worker.isOpen());
-      open.addAll(perhapsOpen);
+      possiblyAvailable.removeIf(worker -> !worker.isAvailable());
+      open.addAll(possiblyAvailable);
     }
-    dueAnOffer.stream().filter(worker -> worker.poll != null).forEach(open::add);
-    dueAnOffer.clear();
+    dispatchCandidates.stream().filter(worker -> worker.poll != null).forEach(open::add);
+    dispatchCandidates.clear();
     return List.copyOf(open);
   }
 }

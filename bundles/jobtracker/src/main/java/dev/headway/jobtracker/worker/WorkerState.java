@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 /** What the JobTracker knows of one worker. */
 public final class WorkerState {
   /** Twice the longest poll. A healthy worker sends another heartbeat within this time. */
-  public static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.LONGEST_POLL.toMillis();
+  public static final long SILENCE_MILLIS = 2 * InterTrackerProtocol.MAX_POLL.toMillis();
 
   /**
    * The limit on a worker's concurrent instant jobs: enough to share the cost of a commit, and few
    * enough not to delay other jobs.
    */
-  public static final int MOST_INSTANT = 50;
+  public static final int MAX_INSTANT_JOBS = 50;
 
   final String id;
   final Map<AttemptId, RunningAttempt> attempts = new LinkedHashMap<>();
@@ -43,22 +43,22 @@ public final class WorkerState {
   final Set<RunKey> killedRuns = new LinkedHashSet<>();
 
   /** Null in safe mode: the store names the worker, but it has not reported since start-up. */
-  @Nullable Heartbeat latest;
+  @Nullable Heartbeat lastHeartbeat;
 
-  /** The reply to {@link #latest}, while that reply is being held. */
+  /** The reply to {@link #lastHeartbeat}, while that reply is being held. */
   @Nullable CompletableFuture<HeartbeatReply> poll;
 
   long lastHeard;
   long lastLaunchTime;
 
   /** Until this time the worker gets no new runs, because it failed jobs that succeed elsewhere. */
-  long asideUntil;
+  long blacklistedUntil;
 
   /**
    * Whether the worker's idempotent attempts have already been considered for a rerun during its
    * current silence.
    */
-  boolean isDoubted;
+  boolean idempotentRerunChecked;
 
   private Map<String, JobTypeDescription> types = Map.of();
 
@@ -79,28 +79,31 @@ public final class WorkerState {
    * Returns false for a heartbeat that arrived out of order, or whose process has since been
    * replaced.
    */
-  public boolean isNews(Heartbeat heartbeat) {
-    if (latest == null || !latest.worker().place().equals(heartbeat.worker().place())) {
+  public boolean isNewer(Heartbeat heartbeat) {
+    if (lastHeartbeat == null
+        || !lastHeartbeat.worker().locationId().equals(heartbeat.worker().locationId())) {
       return true;
     }
     int byIncarnation =
-        Long.compare(heartbeat.worker().incarnation(), latest.worker().incarnation());
-    return byIncarnation > 0 || (byIncarnation == 0 && heartbeat.sequence() > latest.sequence());
+        Long.compare(heartbeat.worker().incarnation(), lastHeartbeat.worker().incarnation());
+    return byIncarnation > 0
+        || (byIncarnation == 0 && heartbeat.sequence() > lastHeartbeat.sequence());
   }
 
   public boolean hasSuccessor(WorkerIdentity sender) {
-    return latest != null && latest.worker().incarnation() > sender.incarnation();
+    return lastHeartbeat != null && lastHeartbeat.worker().incarnation() > sender.incarnation();
   }
 
-  public void hear(Heartbeat heartbeat, CompletableFuture<HeartbeatReply> answer, long now) {
-    if (latest == null || !latest.jobTypes().equals(heartbeat.jobTypes())) {
+  public void recordHeartbeat(
+      Heartbeat heartbeat, CompletableFuture<HeartbeatReply> answer, long now) {
+    if (lastHeartbeat == null || !lastHeartbeat.jobTypes().equals(heartbeat.jobTypes())) {
       types =
           heartbeat.jobTypes().stream()
               .collect(
                   Collectors.toMap(
                       JobTypeDescription::name, type -> type, (first, second) -> first));
     }
-    if (latest == null) {
+    if (lastHeartbeat == null) {
       // These attempts were loaded from the store before it was known which job types are instant.
       attempts.values().forEach(attempt -> attempt.isInstant = isInstant(attempt.task.needs()));
     }
@@ -108,10 +111,10 @@ public final class WorkerState {
       directories = heartbeat.directories();
       directoriesTime = now;
     }
-    latest = heartbeat;
+    lastHeartbeat = heartbeat;
     poll = answer;
     lastHeard = now;
-    isDoubted = false;
+    idempotentRerunChecked = false;
   }
 
   public boolean lacksDirectoryOf(Run run) {
@@ -132,23 +135,24 @@ public final class WorkerState {
   }
 
   public boolean hasRoomForInstant() {
-    return attempts.size() < MOST_INSTANT
-        || attempts.values().stream().filter(attempt -> attempt.isInstant).count() < MOST_INSTANT;
+    return attempts.size() < MAX_INSTANT_JOBS
+        || attempts.values().stream().filter(attempt -> attempt.isInstant).count()
+            < MAX_INSTANT_JOBS;
   }
 
   public Resources resources() {
-    return latest == null ? Resources.UNKNOWN : latest.resources();
+    return lastHeartbeat == null ? Resources.UNKNOWN : lastHeartbeat.resources();
   }
 
   public int slots() {
-    return latest == null ? 0 : latest.slots();
+    return lastHeartbeat == null ? 0 : lastHeartbeat.slots();
   }
 
   /** Returns whether the name is this worker's id, host or number. */
-  public boolean isCalled(String name) {
+  public boolean matchesName(String name) {
     return name.equals(id)
         || name.equals(String.valueOf(WorkerView.numberOf(id)))
-        || (latest != null && name.equalsIgnoreCase(latest.worker().host()));
+        || (lastHeartbeat != null && name.equalsIgnoreCase(lastHeartbeat.worker().host()));
   }
 
   /**
@@ -189,15 +193,15 @@ public final class WorkerState {
   }
 
   public List<AttemptReport> reports() {
-    return latest == null ? List.of() : latest.attempts();
+    return lastHeartbeat == null ? List.of() : lastHeartbeat.attempts();
   }
 
   /**
    * Returns the wait reason for jobs that need this worker, if it has not sent a heartbeat
    * recently.
    */
-  public Optional<String> absence(long now) {
-    if (latest == null) {
+  public Optional<String> silenceReason(long now) {
+    if (lastHeartbeat == null) {
       return Optional.of("Waiting for worker " + id + " to report after the JobTracker's restart.");
     }
     long silence = now - lastHeard;
@@ -212,7 +216,7 @@ public final class WorkerState {
   }
 
   /** Returns whether the worker is waiting for a heartbeat reply and has a free slot. */
-  boolean isOpen() {
+  boolean isAvailable() {
     return poll != null && slotHolders().count() < slots();
   }
 
@@ -221,7 +225,7 @@ public final class WorkerState {
   }
 
   public String host() {
-    return latest == null ? "" : latest.worker().host();
+    return lastHeartbeat == null ? "" : lastHeartbeat.worker().host();
   }
 
   public String id() {
@@ -240,8 +244,8 @@ public final class WorkerState {
     this.poll = poll;
   }
 
-  public @Nullable Heartbeat latest() {
-    return latest;
+  public @Nullable Heartbeat lastHeartbeat() {
+    return lastHeartbeat;
   }
 
   public long lastHeard() {
@@ -252,16 +256,16 @@ public final class WorkerState {
     this.lastHeard = lastHeard;
   }
 
-  public boolean isDoubted() {
-    return isDoubted;
+  public boolean idempotentRerunChecked() {
+    return idempotentRerunChecked;
   }
 
-  public void setDoubted(boolean isDoubted) {
-    this.isDoubted = isDoubted;
+  public void setIdempotentRerunChecked(boolean isChecked) {
+    this.idempotentRerunChecked = isChecked;
   }
 
-  public long asideUntil() {
-    return asideUntil;
+  public long blacklistedUntil() {
+    return blacklistedUntil;
   }
 
   public long lastLaunchTime() {

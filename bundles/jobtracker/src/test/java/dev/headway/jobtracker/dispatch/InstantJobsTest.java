@@ -1,14 +1,14 @@
 package dev.headway.jobtracker.dispatch;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.run.RunControl;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import dev.headway.jobtracker.worker.WorkerState;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,108 +17,108 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class InstantJobsTest {
-  private final Bench bench = Bench.withoutWorkers();
+  private final TestCluster cluster = TestCluster.withoutWorkers();
 
   @BeforeEach
   void connectAWorkerWithOneSlot() {
     FakeWorker worker = new FakeWorker("w1", 1);
     worker.offer("command", "noop");
-    bench.connect(worker);
+    cluster.connect(worker);
   }
 
-  private static Sketch noop(String name, String... parents) {
+  private static NodeSpec noop(String name, String... parents) {
     return job(name, parents).ofType("noop");
   }
 
   @Test
-  void oneRunsOnAFullWorkerAndLeavesTheSlotToOthers() {
-    bench.submit(flow("f", job("a"), job("b", "a"), noop("join", "a"), job("c", "b")));
+  void anInstantJobRunsOnAFullWorkerAndUsesNoSlot() {
+    cluster.submit(flow("f", job("a"), job("b", "a"), noop("join", "a"), job("c", "b")));
 
-    bench.succeed("a");
-    assertThat(bench.running()).containsExactlyInAnyOrder("b", "join");
+    cluster.succeed("a");
+    assertThat(cluster.running()).containsExactlyInAnyOrder("b", "join");
 
-    bench.succeed("b");
-    assertThat(bench.running()).containsExactlyInAnyOrder("c", "join");
+    cluster.succeed("b");
+    assertThat(cluster.running()).containsExactlyInAnyOrder("c", "join");
   }
 
   @Test
-  void oneThatAControlLetsGoNeedsNoNewsFromItsFullWorker() {
-    long paused = bench.submit(flow("f", job("a"), noop("join", "a")));
-    bench.control(RunControl.PAUSE);
-    bench.submit(flow("g", job("long"), job("next")));
-    bench.succeed("a");
+  void anInstantJobReleasedByAControlNeedsNoHeartbeatFromItsFullWorker() {
+    long paused = cluster.submit(flow("f", job("a"), noop("join", "a")));
+    cluster.control(RunControl.PAUSE);
+    cluster.submit(flow("g", job("long"), job("next")));
+    cluster.succeed("a");
 
-    bench.control(paused, RunControl.RESUME);
-    assertThat(bench.running()).containsExactlyInAnyOrder("long", "join");
+    cluster.control(paused, RunControl.RESUME);
+    assertThat(cluster.running()).containsExactlyInAnyOrder("long", "join");
   }
 
   @Test
-  void oneThatAPoolLetsGoSaysThatItWaitsForItsFullWorkersHeartbeat() {
-    bench.submit(
+  void anInstantJobReleasedByAPoolWaitsForItsFullWorkersHeartbeat() {
+    cluster.submit(
         flow("f", job("a"), job("long", "a"), noop("join", "a").with("headway.pool", "late")));
-    bench.succeed("a");
+    cluster.succeed("a");
 
-    bench.changeRules(rules -> rules.withPool("late", 1));
-    assertThat(bench.node("join").reason())
+    cluster.changeRules(rules -> rules.withPool("late", 1));
+    assertThat(cluster.node("join").reason())
         .isEqualTo("Waiting for the next heartbeat of worker w1.");
 
-    bench.report();
-    assertThat(bench.running()).containsExactlyInAnyOrder("long", "join");
+    cluster.report();
+    assertThat(cluster.running()).containsExactlyInAnyOrder("long", "join");
   }
 
   @Test
-  void theOneThatPlacesARunWaitsForASlot() {
-    bench.submit(flow("f", job("a")));
-    bench.submit(flow("g", noop("start")));
-    assertThat(bench.running()).containsExactly("a");
+  void anInstantJobThatPlacesARunWaitsForASlot() {
+    cluster.submit(flow("f", job("a")));
+    cluster.submit(flow("g", noop("start")));
+    assertThat(cluster.running()).containsExactly("a");
 
-    bench.succeed("a");
-    assertThat(bench.running()).containsExactly("start");
+    cluster.succeed("a");
+    assertThat(cluster.running()).containsExactly("start");
   }
 
   @Test
   void aWorkerTakesOnlySoManyAtOnceAndTheNextIsToldWhy() {
-    List<Sketch> jobs = new ArrayList<>(List.of(job("a")));
-    IntStream.rangeClosed(0, WorkerState.MOST_INSTANT)
+    List<NodeSpec> jobs = new ArrayList<>(List.of(job("a")));
+    IntStream.rangeClosed(0, WorkerState.MAX_INSTANT_JOBS)
         .forEach(number -> jobs.add(noop("n%03d".formatted(number), "a")));
-    bench.submit(flow("f", jobs));
+    cluster.submit(flow("f", jobs));
     String last = jobs.get(jobs.size() - 1).name();
 
-    bench.succeed("a");
-    assertThat(bench.running()).hasSize(WorkerState.MOST_INSTANT).doesNotContain(last);
-    assertThat(bench.node(last).reason())
+    cluster.succeed("a");
+    assertThat(cluster.running()).hasSize(WorkerState.MAX_INSTANT_JOBS).doesNotContain(last);
+    assertThat(cluster.node(last).reason())
         .isEqualTo("Waiting for its turn: a worker takes 50 jobs that need no slot at a time.");
 
-    bench.succeed("n000");
-    assertThat(bench.running()).hasSize(WorkerState.MOST_INSTANT).contains(last);
+    cluster.succeed("n000");
+    assertThat(cluster.running()).hasSize(WorkerState.MAX_INSTANT_JOBS).contains(last);
   }
 
   @Test
-  void aPoolStillCountsThem() {
-    bench.changeRules(rules -> rules.withPool("single", 1));
-    bench.submit(
+  void aPoolCountsInstantJobs() {
+    cluster.changeRules(rules -> rules.withPool("single", 1));
+    cluster.submit(
         flow("f", job("a"), noop("b", "a"), noop("c", "a")).with("headway.pool", "single"));
 
-    bench.succeed("a");
-    assertThat(bench.running()).containsExactly("b");
-    assertThat(bench.load().pools()).containsEntry("single", new ClusterProtocol.Usage(1, 1));
+    cluster.succeed("a");
+    assertThat(cluster.running()).containsExactly("b");
+    assertThat(cluster.load().pools()).containsEntry("single", new ClusterProtocol.Usage(1, 1));
 
-    bench.succeed("b");
-    assertThat(bench.running()).containsExactly("c");
+    cluster.succeed("b");
+    assertThat(cluster.running()).containsExactly("c");
   }
 
   @Test
-  void aRestartLosesNoneAndGivesNoneASlot() {
-    bench.submit(flow("f", job("a"), noop("b", "a"), noop("c", "a"), job("d", "b", "c")));
-    bench.succeed("a");
+  void instantJobsSurviveARestartAndStillUseNoSlot() {
+    cluster.submit(flow("f", job("a"), noop("b", "a"), noop("c", "a"), job("d", "b", "c")));
+    cluster.succeed("a");
 
-    bench.restartAndReconnect();
-    assertThat(bench.running()).containsExactlyInAnyOrder("b", "c");
+    cluster.restartAndReconnect();
+    assertThat(cluster.running()).containsExactlyInAnyOrder("b", "c");
 
-    bench.submit(flow("g", job("other")));
-    assertThat(bench.running()).containsExactlyInAnyOrder("b", "c", "other");
+    cluster.submit(flow("g", job("other")));
+    assertThat(cluster.running()).containsExactlyInAnyOrder("b", "c", "other");
 
-    bench.succeed("other", "b", "c");
-    assertThat(bench.running()).containsExactly("d");
+    cluster.succeed("other", "b", "c");
+    assertThat(cluster.running()).containsExactly("d");
   }
 }

@@ -1,13 +1,13 @@
 package dev.headway.jobtracker.dispatch;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.run.RunControl;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,17 +15,17 @@ import org.junit.jupiter.api.Test;
 
 /** Tests memory reservations. Each run has one job, after which its flow is named. */
 class LargeJobsTest {
-  private final Bench bench = Bench.withoutWorkers();
+  private final TestCluster cluster = TestCluster.withoutWorkers();
   private int smallOnes;
 
   @BeforeEach
   void connect() {
-    bench.connect(new FakeWorker("w1", 8).having(8L << 30, null));
+    cluster.connect(new FakeWorker("w1", 8).withResources(8L << 30, null));
   }
 
   private long submit(String name, String memory, String... more) {
-    Sketch flow = flow(name + "-flow", job(name)).with("headway.memory", memory);
-    return bench.submit(more.length == 0 ? flow : flow.with(more[0], more[1]));
+    NodeSpec flow = flow(name + "-flow", job(name)).with("headway.memory", memory);
+    return cluster.submit(more.length == 0 ? flow : flow.with(more[0], more[1]));
   }
 
   private long submitSmall(String... more) {
@@ -35,9 +35,9 @@ class LargeJobsTest {
   /** Returns how many small jobs end before the large one starts, while more keep coming. */
   private int endingsBeforeLarge(String... more) {
     int endings = 0;
-    for (; !bench.running().contains("large") && endings < 100; endings++) {
+    for (; !cluster.running().contains("large") && endings < 100; endings++) {
       submitSmall(more);
-      bench.succeed(bench.running().get(0));
+      cluster.succeed(cluster.running().get(0));
     }
     return endings;
   }
@@ -51,25 +51,25 @@ class LargeJobsTest {
   }
 
   @Test
-  void itAndThoseBehindItSayWhyAndWhatItWillNotNeedIsUsed() {
+  void waitReasonsNameTheReservationAndUnreservedMemoryIsUsed() {
     submit("long", "3g");
     long large = submit("large", "6g");
     submitSmall();
     long behind = submitSmall();
     submit("plain", "0");
 
-    assertThat(bench.running()).containsExactly("long", "small1", "plain");
-    assertThat(bench.run(large).reason())
+    assertThat(cluster.running()).containsExactly("long", "small1", "plain");
+    assertThat(cluster.run(large).reason())
         .isEqualTo(
             "Waiting for 6G of memory, which is being reserved for it on worker w1 as other jobs end.");
-    assertThat(bench.run(behind).reason())
+    assertThat(cluster.run(behind).reason())
         .isEqualTo(
             "Waiting behind a job that needs 6G of memory, which worker w1 is reserving for it.");
 
-    bench.succeed("small1");
-    assertThat(bench.running()).contains("small2");
-    bench.succeed("long");
-    assertThat(bench.running()).containsExactly("plain", "small2", "large");
+    cluster.succeed("small1");
+    assertThat(cluster.running()).contains("small2");
+    cluster.succeed("long");
+    assertThat(cluster.running()).containsExactly("plain", "small2", "large");
   }
 
   @Test
@@ -77,50 +77,50 @@ class LargeJobsTest {
     submitSmall();
     long large = submit("large", "8g");
     submitSmall();
-    assertThat(bench.running()).containsExactly("small1");
+    assertThat(cluster.running()).containsExactly("small1");
 
-    bench.control(large, RunControl.CANCEL);
-    bench.report();
-    assertThat(bench.running()).containsExactly("small1", "small2");
+    cluster.control(large, RunControl.CANCEL);
+    cluster.report();
+    assertThat(cluster.running()).containsExactly("small1", "small2");
   }
 
   @Test
-  void nothingIsSavedForAJobThatCouldNotStartAnyway() {
+  void nothingIsReservedForAJobThatCouldNotStartAnyway() {
     submitSmall();
     submit("huge", "9g");
     submit("pooled", "8g", "headway.pool", "missing");
     submit("labelled", "8g", "headway.labels", "gpu");
     submitSmall();
 
-    assertThat(bench.running()).containsExactly("small1", "small2");
+    assertThat(cluster.running()).containsExactly("small1", "small2");
   }
 
   @Test
-  void smallJobsCannotKeepItsPoolFull() {
-    bench.changeRules(rules -> rules.withPool("db", 1));
+  void smallJobsCannotKeepALargeJobsPoolFull() {
+    cluster.changeRules(rules -> rules.withPool("db", 1));
     submit("long", "3g");
     submit("large", "6g", "headway.pool", "db");
     long behind = submitSmall("headway.pool", "db");
-    assertThat(bench.run(behind).reason()).contains("the last place in its pool");
+    assertThat(cluster.run(behind).reason()).contains("the last place in its pool");
 
-    bench.succeed("long");
-    assertThat(bench.running()).containsExactly("large");
+    cluster.succeed("long");
+    assertThat(cluster.running()).containsExactly("large");
   }
 
   @Test
-  void oneWorkerSavesForItAtFirstAndAnotherOnceThatTakesLong() {
+  void aReservationExtendsToASecondWorkerAfterALongWait() {
     submit("long", "3g");
-    FakeWorker second = bench.connect(new FakeWorker("w2", 8).having(8L << 30, null));
+    FakeWorker second = cluster.connect(new FakeWorker("w2", 8).withResources(8L << 30, null));
     submit("other", "3g", "useExecutor", "w2");
     submit("large", "8g");
     submitSmall();
     assertThat(second.running()).hasSize(2);
 
-    bench.pass(Duration.ofMinutes(5));
+    cluster.advanceTime(Duration.ofMinutes(5));
     submitSmall();
-    assertThat(bench.running()).doesNotContain("small2");
-    bench.succeed("other", "small1");
-    bench.report();
-    assertThat(bench.running()).containsExactly("long", "small2", "large");
+    assertThat(cluster.running()).doesNotContain("small2");
+    cluster.succeed("other", "small1");
+    cluster.report();
+    assertThat(cluster.running()).containsExactly("long", "small2", "large");
   }
 }

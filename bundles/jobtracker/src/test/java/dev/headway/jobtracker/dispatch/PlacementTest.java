@@ -1,16 +1,16 @@
 package dev.headway.jobtracker.dispatch;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.WorkerView;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.time.Duration;
 import java.util.List;
@@ -29,11 +29,11 @@ class PlacementTest {
   private static final RunOptions ALONGSIDE =
       RunOptions.DEFAULT.withConcurrency(RunOptions.Concurrency.IGNORE, 0);
 
-  private final Bench bench = Bench.withoutWorkers();
+  private final TestCluster cluster = TestCluster.withoutWorkers();
   private final FakeWorker first =
-      bench.connect(new FakeWorker("w1", 4).having(8 * GIGABYTE, null, "eu"));
+      cluster.connect(new FakeWorker("w1", 4).withResources(8 * GIGABYTE, null, "eu"));
   private final FakeWorker second =
-      bench.connect(new FakeWorker("w2", 4).having(16 * GIGABYTE, null, "gpu"));
+      cluster.connect(new FakeWorker("w2", 4).withResources(16 * GIGABYTE, null, "gpu"));
 
   private List<Integer> loads() {
     return List.of(first.running().size(), second.running().size());
@@ -41,11 +41,11 @@ class PlacementTest {
 
   @Test
   void runsGoToWorkersInTurnAndARunsJobsStayTogetherUnlessItSpreads() {
-    IntStream.range(0, 2).forEach(any -> bench.submit(flow("f", job("a"), job("b")), ALONGSIDE));
+    IntStream.range(0, 2).forEach(any -> cluster.submit(flow("f", job("a"), job("b")), ALONGSIDE));
     assertThat(first.running()).hasSize(2).map(process -> process.id().run().id()).containsOnly(1L);
     assertThat(second.running()).hasSize(2);
 
-    bench.submit(
+    cluster.submit(
         flow("wide", job("c"), job("d"), job("e"), job("g")).with("headway.spread", "true"));
 
     assertThat(loads()).containsExactly(4, 4);
@@ -53,16 +53,16 @@ class PlacementTest {
 
   @Test
   void aRunGoesWhereItsLaterJobsCanRunButADisabledJobAsksForNothing() {
-    Sketch flow = flow("f", job("a"), job("b", "a").ofType("hive"));
-    bench.submit(flow, ALONGSIDE);
-    assertThat(bench.run().reason())
+    NodeSpec flow = flow("f", job("a"), job("b", "a").ofType("hive"));
+    cluster.submit(flow, ALONGSIDE);
+    assertThat(cluster.run().reason())
         .isEqualTo("Waiting for a worker that offers the job type 'hive'.");
-    bench.submit(flow, ALONGSIDE.withDisabled(List.of("b")));
+    cluster.submit(flow, ALONGSIDE.withDisabled(List.of("b")));
     assertThat(loads()).containsExactly(1, 0);
 
     second.offer("command", "hive");
-    bench.report();
-    bench.submit(
+    cluster.report();
+    cluster.submit(
         flow("g", job("c"), flow("inner", job("d")).with("headway.labels", "gpu").after("c")));
 
     assertThat(loads()).containsExactly(1, 2);
@@ -81,17 +81,17 @@ class PlacementTest {
       useExecutor=w9                        | Waiting for the worker 'w9', which the run asks for and which is not connected.
       headway.pool=warehouse                | Waiting for an admin to make the pool 'warehouse'.
       """)
-  void aJobThatFitsNowhereIsToldWhyAndHidesNoOther(String parameters, String reason) {
-    bench.submit(
+  void aJobThatFitsNowhereHasAReasonAndBlocksNoOther(String parameters, String reason) {
+    cluster.submit(
         flow("f", job("a")),
         ALONGSIDE.withParameters(
             Stream.of(parameters.split(" "))
                 .map(pair -> pair.split("="))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]))));
-    assertThat(bench.run().reason()).isEqualTo(reason);
+    assertThat(cluster.run().reason()).isEqualTo(reason);
 
-    bench.submit(flow("g", job("b")));
-    assertThat(bench.running()).containsExactly("b");
+    cluster.submit(flow("g", job("b")));
+    assertThat(cluster.running()).containsExactly("b");
   }
 
   @Test
@@ -99,29 +99,29 @@ class PlacementTest {
     Stream.of("w2", String.valueOf(WorkerView.numberOf("w2")))
         .forEach(
             name ->
-                bench.submit(
+                cluster.submit(
                     flow("f", job("a")), ALONGSIDE.withParameters(Map.of("useExecutor", name))));
     assertThat(loads()).containsExactly(0, 2);
   }
 
   @Test
   void memoryAndPoolsAreHeldThroughARestartUntilTheAttemptEnds() {
-    bench.changeRules(rules -> rules.withPool("warehouse", 1));
-    bench.submit(flow("pooled", job("p"), job("q")).with("headway.pool", "warehouse"));
-    bench.submit(flow("f", job("a"), job("b")).with("headway.memory", "10g"));
-    bench.restartAndReconnect();
-    assertThat(bench.running()).containsExactlyInAnyOrder("p", "a");
-    assertThat(bench.node("b").reason())
+    cluster.changeRules(rules -> rules.withPool("warehouse", 1));
+    cluster.submit(flow("pooled", job("p"), job("q")).with("headway.pool", "warehouse"));
+    cluster.submit(flow("f", job("a"), job("b")).with("headway.memory", "10g"));
+    cluster.restartAndReconnect();
+    assertThat(cluster.running()).containsExactlyInAnyOrder("p", "a");
+    assertThat(cluster.node("b").reason())
         .isEqualTo("Waiting for 10G of memory, which other jobs hold.");
 
-    bench.succeed("a", "p");
+    cluster.succeed("a", "p");
 
-    assertThat(bench.running()).containsExactlyInAnyOrder("q", "b");
+    assertThat(cluster.running()).containsExactlyInAnyOrder("q", "b");
   }
 
   @Test
   void aLargeCappedRunLeavesTheOtherSlotsToASmallOne() {
-    Bench alone = Bench.withSlots(64);
+    TestCluster alone = TestCluster.withSlots(64);
     alone.submit(
         flow("large", IntStream.range(0, 500).mapToObj(number -> job("a" + number)).toList()),
         RunOptions.DEFAULT.withParameters(Map.of("flow.num.job.threads", "16")));
@@ -131,70 +131,71 @@ class PlacementTest {
   }
 
   @Test
-  void aQueueRefusesStrangersAndOnceStoppedEverybodyButItsRunsGoOn() {
-    Sketch flow = flow("f", job("a"), job("b", "a")).with("headway.queue", "reports");
-    assertThatThrownBy(() -> bench.submit(flow))
+  void aQueueRefusesUnlistedUsersAndAStoppedQueueOnlyFinishesItsRuns() {
+    NodeSpec flow = flow("f", job("a"), job("b", "a")).with("headway.queue", "reports");
+    assertThatThrownBy(() -> cluster.submit(flow))
         .hasMessageContaining("no such queue. These are: default.");
-    bench.changeRules(
+    cluster.changeRules(
         rules ->
             rules.withQueue(
                 "reports", new ClusterRules.Queue(1, 9, true, Set.of("ann"), Set.of())));
-    assertThatThrownBy(() -> bench.submit(flow)).hasMessageContaining("takes no runs of user bob");
-    bench.changeRules(
+    assertThatThrownBy(() -> cluster.submit(flow))
+        .hasMessageContaining("takes no runs of user bob");
+    cluster.changeRules(
         rules ->
             rules.withQueue(
                 "reports", new ClusterRules.Queue(1, 9, true, Set.of("ann"), Set.of("Sales"))));
-    bench.submit(flow);
-    bench.changeRules(
+    cluster.submit(flow);
+    cluster.changeRules(
         rules ->
             rules.withQueue("reports", new ClusterRules.Queue(1, 9, false, Set.of(), Set.of())));
 
-    assertThatThrownBy(() -> bench.submit(flow, ALONGSIDE)).hasMessageContaining("is stopped");
-    bench.succeed("a");
-    assertThat(bench.running()).containsExactly("b");
+    assertThatThrownBy(() -> cluster.submit(flow, ALONGSIDE)).hasMessageContaining("is stopped");
+    cluster.succeed("a");
+    assertThat(cluster.running()).containsExactly("b");
   }
 
   @Test
   void aDrainingWorkerFinishesItsRunsAndOneThatIsShortOfDiskSaysSo() {
-    bench.submit(flow("old", job("a"), job("b", "a")));
-    bench.changeRules(rules -> rules.withStanding("w1", ClusterRules.Standing.DRAINING));
-    second.having(-1, "has less than 100M of disk free", "gpu");
-    bench.restartAndReconnect();
-    bench.submit(flow("f", job("c")));
-    assertThat(bench.run().reason()).isEqualTo("Waiting for worker w1, which is draining.");
-    bench.submit(flow("g", job("d").with("headway.labels", "gpu")));
-    assertThat(bench.run().reason())
+    cluster.submit(flow("old", job("a"), job("b", "a")));
+    cluster.changeRules(rules -> rules.withStanding("w1", ClusterRules.Standing.DRAINING));
+    second.withResources(-1, "has less than 100M of disk free", "gpu");
+    cluster.restartAndReconnect();
+    cluster.submit(flow("f", job("c")));
+    assertThat(cluster.run().reason()).isEqualTo("Waiting for worker w1, which is draining.");
+    cluster.submit(flow("g", job("d").with("headway.labels", "gpu")));
+    assertThat(cluster.run().reason())
         .isEqualTo("Waiting for worker w2, which has less than 100M of disk free.");
 
-    bench.succeed("a", "b");
+    cluster.succeed("a", "b");
 
-    assertThat(bench.running()).isEmpty();
-    assertThat(bench.workers()).map(WorkerView::runs).containsExactly(0, 0);
+    assertThat(cluster.running()).isEmpty();
+    assertThat(cluster.workers()).map(WorkerView::runs).containsExactly(0, 0);
   }
 
   @Test
-  void aWorkerThatFailsJobsWhichSucceedElsewhereIsSetAsideForAWhile() {
-    RunGraph graph = bench.site.upload(flow("f", job("a")).toProject(), "f");
+  void aWorkerThatFailsJobsWhichSucceedElsewhereIsBlacklistedForAWhile() {
+    RunGraph graph = cluster.site.upload(flow("f", job("a")).toProject(), "f");
     Consumer<String> runOn =
-        worker -> bench.submit(graph, ALONGSIDE.withParameters(Map.of("useExecutor", worker)));
+        worker -> cluster.submit(graph, ALONGSIDE.withParameters(Map.of("useExecutor", worker)));
     for (int round = 0; round < 9; round++) {
       runOn.accept("w1");
-      bench.fail("a");
+      cluster.fail("a");
       runOn.accept("w1");
-      bench.succeed("a");
+      cluster.succeed("a");
     }
     for (int round = 0; round < 4; round++) {
       runOn.accept("w1");
-      bench.fail("a");
+      cluster.fail("a");
       runOn.accept("w2");
-      bench.succeed("a");
+      cluster.succeed("a");
     }
 
     runOn.accept("w1");
-    assertThat(bench.run().reason())
+    assertThat(cluster.run().reason())
         .isEqualTo(
             "Waiting for worker w1, which is blacklisted for failing jobs that succeed elsewhere.");
-    bench.pass(Duration.ofMinutes(31));
+    cluster.advanceTime(Duration.ofMinutes(31));
     assertThat(loads()).containsExactly(1, 0);
   }
 }

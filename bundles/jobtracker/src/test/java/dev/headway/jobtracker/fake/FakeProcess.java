@@ -24,7 +24,7 @@ public final class FakeProcess {
   private LogPosition stored = LogPosition.START;
   private boolean killing;
 
-  public final FakeMailbox mail = new FakeMailbox();
+  public final FakeTaskChannel channel = new FakeTaskChannel();
   private @Nullable Outcome outcome;
 
   /** With a null launch, this represents an attempt that was killed before it could start. */
@@ -83,8 +83,8 @@ public final class FakeProcess {
         outcome == null ? alive : AttemptReport.Phase.ENDED,
         chunk,
         to == lines.size() ? outcome : null,
-        mail.details(),
-        mail.signals(),
+        channel.details(),
+        channel.signals(),
         null);
   }
 }

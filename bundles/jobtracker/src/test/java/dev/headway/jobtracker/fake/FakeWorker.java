@@ -67,7 +67,7 @@ public final class FakeWorker {
             .toList();
   }
 
-  public FakeWorker having(long memory, String refusal, String... labels) {
+  public FakeWorker withResources(long memory, String refusal, String... labels) {
     resources = new Resources(Set.of(labels), memory, memory, 1, 0, -1, -1, refusal);
     return this;
   }
@@ -125,7 +125,7 @@ public final class FakeWorker {
    * Executes the reply's actions. Returns false, and does nothing, if a newer reply has already
    * arrived.
    */
-  public boolean obey(HeartbeatReply reply) {
+  public boolean execute(HeartbeatReply reply) {
     if (reply.epoch() < newest.epoch()
         || (reply.epoch() == newest.epoch() && reply.sequence() <= newest.sequence())) {
       return false;
@@ -150,9 +150,9 @@ public final class FakeWorker {
     } else if (action instanceof Action.ContinueLog stored
         && claims.containsKey(stored.attempt())) {
       claims.get(stored.attempt()).continueLogAt(stored.position());
-    } else if (action instanceof Action.Brief brief && claims.containsKey(brief.attempt())) {
-      claims.get(brief.attempt()).mail.brief(brief.briefing());
-    } else if (action instanceof Action.Tidy tidy) {
+    } else if (action instanceof Action.SendBriefing brief && claims.containsKey(brief.attempt())) {
+      claims.get(brief.attempt()).channel.receive(brief.briefing());
+    } else if (action instanceof Action.DeletePlanFiles tidy) {
       justTidied.add(tidy.run());
     } else if (action instanceof Action.Release release) {
       claims.remove(release.attempt());
@@ -178,7 +178,7 @@ public final class FakeWorker {
     sequence = 0;
     newest = new HeartbeatReply(0, 0, List.of());
     claims.values().forEach(process -> process.continueLogAt(LogPosition.START));
-    claims.values().forEach(process -> process.mail.forget());
+    claims.values().forEach(process -> process.channel.reset());
   }
 
   /** Simulates a power cut. Processes die, and claim files that had not been synced are lost. */
@@ -195,7 +195,7 @@ public final class FakeWorker {
    * processes.
    */
   public FakeWorker copyTo(String otherHost) {
-    FakeWorker copy = new FakeWorker(id, slots).on(otherHost);
+    FakeWorker copy = new FakeWorker(id, slots).onHost(otherHost);
     copy.incarnation = incarnation;
     copy.boot = boot;
     copy.reboot(process -> false);
@@ -227,7 +227,7 @@ public final class FakeWorker {
     return claims.isEmpty() && directories.values().stream().allMatch(Optional::isPresent);
   }
 
-  public FakeWorker on(String name) {
+  public FakeWorker onHost(String name) {
     host = name;
     return this;
   }

@@ -1,11 +1,11 @@
 package dev.headway.jobtracker.graph;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.jobtracker.fake.Site;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestSite;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -14,14 +14,14 @@ class RunGraphTest {
   /** Stored runs identify their jobs by node index, so a change to this order needs a migration. */
   @Test
   void positionsGoBreadthFirstAndByNameWithinAFlow() {
-    Sketch top =
+    NodeSpec top =
         flow(
             "f",
             job("c"),
             flow("b", job("z"), flow("y", job("deep"))),
             flow("a", job("x")),
             job("Z"));
-    List<Node> nodes = new Site(Map.of()).upload(top.toProject(), "f").nodes();
+    List<Node> nodes = new TestSite(Map.of()).upload(top.toProject(), "f").nodes();
     assertThat(nodes)
         .map(node -> node.index() + " " + node.nestedId())
         .containsExactly(

@@ -1,76 +1,76 @@
 package dev.headway.jobtracker.heartbeat;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.run.WorkerView;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class WorkerIdConflictsTest {
-  private final Bench bench = Bench.withoutWorkers();
-  private final FakeWorker original = bench.connect(new FakeWorker("w1", 2));
+  private final TestCluster cluster = TestCluster.withoutWorkers();
+  private final FakeWorker original = cluster.connect(new FakeWorker("w1", 2));
 
   @BeforeEach
   void startAJob() {
-    bench.submit(flow("f", job("a").with("retries", "2")));
+    cluster.submit(flow("f", job("a").with("retries", "2")));
   }
 
   @Test
   void aCopyOfAWorkerThatRunsIsRefusedAndCostsItNothing() {
-    FakeWorker copy = bench.connect(original.copyTo("other"));
-    bench.pass(Duration.ofSeconds(4));
+    FakeWorker copy = cluster.connect(original.copyTo("other"));
+    cluster.advanceTime(Duration.ofSeconds(4));
 
     assertThat(copy.isRefused()).isTrue();
     assertThat(original.isRefused()).isFalse();
-    bench.succeed("a");
-    assertThat(bench.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
-    assertThat(bench.site.store.attempts()).hasSize(1);
+    cluster.succeed("a");
+    assertThat(cluster.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
+    assertThat(cluster.site.store.attempts()).hasSize(1);
   }
 
   @Test
   void aCopyGainsNothingByReachingANewJobTrackerFirst() {
-    bench.restartTracker();
-    FakeWorker copy = bench.connect(original.copyTo("other"));
-    bench.pass(Duration.ofSeconds(8));
-    bench.connect(original);
+    cluster.restartTracker();
+    FakeWorker copy = cluster.connect(original.copyTo("other"));
+    cluster.advanceTime(Duration.ofSeconds(8));
+    cluster.connect(original);
 
     assertThat(copy.isRefused()).isTrue();
-    assertThat(bench.running()).containsExactly("a");
-    assertThat(bench.site.store.attempts()).hasSize(1);
+    assertThat(cluster.running()).containsExactly("a");
+    assertThat(cluster.site.store.attempts()).hasSize(1);
   }
 
   @Test
   void aJobTrackerThatWasFrozenDoesNotTakeThatForTheOriginalsSilence() {
-    bench.silence(original);
-    FakeWorker copy = bench.connect(original.copyTo("other"));
-    bench.leap(Duration.ofMinutes(1));
-    bench.connect(original);
+    cluster.silence(original);
+    FakeWorker copy = cluster.connect(original.copyTo("other"));
+    cluster.jumpClock(Duration.ofMinutes(1));
+    cluster.connect(original);
 
     assertThat(copy.isRefused()).isTrue();
   }
 
   @Test
   void ofTwoMachinesFromOneImageOnlyOneGetsTheId() {
-    bench.silence(original);
-    FakeWorker first = bench.connect(original.copyTo("first"));
-    FakeWorker second = bench.connect(original.copyTo("second"));
-    bench.pass(Duration.ofSeconds(20));
+    cluster.silence(original);
+    FakeWorker first = cluster.connect(original.copyTo("first"));
+    FakeWorker second = cluster.connect(original.copyTo("second"));
+    cluster.advanceTime(Duration.ofSeconds(20));
 
     assertThat(List.of(first.isRefused(), second.isRefused())).containsExactly(false, true);
-    assertThat(bench.workers()).extracting(WorkerView::host).containsExactly("first");
+    assertThat(cluster.workers()).extracting(WorkerView::host).containsExactly("first");
   }
 
   @Test
   void aWorkerThatIsRestartedInItsPlaceDoesNotWait() {
     original.restart();
-    bench.succeed("a");
+    cluster.succeed("a");
 
-    assertThat(bench.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
+    assertThat(cluster.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
   }
 }

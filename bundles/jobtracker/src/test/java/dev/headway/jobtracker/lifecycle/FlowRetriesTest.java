@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.lifecycle;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,42 +11,43 @@ import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.worker.Outcome;
-import dev.headway.jobtracker.fake.Bench;
-import dev.headway.jobtracker.fake.Site;
+import dev.headway.jobtracker.fake.TestCluster;
+import dev.headway.jobtracker.fake.TestSite;
 import dev.headway.jobtracker.graph.RunGraph;
-import dev.headway.jobtracker.run.Terms;
+import dev.headway.jobtracker.run.RunPolicy;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FlowRetriesTest {
-  private final Bench bench = Bench.withSlots(2);
+  private final TestCluster cluster = TestCluster.withSlots(2);
 
   private void submit(Map<String, String> parameters) {
-    bench.submit(flow("f", job("a"), job("b", "a")), RunOptions.DEFAULT.withParameters(parameters));
+    cluster.submit(
+        flow("f", job("a"), job("b", "a")), RunOptions.DEFAULT.withParameters(parameters));
   }
 
   @Test
   void aFailedRunIsFollowedByAsManyNewOnesAsItAllows() {
     submit(Map.of("flow.retry.statuses", "FAILED", "flow.max.retries", "2"));
-    bench.fail("a");
-    assertThat(bench.properties("a")).containsEntry("azkaban.flow.executionsource", "retry");
-    bench.fail("a");
-    bench.restartAndReconnect();
-    bench.fail("a");
-    assertThat(bench.running()).isEmpty();
-    assertThat(bench.site.store.run(2).orElseThrow().progress().retriedAs()).isEqualTo(3);
-    assertThat(bench.site.store.run(3).orElseThrow().submission().lineage())
+    cluster.fail("a");
+    assertThat(cluster.properties("a")).containsEntry("azkaban.flow.executionsource", "retry");
+    cluster.fail("a");
+    cluster.restartAndReconnect();
+    cluster.fail("a");
+    assertThat(cluster.running()).isEmpty();
+    assertThat(cluster.site.store.run(2).orElseThrow().progress().retriedAs()).isEqualTo(3);
+    assertThat(cluster.site.store.run(3).orElseThrow().submission().lineage())
         .isEqualTo(new Lineage(-1, 1, 2, 2));
   }
 
   @Test
   void theNewRunCanSkipWhatSucceeded() {
     submit(Map.of("flow.retry.statuses", "failed", "flow.retry.strategy", "disableSucceededNodes"));
-    bench.succeed("a");
-    bench.fail("b");
-    assertThat(bench.run(2).nodes())
+    cluster.succeed("a");
+    cluster.fail("b");
+    assertThat(cluster.run(2).nodes())
         .map(NodeView::status)
         .containsExactly(Status.SKIPPED, Status.RUNNING);
   }
@@ -55,16 +56,17 @@ class FlowRetriesTest {
   @CsvSource({"true, 2", "false, 1"})
   void executionStoppedMeansAnAttemptThatWasLost(boolean isLost, long runs) {
     submit(Map.of("allow.restart.on.execution.stopped", "true"));
-    bench.exit(bench.process("a"), isLost ? Outcome.lost("Lost.") : Outcome.failed(1, "Failed."));
-    assertThat(bench.site.store.lastRunId()).isEqualTo(runs);
+    cluster.exit(
+        cluster.process("a"), isLost ? Outcome.lost("Lost.") : Outcome.failed(1, "Failed."));
+    assertThat(cluster.site.store.lastRunId()).isEqualTo(runs);
   }
 
   @Test
   void aRunThatAUserKilledIsNotRetried() {
     submit(Map.of("flow.retry.statuses", "FAILED"));
-    bench.cancel();
-    bench.confirmKills();
-    assertThat(bench.site.store.lastRunId()).isEqualTo(1);
+    cluster.cancel();
+    cluster.confirmKills();
+    assertThat(cluster.site.store.lastRunId()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -76,31 +78,31 @@ class FlowRetriesTest {
     "flow.num.job.threads, 0"
   })
   void aValueThatMeansNothingIsNamed(String key, String value) {
-    RunGraph flow = new Site(Map.of()).upload(flow("f", job("a")).toProject(), "f");
+    RunGraph flow = new TestSite(Map.of()).upload(flow("f", job("a")).toProject(), "f");
     assertThatThrownBy(
-            () -> Terms.read(RunOptions.DEFAULT.withParameters(Map.of(key, value)), flow))
+            () -> RunPolicy.read(RunOptions.DEFAULT.withParameters(Map.of(key, value)), flow))
         .hasMessageContaining(key);
   }
 
   @Test
   void theJobsThatTheNewRunSkipsKeepTheirOutputs() {
-    bench.submit(
+    cluster.submit(
         flow("f", job("a"), job("b", "a").when("${a:go} == 'yes'")),
         RunOptions.DEFAULT.withParameters(
             Map.of(
                 "flow.retry.statuses", "FAILED", "flow.retry.strategy", "disableSucceededNodes")));
-    bench.succeedWith("a", Map.of("go", "yes"));
-    bench.fail("b");
-    bench.restartAndReconnect();
-    assertThat(bench.properties("b")).containsEntry("go", "yes");
-    assertThat(bench.run(2).nodes().get(0).outputs()).containsEntry("go", "yes");
+    cluster.succeedWith("a", Map.of("go", "yes"));
+    cluster.fail("b");
+    cluster.restartAndReconnect();
+    assertThat(cluster.properties("b")).containsEntry("go", "yes");
+    assertThat(cluster.run(2).nodes().get(0).outputs()).containsEntry("go", "yes");
   }
 
   @Test
   void aJobThatAUserKilledStartsNoNewRun() {
     submit(Map.of("flow.retry.statuses", "FAILED"));
-    bench.control("a", JobControl.KILL);
-    bench.confirmKills();
-    assertThat(bench.site.store.lastRunId()).isEqualTo(1);
+    cluster.control("a", JobControl.KILL);
+    cluster.confirmKills();
+    assertThat(cluster.site.store.lastRunId()).isEqualTo(1);
   }
 }

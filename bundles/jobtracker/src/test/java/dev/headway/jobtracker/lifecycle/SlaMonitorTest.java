@@ -1,15 +1,15 @@
 package dev.headway.jobtracker.lifecycle;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.notice.Notice;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
-import dev.headway.jobtracker.fake.Bench;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,10 +17,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SlaMonitorTest {
-  private final Bench bench = Bench.withSlots(2);
+  private final TestCluster cluster = TestCluster.withSlots(2);
 
-  private void submit(Sketch flow, String job, boolean needsSuccess, boolean kills) {
-    bench.submit(
+  private void submit(NodeSpec flow, String job, boolean needsSuccess, boolean kills) {
+    cluster.submit(
         flow,
         RunOptions.DEFAULT.withSla(
             new Sla(
@@ -29,20 +29,20 @@ class SlaMonitorTest {
   }
 
   private List<String> alerts() {
-    return bench.site.store.notices().stream()
-        .map(notice -> ((Notice.RunNews) notice).run().alert())
+    return cluster.site.store.notices().stream()
+        .map(notice -> ((Notice.RunUpdate) notice).run().alert())
         .toList();
   }
 
   @Test
-  void aLateRunIsToldOfOnceThroughARestart() {
+  void aLateRunIsReportedOnceAcrossARestart() {
     submit(flow("f", job("a")), "", false, false);
-    bench.pass(Duration.ofSeconds(9));
-    bench.restartAndReconnect();
+    cluster.advanceTime(Duration.ofSeconds(9));
+    cluster.restartAndReconnect();
     assertThat(alerts()).isEmpty();
-    bench.pass(Duration.ofSeconds(2));
-    bench.restartAndReconnect();
-    bench.succeed("a");
+    cluster.advanceTime(Duration.ofSeconds(2));
+    cluster.restartAndReconnect();
+    cluster.succeed("a");
     assertThat(alerts()).containsExactly("SLA missed: the run did not end within 10s.");
   }
 
@@ -50,7 +50,7 @@ class SlaMonitorTest {
   @CsvSource({"true, 1", "false, 0"})
   void aFailureInsideAFlowBreaksOnlyASuccessRuleAndAtOnce(boolean needsSuccess, int alerts) {
     submit(flow("f", flow("inner", job("a"))), "inner:a", needsSuccess, false);
-    bench.fail("a");
+    cluster.fail("a");
     assertThat(alerts()).hasSize(alerts);
   }
 
@@ -58,13 +58,13 @@ class SlaMonitorTest {
   void aKilledJobUsesItsRetriesAndTheRunIsKilledOnceTheOthersHaveEnded() {
     submit(flow("f", job("a").with("retries", "1"), job("b")), "a", false, true);
     for (int attempt = 0; attempt < 2; attempt++) {
-      bench.pass(Duration.ofSeconds(11));
-      bench.restartAndReconnect();
-      bench.confirmKills();
+      cluster.advanceTime(Duration.ofSeconds(11));
+      cluster.restartAndReconnect();
+      cluster.confirmKills();
     }
-    assertThat(bench.statuses()).isEqualTo("FAILED_FINISHING: a KILLED, b RUNNING");
-    bench.succeed("b");
-    assertThat(bench.run().status()).isEqualTo(Status.KILLED);
+    assertThat(cluster.statuses()).isEqualTo("FAILED_FINISHING: a KILLED, b RUNNING");
+    cluster.succeed("b");
+    assertThat(cluster.run().status()).isEqualTo(Status.KILLED);
     assertThat(alerts()).hasSize(2);
   }
 }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.core.run.Status;
 import dev.headway.internal.store.AttemptRecord;
 import dev.headway.internal.worker.Outcome;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import dev.headway.jobtracker.state.TrackerState;
 import java.util.List;
 import java.util.Map;
@@ -21,55 +21,55 @@ import org.junit.jupiter.api.Test;
  * the two.
  */
 class LogIngestionTest {
-  private final Bench bench = Bench.withoutWorkers();
-  private final FakeWorker worker = bench.connect(new FakeWorker("w1", 1));
-  private final long run = bench.submit(Sketch.flow("f", Sketch.job("a")));
+  private final TestCluster cluster = TestCluster.withoutWorkers();
+  private final FakeWorker worker = cluster.connect(new FakeWorker("w1", 1));
+  private final long run = cluster.submit(NodeSpec.flow("f", NodeSpec.job("a")));
 
   private String log() {
-    return bench.site.logs.jobLog(run, "a", OptionalInt.empty(), 0, 1000).text();
+    return cluster.site.logs.jobLog(run, "a", OptionalInt.empty(), 0, 1000).text();
   }
 
   private void storeOutputAndCrash() {
-    new LogIngestion(bench.site.store, bench.site.clock, id -> Map.of())
+    new LogIngestion(cluster.site.store, cluster.site.clock, id -> Map.of())
         .store(List.of(worker.heartbeat()));
   }
 
   @Test
   void outputThatWasStoredJustBeforeACrashIsNotRepeated() {
-    bench.process("a").print("one");
+    cluster.process("a").print("one");
     storeOutputAndCrash();
-    bench.restartAndReconnect();
-    bench.process("a").print("two");
-    bench.succeed("a");
+    cluster.restartAndReconnect();
+    cluster.process("a").print("two");
+    cluster.succeed("a");
 
     assertThat(log()).isEqualTo("one\ntwo\n");
-    assertThat(bench.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
+    assertThat(cluster.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
   }
 
   @Test
   void theJobTrackerCatchesUpWithOutputOfAHeartbeatThatNeverReachedIt() {
-    bench.process("a").print("one");
+    cluster.process("a").print("one");
     storeOutputAndCrash();
     worker.restart();
-    bench.process("a").print("two");
-    bench.succeed("a");
+    cluster.process("a").print("two");
+    cluster.succeed("a");
 
     assertThat(log()).isEqualTo("one\ntwo\n");
   }
 
   @Test
   void anEndIsNotShownWhileItsOutputIsNotStored() {
-    TrackerState tracker = bench.site.startTracker();
-    FakeProcess process = bench.process("a");
+    TrackerState tracker = cluster.site.startTracker();
+    FakeProcess process = cluster.process("a");
     process.print("last");
     process.exit(Outcome.succeeded(0, Map.of()));
 
     tracker.heartbeat(worker.heartbeat(), Map.of(), new CompletableFuture<>());
-    assertThat(tracker.settle().changes().isEmpty()).isTrue();
+    assertThat(tracker.finishBatch().changes().isEmpty()).isTrue();
 
-    bench.site.deliver(tracker, worker.heartbeat(), new CompletableFuture<>());
+    cluster.site.deliver(tracker, worker.heartbeat(), new CompletableFuture<>());
     assertThat(log()).isEqualTo("last\n");
-    assertThat(tracker.settle().changes().attempts())
+    assertThat(tracker.finishBatch().changes().attempts())
         .map(AttemptRecord::status)
         .containsExactly(Status.SUCCEEDED);
   }

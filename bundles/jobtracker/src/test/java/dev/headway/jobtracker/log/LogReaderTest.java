@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.log;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +10,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.log.LogPage;
 import dev.headway.internal.log.RunLogs;
-import dev.headway.jobtracker.fake.Bench;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.util.OptionalInt;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,14 +20,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LogReaderTest {
   private static final String LINE = "a é 地 😀 z";
 
-  private final Bench bench = Bench.withSlots(1);
-  private final RunLogs logs = bench.site.logs;
-  private final long runId = bench.submit(flow("f", job("a").with("retries", "1")));
+  private final TestCluster cluster = TestCluster.withSlots(1);
+  private final RunLogs logs = cluster.site.logs;
+  private final long runId = cluster.submit(flow("f", job("a").with("retries", "1")));
 
   @BeforeEach
   void print() {
-    bench.process("a").print(LINE);
-    bench.report();
+    cluster.process("a").print(LINE);
+    cluster.report();
   }
 
   private LogPage page(long offset, int length) {
@@ -71,17 +71,17 @@ class LogReaderTest {
 
   @Test
   void eachAttemptHasItsOwnLogAndTheLatestIsTheDefault() {
-    bench.fail("a");
-    bench.process("a").print("again");
-    bench.report();
+    cluster.fail("a");
+    cluster.process("a").print("again");
+    cluster.report();
     assertThat(page(0, 100).text()).isEqualTo("again\n");
     assertThat(logs.jobLog(runId, "a", OptionalInt.of(0), 0, 100).text()).isEqualTo(LINE + "\n");
   }
 
   @Test
   void theRunsLogSaysWhatBecameOfEachJob() {
-    bench.fail("a");
-    bench.succeed("a");
+    cluster.fail("a");
+    cluster.succeed("a");
     assertThat(logs.runLog(runId, 0, 10_000).text().lines().map(line -> LogLine.parse(line).text()))
         .containsExactly(
             "Run 1 of sales, version 1, submitted by bob; on failure: finishCurrent.",

@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.plan;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.cluster.ClusterRules;
@@ -13,10 +13,10 @@ import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskAssignment;
-import dev.headway.jobtracker.fake.Bench;
-import dev.headway.jobtracker.fake.FakeMailbox;
 import dev.headway.jobtracker.fake.FakeProcess;
+import dev.headway.jobtracker.fake.FakeTaskChannel;
 import dev.headway.jobtracker.fake.FakeWorker;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,13 +33,21 @@ class PlanCoordinatorTest {
       Set.of(Stage.Trait.IDEMPOTENT, Stage.Trait.SPECULATIVE);
   private static final Task PLAIN = new Task("", Map.of(), List.of());
 
-  private final Bench bench = Bench.withoutWorkers();
+  private final TestCluster cluster = TestCluster.withoutWorkers();
   private FakeProcess driver;
 
   private static Stage stage(
-      String name, int tasks, int attempts, int tolerated, long patience, Stage.Feed feed) {
+      String name, int tasks, int attempts, int tolerated, long timeoutMillis, Stage.Feed feed) {
     return new Stage(
-        name, Collections.nCopies(tasks, PLAIN), attempts, tolerated, 0, 0, patience, HADOOP, feed);
+        name,
+        Collections.nCopies(tasks, PLAIN),
+        attempts,
+        tolerated,
+        0,
+        0,
+        timeoutMillis,
+        HADOOP,
+        feed);
   }
 
   private static Stage maps(int tasks) {
@@ -56,11 +64,11 @@ class PlanCoordinatorTest {
 
   private void plan(Plan plan) {
     if (driver == null) {
-      bench.submit(flow("f", job("a")));
-      driver = bench.process("a");
+      cluster.submit(flow("f", job("a")));
+      driver = cluster.process("a");
     }
-    driver.mail.plans.put(driver.mail.plans.size() + 1, plan);
-    bench.report();
+    driver.channel.plans.put(driver.channel.plans.size() + 1, plan);
+    cluster.report();
   }
 
   private static String nameOf(FakeProcess process) {
@@ -73,7 +81,7 @@ class PlanCoordinatorTest {
   }
 
   private FakeProcess task(String name) {
-    return bench
+    return cluster
         .processes()
         .filter(process -> nameOf(process).equals(name))
         .findFirst()
@@ -81,34 +89,34 @@ class PlanCoordinatorTest {
   }
 
   private void succeed(String... names) {
-    Stream.of(names).forEach(name -> bench.exit(task(name), Outcome.succeeded(0, Map.of())));
+    Stream.of(names).forEach(name -> cluster.exit(task(name), Outcome.succeeded(0, Map.of())));
   }
 
   private void fail(String... names) {
-    Stream.of(names).forEach(name -> bench.exit(task(name), Outcome.failed(1, "Boom.")));
+    Stream.of(names).forEach(name -> cluster.exit(task(name), Outcome.failed(1, "Boom.")));
   }
 
   private PlanSummary summary() {
-    return driver.mail.summaries.get(driver.mail.plans.size());
+    return driver.channel.summaries.get(driver.channel.plans.size());
   }
 
   @Test
   void oneSlotIsEnoughEvenWhenAMapMustRunAgainUnderAReducer() {
-    FakeWorker worker = bench.connect(new FakeWorker("w1", 1));
+    FakeWorker worker = cluster.connect(new FakeWorker("w1", 1));
     plan(maps(2), reduces(1));
     assertThat(on(worker)).containsExactly("driver", "map0.0");
-    assertThat(bench.node("a").reason())
+    assertThat(cluster.node("a").reason())
         .isEqualTo("Waiting for a free slot: the only one is in use.");
     succeed("map0.0", "map1.0");
 
-    FakeMailbox reducer = task("reduce0.0").mail;
+    FakeTaskChannel reducer = task("reduce0.0").channel;
     reducer.lostInputs.add(reducer.inputs.get(1).folder());
-    bench.report();
-    bench.pass(Duration.ofSeconds(2));
-    bench.confirmKills();
+    cluster.report();
+    cluster.advanceTime(Duration.ofSeconds(2));
+    cluster.confirmKills();
     succeed("map1.1");
 
-    assertThat(task("reduce0.1").mail.inputs.values())
+    assertThat(task("reduce0.1").channel.inputs.values())
         .map(Briefing.Input::folder)
         .containsExactly("1_0", "2_1");
     succeed("reduce0.1");
@@ -118,14 +126,14 @@ class PlanCoordinatorTest {
 
   @Test
   void aToleratedShareMayFailAndOneMoreFailsThePlanWhichIsCleanedUpOnceItsTasksAreGone() {
-    FakeWorker worker = bench.connect(new FakeWorker("w1", 9));
+    FakeWorker worker = cluster.connect(new FakeWorker("w1", 9));
     plan(stage("map", 4, 2, 25, 0, null), reduces(1));
     fail("map0.0", "map0.1");
-    assertThat(task("reduce0.0").mail.inputs.get(0).folder()).isNull();
+    assertThat(task("reduce0.0").channel.inputs.get(0).folder()).isNull();
 
     fail("map1.0", "map1.1");
     assertThat(on(worker)).doesNotContain("clean-up0.0");
-    bench.confirmKills();
+    cluster.confirmKills();
     assertThat(summary().status()).isEqualTo(Status.FAILED_FINISHING);
     succeed("clean-up0.0");
 
@@ -136,9 +144,9 @@ class PlanCoordinatorTest {
 
   @Test
   void aRetryGoesElsewhereAndAWorkerThatKeepsFailingGetsNoMoreOfThePlan() {
-    FakeWorker bad = bench.connect(new FakeWorker("bad", 1));
+    FakeWorker bad = cluster.connect(new FakeWorker("bad", 1));
     plan(maps(4));
-    FakeWorker good = bench.connect(new FakeWorker("good", 1));
+    FakeWorker good = cluster.connect(new FakeWorker("good", 1));
     fail("map0.0");
     assertThat(on(bad)).containsExactly("driver", "map2.0");
 
@@ -151,14 +159,14 @@ class PlanCoordinatorTest {
 
   @Test
   void anAttemptThatReportsNoProgressIsKilledAndCounts() {
-    bench.connect(new FakeWorker("w1", 2));
+    cluster.connect(new FakeWorker("w1", 2));
     plan(stage("map", 2, 1, 50, 10_000, null));
     for (int step = 0; step < 4; step++) {
-      task("map0.0").mail.pulse++;
-      bench.report();
-      bench.pass(Duration.ofSeconds(4));
+      task("map0.0").channel.pulse++;
+      cluster.report();
+      cluster.advanceTime(Duration.ofSeconds(4));
     }
-    bench.confirmKills();
+    cluster.confirmKills();
     succeed("map0.0");
 
     assertThat(summary().failures())
@@ -166,35 +174,35 @@ class PlanCoordinatorTest {
   }
 
   @Test
-  void aStragglerGetsATwinElsewhereAndOnlyOneMayCommitEvenAcrossARestart() {
-    bench.connect(new FakeWorker("w1", 2));
+  void aStragglerGetsASpeculativeAttemptAndOnlyOneMayCommitEvenAcrossARestart() {
+    cluster.connect(new FakeWorker("w1", 2));
     plan(maps(2));
     succeed("map0.0");
-    bench.pass(Duration.ofSeconds(12));
-    assertThat(bench.processes()).hasSize(2);
-    assertThat(on(bench.connect(new FakeWorker("w2", 2)))).isEmpty();
-    bench.pass(Duration.ofSeconds(1));
-    FakeMailbox first = task("map1.0").mail;
-    FakeMailbox twin = task("map1.1").mail;
+    cluster.advanceTime(Duration.ofSeconds(12));
+    assertThat(cluster.processes()).hasSize(2);
+    assertThat(on(cluster.connect(new FakeWorker("w2", 2)))).isEmpty();
+    cluster.advanceTime(Duration.ofSeconds(1));
+    FakeTaskChannel first = task("map1.0").channel;
+    FakeTaskChannel speculative = task("map1.1").channel;
 
-    twin.wantsCommit = true;
-    bench.report();
+    speculative.wantsCommit = true;
+    cluster.report();
     first.wantsCommit = true;
-    bench.restartAndReconnect();
-    assertThat(List.of(first.mayCommit, twin.mayCommit)).containsExactly(false, true);
+    cluster.restartAndReconnect();
+    assertThat(List.of(first.mayCommit, speculative.mayCommit)).containsExactly(false, true);
 
     succeed("map1.1");
     assertThat(first.mayCommit).isFalse();
     assertThat(summary().status()).as("while the loser lives").isEqualTo(Status.RUNNING);
-    bench.confirmKills();
+    cluster.confirmKills();
     assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
   }
 
   @Test
   void tasksGoToTheHostsThatTheyPreferWhileThoseHaveRoom() {
-    FakeWorker far = bench.connect(new FakeWorker("far", 9).on("c"));
-    FakeWorker first = bench.connect(new FakeWorker("w1", 1).on("a"));
-    FakeWorker second = bench.connect(new FakeWorker("w2", 1).on("B"));
+    FakeWorker far = cluster.connect(new FakeWorker("far", 9).onHost("c"));
+    FakeWorker first = cluster.connect(new FakeWorker("w1", 1).onHost("a"));
+    FakeWorker second = cluster.connect(new FakeWorker("w2", 1).onHost("B"));
 
     plan(
         Stage.of(
@@ -209,11 +217,11 @@ class PlanCoordinatorTest {
 
   @Test
   void aSilentWorkersTasksAreRunAgainSoonAndForFree() {
-    FakeWorker home = bench.connect(new FakeWorker("w1", 1));
+    FakeWorker home = cluster.connect(new FakeWorker("w1", 1));
     plan(stage("map", 2, 1, 0, 0, null));
-    bench.silence(bench.connect(new FakeWorker("w2", 1)));
+    cluster.silence(cluster.connect(new FakeWorker("w2", 1)));
 
-    bench.pass(Duration.ofSeconds(62));
+    cluster.advanceTime(Duration.ofSeconds(62));
     succeed("map0.0");
 
     assertThat(on(home)).containsExactly("driver", "map1.1");
@@ -221,27 +229,27 @@ class PlanCoordinatorTest {
 
   @Test
   void theTasksOfAPlannerThatIsLostAreKilled() {
-    FakeWorker home = bench.connect(new FakeWorker("w1", 1));
+    FakeWorker home = cluster.connect(new FakeWorker("w1", 1));
     plan(maps(5));
-    FakeWorker other = bench.connect(new FakeWorker("w2", 1));
-    bench.silence(home);
+    FakeWorker other = cluster.connect(new FakeWorker("w2", 1));
+    cluster.silence(home);
 
-    bench.pass(Duration.ofMinutes(10));
-    bench.confirmKills();
+    cluster.advanceTime(Duration.ofMinutes(10));
+    cluster.confirmKills();
 
-    assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED");
+    assertThat(cluster.statuses()).isEqualTo("FAILED: a FAILED");
     assertThat(on(other)).isEmpty();
-    assertThat(bench.site.store.attempts()).allMatch(attempt -> attempt.status().isFinal());
+    assertThat(cluster.site.store.attempts()).allMatch(attempt -> attempt.status().isFinal());
   }
 
   @Test
   void aKillWaitsForACommitThatHasStarted() {
-    bench.connect(new FakeWorker("w1", 1));
+    cluster.connect(new FakeWorker("w1", 1));
     plan(
         new Stage(
             "commit", List.of(PLAIN), 1, 0, 0, 0, 0, Set.of(Stage.Trait.UNINTERRUPTIBLE), null));
 
-    bench.cancel();
+    cluster.cancel();
     assertThat(task("commit0.0").isKilling()).isFalse();
     succeed("commit0.0");
 
@@ -250,8 +258,8 @@ class PlanCoordinatorTest {
 
   @Test
   void theQueueTheMemoryAndTheSizeOfInputsAreChecked() {
-    bench.connect(new FakeWorker("w1", 1).having(1L << 30, null));
-    bench.changeRules(
+    cluster.connect(new FakeWorker("w1", 1).withResources(1L << 30, null));
+    cluster.changeRules(
         rules ->
             rules.withQueue("theirs", new ClusterRules.Queue(1, 9, true, Set.of("ann"), Set.of())));
     plan(new Plan("p", List.of(maps(1)), null, Plan.Reach.HERE, "theirs", 0, true, false, null));
@@ -262,7 +270,7 @@ class PlanCoordinatorTest {
         .isEqualTo("Each map task asks for 2G of memory, and the most that a worker has is 1G.");
 
     plan(maps(10), stage("reduce", 2, 1, 0, 0, new Stage.Feed(1, 400)));
-    task("map0.0").mail.outputBytes = 100;
+    task("map0.0").channel.outputBytes = 100;
     succeed("map0.0");
     assertThat(summary().reason())
         .isEqualTo("Each reduce task would read about 500 bytes, and the limit is 400.");
@@ -276,18 +284,18 @@ class PlanCoordinatorTest {
   void everyHistoryEndsWithOneCommitForEachReducerAndNoSlotHeld() {
     for (int seed = 0; seed < 300; seed++) {
       try {
-        new PlanCoordinatorTest().play(new Random(seed));
+        new PlanCoordinatorTest().runScenario(new Random(seed));
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("Seed " + seed, e);
       }
     }
   }
 
-  private void play(Random random) {
+  private void runScenario(Random random) {
     int slots = 1 + random.nextInt(2);
     List<FakeWorker> workers =
         IntStream.rangeClosed(0, random.nextInt(3))
-            .mapToObj(number -> bench.connect(new FakeWorker("w" + number, slots)))
+            .mapToObj(number -> cluster.connect(new FakeWorker("w" + number, slots)))
             .toList();
     int maps = random.nextInt(5);
     plan(
@@ -296,48 +304,49 @@ class PlanCoordinatorTest {
     List<Integer> committed = new ArrayList<>();
     for (int step = 0; !summary().status().isFinal(); step++) {
       assertThat(step).as("it is stuck").isLessThan(2000);
-      List<FakeProcess> tasks = bench.processes().filter(process -> process != driver).toList();
+      List<FakeProcess> tasks = cluster.processes().filter(process -> process != driver).toList();
       assertThat(workers)
           .allMatch(worker -> worker.running().stream().filter(tasks::contains).count() <= slots);
-      assertThat(tasks.stream().filter(task -> task.mail.mayCommit).map(task -> task.id().task()))
+      assertThat(
+              tasks.stream().filter(task -> task.channel.mayCommit).map(task -> task.id().task()))
           .doesNotHaveDuplicates();
-      int dice = random.nextInt(12);
-      if (dice == 0) {
-        bench.restartAndReconnect();
-      } else if (dice == 1) {
+      int choice = random.nextInt(12);
+      if (choice == 0) {
+        cluster.restartAndReconnect();
+      } else if (choice == 1) {
         workers.get(random.nextInt(workers.size())).restart();
-      } else if (dice < 4 || tasks.isEmpty()) {
-        bench.pass(Duration.ofSeconds(6));
+      } else if (choice < 4 || tasks.isEmpty()) {
+        cluster.advanceTime(Duration.ofSeconds(6));
       } else {
-        advance(tasks.get(random.nextInt(tasks.size())), dice, maps, committed);
+        advance(tasks.get(random.nextInt(tasks.size())), choice, maps, committed);
       }
-      bench.report();
+      cluster.report();
     }
     assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
     assertThat(committed).containsExactlyInAnyOrder(0, 1, 2);
-    bench.exit(driver, Outcome.succeeded(0, Map.of()));
-    bench.report();
-    assertThat(bench.workers()).allMatch(worker -> worker.usedSlots() == 0);
+    cluster.exit(driver, Outcome.succeeded(0, Map.of()));
+    cluster.report();
+    assertThat(cluster.workers()).allMatch(worker -> worker.usedSlots() == 0);
     assertThat(workers).allMatch(FakeWorker::isClean);
   }
 
-  private static void advance(FakeProcess task, int dice, int maps, List<Integer> committed) {
+  private static void advance(FakeProcess task, int choice, int maps, List<Integer> committed) {
     List<String> ready =
-        task.mail.inputs.values().stream()
+        task.channel.inputs.values().stream()
             .map(Briefing.Input::folder)
-            .filter(folder -> !task.mail.lostInputs.contains(folder))
+            .filter(folder -> !task.channel.lostInputs.contains(folder))
             .toList();
-    if (task.isKilling() || dice == 4) {
+    if (task.isKilling() || choice == 4) {
       task.exit(task.isKilling() ? Outcome.killed("Killed.") : Outcome.failed(1, "Boom."));
     } else if (nameOf(task).startsWith("map")) {
       task.exit(Outcome.succeeded(0, Map.of()));
-    } else if (task.mail.mayCommit) {
+    } else if (task.channel.mayCommit) {
       committed.add(task.launch().assignment().index());
       task.exit(Outcome.succeeded(0, Map.of()));
-    } else if (dice == 5 && !ready.isEmpty() && !task.mail.wantsCommit) {
-      task.mail.lostInputs.add(ready.get(0));
+    } else if (choice == 5 && !ready.isEmpty() && !task.channel.wantsCommit) {
+      task.channel.lostInputs.add(ready.get(0));
     } else if (ready.size() == maps) {
-      task.mail.wantsCommit = true;
+      task.channel.wantsCommit = true;
     }
   }
 }

@@ -1,30 +1,30 @@
 package dev.headway.jobtracker.properties;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Site;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
+import dev.headway.jobtracker.fake.TestSite;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 class GeneratedPropertiesTest {
-  private static final Sketch FLOW =
+  private static final NodeSpec FLOW =
       flow("daily", flow("inner", job("y"), job("x"), job("a b", "y", "x"), job("z", "a b")));
 
   private static Map<String, String> generated(Map<String, String> settings) {
-    Bench bench = new Bench(new Site(settings));
-    bench.submit(FLOW);
-    bench.pass(Duration.ofSeconds(1));
-    bench.connect(new FakeWorker("w1", 2));
-    bench.pass(Duration.ofMinutes(1));
-    bench.succeed("x", "y");
-    return bench.properties("a b");
+    TestCluster cluster = new TestCluster(new TestSite(settings));
+    cluster.submit(FLOW);
+    cluster.advanceTime(Duration.ofSeconds(1));
+    cluster.connect(new FakeWorker("w1", 2));
+    cluster.advanceTime(Duration.ofMinutes(1));
+    cluster.succeed("x", "y");
+    return cluster.properties("a b");
   }
 
   @Test
@@ -80,9 +80,9 @@ class GeneratedPropertiesTest {
 
   @Test
   void aNameThatLooksLikeASubstitutionIsMarkedAsPlainText() {
-    Bench bench = Bench.withSlots(1);
-    bench.submit(flow("f", job("${a}").with("own", "${b}")));
-    assertThat(bench.process("${a}").launch().verbatimKeys()).containsExactly("azkaban.job.id");
-    assertThat(bench.properties("${a}")).doesNotContainKey("azkaban.flow.nested.path");
+    TestCluster cluster = TestCluster.withSlots(1);
+    cluster.submit(flow("f", job("${a}").with("own", "${b}")));
+    assertThat(cluster.process("${a}").launch().verbatimKeys()).containsExactly("azkaban.job.id");
+    assertThat(cluster.properties("${a}")).doesNotContainKey("azkaban.flow.nested.path");
   }
 }

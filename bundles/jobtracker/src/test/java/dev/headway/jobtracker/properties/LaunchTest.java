@@ -1,15 +1,15 @@
 package dev.headway.jobtracker.properties;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.log.LogKey;
 import dev.headway.internal.run.RunOptions;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Site;
+import dev.headway.jobtracker.fake.TestCluster;
+import dev.headway.jobtracker.fake.TestSite;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.run.Run;
 import java.time.Duration;
@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LaunchTest {
   @Test
   void aMissingSecretOfANoticeFailsTheNoticeAndNotTheJob() {
-    Bench bench = Bench.withSlots(1);
-    bench.submit(
+    TestCluster cluster = TestCluster.withSlots(1);
+    cluster.submit(
         flow(
                 "f",
                 job("load")
@@ -34,23 +34,24 @@ class LaunchTest {
             .with("shared", "${secret.db}")
             .with("headway.notify.webhook", "${hook}?${shared}"));
 
-    assertThat(bench.properties("load"))
+    assertThat(cluster.properties("load"))
         .containsKey("shared")
         .doesNotContainKeys("hook", "headway.notify.webhook", "job.notification.success.1.url");
-    bench.succeed("load");
-    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
-    assertThat(bench.site.store.notices()).isEmpty();
-    assertThat(bench.site.store.text(LogKey.ofRun(1)))
+    cluster.succeed("load");
+    assertThat(cluster.run().status()).isEqualTo(Status.SUCCEEDED);
+    assertThat(cluster.site.store.notices()).isEmpty();
+    assertThat(cluster.site.store.text(LogKey.ofRun(1)))
         .contains("A notice was not sent.", "secret.callback");
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void schedulingReadsTheValueThatTheJobGets(boolean isEager) {
-    Site site =
-        new Site(Map.of("azkaban.executor.runtimeProps.override.eager", String.valueOf(isEager)));
-    Bench bench = new Bench(site);
-    bench.connect(new FakeWorker("w1", 9));
+    TestSite site =
+        new TestSite(
+            Map.of("azkaban.executor.runtimeProps.override.eager", String.valueOf(isEager)));
+    TestCluster cluster = new TestCluster(site);
+    cluster.connect(new FakeWorker("w1", 9));
     RunGraph graph =
         site.upload(flow("f", flow("inner", job("a").with("k", "own"))).toProject(), "f");
 
@@ -59,25 +60,25 @@ class LaunchTest {
           RunOptions.DEFAULT
               .withParameters(Map.of("k", "parameter"))
               .withNodeProperties(Map.of(node, Map.of("k", node)));
-      bench.submit(graph, options);
+      cluster.submit(graph, options);
 
       assertThat(
               site.properties.literal(
                   Run.draft(graph, options), graph.find("inner:a").orElseThrow(), "k"))
-          .hasValue(bench.properties("a").get("k"));
-      bench.succeed("a");
+          .hasValue(cluster.properties("a").get("k"));
+      cluster.succeed("a");
     }
   }
 
   @Test
   void aBackoffCanBeADuration() {
-    Bench bench = Bench.withSlots(1);
-    bench.submit(flow("f", job("a").with("retries", "1").with("retry.backoff", "5m")));
-    bench.fail("a");
+    TestCluster cluster = TestCluster.withSlots(1);
+    cluster.submit(flow("f", job("a").with("retries", "1").with("retry.backoff", "5m")));
+    cluster.fail("a");
 
-    bench.pass(Duration.ofSeconds(299));
-    assertThat(bench.running()).isEmpty();
-    bench.pass(Duration.ofSeconds(1));
-    assertThat(bench.running()).containsExactly("a");
+    cluster.advanceTime(Duration.ofSeconds(299));
+    assertThat(cluster.running()).isEmpty();
+    cluster.advanceTime(Duration.ofSeconds(1));
+    assertThat(cluster.running()).containsExactly("a");
   }
 }

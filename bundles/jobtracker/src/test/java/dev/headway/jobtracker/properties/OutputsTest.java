@@ -1,48 +1,48 @@
 package dev.headway.jobtracker.properties;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.run.RunOptions;
-import dev.headway.jobtracker.fake.Bench;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OutputsTest {
-  private final Bench bench = Bench.withSlots(4);
+  private final TestCluster cluster = TestCluster.withSlots(4);
 
   @Test
   void outputsReachDirectChildrenOnly() {
-    bench.submit(flow("f", job("a"), job("b", "a"), job("c", "b")));
-    bench.succeedWith("a", Map.of("rows", "7"));
-    assertThat(bench.properties("b")).containsEntry("rows", "7");
-    bench.succeed("b");
-    assertThat(bench.properties("c")).doesNotContainKey("rows");
+    cluster.submit(flow("f", job("a"), job("b", "a"), job("c", "b")));
+    cluster.succeedWith("a", Map.of("rows", "7"));
+    assertThat(cluster.properties("b")).containsEntry("rows", "7");
+    cluster.succeed("b");
+    assertThat(cluster.properties("c")).doesNotContainKey("rows");
   }
 
   @Test
   void theParentLastByNameWinsWhateverOrderTheyEndIn() {
-    bench.submit(flow("f", job("b"), job("a"), job("c", "b", "a")));
-    bench.succeedWith("b", Map.of("key", "from b"));
-    bench.succeedWith("a", Map.of("key", "from a", "other", "from a"));
-    assertThat(bench.properties("c"))
+    cluster.submit(flow("f", job("b"), job("a"), job("c", "b", "a")));
+    cluster.succeedWith("b", Map.of("key", "from b"));
+    cluster.succeedWith("a", Map.of("key", "from a", "other", "from a"));
+    assertThat(cluster.properties("c"))
         .containsEntry("key", "from b")
         .containsEntry("other", "from a");
   }
 
   @Test
   void anEmbeddedFlowPassesOnTheOutputsOfAllItsEndNodes() {
-    bench.submit(
+    cluster.submit(
         flow(
             "f",
             flow("inner", job("a"), job("b", "a"), job("c", "a")),
             job("d", "inner").when("${inner:b} == 2")));
-    bench.succeedWith("a", Map.of("a", "1"));
-    bench.succeedWith("b", Map.of("b", "2"));
-    bench.succeedWith("c", Map.of("c", "3"));
-    assertThat(bench.properties("d"))
+    cluster.succeedWith("a", Map.of("a", "1"));
+    cluster.succeedWith("b", Map.of("b", "2"));
+    cluster.succeedWith("c", Map.of("c", "3"));
+    assertThat(cluster.properties("d"))
         .containsEntry("b", "2")
         .containsEntry("c", "3")
         .doesNotContainKey("a");
@@ -50,18 +50,18 @@ class OutputsTest {
 
   @Test
   void everyJobOfAnEmbeddedFlowSeesTheOutputsOfTheFlowsParents() {
-    bench.submit(flow("f", job("a"), flow("inner", job("b"), job("c", "b")).after("a")));
-    bench.succeedWith("a", Map.of("rows", "7"));
-    bench.succeed("b");
-    assertThat(bench.properties("c")).containsEntry("rows", "7").containsEntry("type", "command");
+    cluster.submit(flow("f", job("a"), flow("inner", job("b"), job("c", "b")).after("a")));
+    cluster.succeedWith("a", Map.of("rows", "7"));
+    cluster.succeed("b");
+    assertThat(cluster.properties("c")).containsEntry("rows", "7").containsEntry("type", "command");
   }
 
   @Test
   void aDisabledJobPassesNothingOn() {
-    bench.submit(
+    cluster.submit(
         flow("f", job("a"), job("b", "a"), job("c", "b")),
         RunOptions.DEFAULT.withDisabled(List.of("b")));
-    bench.succeedWith("a", Map.of("rows", "7"));
-    assertThat(bench.properties("c")).doesNotContainKey("rows");
+    cluster.succeedWith("a", Map.of("rows", "7"));
+    assertThat(cluster.properties("c")).doesNotContainKey("rows");
   }
 }

@@ -1,14 +1,14 @@
 package dev.headway.jobtracker.run;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.JobControl;
 import dev.headway.internal.run.RunOptions;
-import dev.headway.jobtracker.fake.Bench;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,35 +17,35 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests every job control from every state that a job can be in. */
 class JobControlTest {
-  private final Bench bench = Bench.withSlots(1);
+  private final TestCluster cluster = TestCluster.withSlots(1);
 
   /** Runs the chain a, b, c until job b is in the given state. */
-  private static void reach(Bench bench, Status state) {
+  private static void reach(TestCluster cluster, Status state) {
     boolean isDisabled = state == Status.DISABLED || state == Status.SKIPPED;
-    Sketch middle =
+    NodeSpec middle =
         job("b", "a")
             .ofType(state == Status.QUEUED ? "absent" : "command")
             .with("job.succeed.on.failure", String.valueOf(state == Status.FAILED_SUCCEEDED));
-    bench.submit(
+    cluster.submit(
         flow("f", job("a"), middle, job("c", "b")),
         RunOptions.DEFAULT.withDisabled(isDisabled ? List.of("b") : List.of()));
     if (state == Status.CANCELLED) {
-      bench.fail("a");
+      cluster.fail("a");
     } else if (state != Status.READY && state != Status.DISABLED) {
-      bench.succeed("a");
+      cluster.succeed("a");
     }
     switch (state) {
-      case KILLING, KILLED -> bench.control("b", JobControl.KILL);
-      case FAILED, FAILED_SUCCEEDED -> bench.fail("b");
-      case SUCCEEDED -> bench.succeed("b");
+      case KILLING, KILLED -> cluster.control("b", JobControl.KILL);
+      case FAILED, FAILED_SUCCEEDED -> cluster.fail("b");
+      case SUCCEEDED -> cluster.succeed("b");
       default -> {}
     }
     if (state == Status.KILLED) {
-      bench.confirmKills();
+      cluster.confirmKills();
     } else if (state.isGood()) {
-      bench.succeed("c");
+      cluster.succeed("c");
     }
-    assertThat(bench.node("b").status()).isEqualTo(state);
+    assertThat(cluster.node("b").status()).isEqualTo(state);
   }
 
   @ParameterizedTest
@@ -88,10 +88,10 @@ class JobControlTest {
       CANCELLED        | SUCCEED | RUNNING: a FAILED, b SUCCEEDED, c RUNNING
       """)
   void fromEveryState(Status state, JobControl control, String expected) {
-    reach(bench, state);
-    assertThat(bench.outcomeOf(() -> bench.control("b", control))).startsWith(expected);
+    reach(cluster, state);
+    assertThat(cluster.outcomeOf(() -> cluster.control("b", control))).startsWith(expected);
 
-    Bench restarted = Bench.withSlots(1);
+    TestCluster restarted = TestCluster.withSlots(1);
     reach(restarted, state);
     restarted.restartAndReconnect();
     assertThat(restarted.outcomeOf(() -> restarted.control("b", control))).startsWith(expected);
@@ -99,63 +99,64 @@ class JobControlTest {
 
   @Test
   void aKilledJobIsNotRetriedHoweverItEnds() {
-    bench.submit(flow("f", job("a").with("retries", "3")));
-    bench.control("a", JobControl.KILL);
-    bench.fail("a");
-    assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED");
+    cluster.submit(flow("f", job("a").with("retries", "3")));
+    cluster.control("a", JobControl.KILL);
+    cluster.fail("a");
+    assertThat(cluster.statuses()).isEqualTo("FAILED: a FAILED");
   }
 
   @Test
   void aKilledJobCanBeHandledLikeAFailure() {
-    bench.submit(flow("f", job("a"), job("b", "a").when("one_failed")));
-    bench.control("a", JobControl.KILL);
-    bench.confirmKills();
-    bench.succeed("b");
-    assertThat(bench.statuses()).isEqualTo("SUCCEEDED: a KILLED, b SUCCEEDED");
+    cluster.submit(flow("f", job("a"), job("b", "a").when("one_failed")));
+    cluster.control("a", JobControl.KILL);
+    cluster.confirmKills();
+    cluster.succeed("b");
+    assertThat(cluster.statuses()).isEqualTo("SUCCEEDED: a KILLED, b SUCCEEDED");
   }
 
   @Test
-  void aFailureThatWasLeftStandingStillFailsTheRun() {
-    reach(bench, Status.CANCELLED);
-    bench.control("b", JobControl.SUCCEED);
-    bench.succeed("c");
-    assertThat(bench.statuses()).isEqualTo("FAILED: a FAILED, b SUCCEEDED, c SUCCEEDED");
-    assertThat(bench.run().reason()).isEqualTo("Job a failed.");
-    assertThat(bench.node("b").reason()).isEqualTo("Marked as succeeded by bob.");
+  void aFailureThatWasNotRetriedStillFailsTheRun() {
+    reach(cluster, Status.CANCELLED);
+    cluster.control("b", JobControl.SUCCEED);
+    cluster.succeed("c");
+    assertThat(cluster.statuses()).isEqualTo("FAILED: a FAILED, b SUCCEEDED, c SUCCEEDED");
+    assertThat(cluster.run().reason()).isEqualTo("Job a failed.");
+    assertThat(cluster.node("b").reason()).isEqualTo("Marked as succeeded by bob.");
   }
 
   @Test
   void aRerunInsideAFlowReachesWhatComesAfterTheFlowWithTheNewOutputs() {
-    bench.submit(flow("f", flow("inner", job("x"), job("y", "x")), job("side"), job("z", "inner")));
-    bench.succeed("side");
-    bench.succeedWith("x", Map.of("from", "x"));
-    bench.succeedWith("y", Map.of("rows", "1"));
-    bench.succeed("z");
-    bench.control("inner:y", JobControl.RERUN);
-    assertThat(bench.statuses())
+    cluster.submit(
+        flow("f", flow("inner", job("x"), job("y", "x")), job("side"), job("z", "inner")));
+    cluster.succeed("side");
+    cluster.succeedWith("x", Map.of("from", "x"));
+    cluster.succeedWith("y", Map.of("rows", "1"));
+    cluster.succeed("z");
+    cluster.control("inner:y", JobControl.RERUN);
+    assertThat(cluster.statuses())
         .isEqualTo(
             "RUNNING: inner RUNNING, inner:x SUCCEEDED, inner:y RUNNING, side SUCCEEDED, z READY");
-    assertThat(bench.properties("y")).containsEntry("from", "x");
-    bench.succeedWith("y", Map.of("rows", "2"));
-    assertThat(bench.properties("z")).containsEntry("rows", "2");
+    assertThat(cluster.properties("y")).containsEntry("from", "x");
+    cluster.succeedWith("y", Map.of("rows", "2"));
+    assertThat(cluster.properties("z")).containsEntry("rows", "2");
   }
 
   @Test
   void aRerunWaitsForWhatComesAfterToEnd() {
-    reach(bench, Status.RUNNING);
-    assertThat(bench.outcomeOf(() -> bench.control("a", JobControl.RERUN)))
+    reach(cluster, Status.RUNNING);
+    assertThat(cluster.outcomeOf(() -> cluster.control("a", JobControl.RERUN)))
         .startsWith("b is RUNNING. It comes after a");
   }
 
   @Test
   void onlyARerunTakesAFlow() {
-    bench.submit(flow("f", flow("inner", job("x"))));
-    assertThat(bench.outcomeOf(() -> bench.control("inner", JobControl.KILL)))
+    cluster.submit(flow("f", flow("inner", job("x"))));
+    assertThat(cluster.outcomeOf(() -> cluster.control("inner", JobControl.KILL)))
         .isEqualTo("inner is a flow. Choose one of its jobs.");
-    assertThat(bench.outcomeOf(() -> bench.control("x", JobControl.KILL)))
+    assertThat(cluster.outcomeOf(() -> cluster.control("x", JobControl.KILL)))
         .isEqualTo("Run 1 has no job named 'x'.");
-    bench.succeed("x");
-    bench.control("inner", JobControl.RERUN);
-    assertThat(bench.statuses()).isEqualTo("RUNNING: inner RUNNING, inner:x RUNNING");
+    cluster.succeed("x");
+    cluster.control("inner", JobControl.RERUN);
+    assertThat(cluster.statuses()).isEqualTo("RUNNING: inner RUNNING, inner:x RUNNING");
   }
 }

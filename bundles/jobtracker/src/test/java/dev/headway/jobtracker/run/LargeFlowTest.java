@@ -1,15 +1,15 @@
 package dev.headway.jobtracker.run;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.worker.Outcome;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeProcess;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -19,9 +19,9 @@ import org.junit.jupiter.api.Test;
 class LargeFlowTest {
   private static final int JOBS = 100_000;
 
-  private final Bench bench = Bench.withSlots(20);
+  private final TestCluster cluster = TestCluster.withSlots(20);
 
-  private static Sketch chain() {
+  private static NodeSpec chain() {
     return flow(
         "f",
         IntStream.range(0, JOBS)
@@ -32,28 +32,28 @@ class LargeFlowTest {
   /** Returns how many jobs ran. */
   private int succeedAll() {
     int count = 0;
-    for (List<FakeProcess> running = bench.processes().toList();
+    for (List<FakeProcess> running = cluster.processes().toList();
         !running.isEmpty();
-        running = bench.processes().toList()) {
+        running = cluster.processes().toList()) {
       running.forEach(process -> process.exit(Outcome.succeeded(0, Map.of())));
       count += running.size();
-      bench.report();
+      cluster.report();
     }
     return count;
   }
 
   @Test
   void aLongChainRunsToItsEnd() {
-    bench.submit(chain());
+    cluster.submit(chain());
     assertThat(succeedAll()).isEqualTo(JOBS);
-    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
+    assertThat(cluster.run().status()).isEqualTo(Status.SUCCEEDED);
   }
 
   @Test
   void aFailureCancelsALongChainInOneStep() {
-    bench.submit(chain());
-    bench.fail("j0");
-    NodeView run = bench.run();
+    cluster.submit(chain());
+    cluster.fail("j0");
+    NodeView run = cluster.run();
     assertThat(run.status()).isEqualTo(Status.FAILED);
     assertThat(run.jobs().filter(job -> job.status() == Status.CANCELLED).count())
         .isEqualTo(JOBS - 1);
@@ -62,7 +62,7 @@ class LargeFlowTest {
   @Test
   void aWideFanRunsToItsEnd() {
     String[] names = IntStream.range(0, JOBS).mapToObj(i -> "j" + i).toArray(String[]::new);
-    bench.submit(
+    cluster.submit(
         flow(
             "f",
             Stream.concat(
@@ -70,6 +70,6 @@ class LargeFlowTest {
                     Stream.of(names).map(name -> job(name, "start")))
                 .toList()));
     assertThat(succeedAll()).isEqualTo(JOBS + 2);
-    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
+    assertThat(cluster.run().status()).isEqualTo(Status.SUCCEEDED);
   }
 }

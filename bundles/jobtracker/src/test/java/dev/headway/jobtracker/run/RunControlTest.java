@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.run;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,10 +10,10 @@ import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
-import dev.headway.jobtracker.fake.Site;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
+import dev.headway.jobtracker.fake.TestSite;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,47 +24,47 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests every run control from every state that a run can be in. */
 class RunControlTest {
-  private static final Sketch FLOW = flow("f", job("a"), job("b"), job("c", "a"));
+  private static final NodeSpec FLOW = flow("f", job("a"), job("b"), job("c", "a"));
 
-  private final Bench bench = Bench.withSlots(2);
+  private final TestCluster cluster = TestCluster.withSlots(2);
 
   enum State {
-    HELD(bench -> bench.setAdmitting(false), bench -> {}),
-    WITHOUT_SLOT(bench -> bench.submit(flow("other", job("x"), job("y"))), bench -> {}),
-    RUNNING(bench -> {}),
+    HELD(cluster -> cluster.setAdmitting(false), cluster -> {}),
+    WITHOUT_SLOT(cluster -> cluster.submit(flow("other", job("x"), job("y"))), cluster -> {}),
+    RUNNING(cluster -> {}),
     PAUSED(
-        bench -> {
-          bench.control(RunControl.PAUSE);
-          bench.succeed("a");
+        cluster -> {
+          cluster.control(RunControl.PAUSE);
+          cluster.succeed("a");
         }),
     PAUSED_AND_FAILING(
-        bench -> {
-          bench.control(RunControl.PAUSE);
-          bench.fail("a");
+        cluster -> {
+          cluster.control(RunControl.PAUSE);
+          cluster.fail("a");
         }),
-    FAILING(bench -> bench.fail("a")),
-    KILLING(Bench::cancel),
-    SUCCEEDED(bench -> bench.succeed("a", "b", "c")),
+    FAILING(cluster -> cluster.fail("a")),
+    KILLING(TestCluster::cancel),
+    SUCCEEDED(cluster -> cluster.succeed("a", "b", "c")),
     FAILED(
-        bench -> {
-          bench.fail("a");
-          bench.succeed("b");
+        cluster -> {
+          cluster.fail("a");
+          cluster.succeed("b");
         }),
     KILLED(
-        bench -> {
-          bench.cancel();
-          bench.confirmKills();
+        cluster -> {
+          cluster.cancel();
+          cluster.confirmKills();
         });
 
     @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture no state.
-    private final Consumer<Bench> reach;
+    private final Consumer<TestCluster> reach;
 
-    State(Consumer<Bench> after) {
-      this(bench -> {}, after);
+    State(Consumer<TestCluster> after) {
+      this(cluster -> {}, after);
     }
 
-    State(Consumer<Bench> before, Consumer<Bench> after) {
-      reach = before.andThen(bench -> bench.submit(FLOW)).andThen(after);
+    State(Consumer<TestCluster> before, Consumer<TestCluster> after) {
+      reach = before.andThen(cluster -> cluster.submit(FLOW)).andThen(after);
     }
   }
 
@@ -115,10 +115,10 @@ class RunControlTest {
       KILLED             | RETRY  | RUNNING: a RUNNING, b RUNNING, c READY
       """)
   void fromEveryState(State state, RunControl control, String expected) {
-    state.reach.accept(bench);
-    assertThat(bench.outcomeOf(() -> bench.control(control))).isEqualTo(expected);
+    state.reach.accept(cluster);
+    assertThat(cluster.outcomeOf(() -> cluster.control(control))).isEqualTo(expected);
 
-    Bench restarted = Bench.withSlots(2);
+    TestCluster restarted = TestCluster.withSlots(2);
     state.reach.accept(restarted);
     restarted.restartAndReconnect();
     assertThat(restarted.outcomeOf(() -> restarted.control(control))).isEqualTo(expected);
@@ -126,63 +126,63 @@ class RunControlTest {
 
   @Test
   void aPausedRunCannotEndAndSaysWhyItsJobsWait() {
-    State.PAUSED.reach.accept(bench);
-    assertThat(bench.run().reason()).isEqualTo("Paused by bob.");
-    assertThat(bench.node("c").reason()).isEqualTo("Waiting for the run to be resumed.");
-    bench.control(RunControl.RESUME);
-    bench.control(RunControl.PAUSE);
-    bench.succeed("b", "c");
-    assertThat(bench.statuses()).isEqualTo("PAUSED: a SUCCEEDED, b SUCCEEDED, c SUCCEEDED");
-    bench.control(RunControl.RESUME);
-    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
+    State.PAUSED.reach.accept(cluster);
+    assertThat(cluster.run().reason()).isEqualTo("Paused by bob.");
+    assertThat(cluster.node("c").reason()).isEqualTo("Waiting for the run to be resumed.");
+    cluster.control(RunControl.RESUME);
+    cluster.control(RunControl.PAUSE);
+    cluster.succeed("b", "c");
+    assertThat(cluster.statuses()).isEqualTo("PAUSED: a SUCCEEDED, b SUCCEEDED, c SUCCEEDED");
+    cluster.control(RunControl.RESUME);
+    assertThat(cluster.run().status()).isEqualTo(Status.SUCCEEDED);
   }
 
   @Test
   void aJobsOwnRetryWaitsForThePauseToEnd() {
-    bench.submit(flow("f", job("a").with("retries", "1")));
-    bench.control(RunControl.PAUSE);
-    bench.fail("a");
-    assertThat(bench.running()).isEmpty();
-    bench.control(RunControl.RESUME);
-    assertThat(bench.process("a").id().number()).isEqualTo(1);
+    cluster.submit(flow("f", job("a").with("retries", "1")));
+    cluster.control(RunControl.PAUSE);
+    cluster.fail("a");
+    assertThat(cluster.running()).isEmpty();
+    cluster.control(RunControl.RESUME);
+    assertThat(cluster.process("a").id().number()).isEqualTo(1);
   }
 
   @Test
   void aFailureUnderCancelImmediatelyLiftsThePause() {
-    bench.submit(FLOW, RunOptions.DEFAULT.withFailureAction(FailureAction.CANCEL_ALL));
-    bench.control(RunControl.PAUSE);
-    bench.fail("a");
-    assertThat(bench.statuses()).isEqualTo("KILLING: a FAILED, b KILLING, c CANCELLED");
+    cluster.submit(FLOW, RunOptions.DEFAULT.withFailureAction(FailureAction.CANCEL_ALL));
+    cluster.control(RunControl.PAUSE);
+    cluster.fail("a");
+    assertThat(cluster.statuses()).isEqualTo("KILLING: a FAILED, b KILLING, c CANCELLED");
   }
 
   @Test
   void aRetryOfAFinishedRunKeepsOutputsAndEarlierAttempts() {
-    bench.submit(
+    cluster.submit(
         flow("f", job("a"), flow("inner", job("x"), job("y", "x")).after("a"), job("z", "inner")));
-    bench.succeedWith("a", Map.of("rows", "7"));
-    bench.succeedWith("x", Map.of("file", "x.csv"));
-    bench.fail("y");
-    bench.restartAndReconnect();
-    bench.control(RunControl.RETRY);
-    assertThat(bench.statuses())
+    cluster.succeedWith("a", Map.of("rows", "7"));
+    cluster.succeedWith("x", Map.of("file", "x.csv"));
+    cluster.fail("y");
+    cluster.restartAndReconnect();
+    cluster.control(RunControl.RETRY);
+    assertThat(cluster.statuses())
         .isEqualTo(
             "RUNNING: a SUCCEEDED, inner RUNNING, inner:x SUCCEEDED, inner:y RUNNING, z READY");
-    assertThat(bench.properties("y"))
+    assertThat(cluster.properties("y"))
         .containsEntry("rows", "7")
         .containsEntry("file", "x.csv")
         .containsEntry("azkaban.job.attempt", "1");
-    assertThat(bench.node("inner:y").pastAttempts())
+    assertThat(cluster.node("inner:y").pastAttempts())
         .singleElement()
         .extracting(NodeView.PastAttempt::status)
         .isEqualTo(Status.FAILED);
-    assertThat(bench.run().endTime()).isEqualTo(-1);
-    bench.succeed("y", "z");
-    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
+    assertThat(cluster.run().endTime()).isEqualTo(-1);
+    cluster.succeed("y", "z");
+    assertThat(cluster.run().status()).isEqualTo(Status.SUCCEEDED);
   }
 
   @Test
   void aRetryLeavesDisabledJobsDisabledAndAHandlerThatRanAlone() {
-    bench.submit(
+    cluster.submit(
         flow(
             "f",
             job("a"),
@@ -192,34 +192,35 @@ class RunControlTest {
         RunOptions.DEFAULT
             .withDisabled(List.of("off"))
             .withFailureAction(FailureAction.FINISH_ALL_POSSIBLE));
-    bench.fail("a");
-    bench.succeed("alarm");
-    bench.control(RunControl.RETRY);
-    bench.succeed("a", "after");
-    assertThat(bench.statuses())
+    cluster.fail("a");
+    cluster.succeed("alarm");
+    cluster.control(RunControl.RETRY);
+    cluster.succeed("a", "after");
+    assertThat(cluster.statuses())
         .isEqualTo("SUCCEEDED: a SUCCEEDED, after SUCCEEDED, alarm SUCCEEDED, off SKIPPED");
   }
 
   @Test
-  void aFinishedRunDoesNotGoOnBesideOneThatItWasToKeepClearOf() {
-    State.FAILED.reach.accept(bench);
-    bench.submit(FLOW);
-    assertThatThrownBy(() -> bench.control(1, RunControl.RETRY))
+  void aFinishedRunIsNotReopenedBesideARunThatItMustNotOverlap() {
+    State.FAILED.reach.accept(cluster);
+    cluster.submit(FLOW);
+    assertThatThrownBy(() -> cluster.control(1, RunControl.RETRY))
         .hasMessageContaining("Run 1 cannot continue at the same time as run 2");
   }
 
   @Test
   void aRunThatOverrunsTheSitesLimitIsKilled() {
-    Bench limited = new Bench(new Site(Map.of("azkaban.server.flow.max.running.minutes", "1")));
+    TestCluster limited =
+        new TestCluster(new TestSite(Map.of("azkaban.server.flow.max.running.minutes", "1")));
     limited.connect(new FakeWorker("w1", 1));
     limited.submit(flow("f", job("a")));
-    limited.pass(Duration.ofSeconds(59));
+    limited.advanceTime(Duration.ofSeconds(59));
     assertThat(limited.run().status()).isEqualTo(Status.RUNNING);
-    limited.pass(Duration.ofSeconds(12));
+    limited.advanceTime(Duration.ofSeconds(12));
     limited.confirmKills();
     assertThat(limited.run().reason()).contains("longer than the 1m");
     limited.control(RunControl.RETRY);
-    limited.pass(Duration.ofSeconds(30));
+    limited.advanceTime(Duration.ofSeconds(30));
     assertThat(limited.run().status()).isEqualTo(Status.RUNNING);
   }
 }

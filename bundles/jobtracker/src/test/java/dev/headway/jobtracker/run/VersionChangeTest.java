@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.run;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -12,8 +12,8 @@ import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.worker.Action;
-import dev.headway.jobtracker.fake.Bench;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestCluster;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +25,10 @@ import org.junit.jupiter.api.Test;
 
 /** Tests retries that move a run to its project's latest version. */
 class VersionChangeTest {
-  private final Bench bench = Bench.withSlots(4);
+  private final TestCluster cluster = TestCluster.withSlots(4);
 
-  private void failAtLoad(RunOptions options, Sketch... more) {
-    bench.submit(
+  private void failAtLoad(RunOptions options, NodeSpec... more) {
+    cluster.submit(
         flow(
             "f",
             Stream.concat(
@@ -36,36 +36,37 @@ class VersionChangeTest {
                     Stream.of(more))
                 .toList()),
         options);
-    bench.process("extract").print("extracted");
-    bench.succeedWith("extract", Map.of("rows", "7"));
-    bench.fail("load");
+    cluster.process("extract").print("extracted");
+    cluster.succeedWith("extract", Map.of("rows", "7"));
+    cluster.fail("load");
   }
 
-  private RunGraph upload(Sketch... nodes) {
-    return bench.site.upload(flow("f", nodes).toProject(), "f");
+  private RunGraph upload(NodeSpec... nodes) {
+    return cluster.site.upload(flow("f", nodes).toProject(), "f");
   }
 
   private String retry(@Nullable String from, RunGraph latest) {
-    return bench.outcomeOf(() -> bench.retry(from, latest, RetryOptions.MissingFiles.REFUSE));
+    return cluster.outcomeOf(() -> cluster.retry(from, latest, RetryOptions.MissingFiles.REFUSE));
   }
 
   @Test
-  void whatSucceededStandsAndTheRestRunsAsTheNewVersionSays() {
+  void succeededJobsAreKeptAndTheRestRunOnTheNewVersion() {
     failAtLoad(RunOptions.DEFAULT);
     RunGraph latest = upload(job("extract"), job("load", "extract").with("command", "new"));
 
     assertThat(retry(null, latest)).isEqualTo("RUNNING: extract SUCCEEDED, load RUNNING");
 
-    assertThat(bench.properties("load"))
+    assertThat(cluster.properties("load"))
         .contains(
             entry("command", "new"), entry("rows", "7"), entry("azkaban.flow.projectversion", "2"));
-    Action.Launch launch = bench.process("load").launch();
+    Action.Launch launch = cluster.process("load").launch();
     assertThat(launch.archiveHash()).isEqualTo(latest.version().archiveHash());
     assertThat(launch.runFiles())
-        .isEqualTo(new Action.RunFiles(true, bench.site.projects.version(1, 1).archiveHash(), -1));
-    assertThat(bench.node("extract").version()).isEqualTo(1);
-    assertThat(bench.node("load").version()).isEqualTo(2);
-    assertThat(bench.node("load").pastAttempts())
+        .isEqualTo(
+            new Action.RunFiles(true, cluster.site.projects.version(1, 1).archiveHash(), -1));
+    assertThat(cluster.node("extract").version()).isEqualTo(1);
+    assertThat(cluster.node("load").version()).isEqualTo(2);
+    assertThat(cluster.node("load").pastAttempts())
         .extracting(NodeView.PastAttempt::version)
         .containsExactly(1);
   }
@@ -75,25 +76,25 @@ class VersionChangeTest {
     failAtLoad(RunOptions.DEFAULT, job("gone", "load"));
 
     retry(null, upload(job("a"), job("extract"), job("load", "a", "extract"), job("z", "load")));
-    bench.restartAndReconnect();
+    cluster.restartAndReconnect();
 
-    assertThat(bench.statuses())
+    assertThat(cluster.statuses())
         .isEqualTo("RUNNING: a RUNNING, extract SUCCEEDED, load READY, z READY");
-    assertThat(bench.site.logs.jobLog(1, "extract", OptionalInt.empty(), 0, 99).text())
+    assertThat(cluster.site.logs.jobLog(1, "extract", OptionalInt.empty(), 0, 99).text())
         .isEqualTo("extracted\n");
-    bench.succeed("a", "load", "z");
-    assertThat(bench.run().status()).isEqualTo(Status.SUCCEEDED);
+    cluster.succeed("a", "load", "z");
+    assertThat(cluster.run().status()).isEqualTo(Status.SUCCEEDED);
   }
 
   @Test
   void aJobThatComesBackInALaterVersionRunsAsANewAttempt() {
     failAtLoad(RunOptions.DEFAULT);
     retry(null, upload(job("load")));
-    bench.fail("load");
+    cluster.fail("load");
 
     assertThat(retry(null, upload(job("extract"), job("load", "extract"))))
         .isEqualTo("RUNNING: extract RUNNING, load READY");
-    assertThat(bench.node("extract").attempt()).isEqualTo(1);
+    assertThat(cluster.node("extract").attempt()).isEqualTo(1);
   }
 
   @Test
@@ -108,9 +109,9 @@ class VersionChangeTest {
 
   @Test
   void aNewJobInAFlowThatSucceededOpensItAgain() {
-    bench.submit(flow("f", flow("inner", job("x")), job("load", "inner")));
-    bench.succeed("x");
-    bench.fail("load");
+    cluster.submit(flow("f", flow("inner", job("x")), job("load", "inner")));
+    cluster.succeed("x");
+    cluster.fail("load");
 
     assertThat(retry(null, upload(flow("inner", job("x"), job("y", "x")), job("load", "inner"))))
         .isEqualTo("RUNNING: inner RUNNING, inner:x SUCCEEDED, inner:y RUNNING, load READY");
@@ -130,9 +131,9 @@ class VersionChangeTest {
     failAtLoad(
         RunOptions.DEFAULT.withParameters(Map.of("day", "March")),
         job("report", "load").with("command", "${day}"));
-    Function<Sketch, String> retryWith =
+    Function<NodeSpec, String> retryWith =
         report -> retry(null, upload(job("extract"), job("load", "extract"), report));
-    Sketch report = job("report", "load");
+    NodeSpec report = job("report", "load");
 
     assertThat(retryWith.apply(report.with("command", "${run_day}")))
         .contains("parameter 'day'", "now uses run_day");
@@ -143,8 +144,8 @@ class VersionChangeTest {
 
   @Test
   void aRunThatHasNotEndedKeepsItsVersion() {
-    bench.submit(flow("f", job("a"), job("b")));
-    bench.fail("a");
+    cluster.submit(flow("f", job("a"), job("b")));
+    cluster.fail("a");
 
     assertThat(retry(null, upload(job("a"), job("b")))).startsWith("Run 1 has not ended");
   }
@@ -154,15 +155,15 @@ class VersionChangeTest {
     failAtLoad(RunOptions.DEFAULT);
     RunGraph latest =
         upload(job("a"), job("extract"), job("load", "extract").with("command", "new"));
-    bench.site.projects.override(
+    cluster.site.projects.override(
         1, 2, latest.find("load").orElseThrow().position(), Map.of("command", "mended"), "ann");
-    bench.site.amendments.forget(1);
+    cluster.site.projectState.invalidate(1);
 
-    bench.control(RunControl.RETRY);
+    cluster.control(RunControl.RETRY);
 
-    assertThat(bench.properties("load"))
+    assertThat(cluster.properties("load"))
         .contains(entry("command", "mended"), entry("azkaban.flow.projectversion", "1"));
-    assertThat(bench.site.store.text(LogKey.ofRun(1)))
+    assertThat(cluster.site.store.text(LogKey.ofRun(1)))
         .contains("The run stays on version 1, although version 2 has been uploaded.");
   }
 }

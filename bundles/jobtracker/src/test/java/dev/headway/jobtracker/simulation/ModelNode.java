@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.simulation;
 
 import dev.headway.core.run.Status;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +21,7 @@ final class ModelNode {
       Set.of(Status.SUCCEEDED, Status.FAILED_SUCCEEDED, Status.SKIPPED);
   private static final Set<Status> BAD = Set.of(Status.FAILED, Status.KILLED, Status.CANCELLED);
 
-  final Sketch sketch;
+  final NodeSpec spec;
   final String id;
   final @Nullable ModelNode flow;
   final Map<String, ModelNode> nodes = new TreeMap<>();
@@ -34,15 +34,15 @@ final class ModelNode {
    * Whether this is a flow that is FAILED only because of an unhandled failure that it continued
    * after.
    */
-  boolean wentOn;
+  boolean continuedAfterFailure;
 
   Optional<String> ownVerdict = Optional.empty();
 
-  ModelNode(Sketch sketch, @Nullable ModelNode flow) {
-    this.sketch = sketch;
+  ModelNode(NodeSpec spec, @Nullable ModelNode flow) {
+    this.spec = spec;
     this.flow = flow;
-    this.id = flow == null ? "" : flow.flow == null ? sketch.name() : flow.id + ":" + sketch.name();
-    sketch.nodes().forEach(node -> nodes.put(node.name(), new ModelNode(node, this)));
+    this.id = flow == null ? "" : flow.flow == null ? spec.name() : flow.id + ":" + spec.name();
+    spec.nodes().forEach(node -> nodes.put(node.name(), new ModelNode(node, this)));
   }
 
   Stream<ModelNode> withDescendants() {
@@ -51,12 +51,12 @@ final class ModelNode {
   }
 
   List<ModelNode> parents() {
-    return sketch.parents().stream().sorted().map(name -> flow.nodes.get(name)).toList();
+    return spec.parents().stream().sorted().map(name -> flow.nodes.get(name)).toList();
   }
 
   List<ModelNode> children() {
     return flow.nodes.values().stream()
-        .filter(other -> other.sketch.parents().contains(sketch.name()))
+        .filter(other -> other.spec.parents().contains(spec.name()))
         .toList();
   }
 
@@ -69,23 +69,24 @@ final class ModelNode {
   }
 
   boolean isBad() {
-    return (BAD.contains(status) && !wentOn) || isHarmed();
+    return (BAD.contains(status) && !continuedAfterFailure) || isAffectedByFailure();
   }
 
   /**
    * Returns whether the node failed or was stopped, or did not run because an upstream node did.
    */
-  boolean isHarmed() {
+  boolean isAffectedByFailure() {
     return switch (status) {
-      case FAILED, KILLED -> !wentOn;
-      case CANCELLED -> cancelledByStop || parents().stream().anyMatch(ModelNode::isHarmed);
-      case SKIPPED -> !macroHolds() && parents().stream().anyMatch(ModelNode::isHarmed);
+      case FAILED, KILLED -> !continuedAfterFailure;
+      case CANCELLED ->
+          cancelledByStop || parents().stream().anyMatch(ModelNode::isAffectedByFailure);
+      case SKIPPED -> !macroHolds() && parents().stream().anyMatch(ModelNode::isAffectedByFailure);
       default -> false;
     };
   }
 
   String macro() {
-    Matcher macro = MACRO.matcher(String.valueOf(sketch.condition()));
+    Matcher macro = MACRO.matcher(String.valueOf(spec.condition()));
     return macro.find() ? macro.group() : "all_success";
   }
 
@@ -105,7 +106,7 @@ final class ModelNode {
    * with || never matters.
    */
   boolean textHolds() {
-    String text = String.valueOf(sketch.condition());
+    String text = String.valueOf(spec.condition());
     Matcher test = TEST.matcher(text);
     return !test.find()
         || text.contains("||")
@@ -117,8 +118,8 @@ final class ModelNode {
    * Returns the node whose output {@code share} this node's condition compares with a number, if
    * there is one.
    */
-  Optional<ModelNode> measured() {
-    Matcher limit = LIMIT.matcher(String.valueOf(sketch.condition()));
+  Optional<ModelNode> comparedNode() {
+    Matcher limit = LIMIT.matcher(String.valueOf(spec.condition()));
     return limit.find() ? Optional.of(flow.nodes.get(limit.group(1))) : Optional.empty();
   }
 
@@ -128,7 +129,7 @@ final class ModelNode {
    */
   boolean isUnhandledFailure() {
     return (status == Status.FAILED || status == Status.KILLED)
-        && !wentOn
+        && !continuedAfterFailure
         && !children().isEmpty()
         && children().stream().noneMatch(child -> child.macro().equals("all_success"))
         && children().stream()
@@ -141,7 +142,7 @@ final class ModelNode {
    * with "yes", and otherwise 10.4.
    */
   Optional<String> verdict() {
-    return sketch.isFlow() && (status == Status.SUCCEEDED || wentOn)
+    return spec.isFlow() && (status == Status.SUCCEEDED || continuedAfterFailure)
         ? lastVerdict(endNodes())
         : ownVerdict;
   }
@@ -161,8 +162,7 @@ final class ModelNode {
   }
 
   String property(String key, String otherwise) {
-    return sketch
-        .properties()
+    return spec.properties()
         .getOrDefault(key, flow == null ? otherwise : flow.property(key, otherwise));
   }
 }

@@ -18,7 +18,7 @@ import dev.headway.core.run.Status;
 import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.worker.Outcome;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,15 +33,15 @@ final class ModelRun {
   final ModelNode top;
   private final Map<String, ModelNode> byId = new LinkedHashMap<>();
   private final FailureAction onFailure;
-  private boolean isStranded;
+  private boolean hasLostDirectory;
 
-  ModelRun(Sketch flow, RunOptions options) {
+  ModelRun(NodeSpec flow, RunOptions options) {
     top = new ModelNode(flow, null);
     onFailure = options.failureAction();
     top.withDescendants().forEach(node -> byId.put(node.id, node));
     options.disabled().forEach(id -> node(id).status = DISABLED);
     top.status = PREPARING;
-    drawConsequences();
+    propagate();
   }
 
   ModelNode node(String nestedId) {
@@ -78,7 +78,7 @@ final class ModelRun {
         failFlowsAround(List.of(job));
       }
     }
-    drawConsequences();
+    propagate();
   }
 
   private void failFlowsAround(List<ModelNode> failed) {
@@ -100,13 +100,13 @@ final class ModelRun {
         && nodes().stream()
             .anyMatch(
                 node ->
-                    !node.sketch.isFlow()
-                        && !node.sketch.type().equals("noop")
+                    !node.spec.isFlow()
+                        && !node.spec.type().equals("noop")
                         && List.of(SUCCEEDED, FAILED_SUCCEEDED, FAILED).contains(node.status));
   }
 
-  void strand() {
-    isStranded = true;
+  void loseDirectory() {
+    hasLostDirectory = true;
     for (ModelNode node : nodes()) {
       if (isOpen(node)) {
         node.status = FAILED_FINISHING;
@@ -114,7 +114,7 @@ final class ModelRun {
         node.status = FAILED;
       }
     }
-    drawConsequences();
+    propagate();
   }
 
   void cancel() {
@@ -129,22 +129,22 @@ final class ModelRun {
         node.status = KILLED;
       }
     }
-    drawConsequences();
+    propagate();
   }
 
   private boolean startsNewWork() {
-    return !isStranded
+    return !hasLostDirectory
         && top.status != KILLING
         && (top.status != FAILED_FINISHING || onFailure == FailureAction.FINISH_ALL_POSSIBLE);
   }
 
-  private void drawConsequences() {
+  private void propagate() {
     for (boolean changed = true; changed; ) {
       changed = false;
       for (ModelNode node : nodes()) {
         Status before = node.status;
-        if (hasItsTurn(node)) {
-          takeTurn(node);
+        if (isDue(node)) {
+          startOrEnd(node);
         } else if (isOpen(node) && node.endNodes().stream().allMatch(ModelNode::hasEnded)) {
           node.status = result(node);
         }
@@ -152,28 +152,28 @@ final class ModelRun {
       }
     }
     // The only nodes that are still due are those whose conditions cannot be evaluated.
-    List<ModelNode> undecided = nodes().stream().filter(ModelRun::hasItsTurn).toList();
+    List<ModelNode> undecided = nodes().stream().filter(ModelRun::isDue).toList();
     if (!undecided.isEmpty()) {
       undecided.forEach(node -> node.status = FAILED);
       failFlowsAround(undecided);
-      drawConsequences();
+      propagate();
     }
   }
 
-  private static boolean hasItsTurn(ModelNode node) {
+  private static boolean isDue(ModelNode node) {
     return (node.status == READY || node.status == DISABLED)
         && isOpen(node.flow)
         && node.parents().stream().allMatch(ModelNode::hasEnded);
   }
 
   private static boolean isOpen(ModelNode node) {
-    return node.sketch.isFlow()
+    return node.spec.isFlow()
         && node.status != READY
         && node.status != DISABLED
         && !node.hasEnded();
   }
 
-  private void takeTurn(ModelNode node) {
+  private void startOrEnd(ModelNode node) {
     if (node.status == DISABLED) {
       node.status = SKIPPED;
     } else if (!startsNewWork()) {
@@ -182,16 +182,16 @@ final class ModelRun {
       node.cancelledByStop = node.macroHolds() || !node.macro().equals("all_success");
     } else if (!node.macroHolds() || !node.textHolds()) {
       node.status = CANCELLED;
-    } else if (node.measured()
+    } else if (node.comparedNode()
         .filter(other -> other.status == SUCCEEDED && other.verdict().isEmpty())
         .isPresent()) {
       return;
-    } else if (node.measured()
+    } else if (node.comparedNode()
         .filter(other -> !other.verdict().equals(Optional.of("yes")))
         .isPresent()) {
       node.status = CANCELLED;
     } else {
-      node.status = node.sketch.isFlow() ? RUNNING : QUEUED;
+      node.status = node.spec.isFlow() ? RUNNING : QUEUED;
     }
   }
 
@@ -199,21 +199,21 @@ final class ModelRun {
     return switch (flow.status) {
       case FAILED_FINISHING -> FAILED;
       case KILLING -> KILLED;
-      default -> resultAfterGoingOn(flow);
+      default -> resultOfUnstoppedFlow(flow);
     };
   }
 
-  private static Status resultAfterGoingOn(ModelNode flow) {
+  private static Status resultOfUnstoppedFlow(ModelNode flow) {
     List<ModelNode> unhandled =
         flow.withDescendants().skip(1).filter(ModelNode::isUnhandledFailure).toList();
     boolean hasCleanUp =
         unhandled.stream()
             .flatMap(node -> node.children().stream())
             .anyMatch(child -> child.macro().equals("all_done"));
-    if (flow.endNodes().stream().anyMatch(ModelNode::isHarmed)) {
+    if (flow.endNodes().stream().anyMatch(ModelNode::isAffectedByFailure)) {
       return flow.flow == null && hasCleanUp ? FAILED : KILLED;
     }
-    flow.wentOn = !unhandled.isEmpty();
-    return flow.wentOn ? FAILED : SUCCEEDED;
+    flow.continuedAfterFailure = !unhandled.isEmpty();
+    return flow.continuedAfterFailure ? FAILED : SUCCEEDED;
   }
 }

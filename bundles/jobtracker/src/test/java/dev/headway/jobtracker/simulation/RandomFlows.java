@@ -3,7 +3,7 @@ package dev.headway.jobtracker.simulation;
 import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.RunOptions;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,11 +21,11 @@ final class RandomFlows {
     this.random = random;
   }
 
-  Sketch flow(String name) {
-    return withFailureKeys(Sketch.flow(name, nodes(1 + random.nextInt(8), 0)), 10);
+  NodeSpec flow(String name) {
+    return withFailureKeys(NodeSpec.flow(name, nodes(1 + random.nextInt(8), 0)), 10);
   }
 
-  RunOptions options(Sketch flow) {
+  RunOptions options(NodeSpec flow) {
     List<String> disabled = new ArrayList<>();
     disableSome(flow, "", random.nextInt(3) * 12, disabled);
     return new RunOptions(
@@ -39,8 +39,8 @@ final class RandomFlows {
         MailOptions.DEFAULT);
   }
 
-  private void disableSome(Sketch flow, String prefix, int percent, List<String> disabled) {
-    for (Sketch node : flow.nodes()) {
+  private void disableSome(NodeSpec flow, String prefix, int percent, List<String> disabled) {
+    for (NodeSpec node : flow.nodes()) {
       if (chance(percent)) {
         disabled.add(prefix + node.name());
       }
@@ -48,20 +48,20 @@ final class RandomFlows {
     }
   }
 
-  private List<Sketch> nodes(int count, int depth) {
+  private List<NodeSpec> nodes(int count, int depth) {
     // Shuffled, so that the order of names says nothing about the order of dependencies.
     List<String> names = new ArrayList<>(List.of("a", "b", "c", "d", "e", "f", "g", "h"));
     Collections.shuffle(names, random);
     int edgePercent = 20 + random.nextInt(50);
     int conditionPercent = pick(List.of(0, 40, 90));
-    List<Sketch> nodes = new ArrayList<>();
+    List<NodeSpec> nodes = new ArrayList<>();
     for (String name : names.subList(0, count)) {
       List<String> parents =
-          nodes.stream().map(Sketch::name).filter(earlier -> chance(edgePercent)).toList();
-      Sketch node =
+          nodes.stream().map(NodeSpec::name).filter(earlier -> chance(edgePercent)).toList();
+      NodeSpec node =
           depth < 2 && chance(18)
-              ? Sketch.flow(name, nodes(random.nextInt(5), depth + 1))
-              : Sketch.job(name).ofType(chance(20) ? "spark" : "command");
+              ? NodeSpec.flow(name, nodes(random.nextInt(5), depth + 1))
+              : NodeSpec.job(name).ofType(chance(20) ? "spark" : "command");
       node = withFailureKeys(node.after(parents.toArray(String[]::new)), 25);
       nodes.add(
           !parents.isEmpty() && chance(conditionPercent) ? node.when(condition(parents)) : node);
@@ -80,8 +80,8 @@ final class RandomFlows {
     };
   }
 
-  private Sketch withFailureKeys(Sketch node, int percent) {
-    Sketch result = node;
+  private NodeSpec withFailureKeys(NodeSpec node, int percent) {
+    NodeSpec result = node;
     if (chance(percent)) {
       result = result.with("retries", Integer.toString(random.nextInt(3)));
     }

@@ -1,6 +1,6 @@
 package dev.headway.jobtracker.simulation;
 
-import static dev.headway.jobtracker.simulation.Rule.require;
+import static dev.headway.jobtracker.simulation.Invariants.require;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.run.Occasion;
@@ -10,10 +10,10 @@ import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
-import dev.headway.jobtracker.commit.Commit;
+import dev.headway.jobtracker.commit.BatchResult;
 import dev.headway.jobtracker.control.ControlRequest;
-import dev.headway.jobtracker.fake.Site;
-import dev.headway.jobtracker.fake.Sketch;
+import dev.headway.jobtracker.fake.NodeSpec;
+import dev.headway.jobtracker.fake.TestSite;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.state.TrackerState;
 import java.util.ArrayList;
@@ -34,23 +34,24 @@ import java.util.concurrent.CompletableFuture;
  */
 final class Simulation {
   static final long EXPIRY_MILLIS = 20_000;
-  private static final int LONGEST_CALM = 5000;
+  private static final int MAX_FAULT_FREE_TICKS = 5000;
 
   private record Poll(
-      Machine machine,
+      SimulatedMachine machine,
       Heartbeat heartbeat,
       boolean isStale,
       CompletableFuture<HeartbeatReply> reply) {}
 
-  private final Site site =
-      new Site( // Blacklisting is turned off: a restart forgets where jobs have failed, so the live
+  private final TestSite site =
+      new TestSite( // Blacklisting is turned off: a restart forgets where jobs have failed, so the
+          // live
           // and the
           // rebuilt state would differ.
           Map.of("headway.worker.expiry", EXPIRY_MILLIS + "ms", "headway.worker.strikes", "0"));
-  private final WorkerReferee workers = new WorkerReferee(site.store);
-  private final RunReferee runs = new RunReferee(site.store, workers);
-  private final Spectator spectator = new Spectator();
-  private final List<Machine> machines = new ArrayList<>();
+  private final WorkerInvariantChecker workers = new WorkerInvariantChecker(site.store);
+  private final RunInvariantChecker runs = new RunInvariantChecker(site.store, workers);
+  private final PollingClient client = new PollingClient();
+  private final List<SimulatedMachine> machines = new ArrayList<>();
   private final List<Poll> polls = new ArrayList<>();
   private final Map<Long, ModelRun> submitted = new HashMap<>();
   private final Set<Long> cancelled = new HashSet<>();
@@ -65,7 +66,7 @@ final class Simulation {
     int networkFaults = oneOf(0, 5, 25);
     int failures = oneOf(0, 15, 45);
     for (int count = oneOf(1, 2, 3); count > 0; count--) {
-      Machine machine = new Machine("w" + count, random, networkFaults, failures);
+      SimulatedMachine machine = new SimulatedMachine("w" + count, random, networkFaults, failures);
       machines.add(machine);
       workers.watch(machine.worker);
     }
@@ -73,32 +74,32 @@ final class Simulation {
   }
 
   /** Returns the runs as they ended. */
-  Collection<ModelRun> play() {
-    int accidents = oneOf(0, 3, 12);
+  Collection<ModelRun> run() {
+    int faultPercent = oneOf(0, 3, 12);
     int crashes = oneOf(0, 3, 15);
     int cancels = oneOf(0, 0, 6);
     for (int storm = 20 + random.nextInt(80), tick = 0; tick < storm; tick++) {
-      if (chance(accidents)) {
+      if (chance(faultPercent)) {
         int victim = random.nextInt(machines.size());
-        machines.get(victim).haveAccident(site.clock.millis(), victim > 0);
+        machines.get(victim).injectFault(site.clock.millis(), victim > 0);
       }
       tick(tick == 0 || chance(5), chance(cancels), chance(crashes));
     }
-    machines.forEach(Machine::calm);
-    for (int tick = 0; !isAtRest(); tick++) {
+    machines.forEach(SimulatedMachine::disableFaults);
+    for (int tick = 0; !isIdle(); tick++) {
       require(
-          tick < LONGEST_CALM,
+          tick < MAX_FAULT_FREE_TICKS,
           "every run ends, and frees its slots and directories",
           site.store.unfinishedRuns());
       tick(false, false, false);
     }
-    runs.models().forEach((id, model) -> spectator.look(site.views(tracker), id, model));
+    runs.models().forEach((id, model) -> client.poll(site.views(tracker), id, model));
     return runs.models().values();
   }
 
-  private boolean isAtRest() {
+  private boolean isIdle() {
     return runs.models().values().stream().allMatch(model -> model.top.hasEnded())
-        && machines.stream().allMatch(machine -> machine.isAtRest(site.clock.millis()))
+        && machines.stream().allMatch(machine -> machine.isIdle(site.clock.millis()))
         && tracker.workers().stream().allMatch(view -> view.usedSlots() == 0);
   }
 
@@ -106,7 +107,7 @@ final class Simulation {
     site.clock.advance(chance(25) ? 0 : random.nextInt(2000));
     long now = site.clock.millis();
     List<Runnable> batch = new ArrayList<>();
-    for (Machine machine : machines) {
+    for (SimulatedMachine machine : machines) {
       machine.step(now);
       machine
           .arrivedHeartbeats(now)
@@ -120,7 +121,7 @@ final class Simulation {
     }
     tracker.advanceTo(now);
     batch.forEach(Runnable::run);
-    Commit commit = tracker.settle();
+    BatchResult commit = tracker.finishBatch();
     // A crash happens before the commit, between the commit and the replies, or after both.
     int stepsDone = crash ? random.nextInt(3) : 2;
     if (stepsDone > 0) {
@@ -128,7 +129,7 @@ final class Simulation {
       runs.stored(commit, submitted, cancelled, now);
       workers.stored(commit.changes(), now);
       commit.replies().forEach(Runnable::run);
-      polls.removeIf(poll -> judge(poll, stepsDone > 1, now));
+      polls.removeIf(poll -> checkPoll(poll, stepsDone > 1, now));
       inspect(now);
     }
     submitted.clear();
@@ -139,7 +140,7 @@ final class Simulation {
     }
   }
 
-  private void deliver(Machine machine, Heartbeat heartbeat, long now) {
+  private void deliver(SimulatedMachine machine, Heartbeat heartbeat, long now) {
     Poll poll =
         new Poll(machine, heartbeat, workers.delivered(heartbeat, now), new CompletableFuture<>());
     polls.add(poll);
@@ -147,7 +148,7 @@ final class Simulation {
   }
 
   private void submit() {
-    Sketch flow = flows.flow("flow" + random.nextInt(2));
+    NodeSpec flow = flows.flow("flow" + random.nextInt(2));
     RunOptions options = flows.options(flow);
     RunGraph graph = site.upload(flow.toProject(), flow.name());
     boolean mustSkip =
@@ -189,7 +190,7 @@ final class Simulation {
    * Checks the reply to a heartbeat, or its absence. Returns whether the heartbeat has been
    * answered.
    */
-  private boolean judge(Poll poll, boolean repliesLeave, long now) {
+  private boolean checkPoll(Poll poll, boolean repliesLeave, long now) {
     require(
         !poll.isStale()
             || (poll.reply().isDone()
@@ -200,7 +201,7 @@ final class Simulation {
     if (!poll.reply().isDone()) {
       workers.held(poll.heartbeat());
       if (!poll.heartbeat().worker().isUnconfirmed() && workers.freeSlots(poll.heartbeat()) > 0) {
-        runs.idling(poll.heartbeat(), now);
+        runs.slotIdle(poll.heartbeat(), now);
       }
       return false;
     }
@@ -221,11 +222,11 @@ final class Simulation {
     require(
         tracker.nextDeadline() > now, "nothing that is due is left undone", tracker.nextDeadline());
     if (chance(8)) {
-      runs.models().forEach((id, model) -> spectator.look(site.views(tracker), id, model));
+      runs.models().forEach((id, model) -> client.poll(site.views(tracker), id, model));
     }
     if (chance(8)) {
-      Object live = TrackerImage.of(tracker);
-      Object rebuilt = TrackerImage.of(site.startTracker());
+      Object live = ComparableTrackerState.of(tracker);
+      Object rebuilt = ComparableTrackerState.of(site.startTracker());
       require(
           live.equals(rebuilt),
           "the state rebuilt from the store is the live state",

@@ -24,7 +24,7 @@ class SimulationTest {
     for (long seed = first; seed < first + count; seed++) {
       try {
         new Simulation(seed)
-            .play()
+            .run()
             .forEach(run -> run.nodes().forEach(node -> endings.add(node.status)));
       } catch (AssertionError | RuntimeException failure) {
         throw new AssertionError(

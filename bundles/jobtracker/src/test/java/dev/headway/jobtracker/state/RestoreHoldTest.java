@@ -1,72 +1,72 @@
 package dev.headway.jobtracker.state;
 
-import static dev.headway.jobtracker.fake.Sketch.flow;
-import static dev.headway.jobtracker.fake.Sketch.job;
+import static dev.headway.jobtracker.fake.NodeSpec.flow;
+import static dev.headway.jobtracker.fake.NodeSpec.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.cluster.RestoreHold;
-import dev.headway.jobtracker.fake.Bench;
 import dev.headway.jobtracker.fake.FakeWorker;
+import dev.headway.jobtracker.fake.TestCluster;
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class RestoreHoldTest {
-  private final Bench bench = Bench.withoutWorkers();
-  private final FakeWorker worker = bench.connect(new FakeWorker("w1", 4));
+  private final TestCluster cluster = TestCluster.withoutWorkers();
+  private final FakeWorker worker = cluster.connect(new FakeWorker("w1", 4));
 
   private void restore() {
-    bench.site.store.markRestored();
-    bench.restartTracker();
+    cluster.site.store.markRestored();
+    cluster.restartTracker();
   }
 
   @Test
   void aJobThatStillRunsIsFollowedAndItsChildWaitsAndSaysWhy() {
-    bench.submit(flow("f", job("a"), job("b", "a")));
+    cluster.submit(flow("f", job("a"), job("b", "a")));
     restore();
-    bench.connect(worker);
-    assertThat(bench.node("a").reason()).isNull();
-    bench.succeed("a");
+    cluster.connect(worker);
+    assertThat(cluster.node("a").reason()).isNull();
+    cluster.succeed("a");
 
-    assertThat(bench.running()).isEmpty();
-    assertThat(bench.node("b").reason()).isEqualTo(RestoreHold.REASON);
-    bench.endHold();
-    assertThat(bench.running()).containsExactly("b");
+    assertThat(cluster.running()).isEmpty();
+    assertThat(cluster.node("b").reason()).isEqualTo(RestoreHold.REASON);
+    cluster.endHold();
+    assertThat(cluster.running()).containsExactly("b");
   }
 
   @Test
-  void oneThatItsWorkerHasForgottenIsNeitherLaunchedNorLostUntilItIsRerunWithoutRetries() {
-    bench.submit(flow("f", job("a")));
+  void anAttemptUnknownToItsWorkerWaitsForTheHoldToEndAndIsRerunWithoutRetries() {
+    cluster.submit(flow("f", job("a")));
     restore();
-    bench.connect(new FakeWorker("w1", 4));
-    bench.pass(Duration.ofMinutes(11));
-    assertThat(bench.running()).isEmpty();
-    assertThat(bench.node("a").reason()).isEqualTo(RestoreHold.REASON);
+    cluster.connect(new FakeWorker("w1", 4));
+    cluster.advanceTime(Duration.ofMinutes(11));
+    assertThat(cluster.running()).isEmpty();
+    assertThat(cluster.node("a").reason()).isEqualTo(RestoreHold.REASON);
 
-    bench.endHold();
-    assertThat(bench.process("a").id().number()).isEqualTo(1);
-    bench.succeed("a");
-    assertThat(bench.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
+    cluster.endHold();
+    assertThat(cluster.process("a").id().number()).isEqualTo(1);
+    cluster.succeed("a");
+    assertThat(cluster.statuses()).isEqualTo("SUCCEEDED: a SUCCEEDED");
   }
 
   @Test
-  void oneThatIsAbandonedEndsWithoutAProcess() {
-    bench.submit(flow("f", job("a"), job("b", "a")));
+  void anAbandonedAttemptEndsWithoutAProcess() {
+    cluster.submit(flow("f", job("a"), job("b", "a")));
     restore();
-    bench.connect(new FakeWorker("w1", 4));
-    bench.cancel();
-    bench.confirmKills();
-    bench.endHold();
+    cluster.connect(new FakeWorker("w1", 4));
+    cluster.cancel();
+    cluster.confirmKills();
+    cluster.endHold();
 
-    assertThat(bench.run().status()).isEqualTo(Status.KILLED);
-    assertThat(bench.running()).isEmpty();
+    assertThat(cluster.run().status()).isEqualTo(Status.KILLED);
+    assertThat(cluster.running()).isEmpty();
   }
 
   @Test
   void whatStartedSinceTheBackupIsLeftAloneUntilTheHoldEnds() {
-    bench.submit(flow("f", job("a")));
-    Bench restored = Bench.withoutWorkers();
+    cluster.submit(flow("f", job("a")));
+    TestCluster restored = TestCluster.withoutWorkers();
     restored.site.clock.advance(1000);
     restored.site.store.markRestored();
     restored.restartTracker();
@@ -81,10 +81,10 @@ class RestoreHoldTest {
 
   @Test
   void aLoneServerInANewHomeDoesNotWaitForItsOldWorker() {
-    bench.submit(flow("f", job("a")));
+    cluster.submit(flow("f", job("a")));
     restore();
-    FakeWorker successor = bench.connect(new FakeWorker("w2", 4));
-    bench.endHold();
+    FakeWorker successor = cluster.connect(new FakeWorker("w2", 4));
+    cluster.endHold();
 
     assertThat(successor.running()).hasSize(1);
   }

@@ -4,7 +4,7 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
+import dev.headway.jobtypes.kit.HadoopCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,8 +59,9 @@ final class EmbeddedHive {
     task.allowWriting(data);
     Engine engine = task.engine("hive");
     // The site's Hadoop configuration is still needed, to reach tables whose location is on HDFS.
-    Cluster cluster =
-        Cluster.of(task, Map.of(Cluster.FRAMEWORK, "local", "fs.defaultFS", "file:///"));
+    HadoopCluster cluster =
+        HadoopCluster.of(
+            task, Map.of(HadoopCluster.FRAMEWORK, "local", "fs.defaultFS", "file:///"));
     List<String> options = new ArrayList<>();
     OPENED_PACKAGES.forEach(
         name -> options.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
@@ -76,7 +77,7 @@ final class EmbeddedHive {
             options,
             "1G",
             List.of(engine.home().resolve("conf"), cluster.configuration(), engine.classPath()),
-            job.runner(task, Map.of("warehouse", data.toString()))),
+            job.runnerArguments(task, Map.of("warehouse", data.toString()))),
         Map.of());
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.jobtypes.hive;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -27,11 +27,12 @@ record HiveJob(
         HiveScript.of(task),
         task.propertiesUnder("hivevar."),
         task.propertiesUnder("hiveconf."),
-        Values.isTrue(task.property("debug")));
+        PropertyValues.isTrue(task.property("debug")));
   }
 
   /** Returns the main class that runs the job through JDBC, followed by its argument. */
-  List<String> runner(TaskContext task, Map<String, String> destination) throws IOException {
+  List<String> runnerArguments(TaskContext task, Map<String, String> destination)
+      throws IOException {
     return List.of(RUNNER, writeRequest(task, destination).toString());
   }
 

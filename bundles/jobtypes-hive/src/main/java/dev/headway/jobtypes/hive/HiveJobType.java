@@ -8,9 +8,9 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
+import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Site;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public final class HiveJobType implements JobType {
                 optional(HiveServer.PASSWORD, "That user's password."),
                 optional(HiveServer.TIMEOUT, "The login timeout, in seconds. Default: 60"),
                 optional("debug", "true shows all that Hive logs."),
-                Cluster.INJECT));
+                HadoopCluster.INJECT));
     properties.addAll(Jvm.PROPERTIES);
     return List.of(new JobTypeDescription("hive", "Runs a Hive script.", properties));
   }
@@ -50,7 +50,7 @@ public final class HiveJobType implements JobType {
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
     HiveJob job = HiveJob.of(task);
     Optional<HiveServer> server = HiveServer.of(task);
-    Optional<Path> installation = Site.folder(task, "hive.home", "HIVE_HOME");
+    Optional<Path> installation = SiteInstallations.folder(task, "hive.home", "HIVE_HOME");
     if (server.isPresent()) {
       return server.get().commands(task, job, installation);
     }

@@ -2,7 +2,7 @@ package dev.headway.jobtypes.hive;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ record HiveScript(String name, Path file) {
   static final String OLD_FILE = "hive.query.file";
   private static final String OLD_URL = "hive.query.url";
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
-  private static final int LARGEST_MEGABYTES = 16;
+  private static final int MAX_MEGABYTES = 16;
 
   static HiveScript of(TaskContext task) throws InvalidJobException, IOException {
     List<String> numbered = numberedKeys(task);
@@ -43,14 +43,14 @@ record HiveScript(String name, Path file) {
     }
     String key = given.get(0);
     return switch (key) {
-      case FILE, OLD_FILE -> named(task, key);
-      case QUERY -> written(task, task.required(QUERY));
+      case FILE, OLD_FILE -> fromFile(task, key);
+      case QUERY -> fromText(task, task.required(QUERY));
       case OLD_URL ->
           throw new InvalidJobException(
               "Headway does not fetch '%s'. Fetch the script in an earlier job, and name it in '%s'."
                   .formatted(OLD_URL, FILE));
       default ->
-          written(task, numbered.stream().map(task::required).collect(Collectors.joining("\n")));
+          fromText(task, numbered.stream().map(task::required).collect(Collectors.joining("\n")));
     };
   }
 
@@ -62,20 +62,20 @@ record HiveScript(String name, Path file) {
         .toList();
   }
 
-  private static HiveScript written(TaskContext task, String query) throws IOException {
+  private static HiveScript fromText(TaskContext task, String query) throws IOException {
     return new HiveScript(
         QUERY, Files.writeString(task.scratchDirectory().resolve("query.hql"), query));
   }
 
-  private static HiveScript named(TaskContext task, String key)
+  private static HiveScript fromFile(TaskContext task, String key)
       throws InvalidJobException, IOException {
     String name = task.required(key).strip();
-    Path file = Values.file(task, key, name);
+    Path file = PropertyValues.file(task, key, name);
     // The runner reads the whole script into memory, and its heap may be small.
-    if (Files.size(file) > LARGEST_MEGABYTES << 20) {
+    if (Files.size(file) > MAX_MEGABYTES << 20) {
       throw new InvalidJobException(
           "%s is larger than the %d MB that a script may be. Load data from a file of its own."
-              .formatted(name, LARGEST_MEGABYTES));
+              .formatted(name, MAX_MEGABYTES));
     }
     return new HiveScript(name, file);
   }

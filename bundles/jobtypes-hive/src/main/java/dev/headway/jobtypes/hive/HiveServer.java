@@ -3,8 +3,8 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
-import dev.headway.jobtypes.kit.Credentials;
+import dev.headway.jobtypes.kit.HadoopCluster;
+import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.HadoopJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import java.io.IOException;
@@ -31,7 +31,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
    * The form of a valid URL. It requires a host, because without one the driver would start an
    * embedded Hive.
    */
-  private static final Pattern SHAPE =
+  private static final Pattern URL_PATTERN =
       Pattern.compile("(?s)(jdbc:hive2://[^/;?#@\\s]+)((?:[/;][^?#]*)?)((?:[?#].*)?)");
 
   static Optional<HiveServer> of(TaskContext task) throws InvalidJobException {
@@ -39,7 +39,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
     if (url.isEmpty()) {
       return Optional.empty();
     }
-    if (!SHAPE.matcher(url.get()).matches()) {
+    if (!URL_PATTERN.matcher(url.get()).matches()) {
       // The message does not quote the URL, which may contain a password.
       throw new InvalidJobException(
           "'%s' must look like jdbc:hive2://host:10000/database.".formatted(URL));
@@ -69,7 +69,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
    * Returns the URL with the proxy user added. The driver accepts a proxy user only among the URL's
    * session settings, which come before any ? or #.
    */
-  String urlActingFor(String proxyUser) throws InvalidJobException {
+  String urlWithProxyUser(String proxyUser) throws InvalidJobException {
     if (!proxyUser.matches("[\\p{L}\\p{N}_.@$-]+")) {
       throw new InvalidJobException(
           "'user.to.proxy' is '%s', which is not the name of a user.".formatted(proxyUser));
@@ -79,7 +79,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
           "'%s' may not set %s here: the site sets it from the job's 'user.to.proxy'."
               .formatted(URL, PROXY_USER));
     }
-    MatchResult parts = SHAPE.matcher(url).results().findFirst().orElseThrow();
+    MatchResult parts = URL_PATTERN.matcher(url).results().findFirst().orElseThrow();
     String session = parts.group(2).replaceFirst("^/?", "/").replaceFirst(";$", "");
     return parts.group(1) + session + ";" + PROXY_USER + "=" + proxyUser + parts.group(3);
   }
@@ -90,24 +90,24 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
    */
   List<Command> commands(TaskContext task, HiveJob job, Optional<Path> installation)
       throws InvalidJobException, IOException {
-    Optional<String> proxyUser = Credentials.of(task).proxyUser();
+    Optional<String> proxyUser = HadoopCredentials.of(task).proxyUser();
     Map<String, String> destination = new HashMap<>();
-    destination.put("url", proxyUser.isPresent() ? urlActingFor(proxyUser.get()) : url);
+    destination.put("url", proxyUser.isPresent() ? urlWithProxyUser(proxyUser.get()) : url);
     destination.put("login.seconds", String.valueOf(loginSeconds));
     user.ifPresent(name -> destination.put("driver.user", name));
     password.ifPresent(secret -> destination.put("driver.password", secret));
-    List<String> runner = job.runner(task, destination);
+    List<String> runner = job.runnerArguments(task, destination);
     List<Command> commands;
     if (installation.isPresent()) {
       List<String> classPath =
           new ArrayList<>(
               List.of(
-                  Jvm.runners(task).toString(), installation.get().resolve("lib/*").toString()));
+                  Jvm.runnersJar(task).toString(), installation.get().resolve("lib/*").toString()));
       classPath.addAll(Jvm.classPath(task));
       classPath.addAll(Jvm.siteClassPath(task));
       commands = HadoopJvm.commands(task, classPath, runner);
     } else {
-      Cluster cluster = Cluster.of(task, Map.of());
+      HadoopCluster cluster = HadoopCluster.of(task, Map.of());
       commands =
           cluster.run(
               RunnerJvm.arguments(
@@ -118,14 +118,14 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
                   runner),
               Map.of());
     }
-    return commands.stream().map(HiveServer::asClient).toList();
+    return commands.stream().map(HiveServer::withoutProxyVariable).toList();
   }
 
   /**
    * Removes HADOOP_PROXY_USER from a command. The server impersonates the proxy user; a client that
    * did so itself would have no Kerberos ticket.
    */
-  private static Command asClient(Command command) {
+  private static Command withoutProxyVariable(Command command) {
     Map<String, String> environment = new HashMap<>(command.environment());
     environment.remove("HADOOP_PROXY_USER");
     return new Command(command.arguments(), environment, command.display());

@@ -3,7 +3,7 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,12 +28,12 @@ final class RunnerJvm {
     // javaHome.
     List<String> java = new ArrayList<>(List.of(task.javaHome().resolve("bin/java").toString()));
     java.addAll(options);
-    java.addAll(Values.words(task.setting("jobtype.global.jvm.args")));
-    java.addAll(Values.words(task.setting("jobtype.jvm.args")));
+    java.addAll(PropertyValues.words(task.setting("jobtype.global.jvm.args")));
+    java.addAll(PropertyValues.words(task.setting("jobtype.jvm.args")));
     java.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, defaultXmx));
     // The engine comes before the job's jars, because a jar of user functions often includes
     // classes of another Hive release.
-    List<String> classPath = new ArrayList<>(List.of(Jvm.runners(task).toString()));
+    List<String> classPath = new ArrayList<>(List.of(Jvm.runnersJar(task).toString()));
     engine.forEach(entry -> classPath.add(entry.toString()));
     classPath.addAll(Jvm.classPath(task));
     classPath.addAll(Jvm.siteClassPath(task));

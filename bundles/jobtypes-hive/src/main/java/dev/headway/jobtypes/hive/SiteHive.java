@@ -3,10 +3,10 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
+import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Site;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +27,8 @@ final class SiteHive {
 
   static List<Command> commands(TaskContext task, HiveJob job, Path home)
       throws InvalidJobException, IOException {
-    List<String> arguments = new ArrayList<>(List.of(Site.program(home, "hive").toString()));
+    List<String> arguments =
+        new ArrayList<>(List.of(SiteInstallations.program(home, "hive").toString()));
     Map<String, String> settings = new TreeMap<>();
     if (job.debug()) {
       settings.put("hive.root.logger", "INFO,console");
@@ -40,22 +41,23 @@ final class SiteHive {
     arguments.addAll(List.of("-f", copy.toString()));
 
     Map<String, String> environment = new HashMap<>(Map.of("HIVE_HOME", home.toString()));
-    Optional<Path> configuration = Site.folder(task, "hive.conf.dir", "HIVE_CONF_DIR");
+    Optional<Path> configuration = SiteInstallations.folder(task, "hive.conf.dir", "HIVE_CONF_DIR");
     configuration.ifPresent(folder -> environment.put("HIVE_CONF_DIR", folder.toString()));
     List<String> classPath = new ArrayList<>(Jvm.classPath(task));
     classPath.addAll(Jvm.siteClassPath(task));
-    environment.put("HADOOP_CLASSPATH", extended(task, "HADOOP_CLASSPATH", ":", classPath));
-    environment.put("HADOOP_CLIENT_OPTS", extended(task, "HADOOP_CLIENT_OPTS", " ", options(task)));
+    environment.put("HADOOP_CLASSPATH", appendToVariable(task, "HADOOP_CLASSPATH", ":", classPath));
+    environment.put(
+        "HADOOP_CLIENT_OPTS", appendToVariable(task, "HADOOP_CLIENT_OPTS", " ", options(task)));
     List<String> check =
-        Jvm.runner(
+        Jvm.runnerCommand(
             task,
-            "hive.ScriptCheck",
+            "hive.HiveScriptCheck",
             List.of(
                 job.writeRequest(task, Map.of()).toString(),
                 copy.toString(),
                 home.resolve("bin").toString(),
                 configuration.orElse(home.resolve("conf")).toString()));
-    return Cluster.of(task, Map.of())
+    return HadoopCluster.of(task, Map.of())
         .run(
             List.of(
                 new Command(check, Map.of(), "check " + job.script().name()),
@@ -63,15 +65,16 @@ final class SiteHive {
   }
 
   private static List<String> options(TaskContext task) throws InvalidJobException {
-    List<String> options = new ArrayList<>(Values.words(task.setting("jobtype.global.jvm.args")));
-    options.addAll(Values.words(task.setting("jobtype.jvm.args")));
+    List<String> options =
+        new ArrayList<>(PropertyValues.words(task.setting("jobtype.global.jvm.args")));
+    options.addAll(PropertyValues.words(task.setting("jobtype.jvm.args")));
     options.addAll(Jvm.options(task, "", ""));
     // If the job sets no heap size, the site's hive-env.sh decides it.
     options.removeAll(List.of("-Xms", "-Xmx"));
-    return Jvm.forVariable(options);
+    return Jvm.forEnvironmentVariable(options);
   }
 
-  private static String extended(
+  private static String appendToVariable(
       TaskContext task, String variable, String separator, List<String> additions) {
     return Stream.concat(task.variable(variable).stream(), additions.stream())
         .collect(Collectors.joining(separator));

@@ -43,7 +43,10 @@ class HiveServerTest {
   void theLoginIsOnlyInAFileThatOthersCannotRead() throws Exception {
     FakeTask task = new FakeTask(folder, Map.of("hive.query", "select 1"), SITE);
     Path request =
-        Path.of(HiveJob.of(task).runner(task, Map.of("driver.password", "sitepassword")).get(1));
+        Path.of(
+            HiveJob.of(task)
+                .runnerArguments(task, Map.of("driver.password", "sitepassword"))
+                .get(1));
     assertThat(request).content().contains("driver.password=sitepassword");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(request)))
         .isEqualTo("rw-------");
@@ -69,18 +72,18 @@ class HiveServerTest {
     "h:1/db?a=b#c=d, h:1/db;hive.server2.proxy.user=ana?a=b#c=d"
   })
   void theProxyUserJoinsTheSessionsSettings(String given, String expected) throws Exception {
-    assertThat(server(Map.of("hive.url", "jdbc:hive2://" + given)).urlActingFor("ana"))
+    assertThat(server(Map.of("hive.url", "jdbc:hive2://" + given)).urlWithProxyUser("ana"))
         .isEqualTo("jdbc:hive2://" + expected);
   }
 
   @Test
   void aJobCannotAddToTheUrlOrChooseAnotherProxyUser() {
-    assertThatThrownBy(() -> server(Map.of()).urlActingFor("ana;ssl=false"))
+    assertThatThrownBy(() -> server(Map.of()).urlWithProxyUser("ana;ssl=false"))
         .hasMessageContaining("not the name of a user");
     assertThatThrownBy(
             () ->
                 server(Map.of("hive.url", "jdbc:hive2://h/;hive.server2.proxy.user=root"))
-                    .urlActingFor("ana"))
+                    .urlWithProxyUser("ana"))
         .hasMessageContaining("may not set");
   }
 }

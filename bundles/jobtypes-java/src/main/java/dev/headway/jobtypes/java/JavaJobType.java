@@ -6,11 +6,11 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
 import dev.headway.jobtypes.kit.DriverCheck;
+import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HadoopJvm;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ public final class JavaJobType implements JobType {
     JobTypeDescription plain =
         new JobTypeDescription(
             "java", "Calls a class's run method in a JVM of its own.", properties);
-    properties.add(Cluster.INJECT);
+    properties.add(HadoopCluster.INJECT);
     return List.of(
         plain,
         new JobTypeDescription(WITH_HADOOP, "As java, with Hadoop on the class path.", properties));
@@ -54,7 +54,7 @@ public final class JavaJobType implements JobType {
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
     List<String> classPath = new ArrayList<>(ClassPath.of(task));
-    classPath.add(Jvm.runners(task).toString());
+    classPath.add(Jvm.runnersJar(task).toString());
     List<String> program =
         new ArrayList<>(
             List.of(
@@ -73,7 +73,7 @@ public final class JavaJobType implements JobType {
     classPath.add(Jvm.extract(task, "/reload4j.jar").toString());
     classPath.add(String.valueOf(Jvm.extract(task, "log4j.properties").getParent()));
     List<String> arguments = new ArrayList<>(List.of(Jvm.program(task)));
-    arguments.addAll(Values.words(task.setting("jobtype.global.jvm.args")));
+    arguments.addAll(PropertyValues.words(task.setting("jobtype.global.jvm.args")));
     arguments.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, Jvm.DEFAULT_XMX));
     arguments.addAll(List.of("-cp", String.join(":", classPath)));
     arguments.addAll(program);

@@ -7,7 +7,7 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,8 +37,8 @@ public final class JavaProcessJobType implements JobType {
     List<String> arguments = new ArrayList<>(List.of(Jvm.program(task)));
     arguments.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, Jvm.DEFAULT_XMX));
     arguments.addAll(List.of("-cp", String.join(":", ClassPath.of(task))));
-    arguments.addAll(Values.words(task.property(CLASS)));
-    arguments.addAll(Values.words(task.property("main.args")));
+    arguments.addAll(PropertyValues.words(task.property(CLASS)));
+    arguments.addAll(PropertyValues.words(task.property("main.args")));
     return List.of(Command.of(arguments, Jvm.environment(task)));
   }
 }

@@ -16,7 +16,7 @@ import java.util.Set;
  */
 public final class Runner {
   /** The prefix of an output line that the worker takes as the reason for the job's failure. */
-  private static final String REASON = "\036headway ERROR ";
+  private static final String REASON_PREFIX = "\036headway ERROR ";
 
   /** The work of a runner. */
   public interface Work {
@@ -76,6 +76,6 @@ public final class Runner {
 
   private static void report(String reason) {
     System.out.flush();
-    System.err.println(REASON + reason.trim().replaceAll("\\s*\\R\\s*", " "));
+    System.err.println(REASON_PREFIX + reason.trim().replaceAll("\\s*\\R\\s*", " "));
   }
 }

@@ -63,7 +63,7 @@ public final class ScriptText {
   }
 
   /** Replaces the text of a comment with spaces, and keeps its line ends. */
-  public static String blank(String comment) {
+  public static String blankOut(String comment) {
     return comment.replaceAll("[^\n]+", " ");
   }
 }

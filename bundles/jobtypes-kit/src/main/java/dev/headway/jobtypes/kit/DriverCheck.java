@@ -41,7 +41,7 @@ public final class DriverCheck {
             APPENDER + ".layout",
             "org.apache.log4j.PatternLayout"));
 
-    Path logging = Cluster.logging(task);
+    Path logging = HadoopCluster.log4jFile(task);
     ByteArrayOutputStream settings = new ByteArrayOutputStream();
     try (InputStream in = task.open(logging)) {
       settings.write(in.readNBytes(1 << 20));

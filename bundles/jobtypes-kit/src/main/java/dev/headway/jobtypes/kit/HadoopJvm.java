@@ -32,16 +32,16 @@ public final class HadoopJvm {
   public static List<Command> commands(
       TaskContext task, List<String> classPath, List<String> program)
       throws InvalidJobException, IOException {
-    Cluster cluster = Cluster.of(task, Map.of());
-    Optional<Path> site = Site.hadoopHome(task);
+    HadoopCluster cluster = HadoopCluster.of(task, Map.of());
+    Optional<Path> site = SiteInstallations.hadoopHome(task);
     List<String> entries = new ArrayList<>(List.of(cluster.configuration().toString()));
     entries.addAll(classPath);
     List<String> java = new ArrayList<>(List.of(Jvm.program(task)));
     site.map(home -> home.resolve("lib/native"))
         .filter(Files::isDirectory)
         .ifPresent(folder -> java.add("-Djava.library.path=" + folder));
-    java.addAll(Values.words(task.setting("jobtype.global.jvm.args")));
-    java.addAll(Values.words(task.setting("jobtype.jvm.args")));
+    java.addAll(PropertyValues.words(task.setting("jobtype.global.jvm.args")));
+    java.addAll(PropertyValues.words(task.setting("jobtype.jvm.args")));
     java.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, Jvm.DEFAULT_XMX));
     if (site.isEmpty()) {
       entries.add(task.engine("hadoop").classPath().toString());
@@ -52,7 +52,11 @@ public final class HadoopJvm {
     java.addAll(program);
     List<String> wrapped =
         new ArrayList<>(
-            List.of("sh", "-c", WITH_SITE_JARS, Site.program(site.get(), "hadoop").toString()));
+            List.of(
+                "sh",
+                "-c",
+                WITH_SITE_JARS,
+                SiteInstallations.program(site.get(), "hadoop").toString()));
     wrapped.addAll(java);
     return cluster.run(
         List.of(

@@ -50,7 +50,7 @@ public final class Jvm {
   private Jvm() {}
 
   public static String program(TaskContext task) throws InvalidJobException {
-    return Values.isTrue(task.property("job.run.on.java11"))
+    return PropertyValues.isTrue(task.property("job.run.on.java11"))
         ? task.setting("java11.binary.path").orElse("java11")
         : task.javaHome().resolve("bin/java").toString();
   }
@@ -74,12 +74,12 @@ public final class Jvm {
    */
   public static List<String> options(TaskContext task, String defaultXms, String defaultXmx)
       throws InvalidJobException {
-    List<String> options = new ArrayList<>(Values.words(task.property("global.jvm.args")));
+    List<String> options = new ArrayList<>(PropertyValues.words(task.property("global.jvm.args")));
     options.add("-Dazkaban.flowid=" + task.property("azkaban.flow.flowid").orElse(""));
     options.add("-Dazkaban.execid=" + task.property("azkaban.flow.execid").orElse(""));
     options.add("-Dazkaban.jobid=" + task.jobName());
-    options.addAll(Values.words(task.property("jvm.args")));
-    options.addAll(Values.words(task.setting("azkaban.jobs.java.opts")));
+    options.addAll(PropertyValues.words(task.property("jvm.args")));
+    options.addAll(PropertyValues.words(task.setting("azkaban.jobs.java.opts")));
     options.add("-Xms" + heap(task, "Xms").orElse(defaultXms));
     options.add("-Xmx" + heap(task, "Xmx").orElse(defaultXmx));
     return options;
@@ -89,7 +89,8 @@ public final class Jvm {
    * Prepares JVM options for an environment variable that Hadoop's or Pig's script splits at
    * spaces. An option that contains a space is rejected.
    */
-  public static List<String> forVariable(List<String> options) throws InvalidJobException {
+  public static List<String> forEnvironmentVariable(List<String> options)
+      throws InvalidJobException {
     List<String> words = new ArrayList<>();
     for (String option : options) {
       // Headway itself adds the names of the flow and the job, as labels, so their spaces are
@@ -139,7 +140,9 @@ public final class Jvm {
     List<String> entries = new ArrayList<>(entries(task.property("global.classpaths"), directory));
     List<String> own = entries(task.property("classpath"), directory);
     entries.addAll(
-        own.isEmpty() ? Values.jarsIn(directory).stream().map(Path::toString).toList() : own);
+        own.isEmpty()
+            ? PropertyValues.jarsIn(directory).stream().map(Path::toString).toList()
+            : own);
     for (String entry : entries) {
       checkSpelling(entry, entries, directory);
     }
@@ -204,7 +207,8 @@ public final class Jvm {
   }
 
   private static List<String> entries(Optional<String> list, Path directory) {
-    return Values.items(list.map(text -> text.replace(':', ',').replace('\0', ' '))).stream()
+    return PropertyValues.items(list.map(text -> text.replace(':', ',').replace('\0', ' ')))
+        .stream()
         .map(entry -> directory.resolve(entry).normalize().toString())
         .toList();
   }
@@ -225,7 +229,7 @@ public final class Jvm {
    * Extracts the jar that has the runners' main classes and the classes with Azkaban's names, and
    * returns its path.
    */
-  public static Path runners(TaskContext task) throws IOException {
+  public static Path runnersJar(TaskContext task) throws IOException {
     return extract(task, "/runners.jar");
   }
 
@@ -233,7 +237,8 @@ public final class Jvm {
    * Returns the command line that starts a main class of the runners' jar, such as {@code
    * spark.MasterCheck}.
    */
-  public static List<String> runner(TaskContext task, String mainClass, List<String> arguments)
+  public static List<String> runnerCommand(
+      TaskContext task, String mainClass, List<String> arguments)
       throws InvalidJobException, IOException {
     List<String> command =
         new ArrayList<>(
@@ -242,7 +247,7 @@ public final class Jvm {
                 "-Xmx" + DEFAULT_XMX,
                 "-XX:+UseSerialGC",
                 "-cp",
-                runners(task).toString(),
+                runnersJar(task).toString(),
                 "dev.headway.runners." + mainClass));
     command.addAll(arguments);
     return command;

@@ -13,7 +13,7 @@ record ResourceManagers(Function<String, Optional<String>> settings) {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]+)}");
 
   /** Returns whether the site or the job has configured how long to wait for a ResourceManager. */
-  boolean hasOwnPatience() {
+  boolean hasConfiguredTimeout() {
     return Stream.of(PREFIX + "connect.max-wait.ms", "yarn.client.failover-max-attempts")
         .anyMatch(key -> settings.apply(key).isPresent());
   }
@@ -25,12 +25,13 @@ record ResourceManagers(Function<String, Optional<String>> settings) {
    * @param isComplete whether these are all the settings, so that Hadoop's default applies to a
    *     missing address
    */
-  List<String> addresses(boolean isWhole) {
+  List<String> addresses(boolean isComplete) {
     boolean isReplicated = value("ha.enabled").map(Boolean::parseBoolean).orElse(false);
     List<String> addresses =
         (isReplicated
-                ? Values.items(value("ha.rm-ids")).stream().map(id -> address("." + id).orElse(""))
-                : Stream.of(address("").orElse(isWhole ? "0.0.0.0:8032" : "")))
+                ? PropertyValues.items(value("ha.rm-ids")).stream()
+                    .map(id -> address("." + id).orElse(""))
+                : Stream.of(address("").orElse(isComplete ? "0.0.0.0:8032" : "")))
             .toList();
     return addresses.stream().allMatch(address -> address.matches("[\\w.:\\[\\]-]+:\\d+"))
         ? addresses

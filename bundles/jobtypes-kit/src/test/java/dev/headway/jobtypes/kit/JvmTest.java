@@ -9,9 +9,9 @@ import org.junit.jupiter.api.Test;
 class JvmTest {
   @Test
   void anOptionThatAScriptWouldSplitIsRefusedButAJobsNameIsNot() throws Exception {
-    assertThat(Jvm.forVariable(List.of("-Dazkaban.jobid=load all", "-Da=b")))
+    assertThat(Jvm.forEnvironmentVariable(List.of("-Dazkaban.jobid=load all", "-Da=b")))
         .containsExactly("-Dazkaban.jobid=load_all", "-Da=b");
-    assertThatThrownBy(() -> Jvm.forVariable(List.of("-Dtown=New York")))
+    assertThatThrownBy(() -> Jvm.forEnvironmentVariable(List.of("-Dtown=New York")))
         .hasMessageStartingWith("The JVM option -Dtown has a space in it");
   }
 }

@@ -23,7 +23,8 @@ class ResourceManagersTest {
           other=1                                                       | true  | 0.0.0.0:8032
           other=1                                                       | false | ''
           """)
-  void addressesAreReadAsHadoopReadsThemOrNotAtAll(String given, boolean isWhole, String expected) {
+  void addressesAreReadAsHadoopReadsThemOrNotAtAll(
+      String given, boolean isComplete, String expected) {
     Map<String, String> settings =
         Stream.of(given.split(" "))
             .map(setting -> setting.split("=", 2))
@@ -33,7 +34,7 @@ class ResourceManagersTest {
             String.join(
                 " ",
                 new ResourceManagers(key -> Optional.ofNullable(settings.get(key)))
-                    .addresses(isWhole)))
+                    .addresses(isComplete)))
         .isEqualTo(expected);
   }
 }

@@ -8,11 +8,11 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
-import dev.headway.jobtypes.kit.Credentials;
 import dev.headway.jobtypes.kit.DriverCheck;
+import dev.headway.jobtypes.kit.HadoopCluster;
+import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.NumberedCommands;
-import dev.headway.jobtypes.kit.Site;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class HadoopShellJobType implements JobType {
   public List<JobTypeDescription> types() {
     List<PropertyDescription> properties = new ArrayList<>(NumberedCommands.PROPERTIES);
     properties.add(PropertyDescription.optional(OPTIONS, "Added to HADOOP_OPTS."));
-    properties.add(Cluster.INJECT);
+    properties.add(HadoopCluster.INJECT);
     return List.of(
         new JobTypeDescription(
             "hadoopShell",
@@ -54,16 +54,17 @@ public final class HadoopShellJobType implements JobType {
       checkAllowed(task, command.display());
     }
     Map<String, String> variables = new HashMap<>();
-    Variables.extend(
+    ListVariables.append(
         task,
         variables,
         "HADOOP_OPTS",
         " ",
         Stream.concat(task.setting(OPTIONS).stream(), task.property(OPTIONS).stream()).toList());
-    if (Site.hadoopHome(task).isEmpty() && Site.onPath(task, "hadoop").isPresent()) {
+    if (SiteInstallations.hadoopHome(task).isEmpty()
+        && SiteInstallations.onPath(task, "hadoop").isPresent()) {
       return withHadoopOnPath(task, written, variables);
     }
-    Path programs = requireNonNull(Site.hadoop(task).getParent());
+    Path programs = requireNonNull(SiteInstallations.hadoop(task).getParent());
     variables.put("PATH", programs + task.variable("PATH").map(path -> ":" + path).orElse(""));
     List<Command> commands = new ArrayList<>();
     for (Command command : written) {
@@ -78,7 +79,7 @@ public final class HadoopShellJobType implements JobType {
 
   private static List<Command> onCluster(TaskContext task, List<Command> commands)
       throws InvalidJobException, IOException {
-    Cluster cluster = Cluster.of(task, Map.of());
+    HadoopCluster cluster = HadoopCluster.of(task, Map.of());
     if (commands.stream().noneMatch(HadoopShellJobType::startsDriver)) {
       return cluster.run(commands);
     }
@@ -105,14 +106,14 @@ public final class HadoopShellJobType implements JobType {
   private static List<Command> withHadoopOnPath(
       TaskContext task, List<Command> written, Map<String, String> variables)
       throws InvalidJobException, IOException {
-    if (Site.hadoopConfiguration(task).isPresent()) {
+    if (SiteInstallations.hadoopConfiguration(task).isPresent()) {
       return onCluster(task, with(variables, written));
     }
     if (!task.propertiesUnder("hadoop-inject.").isEmpty()) {
       throw new InvalidJobException(
           "The hadoop-inject keys cannot reach the hadoop on the PATH. Set HADOOP_CONF_DIR to the folder of its settings, or remove the keys.");
     }
-    Credentials credentials = Credentials.of(task);
+    HadoopCredentials credentials = HadoopCredentials.of(task);
     variables.putAll(credentials.environment());
     return Stream.concat(credentials.login().stream(), with(variables, written).stream()).toList();
   }

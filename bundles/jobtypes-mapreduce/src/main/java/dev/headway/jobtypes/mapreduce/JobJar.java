@@ -2,7 +2,7 @@ package dev.headway.jobtypes.mapreduce;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,7 +21,7 @@ record JobJar(List<String> arguments, Optional<Path> classPath) {
 
   static JobJar of(TaskContext task) throws InvalidJobException, IOException {
     String name = task.property(KEY).orElseThrow();
-    Path file = Values.file(task, KEY, name);
+    Path file = PropertyValues.file(task, KEY, name);
     Optional<String> wanted = task.property("main.class");
     try (JarFile jar = new JarFile(file.toFile())) {
       Optional<String> declared =

@@ -6,11 +6,11 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
 import dev.headway.jobtypes.kit.DriverCheck;
+import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Site;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,8 @@ public final class MapReduceJobType implements JobType {
                     "main.class", "Its main class. Default: the one in its manifest"),
                 PropertyDescription.optional(
                     "main.args", "Arguments, split at spaces outside quotes."),
-                PropertyDescription.optional(Streaming.MAPPER, "Streaming: the command that maps."),
+                PropertyDescription.optional(
+                    StreamingCommand.MAPPER, "Streaming: the command that maps."),
                 PropertyDescription.optional("combiner", "Streaming: the command that combines."),
                 PropertyDescription.optional(
                     "reducer", "Streaming: the command that reduces, or NONE."),
@@ -64,43 +65,46 @@ public final class MapReduceJobType implements JobType {
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
     if (task.place().isPresent()) {
-      return List.of(OwnFramework.task(task, task.place().get()));
+      return List.of(HeadwayFramework.taskCommand(task, task.place().get()));
     }
     boolean isJar = task.property(JobJar.KEY).isPresent();
-    if (isJar == task.property(Streaming.MAPPER).isPresent()) {
+    if (isJar == task.property(StreamingCommand.MAPPER).isPresent()) {
       throw new InvalidJobException(
           "A job of type mapreduce needs either the property 'jar' or, for streaming, 'mapper'"
               + (isJar ? ", but not both." : "."));
     }
     // A site's own Hadoop may be too old for Headway's MapReduce client, so Headway's framework is
     // not the default when the site has one.
-    Cluster cluster =
-        Cluster.of(
-            task, settings(task), Site.hadoopHome(task).isPresent() ? "local" : OwnFramework.NAME);
-    List<String> classPath = moreJars(task);
+    HadoopCluster cluster =
+        HadoopCluster.of(
+            task,
+            settings(task),
+            SiteInstallations.hadoopHome(task).isPresent() ? "local" : HeadwayFramework.NAME);
+    List<String> classPath = extraJars(task);
     List<String> arguments = new ArrayList<>();
     if (isJar) {
       JobJar jar = JobJar.of(task);
       arguments.addAll(jar.arguments());
-      arguments.add(0, Site.hadoop(task).toString());
+      arguments.add(0, SiteInstallations.hadoop(task).toString());
       jar.classPath().ifPresent(entry -> classPath.add(0, entry.toString()));
     } else {
-      arguments.addAll(Streaming.arguments(task, cluster));
+      arguments.addAll(StreamingCommand.arguments(task, cluster));
     }
-    arguments.addAll(Values.words(task.property("main.args")));
+    arguments.addAll(PropertyValues.words(task.property("main.args")));
     Map<String, String> variables = new HashMap<>();
     List<String> options =
-        new ArrayList<>(Jvm.forVariable(Values.words(task.property("jvm.args"))));
-    if (cluster.framework().equals(OwnFramework.NAME)) {
-      OwnFramework.equipDriver(task, classPath, options, variables);
+        new ArrayList<>(
+            Jvm.forEnvironmentVariable(PropertyValues.words(task.property("jvm.args"))));
+    if (cluster.framework().equals(HeadwayFramework.NAME)) {
+      HeadwayFramework.configureDriver(task, classPath, options, variables);
     }
-    Variables.extend(task, variables, "HADOOP_CLASSPATH", ":", classPath);
-    Variables.extend(task, variables, "HADOOP_CLIENT_OPTS", " ", options);
+    ListVariables.append(task, variables, "HADOOP_CLASSPATH", ":", classPath);
+    ListVariables.append(task, variables, "HADOOP_CLIENT_OPTS", " ", options);
     Command driver = Command.of(arguments, variables);
     return cluster.run(isJar ? List.of(driver, DriverCheck.command(task)) : List.of(driver));
   }
 
-  static List<String> moreJars(TaskContext task) throws InvalidJobException, IOException {
+  static List<String> extraJars(TaskContext task) throws InvalidJobException, IOException {
     List<String> entries =
         new ArrayList<>(task.property("classpath").isPresent() ? Jvm.classPath(task) : List.of());
     entries.addAll(Jvm.siteClassPath(task));
@@ -114,7 +118,7 @@ public final class MapReduceJobType implements JobType {
     if (framework.isEmpty()) {
       return settings;
     }
-    if (!List.of(OwnFramework.NAME, "local", "yarn").contains(framework.get())) {
+    if (!List.of(HeadwayFramework.NAME, "local", "yarn").contains(framework.get())) {
       throw new InvalidJobException(
           "'framework' is '%s'. It must be headway, local or yarn.".formatted(framework.get()));
     }
@@ -122,11 +126,11 @@ public final class MapReduceJobType implements JobType {
         task.properties().keySet().stream().anyMatch(key -> key.contains(".yarn.resourcemanager."));
     if (framework.get().equals("yarn")
         && !namesCluster
-        && Site.hadoopConfiguration(task).isEmpty()) {
+        && SiteInstallations.hadoopConfiguration(task).isEmpty()) {
       throw new InvalidJobException(
           "'framework' is yarn, but nothing says where YARN is. Set HADOOP_CONF_DIR to the folder with the cluster's yarn-site.xml.");
     }
-    settings.put(Cluster.FRAMEWORK, framework.get());
+    settings.put(HadoopCluster.FRAMEWORK, framework.get());
     return settings;
   }
 }

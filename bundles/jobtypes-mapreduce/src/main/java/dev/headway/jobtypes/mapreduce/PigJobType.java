@@ -6,11 +6,11 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Cluster;
+import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HadoopJvm;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Site;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public final class PigJobType implements JobType {
                 PropertyDescription.optional(
                     "use.user.pig.jar", "true takes Pig from the job's classpath."),
                 PropertyDescription.optional("debug", "true makes Pig log more."),
-                Cluster.INJECT));
+                HadoopCluster.INJECT));
     properties.addAll(Jvm.PROPERTIES);
     return Stream.of("pig", "pig-0.11.0", "pig-0.12.0")
         .map(name -> new JobTypeDescription(name, "Runs a script with the site's Pig.", properties))
@@ -57,10 +57,10 @@ public final class PigJobType implements JobType {
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
     List<String> files = new ArrayList<>(List.of(task.required(SCRIPT).strip()));
-    files.addAll(Values.items(task.property(PARAMETER_FILES)));
+    files.addAll(PropertyValues.items(task.property(PARAMETER_FILES)));
     Command check =
         new Command(
-            Jvm.runner(task, "pig.ScriptCheck", files),
+            Jvm.runnerCommand(task, "pig.PigScriptCheck", files),
             Jvm.environment(task),
             "check " + String.join(", ", files));
     return Stream.concat(Stream.of(check), pig(task).stream()).toList();
@@ -69,8 +69,8 @@ public final class PigJobType implements JobType {
   private static List<Command> pig(TaskContext task) throws InvalidJobException, IOException {
     List<String> arguments = systemProperties(task);
     List<String> classPath = new ArrayList<>(Jvm.classPath(task));
-    Optional<Path> home = Site.folder(task, "pig.home", "PIG_HOME");
-    boolean bringsPig = Values.isTrue(task.property("use.user.pig.jar"));
+    Optional<Path> home = SiteInstallations.folder(task, "pig.home", "PIG_HOME");
+    boolean bringsPig = PropertyValues.isTrue(task.property("use.user.pig.jar"));
     // An Azkaban plugin directory contains Pig's jars but not its script, so Pig's main class is
     // run directly.
     if (bringsPig || (home.isEmpty() && !Jvm.siteClassPath(task).isEmpty())) {
@@ -82,8 +82,8 @@ public final class PigJobType implements JobType {
     arguments.addAll(pigArguments(task));
     Path pig =
         home.isPresent()
-            ? Site.program(home.get(), "pig")
-            : Site.onPath(task, "pig")
+            ? SiteInstallations.program(home.get(), "pig")
+            : SiteInstallations.onPath(task, "pig")
                 .orElseThrow(
                     () ->
                         new InvalidJobException(
@@ -91,14 +91,14 @@ public final class PigJobType implements JobType {
     arguments.add(0, pig.toString());
     Map<String, String> variables = new HashMap<>();
     classPath.addAll(Jvm.siteClassPath(task));
-    Variables.extend(task, variables, "PIG_CLASSPATH", ":", classPath);
-    Variables.extend(
+    ListVariables.append(task, variables, "PIG_CLASSPATH", ":", classPath);
+    ListVariables.append(
         task,
         variables,
         "PIG_OPTS",
         " ",
-        Jvm.forVariable(Jvm.options(task, Jvm.DEFAULT_XMS, "1G")));
-    return Cluster.of(task, Map.of()).run(arguments, variables);
+        Jvm.forEnvironmentVariable(Jvm.options(task, Jvm.DEFAULT_XMS, "1G")));
+    return HadoopCluster.of(task, Map.of()).run(arguments, variables);
   }
 
   private static List<String> systemProperties(TaskContext task) {
@@ -110,7 +110,7 @@ public final class PigJobType implements JobType {
     lists.forEach(
         (key, sources) -> {
           List<String> items =
-              sources.stream().flatMap(source -> Values.items(source).stream()).toList();
+              sources.stream().flatMap(source -> PropertyValues.items(source).stream()).toList();
           if (!items.isEmpty()) {
             options.add("-D" + key + "=" + String.join(":", items));
           }
@@ -127,13 +127,14 @@ public final class PigJobType implements JobType {
             List.of("-param", PigParameter.of(parameter.getKey(), parameter.getValue())));
       }
     }
-    Values.items(task.property(PARAMETER_FILES))
+    PropertyValues.items(task.property(PARAMETER_FILES))
         .forEach(file -> arguments.addAll(List.of("-param_file", file)));
-    if (Values.isTrue(task.property("debug"))) {
+    if (PropertyValues.isTrue(task.property("debug"))) {
       arguments.addAll(List.of("-debug", "DEBUG"));
     }
     String script = task.required(SCRIPT).strip();
-    arguments.add(script.contains("://") ? script : Values.file(task, SCRIPT, script).toString());
+    arguments.add(
+        script.contains("://") ? script : PropertyValues.file(task, SCRIPT, script).toString());
     return arguments;
   }
 }

@@ -26,19 +26,19 @@ public final class CommandValidator implements ProjectValidator {
   @Override
   public List<Finding> validate(ProjectDefinition project) {
     Set<Finding> findings = new LinkedHashSet<>();
-    for (JobKeys job : JobKeys.of(project, TYPES)) {
-      CommandKeys keys = CommandKeys.among(job.withCommandKeys());
+    for (EffectiveJobProperties job : EffectiveJobProperties.of(project, TYPES)) {
+      CommandKeys keys = CommandKeys.among(job.candidateCommandKeys());
       for (String key : keys.unreachable()) {
         findings.add(Finding.error(requireNonNull(job.get(key)).origin(), keys.gapWarning(key)));
       }
       for (String key : keys.inOrder()) {
         Property command = job.get(key);
         if (command != null) {
-          new ShellSyntax(key, command, job).find().ifPresent(findings::add);
+          new ShellSyntaxCheck(key, command, job).find().ifPresent(findings::add);
         }
       }
     }
-    project.nodes().forEach(job -> findUnread(job, findings));
+    project.nodes().forEach(job -> findIgnoredCommands(job, findings));
     return List.copyOf(findings);
   }
 
@@ -46,7 +46,7 @@ public final class CommandValidator implements ProjectValidator {
    * Reports command properties in a job whose type ignores them. For noop this is only a warning,
    * because changing the type to noop is a common way to disable a job.
    */
-  private static void findUnread(NodeDefinition job, Set<Finding> findings) {
+  private static void findIgnoredCommands(NodeDefinition job, Set<Finding> findings) {
     boolean isShell = job.type().equals(ShellJobType.NAME);
     if (!isShell && !job.type().equals(NoopJobType.NAME)) {
       return;

@@ -42,7 +42,8 @@ public final class ScriptValidator implements ProjectValidator {
   @Override
   public List<Finding> validate(ProjectDefinition project) {
     Set<Finding> findings = new LinkedHashSet<>();
-    for (JobKeys job : JobKeys.of(project, Set.of(ShellJobType.NAME))) {
+    for (EffectiveJobProperties job :
+        EffectiveJobProperties.of(project, Set.of(ShellJobType.NAME))) {
       Property script = job.get(ShellJobType.SCRIPT);
       if (script != null && script.value().contains("$")) {
         check(script, job, findings);
@@ -51,7 +52,7 @@ public final class ScriptValidator implements ProjectValidator {
     return List.copyOf(findings);
   }
 
-  private static void check(Property script, JobKeys job, Set<Finding> findings) {
+  private static void check(Property script, EffectiveJobProperties job, Set<Finding> findings) {
     String code = COMMENT_LINE.matcher(script.value()).replaceAll("");
     if (EXPRESSION.matcher(code).find()) {
       String message =

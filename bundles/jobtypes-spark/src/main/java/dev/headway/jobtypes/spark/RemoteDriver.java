@@ -20,14 +20,15 @@ import java.util.UUID;
  */
 record RemoteDriver(
     TaskContext task, SparkSettings settings, String master, List<String> submitter) {
-  private static final String WATCH = "spark.DriverWatch";
-  private static final String POD = "spark.kubernetes.driver.pod.name";
+  private static final String WATCH_CLASS = "spark.DriverWatch";
+  private static final String POD_NAME_KEY = "spark.kubernetes.driver.pod.name";
 
   /**
    * A shell command that runs its arguments with the driver's id appended. It does nothing if there
    * is no id, because the kill came before the master answered or after the driver ended.
    */
-  private static final String WITH_ID = "[ ! -s \"$0\" ] || exec \"$@\" \"$(cat \"$0\")\"";
+  private static final String RUN_WITH_DRIVER_ID =
+      "[ ! -s \"$0\" ] || exec \"$@\" \"$(cat \"$0\")\"";
 
   /**
    * Registers the kill command for a standalone cluster, and returns the wrapper to put before
@@ -41,15 +42,15 @@ record RemoteDriver(
     // Spark does not wait for the driver if it submits through the REST gateway.
     settings.set("spark.master.rest.enabled", "false");
     String idFile = task.scratchDirectory().resolve("driver.id").toString();
-    List<String> kill = new ArrayList<>(List.of("sh", "-c", WITH_ID, idFile));
+    List<String> kill = new ArrayList<>(List.of("sh", "-c", RUN_WITH_DRIVER_ID, idFile));
     // spark-submit --kill also needs the REST gateway, so the kill uses Spark's RPC client instead.
     kill.addAll(submitter);
     kill.addAll(settings.arguments());
-    kill.addAll(new Target("local", false).arguments());
+    kill.addAll(new SparkTarget("local", false).arguments());
     kill.addAll(
         List.of("--class", "org.apache.spark.deploy.Client", "spark-internal", "kill", master));
     onKill(kill, environment, "stop the driver at " + master);
-    return Jvm.runner(task, WATCH, List.of("standalone", idFile));
+    return Jvm.runnerCommand(task, WATCH_CLASS, List.of("standalone", idFile));
   }
 
   /**
@@ -59,19 +60,20 @@ record RemoteDriver(
   List<String> inKubernetes(Map<String, String> environment)
       throws InvalidJobException, IOException {
     // The pod's name is chosen in advance, so that even a very early kill can find the pod.
-    String pod = settings.get(POD).orElseGet(() -> "headway-" + UUID.randomUUID() + "-driver");
-    settings.set(POD, pod);
+    String pod =
+        settings.get(POD_NAME_KEY).orElseGet(() -> "headway-" + UUID.randomUUID() + "-driver");
+    settings.set(POD_NAME_KEY, pod);
     String id = settings.get("spark.kubernetes.namespace").orElse("default") + ":" + pod;
     boolean waits = waits("spark.kubernetes.submission.waitAppCompletion");
     List<String> kill = new ArrayList<>(submitter);
     kill.addAll(settings.arguments());
     kill.addAll(List.of("--master", master, "--kill", id));
     onKill(kill, environment, "spark-submit --kill " + id);
-    return waits ? Jvm.runner(task, WATCH, List.of("kubernetes", id)) : List.of();
+    return waits ? Jvm.runnerCommand(task, WATCH_CLASS, List.of("kubernetes", id)) : List.of();
   }
 
   private boolean waits(String setting) {
-    return Boolean.parseBoolean(settings.prefer(setting, "true"));
+    return Boolean.parseBoolean(settings.setUnlessJobSets(setting, "true"));
   }
 
   /**

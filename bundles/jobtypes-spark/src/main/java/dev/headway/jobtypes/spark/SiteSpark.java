@@ -2,7 +2,7 @@ package dev.headway.jobtypes.spark;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Site;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,14 +29,14 @@ final class SiteSpark {
   static Optional<Path> home(TaskContext task) throws InvalidJobException, IOException {
     Optional<String> version = task.property(VERSION);
     if (version.isEmpty()) {
-      return Site.folder(task, "spark.home", "SPARK_HOME");
+      return SiteInstallations.folder(task, "spark.home", "SPARK_HOME");
     }
     Optional<Path> named = folder(task, "spark." + version.get() + ".home");
     if (named.isPresent()) {
       return named;
     }
     Optional<Path> base = folder(task, BASE);
-    return base.isPresent() ? under(base.get(), version.get()) : Optional.empty();
+    return base.isPresent() ? findUnder(base.get(), version.get()) : Optional.empty();
   }
 
   /**
@@ -49,7 +49,7 @@ final class SiteSpark {
     Optional<Path> named =
         version.isPresent()
             ? folder(task, "spark." + version.get() + ".conf")
-            : Site.folder(task, "spark.conf.dir", "SPARK_CONF_DIR");
+            : SiteInstallations.folder(task, "spark.conf.dir", "SPARK_CONF_DIR");
     return named.or(() -> home.map(folder -> folder.resolve("conf")));
   }
 
@@ -57,25 +57,25 @@ final class SiteSpark {
    * Returns whether a version starts with the wanted components. For example, 3.5 matches 3.5.1 but
    * not 3.50.
    */
-  static boolean standsFor(String wanted, String version) {
+  static boolean matchesVersion(String wanted, String version) {
     return (version + ".").startsWith(wanted + ".");
   }
 
   private static Optional<Path> folder(TaskContext task, String setting)
       throws InvalidJobException {
     return task.setting(setting).isPresent()
-        ? Site.folder(task, setting, setting)
+        ? SiteInstallations.folder(task, setting, setting)
         : Optional.empty();
   }
 
-  private static Optional<Path> under(Path base, String wanted)
+  private static Optional<Path> findUnder(Path base, String wanted)
       throws InvalidJobException, IOException {
     List<Path> matches;
     try (Stream<Path> folders = Files.list(base)) {
       matches =
           folders
               .filter(folder -> Files.exists(folder.resolve("bin/spark-submit")))
-              .filter(folder -> standsFor(wanted, version(folder)))
+              .filter(folder -> matchesVersion(wanted, version(folder)))
               .sorted()
               .toList();
     }

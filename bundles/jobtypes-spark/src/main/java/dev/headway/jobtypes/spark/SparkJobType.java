@@ -20,23 +20,25 @@ public final class SparkJobType implements JobType {
         new ArrayList<>(
             List.of(
                 PropertyDescription.required(
-                    Application.KEY, "The jar or Python file: a path, the start of one, or a URI."),
+                    SparkApplication.KEY,
+                    "The jar or Python file: a path, the start of one, or a URI."),
                 PropertyDescription.optional(
-                    Application.CLASS, "The jar's main class. Default: the one in its manifest"),
+                    SparkApplication.CLASS,
+                    "The jar's main class. Default: the one in its manifest"),
                 PropertyDescription.optional(
                     "params", "Arguments, split at spaces outside quotes.")));
-    properties.addAll(Options.PROPERTIES);
+    properties.addAll(SparkSubmitOptions.PROPERTIES);
     return List.of(
         new JobTypeDescription("spark", "Submits a jar or a Python file to Spark.", properties));
   }
 
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
-    Resources.checkFolders(task);
-    Application application = Application.of(task);
-    Installation spark = Installation.of(task, application.isPython());
+    SparkFileUris.checkFolders(task);
+    SparkApplication application = SparkApplication.of(task);
+    SparkInstallation spark = SparkInstallation.of(task, application.isPython());
     SparkSettings settings = SparkSettings.of(task, spark.configuration());
-    return new Submission(task, spark, settings, Target.of(task, settings))
+    return new SparkSubmission(task, spark, settings, SparkTarget.of(task, settings))
         .commands(application.arguments(), spark.isPinned());
   }
 }

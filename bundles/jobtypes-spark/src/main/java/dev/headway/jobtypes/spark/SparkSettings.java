@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -36,7 +36,7 @@ final class SparkSettings {
 
   private final Optional<Path> ownFile;
   private final Properties defaults = new Properties();
-  private final SortedMap<String, String> given = new TreeMap<>();
+  private final SortedMap<String, String> overrides = new TreeMap<>();
 
   private SparkSettings(Optional<Path> ownFile) {
     this.ownFile = ownFile;
@@ -47,11 +47,13 @@ final class SparkSettings {
     Optional<String> name = task.property(FILE);
     SparkSettings settings =
         new SparkSettings(
-            name.isPresent() ? Optional.of(Values.file(task, FILE, name.get())) : Optional.empty());
+            name.isPresent()
+                ? Optional.of(PropertyValues.file(task, FILE, name.get()))
+                : Optional.empty());
     Optional<Path> site =
         configuration.map(folder -> folder.resolve("spark-defaults.conf")).filter(Files::exists);
     if (site.isPresent()
-        && (name.isEmpty() || Values.isTrue(task.property("flag.load-spark-defaults")))) {
+        && (name.isEmpty() || PropertyValues.isTrue(task.property("flag.load-spark-defaults")))) {
       settings.read(task, site.get());
     }
     if (settings.ownFile.isPresent()) {
@@ -59,7 +61,7 @@ final class SparkSettings {
     }
     task.propertiesUnder("hadoop-inject.")
         .forEach((key, value) -> settings.set("spark.hadoop." + key, value));
-    settings.given.putAll(task.propertiesUnder("conf."));
+    settings.overrides.putAll(task.propertiesUnder("conf."));
     return settings;
   }
 
@@ -73,7 +75,7 @@ final class SparkSettings {
   }
 
   Optional<String> get(String key) {
-    return Optional.ofNullable(given.getOrDefault(key, defaults.getProperty(key)))
+    return Optional.ofNullable(overrides.getOrDefault(key, defaults.getProperty(key)))
         .map(String::strip)
         .filter(value -> !value.isEmpty());
   }
@@ -84,14 +86,14 @@ final class SparkSettings {
    */
   Map<String, String> startingWith(String prefix) {
     Map<String, String> found = new TreeMap<>();
-    Stream.concat(defaults.stringPropertyNames().stream(), given.keySet().stream())
+    Stream.concat(defaults.stringPropertyNames().stream(), overrides.keySet().stream())
         .filter(key -> key.startsWith(prefix))
         .forEach(key -> get(key).ifPresent(value -> found.put(key, value)));
     return found;
   }
 
   /** Sets a value, unless the job or the file of defaults has set the key. */
-  void suggest(String key, String value) {
+  void setIfUnset(String key, String value) {
     if (get(key).isEmpty()) {
       set(key, value);
     }
@@ -101,18 +103,18 @@ final class SparkSettings {
    * Sets a value, unless the job has set the key. It overrides the file of defaults. Returns the
    * effective value.
    */
-  String prefer(String key, String value) {
-    return given.computeIfAbsent(key, absent -> value).strip();
+  String setUnlessJobSets(String key, String value) {
+    return overrides.computeIfAbsent(key, absent -> value).strip();
   }
 
   void set(String key, String value) {
-    given.put(key, value);
+    overrides.put(key, value);
   }
 
   List<String> arguments() {
     List<String> arguments = new ArrayList<>();
     ownFile.ifPresent(file -> arguments.addAll(List.of("--" + FILE, file.toString())));
-    given.forEach((key, value) -> arguments.addAll(List.of("--conf", key + "=" + value)));
+    overrides.forEach((key, value) -> arguments.addAll(List.of("--conf", key + "=" + value)));
     return arguments;
   }
 }

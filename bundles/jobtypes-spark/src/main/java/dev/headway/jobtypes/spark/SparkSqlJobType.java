@@ -7,8 +7,8 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Jvm;
-import dev.headway.jobtypes.kit.Site;
-import dev.headway.jobtypes.kit.Values;
+import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ public final class SparkSqlJobType implements JobType {
                     "param.K", "The value of the marker :K, which is never read as SQL."),
                 PropertyDescription.optional(
                     "hivevar.K", "The text that Spark puts in place of ${K} or ${hivevar:K}.")));
-    properties.addAll(Options.PROPERTIES);
+    properties.addAll(SparkSubmitOptions.PROPERTIES);
     return List.of(
         new JobTypeDescription(
             "spark-sql", "Runs a Spark SQL script, and logs its results.", properties));
@@ -43,44 +43,48 @@ public final class SparkSqlJobType implements JobType {
 
   @Override
   public List<Command> commands(TaskContext task) throws InvalidJobException, IOException {
-    Resources.checkFolders(task);
-    Path script = Values.file(task, SCRIPT, task.required(SCRIPT));
-    Installation spark = Installation.of(task, false);
+    SparkFileUris.checkFolders(task);
+    Path script = PropertyValues.file(task, SCRIPT, task.required(SCRIPT));
+    SparkInstallation spark = SparkInstallation.of(task, false);
     SparkSettings settings = SparkSettings.of(task, spark.configuration());
-    settings.suggest("spark.app.name", task.jobName());
+    settings.setIfUnset("spark.app.name", task.jobName());
     chooseCatalog(task, spark, settings);
-    Target target = Target.of(task, settings);
+    SparkTarget target = SparkTarget.of(task, settings);
     if (target.isDriverRemote()) {
       task.warn(
           "The deploy mode is client, not cluster, so that the script's results reach this log.");
-      target = new Target(target.master(), false);
+      target = new SparkTarget(target.master(), false);
     }
-    boolean forgetsTables = settings.get(CATALOG).filter("hive"::equals).isEmpty();
+    boolean hasTemporaryCatalog = settings.get(CATALOG).filter("hive"::equals).isEmpty();
     boolean isWarehouseTemporary =
-        forgetsTables
-            && target.manager() == Target.Manager.LOCAL
-            && settings.get(Submission.WAREHOUSE).isEmpty();
+        hasTemporaryCatalog
+            && target.manager() == SparkTarget.Manager.LOCAL
+            && settings.get(SparkSubmission.WAREHOUSE).isEmpty();
     List<String> application =
         List.of(
             "--class",
             "dev.headway.runners.spark.SparkSqlRunner",
-            Jvm.runners(task).toUri().toString(),
+            Jvm.runnersJar(task).toUri().toString(),
             script.toString(),
             writeValues(task, isWarehouseTemporary).toString());
-    return new Submission(task, spark, settings, target).commands(application, forgetsTables);
+    return new SparkSubmission(task, spark, settings, target)
+        .commands(application, hasTemporaryCatalog);
   }
 
   /**
    * Enables the Hive catalog if the site has a hive-site.xml, because Spark's own {@code spark-sql}
    * sees the site's Hive tables by default.
    */
-  private static void chooseCatalog(TaskContext task, Installation spark, SparkSettings settings)
+  private static void chooseCatalog(
+      TaskContext task, SparkInstallation spark, SparkSettings settings)
       throws InvalidJobException {
     boolean hasMetastore =
-        Stream.concat(spark.configuration().stream(), Site.hadoopConfiguration(task).stream())
+        Stream.concat(
+                spark.configuration().stream(),
+                SiteInstallations.hadoopConfiguration(task).stream())
             .anyMatch(folder -> Files.exists(folder.resolve("hive-site.xml")));
     if (hasMetastore && !spark.isPinned()) {
-      settings.suggest(CATALOG, "hive");
+      settings.setIfUnset(CATALOG, "hive");
     } else if (hasMetastore) {
       task.warn(
           "The site's hive-site.xml is not used, because Headway's own Spark has no Hive support. Set SPARK_HOME to reach Hive's tables.");

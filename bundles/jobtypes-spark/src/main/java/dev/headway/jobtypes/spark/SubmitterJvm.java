@@ -23,7 +23,7 @@ final class SubmitterJvm {
 
   private SubmitterJvm() {}
 
-  static Map<String, String> environment(TaskContext task, Installation spark)
+  static Map<String, String> environment(TaskContext task, SparkInstallation spark)
       throws InvalidJobException, IOException {
     List<String> options = new ArrayList<>();
     // Spark spills to the temporary folder, and does not clean it up if it is killed.
@@ -43,7 +43,7 @@ final class SubmitterJvm {
    * Returns the list of Log4j configuration files. Log4j merges them, so the lines that Headway
    * parses are logged whatever the site has configured.
    */
-  private static String logging(TaskContext task, Installation spark) throws IOException {
+  private static String logging(TaskContext task, SparkInstallation spark) throws IOException {
     Optional<Path> site =
         spark.configuration().stream()
             .flatMap(folder -> Stream.of("log4j2.properties", "log4j2.xml").map(folder::resolve))

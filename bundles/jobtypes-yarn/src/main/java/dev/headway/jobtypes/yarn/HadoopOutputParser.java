@@ -39,13 +39,13 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
   private static final Pattern COUNTER = Pattern.compile("\t\t(.{1,300})=(-?\\d{1,18})");
 
   /** The placeholder URL that the local job runner prints, although it has no web page. */
-  private static final String NO_LINK = "http://localhost:8080/";
+  private static final String LOCAL_RUNNER_LINK = "http://localhost:8080/";
 
   /**
    * The limit on applications and on counters, which are all sent in each heartbeat. Hadoop itself
    * allows 120 counters per job.
    */
-  private static final int MOST_ITEMS = 1000;
+  private static final int MAX_ITEMS = 1000;
 
   private final Set<String> submitted = new LinkedHashSet<>();
   private final Set<String> ended = new HashSet<>();
@@ -66,7 +66,7 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
       return true;
     }
     group = line.contains("Counters: ") && COUNTERS.matcher(line).matches() ? "" : null;
-    boolean news = false;
+    boolean hasUpdates = false;
     if (line.contains("application_") || line.contains("job_")) {
       SUBMITTED.matcher(line).results().forEach(found -> submitted("application" + found.group(1)));
       ENDED
@@ -75,7 +75,7 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
           .map(found -> "application" + found.group(1))
           .filter(submitted::contains)
           .forEach(ended::add);
-      news = true;
+      hasUpdates = true;
     }
     if (line.contains("% ") || line.contains("%,")) {
       PROGRESS
@@ -88,17 +88,17 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
                           100,
                           (Integer.parseInt(found.group(1)) + Integer.parseInt(found.group(2)))
                               / 2));
-      news = true;
+      hasUpdates = true;
     }
     if (line.contains(" http")) {
       LINK.matcher(line)
           .results()
           .map(found -> found.group(1))
-          .filter(url -> !url.equals(NO_LINK))
+          .filter(url -> !url.equals(LOCAL_RUNNER_LINK))
           .forEach(url -> link = url);
-      news = true;
+      hasUpdates = true;
     }
-    return news;
+    return hasUpdates;
   }
 
   private void readCounter(String line, String inGroup) {
@@ -106,7 +106,7 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
     if (!counter.matches()) {
       group = line.substring(0, Math.min(line.length(), 300)).strip();
     } else if (counters.getOrDefault(inGroup, Map.of()).containsKey(counter.group(1))
-        || counterCount++ < MOST_ITEMS) {
+        || counterCount++ < MAX_ITEMS) {
       counters
           .computeIfAbsent(inGroup, name -> new LinkedHashMap<>())
           .merge(counter.group(1), Long.valueOf(counter.group(2)), Long::sum);
@@ -114,14 +114,14 @@ final class HadoopOutputParser implements ClusterApplications.OutputParser {
   }
 
   @Override
-  public void recall(String application) {
+  public void addLiveApplication(String application) {
     if (YarnApplications.ID.matcher(application).matches()) {
       submitted(application);
     }
   }
 
   private void submitted(String application) {
-    if (submitted.size() == MOST_ITEMS && !submitted.contains(application)) {
+    if (submitted.size() == MAX_ITEMS && !submitted.contains(application)) {
       String oldest =
           submitted.stream()
               .filter(ended::contains)

@@ -37,10 +37,10 @@ final class YarnKiller implements ClusterApplications.Killer {
 
   private static final String LIVE_STATES = "NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING";
 
-  private final ExternalCleanup work;
+  private final ExternalCleanup cleanup;
   private final Engines engines;
   private final Settings settings;
-  private final HelperCommands errands;
+  private final HelperCommands helperCommands;
 
   private final Consumer<String> notes;
   private final Map<String, String> environment;
@@ -48,18 +48,18 @@ final class YarnKiller implements ClusterApplications.Killer {
   private final Set<String> ended = new HashSet<>();
 
   YarnKiller(
-      ExternalCleanup work,
-      HelperCommands errands,
+      ExternalCleanup cleanup,
+      HelperCommands helperCommands,
       Engines engines,
       Settings settings,
       Consumer<String> notes) {
-    this.work = work;
+    this.cleanup = cleanup;
 
     this.engines = engines;
     this.settings = settings;
-    this.errands = errands;
+    this.helperCommands = helperCommands;
     this.notes = notes;
-    this.environment = new HashMap<>(work.environment());
+    this.environment = new HashMap<>(cleanup.environment());
   }
 
   @Override
@@ -74,8 +74,8 @@ final class YarnKiller implements ClusterApplications.Killer {
 
   @Override
   public void kill(Collection<String> submitted) throws InterruptedException {
-    List<String> tags = Stream.ofNullable(work.tag()).toList();
-    if (work.killsApplications() && !(submitted.isEmpty() && tags.isEmpty())) {
+    List<String> tags = Stream.ofNullable(cleanup.tag()).toList();
+    if (cleanup.killsApplications() && !(submitted.isEmpty() && tags.isEmpty())) {
       stop(yarn().orElse("yarn"), submitted, tags);
     }
   }
@@ -87,8 +87,8 @@ final class YarnKiller implements ClusterApplications.Killer {
     List<String> left =
         applications.stream().filter(YarnApplications.ID.asMatchPredicate()).toList();
     List<String> tags =
-        work.tag() == null ? List.of() : attempts.stream().map(YarnApplications::tag).toList();
-    if (!work.killsApplications() || (left.isEmpty() && tags.isEmpty())) {
+        cleanup.tag() == null ? List.of() : attempts.stream().map(YarnApplications::tag).toList();
+    if (!cleanup.killsApplications() || (left.isEmpty() && tags.isEmpty())) {
       return;
     }
     Optional<String> yarn = yarn();
@@ -107,7 +107,7 @@ final class YarnKiller implements ClusterApplications.Killer {
       if (!new File(command.arguments().get(0)).getName().equals("kinit")) {
         break;
       }
-      errands.run(command.arguments(), command.environment());
+      helperCommands.run(command.arguments(), command.environment());
     }
     stop(yarn.get(), left, tags);
     if (!warnings.isEmpty()) {
@@ -134,7 +134,7 @@ final class YarnKiller implements ClusterApplications.Killer {
   private void kill(String yarn, Collection<String> applications) throws InterruptedException {
     for (String id : applications) {
       HelperCommands.Result result =
-          errands.run(List.of(yarn, "application", "-kill", id), environment);
+          helperCommands.run(List.of(yarn, "application", "-kill", id), environment);
       if (HAD_ENDED.matcher(result.output()).find()) {
         ended.add(id);
       } else if (result.failure().isPresent()) {
@@ -153,7 +153,7 @@ final class YarnKiller implements ClusterApplications.Killer {
    */
   private List<String> tagged(String yarn, String tag) throws InterruptedException {
     HelperCommands.Result listing =
-        errands.run(
+        helperCommands.run(
             List.of(yarn, "application", "-list", "-appStates", LIVE_STATES, "-appTags", tag),
             environment);
     listing
@@ -180,7 +180,7 @@ final class YarnKiller implements ClusterApplications.Killer {
                 () ->
                     variable("PATH")
                         .flatMap(path -> Programs.find("yarn", path))
-                        .filter(YarnKiller::isHadoops));
+                        .filter(YarnKiller::isHadoopYarn));
     Optional<String> configuration =
         variable("HADOOP_CONF_DIR").or(() -> variable("YARN_CONF_DIR"));
     if (site.isPresent() || configuration.isEmpty()) {
@@ -194,7 +194,7 @@ final class YarnKiller implements ClusterApplications.Killer {
             .orElseThrow();
     if (!hadoop.isInstalled()) {
       try {
-        errands
+        helperCommands
             .runAsWorker(engines.installer(hadoop, settings).arguments())
             .failure()
             .ifPresent(notes);
@@ -209,7 +209,7 @@ final class YarnKiller implements ClusterApplications.Killer {
    * Returns false for the JavaScript package manager of the same name, which is recognised by the
    * {@code yarnpkg} next to it.
    */
-  private static boolean isHadoops(String yarn) {
+  private static boolean isHadoopYarn(String yarn) {
     return !new File(yarn + "pkg").exists();
   }
 

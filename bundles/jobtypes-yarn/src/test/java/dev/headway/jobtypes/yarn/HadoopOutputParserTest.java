@@ -8,11 +8,11 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HadoopOutputParserTest {
-  private final HadoopOutputParser reports = new HadoopOutputParser();
+  private final HadoopOutputParser parser = new HadoopOutputParser();
 
   private AttemptDetails read(String output) {
-    output.lines().forEach(reports::read);
-    return reports.details(Masks.NONE);
+    output.lines().forEach(parser::read);
+    return parser.details(Masks.NONE);
   }
 
   @Test
@@ -29,7 +29,7 @@ class HadoopOutputParserTest {
         INFO Job: Running job: job_local12_0001
         """);
 
-    assertThat(reports.live()).containsExactly("application_17_0002", "application_17_0003");
+    assertThat(parser.live()).containsExactly("application_17_0002", "application_17_0003");
     assertThat(details.applications())
         .containsExactly("application_17_0001", "application_17_0002", "application_17_0003");
     assertThat(details.link()).isEqualTo("http://rm:8088/proxy/application_17_0002/");
@@ -59,11 +59,11 @@ class HadoopOutputParserTest {
   void aFloodOfApplicationsDisplacesThoseThatHaveEnded() {
     read("Submitted application application_1_0");
     for (int number = 1; number <= 1500; number++) {
-      reports.read("Submitted application application_1_" + number);
-      reports.read("Ended Job = job_1_" + number);
+      parser.read("Submitted application application_1_" + number);
+      parser.read("Ended Job = job_1_" + number);
     }
 
     assertThat(read("").applications()).hasSize(1000);
-    assertThat(reports.live()).containsExactly("application_1_0");
+    assertThat(parser.live()).containsExactly("application_1_0");
   }
 }

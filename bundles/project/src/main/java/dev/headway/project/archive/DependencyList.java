@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The file in which a thin archive lists the jars that it leaves out. */
 public final class DependencyList {
-  private static final int LONGEST = 8 << 20;
+  private static final int MAX_BYTES = 8 << 20;
   private static final Location FILE = Location.of(JarDependency.LIST);
   private static final Pattern NAME = Pattern.compile("\\w[\\w.+-]*");
   private static final Pattern COORDINATES =
@@ -46,9 +46,9 @@ public final class DependencyList {
     if (list.isEmpty()) {
       return List.of();
     }
-    if (list.get().size() > LONGEST) {
+    if (list.get().size() > MAX_BYTES) {
       findings.error(
-          FILE, "The list of dependencies is larger than %d MB.".formatted(LONGEST >> 20));
+          FILE, "The list of dependencies is larger than %d MB.".formatted(MAX_BYTES >> 20));
       return List.of();
     }
     byte[] content = archive.read(list.get());

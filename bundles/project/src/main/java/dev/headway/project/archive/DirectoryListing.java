@@ -1,12 +1,12 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.RefusedException;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
@@ -30,7 +30,7 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
   private final Path archive;
   private final Exclusions exclusions = new Exclusions();
   private final Map<String, Path> entries = new TreeMap<>();
-  private final Quota entryCount = new Quota(Limits.ENTRIES, "files and folders");
+  private final Quota entryCount = new Quota(ProjectSizeLimits.ENTRIES, "files and folders");
   private final Quota bytes = new Quota(ProjectReader.MAX_ARCHIVE_BYTES, "bytes in its files");
 
   private DirectoryListing(Path root, Path archive) {
@@ -73,7 +73,7 @@ final class DirectoryListing extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult postVisitDirectory(Path folder, IOException failure) throws IOException {
-    exclusions.leave();
+    exclusions.exit();
     return super.postVisitDirectory(folder, failure);
   }
 

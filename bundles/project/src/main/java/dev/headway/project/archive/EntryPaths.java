@@ -2,7 +2,7 @@ package dev.headway.project.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -24,7 +24,7 @@ public final class EntryPaths {
   }
 
   /** Whether the path is metadata that macOS adds to the user's files. */
-  static boolean isMacLitter(String path) {
+  static boolean isMacMetadata(String path) {
     String name = nameOf(path);
     return name.startsWith("._")
         || name.equals(".DS_Store")
@@ -56,8 +56,8 @@ public final class EntryPaths {
   /** Whether the path and each of its parts are short enough for common file systems. */
   static boolean fits(String path) {
 
-    return path.getBytes(UTF_8).length <= Limits.PATH_BYTES
+    return path.getBytes(UTF_8).length <= ProjectSizeLimits.PATH_BYTES
         && Arrays.stream(path.split("/", -1))
-            .allMatch(name -> name.getBytes(UTF_8).length <= Limits.FILE_NAME_BYTES);
+            .allMatch(name -> name.getBytes(UTF_8).length <= ProjectSizeLimits.FILE_NAME_BYTES);
   }
 }

@@ -1,11 +1,11 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.text.Wording.count;
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.count;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,10 +24,10 @@ final class EntryTree {
   private final Findings findings;
   private final Map<String, ArchiveEntry> files = new LinkedHashMap<>();
   private final Set<String> folders = new HashSet<>();
-  private final Quota size = new Quota(Limits.ENTRIES, "files and folders");
+  private final Quota size = new Quota(ProjectSizeLimits.ENTRIES, "files and folders");
 
-  EntryTree(List<ZipArchiveEntry> entries, Findings findings, boolean watchesHeap) {
-    size.watchingHeap(watchesHeap);
+  EntryTree(List<ZipArchiveEntry> entries, Findings findings, boolean checksHeap) {
+    size.checkingHeap(checksHeap);
     this.findings = findings;
     entries.forEach(this::add);
   }
@@ -58,8 +58,8 @@ final class EntryTree {
           String.format(
               "The entry %s cannot be a file's name. Rename it: a path has at most %s"
                   + " bytes, %s in each part, and no NUL.",
-              quote(name), count(Limits.PATH_BYTES), Limits.FILE_NAME_BYTES));
-    } else if (!path.isEmpty() && !EntryPaths.isMacLitter(path)) {
+              quote(name), count(ProjectSizeLimits.PATH_BYTES), ProjectSizeLimits.FILE_NAME_BYTES));
+    } else if (!path.isEmpty() && !EntryPaths.isMacMetadata(path)) {
       if (isFolder(stored)) {
         addFolder(path);
       } else {

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /** Decides which files of a directory are excluded from its zip, during a top-down walk. */
 final class Exclusions {
-  private static final int MOST_NAMED = 8;
+  private static final int MAX_LISTED_PATHS = 8;
 
   private static final Pattern ENVIRONMENT_FILE =
       Pattern.compile("(?i)\\.envrc|.*\\.env|\\.env[._-](?!(.*\\.)?(example|sample|template)$).*");
@@ -38,7 +38,7 @@ final class Exclusions {
           ".ruff_cache");
 
   /** Files that identify a virtual environment, whatever its folder is called. */
-  private static final List<String> MARKERS = List.of("pyvenv.cfg", "conda-meta");
+  private static final List<String> VIRTUAL_ENV_MARKERS = List.of("pyvenv.cfg", "conda-meta");
 
   /**
    * Lists files before folders, and shallow paths first, because environment files matter most and
@@ -59,31 +59,31 @@ final class Exclusions {
     files.push(IgnoreFile.in(folder, name.isEmpty() ? "" : name + "/"));
   }
 
-  void leave() {
+  void exit() {
     files.pop();
   }
 
   boolean excludes(Path path, String name, boolean isFolder) {
     String last = EntryPaths.nameOf(name);
-    if (last.equals(".git") || EntryPaths.isMacLitter(name)) {
+    if (last.equals(".git") || EntryPaths.isMacMetadata(name)) {
       return true;
     }
-    Optional<Boolean> said =
+    Optional<Boolean> decision =
         files.stream()
             .flatMap(Optional::stream)
             .flatMap(file -> file.ignores(name, isFolder).stream())
             .findFirst();
-    boolean isExcluded = said.orElseGet(() -> isLocal(path, last, isFolder));
+    boolean isExcluded = decision.orElseGet(() -> isExcludedByDefault(path, last, isFolder));
     if (isExcluded) {
-      (said.isPresent() ? byFile : byDefault).add(isFolder ? name + "/" : name);
+      (decision.isPresent() ? byFile : byDefault).add(isFolder ? name + "/" : name);
     }
     return isExcluded;
   }
 
-  private static boolean isLocal(Path path, String name, boolean isFolder) {
+  private static boolean isExcludedByDefault(Path path, String name, boolean isFolder) {
     return FOLDERS.contains(name)
         || (isFolder
-            ? MARKERS.stream().anyMatch(marker -> Files.exists(path.resolve(marker)))
+            ? VIRTUAL_ENV_MARKERS.stream().anyMatch(marker -> Files.exists(path.resolve(marker)))
             : ENVIRONMENT_FILE.matcher(name).matches());
   }
 
@@ -99,7 +99,9 @@ final class Exclusions {
   }
 
   private static String list(Set<String> paths) {
-    return paths.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-        + (paths.size() > MOST_NAMED ? " and " + (paths.size() - MOST_NAMED) + " more" : "");
+    return paths.stream().limit(MAX_LISTED_PATHS).collect(Collectors.joining(", "))
+        + (paths.size() > MAX_LISTED_PATHS
+            ? " and " + (paths.size() - MAX_LISTED_PATHS) + " more"
+            : "");
   }
 }

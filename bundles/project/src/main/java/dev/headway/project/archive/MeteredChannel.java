@@ -1,7 +1,7 @@
 package dev.headway.project.archive;
 
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,12 +14,12 @@ import org.apache.commons.io.channels.FilterSeekableByteChannel;
  */
 final class MeteredChannel extends FilterSeekableByteChannel<SeekableByteChannel> {
   private final Quota headerBytes =
-      new Quota(Limits.HEADER_BYTES, "bytes in its zip's list of files");
+      new Quota(ProjectSizeLimits.HEADER_BYTES, "bytes in its zip's list of files");
   private boolean metering = true;
 
-  MeteredChannel(SeekableByteChannel file, boolean watchesHeap) {
+  MeteredChannel(SeekableByteChannel file, boolean checksHeap) {
     super(file);
-    headerBytes.watchingHeap(watchesHeap);
+    headerBytes.checkingHeap(checksHeap);
   }
 
   void stopMetering() {

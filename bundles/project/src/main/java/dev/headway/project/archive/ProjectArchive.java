@@ -1,12 +1,12 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.Location;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -29,7 +29,7 @@ public final class ProjectArchive implements Closeable {
   private final ZipFile zip;
   private final EntryTree tree;
   private final Findings findings;
-  private final Links links = new Links();
+  private final SymbolicLinks links = new SymbolicLinks();
   private final Map<String, ArchiveEntry> linkedFiles = new HashMap<>();
   private final byte[] buffer = new byte[16 << 10];
 
@@ -148,10 +148,11 @@ public final class ProjectArchive implements Closeable {
   }
 
   private void readLinks() throws IOException {
-    Quota steps = new Quota(Limits.LINK_STEPS, "steps in the targets of its symbolic links");
+    Quota steps =
+        new Quota(ProjectSizeLimits.LINK_STEPS, "steps in the targets of its symbolic links");
     for (ArchiveEntry entry : files()) {
       if (entry.isLink()) {
-        steps.use(Math.min(entry.size(), Limits.PATH_BYTES), entry.location());
+        steps.use(Math.min(entry.size(), ProjectSizeLimits.PATH_BYTES), entry.location());
         readLink(entry);
       }
     }
@@ -171,7 +172,7 @@ public final class ProjectArchive implements Closeable {
   }
 
   private void readLink(ArchiveEntry link) throws IOException {
-    byte[] bytes = link.size() <= Limits.PATH_BYTES ? read(link) : null;
+    byte[] bytes = link.size() <= ProjectSizeLimits.PATH_BYTES ? read(link) : null;
     String target = bytes == null ? "" : new String(bytes, UTF_8);
     if (target.isEmpty() || target.indexOf('\0') >= 0) {
       findings.error(

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Comment lines are omitted, and so are large files, which are assumed to be data.
  */
 public final class ProjectText {
-  private static final int LARGEST_SCRIPT = 256 << 10;
-  private static final int MOST_BYTES = 16 << 20;
+  private static final int MAX_SCRIPT_BYTES = 256 << 10;
+  private static final int MAX_BYTES = 16 << 20;
   private static final Pattern DEFINITION = Pattern.compile("\\.(flow|job|properties)$");
 
   /** Documents and hidden folders, such as .git, mention files without using them. */
@@ -52,11 +52,11 @@ public final class ProjectText {
     List<ArchiveEntry> candidates =
         archive.files().stream()
             .filter(entry -> !entry.isLink() && !NOT_RUN.matcher(entry.path()).find())
-            .filter(entry -> isDefinition(entry) || entry.size() <= LARGEST_SCRIPT)
+            .filter(entry -> isDefinition(entry) || entry.size() <= MAX_SCRIPT_BYTES)
             .sorted(Comparator.comparing(entry -> !isDefinition(entry)))
             .toList();
     List<String> read = new ArrayList<>();
-    long room = MOST_BYTES;
+    long room = MAX_BYTES;
     for (ArchiveEntry entry : candidates) {
       if (entry.size() <= room) {
         room -= entry.size();

@@ -13,7 +13,7 @@ import org.apache.commons.io.ByteOrderMark;
 public final class ScriptSniffer extends OutputStream {
   private static final List<String> SHELL_SUFFIXES = List.of(".sh", ".bash", ".ksh", ".zsh");
   private static final byte[] BYTE_ORDER_MARK = ByteOrderMark.UTF_8.getBytes();
-  private static final int LARGEST_SCRIPT = 16 << 20;
+  private static final int MAX_SCRIPT_BYTES = 16 << 20;
 
   private final OutputStream out;
   private int byteOrderMarkLength;
@@ -47,7 +47,7 @@ public final class ScriptSniffer extends OutputStream {
   public boolean isScriptFromWindows(ArchiveEntry entry) {
     return (windowsLineEnds || byteOrderMarkLength > 0)
         && !isBinary
-        && entry.size() <= LARGEST_SCRIPT
+        && entry.size() <= MAX_SCRIPT_BYTES
         && (namesInterpreter || SHELL_SUFFIXES.stream().anyMatch(entry.path()::endsWith));
   }
 

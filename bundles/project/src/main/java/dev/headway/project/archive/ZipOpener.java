@@ -1,14 +1,14 @@
 package dev.headway.project.archive;
 
-import static dev.headway.project.text.Wording.count;
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.count;
+import static dev.headway.project.text.MessageText.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.project.Location;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.limit.LimitException;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,8 +107,10 @@ final class ZipOpener {
   private static void checkSizes(List<ZipArchiveEntry> entries, long archiveBytes) {
     long limit =
         Math.min(
-            Limits.UNPACKED_BYTES,
-            Math.max(Limits.ANY_RATIO_BYTES, archiveBytes * Limits.COMPRESSION_RATIO));
+            ProjectSizeLimits.UNPACKED_BYTES,
+            Math.max(
+                ProjectSizeLimits.ANY_RATIO_BYTES,
+                archiveBytes * ProjectSizeLimits.COMPRESSION_RATIO));
     long unpackedRoom = limit;
     long storedRoom = archiveBytes;
     for (ZipArchiveEntry entry : entries) {

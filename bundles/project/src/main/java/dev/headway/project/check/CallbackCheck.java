@@ -1,12 +1,12 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.count;
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.count;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.ProjectLimits;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.keys.Layers;
+import dev.headway.project.keys.LayeredProperties;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,7 +27,7 @@ final class CallbackCheck {
     this.findings = findings;
     for (String event : List.of("started", "success", "failure", "completed")) {
       List<Keys> numbered = new ArrayList<>();
-      for (int number = 0; number <= limits.mostCallbacks() + 1; number++) {
+      for (int number = 0; number <= limits.maxCallbacks() + 1; number++) {
         String prefix = "job.notification." + event + "." + number;
         numbered.add(new Keys(prefix + ".url", prefix + ".method", prefix + ".body"));
       }
@@ -35,7 +35,7 @@ final class CallbackCheck {
     }
   }
 
-  void check(Layers job) {
+  void check(LayeredProperties job) {
     for (List<Keys> numbered : events) {
       Property zeroth = job.get(numbered.get(0).url());
       if (zeroth != null) {
@@ -47,25 +47,26 @@ final class CallbackCheck {
       for (int number = 1; number < numbered.size(); number++) {
         Keys keys = numbered.get(number);
         Property url = job.unlessBlank(keys.url());
-        reached &= url != null && number <= limits.mostCallbacks();
+        reached &= url != null && number <= limits.maxCallbacks();
         if (reached) {
           checkRequest(job, keys);
         } else if (url != null) {
           findings.error(
               url.origin(),
               "%s would never be called. Number an event's callbacks from 1 to %s, with no gap."
-                  .formatted(quote(keys.url()), limits.mostCallbacks()));
+                  .formatted(quote(keys.url()), limits.maxCallbacks()));
         }
       }
     }
   }
 
-  private void checkRequest(Layers job, Keys keys) {
+  private void checkRequest(LayeredProperties job, Keys keys) {
     Property url = JobCheck.literal(job, keys.url());
     if (url != null && !url.value().strip().matches("(?is)https?://.+")) {
       findings.error(
           url.origin(),
-          JobCheck.is(keys.url(), url) + ". Write a URL that starts with https:// or http://.");
+          JobCheck.describeValue(keys.url(), url)
+              + ". Write a URL that starts with https:// or http://.");
     }
     Property method = JobCheck.literal(job, keys.method());
     if (method == null || method.value().strip().equalsIgnoreCase("GET")) {
@@ -81,11 +82,11 @@ final class CallbackCheck {
           method.origin(),
           "%s is POST, which needs a body. Set %s."
               .formatted(quote(keys.method()), quote(keys.body())));
-    } else if (body.value().length() > limits.longestCallbackBody()) {
+    } else if (body.value().length() > limits.maxCallbackBodyLength()) {
       findings.error(
           body.origin(),
           "%s is longer than %s characters. Shorten it."
-              .formatted(quote(keys.body()), count(limits.longestCallbackBody())));
+              .formatted(quote(keys.body()), count(limits.maxCallbackBodyLength())));
     }
   }
 }

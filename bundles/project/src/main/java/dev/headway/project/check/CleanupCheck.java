@@ -1,6 +1,6 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
@@ -8,11 +8,11 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.Condition.Macro;
 import dev.headway.internal.run.FailureAction;
-import dev.headway.project.condition.Conditions;
+import dev.headway.project.condition.DefaultConditionParser;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.graph.Graph;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.limit.Effort;
+import dev.headway.project.graph.DependencyGraph;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.limit.StepBudget;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,7 +36,7 @@ public final class CleanupCheck {
   private final Findings findings;
   private final Map<String, Macro> macros = new HashMap<>();
   private final Set<Integer> reported = new HashSet<>();
-  private final Effort effort = new Effort(3_000_000);
+  private final StepBudget budget = new StepBudget(3_000_000);
 
   public CleanupCheck(ProjectDefinition project, Findings findings) {
     this.project = project;
@@ -51,7 +51,7 @@ public final class CleanupCheck {
     for (FlowDefinition flow : project.flows().values()) {
       FailureAction action = failureAction(flow);
       if (anyCleanup && flow.runnable() && action != FailureAction.FINISH_ALL_POSSIBLE) {
-        check(flow, Layers.NONE.with(flow.config()).with(flow.parameters()), action);
+        check(flow, LayeredProperties.NONE.with(flow.config()).with(flow.parameters()), action);
       }
     }
   }
@@ -78,8 +78,8 @@ public final class CleanupCheck {
     return action.orElse(FailureAction.FINISH_CURRENTLY_RUNNING);
   }
 
-  private void check(FlowDefinition flow, Layers inherited, FailureAction action) {
-    if (effort.isSpent()) {
+  private void check(FlowDefinition flow, LayeredProperties inherited, FailureAction action) {
+    if (budget.isExhausted()) {
       return;
     }
     int[] members = project.members(flow);
@@ -87,7 +87,7 @@ public final class CleanupCheck {
     boolean[] unhandled = new boolean[members.length];
     for (int index = 0; index < members.length; index++) {
       NodeDefinition node = project.nodes().get(members[index]);
-      effort.spend(1L + node.parents().size());
+      budget.spend(1L + node.parents().size());
       parents[index] =
           node.parents().stream()
               .mapToInt(parent -> Arrays.binarySearch(members, parent))
@@ -97,21 +97,21 @@ public final class CleanupCheck {
       }
     }
     // For each member, the member itself or an ancestor whose failure would fail the run.
-    @Nullable NodeDefinition[] culprits = new NodeDefinition[members.length];
-    for (int index : new Graph(parents).parentsFirst()) {
+    @Nullable NodeDefinition[] failingNodes = new NodeDefinition[members.length];
+    for (int index : new DependencyGraph(parents).parentsFirst()) {
       NodeDefinition node = project.nodes().get(members[index]);
-      NodeDefinition culprit = null;
+      NodeDefinition failingNode = null;
       for (int parent : parents[index]) {
-        culprit = culprit == null ? culprits[parent] : culprit;
+        failingNode = failingNode == null ? failingNodes[parent] : failingNode;
       }
-      if (culprit != null
+      if (failingNode != null
           && AFTER_FAILURE.contains(macroOf(node))
           && reported.add(members[index])) {
-        report(node, culprit, action);
+        report(node, failingNode, action);
       }
       // A failure inside an embedded flow fails the run, whatever follows that flow.
       boolean failsRun = node.flowId() != null || (unhandled[index] && canFail(node, inherited));
-      culprits[index] = failsRun ? node : culprit;
+      failingNodes[index] = failsRun ? node : failingNode;
       project
           .embeddedFlow(node)
           .filter(inner -> !inner.runnable())
@@ -119,18 +119,18 @@ public final class CleanupCheck {
     }
   }
 
-  private boolean canFail(NodeDefinition job, Layers inherited) {
+  private boolean canFail(NodeDefinition job, LayeredProperties inherited) {
     String key = "job.succeed.on.failure";
-    Layers keys = inherited.with(job.properties());
+    LayeredProperties keys = inherited.with(job.properties());
     if (keys.get(key) == null && !project.directories().isEmpty()) {
       Map<String, Property> fromFolders = project.inheritedIn(job.directory());
-      effort.spend(fromFolders.size() / 8);
-      keys = Layers.NONE.with(fromFolders);
+      budget.spend(fromFolders.size() / 8);
+      keys = LayeredProperties.NONE.with(fromFolders);
     }
     return !job.type().equals("noop") && !keys.isTrue(key);
   }
 
-  private void report(NodeDefinition node, NodeDefinition culprit, FailureAction action) {
+  private void report(NodeDefinition node, NodeDefinition failingNode, FailureAction action) {
     findings.warning(
         node.location(),
         String.format(
@@ -140,7 +140,7 @@ public final class CleanupCheck {
                 + " the top-level config.",
             quote(node.name()),
             macroOf(node).name().toLowerCase(Locale.ROOT),
-            quote(culprit.name()),
+            quote(failingNode.name()),
             action.requestName()));
   }
 
@@ -153,7 +153,7 @@ public final class CleanupCheck {
 
   private static Macro parseMacro(String condition) {
     try {
-      return new Conditions().parse(condition).macro();
+      return new DefaultConditionParser().parse(condition).macro();
     } catch (IllegalArgumentException reportedByTheLinker) {
       return Macro.ALL_SUCCESS;
     }

@@ -1,7 +1,7 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.commentIn;
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.commentAdvice;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
@@ -12,8 +12,8 @@ import dev.headway.project.archive.ProjectText;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.substitution.Preview;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.substitution.SubstitutionPreview;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ final class ControlCheck {
       Set.of("command", "shell", "noop", "hadoopShell", "hive", "pig", "spark-sql");
 
   private static final Pattern READS_PROPERTIES = Pattern.compile("JOB_PROP_FILE");
-  private static final int MOST_FILES_SEARCHED_FOR = 100;
+  private static final int MAX_FILES_SEARCHED_FOR = 100;
 
   /**
    * A timeout that is not a duration, and whether the code of a job that has it may read the key
@@ -42,7 +42,7 @@ final class ControlCheck {
    */
   private record BadTimeout(String value, boolean mayBeRead) {}
 
-  private final Preview preview;
+  private final SubstitutionPreview preview;
   private final KeyUsage usage;
   private final ProjectText text;
   private final Findings findings;
@@ -50,7 +50,7 @@ final class ControlCheck {
   private final Map<Property, BadTimeout> badTimeouts = new LinkedHashMap<>();
   private final Map<String, Boolean> namedFiles = new HashMap<>();
 
-  ControlCheck(Preview preview, KeyUsage usage, ProjectText text, Findings findings) {
+  ControlCheck(SubstitutionPreview preview, KeyUsage usage, ProjectText text, Findings findings) {
     this.preview = preview;
     this.usage = usage;
     this.text = text;
@@ -61,12 +61,12 @@ final class ControlCheck {
    * Checks all the keys that the job sees, so an invalid inherited value is not reported if the job
    * overrides it.
    */
-  void check(NodeDefinition job, Layers keys) {
+  void check(NodeDefinition job, LayeredProperties keys) {
     for (ControlKey control : ControlKey.ALL) {
       Property property = keys.unlessBlank(control.key());
       if (property != null && (control.isSubstituted() || isLiteral(control.key(), property))) {
-        known(control.key(), keys)
-            .filter(control.isSound().negate())
+        resolvedValue(control.key(), keys)
+            .filter(control.isValid().negate())
             .ifPresent(
                 value ->
                     findings.error(
@@ -76,16 +76,16 @@ final class ControlCheck {
                                 quote(control.key()),
                                 quote(value),
                                 value.matches("(?s)['\"].*")
-                                    ? control.form() + ", without quotes"
-                                    : control.form(),
-                                commentIn(value))));
+                                    ? control.expectedForm() + ", without quotes"
+                                    : control.expectedForm(),
+                                commentAdvice(value))));
       }
     }
     KnownKeys.EMAILS.forEach(key -> checkAddresses(key, keys));
     checkForeach(keys);
     Property timeout = keys.get(KnownKeys.TIMEOUT);
-    known(KnownKeys.TIMEOUT, keys)
-        .filter(ControlKey.TIMEOUT.isSound().negate())
+    resolvedValue(KnownKeys.TIMEOUT, keys)
+        .filter(ControlKey.TIMEOUT.isValid().negate())
         .ifPresent(
             value ->
                 badTimeouts.merge(
@@ -111,7 +111,7 @@ final class ControlCheck {
                     "'timeout' is %s, which is not a duration, so it sets no time limit. Write a"
                         + " number and a unit, such as 90s or 2h. If the key is for your own"
                         + " program, rename it.%s",
-                    quote(timeout.value()), commentIn(timeout.value()))));
+                    quote(timeout.value()), commentAdvice(timeout.value()))));
   }
 
   private boolean isInFileOfAProgram(Property property) {
@@ -120,11 +120,11 @@ final class ControlCheck {
         && namedFiles.computeIfAbsent(
             file,
             name ->
-                namedFiles.size() > MOST_FILES_SEARCHED_FOR
+                namedFiles.size() > MAX_FILES_SEARCHED_FOR
                     || text.has(Pattern.compile(name, Pattern.LITERAL)));
   }
 
-  private Optional<String> known(String key, Layers keys) {
+  private Optional<String> resolvedValue(String key, LayeredProperties keys) {
     return preview.valueOf(key, keys).map(String::strip).filter(value -> !value.isEmpty());
   }
 
@@ -133,13 +133,13 @@ final class ControlCheck {
     if (!isLiteral) {
       findings.error(
           property.origin(),
-          JobCheck.is(key, property)
+          JobCheck.describeValue(key, property)
               + ", but this key is read before substitution. Write the value itself.");
     }
     return isLiteral;
   }
 
-  private void checkAddresses(String key, Layers keys) {
+  private void checkAddresses(String key, LayeredProperties keys) {
     Property list = keys.get(key);
     // Many jobs can inherit one long list, so each list is checked only once.
     if (list == null || !checkedLists.add(list) || !isLiteral(key, list)) {
@@ -159,11 +159,11 @@ final class ControlCheck {
     }
   }
 
-  private void checkForeach(Layers keys) {
+  private void checkForeach(LayeredProperties keys) {
     Property glob = keys.unlessBlank("headway.foreach.glob");
     if (glob != null
-        && known("headway.foreach", keys).isPresent()
-        && known("headway.foreach.glob", keys).isPresent()) {
+        && resolvedValue("headway.foreach", keys).isPresent()
+        && resolvedValue("headway.foreach.glob", keys).isPresent()) {
       findings.error(
           glob.origin(),
           "The job has both 'headway.foreach' and 'headway.foreach.glob'. Keep one.");

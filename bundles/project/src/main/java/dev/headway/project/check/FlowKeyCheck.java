@@ -1,6 +1,6 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
@@ -58,7 +58,7 @@ public final class FlowKeyCheck {
                 } else if (key.startsWith(FlowParameters.PREFIX)
                     || key.equals(FailureAction.CONFIG_KEY)) {
                   reportOutsideConfig(key, property, isJobFile);
-                } else if ((known.isOfAFlow(key) || KnownKeys.EMAILS.contains(key))
+                } else if ((known.isFlowKey(key) || KnownKeys.EMAILS.contains(key))
                     && !(isJobFile && project.runnableFlow(node.name()).isPresent())) {
                   checkOnInnerNode(key, property, isJobFile);
                 }

@@ -1,7 +1,7 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.commentIn;
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.commentAdvice;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.JobTypeDescription;
@@ -10,7 +10,7 @@ import dev.headway.core.project.Property;
 import dev.headway.internal.project.ProjectLimits;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.NodeDraft;
-import dev.headway.project.keys.Layers;
+import dev.headway.project.keys.LayeredProperties;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Set;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a job's type, and its heap sizes and callbacks. */
 public final class JobCheck {
 
-  private static final Pattern NO_NAME = Pattern.compile("[\\h\\p{Cf}'\"$#;,]");
+  private static final Pattern INVALID_TYPE_CHARACTER = Pattern.compile("[\\h\\p{Cf}'\"$#;,]");
   private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,18})(?:([kmg])b?)?");
 
   private final Set<String> typeNames = new TreeSet<>();
@@ -47,11 +47,11 @@ public final class JobCheck {
     if (typeNames.contains(type)) {
       return;
     }
-    if (NO_NAME.matcher(type).find()) {
+    if (INVALID_TYPE_CHARACTER.matcher(type).find()) {
       findings.error(
           origin,
           "'type' is %s, which cannot be the name of a job type. Write the name alone, with no quotes and no ${...}.%s"
-              .formatted(quote(type), commentIn(type)));
+              .formatted(quote(type), commentAdvice(type)));
     } else if (!typeNames.isEmpty()) {
       // The type may be installed later, or on a worker that is not connected now.
       findings.warning(
@@ -69,13 +69,13 @@ public final class JobCheck {
    * Checks all the keys that the job sees, so an invalid inherited value is not reported if the job
    * overrides it.
    */
-  public void checkValues(Layers job) {
-    checkMemory(job, "Xms", limits.largestXms());
-    checkMemory(job, "Xmx", limits.largestXmx());
+  public void checkValues(LayeredProperties job) {
+    checkMemory(job, "Xms", limits.maxXms());
+    checkMemory(job, "Xmx", limits.maxXmx());
     callbacks.check(job);
   }
 
-  private void checkMemory(Layers job, String key, long largest) {
+  private void checkMemory(LayeredProperties job, String key, long maxBytes) {
     Property memory = literal(job, key);
     if (memory == null) {
       return;
@@ -84,27 +84,27 @@ public final class JobCheck {
     if (!size.matches()) {
       findings.error(
           memory.origin(),
-          is(key, memory)
+          describeValue(key, memory)
               + ", which is not a size. Write a whole number with k, m or g, such as 512m."
-              + commentIn(memory.value()));
+              + commentAdvice(memory.value()));
       return;
     }
     int unit =
         size.group(2) == null ? 0 : "kmg".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
-    if (Long.parseLong(size.group(1)) > largest >> (10 * unit)) {
+    if (Long.parseLong(size.group(1)) > maxBytes >> (10 * unit)) {
       findings.error(
           memory.origin(),
           "%s, which is above the limit of %s. Lower it."
-              .formatted(is(key, memory), Settings.formatSize(largest)));
+              .formatted(describeValue(key, memory), Settings.formatSize(maxBytes)));
     }
   }
 
-  static String is(String key, Property property) {
+  static String describeValue(String key, Property property) {
     return quote(key) + " is " + quote(property.value().strip());
   }
 
   /** Returns the key's value, unless it is blank or needs substitution. */
-  static @Nullable Property literal(Layers job, String key) {
+  static @Nullable Property literal(LayeredProperties job, String key) {
     Property property = job.unlessBlank(key);
     return property == null || property.value().contains("${") || property.value().contains("$(")
         ? null

@@ -1,6 +1,6 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.notice.Notifier;
@@ -11,7 +11,7 @@ import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
-import dev.headway.project.text.Wording;
+import dev.headway.project.text.MessageText;
 import java.util.Collection;
 import java.util.Map;
 
@@ -23,7 +23,7 @@ public final class KeyCheck {
   private final KnownKeys known;
   private final KeyUsage usage;
   private final Findings findings;
-  private final NearMisses nearMisses;
+  private final MisspeltKeyFinder misspeltKeys;
   private final SpaceCheck spaces;
 
   public KeyCheck(
@@ -31,7 +31,7 @@ public final class KeyCheck {
     this.known = known;
     this.usage = usage;
     this.findings = findings;
-    this.nearMisses = new NearMisses(jobTypes);
+    this.misspeltKeys = new MisspeltKeyFinder(jobTypes);
     this.spaces = new SpaceCheck(usage, findings);
   }
 
@@ -53,19 +53,19 @@ public final class KeyCheck {
     keys.forEach(
         (key, property) -> {
           spaces.check(key, property);
-          if (Wording.hasInvisible(key)) {
+          if (MessageText.hasInvisible(key)) {
             findings.report(
-                usage.isUsed(Wording.withoutInvisible(key)),
+                usage.isUsed(MessageText.withoutInvisible(key)),
                 property.origin(),
                 "The key %s has a character that cannot be seen. Remove it.".formatted(quote(key)));
           } else if (key.startsWith(KnownKeys.PREFIX)) {
             checkPrefixed(key, property);
           } else {
-            nearMisses
-                .meantBy(key, type)
+            misspeltKeys
+                .intendedKey(key, type)
                 // A key that some value refers to is a variable, whatever its name looks like.
-                .filter(meant -> !keys.containsKey(meant) && !usage.isVariable(key))
-                .ifPresent(meant -> reportNearMiss(key, property, meant, isYaml));
+                .filter(intended -> !keys.containsKey(intended) && !usage.isVariable(key))
+                .ifPresent(intended -> reportMisspelling(key, property, intended, isYaml));
           }
         });
   }
@@ -84,7 +84,7 @@ public final class KeyCheck {
     }
   }
 
-  private void reportNearMiss(String key, Property property, String meant, boolean isYaml) {
+  private void reportMisspelling(String key, Property property, String intended, boolean isYaml) {
     if (isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(key)) {
       return;
     }
@@ -93,8 +93,8 @@ public final class KeyCheck {
         "The key %s has no effect on how the job runs. Did you mean %s?"
             .formatted(
                 quote(key),
-                isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(meant)
-                    ? quote(meant.replace("dependencies", "dependsOn")) + ", beside 'config'"
-                    : quote(meant)));
+                isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(intended)
+                    ? quote(intended.replace("dependencies", "dependsOn")) + ", beside 'config'"
+                    : quote(intended)));
   }
 }

@@ -1,11 +1,11 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
-import dev.headway.project.finding.Spelling;
+import dev.headway.project.finding.SpellingSuggester;
 import java.util.Map;
 
 /**
@@ -18,14 +18,14 @@ public record MissingKey(Location location, String advice) {
    * If one of the job's own keys looks like a misspelling of the missing key, points at that key
    * instead.
    */
-  public MissingKey orSlip(String key, Map<String, Property> own) {
-    return new Spelling()
+  public MissingKey orMisspelling(String key, Map<String, Property> own) {
+    return new SpellingSuggester()
         .nearest(key, own.keySet())
         .map(
-            slip ->
+            misspelt ->
                 new MissingKey(
-                    requireNonNull(own.get(slip)).origin(),
-                    "It has the key " + quote(slip) + ". Did you mean " + quote(key) + "?"))
+                    requireNonNull(own.get(misspelt)).origin(),
+                    "It has the key " + quote(misspelt) + ". Did you mean " + quote(key) + "?"))
         .orElse(this);
   }
 }

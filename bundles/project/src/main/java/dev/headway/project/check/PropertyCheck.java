@@ -1,6 +1,6 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.JobTypeDescription;
@@ -13,10 +13,10 @@ import dev.headway.project.archive.ProjectText;
 import dev.headway.project.check.ReferenceWalk.Fault;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.GeneratedKeys;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.limit.Effort;
-import dev.headway.project.substitution.Preview;
-import dev.headway.project.text.Wording;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.limit.StepBudget;
+import dev.headway.project.substitution.SubstitutionPreview;
+import dev.headway.project.text.MessageText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,20 +33,21 @@ import java.util.stream.Stream;
 final class PropertyCheck {
   private final Map<String, JobTypeDescription> types = new HashMap<>();
   private final Set<String> definedKeys;
-  private final Effort effort;
+  private final StepBudget budget;
   private final Findings findings;
   private final ControlCheck controls;
   private final SubstitutionCheck substitutions;
   private final ScriptFileCheck scripts;
 
-  PropertyCheck(ProjectDefinition project, CheckContext context, Effort effort, Findings findings) {
+  PropertyCheck(
+      ProjectDefinition project, CheckContext context, StepBudget budget, Findings findings) {
     for (JobTypeDescription type : context.jobTypes()) {
       types.put(type.name(), type);
     }
     this.definedKeys = context.definedKeys();
-    this.effort = effort;
+    this.budget = budget;
     this.findings = findings;
-    Preview preview = new Preview();
+    SubstitutionPreview preview = new SubstitutionPreview();
     this.controls =
         new ControlCheck(preview, context.usage(), new ProjectText(context.archive()), findings);
     this.substitutions = new SubstitutionCheck(project, preview, context.usage(), findings);
@@ -62,29 +63,29 @@ final class PropertyCheck {
    * Follows the references of the inherited keys once, so that each job needs to follow only those
    * of its own keys and of the unresolved inherited keys.
    */
-  Scope scope(Layers inherited, boolean receivesOutputs) {
-    Set<String> doubtful = new TreeSet<>();
+  InheritedScope scope(LayeredProperties inherited, boolean receivesOutputs) {
+    Set<String> unresolved = new TreeSet<>();
     Set<String> unchecked = new TreeSet<>();
-    if (inherited != Layers.NONE) {
-      ReferenceWalk walk = new ReferenceWalk(inherited, Set.of(), Set.of(), definedKeys, effort);
+    if (inherited != LayeredProperties.NONE) {
+      ReferenceWalk walk = new ReferenceWalk(inherited, Set.of(), Set.of(), definedKeys, budget);
       for (String key : inherited.keys().toList()) {
-        if (SubstitutionCheck.concerns(requireNonNull(inherited.get(key)))) {
+        if (SubstitutionCheck.appliesTo(requireNonNull(inherited.get(key)))) {
           unchecked.add(key);
         }
         for (Fault fault : walk.from(key)) {
           if (fault instanceof Fault.Undefined undefined) {
-            doubtful.add(undefined.key());
+            unresolved.add(undefined.key());
           } else if (fault instanceof Fault.Circular circular) {
-            doubtful.add(circular.keys().get(0));
+            unresolved.add(circular.keys().get(0));
           }
         }
       }
     }
-    return new Scope(inherited, doubtful, unchecked, receivesOutputs);
+    return new InheritedScope(inherited, unresolved, unchecked, receivesOutputs);
   }
 
-  void check(NodeDefinition job, Scope scope, boolean parentsHaveOutputs) {
-    Layers keys = scope.inherited().with(job.properties());
+  void check(NodeDefinition job, InheritedScope scope, boolean parentsHaveOutputs) {
+    LayeredProperties keys = scope.inherited().with(job.properties());
     JobTypeDescription type = types.get(job.type());
     boolean receivesOutputs = parentsHaveOutputs || scope.receivesOutputs();
     if (type != null) {
@@ -94,31 +95,31 @@ final class PropertyCheck {
     controls.check(job, keys);
     scripts.check(job, keys);
     checkSubstitutions(job, scope, keys, verbatimKeys);
-    List<String> starts = new ArrayList<>(scope.doubtful());
+    List<String> starts = new ArrayList<>(scope.unresolved());
     for (Map.Entry<String, Property> property : job.properties().entrySet()) {
       if (property.getValue().value().contains("${")) {
         starts.add(property.getKey());
       }
     }
-    effort.spend(scope.doubtful().size() + (long) job.properties().size());
+    budget.spend(scope.unresolved().size() + (long) job.properties().size());
     if (starts.isEmpty()) {
       return;
     }
     ReferenceWalk walk =
-        new ReferenceWalk(keys, job.properties().keySet(), verbatimKeys, definedKeys, effort);
+        new ReferenceWalk(keys, job.properties().keySet(), verbatimKeys, definedKeys, budget);
     for (String key : starts) {
       for (Fault fault : walk.from(key)) {
         report(fault, job, keys, receivesOutputs);
         if (!job.properties().containsKey(key)) {
-          scope.doubtful().remove(key);
+          scope.unresolved().remove(key);
         }
       }
     }
   }
 
   private void checkSubstitutions(
-      NodeDefinition job, Scope scope, Layers keys, Set<String> verbatimKeys) {
-    effort.spend(scope.unchecked().size());
+      NodeDefinition job, InheritedScope scope, LayeredProperties keys, Set<String> verbatimKeys) {
+    budget.spend(scope.unchecked().size());
     for (String key : List.copyOf(scope.unchecked())) {
       if (!job.properties().containsKey(key)) {
         substitutions.check(key, job, keys, verbatimKeys.contains(key));
@@ -128,13 +129,13 @@ final class PropertyCheck {
     job.properties()
         .forEach(
             (key, property) -> {
-              if (SubstitutionCheck.concerns(property)) {
+              if (SubstitutionCheck.appliesTo(property)) {
                 substitutions.check(key, job, keys, verbatimKeys.contains(key));
               }
             });
   }
 
-  private void checkRequired(NodeDefinition job, JobTypeDescription type, Layers keys) {
+  private void checkRequired(NodeDefinition job, JobTypeDescription type, LayeredProperties keys) {
     for (PropertyDescription property : type.properties()) {
       String key = property.key();
       if (property.required() && keys.unlessBlank(key) == null && !definedKeys.contains(key)) {
@@ -142,7 +143,7 @@ final class PropertyCheck {
             new MissingKey(
                     job.location(),
                     "Set it. If a flow parameter or an output gives the value, set it to ${name}.")
-                .orSlip(key, job.properties());
+                .orMisspelling(key, job.properties());
         // A job that sets some required key may be meant to get the others from flow parameters, so
         // it gets only a warning.
         boolean saysWhatToRun =
@@ -157,7 +158,8 @@ final class PropertyCheck {
     }
   }
 
-  private void report(Fault fault, NodeDefinition job, Layers keys, boolean receivesOutputs) {
+  private void report(
+      Fault fault, NodeDefinition job, LayeredProperties keys, boolean receivesOutputs) {
     if (fault instanceof Fault.Circular circular && isParameter(circular, job, keys)) {
       String key = circular.keys().get(0);
       report(
@@ -173,7 +175,7 @@ final class PropertyCheck {
                   + " parameter sets it.",
               quote(undefined.key()),
               quote("${" + undefined.name() + "}"),
-              ControlKey.isOfANotice(undefined.key()) ? "notice" : "job",
+              ControlKey.isNotificationKey(undefined.key()) ? "notice" : "job",
               (receivesOutputs ? "a parent's output or " : "")),
           undefined.name(),
           () ->
@@ -182,19 +184,20 @@ final class PropertyCheck {
                   .iterator());
     } else if (fault instanceof Fault.Circular circular) {
       // Rotate the cycle so that its message is the same whichever key the walk entered it by.
-      List<String> ring = new ArrayList<>(circular.keys());
-      Collections.rotate(ring, -ring.indexOf(Collections.min(ring)));
+      List<String> cycle = new ArrayList<>(circular.keys());
+      Collections.rotate(cycle, -cycle.indexOf(Collections.min(cycle)));
       findings.error(
-          requireNonNull(keys.get(ring.get(0))).origin(),
+          requireNonNull(keys.get(cycle.get(0))).origin(),
           String.format(
               "%s is circular (%s), so the job will fail. A key cannot use itself, even to"
                   + " extend an inherited value; give one a new name.",
-              quote(ring.get(0)), Wording.ring(ring)));
+              quote(cycle.get(0)), MessageText.cycle(cycle)));
     }
   }
 
   /** An inherited {@code day: ${day}} declares a key that a flow parameter is to replace. */
-  private static boolean isParameter(Fault.Circular circular, NodeDefinition job, Layers keys) {
+  private static boolean isParameter(
+      Fault.Circular circular, NodeDefinition job, LayeredProperties keys) {
     String key = circular.keys().get(0);
     return circular.keys().size() == 1
         && !job.properties().containsKey(key)

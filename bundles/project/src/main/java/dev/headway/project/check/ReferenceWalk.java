@@ -4,9 +4,9 @@ import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.Secret;
 import dev.headway.project.keys.GeneratedKeys;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.limit.Effort;
-import dev.headway.project.substitution.References;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.limit.StepBudget;
+import dev.headway.project.substitution.PropertyReferences;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -26,27 +26,27 @@ final class ReferenceWalk {
 
   private record Step(String key, Location origin, Iterator<String> names) {}
 
-  private final Layers keys;
+  private final LayeredProperties keys;
   private final Set<String> ownKeys;
   private final Set<String> verbatimKeys;
   private final Set<String> suppliedKeys;
-  private final Effort effort;
+  private final StepBudget budget;
   private final Set<String> entered = new HashSet<>();
   private final Set<String> onPath = new HashSet<>();
   private final List<Step> path = new ArrayList<>();
 
   /** The supplied keys are those that get a value from outside the project. */
   ReferenceWalk(
-      Layers keys,
+      LayeredProperties keys,
       Set<String> ownKeys,
       Set<String> verbatimKeys,
       Set<String> suppliedKeys,
-      Effort effort) {
+      StepBudget budget) {
     this.keys = keys;
     this.ownKeys = ownKeys;
     this.verbatimKeys = verbatimKeys;
     this.suppliedKeys = suppliedKeys;
-    this.effort = effort;
+    this.budget = budget;
   }
 
   /**
@@ -56,14 +56,14 @@ final class ReferenceWalk {
   List<Fault> from(String start) {
     List<Fault> faults = new ArrayList<>();
     enter(start);
-    while (!path.isEmpty() && !effort.isSpent()) {
+    while (!path.isEmpty() && !budget.isExhausted()) {
       Step step = path.get(path.size() - 1);
       if (!step.names().hasNext()) {
         onPath.remove(path.remove(path.size() - 1).key());
         continue;
       }
       String name = step.names().next();
-      effort.spend(1);
+      budget.spend(1);
       if (name.equals(GeneratedKeys.WORKING_DIRECTORY) && name.equals(step.key())) {
         // In its own value, this key refers to the default working directory.
         continue;
@@ -73,7 +73,7 @@ final class ReferenceWalk {
         continue;
       }
       if (onPath.contains(name)) {
-        effort.spend(path.size());
+        budget.spend(path.size());
         faults.add(
             new Fault.Circular(
                 path.stream().map(Step::key).dropWhile(key -> !key.equals(name)).toList()));
@@ -92,9 +92,10 @@ final class ReferenceWalk {
   private void enter(String key) {
     Property property = keys.get(key);
     if (property != null && !verbatimKeys.contains(key) && entered.add(key)) {
-      effort.spend(1 + property.value().length() / 64);
+      budget.spend(1 + property.value().length() / 64);
       onPath.add(key);
-      path.add(new Step(key, property.origin(), References.in(property.value()).iterator()));
+      path.add(
+          new Step(key, property.origin(), PropertyReferences.in(property.value()).iterator()));
     }
   }
 }

@@ -1,14 +1,14 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.GeneratedKeys;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.substitution.Preview;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.substitution.SubstitutionPreview;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,14 +18,14 @@ import java.util.Optional;
  * job may write the script.
  */
 record ScriptFileCheck(
-    ProjectArchive archive, String topFolder, Preview preview, Findings findings) {
+    ProjectArchive archive, String topFolder, SubstitutionPreview preview, Findings findings) {
   private static final Map<String, List<String>> KEYS_BY_TYPE =
       Map.of(
           "hive", List.of("hive.script", "hive.query.file"),
           "pig", List.of("pig.script"),
           "spark-sql", List.of("spark.script"));
 
-  void check(NodeDefinition job, Layers keys) {
+  void check(NodeDefinition job, LayeredProperties keys) {
     for (String key : KEYS_BY_TYPE.getOrDefault(job.type(), List.of())) {
       Optional<String> name = relativePath(key, keys);
       Optional<String> folder =
@@ -49,7 +49,7 @@ record ScriptFileCheck(
     }
   }
 
-  private Optional<String> relativePath(String key, Layers keys) {
+  private Optional<String> relativePath(String key, LayeredProperties keys) {
     return preview
         .valueOf(key, keys)
         .map(String::strip)

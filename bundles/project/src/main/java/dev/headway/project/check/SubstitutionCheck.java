@@ -1,17 +1,17 @@
 package dev.headway.project.check;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.project.expression.DatePatterns;
-import dev.headway.project.expression.Screen;
+import dev.headway.project.expression.ExpressionPrecheck;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.KeyUsage;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.substitution.Preview;
-import dev.headway.project.substitution.References;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.substitution.PropertyReferences;
+import dev.headway.project.substitution.SubstitutionPreview;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -38,13 +38,14 @@ final class SubstitutionCheck {
       Set.of("hivevar", "hiveconf", "env", "system", "sys");
 
   private final ProjectDefinition project;
-  private final Preview preview;
+  private final SubstitutionPreview preview;
   private final KeyUsage usage;
   private final Findings findings;
   private final Set<Property> checked = Collections.newSetFromMap(new IdentityHashMap<>());
   private @Nullable Set<List<String>> nodes;
 
-  SubstitutionCheck(ProjectDefinition project, Preview preview, KeyUsage usage, Findings findings) {
+  SubstitutionCheck(
+      ProjectDefinition project, SubstitutionPreview preview, KeyUsage usage, Findings findings) {
     this.project = project;
     this.preview = preview;
     this.usage = usage;
@@ -52,13 +53,13 @@ final class SubstitutionCheck {
   }
 
   /** Whether a value has anything for this check to look at. */
-  static boolean concerns(Property property) {
+  static boolean appliesTo(Property property) {
     String value = property.value();
     return value.contains("$(") || (value.contains("${") && NOT_A_NAME.matcher(value).find());
   }
 
   /** An inherited value is checked with the first job that has it. */
-  void check(String key, NodeDefinition job, Layers keys, boolean isVerbatim) {
+  void check(String key, NodeDefinition job, LayeredProperties keys, boolean isVerbatim) {
     Property property = keys.get(key);
     if (property == null || key.equals("condition") || !checked.add(property)) {
       return;
@@ -67,7 +68,7 @@ final class SubstitutionCheck {
     while (braces.find()) {
       String inside = braces.group(1);
       outputIn(inside, job, property, isVerbatim)
-          .or(() -> isVerbatim ? Optional.empty() : slipIn(inside, keys))
+          .or(() -> isVerbatim ? Optional.empty() : mistakeIn(inside, keys))
           .ifPresent(
               advice ->
                   findings.report(
@@ -104,12 +105,12 @@ final class SubstitutionCheck {
                 : "write ${%s}".formatted(name)));
   }
 
-  private static Optional<String> slipIn(String inside, Layers keys) {
-    if (Screen.startsWithCall(inside)) {
+  private static Optional<String> mistakeIn(String inside, LayeredProperties keys) {
+    if (ExpressionPrecheck.startsWithCall(inside)) {
       return Optional.of("An expression goes in parentheses: $(...).");
     }
     String name = inside.replaceAll("^\\h+|\\h+$", "");
-    if (!name.equals(inside) && References.isName(name)) {
+    if (!name.equals(inside) && PropertyReferences.isName(name)) {
       return keys.get(name) == null
           ? Optional.empty()
           : Optional.of("Remove the space around the name.");
@@ -120,25 +121,26 @@ final class SubstitutionCheck {
             "A name in ${...} can have only letters, digits, '_' and '.', so rename the key.");
   }
 
-  private void checkExpressions(String key, Property property, NodeDefinition job, Layers keys) {
+  private void checkExpressions(
+      String key, Property property, NodeDefinition job, LayeredProperties keys) {
     String value = property.value();
     Optional<String> certain =
-        (References.in(value).isEmpty()
+        (PropertyReferences.in(value).isEmpty()
                 ? preview.faultIn(value)
                 : preview.faultWithAnyValuesIn(value))
-            .or(() -> DatePatterns.slipIn(value));
+            .or(() -> DatePatterns.mistakeIn(value));
     if (certain.isPresent()) {
       findings.error(property.origin(), quote(key) + " " + certain.get());
       return;
     }
     preview
-        .withNames(key, keys)
+        .expandReferences(key, keys)
         .flatMap(preview::faultIn)
         .ifPresent(
             fault -> {
               // A flow parameter or an output may replace an inherited value.
               boolean isCertain =
-                  job.properties().keySet().containsAll(preview.keysBehind(key, keys).keySet());
+                  job.properties().keySet().containsAll(preview.keysUsedBy(key, keys).keySet());
               findings.report(
                   isCertain,
                   property.origin(),

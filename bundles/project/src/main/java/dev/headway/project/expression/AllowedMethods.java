@@ -110,7 +110,7 @@ final class AllowedMethods implements JexlPermissions {
         Stream.of(
                 DATE_RESULTS,
                 JDK_METHODS.keySet(),
-                Set.of(Functions.class, ZonedDate.class, Long.class, DateFormat.class))
+                Set.of(ExpressionFunctions.class, ZonedDate.class, Long.class, DateFormat.class))
             .flatMap(Set::stream)
             .flatMap(type -> Arrays.stream(type.getMethods()))
             .filter(new AllowedMethods()::allow)
@@ -135,7 +135,7 @@ final class AllowedMethods implements JexlPermissions {
     }
     return JDK_METHODS.getOrDefault(owner, Set.of()).contains(name)
         || (Number.class.isAssignableFrom(owner) && NUMBER_METHODS.contains(name))
-        || (owner == Functions.class && !CONTEXT_METHODS.contains(name))
+        || (owner == ExpressionFunctions.class && !CONTEXT_METHODS.contains(name))
         || owner == ZonedDate.class
         || (Format.class.isAssignableFrom(owner)
             && name.equals("format")

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** JEXL 3's arithmetic, changed back where JEXL 2, which Azkaban uses, gives another result. */
 final class Jexl2Arithmetic extends JexlArithmetic {
-  private static final int LARGEST_SCALE = 1000;
+  private static final int MAX_SCALE = 1000;
   private static final Pattern INTEGER = Pattern.compile("([+-]?\\d+)?");
   private static final Pattern DECIMAL =
       Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
@@ -77,7 +77,7 @@ final class Jexl2Arithmetic extends JexlArithmetic {
         value instanceof String text && !text.isEmpty()
             ? new BigDecimal(text)
             : super.toBigDecimal(strict, value);
-    if (Math.abs((long) number.scale()) > LARGEST_SCALE) {
+    if (Math.abs((long) number.scale()) > MAX_SCALE) {
       throw new ArithmeticException("too large an exponent");
     }
     return number;

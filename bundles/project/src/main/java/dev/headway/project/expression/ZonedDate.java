@@ -13,7 +13,7 @@ public final class ZonedDate extends Date {
   private static final long serialVersionUID = 1;
 
   /** How {@link Date} prints itself. */
-  static final String USUAL_PATTERN = "EEE MMM dd HH:mm:ss zzz yyyy";
+  static final String DEFAULT_PATTERN = "EEE MMM dd HH:mm:ss zzz yyyy";
 
   private final ZonedDateTime time;
   private final String pattern;

@@ -1,6 +1,6 @@
 package dev.headway.project.finding;
 
-import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.MessageText.count;
 
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
@@ -20,10 +20,10 @@ public final class Findings {
   /** The location of a finding that does not concern any single file. */
   public static final Location PROJECT = Location.of("project");
 
-  private static final int LISTED = 100;
-  private static final int REMEMBERED = 200_000;
+  private static final int MAX_LISTED = 100;
+  private static final int MAX_DEDUPLICATED = 200_000;
 
-  private final Spelling spelling = new Spelling();
+  private final SpellingSuggester spelling = new SpellingSuggester();
   private final Set<Finding> seen = new HashSet<>();
   private final List<Finding> errors = new ArrayList<>();
   private final List<Finding> warnings = new ArrayList<>();
@@ -58,12 +58,12 @@ public final class Findings {
   }
 
   private void add(Finding finding, Supplier<String> suggestion) {
-    boolean repeated = seen.size() < REMEMBERED ? !seen.add(finding) : seen.contains(finding);
+    boolean repeated = seen.size() < MAX_DEDUPLICATED ? !seen.add(finding) : seen.contains(finding);
     if (repeated) {
       return;
     }
     List<Finding> listed = finding.isError() ? errors : warnings;
-    if (listed.size() < LISTED) {
+    if (listed.size() < MAX_LISTED) {
       listed.add(
           new Finding(
               finding.severity(), finding.location(), finding.message() + suggestion.get()));

@@ -1,6 +1,6 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
@@ -9,16 +9,16 @@ import dev.headway.core.project.Property;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.graph.Dialect;
-import dev.headway.project.graph.Embeddings;
-import dev.headway.project.graph.Linker;
+import dev.headway.project.graph.EmbeddingCheck;
+import dev.headway.project.graph.FlowFormat;
 import dev.headway.project.graph.NodeDraft;
+import dev.headway.project.graph.NodeLinker;
 import dev.headway.project.keys.FlowParameters;
 import dev.headway.project.keys.KeyUsage;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.layout.Layout;
-import dev.headway.project.limit.Heap;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.layout.ProjectLayout;
+import dev.headway.project.limit.HeapGuard;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,8 +40,8 @@ public final class Flow1Loader {
   private final JobReader reader;
   private final LineCheck lineCheck;
   private final FolderProperties folders = new FolderProperties();
-  private final Quota keyCount = new Quota(Limits.KEYS, "keys");
-  private final Quota jobCount = new Quota(Limits.NODES, "jobs");
+  private final Quota keyCount = new Quota(ProjectSizeLimits.KEYS, "keys");
+  private final Quota jobCount = new Quota(ProjectSizeLimits.NODES, "jobs");
   private final List<NodeDraft> jobs = new ArrayList<>();
   private final Set<Integer> flowEnds = new TreeSet<>();
   private final Map<String, Property> flowNames = new LinkedHashMap<>();
@@ -57,11 +57,12 @@ public final class Flow1Loader {
    * Loads the files, which must be sorted by path. If there are errors, returns as much as could be
    * read.
    */
-  public ProjectDefinition load(Layout layout, Collection<SourceFile> files) throws IOException {
+  public ProjectDefinition load(ProjectLayout layout, Collection<SourceFile> files)
+      throws IOException {
     String parametersFile =
         layout.topFolder().map(folder -> folder + "/" + PARAMETERS_FILE).orElse(PARAMETERS_FILE);
     for (SourceFile file : files) {
-      if (file.path().endsWith(Layout.PROPERTIES)) {
+      if (file.path().endsWith(ProjectLayout.PROPERTIES)) {
         Map<String, Property> properties = keysOf(file).orElse(Map.of());
         folders.add(file.folder(), properties);
         if (file.path().equals(parametersFile)) {
@@ -80,22 +81,22 @@ public final class Flow1Loader {
       }
     }
     for (SourceFile file : files) {
-      if (file.path().endsWith(Layout.JOB)) {
+      if (file.path().endsWith(ProjectLayout.JOB)) {
         addJob(file);
       }
     }
-    Linker linker = new Linker(Dialect.FLOW_1, findings);
+    NodeLinker linker = new NodeLinker(FlowFormat.FLOW_1, findings);
     flowEnds.addAll(linker.link(jobs));
     ProjectDefinition project = new ProjectDefinition(linker.nodes(), flows(), folders.byFolder());
     if (!flowNames.isEmpty()) {
       checkFlowNames(project);
-      Embeddings.check(project, findings);
+      EmbeddingCheck.check(project, findings);
     }
     return project;
   }
 
   private Optional<Map<String, Property>> keysOf(SourceFile file) throws IOException {
-    Heap.requireRoom(PropertiesFile.bytesToRead(file), file.line(0));
+    HeapGuard.requireFree(PropertiesFile.bytesToRead(file), file.line(0));
     Optional<Map<String, Property>> keys = PropertiesFile.read(file, findings, lineCheck);
     keyCount.use(keys.orElse(Map.of()).size(), file.line(0));
 
@@ -109,7 +110,7 @@ public final class Flow1Loader {
       jobs.add(JobReader.unreadable(file));
       return;
     }
-    Layers visible = folders.inheritedIn(file.folder()).with(own.get());
+    LayeredProperties visible = folders.inheritedIn(file.folder()).with(own.get());
     NodeDraft job = reader.read(file, own.get(), visible);
     if (visible.isTrue("root.node")) {
       flowEnds.add(jobs.size());

@@ -1,6 +1,6 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.Property;
@@ -9,8 +9,8 @@ import dev.headway.project.check.JobCheck;
 import dev.headway.project.check.MissingKey;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.NodeDraft;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +24,7 @@ final class JobReader {
   private final JobCheck jobCheck;
   private final Findings findings;
   private final Quota listedNames =
-      new Quota(Limits.DEPENDENCIES, "dependencies").watchingHeap(true);
+      new Quota(ProjectSizeLimits.DEPENDENCIES, "dependencies").checkingHeap(true);
 
   JobReader(JobCheck jobCheck, Findings findings) {
     this.jobCheck = jobCheck;
@@ -44,7 +44,7 @@ final class JobReader {
    * Reads a job from its own keys, and from the visible keys, which are its own on top of the
    * inherited ones.
    */
-  NodeDraft read(SourceFile file, Map<String, Property> own, Layers visible) {
+  NodeDraft read(SourceFile file, Map<String, Property> own, LayeredProperties visible) {
     String name = file.stem();
     if (name.equals(NodeDraft.RESERVED_NAME)) {
       findings.error(file.line(1), "The job name 'ROOT' is reserved. Rename the file.");
@@ -69,7 +69,11 @@ final class JobReader {
   }
 
   private String required(
-      String key, String example, SourceFile file, Map<String, Property> own, Layers visible) {
+      String key,
+      String example,
+      SourceFile file,
+      Map<String, Property> own,
+      LayeredProperties visible) {
     Property property = visible.get(key);
     if (property != null && !property.value().isBlank()) {
       return property.value().strip();
@@ -78,14 +82,14 @@ final class JobReader {
         new MissingKey(
                 property == null ? file.line(1) : property.origin(),
                 "Add a line such as " + key + "=" + example + ".")
-            .orSlip(key, own);
+            .orMisspelling(key, own);
     findings.error(
         missing.location(),
         "The job " + quote(file.stem()) + " has no " + quote(key) + ". " + missing.advice());
     return "";
   }
 
-  private List<Property> dependencies(Layers visible) {
+  private List<Property> dependencies(LayeredProperties visible) {
     Property list = visible.get("dependencies");
     if (list == null) {
       return List.of();

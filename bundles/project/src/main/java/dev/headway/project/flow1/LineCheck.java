@@ -1,6 +1,6 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,7 +9,7 @@ import dev.headway.internal.secret.Masks;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
-import dev.headway.project.layout.Layout;
+import dev.headway.project.layout.ProjectLayout;
 import dev.headway.project.text.Quoting;
 import java.util.Arrays;
 import java.util.regex.Matcher;
@@ -169,6 +169,6 @@ final class LineCheck {
   }
 
   private static boolean isInAJob(Property property) {
-    return property.origin().file().endsWith(Layout.JOB);
+    return property.origin().file().endsWith(ProjectLayout.JOB);
   }
 }

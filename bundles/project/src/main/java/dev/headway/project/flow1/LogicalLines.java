@@ -1,13 +1,13 @@
 package dev.headway.project.flow1;
 
-import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.MessageText.count;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.limit.LimitException;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -68,13 +68,13 @@ final class LogicalLines {
         if (holdsNoKey(first, end)) {
           continue;
         }
-        if (++keys > Limits.KEYS_IN_A_FILE) {
+        if (++keys > ProjectSizeLimits.KEYS_IN_A_FILE) {
           throw new LimitException(
               file.line(line),
               String.format(
                   "The file sets more than %s keys, which is the limit. If it is data, give it"
                       + " another suffix.",
-                  count(Limits.KEYS_IN_A_FILE)));
+                  count(ProjectSizeLimits.KEYS_IN_A_FILE)));
         }
         numbered.writeBytes(Integer.toString(line).getBytes(ISO_8859_1));
         numbered.write(SEPARATOR);

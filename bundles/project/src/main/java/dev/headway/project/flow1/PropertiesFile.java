@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.project.Property;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a {@code .job} or {@code .properties} file, in UTF-8 or Latin-1, keeping each key's line.
  */
 public final class PropertiesFile {
-  private static final int BYTES_FOR_A_KEY = 300;
+  private static final int BYTES_PER_KEY = 300;
 
   private PropertiesFile() {}
 
@@ -42,7 +42,7 @@ public final class PropertiesFile {
     for (byte character : ArrayUtils.nullToEmpty(file.content())) {
       lines += character == '\n' || character == '\r' ? 1 : 0;
     }
-    return Math.min(lines, Limits.KEYS_IN_A_FILE) * BYTES_FOR_A_KEY;
+    return Math.min(lines, ProjectSizeLimits.KEYS_IN_A_FILE) * BYTES_PER_KEY;
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.headway.project.flow2;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.FlowDefinition;
@@ -11,17 +11,17 @@ import dev.headway.core.project.TriggerDefinition;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.graph.Dialect;
-import dev.headway.project.graph.Embeddings;
-import dev.headway.project.graph.Linker;
+import dev.headway.project.graph.EmbeddingCheck;
+import dev.headway.project.graph.FlowFormat;
 import dev.headway.project.graph.NodeDraft;
+import dev.headway.project.graph.NodeLinker;
 import dev.headway.project.keys.FlowParameters;
-import dev.headway.project.keys.Layers;
-import dev.headway.project.layout.Layout;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.layout.ProjectLayout;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
-import dev.headway.project.yaml.Section;
 import dev.headway.project.yaml.YamlReader;
+import dev.headway.project.yaml.YamlSection;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,12 +40,12 @@ public final class Flow2Loader {
   private final JobCheck jobCheck;
   private final Findings findings;
   private final YamlReader yaml;
-  private final Linker linker;
+  private final NodeLinker linker;
   private final Map<String, FlowDefinition> flows = new LinkedHashMap<>();
   private final Map<String, Location> flowLocations = new HashMap<>();
-  private final Quota nodeCount = new Quota(Limits.NODES, "nodes").watchingHeap(true);
+  private final Quota nodeCount = new Quota(ProjectSizeLimits.NODES, "nodes").checkingHeap(true);
   private final Quota idCharacters =
-      new Quota(Limits.DEFINITION_BYTES, "characters in the ids of its flows");
+      new Quota(ProjectSizeLimits.DEFINITION_BYTES, "characters in the ids of its flows");
 
   /** The directory is the folder in which every job runs. */
   public Flow2Loader(String directory, JobCheck jobCheck, Findings findings) {
@@ -53,31 +53,32 @@ public final class Flow2Loader {
     this.jobCheck = jobCheck;
     this.findings = findings;
     this.yaml = new YamlReader(findings);
-    this.linker = new Linker(Dialect.FLOW_2, findings);
+    this.linker = new NodeLinker(FlowFormat.FLOW_2, findings);
   }
 
   /**
    * Loads the files, which must be sorted by path. If there are errors, returns as much as could be
    * read.
    */
-  public ProjectDefinition load(Layout layout, Map<String, SourceFile> files) {
-    ProjectFile.check(
+  public ProjectDefinition load(ProjectLayout layout, Map<String, SourceFile> files) {
+    ProjectFileCheck.check(
         layout.projectFiles(),
         requireNonNull(files.get(layout.projectFiles().get(0))),
         yaml,
         findings);
     for (SourceFile file : files.values()) {
-      if (file.path().endsWith(Layout.FLOW)) {
+      if (file.path().endsWith(ProjectLayout.FLOW)) {
         yaml.read(file)
             .flatMap(
-                document -> Section.of(document, "A .flow file, with its 'nodes',", file, findings))
+                document ->
+                    YamlSection.of(document, "A .flow file, with its 'nodes',", file, findings))
             .ifPresent(flow -> addTopFlow(file.stem(), flow));
       }
     }
     return new ProjectDefinition(linker.nodes(), Collections.unmodifiableMap(flows), Map.of());
   }
 
-  private void addTopFlow(String id, Section flow) {
+  private void addTopFlow(String id, YamlSection flow) {
     flow.allowOnly(KEYS, KEY_ADVICE);
     refuse(flow, "condition", "only a node has one. Indent it under that node.");
     if (!flow.texts("dependsOn").isEmpty()) {
@@ -91,7 +92,7 @@ public final class Flow2Loader {
         flow.section("trigger")
             .flatMap(section -> new TriggerReader(findings).read(section))
             .orElse(null);
-    List<Integer> ends = linkNodes(id, flow, Layers.NONE.with(config), 0);
+    List<Integer> ends = linkNodes(id, flow, LayeredProperties.NONE.with(config), 0);
     add(
         new FlowDefinition(id, true, ends, config, FlowParameters.in(config), trigger),
         flow.location());
@@ -109,17 +110,18 @@ public final class Flow2Loader {
     }
   }
 
-  private List<Integer> linkNodes(String flowId, Section flow, Layers inherited, int depth) {
-    Embeddings.checkDepth(depth, flow.location());
+  private List<Integer> linkNodes(
+      String flowId, YamlSection flow, LayeredProperties inherited, int depth) {
+    EmbeddingCheck.checkDepth(depth, flow.location());
     idCharacters.use(flowId.length(), flow.location());
-    List<Section> nodes = flow.sections("nodes");
+    List<YamlSection> nodes = flow.sections("nodes");
     if (nodes.isEmpty()) {
       findings.error(
           flow.locationOf("nodes"),
           "The flow " + quote(flowId) + " has no nodes. List at least one under 'nodes'.");
     }
     List<NodeDraft> siblings = new ArrayList<>();
-    for (Section node : nodes) {
+    for (YamlSection node : nodes) {
       nodeCount.use(1, node.location());
       node.allowOnly(KEYS, KEY_ADVICE);
       // A node with no name is still checked, under a placeholder name made from its line number.
@@ -135,12 +137,13 @@ public final class Flow2Loader {
     return linker.link(siblings);
   }
 
-  private NodeDraft draft(String name, Section node, String flowId, Layers inherited, int depth) {
+  private NodeDraft draft(
+      String name, YamlSection node, String flowId, LayeredProperties inherited, int depth) {
     Optional<Property> type = node.requiredText("type", "The node " + quote(name));
     String typeName = type.map(Property::value).orElse("");
     Map<String, Property> config = node.properties("config");
     type.ifPresent(written -> config.put("type", written));
-    Layers visible = inherited.with(config);
+    LayeredProperties visible = inherited.with(config);
     String innerId = null;
     if (typeName.equals(NodeDraft.FLOW_TYPE)) {
       innerId = flowId + ":" + name;
@@ -164,7 +167,7 @@ public final class Flow2Loader {
         node.location());
   }
 
-  private void refuse(Section node, String key, String reason) {
+  private void refuse(YamlSection node, String key, String reason) {
     if (node.has(key)) {
       findings.error(node.locationOf(key), quote(key) + " has no effect here: " + reason);
     }

@@ -1,13 +1,13 @@
 package dev.headway.project.flow2;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.project.TriggerDefinition.Dependency;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.yaml.Section;
+import dev.headway.project.yaml.YamlSection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +25,7 @@ import java.util.Set;
 final class TriggerReader {
   private static final String MAX_WAIT = "maxWaitMins";
   private static final String DEPENDENCIES = "triggerDependencies";
-  private static final long LONGEST_WAIT_MINUTES = Duration.ofDays(10).toMinutes();
+  private static final long MAX_WAIT_MINUTES = Duration.ofDays(10).toMinutes();
 
   private final Findings findings;
   private final Map<String, Location> typeOrigins = new LinkedHashMap<>();
@@ -35,9 +35,9 @@ final class TriggerReader {
     this.findings = findings;
   }
 
-  Optional<TriggerDefinition> read(Section trigger) {
+  Optional<TriggerDefinition> read(YamlSection trigger) {
     trigger.allowOnly(List.of("schedule", MAX_WAIT, DEPENDENCIES), "");
-    List<Section> dependencySections = trigger.sections(DEPENDENCIES);
+    List<YamlSection> dependencySections = trigger.sections(DEPENDENCIES);
     List<Dependency> dependencies = dependencies(dependencySections);
     if (!dependencySections.isEmpty() && !trigger.has(MAX_WAIT)) {
       findings.error(
@@ -64,7 +64,7 @@ final class TriggerReader {
                         cron.origin(), Map.copyOf(typeOrigins), Map.copyOf(parameterOrigins))));
   }
 
-  private Optional<Property> cron(Section schedule) {
+  private Optional<Property> cron(YamlSection schedule) {
     schedule.allowOnly(List.of("type", "value"), "");
     schedule
         .requiredText("type", "The schedule")
@@ -87,15 +87,15 @@ final class TriggerReader {
       return 0;
     }
     return digits.length() > 9
-        ? LONGEST_WAIT_MINUTES
-        : Math.min(Long.parseLong(digits), LONGEST_WAIT_MINUTES);
+        ? MAX_WAIT_MINUTES
+        : Math.min(Long.parseLong(digits), MAX_WAIT_MINUTES);
   }
 
-  private List<Dependency> dependencies(List<Section> sections) {
+  private List<Dependency> dependencies(List<YamlSection> sections) {
     List<Dependency> dependencies = new ArrayList<>();
     Set<String> names = new HashSet<>();
     Map<Map.Entry<String, Map<String, String>>, String> namesByEvent = new HashMap<>();
-    for (Section section : sections) {
+    for (YamlSection section : sections) {
       section.allowOnly(List.of("name", "type", "params"), "");
       Optional<Property> name = section.requiredText("name", "The trigger dependency");
       Optional<Property> type = section.requiredText("type", "The trigger dependency");

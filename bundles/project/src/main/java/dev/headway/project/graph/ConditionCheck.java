@@ -1,13 +1,13 @@
 package dev.headway.project.graph;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.Condition;
-import dev.headway.project.condition.Conditions;
+import dev.headway.project.condition.DefaultConditionParser;
 import dev.headway.project.condition.ParsedCondition;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Effort;
+import dev.headway.project.limit.StepBudget;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -19,19 +19,19 @@ import java.util.Set;
  * they are evaluated.
  */
 final class ConditionCheck {
-  private final Dialect dialect;
+  private final FlowFormat format;
   private final Findings findings;
-  private final Effort effort = new Effort(5_000_000);
+  private final StepBudget budget = new StepBudget(5_000_000);
 
   /** Many Flow 1.0 jobs can inherit one condition, so each condition is checked only once. */
   private final Set<Property> checked = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  ConditionCheck(Dialect dialect, Findings findings) {
-    this.dialect = dialect;
+  ConditionCheck(FlowFormat format, Findings findings) {
+    this.format = format;
     this.findings = findings;
   }
 
-  void check(NodeDraft node, int index, Map<String, Integer> siblings, Graph graph) {
+  void check(NodeDraft node, int index, Map<String, Integer> siblings, DependencyGraph graph) {
     Property condition = node.condition();
     if (condition == null || !checked.add(condition)) {
       return;
@@ -44,19 +44,19 @@ final class ConditionCheck {
             String.format(
                 "'condition' reads an output of %s, but no %s has that name. Correct the"
                     + " name.",
-                quote(job), dialect.sibling()),
+                quote(job), format.sibling()),
             job,
             siblings.keySet());
-      } else if (dialect == Dialect.FLOW_2 && graph.dependsOn(source, index, effort)) {
+      } else if (format == FlowFormat.FLOW_2 && graph.dependsOn(source, index, budget)) {
         findings.error(
             condition.origin(),
             String.format(
                 "'condition' reads an output of %s, which runs only after %s. Read the output"
                     + " of a job that runs before it.",
                 quote(job), quote(node.name())));
-      } else if (dialect == Dialect.FLOW_2
-          && !graph.dependsOn(index, source, effort)
-          && !effort.isSpent()) {
+      } else if (format == FlowFormat.FLOW_2
+          && !graph.dependsOn(index, source, budget)
+          && !budget.isExhausted()) {
         findings.warning(
             condition.origin(),
             String.format(
@@ -69,7 +69,7 @@ final class ConditionCheck {
 
   private List<String> jobsReadBy(Property condition) {
     try {
-      ParsedCondition parsed = new Conditions().parse(condition.value());
+      ParsedCondition parsed = new DefaultConditionParser().parse(condition.value());
       parsed
           .typeError()
           .ifPresent(

@@ -40,7 +40,7 @@ public final class KnownKeys {
           GeneratedKeys.WORKING_DIRECTORY,
           "user.to.proxy");
 
-  private static final Set<String> OF_A_JOB =
+  private static final Set<String> JOB_KEYS =
       Set.of(
           "headway.labels",
           "headway.memory",
@@ -52,7 +52,7 @@ public final class KnownKeys {
           "headway.type.version",
           "headway.plan");
 
-  private static final Set<String> OF_A_FLOW =
+  private static final Set<String> FLOW_KEYS =
       Set.of(
           "headway.queue",
           "headway.spread",
@@ -65,7 +65,7 @@ public final class KnownKeys {
           Notifier.PREFIX + Notifier.MAIL,
           Notifier.PREFIX + Notifier.WEBHOOK);
 
-  private static final Pattern OTHERS_READ =
+  private static final Pattern OTHER_READ_KEYS =
       Pattern.compile(
           "type|flow\\.name|Xm[sx]|(command|hive\\.query)(\\.\\d+)?"
               + "|(env|headway|param\\.override|job\\.notification|job\\.end\\.notification)\\..+");
@@ -73,7 +73,7 @@ public final class KnownKeys {
   /**
    * Matches the suffix of a described key that represents a family of keys, as in {@code conf.K}.
    */
-  private static final Pattern ANY_ENDING = Pattern.compile("(?<=\\.)([A-Z]+|\\*|<\\w+>)$");
+  private static final Pattern WILDCARD_SUFFIX = Pattern.compile("(?<=\\.)([A-Z]+|\\*|<\\w+>)$");
 
   private final Set<String> described = new HashSet<>();
   private final List<String> describedPrefixes = new ArrayList<>();
@@ -84,7 +84,7 @@ public final class KnownKeys {
     this.channels = channels;
     for (JobTypeDescription type : jobTypes) {
       for (PropertyDescription property : type.properties()) {
-        String prefix = ANY_ENDING.matcher(property.key()).replaceFirst("");
+        String prefix = WILDCARD_SUFFIX.matcher(property.key()).replaceFirst("");
         (prefix.equals(property.key()) ? described : describedPrefixes).add(prefix);
       }
     }
@@ -92,13 +92,13 @@ public final class KnownKeys {
 
   /** Whether the value of a key with this name would be read by Headway or by a job type. */
   public boolean isRead(String key) {
-    return CONTROLS.contains(key) || OTHERS_READ.matcher(key).matches() || isDescribed(key);
+    return CONTROLS.contains(key) || OTHER_READ_KEYS.matcher(key).matches() || isDescribed(key);
   }
 
   /** Whether a key that starts with {@link #PREFIX} is one that Headway or a job type knows. */
   public boolean isKnown(String key) {
-    return OF_A_JOB.contains(key)
-        || OF_A_FLOW.contains(key)
+    return JOB_KEYS.contains(key)
+        || FLOW_KEYS.contains(key)
         || GeneratedKeys.ALL.contains(key)
         || isDescribed(key)
         || (Notifier.isChannel(key)
@@ -106,14 +106,14 @@ public final class KnownKeys {
   }
 
   /** Whether the key has an effect only where it is set for a whole flow. */
-  public boolean isOfAFlow(String key) {
-    return OF_A_FLOW.contains(key) || (Notifier.isChannel(key) && isKnown(key));
+  public boolean isFlowKey(String key) {
+    return FLOW_KEYS.contains(key) || (Notifier.isChannel(key) && isKnown(key));
   }
 
   /** The keys with the prefix that a project can set. */
   public static Set<String> prefixed() {
-    Set<String> keys = new TreeSet<>(OF_A_JOB);
-    keys.addAll(OF_A_FLOW);
+    Set<String> keys = new TreeSet<>(JOB_KEYS);
+    keys.addAll(FLOW_KEYS);
     return keys;
   }
 

@@ -1,6 +1,6 @@
 package dev.headway.project.layout;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
@@ -18,20 +18,20 @@ public final class LayoutAdvice {
   private LayoutAdvice() {}
 
   /** Warns that the project has no flows, naming the likeliest cause. */
-  public static void explainNoFlows(Layout layout, Findings findings) {
+  public static void explainNoFlows(ProjectLayout layout, Findings findings) {
     findings.add(
         inOtherFormat(layout).or(() -> misnamed(layout)).orElseGet(() -> nothingToRead(layout)));
   }
 
-  private static Optional<Finding> inOtherFormat(Layout layout) {
-    if (layout.isFlow2() && !layout.endingIn(Layout.JOB).isEmpty()) {
+  private static Optional<Finding> inOtherFormat(ProjectLayout layout) {
+    if (layout.isFlow2() && !layout.endingIn(ProjectLayout.JOB).isEmpty()) {
       return Optional.of(
           noFlows(
               Location.of(layout.projectFiles().get(0)),
               "This file selects Flow 2.0, which ignores .job files. Remove it, or write"
                   + " .flow files."));
     }
-    return layout.endingIn(Layout.FLOW).stream()
+    return layout.endingIn(ProjectLayout.FLOW).stream()
         .findFirst()
         .map(
             path ->
@@ -42,7 +42,7 @@ public final class LayoutAdvice {
                         + " 'azkaban-flow-version: 2.0'."));
   }
 
-  private static Optional<Finding> misnamed(Layout layout) {
+  private static Optional<Finding> misnamed(ProjectLayout layout) {
     Pattern nearly = Pattern.compile("(?i)(\\.job|\\.flow)(\\.\\w+| +)?$");
     for (String path : layout.paths()) {
       Matcher suffix = nearly.matcher(path);
@@ -60,7 +60,7 @@ public final class LayoutAdvice {
     return Optional.empty();
   }
 
-  private static Finding nothingToRead(Layout layout) {
+  private static Finding nothingToRead(ProjectLayout layout) {
     List<String> zips = layout.endingIn(".zip");
     if (!zips.isEmpty()) {
       return noFlows(

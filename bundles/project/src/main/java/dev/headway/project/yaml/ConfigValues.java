@@ -1,6 +1,6 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.core.project.Location;
 import dev.headway.project.finding.Findings;

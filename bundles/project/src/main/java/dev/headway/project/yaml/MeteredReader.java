@@ -1,10 +1,10 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.text.Wording.count;
+import static dev.headway.project.text.MessageText.count;
 
 import dev.headway.core.project.Location;
 import dev.headway.project.limit.LimitException;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -26,13 +26,13 @@ final class MeteredReader extends FilterReader {
 
   @Override
   public int read(char[] buffer, int offset, int length) throws IOException {
-    if (characters > Limits.YAML_VALUE_CHARACTERS) {
+    if (characters > ProjectSizeLimits.YAML_VALUE_CHARACTERS) {
       throw new LimitException(
           previousValue,
           String.format(
               "A value or comment from here on is longer than %s characters, which is the"
                   + " limit. Move it to a file of its own.",
-              count(Limits.YAML_VALUE_CHARACTERS)));
+              count(ProjectSizeLimits.YAML_VALUE_CHARACTERS)));
     }
     int read = super.read(buffer, offset, length);
     characters += read;

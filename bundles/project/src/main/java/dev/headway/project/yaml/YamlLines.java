@@ -1,10 +1,10 @@
 package dev.headway.project.yaml;
 
-import static dev.headway.project.text.Wording.quote;
+import static dev.headway.project.text.MessageText.quote;
 
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.text.Wording;
+import dev.headway.project.text.MessageText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -27,7 +27,7 @@ final class YamlLines {
    * Matches a Unicode space in the indentation, after the dash of a list item, or beside the colon
    * of a key.
    */
-  private static final Pattern FALSE_SPACE =
+  private static final Pattern UNICODE_SPACE =
       Pattern.compile(
           "^[ \\t-]*+(?:[\\w.-]++ *+:?+)?+([\\u00A0\\u2000-\\u200B\\u202F\\u2060\\u3000\\uFEFF])");
 
@@ -36,7 +36,7 @@ final class YamlLines {
   private static final Pattern OPENS_BLOCK =
       Pattern.compile("^([ -]*+).*: ++(?:[&!]\\S++ ++)?[|>][-+\\d]{0,2}+ *+(?:#.*)?$");
   private static final int NOT_IN_A_BLOCK = Integer.MAX_VALUE;
-  private static final int MOST_COMMENTS = 100_000;
+  private static final int MAX_COMMENTS = 100_000;
 
   private final Map<Integer, String> linesWithComments = new HashMap<>();
 
@@ -51,10 +51,10 @@ final class YamlLines {
         if (line.isEmpty() || (keyOfBlock != NOT_IN_A_BLOCK && isInBlock(line, keyOfBlock))) {
           continue;
         }
-        if (!isSound(line, file, number, findings)) {
+        if (!checkLine(line, file, number, findings)) {
           return false;
         }
-        if (line.contains(" #") && linesWithComments.size() < MOST_COMMENTS) {
+        if (line.contains(" #") && linesWithComments.size() < MAX_COMMENTS) {
           linesWithComments.put(number - 1, line);
         }
         Matcher block = line.contains("|") || line.contains(">") ? OPENS_BLOCK.matcher(line) : null;
@@ -81,7 +81,7 @@ final class YamlLines {
     return line.chars().limit(columnOfKey + 1L).allMatch(character -> character == ' ');
   }
 
-  private static boolean isSound(String line, SourceFile file, int number, Findings findings) {
+  private static boolean checkLine(String line, SourceFile file, int number, Findings findings) {
     if ((line.contains("```") || line.contains("~~~")) && FENCE.matcher(line).find()) {
       findings.error(
           file.line(number),
@@ -89,7 +89,7 @@ final class YamlLines {
               + " outside them.");
       return false;
     }
-    Matcher space = Wording.hasInvisible(line) ? FALSE_SPACE.matcher(line) : null;
+    Matcher space = MessageText.hasInvisible(line) ? UNICODE_SPACE.matcher(line) : null;
     if (space != null && space.find() && KEY_OR_ITEM.matcher(line).find()) {
       findings.error(
           file.line(number),

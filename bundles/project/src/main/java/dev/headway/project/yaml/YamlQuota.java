@@ -1,7 +1,7 @@
 package dev.headway.project.yaml;
 
 import dev.headway.core.project.Location;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
 
 /**
@@ -10,11 +10,11 @@ import dev.headway.project.limit.Quota;
  */
 final class YamlQuota {
   private final Quota valueQuota =
-      new Quota(Limits.YAML_VALUES, "YAML keys and values once aliases are expanded")
-          .watchingHeap(true);
+      new Quota(ProjectSizeLimits.YAML_VALUES, "YAML keys and values once aliases are expanded")
+          .checkingHeap(true);
   private final Quota characterQuota =
-      new Quota(Limits.DEFINITION_BYTES, "characters of YAML once aliases are expanded")
-          .watchingHeap(true);
+      new Quota(ProjectSizeLimits.DEFINITION_BYTES, "characters of YAML once aliases are expanded")
+          .checkingHeap(true);
 
   void use(long moreValues, long moreCharacters, Location location) {
     valueQuota.use(moreValues, location);

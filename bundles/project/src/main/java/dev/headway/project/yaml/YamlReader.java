@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
-import dev.headway.project.limit.Limits;
+import dev.headway.project.limit.ProjectSizeLimits;
 import java.io.ByteArrayInputStream;
 import java.util.Optional;
 import org.apache.commons.io.function.Uncheck;
@@ -22,7 +22,7 @@ public final class YamlReader {
 
   public YamlReader(Findings findings) {
     this.findings = findings;
-    options.setCodePointLimit(Limits.DEFINITION_BYTES);
+    options.setCodePointLimit(ProjectSizeLimits.DEFINITION_BYTES);
   }
 
   /** The file's document; empty, with an error reported, if it is not YAML. */
@@ -40,9 +40,10 @@ public final class YamlReader {
         new MeteredReader(new UnicodeReader(new ByteArrayInputStream(content)), file.line(1));
     try {
       ParserImpl parser = new ParserImpl(new StreamReader(input), options);
-      return Optional.of(new TreeBuilder(parser, input, lines, file, quota, findings).document());
+      return Optional.of(
+          new YamlTreeBuilder(parser, input, lines, file, quota, findings).document());
     } catch (YAMLException invalid) {
-      findings.add(SyntaxErrors.explain(invalid, file, new String(content, UTF_8)));
+      findings.add(YamlSyntaxErrors.explain(invalid, file, new String(content, UTF_8)));
       return Optional.empty();
     }
   }

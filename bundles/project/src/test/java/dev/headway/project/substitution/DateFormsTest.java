@@ -129,7 +129,7 @@ class DateFormsTest {
   private static String resolve(String expression) throws InvalidJobException {
     setZone(MACHINE);
     Property property = new Property("$(" + expression + ")", Location.of("a.job"));
-    return new Substitutions().resolve("key", Map.of("key", property), NOW).orElseThrow();
+    return new DefaultPropertyResolver().resolve("key", Map.of("key", property), NOW).orElseThrow();
   }
 
   private static void setZone(TimeZone zone) {

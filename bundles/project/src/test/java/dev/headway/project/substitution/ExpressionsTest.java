@@ -213,7 +213,7 @@ class ExpressionsTest {
                 "login", "${secret.db}",
                 "secret.db", "swordfish"));
 
-    assertThatThrownBy(() -> new Substitutions().resolve("key", properties, NOW))
+    assertThatThrownBy(() -> new DefaultPropertyResolver().resolve("key", properties, NOW))
         .hasMessageContaining("cannot be evaluated")
         .hasMessageNotContaining("swordfish");
   }
@@ -228,7 +228,7 @@ class ExpressionsTest {
   }
 
   private static String resolve(String text) throws InvalidJobException {
-    return new Substitutions()
+    return new DefaultPropertyResolver()
         .resolve("key", Map.of("key", new Property(text, Location.of("a.job"))), NOW)
         .orElseThrow();
   }

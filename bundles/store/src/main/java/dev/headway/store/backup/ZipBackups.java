@@ -102,12 +102,12 @@ public final class ZipBackups implements Backups {
     }
     // Write to a temporary file: only its owner can read it, and the backup gets its name only once
     // it is complete.
-    Path draft =
+    Path tempFile =
         Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".backup", ".part");
     try {
       Contents contents;
       try (ZipOutputStream zip =
-          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
+          new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(tempFile)))) {
         zip.setLevel(Deflater.BEST_SPEED);
         zip.putNextEntry(new ZipEntry(VERSION));
         zip.write((Migrations.VERSION + "\n").getBytes(UTF_8));
@@ -139,12 +139,12 @@ public final class ZipBackups implements Backups {
           }
         }
       }
-      DurableFiles.publish(draft, file.toAbsolutePath(), true);
+      DurableFiles.publish(tempFile, file.toAbsolutePath(), true);
       return contents;
     } catch (UncheckedIOException e) {
       throw new IOException(e.getCause());
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(tempFile);
     }
   }
 
@@ -172,13 +172,13 @@ public final class ZipBackups implements Backups {
 
   private static Contents count(SqlSession session) throws SQLException {
     return new Contents(
-        session.number("SELECT count(*) FROM projects WHERE " + ProjectTable.LIVE),
-        session.number("SELECT count(*) FROM runs"));
+        session.queryLong("SELECT count(*) FROM projects WHERE " + ProjectTable.LIVE),
+        session.queryLong("SELECT count(*) FROM runs"));
   }
 
   @Override
   public Contents restore(Path file) throws IOException {
-    if (database.read(session -> session.number("SELECT count(*) FROM projects")) > 0) {
+    if (database.read(session -> session.queryLong("SELECT count(*) FROM projects")) > 0) {
       throw RefusedException.conflict(
           "The store already has projects. Restore into a new home, or an empty database.");
     }

@@ -25,17 +25,17 @@ import java.util.function.Predicate;
  * once.
  */
 public abstract class BlobStore {
-  private static final String UNFINISHED = ".part";
+  private static final String TEMP_SUFFIX = ".part";
 
-  private final Path drafts;
-  private final ReadWriteLock purging = new ReentrantReadWriteLock();
+  private final Path tempFolder;
+  private final ReadWriteLock purgeLock = new ReentrantReadWriteLock();
 
-  public BlobStore(Path drafts) throws IOException {
-    this.drafts = Files.createDirectories(drafts);
+  public BlobStore(Path tempFolder) throws IOException {
+    this.tempFolder = Files.createDirectories(tempFolder);
   }
 
   /** Stores a temporary file under its hash, and returns once it would survive a power cut. */
-  protected abstract void publish(Path draft, String hash) throws IOException;
+  protected abstract void publish(Path tempFile, String hash) throws IOException;
 
   public abstract boolean has(String hash);
 
@@ -49,13 +49,13 @@ public abstract class BlobStore {
    * Returns the lock that prevents a purge from deleting a zip that an upload has just found to be
    * present. Uploads take the read lock, and purges the write lock.
    */
-  public ReadWriteLock purging() {
-    return purging;
+  public ReadWriteLock purgeLock() {
+    return purgeLock;
   }
 
   /** Deletes the temporary files that crashes have left behind. */
-  public void tidy() throws IOException {
-    try (DirectoryStream<Path> left = Files.newDirectoryStream(drafts, "*" + UNFINISHED)) {
+  public void deleteTempFiles() throws IOException {
+    try (DirectoryStream<Path> left = Files.newDirectoryStream(tempFolder, "*" + TEMP_SUFFIX)) {
       for (Path file : left) {
         Files.delete(file);
       }
@@ -63,66 +63,66 @@ public abstract class BlobStore {
   }
 
   /** Stores a zip, and returns its SHA-256. */
-  public String keep(Path archive) throws IOException {
+  public String store(Path archive) throws IOException {
     try (InputStream content = Files.newInputStream(archive)) {
-      return keep(content);
+      return store(content);
     }
   }
 
-  public String keep(InputStream content) throws IOException {
-    return keep(content, Hashes.SHA_256, hash -> true);
+  public String store(InputStream content) throws IOException {
+    return store(content, Hashes.SHA_256, hash -> true);
   }
 
   /**
    * Stores content that must have the given hash. Returns false, and stores nothing, if it has
    * another.
    */
-  public boolean keep(InputStream content, String hash) throws IOException {
-    return keep(content, Hashes.algorithmOf(hash).orElse(Hashes.SHA_1), hash::equals).equals(hash);
+  public boolean store(InputStream content, String hash) throws IOException {
+    return store(content, Hashes.algorithmOf(hash).orElse(Hashes.SHA_1), hash::equals).equals(hash);
   }
 
   /** Stores a zip encrypted, and returns the SHA-256 of its unencrypted content. */
-  public String keepSealed(InputStream content, SecretCipher vault) throws IOException {
-    Path draft = newDraft();
+  public String storeEncrypted(InputStream content, SecretCipher cipher) throws IOException {
+    Path tempFile = newTempFile();
     try {
       MessageDigest digest = Hashes.digest(Hashes.SHA_256);
-      try (OutputStream out = Files.newOutputStream(draft)) {
-        EncryptedStream.write(new DigestInputStream(content, digest), out, vault);
+      try (OutputStream out = Files.newOutputStream(tempFile)) {
+        EncryptedStream.write(new DigestInputStream(content, digest), out, cipher);
       }
       String hash = HexFormat.of().formatHex(digest.digest());
       // Keep an existing blob: it may be a project's zip, which must stay readable without the key.
       if (!has(hash)) {
-        publish(draft, hash);
+        publish(tempFile, hash);
       }
       return hash;
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(tempFile);
     }
   }
 
   /** Encrypts a blob that is stored unencrypted. */
-  public void seal(String hash, SecretCipher vault) throws IOException {
+  public void encrypt(String hash, SecretCipher cipher) throws IOException {
     if (!has(hash)) {
       return;
     }
-    Path draft = newDraft();
+    Path tempFile = newTempFile();
     try {
       try (BufferedInputStream in = new BufferedInputStream(read(hash));
-          OutputStream out = Files.newOutputStream(draft)) {
-        if (EncryptedStream.isSealed(in)) {
+          OutputStream out = Files.newOutputStream(tempFile)) {
+        if (EncryptedStream.isEncrypted(in)) {
           return;
         }
-        EncryptedStream.write(in, out, vault);
+        EncryptedStream.write(in, out, cipher);
       }
-      replace(draft, hash);
+      replace(tempFile, hash);
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(tempFile);
     }
   }
 
-  void replace(Path draft, String hash) throws IOException {
+  void replace(Path tempFile, String hash) throws IOException {
     delete(hash);
-    publish(draft, hash);
+    publish(tempFile, hash);
   }
 
   /**
@@ -131,36 +131,36 @@ public abstract class BlobStore {
    */
   public boolean restore(InputStream content, String hash) throws IOException {
     BufferedInputStream stored = new BufferedInputStream(content);
-    if (!EncryptedStream.isSealed(stored) || Hashes.algorithmOf(hash).isEmpty()) {
-      return keep(stored, hash);
+    if (!EncryptedStream.isEncrypted(stored) || Hashes.algorithmOf(hash).isEmpty()) {
+      return store(stored, hash);
     }
-    Path draft = newDraft();
+    Path tempFile = newTempFile();
     try {
-      Files.copy(stored, draft);
-      publish(draft, hash);
+      Files.copy(stored, tempFile);
+      publish(tempFile, hash);
       return true;
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(tempFile);
     }
   }
 
-  private Path newDraft() {
-    return drafts.resolve(UUID.randomUUID() + UNFINISHED);
+  private Path newTempFile() {
+    return tempFolder.resolve(UUID.randomUUID() + TEMP_SUFFIX);
   }
 
-  private String keep(InputStream content, String algorithm, Predicate<String> isWanted)
+  private String store(InputStream content, String algorithm, Predicate<String> isWanted)
       throws IOException {
-    Path draft = newDraft();
+    Path tempFile = newTempFile();
     try {
       MessageDigest digest = Hashes.digest(algorithm);
-      Files.copy(new DigestInputStream(content, digest), draft);
+      Files.copy(new DigestInputStream(content, digest), tempFile);
       String hash = HexFormat.of().formatHex(digest.digest());
       if (isWanted.test(hash)) {
-        publish(draft, hash);
+        publish(tempFile, hash);
       }
       return hash;
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(tempFile);
     }
   }
 

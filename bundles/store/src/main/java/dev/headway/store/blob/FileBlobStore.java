@@ -23,14 +23,14 @@ public final class FileBlobStore extends BlobStore {
   }
 
   @Override
-  protected void publish(Path draft, String hash) throws IOException {
-    DurableFiles.publish(draft, file(hash), durable);
+  protected void publish(Path tempFile, String hash) throws IOException {
+    DurableFiles.publish(tempFile, file(hash), durable);
   }
 
   /** Replaces the file atomically. */
   @Override
-  void replace(Path draft, String hash) throws IOException {
-    publish(draft, hash);
+  void replace(Path tempFile, String hash) throws IOException {
+    publish(tempFile, hash);
   }
 
   @Override

@@ -17,51 +17,51 @@ import java.util.UUID;
  * can be moved or dropped unnoticed.
  */
 public final class EncryptedStream extends InputStream {
-  private static final byte[] MARK = Masks.SEALED.getBytes(US_ASCII);
+  private static final byte[] MARKER = Masks.ENCRYPTED_PREFIX.getBytes(US_ASCII);
   private static final int ID_BYTES = 36;
   private static final int PART_BYTES = 64 << 10;
 
   private final InputStream stored;
-  private final SecretCipher vault;
+  private final SecretCipher cipher;
   private final String id;
   private long parts;
   private byte[] part;
   private int position;
 
-  private EncryptedStream(InputStream stored, SecretCipher vault) throws IOException {
+  private EncryptedStream(InputStream stored, SecretCipher cipher) throws IOException {
     this.stored = stored;
-    this.vault = vault;
-    stored.skipNBytes(MARK.length);
+    this.cipher = cipher;
+    stored.skipNBytes(MARKER.length);
     this.id = new String(stored.readNBytes(ID_BYTES), US_ASCII);
     this.part = nextPart();
   }
 
-  public static void write(InputStream content, OutputStream out, SecretCipher vault)
+  public static void write(InputStream content, OutputStream out, SecretCipher cipher)
       throws IOException {
     String id = UUID.randomUUID().toString();
-    out.write(MARK);
+    out.write(MARKER);
     out.write(id.getBytes(US_ASCII));
     long parts = 0;
     byte[] part;
     do {
       part = content.readNBytes(PART_BYTES);
-      out.write(vault.seal(part, id + "/" + parts++));
+      out.write(cipher.encrypt(part, id + "/" + parts++));
     } while (part.length == PART_BYTES);
   }
 
   /** Returns whether the archive is encrypted, without changing the stream's position. */
-  public static boolean isSealed(BufferedInputStream stored) throws IOException {
-    stored.mark(MARK.length);
-    byte[] start = stored.readNBytes(MARK.length);
+  public static boolean isEncrypted(BufferedInputStream stored) throws IOException {
+    stored.mark(MARKER.length);
+    byte[] start = stored.readNBytes(MARKER.length);
     stored.reset();
-    return Arrays.equals(start, MARK);
+    return Arrays.equals(start, MARKER);
   }
 
   /** Returns the content of an archive, decrypting it if it is encrypted. */
-  public static InputStream open(InputStream archive, SecretCipher vault) throws IOException {
+  public static InputStream open(InputStream archive, SecretCipher cipher) throws IOException {
     try {
       BufferedInputStream stored = new BufferedInputStream(archive);
-      return isSealed(stored) ? new EncryptedStream(stored, vault) : stored;
+      return isEncrypted(stored) ? new EncryptedStream(stored, cipher) : stored;
     } catch (IOException | RuntimeException e) {
       archive.close();
       throw e;
@@ -69,8 +69,8 @@ public final class EncryptedStream extends InputStream {
   }
 
   private byte[] nextPart() throws IOException {
-    return vault
-        .openBytes(stored.readNBytes(PART_BYTES + SecretCipher.OVERHEAD), id + "/" + parts++)
+    return cipher
+        .decryptBytes(stored.readNBytes(PART_BYTES + SecretCipher.OVERHEAD), id + "/" + parts++)
         .orElseThrow(
             () ->
                 new IOException(

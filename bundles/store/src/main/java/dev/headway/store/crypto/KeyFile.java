@@ -20,10 +20,10 @@ public final class KeyFile {
   public static void writeRandom(Path file, boolean durable) throws IOException {
     byte[] key = new byte[32];
     new SecureRandom().nextBytes(key);
-    Path draft =
+    Path tempFile =
         Files.createTempFile(
             Files.createDirectories(requireNonNull(file.getParent())), "key", ".part");
     DurableFiles.publish(
-        Files.writeString(draft, HexFormat.of().formatHex(key) + "\n"), file, durable);
+        Files.writeString(tempFile, HexFormat.of().formatHex(key) + "\n"), file, durable);
   }
 }

@@ -66,14 +66,14 @@ public final class SecretCipher {
    * Encrypts text. The context is authenticated with it, so that someone who can write to the
    * database cannot move a value to another project.
    */
-  public byte[] seal(String text, String place) {
-    return seal(text.getBytes(UTF_8), place);
+  public byte[] encrypt(String text, String context) {
+    return encrypt(text.getBytes(UTF_8), context);
   }
 
-  byte[] seal(byte[] content, String place) {
+  byte[] encrypt(byte[] content, String context) {
     byte[] nonce = randomBytes(NONCE_BYTES);
     try {
-      byte[] encrypted = cipher(Cipher.ENCRYPT_MODE, nonce, place).doFinal(content);
+      byte[] encrypted = newCipher(Cipher.ENCRYPT_MODE, nonce, context).doFinal(content);
       return ByteBuffer.allocate(NONCE_BYTES + encrypted.length).put(nonce).put(encrypted).array();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every Java runtime has AES-GCM.", e);
@@ -81,8 +81,8 @@ public final class SecretCipher {
   }
 
   /** Decrypts text. Empty if it was encrypted with another key or for another context. */
-  public Optional<String> open(byte[] sealed, String place) {
-    return openBytes(sealed, place).map(bytes -> new String(bytes, UTF_8));
+  public Optional<String> decrypt(byte[] ciphertext, String context) {
+    return decryptBytes(ciphertext, context).map(bytes -> new String(bytes, UTF_8));
   }
 
   /** Returns a hash that distinguishes keys without revealing them. */
@@ -90,14 +90,14 @@ public final class SecretCipher {
     return ByteBuffer.wrap(Hashes.digest(Hashes.SHA_256).digest(key.getEncoded())).getLong();
   }
 
-  Optional<byte[]> openBytes(byte[] sealed, String place) {
-    if (sealed.length < OVERHEAD) {
+  Optional<byte[]> decryptBytes(byte[] ciphertext, String context) {
+    if (ciphertext.length < OVERHEAD) {
       return Optional.empty();
     }
     try {
       return Optional.of(
-          cipher(Cipher.DECRYPT_MODE, sealed, place)
-              .doFinal(sealed, NONCE_BYTES, sealed.length - NONCE_BYTES));
+          newCipher(Cipher.DECRYPT_MODE, ciphertext, context)
+              .doFinal(ciphertext, NONCE_BYTES, ciphertext.length - NONCE_BYTES));
     } catch (AEADBadTagException e) {
       return Optional.empty();
     } catch (GeneralSecurityException e) {
@@ -105,10 +105,10 @@ public final class SecretCipher {
     }
   }
 
-  private Cipher cipher(int mode, byte[] nonce, String place) throws GeneralSecurityException {
+  private Cipher newCipher(int mode, byte[] nonce, String context) throws GeneralSecurityException {
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
     cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce, 0, NONCE_BYTES));
-    cipher.updateAAD(place.getBytes(UTF_8));
+    cipher.updateAAD(context.getBytes(UTF_8));
     return cipher;
   }
 

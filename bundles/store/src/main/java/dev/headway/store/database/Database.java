@@ -29,25 +29,25 @@ public abstract class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   public static final int READERS = 4;
 
-  private final Lane writer;
-  private final Lane readers;
+  private final ConnectionSet writer;
+  private final ConnectionSet readers;
   private final boolean isShared;
-  private final SecretCipher vault;
+  private final SecretCipher cipher;
   private final AtomicLong faults = new AtomicLong();
 
   /** Statements that belong in one transaction. */
   public interface Work<T> {
-    T in(SqlSession session) throws SQLException;
+    T run(SqlSession session) throws SQLException;
   }
 
   /**
    * Creates the database. Connections to a shared database come from pools, and are returned after
    * each transaction.
    */
-  public Database(DataSource writing, DataSource reading, boolean isShared, SecretCipher vault) {
-    this.vault = vault;
-    this.writer = new Lane(writing, 1);
-    this.readers = new Lane(reading, READERS);
+  public Database(DataSource writing, DataSource reading, boolean isShared, SecretCipher cipher) {
+    this.cipher = cipher;
+    this.writer = new ConnectionSet(writing, 1);
+    this.readers = new ConnectionSet(reading, READERS);
     this.isShared = isShared;
   }
 
@@ -58,8 +58,8 @@ public abstract class Database implements AutoCloseable {
 
   public abstract BlobStore archives();
 
-  public SecretCipher vault() {
-    return vault;
+  public SecretCipher cipher() {
+    return cipher;
   }
 
   /**
@@ -78,10 +78,10 @@ public abstract class Database implements AutoCloseable {
   }
 
   /** Called before each write, so that a subclass can free reserved disk space. */
-  protected void makeRoom() {}
+  protected void ensureDiskSpace() {}
 
   /** Throws a refusal if another server may be the leader. */
-  public void confirmLead() {}
+  public void confirmLeadership() {}
 
   /** Makes a table's generated ids continue after the given id. */
   public abstract void continueIds(SqlSession session, String table, long last) throws SQLException;
@@ -99,8 +99,8 @@ public abstract class Database implements AutoCloseable {
    * Runs a write that a user may have requested. If the thread has a pending audit entry, it is
    * stored in the same transaction.
    */
-  public final <T> T change(Work<T> work) {
-    return change(work, result -> Optional.of(-1L));
+  public final <T> T writeAudited(Work<T> work) {
+    return writeAudited(work, result -> Optional.of(-1L));
   }
 
   /**
@@ -109,10 +109,10 @@ public abstract class Database implements AutoCloseable {
    * @param made maps the result to the id of what was created, or to -1 if there is no id. Empty
    *     means that nothing changed, and then no audit entry is stored
    */
-  public final <T> T change(Work<T> work, Function<T, Optional<Long>> made) {
+  public final <T> T writeAudited(Work<T> work, Function<T, Optional<Long>> made) {
     return write(
         session -> {
-          T result = work.in(session);
+          T result = work.run(session);
           Optional<AuditLog.Entry> entry = made.apply(result).flatMap(PendingAuditEntry::take);
           if (entry.isPresent()) {
             AuditTable.insert(session, entry.get());
@@ -125,13 +125,13 @@ public abstract class Database implements AutoCloseable {
    * Runs a write that returns the number of changed rows, and stores the pending audit entry if
    * there are any. Returns whether there are any.
    */
-  public final boolean changeRows(Work<Integer> work) {
-    return change(work, rows -> Optional.of(-1L).filter(any -> rows > 0)) > 0;
+  public final boolean updateAudited(Work<Integer> work) {
+    return writeAudited(work, rows -> Optional.of(-1L).filter(any -> rows > 0)) > 0;
   }
 
   /** Runs a write, and passes the listener whether it failed before the next write begins. */
   public final <T> T write(Work<T> work, Consumer<Boolean> listener) {
-    makeRoom();
+    ensureDiskSpace();
     return writer.run(work, "write to", listener);
   }
 
@@ -147,13 +147,13 @@ public abstract class Database implements AutoCloseable {
   }
 
   /** A bounded set of connections, opened as they are needed. */
-  private final class Lane {
+  private final class ConnectionSet {
     private final Queue<SqlSession> idle = new ConcurrentLinkedQueue<>();
     private final Semaphore permits;
 
     private final DataSource source;
 
-    Lane(DataSource source, int size) {
+    ConnectionSet(DataSource source, int size) {
       this.source = source;
       permits = new Semaphore(size, true);
     }
@@ -163,7 +163,7 @@ public abstract class Database implements AutoCloseable {
       SqlSession session = idle.poll();
       try {
         if (session == null) {
-          session = new SqlSession(source.getConnection(), isShared, vault);
+          session = new SqlSession(source.getConnection(), isShared, cipher);
         }
         T result = session.transaction(work);
         listener.accept(false);
@@ -200,11 +200,11 @@ public abstract class Database implements AutoCloseable {
    * values.
    */
   public static String describe(SQLException fault) {
-    Throwable told = fault;
+    Throwable source = fault;
     if (fault instanceof SQLTransientConnectionException || fault instanceof BatchUpdateException) {
-      told = Objects.requireNonNullElse(fault.getCause(), fault);
+      source = Objects.requireNonNullElse(fault.getCause(), fault);
     }
-    return String.valueOf(told.getMessage()).lines().findFirst().orElse("");
+    return String.valueOf(source.getMessage()).lines().findFirst().orElse("");
   }
 
   private static void discard(SqlSession session) {

@@ -53,10 +53,10 @@ public final class Migrations {
   /**
    * Applies the migrations that the database lacks.
    *
-   * @param madeAt the version of a schema that was created without Flyway, or 0
+   * @param baselineVersion the version of a schema that was created without Flyway, or 0
    */
   public static void apply(
-      DataSource source, String dialect, String name, List<String> files, int madeAt) {
+      DataSource source, String dialect, String name, List<String> files, int baselineVersion) {
     ClassLoader loader = Migrations.class.getClassLoader();
     List<LoadableResource> scripts =
         files.stream()
@@ -75,8 +75,8 @@ public final class Migrations {
           .resourceProvider(new Scripts(scripts))
           .javaMigrationClassProvider(noJavaMigrations)
           .locations(new String[0])
-          .baselineOnMigrate(madeAt > 0)
-          .baselineVersion(String.valueOf(madeAt))
+          .baselineOnMigrate(baselineVersion > 0)
+          .baselineVersion(String.valueOf(baselineVersion))
           // By default Flyway accepts a schema from a later release, which this one would damage.
           .ignoreMigrationPatterns(new String[0])
           .load()

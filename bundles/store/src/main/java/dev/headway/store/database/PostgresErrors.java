@@ -18,7 +18,7 @@ public final class PostgresErrors {
    * The states of transient errors: no connection, a broken connection, too many connections, and a
    * server that is stopping, starting or read-only.
    */
-  private static final Set<String> PASSING =
+  private static final Set<String> TRANSIENT_STATES =
       Set.of("08001", "08003", "08006", "53300", "57P01", "57P02", "57P03", READ_ONLY);
 
   private PostgresErrors() {}
@@ -36,13 +36,13 @@ public final class PostgresErrors {
   }
 
   private static Optional<RefusedException> explain(String name, SQLException fault, String state) {
-    String said = Database.describe(fault);
+    String detail = Database.describe(fault);
     if (state.equals(NO_PRIVILEGE)) {
-      return Optional.of(noPrivilege(name, said.replaceFirst("^(ERROR|FATAL): ", ""), fault));
+      return Optional.of(noPrivilege(name, detail.replaceFirst("^(ERROR|FATAL): ", ""), fault));
     }
-    return PASSING.contains(state)
+    return TRANSIENT_STATES.contains(state)
             && causes(fault).noneMatch(SSLHandshakeException.class::isInstance)
-        ? Optional.of(away("Headway cannot reach %s: %s".formatted(name, said), fault))
+        ? Optional.of(unreachable("Headway cannot reach %s: %s".formatted(name, detail), fault))
         : Optional.empty();
   }
 
@@ -58,7 +58,7 @@ public final class PostgresErrors {
    * Builds the refusal for an unreachable database. A starting server recognises it by the type of
    * its cause, and waits instead of failing.
    */
-  public static RefusedException away(String message, @Nullable Throwable cause) {
+  public static RefusedException unreachable(String message, @Nullable Throwable cause) {
     return RefusedException.unavailable(message, new SQLTransientConnectionException(cause));
   }
 

@@ -26,11 +26,11 @@ public final class SqlSession implements AutoCloseable {
    * The size of the statement cache. It exceeds the number of the store's fixed statements;
    * dynamically built ones are evicted as needed.
    */
-  private static final int MOST_STATEMENTS = 200;
+  private static final int MAX_STATEMENTS = 200;
 
   private final Connection connection;
   private final boolean isRemote;
-  private final @Nullable SecretCipher vault;
+  private final @Nullable SecretCipher cipher;
   private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
 
   /** The statements that have a pending batch, in the order in which they were first used. */
@@ -51,27 +51,27 @@ public final class SqlSession implements AutoCloseable {
     this(connection, isRemote, null);
   }
 
-  SqlSession(Connection connection, boolean isRemote, @Nullable SecretCipher vault)
+  SqlSession(Connection connection, boolean isRemote, @Nullable SecretCipher cipher)
       throws SQLException {
-    this.vault = vault;
+    this.cipher = cipher;
     this.isRemote = isRemote;
     this.connection = connection;
     connection.setAutoCommit(false);
   }
 
   public <T> T transaction(Database.Work<T> work) throws SQLException {
-    T result = work.in(this);
+    T result = work.run(this);
     sendBatches();
     connection.commit();
     return result;
   }
 
-  public SecretCipher vault() {
-    return requireNonNull(vault);
+  public SecretCipher cipher() {
+    return requireNonNull(cipher);
   }
 
   /** Commits the current transaction, and runs statements that are not allowed inside one. */
-  public void runAlone(String... sql) throws SQLException {
+  public void runOutsideTransaction(String... sql) throws SQLException {
     connection.setAutoCommit(true);
     for (String each : sql) {
       try (Statement statement = connection.createStatement()) {
@@ -122,7 +122,7 @@ public final class SqlSession implements AutoCloseable {
     return all;
   }
 
-  public <T> Optional<T> first(String sql, RowReader<T> reader, Object... values)
+  public <T> Optional<T> queryFirst(String sql, RowReader<T> reader, Object... values)
       throws SQLException {
     try (ResultSet rows = bind(sql, values).executeQuery()) {
       return rows.next() ? Optional.of(reader.read(rows)) : Optional.empty();
@@ -147,8 +147,8 @@ public final class SqlSession implements AutoCloseable {
   }
 
   /** The first column of the first row, or 0 if there is none or it is null. */
-  public long number(String sql, Object... values) throws SQLException {
-    return first(sql, row -> row.getLong(1), values).orElse(0L);
+  public long queryLong(String sql, Object... values) throws SQLException {
+    return queryFirst(sql, row -> row.getLong(1), values).orElse(0L);
   }
 
   private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
@@ -161,7 +161,7 @@ public final class SqlSession implements AutoCloseable {
     if (statement == null) {
       statement = connection.prepareStatement(sql);
       statements.put(sql, statement);
-      if (statements.size() > MOST_STATEMENTS) {
+      if (statements.size() > MAX_STATEMENTS) {
         Iterator<PreparedStatement> leastUsed = statements.values().iterator();
         leastUsed.next().close();
         leastUsed.remove();

@@ -36,7 +36,7 @@ public final class LogTable {
     LogKey log = LogKey.of(attempt);
     // Compare the submit time too: after a restore, a worker may still have an attempt of an
     // earlier run with the same id.
-    return session.first(
+    return session.queryFirst(
         "SELECT log_source, log_length FROM attempts WHERE "
             + OF_LOG
             + " AND worker = ? AND status = 'RUNNING' AND EXISTS (SELECT 1 FROM runs WHERE id = run_id AND submit_time = ?)",
@@ -91,7 +91,7 @@ public final class LogTable {
   public static byte[] read(SqlSession session, LogKey log, long offset, int length)
       throws SQLException {
     long first =
-        session.number(
+        session.queryLong(
             "SELECT max(first_byte) FROM log_chunks WHERE " + OF_LOG + " AND first_byte <= ?",
             log.runId(),
             log.job(),
@@ -118,7 +118,7 @@ public final class LogTable {
   }
 
   public static long length(SqlSession session, LogKey log) throws SQLException {
-    return session.number(
+    return session.queryLong(
         "SELECT first_byte + length(bytes) FROM log_chunks WHERE "
             + OF_LOG
             + " ORDER BY first_byte DESC LIMIT 1",
@@ -132,7 +132,7 @@ public final class LogTable {
    * Records the total size of an ended run's job logs, so that the retention sweep need not add up
    * chunks.
    */
-  public static void weigh(SqlSession session, RunRecord run) throws SQLException {
+  public static void recordLogSize(SqlSession session, RunRecord run) throws SQLException {
     session.update(
         "INSERT INTO kept_logs SELECT ?, ?, coalesce(sum(log_length), 0) FROM attempts WHERE run_id = ? ON CONFLICT (run_id) DO UPDATE SET end_time = excluded.end_time, bytes = excluded.bytes",
         run.id(),

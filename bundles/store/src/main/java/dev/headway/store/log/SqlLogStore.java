@@ -55,7 +55,7 @@ public final class SqlLogStore implements LogStore {
   public boolean isPurged(long runId) {
     return database.read(
             session ->
-                session.number(
+                session.queryLong(
                     "SELECT count(*) FROM runs WHERE id = ? AND end_time >= 0 AND NOT EXISTS (SELECT 1 FROM kept_logs WHERE run_id = id)",
                     runId))
         > 0;

@@ -4,7 +4,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.internal.settings.ServerSettings;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import dev.headway.store.database.Database;
 import dev.headway.store.database.SqlSession;
 import java.sql.SQLException;
@@ -40,7 +40,7 @@ public final class LeaderLease {
   /** 0 unless this server has taken the lease. */
   private volatile long epoch;
 
-  private volatile long certainUntil;
+  private volatile long validUntil;
   private volatile long lastAnswer = System.nanoTime();
   private volatile boolean isFailing;
   private volatile boolean isDeposed;
@@ -50,9 +50,9 @@ public final class LeaderLease {
    * The expiry value that this server last saw, when it first saw that value, and whether it
    * replaced an earlier value that the server had seen.
    */
-  private record Sighting(String expiry, long time, boolean isRenewal) {}
+  private record ExpiryObservation(String expiry, long time, boolean isRenewal) {}
 
-  private volatile Sighting sighting = new Sighting("", 0, false);
+  private volatile ExpiryObservation observation = new ExpiryObservation("", 0, false);
 
   LeaderLease(DataSource source, Settings settings) {
     this.source = source;
@@ -74,7 +74,7 @@ public final class LeaderLease {
    * Runs work on a connection reserved for the lease, which other work cannot keep busy. Empty if
    * the database fails.
    */
-  public <T> Optional<T> ask(Database.Work<T> work) {
+  public <T> Optional<T> runOnLeaseConnection(Database.Work<T> work) {
     try (SqlSession session = new SqlSession(source.getConnection(), true)) {
       T result = session.transaction(work);
       lastAnswer = System.nanoTime();
@@ -94,19 +94,19 @@ public final class LeaderLease {
     }
   }
 
-  public boolean take(String url) {
-    long asked = System.nanoTime();
-    long won = ask(session -> take(session, url)).orElse(0L);
-    if (won > 0) {
+  public boolean tryAcquire(String url) {
+    long requestTime = System.nanoTime();
+    long newEpoch = runOnLeaseConnection(session -> tryAcquire(session, url)).orElse(0L);
+    if (newEpoch > 0) {
       isDeposed = false;
-      certainUntil = asked + term.toNanos();
-      epoch = won;
+      validUntil = requestTime + term.toNanos();
+      epoch = newEpoch;
       Thread renewer =
           new Thread(
               () ->
-                  Loops.repeatVital(
-                      Loops.STORE_PATIENCE.plus(term),
-                      () -> renew(won),
+                  ResilientLoop.repeatMonitored(
+                      ResilientLoop.STORE_STALL_TIMEOUT.plus(term),
+                      () -> renew(newEpoch),
                       fault ->
                           LOG.error(
                               "Renewing the lease failed. The server will try again.", fault)),
@@ -114,18 +114,21 @@ public final class LeaderLease {
       renewer.setDaemon(true);
       renewer.start();
     }
-    return won > 0;
+    return newEpoch > 0;
   }
 
-  private long take(SqlSession session, String url) throws SQLException {
+  private long tryAcquire(SqlSession session, String url) throws SQLException {
     String expiry =
-        session.first("SELECT expiry::text FROM leader", row -> row.getString(1)).orElseThrow();
-    if (!expiry.equals(sighting.expiry())) {
-      sighting = new Sighting(expiry, System.nanoTime(), !sighting.expiry().isEmpty());
+        session
+            .queryFirst("SELECT expiry::text FROM leader", row -> row.getString(1))
+            .orElseThrow();
+    if (!expiry.equals(observation.expiry())) {
+      observation =
+          new ExpiryObservation(expiry, System.nanoTime(), !observation.expiry().isEmpty());
     }
-    boolean isSilent = System.nanoTime() - sighting.time() >= term.toNanos();
-    long won =
-        session.number(
+    boolean isSilent = System.nanoTime() - observation.time() >= term.toNanos();
+    long newEpoch =
+        session.queryLong(
             "UPDATE leader SET epoch = epoch + 1, holder = ?, url = ?, expiry = "
                 + EXPIRY
                 + " WHERE expiry = '-infinity' OR (? AND expiry < clock_timestamp()) OR (? AND expiry::text = ?)"
@@ -133,56 +136,56 @@ public final class LeaderLease {
             holder,
             url,
             term.toMillis(),
-            !sighting.isRenewal(),
+            !observation.isRenewal(),
             isSilent,
             expiry,
             holder,
             predecessor);
     predecessor = " ";
     otherLeader =
-        session.first(
+        session.queryFirst(
             "SELECT url FROM leader WHERE holder NOT IN (?, '') AND url <> ''",
             row -> row.getString(1),
             holder);
-    return won;
+    return newEpoch;
   }
 
   /**
    * Renews the lease, sleeps until the next renewal is due, and returns whether this server still
    * holds the lease.
    */
-  private boolean renew(long mine) {
-    long asked = System.nanoTime();
+  private boolean renew(long ownEpoch) {
+    long requestTime = System.nanoTime();
     Optional<Integer> renewed =
-        ask(
+        runOnLeaseConnection(
             session ->
                 session.update(
                     "UPDATE leader SET expiry = " + EXPIRY + " WHERE epoch = ? AND holder = ?",
                     term.toMillis(),
-                    mine,
+                    ownEpoch,
                     holder));
     synchronized (this) {
-      if (epoch == mine && renewed.isPresent()) {
+      if (epoch == ownEpoch && renewed.isPresent()) {
         isDeposed = renewed.get() == 0;
-        certainUntil = isDeposed ? asked : asked + term.toNanos();
+        validUntil = isDeposed ? requestTime : requestTime + term.toNanos();
       }
     }
     LockSupport.parkNanos(term.toNanos() / RENEWALS_PER_TERM);
-    return epoch == mine && !isDeposed;
+    return epoch == ownEpoch && !isDeposed;
   }
 
   public void resign() {
-    long mine;
+    long ownEpoch;
     synchronized (this) {
-      mine = epoch;
+      ownEpoch = epoch;
       epoch = 0;
     }
-    if (mine > 0) {
+    if (ownEpoch > 0) {
       // Clear the holder too, so that a renewal that is still in flight has no effect.
-      ask(
+      runOnLeaseConnection(
           session ->
               session.update(
-                  "UPDATE leader SET expiry = '-infinity', holder = '' WHERE epoch = ?", mine));
+                  "UPDATE leader SET expiry = '-infinity', holder = '' WHERE epoch = ?", ownEpoch));
     }
   }
 
@@ -191,7 +194,7 @@ public final class LeaderLease {
    * leader that was frozen would otherwise send workers actions based on its old state.
    */
   void confirm() {
-    if (epoch == 0 || System.nanoTime() - certainUntil >= 0) {
+    if (epoch == 0 || System.nanoTime() - validUntil >= 0) {
       throw RefusedException.unavailable(
           "This server has not been able to renew its lease in the database, so another may be leading.",
           null);
@@ -203,7 +206,7 @@ public final class LeaderLease {
    * leader has already changed.
    */
   void fence(SqlSession session, boolean awaitsOthers) throws SQLException {
-    if (session.number(
+    if (session.queryLong(
             "SELECT 1 FROM leader WHERE epoch = ? AND epoch > 0 FOR "
                 + (awaitsOthers ? "UPDATE" : "KEY SHARE"),
             epoch)
@@ -220,7 +223,7 @@ public final class LeaderLease {
     return otherLeader;
   }
 
-  boolean isAnswered() {
+  boolean isDatabaseUp() {
     return !isFailing && System.nanoTime() - lastAnswer < term.toNanos();
   }
 }

@@ -99,7 +99,7 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  public void confirmLead() {
+  public void confirmLeadership() {
     lease.confirm();
   }
 
@@ -107,7 +107,7 @@ public final class PostgresDatabase extends Database {
   public <T> T write(Work<T> work) {
     return super.write(
         session -> {
-          T result = work.in(session);
+          T result = work.run(session);
           // Fence last, so that the lock is held only for the commit. After a failed write a
           // stronger lock is taken, which waits until that write's outcome is settled.
           lease.fence(session, isInDoubt);
@@ -118,7 +118,7 @@ public final class PostgresDatabase extends Database {
 
   @Override
   public void continueIds(SqlSession session, String table, long last) throws SQLException {
-    session.number("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, last);
+    session.queryLong("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, last);
   }
 
   @Deactivate

@@ -33,23 +33,23 @@ public final class PostgresLeadership implements Leadership {
    */
   @Override
   public boolean tryToLead(String url) {
-    Optional<Boolean> hasRightKey = lease.ask(secrets::hasRightKey);
+    Optional<Boolean> hasRightKey = lease.runOnLeaseConnection(secrets::hasRightKey);
     if (hasRightKey.equals(Optional.of(false))) {
       throw RefusedException.invalid(
           "The database's secrets were encrypted with another key. Give every server the same "
               + SecretCipher.VARIABLE
               + ": that in conf/secret.key of the server that stored them.");
     }
-    return hasRightKey.isPresent() && lease.take(url);
+    return hasRightKey.isPresent() && lease.tryAcquire(url);
   }
 
   @Override
-  public boolean isDeposed() {
+  public boolean hasLostLease() {
     return lease.isDeposed();
   }
 
   @Override
-  public void resign() {
+  public void releaseLease() {
     lease.resign();
   }
 
@@ -60,11 +60,11 @@ public final class PostgresLeadership implements Leadership {
 
   @Override
   public boolean isStoreUp() {
-    return lease.isAnswered();
+    return lease.isDatabaseUp();
   }
 
   @Override
-  public long faults() {
+  public long failedTransactionCount() {
     return database.faults();
   }
 }

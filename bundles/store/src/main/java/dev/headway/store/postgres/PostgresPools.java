@@ -30,24 +30,24 @@ final class PostgresPools implements AutoCloseable {
 
   PostgresPools(Settings settings) {
     // A leader that freezes inside a transaction must not block the next leader with its locks.
-    String impatient =
+    String idleTimeoutSql =
         "SET idle_in_transaction_session_timeout = " + LeaderLease.termOf(settings).toMillis();
-    writing = pool("writing", source(settings, STATEMENT_SECONDS), 1, impatient);
+    writing = pool("writing", source(settings, STATEMENT_SECONDS), 1, idleTimeoutSql);
     reading =
         pool(
             "reading",
             source(settings, STATEMENT_SECONDS),
             Database.READERS,
             "SET default_transaction_isolation = 'repeatable read'");
-    leasing = pool("leasing", source(settings, CONNECT_SECONDS), 2, impatient);
+    leasing = pool("leasing", source(settings, CONNECT_SECONDS), 2, idleTimeoutSql);
   }
 
-  static PGSimpleDataSource source(Settings settings, int patienceSeconds) {
+  static PGSimpleDataSource source(Settings settings, int timeoutSeconds) {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setApplicationName("Headway");
     source.setConnectTimeout(CONNECT_SECONDS);
     source.setTcpKeepAlive(true);
-    source.setSocketTimeout(patienceSeconds);
+    source.setSocketTimeout(timeoutSeconds);
     source.setLoginTimeout(3 * CONNECT_SECONDS);
     // Without a fetch size, a backup would read each whole table into memory.
     source.setDefaultRowFetchSize(200);
@@ -75,13 +75,13 @@ final class PostgresPools implements AutoCloseable {
     return source;
   }
 
-  private HikariDataSource pool(String name, PGSimpleDataSource source, int size, String first) {
+  private HikariDataSource pool(String name, PGSimpleDataSource source, int size, String initSql) {
     HikariDataSource pool = new HikariDataSource();
     pool.setPoolName(name);
     pool.setDataSource(source);
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(0);
-    pool.setConnectionInitSql(first);
+    pool.setConnectionInitSql(initSql);
     pool.setConnectionTimeout(1000L * CONNECT_SECONDS);
     pool.setValidationTimeout(1000);
     pool.setInitializationFailTimeout(-1);

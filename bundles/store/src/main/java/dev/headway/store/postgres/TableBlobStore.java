@@ -19,17 +19,17 @@ final class TableBlobStore extends BlobStore {
 
   private final Database database;
 
-  TableBlobStore(Database database, Path drafts) throws IOException {
-    super(drafts);
+  TableBlobStore(Database database, Path tempFolder) throws IOException {
+    super(tempFolder);
     this.database = database;
   }
 
   @Override
-  protected void publish(Path draft, String hash) throws IOException {
+  protected void publish(Path tempFile, String hash) throws IOException {
     if (has(hash)) {
       return;
     }
-    try (InputStream in = Files.newInputStream(draft)) {
+    try (InputStream in = Files.newInputStream(tempFile)) {
       byte[] first = in.readNBytes(PART_BYTES);
       int number = 1;
       for (byte[] part = in.readNBytes(PART_BYTES);
@@ -55,7 +55,7 @@ final class TableBlobStore extends BlobStore {
   public boolean has(String hash) {
     return database.read(
             session ->
-                session.number("SELECT 1 FROM archive_parts WHERE hash = ? AND part = 0", hash))
+                session.queryLong("SELECT 1 FROM archive_parts WHERE hash = ? AND part = 0", hash))
         == 1;
   }
 
@@ -63,7 +63,8 @@ final class TableBlobStore extends BlobStore {
   protected InputStream read(String hash) {
     long parts =
         database.read(
-            session -> session.number("SELECT count(*) FROM archive_parts WHERE hash = ?", hash));
+            session ->
+                session.queryLong("SELECT count(*) FROM archive_parts WHERE hash = ?", hash));
     return new ChunkedInputStream(
         (offset, length) ->
             offset < parts * PART_BYTES ? slice(hash, offset, length) : new byte[0]);
@@ -74,7 +75,7 @@ final class TableBlobStore extends BlobStore {
     return database
         .read(
             session ->
-                session.first(
+                session.queryFirst(
                     "SELECT substr(bytes, ?, ?) FROM archive_parts WHERE hash = ? AND part = ?",
                     row -> row.getBytes(1),
                     (int) (offset % PART_BYTES) + 1,

@@ -17,10 +17,10 @@ public final class ProjectPurge {
    * Erases the project, and returns the hashes of the zips that no other project uses. Returns
    * empty, and erases nothing, if it still has unfinished runs.
    */
-  static Optional<List<String>> of(Database database, long projectId) {
+  static Optional<List<String>> purge(Database database, long projectId) {
     if (database.read(
             session ->
-                session.number(
+                session.queryLong(
                     "SELECT count(*) FROM runs WHERE project_id = ? AND end_time = -1", projectId))
         > 0) {
       return Optional.empty();
@@ -34,7 +34,7 @@ public final class ProjectPurge {
                     projectId))) {
       database.write(session -> eraseRun(session, runId));
     }
-    return Optional.of(database.change(session -> eraseProject(session, projectId)));
+    return Optional.of(database.writeAudited(session -> eraseProject(session, projectId)));
   }
 
   public static int eraseRun(SqlSession session, long runId) throws SQLException {

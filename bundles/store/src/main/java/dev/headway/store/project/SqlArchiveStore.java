@@ -27,7 +27,7 @@ public final class SqlArchiveStore implements ArchiveStore {
 
   @Override
   public InputStream open(String archiveHash) throws IOException {
-    return EncryptedStream.open(archives.open(archiveHash), database.vault());
+    return EncryptedStream.open(archives.open(archiveHash), database.cipher());
   }
 
   @Override
@@ -38,9 +38,9 @@ public final class SqlArchiveStore implements ArchiveStore {
             reason -> {
               throw RefusedException.unavailable(reason, null);
             });
-    archives.purging().readLock().lock();
+    archives.purgeLock().readLock().lock();
     try {
-      String hash = archives.keepSealed(zip, database.vault());
+      String hash = archives.storeEncrypted(zip, database.cipher());
       database.write(
           session -> {
             KeyFingerprint.record(session);
@@ -51,7 +51,7 @@ public final class SqlArchiveStore implements ArchiveStore {
           });
       return hash;
     } finally {
-      archives.purging().readLock().unlock();
+      archives.purgeLock().readLock().unlock();
     }
   }
 
@@ -62,6 +62,6 @@ public final class SqlArchiveStore implements ArchiveStore {
 
   @Override
   public boolean putJar(String sha1, InputStream content) throws IOException {
-    return archives.keep(content, sha1);
+    return archives.store(content, sha1);
   }
 }

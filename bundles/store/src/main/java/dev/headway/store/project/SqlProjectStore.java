@@ -40,16 +40,16 @@ public final class SqlProjectStore implements ProjectStore {
       throws IOException {
     this.database = database;
     this.archives = database.archives();
-    archives.tidy();
+    archives.deleteTempFiles();
   }
 
   @Override
   public Optional<Project> create(String name, String description, String user, long time) {
-    return database.change(
+    return database.writeAudited(
         session -> {
           long id =
               Math.max(
-                      session.number("SELECT max(id) FROM projects"),
+                      session.queryLong("SELECT max(id) FROM projects"),
                       RestoredStore.counter(session, RestoredStore.ID_FLOOR))
                   + 1;
           session.update(
@@ -93,7 +93,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public Optional<Project> describe(long projectId, String description, String user, long time) {
-    return database.change(
+    return database.writeAudited(
         session -> {
           session.update(
               "UPDATE projects SET description = ?, modified_by = ?, modified_time = ? WHERE id = ? AND "
@@ -109,7 +109,7 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public Optional<Project> changeRules(long projectId, UnaryOperator<ProjectRules> change) {
-    return database.change(
+    return database.writeAudited(
         session -> {
           Optional<Project> project = ProjectTable.live(session, projectId);
           if (project.isPresent()) {
@@ -125,9 +125,9 @@ public final class SqlProjectStore implements ProjectStore {
 
   @Override
   public boolean purge(long projectId) {
-    archives.purging().writeLock().lock();
+    archives.purgeLock().writeLock().lock();
     try {
-      Optional<List<String>> unused = ProjectPurge.of(database, projectId);
+      Optional<List<String>> unused = ProjectPurge.purge(database, projectId);
       for (String hash : unused.orElse(List.of())) {
         archives.delete(hash);
       }
@@ -135,13 +135,13 @@ public final class SqlProjectStore implements ProjectStore {
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot delete an archive: " + e.getMessage(), e);
     } finally {
-      archives.purging().writeLock().unlock();
+      archives.purgeLock().writeLock().unlock();
     }
   }
 
   @Override
   public void delete(long projectId) {
-    database.change(
+    database.writeAudited(
         session -> session.update("UPDATE projects SET live_name = NULL WHERE id = ?", projectId));
   }
 
@@ -154,20 +154,20 @@ public final class SqlProjectStore implements ProjectStore {
             reason -> {
               throw RefusedException.unavailable(reason, null);
             });
-    archives.purging().readLock().lock();
+    archives.purgeLock().readLock().lock();
     try {
       return addVersion(
-          projectId, archives.keep(archive), StoredJson.compress(definition), user, time);
+          projectId, archives.store(archive), StoredJson.compress(definition), user, time);
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot store the archive: " + e.getMessage(), e);
     } finally {
-      archives.purging().readLock().unlock();
+      archives.purgeLock().readLock().unlock();
     }
   }
 
   private Optional<Project> addVersion(
       long projectId, String hash, byte[] stored, String user, long time) {
-    return database.change(
+    return database.writeAudited(
         session -> {
           session.update(
               """
@@ -226,7 +226,7 @@ public final class SqlProjectStore implements ProjectStore {
     return database
         .read(
             session ->
-                session.first(
+                session.queryFirst(
                     "SELECT definition FROM project_versions WHERE project_id = ? AND version = ?",
                     row -> row.getBytes(1),
                     projectId,
@@ -246,7 +246,7 @@ public final class SqlProjectStore implements ProjectStore {
                   byNode.put(
                       row.getInt(1),
                       StoredJson.textMap(
-                          EncryptedColumn.OVERRIDE.open(session, projectId, row.getString(2)))),
+                          EncryptedColumn.OVERRIDE.decrypt(session, projectId, row.getString(2)))),
               projectId,
               version);
           return byNode;
@@ -260,7 +260,7 @@ public final class SqlProjectStore implements ProjectStore {
       int node,
       @Nullable Map<String, String> properties,
       String user) {
-    database.change(
+    database.writeAudited(
         session -> {
           session.update(
               "DELETE FROM overrides WHERE project_id = ? AND version = ? AND node = ?",
@@ -275,7 +275,7 @@ public final class SqlProjectStore implements ProjectStore {
                   projectId,
                   version,
                   node,
-                  EncryptedColumn.OVERRIDE.seal(
+                  EncryptedColumn.OVERRIDE.encrypt(
                       session, projectId, StoredJson.write(new TreeMap<>(properties))));
         });
   }

@@ -27,54 +27,54 @@ public final class RetentionSweep {
    * Selects the runs that may be purged. The runs of an unfinished backfill are kept, because their
    * count is the backfill's progress.
    */
-  private static final String IS_FREE =
+  private static final String IS_PURGEABLE =
       "end_time >= 0 AND NOT (source = 'BACKFILL' AND origin_id IN (SELECT id FROM backfills WHERE state IN ('RUNNING', 'PAUSED')))";
 
   private final Database database;
   private final Clock clock;
   private final Duration historyAge;
-  private final int mostRuns;
+  private final int maxRuns;
   private final Duration logAge;
-  private final long mostLogBytes;
+  private final long maxLogBytes;
   private final int versions;
   private final Duration parcelAge;
 
   /** A pause between transactions. */
-  public interface Rest {
-    void take() throws InterruptedException;
+  public interface Pause {
+    void sleep() throws InterruptedException;
   }
 
   public RetentionSweep(Database database, Settings settings) {
     this.database = database;
     this.clock = settings.clock();
     this.historyAge = RetentionSettings.HISTORY_AGE.from(settings);
-    this.mostRuns = RetentionSettings.HISTORY_RUNS.from(settings);
+    this.maxRuns = RetentionSettings.HISTORY_RUNS.from(settings);
     this.logAge = RetentionSettings.LOG_AGE.from(settings);
-    this.mostLogBytes = RetentionSettings.LOG_SIZE.from(settings);
+    this.maxLogBytes = RetentionSettings.LOG_SIZE.from(settings);
     this.parcelAge = RetentionSettings.PARCEL_AGE.from(settings);
     this.versions = Math.max(1, RetentionSettings.PROJECT_VERSIONS.from(settings));
   }
 
-  public void sweep(Rest rest) throws IOException, InterruptedException {
+  public void sweep(Pause pause) throws IOException, InterruptedException {
     long oldest = Timeline.of(clock).before(historyAge);
-    purgeLogs(rest);
-    purgeRuns(oldest, rest);
+    purgeLogs(pause);
+    purgeRuns(oldest, pause);
     // Each schedule's last tick is kept, because it records the schedule's progress.
-    drain(
-        rest,
+    deleteInBatches(
+        pause,
         "DELETE FROM ticks WHERE (schedule_id, time) IN (SELECT schedule_id, time FROM ticks t WHERE time < ? AND state <> 'WAITING' AND deadline < 0 AND time < (SELECT max(time) FROM ticks WHERE schedule_id = t.schedule_id) LIMIT ?)",
         oldest,
         10 * BATCH);
-    drain(
-        rest,
+    deleteInBatches(
+        pause,
         "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE time < ? LIMIT ?)",
         oldest,
         10 * BATCH);
-    purgeVersions(rest);
-    purgeParcels(rest);
+    purgeVersions(pause);
+    purgeParcels(pause);
   }
 
-  private void purgeParcels(Rest rest) throws IOException, InterruptedException {
+  private void purgeParcels(Pause pause) throws IOException, InterruptedException {
     long oldest = Timeline.of(clock).before(parcelAge);
     String isIdle =
         "time < ? AND NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)";
@@ -88,14 +88,14 @@ public final class RetentionSweep {
           session ->
               session.update("DELETE FROM parcels WHERE hash = ? AND " + isIdle, hash, oldest) > 0
                   && isUnused(session, hash));
-      rest.take();
+      pause.sleep();
     }
   }
 
   /** Runs the work in a transaction, and deletes the archive if the work returns true. */
   private void purgeArchive(String hash, Database.Work<Boolean> release)
       throws IOException, InterruptedException {
-    Lock purging = database.archives().purging().writeLock();
+    Lock purging = database.archives().purgeLock().writeLock();
     purging.lockInterruptibly();
     try {
       if (database.write(release)) {
@@ -107,24 +107,26 @@ public final class RetentionSweep {
   }
 
   private static boolean isUnused(SqlSession session, String hash) throws SQLException {
-    return session.number("SELECT count(*) FROM project_versions WHERE archive_hash = ?", hash)
+    return session.queryLong("SELECT count(*) FROM project_versions WHERE archive_hash = ?", hash)
         == 0;
   }
 
-  private void drain(Rest rest, String delete, Object... values) throws InterruptedException {
+  private void deleteInBatches(Pause pause, String delete, Object... values)
+      throws InterruptedException {
     while (database.write(session -> session.update(delete, values)) > 0) {
-      rest.take();
+      pause.sleep();
     }
   }
 
   private record KeptLogs(long runId, long endTime, long bytes) {}
 
-  private void purgeLogs(Rest rest) throws InterruptedException {
+  private void purgeLogs(Pause pause) throws InterruptedException {
     long oldest = Timeline.of(clock).before(logAge);
     long excess =
-        database.read(session -> session.number("SELECT sum(bytes) FROM kept_logs")) - mostLogBytes;
+        database.read(session -> session.queryLong("SELECT sum(bytes) FROM kept_logs"))
+            - maxLogBytes;
     while (true) {
-      List<Long> doomed = new ArrayList<>();
+      List<Long> expired = new ArrayList<>();
       for (KeptLogs logs :
           database.read(
               session ->
@@ -133,17 +135,17 @@ public final class RetentionSweep {
                       row -> new KeptLogs(row.getLong(1), row.getLong(2), row.getLong(3)),
                       BATCH))) {
         if (excess > 0 || logs.endTime() < oldest) {
-          doomed.add(logs.runId());
+          expired.add(logs.runId());
           excess -= logs.bytes();
         }
       }
-      if (doomed.isEmpty()) {
+      if (expired.isEmpty()) {
         return;
       }
-      deleteJobLogs(doomed, rest);
-      WhereClause those = among("run_id", doomed);
+      deleteJobLogs(expired, pause);
+      WhereClause filter = whereIn("run_id", expired);
       database.write(
-          session -> session.update("DELETE FROM kept_logs" + those.sql(), those.values()));
+          session -> session.update("DELETE FROM kept_logs" + filter.sql(), filter.values()));
     }
   }
 
@@ -151,54 +153,54 @@ public final class RetentionSweep {
    * Deletes the runs' job logs and attempt properties. A run's own log is short, and is kept as
    * long as the run. A run that has been reopened meanwhile keeps everything.
    */
-  private void deleteJobLogs(List<Long> runIds, Rest rest) throws InterruptedException {
-    WhereClause those = among("run_id", runIds).and("job > ?", 0);
-    drain(
-        rest,
+  private void deleteJobLogs(List<Long> runIds, Pause pause) throws InterruptedException {
+    WhereClause filter = whereIn("run_id", runIds).and("job > ?", 0);
+    deleteInBatches(
+        pause,
         "DELETE FROM log_chunks WHERE (run_id, job, task, attempt, first_byte) IN (SELECT run_id, job, task, attempt, first_byte FROM log_chunks JOIN runs ON id = run_id AND end_time >= 0"
-            + those.sql()
+            + filter.sql()
             + " LIMIT ?)",
-        those.values(BATCH));
-    drain(
-        rest,
+        filter.values(BATCH));
+    deleteInBatches(
+        pause,
         "DELETE FROM attempt_properties WHERE (run_id, job, attempt) IN (SELECT run_id, job, attempt FROM attempt_properties JOIN runs ON id = run_id AND end_time >= 0"
-            + those.sql()
+            + filter.sql()
             + " LIMIT ?)",
-        those.values(10 * BATCH));
+        filter.values(10 * BATCH));
   }
 
-  private static WhereClause among(String column, List<Long> ids) {
+  private static WhereClause whereIn(String column, List<Long> ids) {
     WhereClause filter = new WhereClause();
     filter.andIn(column, ids);
     return filter;
   }
 
-  private void purgeRuns(long oldest, Rest rest) throws InterruptedException {
+  private void purgeRuns(long oldest, Pause pause) throws InterruptedException {
     long limit =
         Math.max(
             oldest - 1,
             database.read(
                 session ->
-                    session.number(
+                    session.queryLong(
                         "SELECT end_time FROM runs WHERE end_time >= 0 ORDER BY end_time DESC LIMIT 1 OFFSET ?",
-                        mostRuns)));
+                        maxRuns)));
     while (true) {
-      List<Long> doomed =
+      List<Long> expired =
           database.read(
               session ->
                   session.list(
                       "SELECT id FROM runs WHERE end_time <= ? AND "
-                          + IS_FREE
+                          + IS_PURGEABLE
                           + " ORDER BY end_time LIMIT ?",
                       row -> row.getLong(1),
                       limit,
                       BATCH));
-      if (doomed.isEmpty()) {
+      if (expired.isEmpty()) {
         return;
       }
-      deleteJobLogs(doomed, rest);
-      database.write(session -> eraseSome(session, doomed, limit));
-      rest.take();
+      deleteJobLogs(expired, pause);
+      database.write(session -> eraseSome(session, expired, limit));
+      pause.sleep();
     }
   }
 
@@ -211,9 +213,10 @@ public final class RetentionSweep {
     long jobs = 0;
     for (Iterator<Long> each = runIds.iterator(); each.hasNext() && jobs < 10 * BATCH; ) {
       long id = each.next();
-      if (session.number("SELECT 1 FROM runs WHERE id = ? AND end_time BETWEEN 0 AND ?", id, limit)
+      if (session.queryLong(
+              "SELECT 1 FROM runs WHERE id = ? AND end_time BETWEEN 0 AND ?", id, limit)
           == 1) {
-        jobs += session.number("SELECT count(*) FROM jobs WHERE run_id = ?", id);
+        jobs += session.queryLong("SELECT count(*) FROM jobs WHERE run_id = ?", id);
         ProjectPurge.eraseRun(session, id);
       }
     }
@@ -227,7 +230,7 @@ public final class RetentionSweep {
    * kept as long as any of its runs. A run that has moved to a newer version also needs the
    * versions in between, to distinguish their files from those that its jobs wrote.
    */
-  private void purgeVersions(Rest rest) throws IOException, InterruptedException {
+  private void purgeVersions(Pause pause) throws IOException, InterruptedException {
     for (Version old :
         database.read(
             session ->
@@ -236,7 +239,7 @@ public final class RetentionSweep {
                     row -> new Version(row.getLong(1), row.getInt(2), row.getString(3)),
                     versions))) {
       purgeArchive(old.hash(), session -> eraseVersion(session, old));
-      rest.take();
+      pause.sleep();
     }
   }
 

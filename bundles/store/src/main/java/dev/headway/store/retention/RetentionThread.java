@@ -2,7 +2,7 @@ package dev.headway.store.retention;
 
 import dev.headway.core.Settings;
 import dev.headway.internal.settings.RetentionSettings;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import dev.headway.store.database.Database;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -19,36 +19,36 @@ import org.slf4j.LoggerFactory;
     service = {})
 public final class RetentionThread {
   private static final Logger LOG = LoggerFactory.getLogger(RetentionThread.class);
-  private static final long REST_MILLIS = 10;
+  private static final long PAUSE_MILLIS = 10;
 
   private final Thread thread;
 
   @Activate
   public RetentionThread(
       @Reference(target = Settings.WEB) Settings settings, @Reference Database database) {
-    RetentionSweep retirement = new RetentionSweep(database, settings);
-    long pause = Math.max(100, RetentionSettings.SWEEP_INTERVAL.from(settings).toMillis());
-    thread = new Thread(() -> work(retirement, pause), "retention");
+    RetentionSweep retention = new RetentionSweep(database, settings);
+    long intervalMillis = Math.max(100, RetentionSettings.SWEEP_INTERVAL.from(settings).toMillis());
+    thread = new Thread(() -> sweepPeriodically(retention, intervalMillis), "retention");
     thread.setDaemon(true);
     thread.start();
   }
 
   /** Sleeps before the first sweep, so that it does not compete with start-up for the database. */
-  private static void work(RetentionSweep retirement, long pause) {
-    Loops.repeat(
+  private static void sweepPeriodically(RetentionSweep retention, long intervalMillis) {
+    ResilientLoop.repeat(
         () -> {
-          Thread.sleep(pause);
+          Thread.sleep(intervalMillis);
           try {
-            retirement.sweep(() -> Thread.sleep(REST_MILLIS));
+            retention.sweep(() -> Thread.sleep(PAUSE_MILLIS));
           } catch (IOException | RuntimeException e) {
-            postpone(e.getMessage());
+            logFailure(e.getMessage());
           }
           return true;
         },
-        fault -> postpone(fault.toString()));
+        fault -> logFailure(fault.toString()));
   }
 
-  private static void postpone(@Nullable String why) {
+  private static void logFailure(@Nullable String why) {
     LOG.warn("Old runs and logs could not be purged, and will be tried again. {}", why);
   }
 

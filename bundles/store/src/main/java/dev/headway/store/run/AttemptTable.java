@@ -55,7 +55,7 @@ final class AttemptTable {
         StoredJson.ofDetails(attempt.details()),
         attempt.facts().equals(TaskFacts.NONE)
             ? null
-            : EncryptedColumn.FACTS.seal(
+            : EncryptedColumn.FACTS.encrypt(
                 session, task.run().id(), StoredJson.write(attempt.facts())),
         attempt.version());
   }
@@ -85,7 +85,7 @@ final class AttemptTable {
 
   private static AttemptRecord read(SqlSession session, RunKey run, ResultSet row)
       throws SQLException {
-    String facts = EncryptedColumn.FACTS.openNullable(session, run.id(), row.getString(13));
+    String facts = EncryptedColumn.FACTS.decryptNullable(session, run.id(), row.getString(13));
     return new AttemptRecord(
         new AttemptId(new TaskId(run, row.getInt(1), row.getInt(2)), row.getInt(3)),
         row.getInt(14),

@@ -33,7 +33,7 @@ public final class JobTable {
         job.dueTime(),
         job.carriesFailure(),
         job.reason(),
-        EncryptedColumn.OUTPUTS.sealNullable(
+        EncryptedColumn.OUTPUTS.encryptNullable(
             session, job.runId(), StoredJson.ofOutputs(job.outputs())),
         job.wasLost(),
         job.freeAttempts());
@@ -62,13 +62,13 @@ public final class JobTable {
                 row.getInt(13),
                 row.getString(10),
                 StoredJson.textMap(
-                    EncryptedColumn.OUTPUTS.openNullable(session, runId, row.getString(11)))),
+                    EncryptedColumn.OUTPUTS.decryptNullable(session, runId, row.getString(11)))),
         runId,
         since);
   }
 
   static int currentAttempt(SqlSession session, long runId, int job) throws SQLException {
     return (int)
-        session.number("SELECT attempt FROM jobs WHERE run_id = ? AND job = ?", runId, job);
+        session.queryLong("SELECT attempt FROM jobs WHERE run_id = ? AND job = ?", runId, job);
   }
 }

@@ -43,8 +43,8 @@ final class PlanTable {
           secretOf(session, plan),
           plan.plan().parcel(),
           StoredJson.write(plan.plan()),
-          EncryptedColumn.CARRIED.seal(
-              session, owner.run().id(), StoredJson.ofCarried(plan.carried())),
+          EncryptedColumn.CARRIED.encrypt(
+              session, owner.run().id(), StoredJson.ofCarried(plan.reusedOutputs())),
           plan.startTime(),
           plan.status().name(),
           plan.reason(),
@@ -59,7 +59,8 @@ final class PlanTable {
   private static String secretOf(SqlSession session, PlanRecord plan) {
     return plan.plan().parcel() == null
         ? plan.secret()
-        : EncryptedColumn.CARRIED.sealText(session.vault(), plan.owner().run().id(), plan.secret());
+        : EncryptedColumn.CARRIED.encryptText(
+            session.cipher(), plan.owner().run().id(), plan.secret());
   }
 
   static List<StoredPlan> of(SqlSession session, RunKey run, int job) throws SQLException {
@@ -72,10 +73,11 @@ final class PlanTable {
                     new AttemptId(new TaskId(run, job, row.getInt(1)), row.getInt(2)),
                     row.getInt(3),
                     row.getInt(4),
-                    EncryptedColumn.CARRIED.openText(session.vault(), run.id(), row.getString(5)),
+                    EncryptedColumn.CARRIED.decryptText(
+                        session.cipher(), run.id(), row.getString(5)),
                     StoredJson.read(row.getString(6), Plan.class),
                     StoredJson.carried(
-                        EncryptedColumn.CARRIED.open(session, run.id(), row.getString(7))),
+                        EncryptedColumn.CARRIED.decrypt(session, run.id(), row.getString(7))),
                     row.getLong(8),
                     Status.valueOf(row.getString(9)),
                     row.getString(10),

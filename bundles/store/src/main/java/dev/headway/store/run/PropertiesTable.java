@@ -27,7 +27,7 @@ final class PropertiesTable {
 
   static Optional<AttemptProperties> find(SqlSession session, long runId, int job, int attempt)
       throws SQLException {
-    return session.first(
+    return session.queryFirst(
         "SELECT properties FROM attempt_properties WHERE run_id = ? AND job = ? AND attempt = ?",
         row -> StoredJson.decompress(row.getBytes(1), AttemptProperties.class),
         runId,

@@ -35,19 +35,20 @@ public final class RunTable {
 
   /** Stores a run's submission. {@link #update} then stores its progress. */
   public static void insert(SqlSession session, RunRecord run) throws SQLException {
-    RunRecord.Submission asked = run.submission();
-    Lineage lineage = asked.lineage();
-    Occasion occasion = asked.occasion();
+    RunRecord.Submission submission = run.submission();
+    Lineage lineage = submission.lineage();
+    Occasion occasion = submission.occasion();
     session.update(
         "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1, 0)",
         run.id(),
-        asked.uuid(),
-        asked.projectId(),
-        asked.version(),
-        asked.flow(),
-        asked.user(),
-        asked.key().submitTime(),
-        EncryptedColumn.OPTIONS.seal(session, asked.projectId(), StoredJson.write(asked.options())),
+        submission.uuid(),
+        submission.projectId(),
+        submission.version(),
+        submission.flow(),
+        submission.user(),
+        submission.key().submitTime(),
+        EncryptedColumn.OPTIONS.encrypt(
+            session, submission.projectId(), StoredJson.write(submission.options())),
         lineage.follows(),
         lineage.root(),
         lineage.parent(),
@@ -61,19 +62,19 @@ public final class RunTable {
   }
 
   public static void update(SqlSession session, RunRecord run) throws SQLException {
-    RunRecord.Progress now = run.progress();
+    RunRecord.Progress progress = run.progress();
     session.defer(
         """
         UPDATE runs SET start_time = ?, update_time = ?, reason = ?, worker = ?, log_length = ?,
           retried_as = ?, breaches = ?, directory_since = ? WHERE id = ?""",
-        now.startTime(),
-        now.updateTime(),
-        now.reason(),
-        now.worker(),
-        now.logLength(),
-        now.retriedAs(),
-        String.join(" ", now.breaches()),
-        now.directorySince(),
+        progress.startTime(),
+        progress.updateTime(),
+        progress.reason(),
+        progress.worker(),
+        progress.logLength(),
+        progress.retriedAs(),
+        String.join(" ", progress.breaches()),
+        progress.directorySince(),
         run.id());
     if (run.submission().hasMoved()) {
       session.defer(
@@ -87,11 +88,11 @@ public final class RunTable {
     // column, even if the value is unchanged.
     session.defer(
         "UPDATE runs SET status = ?, end_time = ? WHERE id = ? AND (status <> ? OR end_time <> ?)",
-        now.status().name(),
-        now.endTime(),
+        progress.status().name(),
+        progress.endTime(),
         run.id(),
-        now.status().name(),
-        now.endTime());
+        progress.status().name(),
+        progress.endTime());
   }
 
   static List<Long> unfinished(SqlSession session) throws SQLException {
@@ -100,7 +101,7 @@ public final class RunTable {
   }
 
   public static Optional<RunRecord> find(SqlSession session, long id) throws SQLException {
-    return session.first(SELECT + " WHERE id = ?", row -> run(session, row), id);
+    return session.queryFirst(SELECT + " WHERE id = ?", row -> run(session, row), id);
   }
 
   static List<RunRecord> list(SqlSession session, RunQuery query, int skip, int limit)
@@ -131,7 +132,7 @@ public final class RunTable {
 
   static long count(SqlSession session, RunQuery query) throws SQLException {
     WhereClause filter = filter(session, query, query.statuses());
-    return session.number("SELECT count(*) FROM runs" + filter.sql(), filter.values());
+    return session.queryLong("SELECT count(*) FROM runs" + filter.sql(), filter.values());
   }
 
   /**
@@ -161,7 +162,7 @@ public final class RunTable {
 
   private static long firstAt(SqlSession session, long time) throws SQLException {
     return session
-        .first(
+        .queryFirst(
             "SELECT id FROM runs WHERE submit_time >= ? ORDER BY submit_time, id LIMIT 1",
             row -> row.getLong(1),
             time)
@@ -179,7 +180,7 @@ public final class RunTable {
             row.getString(6),
             row.getString(7),
             StoredJson.options(
-                EncryptedColumn.OPTIONS.open(session, row.getLong(4), row.getString(8))),
+                EncryptedColumn.OPTIONS.decrypt(session, row.getLong(4), row.getString(8))),
             new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12)),
             occasion(row, 24)),
         new RunRecord.Progress(

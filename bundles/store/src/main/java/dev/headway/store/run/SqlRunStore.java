@@ -52,7 +52,7 @@ public final class SqlRunStore implements RunStore {
               "UPDATE counters SET value = CASE WHEN value < ? THEN ? ELSE value + 1 END WHERE name = 'epoch'",
               now,
               now);
-          return session.number("SELECT value FROM counters WHERE name = 'epoch'");
+          return session.queryLong("SELECT value FROM counters WHERE name = 'epoch'");
         });
   }
 
@@ -84,26 +84,26 @@ public final class SqlRunStore implements RunStore {
   }
 
   @Override
-  public void confirmLead() {
-    database.confirmLead();
+  public void confirmLeadership() {
+    database.confirmLeadership();
   }
 
   @Override
-  public Optional<String> shortage() {
+  public Optional<String> diskShortage() {
     return database.shortage();
   }
 
   @Override
   public ClusterRules rules() {
     return database
-        .read(session -> session.first("SELECT rules FROM cluster", row -> row.getString(1)))
+        .read(session -> session.queryFirst("SELECT rules FROM cluster", row -> row.getString(1)))
         .map(json -> StoredJson.read(json, ClusterRules.class))
         .orElse(ClusterRules.NONE);
   }
 
   @Override
   public void setRules(ClusterRules rules) {
-    database.change(
+    database.writeAudited(
         session ->
             session.update(
                 "INSERT INTO cluster VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET rules = excluded.rules",
@@ -115,8 +115,8 @@ public final class SqlRunStore implements RunStore {
     return database.read(
         session ->
             Math.max(
-                session.number("SELECT max(id) FROM runs"),
-                session.number("SELECT value FROM counters WHERE name = 'purged_run'")));
+                session.queryLong("SELECT max(id) FROM runs"),
+                session.queryLong("SELECT value FROM counters WHERE name = 'purged_run'")));
   }
 
   @Override
@@ -149,7 +149,7 @@ public final class SqlRunStore implements RunStore {
           }
           for (RunRecord run : changes.runs()) {
             if (run.progress().status().isFinal()) {
-              LogTable.weigh(session, run);
+              LogTable.recordLogSize(session, run);
             }
           }
           for (Tick tick : changes.ticks()) {
@@ -164,7 +164,7 @@ public final class SqlRunStore implements RunStore {
           return changes;
         });
     if (!changes.notices().isEmpty()) {
-      outbox.announce();
+      outbox.notifyListener();
     }
   }
 
@@ -221,7 +221,7 @@ public final class SqlRunStore implements RunStore {
 
   @Override
   public void setHold(Optional<RestoreHold> hold) {
-    database.change(
+    database.writeAudited(
         session ->
             hold.isPresent()
                 ? SiteStateTable.put(session, SiteStateTable.RESTORE, hold.get())
@@ -231,13 +231,13 @@ public final class SqlRunStore implements RunStore {
   @Override
   public boolean isAdmitting() {
     return database.read(
-            session -> session.number("SELECT value FROM counters WHERE name = 'admitting'"))
+            session -> session.queryLong("SELECT value FROM counters WHERE name = 'admitting'"))
         == 1;
   }
 
   @Override
   public void setAdmitting(boolean admitting) {
-    database.change(
+    database.writeAudited(
         session ->
             session.update(
                 "UPDATE counters SET value = ? WHERE name = 'admitting'", admitting ? 1 : 0));
@@ -253,7 +253,7 @@ public final class SqlRunStore implements RunStore {
     return database.read(
         session ->
             (int)
-                session.number(
+                session.queryLong(
                     "SELECT count(*) FROM attempts WHERE run_id = ? AND job = ? AND task = ?",
                     runId,
                     job,

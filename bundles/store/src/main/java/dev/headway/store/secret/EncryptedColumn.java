@@ -51,51 +51,52 @@ public enum EncryptedColumn {
     this.isProperties = isProperties;
   }
 
-  public @Nullable String sealNullable(SqlSession session, long ownerId, @Nullable String json)
+  public @Nullable String encryptNullable(SqlSession session, long ownerId, @Nullable String json)
       throws SQLException {
-    return json == null ? null : seal(session, ownerId, json);
+    return json == null ? null : encrypt(session, ownerId, json);
   }
 
-  public String seal(SqlSession session, long ownerId, String json) throws SQLException {
-    return seal(session, ownerId, json, Masks.NONE);
+  public String encrypt(SqlSession session, long ownerId, String json) throws SQLException {
+    return encrypt(session, ownerId, json, Masks.NONE);
   }
 
   /**
    * Encrypts the secret values in the JSON, including values that contain one of the known secrets.
    */
-  public String seal(SqlSession session, long ownerId, String json, Masks known)
+  public String encrypt(SqlSession session, long ownerId, String json, Masks known)
       throws SQLException {
     JsonElement tree = JsonParser.parseString(json);
     List<Map.Entry<String, JsonElement>> properties = propertiesOf(tree);
     Masks masks = masksOf(properties).and(known);
-    boolean hasSealed = false;
+    boolean hasEncrypted = false;
     for (Map.Entry<String, JsonElement> property : properties) {
       String value = property.getValue().getAsString();
-      if (!value.startsWith(Masks.SEALED)
+      if (!value.startsWith(Masks.ENCRYPTED_PREFIX)
           && (Masks.hidesWhole(property.getKey(), value) || !masks.apply(value).equals(value))) {
-        property.setValue(new JsonPrimitive(sealText(session.vault(), ownerId, value)));
-        hasSealed = true;
+        property.setValue(new JsonPrimitive(encryptText(session.cipher(), ownerId, value)));
+        hasEncrypted = true;
       }
     }
-    if (!hasSealed) {
+    if (!hasEncrypted) {
       return json;
     }
     KeyFingerprint.record(session);
     return tree.toString();
   }
 
-  public @Nullable String openNullable(SqlSession session, long ownerId, @Nullable String json) {
-    return json == null ? null : open(session, ownerId, json);
+  public @Nullable String decryptNullable(SqlSession session, long ownerId, @Nullable String json) {
+    return json == null ? null : decrypt(session, ownerId, json);
   }
 
-  public String open(SqlSession session, long ownerId, String json) {
-    if (!json.contains(Masks.SEALED)) {
+  public String decrypt(SqlSession session, long ownerId, String json) {
+    if (!json.contains(Masks.ENCRYPTED_PREFIX)) {
       return json;
     }
     JsonElement tree = JsonParser.parseString(json);
     for (Map.Entry<String, JsonElement> property : propertiesOf(tree)) {
       property.setValue(
-          new JsonPrimitive(openText(session.vault(), ownerId, property.getValue().getAsString())));
+          new JsonPrimitive(
+              decryptText(session.cipher(), ownerId, property.getValue().getAsString())));
     }
     return tree.toString();
   }
@@ -105,8 +106,9 @@ public enum EncryptedColumn {
     return masksOf(propertiesOf(JsonParser.parseString(json)));
   }
 
-  public String sealText(SecretCipher vault, long ownerId, String text) {
-    return Masks.SEALED + Base64.getEncoder().encodeToString(vault.seal(text, place(ownerId)));
+  public String encryptText(SecretCipher cipher, long ownerId, String text) {
+    return Masks.ENCRYPTED_PREFIX
+        + Base64.getEncoder().encodeToString(cipher.encrypt(text, context(ownerId)));
   }
 
   /**
@@ -114,13 +116,14 @@ public enum EncryptedColumn {
    * value fails, and a row that is rewritten keeps it, so that it works again once the key is
    * restored.
    */
-  public String openText(SecretCipher vault, long ownerId, String text) {
-    if (!text.startsWith(Masks.SEALED)) {
+  public String decryptText(SecretCipher cipher, long ownerId, String text) {
+    if (!text.startsWith(Masks.ENCRYPTED_PREFIX)) {
       return text;
     }
     try {
-      byte[] sealed = Base64.getDecoder().decode(text.substring(Masks.SEALED.length()));
-      return vault.open(sealed, place(ownerId)).orElse(text);
+      byte[] encrypted =
+          Base64.getDecoder().decode(text.substring(Masks.ENCRYPTED_PREFIX.length()));
+      return cipher.decrypt(encrypted, context(ownerId)).orElse(text);
     } catch (IllegalArgumentException notBase64) {
       return text;
     }
@@ -130,7 +133,7 @@ public enum EncryptedColumn {
    * Returns the encryption context. It is the same for all of an owner's columns, because a
    * schedule's values are copied to its runs.
    */
-  private String place(long ownerId) {
+  private String context(long ownerId) {
     return owner + "/" + ownerId;
   }
 

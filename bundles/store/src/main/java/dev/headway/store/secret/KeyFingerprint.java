@@ -19,27 +19,30 @@ public final class KeyFingerprint {
   public static void record(SqlSession session) throws SQLException {
     session.defer(
         "INSERT INTO counters VALUES ('key', ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-        session.vault().fingerprint());
+        session.cipher().fingerprint());
   }
 
   public static boolean isKeyNeeded(SqlSession session) throws SQLException {
-    return fingerprint(session).isPresent() || session.number("SELECT 1 FROM secrets LIMIT 1") == 1;
+    return fingerprint(session).isPresent()
+        || session.queryLong("SELECT 1 FROM secrets LIMIT 1") == 1;
   }
 
-  public static boolean isRight(SqlSession session, SecretCipher vault) throws SQLException {
-    return fingerprint(session).map(stored -> stored == vault.fingerprint()).orElse(true)
+  public static boolean matches(SqlSession session, SecretCipher cipher) throws SQLException {
+    return fingerprint(session).map(stored -> stored == cipher.fingerprint()).orElse(true)
         && session
-            .first(
+            .queryFirst(
                 "SELECT sealed, project_id, name FROM secrets ORDER BY set_time DESC LIMIT 1",
                 row ->
-                    vault
-                        .open(
-                            row.getBytes(1), SqlSecretStore.place(row.getLong(2), row.getString(3)))
+                    cipher
+                        .decrypt(
+                            row.getBytes(1),
+                            SqlSecretStore.context(row.getLong(2), row.getString(3)))
                         .isPresent())
             .orElse(true);
   }
 
   private static Optional<Long> fingerprint(SqlSession session) throws SQLException {
-    return session.first("SELECT value FROM counters WHERE name = 'key'", row -> row.getLong(1));
+    return session.queryFirst(
+        "SELECT value FROM counters WHERE name = 'key'", row -> row.getLong(1));
   }
 }

@@ -23,12 +23,12 @@ public final class SqlSecretStore implements SecretStore {
   private static final Logger LOG = LoggerFactory.getLogger(SqlSecretStore.class);
 
   private final Database database;
-  private final SecretCipher vault;
+  private final SecretCipher cipher;
 
   @Activate
   public SqlSecretStore(@Reference Database database) {
     this.database = database;
-    this.vault = database.vault();
+    this.cipher = database.cipher();
   }
 
   @Override
@@ -53,8 +53,8 @@ public final class SqlSecretStore implements SecretStore {
                     projectId))
         .forEach(
             secret ->
-                vault
-                    .open(secret.getValue(), place(projectId, secret.getKey()))
+                cipher
+                    .decrypt(secret.getValue(), context(projectId, secret.getKey()))
                     .ifPresentOrElse(
                         value -> values.put(secret.getKey(), value),
                         () ->
@@ -67,8 +67,8 @@ public final class SqlSecretStore implements SecretStore {
 
   @Override
   public void put(long projectId, Secret secret, String value) {
-    byte[] sealed = vault.seal(value, place(projectId, secret.name()));
-    database.change(
+    byte[] encrypted = cipher.encrypt(value, context(projectId, secret.name()));
+    database.writeAudited(
         session ->
             session.update(
                 """
@@ -78,12 +78,12 @@ public final class SqlSecretStore implements SecretStore {
                 secret.name(),
                 secret.setBy(),
                 secret.setTime(),
-                sealed));
+                encrypted));
   }
 
   @Override
   public boolean delete(long projectId, String name) {
-    return database.changeRows(
+    return database.updateAudited(
         session ->
             session.update(
                 "DELETE FROM secrets WHERE project_id = ? AND name = ?", projectId, name));
@@ -93,10 +93,10 @@ public final class SqlSecretStore implements SecretStore {
    * Returns whether the stored secrets, if there are any, were encrypted with this server's key.
    */
   public boolean hasRightKey(SqlSession session) throws SQLException {
-    return KeyFingerprint.isRight(session, vault);
+    return KeyFingerprint.matches(session, cipher);
   }
 
-  static String place(long projectId, String name) {
+  static String context(long projectId, String name) {
     return "secrets/" + projectId + "/" + name;
   }
 }

@@ -22,12 +22,12 @@ public final class RestoredStore {
   // These bound how many ids may have been issued since the backup: a fixed gap, plus more for each
   // second of the backup's age. The second part also keeps the ids of two restores of one backup
   // apart.
-  private static final long RUNS = 100_000;
-  private static final long RUNS_EACH_SECOND = 10;
-  private static final long OTHERS = 1000;
+  private static final long RUN_ID_GAP = 100_000;
+  private static final long RUN_ID_GAP_PER_SECOND = 10;
+  private static final long OTHER_ID_GAP = 1000;
 
   /** Caps the gap, because Azkaban's clients parse ids as 32-bit integers. */
-  private static final long MOST_SECONDS = Duration.ofDays(3 * 365).toSeconds();
+  private static final long MAX_SECONDS = Duration.ofDays(3 * 365).toSeconds();
 
   private RestoredStore() {}
 
@@ -42,19 +42,19 @@ public final class RestoredStore {
                 .map(Timeline::now)
                 .orElse(0L),
             Math.max(
-                counter(session, "epoch"), session.number("SELECT max(update_time) FROM runs")));
+                counter(session, "epoch"), session.queryLong("SELECT max(update_time) FROM runs")));
     long lastRun = lastId(session, "runs");
     long since = SiteStateTable.hold(session).map(RestoreHold::backupTime).orElse(backupTime);
     SiteStateTable.put(session, SiteStateTable.RESTORE, new RestoreHold(since, lastRun, Set.of()));
 
-    long seconds = Math.min(MOST_SECONDS, Math.max(0, now - backupTime) / 1000);
-    long runGap = RUNS + RUNS_EACH_SECOND * seconds;
+    long seconds = Math.min(MAX_SECONDS, Math.max(0, now - backupTime) / 1000);
+    long runGap = RUN_ID_GAP + RUN_ID_GAP_PER_SECOND * seconds;
     setCounter(session, "purged_run", Math.max(lastRun, counter(session, "purged_run")) + runGap);
     long floor = counter(session, ID_FLOOR);
     for (String table : List.of("projects", "schedules", "backfills")) {
       floor = Math.max(floor, lastId(session, table));
     }
-    floor += OTHERS + seconds;
+    floor += OTHER_ID_GAP + seconds;
     setCounter(session, ID_FLOOR, floor);
     for (String table : List.of("schedules", "backfills")) {
       database.continueIds(session, table, floor);
@@ -74,11 +74,11 @@ public final class RestoredStore {
   }
 
   private static long lastId(SqlSession session, String table) throws SQLException {
-    return session.number("SELECT max(id) FROM " + table);
+    return session.queryLong("SELECT max(id) FROM " + table);
   }
 
   public static long counter(SqlSession session, String name) throws SQLException {
-    return session.number("SELECT value FROM counters WHERE name = ?", name);
+    return session.queryLong("SELECT value FROM counters WHERE name = ?", name);
   }
 
   private static void setCounter(SqlSession session, String name, long value) throws SQLException {

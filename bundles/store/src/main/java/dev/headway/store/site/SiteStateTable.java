@@ -15,7 +15,7 @@ public final class SiteStateTable {
 
   public static <T> Optional<T> find(SqlSession session, String name, Class<T> type)
       throws SQLException {
-    return session.first(
+    return session.queryFirst(
         "SELECT state FROM site_state WHERE name = ?",
         row -> StoredJson.read(row.getString(1), type),
         name);

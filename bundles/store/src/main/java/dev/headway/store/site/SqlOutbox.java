@@ -26,7 +26,7 @@ import org.osgi.service.component.annotations.Reference;
     immediate = true,
     service = {Outbox.class, SqlOutbox.class})
 public final class SqlOutbox implements Outbox {
-  private static final String PLACE = "outbox";
+  private static final String ENCRYPTION_CONTEXT = "outbox";
   private static final String SELECT =
       "SELECT id, receiver, tries, due_time, last_error FROM outbox ";
 
@@ -38,57 +38,58 @@ public final class SqlOutbox implements Outbox {
           "Callback",
           Notice.Callback.class,
           "RunNews",
-          Notice.RunNews.class,
+          Notice.RunUpdate.class,
           "JobEdited",
           Notice.JobEdited.class);
 
   private final Database database;
-  private final SecretCipher vault;
+  private final SecretCipher cipher;
   private volatile Runnable listener = () -> {};
 
   @Activate
   public SqlOutbox(@Reference Database database) {
     this.database = database;
-    this.vault = database.vault();
+    this.cipher = database.cipher();
   }
 
   @Override
   public void add(Notice notice) {
     database.write(session -> insert(session, notice));
-    announce();
+    notifyListener();
   }
 
   /**
-   * Inserts a notice in the caller's transaction. The caller must call {@link #announce} after the
-   * commit.
+   * Inserts a notice in the caller's transaction. The caller must call {@link #notifyListener}
+   * after the commit.
    */
   public int insert(SqlSession session, Notice notice) throws SQLException {
     // Servers need a common key only once there are secrets. Until then the all-zero key is used,
     // so that each server can deliver the notices that another has stored.
-    SecretCipher sealer =
+    SecretCipher noticeCipher =
         database.isShared() && !KeyFingerprint.isKeyNeeded(session)
             ? SecretCipher.withZeroKey()
-            : vault;
+            : cipher;
     return session.update(
         "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
         notice.receiver(),
         kindOf(notice),
-        sealer.seal(StoredJson.write(notice), PLACE));
+        noticeCipher.encrypt(StoredJson.write(notice), ENCRYPTION_CONTEXT));
   }
 
   /** Re-encrypts, with the real key, the notices that were stored before a key was needed. */
-  public static int sealAgain(SqlSession session) throws SQLException {
+  public static int reencrypt(SqlSession session) throws SQLException {
     int count = 0;
     if (KeyFingerprint.isKeyNeeded(session)) {
       for (Map.Entry<Long, byte[]> notice :
           session.list(
               "SELECT id, sealed FROM outbox", row -> Map.entry(row.getLong(1), row.getBytes(2)))) {
-        Optional<String> json = SecretCipher.withZeroKey().open(notice.getValue(), PLACE);
+        Optional<String> json =
+            SecretCipher.withZeroKey().decrypt(notice.getValue(), ENCRYPTION_CONTEXT);
         if (json.isPresent()) {
           count +=
               session.update(
                   "UPDATE outbox SET sealed = ? WHERE id = ?",
-                  session.vault().seal(json.get(), PLACE),
+                  session.cipher().encrypt(json.get(), ENCRYPTION_CONTEXT),
                   notice.getKey());
         }
       }
@@ -96,7 +97,7 @@ public final class SqlOutbox implements Outbox {
     return count;
   }
 
-  public void announce() {
+  public void notifyListener() {
     listener.run();
   }
 
@@ -116,7 +117,7 @@ public final class SqlOutbox implements Outbox {
     long next =
         database.read(
             session ->
-                session.number("SELECT min(due_time) FROM outbox WHERE due_time > ?", after));
+                session.queryLong("SELECT min(due_time) FROM outbox WHERE due_time > ?", after));
     return next == 0 ? Long.MAX_VALUE : next;
   }
 
@@ -133,15 +134,17 @@ public final class SqlOutbox implements Outbox {
     return database
         .read(
             session ->
-                session.first(
+                session.queryFirst(
                     "SELECT kind, sealed FROM outbox WHERE id = ?",
                     row -> Map.entry(row.getString(1), row.getBytes(2)),
                     id))
         .flatMap(
             row ->
-                vault
-                    .open(row.getValue(), PLACE)
-                    .or(() -> SecretCipher.withZeroKey().open(row.getValue(), PLACE))
+                cipher
+                    .decrypt(row.getValue(), ENCRYPTION_CONTEXT)
+                    .or(
+                        () ->
+                            SecretCipher.withZeroKey().decrypt(row.getValue(), ENCRYPTION_CONTEXT))
                     .map(json -> StoredJson.read(json, requireNonNull(KINDS.get(row.getKey())))));
   }
 
@@ -158,7 +161,7 @@ public final class SqlOutbox implements Outbox {
 
   @Override
   public void remove(long id) {
-    database.change(session -> session.update("DELETE FROM outbox WHERE id = ?", id));
+    database.writeAudited(session -> session.update("DELETE FROM outbox WHERE id = ?", id));
   }
 
   @Override

@@ -61,7 +61,7 @@ public final class SqliteDatabase extends Database {
   public void eraseFreeSpace() {
     write(
         session -> {
-          session.runAlone("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)");
+          session.runOutsideTransaction("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)");
           return session;
         });
   }
@@ -72,8 +72,8 @@ public final class SqliteDatabase extends Database {
   }
 
   @Override
-  protected void makeRoom() {
-    space.keepRoom();
+  protected void ensureDiskSpace() {
+    space.ensureRoomForWrite();
   }
 
   @Override

@@ -63,44 +63,44 @@ public final class SqlTriggerStore implements TriggerStore {
   @Override
   public Schedule put(Schedule schedule) {
     return schedule.storedAs(
-        database.change(
+        database.writeAudited(
             session ->
-                session.number(
+                session.queryLong(
                     "INSERT INTO schedules (project_id, flow, name, schedule) VALUES (?, ?, ?, ?) ON CONFLICT (project_id, flow, name) DO UPDATE SET schedule = excluded.schedule RETURNING id",
                     schedule.projectId(),
                     schedule.flow(),
                     schedule.name(),
-                    EncryptedColumn.SCHEDULE.seal(
+                    EncryptedColumn.SCHEDULE.encrypt(
                         session, schedule.projectId(), StoredJson.write(schedule)))),
         schedule.since());
   }
 
   @Override
   public void put(Schedule schedule, List<Notice> notices) {
-    changeAndTell(
+    writeWithNotices(
         session ->
             session.update(
                 "UPDATE schedules SET schedule = ? WHERE id = ?",
-                EncryptedColumn.SCHEDULE.seal(
+                EncryptedColumn.SCHEDULE.encrypt(
                     session, schedule.projectId(), StoredJson.write(schedule)),
                 schedule.id()),
         notices);
   }
 
-  private void changeAndTell(Database.Work<?> change, List<Notice> notices) {
-    database.change(
+  private void writeWithNotices(Database.Work<?> change, List<Notice> notices) {
+    database.writeAudited(
         session -> {
           for (Notice notice : notices) {
             outbox.insert(session, notice);
           }
-          return change.in(session);
+          return change.run(session);
         });
-    outbox.announce();
+    outbox.notifyListener();
   }
 
   @Override
   public void delete(long scheduleId) {
-    database.change(
+    database.writeAudited(
         session ->
             session.update("DELETE FROM ticks WHERE schedule_id = ?", scheduleId)
                 + session.update("DELETE FROM schedules WHERE id = ?", scheduleId));
@@ -119,7 +119,7 @@ public final class SqlTriggerStore implements TriggerStore {
           return ticks;
         });
     if (!notices.isEmpty()) {
-      outbox.announce();
+      outbox.notifyListener();
     }
   }
 
@@ -148,7 +148,7 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public void forgetTicksAfter(long time, long recordedFrom, long keptUntil) {
+  public void deleteTicksAfter(long time, long recordedFrom, long keptUntil) {
     database.write(session -> TickTable.forgetAfter(session, time, recordedFrom, keptUntil));
   }
 
@@ -171,7 +171,7 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public void settleDeadline(Tick tick, List<Notice> notices) {
+  public void clearDeadline(Tick tick, List<Notice> notices) {
     database.write(
         session -> {
           for (Notice notice : notices) {
@@ -182,11 +182,11 @@ public final class SqlTriggerStore implements TriggerStore {
               tick.scheduleId(),
               tick.time());
         });
-    outbox.announce();
+    outbox.notifyListener();
   }
 
   @Override
-  public List<Long> unfollowedProjects() {
+  public List<Long> projectsToSync() {
     return database.read(
         session ->
             session.list(
@@ -195,7 +195,7 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public void setFollowed(long projectId, int version) {
+  public void setSyncedVersion(long projectId, int version) {
     database.write(
         session ->
             session.update(
@@ -217,7 +217,7 @@ public final class SqlTriggerStore implements TriggerStore {
 
   @Override
   public long lastEventId() {
-    return database.read(session -> session.number("SELECT max(id) FROM events"));
+    return database.read(session -> session.queryLong("SELECT max(id) FROM events"));
   }
 
   @Override
@@ -254,7 +254,8 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   private static Schedule schedule(SqlSession session, long projectId, String json) {
-    return StoredJson.read(EncryptedColumn.SCHEDULE.open(session, projectId, json), Schedule.class);
+    return StoredJson.read(
+        EncryptedColumn.SCHEDULE.decrypt(session, projectId, json), Schedule.class);
   }
 
   @Override
@@ -287,12 +288,12 @@ public final class SqlTriggerStore implements TriggerStore {
 
   @Override
   public void put(Backfill backfill, List<Notice> notices) {
-    changeAndTell(
+    writeWithNotices(
         session ->
             session.update(
                 "UPDATE backfills SET state = ?, backfill = ? WHERE id = ?",
                 backfill.state().name(),
-                EncryptedColumn.BACKFILL.seal(
+                EncryptedColumn.BACKFILL.encrypt(
                     session, backfill.projectId(), StoredJson.write(backfill)),
                 backfill.id()),
         notices);
@@ -305,13 +306,13 @@ public final class SqlTriggerStore implements TriggerStore {
       return backfill;
     }
     return backfill.with(
-        database.change(
+        database.writeAudited(
             session ->
-                session.number(
+                session.queryLong(
                     "INSERT INTO backfills (project_id, state, backfill) VALUES (?, ?, ?) RETURNING id",
                     backfill.projectId(),
                     backfill.state().name(),
-                    EncryptedColumn.BACKFILL.seal(
+                    EncryptedColumn.BACKFILL.encrypt(
                         session, backfill.projectId(), StoredJson.write(backfill))),
             Optional::of),
         backfill.state());
@@ -341,7 +342,7 @@ public final class SqlTriggerStore implements TriggerStore {
                 "SELECT id, state, backfill, project_id FROM backfills" + rest,
                 row ->
                     StoredJson.read(
-                            EncryptedColumn.BACKFILL.open(
+                            EncryptedColumn.BACKFILL.decrypt(
                                 session, row.getLong(4), row.getString(3)),
                             Backfill.class)
                         .with(row.getLong(1), Backfill.State.valueOf(row.getString(2))),

@@ -56,7 +56,7 @@ final class TimedRunQueries {
    */
   static boolean anyEndsBy(SqlSession session, long projectId, String flow, long time)
       throws SQLException {
-    return session.number(
+    return session.queryLong(
             "SELECT 1 FROM runs WHERE project_id = ? AND flow = ? AND interval_end <= ? AND source <> 'MANUAL' LIMIT 1",
             projectId,
             flow,
@@ -75,7 +75,7 @@ final class TimedRunQueries {
   private static TimedRun timedRun(SqlSession session, long projectId, ResultSet row)
       throws SQLException {
     RunOptions options =
-        StoredJson.options(EncryptedColumn.OPTIONS.open(session, projectId, row.getString(5)));
+        StoredJson.options(EncryptedColumn.OPTIONS.decrypt(session, projectId, row.getString(5)));
     return new TimedRun(
         row.getLong(1),
         Status.valueOf(row.getString(2)),

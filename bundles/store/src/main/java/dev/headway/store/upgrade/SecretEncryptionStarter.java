@@ -25,18 +25,18 @@ public final class SecretEncryptionStarter {
   @Activate
   public SecretEncryptionStarter(
       @Reference(target = Settings.TRACKER) Settings settings, @Reference Database database) {
-    thread = new Thread(() -> seal(database), "secret-encryption");
+    thread = new Thread(() -> upgrade(database), "secret-encryption");
     thread.setDaemon(true);
     if (database.isShared()) {
       // Run in the background, because a leader that takes long to start would lose its lease.
       thread.start();
     } else if (settings.durable()) {
       // Rewriting SQLite's file blocks every write, so it is done before requests arrive.
-      seal(database);
+      upgrade(database);
     }
   }
 
-  private static void seal(Database database) {
+  private static void upgrade(Database database) {
     try {
       new SecretEncryptionUpgrade(database).run();
     } catch (IOException | RuntimeException e) {

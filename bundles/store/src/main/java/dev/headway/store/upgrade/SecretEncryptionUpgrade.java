@@ -31,12 +31,12 @@ import java.util.stream.Stream;
  */
 public final class SecretEncryptionUpgrade {
   private static final int BATCH = 100;
-  private static final List<EncryptedColumn> OF_A_RUN =
+  private static final List<EncryptedColumn> RUN_COLUMNS =
       List.of(EncryptedColumn.OUTPUTS, EncryptedColumn.FACTS, EncryptedColumn.CARRIED);
 
   private final Database database;
-  private final SecretCipher vault;
-  private final Map<Long, Masks> ofOverrides = new HashMap<>();
+  private final SecretCipher cipher;
+  private final Map<Long, Masks> overrideMasks = new HashMap<>();
 
   /** One value of a column, and the values of its row's key. */
   @SuppressWarnings("ArrayRecordComponent") // Cells are never compared.
@@ -46,30 +46,32 @@ public final class SecretEncryptionUpgrade {
 
   public SecretEncryptionUpgrade(Database database) {
     this.database = database;
-    this.vault = database.vault();
+    this.cipher = database.cipher();
   }
 
   public void run() throws IOException {
-    if (database.read(session -> session.number("SELECT value FROM counters WHERE name = 'sealed'"))
+    if (database.read(
+            session -> session.queryLong("SELECT value FROM counters WHERE name = 'sealed'"))
         == 1) {
       return;
     }
-    if (!database.read(session -> KeyFingerprint.isRight(session, vault))) {
+    if (!database.read(session -> KeyFingerprint.matches(session, cipher))) {
       throw new IOException("The server's key is not the key that encrypted the store's secrets.");
     }
     for (long project :
         database.read(session -> session.list("SELECT id FROM projects", row -> row.getLong(1)))) {
       database.write(
           session -> {
-            seal(session, EncryptedColumn.SCHEDULE, project, Masks.NONE);
-            seal(session, EncryptedColumn.BACKFILL, project, Masks.NONE);
-            ofOverrides.put(project, seal(session, EncryptedColumn.OVERRIDE, project, Masks.NONE));
+            encrypt(session, EncryptedColumn.SCHEDULE, project, Masks.NONE);
+            encrypt(session, EncryptedColumn.BACKFILL, project, Masks.NONE);
+            overrideMasks.put(
+                project, encrypt(session, EncryptedColumn.OVERRIDE, project, Masks.NONE));
             return project;
           });
     }
-    sealRuns();
-    sealParcels();
-    database.write(SqlOutbox::sealAgain);
+    encryptRuns();
+    encryptParcels();
+    database.write(SqlOutbox::reencrypt);
     if (database.read(KeyFingerprint::isKeyNeeded)) {
       database.eraseFreeSpace();
     }
@@ -78,14 +80,14 @@ public final class SecretEncryptionUpgrade {
             session.update("INSERT INTO counters VALUES ('sealed', 1) ON CONFLICT DO NOTHING"));
   }
 
-  private void sealRuns() throws InterruptedIOException {
+  private void encryptRuns() throws InterruptedIOException {
     List<Run> runs = runsAfter(0);
     while (!runs.isEmpty()) {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedIOException("The server has stopped leading.");
       }
       List<Run> batch = runs;
-      Map<Long, Masks> secrets = database.write(session -> sealAll(session, batch));
+      Map<Long, Masks> secrets = database.write(session -> encryptBatch(session, batch));
       secrets.forEach(this::maskLogs);
       runs = runsAfter(runs.get(runs.size() - 1).id());
     }
@@ -102,15 +104,15 @@ public final class SecretEncryptionUpgrade {
   }
 
   /** Encrypts the runs' secrets, and returns the masks of each run that has any, by run id. */
-  private Map<Long, Masks> sealAll(SqlSession session, List<Run> runs) throws SQLException {
+  private Map<Long, Masks> encryptBatch(SqlSession session, List<Run> runs) throws SQLException {
     Map<Long, Masks> secrets = new HashMap<>();
     for (Run run : runs) {
       Cell options = new Cell(new Object[] {run.id()}, run.options());
       Masks masks =
-          seal(session, EncryptedColumn.OPTIONS, run.projectId(), options, Masks.NONE)
-              .and(ofOverrides.getOrDefault(run.projectId(), Masks.NONE));
-      for (EncryptedColumn column : OF_A_RUN) {
-        masks = masks.and(seal(session, column, run.id(), masks));
+          encrypt(session, EncryptedColumn.OPTIONS, run.projectId(), options, Masks.NONE)
+              .and(overrideMasks.getOrDefault(run.projectId(), Masks.NONE));
+      for (EncryptedColumn column : RUN_COLUMNS) {
+        masks = masks.and(encrypt(session, column, run.id(), masks));
       }
       if (!masks.equals(Masks.NONE)) {
         maskProperties(session, run.id(), masks);
@@ -121,7 +123,7 @@ public final class SecretEncryptionUpgrade {
   }
 
   /** Encrypts a column in one owner's rows, and returns the masks for the secrets in them. */
-  private Masks seal(SqlSession session, EncryptedColumn column, long owner, Masks known)
+  private Masks encrypt(SqlSession session, EncryptedColumn column, long owner, Masks known)
       throws SQLException {
     Masks all = Masks.NONE;
     for (Cell cell :
@@ -130,22 +132,23 @@ public final class SecretEncryptionUpgrade {
                 .formatted(column.column, column.key, column.table, column.owner),
             row -> new Cell(keyOf(row, 2), row.getString(1)),
             owner)) {
-      all = all.and(seal(session, column, owner, cell, known));
+      all = all.and(encrypt(session, column, owner, cell, known));
     }
     return all;
   }
 
-  private Masks seal(SqlSession session, EncryptedColumn column, long owner, Cell cell, Masks known)
+  private Masks encrypt(
+      SqlSession session, EncryptedColumn column, long owner, Cell cell, Masks known)
       throws SQLException {
-    String sealed = column.seal(session, owner, cell.json(), known);
-    if (!cell.json().equals(sealed)) {
+    String encrypted = column.encrypt(session, owner, cell.json(), known);
+    if (!cell.json().equals(encrypted)) {
       session.update(
           "UPDATE %s SET %s = ? WHERE %s = ? AND %s = ?"
               .formatted(
                   column.table, column.column, column.owner, column.key.replace(", ", " = ? AND ")),
-          values(cell.key(), sealed, owner));
+          values(cell.key(), encrypted, owner));
     }
-    return column.masksOf(column.open(session, owner, cell.json()));
+    return column.masksOf(column.decrypt(session, owner, cell.json()));
   }
 
   private static Object[] keyOf(ResultSet row, int first) throws SQLException {
@@ -170,7 +173,7 @@ public final class SecretEncryptionUpgrade {
             run)) {
       AttemptProperties stored =
           session
-              .first(
+              .queryFirst(
                   "SELECT properties FROM attempt_properties" + where,
                   row -> StoredJson.decompress(row.getBytes(1), AttemptProperties.class),
                   key)
@@ -213,7 +216,7 @@ public final class SecretEncryptionUpgrade {
           database
               .read(
                   session ->
-                      session.first(
+                      session.queryFirst(
                           "SELECT bytes FROM log_chunks" + where,
                           row -> new String(row.getBytes(1), ISO_8859_1),
                           key))
@@ -231,7 +234,7 @@ public final class SecretEncryptionUpgrade {
     }
   }
 
-  private void sealParcels() throws IOException {
+  private void encryptParcels() throws IOException {
     for (String hash :
         database.read(
             session ->
@@ -243,7 +246,7 @@ public final class SecretEncryptionUpgrade {
             KeyFingerprint.record(session);
             return hash;
           });
-      database.archives().seal(hash, vault);
+      database.archives().encrypt(hash, cipher);
     }
   }
 }

@@ -19,22 +19,22 @@ public final class SqlLoginStore implements LoginStore {
 
   @Override
   public void add(String hash, Login login, long now) {
-    database.change(
+    database.writeAudited(
         session ->
             session.update("DELETE FROM logins WHERE lapse_time <= ?", now)
                 + session.update(
                     "INSERT INTO logins VALUES (?, ?, ?, ?)",
                     hash,
                     login.user(),
-                    login.isOfBrowser(),
-                    login.lapseTime()));
+                    login.isBrowserLogin(),
+                    login.expiryTime()));
   }
 
   @Override
   public Optional<Login> find(String hash) {
     return database.read(
         session ->
-            session.first(
+            session.queryFirst(
                 "SELECT user_name, is_of_browser, lapse_time FROM logins WHERE hash = ?",
                 row -> new Login(row.getString(1), row.getBoolean(2), row.getLong(3)),
                 hash));

@@ -30,7 +30,7 @@ public final class SqlUserStore implements UserStore {
   @Override
   public Optional<Account> find(String name) {
     return database.read(
-        session -> session.first(ACCOUNTS + "WHERE name = ?", SqlUserStore::account, name));
+        session -> session.queryFirst(ACCOUNTS + "WHERE name = ?", SqlUserStore::account, name));
   }
 
   @Override
@@ -41,12 +41,12 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public void put(Account account) {
-    database.change(session -> put(session, account));
+    database.writeAudited(session -> put(session, account));
   }
 
   @Override
   public void putWithNewPassword(Account account, boolean revokesTokens) {
-    database.change(
+    database.writeAudited(
         session ->
             put(session, account) + endLogins(session, account.user().name(), revokesTokens));
   }
@@ -72,13 +72,13 @@ public final class SqlUserStore implements UserStore {
         + session.update(
             "DELETE FROM tokens WHERE user_name = ? AND (name = ? OR ?)",
             name,
-            Token.OF_LOGIN,
+            Token.LOGIN_TOKEN_NAME,
             revokesTokens);
   }
 
   @Override
   public boolean delete(String name) {
-    return database.changeRows(
+    return database.updateAudited(
         session -> {
           int deleted = session.update("DELETE FROM users WHERE name = ?", name);
           if (deleted > 0) {
@@ -90,7 +90,7 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public void addToken(Token token, String hash) {
-    database.change(
+    database.writeAudited(
         session ->
             session.update(
                 "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?)",
@@ -105,7 +105,7 @@ public final class SqlUserStore implements UserStore {
   @Override
   public Optional<Token> findToken(String hash) {
     return database.read(
-        session -> session.first(TOKENS + "WHERE hash = ?", SqlUserStore::token, hash));
+        session -> session.queryFirst(TOKENS + "WHERE hash = ?", SqlUserStore::token, hash));
   }
 
   @Override
@@ -120,7 +120,7 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public boolean deleteToken(String user, String id) {
-    return database.changeRows(
+    return database.updateAudited(
         session -> session.update("DELETE FROM tokens WHERE user_name = ? AND id = ?", user, id));
   }
 

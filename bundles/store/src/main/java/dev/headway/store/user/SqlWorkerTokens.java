@@ -24,15 +24,15 @@ import org.osgi.service.component.annotations.Reference;
  */
 @Component(immediate = true)
 public final class SqlWorkerTokens implements WorkerTokens {
-  private static final long REMEMBER_MILLIS = 10_000;
+  private static final long CACHE_MILLIS = 10_000;
 
   private final Database database;
   private final Clock clock;
   private final String own;
   private final String ownHash;
-  private volatile Known known = new Known(Set.of(), 0);
+  private volatile CachedHashes cached = new CachedHashes(Set.of(), 0);
 
-  private record Known(Set<String> hashes, long time) {}
+  private record CachedHashes(Set<String> hashes, long time) {}
 
   @Activate
   public SqlWorkerTokens(
@@ -57,14 +57,14 @@ public final class SqlWorkerTokens implements WorkerTokens {
       Optional<Integer> added =
           shared
               .lease()
-              .ask(
+              .runOnLeaseConnection(
                   session ->
                       (given.isEmpty() ? 0 : session.update("DELETE FROM worker_tokens"))
                           + session.update(
                               "INSERT INTO worker_tokens VALUES (?) ON CONFLICT DO NOTHING",
                               ownHash));
       if (added.isEmpty()) {
-        throw PostgresErrors.away("Headway cannot write to its database.", null);
+        throw PostgresErrors.unreachable("Headway cannot write to its database.", null);
       }
     }
   }
@@ -81,16 +81,16 @@ public final class SqlWorkerTokens implements WorkerTokens {
     if (hash.equals(ownHash) || !database.isShared()) {
       return hash.equals(ownHash);
     }
-    if (Math.abs(clock.millis() - known.time()) > REMEMBER_MILLIS
-        || !known.hashes().contains(hash)) {
-      known =
-          new Known(
+    if (Math.abs(clock.millis() - cached.time()) > CACHE_MILLIS
+        || !cached.hashes().contains(hash)) {
+      cached =
+          new CachedHashes(
               Set.copyOf(
                   database.read(
                       session ->
                           session.list("SELECT hash FROM worker_tokens", row -> row.getString(1)))),
               clock.millis());
     }
-    return known.hashes().contains(hash);
+    return cached.hashes().contains(hash);
   }
 }

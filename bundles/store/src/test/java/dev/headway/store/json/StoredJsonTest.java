@@ -9,7 +9,7 @@ import dev.headway.core.run.Status;
 import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.RunOptions;
-import dev.headway.store.Samples;
+import dev.headway.store.SampleRecords;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -52,7 +52,7 @@ class StoredJsonTest {
 
   @Test
   void storedOptionsAreStillRead() {
-    assertThat(StoredJson.options(OPTIONS)).isEqualTo(Samples.options());
+    assertThat(StoredJson.options(OPTIONS)).isEqualTo(SampleRecords.options());
   }
 
   @Test
@@ -60,7 +60,7 @@ class StoredJsonTest {
     assertThat(
             JsonParser.parseString(
                 StoredJson.write(
-                    Samples.options()
+                    SampleRecords.options()
                         .withMail(new MailOptions(List.of("a@b"), null, true, false)))))
         .isEqualTo(
             JsonParser.parseString(
@@ -76,13 +76,14 @@ class StoredJsonTest {
       out.write(DEFINITION.getBytes(UTF_8));
     }
     assertThat(StoredJson.decompress(stored.toByteArray(), ProjectDefinition.class))
-        .isEqualTo(Samples.definition());
+        .isEqualTo(SampleRecords.definition());
   }
 
   @Test
   void aDefinitionIsStillWrittenTheSameWay() throws IOException {
     try (InputStream in =
-        new GZIPInputStream(new ByteArrayInputStream(StoredJson.compress(Samples.definition())))) {
+        new GZIPInputStream(
+            new ByteArrayInputStream(StoredJson.compress(SampleRecords.definition())))) {
       assertThat(JsonParser.parseString(new String(in.readAllBytes(), UTF_8)))
           .isEqualTo(JsonParser.parseString(DEFINITION));
     }
@@ -90,7 +91,8 @@ class StoredJsonTest {
 
   @Test
   void smallRecordsAreCompressedAlikeWhateverCameBefore() {
-    for (Object record : List.of(Samples.definition(), Samples.properties(), Samples.options())) {
+    for (Object record :
+        List.of(SampleRecords.definition(), SampleRecords.properties(), SampleRecords.options())) {
       assertThat(StoredJson.compressSmall(record)).isEqualTo(StoredJson.compress(record));
     }
   }

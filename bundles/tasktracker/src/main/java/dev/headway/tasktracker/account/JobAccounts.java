@@ -37,9 +37,9 @@ import java.util.regex.Pattern;
  */
 public final class JobAccounts {
 
-  private static final String OWN = System.getProperty("user.name");
+  private static final String WORKER_ACCOUNT = System.getProperty("user.name");
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w.@-]{0,63}");
-  private static final String PASSABLE = "rwx--x--x";
+  private static final String TRAVERSABLE = "rwx--x--x";
 
   /**
    * The server's environment variables that jobs of other accounts inherit. The others are private
@@ -78,7 +78,8 @@ public final class JobAccounts {
       Files.setPosixFilePermissions(worker, PosixFilePermissions.fromString("rwx------"));
       return;
     }
-    if (!Files.getPosixFilePermissions(worker).equals(PosixFilePermissions.fromString(PASSABLE))) {
+    if (!Files.getPosixFilePermissions(worker)
+        .equals(PosixFilePermissions.fromString(TRAVERSABLE))) {
       require(SystemCommand.run("chmod", "-R", "go=", worker));
     }
     String closed = "d:u::rwx,d:g::-,d:o::-";
@@ -90,10 +91,10 @@ public final class JobAccounts {
             worker,
             attempts,
             "-m",
-            closed + ",d:u:" + OWN + ":rwx,d:g:" + group + ":rwx",
+            closed + ",d:u:" + WORKER_ACCOUNT + ":rwx,d:g:" + group + ":rwx",
             runs));
     for (Path folder : List.of(attempts, runs, worker)) {
-      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString(PASSABLE));
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString(TRAVERSABLE));
     }
   }
 
@@ -122,7 +123,7 @@ public final class JobAccounts {
         // The process has exited, so it needs no signal.
       }
     }
-    owners.removeAll(List.of(new OsAccount(OWN), new OsAccount("root")));
+    owners.removeAll(List.of(new OsAccount(WORKER_ACCOUNT), new OsAccount("root")));
     return owners;
   }
 
@@ -151,13 +152,13 @@ public final class JobAccounts {
               .formatted(IsolationSettings.EXECUTE_AS_USER));
     }
     String name = task.property("user.to.proxy").orElse("");
-    List<String> barred =
+    List<String> forbidden =
         List.of(
             task.setting(IsolationSettings.FORBIDDEN_ACCOUNTS.key())
                 .or(IsolationSettings.FORBIDDEN_ACCOUNTS::defaultValue)
                 .orElseThrow()
                 .split("\\s*,\\s*"));
-    if (!NAME.matcher(name).matches() || name.equals(OWN) || barred.contains(name)) {
+    if (!NAME.matcher(name).matches() || name.equals(WORKER_ACCOUNT) || forbidden.contains(name)) {
       throw new InvalidJobException(
           "No job may run as '%s'. Name another account in user.to.proxy.".formatted(name));
     }
@@ -170,7 +171,7 @@ public final class JobAccounts {
    */
   public static Map<String, String> inheritedVariables() {
     Map<String, String> variables = new HashMap<>(System.getenv());
-    Platform.makeFitForJobs(variables);
+    Platform.sanitiseEnvironment(variables);
     variables.keySet().removeIf(INHERITED.asMatchPredicate().negate());
     return variables;
   }
@@ -180,7 +181,7 @@ public final class JobAccounts {
    * the attempt's commands runs. It is synchronized because concurrent changes to one ACL would
    * overwrite each other.
    */
-  public synchronized void admit(OsAccount account, Path runDirectory, AttemptFiles files)
+  public synchronized void grantAccess(OsAccount account, Path runDirectory, AttemptFiles files)
       throws InvalidJobException, IOException, InterruptedException {
     String user = "u:" + account.name() + ":";
     Files.write(files.attachment(), new byte[0]);
@@ -202,7 +203,7 @@ public final class JobAccounts {
             "-R",
             "-P",
             "-m",
-            user + "rwX,d:" + user + "rwx,d:u:" + OWN + ":rwx",
+            user + "rwX,d:" + user + "rwx,d:u:" + WORKER_ACCOUNT + ":rwx",
             files.createScratch());
     if (!acl.succeeded()) {
       throw new InvalidJobException(
@@ -214,7 +215,7 @@ public final class JobAccounts {
   /** Deletes a folder in which jobs may have created files as other accounts. */
   public void erase(Path folder) throws IOException {
     if (!isOn) {
-      Folders.erase(folder);
+      Folders.deleteRecursively(folder);
       return;
     }
     try {
@@ -230,7 +231,9 @@ public final class JobAccounts {
                 .lines()
                 .filter(
                     owner ->
-                        NAME.matcher(owner).matches() && !owner.equals(OWN) && asked.add(owner))
+                        NAME.matcher(owner).matches()
+                            && !owner.equals(WORKER_ACCOUNT)
+                            && asked.add(owner))
                 .toList();
         if (owners.isEmpty()) {
           throw new IOException(rm.output());

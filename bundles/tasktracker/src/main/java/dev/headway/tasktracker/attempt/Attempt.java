@@ -9,9 +9,9 @@ import dev.headway.internal.worker.AttemptReport;
 import dev.headway.internal.worker.LogChunk;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.tasktracker.launch.AttemptFiles;
-import dev.headway.tasktracker.launch.Stop;
+import dev.headway.tasktracker.launch.StopRequest;
 import dev.headway.tasktracker.log.AttemptLog;
-import dev.headway.tasktracker.plan.Mailbox;
+import dev.headway.tasktracker.plan.AttemptMailbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,21 +25,21 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The heartbeat loop's view of an attempt, which it reports on, kills and finally releases. The
- * heartbeat thread makes all these calls. The attempt's work is done by an {@link Execution} on
- * another thread.
+ * heartbeat thread makes all these calls. The attempt's work is done by an {@link AttemptExecution}
+ * on another thread.
  */
 public final class Attempt {
   private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
 
   private final AttemptFiles files;
-  private final WorkerContext workshop;
+  private final WorkerContext worker;
   private final AttemptLog log;
-  private final CompletableFuture<Stop> killRequest = new CompletableFuture<>();
+  private final CompletableFuture<StopRequest> killRequest = new CompletableFuture<>();
   private final CompletableFuture<Boolean> released = new CompletableFuture<>();
-  private final Execution execution;
-  private final Mailbox mailbox;
+  private final AttemptExecution execution;
+  private final AttemptMailbox mailbox;
   private CompletableFuture<Path> runDirectory = CompletableFuture.completedFuture(null);
-  private volatile Execution.@Nullable Result result;
+  private volatile AttemptExecution.@Nullable Result result;
 
   private LogPosition position = LogPosition.START;
 
@@ -52,36 +52,41 @@ public final class Attempt {
   private boolean isBehind;
 
   private interface Work {
-    Execution.Result run() throws InterruptedException;
+    AttemptExecution.Result run() throws InterruptedException;
   }
 
   /**
    * The threads on which attempts run, and the callback that they call when they end or have an
    * update to report.
    */
-  public record Crew(Executor threads, Runnable onNews) {}
+  public record ExecutionContext(Executor threads, Runnable onUpdate) {}
 
   private Attempt(
-      AttemptFiles files, WorkerContext workshop, Crew crew, AttemptMetadata particulars) {
+      AttemptFiles files,
+      WorkerContext worker,
+      ExecutionContext executionContext,
+      AttemptMetadata metadata) {
     this.files = files;
-    this.workshop = workshop;
-    this.mailbox = new Mailbox(files, workshop.courier(), workshop.clock(), crew.onNews());
-    this.execution = new Execution(files, workshop, particulars, mailbox, killRequest);
+    this.worker = worker;
+    this.mailbox =
+        new AttemptMailbox(
+            files, worker.parcelUploader(), worker.clock(), executionContext.onUpdate());
+    this.execution = new AttemptExecution(files, worker, metadata, mailbox, killRequest);
     this.log =
-        new AttemptLog(
-            workshop.launcher().output(files), workshop.limits().logBytes(), workshop.clock());
+        new AttemptLog(worker.launcher().output(files), worker.limits().logBytes(), worker.clock());
   }
 
-  public static Attempt launch(Action.Launch launch, WorkerContext workshop, Crew crew) {
+  public static Attempt launch(
+      Action.Launch launch, WorkerContext worker, ExecutionContext executionContext) {
     Attempt attempt =
         new Attempt(
-            workshop.launcher().filesOf(launch),
-            workshop,
-            crew,
+            worker.launcher().filesOf(launch),
+            worker,
+            executionContext,
             AttemptMetadata.of(launch.name(), Masks.NONE));
     Supplier<CompletableFuture<Path>> localise =
         () ->
-            workshop
+            worker
                 .directories()
                 .localise(
                     launch.attempt().run(),
@@ -93,59 +98,64 @@ public final class Attempt {
     CompletableFuture<Path> directory = localise.get();
     attempt.runDirectory = directory;
     return attempt.begin(
-        () -> attempt.execution.launch(launch, directory, localise, attempt.released), crew);
+        () -> attempt.execution.launch(launch, directory, localise, attempt.released),
+        executionContext);
   }
 
   /** Adopts an attempt whose files an earlier worker process left. */
-  public static Attempt adopt(AttemptFiles files, WorkerContext workshop, Crew crew) {
-    Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
-    return attempt.begin(attempt.execution::adopt, crew);
+  public static Attempt adopt(
+      AttemptFiles files, WorkerContext worker, ExecutionContext executionContext) {
+    Attempt attempt = new Attempt(files, worker, executionContext, readMetadata(files, worker));
+    return attempt.begin(attempt.execution::adopt, executionContext);
   }
 
   /**
    * Handles a kill for an attempt whose launch never arrived, and ensures that the attempt can
    * never start.
    */
-  public static Attempt forbid(Action.Kill kill, WorkerContext workshop, Crew crew) {
-    AttemptFiles files = workshop.launcher().filesOf(kill.attempt());
-    Attempt attempt = new Attempt(files, workshop, crew, recall(files, workshop));
+  public static Attempt killBeforeLaunch(
+      Action.Kill kill, WorkerContext worker, ExecutionContext executionContext) {
+    AttemptFiles files = worker.launcher().filesOf(kill.attempt());
+    Attempt attempt = new Attempt(files, worker, executionContext, readMetadata(files, worker));
     attempt.kill(kill);
-    return attempt.begin(attempt.execution::adopt, crew);
+    return attempt.begin(attempt.execution::adopt, executionContext);
   }
 
-  private static AttemptMetadata recall(AttemptFiles files, WorkerContext workshop) {
+  private static AttemptMetadata readMetadata(AttemptFiles files, WorkerContext worker) {
     AttemptMetadata unknown = AttemptMetadata.of("job", Masks.NONE);
     try {
-      return AttemptMetadata.read(files, workshop).orElse(unknown);
+      return AttemptMetadata.read(files, worker).orElse(unknown);
     } catch (IOException e) {
       LOG.warn("The script of attempt {} cannot be read: {}", files.id(), e.toString());
       return unknown;
     }
   }
 
-  private Attempt begin(Work work, Crew crew) {
-    crew.threads().execute(() -> LogContext.forAttempt(files.id(), () -> carryOut(work, crew)));
+  private Attempt begin(Work work, ExecutionContext executionContext) {
+    executionContext
+        .threads()
+        .execute(() -> LogContext.forAttempt(files.id(), () -> runToEnd(work, executionContext)));
     return this;
   }
 
-  private void carryOut(Work work, Crew crew) {
+  private void runToEnd(Work work, ExecutionContext executionContext) {
     try {
       LOG.debug("The worker has taken the attempt.");
-      Execution.Result ended = work.run();
+      AttemptExecution.Result ended = work.run();
       LOG.debug("The attempt has ended as {}.", ended.outcome().kind());
       result = ended;
-      crew.onNews().run();
+      executionContext.onUpdate().run();
     } catch (InterruptedException e) {
       // The worker is stopping. The processes run on, and the next worker adopts them.
       Thread.currentThread().interrupt();
     }
   }
 
-  public void kill(Action.Kill order) {
-    if (order.isOfRun()) {
-      execution.killRunToo();
+  public void kill(Action.Kill action) {
+    if (action.isOfRun()) {
+      execution.alsoKillRun();
     }
-    killRequest.complete(Stop.kill(order.reason()));
+    killRequest.complete(StopRequest.kill(action.reason()));
   }
 
   public void continueLogAt(LogPosition stored) {
@@ -167,25 +177,28 @@ public final class Attempt {
   }
 
   private AttemptLog.Part readLog() {
-    Optional<List<LogLine>> closing = Optional.ofNullable(result).map(Execution.Result::closing);
-    String jobName = execution.particulars().jobName();
+    Optional<List<LogLine>> closingLines =
+        Optional.ofNullable(result).map(AttemptExecution.Result::closingLines);
+    String jobName = execution.metadata().jobName();
     try {
-      return log.read(position, jobName, () -> execution.particulars().masks(), closing);
+      return log.read(position, jobName, () -> execution.metadata().masks(), closingLines);
     } catch (IOException e) {
       // An unreadable log must not delay the outcome, so the log is ended early once the attempt
       // has ended.
-      LogLine apology =
+      LogLine warning =
           new LogLine(
               LogLine.Level.WARN, "The rest of the output could not be read: " + e.getMessage());
-      return closing.isEmpty()
+      return closingLines.isEmpty()
           ? new AttemptLog.Part(LogChunk.emptyAt(position), false, false)
           : log.closeEarly(
-              position, jobName, List.of(apology, closing.get().get(closing.get().size() - 1)));
+              position,
+              jobName,
+              List.of(warning, closingLines.get().get(closingLines.get().size() - 1)));
     }
   }
 
   public AttemptReport report() {
-    Execution.Result ended = result;
+    AttemptExecution.Result ended = result;
     if (ended != null || isBehind) {
       collectOutput();
     }
@@ -195,7 +208,7 @@ public final class Attempt {
         phase(ended != null),
         part == null ? LogChunk.emptyAt(position) : part.chunk(),
         ended != null && part != null && part.isLast() ? ended.outcome() : null,
-        mailbox.amend(execution.details()),
+        mailbox.addProgress(execution.details()),
         mailbox.signals(this::outputUrl),
         position.equals(LogPosition.START) ? execution.properties() : null);
   }
@@ -219,12 +232,12 @@ public final class Attempt {
     return files;
   }
 
-  public void brief(Briefing briefing) {
-    mailbox.brief(briefing);
+  public void deliverBriefing(Briefing briefing) {
+    mailbox.deliverBriefing(briefing);
   }
 
   private @Nullable String outputUrl() {
-    String plan = execution.particulars().plan();
-    return plan == null ? null : workshop.plans().urlOf(files.id(), plan);
+    String plan = execution.metadata().plan();
+    return plan == null ? null : worker.plans().urlOf(files.id(), plan);
   }
 }

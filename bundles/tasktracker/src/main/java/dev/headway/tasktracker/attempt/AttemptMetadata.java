@@ -6,10 +6,10 @@ import com.google.gson.annotations.SerializedName;
 import dev.headway.internal.jobtype.ExternalCleanup;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.worker.Outcome;
+import dev.headway.tasktracker.launch.AttemptConstraints;
 import dev.headway.tasktracker.launch.AttemptFiles;
-import dev.headway.tasktracker.launch.Constraints;
-import dev.headway.tasktracker.launch.Scope;
-import dev.headway.tasktracker.launch.Stop;
+import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.StopRequest;
 import dev.headway.tasktracker.os.OsAccount;
 import java.io.IOException;
 import java.time.Duration;
@@ -37,17 +37,17 @@ record AttemptMetadata(
     @Nullable Long deadline,
     @Nullable Long expiry,
     @Nullable String typeVersion,
-    @SerializedName("typeCopy") @Nullable String typeCopy,
-    @SerializedName("outside") @Nullable ExternalCleanup outside,
+    @SerializedName("typeCopy") @Nullable String typeHash,
+    @SerializedName("outside") @Nullable ExternalCleanup externalCleanup,
     @Nullable String account,
-    @Nullable Scope scope,
+    @Nullable ConfinementScope scope,
     @Nullable String plan) {
   private static final Gson GSON = new Gson();
 
   /**
    * The cap on a timeout. It is longer than any job runs, and still fits in a long as nanoseconds.
    */
-  private static final Duration LONGEST = Duration.ofDays(36_500);
+  private static final Duration MAX_TIMEOUT = Duration.ofDays(36_500);
 
   /** Creates the metadata of an attempt of which only the name and the secrets are known. */
   static AttemptMetadata of(String jobName, Masks masks) {
@@ -56,7 +56,7 @@ record AttemptMetadata(
 
   /** Returns the value of {@link System#nanoTime} at which the given time will have passed. */
   static long expiryIn(Duration left) {
-    return System.nanoTime() + (left.compareTo(LONGEST) < 0 ? left : LONGEST).toNanos();
+    return System.nanoTime() + (left.compareTo(MAX_TIMEOUT) < 0 ? left : MAX_TIMEOUT).toNanos();
   }
 
   private AttemptMetadata withExpiry(long now) {
@@ -69,30 +69,30 @@ record AttemptMetadata(
             null,
             expiryIn(Duration.ofMillis(deadline - now)),
             typeVersion,
-            typeCopy,
-            outside,
+            typeHash,
+            externalCleanup,
             account,
             scope,
             plan);
   }
 
-  Constraints constraints() {
-    return new Constraints(
+  AttemptConstraints constraints() {
+    return new AttemptConstraints(
         Optional.ofNullable(account).map(OsAccount::new),
         Optional.ofNullable(scope),
         expiry == null ? OptionalLong.empty() : OptionalLong.of(expiry),
-        new Stop(
+        new StopRequest(
             Outcome.Kind.FAILED, "It ran past its timeout of " + timeout + ", and was killed."));
   }
 
-  static Optional<AttemptMetadata> read(AttemptFiles files, WorkerContext workshop)
+  static Optional<AttemptMetadata> read(AttemptFiles files, WorkerContext worker)
       throws IOException {
     try {
-      return workshop
+      return worker
           .launcher()
-          .recordOf(files)
+          .metadataOf(files)
           .map(json -> GSON.fromJson(json, AttemptMetadata.class))
-          .map(read -> read.withExpiry(workshop.clock().millis()));
+          .map(read -> read.withExpiry(worker.clock().millis()));
     } catch (JsonParseException e) {
       // Only a power cut can corrupt the record, and after one there are no processes left to
       // adopt.

@@ -12,13 +12,13 @@ import dev.headway.core.task.Plan;
 import dev.headway.internal.jobtype.ExternalCleanup;
 import dev.headway.internal.settings.EngineSettings;
 import dev.headway.internal.worker.Action;
-import dev.headway.tasktracker.confinement.Policy;
-import dev.headway.tasktracker.launch.Access;
+import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.launch.AttemptFiles;
-import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.FileAccess;
 import dev.headway.tasktracker.os.Platform;
-import dev.headway.tasktracker.plan.Mailbox;
-import dev.headway.tasktracker.types.Lease;
+import dev.headway.tasktracker.plan.AttemptMailbox;
+import dev.headway.tasktracker.types.JobTypeLease;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -41,10 +41,10 @@ final class DefaultTaskContext implements TaskContext {
   private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(?:1\\.)?(\\d{1,4})");
 
   private final Action.Launch launch;
-  private final Lease lease;
+  private final JobTypeLease lease;
   private final Map<String, String> properties;
   private final AttemptFiles files;
-  private final WorkerContext workshop;
+  private final WorkerContext worker;
 
   // These collections are thread-safe, because a job type that has timed out may still be adding to
   // them.
@@ -58,15 +58,15 @@ final class DefaultTaskContext implements TaskContext {
 
   DefaultTaskContext(
       Action.Launch launch,
-      Lease lease,
+      JobTypeLease lease,
       Map<String, String> properties,
       AttemptFiles files,
-      WorkerContext workshop) {
+      WorkerContext worker) {
     this.launch = launch;
     this.lease = lease;
     this.properties = properties;
     this.files = files;
-    this.workshop = workshop;
+    this.worker = worker;
   }
 
   @Override
@@ -113,7 +113,7 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Path home() {
-    return workshop.settings().home();
+    return worker.settings().home();
   }
 
   @Override
@@ -132,21 +132,21 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public InputStream open(Path file) throws IOException {
-    return workshop.launcher().view(files, scope()).open(file);
+    return worker.launcher().view(files, scope()).open(file);
   }
 
   /**
    * Returns the attempt's confinement: the paths that the site's settings allow, plus those that
    * the job type has requested so far. Returns empty if the attempt is not confined.
    */
-  Optional<Scope> scope() {
-    if (!workshop.launcher().confines(launch)) {
+  Optional<ConfinementScope> scope() {
+    if (!worker.launcher().confines(launch)) {
       return Optional.empty();
     }
-    Access site =
-        Policy.allowedBy(this::setting, home())
+    FileAccess site =
+        ConfinementPolicy.allowedBy(this::setting, home())
             .with(setting("plugin.dir").map(Path::of).stream().toList(), List.of());
-    return Optional.of(new Scope(launch.project(), site.with(readable, writable)));
+    return Optional.of(new ConfinementScope(launch.project(), site.with(readable, writable)));
   }
 
   @Override
@@ -172,7 +172,7 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public Engine engine(String name) throws InvalidJobException, IOException {
     Engine engine =
-        workshop.engines().list(workshop.settings()).stream()
+        worker.engines().list(worker.settings()).stream()
             .filter(known -> known.name().equals(name))
             .findFirst()
             .orElseThrow(
@@ -181,7 +181,7 @@ final class DefaultTaskContext implements TaskContext {
                         "This release of Headway has no engine named '%s'.".formatted(name)));
     checkJava(engine);
     if (!engine.isInstalled()) {
-      installers.put(name, workshop.engines().installer(engine, workshop.settings()));
+      installers.put(name, worker.engines().installer(engine, worker.settings()));
     }
     return engine;
   }
@@ -219,7 +219,7 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public String yarnTag() {
     isTagged = true;
-    return workshop.applications().tagOf(files.id());
+    return worker.applications().tagOf(files.id());
   }
 
   @Override
@@ -237,18 +237,18 @@ final class DefaultTaskContext implements TaskContext {
     return place;
   }
 
-  void placeAt(TaskPlace given) {
+  void setPlace(TaskPlace given) {
     place = Optional.of(given);
   }
 
   @Override
   public void plan(Plan plan) throws IOException {
-    Mailbox.file(plan, files);
+    AttemptMailbox.submitPlan(plan, files);
   }
 
   @Override
   public Path mailbox() throws IOException {
-    return Mailbox.create(files);
+    return AttemptMailbox.create(files);
   }
 
   List<String> warnings() {
@@ -260,8 +260,8 @@ final class DefaultTaskContext implements TaskContext {
     return installers.values();
   }
 
-  ExternalCleanup outsideWork(Map<String, String> environment) {
-    return workshop
+  ExternalCleanup externalCleanup(Map<String, String> environment) {
+    return worker
         .applications()
         .cleanupOf(this, List.copyOf(onKill), isTagged ? yarnTag() : null, environment);
   }

@@ -66,13 +66,14 @@ final class ExternalWorkStopper {
       throws InvalidJobException, InterruptedException {
     AttemptId retry = launch.attempt();
     Stream<AttemptId> inEarlierRuns =
-        listed(launch, AttemptDetails.LEFT_ATTEMPTS).flatMap(id -> AttemptId.parse(id).stream());
+        listed(launch, AttemptDetails.LEFTOVER_ATTEMPTS)
+            .flatMap(id -> AttemptId.parse(id).stream());
     Stream<AttemptId> inThisRun =
         IntStream.range(Math.max(0, retry.number() - MAX_EARLIER_ATTEMPTS), retry.number())
             .mapToObj(number -> new AttemptId(retry.task(), number));
     killer.killEarlier(
         Stream.concat(inEarlierRuns, inThisRun).toList(),
-        listed(launch, AttemptDetails.LEFT_APPLICATIONS).toList(),
+        listed(launch, AttemptDetails.LEFTOVER_APPLICATIONS).toList(),
         ownCommands);
   }
 

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.Durations;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.tasktracker.launch.Stop;
-import dev.headway.tasktracker.types.Lease;
-import dev.headway.tasktracker.types.Reasons;
+import dev.headway.tasktracker.launch.StopRequest;
+import dev.headway.tasktracker.types.BundleErrorMessages;
+import dev.headway.tasktracker.types.JobTypeLease;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,10 +26,10 @@ final class JobTypeCall {
 
   /** Returns the commands, or empty if the attempt was killed first. */
   static Optional<List<Command>> commands(
-      Lease type,
+      JobTypeLease type,
       DefaultTaskContext task,
-      WorkerContext workshop,
-      CompletableFuture<Stop> killRequest)
+      WorkerContext worker,
+      CompletableFuture<StopRequest> killRequest)
       throws InvalidJobException, InterruptedException {
     CompletableFuture<List<Command>> answer = new CompletableFuture<>();
     FutureTask<?> call =
@@ -41,12 +41,13 @@ final class JobTypeCall {
                 answer.completeExceptionally(e);
               } catch (Exception | Error e) {
                 answer.completeExceptionally(
-                    new InvalidJobException(subject(type) + " failed: " + Reasons.ofThrown(e)));
+                    new InvalidJobException(
+                        subject(type) + " failed: " + BundleErrorMessages.ofThrown(e)));
               }
             },
             null);
-    workshop.threads().execute(call);
-    Duration limit = workshop.limits().jobType();
+    worker.threads().execute(call);
+    Duration limit = worker.limits().jobType();
     try {
       CompletableFuture.anyOf(answer, killRequest).get(limit.toMillis(), TimeUnit.MILLISECONDS);
       return killRequest.isDone() ? Optional.empty() : Optional.of(answer.join());
@@ -62,7 +63,7 @@ final class JobTypeCall {
     }
   }
 
-  private static String subject(Lease type) {
+  private static String subject(JobTypeLease type) {
     return "The job type " + type.description().name() + " " + type.version();
   }
 }

@@ -9,7 +9,7 @@ import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.internal.worker.Action;
 import dev.headway.tasktracker.launch.AttemptFiles;
-import dev.headway.tasktracker.types.JobTypes;
+import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -40,11 +40,11 @@ final class TaskProperties {
       Set<String> verbatimOfType,
       Path runDirectory,
       AttemptFiles files,
-      WorkerContext workshop)
+      WorkerContext worker)
       throws InvalidJobException {
     this.launch = launch;
-    this.resolver = workshop.resolver();
-    this.now = now(launch, workshop);
+    this.resolver = worker.resolver();
+    this.now = now(launch, worker);
     this.properties = new HashMap<>(launch.properties());
     this.directory =
         workingDirectory(runDirectory.resolve(launch.directory()), properties, resolver, now);
@@ -67,8 +67,8 @@ final class TaskProperties {
     verbatim.addAll(launch.secrets().keySet());
   }
 
-  private static ZonedDateTime now(Action.Launch launch, WorkerContext workshop) {
-    return workshop.clock().instant().atZone(ZoneId.of(launch.zone()));
+  private static ZonedDateTime now(Action.Launch launch, WorkerContext worker) {
+    return worker.clock().instant().atZone(ZoneId.of(launch.zone()));
   }
 
   Path workingDirectory() {
@@ -79,7 +79,7 @@ final class TaskProperties {
    * Returns the properties in the form in which they are stored with the attempt and shown to
    * users.
    */
-  AttemptProperties shown() {
+  AttemptProperties forDisplay() {
     return AttemptProperties.of(properties, verbatim, launch.secrets(), resolver, now);
   }
 
@@ -100,12 +100,12 @@ final class TaskProperties {
   }
 
   /** Returns the version of its job type that the job asks for, if any. */
-  static Optional<String> pin(Action.Launch launch, WorkerContext workshop)
+  static Optional<String> pinnedVersion(Action.Launch launch, WorkerContext worker)
       throws InvalidJobException {
-    return launch.properties().containsKey(JobTypes.PIN)
-        ? workshop
+    return launch.properties().containsKey(JobTypeRegistry.VERSION_KEY)
+        ? worker
             .resolver()
-            .resolve(JobTypes.PIN, launch.properties(), now(launch, workshop))
+            .resolve(JobTypeRegistry.VERSION_KEY, launch.properties(), now(launch, worker))
             .map(String::strip)
             .filter(version -> !version.isEmpty())
         : Optional.empty();

@@ -10,10 +10,10 @@ import dev.headway.internal.project.PropertyResolver;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
+import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.Launcher;
-import dev.headway.tasktracker.launch.Limits;
-import dev.headway.tasktracker.plan.Mailbox;
-import dev.headway.tasktracker.types.JobTypes;
+import dev.headway.tasktracker.plan.AttemptMailbox;
+import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.concurrent.Executor;
@@ -24,15 +24,15 @@ import org.slf4j.LoggerFactory;
 public record WorkerContext(
     RunDirectories directories,
     PlanFolders plans,
-    Mailbox.Courier courier,
+    AttemptMailbox.ParcelUploader parcelUploader,
     Launcher launcher,
     JobAccounts accounts,
-    JobTypes jobTypes,
+    JobTypeRegistry jobTypes,
     PropertyResolver resolver,
     Engines engines,
     ClusterApplications applications,
     Settings settings,
-    Limits limits,
+    AttemptLimits limits,
     DiskReserve reserve,
     Executor threads) {
   public Clock clock() {

@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.confinement;
 
 import dev.headway.core.worker.Confinement;
-import dev.headway.tasktracker.files.Resource;
+import dev.headway.tasktracker.files.BundledScripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ record ConfineScript(Path folder) {
    * Returns a sentence that names a requirement of the script which this machine does not meet, if
    * there is one.
    */
-  static Optional<String> unmetNeed() {
+  static Optional<String> unmetRequirement() {
     if (!System.getProperty("os.name").equals("Linux")) {
       return Optional.of("It needs Linux.");
     }
@@ -45,13 +45,13 @@ record ConfineScript(Path folder) {
   static ConfineScript install(Path worker) throws IOException {
     Path folder = Files.createDirectories(worker.resolve("confinement"));
     for (String name : FILES) {
-      Resource.install(ConfineScript.class, folder.resolve(name));
+      BundledScripts.install(ConfineScript.class, folder.resolve(name));
     }
     return new ConfineScript(folder);
   }
 
   /** Returns the arguments to put before a command so that it runs through the script. */
-  List<String> words(Confinement.Kind mechanism, Path project, List<String> rules) {
+  List<String> prefixArguments(Confinement.Kind mechanism, Path project, List<String> rules) {
     // Without PERL_BADLANG, Perl would warn in every job's log about a locale that is not
     // installed.
     List<String> words =

@@ -4,7 +4,7 @@ import dev.headway.core.Settings;
 import dev.headway.core.worker.Confinement;
 import dev.headway.internal.settings.IsolationSettings;
 import dev.headway.tasktracker.files.ProjectFolder;
-import dev.headway.tasktracker.launch.Access;
+import dev.headway.tasktracker.launch.FileAccess;
 import dev.headway.tasktracker.launch.FileView;
 import dev.headway.tasktracker.os.SystemCommand;
 import java.io.IOException;
@@ -28,7 +28,7 @@ public final class Confiner {
   private static final Logger LOG = LoggerFactory.getLogger(Confiner.class);
 
   /** The start of the line with which {@code confine.pl} reports a failure. */
-  public static final String FAILURE = "Error: The job could not be confined: ";
+  public static final String FAILURE_PREFIX = "Error: The job could not be confined: ";
 
   private static final String SUPERVISOR = "supervisor";
   private static final int LANDLOCK_WITH_SIGNALS = 6;
@@ -38,12 +38,12 @@ public final class Confiner {
    * How long computed rules are cached. A burst of jobs starts many supervisors, which can then
    * share one scan of the file system.
    */
-  private static final long REMEMBER_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long RULES_CACHE_NANOS = Duration.ofSeconds(1).toNanos();
 
-  private record Remembered(List<Access> accesses, Wrapper rules, long time) {}
+  private record CachedRules(List<FileAccess> accesses, CommandPrefix rules, long time) {}
 
-  private @Nullable Remembered last;
-  private final Policy policy;
+  private @Nullable CachedRules cached;
+  private final ConfinementPolicy policy;
   private final Optional<ConfineScript> script;
   private final Optional<Confinement.Kind> mechanism;
   private final Confinement confinement;
@@ -52,10 +52,10 @@ public final class Confiner {
    * Probes the mechanisms that the setting allows, in order of preference. A local run is never
    * confined.
    */
-  public Confiner(Settings settings, Path worker, Policy policy, boolean hasAccounts)
+  public Confiner(Settings settings, Path worker, ConfinementPolicy policy, boolean hasAccounts)
       throws IOException, InterruptedException {
     this.policy = policy;
-    Optional<String> need = ConfineScript.unmetNeed();
+    Optional<String> need = ConfineScript.unmetRequirement();
     this.script = need.isEmpty() ? Optional.of(ConfineScript.install(worker)) : Optional.empty();
     List<Confinement.Kind> allowed = settings.durable() ? allowedBy(settings) : List.of();
     Confinement found =
@@ -96,27 +96,29 @@ public final class Confiner {
 
   private Confinement probe(List<Confinement.Kind> allowed, ProjectFolder project)
       throws IOException, InterruptedException {
-    Access own = Access.NONE.with(List.of(project.attempts()), List.of(project.shared()));
+    FileAccess workerFiles =
+        FileAccess.NONE.with(List.of(project.attempts()), List.of(project.shared()));
     List<String> reasons = new ArrayList<>();
     for (Confinement.Kind kind : allowed) {
       SystemCommand tried =
           SystemCommand.run(
               script
                   .orElseThrow()
-                  .words(kind, project.path(), rules(kind, Access.NONE, own).words()),
+                  .prefixArguments(
+                      kind, project.path(), rules(kind, FileAccess.NONE, workerFiles).arguments()),
               "");
       if (tried.succeeded()) {
         return new Confinement(
             kind,
             kind == Confinement.Kind.LANDLOCK
-                ? landlockNote(tried.output(), policy.rules(Access.NONE, own))
+                ? landlockNote(tried.output(), policy.rules(FileAccess.NONE, workerFiles))
                 : null);
       }
       reasons.add(
           (kind == Confinement.Kind.LANDLOCK
                   ? "Landlock is not available (%s)."
                   : "Namespaces are not allowed (%s).")
-              .formatted(tried.output().replace(FAILURE, "").replace('\n', ' ')));
+              .formatted(tried.output().replace(FAILURE_PREFIX, "").replace('\n', ' ')));
     }
     return new Confinement(Confinement.Kind.UNAVAILABLE, String.join(" ", reasons));
   }
@@ -139,7 +141,7 @@ public final class Confiner {
     return confinement;
   }
 
-  /** Returns whether a mechanism is available. {@link #wrapper} may be called only if one is. */
+  /** Returns whether a mechanism is available. {@link #prefixFor} may be called only if one is. */
   public boolean canConfine() {
     return mechanism.isPresent();
   }
@@ -150,23 +152,27 @@ public final class Confiner {
    * @param workerFiles the files in the worker's folder that the command may access
    * @param supervisor the supervisor's own folder, if the command is a supervisor
    */
-  public synchronized Wrapper wrapper(
-      ProjectFolder project, Access granted, Access own, Optional<Path> supervisor) {
+  public synchronized CommandPrefix prefixFor(
+      ProjectFolder project,
+      FileAccess granted,
+      FileAccess workerFiles,
+      Optional<Path> supervisor) {
     Confinement.Kind kind = mechanism.orElseThrow();
-    List<Access> accesses = List.of(granted, own);
-    if (last == null
-        || !last.accesses().equals(accesses)
-        || System.nanoTime() - last.time() > REMEMBER_NANOS
-        || !last.rules().isCurrent()) {
+    List<FileAccess> accesses = List.of(granted, workerFiles);
+    if (cached == null
+        || !cached.accesses().equals(accesses)
+        || System.nanoTime() - cached.time() > RULES_CACHE_NANOS
+        || !cached.rules().isCurrent()) {
       if (kind == Confinement.Kind.NAMESPACES) {
         policy.createMountPoints();
       }
-      last = new Remembered(accesses, rules(kind, granted, own), System.nanoTime());
+      cached = new CachedRules(accesses, rules(kind, granted, workerFiles), System.nanoTime());
     }
-    List<String> rules = new ArrayList<>(last.rules().words());
+    List<String> rules = new ArrayList<>(cached.rules().arguments());
     supervisor.ifPresent(folder -> rules.addAll(List.of("write=" + folder, SUPERVISOR)));
-    return new Wrapper(
-        script.orElseThrow().words(kind, project.path(), rules), last.rules().listed());
+    return new CommandPrefix(
+        script.orElseThrow().prefixArguments(kind, project.path(), rules),
+        cached.rules().listedFolders());
   }
 
   /**
@@ -174,16 +180,17 @@ public final class Confiner {
    * {@code confine.pl}.
    */
   public Optional<List<String>> unconfinedSupervisor() {
-    return script.map(it -> it.words(Confinement.Kind.OFF, it.folder(), List.of(SUPERVISOR)));
+    return script.map(
+        it -> it.prefixArguments(Confinement.Kind.OFF, it.folder(), List.of(SUPERVISOR)));
   }
 
-  private Wrapper rules(Confinement.Kind kind, Access granted, Access own) {
+  private CommandPrefix rules(Confinement.Kind kind, FileAccess granted, FileAccess workerFiles) {
     return kind == Confinement.Kind.LANDLOCK
-        ? policy.forLandlock(granted, own)
-        : policy.forMounts(granted, own);
+        ? policy.forLandlock(granted, workerFiles)
+        : policy.forMounts(granted, workerFiles);
   }
 
-  public FileView view(Access granted, Access own) {
-    return policy.rules(granted, own);
+  public FileView view(FileAccess granted, FileAccess workerFiles) {
+    return policy.rules(granted, workerFiles);
   }
 }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileRules implements FileView {
   /** The number of symbolic links that Linux follows in one path. */
-  private static final int MOST_LINKS = 40;
+  private static final int MAX_LINKS = 40;
 
   /** The access to a path. In lower case, these names are the rule kinds of {@code confine.pl}. */
   enum Mode {
@@ -49,13 +49,13 @@ final class FileRules implements FileView {
    * The folders and symbolic links that lead to the rules' paths. A job must not replace one,
    * because the path of a rule would then lead somewhere else.
    */
-  private final Set<Path> steps = new HashSet<>();
+  private final Set<Path> ancestors = new HashSet<>();
 
-  /** See {@link Wrapper#listed}. */
-  private final Map<Path, Long> listed = new HashMap<>();
+  /** See {@link CommandPrefix#listedFolders}. */
+  private final Map<Path, Long> listedFolders = new HashMap<>();
 
   void add(Mode mode, Path path) {
-    modes.put(resolve(path, steps::add), mode);
+    modes.put(resolve(path, ancestors::add), mode);
   }
 
   /**
@@ -65,10 +65,10 @@ final class FileRules implements FileView {
   void showOnlyPresentEntries(Path folder) {
     Mode mode = modeOf(folder);
     if (mode != Mode.HIDE) {
-      noteListing(folder);
+      recordListing(folder);
       for (Path entry : Folders.entries(folder).toList()) {
         if (Files.isSymbolicLink(entry)) {
-          steps.add(entry);
+          ancestors.add(entry);
         } else {
           modes.putIfAbsent(entry, mode);
         }
@@ -77,38 +77,40 @@ final class FileRules implements FileView {
     }
   }
 
-  private void noteListing(Path folder) {
-    listed.put(folder, folder.toFile().lastModified());
+  private void recordListing(Path folder) {
+    listedFolders.put(folder, folder.toFile().lastModified());
   }
 
   /**
    * Records the folders that Landlock lists. It can only allow whole trees, so it allows each entry
    * of the folders above a rule's path separately.
    */
-  void noteListingsOfLandlock() {
-    steps.stream().filter(step -> modeOf(step) != Mode.HIDE).forEach(this::noteListing);
-    noteListing(Path.of("/"));
+  void recordLandlockListings() {
+    ancestors.stream()
+        .filter(ancestor -> modeOf(ancestor) != Mode.HIDE)
+        .forEach(this::recordListing);
+    recordListing(Path.of("/"));
   }
 
-  Map<Path, Long> listed() {
-    return listed;
+  Map<Path, Long> listedFolders() {
+    return listedFolders;
   }
 
   /** Resolves the symbolic links in a path. The path need not exist. */
   static Path resolve(Path path) {
-    return resolve(path, step -> {});
+    return resolve(path, ancestor -> {});
   }
 
-  private static Path resolve(Path path, Consumer<Path> steps) {
+  private static Path resolve(Path path, Consumer<Path> ancestors) {
     Deque<Path> rest = new ArrayDeque<>();
     path.toAbsolutePath().forEach(rest::add);
     Path root = Path.of("/");
     Path reached = root;
     for (int links = 0; !rest.isEmpty(); ) {
       Path next = reached.resolve(rest.pop()).normalize();
-      Optional<Path> target = links < MOST_LINKS ? targetOf(next) : Optional.empty();
+      Optional<Path> target = links < MAX_LINKS ? targetOf(next) : Optional.empty();
       if (target.isPresent() || !rest.isEmpty()) {
-        steps.accept(next);
+        ancestors.accept(next);
       }
       if (target.isEmpty()) {
         reached = next;
@@ -142,14 +144,14 @@ final class FileRules implements FileView {
    *
    * @param coversMissing whether the mechanism can protect a path that does not exist yet
    */
-  List<String> words(boolean coversMissing) {
+  List<String> toArguments(boolean coversMissing) {
     NavigableMap<Path, String> words = new TreeMap<>();
-    for (Path step : steps) {
-      Mode around = modeOf(step.getParent());
-      if (around == Mode.HIDE && Files.isSymbolicLink(step)) {
-        words.put(step, "link");
-      } else if (around == Mode.WRITE && canReplace(step)) {
-        words.put(step, "pin");
+    for (Path ancestor : ancestors) {
+      Mode around = modeOf(ancestor.getParent());
+      if (around == Mode.HIDE && Files.isSymbolicLink(ancestor)) {
+        words.put(ancestor, "link");
+      } else if (around == Mode.WRITE && canReplace(ancestor)) {
+        words.put(ancestor, "pin");
       }
     }
     modes.forEach(
@@ -166,9 +168,9 @@ final class FileRules implements FileView {
    * protected path.
    */
   List<Path> partlyProtectedFolders() {
-    return steps.stream()
-        .filter(step -> modeOf(step) == Mode.WRITE && Files.isWritable(step))
-        .filter(step -> Files.isDirectory(step, LinkOption.NOFOLLOW_LINKS))
+    return ancestors.stream()
+        .filter(ancestor -> modeOf(ancestor) == Mode.WRITE && Files.isWritable(ancestor))
+        .filter(ancestor -> Files.isDirectory(ancestor, LinkOption.NOFOLLOW_LINKS))
         .sorted()
         .toList();
   }
@@ -190,7 +192,7 @@ final class FileRules implements FileView {
   }
 
   @Override
-  public boolean shows(Path path) throws IOException {
+  public boolean isVisible(Path path) throws IOException {
     Path real = path.toRealPath();
     // /proc is excluded, because the worker would see its own processes there, not the job's.
     return modeOf(real) != Mode.HIDE && !real.startsWith("/proc");

@@ -19,24 +19,22 @@ import java.util.stream.Stream;
  */
 final class SshIncludes {
   private static final Pattern INCLUDE = Pattern.compile("(?im)^[ \\t]*Include[ \\t=]+(.*)$");
-  private static final int MOST_FILES = 50;
-  private static final long LARGEST_FILE = 64 * 1024;
+  private static final int MAX_FILES = 50;
+  private static final long MAX_FILE = 64 * 1024;
 
   private SshIncludes() {}
 
   /** Returns the real paths of the configuration files that belong to root. */
-  static List<Path> ofRoot(Path account) {
+  static List<Path> ownedByRoot(Path accountHome) {
     Set<Path> found = new LinkedHashSet<>();
-    follow(Path.of("/etc/ssh/ssh_config"), Path.of("/etc/ssh"), found);
-    follow(account.resolve(".ssh/config"), account.resolve(".ssh"), found);
-    return found.stream().filter(SshIncludes::isRoots).toList();
+    collectIncludes(Path.of("/etc/ssh/ssh_config"), Path.of("/etc/ssh"), found);
+    collectIncludes(accountHome.resolve(".ssh/config"), accountHome.resolve(".ssh"), found);
+    return found.stream().filter(SshIncludes::isOwnedByRoot).toList();
   }
 
-  private static void follow(Path file, Path base, Set<Path> found) {
+  private static void collectIncludes(Path file, Path base, Set<Path> found) {
     try {
-      if (found.size() == MOST_FILES
-          || !Files.isRegularFile(file)
-          || Files.size(file) > LARGEST_FILE) {
+      if (found.size() == MAX_FILES || !Files.isRegularFile(file) || Files.size(file) > MAX_FILE) {
         return;
       }
       String text = Files.readString(file, StandardCharsets.ISO_8859_1);
@@ -46,7 +44,7 @@ final class SshIncludes {
             .results()
             .flatMap(line -> Stream.of(line.group(1).replace("\"", "").strip().split("\\s+")))
             .flatMap(pattern -> matches(base, pattern))
-            .forEach(included -> follow(included, base, found));
+            .forEach(included -> collectIncludes(included, base, found));
       }
     } catch (IOException e) {
       // If the worker cannot read the file, ssh cannot either.
@@ -55,13 +53,14 @@ final class SshIncludes {
 
   private static Stream<Path> matches(Path base, String pattern) {
     try {
-      return Globs.matches(base, FileView.WHOLE, pattern, MOST_FILES).stream().map(base::resolve);
+      return Globs.matches(base, FileView.UNRESTRICTED, pattern, MAX_FILES).stream()
+          .map(base::resolve);
     } catch (IOException | InvalidJobException e) {
       return Stream.empty();
     }
   }
 
-  private static boolean isRoots(Path file) {
+  private static boolean isOwnedByRoot(Path file) {
     try {
       return Files.getAttribute(file, "unix:uid").equals(0);
     } catch (IOException gone) {

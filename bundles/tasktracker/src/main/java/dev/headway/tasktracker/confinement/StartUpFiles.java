@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * A mount can protect only a path that exists, so the files that would take effect if a job created
  * them are created in advance. Their content does not change the behaviour of the account's shell.
  */
-record StartUpFiles(Path account) {
+record StartUpFiles(Path accountHome) {
   private static final Logger LOG = LoggerFactory.getLogger(StartUpFiles.class);
 
   private static final String COMMENT =
@@ -57,7 +57,7 @@ record StartUpFiles(Path account) {
   List<Path> all() {
     return Stream.of(BASH, ZSH, SYSTEMD, OPTIONAL_FOLDERS, OTHERS)
         .flatMap(List::stream)
-        .map(account::resolve)
+        .map(accountHome::resolve)
         .toList();
   }
 
@@ -75,7 +75,7 @@ record StartUpFiles(Path account) {
       createFile(".forward");
     }
     if (Files.exists(Path.of("/etc/xdg/autostart"))) {
-      createFolder(account.resolve(".config/autostart"));
+      createFolder(accountHome.resolve(".config/autostart"));
     }
     if (texts.contains(ALIASES)) {
       createFile(ALIASES);
@@ -87,12 +87,12 @@ record StartUpFiles(Path account) {
                 .toList(),
             Files.exists(Path.of("/run/systemd/system")) ? SYSTEMD : List.<String>of())
         .flatMap(List::stream)
-        .forEach(name -> createFolder(account.resolve(name)));
+        .forEach(name -> createFolder(accountHome.resolve(name)));
   }
 
   private String textOf(String name) {
     try {
-      return Files.readString(account.resolve(name), StandardCharsets.ISO_8859_1);
+      return Files.readString(accountHome.resolve(name), StandardCharsets.ISO_8859_1);
     } catch (IOException missing) {
       return "";
     }
@@ -101,10 +101,10 @@ record StartUpFiles(Path account) {
   private void createFile(String name) {
     // Bash reads only the first of its three profile files that exists, so a new .bash_profile must
     // source the next one.
-    String next = Files.exists(account.resolve(".bash_login")) ? ".bash_login" : ".profile";
+    String next = Files.exists(accountHome.resolve(".bash_login")) ? ".bash_login" : ".profile";
     try {
       Files.writeString(
-          account.resolve(name),
+          accountHome.resolve(name),
           switch (name) {
             case ".bash_profile" -> COMMENT + ". ~/" + next + "\n";
             // The file is empty, because some mail servers would read a comment as an address.
@@ -112,7 +112,8 @@ record StartUpFiles(Path account) {
             default -> COMMENT;
           },
           StandardOpenOption.CREATE_NEW);
-      LOG.info("Created {}, so that confinement can protect it from jobs.", account.resolve(name));
+      LOG.info(
+          "Created {}, so that confinement can protect it from jobs.", accountHome.resolve(name));
     } catch (IOException e) {
       // The file already exists, or the account cannot write there.
     }

@@ -27,18 +27,18 @@ public final class Globs {
    * Returns the matching paths, sorted by name. If there are {@code max} or more, returns {@code
    * max} of them in no particular order. The paths are relative if the pattern is.
    */
-  public static List<String> matches(Path directory, FileView view, String pattern, int most)
+  public static List<String> matches(Path directory, FileView view, String pattern, int max)
       throws InvalidJobException, IOException {
     try {
       Path whole = Path.of(pattern);
       List<Path> found = List.of(requireNonNullElse(whole.getRoot(), Path.of("")));
       for (Path part : whole) {
         List<Path> deeper = new ArrayList<>();
-        for (Iterator<Path> each = found.iterator(); each.hasNext() && deeper.size() < most; ) {
+        for (Iterator<Path> each = found.iterator(); each.hasNext() && deeper.size() < max; ) {
           deeper.addAll(within(directory, view, each.next(), part.toString()));
         }
-        if (deeper.size() >= most) {
-          return deeper.stream().limit(most).map(Path::toString).toList();
+        if (deeper.size() >= max) {
+          return deeper.stream().limit(max).map(Path::toString).toList();
         }
         found = deeper;
       }
@@ -55,7 +55,7 @@ public final class Globs {
     if (part.matches("[^*?\\[{]*") || !Files.isDirectory(folder)) {
       return Files.exists(folder.resolve(part)) ? List.of(parent.resolve(part)) : List.of();
     }
-    if (!view.shows(folder)) {
+    if (!view.isVisible(folder)) {
       throw new AccessDeniedException(folder.toString(), null, "it is hidden from jobs");
     }
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, part)) {

@@ -44,16 +44,16 @@ public final class PlanFolders {
   private static final Pattern OUTPUT =
       Pattern.compile("(\\d+-\\d+)/(\\d+-\\d+)/(\\d+_\\d+(?:/\\w[\\w.-]*)+)");
 
-  private final RunIndex index;
+  private final RunDirectoryIndex index;
   private final ProjectCache cache;
   private final ProjectReader reader;
   private final IOConsumer<Path> eraser;
   private final Executor background;
   private final Map<Path, CompletableFuture<Path>> unpacking = new ConcurrentHashMap<>();
-  private volatile Optional<URI> door = Optional.empty();
+  private volatile Optional<URI> baseUrl = Optional.empty();
 
   public PlanFolders(
-      RunIndex index,
+      RunDirectoryIndex index,
       ProjectCache cache,
       ProjectReader reader,
       IOConsumer<Path> eraser,
@@ -100,7 +100,7 @@ public final class PlanFolders {
     if (!Files.exists(target)) {
       Path draft = Files.createDirectory(index.scratch(run));
       try {
-        cache.with(hash, zip -> reader.unpack(zip, draft));
+        cache.withArchive(hash, zip -> reader.unpack(zip, draft));
         createDirectories(run, index.parentOf(run), requireNonNull(target.getParent()));
         index.parentOf(run).moveIn(draft, target);
       } finally {
@@ -123,7 +123,7 @@ public final class PlanFolders {
 
   /** Reads a parcel that a client has uploaded to the JobTracker. */
   public void read(String hash, IOConsumer<Path> user) throws IOException {
-    cache.with(hash, user::accept);
+    cache.withArchive(hash, user::accept);
   }
 
   /**
@@ -157,7 +157,7 @@ public final class PlanFolders {
   }
 
   public void listenAt(URI url) {
-    door = Optional.of(url);
+    baseUrl = Optional.of(url);
   }
 
   /**
@@ -165,7 +165,8 @@ public final class PlanFolders {
    * HTTP port.
    */
   public @Nullable String urlOf(AttemptId attempt, String plan) {
-    return door.map(
+    return baseUrl
+        .map(
             url ->
                 url.resolve(
                         LocalWorker.OUTPUTS + attempt.run() + "/" + plan + "/" + attempt.folder())

@@ -46,7 +46,7 @@ public final class ProjectCache {
   }
 
   /** A callback that reads an archive. The archive is not evicted while the callback runs. */
-  interface User {
+  interface ArchiveConsumer {
     void use(Path archive) throws IOException;
   }
 
@@ -73,7 +73,7 @@ public final class ProjectCache {
     PathUtils.cleanDirectory(folder);
   }
 
-  void with(String archiveHash, User user) throws IOException {
+  void withArchive(String archiveHash, ArchiveConsumer user) throws IOException {
     Entry entry = acquire(archiveHash);
     try {
       user.use(fetch(archiveHash, entry));

@@ -40,14 +40,14 @@ public final class RunDirectories {
    * The maximum number of directories kept after their runs have ended. Even small ones use inodes,
    * and make heartbeats larger.
    */
-  private static final int MOST_KEPT = 10_000;
+  private static final int MAX_KEPT = 10_000;
 
-  private final RunIndex index;
-  private final Optional<RunSync> sync;
-  private final ProjectCopies copies;
+  private final RunDirectoryIndex index;
+  private final Optional<RunDirectorySync> sync;
+  private final ProjectUnpacker unpacker;
   private final IOConsumer<Path> eraser;
   private final Executor background;
-  private final long mostKeptBytes;
+  private final long maxKeptBytes;
 
   /**
    * The sizes of the directories that are kept after their runs have ended, once they have been
@@ -77,21 +77,21 @@ public final class RunDirectories {
    * this process.
    */
   public RunDirectories(
-      RunIndex index,
-      Optional<RunSync> sync,
+      RunDirectoryIndex index,
+      Optional<RunDirectorySync> sync,
       ProjectCache cache,
       ProjectReader reader,
       IOConsumer<Path> eraser,
       Executor background,
-      long mostKeptBytes)
+      long maxKeptBytes)
       throws IOException {
-    this.mostKeptBytes = mostKeptBytes;
+    this.maxKeptBytes = maxKeptBytes;
     this.index = index;
     this.sync = sync;
-    this.copies = new ProjectCopies(cache, reader);
+    this.unpacker = new ProjectUnpacker(cache, reader);
     this.eraser = eraser;
     this.background = background;
-    index.strays().forEach(path -> background.execute(() -> delete(path)));
+    index.findOrphans().forEach(path -> background.execute(() -> delete(path)));
     // An existing directory counts as not ready until the run's next launch, which says what
     // project it belongs to.
     CompletableFuture<Path> unplaced = CompletableFuture.failedFuture(new IOException());
@@ -100,11 +100,11 @@ public final class RunDirectories {
 
   /** Returns the run's directory, which is created or updated in the background if necessary. */
   public synchronized CompletableFuture<Path> localise(
-      RunKey run, String project, String archiveHash, Action.RunFiles terms) {
+      RunKey run, String project, String archiveHash, Action.RunFiles runFiles) {
     expiries.remove(run);
     CompletableFuture<Path> known = directories.get(run);
     boolean isCurrent =
-        terms.firstArchiveHash() == null || archiveHash.equals(archives.put(run, archiveHash));
+        runFiles.firstArchiveHash() == null || archiveHash.equals(archives.put(run, archiveHash));
     if (known != null
         && isCurrent
         && (!known.isDone()
@@ -112,12 +112,13 @@ public final class RunDirectories {
                 && Files.isDirectory(known.join(), LinkOption.NOFOLLOW_LINKS)))) {
       return known;
     }
-    if (known == null && terms.predecessor() >= 0) {
-      takeOver(run, project, terms.predecessor());
+    if (known == null && runFiles.predecessor() >= 0) {
+      takeOver(run, project, runFiles.predecessor());
     }
     CompletableFuture<Path> directory =
         (known == null ? CompletableFuture.completedFuture(index.folder()) : known)
-            .handleAsync((path, failure) -> prepare(run, project, archiveHash, terms), background);
+            .handleAsync(
+                (path, failure) -> prepare(run, project, archiveHash, runFiles), background);
     directories.put(run, directory);
     return directory;
   }
@@ -142,8 +143,8 @@ public final class RunDirectories {
     }
   }
 
-  private Path prepare(RunKey run, String project, String archiveHash, Action.RunFiles terms) {
-    String first = terms.firstArchiveHash();
+  private Path prepare(RunKey run, String project, String archiveHash, Action.RunFiles runFiles) {
+    String first = runFiles.firstArchiveHash();
     try {
       Path directory = index.assign(run, project);
       if (index.hasDirectory(run)) {
@@ -152,19 +153,19 @@ public final class RunDirectories {
         }
         return directory;
       }
-      if (terms.mustExist()) {
+      if (runFiles.mustExist()) {
         throw new CompletionException(
             new InvalidJobException(
                 index
-                        .read(run, RunIndex.Note.MISSING)
+                        .read(run, RunDirectoryIndex.MarkerFile.MISSING)
                         .orElse(
                             "The run's directory has been deleted, with the files that its earlier jobs made.")
                     + " A retry can run those jobs again, or go on without their files."));
       }
-      noteChange(run);
-      Files.deleteIfExists(index.fileOf(run, RunIndex.Note.MISSING));
+      recordChange(run);
+      Files.deleteIfExists(index.fileOf(run, RunDirectoryIndex.MarkerFile.MISSING));
       if (first != null) {
-        index.write(run, RunIndex.Note.ARCHIVE, archiveHash);
+        index.write(run, RunDirectoryIndex.MarkerFile.ARCHIVE, archiveHash);
       }
       return withCopy(
           run,
@@ -185,30 +186,31 @@ public final class RunDirectories {
    * @param mayBeUnsynced whether the attempt succeeded under an earlier worker process, and its
    *     files were not synced to disk
    */
-  public void noteEnd(RunKey run, String job, boolean mayBeUnwritten) throws IOException {
-    if (mayBeUnwritten && sync.isPresent()) {
-      sync.get().distrustIfRebooted(run);
+  public void recordJobEnd(RunKey run, String job, boolean mayBeUnsynced) throws IOException {
+    if (mayBeUnsynced && sync.isPresent()) {
+      sync.get().discardIfRebooted(run);
     }
-    noteChange(run);
-    if (!index.hasDirectory(run) && index.read(run, RunIndex.Note.MISSING).isEmpty()) {
+    recordChange(run);
+    if (!index.hasDirectory(run)
+        && index.read(run, RunDirectoryIndex.MarkerFile.MISSING).isEmpty()) {
       index.write(
           run,
-          RunIndex.Note.MISSING,
+          RunDirectoryIndex.MarkerFile.MISSING,
           "The run's directory was deleted while job '%s' ran, with the files that the run's jobs had made."
               .formatted(job));
     }
   }
 
-  private void noteChange(RunKey run) throws IOException {
+  private void recordChange(RunKey run) throws IOException {
     if (sync.isPresent()) {
-      sync.get().changed(run);
+      sync.get().markChanged(run);
     }
   }
 
   private void update(RunKey run, String first, String wanted) throws IOException {
-    String present = index.read(run, RunIndex.Note.ARCHIVE).orElse(first);
+    String present = index.read(run, RunDirectoryIndex.MarkerFile.ARCHIVE).orElse(first);
     if (!present.equals(wanted)) {
-      noteChange(run);
+      recordChange(run);
       withCopy(
           run,
           present,
@@ -220,7 +222,7 @@ public final class RunDirectories {
                     new VersionUpdate(index, run, eraser).apply(index.directory(run), older, newer);
                     return newer;
                   }));
-      index.write(run, RunIndex.Note.ARCHIVE, wanted);
+      index.write(run, RunDirectoryIndex.MarkerFile.ARCHIVE, wanted);
     }
   }
 
@@ -232,7 +234,7 @@ public final class RunDirectories {
       throws IOException {
     Path copy = index.scratch(run);
     try {
-      copies.unpack(archiveHash, copy);
+      unpacker.unpack(archiveHash, copy);
       return use.apply(copy);
     } finally {
       delete(copy);
@@ -261,19 +263,19 @@ public final class RunDirectories {
 
   /** Deletes the expired directories in the background. */
   public synchronized void deleteExpired(long now) {
-    sync.ifPresent(RunSync::syncIfDue);
-    List<Path> doomed = new ArrayList<>();
+    sync.ifPresent(RunDirectorySync::syncIfDue);
+    List<Path> toDelete = new ArrayList<>();
     expireExcess(now);
     for (RunKey run : List.copyOf(expiries.keySet())) {
       CompletableFuture<Path> directory = directories.get(run);
       if (requireNonNull(expiries.get(run)).time() <= now
           && (directory == null || directory.isDone())) {
-        index.setAside(run).ifPresent(doomed::add);
+        index.moveAside(run).ifPresent(toDelete::add);
         forget(run);
       }
     }
-    if (!doomed.isEmpty()) {
-      background.execute(() -> doomed.forEach(this::delete));
+    if (!toDelete.isEmpty()) {
+      background.execute(() -> toDelete.forEach(this::delete));
     }
   }
 
@@ -290,7 +292,7 @@ public final class RunDirectories {
    */
   private void expireExcess(long now) {
     sizes.keySet().retainAll(expiries.keySet());
-    long excess = sizes.values().stream().mapToLong(Long::longValue).sum() - mostKeptBytes;
+    long excess = sizes.values().stream().mapToLong(Long::longValue).sum() - maxKeptBytes;
     int count = expiries.size();
     for (Map.Entry<RunKey, Expiry> kept :
         expiries.entrySet().stream()
@@ -301,11 +303,11 @@ public final class RunDirectories {
                         .thenComparingLong(Expiry::time)))
             .toList()) {
       RunKey run = kept.getKey();
-      if (count-- > MOST_KEPT || excess > 0) {
+      if (count-- > MAX_KEPT || excess > 0) {
         excess -= sizes.getOrDefault(run, 0L);
         kept.setValue(new Expiry(now, kept.getValue().hasSucceeded()));
       } else if (kept.getValue().time() > now
-          && mostKeptBytes < Long.MAX_VALUE
+          && maxKeptBytes < Long.MAX_VALUE
           && sizes.putIfAbsent(run, 0L) == null) {
         background.execute(() -> measure(run));
       }

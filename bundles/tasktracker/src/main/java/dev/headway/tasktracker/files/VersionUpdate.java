@@ -15,7 +15,7 @@ import org.apache.commons.io.function.IOConsumer;
  * both versions. The update is idempotent. It never follows a symbolic link, because a job may have
  * pointed one anywhere.
  */
-record VersionUpdate(RunIndex index, RunKey run, IOConsumer<Path> eraser) {
+record VersionUpdate(RunDirectoryIndex index, RunKey run, IOConsumer<Path> eraser) {
   void apply(Path directory, Path older, Path newer) throws IOException {
     for (Path name : namesIn(older)) {
       if (!Files.exists(newer.resolve(name), LinkOption.NOFOLLOW_LINKS)) {

@@ -18,7 +18,7 @@ import java.util.Optional;
  * @param location where the folder was when its id was last confirmed. Release 0.1.0 did not record
  *     it
  */
-record IdentityFile(String id, long incarnation, Optional<Place> place) {
+record IdentityFile(String id, long incarnation, Optional<FolderLocation> location) {
   private static final Gson GSON = new Gson();
   private static final String NAME = "identity";
 
@@ -38,7 +38,7 @@ record IdentityFile(String id, long incarnation, Optional<Place> place) {
                     .skip(2)
                     .filter(line -> !line.isBlank())
                     .findFirst()
-                    .map(json -> GSON.fromJson(json, Place.class))));
+                    .map(json -> GSON.fromJson(json, FolderLocation.class))));
       }
     } catch (NumberFormatException | JsonParseException e) {
       // The exception below covers both a malformed file and one that is too short.
@@ -55,7 +55,7 @@ record IdentityFile(String id, long incarnation, Optional<Place> place) {
                 + "\n"
                 + incarnation
                 + "\n"
-                + place.map(known -> GSON.toJson(known) + "\n").orElse(""));
+                + location.map(known -> GSON.toJson(known) + "\n").orElse(""));
     DurableFiles.publish(draft, folder.resolve(NAME), durable);
   }
 

@@ -52,7 +52,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     APPLICATIONS(".applications", false),
     BRIEFINGS(".briefings", false),
     PARCEL(".parcel", false),
-    ERRAND(".errand", false),
+    HELPER_OUTPUT(".errand", false),
     OUTPUT(".out", true),
     STOP(".stop", false),
     CLAIM(".claim", true);
@@ -78,16 +78,16 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
    * Returns whether {@link #shared} is a separate folder, whose contents the project's jobs can
    * change.
    */
-  public boolean isSplit() {
+  public boolean hasSharedFolder() {
     return !shared.equals(folder);
   }
 
   /** Returns whether the attempt has been started, or has been prevented from starting. */
-  public boolean isDecided() {
+  public boolean isClaimedOrStopped() {
     // A claim in a shared folder counts only if there is a script, because a job could have forged
     // it.
     return Files.exists(stop())
-        || (Files.exists(claim()) && (!isSplit() || Files.exists(script())));
+        || (Files.exists(claim()) && (!hasSharedFolder() || Files.exists(script())));
   }
 
   /** Returns the script that the supervisor runs. It is created atomically. */
@@ -131,8 +131,8 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
    * Returns the file with the output of the latest helper command that the worker ran for this
    * attempt.
    */
-  public Path errand() {
-    return file(Kind.ERRAND);
+  public Path helperOutput() {
+    return file(Kind.HELPER_OUTPUT);
   }
 
   /** Returns the worker's private copy of the parcel that it is sending to the JobTracker. */
@@ -169,8 +169,8 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
    * leaves a link. Before this call no job can plant links in it for the job type to follow.
    */
   public void shareScratch() throws IOException {
-    if (isSplit() && scratch().toFile().exists() && !Files.isSymbolicLink(scratch())) {
-      Folders.erase(sharedScratch());
+    if (hasSharedFolder() && scratch().toFile().exists() && !Files.isSymbolicLink(scratch())) {
+      Folders.deleteRecursively(sharedScratch());
       Files.move(scratch(), sharedScratch(), StandardCopyOption.ATOMIC_MOVE);
       Files.createSymbolicLink(scratch(), folder.relativize(sharedScratch()));
     }
@@ -213,13 +213,13 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     try {
       Files.createFile(file);
     } catch (FileAlreadyExistsException e) {
-      Folders.erase(file);
+      Folders.deleteRecursively(file);
       Files.createFile(file);
     }
   }
 
   /** Writes a file through a rename, so that a crash cannot leave it half written. */
-  public void writeWhole(Path file, String text) throws IOException {
+  public void writeAtomically(Path file, String text) throws IOException {
     Path part = file(Kind.DRAFT);
     Files.write(part, text.getBytes(UTF_8));
     Files.move(part, file, StandardCopyOption.ATOMIC_MOVE);
@@ -243,7 +243,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
         boolean unused = file(kind).toFile().delete();
       }
     }
-    for (Path parent : isSplit() ? List.of(folder, shared) : List.of(folder)) {
+    for (Path parent : hasSharedFolder() ? List.of(folder, shared) : List.of(folder)) {
       if (names.apply(parent).contains(name + SCRATCH)) {
         erase(parent.resolve(name + SCRATCH), eraser);
       }

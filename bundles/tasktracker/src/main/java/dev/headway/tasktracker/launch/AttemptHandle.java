@@ -22,27 +22,27 @@ public interface AttemptHandle extends AutoCloseable {
    * @param onTick called several times a second while the attempt runs
    */
   record Listener(
-      CompletableFuture<Stop> killRequest, Consumer<String> warnings, Runnable onTick) {}
+      CompletableFuture<StopRequest> killRequest, Consumer<String> warnings, Runnable onTick) {}
 
   /**
    * Starts the attempt, and waits until it ends.
    *
    * @param release completes when the attempt's output will not be read again
    */
-  Ending start(AttemptSpec spec, CompletableFuture<?> release)
+  Termination start(AttemptSpec spec, CompletableFuture<?> release)
       throws InvalidJobException, IOException, InterruptedException;
 
   /**
    * Starts an attempt that an earlier worker process has already stored, and waits until it ends.
    * The attempt starts at most once.
    */
-  Ending startStored(CompletableFuture<?> release) throws IOException, InterruptedException;
+  Termination startStored(CompletableFuture<?> release) throws IOException, InterruptedException;
 
   /**
    * Waits for an attempt that was started earlier. An attempt that has not started is prevented
    * from ever starting.
    */
-  Ending adopt() throws IOException, InterruptedException;
+  Termination adopt() throws IOException, InterruptedException;
 
   /** Returns whether any of the attempt's commands may have run. */
   boolean hasStarted();
@@ -57,7 +57,7 @@ public interface AttemptHandle extends AutoCloseable {
   Optional<String> killPredecessors() throws IOException, InterruptedException;
 
   /** Returns a runner for helper commands on the attempt's behalf. They share one time limit. */
-  HelperCommands errands(Duration limit);
+  HelperCommands helperCommands(Duration limit);
 
   /** Marks the attempt as finished. */
   @Override

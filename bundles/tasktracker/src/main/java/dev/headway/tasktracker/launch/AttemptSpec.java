@@ -11,8 +11,8 @@ import java.util.List;
  * @param metadata one line of text, which the launcher stores for a worker that later adopts the
  *     attempt
  * @param notes lines for the log, before the first command
- * @param setUp the worker's own commands. They run first, outside the attempt's {@link Constraints}
- *     and without its environment variables
+ * @param setUp the worker's own commands. They run first, outside the attempt's {@link
+ *     AttemptConstraints} and without its environment variables
  * @param commands the job's commands, each with all the variables that it gets in addition to the
  *     worker's. No command runs after one that fails
  * @param directory the commands' working directory

@@ -11,10 +11,10 @@ import java.nio.file.Path;
  */
 public interface FileView {
   /** The view of a job that is not confined. */
-  FileView WHOLE =
+  FileView UNRESTRICTED =
       new FileView() {
         @Override
-        public boolean shows(Path path) {
+        public boolean isVisible(Path path) {
           return true;
         }
 
@@ -25,7 +25,7 @@ public interface FileView {
       };
 
   /** Returns whether the job can see the path's target. The path must exist. */
-  boolean shows(Path path) throws IOException;
+  boolean isVisible(Path path) throws IOException;
 
   InputStream open(Path file) throws IOException;
 }

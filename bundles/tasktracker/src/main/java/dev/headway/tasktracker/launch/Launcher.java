@@ -15,7 +15,7 @@ import java.util.Set;
 public interface Launcher extends AutoCloseable {
   Confinement confinement();
 
-  /** Returns whether a launch must be given a {@link Scope}. */
+  /** Returns whether a launch must be given a {@link ConfinementScope}. */
   boolean confines(Action.Launch launch);
 
   /**
@@ -31,7 +31,7 @@ public interface Launcher extends AutoCloseable {
   AttemptFiles filesOf(AttemptId attempt);
 
   /** Returns the stored {@link AttemptSpec#metadata}, or empty if the attempt was never stored. */
-  Optional<String> recordOf(AttemptFiles files) throws IOException;
+  Optional<String> metadataOf(AttemptFiles files) throws IOException;
 
   AttemptOutput output(AttemptFiles files);
 
@@ -39,14 +39,14 @@ public interface Launcher extends AutoCloseable {
    * Hints that an attempt with this scope will probably follow, so that slow preparation can start
    * now.
    */
-  void warmUp(Scope scope);
+  void warmUp(ConfinementScope scope);
 
   /** Returns a handle for an attempt's processes. It does not start any. */
   AttemptHandle attach(
-      AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener);
+      AttemptFiles files, AttemptConstraints constraints, AttemptHandle.Listener listener);
 
   /** Returns the view of the file system that an attempt with this scope has. */
-  FileView view(AttemptFiles files, Optional<Scope> scope);
+  FileView view(AttemptFiles files, Optional<ConfinementScope> scope);
 
   /**
    * Kills the processes that a run's finished attempts left running. Returns a description of any

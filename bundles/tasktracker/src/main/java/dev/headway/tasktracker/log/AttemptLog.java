@@ -56,39 +56,45 @@ public final class AttemptLog {
    * @param closingLines the last lines of the log, or empty while the attempt is running
    */
   public Part read(
-      LogPosition from, String jobName, Supplier<Masks> secrets, Optional<List<LogLine>> closing)
+      LogPosition from,
+      String jobName,
+      Supplier<Masks> secrets,
+      Optional<List<LogLine>> closingLines)
       throws IOException {
     if (from.isComplete()) {
-      return new Part(LogChunk.emptyAt(from), closing.isPresent(), false);
+      return new Part(LogChunk.emptyAt(from), closingLines.isPresent(), false);
     }
     long size = Math.max(from.source(), raw.size());
     boolean isFull = from.length() >= limit;
-    if (closing.isEmpty() && (isFull || size == from.source())) {
+    if (closingLines.isEmpty() && (isFull || size == from.source())) {
 
       return new Part(LogChunk.emptyAt(from), false, false);
     }
     Masks masks = secrets.get();
-    Text text = new Text(from, LogLine.prefix(ZonedDateTime.now(clock), jobName));
+    ChunkBuilder text = new ChunkBuilder(from, LogLine.prefix(ZonedDateTime.now(clock), jobName));
     long reached =
-        isFull ? addTail(text, size, masks) : addHead(text, size, closing.isPresent(), masks);
-    boolean isLast = closing.isPresent() && reached == size;
+        isFull ? addTail(text, size, masks) : addHead(text, size, closingLines.isPresent(), masks);
+    boolean isLast = closingLines.isPresent() && reached == size;
     if (isLast) {
-      closing.get().forEach(line -> text.add(new LogLine(line.level(), masks.apply(line.text()))));
+      closingLines
+          .get()
+          .forEach(line -> text.add(new LogLine(line.level(), masks.apply(line.text()))));
     }
     return new Part(
         isLast ? text.complete() : text.upTo(reached),
         isLast,
-        !isLast && (closing.isPresent() || size - reached > OutputLines.LONGEST_LINE));
+        !isLast && (closingLines.isPresent() || size - reached > OutputLines.MAX_LINE));
   }
 
   /** Returns the last part of a log whose raw output cannot be read. */
-  public Part closeEarly(LogPosition from, String jobName, List<LogLine> closing) {
-    Text text = new Text(from, LogLine.prefix(ZonedDateTime.now(clock), jobName));
-    closing.forEach(text::add);
+  public Part closeEarly(LogPosition from, String jobName, List<LogLine> closingLines) {
+    ChunkBuilder text = new ChunkBuilder(from, LogLine.prefix(ZonedDateTime.now(clock), jobName));
+    closingLines.forEach(text::add);
     return new Part(text.complete(), true, false);
   }
 
-  private long addHead(Text text, long size, boolean ended, Masks masks) throws IOException {
+  private long addHead(ChunkBuilder text, long size, boolean ended, Masks masks)
+      throws IOException {
     long start = text.from.source();
     byte[] bytes = raw.read(start, (int) Math.min(CHUNK_BYTES, size - start));
     OutputLines lines = new OutputLines(bytes, 0, ended && start + bytes.length == size, masks);
@@ -107,7 +113,7 @@ public final class AttemptLog {
     return reached;
   }
 
-  private long addTail(Text text, long size, Masks masks) throws IOException {
+  private long addTail(ChunkBuilder text, long size, Masks masks) throws IOException {
     long earliest = Math.max(text.from.source(), size - TAIL_BYTES);
     byte[] bytes = raw.read(earliest, (int) (size - earliest));
     int start = tailStart(bytes, earliest == text.from.source());
@@ -145,12 +151,12 @@ public final class AttemptLog {
   }
 
   /** Builds the text of one chunk. */
-  private static final class Text {
+  private static final class ChunkBuilder {
     final LogPosition from;
     final StringBuilder lines = new StringBuilder();
     private final String prefix;
 
-    Text(LogPosition from, String prefix) {
+    ChunkBuilder(LogPosition from, String prefix) {
       this.from = from;
       this.prefix = prefix;
     }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** Finds the line in a program's output that best explains why it failed. */
 public final class FailureCause {
   /** The prefix with which a program explicitly reports the cause of its failure. */
-  private static final String STATED = OutputLines.REMARK + "ERROR ";
+  private static final String STATED = OutputLines.HEADWAY_LINE_PREFIX + "ERROR ";
 
   private static final String UNCAUGHT = "Exception in thread \"main\" ";
   private static final String CAUSED_BY = "Caused by: ";
@@ -22,7 +22,7 @@ public final class FailureCause {
    */
   private static final String STREAMING = "StreamJob: Error ";
 
-  private static final List<String> STARTS =
+  private static final List<String> ERROR_PREFIXES =
       List.of(
           "Error: ", "FAILED: ", "JAR does not exist", "Not a valid JAR: ", "kinit: ", "sudo: ");
 
@@ -49,25 +49,25 @@ public final class FailureCause {
    * After this many lines of ordinary output, a likely error is forgotten, because the program has
    * evidently recovered.
    */
-  private static final int PATIENCE = 100;
+  private static final int MAX_LINES_AFTER_ERROR = 100;
 
-  private static final int LONGEST = 600;
+  private static final int MAX_LENGTH = 600;
 
   /**
    * How certain it is that a line is the cause. A later line replaces an earlier one only if its
    * confidence is at least as high.
    */
-  private enum Sign {
+  private enum Confidence {
     NONE,
     LIKELY,
     UNCAUGHT,
     STATED
   }
 
-  private Sign sign = Sign.NONE;
+  private Confidence confidence = Confidence.NONE;
   private String headline = "";
   private String root = "";
-  private String complaint = "";
+  private String lastProgramError = "";
   private boolean inTrace;
   private boolean inTraceback;
   private int linesSince;
@@ -75,54 +75,56 @@ public final class FailureCause {
   public void read(String line) {
 
     if (line.endsWith("No such file or directory") || line.endsWith(": not found")) {
-      complaint = line;
+      lastProgramError = line;
     }
     boolean endsTraceback = inTraceback && !line.startsWith(" ");
     inTraceback = line.equals(TRACEBACK) || (inTraceback && !endsTraceback);
     int stated = line.indexOf(STATED);
     if (stated >= 0) {
-      take(Sign.STATED, line.substring(stated + STATED.length()));
-    } else if (line.contains(OutputLines.REMARK + "DEBUG Command: ")) {
-      sign = Sign.NONE;
+      considerCause(Confidence.STATED, line.substring(stated + STATED.length()));
+    } else if (line.contains(OutputLines.HEADWAY_LINE_PREFIX + "DEBUG Command: ")) {
+      confidence = Confidence.NONE;
     } else if (line.startsWith(UNCAUGHT)) {
-      take(Sign.UNCAUGHT, line.substring(UNCAUGHT.length()));
+      considerCause(Confidence.UNCAUGHT, line.substring(UNCAUGHT.length()));
     } else if (line.startsWith(CAUSED_BY)) {
-      deepen(line.substring(CAUSED_BY.length()));
+      recordRootCause(line.substring(CAUSED_BY.length()));
     } else if (line.contains(STREAMING)) {
-      take(
-          Sign.UNCAUGHT,
+      considerCause(
+          Confidence.UNCAUGHT,
           line.substring(line.indexOf(STREAMING) + STREAMING.length())
               .replaceFirst("^[Ll]aunching job ?[:,] ?", ""));
     } else if (ClientErrors.isError(line)) {
-      if (sign == Sign.NONE || !ClientErrors.isConsequence(line)) {
-        complaint = line;
-        take(Sign.LIKELY, line);
+      if (confidence == Confidence.NONE || !ClientErrors.isConsequence(line)) {
+        lastProgramError = line;
+        considerCause(Confidence.LIKELY, line);
       }
       linesSince = 0;
-    } else if (sign == Sign.LIKELY
+    } else if (confidence == Confidence.LIKELY
         && root.isEmpty()
         && linesSince == 0
         && ClientErrors.isDetail(line)) {
       root = line;
     } else if (endsTraceback || isLikely(line)) {
-      complaint = line.contains("java.") ? complaint : line;
-      take(Sign.LIKELY, line.replaceFirst("^(?:Error|java.lang.Exception): ", ""));
-    } else if (!line.startsWith("\t") && sign == Sign.LIKELY && ++linesSince > PATIENCE) {
-      sign = Sign.NONE;
+      lastProgramError = line.contains("java.") ? lastProgramError : line;
+      considerCause(Confidence.LIKELY, line.replaceFirst("^(?:Error|java.lang.Exception): ", ""));
+    } else if (!line.startsWith("\t")
+        && confidence == Confidence.LIKELY
+        && ++linesSince > MAX_LINES_AFTER_ERROR) {
+      confidence = Confidence.NONE;
     }
   }
 
   /**
    * Records a "Caused by" line as the root cause, unless it only repeats part of the previous one.
    */
-  private void deepen(String cause) {
+  private void recordRootCause(String cause) {
     if (inTrace && !root.contains(cause.substring(cause.indexOf(": ") + 1))) {
       root = cause;
     }
   }
 
   private static boolean isLikely(String line) {
-    for (String start : STARTS) {
+    for (String start : ERROR_PREFIXES) {
       if (line.startsWith(start)) {
         return true;
       }
@@ -132,10 +134,10 @@ public final class FailureCause {
             && THROWN.matcher(line).matches());
   }
 
-  private void take(Sign found, String text) {
-    inTrace = found.compareTo(sign) >= 0 && found != Sign.STATED;
-    if (found.compareTo(sign) >= 0) {
-      sign = found;
+  private void considerCause(Confidence found, String text) {
+    inTrace = found.compareTo(confidence) >= 0 && found != Confidence.STATED;
+    if (found.compareTo(confidence) >= 0) {
+      confidence = found;
       headline = text;
       root = "";
       linesSince = 0;
@@ -143,30 +145,32 @@ public final class FailureCause {
   }
 
   /** Returns the cause as one line. Secrets are not masked. */
-  public Optional<String> sentence() {
-    return sentence(Masks.NONE);
+  public Optional<String> summary() {
+    return summary(Masks.NONE);
   }
 
   /**
    * Returns the cause as one line. Secrets are masked before the line is truncated, because
    * truncation could cut a secret in two.
    */
-  Optional<String> sentence(Masks masks) {
-    if (sign == Sign.NONE || headline.isBlank()) {
+  Optional<String> summary(Masks masks) {
+    if (confidence == Confidence.NONE || headline.isBlank()) {
       return Optional.empty();
     }
-    String outer = tidy(masks.apply(headline));
+    String outer = shorten(masks.apply(headline));
     String inner =
-        tidy(
+        shorten(
             masks.apply(
-                (headline + root).contains(SUBPROCESS) && !complaint.isEmpty() ? complaint : root));
+                (headline + root).contains(SUBPROCESS) && !lastProgramError.isEmpty()
+                    ? lastProgramError
+                    : root));
     return Optional.of(outer.contains(inner) ? outer : outer + " (" + inner + ")");
   }
 
-  private static String tidy(String line) {
+  private static String shorten(String line) {
     String text = line.strip();
     return PACKAGE
-        .matcher(text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text)
+        .matcher(text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text)
         .replaceAll("");
   }
 }

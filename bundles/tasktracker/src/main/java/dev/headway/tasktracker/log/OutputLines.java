@@ -13,13 +13,13 @@ public final class OutputLines {
    * A longer line is split, so that neither the worker nor a viewer has to hold all of it in
    * memory.
    */
-  static final int LONGEST_LINE = 64 * 1024;
+  static final int MAX_LINE = 64 * 1024;
 
   /**
    * The prefix of a line that Headway itself writes to a job's output, as {@code supervisor.sh}
    * does.
    */
-  static final String REMARK = "\036headway ";
+  static final String HEADWAY_LINE_PREFIX = "\036headway ";
 
   private final byte[] bytes;
   private final boolean isLast;
@@ -38,8 +38,8 @@ public final class OutputLines {
   }
 
   /** Returns the raw output for one of Headway's own log lines. */
-  public static String remark(LogLine.Level level, String text) {
-    return REMARK + level + " " + text + "\n";
+  public static String headwayLine(LogLine.Level level, String text) {
+    return HEADWAY_LINE_PREFIX + level + " " + text + "\n";
   }
 
   /** Returns the offset of the first byte that has not been converted to lines yet. */
@@ -52,7 +52,7 @@ public final class OutputLines {
    * carriage return, as a progress bar prints it, also ends a line.
    */
   boolean next(Consumer<LogLine> log) {
-    int limit = Math.min(bytes.length, position + LONGEST_LINE);
+    int limit = Math.min(bytes.length, position + MAX_LINE);
     int end = position;
     while (end < limit && bytes[end] != '\n' && bytes[end] != '\r') {
       end++;
@@ -69,7 +69,7 @@ public final class OutputLines {
     } else if (bytes[end] == '\n') {
       next = end + 1;
     } else {
-      end = fold(end);
+      end = splitPoint(end);
       next = end;
     }
     String line = new String(bytes, position, end - position, UTF_8);
@@ -82,7 +82,7 @@ public final class OutputLines {
     return true;
   }
 
-  private int fold(int limit) {
+  private int splitPoint(int limit) {
     int cut = limit;
     while (cut > limit - 3 && (bytes[cut] & 0xC0) == 0x80) {
       cut--;
@@ -107,16 +107,16 @@ public final class OutputLines {
   }
 
   private static void emit(String text, Consumer<LogLine> log) {
-    int remark = text.indexOf(REMARK);
-    if (remark >= 0) {
+    int prefixStart = text.indexOf(HEADWAY_LINE_PREFIX);
+    if (prefixStart >= 0) {
       for (LogLine.Level level : LogLine.Level.values()) {
-        String start = REMARK + level + " ";
-        if (text.startsWith(start, remark)) {
+        String start = HEADWAY_LINE_PREFIX + level + " ";
+        if (text.startsWith(start, prefixStart)) {
           // The previous command's last line may have had no line end.
-          if (remark > 0) {
-            log.accept(new LogLine(LogLine.Level.INFO, text.substring(0, remark)));
+          if (prefixStart > 0) {
+            log.accept(new LogLine(LogLine.Level.INFO, text.substring(0, prefixStart)));
           }
-          log.accept(new LogLine(level, text.substring(remark + start.length())));
+          log.accept(new LogLine(level, text.substring(prefixStart + start.length())));
           return;
         }
       }

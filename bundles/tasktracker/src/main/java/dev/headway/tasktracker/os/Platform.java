@@ -44,7 +44,7 @@ public record Platform(List<String> inNewSession) {
    * the signals that a server started with {@code nohup} or {@code &} ignores, because jobs would
    * otherwise ignore them too.
    */
-  public List<String> detached() {
+  public List<String> detachPrefix() {
     List<String> signals = List.of("env", "--default-signal");
     return works(signals)
         ? Stream.concat(inNewSession.stream(), signals.stream()).toList()
@@ -57,7 +57,7 @@ public record Platform(List<String> inNewSession) {
    */
   public static Optional<String> inheritedVariable(String name) {
     Map<String, String> environment = new HashMap<>(System.getenv());
-    makeFitForJobs(environment);
+    sanitiseEnvironment(environment);
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
   }
 
@@ -76,7 +76,7 @@ public record Platform(List<String> inNewSession) {
    * Converts the server's environment to the base environment for jobs: it removes the server's
    * secrets and restores the original locale.
    */
-  public static void makeFitForJobs(Map<String, String> environment) {
+  public static void sanitiseEnvironment(Map<String, String> environment) {
     SERVER_SECRETS.forEach(environment::remove);
     String locale = environment.remove(ORIGINAL_LOCALE);
     if (locale != null && locale.isEmpty()) {

@@ -14,7 +14,7 @@ public record SystemCommand(boolean succeeded, String output) {
       throws IOException, InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true);
-    Platform.makeFitForJobs(builder.environment());
+    Platform.sanitiseEnvironment(builder.environment());
     Process process = builder.start();
     try (OutputStream in = process.getOutputStream()) {
       in.write(input.getBytes(UTF_8));

@@ -23,7 +23,7 @@ import java.util.zip.ZipOutputStream;
  */
 public final class Parcel {
   private static final Gson GSON = new Gson();
-  private static final int LONGEST_PLAN = 32 << 20;
+  private static final int MAX_PLAN = 32 << 20;
 
   private Parcel() {}
 
@@ -50,8 +50,8 @@ public final class Parcel {
               .getInputStream(
                   Optional.ofNullable(parcel.getEntry(Plan.ENTRY))
                       .orElseThrow(() -> new ZipException("it has no " + Plan.ENTRY)))
-              .readNBytes(LONGEST_PLAN + 1);
-      if (json.length > LONGEST_PLAN) {
+              .readNBytes(MAX_PLAN + 1);
+      if (json.length > MAX_PLAN) {
         throw new ZipException("it is longer than 32 MB");
       }
       return requireNonNull(GSON.fromJson(new String(json, UTF_8), Plan.class), "it is empty");

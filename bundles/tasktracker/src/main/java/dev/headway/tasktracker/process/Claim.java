@@ -26,19 +26,15 @@ import java.util.stream.Stream;
  * @param flags the lines that consist of a single word
  */
 record Claim(
-    long supervisorPid,
-    String token,
-    Set<Long> sessions,
-    Set<String> remarks,
-    OptionalInt exitCode) {
-  private static final int MOST_BYTES = 1 << 20;
+    long supervisorPid, String token, Set<Long> sessions, Set<String> flags, OptionalInt exitCode) {
+  private static final int MAX_BYTES = 1 << 20;
   private static final Pattern LINE =
       Pattern.compile("(?m)^([a-z]+)(?: (\\d{1,9})(?: ([0-9a-f-]{36}))?)?\\n");
 
   /** Reads the claim file. Returns empty if the attempt has not been claimed. */
   static Optional<Claim> read(AttemptFiles files) throws IOException {
     try (FileChannel file = AttemptFiles.openShared(files.claim())) {
-      int size = (int) Math.min(MOST_BYTES, file.size());
+      int size = (int) Math.min(MAX_BYTES, file.size());
       return Optional.of(parse(new String(Channels.newInputStream(file).readNBytes(size), UTF_8)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
@@ -53,11 +49,11 @@ record Claim(
     long pid = 0;
     String token = "";
     Set<Long> sessions = new HashSet<>();
-    Set<String> remarks = new HashSet<>();
+    Set<String> flags = new HashSet<>();
     OptionalInt exitCode = OptionalInt.empty();
     for (Matcher line = LINE.matcher(text); line.find(); ) {
       if (line.group(2) == null) {
-        remarks.add(line.group(1));
+        flags.add(line.group(1));
       } else if (line.group(3) != null) {
         pid = Long.parseLong(line.group(2));
         token = line.group(3);
@@ -67,19 +63,19 @@ record Claim(
         exitCode = OptionalInt.of(Integer.parseInt(line.group(2)));
       }
     }
-    return new Claim(pid, token, sessions, remarks, exitCode);
+    return new Claim(pid, token, sessions, flags, exitCode);
   }
 
   boolean hasLeftovers() {
-    return remarks.contains("leftovers");
+    return flags.contains("leftovers");
   }
 
   boolean hasLostOutput() {
-    return remarks.contains("lost");
+    return flags.contains("lost");
   }
 
   boolean isSynced() {
-    return remarks.contains("synced");
+    return flags.contains("synced");
   }
 
   /**
@@ -91,25 +87,25 @@ record Claim(
     // Only the end of the path is compared. It identifies the project, and stays the same if the
     // home is moved.
     Path folder = files.folder();
-    String ending =
-        files.isSplit()
+    String pathSuffix =
+        files.hasSharedFolder()
             ? "/" + folder.subpath(folder.getNameCount() - 2, folder.getNameCount())
             : "";
-    Predicate<ProcessHandle> isIt =
+    Predicate<ProcessHandle> isSupervisor =
         process ->
             argumentsOf(process).anyMatch(token::equals)
-                && argumentsOf(process).anyMatch(word -> word.endsWith(ending));
+                && argumentsOf(process).anyMatch(word -> word.endsWith(pathSuffix));
     if (supervisorPid == 0) {
       return Optional.empty();
     }
-    Optional<ProcessHandle> direct = ProcessHandle.of(supervisorPid).filter(isIt);
-    if (direct.isPresent() || !files.isSplit()) {
+    Optional<ProcessHandle> direct = ProcessHandle.of(supervisorPid).filter(isSupervisor);
+    if (direct.isPresent() || !files.hasSharedFolder()) {
       return direct;
     }
     return ProcessTable.read().byPid().values().stream()
         .filter(process -> process.innerPid() == supervisorPid)
         .flatMap(process -> ProcessHandle.of(process.pid()).stream())
-        .filter(isIt)
+        .filter(isSupervisor)
         .findFirst();
   }
 

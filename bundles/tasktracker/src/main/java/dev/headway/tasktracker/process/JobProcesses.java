@@ -1,7 +1,7 @@
 package dev.headway.tasktracker.process;
 
 import dev.headway.tasktracker.launch.AttemptFiles;
-import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.launch.ProcessMarkers;
 import dev.headway.tasktracker.os.OsAccount;
 import java.io.IOException;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class JobProcesses {
   private final AttemptFiles files;
-  private final Marks.Mark mark;
+  private final ProcessMarkers.Marker marker;
   private final Optional<OsAccount> account;
 
   /**
@@ -30,16 +30,18 @@ final class JobProcesses {
    */
   private final Map<Long, Long> seen = new HashMap<>();
 
-  JobProcesses(AttemptFiles files, Marks.Mark mark, Optional<OsAccount> account) {
+  JobProcesses(AttemptFiles files, ProcessMarkers.Marker marker, Optional<OsAccount> account) {
     this.files = files;
-    this.mark = mark;
+    this.marker = marker;
     this.account = account;
   }
 
   /** Returns the processes that have one of the marker numbers, and all their descendants. */
-  static Set<Long> numbered(Set<Long> numbers) throws IOException {
+  static Set<Long> withMarkerNumbers(Set<Long> numbers) throws IOException {
     return pidsOf(
-        ProcessTable.read().withDescendants(process -> numbers.contains(process.mark())).stream());
+        ProcessTable.read()
+            .withDescendants(process -> numbers.contains(process.markerNumber()))
+            .stream());
   }
 
   /**
@@ -57,7 +59,7 @@ final class JobProcesses {
           .collect(Collectors.toSet());
     }
     Set<Long> marked =
-        account.isPresent() ? account.get().processesWith(mark.variable()) : Set.of();
+        account.isPresent() ? account.get().processesWith(marker.variable()) : Set.of();
     ProcessTable table = ProcessTable.read();
     long parent = supervisor.map(ProcessHandle::pid).orElse(-1L);
     Predicate<ProcessTable.Entry> inSession =
@@ -117,7 +119,7 @@ final class JobProcesses {
   }
 
   private Predicate<ProcessTable.Entry> inSessions(Claim claim, ProcessTable table) {
-    if (files.isSplit()) {
+    if (files.hasSharedFolder()) {
       // A confined job could write any session id to the claim, so the claim only selects among
       // processes that have the attempt's marker.
       return process -> isMarked(process) && claim.sessions().contains(process.innerSession());
@@ -137,7 +139,7 @@ final class JobProcesses {
   }
 
   private boolean isMarked(ProcessTable.Entry process) {
-    return process.mark() == mark.number() || process.hasVariable(mark.variable());
+    return process.markerNumber() == marker.number() || process.hasVariable(marker.variable());
   }
 
   private static Set<Long> pidsOf(Stream<ProcessTable.Entry> processes) {

@@ -6,13 +6,13 @@ import dev.headway.internal.jobtype.HelperCommands;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.tasktracker.files.ProjectFolder;
+import dev.headway.tasktracker.launch.AttemptConstraints;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.AttemptSpec;
-import dev.headway.tasktracker.launch.Constraints;
-import dev.headway.tasktracker.launch.Ending;
-import dev.headway.tasktracker.launch.Marks;
-import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.ProcessMarkers;
+import dev.headway.tasktracker.launch.Termination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -34,71 +34,71 @@ final class LocalAttempt implements AttemptHandle {
 
   private final LocalLauncher launcher;
   private final AttemptFiles files;
-  private final Marks.Mark mark;
-  private final Constraints constraints;
+  private final ProcessMarkers.Marker marker;
+  private final AttemptConstraints constraints;
   private final Listener listener;
   private final Runnable onClose;
-  private final Supervision supervision;
+  private final AttemptMonitor monitor;
 
   LocalAttempt(
       LocalLauncher launcher,
       AttemptFiles files,
-      Marks.Mark mark,
-      Constraints constraints,
+      ProcessMarkers.Marker marker,
+      AttemptConstraints constraints,
       Listener listener,
       Runnable onClose) {
     this.launcher = launcher;
     this.files = files;
-    this.mark = mark;
+    this.marker = marker;
     this.constraints = constraints;
     this.listener = listener;
     this.onClose = onClose;
-    this.supervision = new Supervision(files, constraints, listener, mark, launcher.reaper);
+    this.monitor = new AttemptMonitor(files, constraints, listener, marker, launcher.killer);
   }
 
   @Override
-  public Ending start(AttemptSpec spec, CompletableFuture<?> release)
+  public Termination start(AttemptSpec spec, CompletableFuture<?> release)
       throws InvalidJobException, IOException, InterruptedException {
-    Optional<Ending> failure =
-        new SetUp(files, constraints, listener, launcher.reaper).run(spec.setUp());
+    Optional<Termination> failure =
+        new SetUpRunner(files, constraints, listener, launcher.killer).run(spec.setUp());
     if (failure.isPresent()) {
       return failure.get();
     }
     AttemptFiles.createShared(files.results());
     if (constraints.account().isPresent()) {
-      launcher.accounts.admit(constraints.account().get(), spec.runDirectory(), files);
+      launcher.accounts.grantAccess(constraints.account().get(), spec.runDirectory(), files);
     } else if (isConfinedByCommand()) {
       files.createScratch();
       AttemptFiles.createShared(files.attachment());
     }
     String script = script(spec);
     files.shareScratch();
-    files.writeWhole(files.script(), script);
+    files.writeAtomically(files.script(), script);
     return startStored(release);
   }
 
   private String script(AttemptSpec spec) throws InvalidJobException {
-    Script script = new Script(launcher.platform, spec.metadata(), mark.number());
-    spec.notes().forEach(script::note);
+    AttemptScript script = new AttemptScript(launcher.platform, spec.metadata(), marker.number());
+    spec.notes().forEach(script::addLogLine);
     for (Command command : spec.commands()) {
       Map<String, String> environment = new LinkedHashMap<>(command.environment());
-      environment.put(mark.variable(), "1");
-      script.note(new LogLine(LogLine.Level.DEBUG, "Command: " + command.display()));
+      environment.put(marker.variable(), "1");
+      script.addLogLine(new LogLine(LogLine.Level.DEBUG, "Command: " + command.display()));
       if (constraints.account().isPresent() || isConfinedByCommand()) {
-        script.runIn(shell(), command.arguments(), spec.directory(), environment);
+        script.addCommandInShell(shell(), command.arguments(), spec.directory(), environment);
       } else {
-        script.run(command.arguments(), spec.directory(), environment);
+        script.addCommand(command.arguments(), spec.directory(), environment);
       }
     }
     return script.toString();
   }
 
-  private Optional<Scope> scope() {
+  private Optional<ConfinementScope> scope() {
     return constraints.scope().filter(any -> launcher.confiner.canConfine());
   }
 
   private boolean isConfinedByCommand() {
-    return scope().isPresent() && !files.isSplit();
+    return scope().isPresent() && !files.hasSharedFolder();
   }
 
   /** Returns the command that starts a shell with the job's account and confinement. */
@@ -114,26 +114,30 @@ final class LocalAttempt implements AttemptHandle {
               words.addAll(
                   launcher
                       .confiner
-                      .wrapper(
-                          project, scope.access(), OwnFiles.of(files, project), Optional.empty())
-                      .words());
+                      .prefixFor(
+                          project,
+                          scope.access(),
+                          WorkerFileAccess.of(files, project),
+                          Optional.empty())
+                      .arguments());
             });
     words.addAll(SHELL);
     return words;
   }
 
   @Override
-  public Ending startStored(CompletableFuture<?> release) throws IOException, InterruptedException {
-    return supervision.start(
+  public Termination startStored(CompletableFuture<?> release)
+      throws IOException, InterruptedException {
+    return monitor.start(
         launcher.supervisors,
-        new Supervisors.Kind(
-            files.folder(), files.shared(), scope().filter(any -> files.isSplit())),
+        new SupervisorPool.Key(
+            files.folder(), files.shared(), scope().filter(any -> files.hasSharedFolder())),
         release);
   }
 
   @Override
-  public Ending adopt() throws IOException, InterruptedException {
-    return supervision.adopt();
+  public Termination adopt() throws IOException, InterruptedException {
+    return monitor.adopt();
   }
 
   @Override
@@ -143,20 +147,20 @@ final class LocalAttempt implements AttemptHandle {
 
   @Override
   public Optional<String> killRemaining() throws IOException, InterruptedException {
-    return supervision.killAll();
+    return monitor.killAll();
   }
 
   @Override
   public Optional<String> killPredecessors() throws IOException, InterruptedException {
-    return launcher.reaper.endNumbered(
+    return launcher.killer.killByMarkerNumbers(
         IntStream.range(0, files.id().number())
-            .mapToObj(earlier -> launcher.marks.number(new AttemptId(files.id().task(), earlier)))
+            .mapToObj(earlier -> launcher.markers.number(new AttemptId(files.id().task(), earlier)))
             .collect(Collectors.toSet()));
   }
 
   @Override
-  public HelperCommands errands(Duration limit) {
-    return new LocalHelperCommands(files, this::shell, launcher.reaper, limit);
+  public HelperCommands helperCommands(Duration limit) {
+    return new LocalHelperCommands(files, this::shell, launcher.killer, limit);
   }
 
   @Override

@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 
 /** Runs an attempt's helper commands, such as a YARN kill, as child processes of the worker. */
 final class LocalHelperCommands implements HelperCommands {
-  private static final int MOST_OUTPUT_BYTES = 1 << 20;
+  private static final int MAX_OUTPUT_BYTES = 1 << 20;
 
   private final AttemptFiles files;
 
@@ -33,15 +33,15 @@ final class LocalHelperCommands implements HelperCommands {
    */
   private final Supplier<List<String>> shell;
 
-  private final Reaper reaper;
+  private final ProcessKiller killer;
   private final Duration limit;
   private final long deadline;
 
   LocalHelperCommands(
-      AttemptFiles files, Supplier<List<String>> shell, Reaper reaper, Duration limit) {
+      AttemptFiles files, Supplier<List<String>> shell, ProcessKiller killer, Duration limit) {
     this.files = files;
     this.shell = shell;
-    this.reaper = reaper;
+    this.killer = killer;
     this.limit = limit;
     this.deadline = System.nanoTime() + limit.toNanos();
   }
@@ -52,7 +52,8 @@ final class LocalHelperCommands implements HelperCommands {
     try {
       files.createScratch();
       files.shareScratch();
-      return await(shell.get(), Script.alone(arguments, files.scratch(), environment));
+      return await(
+          shell.get(), AttemptScript.singleCommand(arguments, files.scratch(), environment));
     } catch (IOException | InvalidJobException e) {
       return failed(e);
     }
@@ -84,29 +85,29 @@ final class LocalHelperCommands implements HelperCommands {
         new ProcessBuilder(command)
             .directory(new File("/"))
             .redirectErrorStream(true)
-            .redirectOutput(files.errand().toFile());
-    Platform.makeFitForJobs(builder.environment());
+            .redirectOutput(files.helperOutput().toFile());
+    Platform.sanitiseEnvironment(builder.environment());
     Process process = builder.start();
     try {
       try (OutputStream in = process.getOutputStream()) {
         in.write(input.getBytes(UTF_8));
       }
       return process.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
-          ? result(process.exitValue(), files.errand())
+          ? result(process.exitValue(), files.helperOutput())
           : late;
     } finally {
-      reaper.destroy(process);
+      killer.destroy(process);
     }
   }
 
   private static Result result(int exitCode, Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      String output = new String(in.readNBytes(MOST_OUTPUT_BYTES), UTF_8);
+      String output = new String(in.readNBytes(MAX_OUTPUT_BYTES), UTF_8);
       FailureCause cause = new FailureCause();
       output.lines().forEach(cause::read);
       String words =
           cause
-              .sentence()
+              .summary()
               .or(
                   () ->
                       output

@@ -11,15 +11,15 @@ import dev.headway.internal.worker.AttemptId;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.confinement.Confiner;
 import dev.headway.tasktracker.files.ProjectFolder;
+import dev.headway.tasktracker.launch.AttemptConstraints;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
+import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.AttemptOutput;
-import dev.headway.tasktracker.launch.Constraints;
+import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.FileView;
 import dev.headway.tasktracker.launch.Launcher;
-import dev.headway.tasktracker.launch.Limits;
-import dev.headway.tasktracker.launch.Marks;
-import dev.headway.tasktracker.launch.Scope;
+import dev.headway.tasktracker.launch.ProcessMarkers;
 import dev.headway.tasktracker.os.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,9 +44,9 @@ public final class LocalLauncher implements Launcher {
   final Platform platform = Platform.detect();
   final JobAccounts accounts;
   final Confiner confiner;
-  final Marks marks;
-  final Reaper reaper;
-  final Supervisors supervisors;
+  final ProcessMarkers markers;
+  final ProcessKiller killer;
+  final SupervisorPool supervisors;
 
   private final Path unconfined;
   private final Optional<Watchdog> watchdog;
@@ -59,41 +59,41 @@ public final class LocalLauncher implements Launcher {
   private final Map<AttemptId, AttemptFiles> prepared = new ConcurrentHashMap<>();
 
   /** The marker numbers of the attempts that have not finished. */
-  private final Set<Long> live = ConcurrentHashMap.newKeySet();
+  private final Set<Long> liveMarkers = ConcurrentHashMap.newKeySet();
 
   public LocalLauncher(
       Settings settings,
       Path worker,
-      Marks marks,
+      ProcessMarkers markers,
       JobAccounts accounts,
       Confiner confiner,
-      Limits limits)
+      AttemptLimits limits)
       throws IOException {
     this.worker = worker;
-    this.marks = marks;
+    this.markers = markers;
     this.accounts = accounts;
     this.confiner = confiner;
-    this.reaper = new Reaper(accounts, limits.killGrace());
+    this.killer = new ProcessKiller(accounts, limits.killGrace());
     this.unconfined = worker.resolve("attempts");
     this.watchdog =
         settings.durable()
             ? Optional.empty()
-            : Optional.of(new Watchdog(settings.state(), platform, marks, limits.killGrace()));
+            : Optional.of(new Watchdog(settings.state(), platform, markers, limits.killGrace()));
     this.supervisors =
-        new Supervisors(
+        new SupervisorPool(
             worker, platform, confiner, limits.logBytes(), RunSettings.SLOTS.from(settings));
-    takeStock(AttemptFiles.in(unconfined, unconfined));
+    classifyAttempts(AttemptFiles.in(unconfined, unconfined));
     for (ProjectFolder project : ProjectFolder.all(worker)) {
-      takeStock(AttemptFiles.in(project.attempts(), project.shared()));
+      classifyAttempts(AttemptFiles.in(project.attempts(), project.shared()));
     }
     if (!confinesSupervisors()) {
-      supervisors.warmUp(new Supervisors.Kind(unconfined, unconfined, Optional.empty()));
+      supervisors.warmUp(new SupervisorPool.Key(unconfined, unconfined, Optional.empty()));
     }
   }
 
-  private void takeStock(Set<AttemptFiles> found) throws IOException {
+  private void classifyAttempts(Set<AttemptFiles> found) throws IOException {
     for (AttemptFiles files : found) {
-      if (files.isDecided()) {
+      if (files.isClaimedOrStopped()) {
         toAdopt.add(files);
       } else if (Files.exists(files.script())) {
         prepared.put(files.id(), files);
@@ -140,8 +140,8 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public Optional<String> recordOf(AttemptFiles files) throws IOException {
-    return Script.header(files);
+  public Optional<String> metadataOf(AttemptFiles files) throws IOException {
+    return AttemptScript.header(files);
   }
 
   @Override
@@ -150,12 +150,12 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public void warmUp(Scope scope) {
+  public void warmUp(ConfinementScope scope) {
     if (confinesSupervisors()) {
       try {
         ProjectFolder project = ProjectFolder.of(worker, scope.project()).create();
         supervisors.warmUp(
-            new Supervisors.Kind(project.attempts(), project.shared(), Optional.of(scope)));
+            new SupervisorPool.Key(project.attempts(), project.shared(), Optional.of(scope)));
       } catch (IOException e) {
         // Ignored, because an attempt that needs a supervisor will get the same error and report
         // it.
@@ -165,33 +165,36 @@ public final class LocalLauncher implements Launcher {
 
   @Override
   public AttemptHandle attach(
-      AttemptFiles files, Constraints constraints, AttemptHandle.Listener listener) {
-    Marks.Mark mark = marks.of(files.id());
-    long number = mark.number();
-    live.add(number);
-    watchdog.ifPresent(dog -> dog.watch(Marks.runOf(number)));
-    return new LocalAttempt(this, files, mark, constraints, listener, () -> live.remove(number));
+      AttemptFiles files, AttemptConstraints constraints, AttemptHandle.Listener listener) {
+    ProcessMarkers.Marker marker = markers.of(files.id());
+    long number = marker.number();
+    liveMarkers.add(number);
+    watchdog.ifPresent(shell -> shell.watch(ProcessMarkers.runOf(number)));
+    return new LocalAttempt(
+        this, files, marker, constraints, listener, () -> liveMarkers.remove(number));
   }
 
   @Override
-  public FileView view(AttemptFiles files, Optional<Scope> scope) {
+  public FileView view(AttemptFiles files, Optional<ConfinementScope> scope) {
     return scope
         .map(
             its ->
                 confiner.view(
-                    its.access(), OwnFiles.of(files, ProjectFolder.of(worker, its.project()))))
-        .orElse(FileView.WHOLE);
+                    its.access(),
+                    WorkerFileAccess.of(files, ProjectFolder.of(worker, its.project()))))
+        .orElse(FileView.UNRESTRICTED);
   }
 
   @Override
   public Optional<String> killRun(RunKey run) throws IOException, InterruptedException {
-    long ofRun = marks.number(run);
+    long ofRun = markers.number(run);
     // The set of marker numbers is computed once, because a retry of the run may start while these
     // processes are still ending.
-    return reaper.endNumbered(
+    return killer.killByMarkerNumbers(
         ProcessTable.read().byPid().values().stream()
-            .map(ProcessTable.Entry::mark)
-            .filter(number -> Marks.runOf(number) == ofRun && !live.contains(number))
+            .map(ProcessTable.Entry::markerNumber)
+            .filter(
+                number -> ProcessMarkers.runOf(number) == ofRun && !liveMarkers.contains(number))
             .collect(Collectors.toSet()));
   }
 

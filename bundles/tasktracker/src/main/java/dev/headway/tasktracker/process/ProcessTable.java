@@ -2,7 +2,7 @@ package dev.headway.tasktracker.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.launch.ProcessMarkers;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ record ProcessTable(Map<Long, Entry> byPid) {
   private static final int START_TIME = 19;
   private static final int IGNORED_SIGNALS = 30;
 
-  private static final Pattern MARK = Pattern.compile("(?m)^Max file locks +([1-8]\\d{18}) ");
+  private static final Pattern MARKER = Pattern.compile("(?m)^Max file locks +([1-8]\\d{18}) ");
   private static final Pattern INNER_PID = Pattern.compile("(?m)^NSpid:.*\\t(\\d+)$");
   private static final Pattern INNER_SESSION = Pattern.compile("(?m)^NSsid:.*\\t(\\d+)$");
 
@@ -63,16 +63,16 @@ record ProcessTable(Map<Long, Entry> byPid) {
     }
 
     /**
-     * Returns the process's limit on file locks if it is a marker from {@link Marks#number}, and
-     * otherwise 0. Any account can read this limit.
+     * Returns the process's limit on file locks if it is a marker from {@link
+     * ProcessMarkers#number}, and otherwise 0. Any account can read this limit.
      */
-    long mark() {
-      return number("limits", MARK);
+    long markerNumber() {
+      return number("limits", MARKER);
     }
 
     /** Returns whether the process also serves attempts other than the one that started it. */
     boolean isShared() {
-      return name.equals("headway-init") || mark() == Marks.SHARED;
+      return name.equals("headway-init") || markerNumber() == ProcessMarkers.SHARED;
     }
 
     /**

@@ -3,8 +3,8 @@ package dev.headway.tasktracker.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.internal.worker.AttemptId;
+import dev.headway.tasktracker.confinement.CommandPrefix;
 import dev.headway.tasktracker.confinement.Confiner;
-import dev.headway.tasktracker.confinement.Wrapper;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import java.io.BufferedReader;
 import java.io.File;
@@ -21,28 +21,28 @@ import java.util.concurrent.CompletableFuture;
  */
 final class Supervisor {
   /** A larger output file is not reused, because a process may still be freeing space in it. */
-  private static final long LARGEST_REUSED_OUTPUT = 8 << 20;
+  private static final long MAX_REUSED_OUTPUT_BYTES = 8 << 20;
 
   /**
    * The limit on a line that is read from the supervisor. It is needed because a job can write to
    * the same pipe.
    */
-  private static final int LONGEST_LINE = 1000;
+  private static final int MAX_LINE = 1000;
 
-  private final Supervisors.Kind kind;
-  private final Wrapper wrapper;
+  private final SupervisorPool.Key key;
+  private final CommandPrefix prefix;
   private final long startTime = System.nanoTime();
   private final SupervisorFolder folder;
   private final Process process;
   private volatile CompletableFuture<Boolean> done = CompletableFuture.completedFuture(true);
   private volatile boolean gone;
-  private volatile Optional<String> refusal = Optional.empty();
+  private volatile Optional<String> confinementError = Optional.empty();
 
   Supervisor(
-      ProcessBuilder command, Supervisors.Kind kind, Wrapper wrapper, SupervisorFolder folder)
+      ProcessBuilder command, SupervisorPool.Key key, CommandPrefix prefix, SupervisorFolder folder)
       throws IOException {
-    this.kind = kind;
-    this.wrapper = wrapper;
+    this.key = key;
+    this.prefix = prefix;
     this.folder = folder;
     this.process =
         command.redirectError(ProcessBuilder.Redirect.appendTo(folder.output().toFile())).start();
@@ -65,7 +65,7 @@ final class Supervisor {
    * succeeded.
    */
   boolean reclaimOutput(AttemptFiles files) {
-    if (files.output().toFile().length() > LARGEST_REUSED_OUTPUT) {
+    if (files.output().toFile().length() > MAX_REUSED_OUTPUT_BYTES) {
       return false;
     }
     try (FileChannel output = AttemptFiles.openShared(files.output())) {
@@ -96,13 +96,13 @@ final class Supervisor {
   }
 
   private void listen() {
-    try (BufferedReader said = process.inputReader(UTF_8)) {
+    try (BufferedReader reader = process.inputReader(UTF_8)) {
       StringBuilder line = new StringBuilder();
-      for (int next = said.read(); next >= 0; next = said.read()) {
+      for (int next = reader.read(); next >= 0; next = reader.read()) {
         if (next == '\n') {
-          hear(line.toString());
+          handleLine(line.toString());
           line.setLength(0);
-        } else if (line.length() < LONGEST_LINE) {
+        } else if (line.length() < MAX_LINE) {
           line.append((char) next);
         }
       }
@@ -114,37 +114,37 @@ final class Supervisor {
     folder.erase();
   }
 
-  private void hear(String line) {
-    if (line.startsWith(Confiner.FAILURE)) {
-      refusal = Optional.of(line.substring(Confiner.FAILURE.length()));
+  private void handleLine(String line) {
+    if (line.startsWith(Confiner.FAILURE_PREFIX)) {
+      confinementError = Optional.of(line.substring(Confiner.FAILURE_PREFIX.length()));
     } else {
       done.complete(true);
     }
   }
 
   /** Returns the error if the supervisor exited because it could not be confined. */
-  Optional<String> refusal() {
-    return refusal;
+  Optional<String> confinementError() {
+    return confinementError;
   }
 
-  Supervisors.Kind kind() {
-    return kind;
+  SupervisorPool.Key key() {
+    return key;
   }
 
   Duration age() {
     return Duration.ofNanos(System.nanoTime() - startTime);
   }
 
-  boolean made(Claim claim) {
+  boolean ownsClaim(Claim claim) {
     return claim.token().equals(folder.token());
   }
 
   boolean canServe() {
-    return !gone && wrapper.isCurrent();
+    return !gone && prefix.isCurrent();
   }
 
   /** Closes the supervisor's input, so that it exits after its current attempt. */
-  void dismiss() {
+  void shutDown() {
     try {
       process.getOutputStream().close();
     } catch (IOException e) {

@@ -59,7 +59,7 @@ record SupervisorFolder(Path path) {
     }
     try (FileChannel job = open("job");
         FileChannel gate = open("gate")) {
-      Folders.erase(path);
+      Folders.deleteRecursively(path);
     } catch (NoSuchFileException e) {
       // The supervisor has already deleted its folder.
     } catch (IOException e) {

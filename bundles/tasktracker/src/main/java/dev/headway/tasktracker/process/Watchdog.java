@@ -2,8 +2,8 @@ package dev.headway.tasktracker.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.tasktracker.files.Resource;
-import dev.headway.tasktracker.launch.Marks;
+import dev.headway.tasktracker.files.BundledScripts;
+import dev.headway.tasktracker.launch.ProcessMarkers;
 import dev.headway.tasktracker.os.Platform;
 import java.io.File;
 import java.io.IOException;
@@ -23,13 +23,14 @@ final class Watchdog implements AutoCloseable {
   private final Process process;
   private final Set<Long> runs = new HashSet<>();
 
-  Watchdog(Path state, Platform platform, Marks marks, Duration grace) throws IOException {
+  Watchdog(Path state, Platform platform, ProcessMarkers markers, Duration grace)
+      throws IOException {
     List<String> command = new ArrayList<>(platform.inNewSession());
     Stream.of(
             "/bin/sh",
-            Resource.install(Watchdog.class, state.resolve("watchdog.sh")),
+            BundledScripts.install(Watchdog.class, state.resolve("watchdog.sh")),
             state,
-            marks.variablePrefix(),
+            markers.variablePrefix(),
             grace.toSeconds())
         .map(Object::toString)
         .forEach(command::add);
@@ -38,18 +39,18 @@ final class Watchdog implements AutoCloseable {
             .directory(new File("/"))
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    Platform.makeFitForJobs(builder.environment());
+    Platform.sanitiseEnvironment(builder.environment());
     process = builder.start();
   }
 
   /** Registers a run's marker number. Call it before any of the run's jobs starts. */
   synchronized void watch(long run) {
     if (runs.add(run)) {
-      tell(Long.toString(run));
+      writeLine(Long.toString(run));
     }
   }
 
-  private void tell(String line) {
+  private void writeLine(String line) {
     try {
       process.getOutputStream().write((line + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
@@ -60,6 +61,6 @@ final class Watchdog implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    tell("done");
+    writeLine("done");
   }
 }

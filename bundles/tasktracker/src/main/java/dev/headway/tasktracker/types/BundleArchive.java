@@ -38,17 +38,17 @@ final class BundleArchive {
    * The number of versions of one bundle that are kept, in addition to those that are in use or in
    * the home's folder.
    */
-  static final int MOST_VERSIONS = 20;
+  static final int MAX_VERSIONS = 20;
 
-  private static final String LEDGER = "ledger.json";
+  private static final String INDEX_FILE = "ledger.json";
   private static final Gson GSON = new GsonBuilder().setPrettyPrinting().create();
 
   private final Path folder;
 
   /** The archived jars by hash, in order of arrival. */
-  private final Map<String, Copy> copies = new LinkedHashMap<>();
+  private final Map<String, ArchivedBundle> entries = new LinkedHashMap<>();
 
-  private List<Copy> saved;
+  private List<ArchivedBundle> saved;
 
   /**
    * Opens a worker's archive.
@@ -58,41 +58,43 @@ final class BundleArchive {
    */
   BundleArchive(Path folder, Path inherited) throws IOException {
     this.folder = folder;
-    Path source = Files.isReadable(inherited.resolve(LEDGER)) ? inherited : folder;
-    saved = read(source.resolve(LEDGER));
-    for (Copy copy : saved) {
-      Path jar = source.resolve(copy.fileName());
-      if (Files.exists(jar) && !Files.exists(path(copy))) {
-        Files.createSymbolicLink(Files.createDirectories(folder).resolve(copy.fileName()), jar);
+    Path source = Files.isReadable(inherited.resolve(INDEX_FILE)) ? inherited : folder;
+    saved = read(source.resolve(INDEX_FILE));
+    for (ArchivedBundle entry : saved) {
+      Path jar = source.resolve(entry.fileName());
+      if (Files.exists(jar) && !Files.exists(path(entry))) {
+        Files.createSymbolicLink(Files.createDirectories(folder).resolve(entry.fileName()), jar);
       }
-      copies.put(copy.hash(), copy);
+      entries.put(entry.hash(), entry);
     }
   }
 
-  private static List<Copy> read(Path ledger) throws IOException {
+  private static List<ArchivedBundle> read(Path indexFile) throws IOException {
     try {
-      return Files.exists(ledger)
+      return Files.exists(indexFile)
           ? List.of(
               requireNonNullElse(
-                  GSON.fromJson(Files.readString(ledger), Copy[].class), new Copy[0]))
+                  GSON.fromJson(Files.readString(indexFile), ArchivedBundle[].class),
+                  new ArchivedBundle[0]))
           : List.of();
     } catch (JsonParseException e) {
       LOG.warn(
-          "{} is damaged, so only the job types in the home's jobtypes folder are known.", ledger);
+          "{} is damaged, so only the job types in the home's jobtypes folder are known.",
+          indexFile);
       return List.of();
     }
   }
 
-  Path path(Copy copy) {
-    return folder.resolve(copy.fileName());
+  Path path(ArchivedBundle entry) {
+    return folder.resolve(entry.fileName());
   }
 
   /**
    * Returns the real path of a jar. A worker with a temporary folder has only links to the jars of
    * the home's server.
    */
-  Path origin(Copy copy) throws IOException {
-    return Files.isSymbolicLink(path(copy)) ? Files.readSymbolicLink(path(copy)) : path(copy);
+  Path origin(ArchivedBundle entry) throws IOException {
+    return Files.isSymbolicLink(path(entry)) ? Files.readSymbolicLink(path(entry)) : path(entry);
   }
 
   /**
@@ -103,20 +105,21 @@ final class BundleArchive {
     return Files.createDirectories(folder).resolve("arriving.part");
   }
 
-  List<Copy> all() {
-    return List.copyOf(copies.values());
+  List<ArchivedBundle> all() {
+    return List.copyOf(entries.values());
   }
 
   /**
    * Adds the staged jar as the newest. An earlier jar that had the same file name in the home's
    * folder is marked as replaced.
    */
-  void accept(Copy copy) throws IOException {
-    DurableFiles.publish(staging(), path(copy), true);
-    copies.replaceAll(
-        (hash, other) -> Objects.equals(other.file(), copy.file()) ? other.gone(false) : other);
-    copies.remove(copy.hash());
-    copies.put(copy.hash(), copy);
+  void accept(ArchivedBundle entry) throws IOException {
+    DurableFiles.publish(staging(), path(entry), true);
+    entries.replaceAll(
+        (hash, other) ->
+            Objects.equals(other.file(), entry.file()) ? other.asRemoved(false) : other);
+    entries.remove(entry.hash());
+    entries.put(entry.hash(), entry);
   }
 
   /**
@@ -127,17 +130,18 @@ final class BundleArchive {
    */
   boolean uninstallMissing(Set<String> files) {
     Set<String> bundles = new HashSet<>();
-    for (Copy copy : copies.values()) {
-      if ((copy.name() + Deployer.CLUSTER_SUFFIX).equals(copy.file())
-          && !files.contains(copy.file())) {
-        bundles.add(copy.name());
+    for (ArchivedBundle entry : entries.values()) {
+      if ((entry.name() + Deployer.CLUSTER_SUFFIX).equals(entry.file())
+          && !files.contains(entry.file())) {
+        bundles.add(entry.name());
       }
     }
-    copies.replaceAll(
-        (hash, copy) ->
-            bundles.contains(copy.name()) && (copy.file() == null || !files.contains(copy.file()))
-                ? copy.asUninstalled()
-                : copy);
+    entries.replaceAll(
+        (hash, entry) ->
+            bundles.contains(entry.name())
+                    && (entry.file() == null || !files.contains(entry.file()))
+                ? entry.asUninstalled()
+                : entry);
     return !bundles.isEmpty();
   }
 
@@ -149,27 +153,30 @@ final class BundleArchive {
    * @param refusedFiles the names whose latest file was refused. Removing such a file withdraws
    *     nothing
    */
-  void keepOnly(Set<String> files, Set<String> spoilt) {
-    Predicate<Copy> hasLeft = copy -> copy.file() != null && !files.contains(copy.file());
-    for (List<Copy> versions : byPreference().values()) {
+  void recordRemovals(Set<String> files, Set<String> refusedFiles) {
+    Predicate<ArchivedBundle> hasLeft =
+        entry -> entry.file() != null && !files.contains(entry.file());
+    for (List<ArchivedBundle> versions : byPreference().values()) {
       boolean withdraws = hasLeft.test(versions.get(0));
-      if (withdraws && !spoilt.contains(versions.get(0).file())) {
+      if (withdraws && !refusedFiles.contains(versions.get(0).file())) {
         // Removing a jar may roll back to an earlier version, but must never activate a later
         // version that was overwritten.
         versions.stream()
             .filter(
-                copy ->
-                    copy.file() == null
-                        && new Version(copy.version())
+                entry ->
+                    entry.file() == null
+                        && new Version(entry.version())
                                 .compareTo(new Version(versions.get(0).version()))
                             > 0)
-            .forEach(copy -> copies.put(copy.hash(), copy.gone(true)));
+            .forEach(entry -> entries.put(entry.hash(), entry.asRemoved(true)));
       }
       versions.stream()
           .filter(hasLeft)
           .forEach(
-              copy ->
-                  copies.put(copy.hash(), copy.gone(withdraws && !spoilt.contains(copy.file()))));
+              entry ->
+                  entries.put(
+                      entry.hash(),
+                      entry.asRemoved(withdraws && !refusedFiles.contains(entry.file()))));
     }
   }
 
@@ -178,18 +185,18 @@ final class BundleArchive {
    * the home's folder come before those that were replaced. Within each group the highest version
    * comes first, and then the latest to arrive.
    */
-  Map<String, List<Copy>> byPreference() {
-    List<Copy> usable = new ArrayList<>(copies.values());
-    usable.removeIf(Copy::withdrawn);
+  Map<String, List<ArchivedBundle>> byPreference() {
+    List<ArchivedBundle> usable = new ArrayList<>(entries.values());
+    usable.removeIf(ArchivedBundle::withdrawn);
     Collections.reverse(usable);
     usable.sort(
-        Comparator.comparing((Copy copy) -> copy.file() == null)
-            .thenComparing(copy -> new Version(copy.version()), Comparator.reverseOrder()));
-    return usable.stream().collect(Collectors.groupingBy(Copy::name));
+        Comparator.comparing((ArchivedBundle entry) -> entry.file() == null)
+            .thenComparing(entry -> new Version(entry.version()), Comparator.reverseOrder()));
+    return usable.stream().collect(Collectors.groupingBy(ArchivedBundle::name));
   }
 
   void markDraining(Set<String> hashes) {
-    copies.replaceAll((hash, copy) -> copy.withDraining(hashes.contains(hash)));
+    entries.replaceAll((hash, entry) -> entry.withDraining(hashes.contains(hash)));
   }
 
   /**
@@ -197,35 +204,36 @@ final class BundleArchive {
    * oldest jars beyond the limit, unless they are in use.
    */
   void prune(Set<String> inUse) throws IOException {
-    copies
+    entries
         .values()
         .removeIf(
-            copy ->
-                !Files.exists(path(copy)) && !(copy.file() != null && inUse.contains(copy.hash())));
+            entry ->
+                !Files.exists(path(entry))
+                    && !(entry.file() != null && inUse.contains(entry.hash())));
     Map<String, Integer> newer = new HashMap<>();
-    List<Copy> all = all();
+    List<ArchivedBundle> all = all();
     for (int i = all.size() - 1; i >= 0; i--) {
-      Copy copy = all.get(i);
-      if (copy.file() == null
-          && !inUse.contains(copy.hash())
-          && (copy.uninstalled() || newer.merge(copy.name(), 1, Integer::sum) > MOST_VERSIONS)) {
-        copies.remove(copy.hash());
-        Files.deleteIfExists(path(copy));
+      ArchivedBundle entry = all.get(i);
+      if (entry.file() == null
+          && !inUse.contains(entry.hash())
+          && (entry.uninstalled() || newer.merge(entry.name(), 1, Integer::sum) > MAX_VERSIONS)) {
+        entries.remove(entry.hash());
+        Files.deleteIfExists(path(entry));
       }
     }
   }
 
   void save() throws IOException {
-    List<Copy> all = all();
+    List<ArchivedBundle> all = all();
     if (!all.equals(saved)) {
-      Path part = Files.createDirectories(folder).resolve(LEDGER + ".part");
+      Path part = Files.createDirectories(folder).resolve(INDEX_FILE + ".part");
       Files.writeString(
           part,
           GSON.toJson(all),
           StandardOpenOption.CREATE,
           StandardOpenOption.TRUNCATE_EXISTING,
           StandardOpenOption.SYNC);
-      Files.move(part, folder.resolve(LEDGER), StandardCopyOption.ATOMIC_MOVE);
+      Files.move(part, folder.resolve(INDEX_FILE), StandardCopyOption.ATOMIC_MOVE);
       saved = all;
     }
   }

@@ -70,8 +70,8 @@ public final class BundleLoader {
     return bundle.getLocation().startsWith(SCHEME);
   }
 
-  Provider load(Path jar, String hash) throws BadBundleException, InterruptedException {
-    CompletableFuture<Provider> loaded = new CompletableFuture<>();
+  JobTypeProvider load(Path jar, String hash) throws BadBundleException, InterruptedException {
+    CompletableFuture<JobTypeProvider> loaded = new CompletableFuture<>();
     FutureTask<?> work = new FutureTask<>(() -> install(jar, hash, loaded), null);
     threads.execute(work);
     try {
@@ -87,7 +87,7 @@ public final class BundleLoader {
     }
   }
 
-  private void install(Path jar, String hash, CompletableFuture<Provider> loaded) {
+  private void install(Path jar, String hash, CompletableFuture<JobTypeProvider> loaded) {
     Bundle bundle = null;
     boolean isWanted = false;
     try (InputStream in = Files.newInputStream(jar)) {
@@ -97,17 +97,17 @@ public final class BundleLoader {
     } catch (BadBundleException e) {
       loaded.completeExceptionally(e);
     } catch (BundleException e) {
-      loaded.completeExceptionally(new BadBundleException(Reasons.of(e)));
+      loaded.completeExceptionally(new BadBundleException(BundleErrorMessages.of(e)));
     } catch (Exception | Error e) {
       loaded.completeExceptionally(
-          new BadBundleException("It failed as it started: " + Reasons.ofThrown(e)));
+          new BadBundleException("It failed as it started: " + BundleErrorMessages.ofThrown(e)));
     }
     if (bundle != null && !isWanted) {
       uninstall(bundle);
     }
   }
 
-  private Provider examine(Bundle bundle, String hash) throws BadBundleException {
+  private JobTypeProvider examine(Bundle bundle, String hash) throws BadBundleException {
     List<JobType> services = new ArrayList<>();
     for (ServiceReference<?> reference :
         requireNonNullElse(bundle.getRegisteredServices(), new ServiceReference<?>[0])) {
@@ -123,7 +123,7 @@ public final class BundleLoader {
       }
     }
     checkComponents(bundle);
-    Provider provider = Provider.of(bundle, hash, services);
+    JobTypeProvider provider = JobTypeProvider.of(bundle, hash, services);
     if (provider.offers().isEmpty()) {
       throw new BadBundleException(
           "It offers no job type. It needs a @Component that implements JobType.");
@@ -138,7 +138,7 @@ public final class BundleLoader {
         if (component.state == ComponentConfigurationDTO.FAILED_ACTIVATION) {
           throw new BadBundleException(
               "Its component %s failed as it started: %s"
-                  .formatted(description.name, Reasons.ofTrace(component.failure)));
+                  .formatted(description.name, BundleErrorMessages.ofTrace(component.failure)));
         }
         if (component.state == ComponentConfigurationDTO.UNSATISFIED_REFERENCE) {
           String missing =
@@ -158,7 +158,7 @@ public final class BundleLoader {
   }
 
   /** Uninstalls a bundle in the background. */
-  void unload(Provider provider) {
+  void unload(JobTypeProvider provider) {
     threads.execute(() -> uninstall(provider.bundle()));
   }
 
@@ -176,7 +176,7 @@ public final class BundleLoader {
       LOG.warn(
           "The bundle {} could not be uninstalled: {}",
           bundle.getSymbolicName(),
-          Reasons.ofThrown(e));
+          BundleErrorMessages.ofThrown(e));
     }
   }
 

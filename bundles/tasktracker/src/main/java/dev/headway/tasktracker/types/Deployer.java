@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.Settings;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.PropertyResolver;
-import dev.headway.internal.thread.Loops;
+import dev.headway.internal.thread.ResilientLoop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,10 +41,10 @@ public final class Deployer implements Runnable {
   private final Settings settings;
   private final ProjectReader reader;
   private final PropertyResolver resolver;
-  private final JobTypes jobTypes;
+  private final JobTypeRegistry jobTypes;
   private final Runnable onChange;
   private final DropFolder folder;
-  private final BundleArchive shelf;
+  private final BundleArchive archive;
 
   /** The reasons why files in the folder were refused, by file name. */
   private final Map<String, String> refusals = new TreeMap<>();
@@ -52,16 +52,16 @@ public final class Deployer implements Runnable {
   /** The reasons why archived jars no longer load, as after an upgrade of Headway, by hash. */
   private final Map<String, String> broken = new HashMap<>();
 
-  private SiteTypes site;
-  private List<Provider> active = List.of();
-  private String lastFault = "";
+  private SiteTypeSettings site;
+  private List<JobTypeProvider> active = List.of();
+  private String lastError = "";
 
   public Deployer(
       Settings settings,
       Path workerFolder,
       ProjectReader reader,
       PropertyResolver resolver,
-      JobTypes jobTypes,
+      JobTypeRegistry jobTypes,
       Runnable onChange)
       throws IOException {
     this.settings = settings;
@@ -70,15 +70,15 @@ public final class Deployer implements Runnable {
     this.jobTypes = jobTypes;
     this.onChange = onChange;
     this.folder = new DropFolder(settings.home().resolve("jobtypes"));
-    this.shelf =
+    this.archive =
         new BundleArchive(
             workerFolder.resolve("jobtypes"), settings.home().resolve("worker/jobtypes"));
-    this.site = SiteTypes.read(settings, reader, resolver);
+    this.site = SiteTypeSettings.read(settings, reader, resolver);
   }
 
   @Override
   public void run() {
-    Loops.repeat(
+    ResilientLoop.repeat(
         () -> {
           Thread.sleep(PAUSE_MILLIS);
           update();
@@ -92,9 +92,9 @@ public final class Deployer implements Runnable {
   /** Scans the folder once, and applies the changes. */
   public void update() throws InterruptedException {
     try {
-      DropFolder.Changes changes = folder.look();
+      DropFolder.Changes changes = folder.scan();
       if (changes.settingsChanged()) {
-        site = SiteTypes.read(settings, reader, resolver);
+        site = SiteTypeSettings.read(settings, reader, resolver);
       }
       for (Path jar : changes.arrived()) {
         receive(jar);
@@ -103,43 +103,43 @@ public final class Deployer implements Runnable {
           .jars()
           .ifPresent(
               jars -> {
-                if (shelf.uninstallMissing(jars)) {
+                if (archive.uninstallMissing(jars)) {
                   // Report every jar again, because a jar with the same content as an uninstalled
                   // one has no index entry of its own.
                   folder.forgetJars();
                 }
-                shelf.keepOnly(jars, refusals.keySet());
+                archive.recordRemovals(jars, refusals.keySet());
                 refusals.keySet().retainAll(jars);
               });
       deploy();
-      shelf.save();
-      lastFault = "";
+      archive.save();
+      lastError = "";
     } catch (IOException | RuntimeException e) {
-      if (!e.toString().equals(lastFault) && !Thread.currentThread().isInterrupted()) {
+      if (!e.toString().equals(lastError) && !Thread.currentThread().isInterrupted()) {
         LOG.warn(
             "The job types could not be brought up to date, and the worker keeps trying: {}",
-            Reasons.ofThrown(e));
+            BundleErrorMessages.ofThrown(e));
       }
-      lastFault = e.toString();
+      lastError = e.toString();
     }
   }
 
   private void receive(Path jar) throws InterruptedException {
     String file = DropFolder.name(jar);
     try {
-      Path staged = Files.copy(jar, shelf.staging(), StandardCopyOption.REPLACE_EXISTING);
-      String hash = Jars.hash(staged);
-      Optional<Copy> known =
-          shelf.all().stream().filter(copy -> copy.hash().equals(hash)).findFirst();
+      Path staged = Files.copy(jar, archive.staging(), StandardCopyOption.REPLACE_EXISTING);
+      String hash = BundleJars.hash(staged);
+      Optional<ArchivedBundle> known =
+          archive.all().stream().filter(entry -> entry.hash().equals(hash)).findFirst();
       // After a restart every jar is reported again. A jar that is already archived is skipped, so
       // that the order of arrival does not change.
       if (known.isEmpty()
           || !file.equals(known.get().file())
-          || !Files.exists(shelf.path(known.get()))) {
-        Jars.check(staged);
-        Provider provider = jobTypes.load(hash, staged);
-        shelf.accept(
-            new Copy(
+          || !Files.exists(archive.path(known.get()))) {
+        BundleJars.check(staged);
+        JobTypeProvider provider = jobTypes.load(hash, staged);
+        archive.accept(
+            new ArchivedBundle(
                 hash,
                 provider.name(),
                 provider.version(),
@@ -157,7 +157,7 @@ public final class Deployer implements Runnable {
       // Try again at the next scan, because fixing the file's permissions or freeing disk space
       // would not count as a change to it.
       folder.forget(jar);
-      refuse(file, "It cannot be copied: " + Reasons.ofThrown(e));
+      refuse(file, "It cannot be copied: " + BundleErrorMessages.ofThrown(e));
     }
   }
 
@@ -170,46 +170,49 @@ public final class Deployer implements Runnable {
   private void deploy() throws IOException, InterruptedException {
     Set<String> inUse = jobTypes.inUse();
     Set<String> needed = new HashSet<>(inUse);
-    active.forEach(provider -> needed.add(provider.copy()));
-    shelf.prune(needed);
-    choose();
+    active.forEach(provider -> needed.add(provider.hash()));
+    archive.prune(needed);
+    activatePreferred();
     // A worker with a temporary folder keeps the draining flags that the home's server recorded.
     if (settings.durable()) {
-      shelf.markDraining(
+      archive.markDraining(
           inUse.stream()
-              .filter(hash -> active.stream().noneMatch(provider -> provider.copy().equals(hash)))
+              .filter(hash -> active.stream().noneMatch(provider -> provider.hash().equals(hash)))
               .collect(Collectors.toSet()));
     }
-    Map<Copy, Path> usable = new LinkedHashMap<>();
+    Map<ArchivedBundle, Path> usable = new LinkedHashMap<>();
     Map<String, String> refused = new TreeMap<>(refusals);
-    for (Copy copy : shelf.all()) {
-      String reason = broken.get(copy.hash());
+    for (ArchivedBundle entry : archive.all()) {
+      String reason = broken.get(entry.hash());
       if (reason == null) {
-        usable.put(copy, shelf.origin(copy));
+        usable.put(entry, archive.origin(entry));
       } else {
-        refused.put(requireNonNullElse(copy.file(), copy.fileName()), reason);
+        refused.put(requireNonNullElse(entry.file(), entry.fileName()), reason);
       }
     }
-    if (jobTypes.deploy(new JobTypes.Deployment(active, usable, site, refused))) {
+    if (jobTypes.deploy(new JobTypeRegistry.Deployment(active, usable, site, refused))) {
       onChange.run();
     }
     jobTypes.unloadDrained();
   }
 
   /** Activates the most preferred jar of each bundle that can still be loaded. */
-  private void choose() throws InterruptedException {
-    Map<String, Provider> chosen = new HashMap<>();
-    for (List<Copy> versions : shelf.byPreference().values()) {
-      for (Copy copy : versions) {
-        Optional<Provider> provider = load(copy);
+  private void activatePreferred() throws InterruptedException {
+    Map<String, JobTypeProvider> chosen = new HashMap<>();
+    for (List<ArchivedBundle> versions : archive.byPreference().values()) {
+      for (ArchivedBundle entry : versions) {
+        Optional<JobTypeProvider> provider = load(entry);
         if (provider.isPresent()) {
-          chosen.put(copy.hash(), provider.get());
+          chosen.put(entry.hash(), provider.get());
           break;
         }
       }
     }
-    List<Provider> next =
-        shelf.all().stream().map(copy -> chosen.get(copy.hash())).filter(Objects::nonNull).toList();
+    List<JobTypeProvider> next =
+        archive.all().stream()
+            .map(entry -> chosen.get(entry.hash()))
+            .filter(Objects::nonNull)
+            .toList();
     if (settings.durable()) {
       next.stream()
           .filter(provider -> !active.contains(provider))
@@ -227,14 +230,14 @@ public final class Deployer implements Runnable {
     active = next;
   }
 
-  private Optional<Provider> load(Copy copy) throws InterruptedException {
+  private Optional<JobTypeProvider> load(ArchivedBundle entry) throws InterruptedException {
     try {
-      return broken.containsKey(copy.hash())
+      return broken.containsKey(entry.hash())
           ? Optional.empty()
-          : Optional.of(jobTypes.load(copy.hash(), shelf.path(copy)));
+          : Optional.of(jobTypes.load(entry.hash(), archive.path(entry)));
     } catch (BadBundleException e) {
-      LOG.warn("{} {} no longer loads. {}", copy.name(), copy.version(), e.getMessage());
-      broken.put(copy.hash(), String.valueOf(e.getMessage()));
+      LOG.warn("{} {} no longer loads. {}", entry.name(), entry.version(), e.getMessage());
+      broken.put(entry.hash(), String.valueOf(e.getMessage()));
       return Optional.empty();
     }
   }

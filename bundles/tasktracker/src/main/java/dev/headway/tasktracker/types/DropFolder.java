@@ -50,7 +50,7 @@ final class DropFolder {
    * Scans the folder. The first scan reports every file immediately, without waiting for it to be
    * stable.
    */
-  Changes look() throws IOException {
+  Changes scan() throws IOException {
     Map<Path, Stamp> now = list();
     Map<Path, Stamp> before = requireNonNullElse(previous, now);
     previous = now;
@@ -91,8 +91,8 @@ final class DropFolder {
       try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[!.]*")) {
         for (Path entry : entries) {
           if (Files.isDirectory(entry)) {
-            stamp(entry.resolve(SiteTypes.PRIVATE), stamps);
-            stamp(entry.resolve(SiteTypes.DEFAULTS), stamps);
+            stamp(entry.resolve(SiteTypeSettings.PRIVATE), stamps);
+            stamp(entry.resolve(SiteTypeSettings.DEFAULTS), stamps);
           } else if (isJar(entry) || name(entry).endsWith(".properties")) {
             stamp(entry, stamps);
           }

@@ -59,7 +59,7 @@ class ProjectCacheTest {
   void aZipInUseIsNotEvicted() throws IOException {
     ProjectCache cache = cacheWithRoomFor(0);
 
-    cache.with(
+    cache.withArchive(
         "a",
         archive -> {
           use(cache, "b", "a");
@@ -75,7 +75,7 @@ class ProjectCacheTest {
     ProjectCache cache = cacheWithRoomFor(1);
     assertThatThrownBy(
             () ->
-                cache.with(
+                cache.withArchive(
                     "a",
                     archive -> {
                       throw new IOException("disk full");
@@ -142,7 +142,7 @@ class ProjectCacheTest {
 
   private static void use(ProjectCache cache, String... hashes) throws IOException {
     for (String hash : hashes) {
-      cache.with(hash, archive -> assertThat(archive).hasContent(content(hash)));
+      cache.withArchive(hash, archive -> assertThat(archive).hasContent(content(hash)));
     }
   }
 

@@ -40,7 +40,7 @@ class RunDirectoriesTest {
     runs = home.resolve("worker/runs");
     Path project = Files.createDirectory(home.resolve("project"));
     Files.writeString(project.resolve("a.job"), "type=noop");
-    reader.pack(project, home.resolve(HASH));
+    reader.pack(project, home.resolve(HASH), note -> {});
   }
 
   @Test
@@ -306,7 +306,7 @@ class RunDirectoriesTest {
       Files.createDirectories(project.resolve(file.getKey()).getParent());
       Files.writeString(project.resolve(file.getKey()), file.getValue());
     }
-    reader.pack(project, home.resolve(hash));
+    reader.pack(project, home.resolve(hash), note -> {});
   }
 
   private static Map<String, String> contents(Path directory) throws IOException {
@@ -324,7 +324,7 @@ class RunDirectoriesTest {
         new ProjectCache(
             home.resolve("cache"), 1 << 20, hash -> Files.newInputStream(home.resolve(hash)));
     return new RunDirectories(
-        new RunIndex(home.resolve("worker")),
+        new RunDirectoryIndex(home.resolve("worker")),
         Optional.empty(),
         cache,
         reader,
@@ -338,8 +338,8 @@ class RunDirectoriesTest {
   }
 
   private Path localise(
-      RunDirectories directories, RunKey run, String hash, Action.RunFiles terms) {
-    CompletableFuture<Path> directory = directories.localise(run, "p", hash, terms);
+      RunDirectories directories, RunKey run, String hash, Action.RunFiles runFiles) {
+    CompletableFuture<Path> directory = directories.localise(run, "p", hash, runFiles);
     finishBackgroundWork();
     assertThat(directory).isDone();
     return directory.join();

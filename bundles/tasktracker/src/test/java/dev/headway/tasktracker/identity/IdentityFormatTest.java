@@ -12,6 +12,6 @@ import org.junit.jupiter.api.Test;
 class IdentityFormatTest {
   @Test
   void theIdentityFileKeepsItsFormat() throws IOException {
-    JsonFormat.assertPinned("identity.txt", Map.of("place", Place.class));
+    JsonFormat.assertPinned("identity.txt", Map.of("place", FolderLocation.class));
   }
 }

@@ -156,8 +156,9 @@ class AttemptLogTest {
   /**
    * Reads and stores the next part. It uses a new instance each time, as a restarted worker would.
    */
-  private AttemptLog.Part store(long limit, Optional<List<LogLine>> closing) throws IOException {
-    return append(log(limit).read(position, "load", () -> MASKS, closing));
+  private AttemptLog.Part store(long limit, Optional<List<LogLine>> closingLines)
+      throws IOException {
+    return append(log(limit).read(position, "load", () -> MASKS, closingLines));
   }
 
   /**

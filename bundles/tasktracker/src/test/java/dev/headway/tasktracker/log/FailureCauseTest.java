@@ -13,7 +13,7 @@ class FailureCauseTest {
   private static Optional<String> causeOf(String output, String... secrets) {
     FailureCause cause = new FailureCause();
     output.lines().forEach(cause::read);
-    return cause.sentence(Masks.NONE.and(List.of(secrets)));
+    return cause.summary(Masks.NONE.and(List.of(secrets)));
   }
 
   @Test
@@ -36,7 +36,7 @@ class FailureCauseTest {
   void whatARunnerStatesBeatsAnyTrace() {
     assertThat(
             causeOf(
-                OutputLines.REMARK
+                OutputLines.HEADWAY_LINE_PREFIX
                     + "ERROR Line 3: no such table\nException in thread \"main\" java.lang.Error: later"))
         .contains("Line 3: no such table");
   }
@@ -96,9 +96,11 @@ class FailureCauseTest {
   }
 
   @Test
-  void anErrorThatTheProgramGotOverIsNoCause() {
+  void anErrorThatTheProgramRecoveredFromIsNoCause() {
     assertThat(causeOf("Error: will retry\n" + "a row\n".repeat(101))).isEmpty();
-    assertThat(causeOf("Error: will retry\n" + OutputLines.REMARK + "DEBUG Command: false"))
+    assertThat(
+            causeOf(
+                "Error: will retry\n" + OutputLines.HEADWAY_LINE_PREFIX + "DEBUG Command: false"))
         .isEmpty();
     assertThat(causeOf("0 Errors were found")).isEmpty();
   }
@@ -115,7 +117,7 @@ class FailureCauseTest {
   }
 
   @Test
-  void aFileCommandsComplaintIsTheCause() {
+  void aFileCommandsErrorIsTheCause() {
     assertThat(causeOf("ls: Call From a to b:8020 failed on connection exception"))
         .contains("ls: Call From a to b:8020 failed on connection exception");
   }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputLinesTest {
-  private static final int LONGEST = OutputLines.LONGEST_LINE;
+  private static final int MAX_LINE = OutputLines.MAX_LINE;
   private static final String SECRET = "hunter22";
 
   @Test
@@ -78,46 +78,46 @@ class OutputLinesTest {
   }
 
   @Test
-  void onlyALineLongerThanTheLongestIsFolded() {
-    assertThat(texts("x".repeat(LONGEST) + "\n", false))
+  void onlyALineOverTheLimitIsSplit() {
+    assertThat(texts("x".repeat(MAX_LINE) + "\n", false))
         .extracting(String::length)
-        .containsExactly(LONGEST);
-    assertThat(texts("x".repeat(2 * LONGEST + 1) + "\n", false))
+        .containsExactly(MAX_LINE);
+    assertThat(texts("x".repeat(2 * MAX_LINE + 1) + "\n", false))
         .extracting(String::length)
-        .containsExactly(LONGEST, LONGEST, 1);
+        .containsExactly(MAX_LINE, MAX_LINE, 1);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
-  void aFoldDoesNotSplitACharacter(int bytesBeforeFold) {
-    String filler = "x".repeat(LONGEST - bytesBeforeFold);
+  void aLongLineIsNotSplitInsideACharacter(int bytesBeforeSplit) {
+    String filler = "x".repeat(MAX_LINE - bytesBeforeSplit);
 
     assertThat(texts(filler + "😀", true)).containsExactly(filler, "😀");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 4, 7})
-  void aFoldDoesNotSplitASecret(int bytesBeforeFold) {
-    String filler = "x".repeat(LONGEST - bytesBeforeFold);
+  void aLongLineIsNotSplitInsideASecret(int bytesBeforeSplit) {
+    String filler = "x".repeat(MAX_LINE - bytesBeforeSplit);
 
     assertThat(texts(filler + SECRET, true)).containsExactly(filler, Masks.MASK);
   }
 
   @Test
-  void aRemarkKeepsItsLevelAndIsMaskedToo() {
+  void aHeadwayLineKeepsItsLevelAndIsMaskedToo() {
     assertThat(lines("\036headway DEBUG login " + SECRET + "\n", false))
         .containsExactly(new LogLine(Level.DEBUG, "login ********"));
   }
 
   @Test
-  void aRemarkAfterAnUnfinishedLineGetsALineOfItsOwn() {
+  void aHeadwayLineAfterAnUnfinishedLineGetsALineOfItsOwn() {
     assertThat(lines("half\036headway WARN careful\n", false))
         .containsExactly(new LogLine(Level.INFO, "half"), new LogLine(Level.WARN, "careful"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"headway WARN text", "\036headway LOUD text"})
-  void whatOnlyResemblesARemarkIsOutput(String text) {
+  void whatOnlyResemblesAHeadwayLineIsOutput(String text) {
     assertThat(lines(text, true)).containsExactly(new LogLine(Level.INFO, text));
   }
 

@@ -15,6 +15,12 @@ class MailboxFormatTest {
   void theFilesKeepTheirFormat() throws IOException {
     JsonFormat.assertPinned(
         "mailbox.txt",
-        Map.of("news", Mailbox.News.class, "briefings", Briefing.class, "plan.json", Plan.class));
+        Map.of(
+            "news",
+            AttemptMailbox.ProgressReport.class,
+            "briefings",
+            Briefing.class,
+            "plan.json",
+            Plan.class));
   }
 }

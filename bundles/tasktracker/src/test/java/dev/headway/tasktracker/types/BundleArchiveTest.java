@@ -13,26 +13,26 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BundleArchiveTest {
   @TempDir Path folder;
-  private BundleArchive shelf;
+  private BundleArchive archive;
   private int jars;
 
   @BeforeEach
   void open() throws IOException {
-    shelf = new BundleArchive(folder, folder);
+    archive = new BundleArchive(folder, folder);
   }
 
-  private Copy accept(String file, String version) throws IOException {
-    Copy copy =
-        new Copy(
+  private ArchivedBundle accept(String file, String version) throws IOException {
+    ArchivedBundle entry =
+        new ArchivedBundle(
             "%012d".formatted(++jars), "demo", version, List.of("demo"), file, false, false, false);
-    Files.writeString(shelf.staging(), version);
-    shelf.accept(copy);
-    return copy;
+    Files.writeString(archive.staging(), version);
+    archive.accept(entry);
+    return entry;
   }
 
   private List<String> preference() {
-    return shelf.byPreference().getOrDefault("demo", List.of()).stream()
-        .map(Copy::version)
+    return archive.byPreference().getOrDefault("demo", List.of()).stream()
+        .map(ArchivedBundle::version)
         .toList();
   }
 
@@ -53,14 +53,14 @@ class BundleArchiveTest {
   }
 
   @Test
-  void anOldJarThatWasTidiedAwayIsStillThereToRollBackTo() throws IOException {
+  void anOldJarThatWasRemovedIsStillAvailableForARollback() throws IOException {
     accept("old.jar", "1.0.0");
     accept("new.jar", "2.0.0");
 
-    shelf.keepOnly(Set.of("new.jar"), Set.of());
-    shelf.save();
+    archive.recordRemovals(Set.of("new.jar"), Set.of());
+    archive.save();
     open();
-    shelf.keepOnly(Set.of(), Set.of());
+    archive.recordRemovals(Set.of(), Set.of());
 
     assertThat(preference()).containsExactly("1.0.0");
   }
@@ -70,7 +70,7 @@ class BundleArchiveTest {
     accept("old.jar", "1.0.0");
     accept("new.jar", "2.0.0");
 
-    shelf.keepOnly(Set.of(), Set.of());
+    archive.recordRemovals(Set.of(), Set.of());
 
     assertThat(preference()).isEmpty();
   }
@@ -79,43 +79,43 @@ class BundleArchiveTest {
   void removingARefusedFileWithdrawsNothing() throws IOException {
     accept("a.jar", "1.0.0");
 
-    shelf.keepOnly(Set.of(), Set.of("a.jar"));
+    archive.recordRemovals(Set.of(), Set.of("a.jar"));
 
     assertThat(preference()).containsExactly("1.0.0");
   }
 
   @Test
   void theOldestCopiesAreDeletedUnlessTheyAreInUse() throws IOException {
-    Copy inUse = accept("a.jar", "0.1.0");
-    Copy idle = accept("a.jar", "0.2.0");
-    for (int version = 0; version <= BundleArchive.MOST_VERSIONS; version++) {
+    ArchivedBundle inUse = accept("a.jar", "0.1.0");
+    ArchivedBundle idle = accept("a.jar", "0.2.0");
+    for (int version = 0; version <= BundleArchive.MAX_VERSIONS; version++) {
       accept("a.jar", "1.0." + version);
     }
 
-    shelf.prune(Set.of(inUse.hash()));
+    archive.prune(Set.of(inUse.hash()));
 
     assertThat(preference()).contains("0.1.0", "1.0.0").doesNotContain("0.2.0");
-    assertThat(shelf.path(idle)).doesNotExist();
+    assertThat(archive.path(idle)).doesNotExist();
   }
 
   @Test
   void uninstallingDeletesEveryVersionOnceNoAttemptUsesIt() throws IOException {
-    Copy oldest = accept("demo.cluster.jar", "1.0.0");
-    Copy inUse = accept("demo.cluster.jar", "2.0.0");
+    ArchivedBundle oldest = accept("demo.cluster.jar", "1.0.0");
+    ArchivedBundle inUse = accept("demo.cluster.jar", "2.0.0");
     accept("demo.cluster.jar", "3.0.0");
 
-    assertThat(shelf.uninstallMissing(Set.of("demo.cluster.jar"))).isFalse();
-    assertThat(shelf.uninstallMissing(Set.of())).isTrue();
-    shelf.prune(Set.of(inUse.hash()));
-    shelf.save();
+    assertThat(archive.uninstallMissing(Set.of("demo.cluster.jar"))).isFalse();
+    assertThat(archive.uninstallMissing(Set.of())).isTrue();
+    archive.prune(Set.of(inUse.hash()));
+    archive.save();
     open();
 
     assertThat(preference()).isEmpty();
-    assertThat(shelf.all()).map(Copy::version).containsExactly("2.0.0");
-    assertThat(shelf.path(oldest)).doesNotExist();
-    shelf.prune(Set.of());
-    assertThat(shelf.all()).isEmpty();
-    assertThat(shelf.path(inUse)).doesNotExist();
+    assertThat(archive.all()).map(ArchivedBundle::version).containsExactly("2.0.0");
+    assertThat(archive.path(oldest)).doesNotExist();
+    archive.prune(Set.of());
+    assertThat(archive.all()).isEmpty();
+    assertThat(archive.path(inUse)).doesNotExist();
   }
 
   @Test
@@ -124,25 +124,25 @@ class BundleArchiveTest {
     accept("own.jar", "0.2.0");
     accept("demo.cluster.jar", "1.0.0");
 
-    shelf.uninstallMissing(Set.of("own.jar"));
+    archive.uninstallMissing(Set.of("own.jar"));
 
     assertThat(preference()).containsExactly("0.2.0");
   }
 
   @Test
-  void aDamagedLedgerStopsNothing() throws IOException {
+  void aDamagedIndexStopsNothing() throws IOException {
     Files.writeString(folder.resolve("ledger.json"), "[{\"hash\": ");
 
     open();
 
-    assertThat(shelf.all()).isEmpty();
+    assertThat(archive.all()).isEmpty();
   }
 
   @Test
   void removingAJarNeverBringsInALaterVersion() throws IOException {
     accept("a.jar", "2.0.0");
     accept("a.jar", "1.0.0");
-    shelf.keepOnly(Set.of(), Set.of());
+    archive.recordRemovals(Set.of(), Set.of());
     assertThat(preference()).isEmpty();
   }
 }

@@ -12,6 +12,6 @@ import org.junit.jupiter.api.Test;
 class BundleIndexFormatTest {
   @Test
   void theIndexOfKeptBundlesKeepsItsFormat() throws IOException {
-    JsonFormat.assertPinned("bundles.txt", Map.of("copy", Copy.class));
+    JsonFormat.assertPinned("bundles.txt", Map.of("copy", ArchivedBundle.class));
   }
 }

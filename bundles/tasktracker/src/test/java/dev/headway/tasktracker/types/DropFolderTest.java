@@ -15,26 +15,26 @@ class DropFolderTest {
   @Test
   void aJarArrivesOnceWhenItHasStoppedGrowing() throws IOException {
     DropFolder drops = new DropFolder(folder);
-    drops.look();
+    drops.scan();
     Path jar = Files.writeString(folder.resolve("a.JAR"), "half");
     Files.writeString(folder.resolve("._a.jar"), "what macOS adds");
 
-    assertThat(drops.look().arrived()).isEmpty();
+    assertThat(drops.scan().arrived()).isEmpty();
     Files.writeString(jar, "half and the rest");
-    assertThat(drops.look().arrived()).isEmpty();
-    assertThat(drops.look().arrived()).containsExactly(jar);
-    assertThat(drops.look().arrived()).isEmpty();
+    assertThat(drops.scan().arrived()).isEmpty();
+    assertThat(drops.scan().arrived()).containsExactly(jar);
+    assertThat(drops.scan().arrived()).isEmpty();
   }
 
   @Test
   void aJarThatIsGoneForAMomentHasNotLeft() throws IOException {
     Path jar = Files.writeString(folder.resolve("a.jar"), "old");
     DropFolder drops = new DropFolder(folder);
-    assertThat(drops.look().jars()).contains(Set.of("a.jar"));
+    assertThat(drops.scan().jars()).contains(Set.of("a.jar"));
 
     Files.delete(jar);
 
-    assertThat(drops.look().jars()).isEmpty();
-    assertThat(drops.look().jars()).contains(Set.of());
+    assertThat(drops.scan().jars()).isEmpty();
+    assertThat(drops.scan().jars()).contains(Set.of());
   }
 }

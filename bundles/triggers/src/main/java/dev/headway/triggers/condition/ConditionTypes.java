@@ -70,7 +70,8 @@ public final class ConditionTypes {
   public List<Fault> faults(
       String flow, TriggerDefinition.Dependency dependency, ParameterScope scope) {
     Optional<TriggerCondition> plugIn = plugIn(dependency.type());
-    Optional<BuiltIn> builtIn = BuiltIn.of(dependency.type()).filter(any -> plugIn.isEmpty());
+    Optional<BuiltInCondition> builtIn =
+        BuiltInCondition.of(dependency.type()).filter(any -> plugIn.isEmpty());
     if (plugIn.isEmpty() && builtIn.isEmpty()) {
       return List.of(
           new Fault(
@@ -79,7 +80,7 @@ public final class ConditionTypes {
                   .formatted(
                       dependency.type(),
                       Stream.concat(
-                              Stream.of(BuiltIn.values()).map(BuiltIn::type),
+                              Stream.of(BuiltInCondition.values()).map(BuiltInCondition::type),
                               plugIns.stream().map(TriggerCondition::type))
                           .distinct()
                           .sorted()
@@ -125,7 +126,7 @@ public final class ConditionTypes {
   }
 
   private static List<Fault> faults(
-      BuiltIn type,
+      BuiltInCondition type,
       String flow,
       TriggerDefinition.Dependency dependency,
       Map<String, String> values) {
@@ -133,7 +134,7 @@ public final class ConditionTypes {
     values.forEach(
         (key, value) -> {
           if (type.parameters().contains(key)) {
-            type.faultIn(key, value).ifPresent(message -> faults.add(new Fault(key, message)));
+            type.validate(key, value).ifPresent(message -> faults.add(new Fault(key, message)));
           } else if (dependency.parameters().values().stream()
               .noneMatch(other -> other.contains("${" + key + "}"))) {
             faults.add(
@@ -143,7 +144,9 @@ public final class ConditionTypes {
                         .formatted(type.type(), key, String.join(", ", type.parameters()))));
           }
         });
-    if (type == BuiltIn.FLOW && !values.containsKey("project") && flow.equals(values.get("flow"))) {
+    if (type == BuiltInCondition.FLOW
+        && !values.containsKey("project")
+        && flow.equals(values.get("flow"))) {
       faults.add(new Fault("flow", WAITS_FOR_ITSELF));
     }
     return faults;
@@ -163,15 +166,16 @@ public final class ConditionTypes {
    * Returns the flow that a condition waits for, if the condition has the built-in type {@code
    * flow} and its parameters can be resolved.
    */
-  public Optional<Upstream> upstreamOf(
+  public Optional<UpstreamFlow> upstreamOf(
       TriggerDefinition.Dependency dependency, ParameterScope scope) {
-    if (!dependency.type().equals(BuiltIn.FLOW.type()) || plugIn(dependency.type()).isPresent()) {
+    if (!dependency.type().equals(BuiltInCondition.FLOW.type())
+        || plugIn(dependency.type()).isPresent()) {
       return Optional.empty();
     }
     try {
       Map<String, String> values = resolve(dependency, scope);
       return Optional.ofNullable(values.get("flow"))
-          .map(flow -> new Upstream(Optional.ofNullable(values.get("project")), flow));
+          .map(flow -> new UpstreamFlow(Optional.ofNullable(values.get("project")), flow));
     } catch (InvalidJobException e) {
       return Optional.empty();
     }

@@ -35,7 +35,7 @@ public record ParameterScope(
   }
 
   /** Builds a scope for the current time, for validation before there is any tick. */
-  public static ParameterScope atPresent(
+  public static ParameterScope atCurrentTime(
       ProjectDefinition project, String flow, RunOptions options, Clock clock) {
     return of(project, flow, options, Occasion.manual(clock.millis(), clock.getZone()), clock);
   }

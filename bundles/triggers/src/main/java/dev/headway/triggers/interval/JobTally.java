@@ -12,17 +12,17 @@ import java.util.stream.Collectors;
 
 /** Accumulates the job results of several runs of one interval. Nodes are matched by nested id. */
 final class JobTally {
-  private final Disabled bySchedule;
+  private final DisabledNodes disabledBySchedule;
   private final Set<String> succeeded = new HashSet<>();
 
   /**
    * The nodes that need not succeed: their own condition excluded them, or the flow handled their
    * failure.
    */
-  private final Set<String> excused = new HashSet<>();
+  private final Set<String> notRequired = new HashSet<>();
 
-  JobTally(Disabled bySchedule) {
-    this.bySchedule = bySchedule;
+  JobTally(DisabledNodes disabledBySchedule) {
+    this.disabledBySchedule = disabledBySchedule;
   }
 
   /**
@@ -30,8 +30,8 @@ final class JobTally {
    *
    * @param omitted the nodes that the run disabled and the schedule does not
    */
-  record Evidence(
-      boolean hasSucceeded, Disabled omitted, Map<String, TriggerStore.NodeOutcome> outcomes) {
+  record RunOutcomes(
+      boolean hasSucceeded, DisabledNodes omitted, Map<String, TriggerStore.NodeOutcome> outcomes) {
     Status statusOf(String id) {
       TriggerStore.NodeOutcome outcome = outcomes.get(id);
       return outcome == null ? Status.READY : outcome.status();
@@ -49,26 +49,26 @@ final class JobTally {
   }
 
   /** Adds a run. Runs must be added oldest first, each with the graph of its own version. */
-  void add(List<Step> flow, Evidence run) {
+  void add(List<CompletionNode> flow, RunOutcomes run) {
     Set<String> handled = handledIn(flow, run);
-    for (Step step : flow) {
-      Status status = run.statusOf(step.id());
-      if (step.inner() == null
+    for (CompletionNode node : flow) {
+      Status status = run.statusOf(node.id());
+      if (node.inner() == null
           && (status == Status.SUCCEEDED || status == Status.FAILED_SUCCEEDED)) {
-        succeeded.add(step.id());
-      } else if (handled.contains(step.id()) || isLeftOut(step, run)) {
-        excused.add(step.id());
-      } else if (run.isAffected(step.id())) {
-        excused.remove(step.id());
+        succeeded.add(node.id());
+      } else if (handled.contains(node.id()) || isExcludedByCondition(node, run)) {
+        notRequired.add(node.id());
+      } else if (run.isAffected(node.id())) {
+        notRequired.remove(node.id());
       }
-      if (step.inner() != null) {
-        add(step.inner(), run);
+      if (node.inner() != null) {
+        add(node.inner(), run);
       }
     }
   }
 
   /** Forgets the earlier successes of the nodes that this run's failure affected. */
-  void reopen(Evidence run) {
+  void reopen(RunOutcomes run) {
     succeeded.removeIf(run::isAffected);
   }
 
@@ -76,7 +76,7 @@ final class JobTally {
    * Returns the failed nodes whose failure a child handled. A run's success alone does not prove
    * that: runs stored by 0.1.0 also succeeded when only an {@code all_done} child followed.
    */
-  private static Set<String> handledIn(List<Step> flow, Evidence run) {
+  private static Set<String> handledIn(List<CompletionNode> flow, RunOutcomes run) {
     return flow.stream()
         .filter(
             child ->
@@ -92,39 +92,40 @@ final class JobTally {
    * Returns whether the node's own condition excluded it. That does not count if the condition
    * lacked outputs because the run had disabled the job that produces them.
    */
-  private static boolean isLeftOut(Step step, Evidence run) {
-    if (run.statusOf(step.id()) != Status.CANCELLED
-        || (run.carriesFailure(step.id()) && !run.hasSucceeded())) {
+  private static boolean isExcludedByCondition(CompletionNode node, RunOutcomes run) {
+    if (run.statusOf(node.id()) != Status.CANCELLED
+        || (run.carriesFailure(node.id()) && !run.hasSucceeded())) {
       return false;
     }
     int good =
         (int)
-            step.parents().stream()
+            node.parents().stream()
                 .filter(id -> run.statusOf(id).isGood() && !run.carriesFailure(id))
                 .count();
-    return step.macro().holds(good, step.parents().size() - good)
+    return node.macro().holds(good, node.parents().size() - good)
         && (run.omitted().isEmpty()
-            || step.reads().stream()
-                .allMatch(id -> run.statusOf(id).isGood() && !run.omitted().touches(id)));
+            || node.reads().stream()
+                .allMatch(id -> run.statusOf(id).isGood() && !run.omitted().overlaps(id)));
   }
 
   /** Returns the jobs of a graph that have yet to succeed, each after its parents. */
-  List<String> lacking(List<Step> flow) {
-    List<String> lacking = new ArrayList<>();
+  List<String> missingJobs(List<CompletionNode> flow) {
+    List<String> missing = new ArrayList<>();
     Set<String> passedOver = new HashSet<>();
-    for (Step step : flow) {
-      int bad = (int) step.parents().stream().filter(passedOver::contains).count();
-      if (bySchedule.includes(step.id())
-          || (step.inner() == null && succeeded.contains(step.id()))) {
+    for (CompletionNode node : flow) {
+      int bad = (int) node.parents().stream().filter(passedOver::contains).count();
+      if (disabledBySchedule.includes(node.id())
+          || (node.inner() == null && succeeded.contains(node.id()))) {
         continue;
       }
       // A parent that has yet to succeed is assumed to succeed, because the interval needs it to.
-      if (excused.contains(step.id()) || !step.macro().holds(step.parents().size() - bad, bad)) {
-        passedOver.add(step.id());
+      if (notRequired.contains(node.id())
+          || !node.macro().holds(node.parents().size() - bad, bad)) {
+        passedOver.add(node.id());
       } else {
-        lacking.addAll(step.inner() == null ? List.of(step.id()) : lacking(step.inner()));
+        missing.addAll(node.inner() == null ? List.of(node.id()) : missingJobs(node.inner()));
       }
     }
-    return lacking;
+    return missing;
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * The ticks for which a restored server would start runs: those that are waiting, and those that it
  * has missed.
  */
-public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
+public record HeldTicks(TriggerStore store, ScheduleManager scheduleManager, Clock clock) {
   /**
    * Returns the ticks by schedule, oldest first. Missed ticks are left out if the schedule's policy
    * is to skip them.
@@ -26,7 +26,7 @@ public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
     Map<Long, List<Tick>> waiting =
         store.waitingTicks().stream().collect(Collectors.groupingBy(Tick::scheduleId));
     Map<Schedule, List<Tick>> all = new LinkedHashMap<>();
-    for (Schedules.View view : book.list()) {
+    for (Schedules.View view : scheduleManager.list()) {
       Schedule schedule = view.schedule();
       List<Tick> ticks = new ArrayList<>(waiting.getOrDefault(schedule.id(), List.of()));
       if (schedule.missed() != Schedule.Missed.NONE) {
@@ -46,27 +46,29 @@ public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
    */
   private List<Tick> missed(long id) {
     long now = clock.millis();
-    Entry copy;
-    synchronized (book) {
-      Entry entry = book.entry(id);
+    ScheduleEntry copy;
+    synchronized (scheduleManager) {
+      ScheduleEntry entry = scheduleManager.entry(id);
       copy =
-          new Entry(
+          new ScheduleEntry(
               entry.schedule.storedAs(id, entry.last()),
               entry.timetable,
-              entry.waits,
+              entry.hasConditions,
               now,
               ScheduleLoader.HELD);
     }
-    return Schedule.NOT_BEGUN.equals(copy.schedule.pause()) ? List.of() : copy.takeDue(now, false);
+    return Schedule.CREATED_PAUSED.equals(copy.schedule.pause())
+        ? List.of()
+        : copy.takeDue(now, false);
   }
 
   public void abandon(Set<Long> schedules, String user) {
     String reason =
         "It was abandoned by %s after a restore, and may have run since the backup."
             .formatted(user);
-    synchronized (book) {
+    synchronized (scheduleManager) {
       try {
-        book.record(
+        scheduleManager.record(
             Stream.concat(
                     store.waitingTicks().stream()
                         .filter(tick -> schedules.contains(tick.scheduleId())),
@@ -78,13 +80,13 @@ public record HeldTicks(TriggerStore store, ScheduleBook book, Clock clock) {
                             : tick)
                 .toList());
       } finally {
-        book.readAgain();
+        scheduleManager.forceReload();
       }
     }
   }
 
   /** Reloads the schedules. Call this after the hold has been removed from the store. */
   public void release() {
-    book.readAgain();
+    scheduleManager.forceReload();
   }
 }

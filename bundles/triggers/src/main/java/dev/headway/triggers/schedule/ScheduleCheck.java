@@ -8,9 +8,9 @@ import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Timetable;
 import dev.headway.triggers.condition.ConditionTypes;
-import dev.headway.triggers.condition.Conditions;
 import dev.headway.triggers.condition.ParameterScope;
-import dev.headway.triggers.condition.Upstream;
+import dev.headway.triggers.condition.TriggerConditionEvaluator;
+import dev.headway.triggers.condition.UpstreamFlow;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 record ScheduleCheck(
     ProjectCatalog catalog,
     JobSubmissionProtocol tracker,
-    Conditions conditions,
+    TriggerConditionEvaluator conditions,
     Timetable.Reader timetables,
     Clock clock) {
-  static final int MOST_CONDITIONS = 100;
+  static final int MAX_CONDITIONS = 100;
 
-  void whole(Schedule schedule) {
+  void checkAll(Schedule schedule) {
     if (!schedule.name().matches("[\\w.-]{1,64}")) {
       throw RefusedException.invalid(
           "A schedule's name is up to 64 letters, digits, '_', '.' or '-'.");
@@ -42,7 +42,7 @@ record ScheduleCheck(
               : "With this 'start' and 'end', the schedule has no tick in the future.");
     }
     Optional.ofNullable(schedule.deadline()).ifPresent(text -> deadline("deadline", text));
-    Project project = flowAndOptions(schedule);
+    Project project = checkFlowAndOptions(schedule);
     checkConditions(project, schedule);
     if (project.rules().locks().containsKey(schedule.flow())) {
       throw RefusedException.conflict(
@@ -50,7 +50,7 @@ record ScheduleCheck(
     }
   }
 
-  Project flowAndOptions(Schedule schedule) {
+  Project checkFlowAndOptions(Schedule schedule) {
     Project project =
         catalog
             .find(schedule.projectId())
@@ -68,16 +68,16 @@ record ScheduleCheck(
   }
 
   static void checkCount(List<TriggerDefinition.Dependency> conditions) {
-    if (conditions.size() > MOST_CONDITIONS) {
+    if (conditions.size() > MAX_CONDITIONS) {
       throw RefusedException.invalid(
-          "A schedule can have up to %d conditions.".formatted(MOST_CONDITIONS));
+          "A schedule can have up to %d conditions.".formatted(MAX_CONDITIONS));
     }
   }
 
   private void checkConditions(Project project, Schedule schedule) {
     checkCount(schedule.conditions());
     ParameterScope scope =
-        ParameterScope.atPresent(
+        ParameterScope.atCurrentTime(
             catalog.definition(project), schedule.flow(), schedule.options(), clock);
     for (TriggerDefinition.Dependency condition : schedule.conditions()) {
       List<ConditionTypes.Fault> faults =
@@ -92,14 +92,14 @@ record ScheduleCheck(
     }
   }
 
-  private void checkUpstream(Project project, Schedule schedule, Upstream upstream) {
+  private void checkUpstream(Project project, Schedule schedule, UpstreamFlow upstream) {
     if (upstream.isIn(project.name(), project.name()) && upstream.flow().equals(schedule.flow())) {
       throw RefusedException.invalid(ConditionTypes.WAITS_FOR_ITSELF);
     }
-    Optional<String> absence = upstream.absence(catalog, project.name());
-    if (absence.isPresent()) {
+    Optional<String> missing = upstream.describeIfMissing(catalog, project.name());
+    if (missing.isPresent()) {
       throw RefusedException.invalid(
-          "The schedule would wait for %s, which does not exist.".formatted(absence.get()));
+          "The schedule would wait for %s, which does not exist.".formatted(missing.get()));
     }
   }
 
@@ -108,9 +108,9 @@ record ScheduleCheck(
   }
 
   /** Returns why the schedule cannot be resumed, as the text of a pause, or null if it can. */
-  @Nullable String obstacle(Schedule schedule) {
+  @Nullable String resumeBlocker(Schedule schedule) {
     try {
-      flowAndOptions(schedule);
+      checkFlowAndOptions(schedule);
       return null;
     } catch (RefusedException refusal) {
       if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {

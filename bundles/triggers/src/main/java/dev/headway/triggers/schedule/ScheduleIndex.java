@@ -16,20 +16,21 @@ import java.util.stream.Stream;
 
 /**
  * The schedules in memory, indexed by id, by flow and by next tick. The lock of {@link
- * ScheduleBook} guards it.
+ * ScheduleManager} guards it.
  */
 final class ScheduleIndex {
-  private final Map<Long, Entry> byId = new TreeMap<>();
-  private final Map<List<Object>, Map<Long, Entry>> byFlow = new HashMap<>();
-  private final NavigableSet<Entry> byTime =
-      new TreeSet<>(Comparator.comparingLong(Entry::next).thenComparingLong(Entry::id));
+  private final Map<Long, ScheduleEntry> byId = new TreeMap<>();
+  private final Map<List<Object>, Map<Long, ScheduleEntry>> byFlow = new HashMap<>();
+  private final NavigableSet<ScheduleEntry> byTime =
+      new TreeSet<>(
+          Comparator.comparingLong(ScheduleEntry::next).thenComparingLong(ScheduleEntry::id));
 
   static List<Object> flowKey(Schedule schedule) {
     return List.of(schedule.projectId(), schedule.flow());
   }
 
   /** Adds an entry, replacing any with the same id. */
-  void put(Entry entry) {
+  void put(ScheduleEntry entry) {
     find(entry.id()).ifPresent(this::remove);
     byId.put(entry.id(), entry);
     byFlow.computeIfAbsent(flowKey(entry.schedule), any -> new TreeMap<>()).put(entry.id(), entry);
@@ -38,7 +39,7 @@ final class ScheduleIndex {
     }
   }
 
-  void remove(Entry entry) {
+  void remove(ScheduleEntry entry) {
     byId.remove(entry.id());
     byTime.remove(entry);
     byFlow.computeIfPresent(
@@ -52,17 +53,17 @@ final class ScheduleIndex {
     byTime.clear();
   }
 
-  Optional<Entry> find(long id) {
+  Optional<ScheduleEntry> find(long id) {
     return Optional.ofNullable(byId.get(id));
   }
 
   /** Returns all entries, in id order. */
-  Stream<Entry> all() {
+  Stream<ScheduleEntry> all() {
     return byId.values().stream();
   }
 
   /** Returns a flow's entries, in id order. */
-  Stream<Entry> ofFlow(long projectId, String flow) {
+  Stream<ScheduleEntry> ofFlow(long projectId, String flow) {
     return byFlow.getOrDefault(List.<Object>of(projectId, flow), Map.of()).values().stream();
   }
 
@@ -75,13 +76,13 @@ final class ScheduleIndex {
   }
 
   /** Returns the schedules that are not paused and have a tick by that time. */
-  List<Entry> due(long time) {
+  List<ScheduleEntry> due(long time) {
     return byTime.stream().takeWhile(entry -> entry.next() <= time).toList();
   }
 
   /** Lets the caller advance the entry whose tick is next, and then reinserts it in order. */
-  void advanceFirst(Consumer<Entry> advance) {
-    Entry entry = requireNonNull(byTime.pollFirst());
+  void advanceFirst(Consumer<ScheduleEntry> advance) {
+    ScheduleEntry entry = requireNonNull(byTime.pollFirst());
     advance.accept(entry);
     byTime.add(entry);
   }

@@ -7,37 +7,37 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Fills the index from the store. The lock of {@link ScheduleBook} guards it. */
+/** Fills the index from the store. The lock of {@link ScheduleManager} guards it. */
 final class ScheduleLoader {
   static final String HELD = "the server was down, or held after a restore";
 
   private final TriggerStore store;
   private final ScheduleCheck check;
   private final ScheduleIndex index;
-  private final Rewind rewind;
+  private final ClockCorrectionHandler clockCorrection;
 
   /** Ticks up to this time were missed, because the server was down or held after a restore. */
-  private long absentUntil;
+  private long missedUpTo;
 
-  private String absence = "the server was down";
+  private String missedReason = "the server was down";
   private volatile boolean isHeld;
 
   ScheduleLoader(TriggerStore store, ScheduleCheck check, ScheduleIndex index) {
     this.store = store;
     this.check = check;
     this.index = index;
-    this.rewind = new Rewind(store);
-    this.absentUntil = check.clock().millis();
+    this.clockCorrection = new ClockCorrectionHandler(store);
+    this.missedUpTo = check.clock().millis();
   }
 
   /** Returns whether a change of the clock requires a reload. */
   boolean isDue(Timeline time) {
-    return rewind.isDue(time);
+    return clockCorrection.isDue(time);
   }
 
   /** Returns when a clock correction next requires a reload. */
   long nextTime() {
-    return rewind.nextTime();
+    return clockCorrection.nextTime();
   }
 
   /** Returns whether the hold after a restore was in force at the last load. */
@@ -46,9 +46,9 @@ final class ScheduleLoader {
   }
 
   void load(Timeline time) {
-    List<Schedule> stored = rewind.schedules(time);
-    absentUntil = isHeld ? time.now() : Math.min(absentUntil, time.now());
-    absence = isHeld ? HELD : absence;
+    List<Schedule> stored = clockCorrection.schedules(time);
+    missedUpTo = isHeld ? time.now() : Math.min(missedUpTo, time.now());
+    missedReason = isHeld ? HELD : missedReason;
     isHeld = store.isHeld();
     index.clear();
     Map<List<Object>, Boolean> needsPast = new HashMap<>();
@@ -56,13 +56,13 @@ final class ScheduleLoader {
       boolean needsPrevious =
           needsPast.computeIfAbsent(
               ScheduleIndex.flowKey(schedule), any -> check.needsPrevious(schedule));
-      enter(schedule, needsPrevious, absentUntil, absence);
+      addToIndex(schedule, needsPrevious, missedUpTo, missedReason);
     }
   }
 
-  Entry enter(Schedule schedule, boolean needsPrevious, long missedUntil, String why) {
-    Entry entry =
-        new Entry(
+  ScheduleEntry addToIndex(Schedule schedule, boolean needsPrevious, long missedUntil, String why) {
+    ScheduleEntry entry =
+        new ScheduleEntry(
             schedule,
             check.timetables().read(schedule.timing()),
             needsPrevious || !schedule.conditions().isEmpty(),

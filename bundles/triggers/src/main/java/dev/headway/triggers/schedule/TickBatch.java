@@ -11,29 +11,29 @@ import java.util.function.LongFunction;
 
 /** Collects the ticks that are due, so that many schedules share a transaction. */
 final class TickBatch {
-  private final TickLedger ledger;
+  private final TickRecorder tickRecorder;
   private final LongFunction<Schedule> schedules;
-  private final Runnable onNews;
+  private final Runnable onWaitingWork;
   private final List<Tick> records = new ArrayList<>();
   private final List<Firing> firings = new ArrayList<>();
 
   /**
    * Creates a batch. The listener is called when there may be work for waiting ticks or deadlines.
    */
-  TickBatch(TickLedger ledger, LongFunction<Schedule> schedules, Runnable onNews) {
-    this.ledger = ledger;
+  TickBatch(TickRecorder tickRecorder, LongFunction<Schedule> schedules, Runnable onWaitingWork) {
+    this.tickRecorder = tickRecorder;
     this.schedules = schedules;
-    this.onNews = onNews;
+    this.onWaitingWork = onWaitingWork;
   }
 
   /** Adds a schedule's ticks, which must be ordered oldest first. */
-  void add(Entry entry, List<Tick> ticks) {
+  void add(ScheduleEntry entry, List<Tick> ticks) {
     for (Tick due : ticks) {
       Tick tick =
           due.isLate() && due.state() == Tick.State.WAITING
-              ? ledger.ifBackfilled(entry.schedule, due).orElse(due)
+              ? tickRecorder.ifBackfilled(entry.schedule, due).orElse(due)
               : due;
-      if (tick.state() == Tick.State.SKIPPED || entry.waits) {
+      if (tick.state() == Tick.State.SKIPPED || entry.hasConditions) {
         // Records are stored before firings, so commit this schedule's earlier firing first.
         // Otherwise a crash after storing the newer record would lose that firing.
         if (!firings.isEmpty()
@@ -42,18 +42,18 @@ final class TickBatch {
         }
         records.add(tick);
       } else {
-        firings.add(Entry.firing(entry.schedule, tick));
+        firings.add(ScheduleEntry.firing(entry.schedule, tick));
       }
     }
   }
 
   /** Stores the records, fires the ticks and empties the batch. */
   void commit() {
-    ledger.record(records, schedules);
-    ledger.fire(firings, schedules);
+    tickRecorder.record(records, schedules);
+    tickRecorder.fire(firings, schedules);
     if (!records.isEmpty()
         || firings.stream().anyMatch(firing -> requireNonNull(firing.tick()).deadline() >= 0)) {
-      onNews.run();
+      onWaitingWork.run();
     }
     records.clear();
     firings.clear();

@@ -32,9 +32,10 @@ import org.osgi.service.component.annotations.Reference;
 public final class TriggerValidator implements ProjectValidator {
   private static final Map<String, Consumer<String>> SETTINGS =
       Map.of(
-          Declaration.ZONE, text -> Times.zone(Declaration.ZONE, text),
-          Declaration.MISSED, Declaration::missed,
-          Declaration.DEADLINE, text -> ScheduleCheck.deadline(Declaration.DEADLINE, text));
+          DeclaredSchedule.ZONE, text -> Times.zone(DeclaredSchedule.ZONE, text),
+          DeclaredSchedule.MISSED, DeclaredSchedule::missed,
+          DeclaredSchedule.DEADLINE,
+              text -> ScheduleCheck.deadline(DeclaredSchedule.DEADLINE, text));
 
   private final Timetable.Reader timetables;
   private final ConditionTypes conditions;
@@ -59,11 +60,11 @@ public final class TriggerValidator implements ProjectValidator {
       TriggerDefinition trigger = flow.trigger();
       checkSettings(flow, findings);
       if (trigger != null) {
-        attempt(trigger.cronOrigin(), () -> checkCron(trigger.cron()), findings);
-        attempt(
+        reportRefusal(trigger.cronOrigin(), () -> checkCron(trigger.cron()), findings);
+        reportRefusal(
             trigger.cronOrigin(), () -> ScheduleCheck.checkCount(trigger.dependencies()), findings);
         trigger.dependencies().stream()
-            .limit(ScheduleCheck.MOST_CONDITIONS)
+            .limit(ScheduleCheck.MAX_CONDITIONS)
             .forEach(dependency -> checkDependency(project, flow, trigger, dependency, findings));
       }
     }
@@ -81,7 +82,8 @@ public final class TriggerValidator implements ProjectValidator {
                     "The key '%s' is for the flow's 'trigger', and it has none. Add one, or remove the key and give the value to 'headway schedule set'."
                         .formatted(key)));
           } else if (property != null) {
-            attempt(property.origin(), () -> reader.accept(property.value().strip()), findings);
+            reportRefusal(
+                property.origin(), () -> reader.accept(property.value().strip()), findings);
           }
         });
   }
@@ -109,7 +111,8 @@ public final class TriggerValidator implements ProjectValidator {
       TriggerDefinition trigger,
       TriggerDefinition.Dependency dependency,
       List<Finding> findings) {
-    ParameterScope scope = ParameterScope.atPresent(project, flow.id(), RunOptions.DEFAULT, clock);
+    ParameterScope scope =
+        ParameterScope.atCurrentTime(project, flow.id(), RunOptions.DEFAULT, clock);
     List<ConditionTypes.Fault> faults = conditions.faults(flow.id(), dependency, scope);
     faults.forEach(
         fault ->
@@ -131,7 +134,7 @@ public final class TriggerValidator implements ProjectValidator {
                             .formatted(upstream.flow()))));
   }
 
-  private static void attempt(Location origin, Runnable check, List<Finding> findings) {
+  private static void reportRefusal(Location origin, Runnable check, List<Finding> findings) {
     try {
       check.run();
     } catch (RefusedException refusal) {

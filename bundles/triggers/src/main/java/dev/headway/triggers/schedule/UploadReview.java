@@ -55,7 +55,7 @@ final class UploadReview {
   }
 
   /** Returns the findings, given all of the server's schedules. */
-  List<Finding> of(List<Schedule> schedules) {
+  List<Finding> review(List<Schedule> schedules) {
     for (FlowDefinition flow : next.flows().values()) {
       Optional.ofNullable(flow.trigger()).ifPresent(trigger -> reviewTrigger(flow, trigger));
     }
@@ -69,7 +69,7 @@ final class UploadReview {
   }
 
   private void reviewTrigger(FlowDefinition flow, TriggerDefinition trigger) {
-    ParameterScope scope = ParameterScope.atPresent(next, flow.id(), RunOptions.DEFAULT, clock);
+    ParameterScope scope = ParameterScope.atCurrentTime(next, flow.id(), RunOptions.DEFAULT, clock);
     for (TriggerDefinition.Dependency dependency : trigger.dependencies()) {
       conditions
           .upstreamOf(dependency, scope)
@@ -88,7 +88,9 @@ final class UploadReview {
                         .isPresent()) {
                   return;
                 }
-                (isOwn ? upstream.absenceIn(project, next) : upstream.absence(catalog, project))
+                (isOwn
+                        ? upstream.describeIfMissingIn(project, next)
+                        : upstream.describeIfMissing(catalog, project))
                     .ifPresent(
                         absent ->
                             warn(
@@ -102,10 +104,10 @@ final class UploadReview {
   private void reviewOwn(Schedule schedule) {
     String subject = "The schedule '%s' of flow %s".formatted(schedule.name(), schedule.flow());
     Location file = fileOf(schedule.flow());
-    UploadFollower.Effect effect = UploadFollower.Effect.on(schedule, next);
-    if (effect == UploadFollower.Effect.PAUSE) {
+    UploadScheduleUpdater.Effect effect = UploadScheduleUpdater.Effect.on(schedule, next);
+    if (effect == UploadScheduleUpdater.Effect.PAUSE) {
       warn(file, subject + " is paused, since this version has no such flow.");
-    } else if (effect == UploadFollower.Effect.DELETE) {
+    } else if (effect == UploadScheduleUpdater.Effect.DELETE) {
       warn(
           file,
           subject
@@ -184,7 +186,7 @@ final class UploadReview {
         .ifPresent(
             owner -> {
               ParameterScope scope =
-                  ParameterScope.atPresent(
+                  ParameterScope.atCurrentTime(
                       catalog.definition(owner), schedule.flow(), schedule.options(), clock);
               schedule.conditions().stream()
                   .flatMap(condition -> conditions.upstreamOf(condition, scope).stream())

@@ -6,7 +6,7 @@ import dev.headway.internal.store.TriggerStore;
 import dev.headway.internal.time.Timeline;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Tick;
-import dev.headway.triggers.condition.Conditions;
+import dev.headway.triggers.condition.TriggerConditionEvaluator;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,55 +18,61 @@ import java.util.Optional;
  * occupy no slot and no thread.
  */
 public record WaitingTicks(
-    TriggerStore store, ScheduleBook book, Conditions conditions, Clock clock) {
-  private static final Duration LONGEST_WAIT = Duration.ofDays(10);
+    TriggerStore store,
+    ScheduleManager scheduleManager,
+    TriggerConditionEvaluator conditions,
+    Clock clock) {
+  private static final Duration DEFAULT_MAX_WAIT = Duration.ofDays(10);
 
   /** Releases or expires each waiting tick as needed. Returns whether any is still waiting. */
-  public boolean look() {
+  public boolean checkAll() {
     boolean isAnyLeft = false;
     List<Tick> expired = new ArrayList<>();
-    conditions.beginLook();
+    conditions.beginPass();
     for (Tick tick : store.waitingTicks()) {
       isAnyLeft |=
-          book.find(tick.scheduleId())
-              .map(view -> goesOnWaiting(view.schedule(), tick, expired))
+          scheduleManager
+              .find(tick.scheduleId())
+              .map(view -> keepsWaiting(view.schedule(), tick, expired))
               .orElse(false);
     }
     // Store the expired ticks together, so that a schedule raises one alert for all of them.
-    book.record(expired);
+    scheduleManager.record(expired);
     return isAnyLeft;
   }
 
-  private boolean goesOnWaiting(Schedule schedule, Tick tick, List<Tick> expired) {
-    Optional<Tick> done = book.ifBackfilled(schedule, tick);
+  private boolean keepsWaiting(Schedule schedule, Tick tick, List<Tick> expired) {
+    Optional<Tick> done = scheduleManager.ifBackfilled(schedule, tick);
     if (done.isPresent()) {
-      book.record(List.of(done.get()));
+      scheduleManager.record(List.of(done.get()));
       return false;
     }
-    Occasion occasion = Entry.firing(schedule, tick).occasion();
+    Occasion occasion = ScheduleEntry.firing(schedule, tick).occasion();
 
     Optional<String> missing =
         schedule.pause() != null
             ? Optional.of("the schedule to be resumed")
-            : conditions.missing(Conditions.Waiter.of(schedule), occasion);
+            : conditions.missing(TriggerConditionEvaluator.Waiter.of(schedule), occasion);
     if (missing.isEmpty()) {
-      book.release(tick);
+      scheduleManager.release(tick);
       return false;
     }
     String what = missing.get() + ".";
-    Duration patience =
-        schedule.maxWaitMillis() > 0 ? Duration.ofMillis(schedule.maxWaitMillis()) : LONGEST_WAIT;
+    Duration maxWait =
+        schedule.maxWaitMillis() > 0
+            ? Duration.ofMillis(schedule.maxWaitMillis())
+            : DEFAULT_MAX_WAIT;
     // A missed tick gets its full waiting time, counted from when it was recorded.
     if (Timeline.of(clock).runningSince(tick.isLate() ? tick.changeTime() : tick.time())
-        >= patience.toMillis()) {
+        >= maxWait.toMillis()) {
       expired.add(
           tick.skipped(
-              "It gave up after " + Durations.format(patience) + " of waiting for " + what,
+              "It gave up after " + Durations.format(maxWait) + " of waiting for " + what,
               clock.millis()));
       return false;
     }
     if (!("Waiting for " + what).equals(tick.reason())) {
-      book.record(List.of(tick.waitingFor("Waiting for " + what)));
+      scheduleManager.record(List.of(tick.waitingFor("Waiting for " + what)));
     }
     return true;
   }

@@ -33,8 +33,8 @@ import java.util.stream.IntStream;
  * syntax. This class knows nothing of time zones.
  */
 final class CronFields {
-  private static final int LONGEST = 1000;
-  private static final int LAST_YEAR = CronPart.YEAR.most;
+  private static final int MAX_LENGTH = 1000;
+  private static final int LAST_YEAR = CronPart.YEAR.max;
 
   /** The library's own definition of Quartz ends with the year 2099. */
   private static final CronParser QUARTZ =
@@ -67,7 +67,7 @@ final class CronFields {
               .supportsQuestionMark()
               .and()
               .withYear()
-              .withValidRange(CronPart.YEAR.least, LAST_YEAR)
+              .withValidRange(CronPart.YEAR.min, LAST_YEAR)
               .withStrictRange()
               .optional()
               .and()
@@ -98,7 +98,7 @@ final class CronFields {
 
   CronFields(String expression) {
     written = List.of(expression.strip().toUpperCase(Locale.ROOT).split("\\s+"));
-    if (expression.length() > LONGEST || written.size() < 5 || written.size() > 7) {
+    if (expression.length() > MAX_LENGTH || written.size() < 5 || written.size() > 7) {
       throw RefusedException.invalid(
           "'cron' must have five fields, as in '30 1 * * *', or Quartz's six or seven, as in '0 30 1 ? * *'.");
     }
@@ -113,7 +113,7 @@ final class CronFields {
     minutes = values(cron, CronFieldName.MINUTE, 0, 59);
     hours = values(cron, CronFieldName.HOUR, 0, 23);
     months = values(cron, CronFieldName.MONTH, 1, 12);
-    years = values(cron, CronFieldName.YEAR, CronPart.YEAR.least, LAST_YEAR);
+    years = values(cron, CronFieldName.YEAR, CronPart.YEAR.min, LAST_YEAR);
     dayOfMonth = cron.retrieve(CronFieldName.DAY_OF_MONTH).getExpression();
     dayOfWeek = cron.retrieve(CronFieldName.DAY_OF_WEEK).getExpression();
   }
@@ -166,7 +166,8 @@ final class CronFields {
                               : "*")
                   .toList())
           .isEmpty()) {
-        return RefusedException.invalid(CronPart.at(index, fields.size()).fault(fields.get(index)));
+        return RefusedException.invalid(
+            CronPart.at(index, fields.size()).errorMessage(fields.get(index)));
       }
     }
     return RefusedException.invalid("'cron' is not a valid expression.");
@@ -179,7 +180,7 @@ final class CronFields {
     for (int index = 0; index < written.size(); index++) {
       CronPart part = CronPart.at(index, written.size());
       if (!part.isWellFormed(part.normalize(written.get(index)))) {
-        throw RefusedException.invalid(part.fault(written.get(index)));
+        throw RefusedException.invalid(part.errorMessage(written.get(index)));
       }
     }
   }
@@ -190,7 +191,7 @@ final class CronFields {
   }
 
   /** Returns whether the expression matches the day, ignoring the year field. */
-  boolean namesDay(LocalDate day) {
+  boolean matchesDay(LocalDate day) {
     return months.get(day.getMonthValue()) && isOn(day);
   }
 
@@ -296,18 +297,18 @@ final class CronFields {
     };
   }
 
-  private static BitSet values(Cron cron, CronFieldName name, int least, int most) {
+  private static BitSet values(Cron cron, CronFieldName name, int min, int max) {
     CronField field = cron.retrieve(name);
     BitSet values = new BitSet();
-    IntStream.rangeClosed(least, most)
-        .filter(value -> field == null || matches(field.getExpression(), value, least, most))
+    IntStream.rangeClosed(min, max)
+        .filter(value -> field == null || matches(field.getExpression(), value, min, max))
         .forEach(values::set);
     return values;
   }
 
-  private static boolean matches(FieldExpression field, int value, int least, int most) {
+  private static boolean matches(FieldExpression field, int value, int min, int max) {
     if (field instanceof And list) {
-      return list.getExpressions().stream().anyMatch(item -> matches(item, value, least, most));
+      return list.getExpressions().stream().anyMatch(item -> matches(item, value, min, max));
     }
     if (field instanceof On on) {
       return on.getTime().getValue() == value;
@@ -317,10 +318,10 @@ final class CronFields {
     int from =
         range instanceof Between between
             ? (Integer) between.getFrom().getValue()
-            : range instanceof On on ? on.getTime().getValue() : least;
-    int to = range instanceof Between between ? (Integer) between.getTo().getValue() : most;
+            : range instanceof On on ? on.getTime().getValue() : min;
+    int to = range instanceof Between between ? (Integer) between.getTo().getValue() : max;
     // A range such as 22-2 wraps around.
-    int span = most - least + 1;
+    int span = max - min + 1;
     int distance = from <= to ? value - from : Math.floorMod(value - from, span);
     return distance >= 0
         && distance <= (from <= to ? to - from : to - from + span)

@@ -31,17 +31,17 @@ enum CronPart {
   final int position;
 
   final String label;
-  final int least;
-  final int most;
+  final int min;
+  final int max;
 
   @SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
   private final List<String> names;
 
-  CronPart(int position, String label, int least, int most, List<String> names) {
+  CronPart(int position, String label, int min, int max, List<String> names) {
     this.position = position;
     this.label = label;
-    this.least = least;
-    this.most = most;
+    this.min = min;
+    this.max = max;
     this.names = names;
   }
 
@@ -51,12 +51,12 @@ enum CronPart {
   }
 
   private int span() {
-    return most - least + 1;
+    return max - min + 1;
   }
 
   /** Returns the value's name, such as MON, or the number if the field has no names. */
   String nameOf(int value) {
-    return names.isEmpty() ? Integer.toString(value) : names.get(value - least).substring(0, 3);
+    return names.isEmpty() ? Integer.toString(value) : names.get(value - min).substring(0, 3);
   }
 
   /**
@@ -91,15 +91,15 @@ enum CronPart {
     }
     boolean hasStart = parts.group(1).matches("\\d+");
     boolean hasEnd = parts.group(2) != null;
-    int start = hasStart ? Integer.parseInt(parts.group(1)) : least;
+    int start = hasStart ? Integer.parseInt(parts.group(1)) : min;
     int step = Integer.parseInt(parts.group(3));
     boolean isEndValid =
-        !hasEnd || (hasStart && Integer.parseInt(parts.group(2).substring(1)) <= most);
-    if ((step == 0 && hasStart && !hasEnd) || (least == 0 && step == span() && isEndValid)) {
+        !hasEnd || (hasStart && Integer.parseInt(parts.group(2).substring(1)) <= max);
+    if ((step == 0 && hasStart && !hasEnd) || (min == 0 && step == span() && isEndValid)) {
       return Integer.toString(start);
     }
-    if (this == YEAR && !hasEnd && start < least && step > 0) {
-      return (least + Math.floorMod(start - least, step)) + "/" + step;
+    if (this == YEAR && !hasEnd && start < min && step > 0) {
+      return (min + Math.floorMod(start - min, step)) + "/" + step;
     }
     return item;
   }
@@ -122,7 +122,7 @@ enum CronPart {
   }
 
   /** Returns the error message for a field that cannot be parsed. */
-  String fault(String field) {
+  String errorMessage(String field) {
     for (String item : field.split(",", -1)) {
       Matcher parts = STEPPED.matcher(item);
       if (this != YEAR && parts.matches() && Integer.parseInt(parts.group(3)) > span()) {
@@ -131,7 +131,7 @@ enum CronPart {
                 item,
                 span(),
                 label,
-                parts.group(1).matches("\\d+") ? parts.group(1) : least,
+                parts.group(1).matches("\\d+") ? parts.group(1) : min,
                 parts.group(3));
       }
     }

@@ -14,7 +14,7 @@ import java.util.OptionalLong;
  * fires at the moment of the change, and one that it repeats fires only the first time. An
  * expression with a wildcard or a step for its hours simply follows the wall clock.
  */
-record CronTicks(CronFields fields, ZoneId zone) implements Ticks {
+record CronTicks(CronFields fields, ZoneId zone) implements TickSeries {
   @Override
   public OptionalLong after(long time) {
     Instant from = Instant.ofEpochMilli(time);

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * Ticks at a fixed period from a start. Each tick is computed from the start, so neither a short
  * month nor a daylight-saving change shifts the later ones.
  */
-record PeriodTicks(ZonedDateTime start, long amount, ChronoUnit unit) implements Ticks {
+record PeriodTicks(ZonedDateTime start, long amount, ChronoUnit unit) implements TickSeries {
   private static final Pattern PERIOD = Pattern.compile("([1-9]\\d{0,4}) ?([yMwdhms])");
   private static final Map<String, ChronoUnit> UNITS =
       Map.of(

@@ -114,10 +114,10 @@ final class QuartzComparison {
             field);
     // This January has 31 days, and begins on a Sunday.
     LocalDate first = LocalDate.of(2023, 1, 1);
-    return IntStream.rangeClosed(part.least, part.most)
+    return IntStream.rangeClosed(part.min, part.max)
         .filter(
             value ->
-                alone.namesDay(
+                alone.matchesDay(
                     part == CronPart.MONTH ? first.withMonth(value) : first.withDayOfMonth(value)))
         .mapToObj(part::nameOf)
         .toList();
@@ -130,6 +130,6 @@ final class QuartzComparison {
   }
 
   private static boolean haveSameDays(CronFields one, CronFields other) {
-    return FIRST_DAY.datesUntil(END).allMatch(day -> one.namesDay(day) == other.namesDay(day));
+    return FIRST_DAY.datesUntil(END).allMatch(day -> one.matchesDay(day) == other.matchesDay(day));
   }
 }

@@ -36,7 +36,7 @@ class QuartzComparisonTest {
   private static final int TICKS = 400;
   private static final int SEEDS = Integer.getInteger("headway.seeds", 1000);
 
-  private final Timetables timetables = new Timetables();
+  private final TimetableReader timetables = new TimetableReader();
 
   private List<Instant> here(String cron) {
     Timetable timetable = timetables.read(new Timing(cron, null, "UTC", -1, -1));
@@ -212,26 +212,26 @@ class QuartzComparisonTest {
           .collect(Collectors.joining(","));
     }
 
-    private String item(int least, int most, List<String> names) {
+    private String item(int min, int max, List<String> names) {
       List<String> used = random.nextBoolean() ? names : List.of();
-      int span = most - least + 1;
+      int span = max - min + 1;
       String step = "/" + (random.nextInt(6) == 0 ? span : random.nextInt(1, Math.min(span, 20)));
       return switch (random.nextInt(8)) {
         case 0 -> "*";
         case 1 -> (random.nextBoolean() ? "*" : "") + step;
-        case 2 -> value(least, most, used) + step;
-        case 3 -> value(least, most, used) + "-" + value(least, most, used) + step;
-        case 4, 5 -> value(least, most, used) + "-" + value(least, most, used);
-        default -> value(least, most, used);
+        case 2 -> value(min, max, used) + step;
+        case 3 -> value(min, max, used) + "-" + value(min, max, used) + step;
+        case 4, 5 -> value(min, max, used) + "-" + value(min, max, used);
+        default -> value(min, max, used);
       };
     }
 
-    private String value(int least, int most, List<String> names) {
-      int value = random.nextInt(least, most + 1);
+    private String value(int min, int max, List<String> names) {
+      int value = random.nextInt(min, max + 1);
       if (names.isEmpty()) {
         return Integer.toString(value);
       }
-      String name = names.get(value - least);
+      String name = names.get(value - min);
       return random.nextInt(3) == 0 ? name : name.substring(0, 3).toUpperCase(Locale.ROOT);
     }
 

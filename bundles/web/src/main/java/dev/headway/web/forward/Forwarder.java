@@ -41,13 +41,13 @@ public final class Forwarder {
   private static final String TOKEN = "Headway-Server-Token";
   private static final String ADDRESS = "Headway-Client-Address";
   private static final String HOST = "Headway-Client-Host";
-  private static final long LOOK_MILLIS = 250;
+  private static final long POLL_MILLIS = 250;
 
   /**
    * The headers that are not forwarded: those that describe one connection, and those that the
    * sender sets itself.
    */
-  private static final Pattern NOT_PASSED_ON =
+  private static final Pattern NOT_FORWARDED =
       Pattern.compile(
           "(?i)connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|http2-settings|host|content-length|expect|date|headway-.*");
 
@@ -107,26 +107,26 @@ public final class Forwarder {
         () -> sent.isCompletedExceptionally() || relay.isOver(),
         () -> {
           if (!sent.cancel(true)) {
-            relay.cutOff();
+            relay.abort();
           }
         });
     return result;
   }
 
   private void watch(
-      Scheduler scheduler, Optional<String> leader, BooleanSupplier isOver, Runnable letGo) {
+      Scheduler scheduler, Optional<String> leader, BooleanSupplier isOver, Runnable abort) {
     scheduler.schedule(
         () -> {
           if (isOver.getAsBoolean()) {
             return;
           }
           if (leadership.otherLeader().equals(leader)) {
-            watch(scheduler, leader, isOver, letGo);
+            watch(scheduler, leader, isOver, abort);
           } else {
-            letGo.run();
+            abort.run();
           }
         },
-        LOOK_MILLIS,
+        POLL_MILLIS,
         TimeUnit.MILLISECONDS);
   }
 
@@ -168,7 +168,7 @@ public final class Forwarder {
               .header(ADDRESS, Request.getRemoteAddr(request))
               .header(HOST, requireNonNullElse(request.getHeaders().get(HttpHeader.HOST), ""));
       request.getHeaders().stream()
-          .filter(field -> !NOT_PASSED_ON.matcher(field.getName()).matches())
+          .filter(field -> !NOT_FORWARDED.matcher(field.getName()).matches())
           .forEach(field -> copy.header(field.getName(), field.getValue()));
       return copy.build();
     } catch (IllegalArgumentException e) {
@@ -185,7 +185,7 @@ public final class Forwarder {
         .forEach(
             (name, values) ->
                 values.stream()
-                    .filter(any -> !NOT_PASSED_ON.matcher(name).matches())
+                    .filter(any -> !NOT_FORWARDED.matcher(name).matches())
                     .forEach(value -> response.getHeaders().add(name, value)));
   }
 }

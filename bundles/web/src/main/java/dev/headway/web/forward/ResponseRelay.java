@@ -27,7 +27,7 @@ final class ResponseRelay implements Flow.Subscriber<List<ByteBuffer>> {
     return over.isDone();
   }
 
-  void cutOff() {
+  void abort() {
     onError(new EofException("Another server leads."));
   }
 

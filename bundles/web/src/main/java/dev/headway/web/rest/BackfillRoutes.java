@@ -28,10 +28,13 @@ record BackfillRoutes(BackfillService backfills) {
         .taking(BackfillRequest.class)
         .answers(
             BackfillPlan.class,
-            (call, request) -> {
+            (invocation, request) -> {
               Backfill plan =
                   backfills.plan(
-                      call.caller(), call.project(), call.text("flow"), request.toRequest());
+                      invocation.caller(),
+                      invocation.project(),
+                      invocation.text("flow"),
+                      request.toRequest());
               ZoneId zone = ZoneId.of(plan.zone());
               return new BackfillPlan(
                   plan.intervals().stream()
@@ -49,12 +52,12 @@ record BackfillRoutes(BackfillService backfills) {
         .taking(BackfillRequest.class)
         .creates(
             BackfillJson.class,
-            (call, request) ->
+            (invocation, request) ->
                 toJson(
                     backfills.start(
-                        call.caller(),
-                        call.project(),
-                        call.text("flow"),
+                        invocation.caller(),
+                        invocation.project(),
+                        invocation.text("flow"),
                         request.toRequest(),
                         request.isConfirmed().orElse(false))));
     routes
@@ -65,10 +68,10 @@ record BackfillRoutes(BackfillService backfills) {
         .taking(PageQuery.class)
         .lists(
             BackfillJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
                     backfills
-                        .list(call.caller(), page.afterId(Long.MAX_VALUE), page.size() + 1)
+                        .list(invocation.caller(), page.afterId(Long.MAX_VALUE), page.size() + 1)
                         .stream()
                         .map(BackfillRoutes::toJson)
                         .toList(),
@@ -77,7 +80,8 @@ record BackfillRoutes(BackfillService backfills) {
         .add("GET /backfills/{id}", "getBackfill", "A backfill and its progress. Needs READ.")
         .answers(
             BackfillJson.class,
-            (call, none) -> toJson(backfills.get(call.caller(), call.path().number("id"))));
+            (invocation, none) ->
+                toJson(backfills.get(invocation.caller(), invocation.path().number("id"))));
     add(
         routes,
         "pause",
@@ -96,21 +100,22 @@ record BackfillRoutes(BackfillService backfills) {
         .add("POST /backfills/{id}/" + verb, verb + "Backfill", summary + " Needs EXECUTE.")
         .answers(
             BackfillJson.class,
-            (call, none) ->
-                toJson(backfills.change(call.caller(), call.path().number("id"), state)));
+            (invocation, none) ->
+                toJson(
+                    backfills.change(invocation.caller(), invocation.path().number("id"), state)));
   }
 
-  static BackfillJson toJson(BackfillService.Shown shown) {
-    Backfill backfill = shown.progress().backfill();
+  static BackfillJson toJson(BackfillService.BackfillDetails details) {
+    Backfill backfill = details.progress().backfill();
     Map<String, Integer> runs = new LinkedHashMap<>();
-    shown.progress().runs().forEach((status, count) -> runs.put(status.name(), count));
+    details.progress().runs().forEach((status, count) -> runs.put(status.name(), count));
     return new BackfillJson(
         backfill.id(),
-        shown.project(),
+        details.project(),
         backfill.flow(),
         backfill.user(),
         backfill.state(),
-        Optional.ofNullable(shown.progress().reason()),
+        Optional.ofNullable(details.progress().reason()),
         Instant.ofEpochMilli(backfill.createTime()),
         backfill.parallel(),
         backfill.intervals().size(),

@@ -1,6 +1,6 @@
 package dev.headway.web.rest;
 
-import dev.headway.application.Application;
+import dev.headway.application.ApplicationServices;
 import dev.headway.auth.login.Authenticator;
 import dev.headway.core.Settings;
 import dev.headway.web.rest.route.RestRoutes;
@@ -13,39 +13,41 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class BuiltInRoutes implements RestRoutes {
   private final Settings settings;
-  private final Authenticator identification;
-  private final Application actions;
+  private final Authenticator authenticator;
+  private final ApplicationServices application;
 
   @Activate
   public BuiltInRoutes(
       @Reference(target = Settings.WEB) Settings settings,
-      @Reference Authenticator identification,
-      @Reference Application actions) {
+      @Reference Authenticator authenticator,
+      @Reference ApplicationServices application) {
     this.settings = settings;
-    this.identification = identification;
-    this.actions = actions;
+    this.authenticator = authenticator;
+    this.application = application;
   }
 
   @Override
   public void addTo(Routes table) {
-    new ProjectRoutes(actions.projects(), actions.uploads()).addTo(table);
-    new GrantRoutes(actions.grants()).addTo(table);
-    new FileRoutes(actions.files()).addTo(table);
-    new FlowRoutes(actions.flows(), actions.runs()).addTo(table);
-    new GridRoutes(actions.runs()).addTo(table);
-    new RunRoutes(actions.runs()).addTo(table);
-    new TaskRoutes(actions.runs()).addTo(table);
-    new LogRoutes(actions.logs()).addTo(table);
-    new LiveRoutes(actions.runs(), actions.logs()).addTo(table);
-    new OverviewRoutes(actions.overview(), actions.site(), actions.ownership()).addTo(table);
-    new ScheduleRoutes(actions.schedules(), settings.clock()).addTo(table);
-    new TimelineRoutes(actions.schedules(), settings.clock()).addTo(table);
-    new BackfillRoutes(actions.backfills()).addTo(table);
-    new UserRoutes(actions.users(), identification).addTo(table);
-    new OwnershipRoutes(actions.ownership()).addTo(table);
-    new LoginRoutes(identification).addTo(table);
-    new SiteRoutes(actions.site(), actions.projects(), actions.framework()).addTo(table);
-    new ClusterRoutes(actions.cluster()).addTo(table);
-    new RestoreRoutes(actions.restore(), actions.projects()).addTo(table);
+    new ProjectRoutes(application.projects(), application.uploads()).addTo(table);
+    new GrantRoutes(application.grants()).addTo(table);
+    new FileRoutes(application.files()).addTo(table);
+    new FlowRoutes(application.flows(), application.runs()).addTo(table);
+    new GridRoutes(application.runs()).addTo(table);
+    new RunRoutes(application.runs()).addTo(table);
+    new TaskRoutes(application.runs()).addTo(table);
+    new LogRoutes(application.logs()).addTo(table);
+    new LiveRoutes(application.runs(), application.logs()).addTo(table);
+    new OverviewRoutes(application.overview(), application.site(), application.ownership())
+        .addTo(table);
+    new ScheduleRoutes(application.schedules(), settings.clock()).addTo(table);
+    new TimelineRoutes(application.schedules(), settings.clock()).addTo(table);
+    new BackfillRoutes(application.backfills()).addTo(table);
+    new UserRoutes(application.users(), authenticator).addTo(table);
+    new OwnershipRoutes(application.ownership()).addTo(table);
+    new LoginRoutes(authenticator).addTo(table);
+    new SiteRoutes(application.site(), application.projects(), application.framework())
+        .addTo(table);
+    new ClusterRoutes(application.cluster()).addTo(table);
+    new RestoreRoutes(application.restore(), application.projects()).addTo(table);
   }
 }

@@ -17,31 +17,33 @@ import org.jspecify.annotations.Nullable;
 /** Sends the changes to runs as they happen. */
 final class ChangeFeed implements EventStream.Source {
   private final RunService runs;
-  private final Invocation call;
+  private final Invocation invocation;
   private final LiveRoutes.EventFilter filter;
 
   /** Whether the stream begins with the status of the filter's run, and ends when that run ends. */
   private final boolean spansRun;
 
-  private @Nullable RunEventQueue watch;
+  private @Nullable RunEventQueue eventQueue;
   private boolean hasBegun;
 
-  ChangeFeed(RunService runs, Invocation call, LiveRoutes.EventFilter filter, boolean spansRun) {
+  ChangeFeed(
+      RunService runs, Invocation invocation, LiveRoutes.EventFilter filter, boolean spansRun) {
     this.runs = runs;
-    this.call = call;
+    this.invocation = invocation;
     this.filter = filter;
     this.spansRun = spansRun;
   }
 
   @Override
-  public void open(Runnable onNews) {
-    watch = runs.watch(filter.run(), onNews);
+  public void open(Runnable onChange) {
+    eventQueue = runs.watch(filter.run(), onChange);
   }
 
   @Override
-  public EventStream.Rest sendTo(EventStream stream) {
-    RunEventQueue changes = requireNonNull(watch);
-    List<RunEvent> events = spansRun && !hasBegun ? status() : changes.next(call.present());
+  public EventStream.State sendTo(EventStream stream) {
+    RunEventQueue changes = requireNonNull(eventQueue);
+    List<RunEvent> events =
+        spansRun && !hasBegun ? status() : changes.next(invocation.currentCaller());
     hasBegun = true;
     for (RunEvent event : events) {
       if (event instanceof RunEvent.JobChanged job && !filter.isBrief().orElse(false)) {
@@ -58,11 +60,11 @@ final class ChangeFeed implements EventStream.Source {
       } else if (event instanceof RunEvent.RunChanged run) {
         stream.send("run", Optional.empty(), Json.write(new RunChange(run.runId(), run.status())));
         if (spansRun && run.status().isFinal()) {
-          return EventStream.Rest.END;
+          return EventStream.State.END;
         }
       }
     }
-    return changes.hasMore() ? EventStream.Rest.MORE : EventStream.Rest.NONE_YET;
+    return changes.hasMore() ? EventStream.State.MORE : EventStream.State.NONE_YET;
   }
 
   /**
@@ -70,13 +72,14 @@ final class ChangeFeed implements EventStream.Source {
    */
   private List<RunEvent> status() {
     long id = filter.run().orElseThrow();
-    return List.of(new RunEvent.RunChanged(id, runs.summary(call.caller(), id).run().status()));
+    return List.of(
+        new RunEvent.RunChanged(id, runs.summary(invocation.caller(), id).run().status()));
   }
 
   @Override
   public void close() {
-    if (watch != null) {
-      watch.close();
+    if (eventQueue != null) {
+      eventQueue.close();
     }
   }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The routes that manage workers, queues, pools and job-type bundles. */
-record ClusterRoutes(ClusterService fleet) {
+record ClusterRoutes(ClusterService cluster) {
   private static final String ADMINS = " For admins of the server.";
 
   void addTo(Routes routes) {
@@ -36,32 +36,40 @@ record ClusterRoutes(ClusterService fleet) {
         .add("GET /queues", "listQueues", "The queues, by name.")
         .taking(PageQuery.class)
         .lists(
-            QueueJson.class, (call, page) -> page.byName(queues(call.caller()), QueueJson::name));
+            QueueJson.class,
+            (invocation, page) -> page.byName(queues(invocation.caller()), QueueJson::name));
     routes
         .add(
             "PUT /queues/{name}",
             "setQueue",
             "Adds or changes a queue. What is left out stays as it is." + ADMINS)
         .taking(QueueSetting.class)
-        .does((call, setting) -> fleet.putQueue(call.caller(), call.text("name"), setting::over));
+        .does(
+            (invocation, setting) ->
+                cluster.putQueue(invocation.caller(), invocation.text("name"), setting::applyTo));
     routes
         .add("DELETE /queues/{name}", "deleteQueue", "Deletes a queue. Its runs go on." + ADMINS)
-        .does((call, none) -> fleet.deleteQueue(call.caller(), call.text("name")));
+        .does(
+            (invocation, none) ->
+                cluster.deleteQueue(invocation.caller(), invocation.text("name")));
 
     routes
         .add("GET /pools", "listPools", "The pools, by name.")
         .taking(PageQuery.class)
-        .lists(PoolJson.class, (call, page) -> page.byName(pools(), PoolJson::name));
+        .lists(PoolJson.class, (invocation, page) -> page.byName(pools(), PoolJson::name));
     routes
         .add("PUT /pools/{name}", "setPool", "Adds or resizes a pool." + ADMINS)
         .taking(PoolSetting.class)
-        .does((call, setting) -> fleet.putPool(call.caller(), call.text("name"), setting.size()));
+        .does(
+            (invocation, setting) ->
+                cluster.putPool(invocation.caller(), invocation.text("name"), setting.size()));
     routes
         .add(
             "DELETE /pools/{name}",
             "deletePool",
             "Deletes a pool. Jobs that name it wait." + ADMINS)
-        .does((call, none) -> fleet.deletePool(call.caller(), call.text("name")));
+        .does(
+            (invocation, none) -> cluster.deletePool(invocation.caller(), invocation.text("name")));
 
     routes
         .add(
@@ -71,8 +79,8 @@ record ClusterRoutes(ClusterService fleet) {
         .taking(PageQuery.class)
         .lists(
             BundleJson.class,
-            (call, page) -> {
-              ClusterRules rules = fleet.rules();
+            (invocation, page) -> {
+              ClusterRules rules = cluster.rules();
               return page.byName(
                   rules.bundles().keySet().stream().map(name -> BundleJson.of(name, rules)),
                   BundleJson::name);
@@ -85,40 +93,43 @@ record ClusterRoutes(ClusterService fleet) {
                 + ADMINS)
         .createsFromZip(
             BundleJson.class,
-            (call, none) -> {
-              String name = fleet.install(call.caller(), call.exchange()::file);
-              return BundleJson.of(name, fleet.rules());
+            (invocation, none) -> {
+              String name = cluster.install(invocation.caller(), invocation.exchange()::file);
+              return BundleJson.of(name, cluster.rules());
             });
     routes
         .add(
             "POST /bundles/{name}/roll-back",
             "rollBackBundle",
             "Rolls a bundle back, on all workers, to the jar that it replaced." + ADMINS)
-        .does((call, none) -> fleet.rollBack(call.caller(), call.text("name")));
+        .does((invocation, none) -> cluster.rollBack(invocation.caller(), invocation.text("name")));
     routes
         .add(
             "DELETE /bundles/{name}",
             "uninstallBundle",
             "Uninstalls a bundle from all workers." + ADMINS)
-        .does((call, none) -> fleet.uninstall(call.caller(), call.text("name")));
+        .does(
+            (invocation, none) -> cluster.uninstall(invocation.caller(), invocation.text("name")));
   }
 
   private void addStanding(
       Routes routes, String verb, ClusterRules.Standing standing, String summary) {
     routes
         .add("POST /workers/{name}/" + verb, verb + "Worker", summary + ADMINS)
-        .does((call, none) -> fleet.setStanding(call.caller(), call.text("name"), standing));
+        .does(
+            (invocation, none) ->
+                cluster.setStanding(invocation.caller(), invocation.text("name"), standing));
   }
 
   private Stream<QueueJson> queues(Caller caller) {
-    ClusterProtocol.Load load = fleet.load();
-    return fleet.rules().queues().entrySet().stream()
+    ClusterProtocol.Load load = cluster.load();
+    return cluster.rules().queues().entrySet().stream()
         .map(
             entry -> {
               ClusterRules.Queue queue = entry.getValue();
               ClusterProtocol.Usage usage =
                   load.queues().getOrDefault(entry.getKey(), ClusterProtocol.Usage.NONE);
-              ClusterService.Admitted admitted = fleet.admittedTo(caller, queue);
+              ClusterService.QueueMembers admitted = cluster.visibleMembers(caller, queue);
               return new QueueJson(
                   entry.getKey(),
                   queue.weight(),
@@ -133,8 +144,8 @@ record ClusterRoutes(ClusterService fleet) {
   }
 
   private Stream<PoolJson> pools() {
-    ClusterProtocol.Load load = fleet.load();
-    return fleet.rules().pools().entrySet().stream()
+    ClusterProtocol.Load load = cluster.load();
+    return cluster.rules().pools().entrySet().stream()
         .map(
             pool -> {
               ClusterProtocol.Usage usage =

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The routes for the files of a project's versions. */
-record FileRoutes(ProjectFileService contents) {
+record FileRoutes(ProjectFileService files) {
   private static final String VERSION = "/projects/{project}/versions/{version}";
 
   record FileJson(String path, long size, @Description("The file's CRC-32.") long checksum) {}
@@ -29,10 +29,13 @@ record FileRoutes(ProjectFileService contents) {
             "All the files of a version, by path. Needs READ.")
         .answers(
             FileList.class,
-            (call, none) ->
+            (invocation, none) ->
                 new FileList(
-                    contents
-                        .list(call.caller(), call.project(), call.path().number("version"))
+                    files
+                        .list(
+                            invocation.caller(),
+                            invocation.project(),
+                            invocation.path().number("version"))
                         .stream()
                         .map(file -> new FileJson(file.path(), file.size(), file.checksum()))
                         .sorted(Comparator.comparing(FileJson::path))
@@ -45,12 +48,12 @@ record FileRoutes(ProjectFileService contents) {
         .taking(FileQuery.class)
         .answers(
             FileText.class,
-            (call, query) ->
+            (invocation, query) ->
                 new FileText(
-                    contents.text(
-                        call.caller(),
-                        call.project(),
-                        call.path().number("version"),
+                    files.text(
+                        invocation.caller(),
+                        invocation.project(),
+                        invocation.path().number("version"),
                         query.path())));
     routes
         .add(
@@ -59,9 +62,11 @@ record FileRoutes(ProjectFileService contents) {
             "Uploads an earlier version again, as the latest. Needs WRITE.")
         .creates(
             UploadJson.class,
-            (call, none) ->
+            (invocation, none) ->
                 ProjectRoutes.toJson(
-                    contents.restore(
-                        call.caller(), call.project(), call.path().number("version"))));
+                    files.restore(
+                        invocation.caller(),
+                        invocation.project(),
+                        invocation.path().number("version"))));
   }
 }

@@ -49,18 +49,22 @@ record FlowRoutes(FlowService flows, RunService runs) {
         .taking(PageQuery.class)
         .lists(
             FlowEntry.class,
-            (call, page) -> {
+            (invocation, page) -> {
               Page<FlowService.Flow> listed =
                   page.byName(
-                      flows.list(call.caller(), call.project()).stream(), flow -> flow.flow().id());
+                      flows.list(invocation.caller(), invocation.project()).stream(),
+                      flow -> flow.flow().id());
               return new Page<>(
-                  listed.items().stream().map(flow -> entry(call, flow)).toList(), listed.next());
+                  listed.items().stream().map(flow -> entry(invocation, flow)).toList(),
+                  listed.next());
             });
     routes
         .add("GET " + FLOW, "getFlow", "A flow's graph. Needs READ.")
         .answers(
             FlowJson.class,
-            (call, none) -> graph(flows.get(call.caller(), call.project(), call.text("flow"))));
+            (invocation, none) ->
+                graph(
+                    flows.get(invocation.caller(), invocation.project(), invocation.text("flow"))));
     routes
         .add(
             "PUT " + FLOW + "/lock",
@@ -68,17 +72,21 @@ record FlowRoutes(FlowService flows, RunService runs) {
             "Keeps a flow from starting. Runs that have started go on. Needs ADMIN.")
         .taking(FlowLock.class)
         .does(
-            (call, body) ->
+            (invocation, body) ->
                 flows.lock(
-                    call.caller(),
-                    call.project(),
-                    call.text("flow"),
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("flow"),
                     Optional.of(body.message().orElse(""))));
     routes
         .add("DELETE " + FLOW + "/lock", "unlockFlow", "Lets a flow start again. Needs ADMIN.")
         .does(
-            (call, none) ->
-                flows.lock(call.caller(), call.project(), call.text("flow"), Optional.empty()));
+            (invocation, none) ->
+                flows.lock(
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("flow"),
+                    Optional.empty()));
     routes
         .add(
             "GET " + FLOW + "/jobs/{job}",
@@ -86,9 +94,13 @@ record FlowRoutes(FlowService flows, RunService runs) {
             "A job's own keys, with secrets masked. Needs READ.")
         .answers(
             JobJson.class,
-            (call, none) -> {
+            (invocation, none) -> {
               FlowService.Job job =
-                  flows.job(call.caller(), call.project(), call.text("flow"), call.text("job"));
+                  flows.job(
+                      invocation.caller(),
+                      invocation.project(),
+                      invocation.text("flow"),
+                      invocation.text("job"));
               return new JobJson(
                   job.node().name(),
                   job.node().type(),
@@ -103,12 +115,12 @@ record FlowRoutes(FlowService flows, RunService runs) {
             "Replaces a job's own keys until the next upload. Needs WRITE.")
         .taking(JobOverride.class)
         .does(
-            (call, body) ->
+            (invocation, body) ->
                 flows.override(
-                    call.caller(),
-                    call.project(),
-                    call.text("flow"),
-                    call.text("job"),
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("flow"),
+                    invocation.text("job"),
                     Optional.of(body.properties())));
     routes
         .add(
@@ -116,24 +128,24 @@ record FlowRoutes(FlowService flows, RunService runs) {
             "restoreJob",
             "Gives a job its uploaded keys back. Needs WRITE.")
         .does(
-            (call, none) ->
+            (invocation, none) ->
                 flows.override(
-                    call.caller(),
-                    call.project(),
-                    call.text("flow"),
-                    call.text("job"),
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("flow"),
+                    invocation.text("job"),
                     Optional.empty()));
   }
 
-  private FlowEntry entry(Invocation call, FlowService.Flow flow) {
+  private FlowEntry entry(Invocation invocation, FlowService.Flow flow) {
     String name = flow.flow().id();
     return new FlowEntry(
         name,
         flow.lock(),
         runs
             .list(
-                call.caller(),
-                Optional.of(call.project()),
+                invocation.caller(),
+                Optional.of(invocation.project()),
                 RunQuery.ofFlow(flow.project().id(), name),
                 0,
                 RECENT_RUNS)

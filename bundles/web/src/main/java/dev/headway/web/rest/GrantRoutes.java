@@ -22,28 +22,34 @@ record GrantRoutes(GrantService grants) {
             "addProxyUser",
             "Lets the project's jobs act as an account that the caller may act as. Needs ADMIN.")
         .does(
-            (call, none) ->
-                grants.setProxyUser(call.caller(), call.project(), call.text("name"), true));
+            (invocation, none) ->
+                grants.setProxyUser(
+                    invocation.caller(), invocation.project(), invocation.text("name"), true));
     routes
         .add(
             "DELETE /projects/{project}/proxy-users/{name}",
             "removeProxyUser",
             "Removes a proxy user. Needs ADMIN.")
         .does(
-            (call, none) ->
-                grants.setProxyUser(call.caller(), call.project(), call.text("name"), false));
+            (invocation, none) ->
+                grants.setProxyUser(
+                    invocation.caller(), invocation.project(), invocation.text("name"), false));
     routes
         .add(
             "PUT /projects/{project}/trust",
             "trustProject",
             "Runs the project's jobs without confinement, so that they can do all that the server can. For admins of the server.")
-        .does((call, none) -> grants.setTrusted(call.caller(), call.project(), true));
+        .does(
+            (invocation, none) ->
+                grants.setTrusted(invocation.caller(), invocation.project(), true));
     routes
         .add(
             "DELETE /projects/{project}/trust",
             "distrustProject",
             "Confines the project's jobs again, from their next attempts. For admins of the server.")
-        .does((call, none) -> grants.setTrusted(call.caller(), call.project(), false));
+        .does(
+            (invocation, none) ->
+                grants.setTrusted(invocation.caller(), invocation.project(), false));
   }
 
   private void addGrants(Routes routes, ProjectRules.Grantee kind, String word) {
@@ -56,29 +62,29 @@ record GrantRoutes(GrantService grants) {
             "Sets the rights of a " + noun + " on a project. Needs ADMIN.")
         .taking(Grant.class)
         .does(
-            (call, body) ->
+            (invocation, body) ->
                 grants.set(
-                    call.caller(),
-                    call.project(),
+                    invocation.caller(),
+                    invocation.project(),
                     kind,
-                    call.text("name"),
+                    invocation.text("name"),
                     Set.copyOf(body.rights()),
                     body.mustBeNew().orElse(false)
-                        ? GrantService.Expecting.NONE
-                        : GrantService.Expecting.EITHER));
+                        ? GrantService.ExpectedGrant.NONE
+                        : GrantService.ExpectedGrant.EITHER));
     routes
         .add(
             "DELETE " + path,
             "revokeFrom" + word,
             "Removes the grant of a " + noun + ". Needs ADMIN.")
         .does(
-            (call, none) ->
+            (invocation, none) ->
                 grants.set(
-                    call.caller(),
-                    call.project(),
+                    invocation.caller(),
+                    invocation.project(),
                     kind,
-                    call.text("name"),
+                    invocation.text("name"),
                     Set.of(),
-                    GrantService.Expecting.ONE));
+                    GrantService.ExpectedGrant.ONE));
   }
 }

@@ -20,11 +20,11 @@ import java.util.stream.Stream;
 
 /** The route for the grid, which shows the status of each job of a flow in each of its runs. */
 record GridRoutes(RunService runs) {
-  private static final int MOST_RUNS = 40;
-  private static final int MOST_ROWS = 300;
+  private static final int MAX_RUNS = 40;
+  private static final int MAX_ROWS = 300;
 
   /** Each run is read in full, so the grid of a large flow has fewer runs. */
-  private static final int MOST_JOBS_READ = 50_000;
+  private static final int MAX_JOBS_READ = 50_000;
 
   record GridQuery(
       @Description("Only the jobs whose nested ids hold this, in any case.")
@@ -57,22 +57,27 @@ record GridRoutes(RunService runs) {
         .answers(Grid.class, this::grid);
   }
 
-  private Grid grid(Invocation call, GridQuery query) {
-    List<RunService.Listed> listed =
+  private Grid grid(Invocation invocation, GridQuery query) {
+    List<RunService.ListedRun> listed =
         runs.list(
-            call.caller(),
-            Optional.of(call.project()),
+            invocation.caller(),
+            Optional.of(invocation.project()),
             new RunQuery(
-                null, call.text("flow"), Set.of(), null, query.after().orElse(Long.MAX_VALUE)),
+                null,
+                invocation.text("flow"),
+                Set.of(),
+                null,
+                query.after().orElse(Long.MAX_VALUE)),
             0,
-            MOST_RUNS + 1);
+            MAX_RUNS + 1);
     String search = query.search().orElse("").toLowerCase(Locale.ROOT);
     Map<String, List<GridCell>> rows = new LinkedHashMap<>();
     List<RunJson> shown = new ArrayList<>();
     int jobsRead = 0;
-    while (shown.size() < Math.min(listed.size(), MOST_RUNS) && jobsRead < MOST_JOBS_READ) {
-      RunService.Listed run = listed.get(shown.size());
-      List<NodeView> jobs = inOrder(runs.get(call.caller(), run.run().id()).view().flow()).toList();
+    while (shown.size() < Math.min(listed.size(), MAX_RUNS) && jobsRead < MAX_JOBS_READ) {
+      RunService.ListedRun run = listed.get(shown.size());
+      List<NodeView> jobs =
+          inOrder(runs.get(invocation.caller(), run.run().id()).view().flow()).toList();
       jobs.stream()
           .filter(job -> job.nestedId().toLowerCase(Locale.ROOT).contains(search))
           .forEach(
@@ -85,7 +90,7 @@ record GridRoutes(RunService runs) {
     return new Grid(
         shown,
         rows.entrySet().stream()
-            .limit(MOST_ROWS)
+            .limit(MAX_ROWS)
             .map(row -> new GridRow(row.getKey(), row.getValue()))
             .toList(),
         rows.size(),

@@ -34,7 +34,7 @@ record LiveRoutes(RunService runs, LogService logs) {
             "watchRuns",
             "The changes to the runs that the caller may read, from now on.")
         .taking(EventFilter.class)
-        .streams(changes, (call, filter) -> new ChangeFeed(runs, call, filter, false));
+        .streams(changes, (invocation, filter) -> new ChangeFeed(runs, invocation, filter, false));
     routes
         .add(
             "GET /runs/{run}/events",
@@ -42,10 +42,10 @@ record LiveRoutes(RunService runs, LogService logs) {
             "A run's status, and then its changes until it ends. Needs READ.")
         .streams(
             changes,
-            (call, none) -> {
-              long runId = runs.summary(call.caller(), call.run()).run().id();
+            (invocation, none) -> {
+              long runId = runs.summary(invocation.caller(), invocation.run()).run().id();
               return new ChangeFeed(
-                  runs, call, new EventFilter(Optional.of(runId), Optional.empty()), true);
+                  runs, invocation, new EventFilter(Optional.of(runId), Optional.empty()), true);
             });
     routes
         .add(
@@ -55,11 +55,11 @@ record LiveRoutes(RunService runs, LogService logs) {
         .taking(RunLogStart.class)
         .streams(
             log,
-            (call, start) ->
+            (invocation, start) ->
                 new LogFeed(
                     runs,
                     logs,
-                    call,
+                    invocation,
                     Optional.empty(),
                     Optional.empty(),
                     start.offset().orElse(0L)));
@@ -71,12 +71,12 @@ record LiveRoutes(RunService runs, LogService logs) {
         .taking(JobLogStart.class)
         .streams(
             log,
-            (call, start) ->
+            (invocation, start) ->
                 new LogFeed(
                     runs,
                     logs,
-                    call,
-                    Optional.of(call.text("job")),
+                    invocation,
+                    Optional.of(invocation.text("job")),
                     start.attempt(),
                     start.offset().orElse(0L)));
   }

@@ -26,61 +26,65 @@ import org.jspecify.annotations.Nullable;
  * none is lost or sent twice.
  */
 final class LogFeed implements EventStream.Source {
-  private static final int PIECE = 128 * 1024;
+  private static final int CHUNK_BYTES = 128 * 1024;
   private static final Pattern POSITION = Pattern.compile("(\\d{1,9}):(\\d{1,18})");
 
   record LogEnd(
       @Description("The status of the job, or of the run for the run's own log.") Status status) {}
 
   /** The state of the job whose log is followed, or of the run for the run's own log. */
-  private record Standing(Status status, int attempt, boolean isOver) {}
+  private record SourceState(Status status, int attempt, boolean isOver) {}
 
   private final RunService runs;
   private final LogService logs;
-  private final Invocation call;
+  private final Invocation invocation;
   private final Optional<String> job;
   private final boolean followsRetries;
   private int attempt;
   private long offset;
-  private @Nullable RunEventQueue watch;
-  private @Nullable Standing standing;
+  private @Nullable RunEventQueue eventQueue;
+  private @Nullable SourceState state;
 
   /** Throws at once if the run or the job does not exist, or the caller may not read it. */
   LogFeed(
       RunService runs,
       LogService logs,
-      Invocation call,
+      Invocation invocation,
       Optional<String> job,
       Optional<Integer> only,
       long offset) {
     this.runs = runs;
     this.logs = logs;
-    this.call = call;
+    this.invocation = invocation;
     this.job = job;
     this.followsRetries = only.isEmpty();
-    int latest = look().attempt();
+    int latest = readState().attempt();
     Optional<Matcher> resumed =
-        call.exchange().header("Last-Event-ID").map(POSITION::matcher).filter(Matcher::matches);
+        invocation
+            .exchange()
+            .header("Last-Event-ID")
+            .map(POSITION::matcher)
+            .filter(Matcher::matches);
     this.attempt = resumed.map(id -> Integer.parseInt(id.group(1))).or(() -> only).orElse(latest);
     this.offset = resumed.map(id -> Long.parseLong(id.group(2))).orElse(offset);
   }
 
   @Override
-  public void open(Runnable onNews) {
-    watch = runs.watch(Optional.of(call.run()), onNews);
+  public void open(Runnable onChange) {
+    eventQueue = runs.watch(Optional.of(invocation.run()), onChange);
   }
 
   @Override
-  public EventStream.Rest sendTo(EventStream stream) {
-    Caller reader = call.present().get();
+  public EventStream.State sendTo(EventStream stream) {
+    Caller reader = invocation.currentCaller().get();
     boolean hasChanged = false;
-    RunEventQueue changes = requireNonNull(watch);
+    RunEventQueue changes = requireNonNull(eventQueue);
     do {
-      hasChanged |= changes.next(() -> reader).stream().anyMatch(this::changesStanding);
+      hasChanged |= changes.next(() -> reader).stream().anyMatch(this::changesState);
     } while (changes.hasMore());
     // Read the state before the log, so that the end event is sent only after all the text.
-    if (standing == null || hasChanged) {
-      standing = look();
+    if (state == null || hasChanged) {
+      state = readState();
     }
     LogPage page = read(reader);
     if (page.length() > 0) {
@@ -89,50 +93,50 @@ final class LogFeed implements EventStream.Source {
           "log",
           Optional.of(attempt + ":" + offset),
           Json.write(new LogPiece(attempt, page.offset(), page.text())));
-      return EventStream.Rest.MORE;
+      return EventStream.State.MORE;
     }
-    if (followsRetries && attempt < standing.attempt()) {
+    if (followsRetries && attempt < state.attempt()) {
       attempt++;
       offset = 0;
-      return EventStream.Rest.MORE;
+      return EventStream.State.MORE;
     }
-    if (standing.isOver() || attempt < standing.attempt()) {
-      stream.send("end", Optional.empty(), Json.write(new LogEnd(standing.status())));
-      return EventStream.Rest.END;
+    if (state.isOver() || attempt < state.attempt()) {
+      stream.send("end", Optional.empty(), Json.write(new LogEnd(state.status())));
+      return EventStream.State.END;
     }
-    return EventStream.Rest.NONE_YET;
+    return EventStream.State.NONE_YET;
   }
 
   @Override
   public void close() {
-    if (watch != null) {
-      watch.close();
+    if (eventQueue != null) {
+      eventQueue.close();
     }
   }
 
   private LogPage read(Caller reader) {
     return logs.page(
         reader,
-        new LogService.Name(call.run(), job, OptionalInt.empty(), OptionalInt.of(attempt)),
+        new LogService.LogId(invocation.run(), job, OptionalInt.empty(), OptionalInt.of(attempt)),
         offset,
-        PIECE);
+        CHUNK_BYTES);
   }
 
-  private boolean changesStanding(RunEvent event) {
+  private boolean changesState(RunEvent event) {
     return event instanceof RunEvent.RunChanged
         || (event instanceof RunEvent.JobChanged change
             && job.equals(Optional.of(change.nestedId())));
   }
 
-  private Standing look() {
+  private SourceState readState() {
     if (job.isEmpty()) {
-      Status status = runs.summary(call.caller(), call.run()).run().status();
-      return new Standing(status, 0, status.isFinal());
+      Status status = runs.summary(invocation.caller(), invocation.run()).run().status();
+      return new SourceState(status, 0, status.isFinal());
     }
-    RunService.Shown run = runs.get(call.caller(), call.run());
+    RunService.RunDetails run = runs.get(invocation.caller(), invocation.run());
     NodeView node = run.node(job.get());
     // A job inside a flow that was skipped never ends by itself.
-    return new Standing(
+    return new SourceState(
         node.status(),
         node.attempt(),
         node.status().isFinal() || run.view().summary().status().isFinal());

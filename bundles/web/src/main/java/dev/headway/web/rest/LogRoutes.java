@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record LogRoutes(LogService logs) {
   static final String OFFSET = "In bytes. Default: 0.";
   static final String ATTEMPT = "The attempt of a job or a task. Default: the latest.";
-  private static final int USUAL_LENGTH = 1 << 20;
+  private static final int DEFAULT_LENGTH = 1 << 20;
 
   record LogRange(
       @Description(ATTEMPT) Optional<Integer> attempt,
@@ -75,33 +75,33 @@ record LogRoutes(LogService logs) {
         .taking(LogAttempt.class)
         .sendsFile(
             Reply.PLAIN,
-            (call, given) ->
+            (invocation, given) ->
                 Reply.file(
                     Reply.PLAIN,
                     Stream.of("run", "job", "task")
-                        .flatMap(part -> call.path().optional(part).stream())
+                        .flatMap(part -> invocation.path().optional(part).stream())
                         .collect(Collectors.joining("-", "run-", ".log"))
                         .replaceAll("[^\\w.-]", "_"),
-                    logs.whole(call.caller(), name(call, given.attempt()))));
+                    logs.openStream(invocation.caller(), name(invocation, given.attempt()))));
   }
 
-  private LogJson page(Invocation call, LogRange range) {
-    call.exchange().requireRoom(range.length().orElse(USUAL_LENGTH));
+  private LogJson page(Invocation invocation, LogRange range) {
+    invocation.exchange().requireMemory(range.length().orElse(DEFAULT_LENGTH));
     LogPage page =
         logs.page(
-            call.caller(),
-            name(call, range.attempt()),
+            invocation.caller(),
+            name(invocation, range.attempt()),
             range.offset().orElse(0L),
-            range.length().orElse(USUAL_LENGTH));
+            range.length().orElse(DEFAULT_LENGTH));
     return new LogJson(page.offset(), page.offset() + page.length(), page.size(), page.text());
   }
 
-  private LogMatches search(Invocation call, LogSearch search) {
-    call.exchange().requireRoom(LogService.PAGE);
-    LogService.Found found =
+  private LogMatches search(Invocation invocation, LogSearch search) {
+    invocation.exchange().requireMemory(LogService.SEARCH_PAGE_BYTES);
+    LogService.SearchResult found =
         logs.search(
-            call.caller(),
-            name(call, search.attempt()),
+            invocation.caller(),
+            name(invocation, search.attempt()),
             search.text().map(LineSearch::of).orElse(LineSearch.ERRORS),
             search.offset().orElse(0L));
     return new LogMatches(
@@ -112,11 +112,13 @@ record LogRoutes(LogService logs) {
         found.size());
   }
 
-  private static LogService.Name name(Invocation call, Optional<Integer> attempt) {
-    return new LogService.Name(
-        call.run(),
-        call.path().optional("job"),
-        call.path().has("task") ? OptionalInt.of(call.path().count("task")) : OptionalInt.empty(),
+  private static LogService.LogId name(Invocation invocation, Optional<Integer> attempt) {
+    return new LogService.LogId(
+        invocation.run(),
+        invocation.path().optional("job"),
+        invocation.path().has("task")
+            ? OptionalInt.of(invocation.path().count("task"))
+            : OptionalInt.empty(),
         attempt.stream().mapToInt(Integer::intValue).findFirst());
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.web.rest;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.api.overview.ClusterHealth;
 import dev.headway.api.overview.Delay;
 import dev.headway.api.overview.FailedFlow;
@@ -27,8 +27,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The route for the overview of failed, late, running and waiting work. */
-record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipService succession) {
-  private static final int MOST_NAMES = 5;
+record OverviewRoutes(
+    OverviewService overviewService, SiteService site, OwnershipService ownership) {
+  private static final int MAX_NAMES = 5;
 
   void addTo(Routes routes) {
     routes
@@ -36,45 +37,46 @@ record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipServic
             "GET /overview",
             "getOverview",
             "The failed, late, running, waiting and due work that the caller may read, up to 20 items of each kind.")
-        .answers(Overview.class, (call, none) -> overview(call.caller()));
+        .answers(Overview.class, (invocation, none) -> overview(invocation.caller()));
   }
 
   private Overview overview(Caller caller) {
-    List<ScheduleService.Shown> schedules = outlook.schedules(caller);
-    List<OverviewService.Going> going = outlook.unfinished(caller, OverviewService.GOING);
+    List<ScheduleService.ScheduleDetails> schedules = overviewService.schedules(caller);
+    List<OverviewService.UnfinishedRun> running =
+        overviewService.unfinished(caller, OverviewService.RUNNING_STATUSES);
     return new Overview(
-        outlook.failed(caller).stream()
+        overviewService.failed(caller).stream()
             .map(
-                setback ->
+                failure ->
                     new FailedFlow(
-                        RunMapper.toJson(setback.last()), setback.count(), setback.hasRecovered()))
+                        RunMapper.toJson(failure.last()), failure.count(), failure.hasRecovered()))
             .toList(),
         Stream.concat(
-                outlook.overdue(caller).stream()
+                overviewService.overdue(caller).stream()
                     .map(run -> delay(run, "It has broken an SLA, and has not ended.")),
-                outlook.lateTicks(schedules).stream().map(OverviewRoutes::delay))
+                overviewService.lateTicks(schedules).stream().map(OverviewRoutes::delay))
             .toList(),
-        going.stream().map(OverviewRoutes::progress).toList(),
-        outlook.count(caller, OverviewService.GOING),
+        running.stream().map(OverviewRoutes::progress).toList(),
+        overviewService.count(caller, OverviewService.RUNNING_STATUSES),
         Stream.of(
-                outlook.unfinished(caller, OverviewService.HELD).stream()
+                overviewService.unfinished(caller, OverviewService.WAITING_STATUSES).stream()
                     .map(
                         held ->
                             delay(
                                 held.listed(),
                                 requireNonNullElse(held.flow().reason(), "Waiting for its turn."))),
-                going.stream().flatMap(run -> queued(run).stream()),
-                outlook.waitingTicks(schedules).stream().map(OverviewRoutes::delay))
+                running.stream().flatMap(run -> queued(run).stream()),
+                overviewService.waitingTicks(schedules).stream().map(OverviewRoutes::delay))
             .flatMap(Function.identity())
             .toList(),
-        outlook.count(caller, OverviewService.HELD),
-        outlook.due(schedules).stream().map(ScheduleRoutes::toJson).toList(),
+        overviewService.count(caller, OverviewService.WAITING_STATUSES),
+        overviewService.due(schedules).stream().map(ScheduleRoutes::toJson).toList(),
         OwnershipRoutes.toJson(
-            succession.ownerless(caller).stream().limit(OverviewService.MOST).toList()),
+            ownership.ownerless(caller).stream().limit(OverviewService.MAX_ITEMS).toList()),
         health());
   }
 
-  private static RunProgress progress(OverviewService.Going run) {
+  private static RunProgress progress(OverviewService.UnfinishedRun run) {
     List<NodeView> jobs = run.flow().jobs().toList();
     return new RunProgress(
         RunMapper.toJson(run.listed()),
@@ -82,12 +84,12 @@ record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipServic
         (int) jobs.stream().filter(job -> job.status().isFinal()).count(),
         jobs.stream()
             .filter(job -> job.status() == Status.RUNNING)
-            .limit(MOST_NAMES)
+            .limit(MAX_NAMES)
             .map(NodeView::nestedId)
             .toList());
   }
 
-  private static Optional<Delay> queued(OverviewService.Going run) {
+  private static Optional<Delay> queued(OverviewService.UnfinishedRun run) {
     List<NodeView> queued = run.flow().jobs().filter(job -> job.status() == Status.QUEUED).toList();
     return queued.stream()
         .findFirst()
@@ -101,7 +103,7 @@ record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipServic
                         + job.reason()));
   }
 
-  private static Delay delay(RunService.Listed listed, String reason) {
+  private static Delay delay(RunService.ListedRun listed, String reason) {
     RunSummary run = listed.run();
     return new Delay(
         listed.project(),
@@ -111,11 +113,11 @@ record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipServic
         reason);
   }
 
-  private static Delay delay(OverviewService.Pending pending) {
+  private static Delay delay(OverviewService.DelayedTick pending) {
     return new Delay(
         pending.schedule().project(),
         pending.schedule().schedule().flow(),
-        Unset.id(pending.tick().runId()),
+        UnsetValues.id(pending.tick().runId()),
         Instant.ofEpochMilli(pending.tick().time()),
         pending.reason());
   }
@@ -126,24 +128,24 @@ record OverviewRoutes(OverviewService outlook, SiteService site, OwnershipServic
     if (workers.isEmpty()) {
       warnings.add("No worker is connected, so no job can start.");
     }
-    if (outlook.isHeld()) {
+    if (overviewService.isHeld()) {
       warnings.add(
           "The server was restored from a backup. No job starts until an admin has decided, on the Admin page, what runs again.");
     }
     if (!site.isAdmitting()) {
       warnings.add("An admin has stopped runs from beginning.");
     }
-    outlook.shortage().ifPresent(warnings::add);
-    outlook.quarantined().stream()
-        .limit(MOST_NAMES)
+    overviewService.diskShortage().ifPresent(warnings::add);
+    overviewService.quarantined().stream()
+        .limit(MAX_NAMES)
         .forEach(
             run ->
                 warnings.add(
                     "Run %d is quarantined. Resume it to try again, or kill it.".formatted(run)));
-    outlook.clockWarning().ifPresent(warnings::add);
+    overviewService.clockWarning().ifPresent(warnings::add);
     workers.stream()
         .filter(worker -> worker.note() != null)
-        .limit(MOST_NAMES)
+        .limit(MAX_NAMES)
         .forEach(worker -> warnings.add("Worker %s %s.".formatted(worker.id(), worker.note())));
     return new ClusterHealth(
         workers.size(),

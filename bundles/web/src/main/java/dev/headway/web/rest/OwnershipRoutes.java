@@ -8,7 +8,7 @@ import dev.headway.web.rest.route.Routes;
 import java.util.List;
 
 /** The routes that list the work that runs as a user, and transfer it. */
-record OwnershipRoutes(OwnershipService succession) {
+record OwnershipRoutes(OwnershipService ownership) {
 
   void addTo(Routes routes) {
     routes
@@ -18,8 +18,9 @@ record OwnershipRoutes(OwnershipService succession) {
             "The schedules and unfinished backfills that run as a user, who may be gone. For that user, and admins of the server.")
         .answers(
             OwnedWorkList.class,
-            (call, none) ->
-                new OwnedWorkList(toJson(succession.of(call.caller(), call.text("user")))));
+            (invocation, none) ->
+                new OwnedWorkList(
+                    toJson(ownership.of(invocation.caller(), invocation.text("user")))));
     routes
         .add(
             "POST /users/{user}/hand-over",
@@ -28,11 +29,14 @@ record OwnershipRoutes(OwnershipService succession) {
         .taking(HandOver.class)
         .answers(
             OwnedWorkList.class,
-            (call, body) ->
+            (invocation, body) ->
                 new OwnedWorkList(
                     toJson(
-                        succession.handOver(
-                            call.caller(), call.text("user"), body.to(), body.project()))));
+                        ownership.handOver(
+                            invocation.caller(),
+                            invocation.text("user"),
+                            body.to(),
+                            body.project()))));
   }
 
   static List<OwnedWork> toJson(List<OwnershipService.Work> all) {

@@ -36,12 +36,12 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
           Optional<String> createAs) {}
 
   /** An upload was refused because of its findings. */
-  static final class FaultyProjectException extends RuntimeException {
+  static final class InvalidProjectException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient List<FindingJson> findings;
 
-    FaultyProjectException(String message, List<FindingJson> findings) {
+    InvalidProjectException(String message, List<FindingJson> findings) {
       super(message);
       this.findings = findings;
     }
@@ -57,26 +57,28 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .taking(PageQuery.class)
         .lists(
             ProjectJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.byName(
-                    projects.readable(call.caller()).stream()
-                        .map(project -> ProjectJson.of(project, call.caller().user())),
+                    projects.readable(invocation.caller()).stream()
+                        .map(project -> ProjectJson.of(project, invocation.caller().user())),
                     ProjectJson::name));
     routes
         .add("POST /projects", "createProject", "Creates a project. The caller becomes its admin.")
         .taking(NewProject.class)
         .creates(
             ProjectJson.class,
-            (call, body) ->
+            (invocation, body) ->
                 ProjectJson.of(
-                    projects.create(call.caller(), body.name(), body.description()),
-                    call.caller().user()));
+                    projects.create(invocation.caller(), body.name(), body.description()),
+                    invocation.caller().user()));
     routes
         .add("GET /projects/{project}", "getProject", "A project, with its grants. Needs READ.")
         .answers(
             ProjectJson.class,
-            (call, none) ->
-                ProjectJson.of(projects.get(call.caller(), call.project()), call.caller().user()));
+            (invocation, none) ->
+                ProjectJson.of(
+                    projects.get(invocation.caller(), invocation.project()),
+                    invocation.caller().user()));
     routes
         .add(
             "PATCH /projects/{project}",
@@ -85,16 +87,17 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .taking(ProjectChange.class)
         .answers(
             ProjectJson.class,
-            (call, body) ->
+            (invocation, body) ->
                 ProjectJson.of(
-                    projects.describe(call.caller(), call.project(), body.description()),
-                    call.caller().user()));
+                    projects.describe(
+                        invocation.caller(), invocation.project(), body.description()),
+                    invocation.caller().user()));
     routes
         .add(
             "DELETE /projects/{project}",
             "deleteProject",
             "Deletes a project, which frees its name. Its unfinished runs continue, and its history is kept. Needs ADMIN.")
-        .does((call, none) -> projects.delete(call.caller(), call.project()));
+        .does((invocation, none) -> projects.delete(invocation.caller(), invocation.project()));
     routes
         .add(
             "GET /deleted-projects",
@@ -103,11 +106,11 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .taking(PageQuery.class)
         .lists(
             ProjectJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
-                    projects.deleted(call.caller()).stream()
+                    projects.deleted(invocation.caller()).stream()
                         .filter(project -> project.id() > page.afterId(0))
-                        .map(project -> ProjectJson.of(project, call.caller().user()))
+                        .map(project -> ProjectJson.of(project, invocation.caller().user()))
                         .toList(),
                     ProjectJson::id));
     routes
@@ -116,7 +119,8 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
             "purgeProject",
             "Erases a deleted project's versions, secrets, runs and logs. Needs ADMIN.")
         .does(
-            (call, none) -> projects.purge(call.caller(), Long.toString(call.path().number("id"))));
+            (invocation, none) ->
+                projects.purge(invocation.caller(), Long.toString(invocation.path().number("id"))));
     addVersions(routes);
     addSecrets(routes);
   }
@@ -130,9 +134,9 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .taking(PageQuery.class)
         .lists(
             VersionJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
-                    projects.versions(call.caller(), call.project()).stream()
+                    projects.versions(invocation.caller(), invocation.project()).stream()
                         .filter(version -> version.version() < page.afterId(Long.MAX_VALUE))
                         .map(
                             version ->
@@ -157,21 +161,23 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
             "A version's zip, as it was uploaded. Needs READ.")
         .sendsFile(
             Reply.ZIP,
-            (call, none) -> {
+            (invocation, none) -> {
               ProjectService.Download zip =
                   projects.download(
-                      call.caller(), call.project(), Optional.of(call.path().number("version")));
+                      invocation.caller(),
+                      invocation.project(),
+                      Optional.of(invocation.path().number("version")));
               return Reply.file(Reply.ZIP, zip.fileName(), zip.content());
             });
   }
 
-  private UploadJson upload(Invocation call, UploadQuery query) {
+  private UploadJson upload(Invocation invocation, UploadQuery query) {
     return toJson(
         uploads.upload(
-            call.caller(),
-            call.project(),
-            call.exchange()::file,
-            new UploadService.Terms(
+            invocation.caller(),
+            invocation.project(),
+            invocation.exchange()::file,
+            new UploadService.Options(
                 query.strict().orElse(false),
                 query.importedFromZone().isEmpty(),
                 query.createAs(),
@@ -187,9 +193,9 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .taking(PageQuery.class)
         .lists(
             SecretJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.byName(
-                    projects.secrets(call.caller(), call.project()).stream()
+                    projects.secrets(invocation.caller(), invocation.project()).stream()
                         .map(
                             secret ->
                                 new SecretJson(
@@ -204,11 +210,11 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
             "Sets what jobs get for ${secret.NAME}. Needs WRITE.")
         .taking(SecretValue.class)
         .does(
-            (call, body) ->
+            (invocation, body) ->
                 projects.setSecret(
-                    call.caller(),
-                    call.project(),
-                    call.text("name"),
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("name"),
                     body.value(),
                     body.mustBeNew().orElse(false)));
     routes
@@ -217,14 +223,15 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
             "deleteSecret",
             "Deletes a secret. Needs WRITE.")
         .does(
-            (call, none) ->
-                projects.deleteSecret(call.caller(), call.project(), call.text("name")));
+            (invocation, none) ->
+                projects.deleteSecret(
+                    invocation.caller(), invocation.project(), invocation.text("name")));
   }
 
   static UploadJson toJson(UploadService.Result upload) {
     List<FindingJson> findings = upload.findings().stream().map(FindingJson::of).toList();
     if (upload.refusal().isPresent()) {
-      throw new FaultyProjectException(upload.refusal().get(), findings);
+      throw new InvalidProjectException(upload.refusal().get(), findings);
     }
     Project project = upload.project().orElseThrow();
     return new UploadJson(project.name(), project.version(), upload.flows(), findings);

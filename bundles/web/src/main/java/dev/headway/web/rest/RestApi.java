@@ -42,7 +42,7 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 public final class RestApi implements RouteGroup {
   public static final String ROOT = "/api/v1";
 
-  private final Authenticator identification;
+  private final Authenticator authenticator;
   private final List<Route> routes;
   private final String version;
   private @Nullable String description;
@@ -50,14 +50,14 @@ public final class RestApi implements RouteGroup {
   @Activate
   public RestApi(
       @Reference(target = Settings.WEB) Settings settings,
-      @Reference Authenticator identification,
+      @Reference Authenticator authenticator,
       @Reference(
               cardinality = ReferenceCardinality.AT_LEAST_ONE,
               policyOption = ReferencePolicyOption.GREEDY)
           List<RestRoutes> groups) {
     Routes table = new Routes();
     groups.forEach(group -> group.addTo(table));
-    this.identification = identification;
+    this.authenticator = authenticator;
     this.routes = table.all();
     this.version = ProcessSettings.VERSION.from(settings);
   }
@@ -87,7 +87,7 @@ public final class RestApi implements RouteGroup {
     }
     try {
       return dispatch(exchange);
-    } catch (ProjectRoutes.FaultyProjectException faulty) {
+    } catch (ProjectRoutes.InvalidProjectException faulty) {
       return reply(
           HttpStatus.UNPROCESSABLE_ENTITY_422,
           new Problem(
@@ -113,7 +113,10 @@ public final class RestApi implements RouteGroup {
             .apply(
                 new Invocation(
                     caller,
-                    () -> identification.again(exchange, caller).orElseThrow(RestApi::stranger),
+                    () ->
+                        authenticator
+                            .reauthenticate(exchange, caller)
+                            .orElseThrow(RestApi::unauthorized),
                     exchange,
                     new Parameters(values.get())));
       }
@@ -132,12 +135,12 @@ public final class RestApi implements RouteGroup {
 
   private Caller identify(Exchange exchange) {
     return (exchange.header("Authorization").isPresent()
-            ? identification.byHeader(exchange)
-            : identification.byCookie(exchange))
-        .orElseThrow(RestApi::stranger);
+            ? authenticator.byHeader(exchange)
+            : authenticator.byCookie(exchange))
+        .orElseThrow(RestApi::unauthorized);
   }
 
-  private static HttpFailure stranger() {
+  private static HttpFailure unauthorized() {
     return new HttpFailure(
         HttpStatus.UNAUTHORIZED_401,
         "This needs an API token that is still valid, or the right user name and password.");

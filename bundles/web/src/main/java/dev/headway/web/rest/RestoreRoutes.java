@@ -3,7 +3,7 @@ package dev.headway.web.rest;
 import dev.headway.api.cluster.Doubt;
 import dev.headway.api.cluster.Restore;
 import dev.headway.api.cluster.RestoreDecision;
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.application.ProjectService;
 import dev.headway.application.RestoreService;
 import dev.headway.auth.access.Caller;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** The routes for the hold after a restore. */
-record RestoreRoutes(RestoreService restoring, ProjectService projects) {
+record RestoreRoutes(RestoreService restoreService, ProjectService projects) {
   private static final String ADMINS = " For admins of the server.";
 
   void addTo(Routes routes) {
@@ -22,7 +22,7 @@ record RestoreRoutes(RestoreService restoring, ProjectService projects) {
             "GET /restore",
             "getRestore",
             "Whether the server is held after a restore, and what is in doubt." + ADMINS)
-        .answers(Restore.class, (call, none) -> restore(call.caller()));
+        .answers(Restore.class, (invocation, none) -> restore(invocation.caller()));
     routes
         .add(
             "POST /restore/rerun",
@@ -30,7 +30,8 @@ record RestoreRoutes(RestoreService restoring, ProjectService projects) {
             "Lets what is in doubt run when the hold ends." + ADMINS)
         .taking(RestoreDecision.class)
         .answers(
-            Restore.class, (call, body) -> decide(call.caller(), Restoration.Decision.RERUN, body));
+            Restore.class,
+            (invocation, body) -> decide(invocation.caller(), Restoration.Decision.RERUN, body));
     routes
         .add(
             "POST /restore/abandon",
@@ -39,17 +40,18 @@ record RestoreRoutes(RestoreService restoring, ProjectService projects) {
         .taking(RestoreDecision.class)
         .answers(
             Restore.class,
-            (call, body) -> decide(call.caller(), Restoration.Decision.ABANDON, body));
+            (invocation, body) -> decide(invocation.caller(), Restoration.Decision.ABANDON, body));
   }
 
   private Restore decide(Caller caller, Restoration.Decision decision, RestoreDecision body) {
-    restoring.decide(caller, decision, body.items().orElse(List.of()), body.all().orElse(false));
+    restoreService.decide(
+        caller, decision, body.items().orElse(List.of()), body.all().orElse(false));
     return restore(caller);
   }
 
   private Restore restore(Caller caller) {
     List<Doubt> items =
-        restoring.doubts(caller).stream()
+        restoreService.inDoubtWork(caller).stream()
             .map(
                 doubt ->
                     new Doubt(
@@ -59,7 +61,7 @@ record RestoreRoutes(RestoreService restoring, ProjectService projects) {
                         doubt.work(),
                         doubt.willRerun()))
             .toList();
-    OptionalLong time = restoring.backupTime();
-    return new Restore(time.isPresent(), Unset.time(time.orElse(-1)), items);
+    OptionalLong time = restoreService.backupTime();
+    return new Restore(time.isPresent(), UnsetValues.time(time.orElse(-1)), items);
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.web.rest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.api.run.OptionsJson;
 import dev.headway.api.run.RunJson;
 import dev.headway.api.run.RunJson.Details;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RunMapper {
   private RunMapper() {}
 
-  static RunJson toJson(RunService.Listed listed) {
+  static RunJson toJson(RunService.ListedRun listed) {
     return toJson(
         listed.run(),
         listed.project(),
@@ -33,15 +33,15 @@ final class RunMapper {
         Optional.empty());
   }
 
-  static RunJson toJson(RunService.Shown shown) {
-    RunView view = shown.view();
+  static RunJson toJson(RunService.RunDetails details) {
+    RunView view = details.view();
     return toJson(
         view.summary(),
         view.project().projectName(),
         view.flow().reason(),
-        Optional.of(shown.latestVersion()).filter(latest -> latest > view.summary().version()),
-        Optional.of(OptionsJson.of(view.summary().options(), shown.masks(), true)),
-        Optional.of(nodes(view.flow(), shown.masks())));
+        Optional.of(details.latestVersion()).filter(latest -> latest > view.summary().version()),
+        Optional.of(OptionsJson.of(view.summary().options(), details.masks(), true)),
+        Optional.of(nodes(view.flow(), details.masks())));
   }
 
   private static RunJson toJson(
@@ -61,13 +61,13 @@ final class RunMapper {
         Optional.ofNullable(reason),
         run.submitUser(),
         Instant.ofEpochMilli(run.submitTime()),
-        Unset.time(run.startTime()),
-        Unset.time(run.endTime()),
-        Unset.id(run.lineage().follows()),
-        Unset.id(run.lineage().parent()),
-        Unset.id(run.retriedAs()),
+        UnsetValues.time(run.startTime()),
+        UnsetValues.time(run.endTime()),
+        UnsetValues.id(run.lineage().follows()),
+        UnsetValues.id(run.lineage().parent()),
+        UnsetValues.id(run.retriedAs()),
         run.occasion().source(),
-        Unset.id(run.occasion().originId()),
+        UnsetValues.id(run.occasion().originId()),
         Instant.ofEpochMilli(run.occasion().logicalTime()),
         Instant.ofEpochMilli(run.occasion().intervalStart()),
         Instant.ofEpochMilli(run.occasion().intervalEnd()),
@@ -88,8 +88,8 @@ final class RunMapper {
                     node.status(),
                     Optional.ofNullable(node.reason()),
                     node.attempt(),
-                    Unset.time(node.startTime()),
-                    Unset.time(node.endTime()),
+                    UnsetValues.time(node.startTime()),
+                    UnsetValues.time(node.endTime()),
                     Optional.ofNullable(node.worker()),
                     Optional.of(node.version()).filter(version -> version > 0),
                     Details.of(node.details()),
@@ -99,8 +99,8 @@ final class RunMapper {
                                 new PastAttempt(
                                     past.attempt(),
                                     past.status(),
-                                    Unset.time(past.startTime()),
-                                    Unset.time(past.endTime()),
+                                    UnsetValues.time(past.startTime()),
+                                    UnsetValues.time(past.endTime()),
                                     past.worker(),
                                     past.version(),
                                     Details.of(past.details())))

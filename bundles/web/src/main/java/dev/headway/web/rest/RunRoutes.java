@@ -81,12 +81,12 @@ record RunRoutes(RunService runs) {
         .taking(OptionsJson.class)
         .creates(
             Submission.class,
-            (call, options) -> {
+            (invocation, options) -> {
               JobSubmissionProtocol.Submitted run =
                   runs.submit(
-                      call.caller(),
-                      call.project(),
-                      call.text("flow"),
+                      invocation.caller(),
+                      invocation.project(),
+                      invocation.text("flow"),
                       options.toOptions(),
                       options.logicalTime(),
                       Strictness.STRICT);
@@ -99,7 +99,9 @@ record RunRoutes(RunService runs) {
     routes
         .add("GET /runs/{run}", "getRun", "A run, with its options and all its nodes. Needs READ.")
         .answers(
-            RunJson.class, (call, none) -> RunMapper.toJson(runs.get(call.caller(), call.run())));
+            RunJson.class,
+            (invocation, none) ->
+                RunMapper.toJson(runs.get(invocation.caller(), invocation.run())));
     routes
         .add(
             "GET /runs/{run}/jobs/{job}/properties",
@@ -108,12 +110,12 @@ record RunRoutes(RunService runs) {
         .taking(PropertyQuery.class)
         .answers(
             JobProperties.class,
-            (call, query) ->
+            (invocation, query) ->
                 JobProperties.of(
                     runs.properties(
-                        call.caller(),
-                        call.run(),
-                        call.text("job"),
+                        invocation.caller(),
+                        invocation.run(),
+                        invocation.text("job"),
                         query.attempt().stream().mapToInt(Integer::intValue).findFirst())));
     addControls(routes);
   }
@@ -132,19 +134,20 @@ record RunRoutes(RunService runs) {
             "Gives failed and killed jobs a new attempt, also in a run that has ended.")
         .taking(Retry.class)
         .does(
-            (call, body) ->
-                runs.control(call.caller(), call.run(), RunControl.RETRY, body.toOptions()));
+            (invocation, body) ->
+                runs.control(
+                    invocation.caller(), invocation.run(), RunControl.RETRY, body.toOptions()));
     jobControl(routes, "kill", "Stops one job, with no retry. That counts as its failure.")
-        .does((call, none) -> apply(call, JobControl.KILL, RetryOptions.DEFAULT));
+        .does((invocation, none) -> apply(invocation, JobControl.KILL, RetryOptions.DEFAULT));
     jobControl(routes, "rerun", "Runs a job again, and all that comes after it.")
         .taking(Retry.class)
-        .does((call, body) -> apply(call, JobControl.RERUN, body.toOptions()));
+        .does((invocation, body) -> apply(invocation, JobControl.RERUN, body.toOptions()));
     jobControl(routes, "succeed", "Marks a job as succeeded, and lets the run go on.")
         .taking(Success.class)
         .does(
-            (call, body) ->
+            (invocation, body) ->
                 apply(
-                    call,
+                    invocation,
                     JobControl.SUCCEED,
                     new Retry(Optional.empty(), body.missingFiles()).toOptions()));
   }
@@ -152,23 +155,24 @@ record RunRoutes(RunService runs) {
   private void add(Routes routes, String verb, RunControl control, String summary) {
     control(routes, verb, summary)
         .does(
-            (call, none) -> runs.control(call.caller(), call.run(), control, RetryOptions.DEFAULT));
+            (invocation, none) ->
+                runs.control(invocation.caller(), invocation.run(), control, RetryOptions.DEFAULT));
   }
 
-  private static Routes.Draft<None> control(Routes routes, String verb, String summary) {
+  private static Routes.Builder<None> control(Routes routes, String verb, String summary) {
     return routes.add("POST /runs/{run}/" + verb, verb + "Run", summary + " Needs EXECUTE.");
   }
 
-  private static Routes.Draft<None> jobControl(Routes routes, String verb, String summary) {
+  private static Routes.Builder<None> jobControl(Routes routes, String verb, String summary) {
     return routes.add(
         "POST /runs/{run}/jobs/{job}/" + verb, verb + "Job", summary + " Needs EXECUTE.");
   }
 
-  private void apply(Invocation call, JobControl control, RetryOptions options) {
-    runs.control(call.caller(), call.run(), call.text("job"), control, options);
+  private void apply(Invocation invocation, JobControl control, RetryOptions options) {
+    runs.control(invocation.caller(), invocation.run(), invocation.text("job"), control, options);
   }
 
-  private Page<RunJson> list(Invocation call, RunFilter filter) {
+  private Page<RunJson> list(Invocation invocation, RunFilter filter) {
     PageQuery page = new PageQuery(filter.after(), filter.limit());
     RunQuery query =
         new RunQuery(
@@ -180,7 +184,7 @@ record RunRoutes(RunService runs) {
             time("from", filter.from()),
             time("until", filter.until()));
     return page.of(
-        runs.list(call.caller(), filter.project(), query, 0, page.size() + 1).stream()
+        runs.list(invocation.caller(), filter.project(), query, 0, page.size() + 1).stream()
             .map(RunMapper::toJson)
             .toList(),
         RunJson::id);

@@ -1,7 +1,7 @@
 package dev.headway.web.rest;
 
 import dev.headway.api.json.Description;
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.api.run.OptionsJson;
 import dev.headway.api.schedule.ConditionJson;
 import dev.headway.api.schedule.Event;
@@ -32,8 +32,8 @@ import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** Schedules, their ticks, and events. */
-record ScheduleRoutes(ScheduleService timers, Clock clock) {
-  private static final String ONE = "/projects/{project}/flows/{flow}/schedules/{name}";
+record ScheduleRoutes(ScheduleService scheduleService, Clock clock) {
+  private static final String SCHEDULE_PATH = "/projects/{project}/flows/{flow}/schedules/{name}";
 
   record ScheduleFilter(
       Optional<String> project,
@@ -49,11 +49,11 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
         .taking(ScheduleFilter.class)
         .lists(
             ScheduleJson.class,
-            (call, filter) -> {
+            (invocation, filter) -> {
               PageQuery page = new PageQuery(filter.after(), filter.limit());
               return page.of(
-                  timers.list(call.caller(), filter.project()).stream()
-                      .filter(shown -> shown.schedule().id() > page.afterId(0))
+                  scheduleService.list(invocation.caller(), filter.project()).stream()
+                      .filter(details -> details.schedule().id() > page.afterId(0))
                       .limit(page.size() + 1L)
                       .map(ScheduleRoutes::toJson)
                       .toList(),
@@ -61,69 +61,80 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
             });
     routes
         .add(
-            "PUT " + ONE,
+            "PUT " + SCHEDULE_PATH,
             "setSchedule",
             "Adds or replaces a schedule. Azkaban's routes work on the schedule named default. Needs SCHEDULE.")
         .taking(ScheduleSetting.class)
         .answers(
             ScheduleJson.class,
-            (call, setting) ->
+            (invocation, setting) ->
                 toJson(
-                    timers.put(
-                        call.caller(),
-                        call.project(),
-                        call.text("flow"),
-                        call.text("name"),
-                        (projectId, replaced) -> schedule(call, setting, projectId, replaced),
+                    scheduleService.put(
+                        invocation.caller(),
+                        invocation.project(),
+                        invocation.text("flow"),
+                        invocation.text("name"),
+                        (projectId, replaced) -> schedule(invocation, setting, projectId, replaced),
                         Strictness.STRICT,
                         new ArrayList<>())));
     routes
-        .add("GET " + ONE, "getSchedule", "A schedule. Needs READ.")
+        .add("GET " + SCHEDULE_PATH, "getSchedule", "A schedule. Needs READ.")
         .answers(
             ScheduleJson.class,
-            (call, none) -> toJson(timers.get(call.caller(), id(call, Right.READ), Right.READ)));
+            (invocation, none) ->
+                toJson(
+                    scheduleService.get(
+                        invocation.caller(), id(invocation, Right.READ), Right.READ)));
     routes
         .add(
-            "DELETE " + ONE,
+            "DELETE " + SCHEDULE_PATH,
             "deleteSchedule",
             "Deletes a schedule and the record of its ticks. Needs SCHEDULE.")
-        .does((call, none) -> timers.delete(call.caller(), id(call, Right.SCHEDULE)));
+        .does(
+            (invocation, none) ->
+                scheduleService.delete(invocation.caller(), id(invocation, Right.SCHEDULE)));
     routes
         .add(
-            "POST " + ONE + "/pause",
+            "POST " + SCHEDULE_PATH + "/pause",
             "pauseSchedule",
             "Keeps a schedule from starting runs. Needs SCHEDULE.")
         .answers(
             ScheduleJson.class,
-            (call, none) ->
+            (invocation, none) ->
                 toJson(
-                    timers.setPaused(
-                        call.caller(), id(call, Right.SCHEDULE), true, Right.SCHEDULE)));
+                    scheduleService.setPaused(
+                        invocation.caller(),
+                        id(invocation, Right.SCHEDULE),
+                        true,
+                        Right.SCHEDULE)));
     routes
         .add(
-            "POST " + ONE + "/resume",
+            "POST " + SCHEDULE_PATH + "/resume",
             "resumeSchedule",
             "Ends a pause. The ticks that passed follow the policy for missed ones. Needs SCHEDULE.")
         .answers(
             ScheduleJson.class,
-            (call, none) ->
+            (invocation, none) ->
                 toJson(
-                    timers.setPaused(
-                        call.caller(), id(call, Right.SCHEDULE), false, Right.SCHEDULE)));
+                    scheduleService.setPaused(
+                        invocation.caller(),
+                        id(invocation, Right.SCHEDULE),
+                        false,
+                        Right.SCHEDULE)));
     routes
         .add(
-            "GET " + ONE + "/ticks",
+            "GET " + SCHEDULE_PATH + "/ticks",
             "listTicks",
             "The outcome of each tick, newest first. Needs READ.")
         .taking(PageQuery.class)
         .lists(
             TickJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
-                    timers
+                    scheduleService
                         .ticks(
-                            call.caller(),
-                            id(call, Right.READ),
+                            invocation.caller(),
+                            id(invocation, Right.READ),
                             page.afterId(Long.MAX_VALUE),
                             page.size() + 1)
                         .stream()
@@ -137,9 +148,12 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
             "Posts an event to the ticks that wait for it. Needs EXECUTE.")
         .taking(Event.class)
         .does(
-            (call, event) ->
-                timers.post(
-                    call.caller(), call.project(), call.text("name"), event.payload().orElse("")));
+            (invocation, event) ->
+                scheduleService.post(
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("name"),
+                    event.payload().orElse("")));
   }
 
   private static RunOptions options(Optional<OptionsJson> given, RunOptions before) {
@@ -150,12 +164,17 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
         .orElse(before);
   }
 
-  private long id(Invocation call, Right right) {
-    return timers.idOf(call.caller(), call.project(), call.text("flow"), call.text("name"), right);
+  private long id(Invocation invocation, Right right) {
+    return scheduleService.idOf(
+        invocation.caller(),
+        invocation.project(),
+        invocation.text("flow"),
+        invocation.text("name"),
+        right);
   }
 
   private Schedule schedule(
-      Invocation call, ScheduleSetting setting, long projectId, Optional<Schedule> replaced) {
+      Invocation invocation, ScheduleSetting setting, long projectId, Optional<Schedule> replaced) {
     if (setting.options().flatMap(OptionsJson::logicalTime).isPresent()) {
       throw RefusedException.invalid(
           "A schedule cannot have a 'logicalTime': each tick is its own.");
@@ -165,14 +184,14 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
             ? setting
                 .isPaused()
                 .filter(isPaused -> isPaused)
-                .map(any -> "Paused by " + call.caller().name() + ".")
+                .map(any -> "Paused by " + invocation.caller().name() + ".")
             : replaced.map(Schedule::pause);
     return new Schedule(
         0,
         projectId,
-        call.text("flow"),
-        call.text("name"),
-        call.caller().name(),
+        invocation.text("flow"),
+        invocation.text("name"),
+        invocation.caller().name(),
         setting.toTiming(clock),
         options(setting.options(), replaced.map(Schedule::options).orElse(RunOptions.DEFAULT)),
         setting.missed().orElse(Schedule.Missed.LATEST),
@@ -188,19 +207,19 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
         0);
   }
 
-  static ScheduleJson toJson(ScheduleService.Shown shown) {
-    Schedule schedule = shown.schedule();
+  static ScheduleJson toJson(ScheduleService.ScheduleDetails details) {
+    Schedule schedule = details.schedule();
     Timing timing = schedule.timing();
     LongFunction<Optional<String>> text =
-        time -> Unset.id(time).map(set -> Times.format(set, ZoneId.of(timing.zone())));
+        time -> UnsetValues.id(time).map(set -> Times.format(set, ZoneId.of(timing.zone())));
     return new ScheduleJson(
         schedule.id(),
-        shown.project(),
+        details.project(),
         schedule.flow(),
         schedule.name(),
         schedule.user(),
         Optional.ofNullable(schedule.pause()),
-        Unset.time(shown.view().nextTime()),
+        UnsetValues.time(details.view().nextTime()),
         new ScheduleSetting(
             Optional.ofNullable(timing.cron()),
             Optional.ofNullable(timing.period()),
@@ -213,24 +232,24 @@ record ScheduleRoutes(ScheduleService timers, Clock clock) {
                     .map(
                         condition ->
                             new ConditionJson(
-                                condition.type(), shown.masks().apply(condition.parameters())))
+                                condition.type(), details.masks().apply(condition.parameters())))
                     .toList()),
             Optional.of(schedule.maxWaitMillis())
                 .filter(millis -> millis > 0)
                 .map(millis -> Durations.format(Duration.ofMillis(millis))),
             Optional.ofNullable(schedule.deadline()),
             Optional.of(schedule.pause() != null),
-            Optional.of(OptionsJson.of(schedule.options(), shown.masks(), false))));
+            Optional.of(OptionsJson.of(schedule.options(), details.masks(), false))));
   }
 
-  static TickJson tickToJson(ScheduleService.ShownTick shown) {
-    Tick tick = shown.tick();
+  static TickJson tickToJson(ScheduleService.TickDetails details) {
+    Tick tick = details.tick();
     return new TickJson(
         Instant.ofEpochMilli(tick.time()),
         tick.state(),
-        Unset.id(tick.runId()),
+        UnsetValues.id(tick.runId()),
         Optional.ofNullable(tick.reason()),
         tick.isLate(),
-        shown.isOverdue());
+        details.isOverdue());
   }
 }

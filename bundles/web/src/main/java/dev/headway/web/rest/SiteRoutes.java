@@ -6,7 +6,7 @@ import dev.headway.api.cluster.TypeSource;
 import dev.headway.api.cluster.WorkerJson;
 import dev.headway.api.json.Description;
 import dev.headway.api.json.Page;
-import dev.headway.api.json.Unset;
+import dev.headway.api.json.UnsetValues;
 import dev.headway.application.FrameworkService;
 import dev.headway.application.ProjectService;
 import dev.headway.application.SiteService;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /**
  * The routes for workers, job types, the OSGi framework, admission, the audit log and the outbox.
  */
-record SiteRoutes(SiteService site, ProjectService projects, FrameworkService internals) {
+record SiteRoutes(SiteService site, ProjectService projects, FrameworkService framework) {
 
   record Admission(@Description("While false, runs are accepted and wait.") boolean isOpen) {}
 
@@ -49,7 +49,7 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
                           entry.id(),
                           Instant.ofEpochMilli(entry.time()),
                           entry.user(),
-                          Unset.id(entry.projectId()),
+                          UnsetValues.id(entry.projectId()),
                           names.computeIfAbsent(entry.projectId(), projects::nameOf),
                           entry.type(),
                           entry.message()))
@@ -64,14 +64,17 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
       String version,
       FrameworkService.State state,
       List<FrameworkComponent> components) {
-    static FrameworkBundle of(FrameworkService.Unit unit) {
+    static FrameworkBundle of(FrameworkService.BundleStatus bundle) {
       return new FrameworkBundle(
-          unit.id(),
-          unit.name(),
-          unit.version(),
-          unit.state(),
-          unit.components().stream()
-              .map(part -> new FrameworkComponent(part.name(), part.state(), part.reason()))
+          bundle.id(),
+          bundle.name(),
+          bundle.version(),
+          bundle.state(),
+          bundle.components().stream()
+              .map(
+                  component ->
+                      new FrameworkComponent(
+                          component.name(), component.state(), component.reason()))
               .toList());
     }
   }
@@ -94,12 +97,12 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         .taking(PageQuery.class)
         .lists(
             WorkerJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.byName(site.workers().stream().map(SiteRoutes::worker), WorkerJson::id));
     routes
         .add("GET /job-types", "listJobTypes", "The job types that some worker offers, by name.")
         .taking(PageQuery.class)
-        .lists(JobTypeJson.class, (call, page) -> page.byName(jobTypes(), JobTypeJson::name));
+        .lists(JobTypeJson.class, (invocation, page) -> page.byName(jobTypes(), JobTypeJson::name));
     routes
         .add(
             "GET /framework",
@@ -108,23 +111,23 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         .taking(PageQuery.class)
         .lists(
             FrameworkBundle.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
-                    internals.bundles(call.caller()).stream()
-                        .filter(unit -> unit.id() > page.afterId(-1))
+                    framework.bundles(invocation.caller()).stream()
+                        .filter(bundle -> bundle.id() > page.afterId(-1))
                         .map(FrameworkBundle::of)
                         .toList(),
                     FrameworkBundle::id));
     routes
         .add("GET /admission", "getAdmission", "Whether runs may begin.")
-        .answers(Admission.class, (call, none) -> new Admission(site.isAdmitting()));
+        .answers(Admission.class, (invocation, none) -> new Admission(site.isAdmitting()));
     routes
         .add(
             "PUT /admission",
             "setAdmission",
             "Sets whether runs may begin. For admins of the server.")
         .taking(Admission.class)
-        .does((call, body) -> site.setAdmitting(call.caller(), body.isOpen()));
+        .does((invocation, body) -> site.setAdmitting(invocation.caller(), body.isOpen()));
     routes
         .add(
             "GET /audit",
@@ -133,11 +136,12 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         .taking(PageQuery.class)
         .lists(
             AuditEntry.class,
-            (call, page) ->
+            (invocation, page) ->
                 AuditEntry.page(
                     page,
                     projects,
-                    site.audit(call.caller(), page.afterId(Long.MAX_VALUE), page.size() + 1)));
+                    site.audit(
+                        invocation.caller(), page.afterId(Long.MAX_VALUE), page.size() + 1)));
     routes
         .add(
             "GET /projects/{project}/audit",
@@ -146,13 +150,13 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         .taking(PageQuery.class)
         .lists(
             AuditEntry.class,
-            (call, page) ->
+            (invocation, page) ->
                 AuditEntry.page(
                     page,
                     projects,
                     projects.audit(
-                        call.caller(),
-                        call.project(),
+                        invocation.caller(),
+                        invocation.project(),
                         page.afterId(Long.MAX_VALUE),
                         0,
                         page.size() + 1)));
@@ -164,9 +168,9 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         .taking(PageQuery.class)
         .lists(
             PendingNotice.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
-                    site.outbox(call.caller(), page.afterId(0), page.size() + 1).stream()
+                    site.outbox(invocation.caller(), page.afterId(0), page.size() + 1).stream()
                         .map(SiteRoutes::notice)
                         .toList(),
                     PendingNotice::id));
@@ -186,9 +190,9 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         worker.usedSlots(),
         worker.runs(),
         List.copyOf(worker.resources().labels()),
-        Unset.id(worker.resources().memory()),
-        Unset.id(worker.resources().freeMemory()),
-        Unset.id(worker.resources().freeDisk()),
+        UnsetValues.id(worker.resources().memory()),
+        UnsetValues.id(worker.resources().freeMemory()),
+        UnsetValues.id(worker.resources().freeDisk()),
         (int) worker.resources().processorUse(),
         worker.jobTypes().stream().map(JobTypeDescription::name).toList(),
         worker.jobTypeSources().stream()
@@ -227,7 +231,7 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService in
         entry.id(),
         entry.receiver(),
         entry.tries(),
-        Unset.time(entry.tries() == 0 ? -1 : entry.dueTime()),
+        UnsetValues.time(entry.tries() == 0 ? -1 : entry.dueTime()),
         Optional.ofNullable(entry.lastError()));
   }
 }

@@ -28,8 +28,8 @@ record TaskRoutes(RunService runs) {
         .taking(PageQuery.class)
         .lists(
             PlanJson.class,
-            (call, page) -> {
-              List<PlanView> plans = plans(call);
+            (invocation, page) -> {
+              List<PlanView> plans = plans(invocation);
               Page<Integer> positions =
                   page.of(
                       IntStream.range(0, plans.size())
@@ -49,9 +49,9 @@ record TaskRoutes(RunService runs) {
         .taking(PageQuery.class)
         .lists(
             TaskJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.of(
-                    tasks(plans(call), page.afterId(0)).limit(page.size() + 1L).toList(),
+                    tasks(plans(invocation), page.afterId(0)).limit(page.size() + 1L).toList(),
                     TaskJson::id));
 
     routes
@@ -61,16 +61,16 @@ record TaskRoutes(RunService runs) {
             "Stores a plan with its files for a day. A job runs it if its headway.plan is the hash. Needs WRITE.")
         .createsFromZip(
             ParcelJson.class,
-            (call, none) ->
+            (invocation, none) ->
                 new ParcelJson(
                     runs.storeParcel(
-                        call.caller(),
-                        call.project(),
-                        () -> call.exchange().file(Plan.LARGEST_PARCEL, Plan.PARCEL_LIMIT))));
+                        invocation.caller(),
+                        invocation.project(),
+                        () -> invocation.exchange().file(Plan.LARGEST_PARCEL, Plan.PARCEL_LIMIT))));
   }
 
-  private List<PlanView> plans(Invocation call) {
-    return runs.plans(call.caller(), call.run(), call.text("job"));
+  private List<PlanView> plans(Invocation invocation) {
+    return runs.plans(invocation.caller(), invocation.run(), invocation.text("job"));
   }
 
   private static Stream<TaskJson> tasks(List<PlanView> plans, long after) {

@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** The routes for the past and future ticks of schedules. */
-record TimelineRoutes(ScheduleService timers, Clock clock) {
-  private static final int MOST_TICKS = 100;
-  private static final int PREVIEWED = 5;
+record TimelineRoutes(ScheduleService scheduleService, Clock clock) {
+  private static final int MAX_TICKS = 100;
+  private static final int PREVIEW_TICKS = 5;
 
   record TimelineQuery(
       Optional<String> project,
@@ -50,49 +50,54 @@ record TimelineRoutes(ScheduleService timers, Clock clock) {
             "previewSchedule",
             "The next times of a schedule that is not stored.")
         .taking(ScheduleSetting.class)
-        .answers(Preview.class, (call, setting) -> preview(setting.toTiming(clock)));
+        .answers(Preview.class, (invocation, setting) -> preview(setting.toTiming(clock)));
   }
 
   private Preview preview(Timing timing) {
-    timers.check(timing);
+    scheduleService.check(timing);
     return new Preview(
-        timers
-            .coming(timing, clock.millis())
-            .limit(PREVIEWED)
+        scheduleService
+            .upcomingTicks(timing, clock.millis())
+            .limit(PREVIEW_TICKS)
             .mapToObj(Instant::ofEpochMilli)
             .toList());
   }
 
-  private Page<Timeline> list(Invocation call, TimelineQuery query) {
+  private Page<Timeline> list(Invocation invocation, TimelineQuery query) {
     PageQuery page = new PageQuery(query.after(), query.limit());
-    long reach = Duration.ofHours(query.hours().orElse(24)).toMillis();
+    long windowMillis = Duration.ofHours(query.hours().orElse(24)).toMillis();
     return page.of(
-        timers.list(call.caller(), query.project()).stream()
+        scheduleService.list(invocation.caller(), query.project()).stream()
             .filter(
-                shown ->
-                    shown.schedule().id() > page.afterId(0)
-                        && query.flow().map(shown.schedule().flow()::equals).orElse(true))
+                details ->
+                    details.schedule().id() > page.afterId(0)
+                        && query.flow().map(details.schedule().flow()::equals).orElse(true))
             .limit(page.size() + 1L)
             .map(
-                shown ->
-                    timeline(call.caller(), shown, clock.millis() - reach, clock.millis() + reach))
+                details ->
+                    timeline(
+                        invocation.caller(),
+                        details,
+                        clock.millis() - windowMillis,
+                        clock.millis() + windowMillis))
             .toList(),
         timeline -> timeline.schedule().id());
   }
 
-  private Timeline timeline(Caller caller, ScheduleService.Shown shown, long from, long until) {
-    long next = shown.view().nextTime();
+  private Timeline timeline(
+      Caller caller, ScheduleService.ScheduleDetails details, long from, long until) {
+    long next = details.view().nextTime();
     return new Timeline(
-        ScheduleRoutes.toJson(shown),
-        timers.ticks(caller, shown.schedule().id(), Long.MAX_VALUE, MOST_TICKS).stream()
+        ScheduleRoutes.toJson(details),
+        scheduleService.ticks(caller, details.schedule().id(), Long.MAX_VALUE, MAX_TICKS).stream()
             .filter(past -> past.tick().time() >= from)
             .map(ScheduleRoutes::tickToJson)
             .toList(),
         next < 0
             ? List.of()
-            : timers
-                .coming(shown.schedule().timing(), next - 1)
-                .limit(MOST_TICKS)
+            : scheduleService
+                .upcomingTicks(details.schedule().timing(), next - 1)
+                .limit(MAX_TICKS)
                 .takeWhile(time -> time <= until)
                 .mapToObj(Instant::ofEpochMilli)
                 .toList());

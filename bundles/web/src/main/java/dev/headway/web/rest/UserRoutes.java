@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Users and API tokens. */
-record UserRoutes(UserService accounts, Authenticator identification) {
+record UserRoutes(UserService users, Authenticator authenticator) {
 
   record PasswordChange(
       String current,
@@ -30,7 +30,8 @@ record UserRoutes(UserService accounts, Authenticator identification) {
         .add("GET /me", "getCaller", "The caller.")
         .answers(
             UserJson.class,
-            (call, none) -> toJson(accounts.get(call.caller(), call.caller().name())));
+            (invocation, none) ->
+                toJson(users.get(invocation.caller(), invocation.caller().name())));
     routes
         .add(
             "PUT /me/password",
@@ -38,14 +39,14 @@ record UserRoutes(UserService accounts, Authenticator identification) {
             "Changes the caller's password, and ends the caller's logins, also on the command line.")
         .taking(PasswordChange.class)
         .does(
-            (call, body) -> {
-              if (identification
-                  .byPassword(call.exchange(), call.caller().name(), body.current())
+            (invocation, body) -> {
+              if (authenticator
+                  .byPassword(invocation.exchange(), invocation.caller().name(), body.current())
                   .isEmpty()) {
                 throw RefusedException.forbidden("'current' is not the present password.");
               }
-              accounts.changeOwnPassword(
-                  call.caller(), body.password(), body.revokesTokens().orElse(false));
+              users.changeOwnPassword(
+                  invocation.caller(), body.password(), body.revokesTokens().orElse(false));
             });
     routes
         .add(
@@ -55,13 +56,15 @@ record UserRoutes(UserService accounts, Authenticator identification) {
         .taking(PageQuery.class)
         .lists(
             UserJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.byName(
-                    accounts.list(call.caller()).stream().map(UserRoutes::toJson), UserJson::name));
+                    users.list(invocation.caller()).stream().map(UserRoutes::toJson),
+                    UserJson::name));
     routes
         .add("GET /users/{user}", "getUser", "A user. For that user, and admins of the server.")
         .answers(
-            UserJson.class, (call, none) -> toJson(accounts.get(call.caller(), call.text("user"))));
+            UserJson.class,
+            (invocation, none) -> toJson(users.get(invocation.caller(), invocation.text("user"))));
     routes
         .add(
             "PUT /users/{user}",
@@ -70,11 +73,11 @@ record UserRoutes(UserService accounts, Authenticator identification) {
         .taking(UserChange.class)
         .answers(
             UserJson.class,
-            (call, body) ->
+            (invocation, body) ->
                 toJson(
-                    accounts.put(
-                        call.caller(),
-                        call.text("user"),
+                    users.put(
+                        invocation.caller(),
+                        invocation.text("user"),
                         body::applyTo,
                         body.password(),
                         body.revokesTokens().orElse(false))));
@@ -84,7 +87,9 @@ record UserRoutes(UserService accounts, Authenticator identification) {
             "deleteUser",
             "Deletes a user, with the user's tokens and grants. For admins of the server.")
         .taking(UserDeletion.class)
-        .does((call, body) -> accounts.delete(call.caller(), call.text("user"), body.handOverTo()));
+        .does(
+            (invocation, body) ->
+                users.delete(invocation.caller(), invocation.text("user"), body.handOverTo()));
     routes
         .add(
             "GET /users/{user}/tokens",
@@ -93,9 +98,9 @@ record UserRoutes(UserService accounts, Authenticator identification) {
         .taking(PageQuery.class)
         .lists(
             TokenJson.class,
-            (call, page) ->
+            (invocation, page) ->
                 page.byName(
-                    accounts.tokens(call.caller(), call.text("user")).stream()
+                    users.tokens(invocation.caller(), invocation.text("user")).stream()
                         .map(token -> TokenJson.of(token, Optional.empty())),
                     token -> token.name() + "/" + token.id()));
     routes
@@ -106,11 +111,11 @@ record UserRoutes(UserService accounts, Authenticator identification) {
         .taking(NewToken.class)
         .creates(
             TokenJson.class,
-            (call, body) -> {
+            (invocation, body) -> {
               ApiTokens.Issued issued =
-                  accounts.issueToken(
-                      call.caller(),
-                      call.text("user"),
+                  users.issueToken(
+                      invocation.caller(),
+                      invocation.text("user"),
                       body.name(),
                       body.lifetime().map(UserRoutes::lifetime));
               return TokenJson.of(issued.token(), Optional.of(issued.text()));
@@ -121,8 +126,9 @@ record UserRoutes(UserService accounts, Authenticator identification) {
             "revokeToken",
             "Revokes a token, by its id. For its user, and admins of the server.")
         .does(
-            (call, none) ->
-                accounts.revokeToken(call.caller(), call.text("user"), call.text("token")));
+            (invocation, none) ->
+                users.revokeToken(
+                    invocation.caller(), invocation.text("user"), invocation.text("token")));
   }
 
   private static Duration lifetime(String text) {
@@ -134,7 +140,7 @@ record UserRoutes(UserService accounts, Authenticator identification) {
                     "'lifetime' must be a duration such as 12h or 30d, of up to 100 years."));
   }
 
-  static UserJson toJson(UserService.Known known) {
+  static UserJson toJson(UserService.UserWithOrigin known) {
     User user = known.user();
     return new UserJson(
         user.name(),

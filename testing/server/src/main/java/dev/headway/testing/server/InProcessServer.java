@@ -9,7 +9,7 @@ import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.store.UserStore;
 import dev.headway.runtime.Home;
 import dev.headway.runtime.OsgiFramework;
-import dev.headway.runtime.Roles;
+import dev.headway.runtime.ProcessRoles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class InProcessServer implements AutoCloseable {
 
   private final Path home;
   private final EmbeddedFelix felix;
-  private final Roles roles;
+  private final ProcessRoles roles;
   private final Http http;
   private final String adminToken;
   private @Nullable Client client;
@@ -44,7 +44,7 @@ public final class InProcessServer implements AutoCloseable {
     Home site = new Home(home);
     site.lock().close();
     roles =
-        new Roles(
+        new ProcessRoles(
             framework,
             site.settings(
                 framework,

@@ -219,7 +219,7 @@ public final class Rest {
   }
 
   /** Returns the smallest body that is valid by the operation's description. */
-  public String leastBody(Operation operation) {
+  public String minimalBody(Operation operation) {
     return operation.details().has("requestBody")
             && at(operation.details(), "requestBody", "content").has("application/json")
         ? least(at(operation.details(), "requestBody", "content", "application/json", "schema"))

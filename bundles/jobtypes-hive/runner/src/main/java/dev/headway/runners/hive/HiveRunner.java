@@ -9,41 +9,42 @@ import java.util.Optional;
 
 /** Runs a script through Hive's JDBC driver, on a HiveServer2 or on a Hive inside this JVM. */
 public final class HiveRunner {
-  private static final int EXIT_CODE_OF_TERM = 143;
+  private static final int SIGTERM_EXIT_CODE = 143;
 
   private HiveRunner() {}
 
-  /** The only argument is the path of a file that holds a {@link Request}. */
+  /** The only argument is the path of a file that holds a {@link HiveRequest}. */
   public static void main(String[] arguments) {
-    Runner.runAndExit(() -> run(Request.read(Paths.get(arguments[0]))));
+    Runner.runAndExit(() -> run(HiveRequest.read(Paths.get(arguments[0]))));
   }
 
-  private static void run(Request request) throws Exception {
+  private static void run(HiveRequest request) throws Exception {
     PrintStream out = System.out;
     // Parse the script first, so that an error in it is reported before any time is spent on
     // waiting or connecting.
-    Steps steps = Steps.read(request.script(), request.scriptName(), request.variables());
+    ParsedHiveScript script =
+        ParsedHiveScript.read(request.script(), request.scriptName(), request.variables());
     Optional<Path> data = request.warehouse();
     PrintStream errors = System.err;
     if (!request.debug()) {
-      System.setOut(Noise.before(out));
-      System.setErr(Noise.before(out));
+      System.setOut(EngineOutputFilter.wrap(out));
+      System.setErr(EngineOutputFilter.wrap(out));
     }
     try {
       if (data.isPresent()) {
-        runEmbedded(steps, data.get(), request, out);
+        runEmbedded(script, data.get(), request, out);
       } else {
-        runRemote(steps, request, out);
+        runRemote(script, request, out);
       }
     } finally {
       System.setErr(errors);
     }
   }
 
-  private static void runEmbedded(Steps steps, Path data, Request request, PrintStream out)
-      throws Exception {
+  private static void runEmbedded(
+      ParsedHiveScript script, Path data, HiveRequest request, PrintStream out) throws Exception {
     Warehouse warehouse = Warehouse.acquire(data, out);
-    PlainPath scratch = new PlainPath(Paths.get(System.getProperty("java.io.tmpdir")));
+    UriSafePath scratch = new UriSafePath(Paths.get(System.getProperty("java.io.tmpdir")));
     // The engine's hive-site.xml refers to the first two of these properties.
     System.setProperty("headway.hive.scratch", scratch.path().toString());
     System.setProperty("headway.hive.data", data.toString());
@@ -55,14 +56,14 @@ public final class HiveRunner {
         new Thread(
             () -> {
               scratch.release();
-              Runtime.getRuntime().halt(EXIT_CODE_OF_TERM);
+              Runtime.getRuntime().halt(SIGTERM_EXIT_CODE);
             });
     Runtime.getRuntime().addShutdownHook(halt);
     warehouse.relocate(out);
-    try (Connection connection = Login.embedded(request)) {
+    try (Connection connection = HiveConnector.embedded(request)) {
       warehouse.markCreated();
       out.println("Embedded Hive is ready, with its tables in " + data + ".");
-      new Session(connection, out, request.debug()).run(steps);
+      new HiveSession(connection, out, request.debug()).run(script);
     } finally {
       warehouse.shutDown();
       scratch.release();
@@ -70,12 +71,13 @@ public final class HiveRunner {
     }
   }
 
-  private static void runRemote(Steps steps, Request request, PrintStream out) throws Exception {
-    Session session = new Session(Login.remote(request), out, request.debug());
-    out.println("Connected to HiveServer2 at " + Login.address(request.url()) + ".");
+  private static void runRemote(ParsedHiveScript script, HiveRequest request, PrintStream out)
+      throws Exception {
+    HiveSession session = new HiveSession(HiveConnector.remote(request), out, request.debug());
+    out.println("Connected to HiveServer2 at " + HiveConnector.address(request.url()) + ".");
     // The hook closes the session however the JVM exits: after the last statement, an error or a
     // kill.
     Runtime.getRuntime().addShutdownHook(new Thread(session::end));
-    session.run(steps);
+    session.run(script);
   }
 }

@@ -25,7 +25,7 @@ final class Warehouse {
    * The metastore classes whose tables Hive may access by plain SQL before the object mapper has
    * created them.
    */
-  private static final List<String> REACHED_BY_SQL =
+  private static final List<String> EAGER_MODEL_CLASSES =
       Arrays.asList(
           "MTable",
           "MPartition",
@@ -46,16 +46,16 @@ final class Warehouse {
    * held until the JVM exits.
    */
   @SuppressWarnings("UnusedVariable")
-  private static @Nullable FileChannel held;
+  private static @Nullable FileChannel lockChannel;
 
   private final Path metastore;
 
   /** A marker file that exists while the metastore is being created. */
-  private final Path unfinished;
+  private final Path unfinishedMarker;
 
   private Warehouse(Path folder) {
     metastore = folder.resolve("metastore");
-    unfinished = folder.resolve("metastore.unfinished");
+    unfinishedMarker = folder.resolve("metastore.unfinished");
   }
 
   /**
@@ -66,7 +66,7 @@ final class Warehouse {
     FileChannel lock =
         FileChannel.open(
             folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    held = lock;
+    lockChannel = lock;
     if (lock.tryLock() == null) {
       out.println("Waiting for another Hive job: embedded Hive runs one at a time in a home.");
       lock.lock();
@@ -81,7 +81,7 @@ final class Warehouse {
    * it. Then configures the creation of a new one, if there is none.
    */
   private void prepare(PrintStream out) throws IOException {
-    if (Files.exists(unfinished) && Files.exists(metastore)) {
+    if (Files.exists(unfinishedMarker) && Files.exists(metastore)) {
       try (Stream<Path> files = Files.walk(metastore)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
           Files.delete(file);
@@ -90,13 +90,13 @@ final class Warehouse {
     }
     if (!Files.exists(metastore)) {
       out.println("Creating the metastore.");
-      Files.write(unfinished, new byte[0]);
+      Files.write(unfinishedMarker, new byte[0]);
       // By default each table is created when its class is first mapped, but Hive accesses some
       // tables by plain SQL before that.
       System.setProperty("datanucleus.autoStartMechanism", "Classes");
       System.setProperty(
           "datanucleus.autoStartClassNames",
-          REACHED_BY_SQL.stream()
+          EAGER_MODEL_CLASSES.stream()
               .map(name -> "org.apache.hadoop.hive.metastore.model." + name)
               .collect(Collectors.joining(",")));
     }
@@ -109,7 +109,7 @@ final class Warehouse {
   void relocate(PrintStream out) throws SQLException {
     if (Files.exists(metastore)) {
       try (Connection connection = DriverManager.getConnection("jdbc:derby:metastore")) {
-        Relocation.apply(connection, metastore.resolveSibling("warehouse"), out);
+        WarehouseRelocation.apply(connection, metastore.resolveSibling("warehouse"), out);
       }
     }
   }
@@ -119,7 +119,7 @@ final class Warehouse {
    * holds users' data and must not be deleted.
    */
   void markCreated() throws IOException {
-    Files.deleteIfExists(unfinished);
+    Files.deleteIfExists(unfinishedMarker);
   }
 
   /** Shuts Derby down cleanly, so that the next job does not have to replay its log. */

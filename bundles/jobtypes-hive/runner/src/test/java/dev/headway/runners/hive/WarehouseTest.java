@@ -22,7 +22,7 @@ class WarehouseTest {
   /**
    * A process that acquires the warehouse, prints a line, and holds the lock until its input ends.
    */
-  public static final class Job {
+  public static final class LockHolder {
     public static void main(String[] arguments) throws IOException {
       Warehouse.acquire(Paths.get(arguments[0]), System.out);
       System.gc();
@@ -36,7 +36,7 @@ class WarehouseTest {
             System.getProperty("java.home") + "/bin/java",
             "-cp",
             System.getProperty("java.class.path"),
-            Job.class.getName(),
+            LockHolder.class.getName(),
             folder.toString())
         .start();
   }

@@ -44,7 +44,7 @@ public final class JavaJobRunner {
           runCancellably(job, run, type.method(arguments[2]));
           Optional<Method> outputs = type.method("getJobGeneratedProperties");
           if (outputs.isPresent()) {
-            Outputs.write(
+            JobOutputWriter.write(
                 outputs.get().invoke(job), Paths.get(System.getenv("JOB_OUTPUT_PROP_FILE")));
           }
         });

@@ -18,7 +18,7 @@ final class JobClass {
    * The Props classes are loaded by name, because the user's jar may include Azkaban's own
    * versions, which come first on the class path.
    */
-  private static final List<String> PROPS =
+  private static final List<String> PROPS_CLASSES =
       Arrays.asList("azkaban.utils.Props", "azkaban.common.utils.Props");
 
   private final Class<?> type;
@@ -47,7 +47,7 @@ final class JobClass {
   Object construct(String jobName, Properties properties, Optional<Properties> settings)
       throws ReflectiveOperationException, JobFailure {
     for (Map.Entry<List<Class<?>>, List<Object>> form :
-        forms(jobName, properties, settings).entrySet()) {
+        constructorSignatures(jobName, properties, settings).entrySet()) {
       for (Constructor<?> constructor : type.getConstructors()) {
         if (Arrays.asList(constructor.getParameterTypes()).equals(form.getKey())) {
           return constructor.newInstance(form.getValue().toArray());
@@ -64,18 +64,18 @@ final class JobClass {
    * Returns the supported constructor signatures in order of preference, each with the arguments to
    * pass.
    */
-  private static Map<List<Class<?>>, List<Object>> forms(
+  private static Map<List<Class<?>>, List<Object>> constructorSignatures(
       String jobName, Properties properties, Optional<Properties> settings)
       throws ReflectiveOperationException {
     Map<List<Class<?>>, List<Object>> forms = new LinkedHashMap<>();
-    for (String name : PROPS) {
+    for (String name : PROPS_CLASSES) {
       Class<?> props = Class.forName(name);
       forms.put(
-          Arrays.asList(String.class, props), Arrays.asList(jobName, fill(props, properties)));
+          Arrays.asList(String.class, props), Arrays.asList(jobName, toProps(props, properties)));
       if (settings.isPresent()) {
         forms.put(
             Arrays.asList(String.class, props, props),
-            Arrays.asList(jobName, fill(props, settings.get()), fill(props, properties)));
+            Arrays.asList(jobName, toProps(props, settings.get()), toProps(props, properties)));
       }
     }
     forms.put(Arrays.asList(String.class, Properties.class), Arrays.asList(jobName, properties));
@@ -86,7 +86,7 @@ final class JobClass {
     return forms;
   }
 
-  private static Object fill(Class<?> type, Properties properties)
+  private static Object toProps(Class<?> type, Properties properties)
       throws ReflectiveOperationException {
     Object props = type.getConstructor().newInstance();
     Method put = type.getMethod("put", String.class, String.class);

@@ -13,7 +13,7 @@ public final class ResultPrinter {
    * The maximum number of rows to print. A whole table would flood the log, and fetching it would
    * delay the job.
    */
-  public static final int MOST_ROWS = 10_000;
+  public static final int MAX_ROWS = 10_000;
 
   private final PrintStream out;
   private int rows;
@@ -28,8 +28,8 @@ public final class ResultPrinter {
    * false.
    */
   public boolean add(List<? extends @Nullable Object> row) {
-    if (rows == MOST_ROWS) {
-      out.println("(The rows after the first " + MOST_ROWS + " are not shown.)");
+    if (rows == MAX_ROWS) {
+      out.println("(The rows after the first " + MAX_ROWS + " are not shown.)");
       return false;
     }
     rows++;

@@ -89,7 +89,7 @@ public final class SqlScript {
       if (script.startsWith("--", position)) {
         advanceTo(indexOrEnd("\n", position), false);
       } else if (script.startsWith("/*", position) && !TAKES_PATHS.matcher(current).lookingAt()) {
-        passBlockComment();
+        readBlockComment();
       } else if (next == '\'' || next == '"' || next == '`') {
         advanceTo(endOfQuote(next), true);
       } else if (script.startsWith("\\;", position)) {
@@ -106,7 +106,7 @@ public final class SqlScript {
     return statements;
   }
 
-  private void passBlockComment() {
+  private void readBlockComment() {
     int end = endOfBlockComment();
     if (end < 0) {
       // A comment that is never closed is passed on, so that the engine reports it.
@@ -116,7 +116,7 @@ public final class SqlScript {
       // correct.
       String comment = script.substring(position, end);
       current.append(comment);
-      code.append(ScriptText.blank(comment));
+      code.append(ScriptText.blankOut(comment));
       advanceTo(end, false);
     } else {
       advanceTo(end, current.length() > 0);

@@ -38,7 +38,7 @@ class ResultPrinterTest {
   @Test
   void saysSoOnlyWhenARowIsLeftOut() {
     ResultPrinter printer = new ResultPrinter(out, List.of("n"));
-    for (int n = 1; n <= ResultPrinter.MOST_ROWS; n++) {
+    for (int n = 1; n <= ResultPrinter.MAX_ROWS; n++) {
       assertThat(printer.add(List.of(n))).isTrue();
     }
     assertThat(lines()).last().isEqualTo("10000");

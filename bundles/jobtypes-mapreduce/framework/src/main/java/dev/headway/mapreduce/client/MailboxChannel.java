@@ -1,7 +1,7 @@
 package dev.headway.mapreduce.client;
 
 import com.google.gson.JsonObject;
-import dev.headway.mapreduce.Briefings;
+import dev.headway.mapreduce.BriefingReader;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -21,16 +21,16 @@ import org.apache.hadoop.mapreduce.JobID;
  * and the worker forwards them. It therefore needs no token, and survives a restart of the worker
  * or the server.
  */
-final class MailboxChannel implements Channel {
-  private static final String TRACKER = "plan";
+final class MailboxChannel implements JobTrackerChannel {
+  private static final String JOB_ID_PREFIX = "plan";
 
   private final Path mailbox;
-  private final Briefings briefings;
-  private final Map<Integer, Standing> standings = new TreeMap<>();
+  private final BriefingReader briefings;
+  private final Map<Integer, MapReduceJobState> states = new TreeMap<>();
 
   MailboxChannel(Path mailbox) {
     this.mailbox = mailbox;
-    this.briefings = new Briefings(mailbox);
+    this.briefings = new BriefingReader(mailbox);
   }
 
   @Override
@@ -48,7 +48,7 @@ final class MailboxChannel implements Channel {
           // Unlike a move, creating a link fails if another thread or process has already taken
           // this number.
           Files.createLink(file(number, ".zip"), draft);
-          return new JobID(TRACKER, number);
+          return new JobID(JOB_ID_PREFIX, number);
         } catch (FileAlreadyExistsException taken) {
           // Try the next number.
         }
@@ -63,17 +63,17 @@ final class MailboxChannel implements Channel {
   }
 
   @Override
-  public synchronized Optional<Standing> look(JobID id) throws IOException {
+  public synchronized Optional<MapReduceJobState> findState(JobID id) throws IOException {
     for (JsonObject briefing : briefings.next()) {
       briefing
           .getAsJsonArray("plans")
           .forEach(
               plan ->
-                  standings.put(
-                      plan.getAsJsonObject().get("number").getAsInt(), Standing.of(plan)));
+                  states.put(
+                      plan.getAsJsonObject().get("number").getAsInt(), MapReduceJobState.of(plan)));
     }
-    return id.getJtIdentifier().equals(TRACKER) && Files.exists(file(id.getId(), ".zip"))
-        ? Optional.of(standings.getOrDefault(id.getId(), new Standing()))
+    return id.getJtIdentifier().equals(JOB_ID_PREFIX) && Files.exists(file(id.getId(), ".zip"))
+        ? Optional.of(states.getOrDefault(id.getId(), new MapReduceJobState()))
         : Optional.empty();
   }
 
@@ -86,7 +86,7 @@ final class MailboxChannel implements Channel {
   public List<JobID> list() {
     List<JobID> ids = new ArrayList<>();
     while (Files.exists(file(ids.size() + 1, ".zip"))) {
-      ids.add(new JobID(TRACKER, ids.size() + 1));
+      ids.add(new JobID(JOB_ID_PREFIX, ids.size() + 1));
     }
     return ids;
   }

@@ -33,18 +33,18 @@ import org.slf4j.LoggerFactory;
  * becomes a run of a flow with a single job. This class creates the project and the flow on first
  * use.
  */
-final class ServerChannel implements Channel {
+final class ServerChannel implements JobTrackerChannel {
   private static final Logger LOG = LoggerFactory.getLogger(ServerChannel.class);
-  private static final String TRACKER = "headway";
+  private static final String JOB_ID_PREFIX = "headway";
   private static final String FLOW = "mapreduce";
   private static final String PROJECT = "mapreduce.headway.project";
 
-  private final Api api;
-  private String lastWait = "";
+  private final HeadwayApiClient api;
+  private String lastWaitReason = "";
 
   ServerChannel(Configuration settings) {
     this.api =
-        new Api(
+        new HeadwayApiClient(
             settings.getTrimmed(
                 "mapreduce.headway.url",
                 System.getenv().getOrDefault("HEADWAY_URL", "http://127.0.0.1:8081")));
@@ -59,7 +59,7 @@ final class ServerChannel implements Channel {
   public JobID submit(Path parcel, JobConf job, boolean needsThisMachine)
       throws IOException, InterruptedException {
     String project =
-        prepare(
+        ensureProject(
             job.getTrimmed(
                 PROJECT,
                 "hadoop-" + api.get("/me").get("name").getAsString().replaceAll("[^\\w-]", "_")));
@@ -78,14 +78,15 @@ final class ServerChannel implements Channel {
     options.put("concurrency", "ignore");
     options.put("parameters", parameters);
     return new JobID(
-        TRACKER, api.post(project + "/flows/" + FLOW + "/runs", options).get("id").getAsInt());
+        JOB_ID_PREFIX,
+        api.post(project + "/flows/" + FLOW + "/runs", options).get("id").getAsInt());
   }
 
   /**
    * Creates the project and its flow if necessary, and returns the project's API path. A project
    * that already has a version is not changed.
    */
-  private String prepare(String name) throws IOException, InterruptedException {
+  private String ensureProject(String name) throws IOException, InterruptedException {
     String path = "/projects/" + URLEncoder.encode(name, "UTF-8");
     Optional<JsonObject> project = api.find(path);
     if (!project.isPresent()) {
@@ -94,7 +95,7 @@ final class ServerChannel implements Channel {
       draft.put("description", "MapReduce jobs from Hadoop's own client.");
       try {
         api.post("/projects", draft);
-      } catch (Api.Refusal refusal) {
+      } catch (HeadwayApiClient.HttpErrorException refusal) {
         // A conflict means that another client has just created the project.
         if (refusal.status != HttpURLConnection.HTTP_CONFLICT) {
           throw new IOException(
@@ -132,48 +133,51 @@ final class ServerChannel implements Channel {
                     "The job uses local files, and "
                         + own
                         + " has no worker that takes runs. If all workers have those paths, list them in "
-                        + Plans.SHARED
+                        + MapReducePlanBuilder.SHARED_PATHS_KEY
                         + "."));
   }
 
-  private static String runOf(JobID id) {
+  private static String runPath(JobID id) {
     return "/runs/" + id.getId();
   }
 
   @Override
-  public Optional<Standing> look(JobID id) throws IOException, InterruptedException {
+  public Optional<MapReduceJobState> findState(JobID id) throws IOException, InterruptedException {
     Optional<JsonObject> found =
-        id.getJtIdentifier().equals(TRACKER) ? api.find(runOf(id)) : Optional.empty();
+        id.getJtIdentifier().equals(JOB_ID_PREFIX) ? api.find(runPath(id)) : Optional.empty();
     if (!found.isPresent() || !found.get().get("flow").getAsString().equals(FLOW)) {
       return Optional.empty();
     }
     JsonObject run = found.get();
     JsonObject job = run.getAsJsonArray("nodes").get(0).getAsJsonObject();
-    List<JsonObject> plans = api.list(runOf(id) + "/jobs/" + FLOW + "/plans");
-    Standing standing = plans.isEmpty() ? new Standing() : Standing.of(plans.get(plans.size() - 1));
-    standing.user = run.get("submitUser").getAsString();
-    standing.startTime = Instant.parse(run.get("submitTime").getAsString()).toEpochMilli();
+    List<JsonObject> plans = api.list(runPath(id) + "/jobs/" + FLOW + "/plans");
+    MapReduceJobState state =
+        plans.isEmpty()
+            ? new MapReduceJobState()
+            : MapReduceJobState.of(plans.get(plans.size() - 1));
+    state.user = run.get("submitUser").getAsString();
+    state.startTime = Instant.parse(run.get("submitTime").getAsString()).toEpochMilli();
     String reason = job.has("reason") ? job.get("reason").getAsString() : "";
     if (run.has("endTime")) {
-      standing.status = run.get("status").getAsString();
-      standing.reason = reason;
-    } else if (standing.hasEnded() && standing.state() != JobStatus.State.SUCCEEDED) {
+      state.status = run.get("status").getAsString();
+      state.reason = reason;
+    } else if (state.hasEnded() && state.state() != JobStatus.State.SUCCEEDED) {
       // The run has not ended, so the job may still be planned again, as happens when the planner's
       // worker is lost.
-      standing.status = "RUNNING";
+      state.status = "RUNNING";
     } else if (plans.isEmpty()
         && !reason.isEmpty()
-        && !reason.equals(lastWait)
-        && System.currentTimeMillis() - standing.startTime > 3000) {
-      lastWait = reason;
+        && !reason.equals(lastWaitReason)
+        && System.currentTimeMillis() - state.startTime > 3000) {
+      lastWaitReason = reason;
       LOG.warn(reason);
     }
-    return Optional.of(standing);
+    return Optional.of(state);
   }
 
   @Override
   public void kill(JobID id) throws IOException {
-    api.post(runOf(id) + "/kill", Collections.emptyMap());
+    api.post(runPath(id) + "/kill", Collections.emptyMap());
   }
 
   @Override
@@ -186,13 +190,13 @@ final class ServerChannel implements Channel {
         .getAsJsonArray("items")
         .forEach(run -> runs.add(run.getAsJsonObject()));
     return runs.stream()
-        .map(run -> new JobID(TRACKER, run.get("id").getAsInt()))
+        .map(run -> new JobID(JOB_ID_PREFIX, run.get("id").getAsInt()))
         .distinct()
         .collect(Collectors.toList());
   }
 
   @Override
   public List<JsonObject> tasks(JobID id) throws IOException, InterruptedException {
-    return api.list(runOf(id) + "/jobs/" + FLOW + "/tasks");
+    return api.list(runPath(id) + "/jobs/" + FLOW + "/tasks");
   }
 }

@@ -36,7 +36,8 @@ final class TaskReports {
         statusOf(status),
         time(shown, "startTime"),
         time(shown, "endTime"),
-        Standing.toCounters(details.map(Standing::of).orElseGet(Standing::new).counters)) {
+        MapReduceJobState.toCounters(
+            details.map(MapReduceJobState::of).orElseGet(MapReduceJobState::new).counters)) {
       {
         winner.ifPresent(attempt -> setSuccessfulAttemptId(idOf(id, attempt)));
         setRunningTaskAttemptIds(

@@ -1,7 +1,7 @@
 package dev.headway.mapreduce.task;
 
 import com.google.gson.Gson;
-import dev.headway.mapreduce.Contents;
+import dev.headway.mapreduce.ParcelManifest;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -29,17 +29,17 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
  */
 final class JobFiles implements Closeable {
   final Path parcel;
-  final Contents contents;
+  final ParcelManifest manifest;
   private final URLClassLoader classes;
   private final JobConf settings;
 
-  JobFiles(Request request) throws IOException {
+  JobFiles(TaskRequest request) throws IOException {
     parcel = request.path("parcel");
-    try (Reader json = Files.newBufferedReader(parcel.resolve(Contents.ENTRY))) {
-      contents = new Gson().fromJson(json, Contents.class);
+    try (Reader json = Files.newBufferedReader(parcel.resolve(ParcelManifest.ENTRY))) {
+      manifest = new Gson().fromJson(json, ParcelManifest.class);
     }
     List<URL> urls = new ArrayList<>();
-    for (String entry : contents.classPath) {
+    for (String entry : manifest.classPath) {
       urls.add(parcel.resolve(entry).toUri().toURL());
     }
     for (String entry : request.text("classPath").split(":", -1)) {
@@ -50,16 +50,17 @@ final class JobFiles implements Closeable {
     classes = new URLClassLoader(urls.toArray(new URL[0]), JobFiles.class.getClassLoader());
     settings = new JobConf(false);
     settings.setClassLoader(classes);
-    settings.addResource(parcel.resolve(Contents.CONFIGURATION).toUri().toURL());
+    settings.addResource(parcel.resolve(ParcelManifest.CONFIGURATION).toUri().toURL());
     try (DataInputStream tokens =
         new DataInputStream(
-            new BufferedInputStream(Files.newInputStream(parcel.resolve(Contents.CREDENTIALS))))) {
+            new BufferedInputStream(
+                Files.newInputStream(parcel.resolve(ParcelManifest.CREDENTIALS))))) {
       settings.getCredentials().readTokenStorageStream(tokens);
     }
-    localise(MRJobConfig.CACHE_FILES, MRJobConfig.CACHE_LOCALFILES, contents.cacheFiles);
-    localise(MRJobConfig.CACHE_ARCHIVES, MRJobConfig.CACHE_LOCALARCHIVES, contents.cacheArchives);
+    localise(MRJobConfig.CACHE_FILES, MRJobConfig.CACHE_LOCALFILES, manifest.cacheFiles);
+    localise(MRJobConfig.CACHE_ARCHIVES, MRJobConfig.CACHE_LOCALARCHIVES, manifest.cacheArchives);
     if (settings.getJar() != null) {
-      settings.setJar(parcel.resolve(Contents.JAR).toString());
+      settings.setJar(parcel.resolve(ParcelManifest.JAR).toString());
     }
   }
 
@@ -92,14 +93,14 @@ final class JobFiles implements Closeable {
         entries.stream().map(entry -> parcel.resolve(entry).toString()).toArray(String[]::new));
   }
 
-  JobConf settingsFor(Request request) {
+  JobConf settingsFor(TaskRequest request) {
     JobConf own = new JobConf(settings);
     String folder = request.text("output");
     own.set(MRConfig.LOCAL_DIR, folder);
     own.set("hadoop.tmp.dir", folder);
     own.set(MRJobConfig.JOB_LOCAL_DIR, request.text("outputs"));
     own.set(MRJobConfig.APPLICATION_ATTEMPT_ID, request.text("jobAttempt"));
-    own.set(MRJobConfig.ID, contents.jobId);
+    own.set(MRJobConfig.ID, manifest.jobId);
     own.setClass(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Shuffle.class, ShuffleConsumerPlugin.class);
     long timeout = own.getLong(MRJobConfig.TASK_TIMEOUT, 0);
     own.setIfUnset(
@@ -112,10 +113,11 @@ final class JobFiles implements Closeable {
    * Empties the JVM's working directory, and fills it with links to the files of the distributed
    * cache and then to those of the job's project.
    */
-  void link(Request request) throws IOException {
+  void link(TaskRequest request) throws IOException {
     Path here = Paths.get("").toAbsolutePath();
     FileUtil.fullyDeleteContents(here.toFile());
-    for (Path folder : Arrays.asList(parcel.resolve(Contents.CACHE), request.path("project"))) {
+    for (Path folder :
+        Arrays.asList(parcel.resolve(ParcelManifest.CACHE), request.path("project"))) {
       String[] names =
           folder
               .toFile()

@@ -42,9 +42,9 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
    * How long a worker may be unreachable before its outputs are reported as lost. It is long enough
    * for a worker to restart.
    */
-  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
+  private static final long FETCH_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(8);
 
-  private final Map<Integer, Mailbox.Input> pending = new LinkedHashMap<>();
+  private final Map<Integer, TaskMailbox.Input> pending = new LinkedHashMap<>();
   private final BitSet copied = new BitSet();
   private final Set<String> lost = new HashSet<>();
 
@@ -52,12 +52,12 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
    * For each worker that is currently unreachable, the {@code System.nanoTime} of its first
    * failure.
    */
-  private final Map<String, Long> failing = new HashMap<>();
+  private final Map<String, Long> failingSince = new HashMap<>();
 
-  private volatile @Nullable Throwable mergeFault;
+  private volatile @Nullable Throwable mergeFailure;
   private Context<K, V> context;
-  private Mailbox mailbox;
-  private MapOutputs outputs;
+  private TaskMailbox mailbox;
+  private MapOutputFetcher fetcher;
   private MergeManagerImpl<K, V> merger;
   private ShuffleClientMetrics metrics;
 
@@ -68,7 +68,7 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
   public void init(Context<K, V> given) {
     context = given;
     mailbox = HeadwayTasks.mailboxOf(context.getUmbilical());
-    outputs = new MapOutputs(mailbox.request);
+    fetcher = new MapOutputFetcher(mailbox.request);
     metrics = ShuffleClientMetrics.create(context.getReduceId(), context.getJobConf());
     merger =
         new MergeManagerImpl<>(
@@ -91,7 +91,7 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
   @Override
   public RawKeyValueIterator run() throws IOException, InterruptedException {
     while (copied.cardinality() < mailbox.maps) {
-      for (Mailbox.Input input : mailbox.newInputs()) {
+      for (TaskMailbox.Input input : mailbox.newInputs()) {
         if (!copied.get(input.index) && !lost.contains(input.folder)) {
           pending.put(input.index, input);
         }
@@ -108,8 +108,8 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
       RawKeyValueIterator merged = merger.close();
       checkMerge();
       return merged;
-    } catch (Throwable fault) {
-      throw new IOException("The maps' outputs could not be merged.", fault);
+    } catch (Throwable failure) {
+      throw new IOException("The maps' outputs could not be merged.", failure);
     }
   }
 
@@ -118,54 +118,54 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
    * not delay the fetches from other workers.
    */
   private void copyPending() throws IOException, InterruptedException {
-    Set<String> silent = new HashSet<>();
-    for (Mailbox.Input input : new ArrayList<>(pending.values())) {
+    Set<String> unreachable = new HashSet<>();
+    for (TaskMailbox.Input input : new ArrayList<>(pending.values())) {
       String worker =
           input.isLocal || input.url == null ? "this worker" : URI.create(input.url).getAuthority();
       checkMerge();
       try {
-        if (!silent.contains(worker)) {
+        if (!unreachable.contains(worker)) {
           copy(input);
-          failing.remove(worker);
+          failingSince.remove(worker);
         }
-      } catch (MapOutputs.Missing | ChecksumException e) {
-        giveUp(input, worker, String.valueOf(e.getMessage()));
+      } catch (MapOutputFetcher.MissingOutputException | ChecksumException e) {
+        reportLost(input, worker, String.valueOf(e.getMessage()));
       } catch (IOException e) {
-        silent.add(worker);
-        if (failing.putIfAbsent(worker, System.nanoTime()) == null) {
+        unreachable.add(worker);
+        if (failingSince.putIfAbsent(worker, System.nanoTime()) == null) {
           LOG.warn(
               "The output of map {} cannot be read from {}: {}", input.index, worker, e.toString());
         }
       }
-      if (silent.contains(worker)
-          && System.nanoTime() - requireNonNull(failing.get(worker)) > PATIENCE_NANOS) {
-        giveUp(input, worker, "it does not answer");
+      if (unreachable.contains(worker)
+          && System.nanoTime() - requireNonNull(failingSince.get(worker)) > FETCH_TIMEOUT_NANOS) {
+        reportLost(input, worker, "it does not answer");
       }
     }
   }
 
-  private void giveUp(Mailbox.Input input, String worker, String why) throws IOException {
+  private void reportLost(TaskMailbox.Input input, String worker, String why) throws IOException {
     LOG.warn("Map {} must be run again. Its output is on {}, and {}.", input.index, worker, why);
     context.getFailedShuffleCounter().increment(1);
     pending.remove(input.index);
     lost.add(requireNonNull(input.folder));
-    mailbox.giveUp(input);
+    mailbox.reportLost(input);
   }
 
-  private void copy(Mailbox.Input input) throws IOException, InterruptedException {
+  private void copy(TaskMailbox.Input input) throws IOException, InterruptedException {
     if (input.folder != null) {
-      IndexRecord part = outputs.locate(input);
+      IndexRecord part = fetcher.locate(input);
       TaskAttemptID map =
           new TaskAttemptID(
               new TaskID(context.getReduceId().getJobID(), TaskType.MAP, input.index), 0);
-      MapOutput<K, V> room = null;
-      while (room == null) {
+      MapOutput<K, V> buffer = null;
+      while (buffer == null) {
         merger.waitForResource();
         checkMerge();
-        room = merger.reserve(map, part.rawLength, 0);
+        buffer = merger.reserve(map, part.rawLength, 0);
       }
-      try (InputStream data = outputs.open(input, part)) {
-        room.shuffle(
+      try (InputStream data = fetcher.open(input, part)) {
+        buffer.shuffle(
             new MapHost("", ""),
             data,
             part.partLength,
@@ -173,10 +173,10 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
             metrics,
             context.getReporter());
       } catch (IOException e) {
-        room.abort();
+        buffer.abort();
         throw e;
       }
-      room.commit();
+      buffer.commit();
       context.getShuffledMapsCounter().increment(1);
       context.getReduceShuffleBytes().increment(part.partLength);
     }
@@ -190,14 +190,14 @@ public final class Shuffle<K, V> implements ShuffleConsumerPlugin<K, V>, Excepti
    * failure to fetch from a worker.
    */
   private void checkMerge() {
-    if (mergeFault != null) {
-      throw new IllegalStateException("The maps' outputs could not be merged.", mergeFault);
+    if (mergeFailure != null) {
+      throw new IllegalStateException("The maps' outputs could not be merged.", mergeFailure);
     }
   }
 
   @Override
-  public void reportException(Throwable fault) {
-    mergeFault = fault;
+  public void reportException(Throwable failure) {
+    mergeFailure = failure;
   }
 
   @Override

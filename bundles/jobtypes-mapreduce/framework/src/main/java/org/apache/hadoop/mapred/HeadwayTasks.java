@@ -1,6 +1,6 @@
 package org.apache.hadoop.mapred;
 
-import dev.headway.mapreduce.task.Mailbox;
+import dev.headway.mapreduce.task.TaskMailbox;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.apache.hadoop.ipc.ProtocolSignature;
@@ -16,13 +16,13 @@ import org.slf4j.LoggerFactory;
 public final class HeadwayTasks implements TaskUmbilicalProtocol {
   private static final Logger LOG = LoggerFactory.getLogger(HeadwayTasks.class);
 
-  private final Mailbox mailbox;
+  private final TaskMailbox mailbox;
 
-  private HeadwayTasks(Mailbox mailbox) {
+  private HeadwayTasks(TaskMailbox mailbox) {
     this.mailbox = mailbox;
   }
 
-  public static void run(Task task, JobConf settings, Mailbox mailbox)
+  public static void run(Task task, JobConf settings, TaskMailbox mailbox)
       throws IOException, InterruptedException, ClassNotFoundException {
     HeadwayTasks umbilical = new HeadwayTasks(mailbox);
     task.setUser(settings.getUser());
@@ -30,7 +30,7 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
     task.setConf(settings);
     try {
       task.run(settings, umbilical);
-    } catch (Throwable fault) {
+    } catch (Throwable failure) {
       try {
         task.taskCleanup(umbilical);
       } catch (IOException | RuntimeException second) {
@@ -38,11 +38,11 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
             "The failed task's files could not be cleaned up. They remain until the job ends.",
             second);
       }
-      throw fault;
+      throw failure;
     }
   }
 
-  public static Mailbox mailboxOf(TaskUmbilicalProtocol umbilical) {
+  public static TaskMailbox mailboxOf(TaskUmbilicalProtocol umbilical) {
     return ((HeadwayTasks) umbilical).mailbox;
   }
 
@@ -68,7 +68,7 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
   @Override
   public boolean canCommit(TaskAttemptID attempt) throws IOException {
     try {
-      mailbox.awaitLeaveToCommit();
+      mailbox.awaitCommitPermission();
       return true;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -126,7 +126,7 @@ public final class HeadwayTasks implements TaskUmbilicalProtocol {
 
   @Override
   public MapTaskCompletionEventsUpdate getMapCompletionEvents(
-      JobID job, int from, int most, TaskAttemptID attempt) {
+      JobID job, int from, int max, TaskAttemptID attempt) {
     throw new UnsupportedOperationException();
   }
 

@@ -33,13 +33,13 @@ class MailboxChannelTest {
     MailboxChannel channel = new MailboxChannel(mailbox);
     Path fromWorker = Files.createFile(mailbox.resolve("briefings"));
     JobID id = submit(channel, "job");
-    assertThat(channel.look(id).orElseThrow().state()).isEqualTo(JobStatus.State.PREP);
-    assertThat(channel.look(new JobID("plan", 2))).isEmpty();
+    assertThat(channel.findState(id).orElseThrow().state()).isEqualTo(JobStatus.State.PREP);
+    assertThat(channel.findState(new JobID("plan", 2))).isEmpty();
 
     Files.writeString(
         fromWorker,
         "{plans: [{number: 1, status: RUNNING}]}\n{plans: [{number: 1, status: FAILED, reason: Broken, stages: [{name: map, percent: 50}]}]}\n");
-    JobStatus status = channel.look(id).orElseThrow().toStatus(id);
+    JobStatus status = channel.findState(id).orElseThrow().toStatus(id);
 
     assertThat(status.getState()).isEqualTo(JobStatus.State.FAILED);
     assertThat(status.getFailureInfo()).isEqualTo("Broken");

@@ -27,14 +27,14 @@ public final class DriverWatch {
    * kubernetes} and the pod's name, followed by the command to run.
    */
   public static void main(String[] arguments) {
-    DriverReports reports =
+    DriverStateParser parser =
         arguments[0].equals("standalone")
-            ? new StandaloneReports(Paths.get(arguments[1]))
-            : new PodReports(arguments[1]);
-    Runner.runAndExit(() -> watch(Arrays.asList(arguments).subList(2, arguments.length), reports));
+            ? new StandaloneStateParser(Paths.get(arguments[1]))
+            : new PodStateParser(arguments[1]);
+    Runner.runAndExit(() -> watch(Arrays.asList(arguments).subList(2, arguments.length), parser));
   }
 
-  private static void watch(List<String> command, DriverReports reports)
+  private static void watch(List<String> command, DriverStateParser parser)
       throws IOException, InterruptedException, JobFailure {
     CountDownLatch drained = new CountDownLatch(1);
     // On a kill, keep reading the output. The kill reaches both processes at once, and the line
@@ -50,7 +50,7 @@ public final class DriverWatch {
       try (BufferedReader output =
           new BufferedReader(new InputStreamReader(submitter.getInputStream(), UTF_8))) {
         for (String line = output.readLine(); line != null; line = output.readLine()) {
-          reports.read(line);
+          parser.read(line);
           System.out.println(line);
         }
       }
@@ -58,11 +58,11 @@ public final class DriverWatch {
       drained.countDown();
     }
     int exitCode = submitter.waitFor();
-    if (exitCode != 0 && !reports.isSubmitted()) {
+    if (exitCode != 0 && !parser.isSubmitted()) {
       // The worker finds the cause in what Spark has printed.
       System.exit(exitCode);
     }
-    reports.requireSuccess();
+    parser.requireSuccess();
   }
 
   private static void await(CountDownLatch drained) {

@@ -16,7 +16,7 @@ import java.util.Set;
  * report only that the job's context had stopped.
  */
 public final class MasterCheck {
-  private static final int PATIENCE_MILLISECONDS = 10_000;
+  private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
 
   private MasterCheck() {}
 
@@ -33,7 +33,7 @@ public final class MasterCheck {
     for (String address : master.substring("spark://".length()).split(",", -1)) {
       URI uri = parse(master, address);
       try (Socket socket = new Socket()) {
-        socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()), PATIENCE_MILLISECONDS);
+        socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()), CONNECT_TIMEOUT_MILLIS);
         return;
       } catch (UnknownHostException e) {
         problems.add("no host is named " + uri.getHost());

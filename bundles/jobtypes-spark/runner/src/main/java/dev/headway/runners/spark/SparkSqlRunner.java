@@ -34,12 +34,12 @@ public final class SparkSqlRunner {
     for (SqlScript.Statement statement : statements) {
       checkParameters(values, name, statement);
     }
-    LostTables tables =
-        new LostTables(
+    PersistentTableDetector tables =
+        new PersistentTableDetector(
             statements.stream()
                 .map(statement -> values.substitute(statement.code()))
                 .collect(Collectors.toList()));
-    try (Session session = Session.open()) {
+    try (ReflectiveSparkSession session = ReflectiveSparkSession.open()) {
       for (Map.Entry<String, String> variable : values.variables().entrySet()) {
         session.set(variable.getKey(), variable.getValue());
       }
@@ -49,7 +49,7 @@ public final class SparkSqlRunner {
         try {
           session.print(statement.text(), values.parametersOf(statement.text()), System.out);
           Optional<String> table =
-              values.isWarehouseTemporary() ? tables.createdToLast(i) : Optional.empty();
+              values.isWarehouseTemporary() ? tables.persistentTableCreatedBy(i) : Optional.empty();
           if (table.isPresent() && session.isInWarehouse(table.get())) {
             throw JobFailure.at(
                 name,
@@ -84,7 +84,8 @@ public final class SparkSqlRunner {
    * Fails if a statement uses a variable that has no value. Spark would replace it with an empty
    * string, and run a statement that the author did not intend.
    */
-  private static void checkVariables(Session session, String script, SqlScript.Statement statement)
+  private static void checkVariables(
+      ReflectiveSparkSession session, String script, SqlScript.Statement statement)
       throws ReflectiveOperationException, JobFailure {
     if ("false".equalsIgnoreCase(session.get("spark.sql.variable.substitute"))) {
       return;

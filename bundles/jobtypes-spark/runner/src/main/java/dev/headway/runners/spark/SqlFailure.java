@@ -12,7 +12,7 @@ final class SqlFailure {
    * Matches the forms in which Spark reports the position of an error. The line is counted from the
    * start of the statement.
    */
-  private static final Pattern PLACE =
+  private static final Pattern POSITION =
       Pattern.compile(";? ?\\(?line (\\d{1,9}),? pos(?:ition)? \\d+[);]?");
 
   private SqlFailure() {}
@@ -26,10 +26,11 @@ final class SqlFailure {
     } else {
       thrown.printStackTrace(System.err);
     }
-    Matcher place = PLACE.matcher(message);
+    Matcher place = POSITION.matcher(message);
     int line = statement.line() + (place.find() ? Integer.parseInt(place.group(1)) - 1 : 0);
-    String gist = isAboutTheText ? message.split("\\R", 2)[0] : Runner.describe(thrown);
-    return JobFailure.at(script, line, PLACE.matcher(gist).replaceFirst("").replaceFirst(";$", ""));
+    String summary = isAboutTheText ? message.split("\\R", 2)[0] : Runner.describe(thrown);
+    return JobFailure.at(
+        script, line, POSITION.matcher(summary).replaceFirst("").replaceFirst(";$", ""));
   }
 
   private static boolean isAnalysis(Class<?> type) {

@@ -8,10 +8,11 @@ import java.util.function.Supplier;
 /**
  * A request that has been matched to a route.
  *
- * @param present authenticates the caller again, for a stream that may outlast a token or a right
+ * @param currentCaller authenticates the caller again, for a stream that may outlast a token or a
+ *     right
  */
 public record Invocation(
-    Caller caller, Supplier<Caller> present, Exchange exchange, Parameters path) {
+    Caller caller, Supplier<Caller> currentCaller, Exchange exchange, Parameters path) {
   public String text(String name) {
     return path.text(name);
   }

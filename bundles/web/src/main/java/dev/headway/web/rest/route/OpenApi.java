@@ -75,7 +75,7 @@ public final class OpenApi {
     Map<String, Object> operation =
         object("operationId", route.id(), "summary", route.summary(), "parameters", parameters);
     if (route.method().equals("GET") || route.takesZip()) {
-      new JsonShape.Members(route.input())
+      new JsonShape.RecordOf(route.input())
           .all()
           .forEach(
               member ->
@@ -114,9 +114,9 @@ public final class OpenApi {
 
   private Map<String, Object> response(Route.Output output) {
     Map<String, Object> response = object("description", "Done.");
-    if (output instanceof Route.One one) {
+    if (output instanceof Route.RecordOutput one) {
       response.put("content", json(schema(one.type())));
-    } else if (output instanceof Route.Many many) {
+    } else if (output instanceof Route.PageOutput many) {
       response.put(
           "content",
           json(
@@ -135,9 +135,9 @@ public final class OpenApi {
                           "string",
                           "description",
                           "Pass it as 'after' to get the next page. Absent on the last page.")))));
-    } else if (output instanceof Route.File file) {
+    } else if (output instanceof Route.FileOutput file) {
       response.put("content", object(file.type(), object()));
-    } else if (output instanceof Route.Events events) {
+    } else if (output instanceof Route.EventOutput events) {
       Map<String, Object> byName = new TreeMap<>();
       events.types().forEach((name, type) -> byName.put(name, schema(type)));
       response.put(
@@ -149,19 +149,19 @@ public final class OpenApi {
 
   private Map<String, Object> schema(JsonShape.Member member) {
     Map<String, Object> schema = schema(member.type());
-    member.about().ifPresent(text -> schema.put("description", text));
+    member.description().ifPresent(text -> schema.put("description", text));
     return schema;
   }
 
   private Map<String, Object> schema(Type type) {
     JsonShape shape = JsonShape.of(type);
-    if (shape instanceof JsonShape.Members members) {
+    if (shape instanceof JsonShape.RecordOf members) {
       return reference(members);
     } else if (shape instanceof JsonShape.ListOf list) {
       return object("type", "array", "items", schema(list.item()));
     } else if (shape instanceof JsonShape.MapOf map) {
       return object("type", "object", "additionalProperties", schema(map.value()));
-    } else if (shape instanceof JsonShape.Choice choice) {
+    } else if (shape instanceof JsonShape.EnumOf choice) {
       return object("type", "string", "enum", choice.constants());
     }
     Class<?> scalar = ((JsonShape.Scalar) shape).type();
@@ -173,7 +173,7 @@ public final class OpenApi {
         : object("type", scalar == Boolean.class ? "boolean" : "string");
   }
 
-  private Map<String, Object> reference(JsonShape.Members shape) {
+  private Map<String, Object> reference(JsonShape.RecordOf shape) {
     String name = shape.type().getSimpleName().replaceFirst("Json$", "");
     Map<String, Object> properties = object();
     // The schema is registered before its members are described, because a record may contain

@@ -15,19 +15,19 @@ import java.util.stream.Stream;
 public record PageQuery(
     @Description(PageQuery.AFTER) Optional<String> after,
     @Description(PageQuery.LIMIT) Optional<Integer> limit) {
-  private static final int USUAL = 100;
+  private static final int DEFAULT_LIMIT = 100;
 
-  private static final int MOST = 1000;
+  private static final int MAX_LIMIT = 1000;
 
   public static final String AFTER = "The value of 'next' in the previous page.";
 
   public static final String LIMIT =
-      "How many items, from 1 to " + MOST + ". Default: " + USUAL + ".";
+      "How many items, from 1 to " + MAX_LIMIT + ". Default: " + DEFAULT_LIMIT + ".";
 
   public int size() {
-    int size = limit.orElse(USUAL);
-    if (size < 1 || size > MOST) {
-      throw RefusedException.invalid("'limit' must be from 1 to %d.".formatted(MOST));
+    int size = limit.orElse(DEFAULT_LIMIT);
+    if (size < 1 || size > MAX_LIMIT) {
+      throw RefusedException.invalid("'limit' must be from 1 to %d.".formatted(MAX_LIMIT));
     }
     return size;
   }

@@ -27,19 +27,19 @@ public record Route(
   public sealed interface Output {}
 
   /** One record. */
-  public record One(Class<?> type) implements Output {}
+  public record RecordOutput(Class<?> type) implements Output {}
 
   /** A {@link Page} of records. */
-  public record Many(Class<?> type) implements Output {}
+  public record PageOutput(Class<?> type) implements Output {}
 
   /** Server-sent events, and the record that each name carries. */
-  public record Events(Map<String, Class<?>> types) implements Output {}
+  public record EventOutput(Map<String, Class<?>> types) implements Output {}
 
   /** A file of a media type. */
-  public record File(String type) implements Output {}
+  public record FileOutput(String type) implements Output {}
 
   /** No body. */
-  public record Nothing() implements Output {}
+  public record NoOutput() implements Output {}
 
   /** Returns the values of the path's variables, if the decoded segments match this route. */
   public Optional<Map<String, String>> match(List<String> segments) {

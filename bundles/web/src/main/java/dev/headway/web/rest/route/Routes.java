@@ -23,8 +23,8 @@ public final class Routes {
   private final List<Route> all = new ArrayList<>();
 
   /** The signature is a method and a path, as in {@code GET /runs}. */
-  public Draft<None> add(String signature, String id, String summary) {
-    return new Draft<>(signature, id, summary, None.class);
+  public Builder<None> add(String signature, String id, String summary) {
+    return new Builder<>(signature, id, summary, None.class);
   }
 
   public List<Route> all() {
@@ -32,29 +32,29 @@ public final class Routes {
   }
 
   /** Builds a route. The route is added to the table when its reply and handler are given. */
-  public final class Draft<I> {
+  public final class Builder<I> {
     private final String signature;
     private final String id;
     private final String summary;
     private final Class<I> input;
 
-    private Draft(String signature, String id, String summary, Class<I> input) {
+    private Builder(String signature, String id, String summary, Class<I> input) {
       this.signature = signature;
       this.id = id;
       this.summary = summary;
       this.input = input;
     }
 
-    public <T extends Record> Draft<T> taking(Class<T> type) {
-      return new Draft<>(signature, id, summary, type);
+    public <T extends Record> Builder<T> taking(Class<T> type) {
+      return new Builder<>(signature, id, summary, type);
     }
 
     public <O extends Record> void answers(Class<O> type, BiFunction<Invocation, I, O> handler) {
-      finish(HttpStatus.OK_200, new Route.One(type), handler.andThen(Routes::json));
+      finish(HttpStatus.OK_200, new Route.RecordOutput(type), handler.andThen(Routes::json));
     }
 
     public <O extends Record> void creates(Class<O> type, BiFunction<Invocation, I, O> handler) {
-      finish(HttpStatus.CREATED_201, new Route.One(type), handler.andThen(Routes::json));
+      finish(HttpStatus.CREATED_201, new Route.RecordOutput(type), handler.andThen(Routes::json));
     }
 
     /** The handler reads the zip itself, once it has checked the caller's rights. */
@@ -63,40 +63,47 @@ public final class Routes {
       put(
           true,
           HttpStatus.CREATED_201,
-          new Route.One(type),
-          call -> json(handler.apply(call, Json.readQuery(call.exchange().query().all(), input))));
+          new Route.RecordOutput(type),
+          invocation ->
+              json(
+                  handler.apply(
+                      invocation, Json.readQuery(invocation.exchange().query().all(), input))));
     }
 
     public <O extends Record> void lists(
         Class<O> type, BiFunction<Invocation, I, Page<O>> handler) {
-      finish(HttpStatus.OK_200, new Route.Many(type), handler.andThen(Routes::json));
+      finish(HttpStatus.OK_200, new Route.PageOutput(type), handler.andThen(Routes::json));
     }
 
     public void does(BiConsumer<Invocation, I> handler) {
       finish(
           HttpStatus.NO_CONTENT_204,
-          new Route.Nothing(),
-          (call, given) -> {
-            handler.accept(call, given);
+          new Route.NoOutput(),
+          (invocation, given) -> {
+            handler.accept(invocation, given);
             return Reply.text("");
           });
     }
 
     public void setsCookie(BiFunction<Invocation, I, Reply> handler) {
-      finish(HttpStatus.NO_CONTENT_204, new Route.Nothing(), handler);
+      finish(HttpStatus.NO_CONTENT_204, new Route.NoOutput(), handler);
     }
 
     public void sendsFile(String type, BiFunction<Invocation, I, Reply> handler) {
-      finish(HttpStatus.OK_200, new Route.File(type), handler);
+      finish(HttpStatus.OK_200, new Route.FileOutput(type), handler);
     }
 
     public void streams(
         Map<String, Class<?>> events, BiFunction<Invocation, I, EventStream.Source> handler) {
-      finish(HttpStatus.OK_200, new Route.Events(events), handler.andThen(Reply::events));
+      finish(HttpStatus.OK_200, new Route.EventOutput(events), handler.andThen(Reply::events));
     }
 
     private void finish(int status, Route.Output output, BiFunction<Invocation, I, Reply> handler) {
-      put(false, status, output, call -> handler.apply(call, read(call.exchange())));
+      put(
+          false,
+          status,
+          output,
+          invocation -> handler.apply(invocation, read(invocation.exchange())));
     }
 
     private I read(Exchange exchange) {

@@ -1,0 +1,169 @@
+package dev.headway.application;
+
+import dev.headway.auth.login.ApiTokens;
+import dev.headway.auth.user.UserRegistry;
+import dev.headway.core.Settings;
+import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.cluster.Restoration;
+import dev.headway.internal.log.RunLogs;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.Outbox;
+import dev.headway.internal.store.UserStore;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Timetable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+
+/**
+ * The application layer: every operation that a user can request. Both HTTP APIs call these
+ * services and nothing below them. Each service method checks the caller's rights with {@link
+ * AccessControl}, and records its change in the audit log.
+ */
+@Component(service = ApplicationServices.class)
+public final class ApplicationServices {
+  private final ProjectService projects;
+  private final OwnershipService ownership;
+  private final UploadService uploads;
+  private final ProjectFileService files;
+  private final FlowService flows;
+  private final GrantService grants;
+  private final RunService runs;
+  private final LogService logs;
+  private final ScheduleService schedules;
+  private final BackfillService backfills;
+  private final UserService users;
+  private final SiteService site;
+  private final ClusterService cluster;
+  private final RestoreService restore;
+  private final OverviewService overview;
+  private final FrameworkService framework;
+
+  @Activate
+  public ApplicationServices(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference ProjectCatalog catalog,
+      @Reference JobSubmissionProtocol tracker,
+      @Reference RunLogs runLogs,
+      @Reference ClusterProtocol clusterProtocol,
+      @Reference Restoration restoration,
+      @Reference UserStore userStore,
+      @Reference AuditLog audit,
+      @Reference Outbox outbox,
+      @Reference Schedules allSchedules,
+      @Reference Backfills allBackfills,
+      @Reference UserRegistry knownUsers,
+      @Reference ProjectReader reader,
+      @Reference Timetable.Reader timetables,
+      @Reference ServiceComponentRuntime components,
+      BundleContext context) {
+    BackendServices services =
+        new BackendServices(
+            settings,
+            catalog,
+            tracker,
+            audit,
+            outbox,
+            allSchedules,
+            allBackfills,
+            clusterProtocol,
+            restoration,
+            reader,
+            timetables);
+    AccessControl access = new AccessControl(catalog, tracker);
+    projects = new ProjectService(access, services);
+    ownership = new OwnershipService(access, services, knownUsers);
+    uploads = new UploadService(access, projects, services);
+    files = new ProjectFileService(access, projects, uploads, services);
+    flows = new FlowService(access, services.auditor(), catalog);
+    grants = new GrantService(access, services.auditor(), catalog, knownUsers, ownership);
+    runs = new RunService(access, services);
+    logs = new LogService(access, runLogs);
+    schedules = new ScheduleService(access, services);
+    backfills = new BackfillService(access, services);
+    users =
+        new UserService(
+            access,
+            services.auditor(),
+            userStore,
+            knownUsers,
+            new ApiTokens(userStore, settings.clock()),
+            grants,
+            ownership);
+    site = new SiteService(access, services);
+    cluster = new ClusterService(access, services);
+    restore = new RestoreService(access, services);
+    overview = new OverviewService(runs, schedules, services);
+    framework = new FrameworkService(access, context, components);
+  }
+
+  public ProjectService projects() {
+    return projects;
+  }
+
+  public OwnershipService ownership() {
+    return ownership;
+  }
+
+  public UploadService uploads() {
+    return uploads;
+  }
+
+  public ProjectFileService files() {
+    return files;
+  }
+
+  public FlowService flows() {
+    return flows;
+  }
+
+  public GrantService grants() {
+    return grants;
+  }
+
+  public RunService runs() {
+    return runs;
+  }
+
+  public LogService logs() {
+    return logs;
+  }
+
+  public ScheduleService schedules() {
+    return schedules;
+  }
+
+  public BackfillService backfills() {
+    return backfills;
+  }
+
+  public UserService users() {
+    return users;
+  }
+
+  public SiteService site() {
+    return site;
+  }
+
+  public ClusterService cluster() {
+    return cluster;
+  }
+
+  public RestoreService restore() {
+    return restore;
+  }
+
+  public OverviewService overview() {
+    return overview;
+  }
+
+  public FrameworkService framework() {
+    return framework;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.headway.application;
+
+import dev.headway.core.Settings;
+import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.cluster.Restoration;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.ProjectReader;
+import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.Outbox;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Timetable;
+
+/** The services of the other bundles that the application layer works with. */
+record BackendServices(
+    Settings settings,
+    ProjectCatalog catalog,
+    JobSubmissionProtocol tracker,
+    AuditLog audit,
+    Outbox outbox,
+    Schedules schedules,
+    Backfills backfills,
+    ClusterProtocol cluster,
+    Restoration restoration,
+    ProjectReader reader,
+    Timetable.Reader timetables) {
+  AuditRecorder auditor() {
+    return new AuditRecorder(audit, settings.clock());
+  }
+}

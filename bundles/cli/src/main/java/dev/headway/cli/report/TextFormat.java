@@ -1,0 +1,35 @@
+package dev.headway.cli.report;
+
+import dev.headway.core.Durations;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Formats counts, lists and durations for the command line's messages. */
+public final class TextFormat {
+  private static final int MAX_NAMES = 10;
+
+  private TextFormat() {}
+
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  public static String list(Collection<String> names) {
+    return list(names, MAX_NAMES);
+  }
+
+  /** The first few names, and how many more there are. */
+  public static String list(Collection<String> names, int max) {
+    String first = names.stream().limit(max).collect(Collectors.joining(", "));
+    return names.size() > max ? first + " and " + (names.size() - max) + " more" : first;
+  }
+
+  /** Formats a duration, with a precision that suits its length. */
+  public static String elapsed(long millis) {
+    return millis < 1000 || millis >= 60_000
+        ? Durations.format(Duration.ofMillis(millis))
+        : String.format(Locale.ROOT, "%.1fs", millis / 1000.0);
+  }
+}

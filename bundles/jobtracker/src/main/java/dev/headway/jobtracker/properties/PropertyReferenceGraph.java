@@ -1,0 +1,35 @@
+package dev.headway.jobtracker.properties;
+
+import dev.headway.core.project.Property;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Follows the {@code ${name}} references between properties, without resolving them. */
+final class PropertyReferenceGraph {
+  private static final Pattern REFERENCE = Pattern.compile("\\$\\{([\\w.]++)}");
+
+  private PropertyReferenceGraph() {}
+
+  static Stream<String> in(Property property) {
+    return REFERENCE.matcher(property.value()).results().map(match -> match.group(1));
+  }
+
+  /** The names that these keys refer to, directly or through other keys. */
+  static Set<String> reachedFrom(Collection<String> keys, Map<String, Property> properties) {
+    Set<String> reached = new HashSet<>();
+    Deque<String> unvisited = new ArrayDeque<>(keys);
+    while (!unvisited.isEmpty()) {
+      Stream.ofNullable(properties.get(unvisited.poll()))
+          .flatMap(PropertyReferenceGraph::in)
+          .filter(reached::add)
+          .forEach(unvisited::add);
+    }
+    return reached;
+  }
+}

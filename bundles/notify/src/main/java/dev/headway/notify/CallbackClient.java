@@ -1,0 +1,101 @@
+package dev.headway.notify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headway.core.Settings;
+import dev.headway.core.notice.UndeliverableException;
+import dev.headway.internal.settings.NotificationSettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.net.URIAuthority;
+
+/** Makes the HTTP requests of callbacks and webhooks, to the hosts that the site allows. */
+final class CallbackClient {
+  /** The HTTP client sets these headers itself. */
+  private static final Set<String> RESTRICTED_HEADERS =
+      Set.of("connection", "content-length", "expect", "host", "transfer-encoding", "upgrade");
+
+  private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+  private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7e\\x80-\\xff]*");
+
+  private final DestinationPolicy destinationPolicy;
+  private final Duration timeout;
+
+  CallbackClient(Settings settings) {
+    this(settings, InetAddress::getAllByName);
+  }
+
+  CallbackClient(Settings settings, DestinationPolicy.HostResolver resolver) {
+    this.destinationPolicy = new DestinationPolicy(settings, resolver);
+    this.timeout = NotificationSettings.CALLBACK_TIMEOUT.from(settings);
+  }
+
+  /**
+   * Sends a request. No error message includes the URL or a header, because either may contain a
+   * secret.
+   */
+  void send(String method, String url, Map<String, String> headers, String body)
+      throws IOException, UndeliverableException {
+    if (!method.equals("GET") && !method.equals("POST")) {
+      throw new UndeliverableException("Its method is neither GET nor POST.");
+    }
+    URI uri;
+    HttpUriRequestBase request;
+    try {
+      uri = URI.create(url);
+      request = request(method, uri, headers, body);
+    } catch (IllegalArgumentException e) {
+      throw new UndeliverableException(
+          "Its URL is not a well-formed one for http or https, or a header is malformed.");
+    }
+    int status = PinnedHttpTransport.statusOf(request, destinationPolicy.addressesOf(uri), timeout);
+    if (status >= 500 || status == 408 || status == 429) {
+      throw new IOException("The receiver answered " + status + ".");
+    }
+    if (status >= 300) {
+      // A redirect could lead to a host that is not allowed.
+      throw new UndeliverableException(
+          "The receiver answered "
+              + status
+              + (status < 400 ? ", and redirects are not followed." : "."));
+    }
+  }
+
+  private static HttpUriRequestBase request(
+      String method, URI url, Map<String, String> headers, String body) {
+    if (url.getHost() == null || !String.valueOf(url.getScheme()).matches("(?i)https?")) {
+      throw new IllegalArgumentException();
+    }
+    HttpUriRequestBase request = new HttpUriRequestBase(method, URI.create(url.toASCIIString()));
+    request.setAuthority(new URIAuthority(url.getHost(), url.getPort()));
+    request.setConfig(RequestConfig.custom().setProtocolUpgradeEnabled(false).build());
+    if (url.getUserInfo() != null) {
+      request.setHeader(
+          "Authorization",
+          "Basic " + Base64.getEncoder().encodeToString(url.getUserInfo().getBytes(UTF_8)));
+    }
+    headers.forEach(
+        (name, value) -> {
+          if (!HEADER_NAME.matcher(name).matches() || !HEADER_VALUE.matcher(value).matches()) {
+            throw new IllegalArgumentException();
+          }
+          if (!RESTRICTED_HEADERS.contains(name.toLowerCase(Locale.ROOT))) {
+            request.setHeader(name, value);
+          }
+        });
+    if (method.equals("POST")) {
+      request.setEntity(new ByteArrayEntity(body.getBytes(UTF_8), null));
+    }
+    return request;
+  }
+}

@@ -1,0 +1,245 @@
+package dev.headway.tasktracker.attempt;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headway.core.Durations;
+import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.Location;
+import dev.headway.core.project.Property;
+import dev.headway.internal.io.Programs;
+import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.log.LogLine;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.settings.IsolationSettings;
+import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.TaskAssignment;
+import dev.headway.tasktracker.account.JobAccounts;
+import dev.headway.tasktracker.launch.AttemptFiles;
+import dev.headway.tasktracker.launch.AttemptSpec;
+import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.StopRequest;
+import dev.headway.tasktracker.os.OsAccount;
+import dev.headway.tasktracker.plan.ForeachPlanner;
+import dev.headway.tasktracker.types.JobTypeLease;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a launch action to the specification of what to run. It starts no process. */
+final class AttemptPreparation {
+  private static final String VARIABLE_PREFIX = "env.";
+
+  private final Action.Launch launch;
+  private final JobTypeLease type;
+  private final AttemptFiles files;
+  private final WorkerContext worker;
+  private final List<LogLine> notes = new ArrayList<>();
+
+  // The parts of the attempt's metadata that are known so far.
+  private Masks masks;
+  private String timeout = "";
+  private @Nullable Long expiry;
+  private @Nullable ExternalCleanup externalCleanup;
+  private Optional<OsAccount> account = Optional.empty();
+  private Optional<ConfinementScope> scope = Optional.empty();
+  private @Nullable String plan;
+
+  AttemptPreparation(
+      Action.Launch launch, JobTypeLease type, AttemptFiles files, WorkerContext worker) {
+    this.type = type;
+    this.launch = launch;
+    this.files = files;
+    this.worker = worker;
+    this.masks = Masks.NONE.and(launch.secrets().values());
+  }
+
+  /** Returns the metadata that is known so far, even if the preparation failed. */
+  AttemptMetadata metadata() {
+    return new AttemptMetadata(
+        launch.name(),
+        masks,
+        timeout,
+        null,
+        expiry,
+        type.version(),
+        type.hash(),
+        externalCleanup,
+        account.map(OsAccount::name).orElse(null),
+        scope.orElse(null),
+        plan);
+  }
+
+  /** Returns the log lines that were not included in a specification, because none was built. */
+  List<LogLine> notes() {
+    return notes;
+  }
+
+  /**
+   * Builds the specification. Returns empty if the job needs no process, or was killed while its
+   * type was being called.
+   */
+  Optional<AttemptSpec> buildSpec(
+      TaskProperties given, Path runDirectory, CompletableFuture<StopRequest> killRequest)
+      throws InvalidJobException, IOException, InterruptedException {
+    DefaultTaskContext task =
+        new DefaultTaskContext(launch, type, given.resolveFor(type.description()), files, worker);
+    masks = Masks.of(task.properties(), task.settings()).and(launch.secrets().values());
+    startTimeout(task);
+    checkProxyUser(task);
+    account = worker.accounts().of(task);
+    TaskAssignment assignment = launch.assignment();
+    // A foreach item is presented to its job type as an ordinary job, not as a task of a plan.
+    if (assignment != null && !assignment.stage().equals(ForeachPlanner.STAGE)) {
+      plan = assignment.plan();
+      task.setPlace(worker.plans().place(launch.attempt(), assignment, warmFolder(), account));
+    }
+    if (Boolean.parseBoolean(task.properties().getOrDefault("job.dump.properties", "").strip())) {
+      new TreeMap<>(task.properties())
+          .forEach(
+              (key, value) ->
+                  notes.add(
+                      new LogLine(
+                          LogLine.Level.DEBUG,
+                          key + "=" + (Masks.isSecret(key) ? Masks.MASK : value))));
+    }
+    List<Command> commands = new ArrayList<>();
+    try {
+      JobTypeCall.commands(type, task, worker, killRequest).ifPresent(commands::addAll);
+    } finally {
+      task.warnings().forEach(this::warn);
+    }
+    if (commands.isEmpty()) {
+      return Optional.empty();
+    }
+    if (type.description().isInstant()) {
+      throw new InvalidJobException(
+          "The job type %s is described as instant, so it must give no commands."
+              .formatted(launch.type()));
+    }
+    externalCleanup = task.externalCleanup(environment(task, commands.get(commands.size() - 1)));
+    scope = task.scope();
+    List<Command> complete = new ArrayList<>();
+    for (Command command : commands) {
+      Map<String, String> environment = environment(task, command);
+      complete.add(new Command(arguments(command, environment), environment, command.display()));
+    }
+    writeProperties(task);
+    AttemptSpec spec =
+        new AttemptSpec(
+            metadata().toJson(),
+            List.copyOf(notes),
+            List.copyOf(task.installers()),
+            complete,
+            task.workingDirectory(),
+            runDirectory);
+    notes.clear();
+    return Optional.of(spec);
+  }
+
+  /**
+   * Returns the folder for processes that are kept running between runs. Confined jobs can write to
+   * the project's shared folder, so a trusted job gets a different folder, and never reuses their
+   * processes.
+   */
+  private Optional<Path> warmFolder() {
+    return worker.accounts().areInUse()
+        ? Optional.empty()
+        : Optional.of(
+            files.hasSharedFolder() ? files.shared() : requireNonNull(files.folder().getParent()));
+  }
+
+  /**
+   * Checks user.to.proxy against the project's proxy users. The check does not apply to the user
+   * who started the run, or to a user that the site sets for the job type.
+   */
+  private void checkProxyUser(DefaultTaskContext task) throws InvalidJobException {
+    Property given = launch.properties().get("user.to.proxy");
+    String user = task.property("user.to.proxy").orElse("");
+    boolean isLockedDown =
+        worker.settings().durable()
+            && JobAccounts.isOn(task, IsolationSettings.RESTRICT_PROXY_USERS);
+    if (isLockedDown
+        && given != null
+        && !given.origin().equals(Location.GENERATED)
+        && !launch.proxyUsers().contains(user)) {
+      throw new InvalidJobException(
+          "user.to.proxy (%s) is '%s', which is not among the project's proxy users."
+              .formatted(given.origin(), user));
+    }
+  }
+
+  private void startTimeout(DefaultTaskContext task) {
+    String given = task.properties().getOrDefault("timeout", "").strip();
+    Optional<Duration> limit = given.isEmpty() ? Optional.empty() : Durations.parse(given);
+    if (limit.isPresent()) {
+      timeout = given;
+      expiry = AttemptMetadata.expiryIn(limit.get());
+    } else if (!given.isEmpty()) {
+      warn(
+          "The job has no time limit: its timeout, '%s', is not a duration such as 90s or 2h."
+              .formatted(given));
+    }
+  }
+
+  private Map<String, String> environment(DefaultTaskContext task, Command command)
+      throws InvalidJobException {
+    Map<String, String> environment = new LinkedHashMap<>();
+    environment.putAll(account.isEmpty() ? Map.of() : JobAccounts.inheritedVariables());
+    // Kerberos replaces its cache file, so the cache must be in a folder that the job can write to.
+    environment.put(
+        "KRB5CCNAME",
+        (worker.accounts().areInUse() ? files.scratch().resolve("krb5") : files.kerberosCache())
+            .toString());
+    for (Map.Entry<String, String> property : task.properties().entrySet()) {
+      if (property.getKey().startsWith(VARIABLE_PREFIX)) {
+        String name = property.getKey().substring(VARIABLE_PREFIX.length());
+        if (name.isEmpty() || name.contains("=")) {
+          throw new InvalidJobException(
+              "'%s' does not name an environment variable.".formatted(property.getKey()));
+        }
+        environment.put(name, property.getValue());
+      }
+    }
+    environment.putAll(command.environment());
+    environment.put("JOB_NAME", task.jobName());
+    environment.put("JOB_PROP_FILE", files.properties().toString());
+    environment.put("JOB_OUTPUT_PROP_FILE", files.results().toString());
+
+    return environment;
+  }
+
+  /**
+   * Resolves the program on the server's PATH, as Azkaban does, even if the job sets its own PATH.
+   */
+  private static List<String> arguments(Command command, Map<String, String> environment) {
+    List<String> arguments = new ArrayList<>(command.arguments());
+    if (environment.containsKey("PATH") && !arguments.get(0).contains("/")) {
+      Programs.find(arguments.get(0)).ifPresent(program -> arguments.set(0, program));
+    }
+    return arguments;
+  }
+
+  private void writeProperties(DefaultTaskContext task) throws IOException {
+    Properties properties = new Properties();
+    properties.putAll(task.properties());
+    try (OutputStream out = Files.newOutputStream(files.properties())) {
+      properties.store(out, null);
+    }
+  }
+
+  private void warn(String message) {
+    notes.add(new LogLine(LogLine.Level.WARN, message));
+  }
+}

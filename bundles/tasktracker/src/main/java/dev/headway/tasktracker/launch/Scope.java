@@ -1,9 +1,0 @@
-package dev.headway.tasktracker.launch;
-
-/**
- * The confinement of one attempt.
- *
- * @param project the project, as a launch action identifies it. Jobs of the same project are not
- *     isolated from each other
- */
-public record Scope(String project, Access access) {}

@@ -1,0 +1,222 @@
+package dev.headway.triggers.condition;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headway.core.Settings;
+import dev.headway.core.Times;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.Occasion;
+import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.trigger.Backfill;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Timetable;
+import dev.headway.triggers.interval.IntervalCompletion;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Evaluates the conditions of a tick or a backfill, and describes what it is still waiting for. */
+@Component(service = TriggerConditionEvaluator.class)
+public final class TriggerConditionEvaluator {
+  private static final String NEEDS_PREVIOUS = "headway.needs.previous";
+
+  private final Map<BuiltInCondition, TriggerConditionCheck> builtIn;
+  private final TriggerStore store;
+  private final ProjectCatalog catalog;
+  private final ConditionTypes types;
+  private final Clock clock;
+
+  private final IntervalCompletion completion;
+  private volatile MainSchedules schedules = (project, flow) -> Optional.empty();
+  private volatile long lastEvent;
+
+  /** Finds a flow's main schedule, which defines the flow's intervals. */
+  public interface MainSchedules {
+    Optional<Schedule> of(long projectId, String flow);
+  }
+
+  /** The parts of a schedule or a backfill that are needed to evaluate its conditions. */
+  public record Waiter(
+      long projectId,
+      String flow,
+      RunOptions options,
+      List<TriggerDefinition.Dependency> conditions) {
+    public static Waiter of(Schedule schedule) {
+      return new Waiter(
+          schedule.projectId(), schedule.flow(), schedule.options(), schedule.conditions());
+    }
+
+    public static Waiter of(Backfill backfill) {
+      return new Waiter(
+          backfill.projectId(), backfill.flow(), backfill.options(), backfill.conditions());
+    }
+  }
+
+  @Activate
+  public TriggerConditionEvaluator(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference TriggerStore store,
+      @Reference ProjectCatalog catalog,
+      @Reference ConditionTypes types,
+      @Reference IntervalCompletion completion,
+      @Reference Timetable.Reader timetables) {
+    this.completion = completion;
+    this.store = store;
+    this.catalog = catalog;
+    this.types = types;
+    this.clock = settings.clock();
+    this.builtIn =
+        Map.of(
+            BuiltInCondition.FLOW,
+                new FlowCondition(
+                    completion,
+                    catalog,
+                    (project, flow) -> schedules.of(project, flow),
+                    timetables,
+                    clock),
+            BuiltInCondition.FILE, new FileCondition(),
+            BuiltInCondition.EVENT,
+                new EventCondition(store, BuiltInCondition.EVENT.required, () -> lastEvent),
+            BuiltInCondition.KAFKA,
+                new EventCondition(store, BuiltInCondition.KAFKA.required, () -> lastEvent));
+  }
+
+  /**
+   * Sets the source of schedules. It cannot be a constructor argument, because the schedule manager
+   * itself depends on this class.
+   */
+  public void setMainSchedules(MainSchedules source) {
+    schedules = source;
+  }
+
+  /**
+   * Fixes the set of events for one pass over the waiting ticks. Call it before evaluating them,
+   * oldest first.
+   */
+  public void beginPass() {
+    lastEvent = store.lastEventId();
+  }
+
+  public ConditionTypes types() {
+    return types;
+  }
+
+  private Optional<TriggerConditionCheck> find(String type) {
+    return types
+        .plugIn(type)
+        .<TriggerConditionCheck>map(plugIn -> plugIn::missing)
+        .or(() -> BuiltInCondition.of(type).map(builtIn::get));
+  }
+
+  /**
+   * Returns whether the flow may run for an interval only after it has succeeded for the previous
+   * one.
+   */
+  public boolean needsPrevious(long projectId, String flow) {
+    return catalog
+        .find(projectId)
+        .map(catalog::definition)
+        .flatMap(definition -> definition.runnableFlow(flow).map(definition::settingsOf))
+        .map(settings -> Boolean.parseBoolean(settings.getOrDefault(NEEDS_PREVIOUS, "").strip()))
+        .orElse(false);
+  }
+
+  /**
+   * Returns the schedule's conditions on other flows, which are the only ones that a backfill waits
+   * for. Files and events are not kept for past days.
+   */
+  public static List<TriggerDefinition.Dependency> flowConditions(Schedule schedule) {
+    return schedule.conditions().stream()
+        .filter(condition -> condition.type().equals(BuiltInCondition.FLOW.type()))
+        .toList();
+  }
+
+  /**
+   * Describes the previous interval, if the flow needs it and it is not done. The flow's very first
+   * interval has no previous one.
+   */
+  private Optional<String> missingPrevious(Waiter waiter, Occasion occasion) {
+    long end = occasion.intervalStart();
+    if (!needsPrevious(waiter.projectId(), waiter.flow())
+        || !store.hasTimedRunBy(waiter.projectId(), waiter.flow(), end)) {
+      return Optional.empty();
+    }
+    return completion
+        .of(waiter.projectId(), waiter.flow(), waiter.options())
+        .firstGap(end - 1, end)
+        .map(
+            gap ->
+                "the flow to succeed for "
+                    + Times.format(end, ZoneId.of(occasion.zone()))
+                    + gap.detail());
+  }
+
+  /**
+   * Returns everything that an interval is still waiting for, as a phrase that follows "Waiting
+   * for".
+   */
+  public Optional<String> missing(Waiter waiter, Occasion occasion) {
+    return join(
+        Stream.concat(
+            missingPrevious(waiter, occasion).stream(), missingData(waiter, occasion).stream()));
+  }
+
+  /** Like {@link #missing}, but ignores the flow's own previous interval. */
+  public Optional<String> missingData(Waiter waiter, Occasion occasion) {
+    return join(waiter.conditions().stream()
+            .flatMap(dependency -> evaluate(dependency, waiter, occasion).stream()))
+        .map(Masks.of(waiter.options().parameters())::apply);
+  }
+
+  private static Optional<String> join(Stream<String> missing) {
+    return missing.reduce((one, other) -> one + "; and for " + other);
+  }
+
+  /**
+   * Evaluates one condition. A condition that throws counts as not met, and the result includes its
+   * error.
+   */
+  private Optional<String> evaluate(
+      TriggerDefinition.Dependency dependency, Waiter waiter, Occasion occasion) {
+    Optional<TriggerConditionCheck> condition = find(dependency.type());
+    if (condition.isEmpty()) {
+      return Optional.of("a bundle that offers the condition " + dependency.type());
+    }
+    try {
+      ProjectDefinition project =
+          catalog.find(waiter.projectId()).map(catalog::definition).orElse(ProjectDefinition.EMPTY);
+      Map<String, String> parameters =
+          types.resolve(
+              dependency,
+              ParameterScope.of(project, waiter.flow(), waiter.options(), occasion, clock));
+      return condition
+          .get()
+          .missing(
+              new TriggerCondition.Question(
+                  waiter.projectId(), waiter.flow(), occasion, parameters));
+    } catch (IOException
+        | InvalidJobException
+        | RuntimeException
+        | LinkageError
+        | StackOverflowError e) {
+      return Optional.of(
+          "the condition %s, which fails: %s"
+              .formatted(
+                  dependency.name(),
+                  requireNonNullElse(e.getMessage(), e.toString()).lines().findFirst().orElse("")));
+    }
+  }
+}

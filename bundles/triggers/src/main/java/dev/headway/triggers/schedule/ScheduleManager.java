@@ -1,0 +1,439 @@
+package dev.headway.triggers.schedule;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
+import dev.headway.core.project.Finding;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.run.Occasion;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.store.TriggerStore;
+import dev.headway.internal.time.Timeline;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
+import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timetable;
+import dev.headway.internal.trigger.Timing;
+import dev.headway.triggers.condition.TriggerConditionEvaluator;
+import dev.headway.triggers.interval.IntervalCompletion;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * Holds all schedules in the order of their next ticks, and fires them. What a schedule has fired
+ * is determined by its stored ticks alone, so after any write with an unknown outcome the schedules
+ * are simply reloaded.
+ */
+@Component(service = {Schedules.class, ScheduleManager.class})
+public final class ScheduleManager implements Schedules {
+  static final String PAUSED = "the schedule was paused";
+
+  private static final Duration EVENT_RETENTION = Duration.ofDays(62);
+
+  private final TriggerStore store;
+  private final ProjectCatalog catalog;
+  private final IntervalCompletion completion;
+  private final TickRecorder tickRecorder;
+  private final Timetable.Reader timetables;
+  private final ScheduleCheck check;
+  private final OwnerRights owners;
+  private final Clock clock;
+
+  private final boolean alertsOnMissedTicks;
+  private final ScheduleIndex index = new ScheduleIndex();
+  private final ScheduleLoader loader;
+  private boolean needsReload = true;
+  private volatile Runnable onChange = () -> {};
+  private volatile Runnable onWaitingWork = () -> {};
+
+  @Activate
+  public ScheduleManager(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference TriggerStore store,
+      @Reference ProjectCatalog catalog,
+      @Reference JobSubmissionProtocol tracker,
+      @Reference Timetable.Reader timetables,
+      @Reference TriggerConditionEvaluator conditions,
+      @Reference IntervalCompletion completion,
+      @Reference ScheduleAlerts alerts,
+      @Reference OwnerRights owners) {
+    this.owners = owners;
+    this.store = store;
+    this.catalog = catalog;
+    this.completion = completion;
+    this.timetables = timetables;
+    this.clock = settings.clock();
+    this.check = new ScheduleCheck(catalog, tracker, conditions, timetables, clock);
+    this.tickRecorder = new TickRecorder(store, tracker, completion, alerts, clock);
+    this.loader = new ScheduleLoader(store, check, index);
+    this.alertsOnMissedTicks = RunSettings.ALERT_ON_MISSED_TICKS.from(settings);
+    conditions.setMainSchedules(this::mainOf);
+    reload(Timeline.of(clock));
+    store.projectsToSync().forEach(project -> syncWithProject(project, Optional.empty()));
+  }
+
+  /**
+   * Sets the listeners that wake the trigger threads.
+   *
+   * @param change called when the time of the next tick may have changed
+   * @param waitingWork called when there may be work for waiting ticks or deadlines
+   */
+  public void listen(Runnable change, Runnable waitingWork) {
+    onChange = change;
+    onWaitingWork = waitingWork;
+  }
+
+  private void reload(Timeline time) {
+    needsReload |= loader.isDue(time);
+    if (needsReload) {
+      loader.load(time);
+      needsReload = false;
+    }
+  }
+
+  /** Fires the ticks that are due, and returns the time of the next one. */
+  public synchronized long fireDue() {
+    Timeline time = Timeline.of(clock);
+    reload(time);
+    if (isHeld()) {
+      return Long.MAX_VALUE;
+    }
+    long now = time.now();
+    OwnerRights.RightsCheck users = owners.cachedCheck();
+    index.due(now).forEach(entry -> pauseIfOwnerless(entry.id(), users));
+    TickBatch batch = new TickBatch(tickRecorder, this::scheduleOf, onWaitingWork);
+    needsReload = true;
+    while (index.nextTime() <= now) {
+      index.advanceFirst(entry -> batch.add(entry, entry.takeDue(now, alertsOnMissedTicks)));
+    }
+    batch.commit();
+    needsReload = false;
+    return Math.min(index.nextTime(), loader.nextTime());
+  }
+
+  /** Returns whether the hold after a restore is in force, during which no tick is fired. */
+  public boolean isHeld() {
+    return loader.isHeld();
+  }
+
+  /** Reloads the schedules after a change that was made directly in the store. */
+  synchronized void forceReload() {
+
+    needsReload = true;
+    onChange.run();
+    reload(Timeline.of(clock));
+    onWaitingWork.run();
+  }
+
+  Optional<Tick> ifBackfilled(Schedule schedule, Tick tick) {
+    return tickRecorder.ifBackfilled(schedule, tick);
+  }
+
+  /**
+   * Stores the new state of ticks that were waiting, except those whose schedule has been deleted
+   * meanwhile.
+   */
+  synchronized void record(List<Tick> ticks) {
+    tickRecorder.record(
+        ticks.stream().filter(tick -> index.find(tick.scheduleId()).isPresent()).toList(),
+        this::scheduleOf);
+  }
+
+  /** Starts the run of a tick that was waiting, unless its schedule has been deleted or paused. */
+  synchronized void release(Tick tick) {
+    pauseIfOwnerless(tick.scheduleId(), owners.cachedCheck());
+    index
+        .find(tick.scheduleId())
+        .filter(entry -> entry.schedule.pause() == null)
+        .ifPresent(
+            entry ->
+                tickRecorder.fire(
+                    List.of(ScheduleEntry.firing(entry.schedule, tick)), this::scheduleOf));
+  }
+
+  /** Queries the user directories without holding this object's lock. */
+  @Override
+  public void pauseOwnerless() {
+    OwnerRights.RightsCheck users = owners.freshCheck();
+    active().stream()
+        .filter(schedule -> users.denialReason(schedule).isPresent())
+        .forEach(schedule -> pauseIfOwnerless(schedule.id(), owners.cachedCheck()));
+  }
+
+  private synchronized List<Schedule> active() {
+    return index.all().filter(ScheduleEntry::hasFutureTicks).map(entry -> entry.schedule).toList();
+  }
+
+  /**
+   * Pauses the schedule if its user has lost the right. This runs before its due ticks are taken,
+   * so that they count as missed during a pause.
+   */
+  private synchronized void pauseIfOwnerless(long id, OwnerRights.RightsCheck users) {
+    reload(Timeline.of(clock));
+    Optional<ScheduleEntry> active = index.find(id).filter(entry -> entry.schedule.pause() == null);
+    Optional<String> denial = active.flatMap(entry -> users.denialReason(entry.schedule));
+    if (denial.isPresent()) {
+      ScheduleEntry entry = active.orElseThrow();
+      needsReload = true;
+      loader.addToIndex(
+          owners.pause(entry.schedule.storedAs(id, entry.last()), denial.get()),
+          entry.hasConditions,
+          0,
+          "");
+      needsReload = false;
+      onWaitingWork.run();
+    }
+  }
+
+  @Override
+  public synchronized void handOver(long id, String user) {
+    change(
+        id,
+        old ->
+            old.withUser(user)
+                .withPause(old.isOwnerless() ? check.resumeBlocker(old) : old.pause()));
+  }
+
+  private Schedule scheduleOf(long id) {
+    return entry(id).schedule;
+  }
+
+  @Override
+  public synchronized List<View> list() {
+    return index.all().map(ScheduleEntry::view).toList();
+  }
+
+  @Override
+  public synchronized List<View> ofFlow(long projectId, String flow) {
+    return index.ofFlow(projectId, flow).map(ScheduleEntry::view).toList();
+  }
+
+  Optional<ScheduleEntry> named(long projectId, String flow, String name) {
+    return index
+        .ofFlow(projectId, flow)
+        .filter(entry -> entry.schedule.name().equals(name))
+        .findFirst();
+  }
+
+  @Override
+  public synchronized Optional<View> find(long id) {
+    return index.find(id).map(ScheduleEntry::view);
+  }
+
+  @Override
+  public synchronized View put(Schedule schedule) {
+    check.checkAll(schedule);
+    if (named(schedule.projectId(), schedule.flow(), Schedule.DECLARED).isPresent()
+        && schedule.name().equals(Schedule.DEFAULT)) {
+      throw RefusedException.conflict(
+          "Flow %s declares its own trigger, so it has no default schedule. Another schedule needs a name."
+              .formatted(schedule.flow()));
+    }
+    return replace(schedule);
+  }
+
+  /**
+   * Creates or replaces a schedule. Ticks that were due under the old timing are fired first, and
+   * the new timing counts from now. A paused schedule keeps its missed ticks unless the new timing
+   * changes them.
+   */
+  View replace(Schedule requested) {
+    fireDue();
+    // Whoever sets the schedule again, or uploads its flow, becomes its user, which lifts a pause
+    // for a missing owner.
+    Schedule schedule =
+        requested.isOwnerless() && owners.cachedCheck().denialReason(requested).isEmpty()
+            ? requested.withPause(null)
+            : requested;
+    long now = clock.millis();
+    ScheduleEntry old = named(schedule.projectId(), schedule.flow(), schedule.name()).orElse(null);
+    if (old == null || Schedule.CREATED_PAUSED.equals(old.schedule.pause())) {
+      return save(
+          (schedule.pause() == null ? schedule : schedule.withPause(Schedule.CREATED_PAUSED))
+              .storedAs(0, now),
+          0,
+          "");
+    }
+    if ((old.schedule.pause() != null || isHeld()) && old.next() <= now) {
+      Optional<Timing> continued = schedule.timing().continuing(old.schedule.timing(), now);
+      if (continued.isPresent()) {
+        return save(schedule.withTiming(continued.get()).storedAs(0, old.last()), now, PAUSED);
+      }
+      needsReload = true;
+      record(
+          old.takeDue(now, false).stream()
+              .map(
+                  tick ->
+                      tick.abandoned(
+                          "The schedule was paused, and then given another timing.", now))
+              .toList());
+    }
+    return save(schedule.storedAs(0, Math.max(old.last(), now)), 0, "");
+  }
+
+  private View save(Schedule schedule, long missedUpTo, String missedReason) {
+    needsReload = true;
+    View view =
+        loader
+            .addToIndex(
+                store.put(schedule), check.needsPrevious(schedule), missedUpTo, missedReason)
+            .view();
+    needsReload = false;
+    onChange.run();
+    onWaitingWork.run();
+    return view;
+  }
+
+  @Override
+  public synchronized View change(long id, UnaryOperator<Schedule> change) {
+    fireDue();
+    ScheduleEntry entry = entry(id);
+    boolean hasBegun = !Schedule.CREATED_PAUSED.equals(entry.schedule.pause());
+    Schedule changed =
+        change.apply(entry.schedule).storedAs(id, hasBegun ? entry.last() : clock.millis());
+    if (!hasBegun && changed.pause() != null) {
+      changed = changed.withPause(Schedule.CREATED_PAUSED);
+    }
+    if (changed.pause() == null && entry.schedule.pause() != null) {
+      OwnerRights.refuseResumeIfDenied(changed.user(), owners.cachedCheck().denialReason(changed));
+    }
+    if (changed.pause() == null || !changed.options().equals(entry.schedule.options())) {
+      check.checkFlowAndOptions(changed);
+    }
+    save(changed, entry.schedule.pause() == null ? 0 : clock.millis(), PAUSED);
+    fireDue();
+    return entry(id).view();
+  }
+
+  @Override
+  public synchronized void delete(long id) {
+    ScheduleEntry entry = entry(id);
+    store.delete(id);
+    index.remove(entry);
+  }
+
+  ScheduleEntry entry(long id) {
+    return index
+        .find(id)
+        .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
+  }
+
+  @Override
+  public List<Tick> ticks(long id, long before, int limit) {
+    return store.ticks(id, before, limit);
+  }
+
+  @Override
+  public List<Tick> waitingTicks() {
+    return store.waitingTicks();
+  }
+
+  @Override
+  public Optional<Tick> overdueTick(long id) {
+    return stored(id)
+        .flatMap(
+            schedule -> DeadlineMonitor.overdueTick(store, completion, schedule, clock.instant()));
+  }
+
+  @Override
+  public List<Tick> lateAmong(long id, List<Tick> ticks) {
+    return stored(id).map(schedule -> tickRecorder.lateAmong(schedule, ticks)).orElse(List.of());
+  }
+
+  @Override
+  public List<Tick> lateTicks(long id, long since) {
+    return stored(id).map(schedule -> tickRecorder.lateSince(schedule, since)).orElse(List.of());
+  }
+
+  private synchronized Optional<Schedule> stored(long id) {
+    return index.find(id).map(entry -> entry.schedule);
+  }
+
+  @Override
+  public boolean hasRecovered(RunSummary run) {
+    return tickRecorder.hasRecovered(
+        run,
+        run.occasion().source() == Occasion.Source.MANUAL
+            ? mainOf(run.projectId(), run.flow())
+            : stored(run.occasion().originId()));
+  }
+
+  @Override
+  public List<Finding> review(
+      String project, ProjectDefinition definition, Predicate<Project> isShown) {
+    return new UploadReview(
+            catalog, check.conditions().types(), clock, project, definition, isShown)
+        .review(list().stream().map(View::schedule).toList());
+  }
+
+  @Override
+  public synchronized List<String> syncWithProject(long projectId, Optional<ZoneId> imported) {
+    Optional<Project> project = catalog.find(projectId).filter(any -> !any.isDeleted());
+    if (project.isEmpty()) {
+      ofProject(projectId).forEach(schedule -> delete(schedule.id()));
+      return List.of();
+    }
+    List<String> warnings =
+        new UploadScheduleUpdater(this, timetables, clock)
+            .update(project.get(), catalog.definition(project.get()), imported);
+    store.setSyncedVersion(projectId, project.get().version());
+    return warnings;
+  }
+
+  List<Schedule> ofProject(long projectId) {
+    return index
+        .all()
+        .map(entry -> entry.schedule)
+        .filter(schedule -> schedule.projectId() == projectId)
+        .toList();
+  }
+
+  /**
+   * Updates whether the schedule's ticks wait, because an upload may have changed whether its flow
+   * needs its previous interval.
+   */
+  void updateWaiting(long id) {
+    ScheduleEntry entry = entry(id);
+    if (entry.hasConditions
+        != (check.needsPrevious(entry.schedule) || !entry.schedule.conditions().isEmpty())) {
+      save(entry.schedule.storedAs(id, entry.last()), 0, "");
+    }
+  }
+
+  /** Returns the flow's main schedule, which defines the flow's intervals. */
+  public synchronized Optional<Schedule> mainOf(long projectId, String flow) {
+    return index
+        .ofFlow(projectId, flow)
+        .map(entry -> entry.schedule)
+        .filter(schedule -> schedule.timing().repeats())
+        .min(
+            Comparator.comparing(
+                schedule ->
+                    !List.of(Schedule.DEFAULT, Schedule.DECLARED).contains(schedule.name())));
+  }
+
+  @Override
+  public Occasion occasionOf(long projectId, String flow, Optional<String> given) {
+    return new ManualOccasions(timetables, clock)
+        .of(mainOf(projectId, flow).map(Schedule::timing), given);
+  }
+
+  @Override
+  public void post(long projectId, String event, String payload) {
+    store.addEvent(
+        projectId, event, payload, clock.millis(), Timeline.of(clock).before(EVENT_RETENTION));
+    onWaitingWork.run();
+  }
+}

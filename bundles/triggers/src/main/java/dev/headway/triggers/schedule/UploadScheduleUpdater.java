@@ -1,0 +1,128 @@
+package dev.headway.triggers.schedule;
+
+import dev.headway.core.RefusedException;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.internal.project.Project;
+import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Timetable;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Updates a project's schedules to match its latest version. The caller must hold the lock of
+ * {@link ScheduleManager}.
+ */
+record UploadScheduleUpdater(
+    ScheduleManager scheduleManager, Timetable.Reader timetables, Clock clock) {
+  /**
+   * A stored pause is recognised as caused by an upload from this text, so the text must not
+   * change.
+   */
+  private static final String FLOW_IS_GONE = "Version %d has no flow of this name.";
+
+  private static final Pattern PAUSED_BY_UPLOAD =
+      Pattern.compile("Version \\d+ has no flow of this name\\.");
+
+  /** What a new version does to one of the project's schedules. */
+  enum Effect {
+    KEEP,
+    PAUSE,
+    RESUME,
+    DELETE;
+
+    static Effect on(Schedule schedule, ProjectDefinition version) {
+      Optional<FlowDefinition> flow = version.runnableFlow(schedule.flow());
+      if (flow.isEmpty()) {
+        return schedule.pause() == null ? PAUSE : KEEP;
+      }
+      if (schedule.name().equals(Schedule.DECLARED) && flow.get().trigger() == null) {
+        return DELETE;
+      }
+      return PAUSED_BY_UPLOAD.matcher(String.valueOf(schedule.pause())).matches() ? RESUME : KEEP;
+    }
+  }
+
+  /**
+   * Updates the schedules, and returns messages for the uploader in addition to those of the
+   * review.
+   *
+   * @param imported the time zone of the Azkaban server that the project is imported from, if it is
+   */
+  List<String> update(Project project, ProjectDefinition definition, Optional<ZoneId> imported) {
+    List<String> messages = new ArrayList<>();
+    // Update the triggers first, so that the missed ticks of a resumed trigger use its new
+    // definition.
+    for (FlowDefinition flow : definition.flows().values()) {
+      if (flow.trigger() != null) {
+        declare(project, flow, imported).ifPresent(messages::add);
+      }
+    }
+    for (Schedule schedule : scheduleManager.ofProject(project.id())) {
+      switch (Effect.on(schedule, definition)) {
+        case KEEP -> scheduleManager.updateWaiting(schedule.id());
+        case PAUSE ->
+            scheduleManager.change(
+                schedule.id(), any -> any.withPause(FLOW_IS_GONE.formatted(project.version())));
+        case RESUME -> messages.add(resume(schedule));
+        case DELETE -> scheduleManager.delete(schedule.id());
+      }
+    }
+    return messages;
+  }
+
+  private String resume(Schedule schedule) {
+    String subject = "The schedule '%s' of flow %s".formatted(schedule.name(), schedule.flow());
+    return refusalOf(() -> scheduleManager.change(schedule.id(), any -> any.withPause(null)))
+        .map(why -> subject + " stays paused. " + why)
+        .orElse(subject + " is resumed, since this version has the flow again.");
+  }
+
+  /**
+   * Creates or updates the schedule that a flow declares, keeping any pause. Only a version that
+   * was stored before triggers were validated can be refused here, and the schedule then stays
+   * unchanged.
+   */
+  private Optional<String> declare(
+      Project project, FlowDefinition flow, Optional<ZoneId> imported) {
+    Optional<Schedule> before =
+        scheduleManager
+            .named(project.id(), flow.id(), Schedule.DECLARED)
+            .map(entry -> entry.schedule);
+    ZoneId zone =
+        imported
+            .or(() -> before.map(old -> ZoneId.of(old.timing().zone())))
+            .orElse(clock.getZone());
+    String pause =
+        before.isPresent()
+            ? before.get().pause()
+            : imported.isPresent() ? Schedule.CREATED_PAUSED : null;
+    return refusalOf(
+            () -> {
+              Schedule declared = DeclaredSchedule.of(project, flow, clock.withZone(zone), pause);
+              timetables.read(declared.timing());
+              scheduleManager.replace(declared);
+            })
+        .map(
+            why ->
+                "The trigger of flow %s %s. %s"
+                    .formatted(
+                        flow.id(), before.isPresent() ? "stays as it was" : "starts nothing", why));
+  }
+
+  private static Optional<String> refusalOf(Runnable change) {
+    try {
+      change.run();
+      return Optional.empty();
+    } catch (RefusedException refusal) {
+      if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+        throw refusal;
+      }
+      return Optional.of(String.valueOf(refusal.getMessage()));
+    }
+  }
+}

@@ -1,8 +1,0 @@
-package dev.headway.triggers.time;
-
-import java.util.OptionalLong;
-
-/** A series of tick times, before a schedule's start or end is applied. */
-interface Ticks {
-  OptionalLong after(long time);
-}
