@@ -1,5 +1,7 @@
 package dev.headway.run.confinement;
 
+import dev.headway.run.harness.Thorough;
+
 @Thorough
 class LandlockAsRootIT extends ConfinementContract {
   LandlockAsRootIT() {

@@ -96,10 +96,15 @@ public final class Server implements AutoCloseable {
   }
 
   public static Http awaitReady(Headway process) throws IOException {
-    Await.await().until(() -> !process.isAlive() || READY.matcher(process.errors()).find());
-    Matcher ready = READY.matcher(process.errors());
+    Await.await().until(() -> !process.isAlive() || readyLine(process).find());
+    Matcher ready = readyLine(process);
     assertThat(ready.find()).as("ready, after %s", process.errors()).isTrue();
     return new Http(ready.group(1));
+  }
+
+  private static Matcher readyLine(Headway process) throws IOException {
+    // The JSON format escapes slashes.
+    return READY.matcher(process.errors().replace("\\/", "/"));
   }
 
   public Headway process() {

@@ -59,8 +59,8 @@ public record ClusterRules(
     public static final Queue PLAIN = new Queue(1, Integer.MAX_VALUE, true, Set.of(), Set.of());
 
     /**
-     * Returns whether {@code users} and {@code projects} allow a run by this user of this project.
-     * It does not check {@code isRunning}.
+     * Returns whether {@link #users} and {@link #projects} allow a run by this user of this
+     * project. It does not check {@code isRunning}.
      */
     public boolean admits(String user, String project) {
       return (users.isEmpty() && projects.isEmpty())

@@ -2,6 +2,7 @@ package dev.headway.testing.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -188,7 +189,7 @@ public final class Rest {
               if (line.startsWith("event: ")) {
                 event.set(line.substring(7));
               } else if (line.startsWith("data: ")) {
-                validate(at(events, event.get()), line.substring(6));
+                validate(at(events, requireNonNull(event.get())), line.substring(6));
               }
             });
   }
@@ -233,18 +234,19 @@ public final class Rest {
           .map(name -> name + ":" + least(at(record, "properties", name.getAsString())))
           .collect(Collectors.joining(",", "{", "}"));
     }
-    return Map.of(
-            "string",
-            "'anything'",
-            "boolean",
-            "false",
-            "integer",
-            "1",
-            "array",
-            "[]",
-            "object",
-            "{}")
-        .get(schema.get("type").getAsString());
+    return requireNonNull(
+        Map.of(
+                "string",
+                "'anything'",
+                "boolean",
+                "false",
+                "integer",
+                "1",
+                "array",
+                "[]",
+                "object",
+                "{}")
+            .get(schema.get("type").getAsString()));
   }
 
   private Optional<Operation> operation(String method, String path) {

@@ -1,5 +1,6 @@
 package dev.headway.testing.server;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonArray;
@@ -26,7 +27,7 @@ public record Run(Client client, long id) {
   }
 
   public JsonObject node(String nestedId) throws Exception {
-    return nodes().get(nestedId);
+    return requireNonNull(nodes().get(nestedId), nestedId);
   }
 
   private Map<String, JsonObject> nodes() throws Exception {
