@@ -49,6 +49,10 @@ public final class Cli {
         .setExecutionStrategy(
             parsed -> {
               SecretArguments.refuseMisplaced(parsed);
+              // With --help, picocli would ignore a mistyped command and show the general help.
+              if (!parsed.unmatched().isEmpty()) {
+                throw new UnmatchedArgumentException(commandLine, parsed.unmatched());
+              }
               return new CommandLine.RunLast().execute(parsed);
             })
         .setParameterExceptionHandler((usageError, unused) -> explainUsageError(usageError))
@@ -69,9 +73,17 @@ public final class Cli {
         usageError instanceof UnmatchedArgumentException stray ? stray.getUnmatched() : List.of();
     errors.println(
         "headway: " + secrets.hideIn(String.valueOf(usageError.getMessage()), unmatched));
-    UnmatchedArgumentException.printSuggestions(usageError, errors);
-    errors.println(
-        "See '" + usageError.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    boolean hasSuggestion = UnmatchedArgumentException.printSuggestions(usageError, errors);
+    CommandLine command = usageError.getCommandLine();
+    if (!unmatched.isEmpty() && !command.getSubcommands().isEmpty()) {
+      if (unmatched.get(0).startsWith("-")) {
+        errors.println("A command's options go after its name.");
+      } else if (!hasSuggestion && command.getParent() != null) {
+        errors.println(
+            "Its commands are " + String.join(", ", command.getSubcommands().keySet()) + ".");
+      }
+    }
+    errors.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return ExitCode.USAGE;
   }
 

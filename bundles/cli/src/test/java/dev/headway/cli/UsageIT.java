@@ -51,6 +51,21 @@ class UsageIT {
   }
 
   @Test
+  void aMistypedCommandIsReportedEvenWithHelp() {
+    assertThat(says(2, "valdate", "--help")).contains("headway validate");
+  }
+
+  @Test
+  void anUnknownSubcommandGetsTheListOfThem() {
+    assertThat(says(2, "schedule", "lst")).contains("lst", "list");
+  }
+
+  @Test
+  void anOptionBeforeTheCommandIsExplained() {
+    assertThat(says(2, "--json", "runs")).contains("options go after its name");
+  }
+
+  @Test
   void aMissingArgumentIsNamed() {
     assertThat(says(2, "status")).contains("Missing required parameter", "headway status --help");
   }

@@ -64,7 +64,7 @@ public record Settings(
   public static final String STORE = "(|" + SQLITE + POSTGRESQL + ")";
 
   /** The filter for the role that listens on a server's HTTP port. */
-  public static final String DOOR = "(" + ROLE + "=door)";
+  public static final String HTTP = "(" + ROLE + "=http)";
 
   /**
    * The filter for the role that connects a worker to a JobTracker which may be in another process.

@@ -22,9 +22,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** The folder that holds a site's settings, its drop-ins and its server's data. */
@@ -50,10 +53,30 @@ public record Home(Path folder) {
    */
   public Settings settings(OsgiFramework framework, Path state, Map<String, String> options)
       throws IOException {
+    return settings(framework, state, options, LoggerFactory.getLogger(Home.class)::warn);
+  }
+
+  /**
+   * Reads the settings of a server or a worker, and sets up its logging with them. Warnings about
+   * the settings file are held back until then, so that they reach the log file in its format.
+   */
+  Settings settingsWithLogging(OsgiFramework framework, Map<String, String> options)
+      throws IOException {
+    List<String> warnings = new ArrayList<>();
+    try {
+      Settings settings = settings(framework, folder, options, warnings::add);
+      ProcessLogging.start(settings);
+      return settings;
+    } finally {
+      warnings.forEach(LoggerFactory.getLogger(Home.class)::warn);
+    }
+  }
+
+  private Settings settings(
+      OsgiFramework framework, Path state, Map<String, String> options, Consumer<String> warnings)
+      throws IOException {
     Map<String, String> values =
-        settingsFile()
-            .read(
-                framework.service(ProjectReader.class), LoggerFactory.getLogger(Home.class)::warn);
+        settingsFile().read(framework.service(ProjectReader.class), warnings);
     values.putAll(options);
     values.put(ProcessSettings.VERSION.key(), Release.version());
     Settings plain =

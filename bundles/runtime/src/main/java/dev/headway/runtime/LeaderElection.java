@@ -50,7 +50,7 @@ public final class LeaderElection implements AutoCloseable {
     while (true) {
       try {
         permanentRoles.startStore();
-        permanentRoles.start("door");
+        permanentRoles.start("http");
         return;
       } catch (RefusedException refusal) {
         if (ErrorText.causesOf(refusal).stream()

@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ProcessLogging {
   private static final int MAX_FILES = 20;
+  private static final long MIN_FILE_BYTES = 1024;
 
   private ProcessLogging() {}
 
@@ -21,6 +22,11 @@ final class ProcessLogging {
     if (files > MAX_FILES) {
       throw RefusedException.invalid(
           "The setting %s can be up to %d.".formatted(LoggingSettings.FILE_COUNT, MAX_FILES));
+    }
+    if (LoggingSettings.FILE_SIZE.from(settings) < MIN_FILE_BYTES) {
+      throw RefusedException.invalid(
+          "The setting %s must be at least 1k. To write no log file, set %s to 0."
+              .formatted(LoggingSettings.FILE_SIZE, LoggingSettings.FILE_COUNT));
     }
     Optional<LogSetup.LogFile> file =
         files == 0

@@ -25,12 +25,12 @@ public final class ServerProcess {
     try (FileChannel lock = home.lock()) {
       Map<String, String> values = new HashMap<>(options);
       values.put(ProcessSettings.HOME_ID.key(), home.identity());
-      Settings settings = home.settings(framework, home.folder(), values);
-      ProcessLogging.start(settings);
+      Settings settings = home.settingsWithLogging(framework, values);
       home.recordDatabase(ServerSettings.DATABASE.from(settings));
       serve(framework, settings);
     } catch (InterruptedException e) {
-      LOG.info("Headway has stopped. Running jobs go on, and the next start takes them up.");
+      LOG.info(
+          "Headway has stopped. Running jobs continue, and the next start reattaches to them.");
     }
   }
 
@@ -45,7 +45,7 @@ public final class ServerProcess {
         roles.startTrackers();
         roles.start("web");
         roles.start("ticks");
-        roles.start("door");
+        roles.start("http");
         LOG.info("Headway is ready at {}", framework.service(HttpEndpoint.class).url());
         new CountDownLatch(1).await();
       }

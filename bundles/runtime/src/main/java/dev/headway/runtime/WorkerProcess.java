@@ -31,8 +31,7 @@ public final class WorkerProcess {
     values.put(ProcessSettings.WORKER_TOKEN.key(), token(home));
     try (FileChannel lock = home.lock();
         ProcessRoles roles =
-            new ProcessRoles(framework, home.settings(framework, home.folder(), values))) {
-      ProcessLogging.start(roles.settings());
+            new ProcessRoles(framework, home.settingsWithLogging(framework, values))) {
       if (!roles.hasWorker()) {
         throw RefusedException.invalid("A worker needs at least one slot.");
       }
@@ -51,7 +50,8 @@ public final class WorkerProcess {
       LOG.info("Worker {} is ready at {}", worker.report().heartbeat().worker().id(), page);
       LOG.info("The worker has stopped. {}", worker.awaitEnd());
     } catch (InterruptedException e) {
-      LOG.info("The worker has stopped. Running jobs go on, and the next start takes them up.");
+      LOG.info(
+          "The worker has stopped. Running jobs continue, and the next start reattaches to them.");
     }
   }
 

@@ -212,10 +212,10 @@ abstract class RetentionContract extends HistoryFixture {
     triggers.claim(triggers.lastEventId(), tick.apply(1, 20));
 
     assertThat(triggers.events(1, "go", tick.apply(1, 20)))
-        .containsExactly(new TriggerStore.Event(1, "é", true));
+        .containsExactly(new TriggerStore.PostedEvent(1, "é", true));
     assertThat(triggers.events(1, "go", tick.apply(1, 30))).isEmpty();
     assertThat(triggers.events(1, "go", tick.apply(2, 20)))
-        .containsExactly(new TriggerStore.Event(1, "é", false));
+        .containsExactly(new TriggerStore.PostedEvent(1, "é", false));
   }
 
   @Test

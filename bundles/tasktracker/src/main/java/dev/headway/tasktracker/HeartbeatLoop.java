@@ -83,7 +83,7 @@ final class HeartbeatLoop implements Runnable {
   private final CompletableFuture<String> endReason = new CompletableFuture<>();
 
   private final BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
-  private final LocalAttempts attempts;
+  private final AttemptRegistry attempts;
 
   /** The kinds of action that the JobTracker has sent and that this release does not support. */
   private final Set<String> unknownActions = new TreeSet<>();
@@ -129,7 +129,7 @@ final class HeartbeatLoop implements Runnable {
     this.slots = slots;
 
     this.worker = worker;
-    this.attempts = new LocalAttempts(worker, this::requestHeartbeat);
+    this.attempts = new AttemptRegistry(worker, this::requestHeartbeat);
     if (identity.current().isUnconfirmed()) {
       LOG.info(
           "The machine has restarted, or the worker's folder has moved. The worker starts work once the JobTracker confirms that no other worker has its id.");

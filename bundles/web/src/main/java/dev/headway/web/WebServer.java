@@ -26,7 +26,7 @@ public final class WebServer implements HttpEndpoint {
 
   @Activate
   public WebServer(
-      @Reference(target = Settings.DOOR) Settings settings,
+      @Reference(target = Settings.HTTP) Settings settings,
       @Reference WorkerTokens tokens,
       @Reference(cardinality = ReferenceCardinality.OPTIONAL) @Nullable Leadership leadership)
       throws IOException {

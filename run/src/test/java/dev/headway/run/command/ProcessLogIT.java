@@ -31,7 +31,8 @@ class ProcessLogIT {
   void jsonLinesNameTheRunAndTheAttemptAndTheHistogramsCount() throws Exception {
     try (Server server =
         new Server(folder)
-            .withSettings("headway.logging.format=json", "headway.logging.level=debug")
+            .withSettings(
+                "headway.logging.format=json", "headway.logging.level=debug", "headway.mistyped=1")
             .start()) {
       Rest admin = server.rest();
       admin.awaitStatus(
@@ -59,6 +60,7 @@ class ProcessLogIT {
                 assertThat(line.getAsJsonObject("mdc").get("attempt").getAsString())
                     .matches("1-\\d+_1_0_0");
               });
+      assertThat(server.home().resolve("logs/headway.log")).content().contains("headway.mistyped");
     }
   }
 }

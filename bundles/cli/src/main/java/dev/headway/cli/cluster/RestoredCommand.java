@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** {@code headway restored}. */
 @Command(
     name = "restored",
-    header = "List what is in doubt after a restore, and rerun or abandon it.",
+    header = "After a restore, rerun or abandon work that may already have run.",
     description = {
       "",
       "A restored server starts no job until it is given --all. Abandoning kills a run, skips a schedule's ticks and cancels a backfill.",

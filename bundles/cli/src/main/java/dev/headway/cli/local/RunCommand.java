@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 /** {@code headway run}. */
 @Command(
     name = "run",
-    header = "Run a flow here and now, with no server.",
+    header = "Run a flow locally, with no server.",
     description = {
       "",
       "Prints what the jobs print, as they print it. They work in a copy of the project, which is deleted at the end. Ctrl-C kills them.",

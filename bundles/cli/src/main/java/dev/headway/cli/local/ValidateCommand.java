@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     header = "Report every error and warning in a project.",
     description = {
       "",
-      "Makes the checks of an upload, and runs nothing. A key that the flow gets as a parameter is not reported as undefined if -p gives it.",
+      "Runs the same checks as an upload, and runs nothing. A key that the flow gets as a parameter is not reported as undefined if -p gives it.",
       ""
     },
     exitCodeListHeading = "%nExit codes:%n",

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 /** {@code headway upload}. */
 @Command(
     name = "upload",
-    header = "Make a directory or a zip a project's latest version.",
+    header = "Upload a directory or a zip as a project's new version.",
     description = {
       "",
       "Creates the project if there is none of its name. With errors or no flows, nothing changes and the exit code is 2.",

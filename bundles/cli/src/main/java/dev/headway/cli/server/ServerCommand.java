@@ -13,10 +13,10 @@ import picocli.CommandLine.Mixin;
 /** {@code headway server}. */
 @Command(
     name = "server",
-    header = "Take projects by upload and run them durably.",
+    header = "Start a server, with the console and the HTTP API.",
     description = {
       "",
-      "Serves Headway's HTTP API and Azkaban's. Stopping the server, even by kill -9, leaves its jobs running, and the next start takes them up again. Of several servers on one PostgreSQL database, one leads and the others stand by.",
+      "Serves Headway's HTTP API and Azkaban's. Stopping the server, even by kill -9, leaves its jobs running, and the next start reattaches to them. Of several servers on one PostgreSQL database, one leads and the others stand by.",
       ""
     },
     footer = {

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     header = "Run jobs for a server on another machine.",
     description = {
       "",
-      "Needs no database and no shared disk. Stopping it, even by kill -9, leaves its jobs running, and the next start takes them up again.",
+      "Needs no database and no shared disk. Stopping it, even by kill -9, leaves its jobs running, and the next start reattaches to them.",
       ""
     },
     footer = {

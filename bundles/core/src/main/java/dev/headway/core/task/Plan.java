@@ -36,7 +36,7 @@ public record Plan(
     boolean isResumable,
     @Nullable String parcel) {
   /** The maximum number of tasks in a plan, over all its stages. */
-  public static final int MOST_TASKS = 100_000;
+  public static final int MAX_TASKS = 100_000;
 
   /** The name of the stage in which the {@link #cleanUp} task runs. */
   public static final String CLEAN_UP = "clean-up";
@@ -75,7 +75,7 @@ public record Plan(
         !stages.isEmpty() && stages.size() <= 100 && stages.get(0).feed() == null,
         "A plan has from 1 to 100 stages, and the first has no feed.");
     require(
-        stages.stream().mapToLong(stage -> stage.tasks().size()).sum() <= MOST_TASKS,
+        stages.stream().mapToLong(stage -> stage.tasks().size()).sum() <= MAX_TASKS,
         "A plan can have up to 100,000 tasks.");
     require(
         parcel == null || parcel.matches("[0-9a-f]{40}|[0-9a-f]{64}"),

@@ -137,7 +137,7 @@ public record SlotWaitExplainer(WorkerMatcher matcher, TaskQueue scheduler, long
     if (workers.get(0).isInstant(needs)) {
       return workers.get(0).hasRoomForInstant()
           ? "Waiting for the next heartbeat of worker %s.".formatted(workers.get(0).id())
-          : "Waiting for its turn: a worker takes %d jobs that need no slot at a time."
+          : "Waiting for a worker: each runs at most %d jobs that need no slot at once."
               .formatted(WorkerState.MAX_INSTANT_JOBS);
     }
     List<WorkerState> free = filter(workers, worker -> worker.usedSlots() < worker.slots());

@@ -32,7 +32,7 @@ public final class WaitingJobs {
   /** Groups the tasks that have the same queue and the same requirements. */
   public record GroupKey(String queue, Needs needs) {}
 
-  private record Retry(long dueTime, TaskId task) {}
+  private record DelayedRetry(long dueTime, TaskId task) {}
 
   private final TaskQueue scheduler;
   private final LiveRuns runs;
@@ -42,9 +42,9 @@ public final class WaitingJobs {
   private final Map<Long, Map<Integer, WaitingTask>> byRun = new HashMap<>();
 
   private final Map<GroupKey, Set<TaskId>> byGroup = new HashMap<>();
-  private final NavigableSet<Retry> retries =
+  private final NavigableSet<DelayedRetry> retries =
       new TreeSet<>(
-          Comparator.comparingLong(Retry::dueTime)
+          Comparator.comparingLong(DelayedRetry::dueTime)
               .thenComparingLong(retry -> retry.task().run().id())
               .thenComparingInt(retry -> retry.task().job()));
 
@@ -69,7 +69,7 @@ public final class WaitingJobs {
   public void add(Run run, JobState job, long now) {
     dueSince.put(RunningAttempt.idOf(run, job).task(), Math.max(now, job.dueTime()));
     if (job.dueTime() > now) {
-      retries.add(new Retry(job.dueTime(), RunningAttempt.idOf(run, job).task()));
+      retries.add(new DelayedRetry(job.dueTime(), RunningAttempt.idOf(run, job).task()));
     } else {
       enqueue(run, job);
     }
@@ -77,7 +77,7 @@ public final class WaitingJobs {
 
   public void remove(Run run, JobState job) {
     dueSince.remove(RunningAttempt.idOf(run, job).task());
-    if (!retries.remove(new Retry(job.dueTime(), RunningAttempt.idOf(run, job).task()))) {
+    if (!retries.remove(new DelayedRetry(job.dueTime(), RunningAttempt.idOf(run, job).task()))) {
       Optional.ofNullable(of(run).get(job.node().index())).ifPresent(this::withdraw);
     }
   }

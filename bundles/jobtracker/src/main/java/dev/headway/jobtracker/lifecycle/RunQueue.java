@@ -104,9 +104,9 @@ public final class RunQueue {
     return blockingRun(run)
         .map(id -> "Waiting for run " + id + " of the same flow.")
         .orElse(
-            "Waiting for another run of the flow to end: it may have "
+            "Waiting for another run of the flow to end: at most "
                 + maxRunsOf(run)
-                + " at once.");
+                + " may run at once.");
   }
 
   /**
@@ -157,7 +157,7 @@ public final class RunQueue {
   public void checkRoomFor(Run ended) {
     Set<Long> others = runs.idsOf(LiveRuns.Flow.of(ended));
     if (!isAdmitting) {
-      throw RefusedException.conflict("An admin has stopped runs from beginning.");
+      throw RefusedException.conflict("An admin has paused the start of new runs.");
     }
     Set<Long> quarantined = runs.quarantinedOf(LiveRuns.Flow.of(ended));
     if (!quarantined.isEmpty()

@@ -16,12 +16,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The thread that runs {@link LogIngestion}. All the heartbeats that have arrived in the meantime
- * share one transaction.
+ * The thread that runs {@link LogIngestion}. Heartbeats that arrive together share one transaction.
  */
 public final class LogWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LogWriter.class);
   private static final long POLL_MILLIS = 1000;
+
+  /** The most heartbeats in one transaction, because the event loop cannot commit meanwhile. */
+  private static final int MAX_BATCH = 32;
 
   private record Request(
       List<Heartbeat> heartbeats, CompletableFuture<Map<AttemptId, LogPosition>> result) {}
@@ -72,7 +74,7 @@ public final class LogWriter implements AutoCloseable {
     List<Request> batch = new ArrayList<>(List.of(first));
     Map<AttemptId, LogPosition> ends = Map.of();
     try {
-      requests.drainTo(batch);
+      requests.drainTo(batch, MAX_BATCH - 1);
       ends =
           ingestion.store(
               batch.stream().flatMap(request -> request.heartbeats().stream()).toList());

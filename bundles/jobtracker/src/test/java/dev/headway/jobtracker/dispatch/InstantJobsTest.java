@@ -87,7 +87,7 @@ class InstantJobsTest {
     cluster.succeed("a");
     assertThat(cluster.running()).hasSize(WorkerState.MAX_INSTANT_JOBS).doesNotContain(last);
     assertThat(cluster.node(last).reason())
-        .isEqualTo("Waiting for its turn: a worker takes 50 jobs that need no slot at a time.");
+        .isEqualTo("Waiting for a worker: each runs at most 50 jobs that need no slot at once.");
 
     cluster.succeed("n000");
     assertThat(cluster.running()).hasSize(WorkerState.MAX_INSTANT_JOBS).contains(last);

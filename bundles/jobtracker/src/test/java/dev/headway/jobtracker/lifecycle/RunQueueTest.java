@@ -59,7 +59,7 @@ class RunQueueTest {
     TestCluster cluster = TestCluster.withSlots(40);
     IntStream.range(0, 32).forEach(i -> cluster.submit(FLOW, ALONGSIDE));
     assertThat(cluster.running()).hasSize(30);
-    assertThat(cluster.run().reason()).endsWith("it may have 30 at once.");
+    assertThat(cluster.run().reason()).endsWith("at most 30 may run at once.");
     cluster.succeed("a");
     assertThat(runningRuns(cluster)).hasSize(30).endsWith(31L);
   }

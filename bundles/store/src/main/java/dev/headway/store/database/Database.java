@@ -33,7 +33,7 @@ public abstract class Database implements AutoCloseable {
   private final ConnectionSet readers;
   private final boolean isShared;
   private final SecretCipher cipher;
-  private final AtomicLong faults = new AtomicLong();
+  private final AtomicLong failedTransactionCount = new AtomicLong();
 
   /** Statements that belong in one transaction. */
   public interface Work<T> {
@@ -86,8 +86,8 @@ public abstract class Database implements AutoCloseable {
   /** Makes a table's generated ids continue after the given id. */
   public abstract void continueIds(SqlSession session, String table, long last) throws SQLException;
 
-  public long faults() {
-    return faults.get();
+  public long failedTransactionCount() {
+    return failedTransactionCount.get();
   }
 
   /** Commits all of the work or none of it. */
@@ -173,7 +173,7 @@ public abstract class Database implements AutoCloseable {
         }
         return result;
       } catch (SQLException e) {
-        faults.incrementAndGet();
+        failedTransactionCount.incrementAndGet();
         listener.accept(true);
         throw RefusedException.unavailable(
             "Headway cannot %s its database: %s".formatted(verb, describe(e)), e);

@@ -65,6 +65,6 @@ public final class PostgresLeadership implements Leadership {
 
   @Override
   public long failedTransactionCount() {
-    return database.faults();
+    return database.failedTransactionCount();
   }
 }

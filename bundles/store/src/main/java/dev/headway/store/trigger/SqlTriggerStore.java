@@ -221,12 +221,12 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public List<Event> events(long projectId, String name, Occasion tick) {
+  public List<PostedEvent> events(long projectId, String name, Occasion tick) {
     return database.read(
         session ->
             session.list(
                 "SELECT id, payload, tick_time IS NOT NULL FROM events LEFT JOIN event_claims ON event_id = id AND schedule_id = ? WHERE project_id = ? AND name = ? AND time > ? AND (tick_time IS NULL OR tick_time = ?) ORDER BY id",
-                row -> new Event(row.getLong(1), row.getString(2), row.getBoolean(3)),
+                row -> new PostedEvent(row.getLong(1), row.getString(2), row.getBoolean(3)),
                 tick.originId(),
                 projectId,
                 name,

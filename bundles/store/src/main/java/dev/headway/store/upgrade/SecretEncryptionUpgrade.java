@@ -42,7 +42,7 @@ public final class SecretEncryptionUpgrade {
   @SuppressWarnings("ArrayRecordComponent") // Cells are never compared.
   private record Cell(Object[] key, String json) {}
 
-  private record Run(long id, long projectId, String options) {}
+  private record RunRow(long id, long projectId, String options) {}
 
   public SecretEncryptionUpgrade(Database database) {
     this.database = database;
@@ -81,32 +81,32 @@ public final class SecretEncryptionUpgrade {
   }
 
   private void encryptRuns() throws InterruptedIOException {
-    List<Run> runs = runsAfter(0);
+    List<RunRow> runs = runsAfter(0);
     while (!runs.isEmpty()) {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedIOException("The server has stopped leading.");
       }
-      List<Run> batch = runs;
+      List<RunRow> batch = runs;
       Map<Long, Masks> secrets = database.write(session -> encryptBatch(session, batch));
       secrets.forEach(this::maskLogs);
       runs = runsAfter(runs.get(runs.size() - 1).id());
     }
   }
 
-  private List<Run> runsAfter(long id) {
+  private List<RunRow> runsAfter(long id) {
     return database.read(
         session ->
             session.list(
                 "SELECT id, project_id, options FROM runs WHERE id > ? ORDER BY id LIMIT ?",
-                row -> new Run(row.getLong(1), row.getLong(2), row.getString(3)),
+                row -> new RunRow(row.getLong(1), row.getLong(2), row.getString(3)),
                 id,
                 BATCH));
   }
 
   /** Encrypts the runs' secrets, and returns the masks of each run that has any, by run id. */
-  private Map<Long, Masks> encryptBatch(SqlSession session, List<Run> runs) throws SQLException {
+  private Map<Long, Masks> encryptBatch(SqlSession session, List<RunRow> runs) throws SQLException {
     Map<Long, Masks> secrets = new HashMap<>();
-    for (Run run : runs) {
+    for (RunRow run : runs) {
       Cell options = new Cell(new Object[] {run.id()}, run.options());
       Masks masks =
           encrypt(session, EncryptedColumn.OPTIONS, run.projectId(), options, Masks.NONE)

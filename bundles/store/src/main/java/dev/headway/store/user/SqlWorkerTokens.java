@@ -36,7 +36,7 @@ public final class SqlWorkerTokens implements WorkerTokens {
 
   @Activate
   public SqlWorkerTokens(
-      @Reference(target = Settings.DOOR) Settings settings, @Reference Database database)
+      @Reference(target = Settings.HTTP) Settings settings, @Reference Database database)
       throws IOException {
     this.database = database;
     this.clock = settings.clock();

@@ -59,7 +59,10 @@ public final class ProjectCache {
   private final long limit;
   private final Source source;
 
-  /** The entries by hash, with the least recently used first. */
+  /**
+   * The entries by hash, with the least recently used first. This is not a Caffeine cache, because
+   * an entry is a folder that must not be evicted while a run is copying it.
+   */
   private final Map<String, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
   /**

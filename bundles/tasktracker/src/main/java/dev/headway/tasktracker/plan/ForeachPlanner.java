@@ -45,9 +45,9 @@ public final class ForeachPlanner {
     }
     List<String> items =
         glob.isPresent()
-            ? Globs.matches(directory, view, glob.get().strip(), Plan.MOST_TASKS + 1)
+            ? Globs.matches(directory, view, glob.get().strip(), Plan.MAX_TASKS + 1)
             : itemsIn(list.orElse("").strip());
-    if (items.size() > Plan.MOST_TASKS
+    if (items.size() > Plan.MAX_TASKS
         || items.stream().anyMatch(item -> item.length() > MAX_ITEM)
         || items.stream().mapToLong(String::length).sum() > 5 << 20) {
       throw new InvalidJobException(

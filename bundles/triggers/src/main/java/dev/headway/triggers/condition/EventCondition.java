@@ -24,14 +24,14 @@ record EventCondition(TriggerStore store, String nameKey, LongSupplier lastEvent
     String name = requireNonNull(question.parameters().get(nameKey));
     String match = question.parameters().getOrDefault("match", "");
     Pattern pattern = Pattern.compile(match);
-    List<TriggerStore.Event> matching =
+    List<TriggerStore.PostedEvent> matching =
         store.events(question.projectId(), name, question.occasion()).stream()
             .filter(
                 event ->
                     event.id() <= lastEvent.getAsLong()
                         && pattern.matcher(new StepLimitedText(event.payload())).find())
             .toList();
-    if (!matching.isEmpty() && matching.stream().noneMatch(TriggerStore.Event::isClaimed)) {
+    if (!matching.isEmpty() && matching.stream().noneMatch(TriggerStore.PostedEvent::isClaimed)) {
       store.claim(matching.get(0).id(), question.occasion());
     }
     return !matching.isEmpty()

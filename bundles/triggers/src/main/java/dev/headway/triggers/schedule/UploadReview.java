@@ -104,10 +104,11 @@ final class UploadReview {
   private void reviewOwn(Schedule schedule) {
     String subject = "The schedule '%s' of flow %s".formatted(schedule.name(), schedule.flow());
     Location file = fileOf(schedule.flow());
-    UploadScheduleUpdater.Effect effect = UploadScheduleUpdater.Effect.on(schedule, next);
-    if (effect == UploadScheduleUpdater.Effect.PAUSE) {
+    UploadScheduleUpdater.ScheduleChange effect =
+        UploadScheduleUpdater.ScheduleChange.on(schedule, next);
+    if (effect == UploadScheduleUpdater.ScheduleChange.PAUSE) {
       warn(file, subject + " is paused, since this version has no such flow.");
-    } else if (effect == UploadScheduleUpdater.Effect.DELETE) {
+    } else if (effect == UploadScheduleUpdater.ScheduleChange.DELETE) {
       warn(
           file,
           subject

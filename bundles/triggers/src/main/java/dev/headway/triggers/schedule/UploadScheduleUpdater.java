@@ -29,13 +29,13 @@ record UploadScheduleUpdater(
       Pattern.compile("Version \\d+ has no flow of this name\\.");
 
   /** What a new version does to one of the project's schedules. */
-  enum Effect {
+  enum ScheduleChange {
     KEEP,
     PAUSE,
     RESUME,
     DELETE;
 
-    static Effect on(Schedule schedule, ProjectDefinition version) {
+    static ScheduleChange on(Schedule schedule, ProjectDefinition version) {
       Optional<FlowDefinition> flow = version.runnableFlow(schedule.flow());
       if (flow.isEmpty()) {
         return schedule.pause() == null ? PAUSE : KEEP;
@@ -63,7 +63,7 @@ record UploadScheduleUpdater(
       }
     }
     for (Schedule schedule : scheduleManager.ofProject(project.id())) {
-      switch (Effect.on(schedule, definition)) {
+      switch (ScheduleChange.on(schedule, definition)) {
         case KEEP -> scheduleManager.updateWaiting(schedule.id());
         case PAUSE ->
             scheduleManager.change(

@@ -133,7 +133,7 @@ record OverviewRoutes(
           "The server was restored from a backup. No job starts until an admin has decided, on the Admin page, what runs again.");
     }
     if (!site.isAdmitting()) {
-      warnings.add("An admin has stopped runs from beginning.");
+      warnings.add("An admin has paused the start of new runs.");
     }
     overviewService.diskShortage().ifPresent(warnings::add);
     overviewService.quarantined().stream()

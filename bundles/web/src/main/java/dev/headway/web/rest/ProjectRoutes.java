@@ -36,12 +36,12 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
           Optional<String> createAs) {}
 
   /** An upload was refused because of its findings. */
-  static final class InvalidProjectException extends RuntimeException {
+  static final class InvalidUploadException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient List<FindingJson> findings;
 
-    InvalidProjectException(String message, List<FindingJson> findings) {
+    InvalidUploadException(String message, List<FindingJson> findings) {
       super(message);
       this.findings = findings;
     }
@@ -231,7 +231,7 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
   static UploadJson toJson(UploadService.Result upload) {
     List<FindingJson> findings = upload.findings().stream().map(FindingJson::of).toList();
     if (upload.refusal().isPresent()) {
-      throw new InvalidProjectException(upload.refusal().get(), findings);
+      throw new InvalidUploadException(upload.refusal().get(), findings);
     }
     Project project = upload.project().orElseThrow();
     return new UploadJson(project.name(), project.version(), upload.flows(), findings);

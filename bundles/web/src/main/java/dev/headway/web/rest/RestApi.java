@@ -87,7 +87,7 @@ public final class RestApi implements RouteGroup {
     }
     try {
       return dispatch(exchange);
-    } catch (ProjectRoutes.InvalidProjectException faulty) {
+    } catch (ProjectRoutes.InvalidUploadException faulty) {
       return reply(
           HttpStatus.UNPROCESSABLE_ENTITY_422,
           new Problem(

@@ -21,13 +21,14 @@ record RestoreRoutes(RestoreService restoreService, ProjectService projects) {
         .add(
             "GET /restore",
             "getRestore",
-            "Whether the server is held after a restore, and what is in doubt." + ADMINS)
+            "Whether the server is held after a restore, and which work may already have run."
+                + ADMINS)
         .answers(Restore.class, (invocation, none) -> restore(invocation.caller()));
     routes
         .add(
             "POST /restore/rerun",
             "rerunAfterRestore",
-            "Lets what is in doubt run when the hold ends." + ADMINS)
+            "Lets work that may already have run be run again when the hold ends." + ADMINS)
         .taking(RestoreDecision.class)
         .answers(
             Restore.class,

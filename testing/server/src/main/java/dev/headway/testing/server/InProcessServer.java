@@ -63,7 +63,7 @@ public final class InProcessServer implements AutoCloseable {
                 Passwords.hash(PASSWORD)));
     roles.start("web");
     roles.start("ticks");
-    roles.start("door");
+    roles.start("http");
     http = new Http(framework.service(HttpEndpoint.class).url().toString().replaceFirst("/$", ""));
     adminToken = Rest.withPassword(http.url(), "admin", PASSWORD).newToken("admin");
   }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The attempts on this worker. Only the heartbeat thread uses this class. */
-final class LocalAttempts {
+final class AttemptRegistry {
   private final WorkerContext worker;
   private final Attempt.ExecutionContext executionContext;
   private final Map<AttemptId, Attempt> attempts = new LinkedHashMap<>();
@@ -24,7 +24,7 @@ final class LocalAttempts {
    */
   private final List<AttemptFiles> released = new ArrayList<>();
 
-  LocalAttempts(WorkerContext worker, Runnable onUpdate) {
+  AttemptRegistry(WorkerContext worker, Runnable onUpdate) {
     this.worker = worker;
     this.executionContext = new Attempt.ExecutionContext(worker.threads(), onUpdate);
   }
