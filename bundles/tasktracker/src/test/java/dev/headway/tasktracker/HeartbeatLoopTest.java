@@ -183,7 +183,7 @@ class HeartbeatLoopTest {
         Map.of(
             "confinement", any -> Confinement.OFF,
             "takeAdoptable", any -> Set.of(files()),
-            "recordOf", any -> Optional.empty(),
+            "metadataOf", any -> Optional.empty(),
             "output", any -> output,
             "attach", any -> handle));
   }

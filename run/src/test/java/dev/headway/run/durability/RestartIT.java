@@ -3,6 +3,7 @@ package dev.headway.run.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.Processes;
@@ -45,6 +46,7 @@ class RestartIT {
     return Await.awaitLines(folder.resolve("starts"), count);
   }
 
+  @Thorough
   @Test
   void aJobRunsOnThroughACrashAndAnOrderlyStop() throws Exception {
     ProjectFiles files =
@@ -105,6 +107,7 @@ class RestartIT {
     assertThat(starts(1)).noneMatch(Processes::isAlive);
   }
 
+  @Thorough
   @Test
   void aJobWhoseSupervisorDiedIsLostAndItsRetryDoesNotRunBesideIt() throws Exception {
     Run run = server.start().client().start(ProjectFiles.script(held("true"), "retries=1"), "job");
@@ -129,6 +132,7 @@ class RestartIT {
         .contains("before", "lost");
   }
 
+  @Thorough
   @Test
   void crashesInTheThickOfARunNeitherLoseNorRepeatAJob() throws Exception {
     List<String> names = IntStream.range(0, 400).mapToObj(i -> "j" + i).toList();
@@ -154,6 +158,7 @@ class RestartIT {
     }
   }
 
+  @Thorough
   @Test
   void whateverWaitsSaysWhyAndStartsWhenThatClears() throws Exception {
     Client client = server.start("--slots", "0").client();
@@ -184,6 +189,7 @@ class RestartIT {
     assertThat(starts(1)).hasSize(1);
   }
 
+  @Thorough
   @Test
   void whatIsLeftOfAReleasedAttemptDoesNotEndTheNextJobOfItsSupervisor() throws Exception {
     ProjectFiles files =
