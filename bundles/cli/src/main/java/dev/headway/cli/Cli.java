@@ -76,9 +76,10 @@ public final class Cli {
     boolean hasSuggestion = UnmatchedArgumentException.printSuggestions(usageError, errors);
     CommandLine command = usageError.getCommandLine();
     if (!unmatched.isEmpty() && !command.getSubcommands().isEmpty()) {
-      if (unmatched.get(0).startsWith("-")) {
+      boolean isOption = unmatched.get(0).startsWith("-");
+      if (isOption && command.getParent() == null) {
         errors.println("A command's options go after its name.");
-      } else if (!hasSuggestion && command.getParent() != null) {
+      } else if (!isOption && !hasSuggestion && command.getParent() != null) {
         errors.println(
             "Its commands are " + String.join(", ", command.getSubcommands().keySet()) + ".");
       }

@@ -57,7 +57,7 @@ class UsageIT {
 
   @Test
   void anUnknownSubcommandGetsTheListOfThem() {
-    assertThat(says(2, "schedule", "lst")).contains("lst", "list");
+    assertThat(says(2, "schedule", "lst")).contains("lst", "Its commands are preview, set,");
   }
 
   @Test

@@ -60,7 +60,7 @@ class RestApiIT {
     tasks();
     files();
     logs();
-    outlook();
+    overviewAndTimeline();
     assertThat(admin.untried()).isEmpty();
   }
 
@@ -137,7 +137,7 @@ class RestApiIT {
         .doesNotContain("opensesame");
   }
 
-  private static void outlook() throws Exception {
+  private static void overviewAndTimeline() throws Exception {
     String project = admin.newProject(ProjectFiles.script("false"));
     String flow = "/projects/" + project + "/flows/job";
     String run = admin.submit(project, "job", "");
