@@ -58,7 +58,7 @@ class RestartIT {
 
     server.crash();
     server.start();
-    assertThat(server.stop().errors()).contains("Running jobs go on");
+    assertThat(server.stop().errors()).contains("Running jobs continue");
     server.start();
     assertThat(starts(1)).allMatch(Processes::isAlive);
     Files.createFile(folder.resolve("go"));
