@@ -70,9 +70,6 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <bnd.version>7.2.1</bnd.version>
     <build.folder>target</build.folder>
-    <!-- So that -Dtest and -Dit.test can name a test that only one module has. -->
-    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
-    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>
