@@ -17,6 +17,7 @@ public final class FakeTimeSource implements TimeSource, SteadyClock.Listener {
 
   private final AtomicLong trueTime;
   private volatile long error;
+  private final ThreadLocal<Integer> readingsUntilAdvance = ThreadLocal.withInitial(() -> 0);
 
   public FakeTimeSource(AtomicLong trueTime) {
     this.trueTime = trueTime;
@@ -40,8 +41,31 @@ public final class FakeTimeSource implements TimeSource, SteadyClock.Listener {
     unused = clock.millis();
   }
 
+  /** Advances the true time, without anyone reading the clock. */
+  public void advance(Duration duration) {
+    trueTime.addAndGet(duration.toMillis());
+  }
+
+  /**
+   * Runs an action, and advances the true time by one millisecond during this thread's nth reading
+   * of the wall clock. Returns whether the action made that many readings.
+   */
+  public boolean advanceAtReading(int n, Runnable action) {
+    readingsUntilAdvance.set(n);
+    try {
+      action.run();
+      return readingsUntilAdvance.get() <= 0;
+    } finally {
+      readingsUntilAdvance.remove();
+    }
+  }
+
   @Override
   public long wall() {
+    readingsUntilAdvance.set(readingsUntilAdvance.get() - 1);
+    if (readingsUntilAdvance.get() == 0) {
+      trueTime.incrementAndGet();
+    }
     return trueTime.get() + error;
   }
 

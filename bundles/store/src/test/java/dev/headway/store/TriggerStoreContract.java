@@ -104,6 +104,26 @@ abstract class TriggerStoreContract extends StoreFixture {
   }
 
   @Test
+  void aRunIsPrematureIfOnlyItsTickHasTheWrongClocksTime() {
+    succeed(7, false);
+    RunRecord.Submission run = SampleRecords.newRun(7, project).submission();
+    long submitted = run.key().submitTime();
+    long end = run.occasion().intervalEnd();
+    long id =
+        triggers
+            .put(SampleRecords.schedule(project, "default", Timing.eachMidnight(ZoneOffset.UTC)))
+            .id();
+    Tick due = new Tick(id, end, 0, false, Tick.State.WAITING, -1, "", submitted + 10, -1);
+    triggers.put(List.of(due.started(7, submitted)));
+
+    triggers.markPremature(submitted + 10, end - 1);
+    assertThat(triggers.runs(project.id(), "流", 0, end, end)).hasSize(1);
+
+    triggers.markPremature(submitted + 9, end - 1);
+    assertThat(triggers.runs(project.id(), "流", 0, end, end)).isEmpty();
+  }
+
+  @Test
   void skippedTicksAreStoredWithTheirNoticesOrNotAtAll() {
     long id =
         triggers

@@ -95,7 +95,8 @@ public interface TriggerStore {
   /**
    * Marks the runs that were submitted after {@code submittedAfter} and whose intervals end after
    * {@code endsAfter}, so that {@link #runs} omits them. They ran too early because the clock was
-   * ahead.
+   * ahead. The time at which a run's tick was recorded counts too, because the clock can be set
+   * back between the two.
    */
   void markPremature(long submittedAfter, long endsAfter);
 

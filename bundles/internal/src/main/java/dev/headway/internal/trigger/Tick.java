@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isLate whether it had been missed
  * @param reason what it waits for, or why it started no run
- * @param changeTime when it entered its current state
+ * @param changeTime when it entered its current state. This never moves back, so a tick that a
+ *     wrong clock made keeps that clock's time
  * @param deadline when to check whether its run has succeeded; -1 if no check is needed or the
  *     check is done. A deadline equal to the tick's own time raises an alert that the tick was
  *     missed
@@ -31,17 +32,34 @@ public record Tick(
 
   public Tick started(long run, long now) {
     return new Tick(
-        scheduleId, time, intervalStart, isLate, State.STARTED, run, null, now, deadline);
+        scheduleId,
+        time,
+        intervalStart,
+        isLate,
+        State.STARTED,
+        run,
+        null,
+        changedAt(now),
+        deadline);
   }
 
   public Tick skipped(String newReason, long now) {
     return new Tick(
-        scheduleId, time, intervalStart, isLate, State.SKIPPED, -1, newReason, now, deadline);
+        scheduleId,
+        time,
+        intervalStart,
+        isLate,
+        State.SKIPPED,
+        -1,
+        newReason,
+        changedAt(now),
+        deadline);
   }
 
   /** Returns this tick as missed and skipped, with no deadline. */
   public Tick abandoned(String newReason, long now) {
-    return new Tick(scheduleId, time, intervalStart, true, State.SKIPPED, -1, newReason, now, -1);
+    return new Tick(
+        scheduleId, time, intervalStart, true, State.SKIPPED, -1, newReason, changedAt(now), -1);
   }
 
   public Tick waitingFor(String newReason) {
@@ -55,5 +73,9 @@ public record Tick(
         newReason,
         changeTime,
         deadline);
+  }
+
+  private long changedAt(long now) {
+    return Math.max(changeTime, now);
   }
 }

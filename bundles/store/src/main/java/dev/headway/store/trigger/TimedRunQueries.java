@@ -67,9 +67,12 @@ final class TimedRunQueries {
   static int markPremature(SqlSession session, long submittedAfter, long endsAfter)
       throws SQLException {
     return session.update(
-        "UPDATE runs SET is_premature = 1 WHERE submit_time > ? AND interval_end > ?",
+        """
+        UPDATE runs SET is_premature = 1 WHERE interval_end > ?
+          AND (submit_time > ? OR id IN (SELECT run_id FROM ticks WHERE change_time > ?))""",
+        endsAfter,
         submittedAfter,
-        endsAfter);
+        submittedAfter);
   }
 
   private static TimedRun timedRun(SqlSession session, long projectId, ResultSet row)

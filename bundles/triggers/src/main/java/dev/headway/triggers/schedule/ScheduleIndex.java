@@ -2,6 +2,7 @@ package dev.headway.triggers.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.RefusedException;
 import dev.headway.internal.trigger.Schedule;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -55,6 +56,11 @@ final class ScheduleIndex {
 
   Optional<ScheduleEntry> find(long id) {
     return Optional.ofNullable(byId.get(id));
+  }
+
+  ScheduleEntry get(long id) {
+    return find(id)
+        .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
   }
 
   /** Returns all entries, in id order. */

@@ -7,7 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Fills the index from the store. The lock of {@link ScheduleManager} guards it. */
+/**
+ * Fills the index from the store. What a schedule has fired is determined by its stored ticks
+ * alone, so after any write with an unknown outcome the schedules are simply reloaded. The lock of
+ * {@link ScheduleManager} guards it.
+ */
 final class ScheduleLoader {
   static final String HELD = "the server was down, or held after a restore";
 
@@ -21,6 +25,7 @@ final class ScheduleLoader {
 
   private String missedReason = "the server was down";
   private volatile boolean isHeld;
+  private boolean isStale;
 
   ScheduleLoader(TriggerStore store, ScheduleCheck check, ScheduleIndex index) {
     this.store = store;
@@ -30,9 +35,19 @@ final class ScheduleLoader {
     this.missedUpTo = check.clock().millis();
   }
 
-  /** Returns whether a change of the clock requires a reload. */
-  boolean isDue(Timeline time) {
-    return clockCorrection.isDue(time);
+  /** Reloads the schedules if a write has failed, or if a change of the clock requires it. */
+  void refresh(Timeline time) {
+    if (isStale || clockCorrection.isDue(time)) {
+      reload(time);
+    }
+  }
+
+  /** Runs a change of both the store and the index. If it throws, the next refresh reloads. */
+  void update(Runnable change) {
+    boolean wasStale = isStale;
+    isStale = true;
+    change.run();
+    isStale = wasStale;
   }
 
   /** Returns when a clock correction next requires a reload. */
@@ -45,7 +60,8 @@ final class ScheduleLoader {
     return isHeld;
   }
 
-  void load(Timeline time) {
+  void reload(Timeline time) {
+    isStale = true;
     List<Schedule> stored = clockCorrection.schedules(time);
     missedUpTo = isHeld ? time.now() : Math.min(missedUpTo, time.now());
     missedReason = isHeld ? HELD : missedReason;
@@ -58,17 +74,16 @@ final class ScheduleLoader {
               ScheduleIndex.flowKey(schedule), any -> check.needsPrevious(schedule));
       addToIndex(schedule, needsPrevious, missedUpTo, missedReason);
     }
+    isStale = false;
   }
 
-  ScheduleEntry addToIndex(Schedule schedule, boolean needsPrevious, long missedUntil, String why) {
-    ScheduleEntry entry =
+  void addToIndex(Schedule schedule, boolean needsPrevious, long missedUntil, String why) {
+    index.put(
         new ScheduleEntry(
             schedule,
             check.timetables().read(schedule.timing()),
             needsPrevious || !schedule.conditions().isEmpty(),
             missedUntil,
-            why);
-    index.put(entry);
-    return entry;
+            why));
   }
 }

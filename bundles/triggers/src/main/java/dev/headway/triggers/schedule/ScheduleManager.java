@@ -32,9 +32,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * Holds all schedules in the order of their next ticks, and fires them. What a schedule has fired
- * is determined by its stored ticks alone, so after any write with an unknown outcome the schedules
- * are simply reloaded.
+ * Creates, changes and lists schedules. Its lock also guards the firing of their ticks, which
+ * {@link TickDispatcher} does.
  */
 @Component(service = {Schedules.class, ScheduleManager.class})
 public final class ScheduleManager implements Schedules {
@@ -50,11 +49,9 @@ public final class ScheduleManager implements Schedules {
   private final ScheduleCheck check;
   private final OwnerRights owners;
   private final Clock clock;
-
-  private final boolean alertsOnMissedTicks;
   private final ScheduleIndex index = new ScheduleIndex();
   private final ScheduleLoader loader;
-  private boolean needsReload = true;
+  private final TickDispatcher dispatcher;
   private volatile Runnable onChange = () -> {};
   private volatile Runnable onWaitingWork = () -> {};
 
@@ -78,9 +75,17 @@ public final class ScheduleManager implements Schedules {
     this.check = new ScheduleCheck(catalog, tracker, conditions, timetables, clock);
     this.tickRecorder = new TickRecorder(store, tracker, completion, alerts, clock);
     this.loader = new ScheduleLoader(store, check, index);
-    this.alertsOnMissedTicks = RunSettings.ALERT_ON_MISSED_TICKS.from(settings);
+    this.dispatcher =
+        new TickDispatcher(
+            index,
+            loader,
+            tickRecorder,
+            owners,
+            clock,
+            RunSettings.ALERT_ON_MISSED_TICKS.from(settings),
+            () -> onWaitingWork.run());
     conditions.setMainSchedules(this::mainOf);
-    reload(Timeline.of(clock));
+    loader.reload(Timeline.of(clock));
     store.projectsToSync().forEach(project -> syncWithProject(project, Optional.empty()));
   }
 
@@ -95,32 +100,9 @@ public final class ScheduleManager implements Schedules {
     onWaitingWork = waitingWork;
   }
 
-  private void reload(Timeline time) {
-    needsReload |= loader.isDue(time);
-    if (needsReload) {
-      loader.load(time);
-      needsReload = false;
-    }
-  }
-
   /** Fires the ticks that are due, and returns the time of the next one. */
   public synchronized long fireDue() {
-    Timeline time = Timeline.of(clock);
-    reload(time);
-    if (isHeld()) {
-      return Long.MAX_VALUE;
-    }
-    long now = time.now();
-    OwnerRights.RightsCheck users = owners.cachedCheck();
-    index.due(now).forEach(entry -> pauseIfOwnerless(entry.id(), users));
-    TickBatch batch = new TickBatch(tickRecorder, this::scheduleOf, onWaitingWork);
-    needsReload = true;
-    while (index.nextTime() <= now) {
-      index.advanceFirst(entry -> batch.add(entry, entry.takeDue(now, alertsOnMissedTicks)));
-    }
-    batch.commit();
-    needsReload = false;
-    return Math.min(index.nextTime(), loader.nextTime());
+    return dispatcher.fireDue();
   }
 
   /** Returns whether the hold after a restore is in force, during which no tick is fired. */
@@ -130,10 +112,8 @@ public final class ScheduleManager implements Schedules {
 
   /** Reloads the schedules after a change that was made directly in the store. */
   synchronized void forceReload() {
-
-    needsReload = true;
     onChange.run();
-    reload(Timeline.of(clock));
+    loader.reload(Timeline.of(clock));
     onWaitingWork.run();
   }
 
@@ -141,26 +121,12 @@ public final class ScheduleManager implements Schedules {
     return tickRecorder.ifBackfilled(schedule, tick);
   }
 
-  /**
-   * Stores the new state of ticks that were waiting, except those whose schedule has been deleted
-   * meanwhile.
-   */
   synchronized void record(List<Tick> ticks) {
-    tickRecorder.record(
-        ticks.stream().filter(tick -> index.find(tick.scheduleId()).isPresent()).toList(),
-        this::scheduleOf);
+    dispatcher.record(ticks);
   }
 
-  /** Starts the run of a tick that was waiting, unless its schedule has been deleted or paused. */
   synchronized void release(Tick tick) {
-    pauseIfOwnerless(tick.scheduleId(), owners.cachedCheck());
-    index
-        .find(tick.scheduleId())
-        .filter(entry -> entry.schedule.pause() == null)
-        .ifPresent(
-            entry ->
-                tickRecorder.fire(
-                    List.of(ScheduleEntry.firing(entry.schedule, tick)), this::scheduleOf));
+    dispatcher.release(tick);
   }
 
   /** Queries the user directories without holding this object's lock. */
@@ -169,32 +135,15 @@ public final class ScheduleManager implements Schedules {
     OwnerRights.RightsCheck users = owners.freshCheck();
     active().stream()
         .filter(schedule -> users.denialReason(schedule).isPresent())
-        .forEach(schedule -> pauseIfOwnerless(schedule.id(), owners.cachedCheck()));
+        .forEach(schedule -> pauseIfOwnerless(schedule.id()));
   }
 
   private synchronized List<Schedule> active() {
     return index.all().filter(ScheduleEntry::hasFutureTicks).map(entry -> entry.schedule).toList();
   }
 
-  /**
-   * Pauses the schedule if its user has lost the right. This runs before its due ticks are taken,
-   * so that they count as missed during a pause.
-   */
-  private synchronized void pauseIfOwnerless(long id, OwnerRights.RightsCheck users) {
-    reload(Timeline.of(clock));
-    Optional<ScheduleEntry> active = index.find(id).filter(entry -> entry.schedule.pause() == null);
-    Optional<String> denial = active.flatMap(entry -> users.denialReason(entry.schedule));
-    if (denial.isPresent()) {
-      ScheduleEntry entry = active.orElseThrow();
-      needsReload = true;
-      loader.addToIndex(
-          owners.pause(entry.schedule.storedAs(id, entry.last()), denial.get()),
-          entry.hasConditions,
-          0,
-          "");
-      needsReload = false;
-      onWaitingWork.run();
-    }
+  private synchronized void pauseIfOwnerless(long id) {
+    dispatcher.pauseIfOwnerless(id);
   }
 
   @Override
@@ -204,10 +153,6 @@ public final class ScheduleManager implements Schedules {
         old ->
             old.withUser(user)
                 .withPause(old.isOwnerless() ? check.resumeBlocker(old) : old.pause()));
-  }
-
-  private Schedule scheduleOf(long id) {
-    return entry(id).schedule;
   }
 
   @Override
@@ -271,29 +216,27 @@ public final class ScheduleManager implements Schedules {
       if (continued.isPresent()) {
         return save(schedule.withTiming(continued.get()).storedAs(0, old.last()), now, PAUSED);
       }
-      needsReload = true;
-      record(
-          old.takeDue(now, false).stream()
-              .map(
-                  tick ->
-                      tick.abandoned(
-                          "The schedule was paused, and then given another timing.", now))
-              .toList());
+      loader.update(
+          () ->
+              record(
+                  old.takeDue(now, false).stream()
+                      .map(
+                          tick ->
+                              tick.abandoned(
+                                  "The schedule was paused, and then given another timing.", now))
+                      .toList()));
     }
     return save(schedule.storedAs(0, Math.max(old.last(), now)), 0, "");
   }
 
   private View save(Schedule schedule, long missedUpTo, String missedReason) {
-    needsReload = true;
-    View view =
-        loader
-            .addToIndex(
-                store.put(schedule), check.needsPrevious(schedule), missedUpTo, missedReason)
-            .view();
-    needsReload = false;
+    loader.update(
+        () ->
+            loader.addToIndex(
+                store.put(schedule), check.needsPrevious(schedule), missedUpTo, missedReason));
     onChange.run();
     onWaitingWork.run();
-    return view;
+    return named(schedule.projectId(), schedule.flow(), schedule.name()).orElseThrow().view();
   }
 
   @Override
@@ -325,9 +268,7 @@ public final class ScheduleManager implements Schedules {
   }
 
   ScheduleEntry entry(long id) {
-    return index
-        .find(id)
-        .orElseThrow(() -> RefusedException.notFound("There is no schedule %d.".formatted(id)));
+    return index.get(id);
   }
 
   @Override
