@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.auth.access.Caller;
 import dev.headway.core.Settings;
 import dev.headway.core.user.Right;
+import dev.headway.internal.component.ActivationFailure;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,6 @@ import org.osgi.service.component.runtime.dto.ReferenceDTO;
 /** The bundles and components of this server's OSGi framework. */
 public final class FrameworkService {
   private static final Pattern ROLE = Pattern.compile(Pattern.quote(Settings.ROLE) + "=(\\w+)");
-  private static final String CAUSE = "Caused by: ";
 
   /** The state of a bundle or a component. */
   public enum State {
@@ -87,7 +87,10 @@ public final class FrameworkService {
                   case ComponentConfigurationDTO.SATISFIED ->
                       new ComponentStatus(description.name, State.READY, Optional.empty());
                   case ComponentConfigurationDTO.FAILED_ACTIVATION ->
-                      new ComponentStatus(description.name, State.FAILED, cause(component.failure));
+                      new ComponentStatus(
+                          description.name,
+                          State.FAILED,
+                          Optional.of(ActivationFailure.rootCause(component.failure)));
                   default ->
                       new ComponentStatus(
                           description.name,
@@ -99,15 +102,6 @@ public final class FrameworkService {
                 description.name,
                 State.UNSATISFIED,
                 Optional.of("It is disabled, or waits for a configuration.")));
-  }
-
-  private static Optional<String> cause(String stackTrace) {
-    return stackTrace
-        .lines()
-        .filter(line -> line.startsWith(CAUSE))
-        .reduce((outer, inner) -> inner)
-        .map(line -> line.substring(CAUSE.length()))
-        .or(() -> stackTrace.lines().findFirst());
   }
 
   private static String describeUnsatisfied(ComponentConfigurationDTO component) {

@@ -96,8 +96,7 @@ public final class LeaderElection implements AutoCloseable {
         // Wait for the worker, so that the first upload is checked against its job types.
         leaderRoles.awaitWorker(WORKER_TIMEOUT);
       }
-      leaderRoles.start("web");
-      leaderRoles.start("ticks");
+      leaderRoles.startServices();
       isLeader = true;
       LOG.info("This server leads.");
     } catch (RefusedException refusal) {

@@ -67,6 +67,14 @@ public final class ProcessRoles implements AutoCloseable {
     }
   }
 
+  /**
+   * Starts what a server offers once its JobTracker runs: the APIs, and the firing of schedules.
+   */
+  public void startServices() {
+    start("web");
+    start("ticks");
+  }
+
   boolean hasWorker() {
     return RunSettings.SLOTS.from(settings) > 0;
   }

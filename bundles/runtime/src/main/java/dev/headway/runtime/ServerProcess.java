@@ -43,8 +43,7 @@ public final class ServerProcess {
         }
       } else {
         roles.startTrackers();
-        roles.start("web");
-        roles.start("ticks");
+        roles.startServices();
         roles.start("http");
         LOG.info("Headway is ready at {}", framework.service(HttpEndpoint.class).url());
         new CountDownLatch(1).await();

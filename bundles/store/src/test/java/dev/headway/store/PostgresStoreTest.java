@@ -3,7 +3,6 @@ package dev.headway.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.core.Settings;
 import dev.headway.internal.notice.Notice;
@@ -21,6 +20,7 @@ import dev.headway.store.site.SqlAuditLog;
 import dev.headway.store.site.SqlOutbox;
 import dev.headway.store.sqlite.SqliteDatabase;
 import dev.headway.testing.Postgres;
+import dev.headway.testing.Prerequisites;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -45,8 +45,7 @@ class PostgresStoreTest {
 
   @BeforeAll
   static void start() throws Exception {
-    assumeTrue(
-        Postgres.isInstalled() || "true".equals(System.getenv("CI")), "The test needs PostgreSQL.");
+    Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     server = new Postgres();
   }
 

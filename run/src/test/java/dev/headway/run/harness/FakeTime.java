@@ -1,7 +1,6 @@
 package dev.headway.run.harness;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
+import dev.headway.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +28,7 @@ public final class FakeTime {
               .filter(Files::exists)
               .findFirst();
     }
-    assumeTrue(
-        library.isPresent() || "true".equals(System.getenv("CI")), "The test needs libfaketime.");
+    Prerequisites.require("libfaketime", library.isPresent());
     return Map.of(
         "LD_PRELOAD", library.orElseThrow().toString(),
         "FAKETIME_TIMESTAMP_FILE", offsetFile.toString(),

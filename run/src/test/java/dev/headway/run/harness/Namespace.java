@@ -1,8 +1,6 @@
 package dev.headway.run.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.testing.Prerequisites;
 import java.io.IOException;
@@ -31,10 +29,8 @@ public final class Namespace implements AutoCloseable {
             .redirectErrorStream(true)
             .start();
     String answer = holder.inputReader(UTF_8).readLine();
-    if ("true".equals(System.getenv("CI"))) {
-      assertThat(answer).isEqualTo("ready");
-    }
-    assumeTrue("ready".equals(answer), "A network namespace needs root: " + answer);
+    Prerequisites.require(
+        "a network namespace, which root can create (" + answer + ")", "ready".equals(answer));
   }
 
   /** Starts a command inside. Its process is the command's own, so signals reach it. */

@@ -6,6 +6,7 @@ import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.Http;
 import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 /**
  * {@code headway server} on a free port of the loopback address, with a client that is logged in.
  */
-public final class Server implements AutoCloseable {
+public final class Server implements TestServer {
   public static final String PASSWORD = "correct horse é";
 
   public static final String WORKER_TOKEN = "token-of-the-test";
@@ -115,6 +116,7 @@ public final class Server implements AutoCloseable {
     return http;
   }
 
+  @Override
   public Client client() throws Exception {
     if (client == null) {
       client = new Client(http, PASSWORD);

@@ -1,7 +1,6 @@
 package dev.headway.run.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
@@ -53,11 +52,9 @@ class SparkPythonIT {
   /** If pyspark is missing the test is skipped, or fails in CI. */
   private static void requirePySpark() throws Exception {
     Prerequisites.require(PYTHON);
-    boolean found = succeeds(PYTHON, "-c", "import pyspark");
-    if ("true".equals(System.getenv("CI"))) {
-      assertThat(found).as("%s has pyspark", PYTHON).isTrue();
-    }
-    assumeTrue(found, PYTHON + " has no pyspark. PYSPARK_PYTHON can name one that has.");
+    Prerequisites.require(
+        "pyspark in " + PYTHON + ", or another Python in PYSPARK_PYTHON",
+        succeeds(PYTHON, "-c", "import pyspark"));
   }
 
   @Test

@@ -16,8 +16,6 @@ public final class BundleErrorMessages {
       Pattern.compile("\\(osgi\\.ee=JavaSE\\)\\(version=([\\d.]+)\\)");
   private static final Pattern BUNDLE =
       Pattern.compile("\\(osgi\\.wiring\\.(?:bundle|host)=([\\w.-]+)\\)");
-  private static final Pattern CAUSE =
-      Pattern.compile("(?m)^(?:Caused by: )?(?:[\\w$]+\\.)+([\\w$]+(?:: .*)?)$");
 
   private BundleErrorMessages() {}
 
@@ -61,18 +59,5 @@ public final class BundleErrorMessages {
     return root.getClass().getSimpleName()
         + (message == null ? "" : ": " + message.strip().lines().findFirst().orElse(""))
         + place;
-  }
-
-  /**
-   * Extracts the root cause from the text of a stack trace. Declarative Services reports a
-   * component's failed activation only as that text, not as an exception.
-   */
-  static String ofTrace(String trace) {
-    return CAUSE
-        .matcher(trace)
-        .results()
-        .reduce((outer, inner) -> inner)
-        .map(cause -> cause.group(1))
-        .orElse(trace.lines().findFirst().orElse(""));
   }
 }

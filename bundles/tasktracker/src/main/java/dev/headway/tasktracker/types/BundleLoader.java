@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Durations;
 import dev.headway.core.jobtype.JobType;
+import dev.headway.internal.component.ActivationFailure;
 import dev.headway.internal.jobtype.BundleLocations;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -138,7 +139,7 @@ public final class BundleLoader {
         if (component.state == ComponentConfigurationDTO.FAILED_ACTIVATION) {
           throw new BadBundleException(
               "Its component %s failed as it started: %s"
-                  .formatted(description.name, BundleErrorMessages.ofTrace(component.failure)));
+                  .formatted(description.name, ActivationFailure.rootCause(component.failure)));
         }
         if (component.state == ComponentConfigurationDTO.UNSATISFIED_REFERENCE) {
           String missing =

@@ -23,7 +23,7 @@ import org.osgi.framework.BundleException;
  * A server in the test's JVM, on a free port of the loopback address, with SQLite and a real
  * worker. It serves the route groups of whichever bundles the test's module depends on.
  */
-public final class InProcessServer implements AutoCloseable {
+public final class InProcessServer implements TestServer {
   public static final String PASSWORD = "correct horse é";
 
   private final Path home;
@@ -61,8 +61,7 @@ public final class InProcessServer implements AutoCloseable {
             new UserStore.Account(
                 new User("admin", Set.of(), Set.of(Right.ADMIN), Set.of(), null),
                 Passwords.hash(PASSWORD)));
-    roles.start("web");
-    roles.start("ticks");
+    roles.startServices();
     roles.start("http");
     http = new Http(framework.service(HttpEndpoint.class).url().toString().replaceFirst("/$", ""));
     adminToken = Rest.withPassword(http.url(), "admin", PASSWORD).newToken("admin");
@@ -76,7 +75,7 @@ public final class InProcessServer implements AutoCloseable {
     return http;
   }
 
-  /** Azkaban's API, as admin. */
+  @Override
   public Client client() throws Exception {
     if (client == null) {
       client = new Client(http, PASSWORD);
@@ -97,7 +96,7 @@ public final class InProcessServer implements AutoCloseable {
 
   /** Jobs outlive a server by design, so those that still run are killed here. */
   @Override
-  public void close() throws BundleException {
+  public void close() {
     List<ProcessHandle> started =
         ProcessHandle.current()
             .children()
@@ -105,8 +104,13 @@ public final class InProcessServer implements AutoCloseable {
             .flatMap(child -> Stream.concat(Stream.of(child), child.descendants()))
             .toList();
     roles.close();
-    felix.close();
-    started.forEach(ProcessHandle::destroyForcibly);
+    try {
+      felix.close();
+    } catch (BundleException e) {
+      throw new IllegalStateException(e);
+    } finally {
+      started.forEach(ProcessHandle::destroyForcibly);
+    }
   }
 
   private boolean isStartedHere(ProcessHandle process) {
