@@ -113,7 +113,8 @@ abstract class TriggerStoreContract extends StoreFixture {
         triggers
             .put(SampleRecords.schedule(project, "default", Timing.eachMidnight(ZoneOffset.UTC)))
             .id();
-    Tick due = new Tick(id, end, 0, false, Tick.State.WAITING, -1, "", submitted + 10, -1);
+    Tick due =
+        new Tick(id, submitted + 10, 0, false, Tick.State.WAITING, -1, "", submitted + 10, -1);
     triggers.put(List.of(due.started(7, submitted)));
 
     triggers.markPremature(submitted + 10, end - 1);

@@ -7,6 +7,7 @@ import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.Timing;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.testing.FakeTimeSource;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,22 +51,66 @@ class ClockCorrectionRaceTest {
     assertThat(reading).isGreaterThan(2);
   }
 
+  @Test
+  void aScheduleThatIsGivenAnotherTimingMeanwhileTicksAgain() throws IOException {
+    boolean wasReached = true;
+    int reading = 0;
+    while (wasReached) {
+      try (TriggerTestSite site = newSite(++reading)) {
+        long id = schedule(site, Handling.STARTS, folder);
+        site.step();
+        site.schedules.change(id, schedule -> schedule.withPause("Paused by ann."));
+        stopJustBeforeTheCorrection(site);
+        Schedule changed =
+            site.schedules
+                .find(id)
+                .orElseThrow()
+                .schedule()
+                .withPause(null)
+                .withTiming(new Timing("*/20 * * * *", null, "UTC", 0, -1));
+
+        wasReached = site.machine.advanceAtReading(reading, () -> site.schedules.put(changed));
+
+        site.jump(Duration.ofMinutes(1));
+        site.jump(Duration.ofMinutes(9));
+        assertThat(site.ticks(id))
+            .as("ticks, at reading %d", reading)
+            .map(Tick::time)
+            .endsWith(TRUE_TICK);
+      }
+    }
+    assertThat(reading).isGreaterThan(2);
+  }
+
+  private TriggerTestSite newSite(int reading) throws IOException {
+    TriggerTestSite site =
+        new TriggerTestSite(
+            Files.createDirectory(folder.resolve("home" + reading)),
+            "2026-03-07T00:00:10Z",
+            Map.of("headway.worker.expiry", "9999d"));
+    site.upload(Map.of("f", ""));
+    return site;
+  }
+
+  /**
+   * Leaves the site with a tick of the wrong day due, a millisecond before its clock is set back.
+   */
+  private static void stopJustBeforeTheCorrection(TriggerTestSite site) {
+    site.machine.setError(Duration.ofDays(11).toMillis());
+    site.advanceMinutes(5);
+    site.machine.setError(0);
+    site.step();
+    site.machine.advance(FakeTimeSource.JUMP_DELAY.minusMillis(1));
+  }
+
   /** Returns false if the handling of the tick reads the clock fewer times than that. */
   private boolean correctsAt(int reading, Handling handling) throws IOException {
-    Path home = Files.createDirectory(folder.resolve("home" + reading));
-    try (TriggerTestSite site =
-        new TriggerTestSite(
-            home, "2026-03-07T00:00:10Z", Map.of("headway.worker.expiry", "9999d"))) {
-      site.upload(Map.of("f", ""));
-      long id = schedule(site, handling, home);
+    try (TriggerTestSite site = newSite(reading)) {
+      long id = schedule(site, handling, folder);
       if (handling == Handling.IS_REFUSED) {
         site.tracker.submit(site.project(), "f", RunOptions.DEFAULT, "ann");
       }
-      site.machine.setError(Duration.ofDays(11).toMillis());
-      site.advanceMinutes(5);
-      site.machine.setError(0);
-      site.step();
-      site.machine.advance(FakeTimeSource.JUMP_DELAY.minusMillis(1));
+      stopJustBeforeTheCorrection(site);
 
       if (!site.machine.advanceAtReading(reading, site::step)) {
         return false;

@@ -96,7 +96,7 @@ public interface TriggerStore {
    * Marks the runs that were submitted after {@code submittedAfter} and whose intervals end after
    * {@code endsAfter}, so that {@link #runs} omits them. They ran too early because the clock was
    * ahead. The time at which a run's tick was recorded counts too, because the clock can be set
-   * back between the two.
+   * back between taking the tick and submitting its run.
    */
   void markPremature(long submittedAfter, long endsAfter);
 

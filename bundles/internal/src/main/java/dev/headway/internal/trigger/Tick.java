@@ -7,8 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isLate whether it had been missed
  * @param reason what it waits for, or why it started no run
- * @param changeTime when it entered its current state. This never moves back, so a tick that a
- *     wrong clock made keeps that clock's time
+ * @param changeTime when it entered its current state
  * @param deadline when to check whether its run has succeeded; -1 if no check is needed or the
  *     check is done. A deadline equal to the tick's own time raises an alert that the tick was
  *     missed
@@ -75,7 +74,11 @@ public record Tick(
         deadline);
   }
 
+  /**
+   * A tick in the future was taken before the clock was set back. It keeps that clock's time, by
+   * which the correction recognises it.
+   */
   private long changedAt(long now) {
-    return Math.max(changeTime, now);
+    return time > now ? Math.max(changeTime, now) : now;
   }
 }

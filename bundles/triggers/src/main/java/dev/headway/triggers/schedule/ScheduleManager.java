@@ -25,6 +25,7 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.osgi.service.component.annotations.Activate;
@@ -125,8 +126,25 @@ public final class ScheduleManager implements Schedules {
     dispatcher.record(ticks);
   }
 
-  synchronized void release(Tick tick) {
-    dispatcher.release(tick);
+  /** Applies any pending clock correction, and returns the timeline that was used for it. */
+  synchronized Timeline refresh() {
+    Timeline time = Timeline.of(clock);
+    loader.refresh(time);
+    return time;
+  }
+
+  /**
+   * Changes waiting ticks that were read without the lock. If the clock has been set since, its
+   * correction may have deleted them, so the change is dropped.
+   */
+  synchronized void changeWaiting(Timeline readAt, Consumer<TickDispatcher> change) {
+    Timeline time = refresh();
+    if (time.lastSetting().equals(readAt.lastSetting())) {
+      change.accept(dispatcher);
+    } else {
+      // Repeating the correction frees the events that a deleted tick has claimed meanwhile.
+      loader.reload(time);
+    }
   }
 
   /** Queries the user directories without holding this object's lock. */
@@ -143,6 +161,7 @@ public final class ScheduleManager implements Schedules {
   }
 
   private synchronized void pauseIfOwnerless(long id) {
+    refresh();
     dispatcher.pauseIfOwnerless(id);
   }
 

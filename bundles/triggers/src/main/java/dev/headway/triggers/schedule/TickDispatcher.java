@@ -23,7 +23,8 @@ record TickDispatcher(
     Runnable onWaitingWork) {
   /** Fires the ticks that are due, and returns the time of the next one. */
   long fireDue() {
-    // The clock is read only once. If it is set back meanwhile, the next call undoes these ticks.
+    // One reading of the clock decides what is due, and nothing reloads until those ticks are
+    // stored. If the clock is set back meanwhile, the next call finds them and undoes them.
     Timeline time = Timeline.of(clock);
     loader.refresh(time);
     if (loader.isHeld()) {
@@ -48,40 +49,21 @@ record TickDispatcher(
     recorder.record(
         ticks.stream().filter(tick -> index.find(tick.scheduleId()).isPresent()).toList(),
         this::scheduleOf);
-    correctIfAhead(ticks);
   }
 
   /** Starts the run of a tick that was waiting, unless its schedule has been deleted or paused. */
   void release(Tick tick) {
     pauseIfOwnerless(tick.scheduleId());
-    index
-        .find(tick.scheduleId())
-        .filter(entry -> entry.schedule.pause() == null)
+    active(tick.scheduleId())
         .ifPresent(
             entry ->
                 recorder.fire(
                     List.of(ScheduleEntry.firing(entry.schedule, tick)), this::scheduleOf));
-    correctIfAhead(List.of(tick));
-  }
-
-  /**
-   * Waiting ticks are read without the lock, so one can be stored again after a clock correction
-   * has deleted it. A reload repeats the correction.
-   */
-  private void correctIfAhead(List<Tick> stored) {
-    long now = clock.millis();
-    if (stored.stream().anyMatch(tick -> tick.time() > now)) {
-      loader.reload(Timeline.of(clock));
-    }
   }
 
   /** Pauses the schedule if its user has lost the right to run its flow. */
   void pauseIfOwnerless(long id) {
-    loader.refresh(Timeline.of(clock));
-    index
-        .find(id)
-        .filter(entry -> entry.schedule.pause() == null)
-        .ifPresent(entry -> pauseIfOwnerless(entry, owners.cachedCheck()));
+    active(id).ifPresent(entry -> pauseIfOwnerless(entry, owners.cachedCheck()));
   }
 
   /**
@@ -95,6 +77,10 @@ record TickDispatcher(
           () -> loader.addToIndex(owners.pause(current, denial.get()), entry.hasConditions, 0, ""));
       onWaitingWork.run();
     }
+  }
+
+  private Optional<ScheduleEntry> active(long id) {
+    return index.find(id).filter(entry -> entry.schedule.pause() == null);
   }
 
   private Schedule scheduleOf(long id) {

@@ -29,22 +29,28 @@ public record WaitingTicks(
     boolean isAnyLeft = false;
     List<Tick> expired = new ArrayList<>();
     conditions.beginPass();
+    Timeline readAt = scheduleManager.refresh();
     for (Tick tick : store.waitingTicks()) {
+      if (!Timeline.of(clock).lastSetting().equals(readAt.lastSetting())) {
+        // The list is out of date. The step of the clock causes another pass.
+        isAnyLeft = true;
+        break;
+      }
       isAnyLeft |=
           scheduleManager
               .find(tick.scheduleId())
-              .map(view -> keepsWaiting(view.schedule(), tick, expired))
+              .map(view -> keepsWaiting(view.schedule(), tick, readAt, expired))
               .orElse(false);
     }
     // Store the expired ticks together, so that a schedule raises one alert for all of them.
-    scheduleManager.record(expired);
+    record(expired, readAt);
     return isAnyLeft;
   }
 
-  private boolean keepsWaiting(Schedule schedule, Tick tick, List<Tick> expired) {
+  private boolean keepsWaiting(Schedule schedule, Tick tick, Timeline readAt, List<Tick> expired) {
     Optional<Tick> done = scheduleManager.ifBackfilled(schedule, tick);
     if (done.isPresent()) {
-      scheduleManager.record(List.of(done.get()));
+      record(List.of(done.get()), readAt);
       return false;
     }
     Occasion occasion = ScheduleEntry.firing(schedule, tick).occasion();
@@ -54,7 +60,7 @@ public record WaitingTicks(
             ? Optional.of("the schedule to be resumed")
             : conditions.missing(TriggerConditionEvaluator.Waiter.of(schedule), occasion);
     if (missing.isEmpty()) {
-      scheduleManager.release(tick);
+      scheduleManager.changeWaiting(readAt, dispatcher -> dispatcher.release(tick));
       return false;
     }
     String what = missing.get() + ".";
@@ -72,8 +78,12 @@ public record WaitingTicks(
       return false;
     }
     if (!("Waiting for " + what).equals(tick.reason())) {
-      scheduleManager.record(List.of(tick.waitingFor("Waiting for " + what)));
+      record(List.of(tick.waitingFor("Waiting for " + what)), readAt);
     }
     return true;
+  }
+
+  private void record(List<Tick> ticks, Timeline readAt) {
+    scheduleManager.changeWaiting(readAt, dispatcher -> dispatcher.record(ticks));
   }
 }
