@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import dev.headway.run.harness.Hadoop;
 import dev.headway.run.harness.Hdfs;
 import dev.headway.run.harness.Installed;
@@ -24,7 +25,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -54,6 +54,12 @@ class StockExamplesIT {
 
   private interface Fault {
     void happen() throws Exception;
+  }
+
+  private record TaskAttempt(String run, String stage, int index, String worker, String status) {
+    boolean isMapOn(String id) {
+      return stage.equals("map") && worker.equals(id);
+    }
   }
 
   StockExamplesIT() throws IOException {}
@@ -193,35 +199,56 @@ class StockExamplesIT {
     nodes.forEach(Server::close);
   }
 
-  /** Each as "map WORKER STATUS REASON". */
-  private List<String> attempts() throws Exception {
-    List<String> attempts = new ArrayList<>();
+  private List<TaskAttempt> attempts() throws Exception {
+    List<TaskAttempt> attempts = new ArrayList<>();
     for (String run : admin.get("/runs").each("id")) {
-      for (JsonElement task :
+      for (JsonElement item :
           admin.get("/runs/" + run + "/jobs/mapreduce/tasks").json().getAsJsonArray("items")) {
-        for (JsonElement attempt : task.getAsJsonObject().getAsJsonArray("attempts")) {
+        JsonObject task = item.getAsJsonObject();
+        for (JsonElement attempt : task.getAsJsonArray("attempts")) {
           attempts.add(
-              task.getAsJsonObject().get("stage").getAsString()
-                  + Stream.of("worker", "status", "reason")
-                      .map(attempt.getAsJsonObject()::get)
-                      .map(value -> value == null ? " " : " " + value.getAsString())
-                      .collect(Collectors.joining()));
+              new TaskAttempt(
+                  run,
+                  task.get("stage").getAsString(),
+                  task.get("index").getAsInt(),
+                  attempt.getAsJsonObject().get("worker").getAsString(),
+                  attempt.getAsJsonObject().get("status").getAsString()));
         }
       }
     }
     return attempts;
   }
 
-  private void awaitAttempt(String start) {
-    Yarn.await(() -> attempts().stream().anyMatch(attempt -> attempt.startsWith(start)));
+  private List<TaskAttempt> mapsOn(String worker, String status) throws Exception {
+    return attempts().stream()
+        .filter(attempt -> attempt.isMapOn(worker) && attempt.status().equals(status))
+        .toList();
   }
 
   /**
    * Simulates the loss of the worker's machine. The task JVMs end when their folders are deleted.
+   * No job's commit may be given to that worker, because a commit is never repeated, and its job
+   * would fail once the worker has expired.
    */
   private void killWorker() throws IOException {
     nodes.get(1).crash();
     Files.move(nodes.get(1).home().resolve("worker"), folder.resolve("dead"));
+  }
+
+  private void assertRunAgainElsewhere(List<TaskAttempt> lost) throws Exception {
+    List<TaskAttempt> all = attempts();
+    assertThat(lost)
+        .isNotEmpty()
+        .allSatisfy(
+            map ->
+                assertThat(all)
+                    .anyMatch(
+                        again ->
+                            again.run().equals(map.run())
+                                && again.stage().equals("map")
+                                && again.index() == map.index()
+                                && !again.worker().equals(map.worker())
+                                && again.status().equals("SUCCEEDED")));
   }
 
   @Test
@@ -250,9 +277,9 @@ class StockExamplesIT {
       assertThat(results(hadoop, printed)).isEqualTo(expected);
     }
     assertThat(attempts())
-        .anyMatch(attempt -> attempt.startsWith("map " + worker))
-        .anyMatch(attempt -> attempt.startsWith("map ") && !attempt.contains(worker))
-        .noneMatch(attempt -> attempt.contains("FAILED"));
+        .anyMatch(attempt -> attempt.isMapOn(worker))
+        .anyMatch(attempt -> attempt.stage().equals("map") && !attempt.worker().equals(worker))
+        .noneMatch(attempt -> attempt.status().equals("FAILED"));
   }
 
   @Test
@@ -266,7 +293,7 @@ class StockExamplesIT {
           admin.put("/queues/default", "{'cap': 0}");
           Yarn.await(() -> admin.get("/runs").each("id").size() == 4);
           admin.put("/queues/default", "{'isUncapped': true}");
-          awaitAttempt("map " + worker);
+          Yarn.await(() -> attempts().stream().anyMatch(attempt -> attempt.isMapOn(worker)));
           server.crash();
           server.start("--port", port, "--slots", "1");
         });
@@ -276,13 +303,26 @@ class StockExamplesIT {
   void whenAWorkerDiesInTheMapPhase() throws Exception {
     startServer();
     String worker = startWorker();
+    List<TaskAttempt> lost = new ArrayList<>();
     assertSameAsLocal(
         () -> {
-          awaitAttempt("map " + worker);
+          Yarn.await(() -> lost.addAll(freezeDuringAMap(worker)));
           killWorker();
         });
-    assertThat(attempts())
-        .anyMatch(attempt -> attempt.contains(worker) && !attempt.contains("SUCCEEDED"));
+    assertRunAgainElsewhere(lost);
+  }
+
+  /** Freezes the worker if a map has its only slot, and returns that map. */
+  private List<TaskAttempt> freezeDuringAMap(String worker) throws Exception {
+    if (mapsOn(worker, "RUNNING").isEmpty()) {
+      return List.of();
+    }
+    nodes.get(1).process().signal("STOP");
+    List<TaskAttempt> running = mapsOn(worker, "RUNNING");
+    if (running.isEmpty()) {
+      nodes.get(1).process().signal("CONT");
+    }
+    return running;
   }
 
   @Test
@@ -291,14 +331,22 @@ class StockExamplesIT {
     String worker = startWorker();
     // The reducers' JVM waits, once it has started, until that file is deleted.
     Path pause = folder.resolve("pause");
+    List<TaskAttempt> lost = new ArrayList<>();
     assertSameAsLocal(
         () -> {
+          // Teragen has no reducers, so it is the only job that can reach its commit meanwhile.
           Yarn.await(
               () ->
-                  Files.exists(pause)
-                      && attempts().stream()
-                          .anyMatch(attempt -> attempt.startsWith("map " + worker + " SUCCEEDED")));
+                  Files.exists(pause) && !admin.get("/runs?status=SUCCEEDED").each("id").isEmpty());
+          String teragen = admin.get("/runs?status=SUCCEEDED").each("id").get(0);
+          Yarn.await(
+              () ->
+                  lost.addAll(
+                      mapsOn(worker, "SUCCEEDED").stream()
+                          .filter(map -> !map.run().equals(teragen))
+                          .toList()));
           killWorker();
+          Yarn.await(() -> admin.get("/workers").body().contains("is silent"));
           var unused =
               clients.submit(
                   () -> {
@@ -311,7 +359,6 @@ class StockExamplesIT {
         "mapreduce.reduce.memory.mb=1100",
         "mapreduce.reduce.java.opts=-XX:+UnlockDiagnosticVMOptions -XX:+PauseAtStartup -XX:PauseAtStartupFile="
             + pause);
-    assertThat(attempts())
-        .anyMatch(attempt -> attempt.contains(worker) && !attempt.contains("SUCCEEDED"));
+    assertRunAgainElsewhere(lost);
   }
 }
