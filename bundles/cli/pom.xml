@@ -62,6 +62,11 @@
       <artifactId>azkaban</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

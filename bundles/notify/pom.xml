@@ -38,5 +38,10 @@
       <version>5.6.5</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -84,20 +84,48 @@ public final class OwnershipService {
       access.require(caller, Right.ADMIN);
     }
     Optional<Long> only = projectName.map(name -> access.project(caller, name, Right.ADMIN).id());
-    User newOwner =
-        users
-            .find(newOwnerName)
-            .orElseThrow(
-                () ->
-                    RefusedException.notFound(
-                        "There is no user named '%s'.".formatted(newOwnerName)));
+    User newOwner = findUser(newOwnerName);
     if (newOwner.name().equals(user)) {
       throw RefusedException.invalid("Name a user other than %s to hand over to.".formatted(user));
     }
-    List<TransferableWork> items =
+    return transfer(
+        caller,
         itemsOf(user)
             .filter(item -> only.isEmpty() || only.get() == item.work().project().id())
-            .toList();
+            .toList(),
+        newOwner);
+  }
+
+  /** Transfers one schedule, by the same rules as {@link #handOver}. */
+  public void handOverSchedule(
+      Caller caller, String projectName, String flow, String name, String newOwnerName) {
+    Project project = access.project(caller, projectName, Right.ADMIN);
+    if (!newOwnerName.equals(caller.name())) {
+      access.require(caller, Right.ADMIN);
+    }
+    Schedule schedule =
+        schedules.ofFlow(project.id(), flow).stream()
+            .map(Schedules.View::schedule)
+            .filter(any -> any.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    RefusedException.notFound(
+                        "Flow %s has no schedule named '%s'.".formatted(flow, name)));
+    User newOwner = findUser(newOwnerName);
+    if (!newOwner.name().equals(schedule.user())) {
+      transfer(caller, List.of(item(project, schedule)), newOwner);
+    }
+  }
+
+  private User findUser(String name) {
+    return users
+        .find(name)
+        .orElseThrow(
+            () -> RefusedException.notFound("There is no user named '%s'.".formatted(name)));
+  }
+
+  private List<Work> transfer(Caller caller, List<TransferableWork> items, User newOwner) {
     items.forEach(item -> requireRight(newOwner, item));
     for (TransferableWork item : items) {
       Work work = item.work();
@@ -106,7 +134,7 @@ public final class OwnershipService {
           work.project().id(),
           item.auditType(),
           "Handed %s of flow %s over from %s to %s."
-              .formatted(work.title(), work.flow(), user, newOwner.name()),
+              .formatted(work.title(), work.flow(), work.user(), newOwner.name()),
           () -> item.handOver().accept(newOwner.name()));
     }
     return items.stream()

@@ -272,36 +272,6 @@ class ScheduleCommandsIT {
   }
 
   @Test
-  void theImporterRefusesACronExpressionWithTwoReadings(InProcessServer server) throws Exception {
-    String project = server.rest().newProject(TWO_FLOWS);
-    server
-        .rest()
-        .put(
-            "/projects/" + project + "/flows/f/schedules/default",
-            "{'cron': '0 0 3 1 JAN/3 ? 2090', 'isPaused': false}");
-
-    try (InProcessServer target =
-        new InProcessServer(Files.createDirectory(folder.resolve("target")))) {
-      InProcessCli.Result result =
-          new InProcessCli(folder, target.clientVariables())
-              .typing(
-                  InProcessServer.PASSWORD,
-                  "import-azkaban",
-                  server.http().url(),
-                  project,
-                  "--zone",
-                  "UTC",
-                  "-u",
-                  "admin");
-
-      assertThat(result.exitCode()).as("%s", result).isEqualTo(1);
-      assertThat(result.out())
-          .contains("PROBLEM: Could not copy the schedule of f", "on JAN,", "on JAN,APR,JUL,OCT.");
-      assertThat(target.rest().get("/schedules").each("id")).isEmpty();
-    }
-  }
-
-  @Test
   void aFailureStaysOnTheOverviewUntilItsOwnDayIsDone(InProcessServer server) throws Exception {
     Rest admin = server.rest();
     String project = admin.newProject(ProjectFiles.script("test -e " + folder.resolve("mended")));

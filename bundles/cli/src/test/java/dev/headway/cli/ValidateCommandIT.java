@@ -71,4 +71,17 @@ class ValidateCommandIT {
     assertThat(result.exitCode()).isEqualTo(2);
     assertThat(result.out()).contains(".project").endsWith("The project has no flows.\n");
   }
+
+  @Test
+  void fromAzkabanListsTheDifferencesWithTheirPlaces() throws Exception {
+    Path project =
+        ProjectFiles.of("a.job", "type=noop\ntimeout=1h")
+            .file("b.job", "type=noop\n\ntimeout=2h")
+            .writeTo(folder.resolve("p"));
+
+    assertThat(new InProcessCli(folder).says(0, "validate", project, "--from-azkaban"))
+        .startsWith("a.job:2: differs from Azkaban: 'timeout' limits")
+        .contains("Also at b.job:3.", "Its files show 1 difference from Azkaban.");
+    assertThat(new InProcessCli(folder).says(0, "validate", project)).doesNotContain("Azkaban");
+  }
 }

@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.UndeliverableException;
+import dev.headway.testing.SelfSignedCertificate;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -16,7 +17,6 @@ import java.net.ServerSocket;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -223,22 +222,7 @@ class CallbackClientTest {
 
   @Test
   void httpsNeedsACertificateThatIsTrustedAndForTheHost(@TempDir Path folder) throws Exception {
-    Path file = folder.resolve("keys.p12");
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("java.home") + "/bin/keytool", "-keystore", file.toString()));
-    command.addAll(
-        List.of(
-            "-genkeypair -keyalg EC -dname CN=x -ext san=dns:hooks.invalid -storepass changeit"
-                .split(" ")));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-    KeyStore store = KeyStore.getInstance(file.toFile(), "changeit".toCharArray());
-    SSLContext tls =
-        SSLContexts.custom()
-            .loadKeyMaterial(store, "changeit".toCharArray())
-            .loadTrustMaterial(store, null)
-            .build();
+    SSLContext tls = SelfSignedCertificate.create(folder, "dns:hooks.invalid").context();
     HttpsServer secure =
         HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     secure.setHttpsConfigurator(new HttpsConfigurator(tls));

@@ -9,6 +9,7 @@ import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.AzkabanDifference;
 import dev.headway.internal.project.JarDependency;
 import dev.headway.internal.project.ProjectFile;
 import dev.headway.internal.project.ProjectLimits;
@@ -19,6 +20,7 @@ import dev.headway.project.archive.ArchivePacker;
 import dev.headway.project.archive.DependencyList;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.SourceFile;
+import dev.headway.project.comparison.AzkabanComparison;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.flow1.PropertiesFile;
 import dev.headway.project.keys.KnownKeys;
@@ -99,6 +101,17 @@ public final class ArchiveProjectReader implements ProjectReader {
     }
     return new ProjectReport(
         findings.hasErrors() ? ProjectDefinition.EMPTY : project, findings.list(), dependencies);
+  }
+
+  @Override
+  public List<AzkabanDifference> compareWithAzkaban(Path archive, ProjectDefinition definition)
+      throws IOException {
+    if (definition.flows().isEmpty()) {
+      return List.of();
+    }
+    try (ProjectArchive zip = open(archive)) {
+      return AzkabanComparison.of(zip, definition);
+    }
   }
 
   @Override

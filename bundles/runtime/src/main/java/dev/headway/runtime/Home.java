@@ -102,6 +102,17 @@ public record Home(Path folder) {
     }
   }
 
+  /** Returns what the settings file sets, without defaults. */
+  public Map<String, String> writtenSettings(ProjectReader reader) throws IOException {
+    return settingsFile().read(reader, warning -> {});
+  }
+
+  /** Adds settings to the end of the settings file, under a heading. */
+  public void addSettings(String heading, Map<String, String> values) throws IOException {
+    create();
+    settingsFile().append(heading, values);
+  }
+
   private SettingsFile settingsFile() {
     return new SettingsFile(folder.resolve("conf/headway.properties"));
   }

@@ -49,16 +49,27 @@ public final class LocalCluster implements AutoCloseable {
     }
   }
 
+  /**
+   * Returns the zip of a directory or a zip. A zip that is made here lasts until the cluster is
+   * closed.
+   */
+  public Path archiveOf(Path source) throws IOException {
+    return new ProjectSource(source)
+        .archive(framework.service(ProjectReader.class), folder, System.err::println);
+  }
+
   /** Starts the trackers, and gives them a directory or a zip as their one project. */
   public ProjectCatalog.Upload upload(Path source, Set<String> definedKeys)
       throws IOException, InterruptedException {
-    ProjectSource project = new ProjectSource(source);
-    Path archive =
-        project.archive(framework.service(ProjectReader.class), folder, System.err::println);
+
+    Path archive = archiveOf(source);
     roles.startTrackers();
     ProjectCatalog catalog = framework.service(ProjectCatalog.class);
     return catalog.upload(
-        catalog.create(project.projectName(), "A local run.", USER), archive, USER, definedKeys);
+        catalog.create(new ProjectSource(source).projectName(), "A local run.", USER),
+        archive,
+        USER,
+        definedKeys);
   }
 
   /** Starts the trackers with no project, and returns the worker's view. */

@@ -1,5 +1,6 @@
 package dev.headway.runtime;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.notice.Notifier;
@@ -7,15 +8,19 @@ import dev.headway.core.project.Property;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.settings.SettingCatalog;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The home's {@code conf/headway.properties}. */
@@ -30,6 +35,22 @@ record SettingsFile(Path file) {
       Files.createDirectories(requireNonNull(file.getParent()));
       Home.writePrivately(file, SettingCatalog.template());
     }
+  }
+
+  /** Appends settings under a comment, after writing the template if there is no file. */
+  void append(String comment, Map<String, String> values) throws IOException {
+    writeTemplate();
+    Properties properties = new Properties();
+    properties.putAll(values);
+    ByteArrayOutputStream escaped = new ByteArrayOutputStream();
+    properties.store(escaped, null);
+    Files.write(
+        file,
+        Stream.concat(
+                Stream.of("", "", "### " + comment),
+                escaped.toString(ISO_8859_1).lines().filter(line -> !line.startsWith("#")).sorted())
+            .toList(),
+        StandardOpenOption.APPEND);
   }
 
   Map<String, String> read(ProjectReader reader, Consumer<String> warnings) throws IOException {

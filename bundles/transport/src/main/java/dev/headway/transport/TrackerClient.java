@@ -152,9 +152,7 @@ public final class TrackerClient implements InterTrackerProtocol {
   private static RefusedException unreachable(String url, Throwable failure) {
     String why =
         failure instanceof SSLException
-            ? "TLS failed. If the server's certificate is self-signed or from a private CA, name the PEM file in "
-                + TrustedCertificates.VARIABLE
-                + "."
+            ? TrustedCertificates.explain(failure)
             : requireNonNullElse(failure.getMessage(), "Is it running?");
     return RefusedException.unavailable("Cannot reach " + url + ". " + why, null);
   }

@@ -6,13 +6,12 @@ import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.RecordingHttpServer;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
+import dev.headway.testing.SelfSignedCertificate;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.ProjectFiles;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -28,34 +27,18 @@ class ClientOverTlsIT {
 
   @BeforeAll
   static void start() throws Exception {
-    keytool("-genkeypair", "-keyalg", "EC", "-dname", "CN=test", "-ext", "san=ip:127.0.0.1");
-    keytool("-exportcert", "-rfc", "-file", "server.pem");
-    environment = Map.of("HEADWAY_CA_FILE", folder.resolve("server.pem").toString());
+    SelfSignedCertificate certificate = SelfSignedCertificate.create(folder, "ip:127.0.0.1");
+    environment = Map.of("HEADWAY_CA_FILE", certificate.pem().toString());
     server =
         new Server(folder)
             .withSettings(
                 "jetty.use.ssl=true",
-                "jetty.keystore=" + folder.resolve("keys.p12"),
+                "jetty.keystore=" + certificate.keyStore(),
                 "jetty.password=changeit",
                 "headway.kill.grace=1s")
             .start();
     assertThat(typing(Server.PASSWORD + "\n", "login", server.http().url()).out())
         .contains("Logged in to https://127.0.0.1");
-  }
-
-  private static void keytool(String... arguments) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("java.home") + "/bin/keytool",
-                "-keystore",
-                "keys.p12",
-                "-storepass",
-                "changeit",
-                "-alias",
-                "test"));
-    command.addAll(List.of(arguments));
-    assertThat(new ProcessBuilder(command).directory(folder.toFile()).start().waitFor()).isZero();
   }
 
   @AfterAll

@@ -23,8 +23,10 @@ public record OptionsJson(
     @Description("Properties for single nodes, by nested id.")
         Optional<Map<String, Map<String, String>>> nodeProperties,
     @Description("The nested ids of nodes to skip.") Optional<List<String>> disabled,
-    @Description("Default: the flow's own, or else FINISH_CURRENTLY_RUNNING.")
+    @Description("Default: the flow's own, or else defaultFailureAction.")
         Optional<FailureAction> failureAction,
+    @Description("The failure action of a flow that sets none. Default: FINISH_CURRENTLY_RUNNING.")
+        Optional<FailureAction> defaultFailureAction,
     @Description(
             "What to do if the flow has an unfinished run. Default: SKIP, which refuses this one.")
         Optional<RunOptions.Concurrency> concurrency,
@@ -92,6 +94,12 @@ public record OptionsJson(
         Optional.of(options.disabled()),
         Optional.of(options.failureAction())
             .filter(action -> isForRun || options.overridesFailureAction()),
+        Optional.of(options.failureAction())
+            .filter(
+                action ->
+                    !isForRun
+                        && !options.overridesFailureAction()
+                        && action != RunOptions.DEFAULT.failureAction()),
         Optional.of(options.concurrency()),
         Optional.of(options.level())
             .filter(level -> options.concurrency() == RunOptions.Concurrency.PIPELINE),
@@ -106,7 +114,7 @@ public record OptionsJson(
   public RunOptions toOptions() {
     RunOptions.Concurrency option = concurrency.orElse(RunOptions.DEFAULT.concurrency());
     return new RunOptions(
-        failureAction.orElse(RunOptions.DEFAULT.failureAction()),
+        failureAction.or(this::defaultFailureAction).orElse(RunOptions.DEFAULT.failureAction()),
         failureAction.isPresent(),
         option,
         option == RunOptions.Concurrency.PIPELINE ? pipelineLevel.orElse(1) : 0,

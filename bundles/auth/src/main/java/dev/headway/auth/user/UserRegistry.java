@@ -113,7 +113,7 @@ public final class UserRegistry {
   public Optional<User> authenticate(String name, String password) {
     if (findLocal(name).isPresent()) {
       boolean isRight =
-          file.current().accepts(name, password)
+          file.accepts(name, password)
               || store
                   .find(name)
                   .filter(account -> Passwords.matches(password, account.passwordHash()))

@@ -3,10 +3,12 @@ package dev.headway.auth.user;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.internal.settings.UserSettings;
+import dev.headway.internal.user.UsersFileContents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -100,5 +102,14 @@ final class UsersFile {
     } catch (IOException e) {
       return List.of();
     }
+  }
+
+  /** Whether the file has the user with that password, in plain text or as a hash. */
+  boolean accepts(String name, String password) {
+    String known = current().passwords().get(name);
+    return known != null
+        && (Passwords.isHash(known)
+            ? Passwords.matches(password, known)
+            : MessageDigest.isEqual(Passwords.sha256(known), Passwords.sha256(password)));
   }
 }

@@ -9,6 +9,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
+import dev.headway.internal.user.UsersFileContents;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -62,7 +63,8 @@ class UsersFileTest {
   @ParameterizedTest
   @MethodSource("savedFiles")
   void givesUsersTheRightsOfTheirRolesAndGroups(byte[] content) throws IOException {
-    UsersFileContents contents = open(content).current();
+    UsersFile file = open(content);
+    UsersFileContents contents = file.current();
     assertThat(contents.users()).containsOnlyKeys("zoë");
     assertThat(contents.withRightsOfGroups(contents.users().get("zoë")))
         .isEqualTo(
@@ -72,17 +74,17 @@ class UsersFileTest {
                 Set.of(Right.READ, Right.EXECUTE),
                 Set.of("hive"),
                 "z@example.org"));
-    assertThat(contents.accepts("zoë", "pässword")).isTrue();
-    assertThat(contents.accepts("zoë", "password")).isFalse();
+    assertThat(file.accepts("zoë", "pässword")).isTrue();
+    assertThat(file.accepts("zoë", "password")).isFalse();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"$2a$", "$2b$", "$2y$"})
   void aHashAcceptsItsPasswordAndNotItself(String prefix) throws IOException {
     String hash = prefix + Passwords.hash("secret").substring(4);
-    UsersFileContents contents = open(USERS.replace("pässword", hash).getBytes(UTF_8)).current();
-    assertThat(contents.accepts("zoë", "secret")).isTrue();
-    assertThat(contents.accepts("zoë", hash)).isFalse();
+    UsersFile file = open(USERS.replace("pässword", hash).getBytes(UTF_8));
+    assertThat(file.accepts("zoë", "secret")).isTrue();
+    assertThat(file.accepts("zoë", hash)).isFalse();
   }
 
   @Test

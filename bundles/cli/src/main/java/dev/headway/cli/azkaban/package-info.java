@@ -1,2 +1,2 @@
-/** The command that imports projects and schedules from a running Azkaban. */
+/** The command that imports a site from Azkaban. */
 package dev.headway.cli.azkaban;

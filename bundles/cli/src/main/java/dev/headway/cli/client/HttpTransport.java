@@ -14,14 +14,12 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 
-/**
- * Sends requests to one server. Any failure to get an answer is thrown as a {@link
- * RefusedException}.
- */
+/** Sends requests to one server. */
 public final class HttpTransport {
   public static final Duration TIMEOUT = Duration.ofMinutes(2);
 
@@ -29,6 +27,14 @@ public final class HttpTransport {
   private final HttpClient client;
 
   public HttpTransport(String url) throws IOException {
+    this(url, Optional.empty());
+  }
+
+  /**
+   * Creates a transport whose TLS context, if there is one, replaces the usual trusted
+   * certificates.
+   */
+  public HttpTransport(String url, Optional<SSLContext> tls) throws IOException {
     this.url = url;
     HttpClient.Builder builder =
         HttpClient.newBuilder()
@@ -39,7 +45,7 @@ public final class HttpTransport {
       // short command's time. It follows no redirects, so it never uses this empty TLS context.
       builder.sslContext(new SSLContext(null, null, "none") {}).sslParameters(new SSLParameters());
     } else {
-      TrustedCertificates.trusted().ifPresent(builder::sslContext);
+      (tls.isPresent() ? tls : TrustedCertificates.trusted()).ifPresent(builder::sslContext);
     }
     this.client = builder.build();
   }
@@ -49,17 +55,24 @@ public final class HttpTransport {
     return HttpRequest.newBuilder(URI.create(url + target));
   }
 
-  public <T> HttpResponse<T> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body)
+  /** Sends a request, and leaves it to the caller to explain a failure. */
+  public <T> HttpResponse<T> send(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body)
+      throws IOException, InterruptedException {
+    return client.send(request.build(), body);
+  }
+
+  /** Sends a request to a Headway server. A failure to get an answer is thrown as a refusal. */
+  <T> HttpResponse<T> exchange(HttpRequest.Builder request, HttpResponse.BodyHandler<T> body)
       throws InterruptedException {
     try {
-      return client.send(request.build(), body);
+      return send(request, body);
     } catch (IOException e) {
       throw unreachable(e);
     }
   }
 
   /** Parses a reply. An empty body is treated as an empty object. */
-  public JsonObject parse(int status, String body) {
+  JsonObject parse(int status, String body) {
     try {
       return body.isBlank() ? new JsonObject() : JsonParser.parseString(body).getAsJsonObject();
     } catch (JsonParseException | IllegalStateException e) {
@@ -69,7 +82,7 @@ public final class HttpTransport {
   }
 
   /** Converts an error status to a refusal, with the server's message if it sent one. */
-  public RefusedException refusal(int status, JsonObject body) {
+  RefusedException refusal(int status, JsonObject body) {
     String message =
         body.get("error") instanceof JsonPrimitive error
             ? error.getAsString()
@@ -86,9 +99,7 @@ public final class HttpTransport {
   RefusedException unreachable(IOException fault) {
     String why =
         fault instanceof SSLException
-            ? "TLS failed. If the server's certificate is its own, name its PEM file in "
-                + TrustedCertificates.VARIABLE
-                + "."
+            ? TrustedCertificates.explain(fault)
             : fault instanceof ConnectException || fault instanceof HttpConnectTimeoutException
                 ? "Is the server running? HEADWAY_URL chooses another."
                 : "It did not answer ("

@@ -3,10 +3,14 @@ package dev.headway.cli.local;
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
 import dev.headway.cli.report.TextFormat;
+import dev.headway.internal.project.AzkabanDifference;
+import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.ProjectReport;
 import dev.headway.runtime.LocalCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -37,17 +41,38 @@ public final class ValidateCommand extends ContextCommand {
   @Option(names = "--strict", description = "Fail for a warning too.")
   boolean isStrict;
 
+  @Option(
+      names = "--from-azkaban",
+      description = "Also list where the project will behave differently than in Azkaban.")
+  boolean isFromAzkaban;
+
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     ProjectReport report;
+    List<AzkabanDifference> differences;
     try (LocalCluster cluster = new LocalCluster(context().framework(), common.home(), Map.of())) {
-      report = cluster.upload(project.source, project.parameters.keySet()).report();
+      Path archive = cluster.archiveOf(project.source);
+      report = cluster.upload(archive, project.parameters.keySet()).report();
+      differences =
+          isFromAzkaban
+              ? context()
+                  .service(ProjectReader.class)
+                  .compareWithAzkaban(archive, report.definition())
+              : List.of();
     }
     ValidationSummary summary = new ValidationSummary(report);
     PrintWriter out = out();
     report.findings().forEach(out::println);
+    differences.forEach(difference -> out.println(TextFormat.difference(difference)));
+    if (isFromAzkaban) {
+      out.println(
+          summary.isRunnable()
+              ? "Its files show %s from Azkaban."
+                  .formatted(TextFormat.count(differences.size(), "difference"))
+              : "The differences from Azkaban are listed once the project is valid.");
+    }
     if (isStrict && summary.isRunnable() && !report.findings().isEmpty()) {
       out.println(
           "The project has %s, which --strict refuses."

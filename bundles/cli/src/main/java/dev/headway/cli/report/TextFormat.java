@@ -1,14 +1,18 @@
 package dev.headway.cli.report;
 
 import dev.headway.core.Durations;
+import dev.headway.core.project.Location;
+import dev.headway.internal.project.AzkabanDifference;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Formats counts, lists and durations for the command line's messages. */
 public final class TextFormat {
   private static final int MAX_NAMES = 10;
+  private static final int MAX_PLACES = 100;
 
   private TextFormat() {}
 
@@ -31,5 +35,19 @@ public final class TextFormat {
     return millis < 1000 || millis >= 60_000
         ? Durations.format(Duration.ofMillis(millis))
         : String.format(Locale.ROOT, "%.1fs", millis / 1000.0);
+  }
+
+  /**
+   * Formats a difference from Azkaban with its first place in front, in the form that editors turn
+   * into a link.
+   */
+  public static String difference(AzkabanDifference difference) {
+    List<String> places = difference.places().stream().map(Location::toString).toList();
+    return places.get(0)
+        + ": differs from Azkaban: "
+        + difference.description()
+        + (places.size() > 1
+            ? " Also at " + list(places.subList(1, places.size()), MAX_PLACES) + "."
+            : "");
   }
 }

@@ -83,6 +83,7 @@ public final class SubmitCommand extends ClientCommand {
             Optional.of(options.nodeProperties()),
             Optional.of(options.disabled()),
             options.failureAction(),
+            Optional.empty(),
             Optional.of(Json.readValue("concurrency", concurrency, RunOptions.Concurrency.class)),
             Optional.of(level),
             Optional.empty(),

@@ -86,6 +86,7 @@ record ScheduleReplacement(ScheduleSetting old) {
         .filter(byNode -> !byNode.isEmpty())
         .ifPresent(any -> lost.add("its nodeProperties"));
     before.failureAction().ifPresent(any -> lost.add("its failureAction"));
+    before.defaultFailureAction().ifPresent(any -> lost.add("its defaultFailureAction"));
     before.successEmails().ifPresent(any -> lost.add("its successEmails"));
     before.failureEmails().ifPresent(any -> lost.add("its failureEmails"));
     return lost;

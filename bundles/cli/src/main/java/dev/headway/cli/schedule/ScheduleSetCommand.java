@@ -171,6 +171,7 @@ final class ScheduleSetCommand extends ScheduleCommand.SingleScheduleCommand {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
+            Optional.empty(),
             Optional.ofNullable(concurrency)
                 .map(
                     text ->

@@ -28,7 +28,7 @@ public final class TrustedCertificates {
    * that variable is not set.
    */
   public static Optional<SSLContext> trusted() throws IOException {
-    String name = System.getenv().getOrDefault(VARIABLE, "").strip();
+    String name = fileName();
     return name.isEmpty() ? Optional.empty() : Optional.of(trusting(Path.of(name), VARIABLE));
   }
 
@@ -58,5 +58,18 @@ public final class TrustedCertificates {
       throw RefusedException.invalid(
           "%s names %s, which holds no PEM certificate.".formatted(source, file));
     }
+  }
+
+  /** Explains a failed TLS connection to another Headway process. */
+  public static String explain(Throwable failure) {
+    return fileName().isEmpty()
+        ? "TLS failed. If the server's certificate is self-signed or from a private CA, name its PEM file in %s."
+            .formatted(VARIABLE)
+        : "TLS failed (%s). The server's certificate must name the host in the URL, and be signed by a certificate in %s, which %s names."
+            .formatted(failure.getMessage(), fileName(), VARIABLE);
+  }
+
+  private static String fileName() {
+    return System.getenv().getOrDefault(VARIABLE, "").strip();
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.internal.project;
 
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,6 +32,15 @@ public interface ProjectReader {
       Collection<JobTypeDescription> jobTypes,
       Set<String> definedKeys,
       ProjectLimits limits)
+      throws IOException;
+
+  /**
+   * Lists where a project will behave differently than in Azkaban, besides the findings of {@link
+   * #read}.
+   *
+   * @param definition what {@link #read} returned for the archive
+   */
+  List<AzkabanDifference> compareWithAzkaban(Path archive, ProjectDefinition definition)
       throws IOException;
 
   /** Returns the jars that must still be fetched for an unpacked thin archive. */

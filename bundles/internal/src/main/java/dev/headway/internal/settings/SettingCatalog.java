@@ -1,6 +1,7 @@
 package dev.headway.internal.settings;
 
 import java.util.List;
+import java.util.Optional;
 
 /** All the settings that a site can write, and the two texts that are generated from them. */
 public final class SettingCatalog {
@@ -32,6 +33,13 @@ public final class SettingCatalog {
 
   public static List<String> keys() {
     return GROUPS.stream().flatMap(group -> group.settings().stream()).map(Setting::key).toList();
+  }
+
+  public static Optional<Setting<?>> find(String key) {
+    return GROUPS.stream()
+        .flatMap(group -> group.settings().stream())
+        .filter(setting -> setting.key().equals(key))
+        .findFirst();
   }
 
   /** The settings file of a new home, with every setting commented out. */

@@ -2,6 +2,7 @@ package dev.headway.project.condition;
 
 import dev.headway.internal.project.Condition;
 import dev.headway.internal.project.Condition.NotANumberException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,11 @@ sealed interface Expression {
 
   /** Whether the expression is a test, which is one whose value is always true or false. */
   boolean isTest();
+
+  /** Whether any part of the expression needs an output to be a number. */
+  default boolean needsNumericOutput() {
+    return false;
+  }
 
   /** Returns an error if the expression uses a test as a value, or a value as a test. */
   default Optional<String> typeError() {
@@ -63,6 +69,11 @@ sealed interface Expression {
   /** {@code !operand}. */
   record Not(Expression operand) implements Expression {
     @Override
+    public boolean needsNumericOutput() {
+      return operand.needsNumericOutput();
+    }
+
+    @Override
     public Object evaluate(Function<String, Map<String, String>> outputs)
         throws NotANumberException {
       return !Coercion.toBoolean(operand.evaluate(outputs));
@@ -84,6 +95,25 @@ sealed interface Expression {
    * stack.
    */
   record Chain(Expression first, List<Link> links) implements Expression {
+    @Override
+    public boolean needsNumericOutput() {
+      List<Expression> operands = operands();
+      Operator operator = links.get(0).operator();
+      boolean isNumeric =
+          operator.isOrdering()
+              || operands.stream()
+                  .anyMatch(
+                      part ->
+                          part instanceof Constant constant
+                              && constant.value() instanceof BigDecimal);
+      return operands.stream()
+          .anyMatch(part -> part.needsNumericOutput() || (isNumeric && part instanceof Output));
+    }
+
+    private List<Expression> operands() {
+      return Stream.concat(Stream.of(first), links.stream().map(Link::operand)).toList();
+    }
+
     @Override
     public Object evaluate(Function<String, Map<String, String>> outputs)
         throws NotANumberException {
@@ -113,8 +143,7 @@ sealed interface Expression {
 
     @Override
     public Optional<String> typeError() {
-      List<Expression> operands =
-          Stream.concat(Stream.of(first), links.stream().map(Link::operand)).toList();
+      List<Expression> operands = operands();
       boolean isLogical = links.get(0).operator().isLogical();
       Optional<String> inner =
           operands.stream()

@@ -41,4 +41,9 @@ public final class ParsedCondition implements Condition {
   public Optional<String> typeError() {
     return expression.typeErrorAsTest();
   }
+
+  /** Whether the condition compares an output with a number, or orders it. */
+  public boolean needsNumericOutput() {
+    return expression.needsNumericOutput();
+  }
 }

@@ -139,9 +139,8 @@ public final class Forwarder {
     return new HttpFailure(
         HttpStatus.SERVICE_UNAVAILABLE_503,
         fault.getCause() instanceof SSLHandshakeException
-            ? "This standby does not trust the leader's certificate. Name its PEM file in "
-                + TrustedCertificates.VARIABLE
-                + "."
+            ? "This standby does not trust the leader's certificate. "
+                + TrustedCertificates.explain(fault.getCause())
             : "The leader did not answer, so the request may or may not have taken effect.");
   }
 

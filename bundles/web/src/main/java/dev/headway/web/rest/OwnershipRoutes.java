@@ -1,5 +1,6 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.schedule.ScheduleOwner;
 import dev.headway.api.user.HandOver;
 import dev.headway.api.user.OwnedWork;
 import dev.headway.api.user.OwnedWorkList;
@@ -11,6 +12,20 @@ import java.util.List;
 record OwnershipRoutes(OwnershipService ownership) {
 
   void addTo(Routes routes) {
+    routes
+        .add(
+            "PUT /projects/{project}/flows/{flow}/schedules/{name}/owner",
+            "setScheduleOwner",
+            "Transfers one schedule to another user. For admins of the server; a project's admin can take it over.")
+        .taking(ScheduleOwner.class)
+        .does(
+            (invocation, owner) ->
+                ownership.handOverSchedule(
+                    invocation.caller(),
+                    invocation.project(),
+                    invocation.text("flow"),
+                    invocation.text("name"),
+                    owner.user()));
     routes
         .add(
             "GET /users/{user}/work",

@@ -1,4 +1,4 @@
-package dev.headway.auth.user;
+package dev.headway.internal.user;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.user.Right;
@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,13 +30,13 @@ import org.xml.sax.helpers.DefaultHandler;
  *
  * @param passwords in plain text, or as bcrypt hashes
  */
-record UsersFileContents(
+public record UsersFileContents(
     Map<String, User> users,
     Map<String, String> passwords,
     Map<String, Set<Right>> rightsOfGroups) {
-  static final UsersFileContents EMPTY = new UsersFileContents(Map.of(), Map.of(), Map.of());
+  public static final UsersFileContents EMPTY = new UsersFileContents(Map.of(), Map.of(), Map.of());
 
-  static UsersFileContents read(Path file, Consumer<String> warnings) {
+  public static UsersFileContents read(Path file, Consumer<String> warnings) {
     Element root = parse(file);
     Map<String, Set<Right>> roles = new HashMap<>();
     for (Element role : elements(root, "role", warnings, "name")) {
@@ -68,15 +67,7 @@ record UsersFileContents(
     return contents;
   }
 
-  boolean accepts(String name, String password) {
-    String known = passwords.get(name);
-    return known != null
-        && (Passwords.isHash(known)
-            ? Passwords.matches(password, known)
-            : MessageDigest.isEqual(Passwords.sha256(known), Passwords.sha256(password)));
-  }
-
-  User withRightsOfGroups(User user) {
+  public User withRightsOfGroups(User user) {
     Set<Right> rights = new HashSet<>(user.rights());
     rightsOfGroups.forEach((group, given) -> rights.addAll(user.isIn(group) ? given : Set.of()));
     return new User(user.name(), user.groups(), rights, user.proxies(), user.email());
