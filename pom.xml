@@ -44,6 +44,7 @@
     <module>bundles/jobtypes-yarn</module>
     <module>bundles/tasktracker</module>
     <module>bundles/notify</module>
+    <module>bundles/kafka</module>
     <module>bundles/http</module>
     <module>bundles/transport</module>
     <module>bundles/metrics</module>
@@ -207,6 +208,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>notify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

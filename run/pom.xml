@@ -87,6 +87,11 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>kafka</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>triggers</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -146,6 +151,12 @@
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -67,6 +67,12 @@
       <artifactId>testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>subethasmtp</artifactId>
+      <version>7.2.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,6 +7,7 @@ import { Alert, Loaded } from "../../widgets/Loaded";
 import { Meter, Page, Section } from "../../widgets/Page";
 import { Ownerless } from "../admin/HandOver";
 import { RUNNING_STATUSES, WAITING_STATUSES } from "../history/HistoryPage";
+import { FailingChannels } from "./FailingChannels";
 import { Delays, Due, Failed, Running } from "./lists";
 
 export function OverviewPage(): JSX.Element {
@@ -45,6 +46,7 @@ function Lists({ state }: { state: Overview }): JSX.Element {
         <Alert key={warning}>{warning}</Alert>
       ))}
       <Ownerless work={state.ownerless} />
+      <FailingChannels channels={state.failingChannels} />
       <div class="columns">
         <div>
           <Section

@@ -25,12 +25,23 @@ public record SelfSignedCertificate(Path keyStore, Path pem) {
     SelfSignedCertificate certificate =
         new SelfSignedCertificate(own.resolve("keys.p12"), own.resolve("certificate.pem"));
     List<String> generate =
-        new ArrayList<>(List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=Unknown"));
+        new ArrayList<>(
+            List.of(
+                "-genkeypair",
+                "-alias",
+                "own",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=Unknown",
+                "-ext",
+                "bc"));
     if (names.length > 0) {
       generate.addAll(List.of("-ext", "san=" + String.join(",", names)));
     }
     certificate.keytool(generate);
-    certificate.keytool(List.of("-exportcert", "-rfc", "-file", certificate.pem.toString()));
+    certificate.keytool(
+        List.of("-exportcert", "-alias", "own", "-rfc", "-file", certificate.pem.toString()));
     return certificate;
   }
 
@@ -46,7 +57,34 @@ public record SelfSignedCertificate(Path keyStore, Path pem) {
 
   /** Returns a context that presents the certificate, and trusts only it. */
   public SSLContext context() throws Exception {
-    KeyStore store = KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray());
+    return contextOf(load());
+  }
+
+  /** Returns a context that presents a new certificate for a name, which this one has signed. */
+  public SSLContext issue(String name) throws Exception {
+    keytool(
+        List.of(
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=Issued",
+            "-ext",
+            "san=" + name,
+            "-alias",
+            "issued",
+            "-signer",
+            "own"));
+    KeyStore store = load();
+    store.deleteEntry("own");
+    return contextOf(store);
+  }
+
+  private KeyStore load() throws Exception {
+    return KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray());
+  }
+
+  private static SSLContext contextOf(KeyStore store) throws Exception {
     KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     keys.init(store, PASSWORD.toCharArray());
     TrustManagerFactory trust =
@@ -65,9 +103,7 @@ public record SelfSignedCertificate(Path keyStore, Path pem) {
                 "-keystore",
                 keyStore.toString(),
                 "-storepass",
-                PASSWORD,
-                "-alias",
-                "test"));
+                PASSWORD));
     command.addAll(arguments);
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);

@@ -3,6 +3,7 @@ package dev.headway.application;
 import dev.headway.auth.login.ApiTokens;
 import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.Settings;
+import dev.headway.internal.alert.ChannelTester;
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.cluster.Restoration;
 import dev.headway.internal.log.RunLogs;
@@ -43,6 +44,7 @@ public final class ApplicationServices {
   private final ClusterService cluster;
   private final RestoreService restore;
   private final OverviewService overview;
+  private final NoticeService notices;
   private final FrameworkService framework;
 
   @Activate
@@ -56,6 +58,7 @@ public final class ApplicationServices {
       @Reference UserStore userStore,
       @Reference AuditLog audit,
       @Reference Outbox outbox,
+      @Reference ChannelTester channelTester,
       @Reference Schedules allSchedules,
       @Reference Backfills allBackfills,
       @Reference UserRegistry knownUsers,
@@ -100,6 +103,7 @@ public final class ApplicationServices {
     cluster = new ClusterService(access, services);
     restore = new RestoreService(access, services);
     overview = new OverviewService(runs, schedules, services);
+    notices = new NoticeService(access, services, channelTester);
     framework = new FrameworkService(access, context, components);
   }
 
@@ -161,6 +165,10 @@ public final class ApplicationServices {
 
   public OverviewService overview() {
     return overview;
+  }
+
+  public NoticeService notices() {
+    return notices;
   }
 
   public FrameworkService framework() {

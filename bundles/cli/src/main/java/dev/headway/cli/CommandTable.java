@@ -9,6 +9,7 @@ import dev.headway.cli.cluster.WorkersCommand;
 import dev.headway.cli.local.JobTypesCommand;
 import dev.headway.cli.local.RunCommand;
 import dev.headway.cli.local.ValidateCommand;
+import dev.headway.cli.notice.NotifyCommand;
 import dev.headway.cli.project.GrantCommand;
 import dev.headway.cli.project.ProjectsCommand;
 import dev.headway.cli.project.SecretsCommand;
@@ -71,6 +72,7 @@ final class CommandTable {
           Map.entry("backfill", BackfillCommand.class),
           Map.entry("backfills", BackfillCommand.Listing.class),
           Map.entry("event", EventCommand.class),
+          Map.entry("notify", NotifyCommand.class),
           Map.entry("import-azkaban", ImportCommand.class),
           Map.entry("workers", WorkersCommand.class),
           Map.entry("queues", QueuesCommand.class),

@@ -8,10 +8,12 @@ import dev.headway.internal.settings.NotificationSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
@@ -28,7 +30,10 @@ final class CallbackClient {
   private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
   private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7e\\x80-\\xff]*");
 
+  private static final int MAX_ANSWER_BYTES = 8192;
+
   private final DestinationPolicy destinationPolicy;
+  private final Clock clock;
   private final Duration timeout;
 
   CallbackClient(Settings settings) {
@@ -37,6 +42,7 @@ final class CallbackClient {
 
   CallbackClient(Settings settings, DestinationPolicy.HostResolver resolver) {
     this.destinationPolicy = new DestinationPolicy(settings, resolver);
+    this.clock = settings.clock();
     this.timeout = NotificationSettings.CALLBACK_TIMEOUT.from(settings);
   }
 
@@ -45,6 +51,18 @@ final class CallbackClient {
    * secret.
    */
   void send(String method, String url, Map<String, String> headers, String body)
+      throws IOException, UndeliverableException {
+    exchange(method, url, headers, body, 0).check(Optional.empty(), clock.instant());
+  }
+
+  /** Posts JSON, and returns the answer with the start of its body, whatever its status is. */
+  HttpAnswer post(String url, String json) throws IOException, UndeliverableException {
+    return exchange(
+        "POST", url, Map.of("Content-Type", "application/json"), json, MAX_ANSWER_BYTES);
+  }
+
+  private HttpAnswer exchange(
+      String method, String url, Map<String, String> headers, String body, int maxBodyBytes)
       throws IOException, UndeliverableException {
     if (!method.equals("GET") && !method.equals("POST")) {
       throw new UndeliverableException("Its method is neither GET nor POST.");
@@ -58,17 +76,8 @@ final class CallbackClient {
       throw new UndeliverableException(
           "Its URL is not a well-formed one for http or https, or a header is malformed.");
     }
-    int status = PinnedHttpTransport.statusOf(request, destinationPolicy.addressesOf(uri), timeout);
-    if (status >= 500 || status == 408 || status == 429) {
-      throw new IOException("The receiver answered " + status + ".");
-    }
-    if (status >= 300) {
-      // A redirect could lead to a host that is not allowed.
-      throw new UndeliverableException(
-          "The receiver answered "
-              + status
-              + (status < 400 ? ", and redirects are not followed." : "."));
-    }
+    return PinnedHttpTransport.send(
+        request, destinationPolicy.addressesOf(uri), timeout, maxBodyBytes);
   }
 
   private static HttpUriRequestBase request(

@@ -2,14 +2,17 @@ package dev.headway.notify;
 
 import dev.headway.core.Settings;
 import dev.headway.core.notice.UndeliverableException;
+import dev.headway.internal.notice.WebhookChannel;
 import dev.headway.internal.settings.NotificationSettings;
 import dev.headway.internal.settings.Setting;
+import dev.headway.notify.format.WebhookFormat;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Decides which hosts and addresses callbacks and webhooks may reach. */
@@ -20,16 +23,26 @@ final class DestinationPolicy {
     InetAddress[] lookUp(String host) throws UnknownHostException;
   }
 
+  /** What is added to a URL to sign a request for DingTalk. */
+  private static final Pattern SIGNATURE = Pattern.compile("[?&]timestamp=\\d+&sign=[\\w%]+$");
+
   private final Optional<List<String>> allowed;
   private final List<String> allowedLocally;
-  private final Optional<String> siteWebhook;
+
+  /** The URLs of the server's own channels, which an admin has chosen. */
+  private final List<String> siteUrls;
+
   private final HostResolver resolver;
 
   DestinationPolicy(Settings settings, HostResolver resolver) {
     this.allowed = patterns(settings, NotificationSettings.ALLOWED_HOSTS);
     this.allowedLocally =
         patterns(settings, NotificationSettings.ALLOWED_LOCAL_HOSTS).orElse(List.of());
-    this.siteWebhook = NotificationSettings.WEBHOOK.from(settings);
+    this.siteUrls =
+        Stream.of(WebhookChannel.values())
+            .flatMap(channel -> settings.text(channel.key()).stream())
+            .map(text -> WebhookFormat.Destination.parse(text).url())
+            .toList();
     this.resolver = resolver;
   }
 
@@ -57,7 +70,7 @@ final class DestinationPolicy {
     }
     if (addresses.stream().anyMatch(LocalAddresses::contains)
         && !matches(url, allowedLocally)
-        && !siteWebhook.equals(Optional.of(url.toString()))) {
+        && !siteUrls.contains(SIGNATURE.matcher(url.toString()).replaceFirst(""))) {
       throw new UndeliverableException(
           "That host has a loopback, link-local or metadata address. An admin can allow it in the setting "
               + NotificationSettings.ALLOWED_LOCAL_HOSTS

@@ -8,6 +8,7 @@ import dev.headway.core.Settings;
 import dev.headway.core.notice.RunReport;
 import dev.headway.internal.notice.Notice;
 import dev.headway.internal.settings.ServerSettings;
+import dev.headway.notify.format.WebhookMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -16,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes the text of notices. It is plain text, so nothing that a user wrote can become markup. */
 final class NoticeFormatter {
@@ -39,7 +42,7 @@ final class NoticeFormatter {
     this.logs = logs;
     this.zone = settings.clock().getZone();
     this.serverUrl = ServerSettings.PUBLIC_URL.from(settings);
-    this.site = "[" + ServerSettings.SITE_NAME.from(settings) + "] ";
+    this.site = ServerSettings.SITE_NAME.from(settings);
   }
 
   Mail of(RunReport run) {
@@ -68,7 +71,9 @@ final class NoticeFormatter {
                       .append(log));
     }
     return new Mail(
-        site
+        "["
+            + site
+            + "] "
             + headline(run)
             + run.failures().stream().findFirst().map(job -> ": " + job.nestedId()).orElse(""),
         text.toString());
@@ -78,11 +83,20 @@ final class NoticeFormatter {
     String summary =
         "%s edited job %s of %s/%s".formatted(edit.user(), edit.job(), edit.project(), edit.flow());
     return new Mail(
-        site + summary, summary + ".\nThe project's audit log names the keys that changed.\n");
+        "[" + site + "] " + summary,
+        summary + ".\nThe project's audit log names the keys that changed.\n");
   }
 
   /** Returns a few lines that say what happened, to which jobs, and where to look. */
-  String summary(RunReport run) {
+  private String summary(RunReport run) {
+    return Stream.concat(lines(run).stream(), link(run).stream()).collect(Collectors.joining("\n"));
+  }
+
+  WebhookMessage message(RunReport run) {
+    return new WebhookMessage(site, lines(run), link(run), run);
+  }
+
+  private static List<String> lines(RunReport run) {
     List<String> lines = new ArrayList<>();
     lines.add((headline(run) + ". " + requireNonNullElse(run.reason(), "")).strip());
     run.failures()
@@ -96,11 +110,10 @@ final class NoticeFormatter {
     if (run.retriedAs() >= 0) {
       lines.add("It is being retried as run " + run.retriedAs() + ".");
     }
-    link(run).ifPresent(lines::add);
-    return String.join("\n", lines);
+    return lines;
   }
 
-  Optional<String> link(RunReport run) {
+  private Optional<String> link(RunReport run) {
     return serverUrl.filter(any -> run.id() > 0).map(url -> url + "/executor?execid=" + run.id());
   }
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,6 +33,7 @@ final class OutboxDispatcher implements AutoCloseable {
   private static final int MAX_CONCURRENT_DELIVERIES = 32;
   private static final long MAX_SLEEP_MILLIS = 10_000;
   private static final Duration MAX_DELAY = Duration.ofHours(1);
+  private static final Duration MAX_RETRY_AFTER = Duration.ofDays(1);
 
   /** Sends a notice to its receiver. */
   interface Delivery {
@@ -45,6 +47,10 @@ final class OutboxDispatcher implements AutoCloseable {
   private final Duration firstDelay;
   private final int maxTries;
   private final Set<String> busyReceivers = ConcurrentHashMap.newKeySet();
+
+  /** The receivers that have asked for a pause, with the time at which it ends. */
+  private final Map<String, Long> heldUntil = new ConcurrentHashMap<>();
+
   private final Semaphore wakeUps = new Semaphore(0);
   private final ExecutorService threads =
       Executors.newCachedThreadPool(task -> new Thread(task, "notify"));
@@ -83,9 +89,12 @@ final class OutboxDispatcher implements AutoCloseable {
     // would be sent twice.
     Set<String> busy = new HashSet<>(busyReceivers);
     long now = clock.millis();
+    heldUntil.values().removeIf(end -> end <= now);
     try {
       for (Outbox.Entry entry : outbox.due(now)) {
-        if (busy.size() < MAX_CONCURRENT_DELIVERIES && busy.add(entry.receiver())) {
+        if (!heldUntil.containsKey(entry.receiver())
+            && busy.size() < MAX_CONCURRENT_DELIVERIES
+            && busy.add(entry.receiver())) {
           busyReceivers.add(entry.receiver());
           threads.execute(() -> process(entry));
         }
@@ -121,38 +130,71 @@ final class OutboxDispatcher implements AutoCloseable {
   private Runnable deliver(Outbox.Entry entry, Notice notice) throws InterruptedException {
     try {
       delivery.send(notice);
-      return () -> outbox.remove(entry.id());
+      return () -> outbox.removeDelivered(entry.id(), notice.projectId());
     } catch (UndeliverableException e) {
       return () -> giveUp(entry, notice.projectId(), String.valueOf(e.getMessage()));
     } catch (IOException | RuntimeException | LinkageError e) {
-      String error =
-          e instanceof IOException && e.getMessage() != null
-              ? e.getMessage()
-              : e.getClass().getSimpleName();
+      String error = describe(e);
       int tries = entry.tries() + 1;
-      return tries >= maxTries
-          ? () ->
-              giveUp(
-                  entry,
-                  notice.projectId(),
-                  "It failed %d times, the last with: %s".formatted(tries, error))
-          : () -> outbox.postpone(entry.id(), clock.millis() + delayAfter(tries), error);
+      long askedFor =
+          e instanceof RetryLaterException later
+              ? Math.min(later.delay().toMillis(), MAX_RETRY_AFTER.toMillis())
+              : 0;
+      if (askedFor > 0) {
+        // Several projects can share a host, so one answer may hold back its other notices only for
+        // a limited time.
+        heldUntil.put(entry.receiver(), clock.millis() + Math.min(askedFor, MAX_DELAY.toMillis()));
+      }
+      if (tries >= maxTries) {
+        return () ->
+            giveUp(
+                entry,
+                notice.projectId(),
+                "It failed %d times, the last with: %s".formatted(tries, error));
+      }
+      Outbox.Failure failure = new Outbox.Failure(clock.millis(), error);
+      long dueTime = failure.time() + Math.max(askedFor, delayAfter(tries));
+      if (e instanceof DeferredRecipientsException partial) {
+        Runnable postponement =
+            () -> outbox.postpone(entry.id(), partial.remainderOf(notice), dueTime, failure);
+        return partial
+            .refusal()
+            .<Runnable>map(why -> () -> recordLoss(entry, notice.projectId(), why, postponement))
+            .orElse(postponement);
+      }
+      return () -> outbox.postpone(entry.id(), notice, dueTime, failure);
     }
+  }
+
+  /**
+   * Only the message of an IOException is shown, because a plug-in's other exceptions may contain
+   * its destination.
+   */
+  static String describe(Throwable failure) {
+    return failure instanceof IOException && failure.getMessage() != null
+        ? failure.getMessage()
+        : failure.getClass().getSimpleName();
   }
 
   private long delayAfter(int tries) {
     return Math.min(MAX_DELAY.toMillis(), firstDelay.toMillis() << Math.min(20, tries - 1));
   }
 
+  private void giveUp(Outbox.Entry entry, long projectId, String why) {
+    recordLoss(
+        entry,
+        projectId,
+        why,
+        () -> outbox.drop(entry.id(), projectId, new Outbox.Failure(clock.millis(), why)));
+  }
+
   /**
-   * Removes the notice, and records the failure in the project's audit log, where its owners can
+   * Changes the outbox, and records the failure in the project's audit log, where its owners can
    * see it.
    */
-  private void giveUp(Outbox.Entry entry, long projectId, String why) {
+  private void recordLoss(Outbox.Entry entry, long projectId, String why, Runnable change) {
     String message = "A notice for %s was not delivered. %s".formatted(entry.receiver(), why);
-    audit.with(
-        AuditLog.Entry.of(clock.millis(), "headway", projectId, "NOTICE", message),
-        () -> outbox.remove(entry.id()));
+    audit.with(AuditLog.Entry.of(clock.millis(), "headway", projectId, "NOTICE", message), change);
     LOG.warn("{}", message);
   }
 

@@ -1,5 +1,7 @@
 package dev.headway.notify;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headway.core.Durations;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -10,6 +12,7 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.hc.client5.http.SystemDefaultDnsResolver;
@@ -22,6 +25,8 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuil
 import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.ssl.SSLContexts;
@@ -37,12 +42,12 @@ final class PinnedHttpTransport {
 
   private PinnedHttpTransport() {}
 
-  /**
-   * Sends the request and returns the status code. The reply's body is not read, because it could
-   * be endless.
-   */
-  static int statusOf(
-      HttpUriRequestBase request, List<InetAddress> addresses, Duration requestTimeout)
+  /** Sends the request. Only the start of the reply's body is read, because it could be endless. */
+  static HttpAnswer send(
+      HttpUriRequestBase request,
+      List<InetAddress> addresses,
+      Duration requestTimeout,
+      int maxBodyBytes)
       throws IOException {
     HttpHost target = new HttpHost(request.getScheme(), request.getAuthority());
     CompletableFuture<Void> deadline =
@@ -51,9 +56,14 @@ final class PinnedHttpTransport {
             CompletableFuture.delayedExecutor(
                 requestTimeout.toMillis(), TimeUnit.MILLISECONDS, Runnable::run));
     try (CloseableHttpClient client = client(target, addresses, requestTimeout)) {
-      int status = client.executeOpen(target, request, null).getCode();
+      ClassicHttpResponse response = client.executeOpen(target, request, null);
+      HttpAnswer answer =
+          new HttpAnswer(
+              response.getCode(),
+              Optional.ofNullable(response.getFirstHeader("Retry-After")).map(Header::getValue),
+              startOfBody(response, maxBodyBytes));
       request.cancel();
-      return status;
+      return answer;
     } catch (IOException e) {
       if (request.isCancelled() || e instanceof SocketTimeoutException) {
         throw new IOException(
@@ -67,6 +77,20 @@ final class PinnedHttpTransport {
       throw e;
     } finally {
       deadline.cancel(false);
+    }
+  }
+
+  /**
+   * The receiver has already given its status, so a body that breaks off must not cause a second
+   * delivery.
+   */
+  private static String startOfBody(ClassicHttpResponse response, int maxBytes) {
+    try {
+      return response.getEntity() == null
+          ? ""
+          : new String(response.getEntity().getContent().readNBytes(maxBytes), UTF_8);
+    } catch (IOException e) {
+      return "";
     }
   }
 

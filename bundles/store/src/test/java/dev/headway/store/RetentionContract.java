@@ -3,6 +3,7 @@ package dev.headway.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectVersion;
@@ -26,10 +27,12 @@ import dev.headway.internal.store.TriggerStore;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Backfills;
 import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.trigger.TopicSubscriptions;
 import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.store.retention.RetentionSweep;
+import dev.headway.store.trigger.SqlTopicCursorStore;
 import dev.headway.store.trigger.SqlTriggerStore;
 import dev.headway.testing.FakeTimeSource;
 import java.io.ByteArrayInputStream;
@@ -211,11 +214,41 @@ abstract class RetentionContract extends HistoryFixture {
 
     triggers.claim(triggers.lastEventId(), tick.apply(1, 20));
 
-    assertThat(triggers.events(1, "go", tick.apply(1, 20)))
-        .containsExactly(new TriggerStore.PostedEvent(1, "é", true));
-    assertThat(triggers.events(1, "go", tick.apply(1, 30))).isEmpty();
-    assertThat(triggers.events(1, "go", tick.apply(2, 20)))
-        .containsExactly(new TriggerStore.PostedEvent(1, "é", false));
+    assertThat(triggers.events(1, "go", "", tick.apply(1, 20)))
+        .containsExactly(new TriggerStore.PostedEvent(1, "é", false, true));
+    assertThat(triggers.events(1, "go", "", tick.apply(1, 30))).isEmpty();
+    assertThat(triggers.events(1, "go", "", tick.apply(2, 20)))
+        .containsExactly(new TriggerStore.PostedEvent(1, "é", false, false));
+  }
+
+  @Test
+  void aSubscriptionKeepsItsCursorAndItsLatestEventsWhichNoOtherSees() throws IOException {
+    TopicSubscriptions.Subscription orders =
+        new TopicSubscriptions.Subscription(1, "orders", "done");
+    TopicSubscriptions.Cursor cursor =
+        new TopicSubscriptions.Cursor(70, Map.of(0, 5L, 1, 1L << 40));
+    assertThat(new SqlTopicCursorStore(database).open(orders, 40, 100, 0))
+        .isEqualTo(new TopicSubscriptions.Cursor(40, Map.of()));
+    new SqlTriggerStore(database, outbox).addEvent(1, "orders", "posted", 50, 0);
+    new SqlTopicCursorStore(database).advance(orders, cursor, List.of(51L, 52L), 2, 100);
+    new SqlTopicCursorStore(database).advance(orders, cursor, List.of(53L), 2, 100);
+    reopen();
+
+    TriggerStore triggers = new SqlTriggerStore(database, outbox);
+    Occasion tick = new Occasion(Occasion.Source.EVENT, 1, 60, 10, 60, "UTC");
+    assertThat(triggers.events(1, "orders", orders.source(), tick))
+        .map(TriggerStore.PostedEvent::id, TriggerStore.PostedEvent::isFromKafka)
+        .containsExactly(tuple(1L, false), tuple(3L, true), tuple(4L, true));
+    assertThat(
+            triggers.events(
+                1,
+                "orders",
+                new TopicSubscriptions.Subscription(1, "orders", "other").source(),
+                tick))
+        .hasSize(1);
+    assertThat(new SqlTopicCursorStore(database).open(orders, 90, 100, 0)).isEqualTo(cursor);
+    assertThat(new SqlTopicCursorStore(database).open(orders, 300, 300, 200).readTime())
+        .isEqualTo(300);
   }
 
   @Test

@@ -98,12 +98,31 @@ abstract class SiteStoreContract extends StoreFixture {
             List.of()));
     assertThat(announcements).hasValue(1);
     assertThat(outbox.due(0)).map(Outbox.Entry::receiver).containsExactly("a", "b:80");
-    outbox.postpone(1, 500, "Refused.");
-    outbox.remove(3);
+    outbox.postpone(1, callback("http://a/rest"), 500, new Outbox.Failure(1, "Refused."));
+    outbox.removeDelivered(3, 1);
+    assertThat(outbox.read(1)).contains(callback("http://a/rest"));
     assertThat(outbox.due(499)).map(Outbox.Entry::id).containsExactly(2L);
     assertThat(outbox.nextDueTime(499)).isEqualTo(500);
     assertThat(outbox.nextDueTime(500)).isEqualTo(Long.MAX_VALUE);
     assertThat(outbox.due(500)).containsExactly(new Outbox.Entry(1, "a", 1, 500, "Refused."));
+  }
+
+  @Test
+  void aChannelsFailuresAreCountedUntilANoticeOfItsProjectArrives() throws IOException {
+    Notice notice = callback("http://a/");
+    long project = notice.projectId();
+    IntStream.range(0, 4).forEach(any -> outbox.add(notice));
+    outbox.postpone(1, notice, 500, new Outbox.Failure(10, "Busy."));
+    outbox.drop(2, project, new Outbox.Failure(20, "Gone."));
+    outbox.removeDelivered(3, project + 1);
+    reopen();
+
+    assertThat(outbox.failingSince(20))
+        .containsExactly(
+            new Outbox.FailingChannel(project, "a", 2, 1, new Outbox.Failure(20, "Gone.")));
+    assertThat(outbox.failingSince(21)).isEmpty();
+    outbox.removeDelivered(4, project);
+    assertThat(outbox.failingSince(0)).isEmpty();
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.core.Times;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
+import dev.headway.internal.notice.Notice;
 import dev.headway.internal.run.JobControl;
 import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
@@ -81,7 +82,9 @@ class TriggersTest extends SiteFixture {
     site.restartAfter("1s", "UTC");
     assertThat(site.runs("f")).hasSize(runs);
     assertThat(site.outbox.list(0, 9))
-        .map(entry -> site.outbox.read(entry.id()).toString())
+        .map(
+            entry ->
+                ((Notice.RunUpdate) site.outbox.read(entry.id()).orElseThrow()).run().toString())
         .hasSize(isPause ? 0 : 1)
         .allMatch(
             notice -> notice.contains("Ticks were missed, the last at 2026-03-07T00:03:00Z."));
@@ -323,7 +326,8 @@ class TriggersTest extends SiteFixture {
     site.schedules.post(1, "sales", "bad");
     site.restartAfter("1s", "UTC");
     assertThat(site.ticks(id).get(0).reason())
-        .endsWith("/in*/03-*.csv; and for the event sales with a payload that matches ok.");
+        .endsWith(
+            "/in*/03-*.csv; and for the event sales with a payload that matches ok (Kafka is not being read: the server has no setting kafka.broker.url).");
     Files.createFile(Files.createDirectory(home.resolve("inbox")).resolve("03-a.csv"));
     site.schedules.post(1, "sales", "it is ok");
     site.step();
@@ -367,11 +371,11 @@ class TriggersTest extends SiteFixture {
     site.restartAfter("2h", "UTC");
     site.restartAfter("1h", "UTC");
     assertThat(site.outbox.list(0, 9)).hasSize(2);
-    assertThat(site.outbox.read(2).orElseThrow().toString())
+    Notice.RunUpdate notice = (Notice.RunUpdate) site.outbox.read(2).orElseThrow();
+    assertThat(notice.destination()).isEqualTo("ann@example.org");
+    assertThat(notice.run().toString())
         .contains(
-            "ann@example.org",
-            "No run has started. It gave up",
-            "had not succeeded by 2026-03-07T07:00:00+01:00");
+            "No run has started. It gave up", "had not succeeded by 2026-03-07T07:00:00+01:00");
   }
 
   @Test

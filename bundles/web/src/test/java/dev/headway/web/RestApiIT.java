@@ -61,6 +61,7 @@ class RestApiIT {
     files();
     logs();
     overviewAndTimeline();
+    notices();
     assertThat(admin.untried()).isEmpty();
   }
 
@@ -402,9 +403,19 @@ class RestApiIT {
     Await.await().until(() -> admin.get("/runs?project=" + name).each("source").contains("EVENT"));
     assertThat(admin.post(schedule + "/pause", "").text("pause")).isEqualTo("Paused by admin.");
     assertThat(admin.get(schedule).json().keySet()).doesNotContain("nextTime");
+    admin.put(schedule + "/owner", "{'user': 'admin'}");
     admin.post(schedule + "/resume", "");
     assertThat(admin.get("/schedules?project=" + name).each("name")).containsExactly("often");
     admin.delete(schedule);
+  }
+
+  private static void notices() throws Exception {
+    String project =
+        admin.newProject(ProjectFiles.script("true", "failure.emails=ann@example.org"));
+    assertThat(admin.post("/notices/test", "{'mailTo': ['ann@example.org']}").body())
+        .contains("no setting mail.host");
+    assertThat(admin.post("/projects/" + project + "/flows/job/notices/test", "").body())
+        .contains("no setting mail.host");
   }
 
   private static void backfills() throws Exception {

@@ -8,6 +8,7 @@ import com.microsoft.playwright.options.AriaRole;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Chromium;
+import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Rest;
@@ -64,6 +65,22 @@ class ConsoleIT extends ConsoleFixture {
     assertThat(viewer.content()).not().containsText("no longer exists");
     then(admin.get(schedule).text("user")).isEqualTo("admin");
     admin.delete(schedule);
+  }
+
+  @Test
+  void aChannelThatLosesNoticesShowsOnTheOverview() throws Exception {
+    String project =
+        admin.newProject(ProjectFiles.script("true", "success.emails=ann@example.org"));
+    admin.awaitStatus(admin.submit(project, "job", ""), "SUCCEEDED");
+    Await.await().until(() -> admin.get("/overview").body().contains("droppedNotices"));
+
+    logIn("/index");
+
+    assertThat(viewer.content())
+        .containsText(
+            "Notifications of %s do not reach mail. Headway has given up on 1 notification. The server has no setting mail.host."
+                .formatted(project));
+    admin.delete("/projects/" + project);
   }
 
   @Test

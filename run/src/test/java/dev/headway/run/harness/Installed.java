@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -40,5 +41,36 @@ public final class Installed {
     try (Stream<Path> jars = Files.list(Path.of("target/headway/bundles").toAbsolutePath())) {
       return jars.toArray(Path[]::new);
     }
+  }
+
+  /**
+   * Installs one of the programs that {@code src/test/engines} pins, beside the engines, and
+   * returns its home.
+   */
+  public static Path forTests(Path folder, String name) throws Exception {
+    Path definition = Path.of("src/test/engines", name).toAbsolutePath();
+    Path home =
+        engine(folder, "hadoop")
+            .resolveSibling(
+                "test-"
+                    + name
+                    + "-"
+                    + Integer.toHexString(
+                        Files.readString(definition.resolve("jars.lock")).hashCode()));
+    try (Headway installer =
+        new Headway(
+            folder,
+            Map.of(),
+            List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-jar",
+                module("bundles/engines/installer").toString(),
+                name,
+                definition.toString(),
+                home.toString()))) {
+      Headway.Result result = installer.finishEngine();
+      assertThat(result.exitCode()).as(result.errors()).isZero();
+    }
+    return home;
   }
 }

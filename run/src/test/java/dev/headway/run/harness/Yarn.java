@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * there, so a test installs its engines first.
  */
 public final class Yarn implements AutoCloseable {
-  private static final Path DEFINITION = Path.of("src/test/engines/yarn").toAbsolutePath();
+
   private static final String JAVA = System.getProperty("java.home") + "/bin/java";
   private static final String OPTIONS =
       "--add-opens=java.base/java.lang=ALL-UNNAMED " + Headway.BRIEF_JVM;
@@ -46,27 +46,7 @@ public final class Yarn implements AutoCloseable {
 
   /** Hadoop's servers and its examples. */
   public static Path install(Path folder) throws Exception {
-    Path cache = Installed.engine(folder, "hadoop").getParent();
-    Path home =
-        cache.resolve(
-            "test-yarn-"
-                + Integer.toHexString(
-                    Files.readString(DEFINITION.resolve("jars.lock")).hashCode()));
-    try (Headway installer =
-        new Headway(
-            folder,
-            Map.of(),
-            List.of(
-                JAVA,
-                "-jar",
-                Installed.module("bundles/engines/installer").toString(),
-                "yarn",
-                DEFINITION.toString(),
-                home.toString()))) {
-      Headway.Result result = installer.finishEngine();
-      assertThat(result.exitCode()).as(result.errors()).isZero();
-    }
-    return home;
+    return Installed.forTests(folder, "yarn");
   }
 
   private void configure() throws IOException {

@@ -47,6 +47,7 @@ class BoundariesIT {
           Map.entry("tasktracker", Set.of("internal")),
           Map.entry("engines", Set.of("internal")),
           Map.entry("notify", Set.of("internal")),
+          Map.entry("kafka", Set.of("internal")),
           Map.entry("jobtypes-shell", Set.of()),
           Map.entry("jobtypes-java", Set.of()),
           Map.entry("jobtypes-mapreduce", Set.of()),
@@ -76,6 +77,7 @@ class BoundariesIT {
           Map.entry("org.yaml", Set.of("project")),
           Map.entry("org.apache.hadoop", Set.of()),
           Map.entry("org.apache.hive", Set.of()),
+          Map.entry("org.apache.kafka", Set.of()),
           Map.entry("org.apache.spark", Set.of()));
 
   private static JavaClasses classes;

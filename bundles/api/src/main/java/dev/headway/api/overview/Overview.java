@@ -21,4 +21,7 @@ public record Overview(
     @Description(
             "The schedules and backfills that are paused because their user is gone or has lost the right.")
         List<OwnedWork> ownerless,
+    @Description(
+            "The channels that have lost a notice or failed three times in a row, in the last three days.")
+        List<FailingChannel> failingChannels,
     ClusterHealth cluster) {}

@@ -10,6 +10,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -38,16 +39,39 @@ public final class TrustedCertificates {
    * @param source the setting or the variable that names the file, for the error message
    */
   public static SSLContext trusting(Path file, String source) throws IOException {
+    return trusting(read(file, source));
+  }
+
+  /**
+   * Reads the certificates in a PEM file. The source is the setting or the variable that names the
+   * file.
+   */
+  public static List<Certificate> read(Path file, String source) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      throw RefusedException.invalid("%s names %s, which is not a file.".formatted(source, file));
+    }
     try (InputStream in = Files.newInputStream(file)) {
-      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
-      trusted.load(null, null);
-      for (Certificate certificate :
-          CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-        trusted.setCertificateEntry("certificate " + trusted.size(), certificate);
-      }
-      if (trusted.size() == 0) {
+      List<Certificate> certificates =
+          List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(in));
+      if (certificates.isEmpty()) {
         throw new CertificateException();
       }
+      return certificates;
+    } catch (CertificateException e) {
+      throw RefusedException.invalid(
+          "%s names %s, which holds no PEM certificate.".formatted(source, file));
+    }
+  }
+
+  /** Returns a context that trusts only the given certificates. */
+  public static SSLContext trusting(List<Certificate> certificates) throws IOException {
+    try {
+      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+      trusted.load(null, null);
+      for (Certificate certificate : certificates) {
+        trusted.setCertificateEntry("certificate " + trusted.size(), certificate);
+      }
+
       TrustManagerFactory trust =
           TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
       trust.init(trusted);
@@ -55,8 +79,7 @@ public final class TrustedCertificates {
       context.init(null, trust.getTrustManagers(), null);
       return context;
     } catch (GeneralSecurityException e) {
-      throw RefusedException.invalid(
-          "%s names %s, which holds no PEM certificate.".formatted(source, file));
+      throw new IOException(e);
     }
   }
 

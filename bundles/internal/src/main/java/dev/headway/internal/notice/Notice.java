@@ -40,7 +40,14 @@ public sealed interface Notice {
       implements Notice {
     @Override
     public String receiver() {
-      return channel.equals(Notifier.WEBHOOK) ? hostOf(destination) : channel;
+      return WebhookChannel.named(channel)
+          .map(http -> hostOf(http.urlOf(destination)))
+          .orElse(channel);
+    }
+
+    @Override
+    public String toString() {
+      return "RunUpdate[its destination may hold secrets]";
     }
   }
 
@@ -58,7 +65,7 @@ public sealed interface Notice {
    * Returns a URL's host and port. The URL may be malformed, which is reported when delivery is
    * tried.
    */
-  private static String hostOf(String url) {
+  static String hostOf(String url) {
     Matcher host = Pattern.compile("\\w+://(?:[^/?#]*@)?([\\w.:\\[\\]-]{1,260})").matcher(url);
     return host.lookingAt() ? host.group(1).toLowerCase(Locale.ROOT) : "a malformed URL";
   }

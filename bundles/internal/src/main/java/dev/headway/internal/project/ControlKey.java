@@ -4,9 +4,11 @@ import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.Notifier;
+import dev.headway.internal.notice.WebhookChannel;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A key that controls how a job or its flow runs, with the form that its value must have. A run
@@ -20,42 +22,47 @@ import java.util.function.Predicate;
 public record ControlKey(
     String key, boolean isSubstituted, Predicate<String> isValid, String expectedForm) {
   public static final List<ControlKey> ALL =
-      List.of(
-          new ControlKey(
-              RetryKeys.COUNT,
-              true,
-              text -> RetryKeys.count(text).isPresent(),
-              "the number of extra attempts as a whole number, such as 3"),
-          new ControlKey(
-              RetryKeys.BACKOFF,
-              true,
-              text -> RetryKeys.backoff(text).isPresent(),
-              "a duration such as 30s or 5m, or a whole number of milliseconds"),
-          new ControlKey(
-              "headway.foreach.parallelism",
-              true,
-              text -> text.matches("\\d{1,9}"),
-              "a whole number"),
-          new ControlKey(
-              "headway.memory",
-              false,
-              text -> Settings.parseSize(text).isPresent(),
-              "a size, such as 4g"),
-          new ControlKey(
-              Notifier.PREFIX + Notifier.WEBHOOK,
-              true,
-              text -> text.matches("(?i)https?://\\S+"),
-              "a URL that starts with https:// or http://"),
-          flag("job.succeed.on.failure", true),
-          flag("headway.idempotent", true),
-          flag(Notifier.ONLY_FAILURES, true),
-          flag("headway.spread", false),
-          flag("headway.needs.previous", false),
-          flag("root.node", false),
-          name("headway.labels"),
-          name("headway.pool"),
-          name("headway.queue"),
-          name("headway.host"));
+      Stream.concat(
+              Stream.of(WebhookChannel.values())
+                  .map(
+                      channel ->
+                          new ControlKey(
+                              channel.key(),
+                              true,
+                              channel::accepts,
+                              channel.expectedDestination())),
+              Stream.of(
+                  new ControlKey(
+                      RetryKeys.COUNT,
+                      true,
+                      text -> RetryKeys.count(text).isPresent(),
+                      "the number of extra attempts as a whole number, such as 3"),
+                  new ControlKey(
+                      RetryKeys.BACKOFF,
+                      true,
+                      text -> RetryKeys.backoff(text).isPresent(),
+                      "a duration such as 30s or 5m, or a whole number of milliseconds"),
+                  new ControlKey(
+                      "headway.foreach.parallelism",
+                      true,
+                      text -> text.matches("\\d{1,9}"),
+                      "a whole number"),
+                  new ControlKey(
+                      "headway.memory",
+                      false,
+                      text -> Settings.parseSize(text).isPresent(),
+                      "a size, such as 4g"),
+                  flag("job.succeed.on.failure", true),
+                  flag("headway.idempotent", true),
+                  flag(Notifier.ONLY_FAILURES, true),
+                  flag("headway.spread", false),
+                  flag("headway.needs.previous", false),
+                  flag("root.node", false),
+                  name("headway.labels"),
+                  name("headway.pool"),
+                  name("headway.queue"),
+                  name("headway.host")))
+          .toList();
 
   /**
    * This key is not in {@link #ALL}, because a project written for Azkaban may use it for its own

@@ -1,5 +1,6 @@
 package dev.headway.internal.settings;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -21,6 +22,11 @@ public final class NotificationSettings {
   public static final Setting<Boolean> MAIL_TLS =
       GROUP.flag("mail.tls", false, "If true, the SMTP connection must be upgraded with STARTTLS.");
 
+  public static final Setting<Optional<Path>> MAIL_CERTIFICATES =
+      GROUP.path(
+          "mail.certificates",
+          "The certificates in this PEM file are trusted for the SMTP server. By default, Java's trusted certificates are used.");
+
   public static final Setting<Boolean> MAIL_AUTH =
       GROUP.flag(
           "mail.useAuth",
@@ -38,13 +44,14 @@ public final class NotificationSettings {
 
   public static final Setting<Optional<String>> WEBHOOK =
       GROUP.text(
-          "headway.notify.webhook", "A report is posted to this URL at the end of every run.");
+          "headway.notify.webhook",
+          "A report is posted to this URL at the end of every run. The keys of the other channels, such as headway.notify.slack, work in the same way.");
 
   public static final Setting<Boolean> ONLY_FAILURES =
       GROUP.flag(
           "headway.notify.only.failures",
           false,
-          "If true, headway.notify.webhook is called only for runs that did not succeed.");
+          "If true, the server's own channels are told only of runs that did not succeed.");
 
   public static final Setting<Optional<String>> ALLOWED_HOSTS =
       GROUP.text(

@@ -16,6 +16,7 @@ public final class SettingCatalog {
           RetentionSettings.GROUP,
           UploadSettings.GROUP,
           NotificationSettings.GROUP,
+          KafkaSettings.GROUP,
           IsolationSettings.GROUP,
           WorkerSettings.GROUP,
           EngineSettings.GROUP);

@@ -22,6 +22,17 @@ public interface Outbox {
    */
   record Entry(long id, String receiver, int tries, long dueTime, @Nullable String lastError) {}
 
+  /** A try that failed. */
+  record Failure(long time, String error) {}
+
+  /**
+   * A receiver that a project's notices have not reached since the last one that arrived.
+   *
+   * @param failures how many tries have failed in a row
+   * @param dropped how many notices were given up
+   */
+  record FailingChannel(long projectId, String receiver, int failures, int dropped, Failure last) {}
+
   void add(Notice notice);
 
   /** For each receiver, its oldest entry that is due. */
@@ -36,9 +47,19 @@ public interface Outbox {
   /** Reads a notice. Empty if it has been removed, or was encrypted with another key. */
   Optional<Notice> read(long id);
 
-  void postpone(long id, long dueTime, String error);
+  /** Removes a notice that has arrived, and forgets its channel's failures. */
+  void removeDelivered(long id, long projectId);
 
-  void remove(long id);
+  /** Records a failed try, and replaces the notice with what is left to send. */
+  void postpone(long id, Notice remainder, long dueTime, Failure failure);
+
+  /** Records a failed try, and removes the notice. */
+  void drop(long id, long projectId, Failure failure);
+
+  /**
+   * Returns the channels whose last try failed at or after a time, with the latest failure first.
+   */
+  List<FailingChannel> failingSince(long time);
 
   /** Sets the listener that runs after each commit that adds an entry. It must not block. */
   void onAdded(Runnable listener);

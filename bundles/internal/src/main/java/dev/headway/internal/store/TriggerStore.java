@@ -121,7 +121,7 @@ public interface TriggerStore {
   void addEvent(long projectId, String name, String payload, long time, long keepFrom);
 
   /** A posted event, and whether the tick in the query has claimed it. */
-  record PostedEvent(long id, String payload, boolean isClaimed) {}
+  record PostedEvent(long id, String payload, boolean isFromKafka, boolean isClaimed) {}
 
   /** Returns the id of the last posted event, or 0. */
   long lastEventId();
@@ -129,8 +129,10 @@ public interface TriggerStore {
   /**
    * Returns the events posted since a tick's interval began, oldest first. Events that the
    * schedule's other ticks have claimed are omitted.
+   *
+   * @param source the Kafka subscription whose events are included, or the empty string
    */
-  List<PostedEvent> events(long projectId, String name, Occasion tick);
+  List<PostedEvent> events(long projectId, String name, String source, Occasion tick);
 
   void claim(long eventId, Occasion tick);
 

@@ -75,7 +75,7 @@ public final class KeyCheck {
       findings.error(
           property.origin(),
           Notifier.isChannel(key)
-              ? "The key %s names no channel for notices. Use webhook, or install its plug-in."
+              ? "The key %s names no channel for notices. Use a built-in one such as webhook or slack, or install its plug-in."
                   .formatted(quote(key))
               : "The key %s is not one that a project can set, so it would have no effect."
                   .formatted(quote(key)),

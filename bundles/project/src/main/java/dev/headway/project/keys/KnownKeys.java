@@ -3,6 +3,7 @@ package dev.headway.project.keys;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.notice.Notifier;
+import dev.headway.internal.notice.WebhookChannel;
 import dev.headway.internal.project.RetryKeys;
 import dev.headway.internal.run.FailureAction;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The keys that Headway or a job type reads. Any other is the project's own. */
 public final class KnownKeys {
@@ -53,17 +56,19 @@ public final class KnownKeys {
           "headway.plan");
 
   private static final Set<String> FLOW_KEYS =
-      Set.of(
-          "headway.queue",
-          "headway.spread",
-          "headway.host",
-          "headway.needs.previous",
-          "headway.schedule.zone",
-          "headway.schedule.missed",
-          "headway.schedule.deadline",
-          Notifier.ONLY_FAILURES,
-          Notifier.PREFIX + Notifier.MAIL,
-          Notifier.PREFIX + Notifier.WEBHOOK);
+      Stream.concat(
+              Stream.of(
+                  "headway.queue",
+                  "headway.spread",
+                  "headway.host",
+                  "headway.needs.previous",
+                  "headway.schedule.zone",
+                  "headway.schedule.missed",
+                  "headway.schedule.deadline",
+                  Notifier.ONLY_FAILURES,
+                  Notifier.PREFIX + Notifier.MAIL),
+              Stream.of(WebhookChannel.values()).map(WebhookChannel::key))
+          .collect(Collectors.toUnmodifiableSet());
 
   private static final Pattern OTHER_READ_KEYS =
       Pattern.compile(

@@ -75,6 +75,8 @@ public final class ZipBackups implements Backups {
           "ticks",
           "events",
           "event_claims",
+          "topic_cursors",
+          "failing_channels",
           "backfills");
 
   /** The first schema version that supported backups. */
@@ -82,7 +84,7 @@ public final class ZipBackups implements Backups {
 
   /** The schema version that added each of the later tables. */
   private static final Map<String, Integer> ADDED_IN =
-      Map.of("attempt_properties", 8, "site_state", 9);
+      Map.of("attempt_properties", 8, "site_state", 9, "topic_cursors", 11, "failing_channels", 11);
 
   private static final String VERSION = "version";
   private static final String ARCHIVES = "archives/";

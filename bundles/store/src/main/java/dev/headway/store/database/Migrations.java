@@ -34,7 +34,8 @@ public final class Migrations {
           "V7__history_filters.sql",
           "V8__retries.sql",
           "V9__site_state.sql",
-          "V10__override_authors.sql");
+          "V10__override_authors.sql",
+          "V11__channels_and_topics.sql");
 
   /** In both dialects, a schema version has the same tables with the same column order. */
   public static final List<String> POSTGRESQL =
@@ -44,7 +45,8 @@ public final class Migrations {
           "V7__history_filters.sql",
           "V8__retries.sql",
           "V9__site_state.sql",
-          "V10__override_authors.sql");
+          "V10__override_authors.sql",
+          "V11__channels_and_topics.sql");
 
   public static final int VERSION = SQLITE.size();
 

@@ -62,7 +62,14 @@ public final class ProjectPurge {
             projectId,
             projectId);
     for (String table :
-        List.of("overrides", "secrets", "events", "backfills", "project_versions")) {
+        List.of(
+            "overrides",
+            "secrets",
+            "events",
+            "topic_cursors",
+            "failing_channels",
+            "backfills",
+            "project_versions")) {
       session.update("DELETE FROM " + table + " WHERE project_id = ?", projectId);
     }
     session.update(

@@ -11,6 +11,7 @@ import dev.headway.store.json.StoredJson;
 import dev.headway.store.secret.KeyFingerprint;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,8 @@ import org.osgi.service.component.annotations.Reference;
     service = {Outbox.class, SqlOutbox.class})
 public final class SqlOutbox implements Outbox {
   private static final String ENCRYPTION_CONTEXT = "outbox";
+  private static final Duration FAILURE_RETENTION = Duration.ofDays(31);
+  private static final String DELETE = "DELETE FROM outbox WHERE id = ?";
   private static final String SELECT =
       "SELECT id, receiver, tries, due_time, last_error FROM outbox ";
 
@@ -63,17 +66,21 @@ public final class SqlOutbox implements Outbox {
    * after the commit.
    */
   public int insert(SqlSession session, Notice notice) throws SQLException {
+    return session.update(
+        "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
+        notice.receiver(),
+        kindOf(notice),
+        encrypt(session, notice));
+  }
+
+  private byte[] encrypt(SqlSession session, Notice notice) throws SQLException {
     // Servers need a common key only once there are secrets. Until then the all-zero key is used,
     // so that each server can deliver the notices that another has stored.
     SecretCipher noticeCipher =
         database.isShared() && !KeyFingerprint.isKeyNeeded(session)
             ? SecretCipher.withZeroKey()
             : cipher;
-    return session.update(
-        "INSERT INTO outbox (receiver, tries, due_time, kind, sealed) VALUES (?, 0, 0, ?, ?)",
-        notice.receiver(),
-        kindOf(notice),
-        noticeCipher.encrypt(StoredJson.write(notice), ENCRYPTION_CONTEXT));
+    return noticeCipher.encrypt(StoredJson.write(notice), ENCRYPTION_CONTEXT);
   }
 
   /** Re-encrypts, with the real key, the notices that were stored before a key was needed. */
@@ -149,19 +156,70 @@ public final class SqlOutbox implements Outbox {
   }
 
   @Override
-  public void postpone(long id, long dueTime, String error) {
+  public void removeDelivered(long id, long projectId) {
     database.write(
         session ->
             session.update(
-                "UPDATE outbox SET tries = tries + 1, due_time = ?, last_error = ? WHERE id = ?",
-                dueTime,
-                error,
-                id));
+                    "DELETE FROM failing_channels WHERE project_id = ? AND receiver = (SELECT receiver FROM outbox WHERE id = ?)",
+                    projectId,
+                    id)
+                + session.update(DELETE, id));
   }
 
   @Override
-  public void remove(long id) {
-    database.writeAudited(session -> session.update("DELETE FROM outbox WHERE id = ?", id));
+  public void postpone(long id, Notice remainder, long dueTime, Failure failure) {
+    database.writeAudited(
+        session ->
+            countFailure(session, id, remainder.projectId(), 0, failure)
+                + session.update(
+                    "UPDATE outbox SET tries = tries + 1, due_time = ?, last_error = ?, sealed = ? WHERE id = ?",
+                    dueTime,
+                    failure.error(),
+                    encrypt(session, remainder),
+                    id));
+  }
+
+  @Override
+  public void drop(long id, long projectId, Failure failure) {
+    database.writeAudited(
+        session -> countFailure(session, id, projectId, 1, failure) + session.update(DELETE, id));
+  }
+
+  private static int countFailure(
+      SqlSession session, long id, long projectId, int dropped, Failure failure)
+      throws SQLException {
+    // A project can name any number of hosts, so the rows of those that it no longer uses must
+    // expire.
+    return session.update(
+            "DELETE FROM failing_channels WHERE last_time < ?",
+            failure.time() - FAILURE_RETENTION.toMillis())
+        + session.update(
+            """
+          INSERT INTO failing_channels SELECT ?, receiver, 1, ?, ?, ? FROM outbox WHERE id = ?
+          ON CONFLICT (project_id, receiver) DO UPDATE SET failures = failing_channels.failures + 1,
+            dropped = failing_channels.dropped + excluded.dropped, last_time = excluded.last_time, last_error = excluded.last_error
+          """,
+            projectId,
+            dropped,
+            failure.time(),
+            failure.error(),
+            id);
+  }
+
+  @Override
+  public List<FailingChannel> failingSince(long time) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT project_id, receiver, failures, dropped, last_time, last_error FROM failing_channels WHERE last_time >= ? ORDER BY last_time DESC",
+                row ->
+                    new FailingChannel(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getInt(3),
+                        row.getInt(4),
+                        new Failure(row.getLong(5), row.getString(6))),
+                time));
   }
 
   @Override

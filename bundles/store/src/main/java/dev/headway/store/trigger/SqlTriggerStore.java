@@ -221,15 +221,18 @@ public final class SqlTriggerStore implements TriggerStore {
   }
 
   @Override
-  public List<PostedEvent> events(long projectId, String name, Occasion tick) {
+  public List<PostedEvent> events(long projectId, String name, String source, Occasion tick) {
     return database.read(
         session ->
             session.list(
-                "SELECT id, payload, tick_time IS NOT NULL FROM events LEFT JOIN event_claims ON event_id = id AND schedule_id = ? WHERE project_id = ? AND name = ? AND time > ? AND (tick_time IS NULL OR tick_time = ?) ORDER BY id",
-                row -> new PostedEvent(row.getLong(1), row.getString(2), row.getBoolean(3)),
+                "SELECT id, payload, source <> '', tick_time IS NOT NULL FROM events LEFT JOIN event_claims ON event_id = id AND schedule_id = ? WHERE project_id = ? AND name = ? AND source IN ('', ?) AND time > ? AND (tick_time IS NULL OR tick_time = ?) ORDER BY id",
+                row ->
+                    new PostedEvent(
+                        row.getLong(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)),
                 tick.originId(),
                 projectId,
                 name,
+                source,
                 tick.intervalStart(),
                 tick.logicalTime()));
   }

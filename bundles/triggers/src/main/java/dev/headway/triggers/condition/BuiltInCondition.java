@@ -43,6 +43,11 @@ enum BuiltInCondition {
     if (value.isBlank() && !key.equals("match")) {
       return Optional.of("The parameter '%s' is empty.".formatted(key));
     }
+    if (this == KAFKA && key.equals(required) && !value.matches("[\\w.-]{1,249}")) {
+      return Optional.of(
+          "'%s' cannot be a Kafka topic, whose name has only letters, digits, '_', '.' and '-'."
+              .formatted(value));
+    }
     try {
       if (key.equals("match")) {
         Pattern.compile(value);

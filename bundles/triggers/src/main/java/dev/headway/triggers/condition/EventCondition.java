@@ -10,26 +10,34 @@ import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 
 /**
- * The condition that an event has been posted to the project. Azkaban's {@code kafka} dependency
- * works the same way, with its topic as the event's name.
+ * The condition that an event has been posted to the project.
  *
- * @param nameKey the parameter that names the event
  * @param lastEvent the id of the newest event to consider. It stays fixed during one pass over the
  *     ticks; otherwise an event that arrived in the middle would go to a later tick
  */
-record EventCondition(TriggerStore store, String nameKey, LongSupplier lastEvent)
-    implements TriggerConditionCheck {
+record EventCondition(TriggerStore store, LongSupplier lastEvent) implements TriggerConditionCheck {
+
   @Override
   public Optional<String> missing(TriggerCondition.Question question) {
-    String name = requireNonNull(question.parameters().get(nameKey));
+    return missing(
+        question, requireNonNull(question.parameters().get(BuiltInCondition.EVENT.required)), "");
+  }
+
+  /**
+   * Claims an event for the tick, or describes the event that it lacks.
+   *
+   * @param source the Kafka subscription whose events count too, or the empty string
+   */
+  Optional<String> missing(TriggerCondition.Question question, String name, String source) {
     String match = question.parameters().getOrDefault("match", "");
     Pattern pattern = Pattern.compile(match);
     List<TriggerStore.PostedEvent> matching =
-        store.events(question.projectId(), name, question.occasion()).stream()
+        store.events(question.projectId(), name, source, question.occasion()).stream()
             .filter(
                 event ->
                     event.id() <= lastEvent.getAsLong()
-                        && pattern.matcher(new StepLimitedText(event.payload())).find())
+                        && (event.isFromKafka()
+                            || pattern.matcher(new StepLimitedText(event.payload())).find()))
             .toList();
     if (!matching.isEmpty() && matching.stream().noneMatch(TriggerStore.PostedEvent::isClaimed)) {
       store.claim(matching.get(0).id(), question.occasion());

@@ -12,10 +12,12 @@ import dev.headway.core.trigger.TriggerCondition;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.secret.Masks;
+import dev.headway.internal.settings.KafkaSettings;
 import dev.headway.internal.store.TriggerStore;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Timetable;
+import dev.headway.internal.trigger.TopicSubscriptions;
 import dev.headway.triggers.interval.IntervalCompletion;
 import java.io.IOException;
 import java.time.Clock;
@@ -34,6 +36,7 @@ public final class TriggerConditionEvaluator {
   private static final String NEEDS_PREVIOUS = "headway.needs.previous";
 
   private final Map<BuiltInCondition, TriggerConditionCheck> builtIn;
+  private final KafkaCondition kafka;
   private final TriggerStore store;
   private final ProjectCatalog catalog;
   private final ConditionTypes types;
@@ -78,20 +81,23 @@ public final class TriggerConditionEvaluator {
     this.catalog = catalog;
     this.types = types;
     this.clock = settings.clock();
+    EventCondition events = new EventCondition(store, () -> lastEvent);
+    this.kafka = new KafkaCondition(events, KafkaSettings.BROKERS.isSetIn(settings));
     this.builtIn =
         Map.of(
             BuiltInCondition.FLOW,
-                new FlowCondition(
-                    completion,
-                    catalog,
-                    (project, flow) -> schedules.of(project, flow),
-                    timetables,
-                    clock),
-            BuiltInCondition.FILE, new FileCondition(),
+            new FlowCondition(
+                completion,
+                catalog,
+                (project, flow) -> schedules.of(project, flow),
+                timetables,
+                clock),
+            BuiltInCondition.FILE,
+            new FileCondition(),
             BuiltInCondition.EVENT,
-                new EventCondition(store, BuiltInCondition.EVENT.required, () -> lastEvent),
+            events,
             BuiltInCondition.KAFKA,
-                new EventCondition(store, BuiltInCondition.KAFKA.required, () -> lastEvent));
+            kafka);
   }
 
   /**
@@ -112,6 +118,49 @@ public final class TriggerConditionEvaluator {
 
   public ConditionTypes types() {
     return types;
+  }
+
+  public KafkaCondition kafka() {
+    return kafka;
+  }
+
+  /** Returns a schedule's conditions of the built-in type kafka. */
+  public List<TriggerDefinition.Dependency> kafkaConditions(Schedule schedule) {
+    return schedule.conditions().stream()
+        .filter(
+            condition ->
+                condition.type().equals(BuiltInCondition.KAFKA.type())
+                    && types.plugIn(condition.type()).isEmpty())
+        .toList();
+  }
+
+  /**
+   * Returns what one tick's Kafka conditions wait for. A condition whose parameters cannot be
+   * resolved is left out, and its tick says why.
+   */
+  public Stream<TopicSubscriptions.Subscription> subscriptions(
+      Schedule schedule, Occasion occasion) {
+    return kafkaConditions(schedule).stream()
+        .flatMap(
+            dependency -> {
+              try {
+                return Stream.of(
+                    KafkaCondition.subscription(
+                        schedule.projectId(),
+                        parameters(dependency, Waiter.of(schedule), occasion)));
+              } catch (InvalidJobException e) {
+                return Stream.empty();
+              }
+            });
+  }
+
+  private Map<String, String> parameters(
+      TriggerDefinition.Dependency dependency, Waiter waiter, Occasion occasion)
+      throws InvalidJobException {
+    ProjectDefinition project =
+        catalog.find(waiter.projectId()).map(catalog::definition).orElse(ProjectDefinition.EMPTY);
+    return types.resolve(
+        dependency, ParameterScope.of(project, waiter.flow(), waiter.options(), occasion, clock));
   }
 
   private Optional<TriggerConditionCheck> find(String type) {
@@ -196,12 +245,7 @@ public final class TriggerConditionEvaluator {
       return Optional.of("a bundle that offers the condition " + dependency.type());
     }
     try {
-      ProjectDefinition project =
-          catalog.find(waiter.projectId()).map(catalog::definition).orElse(ProjectDefinition.EMPTY);
-      Map<String, String> parameters =
-          types.resolve(
-              dependency,
-              ParameterScope.of(project, waiter.flow(), waiter.options(), occasion, clock));
+      Map<String, String> parameters = parameters(dependency, waiter, occasion);
       return condition
           .get()
           .missing(

@@ -3,33 +3,23 @@ package dev.headway.triggers.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Settings;
-import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.RunReport;
-import dev.headway.core.project.Location;
-import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.project.Property;
 import dev.headway.core.run.Status;
+import dev.headway.internal.alert.FailureNotices;
 import dev.headway.internal.notice.Notice;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.PropertyResolver;
-import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
-import dev.headway.internal.secret.Masks;
-import dev.headway.internal.secret.SecretKeys;
 import dev.headway.internal.store.SecretStore;
 import dev.headway.internal.store.TriggerStore;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.triggers.interval.IntervalState;
-import java.time.ZonedDateTime;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -140,59 +130,19 @@ public final class ScheduleAlerts {
       Map<String, String> ofOccasion,
       Sla sla,
       RunReport report) {
-    ProjectDefinition definition = catalog.definition(project);
-    Map<String, String> flow =
-        new HashMap<>(
-            definition.runnableFlow(report.flow()).map(definition::settingsOf).orElse(Map.of()));
-    List<String> recipients = sla.recipients(options.mail(), flow);
-    flow.putAll(options.parameters());
-    flow.putAll(ofOccasion);
-    flow.put("azkaban.flow.projectname", project.name());
-    flow.put("azkaban.flow.flowid", report.flow());
-    Stream<Map.Entry<String, String>> mail =
-        recipients.isEmpty()
-            ? Stream.empty()
-            : Stream.of(Map.entry(Notifier.PREFIX + Notifier.MAIL, String.join(",", recipients)));
-    return Stream.of(mail, settings.values().entrySet().stream(), resolved(flow, options, project))
-        .flatMap(Function.identity())
-        .filter(channel -> Notifier.isChannel(channel.getKey()) && !channel.getValue().isBlank())
-        .<Notice>map(
-            channel ->
-                new Notice.RunUpdate(
-                    project.id(),
-                    channel.getKey().substring(Notifier.PREFIX.length()),
-                    channel.getValue().strip(),
-                    report))
+    FailureNotices notices = new FailureNotices(settings, catalog, secrets, resolver);
+    return Stream.concat(
+            notices
+                .ofFlow(
+                    project,
+                    options,
+                    ofOccasion,
+                    sla,
+                    report,
+                    why -> LOG.warn("An alert of project {} was not sent. {}", project.name(), why))
+                .stream(),
+            notices.ofSite(project.id(), report).stream())
+        .<Notice>map(notice -> notice)
         .toList();
-  }
-
-  /**
-   * Resolves the flow's channel destinations. One that needs a run's own properties cannot be
-   * resolved without a run, and is left out.
-   */
-  private Stream<Map.Entry<String, String>> resolved(
-      Map<String, String> flow, RunOptions options, Project project) {
-    Map<String, String> hidden = new HashMap<>(options.parameters());
-    hidden.keySet().retainAll(SecretKeys.verbatimIn(options.parameters()));
-    secrets.values(project.id()).forEach((name, value) -> hidden.put(Secret.PREFIX + name, value));
-    Map<String, Property> properties = Property.from(Location.of("the flow's settings"), flow);
-    properties.putAll(Property.from(Location.of("a secret of the project"), hidden));
-    return flow.keySet().stream()
-        .filter(Notifier::isChannel)
-        .flatMap(
-            key -> {
-              try {
-                return resolver
-                    .resolve(key, properties, hidden.keySet(), ZonedDateTime.now(settings.clock()))
-                    .map(value -> Map.entry(key, value))
-                    .stream();
-              } catch (InvalidJobException e) {
-                LOG.warn(
-                    "An alert of project {} was not sent. {}",
-                    project.name(),
-                    Masks.of(flow).and(hidden.values()).apply(String.valueOf(e.getMessage())));
-                return Stream.empty();
-              }
-            });
   }
 }

@@ -40,7 +40,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class ScheduleManager implements Schedules {
   static final String PAUSED = "the schedule was paused";
 
-  private static final Duration EVENT_RETENTION = Duration.ofDays(62);
+  static final Duration EVENT_RETENTION = Duration.ofDays(62);
 
   private final TriggerStore store;
   private final ProjectCatalog catalog;
@@ -99,6 +99,11 @@ public final class ScheduleManager implements Schedules {
   public void listen(Runnable change, Runnable waitingWork) {
     onChange = change;
     onWaitingWork = waitingWork;
+  }
+
+  /** Has the waiting ticks evaluated again. */
+  void wakeWaitingTicks() {
+    onWaitingWork.run();
   }
 
   /** Fires the ticks that are due, and returns the time of the next one. */

@@ -37,8 +37,13 @@ public final class BuiltInRoutes implements RestRoutes {
     new TaskRoutes(application.runs()).addTo(table);
     new LogRoutes(application.logs()).addTo(table);
     new LiveRoutes(application.runs(), application.logs()).addTo(table);
-    new OverviewRoutes(application.overview(), application.site(), application.ownership())
+    new OverviewRoutes(
+            application.overview(),
+            application.site(),
+            application.ownership(),
+            application.notices())
         .addTo(table);
+    new NoticeRoutes(application.notices()).addTo(table);
     new ScheduleRoutes(application.schedules(), settings.clock()).addTo(table);
     new TimelineRoutes(application.schedules(), settings.clock()).addTo(table);
     new BackfillRoutes(application.backfills()).addTo(table);

@@ -6,8 +6,10 @@ import dev.headway.api.json.UnsetValues;
 import dev.headway.api.overview.ClusterHealth;
 import dev.headway.api.overview.Delay;
 import dev.headway.api.overview.FailedFlow;
+import dev.headway.api.overview.FailingChannel;
 import dev.headway.api.overview.Overview;
 import dev.headway.api.overview.RunProgress;
+import dev.headway.application.NoticeService;
 import dev.headway.application.OverviewService;
 import dev.headway.application.OwnershipService;
 import dev.headway.application.RunService;
@@ -18,6 +20,7 @@ import dev.headway.core.run.Status;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.store.Outbox;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +31,10 @@ import java.util.stream.Stream;
 
 /** The route for the overview of failed, late, running and waiting work. */
 record OverviewRoutes(
-    OverviewService overviewService, SiteService site, OwnershipService ownership) {
+    OverviewService overviewService,
+    SiteService site,
+    OwnershipService ownership,
+    NoticeService notices) {
   private static final int MAX_NAMES = 5;
 
   void addTo(Routes routes) {
@@ -73,7 +79,19 @@ record OverviewRoutes(
         overviewService.due(schedules).stream().map(ScheduleRoutes::toJson).toList(),
         OwnershipRoutes.toJson(
             ownership.ownerless(caller).stream().limit(OverviewService.MAX_ITEMS).toList()),
+        notices.failing(caller).stream().map(OverviewRoutes::failingChannel).toList(),
         health());
+  }
+
+  private static FailingChannel failingChannel(NoticeService.FailingChannel failing) {
+    Outbox.FailingChannel channel = failing.channel();
+    return new FailingChannel(
+        failing.project().name(),
+        channel.receiver(),
+        channel.failures(),
+        channel.dropped(),
+        Instant.ofEpochMilli(channel.last().time()),
+        channel.last().error());
   }
 
   private static RunProgress progress(OverviewService.UnfinishedRun run) {

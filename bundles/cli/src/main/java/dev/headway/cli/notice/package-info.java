@@ -1,0 +1,2 @@
+/** The command that tests notification channels. */
+package dev.headway.cli.notice;

@@ -1,0 +1,5 @@
+/** Notices that no run causes: alerts about a schedule, and tests of a channel. */
+@Export
+package dev.headway.internal.alert;
+
+import org.osgi.annotation.bundle.Export;
