@@ -41,6 +41,7 @@
     <module>bundles/jobtypes-hive</module>
     <module>bundles/jobtypes-spark/runner</module>
     <module>bundles/jobtypes-spark</module>
+    <module>bundles/jobtypes-yarn/runner</module>
     <module>bundles/jobtypes-yarn</module>
     <module>bundles/tasktracker</module>
     <module>bundles/notify</module>
@@ -173,6 +174,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>jobtypes-mapreduce</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-yarn</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,12 +11,17 @@
   </parent>
 
   <artifactId>jobtypes-yarn</artifactId>
-  <description>YARN support for jobs of every type: parses the output of YARN clients, and kills their applications.</description>
+  <description>YARN support for jobs of every type: parses the output of YARN clients, kills their applications, and fetches delegation tokens.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>internal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>runner-yarn</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

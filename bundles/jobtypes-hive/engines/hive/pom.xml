@@ -16,8 +16,61 @@
     <tez.version>0.10.4</tez.version>
   </properties>
 
+  <!-- Releases without the known flaws of those that Maven would pick. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency><groupId>com.fasterxml.jackson</groupId><artifactId>jackson-bom</artifactId><version>2.18.6</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>io.netty</groupId><artifactId>netty-bom</artifactId><version>4.1.130.Final</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>org.eclipse.jetty</groupId><artifactId>jetty-bom</artifactId><version>9.4.58.v20250814</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-bom</artifactId><version>2.25.4</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>org.springframework</groupId><artifactId>spring-framework-bom</artifactId><version>5.3.39</version><type>pom</type><scope>import</scope></dependency>
+      <dependency><groupId>org.apache.zookeeper</groupId><artifactId>zookeeper</artifactId><version>3.8.6</version></dependency>
+      <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
+      <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId><version>2.22.0</version></dependency>
+      <dependency><groupId>commons-codec</groupId><artifactId>commons-codec</artifactId><version>1.19.0</version></dependency>
+      <dependency><groupId>commons-beanutils</groupId><artifactId>commons-beanutils</artifactId><version>1.11.0</version></dependency>
+      <dependency><groupId>net.minidev</groupId><artifactId>json-smart</artifactId><version>2.5.2</version></dependency>
+      <dependency><groupId>com.nimbusds</groupId><artifactId>nimbus-jose-jwt</artifactId><version>10.4</version></dependency>
+      <dependency><groupId>org.bouncycastle</groupId><artifactId>bcprov-jdk18on</artifactId><version>1.82</version></dependency>
+      <dependency><groupId>org.asynchttpclient</groupId><artifactId>async-http-client</artifactId><version>2.12.4</version></dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <!-- The order of the dependencies is the order of the class path. As in a Hive installation, Hive comes before Hadoop. -->
+    <!-- These come first, because hive-exec contains older copies of them. -->
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.11.5</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro-mapred</artifactId>
+      <version>1.11.5</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>
@@ -29,7 +82,7 @@
         <exclusion><groupId>org.apache.atlas</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
-    <!-- Left out: single sign-on, HBase and the web pages, which no job uses. Some of their jars are not on Maven Central. -->
+    <!-- Left out: single sign-on, gRPC, HBase and the web pages, which no job uses. Some of their jars are not on Maven Central. -->
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-service</artifactId>
@@ -43,6 +96,8 @@
         <exclusion><groupId>net.shibboleth.tool</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.hbase</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.eclipse.jetty</groupId><artifactId>jetty-runner</artifactId></exclusion>
+        <exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.santuario</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -62,6 +117,8 @@
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
         <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>sqlline</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.pac4j</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
     <!-- Hive's parser was generated with this release, and Maven would pick an older one. -->
@@ -109,6 +166,7 @@
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
         <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.sun.jersey</groupId><artifactId>jersey-json</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -127,6 +185,7 @@
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-reload4j</artifactId></exclusion>
         <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-log4j12</artifactId></exclusion>
         <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.sun.jersey</groupId><artifactId>jersey-json</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>

@@ -13,6 +13,13 @@
     <hadoop.version>3.5.0</hadoop.version>
   </properties>
 
+  <!-- Releases without the known flaws of those that Maven would pick. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency><groupId>com.fasterxml.jackson</groupId><artifactId>jackson-bom</artifactId><version>2.18.6</version><type>pom</type><scope>import</scope></dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

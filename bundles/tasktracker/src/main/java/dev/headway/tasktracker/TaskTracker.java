@@ -5,6 +5,7 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.internal.io.DiskReserve;
 import dev.headway.internal.jobtype.ClusterApplications;
 import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.internal.settings.RunSettings;
@@ -87,6 +88,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       @Reference PropertyResolver resolver,
       @Reference Engines engines,
       @Reference ClusterApplications applications,
+      @Reference TokenIssuer tokens,
       @Reference ServiceComponentRuntime components)
       throws IOException, InterruptedException {
     this.context = context;
@@ -138,6 +140,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             resolver,
             engines,
             applications,
+            tokens,
             settings,
             limits,
             reserve,

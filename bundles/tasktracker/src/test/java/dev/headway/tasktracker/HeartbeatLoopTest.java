@@ -117,6 +117,7 @@ class HeartbeatLoopTest {
             null,
             null,
             new YarnApplications(null),
+            null,
             settings,
             AttemptLimits.of(settings),
             null,

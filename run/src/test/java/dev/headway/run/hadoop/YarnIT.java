@@ -2,6 +2,7 @@ package dev.headway.run.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Thorough;
@@ -88,6 +89,28 @@ class YarnIT {
             "job.job",
             "type=hadoopShell\ncommand=sh -c 'hadoop jar %s pi 1 100000000000 >/dev/null 2>&1'"
                 .formatted(yarn.examplesJar())),
+        () -> yarn.applications().size() > before);
+  }
+
+  @Test
+  void aKillFindsAnApplicationByItsTagWithTheClientOfHadoop27() throws Exception {
+    Path old = folder.resolve("hadoop-2.7");
+    FakeProgram.write(
+        old.resolve("bin/yarn"),
+        """
+      case $1 in jar) class=util.RunJar; shift ;; *) class=yarn.client.cli.ApplicationCLI ;; esac
+      exec "$JAVA_HOME/bin/java" -cp "$HADOOP_CONF_DIR:%s" org.apache.hadoop.$class "$@"
+      """
+            .formatted(Installed.forTests(folder, "hadoop2").resolve("engine.jar")));
+    FakeProgram.write(
+        old.resolve("bin/hadoop"),
+        "exec %s \"$@\"".formatted(Installed.engine(folder, "hadoop").resolve("bin/hadoop")));
+    int before = yarn.applications().size();
+    killMidRun(
+        ProjectFiles.of(
+            "job.job",
+            "type=hadoopShell\nenv.HADOOP_HOME=%s\ncommand=sh -c 'hadoop jar %s pi 1 100000000000 >/dev/null 2>&1'"
+                .formatted(old, yarn.examplesJar())),
         () -> yarn.applications().size() > before);
   }
 

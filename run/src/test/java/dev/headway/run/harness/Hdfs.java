@@ -9,27 +9,38 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A real NameNode and DataNode, on the loopback address. */
 public final class Hdfs implements AutoCloseable {
   private final String url = "hdfs://127.0.0.1:" + Postgres.freePort();
+  private final Host host;
   private final List<Headway> daemons = new ArrayList<>();
   private final Path folder;
   private final Path home;
 
   public Hdfs(Path folder) throws Exception {
+    this(folder, Host.LOCAL, List.of());
+  }
+
+  public Hdfs(Path folder, Host host, List<String> extraSettings) throws Exception {
+    this.host = host;
     this.folder = Files.createDirectories(folder);
     this.home = Yarn.install(folder);
+    Stream<String> usual =
+        Stream.of(
+            "fs.defaultFS=" + url,
+            "hadoop.tmp.dir=" + folder,
+            "dfs.replication=1",
+            "dfs.namenode.http-address=127.0.0.1:0",
+            "dfs.datanode.address=127.0.0.1:0",
+            "dfs.datanode.http.address=127.0.0.1:0",
+            "dfs.datanode.ipc.address=127.0.0.1:0",
+            "dfs.datanode.hostname=127.0.0.1");
+    Yarn.writeSettings(folder.resolve("core-site.xml"), extraSettings.toArray(String[]::new));
     Yarn.writeSettings(
         folder.resolve("hdfs-site.xml"),
-        "fs.defaultFS=" + url,
-        "hadoop.tmp.dir=" + folder,
-        "dfs.replication=1",
-        "dfs.namenode.http-address=127.0.0.1:0",
-        "dfs.datanode.address=127.0.0.1:0",
-        "dfs.datanode.http.address=127.0.0.1:0",
-        "dfs.datanode.ipc.address=127.0.0.1:0",
-        "dfs.datanode.hostname=127.0.0.1");
+        Stream.concat(usual, extraSettings.stream()).toArray(String[]::new));
     Files.writeString(
         folder.resolve("log4j.properties"),
         "log4j.rootLogger=INFO,c\nlog4j.appender.c=org.apache.log4j.ConsoleAppender\nlog4j.appender.c.layout=org.apache.log4j.SimpleLayout\n");
@@ -57,7 +68,7 @@ public final class Hdfs implements AutoCloseable {
                 folder + ":" + home.resolve("engine.jar"),
                 "org.apache.hadoop.hdfs.server." + server));
     command.addAll(List.of(arguments));
-    daemons.add(new Headway(folder, Map.of(), command));
+    daemons.add(host.start(folder, Map.of(), command));
     return daemons.get(daemons.size() - 1);
   }
 

@@ -12,7 +12,7 @@ import java.util.Map;
 /**
  * A network namespace with only loopback, for servers that insist on listening on every address.
  */
-public final class Namespace implements AutoCloseable {
+public final class Namespace implements Host, AutoCloseable {
   private static final String SET_UP =
       "ip link set lo up && echo localhost >/proc/sys/kernel/hostname && echo ready && exec cat";
 
@@ -34,14 +34,20 @@ public final class Namespace implements AutoCloseable {
   }
 
   /** Starts a command inside. Its process is the command's own, so signals reach it. */
+  @Override
   public Headway start(Path folder, Map<String, String> environment, List<?> command)
       throws IOException {
+    return new Headway(folder, environment, enter(command));
+  }
+
+  /** Returns the command line that runs a command inside. */
+  public List<String> enter(List<?> command) {
     List<String> entered =
         new ArrayList<>(List.of("nsenter", "-t", Long.toString(holder.pid()), "-n", "-u"));
     entered.addAll(isRoot ? List.of() : List.of("-U", "--preserve-credentials"));
     entered.addAll(List.of("env", "--default-signal"));
     command.forEach(word -> entered.add(word.toString()));
-    return new Headway(folder, environment, entered);
+    return entered;
   }
 
   @Override

@@ -102,6 +102,24 @@ public final class SparkJobs {
         .file("rate.txt", "10");
   }
 
+  /**
+   * Returns the properties of a job on the tests' YARN. The node has Spark's jars already, which
+   * spares each job a zip of them all.
+   */
+  public static String onYarn(Path folder) throws Exception {
+    return """
+    master=yarn
+    num-executors=1
+    conf.spark.yarn.jars=local:%s/jars/*
+    conf.spark.yarn.maxAppAttempts=1
+    conf.spark.ui.enabled=false
+    conf.spark.yarn.am.extraJavaOptions=-XX:TieredStopAtLevel=1
+    conf.spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1
+    conf.spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1
+    """
+        .formatted(Installed.engine(folder, "spark"));
+  }
+
   /** A project whose one job runs a script. */
   public static ProjectFiles sql(String script, String... properties) {
     return ProjectFiles.of(

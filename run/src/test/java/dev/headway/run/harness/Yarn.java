@@ -27,14 +27,26 @@ public final class Yarn implements AutoCloseable {
   private static final Pattern APPLICATION =
       Pattern.compile("Accepted application (application_\\d+_\\d+)");
 
-  private final Namespace namespace = new Namespace();
+  private final Host host;
+  private final List<String> extraSettings;
+  private final List<Headway> daemons = new ArrayList<>();
   private final Path folder;
   private final Path home;
   private final Headway resourceManager;
   private final Headway nodeManager;
 
   public Yarn(Path folder) throws Exception {
+    this(folder, new Namespace(), List.of());
+  }
+
+  /**
+   * Starts YARN on a host that is a namespace, or is inside one. The extra settings override the
+   * usual ones.
+   */
+  public Yarn(Path folder, Host host, List<String> extraSettings) throws Exception {
     this.folder = folder;
+    this.host = host;
+    this.extraSettings = extraSettings;
     home = install(folder);
     configure();
     resourceManager = daemon("org.apache.hadoop.yarn.server.resourcemanager.ResourceManager");
@@ -92,7 +104,9 @@ public final class Yarn implements AutoCloseable {
   }
 
   private void write(String file, String... settings) throws IOException {
-    writeSettings(configuration().resolve(file), settings);
+    writeSettings(
+        configuration().resolve(file),
+        Stream.concat(Stream.of(settings), extraSettings.stream()).toArray(String[]::new));
   }
 
   public static void writeSettings(Path file, String... settings) throws IOException {
@@ -106,6 +120,12 @@ public final class Yarn implements AutoCloseable {
             .collect(Collectors.joining("\n", "<configuration>\n", "\n</configuration>\n")));
   }
 
+  public void startHistoryServer() throws IOException {
+    Headway server = daemon("org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer");
+    await(() -> server.errors().contains("Instantiated HistoryClientService") || !server.isAlive());
+    assertThat(server.isAlive()).as(server.errors()).isTrue();
+  }
+
   private Headway daemon(String mainClass) throws IOException {
     List<Object> command =
         new ArrayList<>(
@@ -113,10 +133,12 @@ public final class Yarn implements AutoCloseable {
                 JAVA, "-Dlog4j.configuration=" + folder.resolve("yarn-log4j.properties").toUri()));
     command.addAll(List.of(OPTIONS.split(" ")));
     command.addAll(List.of("-cp", configuration() + ":" + home.resolve("engine.jar"), mainClass));
-    return namespace.start(
-        folder,
-        Map.of("HADOOP_HOME", home.toString(), "HADOOP_YARN_HOME", home.toString()),
-        command);
+    daemons.add(
+        host.start(
+            folder,
+            Map.of("HADOOP_HOME", home.toString(), "HADOOP_YARN_HOME", home.toString()),
+            command));
+    return daemons.get(daemons.size() - 1);
   }
 
   /** The cluster's {@code HADOOP_CONF_DIR}. */
@@ -140,7 +162,7 @@ public final class Yarn implements AutoCloseable {
    * Starts Headway beside the cluster, with only {@code HADOOP_CONF_DIR} to tell it of the cluster.
    */
   public Headway headway(Path directory, Object... arguments) throws IOException {
-    return namespace.start(
+    return host.start(
         directory,
         Map.of("HADOOP_CONF_DIR", configuration().toString()),
         Stream.concat(Stream.of(Headway.LAUNCHER), Stream.of(arguments)).toList());
@@ -177,8 +199,9 @@ public final class Yarn implements AutoCloseable {
   public void close() {
     ProcessHandle.of(nodeManager.pid())
         .ifPresent(daemon -> daemon.descendants().forEach(ProcessHandle::destroyForcibly));
-    nodeManager.close();
-    resourceManager.close();
-    namespace.close();
+    daemons.forEach(Headway::close);
+    if (host instanceof Namespace own) {
+      own.close();
+    }
   }
 }

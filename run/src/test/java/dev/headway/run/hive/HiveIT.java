@@ -7,6 +7,7 @@ import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.ListeningSockets;
 import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SparkJobs;
 import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Processes;
@@ -211,5 +212,21 @@ class HiveIT {
     String last = Await.awaitLines(pid, 1).get(0);
     assertThat(reader.cancel().ends("KILLED").output("job")).contains("server", "run");
     assertThat(Processes.isAlive(last)).isFalse();
+  }
+
+  @Thorough
+  @Test
+  void avroAndCompressedOrcWorkWithTheLibrariesThatReplaceHivesOwn() throws Exception {
+    Run run =
+        SparkJobs.run(
+            server,
+            script(
+                """
+      CREATE TABLE in_avro STORED AS AVRO AS SELECT 'kept' AS word;
+      CREATE TABLE in_orc STORED AS ORC TBLPROPERTIES ('orc.compress' = 'SNAPPY') AS SELECT repeat(word, 100) AS words FROM in_avro;
+      SELECT concat(length(words), ' letters') FROM in_orc;
+      """),
+            "SUCCEEDED");
+    assertThat(run.output("job")).contains("400 letters");
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
@@ -74,6 +75,14 @@ class AccountsIT {
             "headway.kill.grace=1s",
             "headway.keep.failed.runs=0s"));
     Bundles.drop(home, "default-proxy-users.properties", "bobs=hwbob");
+    FakeProgram.write(
+        folder.resolve("shared-hadoop/bin/hadoop"),
+        "cd \"$(dirname \"$3\")\" && echo secret-token >draft && mv draft tokens");
+    Bundles.drop(
+        home,
+        "tokens/private.properties",
+        "headway.alias=hadoopShell\nobtain.binary.token=true\nproxy.user=etl\nproxy.keytab.location=conf/keytab\nhadoop.home="
+            + folder.resolve("shared-hadoop"));
     Bundles.drop(home, "bobs/private.properties", "headway.alias=command");
     Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");
     server =
@@ -262,5 +271,22 @@ class AccountsIT {
 
     assertThat(run.output("first")).containsExactly("hwserver", "1");
     assertThat(run.output("job")).containsExactly("3");
+  }
+
+  @Test
+  void anAccountCanReadItsDelegationTokensButNotChangeThem() throws Exception {
+    Run run =
+        start(
+                ProjectFiles.of("job.job", "type=tokens\nuser.to.proxy=hwann\ncommand=sh job.sh")
+                    .file(
+                        "job.sh",
+                        """
+      cd "$(dirname "$HADOOP_TOKEN_FILE_LOCATION")" && cat tokens && stat -c %A tokens && ! touch tokens && ! touch planted
+      """),
+                "job")
+            .ends("SUCCEEDED");
+    assertThat(run.output("job"))
+        .contains("secret-token")
+        .anyMatch(line -> line.matches("-rw.{4}---"));
   }
 }

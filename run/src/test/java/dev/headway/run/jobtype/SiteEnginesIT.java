@@ -243,4 +243,50 @@ class SiteEnginesIT {
     assertThat(run(1, ProjectFiles.of("job.job", "type=hadoopShell\ncommand=hadoop version")))
         .contains("needs Java 17 to 25", "is Java 8");
   }
+
+  private static final String TOKEN_SETTINGS =
+      "proxy.keytab.location=/etc/etl.keytab\nproxy.user=etl\nobtain.binary.token=true";
+
+  @Test
+  void tokensComeFromTheSitesHadoopAreReplacedAndAFailureToCancelThemIsLogged() throws Exception {
+    FakeProgram hadoop =
+        FakeProgram.write(
+            folder.resolve("hadoop/bin/hadoop"),
+            """
+      [ "$2" = issue ] || { echo 'Error: the NameNode is down'; exit 1; }
+      cd "$(dirname "$3")" && mkdir -p issued && echo "token $JOBS_OWN" >>tokens""");
+    FakeProgram jobsOwn = FakeProgram.write(folder.resolve("other/bin/hadoop"), "");
+    settings("commonprivate.properties", TOKEN_SETTINGS);
+    ProjectFiles.of("headway.properties", "headway.kerberos.token.refresh=1s")
+        .writeTo(folder.resolve(".headway/conf"));
+
+    String out =
+        run(
+            0,
+            ProjectFiles.of(
+                    "job.job",
+                    "type=hadoopShell\ncommand=sh job.sh\nuser.to.proxy=ada\nenv.JOBS_OWN=leaked\nenv.HADOOP_HOME="
+                        + folder.resolve("other"))
+                .file(
+                    "job.sh",
+                    "until [ $(wc -l <\"$HADOOP_TOKEN_FILE_LOCATION\") -ge 2 ]; do sleep 0.2; done; echo $HADOOP_PROXY_USER has $(cat \"$HADOOP_TOKEN_FILE_LOCATION\")"));
+
+    assertThat(out).contains("ada has token token", "could not be cancelled: the NameNode is down");
+    assertThat(hadoop.calls())
+        .map(call -> call.get(1))
+        .startsWith("issue", "issue")
+        .endsWith("cancel");
+    assertThat(jobsOwn.calls()).isEmpty();
+  }
+
+  @Test
+  void aMisspeltRequestForTokensFailsTheJobInsteadOfGivingItTheKeytab() throws Exception {
+    FakeProgram.write(folder.resolve("hadoop/bin/hadoop"), "");
+    FakeProgram kinit = FakeProgram.write(folder.resolve("bin/kinit"), "");
+    settings("commonprivate.properties", TOKEN_SETTINGS.replace("true", "ture"));
+
+    assertThat(run(1, ProjectFiles.of("job.job", "type=hadoopShell\ncommand=hadoop fs -ls")))
+        .contains("obtain.binary.token must be true or false, not 'ture'");
+    assertThat(kinit.calls()).isEmpty();
+  }
 }

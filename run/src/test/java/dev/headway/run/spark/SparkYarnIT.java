@@ -3,7 +3,6 @@ package dev.headway.run.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.run.harness.Headway;
-import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.SparkJobs;
 import dev.headway.run.harness.Thorough;
 import dev.headway.run.harness.Yarn;
@@ -28,20 +27,10 @@ class SparkYarnIT {
   @BeforeAll
   static void startCluster() throws Exception {
     jobs = new SparkJobs(clusterFolder);
-    // The node has Spark's jars already, which spares each job a zip of them all.
     settings =
-        """
-        master=yarn
-        num-executors=1
-        conf.spark.yarn.jars=local:%s/jars/*
-        conf.spark.yarn.stagingDir=file:%s/staging
-        conf.spark.yarn.maxAppAttempts=1
-        conf.spark.ui.enabled=false
-        conf.spark.yarn.am.extraJavaOptions=-XX:TieredStopAtLevel=1
-        conf.spark.driver.extraJavaOptions=-XX:TieredStopAtLevel=1
-        conf.spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1
-        """
-            .formatted(Installed.engine(clusterFolder, "spark"), clusterFolder);
+        SparkJobs.onYarn(clusterFolder)
+            + "conf.spark.yarn.stagingDir=file:"
+            + clusterFolder.resolve("staging");
     yarn = new Yarn(clusterFolder);
   }
 

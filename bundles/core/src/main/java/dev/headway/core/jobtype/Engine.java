@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A release of Hadoop, Hive or Spark whose exact jars Headway pins and can download.
+ * A release of a program such as Hadoop or Spark, whose exact jars Headway pins and can download.
  *
  * @param name the name by which a job type asks for the engine, such as {@code hadoop}
  * @param version the engine's release number

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.osgi.annotation.versioning.ProviderType;
@@ -154,6 +155,22 @@ public interface TaskContext {
    * attempt's processes have been killed or lost.
    */
   void onKill(Command command);
+
+  /**
+   * Registers a command that renews the job's Kerberos ticket. The worker runs it as the job, at
+   * intervals while the attempt runs and again before it stops the attempt's work on a cluster.
+   */
+  void onRefresh(Command command);
+
+  /**
+   * Requests Hadoop delegation tokens for the job's {@code user.to.proxy}, and returns the path of
+   * their file. The worker fetches them with the site's keytab before it starts the first command,
+   * and cancels them when the attempt ends.
+   *
+   * @param services the services to add to HDFS, YARN and the job history server. Those of all
+   *     calls are combined
+   */
+  Path delegationTokens(Set<TokenService> services);
 
   /** Adds a warning to the attempt's log. */
   void warn(String message);

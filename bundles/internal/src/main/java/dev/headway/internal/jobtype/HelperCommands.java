@@ -1,5 +1,8 @@
 package dev.headway.internal.jobtype;
 
+import dev.headway.core.jobtype.Command;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,5 +23,8 @@ public interface HelperCommands {
   Result run(List<String> arguments, Map<String, String> environment) throws InterruptedException;
 
   /** Runs a command as the worker itself. Use it only for a command that no job can influence. */
-  Result runAsWorker(List<String> arguments) throws InterruptedException;
+  Result runAsWorker(Command command) throws InterruptedException;
+
+  /** Returns a folder for files that the commands need. The job can read it, but not change it. */
+  Path folder() throws IOException;
 }

@@ -54,6 +54,18 @@ public final class WorkerSettings {
           "1m",
           "A kill may spend up to this long stopping a job's work on a cluster.");
 
+  public static final Setting<Duration> TICKET_REFRESH =
+      GROUP.duration(
+          "headway.kerberos.ticket.refresh",
+          "5m",
+          "A running job gets a new Kerberos ticket from the site's keytab this often.");
+
+  public static final Setting<Duration> TOKEN_REFRESH =
+      GROUP.duration(
+          "headway.kerberos.token.refresh",
+          "6h",
+          "A running job's file of delegation tokens is replaced this often.");
+
   public static final Setting<Duration> JOB_TYPE_WAIT =
       GROUP.duration(
           "headway.jobtype.wait",

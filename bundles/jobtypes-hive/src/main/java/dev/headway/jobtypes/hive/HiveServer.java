@@ -3,6 +3,7 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.core.jobtype.TokenService;
 import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.HadoopJvm;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -84,15 +86,28 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
     return parts.group(1) + session + ";" + PROXY_USER + "=" + proxyUser + parts.group(3);
   }
 
+  private String urlFor(TaskContext task, HadoopCredentials credentials)
+      throws InvalidJobException {
+    if (credentials.hasTokens() && url.contains(";principal=")) {
+      task.delegationTokens(Set.of(TokenService.HIVE_SERVER));
+      // The driver tries Kerberos whenever the URL has a principal.
+      return url.replaceAll(";auth=[^;?#]*", "")
+          .replaceFirst(";principal=[^;?#]*", ";auth=delegationToken");
+    }
+    return credentials.proxyUser().isPresent()
+        ? urlWithProxyUser(credentials.proxyUser().get())
+        : url;
+  }
+
   /**
    * Returns the commands that run the job on this server. If the site has a Hive installation, its
    * JDBC driver is used, because that matches the release of the site's server.
    */
   List<Command> commands(TaskContext task, HiveJob job, Optional<Path> installation)
       throws InvalidJobException, IOException {
-    Optional<String> proxyUser = HadoopCredentials.of(task).proxyUser();
+
     Map<String, String> destination = new HashMap<>();
-    destination.put("url", proxyUser.isPresent() ? urlWithProxyUser(proxyUser.get()) : url);
+    destination.put("url", urlFor(task, HadoopCredentials.of(task)));
     destination.put("login.seconds", String.valueOf(loginSeconds));
     user.ifPresent(name -> destination.put("driver.user", name));
     password.ifPresent(secret -> destination.put("driver.password", secret));
@@ -125,7 +140,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
    * Removes HADOOP_PROXY_USER from a command. The server impersonates the proxy user; a client that
    * did so itself would have no Kerberos ticket.
    */
-  private static Command withoutProxyVariable(Command command) {
+  static Command withoutProxyVariable(Command command) {
     Map<String, String> environment = new HashMap<>(command.environment());
     environment.remove("HADOOP_PROXY_USER");
     return new Command(command.arguments(), environment, command.display());

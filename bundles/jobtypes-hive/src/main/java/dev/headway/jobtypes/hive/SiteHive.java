@@ -3,6 +3,7 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.core.jobtype.TokenService;
 import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -57,11 +59,18 @@ final class SiteHive {
                 copy.toString(),
                 home.resolve("bin").toString(),
                 configuration.orElse(home.resolve("conf")).toString()));
-    return HadoopCluster.of(task, Map.of())
-        .run(
+    HadoopCluster cluster = HadoopCluster.of(task, Map.of());
+    List<Command> commands =
+        cluster.run(
             List.of(
                 new Command(check, Map.of(), "check " + job.script().name()),
                 Command.of(arguments, environment)));
+    if (!cluster.credentials().hasTokens()) {
+      return commands;
+    }
+    task.delegationTokens(Set.of(TokenService.HIVE_METASTORE));
+    // With HADOOP_PROXY_USER, the client of the metastore ignores its token and tries Kerberos.
+    return commands.stream().map(HiveServer::withoutProxyVariable).toList();
   }
 
   private static List<String> options(TaskContext task) throws InvalidJobException {

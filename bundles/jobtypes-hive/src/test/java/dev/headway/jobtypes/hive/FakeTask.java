@@ -4,6 +4,7 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.core.jobtype.TokenService;
 import dev.headway.core.task.Plan;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A task context that keeps all its files in one folder and has no environment variables. */
 record FakeTask(
@@ -101,5 +103,13 @@ record FakeTask(
   @Override
   public InputStream open(Path file) throws IOException {
     return Files.newInputStream(file);
+  }
+
+  @Override
+  public void onRefresh(Command command) {}
+
+  @Override
+  public Path delegationTokens(Set<TokenService> services) {
+    return Path.of("/tokens");
   }
 }

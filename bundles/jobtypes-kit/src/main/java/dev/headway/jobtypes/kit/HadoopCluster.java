@@ -41,6 +41,17 @@ public record HadoopCluster(
 
   private static final String TAGS = "mapreduce.job.tags";
 
+  /**
+   * The settings of a job with delegation tokens. It cannot get further tokens, so its first
+   * application must not cancel them, and it must do without one for the timeline service.
+   */
+  private static final Map<String, String> TOKEN_SETTINGS =
+      Map.of(
+          "mapreduce.job.complete.cancel.delegation.tokens",
+          "false",
+          "yarn.timeline-service.client.best-effort",
+          "true");
+
   /** The longest tag that YARN takes. */
   private static final int MAX_TAG = 100;
 
@@ -88,6 +99,10 @@ public record HadoopCluster(
                 .orElse(tags));
       }
     }
+    HadoopCredentials credentials = HadoopCredentials.of(task);
+    if (credentials.hasTokens()) {
+      TOKEN_SETTINGS.forEach(settings::putIfAbsent);
+    }
     Path configuration = configuration(task);
     site.writeTo(configuration, defaults(task, usesYarn), settings);
     Path logging = log4jFile(task);
@@ -95,7 +110,7 @@ public record HadoopCluster(
       Files.move(
           Jvm.extract(task, "log4j.properties"), logging, StandardCopyOption.REPLACE_EXISTING);
     }
-    HadoopCredentials credentials = HadoopCredentials.of(task);
+
     Map<String, String> environment = new HashMap<>(credentials.environment());
     environment.putAll(Jvm.environment(task));
     environment.put("HADOOP_CONF_DIR", configuration.toString());

@@ -5,6 +5,7 @@ import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.PropertyValues;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,8 +15,13 @@ import java.util.Optional;
  *
  * @param arguments the options for {@code spark-submit}
  * @param proxyUser the user whom the logged-in account impersonates
+ * @param usesTokens whether the application has only the delegation tokens that the worker fetched
  */
-record SparkIdentity(List<String> arguments, Optional<String> proxyUser) {
+record SparkIdentity(List<String> arguments, Optional<String> proxyUser, boolean usesTokens) {
+  private SparkIdentity(List<String> arguments, Optional<String> proxyUser) {
+    this(arguments, proxyUser, false);
+  }
+
   private static final String PROXY_USER = "proxy-user";
   private static final String PRINCIPAL = "principal";
   private static final String KEYTAB = "keytab";
@@ -45,13 +51,16 @@ record SparkIdentity(List<String> arguments, Optional<String> proxyUser) {
           "'proxy-user' is %s, but the site runs this job as %s. Set user.to.proxy instead."
               .formatted(wanted.get(), site.proxyUser().get()));
     }
+    if (site.hasTokens()) {
+      return new SparkIdentity(List.of(), Optional.empty(), true);
+    }
     Optional<String> proxyUser = wanted.or(site::proxyUser);
     if (proxyUser.isPresent()) {
       return new SparkIdentity(List.of("--" + PROXY_USER, proxyUser.get()), proxyUser);
     }
     // With the keytab, Spark renews its tokens, so the job can run for longer than the ticket
     // lasts.
-    Optional<String> keytab = task.setting("proxy.keytab.location");
+    Optional<String> keytab = HadoopCredentials.siteKeytab(task).map(Path::toString);
     Optional<String> account = task.setting("proxy.user");
     return keytab.isPresent() && account.isPresent()
         ? login(account.get(), keytab.get())

@@ -34,7 +34,7 @@ record SparkSubmission(
     SparkIdentity identity = SparkIdentity.of(task, settings, credentials);
     List<String> submitter = spark.submitter(task, settings);
     List<Command> commands = new ArrayList<>(credentials.login());
-    Map<String, String> environment = environment(credentials, commands);
+    Map<String, String> environment = environment(credentials, identity, commands);
     List<String> watcher = List.of();
     RemoteDriver driver = new RemoteDriver(task, settings, target.master(), submitter);
     switch (target.manager()) {
@@ -72,14 +72,18 @@ record SparkSubmission(
     return commands;
   }
 
-  private Map<String, String> environment(HadoopCredentials credentials, List<Command> before)
+  private Map<String, String> environment(
+      HadoopCredentials credentials, SparkIdentity identity, List<Command> before)
       throws InvalidJobException, IOException {
     Map<String, String> environment = new HashMap<>(credentials.environment());
     environment.putAll(
         target.manager() == SparkTarget.Manager.YARN
             ? SparkHadoopEnvironment.forYarn(task, spark, settings, before)
             : SparkHadoopEnvironment.forFiles(task));
-    environment.remove(PROXY_VARIABLE);
+    if (!identity.usesTokens()) {
+      environment.remove(PROXY_VARIABLE);
+      environment.remove(HadoopCredentials.TOKEN_FILE);
+    }
     environment.putAll(spark.environment());
     environment.putAll(SubmitterJvm.environment(task, spark));
     return environment;

@@ -7,6 +7,7 @@ import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.core.jobtype.TokenService;
 import dev.headway.core.task.Plan;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 
@@ -168,5 +170,13 @@ final class FakeTask implements TaskContext {
   @Override
   public InputStream open(Path file) throws IOException {
     return Files.newInputStream(file);
+  }
+
+  @Override
+  public void onRefresh(Command command) {}
+
+  @Override
+  public Path delegationTokens(Set<TokenService> services) {
+    return Path.of("/tokens");
   }
 }

@@ -156,6 +156,9 @@ final class YarnKiller implements ClusterApplications.Killer {
         helperCommands.run(
             List.of(yarn, "application", "-list", "-appStates", LIVE_STATES, "-appTags", tag),
             environment);
+    if (listing.output().contains("Unrecognized option: -appTags")) {
+      listing = listWithOwnProgram(yarn, tag);
+    }
     listing
         .failure()
         .ifPresent(
@@ -164,6 +167,25 @@ final class YarnKiller implements ClusterApplications.Killer {
                     "YARN could not be asked for applications with the tag %s: %s."
                         .formatted(tag, why)));
     return LISTED.matcher(listing.output()).results().map(found -> found.group(1)).toList();
+  }
+
+  /** Lists the applications with a tag for Hadoop before 2.9, whose {@code yarn} cannot. */
+  private HelperCommands.Result listWithOwnProgram(String yarn, String tag)
+      throws InterruptedException {
+    try {
+      String jar = YarnRunnerJar.extractTo(helperCommands.folder()).toString();
+      return helperCommands.run(
+          List.of(
+              yarn,
+              "jar",
+              jar,
+              "dev.headway.runners.applications.TaggedApplications",
+              LIVE_STATES,
+              tag),
+          environment);
+    } catch (IOException e) {
+      return new HelperCommands.Result("", Optional.of(String.valueOf(e.getMessage())));
+    }
   }
 
   /**
@@ -194,10 +216,7 @@ final class YarnKiller implements ClusterApplications.Killer {
             .orElseThrow();
     if (!hadoop.isInstalled()) {
       try {
-        helperCommands
-            .runAsWorker(engines.installer(hadoop, settings).arguments())
-            .failure()
-            .ifPresent(notes);
+        helperCommands.runAsWorker(engines.installer(hadoop, settings)).failure().ifPresent(notes);
       } catch (IOException e) {
         notes.accept("Hadoop's client could not be fetched: " + e.getMessage());
       }

@@ -204,7 +204,10 @@ public final class JobAccounts {
             "-P",
             "-m",
             user + "rwX,d:" + user + "rwx,d:u:" + WORKER_ACCOUNT + ":rwx",
-            files.createScratch());
+            files.createScratch(),
+            "-m",
+            user + "rX,d:" + user + "rx",
+            Files.createDirectories(files.provided()));
     if (!acl.succeeded()) {
       throw new InvalidJobException(
           "The job cannot run as '%s': the worker's machine may have no such account. %s"

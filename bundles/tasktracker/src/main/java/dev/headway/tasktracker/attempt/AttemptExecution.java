@@ -2,7 +2,6 @@ package dev.headway.tasktracker.attempt;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
 import dev.headway.internal.jobtype.ExternalCleanup;
@@ -13,12 +12,12 @@ import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskAssignment;
-import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.AttemptSpec;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.StopRequest;
+import dev.headway.tasktracker.launch.Termination;
 import dev.headway.tasktracker.log.OutputScanner;
 import dev.headway.tasktracker.plan.AttemptMailbox;
 import dev.headway.tasktracker.plan.ForeachPlanner;
@@ -70,6 +69,9 @@ final class AttemptExecution {
 
   /** The attempt's processes. It is null until there is something to start or to adopt. */
   private @Nullable AttemptHandle handle;
+
+  /** It is null unless the attempt has credentials that the worker looks after. */
+  private @Nullable CredentialRefresher credentials;
 
   /** Releases the lease on the job type's bundle. */
   private Runnable releaseJobType = () -> {};
@@ -158,12 +160,11 @@ final class AttemptExecution {
     if (!runDirectory.isDone() && worker.launcher().confines(launch)) {
       // Start a supervisor with the site's default access while the directory is prepared. Most job
       // types request no more than that.
-      Settings settings = worker.settings();
       worker
           .launcher()
           .warmUp(
               new ConfinementScope(
-                  launch.project(), ConfinementPolicy.allowedBy(settings::text, settings.home())));
+                  launch.project(), worker.siteAccess(worker.settings()::text, List.of())));
     }
     awaitUnlessKilled(runDirectory, "the project");
     TaskAssignment task = launch.assignment();
@@ -188,6 +189,10 @@ final class AttemptExecution {
           : Outcome.succeeded(null, Map.of());
     }
     AttemptHandle processes = attach();
+    Optional<Termination> failedSetUp = processes.setUp(spec.get());
+    if (failedSetUp.isPresent()) {
+      return outcomeResolver.of(failedSetUp.get(), metadata);
+    }
     boolean isRetry =
         files.id().number() > 0
             || (task == null && launch.properties().containsKey(AttemptDetails.LEFTOVER_ATTEMPTS));
@@ -290,13 +295,22 @@ final class AttemptExecution {
             .attach(
                 files,
                 metadata.constraints(),
-                new AttemptHandle.Listener(killRequest, this::warn, this::pollOutput));
+                new AttemptHandle.Listener(killRequest, this::warn, this::onTick));
+    CredentialCommands commands = metadata.credentials();
+    credentials =
+        commands == null
+            ? null
+            : new CredentialRefresher(
+                commands, handle, files, worker, warning -> warn(masks().apply(warning)));
     return handle;
   }
 
-  private void pollOutput() {
+  private void onTick() {
     outputScanner.advance(masks());
     mailbox.collect();
+    if (credentials != null) {
+      credentials.refreshIfDue();
+    }
   }
 
   private Masks masks() {
@@ -324,7 +338,10 @@ final class AttemptExecution {
     }
     outcome = mailbox.awaitPlans(outcome, killRequest, closingLines::add);
     if (handle != null) {
-      outcome = outcomeResolver.stopRemainingWork(outcome, handle, metadata, killsRun);
+      outcome = outcomeResolver.stopRemainingWork(outcome, handle, metadata, credentials, killsRun);
+    }
+    if (credentials != null) {
+      credentials.finish();
     }
     String reason = outcome.reason();
     closingLines.add(

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param typeHash the hash of that job type's jar, if it is a drop-in
  * @param externalCleanup how to stop the attempt's work outside this machine
  * @param plan the id of the plan that the attempt's task belongs to, if any
+ * @param credentials how to keep the attempt's Kerberos credentials valid, if it has any
  */
 record AttemptMetadata(
     String jobName,
@@ -41,7 +42,8 @@ record AttemptMetadata(
     @SerializedName("outside") @Nullable ExternalCleanup externalCleanup,
     @Nullable String account,
     @Nullable ConfinementScope scope,
-    @Nullable String plan) {
+    @Nullable String plan,
+    @Nullable CredentialCommands credentials) {
   private static final Gson GSON = new Gson();
 
   /**
@@ -51,7 +53,8 @@ record AttemptMetadata(
 
   /** Creates the metadata of an attempt of which only the name and the secrets are known. */
   static AttemptMetadata of(String jobName, Masks masks) {
-    return new AttemptMetadata(jobName, masks, "", null, null, null, null, null, null, null, null);
+    return new AttemptMetadata(
+        jobName, masks, "", null, null, null, null, null, null, null, null, null);
   }
 
   /** Returns the value of {@link System#nanoTime} at which the given time will have passed. */
@@ -73,7 +76,8 @@ record AttemptMetadata(
             externalCleanup,
             account,
             scope,
-            plan);
+            plan,
+            credentials);
   }
 
   AttemptConstraints constraints() {

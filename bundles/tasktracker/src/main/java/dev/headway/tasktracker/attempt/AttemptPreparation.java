@@ -9,6 +9,7 @@ import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.internal.io.Programs;
 import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.settings.IsolationSettings;
@@ -55,6 +56,7 @@ final class AttemptPreparation {
   private Optional<OsAccount> account = Optional.empty();
   private Optional<ConfinementScope> scope = Optional.empty();
   private @Nullable String plan;
+  private @Nullable CredentialCommands credentials;
 
   AttemptPreparation(
       Action.Launch launch, JobTypeLease type, AttemptFiles files, WorkerContext worker) {
@@ -78,7 +80,8 @@ final class AttemptPreparation {
         externalCleanup,
         account.map(OsAccount::name).orElse(null),
         scope.orElse(null),
-        plan);
+        plan,
+        credentials);
   }
 
   /** Returns the log lines that were not included in a specification, because none was built. */
@@ -130,17 +133,27 @@ final class AttemptPreparation {
     }
     externalCleanup = task.externalCleanup(environment(task, commands.get(commands.size() - 1)));
     scope = task.scope();
+    TokenIssuer.Commands tokens = task.tokenCommands().orElse(null);
+    List<Command> setUp = new ArrayList<>(task.installers());
+    if (tokens != null) {
+      setUp.add(tokens.issue());
+    }
+    List<Command> ticket = new ArrayList<>();
+    for (Command command : task.onRefresh()) {
+      ticket.add(complete(task, command));
+    }
+    credentials =
+        tokens == null && ticket.isEmpty() ? null : new CredentialCommands(ticket, tokens);
     List<Command> complete = new ArrayList<>();
     for (Command command : commands) {
-      Map<String, String> environment = environment(task, command);
-      complete.add(new Command(arguments(command, environment), environment, command.display()));
+      complete.add(complete(task, command));
     }
     writeProperties(task);
     AttemptSpec spec =
         new AttemptSpec(
             metadata().toJson(),
             List.copyOf(notes),
-            List.copyOf(task.installers()),
+            setUp,
             complete,
             task.workingDirectory(),
             runDirectory);
@@ -191,6 +204,11 @@ final class AttemptPreparation {
           "The job has no time limit: its timeout, '%s', is not a duration such as 90s or 2h."
               .formatted(given));
     }
+  }
+
+  private Command complete(DefaultTaskContext task, Command command) throws InvalidJobException {
+    Map<String, String> environment = environment(task, command);
+    return new Command(arguments(command, environment), environment, command.display());
   }
 
   private Map<String, String> environment(DefaultTaskContext task, Command command)

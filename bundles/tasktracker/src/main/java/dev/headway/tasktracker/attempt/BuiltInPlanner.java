@@ -7,7 +7,6 @@ import dev.headway.core.task.Plan;
 import dev.headway.internal.io.Hashes;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.worker.Action;
-import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.FileAccess;
@@ -15,6 +14,7 @@ import dev.headway.tasktracker.launch.FileView;
 import dev.headway.tasktracker.plan.ForeachPlanner;
 import dev.headway.tasktracker.plan.Parcel;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -49,8 +49,7 @@ final class BuiltInPlanner {
    * settings can grant extra access.
    */
   static FileView view(Action.Launch launch, AttemptFiles files, WorkerContext worker) {
-    FileAccess site =
-        ConfinementPolicy.allowedBy(worker.settings()::text, worker.settings().home());
+    FileAccess site = worker.siteAccess(worker.settings()::text, List.of());
     return worker
         .launcher()
         .view(

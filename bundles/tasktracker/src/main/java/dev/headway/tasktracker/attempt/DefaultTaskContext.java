@@ -8,11 +8,12 @@ import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.core.jobtype.TokenService;
 import dev.headway.core.task.Plan;
 import dev.headway.internal.jobtype.ExternalCleanup;
+import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.settings.EngineSettings;
 import dev.headway.internal.worker.Action;
-import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.FileAccess;
@@ -27,8 +28,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -53,6 +56,9 @@ final class DefaultTaskContext implements TaskContext {
   private final Map<String, Command> installers = new ConcurrentHashMap<>();
   private final List<Path> readable = new CopyOnWriteArrayList<>();
   private final List<Path> writable = new CopyOnWriteArrayList<>();
+  private final Set<Command> onRefresh = new CopyOnWriteArraySet<>();
+  private final Set<TokenService> tokenServices = ConcurrentHashMap.newKeySet();
+  private volatile boolean needsTokens;
   private volatile boolean isTagged;
   private Optional<TaskPlace> place = Optional.empty();
 
@@ -118,11 +124,7 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public void allowReading(Path path) {
-    // Only paths in the home are recorded. Other paths are readable anyway, and attempts can share
-    // a supervisor only if they request the same paths.
-    if (path.normalize().startsWith(home())) {
-      readable.add(path.normalize());
-    }
+    readable.add(path.normalize());
   }
 
   @Override
@@ -144,9 +146,13 @@ final class DefaultTaskContext implements TaskContext {
       return Optional.empty();
     }
     FileAccess site =
-        ConfinementPolicy.allowedBy(this::setting, home())
+        worker
+            .siteAccess(this::setting, readable)
             .with(setting("plugin.dir").map(Path::of).stream().toList(), List.of());
-    return Optional.of(new ConfinementScope(launch.project(), site.with(readable, writable)));
+    // Only paths in the home are listed. Other paths are readable anyway, and attempts can share a
+    // supervisor only if they request the same paths.
+    List<Path> inHome = readable.stream().filter(path -> path.startsWith(home())).toList();
+    return Optional.of(new ConfinementScope(launch.project(), site.with(inHome, writable)));
   }
 
   @Override
@@ -171,6 +177,12 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Engine engine(String name) throws InvalidJobException, IOException {
+    Engine engine = requireEngine(name);
+    checkJava(engine);
+    return engine;
+  }
+
+  private Engine requireEngine(String name) throws InvalidJobException, IOException {
     Engine engine =
         worker.engines().list(worker.settings()).stream()
             .filter(known -> known.name().equals(name))
@@ -179,7 +191,6 @@ final class DefaultTaskContext implements TaskContext {
                 () ->
                     new InvalidJobException(
                         "This release of Headway has no engine named '%s'.".formatted(name)));
-    checkJava(engine);
     if (!engine.isInstalled()) {
       installers.put(name, worker.engines().installer(engine, worker.settings()));
     }
@@ -225,6 +236,36 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public void onKill(Command command) {
     onKill.add(command);
+  }
+
+  @Override
+  public void onRefresh(Command command) {
+    onRefresh.add(command);
+  }
+
+  Set<Command> onRefresh() {
+    return onRefresh;
+  }
+
+  @Override
+  public Path delegationTokens(Set<TokenService> services) {
+    needsTokens = true;
+    tokenServices.addAll(services);
+    return files.provided().resolve(TokenIssuer.FILE);
+  }
+
+  /** Returns the commands for the requested tokens. They may add to the {@link #installers}. */
+  Optional<TokenIssuer.Commands> tokenCommands() throws InvalidJobException, IOException {
+    return needsTokens
+        ? Optional.of(
+            worker
+                .tokens()
+                .commands(
+                    this,
+                    tokenServices,
+                    Files.createDirectories(files.provided()),
+                    this::requireEngine))
+        : Optional.empty();
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -148,14 +149,18 @@ final class OutcomeResolver {
    * @param killsRun whether also to stop the processes that the run's earlier jobs left
    */
   Outcome stopRemainingWork(
-      Outcome outcome, AttemptHandle processes, AttemptMetadata metadata, boolean killsRun)
+      Outcome outcome,
+      AttemptHandle processes,
+      AttemptMetadata metadata,
+      @Nullable CredentialRefresher credentials,
+      boolean killsRun)
       throws InterruptedException {
     StringBuilder warnings = new StringBuilder();
     try {
       boolean hasStarted = processes.hasStarted();
       if (hasStarted && outcome.kind() != Outcome.Kind.SUCCEEDED) {
         warnings.append(hasSurvivors ? "" : warningOf(processes.killRemaining()));
-        warnings.append(stopExternalWork(processes, metadata));
+        warnings.append(stopExternalWork(processes, metadata, credentials));
       } else {
         // Mark the attempt as finished first, so that a kill of the run includes its daemons.
         processes.close();
@@ -185,11 +190,15 @@ final class OutcomeResolver {
    * Stops the attempt's work on a cluster, and returns any warnings to append to the outcome's
    * reason.
    */
-  private String stopExternalWork(AttemptHandle processes, AttemptMetadata metadata)
+  private String stopExternalWork(
+      AttemptHandle processes, AttemptMetadata metadata, @Nullable CredentialRefresher credentials)
       throws InterruptedException {
     ExternalCleanup work = metadata.externalCleanup();
     if (work == null || !Files.exists(files.claim())) {
       return "";
+    }
+    if (credentials != null) {
+      credentials.refreshForKill();
     }
     ExternalWorkStopper stopper = externalWorkStopper(work, processes);
     if (wasKilledOrLost) {

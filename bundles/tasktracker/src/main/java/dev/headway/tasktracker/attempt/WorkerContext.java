@@ -5,18 +5,25 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.internal.io.DiskReserve;
 import dev.headway.internal.jobtype.ClusterApplications;
 import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.log.LogContext;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.tasktracker.account.JobAccounts;
+import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.launch.AttemptLimits;
+import dev.headway.tasktracker.launch.FileAccess;
 import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.plan.AttemptMailbox;
 import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,12 +38,32 @@ public record WorkerContext(
     PropertyResolver resolver,
     Engines engines,
     ClusterApplications applications,
+    TokenIssuer tokens,
     Settings settings,
     AttemptLimits limits,
     DiskReserve reserve,
     Executor threads) {
   public Clock clock() {
     return settings.clock();
+  }
+
+  /**
+   * Returns the file access that the site's settings give a confined job.
+   *
+   * @param setting looks up a setting of the server, or of the job's type
+   * @param requested the paths that the job's type has asked to read. A keytab among them is not
+   *     hidden, because the site has configured that type to log in with it
+   */
+  FileAccess siteAccess(Function<String, Optional<String>> setting, List<Path> requested) {
+    TokenIssuer.SiteFiles guarded = tokens.siteFiles(jobTypes.siteSettings(), settings.home());
+    // An installation in the home stays hidden from the jobs that have not asked for it.
+    return ConfinementPolicy.allowedBy(setting, settings.home())
+        .with(
+            guarded.installations().stream()
+                .filter(folder -> !folder.startsWith(settings.home()))
+                .toList(),
+            List.of())
+        .hiding(guarded.keytabs().stream().filter(keytab -> !requested.contains(keytab)).toList());
   }
 
   /**

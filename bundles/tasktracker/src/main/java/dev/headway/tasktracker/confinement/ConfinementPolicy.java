@@ -9,6 +9,7 @@ import dev.headway.core.Settings;
 import dev.headway.internal.io.Folders;
 import dev.headway.internal.settings.EngineSettings;
 import dev.headway.internal.settings.IsolationSettings;
+import dev.headway.internal.settings.KafkaSettings;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.settings.Setting;
@@ -187,7 +188,7 @@ public final class ConfinementPolicy {
     }
     // Hide a secret file through its folder. A mount on the file itself is lost when an editor
     // replaces the file, but a mount on the folder is not.
-    secretFiles()
+    Stream.concat(secretFiles(), hiddenBy(granted))
         .map(file -> FileRules.resolve(file).getParent())
         .filter(
             folder ->
@@ -254,9 +255,14 @@ public final class ConfinementPolicy {
         .map(Path::of)
         .filter(path -> !isServerPath(path))
         .forEach(path -> rules.add(WRITE, path));
+    hiddenBy(granted).forEach(path -> rules.add(HIDE, path));
     workerFiles.readable().forEach(path -> rules.add(READ, Path.of(path)));
     workerFiles.writable().forEach(path -> rules.add(WRITE, Path.of(path)));
     return rules;
+  }
+
+  private static Stream<Path> hiddenBy(FileAccess access) {
+    return access.hidden().stream().map(Path::of).filter(Files::exists);
   }
 
   private Stream<Path> protectedPaths() {
@@ -309,6 +315,7 @@ public final class ConfinementPolicy {
             ServerSettings.KEY_STORE.from(settings).stream(),
             Stream.of(UserSettings.USERS_FILE.from(settings)),
             EngineSettings.MAVEN_SETTINGS.from(settings).stream(),
+            KafkaSettings.CLIENT_PROPERTIES.from(settings).stream(),
             Folders.entries(home.resolve("jobtypes"))
                 .map(type -> type.resolve("private.properties")))
         .flatMap(paths -> paths)

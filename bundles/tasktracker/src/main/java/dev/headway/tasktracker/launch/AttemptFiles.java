@@ -37,6 +37,7 @@ import org.slf4j.LoggerFactory;
  */
 public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   private static final String SCRATCH = ".d";
+  private static final String PROVIDED = ".provided";
 
   /**
    * The kinds of file, in the order of deletion. The script is deleted first and the claim last, so
@@ -160,6 +161,14 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     return folder.resolve(id + SCRATCH);
   }
 
+  /**
+   * Returns the folder for files that the worker provides, such as delegation tokens. The job can
+   * only read it. For most attempts it is never created.
+   */
+  public Path provided() {
+    return folder.resolve(id + PROVIDED);
+  }
+
   public Path createScratch() throws IOException {
     return Files.isSymbolicLink(scratch()) ? scratch() : Files.createDirectories(scratch());
   }
@@ -242,6 +251,9 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
       if (names.apply(kind.isShared ? shared : folder).contains(name + kind.suffix)) {
         boolean unused = file(kind).toFile().delete();
       }
+    }
+    if (names.apply(folder).contains(name + PROVIDED)) {
+      erase(provided(), eraser);
     }
     for (Path parent : hasSharedFolder() ? List.of(folder, shared) : List.of(folder)) {
       if (names.apply(parent).contains(name + SCRATCH)) {

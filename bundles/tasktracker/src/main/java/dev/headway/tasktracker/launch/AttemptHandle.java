@@ -25,7 +25,14 @@ public interface AttemptHandle extends AutoCloseable {
       CompletableFuture<StopRequest> killRequest, Consumer<String> warnings, Runnable onTick) {}
 
   /**
-   * Starts the attempt, and waits until it ends.
+   * Runs the worker's own commands, and gives the job's account access to the attempt's files.
+   * Returns empty if the attempt can start, and otherwise how it has ended.
+   */
+  Optional<Termination> setUp(AttemptSpec spec)
+      throws InvalidJobException, IOException, InterruptedException;
+
+  /**
+   * Starts an attempt that has been set up, and waits until it ends.
    *
    * @param release completes when the attempt's output will not be read again
    */

@@ -22,6 +22,13 @@ public final class FailureCause {
    */
   private static final String STREAMING = "StreamJob: Error ";
 
+  /**
+   * Matches Pig's numbered errors, which follow the prefix of its logger. Number 2244 only says
+   * that a job failed.
+   */
+  private static final Pattern PIG =
+      Pattern.compile("(?:\\.Grunt -|\\.pig\\.Main -|\\.ExecException:) ERROR (?!2244)\\d{4}: ");
+
   private static final List<String> ERROR_PREFIXES =
       List.of(
           "Error: ", "FAILED: ", "JAR does not exist", "Not a valid JAR: ", "kinit: ", "sudo: ");
@@ -93,6 +100,8 @@ public final class FailureCause {
           Confidence.UNCAUGHT,
           line.substring(line.indexOf(STREAMING) + STREAMING.length())
               .replaceFirst("^[Ll]aunching job ?[:,] ?", ""));
+    } else if (line.contains(" ERROR ") && PIG.matcher(line).find()) {
+      considerCause(Confidence.UNCAUGHT, PIG.split(line, 2)[1]);
     } else if (ClientErrors.isError(line)) {
       if (confidence == Confidence.NONE || !ClientErrors.isConsequence(line)) {
         lastProgramError = line;

@@ -57,12 +57,12 @@ final class LocalAttempt implements AttemptHandle {
   }
 
   @Override
-  public Termination start(AttemptSpec spec, CompletableFuture<?> release)
+  public Optional<Termination> setUp(AttemptSpec spec)
       throws InvalidJobException, IOException, InterruptedException {
     Optional<Termination> failure =
         new SetUpRunner(files, constraints, listener, launcher.killer).run(spec.setUp());
     if (failure.isPresent()) {
-      return failure.get();
+      return failure;
     }
     AttemptFiles.createShared(files.results());
     if (constraints.account().isPresent()) {
@@ -71,6 +71,12 @@ final class LocalAttempt implements AttemptHandle {
       files.createScratch();
       AttemptFiles.createShared(files.attachment());
     }
+    return Optional.empty();
+  }
+
+  @Override
+  public Termination start(AttemptSpec spec, CompletableFuture<?> release)
+      throws InvalidJobException, IOException, InterruptedException {
     String script = script(spec);
     files.shareScratch();
     files.writeAtomically(files.script(), script);

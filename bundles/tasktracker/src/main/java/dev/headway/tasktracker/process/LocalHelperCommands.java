@@ -3,6 +3,7 @@ package dev.headway.tasktracker.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Durations;
+import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.internal.jobtype.HelperCommands;
 import dev.headway.tasktracker.launch.AttemptFiles;
@@ -53,19 +54,26 @@ final class LocalHelperCommands implements HelperCommands {
       files.createScratch();
       files.shareScratch();
       return await(
-          shell.get(), AttemptScript.singleCommand(arguments, files.scratch(), environment));
+          shell.get(),
+          Map.of(),
+          AttemptScript.singleCommand(arguments, files.scratch(), environment));
     } catch (IOException | InvalidJobException e) {
       return failed(e);
     }
   }
 
   @Override
-  public Result runAsWorker(List<String> arguments) throws InterruptedException {
+  public Result runAsWorker(Command command) throws InterruptedException {
     try {
-      return await(arguments, "");
+      return await(command.arguments(), command.environment(), "");
     } catch (IOException e) {
       return failed(e);
     }
+  }
+
+  @Override
+  public Path folder() throws IOException {
+    return Files.createDirectories(files.provided());
   }
 
   private static Result failed(Exception cause) {
@@ -74,7 +82,7 @@ final class LocalHelperCommands implements HelperCommands {
         Optional.of(String.valueOf(cause.getMessage()).replaceFirst(" \\(in directory .*\\)", "")));
   }
 
-  private Result await(List<String> command, String input)
+  private Result await(List<String> command, Map<String, String> environment, String input)
       throws IOException, InterruptedException {
     Result late =
         new Result("", Optional.of("there was no answer within " + Durations.format(limit)));
@@ -87,6 +95,7 @@ final class LocalHelperCommands implements HelperCommands {
             .redirectErrorStream(true)
             .redirectOutput(files.helperOutput().toFile());
     Platform.sanitiseEnvironment(builder.environment());
+    builder.environment().putAll(environment);
     Process process = builder.start();
     try {
       try (OutputStream in = process.getOutputStream()) {

@@ -24,7 +24,7 @@ final class WorkerFileAccess {
     return files.hasSharedFolder()
         ? ofProject(project)
         : FileAccess.NONE.with(
-            List.of(files.properties()),
+            List.of(files.properties(), files.provided()),
             List.of(
                 project.runs().resolve(files.id().run().toString()),
                 files.results(),

@@ -77,6 +77,17 @@ public final class JobTypeRegistry {
     return advertisement;
   }
 
+  /**
+   * Returns the site's settings that apply to all types, and those of each type that has its own.
+   */
+  public synchronized List<Map<String, String>> siteSettings() {
+    SiteTypeSettings site = deployment.site();
+    return Stream.concat(
+            Stream.of(site.common()),
+            site.folders().values().stream().map(SiteTypeSettings.Folder::settings))
+        .toList();
+  }
+
   /** Applies a deployment, and returns whether it changed what the worker advertises. */
   synchronized boolean deploy(Deployment next) {
     Advertisement before = advertisement;
