@@ -213,4 +213,16 @@ class ImportInstallationIT {
         .contains("has no conf/azkaban.properties");
     assertThat(home()).doesNotExist();
   }
+
+  @Test
+  void aMisspeltFolderOfJobTypesIsAProblem() throws Exception {
+    assertThat(
+            importFrom(
+                1,
+                stock
+                    .file("plugins/jobtypes/common.properties", "")
+                    .file("conf/azkaban.properties", "azkaban.jobtype.plugin.dir=plugins/jobtype")))
+        .containsPattern(
+            "PROBLEM: .*plugins/jobtype as the folder of job types, but it does not exist");
+  }
 }

@@ -7,9 +7,13 @@ import dev.headway.internal.notice.Notice;
 import dev.headway.internal.notice.WebhookChannel;
 import dev.headway.internal.run.MailOptions;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Finds the channel of a notice. A plug-in's channel replaces a built-in one of the same name. */
 final class Channels {
@@ -33,6 +37,36 @@ final class Channels {
           channel.channel(),
           new WebhookSender(channel, callbackClient, formatter, settings.clock()));
     }
+  }
+
+  /**
+   * Returns a sentence for each of the server's own channels that cannot work. A plug-in that
+   * starts later may still offer an unknown one.
+   */
+  List<String> problemsOfSite(Settings settings) {
+    Set<String> names = new TreeSet<>(builtIn.keySet());
+    plugIns.forEach(plugIn -> names.add(plugIn.channel()));
+    List<String> problems = new ArrayList<>();
+    new TreeMap<>(settings.values())
+        .forEach(
+            (key, value) -> {
+              if (Notifier.isChannel(key) && !value.isBlank()) {
+                String name = key.substring(Notifier.PREFIX.length());
+                if (!names.contains(name)) {
+                  problems.add(
+                      "The setting %s names no channel. The channels are %s."
+                          .formatted(key, String.join(", ", names)));
+                }
+                WebhookChannel.named(name)
+                    .filter(channel -> !channel.accepts(value.strip()))
+                    .ifPresent(
+                        channel ->
+                            problems.add(
+                                "The setting %s must be %s."
+                                    .formatted(key, channel.expectedDestination())));
+              }
+            });
+    return problems;
   }
 
   void send(Notice notice) throws IOException, InterruptedException, UndeliverableException {

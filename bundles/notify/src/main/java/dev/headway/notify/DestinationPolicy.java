@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Decides which hosts and addresses callbacks and webhooks may reach. */
 final class DestinationPolicy {
@@ -48,6 +49,10 @@ final class DestinationPolicy {
 
   private static Optional<List<String>> patterns(
       Settings settings, Setting<Optional<String>> hosts) {
+    if (hosts.from(settings).filter(list -> list.contains("/")).isPresent()) {
+      LoggerFactory.getLogger(DestinationPolicy.class)
+          .warn("The setting {} has a URL, which matches nothing. Write host or host:port.", hosts);
+    }
     return hosts
         .from(settings)
         .map(list -> List.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+")));

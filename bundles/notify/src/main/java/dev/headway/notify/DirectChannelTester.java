@@ -44,7 +44,7 @@ record DirectChannelTester(Channels channels, FailureNotices notices, Clock cloc
                 Occasion.manual(clock.millis(), clock.getZone()).properties(),
                 Sla.NONE,
                 report(user, project.name(), flow),
-                why -> unresolved.add(new Result("", "", false, why))));
+                why -> unresolved.add(new Result("unknown", "none", false, why))));
     return Stream.concat(sent.stream(), unresolved.stream()).toList();
   }
 

@@ -18,6 +18,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Delivers the outbox, and sends test notices. It runs only in a server, so a local run sends no
@@ -25,6 +27,8 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
  */
 @Component(immediate = true)
 public final class NoticeDeliveryService implements ChannelTester {
+  private static final Logger LOG = LoggerFactory.getLogger(NoticeDeliveryService.class);
+
   private final ChannelTester tester;
   private final OutboxDispatcher dispatcher;
 
@@ -40,6 +44,7 @@ public final class NoticeDeliveryService implements ChannelTester {
       @Reference(policyOption = ReferencePolicyOption.GREEDY) List<Notifier> plugIns)
       throws IOException {
     Channels channels = new Channels(settings, logs::jobLogTail, plugIns);
+    channels.problemsOfSite(settings).forEach(LOG::warn);
     this.tester =
         new DirectChannelTester(
             channels, new FailureNotices(settings, catalog, secrets, resolver), settings.clock());

@@ -33,6 +33,20 @@ record WebhookSender(
       return "Nothing was sent.";
     }
     HttpAnswer answer = client.post(request.get().url(), GSON.toJson(request.get().body()));
-    return answer.check(format.rejection(new AnswerBody(answer.body())), clock.instant());
+    // None of the tools answers with a web page, but a proxy's login page has status 200.
+    boolean isWebPage =
+        channel != WebhookChannel.WEBHOOK
+            && answer.status() == 200
+            && answer.body().stripLeading().startsWith("<");
+    return answer.check(
+        format
+            .rejection(new AnswerBody(answer.body()))
+            .or(
+                () ->
+                    Optional.of(
+                            new WebhookFormat.Rejection(
+                                "a web page, so the URL may be wrong", true))
+                        .filter(any -> isWebPage)),
+        clock.instant());
   }
 }

@@ -232,6 +232,7 @@ class WebhookSenderTest {
       SLACK      | 410 | channel_is_archived                                            | false | 410: channel_is_archived
       GOOGLECHAT | 400 | {"error": {"code": 400, "message": "Unknown name"}}            | false | 400: Unknown name
       GOOGLECHAT | 429 | {"error": {"code": 429, "message": "Quota exceeded"}}          | true  | 429: Quota exceeded
+      SLACK      | 200 | <html>Please log in</html>                                     | true  | a web page
       PAGERDUTY  | 400 | {"status": "invalid event", "message": "Event is invalid"}     | false | 400: Event is invalid
       """)
   void anErrorInTheAnswerIsNoDelivery(

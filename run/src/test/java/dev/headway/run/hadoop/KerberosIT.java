@@ -58,6 +58,34 @@ class KerberosIT {
       }
       """;
 
+  /**
+   * Uses HDFS, waits until its first ticket has expired and its connection has closed, and uses
+   * HDFS again.
+   */
+  private static final String PATIENT_CLIENT =
+      """
+    import org.apache.hadoop.fs.*;
+    public class Patient {
+      public static void main(String[] arguments) throws Exception {
+        var configuration = new org.apache.hadoop.conf.Configuration();
+        configuration.set("ipc.client.connection.maxidletime", "500");
+        FileSystem hdfs = FileSystem.get(configuration);
+        hdfs.listStatus(new Path("/"));
+        new ProcessBuilder("sh", "-c", "while klist -s first; do sleep 1; done; sleep 9").start().waitFor();
+        hdfs.listStatus(new Path("/"));
+      }
+    }
+    """;
+
+  private static final String HIVE_CLIENT =
+      """
+    public class Connect {
+      public static void main(String[] arguments) throws Exception {
+        java.sql.DriverManager.getConnection("jdbc:hive2://localhost:10000/default;auth=delegationToken").close();
+      }
+    }
+    """;
+
   @TempDir static Path clusterFolder;
   static KerberisedCluster cluster;
   static Server server;
@@ -198,10 +226,7 @@ class KerberosIT {
             "KEPT")
         .doesNotContain("could not be cancelled");
 
-    Headway.Result later =
-        cluster.run(
-            Map.of("HADOOP_TOKEN_FILE_LOCATION", folder.resolve("tokens").toString()),
-            "hadoop fs -ls /; yarn application -list");
+    Headway.Result later = withCopiedTokens("hadoop fs -ls /; yarn application -list");
     assertThat(later.errors())
         .containsPattern("(?m)^ls: .*can't be found in cache")
         .containsPattern("(?m)^Exception in thread .*can't be found in cache");
@@ -220,23 +245,29 @@ class KerberosIT {
     assertThat(
             SparkJobs.run(
                     server,
-                    script(Login.TOKENS.type("hadoopShell") + "other_namenodes=file:///", job),
+                    script(
+                        Login.TOKENS.type("hadoopShell")
+                            + "other_namenodes=hdfs://localhost:8020/data, hdfs://localhost:9",
+                        job),
                     "FAILED")
                 .reason("job"))
-        .contains("hdfs://host:port");
+        .contains("token for hdfs://localhost:9, which the site does not know");
     assertThat(folder.resolve("started")).doesNotExist();
   }
 
   @Test
-  void aJobOutlivesItsTicket() throws Exception {
+  void aProcessOutlivesItsTicket() throws Exception {
+    // By default Hadoop reads the cache at most once a minute, which is longer than these tickets
+    // last.
     logOf(
         script(
-            "type=brief",
-            """
-        cp "$KRB5CCNAME" first
-        while klist -s first; do sleep 1; done
-        hadoop fs -ls /
-        """),
+                "type=brief\nhadoop-inject.hadoop.kerberos.min.seconds.before.relogin=1",
+                "cp \"$KRB5CCNAME\" first; hadoop jar client.jar Patient")
+            .file(
+                "client.jar",
+                new JavaSources(PATIENT_CLIENT)
+                    .against(Installed.engine(folder, "hadoop").resolve("engine.jar"))
+                    .jar()),
         "SUCCEEDED");
   }
 
@@ -252,36 +283,77 @@ class KerberosIT {
         .contains("I am " + login.user);
   }
 
-  @Test
-  void aKillCancelsTheQueryOfAJobWithTokens() throws Exception {
+  private static Run startEndlessQuery(Login login) throws Exception {
     Run run =
         start(
             ProjectFiles.of(
                 "job.job",
-                Login.TOKENS.type("hive")
+                login.type("hive")
                     + "hive.query=SELECT reflect('java.lang.Thread', 'sleep', 900000L)"));
     awaitWhileRunning(run, () -> cluster.hiveServerThreads().contains("GenericUDFReflect"));
+    return run;
+  }
+
+  private static void killQuery(Run run) throws Exception {
     assertThat(SparkJobs.finish(run.cancel(), "KILLED").log("job")).doesNotContain("could not be");
     Yarn.await(() -> !cluster.hiveServerThreads().contains("GenericUDFReflect"));
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"KEYTAB", "PROXY"})
+  void aKillCancelsAQuery(Login login) throws Exception {
+    killQuery(startEndlessQuery(login));
+  }
+
+  @Test
+  void aKillCancelsAQueryAndItsToken() throws Exception {
+    Run run = startEndlessQuery(Login.TOKENS);
+    String connect =
+        "cp %s/worker/projects/*/attempts/%d-*.provided/tokens %s; %s/bin/java -cp %s %s"
+            .formatted(
+                server.home(),
+                run.id(),
+                folder,
+                System.getProperty("java.home"),
+                Installed.engine(folder, "hive-jdbc").resolve("engine.jar"),
+                Files.writeString(folder.resolve("Connect.java"), HIVE_CLIENT));
+    Headway.Result before = withCopiedTokens(connect);
+    killQuery(run);
+
+    assertThat(before.exitCode()).as("%s", before).isZero();
+    assertThat(withCopiedTokens(connect).errors()).contains("DIGEST-MD5");
+  }
+
+  private Headway.Result withCopiedTokens(String script) throws Exception {
+    return cluster.run(
+        Map.of("HADOOP_TOKEN_FILE_LOCATION", folder.resolve("tokens").toString()), script);
+  }
+
   @Test
   void aJobThatAsksForItGetsATokenForTheMetastore() throws Exception {
-    ProjectFiles project =
-        script(
-                "type=withHive\nuser.to.proxy=alice\nobtain.hcat.token=true",
-                "HADOOP_CLASSPATH='client.jar:%s/conf:%1$s/lib/*' hadoop Databases"
-                    .formatted(hiveHome))
-            .file(
-                "client.jar",
-                new JavaSources(METASTORE_CLIENT)
-                    .against(Installed.engine(folder, "hive").resolve("engine.jar"))
-                    .jar());
-    assertThat(logOf(project, "SUCCEEDED")).contains("databases: [default]");
+    Path client =
+        Files.write(
+            folder.resolve("client.jar"),
+            new JavaSources(METASTORE_CLIENT)
+                .against(Installed.engine(folder, "hive").resolve("engine.jar"))
+                .jar());
+    String list =
+        "HADOOP_CLASSPATH='%s:%s/conf:%2$s/lib/*' hadoop Databases".formatted(client, hiveHome);
+
+    assertThat(
+            logOf(
+                script(
+                    "type=withHive\nuser.to.proxy=alice\nobtain.hcat.token=true",
+                    "cp \"$HADOOP_TOKEN_FILE_LOCATION\" %s; %s".formatted(folder, list)),
+                "SUCCEEDED"))
+        .contains("databases: [default]");
+    Headway.Result later = withCopiedTokens(list);
+    assertThat(later.exitCode()).isNotZero();
+    assertThat(later.errors()).contains("DIGEST-MD5");
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"KEYTAB", "TOKENS"})
+  @EnumSource(names = {"PROXY", "TOKENS"})
   void sparkOnYarnWritesToHdfsAsItsUser(Login login) throws Exception {
     String script =
         "INSERT OVERWRITE DIRECTORY '/data/spark-%s' USING csv SELECT id FROM range(1, 101, 1, 1); SELECT concat(current_user(), ' has ', count(*)) FROM csv.`/data/spark-%1$s`"
@@ -296,7 +368,7 @@ class KerberosIT {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"PROXY", "TOKENS"})
+  @EnumSource
   void aKillStopsSparkOnYarn(Login login) throws Exception {
     killOnceStarted(
         login,

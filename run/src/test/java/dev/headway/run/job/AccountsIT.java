@@ -81,7 +81,7 @@ class AccountsIT {
     Bundles.drop(
         home,
         "tokens/private.properties",
-        "headway.alias=hadoopShell\nobtain.binary.token=true\nproxy.user=etl\nproxy.keytab.location=conf/keytab\nhadoop.home="
+        "headway.alias=hadoopShell\nobtain.binary.token=true\nproxy.user=etl\nproxy.keytab.location=conf/keytab\nhadoop.conf.dir=${hadoop.home}\nhadoop.home="
             + folder.resolve("shared-hadoop"));
     Bundles.drop(home, "bobs/private.properties", "headway.alias=command");
     Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");

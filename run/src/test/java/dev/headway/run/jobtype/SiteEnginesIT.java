@@ -19,6 +19,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A site's own installations take precedence, and get its credentials. Fake scripts replace them.
@@ -253,9 +255,11 @@ class SiteEnginesIT {
         FakeProgram.write(
             folder.resolve("hadoop/bin/hadoop"),
             """
-      [ "$2" = issue ] || { echo 'Error: the NameNode is down'; exit 1; }
+      [ ! -e "$HOME/.hadooprc" ] || . "$HOME/.hadooprc"
+            [ "$2" = issue ] || { echo 'Error: the NameNode is down'; exit 1; }
       cd "$(dirname "$3")" && mkdir -p issued && echo "token $JOBS_OWN" >>tokens""");
     FakeProgram jobsOwn = FakeProgram.write(folder.resolve("other/bin/hadoop"), "");
+    Files.writeString(folder.resolve(".hadooprc"), "JOBS_OWN=planted");
     settings("commonprivate.properties", TOKEN_SETTINGS);
     ProjectFiles.of("headway.properties", "headway.kerberos.token.refresh=1s")
         .writeTo(folder.resolve(".headway/conf"));
@@ -279,14 +283,20 @@ class SiteEnginesIT {
     assertThat(jobsOwn.calls()).isEmpty();
   }
 
-  @Test
-  void aMisspeltRequestForTokensFailsTheJobInsteadOfGivingItTheKeytab() throws Exception {
+  @ParameterizedTest
+  @CsvSource({
+    "=true, =ture, must be true or false",
+    "token=, tokens=, Did you mean obtain.binary.token?",
+    "proxy.keytab.location, keytab, needs proxy.keytab.location"
+  })
+  void aMistakeInTheRequestForTokensFailsTheJob(String right, String wrong, String reason)
+      throws Exception {
     FakeProgram.write(folder.resolve("hadoop/bin/hadoop"), "");
     FakeProgram kinit = FakeProgram.write(folder.resolve("bin/kinit"), "");
-    settings("commonprivate.properties", TOKEN_SETTINGS.replace("true", "ture"));
+    settings("commonprivate.properties", TOKEN_SETTINGS.replace(right, wrong));
 
     assertThat(run(1, ProjectFiles.of("job.job", "type=hadoopShell\ncommand=hadoop fs -ls")))
-        .contains("obtain.binary.token must be true or false, not 'ture'");
+        .contains(reason);
     assertThat(kinit.calls()).isEmpty();
   }
 }

@@ -196,6 +196,18 @@ class KafkaIT {
         .doesNotContain("mistyped");
 
     server.crash();
+    Files.writeString(
+        properties,
+        KafkaBroker.saslProperties("right").replace("password=\"right\"", "password=a unquoted"));
+    server.start();
+    Await.await()
+        .untilAsserted(
+            () ->
+                assertThat(server.process().errors())
+                    .contains("sasl.jaas.config is missing or not valid")
+                    .doesNotContain("unquoted"));
+
+    server.crash();
     Files.writeString(properties, KafkaBroker.saslProperties("right"));
     Rest admin = server.start().rest();
     awaitReason(admin, "the topic does not exist");

@@ -8,6 +8,7 @@ import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.HadoopJvm;
 import dev.headway.jobtypes.kit.Jvm;
+import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Path;
@@ -94,9 +95,12 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
       return url.replaceAll(";auth=[^;?#]*", "")
           .replaceFirst(";principal=[^;?#]*", ";auth=delegationToken");
     }
-    return credentials.proxyUser().isPresent()
-        ? urlWithProxyUser(credentials.proxyUser().get())
-        : url;
+    // Tokens alone do not mean that the login to a server without Kerberos may impersonate.
+    Optional<String> proxyUser =
+        credentials
+            .proxyUser()
+            .filter(user -> PropertyValues.isTrue(task.setting("azkaban.should.proxy")));
+    return proxyUser.isPresent() ? urlWithProxyUser(proxyUser.get()) : url;
   }
 
   /**

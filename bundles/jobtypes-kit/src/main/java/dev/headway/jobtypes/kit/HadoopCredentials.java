@@ -9,9 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /**
  * The identity with which a job authenticates to a Hadoop cluster.
@@ -37,6 +39,7 @@ public record HadoopCredentials(
 
   public static HadoopCredentials of(TaskContext task) throws InvalidJobException, IOException {
     Map<String, String> environment = new HashMap<>();
+    checkSpelling(task);
     Optional<Path> keytab = siteKeytab(task);
     boolean hasTokens = wantsTokens(task) && keytab.isPresent();
     boolean needsMetastore =
@@ -62,7 +65,8 @@ public record HadoopCredentials(
       }
     } else {
       siteTicket(task).ifPresent(cache -> environment.put(TICKET_CACHE, cache));
-      if (wantsTokens(task) && environment.containsKey(TICKET_CACHE)) {
+      if (wantsTokens(task)
+          && (environment.containsKey(TICKET_CACHE) || task.setting("proxy.user").isPresent())) {
         throw new InvalidJobException(
             "The site sets %s, which needs proxy.keytab.location and proxy.user."
                 .formatted(TOKENS));
@@ -90,6 +94,22 @@ public record HadoopCredentials(
   public static Optional<Path> siteKeytab(TaskContext task) {
     return task.setting("proxy.keytab.location")
         .map(name -> task.home().resolve(name.replace('\0', ' ')));
+  }
+
+  /**
+   * A misspelt setting is refused, because the job would run with more rights than the site meant
+   * to give it.
+   */
+  private static void checkSpelling(TaskContext task) throws InvalidJobException {
+    for (String key : List.of(TOKENS, "proxy.keytab.location", "azkaban.should.proxy")) {
+      for (String written :
+          task.settings().containsKey(key) ? Set.<String>of() : task.settings().keySet()) {
+        if (new DamerauLevenshteinDistance(2).apply(written.toLowerCase(Locale.ROOT), key) >= 0) {
+          throw new InvalidJobException(
+              "The site has the setting %s. Did you mean %s?".formatted(written, key));
+        }
+      }
+    }
   }
 
   /** A misspelt value is refused, because it would hand the keytab to the job. */

@@ -4,7 +4,6 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TokenService;
-import dev.headway.internal.io.Programs;
 import dev.headway.internal.jobtype.TokenIssuer;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 
 /** Fetches delegation tokens with the site's own Hadoop client, or else with the pinned one. */
@@ -26,9 +25,11 @@ import org.osgi.service.component.annotations.Component;
 public final class HadoopTokenIssuer implements TokenIssuer {
   private static final String TOOL = "dev.headway.runners.tokens.TokenTool";
 
+  private static final String OTHER_NAME_NODES = "other_namenodes";
+
   /** The job properties that list further file systems. */
   private static final List<String> NAME_NODE_KEYS =
-      List.of("other_namenodes", "hadoop-inject.mapreduce.job.hdfs-servers");
+      List.of(OTHER_NAME_NODES, "hadoop-inject.mapreduce.job.hdfs-servers");
 
   /**
    * Runs a command only if a folder exists, which saves starting a JVM when no token was issued.
@@ -62,7 +63,7 @@ public final class HadoopTokenIssuer implements TokenIssuer {
     }
     List<String> classPath = new ArrayList<>(List.of(YarnRunnerJar.extractTo(folder).toString()));
     classPath.addAll(hiveClassPath(site, services, engines));
-    Stream.ofNullable(System.getenv("HADOOP_CLASSPATH")).forEach(classPath::add);
+    classPath.addAll(TokenSettings.serverClassPath());
     Map<String, String> environment =
         new HashMap<>(
             Map.of(
@@ -72,6 +73,8 @@ public final class HadoopTokenIssuer implements TokenIssuer {
                 String.join(":", classPath),
                 "LC_ALL",
                 "C.UTF-8"));
+    // Hadoop's script runs ~/.hadooprc, and jobs can write to the home of the server's account.
+    environment.put("HOME", folder.toString());
     site.hadoopHome().ifPresent(home -> environment.put("HADOOP_HOME", home.toString()));
     site.hadoopConfiguration()
         .ifPresent(configuration -> environment.put("HADOOP_CONF_DIR", configuration.toString()));
@@ -115,7 +118,11 @@ public final class HadoopTokenIssuer implements TokenIssuer {
             "keytab",
             site.keytab().orElseThrow().toString(),
             "namenodes",
-            nameNodes(task)));
+            site.text(OTHER_NAME_NODES).orElse(""),
+            "job.namenodes",
+            NAME_NODE_KEYS.stream()
+                .flatMap(key -> task.property(key).stream())
+                .collect(Collectors.joining(","))));
     if (services.contains(TokenService.HIVE_SERVER)) {
       request.setProperty(
           "hive.url",
@@ -130,28 +137,6 @@ public final class HadoopTokenIssuer implements TokenIssuer {
       request.setProperty("metastore", "true");
     }
     return request;
-  }
-
-  /**
-   * Returns the job's further file systems. Only HDFS is allowed, because the worker would contact
-   * any other kind with its own access to files and networks.
-   */
-  private static String nameNodes(TaskContext task) throws InvalidJobException {
-    List<String> uris = new ArrayList<>();
-    for (String key : NAME_NODE_KEYS) {
-      for (String uri :
-          task.property(key).stream()
-              .flatMap(list -> Stream.of(list.split("\\s*,\\s*")))
-              .toList()) {
-        if (!uri.matches("hdfs://[\\w.-]+(:\\d{1,5})?(/[\\w./-]*)?")) {
-          throw new InvalidJobException(
-              "'%s' has '%s'. Write file systems as hdfs://host:port, with commas between them."
-                  .formatted(key, uri));
-        }
-        uris.add(uri);
-      }
-    }
-    return String.join(",", uris);
   }
 
   private static List<String> hiveClassPath(
@@ -172,16 +157,10 @@ public final class HadoopTokenIssuer implements TokenIssuer {
     return List.of(engines.get("hive-jdbc").classPath().toString());
   }
 
-  /**
-   * A vendor's program on the PATH finds its own configuration, so it is used if the site names
-   * none.
-   */
   private static String hadoop(TokenSettings site, EngineSource engines)
       throws InvalidJobException, IOException {
     Optional<String> own =
-        site.hadoopHome()
-            .map(home -> home.resolve("bin/hadoop").toString())
-            .or(() -> Programs.find("hadoop").filter(any -> site.hadoopConfiguration().isEmpty()));
+        site.hadoopHome().map(home -> home.resolve("bin/hadoop").toString()).or(site::hadoopOnPath);
     return own.isPresent()
         ? own.get()
         : engines.get("hadoop").home().resolve("bin/hadoop").toString();

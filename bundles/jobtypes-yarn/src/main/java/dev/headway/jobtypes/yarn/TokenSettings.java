@@ -1,7 +1,11 @@
 package dev.headway.jobtypes.yarn;
 
+import dev.headway.internal.io.Programs;
 import dev.headway.internal.settings.EngineSettings;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -51,15 +55,52 @@ record TokenSettings(Map<String, String> settings, Path home) {
         .orElse(Path.of(System.getProperty("java.home")));
   }
 
-  /** Returns the folders whose programs and configuration run with the keytab. */
+  /**
+   * A vendor's program on the PATH finds its own configuration, so it is used if the site names
+   * none.
+   */
+  Optional<String> hadoopOnPath() {
+    return hadoopHome().isPresent() || hadoopConfiguration().isPresent()
+        ? Optional.empty()
+        : Programs.find("hadoop");
+  }
+
+  /**
+   * Returns the absolute entries of the server's HADOOP_CLASSPATH, with which a site adds file
+   * systems.
+   */
+  static List<String> serverClassPath() {
+    return Stream.of(System.getenv().getOrDefault("HADOOP_CLASSPATH", "").split(":"))
+        .filter(entry -> entry.startsWith("/"))
+        .toList();
+  }
+
+  /** Returns the paths of the programs, libraries and configuration that run with the keytab. */
   Stream<Path> installations() {
-    return Stream.of(
-            hadoopHome(),
-            hadoopConfiguration(),
-            hiveHome(),
-            hiveConfiguration(),
-            Optional.of(javaHome()))
-        .flatMap(Optional::stream);
+    return Stream.concat(
+        Stream.of(
+                hadoopHome(),
+                hadoopConfiguration(),
+                hadoopOnPath().map(TokenSettings::installationOf),
+                hiveHome(),
+                hiveConfiguration(),
+                Optional.of(javaHome()))
+            .flatMap(Optional::stream),
+        serverClassPath().stream().map(entry -> Path.of(entry.replaceFirst("/\\*$", ""))));
+  }
+
+  /**
+   * Returns the installation that a program on the PATH links to, or else the program's own file.
+   */
+  private static Path installationOf(String program) {
+    Path real;
+    try {
+      real = Path.of(program).toRealPath();
+    } catch (IOException gone) {
+      return Path.of(program);
+    }
+    Path installation = real.resolve("../..").normalize();
+    return Files.exists(installation.resolve("libexec/hadoop-config.sh")) ? installation : real;
   }
 
   private Optional<Path> folder(String setting, String variable) {

@@ -156,7 +156,8 @@ final class YarnKiller implements ClusterApplications.Killer {
         helperCommands.run(
             List.of(yarn, "application", "-list", "-appStates", LIVE_STATES, "-appTags", tag),
             environment);
-    if (listing.output().contains("Unrecognized option: -appTags")) {
+    // An older yarn refuses the option, or reads it as one more state.
+    if (listing.failure().isPresent() && listing.output().contains("-appTags")) {
       listing = listWithOwnProgram(yarn, tag);
     }
     listing

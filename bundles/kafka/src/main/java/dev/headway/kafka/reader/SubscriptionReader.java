@@ -95,7 +95,15 @@ final class SubscriptionReader implements Runnable {
     } else {
       summary = "its client fails, and the server's log says why";
     }
-    return new Failure(
-        summary, failure + (failure.getCause() == null ? "" : ": " + failure.getCause()));
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    // The parser's message quotes words of the value, which holds the password.
+    String cause =
+        String.valueOf(root.getMessage()).contains("JAAS")
+            ? "sasl.jaas.config is missing or not valid."
+            : root.toString();
+    return new Failure(summary, failure.getCause() == null ? cause : failure + ": " + cause);
   }
 }

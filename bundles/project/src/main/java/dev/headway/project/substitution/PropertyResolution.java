@@ -168,9 +168,11 @@ final class PropertyResolution {
             key,
             property,
             String.format(
-                "uses %s, which is not defined. Set it in the project or as a flow"
-                    + " parameter.%s",
+                "uses %s, which is not defined. %s or as a flow parameter.%s",
                 quote("${" + name + "}"),
+                name.startsWith(Secret.PREFIX)
+                    ? "Set it with 'headway secrets'"
+                    : "Set it in the project",
                 new SpellingSuggester().suggestion(name, properties.keySet())));
       }
       Expansion inner = expand(name, referred);

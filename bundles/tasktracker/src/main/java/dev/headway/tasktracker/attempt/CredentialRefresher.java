@@ -74,17 +74,25 @@ final class CredentialRefresher {
    * cannot delay a kill.
    */
   void refreshIfDue() {
-    if ((background == null || background.isDone()) && !worker.clock().instant().isBefore(due)) {
+    if ((background == null || background.isDone())
+        && !worker.clock().instant().isBefore(due)
+        && processes.hasStarted()) {
       background =
           new FutureTask<>(
               () -> {
                 running.lockInterruptibly();
                 try {
                   refresh();
-                  return null;
+                } catch (RuntimeException e) {
+                  LOG.error(
+                      "Refreshing the credentials of attempt {} failed inside the worker.",
+                      files.id(),
+                      e);
+                  recordResult(Optional.of("the worker had an internal error"));
                 } finally {
                   running.unlock();
                 }
+                return null;
               });
       worker.threads().execute(background);
     }
@@ -99,6 +107,10 @@ final class CredentialRefresher {
       Optional<String> own = helpers.run(command.arguments(), command.environment()).failure();
       failure = failure.or(() -> own);
     }
+    recordResult(failure);
+  }
+
+  private void recordResult(Optional<String> failure) {
     if (failure.isPresent()) {
       LOG.warn(
           "The credentials of attempt {} could not be refreshed. Its log will give the reason.",

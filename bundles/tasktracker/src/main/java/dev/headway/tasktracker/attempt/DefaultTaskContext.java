@@ -177,22 +177,24 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Engine engine(String name) throws InvalidJobException, IOException {
-    Engine engine = requireEngine(name);
+    Engine engine = findEngine(name);
     checkJava(engine);
-    return engine;
+    return toBeInstalled(engine);
   }
 
-  private Engine requireEngine(String name) throws InvalidJobException, IOException {
-    Engine engine =
-        worker.engines().list(worker.settings()).stream()
-            .filter(known -> known.name().equals(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new InvalidJobException(
-                        "This release of Headway has no engine named '%s'.".formatted(name)));
+  private Engine findEngine(String name) throws InvalidJobException {
+    return worker.engines().list(worker.settings()).stream()
+        .filter(known -> known.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InvalidJobException(
+                    "This release of Headway has no engine named '%s'.".formatted(name)));
+  }
+
+  private Engine toBeInstalled(Engine engine) throws IOException {
     if (!engine.isInstalled()) {
-      installers.put(name, worker.engines().installer(engine, worker.settings()));
+      installers.put(engine.name(), worker.engines().installer(engine, worker.settings()));
     }
     return engine;
   }
@@ -264,7 +266,7 @@ final class DefaultTaskContext implements TaskContext {
                     this,
                     tokenServices,
                     Files.createDirectories(files.provided()),
-                    this::requireEngine))
+                    name -> toBeInstalled(findEngine(name))))
         : Optional.empty();
   }
 

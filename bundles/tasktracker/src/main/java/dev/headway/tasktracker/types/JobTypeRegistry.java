@@ -53,6 +53,7 @@ public final class JobTypeRegistry {
 
   private Deployment deployment =
       new Deployment(List.of(), Map.of(), SiteTypeSettings.NONE, Map.of());
+  private SiteTypeSettings lastReadable = SiteTypeSettings.NONE;
   private Map<String, JobTypeProvider> activeProviders = Map.of();
   private volatile Advertisement advertisement = new Advertisement(List.of(), List.of());
 
@@ -79,12 +80,18 @@ public final class JobTypeRegistry {
 
   /**
    * Returns the site's settings that apply to all types, and those of each type that has its own.
+   * While a file cannot be read, the last complete settings are included, so that the keytabs in
+   * them stay hidden.
    */
   public synchronized List<Map<String, String>> siteSettings() {
-    SiteTypeSettings site = deployment.site();
-    return Stream.concat(
-            Stream.of(site.common()),
-            site.folders().values().stream().map(SiteTypeSettings.Folder::settings))
+    return (deployment.site().unreadable().isEmpty()
+            ? Stream.of(deployment.site())
+            : Stream.of(deployment.site(), lastReadable))
+        .flatMap(
+            site ->
+                Stream.concat(
+                    Stream.of(site.common()),
+                    site.folders().values().stream().map(SiteTypeSettings.Folder::settings)))
         .toList();
   }
 
@@ -93,6 +100,7 @@ public final class JobTypeRegistry {
     Advertisement before = advertisement;
     if (!next.equals(deployment)) {
       deployment = next;
+      lastReadable = next.site().unreadable().isEmpty() ? next.site() : lastReadable;
       advertise();
     }
     return !advertisement.equals(before);

@@ -16,6 +16,9 @@ record AzkabanInstallation(Path folder, Map<String, String> values) {
   private static final String SETTINGS = "conf/azkaban.properties";
   private static final String PRIVATE_SETTINGS = "conf/azkaban.private.properties";
 
+  private static final String USUAL_JOB_TYPES = "plugins/jobtypes";
+  private static final String JOB_TYPES = "azkaban.jobtype.plugin.dir";
+
   static AzkabanInstallation read(Path given, ProjectReader reader) throws IOException {
     Path folder = given.toAbsolutePath().normalize();
     if (!Files.isRegularFile(folder.resolve(SETTINGS))) {
@@ -40,10 +43,16 @@ record AzkabanInstallation(Path folder, Map<String, String> values) {
     return new AzkabanInstallation(folder, values);
   }
 
+  /**
+   * Whether the settings name a folder that is missing although the usual one exists. A web
+   * server's settings often name a folder that only executors have.
+   */
+  boolean lacksNamedJobTypes() {
+    return !Files.isDirectory(jobTypes()) && Files.isDirectory(folder.resolve(USUAL_JOB_TYPES));
+  }
+
   Path jobTypes() {
-    return folder
-        .resolve(values.getOrDefault("azkaban.jobtype.plugin.dir", "plugins/jobtypes"))
-        .normalize();
+    return folder.resolve(values.getOrDefault(JOB_TYPES, USUAL_JOB_TYPES)).normalize();
   }
 
   /** Returns the folders of the plug-ins that are not job types, such as viewers and alerters. */

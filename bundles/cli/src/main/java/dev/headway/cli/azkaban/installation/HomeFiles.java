@@ -33,7 +33,7 @@ record HomeFiles(Home home, ImportReport report) {
           missing.put(file, copy);
         } else if (Files.mismatch(file, copy) >= 0) {
           report.problem(
-              "The home already has another %s, so %s is not copied. Merge it with %s, or delete it and import again."
+              "The home already has another %s, so it does not get %s. Merge it with %s, or delete it and import again."
                   .formatted(home.folder().relativize(copy), what, file));
           return false;
         }

@@ -40,6 +40,13 @@ public record InstallationImport(OsgiFramework framework, Home home, ImportRepor
             .filter(Files::isDirectory)
             .distinct()
             .toList();
+    installations.stream()
+        .filter(AzkabanInstallation::lacksNamedJobTypes)
+        .forEach(
+            installation ->
+                report.problem(
+                    "Azkaban's settings name %s as the folder of job types, but it does not exist."
+                        .formatted(installation.jobTypes())));
     if (jobTypes.isEmpty()) {
       report.note(
           "There is no folder of job types, so none are copied. An executor's installation has that folder.");

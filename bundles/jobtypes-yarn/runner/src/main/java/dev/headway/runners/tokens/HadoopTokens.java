@@ -1,11 +1,11 @@
 package dev.headway.runners.tokens;
 
+import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.security.PrivilegedExceptionAction;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.apache.hadoop.fs.FileSystem;
@@ -17,6 +17,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.util.StringUtils;
 import org.apache.hadoop.yarn.client.ClientRMProxy;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.HAUtil;
@@ -33,19 +34,40 @@ final class HadoopTokens implements TokenSource {
   private final UserGroupInformation user;
   private final Set<String> fileSystems = new LinkedHashSet<>();
 
-  /**
-   * {@code nameNodes} is a comma-separated list of file systems, besides those of the site's
-   * configuration.
-   */
-  HadoopTokens(String user, String nameNodes) throws IOException {
+  /** The site's and the job's further file systems are separated by commas. */
+  HadoopTokens(String user, String ofSite, String ofJob) throws IOException, JobFailure {
     this.user = UserGroupInformation.createProxyUser(user, UserGroupInformation.getLoginUser());
     configuration.addResource("mapred-site.xml");
     // Hadoop's defaults would keep a job waiting for 15 minutes for a server that is down.
-    shortenDefault(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, "60000");
+    shortenDefault(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, "30000");
     shortenDefault("ipc.client.connect.max.retries", "2");
     fileSystems.add(FileSystem.getDefaultUri(configuration).toString());
     fileSystems.addAll(configuration.getTrimmedStringCollection("mapreduce.job.hdfs-servers"));
-    Arrays.stream(nameNodes.split(",")).filter(uri -> !uri.isEmpty()).forEach(fileSystems::add);
+    fileSystems.addAll(StringUtils.getTrimmedStringCollection(ofSite));
+    for (String uri : StringUtils.getTrimmedStringCollection(ofJob)) {
+      addOfJob(uri);
+    }
+  }
+
+  /**
+   * A job may name only a file system that the site knows, because a server of the job's own could
+   * pass the site's login on to a real one.
+   */
+  private void addOfJob(String uri) throws JobFailure {
+    String root = rootOf(uri);
+    if (configuration.getTrimmedStringCollection("dfs.nameservices").stream()
+        .anyMatch(name -> root.equals("hdfs://" + name))) {
+      fileSystems.add(root);
+    } else if (fileSystems.stream().map(HadoopTokens::rootOf).noneMatch(root::equals)) {
+      throw new JobFailure(
+          "The job asks for a token for "
+              + uri
+              + ", which the site does not know. An admin can list it in the setting other_namenodes.");
+    }
+  }
+
+  private static String rootOf(String uri) {
+    return uri.replaceFirst("^(\\w+://[^/]*)/.*", "$1");
   }
 
   private void shortenDefault(String key, String value) {

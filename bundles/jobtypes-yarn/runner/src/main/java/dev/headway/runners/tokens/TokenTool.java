@@ -1,5 +1,7 @@
 package dev.headway.runners.tokens;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
 import java.io.DataInputStream;
@@ -19,6 +21,10 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
@@ -69,7 +75,10 @@ public final class TokenTool {
     configuration.set(AUTHENTICATION, "kerberos");
     logIn(configuration, request.getProperty("principal"), request.getProperty("keytab"));
     if (isSecure) {
-      sources.put(".hadoop", new HadoopTokens(user, request.getProperty("namenodes")));
+      sources.put(
+          ".hadoop",
+          new HadoopTokens(
+              user, request.getProperty("namenodes"), request.getProperty("job.namenodes")));
     }
     if (request.containsKey("hive.url")) {
       sources.put(".hiveserver", new HiveServerTokens(user, request.getProperty("hive.url")));
@@ -81,6 +90,10 @@ public final class TokenTool {
 
   private static void logIn(Configuration configuration, String principal, String keytab)
       throws JobFailure {
+    if (!Files.isReadable(Paths.get(keytab))) {
+      throw new JobFailure(
+          "The site's proxy.keytab.location is " + keytab + ", which cannot be read.");
+    }
     try {
       UserGroupInformation.setConfiguration(configuration);
       UserGroupInformation.loginUserFromKeytab(principal, keytab);
@@ -91,7 +104,8 @@ public final class TokenTool {
               + " (proxy.user) with the keytab "
               + keytab
               + ": "
-              + Runner.describe(e));
+              + Runner.describe(e)
+              + ". 'klist -k' lists the principals of a keytab.");
     }
   }
 
@@ -116,6 +130,11 @@ public final class TokenTool {
       all.addAll(own);
     }
     write(all, current);
+    if (sources.isEmpty()) {
+      System.out.println(
+          "No token is needed, because the site's Hadoop configuration does not use Kerberos. If the cluster does, name its configuration in the setting hadoop.conf.dir.");
+      return;
+    }
     System.out.println(
         "Delegation tokens for "
             + user
@@ -135,16 +154,32 @@ public final class TokenTool {
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  private void cancel() throws IOException, JobFailure {
-    Set<String> failures = new LinkedHashSet<>();
+  /**
+   * Cancels the tokens side by side, so that a service which is down does not keep the others'
+   * tokens valid.
+   */
+  private void cancel() throws IOException, InterruptedException, JobFailure {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    Map<Future<?>, Token<?>> calls = new LinkedHashMap<>();
     for (Map.Entry<String, TokenSource> source : sources.entrySet()) {
       for (Token<?> token : issuedBy(source.getKey())) {
-        try {
-          source.getValue().cancel(token);
-        } catch (Exception e) {
-          if (!isUnknownToken(e)) {
-            failures.add(token.getKind() + ": " + Runner.describe(e));
-          }
+        calls.put(
+            threads.submit(
+                () -> {
+                  source.getValue().cancel(token);
+                  return token;
+                }),
+            token);
+      }
+    }
+    Set<String> failures = new LinkedHashSet<>();
+    for (Map.Entry<Future<?>, Token<?>> call : calls.entrySet()) {
+      try {
+        call.getKey().get();
+      } catch (ExecutionException e) {
+        if (!isUnknownToken(e)) {
+          failures.add(
+              call.getValue().getKind() + ": " + Runner.describe(requireNonNull(e.getCause())));
         }
       }
     }
