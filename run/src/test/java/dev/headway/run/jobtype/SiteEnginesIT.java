@@ -256,6 +256,7 @@ class SiteEnginesIT {
             folder.resolve("hadoop/bin/hadoop"),
             """
       [ ! -e "$HOME/.hadooprc" ] || . "$HOME/.hadooprc"
+            case $HADOOP_CLIENT_OPTS in *+DisableAttachMechanism) ;; *) exit 1 ;; esac
             [ "$2" = issue ] || { echo 'Error: the NameNode is down'; exit 1; }
       cd "$(dirname "$3")" && mkdir -p issued && echo "token $JOBS_OWN" >>tokens""");
     FakeProgram jobsOwn = FakeProgram.write(folder.resolve("other/bin/hadoop"), "");

@@ -47,7 +47,9 @@ public sealed interface Notice {
 
     @Override
     public String toString() {
-      return "RunUpdate[its destination may hold secrets]";
+      // Any destination other than addresses may hold secrets.
+      return "RunUpdate[%s to %s, %s]"
+          .formatted(channel, channel.equals(Notifier.MAIL) ? destination : receiver(), run);
     }
   }
 

@@ -75,6 +75,10 @@ public final class HadoopTokenIssuer implements TokenIssuer {
                 "C.UTF-8"));
     // Hadoop's script runs ~/.hadooprc, and jobs can write to the home of the server's account.
     environment.put("HOME", folder.toString());
+    // The socket for jcmd is in /tmp, where a job could use it to read the site's keys.
+    environment.put(
+        "HADOOP_CLIENT_OPTS",
+        System.getenv().getOrDefault("HADOOP_CLIENT_OPTS", "") + " -XX:+DisableAttachMechanism");
     site.hadoopHome().ifPresent(home -> environment.put("HADOOP_HOME", home.toString()));
     site.hadoopConfiguration()
         .ifPresent(configuration -> environment.put("HADOOP_CONF_DIR", configuration.toString()));
