@@ -91,7 +91,12 @@ class KafkaIT {
    */
   private void assertRuns(Rest admin, int expected) throws Exception {
     String runs = "/runs?project=" + project;
-    Await.await().until(() -> admin.get(runs).each("id").size() >= expected);
+    Await.await()
+        .untilAsserted(
+            () ->
+                assertThat(admin.get(runs).each("id"))
+                    .as(admin.get(schedule() + "/ticks?limit=1000").body())
+                    .hasSizeGreaterThanOrEqualTo(expected));
     int seen = ticks(admin);
     Await.await().until(() -> ticks(admin) >= seen + 3);
     assertThat(admin.get(runs).each("id")).hasSize(expected);
@@ -118,6 +123,10 @@ class KafkaIT {
     assertThat(readerOf(server)).isEmpty();
     subscribe(admin);
 
+    // A record counts only for ticks whose intervals have begun, so two records need two such
+    // ticks.
+    Rest first = admin;
+    Await.await().until(() -> ticks(first) >= 2);
     broker.send(topic, "begonnen", "1 fertig é", null, "x".repeat(500_000), "2 fertig é");
     broker.sendAborted(topic, "fertig é, but aborted");
     assertRuns(admin, 2);
