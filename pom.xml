@@ -43,6 +43,11 @@
     <module>bundles/jobtypes-spark</module>
     <module>bundles/jobtypes-yarn/runner</module>
     <module>bundles/jobtypes-yarn</module>
+    <module>bundles/jobtypes-sql/runner</module>
+    <module>bundles/jobtypes-sql</module>
+    <module>bundles/jobtypes-http/runner</module>
+    <module>bundles/jobtypes-http</module>
+    <module>bundles/jobtypes-wait</module>
     <module>bundles/tasktracker</module>
     <module>bundles/notify</module>
     <module>bundles/kafka</module>
@@ -204,6 +209,31 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>jobtypes-yarn</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>runner-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-wait</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -411,6 +441,11 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.4.0</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

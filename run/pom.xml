@@ -62,6 +62,21 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-sql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-http</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-wait</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>project</artifactId>
       <scope>runtime</scope>
     </dependency>

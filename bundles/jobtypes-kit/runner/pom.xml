@@ -13,6 +13,15 @@
   <artifactId>runner-kit</artifactId>
   <description>Code that the runners of the built-in job types share. A runner is the Java 8 code that runs in a job's own JVM.</description>
 
+  <dependencies>
+    <!-- Only DataOutputs uses it, so only the runners that write outputs include it. -->
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>

@@ -6,12 +6,15 @@ import dev.headway.core.Settings;
 import dev.headway.internal.alert.ChannelTester;
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.cluster.Restoration;
+import dev.headway.internal.connection.ConnectionCatalog;
+import dev.headway.internal.connection.ConnectionTester;
 import dev.headway.internal.log.RunLogs;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.Outbox;
 import dev.headway.internal.store.UserStore;
+import dev.headway.internal.tracker.Deferrals;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Backfills;
 import dev.headway.internal.trigger.Schedules;
@@ -46,6 +49,8 @@ public final class ApplicationServices {
   private final OverviewService overview;
   private final NoticeService notices;
   private final FrameworkService framework;
+  private final ConnectionService connections;
+  private final ApprovalService approvals;
 
   @Activate
   public ApplicationServices(
@@ -64,6 +69,9 @@ public final class ApplicationServices {
       @Reference UserRegistry knownUsers,
       @Reference ProjectReader reader,
       @Reference Timetable.Reader timetables,
+      @Reference ConnectionCatalog connectionCatalog,
+      @Reference ConnectionTester connectionTester,
+      @Reference Deferrals deferrals,
       @Reference ServiceComponentRuntime components,
       BundleContext context) {
     BackendServices services =
@@ -78,7 +86,9 @@ public final class ApplicationServices {
             clusterProtocol,
             restoration,
             reader,
-            timetables);
+            timetables,
+            connectionCatalog,
+            deferrals);
     AccessControl access = new AccessControl(catalog, tracker);
     projects = new ProjectService(access, services);
     ownership = new OwnershipService(access, services, knownUsers);
@@ -105,6 +115,8 @@ public final class ApplicationServices {
     overview = new OverviewService(runs, schedules, services);
     notices = new NoticeService(access, services, channelTester);
     framework = new FrameworkService(access, context, components);
+    connections = new ConnectionService(access, services, connectionTester);
+    approvals = new ApprovalService(access, services);
   }
 
   public ProjectService projects() {
@@ -173,5 +185,13 @@ public final class ApplicationServices {
 
   public FrameworkService framework() {
     return framework;
+  }
+
+  public ConnectionService connections() {
+    return connections;
+  }
+
+  public ApprovalService approvals() {
+    return approvals;
   }
 }

@@ -3,10 +3,12 @@ package dev.headway.application;
 import dev.headway.core.Settings;
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.cluster.Restoration;
+import dev.headway.internal.connection.ConnectionCatalog;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.Outbox;
+import dev.headway.internal.tracker.Deferrals;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Backfills;
 import dev.headway.internal.trigger.Schedules;
@@ -24,7 +26,9 @@ record BackendServices(
     ClusterProtocol cluster,
     Restoration restoration,
     ProjectReader reader,
-    Timetable.Reader timetables) {
+    Timetable.Reader timetables,
+    ConnectionCatalog connections,
+    Deferrals deferrals) {
   AuditRecorder auditor() {
     return new AuditRecorder(audit, settings.clock());
   }

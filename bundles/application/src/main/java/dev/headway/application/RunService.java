@@ -118,7 +118,7 @@ public final class RunService {
             throw RefusedException.invalid(
                 "The value of '%s' is a mask from a reply. Give the value itself.".formatted(key));
           }
-          if (caller.user().has(Right.ADMIN) || !isForAdmins(key)) {
+          if (caller.user().has(Right.ADMIN) || !RunOptions.isForAdmins(key)) {
             allowed.put(key, value);
           } else if (strictness == Strictness.STRICT) {
             throw RefusedException.forbidden(
@@ -129,13 +129,6 @@ public final class RunService {
           }
         });
     return allowed;
-  }
-
-  private static boolean isForAdmins(String key) {
-    return key.equals("flowPriority")
-        || key.equals("useExecutor")
-        || key.startsWith("azkaban.flow")
-        || key.startsWith("azkaban.job");
   }
 
   public void control(Caller caller, long runId, RunControl control, RetryOptions options) {

@@ -3,7 +3,11 @@ package dev.headway.application;
 import dev.headway.auth.access.Caller;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Location;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.user.Right;
+import dev.headway.internal.connection.ConnectionCatalog;
+import dev.headway.internal.connection.ConnectionUse;
+import dev.headway.internal.connection.StoredConnection;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReport;
@@ -12,11 +16,14 @@ import dev.headway.internal.trigger.Schedules;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Checks a project's zip, and stores it as the latest version. */
 public final class UploadService {
@@ -60,6 +67,7 @@ public final class UploadService {
   private final ProjectService projects;
   private final ProjectCatalog catalog;
   private final Schedules schedules;
+  private final ConnectionCatalog connections;
   private final boolean isUploadRestricted;
 
   UploadService(AccessControl access, ProjectService projects, BackendServices services) {
@@ -68,6 +76,7 @@ public final class UploadService {
     this.projects = projects;
     this.catalog = services.catalog();
     this.schedules = services.schedules();
+    this.connections = services.connections();
     this.isUploadRestricted = UserSettings.RESTRICT_UPLOADS.from(services.settings());
   }
 
@@ -110,6 +119,7 @@ public final class UploadService {
     Optional<String> refusal = refusalOf(report, existing, options);
     if (refusal.isEmpty()) {
       existing.map(catalog::droppedOverrides).ifPresent(findings::addAll);
+      findings.addAll(unusableConnections(report.definition(), existing));
       findings.addAll(
           schedules.review(
               name, report.definition(), other -> AccessControl.canRead(caller, other)));
@@ -136,6 +146,32 @@ public final class UploadService {
         .forEach(warning -> findings.add(Finding.warning(Location.of("schedules"), warning)));
     return new Result(
         Optional.of(project), report.definition().runnableFlows(), findings, Optional.empty());
+  }
+
+  private List<Finding> unusableConnections(
+      ProjectDefinition definition, Optional<Project> project) {
+    List<ConnectionUse> uses = ConnectionUse.in(definition);
+    Set<String> usable =
+        uses.isEmpty() || project.isEmpty()
+            ? Set.of()
+            : connections.list().stream()
+                .filter(stored -> stored.projectIds().contains(project.get().id()))
+                .map(StoredConnection::name)
+                .collect(Collectors.toSet());
+    Set<String> reported = new HashSet<>(usable);
+    return uses.stream()
+        .filter(use -> reported.add(use.connection()))
+        .map(
+            use ->
+                Finding.warning(
+                    use.location(),
+                    "The project may use no connection named '%s'%s. Its jobs fail until an admin sets it with 'headway connections'."
+                        .formatted(
+                            use.connection(),
+                            usable.isEmpty()
+                                ? ""
+                                : ", only " + String.join(", ", new TreeSet<>(usable)))))
+        .toList();
   }
 
   private Optional<String> refusalOf(

@@ -6,6 +6,7 @@ import dev.headway.cli.cluster.PoolsCommand;
 import dev.headway.cli.cluster.QueuesCommand;
 import dev.headway.cli.cluster.RestoredCommand;
 import dev.headway.cli.cluster.WorkersCommand;
+import dev.headway.cli.connection.ConnectionsCommand;
 import dev.headway.cli.local.JobTypesCommand;
 import dev.headway.cli.local.RunCommand;
 import dev.headway.cli.local.ValidateCommand;
@@ -15,6 +16,7 @@ import dev.headway.cli.project.ProjectsCommand;
 import dev.headway.cli.project.SecretsCommand;
 import dev.headway.cli.project.TrustCommand;
 import dev.headway.cli.project.UploadCommand;
+import dev.headway.cli.run.ApprovalCommand;
 import dev.headway.cli.run.ControlCommand;
 import dev.headway.cli.run.LogsCommand;
 import dev.headway.cli.run.RunsCommand;
@@ -68,6 +70,9 @@ final class CommandTable {
           Map.entry("pause", ControlCommand.Pause.class),
           Map.entry("resume", ControlCommand.Resume.class),
           Map.entry("succeed", ControlCommand.Succeed.class),
+          Map.entry("approvals", ApprovalCommand.Listing.class),
+          Map.entry("approve", ApprovalCommand.Approve.class),
+          Map.entry("reject", ApprovalCommand.Reject.class),
           Map.entry("schedule", ScheduleCommand.class),
           Map.entry("backfill", BackfillCommand.class),
           Map.entry("backfills", BackfillCommand.Listing.class),
@@ -80,6 +85,7 @@ final class CommandTable {
           Map.entry("install", InstallCommand.class),
           Map.entry("restored", RestoredCommand.class),
           Map.entry("secrets", SecretsCommand.class),
+          Map.entry("connections", ConnectionsCommand.class),
           Map.entry("grant", GrantCommand.class),
           Map.entry("trust", TrustCommand.class),
           Map.entry("users", UsersCommand.class),

@@ -51,6 +51,9 @@ public record Settings(
    */
   public static final String TICKS = "(" + ROLE + "=ticks)";
 
+  /** Selects the settings of a local run, which has a JobTracker but no APIs and no schedules. */
+  public static final String LOCAL_RUN = "(" + ROLE + "=local-run)";
+
   /**
    * The filter for a process whose store is SQLite. A server has either this role or {@link
    * #POSTGRESQL} from its start, but it has the tracker and web roles only while it is the leader.

@@ -38,6 +38,7 @@ import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.jobtracker.catalog.RunGraphLoader;
 import dev.headway.jobtracker.catalog.VersionCache;
 import dev.headway.jobtracker.control.ControlRequest;
+import dev.headway.jobtracker.deferral.FlowCalls;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
 import dev.headway.jobtracker.log.LogIngestion;
@@ -209,7 +210,7 @@ public final class JobTracker
     applyControl(tracker -> tracker.control(request, nestedId, control));
   }
 
-  private void applyControl(Consumer<TrackerState> control) {
+  void applyControl(Consumer<TrackerState> control) {
     Optional<AuditLog.Entry> entry = PendingAuditEntry.take();
     loop.run(control.andThen(tracker -> entry.ifPresent(tracker::audit)));
   }
@@ -332,6 +333,18 @@ public final class JobTracker
 
   EventLoop loop() {
     return loop;
+  }
+
+  /**
+   * Returns a flow in its project's latest version, after refusing options with which it could not
+   * run.
+   */
+  FlowCalls.Callee callee(Project project, String flow, RunOptions options) {
+    siteDefaults.refresh();
+    RunGraph graph = versions.graph(preparation.reloadProject(project.id()), flow);
+    var unused = requestCheck.check(graph, options, Strictness.STRICT);
+    return new FlowCalls.Callee(
+        graph, RunPreparation.withFlowsFailureAction(options, graph.flow()));
   }
 
   synchronized void changeRules(UnaryOperator<ClusterRules> change) {

@@ -96,7 +96,7 @@ public final class ArchiveProjectReader implements ProjectReader {
     }
     if (!findings.hasErrors()) {
       for (ProjectValidator validator : validators) {
-        validate(validator, project, archive, findings);
+        validate(validator, project, archive, jobTypes, findings);
       }
     }
     return new ProjectReport(
@@ -186,8 +186,15 @@ public final class ArchiveProjectReader implements ProjectReader {
   }
 
   private static void validate(
-      ProjectValidator validator, ProjectDefinition project, Path archive, Findings findings) {
+      ProjectValidator validator,
+      ProjectDefinition project,
+      Path archive,
+      Collection<JobTypeDescription> jobTypes,
+      Findings findings) {
     try {
+      if (!validator.jobType().map(jobTypes::contains).orElse(true)) {
+        return;
+      }
       for (Finding finding : validator.validate(project, archive)) {
         // An incomplete finding should be reported as a failure of its validator, and not break the
         // report later.

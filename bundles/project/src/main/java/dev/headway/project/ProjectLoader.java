@@ -1,8 +1,12 @@
 package dev.headway.project;
 
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.internal.connection.ConnectionsFile;
 import dev.headway.internal.project.ProjectLimits;
+import dev.headway.project.archive.ArchiveEntry;
+import dev.headway.project.archive.EntryPaths;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.archive.TopFolder;
@@ -24,6 +28,7 @@ import dev.headway.project.layout.SourceReader;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Builds the definition of one project, and makes the checks that need no plug-in. */
@@ -36,6 +41,18 @@ record ProjectLoader(
 
   /** Loads the project. If there are errors, returns as much as could be read. */
   ProjectDefinition load(ProjectArchive archive) throws IOException {
+    Optional<String> connections =
+        archive.files().stream()
+            .map(ArchiveEntry::path)
+            .filter(path -> EntryPaths.nameOf(path).equalsIgnoreCase(ConnectionsFile.NAME))
+            .findFirst();
+    if (connections.isPresent()) {
+      // Nothing else is read, because a finding could quote a password from that file.
+      findings.error(
+          Location.of(connections.get()),
+          "This file holds the connections of local runs, and is never uploaded. Leave it out of the zip, or upload the directory with 'headway upload'.");
+      return ProjectDefinition.EMPTY;
+    }
     ProjectLayout layout = new ProjectLayout(archive.files());
     Map<String, SourceFile> sources = SourceReader.read(archive, layout, findings);
     KeyUsage usage = new KeyUsage(sources.values(), known);

@@ -1,7 +1,10 @@
 package dev.headway.runtime;
 
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.internal.connection.ConnectionCatalog;
 import dev.headway.internal.io.Folders;
+import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.run.WorkerView;
@@ -13,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -70,6 +74,14 @@ public final class LocalCluster implements AutoCloseable {
         archive,
         USER,
         definedKeys);
+  }
+
+  /** Starts what a run needs besides the trackers, and gives the project its connections. */
+  public void prepareRun(Project project, List<ConnectionSettings> connections) {
+    connections.forEach(
+        connection ->
+            framework.service(ConnectionCatalog.class).put(connection, Set.of(project.id()), USER));
+    roles.start("local-run");
   }
 
   /** Starts the trackers with no project, and returns the worker's view. */

@@ -3,6 +3,7 @@ package dev.headway.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
@@ -19,6 +20,7 @@ import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.DeferredWork;
 import dev.headway.store.site.SqlOutbox;
 import dev.headway.testing.JsonFormat;
 import java.io.IOException;
@@ -36,11 +38,13 @@ class StoredFormatTest {
     JsonFormat.assertPinned(
         "records.txt",
         Map.ofEntries(
+            Map.entry("attempt.deferred", DeferredWork.class),
             Map.entry("attempt.details", AttemptDetails.class),
             Map.entry("attempt.facts", TaskFacts.class),
             Map.entry("attempt.properties", AttemptProperties.class),
             Map.entry("backfill", Backfill.class),
             Map.entry("cluster", ClusterRules.class),
+            Map.entry("connection", ConnectionSettings.class),
             Map.entry("plan", Plan.class),
             Map.entry("project.definition", ProjectDefinition.class),
             Map.entry("project.rules", ProjectRules.class),

@@ -51,6 +51,7 @@ import dev.headway.store.site.SqlOutbox;
 import dev.headway.store.sqlite.SqliteDatabase;
 import dev.headway.store.trigger.SqlTriggerStore;
 import dev.headway.testing.FakeTimeSource;
+import dev.headway.testing.store.MemoryConnectionStore;
 import dev.headway.triggers.backfill.BackfillRunner;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.TriggerConditionEvaluator;
@@ -173,7 +174,8 @@ final class TriggerTestSite implements AutoCloseable {
     SqlTriggerStore store = new SqlTriggerStore(database, outbox);
     VersionCache versions =
         new VersionCache(projects, new dev.headway.project.condition.DefaultConditionParser());
-    ProjectStateCache projectState = new ProjectStateCache(projects, secrets);
+    ProjectStateCache projectState =
+        new ProjectStateCache(projects, secrets, new MemoryConnectionStore());
     reader = new ArchiveProjectReader();
     types = new ConditionTypes(new DefaultPropertyResolver());
     reader.addValidator(new TriggerValidator(new TimetableReader(), types, settings.clock()));

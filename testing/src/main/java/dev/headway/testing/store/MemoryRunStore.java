@@ -111,7 +111,8 @@ public final class MemoryRunStore implements RunStore, LogStore {
                 old.exitCode(),
                 old.log(),
                 old.details(),
-                old.facts()));
+                old.facts(),
+                old.deferred()));
   }
 
   @Override
@@ -233,7 +234,8 @@ public final class MemoryRunStore implements RunStore, LogStore {
         attempt.exitCode(),
         log,
         attempt.details(),
-        attempt.facts());
+        attempt.facts(),
+        attempt.deferred());
   }
 
   private static void constraint(boolean holds, String rule, Object record) {

@@ -1,6 +1,7 @@
 package dev.headway.api.overview;
 
 import dev.headway.api.json.Description;
+import dev.headway.api.run.ApprovalJson;
 import dev.headway.api.schedule.ScheduleJson;
 import dev.headway.api.user.OwnedWork;
 import java.util.List;
@@ -9,6 +10,11 @@ import java.util.List;
 public record Overview(
     @Description("The flows with a run that did not succeed in the last three days.")
         List<FailedFlow> failed,
+    @Description(
+            "The jobs that wait for a person, oldest first, with those that the caller may decide before the others.")
+        List<ApprovalJson> approvals,
+    @Description("How many such jobs there are, including those that are not listed.")
+        int approvalCount,
     @Description(
             "The unfinished runs and ticks that have broken an SLA or a deadline, or that got no run in the last three days.")
         List<Delay> late,

@@ -28,6 +28,7 @@ public record RunJson(
     @Description("The run that it is pipelined behind.") Optional<Long> follows,
     @Description("The run whose flow-level retry it is.") Optional<Long> retryOf,
     @Description("The run that its flow-level retry started.") Optional<Long> retriedAs,
+    @Description("The job that started it.") Optional<CallingJob> calledBy,
     Occasion.Source source,
     @Description("The id of its schedule or its backfill.") Optional<Long> origin,
     Instant logicalTime,
@@ -51,9 +52,21 @@ public record RunJson(
       @Description("The project version that its current attempt runs on.")
           Optional<Integer> version,
       Details details,
+      @Description("Present if its current attempt waits, or waited, without a slot.")
+          Optional<WaitKind> waitsFor,
+      @Description("The run that its current attempt has started.") Optional<Long> calledRun,
       List<PastAttempt> pastAttempts,
       Map<String, String> outputs,
       @Description("Present for an embedded flow.") Optional<List<RunNode>> nodes) {}
+
+  public record CallingJob(long run, @Description("Its nested id.") String job) {}
+
+  public enum WaitKind {
+    TIME,
+    CONDITION,
+    APPROVAL,
+    RUN
+  }
 
   public record PastAttempt(
       int attempt,

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 
 /**
@@ -31,6 +32,9 @@ final class JobOutputPrinter {
   /** How much of each attempt's log has been printed. */
   private final Map<RunEvent.LogGrew, Long> offsets = new HashMap<>();
 
+  /** The flows of the runs that jobs have started, by run id. */
+  private final Map<Long, String> calledFlows = new HashMap<>();
+
   JobOutputPrinter(RunLogs logs, Terminal terminal, List<String> jobs) {
     this.logs = logs;
     this.terminal = terminal;
@@ -38,12 +42,21 @@ final class JobOutputPrinter {
         Math.min(MAX_COLUMN_WIDTH, jobs.stream().mapToInt(String::length).max().orElse(0));
   }
 
+  /** Has the jobs of a called run printed as {@code flow/job}. */
+  void nameRun(long runId, Function<Long, String> flow) {
+    calledFlows.computeIfAbsent(runId, flow);
+  }
+
+  private String label(long runId, String nestedId) {
+    return calledFlows.containsKey(runId) ? calledFlows.get(runId) + "/" + nestedId : nestedId;
+  }
+
   void printNewOutput(RunEvent.LogGrew log) {
     offsets.put(
         log,
         printFrom(
             offsets.getOrDefault(log, 0L),
-            log.nestedId(),
+            label(log.runId(), log.nestedId()),
             offset ->
                 logs.jobLog(
                     log.runId(),
@@ -62,7 +75,7 @@ final class JobOutputPrinter {
     if (!task.isWatched() || task.status() == Status.FAILED) {
       printFrom(
           0,
-          task.nestedId(),
+          label(task.runId(), task.nestedId()),
           offset ->
               logs.taskLog(
                   task.runId(),
@@ -72,7 +85,7 @@ final class JobOutputPrinter {
                   offset,
                   PAGE_BYTES));
       printNote(
-          task.nestedId(),
+          label(task.runId(), task.nestedId()),
           Style.of(task.status()),
           "Task "
               + task.name()
@@ -115,10 +128,12 @@ final class JobOutputPrinter {
     String reason = change.reason() == null ? "" : " " + change.reason();
     if (change.status().isFinal()) {
       printNote(
-          change.nestedId(), Style.of(change.status()), change.status() + after + "." + reason);
+          label(change.runId(), change.nestedId()),
+          Style.of(change.status()),
+          change.status() + after + "." + reason);
     } else if (change.status() == Status.QUEUED && change.attempt() > 0) {
       printNote(
-          change.nestedId(),
+          label(change.runId(), change.nestedId()),
           Style.YELLOW,
           "Failed" + after + "; retry " + change.attempt() + " follows." + reason);
     }

@@ -5,17 +5,21 @@ import dev.headway.cli.options.CommonOptions;
 import dev.headway.cli.options.FlowOptions;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.internal.log.RunLogs;
 import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.settings.RunSettings;
+import dev.headway.internal.tracker.Deferrals;
 import dev.headway.runtime.LocalCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -75,12 +79,16 @@ public final class RunCommand extends ContextCommand {
       description = "Keep the copy of the project, with whatever the jobs wrote there.")
   boolean keep;
 
+  @Mixin ConnectionOptions connections = new ConnectionOptions();
+
   @Mixin CommonOptions common;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     RunOptions options = options();
     PrintWriter errors = errors();
+    List<ConnectionSettings> given =
+        connections.read(project.source, context().service(ProjectReader.class));
     try (LocalCluster cluster =
         new LocalCluster(context().framework(), common.home(), settings())) {
       Clock clock = cluster.clock();
@@ -97,9 +105,16 @@ public final class RunCommand extends ContextCommand {
       }
       LocalRunPlan plan =
           LocalRunPlan.of(upload.report().definition(), flow, options, cluster.jobTypes());
+      cluster.prepareRun(upload.project(), given);
       Terminal terminal = Terminal.of(out());
       Status status =
-          new RunFollower(cluster.tracker(), context().service(RunLogs.class), plan, terminal)
+          new RunFollower(
+                  cluster.tracker(),
+                  context().service(RunLogs.class),
+                  plan,
+                  terminal,
+                  new ApprovalPrompt(
+                      context().service(Deferrals.class), context().in(), LocalCluster.USER))
               .run(upload.project(), LocalCluster.USER, occasion);
       if (keep) {
         terminal.line("The run's files are kept under " + cluster.keep());

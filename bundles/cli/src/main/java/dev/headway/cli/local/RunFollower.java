@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -36,10 +37,16 @@ public final class RunFollower {
   private final Terminal terminal;
   private final JobOutputPrinter outputPrinter;
   private final RunProgressTracker progress;
+  private final ApprovalPrompt approvals;
   private final BlockingQueue<ReceivedEvent> arrivals = new LinkedBlockingQueue<>();
 
   public RunFollower(
-      JobSubmissionProtocol tracker, RunLogs logs, LocalRunPlan plan, Terminal terminal) {
+      JobSubmissionProtocol tracker,
+      RunLogs logs,
+      LocalRunPlan plan,
+      Terminal terminal,
+      ApprovalPrompt approvals) {
+    this.approvals = approvals;
     this.tracker = tracker;
     this.plan = plan;
     this.terminal = terminal;
@@ -47,7 +54,10 @@ public final class RunFollower {
     this.progress = new RunProgressTracker(plan.jobs().size(), now());
   }
 
-  /** Returns the status with which the run ended. The JobTracker must have no other run. */
+  /**
+   * Returns the status with which the run ended. The JobTracker must have no other run, except
+   * those that this one starts.
+   */
   @SuppressWarnings("try") // The body does not use the subscription.
   public Status run(Project project, String user, Occasion occasion) throws InterruptedException {
     if (Thread.interrupted()) {
@@ -64,7 +74,8 @@ public final class RunFollower {
       while (!showNext(runId, user)) {
         explainWaits(runId);
         if (arrivals.isEmpty()) {
-          terminal.flush(progress.line(now()));
+          approvals.advance(terminal);
+          terminal.flush(approvals.isAsking() ? "" : progress.line(now()));
         }
       }
       NodeView flow = tracker.run(runId).flow();
@@ -86,14 +97,22 @@ public final class RunFollower {
     if (arrival == null) {
       return false;
     }
+    approvals.record(arrival.event());
+    if (arrival.event().runId() != runId) {
+      outputPrinter.nameRun(arrival.event().runId(), id -> tracker.summary(id).flow());
+    }
     if (arrival.event() instanceof RunEvent.LogGrew log) {
       outputPrinter.printNewOutput(log);
     } else if (arrival.event() instanceof RunEvent.TaskEnded task) {
       outputPrinter.printTask(task);
     } else if (arrival.event() instanceof RunEvent.JobChanged change) {
-      outputPrinter.printChange(change, progress.record(change, arrival.time()));
+      outputPrinter.printChange(
+          change,
+          change.runId() == runId ? progress.record(change, arrival.time()) : OptionalLong.empty());
     }
-    return arrival.event() instanceof RunEvent.RunChanged run && run.status().isFinal();
+    return arrival.event() instanceof RunEvent.RunChanged run
+        && run.runId() == runId
+        && run.status().isFinal();
   }
 
   private void cancel(long runId, String user) {

@@ -1,5 +1,7 @@
 package dev.headway.cli.project;
 
+import dev.headway.api.project.NewProject;
+import dev.headway.api.project.ProjectJson;
 import dev.headway.api.project.SecretJson;
 import dev.headway.api.project.SecretValue;
 import dev.headway.cli.client.ApiClient;
@@ -46,13 +48,15 @@ public final class SecretsCommand extends ClientCommand {
             "--set takes only the secret's name. Type the value when asked, or give it on standard input.");
       }
       String value = context().readSecret("Value of " + change.set);
+      boolean isNew = !value.isBlank() && createIfMissing();
       boolean replaced =
           client()
               .put(
                   path + ApiClient.path(change.set),
                   mustBeNew -> new SecretValue(value, mustBeNew));
       return print(
-          (replaced ? "Replaced the secret's value. " : "")
+          (isNew ? "Created the project %s, which did not exist. ".formatted(project) : "")
+              + (replaced ? "Replaced the secret's value. " : "")
               + "Jobs of %s can now use ${secret.%s}.".formatted(project, change.set));
     }
     if (change.delete != null) {
@@ -63,5 +67,19 @@ public final class SecretsCommand extends ClientCommand {
         client().list(path, SecretJson.class),
         List.of("SECRET", "SET", "BY"),
         secret -> TableCells.row(secret.name(), secret.setTime(), secret.setBy()));
+  }
+
+  /** A project's first run may need its secrets, so they can be set before its first upload. */
+  private boolean createIfMissing() throws IOException, InterruptedException {
+    try {
+      client().get(ApiClient.path("projects", project), ProjectJson.class);
+    } catch (RefusedException refusal) {
+      // Any other refusal is left to the request that sets the secret, which needs another right.
+      if (refusal.kind() == RefusedException.Kind.NOT_FOUND) {
+        client().send("POST", "/projects", new NewProject(project, project), ProjectJson.class);
+        return true;
+      }
+    }
+    return false;
   }
 }

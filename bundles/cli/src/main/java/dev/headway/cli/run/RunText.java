@@ -42,7 +42,12 @@ record RunText(RunJson run) {
             run.flow(),
             run.status(),
             run.reason().orElse(""),
-            run.retriedAs().map(" It was retried as run %s."::formatted).orElse(""))
+            run.retriedAs().map(" It was retried as run %s."::formatted).orElse("")
+                + run.calledBy()
+                    .map(
+                        caller ->
+                            " Job %s of run %d started it.".formatted(caller.job(), caller.run()))
+                    .orElse(""))
         .strip();
   }
 

@@ -33,7 +33,8 @@ public final class StatusCommand extends ClientCommand {
                         node.attempt(),
                         node.startTime(),
                         RunText.took(node.startTime(), node.endTime()),
-                        node.reason())));
+                        node.reason()
+                            .or(() -> node.calledRun().map("It started run %s."::formatted)))));
     return print(
         text.run(),
         Stream.concat(Stream.of(text.headline(), ""), TableLayout.align("", rows).stream())

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 /** {@code headway engines}, and its {@code install}. */
 @Command(
     name = "engines",
-    header = "List or install the Hadoop, Hive, Spark and Kafka client that Headway fetches.",
+    header = "List or install the engines and the database drivers that Headway fetches.",
     description = {
       "",
       "A job fetches its engine on first use, unless the site has its own. Install them ahead where workers will be offline. All homes share one cache.",

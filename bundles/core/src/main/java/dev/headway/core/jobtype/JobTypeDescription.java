@@ -12,9 +12,16 @@ import java.util.stream.Collectors;
  * @param summary one sentence that tells users what the type does
  * @param properties the job properties that the type reads
  * @param isInstant whether the type's jobs have no commands. Such jobs do not wait for a free slot
+ * @param isStrict whether nothing but the described properties is read, so that any other key in a
+ *     job is a mistake. An upload is then refused for such a key, unless it is a variable or one
+ *     that all types share
  */
 public record JobTypeDescription(
-    String name, String summary, List<PropertyDescription> properties, boolean isInstant) {
+    String name,
+    String summary,
+    List<PropertyDescription> properties,
+    boolean isInstant,
+    boolean isStrict) {
   public JobTypeDescription {
     properties = List.copyOf(properties);
   }
@@ -24,6 +31,12 @@ public record JobTypeDescription(
    */
   public JobTypeDescription(String name, String summary, List<PropertyDescription> properties) {
     this(name, summary, properties, false);
+  }
+
+  /** Creates the description of a type that is not strict. */
+  public JobTypeDescription(
+      String name, String summary, List<PropertyDescription> properties, boolean isInstant) {
+    this(name, summary, properties, isInstant, false);
   }
 
   /**

@@ -17,7 +17,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * interface.
  */
 @ProviderType
-public interface TaskContext {
+public interface TaskContext extends CommandContext {
   /**
    * Returns the name of the job's type, which is one of those in {@link JobType#types}. If the job
    * uses an alias that the site has defined, this is the type that the alias refers to.
@@ -90,12 +90,16 @@ public interface TaskContext {
    */
   Path workingDirectory();
 
+  /** Returns the root of the run's copy of the project, which the run's jobs share. */
+  Path runDirectory();
+
   /**
-   * Returns a folder that belongs to this attempt, for files that its commands need, and creates it
-   * if necessary. Unlike the bundle's own storage area, it survives a restart of the worker. It is
-   * deleted with the attempt's other files.
+   * Returns the connection that the job's property {@code connection} names, or empty if that is
+   * missing or blank. Its password is masked in the attempt's log.
+   *
+   * @throws InvalidJobException if the job's project may use no connection of that name
    */
-  Path scratchDirectory() throws IOException;
+  Optional<ConnectionSettings> connection() throws InvalidJobException;
 
   /**
    * Returns the site's home folder, in which a type can keep data that must outlive the run.
@@ -103,13 +107,6 @@ public interface TaskContext {
    * {@link #allowWriting}.
    */
   Path home();
-
-  /**
-   * Lets the commands read a file or folder that confinement would otherwise hide. The path may
-   * come from the site's settings, but must never come from a job's properties. The server's own
-   * files remain hidden even if they are passed here.
-   */
-  void allowReading(Path path);
 
   /**
    * Lets the commands read and write a folder, under the same rules as {@link #allowReading}. The
@@ -125,23 +122,6 @@ public interface TaskContext {
    * @throws IOException if the file cannot be read, or if confinement hides it from the job
    */
   InputStream open(Path file) throws IOException;
-
-  /**
-   * Returns the Java installation on which engines and users' classes should run. It comes from the
-   * site's settings, or else from {@code JAVA_HOME}, or else is the worker's own.
-   *
-   * @throws InvalidJobException if that folder has no {@code bin/java}
-   */
-  Path javaHome() throws InvalidJobException;
-
-  /**
-   * Returns one of Headway's pinned engines. Its files may not exist yet when this returns: the
-   * worker installs a missing engine before it starts the first command.
-   *
-   * @throws InvalidJobException if there is no such engine, or if it does not run on {@link
-   *     #javaHome}
-   */
-  Engine engine(String name) throws InvalidJobException, IOException;
 
   /**
    * Returns a tag that the commands should put on the YARN applications that they submit. If this
@@ -187,6 +167,13 @@ public interface TaskContext {
    * of its own: it ends when the plan ends, with the plan's outcome.
    */
   void plan(Plan plan) throws IOException;
+
+  /**
+   * Hands the attempt over to the JobTracker, which ends it when the wait is over or the job's
+   * {@code timeout} has passed. {@link JobType#commands} must then return no commands. Describe
+   * such a type as instant, so that its jobs need no slot to get this far.
+   */
+  void defer(Deferral deferral);
 
   /**
    * Creates the attempt's mailbox, and returns its path. The mailbox is a folder of files through

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param endTime when the run ended, in epoch milliseconds, or -1
  * @param failures the first few jobs that failed or were killed
  * @param retriedAs the id of the run that a flow-level retry of this run started, or -1
- * @param alert a description of the missed SLA or deadline, if the notice is about one
+ * @param alert a description of the missed SLA or deadline, or of the approval that is needed, if
+ *     the notice is about one
  */
 public record RunReport(
     long id,

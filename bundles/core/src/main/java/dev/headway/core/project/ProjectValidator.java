@@ -1,7 +1,9 @@
 package dev.headway.core.project;
 
+import dev.headway.core.jobtype.JobTypeDescription;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -23,5 +25,14 @@ public interface ProjectValidator {
    */
   default List<Finding> validate(ProjectDefinition project, Path archive) {
     return validate(project);
+  }
+
+  /**
+   * Returns the job type whose rules this validator checks, if it is for one. The validator is then
+   * called only while a worker offers exactly that description, so it does not judge the jobs of
+   * another bundle's type of the same name.
+   */
+  default Optional<JobTypeDescription> jobType() {
+    return Optional.empty();
   }
 }

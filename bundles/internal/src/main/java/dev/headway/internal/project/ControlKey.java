@@ -43,6 +43,16 @@ public record ControlKey(
                       text -> RetryKeys.backoff(text).isPresent(),
                       "a duration such as 30s or 5m, or a whole number of milliseconds"),
                   new ControlKey(
+                      RetryKeys.FACTOR,
+                      true,
+                      text -> RetryKeys.factor(text).isPresent(),
+                      "a number from 1 to 1000, such as 2 or 1.5"),
+                  new ControlKey(
+                      RetryKeys.MAX_BACKOFF,
+                      true,
+                      text -> RetryKeys.backoff(text).isPresent(),
+                      "a duration such as 10m, or a whole number of milliseconds"),
+                  new ControlKey(
                       "headway.foreach.parallelism",
                       true,
                       text -> text.matches("\\d{1,9}"),

@@ -34,6 +34,9 @@ public interface ProjectCatalog {
   /** Creates a project. The user becomes its admin, and one of its proxy users. */
   Project create(String name, String description, String user);
 
+  /** Refuses a name that a project cannot have. */
+  void checkName(String name);
+
   Optional<Project> find(String name);
 
   /** Also finds a project that has been deleted, until it is purged. */
@@ -114,6 +117,6 @@ public interface ProjectCatalog {
 
   void deleteSecret(Project project, String name);
 
-  /** Returns the masks that hide the values of the project's secrets. */
+  /** Returns the masks that hide the project's secrets, and the passwords of its connections. */
   Masks masks(long projectId);
 }

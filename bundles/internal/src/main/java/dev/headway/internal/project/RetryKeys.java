@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 public final class RetryKeys {
   public static final String COUNT = "retries";
   public static final String BACKOFF = "retry.backoff";
+  public static final String FACTOR = "retry.backoff.factor";
+  public static final String MAX_BACKOFF = "retry.backoff.max";
 
   /** Long enough for any real delay, and short enough that adding it to a time cannot overflow. */
   private static final Pattern WHOLE_NUMBER = Pattern.compile("\\+?\\d{1,15}");
@@ -26,6 +28,14 @@ public final class RetryKeys {
   /** A duration such as {@code 5m}, or as in Azkaban a plain number of milliseconds. */
   public static Optional<Duration> backoff(String text) {
     return wholeNumber(text).map(Duration::ofMillis).or(() -> Durations.parse(text));
+  }
+
+  /** A number from 1 to 1000, which may have a decimal point. */
+  public static Optional<Double> factor(String text) {
+    return Optional.of(text.strip())
+        .filter(number -> number.matches("\\d{1,4}(\\.\\d{1,9})?"))
+        .map(Double::valueOf)
+        .filter(factor -> factor >= 1 && factor <= 1000);
   }
 
   private static Optional<Long> wholeNumber(String text) {

@@ -2,6 +2,7 @@ package dev.headway.internal.run;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.DeferredWork;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param worker the worker of its current attempt
  * @param version the project version that its current attempt ran on, or 0 if that has not started
  * @param details the details of its current attempt
+ * @param deferred what the JobTracker waits for, or waited for, in its current attempt
  * @param outputs what it passes to its children, with no secret masked
  * @param nodes the nodes of a flow
  */
@@ -38,6 +40,7 @@ public record NodeView(
     @Nullable String worker,
     int version,
     AttemptDetails details,
+    @Nullable DeferredWork deferred,
     List<PastAttempt> pastAttempts,
     Map<String, String> outputs,
     List<NodeView> nodes) {

@@ -12,6 +12,12 @@ public sealed interface RunEvent {
       long runId, String nestedId, Status status, int attempt, @Nullable String reason)
       implements RunEvent {}
 
+  /**
+   * The JobTracker has deferred jobs for which other threads may have work to do, such as checking
+   * a condition.
+   */
+  record JobDeferred(long runId) implements RunEvent {}
+
   /** There is more to read in the log of an attempt. */
   record LogGrew(long runId, String nestedId, int attempt) implements RunEvent {}
 

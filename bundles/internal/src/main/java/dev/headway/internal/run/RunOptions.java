@@ -104,6 +104,14 @@ public record RunOptions(
         .toList();
   }
 
+  /** Returns whether only an admin of the server may give a parameter with this key. */
+  public static boolean isForAdmins(String key) {
+    return key.equals("flowPriority")
+        || key.equals("useExecutor")
+        || key.startsWith("azkaban.flow")
+        || key.startsWith("azkaban.job");
+  }
+
   /** Returns these options with a failure action that takes precedence over the flow's own. */
   public RunOptions withFailureAction(FailureAction action) {
     return new RunOptions(

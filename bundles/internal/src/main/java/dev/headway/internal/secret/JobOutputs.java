@@ -11,7 +11,23 @@ public final class JobOutputs {
   private static final String METADATA = "headway.output.";
   private static final String NULL = METADATA + "null.";
 
+  private static final String DATA = METADATA + "data.";
+
   private JobOutputs() {}
+
+  /**
+   * The key of the entry which says that an output is data from outside, such as a database's row.
+   * Such an output is never substituted, and reaches only the jobs that refer to it, so that it
+   * cannot act as one of their settings.
+   */
+  public static String dataMarker(String key) {
+    return DATA + key;
+  }
+
+  /** If the key is a data marker, returns the key of the output that it marks. */
+  public static Optional<String> markedAsData(String key) {
+    return key.startsWith(DATA) ? Optional.of(key.substring(DATA.length())) : Optional.empty();
+  }
 
   /** The key of the entry which says that the job wrote null for an output. */
   public static String nullMarker(String key) {

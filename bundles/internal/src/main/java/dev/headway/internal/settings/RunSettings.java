@@ -57,7 +57,7 @@ public final class RunSettings {
       GROUP.duration(
           "headway.condition.poll",
           "5s",
-          "The conditions of waiting ticks are checked at this interval. They are also checked whenever a run ends or an event is posted.");
+          "The conditions of waiting ticks and jobs are checked at this interval. They are also checked whenever a run ends or an event is posted.");
 
   private RunSettings() {}
 }

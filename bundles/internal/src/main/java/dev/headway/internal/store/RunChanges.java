@@ -12,7 +12,8 @@ import java.util.Map;
  * the same key.
  *
  * @param submissions the runs that are new; each is also in {@code runs}
- * @param lastLogLines the final log line of each attempt that has been declared lost
+ * @param lastLogLines the lines to append to the logs of attempts that no worker writes to any
+ *     more, because they are lost or deferred
  */
 public record RunChanges(
     List<RunRecord> submissions,

@@ -1,8 +1,11 @@
 package dev.headway.internal.worker;
 
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.project.Property;
 import dev.headway.core.task.Briefing;
 import dev.headway.core.worker.RunKey;
+import dev.headway.internal.connection.ConnectionParts;
+import dev.headway.internal.secret.Masks;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +25,7 @@ public sealed interface Action {
    * @param verbatimKeys the generated keys whose values must not be substituted
    * @param secrets the project's secrets that the job uses, by their keys, such as {@code
    *     secret.db}
+   * @param connection the connection that the job names, if its project may use that
    * @param proxyUsers the accounts that the project may name in {@code user.to.proxy}
    */
   record Launch(
@@ -37,9 +41,16 @@ public sealed interface Action {
       Map<String, Property> properties,
       Set<String> verbatimKeys,
       Map<String, String> secrets,
+      @Nullable ConnectionSettings connection,
       Set<String> proxyUsers,
       @Nullable TaskAssignment assignment)
       implements Action {
+    /** Returns the masks for the secrets and the connection. */
+    public Masks masks() {
+      return (connection == null ? Masks.NONE : ConnectionParts.masks(connection))
+          .and(secrets.values());
+    }
+
     @Override
     public String toString() {
       return "Launch[" + attempt + " of " + name + "]";

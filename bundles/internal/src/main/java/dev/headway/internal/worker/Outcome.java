@@ -1,5 +1,6 @@
 package dev.headway.internal.worker;
 
+import dev.headway.core.run.Status;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -7,11 +8,16 @@ import org.jspecify.annotations.Nullable;
  * How an attempt ended.
  *
  * @param exitCode the exit code of its last process, if one ran to its end
- * @param reason one sentence, unless it succeeded
+ * @param reason one sentence. A success has one only if a person decided it
  * @param outputs what a successful attempt passes to its children
+ * @param deferred what the JobTracker is to wait for, if the kind is DEFERRED
  */
 public record Outcome(
-    Kind kind, @Nullable Integer exitCode, @Nullable String reason, Map<String, String> outputs) {
+    Kind kind,
+    @Nullable Integer exitCode,
+    @Nullable String reason,
+    Map<String, String> outputs,
+    @Nullable DeferredWork deferred) {
   /** The ways in which an attempt can end. */
   public enum Kind {
     SUCCEEDED,
@@ -19,7 +25,18 @@ public record Outcome(
     FAILED,
     KILLED,
     /** It is not known how the attempt ended. */
-    LOST
+    LOST,
+    /** The worker's part has ended, and the attempt goes on in the JobTracker. */
+    DEFERRED
+  }
+
+  public Outcome(
+      Kind kind, @Nullable Integer exitCode, @Nullable String reason, Map<String, String> outputs) {
+    this(kind, exitCode, reason, outputs, null);
+  }
+
+  public static Outcome deferred(DeferredWork work) {
+    return new Outcome(Kind.DEFERRED, null, null, Map.of(), work);
   }
 
   public static Outcome succeeded(@Nullable Integer exitCode, Map<String, String> outputs) {
@@ -36,5 +53,15 @@ public record Outcome(
 
   public static Outcome lost(String reason) {
     return new Outcome(Kind.LOST, null, reason, Map.of());
+  }
+
+  /** Returns the status that the attempt has with this outcome. */
+  public Status status() {
+    return switch (kind) {
+      case SUCCEEDED -> Status.SUCCEEDED;
+      case FAILED, LOST -> Status.FAILED;
+      case KILLED -> Status.KILLED;
+      case DEFERRED -> Status.RUNNING;
+    };
   }
 }

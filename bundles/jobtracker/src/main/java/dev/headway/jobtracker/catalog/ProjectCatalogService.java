@@ -7,6 +7,7 @@ import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.notice.Notice;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
@@ -80,13 +81,18 @@ public final class ProjectCatalogService implements ProjectCatalog {
 
   @Override
   public Project create(String name, String description, String user) {
+    checkName(name);
+    return store
+        .create(name, checkDescription(description), user, clock.millis())
+        .orElseThrow(() -> RefusedException.conflict("Project %s already exists.".formatted(name)));
+  }
+
+  @Override
+  public void checkName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw RefusedException.invalid(
           "A project's name is a letter followed by up to 127 letters, digits, '_' or '-'.");
     }
-    return store
-        .create(name, checkDescription(description), user, clock.millis())
-        .orElseThrow(() -> RefusedException.conflict("Project %s already exists.".formatted(name)));
   }
 
   private static String checkDescription(String description) {
@@ -264,7 +270,9 @@ public final class ProjectCatalogService implements ProjectCatalog {
 
   @Override
   public Masks masks(long projectId) {
-    return Masks.NONE.and(projectState.secrets(projectId).values());
+    return projectState.connections(projectId).values().stream()
+        .map(ConnectionParts::masks)
+        .reduce(Masks.NONE.and(projectState.secrets(projectId).values()), Masks::and);
   }
 
   private static RefusedException projectDeleted(Project project) {

@@ -160,6 +160,23 @@ public final class PendingChanges {
     logGrew(attempt);
   }
 
+  /** Appends lines to the log of an attempt that its worker has handed over. */
+  public void appendLog(Run run, AttemptId attempt, LogLine line, long now) {
+    Node node = run.job(attempt.task()).node();
+    StringBuilder text = new StringBuilder();
+    line.appendTo(text, LogLine.prefix(Instant.ofEpochMilli(now).atZone(zone), node.name()));
+    lastLogLines.merge(attempt, text.toString(), String::concat);
+    events.add(new RunEvent.LogGrew(run.key().id(), node.nestedId(), attempt.number()));
+  }
+
+  /** Tells clients that a running job waits for something else than before. */
+  public void waitChanged(Run run, JobState job, String reason) {
+    changesOf(run).jobs.add(job);
+    events.add(
+        new RunEvent.JobChanged(
+            run.key().id(), job.node().nestedId(), job.status(), job.attempt(), reason));
+  }
+
   public void logGrew(RunningAttempt attempt) {
     if (attempt.planTask() == null) {
       events.add(

@@ -34,7 +34,11 @@ public final class RunLogLines {
             + "."
             + (submission.lineage().parent() < 0
                 ? ""
-                : " It is a retry of run " + submission.lineage().parent() + "."));
+                : " It is a retry of run " + submission.lineage().parent() + ".")
+            + (submission.lineage().caller() < 0
+                ? ""
+                : " It was started by job %s of run %d."
+                    .formatted(submission.lineage().callerJob(), submission.lineage().caller())));
   }
 
   public static LogLine controlRequested(String user, RunControl control) {

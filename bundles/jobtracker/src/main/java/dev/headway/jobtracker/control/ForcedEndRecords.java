@@ -76,31 +76,16 @@ record ForcedEndRecords(String reason, long now, long updateTime) {
   void endAttempts(StoredRun stored, RunStore store, PendingChanges transaction) {
     for (AttemptRecord attempt : stored.attempts()) {
       if (!attempt.status().isFinal()) {
-        transaction.save(ended(attempt));
+        transaction.save(attempt.ended(Status.FAILED, now));
         for (StoredPlan plan : store.plans(attempt.id().run(), attempt.id().task().job())) {
           if (!plan.plan().status().isFinal()) {
             transaction.save(plan.plan().with(Status.FAILED, reason, now));
             plan.attempts().stream()
                 .filter(task -> !task.status().isFinal())
-                .forEach(task -> transaction.save(ended(task)));
+                .forEach(task -> transaction.save(task.ended(Status.FAILED, now)));
           }
         }
       }
     }
-  }
-
-  private AttemptRecord ended(AttemptRecord attempt) {
-    return new AttemptRecord(
-        attempt.id(),
-        attempt.version(),
-        attempt.worker(),
-        attempt.workerBoot(),
-        Status.FAILED,
-        attempt.startTime(),
-        now,
-        null,
-        attempt.log(),
-        attempt.details(),
-        attempt.facts());
   }
 }

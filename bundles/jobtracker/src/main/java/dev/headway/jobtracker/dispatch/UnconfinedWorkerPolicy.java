@@ -5,7 +5,6 @@ import dev.headway.core.scheduling.Needs;
 import dev.headway.jobtracker.properties.ProjectStateCache;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -43,12 +42,7 @@ public final class UnconfinedWorkerPolicy {
     if (projectState.isTrusted(version.projectId())) {
       return Optional.empty();
     }
-    Map<String, String> contributions = new LinkedHashMap<>();
-    contributions.put(version.uploadedBy(), "uploaded the project");
-    contributions.putIfAbsent(origin.user(), "started the run");
-    projectState
-        .overrideAuthors(version)
-        .forEach(user -> contributions.putIfAbsent(user, "overrode a job's properties"));
+    Map<String, String> contributions = projectState.contributors(version, origin.user());
     projectState
         .secretSetters(version.projectId())
         .forEach(user -> contributions.putIfAbsent(user, "set a secret"));

@@ -14,6 +14,7 @@ import dev.headway.internal.worker.TaskSignals;
 import dev.headway.internal.worker.WorkerIdentity;
 import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.commit.RunLogLines;
+import dev.headway.jobtracker.deferral.DeferralCoordinator;
 import dev.headway.jobtracker.dispatch.TaskRequirements;
 import dev.headway.jobtracker.dispatch.WaitingJobs;
 import dev.headway.jobtracker.lifecycle.RunLifecycle;
@@ -42,6 +43,7 @@ public record WorkerEventHandler(
     WorkerRegistry workers,
     WaitingJobs waiting,
     PlanCoordinator plans,
+    DeferralCoordinator deferrals,
     TaskRequirements requirements,
     WorkerBlacklist blacklist,
     JobProperties properties)
@@ -121,6 +123,10 @@ public record WorkerEventHandler(
       plans.attempts().ended(attempt, properties.withoutSecrets(run, outcome), batch.now());
       return;
     }
+    if (outcome.deferred() != null) {
+      deferrals.defer(run, attempt.running().with(outcome.deferred()));
+      return;
+    }
     AttemptRecord record = attempt.ended(outcome, batch.now());
     batch.changes().save(record);
     attempt.job().recordAttemptEnd(record);
@@ -145,10 +151,7 @@ public record WorkerEventHandler(
    */
   private FailurePolicy policyAfter(RunningAttempt attempt) {
     FailurePolicy policy = properties.failurePolicy(attempt.run(), attempt.job(), batch.now());
-    return attempt.workerBoot().isEmpty()
-        ? new FailurePolicy(
-            policy.retries(), policy.backoffMillis(), policy.succeedOnFailure(), true)
-        : policy;
+    return attempt.workerBoot().isEmpty() ? policy.asIdempotent() : policy;
   }
 
   @Override

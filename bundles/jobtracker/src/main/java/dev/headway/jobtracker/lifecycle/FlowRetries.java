@@ -56,7 +56,12 @@ public final class FlowRetries {
   static Lineage lineage(Run run) {
     Lineage before = run.submission().lineage();
     return new Lineage(
-        -1, before.root() < 0 ? run.key().id() : before.root(), run.key().id(), before.retry() + 1);
+        -1,
+        before.root() < 0 ? run.key().id() : before.root(),
+        run.key().id(),
+        before.retry() + 1,
+        before.caller(),
+        before.callerJob());
   }
 
   /**

@@ -59,7 +59,7 @@ public final class RunAdmission {
             graph.flow().id(),
             user,
             options,
-            new Lineage(follows, lineage.root(), lineage.parent(), lineage.retry()),
+            lineage.following(follows),
             occasion),
         graph);
   }

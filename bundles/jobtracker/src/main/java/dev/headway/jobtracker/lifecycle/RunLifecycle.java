@@ -9,6 +9,7 @@ import dev.headway.jobtracker.dispatch.WaitingJobs;
 import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.notice.RunNotices;
 import dev.headway.jobtracker.plan.PlanCoordinator;
+import dev.headway.jobtracker.run.DeferredJobs;
 import dev.headway.jobtracker.run.Effect;
 import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.LiveRuns;
@@ -33,6 +34,7 @@ public record RunLifecycle(
     WaitingJobs waiting,
     WorkerRegistry workers,
     PlanCoordinator plans,
+    DeferredJobs deferred,
     RunNotices notices,
     SlaMonitor slaMonitor,
     Timeline timeline,
@@ -116,6 +118,7 @@ public record RunLifecycle(
                     requireNonNull(worker.attempts().get(RunningAttempt.idOf(run, change.job()))));
               });
     }
+    deferred.changed(run, change.job());
     notices.add(run, change, batch.now(), batch.changes().sink(run));
     pipelines
         .wake(change.job())

@@ -19,12 +19,17 @@ import java.util.function.Supplier;
 public record RunSubmissions(
     EventBatch batch, RunQueue queue, RunAdmission admission, RunLifecycle lifecycle) {
   public long submit(
-      RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
+      RunGraph graph,
+      RunOptions options,
+      String user,
+      Occasion occasion,
+      Lineage lineage,
+      List<String> warnings) {
     admission.refuseIfBlocked(graph, RunPolicy.of(options, graph), user);
     RunOptions settled =
         queue.resolveOverlap(LiveRuns.Flow.of(graph), options, occasion, batch.now());
     admission.refuseIfFaulty(graph, options, occasion);
-    Run run = admission.create(graph, settled, user, Lineage.NONE, occasion);
+    Run run = admission.create(graph, settled, user, lineage, occasion);
     lifecycle.accept(run);
     warnings.forEach(warning -> batch.changes().warn(run, warning));
     lifecycle.beginRuns();
@@ -35,7 +40,8 @@ public record RunSubmissions(
       Firing firing, Supplier<RunGraph> graph, RunOptions options, List<String> warnings) {
     Optional<Tick> tick = Optional.ofNullable(firing.tick());
     try {
-      long runId = submit(graph.get(), options, firing.user(), firing.occasion(), warnings);
+      long runId =
+          submit(graph.get(), options, firing.user(), firing.occasion(), Lineage.NONE, warnings);
       tick.ifPresent(due -> batch.changes().save(due.started(runId, batch.now())));
       return Optional.empty();
     } catch (RefusedException refusal) {

@@ -6,6 +6,7 @@ import dev.headway.core.notice.Notifier;
 import dev.headway.core.notice.RunReport;
 import dev.headway.core.run.Status;
 import dev.headway.internal.notice.Notice;
+import dev.headway.internal.notice.WebhookChannel;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.settings.NotificationSettings;
 import dev.headway.jobtracker.graph.Node;
@@ -70,7 +71,7 @@ public final class RunNotices {
     } else if (node.isTop() && change.status().isFinal()) {
       RunReport report = report(run, null);
       mail(run, report, sink);
-      notifyChannels(run, report, now, sink);
+      notifyChannels(run, report, report.status() != Status.SUCCEEDED, now, sink);
     } else if (node.isTop()
         && change.status() == Status.FAILED_FINISHING
         && change.from() == Status.RUNNING
@@ -83,7 +84,30 @@ public final class RunNotices {
   public void alert(Run run, String message, long now, Sink sink) {
     RunReport report = report(run, message);
     mail(run, report, sink);
-    notifyChannels(run, report, now, sink);
+    notifyChannels(run, report, true, now, sink);
+  }
+
+  /** Asks for an approval by mail, and through the channels that get more than failures. */
+  public void askForApproval(Run run, String message, List<String> addresses, long now, Sink sink) {
+    RunReport report = report(run, message);
+    if (!addresses.isEmpty()) {
+      sink.notices()
+          .accept(
+              new Notice.RunUpdate(
+                  run.submission().projectId(),
+                  Notifier.MAIL,
+                  String.join(",", addresses),
+                  report));
+    }
+    // PagerDuty would open an incident for it.
+    Consumer<Notice> exceptPagerDuty =
+        notice -> {
+          if (!(notice instanceof Notice.RunUpdate update
+              && update.channel().equals(WebhookChannel.PAGERDUTY.channel()))) {
+            sink.notices().accept(notice);
+          }
+        };
+    notifyChannels(run, report, false, now, new Sink(exceptPagerDuty, sink.warnings()));
   }
 
   private static void mail(Run run, RunReport report, Sink sink) {
@@ -106,8 +130,7 @@ public final class RunNotices {
   }
 
   /** Notifies the site's channels and the flow's own channels. */
-  private void notifyChannels(Run run, RunReport report, long now, Sink sink) {
-    boolean hasFailed = report.status() != Status.SUCCEEDED || report.alert() != null;
+  private void notifyChannels(Run run, RunReport report, boolean hasFailed, long now, Sink sink) {
     Function<String, Function<String, Notice>> noticeFactory =
         key ->
             destination ->

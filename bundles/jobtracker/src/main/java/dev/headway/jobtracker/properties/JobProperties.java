@@ -1,6 +1,7 @@
 package dev.headway.jobtracker.properties;
 
 import dev.headway.core.Settings;
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.NodeDefinition;
@@ -11,6 +12,7 @@ import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.secret.SecretKeys;
 import dev.headway.internal.worker.Action;
@@ -80,6 +82,7 @@ public final class JobProperties {
     merged.putAll(Property.from(Location.GENERATED, ofTask));
     NoticeKeys.removeUnresolvable(
         merged, projectState.secrets(run.submission().projectId()).keySet());
+    Map<String, String> secrets = addSecrets(run, merged);
     NodeDefinition definition = job.node().definition();
     return new Action.Launch(
         attempt,
@@ -93,9 +96,41 @@ public final class JobProperties {
         definition.directory(),
         merged,
         verbatimKeys(merged),
-        secretsIn(run, merged),
+        secrets,
+        namedConnection(run, merged).orElse(null),
         projectState.proxyUsers(run.submission().projectId()),
         assignment);
+  }
+
+  /**
+   * Returns the connection that the job's key {@code connection} names, if the project may use it.
+   */
+  private Optional<ConnectionSettings> namedConnection(Run run, Map<String, Property> merged) {
+    Map<String, ConnectionSettings> usable = projectState.connections(run.submission().projectId());
+    return usable.isEmpty() || !merged.containsKey(ConnectionSettings.KEY)
+        ? Optional.empty()
+        : Optional.ofNullable(
+            usable.get(
+                resolve(
+                    ConnectionSettings.KEY,
+                    values(run, new HashMap<>(merged), run.top().startTime()))));
+  }
+
+  /**
+   * Adds the parts of connections that the properties refer to and that may be shown. Returns the
+   * job's secrets, including the other parts.
+   */
+  private Map<String, String> addSecrets(Run run, Map<String, Property> merged) {
+    ConnectionProperties parts = connectionParts(run, merged);
+    merged.putAll(Property.from(Location.GENERATED, parts.plain()));
+    Map<String, String> secrets = secretsIn(run, merged);
+    secrets.putAll(parts.secrets());
+    return secrets;
+  }
+
+  private ConnectionProperties connectionParts(Run run, Map<String, Property> merged) {
+    return ConnectionProperties.of(
+        merged, projectState.connections(run.submission().projectId()).values());
   }
 
   /**
@@ -112,6 +147,7 @@ public final class JobProperties {
         (key, property) -> {
           if (property.value().contains("$")
               && (property.origin().equals(Location.GENERATED)
+                  || PropertyMerge.isData(property)
                   || isSuppliedSecret(key, property))) {
             verbatim.add(key);
           }
@@ -171,11 +207,22 @@ public final class JobProperties {
   /**
    * Replaces each secret value in the outputs with a reference to the secret, because outputs are
    * stored unencrypted. The job's children resolve the reference again. A short secret is not
-   * replaced, because it could match any word.
+   * replaced, because it could match any word. Data is not substituted, so there a secret is tagged
+   * instead.
    */
   public Outcome withoutSecrets(Run run, Outcome outcome) {
     if (outcome.outputs().isEmpty()) {
       return outcome;
+    }
+    if (outcome.outputs().keySet().stream()
+        .anyMatch(key -> JobOutputs.markedAsData(key).isPresent())) {
+      Masks masks =
+          Masks.NONE.and(
+              projectState.secrets(run.submission().projectId()).values().stream()
+                  .filter(secret -> secret.length() >= Masks.MIN_MASKED_LENGTH)
+                  .toList());
+      return new Outcome(
+          outcome.kind(), outcome.exitCode(), outcome.reason(), masks.tag(outcome.outputs(), 0));
     }
     Map<String, String> outputs = new HashMap<>(outcome.outputs());
     projectState.secrets(run.submission().projectId()).entrySet().stream()
@@ -218,11 +265,11 @@ public final class JobProperties {
     Map<String, Property> merged = merge(run, job, job.attempt());
     PATHS.forEach(
         key -> merged.putIfAbsent(key, new Property("${" + key + "}", Location.GENERATED)));
+    Map<String, String> secrets = addSecrets(run, merged);
     Set<String> verbatim = verbatimKeys(merged);
     verbatim.addAll(verbatimOfType);
     verbatim.addAll(PATHS);
-    return AttemptProperties.of(
-        merged, verbatim, secretsIn(run, merged), resolver, timeOf(run, now));
+    return AttemptProperties.of(merged, verbatim, secrets, resolver, timeOf(run, now));
   }
 
   private static ZonedDateTime timeOf(Run run, long now) {
@@ -243,6 +290,9 @@ public final class JobProperties {
   }
 
   private LazyProperties values(Run run, Map<String, Property> merged, long now) {
+    ConnectionProperties parts = connectionParts(run, merged);
+    merged.putAll(Property.from(Location.GENERATED, parts.plain()));
+    merged.putAll(Property.from(Location.GENERATED, parts.secrets()));
     Set<String> verbatim = verbatimKeys(merged);
     projectState
         .secrets(run.submission().projectId())
@@ -311,6 +361,7 @@ public final class JobProperties {
           }
         };
     precedence.visit(run, job.node(), merge);
+    merge.addReferencedData();
     return merge.merged;
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.jobtracker.properties;
 
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
@@ -8,11 +9,13 @@ import dev.headway.core.user.Right;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectRules;
 import dev.headway.internal.project.Secret;
+import dev.headway.internal.store.ConnectionStore;
 import dev.headway.internal.store.ProjectStore;
 import dev.headway.internal.store.SecretStore;
 import dev.headway.internal.user.KnownUsers;
 import dev.headway.jobtracker.graph.Node;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,9 +31,9 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * Caches what can change in a project between uploads: its rules, its secrets and its job
- * overrides. Every launch needs them, so they stay in memory until the code that changes them calls
- * {@link #invalidate}.
+ * Caches what can change in a project between uploads: its rules, its secrets, its connections and
+ * its job overrides. Every launch needs them, so they stay in memory until the code that changes
+ * them calls {@link #invalidate}.
  */
 @Component(service = ProjectStateCache.class)
 public final class ProjectStateCache {
@@ -43,6 +46,7 @@ public final class ProjectStateCache {
       boolean isDeleted,
       Map<String, String> secrets,
       Set<String> secretSetters,
+      Map<String, ConnectionSettings> connections,
       int latest,
       Map<Integer, Overrides> overridesByVersion) {}
 
@@ -54,12 +58,17 @@ public final class ProjectStateCache {
 
   private final ProjectStore projects;
   private final SecretStore secrets;
+  private final ConnectionStore connections;
   private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
 
   private volatile @Nullable KnownUsers users;
 
   @Activate
-  public ProjectStateCache(@Reference ProjectStore projects, @Reference SecretStore secrets) {
+  public ProjectStateCache(
+      @Reference ProjectStore projects,
+      @Reference SecretStore secrets,
+      @Reference ConnectionStore connections) {
+    this.connections = connections;
     this.projects = projects;
     this.secrets = secrets;
   }
@@ -70,6 +79,10 @@ public final class ProjectStateCache {
    */
   public void invalidate(long projectId) {
     entries.remove(projectId);
+  }
+
+  public void invalidateAll() {
+    entries.clear();
   }
 
   /** Sets the user lookup, which is available only once the server's APIs have started. */
@@ -87,10 +100,15 @@ public final class ProjectStateCache {
    * directory does not answer.
    */
   public boolean isAdmin(String name) {
-    return Optional.ofNullable(users)
+    return users()
         .flatMap(known -> known.find(name))
         .filter(user -> user.has(Right.ADMIN))
         .isPresent();
+  }
+
+  /** Returns the user lookup. Empty in a local run, and until the server's APIs have started. */
+  public Optional<KnownUsers> users() {
+    return Optional.ofNullable(users);
   }
 
   public boolean isTrusted(long projectId) {
@@ -99,6 +117,19 @@ public final class ProjectStateCache {
 
   public Set<String> secretSetters(long projectId) {
     return entry(projectId).secretSetters();
+  }
+
+  /**
+   * Returns the users who have decided what a run does, each with a phrase that says how and
+   * follows "who".
+   */
+  public Map<String, String> contributors(ProjectVersion version, String runUser) {
+    Map<String, String> contributions = new LinkedHashMap<>();
+    contributions.put(version.uploadedBy(), "uploaded the project");
+    contributions.putIfAbsent(runUser, "started the run");
+    overrideAuthors(version)
+        .forEach(user -> contributions.putIfAbsent(user, "overrode a job's properties"));
+    return contributions;
   }
 
   /**
@@ -119,6 +150,11 @@ public final class ProjectStateCache {
   /** Returns the project's secret values, by name. */
   public Map<String, String> secrets(long projectId) {
     return entry(projectId).secrets();
+  }
+
+  /** Returns the connections that the project may use, by name. */
+  public Map<String, ConnectionSettings> connections(long projectId) {
+    return entry(projectId).connections();
   }
 
   public Optional<Map<String, String>> override(long projectId, int version, int node) {
@@ -200,6 +236,7 @@ public final class ProjectStateCache {
               project.map(Project::isDeleted).orElse(true),
               secrets.values(id),
               secrets.list(id).stream().map(Secret::setBy).collect(Collectors.toSet()),
+              connections.usableBy(id),
               project.map(Project::version).orElse(0),
               new ConcurrentHashMap<>());
         });

@@ -1,35 +1,47 @@
 package dev.headway.jobtracker.properties;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
+import dev.headway.jobtracker.run.Run;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Merges the levels of properties so that later levels win. Outputs and generated properties are
  * left out unless a subclass adds them.
  */
 class PropertyMerge implements PropertyPrecedence.Visitor {
+  private static final String DATA_SUFFIX = " (data)";
+
   final Map<String, Property> merged = new HashMap<>(64);
+
+  /** The outputs that are data and that no later level has replaced. Empty stands for null. */
+  private final Map<String, Optional<Property>> data = new HashMap<>();
 
   @Override
   public void properties(Map<String, Property> level) {
     merged.putAll(level);
+    data.keySet().removeIf(level::containsKey);
   }
 
   @Override
   public void values(Map<String, String> level, Location origin) {
     level.forEach((key, value) -> merged.put(key, new Property(value, origin)));
+    data.keySet().removeIf(level::containsKey);
   }
 
   /**
    * Merges the outputs of parent jobs. A null output removes its key; otherwise the job would
    * silently run with a default value.
    */
-  void outputs(Map<String, Property> level) {
+  void outputs(Map<String, Property> outputs) {
+    Map<String, Property> level = outputs.isEmpty() ? outputs : withoutData(outputs);
     level.keySet().forEach(key -> JobOutputs.markedAsNull(key).ifPresent(merged::remove));
     level.forEach(
         (key, value) -> {
@@ -43,6 +55,54 @@ class PropertyMerge implements PropertyPrecedence.Visitor {
             level.keySet().forEach(output -> replaceWithReference(key, hidden.value(), output));
           }
         });
+  }
+
+  /** Sets the outputs that are data aside, and returns the others. */
+  private Map<String, Property> withoutData(Map<String, Property> outputs) {
+    data.keySet()
+        .removeIf(
+            key -> outputs.containsKey(key) || outputs.containsKey(JobOutputs.nullMarker(key)));
+    Map<String, Property> others = new HashMap<>(outputs);
+    outputs
+        .keySet()
+        .forEach(
+            marker ->
+                JobOutputs.markedAsData(marker)
+                    .ifPresent(
+                        key -> {
+                          Optional<Property> value = Optional.ofNullable(others.remove(key));
+                          others.remove(JobOutputs.nullMarker(key));
+                          others.remove(marker);
+                          data.put(
+                              key,
+                              value.map(
+                                  output ->
+                                      new Property(
+                                          output.value(),
+                                          Location.of(output.origin().file() + DATA_SUFFIX))));
+                        }));
+    return others;
+  }
+
+  /**
+   * Adds the outputs that are data and that some property refers to. Call it after the last level.
+   */
+  void addReferencedData() {
+    if (data.isEmpty()) {
+      return;
+    }
+    merged.values().stream()
+        .flatMap(PropertyReferenceGraph::in)
+        .filter(data::containsKey)
+        .toList()
+        .forEach(
+            key ->
+                requireNonNull(data.get(key))
+                    .ifPresentOrElse(value -> merged.put(key, value), () -> merged.remove(key)));
+  }
+
+  static boolean isData(Property property) {
+    return Run.isOutput(property) && property.origin().file().endsWith(DATA_SUFFIX);
   }
 
   /**

@@ -1,7 +1,7 @@
 package dev.headway.jobtracker.run;
 
 import dev.headway.internal.project.RetryKeys;
-import java.time.Duration;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /**
@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
  * @param succeedOnFailure whether a failure counts as a success, with no retry
  */
 public record FailurePolicy(
-    int retries, long backoffMillis, boolean succeedOnFailure, boolean isIdempotent) {
+    int retries, Backoff backoff, boolean succeedOnFailure, boolean isIdempotent) {
   /**
    * Limits the reruns of lost attempts, so that a job that crashes its machine does not crash every
    * machine in turn.
@@ -27,7 +27,7 @@ public record FailurePolicy(
   public static FailurePolicy read(UnaryOperator<String> values) {
     return new FailurePolicy(
         RetryKeys.count(values.apply(RetryKeys.COUNT)).orElse(0),
-        RetryKeys.backoff(values.apply(RetryKeys.BACKOFF)).orElse(Duration.ZERO).toMillis(),
+        Backoff.read(values),
         Boolean.parseBoolean(values.apply("job.succeed.on.failure")),
         Boolean.parseBoolean(values.apply("headway.idempotent")));
   }
@@ -35,6 +35,22 @@ public record FailurePolicy(
   /** Returns whether a lost attempt is followed by another that does not count as a retry. */
   public boolean allowsFreeRerun(JobState job) {
     return isIdempotent && job.freeAttempts < MAX_FREE_ATTEMPTS;
+  }
+
+  public FailurePolicy withoutRetries() {
+    return new FailurePolicy(0, Backoff.NONE, succeedOnFailure, false);
+  }
+
+  public FailurePolicy asIdempotent() {
+    return new FailurePolicy(retries, backoff, succeedOnFailure, true);
+  }
+
+  long delayBeforeRetry(Run run, JobState job) {
+    return backoff.millis(
+        job.attempt - job.freeAttempts,
+        Objects.hash(run.key().id(), run.key().submitTime()) * 1_000_003L
+            + job.node.index() * 1009L
+            + job.attempt);
   }
 
   boolean hasRetryFor(JobState job) {

@@ -31,6 +31,9 @@ public final class JobState {
 
   private boolean hasStoppedInherited;
 
+  /** Whether the last attempt that ended was deferred. Derived from the stored attempts. */
+  boolean wasDeferred;
+
   // These two counters are derived from the statuses. With them, ending a job takes time
   // proportional only to its own edges.
   int unfinishedParents;
@@ -80,8 +83,19 @@ public final class JobState {
 
   public void recordAttemptEnd(AttemptRecord ended) {
     leftovers = leftovers.after(ended);
+    wasDeferred = ended.deferred() != null;
     hasStoppedInherited |=
         ended.status() == Status.SUCCEEDED || !ended.details().applications().isEmpty();
+  }
+
+  /** Returns whether the job may have written to the run's directory, if it has run. */
+  boolean writesFiles() {
+    return node.startsProcesses() && !wasDeferred;
+  }
+
+  /** Returns what the job passes to its children. */
+  public Map<String, String> outputs() {
+    return outputs;
   }
 
   public boolean wasLost() {

@@ -25,7 +25,7 @@ public record MissingFilesCheck(long lostBefore, RetryOptions.MissingFiles choic
         GraphTraversal.upstream(run, run.jobs().stream().filter(job -> willRun(run, job)).toList());
     List<JobState> lost =
         before.stream()
-            .filter(job -> job.node.startsProcesses() && job.hasSucceeded())
+            .filter(job -> job.writesFiles() && job.hasSucceeded())
             .filter(job -> job.startTime < lostBefore)
             .toList();
     if (lost.isEmpty()) {

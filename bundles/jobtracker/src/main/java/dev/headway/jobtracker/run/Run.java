@@ -127,6 +127,7 @@ public final class Run {
   public Run copy() {
     Run copy = new Run(submission, graph);
     jobs.forEach(job -> copy.job(job.node).restore(job.toRecord(key().id(), updateTime)));
+    jobs.forEach(job -> copy.job(job.node).wasDeferred = job.wasDeferred);
     copy.recount();
     return copy;
   }
@@ -185,7 +186,7 @@ public final class Run {
     return jobs.stream()
         .anyMatch(
             job ->
-                job.node.startsProcesses()
+                job.writesFiles()
                     && job.status.isFinal()
                     && job.status != Status.SKIPPED
                     && job.status != Status.CANCELLED);
@@ -196,7 +197,7 @@ public final class Run {
     return jobs.stream()
         .anyMatch(
             job ->
-                job.node.startsProcesses()
+                job.writesFiles()
                     && job.hasSucceeded()
                     && job.startTime < placement.directorySince());
   }

@@ -61,6 +61,7 @@ public final class RunPlacement {
 
   public void recordSuccess(Node job, AttemptRecord attempt) {
     if (job.startsProcesses()
+        && attempt.deferred() == null
         && attempt.worker().equals(worker)
         && attempt.startTime() >= directorySince
         && (!holdsResults() || attempt.endTime() < firstSuccessTime)) {

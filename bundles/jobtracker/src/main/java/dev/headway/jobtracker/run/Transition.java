@@ -85,10 +85,7 @@ public final class Transition {
         .process(
             transition -> {
               transition.dequeue(job);
-              transition.fail(
-                  job,
-                  Outcome.failed(null, reason),
-                  new FailurePolicy(0, 0, policy.get().succeedOnFailure(), false));
+              transition.fail(job, Outcome.failed(null, reason), policy.get().withoutRetries());
             });
   }
 
@@ -141,8 +138,8 @@ public final class Transition {
             });
   }
 
-  /** A user kills one job. */
-  static List<Effect> kill(Run run, JobState job, String reason, long now) {
+  /** One job is killed. */
+  public static List<Effect> kill(Run run, JobState job, String reason, long now) {
     return new Transition(run, now)
         .process(
             transition -> {
@@ -242,9 +239,9 @@ public final class Transition {
       // The job succeeds even if a kill was on its way: the work is done, and a retry of the run
       // must not repeat it.
       job.outputs = outcome.outputs();
-      end(job, Status.SUCCEEDED, false, null);
+      end(job, Status.SUCCEEDED, false, outcome.reason());
     } else if (run.wasKilledBySla(job) && policy.get().hasRetryFor(job) && !isStopping()) {
-      retry(job, outcome, policy.get().backoffMillis());
+      retry(job, outcome, policy.get().delayBeforeRetry(run, job));
     } else if (outcome.kind() == Outcome.Kind.KILLED && job.status == Status.KILLING) {
       // KILLED means that the processes are gone. That is unknown for a lost attempt, which
       // therefore fails instead.
@@ -264,7 +261,7 @@ public final class Transition {
     } else if (policy.succeedOnFailure()) {
       end(job, Status.FAILED_SUCCEEDED, false, outcome.reason());
     } else if (policy.hasRetryFor(job) && !isStopping() && job.status != Status.KILLING) {
-      retry(job, outcome, policy.backoffMillis());
+      retry(job, outcome, policy.delayBeforeRetry(run, job));
     } else {
       job.wasLost = outcome.kind() == Outcome.Kind.LOST;
       endUnsuccessfully(job, Status.FAILED, outcome.reason());

@@ -117,7 +117,7 @@ public final class VersionChange {
 
   private void refuseMovedDirectories() {
     for (JobState job : run.jobs()) {
-      if (job.node.startsProcesses()
+      if (job.writesFiles()
           && job.hasSucceeded()
           && !before
               .find(job.node.nestedId())

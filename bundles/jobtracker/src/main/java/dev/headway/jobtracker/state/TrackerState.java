@@ -7,6 +7,7 @@ import dev.headway.core.scheduling.TaskQueue;
 import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.WorkerView;
@@ -25,6 +26,10 @@ import dev.headway.jobtracker.commit.EventBatch;
 import dev.headway.jobtracker.control.ControlHandler;
 import dev.headway.jobtracker.control.ControlRequest;
 import dev.headway.jobtracker.control.Quarantine;
+import dev.headway.jobtracker.deferral.Approvals;
+import dev.headway.jobtracker.deferral.DeferralCoordinator;
+import dev.headway.jobtracker.deferral.DeferredAttempts;
+import dev.headway.jobtracker.deferral.FlowCalls;
 import dev.headway.jobtracker.dispatch.TaskDispatcher;
 import dev.headway.jobtracker.dispatch.TaskRequirements;
 import dev.headway.jobtracker.dispatch.UnconfinedWorkerPolicy;
@@ -49,6 +54,7 @@ import dev.headway.jobtracker.lifecycle.TrackerServices;
 import dev.headway.jobtracker.limit.TimeLimitEnforcer;
 import dev.headway.jobtracker.notice.RunNotices;
 import dev.headway.jobtracker.plan.PlanCoordinator;
+import dev.headway.jobtracker.run.DeferredJobs;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.worker.RunningAttempt;
@@ -85,6 +91,7 @@ public final class TrackerState {
   private final RunLifecycle lifecycle;
   private final RunSubmissions submissions;
   private final Quarantine quarantine;
+  private final DeferralCoordinator deferrals;
   private final HeartbeatHandler heartbeats;
   private final LossDetector lossDetector;
   private final ControlHandler controls;
@@ -127,6 +134,7 @@ public final class TrackerState {
     RunAdmission admission = new RunAdmission(services, batch, runs, faults, this::rules);
     int maxJobsPerRun =
         Math.max(1, RunSettings.MAX_JOBS_PER_RUN.from(settings).orElse(Integer.MAX_VALUE));
+    DeferredJobs deferred = new DeferredJobs();
     this.lifecycle =
         new RunLifecycle(
             batch,
@@ -137,11 +145,20 @@ public final class TrackerState {
             waiting,
             workers,
             plans,
+            deferred,
             notices,
             new SlaMonitor(),
             start,
             maxJobsPerRun);
     this.submissions = new RunSubmissions(batch, queue, admission, lifecycle);
+    DeferredAttempts deferredAttempts =
+        new DeferredAttempts(batch, deferred, lifecycle, services.properties());
+    this.deferrals =
+        new DeferralCoordinator(
+            deferredAttempts,
+            new FlowCalls(deferredAttempts, runs, submissions, services),
+            new Approvals(deferredAttempts, notices),
+            () -> isRestoreHold);
     this.quarantine = new Quarantine(batch, services, faults, runs, notices);
 
     WorkerEvents events =
@@ -153,6 +170,7 @@ public final class TrackerState {
             workers,
             waiting,
             plans,
+            deferrals,
             requirements,
             blacklist,
             services.properties());
@@ -199,7 +217,9 @@ public final class TrackerState {
     // runs do not wait for that.
     Optional.ofNullable(run.worker()).ifPresent(worker -> workers.register(worker, batch.now()));
     for (AttemptRecord record : stored.attempts()) {
-      if (!record.status().isFinal()) {
+      if (!record.status().isFinal() && record.deferred() != null) {
+        deferrals.restore(run, record);
+      } else if (!record.status().isFinal()) {
         WaitingTask task = requirements.task(run, run.job(record.id().task()));
         RunningAttempt attempt =
             new RunningAttempt(
@@ -229,7 +249,7 @@ public final class TrackerState {
   /** Accepts a run, and returns its id. */
   public long submit(
       RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
-    return submissions.submit(graph, options, user, occasion, warnings);
+    return submissions.submit(graph, options, user, occasion, Lineage.NONE, warnings);
   }
 
   /**
@@ -256,7 +276,20 @@ public final class TrackerState {
 
   public void control(ControlRequest request, String nestedId, JobControl control) {
     quarantine.refuseControl(request.runId());
-    RunFault.guardRequest(request.runId(), () -> controls.control(request, nestedId, control));
+    RunFault.guardRequest(
+        request.runId(),
+        () -> {
+          if (control != JobControl.SUCCEED
+              || runs.find(request.runId())
+                  .filter(run -> deferrals.markSucceeded(run, nestedId, request.user()))
+                  .isEmpty()) {
+            controls.control(request, nestedId, control);
+          }
+        });
+  }
+
+  public DeferralCoordinator deferrals() {
+    return deferrals;
   }
 
   public Set<Long> quarantined() {
@@ -273,6 +306,7 @@ public final class TrackerState {
     if (isRestoreHold) {
       isRestoreHold = false;
       lossDetector.afterRestore(rules.isCluster(), batch.now());
+      deferrals.holdEnded();
       waiting.markChanged();
       workers.all().forEach(workers::needsActions);
     }
@@ -355,6 +389,7 @@ public final class TrackerState {
       run.map(new StateSnapshots(matcher, waiting, batch.now())::reasonsInHold)
           .ifPresent(jobs::putAll);
     }
+    run.map(deferrals::reasons).ifPresent(jobs::putAll);
     return new WaitSnapshot(
         run.filter(Run::isWaitingToBegin).map(queue::reason), jobs, quarantine.reason(runId));
   }
@@ -369,6 +404,7 @@ public final class TrackerState {
       lossDetector.expireSilent(batch.now());
       timeLimits.enforce(batch.now());
     }
+    deferrals.review();
     lifecycle.beginRuns();
     plans.review(batch.now());
     if (!isRestoreHold) {
@@ -379,8 +415,9 @@ public final class TrackerState {
     return batch.finish();
   }
 
-  /** Returns the time at which the next retry or heartbeat reply is due. */
+  /** Returns the time at which the next retry, heartbeat reply or deferred job is due. */
   public long nextDeadline() {
-    return Math.min(waiting.nextDueTime(), heartbeats.nextDeadline());
+    return Math.min(
+        Math.min(waiting.nextDueTime(), heartbeats.nextDeadline()), deferrals.nextDeadline());
   }
 }

@@ -4,6 +4,7 @@ import dev.headway.internal.run.NodeView;
 import dev.headway.internal.store.AttemptRecord;
 import dev.headway.internal.store.JobRecord;
 import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.DeferredWork;
 import dev.headway.jobtracker.graph.Node;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,6 +50,7 @@ final class NodeViews {
     List<NodeView.PastAttempt> pastAttempts = new ArrayList<>();
     AttemptDetails details = AttemptDetails.NONE;
     String worker = null;
+    DeferredWork deferred = null;
     int version = 0;
     for (AttemptRecord attempt : snapshot.attempts(node)) {
       if (attempt.id().number() < job.attempt()) {
@@ -63,6 +65,7 @@ final class NodeViews {
                 attempt.details()));
       } else {
         details = attempt.details();
+        deferred = attempt.deferred();
         worker = attempt.worker();
         version = versionOf(attempt);
       }
@@ -87,6 +90,7 @@ final class NodeViews {
         worker,
         version,
         details,
+        deferred,
         pastAttempts,
         job.outputs(),
         nodes);

@@ -203,18 +203,12 @@ public final class RunningAttempt {
   }
 
   public AttemptRecord ended(Outcome outcome, long now) {
-    Status status =
-        switch (outcome.kind()) {
-          case SUCCEEDED -> Status.SUCCEEDED;
-          case FAILED, LOST -> Status.FAILED;
-          case KILLED -> Status.KILLED;
-        };
     return new AttemptRecord(
         id,
         planTask == null ? run.submission().version() : 0,
         worker,
         workerBoot,
-        status,
+        outcome.status(),
         startTime,
         now,
         outcome.exitCode(),

@@ -22,6 +22,7 @@ import dev.headway.jobtracker.view.RunViews;
 import dev.headway.project.condition.DefaultConditionParser;
 import dev.headway.project.substitution.DefaultPropertyResolver;
 import dev.headway.scheduler.FairScheduler;
+import dev.headway.testing.store.MemoryConnectionStore;
 import dev.headway.testing.store.MemoryProjectStore;
 import dev.headway.testing.store.MemoryRunStore;
 import dev.headway.testing.store.MemorySecretStore;
@@ -42,7 +43,9 @@ public final class TestSite {
   public final MemoryProjectStore projects = new MemoryProjectStore();
   public final VersionCache versions = new VersionCache(projects, new DefaultConditionParser());
   public final MemorySecretStore secrets = new MemorySecretStore();
-  public final ProjectStateCache projectState = new ProjectStateCache(projects, secrets);
+  public final MemoryConnectionStore connections = new MemoryConnectionStore();
+  public final ProjectStateCache projectState =
+      new ProjectStateCache(projects, secrets, connections);
   public final RunGraphLoader graphs = new RunGraphLoader(versions, store);
   public final RunLogs logs = new LogReader(store, store, versions);
   public final JobProperties properties;

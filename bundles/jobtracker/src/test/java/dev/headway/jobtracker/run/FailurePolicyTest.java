@@ -10,7 +10,7 @@ class FailurePolicyTest {
   @ParameterizedTest
   @CsvSource({"5m, 300000", "1h30m, 5400000", "250ms, 250", "30000, 30000", "soon, 0", "'', 0"})
   void theBackoffIsADurationOrMilliseconds(String written, long millis) {
-    assertThat(read("retry.backoff", written).backoffMillis()).isEqualTo(millis);
+    assertThat(read("retry.backoff", written).backoff().millis(3, 1)).isEqualTo(millis);
   }
 
   @ParameterizedTest

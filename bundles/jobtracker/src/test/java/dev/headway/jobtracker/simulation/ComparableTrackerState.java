@@ -63,6 +63,7 @@ final class ComparableTrackerState {
               named(
                   TrackerState.class,
                   "quarantine",
+                  "deferrals",
                   "controls",
                   "plans",
                   "heartbeats",

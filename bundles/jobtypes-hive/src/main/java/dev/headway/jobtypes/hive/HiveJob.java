@@ -3,14 +3,12 @@ package dev.headway.jobtypes.hive;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.RequestFile;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 
 /**
  * The Hive-specific properties of a job, which are the same whichever Hive runs it.
@@ -36,22 +34,15 @@ record HiveJob(
     return List.of(RUNNER, writeRequest(task, destination).toString());
   }
 
-  /** Writes the runner's request file. It may hold a password, so only its owner can read it. */
+  /** Writes the runner's request file. */
   Path writeRequest(TaskContext task, Map<String, String> destination) throws IOException {
-    Properties request = new Properties();
-    request.setProperty("script", script.file().toString());
-    request.setProperty("script.name", script.name());
-    request.setProperty("debug", String.valueOf(debug));
-    variables.forEach((key, value) -> request.setProperty("driver.hivevar:" + key, value));
-    settings.forEach((key, value) -> request.setProperty("driver.hiveconf:" + key, value));
-    destination.forEach(request::setProperty);
-    Path target = task.scratchDirectory().resolve("request.properties");
-    Files.deleteIfExists(target);
-    Files.createFile(
-        target, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    try (OutputStream out = Files.newOutputStream(target)) {
-      request.store(out, null);
-    }
-    return target;
+    Map<String, String> request = new HashMap<>();
+    request.put("script", script.file().toString());
+    request.put("script.name", script.name());
+    request.put("debug", String.valueOf(debug));
+    variables.forEach((key, value) -> request.put("driver.hivevar:" + key, value));
+    settings.forEach((key, value) -> request.put("driver.hiveconf:" + key, value));
+    request.putAll(destination);
+    return RequestFile.write(task, request);
   }
 }

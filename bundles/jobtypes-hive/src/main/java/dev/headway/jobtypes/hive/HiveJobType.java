@@ -3,6 +3,7 @@ package dev.headway.jobtypes.hive;
 import static dev.headway.core.jobtype.PropertyDescription.optional;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
@@ -37,6 +38,9 @@ public final class HiveJobType implements JobType {
                 optional(
                     HiveServer.URL,
                     "A HiveServer2, such as jdbc:hive2://host:10000. Default: the site's, or else HIVE_HOME, or else embedded Hive"),
+                optional(
+                    ConnectionSettings.KEY,
+                    "The name of a connection to a HiveServer2. It replaces hive.url, hive.user and hive.password."),
                 optional(HiveServer.USER, "The user to log in to the HiveServer2 as."),
                 optional(HiveServer.PASSWORD, "That user's password."),
                 optional(HiveServer.TIMEOUT, "The login timeout, in seconds. Default: 60"),

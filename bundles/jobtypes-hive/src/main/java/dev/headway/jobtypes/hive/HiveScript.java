@@ -23,7 +23,6 @@ record HiveScript(String name, Path file) {
   static final String OLD_FILE = "hive.query.file";
   private static final String OLD_URL = "hive.query.url";
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
-  private static final int MAX_MEGABYTES = 16;
 
   static HiveScript of(TaskContext task) throws InvalidJobException, IOException {
     List<String> numbered = numberedKeys(task);
@@ -70,13 +69,6 @@ record HiveScript(String name, Path file) {
   private static HiveScript fromFile(TaskContext task, String key)
       throws InvalidJobException, IOException {
     String name = task.required(key).strip();
-    Path file = PropertyValues.file(task, key, name);
-    // The runner reads the whole script into memory, and its heap may be small.
-    if (Files.size(file) > MAX_MEGABYTES << 20) {
-      throw new InvalidJobException(
-          "%s is larger than the %d MB that a script may be. Load data from a file of its own."
-              .formatted(name, MAX_MEGABYTES));
-    }
-    return new HiveScript(name, file);
+    return new HiveScript(name, PropertyValues.script(task, key, name));
   }
 }

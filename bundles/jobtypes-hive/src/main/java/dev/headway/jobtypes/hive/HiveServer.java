@@ -1,6 +1,7 @@
 package dev.headway.jobtypes.hive;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TokenService;
@@ -38,6 +39,14 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
       Pattern.compile("(?s)(jdbc:hive2://[^/;?#@\\s]+)((?:[/;][^?#]*)?)((?:[?#].*)?)");
 
   static Optional<HiveServer> of(TaskContext task) throws InvalidJobException {
+    // A project from Azkaban may have a variable of this name, which holds something like a URL.
+    Optional<ConnectionSettings> connection =
+        task.property(ConnectionSettings.KEY).filter(ConnectionSettings::isName).isPresent()
+            ? task.connection()
+            : Optional.empty();
+    if (connection.isPresent()) {
+      return Optional.of(of(connection.get(), loginSeconds(task)));
+    }
     Optional<String> url = task.property(URL).or(() -> task.setting(URL));
     if (url.isEmpty()) {
       return Optional.empty();
@@ -56,6 +65,20 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
             asSite ? task.setting(USER) : task.property(USER),
             Optional.ofNullable(source.get(PASSWORD)),
             loginSeconds(task)));
+  }
+
+  private static HiveServer of(ConnectionSettings connection, int loginSeconds)
+      throws InvalidJobException {
+    if (!URL_PATTERN.matcher(connection.url()).matches()) {
+      throw new InvalidJobException(
+          "The connection %s is not for Hive: its URL must look like jdbc:hive2://host:10000/database. If the job inherits the key, give it an empty 'connection'."
+              .formatted(connection.name()));
+    }
+    return new HiveServer(
+        connection.url(),
+        Optional.of(connection.user()).filter(user -> !user.isEmpty()),
+        Optional.of(connection.password()).filter(password -> !password.isEmpty()),
+        loginSeconds);
   }
 
   private static int loginSeconds(TaskContext task) throws InvalidJobException {

@@ -1,6 +1,8 @@
 package dev.headway.jobtypes.hive;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.ConnectionSettings;
+import dev.headway.core.jobtype.Deferral;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
@@ -111,5 +113,20 @@ record FakeTask(
   @Override
   public Path delegationTokens(Set<TokenService> services) {
     return Path.of("/tokens");
+  }
+
+  @Override
+  public Path runDirectory() {
+    return workingDirectory();
+  }
+
+  @Override
+  public Optional<ConnectionSettings> connection() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void defer(Deferral deferral) {
+    throw new UnsupportedOperationException();
   }
 }

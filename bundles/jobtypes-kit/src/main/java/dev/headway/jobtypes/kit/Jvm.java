@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Settings;
+import dev.headway.core.jobtype.CommandContext;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
@@ -28,6 +29,12 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
  * Builds the parts of a JVM's command line from the job properties that Azkaban's Java types share.
  */
 public final class Jvm {
+  /** The properties of a job whose JVM runs none of the project's classes. */
+  public static final List<PropertyDescription> TUNING =
+      List.of(
+          PropertyDescription.optional("jvm.args", "Options for the JVM."),
+          PropertyDescription.optional("Xmx", "The maximum heap size. Default: 256m"));
+
   public static final List<PropertyDescription> PROPERTIES =
       List.of(
           PropertyDescription.optional(
@@ -217,7 +224,7 @@ public final class Jvm {
    * Copies a resource of this bundle to the attempt's scratch directory, where it remains available
    * even if the bundle is replaced.
    */
-  public static Path extract(TaskContext task, String resource) throws IOException {
+  public static Path extract(CommandContext task, String resource) throws IOException {
     Path file = task.scratchDirectory().resolve(resource.substring(resource.lastIndexOf('/') + 1));
     try (InputStream in = requireNonNull(Jvm.class.getResourceAsStream(resource), resource)) {
       Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
@@ -229,7 +236,7 @@ public final class Jvm {
    * Extracts the jar that has the runners' main classes and the classes with Azkaban's names, and
    * returns its path.
    */
-  public static Path runnersJar(TaskContext task) throws IOException {
+  public static Path runnersJar(CommandContext task) throws IOException {
     return extract(task, "/runners.jar");
   }
 
@@ -250,6 +257,37 @@ public final class Jvm {
                 runnersJar(task).toString(),
                 "dev.headway.runners." + mainClass));
     command.addAll(arguments);
+    return command;
+  }
+
+  /** Returns the command line of a runner that reads a request file. */
+  public static List<String> requestRunner(
+      CommandContext context,
+      Path java,
+      List<String> options,
+      List<String> libraries,
+      String mainClass,
+      Map<String, String> request)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                java.resolve("bin/java").toString(),
+                "-XX:-UsePerfData",
+                "-Djava.io.tmpdir=" + context.scratchDirectory()));
+    // The JVM refuses to start with two collectors.
+    if (options.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+      command.add("-XX:+UseSerialGC");
+    }
+    command.addAll(options);
+    List<String> classPath = new ArrayList<>(List.of(runnersJar(context).toString()));
+    classPath.addAll(libraries);
+    command.addAll(
+        List.of(
+            "-cp",
+            String.join(":", classPath),
+            "dev.headway.runners." + mainClass,
+            RequestFile.write(context, request).toString()));
     return command;
   }
 

@@ -8,10 +8,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /** Parses the values of job properties in the ways that the job types share. */
 public final class PropertyValues {
+  private static final int MAX_SCRIPT_MEGABYTES = 16;
+
   private PropertyValues() {}
 
   /**
@@ -66,5 +69,38 @@ public final class PropertyValues {
           .sorted()
           .toList();
     }
+  }
+
+  /** Parses a value that must be true or false, in any case. */
+  public static boolean flag(String key, String text) throws InvalidJobException {
+    if (!text.matches("(?i)true|false")) {
+      throw new InvalidJobException("'%s' is '%s'. Write true or false.".formatted(key, text));
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  /**
+   * Returns the values of {@code param.K} by K. Azkaban's {@code param.override.K} is not among
+   * them.
+   */
+  public static SortedMap<String, String> parameters(TaskContext task) {
+    SortedMap<String, String> parameters = task.propertiesUnder("param.");
+    parameters.keySet().removeIf(key -> key.startsWith("override."));
+    return parameters;
+  }
+
+  /**
+   * Resolves the file of an SQL script, and refuses one that is too large for a runner, which reads
+   * it whole into a small heap.
+   */
+  public static Path script(TaskContext task, String key, String name)
+      throws InvalidJobException, IOException {
+    Path file = file(task, key, name);
+    if (Files.size(file) > MAX_SCRIPT_MEGABYTES << 20) {
+      throw new InvalidJobException(
+          "%s is larger than the %d MB that a script may be. Load data from a file of its own."
+              .formatted(name, MAX_SCRIPT_MEGABYTES));
+    }
+    return file;
   }
 }

@@ -8,6 +8,7 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
 import dev.headway.jobtypes.kit.CommandKeys;
+import dev.headway.jobtypes.kit.EffectiveJobProperties;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -3,6 +3,7 @@ package dev.headway.jobtypes.shell;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.Property;
 import dev.headway.jobtypes.kit.CommandLine;
+import dev.headway.jobtypes.kit.EffectiveJobProperties;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -3,6 +3,8 @@ package dev.headway.jobtypes.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.ConnectionSettings;
+import dev.headway.core.jobtype.Deferral;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
@@ -178,5 +180,20 @@ final class FakeTask implements TaskContext {
   @Override
   public Path delegationTokens(Set<TokenService> services) {
     return Path.of("/tokens");
+  }
+
+  @Override
+  public Path runDirectory() {
+    return workingDirectory();
+  }
+
+  @Override
+  public Optional<ConnectionSettings> connection() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void defer(Deferral deferral) {
+    throw new UnsupportedOperationException();
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.project.archive;
 
+import dev.headway.internal.connection.ConnectionsFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +66,9 @@ final class Exclusions {
 
   boolean excludes(Path path, String name, boolean isFolder) {
     String last = EntryPaths.nameOf(name);
-    if (last.equals(".git") || EntryPaths.isMacMetadata(name)) {
+    if (last.equals(".git")
+        || last.equalsIgnoreCase(ConnectionsFile.NAME)
+        || EntryPaths.isMacMetadata(name)) {
       return true;
     }
     Optional<Boolean> decision =

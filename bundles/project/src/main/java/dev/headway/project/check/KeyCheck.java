@@ -1,6 +1,7 @@
 package dev.headway.project.check;
 
 import static dev.headway.project.text.MessageText.quote;
+import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.notice.Notifier;
@@ -13,7 +14,10 @@ import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.text.MessageText;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Checks each key where it is written. Azkaban accepts any key name, so a misspelt key would
@@ -26,6 +30,9 @@ public final class KeyCheck {
   private final MisspeltKeyFinder misspeltKeys;
   private final SpaceCheck spaces;
 
+  /** The keys of each type whose jobs read nothing else, by the type's name. */
+  private final Map<String, KnownKeys> strictTypes = new HashMap<>();
+
   public KeyCheck(
       Collection<JobTypeDescription> jobTypes, KnownKeys known, KeyUsage usage, Findings findings) {
     this.known = known;
@@ -33,6 +40,9 @@ public final class KeyCheck {
     this.findings = findings;
     this.misspeltKeys = new MisspeltKeyFinder(jobTypes);
     this.spaces = new SpaceCheck(usage, findings);
+    jobTypes.stream()
+        .filter(JobTypeDescription::isStrict)
+        .forEach(type -> strictTypes.put(type.name(), new KnownKeys(List.of(type), Set::of)));
   }
 
   public void check(ProjectDefinition project) {
@@ -60,6 +70,8 @@ public final class KeyCheck {
                 "The key %s has a character that cannot be seen. Remove it.".formatted(quote(key)));
           } else if (key.startsWith(KnownKeys.PREFIX)) {
             checkPrefixed(key, property);
+          } else if (strictTypes.containsKey(type)) {
+            checkStrictly(key, property, type, isYaml);
           } else {
             misspeltKeys
                 .intendedKey(key, type)
@@ -68,6 +80,26 @@ public final class KeyCheck {
                 .ifPresent(intended -> reportMisspelling(key, property, intended, isYaml));
           }
         });
+  }
+
+  private void checkStrictly(String key, Property property, String type, boolean isYaml) {
+    KnownKeys ofType = requireNonNull(strictTypes.get(type));
+    if (!ofType.isReadByAllTypes(key)
+        && !ofType.isDescribed(key)
+        && !usage.isVariable(key)
+        && !(isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(key))) {
+      findings.error(
+          property.origin(),
+          "A job of type %s does not read the key %s, so it would have no effect. %s"
+              .formatted(
+                  type,
+                  quote(key),
+                  misspeltKeys
+                      .intendedKey(key, type)
+                      .or(() -> ofType.memberOfFamily(key))
+                      .map(intended -> "Did you mean " + quote(intended) + "?")
+                      .orElse("'headway jobtypes %s' lists its keys.".formatted(type))));
+    }
   }
 
   private void checkPrefixed(String key, Property property) {

@@ -2,6 +2,7 @@ package dev.headway.project.check;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.project.Secret;
 import dev.headway.project.keys.GeneratedKeys;
 import dev.headway.project.keys.LayeredProperties;
@@ -81,8 +82,9 @@ final class ReferenceWalk {
         enter(name);
       } else if (!suppliedKeys.contains(name)
           && !GeneratedKeys.ALL.contains(name)
-          // Secrets are set after the first upload, and differ from server to server.
-          && !name.startsWith(Secret.PREFIX)) {
+          // Secrets and connections differ from server to server.
+          && !name.startsWith(Secret.PREFIX)
+          && !ConnectionParts.KEY.matcher(name).matches()) {
         faults.add(new Fault.Undefined(step.key(), step.origin(), name));
       }
     }

@@ -21,9 +21,18 @@ record ScriptFileCheck(
     ProjectArchive archive, String topFolder, SubstitutionPreview preview, Findings findings) {
   private static final Map<String, List<String>> KEYS_BY_TYPE =
       Map.of(
-          "hive", List.of("hive.script", "hive.query.file"),
-          "pig", List.of("pig.script"),
-          "spark-sql", List.of("spark.script"));
+          "hive",
+          List.of("hive.script", "hive.query.file"),
+          "pig",
+          List.of("pig.script"),
+          "spark-sql",
+          List.of("spark.script"),
+          "sql",
+          List.of("sql.file"),
+          "python",
+          List.of("file", "requirements.file"),
+          "http",
+          List.of("body.file"));
 
   void check(NodeDefinition job, LayeredProperties keys) {
     for (String key : KEYS_BY_TYPE.getOrDefault(job.type(), List.of())) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -33,6 +34,8 @@ public final class KnownKeys {
           "root.node",
           RetryKeys.COUNT,
           RetryKeys.BACKOFF,
+          RetryKeys.FACTOR,
+          RetryKeys.MAX_BACKOFF,
           TIMEOUT,
           "job.succeed.on.failure",
           FailureAction.CONFIG_KEY,
@@ -70,10 +73,12 @@ public final class KnownKeys {
               Stream.of(WebhookChannel.values()).map(WebhookChannel::key))
           .collect(Collectors.toUnmodifiableSet());
 
-  private static final Pattern OTHER_READ_KEYS =
+  private static final Pattern SHARED_KEYS =
       Pattern.compile(
-          "type|flow\\.name|Xm[sx]|(command|hive\\.query)(\\.\\d+)?"
-              + "|(env|headway|param\\.override|job\\.notification|job\\.end\\.notification)\\..+");
+          "type|job\\.dump\\.properties|(env|headway|param\\.override|job\\.notification|job\\.end\\.notification)\\..+");
+
+  private static final Pattern OTHER_READ_KEYS =
+      Pattern.compile("flow\\.name|Xm[sx]|(command|hive\\.query)(\\.\\d+)?");
 
   /**
    * Matches the suffix of a described key that represents a family of keys, as in {@code conf.K}.
@@ -97,7 +102,7 @@ public final class KnownKeys {
 
   /** Whether the value of a key with this name would be read by Headway or by a job type. */
   public boolean isRead(String key) {
-    return CONTROLS.contains(key) || OTHER_READ_KEYS.matcher(key).matches() || isDescribed(key);
+    return isReadByAllTypes(key) || OTHER_READ_KEYS.matcher(key).matches() || isDescribed(key);
   }
 
   /** Whether a key that starts with {@link #PREFIX} is one that Headway or a job type knows. */
@@ -122,7 +127,28 @@ public final class KnownKeys {
     return keys;
   }
 
-  private boolean isDescribed(String key) {
+  /** Whether the key means the same in a job of any type. */
+  public boolean isReadByAllTypes(String key) {
+    return CONTROLS.contains(key) || SHARED_KEYS.matcher(key).matches();
+  }
+
+  /**
+   * Returns the key that the author probably meant in a described family, such as {@code param.day}
+   * for {@code day} or {@code params.day}.
+   */
+  public Optional<String> memberOfFamily(String key) {
+    String start = key.substring(0, Math.max(0, key.indexOf('.')));
+    return describedPrefixes.stream()
+        .filter(prefix -> describedPrefixes.size() == 1 || start.regionMatches(0, prefix, 0, 3))
+        .findFirst()
+        .map(prefix -> prefix + key.substring(key.indexOf('.') + 1))
+        .filter(
+            any ->
+                start.isEmpty()
+                    || described.stream().noneMatch(own -> own.startsWith(start + ".")));
+  }
+
+  public boolean isDescribed(String key) {
     return described.contains(key) || describedPrefixes.stream().anyMatch(key::startsWith);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
+import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.secret.Masks;
 import dev.headway.project.finding.SpellingSuggester;
@@ -100,8 +101,18 @@ final class PropertyResolution {
         || (property != null
             && seen.add(key)
             && (property.value().contains("${" + Secret.PREFIX)
+                || property.value().contains("${" + ConnectionParts.PREFIX)
                 || PropertyReferences.in(property.value()).stream()
                     .anyMatch(name -> usesSecret(name, seen))));
+  }
+
+  private static String remedyFor(String name) {
+    if (ConnectionParts.KEY.matcher(name).matches()) {
+      return "The project may use no such connection, or its URL lacks that part. Set it with 'headway connections'";
+    }
+    return name.startsWith(Secret.PREFIX)
+        ? "Set it with 'headway secrets'"
+        : "Set it in the project";
   }
 
   private static void refuseIfEncrypted(String key, Property property) throws InvalidJobException {
@@ -170,9 +181,7 @@ final class PropertyResolution {
             String.format(
                 "uses %s, which is not defined. %s or as a flow parameter.%s",
                 quote("${" + name + "}"),
-                name.startsWith(Secret.PREFIX)
-                    ? "Set it with 'headway secrets'"
-                    : "Set it in the project",
+                remedyFor(name),
                 new SpellingSuggester().suggestion(name, properties.keySet())));
       }
       Expansion inner = expand(name, referred);

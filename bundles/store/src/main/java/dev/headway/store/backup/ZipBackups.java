@@ -60,6 +60,8 @@ public final class ZipBackups implements Backups {
           "project_versions",
           "overrides",
           "secrets",
+          "connections",
+          "connection_projects",
           "runs",
           "jobs",
           "plans",
@@ -84,7 +86,19 @@ public final class ZipBackups implements Backups {
 
   /** The schema version that added each of the later tables. */
   private static final Map<String, Integer> ADDED_IN =
-      Map.of("attempt_properties", 8, "site_state", 9, "topic_cursors", 11, "failing_channels", 11);
+      Map.of(
+          "attempt_properties",
+          8,
+          "site_state",
+          9,
+          "topic_cursors",
+          11,
+          "failing_channels",
+          11,
+          "connections",
+          12,
+          "connection_projects",
+          12);
 
   private static final String VERSION = "version";
   private static final String ARCHIVES = "archives/";

@@ -35,7 +35,8 @@ public final class Migrations {
           "V8__retries.sql",
           "V9__site_state.sql",
           "V10__override_authors.sql",
-          "V11__channels_and_topics.sql");
+          "V11__channels_and_topics.sql",
+          "V12__connections_and_deferrals.sql");
 
   /** In both dialects, a schema version has the same tables with the same column order. */
   public static final List<String> POSTGRESQL =
@@ -46,7 +47,8 @@ public final class Migrations {
           "V8__retries.sql",
           "V9__site_state.sql",
           "V10__override_authors.sql",
-          "V11__channels_and_topics.sql");
+          "V11__channels_and_topics.sql",
+          "V12__connections_and_deferrals.sql");
 
   public static final int VERSION = SQLITE.size();
 

@@ -65,6 +65,7 @@ public final class ProjectPurge {
         List.of(
             "overrides",
             "secrets",
+            "connection_projects",
             "events",
             "topic_cursors",
             "failing_channels",

@@ -7,6 +7,7 @@ import dev.headway.internal.store.AttemptRecord;
 import dev.headway.internal.store.PlanRecord;
 import dev.headway.internal.store.TaskFacts;
 import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.DeferredWork;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.store.database.SqlSession;
 import dev.headway.store.json.StoredJson;
@@ -18,7 +19,7 @@ import java.util.List;
 /** The rows of {@code attempts}, and of the {@code tasks} that they belong to. */
 final class AttemptTable {
   private static final String COLUMNS =
-      "SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time, exit_code, log_source, log_length, details, facts, version FROM ";
+      "SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time, exit_code, log_source, log_length, details, facts, version, deferred FROM ";
   private static final String ORDER = " ORDER BY a.job, task, a.attempt";
 
   private AttemptTable() {}
@@ -36,10 +37,10 @@ final class AttemptTable {
         task.task());
     session.defer(
         """
-        INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (run_id, job, task, attempt) DO UPDATE SET
           status = excluded.status, end_time = excluded.end_time, exit_code = excluded.exit_code,
-            details = excluded.details, facts = excluded.facts""",
+            details = excluded.details, facts = excluded.facts, deferred = excluded.deferred""",
         task.run().id(),
         task.job(),
         task.task(),
@@ -57,7 +58,11 @@ final class AttemptTable {
             ? null
             : EncryptedColumn.FACTS.encrypt(
                 session, task.run().id(), StoredJson.write(attempt.facts())),
-        attempt.version());
+        attempt.version(),
+        attempt.deferred() == null
+            ? null
+            : EncryptedColumn.DEFERRED.encrypt(
+                session, task.run().id(), StoredJson.write(attempt.deferred())));
   }
 
   static List<AttemptRecord> ofJobsUpdatedAfter(SqlSession session, RunKey run, long since)
@@ -86,6 +91,8 @@ final class AttemptTable {
   private static AttemptRecord read(SqlSession session, RunKey run, ResultSet row)
       throws SQLException {
     String facts = EncryptedColumn.FACTS.decryptNullable(session, run.id(), row.getString(13));
+    String deferred =
+        EncryptedColumn.DEFERRED.decryptNullable(session, run.id(), row.getString(15));
     return new AttemptRecord(
         new AttemptId(new TaskId(run, row.getInt(1), row.getInt(2)), row.getInt(3)),
         row.getInt(14),
@@ -97,6 +104,7 @@ final class AttemptTable {
         (Integer) row.getObject(9),
         new LogPosition(row.getLong(10), row.getLong(11)),
         StoredJson.details(row.getString(12)),
-        facts == null ? TaskFacts.NONE : StoredJson.read(facts, TaskFacts.class));
+        facts == null ? TaskFacts.NONE : StoredJson.read(facts, TaskFacts.class),
+        deferred == null ? null : StoredJson.read(deferred, DeferredWork.class));
   }
 }

@@ -27,7 +27,7 @@ public final class RunTable {
       SELECT id, submit_time, uuid, project_id, version, flow, submit_user, options,
         follows, root, parent, retry,
         status, start_time, end_time, update_time, reason, worker, log_length, retried_as, breaches,
-             first_version, directory_since, %s
+             first_version, directory_since, %s, caller, caller_job
       FROM runs"""
           .formatted(OCCASION);
 
@@ -39,7 +39,7 @@ public final class RunTable {
     Lineage lineage = submission.lineage();
     Occasion occasion = submission.occasion();
     session.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1, 0)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'PREPARING', -1, -1, -1, NULL, NULL, 0, ?, ?, ?, ?, -1, ?, ?, ?, ?, ?, ?, '', 0, -1, 0, ?, ?)",
         run.id(),
         submission.uuid(),
         submission.projectId(),
@@ -58,7 +58,9 @@ public final class RunTable {
         occasion.logicalTime(),
         occasion.intervalStart(),
         occasion.intervalEnd(),
-        occasion.zone());
+        occasion.zone(),
+        lineage.caller(),
+        lineage.callerJob());
   }
 
   public static void update(SqlSession session, RunRecord run) throws SQLException {
@@ -181,7 +183,13 @@ public final class RunTable {
             row.getString(7),
             StoredJson.options(
                 EncryptedColumn.OPTIONS.decrypt(session, row.getLong(4), row.getString(8))),
-            new Lineage(row.getLong(9), row.getLong(10), row.getLong(11), row.getInt(12)),
+            new Lineage(
+                row.getLong(9),
+                row.getLong(10),
+                row.getLong(11),
+                row.getInt(12),
+                row.getLong(30),
+                row.getString(31)),
             occasion(row, 24)),
         new RunRecord.Progress(
             Status.valueOf(row.getString(13)),

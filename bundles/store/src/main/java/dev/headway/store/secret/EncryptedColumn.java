@@ -27,6 +27,7 @@ public enum EncryptedColumn {
   OVERRIDE("overrides", "properties", "project_id", "version, node", true),
   OUTPUTS("jobs", "outputs", "run_id", "job", true),
   FACTS("attempts", "facts", "run_id", "job, task, attempt", false),
+  DEFERRED("attempts", "deferred", "run_id", "job, task, attempt", false),
   CARRIED("plans", "carried", "run_id", "job, first_task", true);
 
   /** The names of the components of stored records that hold properties, or maps of properties. */

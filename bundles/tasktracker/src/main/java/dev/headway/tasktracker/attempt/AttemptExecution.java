@@ -10,6 +10,7 @@ import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.DeferredWork;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.tasktracker.launch.AttemptFiles;
@@ -75,6 +76,9 @@ final class AttemptExecution {
 
   /** Releases the lease on the job type's bundle. */
   private Runnable releaseJobType = () -> {};
+
+  /** It is empty unless the job type has handed the attempt over to the JobTracker. */
+  private Optional<DeferredWork> deferred = Optional.empty();
 
   AttemptExecution(
       AttemptFiles files,
@@ -186,7 +190,7 @@ final class AttemptExecution {
     if (spec.isEmpty()) {
       return killRequest.isDone()
           ? outcomeResolver.of(attach().adopt(), metadata)
-          : Outcome.succeeded(null, Map.of());
+          : deferred.map(Outcome::deferred).orElse(Outcome.succeeded(null, Map.of()));
     }
     AttemptHandle processes = attach();
     Optional<Termination> failedSetUp = processes.setUp(spec.get());
@@ -275,12 +279,17 @@ final class AttemptExecution {
       TaskProperties given =
           new TaskProperties(
               launch, type.description().verbatimKeys(), runDirectory, files, worker);
-      // The properties of instant jobs are not stored, because a flow can have very many of them
-      // and they start no process.
+      // The properties of a job that does nothing are not stored, because a flow can have very many
+      // such jobs.
       if (launch.assignment() == null && !type.description().isInstant()) {
         properties = given.forDisplay();
       }
-      return preparation.buildSpec(given, runDirectory, killRequest);
+      Optional<AttemptSpec> spec = preparation.buildSpec(given, runDirectory, killRequest);
+      deferred = preparation.deferred();
+      if (deferred.isPresent()) {
+        properties = given.forDisplay();
+      }
+      return spec;
     } finally {
       metadata = preparation.metadata();
       closingLines.addAll(preparation.notes());
@@ -347,12 +356,18 @@ final class AttemptExecution {
     closingLines.add(
         reason != null
             ? new LogLine(LogLine.Level.ERROR, reason)
-            : new LogLine(
-                LogLine.Level.DEBUG,
-                outcome.exitCode() == null
-                    ? (mailbox.isOpen() ? "Its tasks are done." : "Nothing to run.")
-                    : "Exit code 0."));
+            : new LogLine(LogLine.Level.DEBUG, lastLine(outcome)));
     return new Result(outcome, List.copyOf(closingLines));
+  }
+
+  private String lastLine(Outcome outcome) {
+    if (outcome.deferred() != null) {
+      return "The job waits without a slot.";
+    }
+    if (outcome.exitCode() != null) {
+      return "Exit code 0.";
+    }
+    return mailbox.isOpen() ? "Its tasks are done." : "Nothing to run.";
   }
 
   private void warn(String message) {

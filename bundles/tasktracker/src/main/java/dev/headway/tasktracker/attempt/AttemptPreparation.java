@@ -14,6 +14,7 @@ import dev.headway.internal.log.LogLine;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.settings.IsolationSettings;
 import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.DeferredWork;
 import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.launch.AttemptFiles;
@@ -58,13 +59,15 @@ final class AttemptPreparation {
   private @Nullable String plan;
   private @Nullable CredentialCommands credentials;
 
+  private @Nullable DeferredWork deferred;
+
   AttemptPreparation(
       Action.Launch launch, JobTypeLease type, AttemptFiles files, WorkerContext worker) {
     this.type = type;
     this.launch = launch;
     this.files = files;
     this.worker = worker;
-    this.masks = Masks.NONE.and(launch.secrets().values());
+    this.masks = launch.masks();
   }
 
   /** Returns the metadata that is known so far, even if the preparation failed. */
@@ -84,6 +87,11 @@ final class AttemptPreparation {
         credentials);
   }
 
+  /** Returns what the job type has asked the JobTracker to wait for. */
+  Optional<DeferredWork> deferred() {
+    return Optional.ofNullable(deferred);
+  }
+
   /** Returns the log lines that were not included in a specification, because none was built. */
   List<LogLine> notes() {
     return notes;
@@ -97,8 +105,9 @@ final class AttemptPreparation {
       TaskProperties given, Path runDirectory, CompletableFuture<StopRequest> killRequest)
       throws InvalidJobException, IOException, InterruptedException {
     DefaultTaskContext task =
-        new DefaultTaskContext(launch, type, given.resolveFor(type.description()), files, worker);
-    masks = Masks.of(task.properties(), task.settings()).and(launch.secrets().values());
+        new DefaultTaskContext(
+            launch, type, given.resolveFor(type.description()), runDirectory, files, worker);
+    masks = Masks.of(task.properties(), task.settings()).and(launch.masks());
     startTimeout(task);
     checkProxyUser(task);
     account = worker.accounts().of(task);
@@ -122,6 +131,9 @@ final class AttemptPreparation {
       JobTypeCall.commands(type, task, worker, killRequest).ifPresent(commands::addAll);
     } finally {
       task.warnings().forEach(this::warn);
+    }
+    if (task.deferral().isPresent() && !killRequest.isDone()) {
+      defer(task, commands);
     }
     if (commands.isEmpty()) {
       return Optional.empty();
@@ -159,6 +171,29 @@ final class AttemptPreparation {
             runDirectory);
     notes.clear();
     return Optional.of(spec);
+  }
+
+  private void defer(DefaultTaskContext task, List<Command> commands) throws InvalidJobException {
+    if (!commands.isEmpty()) {
+      throw new InvalidJobException(
+          "The job type %s has deferred the job, so it must give no commands."
+              .formatted(launch.type()));
+    }
+    if (launch.assignment() != null) {
+      throw new InvalidJobException(
+          "A job of type %s cannot be split into tasks, as by headway.foreach."
+              .formatted(launch.type()));
+    }
+    if (timeout.isEmpty() && task.property("timeout").isPresent()) {
+      throw new InvalidJobException(
+          "'timeout' is '%s'. Write a number and a unit, such as 90s or 2h."
+              .formatted(task.required("timeout").strip()));
+    }
+    deferred =
+        DeferredWork.of(
+            new DeferralMasking(masks, files.id().task().job())
+                .protect(task.deferral().orElseThrow()),
+            Durations.parse(timeout).map(limit -> Math.max(1, limit.toMillis())).orElse(0L));
   }
 
   /**

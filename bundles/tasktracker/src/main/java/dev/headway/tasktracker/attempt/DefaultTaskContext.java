@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.core.jobtype.ConnectionSettings;
+import dev.headway.core.jobtype.Deferral;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
 import dev.headway.core.jobtype.TokenService;
 import dev.headway.core.task.Plan;
+import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.jobtype.ExternalCleanup;
 import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.settings.EngineSettings;
@@ -34,6 +37,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The context that a job type gets for one attempt. It also records what the job type requests,
@@ -46,6 +50,7 @@ final class DefaultTaskContext implements TaskContext {
   private final Action.Launch launch;
   private final JobTypeLease lease;
   private final Map<String, String> properties;
+  private final Path runDirectory;
   private final AttemptFiles files;
   private final WorkerContext worker;
 
@@ -60,14 +65,17 @@ final class DefaultTaskContext implements TaskContext {
   private final Set<TokenService> tokenServices = ConcurrentHashMap.newKeySet();
   private volatile boolean needsTokens;
   private volatile boolean isTagged;
+  private volatile @Nullable Deferral deferral;
   private Optional<TaskPlace> place = Optional.empty();
 
   DefaultTaskContext(
       Action.Launch launch,
       JobTypeLease lease,
       Map<String, String> properties,
+      Path runDirectory,
       AttemptFiles files,
       WorkerContext worker) {
+    this.runDirectory = runDirectory;
     this.launch = launch;
     this.lease = lease;
     this.properties = properties;
@@ -110,6 +118,21 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public Path workingDirectory() {
     return Path.of(required(TaskProperties.WORKING_DIRECTORY));
+  }
+
+  @Override
+  public Path runDirectory() {
+    return runDirectory;
+  }
+
+  @Override
+  public Optional<ConnectionSettings> connection() throws InvalidJobException {
+    Optional<String> name = property(ConnectionSettings.KEY);
+    Optional<ConnectionSettings> sent = Optional.ofNullable(launch.connection());
+    if (name.isPresent() && !name.equals(sent.map(ConnectionSettings::name))) {
+      throw new InvalidJobException(ConnectionParts.unavailable(name.get()));
+    }
+    return sent;
   }
 
   @Override
@@ -287,6 +310,15 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public void plan(Plan plan) throws IOException {
     AttemptMailbox.submitPlan(plan, files);
+  }
+
+  @Override
+  public void defer(Deferral given) {
+    deferral = given;
+  }
+
+  Optional<Deferral> deferral() {
+    return Optional.ofNullable(deferral);
   }
 
   @Override

@@ -43,7 +43,8 @@ record AdvertisementBuilder(
                         name,
                         base.get().summary(),
                         base.get().properties(),
-                        base.get().isInstant()));
+                        base.get().isInstant(),
+                        base.get().isStrict()));
                 sources.add(
                     new JobTypeSource(
                         name + "/",

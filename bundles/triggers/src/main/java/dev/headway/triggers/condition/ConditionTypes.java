@@ -69,6 +69,20 @@ public final class ConditionTypes {
    */
   public List<Fault> faults(
       String flow, TriggerDefinition.Dependency dependency, ParameterScope scope) {
+    return faults(flow, dependency, key -> scope.resolve(resolver, dependency, key));
+  }
+
+  /** Returns the problems of a condition whose parameters have already been substituted. */
+  List<Fault> faultsOfResolved(String flow, TriggerDefinition.Dependency dependency) {
+    return faults(flow, dependency, key -> dependency.parameters().getOrDefault(key, ""));
+  }
+
+  private interface ParameterValues {
+    String of(String key) throws InvalidJobException;
+  }
+
+  private List<Fault> faults(
+      String flow, TriggerDefinition.Dependency dependency, ParameterValues resolved) {
     Optional<TriggerCondition> plugIn = plugIn(dependency.type());
     Optional<BuiltInCondition> builtIn =
         BuiltInCondition.of(dependency.type()).filter(any -> plugIn.isEmpty());
@@ -102,7 +116,7 @@ public final class ConditionTypes {
     Map<String, String> values = new TreeMap<>();
     for (String key : new TreeSet<>(dependency.parameters().keySet())) {
       try {
-        values.put(key, scope.resolve(resolver, dependency, key));
+        values.put(key, resolved.of(key));
       } catch (InvalidJobException e) {
         faults.add(new Fault(key, String.valueOf(e.getMessage())));
       }

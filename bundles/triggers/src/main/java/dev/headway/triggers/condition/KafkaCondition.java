@@ -44,13 +44,17 @@ public final class KafkaCondition implements TriggerConditionCheck {
 
   @Override
   public Optional<String> missing(TriggerCondition.Question question) {
+    return missing(question, events);
+  }
+
+  /** Evaluates the condition on another view of the events. */
+  Optional<String> missing(TriggerCondition.Question question, EventCondition view) {
     Subscription subscription = subscription(question.projectId(), question.parameters());
     Optional<String> problem =
         hasBrokers
             ? Optional.ofNullable(problems.get(subscription))
             : Optional.of("the server has no setting " + KafkaSettings.BROKERS);
-    return events
-        .missing(question, subscription.topic(), subscription.source())
+    return view.missing(question, subscription.topic(), subscription.source())
         .map(event -> event + problem.map(" (Kafka is not being read: %s)"::formatted).orElse(""));
   }
 }

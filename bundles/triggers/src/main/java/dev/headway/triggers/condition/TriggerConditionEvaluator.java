@@ -25,6 +25,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -45,6 +46,7 @@ public final class TriggerConditionEvaluator {
   private final IntervalCompletion completion;
   private volatile MainSchedules schedules = (project, flow) -> Optional.empty();
   private volatile long lastEvent;
+  private volatile Consumer<String> eventListener = name -> {};
 
   /** Finds a flow's main schedule, which defines the flow's intervals. */
   public interface MainSchedules {
@@ -70,7 +72,7 @@ public final class TriggerConditionEvaluator {
 
   @Activate
   public TriggerConditionEvaluator(
-      @Reference(target = Settings.WEB) Settings settings,
+      @Reference(target = Settings.TRACKER) Settings settings,
       @Reference TriggerStore store,
       @Reference ProjectCatalog catalog,
       @Reference ConditionTypes types,
@@ -114,6 +116,24 @@ public final class TriggerConditionEvaluator {
    */
   public void beginPass() {
     lastEvent = store.lastEventId();
+  }
+
+  /** Sets who is told the name of each event that arrives. */
+  public void setEventListener(Consumer<String> listener) {
+    eventListener = listener;
+  }
+
+  public void eventArrived(String name) {
+    eventListener.accept(name);
+  }
+
+  /**
+   * Returns a check for one pass over the jobs that wait for conditions. Call it for the oldest job
+   * first.
+   */
+  public JobConditionCheck beginJobPass(boolean isServer) {
+    long newest = store.lastEventId();
+    return new JobConditionCheck(this, new EventCondition(store, () -> newest), isServer);
   }
 
   public ConditionTypes types() {
@@ -163,7 +183,7 @@ public final class TriggerConditionEvaluator {
         dependency, ParameterScope.of(project, waiter.flow(), waiter.options(), occasion, clock));
   }
 
-  private Optional<TriggerConditionCheck> find(String type) {
+  Optional<TriggerConditionCheck> find(String type) {
     return types
         .plugIn(type)
         .<TriggerConditionCheck>map(plugIn -> plugIn::missing)
@@ -256,11 +276,17 @@ public final class TriggerConditionEvaluator {
         | RuntimeException
         | LinkageError
         | StackOverflowError e) {
-      return Optional.of(
-          "the condition %s, which fails: %s"
-              .formatted(
-                  dependency.name(),
-                  requireNonNullElse(e.getMessage(), e.toString()).lines().findFirst().orElse("")));
+      return Optional.of(describeFailure(dependency.name(), e));
     }
+  }
+
+  static String describeFailure(String name, Throwable failure) {
+    return "the condition %s, which fails: %s"
+        .formatted(
+            name,
+            requireNonNullElse(failure.getMessage(), failure.toString())
+                .lines()
+                .findFirst()
+                .orElse(""));
   }
 }

@@ -101,9 +101,10 @@ public final class ScheduleManager implements Schedules {
     onWaitingWork = waitingWork;
   }
 
-  /** Has the waiting ticks evaluated again. */
-  void wakeWaitingTicks() {
+  /** Has the ticks and the jobs that may wait for this event evaluated again. */
+  void eventArrived(String name) {
     onWaitingWork.run();
+    check.conditions().eventArrived(name);
   }
 
   /** Fires the ticks that are due, and returns the time of the next one. */
@@ -399,6 +400,6 @@ public final class ScheduleManager implements Schedules {
   public void post(long projectId, String event, String payload) {
     store.addEvent(
         projectId, event, payload, clock.millis(), Timeline.of(clock).before(EVENT_RETENTION));
-    onWaitingWork.run();
+    eventArrived(event);
   }
 }

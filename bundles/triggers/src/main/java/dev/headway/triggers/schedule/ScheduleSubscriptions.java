@@ -5,11 +5,13 @@ import dev.headway.core.run.Occasion;
 import dev.headway.internal.store.TopicCursorStore;
 import dev.headway.internal.store.TriggerStore;
 import dev.headway.internal.time.Timeline;
+import dev.headway.internal.tracker.Deferrals;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Schedules;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.trigger.Timetable;
 import dev.headway.internal.trigger.TopicSubscriptions;
+import dev.headway.triggers.condition.JobConditionCheck;
 import dev.headway.triggers.condition.TriggerConditionEvaluator;
 import java.time.Clock;
 import java.util.HashMap;
@@ -20,12 +22,15 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Derives the Kafka subscriptions from the schedules, and stores what is read for them. */
+/**
+ * Derives the Kafka subscriptions from the schedules and the waiting jobs, and stores what is read
+ * for them.
+ */
 @Component
 public final class ScheduleSubscriptions implements TopicSubscriptions {
   /**
-   * How many events a subscription keeps besides one for each waiting tick. Any tick that could use
-   * an older event can also use a newer one, so a busy topic need not fill the store.
+   * How many events a subscription keeps besides one for each waiting tick or job. Any tick that
+   * could use an older event can also use a newer one, so a busy topic need not fill the store.
    */
   private static final int SPARE_EVENTS = ScheduleEntry.MAX_MISSED_TICKS;
 
@@ -35,7 +40,8 @@ public final class ScheduleSubscriptions implements TopicSubscriptions {
   private final TopicCursorStore cursors;
   private final Timetable.Reader timetables;
   private final Clock clock;
-  private volatile int waitingTicks;
+  private final Deferrals deferrals;
+  private volatile int waiters;
 
   @Activate
   public ScheduleSubscriptions(
@@ -44,7 +50,9 @@ public final class ScheduleSubscriptions implements TopicSubscriptions {
       @Reference TriggerConditionEvaluator conditions,
       @Reference TriggerStore ticks,
       @Reference TopicCursorStore cursors,
-      @Reference Timetable.Reader timetables) {
+      @Reference Timetable.Reader timetables,
+      @Reference Deferrals deferrals) {
+    this.deferrals = deferrals;
     this.schedules = schedules;
     this.conditions = conditions;
     this.ticks = ticks;
@@ -85,7 +93,17 @@ public final class ScheduleSubscriptions implements TopicSubscriptions {
       }
     }
     List<Tick> waiting = readers.isEmpty() ? List.of() : ticks.waitingTicks();
-    waitingTicks = waiting.size();
+    List<Deferrals.PendingCondition> jobs = deferrals.conditions();
+    for (Deferrals.PendingCondition job : jobs) {
+      JobConditionCheck.subscriptionOf(job, conditions.types())
+          .ifPresent(
+              subscription ->
+                  current.merge(
+                      subscription,
+                      Math.min(clock.millis(), job.occasion().intervalStart()),
+                      Math::min));
+    }
+    waiters = waiting.size() + jobs.size();
     for (Tick tick : waiting) {
       Schedule schedule = readers.get(tick.scheduleId());
       if (schedule != null) {
@@ -113,17 +131,17 @@ public final class ScheduleSubscriptions implements TopicSubscriptions {
         subscription,
         cursor,
         eventTimes.stream().map(time -> Math.min(time, now)).toList(),
-        SPARE_EVENTS + waitingTicks,
+        SPARE_EVENTS + waiters,
         now);
     if (!eventTimes.isEmpty()) {
-      schedules.wakeWaitingTicks();
+      schedules.eventArrived(subscription.topic());
     }
   }
 
   @Override
   public void setProblem(Subscription subscription, Optional<String> problem) {
     if (conditions.kafka().setProblem(subscription, problem)) {
-      schedules.wakeWaitingTicks();
+      schedules.eventArrived(subscription.topic());
     }
   }
 }

@@ -34,6 +34,7 @@ public final class BuiltInRoutes implements RestRoutes {
     new FlowRoutes(application.flows(), application.runs()).addTo(table);
     new GridRoutes(application.runs()).addTo(table);
     new RunRoutes(application.runs()).addTo(table);
+    new ApprovalRoutes(application.approvals()).addTo(table);
     new TaskRoutes(application.runs()).addTo(table);
     new LogRoutes(application.logs()).addTo(table);
     new LiveRoutes(application.runs(), application.logs()).addTo(table);
@@ -41,12 +42,14 @@ public final class BuiltInRoutes implements RestRoutes {
             application.overview(),
             application.site(),
             application.ownership(),
-            application.notices())
+            application.notices(),
+            application.approvals())
         .addTo(table);
     new NoticeRoutes(application.notices()).addTo(table);
     new ScheduleRoutes(application.schedules(), settings.clock()).addTo(table);
     new TimelineRoutes(application.schedules(), settings.clock()).addTo(table);
     new BackfillRoutes(application.backfills()).addTo(table);
+    new ConnectionRoutes(application.connections()).addTo(table);
     new UserRoutes(application.users(), authenticator).addTo(table);
     new OwnershipRoutes(application.ownership()).addTo(table);
     new LoginRoutes(authenticator).addTo(table);

@@ -9,6 +9,7 @@ import dev.headway.api.overview.FailedFlow;
 import dev.headway.api.overview.FailingChannel;
 import dev.headway.api.overview.Overview;
 import dev.headway.api.overview.RunProgress;
+import dev.headway.application.ApprovalService;
 import dev.headway.application.NoticeService;
 import dev.headway.application.OverviewService;
 import dev.headway.application.OwnershipService;
@@ -24,6 +25,7 @@ import dev.headway.internal.store.Outbox;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -34,7 +36,8 @@ record OverviewRoutes(
     OverviewService overviewService,
     SiteService site,
     OwnershipService ownership,
-    NoticeService notices) {
+    NoticeService notices,
+    ApprovalService approvals) {
   private static final int MAX_NAMES = 5;
 
   void addTo(Routes routes) {
@@ -50,6 +53,7 @@ record OverviewRoutes(
     List<ScheduleService.ScheduleDetails> schedules = overviewService.schedules(caller);
     List<OverviewService.UnfinishedRun> running =
         overviewService.unfinished(caller, OverviewService.RUNNING_STATUSES);
+    List<ApprovalService.VisibleApproval> asked = approvals.list(caller);
     return new Overview(
         overviewService.failed(caller).stream()
             .map(
@@ -57,6 +61,12 @@ record OverviewRoutes(
                     new FailedFlow(
                         RunMapper.toJson(failure.last()), failure.count(), failure.hasRecovered()))
             .toList(),
+        asked.stream()
+            .sorted(Comparator.comparing(approval -> !approval.mayDecide()))
+            .limit(OverviewService.MAX_ITEMS)
+            .map(ApprovalRoutes::toJson)
+            .toList(),
+        asked.size(),
         Stream.concat(
                 overviewService.overdue(caller).stream()
                     .map(run -> delay(run, "It has broken an SLA, and has not ended.")),
@@ -108,7 +118,16 @@ record OverviewRoutes(
   }
 
   private static Optional<Delay> queued(OverviewService.UnfinishedRun run) {
-    List<NodeView> queued = run.flow().jobs().filter(job -> job.status() == Status.QUEUED).toList();
+    List<NodeView> queued =
+        run.flow()
+            .jobs()
+            .filter(
+                job ->
+                    job.status() == Status.QUEUED
+                        || (job.status() == Status.RUNNING
+                            && job.deferred() != null
+                            && job.deferred().approval() == null))
+            .toList();
     return queued.stream()
         .findFirst()
         .map(

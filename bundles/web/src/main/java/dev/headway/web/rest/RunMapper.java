@@ -14,6 +14,7 @@ import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.run.RunView;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
+import dev.headway.internal.worker.DeferredWork;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -66,6 +67,8 @@ final class RunMapper {
         UnsetValues.id(run.lineage().follows()),
         UnsetValues.id(run.lineage().parent()),
         UnsetValues.id(run.retriedAs()),
+        UnsetValues.id(run.lineage().caller())
+            .map(caller -> new RunJson.CallingJob(caller, run.lineage().callerJob())),
         run.occasion().source(),
         UnsetValues.id(run.occasion().originId()),
         Instant.ofEpochMilli(run.occasion().logicalTime()),
@@ -93,6 +96,9 @@ final class RunMapper {
                     Optional.ofNullable(node.worker()),
                     Optional.of(node.version()).filter(version -> version > 0),
                     Details.of(node.details()),
+                    Optional.ofNullable(node.deferred()).map(RunMapper::waitKind),
+                    Optional.ofNullable(node.deferred())
+                        .flatMap(work -> UnsetValues.id(work.calledRun())),
                     node.pastAttempts().stream()
                         .map(
                             past ->
@@ -108,5 +114,15 @@ final class RunMapper {
                     JobOutputs.shown(node.outputs(), masks),
                     Optional.ofNullable(node.flowId()).map(any -> nodes(node, masks))))
         .toList();
+  }
+
+  private static RunJson.WaitKind waitKind(DeferredWork work) {
+    if (work.approval() != null) {
+      return RunJson.WaitKind.APPROVAL;
+    }
+    if (work.call() != null) {
+      return RunJson.WaitKind.RUN;
+    }
+    return work.condition() != null ? RunJson.WaitKind.CONDITION : RunJson.WaitKind.TIME;
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.runners.hive;
 
 import dev.headway.runners.JobFailure;
+import dev.headway.runners.sql.SqlDialect;
 import dev.headway.runners.sql.SqlScript;
 import java.io.File;
 import java.io.IOException;
@@ -81,7 +82,7 @@ final class ParsedHiveScript {
 
   private void add(Path file, String name) throws IOException, JobFailure {
     openFiles.add(file.toRealPath());
-    for (SqlScript.Statement statement : SqlScript.read(file, name, SqlScript.Dialect.HIVE)) {
+    for (SqlScript.Statement statement : SqlScript.read(file, name, SqlDialect.HIVE)) {
       HiveStatement hiveStatement = new HiveStatement(name, statement.line(), statement.text());
       Matcher source = SOURCE.matcher(statement.code());
       hasQuit |= QUIT.matcher(statement.code()).matches();

@@ -16,9 +16,15 @@ public final class ResultPrinter {
   public static final int MAX_ROWS = 10_000;
 
   private final PrintStream out;
+  private final int maxRows;
   private int rows;
 
   public ResultPrinter(PrintStream out, List<String> columns) {
+    this(out, columns, MAX_ROWS);
+  }
+
+  public ResultPrinter(PrintStream out, List<String> columns, int maxRows) {
+    this.maxRows = maxRows;
     this.out = out;
     print(columns);
   }
@@ -28,8 +34,8 @@ public final class ResultPrinter {
    * false.
    */
   public boolean add(List<? extends @Nullable Object> row) {
-    if (rows == MAX_ROWS) {
-      out.println("(The rows after the first " + MAX_ROWS + " are not shown.)");
+    if (rows == maxRows) {
+      out.println("(The rows after the first " + maxRows + " are not shown.)");
       return false;
     }
     rows++;

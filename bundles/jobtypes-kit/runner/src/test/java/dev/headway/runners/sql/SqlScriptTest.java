@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.runners.JobFailure;
-import dev.headway.runners.sql.SqlScript.Dialect;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,11 +22,13 @@ class SqlScriptTest {
 
   private List<SqlScript.Statement> read(String script, Charset encoding) throws Exception {
     Path file = Files.writeString(folder.resolve("a.sql"), script, encoding);
-    return SqlScript.read(file, "a.sql", Dialect.HIVE);
+    return SqlScript.read(file, "a.sql", SqlDialect.HIVE);
   }
 
   private static List<String> texts(String script) {
-    return SqlScript.split(script, Dialect.HIVE).stream().map(SqlScript.Statement::text).toList();
+    return SqlScript.split(script, SqlDialect.HIVE).stream()
+        .map(SqlScript.Statement::text)
+        .toList();
   }
 
   @Test
@@ -120,7 +121,7 @@ class SqlScriptTest {
   void onlySparkNestsComments() {
     String script = "/* old: /* why */ select 0; drop table t; */ select 1";
 
-    assertThat(SqlScript.split(script, Dialect.SPARK))
+    assertThat(SqlScript.split(script, SqlDialect.SPARK))
         .map(SqlScript.Statement::text)
         .containsExactly("select 1");
     assertThat(texts("/* all of /data/* */ select 1")).containsExactly("select 1");

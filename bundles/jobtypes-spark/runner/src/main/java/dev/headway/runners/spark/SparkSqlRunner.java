@@ -2,6 +2,7 @@ package dev.headway.runners.spark;
 
 import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
+import dev.headway.runners.sql.SqlDialect;
 import dev.headway.runners.sql.SqlScript;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ public final class SparkSqlRunner {
 
   private static void run(Path script, ScriptValues values) throws Exception {
     String name = String.valueOf(script.getFileName());
-    List<SqlScript.Statement> statements = SqlScript.read(script, name, SqlScript.Dialect.SPARK);
+    List<SqlScript.Statement> statements = SqlScript.read(script, name, SqlDialect.SPARK);
     if (statements.isEmpty()) {
       System.out.println(name + " has no statements.");
       return;

@@ -2,6 +2,7 @@ package dev.headway.runners.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.runners.sql.SqlDialect;
 import dev.headway.runners.sql.SqlScript;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,7 +19,7 @@ class SqlFailureTest {
       """)
   void aPlaceInAStatementBecomesOneInTheScript(String message, String reason) {
     SqlScript.Statement statement =
-        SqlScript.split("SELECT 1;\n\nSELECT\na\nFROM b", SqlScript.Dialect.SPARK).get(1);
+        SqlScript.split("SELECT 1;\n\nSELECT\na\nFROM b", SqlDialect.SPARK).get(1);
 
     assertThat(SqlFailure.of("a.sql", statement, new IllegalStateException(message)))
         .hasMessage(reason);

@@ -1,5 +1,7 @@
-package dev.headway.jobtypes.shell;
+package dev.headway.jobtypes.kit;
 
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.Finding;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
@@ -8,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +21,19 @@ import org.jspecify.annotations.Nullable;
  * @param inherited the layers of inherited properties, from the lowest precedence to the highest.
  *     Many jobs share the same layer objects
  */
-record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> inherited) {
+public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> inherited) {
   /**
    * One layer of inherited properties. Its command keys are computed once, because many jobs share
    * the layer.
    */
-  record InheritedLayer(Map<String, Property> keys, List<String> commandKeys) {
+  public record InheritedLayer(Map<String, Property> keys, List<String> commandKeys) {
     InheritedLayer(Map<String, Property> keys) {
       this(keys, keys.keySet().stream().filter(key -> key.startsWith("command")).toList());
     }
   }
 
   /** Returns the properties of each of the project's jobs that has one of the given types. */
-  static List<EffectiveJobProperties> of(ProjectDefinition project, Set<String> types) {
+  public static List<EffectiveJobProperties> of(ProjectDefinition project, Set<String> types) {
     Map<Integer, List<InheritedLayer>> fromFlows = new HashMap<>();
     Map<String, Property> parameters = Map.of();
     for (FlowDefinition flow : project.flows().values()) {
@@ -88,7 +91,7 @@ record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> inherited
     }
   }
 
-  @Nullable Property get(String key) {
+  public @Nullable Property get(String key) {
     Property property = job.properties().get(key);
     for (int level = inherited.size() - 1; property == null && level >= 0; level--) {
       property = inherited.get(level).keys().get(key);
@@ -97,9 +100,52 @@ record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> inherited
   }
 
   /** Returns the job's own keys, and the inherited keys that start with "command". */
-  Set<String> candidateCommandKeys() {
+  public Set<String> candidateCommandKeys() {
     Set<String> keys = new TreeSet<>(job.properties().keySet());
     inherited.forEach(level -> keys.addAll(level.commandKeys()));
     return keys;
+  }
+
+  /** Returns a property that is not blank. */
+  public Optional<Property> find(String key) {
+    return Optional.ofNullable(get(key)).filter(property -> !property.value().isBlank());
+  }
+
+  /** Returns an error unless the job has exactly one of the keys. */
+  public Optional<Finding> checkOneOf(List<String> keys) {
+    List<String> given = keys.stream().filter(key -> find(key).isPresent()).toList();
+    return Alternatives.fault(job.type(), keys, given)
+        .map(
+            message ->
+                Finding.error(
+                    given.isEmpty() ? job.location() : find(given.get(1)).orElseThrow().origin(),
+                    message));
+  }
+
+  /** Returns an error if the key's value needs no substitution and the parser refuses it. */
+  public Optional<Finding> checkValue(String key, ValueParser parser) {
+    return find(key)
+        .filter(property -> !property.value().contains("${") && !property.value().contains("$("))
+        .flatMap(any -> checkAsWritten(key, parser));
+  }
+
+  /** Returns an error if the parser refuses the key's value as it is written. */
+  public Optional<Finding> checkAsWritten(String key, ValueParser parser) {
+    return find(key)
+        .flatMap(
+            property -> {
+              try {
+                parser.parse(property.value().strip());
+                return Optional.empty();
+              } catch (InvalidJobException e) {
+                return Optional.of(
+                    Finding.error(property.origin(), String.valueOf(e.getMessage())));
+              }
+            });
+  }
+
+  /** Reads a value in the same way as the job type does when the job starts. */
+  public interface ValueParser {
+    void parse(String value) throws InvalidJobException;
   }
 }

@@ -1,0 +1,2 @@
+/** The command that manages connections. */
+package dev.headway.cli.connection;

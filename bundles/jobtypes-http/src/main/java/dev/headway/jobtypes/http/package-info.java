@@ -1,0 +1,2 @@
+/** The job type http. */
+package dev.headway.jobtypes.http;

@@ -1,0 +1,81 @@
+package dev.headway.runners.jdbc;
+
+import dev.headway.runners.JobFailure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.PGCopyOutputStream;
+
+/**
+ * Moves rows with PostgreSQL's COPY, which is several times as fast as statements. This class is
+ * loaded only together with PostgreSQL's own driver.
+ */
+record PostgresCopy(JdbcSession session) {
+  static final String EXPORT_PREFIX = "COPY (";
+
+  private static final Pattern COPY_LINE = Pattern.compile("\\s*Where: COPY [^,]*, line (\\d+)");
+
+  /** Writes the result of a query that has no parameters, and returns the number of its rows. */
+  long export(String query, DataFile target) throws SQLException, IOException, JobFailure {
+    PGConnection connection = session.connection.unwrap(PGConnection.class);
+    String copy =
+        EXPORT_PREFIX
+            + query
+            + "\n) TO STDOUT (FORMAT csv, HEADER true, DELIMITER %s, NULL %s)"
+                .formatted(
+                    literal(String.valueOf(target.delimiter())), literal(target.nullMarker()));
+    try (OutputStream out = target.create()) {
+      return session.cancellably(
+          connection::cancelQuery, () -> connection.getCopyAPI().copyOut(copy, out));
+    }
+  }
+
+  private static String literal(String text) {
+    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
+  void load(String target, CsvSource source) throws SQLException, IOException, JobFailure {
+    PGConnection connection = session.connection.unwrap(PGConnection.class);
+    CopyIn copy = connection.getCopyAPI().copyIn("COPY " + target + " FROM STDIN (FORMAT csv)");
+    try {
+      session.cancellably(connection::cancelQuery, () -> send(source, copy));
+    } catch (UncheckedIOException e) {
+      throw byRow(
+          e.getCause() != null && e.getCause().getCause() instanceof SQLException cause
+              ? cause
+              : new SQLException(e.getMessage(), e));
+    } catch (SQLException e) {
+      throw byRow(e);
+    } finally {
+      if (copy.isActive()) {
+        copy.cancelCopy();
+      }
+    }
+  }
+
+  /** The stream is not closed after a failure, because closing it would complete the copy. */
+  private long send(CsvSource source, CopyIn copy) throws SQLException, IOException, JobFailure {
+    PGCopyOutputStream out = new PGCopyOutputStream(copy);
+    CsvSink sink = new CsvSink(out, ',', "");
+    for (@Nullable String[] row = source.next(); row != null; row = source.next()) {
+      session.refuseIfKilled();
+      sink.write(row);
+    }
+    sink.flush();
+    return out.endCopy();
+  }
+
+  /**
+   * The server counts the rows that it got, which leaves out the header and the empty lines of the
+   * file.
+   */
+  private static SQLException byRow(SQLException error) {
+    return new SQLException(
+        COPY_LINE.matcher(String.valueOf(error.getMessage())).replaceFirst(", in row $1"), error);
+  }
+}

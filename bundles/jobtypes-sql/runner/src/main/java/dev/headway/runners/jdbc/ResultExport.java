@@ -1,0 +1,132 @@
+package dev.headway.runners.jdbc;
+
+import dev.headway.runners.JobFailure;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the result of a query to a CSV or Parquet file, without holding it in memory. */
+record ResultExport(
+    JdbcSession session, BoundScript.Step step, DataFile file, Path scratch, PrintStream out) {
+  private static final Pattern WHOLE_NUMBER = Pattern.compile("-?\\d++");
+
+  private record Written(List<Column> columns, long rows) {}
+
+  /** Returns the number of rows. */
+  long writeTo(Path path) throws SQLException, IOException, JobFailure {
+    DataFile target = file.at(path);
+    if (session.kind == DatabaseKind.DUCKDB) {
+      checked(session.describe(step.sql()));
+      return new DuckDbFiles(session).copy(step.sql(), target);
+    }
+    if (!target.isParquet()) {
+      return writeCsv(target).rows();
+    }
+    DataFile staged = file.staged(scratch, "export.csv");
+    Written written = writeCsv(staged);
+    try (DuckDbFiles converter = DuckDbFiles.converter(scratch, out)) {
+      long converted =
+          converter.copy(
+              BoundSql.plain(DuckDbFiles.stagedQuery(staged, written.columns(), true)), target);
+      if (converted != written.rows()) {
+        throw new JobFailure(
+            "%s would have %d rows instead of %d."
+                .formatted(file.name(), converted, written.rows()));
+      }
+      return converted;
+    } catch (SQLException e) {
+      throw step.statement()
+          .failure(
+              "A value does not fit its column's type in Parquet. Cast the column in the query. "
+                  + DuckDbFiles.conversionError(e, written.columns()));
+    } finally {
+      Files.deleteIfExists(staged.path());
+    }
+  }
+
+  private Written writeCsv(DataFile target) throws SQLException, IOException, JobFailure {
+    // COPY takes no parameters.
+    if (session.hasPostgresCopy() && step.sql().values().isEmpty()) {
+      List<Column> columns =
+          checked(session.describe(BoundSql.forPostgresDriver(step.statement())));
+      try {
+        return new Written(columns, new PostgresCopy(session).export(step.sql().text(), target));
+      } catch (SQLException e) {
+        throw step.statement().failure(e, PostgresCopy.EXPORT_PREFIX.length());
+      }
+    }
+    return session.execute(
+        step.sql(),
+        (statement, hasRows) -> {
+          if (!hasRows) {
+            throw notAQuery();
+          }
+          try (ResultSet rows = statement.getResultSet();
+              CsvSink sink = new CsvSink(target)) {
+            return writeRows(rows, sink);
+          }
+        });
+  }
+
+  private Written writeRows(ResultSet rows, CsvSink sink) throws SQLException, JobFailure {
+    // SQLite knows the type of an expression only from a row.
+    boolean hasRow = rows.next();
+    List<Column> columns = checked(Column.of(rows.getMetaData(), session.kind));
+    sink.write(columns.stream().map(Column::name).toArray(String[]::new));
+    long count = 0;
+    for (; hasRow; hasRow = rows.next(), count++) {
+      session.refuseIfKilled();
+      @Nullable String[] row = Column.read(columns, rows, session.kind);
+      if (session.kind == DatabaseKind.SQLITE && file.isParquet()) {
+        refuseFractions(columns, row);
+      }
+      sink.write(row);
+    }
+    return new Written(columns, count);
+  }
+
+  /** SQLite keeps a fraction in a column of whole numbers, and the conversion would round it. */
+  private void refuseFractions(List<Column> columns, @Nullable String[] row) throws JobFailure {
+    for (int i = 0; i < row.length; i++) {
+      String value = row[i];
+      if (value != null
+          && columns.get(i).type() == ColumnType.BIGINT
+          && !WHOLE_NUMBER.matcher(value).matches()) {
+        throw step.statement()
+            .failure(
+                "The column %s has whole numbers and other values, and a Parquet column has one type. Cast it in the query."
+                    .formatted(columns.get(i).name()));
+      }
+    }
+  }
+
+  private List<Column> checked(List<Column> columns) throws JobFailure {
+    if (columns.isEmpty()) {
+      throw notAQuery();
+    }
+    Set<String> names = new HashSet<>();
+    for (Column column : columns) {
+      if (!names.add(column.name().toLowerCase(Locale.ROOT))) {
+        throw step.statement()
+            .failure(
+                "Two columns are named %s, so a reader of the file could not tell them apart. Rename one with AS."
+                    .formatted(column.name()));
+      }
+    }
+    return columns;
+  }
+
+  private JobFailure notAQuery() {
+    return step.statement()
+        .failure("sql.export writes the result of the last statement, which is not a query.");
+  }
+}

@@ -1,0 +1,2 @@
+/** Runs an SQL job through JDBC, in the job's own JVM. */
+package dev.headway.runners.jdbc;

@@ -1,0 +1,2 @@
+/** The job type sql. */
+package dev.headway.jobtypes.sql;
