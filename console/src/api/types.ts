@@ -5,6 +5,7 @@ type Schemas = components["schemas"];
 export type AuditEntry = Schemas["AuditEntry"];
 export type Backfill = Schemas["Backfill"];
 export type BackfillRequest = Schemas["BackfillRequest"];
+export type Connection = Schemas["Connection"];
 export type Delay = Schemas["Delay"];
 export type Details = Schemas["Details"];
 export type Doubt = Schemas["Doubt"];

@@ -6,6 +6,7 @@ import { isAdmin } from "../../state/session";
 import { Page } from "../../widgets/Page";
 import { Tabs } from "../../widgets/Tabs";
 import { AuditLog } from "../project/AuditLog";
+import { Connections } from "./Connections";
 import { Framework } from "./Framework";
 import { JobTypes } from "./JobTypes";
 import { Pools } from "./Pools";
@@ -30,6 +31,7 @@ export function AdminPage({ person }: { person: User }): JSX.Element {
             </>
           ),
           "Job types": () => <JobTypes />,
+          Connections: () => <Connections mayChange={mayChange} />,
           Users: mayChange && (() => <Users />),
           Framework: mayChange && (() => <Framework />),
           "Audit log": mayChange && (() => <SiteAudit />),

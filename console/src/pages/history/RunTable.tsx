@@ -41,5 +41,8 @@ export function RunTable({ runs, empty }: { runs: Run[]; empty: ComponentChildre
 }
 
 export function startedBy(run: Run): string {
+  if (run.calledBy) {
+    return `Run ${run.calledBy.run}, as ${run.submitUser}`;
+  }
   return run.source === "MANUAL" ? run.submitUser : `${enumLabel(run.source)}, as ${run.submitUser}`;
 }

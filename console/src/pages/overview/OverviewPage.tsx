@@ -7,6 +7,7 @@ import { Alert, Loaded } from "../../widgets/Loaded";
 import { Meter, Page, Section } from "../../widgets/Page";
 import { Ownerless } from "../admin/HandOver";
 import { RUNNING_STATUSES, WAITING_STATUSES } from "../history/HistoryPage";
+import { Approvals } from "./Approvals";
 import { FailingChannels } from "./FailingChannels";
 import { Delays, Due, Failed, Running } from "./lists";
 
@@ -47,6 +48,7 @@ function Lists({ state }: { state: Overview }): JSX.Element {
       ))}
       <Ownerless work={state.ownerless} />
       <FailingChannels channels={state.failingChannels} />
+      <Approvals state={state} />
       <div class="columns">
         <div>
           <Section

@@ -15,6 +15,7 @@ import { AuditLog } from "./AuditLog";
 import { Files } from "./Files";
 import { Flows } from "./Flows";
 import { Permissions } from "./Permissions";
+import { ProjectConnections } from "./ProjectConnections";
 import { Secrets } from "./Secrets";
 import { Upload } from "./Upload";
 import { Versions } from "./Versions";
@@ -59,7 +60,12 @@ function Parts({ project }: { project: Project }): JSX.Element {
           Files: version > 0 && (() => <Files project={name} latest={version} />),
           Versions: version > 0 && (() => <Versions project={name} latest={version} />),
           Permissions: () => <Permissions project={project} />,
-          Secrets: () => <Secrets project={name} />,
+          Secrets: () => (
+            <>
+              <Secrets project={name} />
+              <ProjectConnections project={name} />
+            </>
+          ),
           "Audit log": () => <ProjectAudit project={name} />,
         }}
       />

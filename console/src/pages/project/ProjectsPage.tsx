@@ -1,9 +1,12 @@
 import type { JSX } from "preact";
+import { request } from "../../api/client";
 import { useList } from "../../api/resource";
 import { containsText } from "../../format/text";
-import { FormLink } from "../../forms/Dialog";
+import { Dialog, FormLink, useOpenForm } from "../../forms/Dialog";
+import { Form } from "../../forms/Form";
+import { Field } from "../../forms/fields";
 import { projectLink } from "../../navigation/links";
-import { useLocation } from "../../navigation/location";
+import { navigate, useLocation } from "../../navigation/location";
 import { Loaded } from "../../widgets/Loaded";
 import { Page } from "../../widgets/Page";
 import { Search } from "../../widgets/Search";
@@ -21,6 +24,7 @@ export function ProjectsPage(): JSX.Element {
       actions={
         <>
           <Search label="Search projects" />
+          <FormLink form="create">New project</FormLink>
           <FormLink form="upload" isPrimary>
             Upload
           </FormLink>
@@ -66,6 +70,37 @@ export function ProjectsPage(): JSX.Element {
         )}
       </Loaded>
       <Upload known={projects.value?.map(({ name }) => name) ?? []} />
+      {useOpenForm("create") && <NewProject />}
     </Page>
+  );
+}
+
+/** Creates an empty project, so that its secrets can be set before its first upload. */
+function NewProject(): JSX.Element {
+  return (
+    <Dialog title="New project">
+      <Form
+        submitLabel="Create"
+        onSubmit={(formValues) =>
+          request(
+            "post",
+            "/projects",
+            {},
+            {
+              name: formValues.text("name"),
+              description: formValues.optional("description") ?? formValues.text("name"),
+            },
+          ).then(({ name }) => navigate(projectLink(name, { tab: "secrets" })))
+        }
+      >
+        <Field
+          label="Name"
+          name="name"
+          required
+          hint="An upload creates its project too. Use this to set secrets first."
+        />
+        <Field label="Description" name="description" />
+      </Form>
+    </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import type { Details, Run, RunNode } from "../../api/types";
 import { LogView } from "../../log/LogView";
 import { jobLog } from "../../log/source";
 import { hasFailed, STATUS_STYLES } from "../../model/status";
+import { runLink } from "../../navigation/links";
 import { currentUrlWith, useNumber } from "../../navigation/location";
 import { StatusBadge } from "../../widgets/Badge";
 import { Empty } from "../../widgets/Loaded";
@@ -44,7 +45,10 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
           [shown.endTime ? "Took" : "So far"]: shown.startTime && <Duration of={shown} />,
           Type: `${node.type} ${typeVersion ?? ""}`,
           Version: attempts.some(({ version }) => version && version !== run.version) && shown.version,
-          Worker: shown.worker,
+          Worker: !(shown === node && node.waitsFor) && shown.worker,
+          "Called run": shown === node && node.calledRun !== undefined && (
+            <a href={runLink(node.calledRun)}>Run {node.calledRun}</a>
+          ),
           Progress: percent !== undefined && !shown.endTime && <Meter value={percent} of={100} label={`${percent}%`} />,
           Condition: node.condition && <code>{node.condition}</code>,
           Tracking: /^https?:\/\//i.test(trackingUrl ?? "") && (

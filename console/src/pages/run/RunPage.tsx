@@ -64,6 +64,9 @@ function Parts({ run }: { run: Run }): JSX.Element {
           Follows: link(run.follows),
           "Retry of": link(run.retryOf),
           "Retried as": link(run.retriedAs),
+          "Called by": run.calledBy && (
+            <a href={runLink(run.calledBy.run, { job: run.calledBy.job })}>Run {run.calledBy.run}</a>
+          ),
         }}
       />
       {run.reason && !(node && isAbout(run.reason, node)) && (

@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { send } from "../../api/client";
+import { useList } from "../../api/resource";
 import type { Run, RunNode } from "../../api/types";
 import { FormLink } from "../../forms/Dialog";
 import { allJobs } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
 import { replaceQuery } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
+import { Decision } from "./Decision";
 import { RetryAction } from "./RetryAction";
 
 /** Clears the selected attempt, so that the new attempt is shown. */
@@ -65,6 +67,7 @@ export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Ele
   const path = { run: run.id, job: node.nestedId };
   const { status } = node;
   const isJob = !node.nodes;
+  const waitsFor = status === "RUNNING" ? node.waitsFor : undefined;
   const rerun = (label: string, latest: boolean): JSX.Element => (
     <RetryAction
       warning={hasFailed(status) ? undefined : "It runs again, and so does all that comes after it."}
@@ -77,6 +80,7 @@ export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Ele
   );
   return (
     <>
+      {waitsFor === "APPROVAL" && <RunDecision run={run.id} job={node.nestedId} />}
       {isJob && (status === "RUNNING" || status === "QUEUED") && (
         <Action
           needs="EXECUTE"
@@ -86,14 +90,19 @@ export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Ele
           Kill the job
         </Action>
       )}
-      {isJob && (hasFailed(status) || status === "CANCELLED" || status === "QUEUED") && (
-        <RetryAction
-          warning="The run goes on as if it had succeeded, with no outputs."
-          perform={(missingFiles) => send("post", "/runs/{run}/jobs/{job}/succeed", path, { missingFiles })}
-        >
-          Mark as succeeded
-        </RetryAction>
-      )}
+      {isJob &&
+        (hasFailed(status) ||
+          status === "CANCELLED" ||
+          status === "QUEUED" ||
+          waitsFor === "TIME" ||
+          waitsFor === "CONDITION") && (
+          <RetryAction
+            warning="The run goes on as if it had succeeded, with no outputs."
+            perform={(missingFiles) => send("post", "/runs/{run}/jobs/{job}/succeed", path, { missingFiles })}
+          >
+            Mark as succeeded
+          </RetryAction>
+        )}
       {isFinal(status) && rerun("Rerun from here", false)}
       {isFinal(status) &&
         isFinal(run.status) &&
@@ -101,4 +110,10 @@ export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Ele
         rerun(`Rerun on version ${run.newerVersion}`, true)}
     </>
   );
+}
+
+/** Offers the decision only to those who may make it. */
+function RunDecision({ run, job }: { run: number; job: string }): JSX.Element | null {
+  const approval = useList("/approvals", { run }).value?.find((pending) => pending.job === job);
+  return approval?.mayDecide ? <Decision run={run} job={job} question={approval.message} /> : null;
 }

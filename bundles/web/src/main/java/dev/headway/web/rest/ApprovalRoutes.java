@@ -1,5 +1,6 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.json.Description;
 import dev.headway.api.run.ApprovalDecision;
 import dev.headway.api.run.ApprovalJson;
 import dev.headway.application.ApprovalService;
@@ -12,19 +13,28 @@ import java.util.Optional;
 
 /** The routes for the jobs that wait for a person. */
 record ApprovalRoutes(ApprovalService approvals) {
+  record ApprovalFilter(
+      Optional<Long> run,
+      @Description(PageQuery.AFTER) Optional<String> after,
+      @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
+
   void addTo(Routes routes) {
     routes
         .add(
             "GET /approvals",
             "listApprovals",
             "The jobs that wait for approval and that the caller may decide or read, by run and job.")
-        .taking(PageQuery.class)
+        .taking(ApprovalFilter.class)
         .lists(
             ApprovalJson.class,
-            (invocation, page) ->
-                page.byName(
-                    approvals.list(invocation.caller()).stream().map(ApprovalRoutes::toJson),
-                    ApprovalRoutes::position));
+            (invocation, filter) ->
+                new PageQuery(filter.after(), filter.limit())
+                    .byName(
+                        approvals.list(invocation.caller()).stream()
+                            .map(ApprovalRoutes::toJson)
+                            .filter(
+                                approval -> filter.run().orElse(approval.run()) == approval.run()),
+                        ApprovalRoutes::position));
     add(routes, "approve", true, "Lets a job that waits for approval succeed.");
     add(routes, "reject", false, "Fails a job that waits for approval, with no retry.");
   }
