@@ -39,7 +39,22 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-http</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>jobtypes-shell</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-sql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-wait</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
+import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +25,7 @@ final class ExecutionOptionsJson {
   static void add(RunService.RunDetails run, AjaxReply reply) {
     RunOptions options = run.view().summary().options();
     MailOptions mail = options.mail();
-    Map<String, String> parameters = run.masks().apply(options.parameters());
+    Map<String, String> parameters = JobOutputs.shown(options.parameters(), run.masks());
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     options
         .nodeProperties()
@@ -73,7 +74,7 @@ final class ExecutionOptionsJson {
         .nodeProperties()
         .forEach((node, properties) -> byNode.put(node, masks.apply(properties)));
     return new AjaxReply()
-        .with("flowParameters", masks.apply(options.parameters()))
+        .with("flowParameters", JobOutputs.shown(options.parameters(), masks))
         .with("runtimeProperties", byNode)
         .with("successEmails", requireNonNullElse(mail.success(), List.of()))
         .with("failureEmails", requireNonNullElse(mail.failure(), List.of()))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.internal.cluster.Backups;
 import dev.headway.internal.cluster.RestoreHold;
 import dev.headway.internal.project.Project;
@@ -18,16 +19,20 @@ import dev.headway.store.log.SqlLogStore;
 import dev.headway.store.project.SqlArchiveStore;
 import dev.headway.store.project.SqlProjectStore;
 import dev.headway.store.run.SqlRunStore;
+import dev.headway.store.secret.SqlConnectionStore;
 import dev.headway.store.site.SqlAuditLog;
 import dev.headway.store.site.SqlOutbox;
 import dev.headway.store.sqlite.SqliteDatabase;
 import dev.headway.store.trigger.SqlTriggerStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 
 /** Tests backups, on either database. */
@@ -103,5 +108,35 @@ abstract class BackupContract extends HistoryFixture {
           .hasMessageContaining("is not a backup, or is damaged");
       assertThat(projects.list()).isEmpty();
     }
+  }
+
+  @Test
+  void connectionsAreEncryptedInABackupAndRestoredWithTheKey() throws Exception {
+    ConnectionSettings shop =
+        new ConnectionSettings("shop", "jdbc:postgresql://letmein/shop", "etl", "letmein-é", "");
+    Settings settings = settings(folder.resolve("source"), Map.of());
+    Path file = folder.resolve("backup.zip");
+    try (Database source = new SqliteDatabase(settings)) {
+      long project =
+          new SqlProjectStore(source, settings)
+              .create("sales", "Sales", "ann", 1)
+              .orElseThrow()
+              .id();
+      new SqlConnectionStore(source).put(shop, Set.of(project), "ann", 2);
+      new ZipBackups(source).backUp(file);
+    }
+    try (ZipInputStream zip = new ZipInputStream(Files.newInputStream(file))) {
+      while (zip.getNextEntry() != null) {
+        assertThat(new String(zip.readAllBytes(), ISO_8859_1)).doesNotContain("letmein");
+      }
+    }
+    Files.copy(
+        folder.resolve("source/conf/secret.key"),
+        Files.createDirectories(home().resolve("conf")).resolve("secret.key"),
+        StandardCopyOption.REPLACE_EXISTING);
+    reopen();
+    new ZipBackups(database).restore(file);
+
+    assertThat(new SqlConnectionStore(database).usableBy(1)).isEqualTo(Map.of("shop", shop));
   }
 }

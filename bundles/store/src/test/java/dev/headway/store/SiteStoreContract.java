@@ -3,13 +3,16 @@ package dev.headway.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import dev.headway.internal.notice.Notice;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.ConnectionStore;
 import dev.headway.internal.store.Outbox;
 import dev.headway.internal.store.UserStore;
+import dev.headway.store.secret.SqlConnectionStore;
 import dev.headway.store.site.SqlAuditLog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,6 +84,28 @@ abstract class SiteStoreContract extends StoreFixture {
     reopen();
     assertThat(secrets.values(project)).isEmpty();
     assertThat(secrets.list(project)).containsExactly(new Secret("stays", "ann", 1));
+  }
+
+  @Test
+  void aConnectionIsUsableByItsProjectsAndOnlyWithItsKey() throws IOException {
+    long project = create("sales").id();
+    long other = create("other").id();
+    ConnectionSettings shop = new ConnectionSettings("shop", "jdbc:sqlite:a", "etl", "letmein", "");
+    ConnectionStore connections = new SqlConnectionStore(database);
+    connections.put(shop, Set.of(other), "ann", 1);
+    connections.put(shop, Set.of(project), "bob", 2);
+    assertThat(connections.usableBy(project)).isEqualTo(Map.of("shop", shop));
+    assertThat(connections.usableBy(other)).isEmpty();
+
+    Files.delete(home().resolve("conf/secret.key"));
+    reopen();
+    connections = new SqlConnectionStore(database);
+    assertThat(connections.usableBy(project)).isEmpty();
+    assertThat(connections.list())
+        .singleElement()
+        .matches(stored -> stored.settings().isEmpty() && stored.setBy().equals("bob"));
+    assertThat(connections.delete("shop")).isTrue();
+    assertThat(connections.delete("shop")).isFalse();
   }
 
   @Test

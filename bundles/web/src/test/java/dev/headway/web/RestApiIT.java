@@ -62,7 +62,37 @@ class RestApiIT {
     logs();
     overviewAndTimeline();
     notices();
+    connections();
+    approvals();
     assertThat(admin.untried()).isEmpty();
+  }
+
+  private static void connections() throws Exception {
+    String project = admin.newProject(ProjectFiles.of("a.job", "type=http\nconnection=own"));
+    String change =
+        "{'url': '%s/status', 'password': 'unseen', 'projects': ['%s']}"
+            .formatted(server.http().url(), project);
+
+    assertThat(admin.send("PATCH", "/connections/own", change).body())
+        .contains("a.job")
+        .doesNotContain("unseen");
+    assertThat(admin.get("/connections").each("name")).containsExactly("own");
+    assertThat(admin.get("/connections/own").text("hasPassword")).isEqualTo("true");
+    assertThat(admin.post("/connections/own/test", "").text("message"))
+        .contains(server.http().url() + " answered");
+    admin.delete("/connections/own");
+    assertThat(admin.get("/connections").each("name")).isEmpty();
+  }
+
+  private static void approvals() throws Exception {
+    String project = admin.newProject(ProjectFiles.of("a.job", "type=approval\nmessage=Now?"));
+    for (String verb : List.of("approve", "reject")) {
+      String run = admin.submit(project, "a", "{}");
+      admin.awaitReason(run, "a", "Waiting for approval");
+      assertThat(admin.get("/approvals").each("message")).containsExactly("Now?");
+      admin.post(run + "/jobs/a/" + verb, "{}");
+      admin.ends(run, verb.equals("approve") ? "SUCCEEDED" : "FAILED");
+    }
   }
 
   private static void tasks() throws Exception {

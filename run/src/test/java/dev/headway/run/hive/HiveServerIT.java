@@ -1,7 +1,9 @@
 package dev.headway.run.hive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonPrimitive;
 import dev.headway.run.harness.HiveServer2;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Jdks;
@@ -10,6 +12,7 @@ import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import dev.headway.testing.server.Run;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -193,5 +196,30 @@ class HiveServerIT {
               "hive.login.timeout=2");
       assertThat(run.ends("FAILED").reason("job")).contains("did not answer within 2 s");
     }
+  }
+
+  @Test
+  void aConnectionGivesTheServerAndTheLogin() throws Exception {
+    Rest admin = server.rest();
+    String project =
+        admin.newProject(
+            ProjectFiles.of("a.job", "type=hive\nconnection=lake\nhive.query=SELECT 6 * 7")
+                .file("b.job", "type=sql\nconnection=lake\nsql=SELECT 6 * 7 AS n\ndependencies=a"));
+    admin.send(
+        "PATCH",
+        "/connections/lake",
+        "{'url': '%s', 'user': '%s', 'password': 'wrong', 'projects': ['%s']}"
+            .formatted(hive.url(), HiveServer2.USER, project));
+    assertThat(
+            admin.job(admin.ends(admin.submit(project, "b", "{}"), "FAILED"), "a").text("status"))
+        .isEqualTo("FAILED");
+
+    admin.send(
+        "PATCH",
+        "/connections/lake",
+        ("{\"password\": " + new JsonPrimitive(HiveServer2.PASSWORD) + "}").getBytes(UTF_8));
+    String run = admin.ends(admin.submit(project, "b", "{}"), "SUCCEEDED");
+    assertThat(admin.log(run, "a")).contains("42").doesNotContain(HiveServer2.PASSWORD);
+    assertThat(admin.job(run, "b").json().get("outputs").toString()).isEqualTo("{\"n\":\"42\"}");
   }
 }

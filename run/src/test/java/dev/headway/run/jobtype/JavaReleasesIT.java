@@ -65,9 +65,11 @@ class JavaReleasesIT {
     return result.out();
   }
 
+  /** WarehouseIT runs the remaining example. */
   static Stream<Arguments> examples() {
     return Stream.of(EXAMPLES.toFile().list())
         .sorted()
+        .filter(name -> !name.equals("warehouse"))
         .flatMap(name -> Stream.of(17, 21, 25).map(release -> Arguments.of(name, release)));
   }
 

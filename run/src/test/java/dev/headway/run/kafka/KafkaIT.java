@@ -224,4 +224,25 @@ class KafkaIT {
     broker.send(topic, "fertig é");
     assertRuns(admin, 1);
   }
+
+  @Test
+  void aJobWaitsForARecordThroughACrash() throws Exception {
+    broker.createTopic(topic);
+    Server server = server("server", broker.address()).start();
+    Rest admin = server.rest();
+    String run =
+        admin.submit(
+            admin.newProject(
+                ProjectFiles.of(
+                    "a.job", "type=wait\nfor=kafka\nfor.match=done\nfor.topic=" + topic)),
+            "a",
+            "{}");
+    admin.awaitReason(run, "a", topic);
+    Await.await().until(() -> readerOf(server).isPresent());
+    server.crash();
+    broker.send(topic, "begun", "done");
+
+    server.start().rest().ends(run, "SUCCEEDED");
+    Await.await().until(() -> readerOf(server).isEmpty());
+  }
 }

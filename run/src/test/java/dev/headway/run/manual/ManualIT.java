@@ -3,13 +3,17 @@ package dev.headway.run.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.settings.SettingCatalog;
+import dev.headway.jobtracker.run.Run;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
+import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
+import dev.headway.testing.server.Run;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,15 +129,19 @@ class ManualIT {
   }
 
   /**
-   * An example that needs an engine and the reader's own jar or script is only validated. The
-   * engines' own tests run similar jobs.
+   * An example that needs the reader's own database, or an engine and the reader's own jar or
+   * script, is only validated. The engines' own tests run similar jobs.
    */
   @ParameterizedTest
   @MethodSource("definitions")
   void definitionsAreValidAndRun(Example example, Server server, Client client) throws Exception {
     Prerequisites.require("python3");
     ProjectFiles files =
-        complete(example)
+        complete(
+                new Example(
+                    example.page(),
+                    example.kind(),
+                    example.text().replace("http://127.0.0.1:8081", server.http().url())))
             .file(
                 "extract.py",
                 "import os\nos.mkdir('out')\nopen('out/orders for 2026-03-02.csv', 'w')\n")
@@ -143,16 +151,41 @@ class ManualIT {
             .file("incoming/a.csv", "1\n")
             .file("orders.csv", "2026-03-02,1\n");
     String project = client.project(files);
-    if (!example.text().matches("(?s).*type[=:] ?(mapreduce|hive|spark|javaprocess).*")) {
-      client
-          .start(
+    Rest admin = server.rest();
+    if (example.text().contains("project: daily-sales")) {
+      assertThat(
+              Headway.runEngine(
+                      folder,
+                      Map.of(
+                          "HEADWAY_URL",
+                          server.http().url(),
+                          "HEADWAY_TOKEN",
+                          admin.newToken("admin")),
+                      "upload",
+                      Path.of("../examples/daily-sales").toAbsolutePath())
+                  .exitCode())
+          .isZero();
+    }
+    if (!example
+        .text()
+        .matches("(?s).*(type[=:] ?(mapreduce|hive|spark|javaprocess)|connection:).*")) {
+      Run run =
+          client.start(
               project,
               client.flows(project).get(0),
               "flowOverride[day]",
               "2026-03-02",
               "flowOverride[secret.chat_url]",
-              server.http().url())
-          .ends("SUCCEEDED");
+              server.http().url());
+      if (example.text().contains("type: approval")) {
+        List<String> waiting =
+            Await.await()
+                .until(
+                    () -> admin.get("/approvals?run=" + run.id()).each("job"),
+                    jobs -> !jobs.isEmpty());
+        admin.post("/runs/" + run.id() + "/jobs/" + waiting.get(0) + "/approve", "{}");
+      }
+      run.ends("SUCCEEDED");
     }
   }
 

@@ -9,6 +9,7 @@ import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
+import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import java.time.Duration;
 import java.util.List;
@@ -89,7 +90,7 @@ public record OptionsJson(
         .nodeProperties()
         .forEach((node, properties) -> byNode.put(node, masks.apply(properties)));
     return new OptionsJson(
-        Optional.of(masks.apply(options.parameters())),
+        Optional.of(JobOutputs.shown(options.parameters(), masks)),
         Optional.of(byNode),
         Optional.of(options.disabled()),
         Optional.of(options.failureAction())

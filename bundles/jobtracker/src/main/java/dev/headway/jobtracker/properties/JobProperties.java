@@ -148,6 +148,8 @@ public final class JobProperties {
           if (property.value().contains("$")
               && (property.origin().equals(Location.GENERATED)
                   || PropertyMerge.isData(property)
+                  || (PropertyPrecedence.isFromRequest(property)
+                      && merged.containsKey(JobOutputs.dataMarker(key)))
                   || isSuppliedSecret(key, property))) {
             verbatim.add(key);
           }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.jobtype.Deferral;
 import dev.headway.core.run.Occasion;
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.run.JobControl;
@@ -12,11 +13,13 @@ import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.WorkerView;
+import dev.headway.internal.worker.DeferredWork;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.commit.BatchResult;
 import dev.headway.jobtracker.control.ControlRequest;
+import dev.headway.jobtracker.deferral.DeferralCoordinator;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.state.TrackerState;
 import java.time.Duration;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -327,5 +331,20 @@ public final class TestCluster {
 
   public static Stream<NodeView> descendants(NodeView flow) {
     return flow.nodes().stream().flatMap(node -> Stream.concat(Stream.of(node), descendants(node)));
+  }
+
+  /** Ends the worker's part of a running job, as a job type that waits does. */
+  public void defer(String job, Deferral deferral, Duration timeout) {
+    exit(process(job), Outcome.deferred(DeferredWork.of(deferral, timeout.toMillis())));
+  }
+
+  /** Does what the threads that serve deferred jobs do. */
+  public void withDeferrals(Consumer<DeferralCoordinator> action) {
+    action.accept(tracker.deferrals());
+    runUntilIdle();
+  }
+
+  public DeferralCoordinator deferrals() {
+    return tracker.deferrals();
   }
 }

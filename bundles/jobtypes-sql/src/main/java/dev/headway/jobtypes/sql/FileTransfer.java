@@ -61,15 +61,21 @@ final class FileTransfer {
           "null", nullText(task.required(NULL).strip(), requireNonNull(request.get("delimiter"))));
     }
     if (key.equals(IMPORT)) {
-      PropertyValues.file(task, key, name.get());
+      if (format.group("parquet") == null || !isFolder(task, name.get())) {
+        PropertyValues.file(task, key, name.get());
+      }
       request.put(
           "table",
           table(task.property(TABLE).orElseThrow(() -> new InvalidJobException(NEEDS_TABLE))));
-    } else if (Files.isDirectory(task.workingDirectory().resolve(name.get().replace('\0', ' ')))) {
+    } else if (isFolder(task, name.get())) {
       throw new InvalidJobException(
           "sql.export names %s, which is a folder.".formatted(name.get()));
     }
     return request;
+  }
+
+  private static boolean isFolder(TaskContext task, String name) {
+    return Files.isDirectory(task.workingDirectory().resolve(name.replace('\0', ' ')));
   }
 
   static Matcher format(String key, String name) throws InvalidJobException {

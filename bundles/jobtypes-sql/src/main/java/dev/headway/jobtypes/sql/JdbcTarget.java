@@ -66,8 +66,16 @@ record JdbcTarget(Map<String, String> request, List<String> classPath) {
     // The runner starts in the working directory. The driver would read a semicolon or a question
     // mark in the path above it as the start of options.
     String relative = task.workingDirectory().relativize(file).toString();
-    return new JdbcTarget(
-        Map.of("url", "jdbc:duckdb:./" + relative, "lock", file + ".lock"), driver);
+    Map<String, String> request =
+        new HashMap<>(Map.of("url", "jdbc:duckdb:./" + relative, "lock", file + ".lock"));
+    if (file.toString().contains("?")) {
+      // DuckDB would put its write-ahead log in a folder that does not exist, so each commit goes
+      // to the file itself.
+      request.putAll(
+          Map.of(
+              "driver.wal_autocheckpoint", "0b", "driver.auto_checkpoint_skip_wal_threshold", "0"));
+    }
+    return new JdbcTarget(request, driver);
   }
 
   static JdbcTarget of(ConnectionSettings connection, CommandContext context)

@@ -3,7 +3,6 @@ package dev.headway.tasktracker.attempt;
 import dev.headway.core.jobtype.Deferral;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
-import dev.headway.internal.secret.SecretKeys;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -26,26 +25,22 @@ record DeferralMasking(Masks masks, int job) {
       return new Deferral.FlowCall(
           call.project(),
           call.flow(),
-          withLiteralSecrets(masks.tag(call.parameters(), job)),
+          asData(masks.tag(call.parameters(), job)),
           call.runsAlongside());
     }
     return deferral;
   }
 
   /**
-   * The called run substitutes its parameters, so a secret that has a dollar sign is replaced with
-   * a reference to its tag.
+   * The values have been substituted already, and may come from a database. The called run must not
+   * substitute them again.
    */
-  private static Map<String, String> withLiteralSecrets(Map<String, String> tagged) {
-    Map<String, String> parameters = new HashMap<>(tagged);
-    tagged.forEach(
-        (tag, secret) -> {
-          if (tag.startsWith(Masks.TAG_PREFIX) && secret.contains("$")) {
-            parameters.replaceAll(
-                (key, value) ->
-                    JobOutputs.isMetadata(key) || SecretKeys.isVerbatim(key, value)
-                        ? value
-                        : value.replace(secret, "${" + tag + "}"));
+  private static Map<String, String> asData(Map<String, String> values) {
+    Map<String, String> parameters = new HashMap<>(values);
+    values.forEach(
+        (key, value) -> {
+          if (value.contains("$") && !JobOutputs.isMetadata(key)) {
+            parameters.put(JobOutputs.dataMarker(key), "");
           }
         });
     return parameters;

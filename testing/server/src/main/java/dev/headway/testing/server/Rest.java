@@ -302,4 +302,39 @@ public final class Rest {
     }
     return found;
   }
+
+  /** Returns a job of the run's top flow. */
+  public Reply job(String run, String name) throws Exception {
+    return new Reply(
+        200,
+        get(run).json().getAsJsonArray("nodes").asList().stream()
+            .filter(node -> node.getAsJsonObject().get("name").getAsString().equals(name))
+            .findFirst()
+            .orElseThrow()
+            .toString());
+  }
+
+  /**
+   * Waits until the reason of a job of the run's top flow contains the text, and returns the job.
+   */
+  public Reply awaitReason(String run, String job, String text) {
+    return Await.await()
+        .until(
+            () -> job(run, job),
+            reply -> reply.json().has("reason") && reply.text("reason").contains(text));
+  }
+
+  /** Waits for the run to end, and asserts its status. */
+  public String ends(String run, String status) throws Exception {
+    Reply ended =
+        Await.await()
+            .until(
+                () -> get(run), reply -> reply.text("status").matches("SUCCEEDED|FAILED|KILLED"));
+    assertThat(ended.text("status")).as(ended.body()).isEqualTo(status);
+    return run;
+  }
+
+  public String log(String run, String job) throws Exception {
+    return get(run + "/jobs/" + job + "/log").text("text");
+  }
 }

@@ -17,7 +17,7 @@ record BatchInsert(JdbcSession session, String target, List<Column> columns) {
   /** Trino limits the length of a statement, in which its driver includes the values. */
   private static final int MAX_TRINO_CHARACTERS = 100_000;
 
-  void load(CsvSource source) throws SQLException, IOException, JobFailure {
+  void load(CsvRowReader source) throws SQLException, IOException, JobFailure {
     List<@Nullable Object[]> batch = new ArrayList<>();
     int characters = 0;
     for (@Nullable String[] row = source.next(); row != null; row = source.next()) {
@@ -42,7 +42,7 @@ record BatchInsert(JdbcSession session, String target, List<Column> columns) {
    * SQLite has no types for times. Its own functions write and compare them as text, with a space
    * after the date.
    */
-  private Object value(CsvSource source, Column column, String text) throws JobFailure {
+  private Object value(CsvRowReader source, Column column, String text) throws JobFailure {
     Object value = source.parse(column, text);
     return session.kind == DatabaseKind.SQLITE && value instanceof java.time.temporal.Temporal
         ? text.strip()

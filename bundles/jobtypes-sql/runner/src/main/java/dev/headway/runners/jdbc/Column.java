@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A column of a result or of a table. */
 record Column(String name, ColumnType type, int precision, int scale) {
-  private static final int MAX_DIGITS = 38;
+  static final int MAX_DIGITS = 38;
+
+  /** The scale that Spark gives a decimal without one. */
+  private static final int USUAL_SCALE = 18;
 
   static List<Column> of(@Nullable ResultSetMetaData result, DatabaseKind kind)
       throws SQLException {
@@ -61,13 +64,34 @@ record Column(String name, ColumnType type, int precision, int scale) {
     return switch (type) {
       case TEXT, NESTED -> "VARCHAR";
       case BINARY -> "BLOB";
-      case DECIMAL ->
-          precision >= 1 && precision <= MAX_DIGITS && scale >= 0 && scale <= precision
-              ? "DECIMAL(%d, %d)".formatted(precision, scale)
-              : "DECIMAL(%d, %d)"
-                  .formatted(
-                      MAX_DIGITS, precision > MAX_DIGITS ? Math.max(0, Math.min(scale, 18)) : 18);
+      case DECIMAL -> "DECIMAL(%d, %d)".formatted(precision, scale);
       default -> type.name();
     };
+  }
+
+  /** Returns whether this is a decimal whose own precision and scale Parquet does not have. */
+  boolean needsMeasuring() {
+    return type == ColumnType.DECIMAL
+        && (precision < 1 || precision > MAX_DIGITS || scale < 0 || scale > precision);
+  }
+
+  /**
+   * Returns this column with a scale that holds its values exactly. It is the usual one if
+   * possible, so that the files of different runs agree.
+   */
+  Column fitted(int wholeDigits, int fractionDigits) {
+    int usual = precision > MAX_DIGITS ? Math.min(scale, USUAL_SCALE) : USUAL_SCALE;
+    return new Column(
+        name,
+        type,
+        MAX_DIGITS,
+        Math.max(fractionDigits, Math.min(usual, MAX_DIGITS - wholeDigits)));
+  }
+
+  /** Returns a value as a job's output. PostgreSQL abbreviates true and false. */
+  @Nullable String asOutput(@Nullable String text) {
+    return type == ColumnType.BOOLEAN && text != null && text.matches("[tf]")
+        ? String.valueOf(text.equals("t"))
+        : text;
   }
 }

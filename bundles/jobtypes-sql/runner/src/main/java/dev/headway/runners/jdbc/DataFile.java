@@ -2,6 +2,7 @@ package dev.headway.runners.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.runners.JobFailure;
 import dev.headway.runners.RequestValues;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -10,7 +11,9 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -57,6 +60,31 @@ record DataFile(
 
   DataFile at(Path other) {
     return new DataFile(name, other, isParquet, isGzipped, delimiter, nullText, encoding);
+  }
+
+  /**
+   * Returns the file itself or, if it is a folder as Spark and Hive write one, the files with its
+   * rows.
+   */
+  List<Path> parts() throws IOException, JobFailure {
+    if (!Files.isDirectory(path)) {
+      return List.of(path);
+    }
+    try (Stream<Path> entries = Files.list(path)) {
+      List<Path> parts =
+          entries
+              .filter(entry -> !entry.getFileName().toString().matches("(?s)[._].*"))
+              .sorted()
+              .toList();
+      if (parts.isEmpty() || parts.stream().anyMatch(Files::isDirectory)) {
+        throw new JobFailure(
+            name
+                + (parts.isEmpty()
+                    ? " is a folder with no file of rows."
+                    : " has subfolders, such as partitions. Export their rows to one file first, with a job on DuckDB."));
+      }
+      return parts;
+    }
   }
 
   String nullMarker() {

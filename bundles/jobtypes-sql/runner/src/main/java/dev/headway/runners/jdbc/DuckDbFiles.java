@@ -50,8 +50,10 @@ record DuckDbFiles(JdbcSession session) implements AutoCloseable {
    * Returns a query of a Parquet file. DuckDB would read its path as a pattern, and take columns
    * from folders with names like day=1.
    */
-  static String parquetQuery(Path file) {
-    return "SELECT * FROM read_parquet(%s, hive_partitioning = false)".formatted(pathLiteral(file));
+  static String parquetQuery(DataFile file) throws IOException, JobFailure {
+    return "SELECT * FROM read_parquet([%s], hive_partitioning = false, union_by_name = true)"
+        .formatted(
+            file.parts().stream().map(DuckDbFiles::pathLiteral).collect(Collectors.joining(", ")));
   }
 
   private static String pathLiteral(Path file) {
@@ -81,6 +83,31 @@ record DuckDbFiles(JdbcSession session) implements AutoCloseable {
     return ("SELECT %s FROM read_csv(%s, auto_detect = false, header = true, delim = ',', quote = '\"', escape = '\"', new_line = '\\n', nullstr = %s, allow_quoted_nulls = false, hive_partitioning = false,"
             + " max_line_size = 16000000, buffer_size = 32000000, columns = {%s})")
         .formatted(selected, pathLiteral(staged.path()), literal(staged.nullMarker()), declared);
+  }
+
+  /** The most digits that a column's values have before and after the decimal point. */
+  record Digits(int whole, int fraction) {}
+
+  /**
+   * Measures a column of numbers that a query gives as text. SQLite writes some with an exponent.
+   */
+  Digits digits(String query, Column column) throws SQLException, IOException, JobFailure {
+    return session.execute(
+        BoundSql.plain(
+            """
+      SELECT max(length(ltrim(whole, '-0')) + shift), max(length(rtrim(fraction, '0')) - shift)
+      FROM (
+        SELECT regexp_extract(value, '^-?\\d*') AS whole, regexp_extract(value, '\\.(\\d*)', 1) AS fraction,
+          coalesce(try_cast(regexp_extract(value, '[eE](.*)', 1) AS integer), 0) AS shift
+        FROM (SELECT %s AS value FROM (%s)))
+      """
+                .formatted(identifier(column.name()), query)),
+        (statement, hasRows) -> {
+          try (ResultSet row = statement.getResultSet()) {
+            row.next();
+            return new Digits(Math.max(0, row.getInt(1)), Math.max(0, row.getInt(2)));
+          }
+        });
   }
 
   /** Writes the result of a query, and returns the number of its rows. */

@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -17,6 +20,17 @@ import org.postgresql.copy.PGCopyOutputStream;
  */
 record PostgresCopy(JdbcSession session) {
   static final String EXPORT_PREFIX = "COPY (";
+
+  /**
+   * The forms of times that need no closer look. PostgreSQL would guess the month of 03.04.2026,
+   * and drop a time of day or a zone that its column does not have.
+   */
+  private static final Map<ColumnType, Pattern> TIME_FORMS =
+      new EnumMap<>(
+          Map.of(
+              ColumnType.DATE, timeForm(""),
+              ColumnType.TIMESTAMP, timeForm("(?:[ T][\\d:.]++)?"),
+              ColumnType.TIMESTAMPTZ, timeForm(".*")));
 
   private static final Pattern COPY_LINE = Pattern.compile("\\s*Where: COPY [^,]*, line (\\d+)");
 
@@ -39,11 +53,12 @@ record PostgresCopy(JdbcSession session) {
     return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
-  void load(String target, CsvSource source) throws SQLException, IOException, JobFailure {
+  void load(String target, List<Column> columns, CsvRowReader source)
+      throws SQLException, IOException, JobFailure {
     PGConnection connection = session.connection.unwrap(PGConnection.class);
     CopyIn copy = connection.getCopyAPI().copyIn("COPY " + target + " FROM STDIN (FORMAT csv)");
     try {
-      session.cancellably(connection::cancelQuery, () -> send(source, copy));
+      session.cancellably(connection::cancelQuery, () -> send(source, columns, copy));
     } catch (UncheckedIOException e) {
       throw byRow(
           e.getCause() != null && e.getCause().getCause() instanceof SQLException cause
@@ -59,11 +74,19 @@ record PostgresCopy(JdbcSession session) {
   }
 
   /** The stream is not closed after a failure, because closing it would complete the copy. */
-  private long send(CsvSource source, CopyIn copy) throws SQLException, IOException, JobFailure {
+  private long send(CsvRowReader source, List<Column> columns, CopyIn copy)
+      throws SQLException, IOException, JobFailure {
     PGCopyOutputStream out = new PGCopyOutputStream(copy);
-    CsvSink sink = new CsvSink(out, ',', "");
+    CsvRowWriter sink = new CsvRowWriter(out, ',', "");
     for (@Nullable String[] row = source.next(); row != null; row = source.next()) {
       session.refuseIfKilled();
+      for (int i = 0; i < row.length; i++) {
+        String text = row[i];
+        Pattern form = TIME_FORMS.get(columns.get(i).type());
+        if (form != null && text != null && !form.matcher(text).matches()) {
+          source.parse(columns.get(i), text);
+        }
+      }
       sink.write(row);
     }
     sink.flush();
@@ -77,5 +100,9 @@ record PostgresCopy(JdbcSession session) {
   private static SQLException byRow(SQLException error) {
     return new SQLException(
         COPY_LINE.matcher(String.valueOf(error.getMessage())).replaceFirst(", in row $1"), error);
+  }
+
+  private static Pattern timeForm(String afterDate) {
+    return Pattern.compile("\\d{4,}+-\\d\\d-\\d\\d" + afterDate + "(?: BC)?|-?infinity");
   }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +37,10 @@ record ResultExport(
     try (DuckDbFiles converter = DuckDbFiles.converter(scratch, out)) {
       long converted =
           converter.copy(
-              BoundSql.plain(DuckDbFiles.stagedQuery(staged, written.columns(), true)), target);
+              BoundSql.plain(
+                  DuckDbFiles.stagedQuery(
+                      staged, measured(converter, staged, written.columns()), true)),
+              target);
       if (converted != written.rows()) {
         throw new JobFailure(
             "%s would have %d rows instead of %d."
@@ -51,6 +55,28 @@ record ResultExport(
     } finally {
       Files.deleteIfExists(staged.path());
     }
+  }
+
+  /** Gives each decimal a type that holds its values, because DuckDB would round them. */
+  private List<Column> measured(DuckDbFiles converter, DataFile staged, List<Column> columns)
+      throws SQLException, IOException, JobFailure {
+    List<Column> measured = new ArrayList<>();
+    for (Column column : columns) {
+      if (!column.needsMeasuring()) {
+        measured.add(column);
+        continue;
+      }
+      DuckDbFiles.Digits digits =
+          converter.digits(DuckDbFiles.stagedQuery(staged, columns, false), column);
+      if (digits.whole() + digits.fraction() > Column.MAX_DIGITS) {
+        throw step.statement()
+            .failure(
+                "The column %s needs more than the %d digits that a decimal has in Parquet. Round it, or cast it to double precision or text."
+                    .formatted(column.name(), Column.MAX_DIGITS));
+      }
+      measured.add(column.fitted(digits.whole(), digits.fraction()));
+    }
+    return measured;
   }
 
   private Written writeCsv(DataFile target) throws SQLException, IOException, JobFailure {
@@ -71,13 +97,13 @@ record ResultExport(
             throw notAQuery();
           }
           try (ResultSet rows = statement.getResultSet();
-              CsvSink sink = new CsvSink(target)) {
+              CsvRowWriter sink = new CsvRowWriter(target)) {
             return writeRows(rows, sink);
           }
         });
   }
 
-  private Written writeRows(ResultSet rows, CsvSink sink) throws SQLException, JobFailure {
+  private Written writeRows(ResultSet rows, CsvRowWriter sink) throws SQLException, JobFailure {
     // SQLite knows the type of an expression only from a row.
     boolean hasRow = rows.next();
     List<Column> columns = checked(Column.of(rows.getMetaData(), session.kind));

@@ -23,7 +23,7 @@ record ScriptStatement(String script, int line, String text, String bare) {
 
   private static final Pattern PREFIX =
       Pattern.compile(
-          "^(?:(?:java\\.sql\\.SQLException|ERROR|Query failed \\(#\\w+\\)): |\\(conn=\\d+\\) |\\[SQLITE_\\w+\\] )+");
+          "^(?:(?:java\\.[\\w.]+Exception|ERROR|Error executing query|Query failed \\(#\\w+\\)): |\\(conn=\\d+\\) |\\[SQLITE_\\w+\\] )+");
   private static final Pattern NEEDS_AUTOCOMMIT =
       Pattern.compile("(?i)(?:inside|within) a transaction|only supports writes using autocommit");
   private static final int MAX_HEADING_LENGTH = 200;

@@ -1,5 +1,6 @@
 package dev.headway.runners.jdbc;
 
+import dev.headway.runners.DataOutputs;
 import dev.headway.runners.JobFailure;
 import dev.headway.runners.RequestValues;
 import dev.headway.runners.Runner;
@@ -8,6 +9,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.function.Consumer;
 
 /** Runs an SQL job, or tests a connection. */
 public final class SqlRunner {
@@ -15,24 +17,35 @@ public final class SqlRunner {
 
   /** The only argument is the path of the file that the job type has written. */
   public static void main(String[] arguments) {
-    Runner.runAndExit(() -> run(RequestValues.read(Path.of(arguments[0])), System.out));
+    Runner.runAndExit(
+        () -> {
+          RequestValues request = RequestValues.read(Path.of(arguments[0]));
+          DataOutputs outputs =
+              run(
+                  request,
+                  System.out,
+                  session -> Runtime.getRuntime().addShutdownHook(new Thread(session::kill)));
+          if (!request.flag("probe")) {
+            outputs.write(Path.of(System.getenv("JOB_OUTPUT_PROP_FILE")));
+          }
+        });
   }
 
-  private static void run(RequestValues request, PrintStream out) throws Exception {
+  /** Returns the job's outputs. The listener gets the session before its first statement. */
+  static DataOutputs run(RequestValues request, PrintStream out, Consumer<JdbcSession> listener)
+      throws Exception {
     DatabaseKind kind = DatabaseKind.of(request.required("url"));
     BoundScript script = BoundScript.read(request, kind);
     if (request.optional("lock").isPresent()) {
       JdbcConnector.awaitTurn(Path.of(request.required("lock")), out);
     }
     try (JdbcSession session = new JdbcSession(JdbcConnector.open(request), kind, out)) {
-      Runtime.getRuntime().addShutdownHook(new Thread(session::kill));
+      listener.accept(session);
       if (request.flag("probe")) {
         probe(session, out);
-      } else {
-        new SqlJob(request, script, session, out)
-            .run()
-            .write(Path.of(System.getenv("JOB_OUTPUT_PROP_FILE")));
+        return new DataOutputs();
       }
+      return new SqlJob(request, script, session, out).run();
     } catch (SQLException e) {
       throw new JobFailure(ScriptStatement.describe(e));
     } catch (OutOfMemoryError e) {

@@ -84,7 +84,7 @@ final class StatementResults {
             : Collections.nCopies(columns.size(), null);
     outputs = new DataOutputs();
     for (int i = 0; i < names.size(); i++) {
-      if (!outputs.add(names.get(i), first.get(i))) {
+      if (!outputs.add(names.get(i), columns.get(i).asOutput(first.get(i)))) {
         out.println("The value of " + names.get(i) + " is too large to be an output.");
       }
     }

@@ -4,6 +4,7 @@ import dev.headway.runners.JobFailure;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -30,12 +31,17 @@ record TableImport(
     List<Column> ofTable =
         session.execute(
             BoundSql.plain("SELECT * FROM " + table + " WHERE 1 = 0"),
-            (statement, hasRows) ->
-                Column.of(statement.getResultSet().getMetaData(), session.kind));
+            (statement, hasRows) -> {
+              ResultSet none = statement.getResultSet();
+              // Trino cancels a query that is closed before its end, which would abort the
+              // transaction.
+              none.next();
+              return Column.of(none.getMetaData(), session.kind);
+            });
     if (!file.isParquet()) {
       return loadCsv(file, ofTable);
     }
-    BoundSql rows = BoundSql.plain(DuckDbFiles.parquetQuery(file.path()));
+    BoundSql rows = BoundSql.plain(DuckDbFiles.parquetQuery(file));
     if (session.kind == DatabaseKind.DUCKDB) {
       List<Column> ofFile = session.describe(rows);
       List<Column> columns = match(ofFile.stream().map(Column::name).toList(), ofTable);
@@ -63,10 +69,10 @@ record TableImport(
 
   private long loadCsv(DataFile csv, List<Column> ofTable)
       throws SQLException, IOException, JobFailure {
-    try (CsvSource source = new CsvSource(csv, !file.isParquet())) {
+    try (CsvRowReader source = new CsvRowReader(csv, !file.isParquet())) {
       List<Column> columns = match(source.header(), ofTable);
       if (session.hasPostgresCopy()) {
-        new PostgresCopy(session).load(target(columns), source);
+        new PostgresCopy(session).load(target(columns), columns, source);
       } else if (session.kind == DatabaseKind.DUCKDB) {
         loadIntoDuckDb(source, columns);
       } else {
@@ -80,10 +86,10 @@ record TableImport(
    * The rows are written again in a fixed form, so that DuckDB guesses nothing and the file follows
    * the same rules as for any database.
    */
-  private void loadIntoDuckDb(CsvSource source, List<Column> columns)
+  private void loadIntoDuckDb(CsvRowReader source, List<Column> columns)
       throws SQLException, IOException, JobFailure {
     DataFile staged = file.staged(scratch, "checked.csv");
-    try (CsvSink sink = new CsvSink(staged)) {
+    try (CsvRowWriter sink = new CsvRowWriter(staged)) {
       sink.write(source.header().toArray(String[]::new));
       for (@Nullable String[] row = source.next(); row != null; row = source.next()) {
         session.refuseIfKilled();

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a CSV file whose first line names its columns, one row at a time. */
-final class CsvSource implements AutoCloseable {
+final class CsvRowReader implements AutoCloseable {
   private static final int MAX_QUOTED_LENGTH = 100;
 
   private final DataFile file;
@@ -39,7 +39,7 @@ final class CsvSource implements AutoCloseable {
    * @param hasOwnLines false if the file was made from the job's file, so that its line numbers
    *     mean nothing to the user
    */
-  CsvSource(DataFile file, boolean hasOwnLines) throws IOException, JobFailure {
+  CsvRowReader(DataFile file, boolean hasOwnLines) throws IOException, JobFailure {
     this.file = file;
     this.hasOwnLines = hasOwnLines;
     this.reader =

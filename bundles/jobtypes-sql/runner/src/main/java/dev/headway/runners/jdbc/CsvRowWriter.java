@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Writes rows as CSV in PostgreSQL's way: text that could be taken for NULL is quoted, and NULL
  * never is.
  */
-final class CsvSink implements AutoCloseable {
+final class CsvRowWriter implements AutoCloseable {
   /** Alone on a line, this ends the data of PostgreSQL's COPY. */
   private static final String END_OF_DATA = "\\.";
 
@@ -21,7 +21,7 @@ final class CsvSink implements AutoCloseable {
   private final String nullMarker;
   private @Nullable String[] current = {};
 
-  CsvSink(OutputStream out, char delimiter, String nullMarker) {
+  CsvRowWriter(OutputStream out, char delimiter, String nullMarker) {
     this.nullMarker = nullMarker;
     this.writer =
         CsvWriter.builder()
@@ -44,7 +44,7 @@ final class CsvSink implements AutoCloseable {
             .build(out, UTF_8);
   }
 
-  CsvSink(DataFile file) throws IOException {
+  CsvRowWriter(DataFile file) throws IOException {
     this(file.create(), file.delimiter(), file.nullMarker());
   }
 
