@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Hive inside one job's JVM. HiveRunner sets the two system properties that name its folders. -->
+<!-- Hive, or only its metastore for Spark, inside one job's JVM. The class Warehouse sets the two system properties that name its folders. -->
 <configuration>
   <!-- What lasts. Derby finds the database under derby.system.home. -->
   <property><name>javax.jdo.option.ConnectionURL</name><value>jdbc:derby:metastore;create=true</value></property>
@@ -8,6 +8,15 @@
   <!-- The jars hold no script that makes the metastore's tables. -->
   <property><name>datanucleus.schema.autoCreateAll</name><value>true</value></property>
   <property><name>hive.metastore.schema.verification</name><value>false</value></property>
+
+  <!-- Spark changes tables without updating their statistics, so count(*) must read the rows. -->
+  <property><name>hive.compute.query.using.stats</name><value>false</value></property>
+
+  <!-- Spark assigns rows to buckets with another hash function, so no query may rely on the bucket that a row is in. -->
+  <property><name>hive.tez.bucket.pruning</name><value>false</value></property>
+  <property><name>hive.convert.join.bucket.mapjoin.tez</name><value>false</value></property>
+  <property><name>hive.auto.convert.sortmerge.join</name><value>false</value></property>
+  <property><name>hive.optimize.bucketingsorting</name><value>false</value></property>
 
   <!-- What goes with the attempt, so that even a kill leaves nothing behind. -->
   <property><name>hadoop.tmp.dir</name><value>${headway.hive.scratch}/hadoop</value></property>

@@ -7,7 +7,6 @@ import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.ListeningSockets;
 import dev.headway.run.harness.Server;
-import dev.headway.run.harness.SparkJobs;
 import dev.headway.run.harness.Thorough;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Processes;
@@ -34,6 +33,7 @@ class HiveIT {
 
   @TempDir static Path folder;
   private static Server server;
+  private static List<String> firstReport;
 
   @BeforeAll
   static void start() throws Exception {
@@ -80,9 +80,17 @@ class HiveIT {
     }
   }
 
+  /** Runs the example with its defaults, unless another test has done so. */
+  private static List<String> firstReport() throws Exception {
+    if (firstReport == null) {
+      firstReport = report();
+    }
+    return firstReport;
+  }
+
   @Test
   void theExampleComputesItsReport() throws Exception {
-    assertThat(report())
+    assertThat(firstReport())
         .containsSequence(
             HEADINGS, "catalogue\t5\t3\t294", "checkout\t3\t2\t110", "home\t2\t2\t15");
   }
@@ -90,14 +98,14 @@ class HiveIT {
   @Thorough
   @Test
   void theExampleCanRunAgainForAnotherDay() throws Exception {
-    report();
+    firstReport();
     assertThat(report("-p", "day=2026-03-02"))
         .containsSequence(HEADINGS, "catalogue\t2\t2\t143", "home\t1\t1\t12");
   }
 
   @Thorough
   @Test
-  void aScriptFromWindowsGetsItsVariablesAndLeavesNoLitter() throws Exception {
+  void aScriptFromWindowsGetsItsVariablesUsesEachFormatAndLeavesNoLitter() throws Exception {
     ProjectFiles project =
         script(
                 """
@@ -106,6 +114,10 @@ class HiveIT {
                 LOAD DATA LOCAL INPATH 'towns.txt' INTO TABLE towns;
                 CREATE TABLE counts (n INT) PARTITIONED BY (name STRING) STORED AS PARQUET;
                 INSERT INTO counts SELECT count(*), name FROM towns GROUP BY name;
+                -- Avro and compressed ORC use the libraries that replace Hive's own.
+                CREATE TABLE in_avro STORED AS AVRO AS SELECT 'kept' AS word;
+                CREATE TABLE in_orc STORED AS ORC TBLPROPERTIES ('orc.compress' = 'SNAPPY') AS SELECT repeat(word, 100) AS words FROM in_avro;
+                SELECT concat(length(words), ' letters') FROM in_orc;
                 SET hive.execution.engine=mr;
                 SELECT name, sum(n) AS n, "${hivevar:filter}" AS v, '${hiveconf:my.option}' AS c
                 FROM counts WHERE name = 'Orléans' GROUP BY name;
@@ -116,7 +128,9 @@ class HiveIT {
             .file("towns.txt", "Orléans\nLyon\nOrléans\n")
             .job("list", "ls -A", "dependencies=job");
     Run run = server.client().start(project, "list").ends("SUCCEEDED");
-    assertThat(run.output("job")).endsWith("name\tn\tv\tc", "Orléans\t2\ta='b c'\tk=\"v\";#?");
+    assertThat(run.output("job"))
+        .contains("400 letters")
+        .endsWith("name\tn\tv\tc", "Orléans\t2\ta='b c'\tk=\"v\";#?");
     assertThat(run.output("list"))
         .containsExactlyInAnyOrder("job.hql", "job.job", "list.job", "list.sh", "towns.txt");
     assertThat(server.home().resolve("hive/warehouse/towns/towns.txt")).exists();
@@ -199,8 +213,9 @@ class HiveIT {
     Run sibling = server.client().start(script("INSERT INTO turns VALUES ('server')"), "job");
     try (Headway outsider =
         run(script("INSERT INTO turns VALUES ('run')").writeTo(own.resolve("project")))) {
-      Await.await().until(() -> outsider.out().contains("Waiting for another Hive job"));
-      Await.await().until(() -> sibling.log("job").contains("Waiting for another Hive job"));
+      Await.await().until(() -> outsider.out().contains("Waiting for another Hive or Spark job"));
+      Await.await()
+          .until(() -> sibling.log("job").contains("Waiting for another Hive or Spark job"));
       Processes.kill(hive);
       holder.ends("FAILED");
       assertThat(outsider.finishEngine().exitCode()).as(outsider.out()).isZero();
@@ -212,21 +227,5 @@ class HiveIT {
     String last = Await.awaitLines(pid, 1).get(0);
     assertThat(reader.cancel().ends("KILLED").output("job")).contains("server", "run");
     assertThat(Processes.isAlive(last)).isFalse();
-  }
-
-  @Thorough
-  @Test
-  void avroAndCompressedOrcWorkWithTheLibrariesThatReplaceHivesOwn() throws Exception {
-    Run run =
-        SparkJobs.run(
-            server,
-            script(
-                """
-      CREATE TABLE in_avro STORED AS AVRO AS SELECT 'kept' AS word;
-      CREATE TABLE in_orc STORED AS ORC TBLPROPERTIES ('orc.compress' = 'SNAPPY') AS SELECT repeat(word, 100) AS words FROM in_avro;
-      SELECT concat(length(words), ' letters') FROM in_orc;
-      """),
-            "SUCCEEDED");
-    assertThat(run.output("job")).contains("400 letters");
   }
 }

@@ -5,14 +5,14 @@ import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.HadoopCluster;
+import dev.headway.jobtypes.kit.HiveFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
 /**
  * Runs a job on the pinned Hive engine inside the job's own JVM. The tables are stored in the home.
@@ -38,22 +38,16 @@ final class EmbeddedHive {
           "util.concurrent.atomic",
           "util.regex");
 
-  /**
-   * The characters that have a special meaning in a Hadoop path. A question mark is a wildcard too,
-   * but is harmless because it matches itself.
-   */
-  private static final Pattern UNUSABLE = Pattern.compile("[\\[\\]{}*\\\\:]");
-
   private EmbeddedHive() {}
 
   static List<Command> commands(TaskContext task, HiveJob job)
       throws InvalidJobException, IOException {
-    Path data = task.home().resolve("hive");
-    Matcher unusable = UNUSABLE.matcher(data.toString());
-    if (unusable.find()) {
+    Path data = HiveFolder.of(task);
+    Optional<String> unusable = HiveFolder.unusableCharacter(data);
+    if (unusable.isPresent()) {
       throw new InvalidJobException(
           "Embedded Hive cannot keep its tables in %s: Hadoop gives '%s' in a path a meaning of its own. Use another home, or set '%s'."
-              .formatted(data, unusable.group(), HiveServer.URL));
+              .formatted(data, unusable.get(), HiveServer.URL));
     }
     Path scratch = Files.createDirectories(task.scratchDirectory().resolve("hive"));
     task.allowWriting(data);

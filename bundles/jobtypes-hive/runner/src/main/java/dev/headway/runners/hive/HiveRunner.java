@@ -1,6 +1,7 @@
 package dev.headway.runners.hive;
 
 import dev.headway.runners.Runner;
+import dev.headway.runners.metastore.Warehouse;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -43,12 +44,11 @@ public final class HiveRunner {
 
   private static void runEmbedded(
       ParsedHiveScript script, Path data, HiveRequest request, PrintStream out) throws Exception {
-    Warehouse warehouse = Warehouse.acquire(data, out);
+    Warehouse warehouse = Warehouse.acquire(data, HiveRunner.class.getClassLoader(), out);
     UriSafePath scratch = new UriSafePath(Paths.get(System.getProperty("java.io.tmpdir")));
-    // The engine's hive-site.xml refers to the first two of these properties.
-    System.setProperty("headway.hive.scratch", scratch.path().toString());
-    System.setProperty("headway.hive.data", data.toString());
-    System.setProperty("derby.system.home", data.toString());
+    Warehouse.configure(data, scratch.path());
+    // The class is named in text, because a client of a HiveServer2 lacks its superclass.
+    System.setProperty("hive.semantic.analyzer.hook", "dev.headway.runners.hive.SparkTableHook");
     // On a kill, halt the JVM. Tez in local mode without networking cannot cancel a query, and the
     // engine's own shutdown hooks would wait for it. Halting is safe: all the work is in this JVM,
     // and Derby recovers from its log.

@@ -52,6 +52,10 @@ final class HiveStatement {
   JobFailure failure(SQLException error) {
     String message = String.valueOf(error.getMessage()).trim();
     String why = MESSAGE_PREFIXES.matcher(message.split("\\R", 2)[0]).replaceFirst("");
+    // Spark records this one column for a table that it cannot describe to Hive.
+    if (why.endsWith("(possible column names are: col)")) {
+      why += ". If Spark created the table, only Spark can use it. " + SparkTable.HOW_TO_SHARE;
+    }
     // When a task fails, the message is the task's stack trace, whose last cause is the root cause.
     Matcher cause = CAUSE.matcher(message);
     String root = null;

@@ -1,4 +1,4 @@
-package dev.headway.runners.hive;
+package dev.headway.runners.metastore;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WarehouseTest {
+  private static final ClassLoader LOADER = WarehouseTest.class.getClassLoader();
+
   private final PrintStream out = new PrintStream(OutputStream.nullOutputStream());
 
   /**
@@ -24,7 +26,7 @@ class WarehouseTest {
    */
   public static final class LockHolder {
     public static void main(String[] arguments) throws IOException {
-      Warehouse.acquire(Paths.get(arguments[0]), System.out);
+      Warehouse.acquire(Paths.get(arguments[0]), LOADER, System.out);
       System.gc();
       System.out.println("My turn");
       System.in.read();
@@ -53,7 +55,7 @@ class WarehouseTest {
     assertThat(outputOf(first).readLine()).isEqualTo("My turn");
     Process second = startJob(folder);
     try (BufferedReader output = outputOf(second)) {
-      assertThat(output.readLine()).startsWith("Waiting for another Hive job");
+      assertThat(output.readLine()).startsWith("Waiting for another Hive or Spark job");
       first.destroyForcibly();
       assertThat(output.readLine()).isEqualTo("My turn");
       try (FileChannel lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.WRITE)) {
@@ -69,7 +71,7 @@ class WarehouseTest {
   void aMetastoreWhoseCreationWasCutShortIsStartedAgain(@TempDir Path folder) throws IOException {
     Files.createDirectories(folder.resolve("metastore/seg0"));
     Files.createFile(folder.resolve("metastore.unfinished"));
-    Warehouse warehouse = Warehouse.acquire(folder, out);
+    Warehouse warehouse = Warehouse.acquire(folder, LOADER, out);
     assertThat(folder.resolve("metastore")).doesNotExist();
     assertThat(folder.resolve("metastore.unfinished")).exists();
     warehouse.markCreated();
@@ -79,7 +81,7 @@ class WarehouseTest {
   @Test
   void aFinishedMetastoreIsLeftAlone(@TempDir Path folder) throws IOException {
     Path tables = Files.createDirectories(folder.resolve("metastore/seg0"));
-    Warehouse.acquire(folder, out);
+    Warehouse.acquire(folder, LOADER, out);
     assertThat(tables).exists();
     assertThat(folder.resolve("metastore.unfinished")).doesNotExist();
   }

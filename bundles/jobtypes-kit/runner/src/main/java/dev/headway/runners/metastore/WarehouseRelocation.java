@@ -1,4 +1,4 @@
-package dev.headway.runners.hive;
+package dev.headway.runners.metastore;
 
 import java.io.File;
 import java.io.PrintStream;
@@ -15,6 +15,7 @@ import java.sql.Statement;
  */
 final class WarehouseRelocation {
   private static final String SCHEME = "file:";
+  private static final String ALL_ROWS = "TRUE";
 
   private final Connection metastore;
   private final String from;
@@ -43,10 +44,12 @@ final class WarehouseRelocation {
     }
     metastore.setAutoCommit(false);
     WarehouseRelocation relocation = new WarehouseRelocation(metastore, from, to);
-    relocation.update("SDS", "SD_ID", "LOCATION");
-    relocation.update("DBS", "DB_ID", "DB_LOCATION_URI");
-    relocation.update("DBS", "DB_ID", "DB_MANAGED_LOCATION_URI");
-    relocation.update("CTLGS", "CTLG_ID", "LOCATION_URI");
+    relocation.update("SDS", "SD_ID", "LOCATION", ALL_ROWS);
+    // Spark reads the tables that it has created from its own copy of their locations.
+    relocation.update("SERDE_PARAMS", "SERDE_ID", "PARAM_VALUE", "PARAM_KEY = 'path'");
+    relocation.update("DBS", "DB_ID", "DB_LOCATION_URI", ALL_ROWS);
+    relocation.update("DBS", "DB_ID", "DB_MANAGED_LOCATION_URI", ALL_ROWS);
+    relocation.update("CTLGS", "CTLG_ID", "LOCATION_URI", ALL_ROWS);
     metastore.commit();
     out.println(
         "The home has moved, so the tables of "
@@ -56,19 +59,29 @@ final class WarehouseRelocation {
             + ".");
   }
 
-  private void update(String table, String key, String column) throws SQLException {
+  private void update(String table, String key, String column, String condition)
+      throws SQLException {
+    boolean locatesTables = table.equals("SDS") || table.equals("SERDE_PARAMS");
     try (Statement statement = metastore.createStatement();
         ResultSet rows =
-            statement.executeQuery("SELECT " + key + ", " + column + " FROM " + table);
+            statement.executeQuery(
+                "SELECT " + key + ", " + column + " FROM " + table + " WHERE " + condition);
         PreparedStatement update =
             metastore.prepareStatement(
-                "UPDATE " + table + " SET " + column + " = ? WHERE " + key + " = ?")) {
+                "UPDATE "
+                    + table
+                    + " SET "
+                    + column
+                    + " = ? WHERE "
+                    + key
+                    + " = ? AND "
+                    + condition)) {
       while (rows.next()) {
         String old = rows.getString(2);
         if (old != null && (old + "/").startsWith(from + "/")) {
           String moved = to + old.substring(from.length());
           // A table whose files exist only at the old location keeps that location.
-          if (!table.equals("SDS") || path(moved).exists() || !path(old).exists()) {
+          if (!locatesTables || path(moved).exists() || !path(old).exists()) {
             update.setString(1, moved);
             update.setLong(2, rows.getLong(1));
             update.executeUpdate();
