@@ -7,7 +7,7 @@
   <artifactId>spark</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Spark SQL with its cluster clients. bundles/engines/pin generates jars.lock from this file.</description>
+  <description>Spark SQL with Hive support and its cluster clients. bundles/engines/pin generates jars.lock from this file.</description>
 
   <properties>
     <spark.version>4.3.0</spark.version>
@@ -17,6 +17,11 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-hive_2.13</artifactId>
       <version>${spark.version}</version>
     </dependency>
     <dependency>

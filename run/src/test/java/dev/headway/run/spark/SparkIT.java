@@ -35,9 +35,11 @@ class SparkIT {
   }
 
   @Test
-  void theExampleReportsVisitsBySource() throws Exception {
+  void theExampleReportsVisitsBySourceWithoutLockingTheMetastore() throws Exception {
+    Path home = folder.resolve("home");
     Headway.Result result =
-        Headway.runEngine(folder, Map.of(), "run", Path.of("../examples/spark").toAbsolutePath());
+        Headway.runEngine(
+            folder, Map.of(), "run", Path.of("../examples/spark").toAbsolutePath(), "--home", home);
 
     assertThat(result.exitCode()).as(result.out()).isZero();
     assertThat(result.out())
@@ -46,6 +48,7 @@ class SparkIT {
             "newsletter\t2\t5\t2\t72.15\n",
             "search\t3\t7\t2\t42.50\n",
             "advert\t2\t3\t0\t0.00\n");
+    assertThat(home.resolve("hive")).isEmptyDirectory();
   }
 
   @Thorough
@@ -64,7 +67,8 @@ class SparkIT {
 
   @Thorough
   @Test
-  void aScriptLogsItsResultsAndLeavesOnlyWhatItWrote(Server server) throws Exception {
+  void aScriptLogsItsResultsCreatesTheMetastoreForHiveAndLeavesOnlyWhatItWrote(Server server)
+      throws Exception {
     ProjectFiles project =
         SparkJobs.sql(
                 """
@@ -77,7 +81,8 @@ class SparkIT {
                 "hivevar.table=people",
                 "param.note=it's'; DROP TABLE people; --")
             .file("names.csv", "Zoé\n")
-            .file("list.job", "type=command\ncommand=ls -A\ndependencies=job");
+            .file("hive.job", "type=hive\nhive.query=SELECT name FROM people\ndependencies=job")
+            .file("list.job", "type=command\ncommand=ls -A\ndependencies=hive");
 
     Run run = SparkJobs.finish(server.client().start(project, "list"), "SUCCEEDED");
 
@@ -88,8 +93,10 @@ class SparkIT {
             "id",
             "0")
         .containsSequence("9999", "(The rows after the first 10000 are not shown.)");
+    assertThat(run.log("job")).contains("Creating the metastore.").doesNotContain("\tat ");
+    assertThat(run.output("hive")).endsWith("Zoé").doesNotContain("Creating the metastore.");
     assertThat(run.output("list"))
-        .containsExactly("job.job", "list.job", "names.csv", "out", "report.sql");
+        .containsExactly("hive.job", "job.job", "list.job", "names.csv", "out", "report.sql");
   }
 
   @Thorough
@@ -116,7 +123,8 @@ class SparkIT {
 
   @Thorough
   @Test
-  void aTableThatWouldEndWithTheJobFailsItUnlessItHasALocation(Server server) throws Exception {
+  void withoutAMetastoreATableThatWouldEndWithTheJobFailsItUnlessItHasALocation(Server server)
+      throws Exception {
     String script =
         """
         -- Résumé, which is not UTF-8.
@@ -124,7 +132,10 @@ class SparkIT {
         CREATE TABLE lost USING csv AS SELECT 1 AS n;
         """;
     ProjectFiles project =
-        SparkJobs.sql("", "hivevar.folder=" + folder.resolve("kept"))
+        SparkJobs.sql(
+                "",
+                "hivevar.folder=" + folder.resolve("kept"),
+                "conf.spark.sql.catalogImplementation=in-memory")
             .file("report.sql", script.getBytes(ISO_8859_1));
 
     assertThat(SparkJobs.run(server, project, "FAILED").reason("job"))

@@ -1,7 +1,9 @@
 package dev.headway.run.spark;
 
+import static dev.headway.run.harness.PySpark.PYTHON;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.PySpark;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;
 import dev.headway.run.harness.SparkJobs;
@@ -14,11 +16,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Python files, which the pinned engine cannot run. PYSPARK_PYTHON may name the interpreter. */
+/** Python files, which the pinned engine cannot run. */
 @ExtendWith(SharedServer.class)
 @Thorough
 class SparkPythonIT {
-  private static final String PYTHON = System.getenv().getOrDefault("PYSPARK_PYTHON", "python3");
   private static final String PROGRAM =
       """
       import sys
@@ -40,26 +41,9 @@ class SparkPythonIT {
         .file("lib/tax.py", "def add(amount):\n    return amount + 1\n");
   }
 
-  private static boolean succeeds(String... command) throws Exception {
-    return new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start()
-            .waitFor()
-        == 0;
-  }
-
-  /** If pyspark is missing the test is skipped, or fails in CI. */
-  private static void requirePySpark() throws Exception {
-    Prerequisites.require(PYTHON);
-    Prerequisites.require(
-        "pyspark in " + PYTHON + ", or another Python in PYSPARK_PYTHON",
-        succeeds(PYTHON, "-c", "import pyspark"));
-  }
-
   @Test
   void aFileRunsOnTheInstalledPackageWithItsModules(Server server) throws Exception {
-    requirePySpark();
+    PySpark.require();
 
     Run run = SparkJobs.run(server, project(PYTHON, "'the total' return"), "SUCCEEDED");
 
@@ -68,7 +52,7 @@ class SparkPythonIT {
 
   @Test
   void anExceptionIsTheReason(Server server) throws Exception {
-    requirePySpark();
+    PySpark.require();
 
     Run run = SparkJobs.run(server, project(PYTHON, "total raise"), "FAILED");
 
@@ -79,7 +63,7 @@ class SparkPythonIT {
   void withoutThePackageTheReasonSaysWhatToInstall(Server server, @TempDir Path folder)
       throws Exception {
     Prerequisites.require(PYTHON);
-    assertThat(succeeds(PYTHON, "-m", "venv", "--without-pip", folder.toString())).isTrue();
+    assertThat(PySpark.succeeds("-m", "venv", "--without-pip", folder.toString())).isTrue();
 
     Run run =
         SparkJobs.run(server, project(folder.resolve("bin/python"), "total return"), "FAILED");

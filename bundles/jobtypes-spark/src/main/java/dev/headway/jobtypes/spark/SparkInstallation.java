@@ -46,6 +46,11 @@ record SparkInstallation(Optional<Path> home, Optional<Path> configuration, bool
     return new SparkInstallation(pinned.map(Engine::home), configuration, pinned.isPresent());
   }
 
+  /** Returns whether this is the site's installation, and neither the pinned engine nor pyspark. */
+  boolean isSites() {
+    return home.isPresent() && !isPinned;
+  }
+
   /** Returns the start of the command line, which runs {@code spark-submit}. */
   List<String> submitter(TaskContext task, SparkSettings settings)
       throws InvalidJobException, IOException {

@@ -38,7 +38,9 @@ public final class SparkJobType implements JobType {
     SparkApplication application = SparkApplication.of(task);
     SparkInstallation spark = SparkInstallation.of(task, application.isPython());
     SparkSettings settings = SparkSettings.of(task, spark.configuration());
-    return new SparkSubmission(task, spark, settings, SparkTarget.of(task, settings))
-        .commands(application.arguments(), spark.isPinned());
+    SparkTarget target = SparkTarget.of(task, settings);
+    SparkCatalog catalog = SparkCatalog.forApplication(task, spark, settings, target);
+    return new SparkSubmission(task, spark, settings, target)
+        .commands(application.arguments(), catalog == SparkCatalog.TEMPORARY);
   }
 }

@@ -8,7 +8,6 @@ import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
-import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -16,14 +15,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
 /** The type {@code spark-sql}: runs a script's statements in one session, and logs their rows. */
 @Component(immediate = true)
 public final class SparkSqlJobType implements JobType {
   private static final String SCRIPT = "spark.script";
-  private static final String CATALOG = "spark.sql.catalogImplementation";
 
   @Override
   public List<JobTypeDescription> types() {
@@ -48,14 +45,14 @@ public final class SparkSqlJobType implements JobType {
     SparkInstallation spark = SparkInstallation.of(task, false);
     SparkSettings settings = SparkSettings.of(task, spark.configuration());
     settings.setIfUnset("spark.app.name", task.jobName());
-    chooseCatalog(task, spark, settings);
     SparkTarget target = SparkTarget.of(task, settings);
     if (target.isDriverRemote()) {
       task.warn(
           "The deploy mode is client, not cluster, so that the script's results reach this log.");
       target = new SparkTarget(target.master(), false);
     }
-    boolean hasTemporaryCatalog = settings.get(CATALOG).filter("hive"::equals).isEmpty();
+    boolean hasTemporaryCatalog =
+        SparkCatalog.forScript(task, spark, settings, target) == SparkCatalog.TEMPORARY;
     boolean isWarehouseTemporary =
         hasTemporaryCatalog
             && target.manager() == SparkTarget.Manager.LOCAL
@@ -69,26 +66,6 @@ public final class SparkSqlJobType implements JobType {
             writeValues(task, isWarehouseTemporary).toString());
     return new SparkSubmission(task, spark, settings, target)
         .commands(application, hasTemporaryCatalog);
-  }
-
-  /**
-   * Enables the Hive catalog if the site has a hive-site.xml, because Spark's own {@code spark-sql}
-   * sees the site's Hive tables by default.
-   */
-  private static void chooseCatalog(
-      TaskContext task, SparkInstallation spark, SparkSettings settings)
-      throws InvalidJobException {
-    boolean hasMetastore =
-        Stream.concat(
-                spark.configuration().stream(),
-                SiteInstallations.hadoopConfiguration(task).stream())
-            .anyMatch(folder -> Files.exists(folder.resolve("hive-site.xml")));
-    if (hasMetastore && !spark.isPinned()) {
-      settings.setIfUnset(CATALOG, "hive");
-    } else if (hasMetastore) {
-      task.warn(
-          "The site's hive-site.xml is not used, because Headway's own Spark has no Hive support. Set SPARK_HOME to reach Hive's tables.");
-    }
   }
 
   /**

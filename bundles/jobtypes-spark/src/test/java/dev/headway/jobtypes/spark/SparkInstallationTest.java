@@ -86,7 +86,7 @@ class SparkInstallationTest {
   }
 
   @Test
-  void aPythonFileGoesToTheDriversInterpreterAndFetchesNothing() throws Exception {
+  void aPythonFileGoesToTheDriversInterpreterAndFetchesNoSpark() throws Exception {
     FakeTask task =
         task(
             "execution-jar=hdfs:///a.py",
@@ -98,7 +98,7 @@ class SparkInstallationTest {
     assertThat(task.submit().arguments())
         .startsWith(python.toString(), folder + "/scratch/pyspark-submit.py")
         .doesNotContain("--class");
-    assertThat(task.engines).isEmpty();
+    assertThat(task.engines).doesNotContain("spark");
   }
 
   @Test

@@ -52,8 +52,7 @@ class SparkTargetTest {
         .contains(
             "spark.driver.host=127.0.0.1",
             "spark.driver.bindAddress=127.0.0.1",
-            "spark.ui.enabled=false",
-            "spark.sql.warehouse.dir=file:" + folder + "/scratch/warehouse");
+            "spark.ui.enabled=false");
     assertThat(command.environment().get("SPARK_SUBMIT_OPTS"))
         .contains("-Djava.io.tmpdir=" + folder + "/scratch/tmp");
     assertThat(task.isTagged).isFalse();

@@ -1,0 +1,56 @@
+package dev.headway.runners.spark.catalog;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import org.apache.spark.util.VersionUtils;
+import scala.Tuple2;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Makes the home's metastore the catalog of a new Spark session. This happens in the driver and not
+ * on the command line, because only the driver knows the release of a pyspark package and the
+ * settings that the application makes in its code.
+ */
+public final class HomeCatalogExtension implements SparkSessionExtensionsProvider {
+  /** Earlier releases of Spark have no client for the metastore of Hive 4. */
+  private static final int OLDEST_SPARK = 4;
+
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    SparkConf conf = SparkEnv.get().conf();
+    Map<String, String> current =
+        Arrays.stream(conf.getAll()).collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
+    // An application can create several sessions from one context, and they share its settings.
+    if (!CatalogSettings.areAppliedTo(current)) {
+      Optional<String> obstacle = obstacle(current);
+      if (obstacle.isPresent()) {
+        System.err.println("This job does not use the home's tables, because " + obstacle.get());
+        return BoxedUnit.UNIT;
+      }
+      HomeMetastore metastore = HomeMetastore.of(current);
+      MetastoreDriver.register(metastore);
+      CatalogSettings.of(metastore).forEach(conf::setIfMissing);
+    }
+    FileQueryRule.injectInto(extensions);
+    ForeignParquetRule.injectInto(extensions);
+    HiveScanRule.injectInto(extensions);
+    return BoxedUnit.UNIT;
+  }
+
+  private static Optional<String> obstacle(Map<String, String> settings) {
+    String version = org.apache.spark.package$.MODULE$.SPARK_VERSION();
+    if (VersionUtils.majorVersion(version) < OLDEST_SPARK) {
+      return Optional.of("that needs Spark 4 or later, and this is " + version + ".");
+    }
+    if (Thread.currentThread().getContextClassLoader().getResource("hive-site.xml") != null) {
+      return Optional.of("it has a hive-site.xml on its class path.");
+    }
+    return CatalogSettings.ownChoice(settings).map(key -> "it sets " + key + ".");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.headway.jobtypes.spark;
+
+import dev.headway.core.jobtype.Engine;
+import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.jobtype.TaskContext;
+import dev.headway.jobtypes.kit.HiveFolder;
+import dev.headway.jobtypes.kit.Jvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Gives a local Spark the tables that embedded Hive keeps in the home. The runner's {@code
+ * HomeCatalogExtension} does the rest when the application creates a session.
+ */
+final class HomeCatalog {
+  private static final String PREFIX = "spark.headway.metastore.";
+  private static final String CLASS_PATH = "spark.driver.extraClassPath";
+
+  private HomeCatalog() {}
+
+  /** Adds the settings, and returns true unless the home's path rules the catalog out. */
+  static boolean attach(TaskContext task, SparkSettings settings)
+      throws InvalidJobException, IOException {
+    Path folder = HiveFolder.of(task);
+    Optional<String> unusable = HiveFolder.unusableCharacter(folder);
+    if (unusable.isPresent()) {
+      task.warn(
+          "This job does not use the home's tables, because the path %s has '%s' in it."
+              .formatted(folder, unusable.get()));
+      return false;
+    }
+    task.allowWriting(folder);
+    Engine hive = task.engine("hive");
+    Path runners = Jvm.runnersJar(task);
+    settings.set(PREFIX + "folder", folder.toString());
+    settings.set(PREFIX + "version", hive.version());
+    settings.set(
+        PREFIX + "classPath", hive.home().resolve("conf") + ":" + hive.classPath() + ":" + runners);
+    String added = runners + ":" + declareExtension(task);
+    settings.set(
+        CLASS_PATH,
+        task.property("driver-class-path")
+            .or(() -> settings.get(CLASS_PATH))
+            .map(own -> own + ":" + added)
+            .orElse(added));
+    return true;
+  }
+
+  /**
+   * Returns a class path entry that declares the extension as a service. The setting {@code
+   * spark.sql.extensions} would be lost whenever an application sets it too.
+   */
+  private static Path declareExtension(TaskContext task) throws IOException {
+    Path entry = task.scratchDirectory().resolve("catalog");
+    Files.writeString(
+        Files.createDirectories(entry.resolve("META-INF/services"))
+            .resolve("org.apache.spark.sql.SparkSessionExtensionsProvider"),
+        "dev.headway.runners.spark.catalog.HomeCatalogExtension\n");
+    return entry;
+  }
+}
