@@ -1,0 +1,217 @@
+package dev.headway.run.catalog;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Installed;
+import dev.headway.run.harness.PySpark;
+import dev.headway.run.harness.Server;
+import dev.headway.run.harness.SparkJobs;
+import dev.headway.run.harness.Thorough;
+import dev.headway.testing.server.Await;
+import dev.headway.testing.server.JavaSources;
+import dev.headway.testing.server.Processes;
+import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Run;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Hive and Spark on one home, which starts with tables that release 0.1.0 stored. Engines are slow
+ * to start, so each test continues with the tables that the one before it has left.
+ */
+@Thorough
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class CatalogIT {
+  private static final Path FILES = Path.of("src/test/catalog");
+  private static final String WAITING = "Waiting for another Hive or Spark job";
+  private static final String ROW = "1\tZoé\t12.34\t0001-01-01\t2026-07-01 12:00:00.123456\t";
+
+  /** It uses tables from two Spark contexts in turn, and then waits to be killed. */
+  private static final String APPLICATION =
+      """
+      import java.nio.file.*;
+      import org.apache.spark.sql.*;
+
+      public class Save {
+        public static void main(String[] arguments) throws Exception {
+          SparkSession first = SparkSession.builder().getOrCreate();
+          first.table("old.by_key").write().partitionBy("k").saveAsTable("saved");
+          first.stop();
+          SparkSession second = SparkSession.builder().enableHiveSupport().getOrCreate();
+          second.sql("SELECT 9 AS id, 'later' AS k").write().mode("append").partitionBy("k").saveAsTable("saved");
+          Files.writeString(Path.of(arguments[0]), ProcessHandle.current().pid() + "\\n");
+          Thread.sleep(900_000);
+        }
+      }
+      """;
+
+  private static final String PROGRAM =
+      """
+      from pyspark.sql import SparkSession
+
+      spark = SparkSession.builder.getOrCreate()
+      for table in ["for_hive_to_fill", "prices", "towns"]:
+          print(table, sorted(tuple(map(str, row)) for row in spark.table("shop." + table).collect()))
+      print("days", [row[0] for row in spark.sql("SELECT CAST(day AS STRING) FROM shop.plain").collect()])
+      print("dropped", not spark.catalog.tableExists("shop.for_hive_to_drop"))
+      """;
+
+  @TempDir static Path folder;
+  @TempDir static Path outside;
+  private static Server server;
+  private static Path warehouse;
+
+  @BeforeAll
+  static void start() throws Exception {
+    server = new Server(folder).withVariable("TZ", "UTC");
+    warehouse = server.home().resolve("hive/warehouse");
+    try (FileSystem zip = FileSystems.newFileSystem(FILES.resolve("tables-0.1.0.zip"));
+        Stream<Path> files = Files.walk(zip.getPath("hive"))) {
+      Files.createDirectories(server.home());
+      for (Path file : files.toList()) {
+        Files.copy(file, server.home().resolve(file.toString()));
+      }
+    }
+    Installed.engine(folder, "hive");
+    Installed.engine(folder, "spark");
+    server.start();
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  private static String script(String name) throws IOException {
+    return Files.readString(FILES.resolve(name));
+  }
+
+  @Test
+  @Order(1)
+  void aScriptWaitsForItsTurnAndUsesTheTablesOfTheFirstRelease() throws Exception {
+    Run run;
+    try (FileChannel lock = FileChannel.open(warehouse.resolveSibling("lock"), WRITE)) {
+      lock.lock();
+      ProjectFiles project =
+          SparkJobs.sql(
+              script("first.sql"),
+              "hivevar.outside=" + outside,
+              "conf.spark.sql.shuffle.partitions=1");
+      run = server.client().start(project, "job");
+      Await.await().until(() -> run.log("job").contains(WAITING) || SparkJobs.hasEnded(run));
+      assertThat(run.status("job")).as(run.log("job")).isEqualTo("RUNNING");
+    }
+    SparkJobs.finish(run, "SUCCEEDED");
+
+    assertThat(run.output("job"))
+        .contains(
+            "text\t" + ROW + "[1, 2]",
+            "orc\t" + ROW + "[1, 2]",
+            "parquet\t" + ROW + "[1, 2]",
+            "view\tZOÉ",
+            "united\t3",
+            "by_key\ta b\t3",
+            "by_key\tc:d\t3");
+    assertThat(run.log("job")).doesNotContain("\tat ", "ERROR");
+    assertThat(warehouse.resolve("old.db/for_spark_to_drop")).doesNotExist();
+    assertThat(warehouse.resolve("shop.db/for_hive_to_drop")).isDirectory();
+    assertThat(folder).isDirectoryNotContaining("glob:**%*");
+  }
+
+  @Test
+  @Order(2)
+  void hiveWaitsForAnApplicationThatIsKilledOutrightAndUsesSparksTables() throws Exception {
+    Path pid = outside.resolve("pid");
+    byte[] jar =
+        new JavaSources(APPLICATION)
+            .against(Installed.engine(folder, "spark").resolve("engine.jar"))
+            .jar();
+    ProjectFiles application =
+        ProjectFiles.of(
+                "job.job",
+                "type=spark\nexecution-jar=save.jar\nclass=Save\ndriver-class-path=lib\nparams="
+                    + pid)
+            .file("save.jar", jar);
+    Run holder = server.client().start(application, "job");
+    Await.await().until(() -> !Await.lines(pid).isEmpty() || SparkJobs.hasEnded(holder));
+    assertThat(pid).as(holder.log("job")).exists();
+    String spark = Processes.onHost(Await.lines(pid).get(0));
+
+    Files.writeString(
+        Files.createDirectory(outside.resolve("towns")).resolve("towns.csv"), "name\nLyon\n");
+    ProjectFiles project =
+        ProjectFiles.of("job.job", "type=hive\nhive.script=job.hql\nhivevar.outside=" + outside)
+            .file("job.hql", script("second.hql"));
+    Run run = server.client().start(project, "job");
+    Await.await().until(() -> run.log("job").contains(WAITING));
+    Processes.kill(spark);
+    SparkJobs.finish(holder, "FAILED");
+    SparkJobs.finish(run, "FAILED");
+
+    assertThat(run.reason("job"))
+        .contains("Only Spark can use the table shop.in_csv, which it created with USING csv.");
+    assertThat(run.output("job"))
+        .filteredOn(
+            line ->
+                line.matches("(renamed|united|by_key|in_buckets|plain|orc|view|sales|saved)\t.*"))
+        .containsExactlyInAnyOrder(
+            "renamed\t" + ROW + "[1,2]",
+            "united\t3",
+            "by_key\t7\ta b",
+            "by_key\t3\tc:d",
+            "by_key\t8\tnew",
+            "in_buckets\t5",
+            "plain\t" + ROW + "[1,2]",
+            "orc\t" + ROW + "[1,2]",
+            "view\tZoé",
+            "sales\t0\tNULL\t0",
+            "sales\t2\tNULL\t0",
+            "sales\t77\tNULL\t1",
+            "sales\t100\tadded\t1",
+            "saved\t7\ta b",
+            "saved\t3\tc:d",
+            "saved\t8\tnew",
+            "saved\t9\tlater");
+    assertThat(warehouse.resolve("shop.db/for_hive_to_drop")).doesNotExist();
+  }
+
+  @Test
+  @Order(3)
+  void pythonReadsWhatHiveWroteAfterTheHomeHasMoved(@TempDir Path own) throws Exception {
+    PySpark.require();
+    Path moved = Files.createDirectory(own.resolve("new home"));
+    Files.move(warehouse.getParent(), moved.resolve("hive"));
+    Path project =
+        ProjectFiles.of(
+                "job.job",
+                "type=spark\nexecution-jar=read.py\nenv.PYSPARK_PYTHON=" + PySpark.PYTHON)
+            .file("read.py", PROGRAM)
+            .writeTo(own.resolve("project"));
+
+    Headway.Result result = Headway.runEngine(own, Map.of(), "run", project, "--home", moved);
+
+    assertThat(result.out())
+        .contains(
+            "for_hive_to_fill [('1',), ('2',)]",
+            "prices [('12.34',)]",
+            "towns [('Lyon', 'FR')]",
+            "days ['0001-01-01', '0001-01-01']",
+            "dropped True");
+    assertThat(result.exitCode()).as(result.out()).isZero();
+  }
+}
