@@ -7,7 +7,9 @@ import java.util.regex.Pattern;
 
 /** The Spark settings with which a session shares the home's tables with Hive. */
 final class CatalogSettings {
-  private static final String IMPLEMENTATION = "spark.sql.catalogImplementation";
+  static final String IMPLEMENTATION = "spark.sql.catalogImplementation";
+  static final String WAREHOUSE = "spark.sql.warehouse.dir";
+
   private static final String PACKAGE = "dev.headway.runners.spark.catalog.";
   private static final String DRIVER = "javax.jdo.option.ConnectionDriverName";
 
@@ -44,7 +46,7 @@ final class CatalogSettings {
   static Map<String, String> of(HomeMetastore metastore) {
     Map<String, String> settings = new HashMap<>();
     settings.put(IMPLEMENTATION, "hive");
-    settings.put("spark.sql.warehouse.dir", "file:" + metastore.folder().resolve("warehouse"));
+    settings.put(WAREHOUSE, "file:" + metastore.folder().resolve("warehouse"));
 
     // The metastore runs on the Hive engine's jars and hive-site.xml, in a class loader of its own.
     settings.put("spark.sql.hive.metastore.version", metastore.hiveVersion());

@@ -1,5 +1,6 @@
 package dev.headway.runners.spark.catalog;
 
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -28,12 +29,16 @@ public final class HomeCatalogExtension implements SparkSessionExtensionsProvide
         Arrays.stream(conf.getAll()).collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
     // An application can create several sessions from one context, and they share its settings.
     if (!CatalogSettings.areAppliedTo(current)) {
+      HomeMetastore metastore = HomeMetastore.of(current);
       Optional<String> obstacle = obstacle(current);
+      if (!obstacle.isPresent() && !Files.isWritable(metastore.folder())) {
+        obstacle = Optional.of("its account cannot write to " + metastore.folder() + ".");
+        useTemporaryWarehouse(conf);
+      }
       if (obstacle.isPresent()) {
         System.err.println("This job does not use the home's tables, because " + obstacle.get());
         return BoxedUnit.UNIT;
       }
-      HomeMetastore metastore = HomeMetastore.of(current);
       MetastoreDriver.register(metastore);
       CatalogSettings.of(metastore).forEach(conf::setIfMissing);
     }
@@ -41,6 +46,14 @@ public final class HomeCatalogExtension implements SparkSessionExtensionsProvide
     ForeignParquetRule.injectInto(extensions);
     HiveScanRule.injectInto(extensions);
     return BoxedUnit.UNIT;
+  }
+
+  /** Table files that outlived a catalog in memory would stop a retry from creating the tables. */
+  private static void useTemporaryWarehouse(SparkConf conf) {
+    if (!conf.contains(CatalogSettings.IMPLEMENTATION)) {
+      conf.set(
+          CatalogSettings.WAREHOUSE, "file:" + System.getProperty("java.io.tmpdir") + "/warehouse");
+    }
   }
 
   private static Optional<String> obstacle(Map<String, String> settings) {
