@@ -28,6 +28,7 @@ final class FileQueryRule extends Rule<LogicalPlan> {
 
   /**
    * Adds the rule to those for hints, which are the only ones that run before tables are looked up.
+   * Spark 4.0 and 4.1 ignore these rules in a session with Hive support.
    */
   static void injectInto(SparkSessionExtensions extensions) {
     extensions.injectHintResolutionRule(session -> new FileQueryRule((SparkSession) session));
