@@ -3,7 +3,6 @@ package dev.headway.run.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.internal.settings.SettingCatalog;
-import dev.headway.jobtracker.run.Run;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.SharedServer;

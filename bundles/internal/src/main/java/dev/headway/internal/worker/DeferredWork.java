@@ -1,6 +1,5 @@
 package dev.headway.internal.worker;
 
-
 import dev.headway.core.jobtype.Deferral;
 import org.jspecify.annotations.Nullable;
 
