@@ -65,12 +65,18 @@ class JavaReleasesIT {
     return result.out();
   }
 
-  /** WarehouseIT runs the remaining example. */
+  /** WarehouseIT runs its own example, and HiveIT and SparkIT run theirs on the tests' own Java. */
   static Stream<Arguments> examples() {
     return Stream.of(EXAMPLES.toFile().list())
         .sorted()
         .filter(name -> !name.equals("warehouse"))
-        .flatMap(name -> Stream.of(17, 21, 25).map(release -> Arguments.of(name, release)));
+        .flatMap(
+            name ->
+                Stream.of(17, 21, 25)
+                    .filter(
+                        release ->
+                            release != Runtime.version().feature() || !name.matches("hive|spark"))
+                    .map(release -> Arguments.of(name, release)));
   }
 
   @ParameterizedTest

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.networknt.schema.InputFormat;
+import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import java.net.URI;
@@ -22,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +41,8 @@ public final class Rest {
           .build();
   private static final JsonSchemaFactory SCHEMAS =
       JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012);
+
+  private static final Map<String, Pattern> PATHS = new ConcurrentHashMap<>();
 
   /** One method of one path. */
   public record Operation(String method, String path, JsonObject details) {
@@ -69,6 +74,9 @@ public final class Rest {
   private final JsonObject description;
   private final List<String> headers;
   private final Set<String> succeeded;
+
+  /** Compiling a schema takes longer than most requests, and tests poll. */
+  private final Map<JsonObject, JsonSchema> compiled = new ConcurrentHashMap<>();
 
   private Rest(String url, JsonObject description, List<String> headers, Set<String> succeeded) {
     this.url = url;
@@ -254,7 +262,14 @@ public final class Rest {
         .filter(
             operation ->
                 operation.method().equals(method)
-                    && path.matches(operation.path().replaceAll("\\{\\w+}", "[^/?]+") + "(\\?.*)?"))
+                    && PATHS
+                        .computeIfAbsent(
+                            operation.path(),
+                            template ->
+                                Pattern.compile(
+                                    template.replaceAll("\\{\\w+}", "[^/?]+") + "(\\?.*)?"))
+                        .matcher(path)
+                        .matches())
         .findFirst();
   }
 
@@ -279,6 +294,12 @@ public final class Rest {
    * name fails the test.
    */
   private void validate(JsonObject schema, String json) {
+    assertThat(compiled.computeIfAbsent(schema, this::compile).validate(json, InputFormat.JSON))
+        .as(json)
+        .isEmpty();
+  }
+
+  private JsonSchema compile(JsonObject schema) {
     JsonObject whole = schema.deepCopy();
     JsonObject records = at(description, "components", "schemas").deepCopy();
     records
@@ -286,12 +307,7 @@ public final class Rest {
         .values()
         .forEach(record -> record.getAsJsonObject().addProperty("additionalProperties", false));
     whole.add("$defs", records);
-    assertThat(
-            SCHEMAS
-                .getSchema(whole.toString().replace("#/components/schemas/", "#/$defs/"))
-                .validate(json, InputFormat.JSON))
-        .as(json)
-        .isEmpty();
+    return SCHEMAS.getSchema(whole.toString().replace("#/components/schemas/", "#/$defs/"));
   }
 
   private static JsonObject at(JsonObject object, String... names) {

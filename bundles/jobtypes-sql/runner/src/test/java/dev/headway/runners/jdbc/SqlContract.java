@@ -57,8 +57,13 @@ abstract class SqlContract {
     return new TestJob(url(), folder);
   }
 
-  TestJob job(String script, Object... arguments) throws Exception {
-    return job().script(arguments.length == 0 ? script : script.formatted(arguments));
+  TestJob job(String script) throws Exception {
+    return job().script(script);
+  }
+
+  /** Puts the name in the place of each %s. */
+  TestJob job(String script, String name) throws Exception {
+    return job(script.replace("%s", name));
   }
 
   String newTable() throws Exception {
@@ -178,7 +183,7 @@ abstract class SqlContract {
     assumeTrue(rollsBack(), "The database cannot write in a transaction.");
     String table = newTable();
     job(
-            "BEGIN; INSERT INTO %s (id) VALUES (1); COMMIT; BEGIN; INSERT INTO %1$s (id) VALUES (2); ROLLBACK;",
+            "BEGIN; INSERT INTO %s (id) VALUES (1); COMMIT; BEGIN; INSERT INTO %s (id) VALUES (2); ROLLBACK;",
             table)
         .run();
 
@@ -194,7 +199,7 @@ abstract class SqlContract {
     job("SELECT * FROM %s WHERE id > 3", table).with("expect.no.rows", "true").run();
     TestJob failing =
         job(
-                "SELECT id, name FROM %s WHERE id > 1 ORDER BY id;\nSELECT * FROM %1$s WHERE id > 3",
+                "SELECT id, name FROM %s WHERE id > 1 ORDER BY id;\nSELECT * FROM %s WHERE id > 3",
                 table)
             .with("expect.no.rows", "true");
 

@@ -72,10 +72,10 @@ class SqlOnMariaDbTest extends SqlContract {
     Path file = folder.resolve("all." + format);
     job(
             """
-        CREATE TABLE a_%1$s (small tinyint(1), big bigint unsigned, exact decimal(30, 9), approximate double, at datetime(6), born year, bytes varbinary(9), doc json);
-        INSERT INTO a_%1$s VALUES (7, 18446744073709551615, 12345678901234567890.123456789, 0.1, '2026-03-08 02:30:00.123456', 1999, x'00ff5c', '{"a": [1]}');
-        CREATE TABLE b_%1$s LIKE a_%1$s;
-        SELECT * FROM a_%1$s
+        CREATE TABLE a_%s (small tinyint(1), big bigint unsigned, exact decimal(30, 9), approximate double, at datetime(6), born year, bytes varbinary(9), doc json);
+        INSERT INTO a_%s VALUES (7, 18446744073709551615, 12345678901234567890.123456789, 0.1, '2026-03-08 02:30:00.123456', 1999, x'00ff5c', '{"a": [1]}');
+        CREATE TABLE b_%s LIKE a_%s;
+        SELECT * FROM a_%s
         """,
             format)
         .exporting(file)

@@ -107,12 +107,12 @@ class SqlOnPostgresTest extends SqlContract {
     Path file = folder.resolve("all." + format);
     job(
             """
-        CREATE TABLE a_%1$s AS SELECT 9223372036854775807 AS big, 12345678901234567890.123456789::numeric(30, 9) AS exact,
+        CREATE TABLE a_%s AS SELECT 9223372036854775807 AS big, 12345678901234567890.123456789::numeric(30, 9) AS exact,
           0.12345678901234567890123::numeric AS unlimited, 0.1::float8 AS approximate, 'NaN'::float4 AS nan, true AS flag,
           TIMESTAMP '2026-03-08 02:30:00.123456' AS local, TIMESTAMPTZ '2026-03-07 04:00:00+05:30' AS instant, TIME '23:59:59.5' AS clock,
           '\\x00ff5c'::bytea AS bytes, '{"a": [1]}'::jsonb AS doc, ARRAY['a,b', NULL] AS list, gen_random_uuid() AS id, INTERVAL '1 day' AS span, '\\.' AS dot;
-        CREATE TABLE b_%1$s (LIKE a_%1$s);
-        SELECT * FROM a_%1$s
+        CREATE TABLE b_%s (LIKE a_%s);
+        SELECT * FROM a_%s
         """,
             format)
         .exporting(file)
