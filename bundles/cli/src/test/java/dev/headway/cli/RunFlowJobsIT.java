@@ -88,7 +88,7 @@ class RunFlowJobsIT extends JobTypeFixture {
   @Test
   void aCallNeedsExecuteOnTheOtherProjectForTheRunsUserAndTheUploader() throws Exception {
     String other = admin.newProject(callee(new ProjectFiles()));
-    ProjectFiles files = job("run-flow", "project=" + other, "flow=callee");
+    ProjectFiles files = job("run-flow", "project=" + other, "flow=callee", "param.word=a");
     String project = admin.newProject(files);
     Rest ann = admin.newUser("ann");
     admin.put("/projects/" + project + "/users/ann", "{'rights': ['ADMIN']}");

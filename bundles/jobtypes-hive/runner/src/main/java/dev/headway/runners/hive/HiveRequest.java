@@ -1,10 +1,7 @@
 package dev.headway.runners.hive;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.headway.runners.RequestValues;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Map;
@@ -12,51 +9,43 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Collectors;
 
-/**
- * The parameters that the job type passes to the runner. They are passed in a file, because any
- * account can read a process's command line.
- */
+/** The parameters that the job type passes to the runner. */
 final class HiveRequest {
-  private static final String DRIVER_PREFIX = "driver.";
 
-  private final Properties values;
+  private final RequestValues values;
 
-  HiveRequest(Properties values) {
+  HiveRequest(RequestValues values) {
     this.values = values;
   }
 
   static HiveRequest read(Path file) throws IOException {
-    Properties values = new Properties();
-    try (InputStream in = Files.newInputStream(file)) {
-      values.load(in);
-    }
-    return new HiveRequest(values);
+    return new HiveRequest(RequestValues.read(file));
   }
 
   Path script() {
-    return Paths.get(required("script"));
+    return Paths.get(values.required("script"));
   }
 
   /** Returns the name of the script to use in messages. */
   String scriptName() {
-    return values.getProperty("script.name", required("script"));
+    return values.optional("script.name").orElseGet(() -> values.required("script"));
   }
 
   /** Returns the data folder of the embedded Hive, or empty if the job runs on a HiveServer2. */
   Optional<Path> warehouse() {
-    return Optional.ofNullable(values.getProperty("warehouse")).map(Paths::get);
+    return values.optional("warehouse").map(Paths::get);
   }
 
   String url() {
-    return required("url");
+    return values.required("url");
   }
 
   long loginSeconds() {
-    return Long.parseLong(required("login.seconds"));
+    return Long.parseLong(values.required("login.seconds"));
   }
 
   boolean debug() {
-    return Boolean.parseBoolean(values.getProperty("debug"));
+    return values.flag("debug");
   }
 
   /**
@@ -64,11 +53,7 @@ final class HiveRequest {
    */
   Properties driverProperties() {
     Properties properties = new Properties();
-    for (String key : values.stringPropertyNames()) {
-      if (key.startsWith(DRIVER_PREFIX)) {
-        properties.setProperty(key.substring(DRIVER_PREFIX.length()), values.getProperty(key));
-      }
-    }
+    properties.putAll(values.under("driver."));
     return properties;
   }
 
@@ -78,9 +63,5 @@ final class HiveRequest {
     return properties.stringPropertyNames().stream()
         .filter(key -> key.startsWith("hivevar:") || key.startsWith("hiveconf:"))
         .collect(Collectors.toMap(key -> key, properties::getProperty));
-  }
-
-  private String required(String key) {
-    return requireNonNull(values.getProperty(key), key);
   }
 }

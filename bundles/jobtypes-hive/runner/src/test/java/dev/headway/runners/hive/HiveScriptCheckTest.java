@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.runners.RequestValues;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +29,8 @@ class HiveScriptCheckTest {
     request.setProperty("driver.hiveconf:zone", "");
     Files.writeString(folder.resolve("common.hql"), "set hivevar:common=1");
     Path startUp = Files.writeString(folder.resolve(".hiverc"), "set hivevar:site=1");
-    HiveScriptCheck.run(new HiveRequest(request), folder.resolve("copy"), List.of(startUp));
+    HiveScriptCheck.run(
+        new HiveRequest(new RequestValues(request)), folder.resolve("copy"), List.of(startUp));
     return Files.readString(folder.resolve("copy"));
   }
 
