@@ -18,11 +18,8 @@ class RunFlowJobsIT extends JobTypeFixture {
     return files.job("callee", PUBLISH, "env.WORD=${word}", "env.DAY=${headway.logical.date}");
   }
 
-  private String calledRun(String run) throws Exception {
-    return "/runs/"
-        + Await.await()
-            .until(() -> admin.job(run, "a"), job -> job.json().has("calledRun"))
-            .text("calledRun");
+  private String calledRun(String run) {
+    return admin.awaitCalledRun(run, "a");
   }
 
   @Test

@@ -69,7 +69,7 @@ class ConsoleJobTypesIT extends ConsoleFixture {
                     .file("ask.job", "type=approval")),
             "call",
             "{}");
-    String called = admin.awaitReason(run, "call", "Waiting for run").text("calledRun");
+    String called = admin.get(admin.awaitCalledRun(run, "call")).text("id");
     String caller = admin.get(run).text("id");
     logIn("/executor?job=call&execid=" + caller);
     viewer.link("Run " + called).click();

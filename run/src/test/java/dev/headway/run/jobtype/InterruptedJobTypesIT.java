@@ -111,7 +111,7 @@ class InterruptedJobTypesIT {
         String killed = before.submit(project, "f", "{'concurrency': 'IGNORE'}");
         for (String run : List.of(kept, killed)) {
           List.of("pause", "ask").forEach(job -> before.awaitReason(run, job, "Waiting for"));
-          before.awaitReason(run, "call", "Waiting for run");
+          before.awaitCalledRun(run, "call");
         }
         Await.await().until(() -> requests.size() == 2 && number(database, BLOCKED) == 2);
 
@@ -125,7 +125,7 @@ class InterruptedJobTypesIT {
         }
         assertThat(admin.log(killed, "query")).contains("The statement has stopped.");
         assertThat(number(database, BLOCKED)).isOne();
-        assertThat(admin.get("/runs/" + admin.job(killed, "call").text("calledRun")).text("status"))
+        assertThat(admin.get(admin.awaitCalledRun(killed, "call")).text("status"))
             .isEqualTo("KILLED");
 
         number(database, "SELECT count(pg_advisory_unlock(1))");

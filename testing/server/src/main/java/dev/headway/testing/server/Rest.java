@@ -340,6 +340,16 @@ public final class Rest {
             reply -> reply.json().has("reason") && reply.text("reason").contains(text));
   }
 
+  /**
+   * Waits until a job of the run's top flow has started a run, and returns the path of that run.
+   */
+  public String awaitCalledRun(String run, String job) {
+    return "/runs/"
+        + Await.await()
+            .until(() -> job(run, job), reply -> reply.json().has("calledRun"))
+            .text("calledRun");
+  }
+
   /** Waits for the run to end, and asserts its status. */
   public String ends(String run, String status) throws Exception {
     Reply ended =
