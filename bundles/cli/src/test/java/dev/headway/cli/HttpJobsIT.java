@@ -210,6 +210,27 @@ class HttpJobsIT extends JobTypeFixture {
   }
 
   @Test
+  void aFormIsRecognisedAndAPathCanComeFromAKey() throws Exception {
+    serve(site, "/form/in", 200, "{}");
+    String project =
+        admin.newProject(
+            job(
+                "http",
+                "connection=forms",
+                "path=/form/in",
+                "url=${path}",
+                "v=x&admin=1",
+                "body=a=${v}&b=2"));
+    admin.send(
+        "PATCH",
+        "/connections/forms",
+        "{'url': '%s', 'projects': ['%s']}".formatted(urlOf(site), project));
+    admin.ends(admin.submit(project, "a", "{}"), "SUCCEEDED");
+
+    assertThat(received.get("/form/in").body()).isEqualTo("a=x%26admin%3D1&b=2");
+  }
+
+  @Test
   void aPostThatIsRedirectedFails() throws Exception {
     String url = serve(site, "/old", 302, "", "Location", serve(site, "/login", 200, "{}"));
 
@@ -223,7 +244,7 @@ class HttpJobsIT extends JobTypeFixture {
         admin.newProject(
             job(
                 "http",
-                "url=" + serve(site, "/echo", 400, "bad key very%2Fsecret"),
+                "url=" + serve(site, "/echo", 400, "bad key very%2Fsecret, or \"very\\/secret\""),
                 "query.key=${secret.key}"));
     admin.put("/projects/" + project + "/secrets/key", "{'value': 'very/secret'}");
     String run = admin.submit(project, "a", "{}");

@@ -8,6 +8,8 @@ import dev.headway.testing.server.Rest;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RunFlowJobsIT extends JobTypeFixture {
@@ -117,6 +119,27 @@ class RunFlowJobsIT extends JobTypeFixture {
         job("run-flow", "project=" + second, "flow=a").zip());
     String run = admin.ends(admin.submit(first, "a", "{}"), "FAILED");
     assertThat(failure(calledRun(run))).contains("The calls would go in a circle: a -> a -> a.");
+  }
+
+  @Test
+  void twoRunningFlowsThatCallEachOtherDoNotWaitForEver() throws Exception {
+    List<String> projects = List.of(admin.newProject(job("noop")), admin.newProject(job("noop")));
+    List<String> runs = new ArrayList<>();
+    for (int i = 0; i < 2; i++) {
+      admin.send(
+          "POST",
+          "/projects/" + projects.get(i) + "/versions",
+          job("run-flow", "project=" + projects.get(1 - i), "flow=a", "dependencies=gate")
+              .file("gate.job", "type=approval")
+              .zip());
+      runs.add(admin.submit(projects.get(i), "a", "{}"));
+      admin.awaitReason(runs.get(i), "gate", "Waiting for approval");
+    }
+    admin.post(runs.get(0) + "/jobs/gate/approve", "{}");
+    calledRun(runs.get(0));
+    admin.post(runs.get(1) + "/jobs/gate/approve", "{}");
+
+    assertThat(failure(runs.get(1))).contains("The calls would go in a circle");
   }
 
   @Test

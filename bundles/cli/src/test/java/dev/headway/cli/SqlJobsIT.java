@@ -45,6 +45,46 @@ class SqlJobsIT extends JobTypeFixture {
   }
 
   @Test
+  void aColumnNeverReplacesAKeyOfTheFlow() throws Exception {
+    String run =
+        start(
+            ProjectFiles.flow(
+                "f",
+                """
+      config: {day: today, same: one, env.DAY: "${day}"}
+      nodes:
+        - {name: query, type: sql, config: {sql: 'SELECT 1 AS day, ''one'' AS same, 2 AS "azkaban.flow.flowid"'}}
+        - {name: inherits, type: shell, dependsOn: [query], config: {env.SAME: "${same} ${azkaban.flow.flowid}", script: echo "<$DAY $SAME>"}}
+        - {name: a, type: shell, dependsOn: [query], config: {env.OWN: "${day}", script: "true"}}
+      """),
+            "f");
+
+    assertThat(failure(run))
+        .contains(
+            "'${day}', which is both an output of a parent and a key that is set in f.flow:1");
+    assertThat(admin.log(run, "inherits")).contains("<today one f>");
+  }
+
+  @Test
+  void aJobCannotHaveBothAConnectionAndADuckDbFile() throws Exception {
+    String project =
+        admin.newProject(
+            job("sql", "sql=SELECT 1", "sql.database=:memory:")
+                .file("all.properties", "connection=both"));
+    cli().says(0, "connections", "both", "--url", "jdbc:sqlite::memory:", "--projects", project);
+
+    assertThat(failure(admin.submit(project, "a", "{}")))
+        .contains("both a connection and sql.database");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"conection, connection", "sql.expcet, sql.expect"})
+  void aMisspeltKeyThatJobsWouldInheritIsRefused(String written, String meant) throws Exception {
+    assertThat(refusal(job("sql", "sql=SELECT 1").file("all.properties", written + "=a")))
+        .contains("Did you mean '" + meant + "'");
+  }
+
+  @Test
   void aFailedCheckIsTheJobsReason() throws Exception {
     assertThat(failure(start(job("sql", "sql=SELECT 3 AS id", "sql.expect=no-rows"), "a")))
         .contains("The check expected no rows, and found 1 row. The first is id=3.");

@@ -118,6 +118,7 @@ class WaitJobsIT extends JobTypeFixture {
       duration=1s;until=06:00     | until
       until=6 am                  | a time of day
       duration=1s;for.path=/a     | has no 'for'
+      duration=1s;timeout=30      | a number and a unit
       duration=1s;timout=1s       | timeout
       """)
   void aMistakeIsRefusedAtUpload(String properties, String message) throws Exception {

@@ -29,6 +29,14 @@ public final class JobOutputs {
     return key.startsWith(DATA) ? Optional.of(key.substring(DATA.length())) : Optional.empty();
   }
 
+  /**
+   * The key of the property which says that a name is both an output that is data and a key of the
+   * project. Its value is where the key is set.
+   */
+  public static String clashMarker(String key) {
+    return METADATA + "clash." + key;
+  }
+
   /** The key of the entry which says that the job wrote null for an output. */
   public static String nullMarker(String key) {
     return NULL + key;

@@ -22,11 +22,16 @@ import dev.headway.jobtracker.run.DeferredJob;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.run.Transition;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Starts the runs that jobs call, and ends each such job as its run ends. */
 public record FlowCalls(
@@ -51,6 +56,7 @@ public record FlowCalls(
                       RunRecord.Submission caller = job.run().submission();
                       try {
                         Callee called = callee.get();
+                        refuseDeadlock(job.run(), called);
                         follow(
                             job,
                             submissions.submit(
@@ -72,6 +78,39 @@ public record FlowCalls(
                                     "The flow was not started. " + refusal.getMessage())));
                       }
                     }));
+  }
+
+  /**
+   * Refuses a run that would queue behind one which waits for the caller, through its own calls and
+   * the runs that those queue behind.
+   */
+  private void refuseDeadlock(Run caller, Callee called) {
+    Deque<Run> toVisit = new ArrayDeque<>();
+    Set<Run> visited = new HashSet<>();
+    runsAhead(called.graph(), called.options(), Long.MAX_VALUE).forEach(toVisit::add);
+    while (!toVisit.isEmpty()) {
+      Run run = toVisit.remove();
+      if (run.equals(caller)) {
+        throw RefusedException.conflict(
+            "The calls would go in a circle: %s is running, and waits for this run."
+                .formatted(called.graph().flow().id()));
+      }
+      if (visited.add(run)) {
+        attempts
+            .jobs()
+            .of(run)
+            .forEach(job -> runs.find(job.work().calledRun()).ifPresent(toVisit::add));
+        if (run.top().status() == Status.PREPARING) {
+          runsAhead(run.graph(), run.submission().options(), run.key().id()).forEach(toVisit::add);
+        }
+      }
+    }
+  }
+
+  private Stream<Run> runsAhead(RunGraph graph, RunOptions options, long id) {
+    return options.concurrency() == RunOptions.Concurrency.QUEUE
+        ? runs.foregroundOf(LiveRuns.Flow.of(graph)).filter(run -> run.key().id() < id)
+        : Stream.empty();
   }
 
   /** A flow to run, with the options of its run. */

@@ -9,8 +9,11 @@ import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import dev.headway.jobtracker.run.Run;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Merges the levels of properties so that later levels win. Outputs and generated properties are
@@ -24,16 +27,32 @@ class PropertyMerge implements PropertyPrecedence.Visitor {
   /** The outputs that are data and that no later level has replaced. Empty stands for null. */
   private final Map<String, Optional<Property>> data = new HashMap<>();
 
+  /** The names of data that a level after that data refers to. */
+  private final Set<String> referencedLater = new HashSet<>();
+
   @Override
   public void properties(Map<String, Property> level) {
     merged.putAll(level);
     data.keySet().removeIf(level::containsKey);
+    if (!data.isEmpty()) {
+      noteReferences(level.values().stream());
+    }
   }
 
   @Override
   public void values(Map<String, String> level, Location origin) {
     level.forEach((key, value) -> merged.put(key, new Property(value, origin)));
     data.keySet().removeIf(level::containsKey);
+    if (!data.isEmpty()) {
+      noteReferences(level.keySet().stream().map(merged::get));
+    }
+  }
+
+  private void noteReferences(Stream<Property> level) {
+    level
+        .flatMap(PropertyReferenceGraph::in)
+        .filter(data::containsKey)
+        .forEach(referencedLater::add);
   }
 
   /**
@@ -94,11 +113,27 @@ class PropertyMerge implements PropertyPrecedence.Visitor {
     merged.values().stream()
         .flatMap(PropertyReferenceGraph::in)
         .filter(data::containsKey)
+        .distinct()
         .toList()
-        .forEach(
-            key ->
-                requireNonNull(data.get(key))
-                    .ifPresentOrElse(value -> merged.put(key, value), () -> merged.remove(key)));
+        .forEach(this::addData);
+  }
+
+  /**
+   * A database or a service chooses the names of data, so data never replaces a key. The levels
+   * before it can only mean that key. In a later level the name is ambiguous, and fails the job.
+   */
+  private void addData(String key) {
+    Optional<Property> value = requireNonNull(data.get(key));
+    Property other = merged.get(key);
+    if (other == null) {
+      value.ifPresent(output -> merged.put(key, output));
+    } else if (referencedLater.contains(key)
+        && !other.origin().equals(Location.GENERATED)
+        && !value.map(Property::value).equals(Optional.of(other.value()))) {
+      merged.remove(key);
+      merged.put(
+          JobOutputs.clashMarker(key), new Property(other.origin().toString(), Location.GENERATED));
+    }
   }
 
   static boolean isData(Property property) {

@@ -15,7 +15,16 @@ final class RequestBodyText {
 
   /** Returns the media type of a body for which the job sets none. */
   static String typeOf(String body) {
-    return body.strip().matches("(?s)[{\\[].*") ? "application/json" : "text/plain; charset=utf-8";
+    String text = body.strip();
+    if (text.matches("(?s)[{\\[].*")) {
+      return "application/json";
+    }
+    if (text.matches("(?s)<.*>")) {
+      return "application/xml";
+    }
+    return text.matches("[\\w.%\\[\\]-]+=\\S*")
+        ? "application/x-www-form-urlencoded"
+        : "text/plain; charset=utf-8";
   }
 
   static String fill(Template template, String body, String mediaType) throws InvalidJobException {

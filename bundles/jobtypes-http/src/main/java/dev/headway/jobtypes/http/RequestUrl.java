@@ -58,7 +58,7 @@ final class RequestUrl {
 
   private static String escape(CharSequence before, String name, String value)
       throws InvalidJobException {
-    if (before.isEmpty() && isHttp(value)) {
+    if (before.isEmpty() && (isHttp(value) || value.startsWith("/"))) {
       return value.strip();
     }
     if (IN_AUTHORITY.matcher(before).matches()) {

@@ -45,6 +45,10 @@ record JdbcTarget(Map<String, String> request, List<String> classPath) {
 
   static JdbcTarget of(TaskContext task) throws InvalidJobException, IOException {
     Optional<ConnectionSettings> connection = task.connection();
+    if (connection.isPresent() && task.property(DATABASE).isPresent()) {
+      throw new InvalidJobException(
+          "The job has both a connection and sql.database, which is for DuckDB without one. Give it an empty value for the one that it should not use.");
+    }
     if (connection.isPresent()) {
       return of(connection.get(), task);
     }

@@ -9,6 +9,7 @@ import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.ControlKey;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.KeyUsage;
 import dev.headway.project.keys.KnownKeys;
@@ -18,12 +19,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Checks each key where it is written. Azkaban accepts any key name, so a misspelt key would
  * otherwise be ignored silently.
  */
 public final class KeyCheck {
+  private static final int MIN_DISTINCTIVE_LENGTH = 8;
+
+  private final Set<String> strictTypesInUse = new TreeSet<>();
   private final KnownKeys known;
   private final KeyUsage usage;
   private final Findings findings;
@@ -46,6 +51,10 @@ public final class KeyCheck {
   }
 
   public void check(ProjectDefinition project) {
+    project.nodes().stream()
+        .map(NodeDefinition::type)
+        .filter(strictTypes::containsKey)
+        .forEach(strictTypesInUse::add);
     project.directories().values().forEach(keys -> check(keys, "", false));
     for (FlowDefinition flow : project.flows().values()) {
       check(flow.config(), "", true);
@@ -73,6 +82,9 @@ public final class KeyCheck {
           } else if (strictTypes.containsKey(type)) {
             checkStrictly(key, property, type, isYaml);
           } else {
+            if (type.isEmpty()) {
+              checkInherited(key, property);
+            }
             misspeltKeys
                 .intendedKey(key, type)
                 // A key that some value refers to is a variable, whatever its name looks like.
@@ -82,8 +94,37 @@ public final class KeyCheck {
         });
   }
 
+  /**
+   * Refuses a misspelling of a strict type's key among the keys that jobs inherit. Short keys such
+   * as url are too like other words.
+   */
+  private void checkInherited(String key, Property property) {
+    if (!known.isKnown(key)
+        && !usage.isVariable(key)
+        && misspeltKeys.intendedKey(key, "").isEmpty()) {
+      strictTypesInUse.stream()
+          .flatMap(type -> misspeltKeys.intendedKey(key, type).stream())
+          .filter(intended -> intended.length() >= MIN_DISTINCTIVE_LENGTH)
+          .findFirst()
+          .ifPresent(
+              intended ->
+                  findings.error(
+                      property.origin(),
+                      "No job reads the key %s. Did you mean %s?"
+                          .formatted(quote(key), quote(intended))));
+    }
+  }
+
   private void checkStrictly(String key, Property property, String type, boolean isYaml) {
     KnownKeys ofType = requireNonNull(strictTypes.get(type));
+    if (key.equals(ControlKey.TIMEOUT.key())
+        && !property.value().contains("$")
+        && !ControlKey.TIMEOUT.isValid().test(property.value())) {
+      findings.error(
+          property.origin(),
+          "'timeout' is %s. Write a number and a unit, such as 90s or 2d."
+              .formatted(quote(property.value())));
+    }
     if (!ofType.isReadByAllTypes(key)
         && !ofType.isDescribed(key)
         && !usage.isVariable(key)

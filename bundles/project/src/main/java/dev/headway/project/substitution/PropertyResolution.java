@@ -8,6 +8,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
 import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.project.Secret;
+import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import dev.headway.project.finding.SpellingSuggester;
 import dev.headway.project.text.MessageText;
@@ -174,6 +175,14 @@ final class PropertyResolution {
       }
       String name = text.substring(start);
       Property referred = properties.get(name);
+      Property clash = referred == null ? properties.get(JobOutputs.clashMarker(name)) : null;
+      if (clash != null) {
+        throw fault(
+            key,
+            property,
+            "uses %s, which is both an output of a parent and a key that is set in %s. Rename one of them."
+                .formatted(quote("${" + name + "}"), clash.value()));
+      }
       if (referred == null) {
         throw fault(
             key,

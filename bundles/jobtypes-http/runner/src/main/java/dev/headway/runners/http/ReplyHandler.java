@@ -16,6 +16,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,6 +25,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Checks a reply's status, saves its body, and turns a JSON object into outputs. A JSON body that
@@ -34,6 +38,8 @@ record ReplyHandler(RequestValues request, PrintStream out) {
   private static final int MAX_REASON_LENGTH = 300;
   private static final int MAX_DEPTH = 5;
   private static final int MAX_LISTED = 50;
+  private static final Pattern JSON_ESCAPE =
+      Pattern.compile("\\\\(?:([\"/\\\\])|u(\\p{XDigit}{4}))");
 
   DataOutputs handle(HttpResponse<InputStream> reply) throws IOException, JobFailure {
     String type =
@@ -106,7 +112,12 @@ record ReplyHandler(RequestValues request, PrintStream out) {
   }
 
   private void addMembers(byte[] bytes, DataOutputs outputs) throws JobFailure {
-    String text = new String(bytes, UTF_8);
+    String text;
+    try {
+      text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new JobFailure("The reply says that it is JSON, but it is not in UTF-8.");
+    }
     if (text.isBlank()) {
       return;
     }
@@ -156,8 +167,8 @@ record ReplyHandler(RequestValues request, PrintStream out) {
   }
 
   /**
-   * Returns the start of a body. Values that the request had to escape are changed back, because
-   * the worker masks secrets only in their own form.
+   * Returns the start of a body. Values that the request or the reply had to escape are changed
+   * back, because the worker masks secrets only in their own form.
    */
   private String excerpt(InputStream body) throws IOException {
     byte[] start = body.readNBytes(MAX_SHOWN_BYTES);
@@ -165,6 +176,15 @@ record ReplyHandler(RequestValues request, PrintStream out) {
     for (Map.Entry<String, String> value : request.under("escaped.").entrySet()) {
       text = text.replace(value.getKey(), value.getValue());
     }
+    text =
+        JSON_ESCAPE
+            .matcher(text)
+            .replaceAll(
+                escape ->
+                    Matcher.quoteReplacement(
+                        escape.group(1) != null
+                            ? escape.group(1)
+                            : Character.toString(Integer.parseInt(escape.group(2), 16))));
     text = text.replaceAll("[\\p{Cntrl}&&[^\\n\\t]]", "");
     // The last word may be a part of a secret.
     return (start.length < MAX_SHOWN_BYTES

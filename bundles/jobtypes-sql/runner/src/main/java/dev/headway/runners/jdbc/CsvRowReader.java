@@ -14,10 +14,12 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +109,10 @@ final class CsvRowReader implements AutoCloseable {
       }
       return new @Nullable String[] {file.nullMarker().isEmpty() ? null : ""};
     }
+    if (file.nullText().isEmpty() && row[0] == null && Stream.of(row).allMatch(Objects::isNull)) {
+      throw failure(
+          "It has only empty fields, so it could be a row of NULLs or no row at all. Remove it, or set sql.null to say how NULL is written.");
+    }
     if (row.length != header.size()) {
       throw failure(
           "It has %d fields, and the header has %d.".formatted(row.length, header.size()));
@@ -132,7 +138,16 @@ final class CsvRowReader implements AutoCloseable {
   /** Converts a value of the current row, or fails with its place in the file. */
   Object parse(Column column, String text) throws JobFailure {
     try {
-      return column.type().parse(text);
+      Object value = column.type().parse(text);
+      if (value instanceof BigDecimal number
+          && column.precision() > 0
+          && number.scale() > column.scale()
+          && number.stripTrailingZeros().scale() > column.scale()) {
+        throw new IllegalArgumentException(
+            "a number with at most %d decimal places, and would be rounded"
+                .formatted(column.scale()));
+      }
+      return value;
     } catch (IllegalArgumentException e) {
       throw failure(
           "%s is '%s', which is not %s."

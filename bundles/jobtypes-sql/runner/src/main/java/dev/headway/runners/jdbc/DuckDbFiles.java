@@ -9,8 +9,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -120,7 +122,8 @@ record DuckDbFiles(JdbcSession session) implements AutoCloseable {
                     literal(target.delimiter()),
                     literal(target.nullMarker()),
                     target.isGzipped() ? "gzip" : "none");
-    BoundSql source = target.isParquet() ? query : asText(query);
+    BoundSql source =
+        replaced(query, target.isParquet() ? DuckDbFiles::forParquet : DuckDbFiles::forCsv);
     return session.execute(
         source.within("COPY (", ") TO %s (%s)".formatted(literal(target.path()), options)),
         (statement, hasRows) -> updateCount(statement, hasRows));
@@ -158,17 +161,42 @@ record DuckDbFiles(JdbcSession session) implements AutoCloseable {
    * DuckDB's own text for binary and nested values can be read by no other database, so they become
    * hexadecimal and JSON.
    */
-  private BoundSql asText(BoundSql query) throws SQLException, JobFailure {
+  private static Optional<String> forCsv(Column column) {
+    return switch (column.type()) {
+      case BINARY -> Optional.of("'\\x' || lower(hex(%s))");
+      case NESTED -> Optional.of("to_json(%s)");
+      default -> Optional.empty();
+    };
+  }
+
+  /** A sum of whole numbers has 128 bits, which DuckDB would write to Parquet as a double. */
+  private static Optional<String> forParquet(Column column) {
+    return Optional.of("CAST(%s AS DECIMAL(38, 0))")
+        .filter(
+            any ->
+                column.type() == ColumnType.DECIMAL
+                    && column.precision() == Column.MAX_DIGITS
+                    && column.scale() == 0);
+  }
+
+  /**
+   * Returns the query with an expression in the place of each column for which the function has
+   * one.
+   */
+  private BoundSql replaced(BoundSql query, Function<Column, Optional<String>> expression)
+      throws SQLException, JobFailure {
     String replaced =
         session.describe(query).stream()
-            .filter(
-                column -> column.type() == ColumnType.BINARY || column.type() == ColumnType.NESTED)
-            .map(
+            .flatMap(
                 column ->
-                    (column.type() == ColumnType.BINARY
-                            ? "'\\x' || lower(hex(%1$s)) AS %1$s"
-                            : "to_json(%1$s) AS %1$s")
-                        .formatted(identifier(column.name())))
+                    expression
+                        .apply(column)
+                        .map(
+                            text ->
+                                text.formatted(identifier(column.name()))
+                                    + " AS "
+                                    + identifier(column.name()))
+                        .stream())
             .collect(Collectors.joining(", "));
     return replaced.isEmpty()
         ? query

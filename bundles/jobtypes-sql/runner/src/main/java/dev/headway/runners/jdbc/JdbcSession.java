@@ -6,8 +6,8 @@ import java.io.PrintStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.sql.Types;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -72,19 +72,30 @@ final class JdbcSession implements AutoCloseable {
    * one.
    */
   <T> T execute(BoundSql sql, ResultReader<T> reader) throws SQLException, IOException, JobFailure {
-    try (Statement statement =
-        sql.values().isEmpty() ? connection.createStatement() : prepare(sql)) {
+    // MariaDB sends only six digits of a FLOAT unless the query is prepared.
+    boolean isPrepared =
+        !sql.values().isEmpty()
+            || (kind == DatabaseKind.MARIADB && SqlJob.QUERY.matcher(sql.text()).lookingAt());
+    try (Statement statement = isPrepared ? prepare(sql) : connection.createStatement()) {
       if (kind != DatabaseKind.DUCKDB && kind != DatabaseKind.SQLITE) {
         statement.setFetchSize(FETCH_SIZE);
       }
-      return cancellably(
-          statement::cancel,
-          () ->
-              reader.read(
-                  statement,
-                  sql.values().isEmpty()
-                      ? statement.execute(sql.text())
-                      : ((PreparedStatement) statement).execute()));
+      T result =
+          cancellably(
+              statement::cancel,
+              () ->
+                  reader.read(
+                      statement,
+                      isPrepared
+                          ? ((PreparedStatement) statement).execute()
+                          : statement.execute(sql.text())));
+      for (SQLWarning warning = statement.getWarnings();
+          warning != null;
+          warning = warning.getNextWarning()) {
+        ParameterBinder.refuseIfMisread(warning, sql.values(), kind);
+        out.println(warning.getMessage());
+      }
+      return result;
     }
   }
 
@@ -103,15 +114,7 @@ final class JdbcSession implements AutoCloseable {
 
   private PreparedStatement prepare(BoundSql sql) throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql.text());
-    for (int i = 0; i < sql.values().size(); i++) {
-      Object value = sql.values().get(i);
-      if (kind == DatabaseKind.POSTGRESQL) {
-        // With no type, the server gives the value the type that its place needs.
-        statement.setObject(i + 1, value, Types.OTHER);
-      } else {
-        statement.setObject(i + 1, value);
-      }
-    }
+    ParameterBinder.bind(statement, sql.values(), kind);
     return statement;
   }
 

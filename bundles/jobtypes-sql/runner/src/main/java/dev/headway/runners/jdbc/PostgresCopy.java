@@ -82,8 +82,7 @@ record PostgresCopy(JdbcSession session) {
       session.refuseIfKilled();
       for (int i = 0; i < row.length; i++) {
         String text = row[i];
-        Pattern form = TIME_FORMS.get(columns.get(i).type());
-        if (form != null && text != null && !form.matcher(text).matches()) {
+        if (text != null && couldChange(columns.get(i), text)) {
           source.parse(columns.get(i), text);
         }
       }
@@ -100,6 +99,18 @@ record PostgresCopy(JdbcSession session) {
   private static SQLException byRow(SQLException error) {
     return new SQLException(
         COPY_LINE.matcher(String.valueOf(error.getMessage())).replaceFirst(", in row $1"), error);
+  }
+
+  /** Most values are left to PostgreSQL to check, because parsing each would double the time. */
+  private static boolean couldChange(Column column, String text) {
+    if (column.type() == ColumnType.DECIMAL && column.precision() > 0) {
+      int point = text.indexOf('.');
+      return (point >= 0 && text.length() - point - 1 > column.scale())
+          || text.indexOf('e') >= 0
+          || text.indexOf('E') >= 0;
+    }
+    Pattern form = TIME_FORMS.get(column.type());
+    return form != null && !form.matcher(text).matches();
   }
 
   private static Pattern timeForm(String afterDate) {

@@ -14,8 +14,10 @@ import java.util.regex.Pattern;
 
 /** Runs a job's script and its export or import, and commits at the end. */
 final class SqlJob {
-  private static final Pattern QUERY =
-      Pattern.compile("(?i)[(\\s]*(?:select|with|values|table)\\b");
+  static final Pattern QUERY = Pattern.compile("(?i)[(\\s]*(?:select|with|values|table)\\b");
+
+  private static final Pattern EMPTIES_AND_COMMITS =
+      Pattern.compile("(?i)(?:truncate|(?:drop|create\\s+or\\s+replace)\\s+table)\\b");
 
   private final RequestValues request;
   private final BoundScript script;
@@ -43,6 +45,9 @@ final class SqlJob {
     } else if (isOneTransaction) {
       out.println("The database has no transactions, so each statement takes effect by itself.");
     }
+    if (request.flag("transaction") && request.optional("import").isPresent()) {
+      refuseEarlyCommit();
+    }
     Optional<DataFile> export = DataFile.of(request, "export");
     List<BoundScript.Step> steps = script.steps();
     for (BoundScript.Step step : steps.subList(0, steps.size() - (export.isPresent() ? 1 : 0))) {
@@ -61,7 +66,10 @@ final class SqlJob {
               .formatted(request.required("script.name")));
     }
     commit();
-    return results.outputs().orElseGet(DataOutputs::new);
+    return results
+        .outputs()
+        .filter(any -> !request.flag("expect.no.rows"))
+        .orElseGet(DataOutputs::new);
   }
 
   /**
@@ -175,5 +183,18 @@ final class SqlJob {
 
   private Path scratch() {
     return Path.of(request.required("scratch"));
+  }
+
+  /** A file that cannot be loaded would otherwise leave the table without its old rows. */
+  private void refuseEarlyCommit() throws JobFailure {
+    for (BoundScript.Step step : script.steps()) {
+      if (step.isInOwnTransaction()
+          || (session.kind == DatabaseKind.MARIADB
+              && step.statement().startsWith(EMPTIES_AND_COMMITS))) {
+        throw step.statement()
+            .failure(
+                "This would be committed before the import, even if that fails. Use DELETE without BEGIN and COMMIT, or set sql.transaction to false.");
+      }
+    }
   }
 }

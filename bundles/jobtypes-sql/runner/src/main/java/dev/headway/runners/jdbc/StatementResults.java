@@ -8,7 +8,6 @@ import dev.headway.runners.sql.ResultPrinter;
 import java.io.PrintStream;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.Collections;
@@ -62,11 +61,6 @@ final class StatementResults {
       }
       isResult = mayHaveMore && statement.getMoreResults();
       changed = mayHaveMore && !isResult ? statement.getUpdateCount() : -1;
-    }
-    for (SQLWarning warning = statement.getWarnings();
-        warning != null;
-        warning = warning.getNextWarning()) {
-      out.println(warning.getMessage());
     }
   }
 

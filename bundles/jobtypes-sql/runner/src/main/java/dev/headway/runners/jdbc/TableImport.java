@@ -46,7 +46,7 @@ record TableImport(
       List<Column> ofFile = session.describe(rows);
       List<Column> columns = match(ofFile.stream().map(Column::name).toList(), ofTable);
       if (IntStream.range(0, columns.size())
-          .noneMatch(i -> couldRound(ofFile.get(i), columns.get(i)))) {
+          .allMatch(i -> keepsValues(ofFile.get(i), columns.get(i)))) {
         return session.execute(
             rows.within("INSERT INTO " + target(columns) + " ", ""), DuckDbFiles::updateCount);
       }
@@ -59,12 +59,13 @@ record TableImport(
   }
 
   /**
-   * DuckDB rounds a fraction that is put into a column of whole numbers, where other databases
-   * refuse it.
+   * DuckDB would round a fraction or drop a time of day to fit a column, so other pairs of types
+   * are checked value by value.
    */
-  private static boolean couldRound(Column from, Column to) {
+  private static boolean keepsValues(Column from, Column to) {
     Set<ColumnType> whole = EnumSet.of(ColumnType.INTEGER, ColumnType.BIGINT);
-    return whole.contains(to.type()) && !whole.contains(from.type());
+    return (from.type() == to.type() && from.scale() <= to.scale())
+        || (whole.contains(from.type()) && whole.contains(to.type()));
   }
 
   private long loadCsv(DataFile csv, List<Column> ofTable)

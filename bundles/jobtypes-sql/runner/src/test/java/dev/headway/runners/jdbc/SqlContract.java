@@ -53,6 +53,10 @@ abstract class SqlContract {
     return true;
   }
 
+  boolean hasFixedDecimals() {
+    return true;
+  }
+
   TestJob job() throws Exception {
     return new TestJob(url(), folder);
   }
@@ -196,7 +200,8 @@ abstract class SqlContract {
   void aCheckShowsTheOffendingRows() throws Exception {
     String table = newTable();
     job("INSERT INTO %s (id, name) VALUES (1, 'one'), (2, 'two'), (3, 'three')", table).run();
-    job("SELECT * FROM %s WHERE id > 3", table).with("expect.no.rows", "true").run();
+    assertThat(job("SELECT * FROM %s WHERE id > 3", table).with("expect.no.rows", "true").run())
+        .isEmpty();
     TestJob failing =
         job(
                 "SELECT id, name FROM %s WHERE id > 1 ORDER BY id;\nSELECT * FROM %s WHERE id > 3",
@@ -314,6 +319,7 @@ abstract class SqlContract {
       id,name/1,a/2.5,b                | 2.5
       id,day/1,2026-01-01/2,2026-02-30 | 2026-02-30
       id,day/1,2026-01-01/2,03.04.2026 | 03.04.2026
+      id,name/1,a/,                    | It has only empty fields
       id,day/1,2026-01-01 23:00        | 23:00
       """)
   void aBadFileLoadsNoRow(String lines, String reason) throws Exception {
@@ -334,6 +340,28 @@ abstract class SqlContract {
     assertThat(job("DELETE FROM " + table).importing(file, table).failure())
         .containsPattern("line 5002|row 5001");
     assertThat(count(table)).isEqualTo("1");
+  }
+
+  @Test
+  void anImportRoundsNoDecimal() throws Exception {
+    assumeTrue(hasFixedDecimals(), "The database keeps all the places of a decimal.");
+    String table = newTable();
+    job().importing(file("in.csv", "id,price\n1,1.2500"), table).run();
+
+    assertThat(job().importing(file("in.csv", "id,price\n2,1.239"), table).failure())
+        .contains("line 2: price is '1.239', which is not a number with at most 2 decimal places");
+  }
+
+  @Test
+  void aScriptThatWouldCommitBeforeItsImportIsRefused() throws Exception {
+    assumeTrue(rollsBack(), "The database cannot write in a transaction.");
+    String table = newTable();
+
+    assertThat(
+            job("BEGIN; DELETE FROM %s; COMMIT", table)
+                .importing(file("in.csv", ROWS), table)
+                .failure())
+        .contains("committed before the import");
   }
 
   @Test

@@ -37,6 +37,33 @@ class SqlOnDuckDbTest extends SqlContract {
   }
 
   @Test
+  void aFractionIsNotRoundedToTheTypeBesideItAndTextStaysText() throws Exception {
+    String row = " FROM (SELECT 100 AS quantity, 10.00 AS price, '1.1' AS version)";
+
+    assertThat(job("SELECT quantity * :r AS a, :r AS b" + row).with("param.r", "0.190").run())
+        .isEqualTo(Map.of("a", "19.000", "b", "0.190"));
+    assertThat(
+            job("SELECT quantity >= :q AS a, price > :p AS b, version = :v AS c" + row)
+                .with("param.q", "1.004e2")
+                .with("param.p", "9.995")
+                .with("param.v", "1.10")
+                .run())
+        .isEqualTo(Map.of("a", "false", "b", "true", "c", "false"));
+    assertThat(job("SELECT quantity * :r" + row).with("param.r", ".19").failure())
+        .contains("CAST(:NAME AS DOUBLE)");
+  }
+
+  @Test
+  void aSumStaysExactInParquetAndATimeIsNotCutToADate() throws Exception {
+    Path file = folder.resolve("a.parquet");
+    job("SELECT sum(9007199254740993) AS id").exporting(file).run();
+    assertThat(job("FROM '%s'", file.toString()).run()).containsEntry("id", "9007199254740993");
+
+    job("SELECT TIMESTAMP '2026-03-07 23:30:00' AS day").exporting(file).run();
+    assertThat(job().importing(file, newTable()).failure()).contains("which is not a date");
+  }
+
+  @Test
   void aFailureNamesTheLineInsideItsStatement() throws Exception {
     assertThat(job("SELECT 1;\nSELECT 1,\n  nmae\nFROM range(1)").failure())
         .startsWith("s.sql, line 3: ")

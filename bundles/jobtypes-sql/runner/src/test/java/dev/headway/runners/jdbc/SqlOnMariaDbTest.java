@@ -2,6 +2,7 @@ package dev.headway.runners.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlOnMariaDbTest extends SqlContract {
@@ -55,6 +57,41 @@ class SqlOnMariaDbTest extends SqlContract {
         """)
                 .run())
         .isEqualTo(Map.of("x;y", "a';b"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"day, 07.03.2026", "id, 7abc", "id, '1,2,3'"})
+  void aParameterThatIsConvertedOnlyInPartFailsTheJob(String column, String value)
+      throws Exception {
+    String table = newTable();
+    job("INSERT INTO %s (id, day) VALUES (7, '2026-03-07')", table).run();
+    String query = "SELECT * FROM " + table + " WHERE " + column + " IN (:v)";
+
+    assertThat(job(query).with("param.v", value).failure())
+        .startsWith("s.sql, line 1: A parameter does not fit");
+    assertThat(job(query).with("param.v", value).exporting(folder.resolve("a.csv")).failure())
+        .contains(value);
+  }
+
+  @Test
+  void aFloatKeepsItsDigits() throws Exception {
+    assertThat(
+            Double.parseDouble(
+                job("CREATE TABLE floats (f float); INSERT INTO floats VALUES (1234567); -- why\nSELECT f FROM floats WHERE '?' <> '' -- why?")
+                    .run()
+                    .get("f")))
+        .isEqualTo(1234567);
+  }
+
+  @Test
+  void aTruncateBeforeAnImportIsRefused() throws Exception {
+    String table = newTable();
+
+    assertThat(
+            job("TRUNCATE " + table)
+                .importing(Files.writeString(folder.resolve("a.csv"), "id\n1"), table)
+                .failure())
+        .contains("committed before the import");
   }
 
   @Test

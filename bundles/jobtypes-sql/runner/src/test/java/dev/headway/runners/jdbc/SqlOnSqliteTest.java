@@ -14,6 +14,11 @@ class SqlOnSqliteTest extends SqlContract {
   }
 
   @Override
+  boolean hasFixedDecimals() {
+    return false;
+  }
+
+  @Override
   String endlessQuery() {
     return "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT count(*) FROM r";
   }
