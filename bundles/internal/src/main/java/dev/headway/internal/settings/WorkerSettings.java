@@ -90,6 +90,12 @@ public final class WorkerSettings {
           "10g",
           "The worker's cache of project zips may grow to this size.");
 
+  public static final Setting<Long> JOB_CACHES_SIZE =
+      GROUP.size(
+          "headway.job.caches.size",
+          "20g",
+          "What job types keep for later runs, such as Python environments, is kept up to this total size.");
+
   public static final Setting<Duration> KEEP_SUCCEEDED_RUNS =
       GROUP.duration(
           "headway.keep.succeeded.runs",
