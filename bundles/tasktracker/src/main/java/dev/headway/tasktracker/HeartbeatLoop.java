@@ -263,7 +263,7 @@ final class HeartbeatLoop implements Runnable {
     worker
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());
-
+    worker.caches().sweepIfDue(machine.isShortOfDisk());
     return worker.directories().held();
   }
 

@@ -17,6 +17,7 @@ import dev.headway.tasktracker.attempt.WorkerContext;
 import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.confinement.Confiner;
 import dev.headway.tasktracker.confinement.InstallationPaths;
+import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
@@ -74,6 +75,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   private final Optional<RunDirectorySync> sync;
   private final WorkerIdentityManager identity;
   private final HeartbeatLoop loop;
+  private final JobCaches caches;
   private final PlanFolders plans;
   private final Deployer deployer;
   private final Thread heartbeatThread;
@@ -122,16 +124,20 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             ? Optional.of(new RunDirectorySync(runs, Platform.bootId(), threads))
             : Optional.empty();
     plans = new PlanFolders(runs, cache, reader, accounts::erase, threads);
+    RunDirectories directories =
+        new RunDirectories(
+            runs,
+            sync,
+            cache,
+            reader,
+            accounts::erase,
+            threads,
+            settings.durable() ? WorkerSettings.KEPT_RUNS_SIZE.from(settings) : Long.MAX_VALUE);
+    caches = new JobCaches(settings, folder, accounts, directories::held, threads);
     WorkerContext worker =
         new WorkerContext(
-            new RunDirectories(
-                runs,
-                sync,
-                cache,
-                reader,
-                accounts::erase,
-                threads,
-                settings.durable() ? WorkerSettings.KEPT_RUNS_SIZE.from(settings) : Long.MAX_VALUE),
+            directories,
+            caches,
             plans,
             tracker::storeParcel,
             launcher,
@@ -231,6 +237,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
       launcher.close();
       sync.ifPresent(RunDirectorySync::close);
       identity.close();
+      caches.close();
     }
   }
 

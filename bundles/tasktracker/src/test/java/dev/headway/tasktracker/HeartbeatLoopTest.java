@@ -111,6 +111,7 @@ class HeartbeatLoopTest {
             null,
             null,
             null,
+            null,
             launcher(),
             null,
             new JobTypeRegistry(null),

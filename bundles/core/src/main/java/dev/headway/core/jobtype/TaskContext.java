@@ -94,6 +94,18 @@ public interface TaskContext extends CommandContext {
   Path runDirectory();
 
   /**
+   * Returns a folder in which the commands can keep files for later runs, and creates it if
+   * necessary. It belongs to this type, this project and this worker. Confined jobs, trusted jobs
+   * and each account get different folders.
+   *
+   * <p>Jobs use the folder at the same time and can be killed at any moment, so the commands must
+   * lock what they change. The worker may delete the folder whenever the project has no unfinished
+   * run. Any job of the project can put links there, so only the commands may read or write in it,
+   * and never the job type itself.
+   */
+  Path cacheDirectory() throws IOException;
+
+  /**
    * Returns the connection that the job's property {@code connection} names, or empty if that is
    * missing or blank. Its password is masked in the attempt's log.
    *

@@ -215,6 +215,29 @@ public final class JobAccounts {
     }
   }
 
+  /**
+   * Gives an account access to a folder of the worker's, and to all that is later created in it.
+   */
+  public synchronized void grantAccess(OsAccount account, Path folder) throws IOException {
+    try {
+      SystemCommand acl =
+          SystemCommand.run(
+              "setfacl",
+              "-m",
+              "u:%1$s:rwx,g::-,o::-,d:u:%1$s:rwx,d:u:%2$s:rwx,d:g::-,d:o::-"
+                  .formatted(account.name(), WORKER_ACCOUNT),
+              folder);
+      if (!acl.succeeded()) {
+        throw new IOException(
+            "the worker's machine may have no account '%s'. %s"
+                .formatted(account.name(), acl.output().lines().findFirst().orElse("")));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    }
+  }
+
   /** Deletes a folder in which jobs may have created files as other accounts. */
   public void erase(Path folder) throws IOException {
     if (!isOn) {

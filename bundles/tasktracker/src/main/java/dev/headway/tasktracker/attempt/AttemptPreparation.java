@@ -111,6 +111,7 @@ final class AttemptPreparation {
     startTimeout(task);
     checkProxyUser(task);
     account = worker.accounts().of(task);
+    task.setAccount(account);
     TaskAssignment assignment = launch.assignment();
     // A foreach item is presented to its job type as an ordinary job, not as a task of a plan.
     if (assignment != null && !assignment.stage().equals(ForeachPlanner.STAGE)) {

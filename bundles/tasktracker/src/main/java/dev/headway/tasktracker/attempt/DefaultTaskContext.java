@@ -20,6 +20,7 @@ import dev.headway.internal.worker.Action;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.FileAccess;
+import dev.headway.tasktracker.os.OsAccount;
 import dev.headway.tasktracker.os.Platform;
 import dev.headway.tasktracker.plan.AttemptMailbox;
 import dev.headway.tasktracker.types.JobTypeLease;
@@ -66,6 +67,7 @@ final class DefaultTaskContext implements TaskContext {
   private volatile boolean needsTokens;
   private volatile boolean isTagged;
   private volatile @Nullable Deferral deferral;
+  private Optional<OsAccount> account = Optional.empty();
   private Optional<TaskPlace> place = Optional.empty();
 
   DefaultTaskContext(
@@ -123,6 +125,17 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public Path runDirectory() {
     return runDirectory;
+  }
+
+  @Override
+  public Path cacheDirectory() throws IOException {
+    return worker
+        .caches()
+        .open(launch.project(), worker.launcher().confines(launch), account, type());
+  }
+
+  void setAccount(Optional<OsAccount> given) {
+    account = given;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.headway.internal.log.LogContext;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.confinement.ConfinementPolicy;
+import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.launch.AttemptLimits;
@@ -30,6 +31,7 @@ import org.slf4j.LoggerFactory;
 /** The services that all the attempts of one worker share. */
 public record WorkerContext(
     RunDirectories directories,
+    JobCaches caches,
     PlanFolders plans,
     AttemptMailbox.ParcelUploader parcelUploader,
     Launcher launcher,

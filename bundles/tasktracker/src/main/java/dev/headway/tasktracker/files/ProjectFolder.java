@@ -42,17 +42,27 @@ public record ProjectFolder(Path path) {
     return path.resolve("shared");
   }
 
+  /** Returns the folder that contains the caches of job types. Only the worker can change it. */
+  Path caches() {
+    return path.resolve("caches");
+  }
+
+  /** Returns the folder for the caches of the confined jobs that run as the worker's account. */
+  public Path confinedCaches() {
+    return caches().resolve("confined");
+  }
+
   /**
-   * Creates the folders. Other accounts may traverse them to reach the runs' directories, if the
-   * worker's folder allows that too.
+   * Creates the folders. Other accounts may traverse them to reach the runs' directories and their
+   * caches, if the worker's folder allows that too.
    */
   public ProjectFolder create() throws IOException {
-    for (Path folder : List.of(runs(), attempts(), shared())) {
+    for (Path folder : List.of(runs(), attempts(), shared(), confinedCaches())) {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
     }
-    for (Path folder : List.of(requireNonNull(path.getParent()), path, runs())) {
+    for (Path folder : List.of(requireNonNull(path.getParent()), path, runs(), caches())) {
       Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx--x--x"));
     }
     return this;

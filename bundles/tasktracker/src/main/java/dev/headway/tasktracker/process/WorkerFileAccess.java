@@ -15,7 +15,8 @@ final class WorkerFileAccess {
    */
   static FileAccess ofProject(ProjectFolder project) {
     return FileAccess.NONE.with(
-        List.of(project.attempts()), List.of(project.runs(), project.shared()));
+        List.of(project.attempts()),
+        List.of(project.runs(), project.shared(), project.confinedCaches()));
   }
 
   static FileAccess of(AttemptFiles files, ProjectFolder project) {
@@ -27,6 +28,7 @@ final class WorkerFileAccess {
             List.of(files.properties(), files.provided()),
             List.of(
                 project.runs().resolve(files.id().run().toString()),
+                project.confinedCaches(),
                 files.results(),
                 files.attachment(),
                 files.scratch()));
