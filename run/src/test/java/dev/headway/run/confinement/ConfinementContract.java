@@ -74,6 +74,7 @@ abstract class ConfinementContract {
                 return List.of(Command.of(List.of("sh", "-c", "echo begun; sleep 600"), java.util.Map.of()));
                 """)
             .jar());
+    Bundles.drop(home, "cached.jar", Bundles.cached());
     server = site.start();
     admin = server.rest();
     JsonObject worker =
@@ -113,6 +114,22 @@ abstract class ConfinementContract {
     admin.put("/projects/" + project + "/trust", "");
     assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
         .isEqualTo(probes.names());
+  }
+
+  @Test
+  void aCacheOutlivesRunsAndServesNoOtherProjectAndNoTrustedJob() throws Exception {
+    String project = server.client().project(ProjectFiles.of("job.job", "type=cached"));
+    Path cache =
+        Path.of(server.client().start(project, "job").ends("SUCCEEDED").output("job").get(0));
+    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
+        .containsExactly(cache.toString(), "made");
+
+    assertStopped(new Probes().read(cache.resolve("made")).create(cache));
+
+    admin.put("/projects/" + project + "/trust", "");
+    assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
+        .singleElement()
+        .isNotEqualTo(cache.toString());
   }
 
   @Test

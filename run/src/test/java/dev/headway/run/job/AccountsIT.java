@@ -83,6 +83,7 @@ class AccountsIT {
         "tokens/private.properties",
         "headway.alias=hadoopShell\nobtain.binary.token=true\nproxy.user=etl\nproxy.keytab.location=conf/keytab\nhadoop.conf.dir=${hadoop.home}\nhadoop.home="
             + folder.resolve("shared-hadoop"));
+    Bundles.drop(home, "cached.jar", Bundles.cached());
     Bundles.drop(home, "bobs/private.properties", "headway.alias=command");
     Bundles.drop(home, "exempt/private.properties", "headway.alias=command\nexecute.as.user=false");
     server =
@@ -144,6 +145,28 @@ class AccountsIT {
             .ends("SUCCEEDED");
     assertThat(run.output("a")).containsExactly("hwann", "报表 Á '$HOME' `x`||/passed/on", "1");
     assertThat(run.output("b")).containsExactly("a", "hwbob", "1");
+  }
+
+  @Test
+  void eachAccountHasACacheThatOthersCannotReach() throws Exception {
+    Run run =
+        start(
+                ProjectFiles.of("a.job", "type=cached\nuser.to.proxy=hwann")
+                    .file("b.job", "type=cached\nuser.to.proxy=hwbob\ndependencies=a")
+                    .file("c.job", "type=cached\nuser.to.proxy=hwann\ndependencies=b"),
+                "c")
+            .ends("SUCCEEDED");
+    String cache = run.output("a").get(0);
+    assertThat(run.output("b")).singleElement().isNotEqualTo(cache);
+    assertThat(run.output("c")).containsExactly(cache, "made");
+
+    String probe = "cat %1$s/made || touch %1$s/other".formatted(cache);
+    assertThat(
+            start(ProjectFiles.script(probe, "user.to.proxy=hwbob"), "job")
+                .ends("FAILED")
+                .output("job"))
+        .hasSize(2)
+        .allMatch(line -> line.endsWith("Permission denied"));
   }
 
   @Test

@@ -25,6 +25,18 @@ public final class Bundles {
         .jar();
   }
 
+  /**
+   * The type {@code cached}, whose jobs print their cache folder and run "ls; touch made" in it.
+   */
+  public static byte[] cached() throws IOException {
+    return sources(
+            "cached",
+            "1.0.0",
+            "",
+            "return List.of(Command.of(List.of(\"sh\", \"-ec\", \"cd \\\"$0\\\"; pwd; ls; touch made\", task.cacheDirectory().toString()), Map.of()));")
+        .jar();
+  }
+
   /** A type that declares that it starts no process, and still returns a command. */
   public static byte[] falselyInstant(String type) throws IOException {
     return sources(
