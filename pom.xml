@@ -19,6 +19,7 @@
 
   <modules>
     <module>bundles/core</module>
+    <module>testkit</module>
     <module>bundles/internal</module>
     <module>bundles/logging</module>
     <module>testing</module>
@@ -48,6 +49,7 @@
     <module>bundles/jobtypes-http/runner</module>
     <module>bundles/jobtypes-http</module>
     <module>bundles/jobtypes-wait</module>
+    <module>bundles/jobtypes-python</module>
     <module>bundles/tasktracker</module>
     <module>bundles/notify</module>
     <module>bundles/kafka</module>
@@ -84,6 +86,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -234,6 +241,11 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>jobtypes-wait</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>jobtypes-python</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -453,6 +465,11 @@
         <version>2.7</version>
       </dependency>
       <dependency>
+        <groupId>org.tomlj</groupId>
+        <artifactId>tomlj</artifactId>
+        <version>1.1.1</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -619,6 +636,36 @@
           <groupId>org.apache.maven.plugins</groupId>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.maven.plugins</groupId>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.apache.maven.plugins</groupId>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <notimestamp>true</notimestamp>
+            <detectOfflineLinks>false</detectOfflineLinks>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.apache.maven.plugins</groupId>

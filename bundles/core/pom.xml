@@ -12,4 +12,28 @@
 
   <artifactId>core</artifactId>
   <description>The plug-in API: what job types and other plug-ins compile against.</description>
+
+  <profiles>
+    <!-- The release has the sources and the Javadoc. They would only slow down ./headway. -->
+    <profile>
+      <id>documented</id>
+      <activation>
+        <property>
+          <name>!unchecked</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.apache.maven.plugins</groupId>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <groupId>org.apache.maven.plugins</groupId>
+            <artifactId>maven-javadoc-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

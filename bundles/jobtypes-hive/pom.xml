@@ -28,6 +28,11 @@
       <artifactId>runner-hive</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,7 +3,9 @@ package dev.headway.jobtypes.hive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.testkit.FakeTaskContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,7 +18,7 @@ class HiveJobTest {
   @TempDir Path folder;
 
   private HiveScript script(Map<String, String> properties) throws Exception {
-    return HiveScript.of(new FakeTask(folder, properties, Map.of()));
+    return HiveScript.of(new FakeTaskContext(new HiveJobType(), folder).withProperties(properties));
   }
 
   @Test
@@ -30,7 +32,9 @@ class HiveJobTest {
   @ParameterizedTest
   @ValueSource(strings = {"hive.script", "hive.query.file"})
   void aFileIsNamedByEitherKey(String key) throws Exception {
-    Path file = Files.writeString(folder.resolve("a.hql"), "select 1");
+    Path file =
+        Files.writeString(
+            Files.createDirectory(folder.resolve("work")).resolve("a.hql"), "select 1");
 
     assertThat(script(Map.of(key, "a.hql "))).isEqualTo(new HiveScript("a.hql", file));
   }
@@ -48,9 +52,11 @@ class HiveJobTest {
   @ParameterizedTest
   @ValueSource(strings = {"[", "{", "*", "\\", ":"})
   void embeddedHiveRefusesAHomeThatHadoopWouldMisread(String character) {
-    FakeTask task =
-        new FakeTask(folder.resolve("a" + character), Map.of("hive.query", "select 1"), Map.of());
-    assertThatThrownBy(() -> new HiveJobType().commands(task))
+    FakeTaskContext task =
+        new FakeTaskContext(new HiveJobType(), folder.resolve("a" + character))
+            .withProperty("hive.query", "select 1")
+            .withEngine(new Engine("hive", "1", 0, 17, folder.resolve("engine")));
+    assertThatThrownBy(task::commands)
         .isInstanceOf(InvalidJobException.class)
         .hasMessageContaining("gives '" + character + "' in a path");
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.testkit.FakeTaskContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -27,7 +28,11 @@ class HiveServerTest {
   @TempDir Path folder;
 
   private HiveServer server(Map<String, String> properties) throws InvalidJobException {
-    return HiveServer.of(new FakeTask(folder, properties, SITE)).orElseThrow();
+    return HiveServer.of(
+            new FakeTaskContext(new HiveJobType(), folder)
+                .withProperties(properties)
+                .withSettings(SITE))
+        .orElseThrow();
   }
 
   @Test
@@ -41,7 +46,10 @@ class HiveServerTest {
 
   @Test
   void theLoginIsOnlyInAFileThatOthersCannotRead() throws Exception {
-    FakeTask task = new FakeTask(folder, Map.of("hive.query", "select 1"), SITE);
+    FakeTaskContext task =
+        new FakeTaskContext(new HiveJobType(), folder)
+            .withProperty("hive.query", "select 1")
+            .withSettings(SITE);
     Path request =
         Path.of(
             HiveJob.of(task)

@@ -1,9 +1,13 @@
 package dev.headway.jobtypes.spark;
 
+import static dev.headway.jobtypes.spark.SparkFixture.sparkJob;
+import static dev.headway.jobtypes.spark.SparkFixture.submit;
+import static dev.headway.jobtypes.spark.SparkFixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.testkit.FakeTaskContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,13 +19,13 @@ import org.junit.jupiter.api.io.TempDir;
 class SparkIdentityTest {
   @TempDir Path folder;
 
-  private FakeTask task(boolean siteProxies, String... properties) throws IOException {
-    FakeTask task =
-        new FakeTask(folder)
-            .with("execution-jar=hdfs:///a.jar", "user.to.proxy=ada")
-            .with(properties);
-    task.write("work/own.keytab", "");
-    task.settings.putAll(
+  private FakeTaskContext task(boolean siteProxies, String... properties) throws IOException {
+    FakeTaskContext task =
+        sparkJob(folder)
+            .withProperties("execution-jar=hdfs:///a.jar", "user.to.proxy=ada")
+            .withProperties(properties);
+    write(folder.resolve("work/own.keytab"), "");
+    task.withSettings(
         Map.of(
             "proxy.keytab.location",
             "/etc/etl.keytab",
@@ -34,7 +38,7 @@ class SparkIdentityTest {
 
   @Test
   void aSiteThatDoesNotProxyPassesItsKeytabOn() throws Exception {
-    assertThat(task(false).submit().arguments())
+    assertThat(submit(task(false)).arguments())
         .containsSequence("--principal", "etl", "--keytab", "/etc/etl.keytab")
         .doesNotContain("--proxy-user");
   }
@@ -53,28 +57,29 @@ class SparkIdentityTest {
 
   @Test
   void aJobWithItsOwnKeytabIsNotProxied() throws Exception {
-    FakeTask task = task(true, "principal=bob", "keytab=own.keytab");
+    FakeTaskContext task = task(true, "principal=bob", "keytab=own.keytab");
 
-    Command command = task.submit();
+    Command command = submit(task);
 
     assertThat(command.arguments())
         .containsSequence("--principal", "bob", "--keytab", folder + "/work/own.keytab")
         .doesNotContain("--proxy-user");
     assertThat(command.environment()).doesNotContainKey("HADOOP_PROXY_USER");
-    assertThat(task.warnings).singleElement().asString().contains("runs as bob, not as ada");
+    assertThat(task.warnings()).singleElement().asString().contains("runs as bob, not as ada");
   }
 
   @Test
   void aJobCannotChooseAnotherUserThanTheSiteDid() throws Exception {
-    assertThatThrownBy(task(true, "proxy-user=root")::submit)
+    assertThatThrownBy(() -> submit(task(true, "proxy-user=root")))
         .hasMessageContaining("the site runs this job as ada");
   }
 
   @Test
   void aPrincipalAndAProxyUserAreRefusedTogether() throws Exception {
-    assertThatThrownBy(task(false, "principal=bob", "keytab=own.keytab", "proxy-user=eve")::submit)
+    assertThatThrownBy(
+            () -> submit(task(false, "principal=bob", "keytab=own.keytab", "proxy-user=eve")))
         .hasMessageContaining("cannot both log in as bob and act for eve");
-    assertThatThrownBy(task(true, "conf.spark.kerberos.principal=etl")::submit)
+    assertThatThrownBy(() -> submit(task(true, "conf.spark.kerberos.principal=etl")))
         .hasMessageContaining("cannot both log in as etl and act for ada");
   }
 }

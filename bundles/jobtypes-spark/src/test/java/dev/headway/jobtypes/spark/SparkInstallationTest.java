@@ -1,9 +1,14 @@
 package dev.headway.jobtypes.spark;
 
+import static dev.headway.jobtypes.spark.SparkFixture.sparkJob;
+import static dev.headway.jobtypes.spark.SparkFixture.submit;
+import static dev.headway.jobtypes.spark.SparkFixture.write;
+import static dev.headway.jobtypes.spark.SparkFixture.writeProgram;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.testkit.FakeTaskContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,12 +22,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SparkInstallationTest {
   @TempDir Path folder;
 
-  private FakeTask task(String... properties) {
-    return new FakeTask(folder).with("execution-jar=hdfs:///a.jar").with(properties);
+  private FakeTaskContext task(String... properties) {
+    return sparkJob(folder)
+        .withProperties("execution-jar=hdfs:///a.jar")
+        .withProperties(properties);
   }
 
-  private FakeTask atSite(String... properties) throws IOException {
-    FakeTask task = task(properties);
+  private FakeTaskContext atSite(String... properties) throws IOException {
+    FakeTaskContext task = task(properties);
     for (String home :
         List.of(
             "usual",
@@ -31,10 +38,10 @@ class SparkInstallationTest {
             "all/spark-3.50",
             "all/spark-2.4",
             "all/spark-2.4.8")) {
-      task.writeProgram(home + "/bin/spark-submit");
+      writeProgram(folder.resolve(home + "/bin/spark-submit"));
     }
-    task.variables.put("SPARK_HOME", folder + "/absent");
-    task.settings.putAll(
+    task.withVariable("SPARK_HOME", folder + "/absent");
+    task.withSettings(
         Map.of(
             "spark.home",
             folder + "/usual",
@@ -48,25 +55,25 @@ class SparkInstallationTest {
   @ParameterizedTest
   @CsvSource({"'', usual", "next, named", "3.5, all/spark-3.5.1-bin-hadoop2", "2.4, all/spark-2.4"})
   void theSitesSparkWinsAndNeedsNoFileOfDefaults(String version, String home) throws Exception {
-    FakeTask task = atSite("spark-version=" + version);
+    FakeTaskContext task = atSite("spark-version=" + version);
 
-    Command command = task.submit();
+    Command command = submit(task);
 
     assertThat(command.arguments()).startsWith(folder + "/" + home + "/bin/spark-submit");
     assertThat(command.environment())
         .containsEntry("SPARK_HOME", folder + "/" + home)
         .containsEntry("SPARK_CONF_DIR", folder + "/" + home + "/conf");
-    assertThat(task.engines).isEmpty();
+    assertThat(task.requestedEngines()).isEmpty();
   }
 
   @Test
   void aVersionCanHaveItsOwnSettings() throws Exception {
-    FakeTask task = atSite("spark-version=next");
-    task.write("next/spark-defaults.conf", "spark.master local[7]");
-    Path logging = task.write("next/log4j2.properties", "");
-    task.settings.put("spark.next.conf", folder + "/next");
+    FakeTaskContext task = atSite("spark-version=next");
+    write(folder.resolve("next/spark-defaults.conf"), "spark.master local[7]");
+    Path logging = write(folder.resolve("next/log4j2.properties"), "");
+    task.withSetting("spark.next.conf", folder + "/next");
 
-    Command command = task.submit();
+    Command command = submit(task);
 
     assertThat(command.arguments()).contains("local[7]");
     assertThat(command.environment().get("SPARK_SUBMIT_OPTS"))
@@ -75,45 +82,45 @@ class SparkInstallationTest {
 
   @Test
   void aVersionThatCouldBeTwoIsRefused() throws Exception {
-    assertThatThrownBy(atSite("spark-version=3")::submit)
+    assertThatThrownBy(() -> submit(atSite("spark-version=3")))
         .hasMessageContainingAll("spark-3.5.1", "spark-3.50");
   }
 
   @Test
   void thePinnedEngineServesItsOwnVersion() throws Exception {
-    assertThat(task("spark-version=4").submit().arguments())
+    assertThat(submit(task("spark-version=4")).arguments())
         .startsWith(folder + "/engine/bin/spark-submit");
   }
 
   @Test
   void aPythonFileGoesToTheDriversInterpreterAndFetchesNothing() throws Exception {
-    FakeTask task =
+    FakeTaskContext task =
         task(
             "execution-jar=hdfs:///a.py",
             "class=Inherited",
             "env.PYSPARK_PYTHON=absent",
             "conf.spark.pyspark.python=venv/python");
-    Path python = task.writeProgram("work/venv/python");
+    Path python = writeProgram(folder.resolve("work/venv/python"));
 
-    assertThat(task.submit().arguments())
+    assertThat(submit(task).arguments())
         .startsWith(python.toString(), folder + "/scratch/pyspark-submit.py")
         .doesNotContain("--class");
-    assertThat(task.engines).isEmpty();
+    assertThat(task.requestedEngines()).isEmpty();
   }
 
   @Test
   void aPythonFileNeedsPythonUnlessTheSiteHasSpark() throws Exception {
-    assertThatThrownBy(task("execution-jar=hdfs:///a.py")::submit)
+    assertThatThrownBy(() -> submit(task("execution-jar=hdfs:///a.py")))
         .hasMessageContaining("there is no program python3");
-    assertThat(atSite("execution-jar=hdfs:///a.py").submit().arguments())
+    assertThat(submit(atSite("execution-jar=hdfs:///a.py")).arguments())
         .startsWith(folder + "/usual/bin/spark-submit");
   }
 
   @Test
   void aScriptSeesTheSitesHiveTables() throws Exception {
-    FakeTask task = atSite("spark.script=a.sql");
-    task.write("work/a.sql", "");
-    task.write("usual/conf/hive-site.xml", "");
+    FakeTaskContext task = atSite("spark.script=a.sql");
+    write(folder.resolve("work/a.sql"), "");
+    write(folder.resolve("usual/conf/hive-site.xml"), "");
 
     assertThat(new SparkSqlJobType().commands(task).get(0).arguments())
         .contains("spark.sql.catalogImplementation=hive")

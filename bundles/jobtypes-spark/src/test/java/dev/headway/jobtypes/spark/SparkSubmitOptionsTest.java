@@ -1,9 +1,14 @@
 package dev.headway.jobtypes.spark;
 
+import static dev.headway.jobtypes.spark.SparkFixture.sparkJob;
+import static dev.headway.jobtypes.spark.SparkFixture.submit;
+import static dev.headway.jobtypes.spark.SparkFixture.write;
+import static dev.headway.jobtypes.spark.SparkFixture.writeJar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.testkit.FakeTaskContext;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,10 +21,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SparkSubmitOptionsTest {
   @TempDir Path folder;
 
-  private FakeTask task(String... properties) {
-    return new FakeTask(folder)
-        .with("execution-jar=hdfs:///apps/a.jar", "class=A")
-        .with(properties);
+  private FakeTaskContext task(String... properties) {
+    return sparkJob(folder)
+        .withProperties("execution-jar=hdfs:///apps/a.jar", "class=A")
+        .withProperties(properties);
   }
 
   @ParameterizedTest
@@ -40,21 +45,21 @@ class SparkSubmitOptionsTest {
         "proxy-user"
       })
   void aKeyBecomesTheOptionOfItsName(String key) throws Exception {
-    assertThat(task().submit().arguments()).doesNotContain("--" + key);
-    assertThat(task(key + "=a 'b' $c").submit().arguments())
+    assertThat(submit(task()).arguments()).doesNotContain("--" + key);
+    assertThat(submit(task(key + "=a 'b' $c")).arguments())
         .containsSequence("--" + key, "a 'b' $c");
   }
 
   @Test
   void optionsComeBeforeTheApplicationAndItsParametersAfter() throws Exception {
     assertThat(
-            task(
-                    "conf.spark.a=b=c d",
-                    "hadoop-inject.fs.x=y",
-                    "flag.verbose=true",
-                    "flag.supervise=no",
-                    "params=--day 'two words'")
-                .submit()
+            submit(
+                    task(
+                        "conf.spark.a=b=c d",
+                        "hadoop-inject.fs.x=y",
+                        "flag.verbose=true",
+                        "flag.supervise=no",
+                        "params=--day 'two words'"))
                 .arguments())
         .startsWith(
             folder + "/engine/bin/spark-submit",
@@ -71,15 +76,15 @@ class SparkSubmitOptionsTest {
 
   @Test
   void aFolderOfJarsIsListedAndAMissingFolderIsSkipped() throws Exception {
-    FakeTask task =
+    FakeTaskContext task =
         task("jars=lib/*, absent/*, s3a://b/c.jar", "archives=my env.zip#env", "files=*.csv");
-    task.writeJar("work/lib/b.jar");
-    task.writeJar("work/lib/a.jar");
-    task.write("work/lib/notes.txt", "");
-    task.write("work/my env.zip", "");
+    writeJar(folder.resolve("work/lib/b.jar"));
+    writeJar(folder.resolve("work/lib/a.jar"));
+    write(folder.resolve("work/lib/notes.txt"), "");
+    write(folder.resolve("work/my env.zip"), "");
     String work = folder.toUri() + "work/";
 
-    assertThat(task.submit().arguments())
+    assertThat(submit(task).arguments())
         .containsSequence("--jars", work + "lib/a.jar," + work + "lib/b.jar,s3a://b/c.jar")
         .containsSequence("--archives", work + "my%20env.zip#env")
         .containsSequence("--files", work + "*.csv");
@@ -94,12 +99,12 @@ class SparkSubmitOptionsTest {
     "../work/tool,tool-1.jar"
   })
   void anExactNameWinsAndAnyOtherIsTheStartOfOne(String given, String found) throws Exception {
-    FakeTask task = task("execution-jar=" + given);
+    FakeTaskContext task = task("execution-jar=" + given);
     for (String name : List.of("app.jar", "app-2.jar", "tool-1.jar", "tool-1.jar.sha1")) {
-      task.writeJar("work/" + name);
+      writeJar(folder.resolve("work/" + name));
     }
 
-    assertThat(task.submit().arguments()).endsWith(folder.toUri() + "work/" + found);
+    assertThat(submit(task).arguments()).endsWith(folder.toUri() + "work/" + found);
   }
 
   @ParameterizedTest
@@ -126,15 +131,15 @@ class SparkSubmitOptionsTest {
       spark-version=2.4        | 'spark-version' is 2.4, which the site does not have
       """)
   void badInputIsRefusedWithWhatToChange(String property, String message) throws Exception {
-    FakeTask task = task("execution-jar=app-1.jar", property);
+    FakeTaskContext task = task("execution-jar=app-1.jar", property);
     for (String name : List.of("app-1.jar", "app-2.jar", "a,b.jar")) {
-      task.writeJar("work/" + name);
+      writeJar(folder.resolve("work/" + name));
     }
-    task.write("work/load_test.py", "");
-    task.write("work/broken.jar", "<html>");
-    task.write("work/bad.conf", "spark.a \\uZ");
+    write(folder.resolve("work/load_test.py"), "");
+    write(folder.resolve("work/broken.jar"), "<html>");
+    write(folder.resolve("work/bad.conf"), "spark.a \\uZ");
 
-    assertThatThrownBy(task::submit)
+    assertThatThrownBy(() -> submit(task))
         .isInstanceOf(InvalidJobException.class)
         .hasMessageContaining(message);
   }
@@ -142,7 +147,10 @@ class SparkSubmitOptionsTest {
   @Test
   void aHomeThatSparkWouldTakeForAPatternIsRefused() {
     assertThatThrownBy(
-            new FakeTask(folder.resolve("home[1]")).with("execution-jar=hdfs:///a.jar")::submit)
+            () ->
+                submit(
+                    sparkJob(folder.resolve("home[1]"))
+                        .withProperties("execution-jar=hdfs:///a.jar")))
         .hasMessageContaining("the path has '[' in it");
   }
 }

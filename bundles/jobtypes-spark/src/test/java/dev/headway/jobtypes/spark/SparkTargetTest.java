@@ -1,9 +1,13 @@
 package dev.headway.jobtypes.spark;
 
+import static dev.headway.jobtypes.spark.SparkFixture.sparkJob;
+import static dev.headway.jobtypes.spark.SparkFixture.submit;
+import static dev.headway.jobtypes.spark.SparkFixture.write;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.jobtype.Command;
+import dev.headway.testkit.FakeTaskContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -16,11 +20,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SparkTargetTest {
   @TempDir Path folder;
 
-  private FakeTask task(String siteDefaults, String... properties) throws IOException {
-    FakeTask task = new FakeTask(folder).with("execution-jar=hdfs:///a.jar").with(properties);
-    task.write("conf/spark-defaults.conf", siteDefaults);
-    task.variables.put("SPARK_CONF_DIR", folder + "/conf");
-    task.variables.put("HADOOP_CONF_DIR", folder + "/conf");
+  private FakeTaskContext task(String siteDefaults, String... properties) throws IOException {
+    FakeTaskContext task =
+        sparkJob(folder).withProperties("execution-jar=hdfs:///a.jar").withProperties(properties);
+    write(folder.resolve("conf/spark-defaults.conf"), siteDefaults);
+    task.withVariable("SPARK_CONF_DIR", folder + "/conf");
+    task.withVariable("HADOOP_CONF_DIR", folder + "/conf");
     return task;
   }
 
@@ -35,18 +40,18 @@ class SparkTargetTest {
     "properties-file=own.conf, k8s://b, client"
   })
   void aJobBeatsTheSitesDefaults(String property, String master, String mode) throws Exception {
-    FakeTask task = task("spark.master  yarn \nspark.submit.deployMode=cluster", property);
-    task.write("work/own.conf", "spark.master k8s://b");
+    FakeTaskContext task = task("spark.master  yarn \nspark.submit.deployMode=cluster", property);
+    write(folder.resolve("work/own.conf"), "spark.master k8s://b");
 
-    assertThat(task.submit().arguments())
+    assertThat(submit(task).arguments())
         .containsSequence("--master", master, "--deploy-mode", mode);
   }
 
   @Test
   void aLocalJobKeepsToLoopbackAndItsScratchFolder() throws Exception {
-    FakeTask task = task("spark.driver.host gateway\nspark.ui.enabled true");
+    FakeTaskContext task = task("spark.driver.host gateway\nspark.ui.enabled true");
 
-    Command command = task.submit();
+    Command command = submit(task);
 
     assertThat(command.arguments())
         .contains(
@@ -56,15 +61,13 @@ class SparkTargetTest {
             "spark.sql.warehouse.dir=file:" + folder + "/scratch/warehouse");
     assertThat(command.environment().get("SPARK_SUBMIT_OPTS"))
         .contains("-Djava.io.tmpdir=" + folder + "/scratch/tmp");
-    assertThat(task.isTagged).isFalse();
+    assertThat(task.isTagged()).isFalse();
   }
 
   @Test
   void aLocalJobCanHaveThePageAndKeepsTheSitesWarehouse() throws Exception {
     assertThat(
-            task("spark.sql.warehouse.dir /data", "conf.spark.ui.enabled=true")
-                .submit()
-                .arguments())
+            submit(task("spark.sql.warehouse.dir /data", "conf.spark.ui.enabled=true")).arguments())
         .contains("spark.ui.enabled=true")
         .noneMatch(word -> word.contains("warehouse"));
   }
@@ -72,12 +75,12 @@ class SparkTargetTest {
   @Test
   void onYarnAJobIsTaggedAndAwaitedAndAKillCanFindItsResourceManager() throws Exception {
     Command command =
-        task(
+        submit(
+            task(
                 "spark.yarn.submit.waitAppCompletion false",
                 "master=yarn-cluster",
                 "conf.spark.yarn.tags=mine",
-                "conf.spark.hadoop.yarn.resourcemanager.address=other:8032")
-            .submit();
+                "conf.spark.hadoop.yarn.resourcemanager.address=other:8032"));
 
     assertThat(command.arguments())
         .contains("spark.yarn.tags=mine,headway:1", "spark.yarn.submit.waitAppCompletion=true")
@@ -91,47 +94,48 @@ class SparkTargetTest {
 
   @Test
   void aSiteWhoseScriptFindsYarnKeepsItsOwnFolder() throws Exception {
-    FakeTask task = task("", "master=yarn");
-    task.variables.remove("HADOOP_CONF_DIR");
-    task.write("conf/spark-env.sh", "");
+    FakeTaskContext task = task("", "master=yarn");
+    task.withVariable("HADOOP_CONF_DIR", "");
+    write(folder.resolve("conf/spark-env.sh"), "");
 
-    assertThat(task.submit().environment()).doesNotContainKey("HADOOP_CONF_DIR");
+    assertThat(submit(task).environment()).doesNotContainKey("HADOOP_CONF_DIR");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"spark://a:1", "k8s://b"})
   void onlyADriverInTheClusterNeedsWatchingAndAKillOfItsOwn(String master) throws Exception {
-    FakeTask client = task("", "master=" + master);
-    FakeTask cluster = task("", "master=" + master, "deploy-mode=cluster");
+    FakeTaskContext client = task("", "master=" + master);
+    FakeTaskContext cluster = task("", "master=" + master, "deploy-mode=cluster");
 
-    assertThat(client.submit().arguments()).noneMatch(word -> word.endsWith("DriverWatch"));
-    assertThat(client.onKill).isEmpty();
-    assertThat(cluster.submit().arguments()).anyMatch(word -> word.endsWith("DriverWatch"));
-    assertThat(cluster.onKill).hasSize(1);
+    assertThat(submit(client).arguments()).noneMatch(word -> word.endsWith("DriverWatch"));
+    assertThat(client.killCommands()).isEmpty();
+    assertThat(submit(cluster).arguments()).anyMatch(word -> word.endsWith("DriverWatch"));
+    assertThat(cluster.killCommands()).hasSize(1);
   }
 
   @Test
   void aJobCanAskNotToWaitForItsDriver() throws Exception {
     assertThat(
-            task(
-                    "",
-                    "master=spark://a:1",
-                    "deploy-mode=cluster",
-                    "conf.spark.standalone.submit.waitAppCompletion=false")
-                .submit()
+            submit(
+                    task(
+                        "",
+                        "master=spark://a:1",
+                        "deploy-mode=cluster",
+                        "conf.spark.standalone.submit.waitAppCompletion=false"))
                 .arguments())
         .startsWith(folder + "/engine/bin/spark-submit");
   }
 
   @Test
   void aScriptsDriverStaysWhereItsResultsReachTheLog() throws Exception {
-    FakeTask task = task("", "master=yarn-cluster", "spark.script=a.sql", "param.key=private");
-    task.write("work/a.sql", "");
+    FakeTaskContext task =
+        task("", "master=yarn-cluster", "spark.script=a.sql", "param.key=private");
+    write(folder.resolve("work/a.sql"), "");
 
     assertThat(new SparkSqlJobType().commands(task).get(1).arguments())
         .containsSequence("--master", "yarn", "--deploy-mode", "client")
         .contains("spark.app.name=report")
         .noneMatch(word -> word.contains("private"));
-    assertThat(task.warnings).singleElement().asString().contains("client");
+    assertThat(task.warnings()).singleElement().asString().contains("client");
   }
 }
