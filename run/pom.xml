@@ -77,6 +77,11 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>jobtypes-python</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>project</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -188,6 +193,12 @@
     <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>testing</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The distribution holds it, so it must be built first. -->
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -336,6 +347,11 @@
               <!-- This happens to put short ones last, so that neither fork is left to finish alone. -->
               <runOrder>reversealphabetical</runOrder>
               <excludedGroups>${tags.left.out}</excludedGroups>
+              <!-- A test builds a new job type with the same Maven and the same downloads. -->
+              <systemPropertyVariables>
+                <build.maven>${maven.home}</build.maven>
+                <build.repository>${settings.localRepository}</build.repository>
+              </systemPropertyVariables>
             </configuration>
           </plugin>
         </plugins>

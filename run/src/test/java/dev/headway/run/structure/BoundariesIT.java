@@ -56,6 +56,7 @@ class BoundariesIT {
           Map.entry("jobtypes-sql", Set.of()),
           Map.entry("jobtypes-http", Set.of()),
           Map.entry("jobtypes-wait", Set.of()),
+          Map.entry("jobtypes-python", Set.of()),
           Map.entry("jobtypes-yarn", Set.of("internal")),
           Map.entry("http", Set.of("internal")),
           Map.entry("transport", Set.of("internal", "http")),
