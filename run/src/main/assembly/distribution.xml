@@ -31,6 +31,29 @@
         <exclude>**/__pycache__/**</exclude>
       </excludes>
     </fileSet>
+    <!-- sdk/repository is a Maven repository for the authors of job types. Its POMs are among the files below. -->
+    <fileSet>
+      <directory>../bundles/core/${build.folder}</directory>
+      <outputDirectory>sdk/repository/dev/headway/core/${project.version}</outputDirectory>
+      <includes>
+        <include>core-${project.version}*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../bundles/core/${build.folder}/reports/apidocs</directory>
+      <outputDirectory>sdk/javadoc/core</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../testkit/${build.folder}</directory>
+      <outputDirectory>sdk/repository/dev/headway/testkit/${project.version}</outputDirectory>
+      <includes>
+        <include>testkit-${project.version}*.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../testkit/${build.folder}/reports/apidocs</directory>
+      <outputDirectory>sdk/javadoc/testkit</outputDirectory>
+    </fileSet>
   </fileSets>
 
   <files>
@@ -38,6 +61,21 @@
       <source>../bundles/jobtypes-mapreduce/framework/${build.folder}/mapreduce-${project.version}.jar</source>
       <outputDirectory>client</outputDirectory>
       <destName>headway-mapreduce.jar</destName>
+    </file>
+    <file>
+      <source>../pom.xml</source>
+      <outputDirectory>sdk/repository/dev/headway/headway/${project.version}</outputDirectory>
+      <destName>headway-${project.version}.pom</destName>
+    </file>
+    <file>
+      <source>../bundles/core/pom.xml</source>
+      <outputDirectory>sdk/repository/dev/headway/core/${project.version}</outputDirectory>
+      <destName>core-${project.version}.pom</destName>
+    </file>
+    <file>
+      <source>../testkit/pom.xml</source>
+      <outputDirectory>sdk/repository/dev/headway/testkit/${project.version}</outputDirectory>
+      <destName>testkit-${project.version}.pom</destName>
     </file>
   </files>
 

@@ -7,6 +7,7 @@ import dev.headway.cli.cluster.QueuesCommand;
 import dev.headway.cli.cluster.RestoredCommand;
 import dev.headway.cli.cluster.WorkersCommand;
 import dev.headway.cli.connection.ConnectionsCommand;
+import dev.headway.cli.init.InitCommand;
 import dev.headway.cli.local.JobTypesCommand;
 import dev.headway.cli.local.RunCommand;
 import dev.headway.cli.local.ValidateCommand;
@@ -52,6 +53,7 @@ final class CommandTable {
           Map.entry("server", ServerCommand.class),
           Map.entry("worker", WorkerCommand.class),
           Map.entry("jobtypes", JobTypesCommand.class),
+          Map.entry("init", InitCommand.class),
           Map.entry("engines", EnginesCommand.class),
           Map.entry("backup", BackupCommand.class),
           Map.entry("restore", BackupCommand.Restore.class),

@@ -1,4 +1,4 @@
-package com.example.hello;
+package com.example.jobtype;
 
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.JobType;

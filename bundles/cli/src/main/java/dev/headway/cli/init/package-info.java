@@ -1,0 +1,2 @@
+/** The command that writes new projects. */
+package dev.headway.cli.init;
