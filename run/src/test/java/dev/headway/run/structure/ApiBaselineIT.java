@@ -43,6 +43,7 @@ class ApiBaselineIT {
           "RefusedException",
           "Settings",
           "Times",
+          "jobtype.ConnectionProbe",
           "jobtype.JobType",
           "notice.Notifier",
           "project.ProjectValidator",
