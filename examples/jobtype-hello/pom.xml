@@ -18,7 +18,7 @@
   <repositories>
     <repository>
       <id>headway-sdk</id>
-      <url>${project.baseUri}headway-sdk</url>
+      <url>file://${project.basedir}/headway-sdk</url>
       <releases>
         <checksumPolicy>ignore</checksumPolicy>
       </releases>

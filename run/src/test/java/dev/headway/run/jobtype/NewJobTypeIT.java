@@ -38,7 +38,7 @@ class NewJobTypeIT {
   @Test
   void theProjectBuildsAndRunsAndThenEmbedsPostgresqlsDriver() throws Exception {
     Prerequisites.require("PostgreSQL", Postgres.isInstalled());
-    Path project = folder.resolve("Größe & 100% new");
+    Path project = folder.resolve("Größe & more #2");
     assertThat(Headway.run(folder, "init", "--job-type", project, "--name", "my-size").exitCode())
         .isZero();
 

@@ -52,6 +52,10 @@ public final class InitCommand extends ContextCommand {
           spec.commandLine(), "Say what to write. For a job type: headway init --job-type DIR");
     }
     Path target = directory.toAbsolutePath().normalize();
+    if (target.toString().contains("%")) {
+      throw RefusedException.invalid(
+          "Maven cannot read Headway's jars from a path with % in it. Name another folder.");
+    }
     JobTypeName type = name.isEmpty() ? JobTypeName.ofFolder(target) : JobTypeName.of(name);
     String installation =
         requireNonNull(System.getProperty("headway.installation"), "bin/headway must set it");
