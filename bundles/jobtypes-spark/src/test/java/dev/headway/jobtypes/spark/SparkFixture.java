@@ -19,7 +19,8 @@ final class SparkFixture {
   static FakeTaskContext sparkJob(Path folder) {
     return new FakeTaskContext(new SparkJobType(), folder)
         .withJobName("report")
-        .withEngine(new Engine("spark", "4.3.0", 0, 25, folder.resolve("engine")));
+        .withEngine(new Engine("spark", "4.3.0", 0, 25, folder.resolve("engine")))
+        .withEngine(new Engine("hive", "4.0.1", 0, 25, folder.resolve("hive-engine")));
   }
 
   /** Returns the job's {@code spark-submit} command. */

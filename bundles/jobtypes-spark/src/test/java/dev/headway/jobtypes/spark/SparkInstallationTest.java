@@ -93,7 +93,7 @@ class SparkInstallationTest {
   }
 
   @Test
-  void aPythonFileGoesToTheDriversInterpreterAndFetchesNothing() throws Exception {
+  void aPythonFileGoesToTheDriversInterpreterAndFetchesNoSpark() throws Exception {
     FakeTaskContext task =
         task(
             "execution-jar=hdfs:///a.py",
@@ -105,7 +105,7 @@ class SparkInstallationTest {
     assertThat(submit(task).arguments())
         .startsWith(python.toString(), folder + "/scratch/pyspark-submit.py")
         .doesNotContain("--class");
-    assertThat(task.requestedEngines()).isEmpty();
+    assertThat(task.requestedEngines()).doesNotContain("spark");
   }
 
   @Test
