@@ -9,7 +9,6 @@ import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Bundles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -36,25 +35,38 @@ class NewJobTypeIT {
   @TempDir Path folder;
 
   @Test
-  void theProjectBuildsAndRunsAndThenEmbedsPostgresqlsDriver() throws Exception {
+  void theProjectBuildsAndRunsAndEmbedsPostgresqlsDriver() throws Exception {
     Prerequisites.require("PostgreSQL", Postgres.isInstalled());
     Path project = folder.resolve("Größe & more #2");
     assertThat(Headway.run(folder, "init", "--job-type", project, "--name", "my-size").exitCode())
         .isZero();
 
-    assertThat(build(project)).contains("Tests run: 1, Failures: 0").doesNotContain("WARNING");
-    assertThat(installAndRun(project)).contains("Hello, Ada!");
-
-    replace(project.resolve("pom.xml"), "</dependencies>", recipe("xml") + "</dependencies>");
+    // One build serves both claims, so the driver is used by a copy of the class.
+    Path pom = project.resolve("pom.xml");
+    Files.writeString(
+        pom, Files.readString(pom).replace("</dependencies>", recipe("xml") + "</dependencies>"));
     Files.writeString(project.resolve("bnd.bnd"), recipe("bnd"));
-    replace(
-        project.resolve("src/main/java/com/example/jobtype/MySizeJobType.java"),
-        "String greeting =.*Map.of\\(\\)\\)\\);",
-        QUERY);
-    assertThat(build(project, "-Dmaven.test.skip")).doesNotContain("WARNING");
+    Path source = project.resolve("src/main/java/com/example/jobtype/MySizeJobType.java");
+    Files.writeString(
+        source.resolveSibling("QueryJobType.java"),
+        Files.readString(source)
+            .replace("MySize", "Query")
+            .replace("my-size", "query")
+            .replaceFirst("(?s)String greeting =.*Map.of\\(\\)\\)\\);", QUERY));
+    Files.writeString(project.resolve("flow/ask.job"), "type=query\ndependencies=greet");
+
+    assertThat(build(project)).contains("Tests run: 1, Failures: 0").doesNotContain("WARNING");
+
+    Bundles.drop(
+        folder.resolve(".headway"),
+        "new.jar",
+        Files.readAllBytes(project.resolve("target/jobtype-my-size-1.0.0.jar")));
     try (Postgres postgres = new Postgres()) {
-      assertThat(installAndRun(project, "-p", "url=" + postgres.newDatabase()))
-          .contains("answer 42");
+      Headway.Result result =
+          Headway.run(
+              folder, "run", project.resolve("flow"), "-p", "url=" + postgres.newDatabase());
+      assertThat(result.exitCode()).as("%s", result).isZero();
+      assertThat(result.out()).contains("Hello, Ada!", "answer 42");
     }
   }
 
@@ -100,44 +112,26 @@ class NewJobTypeIT {
         .group(1);
   }
 
-  private static void replace(Path file, String pattern, String replacement) throws Exception {
-    Files.writeString(file, Files.readString(file).replaceFirst("(?s)" + pattern, replacement));
-  }
-
   /**
    * Maven reads plug-ins from this build's local repository, but writes to a new one, so that
    * Headway's jars stay out of the developer's.
    */
-  private String build(Path project, String... options) throws Exception {
+  private String build(Path project) throws Exception {
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("build.maven") + "/bin/mvn",
-                "--batch-mode",
-                "--offline",
-                "-Daether.offline.protocols=file",
-                "-Dmaven.repo.local=" + folder.resolve("repository"),
-                "-Dmaven.repo.local.tail=" + System.getProperty("build.repository"),
-                "--file=" + project.resolve("pom.xml"),
-                "package"));
-    command.addAll(List.of(options));
+        List.of(
+            System.getProperty("build.maven") + "/bin/mvn",
+            "--batch-mode",
+            "--offline",
+            "-Daether.offline.protocols=file",
+            "-Dmaven.repo.local=" + folder.resolve("repository"),
+            "-Dmaven.repo.local.tail=" + System.getProperty("build.repository"),
+            "--file=" + project.resolve("pom.xml"),
+            "package");
     Map<String, String> variables = Map.of("MAVEN_OPTS", Headway.BRIEF_JVM, "LC_ALL", "C.UTF-8");
     try (Headway maven = new Headway(folder, variables, command)) {
       Headway.Result result = maven.finishEngine();
       assertThat(result.exitCode()).as("%s", result).isZero();
       return result.out();
     }
-  }
-
-  private String installAndRun(Path project, String... options) throws Exception {
-    Bundles.drop(
-        folder.resolve(".headway"),
-        "new.jar",
-        Files.readAllBytes(project.resolve("target/jobtype-my-size-1.0.0.jar")));
-    List<Object> arguments = new ArrayList<>(List.of("run", project.resolve("flow")));
-    arguments.addAll(List.of(options));
-    Headway.Result result = Headway.run(folder, arguments.toArray());
-    assertThat(result.exitCode()).as("%s", result).isZero();
-    return result.out();
   }
 }

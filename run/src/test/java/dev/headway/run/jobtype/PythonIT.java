@@ -10,6 +10,7 @@ import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.Processes;
 import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,10 +18,14 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The type {@code python} in confined jobs of a real server, and in local runs. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PythonIT {
   @TempDir static Path serverFolder;
   private static Server server;
@@ -101,15 +106,23 @@ class PythonIT {
   }
 
   @Test
-  void localRunsShareAnEnvironmentAndASitesOwnTypeWins() throws Exception {
+  void localRunsShareAnEnvironment() throws Exception {
     Path project = project("print(sys.prefix)").writeTo(folder.resolve("project"));
     String cache = folder + "/.headway/local-runs/";
 
     assertThat(Headway.run(folder, "run", project).out()).contains(cache, "Installed 1 package");
     assertThat(Headway.run(folder, "run", project).out()).contains(cache).doesNotContain("Install");
+  }
 
-    Bundles.drop(folder.resolve(".headway"), "own.jar", Bundles.scripted("python", "7.8.9"));
-    Path own = ProjectFiles.of("job.job", "type=python").writeTo(folder.resolve("own"));
-    assertThat(Headway.run(folder, "run", own).out()).contains("7.8.9", "SUCCEEDED");
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void aSitesOwnTypeReplacesItAndItsChecks() throws Exception {
+    Bundles.drop(server.home(), "own.jar", Bundles.scripted("python", "7.8.9"));
+    Rest rest = server.rest();
+    Await.await().until(() -> rest.get("/job-types").json().toString().contains("7.8.9"));
+
+    Run run = server.client().start(ProjectFiles.of("job.job", "type=python"), "job");
+
+    assertThat(run.ends("SUCCEEDED").output("job")).containsExactly("7.8.9");
   }
 }
