@@ -119,7 +119,7 @@ class PythonIT {
   void aSitesOwnTypeReplacesItAndItsChecks() throws Exception {
     Bundles.drop(server.home(), "own.jar", Bundles.scripted("python", "7.8.9"));
     Rest rest = server.rest();
-    Await.await().until(() -> rest.get("/job-types").json().toString().contains("7.8.9"));
+    Await.await().until(() -> rest.get("/job-types").each("summary").contains("For a test."));
 
     Run run = server.client().start(ProjectFiles.of("job.job", "type=python"), "job");
 
