@@ -1,7 +1,12 @@
 package dev.headway.jobtypes.spark;
 
+import static dev.headway.jobtypes.spark.SparkFixture.sparkJob;
+import static dev.headway.jobtypes.spark.SparkFixture.submit;
+import static dev.headway.jobtypes.spark.SparkFixture.write;
+import static dev.headway.jobtypes.spark.SparkFixture.writeProgram;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.testkit.FakeTaskContext;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,30 +17,32 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SparkCatalogTest {
   @TempDir Path folder;
 
-  private FakeTask task(String... properties) {
-    return new FakeTask(folder).with("execution-jar=hdfs:///a.jar").with(properties);
+  private FakeTaskContext task(String... properties) {
+    return sparkJob(folder)
+        .withProperties("execution-jar=hdfs:///a.jar")
+        .withProperties(properties);
   }
 
-  private static void assertLeavesTheHomeAlone(FakeTask task, List<String> arguments) {
+  private static void assertLeavesTheHomeAlone(FakeTaskContext task, List<String> arguments) {
     assertThat(arguments).noneMatch(word -> word.startsWith("spark.headway."));
-    assertThat(task.engines).doesNotContain("hive");
+    assertThat(task.requestedEngines()).doesNotContain("hive");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"master=local[2]", "conf.spark.sql.catalogImplementation=hive"})
   void aLocalJobGetsTheHomesMetastore(String property) throws Exception {
-    FakeTask task = task(property);
+    FakeTaskContext task = task(property);
 
-    assertThat(task.submit().arguments())
+    assertThat(submit(task).arguments())
         .contains("spark.headway.metastore.folder=" + folder + "/hive")
         .noneMatch(word -> word.startsWith("spark.sql.warehouse.dir"));
-    assertThat(task.engines).contains("hive");
+    assertThat(task.requestedEngines()).contains("hive");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"driver-class-path=own", "conf.spark.driver.extraClassPath=own"})
   void theJobsClassPathIsKept(String property) throws Exception {
-    assertThat(task(property).submit().arguments())
+    assertThat(submit(task(property)).arguments())
         .contains(
             "spark.driver.extraClassPath=own:%s/scratch/runners.jar:%s/scratch/catalog"
                 .formatted(folder, folder));
@@ -51,9 +58,9 @@ class SparkCatalogTest {
         "hadoop-inject.hive.metastore.uris=thrift://a:1"
       })
   void aClusterOrAnotherMetastoreIsLeftAsItIs(String property) throws Exception {
-    FakeTask task = task(property);
+    FakeTaskContext task = task(property);
 
-    List<String> arguments = task.submit().arguments();
+    List<String> arguments = submit(task).arguments();
 
     assertLeavesTheHomeAlone(task, arguments);
     assertThat(arguments).noneMatch(word -> word.contains("scratch/warehouse"));
@@ -66,9 +73,9 @@ class SparkCatalogTest {
         "conf.spark.sql.catalog.spark_catalog=Own"
       })
   void aCatalogInMemoryKeepsItsFilesInTheScratchFolder(String property) throws Exception {
-    FakeTask task = task(property);
+    FakeTaskContext task = task(property);
 
-    List<String> arguments = task.submit().arguments();
+    List<String> arguments = submit(task).arguments();
 
     assertLeavesTheHomeAlone(task, arguments);
     assertThat(arguments).contains("spark.sql.warehouse.dir=file:" + folder + "/scratch/warehouse");
@@ -76,19 +83,19 @@ class SparkCatalogTest {
 
   @Test
   void theSitesSparkIsLeftAsItIs() throws Exception {
-    FakeTask task = task();
-    task.writeProgram("site/bin/spark-submit");
-    task.variables.put("SPARK_HOME", folder + "/site");
+    FakeTaskContext task = task();
+    writeProgram(folder.resolve("site/bin/spark-submit"));
+    task.withVariable("SPARK_HOME", folder + "/site");
 
-    assertLeavesTheHomeAlone(task, task.submit().arguments());
+    assertLeavesTheHomeAlone(task, submit(task).arguments());
   }
 
   @Test
   void aScriptOnThePinnedEngineUsesTheSitesMetastore() throws Exception {
-    FakeTask task = task("spark.script=a.sql");
-    task.write("work/a.sql", "");
-    task.write("conf/hive-site.xml", "");
-    task.variables.put("HADOOP_CONF_DIR", folder + "/conf");
+    FakeTaskContext task = task("spark.script=a.sql");
+    write(folder.resolve("work/a.sql"), "");
+    write(folder.resolve("conf/hive-site.xml"), "");
+    task.withVariable("HADOOP_CONF_DIR", folder + "/conf");
 
     List<String> arguments = new SparkSqlJobType().commands(task).get(0).arguments();
 
@@ -98,9 +105,10 @@ class SparkCatalogTest {
 
   @Test
   void aHomeThatCannotHoldTablesIsNamedInAWarning() throws Exception {
-    FakeTask task = new FakeTask(folder.resolve("a*b")).with("execution-jar=hdfs:///a.jar");
+    FakeTaskContext task =
+        sparkJob(folder.resolve("a*b")).withProperties("execution-jar=hdfs:///a.jar");
 
-    assertLeavesTheHomeAlone(task, task.submit().arguments());
-    assertThat(task.warnings).singleElement().asString().contains("a*b/hive has '*' in it");
+    assertLeavesTheHomeAlone(task, submit(task).arguments());
+    assertThat(task.warnings()).singleElement().asString().contains("a*b/hive has '*' in it");
   }
 }
