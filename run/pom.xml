@@ -348,8 +348,8 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <!-- Much of their time is spent waiting for another process. -->
-              <forkCount>2</forkCount>
-              <!-- This happens to put short ones last, so that neither fork is left to finish alone. -->
+              <forkCount>3</forkCount>
+              <!-- This happens to put short ones last, so that no fork is left to finish alone. -->
               <runOrder>reversealphabetical</runOrder>
               <excludedGroups>${tags.left.out}</excludedGroups>
               <!-- A test builds a new job type with the same Maven and the same downloads. -->

@@ -23,8 +23,8 @@ public final class IdleWaits {
   /** A flow may have 30 runs at once. */
   private static final int RUNS_PER_PROJECT = 25;
 
-  private static final Duration SETTLING = Duration.ofSeconds(30);
-  private static final Duration SPELL = Duration.ofMinutes(1);
+  private static final Duration SETTLING = Duration.ofSeconds(15);
+  private static final Duration SPELL = Duration.ofMinutes(2);
 
   private static final String TIME = "type: wait, config: {duration: 1d}";
   private static final String FILE =

@@ -48,6 +48,7 @@ public final class FrameworkLauncher {
   }
 
   private static int launch(Path bundles, String process, String[] arguments) throws Exception {
+    JdkWarmUp.start();
     Path cache = FelixStorage.create();
     Framework felix =
         new Felix(

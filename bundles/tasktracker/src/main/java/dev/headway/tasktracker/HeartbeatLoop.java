@@ -48,6 +48,13 @@ final class HeartbeatLoop implements Runnable {
   private static final long TICK_NANOS = Duration.ofMillis(100).toNanos();
 
   private static final long SWEEP_NANOS = Duration.ofSeconds(5).toNanos();
+
+  /**
+   * Listing the runs looks at each directory, so a worker with thousands of them does it less
+   * often.
+   */
+  private static final long LISTING_NANOS_PER_RUN = Duration.ofMillis(6).toNanos();
+
   private static final long RETRY_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long REPLY_TIMEOUT_NANOS =
       InterTrackerProtocol.MAX_POLL.multipliedBy(2).toNanos();
@@ -109,6 +116,7 @@ final class HeartbeatLoop implements Runnable {
   private long nextHeartbeat;
   private long nextTick = System.nanoTime();
   private long nextSweep = System.nanoTime() + SWEEP_NANOS;
+  private long nextListing = nextSweep;
   private volatile Heartbeat latestHeartbeat;
   private volatile @Nullable String connectionError;
   private volatile long lastLaunchTime = -1;
@@ -211,8 +219,11 @@ final class HeartbeatLoop implements Runnable {
 
   private Heartbeat buildHeartbeat(long number, List<AttemptReport> reports) {
     JobTypeRegistry.Advertisement offered = worker.jobTypes().advertisement();
-    boolean sweeps = System.nanoTime() - nextSweep >= 0;
-    List<RunKey> held = sweeps ? sweep() : List.of();
+    if (System.nanoTime() - nextSweep >= 0) {
+      sweep();
+    }
+    boolean listsRuns = System.nanoTime() - nextListing >= 0;
+    List<RunKey> held = listsRuns ? worker.directories().held() : List.of();
     return new Heartbeat(
         identity.current(),
         number,
@@ -221,7 +232,7 @@ final class HeartbeatLoop implements Runnable {
         offered.sources(),
         reports,
         held,
-        sweeps ? directoriesIfChanged() : null,
+        listsRuns ? directoriesIfChanged() : null,
         machine.resources(isActive, unknownActions, worker.launcher().confinement()),
         bundles.wanted());
   }
@@ -250,21 +261,20 @@ final class HeartbeatLoop implements Runnable {
   private @Nullable Set<Long> directoriesIfChanged() {
     Set<Long> before = reportedDirectories;
     reportedDirectories = worker.directories().present();
+    nextListing =
+        System.nanoTime()
+            + Math.max(SWEEP_NANOS, reportedDirectories.size() * LISTING_NANOS_PER_RUN);
     return reportedDirectories.equals(before) ? null : reportedDirectories;
   }
 
-  /**
-   * Deletes the run directories that have expired, and returns the runs whose state the JobTracker
-   * should be asked about.
-   */
-  private List<RunKey> sweep() {
+  /** Deletes the run directories and the caches that have expired. */
+  private void sweep() {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
     worker.reserve().refillIfSpaceIsFree();
     worker
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());
     worker.caches().sweepIfDue(machine.isShortOfDisk());
-    return worker.directories().held();
   }
 
   private static long monotonicMillis() {

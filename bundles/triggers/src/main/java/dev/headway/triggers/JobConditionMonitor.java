@@ -50,7 +50,7 @@ public final class JobConditionMonitor {
   private static final Logger LOG = LoggerFactory.getLogger(JobConditionMonitor.class);
 
   /** The least time between two polls of one type, for each job that waits for that type. */
-  private static final Duration PER_POLLED_JOB = Duration.ofMillis(5);
+  private static final Duration PER_POLLED_JOB = Duration.ofMillis(6);
 
   /**
    * The same for a type with a signal. Its checks read the store, and a poll only finds rare

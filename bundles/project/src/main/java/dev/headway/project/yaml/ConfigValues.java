@@ -38,7 +38,8 @@ final class ConfigValues {
             + " must be a single value, not a "
             + (value instanceof Mapping
                 ? "map. Write each key in full, with dots, as in env.NAME."
-                : "list. Write its items on one line, with commas between them.")
+                : "list. Write its items on one line, with %s between them."
+                    .formatted(member.key().endsWith("args") ? "spaces" : "commas"))
             + " If it is text that starts with '[' or '{', put quotes around it.");
     return Optional.empty();
   }
