@@ -53,6 +53,13 @@ class AuthorizationIT {
           "listSchedules",
           "listBackfills",
           "getOverview",
+          // These depend on a job's approvers or a connection's projects. ApprovalsIT and
+          // ConnectionsIT test who may use them.
+          "listApprovals",
+          "approveJob",
+          "rejectJob",
+          "listConnections",
+          "getConnection",
           "listTimelines",
           "previewSchedule",
           "logIn",

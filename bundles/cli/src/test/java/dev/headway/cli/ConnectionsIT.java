@@ -84,6 +84,8 @@ class ConnectionsIT extends JobTypeFixture {
         .contains("may use no connection named 'closed'")
         .doesNotContain("db.example.org");
     assertThat(cliOf("ann").says(0, "connections")).doesNotContain("closed");
+    assertThat(admin.withNewToken("ann").send("GET", "/connections/closed", "").status())
+        .isEqualTo(404);
     assertThat(cliOf("ann").run("connections", "closed", "--projects", other).errors())
         .contains("ADMIN");
     assertThat(cliOf("ann").run("connections", "closed", "--test").errors()).contains("ADMIN");

@@ -100,7 +100,7 @@ public record FlowCalls(
             .jobs()
             .of(run)
             .forEach(job -> runs.find(job.work().calledRun()).ifPresent(toVisit::add));
-        if (run.top().status() == Status.PREPARING) {
+        if (run.isWaitingToBegin()) {
           runsAhead(run.graph(), run.submission().options(), run.key().id()).forEach(toVisit::add);
         }
       }
@@ -109,7 +109,8 @@ public record FlowCalls(
 
   private Stream<Run> runsAhead(RunGraph graph, RunOptions options, long id) {
     return options.concurrency() == RunOptions.Concurrency.QUEUE
-        ? runs.foregroundOf(LiveRuns.Flow.of(graph)).filter(run -> run.key().id() < id)
+        ? runs.foregroundOf(LiveRuns.Flow.of(graph))
+            .filter(run -> run.key().id() < id || !run.isWaitingToBegin())
         : Stream.empty();
   }
 
