@@ -165,6 +165,9 @@ class SqlJobsIT extends JobTypeFixture {
     InProcessCli local = new InProcessCli(folder);
     assertThat(local.says(1, "run", project)).contains(ConnectionsFile.NAME);
 
+    Files.writeString(project.resolve(ConnectionsFile.NAME), "shop.url=\"jdbc:sqlite::memory:\"");
+    assertThat(local.says(2, "run", project)).contains("Quotes would be a part of the value");
+
     Files.writeString(
         project.resolve(ConnectionsFile.NAME), "\uFEFFshop.url = jdbc:sqlite::memory: \r\n");
     assertThat(local.says(0, "run", project)).contains("recent");

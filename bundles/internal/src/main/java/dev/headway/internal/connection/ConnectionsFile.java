@@ -32,6 +32,11 @@ public final class ConnectionsFile {
                 "%s: A key must be a connection's name and one of .url, .user, .password and .driver, as in shop.url."
                     .formatted(property.origin()));
           }
+          if (key.endsWith(".url") && property.value().matches("[\"'].*")) {
+            throw RefusedException.invalid(
+                "%s: Quotes would be a part of the value. Write the URL, the user and the password without them."
+                    .formatted(property.origin()));
+          }
           names.merge(
               key.substring(0, key.indexOf('.')),
               property.origin(),
