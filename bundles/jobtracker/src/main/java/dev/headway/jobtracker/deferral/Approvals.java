@@ -49,31 +49,22 @@ public record Approvals(DeferredAttempts attempts, RunNotices notices) {
 
   /** Writes the notices, in the same transaction as the record that they have been written. */
   public void announce(AttemptId attempt, Recipients recipients) {
-    attempts
-        .jobs()
-        .findWaiting(attempt)
-        .filter(DeferredJob::needsPreparation)
-        .ifPresent(
-            job ->
-                RunFault.guard(
-                    job.run(),
-                    () -> {
-                      attempts.update(job, job.work().announced());
-                      recipients
-                          .warnings()
-                          .forEach(warning -> attempts.log(job, LogLine.Level.WARN, warning));
-                      String message = requireNonNull(job.work().approval()).message();
-                      notices.askForApproval(
-                          job.run(),
-                          DeferralReasons.sentence(
-                              "Job %s waits for approval%s"
-                                  .formatted(
-                                      job.job().node().nestedId(),
-                                      message.isBlank() ? "" : ": " + message)),
-                          recipients.addresses(),
-                          attempts.batch().now(),
-                          attempts.batch().changes().sink(job.run()));
-                    }));
+    attempts.ifUnprepared(
+        attempt,
+        job -> {
+          attempts.update(job, job.work().announced());
+          recipients.warnings().forEach(warning -> attempts.log(job, LogLine.Level.WARN, warning));
+          String message = requireNonNull(job.work().approval()).message();
+          notices.askForApproval(
+              job.run(),
+              DeferralReasons.sentence(
+                  "Job %s waits for approval%s"
+                      .formatted(
+                          job.job().node().nestedId(), message.isBlank() ? "" : ": " + message)),
+              recipients.addresses(),
+              attempts.batch().now(),
+              attempts.batch().changes().sink(job.run()));
+        });
   }
 
   /** A rejection is not retried, because that would only ask again. */

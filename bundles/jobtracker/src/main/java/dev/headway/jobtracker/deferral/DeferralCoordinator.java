@@ -149,22 +149,16 @@ public record DeferralCoordinator(
   }
 
   public void report(AttemptId attempt, Deferrals.ConditionState state) {
-    attempts
-        .jobs()
-        .findWaiting(attempt)
-        .ifPresent(
-            job ->
-                RunFault.guard(
-                    job.run(),
-                    () -> {
-                      switch (state.kind()) {
-                        case MET -> attempts.end(job, Outcome.succeeded(null, Map.of()));
-                        case INVALID ->
-                            attempts.end(
-                                job, Outcome.failed(null, DeferralReasons.sentence(state.text())));
-                        case MISSING -> showMissing(job, state.text());
-                      }
-                    }));
+    attempts.ifWaiting(
+        attempt,
+        job -> {
+          switch (state.kind()) {
+            case MET -> attempts.end(job, Outcome.succeeded(null, Map.of()));
+            case INVALID ->
+                attempts.end(job, Outcome.failed(null, DeferralReasons.sentence(state.text())));
+            case MISSING -> showMissing(job, state.text());
+          }
+        });
   }
 
   /** Only the first text is logged, because a condition may give another one at every check. */

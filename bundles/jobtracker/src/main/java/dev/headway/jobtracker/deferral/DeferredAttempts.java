@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headway.core.run.Status;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.DeferredWork;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.commit.EventBatch;
+import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.lifecycle.RunLifecycle;
 import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.run.DeferredJob;
 import dev.headway.jobtracker.run.DeferredJobs;
 import dev.headway.jobtracker.run.FailurePolicy;
 import dev.headway.jobtracker.run.Transition;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -22,6 +25,22 @@ import java.util.function.UnaryOperator;
  */
 public record DeferredAttempts(
     EventBatch batch, DeferredJobs jobs, RunLifecycle lifecycle, JobProperties properties) {
+  /** Applies another thread's result to a job, unless the job has stopped waiting meanwhile. */
+  void ifWaiting(AttemptId attempt, Consumer<DeferredJob> action) {
+    jobs.findWaiting(attempt).ifPresent(job -> RunFault.guard(job.run(), () -> action.accept(job)));
+  }
+
+  /** Does the same, unless the job has been prepared already. */
+  void ifUnprepared(AttemptId attempt, Consumer<DeferredJob> action) {
+    ifWaiting(
+        attempt,
+        job -> {
+          if (job.needsPreparation()) {
+            action.accept(job);
+          }
+        });
+  }
+
   void update(DeferredJob job, DeferredWork changed) {
     batch.changes().save(jobs.update(job, changed));
   }

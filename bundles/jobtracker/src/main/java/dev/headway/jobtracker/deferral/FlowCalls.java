@@ -14,7 +14,6 @@ import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Outcome;
-import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.lifecycle.RunSubmissions;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
@@ -44,40 +43,33 @@ public record FlowCalls(
    * starts at most one.
    */
   public void start(AttemptId attempt, Supplier<Callee> callee) {
-    attempts
-        .jobs()
-        .findWaiting(attempt)
-        .filter(DeferredJob::needsPreparation)
-        .ifPresent(
-            job ->
-                RunFault.guard(
-                    job.run(),
-                    () -> {
-                      RunRecord.Submission caller = job.run().submission();
-                      try {
-                        Callee called = callee.get();
-                        refuseDeadlock(job.run(), called);
-                        follow(
-                            job,
-                            submissions.submit(
-                                called.graph(),
-                                called.options(),
-                                caller.user(),
-                                withoutOrigin(caller.occasion()),
-                                Lineage.calledBy(caller.key().id(), job.job().node().nestedId()),
-                                List.of()));
-                      } catch (RefusedException refusal) {
-                        if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
-                          throw refusal;
-                        }
-                        attempts.end(
-                            job,
-                            Outcome.failed(
-                                null,
-                                DeferralReasons.sentence(
-                                    "The flow was not started. " + refusal.getMessage())));
-                      }
-                    }));
+    attempts.ifUnprepared(
+        attempt,
+        job -> {
+          RunRecord.Submission caller = job.run().submission();
+          try {
+            Callee called = callee.get();
+            refuseDeadlock(job.run(), called);
+            follow(
+                job,
+                submissions.submit(
+                    called.graph(),
+                    called.options(),
+                    caller.user(),
+                    withoutOrigin(caller.occasion()),
+                    Lineage.calledBy(caller.key().id(), job.job().node().nestedId()),
+                    List.of()));
+          } catch (RefusedException refusal) {
+            if (refusal.kind() == RefusedException.Kind.UNAVAILABLE) {
+              throw refusal;
+            }
+            attempts.end(
+                job,
+                Outcome.failed(
+                    null,
+                    DeferralReasons.sentence("The flow was not started. " + refusal.getMessage())));
+          }
+        });
   }
 
   /**
