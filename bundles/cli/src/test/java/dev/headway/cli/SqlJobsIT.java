@@ -85,6 +85,17 @@ class SqlJobsIT extends JobTypeFixture {
   }
 
   @Test
+  void aJobChoosesWhatHappensToAFormula() throws Exception {
+    Path file = folder.resolve("formula.csv");
+    String export = "sql=SELECT '=1+1' AS a\nsql.export=" + file;
+
+    assertThat(failure(start(job("sql", export), "a"))).contains("set sql.formulas to escape");
+    assertThat(refusal(job("sql", export, "sql.formulas=true"))).contains("refuse, escape or keep");
+    admin.ends(start(job("sql", export, "sql.formulas=escape"), "a"), "SUCCEEDED");
+    assertThat(file).hasContent("a\n'=1+1");
+  }
+
+  @Test
   void aFailedCheckIsTheJobsReason() throws Exception {
     assertThat(failure(start(job("sql", "sql=SELECT 3 AS id", "sql.expect=no-rows"), "a")))
         .contains("The check expected no rows, and found 1 row. The first is id=3.");

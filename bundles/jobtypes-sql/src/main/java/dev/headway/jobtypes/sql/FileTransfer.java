@@ -8,6 +8,7 @@ import dev.headway.jobtypes.kit.PropertyValues;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -21,6 +22,7 @@ final class FileTransfer {
   static final String DELIMITER = "sql.delimiter";
   static final String NULL = "sql.null";
   static final String ENCODING = "sql.encoding";
+  static final String FORMULAS = "sql.formulas";
   static final String NEEDS_TABLE = "sql.import needs sql.table, the table that gets the rows.";
 
   private static final Pattern FILE =
@@ -59,6 +61,9 @@ final class FileTransfer {
     if (task.properties().containsKey(NULL)) {
       request.put(
           "null", nullText(task.required(NULL).strip(), requireNonNull(request.get("delimiter"))));
+    }
+    if (task.property(FORMULAS).isPresent()) {
+      request.put("formulas", formulas(task.required(FORMULAS).strip()));
     }
     if (key.equals(IMPORT)) {
       if (format.group("parquet") == null || !isFolder(task, name.get())) {
@@ -113,6 +118,14 @@ final class FileTransfer {
           "sql.null cannot contain a quote, a #, a line end or the delimiter.");
     }
     return text;
+  }
+
+  static String formulas(String text) throws InvalidJobException {
+    if (!text.matches("(?i)refuse|escape|keep")) {
+      throw new InvalidJobException(
+          "sql.formulas is '%s'. Write refuse, escape or keep.".formatted(text));
+    }
+    return text.toUpperCase(Locale.ROOT);
   }
 
   static String encoding(String name) throws InvalidJobException {

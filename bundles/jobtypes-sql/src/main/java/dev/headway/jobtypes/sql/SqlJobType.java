@@ -88,6 +88,9 @@ public final class SqlJobType extends StockJobType implements ConnectionProbe {
                             FileTransfer.ENCODING,
                             "The encoding of the CSV file to import. Default: UTF-8"),
                         optional(
+                            FileTransfer.FORMULAS,
+                            "What an export to CSV does with text that a spreadsheet would run: refuse, escape or keep. Default: refuse"),
+                        optional(
                             SPLIT,
                             "false sends the script as one statement, for the blocks of a database with its own driver. Default: true"),
                         optional(
@@ -236,6 +239,7 @@ public final class SqlJobType extends StockJobType implements ConnectionProbe {
         job.checkValue(FileTransfer.IMPORT, name -> FileTransfer.format(FileTransfer.IMPORT, name)),
         job.checkValue(FileTransfer.TABLE, FileTransfer::table),
         job.checkValue(FileTransfer.DELIMITER, FileTransfer::delimiter),
+        job.checkValue(FileTransfer.FORMULAS, FileTransfer::formulas),
         job.checkValue(FileTransfer.ENCODING, FileTransfer::encoding));
   }
 }

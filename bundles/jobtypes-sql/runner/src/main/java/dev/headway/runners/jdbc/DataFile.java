@@ -62,6 +62,10 @@ record DataFile(
     return new DataFile(name, other, isParquet, isGzipped, delimiter, nullText, encoding);
   }
 
+  DataFile uncompressedAt(Path other) {
+    return new DataFile(name, other, isParquet, false, delimiter, nullText, encoding);
+  }
+
   /**
    * Returns the file itself or, if it is a folder as Spark and Hive write one, the files with its
    * rows.

@@ -35,18 +35,17 @@ record PostgresCopy(JdbcSession session) {
   private static final Pattern COPY_LINE = Pattern.compile("\\s*Where: COPY [^,]*, line (\\d+)");
 
   /** Writes the result of a query that has no parameters, and returns the number of its rows. */
-  long export(String query, DataFile target) throws SQLException, IOException, JobFailure {
+  long export(String query, DataFile format, OutputStream out)
+      throws SQLException, IOException, JobFailure {
     PGConnection connection = session.connection.unwrap(PGConnection.class);
     String copy =
         EXPORT_PREFIX
             + query
             + "\n) TO STDOUT (FORMAT csv, HEADER true, DELIMITER %s, NULL %s)"
                 .formatted(
-                    literal(String.valueOf(target.delimiter())), literal(target.nullMarker()));
-    try (OutputStream out = target.create()) {
-      return session.cancellably(
-          connection::cancelQuery, () -> connection.getCopyAPI().copyOut(copy, out));
-    }
+                    literal(String.valueOf(format.delimiter())), literal(format.nullMarker()));
+    return session.cancellably(
+        connection::cancelQuery, () -> connection.getCopyAPI().copyOut(copy, out));
   }
 
   private static String literal(String text) {

@@ -2,6 +2,7 @@ package dev.headway.runners.jdbc;
 
 import dev.headway.runners.JobFailure;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,13 +12,26 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the result of a query to a CSV or Parquet file, without holding it in memory. */
 record ResultExport(
-    JdbcSession session, BoundScript.Step step, DataFile file, Path scratch, PrintStream out) {
+    JdbcSession session,
+    BoundScript.Step step,
+    DataFile file,
+    Formulas formulas,
+    Path scratch,
+    PrintStream out) {
+  /** What happens to text in CSV that a spreadsheet would run. */
+  enum Formulas {
+    REFUSE,
+    ESCAPE,
+    KEEP
+  }
+
   private static final Pattern WHOLE_NUMBER = Pattern.compile("-?\\d++");
 
   private record Written(List<Column> columns, long rows) {}
@@ -25,6 +39,9 @@ record ResultExport(
   /** Returns the number of rows. */
   long writeTo(Path path) throws SQLException, IOException, JobFailure {
     DataFile target = file.at(path);
+    if (!target.isParquet() && formulas != Formulas.KEEP) {
+      return writeFiltered(target);
+    }
     if (session.kind == DatabaseKind.DUCKDB) {
       checked(session.describe(step.sql()));
       return new DuckDbFiles(session).copy(step.sql(), target);
@@ -57,6 +74,24 @@ record ResultExport(
     }
   }
 
+  private long writeFiltered(DataFile target) throws SQLException, IOException, JobFailure {
+    try (FormulaFilter filter =
+        new FormulaFilter(target.create(), target, formulas == Formulas.ESCAPE)) {
+      Written written = writeCsv(target, filter);
+      Optional<FormulaFilter.Position> formula = filter.firstFormula();
+      if (formula.isPresent()) {
+        throw step.statement()
+            .failure(
+                "%s has text in the column %s that a spreadsheet would run as a formula. If people open %s, set sql.formulas to escape. If only programs read it, set that to keep."
+                    .formatted(
+                        formula.get().row() == 0 ? "The header" : "Row " + formula.get().row(),
+                        written.columns().get(formula.get().column()).name(),
+                        file.name()));
+      }
+      return written.rows();
+    }
+  }
+
   /** Gives each decimal a type that holds its values, because DuckDB would round them. */
   private List<Column> measured(DuckDbFiles converter, DataFile staged, List<Column> columns)
       throws SQLException, IOException, JobFailure {
@@ -80,12 +115,23 @@ record ResultExport(
   }
 
   private Written writeCsv(DataFile target) throws SQLException, IOException, JobFailure {
+    try (OutputStream sink = target.create()) {
+      return writeCsv(target, sink);
+    }
+  }
+
+  private Written writeCsv(DataFile format, OutputStream sink)
+      throws SQLException, IOException, JobFailure {
+    if (session.kind == DatabaseKind.DUCKDB) {
+      return copyFromDuckDb(format, sink);
+    }
     // COPY takes no parameters.
     if (session.hasPostgresCopy() && step.sql().values().isEmpty()) {
       List<Column> columns =
           checked(session.describe(BoundSql.forPostgresDriver(step.statement())));
       try {
-        return new Written(columns, new PostgresCopy(session).export(step.sql().text(), target));
+        return new Written(
+            columns, new PostgresCopy(session).export(step.sql().text(), format, sink));
       } catch (SQLException e) {
         throw step.statement().failure(e, PostgresCopy.EXPORT_PREFIX.length());
       }
@@ -96,11 +142,27 @@ record ResultExport(
           if (!hasRows) {
             throw notAQuery();
           }
-          try (ResultSet rows = statement.getResultSet();
-              CsvRowWriter sink = new CsvRowWriter(target)) {
-            return writeRows(rows, sink);
+          try (ResultSet rows = statement.getResultSet()) {
+            CsvRowWriter writer = new CsvRowWriter(sink, format.delimiter(), format.nullMarker());
+            Written written = writeRows(rows, writer);
+            writer.flush();
+            return written;
           }
         });
+  }
+
+  /** DuckDB writes only to a file. */
+  private Written copyFromDuckDb(DataFile format, OutputStream sink)
+      throws SQLException, IOException, JobFailure {
+    List<Column> columns = checked(session.describe(step.sql()));
+    DataFile staged = format.uncompressedAt(scratch.resolve("export.csv"));
+    try {
+      long rows = new DuckDbFiles(session).copy(step.sql(), staged);
+      Files.copy(staged.path(), sink);
+      return new Written(columns, rows);
+    } finally {
+      Files.deleteIfExists(staged.path());
+    }
   }
 
   private Written writeRows(ResultSet rows, CsvRowWriter sink) throws SQLException, JobFailure {

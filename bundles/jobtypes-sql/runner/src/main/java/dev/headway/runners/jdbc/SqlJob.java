@@ -125,12 +125,19 @@ final class SqlJob {
   private DataOutputs export(BoundScript.Step step, DataFile file) throws IOException, JobFailure {
     out.println(step.statement().heading());
     PendingFile pending = new PendingFile(file.path());
+    ResultExport.Formulas formulas =
+        request
+            .optional("formulas")
+            .map(ResultExport.Formulas::valueOf)
+            .orElse(ResultExport.Formulas.REFUSE);
     long rows;
     try {
       rows =
           streaming(
               step,
-              () -> new ResultExport(session, step, file, scratch(), out).writeTo(pending.path()));
+              () ->
+                  new ResultExport(session, step, file, formulas, scratch(), out)
+                      .writeTo(pending.path()));
     } catch (SQLException e) {
       throw step.statement().failure(e, 0);
     }

@@ -1,15 +1,18 @@
 package dev.headway.runners.jdbc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -249,6 +252,31 @@ abstract class SqlContract {
     job().importing(folder.resolve(name), target).run();
 
     assertThat(exported(target)).isEqualTo(ROWS.substring(0, ROWS.indexOf("\n4,") + 1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"formulas.csv", "formulas.csv.gz"})
+  void anExportHasAFormulaOnlyIfTheJobSaysSo(String name) throws Exception {
+    String rows = "id,name,price,day\n1,\"a,\n=b\",-0.75,\n2,\"=SUM(1,2)\",,\n";
+    String source = newTable();
+    job().importing(file("in.csv", rows), source).run();
+    Path file = file(name, "old");
+    TestJob export = job("SELECT * FROM %s ORDER BY id", source).exporting(file);
+
+    assertThat(export.failure())
+        .contains("Row 2 has text in the column name that a spreadsheet would run");
+    assertThat(file).hasContent("old");
+    export.with("formulas", "KEEP").run();
+    assertThat(text(file)).isEqualTo(rows);
+    export.with("formulas", "ESCAPE").run();
+    assertThat(text(file)).isEqualTo(rows.replace("=SUM", "'=SUM"));
+  }
+
+  private static String text(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(
+          (file.toString().endsWith(".gz") ? new GZIPInputStream(in) : in).readAllBytes(), UTF_8);
+    }
   }
 
   @Test
