@@ -10,6 +10,7 @@ import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.Client;
 import dev.headway.testing.server.JavaSources;
 import dev.headway.testing.server.ProjectFiles;
+import dev.headway.testing.server.Rest;
 import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -221,6 +222,47 @@ class HotSwapIT {
     awaitLog("has been withdrawn.");
     assertThat(server.client().start(job, "job").ends("SUCCEEDED").output("job"))
         .containsExactly("stock");
+  }
+
+  @Thorough
+  @Test
+  void thePipelineTypesAreReplacedUnderJobsThatWait() throws Exception {
+    Rest rest = server.withSettings("headway.condition.poll=200ms").start().rest();
+    Path gate = folder.resolve("gate");
+    String waiting =
+        rest.submit(
+            rest.newProject(
+                ProjectFiles.flow(
+                        "f",
+                        """
+                        nodes:
+                          - {name: pause, type: wait, config: {for: file, for.path: "%s"}}
+                          - {name: ask, type: approval}
+                          - {name: call, type: run-flow, config: {flow: called}}
+                        """
+                            .formatted(gate))
+                    .file(
+                        "called.flow",
+                        "nodes: [{name: a, type: wait, config: {for: file, for.path: '%s'}}]"
+                            .formatted(gate))),
+            "f",
+            "{}");
+    List.of("pause", "ask").forEach(job -> rest.awaitReason(waiting, job, "Waiting for"));
+    rest.awaitReason(rest.awaitCalledRun(waiting, "call"), "a", "Waiting for");
+
+    List<String> types = List.of("approval", "http", "run-flow", "sql", "wait");
+    for (String type : types) {
+      Bundles.drop(server.home(), type + ".jar", Bundles.scripted(type, "3.0.0"));
+    }
+    for (String type : types) {
+      awaitLog("now offers " + type + ".");
+      Run run = server.client().start(ProjectFiles.of("job.job", "type=" + type), "job");
+      assertThat(run.ends("SUCCEEDED").output("job")).as(type).containsExactly("3.0.0");
+    }
+
+    Files.createFile(gate);
+    rest.post(waiting + "/jobs/ask/approve", "{}");
+    rest.ends(waiting, "SUCCEEDED");
   }
 
   @Thorough
