@@ -3,6 +3,7 @@ package dev.headway.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.testing.server.Bundles;
+import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -99,10 +100,9 @@ class WaitJobsIT extends JobTypeFixture {
       delimiter = '|',
       textBlock =
           """
-      for=fiel;for.path=/a        | fiel
-      for=file                    | path
-      for=file;for.path=relative  | must start with a slash
-      for=event;for.nmae=a        | name
+      for=${kind};kind=fiel;for.path=/a     | fiel
+      for=${kind};kind=file                 | path
+      for=file;for.path=${in};in=relative   | must start with a slash
       """)
   void aConditionThatCanNeverBeMetFailsAtOnce(String properties, String reason) throws Exception {
     assertThat(failure(start(job("wait", properties.split(";")), "a"))).contains(reason);
@@ -118,11 +118,23 @@ class WaitJobsIT extends JobTypeFixture {
       duration=1s;until=06:00     | until
       until=6 am                  | a time of day
       duration=1s;for.path=/a     | has no 'for'
+      for=fiel;for.path=/a        | These are: event, file, flow, kafka
+      for=file                    | needs the parameter 'path'
+      for=file;for.path=relative  | must start with a slash
+      for=event;for.nmae=a        | needs the parameter 'name'
+      for=event;for.name=a;for.mtach=${day} | has no parameter 'mtach'
       duration=1s;timeout=30      | a number and a unit
       duration=1s;timout=1s       | timeout
       """)
   void aMistakeIsRefusedAtUpload(String properties, String message) throws Exception {
     assertThat(refusal(job("wait", properties.split(";")))).contains(message);
+  }
+
+  @Test
+  void aConditionCanInheritItsParameters() throws Exception {
+    ProjectFiles files = job("wait", "for=file").file("all.properties", "for.path=" + folder);
+
+    assertThat(admin.get(admin.ends(start(files, "a"), "SUCCEEDED")).text("flow")).isEqualTo("a");
   }
 
   @ParameterizedTest

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,6 +112,21 @@ public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> in
     return Optional.ofNullable(get(key)).filter(property -> !property.value().isBlank());
   }
 
+  /** Returns the properties whose keys start with the prefix, by the rest of their keys. */
+  public Map<String, Property> under(String prefix) {
+    Map<String, Property> found = new HashMap<>();
+    Stream.concat(inherited.stream().map(InheritedLayer::keys), Stream.of(job.properties()))
+        .flatMap(layer -> layer.entrySet().stream())
+        .filter(entry -> entry.getKey().startsWith(prefix))
+        .forEachOrdered(
+            entry -> found.put(entry.getKey().substring(prefix.length()), entry.getValue()));
+    return found;
+  }
+
+  public static boolean needsSubstitution(Property property) {
+    return property.value().contains("${") || property.value().contains("$(");
+  }
+
   /** Returns an error unless the job has exactly one of the keys. */
   public Optional<Finding> checkOneOf(List<String> keys) {
     List<String> given = keys.stream().filter(key -> find(key).isPresent()).toList();
@@ -125,7 +141,7 @@ public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> in
   /** Returns an error if the key's value needs no substitution and the parser refuses it. */
   public Optional<Finding> checkValue(String key, ValueParser parser) {
     return find(key)
-        .filter(property -> !property.value().contains("${") && !property.value().contains("$("))
+        .filter(property -> !needsSubstitution(property))
         .flatMap(any -> checkAsWritten(key, parser));
   }
 

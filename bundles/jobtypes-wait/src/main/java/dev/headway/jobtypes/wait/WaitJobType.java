@@ -14,7 +14,9 @@ import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
+import dev.headway.core.project.Property;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.jobtypes.kit.Alternatives;
 import dev.headway.jobtypes.kit.EffectiveJobProperties;
 import dev.headway.jobtypes.kit.StockJobType;
@@ -24,11 +26,15 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /** The type {@code wait}. */
 @Component(
@@ -42,7 +48,10 @@ public final class WaitJobType extends StockJobType {
   private static final Pattern TIME_OF_DAY =
       Pattern.compile("(?:[01]?\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d)?");
 
-  public WaitJobType() {
+  private final ConditionValidator conditions;
+
+  @Activate
+  public WaitJobType(@Reference ConditionValidator conditions) {
     super(
         new JobTypeDescription(
             "wait",
@@ -60,6 +69,7 @@ public final class WaitJobType extends StockJobType {
                 optional("timeout", "How long to wait before the job fails. Default: no limit")),
             true,
             true));
+    this.conditions = conditions;
   }
 
   @Override
@@ -117,6 +127,7 @@ public final class WaitJobType extends StockJobType {
         job.checkOneOf(ALTERNATIVES),
         job.checkValue(DURATION, WaitJobType::delay),
         job.checkValue(UNTIL, text -> until(text, Instant.EPOCH.atZone(ZoneOffset.UTC))),
+        job.find(FOR).flatMap(type -> checkCondition(job, type)),
         job.job().properties().entrySet().stream()
             .filter(own -> own.getKey().startsWith(FOR + ".") && job.find(FOR).isEmpty())
             .findFirst()
@@ -126,5 +137,20 @@ public final class WaitJobType extends StockJobType {
                         own.getValue().origin(),
                         "'%s' is a parameter of a condition, but the job has no 'for' to name the condition's type."
                             .formatted(own.getKey()))));
+  }
+
+  private Optional<Finding> checkCondition(EffectiveJobProperties job, Property type) {
+    if (EffectiveJobProperties.needsSubstitution(type)) {
+      return Optional.empty();
+    }
+    Map<String, String> parameters = new HashMap<>();
+    job.under(FOR + ".").forEach((name, property) -> parameters.put(name, property.value()));
+    return conditions.faultsAsWritten(type.value().strip(), parameters).stream()
+        .findFirst()
+        .map(
+            fault ->
+                Finding.error(
+                    job.find(FOR + "." + fault.parameter()).orElse(type).origin(),
+                    fault.message()));
   }
 }

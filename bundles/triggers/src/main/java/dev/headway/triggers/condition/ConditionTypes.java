@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.core.trigger.TriggerCondition;
 import dev.headway.internal.project.PropertyResolver;
 import java.util.ArrayList;
@@ -27,17 +28,10 @@ import org.osgi.service.component.annotations.ReferencePolicy;
  * The registry of condition types, both built-in and from plug-ins, and the validation of their
  * parameters. It needs no server, so {@code validate} makes the same checks as an upload.
  */
-@Component(service = ConditionTypes.class)
-public final class ConditionTypes {
+@Component(service = {ConditionTypes.class, ConditionValidator.class})
+public final class ConditionTypes implements ConditionValidator {
   public static final String WAITS_FOR_ITSELF =
       "A flow cannot wait for itself. For its previous interval, set headway.needs.previous.";
-
-  /**
-   * Why a condition could never be met.
-   *
-   * @param parameter the name of the invalid parameter, or the empty string
-   */
-  public record Fault(String parameter, String message) {}
 
   private final List<TriggerCondition> plugIns = new CopyOnWriteArrayList<>();
   private final PropertyResolver resolver;
@@ -77,12 +71,33 @@ public final class ConditionTypes {
     return faults(flow, dependency, key -> dependency.parameters().getOrDefault(key, ""));
   }
 
+  /** A plug-in's own check needs the name of the flow, so it is left to the start of the job. */
+  @Override
+  public List<Fault> faultsAsWritten(String type, Map<String, String> parameters) {
+    TriggerDefinition.Dependency dependency =
+        new TriggerDefinition.Dependency("", type, parameters);
+    List<Fault> faults = faultsOfForm(dependency);
+    if (!faults.isEmpty() || plugIn(type).isPresent()) {
+      return faults;
+    }
+    BuiltInCondition builtIn = BuiltInCondition.of(type).orElseThrow();
+    Map<String, String> known = new TreeMap<>(parameters);
+    known
+        .entrySet()
+        .removeIf(
+            parameter ->
+                builtIn.parameters().contains(parameter.getKey())
+                    && (parameter.getValue().contains("${")
+                        || parameter.getValue().contains("$(")));
+    return faults(builtIn, "", dependency, known);
+  }
+
   private interface ParameterValues {
     String of(String key) throws InvalidJobException;
   }
 
-  private List<Fault> faults(
-      String flow, TriggerDefinition.Dependency dependency, ParameterValues resolved) {
+  /** Finds a type that does not exist, or else the required parameters that are missing. */
+  private List<Fault> faultsOfForm(TriggerDefinition.Dependency dependency) {
     Optional<TriggerCondition> plugIn = plugIn(dependency.type());
     Optional<BuiltInCondition> builtIn =
         BuiltInCondition.of(dependency.type()).filter(any -> plugIn.isEmpty());
@@ -113,6 +128,12 @@ public final class ConditionTypes {
                     .formatted(dependency.type(), key)));
       }
     }
+    return faults;
+  }
+
+  private List<Fault> faults(
+      String flow, TriggerDefinition.Dependency dependency, ParameterValues resolved) {
+    List<Fault> faults = new ArrayList<>(faultsOfForm(dependency));
     Map<String, String> values = new TreeMap<>();
     for (String key : new TreeSet<>(dependency.parameters().keySet())) {
       try {
@@ -124,9 +145,15 @@ public final class ConditionTypes {
     if (!faults.isEmpty()) {
       return faults;
     }
-    return plugIn
+    return plugIn(dependency.type())
         .map(condition -> faults(condition, flow, dependency))
-        .orElseGet(() -> faults(builtIn.orElseThrow(), flow, dependency, values));
+        .orElseGet(
+            () ->
+                faults(
+                    BuiltInCondition.of(dependency.type()).orElseThrow(),
+                    flow,
+                    dependency,
+                    values));
   }
 
   private static List<Fault> faults(

@@ -3,6 +3,7 @@ package dev.headway.triggers.condition;
 import dev.headway.core.jobtype.Deferral;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.run.Occasion;
+import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.core.trigger.TriggerCondition;
 import dev.headway.internal.io.Hashes;
 import dev.headway.internal.secret.JobOutputs;
@@ -88,7 +89,7 @@ public final class JobConditionCheck {
         .faultsOfResolved(
             job.flow(), new TriggerDefinition.Dependency(job.nestedId(), type, parameters))
         .stream()
-        .map(ConditionTypes.Fault::message)
+        .map(ConditionValidator.Fault::message)
         .findFirst()
         .or(
             () ->

@@ -2,6 +2,7 @@ package dev.headway.triggers.schedule;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
@@ -80,7 +81,7 @@ record ScheduleCheck(
         ParameterScope.atCurrentTime(
             catalog.definition(project), schedule.flow(), schedule.options(), clock);
     for (TriggerDefinition.Dependency condition : schedule.conditions()) {
-      List<ConditionTypes.Fault> faults =
+      List<ConditionValidator.Fault> faults =
           conditions.types().faults(schedule.flow(), condition, scope);
       if (!faults.isEmpty()) {
         throw RefusedException.invalid(faults.get(0).message());

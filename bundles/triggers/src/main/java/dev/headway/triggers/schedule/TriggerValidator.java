@@ -9,6 +9,7 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Timetable;
 import dev.headway.internal.trigger.Timing;
@@ -113,7 +114,7 @@ public final class TriggerValidator implements ProjectValidator {
       List<Finding> findings) {
     ParameterScope scope =
         ParameterScope.atCurrentTime(project, flow.id(), RunOptions.DEFAULT, clock);
-    List<ConditionTypes.Fault> faults = conditions.faults(flow.id(), dependency, scope);
+    List<ConditionValidator.Fault> faults = conditions.faults(flow.id(), dependency, scope);
     faults.forEach(
         fault ->
             findings.add(
