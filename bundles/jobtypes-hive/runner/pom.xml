@@ -19,7 +19,7 @@
       <artifactId>runner-kit</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- Only SparkTableHook uses these, and embedded Hive has them. -->
+    <!-- Only SparkTableHook and its checks use these, and embedded Hive has them. -->
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>

@@ -31,3 +31,13 @@ CREATE TABLE shop.in_csv (id INT) USING csv;
 
 -- Hive declares a table on these files later.
 INSERT OVERWRITE DIRECTORY '${outside}/prices' USING parquet SELECT price FROM shop.plain;
+INSERT OVERWRITE DIRECTORY '${outside}/days' USING parquet SELECT day FROM shop.plain;
+
+-- The engines store early dates and times in different ways.
+CREATE TABLE shop.early AS SELECT day, array(named_struct('since', CAST(day AS TIMESTAMP))) AS times FROM shop.plain;
+CREATE TABLE shop.early_from_hive LIKE shop.early;
+CREATE TABLE shop.hives_format STORED AS PARQUET AS SELECT day, CAST(day AS TIMESTAMP) AS since FROM shop.plain;
+
+-- They match the columns of an ORC file in different ways.
+INSERT OVERWRITE DIRECTORY '${outside}/pairs' USING orc SELECT 'A' AS a, 'B' AS b;
+CREATE TABLE shop.swapped (b STRING, a STRING) USING orc LOCATION '${outside}/pairs';

@@ -21,4 +21,15 @@ CREATE EXTERNAL TABLE shop.prices (price DECIMAL(8, 2)) STORED AS PARQUET LOCATI
 CREATE EXTERNAL TABLE shop.towns (name STRING) PARTITIONED BY (country STRING) TBLPROPERTIES ('skip.header.line.count' = '1');
 ALTER TABLE shop.towns ADD PARTITION (country = 'FR') LOCATION '${outside}/towns';
 
+-- It reads early dates from each kind of file.
+CREATE EXTERNAL TABLE shop.days (day DATE) STORED AS PARQUET LOCATION '${outside}/days';
+CREATE VIEW shop.all_days AS SELECT day FROM shop.days;
+SELECT 'early', 'by path', day FROM shop.days;
+SELECT 'early', 'in a view', day FROM shop.all_days;
+SELECT 'early', 'beside a time', day FROM shop.early;
+SELECT 'early', 'in the format of Hive', * FROM shop.hives_format;
+SELECT 'early', 'in Avro', * FROM shop.in_avro;
+INSERT INTO shop.early_from_hive SELECT day, array(named_struct('since', CAST(day AS TIMESTAMP))) FROM old.in_text;
+INSERT INTO shop.in_avro SELECT day, seen FROM old.in_text;
+
 SELECT * FROM shop.in_csv;

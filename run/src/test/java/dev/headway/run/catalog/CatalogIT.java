@@ -29,6 +29,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Hive and Spark on one home, which starts with tables that release 0.1.0 stored. Engines are slow
@@ -51,6 +53,7 @@ class CatalogIT {
         public static void main(String[] arguments) throws Exception {
           SparkSession first = SparkSession.builder().getOrCreate();
           first.table("old.by_key").write().partitionBy("k").saveAsTable("saved");
+          first.sql("CREATE TABLE shop.in_avro STORED AS AVRO AS SELECT day, seen FROM shop.plain");
           first.stop();
           SparkSession second = SparkSession.builder().enableHiveSupport().getOrCreate();
           second.sql("SELECT 9 AS id, 'later' AS k").write().mode("append").partitionBy("k").saveAsTable("saved");
@@ -62,6 +65,7 @@ class CatalogIT {
 
   private static final String PROGRAM =
       """
+      import re
       from pyspark.sql import SparkSession
 
       spark = SparkSession.builder.getOrCreate()
@@ -69,6 +73,13 @@ class CatalogIT {
           print(table, sorted(tuple(map(str, row)) for row in spark.table("shop." + table).collect()))
       print("days", [row[0] for row in spark.sql("SELECT CAST(day AS STRING) FROM shop.plain").collect()])
       print("dropped", not spark.catalog.tableExists("shop.for_hive_to_drop"))
+      print("avro", [row[0] for row in spark.sql("SELECT concat(day, ' ', seen) FROM shop.in_avro").collect()])
+      print("early", [row[0] for row in spark.sql("SELECT CAST(day AS STRING) FROM shop.early_from_hive").collect()])
+      for statement in ["SELECT times FROM shop.early_from_hive", "INSERT INTO shop.in_avro SELECT * FROM shop.hives_format"]:
+          try:
+              spark.sql(statement).collect()
+          except Exception as error:
+              print("refused:", re.search("Spark (would|cannot)[^,]*", str(error)).group())
       """;
 
   @TempDir static Path folder;
@@ -168,7 +179,8 @@ class CatalogIT {
     assertThat(run.output("job"))
         .filteredOn(
             line ->
-                line.matches("(renamed|united|by_key|in_buckets|plain|orc|view|sales|saved)\t.*"))
+                line.matches(
+                    "(renamed|united|by_key|in_buckets|plain|orc|view|sales|saved|early)\t.*"))
         .containsExactlyInAnyOrder(
             "renamed\t" + ROW + "[1,2]",
             "united\t3",
@@ -186,12 +198,35 @@ class CatalogIT {
             "saved\t7\ta b",
             "saved\t3\tc:d",
             "saved\t8\tnew",
-            "saved\t9\tlater");
+            "saved\t9\tlater",
+            "early\tby path\t0001-01-01",
+            "early\tin a view\t0001-01-01",
+            "early\tbeside a time\t0001-01-01",
+            "early\tin the format of Hive\t0001-01-01\t0001-01-01 00:00:00.0",
+            "early\tin Avro\t0001-01-01\t2026-07-01 12:00:00.123");
     assertThat(warehouse.resolve("shop.db/for_hive_to_drop")).doesNotExist();
   }
 
-  @Test
+  @ParameterizedTest
   @Order(3)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      SELECT times FROM shop.early | would shift an early timestamp in shop.early.times
+      SELECT day FROM shop.days UNION ALL SELECT day FROM shop.hives_format | would shift an early date in shop.days.day or in shop.hives_format.day
+      SELECT a FROM shop.swapped | would take shop.swapped.a from another column
+      """)
+  void hiveRefusesToReadOtherValuesThanSparkDoes(String query, String reason) throws Exception {
+    Run run =
+        server.client().start(ProjectFiles.of("job.job", "type=hive\nhive.query=" + query), "job");
+    SparkJobs.finish(run, "FAILED");
+
+    assertThat(run.reason("job")).contains(reason);
+  }
+
+  @Test
+  @Order(4)
   void pythonReadsWhatHiveWroteAfterTheHomeHasMoved(@TempDir Path own) throws Exception {
     PySpark.require();
     Path moved = Files.createDirectory(own.resolve("new home"));
@@ -203,7 +238,8 @@ class CatalogIT {
             .file("read.py", PROGRAM)
             .writeTo(own.resolve("project"));
 
-    Headway.Result result = Headway.runEngine(own, Map.of(), "run", project, "--home", moved);
+    Headway.Result result =
+        Headway.runEngine(own, Map.of("TZ", "UTC"), "run", project, "--home", moved);
 
     assertThat(result.out())
         .contains(
@@ -211,7 +247,11 @@ class CatalogIT {
             "prices [('12.34',)]",
             "towns [('Lyon', 'FR')]",
             "days ['0001-01-01', '0001-01-01']",
-            "dropped True");
+            "dropped True",
+            "avro ['0001-01-01 2026-07-01 12:00:00.123', '0001-01-01 2026-07-01 12:00:00.123']",
+            "early ['0001-01-01']",
+            "refused: Spark would shift a timestamp before 1900 in shop.early_from_hive.times",
+            "refused: Spark cannot write a timestamp before 1900 to shop.in_avro.seen");
     assertThat(result.exitCode()).as(result.out()).isZero();
   }
 }

@@ -35,10 +35,6 @@ final class SparkTable {
     return !provider().equalsIgnoreCase("hive");
   }
 
-  boolean isParquetDataSource() {
-    return isDataSource() && inputFormat.endsWith("ParquetInputFormat");
-  }
-
   Optional<String> refusalToRead(String currentDatabase) {
     String viewDatabase = properties.get("view.catalogAndNamespace.part.1");
     if (viewDatabase != null && !viewDatabase.equalsIgnoreCase(currentDatabase)) {

@@ -1,5 +1,9 @@
 package dev.headway.runners.hive;
 
+import dev.headway.runners.hive.scan.ConventionSetting;
+import dev.headway.runners.hive.scan.OrcColumnOrder;
+import dev.headway.runners.hive.scan.TableScan;
+import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +12,8 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.Entity;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -15,8 +21,9 @@ import org.apache.hadoop.hive.ql.plan.HiveOperation;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /**
- * Adapts each statement of embedded Hive to the tables in it that Spark created, or refuses it.
- * Hive calls this after it has analysed the statement, with settings that apply to that one alone.
+ * Adapts each statement of embedded Hive to the tables and files in it that Spark created, or
+ * refuses it. Hive calls this after it has analysed the statement, with settings that apply to that
+ * one alone.
  */
 public final class SparkTableHook extends AbstractSemanticAnalyzerHook {
   private static final Set<HiveOperation> ON_ROWS =
@@ -34,6 +41,12 @@ public final class SparkTableHook extends AbstractSemanticAnalyzerHook {
           HiveOperation.ALTERTABLE_SERIALIZER);
 
   @Override
+  public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode statement) {
+    context.getConf().setBoolean(TableScan.RECORD_COLUMNS, true);
+    return statement;
+  }
+
+  @Override
   public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> tasks)
       throws SemanticException {
     if (ON_DEFINITION.contains(context.getHiveOperation())) {
@@ -43,8 +56,8 @@ public final class SparkTableHook extends AbstractSemanticAnalyzerHook {
     } else if (ON_ROWS.contains(context.getHiveOperation())) {
       for (SparkTable table : tables(context.getInputs())) {
         refuse(table.refusalToRead(SessionState.get().getCurrentDatabase()));
-        prepareToRead(table, context.getConf());
       }
+      prepareToRead(TableScan.of(context.getInputs(), context.getConf()), context.getConf());
       for (SparkTable table : tables(context.getOutputs())) {
         refuse(table.refusalToWrite());
         prepareToWrite(table, context.getConf());
@@ -52,12 +65,19 @@ public final class SparkTableHook extends AbstractSemanticAnalyzerHook {
     }
   }
 
-  private static void prepareToRead(SparkTable table, Configuration settings) {
-    if (table.isParquetDataSource()) {
-      // Hive assumes the Julian calendar for early dates in a file that it did not write, but Spark
-      // uses the Gregorian calendar throughout.
-      settings.setBoolean("hive.parquet.date.proleptic.gregorian.default", true);
-      settings.setBoolean("hive.parquet.timestamp.legacy.conversion.enabled", false);
+  private static void prepareToRead(List<TableScan> scans, Configuration settings)
+      throws SemanticException {
+    try {
+      for (TableScan scan : scans) {
+        if (described(scan.table()).isDataSource()) {
+          refuse(OrcColumnOrder.refusal(scan));
+        }
+      }
+      for (ConventionSetting setting : ConventionSetting.values()) {
+        refuse(setting.choose(scans, settings));
+      }
+    } catch (IOException e) {
+      throw new SemanticException(e);
     }
   }
 
@@ -74,13 +94,15 @@ public final class SparkTableHook extends AbstractSemanticAnalyzerHook {
     return entities.stream()
         .map(Entity::getTable)
         .filter(table -> table != null)
-        .map(
-            table ->
-                new SparkTable(
-                    table.getFullyQualifiedName(),
-                    table.getParameters(),
-                    String.valueOf(table.getSd().getInputFormat())))
+        .map(SparkTableHook::described)
         .collect(Collectors.toList());
+  }
+
+  private static SparkTable described(Table table) {
+    return new SparkTable(
+        table.getFullyQualifiedName(),
+        table.getParameters(),
+        String.valueOf(table.getSd().getInputFormat()));
   }
 
   private static void refuse(Optional<String> reason) throws SemanticException {

@@ -1,5 +1,6 @@
 package dev.headway.runners.spark.catalog;
 
+import dev.headway.runners.calendar.TimeConvention;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -31,9 +32,6 @@ import scala.runtime.AbstractPartialFunction;
  */
 final class ForeignParquetRule extends Rule<LogicalPlan> {
   private static final String SERDE = "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe";
-
-  /** The name of the schema in every Parquet file that Hive writes. */
-  private static final String HIVE_SCHEMA = "hive_schema";
 
   private final SparkSession session;
 
@@ -120,7 +118,7 @@ final class ForeignParquetRule extends Rule<LogicalPlan> {
   private static boolean isFromHive(FileStatus file, Configuration hadoop) throws IOException {
     try (ParquetFileReader reader =
         ParquetFileReader.open(HadoopInputFile.fromStatus(file, hadoop))) {
-      return reader.getFileMetaData().getSchema().getName().equals(HIVE_SCHEMA);
+      return reader.getFileMetaData().getSchema().getName().equals(TimeConvention.HIVE_SCHEMA);
     }
   }
 }

@@ -45,6 +45,7 @@ public final class HomeCatalogExtension implements SparkSessionExtensionsProvide
     FileQueryRule.injectInto(extensions);
     ForeignParquetRule.injectInto(extensions);
     HiveScanRule.injectInto(extensions);
+    EarlyTimeRule.injectInto(extensions);
     return BoxedUnit.UNIT;
   }
 

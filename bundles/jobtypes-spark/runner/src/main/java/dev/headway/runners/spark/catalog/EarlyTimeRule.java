@@ -1,0 +1,237 @@
+package dev.headway.runners.spark.catalog;
+
+import dev.headway.runners.calendar.TimeConvention;
+import dev.headway.runners.spark.catalog.EarlyTimeCheck.Access;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.expressions.ArrayExists;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MapKeys;
+import org.apache.spark.sql.catalyst.expressions.MapValues;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.UnixMicros;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.command.DataWritingCommandExec;
+import org.apache.spark.sql.execution.datasources.WriteFilesExec;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.hive.execution.HiveTableScanExec;
+import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
+import org.apache.spark.sql.types.AbstractDataType;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.ObjectType;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.runtime.AbstractPartialFunction;
+
+/**
+ * Passes the early dates and timestamps of tables in Parquet and Avro to an {@link EarlyTimeCheck}.
+ * It changes the physical plan, in which a scan has only the columns that the query needs.
+ */
+final class EarlyTimeRule extends Rule<SparkPlan> {
+  private static final Literal FALSE = new Literal(false, DataTypes.BooleanType);
+
+  static void injectInto(SparkSessionExtensions extensions) {
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> preColumnarTransitions() {
+                return new EarlyTimeRule();
+              }
+            });
+  }
+
+  @Override
+  public SparkPlan apply(SparkPlan plan) {
+    return plan.transformUp(
+        new AbstractPartialFunction<SparkPlan, SparkPlan>() {
+          @Override
+          public boolean isDefinedAt(SparkPlan node) {
+            return true;
+          }
+
+          @Override
+          public SparkPlan apply(SparkPlan node) {
+            if (node instanceof HiveTableScanExec) {
+              return checked((HiveTableScanExec) node);
+            }
+            if (node instanceof FileSourceScanExec) {
+              return checked((FileSourceScanExec) node);
+            }
+            return node instanceof DataWritingCommandExec
+                ? checked((DataWritingCommandExec) node)
+                : node;
+          }
+        });
+  }
+
+  private static SparkPlan checked(HiveTableScanExec scan) {
+    CatalogTable table = scan.relation().tableMeta();
+    boolean isAvro = hasFormat(table, "AvroContainerInputFormat");
+    return isAvro || hasFormat(table, "ParquetInputFormat")
+        ? filtered(
+            scan,
+            table.identifier(),
+            table.dataSchema(),
+            isAvro ? Access.AVRO_READ : Access.PARQUET_WITH_HIVES_READER)
+        : scan;
+  }
+
+  private static SparkPlan checked(FileSourceScanExec scan) {
+    return scan.tableIdentifier().isDefined()
+            && scan.relation().fileFormat() instanceof ParquetFileFormat
+        ? filtered(
+            scan,
+            scan.tableIdentifier().get(),
+            scan.relation().dataSchema(),
+            Access.PARQUET_WITH_SPARKS_READER)
+        : scan;
+  }
+
+  private static SparkPlan checked(DataWritingCommandExec write) {
+    if (!(write.cmd() instanceof InsertIntoHiveTable)) {
+      return write;
+    }
+    CatalogTable table = ((InsertIntoHiveTable) write.cmd()).table();
+    return hasFormat(table, "AvroContainerInputFormat") ? withCheckedRows(write, table) : write;
+  }
+
+  /** The rows come from the first node below the writer's own. Their columns go by position. */
+  private static SparkPlan withCheckedRows(SparkPlan writer, CatalogTable table) {
+    SparkPlan child = writer.children().head();
+    if (child instanceof WriteFilesExec) {
+      return writer.withNewChildren(seq(Arrays.asList(withCheckedRows(child, table))));
+    }
+    List<Expression> checks = new ArrayList<>();
+    String[] names = table.dataSchema().fieldNames();
+    for (int i = 0; i < names.length; i++) {
+      addChecks(
+          child.output().apply(i), check(Access.AVRO_WRITE, table.identifier(), names[i]), checks);
+    }
+    return writer.withNewChildren(seq(Arrays.asList(filtered(child, checks))));
+  }
+
+  private static boolean hasFormat(CatalogTable table, String inputFormat) {
+    return table.storage().inputFormat().isDefined()
+        && table.storage().inputFormat().get().endsWith(inputFormat);
+  }
+
+  /** The values that name a partition come from no file, so only the stored columns are checked. */
+  private static SparkPlan filtered(
+      SparkPlan scan, TableIdentifier table, StructType stored, Access access) {
+    List<Expression> checks = new ArrayList<>();
+    for (Attribute column : CollectionConverters.asJava(scan.output())) {
+      if (Arrays.stream(stored.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
+        addChecks(column, check(access, table, column.name()), checks);
+      }
+    }
+    return filtered(scan, checks);
+  }
+
+  /** The filter keeps every row, because a check is false or null unless it throws. */
+  private static SparkPlan filtered(SparkPlan rows, List<Expression> checks) {
+    return anyOf(checks)
+        .<SparkPlan>map(
+            any -> new FilterExec(new Not(new EqualNullSafe(any, new Not(FALSE))), rows))
+        .orElse(rows);
+  }
+
+  /** Builds a balanced tree, because a table can have thousands of columns. */
+  private static Optional<Expression> anyOf(List<Expression> checks) {
+    if (checks.size() < 2) {
+      return checks.stream().findFirst();
+    }
+    int half = checks.size() / 2;
+    return Optional.of(
+        new Or(
+            anyOf(checks.subList(0, half)).get(),
+            anyOf(checks.subList(half, checks.size())).get()));
+  }
+
+  private static Literal check(Access access, TableIdentifier table, String column) {
+    return new Literal(
+        new EarlyTimeCheck(access, table.database().get() + "." + table.table() + "." + column),
+        new ObjectType(EarlyTimeCheck.class));
+  }
+
+  private static void addChecks(Expression value, Literal check, List<Expression> checks) {
+    DataType type = value.dataType();
+    if (type.equals(DataTypes.DateType)) {
+      checks.add(ifBefore(value, TimeConvention.DATES_AGREE_FROM, "date", check));
+    } else if (type.equals(DataTypes.TimestampType)) {
+      long limit = DateTimeUtils.instantToMicros(TimeConvention.TIMESTAMPS_AGREE_FROM);
+      checks.add(ifBefore(value, limit, "timestamp", check, new UnixMicros(value)));
+    } else if (type instanceof StructType) {
+      for (int i = 0; i < ((StructType) type).size(); i++) {
+        addChecks(new GetStructField(value, i, Option.empty()), check, checks);
+      }
+    } else if (type instanceof MapType) {
+      addChecks(new MapKeys(value), check, checks);
+      addChecks(new MapValues(value), check, checks);
+    } else if (type instanceof ArrayType) {
+      NamedLambdaVariable element =
+          new NamedLambdaVariable(
+              "element",
+              ((ArrayType) type).elementType(),
+              true,
+              NamedExpression$.MODULE$.newExprId(),
+              new AtomicReference<>());
+      List<Expression> inner = new ArrayList<>();
+      addChecks(element, check, inner);
+      Seq<NamedExpression> parameters = seq(Arrays.asList(element));
+      anyOf(inner)
+          .ifPresent(
+              any ->
+                  checks.add(new ArrayExists(value, new LambdaFunction(any, parameters, false))));
+    }
+  }
+
+  private static Expression ifBefore(
+      Expression value, Object limit, String method, Expression... arguments) {
+    return new If(
+        new LessThan(value, new Literal(limit, value.dataType())),
+        new StaticInvoke(
+            EarlyTimeCheck.class,
+            DataTypes.BooleanType,
+            method,
+            seq(Arrays.asList(arguments)),
+            seq(new ArrayList<AbstractDataType>()),
+            false,
+            false,
+            false,
+            Option.empty()),
+        FALSE);
+  }
+
+  private static <T> Seq<T> seq(List<T> values) {
+    return CollectionConverters.asScala(values).toList();
+  }
+}
