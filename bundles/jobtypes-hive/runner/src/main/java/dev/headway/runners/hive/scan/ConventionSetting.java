@@ -40,14 +40,12 @@ public enum ConventionSetting {
 
   /** Gives the setting a value with which nothing is shifted, or returns why there is none. */
   public Optional<String> choose(List<TableScan> scans, Configuration settings) throws IOException {
-    boolean current = settings.getBoolean(key, false);
-    Optional<String> shifted = firstShifted(scans, current);
-    if (!shifted.isPresent()) {
-      return Optional.empty();
-    }
-    Optional<String> otherwise = firstShifted(scans, !current);
+    // False comes first, because the legacy conversion makes Hive read timestamps five times
+    // slower.
+    Optional<String> shifted = firstShifted(scans, false);
+    settings.setBoolean(key, shifted.isPresent());
+    Optional<String> otherwise = shifted.isPresent() ? firstShifted(scans, true) : Optional.empty();
     if (!otherwise.isPresent()) {
-      settings.setBoolean(key, !current);
       return Optional.empty();
     }
     return Optional.of(
