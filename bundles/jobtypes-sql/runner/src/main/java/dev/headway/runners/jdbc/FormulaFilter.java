@@ -24,18 +24,22 @@ final class FormulaFilter extends FilterOutputStream {
    */
   record Position(long row, int column) {}
 
-  /** The characters with which a formula can start. Spreadsheets skip a tab or a return. */
-  private static final String SIGNS = "=+-@\t\r";
+  /** The characters with which a formula can start. A spreadsheet may skip white space. */
+  private static final String SIGNS = "=+-@ \t\r\n";
 
   /**
    * After another sign than =, a formula can do harm only by calling a function or, through DDE, a
-   * program. So a telephone number or an account's name is none.
+   * program. So a telephone number, an account's name or "- item(s)" is none.
    */
   private static final Pattern FORMULA =
-      Pattern.compile("(?s)\\s*+(?:=.*[\\p{L}\\p{N}]|[+@-](?:.*\\p{L}\\d{0,3}\\(|[^|]*+\\|.*!))");
+      Pattern.compile(
+          "(?s)\\s*+(?:=.*[\\p{L}\\p{N}]|[+@-](?:.*\\p{L}\\d{0,3}\\((?![\\p{L} ]*+\\))|[^|]*+\\|.*!))");
+
+  private static final Pattern SIGNED = Pattern.compile("\\s*+[=+@-]");
 
   private static final Pattern NUMBER =
-      Pattern.compile("(?i)[+-](?:\\d++(?:\\.\\d*+)?(?:e[+-]?\\d++)?|\\.\\d++|inf(?:inity)?)\"?");
+      Pattern.compile(
+          "(?i)\\s*+[+-](?:\\d++(?:\\.\\d*+)?(?:e[+-]?\\d++)?|\\.\\d++|inf(?:inity)?)\"?");
 
   private static final boolean[] IS_SIGN = new boolean[256];
 
@@ -107,9 +111,9 @@ final class FormulaFilter extends FilterOutputStream {
   private void release() throws IOException {
     String text = held.toString(UTF_8);
     if (!text.equals(nullMarker) && !NUMBER.matcher(text).matches()) {
-      if (escapes) {
+      if (escapes && SIGNED.matcher(text).lookingAt()) {
         out.write('\'');
-      } else if (firstFormula == null && FORMULA.matcher(text).lookingAt()) {
+      } else if (!escapes && firstFormula == null && FORMULA.matcher(text).lookingAt()) {
         firstFormula = new Position(row, column);
       }
     }

@@ -32,6 +32,8 @@ class FormulaFilterTest {
       strings = {
         "=1+1",
         "=A1",
+        " =A1",
+        "\"\n=A1\"",
         "= é",
         "\t=A1",
         "\"\r=A1\"",
@@ -55,6 +57,8 @@ class FormulaFilterTest {
         "+1 (555) 0100",
         "+1(555)0100",
         "@ann",
+        "- see item(s) below",
+        " a",
         "- a point (or two)",
         "=)",
         "====",
@@ -71,10 +75,10 @@ class FormulaFilterTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 5, 1000})
   void escapingMarksEachTextWithASignButNoNumberOrNull(int chunk) throws IOException {
-    filter("=a;b\n-1.5e-3;-\n\"=é;\"\"\";+1 555\n\"\";@ann\n-Infinity;\tx\n", true, chunk);
+    filter("=a;b\n-1.5e-3;-\n\"=é;\"\"\";+1 555\n\"\";@ann\n-Infinity;\t=x\n a; -1\n", true, chunk);
 
     assertThat(written.toString(UTF_8))
-        .isEqualTo("'=a;b\n-1.5e-3;-\n\"'=é;\"\"\";'+1 555\n\"\";'@ann\n-Infinity;'\tx\n");
+        .isEqualTo("'=a;b\n-1.5e-3;-\n\"'=é;\"\"\";'+1 555\n\"\";'@ann\n-Infinity;'\t=x\n a; -1\n");
   }
 
   @Test
