@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Imports the files of an Azkaban installation. */
 class ImportInstallationIT {
+  /** With the filter CpuStatus, a job would not start while other tests keep the machine busy. */
   private static final String SETTINGS =
       """
       azkaban.name=Test
@@ -34,8 +35,9 @@ class ImportInstallationIT {
       mail.sender=
       mail.host=
       azkaban.jobtype.plugin.dir=plugins/jobtypes
-      azkaban.executorselector.filters=StaticRemainingFlowSize,CpuStatus
+      azkaban.executorselector.filters=StaticRemainingFlowSize
       """;
+
   private static final String USERS =
       """
       <azkaban-users>
