@@ -38,6 +38,10 @@ CREATE TABLE shop.early AS SELECT day, array(named_struct('since', CAST(day AS T
 CREATE TABLE shop.early_from_hive LIKE shop.early;
 CREATE TABLE shop.hives_format STORED AS PARQUET AS SELECT day, CAST(day AS TIMESTAMP) AS since FROM shop.plain;
 
+-- This file's timestamps have no zone.
+INSERT OVERWRITE DIRECTORY '${outside}/local' USING parquet
+SELECT TIMESTAMP_NTZ '2026-01-01 12:00:00' AS seen, array(TIMESTAMP_NTZ '2026-01-01 12:00:00') AS times;
+
 -- They match the columns of an ORC file in different ways.
 INSERT OVERWRITE DIRECTORY '${outside}/pairs' USING orc SELECT 'A' AS a, 'B' AS b;
 CREATE TABLE shop.swapped (b STRING, a STRING) USING orc LOCATION '${outside}/pairs';

@@ -75,7 +75,16 @@ class CatalogIT {
       print("dropped", not spark.catalog.tableExists("shop.for_hive_to_drop"))
       print("avro", [row[0] for row in spark.sql("SELECT concat(day, ' ', seen) FROM shop.in_avro").collect()])
       print("early", [row[0] for row in spark.sql("SELECT CAST(day AS STRING) FROM shop.early_from_hive").collect()])
-      for statement in ["SELECT times FROM shop.early_from_hive", "INSERT INTO shop.in_avro SELECT * FROM shop.hives_format"]:
+      spark.conf.set("spark.sql.session.timeZone", "Asia/Shanghai")
+      print("no zone", spark.sql("SELECT CAST(seen AS STRING) FROM shop.no_zone WHERE seen = '2026-01-01 12:00:00'").first()[0])
+      print("instant", spark.sql("SELECT CAST(max(seen) AS STRING) FROM shop.plain").first()[0])
+      spark.conf.set("spark.sql.hive.convertMetastoreParquet", "true")
+      for statement in [
+          "SELECT times FROM shop.early_from_hive",
+          "SELECT times FROM shop.no_zone",
+          "SELECT count(*) FROM old.renamed WHERE day = DATE '0001-01-01'",
+          "INSERT INTO shop.in_avro SELECT day, CAST(day AS TIMESTAMP) FROM shop.plain",
+      ]:
           try:
               spark.sql(statement).collect()
           except Exception as error:
@@ -250,6 +259,10 @@ class CatalogIT {
             "dropped True",
             "avro ['0001-01-01 2026-07-01 12:00:00.123', '0001-01-01 2026-07-01 12:00:00.123']",
             "early ['0001-01-01']",
+            "no zone 2026-01-01 12:00:00",
+            "instant 2026-07-01 20:00:00.123456",
+            "refused: Spark would shift the timestamps in shop.no_zone.times",
+            "refused: Spark would shift a date before October 1582 in old.renamed.day",
             "refused: Spark would shift a timestamp before 1900 in shop.early_from_hive.times",
             "refused: Spark cannot write a timestamp before 1900 to shop.in_avro.seen");
     assertThat(result.exitCode()).as(result.out()).isZero();

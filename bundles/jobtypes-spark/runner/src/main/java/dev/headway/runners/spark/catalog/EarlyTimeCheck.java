@@ -1,46 +1,19 @@
 package dev.headway.runners.spark.catalog;
 
 import dev.headway.runners.calendar.TimeConvention;
-import java.io.IOException;
-import java.io.Serializable;
-import java.io.UncheckedIOException;
-import java.net.URI;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TimeZone;
-import org.apache.hadoop.fs.Path;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
-import org.apache.spark.SparkEnv;
-import org.apache.spark.deploy.SparkHadoopUtil;
-import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fails a task at an early date or timestamp of one column, if Hive has or would get another value.
- * Each task has its own copy. The code that Spark generates calls it, so it is public.
  */
-public final class EarlyTimeCheck implements Serializable {
+public final class EarlyTimeCheck extends ColumnCheck {
   private static final long serialVersionUID = 1;
 
-  /** What Spark does with the column. */
-  enum Access {
-    PARQUET_WITH_SPARKS_READER,
-    PARQUET_WITH_HIVES_READER,
-    AVRO_READ,
-    AVRO_WRITE
-  }
-
-  private final Access access;
-  private final String column;
-  private transient @Nullable Object lastFile;
-  private transient @Nullable FileMetaData lastFooter;
-
-  EarlyTimeCheck(Access access, String column) {
-    this.access = access;
-    this.column = column;
+  EarlyTimeCheck(Access access, String table, String column) {
+    super(access, table, column);
   }
 
   /** Is called for a date on which the calendars differ. Returns false, or throws. */
@@ -95,30 +68,6 @@ public final class EarlyTimeCheck implements Serializable {
     return footer().getKeyValueMetaData();
   }
 
-  private FileMetaData footer() {
-    Object file = InputFileBlockHolder.getInputFilePath();
-    if (lastFooter == null || !file.equals(lastFile)) {
-      try (ParquetFileReader reader =
-          ParquetFileReader.open(
-              HadoopInputFile.fromPath(
-                  pathOf(file.toString()),
-                  SparkHadoopUtil.get().newConfiguration(SparkEnv.get().conf())))) {
-        lastFooter = reader.getFileMetaData();
-        lastFile = file;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return lastFooter;
-  }
-
-  /** Only Spark's own reader gives the name as a URI, with its special characters encoded. */
-  private Path pathOf(String name) {
-    return access == Access.PARQUET_WITH_SPARKS_READER
-        ? new Path(URI.create(name))
-        : new Path(name);
-  }
-
   private boolean refuseIf(boolean isShifted, String value) {
     if (!isShifted) {
       return false;
@@ -127,27 +76,9 @@ public final class EarlyTimeCheck implements Serializable {
         access == Access.AVRO_WRITE
             ? String.format(
                 "Spark cannot write %s to %s, because Hive would read another time. Use a table that is STORED AS ORC.",
-                value, column)
+                value, this)
             : String.format(
                 "Spark would shift %s in %s, whose file was written with another calendar. Copy the table with Hive to one that is STORED AS ORC.",
-                value, column));
-  }
-
-  /** Spark runs the equal parts of a plan only once. */
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof EarlyTimeCheck
-        && ((EarlyTimeCheck) other).access == access
-        && ((EarlyTimeCheck) other).column.equals(column);
-  }
-
-  @Override
-  public int hashCode() {
-    return column.hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return column;
+                value, this));
   }
 }

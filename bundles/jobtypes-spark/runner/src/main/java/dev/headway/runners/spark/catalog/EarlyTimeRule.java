@@ -1,13 +1,14 @@
 package dev.headway.runners.spark.catalog;
 
+import static dev.headway.runners.spark.catalog.Catalyst.seq;
+
 import dev.headway.runners.calendar.TimeConvention;
-import dev.headway.runners.spark.catalog.EarlyTimeCheck.Access;
+import dev.headway.runners.spark.catalog.ColumnCheck.Access;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.ArrayExists;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.InSet;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -27,70 +29,39 @@ import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
-import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
-import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.hive.execution.HiveTableScanExec;
 import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
-import org.apache.spark.sql.types.AbstractDataType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.ObjectType;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
-import scala.runtime.AbstractPartialFunction;
 
 /**
  * Passes the early dates and timestamps of tables in Parquet and Avro to an {@link EarlyTimeCheck}.
- * It changes the physical plan, in which a scan has only the columns that the query needs.
  */
-final class EarlyTimeRule extends Rule<SparkPlan> {
+final class EarlyTimeRule extends PhysicalRule {
   private static final Literal FALSE = new Literal(false, DataTypes.BooleanType);
-
-  static void injectInto(SparkSessionExtensions extensions) {
-    extensions.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return new EarlyTimeRule();
-              }
-            });
-  }
+  private static final Literal TRUE = new Literal(true, DataTypes.BooleanType);
 
   @Override
-  public SparkPlan apply(SparkPlan plan) {
-    return plan.transformUp(
-        new AbstractPartialFunction<SparkPlan, SparkPlan>() {
-          @Override
-          public boolean isDefinedAt(SparkPlan node) {
-            return true;
-          }
-
-          @Override
-          public SparkPlan apply(SparkPlan node) {
-            if (node instanceof HiveTableScanExec) {
-              return checked((HiveTableScanExec) node);
-            }
-            if (node instanceof FileSourceScanExec) {
-              return checked((FileSourceScanExec) node);
-            }
-            return node instanceof DataWritingCommandExec
-                ? checked((DataWritingCommandExec) node)
-                : node;
-          }
-        });
+  SparkPlan replace(SparkPlan node) {
+    if (node instanceof HiveTableScanExec) {
+      return checked((HiveTableScanExec) node);
+    }
+    if (Catalyst.isParquetTableScan(node)) {
+      return checked((FileSourceScanExec) node);
+    }
+    return node instanceof DataWritingCommandExec ? checked((DataWritingCommandExec) node) : node;
   }
 
   private static SparkPlan checked(HiveTableScanExec scan) {
@@ -105,15 +76,35 @@ final class EarlyTimeRule extends Rule<SparkPlan> {
         : scan;
   }
 
+  /**
+   * A filter that the reader applies to the statistics of a file would skip a shifted date before
+   * it is checked. The plan has each such filter once more above the scan.
+   */
   private static SparkPlan checked(FileSourceScanExec scan) {
-    return scan.tableIdentifier().isDefined()
-            && scan.relation().fileFormat() instanceof ParquetFileFormat
-        ? filtered(
-            scan,
-            scan.tableIdentifier().get(),
-            scan.relation().dataSchema(),
-            Access.PARQUET_WITH_SPARKS_READER)
-        : scan;
+    return filtered(
+        scan.mapExpressions(
+            part ->
+                scan.dataFilters().contains(part) && part.exists(EarlyTimeRule::hasEarlyDate)
+                    ? TRUE
+                    : part),
+        scan.tableIdentifier().get(),
+        scan.relation().dataSchema(),
+        Access.PARQUET_WITH_SPARKS_READER);
+  }
+
+  private static boolean hasEarlyDate(Expression part) {
+    if (part instanceof InSet) {
+      InSet set = (InSet) part;
+      return set.child().dataType().equals(DataTypes.DateType)
+          && set.hset().exists(EarlyTimeRule::isEarly);
+    }
+    return part instanceof Literal
+        && part.dataType().equals(DataTypes.DateType)
+        && isEarly(((Literal) part).value());
+  }
+
+  private static boolean isEarly(Object day) {
+    return day != null && (Integer) day < TimeConvention.DATES_AGREE_FROM;
   }
 
   private static SparkPlan checked(DataWritingCommandExec write) {
@@ -134,7 +125,9 @@ final class EarlyTimeRule extends Rule<SparkPlan> {
     String[] names = table.dataSchema().fieldNames();
     for (int i = 0; i < names.length; i++) {
       addChecks(
-          child.output().apply(i), check(Access.AVRO_WRITE, table.identifier(), names[i]), checks);
+          child.output().apply(i),
+          new EarlyTimeCheck(Access.AVRO_WRITE, Catalyst.nameOf(table.identifier()), names[i]),
+          checks);
     }
     return writer.withNewChildren(seq(Arrays.asList(filtered(child, checks))));
   }
@@ -150,7 +143,8 @@ final class EarlyTimeRule extends Rule<SparkPlan> {
     List<Expression> checks = new ArrayList<>();
     for (Attribute column : CollectionConverters.asJava(scan.output())) {
       if (Arrays.stream(stored.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
-        addChecks(column, check(access, table, column.name()), checks);
+        addChecks(
+            column, new EarlyTimeCheck(access, Catalyst.nameOf(table), column.name()), checks);
       }
     }
     return filtered(scan, checks);
@@ -159,8 +153,7 @@ final class EarlyTimeRule extends Rule<SparkPlan> {
   /** The filter keeps every row, because a check is false or null unless it throws. */
   private static SparkPlan filtered(SparkPlan rows, List<Expression> checks) {
     return anyOf(checks)
-        .<SparkPlan>map(
-            any -> new FilterExec(new Not(new EqualNullSafe(any, new Not(FALSE))), rows))
+        .<SparkPlan>map(any -> new FilterExec(new Not(new EqualNullSafe(any, TRUE)), rows))
         .orElse(rows);
   }
 
@@ -176,19 +169,13 @@ final class EarlyTimeRule extends Rule<SparkPlan> {
             anyOf(checks.subList(half, checks.size())).get()));
   }
 
-  private static Literal check(Access access, TableIdentifier table, String column) {
-    return new Literal(
-        new EarlyTimeCheck(access, table.database().get() + "." + table.table() + "." + column),
-        new ObjectType(EarlyTimeCheck.class));
-  }
-
-  private static void addChecks(Expression value, Literal check, List<Expression> checks) {
+  private static void addChecks(Expression value, EarlyTimeCheck check, List<Expression> checks) {
     DataType type = value.dataType();
     if (type.equals(DataTypes.DateType)) {
-      checks.add(ifBefore(value, TimeConvention.DATES_AGREE_FROM, "date", check));
+      checks.add(ifBefore(value, TimeConvention.DATES_AGREE_FROM, Catalyst.call(check, "date")));
     } else if (type.equals(DataTypes.TimestampType)) {
       long limit = DateTimeUtils.instantToMicros(TimeConvention.TIMESTAMPS_AGREE_FROM);
-      checks.add(ifBefore(value, limit, "timestamp", check, new UnixMicros(value)));
+      checks.add(ifBefore(value, limit, Catalyst.call(check, "timestamp", new UnixMicros(value))));
     } else if (type instanceof StructType) {
       for (int i = 0; i < ((StructType) type).size(); i++) {
         addChecks(new GetStructField(value, i, Option.empty()), check, checks);
@@ -214,24 +201,7 @@ final class EarlyTimeRule extends Rule<SparkPlan> {
     }
   }
 
-  private static Expression ifBefore(
-      Expression value, Object limit, String method, Expression... arguments) {
-    return new If(
-        new LessThan(value, new Literal(limit, value.dataType())),
-        new StaticInvoke(
-            EarlyTimeCheck.class,
-            DataTypes.BooleanType,
-            method,
-            seq(Arrays.asList(arguments)),
-            seq(new ArrayList<AbstractDataType>()),
-            false,
-            false,
-            false,
-            Option.empty()),
-        FALSE);
-  }
-
-  private static <T> Seq<T> seq(List<T> values) {
-    return CollectionConverters.asScala(values).toList();
+  private static Expression ifBefore(Expression value, Object limit, Expression call) {
+    return new If(new LessThan(value, new Literal(limit, value.dataType())), call, FALSE);
   }
 }

@@ -2,7 +2,6 @@ package dev.headway.runners.spark.catalog;
 
 import java.lang.reflect.Method;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.BitwiseAnd;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -12,62 +11,36 @@ import org.apache.spark.sql.catalyst.expressions.InputFileBlockStart;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.hive.execution.HiveTableScanExec;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
-import scala.runtime.AbstractPartialFunction;
 
 /**
  * Makes Spark's scan of a Hive table return the rows that Hive 4 returns. Spark would take a header
  * line for a row, and read a renamed ORC column as null.
  */
-final class HiveScanRule extends Rule<SparkPlan> {
+final class HiveScanRule extends PhysicalRule {
   private static final String HEADER = "skip.header.line.count";
   private static final String FOOTER = "skip.footer.line.count";
 
   /** The bits of {@code monotonically_increasing_id()} that count the rows of one split. */
   private static final long ROW_IN_SPLIT = (1L << 33) - 1;
 
-  /**
-   * Adds the rule to the last ones for the physical plan. In the logical plan, the filter would
-   * stop Spark from pruning partitions.
-   */
-  static void injectInto(SparkSessionExtensions extensions) {
-    extensions.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return new HiveScanRule();
-              }
-            });
-  }
-
   @Override
-  public SparkPlan apply(SparkPlan plan) {
-    return plan.transformUp(
-        new AbstractPartialFunction<SparkPlan, SparkPlan>() {
-          @Override
-          public boolean isDefinedAt(SparkPlan node) {
-            return node instanceof HiveTableScanExec;
-          }
-
-          @Override
-          public SparkPlan apply(SparkPlan node) {
-            HiveTableScanExec scan = (HiveTableScanExec) node;
-            Option<String> format = scan.relation().tableMeta().storage().inputFormat();
-            if (format.contains("org.apache.hadoop.hive.ql.io.orc.OrcInputFormat")) {
-              matchColumnsByPosition(scan);
-            }
-            return format.contains("org.apache.hadoop.mapred.TextInputFormat")
-                ? withoutHeaders(scan)
-                : scan;
-          }
-        });
+  SparkPlan replace(SparkPlan node) {
+    if (!(node instanceof HiveTableScanExec)) {
+      return node;
+    }
+    HiveTableScanExec scan = (HiveTableScanExec) node;
+    Option<String> format = scan.relation().tableMeta().storage().inputFormat();
+    if (format.contains("org.apache.hadoop.hive.ql.io.orc.OrcInputFormat")) {
+      matchColumnsByPosition(scan);
+    }
+    return format.contains("org.apache.hadoop.mapred.TextInputFormat")
+        ? withoutHeaders(scan)
+        : scan;
   }
 
   /**

@@ -44,8 +44,9 @@ public final class HomeCatalogExtension implements SparkSessionExtensionsProvide
     }
     FileQueryRule.injectInto(extensions);
     ForeignParquetRule.injectInto(extensions);
-    HiveScanRule.injectInto(extensions);
-    EarlyTimeRule.injectInto(extensions);
+    new HiveScanRule().injectInto(extensions);
+    new EarlyTimeRule().injectInto(extensions);
+    new LocalTimestampRule().injectInto(extensions);
     return BoxedUnit.UNIT;
   }
 
