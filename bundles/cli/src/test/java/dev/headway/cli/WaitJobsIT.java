@@ -121,6 +121,7 @@ class WaitJobsIT extends JobTypeFixture {
       for=fiel;for.path=/a        | These are: event, file, flow, kafka
       for=file                    | needs the parameter 'path'
       for=file;for.path=relative  | must start with a slash
+      for=flow;for.flow=nosuch    | has no flow 'nosuch'
       for=event;for.nmae=a        | needs the parameter 'name'
       for=event;for.name=a;for.mtach=${day} | has no parameter 'mtach'
       duration=1s;timeout=30      | a number and a unit

@@ -120,6 +120,24 @@ class WorkersIT {
   }
 
   @Test
+  void aWorkerOffersEveryStockTypeWhileItsServerChecksTheUploads() throws Exception {
+    Server whole = node("whole").start();
+    Await.await().until(() -> whole.rest().get("/job-types").each("name").contains("wait"));
+    List<String> types = whole.rest().get("/job-types").each("name");
+    Server server = node("server").start("--port", port, "--slots", "0");
+    node("worker").startWorker(url);
+    Rest admin = server.rest();
+
+    Await.await()
+        .untilAsserted(() -> assertThat(admin.get("/job-types").each("name")).containsAll(types));
+    String project = admin.newProject(ProjectFiles.of("a.job", "type=wait\nduration=1ms"));
+    admin.ends(admin.submit(project, "a", "{}"), "SUCCEEDED");
+    byte[] misspelt = ProjectFiles.of("a.job", "type=wait\nfor=fiel").zip();
+    assertThat(admin.send("POST", "/projects/" + project + "/versions", misspelt).body())
+        .contains("There is no condition");
+  }
+
+  @Test
   void anAdminInstallsABundleEverywhereAndRetiresAWorker() throws Exception {
     Server server = node("server").start("--port", port);
     Server worker = node("worker").startWorker(url, "--labels", "gpu");

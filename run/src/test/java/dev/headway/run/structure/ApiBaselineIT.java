@@ -49,6 +49,7 @@ class ApiBaselineIT {
           "project.ProjectValidator",
           "scheduling.TaskScheduler",
           "task.Briefing",
+          "trigger.ConditionValidator",
           "trigger.TriggerCondition",
           "user.UserDirectory");
 

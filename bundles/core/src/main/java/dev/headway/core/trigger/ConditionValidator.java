@@ -1,5 +1,6 @@
 package dev.headway.core.trigger;
 
+import dev.headway.core.project.ProjectDefinition;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
@@ -17,7 +18,9 @@ public interface ConditionValidator {
   /**
    * Returns the faults that a condition has whatever its references turn out to be.
    *
+   * @param project the project that has the condition
    * @param parameters the condition's parameters, before substitution
    */
-  List<Fault> faultsAsWritten(String type, Map<String, String> parameters);
+  List<Fault> faultsAsWritten(
+      ProjectDefinition project, String type, Map<String, String> parameters);
 }

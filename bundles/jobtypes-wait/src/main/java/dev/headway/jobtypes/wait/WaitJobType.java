@@ -32,9 +32,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.osgi.service.component.annotations.Activate;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
 
 /** The type {@code wait}. */
 @Component(
@@ -48,10 +49,11 @@ public final class WaitJobType extends StockJobType {
   private static final Pattern TIME_OF_DAY =
       Pattern.compile("(?:[01]?\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d)?");
 
-  private final ConditionValidator conditions;
+  /** A worker in its own process has none, and checks no upload. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+  private volatile @Nullable ConditionValidator conditions;
 
-  @Activate
-  public WaitJobType(@Reference ConditionValidator conditions) {
+  public WaitJobType() {
     super(
         new JobTypeDescription(
             "wait",
@@ -69,7 +71,6 @@ public final class WaitJobType extends StockJobType {
                 optional("timeout", "How long to wait before the job fails. Default: no limit")),
             true,
             true));
-    this.conditions = conditions;
   }
 
   @Override
@@ -127,7 +128,7 @@ public final class WaitJobType extends StockJobType {
         job.checkOneOf(ALTERNATIVES),
         job.checkValue(DURATION, WaitJobType::delay),
         job.checkValue(UNTIL, text -> until(text, Instant.EPOCH.atZone(ZoneOffset.UTC))),
-        job.find(FOR).flatMap(type -> checkCondition(job, type)),
+        job.find(FOR).flatMap(type -> checkCondition(project, job, type)),
         job.job().properties().entrySet().stream()
             .filter(own -> own.getKey().startsWith(FOR + ".") && job.find(FOR).isEmpty())
             .findFirst()
@@ -139,13 +140,15 @@ public final class WaitJobType extends StockJobType {
                             .formatted(own.getKey()))));
   }
 
-  private Optional<Finding> checkCondition(EffectiveJobProperties job, Property type) {
-    if (EffectiveJobProperties.needsSubstitution(type)) {
+  private Optional<Finding> checkCondition(
+      ProjectDefinition project, EffectiveJobProperties job, Property type) {
+    ConditionValidator validator = conditions;
+    if (validator == null || EffectiveJobProperties.needsSubstitution(type)) {
       return Optional.empty();
     }
     Map<String, String> parameters = new HashMap<>();
     job.under(FOR + ".").forEach((name, property) -> parameters.put(name, property.value()));
-    return conditions.faultsAsWritten(type.value().strip(), parameters).stream()
+    return validator.faultsAsWritten(project, type.value().strip(), parameters).stream()
         .findFirst()
         .map(
             fault ->

@@ -3,6 +3,7 @@ package dev.headway.triggers.condition;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.core.trigger.TriggerCondition;
@@ -73,7 +74,8 @@ public final class ConditionTypes implements ConditionValidator {
 
   /** A plug-in's own check needs the name of the flow, so it is left to the start of the job. */
   @Override
-  public List<Fault> faultsAsWritten(String type, Map<String, String> parameters) {
+  public List<Fault> faultsAsWritten(
+      ProjectDefinition project, String type, Map<String, String> parameters) {
     TriggerDefinition.Dependency dependency =
         new TriggerDefinition.Dependency("", type, parameters);
     List<Fault> faults = faultsOfForm(dependency);
@@ -89,6 +91,17 @@ public final class ConditionTypes implements ConditionValidator {
                 builtIn.parameters().contains(parameter.getKey())
                     && (parameter.getValue().contains("${")
                         || parameter.getValue().contains("$(")));
+    String flow = known.get("flow");
+    if (builtIn == BuiltInCondition.FLOW
+        && flow != null
+        && parameters.size() == 1
+        && project.runnableFlow(flow.strip()).isEmpty()) {
+      return List.of(
+          new Fault(
+              "flow",
+              "This project has no flow '%s' to wait for. For a flow of another project, add the parameter 'project'."
+                  .formatted(flow)));
+    }
     return faults(builtIn, "", dependency, known);
   }
 
