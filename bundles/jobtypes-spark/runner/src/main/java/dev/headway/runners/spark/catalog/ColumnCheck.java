@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -31,6 +32,7 @@ public abstract class ColumnCheck implements Serializable {
   final Access access;
   final String column;
   private final String table;
+  private transient @Nullable Configuration hadoop;
   private transient @Nullable Object lastFile;
   private transient @Nullable FileMetaData lastFooter;
 
@@ -45,10 +47,7 @@ public abstract class ColumnCheck implements Serializable {
     Object file = InputFileBlockHolder.getInputFilePath();
     if (lastFooter == null || !file.equals(lastFile)) {
       try (ParquetFileReader reader =
-          ParquetFileReader.open(
-              HadoopInputFile.fromPath(
-                  pathOf(file.toString()),
-                  SparkHadoopUtil.get().newConfiguration(SparkEnv.get().conf())))) {
+          ParquetFileReader.open(HadoopInputFile.fromPath(pathOf(file.toString()), hadoop()))) {
         lastFooter = reader.getFileMetaData();
         lastFile = file;
       } catch (IOException e) {
@@ -56,6 +55,14 @@ public abstract class ColumnCheck implements Serializable {
       }
     }
     return lastFooter;
+  }
+
+  /** Each new configuration parses Hadoop's XML files again. */
+  private Configuration hadoop() {
+    if (hadoop == null) {
+      hadoop = SparkHadoopUtil.get().newConfiguration(SparkEnv.get().conf());
+    }
+    return hadoop;
   }
 
   /** Only Spark's own reader gives the name as a URI, with its special characters encoded. */
