@@ -24,4 +24,9 @@ public record Property(String value, Location origin) {
     values.forEach((key, value) -> properties.put(key, new Property(value, origin)));
     return properties;
   }
+
+  /** Returns whether a value has no reference and no expression, so that it is used as written. */
+  public static boolean isLiteral(String value) {
+    return !value.contains("${") && !value.contains("$(");
+  }
 }

@@ -4,6 +4,7 @@ import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.Notifier;
+import dev.headway.core.project.Property;
 import dev.headway.internal.notice.WebhookChannel;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +111,7 @@ public record ControlKey(
   /** Refuses a request whose value for this key a run could not parse. */
   public void check(Map<String, String> values) {
     String value = values.getOrDefault(key, "").strip();
-    boolean isLiteral = !value.contains("${") && !value.contains("$(");
+    boolean isLiteral = Property.isLiteral(value);
     if (!isLiteral && !isSubstituted) {
       throw RefusedException.invalid(
           "'%s' is read before substitution. Write the value itself.".formatted(key));

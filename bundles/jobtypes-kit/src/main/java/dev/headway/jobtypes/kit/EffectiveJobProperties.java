@@ -123,10 +123,6 @@ public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> in
     return found;
   }
 
-  public static boolean needsSubstitution(Property property) {
-    return property.value().contains("${") || property.value().contains("$(");
-  }
-
   /** Returns an error unless the job has exactly one of the keys. */
   public Optional<Finding> checkOneOf(List<String> keys) {
     List<String> given = keys.stream().filter(key -> find(key).isPresent()).toList();
@@ -141,7 +137,7 @@ public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> in
   /** Returns an error if the key's value needs no substitution and the parser refuses it. */
   public Optional<Finding> checkValue(String key, ValueParser parser) {
     return find(key)
-        .filter(property -> !needsSubstitution(property))
+        .filter(property -> Property.isLiteral(property.value()))
         .flatMap(any -> checkAsWritten(key, parser));
   }
 

@@ -26,7 +26,6 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -143,11 +142,10 @@ public final class WaitJobType extends StockJobType {
   private Optional<Finding> checkCondition(
       ProjectDefinition project, EffectiveJobProperties job, Property type) {
     ConditionValidator validator = conditions;
-    if (validator == null || EffectiveJobProperties.needsSubstitution(type)) {
+    if (validator == null || !Property.isLiteral(type.value())) {
       return Optional.empty();
     }
-    Map<String, String> parameters = new HashMap<>();
-    job.under(FOR + ".").forEach((name, property) -> parameters.put(name, property.value()));
+    Map<String, String> parameters = Property.values(job.under(FOR + "."));
     return validator.faultsAsWritten(project, type.value().strip(), parameters).stream()
         .findFirst()
         .map(

@@ -129,7 +129,7 @@ final class ControlCheck {
   }
 
   private boolean isLiteral(String key, Property property) {
-    boolean isLiteral = !property.value().contains("${") && !property.value().contains("$(");
+    boolean isLiteral = Property.isLiteral(property.value());
     if (!isLiteral) {
       findings.error(
           property.origin(),

@@ -106,8 +106,6 @@ public final class JobCheck {
   /** Returns the key's value, unless it is blank or needs substitution. */
   static @Nullable Property literal(LayeredProperties job, String key) {
     Property property = job.unlessBlank(key);
-    return property == null || property.value().contains("${") || property.value().contains("$(")
-        ? null
-        : property;
+    return property == null || !Property.isLiteral(property.value()) ? null : property;
   }
 }

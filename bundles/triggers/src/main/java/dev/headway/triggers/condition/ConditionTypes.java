@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.trigger.ConditionValidator;
 import dev.headway.core.trigger.TriggerCondition;
@@ -89,8 +90,7 @@ public final class ConditionTypes implements ConditionValidator {
         .removeIf(
             parameter ->
                 builtIn.parameters().contains(parameter.getKey())
-                    && (parameter.getValue().contains("${")
-                        || parameter.getValue().contains("$(")));
+                    && !Property.isLiteral(parameter.getValue()));
     String flow = known.get("flow");
     if (builtIn == BuiltInCondition.FLOW
         && flow != null
