@@ -41,7 +41,7 @@ class EnginesIT {
   private HttpServer mirror;
   private final List<String> served = new CopyOnWriteArrayList<>();
   private final CountDownLatch isHalfSent = new CountDownLatch(1);
-  private final CountDownLatch hasEnded = new CountDownLatch(1);
+  private final CountDownLatch mayContinue = new CountDownLatch(1);
   private volatile Fault fault = Fault.NONE;
 
   private enum Fault {
@@ -79,7 +79,7 @@ class EnginesIT {
 
   @AfterEach
   void stopMirror() {
-    hasEnded.countDown();
+    mayContinue.countDown();
     mirror.stop(0);
   }
 
@@ -102,13 +102,13 @@ class EnginesIT {
               "X-Checksum-Sha1",
               HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(jar)));
       exchange.sendResponseHeaders(200, jar.length);
-      exchange
-          .getResponseBody()
-          .write(jar, 0, applied == Fault.STALL ? jar.length / 2 : jar.length);
+      int half = jar.length / 2;
+      exchange.getResponseBody().write(jar, 0, half);
       if (applied == Fault.STALL) {
         isHalfSent.countDown();
-        hasEnded.await();
+        mayContinue.await();
       }
+      exchange.getResponseBody().write(jar, half, jar.length - half);
       served.add(name);
     } catch (InterruptedException | NoSuchAlgorithmException e) {
       throw new IOException(e);
@@ -174,6 +174,22 @@ class EnginesIT {
 
     assertThat(headway("engines", "install", "hadoop").exitCode()).isZero();
     assertThat(headway("run", project()).exitCode()).isZero();
+  }
+
+  @Test
+  void anInstallThatWaitedForAnotherSaysWhereTheEngineIs() throws Exception {
+    fault = Fault.STALL;
+    try (Headway first = Headway.start(folder, Map.of(), "engines", "install", "hadoop")) {
+      assertThat(isHalfSent.await(Await.TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+      try (Headway second = Headway.start(folder, Map.of(), "engines", "install", "hadoop")) {
+        Await.await().until(() -> second.out().contains("Waiting for another process"));
+        mayContinue.countDown();
+
+        String installed = "Installed hadoop 3.5.0 in " + folder.resolve(".headway/cache");
+        assertThat(first.finish().out()).contains(installed);
+        assertThat(second.finish().out()).contains(installed).doesNotContain("Fetching");
+      }
+    }
   }
 
   @Test

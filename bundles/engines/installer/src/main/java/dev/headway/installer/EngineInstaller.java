@@ -38,6 +38,7 @@ record EngineInstaller(
         install();
       }
     }
+    progress.finish(home);
   }
 
   private FileLock lock(FileChannel channel) throws IOException {
@@ -77,7 +78,6 @@ record EngineInstaller(
       }
     }
     Files.move(unfinished, home, StandardCopyOption.ATOMIC_MOVE);
-    progress.finish(home);
   }
 
   private static void copyChecked(PinnedJar jar, Path source, Path target) throws IOException {
