@@ -76,6 +76,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+      <!-- It is not a bundle, so its classes are copied into this one. -->
+      <optional>true</optional>
+    </dependency>
     <!-- Azkaban evaluates expressions with this library. Tests compare their results with it. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

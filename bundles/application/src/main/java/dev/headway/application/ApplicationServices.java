@@ -37,6 +37,7 @@ public final class ApplicationServices {
   private final UploadService uploads;
   private final ProjectFileService files;
   private final FlowService flows;
+  private final ParameterService parameters;
   private final GrantService grants;
   private final RunService runs;
   private final LogService logs;
@@ -95,6 +96,7 @@ public final class ApplicationServices {
     uploads = new UploadService(access, projects, services);
     files = new ProjectFileService(access, projects, uploads, services);
     flows = new FlowService(access, services.auditor(), catalog);
+    parameters = new ParameterService(flows, services);
     grants = new GrantService(access, services.auditor(), catalog, knownUsers, ownership);
     runs = new RunService(access, services);
     logs = new LogService(access, runLogs);
@@ -137,6 +139,10 @@ public final class ApplicationServices {
 
   public FlowService flows() {
     return flows;
+  }
+
+  public ParameterService parameters() {
+    return parameters;
   }
 
   public GrantService grants() {

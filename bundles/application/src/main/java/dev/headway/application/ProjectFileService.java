@@ -3,18 +3,13 @@ package dev.headway.application;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.auth.access.Caller;
-import dev.headway.core.RefusedException;
+import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.user.Right;
 import dev.headway.internal.project.ProjectFile;
 import dev.headway.internal.project.ProjectReader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOFunction;
 
 /** Reads the files of a project's versions, and restores an earlier version. */
@@ -25,7 +20,7 @@ public final class ProjectFileService {
   private final ProjectService projects;
   private final UploadService uploads;
   private final ProjectReader reader;
-  private final Path spool;
+  private final StoredArchives archives;
 
   ProjectFileService(
       AccessControl access,
@@ -36,7 +31,7 @@ public final class ProjectFileService {
     this.access = access;
     this.projects = projects;
     this.reader = services.reader();
-    this.spool = services.settings().state().resolve("uploads");
+    this.archives = new StoredArchives(services);
   }
 
   public List<ProjectFile> list(Caller caller, String project, long version) {
@@ -57,24 +52,12 @@ public final class ProjectFileService {
    */
   public UploadService.Result restore(Caller caller, String project, long version) {
     access.project(caller, project, Right.WRITE);
-    return withArchive(
-        caller, project, version, archive -> uploads.restore(caller, project, archive, version));
+    ProjectVersion earlier = projects.version(caller, project, Optional.of(version));
+    return archives.read(earlier, archive -> uploads.restore(caller, archive, earlier));
   }
 
-  /**
-   * Copies the version's zip to a temporary file, because a zip is read from its end and so cannot
-   * be read from a stream.
-   */
   private <T> T withArchive(
       Caller caller, String project, long version, IOFunction<Path, T> reading) {
-    Path copy = spool.resolve(UUID.randomUUID().toString());
-    try (InputStream content = projects.download(caller, project, Optional.of(version)).content()) {
-      Files.copy(content, copy);
-      return reading.apply(copy);
-    } catch (IOException e) {
-      throw RefusedException.unavailable("Headway cannot read the archive: " + e.getMessage(), e);
-    } finally {
-      FileUtils.deleteQuietly(copy.toFile());
-    }
+    return archives.read(projects.version(caller, project, Optional.of(version)), reading);
   }
 }

@@ -135,17 +135,21 @@ public final class ProjectService {
     return catalog.versions(get(caller, name));
   }
 
+  /** Returns a version, or the latest version if no number is given. */
+  ProjectVersion version(Caller caller, String name, Optional<Long> number) {
+    return versions(caller, name).stream()
+        .filter(any -> number.isEmpty() || any.version() == number.get())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                RefusedException.notFound(
+                    "Project %s has no version%s."
+                        .formatted(name, number.map(given -> " " + given).orElse(""))));
+  }
+
   /** Opens a version's zip, or that of the latest version if no number is given. */
   public Download download(Caller caller, String name, Optional<Long> number) {
-    ProjectVersion version =
-        versions(caller, name).stream()
-            .filter(any -> number.isEmpty() || any.version() == number.get())
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    RefusedException.notFound(
-                        "Project %s has no version%s."
-                            .formatted(name, number.map(given -> " " + given).orElse(""))));
+    ProjectVersion version = version(caller, name, number);
     try {
       return new Download(version, catalog.download(version));
     } catch (IOException e) {

@@ -143,8 +143,14 @@ public final class ScheduleService {
         replaced.filter(old -> old.options().equals(asked.options())).isPresent()
             ? Strictness.LENIENT
             : strictness;
-    RunOptions options =
+    RunOptions allowed =
         RunService.withoutAdminOnlyKeys(caller, asked.options(), applied, warnings);
+    RunOptions options =
+        catalog
+            .definition(project)
+            .runnableFlow(flow)
+            .map(found -> tracker.checkParameters(found, allowed))
+            .orElse(allowed);
     warnings.addAll(tracker.check(project, flow, options, applied));
     Schedules.View view =
         auditor.record(

@@ -1,7 +1,9 @@
 package dev.headway.application;
 
 import dev.headway.auth.access.Caller;
+import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.user.Right;
+import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.run.WorkerView;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.Outbox;
@@ -14,6 +16,7 @@ public final class SiteService {
   private final AccessControl access;
   private final AuditRecorder auditor;
   private final JobSubmissionProtocol tracker;
+  private final ProjectReader reader;
   private final AuditLog audit;
   private final Outbox outbox;
 
@@ -21,12 +24,22 @@ public final class SiteService {
     this.access = access;
     this.auditor = services.auditor();
     this.tracker = services.tracker();
+    this.reader = services.reader();
     this.audit = services.audit();
     this.outbox = services.outbox();
   }
 
   public List<WorkerView> workers() {
     return tracker.workers();
+  }
+
+  public List<JobTypeDescription> jobTypes() {
+    return tracker.jobTypes();
+  }
+
+  /** Returns the JSON Schema of flow files, for the job types that the workers offer. */
+  public String flowSchema() {
+    return reader.flowSchema(jobTypes());
   }
 
   public boolean isAdmitting() {

@@ -7,6 +7,7 @@ import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.RefusedException;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
+import dev.headway.internal.project.Project;
 import dev.headway.internal.store.UserStore;
 import dev.headway.internal.user.UserOrigin;
 import java.time.Duration;
@@ -195,20 +196,36 @@ public final class UserService {
   }
 
   public ApiTokens.Issued issueToken(
-      Caller caller, String user, String name, Optional<Duration> lifetime) {
+      Caller caller,
+      String user,
+      String name,
+      Optional<Duration> lifetime,
+      Optional<String> uploadTo) {
     access.refuseCrossSite(caller);
-    String owner = get(caller, user).user().name();
+    User holder = get(caller, user).user();
+    String owner = holder.name();
+    Optional<Project> project =
+        uploadTo.map(named -> access.project(new Caller(holder, false), named, Right.WRITE));
     if (store.tokens(owner).size() >= MAX_TOKENS) {
       throw RefusedException.conflict(
           "A user can have up to %d tokens. Revoke one first.".formatted(MAX_TOKENS));
     }
     ApiTokens.Issued issued =
-        tokens.generate(owner, NameCheck.check("A token's 'name'", name), lifetime);
+        tokens.generate(
+            owner,
+            NameCheck.check("A token's 'name'", name),
+            lifetime,
+            project.stream().mapToLong(Project::id).findFirst());
     auditor.record(
         caller,
         -1,
         "TOKEN",
-        "Issued the token %s (%s) to %s.".formatted(issued.token().id(), name, owner),
+        "Issued the token %s (%s) to %s%s."
+            .formatted(
+                issued.token().id(),
+                name,
+                owner,
+                project.map(only -> ", only for uploads to " + only.name()).orElse("")),
         () -> tokens.store(issued));
     return issued;
   }

@@ -7,8 +7,8 @@ import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
-import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
+import dev.headway.internal.secret.SecretParameters;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class ExecutionOptionsJson {
   static void add(RunService.RunDetails run, AjaxReply reply) {
     RunOptions options = run.view().summary().options();
     MailOptions mail = options.mail();
-    Map<String, String> parameters = JobOutputs.shown(options.parameters(), run.masks());
+    Map<String, String> parameters = SecretParameters.shown(options.parameters(), run.masks());
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     options
         .nodeProperties()
@@ -74,7 +74,7 @@ final class ExecutionOptionsJson {
         .nodeProperties()
         .forEach((node, properties) -> byNode.put(node, masks.apply(properties)));
     return new AjaxReply()
-        .with("flowParameters", JobOutputs.shown(options.parameters(), masks))
+        .with("flowParameters", SecretParameters.shown(options.parameters(), masks))
         .with("runtimeProperties", byNode)
         .with("successEmails", requireNonNullElse(mail.success(), List.of()))
         .with("failureEmails", requireNonNullElse(mail.failure(), List.of()))

@@ -46,6 +46,7 @@ class AuthorizationIT {
           "listPools",
           "listBundles",
           "listJobTypes",
+          "getFlowSchema",
           "listProjects",
           "listDeletedProjects",
           "listRuns",

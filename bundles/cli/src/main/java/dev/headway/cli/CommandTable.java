@@ -7,9 +7,11 @@ import dev.headway.cli.cluster.QueuesCommand;
 import dev.headway.cli.cluster.RestoredCommand;
 import dev.headway.cli.cluster.WorkersCommand;
 import dev.headway.cli.connection.ConnectionsCommand;
+import dev.headway.cli.graph.GraphCommand;
 import dev.headway.cli.init.InitCommand;
 import dev.headway.cli.local.JobTypesCommand;
 import dev.headway.cli.local.RunCommand;
+import dev.headway.cli.local.SchemaCommand;
 import dev.headway.cli.local.ValidateCommand;
 import dev.headway.cli.notice.NotifyCommand;
 import dev.headway.cli.project.GrantCommand;
@@ -17,6 +19,7 @@ import dev.headway.cli.project.ProjectsCommand;
 import dev.headway.cli.project.SecretsCommand;
 import dev.headway.cli.project.TrustCommand;
 import dev.headway.cli.project.UploadCommand;
+import dev.headway.cli.render.RenderCommand;
 import dev.headway.cli.run.ApprovalCommand;
 import dev.headway.cli.run.ControlCommand;
 import dev.headway.cli.run.LogsCommand;
@@ -48,12 +51,15 @@ final class CommandTable {
    */
   private static final List<Map.Entry<String, Class<?>>> ALL =
       List.of(
+          Map.entry("init", InitCommand.class),
           Map.entry("run", RunCommand.class),
           Map.entry("validate", ValidateCommand.class),
+          Map.entry("render", RenderCommand.class),
+          Map.entry("graph", GraphCommand.class),
+          Map.entry("schema", SchemaCommand.class),
           Map.entry("server", ServerCommand.class),
           Map.entry("worker", WorkerCommand.class),
           Map.entry("jobtypes", JobTypesCommand.class),
-          Map.entry("init", InitCommand.class),
           Map.entry("engines", EnginesCommand.class),
           Map.entry("backup", BackupCommand.class),
           Map.entry("restore", BackupCommand.Restore.class),

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
  * @param variables the environment that the commands see
  */
 record InProcessCli(Path folder, Map<String, String> variables) {
-  private static final Set<String> NEED_FELIX = Set.of("run", "validate", "import-azkaban");
+  private static final Set<String> NEED_FELIX =
+      Set.of("init", "run", "validate", "render", "graph", "schema", "import-azkaban");
 
   /** How a command ended. */
   record Result(int exitCode, String out, String errors) {

@@ -2,8 +2,11 @@ package dev.headway.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -83,5 +86,28 @@ class ValidateCommandIT {
         .startsWith("a.job:2: differs from Azkaban: 'timeout' limits")
         .contains("Also at b.job:3.", "Its files show 1 difference from Azkaban.");
     assertThat(new InProcessCli(folder).says(0, "validate", project)).doesNotContain("Azkaban");
+  }
+
+  @Test
+  void toolsGetTheFindingsAsJsonOrAsGitHubsAnnotations() throws Exception {
+    Path project =
+        ProjectFiles.flow(
+                "a,b",
+                "nodes:\n- {name: a, type: noop, dependsOn: ['100%']}\n- {name: b, type: nop}")
+            .writeTo(folder.resolve("p"));
+    InProcessCli cli = new InProcessCli(folder, Map.of("GITHUB_WORKSPACE", folder.toString()));
+
+    InProcessCli.Result json = cli.run("validate", project, "--format", "json");
+
+    JsonObject report = JsonParser.parseString(json.out()).getAsJsonObject();
+    assertThat(json.exitCode()).isEqualTo(2);
+    assertThat(report.get("isValid").getAsBoolean()).isFalse();
+    assertThat(report.getAsJsonArray("findings").get(0).toString())
+        .startsWith("{\"severity\":\"ERROR\",\"file\":\"a,b.flow\",\"line\":2,\"message\":");
+    assertThat(cli.says(2, "validate", project, "--format", "github"))
+        .startsWith("::error file=p/a%2Cb.flow,line=2::'dependsOn' lists '100%25'")
+        .contains("\n::warning file=p/a%2Cb.flow,line=3::");
+    assertThat(cli.says(2, "validate", project, "--format", "xml")).containsIgnoringCase("github");
+    assertThat(cli.says(2, "validate", project, "--env", "")).contains("--env is empty");
   }
 }

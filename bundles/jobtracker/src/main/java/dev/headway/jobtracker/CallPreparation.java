@@ -6,6 +6,7 @@ import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.run.Strictness;
 import dev.headway.internal.store.ProjectStore;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.store.RunStore;
@@ -50,14 +51,20 @@ record CallPreparation(
             reason -> {
               throw RefusedException.conflict(reason);
             });
-    return tracker.callee(
-        project,
-        call.flow(),
-        RunOptions.DEFAULT
-            .withParameters(call.parameters())
-            .withConcurrency(
-                call.runsAlongside() ? RunOptions.Concurrency.IGNORE : RunOptions.Concurrency.QUEUE,
-                0));
+    CheckedRequest request =
+        tracker.checkRequest(
+            project,
+            call.flow(),
+            RunOptions.DEFAULT
+                .withParameters(call.parameters())
+                .withConcurrency(
+                    call.runsAlongside()
+                        ? RunOptions.Concurrency.IGNORE
+                        : RunOptions.Concurrency.QUEUE,
+                    0),
+            job.run().occasion(),
+            Strictness.STRICT);
+    return new FlowCalls.Callee(request.graph(), request.options());
   }
 
   private Project project(DeferralCoordinator.Unprepared job, Deferral.FlowCall call) {

@@ -3,6 +3,7 @@ package dev.headway.jobtracker;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.core.scheduling.TaskScheduler;
 import dev.headway.core.task.Plan;
@@ -11,6 +12,7 @@ import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.internal.run.JobControl;
+import dev.headway.internal.run.ParameterChecker;
 import dev.headway.internal.run.PlanView;
 import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
@@ -38,7 +40,6 @@ import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.jobtracker.catalog.RunGraphLoader;
 import dev.headway.jobtracker.catalog.VersionCache;
 import dev.headway.jobtracker.control.ControlRequest;
-import dev.headway.jobtracker.deferral.FlowCalls;
 import dev.headway.jobtracker.graph.RunGraph;
 import dev.headway.jobtracker.lifecycle.TrackerServices;
 import dev.headway.jobtracker.log.LogIngestion;
@@ -96,6 +97,7 @@ public final class JobTracker
   private final RunGraphLoader graphs;
   private final ResolvedProperties resolvedProperties;
   private final SiteDefaultsCache siteDefaults;
+  private final JobProperties properties;
   private final RequestCheck requestCheck;
   private final Clock clock;
 
@@ -119,15 +121,16 @@ public final class JobTracker
       @Reference ProjectStateCache projectState,
       @Reference TaskScheduler scheduler,
       @Reference ProjectReader reader,
-      @Reference PropertyResolver resolver)
+      @Reference PropertyResolver resolver,
+      @Reference ParameterChecker parameters)
       throws IOException {
-    this.preparation = new RunPreparation(projects, versions);
+    this.preparation = new RunPreparation(projects, versions, parameters);
     this.store = store;
     this.archives = archives;
     this.clock = settings.clock();
     this.versions = versions;
     this.siteDefaults = new SiteDefaultsCache(settings, reader);
-    JobProperties properties = new JobProperties(settings, siteDefaults, resolver, projectState);
+    this.properties = new JobProperties(settings, siteDefaults, resolver, projectState);
     this.requestCheck = new RequestCheck(properties, RunSettings.MAX_FLOW_RETRIES.from(settings));
     this.graphs = new RunGraphLoader(versions, store);
     this.loop =
@@ -166,18 +169,39 @@ public final class JobTracker
       String user,
       Occasion occasion,
       Strictness strictness) {
-    siteDefaults.refresh();
+    refuseIfShortOfDisk();
+    CheckedRequest request = checkRequest(project, flow, options, occasion, strictness);
+    return new Submitted(
+        loop.call(
+            tracker ->
+                tracker.submit(
+                    request.graph(), request.options(), user, occasion, request.warnings())),
+        request.warnings());
+  }
+
+  void refuseIfShortOfDisk() {
     store
         .diskShortage()
         .ifPresent(
             reason -> {
               throw RefusedException.unavailable(reason, null);
             });
+  }
+
+  /** Finds a flow in its project's latest version, and refuses options with which it cannot run. */
+  CheckedRequest checkRequest(
+      Project project, String flow, RunOptions given, Occasion occasion, Strictness strictness) {
+    siteDefaults.refresh();
     RunGraph graph = versions.graph(preparation.reloadProject(project.id()), flow);
-    List<String> warnings = requestCheck.check(graph, options, strictness);
-    RunOptions effective = RunPreparation.withFlowsFailureAction(options, graph.flow());
-    return new Submitted(
-        loop.call(tracker -> tracker.submit(graph, effective, user, occasion, warnings)), warnings);
+    RunOptions options = preparation.complete(given, graph.flow(), occasion);
+    return new CheckedRequest(graph, options, requestCheck.check(graph, options, strictness));
+  }
+
+  @Override
+  public RunOptions checkParameters(FlowDefinition flow, RunOptions options) {
+    return preparation
+        .parameters()
+        .check(flow, options, Occasion.manual(clock.millis(), clock.getZone()));
   }
 
   @Override
@@ -222,8 +246,7 @@ public final class JobTracker
   private ControlRequest request(long runId, RetryOptions options, String user) {
     Optional<RunGraph> graph =
         options.latest()
-            ? Optional.of(summary(runId))
-                .map(run -> versions.graph(preparation.reloadProject(run.projectId()), run.flow()))
+            ? Optional.of(preparation.latestGraphFor(summary(runId)))
             : Optional.empty();
     return new ControlRequest(runId, user, graph, options.missingFiles());
   }
@@ -335,16 +358,8 @@ public final class JobTracker
     return loop;
   }
 
-  /**
-   * Returns a flow in its project's latest version, after refusing options with which it could not
-   * run.
-   */
-  FlowCalls.Callee callee(Project project, String flow, RunOptions options) {
-    siteDefaults.refresh();
-    RunGraph graph = versions.graph(preparation.reloadProject(project.id()), flow);
-    var unused = requestCheck.check(graph, options, Strictness.STRICT);
-    return new FlowCalls.Callee(
-        graph, RunPreparation.withFlowsFailureAction(options, graph.flow()));
+  JobProperties jobProperties() {
+    return properties;
   }
 
   synchronized void changeRules(UnaryOperator<ClusterRules> change) {

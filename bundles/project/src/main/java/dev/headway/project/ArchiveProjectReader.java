@@ -10,6 +10,7 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.AzkabanDifference;
+import dev.headway.internal.project.EnvironmentChoice;
 import dev.headway.internal.project.JarDependency;
 import dev.headway.internal.project.ProjectFile;
 import dev.headway.internal.project.ProjectLimits;
@@ -18,6 +19,7 @@ import dev.headway.internal.project.ProjectReport;
 import dev.headway.project.archive.ArchiveEntry;
 import dev.headway.project.archive.ArchivePacker;
 import dev.headway.project.archive.DependencyList;
+import dev.headway.project.archive.EntryPaths;
 import dev.headway.project.archive.ProjectArchive;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.comparison.AzkabanComparison;
@@ -26,12 +28,14 @@ import dev.headway.project.flow1.PropertiesFile;
 import dev.headway.project.keys.KnownKeys;
 import dev.headway.project.layout.ArchiveUnpacker;
 import dev.headway.project.limit.LimitException;
+import dev.headway.project.schema.FlowSchema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +43,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
@@ -78,15 +83,18 @@ public final class ArchiveProjectReader implements ProjectReader {
       Path archive,
       Collection<JobTypeDescription> jobTypes,
       Set<String> definedKeys,
-      ProjectLimits limits)
+      ProjectLimits limits,
+      EnvironmentChoice environment)
       throws IOException {
     Findings findings = new Findings();
-    ProjectDefinition project = ProjectDefinition.EMPTY;
+    ProjectLoader.Loaded project = ProjectLoader.Loaded.NOTHING;
     List<JarDependency> dependencies = new ArrayList<>();
     try (ProjectArchive zip = ProjectArchive.openNew(archive, findings)) {
       if (zip != null) {
         KnownKeys known = new KnownKeys(jobTypes, this::channels);
-        project = new ProjectLoader(jobTypes, known, definedKeys, limits, findings).load(zip);
+        project =
+            new ProjectLoader(jobTypes, known, definedKeys, limits, findings)
+                .load(zip, environment);
         dependencies.addAll(DependencyList.in(zip, findings));
       }
     } catch (UncheckedIOException unreadable) {
@@ -96,11 +104,19 @@ public final class ArchiveProjectReader implements ProjectReader {
     }
     if (!findings.hasErrors()) {
       for (ProjectValidator validator : validators) {
-        validate(validator, project, archive, jobTypes, findings);
+        validate(validator, project.definition(), archive, jobTypes, findings);
       }
     }
     return new ProjectReport(
-        findings.hasErrors() ? ProjectDefinition.EMPTY : project, findings.list(), dependencies);
+        findings.hasErrors() ? ProjectDefinition.EMPTY : project.definition(),
+        findings.list(),
+        dependencies,
+        project.environment());
+  }
+
+  @Override
+  public String flowSchema(Collection<JobTypeDescription> jobTypes) {
+    return new FlowSchema(jobTypes, channels()).toJson();
   }
 
   @Override
@@ -126,8 +142,22 @@ public final class ArchiveProjectReader implements ProjectReader {
   public List<ProjectFile> files(Path archive) throws IOException {
     try (ProjectArchive zip = open(archive)) {
       return zip.files().stream()
-          .map(entry -> new ProjectFile(entry.path(), entry.size(), entry.stored().getCrc()))
+          .map(
+              entry ->
+                  new ProjectFile(
+                      entry.path(), entry.size(), entry.stored().getCrc(), entry.hasExecuteBit()))
           .toList();
+    }
+  }
+
+  @Override
+  public Set<String> emptyFolders(Path archive) throws IOException {
+    try (ProjectArchive zip = open(archive)) {
+      Set<String> empty = new HashSet<>(zip.folders());
+      Stream.concat(zip.folders().stream(), zip.files().stream().map(ArchiveEntry::path))
+          .map(EntryPaths::folderOf)
+          .forEach(empty::remove);
+      return empty;
     }
   }
 
@@ -162,6 +192,11 @@ public final class ArchiveProjectReader implements ProjectReader {
   @Override
   public void pack(Path directory, Path archive, Consumer<String> notes) throws IOException {
     ArchivePacker.pack(directory, archive, notes);
+  }
+
+  @Override
+  public boolean wouldPack(Path directory, Path file) throws IOException {
+    return ArchivePacker.wouldPack(directory, file);
   }
 
   @Override

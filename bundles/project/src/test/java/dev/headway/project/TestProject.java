@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
+import dev.headway.internal.project.EnvironmentChoice;
 import dev.headway.internal.project.ProjectLimits;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -93,6 +94,12 @@ final class TestProject {
   ReadResult read(String... definedKeys) throws IOException {
     return new ReadResult(
         new ArchiveProjectReader().read(zip(), TYPES, Set.of(definedKeys), ProjectLimits.DEFAULT));
+  }
+
+  ReadResult read(EnvironmentChoice environment) throws IOException {
+    return new ReadResult(
+        new ArchiveProjectReader()
+            .read(zip(), TYPES, Set.of(), ProjectLimits.DEFAULT, environment));
   }
 
   /** Reads a project that must have neither errors nor warnings. */

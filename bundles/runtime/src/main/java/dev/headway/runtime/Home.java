@@ -36,7 +36,7 @@ public record Home(Path folder) {
    * The home is private to its owner, because the store holds the projects, whose files often
    * contain passwords.
    */
-  private static final FileAttribute<?> OWNER_ONLY =
+  public static final FileAttribute<?> OWNER_ONLY =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
   public Home {

@@ -1,9 +1,10 @@
 package dev.headway.runtime;
 
+import dev.headway.core.Settings;
 import dev.headway.core.jobtype.ConnectionSettings;
-import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.internal.connection.ConnectionCatalog;
 import dev.headway.internal.io.Folders;
+import dev.headway.internal.project.EnvironmentChoice;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
@@ -12,15 +13,16 @@ import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.settings.WorkerSettings;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -37,6 +39,13 @@ public final class LocalCluster implements AutoCloseable {
 
   public LocalCluster(OsgiFramework framework, Home home, Map<String, String> options)
       throws IOException {
+    this(framework, home, options, Optional.empty());
+  }
+
+  /** Uses the path of an earlier cluster's temporary folder again, if that path is free. */
+  public LocalCluster(
+      OsgiFramework framework, Home home, Map<String, String> options, Optional<Path> earlierFolder)
+      throws IOException {
     Map<String, String> values = new HashMap<>();
     values.put(RunSettings.SLOTS.key(), "1");
     // Keep the run's directory for as long as the temporary folder exists.
@@ -44,13 +53,34 @@ public final class LocalCluster implements AutoCloseable {
     values.put(WorkerSettings.KEEP_FAILED_RUNS.key(), "365d");
     values.putAll(options);
     this.framework = framework;
-    this.folder = Files.createTempDirectory("headway-run-");
+    this.folder = createFolder(earlierFolder);
     try {
       this.roles = new ProcessRoles(framework, home.settings(framework, folder, values));
     } catch (IOException e) {
       Files.delete(folder);
       throw e;
     }
+  }
+
+  private static Path createFolder(Optional<Path> earlier) throws IOException {
+    Path fresh = Files.createTempDirectory("headway-run-");
+    Optional<Path> wanted =
+        earlier.filter(path -> Objects.equals(path.getParent(), fresh.getParent()));
+    if (wanted.isEmpty()) {
+      return fresh;
+    }
+    try {
+      Files.createDirectory(wanted.get(), Home.OWNER_ONLY);
+    } catch (FileAlreadyExistsException keptOrInUse) {
+      return fresh;
+    }
+    Files.delete(fresh);
+    return wanted.get();
+  }
+
+  /** Returns the temporary folder, which is deleted when the cluster is closed. */
+  public Path folder() {
+    return folder;
   }
 
   /**
@@ -62,25 +92,33 @@ public final class LocalCluster implements AutoCloseable {
         .archive(framework.service(ProjectReader.class), folder, System.err::println);
   }
 
-  /** Starts the trackers, and gives them a directory or a zip as their one project. */
-  public ProjectCatalog.Upload upload(Path source, Set<String> definedKeys)
-      throws IOException, InterruptedException {
-
-    Path archive = archiveOf(source);
+  /** Starts the trackers, and gives them the zip of a source as their one project. */
+  public ProjectCatalog.Upload upload(
+      Path source, Path archive, Set<String> definedKeys, Optional<String> environment)
+      throws InterruptedException {
     roles.startTrackers();
     ProjectCatalog catalog = framework.service(ProjectCatalog.class);
     return catalog.upload(
         catalog.create(new ProjectSource(source).projectName(), "A local run.", USER),
         archive,
         USER,
-        definedKeys);
+        definedKeys,
+        EnvironmentChoice.of(environment));
   }
 
-  /** Starts what a run needs besides the trackers, and gives the project its connections. */
-  public void prepareRun(Project project, List<ConnectionSettings> connections) {
+  /** Gives the project its connections and its secrets. */
+  public void provide(
+      Project project, List<ConnectionSettings> connections, Map<String, String> secrets) {
+    secrets.forEach(
+        (name, value) ->
+            framework.service(ProjectCatalog.class).setSecret(project, name, value, USER));
     connections.forEach(
         connection ->
             framework.service(ConnectionCatalog.class).put(connection, Set.of(project.id()), USER));
+  }
+
+  /** Starts what a run needs besides the trackers. */
+  public void prepareRun() {
     roles.start("local-run");
   }
 
@@ -90,19 +128,20 @@ public final class LocalCluster implements AutoCloseable {
     return tracker().workers().get(0);
   }
 
+  public Settings settings() {
+    return roles.settings();
+  }
+
   public Clock clock() {
-    return roles.settings().clock();
+    return settings().clock();
+  }
+
+  public <T> T service(Class<T> type) {
+    return framework.service(type);
   }
 
   public JobSubmissionProtocol tracker() {
     return framework.service(JobSubmissionProtocol.class);
-  }
-
-  public Set<String> jobTypes() {
-    return tracker().workers().stream()
-        .flatMap(worker -> worker.jobTypes().stream())
-        .map(JobTypeDescription::name)
-        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** Leaves the folder in place at the end, and returns where the worker has the project's runs. */

@@ -8,6 +8,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.core.user.Right;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectRules;
 import java.io.ByteArrayInputStream;
@@ -117,7 +118,10 @@ abstract class ProjectStoreContract extends StoreFixture {
     assertThatThrownBy(
             () ->
                 projects.addVersion(
-                    project.id(), folder.resolve("absent.zip"), DEFINITION, "bob", 20))
+                    project.id(),
+                    new NewVersion(folder.resolve("absent.zip"), DEFINITION),
+                    "bob",
+                    20))
         .isInstanceOf(RefusedException.class);
     assertThat(projects.find("sales")).contains(project);
     assertThatThrownBy(() -> projects.version(project.id(), 1))

@@ -41,7 +41,8 @@ abstract class SiteStoreContract extends StoreFixture {
 
   @Test
   void aUserIsReplacedAndGoesWithTheirTokens() throws IOException {
-    UserStore.Token token = new UserStore.Token("t1", "ann", "laptop", SampleRecords.time(0), -1);
+    UserStore.Token token =
+        new UserStore.Token("t1", "ann", "laptop", SampleRecords.time(0), -1, 7);
     users.put(new UserStore.Account(ANN, "first"));
     users.put(new UserStore.Account(ANN, "second"));
     users.addToken(token, "hash");

@@ -2,6 +2,7 @@ package dev.headway.store;
 
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.store.ArchiveStore;
 import dev.headway.internal.store.LogStore;
@@ -95,8 +96,7 @@ abstract class StoreFixture {
       throws IOException {
     return projects.addVersion(
         project.id(),
-        Files.writeString(folder.resolve("upload.zip"), content),
-        definition,
+        new NewVersion(Files.writeString(folder.resolve("upload.zip"), content), definition),
         "bob",
         20);
   }

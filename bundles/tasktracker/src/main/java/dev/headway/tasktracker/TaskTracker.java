@@ -1,6 +1,7 @@
 package dev.headway.tasktracker;
 
 import dev.headway.core.Settings;
+import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobType;
 import dev.headway.internal.io.DiskReserve;
 import dev.headway.internal.jobtype.ClusterApplications;
@@ -10,9 +11,13 @@ import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.JobRendering;
+import dev.headway.internal.worker.LocalRunWorker;
 import dev.headway.internal.worker.LocalWorker;
 import dev.headway.tasktracker.account.JobAccounts;
+import dev.headway.tasktracker.attempt.AttemptRendering;
 import dev.headway.tasktracker.attempt.WorkerContext;
 import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.confinement.Confiner;
@@ -57,8 +62,10 @@ import org.slf4j.LoggerFactory;
  * The worker component. It communicates with the JobTracker only through heartbeats, even when both
  * are in the same process.
  */
-@Component(immediate = true, service = LocalWorker.class)
-public final class TaskTracker implements LocalWorker, AutoCloseable {
+@Component(
+    immediate = true,
+    service = {LocalWorker.class, LocalRunWorker.class})
+public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TaskTracker.class);
 
   /**
@@ -74,6 +81,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   private final Launcher launcher;
   private final Optional<RunDirectorySync> sync;
   private final WorkerIdentityManager identity;
+  private final WorkerContext worker;
   private final HeartbeatLoop loop;
   private final JobCaches caches;
   private final PlanFolders plans;
@@ -134,7 +142,7 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
             threads,
             settings.durable() ? WorkerSettings.KEPT_RUNS_SIZE.from(settings) : Long.MAX_VALUE);
     caches = new JobCaches(settings, folder, accounts, directories::held, threads);
-    WorkerContext worker =
+    worker =
         new WorkerContext(
             directories,
             caches,
@@ -258,5 +266,16 @@ public final class TaskTracker implements LocalWorker, AutoCloseable {
   @Override
   public SeekableByteChannel openOutput(String path, String secret) throws IOException {
     return plans.open(path, secret);
+  }
+
+  @Override
+  public void setDirectoryListener(DirectoryListener listener) {
+    worker.directories().setListener(listener);
+  }
+
+  @Override
+  public JobRendering render(Action.Launch launch, Path runDirectory, Path scratch)
+      throws InvalidJobException, IOException, InterruptedException {
+    return AttemptRendering.of(launch, runDirectory, scratch, worker);
   }
 }

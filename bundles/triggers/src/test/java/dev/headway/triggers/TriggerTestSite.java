@@ -13,6 +13,7 @@ import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.core.worker.Resources;
 import dev.headway.internal.io.Folders;
+import dev.headway.internal.project.EnvironmentChoice;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectLimits;
 import dev.headway.internal.project.ProjectReport;
@@ -38,6 +39,7 @@ import dev.headway.jobtracker.catalog.ProjectCatalogService;
 import dev.headway.jobtracker.catalog.VersionCache;
 import dev.headway.jobtracker.properties.ProjectStateCache;
 import dev.headway.project.ArchiveProjectReader;
+import dev.headway.project.parameter.DefaultParameterChecker;
 import dev.headway.project.substitution.DefaultPropertyResolver;
 import dev.headway.scheduler.FairScheduler;
 import dev.headway.store.backup.ZipBackups;
@@ -190,7 +192,8 @@ final class TriggerTestSite implements AutoCloseable {
             projectState,
             new FairScheduler(),
             reader,
-            new DefaultPropertyResolver());
+            new DefaultPropertyResolver(),
+            new DefaultParameterChecker());
     catalog =
         new ProjectCatalogService(
             settings,
@@ -227,6 +230,7 @@ final class TriggerTestSite implements AutoCloseable {
         new BackfillRunner(
             settings,
             store,
+            catalog,
             tracker,
             schedules,
             new TimetableReader(),
@@ -328,7 +332,11 @@ final class TriggerTestSite implements AutoCloseable {
           .forEach(warning -> findings.add(warning.toString()));
     }
     Project project = catalog.find(name).orElseGet(() -> catalog.create(name, "A test.", "ann"));
-    assertThat(catalog.upload(project, archive, "ann", Set.of()).report().hasErrors())
+    assertThat(
+            catalog
+                .upload(project, archive, "ann", Set.of(), EnvironmentChoice.NONE)
+                .report()
+                .hasErrors())
         .isEqualTo(report.hasErrors());
     findings.addAll(schedules.syncWithProject(project.id(), Optional.empty()));
     return findings;

@@ -63,6 +63,7 @@ class RestApiIT {
     overviewAndTimeline();
     notices();
     connections();
+    authoring();
     approvals();
     assertThat(admin.untried()).isEmpty();
   }
@@ -488,5 +489,18 @@ class RestApiIT {
     admin.put("/admission", "{'isOpen': true}");
     admin.awaitStatus(run, "SUCCEEDED");
     assertThat(admin.get("/audit?limit=1").each("message")).containsExactly("Let runs begin.");
+  }
+
+  private void authoring() throws Exception {
+    ProjectFiles files =
+        ProjectFiles.flow(
+            "f", "parameters: {n: {type: integer, default: 1}}\nnodes: [{name: a, type: noop}]");
+    String project = "/projects/" + admin.newProject(files);
+
+    assertThat(admin.get(project + "/flows/f/parameters").body()).contains("INTEGER");
+    assertThat(
+            admin.send("POST", project + "/versions/plan", files.file("new.txt", "").zip()).body())
+        .contains("ADDED", "new.txt");
+    assertThat(admin.get("/flow-schema").body()).contains("draft-07", "run-flow");
   }
 }

@@ -9,6 +9,7 @@ import dev.headway.testing.server.Processes;
 import dev.headway.testing.server.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -31,7 +32,7 @@ class RunCommandIT {
   }
 
   @Test
-  void theExampleRunsAndLeavesNothingBehind() throws Exception {
+  void theExampleRunsAndLeavesOnlyItsSavedStateBehind() throws Exception {
     Headway.Result result = Headway.run(folder, "run", EXAMPLE);
     assertThat(result.exitCode()).isZero();
     assertThat(result.errors()).isEmpty();
@@ -42,7 +43,11 @@ class RunCommandIT {
         .containsPattern("daily_sales SUCCEEDED after \\S+: 5 succeeded.\n$")
         .doesNotContain("\033");
     assertThat(folder.resolve("tmp")).isEmptyDirectory();
-    assertThat(folder.resolve(".headway")).doesNotExist();
+    assertThat(folder.resolve(".headway").toFile().list()).containsExactly("saved-runs");
+    assertThat(
+            PosixFilePermissions.toString(
+                Files.getPosixFilePermissions(folder.resolve(".headway/saved-runs"))))
+        .isEqualTo("rwx------");
     assertThat(EXAMPLE.resolve("staging")).doesNotExist();
   }
 
@@ -158,7 +163,7 @@ class RunCommandIT {
   @Test
   void aFlowMustBeNamedIfThereAreSeveral() throws Exception {
     ProjectFiles files = ProjectFiles.script("true").job("other", "true");
-    assertRefused(run(files), "Name the one to run: job, other.");
+    assertRefused(run(files), "Name one: job, other.");
     assertRefused(run(files, "ohter"), "no flow named 'ohter'");
   }
 

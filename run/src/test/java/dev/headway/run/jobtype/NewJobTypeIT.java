@@ -71,16 +71,13 @@ class NewJobTypeIT {
   }
 
   @Test
-  void initNeedsItsOptionAndOverwritesNothing() throws Exception {
+  void initOverwritesNothing() throws Exception {
     Path notes = Files.writeString(Files.createDirectory(folder.resolve("a")).resolve("b"), "mine");
 
-    Headway.Result plain = Headway.run(folder, "init", "new");
     Headway.Result full = Headway.run(folder, "init", "--job-type", "a");
 
-    assertThat(List.of(plain.exitCode(), full.exitCode())).containsOnly(2);
-    assertThat(plain.errors()).contains("headway init --job-type DIR");
+    assertThat(full.exitCode()).isEqualTo(2);
     assertThat(full.errors()).contains("a is not empty");
-    assertThat(folder.resolve("new")).doesNotExist();
     assertThat(notes.getParent().toFile().list()).containsExactly("b");
   }
 

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectRules;
 import dev.headway.internal.store.ArchiveStore;
 import dev.headway.internal.store.ProjectStore;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +100,7 @@ public final class MemoryProjectStore implements ProjectStore, ArchiveStore {
 
   @Override
   public synchronized Optional<Project> addVersion(
-      long projectId, Path archive, ProjectDefinition definition, String user, long time) {
+      long projectId, NewVersion version, String user, long time) {
     Optional<Project> changed = change(projectId, 1, false, rules -> rules);
     changed.ifPresent(
         project -> {
@@ -111,10 +111,12 @@ public final class MemoryProjectStore implements ProjectStore, ArchiveStore {
                   projectId,
                   project.name(),
                   key.version(),
-                  archive.getFileName().toString(),
+                  version.archive().getFileName().toString(),
                   user,
-                  time));
-          definitions.put(key, definition);
+                  time,
+                  version.environment(),
+                  version.commit()));
+          definitions.put(key, version.definition());
         });
     return changed;
   }

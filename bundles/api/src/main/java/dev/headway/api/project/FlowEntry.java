@@ -8,6 +8,7 @@ import java.util.Optional;
 /** A flow in the list of a project. */
 public record FlowEntry(
     String name,
+    Optional<String> description,
     @Description(FlowEntry.LOCK) Optional<String> lock,
     @Description("The flow's last ten runs, newest first.") List<RunJson> runs) {
   public static final String LOCK =

@@ -9,8 +9,8 @@ import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
-import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
+import dev.headway.internal.secret.SecretParameters;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -88,9 +88,9 @@ public record OptionsJson(
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     options
         .nodeProperties()
-        .forEach((node, properties) -> byNode.put(node, masks.apply(properties)));
+        .forEach((node, properties) -> byNode.put(node, SecretParameters.shown(properties, masks)));
     return new OptionsJson(
-        Optional.of(JobOutputs.shown(options.parameters(), masks)),
+        Optional.of(SecretParameters.shown(options.parameters(), masks)),
         Optional.of(byNode),
         Optional.of(options.disabled()),
         Optional.of(options.failureAction())

@@ -16,7 +16,12 @@ public record RunJson(
     int version,
     @Description("The project's latest version, if it is newer than the run's. A list omits it.")
         Optional<Integer> newerVersion,
+    @Description("The environment of the run's version. A list omits it.")
+        Optional<String> environment,
+    @Description("The Git commit of the run's version. A list omits it.")
+        Optional<CommitJson> commit,
     String flow,
+    @Description("The flow's description. A list omits it.") Optional<String> description,
     Status status,
     @Description(
             "Why the run waits, why it did not succeed, or which failed jobs it tolerated. A list omits the reason for waiting.")
@@ -43,6 +48,7 @@ public record RunJson(
       String type,
       List<String> dependsOn,
       Optional<String> condition,
+      Optional<String> description,
       Status status,
       @Description("Why it waits, or why it did not succeed.") Optional<String> reason,
       @Description("From 0.") int attempt,

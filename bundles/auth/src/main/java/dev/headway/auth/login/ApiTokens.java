@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** API tokens. Only a hash is stored; a token is random and long, so a fast hash is enough. */
 public final class ApiTokens {
@@ -24,7 +25,8 @@ public final class ApiTokens {
   }
 
   /** Generates a token. It is valid only after {@link #store} has been called. */
-  public Issued generate(String user, String name, Optional<Duration> lifetime) {
+  public Issued generate(
+      String user, String name, Optional<Duration> lifetime, OptionalLong uploadsTo) {
     String text = PREFIX + Passwords.randomToken();
     long now = clock.millis();
     UserStore.Token token =
@@ -33,7 +35,8 @@ public final class ApiTokens {
             user,
             name,
             now,
-            lifetime.map(time -> now + time.toMillis()).orElse(-1L));
+            lifetime.map(time -> now + time.toMillis()).orElse(-1L),
+            uploadsTo.orElse(-1));
     return new Issued(token, text);
   }
 
@@ -41,11 +44,10 @@ public final class ApiTokens {
     store.addToken(issued.token(), hash(issued.text()));
   }
 
-  Optional<String> userOf(String text) {
+  Optional<UserStore.Token> find(String text) {
     return store
         .findToken(hash(text))
-        .filter(token -> token.expiryTime() < 0 || token.expiryTime() > clock.millis())
-        .map(UserStore.Token::user);
+        .filter(token -> token.expiryTime() < 0 || token.expiryTime() > clock.millis());
   }
 
   private static String hash(String text) {

@@ -16,6 +16,7 @@ import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.eclipse.jetty.http.HttpStatus;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -53,14 +54,38 @@ public final class Authenticator {
     this.publicUrl = ServerSettings.PUBLIC_URL.from(settings);
   }
 
-  /** Authenticates by the API token or the password in the Authorization header. */
+  /**
+   * Authenticates by the API token or the password in the Authorization header. Throws an {@link
+   * HttpFailure} for a token that may only upload.
+   */
   public Optional<Caller> byHeader(Exchange exchange) {
+    Optional<Caller> caller = byHeaderForUpload(exchange);
+    if (caller.filter(found -> found.uploadsOnlyTo().isPresent()).isPresent()) {
+      throw new HttpFailure(
+          HttpStatus.FORBIDDEN_403,
+          "This token can only upload to one project, as with 'headway upload'.");
+    }
+    return caller;
+  }
+
+  /** As {@link #byHeader}, for a route that checks {@link Caller#uploadsOnlyTo} itself. */
+  public Optional<Caller> byHeaderForUpload(Exchange exchange) {
     users.refresh();
     Optional<Caller> bearer =
         credentials(exchange, "Bearer")
-            .flatMap(tokens::userOf)
-            .flatMap(users::find)
-            .map(user -> caller(exchange, user, false));
+            .flatMap(tokens::find)
+            .flatMap(
+                token ->
+                    users
+                        .find(token.user())
+                        .map(
+                            user ->
+                                new Caller(
+                                    user,
+                                    isCrossSite(exchange),
+                                    token.uploadsTo() < 0
+                                        ? OptionalLong.empty()
+                                        : OptionalLong.of(token.uploadsTo()))));
     return bearer.or(
         () ->
             credentials(exchange, "Basic")

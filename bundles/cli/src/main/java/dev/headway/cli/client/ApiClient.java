@@ -10,7 +10,6 @@ import dev.headway.api.json.Json;
 import dev.headway.api.json.None;
 import dev.headway.api.json.Page;
 import dev.headway.api.json.ReplyReader;
-import dev.headway.api.project.UploadJson;
 import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -154,7 +153,7 @@ public final class ApiClient {
     }
   }
 
-  public UploadJson uploadProject(String path, Path zip)
+  public <T> T sendProject(String path, Path zip, Class<T> type)
       throws IOException, InterruptedException, InvalidProjectException {
     HttpResponse<String> response =
         transport.exchange(posting(path, zip), HttpResponse.BodyHandlers.ofString(UTF_8));
@@ -162,7 +161,7 @@ public final class ApiClient {
       throw new InvalidProjectException(
           read(transport.parse(UNPROCESSABLE, response.body()), Problem.class));
     }
-    return read(bodyOf(response), UploadJson.class);
+    return read(bodyOf(response), type);
   }
 
   public BundleJson uploadBundle(Path jar) throws IOException, InterruptedException {

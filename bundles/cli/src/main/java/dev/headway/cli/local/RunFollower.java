@@ -4,15 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
-import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.internal.log.RunLogs;
-import dev.headway.internal.project.Project;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunEvent;
-import dev.headway.internal.run.Strictness;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
+import dev.headway.runtime.LocalCluster;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +20,8 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /**
  * Starts a run and prints its progress until it ends. An interrupt cancels the run, and the output
@@ -33,45 +33,48 @@ public final class RunFollower {
   private record ReceivedEvent(RunEvent event, long time) {}
 
   private final JobSubmissionProtocol tracker;
-  private final LocalRunPlan plan;
+  private final Predicate<String> isShown;
   private final Terminal terminal;
   private final JobOutputPrinter outputPrinter;
   private final RunProgressTracker progress;
   private final ApprovalPrompt approvals;
   private final BlockingQueue<ReceivedEvent> arrivals = new LinkedBlockingQueue<>();
 
+  /**
+   * Creates a follower.
+   *
+   * @param jobs the nested ids of the jobs that are to run
+   * @param isShown whether a job is reported, which one that is left to an earlier run is not
+   */
   public RunFollower(
       JobSubmissionProtocol tracker,
       RunLogs logs,
-      LocalRunPlan plan,
+      Set<String> jobs,
+      Predicate<String> isShown,
       Terminal terminal,
       ApprovalPrompt approvals) {
     this.approvals = approvals;
     this.tracker = tracker;
-    this.plan = plan;
+    this.isShown = isShown;
     this.terminal = terminal;
-    this.outputPrinter = new JobOutputPrinter(logs, terminal, plan.jobs());
-    this.progress = new RunProgressTracker(plan.jobs().size(), now());
+    this.outputPrinter = new JobOutputPrinter(logs, terminal, List.copyOf(jobs));
+    this.progress = new RunProgressTracker(jobs.size(), now());
   }
 
   /**
-   * Returns the status with which the run ended. The JobTracker must have no other run, except
-   * those that this one starts.
+   * Submits the run, prints the heading and returns the run as it ended. The JobTracker must have
+   * no other run, except those that this one starts.
    */
   @SuppressWarnings("try") // The body does not use the subscription.
-  public Status run(Project project, String user, Occasion occasion) throws InterruptedException {
+  public NodeView run(LongSupplier submission, List<String> heading) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
     try (JobSubmissionProtocol.Subscription events =
         tracker.subscribe(event -> arrivals.add(new ReceivedEvent(event, now())))) {
-      long runId =
-          tracker
-              .submit(project, plan.flow(), plan.options(), user, occasion, Strictness.STRICT)
-              .runId();
-      terminal.line(
-          "Running %s: %s.".formatted(plan.flow(), TextFormat.count(plan.jobs().size(), "job")));
-      while (!showNext(runId, user)) {
+      long runId = submission.getAsLong();
+      heading.forEach(terminal::line);
+      while (!showNext(runId)) {
         explainWaits(runId);
         if (arrivals.isEmpty()) {
           approvals.advance(terminal);
@@ -79,19 +82,19 @@ public final class RunFollower {
         }
       }
       NodeView flow = tracker.run(runId).flow();
-      RunSummaryPrinter.print(flow, terminal);
+      RunSummaryPrinter.print(flow, isShown, terminal);
       terminal.flush("");
-      return flow.status();
+      return flow;
     }
   }
 
   /** Prints the next event, if one arrives in time. Returns whether the run has ended. */
-  private boolean showNext(long runId, String user) {
+  private boolean showNext(long runId) {
     ReceivedEvent arrival;
     try {
       arrival = arrivals.poll(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
-      cancel(runId, user);
+      cancel(runId);
       return false;
     }
     if (arrival == null) {
@@ -105,7 +108,8 @@ public final class RunFollower {
       outputPrinter.printNewOutput(log);
     } else if (arrival.event() instanceof RunEvent.TaskEnded task) {
       outputPrinter.printTask(task);
-    } else if (arrival.event() instanceof RunEvent.JobChanged change) {
+    } else if (arrival.event() instanceof RunEvent.JobChanged change
+        && (change.runId() != runId || isShown.test(change.nestedId()))) {
       outputPrinter.printChange(
           change,
           change.runId() == runId ? progress.record(change, arrival.time()) : OptionalLong.empty());
@@ -115,9 +119,9 @@ public final class RunFollower {
         && run.status().isFinal();
   }
 
-  private void cancel(long runId, String user) {
+  private void cancel(long runId) {
     try {
-      tracker.control(runId, RunControl.CANCEL, user);
+      tracker.control(runId, RunControl.CANCEL, LocalCluster.USER);
       terminal.line("Interrupted. Killing the jobs.");
     } catch (RefusedException refusal) {
       // A conflict means that the run has just ended by itself.

@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Prints the closing lines of a run: its status, and the jobs that caused a failure. */
@@ -15,9 +16,10 @@ final class RunSummaryPrinter {
 
   private RunSummaryPrinter() {}
 
-  static void print(NodeView flow, Terminal terminal) {
+  static void print(NodeView flow, Predicate<String> isShown, Terminal terminal) {
     Map<Status, Long> counts =
         flow.jobs()
+            .filter(job -> isShown.test(job.nestedId()))
             .collect(
                 Collectors.groupingBy(
                     NodeView::status, () -> new EnumMap<>(Status.class), Collectors.counting()));

@@ -24,8 +24,9 @@ public record ValidationSummary(ProjectReport report) {
     if (flows.isEmpty()) {
       return "The project has no flows.";
     }
-    return "The project is valid%s. It has %s: %s."
+    return "The project is valid%s%s. It has %s: %s."
         .formatted(
+            report.environment() == null ? "" : " in the environment " + report.environment(),
             warnings > 0 ? ", with " + TextFormat.count(warnings, "warning") : "",
             TextFormat.count(flows.size(), "flow"),
             TextFormat.list(flows));

@@ -5,6 +5,7 @@ import dev.headway.api.project.ProjectJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
 import dev.headway.cli.report.TableCells;
+import dev.headway.cli.report.TextFormat;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,12 @@ public final class ProjectsCommand extends ClientCommand {
       return printTable(
           client().list(ApiClient.path("projects", project, "flows"), FlowEntry.class),
           List.of("FLOW", ""),
-          flow -> TableCells.row(flow.name(), flow.lock().map(message -> "Locked. " + message)));
+          flow ->
+              TableCells.row(
+                  flow.name(),
+                  flow.lock()
+                      .map(message -> "Locked. " + message)
+                      .or(() -> flow.description().map(TextFormat::oneLine))));
     }
     return printTable(
         client().list("/projects", ProjectJson.class),

@@ -14,7 +14,20 @@ public final class TextFormat {
   private static final int MAX_NAMES = 10;
   private static final int MAX_PLACES = 100;
 
+  private static final int MAX_LINE_LENGTH = 100;
+
   private TextFormat() {}
+
+  /** Replaces the control characters of a user's text, which a terminal would act on. */
+  public static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}&&[^\\t]]", "\uFFFD");
+  }
+
+  /** Returns the start of a user's text, as one printable line. */
+  public static String oneLine(String text) {
+    String line = printable(text.strip().replaceAll("\\s+", " "));
+    return line.length() > MAX_LINE_LENGTH ? line.substring(0, MAX_LINE_LENGTH) + "..." : line;
+  }
 
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");

@@ -7,14 +7,12 @@ import dev.headway.api.run.Submission;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
 import dev.headway.cli.options.FlowOptions;
-import dev.headway.cli.options.KeyValueConsumer;
+import dev.headway.cli.options.ParameterOptions;
 import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.run.RunOptions;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -47,12 +45,7 @@ public final class SubmitCommand extends ClientCommand {
       description = "It can be left out if there is only one.")
   @Nullable String flow;
 
-  @Option(
-      names = {"-p", "--parameter"},
-      paramLabel = "key=value",
-      parameterConsumer = KeyValueConsumer.class,
-      description = "A flow parameter.")
-  Map<String, String> parameters = new LinkedHashMap<>();
+  @Mixin ParameterOptions parameters;
 
   @Mixin FlowOptions options;
 
@@ -79,7 +72,7 @@ public final class SubmitCommand extends ClientCommand {
   protected int run() throws IOException, InterruptedException {
     OptionsJson body =
         new OptionsJson(
-            Optional.of(parameters),
+            Optional.of(parameters.withSecrets()),
             Optional.of(options.nodeProperties()),
             Optional.of(options.disabled()),
             options.failureAction(),

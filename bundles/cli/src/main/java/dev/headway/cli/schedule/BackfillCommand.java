@@ -7,7 +7,7 @@ import dev.headway.api.schedule.BackfillPlan;
 import dev.headway.api.schedule.BackfillRequest;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
-import dev.headway.cli.options.KeyValueConsumer;
+import dev.headway.cli.options.ParameterOptions;
 import dev.headway.cli.report.TableCells;
 import dev.headway.cli.report.TableLayout;
 import dev.headway.cli.report.TextFormat;
@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -79,12 +80,7 @@ public final class BackfillCommand extends ClientCommand {
           "The schedule whose ticks and options to use. Default: the flow's own, or else each midnight")
   @Nullable String schedule;
 
-  @Option(
-      names = {"-p", "--parameter"},
-      paramLabel = "key=value",
-      parameterConsumer = KeyValueConsumer.class,
-      description = "A flow parameter.")
-  Map<String, String> parameters = new LinkedHashMap<>();
+  @Mixin ParameterOptions parameters = new ParameterOptions();
 
   @Option(
       names = "--ignore-conditions",
@@ -109,7 +105,7 @@ public final class BackfillCommand extends ClientCommand {
             Optional.of(Json.readValue("choice", choice, Backfills.Choice.class)),
             Optional.of(isNewestFirst),
             Optional.of(parallel),
-            Optional.of(parameters),
+            Optional.of(parameters.withSecrets()),
             Optional.of(ignoresConditions),
             Optional.of(isConfirmed));
     String path = ApiClient.path("projects", project, "flows", flow, "backfills");

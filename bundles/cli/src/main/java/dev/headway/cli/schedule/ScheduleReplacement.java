@@ -5,12 +5,14 @@ import dev.headway.api.schedule.ConditionJson;
 import dev.headway.api.schedule.ScheduleSetting;
 import dev.headway.cli.report.TableCells;
 import dev.headway.core.RefusedException;
+import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Keeps a command that changes one setting of a schedule from silently dropping the others.
@@ -70,7 +72,10 @@ record ScheduleReplacement(ScheduleSetting old) {
   private static List<String> lostOptions(OptionsJson before, OptionsJson after) {
     List<String> lost = new ArrayList<>();
     before.parameters().orElse(Map.of()).keySet().stream()
-        .filter(key -> !after.parameters().orElse(Map.of()).containsKey(key))
+        .filter(
+            key ->
+                Stream.of(key, Secret.PREFIX + key)
+                    .noneMatch(after.parameters().orElse(Map.of())::containsKey))
         .forEach(key -> lost.add("-p " + key));
     dropped(
             "--concurrency",

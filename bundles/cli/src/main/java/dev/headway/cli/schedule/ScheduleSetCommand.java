@@ -5,17 +5,17 @@ import dev.headway.api.run.OptionsJson;
 import dev.headway.api.schedule.ConditionJson;
 import dev.headway.api.schedule.ScheduleJson;
 import dev.headway.api.schedule.ScheduleSetting;
-import dev.headway.cli.options.KeyValueConsumer;
+import dev.headway.cli.options.ParameterOptions;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Schedule;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code headway schedule set}. */
@@ -96,12 +96,7 @@ final class ScheduleSetCommand extends ScheduleCommand.SingleScheduleCommand {
       description = "Wait for 'headway event PROJECT NAME'.")
   List<String> events = new ArrayList<>();
 
-  @Option(
-      names = {"-p", "--parameter"},
-      paramLabel = "key=value",
-      parameterConsumer = KeyValueConsumer.class,
-      description = "A flow parameter.")
-  Map<String, String> parameters = new LinkedHashMap<>();
+  @Mixin ParameterOptions parameters = new ParameterOptions();
 
   @Option(
       names = "--concurrency",
@@ -161,13 +156,14 @@ final class ScheduleSetCommand extends ScheduleCommand.SingleScheduleCommand {
   }
 
   /** Returns empty if no run option was given, which keeps the schedule's current options. */
-  private Optional<OptionsJson> options() {
-    if (parameters.isEmpty() && concurrency == null) {
+  private Optional<OptionsJson> options() throws IOException {
+    Map<String, String> given = parameters.withSecrets();
+    if (given.isEmpty() && concurrency == null) {
       return Optional.empty();
     }
     return Optional.of(
         new OptionsJson(
-            Optional.of(parameters),
+            Optional.of(given),
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),

@@ -58,7 +58,7 @@ public final class LoginCommand extends ClientCommand {
         client.send(
             "POST",
             ApiClient.path("users", name, "tokens"),
-            new NewToken(UserStore.Token.LOGIN_TOKEN_NAME, Optional.empty()),
+            new NewToken(UserStore.Token.LOGIN_TOKEN_NAME, Optional.empty(), Optional.empty()),
             TokenJson.class);
     Optional<LoginCredentials.Saved> earlier =
         LoginCredentials.saved(common.home())

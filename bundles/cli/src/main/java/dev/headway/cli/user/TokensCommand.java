@@ -6,6 +6,7 @@ import dev.headway.api.user.UserJson;
 import dev.headway.cli.client.ApiClient;
 import dev.headway.cli.client.ClientCommand;
 import dev.headway.cli.report.TableCells;
+import dev.headway.core.RefusedException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "tokens",
     header = "List, issue or revoke API tokens.",
-    footer = {"", "Example:", "  headway tokens --issue 'nightly deploy' --lifetime 90d"})
+    footer = {"", "Example:", "  headway tokens --issue deploy --upload-to sales --lifetime 90d"})
 public final class TokensCommand extends ClientCommand {
   @ArgGroup Change change = new Change();
 
@@ -40,6 +41,13 @@ public final class TokensCommand extends ClientCommand {
   @Nullable String lifetime;
 
   @Option(
+      names = "--upload-to",
+      paramLabel = "PROJECT",
+      description =
+          "Let the new token do nothing but upload to this project. Default: it has all its user's rights")
+  @Nullable String uploadTo;
+
+  @Option(
       names = "--user",
       paramLabel = "NAME",
       description = "The user whose tokens to manage, for an admin. Default: your own")
@@ -47,6 +55,9 @@ public final class TokensCommand extends ClientCommand {
 
   @Override
   protected int run() throws IOException, InterruptedException {
+    if (uploadTo != null && change.issue == null) {
+      throw RefusedException.invalid("--upload-to is for a new token. Add --issue NAME.");
+    }
     String path =
         ApiClient.path(
             "users", user != null ? user : client().get("/me", UserJson.class).name(), "tokens");
@@ -56,7 +67,8 @@ public final class TokensCommand extends ClientCommand {
               .send(
                   "POST",
                   path,
-                  new NewToken(change.issue, Optional.ofNullable(lifetime)),
+                  new NewToken(
+                      change.issue, Optional.ofNullable(lifetime), Optional.ofNullable(uploadTo)),
                   TokenJson.class);
       return print(token, token.token().orElseThrow());
     }
@@ -66,7 +78,13 @@ public final class TokensCommand extends ClientCommand {
     }
     return printTable(
         client().list(path, TokenJson.class),
-        List.of("ID", "NAME", "ISSUED", "EXPIRES"),
-        token -> TableCells.row(token.id(), token.name(), token.createTime(), token.expiryTime()));
+        List.of("ID", "NAME", "ISSUED", "EXPIRES", ""),
+        token ->
+            TableCells.row(
+                token.id(),
+                token.name(),
+                token.createTime(),
+                token.expiryTime(),
+                token.uploadTo().map("Only uploads to %s."::formatted)));
   }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param properties the node's own properties, from its file in Flow 1.0 and from its {@code
  *     config} in Flow 2.0
  * @param location where the node is defined
+ * @param description what the node is for, or null if its file does not say
  */
 public record NodeDefinition(
     String name,
@@ -29,4 +30,19 @@ public record NodeDefinition(
     @Nullable String flowId,
     String directory,
     Map<String, Property> properties,
-    Location location) {}
+    Location location,
+    @Nullable String description) {
+
+  /** Creates a node with no description. */
+  public NodeDefinition(
+      String name,
+      String type,
+      List<Integer> parents,
+      @Nullable String condition,
+      @Nullable String flowId,
+      String directory,
+      Map<String, Property> properties,
+      Location location) {
+    this(name, type, parents, condition, flowId, directory, properties, location, null);
+  }
+}

@@ -18,7 +18,7 @@ import java.util.Set;
  *     positions in this list
  * @param flows all the flows by id, including embedded flows
  * @param directories for Flow 1.0, the properties that the {@code .properties} files directly in
- *     each folder set, by the folder's path
+ *     each folder set, by the folder's path. Those of the root include the project's defaults
  */
 public record ProjectDefinition(
     List<NodeDefinition> nodes,
@@ -99,7 +99,7 @@ public record ProjectDefinition(
     for (int position : flow.endNodes()) {
       NodeDefinition node = nodes.get(position);
       if (node.name().equals(flow.id()) && node.location().file().endsWith(".job")) {
-        properties.putAll(inheritedIn(node.directory()));
+        inheritedIn(node.directory()).forEach(properties::putIfAbsent);
         properties.putAll(node.properties());
       }
     }

@@ -53,19 +53,29 @@ public interface ProjectCatalog {
    *
    * @param definedKeys keys that the project's runs will be given as parameters, if that is known
    */
-  ProjectReport inspect(Path archive, Set<String> definedKeys);
+  ProjectReport inspect(Path archive, Set<String> definedKeys, EnvironmentChoice environment);
 
   /** Warnings about the overrides that an upload would drop. */
   List<Finding> droppedOverrides(Project project);
 
   /** Makes a zip that has been inspected, and has no errors, the project's latest version. */
-  Project addVersion(Project project, Path archive, ProjectDefinition definition, String user);
+  Project addVersion(Project project, NewVersion version, String user);
 
   /** Inspects a zip, and adds it unless it has errors. */
-  default Upload upload(Project project, Path archive, String user, Set<String> definedKeys) {
-    ProjectReport report = inspect(archive, definedKeys);
+  default Upload upload(
+      Project project,
+      Path archive,
+      String user,
+      Set<String> definedKeys,
+      EnvironmentChoice environment) {
+    ProjectReport report = inspect(archive, definedKeys, environment);
     return new Upload(
-        report.hasErrors() ? project : addVersion(project, archive, report.definition(), user),
+        report.hasErrors()
+            ? project
+            : addVersion(
+                project,
+                new NewVersion(archive, report.definition(), report.environment(), null),
+                user),
         report);
   }
 

@@ -31,8 +31,22 @@ public interface ProjectReader {
       Path archive,
       Collection<JobTypeDescription> jobTypes,
       Set<String> definedKeys,
-      ProjectLimits limits)
+      ProjectLimits limits,
+      EnvironmentChoice environment)
       throws IOException;
+
+  /** Reads and validates a zip with the defaults of its {@code headway.yaml} alone. */
+  default ProjectReport read(
+      Path archive,
+      Collection<JobTypeDescription> jobTypes,
+      Set<String> definedKeys,
+      ProjectLimits limits)
+      throws IOException {
+    return read(archive, jobTypes, definedKeys, limits, EnvironmentChoice.NONE);
+  }
+
+  /** Returns the JSON Schema of {@code .flow} files, for a site with these job types. */
+  String flowSchema(Collection<JobTypeDescription> jobTypes);
 
   /**
    * Lists where a project will behave differently than in Azkaban, besides the findings of {@link
@@ -48,6 +62,9 @@ public interface ProjectReader {
 
   /** The files of an archive that {@link #read} accepted. */
   List<ProjectFile> files(Path archive) throws IOException;
+
+  /** The folders of an accepted archive that have nothing in them. */
+  Set<String> emptyFolders(Path archive) throws IOException;
 
   /**
    * Reads one file of an accepted archive. Empty if the file is larger than the limit, or is a
@@ -69,6 +86,9 @@ public interface ProjectReader {
    * @throws RefusedException if the directory exceeds the limits of a project
    */
   void pack(Path directory, Path archive, Consumer<String> notes) throws IOException;
+
+  /** Returns whether {@link #pack} would put a file into the directory's zip, under any name. */
+  boolean wouldPack(Path directory, Path file) throws IOException;
 
   /** Reads a properties file of the site by the same rules as those of a project. */
   Map<String, Property> readProperties(Path file) throws IOException;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param nestedId its path below the top flow, joined by colons
  * @param type null for the top flow
  * @param flowId null for a job
+ * @param description null unless its file gives one
  * @param attempt from 0
  * @param reason one sentence that says why it waits, why it did not succeed, or which failures a
  *     successful flow tolerated
@@ -31,6 +32,7 @@ public record NodeView(
     @Nullable String flowId,
     List<String> parents,
     @Nullable String condition,
+    @Nullable String description,
     Status status,
     int attempt,
     long startTime,

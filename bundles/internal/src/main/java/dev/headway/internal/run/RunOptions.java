@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -60,6 +61,12 @@ public record RunOptions(
           Map.of(),
           MailOptions.DEFAULT);
 
+  private static final Pattern RUN_CONTROLS =
+      Pattern.compile(
+          "(secret|azkaban|headway\\.output|job\\.notification|job\\.end\\.notification)\\..+|flow\\.(max\\.retries|retry\\.(statuses|strategy)|num\\.job\\.threads)"
+              + "|allow\\.restart\\.on\\.execution\\.stopped|flowPriority|useExecutor|retries|retry\\.backoff(\\.factor|\\.max)?|timeout"
+              + "|job\\.(succeed\\.on\\.failure|dump\\.properties)|(success|failure|notify)\\.emails|user\\.to\\.proxy|Xm[sx]");
+
   /** What to do if the same flow has an unfinished run. */
   public enum Concurrency {
     /** Refuse the new run. */
@@ -102,6 +109,14 @@ public record RunOptions(
         .flatMap(Function.identity())
         .distinct()
         .toList();
+  }
+
+  /**
+   * Returns whether a parameter is one of Azkaban's, a secret or a limit, and so does not say which
+   * data a run works on.
+   */
+  public static boolean controlsARun(String key) {
+    return RUN_CONTROLS.matcher(key).matches();
   }
 
   /** Returns whether only an admin of the server may give a parameter with this key. */

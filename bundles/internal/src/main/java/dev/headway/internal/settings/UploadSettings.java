@@ -17,5 +17,10 @@ public final class UploadSettings {
           "azkaban.startup.dependencies.remote.download.baseurl",
           "The jars that thin archives omit are fetched from the Maven repository at this http, https or file URL.");
 
+  public static final Setting<Optional<String>> DEFAULT_ENVIRONMENT =
+      GROUP.text(
+          "headway.default.environment",
+          "An upload that names no environment gets this one, if its project defines environments.");
+
   private UploadSettings() {}
 }

@@ -114,5 +114,11 @@ public final class WorkerSettings {
           "20g",
           "The directories of ended runs are kept up to this total size. A worker that is short of disk space keeps none.");
 
+  public static final Setting<Long> SAVED_RUNS_SIZE =
+      GROUP.size(
+          "headway.saved.runs.size",
+          "4G",
+          "The local runs that are saved in the home for 'headway run --resume' may have this much in files, in all.");
+
   private WorkerSettings() {}
 }

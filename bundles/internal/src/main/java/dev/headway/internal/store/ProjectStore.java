@@ -2,9 +2,9 @@ package dev.headway.internal.store;
 
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectRules;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,8 +46,7 @@ public interface ProjectStore {
    * Stores the archive, and then makes it the latest version. Empty if the project no longer
    * exists.
    */
-  Optional<Project> addVersion(
-      long projectId, Path archive, ProjectDefinition definition, String user, long time);
+  Optional<Project> addVersion(long projectId, NewVersion version, String user, long time);
 
   /** Returns a version, even if the project has been deleted. */
   ProjectVersion version(long projectId, int version);

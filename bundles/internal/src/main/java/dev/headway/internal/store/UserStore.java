@@ -16,8 +16,11 @@ public interface UserStore {
    * The metadata of an API token, without its text.
    *
    * @param expiryTime -1 if it never expires
+   * @param uploadsTo the id of the one project that it may upload to, or -1 if it has all the
+   *     rights of its user
    */
-  record Token(String id, String user, String name, long createTime, long expiryTime) {
+  record Token(
+      String id, String user, String name, long createTime, long expiryTime, long uploadsTo) {
     /**
      * The name of the tokens that {@code headway login} issues. They are revoked whenever the
      * user's logins are ended.

@@ -1,6 +1,8 @@
 package dev.headway.internal.tracker;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.project.Project;
@@ -65,13 +67,20 @@ public interface JobSubmissionProtocol {
 
   /**
    * Validates options without starting a run. Refuses options with which no run of the flow could
-   * start, and returns warnings about the rest.
+   * start, and returns warnings about the rest. The options may be a part of a request, so the
+   * flow's declared parameters are left to {@link #checkParameters}.
    */
   List<String> check(Project project, String flow, RunOptions options, Strictness strictness);
 
   default List<String> check(Project project, String flow, RunOptions options) {
     return check(project, flow, options, Strictness.LENIENT);
   }
+
+  /**
+   * Refuses parameters that do not fit a flow's declarations, as they would be for a run that
+   * started now. Returns the options to store.
+   */
+  RunOptions checkParameters(FlowDefinition flow, RunOptions options);
 
   /**
    * Starts runs in one transaction. For each firing, in order, returns the reason if it was
@@ -124,6 +133,11 @@ public interface JobSubmissionProtocol {
 
   /** Returns the workers that have sent a heartbeat and have not been declared lost. */
   List<WorkerView> workers();
+
+  /** Returns the job types that the workers offer. Workers may describe one name differently. */
+  default List<JobTypeDescription> jobTypes() {
+    return workers().stream().flatMap(worker -> worker.jobTypes().stream()).distinct().toList();
+  }
 
   /** Whether changes can be stored at present. */
   boolean isStoreUp();

@@ -4,6 +4,7 @@ import dev.headway.core.project.Finding;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.internal.project.Project;
+import dev.headway.internal.project.UploadChange;
 import dev.headway.internal.run.RunSummary;
 import java.time.ZoneId;
 import java.util.List;
@@ -74,12 +75,18 @@ public interface Schedules {
 
   /**
    * Returns the findings for a version that is about to be stored: the schedules that it would
-   * pause or delete, and the dependencies and options that would refer to nothing. It changes
-   * nothing, and the project need not exist yet.
+   * pause or delete or whose parameters it would refuse, and the dependencies and options that
+   * would refer to nothing. It changes nothing, and the project need not exist yet.
    *
    * @param isShown which other projects the findings may name to the uploader
    */
   List<Finding> review(String project, ProjectDefinition definition, Predicate<Project> isShown);
+
+  /**
+   * Returns what a version would do to its project's schedules, each named as {@code flow/name}. It
+   * changes nothing, and the project need not exist yet.
+   */
+  List<UploadChange> changesBy(String project, ProjectDefinition definition);
 
   /**
    * Updates a project's schedules for its latest upload, or for its deletion.

@@ -45,6 +45,26 @@ public sealed interface Action {
       Set<String> proxyUsers,
       @Nullable TaskAssignment assignment)
       implements Action {
+    /** Returns this launch with other properties and secrets. */
+    public Launch with(Map<String, Property> newProperties, Map<String, String> newSecrets) {
+      return new Launch(
+          attempt,
+          project,
+          isTrusted,
+          name,
+          type,
+          archiveHash,
+          runFiles,
+          zone,
+          directory,
+          newProperties,
+          verbatimKeys,
+          newSecrets,
+          connection,
+          proxyUsers,
+          assignment);
+    }
+
     /** Returns the masks for the secrets and the connection. */
     public Masks masks() {
       return (connection == null ? Masks.NONE : ConnectionParts.masks(connection))

@@ -9,6 +9,8 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
 import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.notice.Notice;
+import dev.headway.internal.project.EnvironmentChoice;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
@@ -125,8 +127,9 @@ public final class ProjectCatalogService implements ProjectCatalog {
   }
 
   @Override
-  public ProjectReport inspect(Path archive, Set<String> definedKeys) {
-    return inspector.inspect(archive, definedKeys);
+  public ProjectReport inspect(
+      Path archive, Set<String> definedKeys, EnvironmentChoice environment) {
+    return inspector.inspect(archive, definedKeys, environment);
   }
 
   @Override
@@ -142,16 +145,15 @@ public final class ProjectCatalogService implements ProjectCatalog {
   }
 
   @Override
-  public Project addVersion(
-      Project project, Path archive, ProjectDefinition definition, String user) {
+  public Project addVersion(Project project, NewVersion version, String user) {
     Project updated =
         store
-            .addVersion(project.id(), archive, definition, user, clock.millis())
+            .addVersion(project.id(), version, user, clock.millis())
             .orElseThrow(
                 () ->
                     RefusedException.notFound(
                         "Project %s was deleted during the upload.".formatted(project.name())));
-    versions.put(updated, definition);
+    versions.put(updated, version.definition());
     projectState.invalidate(project.id());
     return updated;
   }

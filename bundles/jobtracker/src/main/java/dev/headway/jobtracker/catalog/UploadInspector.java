@@ -2,8 +2,8 @@ package dev.headway.jobtracker.catalog;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.internal.project.EnvironmentChoice;
 import dev.headway.internal.project.ProjectLimits;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.ProjectReport;
@@ -35,8 +35,8 @@ final class UploadInspector {
     this.thinArchives = new ThinArchiveFetcher(settings, archives);
   }
 
-  ProjectReport inspect(Path archive, Set<String> definedKeys) {
-    ProjectReport report = read(archive, definedKeys);
+  ProjectReport inspect(Path archive, Set<String> definedKeys, EnvironmentChoice environment) {
+    ProjectReport report = read(archive, definedKeys, environment);
     return report.hasErrors()
         ? report
         : thinArchives
@@ -46,21 +46,18 @@ final class UploadInspector {
                     new ProjectReport(
                         ProjectDefinition.EMPTY,
                         Stream.concat(Stream.of(error), report.findings().stream()).toList(),
-                        List.of()))
+                        List.of(),
+                        report.environment()))
             .orElse(report);
   }
 
-  private ProjectReport read(Path archive, Set<String> definedKeys) {
-    List<JobTypeDescription> offered =
-        tracker.workers().stream()
-            .flatMap(worker -> worker.jobTypes().stream())
-            .distinct()
-            .toList();
+  private ProjectReport read(Path archive, Set<String> definedKeys, EnvironmentChoice environment) {
+
     siteDefaults.refresh();
     Set<String> keys = new HashSet<>(siteDefaults.get().keys());
     keys.addAll(definedKeys);
     try {
-      return reader.read(archive, offered, keys, limits);
+      return reader.read(archive, tracker.jobTypes(), keys, limits, environment);
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot read the archive: " + e.getMessage(), e);
     }

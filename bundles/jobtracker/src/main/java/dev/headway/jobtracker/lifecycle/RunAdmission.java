@@ -44,6 +44,18 @@ public final class RunAdmission {
   }
 
   Run create(RunGraph graph, RunOptions options, String user, Lineage lineage, Occasion occasion) {
+    return create(
+        graph, options, user, lineage, occasion, batch.now(), UUID.randomUUID().toString());
+  }
+
+  Run create(
+      RunGraph graph,
+      RunOptions options,
+      String user,
+      Lineage lineage,
+      Occasion occasion,
+      long submitTime,
+      String uuid) {
     ProjectVersion project = graph.version();
     long follows =
         options.concurrency() == RunOptions.Concurrency.PIPELINE && !occasion.isBelated()
@@ -51,8 +63,8 @@ public final class RunAdmission {
             : -1;
     return new Run(
         new RunRecord.Submission(
-            new RunKey(++lastRunId, batch.now()),
-            UUID.randomUUID().toString(),
+            new RunKey(++lastRunId, submitTime),
+            uuid,
             project.projectId(),
             project.version(),
             project.version(),

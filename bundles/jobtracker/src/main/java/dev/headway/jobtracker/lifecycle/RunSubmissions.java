@@ -4,6 +4,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.run.Occasion;
 import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.tracker.Resumption;
 import dev.headway.internal.trigger.Firing;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.jobtracker.commit.EventBatch;
@@ -32,6 +33,26 @@ public record RunSubmissions(
     Run run = admission.create(graph, settled, user, lineage, occasion);
     lifecycle.accept(run);
     warnings.forEach(warning -> batch.changes().warn(run, warning));
+    lifecycle.beginRuns();
+    return run.key().id();
+  }
+
+  /** Accepts the first run of a local JobTracker, which no other run can block or overlap. */
+  public long submitLocal(
+      RunGraph graph, RunOptions options, String user, Occasion occasion, Resumption resumption) {
+    admission.refuseIfBlocked(graph, RunPolicy.of(options, graph), user);
+    admission.refuseIfFaulty(graph, options, occasion);
+    Run run =
+        admission.create(
+            graph,
+            options,
+            user,
+            Lineage.NONE,
+            occasion,
+            resumption.submitTime(),
+            resumption.uuid());
+    run.resume(resumption);
+    lifecycle.accept(run);
     lifecycle.beginRuns();
     return run.key().id();
   }

@@ -68,7 +68,7 @@ final class GeneratedProperties {
             Instant.ofEpochMilli(
                     submission.occasion().isBelated()
                         ? submission.occasion().logicalTime()
-                        : run.top().startTime())
+                        : run.firstStartTime())
                 .atZone(zone));
     keys.put("azkaban.flow.start.timestamp", start);
     keys.put("azkaban.flow.start.year", start.substring(0, 4));

@@ -2,6 +2,7 @@ package dev.headway.jobtracker.properties;
 
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.ControlKey;
+import dev.headway.internal.project.PropertyReferenceGraph;
 import dev.headway.internal.project.Secret;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.ControlKey;
+import dev.headway.internal.project.PropertyReferenceGraph;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
@@ -132,6 +133,7 @@ final class ParameterCheck {
   }
 
   private void gatherNames() {
+    defined.addAll(run.graph().flow().declarations().keySet());
     // Most levels are the same map object for every job, so each map is scanned only once.
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     PropertyPrecedence.Visitor names =
@@ -227,17 +229,8 @@ final class ParameterCheck {
     return first;
   }
 
-  /**
-   * Returns whether a job with these properties uses the key. A key that other properties reference
-   * is a variable; the job is assumed to read all remaining keys, and the variables that they
-   * reference.
-   */
   private boolean uses(Map<String, Property> properties, String key) {
-    List<String> read =
-        properties.keySet().stream()
-            .filter(name -> !referenced.contains(name) || name.startsWith("env."))
-            .toList();
-    return PropertyReferenceGraph.reachedFrom(read, properties).contains(key);
+    return PropertyReferenceGraph.usedBy(properties, referenced).contains(key);
   }
 
   private Stream<Node> jobs() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import dev.headway.internal.project.PropertyReferenceGraph;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;

@@ -14,6 +14,7 @@ import dev.headway.internal.store.JobRecord;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.store.StoredRun;
 import dev.headway.internal.time.Timeline;
+import dev.headway.internal.tracker.Resumption;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.graph.RunGraph;
 import java.time.ZoneOffset;
@@ -50,6 +51,7 @@ public final class Run {
   private final Map<Long, Long> stepsSince = new HashMap<>();
 
   private long updateTime = JobState.UNSET;
+  private long firstStartTime = JobState.UNSET;
   private long logLength;
   private long retriedAs = JobState.UNSET;
   private final Set<String> breaches = new HashSet<>();
@@ -84,20 +86,45 @@ public final class Run {
 
   /** Creates the run that a request would start, only for validating that request. */
   public static Run draft(RunGraph graph, RunOptions options) {
+    return draft(
+        graph, options, "", Occasion.manual(0, ZoneOffset.UTC), new Resumption(0, "", 0, Map.of()));
+  }
+
+  /** Creates the run that a local command would start, only for showing its properties. */
+  public static Run draft(
+      RunGraph graph, RunOptions options, String user, Occasion occasion, Resumption resumption) {
     ProjectVersion project = graph.version();
-    return new Run(
-        new RunRecord.Submission(
-            new RunKey(0, 0),
-            "",
-            project.projectId(),
-            project.version(),
-            project.version(),
-            graph.flow().id(),
-            "",
-            options,
-            Lineage.NONE,
-            Occasion.manual(0, ZoneOffset.UTC)),
-        graph);
+    Run run =
+        new Run(
+            new RunRecord.Submission(
+                new RunKey(1, resumption.submitTime()),
+                resumption.uuid(),
+                project.projectId(),
+                project.version(),
+                project.version(),
+                graph.flow().id(),
+                user,
+                options,
+                Lineage.NONE,
+                occasion),
+            graph);
+    run.resume(resumption);
+    return run;
+  }
+
+  /** Takes over the start time and the outputs of an earlier local run. */
+  public void resume(Resumption resumption) {
+    firstStartTime = resumption.startTime();
+    resumption
+        .skipped()
+        .forEach(
+            (nestedId, outputs) ->
+                graph.find(nestedId).ifPresent(node -> job(node).outputs = outputs));
+  }
+
+  /** Returns the start time that the run's jobs are told. */
+  public long firstStartTime() {
+    return firstStartTime == JobState.UNSET ? top().startTime : firstStartTime;
   }
 
   public static Run restore(StoredRun stored, RunGraph graph) {

@@ -16,6 +16,7 @@ import dev.headway.internal.store.AttemptRecord;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.StoredRun;
 import dev.headway.internal.time.Timeline;
+import dev.headway.internal.tracker.Resumption;
 import dev.headway.internal.trigger.Firing;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Heartbeat;
@@ -250,6 +251,11 @@ public final class TrackerState {
   public long submit(
       RunGraph graph, RunOptions options, String user, Occasion occasion, List<String> warnings) {
     return submissions.submit(graph, options, user, occasion, Lineage.NONE, warnings);
+  }
+
+  public long submitLocal(
+      RunGraph graph, RunOptions options, String user, Occasion occasion, Resumption resumption) {
+    return submissions.submitLocal(graph, options, user, occasion, resumption);
   }
 
   /**

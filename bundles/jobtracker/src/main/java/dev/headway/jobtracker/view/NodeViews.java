@@ -81,6 +81,7 @@ final class NodeViews {
         node.flowId(),
         parents,
         node.isTop() ? null : node.definition().condition(),
+        node.isTop() ? snapshot.graph().flow().description() : node.definition().description(),
         job.status(),
         job.attempt(),
         job.startTime(),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.core.Settings;
 import dev.headway.core.scheduling.TaskScheduler;
+import dev.headway.internal.project.EnvironmentChoice;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
@@ -12,6 +13,7 @@ import dev.headway.internal.store.Outbox;
 import dev.headway.jobtracker.JobTracker;
 import dev.headway.jobtracker.catalog.ProjectCatalogService;
 import dev.headway.project.ArchiveProjectReader;
+import dev.headway.project.parameter.DefaultParameterChecker;
 import dev.headway.project.substitution.DefaultPropertyResolver;
 import dev.headway.scheduler.FairScheduler;
 import java.io.IOException;
@@ -67,7 +69,8 @@ public final class InMemoryServer implements AutoCloseable {
             site.projectState,
             scheduler,
             reader,
-            new DefaultPropertyResolver());
+            new DefaultPropertyResolver(),
+            new DefaultParameterChecker());
     catalog =
         new ProjectCatalogService(
             settings,
@@ -92,7 +95,7 @@ public final class InMemoryServer implements AutoCloseable {
     }
     Project project =
         catalog.find("sales").orElseGet(() -> catalog.create("sales", "Sales", "ann"));
-    return catalog.upload(project, archive, "ann", Set.of());
+    return catalog.upload(project, archive, "ann", Set.of(), EnvironmentChoice.NONE);
   }
 
   public long submit(RunOptions options) {

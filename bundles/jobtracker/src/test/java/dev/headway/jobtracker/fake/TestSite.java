@@ -3,6 +3,7 @@ package dev.headway.jobtracker.fake;
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.internal.log.RunLogs;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.time.Timeline;
 import dev.headway.internal.worker.Heartbeat;
@@ -87,7 +88,7 @@ public final class TestSite {
         projects.find("sales").or(() -> projects.create("sales", "Sales", "ann", 0)).orElseThrow();
     return versions.graph(
         projects
-            .addVersion(project.id(), Path.of("sales.zip"), definition, "ann", 1234)
+            .addVersion(project.id(), new NewVersion(Path.of("sales.zip"), definition), "ann", 1234)
             .orElseThrow(),
         flow);
   }

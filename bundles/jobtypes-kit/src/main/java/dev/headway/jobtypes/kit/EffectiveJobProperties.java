@@ -36,13 +36,15 @@ public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> in
   /** Returns the properties of each of the project's jobs that has one of the given types. */
   public static List<EffectiveJobProperties> of(ProjectDefinition project, Set<String> types) {
     Map<Integer, List<InheritedLayer>> fromFlows = new HashMap<>();
+    Map<String, Property> config = Map.of();
     Map<String, Property> parameters = Map.of();
     for (FlowDefinition flow : project.flows().values()) {
       if (!flow.runnable()) {
         continue;
       }
       if (project.nodes().get(flow.endNodes().get(0)).location().file().endsWith(".job")) {
-        // All the Flow 1.0 flows of a project have the same parameters.
+        // All the Flow 1.0 flows of a project have the same config and parameters.
+        config = flow.config();
         parameters = flow.parameters();
       } else {
         collect(
@@ -52,7 +54,9 @@ public record EffectiveJobProperties(NodeDefinition job, List<InheritedLayer> in
             fromFlows);
       }
     }
-    InheritedLayer shared = new InheritedLayer(parameters);
+    Map<String, Property> ofFlows = new HashMap<>(config);
+    ofFlows.putAll(parameters);
+    InheritedLayer shared = new InheritedLayer(ofFlows);
     Map<String, List<InheritedLayer>> fromFolders = new HashMap<>();
     List<EffectiveJobProperties> jobs = new ArrayList<>();
     for (int position = 0; position < project.nodes().size(); position++) {

@@ -13,6 +13,10 @@ public record ArchiveEntry(String path, ZipArchiveEntry stored) {
     return stored.isUnixSymlink();
   }
 
+  public boolean hasExecuteBit() {
+    return (stored.getUnixMode() & 0111) != 0;
+  }
+
   public long size() {
     return stored.getSize();
   }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.archivers.zip.UnixStat;
@@ -38,6 +39,23 @@ public final class ArchivePacker {
               "There is no permission to use %s. Grant it, or move the file out of the"
                   + " project.",
               denied.getFile()));
+    }
+  }
+
+  public static boolean wouldPack(Path directory, Path file) throws IOException {
+    try {
+      // No zip is written, so the listing is given a path that no file has.
+      for (Path listed :
+          DirectoryListing.of(directory, directory.resolve(UUID.randomUUID() + ".zip"), note -> {})
+              .values()) {
+        if (Files.isSameFile(listed, file)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (LimitException | AccessDeniedException unpackable) {
+      // Packing the directory fails too, and says why.
+      return false;
     }
   }
 

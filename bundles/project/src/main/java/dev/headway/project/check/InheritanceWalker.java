@@ -6,6 +6,7 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.keys.LayeredProperties;
+import dev.headway.project.layout.ProjectLayout;
 import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.StepBudget;
 import java.util.ArrayList;
@@ -25,7 +26,13 @@ public final class InheritanceWalker {
    * One use of a flow: the layers of keys that override those of a job's folder, lowest precedence
    * first.
    */
-  private record FlowUse(List<Map<String, Property>> layers, boolean receivesOutputs) {}
+  private record FlowUse(
+      FlowDefinition top, List<Map<String, Property>> layers, boolean receivesOutputs) {
+
+    FlowUse(FlowDefinition top) {
+      this(top, List.of(top.config(), top.parameters()), false);
+    }
+  }
 
   private final ProjectDefinition project;
   private final StepBudget budget = new StepBudget(10_000_000);
@@ -43,24 +50,27 @@ public final class InheritanceWalker {
         embedded.add(node.flowId());
       }
     }
-    // Flows that share jobs are Flow 1.0 flows, which all have the same parameters and no config.
+    // Flows that share jobs are Flow 1.0 flows, which all have the same parameters and config.
     // Walking them as one keeps a job that is in a thousand flows from being checked in each.
     List<Integer> sharedEnds = new ArrayList<>();
-    Map<String, Property> sharedParameters = Map.of();
+    FlowDefinition sharing = null;
     for (FlowDefinition flow : project.flows().values()) {
       if (embedded.contains(flow.id()) || !flow.runnable()) {
         continue;
       }
-      if (flow.config().isEmpty()) {
+      if (flow.endNodes().stream()
+          .anyMatch(
+              end -> project.nodes().get(end).location().file().endsWith(ProjectLayout.JOB))) {
         sharedEnds.addAll(flow.endNodes());
-        sharedParameters = flow.parameters();
+        sharing = flow;
       } else {
-        walk(flow, new FlowUse(List.of(flow.config(), flow.parameters()), false));
+        walk(flow, new FlowUse(flow));
       }
     }
-    walk(
-        new FlowDefinition("", true, sharedEnds, Map.of(), sharedParameters, null),
-        new FlowUse(List.of(Map.of(), sharedParameters), false));
+    if (sharing != null) {
+      walk(
+          new FlowDefinition("", true, sharedEnds, Map.of(), Map.of(), null), new FlowUse(sharing));
+    }
     properties.finish();
   }
 
@@ -82,7 +92,9 @@ public final class InheritanceWalker {
       if (inner.isPresent()) {
         List<Map<String, Property>> layers = new ArrayList<>(use.layers());
         layers.add(node.properties());
-        walk(inner.get(), new FlowUse(layers, use.receivesOutputs() || parentsHaveOutputs(node)));
+        walk(
+            inner.get(),
+            new FlowUse(use.top(), layers, use.receivesOutputs() || parentsHaveOutputs(node)));
       } else if (node.flowId() == null) {
         InheritedScope scope =
             scopes.computeIfAbsent(node.directory(), folder -> scope(folder, use));
@@ -96,7 +108,7 @@ public final class InheritanceWalker {
     for (Map<String, Property> layer : use.layers()) {
       inherited = inherited.with(layer);
     }
-    return properties.scope(inherited, use.receivesOutputs());
+    return properties.scope(inherited, use.top(), use.receivesOutputs());
   }
 
   private boolean parentsHaveOutputs(NodeDefinition node) {

@@ -9,10 +9,15 @@ import java.util.Set;
  * @param unresolved inherited keys that do not resolve unless the job itself sets something. A key
  *     is removed once it has been reported, so that it is not checked again for every other job
  * @param unchecked inherited keys that {@link SubstitutionCheck} has not yet checked for any job
+ * @param definedKeys the keys that get a value from outside the project, including the flow's
+ *     declared parameters
+ * @param declaresParameters whether the flow takes only the parameters that it declares
  * @param receivesOutputs whether an enclosing flow has a parent whose outputs reach these jobs
  */
 record InheritedScope(
     LayeredProperties inherited,
     Set<String> unresolved,
     Set<String> unchecked,
+    Set<String> definedKeys,
+    boolean declaresParameters,
     boolean receivesOutputs) {}

@@ -6,17 +6,21 @@ import static dev.headway.project.text.MessageText.quote;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.project.Location;
+import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.internal.project.ProjectLimits;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.LayeredProperties;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a job's type, and its heap sizes and callbacks. */
@@ -26,6 +30,7 @@ public final class JobCheck {
   private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,18})(?:([kmg])b?)?");
 
   private final Set<String> typeNames = new TreeSet<>();
+  private final Map<String, Set<String>> verbatimKeys = new HashMap<>();
   private final ProjectLimits limits;
   private final Findings findings;
   private final CallbackCheck callbacks;
@@ -34,6 +39,7 @@ public final class JobCheck {
       Collection<JobTypeDescription> jobTypes, ProjectLimits limits, Findings findings) {
     for (JobTypeDescription type : jobTypes) {
       typeNames.add(type.name());
+      verbatimKeys.put(type.name(), type.verbatimKeys());
     }
     if (!typeNames.isEmpty()) {
       typeNames.add(NodeDraft.FLOW_TYPE);
@@ -41,6 +47,14 @@ public final class JobCheck {
     this.findings = findings;
     this.limits = limits;
     this.callbacks = new CallbackCheck(limits, findings);
+  }
+
+  /** Returns the node's own properties, except those that its type takes exactly as written. */
+  public Stream<Property> substitutedProperties(NodeDefinition node) {
+    Set<String> verbatim = verbatimKeys.getOrDefault(node.type(), Set.of());
+    return node.properties().entrySet().stream()
+        .filter(property -> !verbatim.contains(property.getKey()))
+        .map(Map.Entry::getValue);
   }
 
   public void checkType(String type, Location origin) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Checks each key where it is written. Azkaban accepts any key name, so a misspelt key would
@@ -50,15 +51,17 @@ public final class KeyCheck {
         .forEach(type -> strictTypes.put(type.name(), new KnownKeys(List.of(type), Set::of)));
   }
 
-  public void check(ProjectDefinition project) {
+  /** Checks the project, and the keys of its environments whether or not they are chosen. */
+  public void check(ProjectDefinition project, Collection<Map<String, Property>> environments) {
     project.nodes().stream()
         .map(NodeDefinition::type)
         .filter(strictTypes::containsKey)
         .forEach(strictTypesInUse::add);
     project.directories().values().forEach(keys -> check(keys, "", false));
-    for (FlowDefinition flow : project.flows().values()) {
-      check(flow.config(), "", true);
-    }
+    Stream.concat(
+            project.flows().values().stream().map(FlowDefinition::config), environments.stream())
+        .distinct()
+        .forEach(keys -> check(keys, "", true));
     project.flows().values().stream()
         .map(FlowDefinition::parameters)
         .distinct()
@@ -128,7 +131,7 @@ public final class KeyCheck {
     if (!ofType.isReadByAllTypes(key)
         && !ofType.isDescribed(key)
         && !usage.isVariable(key)
-        && !(isYaml && FlowKeyCheck.BESIDE_CONFIG.contains(key))) {
+        && !(isYaml ? FlowKeyCheck.BESIDE_CONFIG.contains(key) : key.equals("description"))) {
       findings.error(
           property.origin(),
           "A job of type %s does not read the key %s, so it would have no effect. %s"

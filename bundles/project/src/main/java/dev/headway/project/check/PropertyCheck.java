@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
+import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
@@ -20,6 +21,7 @@ import dev.headway.project.text.MessageText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,11 +65,16 @@ final class PropertyCheck {
    * Follows the references of the inherited keys once, so that each job needs to follow only those
    * of its own keys and of the unresolved inherited keys.
    */
-  InheritedScope scope(LayeredProperties inherited, boolean receivesOutputs) {
+  InheritedScope scope(LayeredProperties inherited, FlowDefinition flow, boolean receivesOutputs) {
+    Set<String> defined = definedKeys;
+    if (flow.declaredParameters() != null) {
+      defined = new HashSet<>(definedKeys);
+      defined.addAll(flow.declarations().keySet());
+    }
     Set<String> unresolved = new TreeSet<>();
     Set<String> unchecked = new TreeSet<>();
     if (inherited != LayeredProperties.NONE) {
-      ReferenceWalk walk = new ReferenceWalk(inherited, Set.of(), Set.of(), definedKeys, budget);
+      ReferenceWalk walk = new ReferenceWalk(inherited, Set.of(), Set.of(), defined, budget);
       for (String key : inherited.keys().toList()) {
         if (SubstitutionCheck.appliesTo(requireNonNull(inherited.get(key)))) {
           unchecked.add(key);
@@ -81,7 +88,13 @@ final class PropertyCheck {
         }
       }
     }
-    return new InheritedScope(inherited, unresolved, unchecked, receivesOutputs);
+    return new InheritedScope(
+        inherited,
+        unresolved,
+        unchecked,
+        defined,
+        flow.declaredParameters() != null,
+        receivesOutputs);
   }
 
   void check(NodeDefinition job, InheritedScope scope, boolean parentsHaveOutputs) {
@@ -89,7 +102,7 @@ final class PropertyCheck {
     JobTypeDescription type = types.get(job.type());
     boolean receivesOutputs = parentsHaveOutputs || scope.receivesOutputs();
     if (type != null) {
-      checkRequired(job, type, keys);
+      checkRequired(job, type, keys, scope);
     }
     Set<String> verbatimKeys = type == null ? Set.of() : type.verbatimKeys();
     controls.check(job, keys);
@@ -106,10 +119,11 @@ final class PropertyCheck {
       return;
     }
     ReferenceWalk walk =
-        new ReferenceWalk(keys, job.properties().keySet(), verbatimKeys, definedKeys, budget);
+        new ReferenceWalk(
+            keys, job.properties().keySet(), verbatimKeys, scope.definedKeys(), budget);
     for (String key : starts) {
       for (Fault fault : walk.from(key)) {
-        report(fault, job, keys, receivesOutputs);
+        report(fault, job, keys, scope, receivesOutputs);
         if (!job.properties().containsKey(key)) {
           scope.unresolved().remove(key);
         }
@@ -135,10 +149,13 @@ final class PropertyCheck {
             });
   }
 
-  private void checkRequired(NodeDefinition job, JobTypeDescription type, LayeredProperties keys) {
+  private void checkRequired(
+      NodeDefinition job, JobTypeDescription type, LayeredProperties keys, InheritedScope scope) {
     for (PropertyDescription property : type.properties()) {
       String key = property.key();
-      if (property.required() && keys.unlessBlank(key) == null && !definedKeys.contains(key)) {
+      if (property.required()
+          && keys.unlessBlank(key) == null
+          && !scope.definedKeys().contains(key)) {
         MissingKey missing =
             new MissingKey(
                     job.location(),
@@ -159,27 +176,34 @@ final class PropertyCheck {
   }
 
   private void report(
-      Fault fault, NodeDefinition job, LayeredProperties keys, boolean receivesOutputs) {
+      Fault fault,
+      NodeDefinition job,
+      LayeredProperties keys,
+      InheritedScope scope,
+      boolean receivesOutputs) {
     if (fault instanceof Fault.Circular circular && isParameter(circular, job, keys)) {
       String key = circular.keys().get(0);
       report(
           new Fault.Undefined(key, requireNonNull(keys.get(key)).origin(), key),
           job,
           keys,
+          scope,
           receivesOutputs);
     } else if (fault instanceof Fault.Undefined undefined) {
       findings.warning(
           undefined.origin(),
           String.format(
-              "%s uses %s, which is not defined. The %s will fail unless %sa flow"
-                  + " parameter sets it.",
+              "%s uses %s, which is not defined. The %s will fail unless %s.",
               quote(undefined.key()),
               quote("${" + undefined.name() + "}"),
               ControlKey.isNotificationKey(undefined.key()) ? "notice" : "job",
-              (receivesOutputs ? "a parent's output or " : "")),
+              scope.declaresParameters()
+                  ? (receivesOutputs ? "a parent's output sets it, or " : "")
+                      + "the flow declares it under 'parameters'"
+                  : (receivesOutputs ? "a parent's output or " : "") + "a flow parameter sets it"),
           undefined.name(),
           () ->
-              Stream.of(keys.keys(), definedKeys.stream(), GeneratedKeys.ALL.stream())
+              Stream.of(keys.keys(), scope.definedKeys().stream(), GeneratedKeys.ALL.stream())
                   .flatMap(names -> names)
                   .iterator());
     } else if (fault instanceof Fault.Circular circular) {

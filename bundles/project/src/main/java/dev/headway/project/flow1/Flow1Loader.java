@@ -6,8 +6,10 @@ import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.internal.run.FailureAction;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
+import dev.headway.project.environment.ProjectSettings;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.EmbeddingCheck;
 import dev.headway.project.graph.FlowFormat;
@@ -36,6 +38,7 @@ import java.util.stream.Collectors;
 public final class Flow1Loader {
   private static final String PARAMETERS_FILE = "param_override.properties";
 
+  private final ProjectSettings settings;
   private final Findings findings;
   private final JobReader reader;
   private final LineCheck lineCheck;
@@ -47,7 +50,9 @@ public final class Flow1Loader {
   private final Map<String, Property> flowNames = new LinkedHashMap<>();
   private Map<String, Property> parameters = Map.of();
 
-  public Flow1Loader(JobCheck jobCheck, KeyUsage usage, Findings findings) {
+  public Flow1Loader(
+      ProjectSettings settings, JobCheck jobCheck, KeyUsage usage, Findings findings) {
+    this.settings = settings;
     this.lineCheck = new LineCheck(usage, findings);
     this.findings = findings;
     this.reader = new JobReader(jobCheck, findings);
@@ -61,12 +66,14 @@ public final class Flow1Loader {
       throws IOException {
     String parametersFile =
         layout.topFolder().map(folder -> folder + "/" + PARAMETERS_FILE).orElse(PARAMETERS_FILE);
+    folders.add("", settings.defaults());
+    Map<String, Property> ofParametersFile = Map.of();
     for (SourceFile file : files) {
       if (file.path().endsWith(ProjectLayout.PROPERTIES)) {
         Map<String, Property> properties = keysOf(file).orElse(Map.of());
         folders.add(file.folder(), properties);
         if (file.path().equals(parametersFile)) {
-          parameters = FlowParameters.in(properties);
+          ofParametersFile = properties;
         } else {
           FlowParameters.in(properties).values().stream()
               .findFirst()
@@ -80,6 +87,7 @@ public final class Flow1Loader {
         }
       }
     }
+    parameters = FlowParameters.in(settings.around(ofParametersFile));
     for (SourceFile file : files) {
       if (file.path().endsWith(ProjectLayout.JOB)) {
         addJob(file);
@@ -110,7 +118,8 @@ public final class Flow1Loader {
       jobs.add(JobReader.unreadable(file));
       return;
     }
-    LayeredProperties visible = folders.inheritedIn(file.folder()).with(own.get());
+    LayeredProperties visible =
+        folders.inheritedIn(file.folder()).with(settings.ofEnvironment()).with(own.get());
     NodeDraft job = reader.read(file, own.get(), visible);
     if (visible.isTrue("root.node")) {
       flowEnds.add(jobs.size());
@@ -124,11 +133,20 @@ public final class Flow1Loader {
 
   private Map<String, FlowDefinition> flows() {
     Map<String, FlowDefinition> flows = new LinkedHashMap<>();
-    // The stored form repeats the parameters for each flow.
+    Map<String, Property> config = new LinkedHashMap<>(settings.ofEnvironment());
+    // A run reads this key from its flow's config, and never from a folder.
+    Optional.ofNullable(settings.defaults().get(FailureAction.CONFIG_KEY))
+        .ifPresent(action -> config.putIfAbsent(FailureAction.CONFIG_KEY, action));
+    // The stored form repeats the parameters and the config for each flow.
     keyCount.use((long) parameters.size() * flowEnds.size(), Location.of(PARAMETERS_FILE));
+    keyCount.use((long) config.size() * flowEnds.size(), Location.of(ProjectLayout.SETTINGS));
+    Map<String, Property> shared = Collections.unmodifiableMap(config);
     for (Integer end : flowEnds) {
       String id = jobs.get(end).name();
-      flows.putIfAbsent(id, new FlowDefinition(id, true, List.of(end), Map.of(), parameters, null));
+      flows.putIfAbsent(
+          id,
+          new FlowDefinition(
+              id, true, List.of(end), shared, parameters, null, jobs.get(end).description(), null));
     }
     return Collections.unmodifiableMap(flows);
   }

@@ -15,7 +15,9 @@ import dev.headway.project.limit.Quota;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the keys of one Flow 1.0 job that decide its place in the graph. */
 final class JobReader {
@@ -37,7 +39,7 @@ final class JobReader {
    */
   static NodeDraft unreadable(SourceFile file) {
     return new NodeDraft(
-        file.stem(), "", List.of(), null, null, file.folder(), Map.of(), file.line(1));
+        file.stem(), "", List.of(), null, null, file.folder(), Map.of(), file.line(1), null);
   }
 
   /**
@@ -65,7 +67,17 @@ final class JobReader {
         flowId,
         file.folder(),
         own,
-        file.line(1));
+        file.line(1),
+        descriptionIn(own));
+  }
+
+  /** In Azkaban this is a key like any other, so one that is too long is cut and not refused. */
+  private static @Nullable String descriptionIn(Map<String, Property> own) {
+    return Optional.ofNullable(own.get("description"))
+        .map(text -> text.value().strip())
+        .filter(text -> !text.isEmpty())
+        .map(text -> StringUtils.abbreviate(text, ProjectSizeLimits.DESCRIPTION_CHARACTERS))
+        .orElse(null);
   }
 
   private String required(

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
+import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.check.JobCheck;
+import dev.headway.project.environment.ProjectSettings;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.graph.EmbeddingCheck;
 import dev.headway.project.graph.FlowFormat;
@@ -20,6 +22,8 @@ import dev.headway.project.keys.LayeredProperties;
 import dev.headway.project.layout.ProjectLayout;
 import dev.headway.project.limit.ProjectSizeLimits;
 import dev.headway.project.limit.Quota;
+import dev.headway.project.parameter.DeclarationCheck;
+import dev.headway.project.parameter.DeclarationReader;
 import dev.headway.project.yaml.YamlReader;
 import dev.headway.project.yaml.YamlSection;
 import java.util.ArrayList;
@@ -32,11 +36,22 @@ import java.util.Optional;
 
 /** Builds a project from a {@code .project} file and {@code .flow} files. */
 public final class Flow2Loader {
+  private static final String PARAMETERS = "parameters";
   private static final List<String> KEYS =
-      List.of("name", "type", "config", "dependsOn", "condition", "nodes", "trigger");
+      List.of(
+          "name",
+          "type",
+          "description",
+          "config",
+          "dependsOn",
+          "condition",
+          "nodes",
+          PARAMETERS,
+          "trigger");
   private static final String KEY_ADVICE = "; a job's own keys go under config";
 
   private final String directory;
+  private final ProjectSettings settings;
   private final JobCheck jobCheck;
   private final Findings findings;
   private final YamlReader yaml;
@@ -44,11 +59,17 @@ public final class Flow2Loader {
   private final Map<String, FlowDefinition> flows = new LinkedHashMap<>();
   private final Map<String, Location> flowLocations = new HashMap<>();
   private final Quota nodeCount = new Quota(ProjectSizeLimits.NODES, "nodes").checkingHeap(true);
+  private final Quota copiedKeys =
+      new Quota(
+          ProjectSizeLimits.KEYS,
+          "keys of " + ProjectLayout.SETTINGS + ", counted once for each flow");
   private final Quota idCharacters =
       new Quota(ProjectSizeLimits.DEFINITION_BYTES, "characters in the ids of its flows");
 
   /** The directory is the folder in which every job runs. */
-  public Flow2Loader(String directory, JobCheck jobCheck, Findings findings) {
+  public Flow2Loader(
+      String directory, ProjectSettings settings, JobCheck jobCheck, Findings findings) {
+    this.settings = settings;
     this.directory = directory;
     this.jobCheck = jobCheck;
     this.findings = findings;
@@ -87,15 +108,35 @@ public final class Flow2Loader {
           "dependsOn",
           "only a node has it. Indent it under that node, or make one flow wait for another with a trigger.");
     }
-    Map<String, Property> config = Collections.unmodifiableMap(flow.properties("config"));
+    copiedKeys.use(settings.size(), flow.location());
+    FlowConfig inputs =
+        new FlowConfig(
+            flow.properties("config"),
+            flow.section(PARAMETERS).map(new DeclarationReader(findings)::read),
+            settings,
+            findings);
+    Map<String, Property> config = inputs.keys();
     TriggerDefinition trigger =
         flow.section("trigger")
             .flatMap(section -> new TriggerReader(findings).read(section))
             .orElse(null);
+    int firstNode = linker.nodes().size();
     List<Integer> ends = linkNodes(id, flow, LayeredProperties.NONE.with(config), 0);
-    add(
-        new FlowDefinition(id, true, ends, config, FlowParameters.in(config), trigger),
-        flow.location());
+    List<NodeDefinition> nodes = linker.nodes().subList(firstNode, linker.nodes().size());
+    FlowDefinition definition =
+        new FlowDefinition(
+            id,
+            true,
+            ends,
+            config,
+            FlowParameters.in(config),
+            trigger,
+            flow.description().orElse(null),
+            inputs
+                .parameters(nodes.stream().flatMap(jobCheck::substitutedProperties))
+                .orElse(null));
+    new DeclarationCheck(findings).check(definition);
+    add(definition, flow.location());
   }
 
   private void add(FlowDefinition flow, Location location) {
@@ -155,6 +196,10 @@ public final class Flow2Loader {
       refuse(
           node, "nodes", "only a node of type flow has them. Write 'type: flow', or remove them.");
     }
+    refuse(
+        node,
+        PARAMETERS,
+        "only a whole flow declares them. Move them to the top level, or write a job's own keys under 'config'.");
     refuse(node, "trigger", "only a whole flow has one. Move it to the top level.");
     return new NodeDraft(
         name,
@@ -164,7 +209,8 @@ public final class Flow2Loader {
         innerId,
         directory,
         Collections.unmodifiableMap(config),
-        node.location());
+        node.location(),
+        node.description().orElse(null));
   }
 
   private void refuse(YamlSection node, String key, String reason) {

@@ -21,7 +21,8 @@ public record NodeDraft(
     @Nullable String flowId,
     String directory,
     Map<String, Property> properties,
-    Location location) {
+    Location location,
+    @Nullable String description) {
 
   /** The type of a node that embeds another flow. */
   public static final String FLOW_TYPE = "flow";
@@ -38,6 +39,7 @@ public record NodeDraft(
         flowId,
         directory,
         properties,
-        location);
+        location,
+        description);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.project.archive.SourceFile;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -33,6 +34,12 @@ public final class KeyUsage {
   public boolean isVariable(String key) {
     scan();
     return variables.contains(key);
+  }
+
+  /** Returns every name that some definition has as {@code ${name}}. */
+  public Set<String> variables() {
+    scan();
+    return Collections.unmodifiableSet(variables);
   }
 
   /** Whether the value starts a longer word, as in {@code ${key}/tmp}. */

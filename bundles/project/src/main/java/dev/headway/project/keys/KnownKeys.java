@@ -6,6 +6,7 @@ import dev.headway.core.notice.Notifier;
 import dev.headway.internal.notice.WebhookChannel;
 import dev.headway.internal.project.RetryKeys;
 import dev.headway.internal.run.FailureAction;
+import dev.headway.internal.run.RunOptions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -73,7 +74,8 @@ public final class KnownKeys {
               Stream.of(WebhookChannel.values()).map(WebhookChannel::key))
           .collect(Collectors.toUnmodifiableSet());
 
-  private static final Pattern SHARED_KEYS =
+  /** Matches the keys besides {@link #CONTROLS} that mean the same in a job of any type. */
+  public static final Pattern SHARED_KEYS =
       Pattern.compile(
           "type|job\\.dump\\.properties|(env|headway|param\\.override|job\\.notification|job\\.end\\.notification)\\..+");
 
@@ -94,8 +96,8 @@ public final class KnownKeys {
     this.channels = channels;
     for (JobTypeDescription type : jobTypes) {
       for (PropertyDescription property : type.properties()) {
-        String prefix = WILDCARD_SUFFIX.matcher(property.key()).replaceFirst("");
-        (prefix.equals(property.key()) ? described : describedPrefixes).add(prefix);
+        familyOf(property.key())
+            .ifPresentOrElse(describedPrefixes::add, () -> described.add(property.key()));
       }
     }
   }
@@ -125,6 +127,20 @@ public final class KnownKeys {
     Set<String> keys = new TreeSet<>(JOB_KEYS);
     keys.addAll(FLOW_KEYS);
     return keys;
+  }
+
+  /** Whether a flow parameter says how a run is executed, so that a flow need not declare it. */
+  public static boolean controlsARun(String key) {
+    return RunOptions.controlsARun(key)
+        || JOB_KEYS.contains(key)
+        || FLOW_KEYS.contains(key)
+        || Notifier.isChannel(key);
+  }
+
+  /** Returns the start of the keys that a described key such as {@code conf.K} stands for. */
+  public static Optional<String> familyOf(String describedKey) {
+    return Optional.of(WILDCARD_SUFFIX.matcher(describedKey).replaceFirst(""))
+        .filter(prefix -> !prefix.equals(describedKey));
   }
 
   /** Whether the key means the same in a job of any type. */

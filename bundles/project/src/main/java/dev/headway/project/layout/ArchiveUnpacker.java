@@ -25,7 +25,6 @@ import java.util.TreeSet;
 
 /** Writes an archive's files into a directory, by the same rules that it was read by. */
 public final class ArchiveUnpacker {
-  private static final int EXECUTE_BITS = 0111;
 
   private ArchiveUnpacker() {}
 
@@ -116,8 +115,8 @@ public final class ArchiveUnpacker {
       archive.copy(entry, sniffer);
       // Windows has no executable bit to record, so in a zip without modes a #! line makes a file
       // executable.
-      int mode = entry.stored().getUnixMode();
-      executable = mode == 0 ? sniffer.namesInterpreter() : (mode & EXECUTE_BITS) != 0;
+      executable =
+          entry.stored().getUnixMode() == 0 ? sniffer.namesInterpreter() : entry.hasExecuteBit();
     }
     if (sniffer.isScriptFromWindows(entry)) {
       // Latin-1 maps each byte to itself, so the script's own encoding does not matter.

@@ -23,15 +23,22 @@ public record MisnamedFileCheck(
   private static final Pattern NEAR_SUFFIX =
       Pattern.compile("(?i)(?<=[^/])(\\.(?:job|flow|project|properties))(\\.txt|\\.ya?ml|\\h+)?$");
 
+  private static final Pattern NEAR_SETTINGS =
+      Pattern.compile("(?i)\\.?headway(\\.ya?ml){1,2}(\\.txt|\\h+)?");
+
   private static final Pattern KEY = Pattern.compile("(?m)^[\\h\\uFEFF]*+([\\w.-]++)\\h*+[=:]");
   private static final int MAX_FILE_BYTES = 1 << 20;
 
   public void check(boolean hasFlows) throws IOException {
     for (ArchiveEntry entry : archive.files()) {
-      if (layout.isDefinition(entry.path())
-          || entry.isLink()
-          || entry.size() > MAX_FILE_BYTES
-          || EntryPaths.nameOf(entry.path()).startsWith(".")) {
+      if (layout.isDefinition(entry.path()) || entry.isLink() || entry.size() > MAX_FILE_BYTES) {
+        continue;
+      }
+      String name = EntryPaths.nameOf(entry.path());
+      if (NEAR_SETTINGS.matcher(name).matches()) {
+        checkSettingsFile(entry);
+      }
+      if (name.startsWith(".")) {
         continue;
       }
       Matcher end = NEAR_SUFFIX.matcher(entry.path());
@@ -68,6 +75,21 @@ public record MisnamedFileCheck(
     }
   }
 
+  private void checkSettingsFile(ArchiveEntry entry) throws IOException {
+    if (looksLikeDefinition(ProjectLayout.SETTINGS, entry)) {
+      String folder = EntryPaths.folderOf(entry.path());
+      // In any other folder, the file may belong to a project that is kept inside this one.
+      boolean isMeant =
+          folder.equals(EntryPaths.folderOf(layout.settingsFile()))
+              || layout.projectFiles().stream().map(EntryPaths::folderOf).anyMatch(folder::equals);
+      findings.report(
+          isMeant,
+          entry.location(),
+          "The file is not read. A project's defaults and environments must be at its root, in a file named %s."
+              .formatted(quote(ProjectLayout.SETTINGS)));
+    }
+  }
+
   private boolean wouldBeRead(String suffix, boolean hasFlows) {
     return switch (suffix) {
       case ProjectLayout.FLOW -> layout.isFlow2() || !hasFlows;
@@ -91,6 +113,7 @@ public record MisnamedFileCheck(
                     switch (suffix) {
                       case ProjectLayout.FLOW -> key.equals("nodes");
                       case ProjectLayout.PROJECT -> key.equals("azkaban-flow-version");
+                      case ProjectLayout.SETTINGS -> key.matches("defaults|environments");
                       case ProjectLayout.JOB -> key.matches("type|command|dependencies");
                       default -> usage.isUsed(key);
                     });

@@ -15,13 +15,17 @@ public final class ProjectLayout {
   public static final String FLOW = ".flow";
   public static final String PROJECT = ".project";
 
+  public static final String SETTINGS = "headway.yaml";
+
   private final List<String> paths;
+  private final String settingsFile;
   private final List<String> projectFiles;
 
   public ProjectLayout(Collection<ArchiveEntry> files) {
     paths =
         files.stream().map(ArchiveEntry::path).filter(path -> !isHidden(path)).sorted().toList();
     projectFiles = inShallowestFolder(endingIn(PROJECT));
+    settingsFile = topFolder().map(folder -> folder + "/" + SETTINGS).orElse(SETTINGS);
   }
 
   public boolean isFlow2() {
@@ -33,7 +37,15 @@ public final class ProjectLayout {
     return projectFiles;
   }
 
+  /** The path at which the project's defaults and environments are, if it has any. */
+  public String settingsFile() {
+    return settingsFile;
+  }
+
   public boolean isDefinition(String path) {
+    if (path.equals(settingsFile)) {
+      return true;
+    }
     if (isHidden(path)) {
       return false;
     }

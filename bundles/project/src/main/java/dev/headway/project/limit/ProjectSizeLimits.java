@@ -24,6 +24,8 @@ public final class ProjectSizeLimits {
   public static final int DEPENDENCIES = 2_000_000;
   public static final int KEYS = 2_000_000;
   public static final int KEYS_IN_A_FILE = 200_000;
+  public static final int DESCRIPTION_CHARACTERS = 4096;
+  public static final int ENVIRONMENTS = 1000;
   public static final int YAML_VALUES = 4_000_000;
   public static final int YAML_VALUE_CHARACTERS = 1 << 20;
   public static final int YAML_DEPTH = 120;

@@ -112,7 +112,7 @@ final class PropertyResolution {
       return "The project may use no such connection, or its URL lacks that part. Set it with 'headway connections'";
     }
     return name.startsWith(Secret.PREFIX)
-        ? "Set it with 'headway secrets'"
+        ? "Set it with 'headway secrets', in a --secrets-file"
         : "Set it in the project";
   }
 

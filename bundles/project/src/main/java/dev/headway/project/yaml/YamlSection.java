@@ -6,6 +6,8 @@ import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
 import dev.headway.project.archive.SourceFile;
 import dev.headway.project.finding.Findings;
+import dev.headway.project.limit.ProjectSizeLimits;
+import dev.headway.project.text.MessageText;
 import dev.headway.project.yaml.YamlValue.Mapping;
 import dev.headway.project.yaml.YamlValue.Member;
 import dev.headway.project.yaml.YamlValue.Scalar;
@@ -53,13 +55,50 @@ public final class YamlSection {
 
   /** Where the key is written, or else where the map starts. */
   public Location locationOf(String key) {
-    Member member = member(key);
-    return member == null ? location() : file.line(member.line());
+    return mapping.members().stream()
+        .filter(member -> member.key().equals(key))
+        .findFirst()
+        .map(member -> file.line(member.line()))
+        .orElseGet(this::location);
   }
 
   /** Whether the key has a value, of any shape. */
   public boolean has(String key) {
     return member(key) != null;
+  }
+
+  /** Whether the key's value is a map. */
+  public boolean isMap(String key) {
+    Member member = member(key);
+    return member != null && member.value() instanceof Mapping;
+  }
+
+  /** Returns the keys in the order in which they are written, including those with no value. */
+  public List<String> keys() {
+    return mapping.members().stream().map(Member::key).toList();
+  }
+
+  /** Returns the text under the key {@code description}, unless it is blank. */
+  public Optional<String> description() {
+    Optional<Property> text = text("description");
+    text.filter(written -> written.value().length() > ProjectSizeLimits.DESCRIPTION_CHARACTERS)
+        .ifPresent(
+            written ->
+                findings.error(
+                    written.origin(),
+                    "A description can have up to %s characters. Shorten it."
+                        .formatted(MessageText.count(ProjectSizeLimits.DESCRIPTION_CHARACTERS))));
+    return text.map(Property::value);
+  }
+
+  /** Returns the key's value as the text that was written, like a value of {@link #properties}. */
+  public Optional<Property> property(String key) {
+    return Optional.ofNullable(member(key)).flatMap(this::asProperty);
+  }
+
+  private Optional<Property> asProperty(Member member) {
+    Location origin = file.line(member.line());
+    return ConfigValues.textOf(member, origin, findings).map(text -> new Property(text, origin));
   }
 
   /** Reports every key that is not in the list, and adds the advice to the message. */
@@ -124,9 +163,7 @@ public final class YamlSection {
     List<Member> members = section(key).map(section -> section.mapping.members()).orElse(List.of());
     Map<String, Property> properties = new LinkedHashMap<>();
     for (Member member : members) {
-      Location origin = file.line(member.line());
-      ConfigValues.textOf(member, origin, findings)
-          .ifPresent(text -> properties.put(member.key(), new Property(text, origin)));
+      asProperty(member).ifPresent(property -> properties.put(member.key(), property));
     }
     return properties;
   }

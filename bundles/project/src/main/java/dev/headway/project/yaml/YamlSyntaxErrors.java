@@ -65,7 +65,7 @@ final class YamlSyntaxErrors {
 
   private static String advice(String problem, String context) {
     if (problem.contains("TAB")) {
-      return "Indent with spaces, not tabs.";
+      return "Indent with spaces, not tabs, and put no tab at the end of a line.";
     }
     if (problem.contains("mapping values are not allowed")) {
       return "Put quotes around a value that contains ': ', and line each key up with its"

@@ -36,7 +36,8 @@ public final class Migrations {
           "V9__site_state.sql",
           "V10__override_authors.sql",
           "V11__channels_and_topics.sql",
-          "V12__connections_and_deferrals.sql");
+          "V12__connections_and_deferrals.sql",
+          "V13__environments_and_upload_tokens.sql");
 
   /** In both dialects, a schema version has the same tables with the same column order. */
   public static final List<String> POSTGRESQL =
@@ -48,7 +49,8 @@ public final class Migrations {
           "V9__site_state.sql",
           "V10__override_authors.sql",
           "V11__channels_and_topics.sql",
-          "V12__connections_and_deferrals.sql");
+          "V12__connections_and_deferrals.sql",
+          "V13__environments_and_upload_tokens.sql");
 
   public static final int VERSION = SQLITE.size();
 

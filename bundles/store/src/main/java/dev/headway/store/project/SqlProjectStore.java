@@ -1,9 +1,12 @@
 package dev.headway.store.project;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectVersion;
+import dev.headway.internal.project.NewVersion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectRules;
 import dev.headway.internal.store.ProjectStore;
@@ -13,7 +16,6 @@ import dev.headway.store.json.StoredJson;
 import dev.headway.store.secret.EncryptedColumn;
 import dev.headway.store.site.RestoredStore;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -146,8 +148,7 @@ public final class SqlProjectStore implements ProjectStore {
   }
 
   @Override
-  public Optional<Project> addVersion(
-      long projectId, Path archive, ProjectDefinition definition, String user, long time) {
+  public Optional<Project> addVersion(long projectId, NewVersion version, String user, long time) {
     database
         .shortage()
         .ifPresent(
@@ -156,8 +157,7 @@ public final class SqlProjectStore implements ProjectStore {
             });
     archives.purgeLock().readLock().lock();
     try {
-      return addVersion(
-          projectId, archives.store(archive), StoredJson.compress(definition), user, time);
+      return addVersion(projectId, version, archives.store(version.archive()), user, time);
     } catch (IOException e) {
       throw RefusedException.unavailable("Headway cannot store the archive: " + e.getMessage(), e);
     } finally {
@@ -166,7 +166,10 @@ public final class SqlProjectStore implements ProjectStore {
   }
 
   private Optional<Project> addVersion(
-      long projectId, String hash, byte[] stored, String user, long time) {
+      long projectId, NewVersion version, String hash, String user, long time) {
+    byte[] stored = StoredJson.compress(version.definition());
+    ProjectVersion.Commit commit =
+        requireNonNullElse(version.commit(), new ProjectVersion.Commit("", false));
     return database.writeAudited(
         session -> {
           session.update(
@@ -179,13 +182,16 @@ public final class SqlProjectStore implements ProjectStore {
           Optional<Project> project = ProjectTable.live(session, projectId);
           if (project.isPresent()) {
             session.update(
-                "INSERT INTO project_versions VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO project_versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 projectId,
                 project.get().version(),
                 hash,
                 user,
                 time,
-                stored);
+                stored,
+                requireNonNullElse(version.environment(), ""),
+                commit.id(),
+                commit.isClean());
           }
           return project;
         },
@@ -208,7 +214,7 @@ public final class SqlProjectStore implements ProjectStore {
     return database.read(
         session ->
             session.list(
-                "SELECT id, name, v.version, archive_hash, uploaded_by, upload_time FROM project_versions v JOIN projects ON id = project_id WHERE "
+                "SELECT id, name, v.version, archive_hash, uploaded_by, upload_time, environment, git_commit, is_git_clean FROM project_versions v JOIN projects ON id = project_id WHERE "
                     + condition,
                 row ->
                     new ProjectVersion(
@@ -217,7 +223,11 @@ public final class SqlProjectStore implements ProjectStore {
                         row.getInt(3),
                         row.getString(4),
                         row.getString(5),
-                        row.getLong(6)),
+                        row.getLong(6),
+                        row.getString(7).isEmpty() ? null : row.getString(7),
+                        row.getString(8).isEmpty()
+                            ? null
+                            : new ProjectVersion.Commit(row.getString(8), row.getBoolean(9))),
                 values));
   }
 

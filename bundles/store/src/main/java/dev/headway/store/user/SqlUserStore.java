@@ -18,7 +18,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class SqlUserStore implements UserStore {
   private static final String ACCOUNTS = "SELECT profile, password_hash FROM users ";
   private static final String TOKENS =
-      "SELECT id, user_name, name, create_time, expiry_time FROM tokens ";
+      "SELECT id, user_name, name, create_time, expiry_time, uploads_to FROM tokens ";
 
   private final Database database;
 
@@ -93,13 +93,14 @@ public final class SqlUserStore implements UserStore {
     database.writeAudited(
         session ->
             session.update(
-                "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?)",
+                "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?)",
                 token.id(),
                 token.user(),
                 token.name(),
                 token.createTime(),
                 token.expiryTime(),
-                hash));
+                hash,
+                token.uploadsTo()));
   }
 
   @Override
@@ -130,6 +131,11 @@ public final class SqlUserStore implements UserStore {
 
   private static Token token(ResultSet row) throws SQLException {
     return new Token(
-        row.getString(1), row.getString(2), row.getString(3), row.getLong(4), row.getLong(5));
+        row.getString(1),
+        row.getString(2),
+        row.getString(3),
+        row.getLong(4),
+        row.getLong(5),
+        row.getLong(6));
   }
 }

@@ -6,6 +6,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.worker.RunKey;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.LocalRunWorker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -48,6 +49,7 @@ public final class RunDirectories {
   private final IOConsumer<Path> eraser;
   private final Executor background;
   private final long maxKeptBytes;
+  private volatile LocalRunWorker.DirectoryListener listener = (run, directory) -> {};
 
   /**
    * The sizes of the directories that are kept after their runs have ended, once they have been
@@ -96,6 +98,10 @@ public final class RunDirectories {
     // project it belongs to.
     CompletableFuture<Path> unplaced = CompletableFuture.failedFuture(new IOException());
     index.runs().forEach(run -> directories.put(run, unplaced));
+  }
+
+  public void setListener(LocalRunWorker.DirectoryListener added) {
+    listener = added;
   }
 
   /** Returns the run's directory, which is created or updated in the background if necessary. */
@@ -167,13 +173,21 @@ public final class RunDirectories {
       if (first != null) {
         index.write(run, RunDirectoryIndex.MarkerFile.ARCHIVE, archiveHash);
       }
-      return withCopy(
+      withCopy(
           run,
           archiveHash,
           copy -> {
             Files.deleteIfExists(directory);
             return Files.move(copy, directory, StandardCopyOption.ATOMIC_MOVE);
           });
+      try {
+        listener.created(run, directory);
+      } catch (IOException e) {
+        // The next attempt must not take the directory for complete.
+        delete(directory);
+        throw e;
+      }
+      return directory;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

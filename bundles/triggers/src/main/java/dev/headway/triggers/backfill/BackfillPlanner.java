@@ -3,8 +3,10 @@ package dev.headway.triggers.backfill;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
 import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Backfills;
 import dev.headway.internal.trigger.Schedule;
@@ -30,6 +32,8 @@ import java.util.stream.IntStream;
 
 /** Computes the past intervals that a backfill covers. */
 record BackfillPlanner(
+    ProjectCatalog catalog,
+    JobSubmissionProtocol tracker,
     IntervalCompletion completion,
     ScheduleManager scheduleManager,
     Timetable.Reader timetables,
@@ -55,12 +59,17 @@ record BackfillPlanner(
     Map<String, String> parameters = new HashMap<>(options.parameters());
     parameters.putAll(request.parameters());
     // Drop the SLA, which concerns only whether a current run is on time.
+    RunOptions merged = options.withParameters(parameters).withSla(Sla.NONE);
     return new Backfill(
         0,
         project.id(),
         flow,
         user,
-        options.withParameters(parameters).withSla(Sla.NONE),
+        catalog
+            .definition(project)
+            .runnableFlow(flow)
+            .map(found -> tracker.checkParameters(found, merged))
+            .orElse(merged),
         schedule
             .filter(any -> !request.ignoresConditions())
             .map(TriggerConditionEvaluator::flowConditions)

@@ -7,6 +7,7 @@ import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.internal.cluster.RestoreHold;
 import dev.headway.internal.project.Project;
+import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunControl;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Strictness;
@@ -57,6 +58,7 @@ public final class BackfillRunner implements Backfills {
   public BackfillRunner(
       @Reference(target = Settings.WEB) Settings settings,
       @Reference TriggerStore store,
+      @Reference ProjectCatalog catalog,
       @Reference JobSubmissionProtocol tracker,
       @Reference ScheduleManager scheduleManager,
       @Reference Timetable.Reader timetables,
@@ -69,7 +71,9 @@ public final class BackfillRunner implements Backfills {
     this.tracker = tracker;
     this.conditions = conditions;
     this.completion = completion;
-    this.planner = new BackfillPlanner(completion, scheduleManager, timetables, settings.clock());
+    this.planner =
+        new BackfillPlanner(
+            catalog, tracker, completion, scheduleManager, timetables, settings.clock());
     store.openBackfills().forEach(backfill -> open.put(backfill.id(), backfill));
   }
 

@@ -57,6 +57,10 @@ record ScheduleCheck(
             .find(schedule.projectId())
             .orElseThrow(() -> RefusedException.notFound("The project has been purged."));
     tracker.check(project, schedule.flow(), schedule.options());
+    catalog
+        .definition(project)
+        .runnableFlow(schedule.flow())
+        .ifPresent(flow -> tracker.checkParameters(flow, schedule.options()));
     return project;
   }
 

@@ -7,6 +7,7 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.run.Occasion;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.project.UploadChange;
 import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.store.TriggerStore;
@@ -339,9 +340,17 @@ public final class ScheduleManager implements Schedules {
   @Override
   public List<Finding> review(
       String project, ProjectDefinition definition, Predicate<Project> isShown) {
-    return new UploadReview(
-            catalog, check.conditions().types(), clock, project, definition, isShown)
+    return new UploadReview(check, project, definition, isShown)
         .review(list().stream().map(View::schedule).toList());
+  }
+
+  @Override
+  public synchronized List<UploadChange> changesBy(String project, ProjectDefinition definition) {
+    Optional<Project> stored = catalog.find(project);
+    return UploadScheduleUpdater.preview(
+        stored.map(found -> ofProject(found.id())).orElse(List.of()),
+        stored.map(catalog::definition).orElse(ProjectDefinition.EMPTY),
+        definition);
   }
 
   @Override

@@ -1,24 +1,25 @@
 package dev.headway.triggers.schedule;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.project.Finding;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.TriggerDefinition;
+import dev.headway.internal.project.FlowNode;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.triggers.condition.ConditionTypes;
 import dev.headway.triggers.condition.ParameterScope;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +28,7 @@ import java.util.stream.Stream;
  */
 final class UploadReview {
   private final ProjectCatalog catalog;
+  private final JobSubmissionProtocol tracker;
   private final ConditionTypes conditions;
   private final Clock clock;
   private final String project;
@@ -37,16 +39,12 @@ final class UploadReview {
   private final List<Finding> findings = new ArrayList<>();
 
   UploadReview(
-      ProjectCatalog catalog,
-      ConditionTypes conditions,
-      Clock clock,
-      String project,
-      ProjectDefinition next,
-      Predicate<Project> isShown) {
+      ScheduleCheck check, String project, ProjectDefinition next, Predicate<Project> isShown) {
     this.isShown = isShown;
-    this.catalog = catalog;
-    this.conditions = conditions;
-    this.clock = clock;
+    this.catalog = check.catalog();
+    this.tracker = check.tracker();
+    this.conditions = check.conditions().types();
+    this.clock = check.clock();
     this.project = project;
     this.next = next;
     Optional<Project> stored = catalog.find(project);
@@ -125,6 +123,16 @@ final class UploadReview {
           subject
               + " goes on beside this trigger, so both start runs. Delete it with 'headway schedule delete' if the trigger replaces it.");
     }
+    if (effect != UploadScheduleUpdater.ScheduleChange.DELETE) {
+      try {
+        tracker.checkParameters(flow.get(), schedule.options());
+      } catch (RefusedException misfit) {
+        warn(
+            file,
+            "%s no longer fits the flow's parameters, and starts no run until it is set again. %s"
+                .formatted(subject, misfit.getMessage()));
+      }
+    }
     if (!schedule.options().namedNodes().isEmpty()) {
       reviewOptions(schedule, subject, file);
     }
@@ -157,21 +165,10 @@ final class UploadReview {
   }
 
   private static Set<String> nestedIds(ProjectDefinition version, String flow) {
-    return version.runnableFlow(flow).stream()
-        .flatMap(top -> nestedIds(version, top, ""))
-        .collect(Collectors.toSet());
-  }
-
-  private static Stream<String> nestedIds(
-      ProjectDefinition version, FlowDefinition flow, String prefix) {
-    return Arrays.stream(version.members(flow))
-        .mapToObj(version.nodes()::get)
-        .flatMap(
-            node ->
-                Stream.concat(
-                    Stream.of(prefix + node.name()),
-                    version.embeddedFlow(node).stream()
-                        .flatMap(inner -> nestedIds(version, inner, prefix + node.name() + ":"))));
+    return version
+        .runnableFlow(flow)
+        .map(top -> FlowNode.allIn(version, top).keySet())
+        .orElse(Set.of());
   }
 
   private boolean keepsItsConditions(Schedule schedule) {

@@ -3,13 +3,19 @@ package dev.headway.triggers.schedule;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.Property;
+import dev.headway.core.project.TriggerDefinition;
 import dev.headway.internal.project.Project;
+import dev.headway.internal.project.UploadChange;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Timetable;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -45,6 +51,45 @@ record UploadScheduleUpdater(
       }
       return PAUSED_BY_UPLOAD.matcher(String.valueOf(schedule.pause())).matches() ? RESUME : KEEP;
     }
+  }
+
+  /** Returns the changes that {@link #update} would make to the schedules of a project. */
+  static List<UploadChange> preview(
+      List<Schedule> schedules, ProjectDefinition current, ProjectDefinition next) {
+    List<UploadChange> changes =
+        new ArrayList<>(UploadChange.between(triggersOf(current), triggersOf(next)));
+    // The trigger of a flow that is removed is paused, and not deleted.
+    changes.removeIf(change -> change.kind() == UploadChange.Kind.REMOVED);
+    for (Schedule schedule : schedules) {
+      String name = schedule.flow() + "/" + schedule.name();
+      switch (ScheduleChange.on(schedule, next)) {
+        case KEEP -> {}
+        case PAUSE -> changes.add(new UploadChange(UploadChange.Kind.PAUSED, name));
+        case DELETE -> changes.add(new UploadChange(UploadChange.Kind.REMOVED, name));
+        case RESUME -> {
+          changes.remove(new UploadChange(UploadChange.Kind.ADDED, name));
+          changes.add(new UploadChange(UploadChange.Kind.RESUMED, name));
+        }
+      }
+    }
+    changes.sort(Comparator.comparing(UploadChange::name));
+    return changes;
+  }
+
+  /** Returns what defines each trigger, without the lines on which it is written. */
+  private static Map<String, List<Object>> triggersOf(ProjectDefinition version) {
+    Map<String, List<Object>> triggers = new HashMap<>();
+    for (FlowDefinition flow : version.flows().values()) {
+      TriggerDefinition trigger = flow.trigger();
+      if (trigger != null) {
+        Map<String, String> settings = Property.values(flow.config());
+        settings.keySet().removeIf(key -> !key.startsWith(DeclaredSchedule.PREFIX));
+        triggers.put(
+            flow.id() + "/" + Schedule.DECLARED,
+            List.of(trigger.cron(), trigger.maxWaitMinutes(), trigger.dependencies(), settings));
+      }
+    }
+    return triggers;
   }
 
   /**

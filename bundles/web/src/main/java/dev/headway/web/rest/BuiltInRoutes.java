@@ -28,10 +28,11 @@ public final class BuiltInRoutes implements RestRoutes {
 
   @Override
   public void addTo(Routes table) {
-    new ProjectRoutes(application.projects(), application.uploads()).addTo(table);
+    new ProjectRoutes(application.projects()).addTo(table);
+    new VersionRoutes(application.projects(), application.uploads()).addTo(table);
     new GrantRoutes(application.grants()).addTo(table);
     new FileRoutes(application.files()).addTo(table);
-    new FlowRoutes(application.flows(), application.runs()).addTo(table);
+    new FlowRoutes(application.flows(), application.parameters(), application.runs()).addTo(table);
     new GridRoutes(application.runs()).addTo(table);
     new RunRoutes(application.runs()).addTo(table);
     new ApprovalRoutes(application.approvals()).addTo(table);
@@ -50,7 +51,7 @@ public final class BuiltInRoutes implements RestRoutes {
     new TimelineRoutes(application.schedules(), settings.clock()).addTo(table);
     new BackfillRoutes(application.backfills()).addTo(table);
     new ConnectionRoutes(application.connections()).addTo(table);
-    new UserRoutes(application.users(), authenticator).addTo(table);
+    new UserRoutes(application.users(), application.projects(), authenticator).addTo(table);
     new OwnershipRoutes(application.ownership()).addTo(table);
     new LoginRoutes(authenticator).addTo(table);
     new SiteRoutes(application.site(), application.projects(), application.framework())

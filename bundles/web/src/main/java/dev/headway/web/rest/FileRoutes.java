@@ -63,7 +63,7 @@ record FileRoutes(ProjectFileService files) {
         .creates(
             UploadJson.class,
             (invocation, none) ->
-                ProjectRoutes.toJson(
+                VersionRoutes.toJson(
                     files.restore(
                         invocation.caller(),
                         invocation.project(),

@@ -5,9 +5,14 @@ import dev.headway.api.json.Page;
 import dev.headway.api.project.FlowEntry;
 import dev.headway.api.project.FlowLock;
 import dev.headway.api.project.JobOverride;
+import dev.headway.api.project.ParameterJson;
+import dev.headway.api.project.ParameterList;
 import dev.headway.application.FlowService;
+import dev.headway.application.ParameterService;
 import dev.headway.application.RunService;
+import dev.headway.core.project.ParameterDefinition;
 import dev.headway.internal.run.RunQuery;
+import dev.headway.internal.secret.SecretKeys;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
@@ -16,18 +21,22 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The flows of a project's latest version. */
-record FlowRoutes(FlowService flows, RunService runs) {
+record FlowRoutes(FlowService flows, ParameterService parameters, RunService runs) {
   private static final int RECENT_RUNS = 10;
   private static final String FLOW = "/projects/{project}/flows/{flow}";
 
   record FlowJson(
-      String name, @Description(FlowEntry.LOCK) Optional<String> lock, List<GraphNode> nodes) {}
+      String name,
+      Optional<String> description,
+      @Description(FlowEntry.LOCK) Optional<String> lock,
+      List<GraphNode> nodes) {}
 
   record GraphNode(
       String name,
       String type,
       List<String> dependsOn,
       Optional<String> condition,
+      Optional<String> description,
       @Description("For an embedded flow, the name under which to ask for it.")
           Optional<String> flow,
       @Description("For an embedded flow, the nodes inside it.") Optional<List<GraphNode>> nodes) {}
@@ -65,6 +74,19 @@ record FlowRoutes(FlowService flows, RunService runs) {
             (invocation, none) ->
                 graph(
                     flows.get(invocation.caller(), invocation.project(), invocation.text("flow"))));
+    routes
+        .add(
+            "GET " + FLOW + "/parameters",
+            "getParameters",
+            "The parameters that a flow declares, or else the keys that it uses. Needs READ.")
+        .answers(
+            ParameterList.class,
+            (invocation, none) -> {
+              ParameterService.Parameters found =
+                  parameters.of(invocation.caller(), invocation.project(), invocation.text("flow"));
+              return new ParameterList(
+                  found.isDeclared(), found.all().stream().map(FlowRoutes::parameter).toList());
+            });
     routes
         .add(
             "PUT " + FLOW + "/lock",
@@ -141,6 +163,7 @@ record FlowRoutes(FlowService flows, RunService runs) {
     String name = flow.flow().id();
     return new FlowEntry(
         name,
+        Optional.ofNullable(flow.flow().description()),
         flow.lock(),
         runs
             .list(
@@ -154,8 +177,26 @@ record FlowRoutes(FlowService flows, RunService runs) {
             .toList());
   }
 
+  private static ParameterJson parameter(ParameterService.Parameter parameter) {
+    Optional<ParameterDefinition> declared = parameter.declaration();
+    return new ParameterJson(
+        parameter.name(),
+        declared
+            .map(ParameterDefinition::type)
+            .orElse(
+                SecretKeys.isCredential(parameter.name())
+                    ? ParameterDefinition.Type.SECRET
+                    : ParameterDefinition.Type.STRING),
+        declared.filter(ParameterDefinition::isRequired).isPresent(),
+        parameter.value(),
+        declared.map(ParameterDefinition::description).filter(text -> !text.isEmpty()),
+        declared.map(ParameterDefinition::choices).orElse(List.of()),
+        declared.map(ParameterDefinition::pattern));
+  }
+
   private static FlowJson graph(FlowService.Flow flow) {
-    return new FlowJson(flow.flow().id(), flow.lock(), nodes(flow));
+    return new FlowJson(
+        flow.flow().id(), Optional.ofNullable(flow.flow().description()), flow.lock(), nodes(flow));
   }
 
   private static List<GraphNode> nodes(FlowService.Flow flow) {
@@ -167,6 +208,7 @@ record FlowRoutes(FlowService flows, RunService runs) {
                     node.type(),
                     flow.parents(node),
                     Optional.ofNullable(node.condition()),
+                    Optional.ofNullable(node.description()),
                     Optional.ofNullable(node.flowId()),
                     flow.embedded(node).map(FlowRoutes::nodes)))
         .toList();

@@ -1,55 +1,18 @@
 package dev.headway.web.rest;
 
-import dev.headway.api.json.Description;
-import dev.headway.api.project.FindingJson;
 import dev.headway.api.project.NewProject;
 import dev.headway.api.project.ProjectJson;
 import dev.headway.api.project.SecretJson;
 import dev.headway.api.project.SecretValue;
-import dev.headway.api.project.UploadJson;
-import dev.headway.api.project.VersionJson;
 import dev.headway.application.ProjectService;
-import dev.headway.application.UploadService;
-import dev.headway.core.Times;
-import dev.headway.http.Reply;
-import dev.headway.internal.project.Project;
-import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
 
-/** Projects, their versions and their secrets. */
-record ProjectRoutes(ProjectService projects, UploadService uploads) {
+/** Projects and their secrets. */
+record ProjectRoutes(ProjectService projects) {
 
   record ProjectChange(String description) {}
-
-  record UploadQuery(
-      @Description(
-              "For a project from another scheduler, that scheduler's time zone. The triggers in its files get this zone, and new ones are created paused.")
-          Optional<String> importedFromZone,
-      @Description("Whether a warning refuses the upload, as an error does.")
-          Optional<Boolean> strict,
-      @Description(
-              "If there is no project of that name, one is created with this description, unless the upload is refused.")
-          Optional<String> createAs) {}
-
-  /** An upload was refused because of its findings. */
-  static final class InvalidUploadException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    private final transient List<FindingJson> findings;
-
-    InvalidUploadException(String message, List<FindingJson> findings) {
-      super(message);
-      this.findings = findings;
-    }
-
-    List<FindingJson> findings() {
-      return findings;
-    }
-  }
 
   void addTo(Routes routes) {
     routes
@@ -121,67 +84,7 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
         .does(
             (invocation, none) ->
                 projects.purge(invocation.caller(), Long.toString(invocation.path().number("id"))));
-    addVersions(routes);
     addSecrets(routes);
-  }
-
-  private void addVersions(Routes routes) {
-    routes
-        .add(
-            "GET /projects/{project}/versions",
-            "listVersions",
-            "A project's uploads, newest first. Needs READ.")
-        .taking(PageQuery.class)
-        .lists(
-            VersionJson.class,
-            (invocation, page) ->
-                page.of(
-                    projects.versions(invocation.caller(), invocation.project()).stream()
-                        .filter(version -> version.version() < page.afterId(Long.MAX_VALUE))
-                        .map(
-                            version ->
-                                new VersionJson(
-                                    version.version(),
-                                    version.archiveHash(),
-                                    version.uploadedBy(),
-                                    Instant.ofEpochMilli(version.uploadTime())))
-                        .toList(),
-                    VersionJson::version));
-    routes
-        .add(
-            "POST /projects/{project}/versions",
-            "upload",
-            "Makes a zip the project's latest version. One with errors or no flows gets 422, with the findings. Needs WRITE.")
-        .taking(UploadQuery.class)
-        .createsFromZip(UploadJson.class, this::upload);
-    routes
-        .add(
-            "GET /projects/{project}/versions/{version}/archive",
-            "download",
-            "A version's zip, as it was uploaded. Needs READ.")
-        .sendsFile(
-            Reply.ZIP,
-            (invocation, none) -> {
-              ProjectService.Download zip =
-                  projects.download(
-                      invocation.caller(),
-                      invocation.project(),
-                      Optional.of(invocation.path().number("version")));
-              return Reply.file(Reply.ZIP, zip.fileName(), zip.content());
-            });
-  }
-
-  private UploadJson upload(Invocation invocation, UploadQuery query) {
-    return toJson(
-        uploads.upload(
-            invocation.caller(),
-            invocation.project(),
-            invocation.exchange()::file,
-            new UploadService.Options(
-                query.strict().orElse(false),
-                query.importedFromZone().isEmpty(),
-                query.createAs(),
-                query.importedFromZone().map(name -> Times.zone("importedFromZone", name)))));
   }
 
   private void addSecrets(Routes routes) {
@@ -226,14 +129,5 @@ record ProjectRoutes(ProjectService projects, UploadService uploads) {
             (invocation, none) ->
                 projects.deleteSecret(
                     invocation.caller(), invocation.project(), invocation.text("name")));
-  }
-
-  static UploadJson toJson(UploadService.Result upload) {
-    List<FindingJson> findings = upload.findings().stream().map(FindingJson::of).toList();
-    if (upload.refusal().isPresent()) {
-      throw new InvalidUploadException(upload.refusal().get(), findings);
-    }
-    Project project = upload.project().orElseThrow();
-    return new UploadJson(project.name(), project.version(), upload.flows(), findings);
   }
 }

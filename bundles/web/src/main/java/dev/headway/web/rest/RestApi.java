@@ -87,7 +87,7 @@ public final class RestApi implements RouteGroup {
     }
     try {
       return dispatch(exchange);
-    } catch (ProjectRoutes.InvalidUploadException faulty) {
+    } catch (VersionRoutes.InvalidUploadException faulty) {
       return reply(
           HttpStatus.UNPROCESSABLE_ENTITY_422,
           new Problem(
@@ -102,8 +102,8 @@ public final class RestApi implements RouteGroup {
   }
 
   private Reply dispatch(Exchange exchange) {
-    Caller caller = identify(exchange);
     List<String> segments = segments(exchange.path());
+    Caller caller = identify(exchange, segments);
     Set<String> methods = new TreeSet<>();
     for (Route route : routes) {
       Optional<Map<String, String>> values = route.match(segments);
@@ -133,10 +133,18 @@ public final class RestApi implements RouteGroup {
             .withHeader("Allow", String.join(", ", methods));
   }
 
-  private Caller identify(Exchange exchange) {
-    return (exchange.header("Authorization").isPresent()
-            ? authenticator.byHeader(exchange)
-            : authenticator.byCookie(exchange))
+  private Caller identify(Exchange exchange, List<String> segments) {
+    if (exchange.header("Authorization").isEmpty()) {
+      return authenticator.byCookie(exchange).orElseThrow(RestApi::unauthorized);
+    }
+    boolean isUpload =
+        routes.stream()
+            .anyMatch(
+                route ->
+                    VersionRoutes.UPLOADS.contains(route.id())
+                        && route.method().equals(exchange.method())
+                        && route.match(segments).isPresent());
+    return (isUpload ? authenticator.byHeaderForUpload(exchange) : authenticator.byHeader(exchange))
         .orElseThrow(RestApi::unauthorized);
   }
 

@@ -3,6 +3,7 @@ package dev.headway.web.rest;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.api.json.UnsetValues;
+import dev.headway.api.run.CommitJson;
 import dev.headway.api.run.OptionsJson;
 import dev.headway.api.run.RunJson;
 import dev.headway.api.run.RunJson.Details;
@@ -18,48 +19,36 @@ import dev.headway.internal.worker.DeferredWork;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the application layer's runs into the API's. */
 final class RunMapper {
   private RunMapper() {}
 
   static RunJson toJson(RunService.ListedRun listed) {
-    return toJson(
-        listed.run(),
-        listed.project(),
-        listed.run().reason(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty());
+    return toJson(listed.run(), listed.project(), Optional.empty());
   }
 
   static RunJson toJson(RunService.RunDetails details) {
-    RunView view = details.view();
     return toJson(
-        view.summary(),
-        view.project().projectName(),
-        view.flow().reason(),
-        Optional.of(details.latestVersion()).filter(latest -> latest > view.summary().version()),
-        Optional.of(OptionsJson.of(view.summary().options(), details.masks(), true)),
-        Optional.of(nodes(view.flow(), details.masks())));
+        details.view().summary(), details.view().project().projectName(), Optional.of(details));
   }
 
   private static RunJson toJson(
-      RunSummary run,
-      String project,
-      @Nullable String reason,
-      Optional<Integer> newerVersion,
-      Optional<OptionsJson> options,
-      Optional<List<RunNode>> nodes) {
+      RunSummary run, String project, Optional<RunService.RunDetails> details) {
+    Optional<RunView> view = details.map(RunService.RunDetails::view);
     return new RunJson(
         run.id(),
         project,
         run.version(),
-        newerVersion,
+        details.map(RunService.RunDetails::latestVersion).filter(latest -> latest > run.version()),
+        view.map(found -> found.project().environment()),
+        view.flatMap(found -> CommitJson.of(found.project())),
         run.flow(),
+        view.map(found -> found.flow().description()),
         run.status(),
-        Optional.ofNullable(reason),
+        view.isPresent()
+            ? view.map(found -> found.flow().reason())
+            : Optional.ofNullable(run.reason()),
         run.submitUser(),
         Instant.ofEpochMilli(run.submitTime()),
         UnsetValues.time(run.startTime()),
@@ -74,8 +63,8 @@ final class RunMapper {
         Instant.ofEpochMilli(run.occasion().logicalTime()),
         Instant.ofEpochMilli(run.occasion().intervalStart()),
         Instant.ofEpochMilli(run.occasion().intervalEnd()),
-        options,
-        nodes);
+        details.map(found -> OptionsJson.of(run.options(), found.masks(), true)),
+        details.map(found -> nodes(found.view().flow(), found.masks())));
   }
 
   private static List<RunNode> nodes(NodeView flow, Masks masks) {
@@ -88,6 +77,7 @@ final class RunMapper {
                     requireNonNull(node.type()),
                     node.parents(),
                     Optional.ofNullable(node.condition()),
+                    Optional.ofNullable(node.description()).map(masks::apply),
                     node.status(),
                     Optional.ofNullable(node.reason()),
                     node.attempt(),

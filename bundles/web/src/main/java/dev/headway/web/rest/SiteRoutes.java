@@ -11,6 +11,7 @@ import dev.headway.application.FrameworkService;
 import dev.headway.application.ProjectService;
 import dev.headway.application.SiteService;
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.http.Reply;
 import dev.headway.internal.run.WorkerView;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.Outbox;
@@ -103,6 +104,12 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService fr
         .add("GET /job-types", "listJobTypes", "The job types that some worker offers, by name.")
         .taking(PageQuery.class)
         .lists(JobTypeJson.class, (invocation, page) -> page.byName(jobTypes(), JobTypeJson::name));
+    routes
+        .add(
+            "GET /flow-schema",
+            "getFlowSchema",
+            "The JSON Schema of .flow files, for the job types that some worker offers.")
+        .sendsFile("application/json", (invocation, none) -> Reply.json(site.flowSchema()));
     routes
         .add(
             "GET /framework",
@@ -209,9 +216,7 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService fr
 
   private Stream<JobTypeJson> jobTypes() {
     Map<String, JobTypeDescription> byName = new HashMap<>();
-    site.workers()
-        .forEach(
-            worker -> worker.jobTypes().forEach(type -> byName.putIfAbsent(type.name(), type)));
+    site.jobTypes().forEach(type -> byName.putIfAbsent(type.name(), type));
     return byName.values().stream()
         .map(
             type ->

@@ -6,6 +6,7 @@ import dev.headway.api.user.TokenJson;
 import dev.headway.api.user.UserChange;
 import dev.headway.api.user.UserDeletion;
 import dev.headway.api.user.UserJson;
+import dev.headway.application.ProjectService;
 import dev.headway.application.UserService;
 import dev.headway.auth.login.ApiTokens;
 import dev.headway.auth.login.Authenticator;
@@ -18,7 +19,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Users and API tokens. */
-record UserRoutes(UserService users, Authenticator authenticator) {
+record UserRoutes(UserService users, ProjectService projects, Authenticator authenticator) {
 
   record PasswordChange(
       String current,
@@ -101,13 +102,13 @@ record UserRoutes(UserService users, Authenticator authenticator) {
             (invocation, page) ->
                 page.byName(
                     users.tokens(invocation.caller(), invocation.text("user")).stream()
-                        .map(token -> TokenJson.of(token, Optional.empty())),
+                        .map(token -> TokenJson.of(token, Optional.empty(), projects::nameOf)),
                     token -> token.name() + "/" + token.id()));
     routes
         .add(
             "POST /users/{user}/tokens",
             "issueToken",
-            "Issues an API token with all the user's rights. For that user, and admins of the server.")
+            "Issues an API token, with all the user's rights or only for uploads to one project. For that user, and admins of the server.")
         .taking(NewToken.class)
         .creates(
             TokenJson.class,
@@ -117,8 +118,9 @@ record UserRoutes(UserService users, Authenticator authenticator) {
                       invocation.caller(),
                       invocation.text("user"),
                       body.name(),
-                      body.lifetime().map(UserRoutes::lifetime));
-              return TokenJson.of(issued.token(), Optional.of(issued.text()));
+                      body.lifetime().map(UserRoutes::lifetime),
+                      body.uploadTo());
+              return TokenJson.of(issued.token(), Optional.of(issued.text()), projects::nameOf);
             });
     routes
         .add(

@@ -2,6 +2,7 @@ package dev.headway.cli.azkaban.project;
 
 import dev.headway.api.cluster.JobTypeJson;
 import dev.headway.api.project.FindingJson;
+import dev.headway.api.project.UploadJson;
 import dev.headway.api.project.VersionJson;
 import dev.headway.api.schedule.ScheduleJson;
 import dev.headway.cli.azkaban.schedule.ScheduleImport;
@@ -94,8 +95,10 @@ record ArchiveImport(
   private void upload(Path zip, Set<String> reported) throws IOException, InterruptedException {
     try {
       target
-          .uploadProject(
-              versionsPath() + ApiClient.query(Map.of("importedFromZone", zone.getId())), zip)
+          .sendProject(
+              versionsPath() + ApiClient.query(Map.of("importedFromZone", zone.getId())),
+              zip,
+              UploadJson.class)
           .findings()
           .stream()
           .filter(finding -> !reported.contains(finding.message()))

@@ -98,8 +98,7 @@ public final class OpenApi {
     } else if (!route.method().equals("GET") && route.input() != None.class) {
       operation.put("requestBody", object("content", json(schema(route.input()))));
     }
-    operation.put(
-        "responses",
+    Map<String, Object> responses =
         object(
             Integer.toString(route.status()),
             response(route.output()),
@@ -108,13 +107,21 @@ public final class OpenApi {
                 "description",
                 "The request was refused, or failed.",
                 "content",
-                json(schema(problem)))));
+                json(schema(problem))));
+    if (route.output() instanceof Route.NewOrExistingOutput one) {
+      responses.put(
+          "200",
+          object("description", "Nothing had to be created.", "content", json(schema(one.type()))));
+    }
+    operation.put("responses", responses);
     return operation;
   }
 
   private Map<String, Object> response(Route.Output output) {
     Map<String, Object> response = object("description", "Done.");
     if (output instanceof Route.RecordOutput one) {
+      response.put("content", json(schema(one.type())));
+    } else if (output instanceof Route.NewOrExistingOutput one) {
       response.put("content", json(schema(one.type())));
     } else if (output instanceof Route.PageOutput many) {
       response.put(

@@ -29,6 +29,9 @@ public record Route(
   /** One record. */
   public record RecordOutput(Class<?> type) implements Output {}
 
+  /** One record, which comes with the status 200 if the request has created nothing. */
+  public record NewOrExistingOutput(Class<?> type) implements Output {}
+
   /** A {@link Page} of records. */
   public record PageOutput(Class<?> type) implements Output {}
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.eclipse.jetty.http.HttpStatus;
 
 /**
@@ -60,14 +61,39 @@ public final class Routes {
     /** The handler reads the zip itself, once it has checked the caller's rights. */
     public <O extends Record> void createsFromZip(
         Class<O> type, BiFunction<Invocation, I, O> handler) {
-      put(
-          true,
+      takesZip(
           HttpStatus.CREATED_201,
           new Route.RecordOutput(type),
+          handler.andThen(value -> json(value).withStatus(HttpStatus.CREATED_201)));
+    }
+
+    /** As {@link #createsFromZip}, but the status is 200 if the reply says that nothing is new. */
+    public <O extends Record> void mayCreateFromZip(
+        Class<O> type, Predicate<O> isCreated, BiFunction<Invocation, I, O> handler) {
+      takesZip(
+          HttpStatus.CREATED_201,
+          new Route.NewOrExistingOutput(type),
+          handler.andThen(
+              value ->
+                  json(value)
+                      .withStatus(
+                          isCreated.test(value) ? HttpStatus.CREATED_201 : HttpStatus.OK_200)));
+    }
+
+    /** As {@link #createsFromZip}, for an operation that stores nothing. */
+    public <O extends Record> void answersZip(Class<O> type, BiFunction<Invocation, I, O> handler) {
+      takesZip(HttpStatus.OK_200, new Route.RecordOutput(type), handler.andThen(Routes::json));
+    }
+
+    private void takesZip(
+        int status, Route.Output output, BiFunction<Invocation, I, Reply> handler) {
+      put(
+          true,
+          status,
+          output,
           invocation ->
-              json(
-                  handler.apply(
-                      invocation, Json.readQuery(invocation.exchange().query().all(), input))));
+              handler.apply(
+                  invocation, Json.readQuery(invocation.exchange().query().all(), input)));
     }
 
     public <O extends Record> void lists(
@@ -103,7 +129,7 @@ public final class Routes {
           false,
           status,
           output,
-          invocation -> handler.apply(invocation, read(invocation.exchange())));
+          invocation -> handler.apply(invocation, read(invocation.exchange())).withStatus(status));
     }
 
     private I read(Exchange exchange) {
@@ -117,17 +143,7 @@ public final class Routes {
     private void put(
         boolean takesZip, int status, Route.Output output, Function<Invocation, Reply> handler) {
       String[] words = signature.split(" ", 2);
-      all.add(
-          new Route(
-              words[0],
-              words[1],
-              id,
-              summary,
-              input,
-              takesZip,
-              status,
-              output,
-              handler.andThen(reply -> reply.withStatus(status))));
+      all.add(new Route(words[0], words[1], id, summary, input, takesZip, status, output, handler));
     }
   }
 

@@ -1,0 +1,2 @@
+/** The command that draws a flow's graph. */
+package dev.headway.cli.graph;

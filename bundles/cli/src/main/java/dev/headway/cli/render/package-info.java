@@ -1,0 +1,2 @@
+/** The command that shows what a job would do. */
+package dev.headway.cli.render;

@@ -1,0 +1,2 @@
+/** The file headway.yaml, with a project's defaults and environments. */
+package dev.headway.project.environment;

@@ -1,0 +1,4 @@
+/**
+ * The parameters that flows declare: reading the declarations, and checking values against them.
+ */
+package dev.headway.project.parameter;
