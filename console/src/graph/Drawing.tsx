@@ -126,7 +126,11 @@ function NodeBox({
       aria-label={`${node.nestedId}: ${caption}`}
       onFocus={(event) => event.currentTarget.matches(":focus-visible") && onFocus()}
     >
-      <title>{node.condition ? `${node.nestedId}, if ${node.condition}` : node.nestedId}</title>
+      <title>
+        {[node.condition ? `${node.nestedId}, if ${node.condition}` : node.nestedId, node.description]
+          .filter(Boolean)
+          .join("\n")}
+      </title>
       <rect width={box.width} height={box.height} rx={8} />
       <text class="sign" x={16} y={NODE_HEIGHT / 2 + 5}>
         {statusStyle?.symbol ?? (node.nodes ? "≡" : "•")}

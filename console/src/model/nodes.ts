@@ -7,6 +7,7 @@ export interface FlowNode {
   type: string;
   dependsOn: string[];
   condition?: string;
+  description?: string;
   status?: Status;
   nodes?: FlowNode[];
 }

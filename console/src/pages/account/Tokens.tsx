@@ -17,7 +17,11 @@ export function Tokens({ user }: { user: string }): JSX.Element {
   const [issued, setIssued] = useState<string>();
 
   async function issue(formValues: FormValues): Promise<void> {
-    const request = { name: formValues.text("name"), lifetime: formValues.optional("lifetime") };
+    const request = {
+      name: formValues.text("name"),
+      lifetime: formValues.optional("lifetime"),
+      uploadTo: formValues.optional("uploadTo"),
+    };
     setIssued((await send("post", "/users/{user}/tokens", { user }, request)).token);
   }
 
@@ -34,7 +38,17 @@ export function Tokens({ user }: { user: string }): JSX.Element {
             rows={rows}
             keyOf={(token) => token.id}
             columns={[
-              { title: "For", cell: (token) => token.name },
+              {
+                title: "For",
+                cell: (token) => (
+                  <>
+                    {token.name}
+                    {token.uploadTo !== undefined && (
+                      <small class="summary">Only uploads to {token.uploadTo || "a purged project"}</small>
+                    )}
+                  </>
+                ),
+              },
               { title: "Issued", kind: "minor", cell: (token) => <Time value={token.createTime} /> },
               { title: "Expires", cell: (token) => (token.expiryTime ? <Time value={token.expiryTime} /> : "Never") },
               {
@@ -62,6 +76,11 @@ export function Tokens({ user }: { user: string }): JSX.Element {
         <FormDialog title="Issue a token" submitLabel="Issue" onSubmit={issue}>
           <Field label="What it is for" name="name" required />
           <Field label="Lifetime" name="lifetime" placeholder="90d" hint="Empty for a token that never expires." />
+          <Field
+            label="Only for uploads to"
+            name="uploadTo"
+            hint="A project. Empty for a token with all the user's rights."
+          />
         </FormDialog>
       )}
     </Section>

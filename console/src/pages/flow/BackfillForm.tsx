@@ -3,15 +3,16 @@ import { useState } from "preact/hooks";
 import { request, send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { components } from "../../api/schema";
-import type { BackfillRequest, FlowName } from "../../api/types";
+import type { BackfillRequest, FlowName, ParameterList } from "../../api/types";
 import { pluralize } from "../../format/text";
 import { describeTiming } from "../../format/timing";
 import { closeForm, Dialog } from "../../forms/Dialog";
 import { Form } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
-import { CheckboxField, Field, PairFields, SelectField } from "../../forms/fields";
+import { CheckboxField, Field, SelectField } from "../../forms/fields";
 import { replaceQuery } from "../../navigation/location";
 import { Time } from "../../widgets/Time";
+import { ParameterFields, readParameters, WithParameters } from "./ParameterFields";
 
 type Choice = NonNullable<BackfillRequest["choice"]>;
 type Plan = components["schemas"]["BackfillPlan"];
@@ -24,11 +25,21 @@ const CHOICES: Record<Choice, string> = {
   ALL: "All of them",
 };
 
-/** The first submit previews the runs, and the second starts them. */
 export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
+  return (
+    <Dialog title={`Backfill ${name.flow}`}>
+      <WithParameters name={name}>{(list) => <Fields name={name} list={list} />}</WithParameters>
+    </Dialog>
+  );
+}
+
+/** The first submit previews the runs, and the second starts them. */
+function Fields({ name, list }: { name: FlowName; list: ParameterList }): JSX.Element {
   const schedules =
     useList("/schedules", { project: name.project }).value?.filter(({ flow }) => flow === name.flow) ?? [];
   const [plan, setPlan] = useState<Plan>();
+  const [chosen, choose] = useState<string>();
+  const schedule = schedules.find((each) => each.name === chosen) ?? schedules[0];
   const times = plan?.times;
   const waitsForFlows = schedules.some(({ setting }) => setting.conditions?.some(({ type }) => type === "flow"));
 
@@ -41,7 +52,7 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
       parallel: formValues.number("parallel"),
       isNewestFirst: formValues.isChecked("isNewestFirst"),
       ignoresConditions: formValues.isChecked("ignoresConditions"),
-      parameters: formValues.pairs("parameters"),
+      parameters: readParameters(formValues, list),
     };
     if (times?.length) {
       await send("post", "/projects/{project}/flows/{flow}/backfills", name, { ...backfill, isConfirmed: true });
@@ -53,50 +64,49 @@ export function BackfillForm({ name }: { name: FlowName }): JSX.Element {
   }
 
   return (
-    <Dialog title={`Backfill ${name.flow}`}>
-      <Form
-        submitLabel={times?.length ? `Start ${pluralize(times.length, "run")}` : "Preview"}
-        onSubmit={submit}
-        onEdit={() => setPlan(undefined)}
-      >
-        <div class="row">
-          <Field label="From" name="from" type="date" required hint="Days are in the schedule's zone." />
-          <Field label="To" name="to" type="date" required hint="That day is included." />
-        </div>
-        {schedules.length > 0 ? (
-          <SelectField
-            label="The ticks of"
-            name="schedule"
-            choices={Object.fromEntries(
-              schedules.map((each) => [each.name, `${each.name}: ${describeTiming(each.setting)}`]),
-            )}
-          />
-        ) : (
-          <small>The flow has no schedule, so it gets a run for each midnight.</small>
-        )}
-        <div class="row">
-          <SelectField label="Which ticks" name="choice" choices={CHOICES} />
-          <Field label="Runs at once" name="parallel" type="number" min={1} initial={1} />
-        </div>
-        <CheckboxField label="Newest first" name="isNewestFirst" />
-        {waitsForFlows && (
-          <CheckboxField label="Go ahead without the flows that it waits for" name="ignoresConditions" />
-        )}
-        <PairFields label="Parameters" name="parameters" />
-        {times && (
-          <p class="callout busy" role="status">
-            {times.length === 0 ? (
-              "No tick in these days needs a run."
-            ) : (
-              <>
-                {pluralize(times.length, "run")}, for <Time value={times[0]} /> to <Time value={times.at(-1)} />.
-              </>
-            )}
-          </p>
-        )}
-        {plan && plan.waiting.length > 0 && <Waits waits={plan.waiting} />}
-      </Form>
-    </Dialog>
+    <Form
+      submitLabel={times?.length ? `Start ${pluralize(times.length, "run")}` : "Preview"}
+      onSubmit={submit}
+      onEdit={(formValues) => {
+        setPlan(undefined);
+        choose(formValues.optional("schedule"));
+      }}
+    >
+      <div class="row">
+        <Field label="From" name="from" type="date" required hint="Days are in the schedule's zone." />
+        <Field label="To" name="to" type="date" required hint="That day is included." />
+      </div>
+      {schedules.length > 0 ? (
+        <SelectField
+          label="The ticks of"
+          name="schedule"
+          choices={Object.fromEntries(
+            schedules.map((each) => [each.name, `${each.name}: ${describeTiming(each.setting)}`]),
+          )}
+        />
+      ) : (
+        <small>The flow has no schedule, so it gets a run for each midnight.</small>
+      )}
+      <div class="row">
+        <SelectField label="Which ticks" name="choice" choices={CHOICES} />
+        <Field label="Runs at once" name="parallel" type="number" min={1} initial={1} />
+      </div>
+      <CheckboxField label="Newest first" name="isNewestFirst" />
+      {waitsForFlows && <CheckboxField label="Go ahead without the flows that it waits for" name="ignoresConditions" />}
+      <ParameterFields list={list} inherited={schedule?.setting.options?.parameters} isRecurring />
+      {times && (
+        <p class="callout busy" role="status">
+          {times.length === 0 ? (
+            "No tick in these days needs a run."
+          ) : (
+            <>
+              {pluralize(times.length, "run")}, for <Time value={times[0]} /> to <Time value={times.at(-1)} />.
+            </>
+          )}
+        </p>
+      )}
+      {plan && plan.waiting.length > 0 && <Waits waits={plan.waiting} />}
+    </Form>
   );
 }
 

@@ -75,6 +75,7 @@ function Parts({ name, flow }: { name: FlowName; flow: Flow }): JSX.Element {
   const schedule = useOpenForm("schedule");
   return (
     <>
+      {flow.description && <p class="remark">{flow.description}</p>}
       {flow.lock !== undefined && <p class="callout wary">It is locked, so no run can start. {flow.lock}</p>}
       <Tabs
         tabs={{

@@ -33,6 +33,7 @@ export function JobDefinition({ name, flow, node }: { name: FlowName; flow: Flow
         </>
       }
     >
+      {node.description && <p class="remark">{node.description}</p>}
       <Loaded resource={job}>
         {({ type, file, properties, override }) => (
           <>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { request } from "../../api/client";
-import type { FlowName, Options } from "../../api/types";
+import type { FlowName, Options, ParameterList } from "../../api/types";
 import { containsText } from "../../format/text";
 import { instantOf, VIEWER_ZONE } from "../../format/time";
 import { closeForm, Dialog } from "../../forms/Dialog";
@@ -14,6 +14,7 @@ import { runLink } from "../../navigation/links";
 import { navigate } from "../../navigation/location";
 import { showToast } from "../../state/toasts";
 import { OptionFields, readOptions, refuseMasks } from "./options";
+import { WithParameters } from "./ParameterFields";
 
 const MAX_LISTED_JOBS = 200;
 
@@ -23,12 +24,24 @@ interface Props {
   initial: Options;
 }
 
-export function RunForm({ name, nodes, initial }: Props): JSX.Element {
+export function RunForm(props: Props): JSX.Element {
+  return (
+    <Dialog title={`Run ${props.name.flow}`}>
+      <WithParameters name={props.name}>{(list) => <Fields {...props} list={list} />}</WithParameters>
+    </Dialog>
+  );
+}
+
+function Fields({ name, nodes, initial, list }: Props & { list: ParameterList }): JSX.Element {
   const [leftOut, setLeftOut] = useState(() => jobsLeftOut(nodes, initial.disabled ?? []));
 
   async function submit(formValues: FormValues): Promise<void> {
     const logicalTime = instantOf(formValues.optional("logicalTime")) ?? initial.logicalTime;
-    const options = { ...readOptions(formValues, initial), disabled: nodesToDisable(nodes, leftOut), logicalTime };
+    const options = {
+      ...readOptions(formValues, initial, list),
+      disabled: nodesToDisable(nodes, leftOut),
+      logicalTime,
+    };
     refuseMasks(options);
     const run = await request("post", "/projects/{project}/flows/{flow}/runs", name, options);
     for (const warning of run.warnings) {
@@ -39,18 +52,16 @@ export function RunForm({ name, nodes, initial }: Props): JSX.Element {
   }
 
   return (
-    <Dialog title={`Run ${name.flow}`}>
-      <Form submitLabel="Run" onSubmit={submit}>
-        <OptionFields initial={initial} />
-        <Field
-          label="Logical time"
-          name="logicalTime"
-          type="datetime-local"
-          hint={`In ${VIEWER_ZONE}. Empty for ${initial.logicalTime ? "that of this run" : "now"}.`}
-        />
-        <NodeChoice nodes={nodes} leftOut={leftOut} onChange={setLeftOut} />
-      </Form>
-    </Dialog>
+    <Form submitLabel="Run" onSubmit={submit}>
+      <OptionFields initial={initial} list={list} />
+      <Field
+        label="Logical time"
+        name="logicalTime"
+        type="datetime-local"
+        hint={`In ${VIEWER_ZONE}. Empty for ${initial.logicalTime ? "that of this run" : "now"}.`}
+      />
+      <NodeChoice nodes={nodes} leftOut={leftOut} onChange={setLeftOut} />
+    </Form>
   );
 }
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { request, send } from "../../api/client";
 import { useList, useResource } from "../../api/resource";
-import type { FlowName, Schedule, ScheduleSetting } from "../../api/types";
+import type { FlowName, ParameterList, Schedule, ScheduleSetting } from "../../api/types";
 import { formatWithWeekday, VIEWER_ZONE } from "../../format/time";
 import { describeTiming } from "../../format/timing";
 import { closeForm, Dialog } from "../../forms/Dialog";
@@ -12,6 +12,7 @@ import { Field, SelectField } from "../../forms/fields";
 import { replaceQuery } from "../../navigation/location";
 import { Loaded } from "../../widgets/Loaded";
 import { OptionFields, readOptions, refuseMasks } from "./options";
+import { WithParameters } from "./ParameterFields";
 
 type Missed = NonNullable<ScheduleSetting["missed"]>;
 
@@ -28,12 +29,17 @@ export function ScheduleForm({ name, edited }: { name: FlowName; edited: string 
           const own = all.filter(({ flow }) => flow === name.flow);
           const before = own.find((schedule) => schedule.name === edited);
           return (
-            <Fields
-              key={JSON.stringify(before?.setting)}
-              flow={name}
-              before={before}
-              taken={own.map((schedule) => schedule.name)}
-            />
+            <WithParameters name={name}>
+              {(list) => (
+                <Fields
+                  key={JSON.stringify(before?.setting)}
+                  flow={name}
+                  before={before}
+                  taken={own.map((schedule) => schedule.name)}
+                  list={list}
+                />
+              )}
+            </WithParameters>
           );
         }}
       </Loaded>
@@ -45,10 +51,12 @@ function Fields({
   flow,
   before,
   taken,
+  list,
 }: {
   flow: FlowName;
   before: Schedule | undefined;
   taken: string[];
+  list: ParameterList;
 }): JSX.Element {
   const initial: ScheduleSetting = before?.setting ?? { cron: "0 4 * * *", zone: VIEWER_ZONE };
   const options = initial.options ?? {};
@@ -71,7 +79,7 @@ function Fields({
     if (!before && taken.includes(name)) {
       throw new Error(`The flow has a schedule named ${name}. Edit that, or choose another name.`);
     }
-    const chosen = readOptions(formValues, options);
+    const chosen = readOptions(formValues, options, list);
     // Options that are left out stay as they are, with their secrets.
     const isSame = before && JSON.stringify(chosen) === JSON.stringify({ parameters: {}, ...options });
     const setting = {
@@ -125,7 +133,7 @@ function Fields({
         />
         <SelectField label="Missed ticks" name="missed" initial={initial.missed} choices={MISSED} />
       </div>
-      <OptionFields initial={options} />
+      <OptionFields initial={options} list={list} isRecurring />
       <Field
         label="Name"
         name="name"

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
-import type { Options } from "../../api/types";
+import type { Options, ParameterList } from "../../api/types";
 import type { FormValues } from "../../forms/FormValues";
-import { PairFields, SelectField } from "../../forms/fields";
+import { SelectField } from "../../forms/fields";
+import { ParameterFields, readParameters } from "./ParameterFields";
 
 /** What the server shows for a secret. */
 const MASK = "********";
@@ -20,10 +21,18 @@ const CONCURRENCY: Record<NonNullable<Options["concurrency"]>, string> = {
 };
 
 /** The option fields that a run and a schedule share. */
-export function OptionFields({ initial }: { initial: Options }): JSX.Element {
+export function OptionFields({
+  initial,
+  list,
+  isRecurring,
+}: {
+  initial: Options;
+  list: ParameterList;
+  isRecurring?: boolean;
+}): JSX.Element {
   return (
     <>
-      <PairFields label="Parameters" name="parameters" initial={initial.parameters} />
+      <ParameterFields list={list} initial={initial.parameters} isRecurring={isRecurring} />
       <div class="row">
         <SelectField
           label="When a job fails"
@@ -42,11 +51,11 @@ export function OptionFields({ initial }: { initial: Options }): JSX.Element {
   );
 }
 
-export function readOptions(formValues: FormValues, initial: Options): Options {
+export function readOptions(formValues: FormValues, initial: Options, list: ParameterList): Options {
   const concurrency = formValues.optional<NonNullable<Options["concurrency"]>>("concurrency");
   return {
     ...initial,
-    parameters: formValues.pairs("parameters"),
+    parameters: readParameters(formValues, list, initial.parameters),
     failureAction: formValues.optional<NonNullable<Options["failureAction"]>>("failureAction"),
     concurrency,
     pipelineLevel: concurrency === "PIPELINE" ? initial.pipelineLevel : undefined,

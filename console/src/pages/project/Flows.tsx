@@ -23,12 +23,13 @@ export function Flows({ project }: { project: string }): JSX.Element {
             columns={[
               {
                 title: "Flow",
-                cell: ({ name, lock }) => (
+                cell: ({ name, lock, description }) => (
                   <>
                     <a href={flowLink({ project, flow: name })}>
                       <strong>{name}</strong>
                     </a>{" "}
                     {lock !== undefined && <Badge tone="wary">Locked</Badge>}
+                    {description && <small class="summary">{description}</small>}
                   </>
                 ),
               },

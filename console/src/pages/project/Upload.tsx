@@ -33,7 +33,12 @@ export function Upload({ project, known }: Props): JSX.Element | null {
     const name = project ?? formValues.text("project");
     const createAs = project ? undefined : formValues.text("description") || name;
     try {
-      const accepted = await send("post", "/projects/{project}/versions", { project: name, createAs }, file);
+      const accepted = await send(
+        "post",
+        "/projects/{project}/versions",
+        { project: name, createAs, environment: formValues.optional("environment") },
+        file,
+      );
       setOutcome({ file, findings: accepted.findings, accepted });
     } catch (error) {
       setOutcome({ file, findings: error instanceof ApiError ? error.findings : [] });
@@ -55,7 +60,8 @@ export function Upload({ project, known }: Props): JSX.Element | null {
         <>
           <p class="callout good" role="status">
             Version {shown.accepted.version} of {shown.accepted.project} is in place, with{" "}
-            {pluralize(shown.accepted.flows.length, "flow")}.
+            {pluralize(shown.accepted.flows.length, "flow")}
+            {shown.accepted.environment && ` and the environment ${shown.accepted.environment}`}.
           </p>
           <Findings findings={shown.findings} />
           <footer>
@@ -85,6 +91,11 @@ export function Upload({ project, known }: Props): JSX.Element | null {
               <Field label="Description" name="description" hint="For a new project." />
             </>
           )}
+          <Field
+            label="Environment"
+            name="environment"
+            hint="One from the project's headway.yaml. Empty for the server's default, or else that of the latest version."
+          />
           <Findings findings={shown?.findings ?? []} />
         </Form>
       )}

@@ -6,6 +6,7 @@ import { currentUrlWith, replaceQuery, useNumber } from "../../navigation/locati
 import { showToast } from "../../state/toasts";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
+import { CommitLabel } from "../../widgets/CommitLabel";
 import { Loaded } from "../../widgets/Loaded";
 import { Section } from "../../widgets/Page";
 import { Choice } from "../../widgets/Search";
@@ -38,18 +39,24 @@ export function Versions({ project, latest }: { project: string; latest: number 
               columns={[
                 {
                   title: "Version",
-                  cell: ({ version }) => (
+                  cell: ({ version, environment }) => (
                     <>
                       <a href={projectLink(project, { tab: "files", version })}>Version {version}</a>{" "}
                       {version === latest && <Badge tone="busy">Latest</Badge>}
+                      {environment && <small class="summary">Environment {environment}</small>}
                     </>
                   ),
                 },
                 {
                   title: "Uploaded",
-                  cell: ({ uploadTime, uploadedBy }) => (
+                  cell: ({ uploadTime, uploadedBy, commit }) => (
                     <>
                       <Time value={uploadTime} /> by {uploadedBy}
+                      {commit && (
+                        <div>
+                          <CommitLabel commit={commit} />
+                        </div>
+                      )}
                     </>
                   ),
                 },

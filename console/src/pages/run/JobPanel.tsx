@@ -38,6 +38,7 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
         </>
       }
     >
+      {node.description && <p class="remark">{node.description}</p>}
       <Facts
         facts={{
           Status: <StatusBadge status={shown.status} reason={node.nodes && node.reason} />,

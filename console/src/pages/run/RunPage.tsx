@@ -12,6 +12,7 @@ import { flowLink, projectLink, runLink } from "../../navigation/links";
 import { replaceQuery, useParameter } from "../../navigation/location";
 import { ProjectRights } from "../../state/rights";
 import { StatusBadge } from "../../widgets/Badge";
+import { CommitLabel } from "../../widgets/CommitLabel";
 import { Alert, Loaded } from "../../widgets/Loaded";
 import { Facts, Page } from "../../widgets/Page";
 import { Tabs } from "../../widgets/Tabs";
@@ -61,6 +62,8 @@ function Parts({ run }: { run: Run }): JSX.Element {
           [run.endTime ? "Took" : "So far"]: run.startTime && <Duration of={run} />,
           By: startedBy(run),
           Version: <a href={projectLink(run.project, { tab: "files", version: run.version })}>{run.version}</a>,
+          Environment: run.environment,
+          Commit: run.commit && <CommitLabel commit={run.commit} />,
           Follows: link(run.follows),
           "Retry of": link(run.retryOf),
           "Retried as": link(run.retriedAs),
