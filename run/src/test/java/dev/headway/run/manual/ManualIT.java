@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
@@ -93,8 +94,42 @@ class ManualIT {
         Headway.Result result = shell.finishEngine();
         assertThat(result.exitCode()).as("%s", result).isZero();
         assertThat(result.out()).doesNotContain("\"error\"");
+        if (page.endsWith("tutorial.md")) {
+          assertThat(comparable(result.out())).containsSubsequence(shownOutput(page));
+        }
       }
     }
+  }
+
+  /** Returns the lines that a page shows after the commands that are run, without the omissions. */
+  private static List<String> shownOutput(String page) {
+    List<Example> blocks =
+        Example.ofKind("sh", "sh sketch", "text")
+            .filter(example -> example.page().equals(page))
+            .toList();
+    return IntStream.range(1, blocks.size())
+        .filter(
+            index ->
+                blocks.get(index).kind().equals("text")
+                    && blocks.get(index - 1).kind().equals("sh"))
+        .mapToObj(index -> comparable(blocks.get(index).text()))
+        .flatMap(List::stream)
+        .filter(line -> !line.equals("..."))
+        .toList();
+  }
+
+  /** Returns the lines without what differs between two plays: times, durations and alignment. */
+  private static List<String> comparable(String output) {
+    return output
+        .lines()
+        .map(
+            line ->
+                line.replaceAll(
+                        "\\b[\\d.]+m?s\\b|[\\d-]{10}[T ][\\d:]{8}( \\w+|Z|[-+][\\d:]+)?", "#")
+                    .replaceAll("\\s+", " ")
+                    .strip())
+        .filter(line -> !line.isEmpty())
+        .toList();
   }
 
   /** A block marked as a sketch cannot run here, but its commands and options must exist. */
@@ -185,6 +220,24 @@ class ManualIT {
         admin.post("/runs/" + run.id() + "/jobs/" + waiting.get(0) + "/approve", "{}");
       }
       run.ends("SUCCEEDED");
+    }
+  }
+
+  @Test
+  void projectFilesAreValidInTheirEnvironments(Server server) throws Exception {
+    List<Example> files = Example.ofKind("yaml project").toList();
+    assertThat(files).isNotEmpty();
+    for (Example file : files) {
+      assertThat(
+              server
+                  .rest()
+                  .send(
+                      "POST",
+                      "/projects/checked/versions/plan?createAs=x&strict=true&environment=prod",
+                      ProjectFiles.of("a.job", "type=noop")
+                          .file("headway.yaml", file.text())
+                          .zip()))
+          .matches(reply -> reply.status() == 200);
     }
   }
 
