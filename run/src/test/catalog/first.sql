@@ -40,7 +40,8 @@ CREATE TABLE shop.hives_format STORED AS PARQUET AS SELECT day, CAST(day AS TIME
 
 -- This file's timestamps have no zone.
 INSERT OVERWRITE DIRECTORY '${outside}/local' USING parquet
-SELECT TIMESTAMP_NTZ '2026-01-01 12:00:00' AS seen, array(TIMESTAMP_NTZ '2026-01-01 12:00:00') AS times;
+SELECT TIMESTAMP_NTZ '2026-01-01 12:00:00' AS seen, array(TIMESTAMP_NTZ '2026-01-01 12:00:00') AS times,
+  TIMESTAMP_NTZ '1988-04-17 02:30:00' AS skipped;
 
 -- They match the columns of an ORC file in different ways.
 INSERT OVERWRITE DIRECTORY '${outside}/pairs' USING orc SELECT 'A' AS a, 'B' AS b;

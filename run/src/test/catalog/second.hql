@@ -30,7 +30,7 @@ SELECT 'early', 'beside a time', day FROM shop.early;
 SELECT 'early', 'in the format of Hive', * FROM shop.hives_format;
 SELECT 'early', 'in Avro', * FROM shop.in_avro;
 INSERT INTO shop.early_from_hive SELECT day, array(named_struct('since', CAST(day AS TIMESTAMP))) FROM old.in_text;
-CREATE EXTERNAL TABLE shop.no_zone (seen TIMESTAMP, times ARRAY<TIMESTAMP>) STORED AS PARQUET LOCATION '${outside}/local';
+CREATE EXTERNAL TABLE shop.no_zone (seen TIMESTAMP, times ARRAY<TIMESTAMP>, skipped TIMESTAMP) STORED AS PARQUET LOCATION '${outside}/local';
 INSERT INTO shop.in_avro SELECT day, seen FROM old.in_text;
 
 SELECT * FROM shop.in_csv;

@@ -79,9 +79,14 @@ class CatalogIT {
       print("no zone", spark.sql("SELECT CAST(seen AS STRING) FROM shop.no_zone WHERE seen = '2026-01-01 12:00:00'").first()[0])
       print("instant", spark.sql("SELECT CAST(max(seen) AS STRING) FROM shop.plain").first()[0])
       spark.conf.set("spark.sql.hive.convertMetastoreParquet", "true")
+      files = spark.table("old.renamed").inputFiles()[0].replace("%20", " ")
+      print("by path", spark.read.option("datetimeRebaseMode", "LEGACY").parquet(files).selectExpr("CAST(day AS STRING)").first()[0])
+      spark.read.parquet(files).createTempView("by_path")
       for statement in [
           "SELECT times FROM shop.early_from_hive",
           "SELECT times FROM shop.no_zone",
+          "SELECT skipped FROM shop.no_zone",
+          "SELECT day FROM by_path",
           "SELECT count(*) FROM old.renamed WHERE day = DATE '0001-01-01'",
           "INSERT INTO shop.in_avro SELECT day, CAST(day AS TIMESTAMP) FROM shop.plain",
       ]:
@@ -260,6 +265,9 @@ class CatalogIT {
             "avro ['0001-01-01 2026-07-01 12:00:00.123', '0001-01-01 2026-07-01 12:00:00.123']",
             "early ['0001-01-01']",
             "no zone 2026-01-01 12:00:00",
+            "by path 0001-01-01",
+            "refused: Spark would shift a timestamp in shop.no_zone.skipped",
+            "refused: Spark would shift a date before October 1582 in 000000_0.day",
             "instant 2026-07-01 20:00:00.123456",
             "refused: Spark would shift the timestamps in shop.no_zone.times",
             "refused: Spark would shift a date before October 1582 in old.renamed.day",

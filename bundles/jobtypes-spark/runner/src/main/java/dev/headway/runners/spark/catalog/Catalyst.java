@@ -21,11 +21,25 @@ import scala.jdk.javaapi.CollectionConverters;
 final class Catalyst {
   private Catalyst() {}
 
-  /** Returns whether the node reads a table's Parquet files with Spark's own reader. */
-  static boolean isParquetTableScan(SparkPlan node) {
+  /** Returns whether the node reads Parquet files with Spark's own reader. */
+  static boolean isParquetScan(SparkPlan node) {
     return node instanceof FileSourceScanExec
-        && ((FileSourceScanExec) node).tableIdentifier().isDefined()
         && ((FileSourceScanExec) node).relation().fileFormat() instanceof ParquetFileFormat;
+  }
+
+  /** Returns whether those files are read as a table, and not by their path. */
+  static boolean isParquetTableScan(SparkPlan node) {
+    return isParquetScan(node) && ((FileSourceScanExec) node).tableIdentifier().isDefined();
+  }
+
+  /** Returns the name of the scan's table, or else the name of its first file or folder. */
+  static String nameOf(FileSourceScanExec scan) {
+    return scan.tableIdentifier().isDefined()
+        ? nameOf(scan.tableIdentifier().get())
+        : CollectionConverters.asJava(scan.relation().location().rootPaths()).stream()
+            .findFirst()
+            .map(path -> path.getName())
+            .orElse("files");
   }
 
   static String nameOf(TableIdentifier table) {

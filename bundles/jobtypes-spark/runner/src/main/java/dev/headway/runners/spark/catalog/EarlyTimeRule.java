@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.spark.sql.catalyst.TableIdentifier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.ArrayExists;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -37,6 +37,7 @@ import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
 import org.apache.spark.sql.hive.execution.HiveTableScanExec;
 import org.apache.spark.sql.hive.execution.InsertIntoHiveTable;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -47,7 +48,8 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Passes the early dates and timestamps of tables in Parquet and Avro to an {@link EarlyTimeCheck}.
+ * Passes the early dates and timestamps of Parquet files and of Avro tables to an {@link
+ * EarlyTimeCheck}.
  */
 final class EarlyTimeRule extends PhysicalRule {
   private static final Literal FALSE = new Literal(false, DataTypes.BooleanType);
@@ -58,10 +60,21 @@ final class EarlyTimeRule extends PhysicalRule {
     if (node instanceof HiveTableScanExec) {
       return checked((HiveTableScanExec) node);
     }
-    if (Catalyst.isParquetTableScan(node)) {
+    if (Catalyst.isParquetTableScan(node)
+        || (Catalyst.isParquetScan(node) && !choosesCalendar((FileSourceScanExec) node))) {
       return checked((FileSourceScanExec) node);
     }
     return node instanceof DataWritingCommandExec ? checked((DataWritingCommandExec) node) : node;
+  }
+
+  /** Returns whether the job itself tells Spark which calendar the files that it reads have. */
+  private static boolean choosesCalendar(FileSourceScanExec scan) {
+    return Stream.of("datetimeRebaseMode", "int96RebaseMode")
+        .anyMatch(
+            option ->
+                CollectionConverters.asJava(scan.relation().options()).keySet().stream()
+                        .anyMatch(option::equalsIgnoreCase)
+                    || SQLConf.get().contains("spark.sql.parquet." + option + "InRead"));
   }
 
   private static SparkPlan checked(HiveTableScanExec scan) {
@@ -70,7 +83,7 @@ final class EarlyTimeRule extends PhysicalRule {
     return isAvro || hasFormat(table, "ParquetInputFormat")
         ? filtered(
             scan,
-            table.identifier(),
+            Catalyst.nameOf(table.identifier()),
             table.dataSchema(),
             isAvro ? Access.AVRO_READ : Access.PARQUET_WITH_HIVES_READER)
         : scan;
@@ -87,7 +100,7 @@ final class EarlyTimeRule extends PhysicalRule {
                 scan.dataFilters().contains(part) && part.exists(EarlyTimeRule::hasEarlyDate)
                     ? TRUE
                     : part),
-        scan.tableIdentifier().get(),
+        Catalyst.nameOf(scan),
         scan.relation().dataSchema(),
         Access.PARQUET_WITH_SPARKS_READER);
   }
@@ -139,12 +152,11 @@ final class EarlyTimeRule extends PhysicalRule {
 
   /** The values that name a partition come from no file, so only the stored columns are checked. */
   private static SparkPlan filtered(
-      SparkPlan scan, TableIdentifier table, StructType stored, Access access) {
+      SparkPlan scan, String source, StructType stored, Access access) {
     List<Expression> checks = new ArrayList<>();
     for (Attribute column : CollectionConverters.asJava(scan.output())) {
       if (Arrays.stream(stored.fieldNames()).anyMatch(column.name()::equalsIgnoreCase)) {
-        addChecks(
-            column, new EarlyTimeCheck(access, Catalyst.nameOf(table), column.name()), checks);
+        addChecks(column, new EarlyTimeCheck(access, source, column.name()), checks);
       }
     }
     return filtered(scan, checks);

@@ -38,6 +38,17 @@ public final class LocalTimestampCheck extends ColumnCheck {
     return false;
   }
 
+  /** Returns true, or throws for a time that the session's zone does not have. */
+  public static boolean requireInZone(LocalTimestampCheck check, boolean isInZone) {
+    if (isInZone) {
+      return true;
+    }
+    throw new UnsupportedOperationException(
+        "Spark would shift a timestamp in "
+            + check
+            + ", which has no zone and lies in the hour that the job's zone skips. Set conf.spark.sql.session.timeZone to UTC.");
+  }
+
   private boolean isLocalPart(ColumnDescriptor part) {
     LogicalTypeAnnotation type = part.getPrimitiveType().getLogicalTypeAnnotation();
     return part.getPath()[0].equalsIgnoreCase(column)

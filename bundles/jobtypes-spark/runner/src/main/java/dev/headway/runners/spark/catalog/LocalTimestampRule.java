@@ -5,8 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FromUTCTimestamp;
 import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Literal$;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.ToUTCTimestamp;
@@ -52,7 +55,7 @@ final class LocalTimestampRule extends PhysicalRule {
         column.dataType().equals(DataTypes.TimestampType)
             ? new If(
                 Catalyst.call(check, "isLocal"),
-                new ToUTCTimestamp(column, Literal$.MODULE$.apply(zone)),
+                inZone(column, Literal$.MODULE$.apply(zone), check),
                 column)
             : new If(Catalyst.call(check, "refuseLocal"), column, column);
     return new Alias(
@@ -62,5 +65,15 @@ final class LocalTimestampRule extends PhysicalRule {
         column.qualifier(),
         Option.apply(column.metadata()),
         Catalyst.seq(new ArrayList<String>()));
+  }
+
+  /** A time that the zone skips does not survive the conversion and its reverse. */
+  private static Expression inZone(Attribute column, Literal zone, LocalTimestampCheck check) {
+    Expression instant = new ToUTCTimestamp(column, zone);
+    return new If(
+        Catalyst.call(
+            check, "requireInZone", new EqualNullSafe(new FromUTCTimestamp(instant, zone), column)),
+        instant,
+        column);
   }
 }
