@@ -4,6 +4,7 @@ import dev.headway.auth.access.Caller;
 import dev.headway.core.RefusedException;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
+import dev.headway.core.project.ParameterDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
 import dev.headway.core.user.Right;
@@ -11,6 +12,7 @@ import dev.headway.internal.project.ControlKey;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.secret.Masks;
+import dev.headway.internal.secret.SecretParameters;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -145,6 +147,7 @@ public final class FlowService {
       Map<String, String> changed = new HashMap<>(after);
       changed.entrySet().removeAll(before.entrySet());
       ControlKey.checkAll(changed);
+      refuseSecretsInTheClear(flow.definition(), node, changed);
     }
     auditor.record(
         caller,
@@ -155,6 +158,28 @@ public final class FlowService {
             : "Overrode job %s of flow %s. Changed keys: %s."
                 .formatted(name, flowName, changedKeys(before, after)),
         () -> catalog.override(flow.project(), flow.flow(), position, after, caller.name()));
+  }
+
+  /** Only the key of an override can mark it as a secret, and a secret parameter can have any. */
+  private static void refuseSecretsInTheClear(
+      ProjectDefinition project, NodeDefinition node, Map<String, String> changed) {
+    project.flows().values().stream()
+        .flatMap(flow -> flow.declarations().values().stream())
+        .filter(
+            parameter ->
+                parameter.type() == ParameterDefinition.Type.SECRET
+                    && parameter.location().file().equals(node.location().file()))
+        .map(ParameterDefinition::name)
+        .filter(
+            name ->
+                changed.containsKey(name) && !SecretParameters.refersToSecret(changed.get(name)))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw RefusedException.invalid(
+                  "'%s' is a secret parameter of the flow. Set a secret of the project, and write ${secret.NAME} here."
+                      .formatted(name));
+            });
   }
 
   /** These keys are read when a project is uploaded, so an override of one would do nothing. */

@@ -127,15 +127,7 @@ class DeclaredParametersIT extends JobTypeFixture {
             "2020-01-02",
             "-p",
             "mode=delta");
-    String backfilled =
-        admin.ends(
-            "/runs/"
-                + Await.await()
-                    .until(
-                        () -> admin.get("/runs?project=" + project).each("id"),
-                        ids -> !ids.isEmpty())
-                    .get(0),
-            "SUCCEEDED");
+    String backfilled = firstRunOf(project);
     String direct =
         admin.ends(
             admin.submit(
@@ -254,5 +246,82 @@ class DeclaredParametersIT extends JobTypeFixture {
                 .map(key -> key.get("name").getAsString() + "=" + key.get("defaultValue")))
         .containsExactly(
             "day=null", "db.password=\"********\"", "stage=\"dev\"", "table=\"orders_${stage}\"");
+  }
+
+  @Test
+  void aBackfillsSecretsFileReplacesTheSchedulesSecret() throws Exception {
+    String project = admin.newProject(LOAD);
+    cli()
+        .says(
+            0,
+            "schedule",
+            "set",
+            project,
+            "load",
+            "--cron",
+            "0 0 * * *",
+            "-p",
+            EACH_DAY,
+            "-p",
+            "dsn=old-value");
+
+    cli()
+        .says(
+            0,
+            "backfill",
+            project,
+            "load",
+            "--from",
+            "2020-01-02",
+            "--to",
+            "2020-01-02",
+            "--secrets-file",
+            Files.writeString(folder.resolve("other"), "dsn=a-longer-value"));
+
+    assertThat(admin.log(firstRunOf(project), "a")).contains("[********] 14");
+  }
+
+  @Test
+  void neitherAnOverrideNorAnOlderScheduleShowsASecretParameter() throws Exception {
+    String project =
+        admin.newProject(
+            ProjectFiles.flow(
+                "load", FLOW.formatted("delta").replace("type: secret", "type: string")));
+    String override = "/projects/" + project + "/flows/load/jobs/a/override";
+    cli()
+        .says(
+            0,
+            "schedule",
+            "set",
+            project,
+            "load",
+            "--cron",
+            "0 0 1 1 *",
+            "-p",
+            EACH_DAY,
+            "-p",
+            "dsn=late-value");
+
+    admin.send("POST", "/projects/" + project + "/versions", LOAD.zip());
+
+    assertThat(admin.get("/schedules?project=" + project).body())
+        .contains("\"dsn\":\"********\"")
+        .doesNotContain("late-value");
+    assertThat(
+            admin
+                .send("PUT", override, "{'properties': {'script': 'true', 'dsn': 'plain'}}")
+                .text("error"))
+        .contains("secret parameter");
+    admin.put(override, "{'properties': {'script': 'true', 'dsn': '${secret.db}'}}");
+  }
+
+  private String firstRunOf(String project) throws Exception {
+    return admin.ends(
+        "/runs/"
+            + Await.await()
+                .until(
+                    () -> admin.get("/runs?project=" + project).each("id"), ids -> !ids.isEmpty())
+                .get(0),
+        "SUCCEEDED");
   }
 }

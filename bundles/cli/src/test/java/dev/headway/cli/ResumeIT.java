@@ -72,9 +72,9 @@ class ResumeIT extends LocalFixture {
     failAtLoad("--env", "prod", "--date", "2026-03-02");
 
     assertThat(says(2, "run", "--resume", "-p", "table=t9"))
-        .contains("extract succeeded without this value of 'table'");
+        .contains("extract ran without this value of 'table'");
     assertThat(says(2, "run", "--resume", "--set", "extract:table=t9"))
-        .contains("extract succeeded without");
+        .contains("extract ran without");
     assertThat(says(2, "run", "--resume", "--date", "2026-03-03")).contains("was for 2026-03-02");
     assertThat(says(2, "run", "--resume", "--env", "none")).contains("had the environment prod");
     assertThat(says(0, "run", "--resume", "--date", "2026-03-02", "-p", "target=second"))
@@ -93,7 +93,7 @@ class ResumeIT extends LocalFixture {
     assertThat(says(2, "run", "--only", "load", "--resume")).contains("only one of");
     assertThat(says(2, "run", "--only", "load", "--disable", "load")).contains("nothing to run");
     assertThat(says(0, "run", "--only", "report"))
-        .contains("The outputs and files of load are not there", "1 succeeded.");
+        .contains("The outputs of load are not there", "1 succeeded.");
     assertThat(says(0, "run", "--resume")).contains("3 succeeded.");
   }
 
@@ -270,5 +270,89 @@ class ResumeIT extends LocalFixture {
     Folders.deleteRecursively(saved.getParent());
     Files.writeString(saved.getParent(), "A file is in the way.");
     assertThat(says(0, "run")).contains("could not be saved");
+  }
+
+  @Test
+  void anEditedDefaultIsAnotherValueAndAnEditedKeyIsNamed() throws Exception {
+    String text =
+        """
+        parameters: {mode: {default: %s}}
+        config: {table: %s, target: %2$s}
+        nodes:
+          - {name: a, type: command, config: {command: 'echo ${mode} ${table}'}}
+          - {name: b, type: command, dependsOn: [a], config: {command: 'test ${target} = t2'}}
+        """;
+    flow(text.formatted("delta", "t1"));
+    says(1, "run");
+
+    flow(text.formatted("full", "t2"));
+    assertThat(says(2, "run", "--resume")).contains("a ran without this value of 'mode'");
+    flow(text.formatted("delta", "t2"));
+    assertThat(says(0, "run", "--resume")).contains("now gives table another value");
+  }
+
+  @Test
+  void aJobThatReadsItsPropertiesFileUsesEveryParameter() throws Exception {
+    flow(
+        "nodes: [{name: a, type: command, config: {command: sh bin/a.sh}}, {name: b, type: command, dependsOn: [a], config: {command: 'test ${day} = 2'}}]");
+    write("bin/a.sh", "grep day= \"$JOB_PROP_FILE\"");
+    says(1, "run", "-p", "day=1");
+
+    assertThat(says(2, "run", "--resume", "-p", "day=2"))
+        .contains("a ran without this value of 'day'");
+  }
+
+  @Test
+  void aJobRunsAgainIfItGainsAParentOrABranchBeforeItIsNowTaken() throws Exception {
+    String text =
+        """
+        nodes:
+          - {name: check, type: shell, config: {script: 'echo ''{"n": 5}'' > "$JOB_OUTPUT_PROP_FILE"'}}
+          - {name: extra, type: noop, dependsOn: [check], condition: '${check:n} > %d'}
+          - {name: merge, type: noop, dependsOn: [check, extra], condition: one_success}
+          - {name: early, type: noop, dependsOn: [%s]}
+          - {name: publish, type: command, dependsOn: [merge, early], config: {command: test -e go}}
+        """;
+    flow(text.formatted(10, ""));
+    says(1, "run");
+    flow(text.formatted(1, "check"));
+    write("go", "");
+
+    assertThat(says(0, "run", "--resume")).contains("not run again: check.", "4 succeeded.");
+  }
+
+  @Test
+  void theFilesOfAnotherValueAreDroppedOrNamed() throws Exception {
+    flow(
+        """
+        nodes:
+          - {name: a, type: shell, config: {env.DAY: '${day}', script: 'echo "day $DAY" > "part-$DAY"'}}
+          - {name: b, type: shell, dependsOn: [a], config: {env.TO: '${to}', script: 'cat part-* | tee "out-$TO"'}}
+        """);
+    says(0, "run", "-p", "day=1", "-p", "to=x");
+    says(0, "run", "--only", "a", "-p", "day=2");
+
+    assertThat(says(0, "run", "--resume")).contains("day 2").doesNotContain("day 1");
+    assertThat(says(0, "run", "--only", "b", "-p", "to=y"))
+        .contains("b ran without this value of 'to'. Any files that it made are still there.");
+  }
+
+  @Test
+  void aCredentialOfTheProjectsFilesIsNotSavedEither() throws Exception {
+    write("headway.yaml", "defaults: {db_password: yamlPassw0rd, tokenizer: whitespace}");
+    flow(
+        "nodes: [{name: a, type: shell, config: {env.P: '${db_password}', env.API_TOKEN: jobTok3nValue, script: 'echo $P > p; echo $API_TOKEN > q; echo whitespace > r'}}]");
+
+    says(0, "run");
+
+    assertThat(savedText()).contains("whitespace").doesNotContain("yamlPassw0rd", "jobTok3nValue");
+  }
+
+  @Test
+  void aSecretThatDiffersFromItsParameterInCaseIsRefused() throws Exception {
+    flow("parameters: {api: {type: secret, default: ''}}\nnodes: [{name: a, type: noop}]");
+
+    assertThat(says(2, "run", "--secrets-file", write("secrets.env", "API=abcdefgh")))
+        .contains("their case differs");
   }
 }

@@ -19,6 +19,7 @@ import dev.headway.project.check.JobCheck;
 import dev.headway.project.check.KeyCheck;
 import dev.headway.project.environment.ProjectSettings;
 import dev.headway.project.environment.ProjectSettingsReader;
+import dev.headway.project.environment.ShadowedKeyCheck;
 import dev.headway.project.finding.Findings;
 import dev.headway.project.flow1.Flow1Loader;
 import dev.headway.project.flow2.Flow2Loader;
@@ -83,6 +84,7 @@ record ProjectLoader(
     new KeyCheck(jobTypes, known, usage, findings).check(project, settings.environments().values());
     new FlowKeyCheck(project, known, usage, findings).check();
     new InheritanceWalker(project, context, findings).checkProperties();
+    new ShadowedKeyCheck(known, findings).check(project, settings);
     new CleanupCheck(project, findings).check();
     return new Loaded(project, settings.environment());
   }

@@ -198,4 +198,23 @@ class EnvironmentsTest extends ProjectFixture {
     project.read().hasOneWarning("sales/other/headway.yaml", "not read");
     assertThat(project.read(named("prod")).flow("a").config()).containsKey("stage");
   }
+
+  @Test
+  void aProjectThatHasLostItsFileDoesNotLoseItsEnvironmentUnasked() throws Exception {
+    project
+        .job("a")
+        .read(choice(null, null, "prod"))
+        .hasOneError("project", "the latest version has", "--env none");
+    assertThat(project.read(choice("none", null, "prod")).report().findings()).isEmpty();
+  }
+
+  @Test
+  void aNodeThatKeepsItsOwnValueOfTheEnvironmentsVariableIsAWarning() throws Exception {
+    project
+        .flow("nodes:\n- name: inner\n  type: flow\n  config: {stage: dev, retries: 1}\n  " + FLOW)
+        .file("headway.yaml", SETTINGS.replace("stage: live", "stage: live\n    retries: 2"));
+
+    project.readClean();
+    project.read(named("prod")).hasOneWarning("main.flow:4", "'inner' sets 'stage' itself");
+  }
 }

@@ -203,4 +203,11 @@ class ParameterValuesTest extends ProjectFixture {
     assertThat(refusal("{p: {pattern: '(a*)*(a*)*(a*)*b'}}", Map.of("p", "a".repeat(10_000))))
         .contains("that matches");
   }
+
+  @Test
+  void aSecretThatDiffersFromItsParameterInCaseIsRefused() {
+    assertThat(refusal("{dsn: {type: secret, required: true}}", Map.of("secret.DSN", "x")))
+        .startsWith("The secret 'DSN'")
+        .endsWith("Rename the secret.");
+  }
 }

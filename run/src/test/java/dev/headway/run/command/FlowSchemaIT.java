@@ -158,6 +158,7 @@ class FlowSchemaIT {
             + NOOP,
         "parameters: {a: {type: date, default: '${headway.logical.date}'}, b: {type: boolean, default: false}}"
             + NOOP,
+        "parameters: {a: {required: 'true'}}; config: {failure.action: cancel_all}" + NOOP,
         "nodes: [{name: a, type: sql, config: {sql: 'SELECT :k', param.k: 1, env.TZ: UTC, retries: 1}}]",
         "trigger: {schedule: {type: cron, value: '0 0 4 * * ?'}}" + NOOP,
       })
@@ -193,6 +194,9 @@ class FlowSchemaIT {
         "nodes: [{name: a, type: noop, config: {headway.pol: p}}]",
         "nodes: [{name: a, type: sql, config: {sql: SELECT 1, conection: db}}]",
         "nodes: [{name: a, type: http, config: {url: 'https://example.org', headers.X: y}}]",
+        "nodes: [{name: ROOT, type: noop}]",
+        "nodes: [{name: a, type: command, config: {command: ''}}]",
+        "config: {failure.action: stop}" + NOOP,
         "condition: all_done" + NOOP,
         "config: {retries: many}" + NOOP,
         "config: {retries: -1}" + NOOP,

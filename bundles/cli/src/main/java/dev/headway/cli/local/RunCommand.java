@@ -6,6 +6,7 @@ import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
 import dev.headway.cli.report.TextFormat;
 import dev.headway.cli.resume.JobSelection;
+import dev.headway.cli.resume.LocalRunRequest;
 import dev.headway.cli.resume.ResumableRun;
 import dev.headway.cli.resume.SavedInputs;
 import dev.headway.cli.resume.SavedRun;
@@ -154,6 +155,7 @@ public final class RunCommand extends ContextCommand {
               withoutDisabling(selection, merged, given),
               local.flow(),
               parameter -> credentials.secrets().containsKey(parameter.name()));
+      credentials.refuseMiscased(local.flow(), options);
       cluster.provide(local.project(), credentials.connections(), credentials.secrets());
       return run(
           cluster,
@@ -163,10 +165,11 @@ public final class RunCommand extends ContextCommand {
               cluster,
               savedRuns,
               last,
-              new ResumableRun.Request(
+              new LocalRunRequest(
                   local.report().definition(),
                   local.flow(),
                   local.order(),
+                  local.archive(),
                   cluster.service(ProjectReader.class).files(local.archive()),
                   local.report().environment(),
                   occasion,
@@ -188,7 +191,7 @@ public final class RunCommand extends ContextCommand {
       }
       out()
           .printf(
-              "Every job of %s has succeeded, so there is nothing to resume. To run some again, use --only or --from.%n",
+              "Every job of %s has succeeded or was disabled, so there is nothing to resume. To run one, use --only or --from.%n",
               local.flow().id());
       return ExitCode.OK;
     }

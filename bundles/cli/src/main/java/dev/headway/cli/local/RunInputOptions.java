@@ -12,6 +12,7 @@ import dev.headway.core.run.Occasion;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.SecretParameters;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +44,19 @@ public final class RunInputOptions {
 
   /** The secrets and the connections that a command's files give. */
   public record Credentials(Map<String, String> secrets, List<ConnectionSettings> connections) {
+
+    /** Refuses a secret that was meant for a parameter, which would otherwise get its default. */
+    void refuseMiscased(FlowDefinition flow, RunOptions options) {
+      for (String name : SecretParameters.namesIn(flow)) {
+        secrets.keySet().stream()
+            .filter(key -> key.equalsIgnoreCase(name) && !options.parameters().containsKey(name))
+            .findFirst()
+            .ifPresent(
+                key -> {
+                  throw RefusedException.invalid(SecretParameters.describeMiscased(key, name));
+                });
+      }
+    }
 
     @Override
     public String toString() {

@@ -2,22 +2,13 @@ package dev.headway.cli.resume;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
-import dev.headway.core.project.FlowDefinition;
-import dev.headway.core.project.ParameterDefinition;
-import dev.headway.core.project.ProjectDefinition;
-import dev.headway.core.run.Occasion;
 import dev.headway.internal.io.Folders;
 import dev.headway.internal.project.FlowNode;
-import dev.headway.internal.project.FlowOrder;
-import dev.headway.internal.project.FlowVariables;
 import dev.headway.internal.project.Project;
-import dev.headway.internal.project.ProjectFile;
-import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.NodeView;
-import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.secret.Masks;
-import dev.headway.internal.secret.SecretParameters;
 import dev.headway.internal.settings.WorkerSettings;
 import dev.headway.internal.tracker.LocalRuns;
 import dev.headway.internal.tracker.Resumption;
@@ -29,37 +20,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A local run that may continue a saved one, and that is saved in turn when it ends. */
 public final class ResumableRun {
 
-  /**
-   * The run that a command asks for.
-   *
-   * @param files the files of the project as it is now
-   * @param environment null if it has none
-   * @param secrets hides the secrets and the connections' passwords that the project was given
-   */
-  public record Request(
-      ProjectDefinition project,
-      FlowDefinition flow,
-      FlowOrder order,
-      List<ProjectFile> files,
-      @Nullable String environment,
-      Occasion occasion,
-      RunOptions options,
-      boolean hasSecretsFile,
-      Masks secrets,
-      JobSelection selection) {}
-
   private final LocalCluster cluster;
   private final SavedRuns savedRuns;
-  private final Request request;
+  private final LocalRunRequest request;
   private final Masks masks;
   private final SavedInputs inputs;
   private final Optional<SavedRuns.Entry> earlier;
@@ -72,18 +42,15 @@ public final class ResumableRun {
 
   /** Plans the run. Refuses a {@code --resume} that could not rely on the last run. */
   public ResumableRun(
-      LocalCluster cluster, SavedRuns savedRuns, Optional<SavedRuns.Entry> last, Request request) {
+      LocalCluster cluster,
+      SavedRuns savedRuns,
+      Optional<SavedRuns.Entry> last,
+      LocalRunRequest request) {
     this.cluster = cluster;
     this.savedRuns = savedRuns;
     this.request = request;
-    this.masks = masksOf(request);
-    this.inputs =
-        SavedInputs.of(
-            request.environment(),
-            request.occasion(),
-            request.options(),
-            request.hasSecretsFile(),
-            masks);
+    this.masks = request.masks();
+    this.inputs = SavedInputs.of(request, masks);
     this.earlier = last.filter(entry -> isUsable(entry.run()));
     this.plan = planFrom(earlier.map(SavedRuns.Entry::run));
     this.identity =
@@ -93,25 +60,6 @@ public final class ResumableRun {
     earlier.ifPresent(
         entry -> notes.add(0, "Going on from the last run, " + inputs.describe() + "."));
     notes.addAll(plan.notes());
-  }
-
-  private static Masks masksOf(Request request) {
-    Map<String, ParameterDefinition> declared = request.flow().declarations();
-    List<String> secrets =
-        Stream.concat(
-                Stream.of(request.options().parameters()),
-                request.options().nodeProperties().values().stream())
-            .flatMap(values -> values.entrySet().stream())
-            .filter(
-                given ->
-                    given.getKey().startsWith(Secret.PREFIX)
-                        || (declared.containsKey(given.getKey())
-                            && declared.get(given.getKey()).type()
-                                == ParameterDefinition.Type.SECRET))
-            .map(Map.Entry::getValue)
-            .filter(value -> !value.isBlank() && !SecretParameters.refersToSecret(value))
-            .toList();
-    return request.secrets().and(Masks.of(request.options().values())).and(secrets);
   }
 
   private ResumePlan planFrom(Optional<SavedRun> run) {
@@ -126,25 +74,23 @@ public final class ResumableRun {
     boolean isResume = request.selection().mode() == JobSelection.Mode.RESUME;
     ResumePlan draft = planFrom(Optional.of(run));
     List<FlowNode> standing = draft.standing().toList();
-    Optional<String> conflict =
-        new InputComparison(
-                run.inputs(),
-                inputs,
-                () ->
-                    new FlowVariables(
-                        request.project(), request.flow(), cluster.tracker().jobTypes()))
-            .conflict(standing);
-    if (conflict.isPresent() && isResume) {
-      throw RefusedException.invalid(
-          conflict.get() + " To change that, run the flow without --resume.");
+    InputComparison comparison = new InputComparison(run.inputs(), inputs, request, cluster);
+    Optional<String> conflict = comparison.conflict(standing);
+    if (conflict.isPresent()) {
+      if (isResume) {
+        throw RefusedException.invalid(
+            conflict.get() + " To change that, run the flow without --resume.");
+      }
+      notes.add(conflict.get() + " Its results are not used, and are replaced.");
+      return false;
     }
-    conflict.ifPresent(
-        reason -> notes.add(reason + " Its results are not used, and are replaced."));
+    Optional<String> staleFiles = comparison.conflict(draft.superseded().toList());
+    if (standing.isEmpty()) {
+      // Only a job that runs alone leaves later results that another --only can build on.
+      return request.selection().mode() == JobSelection.Mode.ONLY && staleFiles.isEmpty();
+    }
     String omission = run.files().omission();
-    if (conflict.isEmpty()
-        && omission != null
-        && !standing.isEmpty()
-        && !draft.running().isEmpty()) {
+    if (omission != null && !draft.running().isEmpty()) {
       if (isResume) {
         throw RefusedException.invalid(
             "%s Run the flow without --resume, or go on without those files with --from %s."
@@ -152,15 +98,18 @@ public final class ResumableRun {
       }
       notes.add("Warning: " + omission);
     }
-    // With no result that stands, the earlier files and outputs could only be stale.
-    return conflict.isEmpty()
-        && (!standing.isEmpty()
-            || (request.selection().mode() == JobSelection.Mode.ONLY && isSameTime(run)));
-  }
-
-  private boolean isSameTime(SavedRun run) {
-    return run.inputs().occasion().equals(request.occasion())
-        && Objects.equals(run.inputs().environment(), request.environment());
+    staleFiles
+        .filter(any -> run.files().bytes() > 0)
+        .ifPresent(
+            reason -> notes.add("Warning: " + reason + " Any files that it made are still there."));
+    Optional.of(comparison.editedKeys(standing))
+        .filter(keys -> !keys.isEmpty())
+        .ifPresent(
+            keys ->
+                notes.add(
+                    "Warning: The project now gives %s another value than the jobs that are not run again had. To run one again, use --from."
+                        .formatted(TextFormat.list(keys))));
+    return true;
   }
 
   /** Returns the nested ids of the jobs that run. */
@@ -237,7 +186,10 @@ public final class ResumableRun {
     if (files == null) {
       return false;
     }
-    Masks all = flow.jobs().map(job -> Masks.of(job.outputs())).reduce(masks, Masks::and);
+    Masks all =
+        masks
+            .and(request.masksOfFiles())
+            .and(LocalRunRequest.masksOf(flow.jobs().map(NodeView::outputs)));
     long maxBytes = WorkerSettings.SAVED_RUNS_SIZE.from(cluster.settings());
     Path draft = savedRuns.newDraft();
     try {

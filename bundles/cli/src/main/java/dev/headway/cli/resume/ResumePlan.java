@@ -61,13 +61,20 @@ public final class ResumePlan {
     if (selection.names(job)) {
       return PENDING;
     }
-    if (result != null && result.hasSucceeded() && upstream <= result.generation()) {
+    if (result != null
+        && result.hasSucceeded()
+        && upstream <= result.generation()
+        && !result.lacksAParentOf(job)) {
       standing.add(job);
       return result.generation();
     }
-    // The jobs after a branch that was not taken have not needed it.
+    // The jobs after a branch that was not taken have not needed it. Its condition reads only
+    // outputs, so it stays false unless it has been edited or something upstream runs.
     boolean isPassedOver =
-        job.isWithin(disabled) || (result != null && result.ending() == SavedRun.Ending.NOT_RUN);
+        job.isWithin(disabled)
+            || (result != null
+                && result.ending() == SavedRun.Ending.NOT_RUN
+                && !result.isOfAnotherDefinitionThan(job));
     return isPassedOver ? upstream : PENDING;
   }
 
@@ -119,6 +126,18 @@ public final class ResumePlan {
     return order.jobs().filter(standing::contains);
   }
 
+  /** Returns the jobs that have run before and do not stand, and whose files may be left. */
+  Stream<FlowNode> superseded() {
+    return order
+        .jobs()
+        .filter(
+            job ->
+                !standing.contains(job)
+                    && Optional.ofNullable(results.get(job.nestedId()))
+                        .filter(result -> result.ending() != SavedRun.Ending.NOT_RUN)
+                        .isPresent());
+  }
+
   /** Returns the generation of a new result of the job. */
   long generationOf(String job, long next) {
     return repeatedForSecrets.contains(job) ? requireNonNull(results.get(job)).generation() : next;
@@ -166,12 +185,7 @@ public final class ResumePlan {
         notes,
         "Changed since then: %s. To run such a job again, use --from.",
         standing()
-            .filter(
-                job ->
-                    !succeeded(job)
-                        .orElseThrow()
-                        .definition()
-                        .equals(SavedRun.JobResult.definitionOf(job)))
+            .filter(job -> succeeded(job).orElseThrow().isOfAnotherDefinitionThan(job))
             .map(FlowNode::nestedId));
     addNote(
         notes,
@@ -184,7 +198,7 @@ public final class ResumePlan {
             .toList();
     addNote(
         notes,
-        "Warning: The outputs and files of %s are not there, because no successful run is saved. The jobs that come next run without them.",
+        "Warning: The outputs of %s are not there, and any files are incomplete, because no successful run is saved. The jobs that come next run all the same.",
         parents.stream().filter(parent -> succeeded(parent).isEmpty()).map(FlowNode::nestedId));
     addNote(
         notes,

@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.ProjectDefinition;
+import dev.headway.core.project.Property;
 import dev.headway.core.run.Occasion;
+import dev.headway.internal.io.Hashes;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.secret.Masks;
 import java.time.ZoneId;
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param environment null if it had none
  * @param options with no parameter and no property that holds a secret
+ * @param inherited for each key that the project's files give the flow's jobs, a hash of its values
  * @param secretKeys the keys of those that do, as in {@link RunOptions#values}
  * @param hadSecretsFile whether it was given a secrets file
  */
@@ -30,21 +35,19 @@ public record SavedInputs(
     @Nullable String environment,
     Occasion occasion,
     RunOptions options,
+    Map<String, String> inherited,
     List<String> secretKeys,
     boolean hadSecretsFile) {
 
   public SavedInputs {
     requireNonNull(occasion);
     requireNonNull(options);
+    inherited = Map.copyOf(inherited);
     secretKeys = List.copyOf(secretKeys);
   }
 
-  static SavedInputs of(
-      @Nullable String environment,
-      Occasion occasion,
-      RunOptions options,
-      boolean hadSecretsFile,
-      Masks masks) {
+  static SavedInputs of(LocalRunRequest request, Masks masks) {
+    RunOptions options = request.options();
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     options.nodeProperties().forEach((node, keys) -> byNode.put(node, withoutSecrets(keys, masks)));
     RunOptions plain =
@@ -53,11 +56,25 @@ public record SavedInputs(
             .withNodeProperties(byNode);
     Set<String> saved = plain.values().keySet();
     return new SavedInputs(
-        environment,
-        occasion,
+        request.environment(),
+        request.occasion(),
         plain,
+        inheritedIn(request.project(), request.flow()),
         options.values().keySet().stream().filter(key -> !saved.contains(key)).sorted().toList(),
-        hadSecretsFile);
+        request.hasSecretsFile());
+  }
+
+  private static Map<String, String> inheritedIn(ProjectDefinition project, FlowDefinition flow) {
+    Map<String, String> hashes = new HashMap<>();
+    Stream.concat(
+            new TreeMap<>(project.directories()).values().stream(),
+            Stream.of(flow.config(), flow.parameters()))
+        .forEach(
+            level ->
+                Masks.NONE
+                    .apply(Property.values(level))
+                    .forEach((key, value) -> hashes.put(key, Hashes.of(hashes.get(key) + value))));
+    return hashes;
   }
 
   /** Returns the entries that would be shown as they are. */

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,18 +51,21 @@ public record SavedRun(
    *     date if a job upstream has a later one
    * @param outputs those of its outputs that hold no secret
    * @param secretOutputs the keys of the others
-   * @param definition a hash of the job's own keys
+   * @param parents the nested ids of the nodes that it, or a flow around it, depended on
+   * @param definition a hash of the keys and the conditions of the job and of the flows around it
    */
   record JobResult(
       Ending ending,
       long generation,
       Map<String, String> outputs,
       List<String> secretOutputs,
+      List<String> parents,
       String definition) {
 
     JobResult {
       outputs = Map.copyOf(outputs);
       secretOutputs = List.copyOf(secretOutputs);
+      parents = List.copyOf(parents);
     }
 
     static JobResult of(NodeView job, FlowNode node, long generation, Masks secrets) {
@@ -77,23 +81,44 @@ public record SavedRun(
               .filter(key -> !plain.containsKey(key) && !JobOutputs.isMetadata(key))
               .sorted()
               .toList();
-      return new JobResult(ending, generation, plain, withheld, definitionOf(node));
+      return new JobResult(
+          ending, generation, plain, withheld, parentsOf(node), definitionOf(node));
     }
 
     JobResult withOutputs(UnaryOperator<String> change) {
       Map<String, String> changed = new HashMap<>(outputs);
       changed.replaceAll((key, value) -> change.apply(value));
-      return new JobResult(ending, generation, changed, secretOutputs, definition);
+      return new JobResult(ending, generation, changed, secretOutputs, parents, definition);
     }
 
     boolean hasSucceeded() {
       return ending == Ending.SUCCEEDED;
     }
 
-    static String definitionOf(FlowNode job) {
+    /** Returns whether the job now depends on a node that this result did not wait for. */
+    boolean lacksAParentOf(FlowNode job) {
+      return !Set.copyOf(parents).containsAll(parentsOf(job));
+    }
+
+    boolean isOfAnotherDefinitionThan(FlowNode job) {
+      return !definition.equals(definitionOf(job)) || !parents.equals(parentsOf(job));
+    }
+
+    private static List<String> parentsOf(FlowNode job) {
+      return job.withEnclosing().flatMap(node -> node.parents().stream()).sorted().toList();
+    }
+
+    private static String definitionOf(FlowNode job) {
       return Hashes.of(
-          job.definition().type()
-              + Masks.NONE.apply(Property.values(job.definition().properties())));
+          job.withEnclosing()
+              .map(FlowNode::definition)
+              .map(
+                  node ->
+                      node.type()
+                          + node.condition()
+                          + Masks.NONE.apply(Property.values(node.properties())))
+              .toList()
+              .toString());
     }
   }
 

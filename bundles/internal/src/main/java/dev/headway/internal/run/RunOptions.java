@@ -1,9 +1,12 @@
 package dev.headway.internal.run;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.internal.secret.SecretParameters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -125,6 +128,17 @@ public record RunOptions(
         || key.equals("useExecutor")
         || key.startsWith("azkaban.flow")
         || key.startsWith("azkaban.job");
+  }
+
+  /**
+   * Returns these options with the flow's secret parameters in the form in which they are stored.
+   */
+  public RunOptions withSecretsProtected(FlowDefinition flow) {
+    Map<String, Map<String, String>> byNode = new TreeMap<>();
+    nodeProperties.forEach(
+        (node, keys) -> byNode.put(node, SecretParameters.protectedIn(keys, flow)));
+    return withParameters(SecretParameters.protectedIn(parameters, flow))
+        .withNodeProperties(byNode);
   }
 
   /** Returns these options with a failure action that takes precedence over the flow's own. */

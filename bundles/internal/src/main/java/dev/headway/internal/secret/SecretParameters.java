@@ -1,6 +1,10 @@
 package dev.headway.internal.secret;
 
+import dev.headway.core.project.FlowDefinition;
+import dev.headway.core.project.ParameterDefinition;
 import dev.headway.internal.project.Secret;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +24,33 @@ public final class SecretParameters {
     return value.contains("${" + Secret.PREFIX);
   }
 
+  /** Returns the names of a flow's secret parameters. */
+  public static List<String> namesIn(FlowDefinition flow) {
+    return flow.declarations().values().stream()
+        .filter(parameter -> parameter.type() == ParameterDefinition.Type.SECRET)
+        .map(ParameterDefinition::name)
+        .toList();
+  }
+
+  public static String describeMiscased(String secret, String parameter) {
+    return "The secret '%s' does not give the parameter '%s', because their case differs. Rename the secret."
+        .formatted(secret, parameter);
+  }
+
+  /**
+   * Returns the given parameters with those that the flow declares as secrets in the stored form.
+   */
+  public static Map<String, String> protectedIn(Map<String, String> given, FlowDefinition flow) {
+    Map<String, String> parameters = new HashMap<>(given);
+    namesIn(flow).forEach(name -> protect(name, parameters));
+    return parameters;
+  }
+
   /**
    * Converts one of the parameters to the stored form, unless it is in that form. If it is not
    * given, it takes the value of the run's secret of the same name, as a secrets file gives it.
    */
-  public static void protect(String name, Map<String, String> parameters) {
+  private static void protect(String name, Map<String, String> parameters) {
     String value = parameters.get(name);
     boolean isLiteral =
         parameters.remove(JobOutputs.dataMarker(name)) != null

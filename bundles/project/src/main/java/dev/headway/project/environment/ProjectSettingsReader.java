@@ -168,11 +168,8 @@ public record ProjectSettingsReader(KeyUsage usage, Findings findings) {
           .filter(name -> !name.equals(EnvironmentChoice.NO_ENVIRONMENT))
           .flatMap(name -> require(name, "", defined, location));
     }
-    if (defined.isEmpty()) {
-      return Optional.empty();
-    }
     Optional<String> latest = choice.ofLatestVersion();
-    if (choice.ofServer().isEmpty()) {
+    if (choice.ofServer().isEmpty() || defined.isEmpty()) {
       return latest.flatMap(
           name -> require(name, ", which the latest version has", defined, location));
     }
@@ -199,7 +196,7 @@ public record ProjectSettingsReader(KeyUsage usage, Findings findings) {
                 quote(name),
                 why,
                 defined.isEmpty()
-                    ? "Define it under 'environments' in a %s at the project's root."
+                    ? "Define it under 'environments' in a %s at the project's root, or give --env none."
                         .formatted(ProjectLayout.SETTINGS)
                     : "Its environments: %s.".formatted(String.join(", ", defined))),
         name,

@@ -6,6 +6,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.ParameterDefinition;
 import dev.headway.core.run.Occasion;
+import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.ParameterChecker;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.secret.SecretParameters;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -40,45 +40,35 @@ public final class DefaultParameterChecker implements ParameterChecker {
       return options;
     }
     Map<String, ParameterDefinition> declared = flow.declarations();
-    Map<String, String> parameters = withSecretsProtected(declared, options.parameters());
-    Map<String, Map<String, String>> byNode = new TreeMap<>();
-    options
-        .nodeProperties()
-        .forEach((node, keys) -> byNode.put(node, withSecretsProtected(declared, keys)));
-
+    RunOptions stored = options.withSecretsProtected(flow);
+    Map<String, String> parameters = stored.parameters();
     List<String> faults = namingFaults(flow, parameters);
     if (faults.isEmpty()) {
       faults.addAll(valueFaults(declared.values(), new ValueCheck(flow, parameters, occasion), ""));
     }
     if (faults.isEmpty()) {
-      byNode.forEach(
-          (node, keys) -> {
-            Map<String, String> ofNode = new HashMap<>(parameters);
-            ofNode.putAll(keys);
-            List<ParameterDefinition> replaced =
-                declared.values().stream()
-                    .filter(parameter -> keys.containsKey(parameter.name()))
-                    .toList();
-            if (!replaced.isEmpty()) {
-              faults.addAll(
-                  valueFaults(replaced, new ValueCheck(flow, ofNode, occasion), " for " + node));
-            }
-          });
+      stored
+          .nodeProperties()
+          .forEach(
+              (node, keys) -> {
+                Map<String, String> ofNode = new HashMap<>(parameters);
+                ofNode.putAll(keys);
+                List<ParameterDefinition> replaced =
+                    declared.values().stream()
+                        .filter(parameter -> keys.containsKey(parameter.name()))
+                        .toList();
+                if (!replaced.isEmpty()) {
+                  faults.addAll(
+                      valueFaults(
+                          replaced, new ValueCheck(flow, ofNode, occasion), " for " + node));
+                }
+              });
     }
     if (!faults.isEmpty()) {
       throw RefusedException.invalid(
           faults.stream().limit(MAX_FAULTS).collect(Collectors.joining(" ")));
     }
-    return options.withParameters(parameters).withNodeProperties(byNode);
-  }
-
-  private static Map<String, String> withSecretsProtected(
-      Map<String, ParameterDefinition> declared, Map<String, String> given) {
-    Map<String, String> parameters = new HashMap<>(given);
-    declared.values().stream()
-        .filter(parameter -> parameter.type() == ParameterDefinition.Type.SECRET)
-        .forEach(parameter -> SecretParameters.protect(parameter.name(), parameters));
-    return parameters;
+    return stored;
   }
 
   /** Returns the undeclared names, and the missing ones that no misspelling accounts for. */
@@ -101,6 +91,17 @@ public final class DefaultParameterChecker implements ParameterChecker {
                         .map(other -> "Did you mean " + quote(other) + "?")
                         .orElseGet(() -> listOf(declared.keySet()))));
       }
+    }
+    for (String name : SecretParameters.namesIn(flow)) {
+      given.keySet().stream()
+          .filter(key -> key.equalsIgnoreCase(Secret.PREFIX + name))
+          .findFirst()
+          .filter(any -> absent.remove(name))
+          .ifPresent(
+              key ->
+                  faults.add(
+                      SecretParameters.describeMiscased(
+                          key.substring(Secret.PREFIX.length()), name)));
     }
     declared.values().stream()
         .filter(parameter -> parameter.isRequired() && absent.contains(parameter.name()))

@@ -12,6 +12,7 @@ import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.project.ParameterDefinition;
+import dev.headway.internal.run.FailureAction;
 import dev.headway.project.graph.NodeDraft;
 import dev.headway.project.keys.GeneratedKeys;
 import dev.headway.project.keys.KnownKeys;
@@ -20,10 +21,12 @@ import dev.headway.project.parameter.ValueForm;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -57,6 +60,7 @@ public final class FlowSchema {
                             UTF_8)))
             .getAsJsonObject();
     addParameters();
+    addFailureActions();
     addPrefixedKeys(channels);
     addJobTypes();
   }
@@ -103,6 +107,29 @@ public final class FlowSchema {
                     pattern + "|" + NOT_LITERAL))));
   }
 
+  /** A pattern of JSON Schema cannot ignore case, so each letter is given in both. */
+  private void addFailureActions() {
+    String names =
+        Stream.of(FailureAction.values())
+            .flatMap(action -> Stream.of(action.name(), action.requestName()))
+            .collect(Collectors.joining("|"));
+    JsonObject key = at("flowKeys", "properties", FailureAction.CONFIG_KEY);
+    key.addProperty(
+        "pattern",
+        "^\\s*("
+            + Pattern.compile("[A-Za-z]")
+                .matcher(names)
+                .replaceAll(
+                    letter ->
+                        "["
+                            + letter.group().toUpperCase(Locale.ROOT)
+                            + letter.group().toLowerCase(Locale.ROOT)
+                            + "]")
+            + ")?\\s*$");
+    key.addProperty(
+        "patternErrorMessage", "Write finishCurrent, finishPossible or cancelImmediately.");
+  }
+
   private void addPrefixedKeys(Set<String> channels) {
     Set<String> keys = new TreeSet<>(KnownKeys.prefixed());
     keys.addAll(GeneratedKeys.ALL);
@@ -124,7 +151,9 @@ public final class FlowSchema {
                         keys.stream().map(FlowSchema::escaped),
                         types.values().stream().flatMap(FlowSchema::keyPatterns))
                     .filter(pattern -> pattern.startsWith(escaped(KnownKeys.PREFIX)))
-                    .collect(Collectors.joining("|")))));
+                    .collect(Collectors.joining("|"))),
+            "patternErrorMessage",
+            "Headway has no such key."));
   }
 
   private void addJobTypes() {
@@ -211,7 +240,15 @@ public final class FlowSchema {
         "type",
         "object",
         "anyOf",
-        keys.stream().map(key -> object("required", List.of(key))).toList());
+        keys.stream()
+            .map(
+                key ->
+                    object(
+                        "required",
+                        List.of(key),
+                        "properties",
+                        object(key, object("not", object("enum", List.of(""))))))
+            .toList());
   }
 
   /** Adds a rule to a definition, for the objects whose member {@code type} has the value. */

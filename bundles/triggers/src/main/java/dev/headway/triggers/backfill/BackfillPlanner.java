@@ -2,10 +2,12 @@ package dev.headway.triggers.backfill;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Times;
+import dev.headway.core.project.FlowDefinition;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
+import dev.headway.internal.secret.SecretParameters;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Backfills;
@@ -57,7 +59,12 @@ record BackfillPlanner(
       Collections.reverse(intervals);
     }
     Map<String, String> parameters = new HashMap<>(options.parameters());
-    parameters.putAll(request.parameters());
+    Optional<FlowDefinition> definition = catalog.definition(project).runnableFlow(flow);
+    // A secret parameter that the request gives as a secret must replace the schedule's too.
+    parameters.putAll(
+        definition
+            .map(found -> SecretParameters.protectedIn(request.parameters(), found))
+            .orElse(request.parameters()));
     // Drop the SLA, which concerns only whether a current run is on time.
     RunOptions merged = options.withParameters(parameters).withSla(Sla.NONE);
     return new Backfill(
@@ -65,11 +72,7 @@ record BackfillPlanner(
         project.id(),
         flow,
         user,
-        catalog
-            .definition(project)
-            .runnableFlow(flow)
-            .map(found -> tracker.checkParameters(found, merged))
-            .orElse(merged),
+        definition.map(found -> tracker.checkParameters(found, merged)).orElse(merged),
         schedule
             .filter(any -> !request.ignoresConditions())
             .map(TriggerConditionEvaluator::flowConditions)

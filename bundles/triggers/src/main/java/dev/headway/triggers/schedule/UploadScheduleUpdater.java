@@ -7,6 +7,7 @@ import dev.headway.core.project.Property;
 import dev.headway.core.project.TriggerDefinition;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.UploadChange;
+import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Timetable;
 import java.time.Clock;
@@ -108,6 +109,10 @@ record UploadScheduleUpdater(
       }
     }
     for (Schedule schedule : scheduleManager.ofProject(project.id())) {
+      definition
+          .runnableFlow(schedule.flow())
+          .flatMap(flow -> protectSecrets(schedule, flow))
+          .ifPresent(messages::add);
       switch (ScheduleChange.on(schedule, definition)) {
         case KEEP -> scheduleManager.updateWaiting(schedule.id());
         case PAUSE ->
@@ -118,6 +123,18 @@ record UploadScheduleUpdater(
       }
     }
     return messages;
+  }
+
+  /** Hides the value of a parameter that the flow has only now declared as a secret. */
+  private Optional<String> protectSecrets(Schedule schedule, FlowDefinition flow) {
+    RunOptions options = schedule.options().withSecretsProtected(flow);
+    return options.equals(schedule.options())
+        ? Optional.empty()
+        : refusalOf(() -> scheduleManager.change(schedule.id(), any -> any.withOptions(options)))
+            .map(
+                why ->
+                    "The schedule '%s' of flow %s shows the value of a secret parameter until it is set again."
+                        .formatted(schedule.name(), schedule.flow()));
   }
 
   private String resume(Schedule schedule) {
