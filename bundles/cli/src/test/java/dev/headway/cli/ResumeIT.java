@@ -8,6 +8,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
@@ -258,6 +260,30 @@ class ResumeIT extends LocalFixture {
         .isBetween(60_000L, 100_000L);
     assertThat(says(2, "run", "--resume")).contains("headway.saved.runs.size");
     assertThat(says(2, "run", "g", "--resume")).contains("No local run of flow g");
+  }
+
+  @Test
+  void onlyTheRunsOfTheLastTwentyFlowsAndThirtyDaysAreKept() throws Exception {
+    Path saved = home().resolve("saved-runs");
+    for (int i = 0; i <= 20; i++) {
+      write("f" + i + ".flow", "nodes: [{name: a, type: noop}]");
+    }
+    write("flow20.project", "azkaban-flow-version: 2.0");
+    for (int i = 0; i <= 20; i++) {
+      says(0, "run", "f" + i);
+    }
+
+    assertThat(Folders.names(saved)).hasSize(20);
+    assertThat(says(2, "run", "f0", "--resume")).contains("No local run of flow f0");
+
+    long longAgo = Instant.now().minus(Duration.ofDays(31)).toEpochMilli();
+    for (String name : Folders.names(saved)) {
+      Files.move(
+          saved.resolve(name), saved.resolve(name.replaceFirst("-\\d{13}-", "-" + longAgo + "-")));
+    }
+    says(0, "run", "f0");
+
+    assertThat(Folders.names(saved)).hasSize(1);
   }
 
   @Test
