@@ -3,19 +3,17 @@ package dev.headway.cli.graph;
 import dev.headway.api.json.Json;
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.local.LocalFlow;
-import dev.headway.cli.local.ProjectOptions;
+import dev.headway.cli.local.ProjectFlowOptions;
 import dev.headway.cli.options.CommonOptions;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.runtime.LocalCluster;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code headway graph}. */
 @Command(
@@ -33,14 +31,7 @@ public final class GraphCommand extends ContextCommand {
     DOT
   }
 
-  @Mixin ProjectOptions project;
-
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "FLOW",
-      description = "It can be left out if there is only one.")
-  @Nullable String flow;
+  @Mixin ProjectFlowOptions project;
 
   @Option(
       names = "--format",
@@ -59,7 +50,7 @@ public final class GraphCommand extends ContextCommand {
               cluster,
               project.source,
               project.environment.name(),
-              flow,
+              project.flow,
               RunOptions.DEFAULT,
               errors());
       List<String> lines =

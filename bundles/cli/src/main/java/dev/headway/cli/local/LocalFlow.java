@@ -124,6 +124,6 @@ public record LocalFlow(
 
   /** Returns a phrase that names the environment, with a space before it, or the empty string. */
   public String inEnvironment() {
-    return report.environment() == null ? "" : " in the environment " + report.environment();
+    return new ValidationSummary(report).inEnvironment();
   }
 }

@@ -7,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 /** The project that a local command works on. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-public final class ProjectOptions {
+public class ProjectOptions {
 
   @Parameters(
       index = "0",

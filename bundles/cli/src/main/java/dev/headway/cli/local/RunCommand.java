@@ -31,12 +31,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code headway run}. */
 @Command(
@@ -65,14 +63,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class RunCommand extends ContextCommand {
 
-  @Mixin ProjectOptions project;
-
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "FLOW",
-      description = "The flow to run. It can be left out if there is only one.")
-  @Nullable String flow;
+  @Mixin ProjectFlowOptions project;
 
   @Mixin RunInputOptions inputs;
 
@@ -114,14 +105,17 @@ public final class RunCommand extends ContextCommand {
     RunInputOptions.Credentials credentials =
         inputs.readCredentials(project.source, context().service(ProjectReader.class));
     SavedRuns savedRuns = new SavedRuns(common.home(), project.source);
-    Optional<SavedRuns.Entry> last = asked.usesSavedRun() ? savedRuns.last(flow) : Optional.empty();
+    Optional<SavedRuns.Entry> last =
+        asked.usesSavedRun() ? savedRuns.last(project.flow) : Optional.empty();
     Optional<SavedRun> lastRun = last.map(SavedRuns.Entry::run);
     Optional<SavedInputs> saved = lastRun.map(SavedRun::inputs);
     if (resumes && last.isEmpty()) {
       throw RefusedException.notFound(
           "No local run of %s is saved in %s. Run it without --resume."
               .formatted(
-                  flow == null ? project.source : "flow " + flow + " of " + project.source,
+                  project.flow == null
+                      ? project.source
+                      : "flow " + project.flow + " of " + project.source,
                   common.home().folder()));
     }
     saved.ifPresent(earlier -> earlier.requireSecrets(given, inputs.hasSecretsFile()));
@@ -143,7 +137,7 @@ public final class RunCommand extends ContextCommand {
               cluster,
               project.source,
               project.environment.name().or(() -> saved.map(SavedInputs::environment)),
-              lastRun.map(SavedRun::flow).orElse(flow),
+              lastRun.map(SavedRun::flow).orElse(project.flow),
               merged,
               errors());
       JobSelection selection =

@@ -26,9 +26,14 @@ public record ValidationSummary(ProjectReport report) {
     }
     return "The project is valid%s%s. It has %s: %s."
         .formatted(
-            report.environment() == null ? "" : " in the environment " + report.environment(),
+            inEnvironment(),
             warnings > 0 ? ", with " + TextFormat.count(warnings, "warning") : "",
             TextFormat.count(flows.size(), "flow"),
             TextFormat.list(flows));
+  }
+
+  /** Returns a phrase that names the environment, with a space before it, or the empty string. */
+  String inEnvironment() {
+    return report.environment() == null ? "" : " in the environment " + report.environment();
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.cli.render;
 
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.local.LocalFlow;
-import dev.headway.cli.local.ProjectOptions;
+import dev.headway.cli.local.ProjectFlowOptions;
 import dev.headway.cli.local.RunInputOptions;
 import dev.headway.cli.options.CommonOptions;
 import dev.headway.cli.report.TextFormat;
@@ -27,12 +27,10 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code headway render}. */
 @Command(
@@ -54,14 +52,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class RenderCommand extends ContextCommand {
 
-  @Mixin ProjectOptions project;
-
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "FLOW",
-      description = "It can be left out if there is only one.")
-  @Nullable String flow;
+  @Mixin ProjectFlowOptions project;
 
   @Option(
       names = "--job",
@@ -87,7 +78,7 @@ public final class RenderCommand extends ContextCommand {
               .orElseGet(() -> Occasion.manual(clock.millis(), clock.getZone()));
       LocalFlow local =
           LocalFlow.load(
-              cluster, project.source, project.environment.name(), flow, given, errors());
+              cluster, project.source, project.environment.name(), project.flow, given, errors());
       FlowNode job = local.node(jobName);
       if (!job.isJob()) {
         throw RefusedException.invalid(
