@@ -557,6 +557,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>com.deque.html.axe-core</groupId>
+        <artifactId>playwright</artifactId>
+        <version>4.11.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { containsText, enumLabel, formatSize, pluralize } from "../src/format/text";
-import { formatDuration, formatRelative, HOUR, instantOf, MINUTE } from "../src/format/time";
+import { formatDuration, formatRelative, HOUR, MINUTE } from "../src/format/time";
 import { describeTiming } from "../src/format/timing";
 
 test("a duration is shown in its two largest units", () => {
@@ -27,12 +27,6 @@ test("a relative time names its direction, and the last minute is just now", () 
   assert.match(after(-89 * MINUTE), /^89 min.* ago$/);
   assert.match(after(3 * HOUR), /^in 3 hr/);
   assert.equal(after(-72 * HOUR), "3 days ago");
-});
-
-test("a local time becomes an instant, and other text is left for the server to refuse", () => {
-  assert.equal(instantOf("2026-03-02T04:00"), new Date(2026, 2, 2, 4).toJSON());
-  assert.equal(instantOf("soon"), "soon");
-  assert.equal(instantOf(""), undefined);
 });
 
 test("sizes go up in steps of 1024", () => {

@@ -1,3 +1,4 @@
+import { inPlainWords } from "../format/errors";
 import { Observable } from "../state/Observable";
 import type { paths } from "./schema";
 import type { Finding, Problem } from "./types";
@@ -99,18 +100,30 @@ export function get<P extends PathOf<"get">>(
 }
 
 /** Sends a request with a body, and does not reload what the page shows. */
-export function request<M extends Method, P extends PathOf<M>>(
+export async function request<M extends Method, P extends PathOf<M>>(
   method: M,
   path: P,
   values: Values<paths[P][M]>,
   body?: Body<paths[P][M]>,
 ): Promise<ResponseBody<paths[P][M]>> {
   const isFile = body instanceof Blob;
+  if (body instanceof File) {
+    await checkUnchanged(body);
+  }
   return fetchJson(fill(path, values), {
     method: method.toUpperCase(),
     headers: { "Content-Type": isFile ? "application/zip" : "application/json" },
     body: isFile ? body : JSON.stringify(body),
   });
+}
+
+/** A browser does not read a file that has changed since it was chosen, and fetch reports that as a network error. */
+async function checkUnchanged(file: File): Promise<void> {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+  }
 }
 
 /** Sends a change, and then reloads everything that the page shows. */
@@ -121,5 +134,9 @@ export const send: typeof request = async (method, path, values, body) => {
 };
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof ApiError
+    ? inPlainWords(error.message)
+    : error instanceof Error
+      ? error.message
+      : String(error);
 }

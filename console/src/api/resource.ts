@@ -9,12 +9,16 @@ export interface Resource<T> {
   error?: string;
 }
 
-/** A live resource is reloaded when runs change. Every resource is reloaded after the page has sent a change. */
-type RefreshMode = "live" | "static";
+/**
+ * A live resource is reloaded when runs change, and a periodic one, which costs the server more, twice a minute. Every
+ * resource is reloaded after the page has sent a change.
+ */
+type RefreshMode = "live" | "periodic" | "static";
 
 type Items<Page> = Page extends { items: infer List } ? List : never;
 
 const POLL_MILLIS = 4000;
+const PERIODIC_MILLIS = 30_000;
 const MIN_RELOAD_DELAY_MILLIS = 150;
 const MAX_CACHED_RESPONSES = 40;
 const MAX_PAGE_SIZE = 1000;
@@ -72,6 +76,7 @@ function watchResource<T>(
   let phase: "idle" | "reading" | "resting" | "over" = "idle";
   let isStale = false;
   let hasFailed = false;
+  let lastRead = 0;
   let rest: number | undefined;
 
   async function read(): Promise<void> {
@@ -81,6 +86,7 @@ function watchResource<T>(
     }
     phase = "reading";
     const start = performance.now();
+    lastRead = start;
     const resource = await attempt(key, load);
     if (phase === "reading") {
       hasFailed = resource.error !== undefined;
@@ -100,7 +106,8 @@ function watchResource<T>(
   }
 
   function poll(): void {
-    if ((refresh === "live" || hasFailed) && !document.hidden) {
+    const isDue = refresh === "live" || (refresh === "periodic" && performance.now() - lastRead >= PERIODIC_MILLIS);
+    if ((isDue || hasFailed) && !document.hidden) {
       void read();
     }
   }

@@ -12,9 +12,28 @@ export function pluralize(count: number, noun: string): string {
 
 /** CATCH_UP gives "Catch up". */
 export function enumLabel(constant: string): string {
-  return constant.charAt(0) + constant.slice(1).toLowerCase().replaceAll("_", " ");
+  return capitalize(constant.toLowerCase().replaceAll("_", " "));
+}
+
+export function capitalize(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function containsText(text: string, search: string | undefined): boolean {
   return text.toLowerCase().includes((search ?? "").trim().toLowerCase());
+}
+
+export function rightLabel(right: string): string {
+  return enumLabel(right).replace("projects", " projects");
+}
+
+export function formatPairs(values: Record<string, string> = {}): string {
+  return Object.entries(values)
+    .map((pair) => pair.join("="))
+    .join(", ");
+}
+
+/** A mean number of slots is seldom whole. */
+export function formatSlots(slots: number): string {
+  return slots.toLocaleString(undefined, { maximumFractionDigits: 1 });
 }

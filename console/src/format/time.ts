@@ -1,7 +1,8 @@
-const CLOCK: Intl.DateTimeFormatOptions = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-const DAY: Intl.DateTimeFormatOptions = { month: "short", day: "numeric" };
+export const CLOCK: Intl.DateTimeFormatOptions = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+export const DAY: Intl.DateTimeFormatOptions = { month: "short", day: "numeric" };
 
 const clock = new Intl.DateTimeFormat(undefined, CLOCK);
+const day = new Intl.DateTimeFormat(undefined, DAY);
 const thisYear = new Intl.DateTimeFormat(undefined, { ...DAY, ...CLOCK });
 const otherYear = new Intl.DateTimeFormat(undefined, { year: "numeric", ...DAY, ...CLOCK });
 const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short", ...DAY, ...CLOCK });
@@ -12,11 +13,15 @@ export const VIEWER_ZONE = clock.resolvedOptions().timeZone;
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
-const DAY_MILLIS = 24 * HOUR;
+export const DAY_MILLIS = 24 * HOUR;
 
 export function formatTime(time: string | number): string {
   const date = new Date(time);
   return (date.getFullYear() === new Date().getFullYear() ? thisYear : otherYear).format(date);
+}
+
+export function formatDay(time: string | number): string {
+  return day.format(new Date(time));
 }
 
 export function formatClock(time: number): string {
@@ -62,7 +67,17 @@ export function formatDuration(millis: number): string {
   return hours < 48 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} d ${hours % 24} h`;
 }
 
-/** Converts the value of a datetime-local field, which is in the viewer's zone, to an ISO instant. */
-export function instantOf(local: string | undefined): string | undefined {
-  return local ? (new Date(local).toJSON() ?? local) : undefined;
+/** Like formatDuration, without a part that is zero, for round durations such as those on an axis. */
+export function formatRoundDuration(millis: number): string {
+  return millis === 0
+    ? "0"
+    : formatDuration(millis)
+        .replace(/\.0 s$/, " s")
+        .replace(/ 0 \w+$/, "");
+}
+
+/** Gives only the time of day for a time that is today. */
+export function formatNear(time: string | number): string {
+  const date = new Date(time);
+  return date.toDateString() === new Date().toDateString() ? clock.format(date) : formatTime(time);
 }

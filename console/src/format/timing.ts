@@ -31,3 +31,16 @@ function describePeriod(period: string): string {
   const unit = UNITS[period.slice(-1)] ?? period;
   return `Every ${count === 1 ? unit : pluralize(count, unit)}`;
 }
+
+/** A pause's reason may or may not say that it is a pause. */
+export function describePause(reason: string): string {
+  return /\bpaused\b/i.test(reason) ? reason : `Paused: ${reason}`;
+}
+
+/** Returns a schedule's start or end as it is typed: in the schedule's zone, and as a date for the end of a day. */
+export function asTyped(time: string | undefined): string | undefined {
+  return time
+    ?.replace(/(Z|[+-]\d\d:\d\d)$/, "")
+    .replace(/T23:59:59(\.9+)?$/, "")
+    .replace(/(T\d\d:\d\d):00$/, "$1");
+}

@@ -1,16 +1,19 @@
+import { X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Right } from "../api/types";
 import { currentUrlWith, replaceQuery, useParameter } from "../navigation/location";
-import { type Right, useMissingRight } from "../state/rights";
+import { useMissingRight } from "../state/rights";
 
 interface Props {
   title: string;
   /** By default, closing removes the form's parameters from the URL. */
   onClose?: () => void;
+  isWide?: boolean;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, onClose = closeForm, children }: Props): JSX.Element {
+export function Dialog({ title, onClose = closeForm, isWide, children }: Props): JSX.Element {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -18,11 +21,11 @@ export function Dialog({ title, onClose = closeForm, children }: Props): JSX.Ele
     return () => opener instanceof HTMLElement && setTimeout(() => opener.focus());
   }, []);
   return (
-    <dialog ref={element} aria-label={title} onClose={onClose}>
+    <dialog ref={element} class={isWide ? "wide" : undefined} aria-label={title} onClose={onClose}>
       <h2>{title}</h2>
       {children}
       <button type="button" class="close" aria-label="Close" onClick={onClose}>
-        ✕
+        <X />
       </button>
     </dialog>
   );
@@ -43,13 +46,15 @@ interface LinkProps {
   item?: string;
   isPrimary?: boolean;
   needs?: Right;
+  /** Why the server would refuse it at present. */
+  unavailable?: string;
   children: string;
 }
 
-export function FormLink({ form, item, isPrimary, needs, children }: LinkProps): JSX.Element {
-  const missingRight = useMissingRight(needs);
-  return missingRight ? (
-    <button type="button" disabled title={missingRight}>
+export function FormLink({ form, item, isPrimary, needs, unavailable, children }: LinkProps): JSX.Element {
+  const refusal = useMissingRight(needs) ?? unavailable;
+  return refusal ? (
+    <button type="button" disabled title={refusal}>
       {children}
     </button>
   ) : (

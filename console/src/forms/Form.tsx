@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../api/client";
+import { ApiError, messageOf } from "../api/client";
+import { withLabels } from "../format/errors";
+import { isRepeatedClick } from "../widgets/clicks";
 import { Alert } from "../widgets/Loaded";
 import { closeForm, Dialog } from "./Dialog";
 import { FormValues } from "./FormValues";
@@ -10,11 +12,15 @@ interface Props {
   onSubmit: (formValues: FormValues) => Promise<unknown>;
   onEdit?: (formValues: FormValues) => void;
   isDangerous?: boolean;
+  /** What goes with the error, after it. */
+  report?: ComponentChildren;
+  /** Other buttons, for the footer. */
+  actions?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** A form that shows the server's error and keeps what was entered. */
-export function Form({ submitLabel, onSubmit, onEdit, isDangerous, children }: Props): JSX.Element {
+export function Form({ submitLabel, onSubmit, onEdit, isDangerous, report, actions, children }: Props): JSX.Element {
   const [isBusy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
@@ -22,29 +28,65 @@ export function Form({ submitLabel, onSubmit, onEdit, isDangerous, children }: P
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => element.current?.querySelector("input")?.focus(), []);
 
+  useEffect(
+    () => element.current?.querySelector(":scope > [role=alert]")?.scrollIntoView({ block: "nearest" }),
+    [error],
+  );
+
   async function submit(event: JSX.TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     setBusy(true);
     setError(undefined);
+    const form = event.currentTarget;
     try {
-      await onSubmit(new FormValues(event.currentTarget));
+      await onSubmit(new FormValues(form));
     } catch (error) {
-      setError(messageOf(error));
+      setError(
+        error instanceof ApiError ? withLabels(messageOf(error), (member) => labelIn(form, member)) : messageOf(error),
+      );
     }
     setBusy(false);
   }
 
   return (
-    <form ref={element} onSubmit={submit} onInput={(event) => onEdit?.(new FormValues(event.currentTarget))}>
+    <form
+      ref={element}
+      onSubmit={submit}
+      onInvalidCapture={openSection}
+      onInput={(event) => onEdit?.(new FormValues(event.currentTarget))}
+    >
       {children}
       {error && <Alert>{error}</Alert>}
+      {report}
       <footer>
-        <button type="submit" class={isDangerous ? "danger" : "primary"} disabled={isBusy} aria-busy={isBusy}>
+        {actions}
+        <button
+          type="submit"
+          class={isDangerous ? "danger" : "primary"}
+          disabled={isBusy}
+          aria-busy={isBusy}
+          onClick={(event) => isRepeatedClick(event) && event.preventDefault()}
+        >
           {submitLabel}
         </button>
       </footer>
     </form>
   );
+}
+
+/** A field is found by its name, or by the members that it stands for. */
+function labelIn(form: HTMLFormElement, member: string): string | undefined {
+  const field = form.querySelector<HTMLInputElement>(
+    `[name="${CSS.escape(member)}"], [data-members~="${CSS.escape(member)}"]`,
+  );
+  return field?.labels?.[0]?.textContent?.trim() ?? field?.ariaLabel ?? undefined;
+}
+
+/** A browser cannot point at an invalid field in a closed section, and would do nothing. */
+function openSection({ target }: Event): void {
+  if (target instanceof Element) {
+    target.closest("details")?.setAttribute("open", "");
+  }
 }
 
 /** A form in a dialog that the URL opens. It closes once the server has accepted it. */

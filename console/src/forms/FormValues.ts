@@ -49,6 +49,20 @@ export class FormValues {
       .filter(Boolean);
   }
 
+  /** Returns the prefix of the fields of each row of a RowFields. */
+  rows(name: string): string[] {
+    return this.all(name).map((id) => `${name}.${id}.`);
+  }
+
+  /** Returns the values of the fields whose names have this prefix, by the rest of their names. */
+  under(prefix: string): Record<string, string> {
+    return Object.fromEntries(
+      [...this.data].flatMap(([name, value]) =>
+        name.startsWith(prefix) ? [[name.slice(prefix.length), String(value)]] : [],
+      ),
+    );
+  }
+
   /** Returns the keys and values of a PairFields. */
   pairs(name: string): Record<string, string> {
     const values = this.all(`${name}.value`);

@@ -1,5 +1,7 @@
-import type { InputHTMLAttributes, JSX } from "preact";
+import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
+
+const MAX_SUGGESTIONS = 2000;
 
 interface FieldProps
   extends Pick<
@@ -11,9 +13,11 @@ interface FieldProps
   type?: "text" | "password" | "number" | "date" | "time" | "datetime-local" | "email";
   initial?: string | number;
   hint?: string;
+  /** The members of the request that it gives, with spaces between, if its name is not one. */
+  members?: string;
 }
 
-export function Field({ label, initial, hint, type = "text", ...input }: FieldProps): JSX.Element {
+export function Field({ label, initial, hint, members, type = "text", ...input }: FieldProps): JSX.Element {
   const id = useId();
   return (
     <div class="field">
@@ -22,6 +26,7 @@ export function Field({ label, initial, hint, type = "text", ...input }: FieldPr
         id={id}
         type={type as "text"}
         autocomplete="off"
+        data-members={members}
         defaultValue={String(initial ?? "")}
         aria-describedby={hint && `${id}-hint`}
         {...input}
@@ -37,15 +42,24 @@ interface SelectProps {
   /** The title of each option, by its value. */
   choices: Record<string, string>;
   initial?: string;
+  onChoose?: (value: string) => void;
 }
 
-export function SelectField({ label, name, choices, initial }: SelectProps): JSX.Element {
+export function SelectField({ label, name, choices, initial, onChoose }: SelectProps): JSX.Element {
   const id = useId();
   const [chosen, choose] = useState(initial ?? Object.keys(choices)[0]);
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      <select id={id} name={name} value={chosen} onInput={(event) => choose(event.currentTarget.value)}>
+      <select
+        id={id}
+        name={name}
+        value={chosen}
+        onInput={({ currentTarget: { value } }) => {
+          choose(value);
+          onChoose?.(value);
+        }}
+      >
         {Object.entries(choices).map(([value, title]) => (
           <option key={value} value={value}>
             {title}
@@ -106,5 +120,46 @@ export function PairFields({
         </div>
       ))}
     </fieldset>
+  );
+}
+
+/** The suggestions for the fields whose list has this id. */
+export function Suggestions({ id, values }: { id: string; values: string[] }): JSX.Element {
+  return (
+    <datalist id={id}>
+      {[...new Set(values)].slice(0, MAX_SUGGESTIONS).map((value) => (
+        <option key={value} value={value} />
+      ))}
+    </datalist>
+  );
+}
+
+/** A part of a form that starts closed unless it has values. */
+export function FormSection({
+  title,
+  isOpen,
+  children,
+}: {
+  title: string;
+  isOpen: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
+  const [isOpenAtFirst] = useState(isOpen);
+  return (
+    <details class="form-section" open={isOpenAtFirst}>
+      <summary>{title}</summary>
+      <div>{children}</div>
+    </details>
+  );
+}
+
+/** A field for a value that may have line breaks, which an input would drop. */
+export function LinesField({ label, name, initial }: Pick<FieldProps, "label" | "name" | "initial">): JSX.Element {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <textarea id={id} name={name} rows={1} defaultValue={String(initial ?? "")} />
+    </div>
   );
 }

@@ -3,14 +3,16 @@ import { useEffect, useErrorBoundary } from "preact/hooks";
 import { isConnected } from "../api/client";
 import { useEvents } from "../api/events";
 import type { User } from "../api/types";
+import { Stripes } from "../charts/fills";
 import { pageOf, useLocation, useNumber } from "../navigation/location";
 import { LoginPage } from "../pages/account/LoginPage";
 import { useObservable } from "../state/Observable";
 import { user } from "../state/session";
 import { Alert } from "../widgets/Loaded";
+import { GlobalSearch } from "./GlobalSearch";
 import { NavigationBar } from "./NavigationBar";
 import { pageAt } from "./routes";
-import { useShortcuts } from "./shortcuts";
+import { isSearchOpen, useShortcuts } from "./shortcuts";
 import { Toasts } from "./Toasts";
 
 export function App(): JSX.Element {
@@ -46,6 +48,8 @@ function Frame({ person }: { person: User }): JSX.Element {
         Skip to the content
       </a>
       <NavigationBar person={person} />
+      {useObservable(isSearchOpen) && <GlobalSearch onClose={() => isSearchOpen.set(false)} />}
+      <Stripes />
       <main id="content" key={pageOf(url)}>
         {error ? <Alert>This view could not be drawn: {String(error)}</Alert> : pageAt(url, person)}
       </main>

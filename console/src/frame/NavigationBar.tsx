@@ -1,3 +1,4 @@
+import { Moon, Search, Sun } from "lucide-preact";
 import type { JSX } from "preact";
 import type { User } from "../api/types";
 import { VIEWER_ZONE } from "../format/time";
@@ -5,7 +6,7 @@ import { useLocation } from "../navigation/location";
 import { useObservable } from "../state/Observable";
 import { switchTheme, theme } from "../state/theme";
 import { areaOf } from "./routes";
-import { DESTINATIONS } from "./shortcuts";
+import { DESTINATIONS, isSearchOpen } from "./shortcuts";
 
 export function NavigationBar({ person }: { person: User }): JSX.Element {
   const area = areaOf(useLocation());
@@ -27,7 +28,16 @@ export function NavigationBar({ person }: { person: User }): JSX.Element {
           </a>
         ))}
       </nav>
-      <span class="zone" title="All times are in this zone">
+      <button
+        type="button"
+        class="go-to"
+        title="Go to a project, flow or run"
+        aria-keyshortcuts="Control+K Meta+K"
+        onClick={() => isSearchOpen.set(true)}
+      >
+        <Search /> <span>Go to…</span> <kbd>Ctrl K</kbd>
+      </button>
+      <span class="zone" title="Times are in this zone. A logical time is in its schedule's.">
         {VIEWER_ZONE}
       </span>
       <button
@@ -37,7 +47,7 @@ export function NavigationBar({ person }: { person: User }): JSX.Element {
         title={`Switch to ${other}`}
         onClick={switchTheme}
       >
-        ◐
+        {other === "dark" ? <Moon /> : <Sun />}
       </button>
       <a href="/account" aria-current={area === "Account" ? "page" : undefined}>
         {person.name}

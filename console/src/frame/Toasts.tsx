@@ -1,3 +1,4 @@
+import { X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useObservable } from "../state/Observable";
 import { dismiss, toasts } from "../state/toasts";
@@ -13,7 +14,7 @@ export function Toasts(): JSX.Element {
         >
           <span>{text}</span>
           <button type="button" class="plain" aria-label="Dismiss" onClick={() => dismiss(id)}>
-            ✕
+            <X />
           </button>
         </div>
       ))}

@@ -3,6 +3,7 @@ import type { User } from "../api/types";
 import { AccountPage } from "../pages/account/AccountPage";
 import { AdminPage } from "../pages/admin/AdminPage";
 import { FlowPage } from "../pages/flow/FlowPage";
+import { FlowsPage } from "../pages/flows/FlowsPage";
 import { HistoryPage } from "../pages/history/HistoryPage";
 import { OverviewPage } from "../pages/overview/OverviewPage";
 import { ProjectPage } from "../pages/project/ProjectPage";
@@ -12,13 +13,15 @@ import { TimelinePage } from "../pages/timeline/TimelinePage";
 import { ProjectRights, Rights } from "../state/rights";
 import { Alert } from "../widgets/Loaded";
 
-export type Area = "Overview" | "Projects" | "History" | "Timeline" | "Admin" | "Account";
+export type Area = "Overview" | "Flows" | "Projects" | "History" | "Timeline" | "Admin" | "Account";
 
 /** The parameters with which Azkaban's front page lists projects. */
 const LIST_PARAMETERS = ["all", "group", "searchterm"];
 
 export function areaOf({ pathname, searchParams }: URL): Area {
   switch (pathname) {
+    case "/flows":
+      return "Flows";
     case "/manager":
       return "Projects";
     case "/executor":
@@ -42,6 +45,8 @@ export function pageAt(url: URL, person: User): JSX.Element {
   switch (areaOf(url)) {
     case "Overview":
       return <OverviewPage />;
+    case "Flows":
+      return <FlowsPage />;
     case "Projects":
       return project && flow ? (
         <ProjectRights of={project}>

@@ -1,3 +1,4 @@
+import { Minus, Plus, Square, Workflow } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { FlowNode } from "../model/nodes";
@@ -62,7 +63,7 @@ export function Drawing({ layout, nodes, selected, focus, found, onFold }: Props
                 aria-label={`${box.isOpen ? "Fold" : "Unfold"} ${node.name}`}
                 onClick={() => onFold(box.nestedId, !box.isOpen)}
               >
-                {box.isOpen ? "−" : "+"}
+                {box.isOpen ? <Minus /> : <Plus />}
               </button>
             </foreignObject>
           )}
@@ -93,10 +94,10 @@ export function Drawing({ layout, nodes, selected, focus, found, onFold }: Props
       </svg>
       <div class="tools zoom">
         <button type="button" aria-label="Zoom out" onClick={() => viewport.current?.zoomBy(1 / 1.5)}>
-          −
+          <Minus />
         </button>
         <button type="button" aria-label="Zoom in" onClick={() => viewport.current?.zoomBy(1.5)}>
-          +
+          <Plus />
         </button>
         <button type="button" onClick={() => viewport.current?.fit(layout)}>
           Fit
@@ -118,11 +119,12 @@ function NodeBox({
   onFocus: () => void;
 }): JSX.Element {
   const statusStyle = node.status && STATUS_STYLES[node.status];
+  const Icon = statusStyle?.Icon ?? (node.nodes ? Workflow : Square);
   const caption = statusStyle?.word ?? node.type;
   return (
     <a
       class={`node ${statusStyle?.tone ?? "plain"} ${mark} ${box.isOpen ? "open" : ""}`}
-      href={currentUrlWith({ job: node.nestedId, attempt: undefined, task: undefined, search: undefined })}
+      href={currentUrlWith({ job: node.nestedId, search: undefined })}
       aria-label={`${node.nestedId}: ${caption}`}
       onFocus={(event) => event.currentTarget.matches(":focus-visible") && onFocus()}
     >
@@ -132,12 +134,10 @@ function NodeBox({
           .join("\n")}
       </title>
       <rect width={box.width} height={box.height} rx={8} />
-      <text class="sign" x={16} y={NODE_HEIGHT / 2 + 5}>
-        {statusStyle?.symbol ?? (node.nodes ? "≡" : "•")}
-      </text>
+      <Icon class="sign" x={9} y={NODE_HEIGHT / 2 - 7} size={14} />
       <text class="name" x={30} y={19}>
         {labelOf(node.name)}
-      </text>
+      </text>{" "}
       <text class="caption" x={30} y={34}>
         {node.condition ? `${caption} · if…` : caption}
       </text>

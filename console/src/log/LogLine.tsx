@@ -25,7 +25,14 @@ export class LogLine extends Component<Props> {
     const [prefix = "", level = "INFO"] = PREFIX.exec(text) ?? [];
     return (
       <div class={`line ${level.toLowerCase()}`} data-offset={offset} aria-current={isCurrent || undefined}>
-        <button type="button" class="pick" tabIndex={-1} title="Link to this line" onClick={() => onPick(offset)} />
+        <button
+          type="button"
+          class="pick"
+          tabIndex={-1}
+          title="Link to this line"
+          aria-label="Link to this line"
+          onClick={() => onPick(offset)}
+        />
         <span class="prefix">{prefix}</span>
         {level === "ERROR" || level === "WARN" ? <span class="level">{level} </span> : null}
         {coloured(text.slice(prefix.length), searchText)}

@@ -67,6 +67,7 @@ export class LogLines extends Component<Props> {
         ref={this.view}
         class={showsPrefixes ? "lines" : "lines bare"}
         role="log"
+        aria-label="Log"
         aria-live="off"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by the keyboard.
         tabIndex={0}

@@ -6,14 +6,14 @@ import { isFinal } from "../model/status";
 import { replaceQuery, useParameter } from "../navigation/location";
 import { useObservable } from "../state/Observable";
 import { Alert } from "../widgets/Loaded";
+import { followLog } from "./follow";
 import { LogLines } from "./LogLines";
 import { LogWindow } from "./LogWindow";
 import type { LogSource } from "./source";
 import { useLinkedLine } from "./useLinkedLine";
 import { useLogSearch } from "./useLogSearch";
 
-/** The end of a log is polled rather than streamed, so that output too fast to show can be skipped. */
-const TAIL_MILLIS = 300;
+const RETRY_MILLIS = 3000;
 const READ_AHEAD_PIXELS = 1500;
 
 interface Props {
@@ -31,7 +31,7 @@ function View({ source, status }: Props): JSX.Element {
   const loaded = useObservable(log.loaded);
   const follows = useRef(true);
   const [place, setPlace] = useState<number>();
-  const linked = useParameter("find");
+  const linked = useParameter(source.findParameter);
   const [text, setText] = useState(linked ?? "");
   const [showsPrefixes, setShowsPrefixes] = useState(false);
   const search = useLogSearch(source, jump);
@@ -42,7 +42,7 @@ function View({ source, status }: Props): JSX.Element {
   function jump(target: number | "end"): void {
     follows.current = target === "end";
     setPlace(target === "end" ? undefined : target);
-    log.jump(target);
+    void log.jump(target);
   }
 
   function travel(target: number | "end"): void {
@@ -51,7 +51,7 @@ function View({ source, status }: Props): JSX.Element {
   }
 
   function find(by: 1 | -1): void {
-    replaceQuery({ find: text || undefined });
+    replaceQuery({ [source.findParameter]: text || undefined });
     if (text) {
       void search.step(text, by);
     } else {
@@ -83,12 +83,15 @@ function View({ source, status }: Props): JSX.Element {
     }
   }, [status]);
 
+  const isStreaming = isLive && loaded !== undefined && place === undefined && !hasError;
+  useEffect(() => (isStreaming ? followLog(source, log) : undefined), [log, isStreaming]);
+
   useEffect(() => {
-    const tail = (): void =>
-      void (document.hidden || ((follows.current || hasError) && log.extendForward(follows.current)));
-    const timer = isLive || hasError ? setInterval(tail, hasError ? 10 * TAIL_MILLIS : TAIL_MILLIS) : undefined;
+    const timer = hasError
+      ? setInterval(() => document.hidden || log.extendForward(follows.current), RETRY_MILLIS)
+      : undefined;
     return () => clearInterval(timer);
-  }, [log, isLive, hasError]);
+  }, [log, hasError]);
 
   const size = loaded?.size ?? 0;
   return (

@@ -32,9 +32,28 @@ export class LogWindow {
   constructor(private readonly source: LogSource) {}
 
   /** Loads the part around a position. If several jumps are waiting, only the last is made. */
-  jump(target: number | "end"): void {
+  jump(target: number | "end"): Promise<void> {
     const jump = ++this.jumps;
     this.enqueue(async () => (jump === this.jumps ? this.around(target) : undefined));
+    return this.reading;
+  }
+
+  /** Resolves when the requests that have been made so far are answered. */
+  settled(): Promise<void> {
+    return this.reading;
+  }
+
+  /** Adds text from a stream, and scrolls to it. Returns false if it does not continue what is loaded. */
+  append(offset: number, next: number, text: string): boolean {
+    const loaded = this.loaded.value;
+    if (this.pending > 0 || loaded?.end !== offset) {
+      return false;
+    }
+    this.loaded.set({
+      ...extended(loaded.lines, { offset, next, text, size: Math.max(next, loaded.size) }),
+      target: "end",
+    });
+    return true;
   }
 
   extendBack(): void {
@@ -62,11 +81,7 @@ export class LogWindow {
       if (page.text === "" && page.size === size && !error) {
         return undefined;
       }
-      const all = join(lines, linesOf(page.offset, page.text), 0);
-      const kept = all.filter(
-        (line, position) => line.offset >= page.next - MAX_LOADED_BYTES || position === all.length - 1,
-      );
-      return { lines: kept, end: page.next, size: page.size, target: follows ? "end" : undefined };
+      return { ...extended(lines, page), target: follows ? "end" : undefined };
     });
   }
 
@@ -104,6 +119,15 @@ export class LogWindow {
 }
 
 const encoder = new TextEncoder();
+
+/** Adds a page after the lines, and drops the earliest of them if there are too many. */
+function extended(lines: Line[], page: Log): LoadedLog {
+  const all = join(lines, linesOf(page.offset, page.text), 0);
+  const kept = all.filter(
+    (line, position) => line.offset >= page.next - MAX_LOADED_BYTES || position === all.length - 1,
+  );
+  return { lines: kept, end: page.next, size: page.size };
+}
 
 function linesOf(start: number, text: string): Line[] {
   let offset = start;

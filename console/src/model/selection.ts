@@ -1,3 +1,4 @@
+import type { Status } from "../api/types";
 import { allNodes, type FlowNode } from "./nodes";
 
 /** The nested ids of the jobs that will not run: those that are disabled, or inside a flow that is. */
@@ -19,4 +20,15 @@ export function nodesToDisable(nodes: FlowNode[], leftOut: Set<string>): string[
       ? [node.nestedId]
       : nodesToDisable(node.nodes ?? [], leftOut);
   });
+}
+
+const NOT_TO_REPEAT: (Status | undefined)[] = ["SUCCEEDED", "FAILED_SUCCEEDED", "DISABLED"];
+
+/** The jobs to leave out so that a new run does only what failed in an earlier one, and what was not reached. */
+export function jobsNotToRepeat(nodes: FlowNode[], earlier: Map<string, Status>): Set<string> {
+  const disabledFlows = [...earlier].flatMap(([node, status]) => (status === "DISABLED" ? node : []));
+  return new Set([
+    ...jobsLeftOut(nodes, disabledFlows),
+    ...jobsIn(nodes).filter((job) => NOT_TO_REPEAT.includes(earlier.get(job))),
+  ]);
 }

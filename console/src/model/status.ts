@@ -1,35 +1,51 @@
+import {
+  Ban,
+  Check,
+  ChevronsRight,
+  Circle,
+  CircleAlert,
+  Clock,
+  type LucideIcon,
+  Minus,
+  OctagonAlert,
+  OctagonX,
+  Pause,
+  Play,
+  TriangleAlert,
+  X,
+} from "lucide-preact";
 import type { Status } from "../api/types";
 
 export type Tone = "good" | "bad" | "busy" | "wary" | "quiet";
 
-interface StatusStyle {
+export interface StatusStyle {
   word: string;
-  /** A symbol, so that no status is shown by colour alone. */
-  symbol: string;
+  /** An icon, so that no status is shown by colour alone. */
+  Icon: LucideIcon;
   tone: Tone;
 }
 
 export const STATUS_STYLES: Record<Status, StatusStyle> = {
-  PREPARING: { word: "Preparing", symbol: "◷", tone: "wary" },
-  READY: { word: "Not yet", symbol: "○", tone: "quiet" },
-  DISABLED: { word: "Disabled", symbol: "∅", tone: "quiet" },
-  QUEUED: { word: "Queued", symbol: "◷", tone: "wary" },
-  RUNNING: { word: "Running", symbol: "▸", tone: "busy" },
-  PAUSED: { word: "Paused", symbol: "‖", tone: "wary" },
-  FAILED_FINISHING: { word: "Failing", symbol: "!", tone: "bad" },
-  KILLING: { word: "Killing", symbol: "□", tone: "bad" },
-  SUCCEEDED: { word: "Succeeded", symbol: "✓", tone: "good" },
-  FAILED_SUCCEEDED: { word: "Failed, ignored", symbol: "≈", tone: "wary" },
-  SKIPPED: { word: "Skipped", symbol: "»", tone: "quiet" },
-  FAILED: { word: "Failed", symbol: "✕", tone: "bad" },
-  KILLED: { word: "Killed", symbol: "■", tone: "bad" },
-  CANCELLED: { word: "Cancelled", symbol: "–", tone: "quiet" },
+  PREPARING: { word: "Preparing", Icon: Clock, tone: "wary" },
+  READY: { word: "Not yet", Icon: Circle, tone: "quiet" },
+  DISABLED: { word: "Disabled", Icon: Ban, tone: "quiet" },
+  QUEUED: { word: "Queued", Icon: Clock, tone: "wary" },
+  RUNNING: { word: "Running", Icon: Play, tone: "busy" },
+  PAUSED: { word: "Paused", Icon: Pause, tone: "wary" },
+  FAILED_FINISHING: { word: "Failing", Icon: TriangleAlert, tone: "bad" },
+  KILLING: { word: "Killing", Icon: OctagonAlert, tone: "bad" },
+  SUCCEEDED: { word: "Succeeded", Icon: Check, tone: "good" },
+  FAILED_SUCCEEDED: { word: "Failed, ignored", Icon: CircleAlert, tone: "wary" },
+  SKIPPED: { word: "Skipped", Icon: ChevronsRight, tone: "quiet" },
+  FAILED: { word: "Failed", Icon: X, tone: "bad" },
+  KILLED: { word: "Killed", Icon: OctagonX, tone: "bad" },
+  CANCELLED: { word: "Cancelled", Icon: Minus, tone: "quiet" },
 };
 
 /** A run or a flow that has succeeded has a reason only if a job in it failed. */
 export function styleOf(status: Status, reason: string | undefined): StatusStyle {
   return status === "SUCCEEDED" && reason
-    ? { word: "Succeeded past a failure", symbol: "≈", tone: "wary" }
+    ? { word: "Succeeded past a failure", Icon: CircleAlert, tone: "wary" }
     : STATUS_STYLES[status];
 }
 

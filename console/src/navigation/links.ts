@@ -1,5 +1,6 @@
 import type { FlowName } from "../api/types";
-import { type Query, urlWithQuery } from "./location";
+import { urlWithQuery } from "./location";
+import type { Query } from "./query";
 
 export const PROJECTS = "/index?all";
 

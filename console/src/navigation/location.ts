@@ -1,10 +1,9 @@
 import { Observable, useObservable } from "../state/Observable";
 import { fromAzkaban } from "./azkaban";
+import { changedQuery, type Query } from "./query";
 
 /** The console's pages. Where Azkaban has such a page, the path is the same. */
-const PAGES = ["/index", "/manager", "/executor", "/history", "/schedule", "/admin", "/account"];
-
-export type Query = Record<string, string | number | undefined>;
+const PAGES = ["/index", "/manager", "/executor", "/history", "/schedule", "/admin", "/account", "/flows"];
 
 history.replaceState(null, "", fromAzkaban(new URL(location.href)));
 
@@ -35,7 +34,7 @@ export function urlWithQuery(path: string, query: Query): string {
 
 /** Returns the current URL with these parameters changed. An undefined value removes the parameter. */
 export function currentUrlWith(query: Query): string {
-  return urlWithQuery(current.value.pathname, { ...Object.fromEntries(current.value.searchParams), ...query });
+  return urlWithQuery(current.value.pathname, changedQuery(Object.fromEntries(current.value.searchParams), query));
 }
 
 export function navigate(address: string): void {

@@ -1,10 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { messageOf } from "../api/client";
+import type { Right } from "../api/types";
 import { Dialog } from "../forms/Dialog";
 import { Form } from "../forms/Form";
-import { type Right, useMissingRight } from "../state/rights";
+import { useMissingRight } from "../state/rights";
 import { showToast } from "../state/toasts";
+import { isRepeatedClick } from "./clicks";
 
 interface Props {
   children: string;
@@ -13,11 +15,23 @@ interface Props {
   warning?: ComponentChildren;
   isPrimary?: boolean;
   needs?: Right;
+  /** Why the server would refuse it at present. */
+  unavailable?: string;
+  /** For a warning about something that destroys nothing. */
+  isHarmless?: boolean;
 }
 
 /** A button that changes something on the server, and shows the error if that fails. */
-export function Action({ children: label, perform, warning, isPrimary, needs }: Props): JSX.Element {
-  const missingRight = useMissingRight(needs);
+export function Action({
+  children: label,
+  perform,
+  warning,
+  isPrimary,
+  needs,
+  unavailable,
+  isHarmless,
+}: Props): JSX.Element {
+  const refusal = useMissingRight(needs) ?? unavailable;
   const [phase, setPhase] = useState<"idle" | "asking" | "busy">("idle");
 
   async function act(): Promise<void> {
@@ -31,17 +45,17 @@ export function Action({ children: label, perform, warning, isPrimary, needs }: 
       <button
         type="button"
         class={isPrimary ? "primary" : undefined}
-        disabled={missingRight !== undefined}
-        title={missingRight}
+        disabled={refusal !== undefined}
+        title={refusal}
         // The button is not disabled while busy, because it would lose the focus.
         aria-busy={phase === "busy"}
-        onClick={() => phase === "idle" && (warning ? setPhase("asking") : act())}
+        onClick={(event) => phase === "idle" && !isRepeatedClick(event) && (warning ? setPhase("asking") : act())}
       >
         {label}
       </button>
       {phase === "asking" && (
         <Dialog title={`${label}?`} onClose={() => setPhase("idle")}>
-          <Form submitLabel={label} isDangerous onSubmit={() => perform().then(() => setPhase("idle"))}>
+          <Form submitLabel={label} isDangerous={!isHarmless} onSubmit={() => perform().then(() => setPhase("idle"))}>
             <p>{warning}</p>
           </Form>
         </Dialog>

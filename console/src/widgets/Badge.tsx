@@ -1,8 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Run, Status } from "../api/types";
-import { formatTime } from "../format/time";
-import { styleOf, type Tone } from "../model/status";
-import { runLink } from "../navigation/links";
+import type { Status } from "../api/types";
+import { STATUS_STYLES, type StatusStyle, styleOf, type Tone } from "../model/status";
 
 export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): JSX.Element {
   return <span class={`badge ${tone}`}>{children}</span>;
@@ -14,38 +12,36 @@ interface StatusProps {
   reason?: string;
 }
 
-export function StatusBadge({ status, reason }: StatusProps): JSX.Element {
-  const { tone, symbol, word } = styleOf(status, reason);
+export function StyledBadge({ of: { tone, Icon, word } }: { of: StatusStyle }): JSX.Element {
   return (
     <Badge tone={tone}>
-      <span aria-hidden="true">{symbol}</span> {word}
+      <Icon /> {word}
     </Badge>
   );
 }
 
-/** A status as a small square link. */
+export function StatusBadge({ status, reason }: StatusProps): JSX.Element {
+  return <StyledBadge of={styleOf(status, reason)} />;
+}
+
+/** A status as a small link. The two most common have no icon, so that the others stand out. */
 export function StatusSquare({
   status,
   reason,
   href,
   about,
-}: StatusProps & { href: string; about: string }): JSX.Element {
-  const { tone, symbol, word } = styleOf(status, reason);
+  isTabStop,
+}: StatusProps & { href: string; about: string; isTabStop?: boolean }): JSX.Element {
+  const { tone, Icon, word } = styleOf(status, reason);
   const label = `${word}: ${about}`;
   return (
-    <a class={`square ${tone}`} href={href} title={label} aria-label={label}>
-      {symbol}
+    <a class={`square ${tone}`} href={href} title={label} aria-label={label} tabIndex={isTabStop ? 0 : -1}>
+      {tone !== "good" && status !== "READY" && <Icon />}
     </a>
   );
 }
 
-export function RunSquare({ run }: { run: Run }): JSX.Element {
-  return (
-    <StatusSquare
-      status={run.status}
-      reason={run.reason}
-      href={runLink(run.id)}
-      about={`run ${run.id}, for ${formatTime(run.logicalTime)}`}
-    />
-  );
+export function StatusIcon({ status }: { status: Status }): JSX.Element {
+  const { Icon } = STATUS_STYLES[status];
+  return <Icon />;
 }

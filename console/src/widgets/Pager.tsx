@@ -4,19 +4,24 @@ import { currentUrlWith, useParameter } from "../navigation/location";
 interface Props {
   next: string | number | undefined;
   words?: [first: string, further: string];
+  parameter?: string;
 }
 
-/** For a list that the server gives in pages, by the parameter "after". */
-export function Pager({ next, words: [first, further] = ["Newest", "Older"] }: Props): JSX.Element {
+/** For a list that the server gives in pages. */
+export function Pager({
+  next,
+  words: [first, further] = ["Newest", "Older"],
+  parameter = "after",
+}: Props): JSX.Element {
   return (
-    <nav class="pager" aria-label="Pages">
-      {useParameter("after") && (
-        <a class="button" href={currentUrlWith({ after: undefined })}>
+    <nav class="pager" aria-label={`Pages: ${further}`}>
+      {useParameter(parameter) && (
+        <a class="button" href={currentUrlWith({ [parameter]: undefined })}>
           {first}
         </a>
       )}
       {next !== undefined && (
-        <a class="button" href={currentUrlWith({ after: next })}>
+        <a class="button" href={currentUrlWith({ [parameter]: next })}>
           {further}
         </a>
       )}

@@ -6,7 +6,15 @@ import { replaceQuery, useParameter } from "../navigation/location";
 const PAUSE_MILLIS = 200;
 
 /** A filter that is kept in the address. */
-export function Search({ label, parameter = "search" }: { label: string; parameter?: string }): JSX.Element {
+export function Search({
+  label,
+  parameter = "search",
+  list,
+}: {
+  label: string;
+  parameter?: string;
+  list?: string;
+}): JSX.Element {
   const applied = useParameter(parameter) ?? "";
   const [typed, setTyped] = useState<string>();
   const timer = useRef<number>();
@@ -16,7 +24,7 @@ export function Search({ label, parameter = "search" }: { label: string; paramet
     setTyped(text);
     clearTimeout(timer.current);
     timer.current = setTimeout(() => {
-      replaceQuery({ [parameter]: text || undefined, after: undefined });
+      replaceQuery({ [parameter]: text || undefined });
       setTyped(undefined);
     }, PAUSE_MILLIS);
   }
@@ -26,6 +34,8 @@ export function Search({ label, parameter = "search" }: { label: string; paramet
       type="search"
       aria-label={label}
       placeholder={label}
+      list={list}
+      autocomplete="off"
       value={typed ?? applied}
       onInput={(event) => type(event.currentTarget.value)}
     />
@@ -42,12 +52,14 @@ interface ChoiceProps {
 
 export function Choice({ label, parameter, choices, fallback = "" }: ChoiceProps): JSX.Element {
   const chosen = useParameter(parameter) ?? fallback;
-  const all = choices.some(([value]) => value === chosen) ? choices : [...choices, [chosen, enumLabel(chosen)]];
+  const all = choices.some(([value]) => value === chosen)
+    ? choices
+    : [...choices, [chosen, chosen.split(",").map(enumLabel).join(", ")]];
   return (
     <select
       aria-label={label}
       value={chosen}
-      onChange={(event) => replaceQuery({ [parameter]: event.currentTarget.value || undefined, after: undefined })}
+      onChange={(event) => replaceQuery({ [parameter]: event.currentTarget.value || undefined })}
     >
       {all.map(([value, title]) => (
         <option key={value} value={value}>

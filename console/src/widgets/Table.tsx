@@ -5,8 +5,10 @@ import { Empty } from "./Loaded";
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ComponentChildren;
-  /** A minor column is hidden on a phone. The column of actions shows no title. */
-  kind?: "minor" | "actions";
+  /** A minor column is hidden where there is little room. One of actions, or one with a mark, shows no title. */
+  kind?: "minor" | "actions" | "mark";
+  /** What to show in place of the title. */
+  header?: ComponentChildren;
 }
 
 interface Props<Row> {
@@ -19,19 +21,25 @@ interface Props<Row> {
 
 const ROWS_AT_A_TIME = 200;
 
+/** On a phone, a row with more cells than this becomes a block of labelled values. */
+const MAX_NARROW_COLUMNS = 3;
+
 export function Table<Row>({ rows, keyOf, columns, empty }: Props<Row>): JSX.Element {
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   if (rows.length === 0) {
     return <Empty>{empty}</Empty>;
   }
+  const stacks =
+    columns.filter(({ kind }) => kind !== "minor").length > MAX_NARROW_COLUMNS ||
+    columns.some(({ kind }) => kind === "actions");
   return (
-    <div class="table">
+    <div class={stacks ? "table stacks" : "table"}>
       <table>
         <thead>
           <tr>
-            {columns.map(({ title, kind }) => (
+            {columns.map(({ title, kind, header }) => (
               <th key={title} class={kind} scope="col">
-                <span class={kind === "actions" ? "unseen" : undefined}>{title}</span>
+                {header ?? <span class={kind === "actions" || kind === "mark" ? "unseen" : undefined}>{title}</span>}
               </th>
             ))}
           </tr>
@@ -40,7 +48,7 @@ export function Table<Row>({ rows, keyOf, columns, empty }: Props<Row>): JSX.Ele
           {rows.slice(0, limit).map((row) => (
             <tr key={keyOf(row)}>
               {columns.map(({ title, kind, cell }) => (
-                <td key={title} class={kind}>
+                <td key={title} class={kind} data-title={title}>
                   {cell(row)}
                 </td>
               ))}

@@ -1,5 +1,4 @@
-import type { ComponentChildren, JSX } from "preact";
-import { Fragment } from "preact";
+import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { currentUrlWith, useParameter } from "../navigation/location";
 
 interface Props {
@@ -9,9 +8,6 @@ interface Props {
   tabs: Record<string, false | (() => ComponentChildren)>;
 }
 
-/** Parameters that belong to one tab, and are cleared when another is opened. */
-const TAB_PARAMETERS = { after: undefined, search: undefined, file: undefined, task: undefined };
-
 export function Tabs({ parameter = "tab", tabs }: Props): JSX.Element {
   const chosen = useParameter(parameter);
   const all = Object.entries(tabs).flatMap(([title, content]) =>
@@ -20,11 +16,11 @@ export function Tabs({ parameter = "tab", tabs }: Props): JSX.Element {
   const open = all.find(({ name }) => name === chosen) ?? all[0];
   return (
     <>
-      <nav class="tabs">
+      <nav class="tabs" aria-label={parameter === "tab" ? "Tabs" : "Views of the job"}>
         {all.map((tab) => (
           <a
             key={tab.name}
-            href={currentUrlWith({ ...TAB_PARAMETERS, [parameter]: tab.name })}
+            href={currentUrlWith({ [parameter]: tab.name })}
             aria-current={tab === open ? "page" : undefined}
           >
             {tab.title}

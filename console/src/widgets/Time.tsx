@@ -1,4 +1,6 @@
 import type { JSX } from "preact";
+import type { Run } from "../api/types";
+import { formatLogicalTime } from "../format/logicalTime";
 import { formatDuration, formatFullTime, formatRelative, formatTime } from "../format/time";
 import { useNow } from "../state/clock";
 
@@ -8,6 +10,14 @@ export function Time({ value }: { value: string | undefined }): JSX.Element | nu
       {formatTime(value)}
     </time>
   ) : null;
+}
+
+export function LogicalTime({ value, zone }: { value: string; zone: string | undefined }): JSX.Element {
+  return (
+    <time dateTime={value} title={`In ${zone}. In your zone: ${formatFullTime(value)}`}>
+      {formatLogicalTime(value, zone)}
+    </time>
+  );
 }
 
 export function RelativeTime({ value }: { value: string }): JSX.Element {
@@ -31,6 +41,19 @@ export function Duration({ of }: { of: { startTime?: string; endTime?: string } 
   );
 }
 
+/** Shows the time in which a run's jobs have been running, which leaves out pauses and the time before a retry. */
+export function WorkingTime({ of: { workMillis, workingSince } }: { of: Run }): JSX.Element | null {
+  return workMillis === undefined ? null : (
+    <span class="figure">
+      {workingSince ? <Elapsed since={Date.parse(workingSince) - workMillis} /> : formatDuration(workMillis)}
+    </span>
+  );
+}
+
 function Elapsed({ since }: { since: number }): JSX.Element {
   return <>{formatDuration(useNow() - since)}</>;
+}
+
+export function Millis({ value }: { value: number | undefined }): JSX.Element | null {
+  return value === undefined ? null : <span class="figure">{formatDuration(value)}</span>;
 }

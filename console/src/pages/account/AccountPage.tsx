@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { request } from "../../api/client";
 import type { User } from "../../api/types";
-import { enumLabel } from "../../format/text";
+import { rightLabel } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { FormDialog } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
@@ -41,16 +41,16 @@ export function AccountPage({ person }: { person: User }): JSX.Element {
     >
       <Facts
         facts={{
-          "Rights on every project": person.rights.map(enumLabel).join(", ") || "None",
+          "Rights on every project": person.rights.map(rightLabel).join(", ") || "None",
           Groups: person.groups.join(", "),
           Mail: person.email,
         }}
       />
       <Tokens user={person.name} />
       <p class="remark">
-        Keys: <kbd>/</kbd> searches the page. <kbd>g</kbd> and then <kbd>o</kbd>, <kbd>p</kbd>, <kbd>h</kbd>,{" "}
-        <kbd>t</kbd> or <kbd>a</kbd> opens that part of the menu.{" "}
-        <a href="/console/licences.txt">The licences of the console's libraries</a>
+        Keys: <kbd>Ctrl K</kbd> goes to any project, flow or run. <kbd>/</kbd> searches the page. <kbd>g</kbd> and then{" "}
+        <kbd>o</kbd>, <kbd>f</kbd>, <kbd>p</kbd>, <kbd>h</kbd>, <kbd>t</kbd> or <kbd>a</kbd> opens that part of the
+        menu. <a href="/console/licences.txt">The licences of the console's libraries</a>
       </p>
       {useOpenForm("password") && (
         <FormDialog title="Change password" submitLabel="Change" onSubmit={changePassword}>

@@ -6,7 +6,9 @@ import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { FormDialog } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
+import { useNow } from "../../state/clock";
 import { Action } from "../../widgets/Action";
+import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
 import { Section } from "../../widgets/Page";
 import { Table } from "../../widgets/Table";
@@ -15,6 +17,9 @@ import { Time } from "../../widgets/Time";
 export function Tokens({ user }: { user: string }): JSX.Element {
   const tokens = useList("/users/{user}/tokens", { user });
   const [issued, setIssued] = useState<string>();
+
+  const now = useNow();
+  const hasExpired = ({ expiryTime }: { expiryTime?: string }): boolean => Date.parse(expiryTime ?? "") <= now;
 
   async function issue(formValues: FormValues): Promise<void> {
     const request = {
@@ -42,7 +47,7 @@ export function Tokens({ user }: { user: string }): JSX.Element {
                 title: "For",
                 cell: (token) => (
                   <>
-                    {token.name}
+                    {token.name} {hasExpired(token) && <Badge tone="bad">Expired</Badge>}
                     {token.uploadTo !== undefined && (
                       <small class="summary">Only uploads to {token.uploadTo || "a purged project"}</small>
                     )}
@@ -56,14 +61,14 @@ export function Tokens({ user }: { user: string }): JSX.Element {
                 kind: "actions",
                 cell: (token) => (
                   <Action
-                    warning={`Whatever uses "${token.name}" will be refused.`}
+                    warning={hasExpired(token) ? undefined : `Whatever uses "${token.name}" will be refused.`}
                     perform={() =>
                       send("delete", "/users/{user}/tokens/{token}", { user, token: token.id }).then(() =>
                         setIssued(undefined),
                       )
                     }
                   >
-                    Revoke
+                    {hasExpired(token) ? "Remove" : "Revoke"}
                   </Action>
                 ),
               },

@@ -9,6 +9,7 @@ import { AuditLog } from "../project/AuditLog";
 import { Connections } from "./Connections";
 import { Framework } from "./Framework";
 import { JobTypes } from "./JobTypes";
+import { Notifications } from "./Notifications";
 import { Pools } from "./Pools";
 import { Queues } from "./Queues";
 import { Restore } from "./Restore";
@@ -32,7 +33,8 @@ export function AdminPage({ person }: { person: User }): JSX.Element {
           ),
           "Job types": () => <JobTypes />,
           Connections: () => <Connections mayChange={mayChange} />,
-          Users: mayChange && (() => <Users />),
+          Users: mayChange && (() => <Users viewer={person.name} />),
+          Notifications: mayChange && (() => <Notifications />),
           Framework: mayChange && (() => <Framework />),
           "Audit log": mayChange && (() => <SiteAudit />),
         }}

@@ -5,7 +5,7 @@ import type { Queue } from "../../api/types";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { FormDialog } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
-import { CheckboxField, Field } from "../../forms/fields";
+import { CheckboxField, Field, Suggestions } from "../../forms/fields";
 import { Action } from "../../widgets/Action";
 import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
@@ -59,13 +59,15 @@ export function Queues(): JSX.Element {
                       <FormLink needs="ADMIN" form="queue" item={name}>
                         Edit
                       </FormLink>
-                      <Action
-                        needs="ADMIN"
-                        warning={`The runs in ${name} go on, and new ones that name it are refused.`}
-                        perform={() => send("delete", "/queues/{name}", { name })}
-                      >
-                        Delete
-                      </Action>
+                      {name !== "default" && (
+                        <Action
+                          needs="ADMIN"
+                          warning={`The runs in ${name} go on, and new ones that name it are refused.`}
+                          perform={() => send("delete", "/queues/{name}", { name })}
+                        >
+                          Delete
+                        </Action>
+                      )}
                     </>
                   ),
                 },
@@ -81,6 +83,8 @@ export function Queues(): JSX.Element {
 }
 
 function QueueForm({ queue, all }: { queue: Queue | undefined; all: Queue[] }): JSX.Element {
+  const users = useList("/users", {}).value ?? [];
+  const projects = useList("/projects", {}).value ?? [];
   const save = (formValues: FormValues): Promise<unknown> =>
     send(
       "put",
@@ -116,10 +120,13 @@ function QueueForm({ queue, all }: { queue: Queue | undefined; all: Queue[] }): 
           hint="Jobs at once. Empty for no limit."
         />
       </div>
-      <Field label="Users" name="users" initial={queue?.users.join(", ")} />
+      <Suggestions id="users" values={users.map(({ name }) => name)} />
+      <Suggestions id="projects" values={projects.map(({ name }) => name)} />
+      <Field label="Users" name="users" list="users" initial={queue?.users.join(", ")} />
       <Field
         label="Projects"
         name="projects"
+        list="projects"
         initial={queue?.projects.join(", ")}
         hint="With commas between. If both are empty, it is open to anybody."
       />

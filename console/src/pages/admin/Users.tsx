@@ -2,25 +2,23 @@ import type { JSX } from "preact";
 import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { Right, User } from "../../api/types";
-import { containsText, enumLabel } from "../../format/text";
+import { containsText, enumLabel, rightLabel } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { FormDialog } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
 import { CheckboxField, Field } from "../../forms/fields";
 import { currentUrlWith, useParameter } from "../../navigation/location";
-
 import { Loaded } from "../../widgets/Loaded";
 import { Section } from "../../widgets/Page";
 import { Search } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { Tokens } from "../account/Tokens";
 import { PROJECT_RIGHTS, RightFields } from "../project/Permissions";
-
 import { DeleteUserForm, HandOverForm } from "./HandOver";
 
 const RIGHTS: Right[] = [...PROJECT_RIGHTS, "CREATEPROJECTS", "UPLOADPROJECTS", "METRICS"];
 
-export function Users(): JSX.Element {
+export function Users({ viewer }: { viewer: string }): JSX.Element {
   const users = useList("/users", {});
   const search = useParameter("search");
   const owner = useParameter("user");
@@ -54,10 +52,10 @@ export function Users(): JSX.Element {
                     </>
                   ),
                 },
-                { title: "Rights on every project", cell: ({ rights }) => rights.map(enumLabel).join(", ") },
+                { title: "Rights on every project", cell: ({ rights }) => rights.map(rightLabel).join(", ") },
                 { title: "Groups", kind: "minor", cell: ({ groups }) => groups.join(", ") },
                 { title: "Kept in", kind: "minor", cell: ({ origin }) => enumLabel(origin) },
-                { title: "Actions", kind: "actions", cell: (user) => <Controls user={user} /> },
+                { title: "Actions", kind: "actions", cell: (user) => <Controls user={user} viewer={viewer} /> },
               ]}
               empty="No user matches the search."
             />
@@ -71,7 +69,7 @@ export function Users(): JSX.Element {
   );
 }
 
-function Controls({ user: { name: user, origin } }: { user: User }): JSX.Element {
+function Controls({ user: { name: user, origin }, viewer }: { user: User; viewer: string }): JSX.Element {
   return (
     <>
       <a class="button" href={currentUrlWith({ user })}>
@@ -85,7 +83,7 @@ function Controls({ user: { name: user, origin } }: { user: User }): JSX.Element
           <FormLink form="user" item={user}>
             Edit
           </FormLink>
-          <FormLink form="delete" item={user}>
+          <FormLink form="delete" item={user} unavailable={user === viewer ? "You cannot delete yourself." : undefined}>
             Delete
           </FormLink>
         </>

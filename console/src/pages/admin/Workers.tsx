@@ -62,7 +62,9 @@ export function Workers(): JSX.Element {
                 title: "State",
                 cell: ({ standing, note }) => (
                   <>
-                    <Badge tone={note ? "wary" : "good"}>{enumLabel(standing)}</Badge>{" "}
+                    <Badge tone={standing === "DECOMMISSIONED" ? "quiet" : note ? "wary" : "good"}>
+                      {enumLabel(standing)}
+                    </Badge>{" "}
                     {note && note !== `is ${standing.toLowerCase()}` && <small>It {note}.</small>}
                   </>
                 ),
@@ -70,9 +72,12 @@ export function Workers(): JSX.Element {
               { title: "Confinement", cell: (worker) => <Confinement worker={worker} /> },
               {
                 title: "Slots",
-                cell: ({ usedSlots, slots }) => (
-                  <Meter value={usedSlots} of={slots} label={`${usedSlots} of ${slots}`} />
-                ),
+                cell: ({ usedSlots, slots, standing }) =>
+                  standing === "DECOMMISSIONED" ? (
+                    "None"
+                  ) : (
+                    <Meter value={usedSlots} of={slots} label={`${usedSlots} of ${slots}`} />
+                  ),
               },
               { title: "Runs", kind: "minor", cell: ({ runs }) => runs },
               { title: "Load", kind: "minor", cell: ({ busyPercent }) => `${busyPercent}%` },
@@ -118,7 +123,7 @@ function Confinement({ worker: { confinement, confinementNote } }: { worker: Wor
   );
 }
 
-function Controls({ worker: { id: name, standing } }: { worker: Worker }): JSX.Element {
+function Controls({ worker: { id: name, standing, isBuiltIn } }: { worker: Worker }): JSX.Element {
   return standing === "ACTIVE" ? (
     <Action needs="ADMIN" perform={() => send("post", "/workers/{name}/drain", { name })}>
       Drain
@@ -128,6 +133,15 @@ function Controls({ worker: { id: name, standing } }: { worker: Worker }): JSX.E
       <Action needs="ADMIN" perform={() => send("post", "/workers/{name}/resume", { name })}>
         Resume
       </Action>
+      {standing === "DECOMMISSIONED" && !isBuiltIn && (
+        <Action
+          needs="ADMIN"
+          warning={`${name} leaves the list. If it connects again, it is told to stop.`}
+          perform={() => send("delete", "/workers/{name}", { name })}
+        >
+          Remove
+        </Action>
+      )}
       {standing === "DRAINING" && (
         <Action
           needs="ADMIN"

@@ -1,74 +1,72 @@
 import type { JSX } from "preact";
-import type { FlowName, Grid, Run, Status } from "../../api/types";
-import { formatDuration, formatTime } from "../../format/time";
+import type { FlowName, Grid, Run } from "../../api/types";
+import { RunDurationChart } from "../../charts/RunDurationChart";
+import { formatDuration } from "../../format/time";
 import { hasFailed, STATUS_STYLES } from "../../model/status";
 import { runLink } from "../../navigation/links";
+import { arrowKeys } from "../../widgets/arrowKeys";
+import { ChangeBadge, describeChange } from "../../widgets/ChangeBadge";
 import { Table } from "../../widgets/Table";
-import { millisOf, RecentRuns } from "./JobGrid";
+import { Millis } from "../../widgets/Time";
+import { RecentRuns } from "./RecentRuns";
 
-interface Sample {
-  run: Run;
-  status?: Status;
-  millis?: number;
-}
+type Row = Grid["rows"][number];
 
 export function Trends({ name }: { name: FlowName }): JSX.Element {
   return (
-    <RecentRuns title="Durations" name={name}>
-      {(runs, rows) => (
-        <>
-          <WholeRuns samples={runs.map((run) => ({ run, status: run.status, millis: millisOf(run) }))} />
+    <RecentRuns title="Working time" name={name}>
+      {({ runs, rows, trend }) => (
+        <figure class="trend">
+          <figcaption>
+            Whole runs{trend && `: usually ${formatDuration(trend.usualMillis)}`}{" "}
+            {trend?.change && <ChangeBadge change={trend.change} />}{" "}
+            <small>Waiting, pauses and the time before a retry are left out.</small>
+          </figcaption>
+          <RunDurationChart runs={runs} height={220} marginLeft={64} usualMillis={trend?.usualMillis} />
           {rows.length > 0 && <Jobs runs={runs} rows={rows} />}
-        </>
+        </figure>
       )}
     </RecentRuns>
   );
 }
 
-function WholeRuns({ samples }: { samples: Sample[] }): JSX.Element {
-  const [first, last] = [samples[0], samples.at(-1)];
-  return (
-    <figure class="trend">
-      <figcaption>
-        Whole runs: usually {describe(median(samples))}, at most {describe(longest(samples))}
-      </figcaption>
-      <Bars samples={samples} />
-      <div class="ends">
-        <small>{first && formatTime(first.run.logicalTime)}</small>
-        <small>{last && formatTime(last.run.logicalTime)}</small>
-      </div>
-    </figure>
-  );
-}
-
-function Jobs({ runs, rows }: { runs: Run[]; rows: Grid["rows"] }): JSX.Element {
-  const jobs = rows
-    .map(({ job, cells }) => {
-      const samples = runs.map((run): Sample => ({ ...cells.find((cell) => cell.run === run.id), run }));
-      return { job, samples, usual: median(samples), latest: successes(samples).at(-1) };
-    })
-    .sort((one, other) => (other.usual ?? 0) - (one.usual ?? 0));
+function Jobs({ runs, rows }: { runs: Run[]; rows: Row[] }): JSX.Element {
+  const hasChanged = ({ trend }: Row): number => Number(trend?.change !== undefined);
+  const usual = ({ trend }: Row): number => trend?.usualMillis ?? 0;
+  const cellsOf = (row: Row): Row["cells"] =>
+    runs.flatMap((run) => row.cells.find((cell) => cell.run === run.id) ?? []);
   return (
     <Table
-      rows={jobs}
+      rows={rows.toSorted((one, other) => hasChanged(other) - hasChanged(one) || usual(other) - usual(one))}
       keyOf={({ job }) => job}
       columns={[
         { title: "Job", cell: ({ job }) => job },
-        { title: "Trend", cell: ({ job, samples }) => <Bars samples={samples} job={job} /> },
-        { title: "Median", kind: "minor", cell: ({ usual }) => <span class="figure">{describe(usual)}</span> },
+        { title: "Runs", cell: (row) => <Bars runs={runs} row={row} /> },
+        { title: "Usually", cell: ({ trend }) => <Millis value={trend?.usualMillis} /> },
         {
           title: "Last success",
           kind: "minor",
-          cell: ({ usual, latest }) => (
-            <>
-              {describe(latest)} <small>{usual && latest ? change(latest / usual) : ""}</small>
-            </>
+          cell: (row) => (
+            <Millis
+              value={
+                cellsOf(row).findLast(({ status, millis }) => status === "SUCCEEDED" && millis !== undefined)?.millis
+              }
+            />
           ),
+        },
+        {
+          title: "Change",
+          cell: ({ trend }) =>
+            trend?.change && (
+              <>
+                <ChangeBadge change={trend.change} /> <small>{describeChange(trend.change)}</small>
+              </>
+            ),
         },
         {
           title: "Failures",
           kind: "minor",
-          cell: ({ samples }) => samples.filter(({ status }) => status && hasFailed(status)).length || "",
+          cell: (row) => cellsOf(row).filter(({ status }) => hasFailed(status)).length || null,
         },
       ]}
       empty=""
@@ -76,47 +74,27 @@ function Jobs({ runs, rows }: { runs: Run[]; rows: Grid["rows"] }): JSX.Element 
   );
 }
 
-function Bars({ samples, job }: { samples: Sample[]; job?: string }): JSX.Element {
-  const top = Math.max(1, longest(samples) ?? 0);
+function Bars({ runs, row: { job, cells } }: { runs: Run[]; row: Row }): JSX.Element {
+  const shown = runs.map(({ id }) => ({ run: id, ...cells.find((cell) => cell.run === id) }));
+  const top = Math.max(1, ...shown.map(({ millis }) => millis ?? 0));
   return (
-    <div class="bars">
-      {samples.map(({ run, status, millis }) => {
-        const statusStyle = STATUS_STYLES[status ?? "READY"];
-        const label = `Run ${run.id}: ${statusStyle.word}, ${describe(millis)}`;
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only moves the focus among its links.
+    <div class="strip wide" style={{ "--slots": runs.length }} onKeyDown={arrowKeys("a")}>
+      {shown.map(({ run, status = "READY", millis }) => {
+        const { word, tone } = STATUS_STYLES[status];
+        const label = `${word}: ${job} in run ${run}${millis === undefined ? "" : `, ${formatDuration(millis)}`}`;
         return (
           <a
-            key={run.id}
-            href={runLink(run.id, { job })}
+            key={run}
+            href={runLink(run, { job })}
             title={label}
             aria-label={label}
-            tabIndex={job ? -1 : undefined}
+            tabIndex={run === runs.at(-1)?.id ? 0 : -1}
           >
-            <span class={`span ${statusStyle.tone}`} style={{ height: `${(100 * (millis ?? 0)) / top}%` }} />
+            <span class={`span ${tone}`} style={{ height: `${(100 * (millis ?? 0)) / top}%` }} />
           </a>
         );
       })}
     </div>
   );
-}
-
-function successes(samples: Sample[]): number[] {
-  return samples.flatMap(({ status, millis }) => (status === "SUCCEEDED" && millis !== undefined ? millis : []));
-}
-
-/** The median of the successful samples, because a failure usually ends early. */
-function median(samples: Sample[]): number | undefined {
-  const sorted = successes(samples).sort((one, other) => one - other);
-  return sorted[Math.floor(sorted.length / 2)];
-}
-
-function longest(samples: Sample[]): number | undefined {
-  return samples.flatMap(({ millis }) => millis ?? []).sort((one, other) => other - one)[0];
-}
-
-function describe(millis: number | undefined): string {
-  return millis === undefined ? "–" : formatDuration(millis);
-}
-
-function change(ratio: number): string {
-  return `${ratio >= 1 ? "+" : "−"}${Math.round(100 * Math.abs(ratio - 1))}%`;
 }

@@ -1,111 +1,69 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { useGet } from "../../api/resource";
-import type { Status } from "../../api/types";
-import { PROJECTS } from "../../navigation/links";
-import { replaceQuery, useLocation, useParameter } from "../../navigation/location";
-import { Loaded } from "../../widgets/Loaded";
+import type { Run } from "../../api/types";
+import { useLocation, useParameter } from "../../navigation/location";
+import { Alert, Loaded } from "../../widgets/Loaded";
 import { Page } from "../../widgets/Page";
 import { Pager } from "../../widgets/Pager";
-import { Choice } from "../../widgets/Search";
+import { BulkActions } from "./BulkActions";
+import { Filters } from "./Filters";
+import type { RunFilter } from "./filter";
+import { runFilterOf } from "./filter";
 import { RunTable } from "./RunTable";
 
-export const RUNNING_STATUSES = "RUNNING,FAILED_FINISHING,KILLING";
-export const WAITING_STATUSES = "PREPARING,PAUSED";
-
-const STATUSES: [string, string][] = [
-  ["", "Any status"],
-  ["FAILED,KILLED", "Failed or killed"],
-  ["FAILED", "Failed"],
-  ["KILLED", "Killed"],
-  ["SUCCEEDED", "Succeeded"],
-  [RUNNING_STATUSES, "Running"],
-  [WAITING_STATUSES, "Waiting or paused"],
-];
+const PAGE_SIZE = 50;
 
 export function HistoryPage(): JSX.Element {
-  const filter = Object.fromEntries(useLocation().searchParams);
-  const runs = useGet(
-    "/runs",
-    {
-      project: filter.project,
-      flow: filter.flow,
-      user: filter.user,
-      status: filter.status?.split(",") as Status[] | undefined,
-      from: midnight(filter.from, 0),
-      until: midnight(filter.to, 1),
-      after: filter.after,
-      limit: 50,
-    },
-    "live",
-  );
-  const isFiltered = Object.keys(filter).length > 0;
+  const url = Object.fromEntries(useLocation().searchParams);
+  const filter = runFilterOf(url);
   return (
     <Page title="History">
-      <div class="tools filters">
-        <Filter parameter="project" label="Project" />
-        <Filter parameter="flow" label="Flow" />
-        <Filter parameter="user" label="User" />
-        <Choice parameter="status" label="Status" choices={STATUSES} />
-        <Filter parameter="from" label="From" type="date" />
-        <Filter parameter="to" label="To" type="date" />
-        {isFiltered && <a href="/history">Clear</a>}
-      </div>
-      <Loaded resource={runs}>
-        {({ items, next }) => (
-          <>
-            <div class="card">
-              <RunTable
-                runs={items}
-                empty={
-                  isFiltered ? (
-                    "No run matches. Names must be given in full."
-                  ) : (
-                    <>
-                      Nothing has run yet. Open a flow of a <a href={PROJECTS}>project</a> and choose Run.
-                    </>
-                  )
-                }
-              />
-            </div>
-            <Pager next={next} />
-          </>
-        )}
-      </Loaded>
+      <Filters />
+      {url.from && url.to && url.from > url.to ? (
+        <Alert>From is after To, so no run can match.</Alert>
+      ) : (
+        // The key drops the selection when the filter changes, so that nothing is done to runs that are out of sight.
+        <Runs key={JSON.stringify(filter)} filter={filter} isFiltered={Object.keys(url).length > 0} />
+      )}
     </Page>
   );
 }
 
-/** A filter that applies on change rather than on each key, because the server matches whole names. */
-function Filter({
-  parameter,
-  label,
-  type = "search",
-}: {
-  parameter: string;
-  label: string;
-  type?: "search" | "date";
-}): JSX.Element {
-  const applied = useParameter(parameter) ?? "";
-  const apply = (text: string): void => replaceQuery({ [parameter]: text.trim() || undefined, after: undefined });
+function Runs({ filter, isFiltered }: { filter: RunFilter; isFiltered: boolean }): JSX.Element {
+  const after = useParameter("after");
+  const runs = useGet("/runs", { ...filter, after, limit: PAGE_SIZE }, "live");
+  const [selected, select] = useState<Run[]>([]);
   return (
-    <label>
-      <span class={type === "date" ? undefined : "unseen"}>{label} </span>
-      <input
-        type={type as "search"}
-        placeholder={label}
-        min="1970-01-01"
-        ref={(input) => void (input && input !== document.activeElement && Object.assign(input, { value: applied }))}
-        // A date is invalid until the last digit of its year is typed.
-        onChange={(event) => event.currentTarget.validity.valid && apply(event.currentTarget.value)}
-        onInput={(event) => event.currentTarget.value === "" && apply("")}
-      />
-    </label>
+    <Loaded resource={runs}>
+      {({ items, next }) => (
+        <>
+          <div class="card">
+            <RunTable
+              runs={items}
+              selected={selected}
+              onSelect={select}
+              empty={
+                isFiltered ? (
+                  "No run matches."
+                ) : (
+                  <>
+                    Nothing has run yet. Open a <a href="/flows">flow</a> and choose Run.
+                  </>
+                )
+              }
+            />
+          </div>
+          <Pager next={next} />
+          {selected.length > 0 && (
+            <BulkActions
+              runs={selected.map((run) => items.find(({ id }) => id === run.id) ?? run)}
+              onSelect={select}
+              wider={(next ?? after) === undefined ? undefined : filter}
+            />
+          )}
+        </>
+      )}
+    </Loaded>
   );
-}
-
-/** Returns midnight in the viewer's zone. Text that is not a date is passed on, so that the server reports it. */
-function midnight(day: string | undefined, daysLater: number): string | undefined {
-  const date = new Date(`${day}T00:00`);
-  date.setDate(date.getDate() + daysLater);
-  return day && (date.toJSON() ?? day);
 }

@@ -4,35 +4,72 @@ import { enumLabel } from "../../format/text";
 import { flowLink, projectLink, runLink } from "../../navigation/links";
 import { StatusBadge } from "../../widgets/Badge";
 import { Table } from "../../widgets/Table";
-import { Duration, Time } from "../../widgets/Time";
+import { LogicalTime, Time, WorkingTime } from "../../widgets/Time";
 
-export function RunTable({ runs, empty }: { runs: Run[]; empty: ComponentChildren }): JSX.Element {
+interface Props {
+  runs: Run[];
+  /** It may have runs of other pages. */
+  selected: Run[];
+  onSelect: (runs: Run[]) => void;
+  empty: ComponentChildren;
+}
+
+export function RunTable({ runs, selected, onSelect, empty }: Props): JSX.Element {
+  const ids = new Set(selected.map(({ id }) => id));
+
+  function checkbox(label: string, group: Run[]): JSX.Element {
+    const count = group.filter(({ id }) => ids.has(id)).length;
+    const others = (): Run[] => selected.filter((run) => !group.some(({ id }) => id === run.id));
+    return (
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={count === group.length}
+        indeterminate={count > 0 && count < group.length}
+        onInput={(event) => onSelect(event.currentTarget.checked ? [...others(), ...group] : others())}
+      />
+    );
+  }
+
   return (
     <Table
       rows={runs}
       keyOf={(run) => run.id}
       columns={[
         {
+          title: "Select",
+          kind: "mark",
+          header: checkbox("Select the runs of this page", runs),
+          cell: (run) => checkbox(`Select run ${run.id}`, [run]),
+        },
+        {
           title: "Run",
           cell: (run) => (
-            <a class="figure" href={runLink(run.id)}>
-              #{run.id}
-            </a>
+            <>
+              <a class="figure" href={runLink(run.id)}>
+                #{run.id}
+              </a>{" "}
+              <a class="unmarked" href={flowLink(run)}>
+                <strong>{run.flow}</strong>
+              </a>{" "}
+              <a class="unmarked" href={projectLink(run.project)}>
+                <small>{run.project}</small>
+              </a>
+            </>
           ),
         },
         {
           title: "Status",
           cell: (run) => (
-            <a href={runLink(run.id)} title={run.reason} tabIndex={-1}>
+            <a class="unmarked" href={runLink(run.id)} title={run.reason} tabIndex={-1}>
               <StatusBadge status={run.status} reason={run.reason} />
+              {run.reason && <small class="summary">{run.reason}</small>}
             </a>
           ),
         },
-        { title: "Flow", cell: (run) => <a href={flowLink(run)}>{run.flow}</a> },
-        { title: "Project", kind: "minor", cell: (run) => <a href={projectLink(run.project)}>{run.project}</a> },
+        { title: "For", cell: (run) => <LogicalTime value={run.logicalTime} zone={run.zone} /> },
         { title: "Submitted", kind: "minor", cell: (run) => <Time value={run.submitTime} /> },
-        { title: "Took", kind: "minor", cell: (run) => <Duration of={run} /> },
-        { title: "For", kind: "minor", cell: (run) => <Time value={run.logicalTime} /> },
+        { title: "Worked", kind: "minor", cell: (run) => <WorkingTime of={run} /> },
         { title: "Started by", kind: "minor", cell: startedBy },
       ]}
       empty={empty}

@@ -35,7 +35,7 @@ export function Approvals({ state }: { state: Overview }): JSX.Element | null {
               mayDecide ? (
                 <Decision run={run} job={job} question={message} />
               ) : (
-                <small>For {[...approvers, "someone with EXECUTE"].join(" or ")}</small>
+                <small>For {[...approvers, "someone with the right Execute"].join(" or ")}</small>
               ),
           },
         ]}

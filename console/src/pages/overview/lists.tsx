@@ -1,12 +1,14 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Delay, FlowName, Overview, Schedule } from "../../api/types";
+import type { Activity, Delay, FlowName, Overview, Schedule } from "../../api/types";
 import { pluralize } from "../../format/text";
 import { describeTiming } from "../../format/timing";
-import { flowLink, PROJECTS, runLink } from "../../navigation/links";
+import { flowLink, runLink } from "../../navigation/links";
 import { Badge, StatusBadge } from "../../widgets/Badge";
+import { ChangeBadge, describeChange } from "../../widgets/ChangeBadge";
+import { Estimate } from "../../widgets/Estimate";
 import { Empty } from "../../widgets/Loaded";
 import { Meter } from "../../widgets/Page";
-import { Duration, RelativeTime } from "../../widgets/Time";
+import { RelativeTime, WorkingTime } from "../../widgets/Time";
 
 interface EntryProps {
   name: FlowName;
@@ -80,7 +82,7 @@ export function Running({ runs }: { runs: Overview["running"] }): JSX.Element {
     <EntryList
       empty={
         <>
-          Nothing is running. To start a run, open a flow of a <a href={PROJECTS}>project</a>.
+          Nothing is running. To start a run, open a <a href="/flows">flow</a>.
         </>
       }
     >
@@ -90,10 +92,16 @@ export function Running({ runs }: { runs: Overview["running"] }): JSX.Element {
           name={run}
           href={runLink(run.id)}
           badge={<StatusBadge status={run.status} />}
-          aside={<Duration of={run} />}
+          aside={<WorkingTime of={run} />}
         >
           <Meter value={endedJobs} of={jobs} label={`${endedJobs} of ${pluralize(jobs, "job")} ended`} />
           {runningJobs.length > 0 && ` · now ${runningJobs.join(", ")}`}
+          {run.estimate && (
+            <div>
+              {!run.estimate.slowJob && "Should end: "}
+              <Estimate of={run.estimate} />
+            </div>
+          )}
         </Entry>
       ))}
     </EntryList>
@@ -111,6 +119,24 @@ export function Due({ schedules }: { schedules: Schedule[] }): JSX.Element {
           aside={schedule.nextTime && <RelativeTime value={schedule.nextTime} />}
         >
           {describeTiming(schedule.setting)}
+        </Entry>
+      ))}
+    </EntryList>
+  );
+}
+
+export function Slowdowns({ slowdowns }: { slowdowns: Activity["slowdowns"] }): JSX.Element {
+  return (
+    <EntryList empty="No job has got slower.">
+      {slowdowns.map(({ project, flow, job, change, since }) => (
+        <Entry
+          key={JSON.stringify([project, flow, job])}
+          name={{ project, flow }}
+          href={flowLink({ project, flow }, { tab: "trends" })}
+          badge={<ChangeBadge change={change} />}
+          aside={<RelativeTime value={since} />}
+        >
+          {job}: {describeChange(change)}
         </Entry>
       ))}
     </EntryList>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { send } from "../../api/client";
 import type { Project, Right } from "../../api/types";
-import { enumLabel } from "../../format/text";
+import { rightLabel } from "../../format/text";
 import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { FormDialog } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
@@ -51,7 +51,7 @@ export function Permissions({ project }: { project: Project }): JSX.Element {
                 </>
               ),
             },
-            { title: "Rights", cell: ({ rights }) => rights.map(enumLabel).join(", ") },
+            { title: "Rights", cell: ({ rights }) => rights.map(rightLabel).join(", ") },
             {
               title: "Actions",
               kind: "actions",
@@ -113,7 +113,7 @@ export function RightFields({
       {choices.map((right) => (
         <CheckboxField
           key={right}
-          label={enumLabel(right).replace("projects", " projects")}
+          label={rightLabel(right)}
           name="rights"
           value={right}
           initial={initial.includes(right)}

@@ -9,11 +9,11 @@ import { historyLink, PROJECTS } from "../../navigation/links";
 import { navigate, useParameter } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
 import { Loaded } from "../../widgets/Loaded";
-import { Page } from "../../widgets/Page";
+import { Page, Section } from "../../widgets/Page";
 import { Tabs } from "../../widgets/Tabs";
+import { FlowFilters, FlowList } from "../flows/FlowList";
 import { AuditLog } from "./AuditLog";
 import { Files } from "./Files";
-import { Flows } from "./Flows";
 import { Permissions } from "./Permissions";
 import { ProjectConnections } from "./ProjectConnections";
 import { Secrets } from "./Secrets";
@@ -56,7 +56,11 @@ function Parts({ project }: { project: Project }): JSX.Element {
       <p class="remark">{project.description}</p>
       <Tabs
         tabs={{
-          Flows: () => <Flows project={name} />,
+          Flows: () => (
+            <Section title="Flows" actions={<FlowFilters />}>
+              <FlowList project={name} empty="No flows yet. Drop a zip of .flow or .job files anywhere on this page." />
+            </Section>
+          ),
           Files: version > 0 && (() => <Files project={name} latest={version} />),
           Versions: version > 0 && (() => <Versions project={name} latest={version} />),
           Permissions: () => <Permissions project={project} />,

@@ -12,6 +12,7 @@ import { Page } from "../../widgets/Page";
 import { Search } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { RelativeTime } from "../../widgets/Time";
+import { DeletedProjects } from "./DeletedProjects";
 import { Upload } from "./Upload";
 
 export function ProjectsPage(): JSX.Element {
@@ -69,6 +70,7 @@ export function ProjectsPage(): JSX.Element {
           </div>
         )}
       </Loaded>
+      <DeletedProjects />
       <Upload known={projects.value?.map(({ name }) => name) ?? []} />
       {useOpenForm("create") && <NewProject />}
     </Page>

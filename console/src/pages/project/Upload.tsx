@@ -1,29 +1,32 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { ApiError, send } from "../../api/client";
-import type { Upload as Accepted, Finding } from "../../api/types";
-import { enumLabel, pluralize } from "../../format/text";
+import { ApiError, request, send } from "../../api/client";
+import type { Upload as Accepted, Finding, UploadPlan } from "../../api/types";
+import { pluralize } from "../../format/text";
 import { closeForm, Dialog, useOpenForm } from "../../forms/Dialog";
 import { FileInput, useDroppedFile } from "../../forms/FileInput";
 import { Form } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
-import { Field } from "../../forms/fields";
+import { CheckboxField, Field, FormSection, Suggestions } from "../../forms/fields";
 import { projectLink } from "../../navigation/links";
 import { replaceQuery } from "../../navigation/location";
-import { Badge } from "../../widgets/Badge";
+import { Findings, PlannedChanges } from "./UploadReport";
 
 interface Props {
   /** Without a project, the form asks for a name, and an unknown name creates a project. */
   project?: string;
   known: string[];
+  /** Where to go after the upload, if not to the project. */
+  returnTo?: { title: string; href: string };
 }
 
 const openForm = (): void => replaceQuery({ form: "upload" });
 
 /** The upload dialog. It also opens when a file is dropped on the page. */
-export function Upload({ project, known }: Props): JSX.Element | null {
+export function Upload({ project, known, returnTo }: Props): JSX.Element | null {
   const [file, setFile] = useDroppedFile(openForm);
-  const [outcome, setOutcome] = useState<{ file: File; findings: Finding[]; accepted?: Accepted }>();
+  const [outcome, setOutcome] = useState<{ file: File; findings: Finding[]; accepted?: Accepted; plan?: UploadPlan }>();
+  const [isPreview, setPreview] = useState(false);
   const shown = outcome?.file === file ? outcome : undefined;
 
   async function upload(formValues: FormValues): Promise<void> {
@@ -31,15 +34,24 @@ export function Upload({ project, known }: Props): JSX.Element | null {
       throw new Error("Choose a zip first.");
     }
     const name = project ?? formValues.text("project");
-    const createAs = project ? undefined : formValues.text("description") || name;
+    const query = {
+      project: name,
+      createAs: project ? undefined : formValues.text("description") || name,
+      environment: formValues.optional("environment"),
+      strict: formValues.isChecked("strict") || undefined,
+      ifChanged: formValues.isChecked("ifChanged") || undefined,
+      importedFromZone: formValues.optional("importedFromZone"),
+      commit: formValues.optional("commit"),
+      isClean: formValues.isChecked("isClean") || undefined,
+    };
     try {
-      const accepted = await send(
-        "post",
-        "/projects/{project}/versions",
-        { project: name, createAs, environment: formValues.optional("environment") },
-        file,
-      );
-      setOutcome({ file, findings: accepted.findings, accepted });
+      if (isPreview) {
+        const plan = await request("post", "/projects/{project}/versions/plan", query, file);
+        setOutcome({ file, findings: plan.findings, plan });
+      } else {
+        const accepted = await send("post", "/projects/{project}/versions", query, file);
+        setOutcome({ file, findings: accepted.findings, accepted });
+      }
     } catch (error) {
       setOutcome({ file, findings: error instanceof ApiError ? error.findings : [] });
       throw error;
@@ -48,6 +60,7 @@ export function Upload({ project, known }: Props): JSX.Element | null {
 
   function close(): void {
     setFile(undefined);
+    setPreview(false);
     closeForm();
   }
 
@@ -59,19 +72,33 @@ export function Upload({ project, known }: Props): JSX.Element | null {
       {shown?.accepted ? (
         <>
           <p class="callout good" role="status">
-            Version {shown.accepted.version} of {shown.accepted.project} is in place, with{" "}
-            {pluralize(shown.accepted.flows.length, "flow")}
+            {!shown.accepted.isNew && "Nothing has changed. "}Version {shown.accepted.version} of{" "}
+            {shown.accepted.project} is in place, with {pluralize(shown.accepted.flows.length, "flow")}
             {shown.accepted.environment && ` and the environment ${shown.accepted.environment}`}.
           </p>
           <Findings findings={shown.findings} />
           <footer>
-            <a class="button primary" href={projectLink(shown.accepted.project)} onClick={() => setFile(undefined)}>
-              Open the project
+            <a
+              class="button primary"
+              href={returnTo?.href ?? projectLink(shown.accepted.project)}
+              onClick={() => setFile(undefined)}
+            >
+              {returnTo?.title ?? "Open the project"}
             </a>
           </footer>
         </>
       ) : (
-        <Form submitLabel="Upload" onSubmit={upload}>
+        <Form
+          submitLabel={isPreview ? "Preview" : "Upload"}
+          onSubmit={upload}
+          onEdit={(formValues) => setPreview(formValues.isChecked("isPreview"))}
+          report={
+            <>
+              {shown?.plan && <PlannedChanges plan={shown.plan} />}
+              <Findings findings={shown?.findings ?? []} />
+            </>
+          }
+        >
           <FileInput label="Zip" accept=".zip" file={file} onFile={setFile} />
           {!project && (
             <>
@@ -83,11 +110,7 @@ export function Upload({ project, known }: Props): JSX.Element | null {
                 required
                 hint="A new name creates a project. One that exists gets a new version."
               />
-              <datalist id="projects">
-                {known.map((name) => (
-                  <option key={name} value={name} />
-                ))}
-              </datalist>
+              <Suggestions id="projects" values={known} />
               <Field label="Description" name="description" hint="For a new project." />
             </>
           )}
@@ -96,26 +119,20 @@ export function Upload({ project, known }: Props): JSX.Element | null {
             name="environment"
             hint="One from the project's headway.yaml. Empty for the server's default, or else that of the latest version."
           />
-          <Findings findings={shown?.findings ?? []} />
+          <CheckboxField label="Only show what would change" name="isPreview" initial={isPreview} />
+          <FormSection title="More options" isOpen={false}>
+            <CheckboxField label="Refuse it if there are warnings" name="strict" />
+            <CheckboxField label="Make no version if nothing has changed" name="ifChanged" />
+            <Field label="Git commit" name="commit" hint="The full hash of the commit that the zip was made from." />
+            <CheckboxField label="The files had no changes since that commit" name="isClean" />
+            <Field
+              label="Imported from the zone"
+              name="importedFromZone"
+              hint="For a project from another scheduler. The triggers in its files get this zone, and new ones begin paused."
+            />
+          </FormSection>
         </Form>
       )}
     </Dialog>
-  );
-}
-
-function Findings({ findings }: { findings: Finding[] }): JSX.Element | null {
-  return findings.length === 0 ? null : (
-    <ul class="findings" aria-label="Validation report">
-      {findings.map((finding) => (
-        <li key={JSON.stringify(finding)}>
-          <Badge tone={finding.severity === "ERROR" ? "bad" : "wary"}>{enumLabel(finding.severity)}</Badge>{" "}
-          <code>
-            {finding.file}
-            {finding.line && `:${finding.line}`}
-          </code>
-          <div>{finding.message}</div>
-        </li>
-      ))}
-    </ul>
   );
 }

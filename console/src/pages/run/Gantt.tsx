@@ -1,12 +1,19 @@
+import { Diamond } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Run } from "../../api/types";
-import { formatDuration } from "../../format/time";
+import { durationTicks } from "../../charts/axes";
+import type { Fill } from "../../charts/fills";
+import type { Bar } from "../../charts/LaneChart";
+import { LaneChart } from "../../charts/LaneChart";
+import { formatDuration, formatNear, formatRoundDuration } from "../../format/time";
 import { criticalPath, type Lane, lanesOf, type Span, timeSpent } from "../../model/spans";
 import { STATUS_STYLES } from "../../model/status";
 import { Empty } from "../../widgets/Loaded";
 import { jobLink } from "./JobList";
 
 const MAX_LANES = 300;
+const LANE_HEIGHT = 28;
+const TICK_PIXELS = 80;
 
 export function Gantt({ run, selected }: { run: Run; selected: string | undefined }): JSX.Element {
   const lanes = lanesOf(run, Date.now());
@@ -16,60 +23,54 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
   const path = criticalPath(lanes);
   const start = Date.parse(run.submitTime);
   const length = lanes.reduce((limit, lane) => Math.max(limit, lane.end - start), 1);
-  const share = (millis: number): string => `${(100 * millis) / length}%`;
   const along = (way: "waiting" | "running"): string =>
     formatDuration([...path].reduce((sum, lane) => sum + timeSpent(lane, way), 0));
+  const shown = lanesToShow(lanes, path);
+  const bars = shown.flatMap((lane, position) =>
+    lane.spans.map(
+      (span): Bar => ({
+        lane: position,
+        from: span.from - start,
+        until: span.until - start,
+        fill: fillOfSpan(span),
+        isFaint: !path.has(lane),
+        title: `${lane.job.nestedId}: ${span.outcome === "waiting" ? "Waited" : STATUS_STYLES[span.outcome].word}, ${formatDuration(span.until - span.from)} from ${formatNear(span.from)}`,
+        href: jobLink(lane.job.nestedId),
+      }),
+    ),
+  );
   return (
-    <div class="card lanes gantt">
+    <div class="card gantt">
       <p class="legend">
         <span>
-          <b>◆</b> Critical path: {along("running")} running, {along("waiting")} waiting
+          <Diamond /> Critical path: {along("running")} running, {along("waiting")} waiting
         </span>
         <span>
           <i class="span waiting" /> Waiting
         </span>
-        <span>
-          <i class="span good" /> Running
-        </span>
+        <span>Time since the submission</span>
       </p>
-      <div class="lane axis">
-        <span />
-        <div class="track">
-          {[0.25, 0.5, 0.75].map((part) => (
-            <small key={part} class={part === 0.5 ? undefined : "minor"} style={{ left: share(part * length) }}>
-              {formatDuration(part * length)}
-            </small>
-          ))}
-        </div>
-      </div>
-      {lanesToShow(lanes, path).map((lane) => {
-        const { nestedId, status } = lane.job;
-        const summary = `${STATUS_STYLES[status].word}; waited ${formatDuration(timeSpent(lane, "waiting"))}, ran ${formatDuration(timeSpent(lane, "running"))}`;
-        return (
-          <a
-            key={nestedId}
-            class={path.has(lane) ? "lane critical" : "lane"}
-            href={jobLink(nestedId)}
-            title={`${nestedId}: ${summary}`}
-            aria-current={nestedId === selected || undefined}
-          >
-            <span>
-              <b class={STATUS_STYLES[status].tone}>{STATUS_STYLES[status].symbol}</b> {nestedId}{" "}
-              {path.has(lane) && <b title="On the critical path">◆</b>}
-            </span>
-            <span class="track">
-              {lane.spans.map((span) => (
-                <i
-                  key={`${span.from} ${span.outcome}`}
-                  class={`span ${toneOf(span)}`}
-                  style={{ left: share(span.from - start), width: share(span.until - span.from) }}
-                />
-              ))}
-            </span>
-            <small class="figure">{formatDuration(timeSpent(lane, "running"))}</small>
-          </a>
-        );
-      })}
+      <LaneChart
+        label="When each job ran"
+        laneHeight={LANE_HEIGHT}
+        bars={bars}
+        domain={[0, length]}
+        axis={(width) => ({
+          domain: [0, length],
+          ticks: durationTicks(length, width / TICK_PIXELS).filter((tick) => tick <= length),
+          tickFormat: formatRoundDuration,
+          tickSize: 4,
+          label: null,
+        })}
+        headings={shown.map((lane) => (
+          <Heading
+            key={lane.job.nestedId}
+            lane={lane}
+            isCritical={path.has(lane)}
+            isSelected={lane.job.nestedId === selected}
+          />
+        ))}
+      />
       {lanes.length > MAX_LANES && (
         <Empty>
           These are {MAX_LANES} of {lanes.length.toLocaleString()} jobs: those on the critical path, and then the
@@ -80,7 +81,34 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
   );
 }
 
-function toneOf({ outcome }: Span): string {
+function Heading({
+  lane,
+  isCritical,
+  isSelected,
+}: {
+  lane: Lane;
+  isCritical: boolean;
+  isSelected: boolean;
+}): JSX.Element {
+  const { nestedId, status } = lane.job;
+  const { word, tone, Icon } = STATUS_STYLES[status];
+  const ran = formatDuration(timeSpent(lane, "running"));
+  return (
+    <a
+      class={isCritical ? "critical" : undefined}
+      href={jobLink(nestedId)}
+      aria-current={isSelected || undefined}
+      title={`${nestedId}: ${word}; waited ${formatDuration(timeSpent(lane, "waiting"))}, ran ${ran}`}
+    >
+      <Icon class={`${tone} tinted`} />
+      <span>{nestedId}</span>
+      {isCritical && <Diamond role="img" aria-label="On the critical path" />}
+      <small class="figure">{ran}</small>
+    </a>
+  );
+}
+
+function fillOfSpan({ outcome }: Span): Fill {
   return outcome === "waiting" ? outcome : STATUS_STYLES[outcome].tone;
 }
 

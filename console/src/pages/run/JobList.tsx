@@ -9,7 +9,7 @@ import { Table } from "../../widgets/Table";
 import { Duration, Time } from "../../widgets/Time";
 
 export function jobLink(job: string): string {
-  return currentUrlWith({ job, attempt: undefined, task: undefined });
+  return currentUrlWith({ job });
 }
 
 export function JobList({ nodes, selected }: { nodes: RunNode[]; selected: string | undefined }): JSX.Element {

@@ -1,21 +1,26 @@
 import type { JSX } from "preact";
 import { useList } from "../../api/resource";
 import type { Details, Run, RunNode } from "../../api/types";
+import { pluralize } from "../../format/text";
+import { FormLink, useOpenForm } from "../../forms/Dialog";
 import { LogView } from "../../log/LogView";
 import { jobLog } from "../../log/source";
 import { hasFailed, STATUS_STYLES } from "../../model/status";
 import { runLink } from "../../navigation/links";
-import { currentUrlWith, useNumber } from "../../navigation/location";
-import { StatusBadge } from "../../widgets/Badge";
+import { currentUrlWith, useNumber, useParameter } from "../../navigation/location";
+import { showToast } from "../../state/toasts";
+import { StatusBadge, StatusIcon } from "../../widgets/Badge";
+import { CloseLink } from "../../widgets/CloseLink";
 import { Empty } from "../../widgets/Loaded";
 import { Facts, Meter, Section } from "../../widgets/Page";
 import { PairTable } from "../../widgets/Table";
 import { Tabs } from "../../widgets/Tabs";
 import { Duration, Time } from "../../widgets/Time";
+import { OverrideForm } from "../flow/OverrideForm";
 import { Counters } from "./Counters";
 import { JobControls } from "./controls";
 import { Properties } from "./Properties";
-import { Tasks } from "./Tasks";
+import { failedTasksLink, Tasks } from "./Tasks";
 
 export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Element {
   const chosen = useNumber("attempt");
@@ -28,13 +33,12 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
       actions={
         <>
           <JobControls run={run} node={node} />
-          <a
-            class="button plain"
-            aria-label="Close"
-            href={currentUrlWith({ job: undefined, attempt: undefined, view: undefined, task: undefined })}
-          >
-            ✕
-          </a>
+          {!node.nodes && (
+            <FormLink needs="WRITE" form="override">
+              Override
+            </FormLink>
+          )}
+          <CloseLink parameters={["job", "view"]} />
         </>
       }
     >
@@ -63,11 +67,11 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
                 <a
                   key={each.attempt}
                   class={`badge ${STATUS_STYLES[each.status].tone}`}
-                  href={currentUrlWith({ attempt: each === node ? undefined : each.attempt, task: undefined })}
+                  href={currentUrlWith({ attempt: each === node ? undefined : each.attempt })}
                   aria-label={`Attempt ${each.attempt}: ${STATUS_STYLES[each.status].word}`}
                   aria-current={each === shown || undefined}
                 >
-                  {STATUS_STYLES[each.status].symbol} {each.attempt}
+                  <StatusIcon status={each.status} /> {each.attempt}
                 </a>
               ))}
             </span>
@@ -82,6 +86,13 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
       ) : (
         <Views run={run.id} node={node} shown={shown} />
       )}
+      {useOpenForm("override") && (
+        <OverrideForm
+          name={{ project: run.project, flow: run.flow }}
+          nestedId={node.nestedId}
+          onSaved={() => showToast(`${node.name} is overridden. Retry it to use the new keys.`)}
+        />
+      )}
     </Section>
   );
 }
@@ -95,21 +106,37 @@ interface ViewsProps {
 function Views({ run, node, shown: { attempt, status, details } }: ViewsProps): JSX.Element {
   const job = node.nestedId;
   const plans = useList("/runs/{run}/jobs/{job}/plans", { run, job }, "live").value ?? [];
+  const view = useParameter("view");
+  const failed = plans
+    .filter((plan) => plan.attempt === attempt)
+    .flatMap(({ stages }) => stages)
+    .reduce((sum, stage) => sum + stage.failed, 0);
   return (
-    <Tabs
-      parameter="view"
-      tabs={{
-        Log: () => <LogView source={jobLog({ run, job, attempt })} status={status} />,
-        Tasks: plans.length > 0 && (() => <Tasks run={run} job={job} plans={plans} />),
-        Properties: () => <Properties key={status} run={run} job={job} attempt={attempt} />,
-        Outputs: () => (
-          <PairTable
-            pairs={node.outputs}
-            empty="It has no outputs. A job gives some by writing JSON to $JOB_OUTPUT_PROP_FILE."
-          />
-        ),
-        Counters: Object.keys(details.counters).length > 0 && (() => <Counters counters={details.counters} />),
-      }}
-    />
+    <>
+      {failed > 0 && view !== "tasks" && (
+        <p>
+          <a href={failedTasksLink()}>{pluralize(failed, "task")} failed</a>
+        </p>
+      )}
+      <Tabs
+        parameter="view"
+        tabs={{
+          Log: () => <LogView source={jobLog({ run, job, attempt })} status={status} />,
+          Tasks:
+            plans.length > 0 &&
+            (() => (
+              <Tasks run={run} job={job} attempt={attempt} plans={plans.filter((plan) => plan.attempt === attempt)} />
+            )),
+          Properties: () => <Properties key={status} run={run} job={job} attempt={attempt} />,
+          Outputs: () => (
+            <PairTable
+              pairs={node.outputs}
+              empty="It has no outputs. A job gives some by writing JSON to $JOB_OUTPUT_PROP_FILE."
+            />
+          ),
+          Counters: Object.keys(details.counters).length > 0 && (() => <Counters counters={details.counters} />),
+        }}
+      />
+    </>
   );
 }

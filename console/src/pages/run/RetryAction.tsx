@@ -6,9 +6,9 @@ import { Form } from "../../forms/Form";
 import { SelectField } from "../../forms/fields";
 import { Action } from "../../widgets/Action";
 
-type MissingFiles = "RERUN" | "IGNORE";
+export type MissingFiles = "RERUN" | "IGNORE";
 
-const CHOICES: Record<MissingFiles, string> = {
+export const MISSING_FILES: Record<MissingFiles, string> = {
   RERUN: "Run the earlier jobs again first",
   IGNORE: "Go on without their files",
 };
@@ -40,7 +40,7 @@ export function RetryAction({ perform, ...action }: Props): JSX.Element {
             }
           >
             <p>The run's directory has been deleted, with any files that its earlier jobs made.</p>
-            <SelectField label="What to do" name="missingFiles" choices={CHOICES} />
+            <SelectField label="What to do" name="missingFiles" choices={MISSING_FILES} />
           </Form>
         </Dialog>
       )}

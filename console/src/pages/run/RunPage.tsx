@@ -9,16 +9,19 @@ import { runLog } from "../../log/source";
 import { allNodes, firstFailure } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
 import { flowLink, projectLink, runLink } from "../../navigation/links";
-import { replaceQuery, useParameter } from "../../navigation/location";
+import { currentUrlWith, replaceQuery, useParameter } from "../../navigation/location";
 import { ProjectRights } from "../../state/rights";
 import { StatusBadge } from "../../widgets/Badge";
 import { CommitLabel } from "../../widgets/CommitLabel";
+import { Estimate } from "../../widgets/Estimate";
 import { Alert, Loaded } from "../../widgets/Loaded";
 import { Facts, Page } from "../../widgets/Page";
 import { Tabs } from "../../widgets/Tabs";
-import { Duration, Time } from "../../widgets/Time";
-import { RunForm } from "../flow/RunForm";
+import { LogicalTime, Millis, Time, WorkingTime } from "../../widgets/Time";
 import { startedBy } from "../history/RunTable";
+import { RunForm } from "../options/RunForm";
+import { Upload } from "../project/Upload";
+import { Comparison } from "./Comparison";
 import { RunControls } from "./controls";
 import { Gantt } from "./Gantt";
 import { JobList } from "./JobList";
@@ -57,9 +60,12 @@ function Parts({ run }: { run: Run }): JSX.Element {
     <>
       <Facts
         facts={{
-          For: <Time value={run.logicalTime} />,
+          For: <LogicalTime value={run.logicalTime} zone={run.zone} />,
           [run.startTime ? "Started" : "Submitted"]: <Time value={run.startTime ?? run.submitTime} />,
-          [run.endTime ? "Took" : "So far"]: run.startTime && <Duration of={run} />,
+          Ended: run.endTime && <Time value={run.endTime} />,
+          [run.endTime ? "Worked" : "Worked so far"]: run.workMillis !== undefined && <WorkingTime of={run} />,
+          "Should end": run.estimate && <Estimate of={run.estimate} />,
+          Usually: run.estimate && <Millis value={run.estimate.usualMillis} />,
           By: startedBy(run),
           Version: <a href={projectLink(run.project, { tab: "files", version: run.version })}>{run.version}</a>,
           Environment: run.environment,
@@ -81,7 +87,7 @@ function Parts({ run }: { run: Run }): JSX.Element {
         </p>
       )}
       {job && !node && <Alert>This run has no job named {job}.</Alert>}
-      <div class={node && "columns with-job"}>
+      <div class={node ? "columns with-job" : "run-views"}>
         <div>
           <Tabs
             tabs={{
@@ -92,18 +98,18 @@ function Parts({ run }: { run: Run }): JSX.Element {
                 <LogView source={runLog(run.id)} status={isFinal(run.status) ? "SUCCEEDED" : run.status} />
               ),
               Options: () => <RunOptions run={run} />,
+              Compare: () => <Comparison run={run} />,
             }}
           />
         </div>
         {node && <JobPanel key={node.nestedId} run={run} node={node} />}
       </div>
-      {useOpenForm("run") && (
-        <RunForm
-          name={{ project: run.project, flow: run.flow }}
-          nodes={nodes}
-          initial={{ ...run.options, logicalTime: run.logicalTime }}
-        />
-      )}
+      {useOpenForm("run") && <RunForm name={{ project: run.project, flow: run.flow }} earlier={run} />}
+      <Upload
+        project={run.project}
+        known={[]}
+        returnTo={{ title: "Back to the run", href: currentUrlWith({ form: undefined }) }}
+      />
     </>
   );
 }

@@ -1,56 +1,94 @@
 import type { JSX } from "preact";
 import { useGet } from "../../api/resource";
-import type { Plan, Task } from "../../api/types";
-import { LogView } from "../../log/LogView";
-import { taskLog } from "../../log/source";
-import { STATUS_STYLES } from "../../model/status";
+import type { Plan, Status, Task } from "../../api/types";
 import { currentUrlWith, useNumber, useParameter } from "../../navigation/location";
 import { StatusBadge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
 import { Facts, Meter } from "../../widgets/Page";
 import { Pager } from "../../widgets/Pager";
+import { Choice, Search } from "../../widgets/Search";
 import { Table } from "../../widgets/Table";
 import { Duration } from "../../widgets/Time";
 import { Counters } from "./Counters";
+import { TaskView } from "./TaskView";
+
+const STATUSES: [Status | "", string][] = [
+  ["", "Any status"],
+  ["FAILED", "Failed"],
+  ["RUNNING", "Running"],
+  ["QUEUED", "Queued"],
+  ["SUCCEEDED", "Succeeded"],
+  ["KILLED", "Killed"],
+];
 
 interface Props {
   run: number;
   job: string;
+  attempt: number;
+  /** Those of this attempt of the job. */
   plans: Plan[];
 }
 
-export function Tasks({ run, job, plans }: Props): JSX.Element {
-  const tasks = useGet("/runs/{run}/jobs/{job}/tasks", { run, job, after: useParameter("after") }, "live");
-  const chosen = useNumber("task");
+export function failedTasksLink(): string {
+  return currentUrlWith({ view: "tasks", task: undefined, "task-status": "FAILED", "task-search": undefined });
+}
+
+export function Tasks(props: Props): JSX.Element {
+  const task = useNumber("task");
+  return task === undefined ? <TaskList {...props} /> : <OneTask run={props.run} job={props.job} task={task} />;
+}
+
+function OneTask(path: { run: number; job: string; task: number }): JSX.Element {
   return (
-    <Loaded resource={tasks}>
-      {({ items, next }) => {
-        const task = items.find(({ id }) => id === chosen);
-        return task ? (
-          <OneTask run={run} job={job} task={task} />
-        ) : (
-          <>
-            {plans.map((plan) => (
-              <PlanSummary key={`${plan.attempt} ${plan.startTime}`} plan={plan} />
-            ))}
-            <TaskTable tasks={items} />
-            <Pager next={next} words={["First tasks", "More tasks"]} />
-          </>
-        );
-      }}
+    <Loaded resource={useGet("/runs/{run}/jobs/{job}/tasks/{task}", path, "live")}>
+      {(task) => <TaskView {...path} task={task} />}
     </Loaded>
+  );
+}
+
+function TaskList({ run, job, attempt, plans }: Props): JSX.Element {
+  const search = useParameter("task-search");
+  const status = useParameter("task-status") as Status | undefined;
+  const tasks = useGet(
+    "/runs/{run}/jobs/{job}/tasks",
+    { run, job, attempt, search, status: status && [status], after: useParameter("task-after") },
+    "live",
+  );
+  return (
+    <>
+      {plans.map((plan) => (
+        <PlanSummary key={plan.startTime} plan={plan} />
+      ))}
+      <div class="tools">
+        <Search label="Search tasks" parameter="task-search" />
+        <Choice label="Task status" parameter="task-status" choices={STATUSES} />
+      </div>
+      <Loaded resource={tasks}>
+        {({ items, next }) => (
+          <>
+            <TaskTable
+              tasks={items}
+              empty={search || status ? "No task matches." : `Attempt ${attempt} has no tasks.`}
+            />
+            <Pager next={next} parameter="task-after" words={["First tasks", "More tasks"]} />
+          </>
+        )}
+      </Loaded>
+    </>
   );
 }
 
 function PlanSummary({ plan }: { plan: Plan }): JSX.Element {
   const stages = plan.stages.map(({ name, percent, succeeded, tasks, failed }) => [
     name,
-    <Meter
-      key={name}
-      value={percent}
-      of={100}
-      label={`${succeeded} of ${tasks}${failed > 0 ? `, ${failed} failed` : ""}`}
-    />,
+    <span key={name} class="meter-text">
+      <Meter value={percent} of={100} label={`${succeeded} of ${tasks}`} />
+      {failed > 0 && (
+        <>
+          , <a href={failedTasksLink()}>{failed} failed</a>
+        </>
+      )}
+    </span>,
   ]);
   return (
     <>
@@ -70,7 +108,7 @@ function PlanSummary({ plan }: { plan: Plan }): JSX.Element {
   );
 }
 
-function TaskTable({ tasks }: { tasks: Task[] }): JSX.Element {
+function TaskTable({ tasks, empty }: { tasks: Task[]; empty: string }): JSX.Element {
   return (
     <Table
       rows={tasks.map((task) => ({ ...task, last: task.attempts.at(-1) }))}
@@ -79,15 +117,19 @@ function TaskTable({ tasks }: { tasks: Task[] }): JSX.Element {
         {
           title: "Task",
           cell: ({ id, stage, index, label }) => (
+            <a href={currentUrlWith({ task: id })}>
+              {stage} {index} <small>{label}</small>
+            </a>
+          ),
+        },
+        {
+          title: "Status",
+          cell: ({ status, last }) => (
             <>
-              <a href={currentUrlWith({ task: id, try: undefined })}>
-                {stage} {index}
-              </a>{" "}
-              <small>{label}</small>
+              <StatusBadge status={status} /> {!last && status === "SUCCEEDED" && <small>in an earlier attempt</small>}
             </>
           ),
         },
-        { title: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
         {
           title: "Progress",
           cell: ({ last }) =>
@@ -101,43 +143,7 @@ function TaskTable({ tasks }: { tasks: Task[] }): JSX.Element {
         { title: "Attempts", kind: "minor", cell: ({ attempts }) => attempts.length },
         { title: "Worker", kind: "minor", cell: ({ last }) => last?.worker },
       ]}
-      empty="It has no tasks."
+      empty={empty}
     />
-  );
-}
-
-function OneTask({ run, job, task }: { run: number; job: string; task: Task }): JSX.Element {
-  const chosen = useNumber("try");
-  const shown = task.attempts.find(({ attempt }) => attempt === chosen) ?? task.attempts.at(-1);
-  return (
-    <>
-      <div class="tools">
-        <a class="button" href={currentUrlWith({ task: undefined, try: undefined })}>
-          All tasks
-        </a>
-        <strong>
-          {task.stage} {task.index}
-        </strong>{" "}
-        {task.label}
-        {task.attempts.map(({ attempt, status }) => (
-          <a
-            key={attempt}
-            class={`badge ${STATUS_STYLES[status].tone}`}
-            href={currentUrlWith({ try: attempt })}
-            aria-current={attempt === shown?.attempt || undefined}
-          >
-            Attempt {attempt}: {STATUS_STYLES[status].word}
-          </a>
-        ))}
-      </div>
-      {shown?.reason && <p class="callout wary">{shown.reason}</p>}
-      {shown && Object.keys(shown.details.counters).length > 0 && (
-        <details>
-          <summary>Counters</summary>
-          <Counters counters={shown.details.counters} />
-        </details>
-      )}
-      {shown && <LogView source={taskLog({ run, job, task: task.id, attempt: shown.attempt })} status={shown.status} />}
-    </>
   );
 }

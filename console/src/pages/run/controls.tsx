@@ -1,20 +1,33 @@
 import type { JSX } from "preact";
 import { send } from "../../api/client";
-import { useList } from "../../api/resource";
+import { useGet, useList } from "../../api/resource";
 import type { Run, RunNode } from "../../api/types";
 import { FormLink } from "../../forms/Dialog";
 import { allJobs } from "../../model/nodes";
 import { hasFailed, isFinal } from "../../model/status";
 import { replaceQuery } from "../../navigation/location";
 import { Action } from "../../widgets/Action";
+import { LOCKED } from "../flow/FlowPage";
 import { Decision } from "./Decision";
 import { RetryAction } from "./RetryAction";
 
 /** Clears the selected attempt, so that the new attempt is shown. */
-const showLatest = (): void => replaceQuery({ attempt: undefined, task: undefined, find: undefined });
+const showLatest = (): void =>
+  replaceQuery({
+    attempt: undefined,
+    task: undefined,
+    find: undefined,
+    "task-status": undefined,
+    "task-after": undefined,
+  });
 
-export function RunControls({ run: { id: run, status, newerVersion, nodes = [] } }: { run: Run }): JSX.Element {
+export function RunControls({
+  run: { id: run, project, flow, status, newerVersion, nodes = [] },
+}: {
+  run: Run;
+}): JSX.Element {
   const isActive = !isFinal(status) && status !== "KILLING";
+  const isLocked = useGet("/flows", { project, flow }).value?.items[0]?.lock !== undefined;
   const isPaused = status === "PAUSED";
   const canRetry = hasFailed(status) || (isActive && allJobs(nodes).some((job) => hasFailed(job.status)));
   return (
@@ -37,14 +50,19 @@ export function RunControls({ run: { id: run, status, newerVersion, nodes = [] }
           Kill the run
         </Action>
       )}
+      {hasFailed(status) && (
+        <FormLink needs="WRITE" form="upload">
+          Upload a fix
+        </FormLink>
+      )}
       {isFinal(status) && (
-        <FormLink needs="EXECUTE" form="run">
+        <FormLink needs="EXECUTE" form="run" unavailable={isLocked ? LOCKED : undefined}>
           Run again
         </FormLink>
       )}
       {canRetry && (
         <RetryAction
-          isPrimary
+          isPrimary={!(hasFailed(status) && newerVersion)}
           perform={(missingFiles) => send("post", "/runs/{run}/retry", { run }, { missingFiles }).then(showLatest)}
         >
           Retry failed jobs
@@ -52,6 +70,7 @@ export function RunControls({ run: { id: run, status, newerVersion, nodes = [] }
       )}
       {hasFailed(status) && newerVersion && (
         <RetryAction
+          isPrimary
           perform={(missingFiles) =>
             send("post", "/runs/{run}/retry", { run }, { latest: true, missingFiles }).then(showLatest)
           }
@@ -63,7 +82,10 @@ export function RunControls({ run: { id: run, status, newerVersion, nodes = [] }
   );
 }
 
-export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Element {
+export function JobControls({ run, node }: { run: Run; node: RunNode }): JSX.Element | null {
+  if (run.status === "KILLING") {
+    return null;
+  }
   const path = { run: run.id, job: node.nestedId };
   const { status } = node;
   const isJob = !node.nodes;

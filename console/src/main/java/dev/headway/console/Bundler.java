@@ -44,6 +44,7 @@ public final class Bundler {
                 packages.fetch("@esbuild/" + platform()).resolve("bin/esbuild").toString(),
                 "main=src/main.tsx",
                 "layout=src/graph/layoutWorker.ts",
+                "plot=src/charts/plot.ts",
                 "--bundle",
                 "--minify",
                 "--format=esm",

@@ -1,5 +1,6 @@
 package dev.headway.application;
 
+import dev.headway.application.history.HistoryServices;
 import dev.headway.auth.login.ApiTokens;
 import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.Settings;
@@ -8,10 +9,12 @@ import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.cluster.Restoration;
 import dev.headway.internal.connection.ConnectionCatalog;
 import dev.headway.internal.connection.ConnectionTester;
+import dev.headway.internal.history.RunHistory;
 import dev.headway.internal.log.RunLogs;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.store.AuditLog;
+import dev.headway.internal.store.FavouriteStore;
 import dev.headway.internal.store.Outbox;
 import dev.headway.internal.store.UserStore;
 import dev.headway.internal.tracker.Deferrals;
@@ -52,6 +55,8 @@ public final class ApplicationServices {
   private final FrameworkService framework;
   private final ConnectionService connections;
   private final ApprovalService approvals;
+  private final FlowDirectory directory;
+  private final HistoryServices history;
 
   @Activate
   public ApplicationServices(
@@ -73,6 +78,8 @@ public final class ApplicationServices {
       @Reference ConnectionCatalog connectionCatalog,
       @Reference ConnectionTester connectionTester,
       @Reference Deferrals deferrals,
+      @Reference RunHistory runHistory,
+      @Reference FavouriteStore favourites,
       @Reference ServiceComponentRuntime components,
       BundleContext context) {
     BackendServices services =
@@ -89,7 +96,8 @@ public final class ApplicationServices {
             reader,
             timetables,
             connectionCatalog,
-            deferrals);
+            deferrals,
+            runHistory);
     AccessControl access = new AccessControl(catalog, tracker);
     projects = new ProjectService(access, services);
     ownership = new OwnershipService(access, services, knownUsers);
@@ -112,13 +120,15 @@ public final class ApplicationServices {
             grants,
             ownership);
     site = new SiteService(access, services);
-    cluster = new ClusterService(access, services);
+    cluster = new ClusterService(access, services, knownUsers);
     restore = new RestoreService(access, services);
     overview = new OverviewService(runs, schedules, services);
     notices = new NoticeService(access, services, channelTester);
     framework = new FrameworkService(access, context, components);
     connections = new ConnectionService(access, services, connectionTester);
     approvals = new ApprovalService(access, services);
+    directory = new FlowDirectory(access, services, flows, favourites);
+    history = HistoryServices.of(runHistory, runs, projects, schedules, settings.clock());
   }
 
   public ProjectService projects() {
@@ -199,5 +209,13 @@ public final class ApplicationServices {
 
   public ApprovalService approvals() {
     return approvals;
+  }
+
+  public FlowDirectory directory() {
+    return directory;
+  }
+
+  public HistoryServices history() {
+    return history;
   }
 }

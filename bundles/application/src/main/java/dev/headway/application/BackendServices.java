@@ -4,6 +4,7 @@ import dev.headway.core.Settings;
 import dev.headway.internal.cluster.ClusterProtocol;
 import dev.headway.internal.cluster.Restoration;
 import dev.headway.internal.connection.ConnectionCatalog;
+import dev.headway.internal.history.RunHistory;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.store.AuditLog;
@@ -28,7 +29,8 @@ record BackendServices(
     ProjectReader reader,
     Timetable.Reader timetables,
     ConnectionCatalog connections,
-    Deferrals deferrals) {
+    Deferrals deferrals,
+    RunHistory history) {
   AuditRecorder auditor() {
     return new AuditRecorder(audit, settings.clock());
   }

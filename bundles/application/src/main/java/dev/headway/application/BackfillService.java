@@ -7,12 +7,16 @@ import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Strictness;
+import dev.headway.internal.secret.Masks;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Backfills;
+import dev.headway.internal.trigger.FlowCalendar;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plans, starts and controls backfills, which run a flow for past times. */
 public final class BackfillService {
@@ -21,8 +25,10 @@ public final class BackfillService {
    */
   private static final int MAX_UNCONFIRMED_RUNS = 100;
 
-  /** A backfill, with its project's name. */
-  public record BackfillDetails(Backfills.Progress progress, String project) {}
+  private static final int MAX_CALENDAR_DAYS = 732;
+
+  /** A backfill, with its project's name and the masks for the secrets in its options. */
+  public record BackfillDetails(Backfills.Progress progress, String project, Masks masks) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
@@ -79,9 +85,28 @@ public final class BackfillService {
     return details(caller, backfills.progress(id), Right.READ);
   }
 
-  public List<BackfillDetails> list(Caller caller, long before, int limit) {
+  public FlowCalendar calendar(
+      Caller caller,
+      String project,
+      String flow,
+      Optional<String> schedule,
+      Optional<String> to,
+      int days) {
+    Project owner = access.project(caller, project, Right.READ);
+    if (catalog.definition(owner).runnableFlow(flow).isEmpty()) {
+      throw RefusedException.notFound(
+          "Project %s has no flow named '%s'.".formatted(owner.name(), flow));
+    }
+    if (days < 1 || days > MAX_CALENDAR_DAYS) {
+      throw RefusedException.invalid("'days' must be from 1 to %d.".formatted(MAX_CALENDAR_DAYS));
+    }
+    return backfills.calendar(owner, flow, schedule, to, days);
+  }
+
+  public List<BackfillDetails> list(Caller caller, Optional<String> only, long before, int limit) {
     Set<Long> readable =
-        catalog.list().stream()
+        only.map(name -> Stream.of(access.project(caller, name, Right.READ)))
+            .orElseGet(() -> catalog.list().stream())
             .filter(project -> AccessControl.canRead(caller, project))
             .map(Project::id)
             .collect(Collectors.toSet());
@@ -112,6 +137,8 @@ public final class BackfillService {
                     .find(progress.backfill().projectId())
                     .orElseThrow(() -> RefusedException.notFound("The project has been purged.")),
                 right)
-            .name());
+            .name(),
+        Masks.of(progress.backfill().options().values())
+            .and(catalog.masks(progress.backfill().projectId()).values()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.application;
 
 import dev.headway.auth.access.Caller;
+import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.RefusedException;
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.user.Right;
@@ -27,8 +28,10 @@ public final class ClusterService {
   private final AuditRecorder auditor;
   private final ClusterProtocol cluster;
   private final ProjectCatalog catalog;
+  private final UserRegistry users;
 
-  ClusterService(AccessControl access, BackendServices services) {
+  ClusterService(AccessControl access, BackendServices services, UserRegistry users) {
+    this.users = users;
     this.access = access;
     this.auditor = services.auditor();
     this.cluster = services.cluster();
@@ -73,6 +76,20 @@ public final class ClusterService {
         "Worker %s is %s.".formatted(worker, standing));
   }
 
+  /** Takes a decommissioned worker off the list. If it connects again, it is told to stop. */
+  public void removeWorker(Caller caller, String worker) {
+    access.require(caller, Right.ADMIN);
+    if (!load().workers().contains(worker)) {
+      throw RefusedException.notFound("There is no worker '%s'.".formatted(worker));
+    }
+    auditor.record(
+        caller,
+        -1,
+        "SERVER",
+        "Removed worker %s.".formatted(worker),
+        () -> cluster.removeWorker(worker));
+  }
+
   /**
    * Adds or changes a queue. The function receives the existing queue, or a queue with default
    * values.
@@ -81,8 +98,9 @@ public final class ClusterService {
     change(
         caller,
         rules -> {
-          ClusterRules.Queue queue =
-              update.apply(rules.queue(checkNewName("queue", name, rules.queues())));
+          ClusterRules.Queue old = rules.queue(checkNewName("queue", name, rules.queues()));
+          ClusterRules.Queue queue = update.apply(old);
+          checkNewMembers(old, queue);
           if (queue.weight() < 1 || queue.cap() < 0) {
             throw RefusedException.invalid(
                 queue.weight() < 1 ? "'weight' must be at least 1." : "'cap' cannot be negative.");
@@ -90,6 +108,23 @@ public final class ClusterService {
           return rules.withQueue(name, queue);
         },
         "Set the queue " + name + ".");
+  }
+
+  /**
+   * A misspelt name would keep out the runs that it was meant to let in. Earlier names may be gone.
+   */
+  private void checkNewMembers(ClusterRules.Queue old, ClusterRules.Queue queue) {
+    for (String project : queue.projects()) {
+      if (!old.projects().contains(project) && catalog.find(project).isEmpty()) {
+        throw RefusedException.invalid("There is no project named '%s'.".formatted(project));
+      }
+    }
+    for (String user : queue.users()) {
+      if (!old.users().contains(user)
+          && users.find(user).filter(found -> found.name().equals(user)).isEmpty()) {
+        throw RefusedException.invalid("There is no user named '%s'.".formatted(user));
+      }
+    }
   }
 
   public void deleteQueue(Caller caller, String name) {

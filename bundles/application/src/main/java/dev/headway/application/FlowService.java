@@ -11,6 +11,7 @@ import dev.headway.core.user.Right;
 import dev.headway.internal.project.ControlKey;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
+import dev.headway.internal.secret.MaskedValues;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.secret.SecretParameters;
 import java.util.Arrays;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -140,7 +140,7 @@ public final class FlowService {
         catalog.override(flow.project(), position).orElse(Property.values(node.properties()));
     Map<String, String> after =
         properties
-            .map(given -> unmasked(given, before, masks(flow, node).apply(before)))
+            .map(given -> MaskedValues.restore(given, before, masks(flow, node).apply(before)))
             .orElse(null);
     if (after != null) {
       refuseChangeOfGraph(node, before, after);
@@ -196,26 +196,6 @@ public final class FlowService {
             "An override cannot change a job's '%s'. Upload a new version instead.".formatted(key));
       }
     }
-  }
-
-  /**
-   * Restores the real value of each property that was sent back unchanged. Clients edit a job by
-   * sending back what they read, including the masked values.
-   */
-  private static Map<String, String> unmasked(
-      Map<String, String> given, Map<String, String> before, Map<String, String> shown) {
-    Map<String, String> after = new TreeMap<>();
-    given.forEach(
-        (key, value) -> {
-          boolean isUnchanged = value.equals(shown.get(key));
-          if (!isUnchanged && value.contains(Masks.MASK)) {
-            throw RefusedException.invalid(
-                "The new value of '%s' contains a masked secret. Give the whole value."
-                    .formatted(key));
-          }
-          after.put(key, isUnchanged ? before.getOrDefault(key, value) : value);
-        });
-    return after;
   }
 
   private static String changedKeys(Map<String, String> before, Map<String, String> after) {

@@ -2,6 +2,7 @@ package dev.headway.application;
 
 import dev.headway.auth.access.Caller;
 import dev.headway.core.RefusedException;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.user.Right;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.project.Project;
@@ -16,6 +17,7 @@ import dev.headway.internal.run.RunQuery;
 import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.run.RunView;
 import dev.headway.internal.run.Strictness;
+import dev.headway.internal.secret.MaskedValues;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Schedules;
@@ -32,6 +34,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts, reads and controls runs. */
 public final class RunService {
@@ -90,6 +93,47 @@ public final class RunService {
             strictness);
     warnings.addAll(run.warnings());
     return new JobSubmissionProtocol.Submitted(run.runId(), warnings);
+  }
+
+  /**
+   * Starts another run of a run's flow, in which masked values that are sent back keep the first
+   * run's secrets. A person's own secret is lent only to those who could get it anyway, by retrying
+   * the run on an upload of theirs.
+   */
+  public JobSubmissionProtocol.Submitted repeat(
+      Caller caller, long runId, RunOptions options, Optional<String> logicalTime) {
+    RunSummary run = access.run(caller, runId, Right.EXECUTE);
+    Project project =
+        catalog
+            .find(run.projectId())
+            .filter(found -> !found.isDeleted())
+            .orElseThrow(
+                () ->
+                    RefusedException.notFound(
+                        "The project of run %d has been deleted.".formatted(runId)));
+    boolean mayReuse =
+        run.occasion().source() != Occasion.Source.MANUAL
+            || run.submitUser().equals(caller.name())
+            || project.rules().allow(caller.user(), Right.WRITE);
+    if (!mayReuse) {
+      options
+          .values()
+          .forEach(
+              (key, value) -> {
+                if (value.contains(Masks.MASK)) {
+                  throw RefusedException.forbidden(
+                      "%s gave the secret in '%s', so you have to give your own."
+                          .formatted(run.submitUser(), key));
+                }
+              });
+    }
+    return submit(
+        caller,
+        project.name(),
+        run.flow(),
+        MaskedValues.restore(options, run.options(), masksOf(tracker.run(runId))),
+        logicalTime,
+        Strictness.STRICT);
   }
 
   /**
@@ -169,9 +213,13 @@ public final class RunService {
     RunView view = tracker.run(runId);
     return new RunDetails(
         view,
-        Masks.of(run.options().values(), view.flowSettings())
-            .and(catalog.masks(run.projectId()).values()),
+        masksOf(view),
         catalog.find(run.projectId()).map(Project::version).orElse(run.version()));
+  }
+
+  private Masks masksOf(RunView view) {
+    return Masks.of(view.summary().options().values(), view.flowSettings())
+        .and(catalog.masks(view.summary().projectId()).values());
   }
 
   public NodeView changes(Caller caller, long runId, long since) {
@@ -192,18 +240,33 @@ public final class RunService {
     return tracker.count(restrictToReadable(caller, project, query));
   }
 
+  /** Lists the runs of those of the query's projects that the caller may read. */
+  public List<ListedRun> listAmong(Caller caller, RunQuery query, int limit) {
+    Set<Long> readable = readableProjects(caller);
+    Set<Long> ids =
+        query.projectIds() == null
+            ? readable
+            : query.projectIds().stream()
+                .filter(id -> readable == null || readable.contains(id))
+                .collect(Collectors.toSet());
+    return withProjectNames(tracker.runs(query.withProjects(ids), 0, limit));
+  }
+
   private RunQuery restrictToReadable(Caller caller, Optional<String> project, RunQuery query) {
-    Set<Long> ids = null;
-    if (project.isPresent()) {
-      ids = Set.of(access.project(caller, project.get(), Right.READ).id());
-    } else if (!caller.user().has(Right.READ)) {
-      ids =
-          Stream.concat(catalog.list().stream(), catalog.listDeleted().stream())
-              .filter(any -> AccessControl.canRead(caller, any))
-              .map(Project::id)
-              .collect(Collectors.toSet());
-    }
-    return query.withProjects(ids);
+    return query.withProjects(
+        project.isPresent()
+            ? Set.of(access.project(caller, project.get(), Right.READ).id())
+            : readableProjects(caller));
+  }
+
+  /** Returns the ids of the projects whose runs the caller may read, or null for all. */
+  public @Nullable Set<Long> readableProjects(Caller caller) {
+    return caller.user().has(Right.READ)
+        ? null
+        : Stream.concat(catalog.list().stream(), catalog.listDeleted().stream())
+            .filter(any -> AccessControl.canRead(caller, any))
+            .map(Project::id)
+            .collect(Collectors.toSet());
   }
 
   private List<ListedRun> withProjectNames(List<RunSummary> runs) {

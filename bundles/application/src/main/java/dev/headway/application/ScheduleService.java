@@ -2,12 +2,16 @@ package dev.headway.application;
 
 import dev.headway.auth.access.Caller;
 import dev.headway.core.RefusedException;
+import dev.headway.core.project.TriggerDefinition;
+import dev.headway.core.run.Status;
 import dev.headway.core.user.Right;
+import dev.headway.internal.history.RunHistory;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
 import dev.headway.internal.run.Strictness;
+import dev.headway.internal.secret.MaskedValues;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
@@ -44,8 +48,13 @@ public final class ScheduleService {
     Schedule create(long projectId, Optional<Schedule> replaced);
   }
 
-  /** A tick, and whether its interval still lacks the run that it should have had. */
-  public record TickDetails(Tick tick, boolean isOverdue) {}
+  /**
+   * A tick with its outcome.
+   *
+   * @param isOverdue whether its interval still lacks the run that it should have had
+   * @param runStatus the status of its run, or of that run's last flow-level retry
+   */
+  public record TickDetails(Tick tick, boolean isOverdue, Optional<Status> runStatus) {}
 
   private final AccessControl access;
   private final AuditRecorder auditor;
@@ -53,6 +62,7 @@ public final class ScheduleService {
   private final JobSubmissionProtocol tracker;
   private final Schedules schedules;
   private final Timetable.Reader timetables;
+  private final RunHistory history;
 
   ScheduleService(AccessControl access, BackendServices services) {
     this.access = access;
@@ -61,6 +71,7 @@ public final class ScheduleService {
     this.tracker = services.tracker();
     this.schedules = services.schedules();
     this.timetables = services.timetables();
+    this.history = services.history();
   }
 
   /** Returns the schedules that the caller may read, sorted by id. */
@@ -137,8 +148,11 @@ public final class ScheduleService {
       Strictness strictness,
       List<String> warnings) {
     Project project = access.project(caller, projectName, Right.SCHEDULE);
-    Optional<Schedule> replaced = findByName(project, flow, name).map(Schedules.View::schedule);
-    Schedule asked = draft.create(project.id(), replaced);
+    Optional<ScheduleDetails> existing =
+        findByName(project, flow, name).map(view -> details(view, project));
+    Optional<Schedule> replaced = existing.map(ScheduleDetails::schedule);
+    Schedule given = draft.create(project.id(), replaced);
+    Schedule asked = existing.map(old -> withSecretsOf(old, given)).orElse(given);
     Strictness applied =
         replaced.filter(old -> old.options().equals(asked.options())).isPresent()
             ? Strictness.LENIENT
@@ -157,6 +171,36 @@ public final class ScheduleService {
             createdId -> entry(caller, asked, "Set"),
             () -> schedules.put(asked.withOptions(options)));
     return details(view, project);
+  }
+
+  /** Gives the masked values that were sent back the secrets of the schedule that is replaced. */
+  private static Schedule withSecretsOf(ScheduleDetails old, Schedule given) {
+    List<TriggerDefinition.Dependency> conditions =
+        given.conditions().stream()
+            .map(
+                condition -> {
+                  Map<String, String> before =
+                      old.schedule().conditions().stream()
+                          .map(TriggerDefinition.Dependency::parameters)
+                          .filter(
+                              parameters ->
+                                  old.masks().apply(parameters).equals(condition.parameters()))
+                          .findFirst()
+                          .orElse(Map.of());
+                  return new TriggerDefinition.Dependency(
+                      condition.name(),
+                      condition.type(),
+                      MaskedValues.restore(
+                          condition.parameters(), before, old.masks().apply(before)));
+                })
+            .toList();
+    RunOptions options = old.schedule().options();
+    return given
+        .withConditions(conditions)
+        .withOptions(
+            given.options().equals(options)
+                ? options
+                : MaskedValues.restore(given.options(), options, old.masks()));
   }
 
   /** Refuses a cron expression that Azkaban would fire at other times. */
@@ -225,14 +269,32 @@ public final class ScheduleService {
   }
 
   public List<TickDetails> ticks(Caller caller, long id, long before, int limit) {
-    List<Tick> ticks = schedules.ticks(get(caller, id, Right.READ).schedule().id(), before, limit);
-    Set<Tick> late = Set.copyOf(schedules.lateAmong(id, ticks));
-    return ticks.stream().map(tick -> new TickDetails(tick, late.contains(tick))).toList();
+    return describe(get(caller, id, Right.READ), schedules.ticks(id, before, limit));
+  }
+
+  public List<TickDetails> describe(ScheduleDetails details, List<Tick> ticks) {
+    Set<Tick> late = Set.copyOf(schedules.lateAmong(details.schedule().id(), ticks));
+    return ticks.stream()
+        .map(
+            tick ->
+                new TickDetails(
+                    tick,
+                    late.contains(tick),
+                    tick.runId() < 0 ? Optional.empty() : history.lastStatus(tick.runId())))
+        .toList();
+  }
+
+  public Schedules.CatchUp catchUp(Caller caller, long id) {
+    return schedules.catchUp(get(caller, id, Right.READ).schedule().id());
+  }
+
+  public Timetable timetableOf(Timing timing) {
+    return timetables.read(timing);
   }
 
   /** Returns the tick times of a timing that come after the given time. */
   public LongStream upcomingTicks(Timing timing, long after) {
-    Timetable timetable = timetables.read(timing);
+    Timetable timetable = timetableOf(timing);
     return LongStream.iterate(
         timetable.next(after).orElse(-1),
         time -> time >= 0,

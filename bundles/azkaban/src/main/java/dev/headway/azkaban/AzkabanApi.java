@@ -25,7 +25,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class AzkabanApi implements RouteGroup {
   /** The paths at which a GET without {@code ajax} returns the console page. */
   private static final Set<String> CONSOLE_PATHS =
-      Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account");
+      Set.of("/executor", "/flowtrigger", "/history", "/schedule", "/admin", "/account", "/flows");
 
   private static final Set<String> PATHS =
       Set.of("/", "/index", "/manager", "/executor", "/schedule", "/flowtrigger");

@@ -122,7 +122,7 @@ final class FlowQueries {
     List<RunService.ListedRun> page =
         runs.list(request.caller(), Optional.of(request.project()), query, start, length);
     reply
-        .with("flow", query.flow())
+        .with("flow", request.text("flow"))
         .with("total", runs.count(request.caller(), Optional.of(request.project()), query))
         .with("from", start)
         .with("length", length)

@@ -54,6 +54,10 @@ class AuthorizationIT {
           "listSchedules",
           "listBackfills",
           "getOverview",
+          "getActivity",
+          "listAllFlows",
+          "getRunNames",
+          "getTimelineChart",
           // These depend on a job's approvers or a connection's projects. ApprovalsIT and
           // ConnectionsIT test who may use them.
           "listApprovals",

@@ -68,6 +68,11 @@ public final class ClusterAdministration implements ClusterProtocol {
   }
 
   @Override
+  public void removeWorker(String id) {
+    tracker.loop().run(state -> state.removeWorker(id));
+  }
+
+  @Override
   public Load load() {
     return tracker.loop().call(TrackerState::load);
   }

@@ -88,7 +88,7 @@ public final class LeaderMetrics {
   }
 
   private MetricSnapshots read() {
-    List<WorkerView> workers = tracker.workers();
+    List<WorkerView> workers = tracker.workers().stream().filter(WorkerView::isInService).toList();
     ClusterProtocol.Load load = cluster.load();
     ClusterRules rules = cluster.rules();
     Map<String, ClusterProtocol.Usage> queues = usageOf(rules.queues().keySet(), load.queues());
@@ -96,7 +96,7 @@ public final class LeaderMetrics {
     return MetricSnapshots.of(
         Gauges.of(
             "workers",
-            "Workers that have sent a heartbeat and have not been declared lost.",
+            "Workers that have sent a heartbeat and have not been declared lost or decommissioned.",
             workers.size()),
         Gauges.of(
             "workers_unavailable",

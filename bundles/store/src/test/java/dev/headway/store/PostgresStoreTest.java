@@ -99,6 +99,13 @@ class PostgresStoreTest {
   }
 
   @Nested
+  class History extends RunHistoryContract {
+    History() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
   class Site extends SiteStoreContract {
     Site() {
       super(PostgresStoreTest::lead);

@@ -54,6 +54,13 @@ class SqliteStoreTest {
   }
 
   @Nested
+  class History extends RunHistoryContract {
+    History() {
+      super(SqliteDatabase::new);
+    }
+  }
+
+  @Nested
   class Site extends SiteStoreContract {
     Site() {
       super(SqliteDatabase::new);

@@ -3,6 +3,10 @@ package dev.headway.web;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.core.worker.Resources;
+import dev.headway.internal.worker.Heartbeat;
+import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.WorkerIdentity;
 import dev.headway.testing.server.Await;
 import dev.headway.testing.server.Bundles;
 import dev.headway.testing.server.InProcessServer;
@@ -14,6 +18,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -65,6 +71,8 @@ class RestApiIT {
     connections();
     authoring();
     approvals();
+    history();
+    workerRemoval();
     assertThat(admin.untried()).isEmpty();
   }
 
@@ -83,6 +91,58 @@ class RestApiIT {
         .contains(server.http().url() + " answered");
     admin.delete("/connections/own");
     assertThat(admin.get("/connections").each("name")).isEmpty();
+  }
+
+  /** {@link HistoryRoutesIT} checks what these answer. */
+  private static void history() throws Exception {
+    String project = admin.newProject(ProjectFiles.script("true"));
+    String flow = "/projects/" + project + "/flows/job";
+    String run = admin.ends(admin.submit(project, "job", ""), "SUCCEEDED");
+    admin.put(flow + "/schedules/default", "{'cron': '0 0 0 2 1 ? 2099'}");
+    admin.put(flow + "/favourite", "");
+    for (String path :
+        List.of(
+            "/activity",
+            "/flows",
+            "/timeline/chart",
+            "/run-names",
+            flow + "/calendar",
+            flow + "/schedules/default/catch-up")) {
+      admin.get(path);
+    }
+    admin.delete(flow + "/favourite");
+    admin.ends("/runs/" + admin.post(run + "/repeat", "{}").text("id"), "SUCCEEDED");
+  }
+
+  private static void workerRemoval() throws Exception {
+    String builtIn = "/workers/" + admin.get("/workers").each("id").get(0);
+    var unused =
+        server
+            .service(InterTrackerProtocol.class)
+            .heartbeat(
+                new Heartbeat(
+                    new WorkerIdentity("far", "host", 1, "boot", "place", false),
+                    1,
+                    0,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    new Resources(Set.of(), -1, -1, 1, -1, -1, 1, null),
+                    Map.of()));
+    Await.await().until(() -> admin.get("/workers").each("id").contains("far"));
+
+    assertThat(admin.send("DELETE", "/workers/far", "").text("error"))
+        .startsWith("Decommission worker far before");
+    admin.post("/workers/far/decommission", "");
+    admin.delete("/workers/far");
+    assertThat(admin.get("/workers").each("id")).doesNotContain("far");
+    assertThat(admin.send("DELETE", "/workers/far", "").status()).isEqualTo(404);
+    admin.post(builtIn + "/decommission", "");
+    assertThat(admin.send("DELETE", builtIn, "").text("error")).contains("--slots 0");
+    assertThat(admin.get("/overview").json().getAsJsonObject("cluster").get("slots").getAsInt())
+        .isZero();
+    admin.post(builtIn + "/resume", "");
   }
 
   private static void approvals() throws Exception {
@@ -127,6 +187,9 @@ class RestApiIT {
         .contains("task headway.task.word=hello");
     assertThat(admin.get(job + "/tasks/1/log/text").body()).contains("word=hello");
     assertThat(admin.get(job + "/tasks/1/log/matches?text=HELLO").body()).contains("word=hello");
+    assertThat(admin.get(job + "/tasks/1").text("label")).isEqualTo("one");
+    assertThat(admin.stream(job + "/tasks/1/log/stream?attempt=0").collect(Collectors.joining()))
+        .containsSubsequence("word=hello", "event: end");
     assertThat(admin.send("GET", job + "/tasks/2/log", "").status()).isEqualTo(404);
     assertThat(admin.get(runs.get(1)).body()).contains("must start with");
   }
@@ -201,6 +264,11 @@ class RestApiIT {
   }
 
   private static void fleet() throws Exception {
+    assertThat(admin.send("PUT", "/queues/reports", "{'users': ['ann']}").text("error"))
+        .isEqualTo("There is no user named 'ann'.");
+    assertThat(admin.send("PUT", "/queues/reports", "{'projects': ['absent']}").text("error"))
+        .isEqualTo("There is no project named 'absent'.");
+    admin.newUser("ann");
     admin.put("/queues/reports", "{'weight': 3, 'cap': 5, 'users': ['ann']}");
     admin.put("/queues/reports", "{'isUncapped': true,  'isRunning': false}");
     assertThat(admin.get("/queues").body())

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
 import dev.headway.core.worker.RunKey;
 import dev.headway.internal.cluster.RestoreHold;
@@ -317,12 +318,17 @@ public final class MemoryRunStore implements RunStore, LogStore {
 
   private static boolean matches(RunQuery query, RunSummary run) {
     return (query.projectIds() == null || query.projectIds().contains(run.projectId()))
-        && (query.flow() == null || query.flow().equals(run.flow()))
+        && (query.flows().isEmpty() || query.flows().contains(run.flow()))
         && (query.statuses().isEmpty() || query.statuses().contains(run.status()))
-        && (query.user() == null || query.user().equals(run.submitUser()))
+        && (query.users().isEmpty() || query.users().contains(run.submitUser()))
         && run.id() < query.before()
-        && run.submitTime() >= query.from()
-        && (query.until() < 0 || run.submitTime() < query.until());
+        && run.submitTime() >= query.period().from()
+        && (query.period().until() < 0 || run.submitTime() < query.period().until())
+        && (run.endTime() < 0 || run.endTime() >= query.period().activeFrom())
+        && (query.backfill() < 0
+            || (run.occasion().source() == Occasion.Source.BACKFILL
+                && run.occasion().originId() == query.backfill()
+                && run.retriedAs() < 0));
   }
 
   @Override

@@ -11,6 +11,8 @@ import java.util.Optional;
 public record WorkerJson(
     String id,
     String host,
+    @Description("Whether it runs inside a server, so that it cannot be removed.")
+        Optional<Boolean> isBuiltIn,
     @Description("The number by which Azkaban's clients identify the worker.") int number,
     ClusterRules.Standing standing,
     @Description(

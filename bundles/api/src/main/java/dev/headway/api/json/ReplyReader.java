@@ -83,6 +83,9 @@ public final class ReplyReader {
     if (type == Integer.class) {
       return value.getAsInt();
     }
+    if (type == Double.class) {
+      return value.getAsDouble();
+    }
     if (type == Long.class) {
       return value.getAsLong();
     }

@@ -18,7 +18,8 @@ public record Overview(
     @Description(
             "The unfinished runs and ticks that have broken an SLA or a deadline, or that got no run in the last three days.")
         List<Delay> late,
-    List<RunProgress> running,
+    @Description("The runs that are running, and the paused ones in which a job still runs.")
+        List<RunProgress> running,
     @Description("How many runs are running, including those that are not listed.")
         long runningCount,
     @Description("The runs, jobs and ticks that are waiting.") List<Delay> waiting,

@@ -30,6 +30,14 @@ public record RunJson(
     Instant submitTime,
     Optional<Instant> startTime,
     Optional<Instant> endTime,
+    @Description(
+            "The time in which at least one of its jobs ran, up to workingSince. Jobs that only wait do not count.")
+        Optional<Long> workMillis,
+    @Description("Present while jobs run: since when they have done so without a break.")
+        Optional<Instant> workingSince,
+    @Description(
+            "Present for a running run whose flow has the history to tell. Only the run's own route and the overview give it.")
+        Optional<Estimate> estimate,
     @Description("The run that it is pipelined behind.") Optional<Long> follows,
     @Description("The run whose flow-level retry it is.") Optional<Long> retryOf,
     @Description("The run that its flow-level retry started.") Optional<Long> retriedAs,
@@ -39,6 +47,7 @@ public record RunJson(
     Instant logicalTime,
     Instant intervalStart,
     Instant intervalEnd,
+    @Description("The time zone of its logical time and its interval.") Optional<String> zone,
     Optional<OptionsJson> options,
     Optional<List<RunNode>> nodes) {
 
@@ -64,6 +73,12 @@ public record RunJson(
       List<PastAttempt> pastAttempts,
       Map<String, String> outputs,
       @Description("Present for an embedded flow.") Optional<List<RunNode>> nodes) {}
+
+  public record Estimate(
+      @Description("When it ends if each remaining job takes as long as usual.") Instant endTime,
+      @Description("The usual working time of its flow.") long usualMillis,
+      @Description("A job that has already run much longer than usual.")
+          Optional<String> slowJob) {}
 
   public record CallingJob(long run, @Description("Its nested id.") String job) {}
 

@@ -13,4 +13,6 @@ public record ScheduleJson(
     @Description("The user as whom its runs are started.") String user,
     @Description("The reason, if the schedule is paused.") Optional<String> pause,
     Optional<Instant> nextTime,
+    @Description("Whether the flow's file sets it, so that it cannot be replaced here.")
+        Optional<Boolean> isDeclared,
     ScheduleSetting setting) {}

@@ -19,7 +19,8 @@ public record ScheduleSetting(
         Optional<String> period,
     @Description("Default: the server's.") Optional<String> zone,
     @Description("A date or a time; with no offset, in the zone.") Optional<String> start,
-    @Description("A date or a time; with no offset, in the zone.") Optional<String> end,
+    @Description("A date or a time; with no offset, in the zone. A date includes its whole day.")
+        Optional<String> end,
     @Description("Which missed ticks still get a run. Default: LATEST.")
         Optional<Schedule.Missed> missed,
     @Description("What each tick waits for.") Optional<List<ConditionJson>> conditions,
@@ -27,7 +28,8 @@ public record ScheduleSetting(
     @Description("A time of day such as 07:00, by which each tick's run should have succeeded.")
         Optional<String> deadline,
     @Description("Default: unchanged, or false for a new schedule.") Optional<Boolean> isPaused,
-    @Description("Default: unchanged. The SLA is also unchanged unless the options include slas.")
+    @Description(
+            "Default: unchanged. The SLA is also unchanged unless the options include slas. A value that is sent back masked stays as it was.")
         Optional<OptionsJson> options) {
   public Timing toTiming(Clock clock) {
     ZoneId zoneId = zone.map(name -> Times.zone("zone", name)).orElse(clock.getZone());
@@ -39,6 +41,6 @@ public record ScheduleSetting(
         period.orElse(null),
         zoneId.getId(),
         start.map(text -> Times.parse("start", text, zoneId)).orElse(clock.millis() / 1000 * 1000),
-        end.map(text -> Times.parse("end", text, zoneId)).orElse(-1L));
+        end.map(text -> Timing.parseEnd("end", text, zoneId)).orElse(-1L));
   }
 }

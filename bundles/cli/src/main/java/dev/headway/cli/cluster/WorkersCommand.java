@@ -17,10 +17,10 @@ import picocli.CommandLine.Parameters;
 /** {@code headway workers}. */
 @Command(
     name = "workers",
-    header = "List the workers, or drain, decommission or resume one.",
+    header = "List the workers, or drain, decommission, remove or resume one.",
     description = {
       "",
-      "A draining worker gets no new runs. A decommissioned worker is removed at once, its remaining work is abandoned, and it stops.",
+      "A draining worker gets no new runs. A decommissioned worker loses its remaining work at once, and stops. Removing it then takes it off the list.",
       ""
     })
 public final class WorkersCommand extends ClientCommand {
@@ -31,7 +31,7 @@ public final class WorkersCommand extends ClientCommand {
       index = "1",
       arity = "0..1",
       paramLabel = "ACTION",
-      description = "drain, decommission or resume.")
+      description = "drain, decommission, remove or resume.")
   String action = "";
 
   @Override
@@ -54,11 +54,17 @@ public final class WorkersCommand extends ClientCommand {
           case "drain" ->
               "is draining. It can be stopped once 'headway workers' shows it with no runs";
           case "decommission" -> "is decommissioned";
+          case "remove" -> "is removed";
           case "resume" -> "takes runs again";
           default ->
-              throw RefusedException.invalid("ACTION must be drain, decommission or resume.");
+              throw RefusedException.invalid(
+                  "ACTION must be drain, decommission, remove or resume.");
         };
-    client().send("POST", ApiClient.path("workers", id, action));
+    if (action.equals("remove")) {
+      client().send("DELETE", ApiClient.path("workers", id));
+    } else {
+      client().send("POST", ApiClient.path("workers", id, action));
+    }
     return print("Worker " + id + " " + outcome + ".");
   }
 

@@ -56,7 +56,7 @@ final class ScheduleSetCommand extends ScheduleCommand.SingleScheduleCommand {
   @Option(names = "--start", paramLabel = "TIME")
   @Nullable String start;
 
-  @Option(names = "--end", paramLabel = "TIME")
+  @Option(names = "--end", paramLabel = "TIME", description = "A date includes its whole day.")
   @Nullable String end;
 
   @Option(

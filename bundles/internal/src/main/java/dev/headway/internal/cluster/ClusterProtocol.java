@@ -42,6 +42,9 @@ public interface ClusterProtocol {
 
   Load load();
 
+  /** Takes a decommissioned worker off the list of workers. It stays decommissioned. */
+  void removeWorker(String id);
+
   /**
    * Sets the hold after a restore. An empty value ends it, so that jobs start again. The change is
    * stored and in effect when this returns.

@@ -3,6 +3,8 @@ package dev.headway.internal.run;
 import dev.headway.core.run.Status;
 import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.internal.worker.DeferredWork;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -60,6 +62,29 @@ public record NodeView(
   /** The jobs at any depth below this flow, or this job alone. */
   public Stream<NodeView> jobs() {
     return flowId == null ? Stream.of(this) : nodes.stream().flatMap(NodeView::jobs);
+  }
+
+  /** The nodes of this flow, each after its parents. */
+  public List<NodeView> nodesInOrder() {
+    Map<String, List<NodeView>> children = new HashMap<>();
+    Map<String, Integer> unseenParents = new HashMap<>();
+    List<NodeView> ordered = new ArrayList<>();
+    for (NodeView node : nodes) {
+      unseenParents.put(node.id(), node.parents().size());
+      node.parents()
+          .forEach(parent -> children.computeIfAbsent(parent, any -> new ArrayList<>()).add(node));
+      if (node.parents().isEmpty()) {
+        ordered.add(node);
+      }
+    }
+    for (int next = 0; next < ordered.size(); next++) {
+      for (NodeView child : children.getOrDefault(ordered.get(next).id(), List.of())) {
+        if (unseenParents.merge(child.id(), -1, Integer::sum) == 0) {
+          ordered.add(child);
+        }
+      }
+    }
+    return ordered;
   }
 
   /** The nodes below this flow that failed by themselves, and not through a node inside them. */

@@ -21,6 +21,9 @@ public sealed interface RunEvent {
   /** There is more to read in the log of an attempt. */
   record LogGrew(long runId, String nestedId, int attempt) implements RunEvent {}
 
+  /** There is more to read in the log of a task of a plan. */
+  record TaskLogGrew(long runId) implements RunEvent {}
+
   /**
    * An attempt at a task of a plan has ended.
    *

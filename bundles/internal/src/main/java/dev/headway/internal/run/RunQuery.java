@@ -5,29 +5,47 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A filter for listing runs. A null flow or user, or an empty set of statuses, matches every run.
+ * A filter for listing runs. An empty set of flows, statuses or users matches every run.
  *
  * @param projectIds null for all projects
  * @param before only runs with a lower id
- * @param from only runs submitted at this time or later; or -1
- * @param until only runs submitted before this time; or -1
+ * @param backfill only the runs of this backfill that no flow-level retry has replaced; or -1
  */
 public record RunQuery(
     @Nullable Set<Long> projectIds,
-    @Nullable String flow,
+    Set<String> flows,
     Set<Status> statuses,
-    @Nullable String user,
+    Set<String> users,
     long before,
-    long from,
-    long until) {
-  /** Creates a query with no limit on the time of submission. */
+    Period period,
+    long backfill) {
+
+  /**
+   * The limits in time. Each is -1 if it is not set.
+   *
+   * @param from only runs submitted at this time or later
+   * @param until only runs submitted before this time
+   * @param activeFrom only runs that had not ended before this time
+   */
+  public record Period(long from, long until, long activeFrom) {
+    public static final Period ANY = new Period(-1, -1, -1);
+  }
+
+  /** Creates a query with no limit in time. A null flow or user matches every run. */
   public RunQuery(
       @Nullable Set<Long> projectIds,
       @Nullable String flow,
       Set<Status> statuses,
       @Nullable String user,
       long before) {
-    this(projectIds, flow, statuses, user, before, -1, -1);
+    this(
+        projectIds,
+        flow == null ? Set.of() : Set.of(flow),
+        statuses,
+        user == null ? Set.of() : Set.of(user),
+        before,
+        Period.ANY,
+        -1);
   }
 
   public static RunQuery ofFlow(long projectId, String flow) {
@@ -35,10 +53,14 @@ public record RunQuery(
   }
 
   public RunQuery withStatus(Status status) {
-    return new RunQuery(projectIds, flow, Set.of(status), user, before, from, until);
+    return new RunQuery(projectIds, flows, Set.of(status), users, before, period, backfill);
   }
 
   public RunQuery withProjects(@Nullable Set<Long> ids) {
-    return new RunQuery(ids, flow, statuses, user, before, from, until);
+    return new RunQuery(ids, flows, statuses, users, before, period, backfill);
+  }
+
+  public RunQuery withNames(Set<String> otherFlows, Set<String> otherUsers) {
+    return new RunQuery(projectIds, otherFlows, statuses, otherUsers, before, period, backfill);
   }
 }

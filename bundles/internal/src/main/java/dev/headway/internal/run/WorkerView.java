@@ -25,6 +25,11 @@ public record WorkerView(
     int runs,
     long lastHeard,
     @Nullable String note) {
+  /** Whether the worker's slots and job types count. A decommissioned worker runs nothing. */
+  public boolean isInService() {
+    return standing != ClusterRules.Standing.DECOMMISSIONED;
+  }
+
   /** Derives a number from a worker's id, because Azkaban's clients identify workers by number. */
   public static int numberOf(String id) {
     return id.hashCode() & Integer.MAX_VALUE;

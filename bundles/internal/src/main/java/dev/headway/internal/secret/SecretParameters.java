@@ -24,6 +24,11 @@ public final class SecretParameters {
     return value.contains("${" + Secret.PREFIX);
   }
 
+  /** Returns the key under which the value of a secret parameter is stored. */
+  static String storedKeyOf(String name) {
+    return PREFIX + name;
+  }
+
   /** Returns the names of a flow's secret parameters. */
   public static List<String> namesIn(FlowDefinition flow) {
     return flow.declarations().values().stream()

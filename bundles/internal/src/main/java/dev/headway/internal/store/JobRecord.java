@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * run costs the same whatever its size.
  *
  * @param job its position in the run's graph
- * @param dueTime when its retry may start; for the top flow, when the run last began or was retried
+ * @param dueTime when it was queued, or when its retry may start; for the top flow, when the run
+ *     last began or was retried
  * @param carriesFailure whether it failed, or did not run because another job failed
  * @param wasLost whether it failed because its attempt was lost
  * @param freeAttempts how many of its attempts do not count against its retries

@@ -136,7 +136,11 @@ public interface JobSubmissionProtocol {
 
   /** Returns the job types that the workers offer. Workers may describe one name differently. */
   default List<JobTypeDescription> jobTypes() {
-    return workers().stream().flatMap(worker -> worker.jobTypes().stream()).distinct().toList();
+    return workers().stream()
+        .filter(WorkerView::isInService)
+        .flatMap(worker -> worker.jobTypes().stream())
+        .distinct()
+        .toList();
   }
 
   /** Whether changes can be stored at present. */

@@ -62,6 +62,10 @@ public interface Backfills {
    */
   List<Wait> waits(Backfill plan);
 
+  /** Returns the state of the intervals that a backfill could cover in the days up to a date. */
+  FlowCalendar calendar(
+      Project project, String flow, Optional<String> schedule, Optional<String> to, int days);
+
   Progress start(Backfill plan);
 
   Progress progress(long id);

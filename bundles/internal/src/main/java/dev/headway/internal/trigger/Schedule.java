@@ -123,6 +123,23 @@ public record Schedule(
         since);
   }
 
+  public Schedule withConditions(List<TriggerDefinition.Dependency> others) {
+    return new Schedule(
+        id,
+        projectId,
+        flow,
+        name,
+        user,
+        timing,
+        options,
+        missed,
+        others,
+        maxWaitMillis,
+        deadline,
+        pause,
+        since);
+  }
+
   public Schedule withTiming(Timing other) {
     return new Schedule(
         id,

@@ -26,6 +26,14 @@ public interface Schedules {
    */
   record View(Schedule schedule, long firstTime, long nextTime) {}
 
+  /**
+   * The ticks that a paused schedule has missed.
+   *
+   * @param missedTicks counted up to one more than the number that can get runs
+   * @param runs how many get a run, unless a backfill has done their intervals
+   */
+  record CatchUp(int missedTicks, int runs) {}
+
   /** Returns all schedules, sorted by id. */
   List<View> list();
 
@@ -53,6 +61,9 @@ public interface Schedules {
 
   /** Returns a schedule's ticks before a time, newest first. */
   List<Tick> ticks(long id, long before, int limit);
+
+  /** Returns what resuming a paused schedule now would do about the ticks that it has missed. */
+  CatchUp catchUp(long id);
 
   /** Returns the waiting ticks of all schedules, oldest first. */
   List<Tick> waitingTicks();

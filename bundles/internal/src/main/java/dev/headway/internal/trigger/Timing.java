@@ -1,5 +1,7 @@
 package dev.headway.internal.trigger;
 
+import dev.headway.core.Times;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,6 +21,15 @@ public record Timing(
   /** Returns the timing that defines the intervals of a flow with no schedule. */
   public static Timing eachMidnight(ZoneId zone) {
     return new Timing("0 0 * * *", null, zone.getId(), -1, -1);
+  }
+
+  /** Parses the end of a range of ticks. A date includes its whole day. */
+  public static long parseEnd(String field, String text, ZoneId zone) {
+    long given = Times.parse(field, text, zone);
+    return Times.isDate(text)
+        ? LocalDate.parse(text.strip()).plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli()
+            - 1
+        : given;
   }
 
   /** Whether it has more than one tick. */

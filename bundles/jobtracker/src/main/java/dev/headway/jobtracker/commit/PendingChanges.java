@@ -182,6 +182,8 @@ public final class PendingChanges {
       events.add(
           new RunEvent.LogGrew(
               attempt.id().run().id(), attempt.job().node().nestedId(), attempt.id().number()));
+    } else {
+      events.add(new RunEvent.TaskLogGrew(attempt.id().run().id()));
     }
   }
 

@@ -68,7 +68,7 @@ public final class WaitingJobs {
 
   public void add(Run run, JobState job, long now) {
     dueSince.put(RunningAttempt.idOf(run, job).task(), Math.max(now, job.dueTime()));
-    if (job.dueTime() > now) {
+    if (job.attempt() > 0 && job.dueTime() > now) {
       retries.add(new DelayedRetry(job.dueTime(), RunningAttempt.idOf(run, job).task()));
     } else {
       enqueue(run, job);

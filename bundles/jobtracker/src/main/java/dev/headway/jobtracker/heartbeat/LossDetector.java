@@ -1,6 +1,8 @@
 package dev.headway.jobtracker.heartbeat;
 
 import dev.headway.core.Durations;
+import dev.headway.core.RefusedException;
+import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Status;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.settings.WorkerSettings;
@@ -110,6 +112,24 @@ public final class LossDetector {
         workers.forget(worker);
       }
     }
+  }
+
+  /** Forgets a decommissioned worker without waiting for it to expire. */
+  public void remove(WorkerState worker, ClusterRules.Standing standing) {
+    if (standing != ClusterRules.Standing.DECOMMISSIONED) {
+      throw RefusedException.conflict(
+          "Decommission worker %s before you remove it.".formatted(worker.id()));
+    }
+    if (worker.lastHeartbeat() != null && !worker.resources().isRemote()) {
+      throw RefusedException.conflict(
+          "Worker %s is part of a server. Restart that server with --slots 0 to remove it."
+              .formatted(worker.id()));
+    }
+    if (worker.poll() != null) {
+      throw RefusedException.conflict(
+          "Worker %s is still stopping its jobs. Try again in a moment.".formatted(worker.id()));
+    }
+    workers.forget(worker);
   }
 
   public boolean isWithinExpiry(long since, long now) {

@@ -94,6 +94,7 @@ public record RunLifecycle(
         changed(run, change);
       } else if (effect instanceof Effect.Paused pause) {
         batch.changes().paused(run, pause);
+        plans.pauseChanged(run.key());
         queue.update(run);
       } else if (effect instanceof Effect.Enqueue enqueue) {
         follows |= !enqueue(run, enqueue.job());

@@ -41,6 +41,12 @@ final class OpenPlans {
     changed.add(plan);
   }
 
+  void markPlansChanged(RunKey run) {
+    owners.keySet().stream()
+        .filter(plan -> plan.record().owner().run().equals(run))
+        .forEach(changed::add);
+  }
+
   void markPlansChanged(RunningAttempt owner) {
     changed.addAll(owner.plans().values());
   }

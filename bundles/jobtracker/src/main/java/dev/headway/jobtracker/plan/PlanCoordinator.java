@@ -191,6 +191,11 @@ public final class PlanCoordinator {
     open.markPlansChanged(owner);
   }
 
+  /** Schedules a review of the plans of a run that was paused or resumed. */
+  public void pauseChanged(RunKey run) {
+    open.markPlansChanged(run);
+  }
+
   /** Reviews every plan that has changed in this batch. */
   public void review(long now) {
     open.reviewDue(

@@ -56,7 +56,7 @@ final class StageSlotRequests {
   /** Adds, replaces or withdraws the stage's slot request to match what the stage now needs. */
   void refresh(RunningAttempt owner, LiveStage stage, long now) {
     Optional<SlotRequest> old = of(stage);
-    boolean hasRoom = stage.hasRoom();
+    boolean hasRoom = stage.hasRoom() && !(owner.run().isPaused() && stage.plan().isPausable());
     Optional<LiveTask> straggler =
         hasRoom && stage.queued().isEmpty() ? stage.straggler(now) : Optional.empty();
     Plan plan = stage.plan().record().plan();

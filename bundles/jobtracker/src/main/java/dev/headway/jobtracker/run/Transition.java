@@ -378,6 +378,7 @@ public final class Transition {
   }
 
   private void enqueue(JobState job, @Nullable String reason) {
+    job.dueTime = Math.max(job.dueTime, now);
     set(job, Status.QUEUED, reason);
     effects.add(new Effect.Enqueue(job));
   }

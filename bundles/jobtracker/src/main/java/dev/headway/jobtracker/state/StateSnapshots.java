@@ -108,7 +108,11 @@ record StateSnapshots(WorkerMatcher matcher, WaitingJobs waiting, long now) {
                     .workers()
                     .find(id)
                     .flatMap(
-                        worker -> worker.silenceReason(now).or(() -> localising(worker, attempt)))
+                        worker ->
+                            worker
+                                .silenceReason(now)
+                                .or(() -> localising(worker, attempt))
+                                .or(() -> heldByPause(worker, attempt)))
                     .ifPresent(reason -> reasons.put(attempt.task().job(), reason)));
     return reasons;
   }
@@ -135,6 +139,18 @@ record StateSnapshots(WorkerMatcher matcher, WaitingJobs waiting, long now) {
               }
             });
     return reasons;
+  }
+
+  private static Optional<String> heldByPause(WorkerState worker, AttemptId id) {
+    return Optional.ofNullable(worker.attempts().get(id))
+        .filter(attempt -> attempt.run().isPaused())
+        .filter(
+            attempt ->
+                attempt.plans().values().stream()
+                    .filter(plan -> plan.isPausable() && !plan.hasEnded())
+                    .flatMap(plan -> plan.stages().stream())
+                    .anyMatch(stage -> !stage.queued().isEmpty()))
+        .map(any -> "Its remaining tasks are waiting for the run to be resumed.");
   }
 
   private static Optional<String> localising(WorkerState worker, AttemptId attempt) {

@@ -335,6 +335,10 @@ public final class TrackerState {
     decommission();
   }
 
+  public void removeWorker(String id) {
+    workers.find(id).ifPresent(worker -> lossDetector.remove(worker, rules.standing(id)));
+  }
+
   private void decommission() {
     rules
         .standings()

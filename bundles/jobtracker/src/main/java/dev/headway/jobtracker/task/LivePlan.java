@@ -236,4 +236,12 @@ public final class LivePlan {
                     ? "Another attempt at the task has succeeded."
                     : task.stage().isDone() ? "Its output is no longer needed." : null);
   }
+
+  /**
+   * Whether a pause of the run holds back the plan's tasks. A planner that watches its plan is a
+   * running program, such as the client of a MapReduce job, and a pause lets those continue.
+   */
+  public boolean isPausable() {
+    return !record().plan().isWatched() && record().plan().parcel() == null;
+  }
 }

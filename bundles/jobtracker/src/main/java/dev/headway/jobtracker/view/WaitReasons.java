@@ -97,7 +97,7 @@ final class WaitReasons {
   }
 
   private String queued(Node node, JobRecord job) {
-    if (job.dueTime() > now) {
+    if (job.attempt() > 0 && job.dueTime() > now) {
       long seconds = (job.dueTime() - now + 999) / 1000;
       return "Waiting "
           + Durations.format(Duration.ofSeconds(seconds))

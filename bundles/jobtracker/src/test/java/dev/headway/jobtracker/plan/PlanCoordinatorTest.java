@@ -11,6 +11,7 @@ import dev.headway.core.task.Plan;
 import dev.headway.core.task.PlanSummary;
 import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
+import dev.headway.internal.run.RunControl;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.jobtracker.fake.FakeProcess;
@@ -122,6 +123,35 @@ class PlanCoordinatorTest {
     succeed("reduce0.1");
     assertThat(summary().status()).isEqualTo(Status.SUCCEEDED);
     assertThat(on(worker)).containsExactly("driver");
+  }
+
+  @Test
+  void aPauseHoldsBackTheItemsOfAFanOutAndSaysSoEvenAfterARestart() {
+    FakeWorker worker = cluster.connect(new FakeWorker("w1", 2));
+    plan(new Plan("p", List.of(maps(4)), null, Plan.Reach.ANYWHERE, null, 2, false, false, null));
+
+    cluster.control(RunControl.PAUSE);
+    succeed("map0.0");
+    assertThat(on(worker)).containsExactly("driver", "map1.0");
+    cluster.restartAndReconnect();
+    succeed("map1.0");
+    assertThat(on(worker)).containsExactly("driver");
+    assertThat(cluster.node("a").reason())
+        .isEqualTo("Its remaining tasks are waiting for the run to be resumed.");
+
+    cluster.control(RunControl.RESUME);
+    assertThat(on(worker)).containsExactly("driver", "map2.0", "map3.0");
+  }
+
+  @Test
+  void aPauseLetsARunningMapReduceJobGoOn() {
+    FakeWorker worker = cluster.connect(new FakeWorker("w1", 1));
+    plan(maps(2));
+
+    cluster.control(RunControl.PAUSE);
+    succeed("map0.0");
+
+    assertThat(on(worker)).containsExactly("driver", "map1.0");
   }
 
   @Test

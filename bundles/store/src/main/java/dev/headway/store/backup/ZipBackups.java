@@ -79,7 +79,8 @@ public final class ZipBackups implements Backups {
           "event_claims",
           "topic_cursors",
           "failing_channels",
-          "backfills");
+          "backfills",
+          "favourites");
 
   /** The first schema version that supported backups. */
   private static final int OLDEST_FORMAT = 7;
@@ -98,7 +99,9 @@ public final class ZipBackups implements Backups {
           "connections",
           12,
           "connection_projects",
-          12);
+          12,
+          "favourites",
+          14);
 
   private static final String VERSION = "version";
   private static final String ARCHIVES = "archives/";

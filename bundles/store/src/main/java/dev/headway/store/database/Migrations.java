@@ -37,7 +37,8 @@ public final class Migrations {
           "V10__override_authors.sql",
           "V11__channels_and_topics.sql",
           "V12__connections_and_deferrals.sql",
-          "V13__environments_and_upload_tokens.sql");
+          "V13__environments_and_upload_tokens.sql",
+          "V14__favourites.sql");
 
   /** In both dialects, a schema version has the same tables with the same column order. */
   public static final List<String> POSTGRESQL =
@@ -50,7 +51,8 @@ public final class Migrations {
           "V10__override_authors.sql",
           "V11__channels_and_topics.sql",
           "V12__connections_and_deferrals.sql",
-          "V13__environments_and_upload_tokens.sql");
+          "V13__environments_and_upload_tokens.sql",
+          "V14__favourites.sql");
 
   public static final int VERSION = SQLITE.size();
 

@@ -70,6 +70,7 @@ public final class ProjectPurge {
             "topic_cursors",
             "failing_channels",
             "backfills",
+            "favourites",
             "project_versions")) {
       session.update("DELETE FROM " + table + " WHERE project_id = ?", projectId);
     }

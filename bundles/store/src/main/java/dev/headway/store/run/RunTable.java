@@ -143,23 +143,45 @@ public final class RunTable {
    */
   private static WhereClause filter(SqlSession session, RunQuery query, Set<Status> statuses)
       throws SQLException {
+    RunQuery.Period period = query.period();
     WhereClause filter =
         new WhereClause()
             .and(
                 "id < ?",
                 Math.min(
                     query.before(),
-                    query.until() < 0 ? Long.MAX_VALUE : firstAt(session, query.until())));
-    if (query.from() >= 0) {
-      filter.and("id >= ?", firstAt(session, query.from()));
+                    period.until() < 0 ? Long.MAX_VALUE : firstAt(session, period.until())));
+    if (period.from() >= 0) {
+      filter.and("id >= ?", firstAt(session, period.from()));
+    }
+    if (period.activeFrom() >= 0) {
+      filter.and("id >= ?", firstActive(session, period.activeFrom()));
+      filter.and("(end_time + 0 = -1 OR end_time + 0 >= ?)", period.activeFrom());
+    }
+    if (query.backfill() >= 0) {
+      filter.and("source = 'BACKFILL' AND retried_as = -1 AND origin_id = ?", query.backfill());
     }
     Optional.ofNullable(query.projectIds()).ifPresent(ids -> filter.andIn("project_id", ids));
-    Optional.ofNullable(query.flow()).ifPresent(flow -> filter.and("flow = ?", flow));
-    Optional.ofNullable(query.user()).ifPresent(user -> filter.and("submit_user = ?", user));
+    if (!query.flows().isEmpty()) {
+      filter.andIn("flow", query.flows());
+    }
+    if (!query.users().isEmpty()) {
+      filter.andIn("submit_user", query.users());
+    }
     if (!statuses.isEmpty()) {
       filter.andIn("status", statuses.stream().map(Status::name).toList());
     }
     return filter;
+  }
+
+  /** The additions keep the database from scanning the runs in the order of their ids. */
+  private static long firstActive(SqlSession session, long time) throws SQLException {
+    return session.queryLong(
+        """
+      SELECT coalesce(min(id), ?) FROM (SELECT min(id + 0) AS id FROM runs WHERE end_time >= 0 AND end_time >= ?
+        UNION ALL SELECT min(id + 0) FROM runs WHERE end_time = -1) firsts""",
+        Long.MAX_VALUE,
+        time);
   }
 
   private static long firstAt(SqlSession session, long time) throws SQLException {

@@ -83,6 +83,7 @@ public final class SqlUserStore implements UserStore {
           int deleted = session.update("DELETE FROM users WHERE name = ?", name);
           if (deleted > 0) {
             endLogins(session, name, true);
+            session.update("DELETE FROM favourites WHERE user_name = ?", name);
           }
           return deleted;
         });

@@ -21,7 +21,6 @@ import dev.headway.triggers.interval.IntervalEvaluator;
 import dev.headway.triggers.interval.IntervalState;
 import dev.headway.triggers.schedule.ScheduleManager;
 import java.time.Clock;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -86,7 +85,7 @@ record BackfillPlanner(
         null);
   }
 
-  private Optional<Schedule> scheduleFor(Project project, String flow, Optional<String> name) {
+  Optional<Schedule> scheduleFor(Project project, String flow, Optional<String> name) {
     List<Schedule> all =
         scheduleManager.ofFlow(project.id(), flow).stream().map(Schedules.View::schedule).toList();
     if (name.isPresent()) {
@@ -115,17 +114,7 @@ record BackfillPlanner(
     ZoneId zone = ZoneId.of(timing.zone());
     long from = Times.parse("from", request.from(), zone);
     long given = Times.parse("to", request.to(), zone);
-    long to =
-        Times.isDate(request.to())
-            ? Instant.ofEpochMilli(given)
-                    .atZone(zone)
-                    .toLocalDate()
-                    .plusDays(1)
-                    .atStartOfDay(zone)
-                    .toInstant()
-                    .toEpochMilli()
-                - 1
-            : given;
+    long to = Timing.parseEnd("to", request.to(), zone);
     if (to < from || given > clock.millis()) {
       throw RefusedException.invalid(
           to < from ? "'to' is before 'from'." : "'to' is in the future.");
@@ -162,10 +151,7 @@ record BackfillPlanner(
     return IntStream.range(0, all.size())
         .filter(index -> !intervalStates.get(index).isDoneOrInProgress())
         .filter(
-            index ->
-                choice == Backfills.Choice.MISSING
-                    || intervalStates.get(index).runs().stream()
-                        .anyMatch(run -> run.hasFailed() || run.succeededPastFailure()))
+            index -> choice == Backfills.Choice.MISSING || intervalStates.get(index).hasFailedRun())
         .mapToObj(all::get)
         .collect(Collectors.toCollection(ArrayList::new));
   }

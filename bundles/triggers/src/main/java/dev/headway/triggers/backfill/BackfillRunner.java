@@ -16,6 +16,7 @@ import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Backfills;
 import dev.headway.internal.trigger.Firing;
+import dev.headway.internal.trigger.FlowCalendar;
 import dev.headway.internal.trigger.Timetable;
 import dev.headway.triggers.condition.TriggerConditionEvaluator;
 import dev.headway.triggers.interval.IntervalCompletion;
@@ -93,6 +94,13 @@ public final class BackfillRunner implements Backfills {
               .formatted(flow));
     }
     return plan;
+  }
+
+  @Override
+  public FlowCalendar calendar(
+      Project project, String flow, Optional<String> schedule, Optional<String> to, int days) {
+    return new CalendarReader(store, completion, planner.timetables(), planner.clock())
+        .read(project.id(), flow, planner.scheduleFor(project, flow, schedule), to, days);
   }
 
   @Override

@@ -24,6 +24,10 @@ public record IntervalState(
     return isDone || hasFullRunInProgress;
   }
 
+  public boolean hasFailedRun() {
+    return runs.stream().anyMatch(run -> run.hasFailed() || run.succeededPastFailure());
+  }
+
   /** Describes the missing jobs of a partly done interval, as in "publish has not succeeded". */
   public Optional<String> describeMissingJobs() {
     String names =

@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** A schedule in memory, with the times of its last handled tick and its next tick. */
 final class ScheduleEntry {
@@ -86,6 +87,25 @@ final class ScheduleEntry {
         schedule,
         timetable.next(timing.start() - 1).orElse(timing.start()),
         schedule.pause() != null || next == Long.MAX_VALUE ? -1 : next);
+  }
+
+  Schedules.CatchUp catchUp(long now) {
+    boolean canMiss = schedule.pause() != null && !Schedule.CREATED_PAUSED.equals(schedule.pause());
+    int missed =
+        (int)
+            LongStream.iterate(
+                    next,
+                    time -> canMiss && time <= now,
+                    time -> timetable.next(time).orElse(Long.MAX_VALUE))
+                .limit(MAX_MISSED_TICKS + 1L)
+                .count();
+    int limit =
+        switch (schedule.missed()) {
+          case NONE -> 0;
+          case LATEST -> 1;
+          case ALL -> MAX_MISSED_TICKS;
+        };
+    return new Schedules.CatchUp(missed, Math.min(missed, limit));
   }
 
   /**

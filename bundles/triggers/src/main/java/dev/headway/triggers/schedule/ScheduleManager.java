@@ -303,6 +303,11 @@ public final class ScheduleManager implements Schedules {
   }
 
   @Override
+  public synchronized CatchUp catchUp(long id) {
+    return entry(id).catchUp(clock.millis());
+  }
+
+  @Override
   public List<Tick> waitingTicks() {
     return store.waitingTicks();
   }

@@ -22,11 +22,18 @@ public final class ConsoleAssets implements RouteGroup {
 
   private static final Map<String, String> TYPES =
       Map.of(
-          "main.js", "text/javascript;charset=utf-8",
-          "layout.js", "text/javascript;charset=utf-8",
-          "main.css", "text/css;charset=utf-8",
-          "icon.svg", "image/svg+xml",
-          "licences.txt", Reply.PLAIN);
+          "main.js",
+          "text/javascript;charset=utf-8",
+          "layout.js",
+          "text/javascript;charset=utf-8",
+          "plot.js",
+          "text/javascript;charset=utf-8",
+          "main.css",
+          "text/css;charset=utf-8",
+          "icon.svg",
+          "image/svg+xml",
+          "licences.txt",
+          Reply.PLAIN);
 
   /**
    * A checksum that is added to each URL, so that a browser can cache a file for ever and still

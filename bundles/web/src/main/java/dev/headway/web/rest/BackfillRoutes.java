@@ -1,23 +1,32 @@
 package dev.headway.web.rest;
 
+import dev.headway.api.json.Description;
 import dev.headway.api.schedule.BackfillJson;
 import dev.headway.api.schedule.BackfillPlan;
 import dev.headway.api.schedule.BackfillRequest;
 import dev.headway.api.schedule.BackfillWait;
 import dev.headway.application.BackfillService;
 import dev.headway.core.Times;
+import dev.headway.internal.secret.SecretParameters;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The routes for backfills, which run flows for past times. */
 record BackfillRoutes(BackfillService backfills) {
   private static final String OF_FLOW = "/projects/{project}/flows/{flow}/backfills";
+
+  record BackfillFilter(
+      Optional<String> project,
+      @Description(PageQuery.AFTER) Optional<String> after,
+      @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
 
   void addTo(Routes routes) {
     routes
@@ -65,17 +74,23 @@ record BackfillRoutes(BackfillService backfills) {
             "GET /backfills",
             "listBackfills",
             "The backfills that the caller may read, newest first.")
-        .taking(PageQuery.class)
+        .taking(BackfillFilter.class)
         .lists(
             BackfillJson.class,
-            (invocation, page) ->
-                page.of(
-                    backfills
-                        .list(invocation.caller(), page.afterId(Long.MAX_VALUE), page.size() + 1)
-                        .stream()
-                        .map(BackfillRoutes::toJson)
-                        .toList(),
-                    BackfillJson::id));
+            (invocation, filter) -> {
+              PageQuery page = new PageQuery(filter.after(), filter.limit());
+              return page.of(
+                  backfills
+                      .list(
+                          invocation.caller(),
+                          filter.project(),
+                          page.afterId(Long.MAX_VALUE),
+                          page.size() + 1)
+                      .stream()
+                      .map(BackfillRoutes::toJson)
+                      .toList(),
+                  BackfillJson::id);
+            });
     routes
         .add("GET /backfills/{id}", "getBackfill", "A backfill and its progress. Needs READ.")
         .answers(
@@ -109,6 +124,10 @@ record BackfillRoutes(BackfillService backfills) {
     Backfill backfill = details.progress().backfill();
     Map<String, Integer> runs = new LinkedHashMap<>();
     details.progress().runs().forEach((status, count) -> runs.put(status.name(), count));
+    List<Instant> times =
+        backfill.intervals().stream()
+            .map(interval -> Instant.ofEpochMilli(interval.end()))
+            .toList();
     return new BackfillJson(
         backfill.id(),
         details.project(),
@@ -117,6 +136,12 @@ record BackfillRoutes(BackfillService backfills) {
         backfill.state(),
         Optional.ofNullable(details.progress().reason()),
         Instant.ofEpochMilli(backfill.createTime()),
+        times.stream().min(Comparator.naturalOrder()),
+        times.stream().max(Comparator.naturalOrder()),
+        Optional.of(backfill.zone()),
+        Optional.of(backfill.choice()),
+        Optional.of(times.size() > 1 && times.get(0).isAfter(times.get(1))),
+        Optional.of(SecretParameters.shown(backfill.options().parameters(), details.masks())),
         backfill.parallel(),
         backfill.intervals().size(),
         runs);

@@ -1,6 +1,7 @@
 package dev.headway.web.rest;
 
 import dev.headway.application.ApplicationServices;
+import dev.headway.application.history.HistoryServices;
 import dev.headway.auth.login.Authenticator;
 import dev.headway.core.Settings;
 import dev.headway.web.rest.route.RestRoutes;
@@ -28,13 +29,23 @@ public final class BuiltInRoutes implements RestRoutes {
 
   @Override
   public void addTo(Routes table) {
+    HistoryServices history = application.history();
+    RunMapper mapper = new RunMapper(history.statistics(), settings.clock());
     new ProjectRoutes(application.projects()).addTo(table);
     new VersionRoutes(application.projects(), application.uploads()).addTo(table);
     new GrantRoutes(application.grants()).addTo(table);
     new FileRoutes(application.files()).addTo(table);
-    new FlowRoutes(application.flows(), application.parameters(), application.runs()).addTo(table);
-    new GridRoutes(application.runs()).addTo(table);
-    new RunRoutes(application.runs()).addTo(table);
+    new FlowRoutes(application.flows(), application.parameters(), application.runs(), mapper)
+        .addTo(table);
+    new DirectoryRoutes(
+            application.directory(),
+            application.runs(),
+            application.schedules(),
+            history.statistics())
+        .addTo(table);
+    new GridRoutes(application.runs(), mapper, history.statistics()).addTo(table);
+    new RunRoutes(application.runs(), mapper).addTo(table);
+    new RunListRoutes(application.runs(), history.search(), mapper).addTo(table);
     new ApprovalRoutes(application.approvals()).addTo(table);
     new TaskRoutes(application.runs()).addTo(table);
     new LogRoutes(application.logs()).addTo(table);
@@ -44,12 +55,17 @@ public final class BuiltInRoutes implements RestRoutes {
             application.site(),
             application.ownership(),
             application.notices(),
-            application.approvals())
+            application.approvals(),
+            mapper)
         .addTo(table);
+    new ActivityRoutes(history.activity()).addTo(table);
     new NoticeRoutes(application.notices()).addTo(table);
     new ScheduleRoutes(application.schedules(), settings.clock()).addTo(table);
     new TimelineRoutes(application.schedules(), settings.clock()).addTo(table);
+    new TimelineChartRoutes(application.schedules(), history.timeline(), settings.clock())
+        .addTo(table);
     new BackfillRoutes(application.backfills()).addTo(table);
+    new CalendarRoutes(application.backfills()).addTo(table);
     new ConnectionRoutes(application.connections()).addTo(table);
     new UserRoutes(application.users(), application.projects(), authenticator).addTo(table);
     new OwnershipRoutes(application.ownership()).addTo(table);

@@ -28,10 +28,19 @@ record ClusterRoutes(ClusterService cluster) {
         routes,
         "decommission",
         ClusterRules.Standing.DECOMMISSIONED,
-        "Removes a worker at once, abandoning all its work, and stops it if it can be reached.");
+        "Takes a worker out of service at once, abandoning all its work, and stops it if it can be reached.");
     addStanding(
         routes, "resume", ClusterRules.Standing.ACTIVE, "Lets a worker have new runs again.");
 
+    routes
+        .add(
+            "DELETE /workers/{name}",
+            "removeWorker",
+            "Takes a decommissioned worker off the list. If it connects again, it is told to stop."
+                + ADMINS)
+        .does(
+            (invocation, none) ->
+                cluster.removeWorker(invocation.caller(), invocation.text("name")));
     routes
         .add("GET /queues", "listQueues", "The queues, by name.")
         .taking(PageQuery.class)

@@ -21,7 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The flows of a project's latest version. */
-record FlowRoutes(FlowService flows, ParameterService parameters, RunService runs) {
+record FlowRoutes(
+    FlowService flows, ParameterService parameters, RunService runs, RunMapper mapper) {
   private static final int RECENT_RUNS = 10;
   private static final String FLOW = "/projects/{project}/flows/{flow}";
 
@@ -173,7 +174,7 @@ record FlowRoutes(FlowService flows, ParameterService parameters, RunService run
                 0,
                 RECENT_RUNS)
             .stream()
-            .map(RunMapper::toJson)
+            .map(mapper::toJson)
             .toList());
   }
 

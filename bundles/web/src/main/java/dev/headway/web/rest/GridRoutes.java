@@ -3,13 +3,15 @@ package dev.headway.web.rest;
 import dev.headway.api.json.Description;
 import dev.headway.api.run.RunJson;
 import dev.headway.application.RunService;
+import dev.headway.application.history.DurationStatistics;
+import dev.headway.application.history.JobHistory;
 import dev.headway.core.run.Status;
+import dev.headway.internal.history.RunHistory;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunQuery;
 import dev.headway.web.rest.route.Invocation;
 import dev.headway.web.rest.route.Routes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +21,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The route for the grid, which shows the status of each job of a flow in each of its runs. */
-record GridRoutes(RunService runs) {
+record GridRoutes(RunService runs, RunMapper mapper, DurationStatistics statistics) {
   private static final int MAX_RUNS = 40;
   private static final int MAX_ROWS = 300;
 
@@ -35,11 +37,14 @@ record GridRoutes(RunService runs) {
       @Description("Newest first: up to 40.") List<RunJson> runs,
       @Description("Up to 300, in the order in which they can run.") List<GridRow> rows,
       @Description("How many rows there would be with no limit.") int rowCount,
+      @Description("Of the working time of the successful runs.") Optional<TrendJson> trend,
       @Description("Pass it as 'after' to get the older runs.") Optional<Long> next) {}
 
   record GridRow(
       @Description("Its nested id.") String job,
-      @Description("One cell for each run that has the job.") List<GridCell> cells) {}
+      @Description("One cell for each run that has the job.") List<GridCell> cells,
+      @Description("Of the runs that have ended, if it succeeded in one.")
+          Optional<TrendJson> trend) {}
 
   record GridCell(
       long run,
@@ -85,15 +90,29 @@ record GridRoutes(RunService runs) {
                   rows.computeIfAbsent(job.nestedId(), any -> new ArrayList<>())
                       .add(cell(run.run().id(), job)));
       jobsRead += jobs.size();
-      shown.add(RunMapper.toJson(run));
+      shown.add(mapper.toJson(run));
     }
+    List<RunHistory.EndedRun> ended =
+        listed.stream()
+            .limit(shown.size())
+            .map(RunService.ListedRun::run)
+            .filter(run -> run.status().isFinal())
+            .map(run -> new RunHistory.EndedRun(run.id(), run.status(), run.endTime()))
+            .toList();
+    Map<String, JobHistory> histories = statistics.jobsOf(ended);
     return new Grid(
         shown,
         rows.entrySet().stream()
             .limit(MAX_ROWS)
-            .map(row -> new GridRow(row.getKey(), row.getValue()))
+            .map(
+                row ->
+                    new GridRow(
+                        row.getKey(),
+                        row.getValue(),
+                        Optional.ofNullable(histories.get(row.getKey())).flatMap(TrendJson::of)))
             .toList(),
         rows.size(),
+        statistics.ofRuns(ended).map(TrendJson::of),
         shown.size() < listed.size()
             ? Optional.of(shown.get(shown.size() - 1).id())
             : Optional.empty());
@@ -111,25 +130,7 @@ record GridRoutes(RunService runs) {
 
   /** Returns the jobs in topological order, each after its parents. */
   private static Stream<NodeView> inOrder(NodeView flow) {
-    Map<String, List<NodeView>> children = new HashMap<>();
-    Map<String, Integer> unseenParents = new HashMap<>();
-    List<NodeView> ordered = new ArrayList<>();
-    for (NodeView node : flow.nodes()) {
-      unseenParents.put(node.id(), node.parents().size());
-      node.parents()
-          .forEach(parent -> children.computeIfAbsent(parent, any -> new ArrayList<>()).add(node));
-      if (node.parents().isEmpty()) {
-        ordered.add(node);
-      }
-    }
-    for (int next = 0; next < ordered.size(); next++) {
-      for (NodeView child : children.getOrDefault(ordered.get(next).id(), List.of())) {
-        if (unseenParents.merge(child.id(), -1, Integer::sum) == 0) {
-          ordered.add(child);
-        }
-      }
-    }
-    return ordered.stream()
+    return flow.nodesInOrder().stream()
         .flatMap(node -> node.flowId() == null ? Stream.of(node) : inOrder(node));
   }
 }

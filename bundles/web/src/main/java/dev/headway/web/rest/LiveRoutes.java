@@ -1,6 +1,7 @@
 package dev.headway.web.rest;
 
 import dev.headway.api.json.Description;
+import dev.headway.api.json.None;
 import dev.headway.api.run.JobChange;
 import dev.headway.api.run.LogPiece;
 import dev.headway.api.run.RunChange;
@@ -18,16 +19,28 @@ record LiveRoutes(RunService runs, LogService logs) {
           Optional<Long> run,
       @Description("True to leave out the job events.") Optional<Boolean> isBrief) {}
 
-  record RunLogStart(@Description(LogRoutes.OFFSET) Optional<Long> offset) {}
+  static final String WITH_CHANGES =
+      "True to send a change event whenever the run or one of its jobs has changed, which saves a second stream.";
+
+  record RunLogStart(
+      @Description(LogRoutes.OFFSET) Optional<Long> offset,
+      @Description(WITH_CHANGES) Optional<Boolean> withChanges) {}
+
+  record TaskLogStart(
+      @Description("The attempt of the task.") int attempt,
+      @Description(LogRoutes.OFFSET) Optional<Long> offset,
+      @Description(WITH_CHANGES) Optional<Boolean> withChanges) {}
 
   record JobLogStart(
       @Description("Follows only this attempt. Default: the latest attempt, and any later ones.")
           Optional<Integer> attempt,
-      @Description(LogRoutes.OFFSET) Optional<Long> offset) {}
+      @Description(LogRoutes.OFFSET) Optional<Long> offset,
+      @Description(WITH_CHANGES) Optional<Boolean> withChanges) {}
 
   void addTo(Routes routes) {
     Map<String, Class<?>> changes = Map.of("run", RunChange.class, "job", JobChange.class);
-    Map<String, Class<?>> log = Map.of("log", LogPiece.class, "end", LogFeed.LogEnd.class);
+    Map<String, Class<?>> log =
+        Map.of("log", LogPiece.class, "end", LogFeed.LogEnd.class, "change", None.class);
     routes
         .add(
             "GET /events",
@@ -61,8 +74,8 @@ record LiveRoutes(RunService runs, LogService logs) {
                     logs,
                     invocation,
                     Optional.empty(),
-                    Optional.empty(),
-                    start.offset().orElse(0L)));
+                    start.offset().orElse(0L),
+                    start.withChanges().orElse(false)));
     routes
         .add(
             "GET /runs/{run}/jobs/{job}/log/stream",
@@ -76,8 +89,24 @@ record LiveRoutes(RunService runs, LogService logs) {
                     runs,
                     logs,
                     invocation,
-                    Optional.of(invocation.text("job")),
                     start.attempt(),
-                    start.offset().orElse(0L)));
+                    start.offset().orElse(0L),
+                    start.withChanges().orElse(false)));
+    routes
+        .add(
+            "GET /runs/{run}/jobs/{job}/tasks/{task}/log/stream",
+            "followTaskLog",
+            "A task's log, until its job ends. Last-Event-ID resumes it. Needs READ.")
+        .taking(TaskLogStart.class)
+        .streams(
+            log,
+            (invocation, start) ->
+                new LogFeed(
+                    runs,
+                    logs,
+                    invocation,
+                    Optional.of(start.attempt()),
+                    start.offset().orElse(0L),
+                    start.withChanges().orElse(false)));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.api.json.Description;
 import dev.headway.api.json.Json;
+import dev.headway.api.json.None;
 import dev.headway.api.run.LogPiece;
 import dev.headway.application.LogService;
 import dev.headway.application.RunEventQueue;
@@ -15,6 +16,7 @@ import dev.headway.internal.log.LogPage;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunEvent;
 import dev.headway.web.rest.route.Invocation;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
@@ -39,6 +41,8 @@ final class LogFeed implements EventStream.Source {
   private final LogService logs;
   private final Invocation invocation;
   private final Optional<String> job;
+  private final OptionalInt task;
+  private final boolean sendsChanges;
   private final boolean followsRetries;
   private int attempt;
   private long offset;
@@ -50,13 +54,18 @@ final class LogFeed implements EventStream.Source {
       RunService runs,
       LogService logs,
       Invocation invocation,
-      Optional<String> job,
       Optional<Integer> only,
-      long offset) {
+      long offset,
+      boolean sendsChanges) {
     this.runs = runs;
     this.logs = logs;
     this.invocation = invocation;
-    this.job = job;
+    this.job = invocation.path().optional("job");
+    this.task =
+        invocation.path().has("task")
+            ? OptionalInt.of(invocation.path().count("task"))
+            : OptionalInt.empty();
+    this.sendsChanges = sendsChanges;
     this.followsRetries = only.isEmpty();
     int latest = readState().attempt();
     Optional<Matcher> resumed =
@@ -78,10 +87,22 @@ final class LogFeed implements EventStream.Source {
   public EventStream.State sendTo(EventStream stream) {
     Caller reader = invocation.currentCaller().get();
     boolean hasChanged = false;
+    boolean hasNews = false;
     RunEventQueue changes = requireNonNull(eventQueue);
     do {
-      hasChanged |= changes.next(() -> reader).stream().anyMatch(this::changesState);
+      List<RunEvent> events = changes.next(() -> reader);
+      hasChanged |= events.stream().anyMatch(this::changesState);
+      hasNews |=
+          events.stream()
+              .anyMatch(
+                  event ->
+                      event instanceof RunEvent.RunChanged
+                          || event instanceof RunEvent.JobChanged
+                          || event instanceof RunEvent.TaskEnded);
     } while (changes.hasMore());
+    if (sendsChanges && hasNews) {
+      stream.send("change", Optional.empty(), Json.write(new None()));
+    }
     // Read the state before the log, so that the end event is sent only after all the text.
     if (state == null || hasChanged) {
       state = readState();
@@ -100,7 +121,7 @@ final class LogFeed implements EventStream.Source {
       offset = 0;
       return EventStream.State.MORE;
     }
-    if (state.isOver() || attempt < state.attempt()) {
+    if (state.isOver() || (task.isEmpty() && attempt < state.attempt())) {
       stream.send("end", Optional.empty(), Json.write(new LogEnd(state.status())));
       return EventStream.State.END;
     }
@@ -117,7 +138,7 @@ final class LogFeed implements EventStream.Source {
   private LogPage read(Caller reader) {
     return logs.page(
         reader,
-        new LogService.LogId(invocation.run(), job, OptionalInt.empty(), OptionalInt.of(attempt)),
+        new LogService.LogId(invocation.run(), job, task, OptionalInt.of(attempt)),
         offset,
         CHUNK_BYTES);
   }

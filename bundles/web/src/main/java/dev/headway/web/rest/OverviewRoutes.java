@@ -37,7 +37,8 @@ record OverviewRoutes(
     SiteService site,
     OwnershipService ownership,
     NoticeService notices,
-    ApprovalService approvals) {
+    ApprovalService approvals,
+    RunMapper mapper) {
   private static final int MAX_NAMES = 5;
 
   void addTo(Routes routes) {
@@ -53,13 +54,19 @@ record OverviewRoutes(
     List<ScheduleService.ScheduleDetails> schedules = overviewService.schedules(caller);
     List<OverviewService.UnfinishedRun> running =
         overviewService.unfinished(caller, OverviewService.RUNNING_STATUSES);
+    List<OverviewService.UnfinishedRun> held =
+        overviewService.unfinished(caller, OverviewService.WAITING_STATUSES);
+    List<OverviewService.UnfinishedRun> finishing =
+        held.stream()
+            .filter(run -> run.flow().jobs().anyMatch(job -> job.status() == Status.RUNNING))
+            .toList();
     List<ApprovalService.VisibleApproval> asked = approvals.list(caller);
     return new Overview(
         overviewService.failed(caller).stream()
             .map(
                 failure ->
                     new FailedFlow(
-                        RunMapper.toJson(failure.last()), failure.count(), failure.hasRecovered()))
+                        mapper.toJson(failure.last()), failure.count(), failure.hasRecovered()))
             .toList(),
         asked.stream()
             .sorted(Comparator.comparing(approval -> !approval.mayDecide()))
@@ -72,15 +79,15 @@ record OverviewRoutes(
                     .map(run -> delay(run, "It has broken an SLA, and has not ended.")),
                 overviewService.lateTicks(schedules).stream().map(OverviewRoutes::delay))
             .toList(),
-        running.stream().map(OverviewRoutes::progress).toList(),
-        overviewService.count(caller, OverviewService.RUNNING_STATUSES),
+        Stream.concat(running.stream(), finishing.stream()).map(this::progress).toList(),
+        overviewService.count(caller, OverviewService.RUNNING_STATUSES) + finishing.size(),
         Stream.of(
-                overviewService.unfinished(caller, OverviewService.WAITING_STATUSES).stream()
+                held.stream()
                     .map(
-                        held ->
+                        run ->
                             delay(
-                                held.listed(),
-                                requireNonNullElse(held.flow().reason(), "Waiting for its turn."))),
+                                run.listed(),
+                                requireNonNullElse(run.flow().reason(), "Waiting for its turn."))),
                 running.stream().flatMap(run -> queued(run).stream()),
                 overviewService.waitingTicks(schedules).stream().map(OverviewRoutes::delay))
             .flatMap(Function.identity())
@@ -104,10 +111,10 @@ record OverviewRoutes(
         channel.last().error());
   }
 
-  private static RunProgress progress(OverviewService.UnfinishedRun run) {
+  private RunProgress progress(OverviewService.UnfinishedRun run) {
     List<NodeView> jobs = run.flow().jobs().toList();
     return new RunProgress(
-        RunMapper.toJson(run.listed()),
+        mapper.toJson(run),
         jobs.size(),
         (int) jobs.stream().filter(job -> job.status().isFinal()).count(),
         jobs.stream()
@@ -160,10 +167,10 @@ record OverviewRoutes(
   }
 
   private ClusterHealth health() {
-    List<WorkerView> workers = site.workers();
+    List<WorkerView> workers = site.workers().stream().filter(WorkerView::isInService).toList();
     List<String> warnings = new ArrayList<>();
     if (workers.isEmpty()) {
-      warnings.add("No worker is connected, so no job can start.");
+      warnings.add("No worker is in service, so no job can start.");
     }
     if (overviewService.isHeld()) {
       warnings.add(

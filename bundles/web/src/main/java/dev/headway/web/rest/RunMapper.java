@@ -9,32 +9,46 @@ import dev.headway.api.run.RunJson;
 import dev.headway.api.run.RunJson.Details;
 import dev.headway.api.run.RunJson.PastAttempt;
 import dev.headway.api.run.RunJson.RunNode;
+import dev.headway.application.OverviewService;
 import dev.headway.application.RunService;
+import dev.headway.application.history.DurationStatistics;
+import dev.headway.internal.history.WorkTime;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.run.RunView;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.worker.DeferredWork;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Turns the application layer's runs into the API's. */
-final class RunMapper {
-  private RunMapper() {}
-
-  static RunJson toJson(RunService.ListedRun listed) {
-    return toJson(listed.run(), listed.project(), Optional.empty());
+record RunMapper(DurationStatistics statistics, Clock clock) {
+  RunJson toJson(RunService.ListedRun listed) {
+    return toJson(listed.run(), listed.project(), Optional.empty(), Optional.empty());
   }
 
-  static RunJson toJson(RunService.RunDetails details) {
+  RunJson toJson(OverviewService.UnfinishedRun run) {
     return toJson(
-        details.view().summary(), details.view().project().projectName(), Optional.of(details));
+        run.listed().run(), run.listed().project(), Optional.of(run.flow()), Optional.empty());
   }
 
-  private static RunJson toJson(
-      RunSummary run, String project, Optional<RunService.RunDetails> details) {
+  RunJson toJson(RunService.RunDetails details) {
+    return toJson(
+        details.view().summary(),
+        details.view().project().projectName(),
+        Optional.of(details.view().flow()),
+        Optional.of(details));
+  }
+
+  private RunJson toJson(
+      RunSummary run,
+      String project,
+      Optional<NodeView> nodes,
+      Optional<RunService.RunDetails> details) {
+    WorkTime work = statistics.workTime(run);
     Optional<RunView> view = details.map(RunService.RunDetails::view);
     return new RunJson(
         run.id(),
@@ -53,6 +67,16 @@ final class RunMapper {
         Instant.ofEpochMilli(run.submitTime()),
         UnsetValues.time(run.startTime()),
         UnsetValues.time(run.endTime()),
+        Optional.of(work.millis()).filter(any -> run.startTime() >= 0),
+        UnsetValues.time(work.since()),
+        nodes
+            .flatMap(flow -> statistics.estimate(run, flow, clock.millis()))
+            .map(
+                estimate ->
+                    new RunJson.Estimate(
+                        Instant.ofEpochMilli(estimate.endTime()),
+                        estimate.usualMillis(),
+                        estimate.slowJob())),
         UnsetValues.id(run.lineage().follows()),
         UnsetValues.id(run.lineage().parent()),
         UnsetValues.id(run.retriedAs()),
@@ -63,6 +87,7 @@ final class RunMapper {
         Instant.ofEpochMilli(run.occasion().logicalTime()),
         Instant.ofEpochMilli(run.occasion().intervalStart()),
         Instant.ofEpochMilli(run.occasion().intervalEnd()),
+        Optional.of(run.occasion().zone()),
         details.map(found -> OptionsJson.of(run.options(), found.masks(), true)),
         details.map(found -> nodes(found.view().flow(), found.masks())));
   }

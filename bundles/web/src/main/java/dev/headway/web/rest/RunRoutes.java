@@ -2,44 +2,26 @@ package dev.headway.web.rest;
 
 import dev.headway.api.json.Description;
 import dev.headway.api.json.None;
-import dev.headway.api.json.Page;
 import dev.headway.api.run.OptionsJson;
 import dev.headway.api.run.Retry;
 import dev.headway.api.run.RunJson;
 import dev.headway.api.run.Submission;
 import dev.headway.api.run.Success;
 import dev.headway.application.RunService;
-import dev.headway.core.Times;
-import dev.headway.core.run.Status;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.project.ResolvedProperty;
 import dev.headway.internal.run.JobControl;
 import dev.headway.internal.run.RetryOptions;
 import dev.headway.internal.run.RunControl;
-import dev.headway.internal.run.RunQuery;
 import dev.headway.internal.run.Strictness;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.web.rest.route.Invocation;
-import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The routes that start, read and control runs. */
-record RunRoutes(RunService runs) {
-
-  record RunFilter(
-      Optional<String> project,
-      Optional<String> flow,
-      Optional<List<Status>> status,
-      Optional<String> user,
-      @Description("Only runs submitted at or after this date or time; with no offset, in UTC.")
-          Optional<String> from,
-      @Description("Only runs submitted before this date or time.") Optional<String> until,
-      @Description(PageQuery.AFTER) Optional<String> after,
-      @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
+record RunRoutes(RunService runs, RunMapper mapper) {
 
   record PropertyQuery(@Description("Default: the latest.") Optional<Integer> attempt) {}
 
@@ -93,15 +75,27 @@ record RunRoutes(RunService runs) {
               return new Submission(run.runId(), run.warnings());
             });
     routes
-        .add("GET /runs", "listRuns", "The runs that the caller may read, newest first.")
-        .taking(RunFilter.class)
-        .lists(RunJson.class, this::list);
+        .add(
+            "POST /runs/{run}/repeat",
+            "repeatRun",
+            "Starts a new run of a run's flow, on the latest version. A value that is sent back masked keeps that run's secret. Needs EXECUTE.")
+        .taking(OptionsJson.class)
+        .creates(
+            Submission.class,
+            (invocation, options) -> {
+              JobSubmissionProtocol.Submitted run =
+                  runs.repeat(
+                      invocation.caller(),
+                      invocation.run(),
+                      options.toOptions(),
+                      options.logicalTime());
+              return new Submission(run.runId(), run.warnings());
+            });
     routes
         .add("GET /runs/{run}", "getRun", "A run, with its options and all its nodes. Needs READ.")
         .answers(
             RunJson.class,
-            (invocation, none) ->
-                RunMapper.toJson(runs.get(invocation.caller(), invocation.run())));
+            (invocation, none) -> mapper.toJson(runs.get(invocation.caller(), invocation.run())));
     routes
         .add(
             "GET /runs/{run}/jobs/{job}/properties",
@@ -125,7 +119,7 @@ record RunRoutes(RunService runs) {
         routes,
         "pause",
         RunControl.PAUSE,
-        "Pauses a run. Queued and running jobs continue, and no other job is queued.");
+        "Pauses a run. Queued and running jobs continue, and no other job or item of a fan-out starts.");
     add(routes, "resume", RunControl.RESUME, "Ends a pause.");
     add(routes, "kill", RunControl.CANCEL, "Kills the running jobs, and cancels the rest.");
     control(
@@ -170,27 +164,5 @@ record RunRoutes(RunService runs) {
 
   private void apply(Invocation invocation, JobControl control, RetryOptions options) {
     runs.control(invocation.caller(), invocation.run(), invocation.text("job"), control, options);
-  }
-
-  private Page<RunJson> list(Invocation invocation, RunFilter filter) {
-    PageQuery page = new PageQuery(filter.after(), filter.limit());
-    RunQuery query =
-        new RunQuery(
-            null,
-            filter.flow().orElse(null),
-            Set.copyOf(filter.status().orElse(List.of())),
-            filter.user().orElse(null),
-            page.afterId(Long.MAX_VALUE),
-            time("from", filter.from()),
-            time("until", filter.until()));
-    return page.of(
-        runs.list(invocation.caller(), filter.project(), query, 0, page.size() + 1).stream()
-            .map(RunMapper::toJson)
-            .toList(),
-        RunJson::id);
-  }
-
-  private static long time(String field, Optional<String> text) {
-    return text.map(given -> Times.parse(field, given, ZoneOffset.UTC)).orElse(-1L);
   }
 }

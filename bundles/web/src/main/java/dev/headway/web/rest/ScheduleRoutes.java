@@ -17,6 +17,7 @@ import dev.headway.core.user.Right;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Strictness;
 import dev.headway.internal.trigger.Schedule;
+import dev.headway.internal.trigger.Schedules;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.trigger.Timing;
 import dev.headway.web.rest.route.Invocation;
@@ -39,6 +40,11 @@ record ScheduleRoutes(ScheduleService scheduleService, Clock clock) {
       Optional<String> project,
       @Description(PageQuery.AFTER) Optional<String> after,
       @Description(PageQuery.LIMIT) Optional<Integer> limit) {}
+
+  record CatchUp(
+      @Description("How many ticks have passed during the pause. Counted up to 1,001.")
+          int missedTicks,
+      @Description("How many of them get a run, unless their intervals are done.") int runs) {}
 
   void addTo(Routes routes) {
     routes
@@ -121,6 +127,18 @@ record ScheduleRoutes(ScheduleService scheduleService, Clock clock) {
                         id(invocation, Right.SCHEDULE),
                         false,
                         Right.SCHEDULE)));
+    routes
+        .add(
+            "GET " + SCHEDULE_PATH + "/catch-up",
+            "getCatchUp",
+            "The runs that resuming a paused schedule would start now. Needs READ.")
+        .answers(
+            CatchUp.class,
+            (invocation, none) -> {
+              Schedules.CatchUp found =
+                  scheduleService.catchUp(invocation.caller(), id(invocation, Right.READ));
+              return new CatchUp(found.missedTicks(), found.runs());
+            });
     routes
         .add(
             "GET " + SCHEDULE_PATH + "/ticks",
@@ -220,6 +238,7 @@ record ScheduleRoutes(ScheduleService scheduleService, Clock clock) {
         schedule.user(),
         Optional.ofNullable(schedule.pause()),
         UnsetValues.time(details.view().nextTime()),
+        Optional.of(schedule.name().equals(Schedule.DECLARED)),
         new ScheduleSetting(
             Optional.ofNullable(timing.cron()),
             Optional.ofNullable(timing.period()),
@@ -248,6 +267,7 @@ record ScheduleRoutes(ScheduleService scheduleService, Clock clock) {
         Instant.ofEpochMilli(tick.time()),
         tick.state(),
         UnsetValues.id(tick.runId()),
+        details.runStatus(),
         Optional.ofNullable(tick.reason()),
         tick.isLate(),
         details.isOverdue());

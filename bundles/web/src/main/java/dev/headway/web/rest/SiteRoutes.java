@@ -187,6 +187,7 @@ record SiteRoutes(SiteService site, ProjectService projects, FrameworkService fr
     return new WorkerJson(
         worker.id(),
         worker.host(),
+        Optional.of(!worker.resources().isRemote()),
         WorkerView.numberOf(worker.id()),
         worker.standing(),
         Optional.ofNullable(worker.note()),

@@ -71,6 +71,11 @@ public final class InProcessServer implements TestServer {
     return home;
   }
 
+  /** Returns a service of the server, for what no route can do. */
+  public <T> T service(Class<T> type) {
+    return felix.framework().service(type);
+  }
+
   public Http http() {
     return http;
   }

@@ -172,6 +172,9 @@ public final class OpenApi {
       return object("type", "string", "enum", choice.constants());
     }
     Class<?> scalar = ((JsonShape.Scalar) shape).type();
+    if (scalar == Double.class) {
+      return object("type", "number");
+    }
     if (Number.class.isAssignableFrom(scalar)) {
       return object("type", "integer", "format", scalar == Long.class ? "int64" : "int32");
     }

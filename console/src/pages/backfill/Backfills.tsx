@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { send } from "../../api/client";
 import { useList } from "../../api/resource";
 import type { Backfill, FlowName, Status } from "../../api/types";
-import { enumLabel } from "../../format/text";
+import { enumLabel, formatPairs } from "../../format/text";
 import { FormLink } from "../../forms/Dialog";
 import { isFinal, STATUS_STYLES, type Tone } from "../../model/status";
 import { historyLink } from "../../navigation/links";
@@ -11,28 +11,56 @@ import { Badge } from "../../widgets/Badge";
 import { Loaded } from "../../widgets/Loaded";
 import { Meter } from "../../widgets/Page";
 import { Table } from "../../widgets/Table";
-import { Time } from "../../widgets/Time";
+import { LogicalTime, Time } from "../../widgets/Time";
+import { TICK_CHOICES } from "./BackfillForm";
 
 const TONES: Record<Backfill["state"], Tone> = { RUNNING: "busy", PAUSED: "wary", CANCELLED: "quiet", DONE: "quiet" };
 
-export function Backfills({ name }: { name: FlowName }): JSX.Element {
-  const backfills = useList("/backfills", {}, "live");
+export function Backfills({ name, lock }: { name: FlowName; lock: string | undefined }): JSX.Element {
+  const backfills = useList("/backfills", { project: name.project }, "live");
   return (
     <Loaded resource={backfills}>
       {(all) => (
         <div class="card">
           <Table
-            rows={all.filter(
-              ({ project, flow }) => project.toLowerCase() === name.project.toLowerCase() && flow === name.flow,
-            )}
+            rows={all.filter(({ flow }) => flow === name.flow)}
             keyOf={({ id }) => id}
             columns={[
               {
-                title: "Started",
-                kind: "minor",
-                cell: ({ createTime, user }) => (
+                title: "Backfill",
+                cell: ({ id, project, flow, createTime, user }) => (
                   <>
-                    <Time value={createTime} /> by {user}
+                    <a class="figure" href={historyLink({ project, flow, backfill: id })}>
+                      #{id}
+                    </a>
+                    <small class="summary">
+                      <Time value={createTime} /> by {user}
+                    </small>
+                  </>
+                ),
+              },
+              {
+                title: "For",
+                cell: ({ firstTime, lastTime, zone }) =>
+                  firstTime &&
+                  lastTime && (
+                    <>
+                      <LogicalTime value={firstTime} zone={zone} /> to <LogicalTime value={lastTime} zone={zone} />
+                    </>
+                  ),
+              },
+              {
+                title: "Settings",
+                cell: ({ parallel, choice, isNewestFirst, parameters }) => (
+                  <>
+                    {[
+                      `${parallel} at once`,
+                      choice && TICK_CHOICES[choice].toLowerCase(),
+                      isNewestFirst && "newest first",
+                    ]
+                      .filter(Boolean)
+                      .join(", ")}
+                    <code class="value">{formatPairs(parameters)}</code>
                   </>
                 ),
               },
@@ -50,7 +78,7 @@ export function Backfills({ name }: { name: FlowName }): JSX.Element {
             empty={
               <>
                 No backfills. One runs the flow for each tick of some past days.{" "}
-                <FormLink needs="EXECUTE" form="backfill">
+                <FormLink needs="EXECUTE" form="backfill" unavailable={lock}>
                   Start one
                 </FormLink>
               </>
@@ -62,14 +90,14 @@ export function Backfills({ name }: { name: FlowName }): JSX.Element {
   );
 }
 
-function Progress({ backfill: { project, flow, runs, total } }: { backfill: Backfill }): JSX.Element {
+function Progress({ backfill: { id, project, flow, runs, total } }: { backfill: Backfill }): JSX.Element {
   const counts = Object.entries(runs) as [Status, number][];
   const ended = counts.reduce((sum, [status, count]) => sum + (isFinal(status) ? count : 0), 0);
   return (
     <span class="tools">
       <Meter value={ended} of={total} label={`${ended} of ${total}`} />
       {counts.map(([status, count]) => (
-        <a key={status} href={historyLink({ project, flow, status })} title="All such runs of the flow">
+        <a key={status} href={historyLink({ project, flow, backfill: id, status })}>
           <Badge tone={STATUS_STYLES[status].tone}>
             {count} {STATUS_STYLES[status].word.toLowerCase()}
           </Badge>

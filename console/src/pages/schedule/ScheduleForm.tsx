@@ -3,37 +3,63 @@ import { useEffect, useState } from "preact/hooks";
 import { request, send } from "../../api/client";
 import { useList, useResource } from "../../api/resource";
 import type { FlowName, ParameterList, Schedule, ScheduleSetting } from "../../api/types";
+import { withLabels } from "../../format/errors";
 import { formatWithWeekday, VIEWER_ZONE } from "../../format/time";
-import { describeTiming } from "../../format/timing";
+import { asTyped, describeTiming } from "../../format/timing";
 import { closeForm, Dialog } from "../../forms/Dialog";
 import { Form } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
-import { Field, SelectField } from "../../forms/fields";
+import { CheckboxField, Field, FormSection, SelectField, Suggestions } from "../../forms/fields";
+import type { FlowNode } from "../../model/nodes";
+import { jobsLeftOut, nodesToDisable } from "../../model/selection";
 import { replaceQuery } from "../../navigation/location";
-import { Loaded } from "../../widgets/Loaded";
-import { OptionFields, readOptions, refuseMasks } from "./options";
-import { WithParameters } from "./ParameterFields";
+import { Alert, Loaded } from "../../widgets/Loaded";
+import { JobChoice } from "../options/JobChoice";
+import { OptionFields, readOptions } from "../options/OptionFields";
+import { WithParameters } from "../options/ParameterFields";
+import { ConditionFields, readConditions } from "./ConditionFields";
 
 type Missed = NonNullable<ScheduleSetting["missed"]>;
 
 export const MISSED: Record<Missed, string> = { LATEST: "Run the latest", NONE: "Run none", ALL: "Run them all" };
 
+export const DECLARED_SCHEDULE =
+  "This schedule is in the flow's file. To change it or to delete it, upload a new version.";
+const TIMING_LABELS: Record<string, string> = {
+  cron: "When",
+  period: "When",
+  zone: "Zone",
+  start: "Start",
+  end: "End",
+};
 const PAUSE_MILLIS = 400;
 
-export function ScheduleForm({ name, edited }: { name: FlowName; edited: string | undefined }): JSX.Element {
+export function ScheduleForm({
+  name,
+  nodes,
+  edited,
+}: {
+  name: FlowName;
+  nodes: FlowNode[];
+  edited: string | undefined;
+}): JSX.Element {
   const schedules = useList("/schedules", { project: name.project });
   return (
-    <Dialog title={`Schedule ${name.flow}`}>
+    <Dialog title={`Schedule ${name.flow}`} isWide>
       <Loaded resource={schedules}>
         {(all) => {
           const own = all.filter(({ flow }) => flow === name.flow);
           const before = own.find((schedule) => schedule.name === edited);
+          if (edited !== undefined && (!before || before.isDeclared)) {
+            return <Alert>{before ? DECLARED_SCHEDULE : `The flow has no schedule named ${edited}.`}</Alert>;
+          }
           return (
             <WithParameters name={name}>
               {(list) => (
                 <Fields
                   key={JSON.stringify(before?.setting)}
                   flow={name}
+                  nodes={nodes}
                   before={before}
                   taken={own.map((schedule) => schedule.name)}
                   list={list}
@@ -47,30 +73,35 @@ export function ScheduleForm({ name, edited }: { name: FlowName; edited: string 
   );
 }
 
-function Fields({
-  flow,
-  before,
-  taken,
-  list,
-}: {
+interface FieldsProps {
   flow: FlowName;
+  nodes: FlowNode[];
   before: Schedule | undefined;
   taken: string[];
   list: ParameterList;
-}): JSX.Element {
+}
+
+function Fields({ flow, nodes, before, taken, list }: FieldsProps): JSX.Element {
   const initial: ScheduleSetting = before?.setting ?? { cron: "0 4 * * *", zone: VIEWER_ZONE };
   const options = initial.options ?? {};
   const [timing, setTiming] = useState(timingOf(initial));
+  const [leftOut, setLeftOut] = useState(() => jobsLeftOut(nodes, options.disabled ?? []));
 
   function read(formValues: FormValues): ScheduleSetting {
     const when = formValues.optional("when");
     const isPeriod = /^\d+[a-zM]$/.test(when ?? "");
+    const zone = formValues.optional("zone");
+    // The stored time has an offset, which tells apart the two hours that a change of the clocks gives one name.
+    const time = (name: "start" | "end"): string | undefined =>
+      zone === initial.zone && formValues.optional(name) === asTyped(initial[name])
+        ? initial[name]
+        : formValues.optional(name);
     return {
       cron: isPeriod ? undefined : when,
       period: isPeriod ? when : undefined,
-      zone: formValues.optional("zone"),
-      start: formValues.optional("start"),
-      end: formValues.optional("end"),
+      zone,
+      start: time("start"),
+      end: time("end"),
     };
   }
 
@@ -79,19 +110,19 @@ function Fields({
     if (!before && taken.includes(name)) {
       throw new Error(`The flow has a schedule named ${name}. Edit that, or choose another name.`);
     }
-    const chosen = readOptions(formValues, options, list);
-    // Options that are left out stay as they are, with their secrets.
-    const isSame = before && JSON.stringify(chosen) === JSON.stringify({ parameters: {}, ...options });
-    const setting = {
-      ...initial,
-      ...read(formValues),
-      missed: formValues.optional<Missed>("missed"),
-      deadline: formValues.optional("deadline"),
-      isPaused: undefined,
-      options: isSame ? undefined : chosen,
-    };
-    refuseMasks(setting);
-    await send("put", "/projects/{project}/flows/{flow}/schedules/{name}", { ...flow, name }, setting);
+    await send(
+      "put",
+      "/projects/{project}/flows/{flow}/schedules/{name}",
+      { ...flow, name },
+      {
+        ...read(formValues),
+        ...readConditions(formValues),
+        missed: formValues.optional<Missed>("missed"),
+        deadline: formValues.optional("deadline"),
+        isPaused: formValues.isChecked("isPaused") || undefined,
+        options: { ...readOptions(formValues, options, list), disabled: nodesToDisable(nodes, leftOut) },
+      },
+    );
     replaceQuery({ tab: "schedules" });
     closeForm();
   }
@@ -102,26 +133,29 @@ function Fields({
         <Field
           label="When"
           name="when"
+          members="cron period"
           initial={initial.cron ?? initial.period}
           hint="Cron, such as 30 1 * * *, or a period, such as 2w."
         />
         <Field label="Zone" name="zone" initial={initial.zone} list="zones" />
-        <datalist id="zones">
-          {Intl.supportedValuesOf("timeZone").map((zone) => (
-            <option key={zone} value={zone} />
-          ))}
-        </datalist>
+        <Suggestions id="zones" values={Intl.supportedValuesOf("timeZone")} />
       </div>
       <Preview timing={timing} />
       <div class="row">
         <Field
           label="Start"
           name="start"
-          initial={initial.start}
+          initial={asTyped(initial.start)}
           placeholder="2026-03-02T04:00"
           hint="A period is counted from it."
         />
-        <Field label="End" name="end" initial={initial.end} />
+        <Field
+          label="End"
+          name="end"
+          initial={asTyped(initial.end)}
+          placeholder="2026-12-31"
+          hint="That day is included."
+        />
       </div>
       <div class="row">
         <Field
@@ -133,14 +167,20 @@ function Fields({
         />
         <SelectField label="Missed ticks" name="missed" initial={initial.missed} choices={MISSED} />
       </div>
-      <OptionFields initial={options} list={list} isRecurring />
-      <Field
-        label="Name"
-        name="name"
-        initial={before?.name ?? (taken.includes("default") ? "" : "default")}
-        readOnly={!!before}
-        required
-      />
+      <OptionFields initial={options} list={list} nodes={nodes} isRecurring>
+        <Field
+          label="Name"
+          name="name"
+          initial={before?.name ?? (taken.includes("default") || taken.includes("trigger") ? "" : "default")}
+          readOnly={!!before}
+          required
+        />
+        {!before && <CheckboxField label="It begins paused" name="isPaused" />}
+        <ConditionFields initial={initial} />
+        <FormSection title="Jobs to leave out" isOpen={leftOut.size > 0}>
+          <JobChoice nodes={nodes} leftOut={leftOut} onChange={setLeftOut} />
+        </FormSection>
+      </OptionFields>
     </Form>
   );
 }
@@ -161,7 +201,7 @@ function Preview({ timing }: { timing: ScheduleSetting }): JSX.Element {
   );
   return (
     <div class={error ? "callout wary preview" : "callout busy preview"} role="status">
-      {error ??
+      {(error && withLabels(error, (member) => TIMING_LABELS[member])) ??
         (value && (
           <>
             <strong>{describeTiming(settled)}</strong>

@@ -1,0 +1,2 @@
+/** The queries behind charts and statistics. */
+package dev.headway.store.history;
