@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inPlainWords, withLabels } from "../src/format/errors";
 import { containsText, enumLabel, formatSize, pluralize } from "../src/format/text";
 import { formatDuration, formatRelative, HOUR, MINUTE } from "../src/format/time";
 import { describeTiming } from "../src/format/timing";
+import { STATUS_STYLES } from "../src/model/status";
 
 test("a duration is shown in its two largest units", () => {
   const millis = [-5, 999, 1500, 12_400, 59_600, 61_000, 90 * MINUTE, 47 * HOUR, 50 * HOUR];
@@ -64,4 +66,17 @@ test("periods, single times and cron that the library cannot read are described 
   assert.equal(describeTiming({ period: "2m" }), "Every 2 minutes");
   assert.equal(describeTiming({}), "Once");
   assert.equal(describeTiming({ cron: "@sometimes" }), "@sometimes");
+});
+
+test("an error uses the console's words, and keeps what the user typed", () => {
+  assert.equal(
+    inPlainWords("Run 7 is FAILED_FINISHING."),
+    `Run 7 is ${STATUS_STYLES.FAILED_FINISHING.word.toLowerCase()}.`,
+  );
+  assert.equal(inPlainWords("You need the right EXECUTE."), "You need the right Execute.");
+  const labelOf = (member) => ({ within: "Within", name: "Name" })[member];
+  assert.equal(
+    withLabels("'options.slas[0].within' must be a time, not 'name'.", labelOf),
+    "“Within” must be a time, not 'name'.",
+  );
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fromAzkaban } from "../src/navigation/azkaban";
+import { changedQuery } from "../src/navigation/query";
 
 const ORIGIN = "http://127.0.0.1";
 
@@ -17,3 +18,13 @@ for (const [azkaban, expected] of [
     assert.equal(fromAzkaban(new URL(azkaban, ORIGIN)).href, ORIGIN + expected);
   });
 }
+
+test("what describes a job's tasks or log is dropped with the job, and the rest stays", () => {
+  const current = { execid: "7", job: "a", view: "tasks", "task-after": "200", find: "x", attempt: "0" };
+  assert.deepEqual(changedQuery(current, { job: "b" }), { execid: "7", job: "b", view: "tasks" });
+  assert.deepEqual(changedQuery(current, { job: "a" }), current);
+});
+
+test("a changed filter goes back to the first page", () => {
+  assert.deepEqual(changedQuery({ flow: "a", after: "50" }, { status: "FAILED" }), { flow: "a", status: "FAILED" });
+});

@@ -5,8 +5,11 @@ import { Empty } from "./Loaded";
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ComponentChildren;
-  /** A minor column is hidden where there is little room. One of actions, or one with a mark, shows no title. */
-  kind?: "minor" | "actions" | "mark";
+  /**
+   * A minor column is hidden where there is little room. One of actions, or one with a mark, shows no title.
+   * A long one goes under the others on a phone.
+   */
+  kind?: "minor" | "actions" | "mark" | "long";
   /** What to show in place of the title. */
   header?: ComponentChildren;
 }
@@ -31,7 +34,7 @@ export function Table<Row>({ rows, keyOf, columns, empty }: Props<Row>): JSX.Ele
   }
   const stacks =
     columns.filter(({ kind }) => kind !== "minor").length > MAX_NARROW_COLUMNS ||
-    columns.some(({ kind }) => kind === "actions");
+    columns.some(({ kind }) => kind === "actions" || kind === "long");
   return (
     <div class={stacks ? "table stacks" : "table"}>
       <table>

@@ -40,6 +40,7 @@ export function Framework(): JSX.Element {
               },
               {
                 title: "Components",
+                kind: "long",
                 cell: ({ components }) =>
                   components.map(({ name, state, reason }) => (
                     <div key={name} class="component" title={name}>

@@ -31,11 +31,13 @@ export function Backfills({ name, lock }: { name: FlowName; lock: string | undef
                 cell: ({ id, project, flow, createTime, user }) => (
                   <>
                     <a class="figure" href={historyLink({ project, flow, backfill: id })}>
-                      #{id}
+                      <strong>#{id}</strong>
                     </a>
-                    <small class="summary">
-                      <Time value={createTime} /> by {user}
-                    </small>
+                    <div class="remark">
+                      <small>
+                        <Time value={createTime} /> by {user}
+                      </small>
+                    </div>
                   </>
                 ),
               },

@@ -35,6 +35,7 @@ export function OptionFields({ initial, list, nodes, isRecurring, children }: Pr
   const [concurrency, setConcurrency] = useState<string | undefined>(initial.concurrency);
   return (
     <>
+      {isRecurring && <SlaFields initial={initial} />}
       <ParameterFields list={list} initial={initial.parameters} isRecurring={isRecurring} />
       <div class="row">
         <SelectField
@@ -66,7 +67,8 @@ export function OptionFields({ initial, list, nodes, isRecurring, children }: Pr
       </div>
       {children}
       <Suggestions id="jobs" values={allNodes(nodes).map(({ nestedId }) => nestedId)} />
-      <SlaFields initial={initial} />
+
+      {!isRecurring && <SlaFields initial={initial} />}
       <MailFields initial={initial} />
       <JobKeyFields initial={initial} />
     </>

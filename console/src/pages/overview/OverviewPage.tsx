@@ -67,8 +67,8 @@ function Lists({ state, activity }: { state: Overview; activity: Activity | unde
                 empty="Nothing is late. A schedule with a deadline or an SLA shows here when it misses it."
               />
             </Section>
-            <Section title="Due next" actions={<a href="/schedule">Timeline</a>}>
-              <Due schedules={state.due} />
+            <Section title="Got slower" count={activity?.slowdowns.length}>
+              {activity && <Slowdowns slowdowns={activity.slowdowns} />}
             </Section>
           </div>
           <div>
@@ -85,10 +85,13 @@ function Lists({ state, activity }: { state: Overview; activity: Activity | unde
               count={Math.max(state.heldCount, state.waiting.length)}
               actions={<a href={historyLink({ status: WAITING_STATUSES })}>All</a>}
             >
-              <Delays delays={state.waiting} empty="Nothing waits." />
+              <Delays
+                delays={state.waiting}
+                empty={state.approvalCount > 0 ? "Nothing else waits." : "Nothing waits."}
+              />
             </Section>
-            <Section title="Got slower" count={activity?.slowdowns.length}>
-              {activity && <Slowdowns slowdowns={activity.slowdowns} />}
+            <Section title="Due next" actions={<a href="/schedule">Timeline</a>}>
+              <Due schedules={state.due} />
             </Section>
           </div>
         </div>

@@ -60,7 +60,8 @@ function FileText({ project, version, path }: { project: string; version: number
           text === undefined ? (
             <Empty>It is not text, or is over 1 MB. Download the zip to see it.</Empty>
           ) : (
-            <div class="source">
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by the keyboard.
+            <div class="source" tabIndex={0}>
               <pre class="numbers" aria-hidden="true">
                 {text
                   .trimEnd()

@@ -37,7 +37,7 @@ export function ProjectPage({ name }: { name: string }): JSX.Element {
       >
         Delete
       </Action>
-      <FormLink needs="WRITE" form="upload" isPrimary>
+      <FormLink needs="UPLOADPROJECTS" form="upload" isPrimary>
         Upload
       </FormLink>
     </>

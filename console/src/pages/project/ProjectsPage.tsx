@@ -25,8 +25,10 @@ export function ProjectsPage(): JSX.Element {
       actions={
         <>
           <Search label="Search projects" />
-          <FormLink form="create">New project</FormLink>
-          <FormLink form="upload" isPrimary>
+          <FormLink needs="CREATEPROJECTS" form="create">
+            New project
+          </FormLink>
+          <FormLink needs="UPLOADPROJECTS" form="upload" isPrimary>
             Upload
           </FormLink>
         </>

@@ -67,7 +67,7 @@ export function Versions({ project, latest }: { project: string; latest: number 
                     <>
                       {version !== latest && (
                         <Action
-                          needs="WRITE"
+                          needs="UPLOADPROJECTS"
                           warning={`Version ${version} is uploaded again, as the latest. Runs that have started keep their own.`}
                           perform={() => rollBack(version)}
                         >

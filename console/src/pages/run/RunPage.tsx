@@ -121,12 +121,13 @@ function isAbout(reason: string, job: RunNode): boolean {
 
 /**
  * Returns the selected job. The first failure is selected automatically, but only once, so that its panel can be
- * closed.
+ * closed. A comparison needs the room.
  */
 function useChosenJob(nodes: RunNode[]): string | undefined {
   const named = useParameter("job");
   const hasChosen = useRef(false);
-  hasChosen.current ||= named !== undefined;
+  const isComparing = useParameter("tab") === "compare";
+  hasChosen.current ||= named !== undefined || isComparing;
   const failure = hasChosen.current ? undefined : firstFailure(nodes.filter((node) => !node.nodes))?.nestedId;
   useEffect(() => void (failure && replaceQuery({ job: failure })), [failure]);
   // Azkaban's links name a job inside an embedded flow without its path.

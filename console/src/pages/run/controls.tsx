@@ -51,7 +51,7 @@ export function RunControls({
         </Action>
       )}
       {hasFailed(status) && (
-        <FormLink needs="WRITE" form="upload">
+        <FormLink needs="UPLOADPROJECTS" form="upload">
           Upload a fix
         </FormLink>
       )}

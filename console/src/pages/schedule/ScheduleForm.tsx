@@ -166,8 +166,6 @@ function Fields({ flow, nodes, before, taken, list }: FieldsProps): JSX.Element 
           hint="A run that has not succeeded by then is late."
         />
         <SelectField label="Missed ticks" name="missed" initial={initial.missed} choices={MISSED} />
-      </div>
-      <OptionFields initial={options} list={list} nodes={nodes} isRecurring>
         <Field
           label="Name"
           name="name"
@@ -175,6 +173,8 @@ function Fields({ flow, nodes, before, taken, list }: FieldsProps): JSX.Element 
           readOnly={!!before}
           required
         />
+      </div>
+      <OptionFields initial={options} list={list} nodes={nodes} isRecurring>
         {!before && <CheckboxField label="It begins paused" name="isPaused" />}
         <ConditionFields initial={initial} />
         <FormSection title="Jobs to leave out" isOpen={leftOut.size > 0}>

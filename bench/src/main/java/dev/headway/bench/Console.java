@@ -88,11 +88,11 @@ public final class Console {
           page.getByLabel("Find a job").fill("j" + (jobs - 7));
           page.locator(".node .name").getByText("j" + (jobs - 7)).waitFor();
         });
-    measure(size + "the grid", () -> open(flow + "&tab=grid", page.getByText("Whole run")));
+    measure(size + "the grid", () -> open(flow + "&tab=grid", page.locator(".chart rect").first()));
     measure(size + "a run's graph", () -> open("/executor?execid=" + run, node));
     measure(
         size + "its Gantt chart",
-        () -> open("/executor?tab=gantt&execid=" + run, page.getByText("Critical path:")));
+        () -> open("/executor?tab=gantt&execid=" + run, page.locator(".chart rect").first()));
   }
 
   private void log(int run) throws IOException, InterruptedException {

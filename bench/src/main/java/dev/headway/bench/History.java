@@ -59,7 +59,12 @@ public final class History {
               "/runs?project=p7&flow=job&status=RUNNING,PAUSED",
               "/runs?project=p7&flow=job&user=rare",
               "/runs?status=SUCCEEDED,FAILED",
+              "/runs?isLoose=true&project=P7&flow=jo&user=adm",
+              "/run-names",
               "/overview",
+              "/activity",
+              "/flows",
+              "/projects/p7/flows/job/calendar",
               "/projects/p7/flows/job/grid")) {
         List<Double> times = new ArrayList<>();
         for (int request = 0; request < REQUESTS; request++) {

@@ -71,6 +71,11 @@ public final class ProjectService {
     return access.project(caller, name, Right.READ);
   }
 
+  /** Whether the site keeps the caller from creating projects. */
+  public boolean isLockedOut(Caller caller) {
+    return isCreationRestricted && !caller.user().has(Right.CREATEPROJECTS);
+  }
+
   void requireRightToCreate(Caller caller) {
     access.refuseCrossSite(caller);
     if (isCreationRestricted) {

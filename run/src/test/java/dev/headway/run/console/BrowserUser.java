@@ -12,6 +12,8 @@ import java.util.List;
 
 /** A user at a browser, who finds elements by their roles and labels as a screen reader does. */
 final class BrowserUser implements AutoCloseable {
+  private static final int MAX_TAB_PRESSES = 80;
+
   /** What the page has logged as an error or thrown, and any request that left the server. */
   final List<String> faults = new ArrayList<>();
 
@@ -53,6 +55,44 @@ final class BrowserUser implements AutoCloseable {
 
   Locator button(String name) {
     return named(page.locator("body"), AriaRole.BUTTON, name);
+  }
+
+  Locator field(String label) {
+    return page.getByLabel(label, new Page.GetByLabelOptions().setExact(true));
+  }
+
+  Locator row(String text) {
+    return page.getByRole(AriaRole.ROW).filter(new Locator.FilterOptions().setHasText(text));
+  }
+
+  /** Returns the card that has this heading. */
+  Locator section(String title) {
+    return page.locator("section")
+        .filter(
+            new Locator.FilterOptions()
+                .setHas(
+                    page.getByRole(AriaRole.HEADING, new Page.GetByRoleOptions().setName(title))));
+  }
+
+  Locator chart(String label) {
+    return named(content(), AriaRole.GROUP, label);
+  }
+
+  Locator heading() {
+    return content().locator("h1");
+  }
+
+  /** Presses Tab until the element has the focus, and fails if it never gets it. */
+  void tabTo(Locator element) {
+    element.waitFor();
+    for (int presses = 0;
+        !(boolean) element.evaluate("element => element === document.activeElement");
+        presses++) {
+      if (presses == MAX_TAB_PRESSES) {
+        throw new AssertionError("The keyboard does not reach " + element);
+      }
+      page.keyboard().press("Tab");
+    }
   }
 
   Locator content() {

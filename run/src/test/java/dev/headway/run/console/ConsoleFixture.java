@@ -53,6 +53,12 @@ abstract class ConsoleFixture {
     viewer = new BrowserUser(chromium.newPage("Asia/Tokyo"), server.http().url());
   }
 
+  /** Replaces the viewer, who is in Tokyo unless a test calls this. */
+  void moveViewerTo(String zone) {
+    viewer.close();
+    viewer = new BrowserUser(chromium.newPage(zone), server.http().url());
+  }
+
   @AfterEach
   void nothingWentWrong() {
     viewer.close();

@@ -14,4 +14,7 @@ public record UserJson(
         List<Right> rights,
     List<String> groups,
     @Description("The accounts that the user may add as proxy users.") List<String> proxies,
-    Optional<String> email) {}
+    Optional<String> email,
+    @Description(
+            "Only for /me: the rights that the settings lockdown.* ask for and the caller lacks.")
+        Optional<List<Right>> missingRights) {}

@@ -67,7 +67,9 @@ public final class BuiltInRoutes implements RestRoutes {
     new BackfillRoutes(application.backfills()).addTo(table);
     new CalendarRoutes(application.backfills()).addTo(table);
     new ConnectionRoutes(application.connections()).addTo(table);
-    new UserRoutes(application.users(), application.projects(), authenticator).addTo(table);
+    new UserRoutes(
+            application.users(), application.projects(), application.uploads(), authenticator)
+        .addTo(table);
     new OwnershipRoutes(application.ownership()).addTo(table);
     new LoginRoutes(authenticator).addTo(table);
     new SiteRoutes(application.site(), application.projects(), application.framework())

@@ -7,19 +7,28 @@ import dev.headway.api.user.UserChange;
 import dev.headway.api.user.UserDeletion;
 import dev.headway.api.user.UserJson;
 import dev.headway.application.ProjectService;
+import dev.headway.application.UploadService;
 import dev.headway.application.UserService;
+import dev.headway.auth.access.Caller;
 import dev.headway.auth.login.ApiTokens;
 import dev.headway.auth.login.Authenticator;
 import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
+import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import dev.headway.web.rest.route.PageQuery;
 import dev.headway.web.rest.route.Routes;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Users and API tokens. */
-record UserRoutes(UserService users, ProjectService projects, Authenticator authenticator) {
+record UserRoutes(
+    UserService users,
+    ProjectService projects,
+    UploadService uploads,
+    Authenticator authenticator) {
 
   record PasswordChange(
       String current,
@@ -32,7 +41,9 @@ record UserRoutes(UserService users, ProjectService projects, Authenticator auth
         .answers(
             UserJson.class,
             (invocation, none) ->
-                toJson(users.get(invocation.caller(), invocation.caller().name())));
+                toJson(
+                    users.get(invocation.caller(), invocation.caller().name()),
+                    Optional.of(missingRights(invocation.caller()))));
     routes
         .add(
             "PUT /me/password",
@@ -142,7 +153,23 @@ record UserRoutes(UserService users, ProjectService projects, Authenticator auth
                     "'lifetime' must be a duration such as 12h or 30d, of up to 100 years."));
   }
 
+  private List<Right> missingRights(Caller caller) {
+    List<Right> missing = new ArrayList<>();
+    if (projects.isLockedOut(caller)) {
+      missing.add(Right.CREATEPROJECTS);
+    }
+    if (uploads.isLockedOut(caller)) {
+      missing.add(Right.UPLOADPROJECTS);
+    }
+    return missing;
+  }
+
   static UserJson toJson(UserService.UserWithOrigin known) {
+    return toJson(known, Optional.empty());
+  }
+
+  private static UserJson toJson(
+      UserService.UserWithOrigin known, Optional<List<Right>> missingRights) {
     User user = known.user();
     return new UserJson(
         user.name(),
@@ -150,6 +177,7 @@ record UserRoutes(UserService users, ProjectService projects, Authenticator auth
         user.rights().stream().sorted().toList(),
         user.groups().stream().sorted().toList(),
         user.proxies().stream().sorted().toList(),
-        Optional.ofNullable(user.email()));
+        Optional.ofNullable(user.email()),
+        missingRights);
   }
 }
