@@ -103,6 +103,9 @@ public final class History {
             SELECT runs.*, n, (%1$d - n) * 5000 AS age FROM runs, numbers;
           UPDATE copies SET id = n, project_id = 1 + n %% %2$d,
             submit_time = submit_time - age, start_time = start_time - age, end_time = end_time - age,
+            logical_time = logical_time - age,
+            interval_start = interval_start - age / 86400000 * 86400000,
+            interval_end = interval_end - age / 86400000 * 86400000,
             status = iif(n %% 9973 = 0, 'KILLED', iif(n %% 97 = 0, 'FAILED', status)),
             submit_user = iif(n %% 49999 = 0, 'rare', submit_user);
           ALTER TABLE copies DROP COLUMN n;

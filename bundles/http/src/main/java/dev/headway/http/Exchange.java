@@ -3,6 +3,7 @@ package dev.headway.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headway.core.RefusedException;
 import dev.headway.internal.project.ProjectReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -146,6 +147,19 @@ public final class Exchange {
 
   public Parameters query() {
     return new Parameters(read(() -> firstValues(Request.extractQueryParameters(request, UTF_8))));
+  }
+
+  /** Returns the query, and refuses one that repeats a name, since only one value would count. */
+  public Parameters strictQuery() {
+    Fields fields = read(() -> Request.extractQueryParameters(request, UTF_8));
+    for (Fields.Field field : fields) {
+      if (field.hasMultipleValues()) {
+        throw RefusedException.invalid(
+            "'%s' is given more than once. Separate the items of a list with commas."
+                .formatted(field.getName()));
+      }
+    }
+    return new Parameters(firstValues(fields));
   }
 
   public Form form() {

@@ -81,6 +81,12 @@ abstract class TriggerStoreContract extends StoreFixture {
                 SampleRecords.options().values(),
                 false,
                 true));
+    assertThat(triggers.runsFrom(project.id(), "流", 0, 1))
+        .map(TriggerStore.TimedRun::id)
+        .containsExactly(7L);
+    assertThat(triggers.runsFrom(project.id(), "流", 8, 5))
+        .map(TriggerStore.TimedRun::id)
+        .containsExactly(8L);
     assertThat(triggers.runs(project.id(), "流", end, end + 1, end)).isEmpty();
     assertThat(triggers.runs(project.id(), "流", 0, end - 1, end)).isEmpty();
     assertThat(triggers.runs(project.id(), "流", 0, end, occasion.intervalStart())).isEmpty();

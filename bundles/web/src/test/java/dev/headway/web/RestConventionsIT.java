@@ -53,7 +53,8 @@ class RestConventionsIT {
       GET  | /runs?limit=0      | ``                  | 400 | 'limit'
       GET  | /runs?after=x      | ``                  | 400 | 'after'
       GET  | /runs?stauts=x     | ``                  | 400 | 'stauts' is not known
-      GET  | /runs?user=%FF     | ``                  | 400 | could not be read
+      GET  | /runs?flow=a&flow=b | ``                 | 400 | 'flow' is given more than once
+          GET  | /runs?user=%FF     | ``                  | 400 | could not be read
       GET  | /nowhere           | ``                  | 404 | openapi.json
       PUT  | /projects          | ``                  | 405 | GET or POST
       POST | /projects          | {'name': 'p'}       | 400 | 'description' is missing

@@ -142,6 +142,9 @@ public interface TriggerStore {
    */
   List<TimedRun> runs(long projectId, String flow, long endsAfter, long endsBy, long startsBefore);
 
+  /** Returns a flow's runs from an id on, sorted by id. */
+  List<TimedRun> runsFrom(long projectId, String flow, long firstId, int limit);
+
   /** Returns the statuses of a run's nodes. A node that is still READY is omitted. */
   List<NodeOutcome> outcomes(long runId);
 

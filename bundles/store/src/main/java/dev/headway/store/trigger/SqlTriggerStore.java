@@ -256,6 +256,11 @@ public final class SqlTriggerStore implements TriggerStore {
             TimedRunQueries.within(session, projectId, flow, endsAfter, endsBy, startsBefore));
   }
 
+  @Override
+  public List<TimedRun> runsFrom(long projectId, String flow, long firstId, int limit) {
+    return database.read(session -> TimedRunQueries.from(session, projectId, flow, firstId, limit));
+  }
+
   private static Schedule schedule(SqlSession session, long projectId, String json) {
     return StoredJson.read(
         EncryptedColumn.SCHEDULE.decrypt(session, projectId, json), Schedule.class);

@@ -14,15 +14,14 @@ import java.util.List;
 
 /** The rows of {@code runs}, by the intervals that they cover. */
 final class TimedRunQueries {
-  private static final String WITHIN =
+  private static final String SELECT =
       """
       SELECT id, status, version, root, options,
         CASE WHEN status = 'SUCCEEDED' AND EXISTS (
           SELECT 1 FROM jobs j WHERE j.run_id = runs.id AND j.status IN ('FAILED', 'KILLED'))
         THEN 1 ELSE 0 END,
         CASE WHEN source = 'MANUAL' AND submit_time - logical_time BETWEEN 0 AND 60000 THEN 1 ELSE 0 END, %s
-      FROM runs WHERE project_id = ? AND flow = ? AND interval_end > ? AND interval_end <= ?
-        AND interval_start < ? AND is_premature = 0"""
+      FROM runs WHERE is_premature = 0"""
           .formatted(RunTable.OCCASION);
 
   private TimedRunQueries() {}
@@ -38,7 +37,8 @@ final class TimedRunQueries {
       throws SQLException {
     List<TimedRun> runs =
         session.list(
-            WITHIN,
+            SELECT
+                + " AND project_id = ? AND flow = ? AND interval_end > ? AND interval_end <= ? AND interval_start < ?",
             row -> timedRun(session, projectId, row),
             projectId,
             flow,
@@ -48,6 +48,18 @@ final class TimedRunQueries {
     // Sort here: with ORDER BY, the database may scan the index of all the flow's runs instead of
     // the index by interval.
     return runs.stream().sorted(Comparator.comparingLong(TimedRun::id)).toList();
+  }
+
+  static List<TimedRun> from(
+      SqlSession session, long projectId, String flow, long firstId, int limit)
+      throws SQLException {
+    return session.list(
+        SELECT + " AND project_id = ? AND flow = ? AND id >= ? ORDER BY id LIMIT ?",
+        row -> timedRun(session, projectId, row),
+        projectId,
+        flow,
+        firstId,
+        limit);
   }
 
   /**

@@ -31,6 +31,8 @@ public final class IntervalEvaluator {
    */
   private static final long MAX_OVERHANG_MILLIS = Duration.ofDays(32).toMillis();
 
+  private static final int NEXT_RUNS = 4;
+
   private final TriggerStore store;
   private final long projectId;
   private final String flow;
@@ -115,20 +117,31 @@ public final class IntervalEvaluator {
    * failure count only if a later run has completed them.
    */
   public boolean isDoneSince(long failedRun, Occasion occasion) {
+    // An interval can have thousands of runs that were started by hand, and one of the next few
+    // usually decides. A flow-level retry cannot, because its original run may not be among them.
+    List<TimedRun> next =
+        repeatsOf(failedRun, occasion, store.runsFrom(projectId, flow, failedRun, NEXT_RUNS));
+    if (next.stream()
+        .anyMatch(run -> run.id() > failedRun && run.root() < 0 && isWholeSuccess(run, next))) {
+      return true;
+    }
     long end = occasion.intervalEnd();
-    List<TimedRun> all =
-        runsFor(intervalOf(occasion), byEnd(store.runs(projectId, flow, end - 1, end, end)));
     List<TimedRun> runs =
-        all.stream()
-            .filter(run -> run.id() == failedRun)
-            .findFirst()
-            .map(failed -> sameWork.repeatsOf(all, failed))
-            .orElse(List.of());
+        repeatsOf(failedRun, occasion, store.runs(projectId, flow, end - 1, end, end));
     List<TimedRun> later =
         runs.stream().filter(run -> run.id() > failedRun && run.status().isFinal()).toList();
     return !later.isEmpty()
         && (later.stream().anyMatch(run -> isWholeSuccess(run, runs))
             || missingJobs(runs, failedRun).isEmpty());
+  }
+
+  private List<TimedRun> repeatsOf(long failedRun, Occasion occasion, List<TimedRun> candidates) {
+    List<TimedRun> all = runsFor(intervalOf(occasion), byEnd(candidates));
+    return all.stream()
+        .filter(run -> run.id() == failedRun)
+        .findFirst()
+        .map(failed -> sameWork.repeatsOf(all, failed))
+        .orElse(List.of());
   }
 
   private static Backfill.Interval intervalOf(Occasion occasion) {

@@ -93,7 +93,7 @@ public final class Routes {
           output,
           invocation ->
               handler.apply(
-                  invocation, Json.readQuery(invocation.exchange().query().all(), input)));
+                  invocation, Json.readQuery(invocation.exchange().strictQuery().all(), input)));
     }
 
     public <O extends Record> void lists(
@@ -134,7 +134,7 @@ public final class Routes {
 
     private I read(Exchange exchange) {
       if (signature.startsWith("GET ")) {
-        return Json.readQuery(exchange.query().all(), input);
+        return Json.readQuery(exchange.strictQuery().all(), input);
       }
       Json.readQuery(exchange.query().all(), None.class);
       return Json.readBody(exchange.text(), input);
