@@ -207,7 +207,8 @@ class AuthorizationIT {
             .replaceAll("\\{\\w+}", "admin");
     return caller.send(
         operation.method(),
-        path.replaceFirst("/file$", "/file?path=job.sh"),
+        path.replaceFirst("/file$", "/file?path=job.sh")
+            .replaceFirst("/tasks/1/log/stream$", "$0?attempt=0"),
         admin.minimalBody(operation));
   }
 
