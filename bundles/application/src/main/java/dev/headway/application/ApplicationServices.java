@@ -1,6 +1,5 @@
 package dev.headway.application;
 
-import dev.headway.application.history.HistoryServices;
 import dev.headway.auth.login.ApiTokens;
 import dev.headway.auth.user.UserRegistry;
 import dev.headway.core.Settings;
@@ -56,7 +55,6 @@ public final class ApplicationServices {
   private final ConnectionService connections;
   private final ApprovalService approvals;
   private final FlowDirectory directory;
-  private final HistoryServices history;
 
   @Activate
   public ApplicationServices(
@@ -128,7 +126,6 @@ public final class ApplicationServices {
     connections = new ConnectionService(access, services, connectionTester);
     approvals = new ApprovalService(access, services);
     directory = new FlowDirectory(access, services, flows, favourites);
-    history = HistoryServices.of(runHistory, runs, projects, schedules, settings.clock());
   }
 
   public ProjectService projects() {
@@ -213,9 +210,5 @@ public final class ApplicationServices {
 
   public FlowDirectory directory() {
     return directory;
-  }
-
-  public HistoryServices history() {
-    return history;
   }
 }

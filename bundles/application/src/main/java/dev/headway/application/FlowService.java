@@ -11,7 +11,6 @@ import dev.headway.core.user.Right;
 import dev.headway.internal.project.ControlKey;
 import dev.headway.internal.project.Project;
 import dev.headway.internal.project.ProjectCatalog;
-import dev.headway.internal.secret.MaskedValues;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.secret.SecretParameters;
 import java.util.Arrays;

@@ -17,7 +17,6 @@ import dev.headway.internal.run.RunQuery;
 import dev.headway.internal.run.RunSummary;
 import dev.headway.internal.run.RunView;
 import dev.headway.internal.run.Strictness;
-import dev.headway.internal.secret.MaskedValues;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
 import dev.headway.internal.trigger.Schedules;

@@ -11,7 +11,6 @@ import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
 import dev.headway.internal.run.Strictness;
-import dev.headway.internal.secret.MaskedValues;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.tracker.JobSubmissionProtocol;

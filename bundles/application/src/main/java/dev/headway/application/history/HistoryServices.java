@@ -1,28 +1,46 @@
 package dev.headway.application.history;
 
-import dev.headway.application.ProjectService;
-import dev.headway.application.RunService;
-import dev.headway.application.ScheduleService;
+import dev.headway.application.ApplicationServices;
+import dev.headway.core.Settings;
 import dev.headway.internal.history.RunHistory;
-import java.time.Clock;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /** The services that read the history of runs. They share one set of cached statistics. */
-public record HistoryServices(
-    DurationStatistics statistics,
-    ActivityService activity,
-    TimelineService timeline,
-    RunSearchService search) {
-  public static HistoryServices of(
-      RunHistory history,
-      RunService runs,
-      ProjectService projects,
-      ScheduleService schedules,
-      Clock clock) {
-    DurationStatistics statistics = new DurationStatistics(history);
-    return new HistoryServices(
-        statistics,
-        new ActivityService(runs, projects, history, statistics, clock),
-        new TimelineService(schedules, history, statistics),
-        new RunSearchService(runs, projects, history));
+@Component(service = HistoryServices.class)
+public final class HistoryServices {
+  private final DurationStatistics statistics;
+  private final ActivityService activity;
+  private final TimelineService timeline;
+  private final RunSearchService search;
+
+  @Activate
+  public HistoryServices(
+      @Reference(target = Settings.WEB) Settings settings,
+      @Reference ApplicationServices application,
+      @Reference RunHistory history) {
+    statistics = new DurationStatistics(history);
+    activity =
+        new ActivityService(
+            application.runs(), application.projects(), history, statistics, settings.clock());
+    timeline = new TimelineService(application.schedules(), history, statistics);
+    search = new RunSearchService(application.runs(), application.projects(), history);
+  }
+
+  public DurationStatistics statistics() {
+    return statistics;
+  }
+
+  public ActivityService activity() {
+    return activity;
+  }
+
+  public TimelineService timeline() {
+    return timeline;
+  }
+
+  public RunSearchService search() {
+    return search;
   }
 }

@@ -25,7 +25,7 @@ public final class SecretParameters {
   }
 
   /** Returns the key under which the value of a secret parameter is stored. */
-  static String storedKeyOf(String name) {
+  public static String storedKeyOf(String name) {
     return PREFIX + name;
   }
 

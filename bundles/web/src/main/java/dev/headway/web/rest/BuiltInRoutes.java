@@ -16,20 +16,23 @@ public final class BuiltInRoutes implements RestRoutes {
   private final Settings settings;
   private final Authenticator authenticator;
   private final ApplicationServices application;
+  private final HistoryServices history;
 
   @Activate
   public BuiltInRoutes(
       @Reference(target = Settings.WEB) Settings settings,
       @Reference Authenticator authenticator,
-      @Reference ApplicationServices application) {
+      @Reference ApplicationServices application,
+      @Reference HistoryServices history) {
     this.settings = settings;
     this.authenticator = authenticator;
     this.application = application;
+    this.history = history;
   }
 
   @Override
   public void addTo(Routes table) {
-    HistoryServices history = application.history();
+
     RunMapper mapper = new RunMapper(history.statistics(), settings.clock());
     new ProjectRoutes(application.projects()).addTo(table);
     new VersionRoutes(application.projects(), application.uploads()).addTo(table);

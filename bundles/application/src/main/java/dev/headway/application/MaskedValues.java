@@ -1,13 +1,16 @@
-package dev.headway.internal.secret;
+package dev.headway.application;
 
 import dev.headway.core.RefusedException;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.secret.JobOutputs;
+import dev.headway.internal.secret.Masks;
+import dev.headway.internal.secret.SecretParameters;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Lets a client edit properties by sending back what it read, including the masked values. */
-public final class MaskedValues {
+final class MaskedValues {
   private MaskedValues() {}
 
   /**
@@ -16,7 +19,7 @@ public final class MaskedValues {
    * @param before the stored properties
    * @param shown what the client was shown of them
    */
-  public static Map<String, String> restore(
+  static Map<String, String> restore(
       Map<String, String> given, Map<String, String> before, Map<String, String> shown) {
     Map<String, String> after = new TreeMap<>();
     given.forEach(
@@ -33,7 +36,7 @@ public final class MaskedValues {
   }
 
   /** Does the same for the parameters and the node properties of a run or a schedule. */
-  public static RunOptions restore(RunOptions given, RunOptions before, Masks masks) {
+  static RunOptions restore(RunOptions given, RunOptions before, Masks masks) {
     Map<String, Map<String, String>> byNode = new TreeMap<>();
     given
         .nodeProperties()
